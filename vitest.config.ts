@@ -10,7 +10,7 @@ export default defineConfig({
   test: {
     projects: [
       project('unit', '{src-*,scripts}/**/*.test.ts', 60_000),
-      project('cli', 'e2e/cli/**/*.test.ts', 120_000),
+      project('cli', 'e2e/{cli,release}/**/*.test.ts', 120_000),
       project('clients', 'e2e/clients/**/*.test.ts', 240_000),
       project('windows', 'e2e/windows/**/*.test.ts', 240_000),
     ],
