@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { requestSchema, responseSchema } from '../src-main/cli/companion/protocol.ts';
 import * as output from '../src-main/cli/output-schemas.ts';
 import { reportSchema } from '../src-main/core/checkup/report-schema.ts';
-import { manifestSchema } from '../src-main/core/manifest/schema.ts';
+import { manifestSchema } from '../src-main/core/sources/manifest/schema.ts';
 
 const SCHEMAS: Record<string, z.ZodType> = {
   setup: manifestSchema,

@@ -12,7 +12,7 @@ export function exposePatchbay(): void {
     installed: request('installed'),
     scan: request('scan'),
     readSource: request('readSource'),
-    chooseDraft: request('chooseDraft'),
+    readDraft: request('readDraft'),
     chooseAnswers: request('chooseAnswers'),
     chooseCopy: request('chooseCopy'),
     pickPath: request('pickPath'),
@@ -32,6 +32,7 @@ export function exposePatchbay(): void {
     saveReport: request('saveReport'),
     openReport: request('openReport'),
     openSupport: request('openSupport'),
+    noteUnsaved: request('noteUnsaved'),
     onScanProgress(listener) {
       const forward = (_event: unknown, progress: ScanProgress): void => listener(progress);
       ipcRenderer.on(PROGRESS_CHANNEL, forward);

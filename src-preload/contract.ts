@@ -10,10 +10,14 @@ import type { ListedFile, ListedServer } from '../src-main/core/checkup/server-l
 import type { ServerTest } from '../src-main/core/checkup/test-servers.ts';
 import type { Detection, Evidence, Login } from '../src-main/core/detect/detection.ts';
 import type { Outcome, Problem } from '../src-main/core/problem.ts';
+import type { Mistake } from '../src-main/core/sources/answers.ts';
+import type { Description, Shown } from '../src-main/core/sources/describe.ts';
+import type { Found, InputType } from '../src-main/core/sources/recipe.ts';
 
 export type {
   AgentResult,
   Checkup,
+  Description,
   Detection,
   Diff,
   DiffLine,
@@ -23,8 +27,10 @@ export type {
   ListedFile,
   ListedServer,
   Login,
+  Mistake,
   Problem,
   ServerTest,
+  Shown,
 };
 
 export type Scope = 'user' | 'project';
@@ -41,7 +47,7 @@ export interface Product {
 export interface InputView {
   id: string;
   label: string;
-  type: 'text' | 'secret' | 'choice' | 'boolean' | 'file' | 'folder';
+  type: InputType;
   required: boolean;
   help?: string;
   choices: { value: string; label: string }[];
@@ -49,6 +55,8 @@ export interface InputView {
   value?: string | boolean;
   /** A secret from before is kept when the field stays empty, and dropped when the answer is false. */
   isSaved: boolean;
+  /** What stood in its place in pasted text, with the text around it, masked. */
+  example?: Pick<Found, 'kind' | 'place'> & { before: string; was: string; after: string };
 }
 
 /** A server whose command is fixed, and whose inputs are asked for. */
@@ -101,7 +109,8 @@ export interface ProbeChoices {
 export interface Field {
   text: string;
   kept?: string;
-  isExample?: boolean;
+  /** It came with the paste, and is plainly no secret. */
+  isPlain?: boolean;
 }
 
 export interface Draft {
@@ -114,7 +123,15 @@ export interface Draft {
   pairs: { name: string; value: Field }[];
 }
 
-export type SourceView = { label: string; notes: string[] } & ({ draft: Draft } | { form: Form });
+/** One server of what was pasted. */
+export interface RecipeView extends Form {
+  /** One line that tells it from the others. */
+  summary: string;
+  description: Description;
+  warnings: Problem[];
+  /** Absent when it cannot be edited, as for a server.json. */
+  draft?: Draft;
+}
 
 export interface ChosenServer {
   id: string;
@@ -150,11 +167,14 @@ export interface Requests {
   session: [undefined, Session];
   installed: [undefined, InstalledView];
   scan: [ProbeChoices, Scan];
-  readSource: [{ text: string }, SourceView[]];
-  chooseDraft: [Draft, ChosenServer];
+  /** A dropped file comes as bytes. `asGiven` overrules the guess that it is no server. */
+  readSource: [{ source: string | Uint8Array; asGiven?: boolean }, RecipeView[]];
+  /** `formId` is that of the pasted server which the draft is an edit of. */
+  readDraft: [{ draft: Draft; formId?: string }, RecipeView];
+  /** `asGiven` has the inputs where what looks like an example is meant as it is. */
   chooseAnswers: [
-    { formId: string; answers: Record<string, string | boolean> },
-    { server?: ChosenServer; mistakes: Record<string, string> },
+    { formId: string; answers: Record<string, string | boolean>; asGiven?: string[] },
+    { server?: ChosenServer; mistakes: Record<string, Mistake> },
   ];
   chooseCopy: [{ checkupId: string; server: number }, ChosenServer];
   pickPath: [{ kind: 'file' | 'folder' }, string | undefined];
@@ -175,6 +195,7 @@ export interface Requests {
   saveReport: [{ checkupId: string }, string | undefined];
   openReport: [undefined, { file: string; checkup: Checkup } | undefined];
   openSupport: [undefined, undefined];
+  noteUnsaved: [{ isUnsaved: boolean }, undefined];
 }
 
 export type Method = keyof Requests;

@@ -4,10 +4,10 @@ import { createPortal } from 'react-dom';
 import type { SetupProps, SetupResult, SetupTheme } from './setup-props.ts';
 import { Boundary } from './shell/boundary.tsx';
 import { Shell } from './shell/shell.tsx';
-import { createChoices } from './state/choices.ts';
-import { MountContext } from './state/mount.ts';
+import { PropsContext } from './state/props.ts';
 import baseStyles from './styles/base.css?inline';
 import controlStyles from './styles/controls.css?inline';
+import formStyles from './styles/form.css?inline';
 import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
 import tableStyles from './styles/tables.css?inline';
@@ -19,7 +19,7 @@ const LOCAL = { networkMode: 'always', retry: false } as const;
 
 function createShadow(element: HTMLElement): ShadowRoot {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync([baseStyles, controlStyles, layoutStyles, listStyles, tableStyles].join('\n'));
+  sheet.replaceSync([baseStyles, controlStyles, formStyles, layoutStyles, listStyles, tableStyles].join('\n'));
   const shadow = element.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = [sheet];
   return shadow;
@@ -31,7 +31,6 @@ const FILL: CSSProperties = { display: 'block', height: '100%' };
 export function Setup(props: SetupProps): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [shadow, setShadow] = useState<ShadowRoot>();
-  const [choices] = useState(createChoices);
   const [queries] = useState(
     () =>
       new QueryClient({
@@ -46,13 +45,13 @@ export function Setup(props: SetupProps): ReactElement {
   }, []);
 
   const content = (
-    <MountContext.Provider value={{ props, choices }}>
+    <PropsContext.Provider value={props}>
       <QueryClientProvider client={queries}>
-        <Boundary onRestart={() => choices.getState().startOver()}>
+        <Boundary>
           <Shell />
         </Boundary>
       </QueryClientProvider>
-    </MountContext.Provider>
+    </PropsContext.Provider>
   );
   return (
     <div ref={element} data-patchbay="" style={FILL}>

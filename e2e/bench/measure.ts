@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { measureApp } from './app.ts';
 import { measureCli, measureClients, measureLarge } from './cli.ts';
+import { measurePaste } from './paste.ts';
 import { measureStalls } from './stalls.ts';
 
 const setup = JSON.parse(process.argv[2]);
@@ -9,6 +10,7 @@ const GROUPS = {
   cli: measureCli,
   clients: measureClients,
   large: measureLarge,
+  paste: measurePaste,
   stalls: measureStalls,
 };
 

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ReadHost } from '../../src-main/core/host/host.ts';
-import { loadManifest } from '../../src-main/core/manifest/load.ts';
-import type { Manifest } from '../../src-main/core/manifest/schema.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
+import { loadManifest } from '../../src-main/core/sources/manifest/load.ts';
+import type { Manifest } from '../../src-main/core/sources/manifest/schema.ts';
 import { refuse } from './refuse.ts';
 
 export interface Vendor {

@@ -5,9 +5,10 @@ import { mapDeep } from '../core/checkup/report.ts';
 import { withTilde } from '../core/host/host.ts';
 import { fail, orThrow } from '../core/problem.ts';
 import type { Server } from '../core/servers/server.ts';
+import type { Answers } from '../core/sources/answers.ts';
+import type { Recipe } from '../core/sources/recipe.ts';
 import type { Held } from './held.ts';
 import type { Machine } from './machine.ts';
-import type { Offer } from './offer.ts';
 import type { AttachOptions } from './options.ts';
 
 /** A handler throws a `UsageError` for a problem that the window should show. */
@@ -20,10 +21,13 @@ export interface Context {
   machine: Machine;
   /** Aborts when the window goes. */
   signal: AbortSignal;
-  offer(): Promise<Offer | undefined>;
+  /** The server that a manifest or a host has fixed. */
+  offer(): Promise<Recipe | undefined>;
   /** Reads the manifest again, so that “Try again” finds a corrected one. */
-  reloadOffer(): Promise<Offer | undefined>;
-  servers: Held<{ server: Server; offer?: Offer }>;
+  reloadOffer(): Promise<Recipe | undefined>;
+  /** The answers that the offered server is set up with. */
+  savedAnswers: Answers;
+  servers: Held<{ server: Server; recipe?: Recipe }>;
   checkups: Held<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;

@@ -4,10 +4,13 @@ import { isRecorded } from '../core/changes/plan-file.ts';
 import { type Configured, isLive, takeInventory } from '../core/checkup/configured.ts';
 import { essenceOf } from '../core/checkup/server-list.ts';
 import type { ReadHost } from '../core/host/host.ts';
-import type { Answers } from '../core/manifest/answers.ts';
 import { fail, orThrow } from '../core/problem.ts';
+import type { Answers } from '../core/sources/answers.ts';
+import { fillRecipe } from '../core/sources/fill.ts';
+import type { Recipe } from '../core/sources/recipe.ts';
+import { recoverAnswers } from '../core/sources/recover.ts';
 import { createMachine, type Machine } from './machine.ts';
-import { loadOffer, type Offer } from './offer.ts';
+import { loadOffer } from './offer.ts';
 import type { AttachOptions } from './options.ts';
 
 export interface Installed {
@@ -26,17 +29,17 @@ const MOST_PROJECTS = 10;
 /** Somebody else's server of the same name does not count, and its key is never taken over. */
 async function lookOn(
   host: ReadHost,
-  offer: Offer,
+  offer: Recipe,
   { definitions }: AttachOptions,
   picked?: string,
 ): Promise<Installed> {
   const { records } = await readRecords(host);
   const written = records.filter(
-    ({ name, action }) => name === offer.name && (action === 'add' || action === 'update'),
+    ({ name, action }) => name === offer.server.name && (action === 'add' || action === 'update'),
   );
   function isOurs({ file, entry, server }: Configured): boolean {
-    if (entry.name !== offer.name || !isLive(file) || !server) return false;
-    const expected = offer.build(host, offer.recover(host, server));
+    if (entry.name !== offer.server.name || !isLive(file) || !server) return false;
+    const expected = fillRecipe(host, offer, recoverAnswers(offer, server));
     const matches = expected.ok && essenceOf(host, expected.value) === essenceOf(host, server);
     // An earlier version of the manifest may have written another command.
     return matches || (file.read.ok && isRecorded(records, file.location, file.read.value.target, server));
@@ -63,7 +66,7 @@ async function lookOn(
     written.map(({ path }) => ours.find(({ file }) => file.location.path === path)).find(Boolean) ?? ours[0];
   return {
     agents: [...new Set(ours.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
-    answers: newest?.server ? offer.recover(host, newest.server) : {},
+    answers: newest?.server ? recoverAnswers(offer, newest.server) : {},
     project: newest?.file.project,
     alsoIn: own.length > 0 ? everywhere.find(({ file }) => file.project !== undefined)?.file.project : undefined,
     isRecorded: written.length > 0,
@@ -73,7 +76,7 @@ async function lookOn(
 /** The login shell is waited for only when history has the server and it is not found without the shell's overrides. */
 export async function findInstalled(
   machine: Machine,
-  offer: Offer,
+  offer: Recipe,
   options: AttachOptions,
   project?: string,
 ): Promise<Installed> {
@@ -87,6 +90,6 @@ export async function isOfferMissing(options: AttachOptions): Promise<boolean> {
   const machine = createMachine(options);
   const offer =
     (await loadOffer(machine.launched, options)) ??
-    orThrow<Offer>(fail('no-server', 'There is no server to look for.', 'Give `manifest` or `server`.'));
+    orThrow<Recipe>(fail('no-server', 'There is no server to look for.', 'Give `manifest` or `server`.'));
   return (await findInstalled(machine, offer, options)).agents.length === 0;
 }

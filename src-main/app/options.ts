@@ -21,6 +21,8 @@ export interface AttachOptions extends CatalogOptions {
   env?: Environment;
   /** Which pages may call. By default, only the origin (or the file) that the view loads first. */
   isTrustedUrl?(url: string): boolean;
+  /** Says whether a form holds answers that closing the window would lose. */
+  onUnsaved?(isUnsaved: boolean): void;
   /** Gets one line for each change and each failure. No line holds a secret. */
   log?(line: string): void;
 }

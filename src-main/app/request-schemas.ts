@@ -10,7 +10,14 @@ const scope = z.enum(['user', 'project']);
 const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
 
 const probes = { versionProbe: z.boolean(), statusCommands: z.boolean() };
-const field = z.strictObject({ text, kept: z.optional(word), isExample: z.optional(z.boolean()) });
+const field = z.strictObject({ text, kept: z.optional(word), isPlain: z.optional(z.boolean()) });
+const draft = z.strictObject({
+  name: word,
+  transport: z.enum(['stdio', 'http', 'sse']),
+  target: field,
+  args: listOf(field),
+  pairs: listOf(z.strictObject({ name: word, value: field })),
+});
 const ofCheckup = z.strictObject({ checkupId: word });
 
 const task = z.discriminatedUnion('kind', [
@@ -31,15 +38,16 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
   session: nothing,
   installed: nothing,
   scan: z.strictObject(probes),
-  readSource: z.strictObject({ text: z.string() }),
-  chooseDraft: z.strictObject({
-    name: word,
-    transport: z.enum(['stdio', 'http', 'sse']),
-    target: field,
-    args: listOf(field),
-    pairs: listOf(z.strictObject({ name: word, value: field })),
+  readSource: z.strictObject({
+    source: z.union([z.string(), z.instanceof(Uint8Array)]),
+    asGiven: z.optional(z.boolean()),
   }),
-  chooseAnswers: z.strictObject({ formId: word, answers: z.record(word, z.union([text, z.boolean()])) }),
+  readDraft: z.strictObject({ draft, formId: z.optional(word) }),
+  chooseAnswers: z.strictObject({
+    formId: word,
+    answers: z.record(word, z.union([text, z.boolean()])),
+    asGiven: z.optional(listOf(word)),
+  }),
   chooseCopy: z.strictObject({ checkupId: word, server: index }),
   pickPath: z.strictObject({ kind: z.enum(['file', 'folder']) }),
   pickProject: nothing,
@@ -58,4 +66,5 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
   saveReport: ofCheckup,
   openReport: nothing,
   openSupport: nothing,
+  noteUnsaved: z.strictObject({ isUnsaved: z.boolean() }),
 };

@@ -8,7 +8,8 @@ import { describeCrash } from './crash.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkupHandlers } from './handlers/checkup.ts';
 import { createScanner } from './handlers/scan.ts';
-import { serverHandlers } from './handlers/server.ts';
+import { sessionHandlers } from './handlers/session.ts';
+import { sourceHandlers } from './handlers/source.ts';
 import { createHeld } from './held.ts';
 import { createMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
@@ -33,6 +34,7 @@ export function createService(webContents: WebContents, options: AttachOptions, 
     signal,
     offer: () => offer ?? context.reloadOffer(),
     reloadOffer: () => (offer = loadOffer(machine.launched, options)),
+    savedAnswers: {},
     servers: createHeld(20),
     checkups: createHeld(2),
     testing: new AbortController(),
@@ -41,7 +43,8 @@ export function createService(webContents: WebContents, options: AttachOptions, 
   const scanner = createScanner(context);
   const handlers: Handlers = {
     scan: scanner.scan,
-    ...serverHandlers(context),
+    ...sessionHandlers(context),
+    ...sourceHandlers(context),
     ...changeHandlers(context),
     ...checkupHandlers(context, scanner),
   };

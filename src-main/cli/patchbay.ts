@@ -40,11 +40,13 @@ async function main(argv: string[]): Promise<number> {
     await program.parseAsync(argv.slice(0, cut), { from: 'user' });
     return exitCode;
   } catch (error) {
-    if (interruption.signal.aborted) return INTERRUPTED;
+    if (interruption.signal.aborted || (error as Error).name === 'AbortError') return INTERRUPTED;
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.wrongUse;
     if (!(error instanceof UsageError)) throw error;
     printProblem(context, error.problem);
     return EXIT.wrongUse;
+  } finally {
+    context.keyboard?.destroy();
   }
 }
 

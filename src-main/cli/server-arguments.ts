@@ -1,5 +1,5 @@
 // The server that `add` and `render` are given.
-import { fail, orThrow } from '../core/problem.ts';
+import { fail, orThrow, type Problem } from '../core/problem.ts';
 import { checkServer, type Server, type Value } from '../core/servers/server.ts';
 import { reference } from '../core/servers/values.ts';
 
@@ -19,10 +19,16 @@ export interface SourceFlags extends ServerFlags {
   from?: string;
   input: string[];
   inputsStdin?: boolean;
+  asGiven?: boolean;
+  pick?: number;
+  /** Nothing is asked. */
+  yes?: boolean;
 }
 
 export interface GivenServer {
   server: Server;
+  warnings: Problem[];
+  startSeconds?: number;
   /** What a manifest allows. */
   agents?: readonly string[];
   scopes?: readonly string[];
@@ -57,6 +63,10 @@ function headersOf({ header, headerFrom, bearerFrom }: ServerFlags): Record<stri
     .map(([name, variable]) => [name, reference(variable)]);
   const bearer = bearerFrom ? [['Authorization', reference(bearerFrom, 'Bearer ')]] : [];
   return Object.fromEntries([...literals, ...references, ...bearer]);
+}
+
+export function namedByFlags(flags: ServerFlags): string[] {
+  return [...Object.keys(envOf(flags)), ...Object.keys(headersOf(flags))];
 }
 
 /** Adds what the flags give, and refuses those that are for the other kind of server. */

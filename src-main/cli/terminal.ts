@@ -13,6 +13,8 @@ export interface Context {
   json: boolean;
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
+  /** The terminal itself, once standard input has been used for something else. */
+  keyboard?: NodeJS.ReadStream;
 }
 
 export const EXIT = { done: 0, failed: 1, wrongUse: 2 } as const;
@@ -80,14 +82,19 @@ export async function withProgress<T>(work: (say: (text: string) => void) => Pro
   }
 }
 
-export function canAsk({ json }: Context): boolean {
-  return !json && process.stdin.isTTY === true && process.stdout.isTTY === true;
+export function keyboardOf({ keyboard }: Context): NodeJS.ReadStream {
+  return keyboard ?? process.stdin;
 }
 
-export async function ask({ signal }: Context, question: string): Promise<boolean> {
+export function canAsk(context: Context): boolean {
+  return !context.json && keyboardOf(context).isTTY === true && process.stdout.isTTY === true;
+}
+
+export async function ask(context: Context, question: string): Promise<boolean> {
+  const { signal } = context;
   const { createInterface } = await import('node:readline/promises');
   // Without its own line editing, Ctrl-C and Ctrl-D reach us as they would any program.
-  const lines = createInterface({ input: process.stdin, output: process.stdout, terminal: false });
+  const lines = createInterface({ input: keyboardOf(context), output: process.stdout, terminal: false });
   const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
   try {
     return /^y(es)?$/i.test((await Promise.race([lines.question(`${question} [y/N] `, { signal }), closed])).trim());

@@ -1,25 +1,26 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { AgentView } from '../../src-preload/contract.ts';
+import type { AgentView, Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { Goal } from '../flow/steps.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
-import { useChoices } from '../state/mount.ts';
 import { useInstalled, useScan, useScope, useServers, useSession } from '../state/queries.ts';
 import { AgentGroups, groupOf } from './agent-groups.tsx';
 import { AgentRow } from './agent-row.tsx';
 import { ScanOptions } from './scan-options.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
-export function AgentsScreen(): ReactElement | null {
-  const { goal, ticks, project, resolveCommand, beforeAgents, set, review } = useChoices();
+export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
+  const { flow, run, dispatch } = useFlow();
+  const { ticks, resolveCommand } = run;
   const scope = useScope();
   const scan = useScan();
   const servers = useServers();
   const { offer } = useSession();
   const holders = useInstalled().data?.agents ?? [];
-  if (!goal) return null;
 
   const isRemoval = goal.kind === 'remove';
   const { name, title } = isRemoval ? goal : goal.server;
@@ -43,17 +44,16 @@ export function AgentsScreen(): ReactElement | null {
   const chosen = agents.filter(isTicked).map(({ id }) => id);
   const installed = agents.filter((agent) => groupOf(agent) === 'installed').length;
   const isScanning = scan.isFetching || scan.data?.running === true;
-  const canGoOn = chosen.length > 0 && (scope === 'user' || project !== undefined);
+  const canGoOn = chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
 
   function goOn(): void {
-    if (!goal || !canGoOn) return;
+    if (!canGoOn) return;
     const where = { agents: chosen, scope };
-    review(
+    const task: Task =
       goal.kind === 'add'
         ? { kind: 'add', serverId: goal.server.id, resolveCommand, ...where }
-        : { kind: 'remove', name, ...where },
-      'agents',
-    );
+        : { kind: 'remove', name, ...where };
+    dispatch({ type: 'review', task });
   }
 
   const row = (agent: AgentView): ReactElement => (
@@ -65,7 +65,7 @@ export function AgentsScreen(): ReactElement | null {
       tick={{
         isOn: isTicked(agent),
         obstacle: obstacleOf(agent),
-        onChange: (isOn) => set({ ticks: { ...ticks, [agent.id]: isOn } }),
+        onChange: (isOn) => dispatch({ type: 'choose', choices: { ticks: { ...ticks, [agent.id]: isOn } } }),
       }}
     />
   );
@@ -93,7 +93,7 @@ export function AgentsScreen(): ReactElement | null {
       summary={`${chosen.length} selected`}
       actions={
         <>
-          <button type="button" onClick={() => set({ screen: beforeAgents })}>
+          <button type="button" onClick={() => dispatch({ type: 'back' })}>
             Back
           </button>
           <button type="submit" className="primary" disabled={!canGoOn}>

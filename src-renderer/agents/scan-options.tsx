@@ -1,13 +1,15 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { ProbeChoices } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { Modal } from '../parts/modal.tsx';
-import { useChoices } from '../state/mount.ts';
 import { useProbeChoices, useSession } from '../state/queries.ts';
 
 export function ScanOptions(): ReactElement {
   const { statusCommands } = useSession();
   const probes = useProbeChoices();
-  const { set } = useChoices();
+  const { dispatch } = useFlow();
+  const choose = (chosen: ProbeChoices): void => dispatch({ type: 'set', values: { probes: chosen } });
   const [isOpen, setOpen] = useState(false);
   return (
     <>
@@ -20,7 +22,7 @@ export function ScanOptions(): ReactElement {
             <input
               type="checkbox"
               checked={probes.versionProbe}
-              onChange={(event) => set({ probes: { versionProbe: event.target.checked, statusCommands: false } })}
+              onChange={(event) => choose({ versionProbe: event.target.checked, statusCommands: false })}
             />
             <span>
               Ask each agent for its version
@@ -35,7 +37,7 @@ export function ScanOptions(): ReactElement {
               type="checkbox"
               checked={probes.statusCommands}
               disabled={!probes.versionProbe}
-              onChange={(event) => set({ probes: { ...probes, statusCommands: event.target.checked } })}
+              onChange={(event) => choose({ ...probes, statusCommands: event.target.checked })}
             />
             <span>
               Ask each agent whether it is signed in

@@ -1,19 +1,22 @@
 import { type ReactElement, useId } from 'react';
-import { useChoices } from '../state/mount.ts';
+import type { Scope } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { usePickProject, useScope, useSession } from '../state/queries.ts';
 
 export function ScopePicker(): ReactElement | null {
   const { scopes } = useSession();
-  const { project, set } = useChoices();
+  const { flow, dispatch } = useFlow();
+  const { project } = flow;
+  const choose = (chosen: Scope): void => dispatch({ type: 'choose', choices: { scope: chosen } });
   const scope = useScope();
   const group = useId();
-  const pick = usePickProject(() => set({ scope: 'project' }));
+  const pick = usePickProject(() => choose('project'));
   if (!scopes.includes('project')) return null;
   return (
     <div className="scope" role="radiogroup" aria-label="For which projects">
       {scopes.includes('user') && (
         <label className="choice">
-          <input type="radio" name={group} checked={scope === 'user'} onChange={() => set({ scope: 'user' })} />
+          <input type="radio" name={group} checked={scope === 'user'} onChange={() => choose('user')} />
           For all my projects
         </label>
       )}
@@ -22,7 +25,7 @@ export function ScopePicker(): ReactElement | null {
           type="radio"
           name={group}
           checked={scope === 'project'}
-          onChange={() => (project ? set({ scope: 'project' }) : pick.mutate())}
+          onChange={() => (project ? choose('project') : pick.mutate())}
         />
         For one project
       </label>

@@ -3,11 +3,11 @@ import { RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Checkup } from '../../src-preload/contract.ts';
 import { ScanOptions } from '../agents/scan-options.tsx';
+import { useFlow } from '../flow/context.ts';
 import { ErrorNotice, Notice, Waiting } from '../parts/notice.tsx';
 import { count, formatTime } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
 import { usePickProject, useProbeChoices, useScan } from '../state/queries.ts';
 import { CheckupTabs } from './checkup-tabs.tsx';
 import { ReportDialog } from './report-dialog.tsx';
@@ -44,11 +44,11 @@ function SavedReport({ file, checkup, onClose }: { file: string; checkup: Checku
 
 export function CheckScreen(): ReactElement {
   const probes = useProbeChoices();
-  const { project, set } = useChoices();
+  const { project } = useFlow().flow;
   const scan = useScan();
   const [isReporting, setReporting] = useState(false);
   const pickProject = usePickProject();
-  const open = useMutation({ mutationFn: () => call('openReport'), onSuccess: () => set({ screen: 'check' }) });
+  const open = useMutation({ mutationFn: () => call('openReport') });
   const checkup = useQuery({
     queryKey: ['files', 'checkup', probes, project],
     queryFn: () => call('checkup', { ...probes, withProject: project !== undefined }),

@@ -1,14 +1,14 @@
 import type { ReactElement } from 'react';
 import type { Checkup } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty } from '../parts/notice.tsx';
-import { useChoices } from '../state/mount.ts';
 import { SEVERITIES } from './copy-findings.ts';
 
 /** Without `checkupId` it is another machine's, and nothing can be fixed. */
 export function FindingsList({ checkup, checkupId }: { checkup: Checkup; checkupId?: string }): ReactElement {
-  const { review } = useChoices();
+  const { dispatch } = useFlow();
   const { shown, more } = usePaged(checkup.findings);
   if (shown.length === 0) {
     return (
@@ -41,7 +41,10 @@ export function FindingsList({ checkup, checkupId }: { checkup: Checkup; checkup
                 )}
               </div>
               {fix && checkupId && (
-                <button type="button" onClick={() => review({ kind: 'fix', checkupId, finding }, 'check')}>
+                <button
+                  type="button"
+                  onClick={() => dispatch({ type: 'review', task: { kind: 'fix', checkupId, finding } })}
+                >
                   {fix}…
                 </button>
               )}

@@ -2,13 +2,13 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { Checkup, ListedServer, ServerTest } from '../../src-preload/contract.ts';
 import { cancelTests, TestProgress } from '../finish/test-card.tsx';
+import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { TestBadge, TestDetails } from '../parts/test-result.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
 import { indexFindings } from './copy-findings.ts';
 
 export const MARKS: Record<ListedServer['marks'][number], string> = {
@@ -33,7 +33,7 @@ function shownWith(test: ServerTest | undefined): (string | undefined)[] {
 
 /** Every copy of one server. Its commands are in view beside the button that starts them. */
 export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerDialogProps): ReactElement {
-  const { pursue, review } = useChoices();
+  const { dispatch } = useFlow();
   const queries = useQueryClient();
   const copies = checkup.servers.flatMap((server, index) => (server.name === name ? [{ ...server, index }] : []));
   const findingsOf = indexFindings(checkup.findings);
@@ -49,22 +49,15 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
   });
   const copy = useMutation({
     mutationFn: (server: number) => call('chooseCopy', { checkupId, server }),
-    onSuccess: (server) => pursue({ kind: 'add', server }, 'check'),
+    onSuccess: (server) => dispatch({ type: 'pursue', goal: { kind: 'add', server } }),
   });
   useEffect(() => cancelTests, []);
 
   function remove(): void {
     const removable = withoutAbsentReaders(copies, checkup.agents).filter(isRemovable);
     const scope = removable[0]?.scope ?? 'user';
-    review(
-      {
-        kind: 'remove',
-        name,
-        scope,
-        agents: removable.filter((copy) => copy.scope === scope).map(({ agent }) => agent),
-      },
-      'check',
-    );
+    const agents = removable.filter((copy) => copy.scope === scope).map(({ agent }) => agent);
+    dispatch({ type: 'review', task: { kind: 'remove', name, scope, agents } });
   }
 
   const actions = checkupId !== '' && (

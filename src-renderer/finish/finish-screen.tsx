@@ -1,15 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/contract.ts';
+import type { AgentResult, AppliedView, ServerTest, Task } from '../../src-preload/contract.ts';
 import { initialsOf } from '../agents/agent-words.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { isTool } from '../state/choices.ts';
-import { useChoices, useMount } from '../state/mount.ts';
-import { useFinished, useSession } from '../state/queries.ts';
+import { useSetupProps } from '../state/props.ts';
+import { useSession } from '../state/queries.ts';
 import { headline, resultBadge } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { TestCard } from './test-card.tsx';
@@ -40,7 +41,7 @@ function ResultRow({
             {problem.message} {problem.hint}
           </p>
         )}
-        {nextStep && (
+        {nextStep && test?.state !== 'failed' && (
           <p>
             <span className="muted">Left to do:</span> {nextStep}
           </p>
@@ -54,30 +55,33 @@ function ResultRow({
   );
 }
 
-export function FinishScreen(): ReactElement | null {
-  const applied = useFinished();
+export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish'> }): ReactElement {
   const { offer } = useSession();
-  const { set, review, startOver } = useChoices();
-  const { onDone } = useMount().props;
-  const appliedId = applied?.id ?? '';
+  const { flow, run, dispatch } = useFlow();
+  const { onDone } = useSetupProps();
+  const appliedId = applied.id;
   // Never fetched by itself: a server starts only when the user presses the button.
   const tests = useQuery({
     queryKey: ['tests', appliedId],
     queryFn: () => call('testApplied', { appliedId }),
     enabled: false,
   });
-  const leftBehind = useLeftBehind(applied?.task);
-  if (!applied) return null;
+  const leftBehind = useLeftBehind(task);
 
-  const { intent, results, task, origin, undoable } = applied;
-  const historyId = undoable.at(-1);
+  const { intent, results } = applied;
+  const historyId = run.undoable.at(-1);
   const [title, lead] = headline(
     applied,
+    run.undoable,
     applied.name === offer?.form.name ? offer.product.name : applied.name,
     tests.data,
     leftBehind.length > 0,
   );
-  const isToolTask = isTool(origin);
+  const tool = flow.detour && (flow.detour.behind[0]?.kind === 'history' ? 'history' : 'check');
+  const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
+  const needsChange = hasForm && tests.data?.some(({ state }) => state === 'failed' || state === 'needs-sign-in');
+  const review = (next: Task): void => dispatch({ type: 'review', task: next });
+  const startOver = (): void => dispatch({ type: 'start-over' });
   const hasFailures = results.some(({ state }) => state === 'failed');
   const slowMs = Math.max(
     0,
@@ -102,7 +106,7 @@ export function FinishScreen(): ReactElement | null {
       }
       summary={
         !offer &&
-        !isToolTask && (
+        !tool && (
           <button type="button" className="link" onClick={startOver}>
             Set up another server
           </button>
@@ -111,22 +115,27 @@ export function FinishScreen(): ReactElement | null {
       actions={
         <>
           {historyId && (
-            <button type="button" onClick={() => review({ kind: 'undo', historyId }, 'finish')}>
+            <button type="button" onClick={() => review({ kind: 'undo', historyId })}>
               {intent === 'undo' ? 'Undo the earlier part…' : 'Undo…'}
             </button>
           )}
           {hasFailures && task.kind !== 'undo' && (
-            <button type="button" onClick={() => review(task, 'finish')}>
+            <button type="button" onClick={() => review(task)}>
               Review again
             </button>
           )}
           <button
             type="button"
-            className={applied.launches.length > 0 && !tests.data ? undefined : 'primary'}
-            onClick={isToolTask ? () => set({ screen: origin }) : done}
+            className={(applied.launches.length > 0 && !tests.data) || needsChange ? undefined : 'primary'}
+            onClick={tool ? () => dispatch({ type: 'open-tool', tool }) : done}
           >
-            {isToolTask ? `Back to ${origin === 'check' ? 'the check' : 'History'}` : 'Done'}
+            {tool ? `Back to ${tool === 'check' ? 'the check' : 'History'}` : 'Done'}
           </button>
+          {needsChange && (
+            <button type="button" className="primary" onClick={() => dispatch({ type: 'return-to', stage: 'server' })}>
+              Change the settings
+            </button>
+          )}
         </>
       }
     >
@@ -136,7 +145,7 @@ export function FinishScreen(): ReactElement | null {
         <Notice
           tone="info"
           action={
-            <button type="button" onClick={() => review({ ...task, startSeconds: Math.ceil(slowMs / 500) }, 'finish')}>
+            <button type="button" onClick={() => review({ ...task, startSeconds: Math.ceil(slowMs / 500) })}>
               Allow more time…
             </button>
           }

@@ -1,7 +1,6 @@
 import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
 import { count } from '../parts/words.ts';
-import type { Finished } from '../state/queries.ts';
 
 export function resultBadge({ intent }: AppliedView, { state, problem }: AgentResult): [Tone, string] {
   if (state === 'applied')
@@ -13,7 +12,8 @@ export function resultBadge({ intent }: AppliedView, { state, problem }: AgentRe
 
 /** "Working" is said only of a server that has answered, for every agent that was given it. */
 export function headline(
-  { intent, results, undoable }: Finished,
+  { intent, results }: AppliedView,
+  undoable: readonly string[],
   title: string,
   tests: readonly ServerTest[] | undefined,
   isLeftElsewhere: boolean,

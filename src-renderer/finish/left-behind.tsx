@@ -1,34 +1,34 @@
 // A removal is for one scope. The server may be in the other one too.
 import type { ReactElement } from 'react';
 import type { ListedServer, Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Notice } from '../parts/notice.tsx';
-import { useChoices } from '../state/mount.ts';
 import { useScan, useServers } from '../state/queries.ts';
 
-export function useLeftBehind(task: Task | undefined): ListedServer[] {
-  const { data = [] } = useServers(task?.kind === 'remove');
+export function useLeftBehind(task: Task): ListedServer[] {
+  const { data = [] } = useServers(task.kind === 'remove');
   const scan = useScan();
-  if (task?.kind !== 'remove') return [];
+  if (task.kind !== 'remove') return [];
   return withoutAbsentReaders(data, scan.data?.agents).filter(
     (copy) => copy.name === task.name && copy.scope !== task.scope && isRemovable(copy),
   );
 }
 
 export function LeftBehind({ copies }: { copies: readonly ListedServer[] }): ReactElement | null {
-  const { project, review } = useChoices();
+  const { flow, dispatch } = useFlow();
   const [first] = copies;
   if (!first) return null;
   const { name, scope } = first;
   const agents = [...new Set(copies.map(({ agent }) => agent))];
   const action = (
-    <button type="button" onClick={() => review({ kind: 'remove', name, scope, agents }, 'finish')}>
+    <button type="button" onClick={() => dispatch({ type: 'review', task: { kind: 'remove', name, scope, agents } })}>
       Remove that too…
     </button>
   );
   return (
     <Notice tone="warning" action={action}>
-      A server named {name} is still set up for {scope === 'user' ? 'all projects' : project}.
+      A server named {name} is still set up for {scope === 'user' ? 'all projects' : flow.project}.
     </Notice>
   );
 }

@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { HistoryItem } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { formatTime, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
 
 const VERBS = { add: 'Added', update: 'Updated', remove: 'Removed', repair: 'Repaired', undo: 'Undid a change to' };
 
 function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
-  const { review } = useChoices();
+  const { dispatch } = useFlow();
   const title = `${VERBS[item.action]} ${item.name || 'a settings file'}`;
   const agents = listOf([...new Set(item.files.flatMap((file) => file.agents.map(({ name }) => name)))]);
   return (
@@ -28,7 +28,7 @@ function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
       {item.undone ? (
         <Badge tone="quiet">Undone</Badge>
       ) : (
-        <button type="button" onClick={() => review({ kind: 'undo', historyId: item.id }, 'history')}>
+        <button type="button" onClick={() => dispatch({ type: 'review', task: { kind: 'undo', historyId: item.id } })}>
           Undo…
         </button>
       )}

@@ -2,13 +2,14 @@ import { type ReactElement, type ReactNode, useEffect, useId, useRef } from 'rea
 
 interface ModalProps {
   title: string;
+  closeLabel?: string;
   onClose(): void;
   actions?: ReactNode;
   children: ReactNode;
 }
 
 /** The native dialog traps focus, closes on Escape and gives focus back. */
-export function Modal({ title, onClose, actions, children }: ModalProps): ReactElement {
+export function Modal({ title, closeLabel = 'Close', onClose, actions, children }: ModalProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => dialog.current?.showModal(), []);
@@ -19,7 +20,7 @@ export function Modal({ title, onClose, actions, children }: ModalProps): ReactE
         {children}
         <div className="actions end">
           <button type="button" onClick={() => dialog.current?.close()}>
-            Close
+            {closeLabel}
           </button>
           {actions}
         </div>

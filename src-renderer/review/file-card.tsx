@@ -1,17 +1,23 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { FileView, PlanView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { FileChoices } from '../flow/steps.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
 import { DiffView } from './diff-view.tsx';
 import { agentNames, describeChange } from './file-words.ts';
 
 interface CardProps {
   plan: PlanView;
   file: FileView;
+}
+
+function useMark(): (list: keyof FileChoices, fileId: string, isOn: boolean) => void {
+  const { dispatch } = useFlow();
+  return (list, fileId, isOn) => dispatch({ type: 'mark', list, fileId, isOn });
 }
 
 function Heading({
@@ -35,8 +41,14 @@ function Heading({
   );
 }
 
-function ReadyCard({ plan, file, startsOpen }: CardProps & { startsOpen: boolean }): ReactElement {
-  const { leftOut, replace, followLinks, mark } = useChoices();
+function ReadyCard({
+  plan,
+  file,
+  startsOpen,
+  choices,
+}: CardProps & { startsOpen: boolean; choices: FileChoices }): ReactElement {
+  const { leftOut, replace, followLinks } = choices;
+  const mark = useMark();
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
   const wasJustAllowed = replace.includes(file.id) || followLinks.includes(file.id);
@@ -83,7 +95,7 @@ function ReadyCard({ plan, file, startsOpen }: CardProps & { startsOpen: boolean
 const OVERRIDES = { add: 'replace', repair: 'replace', remove: 'remove', undo: 'undo' };
 
 function ConflictCard({ plan, file }: CardProps): ReactElement {
-  const { mark } = useChoices();
+  const mark = useMark();
   const [choice, setChoice] = useState<'open' | 'comparing' | 'kept'>('open');
   const verb = OVERRIDES[plan.intent];
   return (
@@ -130,7 +142,7 @@ function ConflictCard({ plan, file }: CardProps): ReactElement {
 }
 
 function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }): ReactElement {
-  const { mark } = useChoices();
+  const mark = useMark();
   const show = useMutation({ mutationFn: () => call('showFile', { fileId: file.id }) });
   const copy = useMutation({ mutationFn: () => call('copySnippet', { planId: plan.id, fileId: file.id }) });
   const isLink = file.problem?.code === 'symbolic-link';
@@ -173,7 +185,9 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
   );
 }
 
-export function FileCard(props: CardProps & { startsOpen: boolean; onRetry(): unknown }): ReactElement {
+export function FileCard(
+  props: CardProps & { startsOpen: boolean; choices: FileChoices; onRetry(): unknown },
+): ReactElement {
   const { plan, file } = props;
   return (
     <section className="card" aria-label={`${agentNames(plan, file.agents)}: ${file.path}`}>

@@ -1,14 +1,13 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { AppliedView, FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import type { FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
 import { Badge } from '../parts/badge.tsx';
 import { ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { isSameRun, type Screen } from '../state/choices.ts';
-import { useChoices } from '../state/mount.ts';
-import type { Finished } from '../state/queries.ts';
 import { FileCard } from './file-card.tsx';
 import { agentNames } from './file-words.ts';
 
@@ -17,16 +16,14 @@ const PLAIN_TEXT = 'secret-in-plain-text';
 const MOST_OPEN_DIFFS = 4;
 
 function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
-  const { set } = useChoices();
+  const { dispatch } = useFlow();
   if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
   return (
     <label className="choice">
       <input
         type="checkbox"
         checked={task.resolveCommand}
-        onChange={({ target: { checked } }) =>
-          set({ resolveCommand: checked, task: { ...task, resolveCommand: checked } })
-        }
+        onChange={({ target: { checked } }) => dispatch({ type: 'resolve-command', isOn: checked })}
       />
       <span>
         Use the command’s full path
@@ -38,8 +35,16 @@ function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEl
   );
 }
 
-function Changes({ task, plan, onRetry }: { task: Task; plan: PlanView; onRetry(): unknown }): ReactElement {
-  const { replace, followLinks } = useChoices();
+function Changes({
+  step,
+  plan,
+  onRetry,
+}: {
+  step: StepOf<'review'>;
+  plan: PlanView;
+  onRetry(): unknown;
+}): ReactElement {
+  const { task, replace, followLinks } = step;
   // What needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
     Number(state === 'conflict' || state === 'refused' || replace.includes(id) || followLinks.includes(id));
@@ -58,6 +63,7 @@ function Changes({ task, plan, onRetry }: { task: Task; plan: PlanView; onRetry(
             key={file.id}
             plan={plan}
             file={file}
+            choices={step}
             startsOpen={ready.length <= MOST_OPEN_DIFFS || file === ready[0]}
             onRetry={onRetry}
           />
@@ -78,23 +84,13 @@ function Changes({ task, plan, onRetry }: { task: Task; plan: PlanView; onRetry(
   );
 }
 
-/** A second try belongs to the same run as the first, so Undo must reach both. */
-function finished(applied: AppliedView, task: Task, origin: Screen, earlier: Finished | undefined): Finished {
-  const continues = earlier !== undefined && (origin === 'finish' || isSameRun(earlier.task, task));
-  const before = continues ? earlier.undoable : [];
-  const undoable =
-    task.kind === 'undo'
-      ? before.filter((id) => id !== task.historyId)
-      : [...before, ...(applied.historyId ? [applied.historyId] : [])];
-  return { ...applied, task, origin: continues ? earlier.origin : origin, undoable };
-}
-
-export function ReviewScreen(): ReactElement | null {
-  const { task, replace, followLinks, leftOut, beforeReview, set } = useChoices();
+export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
+  const { task, replace, followLinks, leftOut } = step;
+  const { dispatch } = useFlow();
   const queries = useQueryClient();
   const planned = useQuery({
     queryKey: ['plan', task, replace, followLinks],
-    queryFn: () => call('plan', { task: task as Task, replace, followLinks }),
+    queryFn: () => call('plan', { task, replace, followLinks }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -105,13 +101,9 @@ export function ReviewScreen(): ReactElement | null {
   const apply = useMutation({
     mutationKey: ['apply'],
     mutationFn: (planId: string) => call('apply', { planId, files }),
-    onSuccess(applied) {
-      queries.setQueryData<Finished>(['finished'], (earlier) => finished(applied, task as Task, beforeReview, earlier));
-      set({ screen: 'finish' });
-    },
+    onSuccess: (applied) => dispatch({ type: 'applied', applied }),
     onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
   });
-  if (!task) return null;
 
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
   const canConfirm = isSettled && (files.length > 0 || plan.files.some(({ state }) => state === 'noop'));
@@ -128,7 +120,7 @@ export function ReviewScreen(): ReactElement | null {
       }
       actions={
         <>
-          <button type="button" disabled={apply.isPending} onClick={() => set({ screen: beforeReview })}>
+          <button type="button" disabled={apply.isPending} onClick={() => dispatch({ type: 'back' })}>
             Back
           </button>
           <button
@@ -150,7 +142,7 @@ export function ReviewScreen(): ReactElement | null {
         }}
       />
       {planned.isPending && <Waiting>Working out the changes…</Waiting>}
-      {plan && <Changes task={task} plan={plan} onRetry={planned.refetch} />}
+      {plan && <Changes step={step} plan={plan} onRetry={planned.refetch} />}
     </Page>
   );
 }

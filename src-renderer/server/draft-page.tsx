@@ -1,34 +1,40 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
-import type { InputHTMLAttributes, ReactElement, ReactNode } from 'react';
+import { type InputHTMLAttributes, type ReactElement, type ReactNode, useState } from 'react';
 import type { Draft, Field } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
+import { BackButton } from './back-button.tsx';
+import { RevealButton } from './reveal-button.tsx';
 
 type FieldInputProps = {
   field: Field;
-  isSecret?: boolean;
+  /** What is typed is hidden, unless the paste had something there that is plainly no secret. */
+  mayBeSecret?: boolean;
   onEdit(field: Field): void;
 } & InputHTMLAttributes<HTMLInputElement>;
 
-function FieldInput({ field, isSecret, onEdit, ...rest }: FieldInputProps): ReactElement {
-  const isHidden = isSecret && field.kept === undefined && !field.text.includes('${');
+function FieldInput({ field, mayBeSecret, onEdit, ...rest }: FieldInputProps): ReactElement {
+  const [isRevealed, setRevealed] = useState(false);
+  const isSecret = mayBeSecret && field.kept === undefined && !field.isPlain && !field.text.includes('${');
   return (
-    <input
-      {...rest}
-      type={isHidden ? 'password' : 'text'}
-      className="code"
-      value={field.isExample && isSecret ? '' : field.text}
-      placeholder={field.isExample ? 'Your own value goes here' : rest.placeholder}
-      aria-invalid={field.isExample}
-      spellCheck={false}
-      autoComplete="off"
-      // A masked value can only be replaced whole.
-      onFocus={(event) => (field.isExample || field.text.includes('•')) && event.target.select()}
-      onChange={(event) => onEdit({ text: event.target.value })}
-    />
+    <>
+      <input
+        {...rest}
+        type={isSecret && !isRevealed ? 'password' : 'text'}
+        className="code"
+        value={field.text}
+        spellCheck={false}
+        autoComplete="off"
+        // A masked value can only be replaced whole.
+        onFocus={(event) => field.kept !== undefined && event.target.select()}
+        onChange={(event) => onEdit({ text: event.target.value, isPlain: field.isPlain })}
+      />
+      {isSecret && <RevealButton label="the value" isRevealed={isRevealed} onToggle={setRevealed} />}
+    </>
   );
 }
 
@@ -71,47 +77,32 @@ function Rows<T>({ legend, noun, help, items, blank, onChange, children }: RowsP
   );
 }
 
-export function DraftPage({
-  draft,
-  wasPasted,
-  back,
-  children,
-}: {
-  draft: Draft;
-  wasPasted: boolean;
-  back: ReactNode;
-  children: ReactNode;
-}): ReactElement {
-  const { edit: editStep, pursue } = useChoices();
-  const choose = useMutation({
-    mutationFn: () => call('chooseDraft', draft),
-    onSuccess: (server) => pursue({ kind: 'add', server }, 'server'),
+export function DraftPage({ step: { draft, formId } }: { step: StepOf<'editor'> }): ReactElement {
+  const { dispatch } = useFlow();
+  const read = useMutation({
+    mutationFn: () => call('readDraft', { draft, formId }),
+    onSuccess: (recipe) => dispatch({ type: 'edited', recipe }),
   });
-  const edit = (change: Partial<Draft>): void => editStep({ draft: { ...draft, ...change } });
+  const edit = (change: Partial<Draft>): void => dispatch({ type: 'edit', draft: { ...draft, ...change } });
   const isLocal = draft.transport === 'stdio';
-  const hasExamples = [draft.target, ...draft.args, ...draft.pairs.map(({ value }) => value)].some(
-    (field) => field.isExample,
-  );
-  const checkIt = hasExamples
-    ? 'The marked fields hold examples. Put your own values in them.'
-    : 'This is what Patchbay understood. You can change any of it.';
 
   return (
     <Page
-      title={wasPasted ? 'Is this the right server?' : 'Describe the server'}
-      lead={wasPasted ? checkIt : 'Its instructions say what goes here.'}
-      onSubmit={choose.mutate}
+      title={formId ? 'Edit the server' : 'Describe the server'}
+      lead={
+        formId ? 'Examples can stay as they are. You are asked for them next.' : 'Its instructions say what goes here.'
+      }
+      onSubmit={read.mutate}
       actions={
         <>
-          {back}
+          <BackButton />
           <button type="submit" className="primary">
-            Choose agents
+            Continue
           </button>
         </>
       }
     >
-      <ErrorNotice error={choose.error} />
-      {children}
+      <ErrorNotice error={read.error} />
       <div className="columns">
         <label className="field">
           <span className="label">Name</span>
@@ -152,7 +143,7 @@ export function DraftPage({
       <Rows
         legend={isLocal ? 'Environment variables' : 'Headers'}
         noun={isLocal ? 'variable' : 'header'}
-        help="Values are hidden. To keep one out of the files, write ${env:NAME}, and the agent takes it from its own environment."
+        help="To keep a value out of the files, write ${env:NAME}, and the agent takes it from its own environment."
         items={draft.pairs}
         blank={{ name: '', value: { text: '' } }}
         onChange={(pairs) => edit({ pairs })}
@@ -168,7 +159,7 @@ export function DraftPage({
               onChange={(event) => change({ ...pair, name: event.target.value })}
             />
             <FieldInput
-              isSecret
+              mayBeSecret
               field={pair.value}
               aria-label={`Value of ${label}`}
               placeholder="Value"

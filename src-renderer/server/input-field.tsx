@@ -1,37 +1,47 @@
-import { Eye, EyeOff } from 'lucide-react';
-import { type ReactElement, useId, useState } from 'react';
-import type { InputView } from '../../src-preload/contract.ts';
+import { type ReactElement, useId } from 'react';
+import type { InputView, Mistake } from '../../src-preload/contract.ts';
 import { ToneIcon } from '../parts/badge.tsx';
-import { call } from '../state/bridge.ts';
+import { ChoiceControl, TextControl } from './input-control.tsx';
 
 interface InputFieldProps {
   input: InputView;
   value: string | boolean | undefined;
-  mistake?: string;
+  mistake?: Mistake;
+  /** The user has said that it is no example. */
+  isAsGiven: boolean;
   onChange(value: string | boolean): void;
+  onAsGiven(isOn: boolean): void;
 }
 
-export function InputField({ input, value, mistake, onChange }: InputFieldProps): ReactElement {
-  const { label, type, required, help, choices, isSaved } = input;
+function originOf({ kind, was, place }: NonNullable<InputView['example']>): string {
+  if (was === '') return `was empty in ${place}`;
+  return kind === 'possible-example'
+    ? `may be an example in ${place}. Leave it empty to keep it.`
+    : `was “${was}” in ${place}`;
+}
+
+export function InputField({ input, value, mistake, isAsGiven, onChange, onAsGiven }: InputFieldProps): ReactElement {
+  const { label, type, required, help, example } = input;
   const id = useId();
-  const [isRevealed, setRevealed] = useState(false);
-  const common = { id, 'aria-describedby': `${id}-notes`, 'aria-invalid': mistake !== undefined };
+  const wiring = { id, 'aria-describedby': `${id}-origin ${id}-notes`, 'aria-invalid': mistake !== undefined };
+  const isBlank = String(value ?? '').trim() === '';
+  const canOverrule = isAsGiven || mistake?.isGuess || (example?.kind === 'example' && isBlank);
   const notes = (
     <div id={`${id}-notes`}>
       {help && <p className="help">{help}</p>}
       {mistake && (
         <p className="mistake">
           <ToneIcon tone="warning" />
-          {mistake}
+          {mistake.message}
         </p>
       )}
     </div>
   );
-  if (type === 'boolean') {
+  if (type === 'boolean' && input.value !== undefined) {
     return (
       <div className="choice">
         <input
-          {...common}
+          {...wiring}
           type="checkbox"
           checked={value === true}
           onChange={(event) => onChange(event.target.checked)}
@@ -44,62 +54,37 @@ export function InputField({ input, value, mistake, onChange }: InputFieldProps)
     );
   }
 
-  const text = typeof value === 'string' ? value : '';
-  const keepsSaved = isSaved && value !== false;
-  const pick = (kind: 'file' | 'folder'): Promise<void> =>
-    call('pickPath', { kind }).then(
-      (path) => onChange(path ?? text),
-      () => undefined,
-    );
+  const Control = type === 'choice' || type === 'boolean' ? ChoiceControl : TextControl;
   return (
     <div className="field">
-      <label className="label" htmlFor={id}>
-        {label} {!required && <span className="muted">(optional)</span>}
-      </label>
-      <div className="inline">
-        {type === 'choice' ? (
-          <select {...common} required={required} value={text} onChange={(event) => onChange(event.target.value)}>
-            {(!required || text === '') && <option value="">{required ? 'Choose…' : 'None'}</option>}
-            {choices.map((choice) => (
-              <option key={choice.value} value={choice.value}>
-                {choice.label}
-              </option>
-            ))}
-          </select>
-        ) : (
-          <input
-            {...common}
-            type={type === 'secret' && !isRevealed ? 'password' : 'text'}
-            required={required && !isSaved}
-            value={text}
-            placeholder={keepsSaved ? 'Saved. Leave this empty to keep it.' : undefined}
-            spellCheck={false}
-            autoComplete="off"
-            onChange={(event) => onChange(event.target.value)}
-          />
-        )}
-        {type === 'secret' && (
+      <div>
+        <label className="label" htmlFor={id}>
+          {label} {!required && <span className="muted">(optional)</span>}
+        </label>{' '}
+        <span id={`${id}-origin`} className="muted small">
+          {example && originOf(example)}
+        </span>
+      </div>
+      {isAsGiven && isBlank && example ? (
+        <p className="in-context">
+          <code>{example.before + example.was + example.after || '(empty)'}</code>
+        </p>
+      ) : (
+        <Control input={input} value={value} wiring={wiring} onChange={onChange} />
+      )}
+      {notes}
+      {canOverrule && (
+        <div>
           <button
             type="button"
-            aria-label={`Show ${label}`}
-            aria-pressed={isRevealed}
-            onClick={() => setRevealed(!isRevealed)}
+            className="link small"
+            aria-describedby={`${id}-origin`}
+            onClick={() => onAsGiven(!isAsGiven)}
           >
-            {isRevealed ? <EyeOff aria-hidden className="icon" /> : <Eye aria-hidden className="icon" />}
+            {isAsGiven ? 'It is kept as it is. Give another value' : 'That is not an example: keep it as it is'}
           </button>
-        )}
-        {(type === 'file' || type === 'folder') && (
-          <button type="button" aria-label={`Browse for ${label}`} onClick={() => pick(type)}>
-            Browse…
-          </button>
-        )}
-        {keepsSaved && !required && (
-          <button type="button" aria-label={`Forget ${label}`} onClick={() => onChange(false)}>
-            Forget
-          </button>
-        )}
-      </div>
-      {notes}
+        </div>
+      )}
     </div>
   );
 }

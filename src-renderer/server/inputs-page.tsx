@@ -1,52 +1,75 @@
+// The one form, for a paste, a server.json and a manifest alike.
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import type { Form } from '../../src-preload/contract.ts';
+import type { Form, InputView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { Answered } from '../flow/steps.ts';
+import { Disclosure } from '../parts/expander.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { useChoices } from '../state/mount.ts';
 import { InputField } from './input-field.tsx';
 
 interface InputsPageProps {
   form: Form;
+  answered: Answered;
   /** Going on waits for this, so that saved answers which are still on their way are not lost. */
   finalForm?(): Promise<Form>;
   title: string;
   lead: string;
   submitLabel?: string;
   secondary?: ReactNode;
+  /** Above the inputs, and below them. */
   children?: ReactNode;
+  below?: ReactNode;
 }
 
-export function InputsPage({
-  form,
-  finalForm,
-  title,
-  lead,
-  submitLabel = 'Choose agents',
-  secondary,
-  children,
-}: InputsPageProps): ReactElement {
-  const { answers, edit, pursue } = useChoices();
+/** Past this, optional settings are folded away, so that the few which are needed stand out. */
+const MOST_OPTIONAL_IN_VIEW = 8;
+
+export function InputsPage(props: InputsPageProps): ReactElement {
+  const { form, finalForm, title, lead, submitLabel = 'Choose agents', secondary, children, below } = props;
+  const { answers, asGiven } = props.answered;
+  const { dispatch } = useFlow();
   const fields = useRef<HTMLDivElement>(null);
   const valuesIn = ({ inputs }: Form): Record<string, string | boolean> =>
     Object.fromEntries(inputs.map(({ id, value }) => [id, (Object.hasOwn(answers, id) ? answers[id] : value) ?? '']));
   const values = valuesIn(form);
   const choose = useMutation({
-    mutationFn: async () =>
-      call('chooseAnswers', { formId: form.id, answers: valuesIn((await finalForm?.()) ?? form) }),
-    onSuccess: ({ server }) => server && pursue({ kind: 'add', server }, 'server'),
+    mutationFn: async (given: Record<string, string | boolean>) =>
+      call('chooseAnswers', { formId: form.id, answers: finalForm ? valuesIn(await finalForm()) : given, asGiven }),
+    onSuccess: ({ server }) => server && dispatch({ type: 'pursue', goal: { kind: 'add', server } }),
   });
-  const mistakes = new Map(Object.entries(choose.data?.mistakes ?? {}));
+  // A mistake is about the answer that was sent, and goes when that changes.
+  const mistakes = new Map(
+    Object.entries(choose.data?.mistakes ?? {}).filter(
+      ([id, { isGuess }]) =>
+        values[id] === choose.variables?.[id] && !(asGiven.includes(id) && (isGuess || values[id] === '')),
+    ),
+  );
   useEffect(() => {
     if (choose.data) fields.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
   }, [choose.data]);
 
+  const field = (input: InputView): ReactElement => (
+    <InputField
+      key={input.id}
+      input={input}
+      value={values[input.id]}
+      mistake={mistakes.get(input.id)}
+      isAsGiven={asGiven.includes(input.id)}
+      onChange={(value) => dispatch({ type: 'answer', id: input.id, value })}
+      onAsGiven={(isOn) => dispatch({ type: 'keep-as-given', id: input.id, isOn })}
+    />
+  );
+  const optional = form.inputs.filter(({ required, example }) => !required && !example);
+  const folded = optional.length > MOST_OPTIONAL_IN_VIEW ? optional : [];
+  const isFoldedWrong = folded.some(({ id }) => Object.hasOwn(choose.data?.mistakes ?? {}, id));
   return (
     <Page
       title={title}
       lead={lead}
-      onSubmit={choose.mutate}
+      onSubmit={() => choose.mutate(values)}
       actions={
         <>
           {secondary}
@@ -58,17 +81,21 @@ export function InputsPage({
     >
       <ErrorNotice error={choose.error} />
       {children}
-      <div ref={fields} className="stack narrow">
-        {form.inputs.map((input) => (
-          <InputField
-            key={input.id}
-            input={input}
-            value={values[input.id]}
-            mistake={mistakes.get(input.id)}
-            onChange={(value) => edit({ answers: { ...answers, [input.id]: value } })}
-          />
-        ))}
-      </div>
+      {form.inputs.length > 0 && (
+        <div ref={fields} className={form.inputs.some(({ example }) => example) ? 'stack' : 'stack narrow'}>
+          {form.inputs.filter((input) => !folded.includes(input)).map(field)}
+          {folded.length > 0 && (
+            <Disclosure
+              key={String(isFoldedWrong)}
+              title={`${folded.length} optional settings`}
+              startsOpen={isFoldedWrong}
+            >
+              <div className="stack">{folded.map(field)}</div>
+            </Disclosure>
+          )}
+        </div>
+      )}
+      {below}
     </Page>
   );
 }

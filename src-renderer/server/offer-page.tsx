@@ -1,32 +1,38 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
-import type { Form, Product } from '../../src-preload/contract.ts';
+import type { Session } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
-import { useChoices } from '../state/mount.ts';
-import { INSTALLED_QUERY, useInstalled } from '../state/queries.ts';
+import { INSTALLED_QUERY, useInstalled, useSession } from '../state/queries.ts';
 import { InputsPage } from './inputs-page.tsx';
 
 /** The first step under a manifest. On a later run it offers to update or uninstall. */
-export function OfferPage({ product, form }: { product: Product; form: Form }): ReactElement {
-  const { pursue, set } = useChoices();
+export function OfferPage({ step }: { step: StepOf<'offer'> }): ReactElement {
+  const { product, form } = useSession().offer as NonNullable<Session['offer']>;
+  const { dispatch } = useFlow();
   const queries = useQueryClient();
   const installed = useInstalled();
   const { agents = [], project, alsoIn } = installed.data ?? {};
   useEffect(() => {
-    if (project !== undefined) set({ project, scope: 'project' });
-    else if (alsoIn !== undefined) set({ project: alsoIn });
-  }, [project, alsoIn, set]);
+    const folder = project ?? alsoIn;
+    if (folder !== undefined) dispatch({ type: 'set', values: { project: folder } });
+  }, [project, alsoIn, dispatch]);
 
   const isSetUp = agents.length > 0;
   const uninstall = (
-    <button type="button" onClick={() => pursue({ kind: 'remove', name: form.name, title: product.name }, 'server')}>
+    <button
+      type="button"
+      onClick={() => dispatch({ type: 'pursue', goal: { kind: 'remove', name: form.name, title: product.name } })}
+    >
       Uninstall…
     </button>
   );
   return (
     <InputsPage
       form={installed.data?.form ?? form}
+      answered={step}
       finalForm={async () => (await queries.fetchQuery(INSTALLED_QUERY)).form ?? form}
       title={`Set up ${product.name}`}
       lead={product.description ?? `Connect ${product.name} to the AI agents on this computer.`}

@@ -1,14 +1,15 @@
 import type { ReactElement } from 'react';
+import { useFlow } from '../flow/context.ts';
 import { usePaged } from '../parts/expander.tsx';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
-import { useChoices } from '../state/mount.ts';
 import { usePickProject, useScan, useServers } from '../state/queries.ts';
 
 export function RemovalScreen(): ReactElement {
-  const { set, pursue, project } = useChoices();
+  const { flow, dispatch } = useFlow();
+  const { project } = flow;
   const servers = useServers();
   const agents = useScan().data?.agents ?? [];
   const pickProject = usePickProject();
@@ -25,7 +26,7 @@ export function RemovalScreen(): ReactElement {
         </button>
       }
       actions={
-        <button type="button" onClick={() => set({ screen: 'server' })}>
+        <button type="button" onClick={() => dispatch({ type: 'back' })}>
           Back
         </button>
       }
@@ -50,10 +51,9 @@ export function RemovalScreen(): ReactElement {
               <button
                 type="button"
                 aria-label={`Remove ${name}`}
-                onClick={() => {
-                  set({ scope: copies[0]?.scope });
-                  pursue({ kind: 'remove', name, title: name }, 'pick-removal');
-                }}
+                onClick={() =>
+                  dispatch({ type: 'pursue', goal: { kind: 'remove', name, title: name }, scope: copies[0]?.scope })
+                }
               >
                 Remove…
               </button>

@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from 'react';
 
 /** A fault in one screen must not leave a blank window. React offers this only to classes. */
-export class Boundary extends Component<{ onRestart(): void; children: ReactNode }, { hasFailed: boolean }> {
+export class Boundary extends Component<{ children: ReactNode }, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 
   static getDerivedStateFromError(): { hasFailed: boolean } {
@@ -10,10 +10,8 @@ export class Boundary extends Component<{ onRestart(): void; children: ReactNode
 
   override render(): ReactNode {
     if (!this.state.hasFailed) return this.props.children;
-    const restart = (): void => {
-      this.props.onRestart();
-      this.setState({ hasFailed: false });
-    };
+    // The screens are mounted afresh, at the first step.
+    const restart = (): void => this.setState({ hasFailed: false });
     return (
       <div className="root">
         <main className="alone stack" role="alert">

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { useFlow } from '../flow/context.ts';
 import { Notice } from '../parts/notice.tsx';
-import { useMount } from '../state/mount.ts';
+import { useSetupProps } from '../state/props.ts';
 
 interface PageProps {
   title: string;
@@ -17,9 +18,9 @@ interface PageProps {
 }
 
 export function Page({ title, lead, tools, summary, actions, onSubmit, children }: PageProps): ReactElement {
-  const { choices, props } = useMount();
+  const props = useSetupProps();
   const heading = useRef<HTMLHeadingElement>(null);
-  const hasMoved = choices.getState().screen !== undefined;
+  const { hasMoved } = useFlow().flow;
   // Focus follows the user from step to step, but is not taken from a host when the wizard first appears.
   useEffect(() => {
     if (hasMoved) heading.current?.focus();

@@ -1,47 +1,78 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useReducer } from 'react';
 import { AgentsScreen } from '../agents/agents-screen.tsx';
 import { CheckScreen } from '../check/check-screen.tsx';
 import { FinishScreen } from '../finish/finish-screen.tsx';
+import { FlowContext, useFlow } from '../flow/context.ts';
+import { reduce, startFlow } from '../flow/reducer.ts';
+import { isUnsaved, type Step } from '../flow/steps.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
+import { DraftPage } from '../server/draft-page.tsx';
+import { OfferPage } from '../server/offer-page.tsx';
+import { PastePage } from '../server/paste-page.tsx';
+import { RecipePage } from '../server/recipe-page.tsx';
 import { RemovalScreen } from '../server/removal-screen.tsx';
-import { ServerScreen } from '../server/server-screen.tsx';
-import type { Screen } from '../state/choices.ts';
-import { useChoices, useMount } from '../state/mount.ts';
+import { call } from '../state/bridge.ts';
+import { useSetupProps } from '../state/props.ts';
 import { useLiveScan, useSession, useSessionQuery } from '../state/queries.ts';
 import { useDoubleClickGuard } from './double-click.ts';
 import { Sidebar } from './sidebar.tsx';
 import { themeStyle } from './theme.ts';
 
-const SCREENS: Record<Screen, () => ReactElement | null> = {
-  server: ServerScreen,
-  'pick-removal': RemovalScreen,
-  agents: AgentsScreen,
-  review: ReviewScreen,
-  finish: FinishScreen,
-  check: CheckScreen,
-  history: HistoryScreen,
-};
+function screenFor(step: Step): ReactElement {
+  switch (step.kind) {
+    case 'paste':
+      return <PastePage step={step} />;
+    case 'offer':
+      return <OfferPage step={step} />;
+    case 'form':
+      return <RecipePage step={step} />;
+    case 'editor':
+      return <DraftPage step={step} />;
+    case 'pick-removal':
+      return <RemovalScreen />;
+    case 'agents':
+      return <AgentsScreen goal={step.goal} />;
+    case 'review':
+      return <ReviewScreen step={step} />;
+    case 'finish':
+      return <FinishScreen step={step} />;
+    case 'check':
+      return <CheckScreen />;
+    case 'history':
+      return <HistoryScreen />;
+  }
+}
 
 function Frame(): ReactElement {
-  const { startOnCheck, offer } = useSession();
-  const { onTitle } = useMount().props;
-  const screen = useChoices().screen ?? (startOnCheck ? 'check' : 'server');
-  const Current = SCREENS[screen];
+  const { offer } = useSession();
+  const { onTitle } = useSetupProps();
+  const { flow, run } = useFlow();
   const title = offer ? `${offer.product.name} Setup` : 'Patchbay';
+  const holdsAnswers = isUnsaved(flow);
   useEffect(() => onTitle?.(title), [onTitle, title]);
+  useEffect(() => void call('noteUnsaved', { isUnsaved: holdsAnswers }).catch(() => undefined), [holdsAnswers]);
   useLiveScan();
   return (
     <div className="frame">
-      <Sidebar screen={screen} />
-      <Current />
+      <Sidebar />
+      {screenFor(run.step)}
     </div>
   );
 }
 
+function Wizard(): ReactElement {
+  const [flow, dispatch] = useReducer(reduce, useSession(), startFlow);
+  return (
+    <FlowContext.Provider value={{ flow, dispatch }}>
+      <Frame />
+    </FlowContext.Provider>
+  );
+}
+
 export function Shell(): ReactElement {
-  const { theme } = useMount().props;
+  const { theme } = useSetupProps();
   const session = useSessionQuery();
   const guardDoubleClick = useDoubleClickGuard();
   return (
@@ -51,7 +82,7 @@ export function Shell(): ReactElement {
       style={themeStyle({ ...theme, accent: theme?.accent ?? session.data?.offer?.product.accent })}
     >
       {session.data ? (
-        <Frame />
+        <Wizard />
       ) : (
         <main className="alone stack">
           {session.error ? <h1>Setup cannot start</h1> : <Waiting>Starting…</Waiting>}

@@ -1,9 +1,9 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, History, LifeBuoy, Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { useFlow } from '../flow/context.ts';
+import { type Stage, stageOf, stepsOf } from '../flow/steps.ts';
 import { call } from '../state/bridge.ts';
-import { isTool, type Screen } from '../state/choices.ts';
-import { useChoices } from '../state/mount.ts';
 import { useSession } from '../state/queries.ts';
 
 const STEPS = [
@@ -18,20 +18,19 @@ const TOOLS = [
   ['history', 'History', History],
 ] as const;
 
-export function Sidebar({ screen }: { screen: Screen }): ReactElement {
+export function Sidebar(): ReactElement {
   const { offer, tools } = useSession();
-  const { set, goal, resume, beforeReview, startOver } = useChoices();
+  const { flow, run, dispatch } = useFlow();
   const isWriting = useIsMutating({ mutationKey: ['apply'] }) > 0;
-  const current = STEPS.findIndex(([step]) => step === (screen === 'pick-removal' ? 'server' : screen));
+  const current = STEPS.findIndex(([stage]) => stage === stageOf(run.step));
   const product = offer?.product;
 
-  const reached = isTool(screen) ? (resume ?? 'server') : screen;
-
   // A step can be returned to, but not skipped to. From Finish, the first step starts afresh.
-  function openerOf(step: Screen): (() => void) | undefined {
-    if (step === 'server' && reached === 'finish') return startOver;
-    const isBehind = step === 'server' || (step === 'agents' && reached === 'review');
-    return (isBehind || step === reached) && (step !== 'agents' || goal) ? () => set({ screen: step }) : undefined;
+  function openerOf(stage: Stage): (() => void) | undefined {
+    const isFinished = flow.wizard.step.kind === 'finish';
+    if (isFinished && stage === 'server') return () => dispatch({ type: 'start-over' });
+    const isReached = isFinished ? stage === 'finish' : stepsOf(flow.wizard).some((step) => stageOf(step) === stage);
+    return isReached ? () => dispatch({ type: 'return-to', stage }) : undefined;
   }
 
   return (
@@ -79,10 +78,8 @@ export function Sidebar({ screen }: { screen: Screen }): ReactElement {
               className="nav"
               title={label}
               disabled={isWriting}
-              aria-current={screen === tool ? 'page' : undefined}
-              onClick={() =>
-                set({ screen: tool, resume: isTool(screen) || (current > 1 && isTool(beforeReview)) ? resume : screen })
-              }
+              aria-current={run.step.kind === tool ? 'page' : undefined}
+              onClick={() => dispatch({ type: 'open-tool', tool })}
             >
               <Icon aria-hidden className="icon" />
               <span className="step-label">{label}</span>

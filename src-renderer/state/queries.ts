@@ -1,7 +1,6 @@
 // What main knows, as far as several screens need it.
 import {
   queryOptions,
-  skipToken,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -9,19 +8,9 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type {
-  AppliedView,
-  InstalledView,
-  ListedServer,
-  ProbeChoices,
-  Scan,
-  Scope,
-  Session,
-  Task,
-} from '../../src-preload/contract.ts';
+import type { InstalledView, ListedServer, ProbeChoices, Scan, Scope, Session } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
 import { bridge, call } from './bridge.ts';
-import type { Screen } from './choices.ts';
-import { useChoices } from './mount.ts';
 
 export function useSessionQuery(): UseQueryResult<Session> {
   return useQuery({ queryKey: ['session'], queryFn: () => call('session') });
@@ -34,12 +23,15 @@ export function useSession(): Session {
 
 export function useProbeChoices(): ProbeChoices {
   const { versionProbe } = useSession();
-  return useChoices().probes ?? { versionProbe, statusCommands: false };
+  return useFlow().flow.probes ?? { versionProbe, statusCommands: false };
 }
 
 export function useScope(): Scope {
   const { scopes } = useSession();
-  const { scope } = useChoices();
+  // A server that is set up only in a project is updated or removed there.
+  const isInProject = useInstalled().data?.project !== undefined;
+  const { run, flow } = useFlow();
+  const scope = run.scope ?? (isInProject && !flow.detour ? 'project' : undefined);
   return scope && scopes.includes(scope) ? scope : (scopes[0] ?? 'user');
 }
 
@@ -67,7 +59,7 @@ export function useLiveScan(): void {
 }
 
 export function useServers(isEnabled = true): UseQueryResult<ListedServer[]> {
-  const { project } = useChoices();
+  const { project } = useFlow().flow;
   const queryFn = (): Promise<ListedServer[]> => call('servers', { withProject: project !== undefined });
   return useQuery({ queryKey: ['files', 'servers', project], queryFn, enabled: isEnabled, gcTime: 0 });
 }
@@ -78,25 +70,13 @@ export function useInstalled(): UseQueryResult<InstalledView> {
   return useQuery(INSTALLED_QUERY);
 }
 
-/** The latest write, with what led to it. */
-export interface Finished extends AppliedView {
-  task: Task;
-  origin: Screen;
-  /** The history ids of this run's writes that have not been undone, oldest first. */
-  undoable: string[];
-}
-
-export function useFinished(): Finished | undefined {
-  return useQuery<Finished>({ queryKey: ['finished'], queryFn: skipToken }).data;
-}
-
 export function usePickProject(then?: () => void): UseMutationResult<string | undefined, Error, void> {
-  const { set } = useChoices();
+  const { dispatch } = useFlow();
   return useMutation({
     mutationFn: () => call('pickProject'),
     onSuccess(project) {
       if (project === undefined) return;
-      set({ project });
+      dispatch({ type: 'set', values: { project } });
       then?.();
     },
   });

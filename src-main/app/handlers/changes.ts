@@ -44,15 +44,15 @@ async function planTask(
   }
   const where = { agents: task.agents, project: projectFor(context, task.scope) };
   if (task.kind === 'remove') {
-    const own = (await context.offer())?.name;
+    const own = (await context.offer())?.server.name;
     if (!tools && own !== undefined && own !== task.name) refuse('This setup is for one particular server.');
     return { plan: await planRemove(host, task.name, { ...common, ...where }) };
   }
-  const { server, offer } = context.servers.get(task.serverId);
-  const offered = selectAgents({ definitions, agents: offer?.agents }).map(({ id }) => id);
-  if (!task.agents.every((id) => offered.includes(id)) || offer?.scopes?.includes(task.scope) === false)
+  const { server, recipe } = context.servers.get(task.serverId);
+  const offered = selectAgents({ definitions, agents: recipe?.agents }).map(({ id }) => id);
+  if (!task.agents.every((id) => offered.includes(id)) || recipe?.scopes?.includes(task.scope) === false)
     refuse('This setup does not offer that.');
-  const { resolveCommand, startSeconds } = task;
+  const { resolveCommand, startSeconds = recipe?.startSeconds } = task;
   return {
     plan: await planAdd(host, server, { ...common, ...where, resolveCommand, startSeconds }),
     secrets: server.secrets,

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { app, dialog, Menu, session } from 'electron';
 import { type AttachOptions, attach } from '../attach.ts';
 import { describeCrash } from '../crash.ts';
+import { guardClosing } from './closing.ts';
 import { createLog } from './log.ts';
 import { buildMenu } from './menu.ts';
 import { PAGE_URL, registerScheme, servePage } from './page.ts';
@@ -43,7 +44,7 @@ async function start(): Promise<void> {
   servePage(session.defaultSession, join(built, 'renderer'));
   const window = createWindow(join(built, 'preload', 'preload.cjs'), log);
   const loading = window.loadURL(PAGE_URL);
-  const attachment = attach(window.webContents, { ...optionsFromArguments(), log });
+  const attachment = attach(window.webContents, { ...optionsFromArguments(), log, onUnsaved: guardClosing(window) });
   Menu.setApplicationMenu(buildMenu(logFile));
   log(`started ${app.getVersion()} on ${process.platform}, Electron ${process.versions.electron}`);
 

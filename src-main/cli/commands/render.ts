@@ -12,7 +12,8 @@ export interface RenderFlags extends SourceFlags {
 }
 
 export async function render(context: Context, name: string | undefined, flags: RenderFlags): Promise<number> {
-  const { server } = await serverFrom(context, name, flags);
+  const { server, warnings } = await serverFrom(context, name, flags);
+  for (const warning of warnings) process.stderr.write(`${problemText(context, warning)}\n`);
   const agents = selectAgents({ agents: flags.agent.length > 0 ? flags.agent : undefined });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;
   const configs = await Promise.all(

@@ -121,6 +121,7 @@ export interface Proposal {
   conflict?: Problem;
   followLink: boolean;
   secrets: readonly string[];
+  plainValues?: Readonly<Record<string, string>>;
 }
 
 export function propose(base: ChangeBase, proposal: Proposal): FileChange {
@@ -129,7 +130,7 @@ export function propose(base: ChangeBase, proposal: Proposal): FileChange {
   const barrier = writeBarrier(write.before, base.path, proposal.followLink);
   if (barrier) return { ...refused(base, barrier), ...link };
 
-  const masking = { known: proposal.secrets, nameDepth: write.layout.container.at.length };
+  const masking = { known: proposal.secrets, plain: proposal.plainValues, nameDepth: write.layout.container.at.length };
   const diff = diffDocuments(proposal.before, proposal.after, masking);
   const wholeFile = deletesFile ? 'deleted' : write.before.bytes ? undefined : 'created';
   const change = { ...base, ...link, action, diff, wholeFile } as const;

@@ -18,6 +18,8 @@ export interface TextPart {
 export interface MaskOptions {
   /** Secrets to hide wherever they stand. */
   known: readonly string[];
+  /** Variables and headers that are shown when they have these very values. */
+  plain?: Readonly<Record<string, string>>;
   /** How many steps lead to a server's name, which may say "auth" without being secret. */
   nameDepth: number;
 }
@@ -26,11 +28,12 @@ const VALUE_MAPS = /^(env|envs|environment|(http_)?headers|with)$/i;
 /** These hold the names of variables, not their values. */
 const NAME_HOLDERS = /^(env_vars|env_keys|env_http_headers|bearer_token_env_var|bearerTokenEnvVar)$/;
 
-function maskValue(document: Document, path: DataPath, text: string, { known, nameDepth }: MaskOptions): string {
+function maskValue(document: Document, path: DataPath, text: string, { known, plain, nameDepth }: MaskOptions): string {
   const keys = path
     .filter((step, index) => typeof step === 'string' && !(index === nameDepth && path.length > index + 1))
     .map(String);
   if (keys.some((key) => NAME_HOLDERS.test(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
+  if (plain?.[keys.at(-1) ?? ''] === text) return text;
   if (keys.some((key) => VALUE_MAPS.test(key) || isSecretName(key))) return maskNamedValue(keys.at(-1) ?? '', text);
   const index = path.at(-1);
   if (typeof index !== 'number') return maskText(text, known);

@@ -181,6 +181,7 @@ async function workOut(host: ReadHost, request: FileRequest, read?: Outcome<Conf
     conflict: isForeign && !request.replace ? conflictOver(request) : undefined,
     followLink: request.followLink,
     secrets: [...marked, ...servers.flatMap((known) => (known ? secretsOf(known) : []))],
+    plainValues: server?.pasted?.plainValues,
   });
 }
 

@@ -3,6 +3,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { isBatchCommand } from '../servers/launch.ts';
+import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import { holdsSecret } from '../servers/secrets.ts';
 import type { Server } from '../servers/server.ts';
 import type { Location } from './locate.ts';
@@ -15,6 +16,15 @@ export function serverWarnings(server: Server, project: string | undefined): Pro
   }
   const message = 'A secret would be saved in the project’s files, which are often shared or committed.';
   return [{ code: 'secret-in-project', message, hint }];
+}
+
+/** Names the agents that may give up sooner than the server needs, and cannot be told to wait. */
+export function startLimitWarnings(agents: readonly AgentDefinition[], seconds: number | undefined): Problem[] {
+  if (seconds === undefined) return [];
+  const others = agents.filter(({ mcp }) => !mcp?.startLimit?.key && (mcp?.startLimit?.seconds ?? 0) < seconds);
+  if (others.length === 0) return [];
+  const message = `The start limit of ${seconds} seconds is not written for ${others.map(({ name }) => name).join(', ')}.`;
+  return [{ code: 'start-limit-left-out', message, hint: 'Patchbay knows no such setting there.' }];
 }
 
 export function agentWarnings(
@@ -38,6 +48,14 @@ export function agentWarnings(
     });
   }
   return warnings;
+}
+
+export function writtenOutWarnings(agent: AgentDefinition, server: Server | undefined): Problem[] {
+  if (!server || withOwnVariablesFor(agent, server) === server) return [];
+  const message = `${agent.name} would fill in the server’s own variable itself, so its value is written into the argument.`;
+  return [
+    { code: 'variable-written-out', message, hint: 'Other users of this computer can see a command’s arguments.' },
+  ];
 }
 
 export function hiddenByLocal({ agent, path }: Location, name: string): Problem {

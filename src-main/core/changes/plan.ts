@@ -13,7 +13,13 @@ import { readLocalPart } from './local-part.ts';
 import { type Location, locateFiles, scopeOf } from './locate.ts';
 import { asReadBack, dialectOf, type FileRequest, planFile } from './plan-file.ts';
 import { holds, type Target, targetsFor } from './plan-targets.ts';
-import { agentWarnings, hiddenByLocal, serverWarnings } from './plan-warnings.ts';
+import {
+  agentWarnings,
+  hiddenByLocal,
+  serverWarnings,
+  startLimitWarnings,
+  writtenOutWarnings,
+} from './plan-warnings.ts';
 import { serverFor } from './render.ts';
 
 export interface PlanOptions extends CatalogOptions {
@@ -94,7 +100,7 @@ async function planFiles(
     for (const { location, read } of await targetsFor(host, locations.value, wanted, part)) {
       const entry = server && writeEntry(agent, location.facts, server);
       if (entry && !entry.ok) return entry.problem;
-      const warnings = agentWarnings(host, agent, server, project);
+      const warnings = [...agentWarnings(host, agent, server, project), ...writtenOutWarnings(agent, wanted.server)];
       if (hidden) warnings.push(hidden);
       const key = (await quietly(realTarget(host, location.path))) ?? location.path;
       const shared = byFile.get(key);
@@ -164,7 +170,11 @@ export async function planAdd(host: ReadHost, input: ServerInput, options: AddOp
       options,
       project,
     )),
-    warnings: [...(launch?.warnings ?? []), ...serverWarnings(server, project)],
+    warnings: [
+      ...(launch?.warnings ?? []),
+      ...serverWarnings(server, project),
+      ...startLimitWarnings(selectAgents(options), options.startSeconds),
+    ],
     notes: launch?.note ? [launch.note] : [],
   };
 }

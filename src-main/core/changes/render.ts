@@ -4,6 +4,7 @@ import type { FileFacts } from '../catalog/mcp-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { isBatchCommand, withCmdWrapper } from '../servers/launch.ts';
+import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import { secretsOf } from '../servers/secrets.ts';
 import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import { writeEntry } from '../servers/write-entry.ts';
@@ -26,9 +27,8 @@ export function serverFor(
   server: Server,
   isProject: boolean,
 ): Outcome<Server> {
-  return agent.mcp?.needsCmdWrapper && !isProject && isBatchCommand(host, server)
-    ? withCmdWrapper(server)
-    : succeed(server);
+  const own = withOwnVariablesFor(agent, server);
+  return agent.mcp?.needsCmdWrapper && !isProject && isBatchCommand(host, own) ? withCmdWrapper(own) : succeed(own);
 }
 
 export async function renderFile(agent: AgentDefinition, facts: FileFacts, server: Server): Promise<Outcome<Rendered>> {
@@ -37,7 +37,7 @@ export async function renderFile(agent: AgentDefinition, facts: FileFacts, serve
   const empty = await openConfig(undefined, facts);
   const document = empty.ok ? setEntry(empty.value, facts, server.name, undefined, entry.value) : empty;
   if (!document.ok) return document;
-  const masking = { known: secretsOf(server), nameDepth: facts.container.at.length };
+  const masking = { known: secretsOf(server), plain: server.pasted?.plainValues, nameDepth: facts.container.at.length };
   return succeed({ text: document.value.text, masked: maskDocument(document.value, masking) });
 }
 

@@ -3,26 +3,22 @@ import { dialectOf } from '../changes/plan-file.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { maskText } from '../servers/mask-text.ts';
-import { isPlaceholder, labelledValues } from '../servers/placeholders.ts';
-import type { Server, Value } from '../servers/server.ts';
-import { readAnyShape } from '../servers/sources/any-shape.ts';
+import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
+import type { Place } from '../sources/examples/example.ts';
+import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
 import { type Configured, isLive } from './configured.ts';
 import { prepareConnection } from './connection.ts';
 import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
 import { addTo, checkValues, portableCopy, rewriteEntry, spellOutCommand } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
+import { meantServer } from './meant-server.ts';
 import { unsetVariable } from './test-servers.ts';
 
 const LOOKS_LIKE_VARIABLE = /\$\{(env:)?[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]{2,}$|\{env:\w+\}/;
 
-const FIELDS = [
-  ['the command', 'command'],
-  ['argument', 'args'],
-  ['the address', 'url'],
-  ['the header', 'headers'],
-] as const;
+const FIELDS = { command: 'command', argument: 'args', variable: 'env', address: 'url', header: 'headers' } as const;
 
 function unreadFinding(target: Configured, about: Partial<Finding>, namesakes: readonly Configured[]): Diagnosis[] {
   const { agent, role, why } = target.file.location;
@@ -46,7 +42,7 @@ function unreadFinding(target: Configured, about: Partial<Finding>, namesakes: r
 
 function shapeFinding(target: Configured, about: Partial<Finding>): Diagnosis {
   const { agent, facts } = target.file.location;
-  const meant = readAnyShape(target.entry.name, target.entry.value);
+  const meant = meantServer(target.entry.name, target.entry.value);
   const checked = meant && checkValues(meant);
   const rewritten = checked?.ok ? writeEntry(agent, facts, checked.value) : undefined;
   const message = `The entry is not in a form that ${agent.name} takes. That can stop its other servers too.`;
@@ -60,18 +56,25 @@ function shapeFinding(target: Configured, about: Partial<Finding>): Diagnosis {
 
 /** Some agents accept a key of another agent's form, and silently do nothing with it. */
 function losesValues({ entry, server }: Configured): boolean {
-  const meant = readAnyShape(entry.name, entry.value);
+  const meant = meantServer(entry.name, entry.value);
   if (!meant || !server || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return false;
   const named = (of: typeof server): number => Object.keys(of.transport === 'stdio' ? of.env : of.headers).length;
   return named(server) === 0 && named(meant) > 0;
 }
 
 /** A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables. */
-function isFilledInLater(server: Server, label: string, value: string): boolean {
-  if (server.transport !== 'stdio' || !label.startsWith('argument')) return false;
-  const names = [...value.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
+function isFilledInLater(server: Server, { kind, text }: Place): boolean {
+  if (server.transport !== 'stdio' || kind !== 'argument') return false;
+  const names = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
   const isOwn = names.length > 0 && names.every((name) => Object.hasOwn(server.env, name));
   return isOwn || /(^|[\\/])(ba|z|da)?sh$/.test(server.command);
+}
+
+/** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
+function exampleFinding({ label }: Place, isMarked: boolean, about: Partial<Finding>): Diagnosis {
+  const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
+  const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
+  return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
 }
 
 export async function entryFindings(
@@ -86,39 +89,35 @@ export async function entryFindings(
   if (!isLive(file)) return unreadFinding(target, about, namesakes);
   const prepared = prepareConnection(host, target);
   // An entry that only switches another off needs no command.
-  if (target.disabled && !readAnyShape(entry.name, entry.value)) return [];
+  if (target.disabled && !meantServer(entry.name, entry.value)) return [];
   if (!server || !prepared || losesValues(target)) return [shapeFinding(target, about)];
   if (target.disabled) return [];
 
-  // What the agent itself fills in, such as VS Code's ${input:…}, is no placeholder.
-  const isLiteral = (labelled: [string, Value]): labelled is [string, string] => {
-    const [label, value] = labelled;
-    const field = FIELDS.find(([start]) => label.startsWith(start))?.[1] ?? 'env';
-    return (
-      typeof value === 'string' &&
-      (/user_config/.test(value) ||
-        (piecesOf(dialectOf(file.location).variables, field, value) ?? []).every(({ kind }) => kind === 'text'))
-    );
-  };
-  const literals = labelledValues(server).filter(isLiteral);
-  const placeholders = literals.filter(([, value]) => isPlaceholder(value)).map(([label]) => label);
-  const unexpanded = literals.filter(
-    ([label, value]) => LOOKS_LIKE_VARIABLE.test(value) && !isFilledInLater(server, label, value),
+  // What the agent itself fills in, such as VS Code's ${input:…}, is no example.
+  const isLiteral = ({ kind, text }: Place): boolean =>
+    /user_config/.test(text) ||
+    (piecesOf(dialectOf(file.location).variables, FIELDS[kind], text) ?? []).every((piece) => piece.kind === 'text');
+  const values = valuesOf(server);
+  const unexpanded = placesOf(server).filter(
+    (place, index) =>
+      typeof values[index] === 'string' &&
+      isLiteral(place) &&
+      LOOKS_LIKE_VARIABLE.test(place.text) &&
+      !isFilledInLater(server, place),
   );
+  const examples = examplesLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
   const problems = [
-    ...placeholders.map((label) => ({
-      code: 'placeholder-unfilled',
-      message: `An example was never replaced in ${label}.`,
-      hint: 'Put your own value there.',
-    })),
-    ...unexpanded.map(([label]) => ({
+    ...unexpanded.map(({ label }) => ({
       code: 'variable-not-expanded',
       message: `${agent.name} does not fill in the variable in ${label}, so the server gets it as text.`,
       hint: 'Unless the server fills it in itself, set the server up again with the value or a reference.',
     })),
     ...prepared.unset.map(unsetVariable),
   ];
-  const found = problems.map((problem) => diagnosis(problem, about));
+  const found = [
+    ...examples.map(({ place, isMarked }) => exampleFinding(place, isMarked, about)),
+    ...problems.map((problem) => diagnosis(problem, about)),
+  ];
 
   const { connection } = prepared;
   if (
@@ -127,7 +126,7 @@ export async function entryFindings(
   )
     return found;
   const { problem, isCurable } = await check(connection);
-  if (!problem || (placeholders.length > 0 && /not-found$/.test(problem.code))) return found;
+  if (!problem || (examples.length > 0 && /not-found$/.test(problem.code))) return found;
   const plan = isCurable ? spellOutCommand(target) : undefined;
   const masked = { ...problem, message: showInvisible(maskText(problem.message, prepared.secrets)) };
   return [diagnosis(masked, about, plan && { label: 'Use the full path', plan }), ...found];

@@ -87,3 +87,8 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
   if (!Array.isArray(value) && !isMap(value)) return false;
   return limit === 0 || Object.values(value).some((child) => nestsDeeperThan(child, limit - 1));
 }
+
+/** Empty for a list, a map or nothing. `String` throws on a parser's map, which has no prototype. */
+export function scalarText(value: Data | undefined): string {
+  return value === undefined || typeof value === 'object' ? '' : String(value);
+}

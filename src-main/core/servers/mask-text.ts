@@ -122,3 +122,13 @@ export function maskArgument(argument: string, previous: unknown, known: readonl
 export function maskNamedValue(name: string, value: string): string {
   return name.toUpperCase() === 'PATH' ? value : hide(value);
 }
+
+/** For what a person has just given, such as `LOG_LEVEL=debug`. Masking that would only hide their mistakes from them. */
+export function isPlainlyNoSecret(name: string, value: string, known: readonly string[] = []): boolean {
+  const looksRandom = (run: string): boolean =>
+    run.length >= 20 || (run.length >= 8 && /\d/.test(run) && /[a-z]/i.test(run));
+  const isSensitive =
+    isSecretName(name) || /webhook|private|salt|seed|mnemonic|licen[cs]e|(^|[_-])(pin|otp|code)$/i.test(name);
+  if (/^(true|false)$/i.test(value)) return !known.includes(value);
+  return !isSensitive && maskText(value, known) === value && !value.split(/[\s\\/.,:_-]/).some(looksRandom);
+}

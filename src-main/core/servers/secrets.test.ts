@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { maskComment } from './mask-comment.ts';
 import { MASK, maskArgument, maskText } from './mask-text.ts';
-import { isPlaceholder } from './placeholders.ts';
 import { describeServer, holdsSecret, secretsOf } from './secrets.ts';
 
 const local = (args, env = {}) => ({ name: 'acme', transport: 'stdio' as const, command: 'npx', args, env });
@@ -134,7 +133,6 @@ test.each([
     describeServer(local([text], { A: text })),
   ];
   expect(results.filter((result) => result.includes('sesame'))).toHaveLength(0);
-  expect(isPlaceholder(`${text} YOUR_KEY`)).toBe(true);
 });
 
 test('an address with a hundred thousand secrets is masked', () => {

@@ -33,7 +33,7 @@ function maskWith(server: Server, known: readonly string[] | undefined): Server 
 }
 
 /** The pieces of a text that masking hid. */
-function hiddenParts(text: string, masked: string): string[] {
+export function hiddenParts(text: string, masked: string): string[] {
   const parts: string[] = [];
   const [first = '', ...shown] = masked.split(MASK);
   let at = first.length;
@@ -72,6 +72,7 @@ function findSecrets(server: Server, isWanted: (name: string, value: string) => 
     .flatMap((text, index) => hiddenParts(text, shown[index] ?? ''));
   const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers).flatMap(([key, value]) => {
     if (typeof value !== 'string' || maskNamedValue(key, value) !== MASK) return [];
+    if (server.pasted?.plainValues?.[key] === value) return [];
     // A connection string holds a password that may be printed alone.
     const inside = /^([A-Z]:)?[\\/]/.test(value) ? [] : hiddenParts(value, maskText(value));
     return [...(isWanted(key, value) ? [value] : []), ...inside];

@@ -13,10 +13,21 @@ export interface EnvReference {
 export type Value = string | EnvReference;
 export type Values = Readonly<Record<string, Value>>;
 
+/** What pasted instructions mean by a server's values, beyond their text. */
+export interface Pasted {
+  /** Texts such as `${workspaceFolder}` that an editor is to fill in. An agent that cannot is skipped. */
+  editorVariables?: readonly string[];
+  /** Variables of its own that the server fills in, where its arguments say `${NAME}`. */
+  ownVariables?: readonly string[];
+  /** Variables and headers that are plainly no secret, and that a diff need not mask. */
+  plainValues?: Readonly<Record<string, string>>;
+}
+
 interface ServerBase {
   name: string;
   /** Texts to mask wherever they stand, besides those that look secret. */
   secrets?: readonly string[];
+  pasted?: Pasted;
 }
 
 export interface StdioServer extends ServerBase {
@@ -90,7 +101,11 @@ function checkRemote({ url, headers }: RemoteServer): Failure | undefined {
 export function checkServer(input: ServerInput): Outcome<Server> {
   const name = checkName(input.name);
   if (!name.ok) return name;
-  const base = { name: input.name, ...(input.secrets && { secrets: input.secrets }) };
+  const base = {
+    name: input.name,
+    ...(input.secrets && { secrets: input.secrets }),
+    ...(input.pasted && { pasted: input.pasted }),
+  };
   const server: Server =
     'url' in input
       ? { ...base, transport: input.transport ?? 'http', url: input.url, headers: input.headers ?? {} }
@@ -119,6 +134,6 @@ export function withoutCmdWrapper(server: Server): Server {
 
 /** Whether two definitions start the same thing. Names do not count. */
 export function sameServer(left: Server | undefined, right: Server | undefined): boolean {
-  const essence = (server: Server): unknown => ({ ...withoutCmdWrapper(server), name: '', secrets: [] });
+  const essence = (server: Server): unknown => ({ ...withoutCmdWrapper(server), name: '', secrets: [], pasted: {} });
   return left !== undefined && right !== undefined && sameData(essence(left), essence(right));
 }

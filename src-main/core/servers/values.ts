@@ -79,12 +79,23 @@ export function reference(fromEnv: string, prefix = '', suffix = ''): Value {
   return { fromEnv, ...(prefix && { prefix }), ...(suffix && { suffix }) };
 }
 
-export type Spelling = { data: Data } | { fault: 'would-expand' | 'would-run' | 'no-references' };
+export type SpellingFault = 'would-expand' | 'would-run' | 'no-references' | 'no-editor-variable';
+export type Spelling = { data: Data } | { fault: SpellingFault };
 
-export function spellValue(agentSyntax: VariableSyntax | undefined, field: ValueField, value: Value): Spelling {
+/** `editorVariables` are texts in the value that the agent is meant to fill in. */
+export function spellValue(
+  agentSyntax: VariableSyntax | undefined,
+  field: ValueField,
+  value: Value,
+  editorVariables: readonly string[] = [],
+): Spelling {
   const syntax = syntaxIn(agentSyntax, field);
   const literals = literalParts(value).map((text) => syntax?.escape?.write(text) ?? text);
-  const rewritten = literals.flatMap((text) => splitText(syntax, text)).find((piece) => piece.kind !== 'text');
+  const special = literals.flatMap((text) => splitText(syntax, text)).filter((piece) => piece.kind !== 'text');
+  const wanted = editorVariables.filter((variable) => literalParts(value).some((text) => text.includes(variable)));
+  const isKnown = (variable: string): boolean => special.some(({ kind, raw }) => kind === 'other' && raw === variable);
+  if (!wanted.every(isKnown)) return { fault: 'no-editor-variable' };
+  const rewritten = special.find(({ raw }) => !wanted.includes(raw));
   if (rewritten) return { fault: /^(\$\(|`|!)/.test(rewritten.raw) ? 'would-run' : 'would-expand' };
   const [prefix = '', suffix = ''] = literals;
   if (typeof value === 'string') return { data: prefix };
@@ -92,8 +103,7 @@ export function spellValue(agentSyntax: VariableSyntax | undefined, field: Value
   if (!syntax?.reference) return { fault: 'no-references' };
   if (syntax.reference !== 'yaml-js') {
     const written = syntax.reference.replace('NAME', () => value.fromEnv);
-    const means = (text: string, wanted: Value): boolean =>
-      sameData(literalOrReference(splitText(syntax, text)), wanted);
+    const means = (text: string, meant: Value): boolean => sameData(literalOrReference(splitText(syntax, text)), meant);
     // An agent may take only upper-case names, or the text beside a reference may turn it into something else.
     if (!means(written, reference(value.fromEnv))) return { fault: 'no-references' };
     const data = prefix + written + suffix;

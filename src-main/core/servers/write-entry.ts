@@ -4,14 +4,18 @@ import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '..
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import type { RemoteServer, Server, StdioServer, Value, Values } from './server.ts';
-import { spellValue } from './values.ts';
+import { type SpellingFault, spellValue } from './values.ts';
 
 const TRANSPORT_NAMES = { stdio: 'local', http: 'remote (HTTP)', sse: 'remote (SSE)' };
 
 /** Spells one value, and remembers the first that cannot be spelled. */
 type Spell = (field: ValueField, label: string, value: Value) => Data;
 
-function unspellable(agent: string, label: string, fault: string): Failure {
+function unspellable(agent: string, label: string, fault: SpellingFault): Failure {
+  if (fault === 'no-editor-variable') {
+    const message = `${agent} does not fill in the editor’s variable in ${label}.`;
+    return fail('editor-variable-unsupported', message, 'Give the folder itself to set it up there too.');
+  }
   if (fault === 'no-references') {
     const message = `${agent} has no way to take ${label} from that environment variable.`;
     return fail('reference-unsupported', message, 'Give the value itself for this agent.');
@@ -110,7 +114,7 @@ export function writeEntry(
 
   let failure = droppedVariable(agent, server);
   const spell: Spell = (field, label, value) => {
-    const spelling = spellValue(file.variables ?? agent.mcp?.variables, field, value);
+    const spelling = spellValue(file.variables ?? agent.mcp?.variables, field, value, server.pasted?.editorVariables);
     if ('data' in spelling) return spelling.data;
     failure ??= unspellable(agent.name, label, spelling.fault);
     return null;

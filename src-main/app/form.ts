@@ -1,0 +1,24 @@
+// A recipe's inputs as a window shows them.
+import type { Form, InputView } from '../../src-preload/contract.ts';
+import { maskText } from '../core/servers/mask-text.ts';
+import { type Answers, answerTo } from '../core/sources/answers.ts';
+import { contextOf, describeRecipe } from '../core/sources/describe.ts';
+import type { Input, Recipe } from '../core/sources/recipe.ts';
+
+/** A saved answer that a window must not see: a secret, or text that looks like one. */
+export function isKeptInMain(input: Input, saved: Answers): boolean {
+  const answer = answerTo(saved, input.id);
+  return typeof answer === 'string' && (input.type === 'secret' || maskText(answer) !== answer);
+}
+
+export function formOf(id: string, recipe: Recipe, saved: Answers = {}): Form {
+  const description = describeRecipe(recipe);
+  const inputs = recipe.inputs.map((input): InputView => {
+    const { label, help, type, required, choices = [], found } = input;
+    const isSaved = isKeptInMain(input, saved);
+    const value = isSaved ? undefined : (answerTo(saved, input.id) ?? input.default);
+    const example = found && { kind: found.kind, place: found.place, ...contextOf(description, input.id) };
+    return { id: input.id, label, help, type, required, choices, value, isSaved, example };
+  });
+  return { id, name: recipe.server.name, inputs };
+}

@@ -1,0 +1,62 @@
+// What this window is for, and where things stand when it opens.
+import { shell } from 'electron';
+import { listServers } from '../../core/checkup/server-list.ts';
+import { listStatusCommands } from '../../core/detect/detect.ts';
+import { type Context, forDisplay, type Handlers, pickPath } from '../context.ts';
+import { formOf } from '../form.ts';
+import { findInstalled } from '../installed.ts';
+import { productOf } from '../offer.ts';
+
+type Own = 'session' | 'installed' | 'pickPath' | 'pickProject' | 'servers' | 'openSupport' | 'noteUnsaved';
+
+const OFFER_FORM = 'offer';
+
+export function sessionHandlers(context: Context): Handlers<Own> {
+  const { machine, options } = context;
+  return {
+    async session() {
+      const offer = await context.reloadOffer();
+      return {
+        offer: offer && { product: await productOf(machine.launched, offer), form: formOf(OFFER_FORM, offer) },
+        scopes: [...(offer?.scopes ?? (['user', 'project'] as const))],
+        tools: options.tools !== false,
+        startOnCheck: options.startOnCheck === true && options.tools !== false,
+        versionProbe: options.versionProbe !== false,
+        statusCommands: listStatusCommands({ definitions: options.definitions }),
+      };
+    },
+    async installed() {
+      const offer = await context.offer();
+      if (!offer) return { agents: [] };
+      const { agents, answers, project, alsoIn } = await findInstalled(machine, offer, options, context.project);
+      context.savedAnswers = answers;
+      context.project ??= project ?? alsoIn;
+      return {
+        agents,
+        form: formOf(OFFER_FORM, offer, answers),
+        project: forDisplay(context, project),
+        alsoIn: forDisplay(context, alsoIn),
+      };
+    },
+    pickPath: ({ kind }) => pickPath(context, { properties: [kind === 'file' ? 'openFile' : 'openDirectory'] }),
+    async pickProject() {
+      const folder = await pickPath(context, { title: 'Choose the project’s folder', properties: ['openDirectory'] });
+      context.project = folder ?? context.project;
+      return forDisplay(context, folder);
+    },
+    async servers({ withProject }) {
+      const project = withProject ? context.project : undefined;
+      const servers = await listServers(await machine.current(), { definitions: options.definitions, project });
+      const own = options.tools === false ? (await context.offer())?.server.name : undefined;
+      return forDisplay(
+        context,
+        servers.filter(({ name }) => own === undefined || name === own),
+      );
+    },
+    noteUnsaved: async ({ isUnsaved }) => void options.onUnsaved?.(isUnsaved),
+    async openSupport() {
+      const address = (await context.offer())?.product?.support;
+      if (address) await shell.openExternal(address);
+    },
+  };
+}

@@ -1,0 +1,71 @@
+// The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
+import { isMap } from '../core/formats/data.ts';
+import { variable } from '../core/host/host.ts';
+import { type Answers, answerTo, checkAnswers, type Mistake } from '../core/sources/answers.ts';
+import type { Input, Recipe } from '../core/sources/recipe.ts';
+import { readStandardText } from './read-text.ts';
+import { type SourceFlags, split, wrongUse } from './server-arguments.ts';
+import { type Context, canAsk } from './terminal.ts';
+
+async function answersOnStandardInput(context: Context): Promise<Answers> {
+  const text = await readStandardText(context);
+  try {
+    const data = JSON.parse(text);
+    const isFlat = isMap(data) && Object.values(data).every((value) => typeof value !== 'object');
+    if (isFlat && !text.includes('\ufffd')) return data as Answers;
+  } catch {
+    // The parser's message would quote the secrets.
+  }
+  return wrongUse('Standard input is not a JSON object of answers in UTF-8.', 'Send {"id": "value", …}.');
+}
+
+function variableFor(input: Input): string {
+  return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
+}
+
+async function givenAnswers(context: Context, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
+  const fromArguments = Object.fromEntries(flags.input.map((text) => split(text, '=', '--input', 'id=value')));
+  const secret = inputs.find(({ id, type }) => type === 'secret' && Object.hasOwn(fromArguments, id));
+  if (secret)
+    wrongUse(
+      `${secret.id} is a secret, and other users can see a command’s arguments.`,
+      `Set ${variableFor(secret)}, or use --inputs-stdin.`,
+    );
+  const given = { ...(flags.inputsStdin && (await answersOnStandardInput(context))), ...fromArguments };
+  const unknown = Object.keys(given).find((key) => !inputs.some(({ id }) => id === key));
+  if (unknown)
+    wrongUse(
+      `The server has no input ${unknown}.`,
+      `Its inputs are: ${inputs.map(({ id }) => id).join(', ') || 'none'}.`,
+    );
+  const fromEnvironment = inputs.map((input) => [input.id, variable(context.host, variableFor(input))]);
+  return { ...Object.fromEntries(fromEnvironment), ...given };
+}
+
+function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, given: Answers): never {
+  const lines = wrong.map((input) => {
+    const ways = input.type === 'secret' ? variableFor(input) : `--input ${input.id}=… or ${variableFor(input)}`;
+    const isUntouched = input.found && answerTo(given, input.id) === undefined;
+    const why = isUntouched ? `An example still stands in ${input.found?.place}.` : mistakes[input.id]?.message;
+    return `\n• ${input.label} (${ways}): ${why}`;
+  });
+  const canOverrule = wrong.some(({ id, found }) => found || mistakes[id]?.isGuess);
+  const overrule = canOverrule ? ' If what looks like an example is real, add --as-given.' : '';
+  const hint = `Give them and try again, or run this on a terminal without --yes to be asked.${overrule}`;
+  return wrongUse(`Some answers are missing or cannot be used:${lines.join('')}\n`, hint);
+}
+
+export async function answersFor(context: Context, recipe: Recipe, flags: SourceFlags): Promise<Answers> {
+  const { inputs } = recipe;
+  const given = await givenAnswers(context, inputs, flags);
+  const asGiven = flags.asGiven ? inputs.map(({ id }) => id) : [];
+  const { answers, mistakes } = await checkAnswers(context.host, inputs, given, asGiven);
+  const wrong = inputs.filter(({ id }) => Object.hasOwn(mistakes, id));
+  // A command that has all that it needs is asked nothing more, unless something in it may be an example.
+  const hasDoubts = !flags.asGiven && inputs.some(({ id, found }) => found && answerTo(answers, id) === undefined);
+  if (!canAsk(context) || flags.yes || (wrong.length === 0 && !hasDoubts))
+    return wrong.length === 0 ? answers : refuse(wrong, mistakes, given);
+
+  const asked = await (await import('./prompts.ts')).askAnswers(context, recipe, wrong, given);
+  return (await checkAnswers(context.host, inputs, asked.given, [...asGiven, ...asked.asGiven])).answers;
+}

@@ -1,0 +1,102 @@
+// Questions on a terminal. Loaded only when there is one to ask.
+import { isCancel, multiselect, password, select, text } from '@clack/prompts';
+import { type Answer, type Answers, answerTo, checkAnswers } from '../core/sources/answers.ts';
+import { contextOf, describeRecipe, summaryOf } from '../core/sources/describe.ts';
+import type { Input, Recipe } from '../core/sources/recipe.ts';
+import { type Context, keyboardOf, plain, print } from './terminal.ts';
+
+/** More optional settings than this are offered as a list, and not asked one by one. */
+const MOST_OPTIONAL_QUESTIONS = 4;
+
+function streams(context: Context): { input: NodeJS.ReadStream; signal: AbortSignal } {
+  return { input: keyboardOf(context), signal: context.signal };
+}
+
+/** A prompt takes Ctrl-C as a key, so no signal comes. */
+async function reply<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
+  const value = await prompt;
+  if (isCancel(value)) throw new DOMException('The question was cancelled.', 'AbortError');
+  return value as Exclude<T, symbol>;
+}
+
+export async function askWhichRecipe(context: Context, recipes: readonly Recipe[]): Promise<Recipe> {
+  const options = recipes.map((recipe, index) => ({ value: index, label: plain(context, summaryOf(recipe)) }));
+  const message = `There are ${recipes.length} in this. Which one?`;
+  return recipes[await reply(select({ ...streams(context), message, options, maxItems: 12 }))] as Recipe;
+}
+
+export function askWhichAgents(context: Context, agents: readonly { id: string; name: string }[]): Promise<string[]> {
+  const options = agents.map(({ id, name }) => ({ value: id, label: name }));
+  const message = 'Which agents? Space ticks or unticks one, and Enter goes on.';
+  return reply(multiselect({ ...streams(context), message, options, initialValues: agents.map(({ id }) => id) }));
+}
+
+function questionFor(recipe: Recipe, { id, label, help, required, found }: Input): string {
+  const { before, was, after } = contextOf(describeRecipe(recipe), id);
+  const place = found && `It was “${was}” in ${found.place}${before + after ? `: ${before}___${after}` : '.'}`;
+  return [`${label}${required ? '' : ' (optional)'}`, place, help].filter(Boolean).join('\n   ');
+}
+
+function askOnce(context: Context, input: Input, message: string): Promise<string> {
+  const common = { ...streams(context), message };
+  const initialValue = input.default?.toString();
+  if (input.type === 'secret') return reply(password(common));
+  if (input.type !== 'boolean' && input.type !== 'choice') return reply(text({ ...common, initialValue }));
+  const switches = [
+    { value: 'true', label: 'Yes' },
+    { value: 'false', label: 'No' },
+  ];
+  const choices = input.type === 'boolean' ? switches : (input.choices ?? []);
+  const none = input.required || input.default !== undefined ? [] : [{ value: '', label: 'Leave it unset' }];
+  const options = [...none, ...choices.map(({ value, label }) => ({ value, label: plain(context, label) }))];
+  return reply(select({ ...common, options, initialValue }));
+}
+
+function wantsAsGiven(context: Context, message: string): Promise<boolean> {
+  const options = [
+    { value: false, label: 'Type it again' },
+    { value: true, label: 'It is not an example: keep it as it is' },
+  ];
+  return reply(select({ ...streams(context), message, options }));
+}
+
+/** Asks until the answer can be used, or the person overrules the guess that it is an example. */
+async function askFor(context: Context, recipe: Recipe, input: Input): Promise<{ answer: Answer; isAsGiven: boolean }> {
+  for (;;) {
+    const answer = (await askOnce(context, input, plain(context, questionFor(recipe, input)))) ?? '';
+    const [mistake] = Object.values((await checkAnswers(context.host, [input], { [input.id]: answer })).mistakes);
+    if (!mistake) return { answer, isAsGiven: false };
+    const canOverrule = mistake.isGuess || (input.found !== undefined && answer.trim() === '');
+    if (!canOverrule) print(mistake.message);
+    else if (await wantsAsGiven(context, mistake.message)) return { answer, isAsGiven: true };
+  }
+}
+
+async function chooseOptional(context: Context, inputs: readonly Input[]): Promise<readonly Input[]> {
+  if (inputs.length <= MOST_OPTIONAL_QUESTIONS) return inputs;
+  const options = inputs.map(({ id, label }) => ({ value: id, label: plain(context, label) }));
+  const message = 'Which optional settings do you want to give? Space ticks one, and Enter goes on.';
+  const ids = await reply(multiselect({ ...streams(context), message, options, required: false, maxItems: 12 }));
+  return inputs.filter(({ id }) => ids.includes(id));
+}
+
+/** Asks for what is `needed`, and then for whatever else has no answer yet. */
+export async function askAnswers(
+  context: Context,
+  recipe: Recipe,
+  needed: readonly Input[],
+  given: Answers,
+): Promise<{ given: Answers; asGiven: string[] }> {
+  const result = { given: { ...given }, asGiven: [] as string[] };
+  async function askEach(inputs: readonly Input[]): Promise<void> {
+    for (const input of inputs) {
+      const { answer, isAsGiven } = await askFor(context, recipe, input);
+      result.given[input.id] = answer;
+      if (isAsGiven) result.asGiven.push(input.id);
+    }
+  }
+  await askEach(needed);
+  const optional = recipe.inputs.filter((input) => !needed.includes(input) && answerTo(given, input.id) === undefined);
+  await askEach(await chooseOptional(context, optional));
+  return result;
+}

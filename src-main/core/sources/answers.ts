@@ -1,0 +1,100 @@
+// What a person gives for a recipe's inputs.
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { findExamples } from './examples/find.ts';
+import type { Input } from './recipe.ts';
+
+export type Answer = string | boolean;
+export type Answers = Readonly<Record<string, Answer | undefined>>;
+
+export interface Mistake {
+  message: string;
+  /** It is only Patchbay's guess that this is an example, and `asGiven` overrules it. */
+  isGuess?: boolean;
+}
+
+export interface CheckedAnswers {
+  /** With defaults filled in, paths made absolute, and blanks left out. */
+  answers: Answers;
+  /** For each input whose answer cannot be used. */
+  mistakes: Record<string, Mistake>;
+}
+
+type Checked = { answer?: Answer } | Mistake;
+
+/** An id such as `constructor` must not find what every object has. */
+export function answerTo(answers: Answers, id: string): Answer | undefined {
+  return Object.hasOwn(answers, id) ? answers[id] : undefined;
+}
+
+async function checkPath(host: ReadHost, { type, found }: Input, text: string): Promise<Checked> {
+  const { resolve, dirname } = pathsOf(host);
+  // Windows' "Copy as path" adds quotes.
+  const path = resolve(
+    host.cwd,
+    text.replace(/^"(.*)"$/, '$1').replace(/^~(?=$|[\\/])/, () => host.home),
+  );
+  const kindAt = async (at: string): Promise<string | undefined> => (await quietly(host.files.stat(at)))?.kind;
+  const kind = await kindAt(path);
+  if (kind === type) return { answer: path };
+  if (!found) return { message: `There is no such ${type}.` };
+  // An example does not show for sure whether it is a file or a folder, nor whether the server makes the file.
+  const isNewFile = kind === undefined && type === 'file' && (await kindAt(dirname(path))) === 'folder';
+  if (isNewFile || (kind !== undefined && type === 'folder')) return { answer: path };
+  return {
+    message: kind === undefined ? `There is no such ${type}.` : 'This is a folder. Choose the file in it.',
+    isGuess: true,
+  };
+}
+
+/** Only what is plainly marked counts, since what the person typed is most likely meant. */
+function isExample(host: ReadHost, text: string): boolean {
+  const place = { kind: 'variable', name: '', label: '', text, isScript: false } as const;
+  const examples = findExamples(place, { home: host.home, words: new Set() });
+  return examples.some(({ sign, start, end }) => sign === 'marked' && end - start > text.length / 2);
+}
+
+function checkSwitch(text: string): Checked {
+  if (/^(true|yes|1|on)$/i.test(text)) return { answer: true };
+  return /^(false|no|0|off)$/i.test(text) ? { answer: false } : { message: 'This must be true or false.' };
+}
+
+async function checkAnswer(
+  host: ReadHost,
+  input: Input,
+  given: Answer | undefined,
+  asGiven: boolean,
+): Promise<Checked> {
+  const text = String(given ?? input.default ?? '').trim();
+  if (text === '' && input.type === 'boolean' && input.default !== undefined) return { answer: false };
+  if (text === '') return input.required && !(asGiven && input.found) ? { message: 'This is required.' } : {};
+  if (input.type === 'boolean') return checkSwitch(text);
+  if (/\p{Cc}/u.test(text)) return { message: 'This must be one line of text.' };
+  if (input.type === 'choice') {
+    const choices = (input.choices ?? []).map(({ value }) => value);
+    return choices.includes(text) ? { answer: text } : { message: `This must be one of: ${choices.join(', ')}.` };
+  }
+  if (input.type === 'file' || input.type === 'folder') {
+    const checked = await checkPath(host, input, text);
+    return asGiven && 'isGuess' in checked ? { answer: text } : checked;
+  }
+  const isUnchanged = input.required && text === input.found?.text;
+  if (asGiven || !(isUnchanged || isExample(host, text))) return { answer: text };
+  return { message: 'This looks like an example. Give your own value.', isGuess: true };
+}
+
+/** `asGiven` has the ids of the inputs where what looks like an example is meant as it is. */
+export async function checkAnswers(
+  host: ReadHost,
+  inputs: readonly Input[],
+  given: Answers,
+  asGiven: readonly string[] = [],
+): Promise<CheckedAnswers> {
+  const answers: Record<string, Answer> = {};
+  const mistakes: Record<string, Mistake> = {};
+  for (const input of inputs) {
+    const result = await checkAnswer(host, input, answerTo(given, input.id), asGiven.includes(input.id));
+    if ('message' in result) mistakes[input.id] = result;
+    else if (result.answer !== undefined) answers[input.id] = result.answer;
+  }
+  return { answers, mistakes };
+}

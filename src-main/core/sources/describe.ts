@@ -1,0 +1,99 @@
+// A recipe for people to read: what was understood, with its secrets masked and its inputs marked.
+import { showInvisible } from '../formats/invisible.ts';
+import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../servers/mask-text.ts';
+import { hiddenParts, SHORTEST_REPEATED } from '../servers/secrets.ts';
+import { type ArgumentGroup, type Input, inputsIn, type Recipe, type Template } from './recipe.ts';
+
+/** Text, or the place of an input. */
+export type Shown = { text: string; input?: string };
+
+export interface Description {
+  name: string;
+  transport: Recipe['server']['transport'];
+  /** The words of the command line, or the address alone. */
+  launch: Shown[][];
+  /** Variables or headers. */
+  named: { name: string; value: Shown[] }[];
+  startSeconds?: number;
+}
+
+/** Stands for an input while the text around it is judged. */
+const SLOT = '\ue000';
+
+function flatText(template: Template): string {
+  return template.map((part) => (part.kind === 'text' || part.kind === 'folder' ? part.text : SLOT)).join('');
+}
+
+/** The secrets that a value holds as it was given. The text around an input is the instructions' own. */
+function secretsIn(template: Template, mask: (text: string) => string): string[] {
+  const text = flatText(template);
+  return hiddenParts(text, text.includes(SLOT) ? maskText(text) : mask(text)).filter((part) => !part.includes(SLOT));
+}
+
+function show(template: Template, inputs: readonly Input[], secrets: readonly string[]): Shown[] {
+  const masked = (text: string): string =>
+    showInvisible(secrets.reduce((result, secret) => result.replaceAll(secret, MASK), text));
+  return template.map((part) => {
+    if (part.kind === 'reference') return { text: `\${env:${part.variable}}` };
+    if (part.kind !== 'answer') return { text: masked(part.text) };
+    const { found, type, label = '' } = inputs.find(({ id }) => id === part.input) ?? {};
+    const mayBeSecret = found?.kind === 'possible-example' && type === 'secret';
+    return { text: mayBeSecret ? MASK : showInvisible(found?.text ?? label), input: part.input };
+  });
+}
+
+export function describeRecipe({ server, inputs, startSeconds }: Recipe): Description {
+  // A switch's two forms, and Docker's `-e` for each, would be shown twice.
+  const isShown = ({ when }: ArgumentGroup): boolean => when?.isOn !== false;
+  const groups = server.transport === 'stdio' ? server.args.filter(isShown) : [];
+  const asWord = ({ when, args }: ArgumentGroup): Template[] =>
+    when && args.flatMap(inputsIn).length === 0 ? [[{ kind: 'answer', input: when.input }]] : [...args];
+  const words =
+    server.transport === 'stdio'
+      ? [server.command, ...groups.flatMap(asWord)]
+      : [[...server.url, ...server.query.flat()]];
+  const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
+
+  const inWords = words.map((word, index) =>
+    secretsIn(word, (text) => maskArgument(text, flatText(words[index - 1] ?? []))),
+  );
+  const inNamed = named.map(([name, value]) =>
+    secretsIn(value, (text) => (isPlainlyNoSecret(name, text) ? text : MASK)),
+  );
+  // A secret may stand again where nothing marks it as one.
+  const repeatable = [...inWords, ...inNamed].flat().filter(({ length }) => length >= SHORTEST_REPEATED);
+  const secretsFor = (own: readonly string[] = []): string[] =>
+    [...own, ...repeatable].sort((a, b) => b.length - a.length);
+  return {
+    name: server.name,
+    transport: server.transport,
+    launch: words.map((word, index) => show(word, inputs, secretsFor(inWords[index]))),
+    named: named.map(([name, value], index) => ({
+      name: showInvisible(name),
+      value: show(value, inputs, secretsFor(inNamed[index])),
+    })),
+    startSeconds,
+  };
+}
+
+export function shownText(parts: readonly Shown[]): string {
+  return parts.map(({ text }) => text).join('');
+}
+
+/** The first value that an input stands in, cut into what is before it, what it was, and what is after it. */
+export function contextOf({ launch, named }: Description, id: string): { before: string; was: string; after: string } {
+  const value =
+    [...launch, ...named.map((pair) => pair.value)].find((parts) => parts.some(({ input }) => input === id)) ?? [];
+  const at = value.findIndex(({ input }) => input === id);
+  return { before: shownText(value.slice(0, at)), was: value[at]?.text ?? '', after: shownText(value.slice(at + 1)) };
+}
+
+/** One line that tells it from the other servers of the same paste. */
+export function summaryOf(recipe: Recipe): string {
+  const { name, launch, named } = describeRecipe(recipe);
+  const names = named.map((pair) => pair.name);
+  const listed = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  const line = launch.map(shownText).join(' ');
+  const short = line.length > 120 ? `${line.slice(0, 40)} … ${line.slice(-75)}` : line;
+  return `${name}: ${short}${listed.length > 0 ? ` (with ${listed.join(', ')})` : ''}`;
+}

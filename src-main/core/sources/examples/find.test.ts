@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { findExamples } from './find.ts';
+
+/** The value with each example between « and », and each that may be real between ‹ and ›. */
+function marked(name: string, text: string, home = '/home/sam') {
+  const place = { kind: /^(-|$)/.test(name) ? 'argument' : 'variable', name, text, label: '', isScript: false };
+  return findExamples(place, { home, words: new Set(['notes']) }).reduceRight((result, { start, end, sign }) => {
+    const [open, close] = sign === 'possible' ? '‹›' : '«»';
+    return result.slice(0, start) + open + result.slice(start, end) + close + result.slice(end);
+  }, text);
+}
+
+test.each([
+  ['Authorization', 'Bearer «YOUR_GITHUB_PAT»'],
+  ['Authorization', 'Bearer «<YOUR_TOKEN>»'],
+  ['Authorization', 'Bearer «your access token»'],
+  ['Authorization', 'Bearer «»'],
+  ['KEY', '«ntn_****»'],
+  ['KEY', '«sk-...»'],
+  ['KEY', '«eyJhbGci…»'],
+  ['KEY', '«fc-YOUR_API_KEY»'],
+  ['KEY', '«yourapikey»'],
+  ['KEY', '«<<PASTE_KEY_HERE>>»'],
+  ['KEY', '«Paste the key here»'],
+  ['KEY', '«changeme»'],
+  ['KEY', '«REPLACE_WITH_A_KEY»'],
+  ['KEY', '«notes-user-token»'],
+  ['KEY', '«{{ api_key }}»'],
+  ['KEY', '«»'],
+  ['KEY', '‹made-up-key›'],
+  ['KEY', '‹my-$ecret›'],
+  ['TENANT', '«00000000-0000-0000-0000-000000000000»'],
+  ['TEAM', '«XXXXXXXX»'],
+  ['USER', '«your.name@company.com»'],
+  ['SITE', 'https://«your-company».notes.test/wiki'],
+  ['HEADERS', '{"Authorization": "Bearer «ntn_****»", "Version": "2025-09-03"}'],
+  ['DB', 'postgresql://«username»:«password»@localhost:5432/«dbname»'],
+  ['DB', 'postgresql://postgres:‹password›@localhost/‹mydb›'],
+  ['DB', 'redis://«<user>»:«<pass>»@«<host>»:«port»'],
+  ['DB', 'sqlite://«/path/to/notes.db»'],
+  ['SITE', 'https://‹notes.example.com›'],
+  ['', '--api-key=«YOUR-KEY»'],
+  ['', '--token=«TOKEN»'],
+  ['', '«[your data]»'],
+  ['', 'https://notes.test/«{organization}»/mcp?key=«API_KEY»&x=1'],
+  ['', '«/Users/username/My Notes»'],
+  ['', '«C:\\Users\\YourName\\Notes»'],
+  ['', '«/Users/<your name>/Notes»'],
+  ['', '«/ABSOLUTE/PATH/TO/server.js»'],
+  ['', '«<path to repo>/dist/index.js»'],
+  ['', '‹/Users/alex/Notes›'],
+  ['', '--project=«$(pwd)»'],
+  ['-v', '«/path/to/certs»:/home/user/certs:ro'],
+  ['--mount', 'type=bind,src=«/path/to/a.txt»,dst=/projects/path/to/a.txt'],
+  ['-e', 'URL=http://«your-server»:6333'],
+])('in %s, %s', (name, text) => expect(marked(name, text.replace(/[«»‹›]/g, ''))).toBe(text));
+
+test.each([
+  ['KEY', 'made-up-1'],
+  ['KEY', 'sk-Zq8xxxLm2Rt7Vb4Nk9'],
+  ['KEY', 'p<&>w{0}rd'],
+  ['KEY', 'correct horse battery staple'],
+  ['PATTERN', '(?<year>[0-9]{4})-\\p{Lu}'],
+  ['LOG_FORMAT', '[{level}] {message}'],
+  ['FROM', 'Sam <sam@notes.test>'],
+  ['FOOTER', '<b>Sent by a robot</b>'],
+  ['AUTH_TYPE', 'API_KEY'],
+  ['TOKEN_ENV', 'NOTES_TOKEN'],
+  ['LOG_LEVEL', 'DEBUG'],
+  ['TOOLS', 'insert_row,replace_text'],
+  ['DB', 'postgresql://sam:hunter2@[::1]:5432/notes'],
+  ['GREETING', 'Your notes are loading...'],
+  ['-e', 'NOTES_API_KEY'],
+  ['', 'notes-mcp[all]'],
+  ['', 'know-your-meme-mcp'],
+  ['', 'yourls-mcp'],
+  ['', 'mysql'],
+  ['', '**/*.{md,txt}'],
+  ['', './...'],
+  ['', '--start-here'],
+  ['', '/home/sam/Notes'],
+  ['', '{"shelves":["a","b"]}'],
+  ['', 'size < 5 && age > 2'],
+])('in %s, %s is real', (name, text) => expect(marked(name, text)).toBe(text));
+
+test('the user’s own home is no example, whatever it is called', () => {
+  expect([marked('', '/home/user/a', '/home/user'), marked('', '/home/user/a')]).toEqual([
+    '/home/user/a',
+    '«/home/user/a»',
+  ]);
+});

@@ -1,0 +1,122 @@
+// From a recipe and its answers to a server.
+import { pathsOf, type ReadHost } from '../host/host.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import { isPlainlyNoSecret } from '../servers/mask-text.ts';
+import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
+import { literalOrReference, type Piece } from '../servers/values.ts';
+import { type Answers, answerTo } from './answers.ts';
+import type { ArgumentGroup, Escape, Recipe, Template, Templates } from './recipe.ts';
+
+const ESCAPES: Record<Escape, (text: string) => string> = {
+  url: (text) => encodeURIComponent(text.toWellFormed()),
+  json: (text) => JSON.stringify(text).slice(1, -1),
+  shell: (text) => text.replace(/[^\w@%+=:,./\P{ASCII}-]/gu, '\\$&'),
+  'shell-single-quoted': (text) => text.replaceAll("'", "'\\''"),
+  'shell-double-quoted': (text) => text.replace(/["$`\\]/g, '\\$&'),
+};
+
+/** People paste the whole of `Bearer abc` or `https://acme.notes.test` where only a part is asked for. */
+function withoutRepeats(answer: string, before: string, after: string): string {
+  const lead = /(?:Bearer |Basic |[Tt]oken |\w+:\/\/|(?<![\w-])[a-z]{2,6}[-_])$/.exec(before.slice(-20))?.[0];
+  const own = lead && answer.startsWith(lead) ? answer.slice(lead.length) : answer;
+  if (!lead?.endsWith('://')) return own;
+  const host = own.replace(/^https?:\/\//, '').replace(/\/$/, '');
+  const rest = [after.replace(/\/$/, ''), after.split('/', 1)[0] ?? ''].find((end) => end !== '' && host.endsWith(end));
+  return rest ? host.slice(0, -rest.length) : host;
+}
+
+function textAt(template: Template, index: number): string {
+  const part = template[index];
+  return part?.kind === 'text' ? part.text : '';
+}
+
+/** Undefined when an input that it uses is blank. What was found in a paste stays when it gets no answer. */
+function fillTemplate(host: ReadHost, { inputs }: Recipe, answers: Answers, template: Template): Value | undefined {
+  const pieces = template.map((part, index): Piece | undefined => {
+    if (part.kind === 'reference') return { kind: 'variable', raw: '', name: part.variable };
+    if (part.kind !== 'answer') return { kind: 'text', raw: '', text: part.text };
+    const { found } = inputs.find(({ id }) => id === part.input) ?? {};
+    const answer = answerTo(answers, part.input)?.toString();
+    if (answer === undefined) return found && { kind: 'text', raw: '', text: found.text };
+    const own = found ? withoutRepeats(answer, textAt(template, index - 1), textAt(template, index + 1)) : answer;
+    return { kind: 'text', raw: '', text: part.escape ? ESCAPES[part.escape](own) : own };
+  });
+  if (!pieces.every((piece) => piece !== undefined)) return undefined;
+  const value = literalOrReference(pieces);
+  return template[0]?.kind === 'folder' && typeof value === 'string' ? pathsOf(host).normalize(value) : value;
+}
+
+function secretsIn({ inputs, secrets = [] }: Recipe, answers: Answers): string[] {
+  const answered = inputs.flatMap(({ id, type }) => {
+    const secret = type === 'secret' ? answerTo(answers, id) : undefined;
+    if (typeof secret !== 'string') return [];
+    return [secret, secret.replace(/^(Bearer|Basic|Token) /, ''), ESCAPES.url(secret), ESCAPES.json(secret)];
+  });
+  return [...new Set([...secrets, ...answered])];
+}
+
+function applies({ when }: ArgumentGroup, answers: Answers): boolean {
+  if (!when) return true;
+  const answer = answerTo(answers, when.input);
+  return when.isOn ? Boolean(answer) : answer === false;
+}
+
+function launchOf(host: ReadHost, recipe: Recipe, answers: Answers): ServerInput {
+  const { server } = recipe;
+  const fill = (template: Template): Value | undefined => fillTemplate(host, recipe, answers, template);
+  const fillAll = (templates: Templates): Values =>
+    Object.fromEntries(
+      Object.entries(templates).flatMap(([name, template]) => {
+        const value = fill(template);
+        return value === undefined ? [] : [[name, value]];
+      }),
+    );
+  const { name } = server;
+  if (server.transport !== 'stdio') {
+    const pairs = server.query.flatMap((pair) => fill(pair) ?? []);
+    const url = `${fill(server.url) ?? ''}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
+    return { name, transport: server.transport, url, headers: fillAll(server.headers) };
+  }
+  const args = server.args.flatMap((group): Value[] => {
+    const values = applies(group, answers) ? group.args.map(fill) : [];
+    return values.every((value) => value !== undefined) ? values : [];
+  });
+  return { name, command: String(fill(server.command) ?? ''), args, env: fillAll(server.env) };
+}
+
+/** The variables and headers that the person has just given, and that they should be able to read in a diff. */
+function plainValuesOf(server: Server): Record<string, string> {
+  const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
+  const isPlain = (pair: [string, Value]): pair is [string, string] =>
+    typeof pair[1] === 'string' && isPlainlyNoSecret(pair[0], pair[1], server.secrets);
+  return Object.fromEntries(named.filter(isPlain));
+}
+
+/** `answers` are checked ones. */
+export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Outcome<Server> {
+  if (recipe.obstacle) return { ok: false, problem: recipe.obstacle };
+  const server = checkServer({ ...launchOf(host, recipe, answers), secrets: secretsIn(recipe, answers) });
+  if (!server.ok || recipe.origin === 'manifest' || recipe.origin === 'host') return server;
+  const editorVariables = recipe.inputs.flatMap(({ id, found }) =>
+    found?.kind === 'editor-variable' && answerTo(answers, id) === undefined ? [found.text] : [],
+  );
+  const { ownVariables } = recipe;
+  return succeed({
+    ...server.value,
+    pasted: { editorVariables, ownVariables, plainValues: plainValuesOf(server.value) },
+  });
+}
+
+/** What may be an example and got no answer. Its text is not repeated, since it may be a real secret. */
+export function doubtsLeft({ inputs }: Recipe, answers: Answers): Problem[] {
+  return inputs.flatMap(({ id, found }) => {
+    if (found?.kind !== 'possible-example' || answerTo(answers, id) !== undefined) return [];
+    return [
+      {
+        code: 'may-be-example',
+        message: `There may be an example in ${found.place}.`,
+        hint: 'Check that it is your own value.',
+      },
+    ];
+  });
+}

@@ -1,0 +1,54 @@
+// A server that is given whole, by flags or by a host. It is taken as it is, and what looks wrong is only pointed out.
+import type { Problem } from '../problem.ts';
+import { literalParts, type Server, type Value } from '../servers/server.ts';
+import { examplesLeftIn } from './examples/find.ts';
+import { launchWarnings } from './paste/launch-warnings.ts';
+import { literal, mapValues, type Recipe, type RecipeServer, type Template } from './recipe.ts';
+
+/** With `names`, only in those variables or headers. */
+export function exampleWarnings(server: Server, home: string, names?: readonly string[]): Problem[] {
+  const examples = examplesLeftIn(server, home).filter(({ place }) => names?.includes(place.name) ?? true);
+  return examples.map(({ place }) => ({
+    code: 'may-be-example',
+    message: `There seems to be an example in ${place.label}.`,
+    hint: 'Check that it is your own value.',
+  }));
+}
+
+/** The command line anchors a relative path itself, so that is no fault here. */
+export function transportWarnings(server: Server): Problem[] {
+  if (server.transport !== 'stdio') return [];
+  const textOf = (value: Value): string => literalParts(value).join('');
+  const warnings = launchWarnings(server.command, server.args.map(textOf), mapValues(server.env, textOf));
+  return warnings.filter(({ code }) => code === 'not-stdio');
+}
+
+function templateOf(value: Value): Template {
+  if (typeof value === 'string') return literal(value);
+  return [
+    ...literal(value.prefix ?? ''),
+    { kind: 'reference', variable: value.fromEnv },
+    ...literal(value.suffix ?? ''),
+  ];
+}
+
+export function recipeOfServer(given: Server): Recipe {
+  const { name } = given;
+  const server: RecipeServer =
+    given.transport === 'stdio'
+      ? {
+          name,
+          transport: 'stdio',
+          command: literal(given.command),
+          args: given.args.map((value) => ({ args: [templateOf(value)] })),
+          env: mapValues(given.env, templateOf),
+        }
+      : {
+          name,
+          transport: given.transport,
+          url: literal(given.url),
+          query: [],
+          headers: mapValues(given.headers, templateOf),
+        };
+  return { origin: 'host', server, inputs: [], warnings: [], secrets: given.secrets };
+}

@@ -1,0 +1,150 @@
+// Finds every mistake in a manifest, and names its field.
+import { type CatalogOptions, findAgent } from '../../catalog/catalog.ts';
+import { valueAt } from '../../formats/data.ts';
+import { fail, type Outcome, succeed } from '../../problem.ts';
+import { choicesOf, type Manifest, type ManifestArgument, type ManifestInput, manifestSchema } from './schema.ts';
+import { inputsIn, splitTemplate } from './template.ts';
+
+type Mistake = [field: string, what: string];
+type Launch = Pick<Manifest['server'], 'command' | 'args' | 'env'>;
+
+function mayBeBlank(input: ManifestInput | undefined): boolean {
+  return input !== undefined && !input.required && input.type !== 'boolean';
+}
+
+function inputMistakes(input: ManifestInput, index: number, all: readonly ManifestInput[]): Mistake[] {
+  const field = `inputs[${index}]`;
+  const type = input.type ?? 'text';
+  const checks: [boolean, string, string][] = [
+    [all.findIndex(({ id }) => id === input.id) !== index, 'id', 'is used twice'],
+    [
+      (type === 'choice') !== (input.choices !== undefined),
+      'choices',
+      'is needed for the type "choice", and only for it',
+    ],
+    [input.default !== undefined && type === 'secret', 'default', 'would ship a secret with the manifest'],
+    [
+      input.default !== undefined && (type === 'boolean') !== (typeof input.default === 'boolean'),
+      'default',
+      `does not suit the type "${type}"`,
+    ],
+    [
+      input.default !== undefined &&
+        input.choices !== undefined &&
+        !choicesOf(input).some(({ value }) => value === input.default),
+      'default',
+      'is not one of the choices',
+    ],
+  ];
+  return checks.flatMap(([isWrong, key, what]): Mistake[] => (isWrong ? [[`${field}.${key}`, what]] : []));
+}
+
+function templateMistakes(
+  inputs: readonly ManifestInput[],
+  field: string,
+  template: string,
+  takesReference = true,
+): Mistake[] {
+  const parts = splitTemplate(template);
+  const references = parts.filter(({ kind }) => kind === 'env').length;
+  const mistakes = parts.flatMap((part): Mistake[] => {
+    if (part.kind === 'unknown')
+      return [[field, `has \${${part.name}}, which is no placeholder (write $\${ for the text itself)`]];
+    return part.kind === 'input' && !inputs.some(({ id }) => id === part.name)
+      ? [[field, `uses the input "${part.name}", which is not defined`]]
+      : [];
+  });
+  const isOverLimit = references > (takesReference ? 1 : 0);
+  return isOverLimit
+    ? [...mistakes, [field, takesReference ? 'can hold only one ${env:…}' : 'cannot hold ${env:…}']]
+    : mistakes;
+}
+
+function argumentMistakes(
+  inputs: readonly ManifestInput[],
+  field: string,
+  argument: ManifestArgument,
+  previous?: ManifestArgument,
+): Mistake[] {
+  if (typeof argument !== 'string') {
+    const templates = [...argument.args, argument.if ? `\${input:${argument.if}}` : ''];
+    return templates.flatMap((template) => templateMistakes(inputs, field, template));
+  }
+  const blank = inputsIn(argument).find((id) => mayBeBlank(inputs.find((input) => input.id === id)));
+  const strandsFlag =
+    blank && typeof previous === 'string' && /^--?[\w-]+$/.test(previous) && !argument.startsWith('-');
+  const advice = `may be blank, which would leave ${previous} without its value; write { "if": "${blank}", "args": […] }`;
+  return [...templateMistakes(inputs, field, argument), ...(strandsFlag ? [[field, advice] as Mistake] : [])];
+}
+
+/** A command, or an address before its query, cannot be left out. */
+function essentialMistakes(inputs: readonly ManifestInput[], field: string, template: string | undefined): Mistake[] {
+  if (template === undefined) return [];
+  const blank = inputsIn(template.split('?')[0] ?? '').find((id) =>
+    mayBeBlank(inputs.find((input) => input.id === id)),
+  );
+  const mistakes = templateMistakes(inputs, field, template, false);
+  return blank ? [...mistakes, [field, `uses the input "${blank}", which must then be required`]] : mistakes;
+}
+
+function launchMistakes(
+  inputs: readonly ManifestInput[],
+  field: string,
+  { command, args = [], env = {} }: Launch,
+): Mistake[] {
+  return [
+    ...essentialMistakes(inputs, `${field}.command`, command),
+    ...args.flatMap((argument, index) =>
+      argumentMistakes(inputs, `${field}.args[${index}]`, argument, args[index - 1]),
+    ),
+    ...Object.entries(env).flatMap(([name, template]) => templateMistakes(inputs, `${field}.env.${name}`, template)),
+  ];
+}
+
+function mistakesIn({ server, inputs = [], agents = [] }: Manifest, options?: CatalogOptions): Mistake[] {
+  const platforms = Object.entries(server.platforms ?? {});
+  const isLocal = [server, ...platforms.map(([, launch]) => launch)].some((launch) => launch?.command !== undefined);
+  const strays = (isLocal ? ['url', 'transport', 'headers'] : ['args', 'env', 'platforms']).filter(
+    (key) => key in server,
+  );
+  return [
+    ...(!isLocal && server.url === undefined ? [['server', 'needs a "command" or a "url"'] as Mistake] : []),
+    ...strays.map((key): Mistake => [`server.${key}`, isLocal ? 'does not go with a "command"' : 'needs a "command"']),
+    ...inputs.flatMap(inputMistakes),
+    ...launchMistakes(inputs, 'server', server),
+    ...platforms.flatMap(([name, launch]) => launchMistakes(inputs, `server.platforms.${name}`, launch ?? {})),
+    ...essentialMistakes(inputs, 'server.url', server.url),
+    ...Object.entries(server.headers ?? {}).flatMap(([name, template]) =>
+      templateMistakes(inputs, `server.headers.${name}`, template),
+    ),
+    ...agents.flatMap((id, index): Mistake[] => {
+      const agent = findAgent(id, options);
+      return agent.ok ? [] : [[`agents[${index}]`, `is no agent’s id. ${agent.problem.hint}`]];
+    }),
+  ];
+}
+
+export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<Manifest> {
+  if (JSON.stringify(data)?.includes('\ufffd'))
+    return fail('encoding', 'The setup file is not valid UTF-8.', 'Save it with the encoding UTF-8, then try again.');
+  const parsed = manifestSchema.safeParse(data);
+  const mistakes = parsed.success
+    ? mistakesIn(parsed.data, options)
+    : parsed.error.issues.flatMap((issue): Mistake[] => {
+        const field = issue.path
+          .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
+          .join('')
+          .slice(1);
+        if (issue.code === 'unrecognized_keys')
+          return issue.keys.map((key) => [field ? `${field}.${key}` : key, 'is not a known field']);
+        const isMissing = valueAt(data, issue.path as (string | number)[]) === undefined;
+        return [[field || 'the file', isMissing ? 'is missing' : issue.message.replace(/^Invalid \w+: /, '')]];
+      });
+  if (parsed.success && mistakes.length === 0) return succeed(parsed.data);
+  const list = mistakes.map(([field, what]) => `\n• ${field}: ${what}`).join('');
+  return fail(
+    'invalid-manifest',
+    `The setup file has mistakes:${list}\n`,
+    'Its publisher needs to correct these fields.',
+  );
+}

@@ -1,0 +1,97 @@
+// A setup.json as a recipe for this computer.
+import type { CatalogOptions } from '../../catalog/catalog.ts';
+import { pathsOf, type ReadHost } from '../../host/host.ts';
+import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { type Input, mapValues, type Part, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
+import { checkManifest } from './check.ts';
+import { choicesOf, type Manifest, type ManifestInput } from './schema.ts';
+import { splitTemplate } from './template.ts';
+
+/** The folders that a manifest's paths are relative to. A pasted one has none. */
+export interface ManifestFolders {
+  folder?: string;
+  /** The app's resources. By default, the manifest's folder. */
+  resources?: string;
+}
+
+function inputOf(host: ReadHost, input: ManifestInput): Input {
+  const { id, label, help, type = 'text', required = false, env: variable } = input;
+  const common = { id, label, help, type, required, variable, choices: choicesOf(input) };
+  if (typeof input.default !== 'string')
+    return { ...common, default: type === 'boolean' ? (input.default ?? false) : undefined };
+  const text = input.default.replaceAll('${home}', () => host.home);
+  return { ...common, default: type === 'file' || type === 'folder' ? pathsOf(host).normalize(text) : text };
+}
+
+/** Past the start of an address, an answer is percent-encoded. */
+function inAddress(template: Template): Template {
+  return template.map((part, index) => (part.kind === 'answer' && index > 0 ? { ...part, escape: 'url' } : part));
+}
+
+function serverOf(launch: Manifest['server'], templateOf: (text: string) => Template): RecipeServer {
+  const { name, command = '', args = [], env = {}, url, transport = 'http', headers = {} } = launch;
+  if (url !== undefined) {
+    const [base = '', query = ''] = url.split(/\?(.*)/s);
+    const parameters = query.split('&').filter((pair) => pair !== '');
+    const [address = [], ...pairs] = [base, ...parameters].map((text) => inAddress(templateOf(text)));
+    return { name, transport, url: address, query: pairs, headers: mapValues(headers, templateOf) };
+  }
+  const groups = args.map((argument) => {
+    if (typeof argument === 'string') return { args: [templateOf(argument)] };
+    const when = argument.if === undefined ? undefined : { input: argument.if, isOn: true };
+    return { when, args: argument.args.map(templateOf) };
+  });
+  return { name, transport: 'stdio', command: templateOf(command), args: groups, env: mapValues(env, templateOf) };
+}
+
+function obstacleOf(manifest: Manifest, launch: Manifest['server'], lacksFolder: boolean): Problem | undefined {
+  if (launch.url === undefined && launch.command === undefined)
+    return fail(
+      'platform-unsupported',
+      `${manifest.product.name} has no server for this kind of computer.`,
+      'Ask its publisher.',
+    ).problem;
+  if (!lacksFolder) return undefined;
+  const hint = 'Open it from its own folder instead of pasting it.';
+  return fail('manifest-needs-folder', 'This setup file names files that stand beside it.', hint).problem;
+}
+
+export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, resources }: ManifestFolders): Recipe {
+  const folders: Record<string, string | undefined> = {
+    manifestDir: folder,
+    resources: resources ?? folder,
+    home: host.home,
+  };
+  let lacksFolder = false;
+  const templateOf = (text: string): Template =>
+    splitTemplate(text.replace(/^\.(?=\.?\/)/, '${manifestDir}/.')).map((part): Part => {
+      if (part.kind === 'text') return part;
+      if (part.kind === 'env') return { kind: 'reference', variable: part.name };
+      if (part.kind === 'input') return { kind: 'answer', input: part.name };
+      lacksFolder ||= folders[part.name] === undefined;
+      return { kind: 'folder', text: folders[part.name] ?? '' };
+    });
+  const launch = { ...manifest.server, ...manifest.server.platforms?.[host.platform] };
+  const server = serverOf(launch, templateOf);
+  const { product, inputs = [], agents, scopes } = manifest;
+  const icon = product.icon && folder && pathsOf(host).resolve(folder, product.icon);
+  return {
+    origin: 'manifest',
+    server,
+    inputs: inputs.map((input) => inputOf(host, input)),
+    warnings: [],
+    product: { ...product, icon },
+    agents,
+    scopes,
+    obstacle: obstacleOf(manifest, launch, lacksFolder),
+  };
+}
+
+export function readManifest(
+  host: ReadHost,
+  data: unknown,
+  options: ManifestFolders & CatalogOptions,
+): Outcome<Recipe> {
+  const manifest = checkManifest(data, options);
+  return manifest.ok ? succeed(recipeOfManifest(host, manifest.value, options)) : manifest;
+}

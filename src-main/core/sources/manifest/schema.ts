@@ -1,0 +1,91 @@
+// A vendor's setup.json. The published JSON Schema is generated from this.
+import * as z from 'zod';
+import { SERVER_NAME } from '../../servers/server.ts';
+
+const template = z
+  .string()
+  .describe('Text that may hold ${input:ID}, ${env:NAME}, ${manifestDir}, ${resources} and ${home}.');
+const inputId = z.string().regex(/^[A-Za-z]\w*$/, 'must be letters, digits and underscores, starting with a letter');
+
+const argument = z.union([
+  template,
+  z.strictObject({
+    if: inputId.optional().describe('The arguments are left out when this input is blank or off.'),
+    args: z.array(template),
+  }),
+]);
+
+const launch = {
+  command: template
+    .optional()
+    .describe('A command name, or a path. One that starts with ./ is relative to the manifest.'),
+  args: z.array(argument).optional(),
+  env: z.record(z.string(), template).optional(),
+};
+
+const input = z.strictObject({
+  id: inputId,
+  label: z.string().min(1),
+  type: z.enum(['text', 'secret', 'choice', 'boolean', 'file', 'folder']).optional(),
+  required: z.boolean().optional(),
+  default: z.union([z.string(), z.boolean()]).optional(),
+  help: z.string().optional(),
+  choices: z
+    .array(z.union([z.string(), z.strictObject({ value: z.string(), label: z.string() })]))
+    .min(1)
+    .optional(),
+  env: z
+    .string()
+    .optional()
+    .describe('The variable that the command line reads it from. By default PATCHBAY_INPUT_<ID>.'),
+});
+
+const perPlatform = z.strictObject(launch).optional();
+
+export const manifestSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1, 'must be 1; a higher version needs a later Patchbay'),
+  product: z.strictObject({
+    name: z.string().trim().min(1).max(60),
+    description: z.string().optional(),
+    icon: z
+      .string()
+      .regex(/\.(png|svg)$/i, 'must be a .png or .svg file')
+      .optional()
+      .describe('Relative to the manifest.'),
+    accent: z
+      .string()
+      .regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as #3355dd')
+      .optional(),
+    support: z
+      .string()
+      .regex(/^(https:\/\/|mailto:)\S+$/, 'must start with https:// or mailto:')
+      .optional(),
+  }),
+  server: z.strictObject({
+    name: z.string().regex(SERVER_NAME, 'must be up to 64 letters, digits, dots, hyphens and underscores'),
+    ...launch,
+    platforms: z
+      .strictObject({ darwin: perPlatform, linux: perPlatform, win32: perPlatform })
+      .optional()
+      .describe('Each field given here replaces the general one whole.'),
+    url: template.optional(),
+    transport: z.enum(['http', 'sse']).optional(),
+    headers: z.record(z.string(), template).optional(),
+  }),
+  inputs: z.array(input).max(100).optional(),
+  agents: z.array(z.string()).min(1).optional().describe('The agents to offer. By default, all.'),
+  scopes: z
+    .array(z.enum(['user', 'project']))
+    .min(1)
+    .optional()
+    .describe('By default, both.'),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+export type ManifestInput = z.infer<typeof input>;
+export type ManifestArgument = z.infer<typeof argument>;
+
+export function choicesOf({ choices = [] }: ManifestInput): { value: string; label: string }[] {
+  return choices.map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice));
+}

@@ -1,0 +1,69 @@
+// Which of the things in a text are offered as its servers.
+import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
+import type { Recipe } from '../recipe.ts';
+import { type Sighting, withoutCopies } from './copies.ts';
+import { leftOut, WHAT_TO_PASTE } from './sketch.ts';
+
+/**
+ * How plainly a piece is meant as a server, best first. Only the best kind in a text counts, so that a README's
+ * settings outrank its `npx` lines, and those outrank what is only mentioned.
+ */
+const RANKS = ['settings', 'command', 'other-command', 'mention'] as const;
+
+export interface Reading {
+  rank: (typeof RANKS)[number];
+  outcomes: Outcome<Recipe>[];
+}
+
+const MOST_RECIPES = 50;
+const NO_SERVER = /^(no-server|not-a-server|not-a-server-address)$/;
+
+function failuresIn(readings: readonly Reading[]): Failure[] {
+  return readings.flatMap(({ outcomes }) => outcomes.filter((outcome) => !outcome.ok));
+}
+
+function sightingsIn(readings: readonly Reading[]): Sighting[] {
+  return readings.flatMap(({ outcomes }, piece) =>
+    outcomes.flatMap((outcome) => (outcome.ok ? [{ recipe: outcome.value, piece }] : [])),
+  );
+}
+
+/** `fault` is that of another piece, which seems to hold a server too. */
+function offer(sightings: readonly Sighting[], fault: Failure | undefined): Outcome<Recipe[]> {
+  const recipes = withoutCopies(sightings);
+  if (recipes.length > MOST_RECIPES)
+    return fail(
+      'too-large',
+      `There are more than ${MOST_RECIPES} different servers in this.`,
+      'Paste only the one that you want.',
+    );
+  if (!fault || recipes.length > 1) return succeed(recipes);
+  // The one server that could be read may not be the one that was meant.
+  const skipped = leftOut('A part that cannot be read', fault.problem.message);
+  return succeed(recipes.map((recipe) => ({ ...recipe, warnings: [...recipe.warnings, skipped] })));
+}
+
+/** A short text is explained by its one line. In a long one, an apostrophe in the prose is no fault. */
+function whyNothing(readings: readonly Reading[]): Failure {
+  const telling = failuresIn(readings.filter(({ rank }) => readings.length === 1 || rank !== 'mention'));
+  const reason = telling.find(({ problem }) => readings.length === 1 || /^not-a-server/.test(problem.code));
+  if (reason) return reason;
+  if (sightingsIn(readings).length === 0) return fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE);
+  return fail('several-commands', 'Patchbay cannot tell which of these lines is a server.', WHAT_TO_PASTE);
+}
+
+/** The servers of the best rank that has any, or the fault that stands in their way. */
+export function chooseRecipes(readings: readonly Reading[]): Outcome<Recipe[]> {
+  const lines = readings.filter(({ rank }) => rank !== 'mention').length;
+  for (const rank of RANKS) {
+    // An unknown program counts only when it is all there is, since any line of prose can look like one.
+    if (rank === 'other-command' && lines > 1) continue;
+    const ranked = readings.filter((reading) => reading.rank === rank);
+    const sightings = sightingsIn(ranked);
+    const fault =
+      rank === 'mention' ? undefined : failuresIn(ranked).find(({ problem }) => !NO_SERVER.test(problem.code));
+    if (sightings.length > 0) return offer(sightings, fault);
+    if (fault) return fault;
+  }
+  return whyNothing(readings);
+}

@@ -1,0 +1,58 @@
+// A README gives one server once for each agent. Those copies count as one.
+import { type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
+
+/** `piece` numbers the snippet, command or link that it came from. */
+export interface Sighting {
+  recipe: Recipe;
+  piece: number;
+}
+
+/** The same for copies, however each spells its examples and variables. */
+function identityOf({ server, inputs }: Recipe): string {
+  const textOf = (template: Template): string =>
+    template
+      .map((part) => {
+        if (part.kind === 'text' || part.kind === 'folder') return part.text;
+        const found = part.kind === 'answer' ? inputs.find(({ id }) => id === part.input)?.found : undefined;
+        return found?.kind === 'possible-example' ? found.text : '\0';
+      })
+      .join('');
+  const sorted = (templates: Templates): string[] =>
+    Object.entries(templates)
+      .map(([name, template]) => `${name}=${textOf(template)}`)
+      .sort();
+  if (server.transport !== 'stdio') {
+    const address = [server.url, ...server.query].map(textOf).join('&').replace(/\/$/, '');
+    return JSON.stringify([server.transport, address, sorted(server.headers)]);
+  }
+  const line = [server.command, ...server.args.flatMap(({ args }) => args)].map(textOf);
+  const words = line.slice(line[0] === 'cmd' ? 2 : 0).filter((word) => word !== '-y' && word !== '--yes');
+  return JSON.stringify([words.map((word) => word.replace(/[@:]latest$/, '')), sorted(server.env)]);
+}
+
+/** Lower for the copy that works in more agents: it asks for values, needs no prompt of npx, and has no warnings. */
+function drawbacksOf({ server, warnings }: Recipe): number {
+  const parts = templatesOf(server).flat();
+  const has = (text: string): boolean => parts.some((part) => part.kind === 'text' && part.text === text);
+  const refers = parts.some(({ kind }) => kind === 'reference');
+  return 4 * Number(refers) + 2 * Number(has('npx') && !has('-y')) + Math.min(warnings.length, 1);
+}
+
+/** In the order of their first copies. Two entries of one snippet are two servers, such as two accounts. */
+export function withoutCopies(sightings: readonly Sighting[]): Recipe[] {
+  const groups = new Map<string, Sighting[]>();
+  for (const sighting of sightings) {
+    const identity = identityOf(sighting.recipe);
+    const isSibling = groups.get(identity)?.at(-1)?.piece === sighting.piece;
+    const key = isSibling ? `${identity} ${sighting.recipe.server.name}` : identity;
+    const group = groups.get(key) ?? [];
+    group.push(sighting);
+    groups.set(key, group);
+  }
+  return [...groups.values()].map((group) => {
+    const copies = group.map(({ recipe }) => recipe);
+    const best = copies.reduce((chosen, copy) => (drawbacksOf(copy) < drawbacksOf(chosen) ? copy : chosen));
+    const startSeconds = best.startSeconds ?? copies.find((copy) => copy.startSeconds)?.startSeconds;
+    return { ...best, startSeconds, sketch: best.sketch && { ...best.sketch, startSeconds } };
+  });
+}

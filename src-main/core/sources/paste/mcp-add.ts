@@ -1,0 +1,152 @@
+// `claude mcp add`, and the same command of other agents.
+import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { guessTransport, isWebAddress } from './address.ts';
+import { invocationOf } from './programs.ts';
+import { splitCommand } from './shell-words.ts';
+import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
+
+export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+const HEADER = /^(?!https?:\/\/)([\w-]+)(?::\s*|=)(.*)$/s;
+
+type Option = 'env' | 'header' | 'transport' | 'url' | 'bearer' | 'name' | 'command' | 'args' | 'scope' | 'agent';
+/** `valued` and `switch` are settings that agents do not share. `silent` says nothing about the server. */
+type Flag = Option | 'valued' | 'switch' | 'silent';
+
+const FLAGS: [RegExp, Flag][] = [
+  [/^(-e|--env)$/, 'env'],
+  [/^(-H|--headers?)$/, 'header'],
+  [/^(-t|--transport|--type)$/, 'transport'],
+  [/^--(url|serverUrl)$/, 'url'],
+  [/^--bearer-token-env-var$/, 'bearer'],
+  [/^(-n|--name)$/, 'name'],
+  [/^--command$/, 'command'],
+  [/^--args?$/, 'args'],
+  [/^(-s|--scope)$/, 'scope'],
+  [/^(-a|--agent|--description)$/, 'agent'],
+  [/^--(timeout|cwd|callback-port|client-id|auth|(in|ex)clude-tools|tools|oauth-[\w-]+)$/, 'valued'],
+  [/^--(trust|client-secret|disabled)$/, 'switch'],
+  [/^(-[gyf]|--(global|yes|force|all|user))$/, 'silent'],
+];
+
+interface Parsed {
+  positional: string[];
+  /** What follows `--`. */
+  rest: string[];
+  options: [Option, string][];
+  warnings: Problem[];
+  unknown?: string;
+}
+
+/** Once the program has been named, the flags are its own, except for those that only an agent has. */
+function isAgentsFlag(flag: Flag | undefined, value: string, positional: readonly string[]): boolean {
+  const [, program = ''] = positional;
+  if (positional.length < 2 || isWebAddress(program) || /\s/.test(program)) return true;
+  if (flag === 'scope') return /^(user|project|local|global)$/.test(value);
+  return flag === 'env' && ASSIGNMENT.test(value) && !positional.some((word) => /^(docker|podman)$/.test(word));
+}
+
+function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): Parsed {
+  const parsed: Parsed = { positional: [], rest: [], options: [], warnings: [] };
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as string;
+    if (word === '--') return { ...parsed, rest: words.slice(at + 1) };
+    const [, name = word, joined] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];
+    const known = FLAGS.find(([pattern]) => pattern.test(name))?.[1];
+    if (!word.startsWith('-') || !isAgentsFlag(known, joined ?? words[at + 1] ?? '', parsed.positional)) {
+      parsed.positional.push(word);
+      continue;
+    }
+    const flag = known ?? unknownFlag;
+    if (!known) parsed.unknown = name;
+    if (flag === 'valued' || flag === 'switch') parsed.warnings.push(settingLeftOut(name));
+    if (flag === 'switch' || flag === 'silent') continue;
+    const value = joined ?? words[++at] ?? '';
+    if (flag !== 'valued') parsed.options.push([flag, value]);
+    // One flag can take several values.
+    const takesNext = (next: string): boolean =>
+      (flag === 'env' && ASSIGNMENT.test(next)) ||
+      (flag === 'header' && HEADER.test(next)) ||
+      (name === '--args' && !/^--(env|scope|name|command|timeout|force)$/.test(next));
+    while (at + 1 < words.length && takesNext(words[at + 1] as string))
+      parsed.options.push([flag as Option, words[++at] as string]);
+  }
+  return parsed;
+}
+
+function valuesOf({ options }: Parsed, option: Option): string[] {
+  return options.flatMap(([kind, value]) => (kind === option ? [value] : []));
+}
+
+/** The name, and the command line or address after it. */
+function launchOf(parsed: Parsed): { name: string; line: string[] } {
+  const [flagged] = valuesOf(parsed, 'name');
+  const hasOwnName = flagged === undefined && !isWebAddress(parsed.positional[0] ?? '');
+  const given = [...valuesOf(parsed, 'url'), ...valuesOf(parsed, 'command'), ...valuesOf(parsed, 'args')];
+  const line = [...given, ...parsed.positional.slice(hasOwnName ? 1 : 0), ...parsed.rest];
+  return { name: flagged ?? (hasOwnName ? (parsed.positional[0] ?? '') : ''), line };
+}
+
+/** Whether the name is followed by something that plainly starts a server, and by nothing stray. */
+function isWellFormed(parsed: Parsed): boolean {
+  const [first = '', ...args] = launchOf(parsed).line;
+  if (isWebAddress(first)) return args.length === 0;
+  return (parsed.rest.length > 0 && parsed.positional.length === 1) || invocationOf(first, args).hasRunner;
+}
+
+/** An unknown flag may or may not take the next word. Only a reading that makes sense is taken. */
+function parseEitherWay(words: readonly string[]): Outcome<Parsed> {
+  const asSwitch = parse(words, 'switch');
+  if (asSwitch.unknown === undefined) return succeed(asSwitch);
+  const fitting = [asSwitch, parse(words, 'valued')].filter(isWellFormed);
+  const best = fitting.find((parsed) => launchOf(parsed).name !== '') ?? fitting[0];
+  if (best) return succeed(best);
+  const message = `Patchbay does not know the flag ${quotedName(asSwitch.unknown)}, and cannot tell where the server’s name is.`;
+  return fail('unknown-flag', message, 'Take that flag and its value out, then try again.');
+}
+
+function pairsOf(parsed: Parsed, option: 'env' | 'header'): Outcome<[string, string][]> {
+  const pairs = valuesOf(parsed, option).map((text): [string, string] | undefined => {
+    const [, name, value = ''] = (option === 'env' ? ASSIGNMENT : HEADER).exec(text) ?? [];
+    if (name !== undefined) return [name, value];
+    return option === 'env' && /^\w+$/.test(text) ? [text, `\${env:${text}}`] : undefined;
+  });
+  if (pairs.every((pair) => pair !== undefined)) return succeed(pairs);
+  const form = option === 'env' ? 'NAME=value' : '"Name: value"';
+  return fail('invalid-server', `A value of --${option} cannot be read.`, `Write it as ${form}.`);
+}
+
+const FOR_PROJECT = leftOut('The choice of one project (--scope)', 'Choose the project here, if you want that.');
+
+/** `words` are those after `mcp add`. */
+export function readMcpAdd(words: readonly string[]): Outcome<Sketch> {
+  const parsed = parseEitherWay(words);
+  if (!parsed.ok) return parsed;
+  const env = pairsOf(parsed.value, 'env');
+  if (!env.ok) return env;
+  const headers = pairsOf(parsed.value, 'header');
+  if (!headers.ok) return headers;
+  const { name, line } = launchOf(parsed.value);
+  const [first, ...more] = line;
+  if (first === undefined)
+    return fail('no-command', 'The line names no command and no address.', 'Check that all of it was pasted.');
+  const isForProject = valuesOf(parsed.value, 'scope').some((scope) => /project|workspace/.test(scope));
+  const warnings = [...parsed.value.warnings, ...(isForProject ? [FOR_PROJECT] : [])];
+  const [given] = valuesOf(parsed.value, 'transport');
+
+  if (!isWebAddress(first) && !/http|sse/.test(given ?? '')) {
+    // Some agents take the whole command in one pair of quotes.
+    const [command = '', ...args] = [...((/^[\w.-]+\s/.test(first) && splitCommand(first)) || [first]), ...more];
+    if (headers.value.length > 0) warnings.push(leftOut('Each header', 'Only a remote server takes headers.'));
+    const server = { name, transport: 'stdio', command, args, env: Object.fromEntries(env.value) } as const;
+    return succeed({ server, warnings });
+  }
+  if (more.length > 0)
+    return fail('invalid-server', 'There are more words after the address.', 'Put a value that has spaces in quotes.');
+  if (env.value.length > 0) warnings.push(leftOut('Each variable', 'A remote server takes headers, and no variables.'));
+  const bearers = valuesOf(parsed.value, 'bearer').map((variable) => ['Authorization', `Bearer \${env:${variable}}`]);
+  const transport = given === undefined ? guessTransport(first) : given === 'sse' ? 'sse' : 'http';
+  return succeed({
+    server: { name, transport, url: first, headers: Object.fromEntries([...headers.value, ...bearers]) },
+    warnings,
+  });
+}

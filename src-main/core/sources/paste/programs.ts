@@ -1,0 +1,111 @@
+// What a command line is for: starting a server, or one of the other things that instructions have people run.
+import { listAgents } from '../../catalog/catalog.ts';
+import { type Failure, fail } from '../../problem.ts';
+import { WHAT_TO_PASTE } from './sketch.ts';
+
+/** Programs that fetch or start another, with the words that make them do so. */
+const RUNNER =
+  /^(npx|pnpx|bunx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|dotnet|nix|fastmcp|mcp) run|bundle exec|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
+
+/** The runners' own flags that take a value, which is then not the package. */
+const VALUED_FLAG =
+  /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options))$/;
+
+const RUNNER_SWITCH =
+  /^(-[yq]+|--(yes|quiet|silent|no|no-[\w-]+|prefer-[\w-]+|offline|refresh|isolated|native-tls|prerelease|prefix))$/;
+
+/** Whether `npx` or `uvx` knows this word, given the one before it. */
+export function isRunnersOwn(word: string, previous: string): boolean {
+  const flag = word.split('=', 1)[0] as string;
+  return VALUED_FLAG.test(flag) || RUNNER_SWITCH.test(flag) || VALUED_FLAG.test(previous);
+}
+
+/** Everyday tools, which start no server unless they are used as a runner. */
+const TOOL =
+  /^(npm|pnpm|yarn|pip[\d.]*|pipx|uv|poetry|conda|brew|apt|apt-get|dnf|yum|pacman|snap|winget|choco|scoop|gem|bundle|composer|cargo|go|dotnet|mvn|gradlew?|make|cmake|docker|docker-compose|podman|helm|kubectl|git|curl|wget|irm|iwr|iex|sudo|cd|ls|mkdir|cp|mv|rm|ln|cat|echo|tail|grep|chmod|touch|tar|unzip|source|open|which|where|nano|vim?|export|set|setx|unset|pytest|nvm|xattr|systemctl|launchctl)$/;
+
+const CHORE =
+  /^(install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
+const INSTALLER =
+  /(^|[/-])(inspector|installer|mcpb|dxt|mcp-get|mcpm|install-mcp|add-mcp|hooks?)$|^create-|^@smithery\/cli$/;
+
+export interface Invocation {
+  /** The program's name, without its folder and extension. */
+  program: string;
+  /** It is run through `npx`, `docker run` or the like. */
+  hasRunner: boolean;
+  /** The package, image or script, or else the program itself. */
+  subject: string;
+  /** The arguments before the subject, and those after it. */
+  runnerArgs: readonly string[];
+  ownArgs: readonly string[];
+}
+
+export function programName(command: string): string {
+  return (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
+}
+
+export function invocationOf(command: string, args: readonly string[]): Invocation {
+  const program = programName(command);
+  const isPlain = (word: string, index: number): boolean =>
+    !word.startsWith('-') && !VALUED_FLAG.test(args[index - 1] ?? '');
+  const plain = args.flatMap((word, index) => (isPlain(word, index) ? [index] : []));
+  const opening = [program, ...plain.slice(0, 3).map((index) => args[index])].join(' ');
+  const runner = RUNNER.exec(opening)?.[1];
+  if (runner === undefined) return { program, hasRunner: false, subject: command, runnerArgs: [], ownArgs: args };
+  const at = plain[runner.split(' ').length - 1] ?? args.length;
+  return {
+    program,
+    hasRunner: true,
+    subject: args[at] ?? '',
+    runnerArgs: args.slice(0, at),
+    ownArgs: args.slice(at + 1),
+  };
+}
+
+export function withoutVersion(subject: string): string {
+  const cut = subject.slice(1).search(/(@|==|:)[^\\/]{0,100}$/);
+  return cut === -1 ? subject : subject.slice(0, cut + 1);
+}
+
+let agentCommands: Set<string> | undefined;
+
+function isAgent(program: string): boolean {
+  agentCommands ??= new Set(listAgents().flatMap(({ commands = [] }) => commands.map(({ name }) => name)));
+  return agentCommands.has(program);
+}
+
+function noServer(what: string, hint = WHAT_TO_PASTE): Failure {
+  return fail('not-a-server', `This ${what}, and is not a server that an agent can start.`, hint);
+}
+
+/** A sentence has none of a command's flags and paths, or starts as no program's name does. */
+export function isProse(words: readonly string[]): boolean {
+  const [first = ''] = words;
+  const isProgramName =
+    /^([a-z\d_][\w.+@-]*|\S*[\\/].*|[\w-]+\.(exe|cmd|bat)|\w+[-_]\S+|[A-Z]\w*[A-Z]\w*|[<{$].*)$/.test(first);
+  if (!isProgramName || /[:,]$|^\d+[.)]?$/.test(first)) return true;
+  const isAllWords = words.every((word) => /^[\p{L}’]+[.,:!?]?$/u.test(word));
+  return isAllWords && !RUNNER.test(first) && (words.length > 3 || /[.:!?]$/.test(words.at(-1) ?? ''));
+}
+
+/** Undefined when nothing speaks against its being a server. */
+export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Failure | undefined {
+  if (/^\/[a-z][\w:-]*$/.test(subject) && !hasRunner)
+    return noServer('is a slash command, to be typed inside an agent');
+  if (!hasRunner && TOOL.test(program)) return noServer(`runs ${program} to prepare something`);
+  if (hasRunner && (subject === '' || /^(pip|venv|pytest|build|test|lint|ruff|mypy)(:|$)/.test(subject)))
+    return noServer(`runs ${program} to prepare something`);
+  const [first = '', second = ''] = ownArgs;
+  // Some agents can serve their own tools.
+  if (!hasRunner && isAgent(program) && !/^mcp(-server | serve$)/.test(`${first} ${second}`))
+    return noServer(/^(plugin|extension)/.test(first) ? 'installs a plugin in one agent' : 'runs an agent');
+  if ([...runnerArgs, ...ownArgs].some((word) => /^--(help|version)$/.test(word)) && program !== 'dnx')
+    return noServer('only prints help or a version');
+  const verb = first === 'mcp' ? second : first.replace(/^--(?=(un)?install$|setup$)/, '');
+  const isInstaller = INSTALLER.test(withoutVersion(subject)) && verb !== 'run';
+  const isChore = CHORE.test(verb) || /:install$/.test(second);
+  if (!isInstaller && !isChore) return undefined;
+  const hint = 'Look in the instructions for a manual setup with a “command” or a “url”, and paste that.';
+  return noServer('runs an installer or another tool once', hint);
+}

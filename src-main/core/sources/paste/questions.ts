@@ -1,0 +1,110 @@
+// Words the question for an example or a variable, and says what kind of answer it takes.
+import { isSecretName } from '../../servers/mask-text.ts';
+import { type Example, type Place, settingAt } from '../examples/example.ts';
+import { holdsAName, PATH_NOUN, SECRET_NOUN, wordsOf } from '../examples/vocabulary.ts';
+import type { Found, Input, InputType } from '../recipe.ts';
+import type { DeclaredInput } from './sketch.ts';
+import type { Variable } from './variables.ts';
+
+/** Its id is a wish, which may be taken already. */
+export type Question = Input & {
+  /** Questions with the same key get one answer. */
+  key: string;
+};
+
+const FILLER = /^(your|my|the|a|an|insert|replace|paste|enter|put|with|here|goes|me|this|change|input|x+|\d+)$/;
+const ABBREVIATION = /^(api|id|url|uri|pat|db|mcp|aws|jwt|dsn|ssl|ca)$/;
+
+function phraseOf(text: string): string {
+  const words = wordsOf(text.slice(0, 200)).filter((word) => !FILLER.test(word));
+  return words.map((word) => (ABBREVIATION.test(word) ? word.toUpperCase() : word)).join(' ');
+}
+
+function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A flag's name says more than the argument's number. */
+function placeInWords(place: Place, start: number): string {
+  if (place.kind === 'variable' || place.kind === 'header') return place.label;
+  const setting = settingAt(place, start);
+  return place.kind === 'argument' && setting.length > 2 ? setting : place.label;
+}
+
+function pathType(place: Place, text: string, setting: string): InputType {
+  const last = wordsOf(text.split(/[\\/]/).at(-1) ?? '');
+  const hasExtension = /[^\\/.]\.[A-Za-z]\w{0,11}$/.test(text);
+  const namesFile = [...last, ...wordsOf(setting)].some((word) =>
+    /^(file|jar|binary|executable|script|exe)$/.test(word),
+  );
+  return place.kind === 'command' || hasExtension || namesFile ? 'file' : 'folder';
+}
+
+function typeOf(place: Place, text: string, setting: string, holds: Example['holds']): InputType {
+  const words = wordsOf(text);
+  const namesFolder = words.some((word) => PATH_NOUN.test(word)) || /^\$[({]?(pwd|cwd|__dirname)/i.test(text);
+  const isInAddress = place.kind === 'address' || place.kind === 'header' || /^https?:/.test(place.text);
+  if (holds === 'path' || (namesFolder && !isInAddress)) return pathType(place, text, setting);
+  const holdsLogin = /connection.?string/i.test(setting) && text === place.text;
+  const isSecretSetting =
+    (isSecretName(setting) || holdsLogin) && !holdsAName(setting) && !/project|key[-_]?id/i.test(setting);
+  const namesSecret =
+    SECRET_NOUN.test(words.findLast((word) => !FILLER.test(word)) ?? '') && !/project|org/i.test(text);
+  return holds === 'secret' || isSecretSetting || namesSecret ? 'secret' : 'text';
+}
+
+function labelOf(place: Place, type: InputType, subject: string): string {
+  if (type === 'folder') return 'Folder';
+  if (type === 'file') return place.kind === 'command' ? 'Program' : 'File';
+  return subject === '' ? 'Your value' : `Your ${subject}`;
+}
+
+export function exampleQuestion(place: Place, { start, end, sign, holds }: Example): Question {
+  const text = place.text.slice(start, end);
+  const setting = settingAt(place, start);
+  const type = typeOf(place, text, setting, holds);
+  const isHost =
+    /(:\/\/|@)$/.test(place.text.slice(Math.max(0, start - 3), start)) && !/^[^/]*@/.test(place.text.slice(end));
+  // A blanked-out key says nothing of itself, and a value that may be real must not be repeated.
+  const describesItself = sign !== 'possible' && !/\*|•|\.{3}|…|xxx|^\$\(/i.test(text);
+  const ofPlace = setting === 'Authorization' ? 'token' : phraseOf(setting);
+  const subject = (describesItself && !text.includes('.') && phraseOf(text)) || (isHost ? 'host name' : ofPlace);
+  const kind: Found['kind'] = sign === 'possible' ? 'possible-example' : 'example';
+  const isWholeSetting = place.kind === 'variable' && text === place.text;
+  const isPath = type === 'folder' || type === 'file';
+  return {
+    // The same words in two variables may stand for two keys. The same path is the same path.
+    key: isPath ? text : `${place.label} ${setting} ${text}`,
+    id: isWholeSetting ? place.name : isPath ? type : subject.toLowerCase(),
+    label: labelOf(place, type, subject),
+    type,
+    required: sign !== 'possible',
+    found: { text, place: placeInWords(place, start), kind },
+  };
+}
+
+/** For a variable that no agent would fill in where it stands, or that only some would. */
+export function variableQuestion(place: Place, variable: Variable, declared: DeclaredInput | undefined): Question {
+  const { name, start, end, fallback, kind } = variable;
+  const text = place.text.slice(start, end);
+  const common = { key: `\${${name}}`, id: name };
+  const found = { text, place: placeInWords(place, start) };
+  if (kind === 'editor') {
+    const type = name === 'workspaceFolderBasename' ? 'text' : 'folder';
+    const help = 'Left empty, editors such as VS Code and Cursor fill it in themselves, and other agents are skipped.';
+    const label = type === 'folder' ? 'Folder' : 'The project’s name';
+    return { ...common, label, type, required: false, help, found: { ...found, kind: 'editor-variable' } };
+  }
+  const guessed = typeOf(place, text, settingAt(place, start), undefined);
+  const type = declared && declared.type !== 'text' ? declared.type : guessed;
+  return {
+    ...common,
+    label: type === 'folder' || type === 'file' ? labelOf(place, type, '') : capitalized(phraseOf(name) || 'value'),
+    type,
+    required: true,
+    help: declared?.help,
+    default: type === 'secret' ? undefined : (declared?.default ?? fallback) || undefined,
+    choices: declared?.choices?.map((value) => ({ value, label: value })),
+    found: { ...found, kind: 'example' },
+  };
+}

@@ -1,0 +1,162 @@
+// From a server as it was written to a recipe: its examples become inputs.
+import type { ReadHost } from '../../host/host.ts';
+import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { isSecretName } from '../../servers/mask-text.ts';
+import { withoutCmdWrapper } from '../../servers/server.ts';
+import type { Place } from '../examples/example.ts';
+import { placesOf, surroundingsOf } from '../examples/find.ts';
+import { freeInputId, type Input, MOST_INPUTS, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
+import { launchWarnings } from './launch-warnings.ts';
+import { usableName } from './names.ts';
+import { invocationOf } from './programs.ts';
+import type { Question } from './questions.ts';
+import { LONGEST_COMMAND } from './shell-words.ts';
+import type { Sketch, SketchedServer } from './sketch.ts';
+import { type TemplateContext, templateOf } from './templates.ts';
+import { findVariables } from './variables.ts';
+
+export type Machine = Pick<ReadHost, 'home' | 'platform'>;
+
+const MOST_VALUES = 1000;
+const MOST_VARIABLES_IN_VALUE = 50;
+
+function whyUnreadable(places: readonly Place[]): Failure | undefined {
+  const isTooLarge = ({ text }: Place): boolean =>
+    text.length > LONGEST_COMMAND || findVariables(text).length > MOST_VARIABLES_IN_VALUE;
+  if (places.length > MOST_VALUES || places.some(isTooLarge))
+    return fail(
+      'too-large',
+      'This server has more or longer values than a command can take.',
+      'Paste only the server’s part.',
+    );
+  const damaged = places.find(({ text }) => text.includes('\ufffd'));
+  if (!damaged) return undefined;
+  const message = `A letter in ${damaged.label} is lost, because the text is not valid UTF-8.`;
+  return fail('encoding', message, 'Save the file with the encoding UTF-8, then try again.');
+}
+
+function mended(message: string, hint: string): Problem {
+  return { code: 'text-mended', message, hint };
+}
+
+/** Instructions for Windows start `npx` through cmd.exe, which other systems do not have. */
+function forPlatform(server: SketchedServer, { platform }: Machine): Pick<Sketch, 'server' | 'warnings'> {
+  const unwrapped = withoutCmdWrapper(server) as SketchedServer;
+  if (platform === 'win32' || unwrapped === server) return { server, warnings: [] };
+  return { server: unwrapped, warnings: [mended('“cmd /c” is left out.', 'Only Windows has it.')] };
+}
+
+/** `"build\new"` in JSON is a line break, and cannot be told from a path for sure. */
+function controlWarnings(places: readonly Place[]): Problem[] {
+  return places
+    .filter(({ text, isScript }) => !isScript && /\w[\t\n\r]\w/.test(text) && !text.includes(' '))
+    .map(({ label }) => ({
+      code: 'value-has-line-break',
+      message: `There is a line break or a tab in ${label}.`,
+      hint: 'If it is a Windows path, write each backslash twice.',
+    }));
+}
+
+/** `docker run -e NAME` hands on a variable that the entry does not set, and few agents hand on their own. */
+function forwardedButUnset(server: SketchedServer): string[] {
+  if (server.transport !== 'stdio') return [];
+  const { program, runnerArgs } = invocationOf(server.command, server.args);
+  if (!/^(docker|podman)$/.test(program)) return [];
+  const names = runnerArgs.filter(
+    (word, index) => /^(-e|--env)$/.test(runnerArgs[index - 1] ?? '') && /^\w+$/.test(word),
+  );
+  return [...new Set(names)].filter((name) => !Object.hasOwn(server.env, name));
+}
+
+function forwardedQuestion(name: string): Question {
+  const help =
+    'The command hands this variable on to the container. Left empty, it must be set where the agent starts.';
+  return { key: name, id: name, label: name, type: isSecretName(name) ? 'secret' : 'text', required: false, help };
+}
+
+/** Collects the questions of one form. Two with the same label are told apart by their places. */
+export function createForm(): { inputs: Input[]; ask: TemplateContext['ask'] } {
+  const inputs: Input[] = [];
+  const ids = new Map<string, string>();
+  function ask({ key, ...input }: Question): string {
+    const known = ids.get(key);
+    if (known !== undefined || inputs.length > MOST_INPUTS) return known ?? '';
+    const id = freeInputId(inputs, input.id);
+    const namesakes = inputs.filter(({ label }) => label.replace(/ \d+$/, '') === input.label).length;
+    ids.set(key, id);
+    inputs.push({ ...input, id, label: namesakes === 0 ? input.label : `${input.label} ${namesakes + 1}` });
+    return id;
+  }
+  return { inputs, ask };
+}
+
+function assemble(server: SketchedServer, places: readonly Place[], templates: readonly Template[]): RecipeServer {
+  const [first = []] = templates;
+  const of = (kind: Place['kind']): [string, Template][] =>
+    places.flatMap((place, index): [string, Template][] =>
+      place.kind === kind ? [[place.name, templates[index] ?? []]] : [],
+    );
+  const name = usableName(server);
+  if (server.transport !== 'stdio')
+    return { name, transport: server.transport, url: first, query: [], headers: Object.fromEntries(of('header')) };
+  const args = of('argument').map(([, template]) => ({ args: [template] }));
+  return { name, transport: 'stdio', command: first, args, env: Object.fromEntries(of('variable')) };
+}
+
+export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe> {
+  const { server, warnings: adapted } = forPlatform(sketch.server, machine);
+  const places = placesOf(server);
+  const unreadable = whyUnreadable(places);
+  if (unreadable) return unreadable;
+
+  const { inputs, ask } = createForm();
+  const ownVariables = new Set<string>();
+  const context: TemplateContext = {
+    around: surroundingsOf(server, machine.home),
+    declared: (id) => sketch.inputs?.find((input) => input.id === id),
+    ask,
+    // A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables.
+    isOwnVariable(place, { name, kind, isExplicit, start }) {
+      if (isExplicit || kind === 'editor' || kind === 'home') return false;
+      if (place.isScript) return true;
+      const isBridged = place.kind === 'argument' && place.text.startsWith('${', start);
+      const isOwn = isBridged && server.transport === 'stdio' && Object.hasOwn(server.env, name);
+      if (isOwn) ownVariables.add(name);
+      return isOwn;
+    },
+  };
+  const assembled = assemble(
+    server,
+    places,
+    places.map((place) => templateOf(place, context)),
+  );
+  const forwarded = forwardedButUnset(server).map((name): [string, Template] => [
+    name,
+    [{ kind: 'answer', input: ask(forwardedQuestion(name)) }],
+  ]);
+  if (inputs.length > MOST_INPUTS)
+    return fail('too-large', `This has more than ${MOST_INPUTS} examples to fill in.`, 'Paste only the server’s part.');
+
+  const isRenamed = server.name !== '' && server.name !== assembled.name;
+  const warnings = [
+    ...(server.transport === 'stdio' ? launchWarnings(server.command, server.args, server.env) : []),
+    ...controlWarnings(places),
+    ...sketch.warnings,
+    ...adapted,
+    ...(isRenamed
+      ? [mended(`The server is named ${assembled.name}.`, 'Agents do not all take the name that it had.')]
+      : []),
+  ];
+  return succeed({
+    origin: 'paste',
+    server:
+      assembled.transport === 'stdio'
+        ? { ...assembled, env: { ...assembled.env, ...Object.fromEntries(forwarded) } }
+        : assembled,
+    inputs,
+    warnings,
+    startSeconds: sketch.startSeconds,
+    ownVariables: [...ownVariables],
+    sketch: { ...sketch, server: { ...server, name: assembled.name } },
+  });
+}

@@ -1,0 +1,146 @@
+// Lines of commands. What earlier lines set, such as variables and the folder, holds for the later ones.
+import { fail, type Outcome, succeed } from '../../problem.ts';
+import { isWebAddress } from './address.ts';
+import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
+import { invocationOf, isProse, whyNoServer, withoutVersion } from './programs.ts';
+import type { Statement } from './shell-words.ts';
+import { leftOut, type Sketch, type Texts, WHAT_TO_PASTE } from './sketch.ts';
+
+/** What the lines so far have set. */
+export interface ShellState {
+  variables: Texts;
+  hasChangedFolder: boolean;
+}
+
+export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false };
+
+export type Reading =
+  /** An agent's own command that adds a server, with the entry in flags or as JSON. */
+  | { kind: 'agent-command'; sketch: Outcome<Sketch> }
+  | { kind: 'agent-json'; json: string; name: string }
+  /** A program by itself. `isLikely` when a runner starts it or its name says MCP. */
+  | { kind: 'program'; sketch: Outcome<Sketch>; isLikely: boolean };
+
+/** Past this, earlier variables are forgotten, since each is copied into every later command. */
+const MOST_VARIABLES = 100;
+
+/** `NAME=value` words at the start, also after `env`, and the rest. */
+function splitAssignments(all: readonly string[]): { variables: Texts; words: string[] } {
+  const words = all[0] === 'env' ? all.slice(1) : all;
+  const end = words.findIndex((word) => !ASSIGNMENT.test(word));
+  const assigned = words.slice(0, end === -1 ? undefined : end).map((word) => (ASSIGNMENT.exec(word) ?? []).slice(1));
+  return { variables: Object.fromEntries(assigned), words: words.slice(assigned.length) };
+}
+
+/** For `export A=b`, `set A=b`, `$env:A = "b"` and `A=b` alone. */
+function variablesSetBy(words: readonly string[]): Texts | undefined {
+  const [first = '', ...rest] = words;
+  const [, name, value] = /^\$\{(\w+)\} ?= ?(.*)$/s.exec(words.join(' ')) ?? [];
+  if (name !== undefined) return { [name]: value ?? '' };
+  const set = splitAssignments(/^(export|set)$/i.test(first) ? rest : words);
+  return set.words.length === 0 ? set.variables : undefined;
+}
+
+function filledIn(word: string, variables: Texts): string {
+  return word.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
+    Object.hasOwn(variables, name) ? (variables[name] as string) : whole,
+  );
+}
+
+/** The state after a statement, when that is all that it does. */
+export function stateAfter(state: ShellState, { words }: Statement): ShellState | undefined {
+  if (words[0] === 'cd') return { ...state, hasChangedFolder: true };
+  const set = variablesSetBy(words);
+  if (!set) return undefined;
+  // The search path is the shell's own business.
+  const entries = Object.entries({ ...state.variables, ...set }).filter(([name]) => name !== 'PATH');
+  return { ...state, variables: Object.fromEntries(entries.slice(-MOST_VARIABLES)) };
+}
+
+/** A server inherits what was exported. What the line itself has used was only a step on the way. */
+function withInherited(sketch: Sketch, inherited: Texts): Sketch {
+  const { server } = sketch;
+  const names = Object.keys(inherited);
+  if (server.transport !== 'stdio') {
+    const hint = 'It was set only in a terminal. If the server needs it, set it where the agent starts.';
+    return { ...sketch, warnings: [...sketch.warnings, ...names.map((name) => leftOut(`The variable ${name}`, hint))] };
+  }
+  const own = splitAssignments([server.command, ...server.args]);
+  const [command = '', ...args] = own.words;
+  return { ...sketch, server: { ...server, command, args, env: { ...inherited, ...server.env, ...own.variables } } };
+}
+
+/** PowerShell and cmd each want the quotes inside JSON escaped in their own way. */
+function jsonCommand(words: readonly string[]): Reading | undefined {
+  const at = words.findIndex((word) => /^\s*\{\s*\\?["“\w]/.test(word) && word.includes(':'));
+  const isEditors = words[at - 1] === '--add-mcp';
+  const verb = words.findIndex((word, index) => words[index - 1] === 'mcp' && /^(add-json|set|add)$/.test(word));
+  const isNamed = verb !== -1 && verb < at && (words[verb] !== 'add' || at === verb + 2);
+  if (at === -1 || !(isEditors || isNamed)) return undefined;
+  const written = (words[at] as string).trim();
+  const json = written.startsWith('{\\"') ? written.replaceAll('\\"', '"') : written.replaceAll('"""', '"');
+  const plain = words
+    .slice(verb + 1, at)
+    .filter((word, index, all) => !/^-/.test(word) && !/^-[^=]*$/.test(all[index - 1] ?? ''));
+  return { kind: 'agent-json', json, name: isEditors ? '' : (plain.at(-1) ?? '') };
+}
+
+/** The words that say which server to add, when the line is such a command. */
+function addArguments(words: readonly string[]): string[] | undefined {
+  const verb = words.slice(0, 6).findIndex((word, index) => word === 'add' && words[index - 1] === 'mcp');
+  if (verb > 1) return words.slice(verb + 1);
+  const { subject, ownArgs } = invocationOf(words[0] ?? '', words.slice(1));
+  return withoutVersion(subject) === 'add-mcp' && ownArgs.some(isWebAddress) ? [...ownArgs] : undefined;
+}
+
+function needsShell(what: string, hint: string): Outcome<never> {
+  return fail('needs-shell', `The command ${what}, which only a shell can do.`, hint);
+}
+
+const UNSURE = {
+  code: 'may-not-be-server',
+  message: 'Nothing in this command says that it is an MCP server.',
+  hint: 'Test the server after setting it up.',
+};
+
+function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Reading {
+  const [command = '', ...args] = words;
+  const invocation = invocationOf(command, args);
+  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(words.join(' '));
+  const isLikely = invocation.hasRunner || /mcp/i.test(command);
+  const refuse = (sketch: Outcome<Sketch>): Reading => ({ kind: 'program', sketch, isLikely });
+  if (!asGiven && isProse(words))
+    return {
+      kind: 'program',
+      isLikely: false,
+      sketch: fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE),
+    };
+  const objection = asGiven ? undefined : whyNoServer(invocation);
+  if (objection) return refuse(objection);
+  if (statement.needsShell)
+    return refuse(needsShell('uses a pipe or a redirection', 'Give one program with its arguments.'));
+  if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command))
+    return refuse(
+      needsShell('changes folder first', 'Give one program with its arguments, and files by their full paths.'),
+    );
+  const server = { name: '', transport: 'stdio', command, args, env: {} } as const;
+  return { kind: 'program', isLikely, sketch: succeed({ server, warnings: saysMcp || asGiven ? [] : [UNSURE] }) };
+}
+
+export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Reading {
+  const own = splitAssignments(statement.words);
+  const words = own.words.map((word) => filledIn(word, state.variables));
+  const carriesJson = jsonCommand(words);
+  if (carriesJson) return carriesJson;
+
+  const added = addArguments(words);
+  const reading: Reading = added
+    ? { kind: 'agent-command', sketch: readMcpAdd(added) }
+    : readProgram(statement, words, state, asGiven);
+  if (!('sketch' in reading) || !reading.sketch.ok) return reading;
+  const line = statement.words.join(' ');
+  const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
+  const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
+  const sketch = withInherited(reading.sketch.value, Object.fromEntries([...inherited, ...assigned]));
+  return { ...reading, sketch: succeed({ ...sketch, warnings: [...statement.warnings, ...sketch.warnings] }) };
+}

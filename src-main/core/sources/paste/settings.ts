@@ -1,0 +1,73 @@
+// Finds the servers in parsed settings, among hooks, models and whatever else has a `command` or a `url`.
+import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
+import { type Outcome, succeed } from '../../problem.ts';
+import { isPageAddress } from './address.ts';
+import { type EntryReading, readAnyEntry } from './entry.ts';
+import type { DeclaredInput, Sketch } from './sketch.ts';
+
+const SERVERS = /(^|\.)(mcp|mcp[_.-]?servers|servers|context_servers|extensions|(sse|shttp|stdio)_servers)$/i;
+/** Keys that wrap one entry, and are not its name. */
+const WRAPPER = /^(config|transport|insert|server|settings|mcp_config)$/;
+const NO_SERVERS = /^(hooks|statusLine|scripts|tasks|arguments|params|repository|services|inputs|models|provider)$/i;
+const DEEPEST = 6;
+
+function declaredInputs(data: Data | undefined): DeclaredInput[] {
+  const list = valueAt(data, ['inputs']) ?? valueAt(data, ['mcp', 'inputs']);
+  return (Array.isArray(list) ? list.filter(isMap) : []).map((item) => {
+    const options = Array.isArray(item.options) ? item.options : [];
+    const choices = options.map((option) => scalarText(valueAt(option, ['value']) ?? option));
+    return {
+      id: scalarText(item.id),
+      type: item.password === true ? 'secret' : choices.length > 0 ? 'choice' : 'text',
+      help: typeof item.description === 'string' ? item.description : undefined,
+      default: typeof item.default === 'string' ? item.default : undefined,
+      choices: choices.length > 0 ? choices : undefined,
+    };
+  });
+}
+
+/** Outside a list of servers, an entry must show that it is one. */
+function isServer({ sketch, isOtherType, isPlainlyServer }: EntryReading, isAmongServers: boolean): boolean {
+  if (isAmongServers) return true;
+  if (isOtherType || !sketch.ok) return isPlainlyServer;
+  const { server } = sketch.value;
+  if (server.transport !== 'stdio')
+    return !isPageAddress(server.url) && (isPlainlyServer || /mcp|sse/.test(server.url));
+  return isPlainlyServer || server.args.length > 0;
+}
+
+interface Position {
+  /** The nearest key that can be a name. */
+  name: string;
+  depth: number;
+  isAmongServers: boolean;
+}
+
+function search(data: Data | undefined, at: Position): Outcome<Sketch>[] {
+  const depth = at.depth + 1;
+  if (depth > DEEPEST) return [];
+  if (Array.isArray(data)) return data.flatMap((item) => search(item, { ...at, name: '', depth }));
+  if (!isMap(data)) return [];
+  const names = [valueAt(data, ['config', 'serverName']), at.name, data.name, data.id];
+  const name = String(names.find((candidate) => typeof candidate === 'string' && candidate !== '') ?? '');
+  const { inputs: _, ...entry }: DataMap = data;
+  const reading = readAnyEntry(name, entry);
+  if (reading && isServer(reading, at.isAmongServers)) return [reading.sketch];
+
+  const keys = Object.keys(data).filter((key) => at.isAmongServers || !NO_SERVERS.test(key));
+  // A whole settings file is searched only where its servers are.
+  const lists = keys.filter((key) => SERVERS.test(key));
+  return (lists.length > 0 && !at.isAmongServers ? lists : keys).flatMap((key) => {
+    const isList = SERVERS.test(key);
+    const inner = isList ? '' : WRAPPER.test(key) && !at.isAmongServers ? name : key;
+    return search(data[key], { name: inner, depth, isAmongServers: at.isAmongServers || isList });
+  });
+}
+
+/** `name` is for an entry that has none of its own. A link or a command that gives one vouches for the entry. */
+export function findServers(data: Data | undefined, name = ''): Outcome<Sketch>[] {
+  const inputs = declaredInputs(data);
+  return search(data, { name, depth: 0, isAmongServers: name !== '' }).map((found) =>
+    found.ok ? succeed({ ...found.value, inputs }) : found,
+  );
+}

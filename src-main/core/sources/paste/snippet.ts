@@ -1,0 +1,79 @@
+// JSON, TOML and YAML as READMEs print them: in pieces, with comments, and retyped by word processors.
+import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
+import { type Document, openDocument } from '../../formats/document.ts';
+import type { Format } from '../../formats/syntax.ts';
+import { type Failure, type Outcome, succeed } from '../../problem.ts';
+
+/** The quotes of one line are paired from its start, so the search never goes back. */
+const QUOTED = /"(?:[^"\\\n]|\\.)*(?:\\?"|$)/gm;
+const WINDOWS_PATH = /^"(\.{1,2}|~|%\w+%)\\(?!\\)|(?<![A-Za-z])[A-Za-z]:\\(?![\\"])|^"[^\\]*\\[^\\"/ntru]/;
+
+/** `"C:\new"` and `".\tools"` parse, with a line break and a tab, so single backslashes are doubled before parsing. */
+function withWindowsPaths(text: string): string {
+  return text.replace(QUOTED, (quoted) =>
+    WINDOWS_PATH.test(quoted) && !/\\"./.test(quoted) ? quoted.replace(/\\\\?/g, '\\\\') : quoted,
+  );
+}
+
+function withoutIndent(text: string): string {
+  const indents = [...text.matchAll(/^( *)\S/gm)].map((match) => match[1]?.length ?? 0);
+  return text.replace(new RegExp(`^ {${indents.reduce((least, indent) => Math.min(least, indent), 200)}}`, 'gm'), '');
+}
+
+/** Without what stands for "your other settings", and with the comments of other languages made JSON's. */
+function withoutAsides(json: string): string {
+  return json.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|#.*|(?:\.{3}|…)(?:[ \w]{0,40}(?:\.{3}|…))?,?/g, (found) => {
+    if (found.startsWith('"') || found.startsWith('//')) return found;
+    return found.startsWith('#') ? `//${found}` : '';
+  });
+}
+
+function asWholeJson(text: string): string {
+  const whole = withoutAsides(withWindowsPaths(text)).trimEnd();
+  if (!/^["“]/.test(whole.trimStart())) return whole.replace(/,$/, '');
+  // Named entries between square brackets are a common slip, and can mean only one thing.
+  return `{${whole.replace(/^(\s*"\w+"\s*:\s*)\[(\s*"[\w.-]+"\s*:.*)\],?$/s, '$1{$2}')}\n}`;
+}
+
+/** Each is tried in turn. Every repair keeps the lines where they are, for the error's sake. */
+function spellings(text: string, format: Format): string[] {
+  const straight = text.replace(/[“”„]/g, '"').replace(/\u00a0/g, ' ');
+  if (format === 'json') return [text, straight].map(asWholeJson);
+  // YAML would take curly quotes for part of the value.
+  const quoted = text.replace(/(?<=[:=,[-] {0,20})“([^“”\n]*)”/g, '"$1"');
+  const withoutDots = (option: string): string => option.replace(/^[ \t]*(\.{3}|…)$/gm, '');
+  return [quoted, straight].map((option) => withoutIndent(withoutDots(withWindowsPaths(option))));
+}
+
+/** A server gets text, so `3.10` and a 19-digit id must stay as they were written. */
+function withNumbersAsWritten({ text, parsed }: Document): Data | undefined {
+  for (const token of parsed.tokens()) {
+    if (token.kind !== 'value' || token.value === null || typeof token.value === 'string') continue;
+    const written = text.slice(token.start, token.end);
+    const [parent, key] = [valueAt(parsed.data, token.path.slice(0, -1)), token.path.at(-1)];
+    // YAML's `True` is kept too, since a server may compare it letter by letter.
+    const isExact = typeof token.value === 'boolean' && String(token.value) === written;
+    if (!isExact && parent && key !== undefined && !/^[!&]/.test(written)) (parent as DataMap)[key] = written;
+  }
+  return parsed.data;
+}
+
+/** `firstLine` is where the snippet starts in what was pasted. */
+function placed({ problem }: Failure, firstLine: number): Failure {
+  const hint = 'Correct it, or check that all of it was pasted.';
+  if (problem.line === undefined) return { ok: false, problem: { ...problem, hint } };
+  const line = problem.line + firstLine - 1;
+  const message = problem.message.replace(`line ${problem.line},`, `line ${line},`);
+  return { ok: false, problem: { ...problem, message, line, hint } };
+}
+
+export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Data | undefined>> {
+  const options = { format, accepts: { comments: true, trailingCommas: true } };
+  let failure: Failure | undefined;
+  for (const spelling of new Set(spellings(text, format))) {
+    const document = await openDocument(Buffer.from(spelling), options);
+    if (document.ok) return succeed(withNumbersAsWritten(document.value));
+    failure = document;
+  }
+  return placed(failure as Failure, firstLine);
+}

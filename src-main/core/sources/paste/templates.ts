@@ -1,0 +1,70 @@
+// Cuts one pasted value into its text, its references and its questions.
+import type { Span } from '../../formats/text.ts';
+import { overlaps, type Place, type Surroundings } from '../examples/example.ts';
+import { findExamples } from '../examples/find.ts';
+import { speaksToReader, wordsOf } from '../examples/vocabulary.ts';
+import type { Escape, Part, Template } from '../recipe.ts';
+import { exampleQuestion, type Question, variableQuestion } from './questions.ts';
+import type { DeclaredInput } from './sketch.ts';
+import { findVariables, type Variable } from './variables.ts';
+
+export interface TemplateContext {
+  around: Surroundings;
+  /** Whether the server itself fills in this variable, where it stands. */
+  isOwnVariable(place: Place, variable: Variable): boolean;
+  declared(id: string): DeclaredInput | undefined;
+  /** Adds the question to the form, and gives the id of its input. */
+  ask(question: Question): string;
+}
+
+function shellEscape(before: string): Escape {
+  const open = before.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, '').match(/['"]/)?.[0];
+  return open === "'" ? 'shell-single-quoted' : open === '"' ? 'shell-double-quoted' : 'shell';
+}
+
+function escapeAt({ text, isScript }: Place, { start, end }: Span, { type }: Question): Escape | undefined {
+  const before = text.slice(0, start);
+  if (isScript) return shellEscape(before);
+  if (/[{[]\s*"/.test(before) && before.replace(/\\./gs, '').split('"').length % 2 === 0) return 'json';
+  const address = before.slice(Math.max(before.lastIndexOf(' '), 0));
+  if (!address.includes('://') || type === 'file' || type === 'folder') return undefined;
+  // A host's name keeps its dots and its port. A login before it does not keep an @ or a slash.
+  const isInAuthority = !/[/?]/.test(address.slice(address.lastIndexOf('://') + 3));
+  return isInAuthority && !/^[^/\s]*@/.test(text.slice(end)) ? undefined : 'url';
+}
+
+/** An agent's entry can refer to one variable in a value, and to none in the command or the address. */
+function partFor(place: Place, variable: Variable, isOnly: boolean, home: string): Part | undefined {
+  const { kind, name, fallback } = variable;
+  const canRefer = isOnly && place.kind !== 'command' && place.kind !== 'address';
+  const isHome = kind === 'home' || (!canRefer && /^(HOME|USERPROFILE)$/.test(name));
+  if (isHome) return { kind: 'text', text: home };
+  const isReference = kind === 'environment' && canRefer && !fallback && !speaksToReader(wordsOf(name));
+  return isReference ? { kind: 'reference', variable: name } : undefined;
+}
+
+export function templateOf(place: Place, context: TemplateContext): Template {
+  const { text } = place;
+  const answer = (span: Span, question: Question): Part => {
+    return { kind: 'answer', input: context.ask(question), escape: escapeAt(place, span, question) };
+  };
+  const all = findVariables(text);
+  const variables = all.filter((variable) => !context.isOwnVariable(place, variable));
+  const isOnly = variables.filter(({ kind }) => kind === 'environment').length === 1;
+  const examples = findExamples(place, context.around).filter(
+    (example) => !all.some((other) => overlaps(example, other)),
+  );
+
+  const parts: Part[] = [];
+  let at = 0;
+  for (const found of [...variables, ...examples].sort((a, b) => a.start - b.start)) {
+    if (found.start > at) parts.push({ kind: 'text', text: text.slice(at, found.start) });
+    if ('sign' in found) parts.push(answer(found, exampleQuestion(place, found)));
+    else {
+      const part = partFor(place, found, isOnly, context.around.home);
+      parts.push(part ?? answer(found, variableQuestion(place, found, context.declared(found.name))));
+    }
+    at = found.end;
+  }
+  return at < text.length || parts.length === 0 ? [...parts, { kind: 'text', text: text.slice(at) }] : parts;
+}

@@ -1,0 +1,138 @@
+// A server before its inputs are answered. A paste, a server.json and a setup.json each become one.
+import type { Problem } from '../problem.ts';
+import type { Sketch } from './paste/sketch.ts';
+
+/** How an answer is written so that it stays one value in the text around it. */
+export type Escape = 'url' | 'json' | 'shell' | 'shell-single-quoted' | 'shell-double-quoted';
+
+export type Part =
+  | { kind: 'text'; text: string }
+  /** A value that starts with a folder is a path, and gets this system's separators. */
+  | { kind: 'folder'; text: string }
+  /** The agent takes it from its own environment. */
+  | { kind: 'reference'; variable: string }
+  | { kind: 'answer'; input: string; escape?: Escape };
+
+/** One value of a server. It is left out when an input that it uses is blank. */
+export type Template = readonly Part[];
+
+/** Arguments that are written together or not at all. */
+export interface ArgumentGroup {
+  /** `isOn: false` asks for a switch that was turned off, not for one that was left alone. */
+  when?: { input: string; isOn: boolean };
+  args: readonly Template[];
+}
+
+export type Templates = Readonly<Record<string, Template>>;
+
+export type RecipeServer = { name: string } & (
+  | { transport: 'stdio'; command: Template; args: readonly ArgumentGroup[]; env: Templates }
+  /** `query` has the parameters that may be left out, each as `name=value`. */
+  | { transport: 'http' | 'sse'; url: Template; query: readonly Template[]; headers: Templates }
+);
+
+export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'file' | 'folder';
+
+export interface Input {
+  id: string;
+  label: string;
+  type: InputType;
+  required: boolean;
+  help?: string;
+  choices?: { value: string; label: string }[];
+  /** A switch without one stays unset until it is answered. */
+  default?: string | boolean;
+  /** The environment variable that the command line reads it from. */
+  variable?: string;
+  /** Set when it was found in pasted text. */
+  found?: Found;
+}
+
+export interface Found {
+  /** What stood there. It stays when the input gets no answer. */
+  text: string;
+  /** Where it stood, in words. */
+  place: string;
+  /** A `possible-example` may be real, and so may be a secret. An editor fills in its own variable. */
+  kind: 'example' | 'possible-example' | 'editor-variable';
+}
+
+export interface Product {
+  name: string;
+  description?: string;
+  /** The path of a PNG or SVG file. */
+  icon?: string;
+  accent?: string;
+  support?: string;
+}
+
+export interface Recipe {
+  origin: 'paste' | 'registry' | 'manifest' | 'host';
+  server: RecipeServer;
+  inputs: readonly Input[];
+  /** What was left out or changed in reading it, and why it may not work. */
+  warnings: readonly Problem[];
+  product?: Product;
+  /** The agents and scopes that it allows. By default, all. */
+  agents?: readonly string[];
+  scopes?: readonly ('user' | 'project')[];
+  /** How long the server needs to start. */
+  startSeconds?: number;
+  /** Variables that the server itself fills in where its arguments name them. */
+  ownVariables?: readonly string[];
+  /** Texts to mask, besides the answers to secret inputs. */
+  secrets?: readonly string[];
+  /** Why it cannot be set up on this computer, whatever the answers. */
+  obstacle?: Problem;
+  /** What a paste said, which can be edited and read again. */
+  sketch?: Sketch;
+}
+
+export const MOST_INPUTS = 100;
+
+export function literal(text: string): Template {
+  return [{ kind: 'text', text }];
+}
+
+export function inputsIn(template: Template): string[] {
+  return template.flatMap((part) => (part.kind === 'answer' ? [part.input] : []));
+}
+
+export function templatesOf(server: RecipeServer): Template[] {
+  if (server.transport !== 'stdio') return [server.url, ...server.query, ...Object.values(server.headers)];
+  return [server.command, ...server.args.flatMap(({ args }) => args), ...Object.values(server.env)];
+}
+
+export function mapValues<T, U>(
+  record: Readonly<Record<string, T>>,
+  change: (value: T, name: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
+}
+
+/** Without these variables or headers, and without the inputs that only they used. */
+export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
+  const others = (templates: Templates): Templates =>
+    Object.fromEntries(Object.entries(templates).filter(([name]) => !names.includes(name)));
+  const before = recipe.server;
+  const server: RecipeServer =
+    before.transport === 'stdio'
+      ? { ...before, env: others(before.env) }
+      : { ...before, headers: others(before.headers) };
+  const usedBefore = templatesOf(before).flatMap(inputsIn);
+  const usedNow = templatesOf(server).flatMap(inputsIn);
+  const inputs = recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id));
+  return { ...recipe, server, inputs };
+}
+
+/** An id that can follow `--input` and end a variable's name, and that none of `inputs` has. */
+export function freeInputId(inputs: readonly Input[], wanted: string): string {
+  const base =
+    wanted
+      .slice(0, 80)
+      .replace(/\W+/g, '_')
+      .replace(/^[^A-Za-z]+/, '') || 'value';
+  let id = base;
+  for (let number = 2; inputs.some((input) => input.id === id); number++) id = `${base}_${number}`;
+  return id;
+}

@@ -1,0 +1,113 @@
+// The inputs of a server.json: its variables, headers and arguments that have no fixed value.
+import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
+import type { Place } from './examples/example.ts';
+import { findExamples } from './examples/find.ts';
+import { createForm, type Machine } from './paste/recipe.ts';
+import { LONGEST_COMMAND } from './paste/shell-words.ts';
+import { templateOf } from './paste/templates.ts';
+import { type Input, type InputType, literal, type Template, type Templates } from './recipe.ts';
+
+/** Keys were in snake case before September 2025. */
+export function field(map: DataMap, key: string): Data | undefined {
+  return map[key] ?? map[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+}
+
+export function textOf(map: DataMap, key: string): string | undefined {
+  const value = field(map, key);
+  return ['string', 'number', 'boolean'].includes(typeof value) && value !== '' ? scalarText(value) : undefined;
+}
+
+export function listOf(map: DataMap, key: string): DataMap[] {
+  const list = field(map, key);
+  return Array.isArray(list) ? list.filter(isMap) : [];
+}
+
+export interface RegistryForm {
+  inputs: readonly Input[];
+  /** An item's fixed value with its `{variables}`, or else a question for it. */
+  templateFor(label: string, item: DataMap): Template;
+  templatesFor(items: readonly DataMap[]): Templates;
+  addressTemplate(url: string, remote: DataMap): Template;
+}
+
+function placeOf(name: string, text: string): Place {
+  return { kind: 'variable', name, text, label: name, isScript: false };
+}
+
+export function createRegistryForm({ home }: Machine): RegistryForm {
+  const { inputs, ask } = createForm();
+  const around = { home, words: new Set<string>() };
+  let questions = 0;
+
+  /** `owner` is the item that a `{variable}` stands in. Only such a variable is asked once for several places. */
+  function question(label: string, item: DataMap, owner?: DataMap): Template {
+    const flag = (key: string): boolean =>
+      field(item, key) === true || (owner !== undefined && field(owner, key) === true);
+    const choices = Array.isArray(item.choices) && item.choices.length > 0 ? item.choices.map(scalarText) : undefined;
+    const format = textOf(item, 'format');
+    const plain: InputType = format === 'boolean' ? 'boolean' : format === 'filepath' ? 'file' : 'text';
+    const type = flag('isSecret') ? 'secret' : choices ? 'choice' : plain;
+    const given = textOf(item, 'default')?.slice(0, LONGEST_COMMAND);
+    const isExample =
+      given !== undefined && findExamples(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
+    const isUsable = given !== undefined && type !== 'secret' && !isExample && (choices?.includes(given) ?? true);
+    const preset = isUsable ? given : undefined;
+    const input = ask({
+      key: owner ? `{${label}}` : String(questions++),
+      id: label,
+      label,
+      type,
+      required: flag('isRequired'),
+      help: textOf(item, 'description'),
+      default: type === 'boolean' && preset !== undefined ? preset.toLowerCase() === 'true' : preset,
+      choices: type === 'choice' ? choices?.map((value) => ({ value, label: value })) : undefined,
+    });
+    return [{ kind: 'answer', input }];
+  }
+
+  /** Publishers also leave examples and undeclared `{names}` in a value that is said to be fixed. */
+  function fixedText(label: string, text: string): Template {
+    const place = placeOf(label, text);
+    const hasExample =
+      text.length < LONGEST_COMMAND && findExamples(place, around).some(({ sign }) => sign !== 'possible');
+    return hasExample
+      ? templateOf(place, { around, ask, declared: () => undefined, isOwnVariable: () => false })
+      : literal(text);
+  }
+
+  function withVariables(label: string, text: string, owner: DataMap): Template {
+    const variables = isMap(owner.variables) ? owner.variables : {};
+    const declared = (piece: string): DataMap | undefined => {
+      const variable = Object.hasOwn(variables, piece.slice(1, -1)) ? variables[piece.slice(1, -1)] : undefined;
+      return piece.startsWith('{') && isMap(variable) ? variable : undefined;
+    };
+    const pieces = text.split(/(\{[\w.-]+\})/).filter((piece) => piece !== '');
+    if (!pieces.some(declared)) return fixedText(label, text);
+    return pieces.flatMap((piece) => {
+      const variable = declared(piece);
+      if (!variable) return literal(piece);
+      const fixed = textOf(variable, 'value');
+      return fixed === undefined ? question(piece.slice(1, -1), variable, owner) : literal(fixed);
+    });
+  }
+
+  function templateFor(label: string, item: DataMap): Template {
+    const value = textOf(item, 'value');
+    return value === undefined ? question(label, item) : withVariables(label, value, item);
+  }
+
+  return {
+    inputs,
+    templateFor,
+    templatesFor: (items) =>
+      Object.fromEntries(items.map((item) => [scalarText(item.name), templateFor(scalarText(item.name), item)])),
+    addressTemplate(url, remote) {
+      const parts = withVariables('the address', url, { ...remote, isRequired: true });
+      // The start of the address and its host's name are not escaped.
+      const pathAt = parts.findIndex((part) => part.kind === 'text' && /(^|[^:/])\/(?!\/)|\?/.test(part.text));
+      return parts.map((part, index) =>
+        part.kind === 'answer' && pathAt !== -1 && index > pathAt ? { ...part, escape: 'url' } : part,
+      );
+    },
+  };
+}

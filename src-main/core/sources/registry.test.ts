@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { answered, local, recipesIn, remote, serverOf } from '../../../e2e/support/recipes.ts';
+
+const entry = (more: object) => JSON.stringify({ name: 'com.example/acme', version: '1.0.0', ...more });
+
+test('an npm package, whose inputs become the form', async () => {
+  const [recipe] = await recipesIn(
+    entry({
+      packages: [
+        {
+          registryType: 'npm',
+          identifier: 'acme-mcp',
+          version: '1.2.0',
+          transport: { type: 'stdio' },
+          runtimeArguments: [{ type: 'positional', value: '-y' }],
+          packageArguments: [
+            { type: 'positional', valueHint: 'dir', isRequired: true },
+            { type: 'named', name: '--mode', choices: ['a', 'b'] },
+            { type: 'named', name: '--debug', format: 'boolean' },
+          ],
+          environmentVariables: [
+            { name: 'KEY', isSecret: true, isRequired: true },
+            { name: 'PROXY' },
+            { name: 'FIXED', value: '{a,b} $x' },
+          ],
+        },
+      ],
+    }),
+  );
+  expect(recipe.inputs.map(({ id, type, required }) => [id, type, required]).sort()).toEqual([
+    ['KEY', 'secret', true],
+    ['PROXY', 'text', false],
+    ['debug', 'boolean', false],
+    ['dir', 'text', true],
+    ['mode', 'choice', false],
+  ]);
+  const env = { KEY: 'k', FIXED: '{a,b} $x' };
+  expect(serverOf(recipe, { KEY: 'k', dir: '/n', debug: false })).toEqual(
+    local('acme', 'npx', ['-y', 'acme-mcp@1.2.0', '/n'], env),
+  );
+  expect(serverOf(recipe, { KEY: 'k', dir: '/n', mode: 'b', debug: true }).args.slice(3)).toEqual([
+    '--mode=b',
+    '--debug',
+  ]);
+});
+
+test('an image in the older spelling, and a remote with nested variables', async () => {
+  const [image, web] = await recipesIn(
+    entry({
+      packages: [
+        {
+          registry_type: 'oci',
+          identifier: 'acme/mcp',
+          version: '2',
+          environment_variables: [{ name: 'A', is_required: true }, { name: 'B' }],
+        },
+      ],
+      remotes: [
+        {
+          type: 'streamable-http',
+          url: 'https://{tenant}.example.com/mcp',
+          variables: { tenant: {} },
+          headers: [{ name: 'Authorization', value: 'Bearer {token}', variables: { token: { isSecret: true } } }],
+        },
+      ],
+    }),
+  );
+  expect(serverOf(image, { A: '1' })).toEqual(
+    local('acme', 'docker', ['run', '-i', '--rm', '-e', 'A', 'acme/mcp:2'], { A: '1' }),
+  );
+  expect(web.inputs.find(({ id }) => id === 'token').type).toBe('secret');
+  expect(serverOf(web, { tenant: 't', token: 'k' })).toEqual(
+    remote('acme', 'https://t.example.com/mcp', { Authorization: 'Bearer k' }),
+  );
+});
+
+const npm = (more: object) => entry({ packages: [{ registryType: 'npm', identifier: 'acme-mcp', ...more }] });
+
+test('a switch with no default stays unset until it is answered', async () => {
+  const text = npm({ environmentVariables: [{ name: 'GUARD', format: 'boolean' }] });
+  expect([(await answered(text)).env, (await answered(text, 'no')).env]).toEqual([{}, { GUARD: 'false' }]);
+});
+
+test('a flag that is on by default can be turned off', async () => {
+  const text = npm({ packageArguments: [{ type: 'named', name: '--guard', format: 'boolean', default: 'true' }] });
+  expect([(await answered(text)).args[2], (await answered(text, 'false')).args[2]]).toEqual([
+    '--guard',
+    '--guard=false',
+  ]);
+});
+
+test('a server’s flags that are listed as the runner’s go after the package, with a word', async () => {
+  const runtimeArguments = [
+    { type: 'named', name: '--node-options', value: '--x' },
+    { type: 'named', name: '--read-only', format: 'boolean' },
+  ];
+  const [recipe] = await recipesIn(npm({ runtimeArguments }));
+  expect(serverOf(recipe, { read_only: true }).args).toEqual(['-y', '--node-options=--x', 'acme-mcp', '--read-only']);
+  expect(recipe.warnings).toMatchObject([{ code: 'text-mended' }]);
+});
+
+test.each([
+  [{ registryBaseUrl: 'https://packages.test' }, ['-y', '--registry', 'https://packages.test', 'acme-mcp']],
+  [
+    { registryType: 'nuget', version: '1.10', packageArguments: [{ value: 'go' }] },
+    ['--yes', 'acme-mcp@1.10', '--', 'go'],
+  ],
+  [{ registryType: 'oci', identifier: 'images.test/a:${VERSION}' }, ['run', '-i', '--rm', 'images.test/a']],
+  [
+    { registryType: 'oci', registryBaseUrl: 'https://images.test', version: '2' },
+    ['run', '-i', '--rm', 'images.test/acme-mcp:2'],
+  ],
+])('the package %j', async (item, args) => expect((await answered(npm(item))).args).toEqual(args));
+
+test('an example in a fixed value or a default is asked for', async () => {
+  const headers = [
+    { name: 'Authorization', value: 'Bearer {api_key}' },
+    { name: 'X-Team', default: 'YOUR_TEAM', isRequired: true },
+  ];
+  const text = entry({ remotes: [{ url: 'https://a.test/mcp', headers }] });
+  expect(Object.keys(await answered(text))).toHaveLength(2);
+  expect((await answered(text, 'k', 'blue')).headers).toEqual({ Authorization: 'Bearer k', 'X-Team': 'blue' });
+});

@@ -1,0 +1,177 @@
+// The MCP Registry's server.json holds no ready command, so each package or remote becomes a recipe.
+import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { nameIn, toName } from './paste/names.ts';
+import { isRunnersOwn } from './paste/programs.ts';
+import type { Machine } from './paste/recipe.ts';
+import {
+  type ArgumentGroup,
+  inputsIn,
+  literal,
+  MOST_INPUTS,
+  type Recipe,
+  type RecipeServer,
+  type Template,
+} from './recipe.ts';
+import { createRegistryForm, field, listOf, type RegistryForm, textOf } from './registry-inputs.ts';
+
+interface Runner {
+  command: string;
+  start: string[];
+  versionSign: string;
+  /** The flag that names another registry. */
+  registryFlag?: string;
+}
+
+const RUNNERS = new Map<string, Runner>([
+  ['npm', { command: 'npx', start: ['-y'], versionSign: '@', registryFlag: '--registry' }],
+  ['pypi', { command: 'uvx', start: [], versionSign: '@', registryFlag: '--default-index' }],
+  ['nuget', { command: 'dnx', start: ['--yes'], versionSign: '@', registryFlag: '--source' }],
+  ['oci', { command: 'docker', start: ['run', '-i', '--rm'], versionSign: ':' }],
+]);
+
+const USUAL_REGISTRY = /^https:\/\/([\w-]+\.)?(npmjs|pypi|nuget|docker)\.(org|com|io)(\/|$)/;
+/** What a release script would have replaced: `$VERSION`, `{{VERSION}}`, `__VERSION__`. */
+const VERSION_TOKEN = /[${}<>%]|VERSION|^0\.0\.0/;
+const MOST_OPTIONS = 50;
+
+const NO_VERSION: Problem = {
+  code: 'text-mended',
+  message: 'The file has a stand-in where the package’s version belongs, so the latest version is used.',
+  hint: 'To use a particular one, put its number in the file.',
+};
+
+function words(...texts: string[]): ArgumentGroup[] {
+  return texts.map((text) => ({ args: [literal(text)] }));
+}
+
+function argumentGroups(form: RegistryForm, item: DataMap): ArgumentGroup[] {
+  const name = item.type === 'named' ? textOf(item, 'name') : undefined;
+  const takesValue = ['value', 'valueHint', 'default', 'format', 'description', 'choices'].some((key) =>
+    field(item, key),
+  );
+  if (name && !takesValue) return words(name);
+  const template = form.templateFor(name ?? textOf(item, 'valueHint') ?? 'argument', item);
+  if (!name) return [{ args: [template] }];
+  const input = form.inputs.find(({ id }) => inputsIn(template).includes(id));
+  if (input?.type === 'boolean' && !textOf(item, 'value')) {
+    // Leaving the flag out would not turn off what is on by default.
+    const off =
+      input.default === true ? [{ when: { input: input.id, isOn: false }, args: [literal(`${name}=false`)] }] : [];
+    return [{ when: { input: input.id, isOn: true }, args: [literal(name)] }, ...off];
+  }
+  // Only a long flag takes its value after an equals sign.
+  return [{ args: name.startsWith('--') ? [[...literal(`${name}=`), ...template]] : [literal(name), template] }];
+}
+
+/** The package as its runner names it, after the flag for its registry where that is not the usual one. */
+function packageWords(item: DataMap, identifier: string, runner: Runner): { words: string[]; warnings: Problem[] } {
+  const [, name = identifier, tag] = (runner.command === 'docker' && /^([^@]*):([^:/]*)$/.exec(identifier)) || [];
+  const version = identifier.includes('@sha256:') ? undefined : (tag ?? textOf(item, 'version'));
+  const isStandIn = version !== undefined && VERSION_TOKEN.test(version);
+  const versioned = version === undefined || isStandIn ? name : name + runner.versionSign + version;
+  const warnings = isStandIn ? [NO_VERSION] : [];
+  const registry = textOf(item, 'registryBaseUrl');
+  if (registry === undefined || USUAL_REGISTRY.test(registry)) return { words: [versioned], warnings };
+  if (runner.registryFlag) return { words: [runner.registryFlag, registry, versioned], warnings };
+  const host = registry.replace(/^\w+:\/\/|\/$/g, '');
+  return { words: [/^[^/]*[.:][^/]*\//.test(name) ? versioned : `${host}/${versioned}`], warnings };
+}
+
+const MOVED: Problem = {
+  code: 'text-mended',
+  message: 'The file gives some of the server’s own arguments to its runner, so they are put after the package.',
+  hint: 'Check the command.',
+};
+
+/** Publishers list a server's flags as the runtime's. npx would swallow them, `--read-only` included. */
+function splitRuntime(
+  runner: Runner,
+  groups: readonly ArgumentGroup[],
+): Record<'runtime' | 'misplaced', ArgumentGroup[]> {
+  const textIn = (template: Template | undefined): string => (template?.[0]?.kind === 'text' ? template[0].text : '');
+  const misplaced = new Set(
+    groups.filter(
+      ({ args }, index) =>
+        /^(npx|uvx)$/.test(runner.command) && !isRunnersOwn(textIn(args[0]), textIn(groups[index - 1]?.args.at(-1))),
+    ),
+  );
+  return { runtime: groups.filter((group) => !misplaced.has(group)), misplaced: [...misplaced] };
+}
+
+type Built = { server: RecipeServer; warnings: Problem[] } | undefined;
+
+function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
+  const runner = RUNNERS.get(textOf(item, 'registryType') ?? textOf(item, 'registryName') ?? '');
+  const identifier = textOf(item, 'identifier') ?? textOf(item, 'name');
+  const transport = isMap(item.transport) ? item.transport.type : 'stdio';
+  // A package that listens on a port has to be kept running by something other than the agent.
+  if (!runner || !identifier || transport !== 'stdio') return undefined;
+
+  const env = form.templatesFor(listOf(item, 'environmentVariables'));
+  const groupsOf = (key: string): ArgumentGroup[] => listOf(item, key).flatMap((one) => argumentGroups(form, one));
+  const repeatsStart = ({ args }: ArgumentGroup): boolean =>
+    args.flat().every((part) => part.kind === 'text' && runner.start.includes(part.text));
+  const { runtime, misplaced } = splitRuntime(
+    runner,
+    groupsOf('runtimeArguments').filter((group) => !repeatsStart(group)),
+  );
+  const own = [...misplaced, ...groupsOf('packageArguments')];
+  const forwarded = Object.entries(runner.command === 'docker' ? env : {}).flatMap(([variable, template]) => {
+    const args = [literal('-e'), literal(variable)];
+    const [input] = inputsIn(template);
+    return input === undefined ? [{ args }] : [true, false].map((isOn) => ({ when: { input, isOn }, args }));
+  });
+  const named = packageWords(item, identifier, runner);
+  const separator = runner.command === 'dnx' && own.length > 0 ? ['--'] : [];
+  const args = [...words(...runner.start), ...runtime, ...forwarded, ...words(...named.words, ...separator), ...own];
+  const warnings = [...named.warnings, ...(misplaced.length > 0 ? [MOVED] : [])];
+  return { server: { name, transport: 'stdio', command: literal(runner.command), args, env }, warnings };
+}
+
+function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
+  const address = textOf(item, 'url');
+  if (address === undefined) return undefined;
+  const transport = (item.type ?? field(item, 'transportType')) === 'sse' ? 'sse' : 'http';
+  const url = form.addressTemplate(address, item);
+  return {
+    server: { name, transport, url, query: [], headers: form.templatesFor(listOf(item, 'headers')) },
+    warnings: [],
+  };
+}
+
+export function isRegistryEntry(data: Data | undefined): data is DataMap {
+  return isMap(data) && typeof data.name === 'string' && (Array.isArray(data.packages) || Array.isArray(data.remotes));
+}
+
+/** Packages come first, in the publisher's order, and then remotes. */
+export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcome<Recipe>[] {
+  const [owner = '', own = owner] = scalarText(entry.name).split('/');
+  const name = toName(nameIn(own) === undefined ? (owner.split('.').at(-1) ?? own) : own) || 'server';
+  const product = { name: (textOf(entry, 'title') ?? name).slice(0, 60), description: textOf(entry, 'description') };
+
+  function recipeOf(item: DataMap, build: typeof packageServer): Outcome<Recipe>[] {
+    const form = createRegistryForm(machine);
+    const built = build(form, name, item);
+    if (form.inputs.length > MOST_INPUTS)
+      return [
+        fail(
+          'too-large',
+          `This server.json has more than ${MOST_INPUTS} settings.`,
+          'Follow the server’s own instructions.',
+        ),
+      ];
+    return built ? [succeed({ origin: 'registry', ...built, product, inputs: form.inputs })] : [];
+  }
+
+  const recipes = [
+    ...listOf(entry, 'packages')
+      .slice(0, MOST_OPTIONS)
+      .flatMap((item) => recipeOf(item, packageServer)),
+    ...listOf(entry, 'remotes')
+      .slice(0, MOST_OPTIONS)
+      .flatMap((item) => recipeOf(item, remoteServer)),
+  ];
+  const message = 'This server.json lists no package that Patchbay can start, and no web address.';
+  return recipes.length > 0 ? recipes : [fail('unsupported-package', message, 'Follow the server’s own instructions.')];
+}

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { reduce, startFlow } from './reducer.ts';
+import { currentRun, isUnsaved } from './steps.ts';
+
+const input = (id: string, was = '<key>') => ({ id, example: { place: id, was } });
+const recipe = (name: string, inputs = [input('key')]) => ({ id: name, name, inputs });
+const task = { kind: 'add', serverId: 's', agents: ['cursor'], scope: 'project', resolveCommand: true };
+const pursue = { type: 'pursue', goal: { kind: 'add', server: { id: 's' } } };
+const applied = (historyId: string) => ({ type: 'applied', applied: { historyId } });
+const back = { type: 'back' };
+
+const FILLED = [
+  { type: 'read', recipes: [recipe('a'), recipe('a'), recipe('b')] },
+  { type: 'answer', id: 'key', value: 'typed' },
+];
+const TICKED = [...FILLED, pursue, { type: 'choose', choices: { ticks: { zed: false }, scope: 'project' } }];
+const WRITTEN = [...TICKED, { type: 'review', task }, applied('1')];
+
+const flowAfter = (...actions) => actions.reduce(reduce, startFlow({ startOnCheck: false }));
+const runAfter = (...actions) => currentRun(flowAfter(...actions));
+
+test('Finish leads back to the filled form, with the ticks kept, and Undo then reaches both tries', () => {
+  const returned = [...WRITTEN, { type: 'return-to', stage: 'server' }];
+  expect(runAfter(...returned).step).toMatchObject({ kind: 'form', answers: { key: 'typed' } });
+  expect(runAfter(...returned, pursue)).toMatchObject({ ticks: { zed: false }, scope: 'project' });
+  expect(runAfter(...returned, pursue, { type: 'review', task }, applied('2')).undoable).toEqual(['1', '2']);
+});
+
+test.each([
+  ['starting over', [...WRITTEN, { type: 'start-over' }, ...FILLED]],
+  ['another paste', [...TICKED, back, back, ...FILLED]],
+  ['another server of the same paste', [...TICKED, back, { type: 'pick-recipe', index: 2 }]],
+])('a new server starts from all projects again, after %s', (_, actions) => {
+  const { scope, ticks, undoable } = runAfter(...actions, pursue);
+  expect([scope, ticks, undoable]).toEqual([undefined, {}, []]);
+});
+
+test('an answer follows the same question, and never reaches another server', () => {
+  const answersAfter = (...actions) => runAfter(...FILLED, ...actions).step.answers;
+  const edit = (inputs) => [{ type: 'open-editor' }, { type: 'edited', recipe: recipe('renamed', inputs) }];
+  expect(answersAfter({ type: 'pick-recipe', index: 1 })).toEqual({ key: 'typed' });
+  expect(answersAfter({ type: 'pick-recipe', index: 2 })).toEqual({});
+  expect(answersAfter(...edit([input('key')]))).toEqual({ key: 'typed' });
+  expect(answersAfter(...edit([input('key', '<other>')]))).toEqual({});
+});
+
+test('the wizard waits behind a tool, and leaves its Finish step once the tool has written', () => {
+  const undo = [
+    { type: 'open-tool', tool: 'history' },
+    { type: 'review', task: { kind: 'undo', historyId: '1' } },
+  ];
+  expect(flowAfter(...WRITTEN, ...undo, back)).toMatchObject({
+    wizard: { step: { kind: 'finish' } },
+    detour: { step: { kind: 'history' } },
+  });
+  expect(flowAfter(...WRITTEN, ...undo, applied('2')).wizard.step.kind).toBe('agents');
+});
+
+test('an answer that arrives after the user has left moves nothing', () => {
+  expect(runAfter(...FILLED, back, pursue).step.kind).toBe('paste');
+  expect(runAfter({ type: 'open-tool', tool: 'history' }, FILLED[0]).step.kind).toBe('history');
+});
+
+test('a form counts as unsaved from its first answer until it is written', () => {
+  const moments = [FILLED.slice(0, 1), FILLED, TICKED, WRITTEN];
+  expect(moments.map((actions) => isUnsaved(flowAfter(...actions)))).toEqual([false, true, true, false]);
+});

@@ -1,0 +1,62 @@
+import type { ReactElement } from 'react';
+import type { RecipeView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
+import { ProblemNotice } from '../parts/notice.tsx';
+import { BackButton } from './back-button.tsx';
+import { InputsPage } from './inputs-page.tsx';
+import { Understood } from './understood.tsx';
+
+const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five things'];
+/** These tell of something that was done, and ask for nothing. */
+const NOTES = ['setting-left-out', 'text-mended'];
+
+function headline({ name, inputs }: RecipeView): [title: string, lead: string] {
+  const needed = inputs.filter(({ required }) => required);
+  if (needed.length === 0)
+    return ['Is this the right server?', 'Check it before you go on. Nothing has been run or written.'];
+  const lead = needed.some(({ example }) => example)
+    ? 'The instructions that you pasted had examples in these places.'
+    : 'The server’s own description asks for these.';
+  return [`${name} needs ${AMOUNTS[needed.length - 1] ?? `${needed.length} things`} from you`, lead];
+}
+
+/** The first step after a paste: its questions, and what was understood. */
+export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
+  const { dispatch } = useFlow();
+  const { recipes, index } = step;
+  const recipe = recipes[index] as RecipeView;
+  const { id, draft, warnings } = recipe;
+  const [title, lead] = headline(recipe);
+  const edit = draft && ((): void => dispatch({ type: 'open-editor', draft, formId: id }));
+  const notices = (isNote: boolean): ReactElement[] =>
+    warnings
+      .filter(({ code }) => NOTES.includes(code) === isNote)
+      .map((warning) => <ProblemNotice key={warning.message} problem={warning} tone={isNote ? 'info' : 'warning'} />);
+  const below = (
+    <>
+      <Understood recipe={recipe} answered={step} onEdit={edit} />
+      {notices(true)}
+    </>
+  );
+  return (
+    <InputsPage form={recipe} answered={step} title={title} lead={lead} secondary={<BackButton />} below={below}>
+      {recipes.length > 1 && (
+        <label className="field">
+          <span className="label">There are {recipes.length} in what you pasted. Which one?</span>
+          <select
+            value={index}
+            onChange={(event) => dispatch({ type: 'pick-recipe', index: Number(event.target.value) })}
+          >
+            {recipes.map((other, at) => (
+              <option key={other.id} value={at}>
+                {other.summary}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {notices(false)}
+    </InputsPage>
+  );
+}

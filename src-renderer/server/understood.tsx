@@ -1,0 +1,91 @@
+import { Fragment, type ReactElement, type ReactNode, useId } from 'react';
+import type { InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
+import type { Answered } from '../flow/steps.ts';
+
+interface UnderstoodProps {
+  recipe: RecipeView;
+  answered: Answered;
+  onEdit?(): void;
+}
+
+const TRANSPORTS = { http: 'HTTP', sse: 'older SSE' };
+
+function isAnswered({ id, value }: InputView, { answers }: Answered): boolean {
+  const answer = Object.hasOwn(answers, id) ? answers[id] : value;
+  return answer !== undefined && answer !== '';
+}
+
+/** What will be written, with a mark where each answer goes. */
+export function Understood({ recipe, answered, onEdit }: UnderstoodProps): ReactElement {
+  const { name, transport, launch, named, startSeconds } = recipe.description;
+  const titleId = useId();
+  const inputOf = (part: Shown): InputView | undefined => recipe.inputs.find(({ id }) => id === part.input);
+  // A value is left out while an optional input in it is blank, unless something stood there.
+  const isWritten = (value: readonly Shown[]): boolean =>
+    value.map(inputOf).every((input) => !input || input.required || input.example || isAnswered(input, answered));
+
+  function show(part: Shown, index: number): ReactNode {
+    const input = inputOf(part);
+    const stays =
+      input?.example && !isAnswered(input, answered) && (!input.required || answered.asGiven.includes(input.id));
+    if (!input || stays) return <Fragment key={index}>{part.text}</Fragment>;
+    return <mark key={index}>{input.example ? input.label.replace(/^Your /, '').toLowerCase() : input.label}</mark>;
+  }
+
+  const words = launch.filter(isWritten).map((word, index) => {
+    const quote = word.some(({ text, input }) => !input && (text === '' || text.includes(' '))) ? "'" : '';
+    return (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a word has no identity but its place
+      <Fragment key={index}>
+        {index > 0 && ' '}
+        {quote}
+        {word.map(show)}
+        {quote}
+      </Fragment>
+    );
+  });
+  const pairs = named.filter(({ value }) => isWritten(value));
+  const isLocal = transport === 'stdio';
+  return (
+    <section className="understood" aria-labelledby={titleId}>
+      <div className="inline">
+        <h2 id={titleId} className="group grow">
+          What Patchbay understood
+        </h2>
+        {onEdit && (
+          <button type="button" className="link" onClick={onEdit}>
+            Edit
+          </button>
+        )}
+      </div>
+      <dl className="card padded">
+        <dt>Name</dt>
+        <dd className="name">{name}</dd>
+        <dt>{isLocal ? 'Runs' : 'Address'}</dt>
+        <dd>
+          <code>{words}</code> {!isLocal && <span className="muted small">({TRANSPORTS[transport]})</span>}
+        </dd>
+        {pairs.length > 0 && (
+          <>
+            <dt>{isLocal ? 'Variables' : 'Headers'}</dt>
+            <dd>
+              {pairs.map((pair) => (
+                <p key={pair.name} className="code">
+                  {pair.name}
+                  {isLocal ? '=' : ': '}
+                  {pair.value.map(show)}
+                </p>
+              ))}
+            </dd>
+          </>
+        )}
+        {startSeconds !== undefined && (
+          <>
+            <dt>Start limit</dt>
+            <dd>{startSeconds} seconds, in the agents that have one</dd>
+          </>
+        )}
+      </dl>
+    </section>
+  );
+}
