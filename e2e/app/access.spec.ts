@@ -9,6 +9,7 @@ import {
   card,
   EXAMPLE_MANIFEST,
   heading,
+  paste,
   pasteServer,
   press,
   row,
@@ -78,6 +79,30 @@ test('the wizard under a manifest passes axe, and fits', async ({ sampleHome: bo
   await press(page, 'History');
   await expect(row(page, 'Added acme-notes')).toBeVisible();
   await inspect(window, 'history');
+});
+
+test('a pasted server’s form and editor pass axe, and fit', async ({ sampleHome: box, launch }) => {
+  const window = await launch(box);
+  const { page } = window;
+  const notes = {
+    command: 'npx',
+    args: ['-y', 'notes-mcp', '--shelf=/Users/username/Notes'],
+    env: { LOG_LEVEL: 'warn', NOTES_HEADERS: '{"Authorization": "Bearer <YOUR_TOKEN>"}', NOTES_TEAM: 'my-team' },
+    startup_timeout_sec: 90,
+    disabled_tools: ['erase'],
+  };
+  await paste(page, JSON.stringify({ mcpServers: { notes, web: { command: 'npx', args: ['web-mcp', '--sse'] } } }));
+  await page.getByLabel('Your token', { exact: true }).fill('made-up-1');
+  await inspect(window, 'examples');
+  await page.getByText('Start limit').scrollIntoViewIfNeeded();
+  await press(page, 'Back');
+  await inspect(window, 'leaving');
+  await press(page, 'Stay');
+  await press(page, 'Edit');
+  await inspect(window, 'editor');
+  await press(page, 'Back');
+  await page.getByLabel(/Which one/).selectOption({ index: 1 });
+  await inspect(window, 'listens');
 });
 
 test('the checkup passes axe, and fits', async ({ sampleHome: box, launch }) => {

@@ -62,10 +62,12 @@ test('a server that was edited must be chosen again', async ({ sampleHome: box, 
   await press(page, 'History');
   await press(page, /Agents$/);
   await press(page, 'Back');
+  await press(page, 'Edit');
   await page.getByLabel('Name', { exact: true }).fill('second');
   await press(page, 'History');
   await expect(page.getByRole('button', { name: /Agents$/ })).toHaveCount(0);
   await press(page, /Server$/);
+  await press(page, 'Continue');
   await press(page, 'Choose agents');
   await expect(heading(page)).toHaveText('Where should second work?');
 });

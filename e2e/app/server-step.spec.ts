@@ -87,15 +87,17 @@ test('a pasted snippet is shown editable, and its examples must be replaced', as
     '```json\n"one": {"url": "https://example.com/mcp"},\n"two": {"command": "two", "args": ["--key", "made-up-1"], "env": {"TOKEN": "<YOUR_TOKEN>"}}\n```',
   );
   await press(page, 'Continue');
-  await page.getByLabel(/Which one/).selectOption('two');
-  await expect(page.getByLabel('argument 2', { exact: true })).toHaveValue('••••••••');
+  await page.getByLabel(/Which one/).selectOption('two: two --key •••••••• (with TOKEN)');
   await press(page, 'Choose agents');
-  await expect(page.getByRole('alert')).toContainText('A field still holds an example.');
-  await page.getByLabel('Value of variable 1').pressSequentially('made-up-2');
+  await expect(page.getByText('This is required.')).toBeVisible();
+  await page.getByLabel('Your token', { exact: true }).pressSequentially('made-up-2');
+  await press(page, 'Edit');
+  await expect(page.getByLabel('argument 2', { exact: true })).toHaveValue('••••••••');
   await page.getByLabel('Name', { exact: true }).fill('mine');
   await press(page, 'Add variable');
   await page.getByLabel('Name of variable 2').fill('REGION');
   await page.getByLabel('Value of variable 2').fill('${env:REGION}');
+  await press(page, 'Continue');
   await press(page, 'Choose agents');
   await confirm(page);
   expect(entryIn(box, 'mine')).toEqual({

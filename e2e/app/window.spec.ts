@@ -57,8 +57,8 @@ test('main refuses malformed messages, another command under a manifest, and ano
   const codeOf = async (method: string, given?: unknown) => (await ask(page, method, given)).problem?.code;
   const draft = { name: 'x', transport: 'stdio', target: { text: 'x' }, args: [], pairs: [] };
   const task = { kind: 'remove', name: 'files', agents: ['codex'], scope: 'project' };
-  expect(await codeOf('chooseDraft', draft)).toBe('not-allowed');
-  expect(await codeOf('readSource', { text: 'x' })).toBe('not-allowed');
+  expect(await codeOf('readDraft', { draft })).toBe('not-allowed');
+  expect(await codeOf('readSource', { source: 'x' })).toBe('not-allowed');
   expect(await codeOf('plan', { task, replace: [], followLinks: [] })).toBe('not-allowed');
   expect(await codeOf('plan', { task: { ...task, project: box.home }, replace: [], followLinks: [] })).toBe(
     'invalid-request',

@@ -4,12 +4,8 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, vi } from 'vitest';
 import { ROOT, type Sandbox } from '../support/sandbox.ts';
-import { createServer } from './official.mjs';
 
 export const STDIO_SERVER = path.join(ROOT, 'e2e/servers/stdio.mjs');
 export const EVERYTHING = path.join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
@@ -33,20 +29,6 @@ export async function webServer(handle: http.RequestListener) {
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`, requests, close };
-}
-
-export function officialHandler(options = {}): http.RequestListener {
-  const handler = createMcpHandler(createServer, options);
-  return async (request, response) => {
-    const { method, url } = request;
-    const body = method === 'POST' ? await buffer(request) : undefined;
-    const answer = await handler.fetch(
-      new Request(`http://127.0.0.1${url}`, { method, headers: request.headers, body }),
-    );
-    response.writeHead(answer.status, Object.fromEntries(answer.headers));
-    if (answer.body) Readable.fromWeb(answer.body).pipe(response);
-    else response.end();
-  };
 }
 
 export async function everythingOverWeb(box: Sandbox, transport: 'streamableHttp' | 'sse') {

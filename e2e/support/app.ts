@@ -71,9 +71,13 @@ export function answerDialogs(app: ElectronApplication, filePath: string) {
   }, filePath);
 }
 
-export async function pasteServer(page: Page, text: string) {
+export async function paste(page: Page, text: string) {
   await page.getByLabel('Settings, command or web address').fill(text);
   await press(page, 'Continue');
+}
+
+export async function pasteServer(page: Page, text: string) {
+  await paste(page, text);
   await press(page, 'Choose agents');
   await expect(page.getByText(/We found \d+ agents? on this computer/)).toBeVisible();
 }

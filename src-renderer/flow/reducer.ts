@@ -187,7 +187,11 @@ function reduceFlow(flow: Flow, action: Action): Flow {
     case 'open-tool':
       return { ...flow, detour: runAt({ kind: action.tool }) };
     case 'return-to':
-      return { ...flow, detour: undefined, wizard: backTo(wizard, (step) => stageOf(step) === action.stage) };
+      return {
+        ...flow,
+        detour: undefined,
+        wizard: backTo(wizard, (step) => stageOf(step) === action.stage && step.kind !== 'pick-removal'),
+      };
     case 'start-over':
       return { ...flow, detour: undefined, wizard: runAt(firstStep(stepsOf(wizard)[0]?.kind === 'offer')) };
     case 'set':

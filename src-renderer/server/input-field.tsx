@@ -16,7 +16,7 @@ interface InputFieldProps {
 function originOf({ kind, was, place }: NonNullable<InputView['example']>): string {
   if (was === '') return `was empty in ${place}`;
   return kind === 'possible-example'
-    ? `may be an example in ${place}. Leave it empty to keep it.`
+    ? `in ${place} may be an example. Left empty, it stays.`
     : `was “${was}” in ${place}`;
 }
 

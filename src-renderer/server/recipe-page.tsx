@@ -29,16 +29,7 @@ export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
   const { id, draft, warnings } = recipe;
   const [title, lead] = headline(recipe);
   const edit = draft && ((): void => dispatch({ type: 'open-editor', draft, formId: id }));
-  const notices = (isNote: boolean): ReactElement[] =>
-    warnings
-      .filter(({ code }) => NOTES.includes(code) === isNote)
-      .map((warning) => <ProblemNotice key={warning.message} problem={warning} tone={isNote ? 'info' : 'warning'} />);
-  const below = (
-    <>
-      <Understood recipe={recipe} answered={step} onEdit={edit} />
-      {notices(true)}
-    </>
-  );
+  const below = <Understood recipe={recipe} answered={step} onEdit={edit} />;
   return (
     <InputsPage form={recipe} answered={step} title={title} lead={lead} secondary={<BackButton />} below={below}>
       {recipes.length > 1 && (
@@ -56,7 +47,13 @@ export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
           </select>
         </label>
       )}
-      {notices(false)}
+      {warnings.map((warning) => (
+        <ProblemNotice
+          key={warning.message}
+          problem={warning}
+          tone={NOTES.includes(warning.code) ? 'info' : 'warning'}
+        />
+      ))}
     </InputsPage>
   );
 }

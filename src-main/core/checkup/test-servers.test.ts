@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
+import { officialHandler } from '../../../e2e/servers/over-http.mjs';
 import {
   config,
   EVERYTHING,
   everythingOverWeb,
   logged,
-  officialHandler,
   STDIO_SERVER,
   stdio,
   webServer,

@@ -2,7 +2,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../servers/mask-text.ts';
 import { hiddenParts, SHORTEST_REPEATED } from '../servers/secrets.ts';
-import { type ArgumentGroup, type Input, inputsIn, type Recipe, type Template } from './recipe.ts';
+import { type ArgumentGroup, type Input, inputsIn, possibleSecrets, type Recipe, type Template } from './recipe.ts';
 
 /** Text, or the place of an input. */
 export type Shown = { text: string; input?: string };
@@ -37,7 +37,7 @@ function show(template: Template, inputs: readonly Input[], secrets: readonly st
     if (part.kind === 'reference') return { text: `\${env:${part.variable}}` };
     if (part.kind !== 'answer') return { text: masked(part.text) };
     const { found, type, label = '' } = inputs.find(({ id }) => id === part.input) ?? {};
-    const mayBeSecret = found?.kind === 'possible-example' && type === 'secret';
+    const mayBeSecret = found?.kind === 'possible-example' && type === 'secret' && found.text !== '';
     return { text: mayBeSecret ? MASK : showInvisible(found?.text ?? label), input: part.input };
   });
 }
@@ -61,7 +61,9 @@ export function describeRecipe({ server, inputs, startSeconds }: Recipe): Descri
     secretsIn(value, (text) => (isPlainlyNoSecret(name, text) ? text : MASK)),
   );
   // A secret may stand again where nothing marks it as one.
-  const repeatable = [...inWords, ...inNamed].flat().filter(({ length }) => length >= SHORTEST_REPEATED);
+  const repeatable = [...inWords, ...inNamed, possibleSecrets(inputs)]
+    .flat()
+    .filter(({ length }) => length >= SHORTEST_REPEATED);
   const secretsFor = (own: readonly string[] = []): string[] =>
     [...own, ...repeatable].sort((a, b) => b.length - a.length);
   return {

@@ -2,10 +2,18 @@
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { isPlainlyNoSecret } from '../servers/mask-text.ts';
+import { SHORTEST_REPEATED } from '../servers/secrets.ts';
 import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
 import { literalOrReference, type Piece } from '../servers/values.ts';
 import { type Answers, answerTo } from './answers.ts';
-import type { ArgumentGroup, Escape, Recipe, Template, Templates } from './recipe.ts';
+import {
+  type ArgumentGroup,
+  type Escape,
+  possibleSecrets,
+  type Recipe,
+  type Template,
+  type Templates,
+} from './recipe.ts';
 
 const ESCAPES: Record<Escape, (text: string) => string> = {
   url: (text) => encodeURIComponent(text.toWellFormed()),
@@ -52,7 +60,8 @@ function secretsIn({ inputs, secrets = [] }: Recipe, answers: Answers): string[]
     if (typeof secret !== 'string') return [];
     return [secret, secret.replace(/^(Bearer|Basic|Token) /, ''), ESCAPES.url(secret), ESCAPES.json(secret)];
   });
-  return [...new Set([...secrets, ...answered])];
+  const kept = possibleSecrets(inputs.filter(({ id }) => answerTo(answers, id) === undefined));
+  return [...new Set([...secrets, ...answered, ...kept.filter(({ length }) => length >= SHORTEST_REPEATED)])];
 }
 
 function applies({ when }: ArgumentGroup, answers: Answers): boolean {
@@ -109,14 +118,12 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
 
 /** What may be an example and got no answer. Its text is not repeated, since it may be a real secret. */
 export function doubtsLeft({ inputs }: Recipe, answers: Answers): Problem[] {
-  return inputs.flatMap(({ id, found }) => {
-    if (found?.kind !== 'possible-example' || answerTo(answers, id) !== undefined) return [];
-    return [
-      {
-        code: 'may-be-example',
-        message: `There may be an example in ${found.place}.`,
-        hint: 'Check that it is your own value.',
-      },
-    ];
-  });
+  const places = inputs.flatMap(({ id, found }) =>
+    found?.kind === 'possible-example' && answerTo(answers, id) === undefined ? [found.place] : [],
+  );
+  return [...new Set(places)].map((place) => ({
+    code: 'may-be-example',
+    message: `There may be an example in ${place}.`,
+    hint: 'Check that it is your own value.',
+  }));
 }

@@ -57,6 +57,9 @@ const SAME_SERVER = {
   'a snippet inside a sentence': `Add ${JSON.stringify({ mcpServers: { acme: ENTRY } })} to the file.`,
   'TOML among prose':
     'For Codex:\n[mcp_servers.acme]\ncommand = "npx"\nargs = ["-y", "acme-mcp"]\nenv = { KEY = "a b" }\nThen restart it.',
+  'a remark about one key': `${JSON.stringify({ mcpServers: { acme: ENTRY } })}\nOn Windows, use \`"command": "npx.cmd"\` instead.`,
+  'an export for another example':
+    'export OTHER=1\nOr add it to an agent.\nclaude mcp add acme -e "KEY=a b" -- npx -y acme-mcp',
   'a quoted block': `> \`\`\`json\n> ${JSON.stringify({ mcpServers: { acme: ENTRY } })}\n> \`\`\``,
   'an export, then the command': 'npm install -g other\nexport KEY="a b"\nnpx -y acme-mcp',
   'the same in PowerShell': '$env:KEY = "a b"\nnpx -y acme-mcp',
@@ -124,6 +127,10 @@ test.each([
 const warningsIn = async (text: string) =>
   (await recipesIn(text))[0].warnings.map(({ code, message }) => `${code}: ${message}`);
 
+test('a whole file’s comments may hold anything', async () => {
+  expect(await read(`{\n/*\nUse } or "\n*/ "acme": { ${FIELDS} } }`)).toEqual([ACME]);
+});
+
 test('a Goose link asks for the variables that it names', async () => {
   const [recipe] = await recipesIn(
     'goose://extension?cmd=npx&arg=-y&arg=a%20b&id=acme&env=ACME_KEY%3DFrom%20your%20account',
@@ -185,6 +192,7 @@ describe('nothing is dropped or changed unsaid', () => {
     ['npx notes-mcp 2>/dev/null', /redirection/],
     ['npx notes-mcp —read-only', /long dash/],
     ['{"My Notes": {"command": "a"}}', /named my-notes/],
+    ['source .env\nnpx acme-mcp', /“source”/],
     ['acme serve', /may-not-be-server/],
     ['https://example.com/about', /may-not-be-server/],
   ])('%s', async (text, words) => expect(await warningsIn(text)).toEqual([expect.stringMatching(words)]));
@@ -219,6 +227,8 @@ describe('a command that cannot answer an agent', () => {
     ['docker run -d -i mcp/a', 'not-stdio'],
     ['docker run -ti mcp/a', 'not-stdio'],
     ['docker run --rm mcp/a', 'not-stdio'],
+    ['a-mcp serve-http', 'not-stdio'],
+    ['docker run -i --env-file .env mcp/a', 'needs-folder'],
     ['uv run a-mcp', 'needs-folder'],
     ['node dist/mcp.js', 'needs-folder'],
   ])('%s is %s', async (text, code) => expect(await warningsIn(text)).toEqual([expect.stringContaining(code)]));
@@ -230,6 +240,7 @@ describe('a command that cannot answer an agent', () => {
     'docker run -i --rm -p 127.0.0.1:8085:8085 mcp/a -t stdio',
     'uv --directory /srv/a run a-mcp',
     'claude mcp serve',
+    'dotnet run --project /srv/AcmeMcp',
   ])('%s is not one', async (text) => expect(await warningsIn(text)).toEqual([]));
 });
 
@@ -250,6 +261,11 @@ test.each([
   ['/plugin install acme', 'not-a-server'],
   ['curl -H "Authorization: Bearer a" http://localhost:3000/mcp', 'not-a-server'],
   ['Add this to your settings', 'no-server'],
+  ['AcmeMCP is a server for C#.', 'no-server'],
+  ['acme-mcp\n\nRun it now.', 'several-commands'],
+  ['~/.cursor/mcp.json', 'not-a-server'],
+  ['uvx acme-mcp-generate-session', 'not-a-server'],
+  ['{"contents":[{"uri":"mcp://wikis/x","mimeType":"text/plain"}]}', 'no-server'],
   ['{"statusLine": {"type": "command", "command": "acme"}}', 'no-server'],
   ['{"manifest_version": "0.3", "server": {"mcp_config": {"command": "node"}}}', 'bundle-manifest'],
   ['claude mcp add --novel one two three', 'unknown-flag'],

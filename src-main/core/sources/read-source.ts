@@ -1,19 +1,20 @@
 // Whatever a person has for a server, as recipes. Nothing is fetched or run.
 import { stripVTControlCharacters } from 'node:util';
 import { type Data, isMap } from '../formats/data.ts';
+import type { Document } from '../formats/document.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { isWebAddress, looksLikeEndpoint, readAddress } from './paste/address.ts';
 import { chooseRecipes, type Reading } from './paste/choose.ts';
-import { type LinkContent, readInstallLink } from './paste/install-link.ts';
+import { BROKEN_LINK, type LinkContent, readInstallLink } from './paste/install-link.ts';
 import { type Piece, splitBlocks } from './paste/pieces.ts';
 import { recipeOfSketch } from './paste/recipe.ts';
 import { FRESH_SHELL, readStatement, type ShellState, stateAfter } from './paste/script.ts';
 import { findServers } from './paste/settings.ts';
 import { splitStatements } from './paste/shell-words.ts';
 import { type Sketch, WHAT_TO_PASTE } from './paste/sketch.ts';
-import { parseSnippet } from './paste/snippet.ts';
+import { parseSnippet, withNumbersAsWritten } from './paste/snippet.ts';
 import type { Recipe } from './recipe.ts';
 import { isRegistryEntry, recipesOfRegistryEntry } from './registry.ts';
 import { MAX_SOURCE_BYTES } from './text.ts';
@@ -45,15 +46,11 @@ function recipesOf({ host }: Reader, sketches: readonly Outcome<Sketch>[]): Outc
   return sketches.map((sketch) => (sketch.ok ? recipeOfSketch(host, sketch.value) : sketch));
 }
 
-async function readData(reader: Reader, data: Data | undefined, name = ''): Promise<Outcome<Recipe>[]> {
+function readData(reader: Reader, data: Data | undefined, name: string): Outcome<Recipe>[] {
   if (!isMap(data)) return recipesOf(reader, findServers(data, name));
   // The registry's own API wraps each entry.
   const entry = isRegistryEntry(data.server) ? data.server : data;
   if (isRegistryEntry(entry)) return recipesOfRegistryEntry(reader.host, entry);
-  if ('product' in data && 'server' in data) {
-    const { readManifest } = await import('./manifest/recipe.ts');
-    return [readManifest(reader.host, data, { folder: reader.folder })];
-  }
   if ('manifest_version' in data || 'dxt_version' in data) {
     const message = 'This is the manifest of a bundle (.mcpb), and the server’s files are inside that bundle.';
     return [fail('bundle-manifest', message, WHAT_TO_PASTE)];
@@ -61,27 +58,39 @@ async function readData(reader: Reader, data: Data | undefined, name = ''): Prom
   return recipesOf(reader, findServers(data, name));
 }
 
-async function readSettings(reader: Reader, text: string, format: Format, line = 1, name = ''): Promise<Reading[]> {
-  if (!WORTH_PARSING.test(text)) return [];
-  const data = await parseSnippet(text, format, line);
-  // Broken settings that plainly hold a server must not give way to a lesser command beside them.
-  if (!data.ok) return [{ rank: /mcp|servers|"command"/i.test(text) ? 'settings' : 'other-command', outcomes: [data] }];
-  const outcomes = await readData(reader, data.value, name);
-  if (outcomes.length > 0) return [{ rank: 'settings', outcomes }];
-  const isHook = isMap(data.value) && 'hooks' in data.value;
+async function readDocument(reader: Reader, document: Document, name = ''): Promise<Reading> {
+  const { data } = document.parsed;
+  if (isMap(data) && 'product' in data && 'server' in data) {
+    const { readManifest } = await import('./manifest/recipe.ts');
+    return { rank: 'settings', outcomes: [readManifest(reader.host, data, { folder: reader.folder })] };
+  }
+  const outcomes = readData(reader, withNumbersAsWritten(document), name);
+  if (outcomes.length > 0) return { rank: 'settings', outcomes };
+  const isHook = isMap(data) && 'hooks' in data;
   const message = isHook
     ? 'These settings are hooks, which an agent runs at certain moments, and no server.'
     : 'There is no server in these settings.';
-  return [{ rank: 'mention', outcomes: [fail('no-server', message, WHAT_TO_PASTE)] }];
+  return { rank: 'mention', outcomes: [fail('no-server', message, WHAT_TO_PASTE)] };
+}
+
+async function readSettings(reader: Reader, text: string, format: Format, line = 1, name = ''): Promise<Reading[]> {
+  if (!WORTH_PARSING.test(text)) return [];
+  const document = await parseSnippet(text, format, line);
+  if (document.ok) return [await readDocument(reader, document.value, name)];
+  // Broken settings that plainly hold a server must not give way to a lesser command beside them.
+  return [{ rank: /mcp|servers|"command"/i.test(text) ? 'settings' : 'other-command', outcomes: [document] }];
+}
+
+async function dataIn(json: string | undefined): Promise<Data | undefined> {
+  const document = json === undefined ? undefined : await parseSnippet(json, 'json');
+  return document?.ok ? withNumbersAsWritten(document.value) : undefined;
 }
 
 async function readLinkContent(reader: Reader, content: LinkContent): Promise<Outcome<Recipe>[]> {
-  const entry = 'entry' in content ? succeed(content.entry) : await parseSnippet(content.json, 'json');
-  if (!entry.ok) return [fail('broken-link', 'The install link is damaged.', 'Check that all of it was pasted.')];
-  const inputs = content.inputs === undefined ? undefined : await parseSnippet(content.inputs, 'json');
-  const data = inputs?.ok && isMap(entry.value) ? { ...entry.value, inputs: inputs.value ?? [] } : entry.value;
-  const outcomes = await readData(reader, data, content.name);
-  return outcomes.length > 0 ? outcomes : [fail('broken-link', 'The install link holds no server.', WHAT_TO_PASTE)];
+  const entry = 'entry' in content ? content.entry : await dataIn(content.json);
+  const inputs = await dataIn(content.inputs);
+  const outcomes = readData(reader, inputs && isMap(entry) ? { ...entry, inputs } : entry, content.name);
+  return outcomes.length > 0 ? outcomes : [BROKEN_LINK];
 }
 
 async function readLink(reader: Reader, { text, standsAlone }: Piece & { kind: 'link' }): Promise<Reading[]> {
@@ -111,11 +120,16 @@ async function readCommands(
     state = next ?? state;
     if (next) continue;
     const found = readStatement(statement, state, reader.asGiven === true);
-    if (found.kind === 'agent-json')
+    if (found.kind === 'prose') {
+      // What was exported above a paragraph belongs to another example.
+      state = FRESH_SHELL;
+      if (!isQuoted) readings.push({ rank: 'other-command', outcomes: [] });
+    } else if (found.kind === 'agent-json')
       readings.push(...(await readSettings(reader, found.json, 'json', line, found.name)));
     else {
       const isAdded = found.kind === 'agent-command';
-      const plain = isAdded ? 'settings' : found.isLikely ? 'command' : 'other-command';
+      const isTitle = line === 1 && statement.words.length === 1;
+      const plain = isAdded ? 'settings' : found.isLikely && !isTitle ? 'command' : 'other-command';
       // In a sentence, a command may be only named, as in "use `claude mcp add`".
       const rank = isQuoted && !(isAdded && found.sketch.ok) ? 'mention' : plain;
       const isOnlyAWord = isQuoted && !isAdded && (!found.isLikely || statement.words.length < 2);
@@ -175,6 +189,10 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
     .replace(/[\ufeff\u200b\u2060]/g, '')
     .replace(/\r\n?/g, '\n');
   if (text.trim() === '') return fail('no-server', 'There is nothing here yet.', WHAT_TO_PASTE);
-  const readings = await readBlocks({ ...options, host }, splitBlocks(text));
+  const reader = { ...options, host };
+  // A whole file is not cut up, since its comments may hold anything.
+  const whole = /^\s*(\{|\/[/*])/.test(text) ? await parseSnippet(text, 'json') : undefined;
+  if (whole?.ok) return chooseRecipes([await readDocument(reader, whole.value)]);
+  const readings = await readBlocks(reader, splitBlocks(text));
   return readings.ok ? chooseRecipes(readings.value) : readings;
 }

@@ -136,3 +136,10 @@ export function freeInputId(inputs: readonly Input[], wanted: string): string {
   for (let number = 2; inputs.some((input) => input.id === id); number++) id = `${base}_${number}`;
   return id;
 }
+
+/** What may be an example of a secret may also be the secret itself. */
+export function possibleSecrets(inputs: readonly Input[]): string[] {
+  return inputs.flatMap(({ type, found }) =>
+    type === 'secret' && found?.kind === 'possible-example' && found.text ? [found.text] : [],
+  );
+}

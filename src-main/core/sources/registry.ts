@@ -109,14 +109,12 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   if (!runner || !identifier || transport !== 'stdio') return undefined;
 
   const env = form.templatesFor(listOf(item, 'environmentVariables'));
-  const groupsOf = (key: string): ArgumentGroup[] => listOf(item, key).flatMap((one) => argumentGroups(form, one));
-  const repeatsStart = ({ args }: ArgumentGroup): boolean =>
-    args.flat().every((part) => part.kind === 'text' && runner.start.includes(part.text));
-  const { runtime, misplaced } = splitRuntime(
-    runner,
-    groupsOf('runtimeArguments').filter((group) => !repeatsStart(group)),
-  );
-  const own = [...misplaced, ...groupsOf('packageArguments')];
+  const groupsOf = (items: readonly DataMap[]): ArgumentGroup[] => items.flatMap((one) => argumentGroups(form, one));
+  const repeatsStart = (argument: DataMap): boolean =>
+    runner.start.includes(textOf(argument, 'name') ?? textOf(argument, 'value') ?? '');
+  const runtimeItems = listOf(item, 'runtimeArguments').filter((argument) => !repeatsStart(argument));
+  const { runtime, misplaced } = splitRuntime(runner, groupsOf(runtimeItems));
+  const own = [...misplaced, ...groupsOf(listOf(item, 'packageArguments'))];
   const forwarded = Object.entries(runner.command === 'docker' ? env : {}).flatMap(([variable, template]) => {
     const args = [literal('-e'), literal(variable)];
     const [input] = inputsIn(template);

@@ -7,7 +7,7 @@ const ADDRESS =
 
 /** Kept for documentation by RFC 2606, or nobody's in particular. */
 const SAMPLE_HOST =
-  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$/i;
+  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$|\.corp$/i;
 
 export function isSampleHost(host: string): boolean {
   return SAMPLE_HOST.test(host);

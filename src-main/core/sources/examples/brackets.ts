@@ -3,7 +3,7 @@ import { type Example, type Place, settingAt, spanOf } from './example.ts';
 import { holdsAPattern, isSlotNoun, SECRET_NOUN, speaksToReader, wordsOf } from './vocabulary.ts';
 
 const BRACKETED =
-  /\$\{(?:input:|user_config\.)[^{}]{0,100}\}|\$\([^()]{1,100}\)|<<[^<>]{0,100}>>|<[^<>]{0,100}>|\[[^[\]]{1,100}\]|(?<!\$)\{\{[^{}]{1,100}\}\}|(?<![${])\{[^{}]{1,100}\}/g;
+  /\$\{(?:input:|user_config\.)[^{}]{0,100}\}|\$\([^()]{1,100}\)|<<[^<>]{0,100}>>|<[^<>]{0,100}>|\[[^[\]"<]{1,100}\]|(?<!\$)\{\{[^{}]{1,100}\}\}|(?<![${])\{[^{}"<]{1,100}\}/g;
 
 const DESCRIPTION = /^\p{L}[\p{L}\p{N} _.'’/-]*$/u;
 
@@ -11,13 +11,13 @@ const DESCRIPTION = /^\p{L}[\p{L}\p{N} _.'’/-]*$/u;
 function isAngleExample(inside: string, before: string, hasMarkup: boolean): boolean {
   if (hasMarkup || /(\(\?P?|\\k)$/.test(before)) return false;
   if (/^\S+@\S+$/.test(inside)) return speaksToReader(wordsOf(inside));
-  return inside === '' || (/^[\p{L}\p{N}]/u.test(inside) && !/[=&"]|\s$/.test(inside));
+  return inside === '' || (/^[\p{L}\p{N}$]/u.test(inside) && !/[=&"]|\s$/.test(inside));
 }
 
 /** A Python extra, a character class and a log prefix have square brackets of their own. */
 function isSquareExample(inside: string, before: string): boolean {
   const words = wordsOf(inside);
-  const describes = speaksToReader(words) || words.some(isSlotNoun);
+  const describes = speaksToReader(words) || words.some(isSlotNoun) || /^[^\0-\x7f]{2,}$/.test(inside);
   return DESCRIPTION.test(inside) && describes && !/[A-Za-z\d\]]$/.test(before);
 }
 

@@ -4,6 +4,7 @@ import { addressExamples } from './addresses.ts';
 import { bracketedExamples } from './brackets.ts';
 import { type Example, overlaps, type Place, type Surroundings } from './example.ts';
 import { pathExamples } from './paths.ts';
+import { secretExamples } from './secrets.ts';
 import { wordsOf } from './vocabulary.ts';
 import { wordExamples } from './words.ts';
 
@@ -24,7 +25,8 @@ function withoutOverlaps(examples: readonly Example[]): Example[] {
 export function findExamples(place: Place, around: Surroundings): Example[] {
   const found = [...bracketedExamples(place), ...wordExamples(place, around), ...addressExamples(place)];
   const sure = found.filter(({ sign }) => sign !== 'possible');
-  const inner = withoutOverlaps([...sure, ...found]);
+  const secrets = secretExamples(place, withoutOverlaps(sure));
+  const inner = withoutOverlaps([...secrets, ...sure, ...found]);
   return withoutOverlaps([...pathExamples(place, inner, around), ...inner]);
 }
 

@@ -32,7 +32,8 @@ function signOf(path: string, inner: readonly string[], home: string): Example['
   if (PATH_TO.test(path) || (namesPath && /[\\/]/.test(path))) return 'marked';
   const [homePath, owner = ''] = HOME.exec(path) ?? [];
   if (homePath?.toLowerCase() === home.toLowerCase()) return undefined;
-  if (inner.length > 0 && PATH_START.test(path) && !/^\/(api|v\d)\//.test(path)) return 'marked';
+  if (inner.length > 0 && (PATH_START.test(path) || /\.(m?js|py|jar)$/.test(path)) && !/^\/(api|v\d)\//.test(path))
+    return 'marked';
   const isOtherSystems = /^[A-Za-z]:/.test(path) && home.startsWith('/');
   if (homePath === undefined) return isOtherSystems ? 'possible' : undefined;
   if (/^(shared|public|linuxbrew|node|app)$/i.test(owner)) return undefined;

@@ -2,7 +2,7 @@
 
 /** The lower-case words of `YOUR_API_KEY`, `your-api-key` or `YourApiKey`. */
 export function wordsOf(text: string): string[] {
-  return (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+  return (text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}]+|\d+/gu) ?? []).map((word) => word.toLowerCase());
 }
 
 export const SECRET_NOUN =
@@ -23,10 +23,15 @@ export const QUALIFIER =
   /^(api|access|auth|personal|private|public|client|bot|service|bearer|integration|oauth|anon|admin|license|my|some|the|a|an|real|actual|super|secure|strong|test|dummy|fake|sample|example)$/;
 
 const ORDER = /^(insert|replace|paste|enter|put|add|fill|change|set|provide|type|use)$/;
-const STAND_IN = /^(placeholder|redacted|changeme|replaceme|changethis|tbd|fixme)$/;
+export const STAND_IN = /^(placeholder|redacted|changeme|replaceme|changethis|tbd|fixme)$/;
+
+// READMEs are written in many languages. Those without spaces have the word inside a longer run.
+const YOUR =
+  /^(your|seu|sua|tu[oa]|votre|vos|dein(e[mnrs]?)?|ihre?|jouw|tw[oó]j[ae]?|ваш\p{L}{0,3}|тво[йяеё])$|[你您]的|あなたの|당신의/u;
+const HERE = /^(here|aqu[ií]|ici|hier|qui|здесь|сюда)$|这里|此处|填写|ここに|여기에/u;
 
 function isYour(word: string): boolean {
-  return word === 'your' || (word.startsWith('your') && isSlotNoun(word.slice(4)));
+  return YOUR.test(word) || (word.startsWith('your') && isSlotNoun(word.slice(4)));
 }
 
 /** `YOUR_PAT`, `fc-your-key`, `INSERT_KEY`, `KEY_HERE`, `change-me`. A name such as `know-your-meme` does not. */
@@ -35,7 +40,12 @@ export function speaksToReader(words: readonly string[]): boolean {
   const last = words.at(-1);
   const your = words.findIndex(isYour);
   if (your === 0 || (your > 0 && (ORDER.test(first) || words.slice(your).some(isSlotNoun)))) return true;
-  if (last === 'here' && (ORDER.test(first) || words.some(isSlotNoun))) return true;
+  // English names end in "here" too, as `start-here` does.
+  const saysHere =
+    last === 'here'
+      ? ORDER.test(first) || words.some(isSlotNoun)
+      : HERE.test(last ?? '') && (words.length > 1 || /\p{Lo}/u.test(first));
+  if (saysHere) return true;
   if (/^(replace|change|fill)$/.test(first) && /^(me|this|with|in)$/.test(second ?? '')) return true;
   if (/^(insert|replace|paste|enter|put)$/.test(first) && SECRET_NOUN.test(last ?? '')) return true;
   return words.some((word) => STAND_IN.test(word)) && words.length <= 4;

@@ -8,6 +8,7 @@ import {
   isSlotNoun,
   QUALIFIER,
   SECRET_NOUN,
+  STAND_IN,
   speaksToReader,
   wordsOf,
 } from './vocabulary.ts';
@@ -15,7 +16,7 @@ import {
 type Sign = Example['sign'];
 
 /** A word with its dots, or a mail address. */
-const TOKEN = /[\w*•….+-]+(?:@[\w-]+\.[\w.-]+)?/g;
+const TOKEN = /[\p{L}\w*•….+-]+(?:@[\w-]+\.[\w.-]+)?/gu;
 const LONGEST_TOKEN = 200;
 /** A value with more words than this is data, and its start has shown whether it was filled in. */
 const MOST_TOKENS = 1000;
@@ -23,6 +24,7 @@ const SCHEME = /^(?:--?[\w-]+=|\w+=|[\w-]+: ?)?(?:(?:Bearer|Basic|Token) )?/;
 
 function isBlankedOut(token: string, isSecret: boolean, isWholeValue: boolean): boolean {
   if (/\*{3}|•{3}|(?<![a-z\d])x{4,}(?![a-z\d])|x{8}/i.test(token)) return true;
+  if (/^\d+x{2,}$|\d\.x+\.x+$/i.test(token)) return true;
   if (/^0{8}(-0{4}){3}-0{12}$/.test(token)) return true;
   if (/[-_](\.{3}|…|xxx)$/i.test(token) || (isWholeValue && /^(\.{3,}|…|xxx)$/i.test(token))) return true;
   return isSecret && /\.{3}|…|xxx$|^xxx/i.test(token);
@@ -37,23 +39,24 @@ function upperCaseSign(words: readonly string[], setting: string): Sign | undefi
   return words.length > 1 ? 'possible' : undefined;
 }
 
-/** A real key is random, so `notes-user-token` is a description of one. */
+/** `notes-user-token` is a description of a key. */
 function secretSign(token: string, setting: string, around: Surroundings): Sign | undefined {
   if (/^(todo|n\/a)$/i.test(token)) return 'named';
-  if (/abc123|123456|abcdef|^(foo|bar|test|dummy|example|sample)$/i.test(token)) return 'possible';
   const words = wordsOf(token.replace(/^my/i, ''));
-  if (!SECRET_NOUN.test(words.at(-1) ?? '')) return undefined;
   const borrowed = wordsOf(setting);
   const describes = (word: string): boolean =>
     isSlotNoun(word) || QUALIFIER.test(word) || borrowed.includes(word) || around.words.has(word);
+  if (!SECRET_NOUN.test(words.at(-1) ?? '')) return undefined;
   return words.every(describes) ? 'named' : 'possible';
 }
 
-/** `myorg`, `my-collection`, `user@example.com`: people do use such names. */
+/** `myorg`, `my-collection`, `project-id`, `user@example.com`: people do use such names. */
 function mayBeSample(token: string): boolean {
-  const [, rest] = /^my[-_]?(.+)$/i.exec(token) ?? [];
-  const isMine = rest !== undefined && (/^my[-_]/i.test(token) || isSlotNoun(rest.toLowerCase()));
-  return isMine || /^example[-_]/i.test(token) || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
+  const words = wordsOf(token);
+  const isMine = words.some((word) => word === 'my' || (word.startsWith('my') && isSlotNoun(word.slice(2))));
+  const namesItsKind = words.length > 1 && /^(id|name|path|url|executable|binary)$/.test(words.at(-1) ?? '');
+  const isSample = words.length > 1 && /^(example|sample|some)$/.test(words[0] ?? '');
+  return isMine || namesItsKind || isSample || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
 }
 
 function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): Sign | undefined {
@@ -69,9 +72,11 @@ function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): 
   const words = wordsOf(token);
 
   // In a sentence, "your" is only a word.
-  const isPlainWord = words.length === 1 && words[0] === 'your';
+  const isPlainWord =
+    words.length === 1 && /^\p{LC}+$/u.test(token) && !/^your./i.test(token) && !STAND_IN.test(words[0] ?? '');
+  const isInSentence = token.length > 20 && /[^\0-\u2e7f]/.test(token) && !isSecret && !before.endsWith('/');
   const namesVariable = /^(-e|--env)$/.test(setting) && token === place.text;
-  if (!isPlainWord && !namesVariable && speaksToReader(words)) return 'marked';
+  if (!isPlainWord && !namesVariable && !isInSentence && speaksToReader(words)) return 'marked';
   if (!holdsAPattern(setting) && isBlankedOut(token, isSecret, isWholeValue)) return 'marked';
   if (holdsAName(setting) || place.kind === 'command') return undefined;
   const isUpperCase = /^[A-Z][A-Z_-]+$/.test(token);
@@ -106,20 +111,10 @@ function phraseExample(place: Place): Example[] {
     : [];
 }
 
-/** A key that is left empty, or that opens with "my" whatever follows. */
-function keyExample({ kind, name, text }: Place): Example[] {
-  const noun = wordsOf(name).at(-1) ?? '';
-  if ((kind !== 'variable' && kind !== 'header') || !(SECRET_NOUN.test(noun) || noun === 'authorization')) return [];
-  // A database on this computer may well have no password.
-  if (/^(Bearer )?$/.test(text))
-    return [{ start: text.length, end: text.length, sign: /^p/.test(noun) ? 'possible' : 'named' }];
-  return /^my[-_]/i.test(text) ? [{ start: 0, end: text.length, sign: 'possible' }] : [];
-}
-
 export function wordExamples(place: Place, around: Surroundings): Example[] {
   const tokens = [...place.text.matchAll(TOKEN)].slice(0, MOST_TOKENS).flatMap((match) => {
     const sign = tokenSign(place, match, around);
     return sign ? [narrowedToLabel(place, { ...spanOf(match), sign })] : [];
   });
-  return [...phraseExample(place), ...tokens, ...keyExample(place)];
+  return [...phraseExample(place), ...tokens];
 }

@@ -6,6 +6,8 @@ import { isWebAddress } from './address.ts';
 /** An entry as JSON text, or as data where the link spells it out in parameters. */
 export type LinkContent = { name: string; inputs?: string } & ({ json: string } | { entry: DataMap });
 
+export const BROKEN_LINK = fail('broken-link', 'The install link holds no server.', 'Check that all of it was pasted.');
+
 const INSTALL_PATH = /install-mcp|mcp-install|mcp\/(install|add)|add[-_]mcp|goose(\/|:\/\/)extension|mcp-import/i;
 /** Forwarding sites each add one more layer of escapes. */
 const MOST_LAYERS = 4;
@@ -64,7 +66,5 @@ export function readInstallLink(written: string): Outcome<LinkContent> | undefin
   const isInstaller = INSTALL_PATH.test(link.split('?', 1)[0] ?? '') && (link.includes('?') || !isWebAddress(link));
   const holdsServer = content && ('entry' in content || /"(command|url|serverUrl)"\s*:/.test(content.json));
   if (content && (isInstaller || (holdsServer && !/\/(mcp|sse)\/?\?/.test(link)))) return succeed(content);
-  return isInstaller
-    ? fail('broken-link', 'The install link holds no server.', 'Check that all of it was pasted.')
-    : undefined;
+  return isInstaller ? BROKEN_LINK : undefined;
 }

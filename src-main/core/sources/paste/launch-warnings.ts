@@ -28,6 +28,7 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   const choosesWeb = settings.some(
     ([name, value]) =>
       (/^(-t|)$|transport|(^-+|mcp_|server_)mode$/i.test(name) && WEB_TRANSPORT.test(value)) ||
+      (name === '' && /^(serve|start|run)[-_:](http|sse)|^(http|sse)[-_]serve/.test(value)) ||
       (name.startsWith('--') && WEB_TRANSPORT.test(name.slice(2)) && value !== 'false') ||
       (/(^|_)(http_streamable|streamable_http|sse)(_server|_local)?$/i.test(name) && value === 'true'),
   );
@@ -42,8 +43,9 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   // Beside a host, a port is that of something which the server connects to.
   const namesPeer = settings.some(([name, value]) => /host$/i.test(name) && value !== '0.0.0.0');
   const choosesStdio = settings.some(([name, value]) => value === 'stdio' || name === '--stdio');
-  const hasPort = settings.some(([name]) => /^--((http|sse)-?)?port$|^--listen$/i.test(name));
-  if (!hasPort || namesPeer || choosesStdio) return undefined;
+  const hasPort = settings.some(([name]) => /^--((http|sse)[-_]?)?(port|addr|address)$|^--(listen|bind)$/i.test(name));
+  const listensWidely = settings.some(([name, value]) => name.startsWith('--') && value.startsWith('0.0.0.0'));
+  if (!(hasPort || listensWidely) || namesPeer || choosesStdio) return undefined;
   const message = 'With a port, this command may listen there instead of answering the agent that starts it.';
   return { code: 'not-stdio', message, hint: `If the test fails, take the port out, or ${RUN_IT_YOURSELF}.` };
 }
@@ -67,23 +69,43 @@ function container({ program, runnerArgs }: Invocation): Problem | undefined {
   return problem('Without -i, the container cannot hear the agent.', 'Add -i after “run”.');
 }
 
-function needsFolder({ program, hasRunner, subject, runnerArgs }: Invocation): Problem | undefined {
-  const isRelative = /^(\.{1,2}[\\/]|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh)$)|^\.$/.test(subject);
+const RELATIVE_FILE =
+  /^(\.{1,2}[\\/]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db)$)/;
+
+function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Problem | undefined {
+  const isContainer = /^(docker|podman|nerdctl)$/.test(program);
+  // What follows an image is inside the container, and an example path is asked for anyway.
+  const words = (isContainer ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
+    word.replace(/^--[\w-]+=/, ''),
+  );
+  const isRelative = words.some((word) => RELATIVE_FILE.test(word) && !/path.to|your/i.test(word)) || subject === '.';
   const runsProject = hasRunner && /^(uv|poetry|npm|pnpm|yarn|cargo|dotnet|bundle)$/.test(program);
   const fetches = runnerArgs.some((word) => /^(tool|dlx|exec|x|--with|--from)$/.test(word));
-  const namesFolder = runnerArgs.some((word) => /^--(directory|project|prefix|manifest-path|cwd)/.test(word));
+  const namesFolder = (hasRunner ? runnerArgs : ownArgs).some((word) =>
+    /^--(directory|project|prefix|manifest-path|cwd)/.test(word),
+  );
   const isFullPath = /^([\\/$<]|[A-Za-z]:)/.test(subject);
-  if (namesFolder || program === 'docker' || !(isRelative || (runsProject && !fetches && !isFullPath)))
-    return undefined;
+  const isLost = namesFolder && program !== 'dotnet' ? false : isRelative || (runsProject && !fetches && !isFullPath);
+  if (!isLost) return undefined;
   return {
     code: 'needs-folder',
-    message: 'This command works only inside the server’s own folder, and an agent starts it elsewhere.',
-    hint: 'Give the full path of the server’s file or folder.',
+    message: 'This command depends on the folder that it is run in, and an agent starts it elsewhere.',
+    hint: 'Give each of its files and folders by its full path.',
   };
+}
+
+function lacksSubject({ program, subject }: Invocation): Problem | undefined {
+  if (subject !== '' || !/^(npx|uvx|bunx|node|python3?)$/.test(program)) return undefined;
+  const message = `The command is only ${program}, with nothing for it to start.`;
+  return { code: 'may-not-be-server', message, hint: 'Check that its arguments were pasted too.' };
 }
 
 export function launchWarnings(command: string, args: readonly string[], env: Texts): Problem[] {
   const invocation = invocationOf(command, args);
-  const found = [listening(invocation, env) ?? container(invocation), needsFolder(invocation)];
+  const found = [
+    listening(invocation, env) ?? container(invocation),
+    needsFolder(invocation),
+    lacksSubject(invocation),
+  ];
   return found.filter((problem) => problem !== undefined);
 }

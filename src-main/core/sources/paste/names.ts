@@ -18,7 +18,8 @@ export function toName(text: string): string {
 /** The last part that tells servers apart: `notes` in `@notes/mcp-server@latest` and in `notes-mcp/dist/index.js`. */
 export function nameIn(subject: string): string | undefined {
   return withoutVersion(subject)
-    .replace(/\.(m?[jt]s|cjs|py|rb|php|jar|dll|exe|sh|git)$/, '')
+    .replace(/\.(m?[jt]s|cjs|py|go|csproj|rb|php|jar|dll|exe|sh|git)$/, '')
+    .replace(/-\d+\.\d[\w.-]{0,30}$/, '')
     .split(/[\\/]/)
     .map((segment) => toName(segment).replace(/^(mcp-)?(server-|server$)?|(-mcp)?(-server)?$/g, ''))
     .findLast((segment) => !SAYS_NOTHING.test(segment));
@@ -34,7 +35,9 @@ function suggestName(server: SketchedServer): string {
   const { subject, ownArgs } = invocationOf(server.command, server.args);
   // A bridge is named after what it leads to.
   const address = /mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.find((word) => /^https?:/.test(word));
-  return address ? nameOfAddress(address) : (nameIn(subject) ?? 'server');
+  return address
+    ? nameOfAddress(address)
+    : (nameIn(subject) ?? (/^\d/.test(subject) ? toName(`server-${withoutVersion(subject)}`) : 'server'));
 }
 
 /** Its own name where agents take that, and otherwise the nearest one that they do. */

@@ -84,7 +84,8 @@ function piecesInProse(text: string, line: number): Piece[] {
     return { kind: 'link', text: bare.replace(/[.,;*']{1,3}$/, ''), line, standsAlone: false };
   });
   const quoted = [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']): Piece => {
-    if (JSON_START.test(code)) return { kind: 'settings', format: 'json', text: code, line };
+    // One key in backticks is a remark about a snippet.
+    if (/^\s*(\{|"[^"]+"\s*:\s*\{)/.test(code)) return { kind: 'settings', format: 'json', text: code, line };
     return { kind: 'command', text: code, line, isQuoted: true };
   });
   return [...quoted, ...links];

@@ -9,7 +9,7 @@ const RUNNER =
 
 /** The runners' own flags that take a value, which is then not the package. */
 const VALUED_FLAG =
-  /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options))$/;
+  /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options|restart|hostname|dns|tmpfs|device|gpus|cap-drop|shm-size|log-driver|configuration|bin|manifest-path))$/;
 
 const RUNNER_SWITCH =
   /^(-[yq]+|--(yes|quiet|silent|no|no-[\w-]+|prefer-[\w-]+|offline|refresh|isolated|native-tls|prerelease|prefix))$/;
@@ -25,9 +25,9 @@ const TOOL =
   /^(npm|pnpm|yarn|pip[\d.]*|pipx|uv|poetry|conda|brew|apt|apt-get|dnf|yum|pacman|snap|winget|choco|scoop|gem|bundle|composer|cargo|go|dotnet|mvn|gradlew?|make|cmake|docker|docker-compose|podman|helm|kubectl|git|curl|wget|irm|iwr|iex|sudo|cd|ls|mkdir|cp|mv|rm|ln|cat|echo|tail|grep|chmod|touch|tar|unzip|source|open|which|where|nano|vim?|export|set|setx|unset|pytest|nvm|xattr|systemctl|launchctl)$/;
 
 const CHORE =
-  /^(install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
+  /^(config|call|generate(-\w+)?|list-tools|install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
 const INSTALLER =
-  /(^|[/-])(inspector|installer|mcpb|dxt|mcp-get|mcpm|install-mcp|add-mcp|hooks?)$|^create-|^@smithery\/cli$/;
+  /(^|[/-])(inspector|installer|mcpb|dxt|mcp-get|mcpm|install-mcp|add-mcp|hooks?|setup|install|login|generate(-\w+)?)$|^create-|^@smithery\/cli$/;
 
 export interface Invocation {
   /** The program's name, without its folder and extension. */
@@ -53,7 +53,8 @@ export function invocationOf(command: string, args: readonly string[]): Invocati
   const opening = [program, ...plain.slice(0, 3).map((index) => args[index])].join(' ');
   const runner = RUNNER.exec(opening)?.[1];
   if (runner === undefined) return { program, hasRunner: false, subject: command, runnerArgs: [], ownArgs: args };
-  const at = plain[runner.split(' ').length - 1] ?? args.length;
+  const project = program === 'dotnet' && args.includes('--project') ? args.indexOf('--project') + 1 : undefined;
+  const at = project ?? plain[runner.split(' ').length - 1] ?? args.length;
   return {
     program,
     hasRunner: true,
@@ -75,27 +76,39 @@ function isAgent(program: string): boolean {
   return agentCommands.has(program);
 }
 
+/** With no package named, these start the project in the current folder. */
+function runsOwnProject(program: string): boolean {
+  return /^(npm|pnpm|yarn|cargo|dotnet)$/.test(program);
+}
+
 function noServer(what: string, hint = WHAT_TO_PASTE): Failure {
   return fail('not-a-server', `This ${what}, and is not a server that an agent can start.`, hint);
 }
 
-/** A sentence has none of a command's flags and paths, or starts as no program's name does. */
+/** A sentence or a title has none of a command's flags, and is mostly plain words. */
 export function isProse(words: readonly string[]): boolean {
-  const [first = ''] = words;
-  const isProgramName =
-    /^([a-z\d_][\w.+@-]*|\S*[\\/].*|[\w-]+\.(exe|cmd|bat)|\w+[-_]\S+|[A-Z]\w*[A-Z]\w*|[<{$].*)$/.test(first);
-  if (!isProgramName || /[:,]$|^\d+[.)]?$/.test(first)) return true;
-  const isAllWords = words.every((word) => /^[\p{L}’]+[.,:!?]?$/u.test(word));
-  return isAllWords && !RUNNER.test(first) && (words.length > 3 || /[.:!?]$/.test(words.at(-1) ?? ''));
+  const [first = '', ...rest] = words;
+  if (/[\\/]|\.(exe|cmd|bat)$|^[<{$]/.test(first)) return /[,]$|^https?:/.test(first);
+  if (!/^\w[\w.+@-]*$/.test(first) || /^\d+\.?$/.test(first)) return true;
+  if (RUNNER.test(first) || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
+    return /^[A-Z][a-z]+$/.test(first);
+  const plain = rest.filter((word) => /^[("“]?[\p{L}’]+[)"”]?[.,:!?]?$/u.test(word)).length;
+  const endsSentence = /[\p{L})#][.:!?。]$/u.test(words.at(-1) ?? '');
+  return /^[A-Z]/.test(first) || endsSentence || plain > 2 || rest.some((word) => /^([-–—:|=]|\p{Lo}+)$/u.test(word));
 }
 
 /** Undefined when nothing speaks against its being a server. */
 export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Failure | undefined {
   if (/^\/[a-z][\w:-]*$/.test(subject) && !hasRunner)
     return noServer('is a slash command, to be typed inside an agent');
+  if (!hasRunner && /([\\/]|\.(jsonc?|toml|ya?ml|md|env|log|txt|conf|ini|mcpb|dxt))$/.test(subject))
+    return noServer('is the name of a file or a folder');
   if (!hasRunner && TOOL.test(program)) return noServer(`runs ${program} to prepare something`);
-  if (hasRunner && (subject === '' || /^(pip|venv|pytest|build|test|lint|ruff|mypy)(:|$)/.test(subject)))
-    return noServer(`runs ${program} to prepare something`);
+  if (
+    hasRunner &&
+    ((subject === '' && !runsOwnProject(program)) || /^(pip|venv|pytest|build|test|lint|ruff|mypy)(:|$)/.test(subject))
+  )
+    return noServer(`runs ${program} for some other purpose`);
   const [first = '', second = ''] = ownArgs;
   // Some agents can serve their own tools.
   if (!hasRunner && isAgent(program) && !/^mcp(-server | serve$)/.test(`${first} ${second}`))

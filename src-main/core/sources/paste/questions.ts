@@ -13,7 +13,7 @@ export type Question = Input & {
 };
 
 const FILLER = /^(your|my|the|a|an|insert|replace|paste|enter|put|with|here|goes|me|this|change|input|x+|\d+)$/;
-const ABBREVIATION = /^(api|id|url|uri|pat|db|mcp|aws|jwt|dsn|ssl|ca)$/;
+const ABBREVIATION = /^(api|id|url|uri|pat|db|mcp|aws|jwt|dsn|ssl|ca|ip)$/;
 
 function phraseOf(text: string): string {
   const words = wordsOf(text.slice(0, 200)).filter((word) => !FILLER.test(word));
@@ -45,7 +45,7 @@ function typeOf(place: Place, text: string, setting: string, holds: Example['hol
   const namesFolder = words.some((word) => PATH_NOUN.test(word)) || /^\$[({]?(pwd|cwd|__dirname)/i.test(text);
   const isInAddress = place.kind === 'address' || place.kind === 'header' || /^https?:/.test(place.text);
   if (holds === 'path' || (namesFolder && !isInAddress)) return pathType(place, text, setting);
-  const holdsLogin = /connection.?string/i.test(setting) && text === place.text;
+  const holdsLogin = /connection.?string|api.?hash/i.test(setting) && text === place.text;
   const isSecretSetting =
     (isSecretName(setting) || holdsLogin) && !holdsAName(setting) && !/project|key[-_]?id/i.test(setting);
   const namesSecret =

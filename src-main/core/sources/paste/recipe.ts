@@ -144,7 +144,7 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
     ...sketch.warnings,
     ...adapted,
     ...(isRenamed
-      ? [mended(`The server is named ${assembled.name}.`, 'Agents do not all take the name that it had.')]
+      ? [mended(`The server is named ${assembled.name}.`, 'Its own name has spaces or signs that some agents refuse.')]
       : []),
   ];
   return succeed({

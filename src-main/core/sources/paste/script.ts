@@ -4,19 +4,21 @@ import { isWebAddress } from './address.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
 import { invocationOf, isProse, whyNoServer, withoutVersion } from './programs.ts';
 import type { Statement } from './shell-words.ts';
-import { leftOut, type Sketch, type Texts, WHAT_TO_PASTE } from './sketch.ts';
+import { leftOut, type Sketch, type Texts } from './sketch.ts';
 
 /** What the lines so far have set. */
 export interface ShellState {
   variables: Texts;
   hasChangedFolder: boolean;
+  hasReadVariables: boolean;
 }
 
-export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false };
+export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false, hasReadVariables: false };
 
 export type Reading =
   /** An agent's own command that adds a server, with the entry in flags or as JSON. */
   | { kind: 'agent-command'; sketch: Outcome<Sketch> }
+  | { kind: 'prose' }
   | { kind: 'agent-json'; json: string; name: string }
   /** A program by itself. `isLikely` when a runner starts it or its name says MCP. */
   | { kind: 'program'; sketch: Outcome<Sketch>; isLikely: boolean };
@@ -50,6 +52,10 @@ function filledIn(word: string, variables: Texts): string {
 /** The state after a statement, when that is all that it does. */
 export function stateAfter(state: ShellState, { words }: Statement): ShellState | undefined {
   if (words[0] === 'cd') return { ...state, hasChangedFolder: true };
+  if (/^(source|\.)$/.test(words[0] ?? '') && words.length === 2)
+    return /activate/.test(words[1] ?? '')
+      ? { ...state, hasChangedFolder: true }
+      : { ...state, hasReadVariables: true };
   const set = variablesSetBy(words);
   if (!set) return undefined;
   // The search path is the shell's own business.
@@ -94,8 +100,10 @@ function addArguments(words: readonly string[]): string[] | undefined {
 }
 
 function needsShell(what: string, hint: string): Outcome<never> {
-  return fail('needs-shell', `The command ${what}, which only a shell can do.`, hint);
+  return fail('needs-shell', `The command ${what}, which takes a shell.`, hint);
 }
+
+const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
 const UNSURE = {
   code: 'may-not-be-server',
@@ -109,19 +117,17 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
   const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(words.join(' '));
   const isLikely = invocation.hasRunner || /mcp/i.test(command);
   const refuse = (sketch: Outcome<Sketch>): Reading => ({ kind: 'program', sketch, isLikely });
-  if (!asGiven && isProse(words))
-    return {
-      kind: 'program',
-      isLikely: false,
-      sketch: fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE),
-    };
+  if (!asGiven && isProse(words)) return { kind: 'prose' };
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
   if (statement.needsShell)
     return refuse(needsShell('uses a pipe or a redirection', 'Give one program with its arguments.'));
   if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command))
     return refuse(
-      needsShell('changes folder first', 'Give one program with its arguments, and files by their full paths.'),
+      needsShell(
+        'depends on a folder or an environment that is entered first',
+        'Give one program with its arguments, and files by their full paths.',
+      ),
     );
   const server = { name: '', transport: 'stdio', command, args, env: {} } as const;
   return { kind: 'program', isLikely, sketch: succeed({ server, warnings: saysMcp || asGiven ? [] : [UNSURE] }) };
@@ -142,5 +148,11 @@ export function readStatement(statement: Statement, state: ShellState, asGiven: 
   const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
   const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
   const sketch = withInherited(reading.sketch.value, Object.fromEntries([...inherited, ...assigned]));
-  return { ...reading, sketch: succeed({ ...sketch, warnings: [...statement.warnings, ...sketch.warnings] }) };
+  return {
+    ...reading,
+    sketch: succeed({
+      ...sketch,
+      warnings: [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...sketch.warnings],
+    }),
+  };
 }

@@ -1,7 +1,7 @@
 // Finds the servers in parsed settings, among hooks, models and whatever else has a `command` or a `url`.
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Outcome, succeed } from '../../problem.ts';
-import { isPageAddress } from './address.ts';
+import { isPageAddress, isWebAddress } from './address.ts';
 import { type EntryReading, readAnyEntry } from './entry.ts';
 import type { DeclaredInput, Sketch } from './sketch.ts';
 
@@ -32,7 +32,7 @@ function isServer({ sketch, isOtherType, isPlainlyServer }: EntryReading, isAmon
   if (isOtherType || !sketch.ok) return isPlainlyServer;
   const { server } = sketch.value;
   if (server.transport !== 'stdio')
-    return !isPageAddress(server.url) && (isPlainlyServer || /mcp|sse/.test(server.url));
+    return isWebAddress(server.url) && !isPageAddress(server.url) && (isPlainlyServer || /mcp|sse/.test(server.url));
   return isPlainlyServer || server.args.length > 0;
 }
 

@@ -15,7 +15,7 @@ export const LONGEST_COMMAND = 32_000;
 const VARIABLE = /\$(?:\{(?:env:)?([A-Za-z_]\w*)\}|env:(\w+)|([A-Z_][A-Z\d_]*)(?![a-z\d_A-Z]))|%([A-Z_][A-Z\d_]{2,})%/y;
 /** An example or an inner command is one piece, whatever spaces it has. */
 const WHOLE =
-  /<[\p{L}\d][^<>\n]{0,100}(?<! )>|\[\p{L}[\p{L} _-]{0,60}\]|\{\p{L}[\p{L} _-]{0,60}\}|\$\([^()\n]{1,100}\)/uy;
+  /<[\p{L}\d$][^<>\n]{0,100}(?<! )>|\[\p{L}[\p{L} _-]{0,60}\]|\{\p{L}[\p{L} _-]{0,60}\}|\$\([^()\n]{1,100}\)/uy;
 const BACKTICKS = /`([^`\n]{1,100})`/y;
 const NEXT_STATEMENT = /&&|;|&(?=\s|$)/y;
 const ERROR_OUTPUT = /2>>?(?:&1| ?\S+)/y;

@@ -56,5 +56,5 @@ export function settingLeftOut(name: string): Problem {
       'The server will start in another folder, so give the files that it needs by their full paths.',
     );
   if (/^-*env[-_]?file$/i.test(name)) return leftOut(what, 'Add the variables of that file to the server instead.');
-  return leftOut(what, 'Agents do not share it. If the server needs it, add it in the agent’s own settings.');
+  return leftOut(what, 'Only some agents have it. If the server needs it, add it in the agent’s own settings.');
 }

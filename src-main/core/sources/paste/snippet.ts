@@ -2,7 +2,7 @@
 import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
 import { type Document, openDocument } from '../../formats/document.ts';
 import type { Format } from '../../formats/syntax.ts';
-import { type Failure, type Outcome, succeed } from '../../problem.ts';
+import type { Failure, Outcome } from '../../problem.ts';
 
 /** The quotes of one line are paired from its start, so the search never goes back. */
 const QUOTED = /"(?:[^"\\\n]|\\.)*(?:\\?"|$)/gm;
@@ -46,7 +46,7 @@ function spellings(text: string, format: Format): string[] {
 }
 
 /** A server gets text, so `3.10` and a 19-digit id must stay as they were written. */
-function withNumbersAsWritten({ text, parsed }: Document): Data | undefined {
+export function withNumbersAsWritten({ text, parsed }: Document): Data | undefined {
   for (const token of parsed.tokens()) {
     if (token.kind !== 'value' || token.value === null || typeof token.value === 'string') continue;
     const written = text.slice(token.start, token.end);
@@ -67,12 +67,12 @@ function placed({ problem }: Failure, firstLine: number): Failure {
   return { ok: false, problem: { ...problem, message, line, hint } };
 }
 
-export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Data | undefined>> {
+export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Document>> {
   const options = { format, accepts: { comments: true, trailingCommas: true } };
   let failure: Failure | undefined;
   for (const spelling of new Set(spellings(text, format))) {
     const document = await openDocument(Buffer.from(spelling), options);
-    if (document.ok) return succeed(withNumbersAsWritten(document.value));
+    if (document.ok) return document;
     failure = document;
   }
   return placed(failure as Failure, firstLine);

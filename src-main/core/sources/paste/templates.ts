@@ -49,11 +49,14 @@ export function templateOf(place: Place, context: TemplateContext): Template {
     return { kind: 'answer', input: context.ask(question), escape: escapeAt(place, span, question) };
   };
   const all = findVariables(text);
-  const variables = all.filter((variable) => !context.isOwnVariable(place, variable));
-  const isOnly = variables.filter(({ kind }) => kind === 'environment').length === 1;
+  // The brackets of `<$KEY>` ask for the value. Anywhere else, a variable is not an example.
   const examples = findExamples(place, context.around).filter(
-    (example) => !all.some((other) => overlaps(example, other)),
+    (example) => text[example.start] === '<' || !all.some((variable) => overlaps(example, variable)),
   );
+  const variables = all.filter(
+    (variable) => !context.isOwnVariable(place, variable) && !examples.some((example) => overlaps(example, variable)),
+  );
+  const isOnly = variables.filter(({ kind }) => kind === 'environment').length === 1;
 
   const parts: Part[] = [];
   let at = 0;

@@ -1,0 +1,127 @@
+// Instructions as READMEs give them, through the built program.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { npx } from '../support/recipes.ts';
+import { ROOT } from '../support/sandbox.ts';
+import { KEYS, openTerminal } from '../support/terminal.ts';
+import { sandbox } from '../support/test-sandbox.ts';
+
+const { cases } = JSON.parse(readFileSync(`${ROOT}e2e/cases/pasted.json`, 'utf8'));
+const ADD = ['add', '--from', '-', '--agent', 'cursor', '--no-resolve', '--yes', '--output', 'json'];
+const entriesIn = (box) => (box.exists('.cursor/mcp.json') ? JSON.parse(box.read('.cursor/mcp.json')).mcpServers : {});
+const launchOf = ({ url, headers = {}, command, args = [], env = {} }) =>
+  url ? { url, headers } : { command, args, env };
+
+async function add(text: string, ...more: string[]) {
+  const box = sandbox();
+  const { code, stdout } = await box.cli([...ADD, ...more], text);
+  const { problem, warnings = [], files } = JSON.parse(stdout);
+  return { code, problem, files, warnings: warnings.map((warning) => warning.code), entries: entriesIn(box) };
+}
+
+test.each(cases.map((item) => [item.kind, item]))('%s (%#)', async (_, { text, outcome, server }) => {
+  const { code, problem, warnings, entries } = await add(text);
+  if (outcome === 'stops' || (outcome === 'read-or-stops' && problem)) {
+    expect([code, entries, problem.hint]).toEqual([2, {}, expect.stringMatching(/\.$/)]);
+  } else if (outcome === 'warns') expect(warnings).toContain('not-stdio');
+  else {
+    const [[name, written]] = Object.entries(entries);
+    expect([name, launchOf(written)]).toEqual([server.name ?? name, launchOf(server)]);
+  }
+});
+
+test('--as-given overrules both guesses, and a value that flags give only gets a warning', async () => {
+  expect((await add(npx(['{team}']))).problem.hint).toContain('--as-given');
+  expect((await add(npx(['{team}']), '--as-given')).entries.notes.args).toContain('{team}');
+  expect((await add('npx notes-mcp test')).problem.hint).toContain('--as-given');
+  expect((await add('npx notes-mcp test', '--as-given')).entries.notes.args).toContain('test');
+  expect(await add(npx([], { A: '<a>' }), '--env', 'A=YOUR_KEY')).toMatchObject({
+    warnings: expect.arrayContaining(['may-be-example']),
+    entries: { notes: { env: { A: 'YOUR_KEY' } } },
+  });
+  const flags = ['add', 'a', '--agent', 'cursor', '--yes', '--', 'a', '--sse', '/path/to/notes'];
+  expect(await sandbox().cli(flags)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/an example in argument 2.*listens on a port/s),
+  });
+});
+
+test('an example is answered unattended, and the diff hides the key but not the log level', async () => {
+  const box = sandbox({}, { PATCHBAY_INPUT_TOKEN: 'plumtree' });
+  const text = npx(['--team=<team>'], { HEADERS: '{"Authorization":"Bearer <token>"}', LOG_LEVEL: 'debug' });
+  const { stdout } = await box.cli([...ADD.slice(0, -2), '--input', 'team=blue'], text);
+  expect(entriesIn(box).notes).toMatchObject({
+    args: ['-y', 'notes-mcp', '--team=blue'],
+    env: { HEADERS: '{"Authorization":"Bearer plumtree"}' },
+  });
+  expect([stdout.includes('"LOG_LEVEL": "debug"'), stdout.includes('plumtree')]).toEqual([true, false]);
+});
+
+test('a start limit is written where an agent has one, and named where it has none', async () => {
+  const box = sandbox();
+  const { stdout } = await box.cli(
+    [...ADD, '--agent', 'codex'],
+    '[mcp_servers.a]\ncommand = "a"\nstartup_timeout_ms = 90_000',
+  );
+  expect(box.read('.codex/config.toml')).toContain('startup_timeout_sec = 90');
+  expect(JSON.parse(stdout).warnings).toMatchObject([
+    { message: 'The start limit of 90 seconds is not written for Cursor.' },
+  ]);
+});
+
+test('of several ways to start one server, --pick chooses, and a name alone says which was taken', async () => {
+  const text = `${npx([])}\n\nOr:\n\n${npx(['--slim'])}`;
+  expect((await add(text)).problem.message).toContain('2. notes: npx -y notes-mcp --slim');
+  expect((await add(text, '--pick', '2')).entries.notes.args).toContain('--slim');
+  expect((await add(text, 'notes')).warnings).toEqual(['several-ways']);
+});
+
+test('doctor finds the same examples, and calls one that may be real only a warning', async () => {
+  const env = { A: 'Bearer YOUR_NOTES_PAT', DB_PASSWORD: 'password', PATTERN: '(?<year>[0-9]+)', EMPTY_KEY: '' };
+  const box = sandbox({
+    '.cursor/mcp.json': JSON.stringify({ mcpServers: { a: { command: process.execPath, env } } }),
+  });
+  const { findings } = JSON.parse((await box.cli(['doctor', '--output', 'json'])).stdout);
+  expect(findings.filter(({ code }) => code === 'placeholder-unfilled')).toMatchObject([
+    { severity: 'error', message: expect.stringContaining('variable A') },
+    { severity: 'warning', message: expect.stringContaining('variable DB_PASSWORD') },
+  ]);
+});
+
+describe('on a terminal', () => {
+  const text = npx(['/Users/username/Notes', '{team}'], { AUTH: 'Bearer <YOUR_TOKEN>' });
+
+  test.each([
+    ['a file', 'readme.md', undefined],
+    ['a pipe', '-', 'readme.md'],
+  ])('it asks for each example in %s, hides the secret, and lets agents be unticked', async (_, from, piped) => {
+    const box = sandbox({ 'readme.md': `${npx(['--slim'])}\n${text}`, notes: null, '.local/zed.app': null });
+    box.command('claude', 'echo "2.1.358 (Claude Code)"');
+    const terminal = openTerminal(box, ['add', '--from', from, '--no-resolve'], piped);
+    await terminal.answer('Which one?', KEYS.down + KEYS.enter);
+    await terminal.answer('It was “/Users/username/Notes”', `~/nowhere${KEYS.enter}`);
+    await terminal.answer('There is no such folder', KEYS.enter);
+    await terminal.answer('It was “/Users/username/Notes”', ` ~/notes ${KEYS.enter}`);
+    await terminal.answer('It was “{team}”', KEYS.enter);
+    await terminal.answer('keep it as it is', KEYS.down + KEYS.enter);
+    await terminal.answer('Bearer ___', `plumtree${KEYS.enter}`);
+    await terminal.answer('Which agents?', KEYS.down + KEYS.space + KEYS.enter);
+    await terminal.answer('Change 1 file?', `y${KEYS.enter}`);
+    const { code, screen } = await terminal.finished();
+    expect([code, screen.includes('plum'), box.exists('.config/zed')]).toEqual([0, false, false]);
+    expect(JSON.parse(box.read('.claude.json')).mcpServers.notes).toMatchObject({
+      args: ['-y', 'notes-mcp', box.at('notes'), '{team}'],
+      env: { AUTH: 'Bearer plumtree' },
+    });
+  });
+
+  test('Ctrl-C at a question writes nothing, and --yes asks none', async () => {
+    const box = sandbox({ 'readme.md': text });
+    const args = ['add', '--from', 'readme.md', '--agent', 'cursor'];
+    const terminal = openTerminal(box, args);
+    await terminal.answer('Folder', KEYS.interrupt);
+    expect((await terminal.finished()).code).toBe(130);
+    expect((await openTerminal(box, [...args, '--yes']).finished()).code).toBe(2);
+    expect(box.exists('.cursor')).toBe(false);
+  });
+});
