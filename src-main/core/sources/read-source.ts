@@ -69,7 +69,7 @@ async function readDocument(reader: Reader, document: Document, name = ''): Prom
   const isHook = isMap(data) && 'hooks' in data;
   const message = isHook
     ? 'These settings are hooks, which an agent runs at certain moments, and no server.'
-    : 'There is no server in these settings.';
+    : 'There is no server in these settings: none has a “command” or a server’s “url”.';
   return { rank: 'mention', outcomes: [fail('no-server', message, WHAT_TO_PASTE)] };
 }
 

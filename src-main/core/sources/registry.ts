@@ -170,6 +170,7 @@ export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcom
       .slice(0, MOST_OPTIONS)
       .flatMap((item) => recipeOf(item, remoteServer)),
   ];
-  const message = 'This server.json lists no package that Patchbay can start, and no web address.';
+  const message =
+    'This server.json has no web address, and no npm, pypi, nuget or oci package with an identifier and the stdio transport.';
   return recipes.length > 0 ? recipes : [fail('unsupported-package', message, 'Follow the server’s own instructions.')];
 }

@@ -119,7 +119,8 @@ type Fields = (role: Role) => Data[];
 type Launch = Pick<Sketch, 'server' | 'warnings'>;
 
 function readLocal(name: string, fields: Fields): Outcome<Launch> {
-  const [written = ''] = fields('command');
+  const [given = ''] = fields('command');
+  const written = typeof given === 'string' ? given.trim() : given;
   // Some entries put the whole command line in `command`. A path with spaces in it stays whole.
   const isLine = typeof written === 'string' && /^("[^"]+"|[\w.-]+)(\s|$)|\s-{1,2}\w/.test(written);
   const line = readList(isLine || Array.isArray(written) ? written : [written], 'The command');
