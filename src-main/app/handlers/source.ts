@@ -52,9 +52,9 @@ export function sourceHandlers(context: Context): Handlers<Own> {
     },
     async readDraft({ draft, formId }) {
       await requireOwnServer();
-      const { recipeOfSketch } = await import('../../core/sources/paste/recipe.ts');
+      const { readSketch } = await import('../../core/sources/read-source.ts');
       const original = formId === undefined ? undefined : recipes.get(formId).sketch;
-      return viewOf(orThrow(recipeOfSketch(host, { warnings: [], ...original, server: fromDraft(draft, kept) })));
+      return viewOf(orThrow(await readSketch(host, { warnings: [], ...original, server: fromDraft(draft, kept) })));
     },
     async chooseAnswers({ formId, answers: given, asGiven }) {
       const recipe = (await context.offer()) ?? recipes.get(formId);

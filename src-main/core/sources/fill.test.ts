@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { answered, entry, host, npx, recipesIn } from '../../../e2e/support/recipes.ts';
 import { renderConfig } from '../changes/render.ts';
+import { createMemoryHost } from '../testing/memory-host.ts';
 import { checkAnswers } from './answers.ts';
 import { describeRecipe, shownText } from './describe.ts';
 import { doubtsLeft, fillRecipe } from './fill.ts';
+import { readSource } from './read-source.ts';
 
 describe('only the example is replaced', () => {
   test.each([
@@ -62,6 +64,13 @@ test('what may be an example is kept, and the warning does not repeat it', async
   expect(fillRecipe(host, recipe, {}).value.env).toEqual({ KEY: 'plum-tree-key' });
   expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be an example in the variable KEY.' }]);
   expect(JSON.stringify(describeRecipe(recipe))).not.toContain('plum');
+});
+
+test('a full path is doubted only when it is not on this computer, and never inside a container', async () => {
+  const host = createMemoryHost({ files: { '/srv/notes/a.txt': '' } });
+  const doubted = async (text: string) => (await readSource(host, text)).value[0].inputs.map(({ found }) => found.text);
+  expect(await doubted('a-mcp /srv/notes /srv/notes/new.log /srv/other')).toEqual(['/srv/other']);
+  expect(await doubted('docker run -i --volume=/srv/other:/data/a mcp/a /data/a')).toEqual(['/srv/other']);
 });
 
 test('a variable that Docker hands on, and that nothing sets, can be given', async () => {

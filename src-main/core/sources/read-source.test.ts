@@ -193,6 +193,9 @@ describe('nothing is dropped or changed unsaid', () => {
     ['npx notes-mcp —read-only', /long dash/],
     ['{"My Notes": {"command": "a"}}', /named my-notes/],
     ['source .env\nnpx acme-mcp', /“source”/],
+    ['uvx acme-mcp --login', /one job/],
+    ['mcpc notes tools-call', /one job/],
+    ['acme-mcp [--verbose] [more ...]', /square brackets/],
     ['acme serve', /may-not-be-server/],
     ['https://example.com/about', /may-not-be-server/],
   ])('%s', async (text, words) => expect(await warningsIn(text)).toEqual([expect.stringMatching(words)]));
@@ -229,6 +232,9 @@ describe('a command that cannot answer an agent', () => {
     ['docker run --rm mcp/a', 'not-stdio'],
     ['a-mcp serve-http', 'not-stdio'],
     ['docker run -i --env-file .env mcp/a', 'needs-folder'],
+    ['bundle exec ruby bin/a_mcp', 'needs-folder'],
+    ['swift run AMCP', 'needs-folder'],
+    ['php bin/console mcp:serve', 'needs-folder'],
     ['uv run a-mcp', 'needs-folder'],
     ['node dist/mcp.js', 'needs-folder'],
   ])('%s is %s', async (text, code) => expect(await warningsIn(text)).toEqual([expect.stringContaining(code)]));

@@ -7,6 +7,7 @@ import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { isWebAddress, looksLikeEndpoint, readAddress } from './paste/address.ts';
 import { chooseRecipes, type Reading } from './paste/choose.ts';
+import { withExistingPathsKept } from './paste/existing-paths.ts';
 import { BROKEN_LINK, type LinkContent, readInstallLink } from './paste/install-link.ts';
 import { type Piece, splitBlocks } from './paste/pieces.ts';
 import { recipeOfSketch } from './paste/recipe.ts';
@@ -78,7 +79,12 @@ async function readSettings(reader: Reader, text: string, format: Format, line =
   const document = await parseSnippet(text, format, line);
   if (document.ok) return [await readDocument(reader, document.value, name)];
   // Broken settings that plainly hold a server must not give way to a lesser command beside them.
-  return [{ rank: /mcp|servers|"command"/i.test(text) ? 'settings' : 'other-command', outcomes: [document] }];
+  return [
+    {
+      rank: /mcp_?servers|"(servers|context_servers|mcp|command)"/i.test(text) ? 'settings' : 'other-command',
+      outcomes: [document],
+    },
+  ];
 }
 
 async function dataIn(json: string | undefined): Promise<Data | undefined> {
@@ -173,6 +179,14 @@ async function readBlocks(reader: Reader, blocks: readonly Piece[][]): Promise<O
   return succeed(all);
 }
 
+async function readText(reader: Reader, text: string): Promise<Outcome<Recipe[]>> {
+  // A whole file is not cut up, since its comments may hold anything.
+  const whole = /^\s*(\{|\/[/*])/.test(text) ? await parseSnippet(text, 'json') : undefined;
+  if (whole?.ok) return chooseRecipes([await readDocument(reader, whole.value)]);
+  const readings = await readBlocks(reader, splitBlocks(text));
+  return readings.ok ? chooseRecipes(readings.value) : readings;
+}
+
 /** At least one recipe, or a problem that says what is wrong. */
 export async function readSource(host: ReadHost, input: string, options: ReadOptions = {}): Promise<Outcome<Recipe[]>> {
   if (input.length > MAX_SOURCE_BYTES)
@@ -189,10 +203,14 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
     .replace(/[\ufeff\u200b\u2060]/g, '')
     .replace(/\r\n?/g, '\n');
   if (text.trim() === '') return fail('no-server', 'There is nothing here yet.', WHAT_TO_PASTE);
-  const reader = { ...options, host };
-  // A whole file is not cut up, since its comments may hold anything.
-  const whole = /^\s*(\{|\/[/*])/.test(text) ? await parseSnippet(text, 'json') : undefined;
-  if (whole?.ok) return chooseRecipes([await readDocument(reader, whole.value)]);
-  const readings = await readBlocks(reader, splitBlocks(text));
-  return readings.ok ? chooseRecipes(readings.value) : readings;
+  const recipes = await readText({ ...options, host }, text);
+  return recipes.ok
+    ? succeed(await Promise.all(recipes.value.map((recipe) => withExistingPathsKept(host, recipe))))
+    : recipes;
+}
+
+/** For a pasted server that has been edited, or one that was typed into the form. */
+export async function readSketch(host: ReadHost, sketch: Sketch): Promise<Outcome<Recipe>> {
+  const recipe = recipeOfSketch(host, sketch);
+  return recipe.ok ? succeed(await withExistingPathsKept(host, recipe.value)) : recipe;
 }

@@ -110,6 +110,18 @@ export function mapValues<T, U>(
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 }
 
+export function mapTemplates(server: RecipeServer, change: (template: Template) => Template): RecipeServer {
+  if (server.transport !== 'stdio')
+    return {
+      ...server,
+      url: change(server.url),
+      query: server.query.map(change),
+      headers: mapValues(server.headers, change),
+    };
+  const args = server.args.map((group) => ({ ...group, args: group.args.map(change) }));
+  return { ...server, command: change(server.command), args, env: mapValues(server.env, change) };
+}
+
 /** Without these variables or headers, and without the inputs that only they used. */
 export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
   const others = (templates: Templates): Templates =>

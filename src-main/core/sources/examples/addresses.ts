@@ -5,9 +5,9 @@ import { isSlotNoun, QUALIFIER, SECRET_NOUN, speaksToReader, wordsOf } from './v
 const ADDRESS =
   /:\/\/(?:(?<user>[^\s:@/"']{0,100})(?::(?<password>[^\s@/"']{0,100}))?@)?(?<host>[\w.<>{}-]{0,200})(?::(?<port>\w{1,10}))?(?:\/(?<database>[\w-]{1,60})(?![\w./-]))?/dg;
 
-/** Kept for documentation by RFC 2606, or nobody's in particular. */
+/** Kept for documentation by RFC 2606, nobody's in particular, or on the author's own network. */
 const SAMPLE_HOST =
-  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$|\.corp$/i;
+  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$|\.corp$|^(192\.168|10\.\d+)\.\d+\.\d+$/i;
 
 export function isSampleHost(host: string): boolean {
   return SAMPLE_HOST.test(host);

@@ -20,6 +20,8 @@ export interface Place {
   label: string;
   /** A shell runs it. */
   isScript: boolean;
+  /** Its paths are those of a container, and not of this computer. */
+  isInContainer?: boolean;
 }
 
 export interface Surroundings {

@@ -40,6 +40,9 @@ test.each([
   ['PORT', '«33XX»'],
   ['', '«[目录]»'],
   ['', '--hide=‹ghp_MyOwnToken›'],
+  ['SSL_KEY', '‹/etc/notes/a.key›'],
+  ['SITE', 'http://‹192.168.1.50›:3000/mcp'],
+  ['--tools', 'acme/‹my-tool›'],
   ['TENANT', '«00000000-0000-0000-0000-000000000000»'],
   ['TEAM', '«XXXXXXXX»'],
   ['USER', '«your.name@company.com»'],
@@ -68,7 +71,6 @@ test.each([
 
 test.each([
   ['KEY', 'k8Jx2mQ7zW'],
-  ['SSL_KEY', '/etc/notes/a.key'],
   ['PROMPT', 'Leia sua nota e responda'],
   ['KEY', 'sk-Zq8xxxLm2Rt7Vb4Nk9'],
   ['SEPARATOR', 'p<&>w{0}rd'],

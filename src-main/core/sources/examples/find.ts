@@ -50,12 +50,15 @@ export function placesOf(server: Server): Place[] {
   const shellAt = [server.command, ...words].findIndex((word) => SHELL.test(word));
   const args = words.map((text, index): Place => {
     const previous = words[index - 1] ?? '';
-    const name = /^--?[A-Za-z][\w.-]*$/.test(previous) && previous !== '-y' ? previous : '';
+    const name = /^--?[A-Za-z][\w.-]*$/.test(previous) && previous !== '-y' && !text.startsWith('--') ? previous : '';
     const isScript = shellAt !== -1 && index > shellAt && /^-([a-z]*c|Command)$/.test(previous);
     return { kind: 'argument', text, name, label: `argument ${index + 1}`, isScript };
   });
   const command: Place = { kind: 'command', text: server.command, name: '', label: 'the command', isScript: false };
-  return [command, ...args, ...named('variable', server.env)];
+  const rest = [...args, ...named('variable', server.env)];
+  if (!/(^|[\\/])(docker|podman|nerdctl|wsl|ssh)(\.exe)?$/.test(server.command)) return [command, ...rest];
+  const isMount = ({ name, text }: Place): boolean => /^(-v|--volume|--mount|--env-file)($|=)/.test(name || text);
+  return [command, ...rest.map((place) => ({ ...place, isInContainer: !isMount(place) }))];
 }
 
 export function surroundingsOf(server: Server, home: string): Surroundings {

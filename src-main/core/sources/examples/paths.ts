@@ -7,7 +7,7 @@ import { PATH_NOUN, wordsOf } from './vocabulary.ts';
 const STRETCH = /(?:(?<![A-Za-z])[A-Za-z]:(?=[\\/](?!\/)))?[^=,;:"']+/g;
 const PATH_START = /^([A-Za-z]:[\\/]|~[\\/]|\.{0,2}[\\/](?![\\/])|%\w+%[\\/])/;
 const PATH_TO =
-  /(^|[\\/_-])(path|dir|directory|folder)[\\/_-]to([\\/_-]|$)|^[\\/]?(absolute|full|some|your|my)[\\/_-]path\b|(^|[\\/])your[\\/]|^\/\.{3}\/|[\\/]\.{3}[\\/]/i;
+  /(^|[\\/_-])(path|dir|directory|folder)[\\/_-]to([\\/_-]|$)|^[\\/]?(absolute|full|some|your|my)[\\/_-]path\b|(^|[\\/])your\w*[\\/]|^\/\.{3}\/|[\\/]\.{3}[\\/]/i;
 const HOME = /^(?:[A-Za-z]:|\/mnt\/[a-z])?[\\/](?:Users|home)[\\/]([^\\/]+)/i;
 const NOBODY = /^(user_?name|user-name|you|yourself|name|my_?(user|name|username)|someone|somebody|example|foo|x+)$/i;
 /** Real accounts have these names too. */
@@ -31,15 +31,13 @@ function signOf(path: string, inner: readonly string[], home: string): Example['
   const namesPath = inner.some((text) => wordsOf(text).some((word) => PATH_NOUN.test(word)));
   if (PATH_TO.test(path) || (namesPath && /[\\/]/.test(path))) return 'marked';
   const [homePath, owner = ''] = HOME.exec(path) ?? [];
-  if (homePath?.toLowerCase() === home.toLowerCase()) return undefined;
+  if (homePath?.toLowerCase() === home.toLowerCase() && inner.length === 0) return undefined;
   if (inner.length > 0 && (PATH_START.test(path) || /\.(m?js|py|jar)$/.test(path)) && !/^\/(api|v\d)\//.test(path))
     return 'marked';
-  const isOtherSystems = /^[A-Za-z]:/.test(path) && home.startsWith('/');
-  if (homePath === undefined) return isOtherSystems ? 'possible' : undefined;
-  if (/^(shared|public|linuxbrew|node|app)$/i.test(owner)) return undefined;
   if (NOBODY.test(owner)) return 'marked';
-  // Any other home may be that of whoever wrote the instructions.
-  return PERHAPS_NOBODY.test(owner) ? 'named' : 'possible';
+  if (PERHAPS_NOBODY.test(owner)) return 'named';
+  // Any other full path may be one on the computer of whoever wrote the instructions.
+  return /^([A-Za-z]:[\\/]|\/(?!api\/|v\d\/|dev\/)[^/]+\/)./.test(path) ? 'possible' : undefined;
 }
 
 /** `inner` are the examples already found, in order. One that is part of a path makes the path an example. */
@@ -57,11 +55,12 @@ export function pathExamples(place: Place, inner: readonly Example[], { home }: 
     const path = text.slice(span.start, span.end);
     if (!/[\\/]|path.to/i.test(path)) return [];
     // The container's side of a mount is right as it is, unless it repeats this computer's side.
-    const isInContainer = /^(dst|destination|target)$/.test(settingAt(place, span.start)) && isMount;
-    const isMountedAt = /^(-v|--volume)$/.test(place.name) && text[span.start - 1] === ':';
-    if ((isInContainer || isMountedAt) && !seen.has(path)) return [];
+    const isTarget = /^(dst|destination|target)$/.test(settingAt(place, span.start)) && isMount;
+    const isMountedAt = /^(-v|--volume)($|=)/.test(place.name || text) && text[span.start - 1] === ':';
+    if ((isTarget || isMountedAt) && !seen.has(path)) return [];
     const within = sure.filter((example) => overlaps(example, span)).map(({ start, end }) => text.slice(start, end));
     const sign = signOf(path, within, home);
+    if (sign === 'possible' && (place.isInContainer || place.name === 'PATH')) return [];
     if (sign) seen.add(path);
     return sign ? [{ ...span, sign, holds: 'path' }] : [];
   });

@@ -27,7 +27,7 @@ export const STAND_IN = /^(placeholder|redacted|changeme|replaceme|changethis|tb
 
 // READMEs are written in many languages. Those without spaces have the word inside a longer run.
 const YOUR =
-  /^(your|seu|sua|tu[oa]|votre|vos|dein(e[mnrs]?)?|ihre?|jouw|tw[oó]j[ae]?|ваш\p{L}{0,3}|тво[йяеё])$|[你您]的|あなたの|당신의/u;
+  /^(your|seu|sua|tu[oa]|votre|vos|dein(e[mnrs]?)?|ihre?|jouw|tw[oó]j[ae]?|ваш\p{L}{0,3}|тво[йяеё])$|[你您己]的|あなたの|당신의/u;
 const HERE = /^(here|aqu[ií]|ici|hier|qui|здесь|сюда)$|这里|此处|填写|ここに|여기에/u;
 
 function isYour(word: string): boolean {

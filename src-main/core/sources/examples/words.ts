@@ -78,7 +78,8 @@ function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): 
   const namesVariable = /^(-e|--env)$/.test(setting) && token === place.text;
   if (!isPlainWord && !namesVariable && !isInSentence && speaksToReader(words)) return 'marked';
   if (!holdsAPattern(setting) && isBlankedOut(token, isSecret, isWholeValue)) return 'marked';
-  if (holdsAName(setting) || place.kind === 'command') return undefined;
+  const isMine = /^my[-_]\w/i.test(token);
+  if (holdsAName(setting) || place.kind === 'command') return isMine ? 'possible' : undefined;
   const isUpperCase = /^[A-Z][A-Z_-]+$/.test(token);
   const isInAddress = isUpperCase && before.endsWith('/') && place.text.slice(0, 100).includes('://');
   if (isUpperCase && (isWholeValue || (isInAddress && words.length > 1)))
@@ -86,7 +87,7 @@ function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): 
       upperCaseSign(words, isInAddress ? '' : setting) ?? (isSecret ? secretSign(token, setting, around) : undefined)
     );
   if (isSecret) return secretSign(token, setting, around);
-  return isWholeValue && mayBeSample(token) && !/mcp/i.test(token) ? 'possible' : undefined;
+  return (isWholeValue && mayBeSample(token)) || isMine ? 'possible' : undefined;
 }
 
 /** Of `your-company.notes.test`, only the first label is the reader's. */

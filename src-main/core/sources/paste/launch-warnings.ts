@@ -20,7 +20,7 @@ function settingsOf(words: readonly string[], env: Texts): [name: string, value:
 
 function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Problem | undefined {
   // A bridge's transport is that of the server which it leads to.
-  if (/remote|proxy|gateway|bridge/.test(subject) && ownArgs.some(isWebAddress)) return undefined;
+  if (/mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.some(isWebAddress)) return undefined;
   const settings = [
     ...settingsOf(runnerArgs, env).filter(([name]) => !name.startsWith('-')),
     ...settingsOf(ownArgs, {}),
@@ -78,9 +78,14 @@ function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invoc
   const words = (isContainer ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
     word.replace(/^--[\w-]+=/, ''),
   );
-  const isRelative = words.some((word) => RELATIVE_FILE.test(word) && !/path.to|your/i.test(word)) || subject === '.';
-  const runsProject = hasRunner && /^(uv|poetry|npm|pnpm|yarn|cargo|dotnet|bundle)$/.test(program);
-  const fetches = runnerArgs.some((word) => /^(tool|dlx|exec|x|--with|--from)$/.test(word));
+  const takesFile = !hasRunner || (/^(node|python[\d.]*|ruby|php|tsx)$/.test(program) && !runnerArgs.includes('-m'));
+  const isRelativeScript = takesFile && /^\w[\w.-]+[\\/]/.test(subject) && !/path.to|your/i.test(subject);
+  const isRelative =
+    words.some((word) => RELATIVE_FILE.test(word) && !/path.to|your/i.test(word)) ||
+    subject === '.' ||
+    isRelativeScript;
+  const runsProject = hasRunner && /^(uv|poetry|pdm|pixi|npm|pnpm|yarn|cargo|swift|mix|dotnet|bundle)$/.test(program);
+  const fetches = program !== 'bundle' && runnerArgs.some((word) => /^(tool|dlx|exec|x|--with|--from)$/.test(word));
   const namesFolder = (hasRunner ? runnerArgs : ownArgs).some((word) =>
     /^--(directory|project|prefix|manifest-path|cwd)/.test(word),
   );

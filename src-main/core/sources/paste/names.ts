@@ -3,7 +3,8 @@ import { invocationOf, withoutVersion } from './programs.ts';
 import type { SketchedServer } from './sketch.ts';
 
 /** Parts of a package's or a script's name that every server could have. */
-const SAYS_NOTHING = /^(|mcp|server|stdio|index|main|app|cli|dist|build|src|bin|lib|out|api|www|path|to|com|io)$/;
+const SAYS_NOTHING =
+  /^(|mcp|server|stdio|index|main|console|artisan|app|cli|dist|build|src|bin|lib|out|api|www|path|to|com|io)$/;
 
 /** A name that suits every agent. */
 export function toName(text: string): string {
@@ -43,5 +44,5 @@ function suggestName(server: SketchedServer): string {
 /** Its own name where agents take that, and otherwise the nearest one that they do. */
 export function usableName(server: SketchedServer): string {
   if (checkName(server.name).ok) return server.name;
-  return toName(server.name.split('/').at(-1) ?? '') || suggestName(server);
+  return toName(server.name.replace(/^[\w.@-]+\//, '')) || suggestName(server);
 }

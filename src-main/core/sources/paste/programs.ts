@@ -5,7 +5,7 @@ import { WHAT_TO_PASTE } from './sketch.ts';
 
 /** Programs that fetch or start another, with the words that make them do so. */
 const RUNNER =
-  /^(npx|pnpx|bunx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|dotnet|nix|fastmcp|mcp) run|bundle exec|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
+  /^(npx|pnpx|bunx|cpx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|swift|mix|dotnet|nix|fastmcp|mcp) run|bundle exec( ruby)?|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
 
 /** The runners' own flags that take a value, which is then not the package. */
 const VALUED_FLAG =
@@ -78,7 +78,7 @@ function isAgent(program: string): boolean {
 
 /** With no package named, these start the project in the current folder. */
 function runsOwnProject(program: string): boolean {
-  return /^(npm|pnpm|yarn|cargo|dotnet)$/.test(program);
+  return /^(npm|pnpm|yarn|cargo|swift|mix|dotnet)$/.test(program);
 }
 
 function noServer(what: string, hint = WHAT_TO_PASTE): Failure {
@@ -121,4 +121,20 @@ export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }
   if (!isInstaller && !isChore) return undefined;
   const hint = 'Look in the instructions for a manual setup with a “command” or a “url”, and paste that.';
   return noServer('runs an installer or another tool once', hint);
+}
+
+const STARTS_SERVER = /mcp|serve|stdio|^(start|run|sse|http|streamable.*|local)$/i;
+const CHORE_FLAG =
+  /^--(log(in|out)|export|import|init|setup|status|clear|reset|check|test|doctor|generate|migrate|list|print|dump|show)\b/;
+
+/** Why a command that stands by itself may not be a server, though nothing rules it out. */
+export function doubtAbout({ program, subject, runnerArgs, ownArgs }: Invocation): string | undefined {
+  const isAction = (word: string, index: number): boolean =>
+    CHORE_FLAG.test(word) ||
+    (/^[a-z][a-z\d:_-]*$/.test(word) &&
+      !STARTS_SERVER.test(word) &&
+      ownArgs.slice(0, index).every((earlier) => !earlier.startsWith('-')));
+  if (ownArgs.some(isAction)) return 'An argument of this command may make it do one job and end, instead of serving.';
+  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test([program, subject, ...runnerArgs, ...ownArgs].join(' '));
+  return saysMcp ? undefined : 'Nothing in this command says that it is an MCP server.';
 }

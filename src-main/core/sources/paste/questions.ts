@@ -46,8 +46,13 @@ function typeOf(place: Place, text: string, setting: string, holds: Example['hol
   const isInAddress = place.kind === 'address' || place.kind === 'header' || /^https?:/.test(place.text);
   if (holds === 'path' || (namesFolder && !isInAddress)) return pathType(place, text, setting);
   const holdsLogin = /connection.?string|api.?hash/i.test(setting) && text === place.text;
+  // Of an address in a variable with a secret's name, only the password is one.
+  const isInsideAddress = setting === place.name && text !== place.text && place.text.includes('://');
   const isSecretSetting =
-    (isSecretName(setting) || holdsLogin) && !holdsAName(setting) && !/project|key[-_]?id/i.test(setting);
+    !isInsideAddress &&
+    (isSecretName(setting) || holdsLogin) &&
+    !holdsAName(setting) &&
+    !/project|key[-_]?id/i.test(setting);
   const namesSecret =
     SECRET_NOUN.test(words.findLast((word) => !FILLER.test(word)) ?? '') && !/project|org/i.test(text);
   return holds === 'secret' || isSecretSetting || namesSecret ? 'secret' : 'text';

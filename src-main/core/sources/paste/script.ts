@@ -2,7 +2,7 @@
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { isWebAddress } from './address.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
-import { invocationOf, isProse, whyNoServer, withoutVersion } from './programs.ts';
+import { doubtAbout, invocationOf, isProse, whyNoServer, withoutVersion } from './programs.ts';
 import type { Statement } from './shell-words.ts';
 import { leftOut, type Sketch, type Texts } from './sketch.ts';
 
@@ -105,16 +105,9 @@ function needsShell(what: string, hint: string): Outcome<never> {
 
 const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
-const UNSURE = {
-  code: 'may-not-be-server',
-  message: 'Nothing in this command says that it is an MCP server.',
-  hint: 'Test the server after setting it up.',
-};
-
 function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Reading {
   const [command = '', ...args] = words;
   const invocation = invocationOf(command, args);
-  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(words.join(' '));
   const isLikely = invocation.hasRunner || /mcp/i.test(command);
   const refuse = (sketch: Outcome<Sketch>): Reading => ({ kind: 'program', sketch, isLikely });
   if (!asGiven && isProse(words)) return { kind: 'prose' };
@@ -129,8 +122,12 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
         'Give one program with its arguments, and files by their full paths.',
       ),
     );
+  const doubt = asGiven ? undefined : doubtAbout(invocation);
+  const warnings = doubt
+    ? [{ code: 'may-not-be-server', message: doubt, hint: 'Test the server after setting it up.' }]
+    : [];
   const server = { name: '', transport: 'stdio', command, args, env: {} } as const;
-  return { kind: 'program', isLikely, sketch: succeed({ server, warnings: saysMcp || asGiven ? [] : [UNSURE] }) };
+  return { kind: 'program', isLikely, sketch: succeed({ server, warnings }) };
 }
 
 export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Reading {

@@ -16,6 +16,8 @@ const VARIABLE = /\$(?:\{(?:env:)?([A-Za-z_]\w*)\}|env:(\w+)|([A-Z_][A-Z\d_]*)(?
 /** An example or an inner command is one piece, whatever spaces it has. */
 const WHOLE =
   /<[\p{L}\d$][^<>\n]{0,100}(?<! )>|\[\p{L}[\p{L} _-]{0,60}\]|\{\p{L}[\p{L} _-]{0,60}\}|\$\([^()\n]{1,100}\)/uy;
+/** As a usage line writes what may be added: `[--flag]`, `[options]`, `[more ...]`. */
+const OPTIONAL = /\[(?:-[^[\]]{1,100}|[^[\]"]{0,100}\.{3}|options|flags|args)\](?!\S)/iy;
 const BACKTICKS = /`([^`\n]{1,100})`/y;
 const NEXT_STATEMENT = /&&|;|&(?=\s|$)/y;
 const ERROR_OUTPUT = /2>>?(?:&1| ?\S+)/y;
@@ -27,6 +29,8 @@ const DASH_MENDED: Problem = {
   message: 'A long dash at the start of an argument was read as the hyphens of a flag.',
   hint: 'Word processors change them. Check the command.',
 };
+
+const OPTIONAL_PART = leftOut('What stood in square brackets', 'That marks arguments which you may add.');
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -89,6 +93,7 @@ export function splitStatements(line: string): Outcome<Statement[]> {
   const statements = [current];
   for (let at = 0; at < line.length && line[at] !== '#'; ) {
     const next = matchAt(NEXT_STATEMENT, line, at);
+    const optional = matchAt(OPTIONAL, line, at);
     const errorOutput = matchAt(ERROR_OUTPUT, line, at);
     const plumbing =
       !matchAt(WHOLE, line, at) && !/^(<<\w+>>|<>)/.test(line.slice(at, at + 100)) && matchAt(PLUMBING, line, at);
@@ -100,6 +105,9 @@ export function splitStatements(line: string): Outcome<Statement[]> {
     } else if (errorOutput) {
       current.warnings = [leftOut('The redirection of errors (2>)', 'Agents keep a server’s errors themselves.')];
       at += errorOutput[0].length;
+    } else if (optional) {
+      current.warnings = [...current.warnings.filter((warning) => warning !== OPTIONAL_PART), OPTIONAL_PART];
+      at += optional[0].length;
     } else if (plumbing) {
       current.needsShell = true;
       at += plumbing[0].length;

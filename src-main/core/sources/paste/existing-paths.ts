@@ -1,0 +1,26 @@
+// A path that may be an example is none when it is there on this computer.
+import { pathsOf, quietly, type ReadHost } from '../../host/host.ts';
+import { type Input, mapTemplates, type Recipe } from '../recipe.ts';
+
+/** A file need not be there yet, as a log or a database is not. */
+async function isThere(host: ReadHost, { type, found }: Input): Promise<boolean> {
+  const { isAbsolute, dirname } = pathsOf(host);
+  const isPath = found?.kind === 'possible-example' && (type === 'file' || type === 'folder') && isAbsolute(found.text);
+  // Looking at a network path would contact that computer.
+  if (!isPath || /^[\\/]{2}/.test(found.text)) return false;
+  return (await quietly(host.files.stat(type === 'file' ? dirname(found.text) : found.text))) !== undefined;
+}
+
+export async function withExistingPathsKept(host: ReadHost, recipe: Recipe): Promise<Recipe> {
+  const verdicts = await Promise.all(recipe.inputs.map((input) => isThere(host, input)));
+  const real = new Map(
+    recipe.inputs.flatMap(({ id, found }, index) => (verdicts[index] && found ? [[id, found.text]] : [])),
+  );
+  const server = mapTemplates(recipe.server, (template) =>
+    template.map((part) => {
+      const text = part.kind === 'answer' ? real.get(part.input) : undefined;
+      return text === undefined ? part : { kind: 'text', text };
+    }),
+  );
+  return { ...recipe, server, inputs: recipe.inputs.filter(({ id }) => !real.has(id)) };
+}
