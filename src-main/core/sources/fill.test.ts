@@ -73,6 +73,11 @@ test('a full path is doubted only when it is not on this computer, and never ins
   expect(await doubted('docker run -i --volume=/srv/other:/data/a mcp/a /data/a')).toEqual(['/srv/other']);
 });
 
+test('an example without quotes is asked for, and one that says it is optional can be left out', async () => {
+  const text = '{"a": {"command": "a", "env": {"TOKEN": <YOUR_TOKEN>, "TEAM": "<OPTIONAL_TEAM_ID>"}}}';
+  expect((await answered(text, 'k')).env).toEqual({ TOKEN: 'k' });
+});
+
 test('a variable that Docker hands on, and that nothing sets, can be given', async () => {
   const text = 'docker run -i -e NOTES_KEY mcp/notes';
   expect([(await answered(text)).env, (await answered(text, 'k')).env]).toEqual([{}, { NOTES_KEY: 'k' }]);

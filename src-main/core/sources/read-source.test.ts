@@ -60,6 +60,11 @@ const SAME_SERVER = {
   'a remark about one key': `${JSON.stringify({ mcpServers: { acme: ENTRY } })}\nOn Windows, use \`"command": "npx.cmd"\` instead.`,
   'an export for another example':
     'export OTHER=1\nOr add it to an agent.\nclaude mcp add acme -e "KEY=a b" -- npx -y acme-mcp',
+  'an object of JavaScript': `{ acme: { command: 'npx', args: ['-y', 'acme-mcp'], env: { KEY: 'a b' } } }`,
+  'a list item': '2. KEY="a b" npx -y acme-mcp',
+  'a list of arguments': 'q mcp add --name acme --command npx --args "-y,acme-mcp" --env "KEY=a b"',
+  'repeated arguments': 'q mcp add --name acme --command npx --args -y --args acme-mcp --env "KEY=a b"',
+  'a link inside a link': `https://go.example.com/r?from=a&to=${encodeURIComponent(`https://kiro.dev/launch/mcp/add?name=acme&config=${encodeURIComponent(JSON.stringify(ENTRY))}`)}`,
   'a quoted block': `> \`\`\`json\n> ${JSON.stringify({ mcpServers: { acme: ENTRY } })}\n> \`\`\``,
   'an export, then the command': 'npm install -g other\nexport KEY="a b"\nnpx -y acme-mcp',
   'the same in PowerShell': '$env:KEY = "a b"\nnpx -y acme-mcp',
@@ -131,6 +136,12 @@ test('a whole file’s comments may hold anything', async () => {
   expect(await read(`{\n/*\nUse } or "\n*/ "acme": { ${FIELDS} } }`)).toEqual([ACME]);
 });
 
+test.each([
+  JSON.stringify(JSON.stringify({ acme: ENTRY }, null, 2)),
+  JSON.stringify({ acme: ENTRY }).replaceAll('"', '&quot;'),
+  'claude mcp add acme -e "KEY=a b" –– npx ‐y acme-mcp',
+])('what copying has changed is read: %s', async (text) => expect(await read(text)).toEqual([ACME]));
+
 test('a Goose link asks for the variables that it names', async () => {
   const [recipe] = await recipesIn(
     'goose://extension?cmd=npx&arg=-y&arg=a%20b&id=acme&env=ACME_KEY%3DFrom%20your%20account',
@@ -196,6 +207,9 @@ describe('nothing is dropped or changed unsaid', () => {
     ['uvx acme-mcp --login', /one job/],
     ['mcpc notes tools-call', /one job/],
     ['acme-mcp [--verbose] [more ...]', /square brackets/],
+    ['npx patch-package @modelcontextprotocol/sdk', /may-not-be-server/],
+    [entry({ command: 'uvx', args: ['a-mcp --slim'] }), /as one argument/],
+    [entry({ command: 'docker', args: ['run', '-i', 'mcp/a'], env: { A: 'b' } }), /does not reach the container/],
     ['acme serve', /may-not-be-server/],
     ['https://example.com/about', /may-not-be-server/],
   ])('%s', async (text, words) => expect(await warningsIn(text)).toEqual([expect.stringMatching(words)]));
@@ -233,6 +247,7 @@ describe('a command that cannot answer an agent', () => {
     ['a-mcp serve-http', 'not-stdio'],
     ['docker run -i --env-file .env mcp/a', 'needs-folder'],
     ['bundle exec ruby bin/a_mcp', 'needs-folder'],
+    ['a-mcp -http -port 5443', 'not-stdio'],
     ['swift run AMCP', 'needs-folder'],
     ['php bin/console mcp:serve', 'needs-folder'],
     ['uv run a-mcp', 'needs-folder'],
@@ -259,6 +274,11 @@ test.each([
   ['{"theme":"dark"}', 'no-server'],
   ['{\n"a": {"command": "a"}\n"b": 1}', 'syntax'],
   ['acme | tee log', 'needs-shell'],
+  ['claude mcp add a -- npx a > log', 'needs-shell'],
+  ['# Acme\n\n![demo](./acme_mcp.gif)\n\nAn MCP server.', 'no-server'],
+  [`claude mcp add-json a '{"url":"https://mcp.acme.test/mcp","headers":{"A":"b"}}'"`, 'unclosed-quote'],
+  [`curl -u a:b \\\n -d '{\n "id": 1\n }' \\\n https://127.0.0.1:8443/mcp`, 'not-a-server'],
+  ['npm run inspect:build', 'not-a-server'],
   ['cd x && acme', 'needs-shell'],
   ['npx acme-mcp init', 'not-a-server'],
   ['npx @modelcontextprotocol/inspector npx acme-mcp', 'not-a-server'],

@@ -116,7 +116,7 @@ async function readCommands(
 ): Promise<{ readings: Reading[]; state: ShellState }> {
   const statements = splitStatements(text);
   if (!statements.ok) {
-    const rank = / mcp add /.test(text) && !/`/.test(text) ? 'settings' : 'mention';
+    const rank = / (mcp add|mcp add-json|--add-mcp) /.test(text) && !/`/.test(text) ? 'settings' : 'mention';
     return { readings: [{ rank, outcomes: [statements] }], state: before };
   }
   const readings: Reading[] = [];
@@ -179,7 +179,16 @@ async function readBlocks(reader: Reader, blocks: readonly Piece[][]): Promise<O
   return succeed(all);
 }
 
-async function readText(reader: Reader, text: string): Promise<Outcome<Recipe[]>> {
+/** JSON that was copied out of a string or a page's source still has its quotes escaped. */
+function withoutEscapedQuotes(text: string): string {
+  if (/^\s*\{\s*&quot;/.test(text)) return text.replaceAll('&quot;', '"').replaceAll('&amp;', '&');
+  if (!/^\s*"?\{\s*(\\n\s*)?\\"/.test(text)) return text;
+  const inside = text.trim().replace(/^"|"$/g, '');
+  return inside.replace(/\\(["\\n])/g, (_, sign: string) => (sign === 'n' ? '\n' : sign));
+}
+
+async function readText(reader: Reader, given: string): Promise<Outcome<Recipe[]>> {
+  const text = withoutEscapedQuotes(given);
   // A whole file is not cut up, since its comments may hold anything.
   const whole = /^\s*(\{|\/[/*])/.test(text) ? await parseSnippet(text, 'json') : undefined;
   if (whole?.ok) return chooseRecipes([await readDocument(reader, whole.value)]);

@@ -45,8 +45,10 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
       field(item, key) === true || (owner !== undefined && field(owner, key) === true);
     const choices = Array.isArray(item.choices) && item.choices.length > 0 ? item.choices.map(scalarText) : undefined;
     const format = textOf(item, 'format');
-    const plain: InputType = format === 'boolean' ? 'boolean' : format === 'filepath' ? 'file' : 'text';
-    const type = flag('isSecret') ? 'secret' : choices ? 'choice' : plain;
+    // The format is the same for a folder.
+    const path = /dir(ectory)?\b|folder/i.test(`${label} ${textOf(item, 'description')}`) ? 'folder' : 'file';
+    const plain: InputType = format === 'boolean' ? 'boolean' : format === 'filepath' ? path : 'text';
+    const type = flag('isSecret') || flag('secret') ? 'secret' : choices ? 'choice' : plain;
     const given = textOf(item, 'default')?.slice(0, LONGEST_COMMAND);
     const isExample =
       given !== undefined && findExamples(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
@@ -57,7 +59,7 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
       id: label,
       label,
       type,
-      required: flag('isRequired'),
+      required: flag('isRequired') || flag('required'),
       help: textOf(item, 'description'),
       default: type === 'boolean' && preset !== undefined ? preset.toLowerCase() === 'true' : preset,
       choices: type === 'choice' ? choices?.map((value) => ({ value, label: value })) : undefined,

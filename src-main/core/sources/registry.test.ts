@@ -81,6 +81,12 @@ test('a switch with no default stays unset until it is answered', async () => {
   expect([(await answered(text)).env, (await answered(text, 'no')).env]).toEqual([{}, { GUARD: 'false' }]);
 });
 
+test('“required” counts as “isRequired”, and a path that is said to be a folder takes one', async () => {
+  const text = npm({ environmentVariables: [{ name: 'DATA_DIR', format: 'filepath', required: true }] });
+  expect(await answered(text)).toEqual({ DATA_DIR: { message: 'This is required.' } });
+  expect((await answered(text, '~/notes')).env).toEqual({ DATA_DIR: '/home/sam/notes' });
+});
+
 test('a flag that is on by default can be turned off', async () => {
   const text = npm({ packageArguments: [{ type: 'named', name: '--guard', format: 'boolean', default: 'true' }] });
   expect([(await answered(text)).args[2], (await answered(text, 'false')).args[2]]).toEqual([

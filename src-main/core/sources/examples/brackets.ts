@@ -11,7 +11,7 @@ const DESCRIPTION = /^\p{L}[\p{L}\p{N} _.'’/-]*$/u;
 function isAngleExample(inside: string, before: string, hasMarkup: boolean): boolean {
   if (hasMarkup || /(\(\?P?|\\k)$/.test(before)) return false;
   if (/^\S+@\S+$/.test(inside)) return speaksToReader(wordsOf(inside));
-  return inside === '' || (/^[\p{L}\p{N}$]/u.test(inside) && !/[=&"]|\s$/.test(inside));
+  return (inside === '' && !before.endsWith(' ')) || (/^[\p{L}\p{N}$]/u.test(inside) && !/[=&"]|\s$/.test(inside));
 }
 
 /** A Python extra, a character class and a log prefix have square brackets of their own. */
@@ -29,8 +29,15 @@ function signOf(place: Place, match: RegExpExecArray, hasMarkup: boolean): Examp
   const words = wordsOf(inside);
   if (holdsAPattern(settingAt(place, match.index)) && !speaksToReader(words)) return undefined;
   if (whole.startsWith('$(')) return place.isScript ? undefined : 'named';
-  if (whole.startsWith('<')) return isAngleExample(inside, before, hasMarkup) ? 'marked' : undefined;
-  if (whole.startsWith('[')) return isSquareExample(inside, before) ? 'marked' : undefined;
+  if (whole.startsWith('<')) {
+    // After a letter, it may be a type such as `List<string>`.
+    const sign = /[A-Za-z]$/.test(before) && !speaksToReader(words) ? 'possible' : 'marked';
+    return isAngleExample(inside, before, hasMarkup) ? sign : undefined;
+  }
+  if (whole.startsWith('[')) {
+    const isWholeValue = /(^|=)$/.test(before) && place.text.endsWith(whole) && /^\p{L}{3}[\p{L} _-]*$/u.test(inside);
+    return isSquareExample(inside, before) ? 'marked' : isWholeValue ? 'named' : undefined;
+  }
 
   // JSON, a glob and a repeat count are no description, and `\p{Lu}` is a character class.
   if (!DESCRIPTION.test(inside.trim()) || /\\[pP]$/.test(before)) return undefined;

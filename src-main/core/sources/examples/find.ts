@@ -15,7 +15,7 @@ const MOST_EXAMPLES = 50;
 function withoutOverlaps(examples: readonly Example[]): Example[] {
   const kept: Example[] = [];
   for (const example of examples) {
-    if (kept.length < MOST_EXAMPLES && !kept.some((other) => other === example || overlaps(other, example)))
+    if (kept.length < MOST_EXAMPLES && !kept.some((other) => other.start === example.start || overlaps(other, example)))
       kept.push(example);
   }
   return kept.sort((a, b) => a.start - b.start);
@@ -23,11 +23,14 @@ function withoutOverlaps(examples: readonly Example[]): Example[] {
 
 /** In order, and none overlaps another. */
 export function findExamples(place: Place, around: Surroundings): Example[] {
-  const found = [...bracketedExamples(place), ...wordExamples(place, around), ...addressExamples(place)];
+  const words = wordExamples(place, around);
+  const isWhole = ({ start, end }: Example): boolean => start === 0 && end === place.text.length;
+  const found = [...words.filter(isWhole), ...bracketedExamples(place), ...words, ...addressExamples(place)];
   const sure = found.filter(({ sign }) => sign !== 'possible');
   const secrets = secretExamples(place, withoutOverlaps(sure));
   const inner = withoutOverlaps([...secrets, ...sure, ...found]);
-  return withoutOverlaps([...pathExamples(place, inner, around), ...inner]);
+  const isExplanation = place.text.includes(', ') && inner.some(isWhole);
+  return isExplanation ? inner : withoutOverlaps([...pathExamples(place, inner, around), ...inner]);
 }
 
 function textOf(value: Value): string {

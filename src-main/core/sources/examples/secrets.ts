@@ -1,7 +1,7 @@
 // A real key is random. Whatever else stands where a key or a password belongs may be the author's, in any language.
 import type { Span } from '../../formats/text.ts';
 import { type Example, overlaps, type Place } from './example.ts';
-import { SECRET_NOUN, wordsOf } from './vocabulary.ts';
+import { isSlotNoun, QUALIFIER, SECRET_NOUN, speaksToReader, wordsOf } from './vocabulary.ts';
 
 /** `Password=…;` in a connection string, `?key=…` in an address, `--token=…`, and `:…@` in a login. */
 const NAMED_VALUE = /(?<![\w.-])(?<name>[\w.-]{1,80})=(?<value>[^\s;&"']{1,200})(?![^\s;&"'])/dg;
@@ -47,6 +47,9 @@ function signOf(value: string, place: Place): Example['sign'] | undefined {
   if (/^([\\/~.]|[A-Za-z]:\\|(true|false|none|[01])$)|\$[{A-Z]|\{env:/.test(value)) return undefined;
   // HTTP cannot carry it.
   if (place.kind === 'header' && /[^\0-\xff]/.test(value)) return 'marked';
+  const words = wordsOf(value);
+  if (value.includes(' ') && (speaksToReader(words) || words.every((word) => isSlotNoun(word) || QUALIFIER.test(word))))
+    return 'named';
   return looksRandom(value) ? undefined : 'possible';
 }
 

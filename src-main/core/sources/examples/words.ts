@@ -6,6 +6,7 @@ import {
   holdsAName,
   holdsAPattern,
   isSlotNoun,
+  PATH_NOUN,
   QUALIFIER,
   SECRET_NOUN,
   STAND_IN,
@@ -33,8 +34,11 @@ function isBlankedOut(token: string, isSecret: boolean, isWholeValue: boolean): 
 /** `NOTES_SECRET_KEY`, given where the key itself belongs. */
 function upperCaseSign(words: readonly string[], setting: string): Sign | undefined {
   const noun = words.at(-1) ?? '';
+  const own = wordsOf(setting);
+  if (setting.startsWith('-') && own.join() === words.join()) return 'named';
   if (!isSlotNoun(noun)) return undefined;
-  const echoesSetting = setting === '' || wordsOf(setting).includes(noun);
+  const arePaths = PATH_NOUN.test(noun) && own.some((word) => PATH_NOUN.test(word));
+  const echoesSetting = setting === '' || arePaths || words.some((word) => isSlotNoun(word) && own.includes(word));
   if (echoesSetting || (SECRET_NOUN.test(noun) && (words.length > 1 || isSecretName(setting)))) return 'named';
   return words.length > 1 ? 'possible' : undefined;
 }
@@ -54,7 +58,10 @@ function secretSign(token: string, setting: string, around: Surroundings): Sign 
 function mayBeSample(token: string): boolean {
   const words = wordsOf(token);
   const isMine = words.some((word) => word === 'my' || (word.startsWith('my') && isSlotNoun(word.slice(2))));
-  const namesItsKind = words.length > 1 && /^(id|name|path|url|executable|binary)$/.test(words.at(-1) ?? '');
+  const namesItsKind =
+    words.length > 1 &&
+    !/^(fetch|get|open|read|list)$/.test(words[0] ?? '') &&
+    /^(id|name|path|url|executable|binary)$/.test(words.at(-1) ?? '');
   const isSample = words.length > 1 && /^(example|sample|some)$/.test(words[0] ?? '');
   return isMine || namesItsKind || isSample || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
 }
@@ -67,7 +74,7 @@ function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): 
   const isSettingsName = /^(-{1,2}\w)/.test(token) || /^(=|\\?":)/.test(after);
   if (isSettingsName || token.length > LONGEST_TOKEN || /(\$|\$\{|\{env:)$/.test(before)) return undefined;
   const setting = settingAt(place, start);
-  const isWholeValue = /(^|[="']|: ?|(Bearer|Basic|[Tt]oken) )$/.test(before) && /^($|\\?["']|[&;,])/.test(after);
+  const isWholeValue = /(^|[="']|: ?|(Bearer|Basic|[Tt]oken) )$/.test(before) && /^($|\\?["']|[&;,]|:\d)/.test(after);
   const isSecret = isWholeValue && (isSecretName(setting) || /(Bearer|Basic) $/.test(before));
   const words = wordsOf(token);
 
@@ -78,11 +85,13 @@ function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): 
   const namesVariable = /^(-e|--env)$/.test(setting) && token === place.text;
   if (!isPlainWord && !namesVariable && !isInSentence && speaksToReader(words)) return 'marked';
   if (!holdsAPattern(setting) && isBlankedOut(token, isSecret, isWholeValue)) return 'marked';
+  if (/^(you|user|name|email|me)@(example|company|domain)\./i.test(token)) return 'named';
+  if (/[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(token)) return 'named';
   const isMine = /^my[-_]\w/i.test(token);
   if (holdsAName(setting) || place.kind === 'command') return isMine ? 'possible' : undefined;
   const isUpperCase = /^[A-Z][A-Z_-]+$/.test(token);
   const isInAddress = isUpperCase && before.endsWith('/') && place.text.slice(0, 100).includes('://');
-  if (isUpperCase && (isWholeValue || (isInAddress && words.length > 1)))
+  if (isUpperCase && (isWholeValue || isInAddress))
     return (
       upperCaseSign(words, isInAddress ? '' : setting) ?? (isSecret ? secretSign(token, setting, around) : undefined)
     );
@@ -112,10 +121,24 @@ function phraseExample(place: Place): Example[] {
     : [];
 }
 
+/** `the host, such as a.test` and `optional, [url|local]` explain a variable instead of setting it. */
+function explanationExample({ kind, name, text }: Place): Example[] {
+  const explains = /(^|[ ,(])(such as|e\.g\.|for example|optional[,:)]|is (the )?default)|^[^"'{]{1,100} \| /i.test(
+    text.slice(0, 200),
+  );
+  const isText = holdsAPattern(name) || /description|instruction|query|message|filter|command|cmd/i.test(name);
+  return kind === 'variable' && explains && !isText ? [{ start: 0, end: text.length, sign: 'named' }] : [];
+}
+
+/** Instructions leave a variable empty for the reader to fill, or because it is not needed. */
+function emptyExample({ kind, text }: Place): Example[] {
+  return kind === 'variable' && text === '' ? [{ start: 0, end: 0, sign: 'possible' }] : [];
+}
+
 export function wordExamples(place: Place, around: Surroundings): Example[] {
   const tokens = [...place.text.matchAll(TOKEN)].slice(0, MOST_TOKENS).flatMap((match) => {
     const sign = tokenSign(place, match, around);
     return sign ? [narrowedToLabel(place, { ...spanOf(match), sign })] : [];
   });
-  return [...phraseExample(place), ...tokens];
+  return [...explanationExample(place), ...phraseExample(place), ...tokens, ...emptyExample(place)];
 }

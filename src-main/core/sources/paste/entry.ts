@@ -4,7 +4,7 @@ import { type Data, type DataMap, isEmpty, isMap, scalarText, valueAt } from '..
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { piecesOf } from '../../servers/values.ts';
 import { guessTransport, isWebAddress } from './address.ts';
-import { splitCommand } from './shell-words.ts';
+import { isCommandLine, splitCommand } from './shell-words.ts';
 import { leftOut, quotedName, type Sketch, type SketchedServer, settingLeftOut } from './sketch.ts';
 
 type Role = 'command' | 'args' | 'env' | 'envByName' | 'url' | 'headers' | 'headersByName' | 'bearerByName' | 'nest';
@@ -121,8 +121,8 @@ type Launch = Pick<Sketch, 'server' | 'warnings'>;
 function readLocal(name: string, fields: Fields): Outcome<Launch> {
   const [given = ''] = fields('command');
   const written = typeof given === 'string' ? given.trim() : given;
-  // Some entries put the whole command line in `command`. A path with spaces in it stays whole.
-  const isLine = typeof written === 'string' && /^("[^"]+"|[\w.-]+)(\s|$)|\s-{1,2}\w/.test(written);
+  // Some entries put the whole command line in `command`.
+  const isLine = typeof written === 'string' && isCommandLine(written);
   const line = readList(isLine || Array.isArray(written) ? written : [written], 'The command');
   if (!line.ok) return line;
   const args = readList(fields('args')[0] ?? [], 'The arguments');

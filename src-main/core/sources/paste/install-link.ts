@@ -49,8 +49,12 @@ function contentOf(link: string, layer = 0): LinkContent | undefined {
   if (!link.includes('?') || layer > MOST_LAYERS) return undefined;
   const values = parametersOf(link);
   const query = link.slice(link.indexOf('?') + 1);
-  const forwarded = query.startsWith('url=') ? unescaped(query.slice('url='.length)) : '';
-  if (/^[a-z-]+:/.test(forwarded) && !isWebAddress(forwarded)) return contentOf(forwarded, layer + 1);
+  // The link that a site forwards to is its only parameter, or one of several.
+  const targets = [query, ...query.split('&', 10)].map((pair) => unescaped(pair.replace(/^\w+=/, '')));
+  const forwarded = targets.find(
+    (target) => /^[a-z-]+:/.test(target) && INSTALL_PATH.test(target.split('?', 1)[0] ?? ''),
+  );
+  if (forwarded) return contentOf(forwarded, layer + 1);
 
   const [config] = values('config');
   const json = config === undefined ? (jsonIn(query) ?? jsonIn(query.split('&', 1)[0] ?? '')) : jsonIn(config);

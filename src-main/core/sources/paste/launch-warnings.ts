@@ -2,7 +2,7 @@
 import type { Problem } from '../../problem.ts';
 import { isWebAddress } from './address.ts';
 import { type Invocation, invocationOf } from './programs.ts';
-import type { Texts } from './sketch.ts';
+import { quotedName, type Texts } from './sketch.ts';
 
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
 const RUN_IT_YOURSELF = 'keep it running yourself and add its address (such as http://localhost:PORT/mcp) instead';
@@ -27,9 +27,9 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   ];
   const choosesWeb = settings.some(
     ([name, value]) =>
-      (/^(-t|)$|transport|(^-+|mcp_|server_)mode$/i.test(name) && WEB_TRANSPORT.test(value)) ||
+      (/^(-t|)$|transport|profile|(^-+|mcp_|server_)mode$/i.test(name) && WEB_TRANSPORT.test(value)) ||
       (name === '' && /^(serve|start|run)[-_:](http|sse)|^(http|sse)[-_]serve/.test(value)) ||
-      (name.startsWith('--') && WEB_TRANSPORT.test(name.slice(2)) && value !== 'false') ||
+      (name.startsWith('-') && WEB_TRANSPORT.test(name.replace(/^--?/, '')) && value !== 'false') ||
       (/(^|_)(http_streamable|streamable_http|sse)(_server|_local)?$/i.test(name) && value === 'true'),
   );
   if (choosesWeb) {
@@ -43,7 +43,9 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   // Beside a host, a port is that of something which the server connects to.
   const namesPeer = settings.some(([name, value]) => /host$/i.test(name) && value !== '0.0.0.0');
   const choosesStdio = settings.some(([name, value]) => value === 'stdio' || name === '--stdio');
-  const hasPort = settings.some(([name]) => /^--((http|sse)[-_]?)?(port|addr|address)$|^--(listen|bind)$/i.test(name));
+  const hasPort = settings.some(([name]) =>
+    /^--?((http|sse)[-_]?)?(port|addr|address)$|^--?(listen|bind)$/i.test(name),
+  );
   const listensWidely = settings.some(([name, value]) => name.startsWith('--') && value.startsWith('0.0.0.0'));
   if (!(hasPort || listensWidely) || namesPeer || choosesStdio) return undefined;
   const message = 'With a port, this command may listen there instead of answering the agent that starts it.';
@@ -70,7 +72,7 @@ function container({ program, runnerArgs }: Invocation): Problem | undefined {
 }
 
 const RELATIVE_FILE =
-  /^(\.{1,2}[\\/]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db)$)/;
+  /^(\.{1,2}[\\/]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|sqlite)$)/;
 
 function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Problem | undefined {
   const isContainer = /^(docker|podman|nerdctl)$/.test(program);
@@ -89,7 +91,7 @@ function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invoc
   const namesFolder = (hasRunner ? runnerArgs : ownArgs).some((word) =>
     /^--(directory|project|prefix|manifest-path|cwd)/.test(word),
   );
-  const isFullPath = /^([\\/$<]|[A-Za-z]:)/.test(subject);
+  const isFullPath = /^([\\/$<]|[A-Za-z]:)|path.to/i.test(subject);
   const isLost = namesFolder && program !== 'dotnet' ? false : isRelative || (runsProject && !fetches && !isFullPath);
   if (!isLost) return undefined;
   return {
@@ -99,10 +101,24 @@ function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invoc
   };
 }
 
-function lacksSubject({ program, subject }: Invocation): Problem | undefined {
+function oddSubject({ program, subject }: Invocation): Problem | undefined {
+  if (/^(npx|uvx|bunx|python[\d.]*)$/.test(program) && /\s-/.test(subject)) {
+    const message = `Several words are given to ${program} as one argument.`;
+    return { code: 'may-not-be-server', message, hint: 'Give each word as an argument of its own.' };
+  }
   if (subject !== '' || !/^(npx|uvx|bunx|node|python3?)$/.test(program)) return undefined;
   const message = `The command is only ${program}, with nothing for it to start.`;
   return { code: 'may-not-be-server', message, hint: 'Check that its arguments were pasted too.' };
+}
+
+/** A container gets only the variables that `-e` hands on. */
+function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Texts): Problem | undefined {
+  if (!/^(docker|podman|nerdctl)$/.test(program) || runnerArgs[0] !== 'run') return undefined;
+  const used = new Set([...runnerArgs, ...ownArgs].flatMap((word) => word.split(/\W+/)));
+  const stranded = Object.keys(env).find((name) => !used.has(name) && !/^(DOCKER_|CONTAINER_|PATH$|HOME$)/.test(name));
+  if (stranded === undefined) return undefined;
+  const message = `The variable ${quotedName(stranded)} is set for ${program}, but does not reach the container.`;
+  return { code: 'variable-not-passed', message, hint: 'Add -e and its name as two arguments after “run”.' };
 }
 
 export function launchWarnings(command: string, args: readonly string[], env: Texts): Problem[] {
@@ -110,7 +126,8 @@ export function launchWarnings(command: string, args: readonly string[], env: Te
   const found = [
     listening(invocation, env) ?? container(invocation),
     needsFolder(invocation),
-    lacksSubject(invocation),
+    oddSubject(invocation),
+    strandedVariables(invocation, env),
   ];
   return found.filter((problem) => problem !== undefined);
 }

@@ -2,7 +2,7 @@
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { guessTransport, isWebAddress } from './address.ts';
 import { invocationOf } from './programs.ts';
-import { splitCommand } from './shell-words.ts';
+import { isCommandLine, splitCommand } from './shell-words.ts';
 import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
@@ -66,7 +66,7 @@ function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): Pars
     const takesNext = (next: string): boolean =>
       (flag === 'env' && ASSIGNMENT.test(next)) ||
       (flag === 'header' && HEADER.test(next)) ||
-      (name === '--args' && !/^--(env|scope|name|command|timeout|force)$/.test(next));
+      (name === '--args' && !/^--(args|env|scope|name|command|timeout|force)$/.test(next));
     while (at + 1 < words.length && takesNext(words[at + 1] as string))
       parsed.options.push([flag as Option, words[++at] as string]);
   }
@@ -77,11 +77,21 @@ function valuesOf({ options }: Parsed, option: Option): string[] {
   return options.flatMap(([kind, value]) => (kind === option ? [value] : []));
 }
 
+/** Amazon Q's and Kiro's `--args` take a list, with commas or as JSON. */
+function listedArguments(value: string): string[] {
+  const items = /^\[.*\]$/s.test(value) ? value.match(/(?<=[[,]\s*")[^"]*(?=")/g) : undefined;
+  return items ?? value.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','));
+}
+
 /** The name, and the command line or address after it. */
 function launchOf(parsed: Parsed): { name: string; line: string[] } {
   const [flagged] = valuesOf(parsed, 'name');
   const hasOwnName = flagged === undefined && !isWebAddress(parsed.positional[0] ?? '');
-  const given = [...valuesOf(parsed, 'url'), ...valuesOf(parsed, 'command'), ...valuesOf(parsed, 'args')];
+  const given = [
+    ...valuesOf(parsed, 'url'),
+    ...valuesOf(parsed, 'command'),
+    ...valuesOf(parsed, 'args').flatMap(listedArguments),
+  ];
   const line = [...given, ...parsed.positional.slice(hasOwnName ? 1 : 0), ...parsed.rest];
   return { name: flagged ?? (hasOwnName ? (parsed.positional[0] ?? '') : ''), line };
 }
@@ -135,7 +145,7 @@ export function readMcpAdd(words: readonly string[]): Outcome<Sketch> {
 
   if (!isWebAddress(first) && !/http|sse/.test(given ?? '')) {
     // Some agents take the whole command in one pair of quotes.
-    const [command = '', ...args] = [...((/^[\w.-]+\s/.test(first) && splitCommand(first)) || [first]), ...more];
+    const [command = '', ...args] = [...((isCommandLine(first) && splitCommand(first)) || [first]), ...more];
     if (headers.value.length > 0) warnings.push(leftOut('Each header', 'Only a remote server takes headers.'));
     const server = { name, transport: 'stdio', command, args, env: Object.fromEntries(env.value) } as const;
     return succeed({ server, warnings });

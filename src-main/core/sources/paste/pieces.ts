@@ -12,7 +12,7 @@ export type Piece = { text: string; line: number } & (
 const FENCE = /^([\s>]*)(?:(?:[-*]|\d+\.) +)?(```+|~~~+) *([\w+#-]*)[^`]*$/;
 const PROGRAM_LANGUAGE =
   /^(ts|tsx|typescript|py|python|go|rust|java|kotlin|swift|c#|cs|csharp|ruby|php|elixir|clojure|lua|nix|sql|html|xml|css|hcl|dockerfile|makefile|mermaid|diff|http)$/i;
-const PROMPT = /^\s*(?:[$%❯>]|PS(?: [^>]{0,200})?>|[A-Z]:\\[^>]{0,200}>)[ \t]+/;
+const PROMPT = /^\s*(?:[$%❯>*•-]|\d{1,2}\.|PS(?: [^>]{0,200})?>|[A-Z]:\\[^>]{0,200}>)[ \t]+/;
 const COMMENT = /^\s*(\/\/|\/\*|\*\/|#|<!--|REM |::|$)/;
 const LINK = /(?<![\w-])(?:[a-z][a-z-]{1,20}:\/\/|vscode[a-z-]{0,12}:)(?:[^\s<>`)\]]|<[^<>/]{1,60}>)+/g;
 
@@ -61,7 +61,6 @@ function endOfToml(lines: readonly string[], start: number): number {
 /** A command goes on after `\`, `^` or a backtick, and while the JSON that it carries is open. */
 function readCommand(lines: readonly string[], start: number): { text: string; end: number } {
   const first = (lines[start] as string).replace(PROMPT, '');
-  const carriesJson = /'\s*\{/.test(first);
   const parts: string[] = [];
   let depth = 0;
   let at = start;
@@ -69,7 +68,7 @@ function readCommand(lines: readonly string[], start: number): { text: string; e
     const line = (at === start ? first : (lines[at] as string)).trimEnd();
     if (at > start && /^\s*#/.test(line)) continue;
     const isContinued = /(\\|[ \t][\^`])$/.test(line);
-    depth += carriesJson ? depthChange(line) : 0;
+    depth += depth > 0 || /'\s*\{/.test(line) ? depthChange(line) : 0;
     parts.push(isContinued ? line.slice(0, -1) : line);
     // A page that has lost the backslashes still indents the flags.
     goesOn = isContinued || depth > 0 || /^\s+--?\w/.test(lines[at + 1] ?? '');
@@ -80,7 +79,7 @@ function readCommand(lines: readonly string[], start: number): { text: string; e
 /** Links, and commands or JSON in backticks or inside a sentence. */
 function piecesInProse(text: string, line: number): Piece[] {
   const links = [...text.matchAll(LINK)].map(([link]): Piece => {
-    const bare = link.includes('{"') ? link : (link.split('"', 1)[0] as string);
+    const bare = /[?=]\{"/.test(link) ? link : (link.split('"', 1)[0] as string);
     return { kind: 'link', text: bare.replace(/[.,;*']{1,3}$/, ''), line, standsAlone: false };
   });
   const quoted = [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']): Piece => {
@@ -106,6 +105,9 @@ function settingsAt(
 ): { format: Format; end: number } | undefined {
   const line = lines[at] as string;
   if (TOML_START.test(line)) return { format: 'toml', end: endOfToml(lines, at) };
+  // YAML reads an object of JavaScript or Python too.
+  const opening = `${line} ${lines[at + 1] ?? ''}`;
+  if (/^\s*\{\s*('\w+'|\w+): /.test(opening)) return { format: 'yaml', end: endOfJson(lines, at) };
   if (JSON_START.test(line)) return { format: 'json', end: endOfJson(lines, at) };
   if (at < yamlFrom || !YAML_START.test(line)) return undefined;
   return { format: 'yaml', end: endOfRun(lines, at, (next) => YAML_LINE.test(next)) };
@@ -142,7 +144,7 @@ function piecesOf(written: readonly string[], firstLine: number, isFenced: boole
     const isMarkedUp = /^(`|\[|\*|\||<[a-z]+[ >].*[=<])/.test(command.text);
     if (!isMarkedUp) pieces.push([{ kind: 'command', text: command.text, line, isQuoted: false }]);
     // An address among a command's flags is that command's, as in a call with curl.
-    const isSentence = !isFenced && !/^[a-z][\w.-]* [^`]{0,200}(?<= )--?\w/.test(command.text);
+    const isSentence = !isFenced && !/^[a-z][\w.-]* [^`]{0,200}(?<= )(--?\w|'\{)/.test(command.text);
     if (isSentence || isMarkedUp) pieces.push(piecesInProse(command.text, line));
     at = command.end;
   }

@@ -24,6 +24,7 @@ export function isRunnersOwn(word: string, previous: string): boolean {
 const TOOL =
   /^(npm|pnpm|yarn|pip[\d.]*|pipx|uv|poetry|conda|brew|apt|apt-get|dnf|yum|pacman|snap|winget|choco|scoop|gem|bundle|composer|cargo|go|dotnet|mvn|gradlew?|make|cmake|docker|docker-compose|podman|helm|kubectl|git|curl|wget|irm|iwr|iex|sudo|cd|ls|mkdir|cp|mv|rm|ln|cat|echo|tail|grep|chmod|touch|tar|unzip|source|open|which|where|nano|vim?|export|set|setx|unset|pytest|nvm|xattr|systemctl|launchctl)$/;
 
+const STARTS_SERVER = /mcp|serve|stdio|^(start|run|sse|http|streamable.*|local)$/i;
 const CHORE =
   /^(config|call|generate(-\w+)?|list-tools|install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
 const INSTALLER =
@@ -88,7 +89,8 @@ function noServer(what: string, hint = WHAT_TO_PASTE): Failure {
 /** A sentence or a title has none of a command's flags, and is mostly plain words. */
 export function isProse(words: readonly string[]): boolean {
   const [first = '', ...rest] = words;
-  if (/[\\/]|\.(exe|cmd|bat)$|^[<{$]/.test(first)) return /[,]$|^https?:/.test(first);
+  if (/^[!*|#>[(]|\]\(/.test(first)) return true;
+  if (/[\\/]|\.(exe|cmd|bat)$|^[<{$]/.test(first)) return /,$|^https?:|^\{.*[":;]/.test(first);
   if (!/^\w[\w.+@-]*$/.test(first) || /^\d+\.?$/.test(first)) return true;
   if (RUNNER.test(first) || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
     return /^[A-Z][a-z]+$/.test(first);
@@ -109,6 +111,12 @@ export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }
     ((subject === '' && !runsOwnProject(program)) || /^(pip|venv|pytest|build|test|lint|ruff|mypy)(:|$)/.test(subject))
   )
     return noServer(`runs ${program} for some other purpose`);
+  if (
+    /^(npm|pnpm|yarn)$/.test(program) &&
+    runnerArgs.includes('run') &&
+    !STARTS_SERVER.test(subject.replace(/^(dev|start)\b.*/, 'start'))
+  )
+    return noServer('runs a script for the server’s developers');
   const [first = '', second = ''] = ownArgs;
   // Some agents can serve their own tools.
   if (!hasRunner && isAgent(program) && !/^mcp(-server | serve$)/.test(`${first} ${second}`))
@@ -123,7 +131,6 @@ export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }
   return noServer('runs an installer or another tool once', hint);
 }
 
-const STARTS_SERVER = /mcp|serve|stdio|^(start|run|sse|http|streamable.*|local)$/i;
 const CHORE_FLAG =
   /^--(log(in|out)|export|import|init|setup|status|clear|reset|check|test|doctor|generate|migrate|list|print|dump|show)\b/;
 
@@ -135,6 +142,7 @@ export function doubtAbout({ program, subject, runnerArgs, ownArgs }: Invocation
       !STARTS_SERVER.test(word) &&
       ownArgs.slice(0, index).every((earlier) => !earlier.startsWith('-')));
   if (ownArgs.some(isAction)) return 'An argument of this command may make it do one job and end, instead of serving.';
-  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test([program, subject, ...runnerArgs, ...ownArgs].join(' '));
+  const telling = [program, subject, ...runnerArgs, ...ownArgs.filter((word) => !word.startsWith('@'))];
+  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(telling.join(' '));
   return saysMcp ? undefined : 'Nothing in this command says that it is an MCP server.';
 }

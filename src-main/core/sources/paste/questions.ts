@@ -77,6 +77,15 @@ export function exampleQuestion(place: Place, { start, end, sign, holds }: Examp
   const kind: Found['kind'] = sign === 'possible' ? 'possible-example' : 'example';
   const isWholeSetting = place.kind === 'variable' && text === place.text;
   const isPath = type === 'folder' || type === 'file';
+  if (isWholeSetting && sign !== 'possible' && wordsOf(text).includes('optional'))
+    return {
+      key: place.label,
+      id: place.name,
+      label: place.name,
+      type,
+      required: false,
+      help: `It was “${text}”. Left empty, it is not set.`,
+    };
   return {
     // The same words in two variables may stand for two keys. The same path is the same path.
     key: isPath ? text : `${place.label} ${setting} ${text}`,

@@ -103,6 +103,7 @@ function needsShell(what: string, hint: string): Outcome<never> {
   return fail('needs-shell', `The command ${what}, which takes a shell.`, hint);
 }
 
+const PLUMBED = needsShell('uses a pipe or a redirection', 'Give one program with its arguments.');
 const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
 function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Reading {
@@ -113,8 +114,7 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
   if (!asGiven && isProse(words)) return { kind: 'prose' };
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
-  if (statement.needsShell)
-    return refuse(needsShell('uses a pipe or a redirection', 'Give one program with its arguments.'));
+  if (statement.needsShell) return refuse(PLUMBED);
   if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command))
     return refuse(
       needsShell(
@@ -138,7 +138,7 @@ export function readStatement(statement: Statement, state: ShellState, asGiven: 
 
   const added = addArguments(words);
   const reading: Reading = added
-    ? { kind: 'agent-command', sketch: readMcpAdd(added) }
+    ? { kind: 'agent-command', sketch: statement.needsShell ? PLUMBED : readMcpAdd(added) }
     : readProgram(statement, words, state, asGiven);
   if (!('sketch' in reading) || !reading.sketch.ok) return reading;
   const line = statement.words.join(' ');

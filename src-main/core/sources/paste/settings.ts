@@ -9,7 +9,7 @@ const SERVERS = /(^|\.)(mcp|mcp[_.-]?servers|servers|context_servers|extensions|
 /** Keys that wrap one entry, and are not its name. */
 const WRAPPER = /^(config|transport|insert|server|settings|mcp_config)$/;
 const NO_SERVERS = /^(hooks|statusLine|scripts|tasks|arguments|params|repository|services|inputs|models|provider)$/i;
-const DEEPEST = 6;
+const DEEPEST = 12;
 
 function declaredInputs(data: Data | undefined): DeclaredInput[] {
   const list = valueAt(data, ['inputs']) ?? valueAt(data, ['mcp', 'inputs']);

@@ -81,7 +81,7 @@ function readWord(line: string, start: number): { word: string; end: number } | 
 }
 
 function withHyphens(word: string): string {
-  return word.replace(/^[–—−]-?(?=[A-Za-z]|$)/, word.length === 2 ? '-' : '--');
+  return word.replace(/^-?[‐‑‒–—−][-‐‑‒–—−]?(?=[A-Za-z]|$)/, /^.[A-Za-z]$/.test(word) ? '-' : '--');
 }
 
 /** `line` has its continuations joined already. */
@@ -126,6 +126,11 @@ export function splitStatements(line: string): Outcome<Statement[]> {
     }
   }
   return succeed(statements.filter(({ words }) => words.length > 0));
+}
+
+/** For a text given as one program. A path with spaces in it is not a line, unless a flag follows. */
+export function isCommandLine(text: string): boolean {
+  return /^"[^"]+"(\s|$)|^[\w.-]+\s|\s-{1,2}\w/.test(text);
 }
 
 /** The words of a line that is one plain command, and undefined for any other. */

@@ -20,12 +20,16 @@ function withoutIndent(text: string): string {
   return text.replace(new RegExp(`^ {${indents.reduce((least, indent) => Math.min(least, indent), 200)}}`, 'gm'), '');
 }
 
-/** Without what stands for "your other settings", and with the comments of other languages made JSON's. */
+/** Without what stands for "your other settings", with other languages' comments made JSON's, and bare examples quoted. */
 function withoutAsides(json: string): string {
-  return json.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|#.*|(?:\.{3}|…)(?:[ \w]{0,40}(?:\.{3}|…))?,?/g, (found) => {
-    if (found.startsWith('"') || found.startsWith('//')) return found;
-    return found.startsWith('#') ? `//${found}` : '';
-  });
+  return json.replace(
+    /"(?:[^"\\\n]|\\.)*"?|\/\/.*|#.*|<[^<>"\\\n]{1,100}>|(?:\.{3}|…)(?:[ \w]{0,40}(?:\.{3}|…))?,?/g,
+    (found) => {
+      if (found.startsWith('"') || found.startsWith('//')) return found;
+      if (found.startsWith('<')) return `"${found}"`;
+      return found.startsWith('#') ? `//${found}` : '';
+    },
+  );
 }
 
 function asWholeJson(text: string): string {
