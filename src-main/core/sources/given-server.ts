@@ -2,7 +2,8 @@
 import type { Problem } from '../problem.ts';
 import { literalParts, type Server, type Value } from '../servers/server.ts';
 import { examplesLeftIn } from './examples/find.ts';
-import { launchWarnings } from './paste/launch-warnings.ts';
+import { invocationOf } from './paste/invocation.ts';
+import { notStdio } from './paste/launch-warnings.ts';
 import { literal, mapValues, type Recipe, type RecipeServer, type Template } from './recipe.ts';
 
 /** With `names`, only in those variables or headers. */
@@ -15,12 +16,11 @@ export function exampleWarnings(server: Server, home: string, names?: readonly s
   }));
 }
 
-/** The command line anchors a relative path itself, so that is no fault here. */
 export function transportWarnings(server: Server): Problem[] {
   if (server.transport !== 'stdio') return [];
   const textOf = (value: Value): string => literalParts(value).join('');
-  const warnings = launchWarnings(server.command, server.args.map(textOf), mapValues(server.env, textOf));
-  return warnings.filter(({ code }) => code === 'not-stdio');
+  const problem = notStdio(invocationOf(server.command, server.args.map(textOf)), mapValues(server.env, textOf));
+  return problem ? [problem] : [];
 }
 
 function templateOf(value: Value): Template {

@@ -261,6 +261,8 @@ describe('a command that cannot answer an agent', () => {
     'docker run -i --rm -p 127.0.0.1:8085:8085 mcp/a -t stdio',
     'uv --directory /srv/a run a-mcp',
     'claude mcp serve',
+    'acme mcp serve stdio',
+    'AcmeMcpServer',
     'dotnet run --project /srv/AcmeMcp',
   ])('%s is not one', async (text) => expect(await warningsIn(text)).toEqual([]));
 });

@@ -1,8 +1,8 @@
 // The MCP Registry's server.json holds no ready command, so each package or remote becomes a recipe.
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { isRunnersOwn } from './paste/invocation.ts';
 import { nameIn, toName } from './paste/names.ts';
-import { isRunnersOwn } from './paste/programs.ts';
 import type { Machine } from './paste/recipe.ts';
 import {
   type ArgumentGroup,

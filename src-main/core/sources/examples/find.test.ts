@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findExamples } from './find.ts';
 
@@ -116,4 +117,11 @@ test('the user’s own home is no example, whatever it is called', () => {
     '/home/user/a',
     '«/home/user/a»',
   ]);
+});
+
+test('a random key is never taken for sure to be an example', () => {
+  const letters = fc.noBias(fc.constantFrom(...'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_'));
+  const keys = fc.string({ unit: letters, minLength: 32, maxLength: 64 });
+  const property = fc.property(fc.noBias(keys), (key) => void expect(marked('API_KEY', key)).not.toContain('«'));
+  fc.assert(property, { seed: 20261225, numRuns: 3000 });
 });

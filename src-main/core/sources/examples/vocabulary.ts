@@ -1,8 +1,12 @@
 // An example is text that names what belongs in its place, or speaks to the reader, instead of being a value.
 
+// A pattern with Unicode classes takes milliseconds to compile, which every `add` would pay.
+const ASCII_WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+const ANY_WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}]+|\d+/gu;
+
 /** The lower-case words of `YOUR_API_KEY`, `your-api-key` or `YourApiKey`. */
 export function wordsOf(text: string): string[] {
-  return (text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}]+|\d+/gu) ?? []).map((word) => word.toLowerCase());
+  return (text.match(/^[ -~]*$/.test(text) ? ASCII_WORD : ANY_WORD) ?? []).map((word) => word.toLowerCase());
 }
 
 export const SECRET_NOUN =
@@ -27,7 +31,7 @@ export const STAND_IN = /^(placeholder|redacted|changeme|replaceme|changethis|tb
 
 // READMEs are written in many languages. Those without spaces have the word inside a longer run.
 const YOUR =
-  /^(your|seu|sua|tu[oa]|votre|vos|dein(e[mnrs]?)?|ihre?|jouw|tw[oó]j[ae]?|ваш\p{L}{0,3}|тво[йяеё])$|[你您己]的|あなたの|당신의/u;
+  /^(your|seu|sua|tu[oa]|votre|vos|dein(e[mnrs]?)?|ihre?|jouw|tw[oó]j[ae]?|ваш[а-я]{0,3}|тво[йяеё])$|[你您己]的|あなたの|당신의/u;
 const HERE = /^(here|aqu[ií]|ici|hier|qui|здесь|сюда)$|这里|此处|填写|ここに|여기에/u;
 
 function isYour(word: string): boolean {

@@ -16,8 +16,8 @@ import {
 
 type Sign = Example['sign'];
 
-/** A word with its dots, or a mail address. */
-const TOKEN = /[\p{L}\w*•….+-]+(?:@[\w-]+\.[\w.-]+)?/gu;
+/** A word of any script with its dots, or a mail address. */
+const TOKEN = /[\w\u00c0-\u1fff\u3040-\ud7ff*•….+-]+(?:@[\w-]+\.[\w.-]+)?/g;
 const LONGEST_TOKEN = 200;
 /** A value with more words than this is data, and its start has shown whether it was filled in. */
 const MOST_TOKENS = 1000;
@@ -66,37 +66,56 @@ function mayBeSample(token: string): boolean {
   return isMine || namesItsKind || isSample || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
 }
 
-function tokenSign(place: Place, match: RegExpExecArray, around: Surroundings): Sign | undefined {
-  const [token] = match;
+/** One word of a value, with what surrounds it. */
+interface Token {
+  text: string;
+  words: string[];
+  /** The last few characters before it. */
+  before: string;
+  setting: string;
+  isWholeValue: boolean;
+  isSecret: boolean;
+}
+
+/** Undefined for the name of a setting or a variable, which is never an example. */
+function tokenAt(place: Place, match: RegExpExecArray): Token | undefined {
+  const [text] = match;
   const { start, end } = spanOf(match);
   const before = place.text.slice(Math.max(0, start - 20), start);
   const after = place.text.slice(end, end + 3);
-  const isSettingsName = /^(-{1,2}\w)/.test(token) || /^(=|\\?":)/.test(after);
-  if (isSettingsName || token.length > LONGEST_TOKEN || /(\$|\$\{|\{env:)$/.test(before)) return undefined;
+  const isSettingsName = /^-{1,2}\w/.test(text) || /^(=|\\?":)/.test(after);
+  const isVariablesName = /(\$|\$\{|\{env:)$/.test(before) || (/^(-e|--env)$/.test(place.name) && text === place.text);
+  if (isSettingsName || isVariablesName || text.length > LONGEST_TOKEN) return undefined;
   const setting = settingAt(place, start);
   const isWholeValue = /(^|[="']|: ?|(Bearer|Basic|[Tt]oken) )$/.test(before) && /^($|\\?["']|[&;,]|:\d)/.test(after);
   const isSecret = isWholeValue && (isSecretName(setting) || /(Bearer|Basic) $/.test(before));
-  const words = wordsOf(token);
+  return { text, words: wordsOf(text), before, setting, isWholeValue, isSecret };
+}
 
-  // In a sentence, "your" is only a word.
+function isMarked({ text, words, before, setting, isSecret, isWholeValue }: Token): boolean {
+  if (isBlankedOut(text, isSecret, isWholeValue) && !holdsAPattern(setting)) return true;
+  if (!speaksToReader(words)) return false;
+  // In a sentence, "your" is only a word. Chinese and Japanese write a whole sentence without spaces.
   const isPlainWord =
-    words.length === 1 && /^\p{LC}+$/u.test(token) && !/^your./i.test(token) && !STAND_IN.test(words[0] ?? '');
-  const isInSentence = token.length > 20 && /[^\0-\u2e7f]/.test(token) && !isSecret && !before.endsWith('/');
-  const namesVariable = /^(-e|--env)$/.test(setting) && token === place.text;
-  if (!isPlainWord && !namesVariable && !isInSentence && speaksToReader(words)) return 'marked';
-  if (!holdsAPattern(setting) && isBlankedOut(token, isSecret, isWholeValue)) return 'marked';
-  if (/^(you|user|name|email|me)@(example|company|domain)\./i.test(token)) return 'named';
-  if (/[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(token)) return 'named';
-  const isMine = /^my[-_]\w/i.test(token);
+    words.length === 1 && /^\p{LC}+$/u.test(text) && !/^your./i.test(text) && !STAND_IN.test(words[0] ?? '');
+  const isSentence = text.length > 20 && /[^\0-\u2e7f]/.test(text) && !isSecret && !before.endsWith('/');
+  return !isPlainWord && !isSentence;
+}
+
+function signOf(place: Place, token: Token, around: Surroundings): Sign | undefined {
+  const { text, words, before, setting, isWholeValue, isSecret } = token;
+  if (isMarked(token)) return 'marked';
+  const isNobodysMail = /^(you|user|name|email|me)@(example|company|domain)\./i.test(text);
+  const isNoVersion = /[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(text);
+  if (isNobodysMail || isNoVersion) return 'named';
+  const isMine = /^my[-_]\w/i.test(text);
   if (holdsAName(setting) || place.kind === 'command') return isMine ? 'possible' : undefined;
-  const isUpperCase = /^[A-Z][A-Z_-]+$/.test(token);
-  const isInAddress = isUpperCase && before.endsWith('/') && place.text.slice(0, 100).includes('://');
-  if (isUpperCase && (isWholeValue || isInAddress))
-    return (
-      upperCaseSign(words, isInAddress ? '' : setting) ?? (isSecret ? secretSign(token, setting, around) : undefined)
-    );
-  if (isSecret) return secretSign(token, setting, around);
-  return (isWholeValue && mayBeSample(token)) || isMine ? 'possible' : undefined;
+
+  const isInAddress = before.endsWith('/') && place.text.slice(0, 100).includes('://');
+  const isShouted = /^[A-Z][A-Z_-]+$/.test(text) && (isWholeValue || isInAddress);
+  const shouted = isShouted ? upperCaseSign(words, isInAddress ? '' : setting) : undefined;
+  if (shouted || isSecret) return shouted ?? secretSign(text, setting, around);
+  return isMine || (isWholeValue && !isShouted && mayBeSample(text)) ? 'possible' : undefined;
 }
 
 /** Of `your-company.notes.test`, only the first label is the reader's. */
@@ -137,7 +156,8 @@ function emptyExample({ kind, text }: Place): Example[] {
 
 export function wordExamples(place: Place, around: Surroundings): Example[] {
   const tokens = [...place.text.matchAll(TOKEN)].slice(0, MOST_TOKENS).flatMap((match) => {
-    const sign = tokenSign(place, match, around);
+    const token = tokenAt(place, match);
+    const sign = token && signOf(place, token, around);
     return sign ? [narrowedToLabel(place, { ...spanOf(match), sign })] : [];
   });
   return [...explanationExample(place), ...phraseExample(place), ...tokens, ...emptyExample(place)];

@@ -1,7 +1,7 @@
 // Commands that work in a terminal, but not when an agent starts them and speaks over standard input and output.
 import type { Problem } from '../../problem.ts';
 import { isWebAddress } from './address.ts';
-import { type Invocation, invocationOf } from './programs.ts';
+import { type Invocation, invocationOf } from './invocation.ts';
 import { quotedName, type Texts } from './sketch.ts';
 
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
@@ -71,6 +71,10 @@ function container({ program, runnerArgs }: Invocation): Problem | undefined {
   return problem('Without -i, the container cannot hear the agent.', 'Add -i after “run”.');
 }
 
+export function notStdio(invocation: Invocation, env: Texts): Problem | undefined {
+  return listening(invocation, env) ?? container(invocation);
+}
+
 const RELATIVE_FILE =
   /^(\.{1,2}[\\/]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|sqlite)$)/;
 
@@ -124,7 +128,7 @@ function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Te
 export function launchWarnings(command: string, args: readonly string[], env: Texts): Problem[] {
   const invocation = invocationOf(command, args);
   const found = [
-    listening(invocation, env) ?? container(invocation),
+    notStdio(invocation, env),
     needsFolder(invocation),
     oddSubject(invocation),
     strandedVariables(invocation, env),

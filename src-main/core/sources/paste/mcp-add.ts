@@ -1,7 +1,7 @@
 // `claude mcp add`, and the same command of other agents.
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { guessTransport, isWebAddress } from './address.ts';
-import { invocationOf } from './programs.ts';
+import { invocationOf } from './invocation.ts';
 import { isCommandLine, splitCommand } from './shell-words.ts';
 import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
 

@@ -1,5 +1,5 @@
 import { checkName } from '../../servers/server.ts';
-import { invocationOf, withoutVersion } from './programs.ts';
+import { invocationOf, withoutVersion } from './invocation.ts';
 import type { SketchedServer } from './sketch.ts';
 
 /** Parts of a package's or a script's name that every server could have. */

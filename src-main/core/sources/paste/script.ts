@@ -1,8 +1,9 @@
 // Lines of commands. What earlier lines set, such as variables and the folder, holds for the later ones.
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { isWebAddress } from './address.ts';
+import { invocationOf, withoutVersion } from './invocation.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
-import { doubtAbout, invocationOf, isProse, whyNoServer, withoutVersion } from './programs.ts';
+import { doubtAbout, isProse, whyNoServer } from './purpose.ts';
 import type { Statement } from './shell-words.ts';
 import { leftOut, type Sketch, type Texts } from './sketch.ts';
 
@@ -15,7 +16,7 @@ export interface ShellState {
 
 export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false, hasReadVariables: false };
 
-export type Reading =
+export type Meaning =
   /** An agent's own command that adds a server, with the entry in flags or as JSON. */
   | { kind: 'agent-command'; sketch: Outcome<Sketch> }
   | { kind: 'prose' }
@@ -77,7 +78,7 @@ function withInherited(sketch: Sketch, inherited: Texts): Sketch {
 }
 
 /** PowerShell and cmd each want the quotes inside JSON escaped in their own way. */
-function jsonCommand(words: readonly string[]): Reading | undefined {
+function jsonCommand(words: readonly string[]): Meaning | undefined {
   const at = words.findIndex((word) => /^\s*\{\s*\\?["“\w]/.test(word) && word.includes(':'));
   const isEditors = words[at - 1] === '--add-mcp';
   const verb = words.findIndex((word, index) => words[index - 1] === 'mcp' && /^(add-json|set|add)$/.test(word));
@@ -106,11 +107,11 @@ function needsShell(what: string, hint: string): Outcome<never> {
 const PLUMBED = needsShell('uses a pipe or a redirection', 'Give one program with its arguments.');
 const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
-function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Reading {
+function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Meaning {
   const [command = '', ...args] = words;
   const invocation = invocationOf(command, args);
-  const isLikely = invocation.hasRunner || /mcp/i.test(command);
-  const refuse = (sketch: Outcome<Sketch>): Reading => ({ kind: 'program', sketch, isLikely });
+  const isLikely = invocation.hasRunner || (/mcp/i.test(command) && !/^[A-Z][\w.-]*$/.test(command));
+  const refuse = (sketch: Outcome<Sketch>): Meaning => ({ kind: 'program', sketch, isLikely });
   if (!asGiven && isProse(words)) return { kind: 'prose' };
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
@@ -130,23 +131,23 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
   return { kind: 'program', isLikely, sketch: succeed({ server, warnings }) };
 }
 
-export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Reading {
+export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Meaning {
   const own = splitAssignments(statement.words);
   const words = own.words.map((word) => filledIn(word, state.variables));
   const carriesJson = jsonCommand(words);
   if (carriesJson) return carriesJson;
 
   const added = addArguments(words);
-  const reading: Reading = added
+  const meaning: Meaning = added
     ? { kind: 'agent-command', sketch: statement.needsShell ? PLUMBED : readMcpAdd(added) }
     : readProgram(statement, words, state, asGiven);
-  if (!('sketch' in reading) || !reading.sketch.ok) return reading;
+  if (!('sketch' in meaning) || !meaning.sketch.ok) return meaning;
   const line = statement.words.join(' ');
   const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
   const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
-  const sketch = withInherited(reading.sketch.value, Object.fromEntries([...inherited, ...assigned]));
+  const sketch = withInherited(meaning.sketch.value, Object.fromEntries([...inherited, ...assigned]));
   return {
-    ...reading,
+    ...meaning,
     sketch: succeed({
       ...sketch,
       warnings: [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...sketch.warnings],

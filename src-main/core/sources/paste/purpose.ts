@@ -1,24 +1,8 @@
 // What a command line is for: starting a server, or one of the other things that instructions have people run.
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Failure, fail } from '../../problem.ts';
+import { type Invocation, invocationOf, withoutVersion } from './invocation.ts';
 import { WHAT_TO_PASTE } from './sketch.ts';
-
-/** Programs that fetch or start another, with the words that make them do so. */
-const RUNNER =
-  /^(npx|pnpx|bunx|cpx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|swift|mix|dotnet|nix|fastmcp|mcp) run|bundle exec( ruby)?|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
-
-/** The runners' own flags that take a value, which is then not the package. */
-const VALUED_FLAG =
-  /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options|restart|hostname|dns|tmpfs|device|gpus|cap-drop|shm-size|log-driver|configuration|bin|manifest-path))$/;
-
-const RUNNER_SWITCH =
-  /^(-[yq]+|--(yes|quiet|silent|no|no-[\w-]+|prefer-[\w-]+|offline|refresh|isolated|native-tls|prerelease|prefix))$/;
-
-/** Whether `npx` or `uvx` knows this word, given the one before it. */
-export function isRunnersOwn(word: string, previous: string): boolean {
-  const flag = word.split('=', 1)[0] as string;
-  return VALUED_FLAG.test(flag) || RUNNER_SWITCH.test(flag) || VALUED_FLAG.test(previous);
-}
 
 /** Everyday tools, which start no server unless they are used as a runner. */
 const TOOL =
@@ -29,46 +13,6 @@ const CHORE =
   /^(config|call|generate(-\w+)?|list-tools|install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
 const INSTALLER =
   /(^|[/-])(inspector|installer|mcpb|dxt|mcp-get|mcpm|install-mcp|add-mcp|hooks?|setup|install|login|generate(-\w+)?)$|^create-|^@smithery\/cli$/;
-
-export interface Invocation {
-  /** The program's name, without its folder and extension. */
-  program: string;
-  /** It is run through `npx`, `docker run` or the like. */
-  hasRunner: boolean;
-  /** The package, image or script, or else the program itself. */
-  subject: string;
-  /** The arguments before the subject, and those after it. */
-  runnerArgs: readonly string[];
-  ownArgs: readonly string[];
-}
-
-export function programName(command: string): string {
-  return (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
-}
-
-export function invocationOf(command: string, args: readonly string[]): Invocation {
-  const program = programName(command);
-  const isPlain = (word: string, index: number): boolean =>
-    !word.startsWith('-') && !VALUED_FLAG.test(args[index - 1] ?? '');
-  const plain = args.flatMap((word, index) => (isPlain(word, index) ? [index] : []));
-  const opening = [program, ...plain.slice(0, 3).map((index) => args[index])].join(' ');
-  const runner = RUNNER.exec(opening)?.[1];
-  if (runner === undefined) return { program, hasRunner: false, subject: command, runnerArgs: [], ownArgs: args };
-  const project = program === 'dotnet' && args.includes('--project') ? args.indexOf('--project') + 1 : undefined;
-  const at = project ?? plain[runner.split(' ').length - 1] ?? args.length;
-  return {
-    program,
-    hasRunner: true,
-    subject: args[at] ?? '',
-    runnerArgs: args.slice(0, at),
-    ownArgs: args.slice(at + 1),
-  };
-}
-
-export function withoutVersion(subject: string): string {
-  const cut = subject.slice(1).search(/(@|==|:)[^\\/]{0,100}$/);
-  return cut === -1 ? subject : subject.slice(0, cut + 1);
-}
 
 let agentCommands: Set<string> | undefined;
 
@@ -92,11 +36,14 @@ export function isProse(words: readonly string[]): boolean {
   if (/^[!*|#>[(]|\]\(/.test(first)) return true;
   if (/[\\/]|\.(exe|cmd|bat)$|^[<{$]/.test(first)) return /,$|^https?:|^\{.*[":;]/.test(first);
   if (!/^\w[\w.+@-]*$/.test(first) || /^\d+\.?$/.test(first)) return true;
-  if (RUNNER.test(first) || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
+  if (invocationOf(first, []).hasRunner || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
     return /^[A-Z][a-z]+$/.test(first);
-  const plain = rest.filter((word) => /^[("“]?[\p{L}’]+[)"”]?[.,:!?]?$/u.test(word)).length;
+  const plain = rest.filter(
+    (word) => /^[("“]?[\p{L}’]+[)"”]?[.,:!?]?$/u.test(word) && !STARTS_SERVER.test(word),
+  ).length;
   const endsSentence = /[\p{L})#][.:!?。]$/u.test(words.at(-1) ?? '');
-  return /^[A-Z]/.test(first) || endsSentence || plain > 2 || rest.some((word) => /^([-–—:|=]|\p{Lo}+)$/u.test(word));
+  const isCapitalized = rest.length > 0 ? /^[A-Z]/.test(first) : /^[A-Z][a-z]+$/.test(first);
+  return isCapitalized || endsSentence || plain > 2 || rest.some((word) => /^([-–—:|=]|\p{Lo}+)$/u.test(word));
 }
 
 /** Undefined when nothing speaks against its being a server. */

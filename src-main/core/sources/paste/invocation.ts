@@ -1,0 +1,58 @@
+// Takes a command line apart into its runner, what that starts, and the arguments of each.
+
+/** Programs that fetch or start another, with the words that make them do so. */
+const RUNNER =
+  /^(npx|pnpx|bunx|cpx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|swift|mix|dotnet|nix|fastmcp|mcp) run|bundle exec( ruby)?|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
+
+/** The runners' own flags that take a value, which is then not the package. */
+const VALUED_FLAG =
+  /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options|restart|hostname|dns|tmpfs|device|gpus|cap-drop|shm-size|log-driver|configuration|bin|manifest-path))$/;
+
+const RUNNER_SWITCH =
+  /^(-[yq]+|--(yes|quiet|silent|no|no-[\w-]+|prefer-[\w-]+|offline|refresh|isolated|native-tls|prerelease|prefix))$/;
+
+/** Whether `npx` or `uvx` knows this word, given the one before it. */
+export function isRunnersOwn(word: string, previous: string): boolean {
+  const flag = word.split('=', 1)[0] as string;
+  return VALUED_FLAG.test(flag) || RUNNER_SWITCH.test(flag) || VALUED_FLAG.test(previous);
+}
+
+export interface Invocation {
+  /** The program's name, without its folder and extension. */
+  program: string;
+  /** It is run through `npx`, `docker run` or the like. */
+  hasRunner: boolean;
+  /** The package, image or script, or else the program itself. */
+  subject: string;
+  /** The arguments before the subject, and those after it. */
+  runnerArgs: readonly string[];
+  ownArgs: readonly string[];
+}
+
+function programName(command: string): string {
+  return (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
+}
+
+export function invocationOf(command: string, args: readonly string[]): Invocation {
+  const program = programName(command);
+  const isPlain = (word: string, index: number): boolean =>
+    !word.startsWith('-') && !VALUED_FLAG.test(args[index - 1] ?? '');
+  const plain = args.flatMap((word, index) => (isPlain(word, index) ? [index] : []));
+  const opening = [program, ...plain.slice(0, 3).map((index) => args[index])].join(' ');
+  const runner = RUNNER.exec(opening)?.[1];
+  if (runner === undefined) return { program, hasRunner: false, subject: command, runnerArgs: [], ownArgs: args };
+  const project = program === 'dotnet' && args.includes('--project') ? args.indexOf('--project') + 1 : undefined;
+  const at = project ?? plain[runner.split(' ').length - 1] ?? args.length;
+  return {
+    program,
+    hasRunner: true,
+    subject: args[at] ?? '',
+    runnerArgs: args.slice(0, at),
+    ownArgs: args.slice(at + 1),
+  };
+}
+
+export function withoutVersion(subject: string): string {
+  const cut = subject.slice(1).search(/(@|==|:)[^\\/]{0,100}$/);
+  return cut === -1 ? subject : subject.slice(0, cut + 1);
+}

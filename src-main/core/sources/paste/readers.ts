@@ -1,0 +1,162 @@
+import { type Data, isMap } from '../../formats/data.ts';
+import type { Document } from '../../formats/document.ts';
+import type { Format } from '../../formats/syntax.ts';
+import type { ReadHost } from '../../host/host.ts';
+import { fail, type Outcome } from '../../problem.ts';
+import type { Recipe } from '../recipe.ts';
+import { isRegistryEntry, recipesOfRegistryEntry } from '../registry.ts';
+import { isWebAddress, looksLikeEndpoint, readAddress } from './address.ts';
+import type { Reading } from './choose.ts';
+import { BROKEN_LINK, type LinkContent, readInstallLink } from './install-link.ts';
+import type { Piece } from './pieces.ts';
+import { recipeOfSketch } from './recipe.ts';
+import { FRESH_SHELL, type Meaning, readStatement, type ShellState, stateAfter } from './script.ts';
+import { findServers } from './settings.ts';
+import { splitStatements } from './shell-words.ts';
+import { type Sketch, WHAT_TO_PASTE } from './sketch.ts';
+import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
+
+export interface ReadOptions {
+  /** The folder of the file that the text came from, for a setup.json's own files. */
+  folder?: string;
+  /** What looks like no server is meant as one. */
+  asGiven?: boolean;
+}
+
+export interface Reader extends ReadOptions {
+  host: ReadHost;
+}
+
+type CommandPiece = Extract<Piece, { kind: 'command' }>;
+
+/** Settings with none of these words hold no server, and are not worth parsing or blaming. */
+const WORTH_PARSING = /command|cmd|ur[il]|packages|remotes|server|product|hooks/i;
+/** Copies count too. The longest READMEs have about a hundred. */
+export const MOST_SIGHTINGS = 1000;
+export const TOO_MANY = fail(
+  'too-large',
+  'There are more than 1,000 servers and commands in this.',
+  'Paste only the server’s part.',
+);
+
+function recipesOf({ host }: Reader, sketches: readonly Outcome<Sketch>[]): Outcome<Recipe>[] {
+  if (sketches.length > MOST_SIGHTINGS) return [TOO_MANY];
+  return sketches.map((sketch) => (sketch.ok ? recipeOfSketch(host, sketch.value) : sketch));
+}
+
+function readData(reader: Reader, data: Data | undefined, name: string): Outcome<Recipe>[] {
+  if (!isMap(data)) return recipesOf(reader, findServers(data, name));
+  // The registry's own API wraps each entry.
+  const entry = isRegistryEntry(data.server) ? data.server : data;
+  if (isRegistryEntry(entry)) return recipesOfRegistryEntry(reader.host, entry);
+  if ('manifest_version' in data || 'dxt_version' in data) {
+    const message = 'This is the manifest of a bundle (.mcpb), and the server’s files are inside that bundle.';
+    return [fail('bundle-manifest', message, WHAT_TO_PASTE)];
+  }
+  return recipesOf(reader, findServers(data, name));
+}
+
+export async function readDocument(reader: Reader, document: Document, name = ''): Promise<Reading> {
+  const { data } = document.parsed;
+  if (isMap(data) && 'product' in data && 'server' in data) {
+    const { readManifest } = await import('../manifest/recipe.ts');
+    return { rank: 'settings', outcomes: [readManifest(reader.host, data, { folder: reader.folder })] };
+  }
+  const outcomes = readData(reader, withNumbersAsWritten(document), name);
+  if (outcomes.length > 0) return { rank: 'settings', outcomes };
+  const isHook = isMap(data) && 'hooks' in data;
+  const message = isHook
+    ? 'These settings are hooks, which an agent runs at certain moments, and no server.'
+    : 'There is no server in these settings: none has a “command” or a server’s “url”.';
+  return { rank: 'mention', outcomes: [fail('no-server', message, WHAT_TO_PASTE)] };
+}
+
+async function readSettings(reader: Reader, text: string, format: Format, line = 1, name = ''): Promise<Reading[]> {
+  if (!WORTH_PARSING.test(text)) return [];
+  const document = await parseSnippet(text, format, line);
+  if (document.ok) return [await readDocument(reader, document.value, name)];
+  // Broken settings that plainly hold a server must not give way to a lesser command beside them.
+  return [
+    {
+      rank: /mcp_?servers|"(servers|context_servers|mcp|command)"/i.test(text) ? 'settings' : 'other-command',
+      outcomes: [document],
+    },
+  ];
+}
+
+async function dataIn(json: string | undefined): Promise<Data | undefined> {
+  const document = json === undefined ? undefined : await parseSnippet(json, 'json');
+  return document?.ok ? withNumbersAsWritten(document.value) : undefined;
+}
+
+async function readLinkContent(reader: Reader, content: LinkContent): Promise<Outcome<Recipe>[]> {
+  const entry = 'entry' in content ? content.entry : await dataIn(content.json);
+  const inputs = await dataIn(content.inputs);
+  const outcomes = readData(reader, inputs && isMap(entry) ? { ...entry, inputs } : entry, content.name);
+  return outcomes.length > 0 ? outcomes : [BROKEN_LINK];
+}
+
+async function readLink(reader: Reader, { text, standsAlone }: Piece & { kind: 'link' }): Promise<Reading[]> {
+  const link = readInstallLink(text);
+  if (link?.ok) return [{ rank: 'settings', outcomes: await readLinkContent(reader, link.value) }];
+  if (link) return [{ rank: 'mention', outcomes: [link] }];
+  const isEndpoint = looksLikeEndpoint(text);
+  if (!isWebAddress(text) || !(standsAlone || isEndpoint)) return [];
+  const rank = !standsAlone ? 'mention' : isEndpoint ? 'command' : 'other-command';
+  return [{ rank, outcomes: recipesOf(reader, [readAddress(text, reader.asGiven === true)]) }];
+}
+
+/** Undefined for a word in backticks, which only names something. */
+function rankOf(
+  found: Extract<Meaning, { sketch: unknown }>,
+  { line, isQuoted }: CommandPiece,
+  words: number,
+): Reading['rank'] | undefined {
+  if (found.kind === 'agent-command') return isQuoted && !found.sketch.ok ? 'mention' : 'settings';
+  if (isQuoted) return found.isLikely && words > 1 ? 'mention' : undefined;
+  const isTitle = line === 1 && words === 1;
+  return found.isLikely && !isTitle ? 'command' : 'other-command';
+}
+
+async function readCommands(
+  reader: Reader,
+  piece: CommandPiece,
+  before: ShellState,
+): Promise<{ readings: Reading[]; state: ShellState }> {
+  const { text, line, isQuoted } = piece;
+  const statements = splitStatements(text);
+  if (!statements.ok) {
+    const rank = / (mcp add|mcp add-json|--add-mcp) /.test(text) && !/`/.test(text) ? 'settings' : 'mention';
+    return { readings: [{ rank, outcomes: [statements] }], state: before };
+  }
+  const readings: Reading[] = [];
+  let state = before;
+  for (const statement of statements.value) {
+    const next = stateAfter(state, statement);
+    state = next ?? state;
+    if (next) continue;
+    const found = readStatement(statement, state, reader.asGiven === true);
+    if (found.kind === 'prose') {
+      // What was exported above a paragraph belongs to another example.
+      state = FRESH_SHELL;
+      if (!isQuoted) readings.push({ rank: 'other-command', outcomes: [] });
+    } else if (found.kind === 'agent-json')
+      readings.push(...(await readSettings(reader, found.json, 'json', line, found.name)));
+    else {
+      const rank = rankOf(found, piece, statement.words.length);
+      if (rank) readings.push({ rank, outcomes: recipesOf(reader, [found.sketch]) });
+    }
+  }
+  return { readings, state: isQuoted ? before : state };
+}
+
+export function readPiece(
+  reader: Reader,
+  piece: Piece,
+  state: ShellState,
+): Promise<{ readings: Reading[]; state: ShellState }> {
+  if (piece.kind === 'command') return readCommands(reader, piece, state);
+  const read =
+    piece.kind === 'link' ? readLink(reader, piece) : readSettings(reader, piece.text, piece.format, piece.line);
+  return read.then((readings) => ({ readings, state }));
+}
