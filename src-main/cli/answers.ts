@@ -25,7 +25,9 @@ function variableFor(input: Input): string {
 
 async function givenAnswers(context: Context, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
   const fromArguments = Object.fromEntries(flags.input.map((text) => split(text, '=', '--input', 'id=value')));
-  const secret = inputs.find(({ id, type }) => type === 'secret' && Object.hasOwn(fromArguments, id));
+  const secret = inputs.find(
+    ({ id, type, isSecretByName }) => type === 'secret' && !isSecretByName && Object.hasOwn(fromArguments, id),
+  );
   if (secret)
     wrongUse(
       `${secret.id} is a secret, and other users can see a command’s arguments.`,

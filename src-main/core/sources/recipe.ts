@@ -42,6 +42,8 @@ export interface Input {
   choices?: { value: string; label: string }[];
   /** A switch without one stays unset until it is answered. */
   default?: string | boolean;
+  /** Its source does not call it a secret, so the command line still takes it as an argument. */
+  isSecretByName?: boolean;
   /** The environment variable that the command line reads it from. */
   variable?: string;
   /** Set when it was found in pasted text. */

@@ -2,6 +2,7 @@
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import type { Place } from './examples/example.ts';
 import { findExamples } from './examples/find.ts';
+import { takesSecret } from './examples/secrets.ts';
 import { createForm, type Machine } from './paste/recipe.ts';
 import { LONGEST_COMMAND } from './paste/shell-words.ts';
 import { templateOf } from './paste/templates.ts';
@@ -38,6 +39,7 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
   const { inputs, ask } = createForm();
   const around = { home, words: new Set<string>() };
   let questions = 0;
+  const named = new Map<string, Template>();
 
   /** `owner` is the item that a `{variable}` stands in. Only such a variable is asked once for several places. */
   function question(label: string, item: DataMap, owner?: DataMap): Template {
@@ -54,11 +56,13 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
       given !== undefined && findExamples(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
     const isUsable = given !== undefined && type !== 'secret' && !isExample && (choices?.includes(given) ?? true);
     const preset = isUsable ? given : undefined;
+    const isSecretByName = type === 'text' && preset === undefined && takesSecret(label);
     const input = ask({
       key: owner ? `{${label}}` : String(questions++),
       id: label,
       label,
-      type,
+      type: isSecretByName ? 'secret' : type,
+      isSecretByName,
       required: flag('isRequired') || flag('required'),
       help: textOf(item, 'description'),
       default: type === 'boolean' && preset !== undefined ? preset.toLowerCase() === 'true' : preset,
@@ -95,14 +99,19 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
 
   function templateFor(label: string, item: DataMap): Template {
     const value = textOf(item, 'value');
+    // Nothing would fill in `${NAME}`, so it gets the answer for the package's own variable.
+    const variable = named.get(/^\$\{(\w+)\}$/.exec(value ?? '')?.[1] ?? '');
+    if (variable) return variable;
     return value === undefined ? question(label, item) : withVariables(label, value, item);
   }
 
   return {
     inputs,
     templateFor,
-    templatesFor: (items) =>
-      Object.fromEntries(items.map((item) => [scalarText(item.name), templateFor(scalarText(item.name), item)])),
+    templatesFor(items) {
+      for (const item of items) named.set(scalarText(item.name), templateFor(scalarText(item.name), item));
+      return Object.fromEntries(named);
+    },
     addressTemplate(url, remote) {
       const parts = withVariables('the address', url, { ...remote, isRequired: true });
       // The start of the address and its host's name are not escaped.

@@ -87,6 +87,34 @@ test('“required” counts as “isRequired”, and a path that is said to be a
   expect((await answered(text, '~/notes')).env).toEqual({ DATA_DIR: '/home/sam/notes' });
 });
 
+test('a command that is spelled out whole is not written twice, and its secret stays a variable', async () => {
+  const runtimeArguments = [
+    { type: 'positional', value: 'run' },
+    { type: 'named', name: '-e', description: 'Sets a variable' },
+    { type: 'positional', value: 'ACME_TOKEN' },
+    { type: 'positional', value: 'images.test/acme/mcp:1' },
+  ];
+  const item = {
+    registryType: 'docker',
+    identifier: 'acme/mcp:1',
+    runtimeArguments,
+    environmentVariables: [{ name: 'ACME_TOKEN' }],
+  };
+  expect((await recipesIn(npm(item)))[0].inputs).toMatchObject([{ type: 'secret' }]);
+  expect(await answered(npm(item), 'k')).toEqual(
+    local('acme', 'docker', ['run', '-i', '--rm', '-e', 'ACME_TOKEN', 'acme/mcp:1'], { ACME_TOKEN: 'k' }),
+  );
+});
+
+test('an argument that names the package’s own variable gets its answer, or is left out', async () => {
+  const packageArguments = [{ type: 'named', name: '--dir', value: '${ACME_DIR}' }];
+  const text = npm({ packageArguments, environmentVariables: [{ name: 'ACME_DIR' }] });
+  expect([(await answered(text)).args.slice(2), (await answered(text, '/a')).args.slice(2)]).toEqual([
+    [],
+    ['--dir=/a'],
+  ]);
+});
+
 test('a flag that is on by default can be turned off', async () => {
   const text = npm({ packageArguments: [{ type: 'named', name: '--guard', format: 'boolean', default: 'true' }] });
   expect([(await answered(text)).args[2], (await answered(text, 'false')).args[2]]).toEqual([

@@ -1,19 +1,11 @@
 // The MCP Registry's server.json holds no ready command, so each package or remote becomes a recipe.
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { isRunnersOwn } from './paste/invocation.ts';
 import { nameIn, toName } from './paste/names.ts';
 import type { Machine } from './paste/recipe.ts';
-import {
-  type ArgumentGroup,
-  inputsIn,
-  literal,
-  MOST_INPUTS,
-  type Recipe,
-  type RecipeServer,
-  type Template,
-} from './recipe.ts';
+import { type ArgumentGroup, inputsIn, literal, MOST_INPUTS, type Recipe, type RecipeServer } from './recipe.ts';
 import { createRegistryForm, field, listOf, type RegistryForm, textOf } from './registry-inputs.ts';
+import { sortRuntimeArguments } from './registry-runtime.ts';
 
 interface Runner {
   command: string;
@@ -84,25 +76,11 @@ const MOVED: Problem = {
   hint: 'Check the command.',
 };
 
-/** Publishers list a server's flags as the runtime's. npx would swallow them, `--read-only` included. */
-function splitRuntime(
-  runner: Runner,
-  groups: readonly ArgumentGroup[],
-): Record<'runtime' | 'misplaced', ArgumentGroup[]> {
-  const textIn = (template: Template | undefined): string => (template?.[0]?.kind === 'text' ? template[0].text : '');
-  const misplaced = new Set(
-    groups.filter(
-      ({ args }, index) =>
-        /^(npx|uvx)$/.test(runner.command) && !isRunnersOwn(textIn(args[0]), textIn(groups[index - 1]?.args.at(-1))),
-    ),
-  );
-  return { runtime: groups.filter((group) => !misplaced.has(group)), misplaced: [...misplaced] };
-}
-
 type Built = { server: RecipeServer; warnings: Problem[] } | undefined;
 
 function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
-  const runner = RUNNERS.get(textOf(item, 'registryType') ?? textOf(item, 'registryName') ?? '');
+  const kind = textOf(item, 'registryType') ?? textOf(item, 'registryName') ?? '';
+  const runner = RUNNERS.get(kind === 'docker' ? 'oci' : kind);
   const identifier = textOf(item, 'identifier') ?? textOf(item, 'name');
   const transport = isMap(item.transport) ? item.transport.type : 'stdio';
   // A package that listens on a port has to be kept running by something other than the agent.
@@ -110,11 +88,10 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
 
   const env = form.templatesFor(listOf(item, 'environmentVariables'));
   const groupsOf = (items: readonly DataMap[]): ArgumentGroup[] => items.flatMap((one) => argumentGroups(form, one));
-  const repeatsStart = (argument: DataMap): boolean =>
-    runner.start.includes(textOf(argument, 'name') ?? textOf(argument, 'value') ?? '');
-  const runtimeItems = listOf(item, 'runtimeArguments').filter((argument) => !repeatsStart(argument));
-  const { runtime, misplaced } = splitRuntime(runner, groupsOf(runtimeItems));
-  const own = [...misplaced, ...groupsOf(listOf(item, 'packageArguments'))];
+  const added = { command: runner.command, words: runner.start, identifier, variables: Object.keys(env) };
+  const { runtime, misplaced } = sortRuntimeArguments(listOf(item, 'runtimeArguments'), added);
+  const forRunner = groupsOf(runtime);
+  const own = groupsOf([...misplaced, ...listOf(item, 'packageArguments')]);
   const forwarded = Object.entries(runner.command === 'docker' ? env : {}).flatMap(([variable, template]) => {
     const args = [literal('-e'), literal(variable)];
     const [input] = inputsIn(template);
@@ -122,7 +99,7 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   });
   const named = packageWords(item, identifier, runner);
   const separator = runner.command === 'dnx' && own.length > 0 ? ['--'] : [];
-  const args = [...words(...runner.start), ...runtime, ...forwarded, ...words(...named.words, ...separator), ...own];
+  const args = [...words(...runner.start), ...forRunner, ...forwarded, ...words(...named.words, ...separator), ...own];
   const warnings = [...named.warnings, ...(misplaced.length > 0 ? [MOVED] : [])];
   return { server: { name, transport: 'stdio', command: literal(runner.command), args, env }, warnings };
 }

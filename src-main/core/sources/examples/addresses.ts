@@ -7,7 +7,7 @@ const ADDRESS =
 
 /** Kept for documentation by RFC 2606, nobody's in particular, or on the author's own network. */
 const SAMPLE_HOST =
-  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$|\.corp$|^[\w-]+-(host|hostname|domain|ip|address|url)$|^(192\.168|10\.\d+)\.\d+\.\d+$/i;
+  /(^|[.-])(example|contoso|mycompany|mydomain|myorg|octocorp)(\.|$)|^my[\w-]*\.|^x\.[xy]\.|(^|\.)(company|domain)\.com$|\.corp$|^(abc|xyz)\d*[.-]|^[\w-]+-(host|hostname|domain|ip|address|url)$|^(192\.168|10\.\d+)\.\d+\.\d+$/i;
 
 export function isSampleHost(host: string): boolean {
   return SAMPLE_HOST.test(host);

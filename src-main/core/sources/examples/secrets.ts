@@ -9,7 +9,7 @@ const PASSWORD_IN_LOGIN = /:\/\/[^\s:@/]{0,100}:(?<value>[^\s@/]{1,200})@/dg;
 const SCHEME = /^(?:[\w-]{0,20}(?:Bearer|Basic|[Tt]oken) )?/;
 const MOST_VALUES = 50;
 
-function takesSecret(setting: string): boolean {
+export function takesSecret(setting: string): boolean {
   const words = wordsOf(setting);
   const isOtherKey = words.some((word) =>
     /^(project|sort|primary|partition|cache|max|no|use|space|public)$/.test(word),

@@ -62,7 +62,7 @@ function mayBeSample(token: string): boolean {
     words.length > 1 &&
     !/^(fetch|get|open|read|list)$/.test(words[0] ?? '') &&
     /^(id|name|path|url|executable|binary)$/.test(words.at(-1) ?? '');
-  const isSample = words.length > 1 && /^(example|sample|some)$/.test(words[0] ?? '');
+  const isSample = /^(example|sample|some|custom)$/.test(words[0] ?? '');
   return isMine || namesItsKind || isSample || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
 }
 
@@ -115,6 +115,10 @@ function signOf(place: Place, token: Token, around: Surroundings): Sign | undefi
   const isShouted = /^[A-Z][A-Z_-]+$/.test(text) && (isWholeValue || isInAddress);
   const shouted = isShouted ? upperCaseSign(words, isInAddress ? '' : setting) : undefined;
   if (shouted || isSecret) return shouted ?? secretSign(text, setting, around);
+  const own = wordsOf(setting);
+  const repeatsName = isSlotNoun(words.at(-1)) && words.every((word) => own.includes(word));
+  // `DB_HOST=db` is common between containers.
+  if (repeatsName && (isWholeValue || before.endsWith('://'))) return text.length > 7 ? 'named' : 'possible';
   return isMine || (isWholeValue && !isShouted && mayBeSample(text)) ? 'possible' : undefined;
 }
 

@@ -27,7 +27,7 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   ];
   const choosesWeb = settings.some(
     ([name, value]) =>
-      (/^(-t|)$|transport|profile|(^-+|mcp_|server_)mode$/i.test(name) && WEB_TRANSPORT.test(value)) ||
+      (/^(-t|)$|transport|profile|(^-+|mcp[-_]|server[-_])mode$/i.test(name) && WEB_TRANSPORT.test(value)) ||
       (name === '' && /^(serve|start|run)[-_:](http|sse)|^(http|sse)[-_]serve/.test(value)) ||
       (name.startsWith('-') && WEB_TRANSPORT.test(name.replace(/^--?/, '')) && value !== 'false') ||
       (/(^|_)(http_streamable|streamable_http|sse)(_server|_local)?$/i.test(name) && value === 'true'),
@@ -46,8 +46,11 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   const hasPort = settings.some(([name]) =>
     /^--?((http|sse)[-_]?)?(port|addr|address)$|^--?(listen|bind)$/i.test(name),
   );
+  const setsOwnPort = settings.some(
+    ([name, value]) => /^(-p|((MCP|HTTP|SSE)_)?PORT)$/.test(name) && /^\d{2,5}$/.test(value),
+  );
   const listensWidely = settings.some(([name, value]) => name.startsWith('--') && value.startsWith('0.0.0.0'));
-  if (!(hasPort || listensWidely) || namesPeer || choosesStdio) return undefined;
+  if (!(hasPort || setsOwnPort || listensWidely) || namesPeer || choosesStdio) return undefined;
   const message = 'With a port, this command may listen there instead of answering the agent that starts it.';
   return { code: 'not-stdio', message, hint: `If the test fails, take the port out, or ${RUN_IT_YOURSELF}.` };
 }
@@ -76,7 +79,7 @@ export function notStdio(invocation: Invocation, env: Texts): Problem | undefine
 }
 
 const RELATIVE_FILE =
-  /^(\.{1,2}[\\/]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|sqlite)$)/;
+  /^(\.{1,2}[\\/:]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|txt|sqlite)$)/;
 
 function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Problem | undefined {
   const isContainer = /^(docker|podman|nerdctl)$/.test(program);
@@ -125,6 +128,18 @@ function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Te
   return { code: 'variable-not-passed', message, hint: 'Add -e and its name as two arguments after “run”.' };
 }
 
+/** After `--`, an agent's own `-e` goes to the server. */
+function strayAssignment({ ownArgs }: Invocation): Problem | undefined {
+  const isStray = ownArgs.some((word, index) => ownArgs[index - 1] === '-e' && /^[A-Z][A-Z\d_]+=/.test(word));
+  if (!isStray) return undefined;
+  const message = 'The server is given “-e NAME=…” as arguments, which may not set that variable.';
+  return {
+    code: 'variable-not-passed',
+    message,
+    hint: 'If the test fails, make it one of the server’s variables instead.',
+  };
+}
+
 export function launchWarnings(command: string, args: readonly string[], env: Texts): Problem[] {
   const invocation = invocationOf(command, args);
   const found = [
@@ -132,6 +147,7 @@ export function launchWarnings(command: string, args: readonly string[], env: Te
     needsFolder(invocation),
     oddSubject(invocation),
     strandedVariables(invocation, env),
+    strayAssignment(invocation),
   ];
   return found.filter((problem) => problem !== undefined);
 }

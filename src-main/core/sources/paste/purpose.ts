@@ -64,6 +64,8 @@ export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }
     !STARTS_SERVER.test(subject.replace(/^(dev|start)\b.*/, 'start'))
   )
     return noServer('runs a script for the server’s developers');
+  if (/^(python[\d.]*|node|ruby)$/.test(program) && /^-[ce]$/.test(runnerArgs[0] ?? ''))
+    return noServer('runs a line of code');
   const [first = '', second = ''] = ownArgs;
   // Some agents can serve their own tools.
   if (!hasRunner && isAgent(program) && !/^mcp(-server | serve$)/.test(`${first} ${second}`))
@@ -89,6 +91,8 @@ export function doubtAbout({ program, subject, runnerArgs, ownArgs }: Invocation
       !STARTS_SERVER.test(word) &&
       ownArgs.slice(0, index).every((earlier) => !earlier.startsWith('-')));
   if (ownArgs.some(isAction)) return 'An argument of this command may make it do one job and end, instead of serving.';
+  if (/(^|[/-])(chat|client)$/.test(withoutVersion(subject)))
+    return 'By its name, this talks to servers and is not one.';
   const telling = [program, subject, ...runnerArgs, ...ownArgs.filter((word) => !word.startsWith('@'))];
   const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(telling.join(' '));
   return saysMcp ? undefined : 'Nothing in this command says that it is an MCP server.';

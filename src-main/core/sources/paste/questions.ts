@@ -109,6 +109,8 @@ export function variableQuestion(place: Place, variable: Variable, declared: Dec
     const label = type === 'folder' ? 'Folder' : 'The project’s name';
     return { ...common, label, type, required: false, help, found: { ...found, kind: 'editor-variable' } };
   }
+  // The agent's folder is not the one that Patchbay runs in.
+  const usableFallback = fallback?.startsWith('.') ? undefined : fallback;
   const guessed = typeOf(place, text, settingAt(place, start), undefined);
   const type = declared && declared.type !== 'text' ? declared.type : guessed;
   return {
@@ -117,7 +119,7 @@ export function variableQuestion(place: Place, variable: Variable, declared: Dec
     type,
     required: true,
     help: declared?.help,
-    default: type === 'secret' ? undefined : (declared?.default ?? fallback) || undefined,
+    default: type === 'secret' ? undefined : (declared?.default ?? usableFallback) || undefined,
     choices: declared?.choices?.map((value) => ({ value, label: value })),
     found: { ...found, kind: 'example' },
   };

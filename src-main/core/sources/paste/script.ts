@@ -131,6 +131,10 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
   return { kind: 'program', isLikely, sketch: succeed({ server, warnings }) };
 }
 
+function isAgentsHome(variable: string, agent: string): boolean {
+  return variable.startsWith(`${agent.toUpperCase()}_`) && /_(HOME|DIR)$/.test(variable);
+}
+
 export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Meaning {
   const own = splitAssignments(statement.words);
   const words = own.words.map((word) => filledIn(word, state.variables));
@@ -145,7 +149,9 @@ export function readStatement(statement: Statement, state: ShellState, asGiven: 
   const line = statement.words.join(' ');
   const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
   const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
-  const sketch = withInherited(meaning.sketch.value, Object.fromEntries([...inherited, ...assigned]));
+  // Where the agent keeps its own settings is nothing to the server.
+  const variables = [...inherited, ...assigned].filter(([name = '']) => !(added && isAgentsHome(name, words[0] ?? '')));
+  const sketch = withInherited(meaning.sketch.value, Object.fromEntries(variables));
   return {
     ...meaning,
     sketch: succeed({

@@ -1,0 +1,43 @@
+// A server.json's `runtimeArguments`, as publishers really write them.
+import type { DataMap } from '../formats/data.ts';
+import { isRunnersOwn, withoutVersion } from './paste/invocation.ts';
+import { textOf } from './registry-inputs.ts';
+
+function wordOf(item: DataMap | undefined): string {
+  return (item && (textOf(item, item.type === 'named' ? 'name' : 'value') ?? textOf(item, 'valueHint'))) ?? '';
+}
+
+/** `-e` and then `NAME` as two items become one. */
+function withValuesJoined(items: readonly DataMap[]): DataMap[] {
+  const takesNext = (index: number): boolean => {
+    const [item, next] = [items[index], items[index + 1]];
+    const lacksValue = item !== undefined && (item.type !== 'named' || textOf(item, 'value') === undefined);
+    return lacksValue && next?.type !== 'named' && next?.value !== undefined && isRunnersOwn('', wordOf(item));
+  };
+  return items.flatMap((item, index) => {
+    if (takesNext(index)) return [{ ...items[index + 1], type: 'named', name: wordOf(item) }];
+    return takesNext(index - 1) ? [] : [item];
+  });
+}
+
+/**
+ * Some spell out the whole command, and what Patchbay adds itself must not come twice. Others list the server's own
+ * flags here, and npx would swallow them, `--read-only` included: those are `misplaced`.
+ */
+export function sortRuntimeArguments(
+  items: readonly DataMap[],
+  added: { command: string; words: readonly string[]; identifier: string; variables: readonly string[] },
+): Record<'runtime' | 'misplaced', DataMap[]> {
+  const isAddedAnyway = (item: DataMap): boolean => {
+    const word = wordOf(item);
+    const forwards = /^(-e|--env)$/.test(word) && added.variables.includes(textOf(item, 'value') ?? '');
+    return (
+      forwards ||
+      added.words.includes(word) ||
+      `/${withoutVersion(word)}`.endsWith(`/${withoutVersion(added.identifier)}`)
+    );
+  };
+  const own = withValuesJoined(items).filter((item) => !isAddedAnyway(item));
+  const isMisplaced = (item: DataMap): boolean => /^(npx|uvx)$/.test(added.command) && !isRunnersOwn(wordOf(item), '');
+  return { runtime: own.filter((item) => !isMisplaced(item)), misplaced: own.filter(isMisplaced) };
+}
