@@ -5,8 +5,8 @@ import { host } from '../support/recipes.ts';
 import { median, report, takeTurns } from './pairs.ts';
 
 const [SMALL, LARGE] = [100_000, 1 << 20];
-/** Ten and a half times the text. Time that grew with the square would be 110 times. */
-const LIMIT = 16;
+/** 10.5 times the text, with room for the collector of a larger heap. Time that grew with the square would be 110 times. */
+const LIMIT = 20;
 
 async function timeToRead(text: string) {
   const started = performance.now();

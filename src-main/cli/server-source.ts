@@ -1,7 +1,13 @@
 // The three ways to give `add` and `render` a server: --from, --url, or a command after `--`.
-import { exampleWarnings, transportWarnings } from '../core/sources/given-server.ts';
+import type { Server } from '../core/servers/server.ts';
 import { type GivenServer, type SourceFlags, serverFromArguments, wrongUse } from './server-arguments.ts';
 import type { Context } from './terminal.ts';
+
+/** `npx -y PACKAGE` has no value to judge, so the code for that is not loaded. */
+function isOnlyPackage(server: Server): boolean {
+  if (server.transport !== 'stdio' || !/^(npx|uvx)$/.test(server.command)) return false;
+  return Object.keys(server.env).length === 0 && server.args.filter((word) => word !== '-y').length === 1;
+}
 
 export async function serverFrom(context: Context, name: string | undefined, flags: SourceFlags): Promise<GivenServer> {
   const given = [flags.from !== undefined, flags.url !== undefined, flags.commandLine.length > 0].filter(
@@ -14,6 +20,7 @@ export async function serverFrom(context: Context, name: string | undefined, fla
   if (flags.input.length > 0 || flags.inputsStdin || flags.pick)
     wrongUse('Inputs and --pick are for what --from reads.', 'Name a file with --from.');
   const server = serverFromArguments(name, flags);
-  const warnings = flags.asGiven ? [] : [...exampleWarnings(server, context.host.home), ...transportWarnings(server)];
-  return { server, warnings };
+  if (flags.asGiven || isOnlyPackage(server)) return { server, warnings: [] };
+  const { exampleWarnings, transportWarnings } = await import('../core/sources/given-server.ts');
+  return { server, warnings: [...exampleWarnings(server, context.host.home), ...transportWarnings(server)] };
 }
