@@ -8,6 +8,8 @@ function project(name: string, include: string, testTimeout: number): TestProjec
 
 export default defineConfig({
   test: {
+    // Most tests wait for a process, so no core is kept free, as it is by default.
+    maxWorkers: '100%',
     projects: [
       project('unit', '{src-*,scripts}/**/*.test.ts', 60_000),
       project('cli', 'e2e/{cli,release}/**/*.test.ts', 120_000),
