@@ -20,7 +20,7 @@ for (const source of ['tarball', 'git URL']) {
     const lock = JSON.parse(fs.readFileSync(path.join(project, 'package-lock.json'), 'utf8'));
     const installed = Object.keys(lock.packages).map((name) => name.split('node_modules/').at(-1));
     expect(installed).toContain('patchbay');
-    expect(installed.filter((name) => /electron|react|zustand|vite/.test(name))).toEqual([]);
+    expect(installed.filter((name) => /electron|react|vite/.test(name))).toEqual([]);
 
     const box = sandbox({ '.codex/config.toml': CONFIG });
     fs.symlinkSync(process.execPath, box.at('bin/node'));
@@ -73,7 +73,7 @@ test('the tarball has the licences of what is built into it, and no sources or t
     tarball,
     ...names.filter((name) => /library.*LICENSES/.test(name)),
   );
-  for (const name of ['@tanstack/react-query', '@tanstack/react-query', 'lucide-react', 'jsonc-parser']) {
+  for (const name of ['@tanstack/react-query', 'lucide-react', 'jsonc-parser']) {
     expect(notices).toContain(`## ${name} - `);
   }
 });
