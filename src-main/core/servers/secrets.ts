@@ -107,7 +107,7 @@ export function holdsSecret(server: Server): boolean {
   return named.some(isSecret) || secretsOf(bare).length > 0;
 }
 
-function describeValue(value: Value): string {
+export function describeValue(value: Value): string {
   return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
 }
 

@@ -1,4 +1,5 @@
 // The one judgement of what is an example: for a paste, for an answer and for the checkup.
+import { describeValue } from '../../servers/secrets.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../../servers/server.ts';
 import { addressExamples } from './addresses.ts';
 import { bracketedExamples } from './brackets.ts';
@@ -33,23 +34,19 @@ export function findExamples(place: Place, around: Surroundings): Example[] {
   return isExplanation ? inner : withoutOverlaps([...pathExamples(place, inner, around), ...inner]);
 }
 
-function textOf(value: Value): string {
-  return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
-}
-
 const SHELL = /(^|[\\/])((ba|z|da|fi)?sh|pwsh|powershell)(\.exe)?$/i;
 
 /** Every value of a server: the command or address, then the arguments, then the variables or headers. */
 export function placesOf(server: Server): Place[] {
   const named = (kind: 'variable' | 'header', values: Readonly<Record<string, Value>>): Place[] =>
     Object.entries(values).map(([name, value]) => {
-      return { kind, text: textOf(value), name, label: `the ${kind} ${name}`, isScript: false };
+      return { kind, text: describeValue(value), name, label: `the ${kind} ${name}`, isScript: false };
     });
   if (server.transport !== 'stdio') {
     const address: Place = { kind: 'address', text: server.url, name: '', label: 'the address', isScript: false };
     return [address, ...named('header', server.headers)];
   }
-  const words = server.args.map(textOf);
+  const words = server.args.map(describeValue);
   const shellAt = [server.command, ...words].findIndex((word) => SHELL.test(word));
   const args = words.map((text, index): Place => {
     const previous = words[index - 1] ?? '';
@@ -66,7 +63,7 @@ export function placesOf(server: Server): Place[] {
 
 export function surroundingsOf(server: Server, home: string): Surroundings {
   const plain = withoutCmdWrapper(server);
-  const launch = plain.transport === 'stdio' ? [plain.command, ...plain.args.slice(0, 2).map(textOf)] : [];
+  const launch = plain.transport === 'stdio' ? [plain.command, ...plain.args.slice(0, 2).map(describeValue)] : [];
   const names = [server.name, ...launch.filter((word) => !word.includes('='))];
   return { home, words: new Set(names.flatMap(wordsOf)) };
 }

@@ -7,6 +7,10 @@ import { quotedName, type Texts } from './sketch.ts';
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
 const RUN_IT_YOURSELF = 'keep it running yourself and add its address (such as http://localhost:PORT/mcp) instead';
 
+function runsContainers(program: string): boolean {
+  return /^(docker|podman|nerdctl)$/.test(program);
+}
+
 /** `--flag value`, `--flag=value` and `NAME=value` alike. A word by itself has an empty name. */
 function settingsOf(words: readonly string[], env: Texts): [name: string, value: string][] {
   const inWords = words.map((word, index): [string, string] => {
@@ -56,7 +60,7 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
 }
 
 function container({ program, runnerArgs }: Invocation): Problem | undefined {
-  if (!/^(docker|podman|nerdctl)$/.test(program) || !/^(run|exec)$/.test(runnerArgs[0] ?? '')) return undefined;
+  if (!runsContainers(program) || !/^(run|exec)$/.test(runnerArgs[0] ?? '')) return undefined;
   const has = (letter: string, long: string): boolean =>
     runnerArgs.some((word) => word.startsWith(long) || (/^-[itdP]+$/.test(word) && word.includes(letter)));
   const problem = (message: string, hint: string): Problem => ({ code: 'not-stdio', message, hint });
@@ -82,9 +86,8 @@ const RELATIVE_FILE =
   /^(\.{1,2}[\\/:]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|txt|sqlite)$)/;
 
 function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Problem | undefined {
-  const isContainer = /^(docker|podman|nerdctl)$/.test(program);
   // What follows an image is inside the container, and an example path is asked for anyway.
-  const words = (isContainer ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
+  const words = (runsContainers(program) ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
     word.replace(/^--[\w-]+=/, ''),
   );
   const takesFile = !hasRunner || (/^(node|python[\d.]*|ruby|php|tsx)$/.test(program) && !runnerArgs.includes('-m'));
@@ -120,7 +123,7 @@ function oddSubject({ program, subject }: Invocation): Problem | undefined {
 
 /** A container gets only the variables that `-e` hands on. */
 function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Texts): Problem | undefined {
-  if (!/^(docker|podman|nerdctl)$/.test(program) || runnerArgs[0] !== 'run') return undefined;
+  if (!runsContainers(program) || runnerArgs[0] !== 'run') return undefined;
   const used = new Set([...runnerArgs, ...ownArgs].flatMap((word) => word.split(/\W+/)));
   const stranded = Object.keys(env).find((name) => !used.has(name) && !/^(DOCKER_|CONTAINER_|PATH$|HOME$)/.test(name));
   if (stranded === undefined) return undefined;
