@@ -6,9 +6,9 @@ import { listAgents } from '../src-main/core/catalog/catalog.ts';
 import type { AgentDefinition } from '../src-main/core/catalog/definition.ts';
 import { EDITORS } from '../src-main/core/catalog/editors.ts';
 import type { FileRule, McpFacts } from '../src-main/core/catalog/mcp-facts.ts';
-import { type Location, locateFiles } from '../src-main/core/changes/locate.ts';
 import type { ReadHost } from '../src-main/core/host/host.ts';
 import { type PathSpec, resolvePath, templatesOf } from '../src-main/core/host/path-template.ts';
+import { type Location, locateFiles } from '../src-main/core/inventory/locate.ts';
 import { createMemoryHost } from '../src-main/core/testing/memory-host.ts';
 
 export const AGENTS_DOC = fileURLToPath(new URL('../docs/agents.md', import.meta.url));

@@ -1,18 +1,18 @@
 // Everything that crosses between a window and the main process. Both sides compile against this.
 // Main holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
-import type { AgentResult } from '../src-main/core/changes/apply.ts';
-import type { FileChange, Plan } from '../src-main/core/changes/change.ts';
-import type { Diff, DiffLine } from '../src-main/core/changes/diff.ts';
-import type { History, HistoryItem } from '../src-main/core/changes/history.ts';
+import type { AgentResult } from '../src-main/core/applying/apply.ts';
 import type { Checkup } from '../src-main/core/checkup/checkup.ts';
 import type { Finding } from '../src-main/core/checkup/finding.ts';
-import type { ListedFile, ListedServer } from '../src-main/core/checkup/server-list.ts';
 import type { ServerTest } from '../src-main/core/checkup/test-servers.ts';
 import type { Detection, Evidence, Login } from '../src-main/core/detect/detection.ts';
+import type { ListedFile, ListedServer } from '../src-main/core/inventory/server-list.ts';
+import type { FileChange, Plan } from '../src-main/core/planning/change.ts';
+import type { Diff, DiffLine } from '../src-main/core/planning/diff.ts';
 import type { Outcome, Problem } from '../src-main/core/problem.ts';
 import type { Mistake } from '../src-main/core/sources/answers.ts';
 import type { Description, Shown } from '../src-main/core/sources/describe.ts';
 import type { Found, InputType } from '../src-main/core/sources/recipe.ts';
+import type { History, HistoryItem } from '../src-main/core/store/history.ts';
 
 export type {
   AgentResult,

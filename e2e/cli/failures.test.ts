@@ -1,6 +1,6 @@
 // The commonest ways in which setting up a server goes wrong, from end to end.
 import { describe, expect, test } from 'vitest';
-import { applyPlan } from '../../src-main/core/changes/apply.ts';
+import { applyPlan } from '../../src-main/core/applying/apply.ts';
 import { config, logged, STDIO_SERVER } from '../servers/servers.ts';
 import { FILES, hostOf } from '../support/changes.ts';
 import { codesIn, faultsIn, installNvm } from '../support/checkups.ts';

@@ -1,9 +1,9 @@
 // Short ways to plan and apply in a sandbox.
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyPlan } from '../../src-main/core/changes/apply.ts';
-import { planAdd, planRemove } from '../../src-main/core/changes/plan.ts';
-import { planUndo } from '../../src-main/core/changes/undo.ts';
+import { applyPlan } from '../../src-main/core/applying/apply.ts';
+import { planAdd, planRemove } from '../../src-main/core/planning/plan.ts';
+import { planUndo } from '../../src-main/core/planning/undo.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import type { Sandbox } from './sandbox.ts';
 

@@ -1,6 +1,6 @@
 // A recipe's inputs as a window shows them.
 import type { Form, InputView } from '../../src-preload/contract.ts';
-import { maskText } from '../core/servers/mask-text.ts';
+import { maskText } from '../core/masking/mask-text.ts';
 import { type Answers, answerTo } from '../core/sources/answers.ts';
 import { contextOf, describeRecipe } from '../core/sources/describe.ts';
 import type { Input, Recipe } from '../core/sources/recipe.ts';

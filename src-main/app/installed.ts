@@ -1,14 +1,15 @@
 // Where an offered server is already set up.
-import { readRecords } from '../core/changes/history-store.ts';
-import { isRecorded } from '../core/changes/plan-file.ts';
-import { type Configured, isLive, takeInventory } from '../core/checkup/configured.ts';
-import { essenceOf } from '../core/checkup/server-list.ts';
+
 import type { ReadHost } from '../core/host/host.ts';
+import { type Configured, isLive, takeInventory } from '../core/inventory/configured.ts';
+import { essenceOf } from '../core/inventory/server-list.ts';
+import { isRecorded } from '../core/planning/plan-file.ts';
 import { fail, orThrow } from '../core/problem.ts';
 import type { Answers } from '../core/sources/answers.ts';
 import { fillRecipe } from '../core/sources/fill.ts';
 import type { Recipe } from '../core/sources/recipe.ts';
 import { recoverAnswers } from '../core/sources/recover.ts';
+import { readRecords } from '../core/store/history-store.ts';
 import { createMachine, type Machine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { AttachOptions } from './options.ts';

@@ -1,8 +1,8 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 import type { WebContents } from 'electron';
 import type { Method } from '../../src-preload/contract.ts';
+import { maskText } from '../core/masking/mask-text.ts';
 import { fail, type Outcome, succeed, UsageError } from '../core/problem.ts';
-import { maskText } from '../core/servers/mask-text.ts';
 import { type Context, forDisplay, type Handlers, restartTests } from './context.ts';
 import { describeCrash } from './crash.ts';
 import { changeHandlers } from './handlers/changes.ts';

@@ -1,6 +1,6 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
-import { type Applied, applyPlan, resultsByAgent } from '../core/changes/apply.ts';
-import type { Plan } from '../core/changes/change.ts';
+import { type Applied, applyPlan, resultsByAgent } from '../core/applying/apply.ts';
+import type { Plan } from '../core/planning/change.ts';
 import type { ChangesOutput } from './output-schemas.ts';
 import { diffLines, printPlan, printResults } from './print-plan.ts';
 import { ask, type Context, canAsk, count, EXIT, print, printJson } from './terminal.ts';

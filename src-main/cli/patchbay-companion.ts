@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Reads one JSON request from standard input and writes one JSON response to standard output.
 import { createHost } from '../core/host/node-host.ts';
-import { maskText } from '../core/servers/mask-text.ts';
+import { maskText } from '../core/masking/mask-text.ts';
 import type { Response } from './companion/protocol.ts';
 import { errorResponse, respond } from './companion/respond.ts';
 import { readStandardInput } from './read-input.ts';

@@ -2,8 +2,8 @@
 import { CommanderError } from 'commander';
 import { blockingReader } from '../core/host/node-files.ts';
 import { createHost } from '../core/host/node-host.ts';
+import { maskText } from '../core/masking/mask-text.ts';
 import { UsageError } from '../core/problem.ts';
-import { maskText } from '../core/servers/mask-text.ts';
 import { createProgram } from './program.ts';
 import { type Context, EXIT, printProblem } from './terminal.ts';
 

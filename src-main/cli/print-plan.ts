@@ -1,6 +1,6 @@
-import type { AgentResult } from '../core/changes/apply.ts';
-import type { FileChange, Plan } from '../core/changes/change.ts';
-import type { Diff, DiffLine } from '../core/changes/diff.ts';
+import type { AgentResult } from '../core/applying/apply.ts';
+import type { FileChange, Plan } from '../core/planning/change.ts';
+import type { Diff, DiffLine } from '../core/planning/diff.ts';
 import { type Colour, type Context, paint, plain, print, problemText, table } from './terminal.ts';
 
 const SIGNS: Record<DiffLine['kind'], [string, Colour | undefined]> = {

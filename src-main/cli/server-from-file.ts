@@ -1,5 +1,5 @@
 // `--from`: a manifest, or whatever the app's box would take.
-import { readGivenFile } from '../core/changes/given-file.ts';
+import { readGivenFile } from '../core/host/given-file.ts';
 import { pathsOf } from '../core/host/host.ts';
 import { orThrow, type Problem } from '../core/problem.ts';
 import { summaryOf } from '../core/sources/describe.ts';

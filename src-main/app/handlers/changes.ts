@@ -1,18 +1,18 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
 import { clipboard, shell } from 'electron';
 import type { Task } from '../../../src-preload/contract.ts';
+import { applyPlan } from '../../core/applying/apply.ts';
 import { selectAgents } from '../../core/catalog/catalog.ts';
-import { applyPlan } from '../../core/changes/apply.ts';
-import { type Plan, revealSnippet } from '../../core/changes/change.ts';
-import { listHistory } from '../../core/changes/history.ts';
-import { planAdd, planRemove } from '../../core/changes/plan.ts';
-import { planUndo } from '../../core/changes/undo.ts';
-import { type Configured, isLive, takeInventory } from '../../core/checkup/configured.ts';
 import type { Consents } from '../../core/checkup/finding.ts';
 import { testConfigured } from '../../core/checkup/test-servers.ts';
 import type { Host } from '../../core/host/host.ts';
+import { type Configured, isLive, takeInventory } from '../../core/inventory/configured.ts';
+import { describeServer } from '../../core/masking/secrets.ts';
+import { type Plan, revealSnippet } from '../../core/planning/change.ts';
+import { planAdd, planRemove } from '../../core/planning/plan.ts';
+import { planUndo } from '../../core/planning/undo.ts';
 import { fail, orThrow } from '../../core/problem.ts';
-import { describeServer } from '../../core/servers/secrets.ts';
+import { listHistory } from '../../core/store/history.ts';
 import { type Context, forDisplay, type Handlers, projectFor, refuse, restartTests } from '../context.ts';
 import { createHeld } from '../held.ts';
 

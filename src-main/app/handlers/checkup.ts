@@ -2,12 +2,12 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { BrowserWindow, clipboard, dialog } from 'electron';
-import { systemFailure } from '../../core/changes/file-problems.ts';
-import { readGivenFile } from '../../core/changes/given-file.ts';
 import { type Checkup, examine, withTests } from '../../core/checkup/checkup.ts';
 import { anonymize, reportJson } from '../../core/checkup/report.ts';
 import { reportMarkdown } from '../../core/checkup/report-markdown.ts';
 import { testConfigured } from '../../core/checkup/test-servers.ts';
+import { readGivenFile } from '../../core/host/given-file.ts';
+import { systemFailure } from '../../core/host/system-failure.ts';
 import { orThrow } from '../../core/problem.ts';
 import { type Context, forDisplay, type Handlers, pickPath, refuse, restartTests } from '../context.ts';
 import type { Scanner } from './scan.ts';

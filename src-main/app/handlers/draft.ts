@@ -1,7 +1,7 @@
 // A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
 import type { Draft, Field } from '../../../src-preload/contract.ts';
+import { MASK } from '../../core/masking/mask-text.ts';
 import { fail, orThrow } from '../../core/problem.ts';
-import { MASK } from '../../core/servers/mask-text.ts';
 import { checkName } from '../../core/servers/server.ts';
 import { type Description, type Shown, shownText } from '../../core/sources/describe.ts';
 import type { SketchedServer } from '../../core/sources/paste/sketch.ts';

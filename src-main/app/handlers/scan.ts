@@ -8,10 +8,10 @@ import {
   type ScanProgress,
 } from '../../../src-preload/contract.ts';
 import { selectAgents } from '../../core/catalog/catalog.ts';
-import { locateFiles } from '../../core/changes/locate.ts';
 import { type DetectOptions, detectAgents } from '../../core/detect/detect.ts';
 import type { Detection } from '../../core/detect/detection.ts';
 import type { ReadHost, RunResult } from '../../core/host/host.ts';
+import { locateFiles } from '../../core/inventory/locate.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 
 export interface Scanner extends Handlers<'scan'> {

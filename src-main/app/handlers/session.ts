@@ -1,7 +1,7 @@
 // What this window is for, and where things stand when it opens.
 import { shell } from 'electron';
-import { listServers } from '../../core/checkup/server-list.ts';
 import { listStatusCommands } from '../../core/detect/detect.ts';
+import { listServers } from '../../core/inventory/server-list.ts';
 import { type Context, forDisplay, type Handlers, pickPath } from '../context.ts';
 import { formOf } from '../form.ts';
 import { findInstalled } from '../installed.ts';

@@ -1,5 +1,5 @@
 import { selectAgents } from '../../core/catalog/catalog.ts';
-import { planAdd } from '../../core/changes/plan.ts';
+import { planAdd } from '../../core/planning/plan.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serverFrom } from '../server-source.ts';

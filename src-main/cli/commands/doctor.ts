@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
-import { systemFailure } from '../../core/changes/file-problems.ts';
 import { type Checkup, checkMachine } from '../../core/checkup/checkup.ts';
 import type { Finding } from '../../core/checkup/finding.ts';
 import { anonymize, reportJson } from '../../core/checkup/report.ts';
 import { reportMarkdown } from '../../core/checkup/report-markdown.ts';
 import type { ServerTest } from '../../core/checkup/test-servers.ts';
+import { systemFailure } from '../../core/host/system-failure.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { checkProjectExists } from '../targets.ts';
 import {

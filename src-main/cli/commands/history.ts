@@ -1,5 +1,5 @@
-import { listHistory } from '../../core/changes/history.ts';
 import { isInside } from '../../core/host/host.ts';
+import { listHistory } from '../../core/store/history.ts';
 import type { HistoryOutput } from '../output-schemas.ts';
 import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 

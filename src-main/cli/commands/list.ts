@@ -1,6 +1,6 @@
-import { checkProject } from '../../core/changes/plan.ts';
-import { isLive, takeInventory } from '../../core/checkup/configured.ts';
-import { describeConfigured, type ListedServer } from '../../core/checkup/server-list.ts';
+import { isLive, takeInventory } from '../../core/inventory/configured.ts';
+import { describeConfigured, type ListedServer } from '../../core/inventory/server-list.ts';
+import { checkProject } from '../../core/planning/plan.ts';
 import type { ServersOutput } from '../output-schemas.ts';
 import { checkProjectExists } from '../targets.ts';
 import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';

@@ -1,6 +1,6 @@
 import { listAgents } from '../../core/catalog/catalog.ts';
-import { withoutUnaffected } from '../../core/changes/change.ts';
-import { planRemove } from '../../core/changes/plan.ts';
+import { withoutUnaffected } from '../../core/planning/change.ts';
+import { planRemove } from '../../core/planning/plan.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { checkProjectExists } from '../targets.ts';
 import { type Context, plain, print } from '../terminal.ts';

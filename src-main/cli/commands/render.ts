@@ -1,5 +1,5 @@
 import { selectAgents } from '../../core/catalog/catalog.ts';
-import { renderConfig } from '../../core/changes/render.ts';
+import { renderConfig } from '../../core/planning/render.ts';
 import type { RenderOutput } from '../output-schemas.ts';
 import type { SourceFlags } from '../server-arguments.ts';
 import { serverFrom } from '../server-source.ts';

@@ -1,4 +1,4 @@
-import { planUndo } from '../../core/changes/undo.ts';
+import { planUndo } from '../../core/planning/undo.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { type Context, EXIT, printProblem } from '../terminal.ts';
 

@@ -1,10 +1,10 @@
 import { selectAgents } from '../../core/catalog/catalog.ts';
 import type { AgentDefinition } from '../../core/catalog/definition.ts';
-import { locateFiles } from '../../core/changes/locate.ts';
 import { detectAgents } from '../../core/detect/detect.ts';
 import { cannotInspect } from '../../core/detect/evidence.ts';
 import { errorCode, type ReadHost } from '../../core/host/host.ts';
 import { templatesOf } from '../../core/host/path-template.ts';
+import { locateFiles } from '../../core/inventory/locate.ts';
 import { HARNESS_IDS, type HarnessDetection, type HarnessId } from './protocol.ts';
 
 const STATES = { runnable: 'present', found: 'present', missing: 'absent', unknown: 'unavailable' } as const;

@@ -1,9 +1,9 @@
 import type * as z from 'zod';
-import { checkProject } from '../../core/changes/plan.ts';
-import { renderConfig } from '../../core/changes/render.ts';
 import { valueAt } from '../../core/formats/data.ts';
 import { decode } from '../../core/formats/decode.ts';
 import type { Host } from '../../core/host/host.ts';
+import { checkProject } from '../../core/planning/plan.ts';
+import { renderConfig } from '../../core/planning/render.ts';
 import { orThrow, UsageError } from '../../core/problem.ts';
 import { detectHarnesses } from './detect.ts';
 import { type Request, type Response, requestSchema } from './protocol.ts';

@@ -1,7 +1,7 @@
+import { type AgentResult, applyPlan, resultsByAgent } from '../../core/applying/apply.ts';
 import { selectAgents } from '../../core/catalog/catalog.ts';
-import { type AgentResult, applyPlan, resultsByAgent } from '../../core/changes/apply.ts';
-import { planAdd, planRemove } from '../../core/changes/plan.ts';
 import type { Host } from '../../core/host/host.ts';
+import { planAdd, planRemove } from '../../core/planning/plan.ts';
 import { fail, orThrow } from '../../core/problem.ts';
 import type { HarnessId, HarnessOutcome, Request, Response } from './protocol.ts';
 

@@ -1,9 +1,9 @@
 // VS Code and its relatives: where they keep settings and extensions.
 import { isMap, valueAt } from '../formats/data.ts';
-import { readSettings } from '../formats/settings.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
 import type { FileRule } from './mcp-facts.ts';
+import { readSettings } from './read-settings.ts';
 
 export interface Editor {
   name: string;

@@ -31,13 +31,51 @@ export interface McpFacts {
   /** Something to do or know before its file is written. */
   caution?: { message: string; hint: string };
   /** Where it lists switched-off servers, when that is not in their entries. */
-  disabledList?: { path: PathSpec; format: Format; key?: string; names(data: unknown, project?: string): unknown };
+  disabledList?: DisabledList;
   /** The root key in the user's file under which each project's folder can have servers of its own. */
   projectsKey?: string;
   /** A variable that is not set may be in a secret store of its own. */
   hasSecretStore?: boolean;
-  /** How long it waits for a server to start, and the entry's key that raises the limit in seconds. */
-  startLimit?: { seconds: number; key?: string };
+  startLimit?: StartLimit;
+  limitKeys?: LimitKeys;
+}
+
+export interface DisabledList {
+  path: PathSpec;
+  format: Format;
+  key?: string;
+  names(data: unknown, project?: string): unknown;
+  /** It keeps every name in lower case. */
+  isLowerCase?: boolean;
+  /** How to write to it. Without this it is only read. */
+  edit?: {
+    /** The keys that lead to it. Under `projectsKey`, they start at the project's own part. */
+    at: readonly string[];
+    /** Makes it a map from each name to this value. By default it is a list of names. */
+    value?: DataMap;
+    accepts?: FileFacts['accepts'];
+  };
+}
+
+export interface StartLimit {
+  /** How long it waits for a server to start. */
+  seconds: number;
+  /** The entry's key that changes this. */
+  key?: string;
+  /** The key's unit. By default, seconds. */
+  unit?: 'ms';
+  /** The key limits each call of a tool too. */
+  limitsCalls?: boolean;
+}
+
+/** The keys that lead to each limit, from the top of an entry. One that is left out cannot be set there. */
+export interface LimitKeys {
+  /** The folder that a local server starts in. It is nested as the command is. */
+  folder?: string;
+  /** A list of the tools that may not be used. */
+  blockedTools?: readonly string[];
+  /** A list of the only tools that may be used. */
+  allowedTools?: readonly string[];
 }
 
 export interface ScopeFacts {
@@ -79,6 +117,8 @@ export interface FileFacts {
   variables?: VariableSyntax;
   /** Keys that a new file needs. `{name}` stands for the server's. */
   header?: Readonly<Record<string, string>>;
+  /** Keys, besides those of its forms, whose maps may hold secrets. */
+  otherValueMaps?: readonly string[];
   /** The entry's key and value that switch a server off. */
   disabled?: readonly [key: string, value: boolean];
   /** The agent holds a `<file>.lock` folder while it writes. */

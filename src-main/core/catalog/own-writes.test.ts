@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../changes/apply.ts';
-import { planAdd, planRemove } from '../changes/plan.ts';
+import { applyPlan } from '../applying/apply.ts';
 import { detectAgents } from '../detect/detect.ts';
+import { planAdd, planRemove } from '../planning/plan.ts';
 import { listAgents } from './catalog.ts';
 
 const SERVER = { name: 'demo', command: 'serve', args: ['-v'], env: { MODE: 'quick' } };

@@ -1,6 +1,6 @@
 // Each agent's file on an empty machine, spelled out, so that a change to the catalog shows here.
 import { expect, test } from 'vitest';
-import { locateFiles } from '../changes/locate.ts';
+import { locateFiles } from '../inventory/locate.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { listAgents } from './catalog.ts';
 

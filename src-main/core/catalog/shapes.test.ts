@@ -2,7 +2,7 @@
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { renderConfig } from '../changes/render.ts';
+import { renderConfig } from '../planning/render.ts';
 import { listAgents } from './catalog.ts';
 
 const command = 'serve';

@@ -1,18 +1,26 @@
 // "Check this machine". It changes no file, and starts no server unless told to.
-import { readRecords } from '../changes/history-store.ts';
-import { checkProject } from '../changes/plan.ts';
+
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
+import {
+  type Configured,
+  groupBy,
+  type InventoryOptions,
+  isLive,
+  type SeenFile,
+  takeInventory,
+} from '../inventory/configured.ts';
+import { describeConfigured, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
+import { checkProject } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
+import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
-import { type Configured, groupBy, type InventoryOptions, isLive, type SeenFile, takeInventory } from './configured.ts';
 import { entryFindings } from './entry-findings.ts';
 import { agentFindings, fileFindings, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
-import { describeConfigured, type ListedFile, type ListedServer } from './server-list.ts';
 import { type ServerTest, type TestOptions, testConfigured } from './test-servers.ts';
 
 /** Masked throughout. */

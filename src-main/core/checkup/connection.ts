@@ -1,14 +1,14 @@
 // What an agent would really start for an entry: its own variable syntax, and its own reduced environment.
 import type { McpFacts } from '../catalog/mcp-facts.ts';
-import { asReadBack, dialectOf } from '../changes/plan-file.ts';
 import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
-import { isSecretName } from '../servers/mask-text.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { isSecretName } from '../masking/mask-text.ts';
+import { secretsOf, spellingsOf } from '../masking/secrets.ts';
+import { asReadBack, dialectOf } from '../planning/plan-file.ts';
+import { desktopPath } from '../runtimes/runtime.ts';
 import { readEntry } from '../servers/read-entry.ts';
-import { desktopPath } from '../servers/runtime.ts';
-import { secretsOf, spellingsOf } from '../servers/secrets.ts';
 import { type Piece, piecesOf } from '../servers/values.ts';
-import type { Configured } from './configured.ts';
 
 export interface LocalConnection {
   transport: 'stdio';

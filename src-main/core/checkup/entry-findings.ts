@@ -1,14 +1,15 @@
 // What is wrong with one configured server, found without starting it.
-import { dialectOf } from '../changes/plan-file.ts';
+
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
-import { maskText } from '../servers/mask-text.ts';
+import { type Configured, isLive } from '../inventory/configured.ts';
+import { maskText } from '../masking/mask-text.ts';
+import { dialectOf } from '../planning/plan-file.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import type { Place } from '../sources/examples/example.ts';
 import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
-import { type Configured, isLive } from './configured.ts';
 import { prepareConnection } from './connection.ts';
 import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
 import { addTo, checkValues, portableCopy, rewriteEntry, spellOutCommand } from './fixes.ts';

@@ -1,11 +1,12 @@
 // What is wrong with config files as wholes, and with the agents themselves.
-import { undoneIds } from '../changes/history.ts';
-import { type HistoryRecord, isOfList } from '../changes/history-record.ts';
-import { dialectOf } from '../changes/plan-file.ts';
+
 import { type Detection, isInstalled } from '../detect/detection.ts';
 import { isEmpty, valueAt } from '../formats/data.ts';
+import { isLive, type SeenFile } from '../inventory/configured.ts';
+import { dialectOf } from '../planning/plan-file.ts';
 import { readEntry } from '../servers/read-entry.ts';
-import { isLive, type SeenFile } from './configured.ts';
+import { undoneIds } from '../store/history.ts';
+import { type HistoryRecord, isOfList } from '../store/history-record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
 import { addTo, removeBom } from './fixes.ts';
 

@@ -1,6 +1,6 @@
-import type { Plan } from '../changes/change.ts';
-import type { PlanOptions } from '../changes/plan.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { Plan } from '../planning/change.ts';
+import type { PlanOptions } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;

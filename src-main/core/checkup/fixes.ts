@@ -1,16 +1,17 @@
 // Fixes are ordinary plans, so they are reviewed, applied and undone like any other change.
-import { consents, type FileChange, type Plan, propose, refused, withHidden } from '../changes/change.ts';
-import { readConfig } from '../changes/config-file.ts';
-import type { Location } from '../changes/locate.ts';
-import { planAdd, planAgent } from '../changes/plan.ts';
-import { dialectOf, planFile } from '../changes/plan-file.ts';
+
 import { valueAt } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
+import { readConfig } from '../inventory/config-file.ts';
+import type { Configured, SeenFile } from '../inventory/configured.ts';
+import type { Location } from '../inventory/locate.ts';
+import { consents, type FileChange, type Plan, propose, refused, withHidden } from '../planning/change.ts';
+import { planAdd, planAgent } from '../planning/plan.ts';
+import { dialectOf, planFile } from '../planning/plan-file.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { resolveLaunch } from '../servers/launch.ts';
+import { resolveLaunch } from '../runtimes/launch.ts';
 import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
-import type { Configured, SeenFile } from './configured.ts';
 import type { PlanFix } from './finding.ts';
 
 function planOf({ location, project }: SeenFile, name: string, change: FileChange, more: Partial<Plan> = {}): Plan {

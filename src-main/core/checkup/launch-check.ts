@@ -18,7 +18,7 @@ import {
   nodeVersionOf,
   OLDEST_NODE,
   whyTemporary,
-} from '../servers/runtime.ts';
+} from '../runtimes/runtime.ts';
 import type { LocalConnection } from './connection.ts';
 
 export interface LaunchCheck {

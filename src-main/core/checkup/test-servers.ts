@@ -1,13 +1,14 @@
 // Starts configured servers as their agents would. Only ever called because the user asked.
-import { checkProject } from '../changes/plan.ts';
+
 import { isMap } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { setDeadline } from '../host/deadline.ts';
 import type { ReadHost } from '../host/host.ts';
+import { type Configured, groupBy, type InventoryOptions, isLive, takeInventory } from '../inventory/configured.ts';
+import { maskText } from '../masking/mask-text.ts';
+import { describeServer } from '../masking/secrets.ts';
+import { checkProject } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
-import { maskText } from '../servers/mask-text.ts';
-import { describeServer } from '../servers/secrets.ts';
-import { type Configured, groupBy, type InventoryOptions, isLive, takeInventory } from './configured.ts';
 import { type Prepared, prepareConnection } from './connection.ts';
 import { type CheckLaunch, createLaunchCheck } from './launch-check.ts';
 import { judge, type Verdict, verdictOf } from './verdict.ts';

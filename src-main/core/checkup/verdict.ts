@@ -1,8 +1,8 @@
 // What a handshake showed, in words and without secrets.
 import { stripVTControlCharacters } from 'node:util';
 import { showInvisible } from '../formats/invisible.ts';
+import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
-import { maskText } from '../servers/mask-text.ts';
 import type { Attempt } from './handshake.ts';
 
 export interface Verdict {

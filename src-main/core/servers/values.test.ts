@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listAgents, selectAgents } from '../catalog/catalog.ts';
-import { planAdd } from '../changes/plan.ts';
-import { renderConfig } from '../changes/render.ts';
+import { planAdd } from '../planning/plan.ts';
+import { renderConfig } from '../planning/render.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { literalOrReference, piecesOf, reference, spellValue } from './values.ts';
 

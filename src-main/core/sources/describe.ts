@@ -1,7 +1,7 @@
 // A recipe for people to read: what was understood, with its secrets masked and its inputs marked.
 import { showInvisible } from '../formats/invisible.ts';
-import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../servers/mask-text.ts';
-import { hiddenParts, SHORTEST_REPEATED } from '../servers/secrets.ts';
+import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
+import { hiddenParts, SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type ArgumentGroup, type Input, inputsIn, possibleSecrets, type Recipe, type Template } from './recipe.ts';
 
 /** Text, or the place of an input. */

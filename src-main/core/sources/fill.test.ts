@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { answered, entry, host, npx, recipesIn } from '../../../e2e/support/recipes.ts';
-import { renderConfig } from '../changes/render.ts';
+import { renderConfig } from '../planning/render.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { checkAnswers } from './answers.ts';
 import { describeRecipe, shownText } from './describe.ts';

@@ -1,8 +1,8 @@
 // From a recipe and its answers to a server.
 import { pathsOf, type ReadHost } from '../host/host.ts';
+import { isPlainlyNoSecret } from '../masking/mask-text.ts';
+import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
-import { isPlainlyNoSecret } from '../servers/mask-text.ts';
-import { SHORTEST_REPEATED } from '../servers/secrets.ts';
 import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
 import { literalOrReference, type Piece } from '../servers/values.ts';
 import { type Answers, answerTo } from './answers.ts';

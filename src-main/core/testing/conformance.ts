@@ -1,11 +1,11 @@
 import { deepStrictEqual, equal, ok } from 'node:assert/strict';
 import { type AgentDefinition, LOGIN_METHODS } from '../catalog/definition.ts';
-import { locateFiles } from '../changes/locate.ts';
 import { detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { versionFromOutput } from '../detect/version.ts';
 import { type CommandOutput, type Platform, pathsOf } from '../host/host.ts';
 import { PATH_ROOTS, type PathSpec, resolvePath, templatesOf } from '../host/path-template.ts';
+import { locateFiles } from '../inventory/locate.ts';
 import { readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { writeEntry } from '../servers/write-entry.ts';

@@ -96,6 +96,7 @@ export const claudeCode: AgentDefinition = {
       format: 'json',
       key: 'projects',
       names: (data, project) => project && valueAt(data, ['projects', project, 'disabledMcpServers']),
+      edit: { at: ['disabledMcpServers'] },
     },
     startLimit: { seconds: 30 },
   },

@@ -70,5 +70,6 @@ export const codex: AgentDefinition = {
     },
     environment: 'terminal-reduced',
     startLimit: { seconds: 30, key: 'startup_timeout_sec' },
+    limitKeys: { folder: 'cwd', blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },
   },
 };

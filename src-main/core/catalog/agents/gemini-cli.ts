@@ -86,6 +86,10 @@ export const geminiCli: AgentDefinition = {
       path: '{home}/mcp-server-enablement.json',
       format: 'json',
       names: (data) => isMap(data) && Object.keys(data).filter((name) => valueAt(data, [name, 'enabled']) === false),
+      isLowerCase: true,
+      edit: { at: [], value: { enabled: false } },
     },
+    startLimit: { seconds: 600, key: 'timeout', unit: 'ms', limitsCalls: true },
+    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'] },
   },
 };

@@ -48,6 +48,7 @@ export const githubCopilot: AgentDefinition = {
       format: 'json',
       key: 'disabledMcpServers',
       names: (data) => valueAt(data, ['disabledMcpServers']),
+      edit: { at: ['disabledMcpServers'] },
     },
   },
 };

@@ -48,6 +48,7 @@ export const grok: AgentDefinition = {
       path: '{home}/config.toml',
       format: 'toml',
       names: (data) => valueAt(data, ['disabled_mcp_servers']),
+      edit: { at: ['disabled_mcp_servers'] },
     },
   },
 };

@@ -39,6 +39,7 @@ export const qwenCode: AgentDefinition = {
       format: 'json',
       key: 'mcp',
       names: (data) => valueAt(data, ['mcp', 'excluded']),
+      edit: { at: ['mcp', 'excluded'], accepts: { comments: true } },
     },
   },
 };

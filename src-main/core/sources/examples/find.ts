@@ -1,5 +1,5 @@
 // The one judgement of what is an example: for a paste, for an answer and for the checkup.
-import { describeValue } from '../../servers/secrets.ts';
+import { describeValue } from '../../masking/secrets.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../../servers/server.ts';
 import { addressExamples } from './addresses.ts';
 import { bracketedExamples } from './brackets.ts';

@@ -1,5 +1,5 @@
 // Examples that are one word or phrase: `YOUR_PAT`, `ntn_****`, `sk-...`, `API_KEY`, `your api key`.
-import { isSecretName } from '../../servers/mask-text.ts';
+import { isSecretName } from '../../masking/mask-text.ts';
 import { isSampleHost } from './addresses.ts';
 import { type Example, type Place, type Surroundings, settingAt, spanOf } from './example.ts';
 import {

@@ -1,8 +1,8 @@
 import type { CatalogOptions } from '../../catalog/catalog.ts';
-import { at } from '../../changes/config-file.ts';
-import { readGivenFile } from '../../changes/given-file.ts';
 import { openDocument } from '../../formats/document.ts';
+import { readGivenFile } from '../../host/given-file.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
+import { at } from '../../inventory/config-file.ts';
 import { type Outcome, succeed } from '../../problem.ts';
 import { decodeText, MAX_SOURCE_BYTES } from '../text.ts';
 import { checkManifest } from './check.ts';

@@ -1,5 +1,5 @@
 // Words the question for an example or a variable, and says what kind of answer it takes.
-import { isSecretName } from '../../servers/mask-text.ts';
+import { isSecretName } from '../../masking/mask-text.ts';
 import { type Example, type Place, settingAt } from '../examples/example.ts';
 import { holdsAName, PATH_NOUN, SECRET_NOUN, wordsOf } from '../examples/vocabulary.ts';
 import type { Found, Input, InputType } from '../recipe.ts';

@@ -1,7 +1,7 @@
 // From a server as it was written to a recipe: its examples become inputs.
 import type { ReadHost } from '../../host/host.ts';
+import { isSecretName } from '../../masking/mask-text.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
-import { isSecretName } from '../../servers/mask-text.ts';
 import { withoutCmdWrapper } from '../../servers/server.ts';
 import type { Place } from '../examples/example.ts';
 import { placesOf, surroundingsOf } from '../examples/find.ts';

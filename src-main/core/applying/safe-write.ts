@@ -1,0 +1,117 @@
+// Replaces a file so that, whatever happens, it is whole: either old or new.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode, type FileInfo, type Host, pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import type { Snapshot } from '../inventory/config-file.ts';
+import { siblingPath } from './lock.ts';
+
+/** On Windows, a virus scanner or indexer that has the file open causes these for a moment. */
+const PASSING_ERRORS = ['EPERM', 'EACCES', 'EBUSY'];
+const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800, 1600];
+
+/** Creates a folder and its parents, and gives those that it created, outermost first. */
+export async function createFolders(host: Host, folder: string): Promise<string[]> {
+  const parent = pathsOf(host).dirname(folder);
+  if (parent === folder || (await host.files.stat(folder))) return [];
+  const created = await createFolders(host, parent);
+  try {
+    await host.writer.createFolder(folder);
+    return [...created, folder];
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return created;
+    await removeEmptyFolders(host, created);
+    throw error;
+  }
+}
+
+export async function removeEmptyFolders(host: Host, folders: readonly string[]): Promise<void> {
+  for (const folder of folders.toReversed()) await quietly(host.writer.removeEmptyFolder(folder));
+}
+
+/** Writes a new file to the disk itself. It is owner-only until it is complete, and then like `like`. */
+export async function writeFlushed(host: Host, path: string, bytes: Uint8Array, like?: FileInfo): Promise<void> {
+  const file = await host.writer.create(path);
+  try {
+    await file.write(bytes);
+    // The owner goes first, since changing it clears some mode bits.
+    if (like) await file.setOwner(like.uid, like.gid);
+    if (like) await file.setMode(like.mode);
+    await file.flush();
+  } catch (error) {
+    await quietly(file.close());
+    throw error;
+  }
+  await file.close();
+}
+
+function sameStamp(left: FileInfo | undefined, right: FileInfo | undefined): boolean {
+  const fields = ['kind', 'size', 'mode', 'uid', 'gid', 'modifiedMs'] as const;
+  return fields.every((field) => left?.[field] === right?.[field]);
+}
+
+/** A quick look that can miss a change, and never invents one. */
+export async function looksChanged(host: ReadHost, { target, info }: Snapshot): Promise<boolean> {
+  return (await host.files.lstat(target))?.size !== info?.size;
+}
+
+async function isUnchanged(host: ReadHost, { target, bytes, info }: Snapshot): Promise<boolean> {
+  const now = await host.files.lstat(target);
+  if (!now || !info || !bytes) return !now && !info;
+  if (!sameStamp({ ...now, modifiedMs: 0 }, { ...info, modifiedMs: 0 })) return false;
+  const current = await host.files.read(target, Number.POSITIVE_INFINITY);
+  // Reading a large file takes long enough for a write to land meanwhile.
+  return (
+    current !== undefined && Buffer.compare(current, bytes) === 0 && sameStamp(now, await host.files.lstat(target))
+  );
+}
+
+async function publishNew(host: Host, staged: string, target: string): Promise<boolean> {
+  try {
+    // Unlike a rename, this fails when another program has just created the file.
+    await host.writer.hardLink(staged, target);
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    // Some disks have no hard links.
+    await host.writer.rename(staged, target);
+  }
+  return true;
+}
+
+async function publish(host: Host, before: Snapshot, staged: string | undefined): Promise<boolean> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      if (!(await isUnchanged(host, before))) return false;
+      if (staged !== undefined && !before.info) return await publishNew(host, staged, before.target);
+      await (staged === undefined ? host.writer.remove(before.target) : host.writer.rename(staged, before.target));
+      return true;
+    } catch (error) {
+      const delay = RETRY_DELAYS_MS[attempt];
+      if (host.platform !== 'win32' || !PASSING_ERRORS.includes(errorCode(error)) || delay === undefined) throw error;
+      await sleep(delay);
+    }
+  }
+}
+
+/**
+ * Puts `after` in place of the file, or deletes it. Gives false, with nothing changed, when the file is no
+ * longer as in `before`. `prepared` must have finished before the file is touched.
+ */
+export async function replaceFile(
+  host: Host,
+  {
+    before,
+    after,
+    owner,
+    prepared,
+  }: { before: Snapshot; after?: Uint8Array; owner: string; prepared: Promise<unknown> },
+): Promise<boolean> {
+  const staged = siblingPath(before.target, owner, 'tmp');
+  try {
+    const steps = await Promise.allSettled([after && writeFlushed(host, staged, after, before.info), prepared]);
+    for (const step of steps) if (step.status === 'rejected') throw step.reason;
+    if (!(await publish(host, before, after && staged))) return false;
+    await host.writer.flushFolder(pathsOf(host).dirname(before.target));
+    return true;
+  } finally {
+    await quietly(host.writer.remove(staged));
+  }
+}

@@ -1,0 +1,24 @@
+import type { Data } from '../formats/data.ts';
+import { type Format, MAX_BYTES } from '../formats/syntax.ts';
+import { quietly, type ReadHost } from '../host/host.ts';
+
+/** A side file's data, or undefined when it cannot be read. Large root keys other than `key` are left out. */
+export async function readSettings(
+  host: ReadHost,
+  path: string,
+  format: Format,
+  key?: string,
+): Promise<Data | undefined> {
+  const bytes = await quietly(host.files.read(path, MAX_BYTES[format]));
+  if (!bytes) return undefined;
+  try {
+    // The native parser is many times quicker, and most such files are plain JSON.
+    if (format === 'json') return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // It may have comments.
+  }
+  const { openDocument } = await import('../formats/document.ts');
+  const accepts = { comments: true, trailingCommas: true };
+  const document = await openDocument(bytes, { format, accepts, focus: key === undefined ? [] : [key] });
+  return document.ok ? document.value.parsed.data : undefined;
+}

@@ -1,0 +1,39 @@
+// The one place where system errors become words.
+
+import { type Failure, fail } from '../problem.ts';
+import { errorCode } from './host.ts';
+
+const NO_SPACE = ['disk-full', 'the disk is full', 'Free some space, then try again.'] as const;
+const DENIED = [
+  'permission-denied',
+  'permission was denied',
+  'Check who owns the file and its folder, then try again.',
+] as const;
+
+const CAUSES: Record<string, readonly [code: string, cause: string, hint: string]> = {
+  ENOSPC: NO_SPACE,
+  EDQUOT: NO_SPACE,
+  EFBIG: NO_SPACE,
+  EACCES: DENIED,
+  EPERM: DENIED,
+  EROFS: ['read-only', 'the disk is read-only', 'Make the change where this file is managed.'],
+  EBUSY: ['file-busy', 'another program has it open', 'Close that program, then try again.'],
+  ELOOP: ['link-loop', 'a link on the way points to itself', 'Repair or delete that link, then try again.'],
+  ENOTDIR: ['not-a-folder', 'a file stands where its folder should be', 'Move that file away, then try again.'],
+};
+
+/** `what` starts the sentence: "The file could not be read". */
+export function systemFailure(error: unknown, what: string, path: string): Failure {
+  const system = errorCode(error);
+  const [code, cause, hint] = CAUSES[system] ?? ['io-error', `the system reported ${system}`, 'Try again.'];
+  return fail(code, `${what}: ${cause}.`, hint, { path });
+}
+
+export function staleFailure(path: string): Failure {
+  return fail(
+    'stale',
+    'Another program changed the file after the changes were worked out.',
+    'Review the changes again.',
+    { path },
+  );
+}

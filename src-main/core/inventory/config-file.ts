@@ -1,0 +1,117 @@
+import type { FileFacts } from '../catalog/mcp-facts.ts';
+import { type Document, openDocument } from '../formats/document.ts';
+import { MAX_BYTES } from '../formats/syntax.ts';
+import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
+import { systemFailure } from '../host/system-failure.ts';
+import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { type Entry, type Layout, listEntries } from '../servers/entries.ts';
+
+/** A file as it was when we looked. */
+export interface Snapshot {
+  /** With every link resolved. */
+  target: string;
+  /** Both absent when there is no file. */
+  bytes?: Uint8Array;
+  info?: FileInfo;
+  /** The path that was asked for is a symbolic link to `target`. */
+  isLink: boolean;
+  isReadOnly: boolean;
+}
+
+export interface ConfigFile extends Snapshot {
+  document: Document;
+  entries: Entry[];
+}
+
+/** The real place of a path that need not exist yet. */
+export async function realTarget(host: ReadHost, path: string): Promise<string> {
+  const { dirname, basename, join, resolve } = pathsOf(host);
+  const real = await host.files.realPath(path);
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = await realTarget(host, dirname(path));
+  const isDangling = (await host.files.lstat(path))?.kind === 'link';
+  return isDangling
+    ? realTarget(host, resolve(folder, await host.files.linkTarget(path)))
+    : join(folder, basename(path));
+}
+
+export async function takeSnapshot(host: ReadHost, path: string, { format }: Layout): Promise<Outcome<Snapshot>> {
+  try {
+    const isLink = (await host.files.lstat(path))?.kind === 'link';
+    const target = await realTarget(host, path);
+    const info = await host.files.stat(target);
+    if (!info) return succeed({ target, isLink, isReadOnly: false });
+    if (info.kind !== 'file') {
+      const what = info.kind === 'folder' ? 'a folder' : 'a pipe, socket or device';
+      return fail(
+        'not-a-file',
+        `There is ${what} where the settings file should be.`,
+        'Move it away, then try again.',
+        { path },
+      );
+    }
+    if (info.size > MAX_BYTES[format]) {
+      const message = `The file is too large: Patchbay reads ${format.toUpperCase()} of up to ${MAX_BYTES[format] >> 20} MiB.`;
+      return fail('too-large', message, 'Make the change by hand.', { path });
+    }
+    const bytes = await host.files.read(target, Number.POSITIVE_INFINITY);
+    // The mode counts too, since the system lets an administrator write to anything.
+    const isReadOnly = (info.mode & 0o222) === 0 || !(await host.files.canWrite(target));
+    return succeed({ target, bytes, info, isLink, isReadOnly });
+  } catch (error) {
+    return systemFailure(error, 'The file could not be read', path);
+  }
+}
+
+export function openConfig(
+  bytes: Uint8Array | undefined,
+  { format, accepts, container }: Layout,
+): Promise<Outcome<Document>> {
+  return openDocument(bytes ?? new Uint8Array(), { format, accepts, focus: container.at });
+}
+
+export function at(path: string, { problem }: Failure): Failure {
+  return { ok: false, problem: { ...problem, path } };
+}
+
+/** Unquoted keys, single quotes and the like are no fault in a file that the agent reads as JSON5. */
+function asJson5(failure: Failure): Failure {
+  const { code, line, column } = failure.problem;
+  if (code !== 'syntax') return failure;
+  return fail(
+    'json5-not-edited',
+    `The file is JSON5, which Patchbay does not edit once it goes beyond JSON with comments, as at line ${line}, column ${column}.`,
+    'Make the change by hand.',
+    { line, column },
+  );
+}
+
+export function withEntries(path: string, snapshot: Snapshot, document: Document, layout: Layout): Outcome<ConfigFile> {
+  const entries = listEntries(document, layout);
+  return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : at(path, entries);
+}
+
+/** A missing file reads as an empty one. An unreadable file never does. */
+export async function readConfig(
+  host: ReadHost,
+  path: string,
+  layout: Layout & Pick<FileFacts, 'json5'>,
+): Promise<Outcome<ConfigFile>> {
+  const snapshot = await takeSnapshot(host, path, layout);
+  if (!snapshot.ok) return snapshot;
+  const document = await openConfig(snapshot.value.bytes, layout);
+  if (!document.ok) return at(path, layout.json5 ? asJson5(document) : document);
+  return withEntries(path, snapshot.value, document.value, layout);
+}
+
+/** Why a file that can be read must not be written. */
+export function writeBarrier(file: Snapshot, path: string, followLink: boolean): Failure | undefined {
+  if (file.isReadOnly) {
+    return fail('read-only', 'The file is read-only.', 'Make it writable, or make the change where it is managed.', {
+      path,
+    });
+  }
+  if (!file.isLink || followLink) return undefined;
+  const hint = 'Choose to edit the file that it points to. The link stays a link.';
+  return fail('symbolic-link', `The file is a symbolic link to ${file.target}.`, hint, { path });
+}

@@ -1,0 +1,124 @@
+// Turns a document's lines into what a person may see. Tokens come from the whole document, because a
+// line alone does not show that it is inside a comment, a long string or a map of secrets.
+import { type DataPath, valueAt } from '../formats/data.ts';
+import type { Document } from '../formats/document.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { foldedIn } from '../formats/json/fold.ts';
+import type { Token } from '../formats/syntax.ts';
+import { quote, type Span } from '../formats/text.ts';
+import { maskComment } from './mask-comment.ts';
+import { isReference, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
+import { SHORTEST_REPEATED } from './secrets.ts';
+
+export interface TextPart {
+  text: string;
+  kind?: 'key' | 'value' | 'comment';
+}
+
+export interface MaskOptions {
+  /** Secrets to hide wherever they stand. */
+  known: readonly string[];
+  /** Variables and headers that are shown when they have these very values. */
+  plain?: Readonly<Record<string, string>>;
+  /** How many steps lead to a server's name, which may say "auth" without being secret. */
+  nameDepth: number;
+}
+
+const VALUE_MAPS = /^(env|envs|environment|(http_)?headers|with)$/i;
+/** These hold the names of variables, not their values. */
+const NAME_HOLDERS = /^(env_vars|env_keys|env_http_headers|bearer_token_env_var|bearerTokenEnvVar)$/;
+
+function maskValue(document: Document, path: DataPath, text: string, { known, plain, nameDepth }: MaskOptions): string {
+  const keys = path
+    .filter((step, index) => typeof step === 'string' && !(index === nameDepth && path.length > index + 1))
+    .map(String);
+  if (keys.some((key) => NAME_HOLDERS.test(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
+  if (plain?.[keys.at(-1) ?? ''] === text) return text;
+  if (keys.some((key) => VALUE_MAPS.test(key) || isSecretName(key))) return maskNamedValue(keys.at(-1) ?? '', text);
+  const index = path.at(-1);
+  if (typeof index !== 'number') return maskText(text, known);
+  return maskArgument(text, valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]), known);
+}
+
+/** The text to show for a token, when that is not its own. */
+function standInFor(document: Document, token: Token, options: MaskOptions): string | undefined {
+  const raw = document.text.slice(token.start, token.end);
+  if (token.kind !== 'value') {
+    const shown = token.kind === 'comment' ? maskComment(raw, options.known) : maskText(raw, options.known);
+    return shown === raw ? undefined : shown;
+  }
+  const [folded] = foldedIn(raw, document.folds);
+  if (folded) return `${folded[0]} … ${folded.at(-1)}`;
+  if (
+    typeof token.value === 'boolean' ||
+    /^(null|~|\*[\w-]+|["']?(`\w* ?\$\{)?process\.env\.\w+(\}`)?["']?)$/.test(raw)
+  )
+    return undefined;
+  const text = typeof token.value === 'string' ? token.value : raw;
+  const shown = maskValue(document, token.path, text, options);
+  if (shown === text) return undefined;
+  return /[\r\n]/.test(raw) ? MASK : /^["']/.test(raw) ? quote(shown) : shown;
+}
+
+/** The values that their own key shows to be secret. They may stand again in an argument or a comment. */
+function namedSecrets(tokens: readonly Token[]): Set<string> {
+  const values = tokens.flatMap((token) => {
+    if (token.kind !== 'value' || typeof token.value !== 'string') return [];
+    const isNamed =
+      isSecretName(String(token.path.at(-1))) && !token.path.some((key) => NAME_HOLDERS.test(String(key)));
+    return isNamed ? [token.value] : [];
+  });
+  return new Set(values.filter((value) => value.length >= SHORTEST_REPEATED && !isReference(value)));
+}
+
+/** Tokens are in order and do not overlap, so the first can be found by halving. */
+function tokensWithin(tokens: readonly Token[], { start, end }: Span): Token[] {
+  let [low, high] = [0, tokens.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((tokens[middle] as Token).end > start) high = middle;
+    else low = middle + 1;
+  }
+  while (high < tokens.length && (tokens[high] as Token).start < end) high++;
+  return tokens.slice(low, high);
+}
+
+/** Gives the parts of any stretch of one line. A token that is cut by the stretch is never half masked. */
+export function createMasker(document: Document, options: MaskOptions): (span: Span) => TextPart[] {
+  const { text } = document;
+  let reach = 0;
+  const tokens = document.parsed
+    .tokens()
+    .toSorted((a, b) => a.start - b.start)
+    .filter(({ end }) => {
+      const isCovered = end <= reach;
+      reach = Math.max(reach, end);
+      return !isCovered;
+    });
+  const secrets = namedSecrets(tokens);
+  const judge = (token: Token): { text?: string; known: string[] } => {
+    const words = token.kind === 'key' ? [] : text.slice(token.start, token.end).split(/[\s"'=:,]+/);
+    const whole = token.kind === 'value' ? String(token.value) : '';
+    const known = [...options.known, ...new Set([whole, ...words].filter((word) => secrets.has(word)))];
+    return { text: standInFor(document, token, { ...options, known }), known };
+  };
+  // A token of many lines is judged once.
+  const judged = new Map<Token, ReturnType<typeof judge>>();
+  return ({ start, end }) => {
+    const parts: TextPart[] = [];
+    let at = start;
+    for (const token of tokensWithin(tokens, { start, end })) {
+      if (token.start > at) parts.push({ text: text.slice(at, token.start) });
+      const visible = text.slice(Math.max(at, token.start), Math.min(end, token.end));
+      const standIn = judged.get(token) ?? judge(token);
+      judged.set(token, standIn);
+      const isWhole = token.start >= at && token.end <= end;
+      const partial = (): string =>
+        token.kind === 'comment' ? maskComment(visible, standIn.known) : visible.replace(/\S.*/s, MASK);
+      parts.push({ text: standIn.text === undefined ? visible : isWhole ? standIn.text : partial(), kind: token.kind });
+      at = Math.min(end, token.end);
+    }
+    if (at < end) parts.push({ text: text.slice(at, end) });
+    return parts.map((part) => ({ ...part, text: showInvisible(part.text) }));
+  };
+}

@@ -1,0 +1,151 @@
+import { diffArrays } from 'diff';
+import type { Document } from '../formats/document.ts';
+import { foldedIn } from '../formats/json/fold.ts';
+import { countLineBreaks, type Span } from '../formats/text.ts';
+import { createMasker, type MaskOptions, type TextPart } from '../masking/mask-lines.ts';
+
+export interface DiffLine {
+  /** `comma-added` and `comma-removed` mark a neighbour's line that changes in nothing else. */
+  kind: 'same' | 'added' | 'removed' | 'comma-added' | 'comma-removed';
+  /** Line numbers in the old and the new file. */
+  before?: number;
+  after?: number;
+  /** Masked. */
+  parts: TextPart[];
+}
+
+export interface Diff {
+  hunks: DiffLine[][];
+  added: number;
+  removed: number;
+  /** Changes that lines cannot show. */
+  notes: string[];
+}
+
+interface Line extends Span {
+  text: string;
+  number: number;
+}
+
+interface Row {
+  kind: DiffLine['kind'];
+  before?: Line;
+  after?: Line;
+}
+
+const CONTEXT_LINES = 3;
+const LONG_LINE = 400;
+const CONTEXT_CHARACTERS = 60;
+
+function linesOf({ text, folds }: Document): Line[] {
+  let number = 1;
+  return [...text.matchAll(/([^\r\n]*)(?:\r\n|\n|\r)|([^\r\n]+)$/g)].map((match) => {
+    const content = match[1] ?? match[2] ?? '';
+    const line = { text: content, start: match.index, end: match.index + content.length, number };
+    number += foldedIn(content, folds).reduce((sum, folded) => sum + countLineBreaks(folded), 1);
+    return line;
+  });
+}
+
+/** Whether `longer` is `shorter` with a comma after its value, before any comment. */
+function gainsComma(shorter: string, longer: string): boolean {
+  if (longer.length !== shorter.length + 1) return false;
+  let at = 0;
+  while (at < shorter.length && shorter[at] === longer[at]) at++;
+  const rest = shorter.slice(at);
+  return longer[at] === ',' && longer.slice(at + 1) === rest && /^\s*($|\/[/*]|#)/.test(rest);
+}
+
+function kindOfPair(before: Line, after: Line): Row['kind'] | undefined {
+  if (before.text === after.text) return 'same';
+  if (gainsComma(before.text, after.text)) return 'comma-added';
+  return gainsComma(after.text, before.text) ? 'comma-removed' : undefined;
+}
+
+function rowsOf(before: Line[], after: Line[]): Row[] {
+  const comparator = (left: Line, right: Line): boolean => kindOfPair(left, right) !== undefined;
+  const everything = [
+    { removed: true, added: false, count: before.length },
+    { removed: false, added: true, count: after.length },
+  ];
+  const changes = diffArrays(before, after, { comparator, maxEditLength: 4000 }) ?? everything;
+  let [oldAt, newAt] = [0, 0];
+  return changes.flatMap(({ added, removed, count }) =>
+    Array.from({ length: count }, (): Row => {
+      const old = added ? undefined : before[oldAt++];
+      const fresh = removed ? undefined : after[newAt++];
+      const kind = old && fresh ? (kindOfPair(old, fresh) ?? 'same') : added ? 'added' : 'removed';
+      return { kind, before: old, after: fresh };
+    }),
+  );
+}
+
+function hunksOf(rows: Row[]): Row[][] {
+  const hunks: Span[] = [];
+  for (const [index, row] of rows.entries()) {
+    if (row.kind === 'same') continue;
+    const last = hunks.at(-1);
+    const span = { start: Math.max(0, index - CONTEXT_LINES), end: index + CONTEXT_LINES + 1 };
+    if (last && span.start <= last.end) last.end = span.end;
+    else hunks.push(span);
+  }
+  return hunks.map(({ start, end }) => rows.slice(start, end));
+}
+
+/** How many characters the two texts share at the start, and at the end. */
+function sharedEnds(left: string, right: string): [number, number] {
+  const most = Math.min(left.length, right.length);
+  let [head, tail] = [0, 0];
+  while (head < most && left[head] === right[head]) head++;
+  while (tail < most - head && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
+/** A long line is cut down to the part around the change, as a file of one line needs. */
+function visiblePart(line: Line, changed: Span): Span {
+  if (line.text.length <= LONG_LINE) return line;
+  if (changed.start > line.end || changed.end < line.start)
+    return { start: line.start, end: line.start + LONG_LINE / 2 };
+  return {
+    start: Math.max(line.start, changed.start - CONTEXT_CHARACTERS),
+    end: Math.min(line.end, changed.end + CONTEXT_CHARACTERS),
+  };
+}
+
+export function diffDocuments(before: Document, after: Document, options: MaskOptions): Diff {
+  const [head, tail] = sharedEnds(before.text, after.text);
+  const viewOf = (document: Document): ((line: Line) => TextPart[]) => {
+    const mask = createMasker(document, options);
+    return (line) => {
+      const span = visiblePart(line, { start: head, end: document.text.length - tail });
+      const dots = (isCut: boolean): TextPart[] => (isCut ? [{ text: '…', kind: 'comment' }] : []);
+      return [...dots(span.start > line.start), ...mask(span), ...dots(span.end < line.end)];
+    };
+  };
+  const [viewOld, viewNew] = [viewOf(before), viewOf(after)];
+  const rows = rowsOf(linesOf(before), linesOf(after));
+  const hunks = hunksOf(rows).map((hunk) =>
+    hunk.map(({ kind, before: old, after: fresh }): DiffLine => {
+      const parts = fresh ? viewNew(fresh) : old ? viewOld(old) : [];
+      return { kind, before: old?.number, after: fresh?.number, parts };
+    }),
+  );
+  const bomNote = after.bom
+    ? 'An invisible mark (a byte order mark) goes back at the start of the file.'
+    : 'An invisible mark (a byte order mark) is removed from the start of the file, because this agent cannot read past it.';
+  const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;
+  return { hunks, added: count('added'), removed: count('removed'), notes: before.bom === after.bom ? [] : [bomNote] };
+}
+
+/** A whole document, masked. */
+export function maskDocument(document: Document, options: MaskOptions): string {
+  const mask = createMasker(document, options);
+  return linesOf(document)
+    .map(
+      (line) =>
+        `${mask(line)
+          .map((part) => part.text)
+          .join('')}\n`,
+    )
+    .join('');
+}

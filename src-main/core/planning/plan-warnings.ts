@@ -1,0 +1,69 @@
+// What a person should know before confirming, though it stops nothing.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Location } from '../inventory/locate.ts';
+import { holdsSecret } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
+import { isBatchCommand } from '../runtimes/launch.ts';
+import { withOwnVariablesFor } from '../servers/own-variables.ts';
+import type { Server } from '../servers/server.ts';
+
+export function serverWarnings(server: Server, project: string | undefined): Problem[] {
+  if (!holdsSecret(server)) return [];
+  const hint = 'To keep it out of them, refer to an environment variable instead.';
+  if (project === undefined) {
+    return [{ code: 'secret-in-plain-text', message: 'Your key is saved as plain text in these files.', hint }];
+  }
+  const message = 'A secret would be saved in the project’s files, which are often shared or committed.';
+  return [{ code: 'secret-in-project', message, hint }];
+}
+
+/** Names the agents that may give up sooner than the server needs, and cannot be told to wait. */
+export function startLimitWarnings(agents: readonly AgentDefinition[], seconds: number | undefined): Problem[] {
+  if (seconds === undefined) return [];
+  const others = agents.filter(({ mcp }) => !mcp?.startLimit?.key && (mcp?.startLimit?.seconds ?? 0) < seconds);
+  if (others.length === 0) return [];
+  const message = `The start limit of ${seconds} seconds is not written for ${others.map(({ name }) => name).join(', ')}.`;
+  return [{ code: 'start-limit-left-out', message, hint: 'Patchbay knows no such setting there.' }];
+}
+
+export function agentWarnings(
+  host: ReadHost,
+  { name, mcp }: AgentDefinition,
+  server: Server | undefined,
+  project: string | undefined,
+): Problem[] {
+  const warnings: Problem[] = [];
+  if (mcp?.caution) warnings.push({ code: 'agent-caution', message: mcp.caution.message, hint: mcp.caution.hint });
+  if (server && mcp?.names && !mcp.names.pattern.test(server.name)) {
+    const message = `The name ${server.name} may not work in ${name}.`;
+    warnings.push({ code: 'name-may-not-work', message, hint: `Use a name with ${mcp.names.rule}.` });
+  }
+  if (server && project !== undefined && mcp?.needsCmdWrapper && isBatchCommand(host, server)) {
+    const message = `On Windows, ${name} may not start ${server.command} without “cmd /c”, which would not work on other systems.`;
+    warnings.push({
+      code: 'command-not-portable',
+      message,
+      hint: 'If it fails, set the server up for all projects instead.',
+    });
+  }
+  return warnings;
+}
+
+export function writtenOutWarnings(agent: AgentDefinition, server: Server | undefined): Problem[] {
+  if (!server || withOwnVariablesFor(agent, server) === server) return [];
+  const message = `${agent.name} would fill in the server’s own variable itself, so its value is written into the argument.`;
+  return [
+    { code: 'variable-written-out', message, hint: 'Other users of this computer can see a command’s arguments.' },
+  ];
+}
+
+export function hiddenByLocal({ agent, path }: Location, name: string): Problem {
+  const message = `You have a private server named ${name} for this project, and ${agent.name} uses that one instead.`;
+  return {
+    code: 'server-shadowed',
+    message,
+    hint: `Remove the private one in ${agent.name}, or use another name.`,
+    path,
+  };
+}

@@ -1,0 +1,46 @@
+// Takes a change back as text, in a file that has been edited since. Unlike an edit of the data, that
+// restores an entry's own comments, spelling and place, and an empty container that we filled.
+import { applyPatch, structuredPatch } from 'diff';
+import { type Data, sameData } from '../formats/data.ts';
+import type { Document } from '../formats/document.ts';
+import { type Entry, type Layout, listEntries, setEntry } from '../servers/entries.ts';
+
+function entryIn(document: Document, layout: Layout, name: string): Entry | undefined {
+  const entries = listEntries(document, layout);
+  return entries.ok ? entries.value.find((entry) => entry.name === name) : undefined;
+}
+
+/** History holds an entry as JSON, which has no dates or 64-bit integers. The backup holds it exactly. */
+export function entryValueIn(document: Document, layout: Layout, name: string): Data | undefined {
+  return entryIn(document, layout, name)?.value;
+}
+
+interface Change {
+  layout: Layout;
+  name: string;
+  backup: Document;
+  entryAfter?: Data;
+}
+
+/** Undefined unless the lines still fit, and give the same data as `wanted`, which is the undo as a data edit. */
+export function undoLines(now: Document, wanted: Document, change: Change): Document | undefined {
+  const { layout, name, backup, entryAfter } = change;
+  const ours = setEntry(backup, layout, name, entryIn(backup, layout, name), entryAfter);
+  if (!ours.ok) return undefined;
+  const entry = entryValueIn(wanted, layout, name);
+  // Without the entry, its place in a list and an empty container make no difference.
+  const rest = (document: Document): unknown => {
+    const held = setEntry(document, layout, name, entryIn(document, layout, name), entryAfter ?? entry);
+    const without = held.ok ? setEntry(held.value, layout, name, entryIn(held.value, layout, name), undefined) : held;
+    return without.ok ? without.value.parsed.data : document;
+  };
+  for (const context of [3, 1]) {
+    const patch = structuredPatch('', '', ours.value.text, backup.text, '', '', { context, maxEditLength: 4000 });
+    const text = patch && applyPatch(now.text, patch, { autoConvertLineEndings: false });
+    const parsed = text ? now.parse(text) : undefined;
+    if (!text || !parsed?.ok) continue;
+    const patched = { ...now, text, parsed: parsed.value };
+    if (sameData(entryValueIn(patched, layout, name), entry) && sameData(rest(patched), rest(wanted))) return patched;
+  }
+  return undefined;
+}
