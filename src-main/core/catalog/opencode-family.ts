@@ -1,6 +1,6 @@
 // What OpenCode and the agents forked from it share.
 import { EVERY_FIELD, JSONC, LOCAL_OR_REMOTE } from './forms.ts';
-import type { FileFacts, FileRule, VariableSyntax } from './mcp-facts.ts';
+import type { FileFacts, FileRule, StartLimit, VariableSyntax } from './mcp-facts.ts';
 
 export const OPENCODE_FILE: FileFacts = {
   format: 'json',
@@ -8,7 +8,11 @@ export const OPENCODE_FILE: FileFacts = {
   container: { at: ['mcp'], alsoAt: ['mcp', 'servers'] },
   forms: LOCAL_OR_REMOTE,
   disabled: ['enabled', false],
+  otherValueMaps: ['oauth'],
 };
+
+// Its schema says that the default is 5 seconds, but its code waits 30.
+export const OPENCODE_START_LIMIT: StartLimit = { seconds: 30, key: 'timeout', unit: 'ms', limitsCalls: true };
 
 export const OPENCODE_VARIABLES: VariableSyntax = {
   fields: EVERY_FIELD,

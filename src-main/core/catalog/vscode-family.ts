@@ -26,5 +26,6 @@ export function vscodeMcp(name: string, files: ScopeFacts['files']): McpFacts {
       unset: 'empty',
     },
     environment: 'desktop',
+    limitKeys: { folder: 'cwd' },
   };
 }

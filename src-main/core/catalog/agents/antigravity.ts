@@ -8,7 +8,10 @@ const PRODUCTS = ['antigravity', 'antigravity-ide', 'antigravity-cli'];
 export const antigravity: AgentDefinition = {
   id: 'antigravity',
   name: 'Antigravity',
-  sources: ['Its bundled MCP guide', 'Other tools’ rules and setup guides, for its folders, headers and older file'],
+  sources: [
+    'Its bundled MCP guide',
+    'Other tools’ rules and setup guides, for its folders, headers, OAuth and older file',
+  ],
   // Gemini CLI has the same folder, so only the paths below tell them apart.
   home: { firstOf: ['$ANTIGRAVITY_GEMINI_DIR', '~/.gemini'] },
   commands: [
@@ -33,6 +36,7 @@ export const antigravity: AgentDefinition = {
       format: 'json',
       container: MCP_SERVERS,
       forms: [STDIO, { ...remote('http'), url: 'serverUrl' }, remote('http')],
+      otherValueMaps: ['oauth'],
     },
     user: {
       files: [

@@ -96,7 +96,7 @@ export const claudeCode: AgentDefinition = {
       format: 'json',
       key: 'projects',
       names: (data, project) => project && valueAt(data, ['projects', project, 'disabledMcpServers']),
-      edit: { at: ['disabledMcpServers'] },
+      edit: { at: ['disabledMcpServers'], accepts: { comments: false } },
     },
     startLimit: { seconds: 30 },
   },

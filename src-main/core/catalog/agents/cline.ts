@@ -14,7 +14,10 @@ const FLAT: EntryForm[] = [STDIO, remote('http', 'streamableHttp'), remote('sse'
 export const cline: AgentDefinition = {
   id: 'cline',
   name: 'Cline',
-  sources: ['Cline CLI 3.0.76, run on Linux', 'cline/cline: storage/paths.ts and the extension’s MCP services'],
+  sources: [
+    'Cline CLI 3.0.76, run on Linux',
+    'cline/cline: storage/paths.ts, extensions/mcp and the extension’s MCP services',
+  ],
   home: { firstOf: ['$CLINE_DATA_DIR', '$CLINE_DIR/data', '~/.cline/data'] },
   commands: [{ name: 'cline', version: { args: ['--version'], sample: '3.0.76' } }],
   extensions: [EXTENSION],
@@ -48,6 +51,7 @@ export const cline: AgentDefinition = {
       disabled: ['disabled', true],
       lockFolder: true,
       lockHoldsFile: true,
+      otherValueMaps: ['oauth'],
     },
     user: {
       files: [
@@ -70,5 +74,8 @@ export const cline: AgentDefinition = {
     // Only the extension expands these, so a reference would reach the command line's servers as text.
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE] },
     environment: 'desktop',
+    // The command line's default. The extension waits 60 seconds.
+    startLimit: { seconds: 10, key: 'timeout', limitsCalls: true },
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -25,7 +25,7 @@ export const continueAgent: AgentDefinition = {
   name: 'Continue',
   sources: [
     'Continue CLI 1.5.47, run on Linux',
-    'continuedev/continue: core/util/paths.ts, core/context/mcp/json and packages/config-yaml',
+    'continuedev/continue: core/util/paths.ts, core/context/mcp and packages/config-yaml',
   ],
   home,
   commands: [{ name: 'cn', version: { args: ['--version'], sample: '1.5.47' } }],
@@ -41,6 +41,8 @@ export const continueAgent: AgentDefinition = {
         { ...remote('sse', 'sse'), headers },
       ],
       header: { name: 'Local Config', version: '1.0.0', schema: 'v1' },
+      // A `uses` entry has its inputs under `with`, and its own values under `override`.
+      otherValueMaps: ['with', 'override', 'clientCertificate', 'extraBodyProperties'],
     },
     user: {
       async files(host) {
@@ -85,5 +87,8 @@ export const continueAgent: AgentDefinition = {
     },
     environment: 'desktop',
     hasSecretStore: true,
+    // Only its YAML files take these keys, and only the extension applies the start limit.
+    startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true },
+    limitKeys: { folder: 'cwd' },
   },
 };

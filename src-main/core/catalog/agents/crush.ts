@@ -5,7 +5,7 @@ import { mergedFiles } from '../opencode-family.ts';
 export const crush: AgentDefinition = {
   id: 'crush',
   name: 'Crush',
-  sources: ['charmbracelet/crush: internal/config and internal/shell/expand.go'],
+  sources: ['charmbracelet/crush: internal/config, internal/agent/tools/mcp and internal/shell/expand.go'],
   home: { firstOf: ['$CRUSH_GLOBAL_DATA', '$XDG_DATA_HOME/crush', { win32: '{local}/crush' }, '{share}/crush'] },
   commands: [{ name: 'crush', version: { args: ['--version'], sample: 'crush version v0.100.0' } }],
   // This crush.json is its own record. The one that people edit is in the config folder.
@@ -16,6 +16,7 @@ export const crush: AgentDefinition = {
       container: { at: ['mcp'] },
       forms: [REQUIRED_TYPE_STDIO, remote('http', 'http'), remote('sse', 'sse')],
       disabled: ['disabled', true],
+      otherValueMaps: ['oauth_token'],
     },
     user: {
       files: [
@@ -41,5 +42,8 @@ export const crush: AgentDefinition = {
       escape: { write: (literal) => literal.replace(/[$`]|\\(?=[\\$`"\n]|$)/g, '\\$&'), sequence: /\\([\\$`])/ },
     },
     environment: 'terminal',
+    startLimit: { seconds: 10, key: 'timeout' },
+    // An empty `enabled_tools` allows every tool.
+    limitKeys: { blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },
   },
 };

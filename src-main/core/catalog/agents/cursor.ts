@@ -14,7 +14,11 @@ const CLI_LOGINS = [
 export const cursor: AgentDefinition = {
   id: 'cursor',
   name: 'Cursor',
-  sources: ['cursor.com/docs/mcp', 'Other tools’ detection rules, for the CLI and the app’s folders'],
+  sources: [
+    'cursor.com/docs/mcp',
+    'Other tools’ detection rules, for the CLI and the app’s folders',
+    'Server makers’ setup guides, for OAuth clients',
+  ],
   // Its CLI is also installed as `agent`, a name that Grok's takes too.
   commands: [
     { name: 'cursor-agent', version: { args: ['--version'], sample: '2026.10.01-e373342' } },
@@ -39,7 +43,12 @@ export const cursor: AgentDefinition = {
     },
   },
   mcp: {
-    file: { format: 'json', container: MCP_SERVERS, forms: [STDIO, remote('http'), remote('sse')] },
+    file: {
+      format: 'json',
+      container: MCP_SERVERS,
+      forms: [STDIO, remote('http'), remote('sse')],
+      otherValueMaps: ['auth'],
+    },
     user: {
       files: [{ path: '~/.cursor/mcp.json', why: 'The editor and its command line share this file.' }],
       reload: 'Restart Cursor.',

@@ -10,7 +10,7 @@ export const deepseekHarness: AgentDefinition = {
   id: 'deepseek-harness',
   name: 'DeepSeek Harness',
   aliases: ['dsh'],
-  sources: ['deepseek-ai/deepseek-harness: the READMEs of mcp-client and app-boot'],
+  sources: ['deepseek-ai/deepseek-harness: the READMEs of mcp-client and app-boot, and docs/cordis-tutorial'],
   home: { firstOf: ['$DSH_HOME', '~/.dsh'] },
   // A distributed shell has the same name.
   commands: [
@@ -31,6 +31,7 @@ export const deepseekHarness: AgentDefinition = {
         { ...STDIO, ...row, tag: { key: 'transport', value: 'stdio' } },
         { ...remote('http'), ...row, tag: { key: 'transport', value: 'streamable-http' } },
       ],
+      disabled: ['disabled', true],
     },
     user: {
       files: [{ path: '{home}/cordis.patch.yml', why: 'This file covers all of its profiles.' }],
@@ -40,5 +41,7 @@ export const deepseekHarness: AgentDefinition = {
     environment: 'terminal',
     withholds: /^DSH_|TOKEN|SECRET|PASSWORD|KEY/i,
     names: { pattern: /^[\w-]{1,32}$/, rule: 'at most 32 letters, digits, - and _' },
+    startLimit: { seconds: 60 },
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -19,6 +19,7 @@ export const droid: AgentDefinition = {
       container: MCP_SERVERS,
       forms: [TYPED_STDIO, remote('http', 'http'), remote('sse', 'sse')],
       disabled: ['disabled', true],
+      otherValueMaps: ['oauth'],
     },
     user: {
       files: [{ path: '{home}/mcp.json', why: 'Its usual settings file.' }],
@@ -31,5 +32,7 @@ export const droid: AgentDefinition = {
     },
     variables: { fields: ['env', 'headers'], patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     environment: 'terminal',
+    // With both lists, it ignores the blocked tools.
+    limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },
   },
 };

@@ -66,6 +66,7 @@ export const geminiCli: AgentDefinition = {
       rejectsBom: true,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http', 'http', undefined), { ...remote('http'), url: 'httpUrl' }, remote('sse', 'sse')],
+      otherValueMaps: ['oauth'],
     },
     afterRemoval: 'Type /mcp reload in Gemini CLI.',
     user: {
@@ -87,7 +88,7 @@ export const geminiCli: AgentDefinition = {
       format: 'json',
       names: (data) => isMap(data) && Object.keys(data).filter((name) => valueAt(data, [name, 'enabled']) === false),
       isLowerCase: true,
-      edit: { at: [], value: { enabled: false } },
+      edit: { at: [], value: { enabled: false }, accepts: { comments: false } },
     },
     startLimit: { seconds: 600, key: 'timeout', unit: 'ms', limitsCalls: true },
     limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'] },

@@ -5,7 +5,7 @@ import { BARE_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO, VARIABLE
 export const githubCopilot: AgentDefinition = {
   id: 'github-copilot',
   name: 'GitHub Copilot CLI',
-  sources: ['GitHub Copilot CLI 1.0.102, run on Linux, and its help'],
+  sources: ['GitHub Copilot CLI 1.0.102, run on Linux, and its help and bundled schema'],
   home: { firstOf: ['$COPILOT_HOME', '~/.copilot'] },
   commands: [
     {
@@ -48,7 +48,10 @@ export const githubCopilot: AgentDefinition = {
       format: 'json',
       key: 'disabledMcpServers',
       names: (data) => valueAt(data, ['disabledMcpServers']),
-      edit: { at: ['disabledMcpServers'] },
+      edit: { at: ['disabledMcpServers'], accepts: JSONC },
     },
+    startLimit: { seconds: 60, key: 'timeout', unit: 'ms', limitsCalls: true },
+    // Its list of allowed tools, `tools`, holds "*" for all of them, so it is not one of plain names.
+    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'] },
   },
 };

@@ -37,6 +37,8 @@ export const goose: AgentDefinition = {
         { ...remote('http', 'streamable_http'), fixed, url: 'uri' },
       ],
       disabled: ['enabled', false],
+      // It reads `env` as `envs`.
+      otherValueMaps: ['env'],
     },
     user: {
       files: [
@@ -56,5 +58,7 @@ export const goose: AgentDefinition = {
     hasSecretStore: true,
     dropsEnv: anyName(DROPPED),
     dropsPath: true,
+    // An empty list allows every tool.
+    limitKeys: { folder: 'cwd', allowedTools: ['available_tools'] },
   },
 };

@@ -6,7 +6,7 @@ import { providerMap } from '../logins.ts';
 export const grok: AgentDefinition = {
   id: 'grok',
   name: 'Grok',
-  sources: ['Grok 1.0.41, run on Linux', 'xai-org/grok-build: 07-mcp-servers.md'],
+  sources: ['Grok 1.0.41, run on Linux', 'xai-org/grok-build: 07-mcp-servers.md and xai-grok-config-types/src/mcp.rs'],
   home: { firstOf: ['$GROK_HOME', '~/.grok'] },
   commands: [
     {
@@ -50,5 +50,7 @@ export const grok: AgentDefinition = {
       names: (data) => valueAt(data, ['disabled_mcp_servers']),
       edit: { at: ['disabled_mcp_servers'] },
     },
+    // It takes `cwd`, but does not start the server there.
+    startLimit: { seconds: 30, key: 'startup_timeout_sec' },
   },
 };

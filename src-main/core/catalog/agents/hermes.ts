@@ -4,7 +4,9 @@ import { BRACED_VARIABLE, EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, HTTP_OR_TA
 export const hermes: AgentDefinition = {
   id: 'hermes',
   name: 'Hermes Agent',
-  sources: ['NousResearch/hermes-agent: mcp-config-reference.md, hermes_constants.py and the configuration docs'],
+  sources: [
+    'NousResearch/hermes-agent: mcp-config-reference.md, hermes_constants.py, mcp_tool_transport.py and the configuration docs',
+  ],
   home: { firstOf: ['$HERMES_HOME', { win32: '{local}/hermes', otherwise: '~/.hermes' }] },
   commands: [
     {
@@ -26,6 +28,7 @@ export const hermes: AgentDefinition = {
       container: { at: ['mcp_servers'] },
       forms: [STDIO, ...HTTP_OR_TAGGED_SSE],
       disabled: ['enabled', false],
+      otherValueMaps: ['oauth'],
     },
     user: {
       files: [{ path: '{home}/config.yaml', why: 'Its usual settings file.' }],
@@ -37,5 +40,8 @@ export const hermes: AgentDefinition = {
       reference: '${NAME}',
     },
     environment: 'terminal-reduced',
+    startLimit: { seconds: 60, key: 'connect_timeout' },
+    // Its `tools.include` and `tools.exclude` hold patterns, not plain names.
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -1,14 +1,18 @@
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
 import { providerMap } from '../logins.ts';
-import { mergedFiles, OPENCODE_FILE, OPENCODE_VARIABLES } from '../opencode-family.ts';
+import { mergedFiles, OPENCODE_FILE, OPENCODE_START_LIMIT, OPENCODE_VARIABLES } from '../opencode-family.ts';
 
 const EXTENSION = 'kilocode.kilo-code';
 
 export const kiloCode: AgentDefinition = {
   id: 'kilo-code',
   name: 'Kilo Code',
-  sources: ['Kilo CLI 7.7.7, run on Linux', 'Other tools’ detection rules, for the extension'],
+  sources: [
+    'Kilo CLI 7.7.7, run on Linux',
+    'Other tools’ detection rules, for the extension',
+    'Kilo-Org/kilocode: config/mcp.ts and mcp/index.ts',
+  ],
   home: '{share}/kilo',
   commands: [
     {
@@ -38,5 +42,7 @@ export const kiloCode: AgentDefinition = {
     },
     variables: OPENCODE_VARIABLES,
     environment: 'terminal',
+    startLimit: OPENCODE_START_LIMIT,
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -43,5 +43,8 @@ export const kimiCodeCli: AgentDefinition = {
       reload: 'Start Kimi Code in this project and trust the folder.',
     },
     environment: 'terminal',
+    // These are Kimi Code's keys. The older kimi-cli is not known to read them.
+    startLimit: { seconds: 30, key: 'startupTimeoutMs', unit: 'ms' },
+    limitKeys: { folder: 'cwd', blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },
   },
 };

@@ -10,7 +10,10 @@ const version = { args: ['--version'], sample: 'kiro-cli 2.22.0' };
 export const kiro: AgentDefinition = {
   id: 'kiro',
   name: 'Kiro',
-  sources: ['kiro.dev/docs/mcp/configuration', 'Other tools’ detection rules, for its folders and KIRO_HOME'],
+  sources: [
+    'kiro.dev/docs/mcp/configuration and docs/cli/mcp/configuration',
+    'Other tools’ detection rules, for its folders and KIRO_HOME',
+  ],
   home: { firstOf: ['$KIRO_HOME', '~/.kiro'] },
   commands: [
     { name: 'kiro-cli', version },
@@ -49,5 +52,6 @@ export const kiro: AgentDefinition = {
     variables: { fields: ['env', 'headers'], patterns: [BRACED_VARIABLE], reference: '${NAME}' },
     environment: 'desktop',
     remoteAdvice: sseAdvice('Kiro’s MCP panel'),
+    limitKeys: { blockedTools: ['disabledTools'] },
   },
 };

@@ -7,7 +7,11 @@ const OLDER_HOMES = ['~/.clawdbot', '~/.moltbot'];
 export const openclaw: AgentDefinition = {
   id: 'openclaw',
   name: 'OpenClaw',
-  sources: ['docs.openclaw.ai, on MCP and configuration', 'The code of OpenClaw 2026.9.6, for variables'],
+  sources: [
+    'docs.openclaw.ai, on MCP and configuration',
+    'The code of OpenClaw 2026.9.6, for variables',
+    'openclaw/openclaw: src/agents/mcp-transport-config.ts',
+  ],
   home: { firstOf: ['$OPENCLAW_STATE_DIR', '$OPENCLAW_HOME/.openclaw', '~/.openclaw'] },
   commands: [{ name: 'openclaw', version: { args: ['--version'], sample: 'OpenClaw 2026.9.5 (ec9c1a1)' } }],
   state: ['{home}', ...OLDER_HOMES].flatMap((home) => STATE.map((path) => `${home}/${path}`)),
@@ -41,5 +45,7 @@ export const openclaw: AgentDefinition = {
       },
     },
     environment: 'desktop',
+    startLimit: { seconds: 30, key: 'connectionTimeoutMs', unit: 'ms' },
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -1,11 +1,14 @@
 import type { AgentDefinition } from '../definition.ts';
 import { providerMap } from '../logins.ts';
-import { mergedFiles, OPENCODE_FILE, OPENCODE_VARIABLES } from '../opencode-family.ts';
+import { mergedFiles, OPENCODE_FILE, OPENCODE_START_LIMIT, OPENCODE_VARIABLES } from '../opencode-family.ts';
 
 export const opencode: AgentDefinition = {
   id: 'opencode',
   name: 'OpenCode',
-  sources: ['OpenCode 1.19.5, run on Linux, and its bundle for the other systems'],
+  sources: [
+    'OpenCode 1.19.5, run on Linux, and its bundle for the other systems',
+    'anomalyco/opencode: config/mcp.ts and mcp/index.ts',
+  ],
   home: '{share}/opencode',
   commands: [
     {
@@ -38,5 +41,7 @@ export const opencode: AgentDefinition = {
     },
     variables: OPENCODE_VARIABLES,
     environment: 'terminal',
+    startLimit: OPENCODE_START_LIMIT,
+    limitKeys: { folder: 'cwd' },
   },
 };

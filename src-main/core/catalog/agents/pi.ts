@@ -5,7 +5,7 @@ import { providerMap } from '../logins.ts';
 export const pi: AgentDefinition = {
   id: 'pi',
   name: 'Pi',
-  sources: ['Pi 1.10.0, run on Linux, and its bundled docs/mcp.md'],
+  sources: ['Pi 1.10.0, run on Linux, and its bundled docs/mcp.md', 'earendil-works/pi: extensions/mcp/runtime.ts'],
   home: { firstOf: ['$PI_CODING_AGENT_DIR', '~/.pi/agent'] },
   // It prints a bare version, and a calculator of digits has the same name.
   commands: [
@@ -14,7 +14,13 @@ export const pi: AgentDefinition = {
   state: ['{home}/sessions'],
   login: { files: [{ path: '{home}/auth.json', reader: providerMap('type') }] },
   mcp: {
-    file: { format: 'json', container: MCP_SERVERS, forms: [STDIO, remote('http')], disabled: ['enabled', false] },
+    file: {
+      format: 'json',
+      container: MCP_SERVERS,
+      forms: [STDIO, remote('http')],
+      disabled: ['enabled', false],
+      otherValueMaps: ['oauth'],
+    },
     user: {
       files: [{ path: '{home}/mcp.json', why: 'Pi reads this file from version 0.99 on.' }],
       reload: 'Type /reload in Pi.',
@@ -34,5 +40,7 @@ export const pi: AgentDefinition = {
     },
     environment: 'terminal',
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
+    startLimit: { seconds: 60, key: 'timeout', limitsCalls: true },
+    limitKeys: { folder: 'cwd' },
   },
 };

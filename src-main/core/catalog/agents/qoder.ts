@@ -35,5 +35,6 @@ export const qoder: AgentDefinition = {
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
     environment: 'terminal',
     withholds: /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i,
+    limitKeys: { folder: 'cwd' },
   },
 };

@@ -6,7 +6,7 @@ import { OAUTH_TOKENS } from '../logins.ts';
 export const qwenCode: AgentDefinition = {
   id: 'qwen-code',
   name: 'Qwen Code',
-  sources: ['Qwen Code 0.24.4, run on Linux, and its bundled docs'],
+  sources: ['Qwen Code 0.24.4, run on Linux, and its bundled docs and code'],
   home: { firstOf: ['$QWEN_HOME', '~/.qwen'] },
   commands: [{ name: 'qwen', version: { args: ['--version'], sample: '0.24.4' } }],
   state: [
@@ -25,6 +25,7 @@ export const qwenCode: AgentDefinition = {
       container: MCP_SERVERS,
       // Unlike in Gemini CLI, "url" means SSE whatever the type says.
       forms: [STDIO, { ...remote('http'), url: 'httpUrl' }, remote('sse')],
+      otherValueMaps: ['oauth'],
     },
     user: { files: [{ path: '{home}/settings.json', why: 'Its usual settings file.' }], reload: 'Restart Qwen Code.' },
     project: {
@@ -41,5 +42,8 @@ export const qwenCode: AgentDefinition = {
       names: (data) => valueAt(data, ['mcp', 'excluded']),
       edit: { at: ['mcp', 'excluded'], accepts: { comments: true } },
     },
+    // Unlike in Gemini CLI, `timeout` cannot extend the start. A remote server gets 5 seconds, and none over 300.
+    startLimit: { seconds: 30, key: 'discoveryTimeoutMs', unit: 'ms' },
+    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'] },
   },
 };

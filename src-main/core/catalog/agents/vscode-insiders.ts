@@ -6,7 +6,10 @@ import { vscodeMcp } from '../vscode-family.ts';
 export const vscodeInsiders: AgentDefinition = {
   id: 'vscode-insiders',
   name: 'VS Code Insiders',
-  sources: ['microsoft/vscode: userDataPath.ts, userDataProfile.ts and mcpResourceScannerService.ts', 'Its MCP docs'],
+  sources: [
+    'microsoft/vscode: userDataPath.ts, userDataProfile.ts, mcpPlatformTypes.ts and mcpResourceScannerService.ts',
+    'Its MCP docs',
+  ],
   commands: [{ name: 'code-insiders' }],
   apps: [
     ...macApp('Visual Studio Code - Insiders'),

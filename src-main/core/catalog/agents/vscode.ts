@@ -6,7 +6,10 @@ import { vscodeMcp } from '../vscode-family.ts';
 export const vscode: AgentDefinition = {
   id: 'vscode',
   name: 'VS Code',
-  sources: ['microsoft/vscode: userDataPath.ts, userDataProfile.ts and mcpResourceScannerService.ts', 'Its MCP docs'],
+  sources: [
+    'microsoft/vscode: userDataPath.ts, userDataProfile.ts, mcpPlatformTypes.ts and mcpResourceScannerService.ts',
+    'Its MCP docs',
+  ],
   commands: [{ name: 'code' }],
   apps: [
     ...macApp('Visual Studio Code'),

@@ -40,6 +40,8 @@ export const zed: AgentDefinition = {
       },
       forms: [{ ...STDIO, argsRequired: true }, remote('http')],
       disabled: ['enabled', false],
+      // An extension's server keeps its tokens there.
+      otherValueMaps: ['settings'],
     },
     user: {
       files: [

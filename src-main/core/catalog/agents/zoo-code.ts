@@ -10,7 +10,10 @@ export const zooCode: AgentDefinition = {
   id: 'zoo-code',
   name: 'Zoo Code',
   aliases: ['roo-code'],
-  sources: ['Zoo-Code-Org/Zoo-Code: src/utils/storage.ts and src/services/mcp/McpHub.ts'],
+  sources: [
+    'Zoo-Code-Org/Zoo-Code: src/utils/storage.ts and src/services/mcp/McpHub.ts',
+    'RooCodeInc/Roo-Code: McpHub.ts, for the start limit',
+  ],
   extensions: [ZOO, ROO],
   state: [...inEditorStorage(`${ZOO}/tasks`), ...inEditorStorage(`${ROO}/tasks`)],
   mcp: {
@@ -41,5 +44,8 @@ export const zooCode: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE, /\$\{workspaceFolder\}/], reference: '${env:NAME}' },
     environment: 'desktop',
+    // The MCP SDK's default. An entry's `timeout` limits only calls.
+    startLimit: { seconds: 60 },
+    limitKeys: { folder: 'cwd', blockedTools: ['disabledTools'] },
   },
 };
