@@ -10,6 +10,7 @@ import controlStyles from './styles/controls.css?inline';
 import formStyles from './styles/form.css?inline';
 import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
+import logoStyles from './styles/logo.css?inline';
 import tableStyles from './styles/tables.css?inline';
 
 export type { SetupProps, SetupResult, SetupTheme };
@@ -19,7 +20,9 @@ const LOCAL = { networkMode: 'always', retry: false } as const;
 
 function createShadow(element: HTMLElement): ShadowRoot {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync([baseStyles, controlStyles, formStyles, layoutStyles, listStyles, tableStyles].join('\n'));
+  sheet.replaceSync(
+    [baseStyles, controlStyles, formStyles, layoutStyles, listStyles, logoStyles, tableStyles].join('\n'),
+  );
   const shadow = element.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = [sheet];
   return shadow;
