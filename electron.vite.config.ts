@@ -11,7 +11,7 @@ export default defineConfig({
     build: {
       ...bundled,
       rolldownOptions: {
-        input: { main: 'src-main/app/standalone/main.ts' },
+        input: { main: 'src-main/app/standalone/main.ts', worker: 'src-main/app/engine/worker.ts' },
         output: {
           format: 'cjs',
           entryFileNames: '[name].cjs',

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { build } from 'vite';
+import { build, type Plugin, type Rolldown } from 'vite';
 
 const NODE_ENTRIES = {
   index: 'src-main/core/index.ts',
@@ -16,13 +16,51 @@ const PEERS = /^(electron|react|react-dom)($|\/)/;
 const common = { target: 'es2023', minify: false, license: { fileName: 'LICENSES.md' } };
 const output = { format: 'es', entryFileNames: '[name].js', chunkFileNames: 'parts/[name]-[hash].js' } as const;
 
+/** The engine's worker as one script that needs only Node, and the licences of what is in it. */
+async function bundleWorker(): Promise<{ code: string; licenses: string | Uint8Array }> {
+  const built = await build({
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
+    build: {
+      ...common,
+      ssr: true,
+      minify: true,
+      write: false,
+      rolldownOptions: {
+        input: 'src-main/app/engine/worker.ts',
+        output: { format: 'cjs', codeSplitting: false, dynamicImportInCjs: false },
+      },
+    },
+  });
+  const [script, ...assets] = (built as Rolldown.RolldownOutput).output;
+  const licenses = assets.find(({ fileName }) => fileName === common.license.fileName);
+  if (licenses?.type !== 'asset') throw new Error('The worker was built without its licences.');
+  // Node evaluates the text as a script, whose top-level names would otherwise become globals.
+  return { code: `(() => {${script.code}\n})();`, licenses: licenses.source };
+}
+
+/** A host that bundles its main process would leave a worker's file behind, so the library holds it as text. */
+function inlineWorker(): Plugin {
+  return {
+    name: 'inline-worker',
+    async load(id) {
+      if (!id.endsWith('/src-main/app/worker-script.ts')) return undefined;
+      const { code, licenses } = await bundleWorker();
+      this.emitFile({ type: 'asset', fileName: 'LICENSES-worker.md', source: licenses });
+      return `export const script = ${JSON.stringify(code)};\nexport const isCode = true;`;
+    },
+  };
+}
+
 async function buildForNode(): Promise<void> {
   await build({
     configFile: false,
     logLevel: 'warn',
+    plugins: [inlineWorker()],
     // A host that bundles its main process would get jsonc-parser's UMD build, which breaks when bundled,
-    // and Node cannot load its ES build. So that one library is built in.
-    ssr: { noExternal: ['jsonc-parser'], resolve: { mainFields: ['module', 'main'] } },
+    // and Node cannot load its ES build. So it is built in, and so is birpc, which only the Electron entry needs.
+    ssr: { noExternal: ['jsonc-parser', 'birpc'], resolve: { mainFields: ['module', 'main'] } },
     build: {
       ...common,
       ssr: true,

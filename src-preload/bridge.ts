@@ -2,7 +2,7 @@ import { contextBridge, ipcRenderer } from 'electron';
 import { type Bridge, type Method, PROGRESS_CHANNEL, REQUEST_CHANNEL, type ScanProgress } from './contract.ts';
 
 function request<M extends Method>(method: M): Bridge[M] {
-  return ((given: unknown) => ipcRenderer.invoke(REQUEST_CHANNEL, method, given)) as Bridge[M];
+  return (async (given: unknown) => JSON.parse(await ipcRenderer.invoke(REQUEST_CHANNEL, method, given))) as Bridge[M];
 }
 
 /** Call it in the window's preload script. It exposes named functions, and nothing of Electron's own. */

@@ -213,5 +213,6 @@ export type Bridge = { [M in Method]: (given: Given<M>) => Promise<Outcome<Answe
   onScanProgress(listener: (progress: ScanProgress) => void): () => void;
 };
 
+/** Its answers are JSON text, so they hold plain data only. */
 export const REQUEST_CHANNEL = 'patchbay:request';
 export const PROGRESS_CHANNEL = 'patchbay:scan-progress';

@@ -92,17 +92,12 @@ test('a crashed page comes back with a note', async ({ sandbox, launch }) => {
 
 test('an error in main, or in a screen, leaves a way to go on', async ({ sampleHome: box, launch }) => {
   const { app, page, errors } = await launch(box);
-  await pasteServer(page, 'acme');
-  await app.evaluate(() => {
-    const { randomUUID } = crypto;
-    crypto.randomUUID = () => {
-      crypto.randomUUID = randomUUID;
-      throw new Error('made-up fault');
-    };
+  await app.evaluate(({ dialog }) => {
+    dialog.showOpenDialog = () => Promise.reject(new Error('made-up fault'));
   });
+  await pasteServer(page, 'acme');
+  expect((await ask(page, 'pickProject')).problem.message).toBe('Something went wrong inside Patchbay.');
   await press(page, 'Review changes');
-  await expect(page.getByRole('alert')).toContainText('Something went wrong inside Patchbay.');
-  await press(page.getByRole('alert'), 'Try again');
   await expect(page.getByRole('button', { name: 'Change 5 files' })).toBeEnabled();
 
   await page.evaluate(() => {

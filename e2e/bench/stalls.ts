@@ -1,9 +1,14 @@
-// How long the real window stands still while it changes a very large file.
-import { _electron } from '@playwright/test';
-import { pasteServer, press } from '../support/app.ts';
-import { createSandbox, ROOT } from '../support/sandbox.ts';
-import { claudeFile } from './claude-file.ts';
+// How long the real app stands still while it works on very large texts.
+import { _electron, type Page } from '@playwright/test';
+import { heading, paste, press } from '../support/app.ts';
+import { HARD_TEXTS } from '../support/hard-texts.ts';
+import { createSandbox, ROOT, type Sandbox } from '../support/sandbox.ts';
+import { LARGE_FILES } from './large-files.ts';
 import { median } from './pairs.ts';
+
+const LIMIT_MS = 100;
+const ROUNDS = 3;
+const PATIENCE_MS = 300_000;
 
 /** Keeps the longest gap between two turns of `again`, which is source text since it runs in another process. */
 const watchGaps = (again: string) => `{
@@ -17,19 +22,39 @@ const watchGaps = (again: string) => `{
   turn();
 }`;
 
-async function longestGaps(electron, content: string): Promise<number[]> {
-  const box = createSandbox({ '.claude.json': content });
-  box.command('claude', 'echo "2.1.358 (Claude Code)"');
+type Work = (page: Page) => Promise<void>;
+
+async function addServer(page: Page) {
+  await paste(page, 'acme');
+  await press(page, 'Choose agents');
+  await page.getByText(/We found 1 agent on this computer/).waitFor();
+  await press(page, 'Review changes');
+  await press(page, 'Change 1 file');
+  await page.getByRole('heading', { name: /is saved in/ }).waitFor();
+}
+
+async function checkMachine(page: Page) {
+  await press(page, 'Check this machine');
+  await page.getByRole('tab', { name: /Servers/ }).waitFor();
+}
+
+/** Through the bridge, since a text box takes far longer to lay out a million characters than main to pass them on. */
+async function readLargePaste(page: Page) {
+  const source = HARD_TEXTS['one YAML file'](1 << 20);
+  const outcome = await page.evaluate((text) => window.patchbay.readSource({ source: text }), source);
+  if (!outcome.ok) throw new Error(outcome.problem.message);
+}
+
+async function longestGaps(electron, box: Sandbox, work: Work): Promise<number[]> {
   const env = { ...box.env, ...electron.env };
   const app = await _electron.launch({ executablePath: electron.file, args: [ROOT, ...electron.flags], env });
   try {
     const page = await app.firstWindow();
-    await pasteServer(page, 'acme');
+    page.setDefaultTimeout(PATIENCE_MS);
+    await heading(page).waitFor();
     await app.evaluate(watchGaps('setTimeout'));
     await page.evaluate(watchGaps('requestAnimationFrame'));
-    await press(page, 'Review changes');
-    await press(page, 'Change 1 file');
-    await page.getByRole('heading', { name: /is saved in/ }).waitFor();
+    await work(page);
     return [await app.evaluate('longestGap'), await page.evaluate('longestGap')];
   } finally {
     await app.close();
@@ -37,10 +62,27 @@ async function longestGaps(electron, content: string): Promise<number[]> {
   }
 }
 
+async function reportStalls(electron, title: string, createHome: () => Sandbox, work: Work) {
+  const runs: number[][] = [];
+  for (let round = 0; round < ROUNDS; round++) runs.push(await longestGaps(electron, createHome(), work));
+  const inMain = runs.map(([gap]) => Math.round(gap));
+  const worst = Math.max(...inMain);
+  const frames = Math.round(median(runs.map(([, gap]) => gap)));
+  const over = worst > LIMIT_MS ? ' (over)' : '';
+  console.log(`| ${title} | ${median(inMain)} ms | ${worst} ms${over} | ${LIMIT_MS} ms | ${frames} ms |`);
+}
+
 export async function measureStalls({ electron }) {
-  const content = claudeFile(60);
-  const runs = [];
-  for (let round = 0; round < 5; round++) runs.push(await longestGaps(electron, content));
-  const [main, frames] = [0, 1].map((side) => Math.round(median(runs.map((gaps) => gaps[side]))));
-  console.log(`\nIn the app, the longest stall with a 60 MB file: ${main} ms in main, ${frames} ms between frames.`);
+  console.log('\n| Longest pause | Main, median | Main, worst | At most | Between frames |\n|---|---|---|---|---|');
+  for (const { title, path, command, content } of LARGE_FILES) {
+    const text = content();
+    const createHome = () => {
+      const box = createSandbox({ [path]: text });
+      box.command(command[0], `echo "${command[1]}"`);
+      return box;
+    };
+    await reportStalls(electron, `Adding a server, ${title}`, createHome, addServer);
+    await reportStalls(electron, `Check this machine, ${title}`, createHome, checkMachine);
+  }
+  await reportStalls(electron, 'Reading a 1 MiB YAML paste', createSandbox, readLargePaste);
 }

@@ -73,7 +73,7 @@ test('the tarball has the licences of what is built into it, and no sources or t
     tarball,
     ...names.filter((name) => /library.*LICENSES/.test(name)),
   );
-  for (const name of ['@tanstack/react-query', 'lucide-react', 'jsonc-parser']) {
+  for (const name of ['@tanstack/react-query', 'lucide-react', 'jsonc-parser', 'birpc', 'yaml', 'zod']) {
     expect(notices).toContain(`## ${name} - `);
   }
 });

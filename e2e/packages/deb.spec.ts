@@ -81,8 +81,8 @@ test('its asar has built files only', () => {
 
 function start(box, flags: string[]) {
   return spawn(inApp(ID), ['--disable-gpu', ...flags], {
-    // With the fuse on, this would turn the app into a plain Node.
-    env: { ...stage().env, ...box.env, ELECTRON_RUN_AS_NODE: '1' },
+    // With their fuses on, these would turn the app into a plain Node, and keep its worker from starting.
+    env: { ...stage().env, ...box.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '--require=./missing.cjs' },
     cwd: box.home,
     stdio: ['ignore', 'ignore', 'pipe'],
     ...(isRoot && { uid: NOBODY, gid: NOBODY }),

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
 import { heading, press } from '../support/app.ts';
+import { hangingCommand, isAlive } from '../support/hanging-command.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { test as base, runTool } from './installs.ts';
 
@@ -80,25 +81,6 @@ const mainTraces = (app) =>
     );
     return { listeners: listeners.sort(), env: { ...process.env }, cwd: process.cwd() };
   });
-
-function isAlive(pid: number) {
-  const stat = `/proc/${pid}/stat`;
-  // In a container, an orphan that has ended may never be reaped.
-  return fs.existsSync(stat) && !/\) Z /.test(fs.readFileSync(stat, 'utf8'));
-}
-
-/** A command that never answers. `started` gives the id of its next run. */
-function hangingCommand(box, name: string) {
-  const file = box.command(name, `echo $$ > "${box.at(`${name}.pid`)}"\nexec /bin/sleep 120`);
-  async function started() {
-    await expect.poll(() => box.exists(`${name}.pid`) && box.read(`${name}.pid`)).toMatch(/\d\n/);
-    const pid = Number(box.read(`${name}.pid`));
-    fs.rmSync(box.at(`${name}.pid`));
-    expect(isAlive(pid)).toBe(true);
-    return pid;
-  }
-  return { file, started };
-}
 
 test('styles leak in neither direction', async ({ probeHost, sampleHome, launch }) => {
   const { page, attach, mount } = await open(launch, sampleHome, probeHost);
@@ -190,4 +172,81 @@ test('unmounting and dispose() end what was started, and leave main as it was', 
   await dispose();
   await dispose();
   await expect.poll(() => mainTraces(app)).toEqual(before);
+});
+
+test('a host that exits without dispose() leaves no server running', async ({ probeHost, sampleHome, launch }) => {
+  const server = hangingCommand(sampleHome, 'slow-server');
+  const { app, page, attach, mount } = await open(launch, sampleHome, probeHost);
+  await attach({ server: { name: 'probe', command: server.file } });
+  await mount('first');
+  await press(page, 'Choose agents');
+  await expect(page.getByText(/We found \d+ agents on this computer/)).toBeVisible();
+  await press(page, 'Review changes');
+  await press(page, /Change \d files/);
+  await press(page, 'Test the server');
+  const pid = await server.started();
+  await app.evaluate((electron) => {
+    // Without the view's own event, only the exit is left to end it.
+    globalThis.window.webContents.removeAllListeners('destroyed');
+    setImmediate(() => electron.app.exit());
+  });
+  await expect.poll(() => isAlive(pid), { timeout: 8000 }).toBe(false);
+});
+
+for (const [kind, workers] of [
+  ['data', 2],
+  ['a function', 0],
+] as const) {
+  test(`a definition whose files are ${kind} is set up, in ${workers} workers`, async ({
+    probeHost,
+    sandbox,
+    launch,
+  }) => {
+    const box = sandbox();
+    box.command('acme', 'echo acme 1.2.0');
+    const { app, page, mount } = await open(launch, box, probeHost);
+    const isNeeded = () => app.evaluate(() => globalThis.patchbay.isSetupNeeded(globalThis.options));
+    await app.evaluate(
+      (_, [server, isData]) => {
+        const rules = [{ path: '~/.acme/mcp.json', why: 'Its only file.' }];
+        const form = { transport: 'stdio', command: 'command', args: 'args', env: 'env' };
+        const acme = {
+          id: 'acme',
+          name: 'Acme',
+          sources: ['Made up'],
+          commands: [{ name: 'acme', version: { args: ['--version'], sample: 'acme 1.2.0' } }],
+          mcp: {
+            file: { format: 'json', container: { at: ['mcpServers'] }, forms: [form] },
+            user: { files: isData ? rules : async () => rules, reload: 'Restart Acme.' },
+            environment: 'desktop',
+          },
+        };
+        globalThis.workers = 0;
+        process.on('worker', () => globalThis.workers++);
+        globalThis.options = { server, definitions: [acme] };
+        globalThis.patchbay.attach(globalThis.window.webContents, globalThis.options);
+      },
+      [SERVER, kind === 'data'] as const,
+    );
+    expect(await isNeeded()).toBe(true);
+    await mount('first');
+    await press(page, 'Choose agents');
+    await expect(page.getByText(/We found 1 agent on this computer/)).toBeVisible();
+    expect(await app.evaluate(() => globalThis.workers)).toBe(workers);
+    await press(page, 'Review changes');
+    await press(page, 'Change 1 file');
+    await expect(heading(page)).toHaveText(/is saved in/);
+    expect(JSON.parse(box.read('.acme/mcp.json')).mcpServers.probe.args).toEqual(SERVER.args);
+    expect(await isNeeded()).toBe(false);
+  });
+}
+
+test('isSetupNeeded() rejects with the problem of a missing manifest', async ({ probeHost, sandbox, launch }) => {
+  const box = sandbox();
+  const { app } = await open(launch, box, probeHost);
+  const rejection = await app.evaluate(
+    (_, manifest) => globalThis.patchbay.isSetupNeeded({ manifest }).catch(({ name, problem }) => [name, problem.code]),
+    box.at('setup.json'),
+  );
+  expect(rejection).toEqual(['UsageError', 'no-such-file']);
 });

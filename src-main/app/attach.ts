@@ -1,8 +1,10 @@
 // The one place where messages from a window enter. Importing this does nothing.
 import type { WebContents } from 'electron';
 import { REQUEST_CHANNEL } from '../../src-preload/contract.ts';
-import { fail } from '../core/problem.ts';
+import { fail, orThrow } from '../core/problem.ts';
+import { createDesktop } from './desktop.ts';
 import type { AttachOptions } from './options.ts';
+import { startEngine } from './start-engine.ts';
 
 export type { AttachOptions };
 
@@ -10,6 +12,8 @@ export interface Attachment {
   /** Stops answering, and ends any process that was started. A write that is under way is finished. */
   dispose(): Promise<void>;
 }
+
+const UNTRUSTED = fail('untrusted-sender', 'This page may not use Patchbay.', 'Go back to the setup page.');
 
 /** A file's origin is "null", which every file shares. */
 function identityOf(url: string): string | undefined {
@@ -20,7 +24,6 @@ function identityOf(url: string): string | undefined {
 
 /** Answers the `<Setup>` screen in one view. It ends by itself when the view is destroyed. */
 export function attach(webContents: WebContents, options: AttachOptions = {}): Attachment {
-  const ending = new AbortController();
   const { ipc } = webContents;
   let firstPage = identityOf(webContents.getURL());
   const pin = (_event: unknown, url: string): void => {
@@ -28,26 +31,22 @@ export function attach(webContents: WebContents, options: AttachOptions = {}): A
   };
   const isTrusted =
     options.isTrustedUrl ?? ((url: string): boolean => firstPage !== undefined && identityOf(url) === firstPage);
-  // The core loads while the window does.
-  const service = import('./service.ts').then(({ createService }) =>
-    createService(webContents, options, ending.signal),
-  );
+  // The engine loads while the window does.
+  const engine = startEngine(options, createDesktop(options, webContents));
+  let stopped: Promise<void> | undefined;
 
   ipc.handle(REQUEST_CHANNEL, async ({ senderFrame }, method: unknown, given: unknown) => {
     const isOwnPage = senderFrame !== null && senderFrame === webContents.mainFrame && isTrusted(senderFrame.url);
-    if (!isOwnPage) return fail('untrusted-sender', 'This page may not use Patchbay.', 'Go back to the setup page.');
-    return (await service).answer(method, given);
+    return isOwnPage ? (await engine).answer(method, given) : JSON.stringify(UNTRUSTED);
   });
 
-  async function dispose(): Promise<void> {
-    if (!ending.signal.aborted) {
-      ending.abort();
-      ipc.removeHandler(REQUEST_CHANNEL);
-      webContents.off('did-navigate', pin).off('destroyed', onDestroyed);
-    }
-    await (await service).idle();
+  async function stop(): Promise<void> {
+    ipc.removeHandler(REQUEST_CHANNEL);
+    webContents.off('did-navigate', pin).off('destroyed', onDestroyed);
+    await (await engine).stop();
   }
 
+  const dispose = (): Promise<void> => (stopped ??= stop());
   const onDestroyed = (): void => void dispose();
   webContents.on('did-navigate', pin).on('destroyed', onDestroyed);
   return { dispose };
@@ -55,5 +54,10 @@ export function attach(webContents: WebContents, options: AttachOptions = {}): A
 
 /** True until some agent has the server. Rejects when the manifest cannot be used. */
 export async function isSetupNeeded(options: AttachOptions): Promise<boolean> {
-  return (await import('./installed.ts')).isOfferMissing(options);
+  const engine = await startEngine(options, createDesktop(options));
+  try {
+    return orThrow(await engine.isSetupNeeded());
+  } finally {
+    await engine.stop();
+  }
 }

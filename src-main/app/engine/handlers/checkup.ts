@@ -1,15 +1,14 @@
 // "Check this machine", and the report that is made from it.
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { BrowserWindow, clipboard, dialog } from 'electron';
-import { type Checkup, examine, withTests } from '../../core/checkup/checkup.ts';
-import { anonymize, reportJson } from '../../core/checkup/report.ts';
-import { reportMarkdown } from '../../core/checkup/report-markdown.ts';
-import { testConfigured } from '../../core/checkup/test-servers.ts';
-import { readGivenFile } from '../../core/host/given-file.ts';
-import { systemFailure } from '../../core/host/system-failure.ts';
-import { orThrow } from '../../core/problem.ts';
-import { type Context, forDisplay, type Handlers, pickPath, refuse, restartTests } from '../context.ts';
+import { type Checkup, examine, withTests } from '../../../core/checkup/checkup.ts';
+import { anonymize, reportJson } from '../../../core/checkup/report.ts';
+import { reportMarkdown } from '../../../core/checkup/report-markdown.ts';
+import { testConfigured } from '../../../core/checkup/test-servers.ts';
+import { readGivenFile } from '../../../core/host/given-file.ts';
+import { systemFailure } from '../../../core/host/system-failure.ts';
+import { orThrow } from '../../../core/problem.ts';
+import { type Context, forDisplay, type Handlers, refuse, restartTests } from '../context.ts';
 import type { Scanner } from './scan.ts';
 
 type Own = 'checkup' | 'testListed' | 'previewReport' | 'copyReport' | 'saveReport' | 'openReport';
@@ -17,7 +16,7 @@ type Own = 'checkup' | 'testListed' | 'previewReport' | 'copyReport' | 'saveRepo
 const filters = [{ name: 'Patchbay report', extensions: ['json'] }];
 
 export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Own> {
-  const { machine, checkups, options } = context;
+  const { desktop, machine, checkups, options } = context;
   const anonymous = async (id: string): Promise<Checkup> =>
     anonymize(await machine.current(), checkups.get(id).checkup);
 
@@ -43,24 +42,21 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
       const checkup = await anonymous(checkupId);
       return { markdown: reportMarkdown(checkup), json: reportJson(checkup) };
     },
-    copyReport: async ({ checkupId }) => void (await clipboard.writeText(reportMarkdown(await anonymous(checkupId)))),
+    copyReport: async ({ checkupId }) => void (await desktop.copyText(reportMarkdown(await anonymous(checkupId)))),
     async saveReport({ checkupId }) {
       const checkup = await anonymous(checkupId);
-      const window = BrowserWindow.fromWebContents(context.webContents);
-      const asking = { defaultPath: `patchbay-report-${checkup.time.slice(0, 10)}.json`, filters };
-      const { canceled, filePath } = await (window
-        ? dialog.showSaveDialog(window, asking)
-        : dialog.showSaveDialog(asking));
-      if (canceled) return undefined;
+      const defaultPath = `patchbay-report-${checkup.time.slice(0, 10)}.json`;
+      const filePath = await desktop.pickSavePath({ defaultPath, filters });
+      if (filePath === undefined) return undefined;
       await writeFile(filePath, reportJson(checkup), { mode: 0o600 }).catch((error) =>
         orThrow(systemFailure(error, 'The report could not be saved', filePath)),
       );
       return forDisplay(context, filePath);
     },
     async openReport() {
-      const path = await pickPath(context, { properties: ['openFile'], filters });
+      const path = await desktop.pickPath({ kind: 'file', filters });
       if (path === undefined) return undefined;
-      const { MAX_REPORT_BYTES, parseReport } = await import('../../core/checkup/report-schema.ts');
+      const { MAX_REPORT_BYTES, parseReport } = await import('../../../core/checkup/report-schema.ts');
       return {
         file: basename(path),
         checkup: orThrow(parseReport(orThrow(await readGivenFile(machine.launched, path, MAX_REPORT_BYTES)))),

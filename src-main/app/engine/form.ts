@@ -1,9 +1,9 @@
 // A recipe's inputs as a window shows them.
-import type { Form, InputView } from '../../src-preload/contract.ts';
-import { maskText } from '../core/masking/mask-text.ts';
-import { type Answers, answerTo } from '../core/sources/answers.ts';
-import { contextOf, describeRecipe } from '../core/sources/describe.ts';
-import type { Input, Recipe } from '../core/sources/recipe.ts';
+import type { Form, InputView } from '../../../src-preload/contract.ts';
+import { maskText } from '../../core/masking/mask-text.ts';
+import { type Answers, answerTo } from '../../core/sources/answers.ts';
+import { contextOf, describeRecipe } from '../../core/sources/describe.ts';
+import type { Input, Recipe } from '../../core/sources/recipe.ts';
 
 /** A saved answer that a window must not see: a secret, or text that looks like one. */
 export function isKeptInMain(input: Input, saved: Answers): boolean {

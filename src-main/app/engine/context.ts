@@ -1,23 +1,22 @@
-import { BrowserWindow, dialog, type OpenDialogOptions, type WebContents } from 'electron';
-import type { Answer, Given, Method, Scope } from '../../src-preload/contract.ts';
-import type { Examination } from '../core/checkup/checkup.ts';
-import { mapDeep } from '../core/checkup/report.ts';
-import { withTilde } from '../core/host/host.ts';
-import { fail, orThrow } from '../core/problem.ts';
-import type { Server } from '../core/servers/server.ts';
-import type { Answers } from '../core/sources/answers.ts';
-import type { Recipe } from '../core/sources/recipe.ts';
+import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
+import type { Examination } from '../../core/checkup/checkup.ts';
+import { mapDeep } from '../../core/checkup/report.ts';
+import { withTilde } from '../../core/host/host.ts';
+import { fail, orThrow } from '../../core/problem.ts';
+import type { Server } from '../../core/servers/server.ts';
+import type { Answers } from '../../core/sources/answers.ts';
+import type { Recipe } from '../../core/sources/recipe.ts';
 import type { Held } from './held.ts';
 import type { Machine } from './machine.ts';
-import type { AttachOptions } from './options.ts';
+import type { Desktop, Settings } from './protocol.ts';
 
 /** A handler throws a `UsageError` for a problem that the window should show. */
 export type Handlers<M extends Method = Method> = { [K in M]: (given: Given<K>) => Promise<Answer<K>> };
 
 /** What the handlers of one window share. */
 export interface Context {
-  webContents: WebContents;
-  options: AttachOptions;
+  desktop: Desktop;
+  options: Settings;
   machine: Machine;
   /** Aborts when the window goes. */
   signal: AbortSignal;
@@ -48,14 +47,6 @@ export function forDisplay<T>({ machine }: Context, value: T): T {
   return mapDeep(value, {
     text: (text, key) => (key === 'text' || key === 'snippet' ? text : withTilde(machine.launched, text)),
   });
-}
-
-export async function pickPath({ webContents }: Context, options: OpenDialogOptions): Promise<string | undefined> {
-  const window = BrowserWindow.fromWebContents(webContents);
-  const { canceled, filePaths } = await (window
-    ? dialog.showOpenDialog(window, options)
-    : dialog.showOpenDialog(options));
-  return canceled ? undefined : filePaths[0];
 }
 
 /** Ends the tests that are running, and gives the signal for new ones. */

@@ -1,10 +1,10 @@
 // The computer as a terminal would see it. The login shell is asked at most once, and never waited for
 // by anything that can do without it.
-import type { Host } from '../core/host/host.ts';
-import { readLoginEnvironment } from '../core/host/login-shell.ts';
-import { createHost } from '../core/host/node-host.ts';
-import type { Problem } from '../core/problem.ts';
-import type { AttachOptions } from './options.ts';
+import type { Host } from '../../core/host/host.ts';
+import { readLoginEnvironment } from '../../core/host/login-shell.ts';
+import { createHost } from '../../core/host/node-host.ts';
+import type { Problem } from '../../core/problem.ts';
+import type { Settings } from './protocol.ts';
 
 export interface Machine {
   /** With the environment that the app was started in. */
@@ -14,8 +14,8 @@ export interface Machine {
   current(): Promise<Host>;
 }
 
-export function createMachine(options: AttachOptions, signal?: AbortSignal): Machine {
-  const started = createHost({ env: options.env ?? process.env });
+export function createMachine(options: Settings, signal: AbortSignal): Machine {
+  const started = createHost({ env: options.env });
   // A double-clicked app starts in a folder that means nothing to its user.
   const launched = { ...started, cwd: started.home };
   let shell: ReturnType<Machine['askShell']> | undefined;

@@ -1,34 +1,30 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
-import type { WebContents } from 'electron';
-import type { Method } from '../../src-preload/contract.ts';
-import { maskText } from '../core/masking/mask-text.ts';
-import { fail, type Outcome, succeed, UsageError } from '../core/problem.ts';
+import type { Method } from '../../../src-preload/contract.ts';
+import { maskText } from '../../core/masking/mask-text.ts';
+import { fail, type Outcome, succeed, UsageError } from '../../core/problem.ts';
+import { describeCrash } from '../crash.ts';
 import { type Context, forDisplay, type Handlers, restartTests } from './context.ts';
-import { describeCrash } from './crash.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkupHandlers } from './handlers/checkup.ts';
 import { createScanner } from './handlers/scan.ts';
 import { sessionHandlers } from './handlers/session.ts';
 import { sourceHandlers } from './handlers/source.ts';
 import { createHeld } from './held.ts';
+import { isOfferMissing } from './installed.ts';
 import { createMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
-import type { AttachOptions } from './options.ts';
+import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, isWrite, type Settings } from './protocol.ts';
 import { REQUEST_SCHEMAS } from './request-schemas.ts';
-
-export interface Service {
-  answer(method: unknown, given: unknown): Promise<Outcome<unknown>>;
-  /** Settles when no write is under way. */
-  idle(): Promise<void>;
-}
 
 const TOOL_METHODS: readonly Method[] = ['history', 'checkup', 'openReport'];
 
-export function createService(webContents: WebContents, options: AttachOptions, signal: AbortSignal): Service {
+export function createService(options: Settings, desktop: Desktop): Engine {
+  const ending = new AbortController();
+  const { signal } = ending;
   const machine = createMachine(options, signal);
   let offer: ReturnType<Context['offer']> | undefined;
   const context: Context = {
-    webContents,
+    desktop,
     options,
     machine,
     signal,
@@ -62,20 +58,30 @@ export function createService(webContents: WebContents, options: AttachOptions, 
       );
     try {
       const result = handlers[name](parsed.data as never);
-      if (name === 'apply') writing = Promise.allSettled([writing, result]);
+      if (isWrite(name)) writing = Promise.allSettled([writing, result]);
       return succeed(await result);
     } catch (error) {
       if (error instanceof UsageError) return { ok: false, problem: forDisplay(context, error.problem) };
-      if (error instanceof Error && error.name === 'AbortError')
-        return fail('cancelled', 'This was stopped.', 'Try again.');
-      options.log?.(maskText(`${name} failed with ${describeCrash(error)}`));
-      return fail(
-        'internal-error',
-        'Something went wrong inside Patchbay.',
-        'Try again. If it keeps happening, tell the people who gave you this app.',
-      );
+      if (error instanceof Error && error.name === 'AbortError') return CANCELLED;
+      desktop.log(maskText(`${name} failed with ${describeCrash(error)}`));
+      return INTERNAL_ERROR;
     }
   }
 
-  return { answer, idle: () => writing.then(() => undefined) };
+  return {
+    answer: async (method, given) => JSON.stringify(await answer(method, given)),
+    async isSetupNeeded() {
+      try {
+        return succeed(await isOfferMissing(machine, options));
+      } catch (error) {
+        // A thrown error would lose its class and its problem on the way to another thread.
+        if (error instanceof UsageError) return { ok: false, problem: error.problem };
+        throw error;
+      }
+    },
+    async stop() {
+      ending.abort();
+      await writing;
+    },
+  };
 }

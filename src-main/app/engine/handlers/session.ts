@@ -1,8 +1,7 @@
 // What this window is for, and where things stand when it opens.
-import { shell } from 'electron';
-import { listStatusCommands } from '../../core/detect/detect.ts';
-import { listServers } from '../../core/inventory/server-list.ts';
-import { type Context, forDisplay, type Handlers, pickPath } from '../context.ts';
+import { listStatusCommands } from '../../../core/detect/detect.ts';
+import { listServers } from '../../../core/inventory/server-list.ts';
+import { type Context, forDisplay, type Handlers } from '../context.ts';
 import { formOf } from '../form.ts';
 import { findInstalled } from '../installed.ts';
 import { productOf } from '../offer.ts';
@@ -12,7 +11,7 @@ type Own = 'session' | 'installed' | 'pickPath' | 'pickProject' | 'servers' | 'o
 const OFFER_FORM = 'offer';
 
 export function sessionHandlers(context: Context): Handlers<Own> {
-  const { machine, options } = context;
+  const { desktop, machine, options } = context;
   return {
     async session() {
       const offer = await context.reloadOffer();
@@ -38,9 +37,9 @@ export function sessionHandlers(context: Context): Handlers<Own> {
         alsoIn: forDisplay(context, alsoIn),
       };
     },
-    pickPath: ({ kind }) => pickPath(context, { properties: [kind === 'file' ? 'openFile' : 'openDirectory'] }),
+    pickPath: ({ kind }) => desktop.pickPath({ kind }),
     async pickProject() {
-      const folder = await pickPath(context, { title: 'Choose the project’s folder', properties: ['openDirectory'] });
+      const folder = await desktop.pickPath({ kind: 'folder', title: 'Choose the project’s folder' });
       context.project = folder ?? context.project;
       return forDisplay(context, folder);
     },
@@ -53,10 +52,10 @@ export function sessionHandlers(context: Context): Handlers<Own> {
         servers.filter(({ name }) => own === undefined || name === own),
       );
     },
-    noteUnsaved: async ({ isUnsaved }) => void options.onUnsaved?.(isUnsaved),
+    noteUnsaved: async ({ isUnsaved }) => void (await desktop.noteUnsaved(isUnsaved)),
     async openSupport() {
       const address = (await context.offer())?.product?.support;
-      if (address) await shell.openExternal(address);
+      if (address) await desktop.openInBrowser(address);
     },
   };
 }

@@ -1,18 +1,17 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
-import { clipboard, shell } from 'electron';
-import type { Task } from '../../../src-preload/contract.ts';
-import { applyPlan } from '../../core/applying/apply.ts';
-import { selectAgents } from '../../core/catalog/catalog.ts';
-import type { Consents } from '../../core/checkup/finding.ts';
-import { testConfigured } from '../../core/checkup/test-servers.ts';
-import type { Host } from '../../core/host/host.ts';
-import { type Configured, isLive, takeInventory } from '../../core/inventory/configured.ts';
-import { describeServer } from '../../core/masking/secrets.ts';
-import { type Plan, revealSnippet } from '../../core/planning/change.ts';
-import { planAdd, planRemove } from '../../core/planning/plan.ts';
-import { planUndo } from '../../core/planning/undo.ts';
-import { fail, orThrow } from '../../core/problem.ts';
-import { listHistory } from '../../core/store/history.ts';
+import type { Task } from '../../../../src-preload/contract.ts';
+import { applyPlan } from '../../../core/applying/apply.ts';
+import { selectAgents } from '../../../core/catalog/catalog.ts';
+import type { Consents } from '../../../core/checkup/finding.ts';
+import { testConfigured } from '../../../core/checkup/test-servers.ts';
+import type { Host } from '../../../core/host/host.ts';
+import { type Configured, isLive, takeInventory } from '../../../core/inventory/configured.ts';
+import { describeServer } from '../../../core/masking/secrets.ts';
+import { type Plan, revealSnippet } from '../../../core/planning/change.ts';
+import { planAdd, planRemove } from '../../../core/planning/plan.ts';
+import { planUndo } from '../../../core/planning/undo.ts';
+import { fail, orThrow } from '../../../core/problem.ts';
+import { listHistory } from '../../../core/store/history.ts';
 import { type Context, forDisplay, type Handlers, projectFor, refuse, restartTests } from '../context.ts';
 import { createHeld } from '../held.ts';
 
@@ -60,15 +59,24 @@ async function planTask(
 }
 
 export function changeHandlers(context: Context): Handlers<Own> {
-  const { machine, options } = context;
+  const { desktop, machine, options } = context;
   const plans = createHeld<HeldPlan>(3);
   // The latest plan that was applied, with the entries whose commands the window has been shown.
   const applied = createHeld<HeldPlan & { written: Configured[] }>(1);
   const ownBatches = new Set<string>();
   // A file keeps its id from one plan to the next, so that the user's choices about it carry over.
-  const paths: string[] = [];
-  const idOf = (path: string): string => String(paths.includes(path) ? paths.indexOf(path) : paths.push(path) - 1);
-  const pathOf = (id: string): string => paths[Number(id)] ?? refuse('There is no such file.');
+  // Ids are random, so that a choice made before an engine crashed cannot fall on another file.
+  const fileIds = new Map<string, string>();
+
+  function idOf(path: string): string {
+    const id = fileIds.get(path) ?? crypto.randomUUID();
+    fileIds.set(path, id);
+    return id;
+  }
+
+  function pathOf(id: string): string {
+    return [...fileIds.keys()].find((path) => fileIds.get(path) === id) ?? refuse('There is no such file.');
+  }
 
   async function entriesOf(host: Host, plan: Plan, files: readonly string[]): Promise<Configured[]> {
     const agents = plan.agents.map(({ id }) => id);
@@ -96,7 +104,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const { historyId, results } = await applyPlan(host, plan, { only: files.map(pathOf), onStale: 'replan' });
       if (historyId) ownBatches.add(historyId);
       for (const { agent, state, problem } of results)
-        options.log?.(`${plan.intent} ${plan.name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+        desktop.log(`${plan.intent} ${plan.name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
 
       const holding = results
         .flatMap((result) => result.files)
@@ -154,14 +162,14 @@ export function changeHandlers(context: Context): Handlers<Own> {
         });
       const tests = [...vanished, ...(await testConfigured(host, written.filter(isUnchanged), { signal, secrets }))];
       for (const { agent, state, problem } of tests)
-        options.log?.(`test ${plan.name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+        desktop.log(`test ${plan.name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       return forDisplay(context, tests);
     },
     cancelTests: async () => void restartTests(context),
-    showFile: async ({ fileId }) => void shell.showItemInFolder(pathOf(fileId)),
+    showFile: async ({ fileId }) => void (await desktop.showInFolder(pathOf(fileId))),
     async copySnippet({ planId, fileId }) {
       const file = plans.get(planId).plan.files.find(({ path }) => path === pathOf(fileId));
-      await clipboard.writeText((file && revealSnippet(file)) ?? refuse('There is nothing to copy.'));
+      await desktop.copyText((file && revealSnippet(file)) ?? refuse('There is nothing to copy.'));
     },
     history: async () => forDisplay(context, await listHistory(await machine.current(), options)),
   };

@@ -1,18 +1,18 @@
 // Where an offered server is already set up.
 
-import type { ReadHost } from '../core/host/host.ts';
-import { type Configured, isLive, takeInventory } from '../core/inventory/configured.ts';
-import { essenceOf } from '../core/inventory/server-list.ts';
-import { isRecorded } from '../core/planning/plan-file.ts';
-import { fail, orThrow } from '../core/problem.ts';
-import type { Answers } from '../core/sources/answers.ts';
-import { fillRecipe } from '../core/sources/fill.ts';
-import type { Recipe } from '../core/sources/recipe.ts';
-import { recoverAnswers } from '../core/sources/recover.ts';
-import { readRecords } from '../core/store/history-store.ts';
-import { createMachine, type Machine } from './machine.ts';
+import type { ReadHost } from '../../core/host/host.ts';
+import { type Configured, isLive, takeInventory } from '../../core/inventory/configured.ts';
+import { essenceOf } from '../../core/inventory/server-list.ts';
+import { isRecorded } from '../../core/planning/plan-file.ts';
+import { fail, orThrow } from '../../core/problem.ts';
+import type { Answers } from '../../core/sources/answers.ts';
+import { fillRecipe } from '../../core/sources/fill.ts';
+import type { Recipe } from '../../core/sources/recipe.ts';
+import { recoverAnswers } from '../../core/sources/recover.ts';
+import { readRecords } from '../../core/store/history-store.ts';
+import type { Machine } from './machine.ts';
 import { loadOffer } from './offer.ts';
-import type { AttachOptions } from './options.ts';
+import type { Settings } from './protocol.ts';
 
 export interface Installed {
   agents: { id: string; name: string }[];
@@ -28,12 +28,7 @@ export interface Installed {
 const MOST_PROJECTS = 10;
 
 /** Somebody else's server of the same name does not count, and its key is never taken over. */
-async function lookOn(
-  host: ReadHost,
-  offer: Recipe,
-  { definitions }: AttachOptions,
-  picked?: string,
-): Promise<Installed> {
+async function lookOn(host: ReadHost, offer: Recipe, { definitions }: Settings, picked?: string): Promise<Installed> {
   const { records } = await readRecords(host);
   const written = records.filter(
     ({ name, action }) => name === offer.server.name && (action === 'add' || action === 'update'),
@@ -78,7 +73,7 @@ async function lookOn(
 export async function findInstalled(
   machine: Machine,
   offer: Recipe,
-  options: AttachOptions,
+  options: Settings,
   project?: string,
 ): Promise<Installed> {
   const found = await lookOn(machine.launched, offer, options, project);
@@ -87,8 +82,7 @@ export async function findInstalled(
     : lookOn(await machine.current(), offer, options, project);
 }
 
-export async function isOfferMissing(options: AttachOptions): Promise<boolean> {
-  const machine = createMachine(options);
+export async function isOfferMissing(machine: Machine, options: Settings): Promise<boolean> {
   const offer =
     (await loadOffer(machine.launched, options)) ??
     orThrow<Recipe>(fail('no-server', 'There is no server to look for.', 'Give `manifest` or `server`.'));

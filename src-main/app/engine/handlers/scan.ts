@@ -1,17 +1,11 @@
 // Detection for a window: rows at once, then better ones as the login shell and the commands answer.
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type AgentView,
-  PROGRESS_CHANNEL,
-  type ProbeChoices,
-  type Scan,
-  type ScanProgress,
-} from '../../../src-preload/contract.ts';
-import { selectAgents } from '../../core/catalog/catalog.ts';
-import { type DetectOptions, detectAgents } from '../../core/detect/detect.ts';
-import type { Detection } from '../../core/detect/detection.ts';
-import type { ReadHost, RunResult } from '../../core/host/host.ts';
-import { locateFiles } from '../../core/inventory/locate.ts';
+import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/contract.ts';
+import { selectAgents } from '../../../core/catalog/catalog.ts';
+import { type DetectOptions, detectAgents } from '../../../core/detect/detect.ts';
+import type { Detection } from '../../../core/detect/detection.ts';
+import type { ReadHost, RunResult } from '../../../core/host/host.ts';
+import { locateFiles } from '../../../core/inventory/locate.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 
 export interface Scanner extends Handlers<'scan'> {
@@ -23,7 +17,7 @@ export interface Scanner extends Handlers<'scan'> {
 const SHELL_GRACE_MS = 400;
 
 export function createScanner(context: Context): Scanner {
-  const { machine, options, webContents } = context;
+  const { desktop, machine, options } = context;
   let answers = new Map<string, Promise<RunResult>>();
   let stop = new AbortController();
   context.signal.addEventListener('abort', () => stop.abort());
@@ -69,11 +63,8 @@ export function createScanner(context: Context): Scanner {
           return forDisplay(context, { ...detection, scopes, files });
         });
       const onProgress = (detections: Detection[]): void => {
-        if (own !== turn || signal.aborted || webContents.isDestroyed()) return;
-        webContents.send(PROGRESS_CHANNEL, {
-          choices,
-          scan: { agents: view(detections), running: true },
-        } satisfies ScanProgress);
+        if (own !== turn || signal.aborted) return;
+        desktop.showProgress({ choices, scan: { agents: view(detections), running: true } });
       };
       return view(
         await detectAgents(remembering(host), { ...detectOptions(choices, signal), agents, onProgress, ...more }),

@@ -1,11 +1,10 @@
 // A server that a manifest or a host has fixed. A window can answer its inputs, and change nothing else.
-import { app } from 'electron';
-import type { Product } from '../../src-preload/contract.ts';
-import { quietly, type ReadHost } from '../core/host/host.ts';
-import { fail, orThrow } from '../core/problem.ts';
-import { checkServer } from '../core/servers/server.ts';
-import type { Recipe } from '../core/sources/recipe.ts';
-import type { AttachOptions } from './options.ts';
+import type { Product } from '../../../src-preload/contract.ts';
+import { quietly, type ReadHost } from '../../core/host/host.ts';
+import { fail, orThrow } from '../../core/problem.ts';
+import { checkServer } from '../../core/servers/server.ts';
+import type { Recipe } from '../../core/sources/recipe.ts';
+import type { Settings } from './protocol.ts';
 
 const MAX_ICON_BYTES = 1 << 20;
 
@@ -22,16 +21,15 @@ export async function productOf(host: ReadHost, { product, server }: Recipe): Pr
 }
 
 /** Throws a `UsageError` when the manifest or the server cannot be used. */
-export async function loadOffer(host: ReadHost, options: AttachOptions): Promise<Recipe | undefined> {
+export async function loadOffer(host: ReadHost, options: Settings): Promise<Recipe | undefined> {
   if (options.server) {
     const server = orThrow(checkServer(options.server));
-    const { recipeOfServer } = await import('../core/sources/given-server.ts');
+    const { recipeOfServer } = await import('../../core/sources/given-server.ts');
     return { ...recipeOfServer(server), product: { name: options.productName ?? server.name } };
   }
   if (options.manifest === undefined) return undefined;
-  const { loadManifest } = await import('../core/sources/manifest/load.ts');
-  const { recipeOfManifest } = await import('../core/sources/manifest/recipe.ts');
+  const { loadManifest } = await import('../../core/sources/manifest/load.ts');
+  const { recipeOfManifest } = await import('../../core/sources/manifest/recipe.ts');
   const { manifest, folder } = orThrow(await loadManifest({ ...host, cwd: process.cwd() }, options.manifest, options));
-  const resources = options.resources ?? (app.isPackaged ? process.resourcesPath : undefined);
-  return recipeOfManifest(host, manifest, { folder, resources });
+  return recipeOfManifest(host, manifest, { folder, resources: options.resources });
 }

@@ -1,12 +1,12 @@
 // From what a person pastes, drops or types, through its questions, to a server.
-import type { ChosenServer, RecipeView } from '../../../src-preload/contract.ts';
-import { portableCopy } from '../../core/checkup/fixes.ts';
-import { orThrow } from '../../core/problem.ts';
-import type { Server } from '../../core/servers/server.ts';
-import { checkAnswers } from '../../core/sources/answers.ts';
-import { describeRecipe, summaryOf } from '../../core/sources/describe.ts';
-import { fillRecipe } from '../../core/sources/fill.ts';
-import type { Recipe } from '../../core/sources/recipe.ts';
+import type { ChosenServer, RecipeView } from '../../../../src-preload/contract.ts';
+import { portableCopy } from '../../../core/checkup/fixes.ts';
+import { orThrow } from '../../../core/problem.ts';
+import type { Server } from '../../../core/servers/server.ts';
+import { checkAnswers } from '../../../core/sources/answers.ts';
+import { describeRecipe, summaryOf } from '../../../core/sources/describe.ts';
+import { fillRecipe } from '../../../core/sources/fill.ts';
+import type { Recipe } from '../../../core/sources/recipe.ts';
 import { type Context, type Handlers, refuse } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
 import { createHeld } from '../held.ts';
@@ -45,14 +45,14 @@ export function sourceHandlers(context: Context): Handlers<Own> {
   return {
     async readSource({ source, asGiven }) {
       await requireOwnServer();
-      const { readSource } = await import('../../core/sources/read-source.ts');
+      const { readSource } = await import('../../../core/sources/read-source.ts');
       const text =
-        typeof source === 'string' ? source : (await import('../../core/sources/text.ts')).decodeText(source);
+        typeof source === 'string' ? source : (await import('../../../core/sources/text.ts')).decodeText(source);
       return orThrow(await readSource(host, text, { asGiven })).map(viewOf);
     },
     async readDraft({ draft, formId }) {
       await requireOwnServer();
-      const { readSketch } = await import('../../core/sources/read-source.ts');
+      const { readSketch } = await import('../../../core/sources/read-source.ts');
       const original = formId === undefined ? undefined : recipes.get(formId).sketch;
       return viewOf(orThrow(await readSketch(host, { warnings: [], ...original, server: fromDraft(draft, kept) })));
     },

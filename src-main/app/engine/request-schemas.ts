@@ -1,6 +1,6 @@
 // A window is not trusted to send what the contract says.
 import * as z from 'zod/mini';
-import type { Given, Method } from '../../src-preload/contract.ts';
+import type { Given, Method } from '../../../src-preload/contract.ts';
 
 const nothing = z.undefined();
 const word = z.string().check(z.maxLength(300));

@@ -1,0 +1,35 @@
+// What the engine asks of Electron and of the host, done in the main thread.
+import { BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell, type WebContents } from 'electron';
+import { PROGRESS_CHANNEL } from '../../src-preload/contract.ts';
+import type { Desktop } from './engine/protocol.ts';
+import type { AttachOptions } from './options.ts';
+
+/** Dialogs belong to the window of `view`, where there is one. */
+export function createDesktop(options: AttachOptions, view?: WebContents): Desktop {
+  const parentWindow = (): BrowserWindow | null => (view ? BrowserWindow.fromWebContents(view) : null);
+  return {
+    async pickPath({ kind, ...rest }) {
+      const window = parentWindow();
+      const question: OpenDialogOptions = { ...rest, properties: [kind === 'file' ? 'openFile' : 'openDirectory'] };
+      const { canceled, filePaths } = await (window
+        ? dialog.showOpenDialog(window, question)
+        : dialog.showOpenDialog(question));
+      return canceled ? undefined : filePaths[0];
+    },
+    async pickSavePath(question) {
+      const window = parentWindow();
+      const { canceled, filePath } = await (window
+        ? dialog.showSaveDialog(window, question)
+        : dialog.showSaveDialog(question));
+      return canceled ? undefined : filePath;
+    },
+    copyText: async (text) => clipboard.writeText(text),
+    showInFolder: async (path) => shell.showItemInFolder(path),
+    openInBrowser: (address) => shell.openExternal(address),
+    noteUnsaved: async (isUnsaved) => void options.onUnsaved?.(isUnsaved),
+    showProgress(progress) {
+      if (view && !view.isDestroyed()) view.send(PROGRESS_CHANNEL, progress);
+    },
+    log: (line) => options.log?.(line),
+  };
+}

@@ -1,0 +1,53 @@
+// Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
+import type { ScanProgress } from '../../../src-preload/contract.ts';
+import type { Environment } from '../../core/host/host.ts';
+import { fail, type Outcome } from '../../core/problem.ts';
+import type { AttachOptions } from '../options.ts';
+
+/** The options that are data, with the defaults that only the main thread knows. */
+export interface Settings extends Omit<AttachOptions, 'isTrustedUrl' | 'onUnsaved' | 'log'> {
+  env: Environment;
+}
+
+export interface FileFilter {
+  name: string;
+  extensions: string[];
+}
+
+/** What the engine needs of Electron and of the host. A dialog that was cancelled gives undefined. */
+export interface Desktop {
+  pickPath(question: { kind: 'file' | 'folder'; title?: string; filters?: FileFilter[] }): Promise<string | undefined>;
+  pickSavePath(question: { defaultPath: string; filters: FileFilter[] }): Promise<string | undefined>;
+  copyText(text: string): Promise<void>;
+  showInFolder(path: string): Promise<void>;
+  openInBrowser(address: string): Promise<void>;
+  noteUnsaved(isUnsaved: boolean): Promise<void>;
+  showProgress(progress: ScanProgress): void;
+  log(line: string): void;
+}
+
+export interface Engine {
+  /** Gives an `Outcome` as JSON, which the main thread can pass on without building it. */
+  answer(method: unknown, given: unknown): Promise<string>;
+  isSetupNeeded(): Promise<Outcome<boolean>>;
+  /** Ends the processes that were started, and settles when no write is under way. */
+  stop(): Promise<void>;
+}
+
+export interface WorkerData {
+  settings: Settings;
+  processTable: Int32Array;
+}
+
+/** A request that must be finished even when its window has gone. */
+export function isWrite(method: unknown): boolean {
+  return method === 'apply';
+}
+
+export const CANCELLED = fail('cancelled', 'This was stopped.', 'Try again.');
+
+export const INTERNAL_ERROR = fail(
+  'internal-error',
+  'Something went wrong inside Patchbay.',
+  'Try again. If it keeps happening, tell the people who gave you this app.',
+);

@@ -1,0 +1,28 @@
+// The entry of the worker thread: one engine, served over its port.
+import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { recordProcesses } from './process-table.ts';
+import type { Desktop, Engine, WorkerData } from './protocol.ts';
+import { createService } from './service.ts';
+
+const { settings, processTable } = workerData as WorkerData;
+const processesEnded = recordProcesses(processTable);
+
+const engine: Engine = {
+  answer: (method, given) => service.answer(method, given),
+  isSetupNeeded: () => service.isSetupNeeded(),
+  async stop() {
+    await service.stop();
+    // Only this thread can reap its children. Without it they would stay as zombies.
+    await processesEnded();
+  },
+};
+
+const desktop = createBirpc<Desktop, Engine>(engine, {
+  post: (message) => parentPort?.postMessage(message),
+  on: (listener) => parentPort?.on('message', listener),
+  eventNames: ['showProgress', 'log'],
+  // A dialog stays open for as long as the user likes.
+  timeout: -1,
+});
+const service: Engine = createService(settings, desktop);

@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
+import { app } from 'electron';
+import type { Desktop, Engine, Settings } from './engine/protocol.ts';
+import type { AttachOptions } from './options.ts';
+
+/** Field by field, since a host's object may hold other things too. */
+function settingsOf(options: AttachOptions): Settings {
+  return {
+    definitions: options.definitions,
+    manifest: options.manifest,
+    server: options.server,
+    productName: options.productName,
+    resources: options.resources ?? (app.isPackaged ? process.resourcesPath : undefined),
+    tools: options.tools,
+    startOnCheck: options.startOnCheck,
+    versionProbe: options.versionProbe,
+    env: { ...(options.env ?? process.env) },
+  } satisfies Record<keyof Settings, unknown>;
+}
+
+/** Cloning throws on a function, and silently drops the methods of a class. */
+function survivesCloning(settings: Settings): boolean {
+  try {
+    return isDeepStrictEqual(structuredClone(settings), settings);
+  } catch {
+    return false;
+  }
+}
+
+/** In a worker, unless a host's definitions hold functions, which cannot be sent to one. */
+export async function startEngine(options: AttachOptions, desktop: Desktop): Promise<Engine> {
+  const settings = settingsOf(options);
+  if (survivesCloning(settings)) return (await import('./worker-engine.ts')).createWorkerEngine(settings, desktop);
+  return (await import('./engine/service.ts')).createService(settings, desktop);
+}

@@ -1,0 +1,87 @@
+// The main thread's side of an engine that runs in a worker.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { describeCrash } from './crash.ts';
+import { createProcessTable, endRecordedProcesses } from './engine/process-table.ts';
+import {
+  CANCELLED,
+  type Desktop,
+  type Engine,
+  INTERNAL_ERROR,
+  isWrite,
+  type Settings,
+  type WorkerData,
+} from './engine/protocol.ts';
+import { isCode, script } from './worker-script.ts';
+
+/** A worker that is deep in a large file is not waited for, unless it is writing. */
+const STOP_PATIENCE_MS = 500;
+
+/** One worker, for as long as it lives. Its calls reject once it has ended. */
+function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void): Engine {
+  const workerData: WorkerData = { settings, processTable: createProcessTable() };
+  const worker = new Worker(script, { eval: isCode, workerData, name: 'patchbay' });
+  const remote = createBirpc<Engine, Desktop>(desktop, {
+    post: (message) => worker.postMessage(message),
+    on: (listener) => worker.on('message', listener),
+    timeout: -1,
+  });
+  let writing: Promise<unknown> = Promise.resolve();
+
+  const endProcesses = (): void => endRecordedProcesses(workerData.processTable);
+  // A host may quit without disposing.
+  process.on('exit', endProcesses);
+  worker.on('error', (error) => desktop.log(`the engine crashed with ${describeCrash(error)}`));
+  worker.once('exit', () => {
+    process.off('exit', endProcesses);
+    endProcesses();
+    remote.$close();
+    onEnded();
+  });
+
+  return {
+    answer(method, given) {
+      const answer = remote.answer(method, given);
+      if (isWrite(method)) writing = Promise.allSettled([writing, answer]);
+      return answer;
+    },
+    isSetupNeeded: () => remote.isSetupNeeded(),
+    async stop() {
+      const stopped = remote.stop().catch(() => undefined);
+      endProcesses();
+      await writing;
+      await Promise.race([stopped, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
+      await worker.terminate();
+    },
+  };
+}
+
+/** Starts at once. After a crash, the next request gets a new worker, which holds nothing of the old one's. */
+export function createWorkerEngine(settings: Settings, desktop: Desktop): Engine {
+  let worker: Engine | undefined;
+  let isStopped = false;
+
+  function running(): Engine {
+    worker ??= startWorker(settings, desktop, () => {
+      worker = undefined;
+    });
+    return worker;
+  }
+
+  running();
+  return {
+    async answer(method, given) {
+      try {
+        return isStopped ? JSON.stringify(CANCELLED) : await running().answer(method, given);
+      } catch {
+        return JSON.stringify(isStopped ? CANCELLED : INTERNAL_ERROR);
+      }
+    },
+    isSetupNeeded: () => running().isSetupNeeded(),
+    async stop() {
+      isStopped = true;
+      await worker?.stop();
+    },
+  };
+}
