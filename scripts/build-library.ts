@@ -64,6 +64,8 @@ async function buildForNode(): Promise<void> {
     build: {
       ...common,
       ssr: true,
+      // For the worker's licences.
+      ssrEmitAssets: true,
       outDir: 'dist/library/node',
       rolldownOptions: { input: NODE_ENTRIES, external: PEERS, output },
     },

@@ -2,9 +2,8 @@
 import type { WebContents } from 'electron';
 import { REQUEST_CHANNEL } from '../../src-preload/contract.ts';
 import { fail, orThrow } from '../core/problem.ts';
-import { createDesktop } from './desktop.ts';
+import type { Engine } from './engine/protocol.ts';
 import type { AttachOptions } from './options.ts';
-import { startEngine } from './start-engine.ts';
 
 export type { AttachOptions };
 
@@ -22,6 +21,11 @@ function identityOf(url: string): string | undefined {
   return `${protocol}//${host}${protocol === 'file:' || protocol === 'data:' ? pathname : ''}`;
 }
 
+/** On first use, so that this module can be imported outside Electron. */
+async function loadEngine(options: AttachOptions, view?: WebContents): Promise<Engine> {
+  return (await import('./start-engine.ts')).startEngine(options, view);
+}
+
 /** Answers the `<Setup>` screen in one view. It ends by itself when the view is destroyed. */
 export function attach(webContents: WebContents, options: AttachOptions = {}): Attachment {
   const { ipc } = webContents;
@@ -32,7 +36,7 @@ export function attach(webContents: WebContents, options: AttachOptions = {}): A
   const isTrusted =
     options.isTrustedUrl ?? ((url: string): boolean => firstPage !== undefined && identityOf(url) === firstPage);
   // The engine loads while the window does.
-  const engine = startEngine(options, createDesktop(options, webContents));
+  const engine = loadEngine(options, webContents);
   let stopped: Promise<void> | undefined;
 
   ipc.handle(REQUEST_CHANNEL, async ({ senderFrame }, method: unknown, given: unknown) => {
@@ -54,7 +58,7 @@ export function attach(webContents: WebContents, options: AttachOptions = {}): A
 
 /** True until some agent has the server. Rejects when the manifest cannot be used. */
 export async function isSetupNeeded(options: AttachOptions): Promise<boolean> {
-  const engine = await startEngine(options, createDesktop(options));
+  const engine = await loadEngine(options);
   try {
     return orThrow(await engine.isSetupNeeded());
   } finally {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { app } from 'electron';
-import type { Desktop, Engine, Settings } from './engine/protocol.ts';
+import { app, type WebContents } from 'electron';
+import { createDesktop } from './desktop.ts';
+import type { Engine, Settings } from './engine/protocol.ts';
 import type { AttachOptions } from './options.ts';
 
 /** Field by field, since a host's object may hold other things too. */
@@ -28,7 +29,8 @@ function survivesCloning(settings: Settings): boolean {
 }
 
 /** In a worker, unless a host's definitions hold functions, which cannot be sent to one. */
-export async function startEngine(options: AttachOptions, desktop: Desktop): Promise<Engine> {
+export async function startEngine(options: AttachOptions, view?: WebContents): Promise<Engine> {
+  const desktop = createDesktop(options, view);
   const settings = settingsOf(options);
   if (survivesCloning(settings)) return (await import('./worker-engine.ts')).createWorkerEngine(settings, desktop);
   return (await import('./engine/service.ts')).createService(settings, desktop);
