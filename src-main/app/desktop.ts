@@ -4,9 +4,13 @@ import { PROGRESS_CHANNEL } from '../../src-preload/contract.ts';
 import type { Desktop } from './engine/protocol.ts';
 import type { AttachOptions } from './options.ts';
 
-/** Dialogs belong to the window of `view`, where there is one. */
-export function createDesktop(options: AttachOptions, view?: WebContents): Desktop {
-  const parentWindow = (): BrowserWindow | null => (view ? BrowserWindow.fromWebContents(view) : null);
+/** The view is asked for each time, since an engine may start before it. Dialogs belong to its window. */
+export function createDesktop(options: AttachOptions, currentView: () => WebContents | undefined): Desktop {
+  function parentWindow(): BrowserWindow | null {
+    const view = currentView();
+    return view ? BrowserWindow.fromWebContents(view) : null;
+  }
+
   return {
     async pickPath({ kind, ...rest }) {
       const window = parentWindow();
@@ -28,6 +32,7 @@ export function createDesktop(options: AttachOptions, view?: WebContents): Deskt
     openInBrowser: (address) => shell.openExternal(address),
     noteUnsaved: async (isUnsaved) => void options.onUnsaved?.(isUnsaved),
     showProgress(progress) {
+      const view = currentView();
       if (view && !view.isDestroyed()) view.send(PROGRESS_CHANNEL, progress);
     },
     log: (line) => options.log?.(line),

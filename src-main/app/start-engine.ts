@@ -29,8 +29,8 @@ function survivesCloning(settings: Settings): boolean {
 }
 
 /** In a worker, unless a host's definitions hold functions, which cannot be sent to one. */
-export async function startEngine(options: AttachOptions, view?: WebContents): Promise<Engine> {
-  const desktop = createDesktop(options, view);
+export async function startEngine(options: AttachOptions, currentView: () => WebContents | undefined): Promise<Engine> {
+  const desktop = createDesktop(options, currentView);
   const settings = settingsOf(options);
   if (survivesCloning(settings)) return (await import('./worker-engine.ts')).createWorkerEngine(settings, desktop);
   return (await import('./engine/service.ts')).createService(settings, desktop);

@@ -1,10 +1,12 @@
-// The double-click app: one window around attach().
+// The double-click app: one window and its engine.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, dialog, Menu, session } from 'electron';
-import { type AttachOptions, attach } from '../attach.ts';
+import { app, dialog, Menu, session, type WebContents } from 'electron';
 import { describeCrash } from '../crash.ts';
+import type { AttachOptions } from '../options.ts';
+import { serveView } from '../serve-view.ts';
+import { startEngine } from '../start-engine.ts';
 import { guardClosing } from './closing.ts';
 import { createLog } from './log.ts';
 import { buildMenu } from './menu.ts';
@@ -35,6 +37,11 @@ async function start(): Promise<void> {
     const detail = `You can carry on. If it keeps happening, send this file to support:\n${logFile}`;
     void app.whenReady().then(() => dialog.showMessageBox({ type: 'error', message: 'Something went wrong.', detail }));
   });
+  // The engine loads while Electron starts. It calls back only in answer to the window, which is there by then.
+  let view: WebContents | undefined;
+  let noteUnsaved: AttachOptions['onUnsaved'];
+  const onUnsaved = (isUnsaved: boolean): void => noteUnsaved?.(isUnsaved);
+  const engine = startEngine({ ...optionsFromArguments(), log, onUnsaved }, () => view);
   registerScheme();
   // Without this, Electron builds its default menu first.
   Menu.setApplicationMenu(null);
@@ -44,7 +51,9 @@ async function start(): Promise<void> {
   servePage(session.defaultSession, join(built, 'renderer'));
   const window = createWindow(join(built, 'preload', 'preload.cjs'), log);
   const loading = window.loadURL(PAGE_URL);
-  const attachment = attach(window.webContents, { ...optionsFromArguments(), log, onUnsaved: guardClosing(window) });
+  view = window.webContents;
+  noteUnsaved = guardClosing(window);
+  const dispose = serveView(view, engine);
   Menu.setApplicationMenu(buildMenu(logFile));
   log(`started ${app.getVersion()} on ${process.platform}, Electron ${process.versions.electron}`);
 
@@ -56,7 +65,7 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void attachment.dispose().finally(() => app.exit());
+    void dispose().finally(() => app.exit());
   });
   await loading.catch(() => log('the page did not load'));
 }
