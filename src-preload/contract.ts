@@ -1,5 +1,5 @@
 // Everything that crosses between a window and the main process. Both sides compile against this.
-// Main holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
+// The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 import type { AgentResult } from '../src-main/core/applying/apply.ts';
 import type { Checkup } from '../src-main/core/checkup/checkup.ts';
 import type { Finding } from '../src-main/core/checkup/finding.ts';

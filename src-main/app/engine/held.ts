@@ -1,6 +1,6 @@
 import { fail, orThrow } from '../../core/problem.ts';
 
-/** Things that main keeps, and that a window knows only by id. */
+/** Things that the engine keeps, and that a window knows only by id. */
 export interface Held<T> {
   add(value: T): string;
   get(id: string): T;
