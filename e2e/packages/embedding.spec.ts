@@ -185,12 +185,16 @@ test('a host that exits without dispose() leaves no server running', async ({ pr
   await press(page, /Change \d files/);
   await press(page, 'Test the server');
   const pid = await server.started();
+  const closed = app.waitForEvent('close', { timeout: 20_000 });
   await app.evaluate((electron) => {
     // Without the view's own event, only the exit is left to end it.
     globalThis.window.webContents.removeAllListeners('destroyed');
     setImmediate(() => electron.app.exit());
   });
+  await closed;
   await expect.poll(() => isAlive(pid), { timeout: 8000 }).toBe(false);
+  // The end of one agent's test makes room for the next one's, which must not start.
+  expect(sampleHome.exists('slow-server.pid')).toBe(false);
 });
 
 for (const [kind, workers] of [
