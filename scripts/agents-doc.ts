@@ -82,7 +82,7 @@ function fixedRules({ mcp }: AgentDefinition): readonly FileRule[] {
 
 function files(agent: AgentDefinition, project: string | undefined, roles: Location['role'][]): Promise<string> {
   return bySystem(async (host) => {
-    const found = await locateFiles(host, agent, { project, name: 'NAME' });
+    const found = await locateFiles(host, agent, { project, names: ['NAME'] });
     const paths = (found.ok ? found.value : []).filter(({ role }) => roles.includes(role)).map(({ path }) => path);
     if (roles.includes('chosen')) return paths;
     // A path with a pattern matches nothing on an empty machine.

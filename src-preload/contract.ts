@@ -1,18 +1,22 @@
 // Everything that crosses between a window and the main process. Both sides compile against this.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
-import type { AgentResult } from '../src-main/core/applying/apply.ts';
-import type { Checkup } from '../src-main/core/checkup/checkup.ts';
-import type { Finding } from '../src-main/core/checkup/finding.ts';
-import type { ServerTest } from '../src-main/core/checkup/test-servers.ts';
-import type { Detection, Evidence, Login } from '../src-main/core/detect/detection.ts';
-import type { ListedFile, ListedServer } from '../src-main/core/inventory/server-list.ts';
-import type { FileChange, Plan } from '../src-main/core/planning/change.ts';
-import type { Diff, DiffLine } from '../src-main/core/planning/diff.ts';
-import type { Outcome, Problem } from '../src-main/core/problem.ts';
-import type { Mistake } from '../src-main/core/sources/answers.ts';
-import type { Description, Shown } from '../src-main/core/sources/describe.ts';
-import type { Found, InputType } from '../src-main/core/sources/recipe.ts';
-import type { History, HistoryItem } from '../src-main/core/store/history.ts';
+import type { Detection, Evidence, Login } from '../src-main/core/operations/agents.ts';
+import type {
+  AgentResult,
+  ChangePlan,
+  Diff,
+  DiffLine,
+  FileStep,
+  Intent,
+  ServerAction,
+} from '../src-main/core/operations/apply.ts';
+import type { Checkup, Finding, ServerTest } from '../src-main/core/operations/checkup.ts';
+import type { Exported } from '../src-main/core/operations/export.ts';
+import type { History, HistoryItem } from '../src-main/core/operations/history.ts';
+import type { ServerCopy, ServerDetail } from '../src-main/core/operations/one-server.ts';
+import type { Outcome, Problem } from '../src-main/core/operations/outcome.ts';
+import type { Description, Found, InputType, Mistake, Shown } from '../src-main/core/operations/recipes.ts';
+import type { ListedFile, ListedServer } from '../src-main/core/operations/servers.ts';
 
 export type {
   AgentResult,
@@ -24,11 +28,14 @@ export type {
   Evidence,
   Finding,
   HistoryItem,
+  Intent,
   ListedFile,
   ListedServer,
   Login,
   Mistake,
   Problem,
+  ServerAction,
+  ServerCopy,
   ServerTest,
   Shown,
 };
@@ -59,10 +66,12 @@ export interface InputView {
   example?: Pick<Found, 'kind' | 'place'> & { before: string; was: string; after: string };
 }
 
-/** A server whose command is fixed, and whose inputs are asked for. */
+/** Servers whose commands are fixed, and whose inputs are asked for. */
 export interface Form {
   id: string;
+  /** `names`, joined by commas. */
   name: string;
+  names: string[];
   inputs: InputView[];
 }
 
@@ -70,9 +79,10 @@ export interface Session {
   /** Set under a manifest, or when a host has fixed the server. */
   offer?: { product: Product; form: Form };
   scopes: Scope[];
-  /** Whether "Check this machine" and History are at hand. */
+  /** Whether "Check this machine" and History are at hand, and without an offer "This computer" too. */
   tools: boolean;
-  startOnCheck: boolean;
+  /** What opens first. */
+  start: 'wizard' | 'home' | 'check';
   versionProbe: boolean;
   statusCommands: { id: string; name: string; command: string; sideEffects: string[] }[];
 }
@@ -123,11 +133,13 @@ export interface Draft {
   pairs: { name: string; value: Field }[];
 }
 
-/** One server of what was pasted. */
+/** One server of what was pasted, or several that go together. */
 export interface RecipeView extends Form {
   /** One line that tells it from the others. */
   summary: string;
-  description: Description;
+  /** It joins all the others. */
+  isAll?: boolean;
+  descriptions: Description[];
   warnings: Problem[];
   /** Absent when it cannot be edited, as for a server.json. */
   draft?: Draft;
@@ -138,24 +150,50 @@ export interface ChosenServer {
   name: string;
   /** The product's name where there is one. */
   title: string;
-  isLocal: boolean;
+  names: string[];
+  /** The agents that it was made for, when it says. */
+  agents?: readonly string[];
 }
+
+/** One agent's copy of a server. */
+export interface Place {
+  agent: string;
+  scope: Scope;
+}
+
+/** A server's page. `draft` is absent when it cannot be edited. */
+export type ServerView = ServerDetail & { id: string; draft?: Draft };
+
+export type ServerEdit = { kind: 'draft'; draft: Draft } | { kind: 'value'; name: string; value: string };
 
 export type Task =
   | { kind: 'add'; serverId: string; agents: string[]; scope: Scope; resolveCommand: boolean; startSeconds?: number }
-  | { kind: 'remove'; name: string; agents: string[]; scope: Scope }
+  /** Without `agents`, from every one that has it. */
+  | { kind: 'remove'; name: string; agents?: string[]; scopes: Scope[]; restore?: boolean }
+  | { kind: 'edit'; name: string; editId: string; scopes: Scope[] }
+  /** Switches copies off and on, and gives a copy of `source` to more agents, in `scope`. */
+  | {
+      kind: 'arrange';
+      name: string;
+      switches: (Place & { isOn: boolean })[];
+      copyTo: string[];
+      scope: Scope;
+      source: Place;
+    }
+  | { kind: 'align'; name: string; source: Place; targets: Place[] }
   | { kind: 'undo'; historyId: string }
   | { kind: 'fix'; checkupId: string; finding: number };
 
-export type FileView = FileChange & { id: string };
-export type PlanView = Omit<Plan, 'files'> & { id: string; files: FileView[] };
+export type FileView = FileStep & { id: string };
+export type PlanView = Omit<ChangePlan, 'steps'> & { id: string; files: FileView[] };
 
 export interface AppliedView {
   id: string;
-  intent: Plan['intent'];
-  name: string;
+  intent: Intent;
+  names: string[];
   historyId?: string;
   results: AgentResult[];
+  unreached: Problem[];
   /** What a test would start, masked. */
   launches: string[];
 }
@@ -176,10 +214,13 @@ export interface Requests {
     { formId: string; answers: Record<string, string | boolean>; asGiven?: string[] },
     { server?: ChosenServer; mistakes: Record<string, Mistake> },
   ];
-  chooseCopy: [{ checkupId: string; server: number }, ChosenServer];
   pickPath: [{ kind: 'file' | 'folder' }, string | undefined];
   pickProject: [undefined, string | undefined];
   servers: [{ withProject: boolean }, ListedServer[]];
+  server: [{ name: string; withProject: boolean }, ServerView];
+  /** Gives the id of the edit. */
+  chooseEdit: [{ serverId: string; edit: ServerEdit }, string];
+  exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
   /** `replace` and `followLinks` are ids of files of an earlier plan. */
   plan: [{ task: Task; replace: string[]; followLinks: string[] }, PlanView];
   apply: [{ planId: string; files: string[] }, AppliedView];
@@ -189,6 +230,7 @@ export interface Requests {
   testListed: [{ checkupId: string; servers: number[] }, CheckupView];
   cancelTests: [undefined, undefined];
   history: [undefined, History];
+  clearHistory: [undefined, undefined];
   checkup: [ProbeChoices & { withProject: boolean }, CheckupView];
   previewReport: [{ checkupId: string }, { markdown: string; json: string }];
   copyReport: [{ checkupId: string }, undefined];

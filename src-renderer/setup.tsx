@@ -8,6 +8,7 @@ import { PropsContext } from './state/props.ts';
 import baseStyles from './styles/base.css?inline';
 import controlStyles from './styles/controls.css?inline';
 import formStyles from './styles/form.css?inline';
+import homeStyles from './styles/home.css?inline';
 import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
 import logoStyles from './styles/logo.css?inline';
@@ -21,7 +22,7 @@ const LOCAL = { networkMode: 'always', retry: false } as const;
 function createShadow(element: HTMLElement): ShadowRoot {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(
-    [baseStyles, controlStyles, formStyles, layoutStyles, listStyles, logoStyles, tableStyles].join('\n'),
+    [baseStyles, controlStyles, formStyles, layoutStyles, listStyles, logoStyles, tableStyles, homeStyles].join('\n'),
   );
   const shadow = element.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = [sheet];

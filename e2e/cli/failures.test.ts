@@ -1,9 +1,9 @@
 // The commonest ways in which setting up a server goes wrong, from end to end.
 import { describe, expect, test } from 'vitest';
-import { applyPlan } from '../../src-main/core/applying/apply.ts';
+import { applyPlan } from '../../src-main/core/compat/plans.ts';
 import { config, logged, STDIO_SERVER } from '../servers/servers.ts';
 import { FILES, hostOf } from '../support/changes.ts';
-import { codesIn, faultsIn, installNvm } from '../support/checkups.ts';
+import { codesIn, faultsIn, installNvm, planFirstFix } from '../support/checkups.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -37,7 +37,7 @@ describe.each([
     const { findings, tests } = await json(box, ['doctor', '--start-servers']);
     expect(findings.map(({ code }) => code)).toEqual(['command-only-in-terminal', 'agent-leftovers']);
     expect(tests).toMatchObject([{ state: 'failed' }]);
-    await applyPlan(hostOf(box), await (await faultsIn(box))[0].planFix(hostOf(box), {}));
+    await applyPlan(hostOf(box), await planFirstFix(box));
     await expectToStart(box);
   });
 
@@ -46,7 +46,7 @@ describe.each([
     box.write(FILES.cursor, config({ acme: { command: `${box.old}/${command}`, args, env: { PATH: box.old } } }));
     const faults = await faultsIn(box);
     expect(faults).toMatchObject([{ finding: { code: 'old-node', hint: expect.stringContaining('22.11.0') } }]);
-    await applyPlan(hostOf(box), await faults[0].planFix(hostOf(box), {}));
+    await applyPlan(hostOf(box), await planFirstFix(box));
     await expectToStart(box);
   });
 

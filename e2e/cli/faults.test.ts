@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { ensure } from '../../src-main/core/compat/ensure.ts';
+import { ensure } from '../../src-main/core/compat/plans.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
 import { ACME, add, backdate, everythingIn, FILES, HISTORY, hostOf, leftoversIn, undo } from '../support/changes.ts';
 import { CLI, createSandbox, ROOT, runProcess } from '../support/sandbox.ts';

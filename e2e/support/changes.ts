@@ -1,9 +1,7 @@
 // Short ways to plan and apply in a sandbox.
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyPlan } from '../../src-main/core/applying/apply.ts';
-import { planAdd, planRemove } from '../../src-main/core/planning/plan.ts';
-import { planUndo } from '../../src-main/core/planning/undo.ts';
+import { applyPlan, planAdd, planRemove, planUndo } from '../../src-main/core/compat/plans.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -22,7 +20,9 @@ export const FILES = {
   vscode: '.config/Code/User/mcp.json',
   zed: '.config/zed/settings.json',
 };
-export const HISTORY = '.local/state/patchbay/history';
+export const HISTORY = '.local/state/patchbay/changes';
+export const HISTORY_V1 = '.local/state/patchbay/history';
+export const LEDGER = '.local/state/patchbay/ledger';
 
 /** The paths above hold on any POSIX system, once the host says that it is Linux. */
 export const hostOf = (box: Sandbox) => ({ ...box.host(), platform: 'linux' as const });

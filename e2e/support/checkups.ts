@@ -1,5 +1,7 @@
 // Short ways to check a sandbox.
 import { examine } from '../../src-main/core/checkup/checkup.ts';
+import { planFix } from '../../src-main/core/operations/checkup.ts';
+import { orThrow } from '../../src-main/core/problem.ts';
 import { hostOf } from './changes.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -9,6 +11,13 @@ export const examined = (box: Sandbox, options = {}) => examine(hostOf(box), { v
 export async function faultsIn(box: Sandbox, options = {}) {
   const { diagnoses } = await examined(box, options);
   return diagnoses.filter(({ finding }) => finding.severity !== 'info');
+}
+
+/** The plan for the first finding that has a fix. */
+export async function planFirstFix(box: Sandbox, options = {}, consents = {}) {
+  const examination = await examined(box, options);
+  const finding = examination.diagnoses.findIndex(({ fix }) => fix);
+  return orThrow(await planFix(hostOf(box), examination, finding, consents));
 }
 
 export const codesIn = async (box: Sandbox, options = {}) =>

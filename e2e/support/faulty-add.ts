@@ -1,6 +1,6 @@
 // A program that adds a server, and is killed before its nth step: `faulty-add AGENT SERVER_JSON [N]`.
 // With RUN_AS in its environment, it first becomes that user.
-import { ensure } from '../../src-main/core/compat/ensure.ts';
+import { ensure } from '../../src-main/core/compat/plans.ts';
 import { createHost } from '../../src-main/core/host/node-host.ts';
 import { watchedWriter } from './faulty-writer.ts';
 

@@ -16,7 +16,7 @@ export async function recipesIn(text: string, options = {}) {
 export function serverOf(recipe, answers = {}) {
   const filled = fillRecipe(host, recipe, answers);
   if (!filled.ok) return filled.problem;
-  const { secrets: _, pasted: __, ...server } = filled.value;
+  const { secrets: _, pasted: __, ...server } = filled.value[0].server;
   return server;
 }
 

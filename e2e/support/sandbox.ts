@@ -47,6 +47,8 @@ export function createSandbox(
   function write(name: string, content: string | Uint8Array | null, mode?: number) {
     fs.mkdirSync(content === null ? at(name) : path.dirname(at(name)), { recursive: true });
     if (content !== null) fs.writeFileSync(at(name), content);
+    // A file that has only just been emptied is waited for.
+    if (content?.length === 0) fs.utimesSync(at(name), 1e9, 1e9);
     if (mode !== undefined) fs.chmodSync(at(name), mode);
     return at(name);
   }

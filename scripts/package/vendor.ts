@@ -4,11 +4,11 @@ import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ReadHost } from '../../src-main/core/host/host.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { loadManifest } from '../../src-main/core/sources/manifest/load.ts';
-import type { Manifest } from '../../src-main/core/sources/manifest/schema.ts';
+import type { ManifestV1 } from '../../src-main/core/sources/manifest/schema.ts';
 import { refuse } from './refuse.ts';
 
 export interface Vendor {
-  manifest: Manifest;
+  manifest: ManifestV1;
   file: string;
   folder: string;
   /** Relative to the folder, parents first. */
@@ -81,6 +81,8 @@ function checkPaths({ manifest, folder, entries }: Vendor, platform: ReadHost['p
 /** Throws a `UsageError` for a manifest that would fail in the packaged app. */
 export async function readVendor(host: ReadHost, given: string): Promise<Vendor> {
   const setup = orThrow(await loadManifest(host, given));
+  if (setup.manifest.version !== 1)
+    return refuse('An app is packaged from a setup file of version 1.', 'Give one with a `product` and one `server`.');
   const folder = fs.realpathSync(setup.folder as string);
   const vendor = { manifest: setup.manifest, file: join(folder, basename(given)), folder, ...listFolder(folder) };
   checkPaths(vendor, host.platform);

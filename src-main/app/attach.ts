@@ -1,6 +1,6 @@
 // What a host calls in its main process. Importing this does nothing.
 import type { WebContents } from 'electron';
-import { orThrow } from '../core/problem.ts';
+import { orThrow } from '../core/operations/outcome.ts';
 import type { Engine } from './engine/protocol.ts';
 import type { AttachOptions } from './options.ts';
 import { serveView } from './serve-view.ts';

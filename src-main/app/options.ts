@@ -1,6 +1,6 @@
-import type { CatalogOptions } from '../core/catalog/catalog.ts';
-import type { Environment } from '../core/host/host.ts';
-import type { ServerInput } from '../core/servers/server.ts';
+import type { CatalogOptions } from '../core/operations/catalog.ts';
+import type { ServerInput } from '../core/operations/given-server.ts';
+import type { Environment } from '../core/operations/machine.ts';
 
 /** With neither `manifest` nor `server`, the user pastes a server of their own. */
 export interface AttachOptions extends CatalogOptions {
@@ -15,6 +15,8 @@ export interface AttachOptions extends CatalogOptions {
   /** Offers "Check this machine" and History. On by default. */
   tools?: boolean;
   startOnCheck?: boolean;
+  /** Opens on "This computer". It needs `tools`, and neither `manifest` nor `server`. */
+  startOnHome?: boolean;
   /** When false, no command is run until the user turns probes on. */
   versionProbe?: boolean;
   /** By default, the process's own. It is never changed. */

@@ -1,7 +1,7 @@
 // The one place where messages from a window enter.
 import type { WebContents } from 'electron';
 import { REQUEST_CHANNEL } from '../../src-preload/contract.ts';
-import { fail } from '../core/problem.ts';
+import { fail } from '../core/operations/outcome.ts';
 import type { Engine } from './engine/protocol.ts';
 
 const UNTRUSTED = fail('untrusted-sender', 'This page may not use Patchbay.', 'Go back to the setup page.');

@@ -14,6 +14,7 @@ function settingsOf(options: AttachOptions): Settings {
     resources: options.resources ?? (app.isPackaged ? process.resourcesPath : undefined),
     tools: options.tools,
     startOnCheck: options.startOnCheck,
+    startOnHome: options.startOnHome,
     versionProbe: options.versionProbe,
     env: { ...(options.env ?? process.env) },
   } satisfies Record<keyof Settings, unknown>;

@@ -1,8 +1,14 @@
 // The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
-import { isMap } from '../core/formats/data.ts';
-import { variable } from '../core/host/host.ts';
-import { type Answers, answerTo, checkAnswers, type Mistake } from '../core/sources/answers.ts';
-import type { Input, Recipe } from '../core/sources/recipe.ts';
+import {
+  type Answers,
+  answersInEnvironment,
+  answerTo,
+  checkAnswers,
+  type Input,
+  type Mistake,
+  type Recipe,
+  variableFor,
+} from '../core/operations/recipes.ts';
 import { readStandardText } from './read-text.ts';
 import { type SourceFlags, split, wrongUse } from './server-arguments.ts';
 import { type Context, canAsk } from './terminal.ts';
@@ -11,16 +17,16 @@ async function answersOnStandardInput(context: Context): Promise<Answers> {
   const text = await readStandardText(context);
   try {
     const data = JSON.parse(text);
-    const isFlat = isMap(data) && Object.values(data).every((value) => typeof value !== 'object');
+    const isFlat =
+      typeof data === 'object' &&
+      data !== null &&
+      !Array.isArray(data) &&
+      Object.values(data).every((value) => typeof value !== 'object');
     if (isFlat && !text.includes('\ufffd')) return data as Answers;
   } catch {
     // The parser's message would quote the secrets.
   }
   return wrongUse('Standard input is not a JSON object of answers in UTF-8.', 'Send {"id": "value", …}.');
-}
-
-function variableFor(input: Input): string {
-  return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
 }
 
 async function givenAnswers(context: Context, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
@@ -40,8 +46,14 @@ async function givenAnswers(context: Context, inputs: readonly Input[], flags: S
       `The server has no input ${unknown}.`,
       `Its inputs are: ${inputs.map(({ id }) => id).join(', ') || 'none'}.`,
     );
-  const fromEnvironment = inputs.map((input) => [input.id, variable(context.host, variableFor(input))]);
-  return { ...Object.fromEntries(fromEnvironment), ...given };
+  return { ...answersInEnvironment(context.host, inputs), ...given };
+}
+
+/** Where a setup file is set up already, it is not asked about again. */
+async function savedAnswers({ host }: Context, recipe: Recipe, flags: SourceFlags): Promise<Answers> {
+  if (recipe.origin !== 'manifest' || recipe.inputs.length === 0) return {};
+  const { findInstalled } = await import('../core/operations/installed.ts');
+  return (await findInstalled(host, recipe, { project: flags.project })).answers;
 }
 
 function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, given: Answers): never {
@@ -59,13 +71,16 @@ function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, give
 
 export async function answersFor(context: Context, recipe: Recipe, flags: SourceFlags): Promise<Answers> {
   const { inputs } = recipe;
-  const given = await givenAnswers(context, inputs, flags);
+  const given = { ...(await savedAnswers(context, recipe, flags)), ...(await givenAnswers(context, inputs, flags)) };
   const asGiven = flags.asGiven ? inputs.map(({ id }) => id) : [];
   const { answers, mistakes } = await checkAnswers(context.host, inputs, given, asGiven);
   const wrong = inputs.filter(({ id }) => Object.hasOwn(mistakes, id));
+  // A check only has to show that the server is not there yet, and needs no key for that.
+  if (flags.check && wrong.every(({ id }) => answerTo(given, id) === undefined))
+    return { ...answers, ...Object.fromEntries(wrong.map(({ id }) => [id, `${id}-not-given`])) };
   // A command that has all that it needs is asked nothing more, unless something in it may be an example.
   const hasDoubts = !flags.asGiven && inputs.some(({ id, found }) => found && answerTo(answers, id) === undefined);
-  if (!canAsk(context) || flags.yes || (wrong.length === 0 && !hasDoubts))
+  if (!canAsk(context) || flags.yes || flags.check || (wrong.length === 0 && !hasDoubts))
     return wrong.length === 0 ? answers : refuse(wrong, mistakes, given);
 
   const asked = await (await import('./prompts.ts')).askAnswers(context, recipe, wrong, given);

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
+import type { Response } from '../core/compat/companion/protocol.ts';
+import { errorResponse, respond } from '../core/compat/companion/respond.ts';
 // Reads one JSON request from standard input and writes one JSON response to standard output.
-import { createHost } from '../core/host/node-host.ts';
-import { maskText } from '../core/masking/mask-text.ts';
-import type { Response } from './companion/protocol.ts';
-import { errorResponse, respond } from './companion/respond.ts';
+import { createHost } from '../core/operations/machine.ts';
+import { maskText } from '../core/operations/safe-text.ts';
 import { readStandardInput } from './read-input.ts';
 
 const MAX_REQUEST_BYTES = 1 << 20;

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { blockingReader } from '../core/host/node-files.ts';
-import { createHost } from '../core/host/node-host.ts';
-import { maskText } from '../core/masking/mask-text.ts';
-import { UsageError } from '../core/problem.ts';
+import { blockingReader, createHost } from '../core/operations/machine.ts';
+import { UsageError } from '../core/operations/outcome.ts';
+import { maskText } from '../core/operations/safe-text.ts';
 import { createProgram } from './program.ts';
 import { type Context, EXIT, printProblem } from './terminal.ts';
 
@@ -33,7 +32,7 @@ async function main(argv: string[]): Promise<number> {
   );
   program.configureOutput({
     outputError: (text, write) =>
-      write(maskText(text) + (/too many arguments for '(add|render)'/.test(text) ? DASHES_HINT : '')),
+      write(maskText(text) + (/too many arguments for '(add|render|set)'/.test(text) ? DASHES_HINT : '')),
   });
   for (const command of program.commands) command.configureOutput(program.configureOutput());
   try {

@@ -1,6 +1,13 @@
-import type { AgentResult } from '../core/applying/apply.ts';
-import type { FileChange, Plan } from '../core/planning/change.ts';
-import type { Diff, DiffLine } from '../core/planning/diff.ts';
+import type {
+  AgentResult,
+  ChangePlan,
+  Diff,
+  DiffLine,
+  FileStep,
+  Intent,
+  ServerAction,
+} from '../core/operations/apply.ts';
+import type { Problem } from '../core/operations/outcome.ts';
 import { type Colour, type Context, paint, plain, print, problemText, table } from './terminal.ts';
 
 const SIGNS: Record<DiffLine['kind'], [string, Colour | undefined]> = {
@@ -12,9 +19,20 @@ const SIGNS: Record<DiffLine['kind'], [string, Colour | undefined]> = {
 };
 
 /** The flag that gets past a problem. */
-const FLAGS: Record<string, Partial<Record<Plan['intent'], string>>> = {
-  conflict: { add: '--replace', remove: '--force', undo: '--force' },
-  'symbolic-link': { add: '--follow-symlinks', remove: '--follow-symlinks', undo: '--follow-symlinks' },
+function flagFor({ code }: Problem, intent: Intent): string | undefined {
+  if (code === 'symbolic-link') return '--follow-symlinks';
+  if (code !== 'conflict') return undefined;
+  return intent === 'remove' || intent === 'undo' ? '--force' : '--replace';
+}
+
+const NOTHING_TO_DO: Record<Intent, (names: string) => string> = {
+  add: (names) => `already has ${names}`,
+  edit: (names) => `already has ${names} so`,
+  'switch-on': (names) => `already has ${names} on`,
+  'switch-off': (names) => `already has ${names} off`,
+  remove: (names) => `does not have ${names}`,
+  repair: () => 'needs no repair',
+  undo: () => 'has nothing to undo',
 };
 
 export function diffLines(diff: Diff, style: (colour: Colour, text: string) => string = (_, text) => text): string[] {
@@ -23,36 +41,48 @@ export function diffLines(diff: Diff, style: (colour: Colour, text: string) => s
   const hunks = diff.hunks.map((hunk) =>
     hunk.map((line) => {
       const [sign, colour] = SIGNS[line.kind];
-      const text = `${sign} ${line.parts.map((part) => part.text).join('')}`;
+      const mark = line.parts.some(({ isChanged }) => isChanged) ? '  (a new hidden value)' : '';
+      const text = `${sign} ${line.parts.map((part) => part.text).join('')}${mark}`;
       return `${style('dim', numberOf(line).padStart(width))} ${colour ? style(colour, text) : text}`.trimEnd();
     }),
   );
   return [...diff.notes, ...hunks.flatMap((hunk, index) => (index === 0 ? hunk : ['…', ...hunk]))];
 }
 
-function summary({ intent, name }: Plan, { state, action, wholeFile }: FileChange): string {
-  if (state === 'noop')
-    return {
-      add: `already has ${name}`,
-      remove: `does not have ${name}`,
-      repair: 'needs no repair',
-      undo: 'has nothing to undo',
-    }[intent];
-  if (state === 'refused') return paint('yellow', 'left alone');
-  if (state === 'conflict') return paint('yellow', 'conflict');
-  return `${action} ${name}${wholeFile ? ` (the file is ${wholeFile})` : ''}`;
+function actionsText(servers: readonly ServerAction[]): string {
+  const actions = [...new Set(servers.map(({ action }) => action))];
+  const namesFor = (wanted: string): string[] =>
+    servers.flatMap(({ name, action }) => (action === wanted ? [name] : []));
+  return actions.map((action) => `${action.replace('-', ' ')} ${namesFor(action).join(', ')}`).join('; ');
 }
 
-function fileLines(context: Context, plan: Plan, file: FileChange): string[] {
+function summary(context: Context, { intent }: ChangePlan, { state, action, servers, wholeFile }: FileStep): string {
+  if (state === 'noop') return plain(context, NOTHING_TO_DO[intent](servers.map(({ name }) => name).join(', ')));
+  if (state === 'refused') return paint('yellow', 'left alone');
+  if (state === 'conflict') return paint('yellow', 'conflict');
+  return plain(context, `${actionsText(servers) || action}${wholeFile ? ` (the file is ${wholeFile})` : ''}`);
+}
+
+function warningLine(context: Context, warning: Problem): string {
+  const flag = warning.code === 'earlier-entry-kept' ? ' For that, run this with --restore.' : '';
+  return `${paint('yellow', 'Note:')} ${problemText(context, warning)}${flag}`;
+}
+
+function fileLines(context: Context, plan: ChangePlan, file: FileStep): string[] {
   const names = plan.agents.filter(({ id }) => file.agents.includes(id)).map(({ name }) => name);
-  const flag = file.problem && FLAGS[file.problem.code]?.[plan.intent];
+  const flag = file.problem && flagFor(file.problem, plan.intent);
+  const heldBack = file.heldBack.map((problem) => {
+    const own = flagFor(problem, plan.intent);
+    return `${paint('yellow', 'Left as it is:')} ${problemText(context, problem)}${own ? ` To go ahead, add ${own}.` : ''}`;
+  });
   const details = [
     ...(plan.intent === 'add' && file.state !== 'noop' ? [paint('dim', plain(context, file.why))] : []),
     ...(file.linkTarget && file.diff ? [`It is a link to ${plain(context, file.linkTarget)}.`] : []),
     ...(file.problem ? [problemText(context, file.problem)] : []),
     ...(flag ? [`To go ahead, run this again with ${flag}${file.diff ? ', which does this:' : '.'}`] : []),
     ...(file.diff ? diffLines(file.diff, paint) : []),
-    ...file.warnings.map((warning) => `${paint('yellow', 'Note:')} ${problemText(context, warning)}`),
+    ...heldBack,
+    ...file.warnings.map((warning) => warningLine(context, warning)),
     ...(file.snippet
       ? [
           'To add it by hand (`patchbay render --show-secrets` prints it unmasked):',
@@ -60,21 +90,22 @@ function fileLines(context: Context, plan: Plan, file: FileChange): string[] {
         ]
       : []),
   ];
-  const title = `${paint('bold', names.join(', '))}  ${plain(context, file.path)}  ${plain(context, summary(plan, file))}`;
+  const title = `${paint('bold', names.join(', '))}  ${plain(context, file.path)}  ${summary(context, plan, file)}`;
   return [title, ...details.map((line) => `  ${line}`), ''];
 }
 
-export function printPlan(context: Context, plan: Plan): void {
+export function printPlan(context: Context, plan: ChangePlan): void {
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
-    ...plan.warnings.map((warning) => `${paint('yellow', 'Note:')} ${problemText(context, warning)}`),
+    ...plan.warnings.map((warning) => warningLine(context, warning)),
+    ...plan.unreached.map((problem) => `${paint('red', 'Not done:')} ${problemText(context, problem)}`),
   ];
   const leftOut = plan.leftOut.flatMap(({ agent, state, problem }) => {
     const name = plan.agents.find(({ id }) => id === agent)?.name ?? agent;
     return [`${paint('bold', name)}  ${paint('yellow', state)}`, `  ${problemText(context, problem)}`, ''];
   });
   const lines = [
-    ...plan.files.flatMap((file) => fileLines(context, plan, file)),
+    ...plan.steps.flatMap((file) => fileLines(context, plan, file)),
     ...leftOut,
     ...notes,
     ...(notes.length > 0 ? [''] : []),

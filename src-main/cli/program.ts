@@ -1,6 +1,6 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/operations/machine.ts';
 import type { Context } from './terminal.ts';
 
 /** Runs a command with the context that its flags describe. */
@@ -34,7 +34,7 @@ function withProbeFlags(command: Command): Command {
 }
 
 function withServerFlags(command: Command): Command {
-  return command
+  return withValueFlags(command)
     .argument('[name]', 'what the agents will call the server')
     .usage('[name] [options] (--from <file> | --url <url> | -- <command> [arg...])')
     .option('--from <file>', 'a setup.json, a server.json, or a server’s instructions; - for standard input')
@@ -42,13 +42,17 @@ function withServerFlags(command: Command): Command {
     .option('--inputs-stdin', 'read the answers, secrets too, as a JSON object from standard input')
     .option('--pick <number>', 'which of several servers in the file', wholeNumber)
     .option('--as-given', 'what looks like an example, or like no server, is meant as it is')
+    .addOption(new Option('--transport <kind>', 'for --url (default: http)').choices(['http', 'sse']));
+}
+
+function withValueFlags(command: Command): Command {
+  return command
     .option('--url <url>', 'the address of a remote server')
-    .addOption(new Option('--transport <kind>', 'for --url (default: http)').choices(['http', 'sse']))
     .addOption(many('--env <NAME=VALUE>', 'an environment variable for the command'))
     .addOption(many('--env-from <NAME[=VARIABLE]>', 'the same, taken from the agent’s environment and not stored'))
-    .addOption(many('--header <"Name: value">', 'a header for --url'))
+    .addOption(many('--header <"Name: value">', 'a header for a remote server'))
     .addOption(many('--header-from <Name=VARIABLE>', 'the same, taken from the agent’s environment and not stored'))
-    .option('--bearer-from <VARIABLE>', 'a bearer token for --url, taken from the agent’s environment');
+    .option('--bearer-from <VARIABLE>', 'a bearer token for a remote server, taken from the agent’s environment');
 }
 
 function withTargetFlags(command: Command, byDefault: string): Command {
@@ -59,6 +63,14 @@ function withTargetFlags(command: Command, byDefault: string): Command {
 
 function withWriteFlags(command: Command): Command {
   return command.option('--dry-run', 'show the changes and write nothing').option('-y, --yes', 'write without asking');
+}
+
+/** For a command that changes agents' files. */
+function withChangeFlags(command: Command, byDefault: string): Command {
+  return withWriteFlags(withTargetFlags(command, byDefault)).option(
+    '--follow-symlinks',
+    'edit the file that a symbolic link points to',
+  );
 }
 
 export function createProgram(dispatch: Dispatch, commandLine: string[]): Command {
@@ -78,10 +90,11 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
     .addHelpText('after', examples('patchbay agents', 'patchbay agents --no-version-probe --output json'))
     .action((flags) => dispatch(async (context) => (await import('./commands/agents.ts')).agents(context, flags)));
 
-  withWriteFlags(withTargetFlags(withServerFlags(program.command('add')), 'every installed agent'))
+  withChangeFlags(withServerFlags(program.command('add')), 'every installed agent')
     .description('connect a server, after showing the diff of each file')
+    .option('--all', 'every server of the file; a setup.json always means all of it')
+    .option('--check', 'write nothing, and exit with 1 when there is something to change')
     .option('--replace', 'replace a different server of the same name')
-    .option('--follow-symlinks', 'edit the file that a symbolic link points to')
     .option('--no-resolve', 'write the command as given, not as a full path')
     .option(
       '--start-timeout <seconds>',
@@ -100,12 +113,54 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
       dispatch(async (context) => (await import('./commands/add.ts')).add(context, name, { ...flags, commandLine })),
     );
 
-  withWriteFlags(
-    withTargetFlags(program.command('remove').argument('<name>', 'the server’s name'), 'every agent that has it'),
-  )
+  const named = (verb: string): Command => program.command(verb).argument('<name>', 'the server’s name');
+
+  withChangeFlags(withValueFlags(named('set')), 'every agent that has it')
+    .description('change a key, an address or a command, and nothing else')
+    .usage('<name> [options] [-- <command> [arg...]]')
+    .option('--env-stdin <NAME>', 'a variable whose value comes from standard input, as a secret should')
+    .option('--header-stdin <Name>', 'the same for a header')
+    .addOption(many('--unset-env <NAME>', 'take a variable away'))
+    .addOption(many('--unset-header <Name>', 'take a header away'))
+    .option('--no-resolve', 'write a new command as given, not as a full path')
+    .addHelpText(
+      'after',
+      examples('patchbay set notes --env-stdin NOTES_KEY', 'patchbay set notes -- npx -y notes-mcp@2'),
+    )
+    .action((name, flags) =>
+      dispatch(async (context) => (await import('./commands/set.ts')).set(context, name, { ...flags, commandLine })),
+    );
+
+  for (const [verb, isOn] of [
+    ['enable', true],
+    ['disable', false],
+  ] as const) {
+    withChangeFlags(named(verb), 'every agent that has it')
+      .description(isOn ? 'switch a server on again' : 'switch a server off, and keep its settings')
+      .addHelpText('after', examples(`patchbay ${verb} notes`, `patchbay ${verb} notes --agent cursor --yes`))
+      .action((name, flags) =>
+        dispatch(async (context) => (await import('./commands/switch.ts')).switchServer(context, name, isOn, flags)),
+      );
+  }
+
+  withChangeFlags(named('copy'), 'with --align, every agent that has it')
+    .description('give other agents a server that one has, with its limits')
+    .option('--source <id>', 'the agent to take it from, when its copies differ')
+    .option('--replace', 'replace a different server of the same name')
+    .option('--align', 'make the copies that are there the same as the source, and add none')
+    .addHelpText(
+      'after',
+      examples('patchbay copy notes --agent codex --agent zed', 'patchbay copy notes --source cursor --align'),
+    )
+    .action((name, flags) =>
+      dispatch(async (context) => (await import('./commands/copy.ts')).copy(context, name, flags)),
+    );
+
+  withChangeFlags(program.command('remove').argument('[name]', 'the server’s name'), 'every agent that has it')
     .description('take a server out, after showing the diff of each file')
     .option('--force', 'also where Patchbay did not set it up, or it has been changed since')
-    .option('--follow-symlinks', 'edit the file that a symbolic link points to')
+    .option('--from <file>', 'every server of this file, instead of a name')
+    .option('--restore', 'put back the entry that it replaced')
     .addHelpText('after', examples('patchbay remove notes', 'patchbay remove notes --agent cursor --force --yes'))
     .action((name, flags) =>
       dispatch(async (context) => (await import('./commands/remove.ts')).remove(context, name, flags)),
@@ -128,6 +183,14 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
     .addHelpText('after', examples('patchbay list', 'patchbay list --project . --output json'))
     .action((flags) => dispatch(async (context) => (await import('./commands/list.ts')).list(context, flags)));
 
+  withTargetFlags(program.command('export'), 'every agent')
+    .description('print your servers as a setup.json for another computer, without their secrets')
+    .option('--id <id>', 'what later imports know the file by (default: the same for every export from here)')
+    .addHelpText('after', examples('patchbay export > setup.json', 'patchbay add --from setup.json --check'))
+    .action((flags) =>
+      dispatch(async (context) => (await import('./commands/export.ts')).exportServers(context, flags)),
+    );
+
   withProbeFlags(program.command('doctor').description('find out why a server does not work; changes no config'))
     .option('--project <folder>', 'also check that project’s files')
     .option('--start-servers', 'start every server that is switched on, as its agent would')
@@ -138,11 +201,16 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
     .addHelpText('after', examples('patchbay doctor', 'patchbay doctor --start-servers --report report.json'))
     .action((flags) => dispatch(async (context) => (await import('./commands/doctor.ts')).doctor(context, flags)));
 
-  program
-    .command('history')
+  withWriteFlags(program.command('history'))
     .description('list the changes that Patchbay has made')
-    .addHelpText('after', examples('patchbay history'))
-    .action(() => dispatch(async (context) => (await import('./commands/history.ts')).history(context)));
+    .option('--clear', 'delete every record and backup, so that old keys are gone from the disk')
+    .addHelpText('after', examples('patchbay history', 'patchbay history --clear'))
+    .action((flags) =>
+      dispatch(async (context) => {
+        if (flags.clear) return (await import('./commands/clear-history.ts')).clear(context, flags);
+        return (await import('./commands/history.ts')).history(context);
+      }),
+    );
 
   withWriteFlags(program.command('undo').argument('[id]', 'from `patchbay history` (default: the latest change)'))
     .description('take a change back, after showing the diff of each file')

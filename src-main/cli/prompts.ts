@@ -1,8 +1,16 @@
 // Questions on a terminal. Loaded only when there is one to ask.
 import { isCancel, multiselect, password, select, text } from '@clack/prompts';
-import { type Answer, type Answers, answerTo, checkAnswers } from '../core/sources/answers.ts';
-import { contextOf, describeRecipe, summaryOf } from '../core/sources/describe.ts';
-import type { Input, Recipe } from '../core/sources/recipe.ts';
+import {
+  type Answer,
+  type Answers,
+  answerTo,
+  checkAnswers,
+  contextOf,
+  describeRecipe,
+  type Input,
+  type Recipe,
+  summaryOf,
+} from '../core/operations/recipes.ts';
 import { type Context, keyboardOf, plain, print } from './terminal.ts';
 
 /** More optional settings than this are offered as a list, and not asked one by one. */
@@ -29,6 +37,10 @@ export function askWhichAgents(context: Context, agents: readonly { id: string; 
   const options = agents.map(({ id, name }) => ({ value: id, label: name }));
   const message = 'Which agents? Space ticks or unticks one, and Enter goes on.';
   return reply(multiselect({ ...streams(context), message, options, initialValues: agents.map(({ id }) => id) }));
+}
+
+export async function askSecret(context: Context, message: string): Promise<string> {
+  return (await reply(password({ ...streams(context), message }))) ?? '';
 }
 
 function questionFor(recipe: Recipe, { id, label, help, required, found }: Input): string {

@@ -1,6 +1,6 @@
 import { openSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
-import { decodeText, MAX_SOURCE_BYTES } from '../core/sources/text.ts';
+import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
 import { readStandardInput } from './read-input.ts';
 import { wrongUse } from './server-arguments.ts';
 import type { Context } from './terminal.ts';

@@ -1,9 +1,9 @@
-// The server that `add` and `render` are given.
-import { fail, orThrow, type Problem } from '../core/problem.ts';
-import { checkServer, type Server, type Value } from '../core/servers/server.ts';
-import { reference } from '../core/servers/values.ts';
+// The servers that `add` and `render` are given.
 
-interface ServerFlags {
+import { checkServer, reference, type Server, type Value, type WantedServer } from '../core/operations/given-server.ts';
+import { fail, orThrow, type Problem } from '../core/operations/outcome.ts';
+
+export interface ServerFlags {
   url?: string;
   transport?: 'http' | 'sse';
   env: string[];
@@ -21,14 +21,19 @@ export interface SourceFlags extends ServerFlags {
   inputsStdin?: boolean;
   asGiven?: boolean;
   pick?: number;
+  all?: boolean;
+  check?: boolean;
+  agent: string[];
+  project?: string;
   /** Nothing is asked. */
   yes?: boolean;
 }
 
-export interface GivenServer {
-  server: Server;
+export interface GivenServers {
+  servers: WantedServer<Server>[];
   warnings: Problem[];
-  startSeconds?: number;
+  /** A setup.json's id. */
+  recipe?: string;
   /** What a manifest allows. */
   agents?: readonly string[];
   scopes?: readonly string[];
@@ -46,7 +51,7 @@ export function split(text: string, separator: string, flag: string, form: strin
     : wrongUse(`A value of ${flag} lacks its “${separator}”.`, `Write ${flag} ${form}.`);
 }
 
-function envOf({ env, envFrom }: ServerFlags): Record<string, Value> {
+export function envOf({ env, envFrom }: ServerFlags): Record<string, Value> {
   const references = envFrom.map((text): [string, Value] => {
     const [name = '', variable = name] = text.split('=');
     return [name, reference(variable)];
@@ -54,7 +59,7 @@ function envOf({ env, envFrom }: ServerFlags): Record<string, Value> {
   return Object.fromEntries([...env.map((text) => split(text, '=', '--env', 'NAME=VALUE')), ...references]);
 }
 
-function headersOf({ header, headerFrom, bearerFrom }: ServerFlags): Record<string, Value> {
+export function headersOf({ header, headerFrom, bearerFrom }: ServerFlags): Record<string, Value> {
   const literals = header
     .map((text) => split(text, ':', '--header', '"Name: value"'))
     .map(([name, value]) => [name, value.trim()]);

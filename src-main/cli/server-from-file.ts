@@ -1,19 +1,31 @@
 // `--from`: a manifest, or whatever the app's box would take.
-import { readGivenFile } from '../core/host/given-file.ts';
-import { pathsOf } from '../core/host/host.ts';
-import { orThrow, type Problem } from '../core/problem.ts';
-import { summaryOf } from '../core/sources/describe.ts';
-import { doubtsLeft, fillRecipe } from '../core/sources/fill.ts';
-import { exampleWarnings } from '../core/sources/given-server.ts';
-import { readSource } from '../core/sources/read-source.ts';
-import { type Recipe, withoutNamed } from '../core/sources/recipe.ts';
-import { decodeText, MAX_SOURCE_BYTES } from '../core/sources/text.ts';
+
+import { exampleWarnings } from '../core/operations/judge-server.ts';
+import { pathsOf, readGivenFile } from '../core/operations/machine.ts';
+import { orThrow, type Problem } from '../core/operations/outcome.ts';
+import { joinRecipes, readSource } from '../core/operations/read-source.ts';
+import {
+  agentsOf,
+  doubtsLeft,
+  fillRecipe,
+  forChosenAgents,
+  mapServers,
+  namesIn,
+  type Recipe,
+  summaryOf,
+  withoutNamed,
+} from '../core/operations/recipes.ts';
+import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
 import { answersFor } from './answers.ts';
 import { readStandardText } from './read-text.ts';
-import { type GivenServer, namedByFlags, type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
+import { type GivenServers, namedByFlags, type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
 import { type Context, canAsk } from './terminal.ts';
 
-async function readRecipes(context: Context, from: string, { asGiven, inputsStdin }: SourceFlags): Promise<Recipe[]> {
+export async function readRecipes(
+  context: Context,
+  from: string,
+  { asGiven, inputsStdin }: Partial<SourceFlags>,
+): Promise<Recipe[]> {
   const { host } = context;
   if (from === '-' && inputsStdin)
     wrongUse('Standard input cannot hold both the server and its answers.', 'Give --from a file.');
@@ -22,7 +34,7 @@ async function readRecipes(context: Context, from: string, { asGiven, inputsStdi
     ? decodeText(orThrow(await readGivenFile(host, path, MAX_SOURCE_BYTES)))
     : await readStandardText(context);
   const read = await readSource(host, text, { folder: path && pathsOf(host).dirname(path), asGiven });
-  if (read.ok || !/^not-a-server/.test(read.problem.code)) return orThrow(read);
+  if (read.ok || !['not-a-server', 'not-a-server-address'].includes(read.problem.code)) return orThrow(read);
   return orThrow({
     ok: false,
     problem: { ...read.problem, hint: `${read.problem.hint} If it is a server, add --as-given.` },
@@ -41,12 +53,17 @@ async function choose(
   name: string | undefined,
   flags: SourceFlags,
 ): Promise<Recipe> {
+  if (flags.all) {
+    if (name !== undefined || flags.pick)
+      wrongUse('--all takes every server under its own name.', 'Leave out the name and --pick.');
+    return joinRecipes(recipes as [Recipe]);
+  }
   if (flags.pick !== undefined)
     return (
       recipes[flags.pick - 1] ??
       wrongUse(`There is no number ${flags.pick} in this.`, `Give --pick a number up to ${recipes.length}.`)
     );
-  const named = recipes.filter(({ server }) => server.name === name);
+  const named = recipes.filter(({ servers }) => servers[0].name === name);
   const candidates = named.length > 0 ? named : recipes;
   const [first] = candidates as [Recipe];
   if (candidates.length === 1) return first;
@@ -56,28 +73,39 @@ async function choose(
   const list = recipes.map((recipe, index) => `\n${index + 1}. ${summaryOf(recipe)}`).join('');
   return wrongUse(
     `There are several servers in this:${list}\n`,
-    'Name the one to add, or give its number with --pick.',
+    'Name the one to add, give its number with --pick, or add them all with --all.',
   );
 }
 
-export async function serverFromFile(
+export async function serversFromFile(
   context: Context,
   name: string | undefined,
   from: string,
   flags: SourceFlags,
-): Promise<GivenServer> {
+): Promise<GivenServers> {
   const { host } = context;
   const chosen = await choose(context, await readRecipes(context, from, flags), name, flags);
+  const byFlags = namedByFlags(flags);
+  if (namesIn(chosen).length > 1 && (name !== undefined || byFlags.length > 0 || flags.transport))
+    wrongUse(
+      'This file has several servers, and a name, a variable or a header is for one.',
+      'Add them as they are, and then use `patchbay set`.',
+    );
   // A value that a flag gives is not asked for.
-  const recipe = withoutNamed(chosen, namedByFlags(flags));
+  const recipe = mapServers(withoutNamed(chosen, byFlags), (server) => ({ ...server, name: name ?? server.name }));
   const answers = await answersFor(context, recipe, flags);
-  const filled = orThrow(
-    fillRecipe(host, { ...recipe, server: { ...recipe.server, name: name ?? recipe.server.name } }, answers),
-  );
-  const server = withFlags(filled, flags);
-  const doubts = flags.asGiven
-    ? []
-    : [...doubtsLeft(recipe, answers), ...exampleWarnings(server, host.home, namedByFlags(flags))];
-  const { agents, scopes, startSeconds } = recipe;
-  return { server, warnings: [...recipe.warnings, ...doubts], agents, scopes, startSeconds };
+  const filled = orThrow(fillRecipe(host, recipe, answers)).map((wanted) => ({
+    ...wanted,
+    server: withFlags(wanted.server, flags),
+  }));
+  const examples = filled.flatMap(({ server }) => exampleWarnings(server, host.home, byFlags));
+  const isRenamed = name !== undefined && name !== chosen.servers[0].name;
+  return {
+    servers: forChosenAgents(filled, flags.agent),
+    warnings: [...recipe.warnings, ...(flags.asGiven ? [] : [...doubtsLeft(recipe, answers), ...examples])],
+    // A second copy under another name must not retire the first.
+    recipe: isRenamed ? undefined : recipe.id,
+    agents: agentsOf(recipe),
+    scopes: recipe.scopes,
+  };
 }

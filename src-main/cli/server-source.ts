@@ -1,6 +1,6 @@
 // The three ways to give `add` and `render` a server: --from, --url, or a command after `--`.
-import type { Server } from '../core/servers/server.ts';
-import { type GivenServer, type SourceFlags, serverFromArguments, wrongUse } from './server-arguments.ts';
+import type { Server } from '../core/operations/given-server.ts';
+import { type GivenServers, type SourceFlags, serverFromArguments, wrongUse } from './server-arguments.ts';
 import type { Context } from './terminal.ts';
 
 /** `npx -y PACKAGE` has no value to judge, so the code for that is not loaded. */
@@ -9,18 +9,25 @@ function isOnlyPackage(server: Server): boolean {
   return Object.keys(server.env).length === 0 && server.args.filter((word) => word !== '-y').length === 1;
 }
 
-export async function serverFrom(context: Context, name: string | undefined, flags: SourceFlags): Promise<GivenServer> {
+export async function serversFrom(
+  context: Context,
+  name: string | undefined,
+  flags: SourceFlags,
+): Promise<GivenServers> {
   const given = [flags.from !== undefined, flags.url !== undefined, flags.commandLine.length > 0].filter(
     Boolean,
   ).length;
   if (given !== 1)
     wrongUse('Give the server in exactly one way.', 'Use --from FILE, --url URL, or -- COMMAND [ARG]...');
   if (flags.from !== undefined)
-    return (await import('./server-from-file.ts')).serverFromFile(context, name, flags.from, flags);
-  if (flags.input.length > 0 || flags.inputsStdin || flags.pick)
-    wrongUse('Inputs and --pick are for what --from reads.', 'Name a file with --from.');
+    return (await import('./server-from-file.ts')).serversFromFile(context, name, flags.from, flags);
+  if (flags.input.length > 0 || flags.inputsStdin || flags.pick || flags.all)
+    wrongUse('Inputs, --pick and --all are for what --from reads.', 'Name a file with --from.');
   const server = serverFromArguments(name, flags);
-  if (flags.asGiven || isOnlyPackage(server)) return { server, warnings: [] };
-  const { exampleWarnings, transportWarnings } = await import('../core/sources/given-server.ts');
-  return { server, warnings: [...exampleWarnings(server, context.host.home), ...transportWarnings(server)] };
+  if (flags.asGiven || isOnlyPackage(server)) return { servers: [{ server }], warnings: [] };
+  const { exampleWarnings, transportWarnings } = await import('../core/operations/judge-server.ts');
+  return {
+    servers: [{ server }],
+    warnings: [...exampleWarnings(server, context.host.home), ...transportWarnings(server)],
+  };
 }

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import { showInvisible } from '../core/formats/invisible.ts';
-import { type Host, withTilde } from '../core/host/host.ts';
-import type { Problem } from '../core/problem.ts';
-import type { ErrorOutput } from './output-schemas.ts';
+import type { ErrorOutput } from '../core/compat/output-schemas.ts';
+import { type Host, withTilde } from '../core/operations/machine.ts';
+import type { Problem } from '../core/operations/outcome.ts';
+import { showInvisible } from '../core/operations/safe-text.ts';
 
 const COLOURS = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] } as const;
 export type Colour = keyof typeof COLOURS;

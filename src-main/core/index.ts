@@ -1,33 +1,69 @@
 // The library. What is exported here is kept working in every later release.
 
-export { type AgentResult, type Applied, type ApplyOptions, applyPlan, type FileResult } from './applying/apply.ts';
 export { type CatalogOptions, findAgent, listAgents } from './catalog/catalog.ts';
 export type { AgentDefinition } from './catalog/definition.ts';
 export type { McpFacts } from './catalog/mcp-facts.ts';
-export { type Checkup, type CheckupOptions, checkMachine } from './checkup/checkup.ts';
-export type { Finding } from './checkup/finding.ts';
-export { type ServerTest, type TestOptions, testServer } from './checkup/test-servers.ts';
-export { type EnsureOptions, ensure } from './compat/ensure.ts';
-export { type DetectOptions, detectAgents, listStatusCommands } from './detect/detect.ts';
+export { type ListServersOptions, listServers } from './compat/list-servers.ts';
+export {
+  type AddOptions,
+  applyPlan,
+  type EnsureOptions,
+  ensure,
+  type FileChange,
+  type Plan,
+  type PlanOptions,
+  planAdd,
+  planRemove,
+  planUndo,
+} from './compat/plans.ts';
+export { type Heuristic, isInstalled, type Status } from './detect/detection.ts';
+export { type Version, versionFromOutput } from './detect/version.ts';
+export type { HostOptions } from './host/node-host.ts';
+export type { PathSpec } from './host/path-template.ts';
 export {
   type Detection,
+  type DetectOptions,
+  detectAgents,
   type Evidence,
-  type Heuristic,
-  isInstalled,
   type Login,
-  type Status,
-} from './detect/detection.ts';
-export { type Version, versionFromOutput } from './detect/version.ts';
-export type { Host, ReadHost } from './host/host.ts';
-export { readLoginEnvironment } from './host/login-shell.ts';
-export { createHost, type HostOptions } from './host/node-host.ts';
-export type { PathSpec } from './host/path-template.ts';
-export { type ListedServer, listServers } from './inventory/server-list.ts';
-export type { FileChange, Plan } from './planning/change.ts';
-export type { Diff, DiffLine } from './planning/diff.ts';
-export { type AddOptions, type PlanOptions, planAdd, planRemove } from './planning/plan.ts';
-export { type Rendered, type RenderOptions, renderConfig } from './planning/render.ts';
-export { planUndo, type UndoOptions } from './planning/undo.ts';
-export { type Outcome, type Problem, UsageError } from './problem.ts';
-export type { EnvReference, Server, ServerInput, Value } from './servers/server.ts';
-export { type History, type HistoryItem, listHistory } from './store/history.ts';
+  listStatusCommands,
+} from './operations/agents.ts';
+export type {
+  AgentResult,
+  Applied,
+  ApplyOptions,
+  ChangePlan,
+  Diff,
+  DiffLine,
+  FileResult,
+  FileStep,
+  Step,
+} from './operations/apply.ts';
+export {
+  type Checkup,
+  type CheckupOptions,
+  checkMachine,
+  type Finding,
+  type ServerTest,
+  type TestOptions,
+  testServer,
+} from './operations/checkup.ts';
+export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
+export type { Patch, Server, ServerInput, Value, WantedServer } from './operations/given-server.ts';
+export {
+  type Cleared,
+  clearHistory,
+  type History,
+  type HistoryItem,
+  listHistory,
+  type UndoOptions,
+} from './operations/history.ts';
+export { readLoginEnvironment } from './operations/login-shell.ts';
+export { createHost, type Host, type ReadHost } from './operations/machine.ts';
+export { type Outcome, type Problem, UsageError } from './operations/outcome.ts';
+export { type Rendered, type RenderOptions, renderConfig } from './operations/render.ts';
+export { type ListedServer, readServers, type ServerListing } from './operations/servers.ts';
+export { planSetupFile, type SetupOptions } from './operations/setup-file.ts';
+export { planTasks, type Task, type TaskOptions } from './operations/tasks.ts';
+export type { Limits } from './servers/limits.ts';
+export type { EnvReference } from './servers/server.ts';

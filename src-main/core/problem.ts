@@ -22,6 +22,10 @@ export function fail(code: string, message: string, hint: string, where: Partial
   return { ok: false, problem: { code, message, hint, ...where } };
 }
 
+export function withPath(path: string, { problem }: Failure): Failure {
+  return { ok: false, problem: { ...problem, path } };
+}
+
 /** Thrown only when a caller asks for something that cannot be meant, such as an unknown agent. */
 export class UsageError extends Error {
   readonly problem: Problem;

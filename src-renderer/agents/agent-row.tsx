@@ -1,9 +1,10 @@
 import { Fragment, type ReactElement, useId, useState } from 'react';
 import type { Detection } from '../../src-preload/contract.ts';
+import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, ToneIcon } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
-import { describeEvidence, describeLogin, initialsOf, LOGINS, STATUSES } from './agent-words.ts';
+import { describeEvidence, describeLogin, LOGINS, STATUSES } from './agent-words.ts';
 
 interface AgentRowProps {
   agent: Detection;
@@ -13,7 +14,7 @@ interface AgentRowProps {
   remark?: string;
 }
 
-function AgentDetails({ agent, files }: AgentRowProps): ReactElement {
+export function AgentDetails({ agent, files }: AgentRowProps): ReactElement {
   return (
     <div className="details stack tight">
       <dl>
@@ -83,9 +84,7 @@ export function AgentRow(props: AgentRowProps): ReactElement {
             onChange={(event) => tick.onChange(event.target.checked)}
           />
         )}
-        <span className="avatar" aria-hidden>
-          {initialsOf(agent.name)}
-        </span>
+        <AgentLogo id={agent.id} name={agent.name} />
         <div className="grow">
           <Title {...(tick && { htmlFor: id })} className="name">
             {agent.name}

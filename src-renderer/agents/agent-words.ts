@@ -28,8 +28,3 @@ export function describeLogin({ state, source, path, variable }: Login): string 
     ? `Stored in ${path}`
     : 'Nothing here shows it. It may be kept in the system’s keychain.';
 }
-
-export function initialsOf(name: string): string {
-  const [first = '', second] = name.replace(/ CLI$/, '').split(/[\s-]+/);
-  return second ? `${first[0]}${second[0]}` : first.slice(0, 2);
-}

@@ -1,6 +1,6 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { AgentView, Task } from '../../src-preload/contract.ts';
+import type { AgentView, Scope, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { Goal } from '../flow/steps.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
@@ -13,6 +13,17 @@ import { AgentRow } from './agent-row.tsx';
 import { ScanOptions } from './scan-options.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
+function subjectOf(goal: Goal): { name: string; names: readonly string[]; title: string } {
+  if (goal.kind === 'copy') return { name: goal.name, names: [goal.name], title: goal.name };
+  return goal.kind === 'add' ? goal.server : goal;
+}
+
+function taskOf(goal: Goal, agents: string[], scope: Scope, resolveCommand: boolean): Task {
+  if (goal.kind === 'add') return { kind: 'add', serverId: goal.server.id, agents, scope, resolveCommand };
+  if (goal.kind === 'remove') return { kind: 'remove', name: goal.name, agents, scopes: [scope] };
+  return { kind: 'arrange', name: goal.name, source: goal.source, switches: [], copyTo: agents, scope };
+}
+
 export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const { flow, run, dispatch } = useFlow();
   const { ticks, resolveCommand } = run;
@@ -20,14 +31,22 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const scan = useScan();
   const servers = useServers();
   const { offer } = useSession();
-  const holders = useInstalled().data?.agents ?? [];
+  const installedOffer = useInstalled().data;
+  const holders = installedOffer?.agents ?? [];
 
   const isRemoval = goal.kind === 'remove';
-  const { name, title } = isRemoval ? goal : goal.server;
+  const { name, names, title } = subjectOf(goal);
+  const isOffer = name === offer?.form.name;
+  // The ledger also knows of a copy in a file that cannot be read now, and a removal must name that one.
+  const isHeldHere = (id: string): boolean =>
+    isOffer &&
+    scope === (installedOffer?.project === undefined ? 'user' : 'project') &&
+    holders.some((holder) => holder.id === id);
   const copies = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
   const holds = ({ id }: AgentView): boolean =>
+    isHeldHere(id) ||
     copies.some(
-      (server) => server.name === name && server.agent === id && server.scope === scope && isRemovable(server),
+      (server) => names.includes(server.name) && server.agent === id && server.scope === scope && isRemovable(server),
     );
   const obstacleOf = (agent: AgentView): string | undefined =>
     agent.scopes.includes(scope)
@@ -36,24 +55,26 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
         ? 'Has no settings per project'
         : 'Cannot be set up here';
   // An update must reach exactly the agents that have the server.
-  const isUpdate = name === offer?.form.name && holders.length > 0;
-  const isPreselected = (agent: AgentView): boolean =>
-    isRemoval ? holds(agent) : isUpdate ? holders.some(({ id }) => id === agent.id) : groupOf(agent) === 'installed';
+  const isUpdate = isOffer && goal.kind === 'add' && holders.length > 0;
+  const isInstalled = (agent: AgentView): boolean => groupOf(agent) === 'installed';
+  // A set-up from another computer is for its own agents, where any of them is here.
+  const meant = (scan.data?.agents ?? []).filter(
+    (agent) => isInstalled(agent) && goal.kind === 'add' && goal.server.agents?.includes(agent.id),
+  );
+  function isPreselected(agent: AgentView): boolean {
+    if (isRemoval) return holds(agent);
+    if (isUpdate) return holders.some(({ id }) => id === agent.id);
+    return meant.length > 0 ? meant.includes(agent) : isInstalled(agent);
+  }
   const isTicked = (agent: AgentView): boolean => !obstacleOf(agent) && (ticks[agent.id] ?? isPreselected(agent));
   const agents = (scan.data?.agents ?? []).filter((agent) => !isRemoval || holds(agent));
   const chosen = agents.filter(isTicked).map(({ id }) => id);
-  const installed = agents.filter((agent) => groupOf(agent) === 'installed').length;
+  const installed = agents.filter(isInstalled).length;
   const isScanning = scan.isFetching || scan.data?.running === true;
   const canGoOn = chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
 
   function goOn(): void {
-    if (!canGoOn) return;
-    const where = { agents: chosen, scope };
-    const task: Task =
-      goal.kind === 'add'
-        ? { kind: 'add', serverId: goal.server.id, resolveCommand, ...where }
-        : { kind: 'remove', name, ...where };
-    dispatch({ type: 'review', task });
+    if (canGoOn) dispatch({ type: 'review', task: taskOf(goal, chosen, scope, resolveCommand) });
   }
 
   const row = (agent: AgentView): ReactElement => (
@@ -61,7 +82,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       key={agent.id}
       agent={agent}
       files={scope === 'user' ? agent.files : []}
-      remark={!isRemoval && holds(agent) ? `Has ${name}` : undefined}
+      remark={!isRemoval && holds(agent) ? `Has ${names.length > 1 ? 'some of them' : name}` : undefined}
       tick={{
         isOn: isTicked(agent),
         obstacle: obstacleOf(agent),

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Checkup } from '../../src-preload/contract.ts';
@@ -8,7 +8,7 @@ import { ErrorNotice, Notice, Waiting } from '../parts/notice.tsx';
 import { count, formatTime } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { usePickProject, useProbeChoices, useScan } from '../state/queries.ts';
+import { useCheckup, usePickProject, useScan } from '../state/queries.ts';
 import { CheckupTabs } from './checkup-tabs.tsx';
 import { ReportDialog } from './report-dialog.tsx';
 
@@ -43,17 +43,12 @@ function SavedReport({ file, checkup, onClose }: { file: string; checkup: Checku
 }
 
 export function CheckScreen(): ReactElement {
-  const probes = useProbeChoices();
   const { project } = useFlow().flow;
   const scan = useScan();
   const [isReporting, setReporting] = useState(false);
   const pickProject = usePickProject();
   const open = useMutation({ mutationFn: () => call('openReport') });
-  const checkup = useQuery({
-    queryKey: ['files', 'checkup', probes, project],
-    queryFn: () => call('checkup', { ...probes, withProject: project !== undefined }),
-    gcTime: 0,
-  });
+  const checkup = useCheckup();
   if (open.data) return <SavedReport {...open.data} onClose={open.reset} />;
 
   const { data } = checkup;

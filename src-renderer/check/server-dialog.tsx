@@ -1,14 +1,13 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { Checkup, ListedServer, ServerTest } from '../../src-preload/contract.ts';
 import { cancelTests, TestProgress } from '../finish/test-card.tsx';
 import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
-import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
+import { isRemovable, isStartable, isTestOf, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { TestBadge, TestDetails } from '../parts/test-result.tsx';
-import { call } from '../state/bridge.ts';
+import { useTestListed } from '../state/queries.ts';
 import { indexFindings } from './copy-findings.ts';
 
 export const MARKS: Record<ListedServer['marks'][number], string> = {
@@ -34,30 +33,17 @@ function shownWith(test: ServerTest | undefined): (string | undefined)[] {
 /** Every copy of one server. Its commands are in view beside the button that starts them. */
 export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerDialogProps): ReactElement {
   const { dispatch } = useFlow();
-  const queries = useQueryClient();
   const copies = checkup.servers.flatMap((server, index) => (server.name === name ? [{ ...server, index }] : []));
   const findingsOf = indexFindings(checkup.findings);
-  const startable = copies.filter(
-    ({ marks }) => !marks.some((mark) => mark === 'unread' || mark === 'invalid' || mark === 'disabled'),
-  );
-  const test = useMutation({
-    mutationFn: () => call('testListed', { checkupId, servers: startable.map(({ index }) => index) }),
-    onSuccess: (tested) =>
-      queries.setQueriesData<{ id: string }>({ queryKey: ['files', 'checkup'] }, (old) =>
-        old?.id === tested.id ? tested : old,
-      ),
-  });
-  const copy = useMutation({
-    mutationFn: (server: number) => call('chooseCopy', { checkupId, server }),
-    onSuccess: (server) => dispatch({ type: 'pursue', goal: { kind: 'add', server } }),
-  });
+  const startable = copies.filter(isStartable);
+  const test = useTestListed();
   useEffect(() => cancelTests, []);
 
   function remove(): void {
     const removable = withoutAbsentReaders(copies, checkup.agents).filter(isRemovable);
     const scope = removable[0]?.scope ?? 'user';
     const agents = removable.filter((copy) => copy.scope === scope).map(({ agent }) => agent);
-    dispatch({ type: 'review', task: { kind: 'remove', name, scope, agents } });
+    dispatch({ type: 'review', task: { kind: 'remove', name, scopes: [scope], agents } });
   }
 
   const actions = checkupId !== '' && (
@@ -69,7 +55,9 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
         type="button"
         className="primary"
         disabled={startable.length === 0}
-        onClick={() => (test.isPending ? cancelTests() : test.mutate())}
+        onClick={() =>
+          test.isPending ? cancelTests() : test.mutate({ checkupId, servers: startable.map(({ index }) => index) })
+        }
       >
         {test.isPending ? 'Cancel' : 'Start and test'}
       </button>
@@ -79,15 +67,8 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
     <Modal title={name} onClose={onClose} actions={actions}>
       <ul className="card rows">
         {copies.map((server) => {
-          const { index, agent, scope, local, path, launch, settings, marks } = server;
-          const result = checkup.tests.find(
-            (other) =>
-              other.name === name &&
-              other.agent === agent &&
-              other.path === path &&
-              other.local === local &&
-              other.launch === launch,
-          );
+          const { index, agent, scope, local, path, launch, settings, marks, differences } = server;
+          const result = checkup.tests.find((other) => isTestOf(other, server));
           const findings = findingsOf(server).filter(({ code }) => !shownWith(result).includes(code));
           const agentName = checkup.agents.find(({ id }) => id === agent)?.name ?? agent;
           return (
@@ -100,6 +81,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
                 {marks.map((mark) => (
                   <Badge key={mark} tone="warning">
                     {MARKS[mark]}
+                    {mark === 'differs' && differences && ` in ${differences.join(', ')}`}
                   </Badge>
                 ))}
                 {result && <TestBadge state={result.state} />}
@@ -117,7 +99,11 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
               {result && <TestDetails test={result} />}
               {checkupId && launch && (
                 <div>
-                  <button type="button" className="link" onClick={() => copy.mutate(index)}>
+                  <button
+                    type="button"
+                    className="link"
+                    onClick={() => dispatch({ type: 'pursue', goal: { kind: 'copy', name, source: { agent, scope } } })}
+                  >
                     Copy to other agents…
                   </button>
                 </div>
@@ -127,7 +113,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
         })}
       </ul>
       {test.isPending && <TestProgress />}
-      <ErrorNotice error={test.error ?? copy.error} />
+      <ErrorNotice error={test.error} />
     </Modal>
   );
 }

@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { AgentResult, AppliedView, ServerTest, Task } from '../../src-preload/contract.ts';
-import { initialsOf } from '../agents/agent-words.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import { returnStepOf, type Step, type StepOf } from '../flow/steps.ts';
+import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
-import { Notice } from '../parts/notice.tsx';
+import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
-import { useSession } from '../state/queries.ts';
+import { useHasHome, useSession } from '../state/queries.ts';
 import { headline, resultBadge } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { TestCard } from './test-card.tsx';
@@ -31,12 +31,10 @@ function ResultRow({
   const { problem, nextStep } = result;
   return (
     <li className="row" aria-label={result.name}>
-      <span className="avatar" aria-hidden>
-        {initialsOf(result.name)}
-      </span>
+      <AgentLogo id={result.agent} name={result.name} />
       <div className="grow">
         <span className="name">{result.name}</span>
-        {problem && result.state !== 'conflict' && (
+        {problem && (result.state !== 'conflict' || applied.names.length > 1) && (
           <p className="muted">
             {problem.message} {problem.hint}
           </p>
@@ -55,8 +53,14 @@ function ResultRow({
   );
 }
 
+function nameOf(step: Step): string {
+  if (step.kind === 'server') return step.name;
+  return step.kind === 'home' ? 'This computer' : step.kind === 'check' ? 'the check' : 'History';
+}
+
 export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish'> }): ReactElement {
-  const { offer } = useSession();
+  const { offer, start } = useSession();
+  const hasHome = useHasHome();
   const { flow, run, dispatch } = useFlow();
   const { onDone } = useSetupProps();
   const appliedId = applied.id;
@@ -73,11 +77,15 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
   const [title, lead] = headline(
     applied,
     run.undoable,
-    applied.name === offer?.form.name ? offer.product.name : applied.name,
+    offer?.form.names.some((name) => applied.names.includes(name))
+      ? offer.product.name
+      : applied.names.length > 1
+        ? `The set of ${applied.names.length} servers`
+        : applied.names.join(),
     tests.data,
     leftBehind.length > 0,
   );
-  const tool = flow.detour && (flow.detour.behind[0]?.kind === 'history' ? 'history' : 'check');
+  const tool = flow.detour && returnStepOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
   const needsChange = hasForm && tests.data?.some(({ state }) => state === 'failed' || state === 'needs-sign-in');
   const review = (next: Task): void => dispatch({ type: 'review', task: next });
@@ -89,7 +97,15 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
       warnings.some(({ code }) => code === 'slow-start') ? startMs : 0,
     ),
   );
-  const done = (): void => (onDone ? onDone({ intent, results, tests: tests.data ?? [] }) : startOver());
+  function done(): void {
+    const released = intent === 'add' || intent === 'remove' || intent === 'undo' ? intent : 'repair';
+    if (onDone) {
+      onDone({ intent: released, results, tests: tests.data ?? [] });
+      return;
+    }
+    startOver();
+    if (hasHome && start !== 'wizard') dispatch({ type: 'open-tool', tool: 'home' });
+  }
 
   return (
     <Page
@@ -127,9 +143,9 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
           <button
             type="button"
             className={(applied.launches.length > 0 && !tests.data) || needsChange ? undefined : 'primary'}
-            onClick={tool ? () => dispatch({ type: 'open-tool', tool }) : done}
+            onClick={tool ? () => dispatch({ type: 'leave-change' }) : done}
           >
-            {tool ? `Back to ${tool === 'check' ? 'the check' : 'History'}` : 'Done'}
+            {tool ? `Back to ${nameOf(tool)}` : 'Done'}
           </button>
           {needsChange && (
             <button type="button" className="primary" onClick={() => dispatch({ type: 'return-to', stage: 'server' })}>
@@ -140,6 +156,9 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
       }
     >
       {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} />}
+      {applied.unreached.map((problem) => (
+        <ProblemNotice key={problem.message} problem={problem} />
+      ))}
       <LeftBehind copies={leftBehind} />
       {slowMs > 0 && task.kind === 'add' && (
         <Notice

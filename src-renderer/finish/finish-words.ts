@@ -1,10 +1,19 @@
-import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/contract.ts';
+import type { AgentResult, AppliedView, Intent, ServerTest } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
 import { count } from '../parts/words.ts';
 
+const DONE: Record<Intent, string> = {
+  add: 'Written',
+  edit: 'Changed',
+  'switch-on': 'Switched on',
+  'switch-off': 'Switched off',
+  repair: 'Written',
+  remove: 'Removed',
+  undo: 'Undone',
+};
+
 export function resultBadge({ intent }: AppliedView, { state, problem }: AgentResult): [Tone, string] {
-  if (state === 'applied')
-    return ['good', { add: 'Written', repair: 'Written', remove: 'Removed', undo: 'Undone' }[intent]];
+  if (state === 'applied') return ['good', DONE[intent]];
   if (state === 'noop') return ['good', intent === 'add' ? 'Already there' : 'No change needed'];
   if (state === 'failed') return ['error', 'Not written'];
   return ['quiet', state === 'conflict' ? 'Kept its own' : problem ? 'Skipped' : 'Left out'];
@@ -12,7 +21,7 @@ export function resultBadge({ intent }: AppliedView, { state, problem }: AgentRe
 
 /** "Working" is said only of a server that has answered, for every agent that was given it. */
 export function headline(
-  { intent, results }: AppliedView,
+  { intent, results, unreached }: AppliedView,
   undoable: readonly string[],
   title: string,
   tests: readonly ServerTest[] | undefined,
@@ -21,8 +30,16 @@ export function headline(
   const written = results.filter(({ files }) => files.some(({ state }) => state === 'applied')).length;
   const done = written + results.filter(({ state }) => state === 'noop').length;
   const failed = results.filter(({ state }) => state === 'failed').length;
-  const trouble = failed > 0 ? ` ${count(failed, 'agent')} could not be changed.` : '';
+  const kept = results.filter(({ state }) => state === 'conflict').length;
+  const trouble = [
+    failed > 0 && ` ${count(failed, 'agent')} could not be changed.`,
+    kept > 0 && ` ${count(kept, 'agent keeps its', 'agents keep their')} own copy.`,
+  ]
+    .filter(Boolean)
+    .join('');
   if (done === 0) return ['Nothing was changed', 'Each agent below says why.'];
+  if (intent === 'undo' && unreached.length > 0)
+    return ['Part of the change has been undone', 'History no longer has the rest of it.'];
   if (intent === 'undo' && undoable.length > 0)
     return ['The latest part has been undone', 'What was written before it is still there.'];
   if (
@@ -40,6 +57,11 @@ export function headline(
       `${isLeftElsewhere ? 'This copy' : 'It'} is gone from ${count(done, 'agent')}.${trouble}`,
     ];
 
+  if (intent === 'switch-on' || intent === 'switch-off')
+    return [
+      `${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${count(done, 'agent')}`,
+      `What is left to do in each is listed below.${trouble}`,
+    ];
   const states = new Set(tests?.map(({ state }) => state));
   if (states.has('failed')) return [`${title} is saved, but does not start`, `The test below says why.${trouble}`];
   if (states.has('needs-sign-in'))
@@ -50,5 +72,10 @@ export function headline(
   if (states.size === 1 && states.has('working'))
     return [`${title} is working`, `What is left to do in each agent is listed below.${trouble}`];
   if (title === '') return ['The file has been repaired', `Restart the agent.${trouble}`];
+  if (intent === 'edit')
+    return [
+      `${title} has been changed in ${count(written, 'agent')}`,
+      `What is left to do in each is listed below.${trouble}`,
+    ];
   return [`${title} is saved in ${count(done, 'agent')}`, `It has not been tested yet.${trouble}`];
 }

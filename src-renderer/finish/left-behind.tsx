@@ -11,7 +11,7 @@ export function useLeftBehind(task: Task): ListedServer[] {
   const scan = useScan();
   if (task.kind !== 'remove') return [];
   return withoutAbsentReaders(data, scan.data?.agents).filter(
-    (copy) => copy.name === task.name && copy.scope !== task.scope && isRemovable(copy),
+    (copy) => task.name.split(', ').includes(copy.name) && !task.scopes.includes(copy.scope) && isRemovable(copy),
   );
 }
 
@@ -22,7 +22,10 @@ export function LeftBehind({ copies }: { copies: readonly ListedServer[] }): Rea
   const { name, scope } = first;
   const agents = [...new Set(copies.map(({ agent }) => agent))];
   const action = (
-    <button type="button" onClick={() => dispatch({ type: 'review', task: { kind: 'remove', name, scope, agents } })}>
+    <button
+      type="button"
+      onClick={() => dispatch({ type: 'review', task: { kind: 'remove', name, scopes: [scope], agents } })}
+    >
       Remove that too…
     </button>
   );

@@ -3,8 +3,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import type { AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import { ToneIcon } from '../parts/badge.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
-import { TestDetails } from '../parts/test-result.tsx';
-import { listOf } from '../parts/words.ts';
+import { TestOutcomes } from '../parts/test-result.tsx';
 import { call } from '../state/bridge.ts';
 
 const SLOW_SECONDS = 4;
@@ -39,12 +38,6 @@ export function TestCard({
   tests: UseQueryResult<ServerTest[]>;
 }): ReactElement {
   useEffect(() => cancelTests, []);
-  // Agents whose result reads the same share one block.
-  const outcomes = Map.groupBy(tests.data ?? [], ({ state, problem, warnings }) =>
-    JSON.stringify([state, problem, warnings]),
-  );
-  const namesIn = (group: readonly ServerTest[]): string =>
-    listOf(applied.results.filter(({ agent }) => group.some((test) => test.agent === agent)).map(({ name }) => name));
   return (
     <section className="card padded stack tight" aria-label="Test">
       <div className="inline">
@@ -65,12 +58,10 @@ export function TestCard({
       {tests.isFetching ? (
         <TestProgress />
       ) : (
-        [...outcomes].map(([key, group]) => (
-          <div key={key}>
-            {outcomes.size > 1 && <h3 className="group">{namesIn(group)}</h3>}
-            <TestDetails test={group[0] as ServerTest} />
-          </div>
-        ))
+        <TestOutcomes
+          tests={tests.data ?? []}
+          agents={applied.results.map(({ agent, name }) => ({ id: agent, name }))}
+        />
       )}
     </section>
   );

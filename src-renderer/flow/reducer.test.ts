@@ -16,7 +16,7 @@ const FILLED = [
 const TICKED = [...FILLED, pursue, { type: 'choose', choices: { ticks: { zed: false }, scope: 'project' } }];
 const WRITTEN = [...TICKED, { type: 'review', task }, applied('1')];
 
-const flowAfter = (...actions) => actions.reduce(reduce, startFlow({ startOnCheck: false }));
+const flowAfter = (...actions) => actions.reduce(reduce, startFlow({ start: 'wizard' }));
 const runAfter = (...actions) => currentRun(flowAfter(...actions));
 
 test('Finish leads back to the filled form, with the ticks kept, and Undo then reaches both tries', () => {

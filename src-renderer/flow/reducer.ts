@@ -8,6 +8,7 @@ import {
   type Goal,
   type Run,
   type RunChoices,
+  returnStepOf,
   type Stage,
   type Step,
   type StepOf,
@@ -28,11 +29,18 @@ type RunAction =
   | { type: 'edit'; draft: Draft }
   | { type: 'edited'; recipe: RecipeView }
   | { type: 'pick-removal' }
+  | { type: 'open-server'; name: string }
+  | { type: 'switch'; key: string; isOn: boolean }
+  | { type: 'discard' }
+  | ({ type: 'edit-server' } & Omit<StepOf<'edit-server'>, 'kind' | 'isEdited'>)
+  /** From the end of a change that started in a tool, back to where it started. */
+  | { type: 'leave-change' }
   | { type: 'pursue'; goal: Goal; scope?: RunChoices['scope'] }
   | { type: 'choose'; choices: Partial<Pick<RunChoices, 'ticks' | 'scope'>> }
   | { type: 'review'; task: Task }
   | { type: 'mark'; list: keyof FileChoices; fileId: string; isOn: boolean }
   | { type: 'resolve-command'; isOn: boolean }
+  | { type: 'restore'; isOn: boolean }
   | { type: 'applied'; applied: AppliedView };
 
 export type Action =
@@ -41,6 +49,8 @@ export type Action =
   /** Back to one of the wizard's earlier steps, with everything that was chosen since. */
   | { type: 'return-to'; stage: Stage }
   | { type: 'start-over' }
+  /** To where the wizard stands, or afresh when it has finished. */
+  | { type: 'open-wizard' }
   | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'probes'>> };
 
 const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, resolveCommand: true, leftOut: [], undoable: [] };
@@ -54,8 +64,8 @@ function firstStep(hasOffer: boolean): Step {
   return hasOffer ? { kind: 'offer', ...UNANSWERED } : { kind: 'paste', text: '' };
 }
 
-export function startFlow({ offer, startOnCheck }: Pick<Session, 'offer' | 'startOnCheck'>): Flow {
-  const detour = startOnCheck ? runAt({ kind: 'check' }) : undefined;
+export function startFlow({ offer, start }: Pick<Session, 'offer' | 'start'>): Flow {
+  const detour = start === 'wizard' ? undefined : runAt({ kind: start });
   return { wizard: runAt(firstStep(offer !== undefined)), detour, hasMoved: false };
 }
 
@@ -111,7 +121,7 @@ function withEditedRecipe(run: Run, recipe: RecipeView): Run {
 
 /** A server that comes from the same form again keeps its ticks. Any other starts afresh. */
 function pursue(run: Run, { goal, scope }: Extract<Action, { type: 'pursue' }>): Run {
-  const subject = goal.kind === 'add' ? 'add' : `remove ${goal.name}`;
+  const subject = goal.kind === 'add' ? 'add' : `${goal.kind} ${goal.name}`;
   const isSame = run.subject === subject && run.step.kind !== 'check';
   const choices = isSame ? {} : { ...NO_CHOICES, scope };
   return { ...forward(run, { kind: 'agents', goal }), ...choices, subject };
@@ -125,6 +135,14 @@ function finish(run: Run, { task }: StepOf<'review'>, applied: AppliedView): Run
       : [...run.undoable, ...(applied.historyId ? [applied.historyId] : [])];
   const behind = run.behind.filter(({ kind }) => kind !== 'finish');
   return { ...run, undoable, behind, step: { kind: 'finish', task, applied } };
+}
+
+function leaveChange(run: Run): Run {
+  const target = returnStepOf(run);
+  const left = backTo(run, (step) => step === target);
+  // The switches of a change that has been made are no longer pending. Others wait for theirs.
+  const wasArranged = run.step.kind === 'finish' && (run.step.task.kind === 'arrange' || run.step.task.kind === 'undo');
+  return left.step.kind === 'server' && wasArranged ? { ...left, step: { ...left.step, pending: {} } } : left;
 }
 
 function mark(run: Run, step: StepOf<'review'>, { list, fileId, isOn }: Extract<Action, { type: 'mark' }>): Run {
@@ -154,11 +172,26 @@ function reduceRun(run: Run, action: RunAction): Run {
     case 'open-editor':
       return forward(run, { kind: 'editor', draft: action.draft, formId: action.formId, isEdited: false });
     case 'edit':
-      return step.kind === 'editor' ? { ...run, step: { ...step, draft: action.draft, isEdited: true } } : run;
+      if (step.kind !== 'editor' && step.kind !== 'edit-server') return run;
+      return { ...run, step: { ...step, draft: action.draft, isEdited: true } };
     case 'edited':
       return step.kind === 'editor' ? withEditedRecipe(run, action.recipe) : run;
     case 'pick-removal':
       return forward(run, { kind: 'pick-removal' });
+    case 'open-server':
+      return forward(run, { kind: 'server', name: action.name, pending: {} });
+    case 'switch':
+      return step.kind === 'server'
+        ? { ...run, step: { ...step, pending: { ...step.pending, [action.key]: action.isOn } } }
+        : run;
+    case 'discard':
+      return step.kind === 'server' ? { ...run, step: { ...step, pending: {} } } : run;
+    case 'edit-server': {
+      const { type: _, ...edit } = action;
+      return forward(run, { kind: 'edit-server', ...edit, isEdited: false });
+    }
+    case 'leave-change':
+      return leaveChange(run);
     case 'pursue':
       return isForm || step.kind === 'pick-removal' || step.kind === 'check' ? pursue(run, action) : run;
     case 'choose':
@@ -176,6 +209,9 @@ function reduceRun(run: Run, action: RunAction): Run {
         resolveCommand: action.isOn,
         step: { ...step, task: { ...step.task, resolveCommand: action.isOn } },
       };
+    case 'restore':
+      if (step.kind !== 'review' || step.task.kind !== 'remove') return run;
+      return { ...run, step: { ...step, task: { ...step.task, restore: action.isOn } } };
     case 'applied':
       return step.kind === 'review' ? finish(run, step, action.applied) : run;
   }
@@ -194,13 +230,16 @@ function reduceFlow(flow: Flow, action: Action): Flow {
       };
     case 'start-over':
       return { ...flow, detour: undefined, wizard: runAt(firstStep(stepsOf(wizard)[0]?.kind === 'offer')) };
+    case 'open-wizard':
+      return wizard.step.kind === 'finish' ? reduceFlow(flow, { type: 'start-over' }) : { ...flow, detour: undefined };
     case 'set':
       return { ...flow, ...action.values };
     default: {
       if (!detour) return { ...flow, wizard: reduceRun(wizard, action) };
       const next = reduceRun(detour, action);
       // Each change that starts in a tool is a run of its own.
-      const own = next.behind.length === 0 ? runAt(next.step) : next;
+      const own =
+        next.behind.length === 0 || next.step.kind === 'server' ? { ...runAt(next.step), behind: next.behind } : next;
       // What the wizard's Finish step says may no longer be so after a tool has written.
       const waiting = action.type === 'applied' ? backTo(wizard, ({ kind }) => kind === 'agents') : wizard;
       return { ...flow, wizard: waiting, detour: own };

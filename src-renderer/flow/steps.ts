@@ -3,14 +3,19 @@ import type {
   AppliedView,
   ChosenServer,
   Draft,
+  Place,
   ProbeChoices,
   RecipeView,
   Scope,
   Task,
 } from '../../src-preload/contract.ts';
 
-export type Goal = { kind: 'add'; server: ChosenServer } | { kind: 'remove'; name: string; title: string };
-export type Tool = 'check' | 'history';
+export type Goal =
+  | { kind: 'add'; server: ChosenServer }
+  | { kind: 'copy'; name: string; source: Place }
+  /** `name` is `names`, joined by commas. */
+  | { kind: 'remove'; name: string; names: string[]; title: string };
+export type Tool = 'home' | 'check' | 'history';
 
 export interface Answered {
   answers: Record<string, string | boolean>;
@@ -35,6 +40,10 @@ export type Step =
   | { kind: 'agents'; goal: Goal }
   | ({ kind: 'review'; task: Task } & FileChoices)
   | { kind: 'finish'; task: Task; applied: AppliedView }
+  | { kind: 'home' }
+  /** `pending` has the switches that were moved and are not yet written, by row. */
+  | { kind: 'server'; name: string; pending: Record<string, boolean> }
+  | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: Draft; isEdited: boolean }
   | { kind: 'check' }
   | { kind: 'history' };
 
@@ -62,7 +71,7 @@ export interface Run extends RunChoices {
 
 export interface Flow {
   wizard: Run;
-  /** History or the checkup, and any change that starts there. The wizard waits behind it. */
+  /** This computer, History or the checkup, and any change that starts there. The wizard waits behind it. */
   detour?: Run;
   /** Focus is not taken from a host until the user has moved. */
   hasMoved: boolean;
@@ -76,7 +85,7 @@ export type Stage = (typeof STAGES)[number];
 
 /** Which of the four numbered steps this is. A tool is none. */
 export function stageOf({ kind }: Step): Stage | undefined {
-  if (kind === 'check' || kind === 'history') return undefined;
+  if (['home', 'server', 'edit-server', 'check', 'history'].includes(kind)) return undefined;
   return kind === 'agents' || kind === 'review' || kind === 'finish' ? kind : 'server';
 }
 
@@ -84,20 +93,33 @@ export function currentRun({ wizard, detour }: Flow): Run {
   return detour ?? wizard;
 }
 
+/** The tool that a detour started in. */
+export function toolOf({ detour }: Flow): Tool | undefined {
+  return (detour?.behind[0] ?? detour?.step)?.kind as Tool | undefined;
+}
+
 export function stepsOf({ behind, step }: Run): Step[] {
   return [...behind, step];
 }
 
+/** Where a finished change of a detour leads back to. A server that was removed has no page any more. */
+export function returnStepOf({ step, behind }: Run): Step | undefined {
+  const isGone = step.kind === 'finish' && step.task.kind === 'remove';
+  return (isGone ? undefined : behind.findLast(({ kind }) => kind === 'server')) ?? behind[0];
+}
+
 /** Whether leaving this step for good would lose something that the user typed. */
 export function holdsTyping(step: Step): boolean {
-  if (step.kind === 'editor') return step.isEdited;
+  if (step.kind === 'editor' || step.kind === 'edit-server') return step.isEdited;
   if (step.kind !== 'form' && step.kind !== 'offer') return false;
   const hasAnswers = Object.values(step.answers).some((answer) => typeof answer === 'string' && answer.trim() !== '');
   return hasAnswers || (step.kind === 'form' && step.isEdited);
 }
 
 /** Whether closing the window now would lose a filled form. */
-export function isUnsaved({ wizard }: Flow): boolean {
+export function isUnsaved({ wizard, detour }: Flow): boolean {
+  if (detour && stepsOf(detour).some(holdsTyping) && !stepsOf(detour).some(({ kind }) => kind === 'finish'))
+    return true;
   const steps = stepsOf(wizard);
   const isRemoval = steps.some((step) => step.kind === 'agents' && step.goal.kind === 'remove');
   return steps.some(holdsTyping) && !isRemoval && !steps.some(({ kind }) => kind === 'finish');

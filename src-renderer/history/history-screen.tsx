@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { HistoryItem } from '../../src-preload/contract.ts';
+import type { HistoryItem, ServerAction } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
@@ -8,12 +8,28 @@ import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx'
 import { formatTime, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
+import { ClearButton } from './clear-button.tsx';
 
-const VERBS = { add: 'Added', update: 'Updated', remove: 'Removed', repair: 'Repaired', undo: 'Undid a change to' };
+const VERBS: Record<ServerAction['action'], string> = {
+  add: 'Added',
+  update: 'Updated',
+  remove: 'Removed',
+  'switch-on': 'Switched on',
+  'switch-off': 'Switched off',
+  repair: 'Repaired',
+  undo: 'Undid a change to',
+};
+
+function titleOf({ action, servers }: HistoryItem): string {
+  const [only = action, another] = new Set(servers.map((server) => server.action));
+  const names = listOf([...new Set(servers.map(({ name }) => name))]) || 'a settings file';
+  const isAddition = servers.every((server) => server.action === 'add' || server.action === 'update');
+  return `${!another ? VERBS[only] : isAddition ? VERBS.add : 'Changed'} ${names}`;
+}
 
 function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
   const { dispatch } = useFlow();
-  const title = `${VERBS[item.action]} ${item.name || 'a settings file'}`;
+  const title = titleOf(item);
   const agents = listOf([...new Set(item.files.flatMap((file) => file.agents.map(({ name }) => name)))]);
   return (
     <li className="row" aria-label={title}>
@@ -43,13 +59,12 @@ export function HistoryScreen(): ReactElement {
     <Page
       title="History"
       lead="Every change that Patchbay made here. Undo shows you the diff first, and keeps your later edits."
+      tools={shown.length + (history.data?.problems.length ?? 0) > 0 && <ClearButton />}
     >
       <ErrorNotice error={history.error} onRetry={history.refetch} />
       {history.isPending && <Waiting>Reading the history…</Waiting>}
       {history.data?.items.length === 0 && (
-        <Empty title="Nothing has been changed yet">
-          Each change that you confirm will be listed here, with a backup.
-        </Empty>
+        <Empty title="No change is on record">Each change that you confirm will be listed here, with a backup.</Empty>
       )}
       {shown.length > 0 && (
         <ul className="card rows">

@@ -3,7 +3,7 @@ import type { ServerTest } from '../../src-preload/contract.ts';
 import { Badge } from './badge.tsx';
 import { Disclosure } from './expander.tsx';
 import { ProblemNotice } from './notice.tsx';
-import { count } from './words.ts';
+import { count, listOf } from './words.ts';
 
 const STATES = {
   working: ['good', 'Working'],
@@ -39,4 +39,28 @@ export function TestDetails({ test }: { test: ServerTest }): ReactElement {
       )}
     </div>
   );
+}
+
+/** Agents whose result reads the same share one block. */
+export function TestOutcomes({
+  tests,
+  agents,
+}: {
+  tests: readonly ServerTest[];
+  agents: readonly { id: string; name: string }[];
+}): ReactElement[] {
+  const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings }) =>
+    JSON.stringify([name, state, problem, warnings]),
+  );
+  const isOneServer = new Set(tests.map(({ name }) => name)).size === 1;
+  return [...outcomes].map(([key, group]) => {
+    const first = group[0] as ServerTest;
+    const where = listOf(agents.filter(({ id }) => group.some(({ agent }) => agent === id)).map(({ name }) => name));
+    return (
+      <div key={key}>
+        {outcomes.size > 1 && <p className="group">{isOneServer ? where : `${first.name} in ${where}`}</p>}
+        <TestDetails test={first} />
+      </div>
+    );
+  });
 }

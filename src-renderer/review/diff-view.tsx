@@ -25,6 +25,7 @@ function Line({ line }: { line: DiffLine }): ReactElement {
             {text}
           </span>
         ))}
+        {line.parts.some(({ isChanged }) => isChanged) && <span className="aside">a new hidden value</span>}
         {sign === '~' && (
           <span className="aside" aria-hidden>
             {spoken.toLowerCase()}

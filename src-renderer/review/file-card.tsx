@@ -8,7 +8,7 @@ import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { call } from '../state/bridge.ts';
 import { DiffView } from './diff-view.tsx';
-import { agentNames, describeChange } from './file-words.ts';
+import { agentNames, describeChange, serverNames } from './file-words.ts';
 
 interface CardProps {
   plan: PlanView;
@@ -92,21 +92,23 @@ function ReadyCard({
   );
 }
 
-const OVERRIDES = { add: 'replace', repair: 'replace', remove: 'remove', undo: 'undo' };
+function overrideOf({ intent }: PlanView): string {
+  return intent === 'remove' || intent === 'undo' ? intent : 'replace';
+}
 
 function ConflictCard({ plan, file }: CardProps): ReactElement {
   const mark = useMark();
   const [choice, setChoice] = useState<'open' | 'comparing' | 'kept'>('open');
-  const verb = OVERRIDES[plan.intent];
+  const verb = overrideOf(plan);
   return (
     <>
       <div className="row">
         {choice === 'kept' ? <Badge tone="quiet">Kept</Badge> : <Badge tone="warning">Conflict</Badge>}
         <Heading plan={plan} file={file}>
           {choice === 'kept'
-            ? `Keeps its own ${plan.name}`
+            ? `Keeps its own ${serverNames(file)}`
             : plan.intent === 'add'
-              ? `Already has a different ${plan.name}`
+              ? `Already has a different ${serverNames(file)}`
               : file.problem?.message}
         </Heading>
         <div className="actions">
@@ -189,6 +191,12 @@ export function FileCard(
   props: CardProps & { startsOpen: boolean; choices: FileChoices; onRetry(): unknown },
 ): ReactElement {
   const { plan, file } = props;
+  const mark = useMark();
+  const override = (
+    <button type="button" onClick={() => mark('replace', file.id, true)}>
+      Also {overrideOf(plan)} it
+    </button>
+  );
   return (
     <section className="card" aria-label={`${agentNames(plan, file.agents)}: ${file.path}`}>
       {file.state === 'ready' && <ReadyCard {...props} />}
@@ -202,8 +210,15 @@ export function FileCard(
           </Heading>
         </div>
       )}
-      {file.warnings.length > 0 && (
+      {file.heldBack.length + file.warnings.length > 0 && (
         <div className="inset padded stack tight">
+          {file.heldBack.map((problem) => (
+            <ProblemNotice
+              key={problem.message}
+              problem={{ ...problem, message: `Left as it is: ${problem.message}` }}
+              action={problem.code === 'conflict' && override}
+            />
+          ))}
           {file.warnings.map((warning) => (
             <ProblemNotice key={warning.message} problem={warning} />
           ))}

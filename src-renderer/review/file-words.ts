@@ -1,33 +1,57 @@
-import type { FileView, PlanView } from '../../src-preload/contract.ts';
+import type { FileView, Intent, PlanView, ServerAction } from '../../src-preload/contract.ts';
 import { count, listOf } from '../parts/words.ts';
 
 export function agentNames(plan: PlanView, ids: readonly string[]): string {
   return listOf(plan.agents.filter(({ id }) => ids.includes(id)).map(({ name }) => name));
 }
 
-/** What happens to a file, in one plain sentence. */
-export function describeChange(
-  { name, intent }: PlanView,
-  { state, action, wholeFile, otherServers }: FileView,
+const NOTHING_TO_DO: Record<Intent, (names: string) => string> = {
+  add: (names) => `Already has ${names}`,
+  edit: (names) => `Already has ${names} so`,
+  'switch-on': (names) => `Already has ${names} on`,
+  'switch-off': (names) => `Already has ${names} off`,
+  remove: (names) => `Does not have ${names}`,
+  repair: () => 'Needs no repair',
+  undo: () => 'Has nothing to undo',
+};
+
+export function serverNames({ servers }: Pick<FileView, 'servers'>): string {
+  return listOf([...new Set(servers.map(({ name }) => name))]);
+}
+
+function describeAction(
+  action: ServerAction['action'],
+  names: string,
+  { wholeFile, otherServers }: FileView,
   isReplacing: boolean,
 ): string {
-  if (state === 'noop')
-    return {
-      add: `Already has ${name}`,
-      remove: `Does not have ${name}`,
-      repair: 'Needs no repair',
-      undo: 'Has nothing to undo',
-    }[intent];
-  if (wholeFile === 'deleted')
-    return action === 'undo' ? 'Deletes the file that Patchbay created' : `Deletes the file that holds only ${name}`;
   const others = count(otherServers, 'other server');
-  if (action === 'add')
-    return wholeFile
-      ? `Creates this file with ${name}`
-      : otherServers > 0
-        ? `Adds ${name} beside ${others}`
-        : `Adds ${name}`;
-  if (action === 'remove') return otherServers > 0 ? `Removes ${name} and keeps ${others}` : `Removes ${name}`;
-  if (action === 'update') return isReplacing ? `Replaces the existing ${name}` : `Updates ${name}`;
-  return action === 'undo' ? `Takes back the change${name && ` to ${name}`}` : 'Repairs the file';
+  switch (action) {
+    case 'add':
+      if (wholeFile) return `Creates this file with ${names}`;
+      return otherServers > 0 ? `Adds ${names} beside ${others}` : `Adds ${names}`;
+    case 'update':
+      return isReplacing ? `Replaces the existing ${names}` : `Updates ${names}`;
+    case 'remove':
+      if (wholeFile) return `Deletes the file that holds only ${names}`;
+      return otherServers > 0 ? `Removes ${names} and keeps ${others}` : `Removes ${names}`;
+    case 'switch-on':
+      return `Switches ${names} on`;
+    case 'switch-off':
+      return `Switches ${names} off`;
+    case 'repair':
+      return 'Repairs the file';
+    case 'undo':
+      return wholeFile === 'deleted' ? 'Deletes the file that Patchbay created' : `Takes back the change to ${names}`;
+  }
+}
+
+/** What happens to a file, in plain words. */
+export function describeChange({ intent }: PlanView, file: FileView, isReplacing: boolean): string {
+  if (file.state === 'noop') return NOTHING_TO_DO[intent](serverNames(file));
+  if (file.servers.length === 0) return file.action === 'undo' ? 'Takes back the change' : 'Repairs the file';
+  const byAction = Map.groupBy(file.servers, ({ action }) => action);
+  return [...byAction]
+    .map(([action, servers]) => describeAction(action, serverNames({ servers }), file, isReplacing))
+    .join('. ');
 }

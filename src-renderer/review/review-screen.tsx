@@ -35,6 +35,23 @@ function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEl
   );
 }
 
+/** Offered when the server took the place of another entry. */
+function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
+  const { dispatch } = useFlow();
+  const canRestore = plan.files.some(({ warnings }) => warnings.some(({ code }) => code === 'earlier-entry-kept'));
+  if (task.kind !== 'remove' || !(canRestore || task.restore)) return null;
+  return (
+    <label className="choice">
+      <input
+        type="checkbox"
+        checked={task.restore === true}
+        onChange={({ target: { checked } }) => dispatch({ type: 'restore', isOn: checked })}
+      />
+      Put back the entry that it replaced
+    </label>
+  );
+}
+
 function Changes({
   step,
   plan,
@@ -51,6 +68,9 @@ function Changes({
   const ready = plan.files.filter(({ state }) => state === 'ready');
   return (
     <div className="stack close">
+      {plan.unreached.map((problem) => (
+        <ProblemNotice key={problem.message} problem={problem} tone="error" />
+      ))}
       {plan.warnings
         .filter(({ code }) => code !== PLAIN_TEXT)
         .map((warning) => (
@@ -69,7 +89,7 @@ function Changes({
           />
         ))}
       {plan.leftOut.map(({ agent, problem }) => (
-        <section key={agent} className="card row" aria-label={agentNames(plan, [agent])}>
+        <section key={`${agent} ${problem.message}`} className="card row" aria-label={agentNames(plan, [agent])}>
           <Badge tone="warning">Skipped</Badge>
           <div className="grow">
             <span className="name">{agentNames(plan, [agent])}</span>
@@ -80,6 +100,13 @@ function Changes({
         </section>
       ))}
       <FullPathChoice task={task} plan={plan} />
+      <RestoreChoice task={task} plan={plan} />
+      {task.kind !== 'add' &&
+        plan.notes.map((note) => (
+          <p key={note} className="muted">
+            {note}
+          </p>
+        ))}
     </div>
   );
 }

@@ -24,7 +24,9 @@ export function OfferPage({ step }: { step: StepOf<'offer'> }): ReactElement {
   const uninstall = (
     <button
       type="button"
-      onClick={() => dispatch({ type: 'pursue', goal: { kind: 'remove', name: form.name, title: product.name } })}
+      onClick={() =>
+        dispatch({ type: 'pursue', goal: { kind: 'remove', name: form.name, names: form.names, title: product.name } })
+      }
     >
       Uninstall…
     </button>

@@ -11,14 +11,20 @@ const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five
 /** These tell of something that was done, and ask for nothing. */
 const NOTES = ['setting-left-out', 'text-mended'];
 
-function headline({ name, inputs }: RecipeView): [title: string, lead: string] {
+function headline({ name, names, inputs }: RecipeView): [title: string, lead: string] {
   const needed = inputs.filter(({ required }) => required);
   if (needed.length === 0)
-    return ['Is this the right server?', 'Check it before you go on. Nothing has been run or written.'];
+    return [
+      names.length > 1 ? `Are these the right ${names.length} servers?` : 'Is this the right server?',
+      'Check it before you go on. Nothing has been run or written.',
+    ];
   const lead = needed.some(({ example }) => example)
     ? 'The instructions that you pasted had examples in these places.'
     : 'The server’s own description asks for these.';
-  return [`${name} needs ${AMOUNTS[needed.length - 1] ?? `${needed.length} things`} from you`, lead];
+  return [
+    `${names.length > 1 ? `These ${names.length} servers need` : `${name} needs`} ${AMOUNTS[needed.length - 1] ?? `${needed.length} things`} from you`,
+    lead,
+  ];
 }
 
 /** The first step after a paste: its questions, and what was understood. */
@@ -34,14 +40,16 @@ export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
     <InputsPage form={recipe} answered={step} title={title} lead={lead} secondary={<BackButton />} below={below}>
       {recipes.length > 1 && (
         <label className="field">
-          <span className="label">There are {recipes.length} in what you pasted. Which one?</span>
+          <span className="label">
+            There are {recipes.filter(({ isAll }) => !isAll).length} in what you pasted. Which one?
+          </span>
           <select
             value={index}
             onChange={(event) => dispatch({ type: 'pick-recipe', index: Number(event.target.value) })}
           >
             {recipes.map((other, at) => (
               <option key={other.id} value={at}>
-                {other.summary}
+                {other.isAll ? `All of them: ${other.summary}` : other.summary}
               </option>
             ))}
           </select>

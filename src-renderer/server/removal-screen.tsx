@@ -52,7 +52,11 @@ export function RemovalScreen(): ReactElement {
                 type="button"
                 aria-label={`Remove ${name}`}
                 onClick={() =>
-                  dispatch({ type: 'pursue', goal: { kind: 'remove', name, title: name }, scope: copies[0]?.scope })
+                  dispatch({
+                    type: 'pursue',
+                    goal: { kind: 'remove', name, names: [name], title: name },
+                    scope: copies[0]?.scope,
+                  })
                 }
               >
                 Remove…

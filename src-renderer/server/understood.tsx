@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement, type ReactNode, useId } from 'react';
-import type { InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
+import type { Description, InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
 import type { Answered } from '../flow/steps.ts';
 
 interface UnderstoodProps {
@@ -15,10 +15,8 @@ function isAnswered({ id, value }: InputView, { answers }: Answered): boolean {
   return answer !== undefined && answer !== '';
 }
 
-/** What will be written, with a mark where each answer goes. */
-export function Understood({ recipe, answered, onEdit }: UnderstoodProps): ReactElement {
-  const { name, transport, launch, named, startSeconds } = recipe.description;
-  const titleId = useId();
+function OneServer({ recipe, answered, description }: UnderstoodProps & { description: Description }): ReactElement {
+  const { name, transport, launch, named, startSeconds } = description;
   const inputOf = (part: Shown): InputView | undefined => recipe.inputs.find(({ id }) => id === part.input);
   // A value is left out while an optional input in it is blank, unless something stood there.
   const isWritten = (value: readonly Shown[]): boolean =>
@@ -47,6 +45,41 @@ export function Understood({ recipe, answered, onEdit }: UnderstoodProps): React
   const pairs = named.filter(({ value }) => isWritten(value));
   const isLocal = transport === 'stdio';
   return (
+    <dl className="card padded">
+      <dt>Name</dt>
+      <dd className="name">{name}</dd>
+      <dt>{isLocal ? 'Runs' : 'Address'}</dt>
+      <dd>
+        <code>{words}</code> {!isLocal && <span className="muted small">({TRANSPORTS[transport]})</span>}
+      </dd>
+      {pairs.length > 0 && (
+        <>
+          <dt>{isLocal ? 'Variables' : 'Headers'}</dt>
+          <dd>
+            {pairs.map((pair) => (
+              <p key={pair.name} className="code">
+                {pair.name}
+                {isLocal ? '=' : ': '}
+                {pair.value.map(show)}
+              </p>
+            ))}
+          </dd>
+        </>
+      )}
+      {startSeconds !== undefined && (
+        <>
+          <dt>Start limit</dt>
+          <dd>{startSeconds} seconds, in the agents that have one</dd>
+        </>
+      )}
+    </dl>
+  );
+}
+
+/** What will be written, with a mark where each answer goes. */
+export function Understood({ recipe, answered, onEdit }: UnderstoodProps): ReactElement {
+  const titleId = useId();
+  return (
     <section className="understood" aria-labelledby={titleId}>
       <div className="inline">
         <h2 id={titleId} className="group grow">
@@ -58,34 +91,12 @@ export function Understood({ recipe, answered, onEdit }: UnderstoodProps): React
           </button>
         )}
       </div>
-      <dl className="card padded">
-        <dt>Name</dt>
-        <dd className="name">{name}</dd>
-        <dt>{isLocal ? 'Runs' : 'Address'}</dt>
-        <dd>
-          <code>{words}</code> {!isLocal && <span className="muted small">({TRANSPORTS[transport]})</span>}
-        </dd>
-        {pairs.length > 0 && (
-          <>
-            <dt>{isLocal ? 'Variables' : 'Headers'}</dt>
-            <dd>
-              {pairs.map((pair) => (
-                <p key={pair.name} className="code">
-                  {pair.name}
-                  {isLocal ? '=' : ': '}
-                  {pair.value.map(show)}
-                </p>
-              ))}
-            </dd>
-          </>
-        )}
-        {startSeconds !== undefined && (
-          <>
-            <dt>Start limit</dt>
-            <dd>{startSeconds} seconds, in the agents that have one</dd>
-          </>
-        )}
-      </dl>
+      <div className="stack tight">
+        {recipe.descriptions.map((description, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: one name may have a form for each agent
+          <OneServer key={index} recipe={recipe} answered={answered} description={description} />
+        ))}
+      </div>
     </section>
   );
 }

@@ -1,3 +1,4 @@
+import { ChevronLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { useFlow } from '../flow/context.ts';
 import { Notice } from '../parts/notice.tsx';
@@ -5,6 +6,8 @@ import { useSetupProps } from '../state/props.ts';
 
 interface PageProps {
   title: string;
+  /** The page that this one is part of. */
+  parent?: { label: string; onOpen(): void };
   /** Changes to it are announced. */
   lead: ReactNode;
   /** Controls beside the title. */
@@ -17,7 +20,7 @@ interface PageProps {
   children?: ReactNode;
 }
 
-export function Page({ title, lead, tools, summary, actions, onSubmit, children }: PageProps): ReactElement {
+export function Page({ title, parent, lead, tools, summary, actions, onSubmit, children }: PageProps): ReactElement {
   const props = useSetupProps();
   const heading = useRef<HTMLHeadingElement>(null);
   const { hasMoved } = useFlow().flow;
@@ -42,6 +45,17 @@ export function Page({ title, lead, tools, summary, actions, onSubmit, children 
             {!hasMoved && props.notice && <Notice tone="info">{props.notice}</Notice>}
             <div className="page-head">
               <div>
+                {parent && (
+                  <button
+                    type="button"
+                    className="link parent"
+                    aria-label={`Back to ${parent.label}`}
+                    onClick={parent.onOpen}
+                  >
+                    <ChevronLeft aria-hidden className="icon" />
+                    {parent.label}
+                  </button>
+                )}
                 <h1 ref={heading} tabIndex={-1}>
                   {title}
                 </h1>

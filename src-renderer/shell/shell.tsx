@@ -6,6 +6,9 @@ import { FlowContext, useFlow } from '../flow/context.ts';
 import { reduce, startFlow } from '../flow/reducer.ts';
 import { isUnsaved, type Step } from '../flow/steps.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
+import { HomeScreen } from '../home/home-screen.tsx';
+import { EditScreen } from '../manage/edit-screen.tsx';
+import { ServerScreen } from '../manage/server-screen.tsx';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { DraftPage } from '../server/draft-page.tsx';
@@ -38,6 +41,12 @@ function screenFor(step: Step): ReactElement {
       return <ReviewScreen step={step} />;
     case 'finish':
       return <FinishScreen step={step} />;
+    case 'home':
+      return <HomeScreen />;
+    case 'server':
+      return <ServerScreen step={step} />;
+    case 'edit-server':
+      return <EditScreen step={step} />;
     case 'check':
       return <CheckScreen />;
     case 'history':

@@ -1,10 +1,10 @@
 import { useIsMutating } from '@tanstack/react-query';
-import { Cable, Check, History, LifeBuoy, Stethoscope } from 'lucide-react';
+import { Cable, Check, History, LifeBuoy, type LucideIcon, Monitor, Plus, Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/context.ts';
-import { type Stage, stageOf, stepsOf } from '../flow/steps.ts';
+import { type Stage, type Step, stageOf, stepsOf, type Tool, toolOf } from '../flow/steps.ts';
 import { call } from '../state/bridge.ts';
-import { useSession } from '../state/queries.ts';
+import { useHasHome, useSession } from '../state/queries.ts';
 
 const STEPS = [
   ['server', 'Server'],
@@ -13,17 +13,14 @@ const STEPS = [
   ['finish', 'Finish'],
 ] as const;
 
-const TOOLS = [
-  ['check', 'Check this machine', Stethoscope],
-  ['history', 'History', History],
-] as const;
+function useIsWriting(): boolean {
+  return useIsMutating({ mutationKey: ['apply'] }) > 0;
+}
 
-export function Sidebar(): ReactElement {
-  const { offer, tools } = useSession();
-  const { flow, run, dispatch } = useFlow();
-  const isWriting = useIsMutating({ mutationKey: ['apply'] }) > 0;
-  const current = STEPS.findIndex(([stage]) => stage === stageOf(run.step));
-  const product = offer?.product;
+function Steps({ step: inView }: { step?: Step }): ReactElement {
+  const { flow, dispatch } = useFlow();
+  const isWriting = useIsWriting();
+  const current = STEPS.findIndex(([stage]) => inView && stage === stageOf(inView));
 
   // A step can be returned to, but not skipped to. From Finish, the first step starts afresh.
   function openerOf(stage: Stage): (() => void) | undefined {
@@ -32,6 +29,80 @@ export function Sidebar(): ReactElement {
     const isReached = isFinished ? stage === 'finish' : stepsOf(flow.wizard).some((step) => stageOf(step) === stage);
     return isReached ? () => dispatch({ type: 'return-to', stage }) : undefined;
   }
+
+  return (
+    <ol className="steps">
+      {STEPS.map(([step, label], index) => {
+        const open = isWriting || index === current ? undefined : openerOf(step);
+        const content = (
+          <>
+            <span className={index < current ? 'step-mark done' : 'step-mark'}>
+              {index < current ? <Check className="icon" role="img" aria-label="Done:" /> : index + 1}
+            </span>
+            <span className="step-label">{label}</span>
+          </>
+        );
+        return (
+          <li key={step} aria-current={index === current ? 'step' : undefined}>
+            {open ? (
+              <button type="button" className="nav" onClick={open}>
+                {content}
+              </button>
+            ) : (
+              <span className="nav">{content}</span>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+interface PlaceProps {
+  label: string;
+  icon: LucideIcon;
+  isCurrent?: boolean;
+  onOpen(): void;
+}
+
+function Place({ label, icon: Icon, isCurrent, onOpen }: PlaceProps): ReactElement {
+  const isWriting = useIsWriting();
+  return (
+    <button
+      type="button"
+      className="nav"
+      title={label}
+      disabled={isWriting}
+      aria-current={isCurrent ? 'page' : undefined}
+      onClick={onOpen}
+    >
+      <Icon aria-hidden className="icon" />
+      <span className="step-label">{label}</span>
+    </button>
+  );
+}
+
+export function Sidebar(): ReactElement {
+  const { offer, tools } = useSession();
+  const { flow, run, dispatch } = useFlow();
+  const hasHome = useHasHome();
+  const product = offer?.product;
+  const toolPlace = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
+    <Place
+      label={label}
+      icon={icon}
+      isCurrent={hasHome ? toolOf(flow) === tool : run.step.kind === tool}
+      onOpen={() => dispatch({ type: 'open-tool', tool })}
+    />
+  );
+  const looking = tools && (
+    <>
+      {toolPlace('check', 'Check this machine', Stethoscope)}
+      {toolPlace('history', 'History', History)}
+    </>
+  );
+  // Beside This computer, the four steps are one place among others, and unfold while they are under way.
+  const isUnderWay = !flow.detour || flow.wizard.behind.length > 0;
 
   return (
     <nav className="sidebar" aria-label="Setup">
@@ -45,58 +116,24 @@ export function Sidebar(): ReactElement {
         )}
         <strong>{product?.name ?? 'Patchbay'}</strong>
       </div>
-      <ol className="steps">
-        {STEPS.map(([step, label], index) => {
-          const open = isWriting || index === current ? undefined : openerOf(step);
-          const content = (
-            <>
-              <span className={index < current ? 'step-mark done' : 'step-mark'}>
-                {index < current ? <Check className="icon" role="img" aria-label="Done:" /> : index + 1}
-              </span>
-              <span className="step-label">{label}</span>
-            </>
-          );
-          return (
-            <li key={step} aria-current={index === current ? 'step' : undefined}>
-              {open ? (
-                <button type="button" className="nav" onClick={open}>
-                  {content}
-                </button>
-              ) : (
-                <span className="nav">{content}</span>
-              )}
-            </li>
-          );
-        })}
-      </ol>
-      <div className="tools">
-        {tools &&
-          TOOLS.map(([tool, label, Icon]) => (
-            <button
-              key={tool}
-              type="button"
-              className="nav"
-              title={label}
-              disabled={isWriting}
-              aria-current={run.step.kind === tool ? 'page' : undefined}
-              onClick={() => dispatch({ type: 'open-tool', tool })}
-            >
-              <Icon aria-hidden className="icon" />
-              <span className="step-label">{label}</span>
-            </button>
-          ))}
-        {product?.hasSupport && (
-          <button
-            type="button"
-            className="nav"
-            title="Get help"
-            onClick={() => call('openSupport').catch(() => undefined)}
-          >
-            <LifeBuoy aria-hidden className="icon" />
-            <span className="step-label">Get help</span>
-          </button>
-        )}
-      </div>
+      {hasHome ? (
+        <div className="places">
+          {toolPlace('home', 'This computer', Monitor)}
+          <Place label="Add a server" icon={Plus} onOpen={() => dispatch({ type: 'open-wizard' })} />
+          {isUnderWay && <Steps step={flow.detour ? undefined : run.step} />}
+          {looking}
+        </div>
+      ) : (
+        <>
+          <Steps step={run.step} />
+          <div className="tools">
+            {looking}
+            {product?.hasSupport && (
+              <Place label="Get help" icon={LifeBuoy} onOpen={() => call('openSupport').catch(() => undefined)} />
+            )}
+          </div>
+        </>
+      )}
     </nav>
   );
 }

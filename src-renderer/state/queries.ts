@@ -8,7 +8,16 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { InstalledView, ListedServer, ProbeChoices, Scan, Scope, Session } from '../../src-preload/contract.ts';
+import type {
+  CheckupView,
+  Given,
+  InstalledView,
+  ListedServer,
+  ProbeChoices,
+  Scan,
+  Scope,
+  Session,
+} from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { bridge, call } from './bridge.ts';
 
@@ -62,6 +71,34 @@ export function useServers(isEnabled = true): UseQueryResult<ListedServer[]> {
   const { project } = useFlow().flow;
   const queryFn = (): Promise<ListedServer[]> => call('servers', { withProject: project !== undefined });
   return useQuery({ queryKey: ['files', 'servers', project], queryFn, enabled: isEnabled, gcTime: 0 });
+}
+
+export function useCheckup(): UseQueryResult<CheckupView> {
+  const probes = useProbeChoices();
+  const { project } = useFlow().flow;
+  return useQuery({
+    queryKey: ['files', 'checkup', probes, project],
+    queryFn: () => call('checkup', { ...probes, withProject: project !== undefined }),
+    gcTime: 0,
+  });
+}
+
+/** Its results become part of the checkup that the servers were listed in. */
+export function useTestListed(): UseMutationResult<CheckupView, Error, Given<'testListed'>> {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (given) => call('testListed', given),
+    onSuccess: (tested) =>
+      queries.setQueriesData<CheckupView>({ queryKey: ['files', 'checkup'] }, (old) =>
+        old?.id === tested.id ? tested : old,
+      ),
+  });
+}
+
+/** Whether "This computer" and the servers' own pages are at hand. */
+export function useHasHome(): boolean {
+  const { tools, offer } = useSession();
+  return tools && !offer;
 }
 
 export const INSTALLED_QUERY = queryOptions({ queryKey: ['files', 'installed'], queryFn: () => call('installed') });

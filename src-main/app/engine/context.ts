@@ -1,11 +1,9 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
-import type { Examination } from '../../core/checkup/checkup.ts';
-import { mapDeep } from '../../core/checkup/report.ts';
-import { withTilde } from '../../core/host/host.ts';
-import { fail, orThrow } from '../../core/problem.ts';
-import type { Server } from '../../core/servers/server.ts';
-import type { Answers } from '../../core/sources/answers.ts';
-import type { Recipe } from '../../core/sources/recipe.ts';
+import { type Examination, mapDeep } from '../../core/operations/checkup.ts';
+import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
+import { withTilde } from '../../core/operations/machine.ts';
+import { fail, orThrow } from '../../core/operations/outcome.ts';
+import type { Answers, Recipe } from '../../core/operations/recipes.ts';
 import type { Held } from './held.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';
@@ -26,7 +24,8 @@ export interface Context {
   reloadOffer(): Promise<Recipe | undefined>;
   /** The answers that the offered server is set up with. */
   savedAnswers: Answers;
-  servers: Held<{ server: Server; recipe?: Recipe }>;
+  servers: Held<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
+  edits: Held<Patch>;
   checkups: Held<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;
@@ -36,6 +35,10 @@ export interface Context {
 
 export function refuse(message: string): never {
   return orThrow(fail('not-allowed', message, 'Go back and choose something else.'));
+}
+
+export async function requireOwnServer(context: Context): Promise<void> {
+  if (await context.offer()) refuse('This setup is for one particular server.');
 }
 
 export function projectFor(context: Context, scope: Scope): string | undefined {

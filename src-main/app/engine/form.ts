@@ -1,9 +1,15 @@
 // A recipe's inputs as a window shows them.
 import type { Form, InputView } from '../../../src-preload/contract.ts';
-import { maskText } from '../../core/masking/mask-text.ts';
-import { type Answers, answerTo } from '../../core/sources/answers.ts';
-import { contextOf, describeRecipe } from '../../core/sources/describe.ts';
-import type { Input, Recipe } from '../../core/sources/recipe.ts';
+import {
+  type Answers,
+  answerTo,
+  contextOf,
+  describeRecipe,
+  type Input,
+  namesIn,
+  type Recipe,
+} from '../../core/operations/recipes.ts';
+import { maskText } from '../../core/operations/safe-text.ts';
 
 /** A saved answer that a window must not see: a secret, or text that looks like one. */
 export function isKeptInMain(input: Input, saved: Answers): boolean {
@@ -20,5 +26,5 @@ export function formOf(id: string, recipe: Recipe, saved: Answers = {}): Form {
     const example = found && { kind: found.kind, place: found.place, ...contextOf(description, input.id) };
     return { id: input.id, label, help, type, required, choices, value, isSaved, example };
   });
-  return { id, name: recipe.server.name, inputs };
+  return { id, name: namesIn(recipe).join(', '), names: namesIn(recipe), inputs };
 }

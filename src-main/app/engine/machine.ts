@@ -1,9 +1,9 @@
 // The computer as a terminal would see it. The login shell is asked at most once, and never waited for
 // by anything that can do without it.
-import type { Host } from '../../core/host/host.ts';
-import { readLoginEnvironment } from '../../core/host/login-shell.ts';
-import { createHost } from '../../core/host/node-host.ts';
-import type { Problem } from '../../core/problem.ts';
+
+import { readLoginEnvironment } from '../../core/operations/login-shell.ts';
+import { createHost, type Host } from '../../core/operations/machine.ts';
+import type { Problem } from '../../core/operations/outcome.ts';
 import type { Settings } from './protocol.ts';
 
 export interface Machine {

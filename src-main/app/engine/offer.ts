@@ -1,9 +1,9 @@
 // A server that a manifest or a host has fixed. A window can answer its inputs, and change nothing else.
 import type { Product } from '../../../src-preload/contract.ts';
-import { quietly, type ReadHost } from '../../core/host/host.ts';
-import { fail, orThrow } from '../../core/problem.ts';
-import { checkServer } from '../../core/servers/server.ts';
-import type { Recipe } from '../../core/sources/recipe.ts';
+import { checkServer } from '../../core/operations/given-server.ts';
+import { quietly, type ReadHost } from '../../core/operations/machine.ts';
+import { fail, orThrow } from '../../core/operations/outcome.ts';
+import type { Recipe } from '../../core/operations/recipes.ts';
 import type { Settings } from './protocol.ts';
 
 const MAX_ICON_BYTES = 1 << 20;
@@ -15,8 +15,8 @@ async function iconOf(host: ReadHost, path: string): Promise<string> {
   return `data:image/${/\.svg$/i.test(path) ? 'svg+xml' : 'png'};base64,${Buffer.from(bytes).toString('base64')}`;
 }
 
-export async function productOf(host: ReadHost, { product, server }: Recipe): Promise<Product> {
-  const { name = server.name, description, accent, support, icon } = product ?? {};
+export async function productOf(host: ReadHost, { product, servers }: Recipe): Promise<Product> {
+  const { name = servers[0].name, description, accent, support, icon } = product ?? {};
   return { name, description, accent, icon: icon && (await iconOf(host, icon)), hasSupport: support !== undefined };
 }
 
@@ -24,12 +24,10 @@ export async function productOf(host: ReadHost, { product, server }: Recipe): Pr
 export async function loadOffer(host: ReadHost, options: Settings): Promise<Recipe | undefined> {
   if (options.server) {
     const server = orThrow(checkServer(options.server));
-    const { recipeOfServer } = await import('../../core/sources/given-server.ts');
+    const { recipeOfServer } = await import('../../core/operations/judge-server.ts');
     return { ...recipeOfServer(server), product: { name: options.productName ?? server.name } };
   }
   if (options.manifest === undefined) return undefined;
-  const { loadManifest } = await import('../../core/sources/manifest/load.ts');
-  const { recipeOfManifest } = await import('../../core/sources/manifest/recipe.ts');
-  const { manifest, folder } = orThrow(await loadManifest({ ...host, cwd: process.cwd() }, options.manifest, options));
-  return recipeOfManifest(host, manifest, { folder, resources: options.resources });
+  const { readSetupFile } = await import('../../core/operations/manifest.ts');
+  return orThrow(await readSetupFile({ ...host, cwd: process.cwd() }, options.manifest, options));
 }

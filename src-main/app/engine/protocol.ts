@@ -1,7 +1,7 @@
 // Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
 import type { ScanProgress } from '../../../src-preload/contract.ts';
-import type { Environment } from '../../core/host/host.ts';
-import { fail, type Outcome } from '../../core/problem.ts';
+import type { Environment } from '../../core/operations/machine.ts';
+import { fail, type Outcome } from '../../core/operations/outcome.ts';
 import type { AttachOptions } from '../options.ts';
 
 /** The options that are data, with the defaults that only the main thread knows. */
@@ -41,7 +41,7 @@ export interface WorkerData {
 
 /** A request that must be finished even when its window has gone. */
 export function isWrite(method: unknown): boolean {
-  return method === 'apply';
+  return method === 'apply' || method === 'clearHistory';
 }
 
 export const CANCELLED = fail('cancelled', 'This was stopped.', 'Try again.');

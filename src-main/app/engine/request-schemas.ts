@@ -18,6 +18,7 @@ const draft = z.strictObject({
   args: listOf(field),
   pairs: listOf(z.strictObject({ name: word, value: field })),
 });
+const place = { agent: word, scope };
 const ofCheckup = z.strictObject({ checkupId: word });
 
 const task = z.discriminatedUnion('kind', [
@@ -29,7 +30,28 @@ const task = z.discriminatedUnion('kind', [
     resolveCommand: z.boolean(),
     startSeconds: z.optional(index.check(z.maximum(3600))),
   }),
-  z.strictObject({ kind: z.literal('remove'), name: word, agents: listOf(word), scope }),
+  z.strictObject({
+    kind: z.literal('remove'),
+    name: text,
+    agents: z.optional(listOf(word)),
+    scopes: listOf(scope),
+    restore: z.optional(z.boolean()),
+  }),
+  z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: listOf(scope) }),
+  z.strictObject({
+    kind: z.literal('arrange'),
+    name: text,
+    switches: listOf(z.strictObject({ ...place, isOn: z.boolean() })),
+    copyTo: listOf(word),
+    scope,
+    source: z.strictObject(place),
+  }),
+  z.strictObject({
+    kind: z.literal('align'),
+    name: text,
+    source: z.strictObject(place),
+    targets: listOf(z.strictObject(place)),
+  }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({ kind: z.literal('fix'), checkupId: word, finding: index }),
 ]);
@@ -48,10 +70,18 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
     answers: z.record(word, z.union([text, z.boolean()])),
     asGiven: z.optional(listOf(word)),
   }),
-  chooseCopy: z.strictObject({ checkupId: word, server: index }),
   pickPath: z.strictObject({ kind: z.enum(['file', 'folder']) }),
   pickProject: nothing,
   servers: z.strictObject({ withProject: z.boolean() }),
+  server: z.strictObject({ name: text, withProject: z.boolean() }),
+  chooseEdit: z.strictObject({
+    serverId: word,
+    edit: z.discriminatedUnion('kind', [
+      z.strictObject({ kind: z.literal('draft'), draft }),
+      z.strictObject({ kind: z.literal('value'), name: word, value: text }),
+    ]),
+  }),
+  exportSetup: nothing,
   plan: z.strictObject({ task, replace: listOf(word), followLinks: listOf(word) }),
   apply: z.strictObject({ planId: word, files: listOf(word) }),
   showFile: z.strictObject({ fileId: word }),
@@ -60,6 +90,7 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
   testListed: z.strictObject({ checkupId: word, servers: listOf(index) }),
   cancelTests: nothing,
   history: nothing,
+  clearHistory: nothing,
   checkup: z.strictObject({ ...probes, withProject: z.boolean() }),
   previewReport: ofCheckup,
   copyReport: ofCheckup,

@@ -1,11 +1,12 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 import type { Method } from '../../../src-preload/contract.ts';
-import { maskText } from '../../core/masking/mask-text.ts';
-import { fail, type Outcome, succeed, UsageError } from '../../core/problem.ts';
+import { fail, type Outcome, succeed, UsageError } from '../../core/operations/outcome.ts';
+import { maskText } from '../../core/operations/safe-text.ts';
 import { describeCrash } from '../crash.ts';
 import { type Context, forDisplay, type Handlers, restartTests } from './context.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkupHandlers } from './handlers/checkup.ts';
+import { manageHandlers } from './handlers/manage.ts';
 import { createScanner } from './handlers/scan.ts';
 import { sessionHandlers } from './handlers/session.ts';
 import { sourceHandlers } from './handlers/source.ts';
@@ -16,7 +17,15 @@ import { loadOffer } from './offer.ts';
 import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, isWrite, type Settings } from './protocol.ts';
 import { REQUEST_SCHEMAS } from './request-schemas.ts';
 
-const TOOL_METHODS: readonly Method[] = ['history', 'checkup', 'openReport'];
+const TOOL_METHODS: readonly Method[] = [
+  'history',
+  'clearHistory',
+  'checkup',
+  'openReport',
+  'server',
+  'chooseEdit',
+  'exportSetup',
+];
 
 export function createService(options: Settings, desktop: Desktop): Engine {
   const ending = new AbortController();
@@ -32,6 +41,7 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     reloadOffer: () => (offer = loadOffer(machine.launched, options)),
     savedAnswers: {},
     servers: createHeld(20),
+    edits: createHeld(20),
     checkups: createHeld(2),
     testing: new AbortController(),
   };
@@ -42,6 +52,7 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     ...sessionHandlers(context),
     ...sourceHandlers(context),
     ...changeHandlers(context),
+    ...manageHandlers(context),
     ...checkupHandlers(context, scanner),
   };
   let writing: Promise<unknown> = Promise.resolve();

@@ -25,6 +25,7 @@ function optionsFromArguments(): AttachOptions {
   return {
     manifest: given ?? (existsSync(packaged) ? packaged : undefined),
     startOnCheck: values.check === true,
+    startOnHome: true,
     versionProbe: values['no-version-probe'] !== true,
   };
 }

@@ -1,16 +1,13 @@
-import { selectAgents } from '../../core/catalog/catalog.ts';
-import { planAdd } from '../../core/planning/plan.ts';
+import { selectAgents } from '../../core/operations/catalog.ts';
+import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { type SourceFlags, wrongUse } from '../server-arguments.ts';
-import { serverFrom } from '../server-source.ts';
-import { checkProjectExists, installedAgents } from '../targets.ts';
-import { type Context, canAsk, EXIT, printProblem } from '../terminal.ts';
+import { type GivenServers, type SourceFlags, wrongUse } from '../server-arguments.ts';
+import { serversFrom } from '../server-source.ts';
+import { optionsOf, type TargetFlags } from '../targets.ts';
+import { type Context, canAsk, EXIT, printProblem, withProgress } from '../terminal.ts';
 
-export interface AddFlags extends SourceFlags, WriteFlags {
-  agent: string[];
-  project?: string;
+export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
-  followSymlinks?: boolean;
   resolve: boolean;
   startTimeout?: number;
 }
@@ -21,36 +18,56 @@ async function chooseAgents(
   offered: readonly string[] | undefined,
   flags: AddFlags,
 ): Promise<string[]> {
-  const installed = await installedAgents(context, offered);
-  if (installed.length < 2 || !canAsk(context) || flags.yes || flags.dryRun) return installed;
+  const installed = await withProgress(async (say) => {
+    say('Looking for agents…');
+    const { installedAgents } = await import('../../core/operations/agents.ts');
+    return installedAgents(context.host, { agents: offered, signal: context.signal });
+  });
+  if (installed.length < 2 || !canAsk(context) || flags.yes || flags.dryRun || flags.check) return installed;
   return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents: installed }));
 }
 
+/** A set-up from another computer may be for agents that this one does not have. */
+function notesOnAbsent({ servers }: GivenServers, agents: readonly string[]): string[] {
+  const isHere = (ids: readonly string[] | undefined): boolean =>
+    !ids || selectAgents({ agents: ids }).some(({ id }) => agents.includes(id));
+  const placed = servers.filter((wanted) => isHere(wanted.agents)).map(({ server }) => server.name);
+  return servers
+    .filter(({ server }) => !placed.includes(server.name))
+    .map(({ server, agents: ids = [] }) => `${server.name} is left out: it is only for ${ids.join(', ')}.`);
+}
+
 export async function add(context: Context, name: string | undefined, flags: AddFlags): Promise<number> {
-  const { server, warnings, startSeconds, agents: offered, scopes } = await serverFrom(context, name, flags);
+  const given = await serversFrom(context, name, flags);
+  const { scopes, recipe } = given;
   if (scopes && !scopes.includes(flags.project === undefined ? 'user' : 'project')) {
     wrongUse(
       'The manifest does not allow this scope.',
       flags.project === undefined ? 'Add --project FOLDER.' : 'Leave out --project.',
     );
   }
-  await checkProjectExists(context, flags.project);
-  const agents = flags.agent.length > 0 ? flags.agent : await chooseAgents(context, offered, flags);
+  const agents = flags.agent.length > 0 ? flags.agent : await chooseAgents(context, given.agents, flags);
   if (agents.length === 0) {
+    const which = given.agents ? `None of the file’s agents (${given.agents.join(', ')})` : 'No agent';
     printProblem(context, {
       code: 'no-agents',
-      message: 'No agent was found on this computer.',
+      message: `${which} was found on this computer.`,
       hint: 'Name one with --agent ID.',
     });
     return EXIT.failed;
   }
-  const plan = await planAdd(context.host, server, {
-    agents,
-    project: flags.project,
-    replace: flags.replace,
-    followLinks: flags.followSymlinks,
-    resolveCommand: flags.resolve,
-    startSeconds: flags.startTimeout ?? startSeconds,
-  });
-  return confirmAndApply(context, { ...plan, warnings: [...warnings, ...plan.warnings] }, flags);
+  const servers = given.servers.map((wanted) => ({
+    ...wanted,
+    startSeconds: flags.startTimeout ?? wanted.startSeconds,
+  }));
+  const task = { kind: 'add', servers, agents, recipe, resolveCommand: flags.resolve } as const;
+  const plan = await planTasks(context.host, [task], { ...optionsOf(flags), replace: flags.replace });
+  const notes = [
+    ...plan.notes,
+    ...notesOnAbsent(
+      given,
+      selectAgents({ agents }).map(({ id }) => id),
+    ),
+  ];
+  return confirmAndApply(context, { ...plan, warnings: [...given.warnings, ...plan.warnings], notes }, flags);
 }

@@ -1,6 +1,5 @@
-import { type DetectOptions, detectAgents, listStatusCommands } from '../../core/detect/detect.ts';
-import type { Detection } from '../../core/detect/detection.ts';
-import type { AgentsOutput } from '../output-schemas.ts';
+import type { AgentsOutput } from '../../core/compat/output-schemas.ts';
+import { type Detection, type DetectOptions, detectAgents, listStatusCommands } from '../../core/operations/agents.ts';
 import {
   type Colour,
   type Context,

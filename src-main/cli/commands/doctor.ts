@@ -1,12 +1,15 @@
 import { writeFile } from 'node:fs/promises';
-import { type Checkup, checkMachine } from '../../core/checkup/checkup.ts';
-import type { Finding } from '../../core/checkup/finding.ts';
-import { anonymize, reportJson } from '../../core/checkup/report.ts';
-import { reportMarkdown } from '../../core/checkup/report-markdown.ts';
-import type { ServerTest } from '../../core/checkup/test-servers.ts';
-import { systemFailure } from '../../core/host/system-failure.ts';
+import {
+  anonymize,
+  type Checkup,
+  checkMachine,
+  type Finding,
+  reportJson,
+  reportMarkdown,
+  type ServerTest,
+} from '../../core/operations/checkup.ts';
+import { systemFailure } from '../../core/operations/machine.ts';
 import { wrongUse } from '../server-arguments.ts';
-import { checkProjectExists } from '../targets.ts';
 import {
   type Colour,
   type Context,
@@ -93,7 +96,6 @@ function printCheckup(
 
 export async function doctor(context: Context, flags: DoctorFlags): Promise<number> {
   const { host } = context;
-  await checkProjectExists(context, flags.project);
   if (flags.server !== undefined && !flags.startServers)
     wrongUse('--server chooses which server to start.', 'Add --start-servers.');
   const checkup = await withProgress((say) =>

@@ -1,6 +1,6 @@
-import { isInside } from '../../core/host/host.ts';
-import { listHistory } from '../../core/store/history.ts';
-import type { HistoryOutput } from '../output-schemas.ts';
+import type { HistoryOutput } from '../../core/compat/output-schemas.ts';
+import { listHistory } from '../../core/operations/history.ts';
+import { isInside } from '../../core/operations/machine.ts';
 import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
 function localTime(iso: string): string {

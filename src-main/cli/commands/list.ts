@@ -1,30 +1,28 @@
-import { isLive, takeInventory } from '../../core/inventory/configured.ts';
-import { describeConfigured, type ListedServer } from '../../core/inventory/server-list.ts';
-import { checkProject } from '../../core/planning/plan.ts';
-import type { ServersOutput } from '../output-schemas.ts';
-import { checkProjectExists } from '../targets.ts';
+import type { ServersOutput } from '../../core/compat/output-schemas.ts';
+import { type ListedServer, readServers } from '../../core/operations/servers.ts';
 import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
 export function serverTable(context: Context, servers: readonly ListedServer[]): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
   const rows = servers
     .toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
-    .map(({ name, agent, scope, marks, launch }) => [
+    .map(({ name, agent, scope, marks, differences, launch }) => [
       name,
       agent,
       scope,
-      marks.length > 0 ? paint('yellow', marks.join(', ')) : '-',
+      marks.length > 0
+        ? paint(
+            'yellow',
+            marks.map((mark) => (mark === 'differs' ? `differs in ${differences?.join(' and ')}` : mark)).join(', '),
+          )
+        : '-',
       plain(context, launch ?? '-'),
     ]);
   return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);
 }
 
 export async function list(context: Context, flags: { project?: string }): Promise<number> {
-  const { host } = context;
-  await checkProjectExists(context, flags.project);
-  const inventory = await takeInventory(host, { project: await checkProject(host, flags.project) });
-  const servers = describeConfigured(host, inventory.servers);
-  const problems = inventory.files.filter(isLive).flatMap(({ read }) => (read.ok ? [] : [read.problem]));
+  const { servers, problems } = await readServers(context.host, { project: flags.project });
   if (context.json) printJson({ schema: 'patchbay.servers/v1', servers, problems } satisfies ServersOutput);
   else
     print(

@@ -1,27 +1,31 @@
-import { listAgents } from '../../core/catalog/catalog.ts';
-import { withoutUnaffected } from '../../core/planning/change.ts';
-import { planRemove } from '../../core/planning/plan.ts';
+import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { checkProjectExists } from '../targets.ts';
+import { wrongUse } from '../server-arguments.ts';
+import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import { type Context, plain, print } from '../terminal.ts';
 
-export interface RemoveFlags extends WriteFlags {
-  agent: string[];
-  project?: string;
+export interface RemoveFlags extends WriteFlags, TargetFlags {
+  from?: string;
   force?: boolean;
-  followSymlinks?: boolean;
+  restore?: boolean;
 }
 
-export async function remove(context: Context, name: string, flags: RemoveFlags): Promise<number> {
-  await checkProjectExists(context, flags.project);
-  const isEverywhere = flags.agent.length === 0;
-  const whole = await planRemove(context.host, name, {
-    agents: isEverywhere ? listAgents().map(({ id }) => id) : flags.agent,
-    project: flags.project,
+async function tasksOf(context: Context, name: string | undefined, flags: RemoveFlags): Promise<Task[]> {
+  const agents = namedAgents(flags);
+  if (name !== undefined && flags.from === undefined) return [{ kind: 'remove', name, agents, restore: flags.restore }];
+  if (name !== undefined || flags.from === undefined)
+    wrongUse('Say what to remove in exactly one way.', 'Give the server’s name, or --from FILE.');
+  const { readRecipes } = await import('../server-from-file.ts');
+  const { removalTasks } = await import('../../core/operations/recipes.ts');
+  return (await readRecipes(context, flags.from, {})).flatMap((recipe) => removalTasks(recipe, agents, flags.restore));
+}
+
+export async function remove(context: Context, name: string | undefined, flags: RemoveFlags): Promise<number> {
+  const plan = await planTasks(context.host, await tasksOf(context, name, flags), {
+    ...optionsOf(flags),
     replace: flags.force,
-    followLinks: flags.followSymlinks,
   });
-  const plan = isEverywhere ? withoutUnaffected(whole) : whole;
-  if (plan.agents.length === 0 && !context.json) print(plain(context, `No agent has a server named ${name}.`));
+  if (plan.agents.length === 0 && !context.json)
+    print(plain(context, `No agent has a server named ${plan.names.join(' or ')}.`));
   return confirmAndApply(context, plan, flags);
 }

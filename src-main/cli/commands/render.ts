@@ -1,18 +1,19 @@
-import { selectAgents } from '../../core/catalog/catalog.ts';
-import { renderConfig } from '../../core/planning/render.ts';
-import type { RenderOutput } from '../output-schemas.ts';
-import type { SourceFlags } from '../server-arguments.ts';
-import { serverFrom } from '../server-source.ts';
+import type { RenderOutput } from '../../core/compat/output-schemas.ts';
+import { selectAgents } from '../../core/operations/catalog.ts';
+import { renderConfig } from '../../core/operations/render.ts';
+import { type SourceFlags, wrongUse } from '../server-arguments.ts';
+import { serversFrom } from '../server-source.ts';
 import { type Context, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
 
 export interface RenderFlags extends SourceFlags {
-  agent: string[];
-  project?: string;
   showSecrets?: boolean;
 }
 
 export async function render(context: Context, name: string | undefined, flags: RenderFlags): Promise<number> {
-  const { server, warnings } = await serverFrom(context, name, flags);
+  const { servers, warnings } = await serversFrom(context, name, flags);
+  const server = servers[0]?.server;
+  if (!server || servers.length > 1)
+    wrongUse('This file has several servers, and render prints one.', 'Use `patchbay add --dry-run` to see them all.');
   for (const warning of warnings) process.stderr.write(`${problemText(context, warning)}\n`);
   const agents = selectAgents({ agents: flags.agent.length > 0 ? flags.agent : undefined });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;

@@ -14,9 +14,9 @@ import {
 } from '../../../e2e/support/changes.ts';
 import { watchedWriter } from '../../../e2e/support/faulty-writer.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { applyPlan } from '../compat/plans.ts';
 import { systemError } from '../host/node-files.ts';
 import { listHistory } from '../store/history.ts';
-import { applyPlan } from './apply.ts';
 
 const FILE = FILES.cursor;
 const OLD = '{"theme":"dark"}';

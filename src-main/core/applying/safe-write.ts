@@ -1,47 +1,13 @@
 // Replaces a file so that, whatever happens, it is whole: either old or new.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, type FileInfo, type Host, pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { writeFlushed } from '../host/write-files.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import { siblingPath } from './lock.ts';
 
 /** On Windows, a virus scanner or indexer that has the file open causes these for a moment. */
 const PASSING_ERRORS = ['EPERM', 'EACCES', 'EBUSY'];
 const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800, 1600];
-
-/** Creates a folder and its parents, and gives those that it created, outermost first. */
-export async function createFolders(host: Host, folder: string): Promise<string[]> {
-  const parent = pathsOf(host).dirname(folder);
-  if (parent === folder || (await host.files.stat(folder))) return [];
-  const created = await createFolders(host, parent);
-  try {
-    await host.writer.createFolder(folder);
-    return [...created, folder];
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return created;
-    await removeEmptyFolders(host, created);
-    throw error;
-  }
-}
-
-export async function removeEmptyFolders(host: Host, folders: readonly string[]): Promise<void> {
-  for (const folder of folders.toReversed()) await quietly(host.writer.removeEmptyFolder(folder));
-}
-
-/** Writes a new file to the disk itself. It is owner-only until it is complete, and then like `like`. */
-export async function writeFlushed(host: Host, path: string, bytes: Uint8Array, like?: FileInfo): Promise<void> {
-  const file = await host.writer.create(path);
-  try {
-    await file.write(bytes);
-    // The owner goes first, since changing it clears some mode bits.
-    if (like) await file.setOwner(like.uid, like.gid);
-    if (like) await file.setMode(like.mode);
-    await file.flush();
-  } catch (error) {
-    await quietly(file.close());
-    throw error;
-  }
-  await file.close();
-}
 
 function sameStamp(left: FileInfo | undefined, right: FileInfo | undefined): boolean {
   const fields = ['kind', 'size', 'mode', 'uid', 'gid', 'modifiedMs'] as const;

@@ -117,6 +117,8 @@ export interface FileFacts {
   variables?: VariableSyntax;
   /** Keys that a new file needs. `{name}` stands for the server's. */
   header?: Readonly<Record<string, string>>;
+  /** The agent's start limit and `limitKeys` are not known to work in this file. */
+  ignoresLimits?: boolean;
   /** Keys, besides those of its forms, whose maps may hold secrets. */
   otherValueMaps?: readonly string[];
   /** The entry's key and value that switch a server off. */

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../applying/apply.ts';
+import { applyPlan, planAdd, planRemove } from '../compat/plans.ts';
 import { detectAgents } from '../detect/detect.ts';
-import { planAdd, planRemove } from '../planning/plan.ts';
 import { listAgents } from './catalog.ts';
 
 const SERVER = { name: 'demo', command: 'serve', args: ['-v'], env: { MODE: 'quick' } };

@@ -68,7 +68,10 @@ test.each(listAgents())('$id has its files where the table says', async (agent) 
   const [user, inProject] = FILES[agent.id];
   for (const { platform, home, project, separator } of MACHINES) {
     const chosen = async (folder?: string) => {
-      const found = await locateFiles(createMemoryHost({ platform, home }), agent, { project: folder, name: 'demo' });
+      const found = await locateFiles(createMemoryHost({ platform, home }), agent, {
+        project: folder,
+        names: ['demo'],
+      });
       return found.ok
         ? found.value.filter(({ role }) => role === 'chosen').map(({ path }) => path)
         : found.problem.code;

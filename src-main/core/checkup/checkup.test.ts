@@ -2,17 +2,16 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
 import { add, FILES, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
-import { codesIn, examined, faultsIn, installNvm } from '../../../e2e/support/checkups.ts';
+import { codesIn, examined, faultsIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../applying/apply.ts';
 import { listAgents } from '../catalog/catalog.ts';
+import { applyPlan, planAdd } from '../compat/plans.ts';
 import { readLoginEnvironment } from '../host/login-shell.ts';
 import { systemError } from '../host/node-files.ts';
-import { planAdd } from '../planning/plan.ts';
+import { portableCopy } from '../inventory/portable.ts';
 import { orThrow } from '../problem.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { checkMachine, examine } from './checkup.ts';
-import { portableCopy } from './fixes.ts';
 
 const GOOSE = '.config/goose/config.yaml';
 const SH = { command: '/bin/sh', args: [] };
@@ -189,7 +188,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
     const before = box.read(file);
     const faults = await faultsIn(box);
     expect(faults.map(({ finding }) => finding.code)).toEqual([code]);
-    const { results } = await applyPlan(hostOf(box), await faults[0].planFix(hostOf(box), consents));
+    const { results } = await applyPlan(hostOf(box), await planFirstFix(box, {}, consents));
     expect(results.map(({ state }) => state)).toEqual(['applied']);
     expect(await codesIn(box)).toEqual([]);
     const after = box.read(file);
@@ -264,8 +263,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
   test('through a link, only with leave', async () => {
     const box = machine({ 'dotfiles/gemini.json': '\ufeff{}\n', '.gemini': null });
     fs.symlinkSync(box.at('dotfiles/gemini.json'), box.at(FILES['gemini-cli']));
-    const [{ planFix }] = await faultsIn(box);
-    expect((await planFix(hostOf(box), {})).files).toMatchObject([{ problem: { code: 'symbolic-link' } }]);
+    expect((await planFirstFix(box)).steps).toMatchObject([{ problem: { code: 'symbolic-link' } }]);
     await fixAndUndo(box, 'bom-rejected', FILES['gemini-cli'], { followLinks: true });
   });
 });
@@ -275,7 +273,7 @@ describe('copying a server', () => {
     const box = machine(files);
     const server = portableCopy((await examined(box)).configured[0]);
     if (!server.ok) return server.problem.code;
-    const { problem } = await add(box, agent, orThrow(server));
+    const { problem } = await add(box, agent, orThrow(server).server);
     return problem?.code ?? box.read(FILES[agent]);
   }
   const referring = cursor({ ...CAT, env: { ACME_KEY: '${env:ACME_KEY}' } });

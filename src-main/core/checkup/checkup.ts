@@ -2,23 +2,18 @@
 
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
+import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
-import {
-  type Configured,
-  groupBy,
-  type InventoryOptions,
-  isLive,
-  type SeenFile,
-  takeInventory,
-} from '../inventory/configured.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { describeConfigured, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
-import { checkProject } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
 import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
 import { entryFindings } from './entry-findings.ts';
-import { agentFindings, fileFindings, vanishedFindings } from './file-findings.ts';
+import { agentFindings, fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { type ServerTest, type TestOptions, testConfigured } from './test-servers.ts';
@@ -41,6 +36,7 @@ export interface Checkup {
 /** A checkup with what stays in the core: `configured` goes with its servers, `diagnoses` with its findings. */
 export interface Examination {
   checkup: Checkup;
+  extent: InventoryOptions;
   configured: Configured[];
   diagnoses: Diagnosis[];
   /** The diagnoses that do not come from a test. */
@@ -113,16 +109,17 @@ export async function examine(
   known: { agents?: Promise<Detection[]>; problems?: Problem[] } = {},
 ): Promise<Examination> {
   const project = await checkProject(host, options.project);
-  const [agents, inventory, { records }, folders] = await Promise.all([
+  const [agents, inventory, folders] = await Promise.all([
     known.agents ?? detectAgents(host, options),
-    takeInventory(host, { ...options, project }),
-    readRecords(host),
+    takeInventory(host, { definitions: options.definitions, agents: options.agents, project }),
     unreadableFolders(host),
   ]);
   const unconcerned = filesOfAbsentReaders(inventory.files, agents);
   const files = inventory.files.filter((file) => !unconcerned.has(file));
   const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
   const byName = groupBy(servers, ({ entry }) => entry.name);
+  const vanished = vanishedEntries(files);
+  const records = vanished.length > 0 ? (await readRecords(host)).records : [];
   const check = createLaunchCheck(host);
   const standing = [
     ...files.flatMap(fileFindings),
@@ -131,9 +128,9 @@ export async function examine(
         servers.map((server) => entryFindings(host, check, server, byName.get(server.entry.name) ?? [])),
       )
     ).flat(),
-    ...vanishedFindings(files, records),
+    ...vanished.flatMap((entry) => vanishedFindings(entry, records)),
     ...agents.flatMap((agent) => agentFindings(agent, files)),
-    ...[...(known.problems ?? []), ...folders].map((problem) => diagnosis(problem, {})),
+    ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
   const listedFiles = files
     .map(({ location: { agent, path, why, role }, read, project: folder }): ListedFile => {
@@ -154,7 +151,7 @@ export async function examine(
     project,
     agents,
     files: listedFiles,
-    servers: describeConfigured(host, servers),
+    servers: describeConfigured(servers),
     tests: [],
     findings: [],
   };
@@ -163,7 +160,7 @@ export async function examine(
     (target) => isStartable(target) && (options.server ?? target.entry.name) === target.entry.name,
   );
   const tests = options.startServers ? await testConfigured(host, targets, { signal, onStart, timeoutMs }) : [];
-  return withTests({ checkup, configured: servers, standing, diagnoses: [] }, tests);
+  return withTests({ checkup, extent: inventory.extent, configured: servers, standing, diagnoses: [] }, tests);
 }
 
 export async function checkMachine(host: ReadHost, options: CheckupOptions = {}): Promise<Checkup> {

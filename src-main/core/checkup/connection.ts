@@ -5,10 +5,10 @@ import { type Environment, pathsOf, type ReadHost, variable, withVariables } fro
 import type { Configured } from '../inventory/configured.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { secretsOf, spellingsOf } from '../masking/secrets.ts';
-import { asReadBack, dialectOf } from '../planning/plan-file.ts';
 import { desktopPath } from '../runtimes/runtime.ts';
-import { readEntry } from '../servers/read-entry.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { type Piece, piecesOf } from '../servers/values.ts';
+import { asReadBack } from '../servers/write-entry.ts';
 
 export interface LocalConnection {
   transport: 'stdio';

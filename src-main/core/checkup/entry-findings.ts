@@ -2,9 +2,11 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
-import { type Configured, isLive } from '../inventory/configured.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { portableCopy } from '../inventory/portable.ts';
+import { isLive } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
-import { dialectOf } from '../planning/plan-file.ts';
+import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
@@ -12,7 +14,7 @@ import type { Place } from '../sources/examples/example.ts';
 import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
 import { prepareConnection } from './connection.ts';
 import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
-import { addTo, checkValues, portableCopy, rewriteEntry, spellOutCommand } from './fixes.ts';
+import { canSpellOut, checkValues, type Fix } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { meantServer } from './meant-server.ts';
 import { unsetVariable } from './test-servers.ts';
@@ -36,7 +38,12 @@ function unreadFinding(target: Configured, about: Partial<Finding>, namesakes: r
     diagnosis(
       problem,
       about,
-      copy.ok ? { label: 'Add it to the right file', plan: addTo(target.file, copy.value) } : undefined,
+      copy.ok
+        ? {
+            label: 'Add it to the right file',
+            fix: { kind: 'add', at: target.ref, server: copy.value.server, limits: copy.value.limits },
+          }
+        : undefined,
     ),
   ];
 }
@@ -50,7 +57,7 @@ function shapeFinding(target: Configured, about: Partial<Finding>): Diagnosis {
   const hint = rewritten && !rewritten.ok ? rewritten.problem.hint : 'Rewrite it in this agent’s form, or remove it.';
   const fix =
     checked?.ok && rewritten?.ok
-      ? { label: 'Rewrite it', plan: rewriteEntry(target, async () => ({ server: checked.value })) }
+      ? { label: 'Rewrite it', fix: { kind: 'rewrite', at: target.ref, server: checked.value } satisfies Fix }
       : undefined;
   return diagnosis({ code: 'wrong-shape', message, hint }, about, fix);
 }
@@ -87,6 +94,7 @@ export async function entryFindings(
   const { file, entry, server } = target;
   const { agent, path } = file.location;
   const about = { agent: agent.id, server: showInvisible(entry.name), path, local: file.location.isLocal };
+  if (target.isAside) return [];
   if (!isLive(file)) return unreadFinding(target, about, namesakes);
   const prepared = prepareConnection(host, target);
   // An entry that only switches another off needs no command.
@@ -128,7 +136,8 @@ export async function entryFindings(
     return found;
   const { problem, isCurable } = await check(connection);
   if (!problem || (examples.length > 0 && /not-found$/.test(problem.code))) return found;
-  const plan = isCurable ? spellOutCommand(target) : undefined;
+  const fix: Fix | undefined =
+    isCurable && canSpellOut(target) ? { kind: 'spell-out-command', at: target.ref } : undefined;
   const masked = { ...problem, message: showInvisible(maskText(problem.message, prepared.secrets)) };
-  return [diagnosis(masked, about, plan && { label: 'Use the full path', plan }), ...found];
+  return [diagnosis(masked, about, fix && { label: 'Use the full path', fix }), ...found];
 }

@@ -1,14 +1,14 @@
 // What is wrong with config files as wholes, and with the agents themselves.
 
 import { type Detection, isInstalled } from '../detect/detection.ts';
-import { isEmpty, valueAt } from '../formats/data.ts';
-import { isLive, type SeenFile } from '../inventory/configured.ts';
-import { dialectOf } from '../planning/plan-file.ts';
-import { readEntry } from '../servers/read-entry.ts';
-import { undoneIds } from '../store/history.ts';
-import { type HistoryRecord, isOfList } from '../store/history-record.ts';
+import { isEmpty, sameData, valueAt } from '../formats/data.ts';
+import { entryRefOf, isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { readLimits } from '../servers/limits.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import type { Holding } from '../store/holding.ts';
+import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
-import { addTo, removeBom } from './fixes.ts';
+import type { Fix } from './fixes.ts';
 
 /** Past our own limits, the agent may well read the file. */
 const OUR_LIMITS = /^(too-large|too-deep|yaml-aliases|duplicate-key|.*json5.*)$/;
@@ -42,7 +42,7 @@ export function fileFindings(file: SeenFile): Diagnosis[] {
   if (document.bom && facts.rejectsBom) {
     const message = `The file starts with an invisible mark (a byte order mark) that ${agent.name} cannot read past.`;
     const problem = { code: 'bom-rejected', message, hint: 'Save it as UTF-8 without the mark.' };
-    found.push(diagnosis(problem, about, { label: 'Remove the mark', plan: removeBom(file) }));
+    found.push(diagnosis(problem, about, { label: 'Remove the mark', fix: { kind: 'remove-mark', at: file.ref } }));
   }
   if (bytes && document.text.trim() === '' && facts.format === 'json' && !facts.accepts?.empty) {
     found.push(
@@ -75,29 +75,43 @@ export function fileFindings(file: SeenFile): Diagnosis[] {
   return found;
 }
 
+export interface Vanished {
+  file: SeenFile;
+  holding: Holding;
+}
+
 /** Entries that we wrote, that nobody removed through us, and that are gone. */
-export function vanishedFindings(files: readonly SeenFile[], records: readonly HistoryRecord[]): Diagnosis[] {
-  const undone = undoneIds(records);
-  const placeOf = ({ path, layout, name }: HistoryRecord): string => [path, ...layout.container.at, name].join('\0');
-  const latest = new Map(records.toReversed().map((record) => [placeOf(record), record]));
-  return [...latest.values()].flatMap((record) => {
-    const file = files.find(
-      ({ location }) =>
-        location.path === record.path && isOfList(record, location.facts) && record.agents.includes(location.agent.id),
-    );
-    const isOurs = (record.action === 'add' || record.action === 'update') && !undone.has(record.id);
-    if (!isOurs || !file?.read.ok || !isLive(file) || file.read.value.entries.some(({ name }) => name === record.name))
-      return [];
-    const { agent } = file.location;
-    const server = readEntry(dialectOf(file.location), record.name, record.entryAfter)?.server;
-    const problem = {
-      code: 'entry-vanished',
-      message: `Patchbay added ${record.name} on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
-      hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,
-    };
-    const fix = server && { label: 'Put it back', plan: addTo(file, { ...server, secrets: record.secrets }) };
-    return [diagnosis(problem, { agent: agent.id, server: record.name, path: record.path }, fix)];
-  });
+export function vanishedEntries(files: readonly SeenFile[]): Vanished[] {
+  return files
+    .filter((file) => file.read.ok && isLive(file))
+    .flatMap((file) => {
+      const present = new Set(file.read.ok ? file.read.value.entries.map(({ name }) => name) : []);
+      const isGone = ({ name, fingerprint, aside, agents }: Holding): boolean =>
+        fingerprint !== undefined && !aside && agents.includes(file.ref.agent) && !present.has(name);
+      return [...file.holdings.values()].filter(isGone).map((holding) => ({ file, holding }));
+    });
+}
+
+/** Only history has the entry itself. Once that has forgotten it, its loss is taken as meant. */
+export function vanishedFindings({ file, holding }: Vanished, records: readonly ChangeRecord[]): Diagnosis[] {
+  const { name } = holding;
+  const record = records.find(({ id }) => id === holding.changedBy);
+  const edit = record?.edits.find((other) => other.name === name && sameData(other.container.at, holding.container));
+  if (!record || !edit) return [];
+  const { agent, path } = file.location;
+  const found = readEntry(dialectOf(file.location), name, edit.after);
+  const problem = {
+    code: 'entry-vanished',
+    message: `Patchbay added ${name} on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
+    hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,
+  };
+  const fix: Fix | undefined = found && {
+    kind: 'add',
+    at: entryRefOf(file, name),
+    server: { ...found.server, secrets: edit.secrets },
+    limits: readLimits(file.location, found.form, edit.after),
+  };
+  return [diagnosis(problem, { agent: agent.id, server: name, path }, fix && { label: 'Put it back', fix })];
 }
 
 export function agentFindings(agent: Detection, files: readonly SeenFile[]): Diagnosis[] {

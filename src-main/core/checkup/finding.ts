@@ -1,7 +1,5 @@
-import type { ReadHost } from '../host/host.ts';
-import type { Plan } from '../planning/change.ts';
-import type { PlanOptions } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
+import type { Fix } from './fixes.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -35,6 +33,7 @@ export const FINDING_CODES = {
   'era-mismatch': 'warning',
   'slow-start': 'warning',
   'agent-not-checked': 'warning',
+  'ledger-damaged': 'warning',
   'folder-unreadable': 'warning',
   'login-shell-failed': 'warning',
   'agent-leftovers': 'info',
@@ -51,20 +50,13 @@ export interface Finding extends Problem {
   fix?: string;
 }
 
-export type Consents = Pick<PlanOptions, 'replace' | 'followLinks'>;
-export type PlanFix = (host: ReadHost, consents: Consents) => Promise<Plan>;
-
 /** A finding with the way to fix it, which stays in the core. */
 export interface Diagnosis {
   finding: Finding;
-  planFix?: PlanFix;
+  fix?: Fix;
 }
 
-export function diagnosis(
-  problem: Problem,
-  about: Partial<Finding>,
-  fix?: { label: string; plan: PlanFix },
-): Diagnosis {
+export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: { label: string; fix: Fix }): Diagnosis {
   const severity = FINDING_CODES[problem.code as keyof typeof FINDING_CODES] ?? 'warning';
-  return { finding: { severity, ...problem, ...about, fix: fix?.label }, planFix: fix?.plan };
+  return { finding: { severity, ...problem, ...about, fix: offer?.label }, fix: offer?.fix };
 }

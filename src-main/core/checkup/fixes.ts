@@ -1,97 +1,30 @@
-// Fixes are ordinary plans, so they are reviewed, applied and undone like any other change.
-
-import { valueAt } from '../formats/data.ts';
+// A fix is plain data that comes to ordinary changes, so it is reviewed, applied and undone like any other.
 import type { ReadHost } from '../host/host.ts';
-import { readConfig } from '../inventory/config-file.ts';
-import type { Configured, SeenFile } from '../inventory/configured.ts';
-import type { Location } from '../inventory/locate.ts';
-import { consents, type FileChange, type Plan, propose, refused, withHidden } from '../planning/change.ts';
-import { planAdd, planAgent } from '../planning/plan.ts';
-import { dialectOf, planFile } from '../planning/plan-file.ts';
-import { fail, type Outcome, succeed } from '../problem.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { hasOwnSyntax } from '../inventory/portable.ts';
+import { wishesToAdd } from '../planning/adding.ts';
+import { noSuchServer } from '../planning/managing.ts';
+import type { Wishes } from '../planning/wishes.ts';
+import { type Outcome, succeed } from '../problem.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
-import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
-import { piecesOf } from '../servers/values.ts';
-import type { PlanFix } from './finding.ts';
+import type { Limits } from '../servers/limits.ts';
+import { checkServer, type Server } from '../servers/server.ts';
 
-function planOf({ location, project }: SeenFile, name: string, change: FileChange, more: Partial<Plan> = {}): Plan {
-  return {
-    intent: 'repair',
-    name,
-    project,
-    agents: [planAgent(location.agent, project)],
-    files: [change],
-    leftOut: [],
-    warnings: [],
-    notes: [],
-    ...more,
-  };
-}
+export type Fix =
+  | { kind: 'remove-mark'; at: FileRef }
+  /** Writes the entry again where it stands, in its agent's own form. */
+  | { kind: 'rewrite'; at: EntryRef; server: Server }
+  | { kind: 'spell-out-command'; at: EntryRef }
+  /** Adds it to the file that the agent uses in that scope. */
+  | { kind: 'add'; at: EntryRef; server: Server; limits?: Limits };
 
-async function withoutBom(host: ReadHost, location: Location, followLink: boolean): Promise<FileChange> {
-  const { path, why, facts, agent } = location;
-  const base = { path, why, agents: [agent.id], warnings: [], otherServers: 0 };
-  const config = await readConfig(host, path, facts);
-  if (!config.ok) return refused(base, config);
-  const { document, entries: _, ...before } = config.value;
-  if (!document.bom) return { ...base, state: 'noop' };
-  const write = { before, layout: facts, lockFolder: facts.lockFolder === true };
-  const change = propose(base, {
-    action: 'repair',
-    before: document,
-    after: { ...document, bom: false },
-    write,
-    followLink,
-    secrets: [],
-  });
-  return withHidden(change, { replan: (later) => withoutBom(later, location, followLink) });
-}
-
-export function removeBom(file: SeenFile): PlanFix {
-  return async (host, { followLinks }) =>
-    planOf(file, '', await withoutBom(host, file.location, consents(followLinks, file.location.path)));
-}
-
-/** Rewrites one entry where it stands. `adapt` gives what it should become. */
-export function rewriteEntry(
-  target: Configured,
-  adapt: (host: ReadHost) => Promise<{ server: Server; note?: string }>,
-): PlanFix {
-  const { file, entry, server: current } = target;
-  return async (host, { followLinks, replace }) => {
-    const { server, note } = await adapt(host);
-    const { location } = file;
-    const change = await planFile(host, {
-      location,
-      agents: [location.agent.id],
-      name: entry.name,
-      server,
-      ours: current ? [{ server: current }] : [],
-      // An entry in the wrong shape cannot be matched, and replacing it is the fix.
-      replace: !current || consents(replace, location.path),
-      followLink: consents(followLinks, location.path),
-    });
-    return planOf(file, entry.name, change, { notes: note ? [note] : [] });
-  };
-}
-
-export function spellOutCommand(target: Configured): PlanFix | undefined {
-  const { server, file } = target;
+export function canSpellOut(copy: Configured): boolean {
+  const { server, file } = copy;
   // A project's file is shared, and a path from this computer would break it for others.
   const isShared = file.project !== undefined && !file.location.isLocal;
-  if (server?.transport !== 'stdio' || isShared || hasOwnSyntax(target, server)) return undefined;
-  return rewriteEntry(target, (host) =>
-    resolveLaunch(
-      { ...host, cwd: file.project ?? host.cwd },
-      { ...server, command: server.command.replace(/^.*[\\/](?=(node|npx)$)/, '') },
-    ),
-  );
-}
-
-export function addTo(file: SeenFile, server: Server): PlanFix {
-  const { agent } = file.location;
-  return (host, given) =>
-    planAdd(host, server, { ...given, definitions: [agent], agents: [agent.id], project: file.project });
+  return server?.transport === 'stdio' && !isShared && !hasOwnSyntax(copy, server);
 }
 
 /** An entry that is rewritten where it stands keeps its name, even one that we would not give. */
@@ -100,42 +33,23 @@ export function checkValues(server: Server): Outcome<Server> {
   return checked.ok ? succeed(server) : checked;
 }
 
-/** What is still in the agent's own syntax could not be read as one plain reference. */
-function hasOwnSyntax({ file, entry }: Configured, server: Server): boolean {
-  const written = JSON.stringify(entry.value);
-  const { variables } = dialectOf(file.location);
-  const fields =
-    server.transport === 'stdio'
-      ? { command: [server.command], args: server.args, env: Object.values(server.env) }
-      : { url: [server.url], headers: Object.values(server.headers) };
-  return Object.entries(fields).some(([field, values]) =>
-    (values as unknown[]).some(
-      (value) =>
-        typeof value === 'string' &&
-        piecesOf(variables, field as 'env', value)?.some(({ kind }) => kind !== 'text') &&
-        written.includes(JSON.stringify(value)),
-    ),
-  );
+function rewriting({ ref }: Configured, server: Server, notes: string[] = []): Wishes {
+  return { changes: [{ kind: 'put', entry: ref, server, limits: {}, equivalents: [], isEdit: true }], notes };
 }
 
-/** A configured server as other agents can be given it. */
-export function portableCopy(target: Configured): Outcome<Server> {
-  const { file, entry, server } = target;
-  const { agent } = file.location;
-  if (!server) {
-    return fail(
-      'wrong-shape',
-      `${agent.name} does not understand this entry, so it cannot be copied.`,
-      'Fix it first.',
-    );
-  }
-  const ownKey = ['cwd', 'envFile'].find((key) => valueAt(entry.value, [key]));
-  if (!ownKey && !hasOwnSyntax(target, server)) return checkServer(withoutCmdWrapper(server));
-  return fail(
-    'agent-specific-value',
-    ownKey
-      ? `This entry sets “${ownKey}”, which a copy would lose.`
-      : `This entry uses a variable that only ${agent.name} can fill in.`,
-    'Set the server up again with the value written out.',
+export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<Wishes> {
+  if (fix.kind === 'remove-mark') return { changes: [{ kind: 'repair', file: fix.at, fault: 'byte-order-mark' }] };
+  const { agents, extent } = inventory;
+  if (fix.kind === 'add')
+    return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project: extent.project });
+  const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
+  if (copy && fix.kind === 'rewrite') return rewriting(copy, fix.server);
+  if (copy?.server?.transport !== 'stdio')
+    return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
+  const command = copy.server.command.replace(/^.*[\\/](?=(node|npx)$)/, '');
+  const { server, note } = await resolveLaunch(
+    { ...host, cwd: copy.file.project ?? host.cwd },
+    { ...copy.server, command },
   );
+  return rewriting(copy, server, note ? [note] : []);
 }

@@ -7,10 +7,11 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import type { Invocation } from '../host/host.ts';
+import { fetchOn, startOn } from '../host/connect.ts';
+import type { Invocation, ReadHost } from '../host/host.ts';
 import { VERSION } from '../version.ts';
 import type { RemoteConnection } from './connection.ts';
-import { type Observed, type ObservedTransport, startStdioTransport } from './stdio-transport.ts';
+import { type Observed, type ObservedTransport, stdioTransportOf } from './stdio-transport.ts';
 
 const MODERN_PROTOCOL = '2026-07-28';
 
@@ -97,9 +98,9 @@ async function inEitherEra(run: (era: Era) => Promise<Attempt>, signal: AbortSig
   return modern.greeting ? modern : legacy;
 }
 
-export function shakeHandsLocally(invocation: Invocation, signal: AbortSignal): Promise<Attempt> {
+export function shakeHandsLocally(host: ReadHost, invocation: Invocation, signal: AbortSignal): Promise<Attempt> {
   return inEitherEra(async (era) => {
-    const transport = startStdioTransport(invocation);
+    const transport = stdioTransportOf(startOn(host, invocation));
     return { ...(await attempt(transport, era, signal)), observed: transport.observed };
   }, signal);
 }
@@ -117,6 +118,7 @@ function bounded(response: Response): Response {
 }
 
 async function overHttp(
+  host: ReadHost,
   { url, headers }: RemoteConnection,
   kind: 'http' | 'sse',
   era: Era,
@@ -129,7 +131,7 @@ async function overHttp(
   Object.assign(address, { username: '', password: '' });
 
   async function watchedFetch(target: string | URL, init?: RequestInit, hops = 0): Promise<Response> {
-    const response = await fetch(target, { ...init, redirect: 'manual' }).catch((error) => {
+    const response = await fetchOn(host, target, { ...init, redirect: 'manual' }).catch((error) => {
       if (!init?.signal?.aborted && init?.method !== 'DELETE')
         seen.networkError ??= String(error?.cause?.code ?? error?.cause?.errors?.[0]?.code ?? 'no answer');
       throw error;
@@ -151,10 +153,14 @@ async function overHttp(
   return { ...(await attempt(transport, era, signal)), ...seen };
 }
 
-export async function shakeHandsRemotely(connection: RemoteConnection, signal: AbortSignal): Promise<Attempt> {
-  if (connection.transport === 'sse') return overHttp(connection, 'sse', 'legacy', signal);
-  const result = await inEitherEra((era) => overHttp(connection, 'http', era, signal), signal);
+export async function shakeHandsRemotely(
+  host: ReadHost,
+  connection: RemoteConnection,
+  signal: AbortSignal,
+): Promise<Attempt> {
+  if (connection.transport === 'sse') return overHttp(host, connection, 'sse', 'legacy', signal);
+  const result = await inEitherEra((era) => overHttp(host, connection, 'http', era, signal), signal);
   if (result.greeting || !connection.triesSse || ![400, 404, 405].includes(result.status ?? 0)) return result;
-  const older = await overHttp(connection, 'sse', 'legacy', signal);
+  const older = await overHttp(host, connection, 'sse', 'legacy', signal);
   return older.greeting ? older : result;
 }

@@ -59,6 +59,7 @@ export const serverSchema = z.object({
   launch: text.optional(),
   settings: z.array(text),
   marks: z.array(z.enum(['disabled', 'shadowed', 'differs', 'unread', 'invalid'])),
+  differences: z.array(text).optional(),
 });
 
 const testSchema = z.object({

@@ -1,8 +1,8 @@
 // The library's own stdio transport drops noise on stdout unseen, and ends only the process that it
 // started. This one keeps what a diagnosis needs, and ends the whole tree.
 import { deserializeMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client';
-import { lastOutput, startChild } from '../host/child.ts';
-import type { Invocation } from '../host/host.ts';
+import { lastOutput } from '../host/child.ts';
+import type { Child } from '../host/host.ts';
 
 export interface Observed {
   /** The first line on stdout that was not a message. */
@@ -23,8 +23,7 @@ const MAX_STDOUT_CHARACTERS = 16 << 20;
 const KEPT_STDERR_CHARACTERS = 32 << 10;
 const EXIT_GRACE_MS = 500;
 
-export function startStdioTransport(invocation: Invocation): ObservedTransport {
-  const child = startChild(invocation);
+export function stdioTransportOf(child: Child): ObservedTransport {
   const observed: Observed = { stderr: '' };
   let unfinished = '';
   let total = 0;

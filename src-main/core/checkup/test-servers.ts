@@ -2,13 +2,16 @@
 
 import { isMap } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { groupBy } from '../group-by.ts';
 import { setDeadline } from '../host/deadline.ts';
 import type { ReadHost } from '../host/host.ts';
-import { type Configured, groupBy, type InventoryOptions, isLive, takeInventory } from '../inventory/configured.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { isLive } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
 import { describeServer } from '../masking/secrets.ts';
-import { checkProject } from '../planning/plan.ts';
 import type { Problem } from '../problem.ts';
+import { readLimits } from '../servers/limits.ts';
 import { type Prepared, prepareConnection } from './connection.ts';
 import { type CheckLaunch, createLaunchCheck } from './launch-check.ts';
 import { judge, type Verdict, verdictOf } from './verdict.ts';
@@ -47,6 +50,7 @@ interface Job {
 }
 
 async function testOne(
+  host: ReadHost,
   check: CheckLaunch,
   { prepared: { connection, secrets, needsAgent }, launch: shown }: Job,
   options: TestOptions,
@@ -90,8 +94,8 @@ async function testOne(
   try {
     const { file = '', args = [] } = launch.program ?? {};
     const attempt = await (connection.transport === 'stdio'
-      ? shakeHandsLocally({ ...connection, file, args: [...args, ...connection.args] }, stop.signal)
-      : shakeHandsRemotely(connection, stop.signal));
+      ? shakeHandsLocally(host, { ...connection, file, args: [...args, ...connection.args] }, stop.signal)
+      : shakeHandsRemotely(host, connection, stop.signal));
     if (signal?.aborted && !attempt.greeting) return CANCELLED;
     const verdict = judge(attempt, known, stop.signal.aborted ? timeoutMs : undefined);
     return found ? { ...verdict, warnings: [found, ...verdict.warnings] } : verdict;
@@ -102,11 +106,9 @@ async function testOne(
 }
 
 /** Warnings that depend on the agent, though the start was shared. */
-function agentWarnings({ file, entry }: Configured, { unset }: Prepared, { startMs = 0 }: Verdict): Problem[] {
+function agentWarnings({ file, entry, form }: Configured, { unset }: Prepared, { startMs = 0 }: Verdict): Problem[] {
   const { name, mcp } = file.location.agent;
-  const raised =
-    mcp?.startLimit?.key === undefined ? undefined : (entry.value as Record<string, unknown>)[mcp.startLimit.key];
-  const limit = typeof raised === 'number' ? raised : mcp?.startLimit?.seconds;
+  const limit = readLimits(file.location, form, entry.value).startSeconds ?? mcp?.startLimit?.seconds;
   const warnings = unset.map((variable) => unsetVariable(variable));
   if (limit === undefined || startMs <= limit * 1000) return warnings;
   const message = `It took ${Math.ceil(startMs / 1000)} seconds to start, and ${name} waits only ${limit}.`;
@@ -157,7 +159,7 @@ export async function testConfigured(
     for (const turn of turns) {
       for (const job of turn) {
         const key = keyOf(job.prepared);
-        if (!verdicts.has(key)) verdicts.set(key, await testOne(check, job, options));
+        if (!verdicts.has(key)) verdicts.set(key, await testOne(host, check, job, options));
       }
     }
   }

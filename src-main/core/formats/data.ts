@@ -45,6 +45,17 @@ export function withEdit(data: Data | undefined, { path, value }: Edit): Data | 
   return Object.fromEntries(Object.entries(map).filter(([key]) => key !== step));
 }
 
+/** Formats differ in what an emptied parent becomes: `{}`, null, or nothing at all. */
+export function withoutEmptyParents(data: Data | undefined, path: DataPath): Data | undefined {
+  let result = data;
+  for (let depth = path.length - 1; depth >= 0; depth--) {
+    const parent = path.slice(0, depth);
+    const value = valueAt(result, parent);
+    if (value !== undefined && isEmpty(value)) result = withEdit(result, { path: parent });
+  }
+  return result;
+}
+
 /** Equality that ignores key order and prototypes, which differ between the parsers. */
 export function sameData(left: unknown, right: unknown): boolean {
   if (Array.isArray(left) && Array.isArray(right)) {

@@ -12,6 +12,7 @@ import {
   startsWithPath,
   valueAt,
   withEdit,
+  withoutEmptyParents,
 } from './data.ts';
 import { decode, encode } from './decode.ts';
 import { type Folds, fold, foldedIn, unfold } from './json/fold.ts';
@@ -127,17 +128,6 @@ function candidatesFor(parsed: Parsed, { path, value }: Edit): Candidates {
   return parsed.insert(existing, key, wrapped(depth + 1));
 }
 
-/** Formats differ in what an emptied parent becomes: `{}`, null, or nothing at all. */
-function withoutEmptyParents(data: Data | undefined, path: DataPath): Data | undefined {
-  let result = data;
-  for (let depth = path.length - 1; depth >= 0; depth--) {
-    const parent = path.slice(0, depth);
-    const value = valueAt(result, parent);
-    if (value !== undefined && isEmpty(value)) result = withEdit(result, { path: parent });
-  }
-  return result;
-}
-
 /** What the data may be after an edit. */
 function resultsOf(data: Data | undefined, edit: Edit): (Data | undefined)[] {
   const parent = edit.path.slice(0, -1);
@@ -170,6 +160,26 @@ export function editDocument(document: Document, edits: readonly Edit[]): Outcom
   let result = succeed(document);
   for (const edit of edits) if (result.ok) result = applyEdit(result.value, edit);
   return result;
+}
+
+/** Undefined when the text is not valid. */
+export function withText(document: Document, text: string): Document | undefined {
+  const parsed = document.parse(text);
+  return parsed.ok ? { ...document, text, parsed: parsed.value } : undefined;
+}
+
+/** Adds several items to a map or list that is not empty. Where their splices fit together, it parses only once. */
+export function insertAll(document: Document, parent: DataPath, edits: readonly Edit[]): Outcome<Document> {
+  const { parsed } = document;
+  const splices = edits.flatMap(({ path, value }) => parsed.insert(parent, path.at(-1) ?? '', value ?? null)[0] ?? []);
+  const onlyInserts = splices.every(({ start, end }) => start === end);
+  const together = onlyInserts ? withText(document, applySplices(document.text, splices)) : undefined;
+  const isRight = together !== undefined && sameData(together.parsed.data, edits.reduce(withEdit, parsed.data));
+  return isRight ? succeed(together) : editDocument(document, edits);
+}
+
+export function commentsIn({ text, parsed }: Document): string[] {
+  return parsed.tokens().flatMap(({ kind, start, end }) => (kind === 'comment' ? [text.slice(start, end)] : []));
 }
 
 /** Changes a value with the fewest edits. A part that YAML takes from an alias or a merge is written out whole. */

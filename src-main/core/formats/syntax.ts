@@ -25,6 +25,8 @@ export interface Parsed {
   remove(path: DataPath): Candidates;
   /** Whether removing the value at this path would take a comment with it. */
   holdsComment(path: DataPath): boolean;
+  /** Where an item stands, with its key or dash. Undefined where its text need not be in one piece. */
+  spanOf(path: DataPath): Span | undefined;
   /** Keys, scalar values and comments, in any order. */
   tokens(): Token[];
 }

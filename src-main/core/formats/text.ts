@@ -28,6 +28,15 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
   return result + text.slice(copied);
 }
 
+/** How many characters the two texts share at the start, and at the end. */
+export function sharedEnds(left: string, right: string): [number, number] {
+  const most = Math.min(left.length, right.length);
+  let [head, tail] = [0, 0];
+  while (head < most && left[head] === right[head]) head++;
+  while (tail < most - head && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
 export function lineEnding(text: string): string {
   return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
 }

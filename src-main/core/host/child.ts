@@ -1,23 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { win32 } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import { type Invocation, variable } from './host.ts';
-
-export interface Child {
-  stdin: Writable;
-  stdout: Readable;
-  stderr: Readable;
-  /** Settles when the process itself ends, whoever still holds its pipes. */
-  ended: Promise<{ exitCode: number | null } | { startError: string }>;
-  /** Settles when its pipes have closed too. */
-  drained: Promise<unknown>;
-  /** Asks it to stop. What it has started is noted first, since that cannot be found once it has gone. */
-  closeInput(): void;
-  /** Ends it and all that it started, at once, so that it also works while the app quits. */
-  end(): void;
-}
+import { type Child, type Invocation, variable } from './host.ts';
 
 /** Linux only. Finds those that left the process group, as long as their parent lives. */
 function descendantsOf(pid: number): number[] {

@@ -1,4 +1,5 @@
 import { type PlatformPath, posix, win32 } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { literalPattern } from '../pattern.ts';
 
 export type Platform = 'darwin' | 'linux' | 'win32';
@@ -71,6 +72,20 @@ export interface CommandOutput {
 export type RunFault = 'start-failed' | 'timed-out' | 'output-too-large' | 'cancelled';
 export type RunResult = CommandOutput | { fault: RunFault };
 
+export interface Child {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Settles when the process itself ends, whoever still holds its pipes. */
+  ended: Promise<{ exitCode: number | null } | { startError: string }>;
+  /** Settles when its pipes have closed too. */
+  drained: Promise<unknown>;
+  /** Asks it to stop. What it has started is noted first, since that cannot be found once it has gone. */
+  closeInput(): void;
+  /** Ends it and all that it started, at once, so that it also works while the app quits. */
+  end(): void;
+}
+
 /** The machine, without any way to write to it. Detection and planning get only this. */
 export interface ReadHost {
   platform: Platform;
@@ -81,6 +96,10 @@ export interface ReadHost {
   systemRoot: string;
   files: FileReader;
   run(invocation: Invocation, limits: RunLimits): Promise<RunResult>;
+  /** Starts a server for a test. By default, as a process of this computer. */
+  start?(invocation: Invocation): Child;
+  /** Reaches a remote server for a test. By default, the platform's own `fetch`. */
+  fetch?(address: string | URL, init?: RequestInit): Promise<Response>;
 }
 
 export interface Host extends ReadHost {

@@ -1,5 +1,6 @@
 import { constants, promises as fs, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { errorCode, type FileInfo, type FileReader, type FileWriter, quietly } from './host.ts';
 
 async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
@@ -80,9 +81,18 @@ export const blockingReader: FileReader = {
   realPath: (path) => atOnce(() => realpathSync.native(path)),
 };
 
+/** What root makes in a user's folder must be that user's, or their own programs could not open it. */
+async function giveToFolderOwner(path: string): Promise<void> {
+  if (process.geteuid?.() !== 0) return;
+  const { uid, gid } = await fs.stat(dirname(path));
+  // Some disks have no owners to set.
+  if (uid !== 0) await quietly(fs.lchown(path, uid, gid));
+}
+
 export const nodeWriter: FileWriter = {
   async create(path) {
     const file = await fs.open(path, 'wx', 0o600);
+    await giveToFolderOwner(path);
     return {
       write: (bytes) => file.writeFile(bytes),
       async setOwner(uid, gid) {
@@ -94,7 +104,7 @@ export const nodeWriter: FileWriter = {
       close: () => file.close(),
     };
   },
-  createFolder: (path) => fs.mkdir(path, 0o700).then(() => undefined),
+  createFolder: (path) => fs.mkdir(path, 0o700).then(() => giveToFolderOwner(path)),
   rename: (from, to) => fs.rename(from, to),
   hardLink: (from, to) => fs.link(from, to),
   remove: (path) => unlessMissing(fs.unlink(path)),

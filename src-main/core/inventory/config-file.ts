@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { FileFacts } from '../catalog/mcp-facts.ts';
-import { type Document, openDocument } from '../formats/document.ts';
+import type { Document } from '../formats/document.ts';
 import { MAX_BYTES } from '../formats/syntax.ts';
 import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
-import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
-import { type Entry, type Layout, listEntries } from '../servers/entries.ts';
+import { type Failure, fail, type Outcome, succeed, withPath } from '../problem.ts';
+import { type Entry, type Layout, listEntries, openConfig } from '../servers/entries.ts';
+import { ageOf } from '../store/owner.ts';
 
 /** A file as it was when we looked. */
 export interface Snapshot {
@@ -35,7 +37,10 @@ export async function realTarget(host: ReadHost, path: string): Promise<string> 
     : join(folder, basename(path));
 }
 
-export async function takeSnapshot(host: ReadHost, path: string, { format }: Layout): Promise<Outcome<Snapshot>> {
+/** A program that saves in place empties the file first, and is given this long to fill it again. */
+const REFILL_MS = 2000;
+
+async function readOnce(host: ReadHost, path: string, { format }: Layout): Promise<Outcome<Snapshot>> {
   try {
     const isLink = (await host.files.lstat(path))?.kind === 'link';
     const target = await realTarget(host, path);
@@ -63,15 +68,16 @@ export async function takeSnapshot(host: ReadHost, path: string, { format }: Lay
   }
 }
 
-export function openConfig(
-  bytes: Uint8Array | undefined,
-  { format, accepts, container }: Layout,
-): Promise<Outcome<Document>> {
-  return openDocument(bytes ?? new Uint8Array(), { format, accepts, focus: container.at });
-}
-
-export function at(path: string, { problem }: Failure): Failure {
-  return { ok: false, problem: { ...problem, path } };
+/** A file that has only just been emptied is not taken for empty until its writer has had time to go on. */
+export async function takeSnapshot(host: ReadHost, path: string, layout: Layout): Promise<Outcome<Snapshot>> {
+  const deadline = performance.now() + REFILL_MS;
+  for (;;) {
+    const snapshot = await readOnce(host, path, layout);
+    const { bytes, info } = snapshot.ok ? snapshot.value : {};
+    const mayBeRefilled = bytes?.length === 0 && info && (info.size > 0 || ageOf(info.modifiedMs) < REFILL_MS);
+    if (!mayBeRefilled || performance.now() > deadline) return snapshot;
+    await sleep(25);
+  }
 }
 
 /** Unquoted keys, single quotes and the like are no fault in a file that the agent reads as JSON5. */
@@ -88,19 +94,18 @@ function asJson5(failure: Failure): Failure {
 
 export function withEntries(path: string, snapshot: Snapshot, document: Document, layout: Layout): Outcome<ConfigFile> {
   const entries = listEntries(document, layout);
-  return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : at(path, entries);
+  return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : withPath(path, entries);
 }
 
 /** A missing file reads as an empty one. An unreadable file never does. */
-export async function readConfig(
-  host: ReadHost,
+export async function openSnapshot(
   path: string,
+  snapshot: Outcome<Snapshot>,
   layout: Layout & Pick<FileFacts, 'json5'>,
 ): Promise<Outcome<ConfigFile>> {
-  const snapshot = await takeSnapshot(host, path, layout);
   if (!snapshot.ok) return snapshot;
   const document = await openConfig(snapshot.value.bytes, layout);
-  if (!document.ok) return at(path, layout.json5 ? asJson5(document) : document);
+  if (!document.ok) return withPath(path, layout.json5 ? asJson5(document) : document);
   return withEntries(path, snapshot.value, document.value, layout);
 }
 

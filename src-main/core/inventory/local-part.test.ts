@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { ACME, add, hostOf, planIn, remove, undo } from '../../../e2e/support/changes.ts';
-import { codesIn, faultsIn, installNvm } from '../../../e2e/support/checkups.ts';
+import { codesIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../applying/apply.ts';
-import { listServers } from './server-list.ts';
+import { listServers } from '../compat/list-servers.ts';
+import { applyPlan } from '../compat/plans.ts';
 
 const AGENT = 'claude-code';
 const ENTRY = { type: 'stdio', command: ACME.command, args: ACME.args, env: ACME.env };
@@ -64,8 +64,7 @@ test('adding to the project warns of a private server that would win', async () 
 });
 
 async function fixFirst(box) {
-  const [{ planFix }] = await faultsIn(box, IN_PROJECT);
-  await applyPlan(hostOf(box), await planFix(hostOf(box), {}));
+  await applyPlan(hostOf(box), await planFirstFix(box, IN_PROJECT));
 }
 
 test('a private server in the wrong form is rewritten where it stands', async () => {

@@ -1,16 +1,14 @@
 // Some agents keep servers for one project in the user's own file, under the project's folder.
-import type { AgentDefinition } from '../catalog/definition.ts';
 import { valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
-import type { Outcome } from '../problem.ts';
-import { at, type ConfigFile, openConfig, takeSnapshot, withEntries } from './config-file.ts';
-import { type Location, locateFiles } from './locate.ts';
+import { openConfig } from '../servers/entries.ts';
+import type { Location } from './locate.ts';
+import { type Reader, type SeenFile, seeFile } from './seen-file.ts';
 
 export interface LocalPart {
-  location: Location;
-  read: Outcome<ConfigFile>;
+  file: SeenFile;
   /** The project's folder as the file spells it. */
   folder: string;
   /** Absent when the whole file is unreadable, and not just this part of it. */
@@ -24,31 +22,24 @@ async function spellingsOf(host: ReadHost, project: string): Promise<[string, ..
   return [root, ...[root, real, project].flatMap((path) => [path, path.replaceAll('\\', '/')])];
 }
 
-/** Undefined when the agent has no such part for this project. */
-export async function readLocalPart(
-  host: ReadHost,
-  agent: AgentDefinition,
-  project: string,
-): Promise<LocalPart | undefined> {
-  const key = agent.mcp?.projectsKey;
+/** `own` is the user's own file. Undefined when the agent has no such part for this project. */
+export async function readLocalPart(reader: Reader, own: Location, project: string): Promise<LocalPart | undefined> {
+  const key = own.agent.mcp?.projectsKey;
   if (key === undefined) return undefined;
-  const locations = await locateFiles(host, agent, {});
-  const own = locations.ok ? locations.value[0] : undefined;
-  if (!own) return undefined;
-  const snapshot = await takeSnapshot(host, own.path, own.facts);
 
   const readAt = async (folder: string): Promise<LocalPart> => {
     // The agent gives each project its map of servers, even an empty one.
     const container = { ...own.facts.container, at: [key, folder, ...own.facts.container.at], required: true };
-    const why = `${agent.name} keeps your private servers for this project here.`;
+    const why = `${own.agent.name} keeps your private servers for this project here.`;
     const location = { ...own, why, facts: { ...own.facts, container }, isLocal: true };
-    if (!snapshot.ok) return { location, folder, read: snapshot };
-    const opened = await openConfig(snapshot.value.bytes, location.facts);
-    if (!opened.ok) return { location, folder, read: at(own.path, opened) };
-    const document = opened.value;
-    return { location, folder, document, read: withEntries(own.path, snapshot.value, document, location.facts) };
+    const file = await seeFile(reader, location, project);
+    if (file.read.ok) return { file, folder, document: file.read.value.document };
+    const snapshot = await reader.snapshotOf(location);
+    const opened = snapshot.ok ? await openConfig(snapshot.value.bytes, location.facts) : snapshot;
+    return { file, folder, document: opened.ok ? opened.value : undefined };
   };
-  const spellings = await spellingsOf(host, project);
+
+  const spellings = await spellingsOf(reader.host, project);
   const first = await readAt(spellings[0]);
   if (!first.document) return first;
   const projects = valueAt(first.document.parsed.data, [key]);

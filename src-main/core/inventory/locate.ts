@@ -19,6 +19,8 @@ export interface Location {
   facts: FileFacts;
   /** The file holds this one server, and goes when it goes. */
   isOwnFile: boolean;
+  /** For such a file, the server that it was located for. */
+  forName?: string;
   /** It stands for one project's part of the user's own file. */
   isLocal?: boolean;
 }
@@ -42,26 +44,39 @@ export function scopeOf(agent: AgentDefinition, project: string | undefined): Ou
   );
 }
 
-async function pathsFor(host: ReadHost, template: string, name: string | undefined): Promise<string[]> {
-  const { dirname, basename, join } = pathsOf(host);
-  const file = basename(template);
-  // A name that could leave the folder has no file of its own.
-  if (file.includes('{name}') && name !== undefined && /[\\/]/.test(name)) return [];
-  const path = join(
-    dirname(template),
-    file.replace('{name}', () => name ?? '*'),
-  );
-  if (file.includes('{name}') && name === undefined) return (await quietly(findPaths(host, path))) ?? [];
-  const hasPattern = dirname(path).replace(host.home, '').includes('*');
-  const folders = hasPattern ? await quietly(findPaths(host, dirname(path))) : undefined;
-  return folders ? folders.map((folder) => join(folder, basename(path))) : [path];
+interface Found {
+  path: string;
+  forName?: string;
 }
 
-/** Without a server's name, files that hold one server each are all listed. */
+/** Files that hold one server each: one for each of `names`, and then those that are there. */
+async function ownFiles(host: ReadHost, template: string, names: readonly string[]): Promise<Found[]> {
+  const { dirname, basename, join } = pathsOf(host);
+  const pathFor = (name: string): string =>
+    join(
+      dirname(template),
+      basename(template).replace('{name}', () => name),
+    );
+  // A name that could leave the folder has no file of its own.
+  const named = names.filter((name) => !/[\\/]/.test(name)).map((name) => ({ path: pathFor(name), forName: name }));
+  const existing = (await quietly(findPaths(host, pathFor('*')))) ?? [];
+  return [...named, ...existing.map((path) => ({ path }))];
+}
+
+async function filesAt(host: ReadHost, path: string): Promise<Found[]> {
+  const { dirname, basename, join } = pathsOf(host);
+  const hasPattern = dirname(path).replace(host.home, '').includes('*');
+  const folders = hasPattern ? await quietly(findPaths(host, dirname(path))) : undefined;
+  return folders
+    ? folders.map((folder) => ({ path: join(folder, basename(path)) }))
+    : [{ path: pathsOf(host).normalize(path) }];
+}
+
+/** `names` are those of servers that may get a file of their own. */
 export async function locateFiles(
   host: ReadHost,
   agent: AgentDefinition,
-  { project, name }: { project?: string; name?: string },
+  { project, names = [] }: { project?: string; names?: readonly string[] },
 ): Promise<Outcome<Location[]>> {
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
@@ -82,11 +97,13 @@ export async function locateFiles(
       resolved.variable !== undefined && rule.when !== 'never' && !/^(LOCAL)?APPDATA$/.test(resolved.variable);
     const why = isMoved ? `${rule.why} ${resolved.variable} points here.` : rule.why;
     const isOpen = rule.also || !locations.some((location) => location.role === 'chosen');
-    for (const path of await pathsFor(host, resolved.path, name)) {
+    const isOwnFile = pathsOf(host).basename(resolved.path).includes('{name}');
+    for (const { path, forName } of await (isOwnFile
+      ? ownFiles(host, resolved.path, names)
+      : filesAt(host, resolved.path))) {
       const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
       const role = isOpen && (await applies(rule, path)) ? 'chosen' : unchosen;
-      const isOwnFile = pathsOf(host).basename(resolved.path).includes('{name}');
-      locations.push({ agent, path, why, role, facts: { ...usual, ...rule.file }, isOwnFile });
+      locations.push({ agent, path, why, role, facts: { ...usual, ...rule.file }, isOwnFile, forName });
     }
   }
   const ranked = locations.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));

@@ -3,12 +3,13 @@ import { expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
 import { FILES, hostOf } from '../../../e2e/support/changes.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { listServers } from './server-list.ts';
+import { listServers } from '../compat/list-servers.ts';
 
 const A = { command: 'npx', args: ['a'] };
 const B = { command: 'npx', args: ['b'] };
 
 async function listed(box, options = {}) {
+  box.write('project', null);
   const servers = await listServers(hostOf(box), options);
   return servers.map(({ agent, scope, name, marks }) => [agent, scope, name, ...marks].join(' '));
 }

@@ -1,12 +1,13 @@
 // The configured servers as they may be shown.
 
 import { showInvisible } from '../formats/invisible.ts';
-import { pathsOf, type ReadHost } from '../host/host.ts';
+import { groupBy } from '../group-by.ts';
 import { describeServer } from '../masking/secrets.ts';
-import { checkProject } from '../planning/plan.ts';
-import { type Server, withoutCmdWrapper } from '../servers/server.ts';
-import { type Configured, groupBy, type InventoryOptions, isLive, takeInventory } from './configured.ts';
+import { type Difference, differencesBetween, unfittedIdentity } from '../servers/compare.ts';
+import { namedValuesOf, type Server } from '../servers/server.ts';
+import type { Configured } from './configured.ts';
 import type { FileRole } from './locate.ts';
+import { isLive } from './seen-file.ts';
 
 export interface ListedServer {
   name: string;
@@ -26,6 +27,8 @@ export interface ListedServer {
    * that name. `unread`: in a file that the agent does not read. `invalid`: in a shape that it does not take.
    */
   marks: ('disabled' | 'shadowed' | 'differs' | 'unread' | 'invalid')[];
+  /** Where it is unlike the commonest copy of that name: `command`, `arguments`, `address`, `kind`, or a variable or header. */
+  differences?: string[];
 }
 
 export interface ListedFile {
@@ -37,21 +40,12 @@ export interface ListedFile {
   exists: boolean;
 }
 
-/** Alike for copies that differ only in how they were fitted to an agent. */
-export function essenceOf(host: ReadHost, server: Server): string {
-  const plain = withoutCmdWrapper(server);
-  const sorted = (values: object): unknown =>
-    Object.entries(values)
-      .filter(([name]) => name !== 'PATH')
-      .sort();
-  if (plain.transport !== 'stdio') return JSON.stringify([plain.url, sorted(plain.headers)]);
-  return JSON.stringify([pathsOf(host).basename(plain.command), plain.args, sorted(plain.env)]);
-}
-
-/** How many live copies there are of each essence. */
-function countCopies(host: ReadHost, namesakes: readonly Configured[]): Map<string, number> {
-  const essences = namesakes.flatMap(({ file, server }) => (server && isLive(file) ? [essenceOf(host, server)] : []));
-  return new Map([...groupBy(essences, String)].map(([essence, same]) => [essence, same.length]));
+/** The live copies of one name, grouped by what they start. */
+export function variantsOf(namesakes: readonly Configured[]): Configured[][] {
+  const live = namesakes.filter(({ file, server }) => server && isLive(file));
+  if (live.length < 2) return live.length === 0 ? [] : [live];
+  const groups = groupBy(live, ({ server }) => (server ? unfittedIdentity(server) : ''));
+  return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
 /** A local entry wins over the project's, that over the user's, and a chosen file over one that is merged into it. */
@@ -59,54 +53,67 @@ function rankOf({ file }: Configured): number {
   return (file.location.isLocal ? 4 : file.project === undefined ? 0 : 2) + Number(file.location.role === 'chosen');
 }
 
+export function isShadowed(self: Configured, namesakes: readonly Configured[]): boolean {
+  const beats = (other: Configured): boolean =>
+    other.ref.agent === self.ref.agent && isLive(other.file) && !other.isAside && rankOf(other) > rankOf(self);
+  return isLive(self.file) && namesakes.some(beats);
+}
+
 function marksOf(
-  host: ReadHost,
   self: Configured,
   namesakes: readonly Configured[],
-  copies: ReadonlyMap<string, number>,
+  variants: readonly Configured[][],
 ): ListedServer['marks'] {
-  const isBeaten = namesakes.some(
-    (other) =>
-      other.file.location.agent === self.file.location.agent && isLive(other.file) && rankOf(other) > rankOf(self),
-  );
-  const own = self.server && essenceOf(host, self.server);
+  const own = variants.find((variant) => variant.includes(self));
   const marks = {
     unread: !isLive(self.file),
     invalid: !self.server,
     disabled: self.disabled,
-    shadowed: isLive(self.file) && isBeaten,
-    differs:
-      own !== undefined &&
-      isLive(self.file) &&
-      [...copies].some(([other, count]) => other !== own && count >= (copies.get(own) ?? 0)),
+    shadowed: isShadowed(self, namesakes),
+    differs: own !== undefined && variants.some((other) => other !== own && other.length >= own.length),
   };
   return (Object.keys(marks) as ListedServer['marks']).filter((mark) => marks[mark]);
 }
 
+const FIELD_WORDS: Record<Difference['field'], string> = {
+  transport: 'kind',
+  command: 'command',
+  args: 'arguments',
+  url: 'address',
+  env: 'variables',
+  headers: 'headers',
+};
+
+/** The commonest kind is held against the next, when that is as common. */
+function differencesOf({ server }: Configured, variants: readonly Configured[][]): string[] {
+  const others = variants.flatMap(([other]) =>
+    server && other?.server ? [differencesBetween(server, other.server)] : [],
+  );
+  const real = others
+    .map((differences) => differences.filter(({ isFitting }) => !isFitting))
+    .find(({ length }) => length > 0);
+  return (real ?? []).map(({ field, name }) => showInvisible(name ?? FIELD_WORDS[field]));
+}
+
 /** One for each, in the same order. */
-export function describeConfigured(host: ReadHost, servers: readonly Configured[]): ListedServer[] {
-  const byName = groupBy(servers, ({ entry }) => entry.name);
-  const copies = new Map([...byName].map(([name, namesakes]) => [name, countCopies(host, namesakes)]));
+export function describeConfigured(servers: readonly Configured[]): ListedServer[] {
+  const byName = groupBy(servers, ({ ref }) => ref.name);
+  const variants = new Map([...byName].map(([name, namesakes]) => [name, variantsOf(namesakes)]));
   return servers.map((item) => {
-    const { file, entry, server } = item;
+    const { ref, file, server } = item;
+    const ownVariants = variants.get(ref.name) ?? [];
+    const marks = marksOf(item, byName.get(ref.name) ?? [], ownVariants);
     return {
-      name: showInvisible(entry.name),
-      agent: file.location.agent.id,
-      scope: file.project === undefined ? 'user' : 'project',
-      path: file.location.path,
+      name: showInvisible(ref.name),
+      agent: ref.agent,
+      scope: ref.scope,
+      path: ref.path,
       local: file.location.isLocal,
       transport: server?.transport,
       launch: server && describeServer(server),
-      settings: Object.keys(!server ? {} : server.transport === 'stdio' ? server.env : server.headers).map(
-        showInvisible,
-      ),
-      marks: marksOf(host, item, byName.get(entry.name) ?? [], copies.get(entry.name) ?? new Map()),
+      settings: Object.keys(server ? namedValuesOf(server) : {}).map(showInvisible),
+      marks,
+      differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
     };
   });
-}
-
-/** Every configured server, masked. It starts none. */
-export async function listServers(host: ReadHost, options: InventoryOptions = {}): Promise<ListedServer[]> {
-  const { servers } = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
-  return describeConfigured(host, servers);
 }

@@ -1,6 +1,6 @@
 // Turns a document's lines into what a person may see. Tokens come from the whole document, because a
 // line alone does not show that it is inside a comment, a long string or a map of secrets.
-import { type DataPath, valueAt } from '../formats/data.ts';
+import { type Data, type DataPath, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { foldedIn } from '../formats/json/fold.ts';
@@ -8,11 +8,14 @@ import type { Token } from '../formats/syntax.ts';
 import { quote, type Span } from '../formats/text.ts';
 import { maskComment } from './mask-comment.ts';
 import { isReference, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
+import type { SecretKeys } from './secret-keys.ts';
 import { SHORTEST_REPEATED } from './secrets.ts';
 
 export interface TextPart {
   text: string;
   kind?: 'key' | 'value' | 'comment';
+  /** It is masked, and was another value before the change. */
+  isChanged?: boolean;
 }
 
 export interface MaskOptions {
@@ -22,19 +25,20 @@ export interface MaskOptions {
   plain?: Readonly<Record<string, string>>;
   /** How many steps lead to a server's name, which may say "auth" without being secret. */
   nameDepth: number;
+  keys: SecretKeys;
+  /** The data before a change, to mark the masked values that it changes. */
+  earlier?: Data;
 }
 
-const VALUE_MAPS = /^(env|envs|environment|(http_)?headers|with)$/i;
-/** These hold the names of variables, not their values. */
-const NAME_HOLDERS = /^(env_vars|env_keys|env_http_headers|bearer_token_env_var|bearerTokenEnvVar)$/;
-
-function maskValue(document: Document, path: DataPath, text: string, { known, plain, nameDepth }: MaskOptions): string {
+function maskValue(document: Document, path: DataPath, text: string, options: MaskOptions): string {
+  const { known, plain, nameDepth } = options;
   const keys = path
     .filter((step, index) => typeof step === 'string' && !(index === nameDepth && path.length > index + 1))
     .map(String);
-  if (keys.some((key) => NAME_HOLDERS.test(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
+  if (keys.some((key) => options.keys.nameHolders.includes(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
   if (plain?.[keys.at(-1) ?? ''] === text) return text;
-  if (keys.some((key) => VALUE_MAPS.test(key) || isSecretName(key))) return maskNamedValue(keys.at(-1) ?? '', text);
+  if (keys.some((key) => options.keys.valueMaps.includes(key.toLowerCase()) || isSecretName(key)))
+    return maskNamedValue(keys.at(-1) ?? '', text);
   const index = path.at(-1);
   if (typeof index !== 'number') return maskText(text, known);
   return maskArgument(text, valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]), known);
@@ -61,14 +65,20 @@ function standInFor(document: Document, token: Token, options: MaskOptions): str
 }
 
 /** The values that their own key shows to be secret. They may stand again in an argument or a comment. */
-function namedSecrets(tokens: readonly Token[]): Set<string> {
+function namedSecrets(tokens: readonly Token[], { nameHolders }: SecretKeys): Set<string> {
   const values = tokens.flatMap((token) => {
     if (token.kind !== 'value' || typeof token.value !== 'string') return [];
     const isNamed =
-      isSecretName(String(token.path.at(-1))) && !token.path.some((key) => NAME_HOLDERS.test(String(key)));
+      isSecretName(String(token.path.at(-1))) && !token.path.some((key) => nameHolders.includes(String(key)));
     return isNamed ? [token.value] : [];
   });
   return new Set(values.filter((value) => value.length >= SHORTEST_REPEATED && !isReference(value)));
+}
+
+function hadOtherValue(token: Token, earlier: Data | undefined): boolean {
+  if (token.kind !== 'value') return false;
+  const old = valueAt(earlier, token.path);
+  return old !== undefined && !sameData(old, token.value);
 }
 
 /** Tokens are in order and do not overlap, so the first can be found by halving. */
@@ -95,7 +105,7 @@ export function createMasker(document: Document, options: MaskOptions): (span: S
       reach = Math.max(reach, end);
       return !isCovered;
     });
-  const secrets = namedSecrets(tokens);
+  const secrets = namedSecrets(tokens, options.keys);
   const judge = (token: Token): { text?: string; known: string[] } => {
     const words = token.kind === 'key' ? [] : text.slice(token.start, token.end).split(/[\s"'=:,]+/);
     const whole = token.kind === 'value' ? String(token.value) : '';
@@ -115,7 +125,9 @@ export function createMasker(document: Document, options: MaskOptions): (span: S
       const isWhole = token.start >= at && token.end <= end;
       const partial = (): string =>
         token.kind === 'comment' ? maskComment(visible, standIn.known) : visible.replace(/\S.*/s, MASK);
-      parts.push({ text: standIn.text === undefined ? visible : isWhole ? standIn.text : partial(), kind: token.kind });
+      const shown = standIn.text === undefined ? visible : isWhole ? standIn.text : partial();
+      const isChanged = standIn.text?.includes(MASK) && hadOtherValue(token, options.earlier);
+      parts.push({ text: shown, kind: token.kind, ...(isChanged && { isChanged }) });
       at = Math.min(end, token.end);
     }
     if (at < end) parts.push({ text: text.slice(at, end) });

@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
+import type { Data } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { foldedIn } from '../formats/json/fold.ts';
-import { countLineBreaks, type Span } from '../formats/text.ts';
+import { countLineBreaks, type Span, sharedEnds } from '../formats/text.ts';
 import { createMasker, type MaskOptions, type TextPart } from '../masking/mask-lines.ts';
 
 export interface DiffLine {
@@ -92,15 +93,6 @@ function hunksOf(rows: Row[]): Row[][] {
   return hunks.map(({ start, end }) => rows.slice(start, end));
 }
 
-/** How many characters the two texts share at the start, and at the end. */
-function sharedEnds(left: string, right: string): [number, number] {
-  const most = Math.min(left.length, right.length);
-  let [head, tail] = [0, 0];
-  while (head < most && left[head] === right[head]) head++;
-  while (tail < most - head && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
-  return [head, tail];
-}
-
 /** A long line is cut down to the part around the change, as a file of one line needs. */
 function visiblePart(line: Line, changed: Span): Span {
   if (line.text.length <= LONG_LINE) return line;
@@ -114,20 +106,22 @@ function visiblePart(line: Line, changed: Span): Span {
 
 export function diffDocuments(before: Document, after: Document, options: MaskOptions): Diff {
   const [head, tail] = sharedEnds(before.text, after.text);
-  const viewOf = (document: Document): ((line: Line) => TextPart[]) => {
-    const mask = createMasker(document, options);
+  const viewOf = (document: Document, earlier?: Data): ((line: Line) => TextPart[]) => {
+    const mask = createMasker(document, { ...options, earlier });
     return (line) => {
       const span = visiblePart(line, { start: head, end: document.text.length - tail });
       const dots = (isCut: boolean): TextPart[] => (isCut ? [{ text: '…', kind: 'comment' }] : []);
       return [...dots(span.start > line.start), ...mask(span), ...dots(span.end < line.end)];
     };
   };
-  const [viewOld, viewNew] = [viewOf(before), viewOf(after)];
+  const [viewOld, viewNew] = [viewOf(before), viewOf(after, before.parsed.data)];
   const rows = rowsOf(linesOf(before), linesOf(after));
   const hunks = hunksOf(rows).map((hunk) =>
     hunk.map(({ kind, before: old, after: fresh }): DiffLine => {
       const parts = fresh ? viewNew(fresh) : old ? viewOld(old) : [];
-      return { kind, before: old?.number, after: fresh?.number, parts };
+      // A neighbour whose place in a list has moved has not changed.
+      const shown = kind === 'added' ? parts : parts.map(({ isChanged: _, ...part }) => part);
+      return { kind, before: old?.number, after: fresh?.number, parts: shown };
     }),
   );
   const bomNote = after.bom

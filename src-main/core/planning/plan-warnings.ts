@@ -5,6 +5,7 @@ import type { Location } from '../inventory/locate.ts';
 import { holdsSecret } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { isBatchCommand } from '../runtimes/launch.ts';
+import { describeLimit, type Limits, limitsLeftOut } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import type { Server } from '../servers/server.ts';
 
@@ -25,6 +26,20 @@ export function startLimitWarnings(agents: readonly AgentDefinition[], seconds: 
   if (others.length === 0) return [];
   const message = `The start limit of ${seconds} seconds is not written for ${others.map(({ name }) => name).join(', ')}.`;
   return [{ code: 'start-limit-left-out', message, hint: 'Patchbay knows no such setting there.' }];
+}
+
+export function limitWarnings(location: Location, name: string, limits: Limits): Problem[] {
+  const { agent } = location;
+  const leftOut = limitsLeftOut(location, limits);
+  const warnings = leftOut.map((limit) => ({
+    code: 'limit-left-out',
+    message: `${agent.name} does not get ${describeLimit(limits, limit)} for ${name}.`,
+    hint: 'Patchbay knows no such setting there. Look for one in the agent itself.',
+  }));
+  const { seconds = 0, limitsCalls } = agent.mcp?.startLimit ?? {};
+  if (!limitsCalls || leftOut.includes('startSeconds') || (limits.startSeconds ?? seconds) >= seconds) return warnings;
+  const message = `In ${agent.name}, ${describeLimit(limits, 'startSeconds')} also limits each call of a tool.`;
+  return [...warnings, { code: 'limit-also-for-calls', message, hint: 'Raise it there if calls are cut short.' }];
 }
 
 export function agentWarnings(

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ACME, add, everythingIn, FILES, planIn } from '../../../e2e/support/changes.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { revealSnippet } from './change.ts';
+import { revealSnippet } from './step.ts';
 
 async function refusal(box, agent) {
   const before = everythingIn(box);

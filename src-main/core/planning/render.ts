@@ -1,14 +1,17 @@
 import { type CatalogOptions, findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { FileFacts } from '../catalog/mcp-facts.ts';
+import type { Data } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
-import { openConfig } from '../inventory/config-file.ts';
 import { scopeOf } from '../inventory/locate.ts';
+import { secretKeysOf } from '../masking/secret-keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { isBatchCommand, withCmdWrapper } from '../runtimes/launch.ts';
-import { setEntry } from '../servers/entries.ts';
+import { addEntries, openConfig } from '../servers/entries.ts';
+import { type Limits, withLimits } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
+import { type AgentFile, dialectOf, readEntry } from '../servers/read-entry.ts';
 import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { maskDocument } from './diff.ts';
@@ -31,14 +34,28 @@ export function serverFor(
   return agent.mcp?.needsCmdWrapper && !isProject && isBatchCommand(host, own) ? withCmdWrapper(own) : succeed(own);
 }
 
-export async function renderFile(agent: AgentDefinition, facts: FileFacts, server: Server): Promise<Outcome<Rendered>> {
-  const entry = writeEntry(agent, facts, server);
-  if (!entry.ok) return entry;
+export async function renderFile(
+  place: AgentFile,
+  wanted: readonly { server: Server; limits?: Limits }[],
+): Promise<Outcome<Rendered>> {
+  const { agent, facts } = place;
+  const entries: { name: string; value: Data }[] = [];
+  for (const { server, limits = {} } of wanted) {
+    const entry = writeEntry(agent, facts, server);
+    if (!entry.ok) return entry;
+    const form = readEntry(dialectOf(place), server.name, entry.value)?.form;
+    entries.push({ name: server.name, value: withLimits(place, form, entry.value, limits) });
+  }
   const empty = await openConfig(undefined, facts);
-  const document = empty.ok ? setEntry(empty.value, facts, server.name, undefined, entry.value) : empty;
+  const document = empty.ok ? addEntries(empty.value, facts, entries) : empty;
   if (!document.ok) return document;
-  const masking = { known: secretsOf(server), plain: server.pasted?.plainValues, nameDepth: facts.container.at.length };
-  return succeed({ text: document.value.text, masked: maskDocument(document.value, masking) });
+  const masked = maskDocument(document.value, {
+    known: wanted.flatMap(({ server }) => secretsOf(server)),
+    plain: Object.assign({}, ...wanted.map(({ server }) => server.pasted?.plainValues)),
+    nameDepth: facts.container.at.length,
+    keys: secretKeysOf(facts),
+  });
+  return succeed({ text: document.value.text, masked });
 }
 
 export interface RenderOptions extends CatalogOptions {
@@ -64,5 +81,6 @@ export async function renderConfig(
   if (!server.ok) return server;
   const { files } = scope.value;
   const usualRule = typeof files === 'function' ? undefined : files.find((rule) => rule.when === undefined);
-  return renderFile(agent.value, { ...(agent.value.mcp?.file as FileFacts), ...usualRule?.file }, server.value);
+  const facts = { ...(agent.value.mcp?.file as FileFacts), ...usualRule?.file };
+  return renderFile({ agent: agent.value, facts }, [{ server: server.value }]);
 }

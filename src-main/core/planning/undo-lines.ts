@@ -3,12 +3,7 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { type Data, sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
-import { type Entry, type Layout, listEntries, setEntry } from '../servers/entries.ts';
-
-function entryIn(document: Document, layout: Layout, name: string): Entry | undefined {
-  const entries = listEntries(document, layout);
-  return entries.ok ? entries.value.find((entry) => entry.name === name) : undefined;
-}
+import { entryIn, type Layout, setEntry } from '../servers/entries.ts';
 
 /** History holds an entry as JSON, which has no dates or 64-bit integers. The backup holds it exactly. */
 export function entryValueIn(document: Document, layout: Layout, name: string): Data | undefined {
@@ -25,13 +20,13 @@ interface Change {
 /** Undefined unless the lines still fit, and give the same data as `wanted`, which is the undo as a data edit. */
 export function undoLines(now: Document, wanted: Document, change: Change): Document | undefined {
   const { layout, name, backup, entryAfter } = change;
-  const ours = setEntry(backup, layout, name, entryIn(backup, layout, name), entryAfter);
+  const ours = setEntry(backup, layout, name, entryAfter);
   if (!ours.ok) return undefined;
   const entry = entryValueIn(wanted, layout, name);
   // Without the entry, its place in a list and an empty container make no difference.
   const rest = (document: Document): unknown => {
-    const held = setEntry(document, layout, name, entryIn(document, layout, name), entryAfter ?? entry);
-    const without = held.ok ? setEntry(held.value, layout, name, entryIn(held.value, layout, name), undefined) : held;
+    const held = setEntry(document, layout, name, entryAfter ?? entry);
+    const without = held.ok ? setEntry(held.value, layout, name, undefined) : held;
     return without.ok ? without.value.parsed.data : document;
   };
   for (const context of [3, 1]) {

@@ -12,9 +12,8 @@ import {
   writeYaml,
 } from '../../../e2e/support/config-texts.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { ensure } from '../compat/ensure.ts';
+import { ensure, planUndo } from '../compat/plans.ts';
 import { listHistory } from '../store/history.ts';
-import { planUndo } from './undo.ts';
 
 const NEWER = { ...ACME, args: ['serve', '--v2'] };
 

@@ -1,24 +1,33 @@
-import { type CatalogOptions, findAgent } from '../catalog/catalog.ts';
+// Takes a change back: to the very bytes where the file is as we left it, and otherwise entry by entry.
+import { type CatalogOptions, findAgent, listAgents } from '../catalog/catalog.ts';
 import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
-import type { Document } from '../formats/document.ts';
+import { type Document, openDocument } from '../formats/document.ts';
+import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import { openConfig, readConfig } from '../inventory/config-file.ts';
-import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { findEntry, setEntry } from '../servers/entries.ts';
-import { undoneIds } from '../store/history.ts';
-import type { HistoryRecord } from '../store/history-record.ts';
-import { digest, readBackup, readRecords } from '../store/history-store.ts';
+import { takeSnapshot } from '../inventory/config-file.ts';
+import { secretKeysOf } from '../masking/secret-keys.ts';
+import { fail, type Outcome, type Problem, succeed, withPath } from '../problem.ts';
+import { listEntries } from '../servers/entries.ts';
+import { namesOf, serverActions, undoneIds } from '../store/history.ts';
+import { type HistoryFile, readBackup, readRecords } from '../store/history-store.ts';
+import { type Holding, holdingKey, secretsIn } from '../store/holding.ts';
+import { readLedger } from '../store/ledger.ts';
+import { holdingsByKey, pageOf } from '../store/page.ts';
+import { type ChangeRecord, type EntryEdit, MAX_RECORDS } from '../store/record.ts';
+import { holdingFromV1 } from '../store/take-in.ts';
+import { type FileOutcome, planFileStep } from './file-step.ts';
+import { type EntryState, type Goal, stateOf } from './goal.ts';
+import { planAgent } from './plan-agent.ts';
 import {
-  type ChangeBase,
+  type ChangePlan,
   type Consent,
   consents,
-  type FileChange,
-  type Plan,
-  propose,
+  type FileStep,
   refused,
+  type StepBase,
+  stepOf,
   withHidden,
-} from './change.ts';
-import { planAgent } from './plan.ts';
+} from './step.ts';
 import { entryValueIn, undoLines } from './undo-lines.ts';
 
 export interface UndoOptions extends CatalogOptions {
@@ -55,102 +64,208 @@ function revert(now: Data | undefined, ours: Data | undefined, original: Data | 
   };
 }
 
+function open(bytes: Uint8Array | undefined, { layout, edits }: ChangeRecord): Promise<Outcome<Document>> {
+  const isOneList = edits.every(({ container }) => sameData(container.at, layout.container.at));
+  return openDocument(bytes ?? new Uint8Array(), { ...layout, focus: isOneList ? layout.container.at : undefined });
+}
+
 /** The file as it was, unless its backup has been pruned or damaged. */
-async function backupOf(host: ReadHost, record: HistoryRecord): Promise<Document | undefined> {
+async function backupOf(host: ReadHost, record: ChangeRecord): Promise<Document | undefined> {
   const bytes = record.before === undefined ? new Uint8Array() : await readBackup(host, record);
-  const document = bytes && (await openConfig(bytes, record.layout));
+  const document = bytes && (await open(bytes, record));
   return document?.ok ? document.value : undefined;
 }
 
-async function workOut(host: ReadHost, record: HistoryRecord, options: UndoOptions): Promise<FileChange> {
-  const { path, name, layout, entryAfter } = record;
-  const bare: ChangeBase = {
-    path,
-    agents: record.agents,
-    why: 'Patchbay changed this file.',
-    warnings: [],
-    otherServers: 0,
-  };
-  const config = await readConfig(host, path, layout);
-  if (!config.ok) return refused(bare, config);
-  const { document, entries, ...snapshot } = config.value;
-  const lookup = findEntry(document, entries, name);
-  if (!lookup.ok) return refused(bare, lookup);
-  const entry = lookup.value;
-  const base = { ...bare, otherServers: entries.length - (entry ? 1 : 0) };
+function recordedState(inFile: Data | undefined, holding: Holding | undefined): EntryState {
+  const aside = inFile === undefined ? holding?.aside : undefined;
+  return { value: aside ? aside.value : inFile, isAside: aside !== undefined, holding };
+}
 
-  const backup = await backupOf(host, record);
-  const original = (await digest(snapshot.bytes)) === record.after ? backup : undefined;
-  const entryBefore = backup ? entryValueIn(backup, layout, name) : record.entryBefore;
+function goalOf(edit: EntryEdit, from: EntryState, original: EntryState): Goal {
+  const { container, name, server } = edit;
+  const ours = recordedState(edit.after, edit.heldAfter);
   // Keys that the client added to an entry of ours go with it.
-  const onlyGrew = entryBefore === undefined && holdsAllOf(entry?.value, entryAfter);
-  const { value, overwrites } = revert(onlyGrew ? entryAfter : entry?.value, entryAfter, entryBefore);
-  if (!original && sameData(value, entry?.value)) return { ...base, state: 'noop' };
-  const edited = original ? succeed(original) : setEntry(document, layout, name, entry, value);
-  if (!edited.ok) return refused(base, edited);
-  const hadSettings = !original && backup?.parsed.data !== undefined;
-  const asText = hadSettings ? undoLines(document, edited.value, { layout, name, backup, entryAfter }) : undefined;
-
+  const onlyGrew = original.value === undefined && holdsAllOf(from.value, ours.value);
+  const { value, overwrites } = revert(onlyGrew ? ours.value : from.value, ours.value, original.value);
+  const isAside = value !== undefined && (from.isAside === ours.isAside ? original.isAside : from.isAside);
+  const isAsItWas = !sameData(value, from.value) || sameData(value, original.value);
+  const blank: Holding = { container: container.at, name, agents: [] };
+  const known = (isAsItWas ? original.holding : from.holding) ?? blank;
+  const holding = { ...known, origin: from.holding?.origin ?? known.origin };
   const conflict: Problem = {
     code: 'conflict',
-    message: `${name} has been changed in this file since, and undoing would lose that.`,
+    message: `${server} has been changed in this file since, and undoing would lose that.`,
     hint: 'Keep it, or undo anyway.',
   };
-  const deletesFile = original !== undefined && record.before === undefined;
-  return propose(base, {
+  const marked = [...(edit.secrets ?? []), ...secretsIn(from.value, from.holding ? [from.holding] : [], from.holding)];
+  return {
+    container,
+    name,
+    server,
     action: 'undo',
-    before: document,
-    after: asText ?? edited.value,
-    deletesFile,
-    write: {
-      before: snapshot,
-      layout,
-      lockFolder: record.lockFolder,
-      entryBefore: entry?.value,
-      entryAfter: value,
-      folders: deletesFile ? record.createdFolders : [],
-      undoes: record.id,
-      secrets: record.secrets,
-    },
-    conflict: overwrites && !consents(options.replace, path) ? conflict : undefined,
+    from,
+    to: { value, isAside, holding },
+    conflict: overwrites ? conflict : undefined,
+    marked,
+  };
+}
+
+/** The edit of the data is right, but loses an entry's own comments and place. Its old lines have them. */
+function withOldLines(outcome: FileOutcome, now: Document, backup: Document, record: ChangeRecord): FileOutcome {
+  const [edit, second] = record.edits;
+  const isPlainEdit = outcome.edits.every(({ heldBefore, heldAfter }) => !heldBefore?.aside && !heldAfter?.aside);
+  if (!edit || second || !isPlainEdit || outcome.deletion || backup.parsed.data === undefined) return outcome;
+  const layout = { ...record.layout, container: edit.container };
+  const document = undoLines(now, outcome.document, { layout, name: edit.name, backup, entryAfter: edit.after });
+  return document ? { ...outcome, document, shown: { before: now, after: document } } : outcome;
+}
+
+/** With the old bytes come the old holdings, whose offsets were measured in them. */
+function asItWas(
+  outcome: FileOutcome,
+  now: Document,
+  backup: Document,
+  record: ChangeRecord,
+  held: (Holding | undefined)[],
+): FileOutcome {
+  const edits = outcome.edits.map((edit) => {
+    const index = record.edits.findIndex(({ name, container }) => name === edit.name && container === edit.container);
+    return { ...edit, heldAfter: held[index] };
+  });
+  const deletion = record.before === undefined ? { folders: record.createdFolders } : undefined;
+  const shown = record.before === record.after ? outcome.shown : { before: now, after: backup };
+  return { ...outcome, document: backup, shown, edits, deletion, warnings: [] };
+}
+
+async function workOut(
+  host: ReadHost,
+  record: ChangeRecord,
+  all: readonly ChangeRecord[],
+  options: UndoOptions,
+): Promise<FileStep> {
+  const { path, layout } = record;
+  const servers = serverActions(record.edits.map(({ server }) => ({ server, action: 'undo' })));
+  const bare: StepBase = { path, agents: record.agents, why: 'Patchbay changed this file.', servers };
+  const snapshot = await takeSnapshot(host, path, layout);
+  if (!snapshot.ok) return refused(bare, snapshot);
+  const opened = await open(snapshot.value.bytes, record);
+  if (!opened.ok) return refused(bare, withPath(path, opened));
+  const document = opened.value;
+  const page = pageOf((await readLedger(host, options)).pages, { path, target: snapshot.value.target });
+  const holdings = holdingsByKey(page);
+  const backup = record.before === record.after ? undefined : await backupOf(host, record);
+
+  const goals: Goal[] = [];
+  const heldBefore: (Holding | undefined)[] = [];
+  let otherServers = 0;
+  for (const edit of record.edits) {
+    const own = { ...layout, container: edit.container };
+    const entries = listEntries(document, own);
+    const from = entries.ok
+      ? stateOf({ document, entries: entries.value }, edit.name, holdings.get(holdingKey(edit.container.at, edit.name)))
+      : entries;
+    if (!from.ok) return refused(bare, from);
+    const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
+    const earlier = record.page ? edit.heldBefore : holdingFromV1(listAgents(options), all, record, inFile);
+    const held = earlier && { origin: from.value.holding?.origin, ...earlier };
+    goals.push(goalOf(edit, from.value, recordedState(inFile, held)));
+    heldBefore.push(held);
+    if (entries.ok)
+      otherServers = entries.value.filter(({ name }) => !record.edits.some((other) => other.name === name)).length;
+  }
+
+  const isUntouched =
+    (await digest(snapshot.value.bytes)) === record.after &&
+    goals.every(({ from }, index) =>
+      sameData(from.value, recordedState(record.edits[index]?.after, record.edits[index]?.heldAfter).value),
+    ) &&
+    // An entry that was put aside since needs the file, and its container, to come back to.
+    page.holdings.every(({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined);
+  const refine = (outcome: FileOutcome): FileOutcome => {
+    if (!backup) return outcome;
+    return isUntouched
+      ? asItWas(outcome, document, backup, record, heldBefore)
+      : withOldLines(outcome, document, backup, record);
+  };
+  if (record.edits.length === 0 && !(isUntouched && backup)) return stepOf(bare, 'noop');
+  const job = {
+    base: { ...bare, otherServers },
+    snapshot: snapshot.value,
+    document,
+    layout,
+    secretKeys: record.secretKeys ?? secretKeysOf(),
+    page,
+    project: record.project,
+    goals,
+    replace: consents(options.replace, path),
     // The user chose this link's target when the change was made.
-    followLink: snapshot.target === record.target || consents(options.followLinks, path),
-    secrets: record.secrets ?? [],
+    followLink: snapshot.value.target === record.target || consents(options.followLinks, path),
+    undo: { of: record.id, refine },
+  };
+  return planFileStep(job, isUntouched && backup !== undefined);
+}
+
+async function planRecord(
+  host: ReadHost,
+  record: ChangeRecord,
+  all: readonly ChangeRecord[],
+  options: UndoOptions,
+): Promise<FileStep> {
+  return withHidden(await workOut(host, record, all, options), {
+    replan: (later) => planRecord(later, record, all, options),
   });
 }
 
-async function planRecord(host: ReadHost, record: HistoryRecord, options: UndoOptions): Promise<FileChange> {
-  return withHidden(await workOut(host, record, options), { replan: (later) => planRecord(later, record, options) });
+/** Version 1 does not count a change's files, but pruned the first ones of its oldest change once it was full. */
+function lacksFiles(
+  batch: readonly ChangeRecord[],
+  all: readonly ChangeRecord[],
+  damaged: readonly HistoryFile[],
+): boolean {
+  const [first] = batch;
+  if (!first) return false;
+  if (damaged.some((file) => file.batch === first.batch)) return true;
+  if (first.page) return batch.some(({ position }, index) => position !== index);
+  const older = all.filter(({ page }) => !page);
+  return older.length >= MAX_RECORDS && older.at(-1) === first && !first.id.endsWith('-000');
 }
 
-export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<Plan>> {
-  const { records } = await readRecords(host);
+function partlyKept(names: readonly string[]): Problem {
+  return {
+    code: 'history-incomplete',
+    message: 'History no longer has all the files of this change, so the others stay as they are.',
+    hint: `Look where ${names.join(', ')} is still set up, and change or remove it there.`,
+  };
+}
+
+export async function planUndoing(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<ChangePlan>> {
+  const { records, damaged } = await readRecords(host);
   const undone = undoneIds(records);
   const inForce = records.filter((record) => !undone.has(record.id));
   const id = options.id ?? inForce.find((record) => record.action !== 'undo')?.batch;
-  const batch = inForce.filter((record) => record.batch === id).reverse();
+  const whole = records.filter((record) => record.batch === id).reverse();
+  const batch = whole.filter((record) => !undone.has(record.id));
   const [first] = batch;
   if (!first) {
-    if (records.some((record) => record.batch === id))
-      return fail('already-undone', 'That change has already been undone.', 'Nothing needs doing.');
+    if (whole.length > 0) return fail('already-undone', 'That change has already been undone.', 'Nothing needs doing.');
     const message =
       options.id === undefined ? 'There is no change to undo.' : `There is no change with the id ${options.id}.`;
     return fail('no-such-change', message, 'History lists the changes that can be undone.');
   }
-  const takesAway = batch.every(({ action, entryBefore }) => action !== 'repair' && entryBefore === undefined);
+  const edits = batch.flatMap((record) => record.edits);
+  const names = namesOf(serverActions(edits));
+  const takesAway =
+    edits.length > 0 &&
+    edits.every(
+      ({ action, before }) =>
+        action === 'switch-on' || (action !== 'repair' && action !== 'switch-off' && before === undefined),
+    );
+  const project = batch.find((record) => record.project !== undefined)?.project;
   const agents = [...new Set(batch.flatMap((record) => record.agents))].map((agentId) => {
     const agent = findAgent(agentId, options);
-    return agent.ok ? planAgent(agent.value, first.project, takesAway) : { id: agentId, name: agentId };
+    return agent.ok ? planAgent(agent.value, project, takesAway) : { id: agentId, name: agentId };
   });
-  const files = await Promise.all(batch.map((record) => planRecord(host, record, options)));
-  return succeed({
-    intent: 'undo',
-    name: first.name,
-    project: first.project,
-    agents,
-    files,
-    leftOut: [],
-    warnings: [],
-    notes: [],
-  });
+  const steps = await Promise.all(batch.map((record) => planRecord(host, record, records, options)));
+  const unreached = lacksFiles(whole, records, damaged) ? [partlyKept(names)] : [];
+  return succeed({ intent: 'undo', names, project, agents, steps, leftOut: [], unreached, warnings: [], notes: [] });
 }

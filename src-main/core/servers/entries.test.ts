@@ -16,9 +16,8 @@ import {
 } from '../../../e2e/support/config-texts.ts';
 import { isEmpty, valueAt } from '../formats/data.ts';
 import { documentBytes } from '../formats/document.ts';
-import { openConfig } from '../inventory/config-file.ts';
 import { orThrow } from '../problem.ts';
-import { listEntries, setEntry } from './entries.ts';
+import { listEntries, openConfig, setEntry } from './entries.ts';
 
 // To hunt: PROPERTY_RUNS=5000 PROPERTY_SEED=2 npx vitest run entries --testTimeout 0
 const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 40), seed: Number(process.env.PROPERTY_SEED ?? 1) };
@@ -109,8 +108,8 @@ describe.each(CASES)('%s with a %s', (formatName, containerName) => {
   }
 
   async function set(text, value) {
-    const { document, entry } = await open(text);
-    const edited = setEntry(document, layout, 'acme', entry, value);
+    const { document } = await open(text);
+    const edited = setEntry(document, layout, 'acme', value);
     if (!edited.ok) throw new Error(`${edited.problem.message}\n${JSON.stringify(text)}\n${text}`);
     return Buffer.from(documentBytes(edited.value)).toString();
   }

@@ -1,7 +1,15 @@
 // Where the servers stand in a document, whatever the shape of their container.
 import type { Container, FileFacts } from '../catalog/mcp-facts.ts';
-import { type Data, type DataPath, isEmpty, isMap, valueAt } from '../formats/data.ts';
-import { type Document, editDocument, faultIn, removeWithParents, updateValue } from '../formats/document.ts';
+import { type Data, type DataPath, type Edit, isEmpty, isMap, valueAt } from '../formats/data.ts';
+import {
+  type Document,
+  editDocument,
+  faultIn,
+  insertAll,
+  openDocument,
+  removeWithParents,
+  updateValue,
+} from '../formats/document.ts';
 import { type Failure, type Outcome, succeed } from '../problem.ts';
 import { withName } from './write-entry.ts';
 
@@ -12,10 +20,14 @@ export interface Entry {
 }
 
 /** What is needed to find and edit entries. It is plain data, so history can keep it. */
-export type Layout = Pick<FileFacts, 'format' | 'accepts' | 'container' | 'header'> & {
-  /** The agent's lock folder counts as held only while there is a file in it. */
-  lockHoldsFile?: boolean;
-};
+export type Layout = Pick<FileFacts, 'format' | 'accepts' | 'container' | 'header' | 'lockFolder' | 'lockHoldsFile'>;
+
+export function openConfig(
+  bytes: Uint8Array | undefined,
+  { format, accepts, container }: Layout,
+): Promise<Outcome<Document>> {
+  return openDocument(bytes ?? new Uint8Array(), { format, accepts, focus: container.at });
+}
 
 function kindOf(value: Data): string {
   if (Array.isArray(value)) return 'a list';
@@ -69,6 +81,14 @@ export function listEntries(document: Document, layout: Layout): Outcome<Entry[]
   return checkContainer(document, layout) ?? succeed(entriesIn(document.parsed.data, layout.container));
 }
 
+export function entryIn(document: Document, { container }: Layout, name: string): Entry | undefined {
+  return entriesIn(document.parsed.data, container).find((entry) => entry.name === name);
+}
+
+export function hasEntries(document: Document, { container }: Layout): boolean {
+  return entriesIn(document.parsed.data, container).length > 0;
+}
+
 export function isServerEntry({ container }: Layout, { value }: Entry): boolean {
   return !isMap(value) || (container.isServer?.(value) ?? true);
 }
@@ -80,21 +100,35 @@ export function findEntry(document: Document, entries: readonly Entry[], name: s
     : succeed(entry);
 }
 
-function addEntry(document: Document, { container, header }: Layout, name: string, value: Data): Outcome<Document> {
-  const { data } = document.parsed;
-  const headerEdits =
-    data === undefined
-      ? Object.entries(withName(header, name)).map(([key, text]) => ({ path: [key], value: text }))
-      : [];
-  const path = [...container.at, container.nameAt ? itemsAt(data, container.at).length : name];
-  return editDocument(document, [
-    ...headerEdits,
-    { path, value: container.groupKey ? { [container.groupKey]: [value] } : value, anyPlace: true },
-  ]);
+/** `earlier` is how many entries are added just before this one. */
+function additionOf({ parsed }: Document, { container }: Layout, name: string, value: Data, earlier = 0): Edit {
+  const key = container.nameAt ? itemsAt(parsed.data, container.at).length + earlier : name;
+  const item = container.groupKey ? { [container.groupKey]: [value] } : value;
+  return { path: [...container.at, key], value: item, anyPlace: true };
 }
 
-function removeEntry(document: Document, { container }: Layout, entry: Entry): Outcome<Document> {
-  const keepDepth = container.required ? container.at.length : 0;
+export function addEntry(document: Document, layout: Layout, name: string, value: Data): Outcome<Document> {
+  const header = document.parsed.data === undefined ? withName(layout.header, name) : {};
+  const headerEdits = Object.entries(header).map(([key, text]) => ({ path: [key], value: text }));
+  return editDocument(document, [...headerEdits, additionOf(document, layout, name, value)]);
+}
+
+export function addEntries(
+  document: Document,
+  layout: Layout,
+  entries: readonly Omit<Entry, 'path'>[],
+): Outcome<Document> {
+  const [first, ...others] = entries;
+  if (!first) return succeed(document);
+  const started = addEntry(document, layout, first.name, first.value);
+  if (!started.ok || others.length === 0) return started;
+  const edits = others.map(({ name, value }, index) => additionOf(started.value, layout, name, value, index));
+  return insertAll(started.value, layout.container.at, edits);
+}
+
+/** Of the keys that lead to an emptied container, the first `keep` stay. */
+export function removeEntry(document: Document, { container }: Layout, entry: Entry, keep = 0): Outcome<Document> {
+  const keepDepth = container.required ? container.at.length : keep;
   if (!container.groupKey) return removeWithParents(document, entry.path, keepDepth);
   const removed = removeWithParents(document, entry.path, entry.path.length);
   if (!removed.ok) return removed;
@@ -106,14 +140,8 @@ function removeEntry(document: Document, { container }: Layout, entry: Entry): O
 }
 
 /** Adds, updates or (without a value) removes one entry, with the fewest edits. */
-export function setEntry(
-  document: Document,
-  layout: Layout,
-  name: string,
-  entry: Entry | undefined,
-  value: Data | undefined,
-): Outcome<Document> {
+export function setEntry(document: Document, layout: Layout, name: string, value: Data | undefined): Outcome<Document> {
+  const entry = entryIn(document, layout, name);
   if (!entry) return value === undefined ? succeed(document) : addEntry(document, layout, name, value);
-  if (value === undefined) return removeEntry(document, layout, entry);
-  return updateValue(document, entry.path, value);
+  return value === undefined ? removeEntry(document, layout, entry) : updateValue(document, entry.path, value);
 }

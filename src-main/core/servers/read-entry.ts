@@ -1,5 +1,6 @@
 // From one agent's entry back to a server, as that agent understands it.
-import type { EntryForm, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isMap, valueAt } from '../formats/data.ts';
 import type { Server, Value } from './server.ts';
 import { literalOrReference, type Piece, piecesOf, reference } from './values.ts';
@@ -7,6 +8,16 @@ import { literalOrReference, type Piece, piecesOf, reference } from './values.ts
 export interface Dialect {
   forms: readonly EntryForm[];
   variables?: VariableSyntax;
+}
+
+/** One kind of file, as one agent reads it. */
+export interface AgentFile {
+  agent: AgentDefinition;
+  facts: FileFacts;
+}
+
+export function dialectOf({ agent, facts }: AgentFile): Dialect {
+  return { forms: facts.forms, variables: facts.variables ?? agent.mcp?.variables };
 }
 
 export interface ReadEntry {

@@ -1,4 +1,3 @@
-import { sameData } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 
 /** A value that the agent takes from its own environment, so that it is never stored in the file. */
@@ -62,6 +61,11 @@ export function checkName(name: string): Outcome<string> {
   if (SERVER_NAME.test(name) && !RESERVED_NAMES.includes(name)) return succeed(name);
   const rule = 'Use up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit.';
   return invalid(name === '' ? 'The server has no name.' : 'The server’s name cannot be used.', rule);
+}
+
+/** Its variables, or its headers. */
+export function namedValuesOf(server: Server): Values {
+  return server.transport === 'stdio' ? server.env : server.headers;
 }
 
 export function valuesOf(server: Server): Value[] {
@@ -130,10 +134,4 @@ export function withoutCmdWrapper(server: Server): Server {
   const [flag, command, ...args] = server.args;
   const isWrapped = typeof flag === 'string' && flag.toLowerCase() === '/c' && typeof command === 'string';
   return isWrapped ? { ...server, command, args } : server;
-}
-
-/** Whether two definitions start the same thing. Names do not count. */
-export function sameServer(left: Server | undefined, right: Server | undefined): boolean {
-  const essence = (server: Server): unknown => ({ ...withoutCmdWrapper(server), name: '', secrets: [], pasted: {} });
-  return left !== undefined && right !== undefined && sameData(essence(left), essence(right));
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listAgents, selectAgents } from '../catalog/catalog.ts';
-import { planAdd } from '../planning/plan.ts';
+import { planAdd } from '../compat/plans.ts';
 import { renderConfig } from '../planning/render.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { literalOrReference, piecesOf, reference, spellValue } from './values.ts';
@@ -142,6 +142,10 @@ test.each([
   [reference('API_TOKEN'), []],
 ])('a project’s file that gets %j warns of %j', async (value, codes) => {
   const options = { agents: ['claude-code'], project: '/work/app' };
-  const { warnings } = await planAdd(createMemoryHost(), withEnv({ API_TOKEN: value }), options);
+  const { warnings } = await planAdd(
+    createMemoryHost({ files: { '/work/app': null } }),
+    withEnv({ API_TOKEN: value }),
+    options,
+  );
   expect(warnings.map(({ code }) => code)).toEqual(codes);
 });

@@ -3,6 +3,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { type AgentFile, dialectOf, readEntry } from './read-entry.ts';
 import type { RemoteServer, Server, StdioServer, Value, Values } from './server.ts';
 import { type SpellingFault, spellValue } from './values.ts';
 
@@ -101,6 +102,27 @@ function droppedVariable({ name, mcp }: AgentDefinition, server: Server): Failur
   );
 }
 
+/** The fields that say what is started, in one form. */
+export function launchFields(
+  agent: AgentDefinition,
+  file: FileFacts,
+  form: EntryForm,
+  server: Server,
+): Outcome<DataMap> {
+  let failure = droppedVariable(agent, server);
+  const spell: Spell = (field, label, value) => {
+    const spelling = spellValue(file.variables ?? agent.mcp?.variables, field, value, server.pasted?.editorVariables);
+    if ('data' in spelling) return spelling.data;
+    failure ??= unspellable(agent.name, label, spelling.fault);
+    return null;
+  };
+  const fields =
+    server.transport === 'stdio'
+      ? stdioFields(form as StdioForm, server, spell)
+      : remoteFields(form as RemoteForm, server, spell);
+  return failure ?? succeed(fields);
+}
+
 /** `like` is the form of an entry that is being updated, whose nesting is kept. */
 export function writeEntry(
   agent: AgentDefinition,
@@ -111,22 +133,9 @@ export function writeEntry(
   const forms = file.forms.filter((candidate) => candidate.transport === server.transport);
   const form = forms.find((candidate) => candidate.within === like?.within) ?? forms[0];
   if (!form) return unsupported(agent, file, server);
-
-  let failure = droppedVariable(agent, server);
-  const spell: Spell = (field, label, value) => {
-    const spelling = spellValue(file.variables ?? agent.mcp?.variables, field, value, server.pasted?.editorVariables);
-    if ('data' in spelling) return spelling.data;
-    failure ??= unspellable(agent.name, label, spelling.fault);
-    return null;
-  };
-  const fields = {
-    ...(form.tag?.value !== undefined && { [form.tag.key]: form.tag.value }),
-    ...(server.transport === 'stdio'
-      ? stdioFields(form as StdioForm, server, spell)
-      : remoteFields(form as RemoteForm, server, spell)),
-  };
-  if (failure) return failure;
-
+  const launch = launchFields(agent, file, form, server);
+  if (!launch.ok) return launch;
+  const fields = { ...(form.tag?.value !== undefined && { [form.tag.key]: form.tag.value }), ...launch.value };
   const { nameAt } = file.container;
   const start = withName(form.fixed, server.name);
   const named = (nameAt ? withEdit(start, { path: nameAt, value: server.name }) : start) as DataMap;
@@ -135,8 +144,14 @@ export function writeEntry(
   return succeed({ ...named, [form.within]: { ...(isMap(nested) && nested), ...fields } });
 }
 
+/** A server as the agent would read it back, since some agents spell two transports alike. */
+export function asReadBack(place: AgentFile, server: Server): Server | undefined {
+  const entry = writeEntry(place.agent, place.facts, server);
+  return entry.ok ? readEntry(dialectOf(place), server.name, entry.value)?.server : undefined;
+}
+
 /** The paths in an entry that say what is started. The rest belongs to the client or the user. */
-function ownedPaths(form: EntryForm): string[][] {
+export function ownedPaths(form: EntryForm): string[][] {
   const keys =
     form.transport === 'stdio'
       ? [form.command, form.args, form.env, form.envByName]

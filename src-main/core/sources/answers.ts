@@ -1,5 +1,5 @@
 // What a person gives for a recipe's inputs.
-import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
 import { findExamples } from './examples/find.ts';
 import type { Input } from './recipe.ts';
 
@@ -24,6 +24,16 @@ type Checked = { answer?: Answer } | Mistake;
 /** An id such as `constructor` must not find what every object has. */
 export function answerTo(answers: Answers, id: string): Answer | undefined {
   return Object.hasOwn(answers, id) ? answers[id] : undefined;
+}
+
+/** The environment variable that an input is read from. */
+export function variableFor(input: Input): string {
+  return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
+}
+
+export function answersInEnvironment(host: ReadHost, inputs: readonly Input[]): Answers {
+  const pairs = inputs.map((input) => [input.id, variable(host, variableFor(input))]);
+  return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
 }
 
 async function checkPath(host: ReadHost, { type, found }: Input, text: string): Promise<Checked> {

@@ -2,14 +2,22 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
 import { hiddenParts, SHORTEST_REPEATED } from '../masking/secrets.ts';
-import { type ArgumentGroup, type Input, inputsIn, possibleSecrets, type Recipe, type Template } from './recipe.ts';
+import {
+  type ArgumentGroup,
+  type Input,
+  inputsIn,
+  possibleSecrets,
+  type Recipe,
+  type RecipeServer,
+  type Template,
+} from './recipe.ts';
 
 /** Text, or the place of an input. */
 export type Shown = { text: string; input?: string };
 
 export interface Description {
   name: string;
-  transport: Recipe['server']['transport'];
+  transport: RecipeServer['transport'];
   /** The words of the command line, or the address alone. */
   launch: Shown[][];
   /** Variables or headers. */
@@ -42,7 +50,7 @@ function show(template: Template, inputs: readonly Input[], secrets: readonly st
   });
 }
 
-export function describeRecipe({ server, inputs, startSeconds }: Recipe): Description {
+function describeServer(server: RecipeServer, inputs: readonly Input[]): Description {
   // A switch's two forms, and Docker's `-e` for each, would be shown twice.
   const isShown = ({ when }: ArgumentGroup): boolean => when?.isOn !== false;
   const groups = server.transport === 'stdio' ? server.args.filter(isShown) : [];
@@ -74,8 +82,13 @@ export function describeRecipe({ server, inputs, startSeconds }: Recipe): Descri
       name: showInvisible(name),
       value: show(value, inputs, secretsFor(inNamed[index])),
     })),
-    startSeconds,
+    startSeconds: server.limits?.startSeconds ?? server.startSeconds,
   };
+}
+
+/** One for each of its servers. */
+export function describeRecipe({ servers, inputs }: Recipe): Description[] {
+  return servers.map((server) => describeServer(server, inputs));
 }
 
 export function shownText(parts: readonly Shown[]): string {
@@ -83,16 +96,20 @@ export function shownText(parts: readonly Shown[]): string {
 }
 
 /** The first value that an input stands in, cut into what is before it, what it was, and what is after it. */
-export function contextOf({ launch, named }: Description, id: string): { before: string; was: string; after: string } {
-  const value =
-    [...launch, ...named.map((pair) => pair.value)].find((parts) => parts.some(({ input }) => input === id)) ?? [];
+export function contextOf(
+  descriptions: readonly Description[],
+  id: string,
+): { before: string; was: string; after: string } {
+  const values = descriptions.flatMap(({ launch, named }) => [...launch, ...named.map((pair) => pair.value)]);
+  const value = values.find((parts) => parts.some(({ input }) => input === id)) ?? [];
   const at = value.findIndex(({ input }) => input === id);
   return { before: shownText(value.slice(0, at)), was: value[at]?.text ?? '', after: shownText(value.slice(at + 1)) };
 }
 
 /** One line that tells it from the other servers of the same paste. */
-export function summaryOf(recipe: Recipe): string {
-  const { name, launch, named } = describeRecipe(recipe);
+export function summaryOf({ servers, inputs }: Recipe): string {
+  if (servers.length > 1) return [...new Set(servers.map((server) => server.name))].join(', ');
+  const { name, launch, named } = describeServer(servers[0], inputs);
   const names = named.map((pair) => pair.name);
   const listed = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
   const line = launch.map(shownText).join(' ');

@@ -53,7 +53,7 @@ test('an answer that is blank, an example or no folder is a mistake, and a guess
     B: { message: 'This looks like an example. Give your own value.', isGuess: true },
   });
   const { answers } = await checkAnswers(host, recipe.inputs, given, ['folder', 'A', 'B']);
-  expect(fillRecipe(host, recipe, answers).value).toMatchObject({
+  expect(fillRecipe(host, recipe, answers).value[0].server).toMatchObject({
     args: ['-y', 'notes-mcp', '/nowhere'],
     env: { A: '<a>', B: 'YOUR_KEY' },
   });
@@ -61,7 +61,7 @@ test('an answer that is blank, an example or no folder is a mistake, and a guess
 
 test('what may be an example is kept, and the warning does not repeat it', async () => {
   const [recipe] = await recipesIn(npx([], { KEY: 'plum-tree-key' }));
-  expect(fillRecipe(host, recipe, {}).value.env).toEqual({ KEY: 'plum-tree-key' });
+  expect(fillRecipe(host, recipe, {}).value[0].server.env).toEqual({ KEY: 'plum-tree-key' });
   expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be an example in the variable KEY.' }]);
   expect(JSON.stringify(describeRecipe(recipe))).not.toContain('plum');
 });
@@ -86,17 +86,17 @@ test('a variable that Docker hands on, and that nothing sets, can be given', asy
 test('what is plainly no secret is shown, and a secret beside an example is not', async () => {
   const env = { LOG_LEVEL: 'debug', KEY: 'plumtree', ODD: 'k8Jx2mQ7z', DB: 'db://sam:hunter2@<host>/a' };
   const [recipe] = await recipesIn(npx(['--token', 'abc', 'plumtree'], env));
-  const { launch, named } = describeRecipe(recipe);
+  const [{ launch, named }] = describeRecipe(recipe);
   expect([...launch.slice(3), ...named.map(({ value }) => value)].map(shownText)).toEqual(
     ['--token', '*', '*', 'debug', '*', '*', 'db://sam:*@<host>/a'].map((text) => text.replace('*', '••••••••')),
   );
-  const { masked } = (await renderConfig('cursor', fillRecipe(host, recipe, { host: 'h' }).value)).value;
+  const { masked } = (await renderConfig('cursor', fillRecipe(host, recipe, { host: 'h' }).value[0].server)).value;
   expect(masked).toContain('"LOG_LEVEL": "debug"');
   expect(masked).not.toMatch(/plumtree|k8Jx|hunter2/);
 });
 
 async function argumentFor(agent: string, text: string, answers = {}) {
-  const rendered = await renderConfig(agent, fillRecipe(host, (await recipesIn(text))[0], answers).value);
+  const rendered = await renderConfig(agent, fillRecipe(host, (await recipesIn(text))[0], answers).value[0].server);
   if (!rendered.ok) return rendered.problem.code;
   return Object.values(JSON.parse(rendered.value.text))[0].notes.args[2];
 }

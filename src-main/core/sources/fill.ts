@@ -1,16 +1,19 @@
-// From a recipe and its answers to a server.
+// From a recipe and its answers to its servers.
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { isPlainlyNoSecret } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
 import { literalOrReference, type Piece } from '../servers/values.ts';
+import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo } from './answers.ts';
 import {
   type ArgumentGroup,
   type Escape,
+  inputsUsedBy,
   possibleSecrets,
   type Recipe,
+  type RecipeServer,
   type Template,
   type Templates,
 } from './recipe.ts';
@@ -70,8 +73,7 @@ function applies({ when }: ArgumentGroup, answers: Answers): boolean {
   return when.isOn ? Boolean(answer) : answer === false;
 }
 
-function launchOf(host: ReadHost, recipe: Recipe, answers: Answers): ServerInput {
-  const { server } = recipe;
+function launchOf(host: ReadHost, recipe: Recipe, server: RecipeServer, answers: Answers): ServerInput {
   const fill = (template: Template): Value | undefined => fillTemplate(host, recipe, answers, template);
   const fillAll = (templates: Templates): Values =>
     Object.fromEntries(
@@ -101,19 +103,43 @@ function plainValuesOf(server: Server): Record<string, string> {
   return Object.fromEntries(named.filter(isPlain));
 }
 
-/** `answers` are checked ones. */
-export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Outcome<Server> {
-  if (recipe.obstacle) return { ok: false, problem: recipe.obstacle };
-  const server = checkServer({ ...launchOf(host, recipe, answers), secrets: secretsIn(recipe, answers) });
-  if (!server.ok || recipe.origin === 'manifest' || recipe.origin === 'host') return server;
+function fillServer(host: ReadHost, whole: Recipe, wanted: RecipeServer, answers: Answers): Outcome<Server> {
+  const used = inputsUsedBy(wanted);
+  const recipe =
+    whole.servers.length === 1 ? whole : { ...whole, inputs: whole.inputs.filter(({ id }) => used.includes(id)) };
+  const server = checkServer({ ...launchOf(host, recipe, wanted, answers), secrets: secretsIn(recipe, answers) });
+  const { ownVariables } = wanted;
+  if (!server.ok) return server;
+  if (recipe.origin === 'manifest' || recipe.origin === 'host')
+    return ownVariables?.length ? succeed({ ...server.value, pasted: { ownVariables } }) : server;
   const editorVariables = recipe.inputs.flatMap(({ id, found }) =>
     found?.kind === 'editor-variable' && answerTo(answers, id) === undefined ? [found.text] : [],
   );
-  const { ownVariables } = recipe;
   return succeed({
     ...server.value,
     pasted: { editorVariables, ownVariables, plainValues: plainValuesOf(server.value) },
   });
+}
+
+/** `answers` are checked ones. */
+export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Outcome<WantedServer<Server>[]> {
+  if (recipe.obstacle) return { ok: false, problem: recipe.obstacle };
+  const filled: WantedServer<Server>[] = [];
+  for (const wanted of recipe.servers) {
+    const { name, agents, startSeconds, isOff } = wanted;
+    const server = fillServer(host, recipe, wanted, answers);
+    if (!server.ok) {
+      const { problem } = server;
+      return {
+        ok: false,
+        problem: recipe.servers.length > 1 ? { ...problem, message: `${name}: ${problem.message}` } : problem,
+      };
+    }
+    const folder = wanted.folder && fillTemplate(host, recipe, answers, wanted.folder);
+    const limits = { ...wanted.limits, ...(typeof folder === 'string' && { folder }) };
+    filled.push({ server: server.value, agents, startSeconds, isOff, limits });
+  }
+  return succeed(filled);
 }
 
 /** What may be an example and got no answer. Its text is not repeated, since it may be a real secret. */

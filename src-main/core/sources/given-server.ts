@@ -50,5 +50,5 @@ export function recipeOfServer(given: Server): Recipe {
           query: [],
           headers: mapValues(given.headers, templateOf),
         };
-  return { origin: 'host', server, inputs: [], warnings: [], secrets: given.secrets };
+  return { origin: 'host', servers: [server], inputs: [], warnings: [], secrets: given.secrets };
 }

@@ -148,7 +148,7 @@ test('a Goose link asks for the variables that it names', async () => {
     'goose://extension?cmd=npx&arg=-y&arg=a%20b&id=acme&env=ACME_KEY%3DFrom%20your%20account',
   );
   expect(recipe.inputs).toMatchObject([{ id: 'ACME_KEY', type: 'secret', required: true, help: 'From your account' }]);
-  expect(fillRecipe(host, recipe, { ACME_KEY: 'k' }).value).toMatchObject(
+  expect(fillRecipe(host, recipe, { ACME_KEY: 'k' }).value[0].server).toMatchObject(
     local('acme', 'npx', ['-y', 'a b'], { ACME_KEY: 'k' }),
   );
 });
@@ -170,7 +170,7 @@ describe('a whole README', () => {
       '{"name": "search", "arguments": {"url": "https://example.com"}}',
     ].map(block);
     expect(await read(readme.join(''))).toEqual([local('notes', 'npx', ['-y', 'notes-mcp'], { KEY: '<YOUR_KEY>' })]);
-    expect((await recipesIn(readme.join('')))[0].startSeconds).toBe(90);
+    expect((await recipesIn(readme.join('')))[0].servers[0].startSeconds).toBe(90);
   });
 
   test('offers each different way, and both of two accounts', async () => {
@@ -326,7 +326,7 @@ async function expectRecipesOrMessage(text: string) {
   }
   expect(outcome.value.length).toBeGreaterThan(0);
   for (const recipe of outcome.value) {
-    expect(checkName(describeRecipe(recipe).name).ok).toBe(true);
+    expect(checkName(describeRecipe(recipe)[0].name).ok).toBe(true);
     const filled = fillRecipe(host, recipe, Object.fromEntries(recipe.inputs.map(({ id }) => [id, 'a'])));
     expect(filled.ok || filled.problem.hint.endsWith('.')).toBe(true);
   }

@@ -1,5 +1,6 @@
-// A server before its inputs are answered. A paste, a server.json and a setup.json each become one.
+// Servers before their inputs are answered. A paste, a server.json and a setup.json each become one.
 import type { Problem } from '../problem.ts';
+import type { Limits } from '../servers/limits.ts';
 import type { Sketch } from './paste/sketch.ts';
 
 /** How an answer is written so that it stays one value in the text around it. */
@@ -25,11 +26,26 @@ export interface ArgumentGroup {
 
 export type Templates = Readonly<Record<string, Template>>;
 
-export type RecipeServer = { name: string } & (
-  | { transport: 'stdio'; command: Template; args: readonly ArgumentGroup[]; env: Templates }
-  /** `query` has the parameters that may be left out, each as `name=value`. */
-  | { transport: 'http' | 'sse'; url: Template; query: readonly Template[]; headers: Templates }
-);
+interface ServerDetails {
+  name: string;
+  /** Only in these agents. */
+  agents?: readonly string[];
+  /** How long it needs to start. */
+  startSeconds?: number;
+  limits?: Omit<Limits, 'folder'>;
+  /** The folder that it starts in. */
+  folder?: Template;
+  isOff?: boolean;
+  /** Variables that the server itself fills in where its arguments name them. */
+  ownVariables?: readonly string[];
+}
+
+export type RecipeServer = ServerDetails &
+  (
+    | { transport: 'stdio'; command: Template; args: readonly ArgumentGroup[]; env: Templates }
+    /** `query` has the parameters that may be left out, each as `name=value`. */
+    | { transport: 'http' | 'sse'; url: Template; query: readonly Template[]; headers: Templates }
+  );
 
 export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'file' | 'folder';
 
@@ -70,7 +86,9 @@ export interface Product {
 
 export interface Recipe {
   origin: 'paste' | 'registry' | 'manifest' | 'host';
-  server: RecipeServer;
+  /** What the ledger knows it by. */
+  id?: string;
+  servers: readonly [RecipeServer, ...RecipeServer[]];
   inputs: readonly Input[];
   /** What was left out or changed in reading it, and why it may not work. */
   warnings: readonly Problem[];
@@ -78,10 +96,6 @@ export interface Recipe {
   /** The agents and scopes that it allows. By default, all. */
   agents?: readonly string[];
   scopes?: readonly ('user' | 'project')[];
-  /** How long the server needs to start. */
-  startSeconds?: number;
-  /** Variables that the server itself fills in where its arguments name them. */
-  ownVariables?: readonly string[];
   /** Texts to mask, besides the answers to secret inputs. */
   secrets?: readonly string[];
   /** Why it cannot be set up on this computer, whatever the answers. */
@@ -90,6 +104,7 @@ export interface Recipe {
   sketch?: Sketch;
 }
 
+export const SETUP_ID = /^[\w.@/-]{1,200}$/;
 export const MOST_INPUTS = 100;
 
 export function literal(text: string): Template {
@@ -124,19 +139,28 @@ export function mapTemplates(server: RecipeServer, change: (template: Template) 
   return { ...server, command: change(server.command), args, env: mapValues(server.env, change) };
 }
 
+export function mapServers(recipe: Recipe, change: (server: RecipeServer) => RecipeServer): Recipe {
+  const [first, ...others] = recipe.servers;
+  return { ...recipe, servers: [change(first), ...others.map(change)] };
+}
+
+export function inputsUsedBy(server: RecipeServer): string[] {
+  const switches = server.transport === 'stdio' ? server.args.flatMap(({ when }) => when?.input ?? []) : [];
+  return [...templatesOf(server).flatMap(inputsIn), ...inputsIn(server.folder ?? []), ...switches];
+}
+
 /** Without these variables or headers, and without the inputs that only they used. */
 export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
   const others = (templates: Templates): Templates =>
     Object.fromEntries(Object.entries(templates).filter(([name]) => !names.includes(name)));
-  const before = recipe.server;
-  const server: RecipeServer =
-    before.transport === 'stdio'
-      ? { ...before, env: others(before.env) }
-      : { ...before, headers: others(before.headers) };
-  const usedBefore = templatesOf(before).flatMap(inputsIn);
-  const usedNow = templatesOf(server).flatMap(inputsIn);
-  const inputs = recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id));
-  return { ...recipe, server, inputs };
+  const without = mapServers(recipe, (server) =>
+    server.transport === 'stdio'
+      ? { ...server, env: others(server.env) }
+      : { ...server, headers: others(server.headers) },
+  );
+  const usedBefore = recipe.servers.flatMap(inputsUsedBy);
+  const usedNow = without.servers.flatMap(inputsUsedBy);
+  return { ...without, inputs: recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id)) };
 }
 
 /** An id that can follow `--input` and end a variable's name, and that none of `inputs` has. */

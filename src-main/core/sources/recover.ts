@@ -2,7 +2,14 @@
 import { literalPattern } from '../pattern.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../servers/server.ts';
 import type { Answer, Answers } from './answers.ts';
-import { type ArgumentGroup, inputsIn, type Recipe, type Template, type Templates } from './recipe.ts';
+import {
+  type ArgumentGroup,
+  inputsIn,
+  type Recipe,
+  type RecipeServer,
+  type Template,
+  type Templates,
+} from './recipe.ts';
 
 type Recovered = [id: string, text: string];
 
@@ -50,7 +57,7 @@ function answersInNamed(templates: Templates, values: Readonly<Record<string, Va
   return Object.entries(templates).flatMap(([name, template]) => answerIn(template, values[name]));
 }
 
-function recoveredFrom({ server: wanted }: Recipe, installed: Server): Recovered[] {
+function recoveredFrom(wanted: RecipeServer, installed: Server): Recovered[] {
   if (wanted.transport === 'stdio' && installed.transport === 'stdio')
     return [...answersInArguments(wanted.args, installed.args), ...answersInNamed(wanted.env, installed.env)];
   if (wanted.transport === 'stdio' || installed.transport === 'stdio') return [];
@@ -60,9 +67,9 @@ function recoveredFrom({ server: wanted }: Recipe, installed: Server): Recovered
   ];
 }
 
-export function recoverAnswers(recipe: Recipe, installed: Server): Answers {
-  const found = new Map(recoveredFrom(recipe, withoutCmdWrapper(installed)));
-  const groups = recipe.server.transport === 'stdio' ? recipe.server.args : [];
+export function recoverAnswers(recipe: Recipe, wanted: RecipeServer, installed: Server): Answers {
+  const found = new Map(recoveredFrom(wanted, withoutCmdWrapper(installed)));
+  const groups = wanted.transport === 'stdio' ? wanted.args : [];
   const isBareSwitch = (id: string, text: string): boolean =>
     /^(true|false)$/.test(text) && groups.some(({ when }) => when?.input === id);
   return Object.fromEntries(

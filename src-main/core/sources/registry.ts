@@ -136,7 +136,17 @@ export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcom
           'Follow the server’s own instructions.',
         ),
       ];
-    return built ? [succeed({ origin: 'registry', ...built, product, inputs: form.inputs })] : [];
+    return built
+      ? [
+          succeed({
+            origin: 'registry',
+            servers: [built.server],
+            warnings: built.warnings,
+            product,
+            inputs: form.inputs,
+          }),
+        ]
+      : [];
   }
 
   const recipes = [

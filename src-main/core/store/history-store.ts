@@ -1,132 +1,97 @@
-// One record and one backup per changed file, in the platform's state folder. Each stands alone, so a
-// damaged one hides no other. A record is `.pending` from before its write until after it.
+// One record and one backup per changed file. Each stands alone, so a damaged one hides no other.
+// A record is `.pending` from before its write until the ledger has it.
+import { sameData } from '../formats/data.ts';
+import { digest } from '../hash.ts';
+import { quietly, type ReadHost } from '../host/host.ts';
+import { entryIn, openConfig } from '../servers/entries.ts';
+import { isAbandoned, OWNER_PATTERN } from './owner.ts';
+import { type ChangeRecord, parseRecord } from './record.ts';
+import { parseRecordV1 } from './record-v1.ts';
+import { listState, readInGroups, readStored, statePath } from './state-files.ts';
 
-import { createFolders, writeFlushed } from '../applying/safe-write.ts';
-import { type Host, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
-import { resolvePath } from '../host/path-template.ts';
-import { type HistoryRecord, parseRecord, serializeRecord } from './history-record.ts';
-import { isAbandoned, OWNER_PATTERN, randomToken } from './owner.ts';
+const MAX_FILE_BYTES = 128 << 20;
+const NAME = new RegExp(`^([\\w-]+)\\.(?:(json|backup)|(${OWNER_PATTERN})\\.pending)$`);
 
-export const MAX_RECORDS = 500;
-export const MAX_BACKUP_BYTES = 256 << 20;
-const MAX_RECORD_BYTES = 16 << 20;
-const PENDING = new RegExp(`^([\\w-]+)\\.(${OWNER_PATTERN})\\.pending$`);
-
-export function stateFolder(host: ReadHost): string {
-  return resolvePath(host, { linux: '{state}/patchbay', otherwise: '{state}/Patchbay' })?.path ?? host.home;
-}
-
-function inHistory(host: ReadHost, name = ''): string {
-  return pathsOf(host).join(stateFolder(host), 'history', name);
-}
-
-async function listNames(host: ReadHost): Promise<string[]> {
-  return ((await quietly(host.files.list(inHistory(host)))) ?? []).sort().reverse();
-}
-
-let lastTime = 0;
-
-/** Sorts by time. */
-export function newBatchId(): string {
-  lastTime = Math.max(Date.now(), lastTime + 1);
-  return lastTime.toString(36) + randomToken(3);
-}
-
-export async function digest(bytes: Uint8Array | undefined): Promise<string | undefined> {
-  return bytes && Buffer.from(await crypto.subtle.digest('SHA-256', bytes as BufferSource)).toString('hex');
-}
-
-async function readRecord(host: ReadHost, name: string): Promise<HistoryRecord | undefined> {
-  const text = await quietly(readText(host, inHistory(host, name), MAX_RECORD_BYTES));
-  return text === undefined ? undefined : parseRecord(name.slice(0, name.indexOf('.')), text);
-}
-
-interface Pending {
-  name: string;
+export interface HistoryFile {
+  path: string;
   id: string;
-  isAbandoned: boolean;
+  batch: string;
+  kind: 'record' | 'backup' | 'pending';
+  version: 1 | 2;
+  /** Who is writing a pending one. */
+  owner?: string;
 }
 
-/** A pending record, if its write went through. A living writer may have been unable to finish its record. */
-async function recordIfWritten(host: ReadHost, pending: Pending): Promise<HistoryRecord | undefined> {
-  const record = await readRecord(host, pending.name);
-  const now = record && (await digest(await quietly(host.files.read(record.target, 128 << 20))));
-  return (pending.isAbandoned ? now !== record?.before : now === record?.after) ? record : undefined;
-}
-
-async function pendingIn(host: ReadHost, names: readonly string[]): Promise<Pending[]> {
-  const found = names.map(async (name) => {
-    const [, id, owner] = PENDING.exec(name) ?? [];
-    const info = id ? await quietly(host.files.lstat(inHistory(host, name))) : undefined;
-    return id && owner && info ? [{ name, id, isAbandoned: isAbandoned(owner, info.modifiedMs) }] : [];
-  });
-  return (await Promise.all(found)).flat();
-}
-
-/** Newest first, with the paths of those that cannot be read. */
-export async function readRecords(host: ReadHost): Promise<{ records: HistoryRecord[]; damaged: string[] }> {
-  const names = await listNames(host);
-  const finished = names.filter((name) => name.endsWith('.json'));
-  const read: (HistoryRecord | undefined)[] = [];
-  // In groups, to stay under a low limit on open files.
-  for (let start = 0; start < finished.length; start += 50) {
-    read.push(...(await Promise.all(finished.slice(start, start + 50).map((name) => readRecord(host, name)))));
+/** Newest first. */
+export async function listHistoryFiles(host: ReadHost): Promise<HistoryFile[]> {
+  async function filesIn(folder: 'history' | 'changes', version: 1 | 2): Promise<HistoryFile[]> {
+    return (await listState(host, folder)).flatMap((name): HistoryFile[] => {
+      const [, id, ending, owner] = NAME.exec(name) ?? [];
+      if (id === undefined) return [];
+      const kind = owner ? 'pending' : ending === 'json' ? 'record' : 'backup';
+      return [{ path: statePath(host, folder, name), id, batch: id.replace(/-\d+$/, ''), kind, version, owner }];
+    });
   }
-  const rescued = await Promise.all((await pendingIn(host, names)).map((pending) => recordIfWritten(host, pending)));
+  const files = await Promise.all([filesIn('history', 1), filesIn('changes', 2)]);
+  return files.flat().sort((a, b) => Number(a.id < b.id) - Number(a.id > b.id));
+}
+
+export async function readRecord(
+  host: ReadHost,
+  { path, id, version }: HistoryFile,
+): Promise<ChangeRecord | undefined> {
+  return (version === 1 ? parseRecordV1 : parseRecord)(id, await readStored(host, path));
+}
+
+/** The file may have been edited since, and then only its entries can tell. */
+async function wasWritten(host: ReadHost, record: ChangeRecord): Promise<boolean> {
+  if (record.before === record.after) return true;
+  const bytes = await quietly(host.files.read(record.target, MAX_FILE_BYTES));
+  const now = await digest(bytes);
+  if (now === record.before || now === record.after) return now === record.after;
+  const edit = record.edits.find(({ before, after }) => !sameData(before, after));
+  const layout = { ...record.layout, container: edit?.container ?? record.layout.container };
+  const document = await openConfig(bytes, layout);
+  return !edit || !document.ok || !sameData(entryIn(document.value, layout, edit.name)?.value, edit.before);
+}
+
+export interface Pending {
+  file: HistoryFile;
+  isAbandoned: boolean;
+  /** Absent when its write has not happened. */
+  record?: ChangeRecord;
+}
+
+/** A living writer may also have been unable to finish its record, as on a full disk. */
+export async function readPending(host: ReadHost, files: readonly HistoryFile[]): Promise<Pending[]> {
+  const pending = files.filter(({ kind }) => kind === 'pending').toReversed();
+  const read = pending.map(async (file): Promise<Pending[]> => {
+    const info = await quietly(host.files.lstat(file.path));
+    if (!info) return [];
+    const record = await readRecord(host, file);
+    const isWritten = record !== undefined && (await wasWritten(host, record));
+    return [
+      { file, isAbandoned: isAbandoned(file.owner ?? '', info.modifiedMs), record: isWritten ? record : undefined },
+    ];
+  });
+  return (await Promise.all(read)).flat();
+}
+
+/** Newest first, with the files of those that cannot be read. */
+export async function readRecords(host: ReadHost): Promise<{ records: ChangeRecord[]; damaged: HistoryFile[] }> {
+  const files = await listHistoryFiles(host);
+  const finished = files.filter(({ kind }) => kind === 'record');
+  const read = await readInGroups(finished, (file) => readRecord(host, file));
+  const rescued = (await readPending(host, files)).map(({ record }) => record);
   return {
     records: [...read, ...rescued].filter((record) => record !== undefined).sort((a, b) => (a.id < b.id ? 1 : -1)),
-    damaged: finished.filter((_, index) => !read[index]).map((name) => inHistory(host, name)),
+    damaged: finished.filter((_, index) => !read[index]),
   };
 }
 
 /** Undefined when it has been pruned or damaged. */
-export async function readBackup(host: ReadHost, record: HistoryRecord): Promise<Uint8Array | undefined> {
-  const bytes = await quietly(host.files.read(inHistory(host, `${record.id}.backup`), 128 << 20));
+export async function readBackup(host: ReadHost, record: ChangeRecord): Promise<Uint8Array | undefined> {
+  const path = statePath(host, record.page ? 'changes' : 'history', `${record.id}.backup`);
+  const bytes = await quietly(host.files.read(path, MAX_FILE_BYTES));
   return (await digest(bytes)) === record.before ? bytes : undefined;
-}
-
-/** Stores a record as pending, and its backup. */
-export async function beginRecord(
-  host: Host,
-  record: HistoryRecord,
-  owner: string,
-  backup?: Uint8Array,
-): Promise<void> {
-  await createFolders(host, inHistory(host));
-  await writeFlushed(host, inHistory(host, `${record.id}.${owner}.pending`), serializeRecord(record));
-  if (backup) await writeFlushed(host, inHistory(host, `${record.id}.backup`), backup);
-}
-
-async function settle(host: Host, id: string, pendingName: string, wasWritten: boolean): Promise<void> {
-  const pending = inHistory(host, pendingName);
-  if (wasWritten) return quietly(host.writer.rename(pending, inHistory(host, `${id}.json`)));
-  await quietly(host.writer.remove(inHistory(host, `${id}.backup`)));
-  await quietly(host.writer.remove(pending));
-}
-
-export function endRecord(host: Host, id: string, owner: string, wasWritten: boolean): Promise<void> {
-  return settle(host, id, `${id}.${owner}.pending`, wasWritten);
-}
-
-export async function settleAbandoned(host: Host): Promise<void> {
-  for (const pending of await pendingIn(host, await listNames(host))) {
-    if (!pending.isAbandoned) continue;
-    await settle(host, pending.id, pending.name, (await recordIfWritten(host, pending)) !== undefined);
-  }
-}
-
-/** Drops the oldest records past the count, and the oldest backups past the size. `keep` is a batch to spare. */
-export async function pruneHistory(host: Host, keep: string): Promise<void> {
-  const names = await listNames(host);
-  const surplus = names.filter((name) => name.endsWith('.json')).slice(MAX_RECORDS);
-  const backups = names.filter((name) => name.endsWith('.backup'));
-  const sizes = await Promise.all(backups.map((name) => quietly(host.files.lstat(inHistory(host, name)))));
-  let total = 0;
-  const oversize = backups.filter((_, index) => {
-    total += sizes[index]?.size ?? 0;
-    return total > MAX_BACKUP_BYTES;
-  });
-  for (const name of [...oversize, ...surplus.flatMap((record) => [record.replace(/json$/, 'backup'), record])]) {
-    if (!name.startsWith(keep)) await quietly(host.writer.remove(inHistory(host, name)));
-  }
 }

@@ -1,11 +1,14 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
-import { ACME, add, FILES, HISTORY, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
+import { expect, test, vi } from 'vitest';
+import { ACME, add, FILES, HISTORY, HISTORY_V1, hostOf, LEDGER, remove, undo } from '../../../e2e/support/changes.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { MAX_BACKUP_BYTES } from '../applying/history-writes.ts';
+import { applyPlan, ensure, planUndo } from '../compat/plans.ts';
+import { orThrow } from '../problem.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { listHistory } from './history.ts';
-import { MAX_BACKUP_BYTES, MAX_RECORDS, stateFolder } from './history-store.ts';
+import { MAX_RECORDS } from './record.ts';
+import { stateFolder } from './state-files.ts';
 
 // People's disks hold records like this one. Never change it: add another for a new version.
 const V1 = {
@@ -32,8 +35,8 @@ const V1 = {
 };
 
 function withV1() {
-  const box = sandbox({ [FILES.cursor]: V1.file, [`${HISTORY}/m5d4ruo0abc-000.backup`]: V1.backup });
-  box.write(`${HISTORY}/m5d4ruo0abc-000.json`, V1.record.replaceAll('HOME', box.home));
+  const box = sandbox({ [FILES.cursor]: V1.file, [`${HISTORY_V1}/m5d4ruo0abc-000.backup`]: V1.backup });
+  box.write(`${HISTORY_V1}/m5d4ruo0abc-000.json`, V1.record.replaceAll('HOME', box.home));
   return box;
 }
 
@@ -43,7 +46,17 @@ test('a version 1 record is listed and undone', async () => {
     { path: box.at(FILES.cursor), action: 'add', agents: [{ id: 'cursor', name: 'Cursor' }], undone: false },
   ];
   expect(await listHistory(hostOf(box))).toEqual({
-    items: [{ id: 'm5d4ruo0abc', time: '2025-01-01T00:00:00.000Z', name: 'acme', action: 'add', undone: false, files }],
+    items: [
+      {
+        id: 'm5d4ruo0abc',
+        time: '2025-01-01T00:00:00.000Z',
+        name: 'acme',
+        action: 'add',
+        servers: [{ name: 'acme', action: 'add' }],
+        undone: false,
+        files,
+      },
+    ],
     problems: [],
   });
   await undo(box);
@@ -60,13 +73,21 @@ test('only history makes an older entry ours', async () => {
   ]);
 });
 
-test('what we write is version 1 too', async () => {
+test('an older copy of Patchbay finds nothing of ours in its folder, and may prune its own records', async () => {
+  const box = withV1();
+  await add(box, 'codex');
+  expect(fs.readdirSync(box.at(HISTORY_V1)).sort()).toEqual(['m5d4ruo0abc-000.backup', 'm5d4ruo0abc-000.json']);
+  fs.rmSync(box.at(HISTORY_V1), { recursive: true });
+  expect((await remove(box, 'cursor', 'acme')).state).toBe('applied');
+  expect(box.read(FILES.cursor)).toBe(V1.backup);
+});
+
+test('a version 1 record that comes after ours is taken in too', async () => {
   const box = sandbox({ [FILES.cursor]: V1.backup });
-  const { historyId } = await add(box, 'cursor', { name: 'acme', command: 'acme-v1' });
-  const after = createHash('sha256').update(box.read(FILES.cursor)).digest('hex');
-  const own = { id: `${historyId}-000`, batch: historyId, time: expect.any(String), after };
-  const record = JSON.parse(box.read(`${HISTORY}/${own.id}.json`));
-  expect(record).toMatchObject({ ...JSON.parse(V1.record.replaceAll('HOME', box.home)), ...own });
+  await add(box, 'cursor');
+  box.write(FILES.cursor, V1.file);
+  box.write(`${HISTORY_V1}/m5d4ruo0abc-000.json`, V1.record.replaceAll('HOME', box.home));
+  expect((await remove(box, 'cursor', 'acme')).state).toBe('applied');
 });
 
 test('damaged records are named, and block nothing', async () => {
@@ -75,39 +96,76 @@ test('damaged records are named, and block nothing', async () => {
   for (const key of ['time', 'batch', 'agents', 'path', 'layout', 'createdFolders']) {
     damaged.push(JSON.stringify({ ...JSON.parse(V1.record), [key]: 5 }));
   }
-  for (const [index, content] of damaged.entries()) box.write(`${HISTORY}/z${index}.json`, content);
+  for (const [index, content] of damaged.entries()) box.write(`${HISTORY_V1}/z${index}.json`, content);
   const { items, problems } = await listHistory(hostOf(box));
   expect(items).toHaveLength(1);
   expect(problems.map(({ code }) => code)).toEqual(damaged.map(() => 'history-damaged'));
   expect([(await add(box, 'cursor')).state, (await undo(box)).state]).toEqual(['applied', 'applied']);
 });
 
-test('history is owner-only, whatever the file’s own mode', async () => {
+test('history and the ledger are owner-only, whatever the file’s own mode', async () => {
   const box = sandbox();
   box.write(FILES.cursor, '{}', 0o666);
   await add(box, 'cursor');
-  const paths = [`${HISTORY}/..`, HISTORY, ...fs.readdirSync(box.at(HISTORY)).map((name) => `${HISTORY}/${name}`)];
-  expect(paths.map((path) => fs.statSync(box.at(path)).mode & 0o777)).toEqual([0o700, 0o700, 0o600, 0o600]);
+  const inside = (folder) => fs.readdirSync(box.at(folder)).map((name) => `${folder}/${name}`);
+  const modes = [`${HISTORY}/..`, HISTORY, LEDGER, ...inside(HISTORY), ...inside(LEDGER)].map(
+    (path) => fs.statSync(box.at(path)).mode & 0o777,
+  );
+  expect(modes).toEqual([0o700, 0o700, 0o700, 0o600, 0o600, 0o600]);
 });
 
-test('the oldest records go past the count, with their backups', async () => {
+test('the oldest changes go past the count, each as a whole and with its backups', async () => {
   const box = sandbox({ [FILES.cursor]: '{}' });
-  const ids = Array.from({ length: MAX_RECORDS + 1 }, (_, index) => `a${1000 + index}`);
-  for (const id of ids) for (const end of ['json', 'backup']) box.write(`${HISTORY}/${id}.${end}`, V1.record);
-  const { historyId } = await add(box, 'cursor');
-  const kept = [...ids.slice(2), `${historyId}-000`].flatMap((id) => [`${id}.backup`, `${id}.json`]);
-  expect(fs.readdirSync(box.at(HISTORY)).sort()).toEqual(kept);
+  const ids = Array.from({ length: MAX_RECORDS }, (_, index) => `a${1000 + Math.floor(index / 5)}-00${index % 5}`);
+  for (const id of ids) for (const end of ['json', 'backup']) box.write(`${HISTORY_V1}/${id}.${end}`, V1.record);
+  await add(box, 'cursor');
+  expect(fs.readdirSync(box.at(HISTORY_V1)).sort()).toEqual(
+    ids.slice(5).flatMap((id) => [`${id}.backup`, `${id}.json`]),
+  );
 });
 
 test('the oldest backups go past the size, and their changes can still be undone', async () => {
   const box = withV1();
-  for (const id of ['m5e', 'm5f']) fs.truncateSync(box.write(`${HISTORY}/${id}.backup`, ''), MAX_BACKUP_BYTES / 2);
+  for (const id of ['m5e', 'm5f']) fs.truncateSync(box.write(`${HISTORY_V1}/${id}.backup`, ''), MAX_BACKUP_BYTES / 2);
   box.write(FILES.codex, 'a = 1\n');
-  const { historyId } = await add(box, 'codex', ACME);
-  const backups = fs.readdirSync(box.at(HISTORY)).filter((name) => name.endsWith('.backup'));
-  expect(backups.sort()).toEqual(['m5f.backup', `${historyId}-000.backup`]);
+  await add(box, 'codex', ACME);
+  expect(fs.readdirSync(box.at(HISTORY_V1)).filter((name) => name.endsWith('.backup'))).toEqual(['m5f.backup']);
   await undo(box, { id: 'm5d4ruo0abc' });
-  expect(box.read(FILES.cursor)).toBe('{}');
+  expect(box.read(FILES.cursor)).toBe(V1.backup);
+});
+
+test('undoing a change that has lost some of its records says so', async () => {
+  const box = sandbox();
+  const { historyId } = await ensure(hostOf(box), ACME, { agents: ['cursor', 'codex', 'zed'] });
+  fs.rmSync(box.at(`${HISTORY}/${historyId}-000.json`));
+  const { results, unreached } = await applyPlan(hostOf(box), orThrow(await planUndo(hostOf(box))));
+  expect(results.map(({ agent, state }) => [agent, state])).toEqual([
+    ['codex', 'applied'],
+    ['zed', 'applied'],
+  ]);
+  expect(unreached).toMatchObject([{ code: 'history-incomplete' }]);
+});
+
+test('so does one that an older copy of Patchbay has half pruned', async () => {
+  const box = sandbox({ [FILES.cursor]: V1.file });
+  const record = (batch) =>
+    V1.record.replaceAll('HOME', box.home).replace('"batch": "m5d4ruo0abc"', `"batch": "${batch}"`);
+  box.write(`${HISTORY_V1}/m5d4ruo0abc-025.json`, record('m5d4ruo0abc'));
+  for (let index = 1; index < MAX_RECORDS; index++)
+    box.write(`${HISTORY_V1}/m6${index}-000.json`, record(`m6${index}`));
+  expect(orThrow(await planUndo(hostOf(box), { id: 'm5d4ruo0abc' })).unreached).toMatchObject([
+    { code: 'history-incomplete' },
+  ]);
+  expect(orThrow(await planUndo(hostOf(box), { id: 'm61' })).unreached).toEqual([]);
+});
+
+test('the latest change is undone after the clock has been set back', async () => {
+  const box = sandbox();
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 7_200_000);
+  await add(box, 'cursor', { ...ACME, name: 'first' }).finally(() => clock.mockRestore());
+  await add(box, 'cursor', { ...ACME, name: 'second' });
+  await undo(box);
+  expect(Object.keys(JSON.parse(box.read(FILES.cursor)).mcpServers)).toEqual(['first']);
 });
 
 test.each([

@@ -1,16 +1,24 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
+import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Action } from '../planning/change.ts';
 import type { Problem } from '../problem.ts';
-import type { HistoryRecord } from './history-record.ts';
 import { readRecords } from './history-store.ts';
+import type { Action, ChangeRecord, EntryAction } from './record.ts';
+
+/** What a change does to one server. */
+export interface ServerAction {
+  name: string;
+  action: EntryAction;
+}
 
 /** The files that were changed together. */
 export interface HistoryItem {
   id: string;
   time: string;
+  /** The server's name, or several joined by commas. */
   name: string;
   action: Action;
+  servers: ServerAction[];
   project?: string;
   files: { path: string; action: Action; agents: { id: string; name: string }[]; undone: boolean }[];
   /** Every file of it has been taken back. */
@@ -25,32 +33,52 @@ export interface History {
 }
 
 /** The ids of the records that an undo, itself still in force, took back. `records` is newest first. */
-export function undoneIds(records: readonly HistoryRecord[]): Set<string> {
+export function undoneIds(records: readonly ChangeRecord[]): Set<string> {
   const undone = new Set<string>();
   for (const record of records) if (record.undoes && !undone.has(record.id)) undone.add(record.undoes);
   return undone;
+}
+
+/** Each once, in the order given. */
+export function serverActions(edits: readonly { server: string; action: EntryAction }[]): ServerAction[] {
+  const groups = groupBy(edits, ({ server, action }) => `${action} ${server}`);
+  return [...groups.values()].map(([{ server, action }]) => ({ name: server, action }));
+}
+
+export function namesOf(servers: readonly ServerAction[]): string[] {
+  return [...new Set(servers.map(({ name }) => name))];
 }
 
 export async function listHistory(host: ReadHost, options?: CatalogOptions): Promise<History> {
   const { records, damaged } = await readRecords(host);
   const names = new Map(listAgents(options).map(({ id, name }) => [id, name]));
   const undone = undoneIds(records);
-  const items = new Map<string, HistoryItem>();
-  for (const { id, batch, time, name, action, project, path, agents } of records) {
-    const item = items.get(batch) ?? { id: batch, time, name, action, project, files: [], undone: true };
-    const named = agents.map((agent) => ({ id: agent, name: names.get(agent) ?? agent }));
-    item.files.unshift({ path, action, agents: named, undone: undone.has(id) });
-    items.set(batch, {
-      ...item,
-      action: action === 'add' ? action : item.action,
-      undone: item.undone && undone.has(id),
-    });
-  }
-  const problems = damaged.map((path) => ({
+  const items = [...groupBy(records, ({ batch }) => batch)].map(([id, newestFirst]): HistoryItem => {
+    const [{ time, action: lastAction }] = newestFirst;
+    const batch = newestFirst.toReversed();
+    const servers = serverActions(batch.flatMap(({ edits }) => edits));
+    const files = batch.map(({ id: recordId, path, action, agents }) => ({
+      path,
+      action,
+      agents: agents.map((agent) => ({ id: agent, name: names.get(agent) ?? agent })),
+      undone: undone.has(recordId),
+    }));
+    return {
+      id,
+      time,
+      name: namesOf(servers).join(', '),
+      action: files.some(({ action }) => action === 'add') ? 'add' : lastAction,
+      servers,
+      project: batch.find(({ project }) => project !== undefined)?.project,
+      files,
+      undone: files.every((file) => file.undone),
+    };
+  });
+  const problems = damaged.map(({ path }) => ({
     code: 'history-damaged',
     message: `The record ${path} is damaged, or from a later version of Patchbay.`,
     hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
     path,
   }));
-  return { items: [...items.values()], problems };
+  return { items, problems };
 }

@@ -180,7 +180,7 @@ const CHECKS: Record<string, Check> = {
   },
   'is missing on an empty machine, even once its config files exist': async (agent) => {
     for (const platform of PLATFORMS) {
-      const locations = await locateFiles(createMemoryHost({ platform }), agent, { name: 'sample' });
+      const locations = await locateFiles(createMemoryHost({ platform }), agent, { names: ['sample'] });
       const configs = (locations.ok ? locations.value : []).filter(({ role }) => role === 'chosen');
       ok(!agent.mcp || configs.length > 0, `no config file applies on ${platform}`);
       for (const files of [{}, Object.fromEntries(configs.map(({ path }) => [path, '{}']))]) {

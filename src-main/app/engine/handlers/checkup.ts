@@ -1,13 +1,17 @@
 // "Check this machine", and the report that is made from it.
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { type Checkup, examine, withTests } from '../../../core/checkup/checkup.ts';
-import { anonymize, reportJson } from '../../../core/checkup/report.ts';
-import { reportMarkdown } from '../../../core/checkup/report-markdown.ts';
-import { testConfigured } from '../../../core/checkup/test-servers.ts';
-import { readGivenFile } from '../../../core/host/given-file.ts';
-import { systemFailure } from '../../../core/host/system-failure.ts';
-import { orThrow } from '../../../core/problem.ts';
+import {
+  anonymize,
+  type Checkup,
+  examine,
+  reportJson,
+  reportMarkdown,
+  testConfigured,
+  withTests,
+} from '../../../core/operations/checkup.ts';
+import { readGivenFile, systemFailure } from '../../../core/operations/machine.ts';
+import { orThrow } from '../../../core/operations/outcome.ts';
 import { type Context, forDisplay, type Handlers, refuse, restartTests } from '../context.ts';
 import type { Scanner } from './scan.ts';
 
@@ -56,7 +60,7 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
     async openReport() {
       const path = await desktop.pickPath({ kind: 'file', filters });
       if (path === undefined) return undefined;
-      const { MAX_REPORT_BYTES, parseReport } = await import('../../../core/checkup/report-schema.ts');
+      const { MAX_REPORT_BYTES, parseReport } = await import('../../../core/operations/report-file.ts');
       return {
         file: basename(path),
         checkup: orThrow(parseReport(orThrow(await readGivenFile(machine.launched, path, MAX_REPORT_BYTES)))),

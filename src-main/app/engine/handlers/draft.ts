@@ -1,10 +1,9 @@
 // A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
 import type { Draft, Field } from '../../../../src-preload/contract.ts';
-import { MASK } from '../../../core/masking/mask-text.ts';
-import { fail, orThrow } from '../../../core/problem.ts';
-import { checkName } from '../../../core/servers/server.ts';
-import { type Description, type Shown, shownText } from '../../../core/sources/describe.ts';
-import type { SketchedServer } from '../../../core/sources/paste/sketch.ts';
+import { checkName } from '../../../core/operations/given-server.ts';
+import { fail, orThrow } from '../../../core/operations/outcome.ts';
+import { type Description, type Shown, type SketchedServer, shownText } from '../../../core/operations/recipes.ts';
+import { MASK } from '../../../core/operations/safe-text.ts';
 import type { Held } from '../held.ts';
 
 export function toDraft(server: SketchedServer, { launch, named }: Description, kept: Held<string>): Draft {

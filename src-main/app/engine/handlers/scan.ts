@@ -1,11 +1,10 @@
 // Detection for a window: rows at once, then better ones as the login shell and the commands answer.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/contract.ts';
-import { selectAgents } from '../../../core/catalog/catalog.ts';
-import { type DetectOptions, detectAgents } from '../../../core/detect/detect.ts';
-import type { Detection } from '../../../core/detect/detection.ts';
-import type { ReadHost, RunResult } from '../../../core/host/host.ts';
-import { locateFiles } from '../../../core/inventory/locate.ts';
+import { type Detection, type DetectOptions, detectAgents } from '../../../core/operations/agents.ts';
+import { selectAgents } from '../../../core/operations/catalog.ts';
+import type { ReadHost, RunResult } from '../../../core/operations/machine.ts';
+import { chosenFiles } from '../../../core/operations/servers.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 
 export interface Scanner extends Handlers<'scan'> {
@@ -52,13 +51,10 @@ export function createScanner(context: Context): Scanner {
 
     async function detectOn(host: ReadHost, more: Partial<DetectOptions> = {}): Promise<AgentView[]> {
       const own = ++turn;
-      const locations = await Promise.all(definitions.map((agent) => locateFiles(host, agent, {})));
+      const chosen = await Promise.all(definitions.map((agent) => chosenFiles(host, agent)));
       const view = (detections: Detection[]): AgentView[] =>
         detections.map((detection, index) => {
-          const found = locations[index];
-          const files = (found?.ok ? found.value : [])
-            .filter(({ role }) => role === 'chosen')
-            .map(({ path, why }) => ({ path, why }));
+          const files = chosen[index] ?? [];
           const scopes = (['user', 'project'] as const).filter((scope) => definitions[index]?.mcp?.[scope]);
           return forDisplay(context, { ...detection, scopes, files });
         });

@@ -1,14 +1,23 @@
 // What this window is for, and where things stand when it opens.
-import { listStatusCommands } from '../../../core/detect/detect.ts';
-import { listServers } from '../../../core/inventory/server-list.ts';
+
+import type { Session } from '../../../../src-preload/contract.ts';
+import { listStatusCommands } from '../../../core/operations/agents.ts';
+import { readServers } from '../../../core/operations/servers.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 import { formOf } from '../form.ts';
-import { findInstalled } from '../installed.ts';
+import { findOffer } from '../installed.ts';
 import { productOf } from '../offer.ts';
+import type { Settings } from '../protocol.ts';
 
 type Own = 'session' | 'installed' | 'pickPath' | 'pickProject' | 'servers' | 'openSupport' | 'noteUnsaved';
 
 const OFFER_FORM = 'offer';
+
+function startOf({ tools, startOnCheck, startOnHome }: Settings, hasOffer: boolean): Session['start'] {
+  if (tools === false) return 'wizard';
+  if (startOnCheck) return 'check';
+  return startOnHome && !hasOffer ? 'home' : 'wizard';
+}
 
 export function sessionHandlers(context: Context): Handlers<Own> {
   const { desktop, machine, options } = context;
@@ -19,7 +28,7 @@ export function sessionHandlers(context: Context): Handlers<Own> {
         offer: offer && { product: await productOf(machine.launched, offer), form: formOf(OFFER_FORM, offer) },
         scopes: [...(offer?.scopes ?? (['user', 'project'] as const))],
         tools: options.tools !== false,
-        startOnCheck: options.startOnCheck === true && options.tools !== false,
+        start: startOf(options, offer !== undefined),
         versionProbe: options.versionProbe !== false,
         statusCommands: listStatusCommands({ definitions: options.definitions }),
       };
@@ -27,7 +36,7 @@ export function sessionHandlers(context: Context): Handlers<Own> {
     async installed() {
       const offer = await context.offer();
       if (!offer) return { agents: [] };
-      const { agents, answers, project, alsoIn } = await findInstalled(machine, offer, options, context.project);
+      const { agents, answers, project, alsoIn } = await findOffer(machine, offer, options, context.project);
       context.savedAnswers = answers;
       context.project ??= project ?? alsoIn;
       return {
@@ -45,11 +54,11 @@ export function sessionHandlers(context: Context): Handlers<Own> {
     },
     async servers({ withProject }) {
       const project = withProject ? context.project : undefined;
-      const servers = await listServers(await machine.current(), { definitions: options.definitions, project });
-      const own = options.tools === false ? (await context.offer())?.server.name : undefined;
+      const { servers } = await readServers(await machine.current(), { definitions: options.definitions, project });
+      const own = options.tools === false ? (await context.offer())?.servers : undefined;
       return forDisplay(
         context,
-        servers.filter(({ name }) => own === undefined || name === own),
+        servers.filter(({ name }) => own?.some((server) => server.name === name) ?? true),
       );
     },
     noteUnsaved: async ({ isUnsaved }) => void (await desktop.noteUnsaved(isUnsaved)),

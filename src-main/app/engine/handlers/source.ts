@@ -1,18 +1,22 @@
 // From what a person pastes, drops or types, through its questions, to a server.
 import type { ChosenServer, RecipeView } from '../../../../src-preload/contract.ts';
-import { portableCopy } from '../../../core/checkup/fixes.ts';
-import { orThrow } from '../../../core/problem.ts';
-import type { Server } from '../../../core/servers/server.ts';
-import { checkAnswers } from '../../../core/sources/answers.ts';
-import { describeRecipe, summaryOf } from '../../../core/sources/describe.ts';
-import { fillRecipe } from '../../../core/sources/fill.ts';
-import type { Recipe } from '../../../core/sources/recipe.ts';
-import { type Context, type Handlers, refuse } from '../context.ts';
+import { orThrow } from '../../../core/operations/outcome.ts';
+import {
+  type Answers,
+  agentsOf,
+  checkAnswers,
+  describeRecipe,
+  fillRecipe,
+  namesIn,
+  type Recipe,
+  summaryOf,
+} from '../../../core/operations/recipes.ts';
+import { type Context, type Handlers, requireOwnServer } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
 import { createHeld } from '../held.ts';
 import { fromDraft, toDraft } from './draft.ts';
 
-type Own = 'readSource' | 'readDraft' | 'chooseAnswers' | 'chooseCopy';
+type Own = 'readSource' | 'readDraft' | 'chooseAnswers';
 
 export function sourceHandlers(context: Context): Handlers<Own> {
   const host = context.machine.launched;
@@ -21,38 +25,42 @@ export function sourceHandlers(context: Context): Handlers<Own> {
   const kept = createHeld<string>(50_000);
 
   function viewOf(recipe: Recipe): RecipeView {
-    const description = describeRecipe(recipe);
-    const draft = recipe.sketch && toDraft(recipe.sketch.server, description, kept);
+    const descriptions = describeRecipe(recipe);
+    const draft = recipe.sketch && descriptions[0] && toDraft(recipe.sketch.server, descriptions[0], kept);
     const { warnings, obstacle } = recipe;
     const form = formOf(recipes.add(recipe), recipe);
-    return { ...form, summary: summaryOf(recipe), description, draft, warnings: obstacle ? [obstacle] : [...warnings] };
-  }
-
-  function choose(server: Server, recipe?: Recipe): ChosenServer {
-    const id = context.servers.add({ server, recipe });
     return {
-      id,
-      name: server.name,
-      title: recipe?.product?.name ?? server.name,
-      isLocal: server.transport === 'stdio',
+      ...form,
+      summary: summaryOf(recipe),
+      descriptions,
+      draft,
+      warnings: obstacle ? [obstacle] : [...warnings],
     };
   }
 
-  async function requireOwnServer(): Promise<void> {
-    if (await context.offer()) refuse('This setup is for one particular server.');
+  function choose(recipe: Recipe, answers: Answers): ChosenServer {
+    const id = context.servers.add({ servers: orThrow(fillRecipe(host, recipe, answers)), recipe });
+    const names = namesIn(recipe);
+    const title = recipe.product?.name ?? (names.length > 1 ? `these ${names.length} servers` : recipe.servers[0].name);
+    return { id, name: names.join(', '), names, title, agents: agentsOf(recipe) };
   }
 
   return {
     async readSource({ source, asGiven }) {
-      await requireOwnServer();
-      const { readSource } = await import('../../../core/sources/read-source.ts');
+      await requireOwnServer(context);
+      const { joinRecipes, readSource } = await import('../../../core/operations/read-source.ts');
       const text =
-        typeof source === 'string' ? source : (await import('../../../core/sources/text.ts')).decodeText(source);
-      return orThrow(await readSource(host, text, { asGiven })).map(viewOf);
+        typeof source === 'string'
+          ? source
+          : (await import('../../../core/operations/source-text.ts')).decodeText(source);
+      const found = orThrow(await readSource(host, text, { asGiven }));
+      const all = joinRecipes(found as [Recipe]);
+      const views = found.map(viewOf);
+      return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(all), isAll: true }] : views;
     },
     async readDraft({ draft, formId }) {
-      await requireOwnServer();
-      const { readSketch } = await import('../../../core/sources/read-source.ts');
+      await requireOwnServer(context);
+      const { readSketch } = await import('../../../core/operations/read-source.ts');
       const original = formId === undefined ? undefined : recipes.get(formId).sketch;
       return viewOf(orThrow(await readSketch(host, { warnings: [], ...original, server: fromDraft(draft, kept) })));
     },
@@ -65,11 +73,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
       const all = { ...given, ...Object.fromEntries(saved) };
       const { answers, mistakes } = await checkAnswers(host, recipe.inputs, all, asGiven);
       if (Object.keys(mistakes).length > 0) return { mistakes };
-      return { mistakes, server: choose(orThrow(fillRecipe(host, recipe, answers)), recipe) };
-    },
-    async chooseCopy({ checkupId, server }) {
-      const configured = context.checkups.get(checkupId).configured[server] ?? refuse('There is no such server.');
-      return choose(orThrow(portableCopy(configured)));
+      return { mistakes, server: choose(recipe, answers) };
     },
   };
 }

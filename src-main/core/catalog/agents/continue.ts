@@ -14,6 +14,7 @@ const JSON_BLOCK: Partial<FileFacts> = {
   format: 'json',
   accepts: JSONC,
   header: undefined,
+  ignoresLimits: true,
   container: MCP_SERVERS,
   forms: [STDIO, remote('http', 'http', undefined), remote('sse', 'sse')],
   // Only its YAML files are templates.

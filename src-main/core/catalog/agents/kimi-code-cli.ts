@@ -32,7 +32,7 @@ export const kimiCodeCli: AgentDefinition = {
           when: OLDER_STATE,
           also: true,
           why: 'The older kimi-cli reads this file.',
-          file: { forms: [STDIO, ...HTTP_OR_TAGGED_SSE] },
+          file: { forms: [STDIO, ...HTTP_OR_TAGGED_SSE], ignoresLimits: true },
         },
       ],
       reload: 'Restart Kimi Code.',

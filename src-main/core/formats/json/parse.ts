@@ -89,6 +89,10 @@ export function parseJson(text: string): Outcome<Parsed> {
       const { start, end } = spanOf(itemOf(node));
       return tokensOf(text).some((token) => token.kind === 'comment' && token.start > start && token.end < end);
     },
+    spanOf(path) {
+      const node = nodeAt(path);
+      return node && spanOf(itemOf(node));
+    },
     tokens: () => tokensOf(text),
   });
 }

@@ -73,6 +73,7 @@ export function parseToml(text: string): Outcome<Parsed> {
       const comments = tokens.filter((token) => token.kind === 'comment');
       return comments.some(({ start }) => splices.some((splice) => start >= splice.start && start < splice.end));
     },
+    spanOf: () => undefined,
     tokens: () => tokens,
   });
 }

@@ -1,6 +1,6 @@
 import { Composer, type CST, Lexer, Parser, type ScalarTag, type YAMLError } from 'yaml';
 import { type Outcome, succeed } from '../../problem.ts';
-import type { Data } from '../data.ts';
+import type { Data, DataPath } from '../data.ts';
 import { BACKSLASH_CAUSE, DUPLICATE_CAUSE, faultAt, MAX_DEPTH, type Parsed, tooDeepAt } from '../syntax.ts';
 import { lineEnd, type Span } from '../text.ts';
 import { checkBounds } from './bounds.ts';
@@ -72,6 +72,13 @@ export function parseYaml(text: string): Outcome<Parsed> {
     return faultAt(text, Math.max(0, text.search(/<<\s*:/)), 'syntax', 'A merge (<<) has no map to merge, starting');
   }
 
+  function spanOf(path: DataPath): Span | undefined {
+    const item = itemAt(root, path);
+    // A block goes with its whole last line.
+    const isBlock = item?.collection !== undefined && !item.collection.brackets;
+    return item && { start: item.start, end: isBlock ? lineEnd(text, item.end) : item.end };
+  }
+
   const range = document.contents?.range;
   return succeed({
     data: range && range[1] > range[0] ? data : undefined,
@@ -79,12 +86,10 @@ export function parseYaml(text: string): Outcome<Parsed> {
     replace: (path, value) => replaceYaml(text, root, path, value),
     remove: (path) => removeYaml(text, root, path),
     holdsComment(path) {
-      const item = itemAt(root, path);
-      if (!item) return false;
-      // A block goes with its whole last line.
-      const end = item.collection && !item.collection.brackets ? lineEnd(text, item.end) : item.end;
-      return comments.some(({ start }) => start > item.start && start < end);
+      const span = spanOf(path);
+      return span !== undefined && comments.some(({ start }) => start > span.start && start < span.end);
     },
+    spanOf,
     tokens: () => found,
   });
 }

@@ -2,11 +2,22 @@
 import { type CatalogOptions, findAgent } from '../../catalog/catalog.ts';
 import { valueAt } from '../../formats/data.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
-import { choicesOf, type Manifest, type ManifestArgument, type ManifestInput, manifestSchema } from './schema.ts';
+import { checkName } from '../../servers/server.ts';
+import {
+  choicesOf,
+  type Manifest,
+  type ManifestArgument,
+  type ManifestInput,
+  type ManifestServer,
+  manifestV1Schema,
+  manifestV2Schema,
+  NAME_RULE,
+  serversOf,
+} from './schema.ts';
 import { inputsIn, splitTemplate } from './template.ts';
 
 type Mistake = [field: string, what: string];
-type Launch = Pick<Manifest['server'], 'command' | 'args' | 'env'>;
+type Launch = Pick<ManifestServer, 'command' | 'args' | 'env'>;
 
 function mayBeBlank(input: ManifestInput | undefined): boolean {
   return input !== undefined && !input.required && input.type !== 'boolean';
@@ -101,33 +112,72 @@ function launchMistakes(
   ];
 }
 
-function mistakesIn({ server, inputs = [], agents = [] }: Manifest, options?: CatalogOptions): Mistake[] {
+function agentMistakes(field: string, agents: readonly string[] | undefined, options?: CatalogOptions): Mistake[] {
+  return (agents ?? []).flatMap((id, index): Mistake[] => {
+    const agent = findAgent(id, options);
+    return agent.ok ? [] : [[`${field}[${index}]`, `is no agent’s id. ${agent.problem.hint}`]];
+  });
+}
+
+function serverMistakes(inputs: readonly ManifestInput[], field: string, server: ManifestServer): Mistake[] {
   const platforms = Object.entries(server.platforms ?? {});
   const isLocal = [server, ...platforms.map(([, launch]) => launch)].some((launch) => launch?.command !== undefined);
-  const strays = (isLocal ? ['url', 'transport', 'headers'] : ['args', 'env', 'platforms']).filter(
+  const strays = (isLocal ? ['url', 'transport', 'headers'] : ['args', 'env', 'platforms', 'folder']).filter(
     (key) => key in server,
   );
   return [
-    ...(!isLocal && server.url === undefined ? [['server', 'needs a "command" or a "url"'] as Mistake] : []),
-    ...strays.map((key): Mistake => [`server.${key}`, isLocal ? 'does not go with a "command"' : 'needs a "command"']),
-    ...inputs.flatMap(inputMistakes),
-    ...launchMistakes(inputs, 'server', server),
-    ...platforms.flatMap(([name, launch]) => launchMistakes(inputs, `server.platforms.${name}`, launch ?? {})),
-    ...essentialMistakes(inputs, 'server.url', server.url),
-    ...Object.entries(server.headers ?? {}).flatMap(([name, template]) =>
-      templateMistakes(inputs, `server.headers.${name}`, template),
+    ...(checkName(server.name).ok ? [] : [[field, `has a name that ${NAME_RULE}`] as Mistake]),
+    ...(!isLocal && server.url === undefined ? [[field, 'needs a "command" or a "url"'] as Mistake] : []),
+    ...strays.map(
+      (key): Mistake => [`${field}.${key}`, isLocal ? 'does not go with a "command"' : 'needs a "command"'],
     ),
-    ...agents.flatMap((id, index): Mistake[] => {
-      const agent = findAgent(id, options);
-      return agent.ok ? [] : [[`agents[${index}]`, `is no agent’s id. ${agent.problem.hint}`]];
-    }),
+    ...launchMistakes(inputs, field, server),
+    ...platforms.flatMap(([name, launch]) => launchMistakes(inputs, `${field}.platforms.${name}`, launch ?? {})),
+    ...essentialMistakes(inputs, `${field}.url`, server.url),
+    ...templateMistakes(inputs, `${field}.folder`, server.folder ?? '', false),
+    ...Object.entries(server.headers ?? {}).flatMap(([name, template]) =>
+      templateMistakes(inputs, `${field}.headers.${name}`, template),
+    ),
+  ];
+}
+
+/** Two forms of one name are for different agents. */
+function clashesIn(servers: readonly [string, ManifestServer][]): Mistake[] {
+  const overlap = (left?: readonly string[], right?: readonly string[]): boolean =>
+    !left || !right || left.some((id) => right.includes(id));
+  return servers.flatMap(([field, { name, agents }], index): Mistake[] => {
+    const [earlier] =
+      servers.slice(0, index).find(([, other]) => other.name === name && overlap(other.agents, agents)) ?? [];
+    return earlier ? [[field, `has the name of ${earlier}, so each needs "agents" of its own`]] : [];
+  });
+}
+
+function mistakesIn(manifest: Manifest, options?: CatalogOptions): Mistake[] {
+  const { inputs = [] } = manifest;
+  const servers = serversOf(manifest);
+  return [
+    ...(servers.length === 0 ? [['servers', 'has no server'] as Mistake] : []),
+    ...inputs.flatMap(inputMistakes),
+    ...servers.flatMap(([field, server]) => [
+      ...serverMistakes(inputs, field, server),
+      ...agentMistakes(`${field}.agents`, server.agents, options),
+    ]),
+    ...clashesIn(servers),
+    ...agentMistakes('agents', manifest.agents, options),
   ];
 }
 
 export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<Manifest> {
   if (JSON.stringify(data)?.includes('\ufffd'))
     return fail('encoding', 'The setup file is not valid UTF-8.', 'Save it with the encoding UTF-8, then try again.');
-  const parsed = manifestSchema.safeParse(data);
+  const version = valueAt(data, ['version']);
+  if (typeof version === 'number' && version > 2)
+    return fail(
+      'invalid-manifest',
+      `The setup file has version ${version}, which needs a later Patchbay.`,
+      'Update Patchbay.',
+    );
+  const parsed = (version === 2 ? manifestV2Schema : manifestV1Schema).safeParse(data);
   const mistakes = parsed.success
     ? mistakesIn(parsed.data, options)
     : parsed.error.issues.flatMap((issue): Mistake[] => {

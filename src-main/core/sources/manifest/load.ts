@@ -2,8 +2,7 @@ import type { CatalogOptions } from '../../catalog/catalog.ts';
 import { openDocument } from '../../formats/document.ts';
 import { readGivenFile } from '../../host/given-file.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
-import { at } from '../../inventory/config-file.ts';
-import { type Outcome, succeed } from '../../problem.ts';
+import { type Outcome, succeed, withPath } from '../../problem.ts';
 import { decodeText, MAX_SOURCE_BYTES } from '../text.ts';
 import { checkManifest } from './check.ts';
 import type { Manifest } from './schema.ts';
@@ -25,5 +24,5 @@ export async function loadManifest(
   const accepts = { comments: true, trailingCommas: true };
   const document = await openDocument(Buffer.from(decodeText(bytes.value)), { format: 'json', accepts });
   const manifest = document.ok ? checkManifest(document.value.parsed.data, options) : document;
-  return manifest.ok ? succeed({ manifest: manifest.value, folder: dirname(path) }) : at(path, manifest);
+  return manifest.ok ? succeed({ manifest: manifest.value, folder: dirname(path) }) : withPath(path, manifest);
 }

@@ -16,9 +16,14 @@ const manifestOf = (server: object, inputs: object[] = [], more = {}) => ({
 });
 const input = (id: string, more = {}) => ({ id, label: id, ...more });
 const linux = createMemoryHost({ files: { 'notes/a.txt': '' } });
-const fillManifest = (host, { manifest, ...folders }, answers) =>
-  fillRecipe(host, recipeOfManifest(host, manifest, folders), answers);
-const recover = (manifest, server) => recoverAnswers(recipeOfManifest(linux, manifest, {}), server);
+const fillManifest = (host, { manifest, ...folders }, answers) => {
+  const filled = fillRecipe(host, recipeOfManifest(host, manifest, folders), answers);
+  return filled.ok ? { ok: true, value: filled.value[0].server } : filled;
+};
+const recover = (manifest, server) => {
+  const recipe = recipeOfManifest(linux, manifest, {});
+  return recoverAnswers(recipe, recipe.servers[0], server);
+};
 
 describe('mistakes are reported by field', () => {
   test.each([

@@ -4,7 +4,7 @@ import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { type Input, mapValues, type Part, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
 import { checkManifest } from './check.ts';
-import { choicesOf, type Manifest, type ManifestInput } from './schema.ts';
+import { choicesOf, type Manifest, type ManifestInput, type ManifestServer, serversOf } from './schema.ts';
 import { splitTemplate } from './template.ts';
 
 /** The folders that a manifest's paths are relative to. A pasted one has none. */
@@ -28,7 +28,7 @@ function inAddress(template: Template): Template {
   return template.map((part, index) => (part.kind === 'answer' && index > 0 ? { ...part, escape: 'url' } : part));
 }
 
-function serverOf(launch: Manifest['server'], templateOf: (text: string) => Template): RecipeServer {
+function launchOf(launch: ManifestServer, templateOf: (text: string) => Template): RecipeServer {
   const { name, command = '', args = [], env = {}, url, transport = 'http', headers = {} } = launch;
   if (url !== undefined) {
     const [base = '', query = ''] = url.split(/\?(.*)/s);
@@ -44,11 +44,30 @@ function serverOf(launch: Manifest['server'], templateOf: (text: string) => Temp
   return { name, transport: 'stdio', command: templateOf(command), args: groups, env: mapValues(env, templateOf) };
 }
 
-function obstacleOf(manifest: Manifest, launch: Manifest['server'], lacksFolder: boolean): Problem | undefined {
-  if (launch.url === undefined && launch.command === undefined)
+function serverOf(server: ManifestServer, templateOf: (text: string) => Template): RecipeServer {
+  const { agents, folder, startSeconds, blockedTools, allowedTools, enabled, args = [], env = {} } = server;
+  // A bridge such as mcp-remote fills in these itself.
+  const ownVariables = Object.keys(env).filter((name) => JSON.stringify(args).includes(`$\${${name}}`));
+  return {
+    ...launchOf(server, templateOf),
+    agents,
+    folder: folder === undefined ? undefined : templateOf(folder),
+    limits: { startSeconds, blockedTools, allowedTools },
+    isOff: enabled === false,
+    ownVariables,
+  };
+}
+
+function obstacleOf(
+  { product }: Manifest,
+  servers: readonly ManifestServer[],
+  lacksFolder: boolean,
+): Problem | undefined {
+  const missing = servers.find(({ url, command }) => url === undefined && command === undefined);
+  if (missing)
     return fail(
       'platform-unsupported',
-      `${manifest.product.name} has no server for this kind of computer.`,
+      `${product?.name ?? missing.name} has no server for this kind of computer.`,
       'Ask its publisher.',
     ).problem;
   if (!lacksFolder) return undefined;
@@ -71,19 +90,21 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, r
       lacksFolder ||= folders[part.name] === undefined;
       return { kind: 'folder', text: folders[part.name] ?? '' };
     });
-  const launch = { ...manifest.server, ...manifest.server.platforms?.[host.platform] };
-  const server = serverOf(launch, templateOf);
+  const launches = serversOf(manifest).map(([, server]) => ({ ...server, ...server.platforms?.[host.platform] }));
+  // A checked manifest has at least one.
+  const servers = launches.map((launch) => serverOf(launch, templateOf)) as [RecipeServer, ...RecipeServer[]];
   const { product, inputs = [], agents, scopes } = manifest;
-  const icon = product.icon && folder && pathsOf(host).resolve(folder, product.icon);
+  const icon = product?.icon && folder && pathsOf(host).resolve(folder, product.icon);
   return {
     origin: 'manifest',
-    server,
+    id: manifest.version === 2 ? manifest.id : undefined,
+    servers,
     inputs: inputs.map((input) => inputOf(host, input)),
     warnings: [],
-    product: { ...product, icon },
+    product: product && { ...product, icon },
     agents,
     scopes,
-    obstacle: obstacleOf(manifest, launch, lacksFolder),
+    obstacle: obstacleOf(manifest, launches, lacksFolder),
   };
 }
 

@@ -1,6 +1,7 @@
 // A vendor's setup.json. The published JSON Schema is generated from this.
 import * as z from 'zod';
 import { SERVER_NAME } from '../../servers/server.ts';
+import { SETUP_ID } from '../recipe.ts';
 
 const template = z
   .string()
@@ -42,49 +43,93 @@ const input = z.strictObject({
 
 const perPlatform = z.strictObject(launch).optional();
 
-export const manifestSchema = z.strictObject({
-  $schema: z.string().optional(),
-  version: z.literal(1, 'must be 1; a higher version needs a later Patchbay'),
-  product: z.strictObject({
-    name: z.string().trim().min(1).max(60),
-    description: z.string().optional(),
-    icon: z
-      .string()
-      .regex(/\.(png|svg)$/i, 'must be a .png or .svg file')
-      .optional()
-      .describe('Relative to the manifest.'),
-    accent: z
-      .string()
-      .regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as #3355dd')
-      .optional(),
-    support: z
-      .string()
-      .regex(/^(https:\/\/|mailto:)\S+$/, 'must start with https:// or mailto:')
-      .optional(),
-  }),
-  server: z.strictObject({
-    name: z.string().regex(SERVER_NAME, 'must be up to 64 letters, digits, dots, hyphens and underscores'),
-    ...launch,
-    platforms: z
-      .strictObject({ darwin: perPlatform, linux: perPlatform, win32: perPlatform })
-      .optional()
-      .describe('Each field given here replaces the general one whole.'),
-    url: template.optional(),
-    transport: z.enum(['http', 'sse']).optional(),
-    headers: z.record(z.string(), template).optional(),
-  }),
-  inputs: z.array(input).max(100).optional(),
+const product = z.strictObject({
+  name: z.string().trim().min(1).max(60),
+  description: z.string().optional(),
+  icon: z
+    .string()
+    .regex(/\.(png|svg)$/i, 'must be a .png or .svg file')
+    .optional()
+    .describe('Relative to the manifest.'),
+  accent: z
+    .string()
+    .regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as #3355dd')
+    .optional(),
+  support: z
+    .string()
+    .regex(/^(https:\/\/|mailto:)\S+$/, 'must start with https:// or mailto:')
+    .optional(),
+});
+
+export const NAME_RULE = 'must be up to 64 letters, digits, dots, hyphens and underscores';
+const serverName = z.string().regex(SERVER_NAME, NAME_RULE);
+const serverFields = {
+  ...launch,
+  platforms: z
+    .strictObject({ darwin: perPlatform, linux: perPlatform, win32: perPlatform })
+    .optional()
+    .describe('Each field given here replaces the general one whole.'),
+  url: template.optional(),
+  transport: z.enum(['http', 'sse']).optional(),
+  headers: z.record(z.string(), template).optional(),
+};
+const offered = {
   agents: z.array(z.string()).min(1).optional().describe('The agents to offer. By default, all.'),
   scopes: z
     .array(z.enum(['user', 'project']))
     .min(1)
     .optional()
     .describe('By default, both.'),
+};
+
+export const manifestV1Schema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1, 'must be 1 or 2; a higher version needs a later Patchbay'),
+  product,
+  server: z.strictObject({ name: serverName, ...serverFields }),
+  inputs: z.array(input).max(100).optional(),
+  ...offered,
 });
 
-export type Manifest = z.infer<typeof manifestSchema>;
+const tools = z.array(z.string().min(1)).min(1);
+const server = z.strictObject({
+  name: serverName.optional().describe('By default, its key. With this, one name can have a form for each agent.'),
+  ...serverFields,
+  agents: z.array(z.string()).min(1).optional().describe('The agents that get it. By default, all.'),
+  folder: template.optional().describe('The folder that it starts in.'),
+  startSeconds: z.number().positive().max(86_400).optional().describe('How long an agent waits for it to start.'),
+  blockedTools: tools.optional(),
+  allowedTools: tools.optional().describe('The only tools that may be used.'),
+  enabled: z.boolean().optional().describe('False sets it up switched off.'),
+});
+
+export const manifestV2Schema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(2),
+  id: z
+    .string()
+    .regex(SETUP_ID, 'must be up to 200 letters, digits and . _ - @ /')
+    .describe('Stays the same from one version of this file to the next.'),
+  product: product.optional(),
+  servers: z.record(z.string(), server),
+  inputs: z.array(input).max(1000).optional(),
+  ...offered,
+});
+
+export const manifestSchema = z.union([manifestV1Schema, manifestV2Schema]);
+
+export type ManifestV1 = z.infer<typeof manifestV1Schema>;
+export type ManifestV2 = z.infer<typeof manifestV2Schema>;
+export type Manifest = ManifestV1 | ManifestV2;
+export type ManifestServer = z.infer<typeof server> & { name: string };
 export type ManifestInput = z.infer<typeof input>;
 export type ManifestArgument = z.infer<typeof argument>;
+
+/** Each server, with the field that it stands in. */
+export function serversOf(manifest: Manifest): [field: string, server: ManifestServer][] {
+  if (manifest.version === 1) return [['server', manifest.server]];
+  return Object.entries(manifest.servers).map(([key, own]) => [`servers.${key}`, { ...own, name: own.name ?? key }]);
+}
 
 export function choicesOf({ choices = [] }: ManifestInput): { value: string; label: string }[] {
   return choices.map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice));

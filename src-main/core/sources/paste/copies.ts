@@ -1,5 +1,5 @@
 // A README gives one server once for each agent. Those copies count as one.
-import { type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
+import { mapServers, type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
 
 /** `piece` numbers the snippet, command or link that it came from. */
 export interface Sighting {
@@ -8,7 +8,7 @@ export interface Sighting {
 }
 
 /** The same for copies, however each spells its examples and variables. */
-function identityOf({ server, inputs }: Recipe): string {
+function identityOf({ servers: [server], inputs }: Recipe): string {
   const textOf = (template: Template): string =>
     template
       .map((part) => {
@@ -31,7 +31,7 @@ function identityOf({ server, inputs }: Recipe): string {
 }
 
 /** Lower for the copy that works in more agents: it asks for values, needs no prompt of npx, and has no warnings. */
-function drawbacksOf({ server, warnings }: Recipe): number {
+function drawbacksOf({ servers: [server], warnings }: Recipe): number {
   const parts = templatesOf(server).flat();
   const has = (text: string): boolean => parts.some((part) => part.kind === 'text' && part.text === text);
   const refers = parts.some(({ kind }) => kind === 'reference');
@@ -44,7 +44,7 @@ export function withoutCopies(sightings: readonly Sighting[]): Recipe[] {
   for (const sighting of sightings) {
     const identity = identityOf(sighting.recipe);
     const isSibling = groups.get(identity)?.at(-1)?.piece === sighting.piece;
-    const key = isSibling ? `${identity} ${sighting.recipe.server.name}` : identity;
+    const key = isSibling ? `${identity} ${sighting.recipe.servers[0].name}` : identity;
     const group = groups.get(key) ?? [];
     group.push(sighting);
     groups.set(key, group);
@@ -52,7 +52,8 @@ export function withoutCopies(sightings: readonly Sighting[]): Recipe[] {
   return [...groups.values()].map((group) => {
     const copies = group.map(({ recipe }) => recipe);
     const best = copies.reduce((chosen, copy) => (drawbacksOf(copy) < drawbacksOf(chosen) ? copy : chosen));
-    const startSeconds = best.startSeconds ?? copies.find((copy) => copy.startSeconds)?.startSeconds;
-    return { ...best, startSeconds, sketch: best.sketch && { ...best.sketch, startSeconds } };
+    const startSeconds = [best, ...copies].map(({ servers }) => servers[0].startSeconds).find(Boolean);
+    if (!best.sketch) return best;
+    return { ...mapServers(best, (server) => ({ ...server, startSeconds })), sketch: { ...best.sketch, startSeconds } };
   });
 }

@@ -1,6 +1,6 @@
 // A path that may be an example is none when it is there on this computer.
 import { pathsOf, quietly, type ReadHost } from '../../host/host.ts';
-import { type Input, mapTemplates, type Recipe } from '../recipe.ts';
+import { type Input, mapServers, mapTemplates, type Recipe } from '../recipe.ts';
 
 /** A file need not be there yet, as a log or a database is not. */
 async function isThere(host: ReadHost, { type, found }: Input): Promise<boolean> {
@@ -16,11 +16,13 @@ export async function withExistingPathsKept(host: ReadHost, recipe: Recipe): Pro
   const real = new Map(
     recipe.inputs.flatMap(({ id, found }, index) => (verdicts[index] && found ? [[id, found.text]] : [])),
   );
-  const server = mapTemplates(recipe.server, (template) =>
-    template.map((part) => {
-      const text = part.kind === 'answer' ? real.get(part.input) : undefined;
-      return text === undefined ? part : { kind: 'text', text };
-    }),
+  const kept = mapServers(recipe, (server) =>
+    mapTemplates(server, (template) =>
+      template.map((part) => {
+        const text = part.kind === 'answer' ? real.get(part.input) : undefined;
+        return text === undefined ? part : { kind: 'text', text };
+      }),
+    ),
   );
-  return { ...recipe, server, inputs: recipe.inputs.filter(({ id }) => !real.has(id)) };
+  return { ...kept, inputs: recipe.inputs.filter(({ id }) => !real.has(id)) };
 }

@@ -56,9 +56,16 @@ function readData(reader: Reader, data: Data | undefined, name: string): Outcome
   return recipesOf(reader, findServers(data, name));
 }
 
+/** VS Code's own file has `servers` and `inputs` too, but no version. */
+function isManifest(data: Data | undefined): boolean {
+  if (!isMap(data)) return false;
+  const isLaterVersion = typeof data.version === 'number' && 'servers' in data && (data.version > 1 || 'id' in data);
+  return isLaterVersion || ('product' in data && 'server' in data);
+}
+
 export async function readDocument(reader: Reader, document: Document, name = ''): Promise<Reading> {
   const { data } = document.parsed;
-  if (isMap(data) && 'product' in data && 'server' in data) {
+  if (isManifest(data)) {
     const { readManifest } = await import('../manifest/recipe.ts');
     return { rank: 'settings', outcomes: [readManifest(reader.host, data, { folder: reader.folder })] };
   }

@@ -147,16 +147,15 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
       ? [mended(`The server is named ${assembled.name}.`, 'Its own name has spaces or signs that some agents refuse.')]
       : []),
   ];
+  const launch =
+    assembled.transport === 'stdio'
+      ? { ...assembled, env: { ...assembled.env, ...Object.fromEntries(forwarded) } }
+      : assembled;
   return succeed({
     origin: 'paste',
-    server:
-      assembled.transport === 'stdio'
-        ? { ...assembled, env: { ...assembled.env, ...Object.fromEntries(forwarded) } }
-        : assembled,
+    servers: [{ ...launch, startSeconds: sketch.startSeconds, ownVariables: [...ownVariables] }],
     inputs,
     warnings,
-    startSeconds: sketch.startSeconds,
-    ownVariables: [...ownVariables],
     sketch: { ...sketch, server: { ...server, name: assembled.name } },
   });
 }

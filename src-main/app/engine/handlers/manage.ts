@@ -1,0 +1,53 @@
+// Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
+import { writeFile } from 'node:fs/promises';
+import { exportSetup } from '../../../core/operations/export.ts';
+import type { Server } from '../../../core/operations/given-server.ts';
+import { clearHistory } from '../../../core/operations/history.ts';
+import { systemFailure } from '../../../core/operations/machine.ts';
+import { readOneServer } from '../../../core/operations/one-server.ts';
+import { fail, orThrow } from '../../../core/operations/outcome.ts';
+import { type Context, forDisplay, type Handlers, refuse, requireOwnServer } from '../context.ts';
+import { createHeld } from '../held.ts';
+import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
+
+type Own = 'server' | 'chooseEdit' | 'exportSetup' | 'clearHistory';
+
+export function manageHandlers(context: Context): Handlers<Own> {
+  const { desktop, machine } = context;
+  const { definitions } = context.options;
+  const shown = createHeld<Server | undefined>(10);
+  const kept = createHeld<string>(50_000);
+  return {
+    async server({ name, withProject }) {
+      await requireOwnServer(context);
+      const project = withProject ? context.project : undefined;
+      const { detail, main } = await readOneServer(await machine.current(), name, { definitions, project });
+      const draft = main && draftOfServer(main.server, main.masked, kept);
+      return { ...forDisplay(context, detail), id: shown.add(main?.server), draft };
+    },
+
+    async chooseEdit({ serverId, edit }) {
+      const server = shown.get(serverId) ?? refuse('This server cannot be edited.');
+      if (edit.kind === 'draft') return context.edits.add(patchOfDraft(server, edit.draft, kept));
+      // A pasted key often brings a space or a line break along.
+      const text = edit.value.trim();
+      if (text === '') orThrow(fail('invalid-server', 'There is no new value.', 'Type or paste it.'));
+      const named = { [edit.name]: parseValue(text) };
+      return context.edits.add(server.transport === 'stdio' ? { env: named } : { headers: named });
+    },
+
+    async exportSetup() {
+      await requireOwnServer(context);
+      const { text, ...about } = orThrow(await exportSetup(await machine.current(), { definitions }));
+      const path = await desktop.pickSavePath({
+        defaultPath: 'setup.json',
+        filters: [{ name: 'Set-up file', extensions: ['json'] }],
+      });
+      if (path === undefined) return undefined;
+      await writeFile(path, text).catch((error) => orThrow(systemFailure(error, 'The file could not be saved', path)));
+      return forDisplay(context, { ...about, path });
+    },
+
+    clearHistory: async () => void orThrow(await clearHistory(await machine.current(), { definitions })),
+  };
+}

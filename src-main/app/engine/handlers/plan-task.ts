@@ -1,0 +1,90 @@
+// From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
+import type { Scope, Task } from '../../../../src-preload/contract.ts';
+import type { ChangePlan, Consents } from '../../../core/operations/apply.ts';
+import { selectAgents } from '../../../core/operations/catalog.ts';
+import { planFix } from '../../../core/operations/checkup.ts';
+import { planUndoing } from '../../../core/operations/history.ts';
+import type { Host } from '../../../core/operations/machine.ts';
+import { orThrow } from '../../../core/operations/outcome.ts';
+import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
+import { type Task as CoreTask, planTasks } from '../../../core/operations/tasks.ts';
+import { type Context, projectFor, refuse, requireOwnServer } from '../context.ts';
+
+type TaskOf<K extends Task['kind']> = Extract<Task, { kind: K }>;
+
+function additionOf(context: Context, task: TaskOf<'add'>): CoreTask[] {
+  const { definitions } = context.options;
+  const { servers, recipe } = context.servers.get(task.serverId);
+  const { agents, scope, resolveCommand } = task;
+  const offered = selectAgents({ definitions, agents: recipe.agents }).map(({ id }) => id);
+  if (!agents.every((id) => offered.includes(id)) || recipe.scopes?.includes(scope) === false)
+    refuse('This setup does not offer that.');
+  const wanted = forChosenAgents(servers, agents, { definitions }).map((server) => ({
+    ...server,
+    startSeconds: task.startSeconds ?? server.startSeconds,
+  }));
+  return [{ kind: 'add', servers: wanted, agents, scope, resolveCommand, recipe: recipe.id }];
+}
+
+async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<CoreTask[]> {
+  const offer = await context.offer();
+  const isOffer = offer !== undefined && namesIn(offer).join(', ') === name;
+  if (offer && !isOffer && context.options.tools === false) refuse('This setup is for one particular server.');
+  const tasks: CoreTask[] = isOffer
+    ? removalTasks(offer, agents, restore)
+    : [{ kind: 'remove', name, agents, restore }];
+  return scopes.flatMap((scope) => tasks.map((task) => ({ ...task, scope })));
+}
+
+function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrange'>): CoreTask[] {
+  const switching = switches.map(
+    ({ agent, ...rest }): CoreTask => ({ kind: 'switch', name, agents: [agent], ...rest }),
+  );
+  return copyTo.length > 0 ? [...switching, { kind: 'copy', name, agents: copyTo, scope, source }] : switching;
+}
+
+async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' | 'undo' }>): Promise<CoreTask[]> {
+  if (task.kind === 'add') return additionOf(context, task);
+  if (task.kind === 'remove') return removalOf(context, task);
+  if (context.options.tools === false) refuse('This setup does not offer that.');
+  if (task.kind === 'arrange') return arrangementOf(task);
+  // Under a manifest, no window changes what a server runs.
+  await requireOwnServer(context);
+  const { name } = task;
+  if (task.kind === 'align')
+    return task.targets.map(({ agent, scope }) => ({
+      kind: 'align',
+      name,
+      source: task.source,
+      agents: [agent],
+      scope,
+    }));
+  return task.scopes.map((scope) => ({
+    kind: 'edit',
+    name,
+    patch: context.edits.get(task.editId),
+    scope,
+    resolveCommand: true,
+  }));
+}
+
+/** `ownChanges` are the history ids of what this window has written. */
+export async function planTask(
+  context: Context,
+  host: Host,
+  task: Task,
+  consents: Consents,
+  ownChanges: ReadonlySet<string>,
+): Promise<ChangePlan> {
+  const { definitions, tools = true } = context.options;
+  if (task.kind === 'fix')
+    return orThrow(await planFix(host, context.checkups.get(task.checkupId), task.finding, consents));
+  if (task.kind === 'undo') {
+    if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');
+    return orThrow(await planUndoing(host, { ...consents, definitions, id: task.historyId }));
+  }
+  const tasks = await coreTasksOf(context, task);
+  const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);
+  const scope: Scope = scopes.includes('project') ? 'project' : 'user';
+  return planTasks(host, tasks, { ...consents, definitions, project: projectFor(context, scope) });
+}

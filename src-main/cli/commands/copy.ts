@@ -1,0 +1,29 @@
+import { UsageError } from '../../core/operations/outcome.ts';
+import { planTasks, type Task } from '../../core/operations/tasks.ts';
+import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { wrongUse } from '../server-arguments.ts';
+import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
+import type { Context } from '../terminal.ts';
+
+export interface CopyFlags extends WriteFlags, TargetFlags {
+  source?: string;
+  replace?: boolean;
+  align?: boolean;
+}
+
+function taskOf(name: string, flags: CopyFlags): Task {
+  const [agents, source] = [namedAgents(flags), { agent: flags.source }];
+  if (!flags.align)
+    return { kind: 'copy', name, source, agents: agents ?? wrongUse('Say where to copy it.', 'Add --agent ID.') };
+  if (flags.source === undefined) wrongUse('Say which copy the others should be like.', 'Add --source ID.');
+  return { kind: 'align', name, source, agents };
+}
+
+export async function copy(context: Context, name: string, flags: CopyFlags): Promise<number> {
+  const planning = planTasks(context.host, [taskOf(name, flags)], { ...optionsOf(flags), replace: flags.replace });
+  const plan = await planning.catch((error) => {
+    if (!(error instanceof UsageError) || error.problem.code !== 'copies-differ') throw error;
+    throw new UsageError({ ...error.problem, hint: `${error.problem.hint} Give it with --source.` });
+  });
+  return confirmAndApply(context, plan, flags, 2);
+}

@@ -1,0 +1,27 @@
+import { exportSetup } from '../../core/operations/export.ts';
+import { namedAgents, type TargetFlags } from '../targets.ts';
+import { type Context, EXIT, printProblem, problemText } from '../terminal.ts';
+
+/** Standard output holds the file alone, so that it can be saved as it is. */
+export async function exportServers(context: Context, flags: TargetFlags & { id?: string }): Promise<number> {
+  const exported = await exportSetup(context.host, {
+    agents: namedAgents(flags),
+    project: flags.project,
+    id: flags.id,
+  });
+  if (!exported.ok) {
+    printProblem(context, exported.problem);
+    return EXIT.failed;
+  }
+  const { text, variables, leftOut, warnings } = exported.value;
+  process.stdout.write(text);
+  const lines = [
+    ...leftOut.map((problem) => `Left out: ${problemText(context, problem)}`),
+    ...warnings.map((warning) => `Note: ${problemText(context, warning)}`),
+    ...(variables.length > 0
+      ? [`On the other computer, its secrets are asked for, or read from ${variables.join(', ')}.`]
+      : []),
+  ];
+  for (const line of lines) process.stderr.write(`${line}\n`);
+  return leftOut.length > 0 ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,53 @@
+import type { Patch } from '../../core/operations/given-server.ts';
+import { planTasks } from '../../core/operations/tasks.ts';
+import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { envOf, headersOf, type ServerFlags, wrongUse } from '../server-arguments.ts';
+import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
+import { type Context, canAsk } from '../terminal.ts';
+
+export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
+  envStdin?: string;
+  headerStdin?: string;
+  unsetEnv: string[];
+  unsetHeader: string[];
+  resolve: boolean;
+}
+
+/** On a terminal it is asked for, so that it does not show while it is typed. */
+async function secretValue(context: Context, name: string): Promise<string> {
+  const text = canAsk(context)
+    ? await (await import('../prompts.ts')).askSecret(context, `The new value of ${name}`)
+    : await (await import('../read-text.ts')).readStandardText(context);
+  const value = text.replace(/[\r\n]+$/, '');
+  if (value.includes('\ufffd')) wrongUse('Standard input is not text in UTF-8.', 'Send the value as UTF-8.');
+  return value.trim() === '' ? wrongUse(`No value was given for ${name}.`, 'Send it on standard input.') : value;
+}
+
+function unset(names: readonly string[], given: object): Record<string, null> {
+  const both = names.find((name) => Object.hasOwn(given, name));
+  if (both !== undefined) wrongUse(`${both} is both set and unset.`, 'Give only one of the two.');
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+async function patchOf(context: Context, flags: SetFlags): Promise<Patch> {
+  const { envStdin, headerStdin, commandLine, url } = flags;
+  if (envStdin !== undefined && headerStdin !== undefined)
+    wrongUse('Standard input holds one value.', 'Give --env-stdin or --header-stdin.');
+  const read = async (name: string | undefined): Promise<object> =>
+    name === undefined ? {} : { [name]: await secretValue(context, name) };
+  const env = { ...envOf(flags), ...(await read(envStdin)) };
+  const headers = { ...headersOf(flags), ...(await read(headerStdin)) };
+  const [command, ...args] = commandLine;
+  return {
+    ...(command !== undefined && { command, args }),
+    url,
+    env: { ...env, ...unset(flags.unsetEnv, env) },
+    headers: { ...headers, ...unset(flags.unsetHeader, headers) },
+  };
+}
+
+export async function set(context: Context, name: string, flags: SetFlags): Promise<number> {
+  const patch = await patchOf(context, flags);
+  const task = { kind: 'edit', name, patch, agents: namedAgents(flags), resolveCommand: flags.resolve } as const;
+  return confirmAndApply(context, await planTasks(context.host, [task], optionsOf(flags)), flags, 2);
+}

@@ -1,0 +1,39 @@
+// Deletes every record and backup, and with them every key that is no longer in use. Ownership stays.
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import type { Host } from '../host/host.ts';
+import { fail, type Outcome, succeed } from '../problem.ts';
+import { listHistoryFiles, readPending } from '../store/history-store.ts';
+import type { Page } from '../store/page.ts';
+import { stateFolder } from '../store/state-files.ts';
+import { removeHistoryFiles } from './history-writes.ts';
+import { settleLedger, updatePage } from './ledger-writes.ts';
+
+export interface Cleared {
+  /** How many changes can no longer be undone. */
+  changes: number;
+}
+
+/** An entry that was replaced may hold an old key too. */
+function withoutPast(page: Page): Page {
+  return { ...page, holdings: page.holdings.map(({ replaced: _, ...holding }) => holding) };
+}
+
+export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
+  const hint = `Check that you may write to ${stateFolder(host)}, then try again.`;
+  const ledger = await settleLedger(host, options, await listHistoryFiles(host));
+  let isSaved = ledger.unsaved.length === 0;
+  for (const { id } of ledger.pages) isSaved &&= await updatePage(host, id, (saved) => saved && withoutPast(saved));
+  if (!isSaved)
+    return fail('history-not-cleared', 'History was not cleared, because the ledger could not be saved.', hint);
+
+  const files = await listHistoryFiles(host);
+  // Another run is in the middle of these, unless it has only been unable to end its record.
+  const busy = new Set((await readPending(host, files)).flatMap(({ file, record }) => (record ? [] : [file.id])));
+  const finished = files.filter(({ id }) => !busy.has(id));
+  const left = await removeHistoryFiles(host, finished);
+  if (left.length > 0)
+    return fail('history-not-cleared', `${left.length} of history’s files could not be deleted.`, hint, {
+      path: left[0],
+    });
+  return succeed({ changes: new Set(finished.map(({ batch }) => batch)).size });
+}

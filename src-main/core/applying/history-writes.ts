@@ -1,0 +1,65 @@
+// Keeps a record and a backup of each write, and holds history to its limits.
+import { groupBy } from '../group-by.ts';
+import { type Host, quietly } from '../host/host.ts';
+import { createFolders, writeFlushed } from '../host/write-files.ts';
+import { type HistoryFile, listHistoryFiles } from '../store/history-store.ts';
+import { randomToken } from '../store/owner.ts';
+import { type ChangeRecord, MAX_RECORDS, storedRecord } from '../store/record.ts';
+import { statePath, storedBytes } from '../store/state-files.ts';
+
+export const MAX_BACKUP_BYTES = 256 << 20;
+const TIME_DIGITS = 8;
+
+/** Sorts after every change in `files`, which are newest first, even when the clock has been set back. */
+export function newBatchId(files: readonly HistoryFile[]): string {
+  const latest = files.find(({ batch }) => /^[a-z\d]{11}$/.test(batch))?.batch.slice(0, TIME_DIGITS);
+  const time = Math.max(Date.now(), latest ? Number.parseInt(latest, 36) + 1 : 0);
+  return time.toString(36).padStart(TIME_DIGITS, '0') + randomToken(3);
+}
+
+export function pendingPath(host: Host, id: string, owner: string): string {
+  return statePath(host, 'changes', `${id}.${owner}.pending`);
+}
+
+/** Stores a record as pending, and its backup. */
+export async function beginRecord(host: Host, record: ChangeRecord, owner: string, backup?: Uint8Array): Promise<void> {
+  await createFolders(host, statePath(host, 'changes'));
+  await writeFlushed(host, pendingPath(host, record.id, owner), storedBytes(storedRecord(record)));
+  if (backup) await writeFlushed(host, statePath(host, 'changes', `${record.id}.backup`), backup);
+}
+
+export async function endRecord(host: Host, pending: string, wasWritten: boolean): Promise<void> {
+  const stem = pending.replace(/\.[^.]+\.pending$/, '');
+  if (wasWritten) return quietly(host.writer.rename(pending, `${stem}.json`));
+  await quietly(host.writer.remove(`${stem}.backup`));
+  await quietly(host.writer.remove(pending));
+}
+
+/** A change's first files go first, so that what a kill leaves of it can tell that it is not whole. */
+export async function removeHistoryFiles(host: Host, newestFirst: readonly HistoryFile[]): Promise<string[]> {
+  const left: string[] = [];
+  for (const { path } of newestFirst.toReversed()) {
+    const isGone = await quietly(host.writer.remove(path).then(() => true));
+    if (!isGone) left.push(path);
+  }
+  return left;
+}
+
+/** Drops the oldest changes past the count, each as a whole, and the oldest backups past the size. */
+export async function pruneHistory(host: Host, keep: string): Promise<void> {
+  const files = (await listHistoryFiles(host)).filter(({ kind }) => kind !== 'pending');
+  const surplus: HistoryFile[] = [];
+  let records = 0;
+  for (const [batch, own] of groupBy(files, (file) => file.batch)) {
+    records += own.filter(({ kind }) => kind === 'record').length;
+    if (records > MAX_RECORDS && batch !== keep) surplus.push(...own);
+  }
+  const backups = files.filter((file) => file.kind === 'backup' && !surplus.includes(file));
+  const sizes = await Promise.all(backups.map(({ path }) => quietly(host.files.lstat(path))));
+  let bytes = 0;
+  const oversize = backups.filter(({ batch }, index) => {
+    bytes += sizes[index]?.size ?? 0;
+    return bytes > MAX_BACKUP_BYTES && batch !== keep;
+  });
+  await removeHistoryFiles(host, [...oversize, ...surplus]);
+}

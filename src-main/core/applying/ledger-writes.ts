@@ -1,0 +1,56 @@
+// Every write to the ledger goes through here, one page at a time and under that page's lock.
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { exists, type Host, quietly } from '../host/host.ts';
+import { createFolders, writeFlushed } from '../host/write-files.ts';
+import { type HistoryFile, readPending } from '../store/history-store.ts';
+import { type Ledger, pagePath, readLedger, readPage } from '../store/ledger.ts';
+import { type Page, storedPage } from '../store/page.ts';
+import { statePath, storedBytes } from '../store/state-files.ts';
+import { endRecord } from './history-writes.ts';
+import { siblingPath, withLock } from './lock.ts';
+
+async function replacePage(host: Host, page: Page, owner: string): Promise<void> {
+  const path = pagePath(host, page.id);
+  const staged = siblingPath(path, owner, 'tmp');
+  try {
+    await writeFlushed(host, staged, storedBytes(storedPage(page)));
+    await host.writer.rename(staged, path);
+  } catch (error) {
+    await quietly(host.writer.remove(staged));
+    throw error;
+  }
+}
+
+/** `change` gets the page as it is saved. Gives false when it could not be saved. */
+export async function updatePage(
+  host: Host,
+  id: string,
+  change: (saved: Page | undefined) => Page | undefined,
+): Promise<boolean> {
+  const target = pagePath(host, id);
+  async function update(owner: string): Promise<true> {
+    const saved = await readPage(host, id);
+    const page = change(saved);
+    if (!page || page === saved) return true;
+    // A damaged page may be the only place that still has an entry.
+    if (!saved && (await exists(host, target))) await host.writer.rename(target, `${target}.${owner}.damaged`);
+    await replacePage(host, page, owner);
+    return true;
+  }
+  const saving = createFolders(host, statePath(host, 'ledger')).then(() => withLock(host, { target }, update));
+  return (await quietly(saving)) === true;
+}
+
+/** Saves what the ledger has learnt from killed runs and from older copies of Patchbay, and then ends those runs' records. */
+export async function settleLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
+  const ledger = await readLedger(host, options, files);
+  const unsaved: Page[] = [];
+  for (const page of ledger.unsaved) {
+    const isNewer = (saved: Page | undefined): boolean => !saved || saved.revision <= page.revision;
+    if (!(await updatePage(host, page.id, (saved) => (isNewer(saved) ? page : saved)))) unsaved.push(page);
+  }
+  if (unsaved.length > 0) return { ...ledger, unsaved };
+  for (const { file, isAbandoned, record } of await readPending(host, files))
+    if (isAbandoned) await endRecord(host, file.path, record !== undefined);
+  return { ...ledger, unsaved };
+}

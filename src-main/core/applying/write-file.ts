@@ -1,0 +1,178 @@
+// Carries out a file step. The order is what lets a later run finish one that was killed:
+// the pending record and the backup, the file, the ledger's page, and last the record's own name.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sameData } from '../formats/data.ts';
+import { digest } from '../hash.ts';
+import { type Host, isInside, pathsOf } from '../host/host.ts';
+import { staleFailure, systemFailure } from '../host/system-failure.ts';
+import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
+import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
+import { type Failure, fail, orThrow } from '../problem.ts';
+import { listHistoryFiles, readPending } from '../store/history-store.ts';
+import { type Holding, holdingKey } from '../store/holding.ts';
+import { readPage, withPending } from '../store/ledger.ts';
+import { holdingsByKey, type Page, withRecord } from '../store/page.ts';
+import type { ChangeRecord, EntryEdit } from '../store/record.ts';
+import { stateFolder } from '../store/state-files.ts';
+import { beginRecord, endRecord, pendingPath } from './history-writes.ts';
+import { updatePage } from './ledger-writes.ts';
+import { withLock } from './lock.ts';
+import type { FileResult } from './results.ts';
+import { looksChanged, replaceFile } from './safe-write.ts';
+
+export interface WriteJob {
+  batch: string;
+  id: string;
+  /** How many files of the batch have been written. */
+  position: number;
+  /** Plans a file again when it has changed since. */
+  replans: boolean;
+  /** Every folder that is known to have been made for a config file. This adds to it. */
+  madeFolders: Set<string>;
+}
+
+const MAX_REPLANS = 8;
+
+function isSameChange(planned: FileStep, fresh: FileStep): boolean {
+  const effectOf = (step: FileStep): unknown => {
+    const { write } = hiddenOf(step);
+    const edits = write?.edits.map(({ name, before, after, heldAfter }) => [
+      name,
+      before,
+      after,
+      heldAfter?.aside?.value,
+    ]);
+    return [write?.before.target, edits, step.diff?.notes];
+  };
+  return fresh.state === 'ready' && sameData(effectOf(planned), effectOf(fresh));
+}
+
+/** The page as it is now, or undefined when it no longer has what the plan rests on. */
+async function currentPage(host: Host, { page: planned, edits }: Write): Promise<Page | undefined> {
+  const saved = await readPage(host, planned.id);
+  const pending = await readPending(host, await listHistoryFiles(host));
+  const page = withPending(saved && saved.revision >= planned.revision ? saved : planned, pending);
+  const holdings = holdingsByKey(page);
+  const isAsPlanned = ({ container, name, heldBefore }: EntryEdit): boolean =>
+    holdings.get(holdingKey(container.at, name))?.changedBy === heldBefore?.changedBy;
+  return edits.every(isAsPlanned) ? page : undefined;
+}
+
+function withFolders(holding: Holding | undefined, folders: readonly string[]): Holding | undefined {
+  const origin = holding?.origin;
+  return holding && origin?.isNewFile && !origin.folders ? { ...holding, origin: { ...origin, folders } } : holding;
+}
+
+async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write, page: Page): Promise<ChangeRecord> {
+  const { before, after, layout, secretKeys, project, undoes } = write;
+  const [was, becomes] = await Promise.all([
+    digest(before.bytes),
+    digest(typeof after === 'string' ? undefined : after),
+  ]);
+  const folders = [...job.madeFolders].filter((folder) => isInside(host, folder, before.target)).sort();
+  return {
+    id: job.id,
+    batch: job.batch,
+    position: job.position,
+    time: new Date().toISOString(),
+    action: step.action ?? 'update',
+    agents: step.agents,
+    project,
+    path: step.path,
+    target: before.target,
+    before: was,
+    after: after === 'same' ? was : becomes,
+    layout,
+    secretKeys,
+    edits: write.edits.map((edit) => ({ ...edit, heldAfter: withFolders(edit.heldAfter, folders) })),
+    createdFolders: folders,
+    page: { id: page.id, revision: page.revision + 1 },
+    undoes,
+  };
+}
+
+/** Gives false when the file or its page has changed since the step was worked out. */
+async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
+  const write = hiddenOf(step).write as Write;
+  const { before, after } = write;
+  const page = (await looksChanged(host, before)) ? undefined : await currentPage(host, write);
+  if (!page) return false;
+  let backupFailure: Failure | undefined;
+  async function backUp(current: Page): Promise<ChangeRecord> {
+    const record = await recordOf(host, job, step, write, current);
+    await beginRecord(host, record, owner, after === 'same' ? undefined : before.bytes).catch((error) => {
+      backupFailure = systemFailure(
+        error,
+        `Nothing was changed, because no backup could be kept in ${stateFolder(host)}`,
+        step.path,
+      );
+      throw error;
+    });
+    return record;
+  }
+  const pending = pendingPath(host, job.id, owner);
+  const prepared = backUp(page);
+  let wasWritten = false;
+  try {
+    if (after === 'same') wasWritten = Boolean(await prepared);
+    else
+      wasWritten = await replaceFile(host, { before, after: after === 'deleted' ? undefined : after, owner, prepared });
+  } catch (error) {
+    if (backupFailure) return backupFailure;
+    throw error;
+  } finally {
+    if (!wasWritten) await endRecord(host, pending, false);
+  }
+  if (!wasWritten) return false;
+  const record = await prepared;
+  // A record that stays pending stands in for its page until that can be saved.
+  const isSaved = await updatePage(host, page.id, (saved) =>
+    withRecord(saved?.revision === page.revision && saved.takenIn.length >= page.takenIn.length ? saved : page, record),
+  );
+  if (isSaved) await endRecord(host, pending, true);
+  return true;
+}
+
+async function writeLocked(
+  host: Host,
+  job: WriteJob,
+  planned: FileStep,
+  owner: string,
+): Promise<'applied' | 'noop' | Failure> {
+  let step = planned;
+  for (let round = 0; round <= MAX_REPLANS; round++) {
+    const outcome = await writeOnce(host, job, step, owner);
+    if (outcome !== false) return outcome === true ? 'applied' : outcome;
+    const fresh = job.replans ? await hiddenOf(planned).replan?.(host) : undefined;
+    if (fresh?.state === 'noop') return 'noop';
+    // A program that writes in place can be caught halfway, so an unreadable file gets another look.
+    if (fresh?.state === 'refused') await sleep(25);
+    else if (fresh && isSameChange(planned, fresh)) step = fresh;
+    else break;
+  }
+  return staleFailure(planned.path);
+}
+
+export async function writeFileStep(host: Host, job: WriteJob, step: FileStep): Promise<FileResult> {
+  const { path, action } = step;
+  const { write } = hiddenOf(step);
+  if (!write)
+    return orThrow(fail('invalid-plan', 'This plan is a copy, and holds nothing to write.', 'Apply the plan itself.'));
+  const { target } = write.before;
+  let created: string[] = [];
+  let outcome: 'applied' | 'noop' | Failure;
+  try {
+    created = await createFolders(host, pathsOf(host).dirname(target));
+    for (const folder of created) job.madeFolders.add(folder);
+    const agentLock = write.layout.lockFolder
+      ? { path: `${path}.lock`, holdsFile: write.layout.lockHoldsFile }
+      : undefined;
+    outcome = await withLock(host, { target, agentLock }, (owner) => writeLocked(host, job, step, owner));
+  } catch (error) {
+    outcome = systemFailure(error, 'The file could not be written, and is as it was', path);
+  }
+  await removeEmptyFolders(host, outcome === 'applied' ? [...write.folders, ...created] : created);
+  return typeof outcome === 'string'
+    ? { path, action, state: outcome }
+    : { path, action, state: 'failed', problem: { ...outcome.problem, path } };
+}

@@ -1,0 +1,47 @@
+// A plan and its results as `--output json` prints them.
+import type { Applied, ChangePlan, Diff } from '../operations/apply.ts';
+import type { ChangesOutput, ChangesV2Output } from './output-schemas.ts';
+import { RELEASED_INTENTS } from './released-intents.ts';
+
+export function changesJson(
+  plan: ChangePlan,
+  applied: Applied,
+  version: 1 | 2,
+  textOf: (diff: Diff) => string,
+): ChangesOutput | ChangesV2Output {
+  const { intent, names, project, unreached, warnings, notes } = plan;
+  const tag =
+    version === 1
+      ? ({ schema: 'patchbay.changes/v1', intent: RELEASED_INTENTS[intent] } as const)
+      : ({ schema: 'patchbay.changes/v2', intent } as const);
+  return {
+    ...tag,
+    name: names.join(', '),
+    names,
+    project,
+    history_id: applied.historyId,
+    files: plan.steps.map(
+      ({ path, agents, why, state, action, servers, diff, problem, heldBack, warnings, snippet }) => {
+        return {
+          path,
+          agents,
+          why,
+          state,
+          action,
+          servers,
+          diff: diff && textOf(diff),
+          problem,
+          held_back: heldBack,
+          warnings,
+          snippet,
+        };
+      },
+    ),
+    results: applied.results.map(({ agent, name, state, action, problem, nextStep }) => {
+      return { agent, name, state, action, problem, next_step: nextStep };
+    }),
+    unreached,
+    warnings,
+    notes,
+  };
+}

@@ -1,0 +1,26 @@
+export type Scope = 'user' | 'project';
+
+/** One list of servers, as one agent reads it. */
+export interface FileRef {
+  agent: string;
+  scope: Scope;
+  path: string;
+  /** The keys that lead to the list. */
+  container: readonly string[];
+}
+
+/** A configured server's identity. It holds for an entry that is not there yet, too. */
+export interface EntryRef extends FileRef {
+  name: string;
+}
+
+export function sameFileRef(left: FileRef, right: FileRef): boolean {
+  const sameContainer =
+    left.container.length === right.container.length &&
+    left.container.every((key, index) => key === right.container[index]);
+  return left.agent === right.agent && left.scope === right.scope && left.path === right.path && sameContainer;
+}
+
+export function sameEntryRef(left: EntryRef, right: EntryRef): boolean {
+  return left.name === right.name && sameFileRef(left, right);
+}

@@ -1,0 +1,122 @@
+// What the agents have now. Every list, check and plan starts from this.
+import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
+import type { AgentDefinition } from '../catalog/definition.ts';
+import { groupBy } from '../group-by.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { fail, orThrow, type Problem } from '../problem.ts';
+import type { Holding } from '../store/holding.ts';
+import { type Ledger, readLedger } from '../store/ledger.ts';
+import { type Configured, configuredIn } from './configured.ts';
+import { type FileRef, sameFileRef } from './entry-ref.ts';
+import { readLocalPart } from './local-part.ts';
+import { locateFiles } from './locate.ts';
+import { createReader, isLive, type Reader, type SeenFile, seeFile } from './seen-file.ts';
+import { seeSwitchList, switchedOffNames } from './switch-list.ts';
+
+export interface InventoryOptions extends CatalogOptions {
+  agents?: readonly string[];
+  /** Also looks at this project's files. */
+  project?: string;
+}
+
+/** What a plan needs besides. */
+export interface InventoryExtent extends InventoryOptions {
+  /** Servers that may get a file of their own. */
+  names?: readonly string[];
+  withSwitchLists?: boolean;
+}
+
+export interface Inventory {
+  /** With the project's folder in full. */
+  extent: InventoryExtent;
+  agents: AgentDefinition[];
+  /** Every list of servers that the agents may have. A file stands once for each way to it. */
+  lists: SeenFile[];
+  switchLists: SeenFile[];
+  /** Each agent's files, once each. */
+  files: SeenFile[];
+  servers: Configured[];
+  ledger: Ledger;
+  /** For each name, the holdings that know where a secret stands. */
+  withSecrets: ReadonlyMap<string, readonly Holding[]>;
+}
+
+/** The folder in full. Throws for one that is not there, which a write would otherwise create. */
+export async function checkProject(
+  host: ReadHost,
+  project: string | undefined,
+  mayBeMissing = false,
+): Promise<string | undefined> {
+  if (project === undefined) return undefined;
+  const path = pathsOf(host).resolve(host.cwd, project);
+  const kind = (await quietly(host.files.stat(path)))?.kind;
+  if (kind === 'folder' || (kind === undefined && mayBeMissing)) return path;
+  const message = kind === undefined ? `There is no folder ${path}.` : `${path} is a file, not a folder.`;
+  return orThrow(fail('invalid-project', message, 'Give the project’s folder.', { path }));
+}
+
+/** A link, or the home as the project, can lead to one file twice. It counts where it is read. */
+function withoutRepeats(files: readonly SeenFile[]): SeenFile[] {
+  const groups = groupBy(files, ({ target, ref }) => [target, ...ref.container].join('\0'));
+  const kept = new Set([...groups.values()].map((same) => same.find(isLive) ?? same[0]));
+  return files.filter((file) => kept.has(file));
+}
+
+type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers'>;
+
+async function inventoryOf(
+  reader: Reader,
+  agent: AgentDefinition,
+  { project, names, withSwitchLists }: InventoryExtent,
+  withSecrets: Inventory['withSecrets'],
+): Promise<AgentInventory> {
+  async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
+    const locations = await locateFiles(reader.host, agent, { project: folder, names });
+    return Promise.all((locations.ok ? locations.value : []).map((location) => seeFile(reader, location, folder)));
+  }
+  const own = await filesOf(undefined);
+  const shared = project === undefined ? [] : await filesOf(project);
+  const local = project !== undefined && own[0] ? await readLocalPart(reader, own[0].location, project) : undefined;
+  const switchList = withSwitchLists ? await seeSwitchList(reader, agent, own, local) : undefined;
+
+  const files = withoutRepeats([...own, ...shared]);
+  const part = local?.document ? [local.file] : [];
+  const hasAny = [...files, ...part].some(({ read }) => read.ok && read.value.entries.length > 0);
+  const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
+  return {
+    lists: [...own, ...shared, ...(local ? [local.file] : [])],
+    switchLists: switchList ? [switchList] : [],
+    // The file itself is listed already, so its part only counts as one when it has a fault of its own.
+    files: [...files, ...part.filter(({ read }) => !read.ok)],
+    servers: [...files, ...part].flatMap((file) => configuredIn(file, switchedOff, withSecrets)),
+  };
+}
+
+/** `extent.project` is one that `checkProject` gave. */
+export async function takeInventory(host: ReadHost, extent: InventoryExtent): Promise<Inventory> {
+  const agents = selectAgents(extent);
+  const ledger = await readLedger(host, extent);
+  const holdings = ledger.pages.flatMap((page) => page.holdings.filter(({ secrets }) => secrets));
+  const withSecrets = groupBy(holdings, ({ name }) => name);
+  const reader = createReader(host, ledger);
+  const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
+  return {
+    extent,
+    agents,
+    lists: each.flatMap(({ lists }) => lists),
+    switchLists: each.flatMap(({ switchLists }) => switchLists),
+    files: each.flatMap(({ files }) => files),
+    servers: each.flatMap(({ servers }) => servers),
+    ledger,
+    withSecrets,
+  };
+}
+
+export function listAt({ lists }: Inventory, ref: FileRef): SeenFile | undefined {
+  return lists.find((list) => sameFileRef(list.ref, ref));
+}
+
+/** What could not be read, so that its servers are missing from the inventory. */
+export function unreadProblems({ files, ledger }: Inventory): Problem[] {
+  return [...files.filter(isLive).flatMap(({ read }) => (read.ok ? [] : [read.problem])), ...ledger.problems];
+}

@@ -1,0 +1,85 @@
+// A configured server as other agents can be given it.
+import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
+import { fail, type Outcome, succeed } from '../problem.ts';
+import { LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
+import { dialectOf } from '../servers/read-entry.ts';
+import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
+import { piecesOf } from '../servers/values.ts';
+import { ownedPaths, withName } from '../servers/write-entry.ts';
+import type { Configured } from './configured.ts';
+
+export interface Portable {
+  server: Server;
+  limits: Limits;
+  /** The entry's other keys, which only its own agent knows. */
+  ownKeys: string[];
+}
+
+/** What is still in the agent's own syntax could not be read as one plain reference. */
+export function hasOwnSyntax({ file, entry }: Configured, server: Server): boolean {
+  const written = JSON.stringify(entry.value);
+  const { variables } = dialectOf(file.location);
+  const fields =
+    server.transport === 'stdio'
+      ? { command: [server.command], args: server.args, env: Object.values(server.env) }
+      : { url: [server.url], headers: Object.values(server.headers) };
+  return Object.entries(fields).some(([field, values]) =>
+    (values as unknown[]).some(
+      (value) =>
+        typeof value === 'string' &&
+        piecesOf(variables, field as 'env', value)?.some(({ kind }) => kind !== 'text') &&
+        written.includes(JSON.stringify(value)),
+    ),
+  );
+}
+
+function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limits): string[] {
+  if (!form) return [];
+  const known: DataPath[] = [
+    ...ownedPaths(form),
+    ...LIMIT_NAMES.flatMap((limit) => {
+      const path = limitPath(location, form, limit);
+      return path && limits[limit] !== undefined ? [path] : [];
+    }),
+    location.facts.container.nameAt ?? [''],
+    location.facts.disabled?.slice(0, 1) as DataPath,
+  ].filter((path) => path !== undefined);
+  const fixed = withName(form.fixed, entry.name);
+  function keysBelow(path: DataPath): string[] {
+    const value = valueAt(entry.value, path);
+    const saysNothing = isEmpty(value) || value === '' || value === false || sameData(value, valueAt(fixed, path));
+    if (saysNothing || known.some((other) => sameData(other, path))) return [];
+    const leadsToKnown = isMap(value) && known.some((other) => startsWithPath(other, path));
+    return leadsToKnown ? Object.keys(value).flatMap((key) => keysBelow([...path, key])) : [path.join('.')];
+  }
+  return keysBelow([]);
+}
+
+/** A bridge such as mcp-remote fills in `${NAME}` in its arguments from its own variables. */
+function withOwnVariables(server: Server): Server {
+  if (server.transport !== 'stdio') return server;
+  const isUsed = (name: string): boolean =>
+    server.args.some((word) => typeof word === 'string' && word.includes(`\${${name}}`));
+  const ownVariables = Object.keys(server.env).filter(isUsed);
+  return ownVariables.length > 0 ? { ...server, pasted: { ownVariables } } : server;
+}
+
+export function portableCopy(copy: Configured): Outcome<Portable> {
+  const { file, entry, server, form } = copy;
+  const { agent } = file.location;
+  if (!server)
+    return fail(
+      'wrong-shape',
+      `${agent.name} does not understand this entry, so it cannot be copied.`,
+      'Fix it first.',
+    );
+  const hint = 'Set the server up again with the value written out.';
+  if (valueAt(entry.value, ['envFile']))
+    return fail('agent-specific-value', 'This entry sets “envFile”, which a copy would lose.', hint);
+  const limits = readLimits(file.location, form, entry.value);
+  const folderPieces = piecesOf(dialectOf(file.location).variables, 'args', limits.folder) ?? [];
+  if (hasOwnSyntax(copy, server) || folderPieces.some(({ kind }) => kind !== 'text'))
+    return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);
+  const checked = checkServer(withOwnVariables(withoutCmdWrapper(server)));
+  return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(copy, limits) }) : checked;
+}

@@ -1,0 +1,24 @@
+// Which agents are here.
+import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
+import { detectAgents } from '../detect/detect.ts';
+import { isInstalled } from '../detect/detection.ts';
+import type { ReadHost } from '../host/host.ts';
+
+export { type DetectOptions, detectAgents, listStatusCommands } from '../detect/detect.ts';
+export type { Detection, Evidence, Login } from '../detect/detection.ts';
+
+/** Those with a command, an application or an extension. Only a name that others share needs its command run. */
+export async function installedAgents(
+  host: ReadHost,
+  options: CatalogOptions & { agents?: readonly string[]; signal?: AbortSignal },
+): Promise<string[]> {
+  const shared = selectAgents(options).filter(({ commands }) => commands?.some((rule) => rule.shared));
+  const [onDisk, asked] = await Promise.all([
+    detectAgents(host, { ...options, versionProbe: false }),
+    detectAgents(host, { ...options, agents: shared.map(({ id }) => id) }),
+  ]);
+  return onDisk
+    .map((agent) => asked.find(({ id }) => id === agent.id) ?? agent)
+    .filter(isInstalled)
+    .map(({ id }) => id);
+}

@@ -1,0 +1,93 @@
+// This computer's servers as a setup.json that has no secret in it.
+import { hostname } from 'node:os';
+import { groupBy } from '../group-by.ts';
+import { hashOf } from '../hash.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
+import { portableCopy } from '../inventory/portable.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import { isShadowed } from '../inventory/server-list.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { withBareCommand } from '../runtimes/unfit.ts';
+import type { Server } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+import { writeManifest } from '../sources/manifest/write.ts';
+import { SETUP_ID } from '../sources/recipe.ts';
+
+export interface ExportOptions extends InventoryOptions {
+  /** What a later import knows it by. By default it is the same for every export of this home. */
+  id?: string;
+}
+
+export interface Exported {
+  /** The setup.json. */
+  text: string;
+  /** The variables that its secrets are read from. */
+  variables: string[];
+  /** Servers and files that it lacks. */
+  leftOut: Problem[];
+  warnings: Problem[];
+}
+
+function about({ ref, file }: Configured, problem: Problem): Problem {
+  return { ...problem, message: `${ref.name} in ${file.location.agent.name}: ${problem.message}`, path: ref.path };
+}
+
+/** An agent may keep one server in several of its files. The one that it uses counts. */
+function copiesInUse(servers: readonly Configured[]): Configured[] {
+  const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
+  return [...groups.values()].flatMap((copies) => copies.find((copy) => !isShadowed(copy, copies)) ?? []);
+}
+
+/** With `project`, that project's servers instead of the user's. */
+export async function exportSetup(host: ReadHost, options: ExportOptions = {}): Promise<Outcome<Exported>> {
+  if (options.id !== undefined && !SETUP_ID.test(options.id))
+    return fail('invalid-id', 'The id cannot be used.', 'Use up to 200 letters, digits and . _ - @ /');
+  const project = await checkProject(host, options.project);
+  const inventory = await takeInventory(host, { ...options, project });
+  const leftOut = unreadProblems(inventory).map((problem) => ({
+    ...problem,
+    message: `${problem.path}: ${problem.message}`,
+  }));
+  const warnings: Problem[] = [];
+  const wanted: WantedServer<Server>[] = [];
+  for (const copy of copiesInUse(inventory.servers.filter(({ file }) => isLive(file) && file.project === project))) {
+    const portable = portableCopy(copy);
+    if (!portable.ok) {
+      leftOut.push(about(copy, portable.problem));
+      continue;
+    }
+    const { server, limits, ownKeys } = portable.value;
+    wanted.push({
+      server: await withBareCommand(host, server),
+      agents: [copy.ref.agent],
+      limits,
+      isOff: copy.disabled,
+    });
+    const message = `These settings are the agent’s own, and are not in the file: ${ownKeys.join(', ')}.`;
+    if (ownKeys.length > 0)
+      warnings.push(about(copy, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));
+  }
+  const [firstFault] = leftOut;
+  if (wanted.length === 0)
+    return firstFault
+      ? { ok: false, problem: firstFault }
+      : fail('no-server', 'No agent has a server to export.', 'Add one first.');
+
+  // Two people's set-ups must not share an id, or importing one would remove the other's servers.
+  const id = options.id ?? `set-up-${hashOf([hostname(), host.home, project, options.agents].join()).slice(0, 8)}`;
+  const { manifest, merged } = writeManifest(host, id, wanted);
+  const differing = merged.map((variable) => ({
+    code: 'keys-differ',
+    message: `${variable} is not the same in every agent here, and is one input in the file.`,
+    hint: 'On the other computer, every agent gets the same value.',
+  }));
+  const variables = (manifest.inputs ?? []).map((input) => input.id);
+  return succeed({
+    text: `${JSON.stringify(manifest, null, 2)}\n`,
+    variables,
+    leftOut,
+    warnings: [...warnings, ...differing],
+  });
+}

@@ -1,0 +1,5 @@
+// A server that a door puts together from flags or a form.
+export type { Patch } from '../servers/patch-entry.ts';
+export { checkName, checkServer, type Server, type ServerInput, type Value } from '../servers/server.ts';
+export { reference } from '../servers/values.ts';
+export type { WantedServer } from '../servers/wanted.ts';

@@ -1,0 +1,111 @@
+// Where a recipe is already set up, and with which answers.
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
+import { isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { unfittedIdentity } from '../servers/compare.ts';
+import type { Answers } from '../sources/answers.ts';
+import { fillRecipe } from '../sources/fill.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import { recoverAnswers } from '../sources/recover.ts';
+import { type Holding, isOurs } from '../store/holding.ts';
+import { readLedger } from '../store/ledger.ts';
+
+export interface Installed {
+  /** Also those where it has been edited by hand since, or whose file cannot be read now. */
+  agents: { id: string; name: string }[];
+  answers: Answers;
+  /** Set when it is only in this project. */
+  project?: string;
+  /** Set when it is there for all projects, and in this one too. */
+  alsoIn?: string;
+  /** The ledger has it somewhere. */
+  isRecorded: boolean;
+}
+
+interface Place {
+  file: SeenFile;
+  holding?: Holding;
+  /** Absent when its key cannot be taken over. */
+  answers?: Answers;
+}
+
+const MOST_PROJECTS = 10;
+
+function isOf(recipe: Recipe, holding: Holding | undefined): boolean {
+  if (holding?.fingerprint === undefined) return false;
+  return holding.recipe === undefined
+    ? recipe.servers.some(({ name }) => name === holding.name)
+    : holding.recipe === recipe.id;
+}
+
+/** Somebody else's server of the same name does not count, and its key is never taken over. */
+function answersIn(host: ReadHost, recipe: Recipe, { ref, server, holding }: Configured): Answers | undefined {
+  if (!server) return undefined;
+  const forms = recipe.servers.filter(({ name }) => name === ref.name);
+  for (const form of forms) {
+    const answers = recoverAnswers(recipe, form, server);
+    const filled = fillRecipe(host, { ...recipe, servers: [form] }, answers);
+    const [expected] = filled.ok ? filled.value : [];
+    if (expected && unfittedIdentity(expected.server) === unfittedIdentity(server)) return answers;
+  }
+  // An earlier version of the recipe may have written another command.
+  const [form] = forms;
+  return form && isOurs(holding, server) ? recoverAnswers(recipe, form, server) : undefined;
+}
+
+function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Place[] {
+  const found = servers.flatMap((copy): Place[] => {
+    const answers = answersIn(host, recipe, copy);
+    return answers || isOf(recipe, copy.holding) ? [{ file: copy.file, holding: copy.holding, answers }] : [];
+  });
+  const unread = files.flatMap((file) =>
+    file.read.ok
+      ? []
+      : [...file.holdings.values()].filter((holding) => isOf(recipe, holding)).map((holding) => ({ file, holding })),
+  );
+  // Agents that were not chosen may read the same file.
+  const wasChosen = ({ file, holding }: Place): boolean =>
+    !holding?.agents.length || holding.agents.includes(file.ref.agent);
+  return [...found, ...unread].filter((place) => isLive(place.file) && wasChosen(place));
+}
+
+function newestFirst<T>(items: readonly T[], holdingOf: (item: T) => Holding | undefined): T[] {
+  const changeOf = (item: T): string => holdingOf(item)?.changedBy ?? '';
+  return items.toSorted((a, b) => Number(changeOf(a) < changeOf(b)) - Number(changeOf(a) > changeOf(b)));
+}
+
+/** Without a `project`, it also looks in the latest one that still has it. */
+export async function findInstalled(
+  host: ReadHost,
+  recipe: Recipe,
+  options: CatalogOptions & { project?: string },
+): Promise<Installed> {
+  const { definitions } = options;
+  const asked = await checkProject(host, options.project);
+  const { pages } = await readLedger(host, options);
+  const held = pages.flatMap(({ holdings }) => holdings.filter((holding) => isOf(recipe, holding)));
+  const projects = [...new Set(newestFirst(held, (holding) => holding).flatMap(({ project }) => project ?? []))];
+  let everywhere: Place[] = [];
+  for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MOST_PROJECTS) : [asked]) {
+    everywhere = placesIn(host, recipe, await takeInventory(host, { definitions, project }));
+    if (everywhere.some(({ file }) => file.project !== undefined)) break;
+  }
+  const own = everywhere.filter(({ file }) => file.project === undefined);
+  const inProject = everywhere.filter(({ file }) => file.project !== undefined);
+  const places = own.length > 0 ? own : inProject;
+  const project = inProject[0]?.file.project;
+  // The copy that was written last has the newest answers, and a project that was asked for has its own.
+  const bySay = [
+    ...(asked === undefined ? [] : newestFirst(inProject, ({ holding }) => holding)),
+    ...newestFirst(places, ({ holding }) => holding),
+  ];
+  return {
+    agents: [...new Set(places.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
+    answers: Object.assign({}, ...bySay.toReversed().map(({ answers }) => answers)),
+    project: own.length > 0 ? undefined : project,
+    alsoIn: own.length > 0 ? project : undefined,
+    isRecorded: held.length > 0,
+  };
+}

@@ -1,0 +1,2 @@
+// For a door that was not started from a terminal.
+export { readLoginEnvironment } from '../host/login-shell.ts';

@@ -1,0 +1,59 @@
+// One server with all its copies: what it starts, where it is on, and how the copies differ.
+import { showInvisible } from '../formats/invisible.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { describeConfigured, type ListedServer, variantsOf } from '../inventory/server-list.ts';
+import { describeValue, maskServer } from '../masking/secrets.ts';
+import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
+import { namedValuesOf, type Server, withoutCmdWrapper } from '../servers/server.ts';
+
+export interface ServerCopy extends ListedServer {
+  agentName: string;
+  /** Its limits, in words. */
+  limits: string[];
+}
+
+/** Masked throughout. */
+export interface ServerDetail {
+  /** Exactly as the files have it, for tasks. */
+  name: string;
+  copies: ServerCopy[];
+  /** Which of them stands for the server: one of the commonest kind. Absent when no agent understands its copy. */
+  main?: number;
+  /** That copy's variables or headers. */
+  named: { name: string; value: string }[];
+}
+
+export interface OneServer {
+  detail: ServerDetail;
+  /** The main copy, secrets included, and the same masked. */
+  main?: { server: Server; masked: Server };
+}
+
+function limitsOf({ file, form, entry }: Configured): string[] {
+  const limits = readLimits(file.location, form, entry.value);
+  return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined).map((limit) =>
+    showInvisible(describeLimit(limits, limit)),
+  );
+}
+
+/** `name` may also be as a list shows it. */
+export async function readOneServer(host: ReadHost, name: string, options: InventoryOptions = {}): Promise<OneServer> {
+  const { servers } = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  const exact = servers.find(({ ref }) => ref.name === name || showInvisible(ref.name) === name)?.ref.name ?? name;
+  const own = servers.filter(({ ref }) => ref.name === exact);
+  const copies = describeConfigured(own).map((listed, index): ServerCopy => {
+    const copy = own[index] as Configured;
+    return { ...listed, agentName: copy.file.location.agent.name, limits: limitsOf(copy) };
+  });
+  const main = variantsOf(own)[0]?.[0];
+  if (!main?.server) return { detail: { name: exact, copies, named: [] } };
+  const server = withoutCmdWrapper(main.server);
+  const masked = maskServer(server);
+  const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
+    name: key,
+    value: showInvisible(describeValue(value)),
+  }));
+  return { detail: { name: exact, copies, main: own.indexOf(main), named }, main: { server, masked } };
+}

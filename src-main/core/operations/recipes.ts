@@ -1,0 +1,53 @@
+// From a recipe, through its questions, to the task that sets it up.
+import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
+import { groupBy } from '../group-by.ts';
+import type { Server } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import type { Task } from './tasks.ts';
+
+export {
+  type Answer,
+  type Answers,
+  answersInEnvironment,
+  answerTo,
+  checkAnswers,
+  type Mistake,
+  variableFor,
+} from '../sources/answers.ts';
+export { contextOf, type Description, describeRecipe, type Shown, shownText, summaryOf } from '../sources/describe.ts';
+export { doubtsLeft, fillRecipe } from '../sources/fill.ts';
+export type { SketchedServer } from '../sources/paste/sketch.ts';
+export { type Found, type Input, type InputType, mapServers, type Recipe, withoutNamed } from '../sources/recipe.ts';
+
+export function namesIn({ servers }: Recipe): string[] {
+  return [...new Set(servers.map(({ name }) => name))];
+}
+
+/** The agents that a recipe is for. Undefined when it is for any. */
+export function agentsOf({ agents, servers }: Recipe): readonly string[] | undefined {
+  return servers.every((server) => server.agents)
+    ? [...new Set(servers.flatMap((server) => server.agents ?? []))]
+    : agents;
+}
+
+/** An agent that the user chooses, and that the recipe never names, is new to it and gets every server. */
+export function forChosenAgents(
+  servers: readonly WantedServer<Server>[],
+  chosen: readonly string[],
+  options?: CatalogOptions,
+): WantedServer<Server>[] {
+  const idsOf = (agents: readonly string[]): string[] => selectAgents({ ...options, agents }).map(({ id }) => id);
+  const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
+  const newcomers = idsOf(chosen).filter((id) => !named.includes(id));
+  const firsts = [...groupBy(servers, ({ server }) => server.name).values()].map(([first]) => first);
+  return servers.map((wanted) =>
+    wanted.agents && firsts.includes(wanted) ? { ...wanted, agents: [...wanted.agents, ...newcomers] } : wanted,
+  );
+}
+
+/** Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. */
+export function removalTasks(recipe: Recipe, agents?: readonly string[], restore?: boolean): Task[] {
+  const byName = namesIn(recipe).map((name): Task => ({ kind: 'remove', name, agents, restore }));
+  return recipe.id === undefined ? byName : [...byName, { kind: 'retire', recipe: recipe.id, agents }];
+}

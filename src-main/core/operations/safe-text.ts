@@ -1,0 +1,3 @@
+// Makes a door's own texts safe to show.
+export { showInvisible } from '../formats/invisible.ts';
+export { MASK, maskText } from '../masking/mask-text.ts';

@@ -1,0 +1,28 @@
+// The servers that are set up, as they may be shown. Nothing here starts one.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { ReadHost } from '../host/host.ts';
+import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
+import { locateFiles } from '../inventory/locate.ts';
+import { describeConfigured, type ListedServer } from '../inventory/server-list.ts';
+import type { Problem } from '../problem.ts';
+
+export type { ListedFile, ListedServer } from '../inventory/server-list.ts';
+
+export interface ServerListing {
+  servers: ListedServer[];
+  /** Files that could not be read, whose servers are not listed. */
+  problems: Problem[];
+}
+
+export async function readServers(host: ReadHost, options: InventoryOptions = {}): Promise<ServerListing> {
+  const inventory = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  return { servers: describeConfigured(inventory.servers), problems: unreadProblems(inventory) };
+}
+
+/** Where a new server of the user's would go. */
+export async function chosenFiles(host: ReadHost, agent: AgentDefinition): Promise<{ path: string; why: string }[]> {
+  const locations = await locateFiles(host, agent, {});
+  return (locations.ok ? locations.value : [])
+    .filter(({ role }) => role === 'chosen')
+    .map(({ path, why }) => ({ path, why }));
+}

@@ -1,0 +1,2 @@
+// Bytes that a person gave, as text.
+export { decodeText, MAX_SOURCE_BYTES } from '../sources/text.ts';

@@ -1,0 +1,197 @@
+// What a person asks for, as plain data, and its plan. Every door that changes a config file comes through here.
+import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Scope } from '../inventory/entry-ref.ts';
+import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
+import { wishesToAdd } from '../planning/adding.ts';
+import { planWishes } from '../planning/plan-wishes.ts';
+import type { ChangePlan, Consents, Intent } from '../planning/step.ts';
+import { joinWishes, type Wishes } from '../planning/wishes.ts';
+import { fail, orThrow } from '../problem.ts';
+import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/patch-entry.ts';
+import { checkServer, type ServerInput } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+
+interface TaskBase {
+  /** Ids or aliases. They are obeyed whether or not the agents are installed. */
+  agents?: readonly string[];
+  /** By default the project's files when there is a project, and otherwise the user's. */
+  scope?: Scope;
+}
+
+export interface AddTask extends TaskBase {
+  kind: 'add';
+  agents: readonly string[];
+  servers: readonly WantedServer[];
+  /** Writes commands so that they also start from the desktop. */
+  resolveCommand?: boolean;
+  /** The id of a setup.json. What earlier tasks with this id added, and this one does not have, is removed. */
+  recipe?: string;
+}
+
+/** Where a server is taken from. By default any agent that has it, so long as their copies agree. */
+export interface Source {
+  agent?: string;
+  scope?: Scope;
+}
+
+/** Without `agents`, a task is for every agent that has the server. */
+export type Task =
+  | AddTask
+  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; resolveCommand?: boolean })
+  | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
+  | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: Source })
+  /** Makes the agents' copies start the same as the source, and changes nothing else in them. */
+  | (TaskBase & { kind: 'align'; name: string; source: Source })
+  /** An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. */
+  | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean })
+  /** Removes all that a setup.json with this id added. */
+  | (TaskBase & { kind: 'retire'; recipe: string });
+
+export interface TaskOptions extends CatalogOptions, Consents {
+  /** A project's folder, for its own settings instead of the user's. */
+  project?: string;
+}
+
+function namesIn(task: Task): string[] {
+  if (task.kind === 'add') return task.servers.map(({ server }) => server.name);
+  return task.kind === 'retire' ? [] : [task.name];
+}
+
+function intentOf(task: Task): Intent {
+  if (task.kind === 'switch') return task.isOn ? 'switch-on' : 'switch-off';
+  return ({ add: 'add', copy: 'add', edit: 'edit', align: 'edit', remove: 'remove', retire: 'remove' } as const)[
+    task.kind
+  ];
+}
+
+function checkPatch(patch: Patch): void {
+  const [isLocal, isRemote] = [isForLocal(patch), isForRemote(patch)];
+  if (isLocal === isRemote) {
+    const message = isLocal
+      ? 'A server has either a command and variables, or an address and headers.'
+      : 'There is nothing to change.';
+    orThrow(fail('invalid-server', message, 'Give the new values of one kind.'));
+  }
+  orThrow(patchAsServer(patch, isLocal ? 'stdio' : 'http'));
+}
+
+async function wishesOfAddition(
+  host: ReadHost,
+  inventory: Inventory,
+  task: AddTask,
+  agents: AgentDefinition[],
+  project?: string,
+): Promise<Wishes> {
+  const { servers, resolveCommand, recipe } = task;
+  const each = servers.map(async ({ server: input, agents: only, ...wanted }): Promise<Wishes> => {
+    const server = orThrow(checkServer(input));
+    const allowed = only && selectAgents({ ...inventory.extent, agents: only });
+    const own = agents.filter((agent) => allowed?.includes(agent) ?? true);
+    const wishes = await wishesToAdd(host, inventory, {
+      ...wanted,
+      server,
+      agents: own,
+      project,
+      resolveCommand,
+      recipe,
+    });
+    if (servers.length === 1) return wishes;
+    const named = wishes.leftOut?.map((item) => ({
+      ...item,
+      problem: { ...item.problem, message: `${server.name}: ${item.problem.message}` },
+    }));
+    return { ...wishes, leftOut: named };
+  });
+  const retired =
+    recipe === undefined
+      ? []
+      : [(await import('../planning/managing.ts')).wishesToRetire(inventory, recipe, namesIn(task), project)];
+  return joinWishes([...(await Promise.all(each)), ...retired]);
+}
+
+async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promise<Wishes> {
+  const { extent } = inventory;
+  if (task.scope === 'project' && extent.project === undefined)
+    orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
+  const project = task.scope === 'user' ? undefined : extent.project;
+  const agents = selectAgents({ ...extent, agents: task.agents });
+  if (task.kind === 'add') return wishesOfAddition(host, inventory, task, agents, project);
+
+  // An addition is the commonest task, and does not pay for loading the others.
+  const { wishesToEdit, wishesToRemove, wishesToRetire, wishesToSwitch } = await import('../planning/managing.ts');
+  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, [], project);
+  const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
+  switch (task.kind) {
+    case 'edit':
+      checkPatch(task.patch);
+      return wishesToEdit(host, inventory, selection, task.patch, task.resolveCommand === true);
+    case 'switch':
+      return wishesToSwitch(inventory, selection, task.isOn);
+    case 'remove':
+      return wishesToRemove(inventory, selection, {
+        server: task.server && orThrow(checkServer(task.server)),
+        restores: task.restore,
+      });
+    case 'copy':
+    case 'align': {
+      const { wishesToAlign, wishesToCopy } = await import('../planning/copying.ts');
+      const { agent: id, scope } = task.source ?? {};
+      const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), scope };
+      return orThrow(await (task.kind === 'copy' ? wishesToCopy : wishesToAlign)(host, inventory, selection, source));
+    }
+  }
+}
+
+/** Undefined when a task has to look at every agent. */
+function agentsToRead(tasks: readonly Task[]): string[] | undefined {
+  const each = tasks.map((task) => {
+    if (task.kind !== 'copy' && task.kind !== 'align') return task.agents;
+    return task.agents && task.source?.agent !== undefined ? [...task.agents, task.source.agent] : undefined;
+  });
+  return each.every((agents) => agents !== undefined) ? each.flat() : undefined;
+}
+
+/** `project` is a folder that has been checked. */
+export async function planCheckedTasks(
+  host: ReadHost,
+  tasks: readonly Task[],
+  options: TaskOptions,
+): Promise<ChangePlan> {
+  const { definitions, project, replace, followLinks } = options;
+  const asked = tasks.flatMap(namesIn);
+  const withSwitchLists = tasks.some(
+    (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff),
+  );
+  const inventory = await takeInventory(host, {
+    definitions,
+    project,
+    agents: agentsToRead(tasks),
+    names: asked,
+    withSwitchLists,
+  });
+  const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task)));
+  const touched = wishes
+    .flatMap(({ changes }) => changes)
+    .flatMap((change) => (change.kind === 'repair' ? [] : [change.entry.name]));
+  const [intent = 'edit', another] = new Set(tasks.map(intentOf));
+  return planWishes(inventory, wishes, {
+    intent: another ? 'edit' : intent,
+    names: [...asked, ...touched],
+    replace,
+    followLinks,
+  });
+}
+
+/**
+ * Plans several tasks as one change: one step for each file, and one undo. Each task sees the servers as they are now.
+ * Throws a `UsageError` for what cannot be meant, such as an unknown agent. Every other failure is in the plan.
+ */
+export async function planTasks(
+  host: ReadHost,
+  tasks: readonly Task[],
+  options: TaskOptions = {},
+): Promise<ChangePlan> {
+  return planCheckedTasks(host, tasks, { ...options, project: await checkProject(host, options.project) });
+}

@@ -1,0 +1,70 @@
+// The entries that a change has just written, so that they can be shown and tested.
+import type { Applied } from '../applying/results.ts';
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { type ServerTest, type TestOptions, testConfigured } from '../checkup/test-servers.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { takeInventory } from '../inventory/inventory.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import { describeServer } from '../masking/secrets.ts';
+import type { ChangePlan } from '../planning/step.ts';
+import { sameServer } from '../servers/compare.ts';
+
+/** It holds secrets. Only `launches` may be shown. */
+export interface Written {
+  copies: Configured[];
+  /** What a test would start, masked. */
+  launches: string[];
+  extent: CatalogOptions & { agents: string[]; project?: string };
+  secrets?: readonly string[];
+}
+
+/** `secrets` are texts to mask that the ledger may not know of. */
+export async function findWritten(
+  host: ReadHost,
+  plan: ChangePlan,
+  { results }: Applied,
+  { definitions, secrets }: CatalogOptions & { secrets?: readonly string[] },
+): Promise<Written> {
+  const extent = { definitions, agents: plan.agents.map(({ id }) => id), project: plan.project };
+  const paths = results
+    .flatMap(({ files }) => files.filter(({ state }) => state === 'applied' || state === 'noop'))
+    .map(({ path }) => path);
+  const isTestable = plan.intent === 'add' || plan.intent === 'edit' || plan.intent === 'repair';
+  const { servers } = isTestable ? await takeInventory(host, extent) : { servers: [] };
+  // A server that was held back is somebody else's, and is not started.
+  const isWritten = ({ ref }: Configured): boolean =>
+    paths.includes(ref.path) &&
+    plan.steps.some(({ path, servers }) => path === ref.path && servers.some(({ name }) => name === ref.name));
+  const found = servers.filter((copy) => isWritten(copy) && isLive(copy.file) && !copy.isAside);
+  // A project's plan that reaches the user's own file is about its private part.
+  const privatePaths = found.filter(({ file }) => file.location.isLocal).map(({ ref }) => ref.path);
+  const copies = found.filter(({ ref, file }) => file.location.isLocal || !privatePaths.includes(ref.path));
+  const launches = copies.flatMap(({ server }) =>
+    server ? [describeServer({ ...server, secrets: secrets ?? server.secrets })] : [],
+  );
+  return { copies, launches: [...new Set(launches)], extent, secrets };
+}
+
+function vanishedTest({ ref, file }: Configured): ServerTest {
+  const problem = {
+    code: 'entry-vanished',
+    message: `${file.location.agent.name}’s file no longer has what was written.`,
+    hint: 'Quit the agent, then set the server up again.',
+  };
+  return { name: ref.name, agent: ref.agent, path: ref.path, launch: '', state: 'failed', problem, warnings: [] };
+}
+
+/** A running agent can overwrite its file, so "working" must not rest on what was there a while ago. */
+export async function testWritten(
+  host: ReadHost,
+  { copies, extent, secrets }: Written,
+  options: TestOptions,
+): Promise<ServerTest[]> {
+  const { servers } = await takeInventory(host, extent);
+  const isStillThere = (old: Configured): boolean =>
+    servers.some(({ ref, server }) => sameEntryRef(ref, old.ref) && sameServer(server, old.server));
+  const vanished = copies.filter((copy) => !isStillThere(copy)).map(vanishedTest);
+  return [...vanished, ...(await testConfigured(host, copies.filter(isStillThere), { ...options, secrets }))];
+}

@@ -1,0 +1,141 @@
+// Takes a server from one agent to others, or makes their copies the same as it. The source is left alone.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import { pathsOf, type ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import type { Scope } from '../inventory/entry-ref.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { type Portable, portableCopy } from '../inventory/portable.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import { isShadowed, variantsOf } from '../inventory/server-list.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { withBareCommand } from '../runtimes/unfit.ts';
+import { differencesBetween } from '../servers/compare.ts';
+import type { Limits } from '../servers/limits.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { namedValuesOf, type Server } from '../servers/server.ts';
+import { wishesToAdd } from './adding.ts';
+import { noSuchServer, type Selection, wishesToPatch } from './managing.ts';
+import { joinWishes, type Wishes } from './wishes.ts';
+
+export interface SourceChoice {
+  /** By default any that has it, so long as their copies agree. */
+  agent?: AgentDefinition;
+  scope?: Scope;
+}
+
+interface Source extends Portable {
+  copy: Configured;
+}
+
+function isTarget({ ref, file }: Configured, { agents, project }: Selection): boolean {
+  return file.project === project && agents.some(({ id }) => id === ref.agent);
+}
+
+/** Copies that agree on what they start may still be limited differently. No limit of any of them is lost. */
+function joinLimits(all: readonly Limits[]): Limits {
+  const blockedTools = [...new Set(all.flatMap((limits) => limits.blockedTools ?? []))];
+  return { ...Object.assign({}, ...all.toReversed()), ...(blockedTools.length > 0 && { blockedTools }) };
+}
+
+function findSource({ servers }: Inventory, selection: Selection, choice: SourceChoice): Outcome<Source> {
+  const { name } = selection;
+  const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
+  const allowed = named.filter(
+    ({ ref }) => ref.agent === (choice.agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
+  );
+  const others = allowed.filter((copy) => !isTarget(copy, selection));
+  const pool = others.length > 0 ? others : allowed;
+  const candidates = pool
+    .filter((copy) => !isShadowed(copy, pool))
+    .sort((a, b) => Number(a.disabled) - Number(b.disabled));
+  const [first] = candidates;
+  if (!first) return { ok: false, problem: noSuchServer(name, choice.agent && `${choice.agent.name} has no`) };
+  const [agreeing = [first], second] = variantsOf(candidates);
+  if (second) {
+    const ids = [...new Set(candidates.map(({ ref }) => ref.agent))].join(', ');
+    return fail('copies-differ', `The copies of ${name} are not all the same.`, `Choose the source among ${ids}.`);
+  }
+  const sources = agreeing.map((copy) => ({ copy, portable: portableCopy(copy) }));
+  const usable = sources.flatMap(({ copy, portable }) => (portable.ok ? [{ ...portable.value, copy }] : []));
+  const [best] = usable;
+  if (best) return succeed({ ...best, limits: joinLimits(usable.map(({ limits }) => limits)) });
+  return sources[0]?.portable as Outcome<never>;
+}
+
+function sourceWarnings({ copy, ownKeys }: Source): Problem[] {
+  const { name } = copy.ref;
+  const agent = copy.file.location.agent.name;
+  const warnings: Problem[] = [];
+  if (ownKeys.length > 0) {
+    const message = `These settings of ${name} are ${agent}’s own, and are not copied: ${ownKeys.join(', ')}.`;
+    warnings.push({ code: 'settings-not-copied', message, hint: 'Look for their like in each agent.' });
+  }
+  if (copy.disabled) {
+    const message = `${name} is switched off in ${agent}, but a new copy is on.`;
+    warnings.push({ code: 'copy-is-on', message, hint: 'Switch it off there too if you do not want that.' });
+  }
+  return warnings;
+}
+
+export async function wishesToCopy(
+  host: ReadHost,
+  inventory: Inventory,
+  selection: Selection,
+  choice: SourceChoice,
+): Promise<Outcome<Wishes>> {
+  const found = findSource(inventory, selection, choice);
+  if (!found.ok) return found;
+  const { copy, limits } = found.value;
+  const { project } = selection;
+  // A relative path in the source was relative to where the source starts.
+  const cwd = pathsOf(host).resolve(copy.file.project ?? host.home, limits.folder ?? '.');
+  const leavesProject = copy.file.project !== undefined && project === undefined && limits.folder !== undefined;
+  const isSource = ({ id }: AgentDefinition): boolean => id === copy.ref.agent && project === copy.file.project;
+  const wishes = await wishesToAdd({ ...host, cwd }, inventory, {
+    server: project === undefined ? found.value.server : await withBareCommand(host, found.value.server),
+    agents: selection.agents.filter((agent) => !isSource(agent)),
+    project,
+    limits: leavesProject ? { ...limits, folder: cwd } : limits,
+    resolveCommand: true,
+  });
+  const notes = selection.agents.filter(isSource).map(({ name }) => `${name} is the source, and is left alone.`);
+  return succeed(joinWishes([wishes, { changes: [], warnings: sourceWarnings(found.value), notes }]));
+}
+
+/** Only the fields that differ in more than their fitting. Undefined when they are not the same kind of server. */
+function patchTowards(own: Server, wanted: Server): Patch | undefined {
+  const differences = differencesBetween(own, wanted).filter(({ isFitting }) => !isFitting);
+  if (differences.some(({ field }) => field === 'transport')) return undefined;
+  const differs = (field: string): boolean => differences.some((difference) => difference.field === field);
+  const named = Object.fromEntries(
+    differences.flatMap(({ name }) => (name === undefined ? [] : [[name, namedValuesOf(wanted)[name] ?? null]])),
+  );
+  const { secrets } = wanted;
+  if (wanted.transport !== 'stdio') return { headers: named, url: differs('url') ? wanted.url : undefined, secrets };
+  return {
+    env: named,
+    command: differs('command') ? wanted.command : undefined,
+    args: differs('args') ? wanted.args : undefined,
+    secrets,
+  };
+}
+
+export async function wishesToAlign(
+  host: ReadHost,
+  inventory: Inventory,
+  selection: Selection,
+  choice: SourceChoice,
+): Promise<Outcome<Wishes>> {
+  const found = findSource(inventory, selection, choice);
+  if (!found.ok) return found;
+  const { server } = found.value;
+  const targets = inventory.servers.filter(
+    (copy) => copy.ref.name === selection.name && isLive(copy.file) && isTarget(copy, selection),
+  );
+  const each = targets.map(async (copy): Promise<Wishes> => {
+    const patch = copy.server && patchTowards(copy.server, server);
+    if (patch) return wishesToPatch(host, copy, patch, true);
+    return { changes: [{ kind: 'put', entry: copy.ref, server, limits: {}, equivalents: [], isEdit: true }] };
+  });
+  return succeed(joinWishes(await Promise.all(each)));
+}

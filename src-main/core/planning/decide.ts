@@ -1,0 +1,197 @@
+// What each kind of change makes of one entry. It works on data alone, and knows nothing of the file's text.
+import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
+import { isOffInEntry } from '../inventory/configured.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
+import { secretsOf } from '../masking/secrets.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { sameProgram, sameServer } from '../servers/compare.ts';
+import { readLimits, withLimits } from '../servers/limits.ts';
+import { type Patch, patchEntry } from '../servers/patch-entry.ts';
+import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
+import type { Server } from '../servers/server.ts';
+import { asReadBack, mergeEntry, writeEntry } from '../servers/write-entry.ts';
+import { fingerprintOf, type Holding, isOurs } from '../store/holding.ts';
+import type { Equivalent, Put, Removal } from './change.ts';
+import { droppedLimits, leftInArguments, replacedOffer, staysOff } from './entry-warnings.ts';
+import type { Decision, EntryState } from './goal.ts';
+
+/** The entry that a change is about. */
+export interface Subject {
+  file: SeenFile;
+  name: string;
+  state: EntryState;
+}
+
+function readAs({ file, name }: Subject, value: Data | undefined): ReadEntry | undefined {
+  return readEntry(dialectOf(file.location), name, value);
+}
+
+function fingerprintFor(subject: Subject, value: Data | undefined): string | undefined {
+  const server = readAs(subject, value)?.server;
+  return server && fingerprintOf(server);
+}
+
+function holdingOf({ file, name, state }: Subject): Holding {
+  return state.holding ?? { container: file.ref.container, name, agents: [], project: file.project };
+}
+
+function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
+  return servers.flatMap((server) => (server ? secretsOf(server) : []));
+}
+
+function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: readonly Equivalent[]): Equivalent[] {
+  return found ? equivalents.filter(({ server }) => sameServer(asReadBack(file.location, server), found.server)) : [];
+}
+
+/** The entry with our fields. One that starts another program loses its own keys, which were meant for that one. */
+function rewritten(
+  subject: Subject,
+  found: ReadEntry | undefined,
+  server: Server,
+  keepsKeys: boolean,
+): Outcome<DataMap> {
+  const { file } = subject;
+  const { agent, facts } = file.location;
+  const old = subject.state.value;
+  const fresh = writeEntry(agent, facts, server, keepsKeys ? found?.form : undefined);
+  if (!fresh.ok) return fresh;
+  if (keepsKeys && found && isMap(old)) return succeed(mergeEntry(facts, old, found.form, fresh.value));
+  // A block can only protect, whichever program it was meant for.
+  return succeed(
+    withLimits(file.location, undefined, fresh.value, {
+      blockedTools: readLimits(file.location, found?.form, old).blockedTools,
+    }),
+  );
+}
+
+export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
+  const { server, limits, equivalents, recipe, isEdit } = put;
+  const { file, name, state } = subject;
+  const { agent } = file.location;
+  const found = readAs(subject, state.value);
+  const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
+  const wasOurs = state.value === undefined || known.length > 0 || isOurs(state.holding, found?.server);
+  const keepsKeys = wasOurs || isEdit === true || (found !== undefined && sameProgram(found.server, server));
+  const launch = known.some(({ isUpToDate }) => isUpToDate)
+    ? succeed(state.value as DataMap)
+    : rewritten(subject, found, server, keepsKeys);
+  if (!launch.ok) return launch;
+  const form = readAs(subject, launch.value)?.form;
+  const value = withLimits(file.location, form, launch.value, limits);
+
+  const old = state.value === undefined ? undefined : state.holding;
+  const takesOver = !wasOurs && !isEdit;
+  const holding: Holding = {
+    ...holdingOf({ ...subject, state: { ...state, holding: old } }),
+    agents: [...new Set([...(old?.agents ?? []), agent.id])],
+    fingerprint: wasOurs || takesOver ? fingerprintFor(subject, value) : old?.fingerprint,
+    recipe: recipe ?? old?.recipe,
+    replaced: takesOver ? state.value : old?.replaced,
+  };
+  const conflict: Problem = {
+    code: 'conflict',
+    message: `There is already a different server named ${name}.`,
+    hint: 'Keep it, replace it, or give your server another name.',
+  };
+  const to = { value, isAside: state.isAside, holding };
+  return succeed({
+    to,
+    action: state.value === undefined ? 'add' : 'update',
+    conflict: takesOver ? conflict : undefined,
+    warnings: [
+      ...droppedLimits(subject, found?.form, form, value),
+      ...staysOff(subject, to),
+      ...(sameData(value, state.value) ? [] : (put.warnings ?? [])),
+    ],
+    marked: server.secrets,
+    masked: secretsOfAll([server, found?.server, ...equivalents.map((other) => other.server)]),
+    plainValues: server.pasted?.plainValues,
+  });
+}
+
+export function decidePatch(subject: Subject, patch: Patch, given: readonly Problem[] = []): Outcome<Decision> {
+  const { file, name, state } = subject;
+  if (state.value === undefined) return succeed({ to: state, action: 'update' });
+  const found = readAs(subject, state.value);
+  if (!found) {
+    const message = `${name} is not in a form that ${file.location.agent.name} takes, so it cannot be edited.`;
+    return fail('wrong-shape', message, 'Have “Check this machine” or `patchbay doctor` look at it first.');
+  }
+  const value = patchEntry(file.location, state.value, found, patch);
+  if (!value.ok) return value;
+  const after = readAs(subject, value.value)?.server;
+  const holding = holdingOf(subject);
+  // Editing somebody's entry does not make it ours.
+  const fingerprint = isOurs(holding, found.server) ? fingerprintFor(subject, value.value) : holding.fingerprint;
+  return succeed({
+    to: { ...state, value: value.value, holding: { ...holding, fingerprint } },
+    action: 'update',
+    warnings: [...given, ...(after ? leftInArguments(found.server, after) : [])],
+    marked: patch.secrets,
+    masked: secretsOfAll([found.server, after]),
+  });
+}
+
+export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Decision {
+  const { name, state } = subject;
+  const found = readAs(subject, state.value);
+  const isForeign = matching(subject, found, equivalents).length === 0 && !isOurs(state.holding, found?.server);
+  const conflict: Problem = {
+    code: 'conflict',
+    message: `The server named ${name} was not set up by Patchbay, or has been changed since.`,
+    hint: 'Keep it, or remove it anyway.',
+  };
+  const replaced = state.value === undefined ? undefined : state.holding?.replaced;
+  const earlier = restores ? replaced : undefined;
+  return {
+    to: { value: earlier, isAside: false },
+    action: 'remove',
+    conflict: state.value !== undefined && isForeign ? conflict : undefined,
+    warnings: replaced !== undefined && !restores ? [replacedOffer(name)] : [],
+    marked: equivalents[0]?.server.secrets,
+    masked: secretsOfAll([found?.server, readAs(subject, earlier)?.server, ...equivalents.map(({ server }) => server)]),
+  };
+}
+
+/** Sets a switch's key to off or on. One that we added is taken away again. */
+function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn: boolean): EntryState {
+  const { state } = subject;
+  const holding = holdingOf(subject);
+  const now = valueAt(state.value, [key]);
+  if (sameData(now, off) !== isOn) return state;
+  const value = withEdit(state.value, { path: [key], value: isOn ? (holding.addedSwitch ? undefined : !off) : off });
+  return { ...state, value, holding: { ...holding, addedSwitch: (!isOn && now === undefined) || undefined } };
+}
+
+/** In the entry itself, by the agent's own key. Where it has none, the entry is put aside. */
+export function decideSwitch(subject: Subject, isOn: boolean): Decision {
+  const { file, state } = subject;
+  const key = file.location.facts.disabled;
+  const common = {
+    action: isOn ? 'switch-on' : 'switch-off',
+    masked: secretsOfAll([readAs(subject, state.value)?.server]),
+  } as const;
+  if (state.value === undefined || (!isOn && (state.isAside || isOffInEntry(file.location, state.value))))
+    return { ...common, to: state };
+  if (key && isMap(state.value)) return { ...common, to: { ...withSwitch(subject, key, isOn), isAside: false } };
+  return { ...common, to: { ...state, isAside: !isOn, holding: holdingOf(subject) } };
+}
+
+/** In the agent's list of switched-off servers, whose entries are names, or maps with a switch in them. */
+export function decideListed(subject: Subject, isOn: boolean): Decision {
+  const { file, name, state } = subject;
+  const action = isOn ? 'switch-on' : 'switch-off';
+  const offValue = file.location.agent.mcp?.disabledList?.edit?.value;
+  // A list that the agent made stays when it is emptied.
+  const holding = { origin: { depth: file.ref.container.length }, ...holdingOf(subject) };
+  const [key] = Object.entries(offValue ?? {});
+  if (state.value === undefined)
+    return {
+      action,
+      to: isOn
+        ? state
+        : { value: offValue ?? name, isAside: false, holding: { ...holdingOf(subject), addedSwitch: true } },
+    };
+  if (key && isMap(state.value) && !state.holding?.addedSwitch) return { action, to: withSwitch(subject, key, isOn) };
+  return { action, to: isOn ? { isAside: false, holding } : state };
+}

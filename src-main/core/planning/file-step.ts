@@ -1,0 +1,149 @@
+// From the goals of one file to its one step: one diff and one write.
+import { type Document, documentBytes } from '../formats/document.ts';
+import { type Snapshot, writeBarrier } from '../inventory/config-file.ts';
+import type { SecretKeys } from '../masking/secret-keys.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import type { Layout } from '../servers/entries.ts';
+import { holdsNothing } from '../servers/origin.ts';
+import { serverActions } from '../store/history.ts';
+import type { Page } from '../store/page.ts';
+import type { Action, EntryAction } from '../store/record.ts';
+import { type Diff, diffDocuments } from './diff.ts';
+import { type Goal, isReached } from './goal.ts';
+import { type Reached, reach } from './reach.ts';
+import { type FileStep, refused, type StepBase, stepOf, type Write, withHidden } from './step.ts';
+
+export interface FileJob {
+  base: StepBase;
+  snapshot: Snapshot;
+  document: Document;
+  layout: Layout;
+  secretKeys: SecretKeys;
+  page: Page;
+  project?: string;
+  /** The file holds one server, and goes when it goes. */
+  isOwnFile?: boolean;
+  goals: readonly Goal[];
+  /** `must` when that alone is reason to write. */
+  dropsBom?: 'must' | 'may';
+  replace: boolean;
+  followLink: boolean;
+  /** For an undo: the record, and a last word on the outcome, since it may know the very bytes to go back to. */
+  undo?: { of: string; refine(outcome: FileOutcome, goals: readonly Goal[]): FileOutcome };
+}
+
+export interface FileOutcome extends Reached {
+  /** Set when the file goes, with the folders that were made for it. */
+  deletion?: { folders: readonly string[] };
+}
+
+const FILE_ACTIONS: Record<EntryAction, Action> = {
+  add: 'add',
+  update: 'update',
+  remove: 'remove',
+  'switch-on': 'update',
+  'switch-off': 'update',
+  repair: 'repair',
+  undo: 'undo',
+};
+
+function actionOf({ undo }: FileJob, goals: readonly Goal[]): Action {
+  const [first = undo ? 'undo' : 'repair', second] = new Set(goals.map(({ action }) => FILE_ACTIONS[action]));
+  return second ? 'update' : first;
+}
+
+function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
+  const { snapshot, document, layout, page, isOwnFile = false } = job;
+  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, holdings: page.holdings }, goals);
+  if (!reached.ok) return reached;
+  const { emptied } = reached.value;
+  const made = emptied.find((origin) => origin?.isNewFile);
+  const mayGo = emptied.length > 0 && (made !== undefined || isOwnFile) && !snapshot.isLink;
+  const goes = mayGo && holdsNothing(reached.value.document, layout, isOwnFile);
+  const outcome = { ...reached.value, deletion: goes ? { folders: made?.folders ?? [] } : undefined };
+  return succeed(job.undo?.refine(outcome, goals) ?? outcome);
+}
+
+function diffOf(
+  { layout, secretKeys }: FileJob,
+  goals: readonly Goal[],
+  { shown, deletion }: FileOutcome,
+  bom: boolean,
+): Diff {
+  const blank = shown.after.parse('');
+  const after = deletion && blank.ok ? { ...shown.after, text: '', parsed: blank.value } : shown.after;
+  const diff = diffDocuments(
+    shown.before,
+    { ...after, bom },
+    {
+      known: [...new Set(goals.flatMap(({ marked = [], masked = [] }) => [...marked, ...masked]))],
+      plain: Object.assign({}, ...goals.map(({ plainValues }) => plainValues)),
+      nameDepth: layout.container.at.length,
+      keys: secretKeys,
+    },
+  );
+  const notes = goals.flatMap(({ name, from, to }) => {
+    if (to.isAside && from.value !== undefined && !from.isAside)
+      return [`This agent has no switch, so Patchbay keeps ${name} until it is switched on again.`];
+    const isUnseen = to.isAside || (from.isAside && to.value === undefined);
+    return isUnseen ? [`${name} is switched off, so these lines are in Patchbay’s keeping and not in the file.`] : [];
+  });
+  return { ...diff, notes: [...diff.notes, ...notes] };
+}
+
+/** With a `conflict`, it only shows what would be done. */
+function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?: Problem): FileStep {
+  const { snapshot, document, layout, secretKeys, page, project } = job;
+  const reached = outcomeOf(job, goals);
+  if (!reached.ok) return refused(base, reached);
+  const outcome = reached.value;
+  const { deletion } = outcome;
+  const bom = outcome.document.bom && !job.dropsBom;
+  const keepsFile = !deletion && outcome.document.text === document.text && bom === document.bom;
+  const link = snapshot.isLink ? { linkTarget: snapshot.target } : {};
+  const barrier = keepsFile ? undefined : writeBarrier(snapshot, base.path, job.followLink);
+  if (barrier) return refused({ ...base, ...link }, barrier);
+
+  const details: StepBase = {
+    ...base,
+    ...link,
+    action: actionOf(job, goals),
+    servers: serverActions(goals),
+    wholeFile: deletion ? 'deleted' : snapshot.bytes || keepsFile ? undefined : 'created',
+    diff: diffOf(job, goals, outcome, bom),
+    warnings: [...goals.flatMap(({ warnings = [] }) => warnings), ...outcome.warnings],
+  };
+  if (conflict) return stepOf({ ...details, problem: conflict }, 'conflict');
+  const write: Write = {
+    before: snapshot,
+    after: deletion ? 'deleted' : keepsFile ? 'same' : documentBytes({ ...outcome.document, bom }),
+    layout,
+    secretKeys,
+    project,
+    page,
+    edits: outcome.edits,
+    folders: deletion?.folders ?? [],
+    undoes: job.undo?.of,
+  };
+  return withHidden(stepOf(details, 'ready'), { write });
+}
+
+/** One server's conflict or fault does not keep the others out of the file. */
+export function planFileStep(job: FileJob, isForced = false): FileStep {
+  const { base, goals } = job;
+  const placed = (problem: Problem | undefined): Problem[] => (problem ? [{ ...problem, path: base.path }] : []);
+  const open = goals.filter((goal) => !goal.problem && !isReached(goal));
+  const contested = job.replace ? [] : open.filter(({ conflict }) => conflict);
+  const free = open.filter((goal) => !contested.includes(goal));
+  const heldBack = [
+    ...contested.flatMap(({ conflict }) => placed(conflict)),
+    ...goals.flatMap(({ problem }) => placed(problem)),
+  ];
+  const [first, ...others] = heldBack;
+
+  const mendsBom = job.dropsBom === 'must' && job.document.bom;
+  if (free.length > 0 || (!first && (mendsBom || isForced))) return propose(job, { ...base, heldBack }, free);
+  if (contested.length > 0) return propose(job, { ...base, heldBack: others }, contested, first);
+  if (first) return refused({ ...base, heldBack: others }, { ok: false, problem: first });
+  return stepOf({ ...base, warnings: goals.flatMap(({ warnings = [] }) => warnings) }, 'noop');
+}

@@ -1,0 +1,198 @@
+// Which entries an edit, a switch or a removal falls on: every copy of the name that the agents have.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { scopeOf } from '../inventory/locate.ts';
+import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
+import { isPerProject } from '../inventory/switch-list.ts';
+import { type Problem, succeed } from '../problem.ts';
+import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
+import type { Change } from './change.ts';
+import { leaveOut } from './plan-agent.ts';
+import { serverFor } from './render.ts';
+import { joinWishes, type Wishes } from './wishes.ts';
+
+export interface Selection {
+  name: string;
+  agents: readonly AgentDefinition[];
+  /** The user named these agents, so each gets an answer even when it does not have the server. */
+  areNamed: boolean;
+  /** Set for a project's files. */
+  project?: string;
+}
+
+function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): SeenFile[] {
+  return lists.filter((list) => list.ref.agent === agent.id && list.project === project);
+}
+
+export function noSuchServer(name: string, where = 'No agent has a'): Problem {
+  return {
+    code: 'no-such-server',
+    message: `${where} server named ${name}.`,
+    hint: '`patchbay list` shows the servers, and where each is.',
+  };
+}
+
+/** The ledger knows of copies that were not looked at, and an old key would stay in them. */
+function otherProjects({ ledger, extent }: Inventory, name: string): Problem[] {
+  const holdings = ledger.pages.flatMap((page) => page.holdings);
+  const projects = holdings.flatMap((holding) =>
+    holding.name === name && holding.fingerprint ? (holding.project ?? []) : [],
+  );
+  return [...new Set(projects)]
+    .filter((project) => project !== extent.project)
+    .map((path) => ({
+      code: 'also-in-project',
+      message: `${name} was also set up for the project ${path}, and stays as it is there.`,
+      hint: 'Choose that project to change it there too.',
+      path,
+    }));
+}
+
+/** Asks each agent for its wishes, and says so when one that was named, or every one, has no copy. */
+async function acrossAgents(
+  selection: Selection,
+  wishesOf: (agent: AgentDefinition) => Wishes[] | Promise<Wishes[]>,
+): Promise<Wishes> {
+  const { name, agents, areNamed } = selection;
+  const each = await Promise.all(agents.map(wishesOf));
+  const lacking = agents.filter((_, index) => each[index]?.length === 0);
+  if (lacking.length === agents.length && !areNamed) return { changes: [], unreached: [noSuchServer(name)] };
+  const unreached = areNamed ? lacking.map((agent) => noSuchServer(name, `${agent.name} has no`)) : [];
+  return joinWishes([...each.flat(), { changes: [], unreached }]);
+}
+
+function copyIn({ servers }: Inventory, file: SeenFile, name: string): Configured | undefined {
+  return servers.find(
+    (copy) =>
+      copy.file.target === file.target &&
+      copy.ref.agent === file.ref.agent &&
+      copy.ref.name === name &&
+      copy.ref.container.join() === file.ref.container.join(),
+  );
+}
+
+/** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
+export async function wishesToPatch(
+  host: ReadHost,
+  { file, ref, server }: Configured,
+  patch: Patch,
+  resolves: boolean,
+): Promise<Wishes> {
+  const old = server && withoutCmdWrapper(server);
+  if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
+    return { changes: [{ kind: 'patch', entry: ref, patch }] };
+  const PATH = patch.env?.PATH ?? old.env.PATH;
+  const given: StdioServer = {
+    ...old,
+    command: patch.command ?? old.command,
+    args: patch.args ?? old.args,
+    env: PATH ? { PATH } : {},
+  };
+  const isShared = file.project !== undefined && !file.location.isLocal;
+  let launch: Launch | undefined;
+  if (resolves && given.command !== old.command)
+    launch = await (isShared ? portableLaunch(host, given, file.project ?? '') : resolveLaunch(host, given));
+  const wanted = launch?.server ?? given;
+  const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
+  const fitted = wrapper
+    ? succeed({ ...wanted, command: wrapper.command, args: [wrapper.args[0] ?? '/c', wanted.command, ...wanted.args] })
+    : serverFor(host, file.location.agent, wanted, isShared);
+  if (!fitted.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, fitted.problem)] };
+  const { command, args, env } = fitted.value as StdioServer;
+  const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
+  return {
+    changes: [{ kind: 'patch', entry: ref, patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } } }],
+    warnings: launch?.warnings,
+    notes: launch?.note ? [launch.note] : [],
+  };
+}
+
+/** A copy in a file that the agent no longer reads is changed too, so that no old key stays behind. */
+export async function wishesToEdit(
+  host: ReadHost,
+  inventory: Inventory,
+  selection: Selection,
+  patch: Patch,
+  resolves: boolean,
+): Promise<Wishes> {
+  const { name } = selection;
+  const wishes = await acrossAgents(selection, (agent) => {
+    const each = listsOf(inventory, agent, selection).flatMap((file): (Wishes | Promise<Wishes>)[] => {
+      const copy = holds(file, name) ? copyIn(inventory, file, name) : undefined;
+      if (copy && (isLive(file) || copy.server)) return [wishesToPatch(host, copy, patch, resolves)];
+      return isLive(file) && mayHideServer(file, name)
+        ? [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch }] }]
+        : [];
+    });
+    return Promise.all(each);
+  });
+  return joinWishes([wishes, { changes: [], warnings: otherProjects(inventory, name) }]);
+}
+
+export function wishesToSwitch(inventory: Inventory, selection: Selection, isOn: boolean): Promise<Wishes> {
+  const { name, project } = selection;
+  const mayHave = (file: SeenFile): boolean => isLive(file) && (holds(file, name) || mayHideServer(file, name));
+  return acrossAgents(selection, (agent) => {
+    const files = listsOf(inventory, agent, selection).filter(mayHave);
+    const canForProject =
+      project !== undefined && isPerProject(agent) && inventory.switchLists.some(({ ref }) => ref.agent === agent.id);
+    const isForProject = files.length === 0 && canForProject;
+    const found = isForProject
+      ? listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave)
+      : files;
+    return found.map((file) => ({ changes: [{ kind: 'switch', entry: entryRefOf(file, name), isOn, isForProject }] }));
+  });
+}
+
+export interface RemovalChoices {
+  /** An entry that starts this server counts as ours. */
+  server?: Server;
+  restores?: boolean;
+}
+
+/** A removal names every file that is read and cannot be parsed, since it may hold the server. */
+function isUnreadable(file: SeenFile, name: string): boolean {
+  const { read, location } = file;
+  if (read.ok || !isLive(file) || (location.isLocal && read.problem.code === 'wrong-container')) return false;
+  return !location.isOwnFile || mayHideServer(file, name);
+}
+
+export function wishesToRemove(
+  inventory: Inventory,
+  selection: Selection,
+  { server, restores }: RemovalChoices,
+): Wishes {
+  const { name, agents, areNamed, project } = selection;
+  const perAgent = agents.map((agent): Wishes => {
+    const scope = scopeOf(agent, project);
+    if (!scope.ok) return { changes: [], leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
+    // We never add a private server, so a program that takes its own server out has none there.
+    const lists = listsOf(inventory, agent, selection).filter(
+      ({ location }) => location.role !== 'ignored' && !(server && location.isLocal),
+    );
+    const relevant = lists.filter((file) => holds(file, name) || isUnreadable(file, name));
+    const files = relevant.length === 0 && areNamed ? lists.slice(0, 1) : relevant;
+    const equivalents = server ? [{ server }] : [];
+    return {
+      changes: files.map((file): Change => ({ kind: 'remove', entry: entryRefOf(file, name), equivalents, restores })),
+    };
+  });
+  return joinWishes([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
+}
+
+/** What earlier runs of a setup.json installed, but for the servers named in `kept`. */
+export function wishesToRetire(
+  { servers }: Inventory,
+  recipe: string,
+  kept: readonly string[],
+  project: string | undefined,
+): Wishes {
+  const retired = servers.filter(
+    ({ holding, ref, file }) => holding?.recipe === recipe && file.project === project && !kept.includes(ref.name),
+  );
+  return { changes: retired.map(({ ref }) => ({ kind: 'remove', entry: ref, equivalents: [] })) };
+}

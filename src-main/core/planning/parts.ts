@@ -1,0 +1,123 @@
+// Which list each change falls on, and what all the changes to one entry come to.
+import { sameData } from '../formats/data.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { type Inventory, listAt } from '../inventory/inventory.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
+import { listedName } from '../inventory/switch-list.ts';
+import { type Outcome, succeed } from '../problem.ts';
+import { secretsIn } from '../store/holding.ts';
+import type { EntryAction } from '../store/record.ts';
+import { type Change, fileRefOf, type Removal } from './change.ts';
+import { decideListed, decidePatch, decidePut, decideRemoval, decideSwitch, type Subject } from './decide.ts';
+import { type Decision, type Goal, isReached, stateOf } from './goal.ts';
+import { type Consents, consents } from './step.ts';
+
+type Decide = (subject: Subject) => Outcome<Decision>;
+
+/** A change as it falls on one list. A switch may fall on two: its entry's, and the agent's list of switches. */
+export interface Part {
+  change: Change;
+  file: SeenFile;
+  /** Absent for a change to the file as a whole. */
+  entry?: { name: string; server: string; action: EntryAction; decide: Decide };
+  /** The path of a file that must be written first. */
+  needs?: string;
+}
+
+/** Our switch for a server that is removed would silently turn off the next one of that name. */
+function takesSwitchAlong(inventory: Inventory, { entry }: Removal, list: SeenFile | undefined): boolean {
+  const isOurSwitch = list?.holdings.has(listedName(list.location.agent, entry.name)) === true;
+  const copies = inventory.servers.filter(({ ref }) => ref.agent === entry.agent && ref.name === entry.name);
+  return isOurSwitch && copies.every(({ ref }) => ref.scope === entry.scope);
+}
+
+function partsOfChange(inventory: Inventory, change: Change): Part[] {
+  const file = listAt(inventory, fileRefOf(change));
+  if (!file) return [];
+  if (change.kind === 'repair') return [{ change, file }];
+  const { name } = change.entry;
+  const { agent, facts } = file.location;
+  const list = inventory.switchLists.find(({ ref }) => ref.agent === agent.id);
+  const listed = listedName(agent, name);
+  const inEntry = (action: EntryAction, decide: Decide): Part => ({
+    change,
+    file,
+    entry: { name, server: name, action, decide },
+  });
+  const inList = (action: EntryAction, isOn: boolean): Part[] => {
+    const decide: Decide = (subject) => succeed({ ...decideListed(subject, isOn), action });
+    return list ? [{ change, file: list, entry: { name: listed, server: name, action, decide } }] : [];
+  };
+
+  switch (change.kind) {
+    case 'put':
+      return [inEntry('add', (subject) => decidePut(subject, change))];
+    case 'patch':
+      return [inEntry('update', (subject) => decidePatch(subject, change.patch, change.warnings))];
+    case 'remove': {
+      const own = inEntry('remove', (subject) => succeed(decideRemoval(subject, change)));
+      return takesSwitchAlong(inventory, change, list) ? [own, ...inList('remove', true)] : [own];
+    }
+    case 'switch': {
+      const action = change.isOn ? 'switch-on' : 'switch-off';
+      const own = inEntry(action, (subject) => succeed(decideSwitch(subject, change.isOn)));
+      if (change.isForProject) return inList(action, change.isOn);
+      if (!change.isOn) return list && !facts.disabled ? inList(action, false) : [own];
+      const mayBeListed = list && (!list.read.ok || list.read.value.entries.some((entry) => entry.name === listed));
+      return mayBeListed ? [own, ...inList(action, true)] : [own];
+    }
+  }
+}
+
+/** Several changes to one entry, as from agents that share its file, are made one after the other. */
+export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Part[]]): Goal | undefined {
+  const [{ file, entry }] = parts;
+  if (!entry || !file.read.ok) return undefined;
+  const { name, server, action } = entry;
+  const holding = file.holdings.get(name);
+  const from = stateOf(file.read.value, name, holding);
+  const start = from.ok ? from.value : { isAside: false };
+  const marked = secretsIn(start.value, withSecrets.get(name) ?? [], holding);
+  let goal: Goal = { container: file.location.facts.container, name, server, action, from: start, to: start, marked };
+  if (!from.ok) return { ...goal, problem: from.problem };
+  for (const part of parts) {
+    const decided = part.entry?.decide({ file: part.file, name, state: goal.to });
+    if (!decided?.ok) return { ...goal, problem: decided?.problem };
+    const { to, conflict, warnings = [], marked = [], masked = [], plainValues } = decided.value;
+    goal = {
+      ...goal,
+      to,
+      action: isReached(goal) ? decided.value.action : goal.action,
+      conflict: goal.conflict ?? conflict,
+      warnings: [
+        ...(goal.warnings ?? []),
+        ...warnings.filter((warning) => !goal.warnings?.some((other) => sameData(other, warning))),
+      ],
+      marked: [...(goal.marked ?? []), ...marked],
+      masked: [...(goal.masked ?? []), ...masked],
+      plainValues: { ...goal.plainValues, ...plainValues },
+    };
+  }
+  return goal;
+}
+
+/** A switch in a list goes with the addition or removal of its server, and is left alone when that is. */
+export function partsOf(inventory: Inventory, changes: readonly Change[], given: Consents): Part[] {
+  const parts = changes.flatMap((change) => partsOfChange(inventory, change));
+  const isInList = ({ file }: Part): boolean => inventory.switchLists.includes(file);
+  return parts.flatMap((part) => {
+    const { change } = part;
+    if (!isInList(part) || change.kind === 'repair') return [part];
+    const leader = parts.find(
+      (other) =>
+        !isInList(other) &&
+        (other.change.kind === 'put' || other.change.kind === 'remove') &&
+        sameEntryRef(other.change.entry, change.entry),
+    );
+    if (!leader) return [part];
+    const goal = goalOf(inventory, [leader]);
+    const { path } = leader.file.ref;
+    const isStopped = !goal || goal.problem || (goal.conflict && !consents(given.replace, path));
+    return isStopped ? [] : [{ ...part, needs: leader.file.target === part.file.target ? undefined : path }];
+  });
+}

@@ -1,0 +1,96 @@
+// The inventory and the changes in, one step for each file out. Nothing here can write.
+import { type Document, openDocument } from '../formats/document.ts';
+import { groupBy } from '../group-by.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { ConfigFile } from '../inventory/config-file.ts';
+import { type Inventory, takeInventory } from '../inventory/inventory.ts';
+import { secretKeysOf } from '../masking/secret-keys.ts';
+import { type Outcome, succeed } from '../problem.ts';
+import { isServerEntry } from '../servers/entries.ts';
+import { serverActions } from '../store/history.ts';
+import { holdingKey } from '../store/holding.ts';
+import { type Change, fileRefOf } from './change.ts';
+import { planFileStep } from './file-step.ts';
+import { goalOf, type Part, partsOf } from './parts.ts';
+import { renderFile } from './render.ts';
+import { type Consents, consents, type FileStep, refused, type StepBase, withHidden } from './step.ts';
+
+/** A document has large values folded away, except on the way to its one list. With several lists, none is. */
+async function documentFor(parts: readonly Part[], { document, bytes }: ConfigFile): Promise<Outcome<Document>> {
+  const lists = new Set(parts.map(({ file }) => file.ref.container.join('\0')));
+  const facts = parts[0]?.file.location.facts;
+  if (lists.size === 1 || document.folds.size === 0 || !bytes || !facts) return succeed(document);
+  return openDocument(bytes, { format: facts.format, accepts: facts.accepts });
+}
+
+async function stepFor(inventory: Inventory, parts: readonly [Part, ...Part[]], given: Consents): Promise<FileStep> {
+  const [{ file }] = parts;
+  const { path, why, facts, isOwnFile } = file.location;
+  const agents = [...new Set(parts.map((part) => part.file.ref.agent))];
+  const asked = parts.flatMap(({ entry }) => entry ?? []);
+  const bare: StepBase = {
+    path,
+    why,
+    agents,
+    servers: serverActions(asked),
+    needs: [...new Set(parts.flatMap(({ needs }) => needs ?? []))],
+  };
+  const unread = parts.map((part) => part.file.read).find((read) => !read.ok);
+  if (unread) return refused(bare, unread);
+  if (!file.read.ok) return refused(bare, file.read);
+  const document = await documentFor(parts, file.read.value);
+  if (!document.ok) return refused(bare, document);
+
+  const byEntry = groupBy(parts, (part) => holdingKey(part.file.ref.container, part.entry?.name ?? ''));
+  const { entries, document: _, ...snapshot } = file.read.value;
+  const isSwitchList = inventory.switchLists.includes(file);
+  const others = entries.filter(
+    (entry) => isServerEntry(facts, entry) && !asked.some(({ name }) => name === entry.name),
+  );
+  const isMending = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
+  return planFileStep({
+    base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
+    snapshot,
+    document: document.value,
+    layout: facts,
+    secretKeys: secretKeysOf(facts),
+    page: file.page,
+    project: file.project,
+    isOwnFile,
+    goals: [...byEntry.values()].flatMap((same) => goalOf(inventory, same) ?? []),
+    dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
+    replace: consents(given.replace, path),
+    followLink: consents(given.followLinks, path),
+  });
+}
+
+/** What could not be written is offered for pasting by hand. */
+async function withSnippet(step: FileStep, parts: readonly [Part, ...Part[]]): Promise<FileStep> {
+  const [{ file }] = parts;
+  const puts = parts.flatMap((part) => (part.change.kind === 'put' && part.file === file ? [part.change] : []));
+  if (step.state !== 'refused' || puts.length === 0) return step;
+  const snippet = await renderFile(file.location, puts);
+  return snippet.ok ? withHidden({ ...step, snippet: snippet.value.masked }, { snippet: snippet.value.text }) : step;
+}
+
+async function replan(
+  host: ReadHost,
+  old: Inventory,
+  parts: readonly [Part, ...Part[]],
+  given: Consents,
+): Promise<FileStep | undefined> {
+  const changes = [...new Set(parts.map(({ change }) => change))];
+  const agents = changes.map((change) => fileRefOf(change).agent);
+  const steps = await planSteps(await takeInventory(host, { ...old.extent, agents }), changes, given);
+  return steps.find(({ path }) => path === parts[0].file.ref.path);
+}
+
+export function planSteps(inventory: Inventory, changes: readonly Change[], given: Consents): Promise<FileStep[]> {
+  const byFile = groupBy(partsOf(inventory, changes, given), ({ file }) => file.target);
+  return Promise.all(
+    [...byFile.values()].map(async (parts) => {
+      const step = await withSnippet(await stepFor(inventory, parts, given), parts);
+      return withHidden(step, { replan: (host) => replan(host, inventory, parts, given) });
+    }),
+  );
+}

@@ -1,0 +1,203 @@
+// Turns the goals of one file into its new text, and into what the ledger is to hold for them.
+import { sameData } from '../formats/data.ts';
+import { type Document, updateValue } from '../formats/document.ts';
+import { groupBy } from '../group-by.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import { type Aside, bringBack, putAside } from '../servers/aside.ts';
+import { addEntries, type Entry, entryIn, hasEntries, type Layout, removeEntry } from '../servers/entries.ts';
+import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
+import { type Holding, placesOfSecrets } from '../store/holding.ts';
+import type { EntryEdit } from '../store/record.ts';
+import { type Goal, valueInFile } from './goal.ts';
+
+export interface Start {
+  document: Document;
+  layout: Layout;
+  isNewFile: boolean;
+  /** The ledger's holdings for the whole file. */
+  holdings: readonly Holding[];
+}
+
+export interface Reached {
+  /** What is to be written. */
+  document: Document;
+  /** What the diff compares. An entry that is changed while it is aside stands in both, as if it were in the file. */
+  shown: { before: Document; after: Document };
+  edits: EntryEdit[];
+  /** The origins of the containers that were emptied. */
+  emptied: (Origin | undefined)[];
+  warnings: Problem[];
+}
+
+/** The work so far. */
+interface Draft {
+  document: Document;
+  origins: Map<Goal, Origin | undefined>;
+  asides: Map<Goal, Aside>;
+  emptied: (Origin | undefined)[];
+  warnings: Problem[];
+}
+
+function layoutOf({ layout }: Start, { container }: Goal): Layout {
+  return { ...layout, container };
+}
+
+function entryOf(draft: Draft, start: Start, goal: Goal): Entry {
+  const entry = entryIn(draft.document, layoutOf(start, goal), goal.name);
+  if (!entry) throw new Error('The goal was worked out from an entry that the document has.');
+  return entry;
+}
+
+function siblingsOf({ holdings }: Start, { container, name }: Goal): Holding[] {
+  return holdings.filter((holding) => holding.name !== name && sameData(holding.container, container.at));
+}
+
+type Move = (draft: Draft, start: Start, goal: Goal) => Outcome<Document>;
+
+const moveIn: Move = (draft, start, goal) => {
+  const back = bringBack(draft.document, layoutOf(start, goal), goal.name, goal.from.holding?.aside as Aside);
+  if (!back.ok) return back;
+  if (back.value.isRetyped && !goal.to.isAside && goal.to.value !== undefined) {
+    const message = `The file has changed since ${goal.name} was switched off, so it goes back with its settings but not its own spacing and comments.`;
+    draft.warnings.push({
+      code: 'entry-retyped',
+      message,
+      hint: 'The backup from that change, in history, still has them.',
+    });
+  }
+  return succeed(back.value.document);
+};
+
+const moveOut: Move = (draft, start, goal) => {
+  const away = putAside(draft.document, layoutOf(start, goal), entryOf(draft, start, goal));
+  if (!away.ok) return away;
+  draft.asides.set(goal, away.value.aside);
+  return succeed(away.value.document);
+};
+
+const update: Move = (draft, start, goal) =>
+  updateValue(draft.document, entryOf(draft, start, goal).path, goal.to.value ?? null);
+
+/** `willBeAside` says that an entry of the same list needs the container to come back to. */
+function remove(draft: Draft, start: Start, goal: Goal, willBeAside: boolean): Outcome<Document> {
+  const layout = layoutOf(start, goal);
+  const origin = goal.from.holding?.origin ?? goal.to.holding?.origin;
+  const keep = willBeAside ? layout.container.at.length : origin?.depth;
+  const removed = removeEntry(draft.document, layout, entryOf(draft, start, goal), keep);
+  if (!removed.ok || willBeAside || hasEntries(removed.value, layout)) return removed;
+  draft.emptied.push(origin);
+  return succeed((origin && documentAtOrigin(draft.document, removed.value, layout, origin)) ?? removed.value);
+}
+
+/** Every entry of ours in a container knows its origin, since any of them may be the last to go. */
+function add(draft: Draft, start: Start, goals: readonly [Goal, ...Goal[]]): Outcome<Document> {
+  const [first] = goals;
+  const layout = layoutOf(start, first);
+  const added = addEntries(
+    draft.document,
+    layout,
+    goals.map(({ name, to }) => ({ name, value: to.value ?? null })),
+  );
+  if (!added.ok) return added;
+  const own = start.holdings.filter(({ container }) => sameData(container, layout.container.at));
+  const inherited = own.find(({ origin }) => origin)?.origin;
+  const isFirst = !hasEntries(draft.document, layout) && !own.some(({ aside }) => aside);
+  const fresh = start.isNewFile
+    ? { depth: 0, isNewFile: true }
+    : isFirst
+      ? originOf(draft.document, added.value, layout)
+      : undefined;
+  // An entry that was taken out by hand left its holding, and with it the memory that the file is ours.
+  const origin = start.isNewFile || (isFirst && !inherited?.isNewFile) ? fresh : inherited;
+  for (const goal of goals) draft.origins.set(goal, origin);
+  return added;
+}
+
+function editOf(draft: Draft, goal: Goal): EntryEdit {
+  const { container, name, server, action, from, to, marked = [] } = goal;
+  const origin = draft.origins.has(goal) ? draft.origins.get(goal) : to.holding?.origin;
+  const held = to.holding && {
+    ...to.holding,
+    origin,
+    aside: draft.asides.get(goal),
+    secrets: placesOfSecrets(to.value, marked),
+  };
+  const {
+    agents: _agents,
+    container: _container,
+    name: _name,
+    project: _project,
+    changedBy: _changedBy,
+    ...known
+  } = held ?? {};
+  const isWorthKeeping = to.value !== undefined && Object.values(known).some((value) => value !== undefined);
+  return {
+    container,
+    name,
+    server,
+    action,
+    before: valueInFile(from),
+    after: valueInFile(to),
+    heldBefore: from.holding,
+    heldAfter: isWorthKeeping ? held : undefined,
+    secrets: marked.length > 0 ? [...new Set(marked)] : undefined,
+  };
+}
+
+/** An entry that is aside is brought back, edited like any other, and put aside again. */
+export function reach(start: Start, goals: readonly Goal[]): Outcome<Reached> {
+  const draft: Draft = { document: start.document, origins: new Map(), asides: new Map(), emptied: [], warnings: [] };
+  let failure: Outcome<never> | undefined;
+  function run<T>(items: Iterable<T>, move: (draft: Draft, start: Start, item: T) => Outcome<Document>): Document {
+    for (const item of items) {
+      const moved = failure ?? move(draft, start, item);
+      if (moved.ok) draft.document = moved.value;
+      else failure = moved;
+    }
+    return draft.document;
+  }
+  const those = (isWanted: (goal: Goal) => boolean): Goal[] => goals.filter(isWanted);
+  const comesBack = ({ from, to }: Goal): boolean => from.isAside && !to.isAside && to.value !== undefined;
+  const goesAway = ({ from, to }: Goal): boolean => from.value !== undefined && !from.isAside && to.isAside;
+  const isAsideAfter = (goal: Goal): boolean =>
+    goals.some((other) => other.to.isAside && sameData(other.container.at, goal.container.at)) ||
+    siblingsOf(start, goal).some(({ aside, name }) => aside && !goals.some((other) => other.name === name));
+
+  const before = run(
+    those((goal) => goal.from.isAside && !comesBack(goal)),
+    moveIn,
+  );
+  run(those(comesBack), moveIn);
+  run(
+    those(({ from, to }) => from.value !== undefined && to.value !== undefined),
+    update,
+  );
+  run(
+    groupBy(
+      those(({ from }) => from.value === undefined),
+      ({ container }) => container.at.join('\0'),
+    ).values(),
+    add,
+  );
+  run(
+    those(({ to }) => to.value === undefined),
+    (_, __, goal) => remove(draft, start, goal, isAsideAfter(goal)),
+  );
+  const after = run(those(goesAway), moveOut);
+  run(
+    those((goal) => goal.to.isAside && !goesAway(goal)),
+    moveOut,
+  );
+  if (failure) return failure;
+
+  const onlyAside = goals.every(({ from, to }) => from.isAside && to.isAside);
+  const { emptied, warnings } = draft;
+  const edits = goals.map((goal) => editOf(draft, goal));
+  return succeed({
+    document: onlyAside ? start.document : draft.document,
+    shown: { before, after },
+    edits,
+    emptied,
+    warnings,
+  });
+}

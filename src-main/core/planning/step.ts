@@ -1,0 +1,137 @@
+// What will be done. A plan is safe to show or serialise: the bytes to write, which hold secrets, are kept beside it.
+import type { ReadHost } from '../host/host.ts';
+import type { Snapshot } from '../inventory/config-file.ts';
+import type { SecretKeys } from '../masking/secret-keys.ts';
+import type { Failure, Problem } from '../problem.ts';
+import type { Layout } from '../servers/entries.ts';
+import type { ServerAction } from '../store/history.ts';
+import type { Page } from '../store/page.ts';
+import type { Action, EntryEdit } from '../store/record.ts';
+import type { Diff } from './diff.ts';
+
+/** All that is planned for one file, however many of its entries change. */
+export interface FileStep {
+  kind: 'file';
+  path: string;
+  /** The ids of the agents that read it. */
+  agents: string[];
+  /** Why this file. */
+  why: string;
+  state: 'ready' | 'noop' | 'conflict' | 'refused';
+  action?: Action;
+  /** What its diff does. When there is nothing to do, what was asked for. */
+  servers: ServerAction[];
+  /** The paths of earlier steps. It is skipped unless they went through. */
+  needs: string[];
+  /** Set when the whole file is created or deleted. */
+  wholeFile?: 'created' | 'deleted';
+  /** Set when the path is a symbolic link. */
+  linkTarget?: string;
+  /** For a conflict, what replacing would do. */
+  diff?: Diff;
+  /** Why it is a conflict, or refused. */
+  problem?: Problem;
+  /** Why some of its servers are left as they are, while the others are written. */
+  heldBack: Problem[];
+  warnings: Problem[];
+  /** For a refused addition: the entry to paste by hand, masked. */
+  snippet?: string;
+  /** How many other servers the file holds. */
+  otherServers: number;
+}
+
+export type Step = FileStep;
+
+/** An agent that gets no file: `skipped` when it cannot take this, `refused` when a value is at fault. */
+export interface AgentLeftOut {
+  agent: string;
+  state: 'skipped' | 'refused';
+  problem: Problem;
+}
+
+export interface PlanAgent {
+  id: string;
+  name: string;
+  /** What is left to do in the agent after a change. */
+  nextStep?: string;
+}
+
+export const INTENTS = ['add', 'edit', 'switch-on', 'switch-off', 'remove', 'repair', 'undo'] as const;
+export type Intent = (typeof INTENTS)[number];
+
+export interface ChangePlan {
+  intent: Intent;
+  /** The servers' names. */
+  names: string[];
+  project?: string;
+  agents: PlanAgent[];
+  steps: Step[];
+  leftOut: AgentLeftOut[];
+  /** What was asked for and is in no step. With any of these, the change is not complete. */
+  unreached: Problem[];
+  /** About the servers, whichever file they go into. */
+  warnings: Problem[];
+  notes: string[];
+}
+
+export interface Write {
+  before: Snapshot;
+  /** `same` when only the ledger changes. */
+  after: Uint8Array | 'same' | 'deleted';
+  layout: Layout;
+  secretKeys: SecretKeys;
+  project?: string;
+  /** The ledger's page for the file, as it was when this was planned. */
+  page: Page;
+  edits: EntryEdit[];
+  /** Folders to take away with a deleted file, if they are empty. */
+  folders: readonly string[];
+  undoes?: string;
+}
+
+interface Hidden {
+  write?: Write;
+  snippet?: string;
+  /** Works the same step out again, on the file as it is now. */
+  replan?(host: ReadHost): Promise<FileStep | undefined>;
+}
+
+const hidden = new WeakMap<object, Hidden>();
+
+export function hiddenOf(step: object): Hidden {
+  return hidden.get(step) ?? {};
+}
+
+export function withHidden(step: FileStep, more: Hidden): FileStep {
+  hidden.set(step, { ...hiddenOf(step), ...more });
+  return step;
+}
+
+/** The snippet with its secrets, for the clipboard. */
+export function revealSnippet(step: FileStep): string | undefined {
+  return hiddenOf(step).snippet;
+}
+
+export type StepBase = Pick<FileStep, 'path' | 'agents' | 'why' | 'servers'> & Partial<FileStep>;
+
+export function stepOf(base: StepBase, state: FileStep['state']): FileStep {
+  return { kind: 'file', needs: [], heldBack: [], warnings: [], otherServers: 0, ...base, state };
+}
+
+export function refused(base: StepBase, { problem }: Failure): FileStep {
+  return stepOf({ ...base, problem: { ...problem, path: base.path } }, 'refused');
+}
+
+/** True for every file, or the paths that it holds for. */
+export type Consent = boolean | readonly string[];
+
+export interface Consents {
+  /** Lets an entry that is not ours be replaced or removed. */
+  replace?: Consent;
+  /** Lets the target of a symbolic link be edited. */
+  followLinks?: Consent;
+}
+
+export function consents(consent: Consent | undefined, path: string): boolean {
+  return typeof consent === 'object' ? consent.includes(path) : consent === true;
+}

@@ -1,0 +1,29 @@
+import type { Problem } from '../problem.ts';
+import type { Change } from './change.ts';
+import type { AgentLeftOut } from './step.ts';
+
+/** The changes that a task comes to on this computer, with what there is to say about it. */
+export interface Wishes {
+  changes: Change[];
+  leftOut?: AgentLeftOut[];
+  unreached?: Problem[];
+  warnings?: Problem[];
+  notes?: string[];
+  /** By agent, what is left to do there when that is not the usual. */
+  nextSteps?: Record<string, string>;
+}
+
+function withoutRepeats<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+export function joinWishes(all: readonly Wishes[]): Required<Wishes> {
+  return {
+    changes: all.flatMap(({ changes }) => changes),
+    leftOut: withoutRepeats(all.flatMap(({ leftOut = [] }) => leftOut)),
+    unreached: withoutRepeats(all.flatMap(({ unreached = [] }) => unreached)),
+    warnings: withoutRepeats(all.flatMap(({ warnings = [] }) => warnings)),
+    notes: withoutRepeats(all.flatMap(({ notes = [] }) => notes)),
+    nextSteps: Object.assign({}, ...all.map(({ nextSteps }) => nextSteps)),
+  };
+}

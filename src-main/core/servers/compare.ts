@@ -1,0 +1,70 @@
+// The one answer to "is it the same server?". Names, limits and an agent's own keys do not count.
+import { namedValuesOf, type Server, type Value, withoutCmdWrapper } from './server.ts';
+
+export interface Difference {
+  field: 'transport' | 'command' | 'args' | 'url' | 'env' | 'headers';
+  /** Which variable or header. */
+  name?: string;
+  /** It comes only from fitting the server to an agent: a command's folder, PATH, or HTTP spelled like SSE. */
+  isFitting: boolean;
+}
+
+interface Field extends Omit<Difference, 'isFitting'> {
+  exact: string;
+  /** The same for copies that were fitted differently. */
+  unfitted: string | undefined;
+}
+
+function textOf(value: Value): string {
+  return JSON.stringify(typeof value === 'string' ? value : [value.prefix ?? '', value.fromEnv, value.suffix ?? '']);
+}
+
+function fieldsOf(given: Server): Field[] {
+  const server = withoutCmdWrapper(given);
+  const isLocal = server.transport === 'stdio';
+  const plain = (field: Field['field'], exact: string): Field => ({ field, exact, unfitted: exact });
+  const named = Object.entries(namedValuesOf(server))
+    .sort(([left], [right]) => (left < right ? -1 : 1))
+    .map(([name, value]): Field => {
+      const exact = textOf(value);
+      return { field: isLocal ? 'env' : 'headers', name, exact, unfitted: name === 'PATH' ? undefined : exact };
+    });
+  const transport: Field = { field: 'transport', exact: server.transport, unfitted: String(isLocal) };
+  if (!isLocal) return [transport, plain('url', server.url), ...named];
+  const program = server.command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+  const command: Field = { field: 'command', exact: server.command, unfitted: program };
+  return [transport, command, plain('args', server.args.map(textOf).join()), ...named];
+}
+
+/** Equal for two servers exactly when they are the same. Ledgers hold its hash, so it must never change. */
+export function exactIdentity(server: Server): string {
+  return JSON.stringify(fieldsOf(server).map(({ field, name, exact }) => [field, name ?? '', exact]));
+}
+
+/** Equal for copies that differ at most in their fitting. */
+export function unfittedIdentity(server: Server): string {
+  const fields = fieldsOf(server).filter(({ unfitted }) => unfitted !== undefined);
+  return JSON.stringify(fields.map(({ field, name, unfitted }) => [field, name ?? '', unfitted]));
+}
+
+export function sameServer(left: Server | undefined, right: Server | undefined): boolean {
+  return left !== undefined && right !== undefined && exactIdentity(left) === exactIdentity(right);
+}
+
+export function differencesBetween(left: Server, right: Server): Difference[] {
+  const keyOf = ({ field, name }: Field): string => `${field} ${name ?? ''}`;
+  const byKey = (server: Server): Map<string, Field> => new Map(fieldsOf(server).map((field) => [keyOf(field), field]));
+  const [ours, theirs] = [byKey(left), byKey(right)];
+  const differences = [...new Map([...ours, ...theirs])].flatMap(([key, { field, name }]): Difference[] => {
+    const [own, other] = [ours.get(key), theirs.get(key)];
+    return own?.exact === other?.exact ? [] : [{ field, name, isFitting: own?.unfitted === other?.unfitted }];
+  });
+  // A local and a remote server have no field in common, so naming each would say nothing more.
+  const kind = differences.find(({ field, isFitting }) => field === 'transport' && !isFitting);
+  return kind ? [kind] : differences;
+}
+
+/** Whether they start the same program or reach the same address, whatever their variables and headers. */
+export function sameProgram(left: Server, right: Server): boolean {
+  return differencesBetween(left, right).every(({ name, isFitting }) => isFitting || name !== undefined);
+}

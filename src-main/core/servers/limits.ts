@@ -1,0 +1,98 @@
+// What limits a server besides its launch, read from and written in each agent's own spelling.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { EntryForm } from '../catalog/mcp-facts.ts';
+import { type Data, type DataMap, valueAt, withEdit } from '../formats/data.ts';
+import type { AgentFile } from './read-entry.ts';
+
+export interface Limits {
+  /** The folder that a local server starts in. */
+  folder?: string;
+  /** How long the agent waits for it to start. */
+  startSeconds?: number;
+  blockedTools?: readonly string[];
+  /** The only tools that may be used. */
+  allowedTools?: readonly string[];
+}
+
+export const LIMIT_NAMES = ['folder', 'startSeconds', 'blockedTools', 'allowedTools'] as const;
+export type LimitName = (typeof LIMIT_NAMES)[number];
+
+/** Where an entry of this form holds a limit. Undefined when the agent has no such setting. */
+export function limitPath(
+  { agent: { mcp }, facts }: AgentFile,
+  form: EntryForm | undefined,
+  limit: LimitName,
+): readonly string[] | undefined {
+  if (facts.ignoresLimits) return undefined;
+  if (limit === 'startSeconds') return mcp?.startLimit?.key === undefined ? undefined : [mcp.startLimit.key];
+  if (limit !== 'folder') return mcp?.limitKeys?.[limit];
+  const key = mcp?.limitKeys?.folder;
+  if (key === undefined) return undefined;
+  return form?.within ? [form.within, key] : [key];
+}
+
+function unitsPerSecond({ mcp }: AgentDefinition): number {
+  return mcp?.startLimit?.unit === 'ms' ? 1000 : 1;
+}
+
+function namesIn(data: Data | undefined): string[] | undefined {
+  return Array.isArray(data) ? data.filter((item) => typeof item === 'string') : undefined;
+}
+
+/** Only those that the entry sets. */
+export function readLimits(file: AgentFile, form: EntryForm | undefined, entry: Data | undefined): Limits {
+  const read = (limit: LimitName): Data | undefined => {
+    const path = limitPath(file, form, limit);
+    return path && valueAt(entry, path);
+  };
+  const [folder, time] = [read('folder'), read('startSeconds')];
+  const [blockedTools, allowedTools] = [namesIn(read('blockedTools')), namesIn(read('allowedTools'))];
+  const startSeconds = typeof time === 'number' && time > 0 ? time / unitsPerSecond(file.agent) : undefined;
+  // Some agents write their default into every entry.
+  const isOwnLimit = startSeconds !== undefined && time !== form?.fixed?.[file.agent.mcp?.startLimit?.key ?? ''];
+  return {
+    ...(typeof folder === 'string' && folder !== '' && { folder }),
+    ...(isOwnLimit && { startSeconds }),
+    ...(blockedTools?.length && { blockedTools }),
+    // To some agents an empty list means every tool, and they write one into each entry.
+    ...(allowedTools?.length && { allowedTools }),
+  };
+}
+
+/** Sets the limits that the agent can take. A tool that the entry blocks stays blocked. */
+export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: DataMap, limits: Limits): DataMap {
+  const own = readLimits(file, form, entry);
+  const blocked = [...new Set([...(own.blockedTools ?? []), ...(limits.blockedTools ?? [])])];
+  // Some agents ignore the blocked tools once there is a list of allowed ones.
+  const allowed = limits.allowedTools?.filter((tool) => !blocked.includes(tool));
+  const values: Record<LimitName, Data | undefined> = {
+    folder: limits.folder,
+    startSeconds: limits.startSeconds && Math.ceil(limits.startSeconds * unitsPerSecond(file.agent)),
+    blockedTools: limits.blockedTools?.length ? blocked : undefined,
+    allowedTools: allowed?.length ? allowed : undefined,
+  };
+  let result: Data | undefined = entry;
+  for (const limit of LIMIT_NAMES) {
+    const [path, value] = [limitPath(file, form, limit), values[limit]];
+    if (path && value !== undefined) result = withEdit(result, { path, value });
+  }
+  return result as DataMap;
+}
+
+/** Those that an entry in this file would not be held to. */
+export function limitsLeftOut(file: AgentFile, limits: Limits): LimitName[] {
+  const kept = readLimits(file, undefined, withLimits(file, undefined, {}, limits));
+  const isKept = (limit: LimitName): boolean =>
+    kept[limit] !== undefined || (limit === 'blockedTools' && kept.allowedTools !== undefined);
+  return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined && !isKept(limit));
+}
+
+export function describeLimit(limits: Limits, limit: LimitName): string {
+  const words: Record<LimitName, string> = {
+    folder: `the folder to start in (${limits.folder})`,
+    startSeconds: `the start limit of ${limits.startSeconds} seconds`,
+    blockedTools: `the block on ${limits.blockedTools?.join(', ')}`,
+    allowedTools: `the list of allowed tools (${limits.allowedTools?.join(', ')})`,
+  };
+  return words[limit];
+}

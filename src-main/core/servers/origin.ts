@@ -1,0 +1,73 @@
+// What a file was like before its first entry of ours, so that removing the last one leaves no trace.
+import { type Data, isEmpty, isMap, sameData, valueAt, withEdit, withoutEmptyParents } from '../formats/data.ts';
+import { commentsIn, type Document, withText } from '../formats/document.ts';
+import { sharedEnds } from '../formats/text.ts';
+import { hashOf } from '../hash.ts';
+import type { Layout } from './entries.ts';
+
+export interface Origin {
+  /** How many of the keys that lead to the entries were there. */
+  depth: number;
+  /** There was no file. */
+  isNewFile?: boolean;
+  /** The folders that were made for it, outermost first. */
+  folders?: readonly string[];
+  /** The text that stood between `head` and `tail` characters, and the hash of the whole. */
+  before?: { head: number; tail: number; text: string; hash: string };
+}
+
+/** Only the spelling of "nothing here" is kept, so that none of the user's values reaches the ledger. */
+const NOTHING = /^(?:[\s{}[\],~]|null){0,200}$/i;
+
+/** `after` is `before` with entries added to a container that had none. */
+export function originOf(before: Document, after: Document, { container }: Layout): Origin {
+  const isThere = (index: number): boolean =>
+    valueAt(before.parsed.data, container.at.slice(0, index + 1)) !== undefined;
+  const depth = container.at.filter((_, index) => isThere(index)).length;
+  const [head, tail] = sharedEnds(before.text, after.text);
+  const text = before.text.slice(head, before.text.length - tail);
+  return NOTHING.test(text) ? { depth, before: { head, tail, text, hash: hashOf(before.text) } } : { depth };
+}
+
+/** The data besides an emptied container, and besides the keys that a new file of ours starts with. */
+function ownSettings({ parsed }: Document, { container, header = {} }: Layout, isHeader: IsHeader): Data | undefined {
+  let data = withoutEmptyParents(parsed.data, [...container.at, '']);
+  for (const [key, written] of Object.entries(header))
+    if (isMap(data) && isHeader(data[key], written)) data = withEdit(data, { path: [key] });
+  return isEmpty(data) ? undefined : data;
+}
+
+type IsHeader = (value: Data | undefined, written: string) => boolean;
+
+/** `{name}` stood for whichever server came first. */
+const isOurHeader: IsHeader = (value, written) => value === written || written === '{name}';
+
+/** Whether nothing would be lost with the file. In a file of one server, any header only describes that server. */
+export function holdsNothing(document: Document, layout: Layout, isOwnFile: boolean): boolean {
+  const settings = ownSettings(document, layout, isOwnFile ? () => true : isOurHeader);
+  return settings === undefined && commentsIn(document).length === 0;
+}
+
+/**
+ * The text from before the first entry, when nothing else has changed since. `now` still has the last entry, and
+ * `emptied` is `now` without it.
+ */
+export function documentAtOrigin(
+  now: Document,
+  emptied: Document,
+  layout: Layout,
+  { before }: Origin,
+): Document | undefined {
+  if (!before) return undefined;
+  const text = now.text.slice(0, before.head) + before.text + now.text.slice(now.text.length - before.tail);
+  const original = hashOf(text) === before.hash ? withText(now, text) : undefined;
+  if (!original) return undefined;
+  const takesEmpty = layout.format === 'json' ? layout.accepts?.empty : layout.container.at.length > 0;
+  if (original.parsed.data === undefined && !takesEmpty) return undefined;
+  // What stands where our entries stood may be the user's by now. A null that was typed out became a comment of ours.
+  const comments = commentsIn(emptied).filter((comment) => !/^# (~|null)/i.test(comment));
+  const keepsAll =
+    sameData(ownSettings(original, layout, isOurHeader), ownSettings(emptied, layout, isOurHeader)) &&
+    comments.length <= commentsIn(original).length;
+  return keepsAll ? original : undefined;
+}

@@ -1,0 +1,162 @@
+// Changes the named fields of an entry. Every other value keeps its own text, even one that we could not write.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { EntryForm, RemoteForm, StdioForm } from '../catalog/mcp-facts.ts';
+import {
+  type Data,
+  type DataMap,
+  type DataPath,
+  isEmpty,
+  isMap,
+  sameData,
+  valueAt,
+  withEdit,
+} from '../formats/data.ts';
+import { fail, type Outcome, succeed } from '../problem.ts';
+import type { AgentFile, ReadEntry } from './read-entry.ts';
+import { checkServer, type Server, type StdioServer, type Value, type Values } from './server.ts';
+import { launchFields } from './write-entry.ts';
+
+/** What is left out stays as it is. Null takes a variable or a header away. */
+export interface Patch {
+  command?: string;
+  /** All of them. */
+  args?: readonly Value[];
+  env?: Readonly<Record<string, Value | null>>;
+  url?: string;
+  headers?: Readonly<Record<string, Value | null>>;
+  /** Texts to mask wherever they stand, besides those that look secret. */
+  secrets?: readonly string[];
+}
+
+type Named = NonNullable<Patch['env']>;
+
+function given(named: Named = {}): Values {
+  return Object.fromEntries(Object.entries(named).filter((pair): pair is [string, Value] => pair[1] !== null));
+}
+
+export function isForLocal({ command, args, env = {} }: Patch): boolean {
+  return command !== undefined || args !== undefined || Object.keys(env).length > 0;
+}
+
+export function isForRemote({ url, headers = {} }: Patch): boolean {
+  return url !== undefined || Object.keys(headers).length > 0;
+}
+
+/** The patch's own values as a server, with stand-ins for the rest, so that they can be checked and spelled. */
+export function patchAsServer(patch: Patch, transport: Server['transport']): Outcome<Server> {
+  const { command = 'server', args, url = 'https://server.invalid', secrets } = patch;
+  const common = { name: 'server', secrets };
+  if (transport === 'stdio') return checkServer({ ...common, command, args, env: given(patch.env) });
+  return checkServer({ ...common, transport, url, headers: given(patch.headers) });
+}
+
+/** A map or list that the change empties goes. One that was empty already stays. */
+function withCollection(fields: Data | undefined, path: DataPath, value: Data): Data | undefined {
+  if (!isEmpty(value)) return withEdit(fields, { path, value });
+  if (isEmpty(valueAt(fields, path))) return fields;
+  const without = withEdit(fields, { path });
+  const parent = path.slice(0, -1);
+  return parent.length > 0 && isEmpty(valueAt(without, parent)) ? withEdit(without, { path: parent }) : without;
+}
+
+/** Takes the named keys of one map from `fresh`. A key that is there keeps its place and its letter case. */
+function withKeys(
+  fields: Data | undefined,
+  fresh: DataMap,
+  path: DataPath,
+  names: readonly string[],
+  fold: (name: string) => string,
+): Data | undefined {
+  const old = valueAt(fields, path);
+  let map: Data | undefined = isMap(old) ? old : {};
+  for (const name of names) {
+    const key = Object.keys(map ?? {}).find((other) => fold(other) === fold(name)) ?? name;
+    const value = valueAt(fresh, [...path, name]);
+    map = withEdit(map, { path: [key], value });
+  }
+  return withCollection(fields, path, map ?? {});
+}
+
+/** The words of the command line as the entry writes them, whether in one list or apart. */
+function wordsIn(form: StdioForm, fields: Data | undefined): Data[] {
+  const command = valueAt(fields, [form.command]) ?? null;
+  return form.args ? [command, ...((valueAt(fields, [form.args]) ?? []) as Data[])] : (command as Data[]);
+}
+
+function patchLocal(form: StdioForm, fields: DataMap, fresh: DataMap, patch: Patch): Data | undefined {
+  const names = Object.keys(patch.env ?? {});
+  let result = withKeys(fields, fresh, [form.env], names, String);
+  if (form.envByName) {
+    const listIn = (of: DataMap): Data[] => [valueAt(of, [form.envByName ?? '']) ?? []].flat();
+    const [old, wanted] = [listIn(fields), listIn(fresh)];
+    const kept = old.filter((name) => wanted.includes(name) || !names.includes(name as string));
+    result = withCollection(result, [form.envByName], [...new Set([...kept, ...wanted])]);
+  }
+  return result;
+}
+
+function patchRemote(form: RemoteForm, fields: DataMap, fresh: DataMap, patch: Patch): Data | undefined {
+  const names = Object.keys(patch.headers ?? {});
+  const lower = (name: string): string => name.toLowerCase();
+  let result = withKeys(fields, fresh, form.headers, names, lower);
+  if (form.headersByName) result = withKeys(result, fresh, [form.headersByName], names, lower);
+  if (form.bearerByName && names.map(lower).includes('authorization'))
+    result = withEdit(result, { path: [form.bearerByName], value: fresh[form.bearerByName] });
+  return patch.url === undefined ? result : withEdit(result, { path: [form.url], value: fresh[form.url] });
+}
+
+type Spell = (server: Server) => Outcome<DataMap>;
+
+/** A word that stays is not spelled again: it may use a variable that only the agent knows. */
+function withLaunch(
+  form: StdioForm,
+  fields: Data | undefined,
+  old: StdioServer,
+  { command = old.command, args = old.args }: Patch,
+  spell: Spell,
+): Outcome<Data | undefined> {
+  const [oldValues, oldWords] = [[old.command, ...old.args], wordsIn(form, fields)];
+  const kept = [command, ...args].map((value) => oldWords[oldValues.findIndex((other) => sameData(other, value))]);
+  const fresh = spell({
+    ...old,
+    command: kept[0] === undefined ? command : 'server',
+    args: args.map((value, index) => (kept[index + 1] === undefined ? value : '')),
+    env: {},
+  });
+  if (!fresh.ok) return fresh;
+  const words = wordsIn(form, fresh.value).map((word, index) => kept[index] ?? word);
+  if (!form.args) return succeed(withEdit(fields, { path: [form.command], value: words }));
+  const withCommand = withEdit(fields, { path: [form.command], value: words[0] });
+  const needsNoList = words.length === 1 && valueAt(fields, [form.args]) === undefined;
+  return succeed(needsNoList ? withCommand : withEdit(withCommand, { path: [form.args], value: words.slice(1) }));
+}
+
+function wrongKind(agent: AgentDefinition, { name, transport }: Server): Outcome<never> {
+  const [is, lacks] = transport === 'stdio' ? ['local', 'address or headers'] : ['remote', 'command or variables'];
+  const hint = 'Leave this agent out, or add the server again to replace it.';
+  return fail('other-kind-of-server', `In ${agent.name}, ${name} is a ${is} server, which has no ${lacks}.`, hint);
+}
+
+function withFields(entry: Data, form: EntryForm, fields: Data | undefined): Data {
+  return withEdit(entry, { path: form.within ? [form.within] : [], value: fields }) ?? entry;
+}
+
+export function patchEntry(
+  { agent, facts }: AgentFile,
+  entry: Data,
+  { server, form }: ReadEntry,
+  patch: Patch,
+): Outcome<Data> {
+  if (server.transport === 'stdio' ? isForRemote(patch) : isForLocal(patch)) return wrongKind(agent, server);
+  const spell: Spell = (part) => launchFields(agent, facts, form, part);
+  const own = patchAsServer({ ...patch, command: undefined, args: undefined }, server.transport);
+  const fresh = own.ok ? spell(own.value) : own;
+  if (!fresh.ok) return fresh;
+  const fields = (form.within ? valueAt(entry, [form.within]) : entry) as DataMap;
+  if (form.transport !== 'stdio')
+    return succeed(withFields(entry, form, patchRemote(form, fields, fresh.value, patch)));
+  const named = patchLocal(form, fields, fresh.value, patch);
+  const changesLaunch = patch.command !== undefined || patch.args !== undefined;
+  const patched = changesLaunch ? withLaunch(form, named, server as StdioServer, patch, spell) : succeed(named);
+  return patched.ok ? succeed(withFields(entry, form, patched.value)) : patched;
+}

@@ -1,0 +1,14 @@
+import type { Limits } from './limits.ts';
+import type { ServerInput } from './server.ts';
+
+/** A server to set up, with how and where. */
+export interface WantedServer<S extends ServerInput = ServerInput> {
+  server: S;
+  /** Only in these agents. */
+  agents?: readonly string[];
+  limits?: Limits;
+  /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
+  startSeconds?: number;
+  /** It is set up, and switched off. */
+  isOff?: boolean;
+}

@@ -1,0 +1,50 @@
+// All the servers of one paste as one recipe.
+import { groupBy } from '../group-by.ts';
+import type { Problem } from '../problem.ts';
+import { freeInputId, type Input, mapServers, mapTemplates, type Recipe, type RecipeServer } from './recipe.ts';
+
+function withInputIds(server: RecipeServer, idOf: (id: string) => string): RecipeServer {
+  const renamed = mapTemplates(server, (template) =>
+    template.map((part) => (part.kind === 'answer' ? { ...part, input: idOf(part.input) } : part)),
+  );
+  if (renamed.transport !== 'stdio') return renamed;
+  const args = renamed.args.map((group) =>
+    group.when ? { ...group, when: { ...group.when, input: idOf(group.when.input) } } : group,
+  );
+  return { ...renamed, args };
+}
+
+function otherWays(name: string, ways: number): Problem {
+  const message = `There are ${ways} ways to start ${name} in this, and the first is used.`;
+  return { code: 'several-ways', message, hint: 'Add it by itself to choose another.' };
+}
+
+/** Two servers' inputs stay apart even when they have one name, since `API_KEY` is rarely the same key. */
+export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
+  if (recipes.length === 1) return recipes[0];
+  const inputs: Input[] = [];
+  const servers: RecipeServer[] = [];
+  const warnings: Problem[] = [];
+  const byName = groupBy(recipes, (recipe) => recipe.servers[0].name);
+  for (const [name, [recipe, ...others]] of byName) {
+    const ids = new Map<string, string>();
+    for (const input of recipe.inputs) {
+      const isTaken = inputs.some(({ id }) => id === input.id);
+      const id = isTaken ? freeInputId(inputs, `${name}_${input.id}`) : input.id;
+      ids.set(input.id, id);
+      inputs.push({ ...input, id, label: `${name}: ${input.label}`, variable: isTaken ? undefined : input.variable });
+    }
+    servers.push(...mapServers(recipe, (server) => withInputIds(server, (id) => ids.get(id) ?? id)).servers);
+    warnings.push(...recipe.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })));
+    if (others.length > 0) warnings.push(otherWays(name, others.length + 1));
+  }
+  const chosen = [...byName.values()].map(([recipe]) => recipe);
+  return {
+    origin: 'paste',
+    servers: servers as [RecipeServer, ...RecipeServer[]],
+    inputs,
+    warnings,
+    secrets: chosen.flatMap(({ secrets = [] }) => secrets),
+    obstacle: chosen.find(({ obstacle }) => obstacle)?.obstacle,
+  };
+}

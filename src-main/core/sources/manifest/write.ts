@@ -1,0 +1,175 @@
+// Servers as a setup.json of version 2. Each secret becomes an input, and the home folder a placeholder.
+import { pathsOf, type ReadHost } from '../../host/host.ts';
+import { isPlainlyNoSecret, MASK } from '../../masking/mask-text.ts';
+import { hiddenParts, maskServer, SHORTEST_REPEATED } from '../../masking/secrets.ts';
+import { literalPattern } from '../../pattern.ts';
+import { literalParts, namedValuesOf, type Server, type Value } from '../../servers/server.ts';
+import type { WantedServer } from '../../servers/wanted.ts';
+import { mapValues } from '../recipe.ts';
+import type { ManifestInput, ManifestV2 } from './schema.ts';
+
+type Machine = Pick<ReadHost, 'platform' | 'home'>;
+type WrittenServer = ManifestV2['servers'][string];
+
+/** One secret: the variable that it will be read from, and whose it is. */
+interface Secret {
+  variable: string;
+  server: string;
+  place: string;
+  value: string;
+}
+
+function variableName(...words: string[]): string {
+  return (
+    words
+      .join('_')
+      .toUpperCase()
+      .replace(/[^A-Z\d]+/g, '_')
+      .replace(/^[^A-Z]+|_$/g, '') || 'SECRET'
+  );
+}
+
+/** Copies of one server share an input even where their keys differ. Two servers share one only if it is the same key. */
+function inputFor(secrets: Secret[], wanted: Secret): string {
+  const known =
+    secrets.find(({ server, place }) => server === wanted.server && place === wanted.place) ??
+    secrets.find(({ variable, value }) => variable === wanted.variable && value === wanted.value);
+  const isFree = (name: string): boolean => !secrets.some(({ variable }) => variable === name);
+  let variable = known?.variable ?? [wanted.variable, variableName(wanted.server, wanted.variable)].find(isFree);
+  for (let number = 2; variable === undefined; number++)
+    variable = [variableName(wanted.variable, String(number))].find(isFree);
+  secrets.push({ ...wanted, variable });
+  return `\${input:${variable}}`;
+}
+
+function homePattern({ home }: Machine): RegExp {
+  return home.length < 2 ? /$^/g : new RegExp(`(?<![\\w.-])${literalPattern(home)}(?![\\w.-])`, 'g');
+}
+
+function literalText(machine: Machine, text: string): string {
+  const escaped = text.replaceAll('${', () => '$${').replace(homePattern(machine), () => '${home}');
+  return machine.platform === 'win32' && escaped.startsWith('${home}') ? escaped.replaceAll('\\', '/') : escaped;
+}
+
+/** `hidden` maps each secret to what stands in for it. */
+function textWithout(machine: Machine, text: string, hidden: ReadonlyMap<string, string>): string {
+  const longestFirst = [...hidden.keys()].sort((a, b) => b.length - a.length);
+  const pieces =
+    longestFirst.length === 0 ? [text] : text.split(new RegExp(`(${longestFirst.map(literalPattern).join('|')})`));
+  return pieces.map((piece, index) => (index % 2 === 1 ? hidden.get(piece) : literalText(machine, piece))).join('');
+}
+
+function templateOf(machine: Machine, value: Value, hidden: ReadonlyMap<string, string>): string {
+  const [before = '', after = ''] = literalParts(value).map((text) => textWithout(machine, text, hidden));
+  return typeof value === 'string' ? before : `${before}\${env:${value.fromEnv}}${after}`;
+}
+
+/** What is secret in a variable or header. Whatever is not plainly harmless counts. */
+function secretsInNamed(machine: Machine, { secrets, transport }: Server, name: string, value: Value): string[] {
+  const texts = literalParts(value).map((text) =>
+    transport === 'stdio' ? text : text.replace(/^(Bearer|Basic|Token) /i, ''),
+  );
+  const isHarmless = (text: string): boolean =>
+    !/\w/.test(text) || name === 'PATH' || isPlainlyNoSecret(name, text.replace(homePattern(machine), '~'), secrets);
+  return texts.filter((text) => !isHarmless(text));
+}
+
+function writeServer(
+  machine: Machine,
+  { server, agents, limits = {}, isOff }: WantedServer<Server>,
+  secrets: Secret[],
+): WrittenServer {
+  const { name } = server;
+  // A key may stand again in an argument, and is the same input there.
+  const repeated = new Map<string, string>();
+  const named = mapValues(namedValuesOf(server), (value, key) => {
+    const isOwnName = server.transport === 'stdio' && /^[A-Za-z]\w*$/.test(key);
+    const variable = isOwnName ? key : variableName(name, key);
+    const own = secretsInNamed(machine, server, key, value).map((secret, index): [string, string] => [
+      secret,
+      inputFor(secrets, { variable, server: name, place: index === 0 ? key : `the end of ${key}`, value: secret }),
+    ]);
+    for (const [secret, input] of own) if (secret.length >= SHORTEST_REPEATED) repeated.set(secret, input);
+    return templateOf(machine, value, new Map(own));
+  });
+
+  const lineOf = (of: Server): Value[] => (of.transport === 'stdio' ? [of.command, ...of.args] : [of.url]);
+  const masked = lineOf(maskServer({ ...server, secrets: [...(server.secrets ?? []), ...repeated.keys()] }));
+  const paths = pathsOf(machine);
+  const [first = '', ...args] = lineOf(server).map((value, index) => {
+    const shown = literalParts(masked[index] ?? '');
+    const found = literalParts(value).flatMap((text, part) =>
+      shown[part]?.includes(MASK) ? hiddenParts(text, shown[part]) : [],
+    );
+    const own = found.map((secret, number): [string, string] => {
+      const where = server.transport !== 'stdio' ? 'the address' : index === 0 ? 'the command' : `argument ${index}`;
+      const place = number === 0 ? where : `${where}, part ${number + 1}`;
+      return [
+        secret,
+        repeated.get(secret) ??
+          inputFor(secrets, { variable: variableName(name, 'secret'), server: name, place, value: secret }),
+      ];
+    });
+    // In a setup file, ./ would mean the file's own folder.
+    const isRelative = typeof value === 'string' && /^\.\.?\//.test(value) && own.length === 0;
+    return templateOf(
+      machine,
+      isRelative ? paths.resolve(machine.home, limits.folder ?? '.', value) : value,
+      new Map(own),
+    );
+  });
+
+  const isNamed = Object.keys(named).length > 0;
+  const launch =
+    server.transport === 'stdio'
+      ? { command: first, args: args.length > 0 ? args : undefined, env: isNamed ? named : undefined }
+      : { url: first, transport: server.transport, headers: isNamed ? named : undefined };
+  const { folder, startSeconds, blockedTools, allowedTools } = limits;
+  return {
+    ...launch,
+    agents: agents && [...agents],
+    folder:
+      folder === undefined || server.transport !== 'stdio'
+        ? undefined
+        : literalText(machine, paths.resolve(machine.home, folder)),
+    startSeconds,
+    blockedTools: blockedTools && [...blockedTools],
+    allowedTools: allowedTools && [...allowedTools],
+    enabled: isOff ? false : undefined,
+  };
+}
+
+export interface Written {
+  manifest: ManifestV2;
+  /** The variables whose one input stands for different keys in different agents. */
+  merged: string[];
+}
+
+/** `wanted` has one item for each agent's copy. Copies that come out alike become one server. */
+export function writeManifest(machine: Machine, id: string, wanted: readonly WantedServer<Server>[]): Written {
+  const secrets: Secret[] = [];
+  const forms = new Map<string, { name: string; written: WrittenServer }>();
+  for (const item of wanted) {
+    const { name } = item.server;
+    const written = writeServer(machine, item, secrets);
+    const identity = JSON.stringify([name, { ...written, agents: undefined }]);
+    const agents = [...(forms.get(identity)?.written.agents ?? []), ...(written.agents ?? [])];
+    forms.set(identity, { name, written: { ...written, agents } });
+  }
+  const servers = new Map<string, WrittenServer>();
+  for (const { name, written } of forms.values()) {
+    if (servers.has(name)) servers.set(`${name} in ${written.agents?.[0]}`, { name, ...written });
+    else servers.set(name, written);
+  }
+  const firsts = secrets.filter((secret) => secret === secrets.find(({ variable }) => variable === secret.variable));
+  const inputs = firsts.map(({ variable, server, place }): ManifestInput => {
+    return { id: variable, label: `${server}: ${place}`, type: 'secret', required: true, env: variable };
+  });
+  const merged = firsts.filter((first) =>
+    secrets.some(({ variable, value }) => variable === first.variable && value !== first.value),
+  );
+  return {
+    manifest: { version: 2, id, servers: Object.fromEntries(servers), inputs: inputs.length > 0 ? inputs : undefined },
+    merged: merged.map(({ variable }) => variable),
+  };
+}

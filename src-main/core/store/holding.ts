@@ -1,0 +1,110 @@
+// What the ledger knows about one entry. It has no secret in it, but for an entry that it keeps whole.
+import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
+import { hashOf } from '../hash.ts';
+import type { Aside } from '../servers/aside.ts';
+import { exactIdentity } from '../servers/compare.ts';
+import type { Origin } from '../servers/origin.ts';
+import type { Server } from '../servers/server.ts';
+import { isCount, isText, listOf, optional, shaped } from './shape.ts';
+
+/** Where a secret stands that nothing else marks as one: in the value at `at`, between `head` and `tail` characters. */
+interface SecretPlace {
+  at: DataPath;
+  head: number;
+  tail: number;
+  /** Finds it again when its value has moved, or was copied by hand. */
+  hash: string;
+}
+
+export interface Holding {
+  /** The keys that lead to its list. One file can hold several lists, with the name in each. */
+  container: readonly string[];
+  name: string;
+  /** The agents that it was written for. */
+  agents: readonly string[];
+  project?: string;
+  /** Of the server that Patchbay wrote. The entry is ours for as long as it still has this. */
+  fingerprint?: string;
+  /** The id of the setup.json that it came from. */
+  recipe?: string;
+  secrets?: readonly SecretPlace[];
+  origin?: Origin;
+  /** The entry that it took the place of. */
+  replaced?: Data;
+  /** Patchbay added the switch that turns it off, so switching it on takes that away again. */
+  addedSwitch?: boolean;
+  /** The entry itself, while it is switched off in an agent that has no switch. */
+  aside?: Aside;
+  /** The id of the history record that last changed it. */
+  changedBy?: string;
+}
+
+const isDefined = (value: unknown): boolean => value !== undefined;
+
+export const isHolding = shaped({
+  container: listOf(isText),
+  name: isText,
+  agents: listOf(isText),
+  project: optional(isText),
+  fingerprint: optional(isText),
+  recipe: optional(isText),
+  secrets: optional(listOf(shaped({ at: Array.isArray, head: isCount, tail: isCount, hash: isText }))),
+  origin: optional(
+    shaped({
+      depth: isCount,
+      folders: optional(listOf(isText)),
+      before: optional(shaped({ head: isCount, tail: isCount, text: isText, hash: isText })),
+    }),
+  ),
+  aside: optional(
+    shaped({
+      value: isDefined,
+      source: optional(isText),
+      cut: shaped({ fromStart: isCount, fromEnd: isCount, text: isText, left: isText }),
+    }),
+  ),
+});
+
+export function holdingKey(container: readonly string[], name: string): string {
+  return JSON.stringify([...container, name]);
+}
+
+export function fingerprintOf(server: Server): string {
+  return hashOf(exactIdentity(server));
+}
+
+export function isOurs(holding: Holding | undefined, found: Server | undefined): boolean {
+  return holding?.fingerprint !== undefined && found !== undefined && holding.fingerprint === fingerprintOf(found);
+}
+
+function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPath; text: string }[] {
+  if (typeof data === 'string') return [{ at, text: data }];
+  if (Array.isArray(data)) return data.flatMap((item, index) => textsIn(item, [...at, index]));
+  return isMap(data) ? Object.entries(data).flatMap(([key, item]) => textsIn(item, [...at, key])) : [];
+}
+
+export function placesOfSecrets(entry: Data | undefined, secrets: readonly string[]): SecretPlace[] | undefined {
+  const places = [...new Set(secrets)].flatMap((secret) =>
+    textsIn(entry)
+      .filter(({ text }) => secret !== '' && text.includes(secret))
+      .map(({ at, text }) => {
+        const head = text.indexOf(secret);
+        return { at, head, tail: text.length - head - secret.length, hash: hashOf(secret) };
+      }),
+  );
+  return places.length > 0 ? places : undefined;
+}
+
+/** The secrets in an entry. In the holding's `own` entry, a value that was typed over one counts as its successor. */
+export function secretsIn(entry: Data | undefined, holdings: readonly Holding[], own: Holding | undefined): string[] {
+  const found = holdings.flatMap((holding) =>
+    (holding.secrets ?? []).flatMap(({ at, head, tail, hash }) => {
+      const cut = (text: string): string => text.slice(head, Math.max(head, text.length - tail));
+      const known = textsIn(entry)
+        .map(({ text }) => cut(text))
+        .filter((candidate) => hashOf(candidate) === hash);
+      return known.length > 0 || holding !== own ? known : [cut(scalarText(valueAt(entry, at)))];
+    }),
+  );
+  return [...new Set(found)].filter((secret) => secret !== '');
+}

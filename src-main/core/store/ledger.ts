@@ -1,0 +1,84 @@
+// What Patchbay owns now. Unlike history, it is never pruned.
+import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
+import { groupBy } from '../group-by.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Problem } from '../problem.ts';
+import { type HistoryFile, listHistoryFiles, type Pending, readPending, readRecord } from './history-store.ts';
+import { blankPage, type Page, pageOf, parsePage, withRecord } from './page.ts';
+import type { ChangeRecord } from './record.ts';
+import { listState, readInGroups, readStored, statePath } from './state-files.ts';
+
+export interface Ledger {
+  pages: Page[];
+  /** The pages that know more than their files do yet. */
+  unsaved: Page[];
+  /** Pages that cannot be read. */
+  problems: Problem[];
+}
+
+export function pagePath(host: ReadHost, id: string): string {
+  return statePath(host, 'ledger', `${id}.json`);
+}
+
+export async function readPage(host: ReadHost, id: string): Promise<Page | undefined> {
+  return parsePage(id, await readStored(host, pagePath(host, id)));
+}
+
+/** A run that was killed between a file's write and its page's left the difference in its pending record. */
+export function withPending(page: Page, pending: readonly Pending[]): Page {
+  const records = pending.flatMap(({ record }) => (record?.page?.id === page.id ? [record] : []));
+  return records.toSorted((a, b) => (a.page?.revision ?? 0) - (b.page?.revision ?? 0)).reduce(withRecord, page);
+}
+
+function damagedPage(path: string): Problem {
+  return {
+    code: 'ledger-damaged',
+    message: `Patchbay’s notes about one settings file are damaged: ${path}`,
+    hint: 'Its servers there count as set up by hand. One that was switched off can be copied out of that file.',
+    path,
+  };
+}
+
+/** The version 1 records that no page has taken in, oldest first. */
+async function unseenRecords(
+  host: ReadHost,
+  pages: readonly Page[],
+  files: readonly HistoryFile[],
+  pending: readonly Pending[],
+): Promise<ChangeRecord[]> {
+  const seen = new Set(pages.flatMap(({ takenIn }) => takenIn));
+  const isUnseen = ({ version, id }: HistoryFile): boolean => version === 1 && !seen.has(id);
+  const finished = files.filter((file) => file.kind === 'record' && isUnseen(file));
+  const read = await readInGroups(finished, (file) => readRecord(host, file));
+  const rescued = pending.filter(({ file }) => isUnseen(file)).map(({ record }) => record);
+  return [...read, ...rescued].filter((record) => record !== undefined).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** `known` saves listing history again. It is read before the pages, so a write that ends meanwhile is in one of them. */
+export async function readLedger(host: ReadHost, options: CatalogOptions, known?: HistoryFile[]): Promise<Ledger> {
+  const files = known ?? (await listHistoryFiles(host));
+  const pending = await readPending(host, files);
+  const ids = (await listState(host, 'ledger')).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+  const read = await readInGroups(ids, (id) => readPage(host, id));
+  const saved = new Map(read.flatMap((page) => (page ? [[page.id, page] as const] : [])));
+
+  const pages = new Map(saved);
+  for (const { record } of pending) {
+    if (record?.page)
+      pages.set(record.page.id, withPending(saved.get(record.page.id) ?? blankPage(record, record.page.id), pending));
+  }
+  const unseen = await unseenRecords(host, [...pages.values()], files, pending);
+  const agents = unseen.length > 0 ? listAgents(options) : [];
+  // The record of a vendor's own agent is left for a program that knows that agent.
+  const readable = unseen.filter((record) => agents.some(({ id }) => record.agents.includes(id)));
+  for (const records of groupBy(readable, ({ target }) => target).values()) {
+    const { takeIn } = await import('./take-in.ts');
+    const page = await takeIn(host, agents, pageOf([...pages.values()], records[0]), records);
+    pages.set(page.id, page);
+  }
+  return {
+    pages: [...pages.values()],
+    unsaved: [...pages.values()].filter((page) => page !== saved.get(page.id)),
+    problems: ids.filter((id) => !saved.has(id)).map((id) => damagedPage(pagePath(host, id))),
+  };
+}

@@ -1,0 +1,43 @@
+// The folder where Patchbay keeps its own records.
+import { pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
+import { resolvePath } from '../host/path-template.ts';
+
+const MAX_STORED_BYTES = 64 << 20;
+/** To stay under a low limit on open files. */
+const READ_AT_ONCE = 50;
+
+export function stateFolder(host: ReadHost): string {
+  return resolvePath(host, { linux: '{state}/patchbay', otherwise: '{state}/Patchbay' })?.path ?? host.home;
+}
+
+/** `history` is shared with 0.1.0, which prunes it and takes any other format there for damage. */
+export type StateFolder = 'history' | 'changes' | 'ledger';
+
+export function statePath(host: ReadHost, folder: StateFolder, name = ''): string {
+  return pathsOf(host).join(stateFolder(host), folder, name);
+}
+
+export async function listState(host: ReadHost, folder: StateFolder): Promise<string[]> {
+  return (await quietly(host.files.list(statePath(host, folder)))) ?? [];
+}
+
+/** Undefined when it is missing or is not JSON. */
+export async function readStored(host: ReadHost, path: string): Promise<unknown> {
+  const text = await quietly(readText(host, path, MAX_STORED_BYTES));
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+export async function readInGroups<T, U>(items: readonly T[], read: (item: T) => Promise<U>): Promise<U[]> {
+  const results: U[] = [];
+  for (let start = 0; start < items.length; start += READ_AT_ONCE)
+    results.push(...(await Promise.all(items.slice(start, start + READ_AT_ONCE).map(read))));
+  return results;
+}
+
+export function storedBytes(value: unknown): Uint8Array {
+  return Buffer.from(`${JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? Number(item) : item), 2)}\n`);
+}

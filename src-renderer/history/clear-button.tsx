@@ -1,0 +1,36 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { Modal } from '../parts/modal.tsx';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { call } from '../state/bridge.ts';
+
+export function ClearButton(): ReactElement {
+  const queries = useQueryClient();
+  const [isAsking, setAsking] = useState(false);
+  const clear = useMutation({
+    mutationFn: () => call('clearHistory'),
+    onSuccess: () => setAsking(false),
+    onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
+  });
+  const confirm = (
+    <button type="button" className="primary" disabled={clear.isPending} onClick={() => clear.mutate()}>
+      Clear history
+    </button>
+  );
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        Clear…
+      </button>
+      {isAsking && (
+        <Modal title="Clear history?" closeLabel="Cancel" onClose={() => setAsking(false)} actions={confirm}>
+          <p>
+            This deletes every record and backup, and with them any old key that they hold. These changes can then no
+            longer be undone. Your agents’ settings stay as they are.
+          </p>
+          <ErrorNotice error={clear.error} />
+        </Modal>
+      )}
+    </>
+  );
+}

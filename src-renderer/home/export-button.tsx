@@ -1,0 +1,41 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { Modal } from '../parts/modal.tsx';
+import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { call } from '../state/bridge.ts';
+
+export function ExportButton(): ReactElement {
+  const saving = useMutation({ mutationFn: () => call('exportSetup') });
+  const saved = saving.data;
+  return (
+    <>
+      <button type="button" className="link small" onClick={() => saving.mutate()}>
+        Export for another computer…
+      </button>
+      {saving.error && (
+        <Modal title="Nothing was exported" onClose={saving.reset}>
+          <ErrorNotice error={saving.error} />
+        </Modal>
+      )}
+      {saved && (
+        <Modal
+          title={saved.leftOut.length > 0 ? 'Part of your set-up is saved' : 'Your set-up is saved'}
+          onClose={saving.reset}
+        >
+          <p className="code">{saved.path}</p>
+          <p>
+            On the other computer, press Add a server and drop this file on the box.
+            {saved.variables.length > 0 &&
+              ` Your keys are not in it, so it will ask for ${saved.variables.join(', ')}.`}
+          </p>
+          {saved.leftOut.map((problem) => (
+            <ProblemNotice key={problem.message} problem={{ ...problem, message: `Left out: ${problem.message}` }} />
+          ))}
+          {saved.warnings.map((problem) => (
+            <ProblemNotice key={problem.message} problem={problem} tone="info" />
+          ))}
+        </Modal>
+      )}
+    </>
+  );
+}

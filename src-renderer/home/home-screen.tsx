@@ -1,0 +1,89 @@
+import { Plus, RefreshCw } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { groupOf } from '../agents/agent-groups.tsx';
+import { useFlow } from '../flow/context.ts';
+import { withoutAbsentReaders } from '../parts/listed-server.ts';
+import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { count } from '../parts/words.ts';
+import { Page } from '../shell/page.tsx';
+import { useCheckup, usePickProject, useScan, useServers } from '../state/queries.ts';
+import { AgentCards } from './agent-cards.tsx';
+import { Attention, needingAttention } from './attention.tsx';
+import { ExportButton } from './export-button.tsx';
+import { ServerRows } from './server-rows.tsx';
+
+function attentionWords(number: number): string {
+  if (number === 0) return 'Nothing needs your attention.';
+  return number === 1 ? 'One thing needs your attention.' : `${number} things need your attention.`;
+}
+
+export function HomeScreen(): ReactElement {
+  const { flow, dispatch } = useFlow();
+  const [scan, servers, checkup] = [useScan(), useServers(), useCheckup()];
+  const pickProject = usePickProject();
+  const agents = (scan.data?.agents ?? []).filter(({ status }) => status !== 'missing');
+  const copies = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
+  const serverCount = new Set(copies.map(({ name }) => name)).size;
+  const isScanning = scan.isFetching || scan.data?.running === true;
+  const hasNoAgent = scan.data !== undefined && !isScanning && agents.length === 0;
+  const lookAgain = (): Promise<unknown> =>
+    Promise.all([servers.refetch(), scan.refetch().then(() => checkup.refetch())]);
+  const addServer = (): void => dispatch({ type: 'open-wizard' });
+
+  const installed = agents.filter((agent) => groupOf(agent) === 'installed').length;
+  const tally = `${count(installed, 'agent')} and ${count(serverCount, 'server')}.`;
+  const verdict = checkup.data && !checkup.isFetching ? attentionWords(needingAttention(checkup.data).length) : '';
+  return (
+    <Page
+      title="This computer"
+      lead={
+        scan.data && servers.data
+          ? `${tally} ${checkup.isError ? '' : verdict || 'Still checking.'}`
+          : 'Looking around.'
+      }
+      tools={
+        <>
+          <button type="button" aria-label="Look again" title="Look again" onClick={lookAgain}>
+            <RefreshCw aria-hidden className={isScanning || checkup.isFetching ? 'icon icon-busy' : 'icon'} />
+          </button>
+          <button type="button" className="primary" onClick={addServer}>
+            <Plus aria-hidden className="icon" />
+            Add a server
+          </button>
+        </>
+      }
+    >
+      <ErrorNotice error={scan.error ?? servers.error ?? checkup.error} onRetry={lookAgain} />
+      {checkup.data && <Attention checkup={checkup.data} />}
+
+      <section aria-label="Agents">
+        <h2 className="group">Agents</h2>
+        {agents.length > 0 && <AgentCards agents={agents} />}
+        {agents.length === 0 && !hasNoAgent && !scan.isError && <Waiting>Looking for agents…</Waiting>}
+        {hasNoAgent && (
+          <Empty title="No AI agent was found">
+            Install one, such as Claude Desktop, Cursor or VS Code, and open it once. Then press Look again, at the top.
+          </Empty>
+        )}
+      </section>
+
+      <section aria-label="Servers">
+        <div className="section-head">
+          <h2 className="group grow">Servers</h2>
+          <button type="button" className="link small" onClick={() => pickProject.mutate()}>
+            {flow.project ? `Including ${flow.project}` : 'Include a project…'}
+          </button>
+          {serverCount > 0 && <ExportButton />}
+        </div>
+        {serverCount > 0 && <ServerRows copies={copies} agents={scan.data?.agents ?? []} checkup={checkup.data} />}
+        {servers.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
+        {servers.data && serverCount === 0 && (
+          <Empty title="No server yet">
+            An MCP server gives your agents new tools. Press Add a server, and paste what its instructions show, or a
+            setup.json from another computer.
+          </Empty>
+        )}
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,116 @@
+import type { ReactElement } from 'react';
+import type { CheckupView, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import { AgentLogo } from '../parts/agent-logo.tsx';
+import { Badge } from '../parts/badge.tsx';
+import { ProblemNotice } from '../parts/notice.tsx';
+import { TestBadge } from '../parts/test-result.tsx';
+import { listOf } from '../parts/words.ts';
+import { isRead, mainCopyOf, placeOf, type Row } from './rows.ts';
+
+interface CopyRowProps {
+  server: ServerView;
+  row: Row;
+  rows: readonly Row[];
+  isOn: boolean;
+  checkup?: CheckupView;
+  test?: ServerTest;
+}
+
+/** Where a copy stands, in a sentence. `isUnknown` says that the agent's file cannot be read. */
+function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, isUnknown: boolean): string {
+  const isThere = copy !== undefined && isRead(copy);
+  if (isOn !== wasOn)
+    return !isOn
+      ? 'Will be switched off. Its settings are kept.'
+      : isThere
+        ? 'Will be switched on.'
+        : 'Will get a copy.';
+  if (!copy) return isUnknown ? 'Its settings file cannot be read, so the server may be in it.' : 'Not set up here.';
+  if (!isThere) return `In ${copy.path}, which it does not read.`;
+  const parts = [
+    !wasOn && 'Switched off.',
+    copy.differences && !isMain && `Differs from the one above in ${listOf(copy.differences)}.`,
+    copy.marks.includes('shadowed') && 'The project’s copy is used instead.',
+    copy.limits.length > 0 && `Has ${listOf(copy.limits)}.`,
+  ];
+  return parts.filter(Boolean).join(' ') || copy.path;
+}
+
+export function CopyRow({ server, row, rows, isOn, checkup, test }: CopyRowProps): ReactElement {
+  const { dispatch } = useFlow();
+  const { agent, name, copy, scope } = row;
+  const main = mainCopyOf(server);
+  const isChanged = isOn !== row.isOn;
+  const numbered = (checkup?.findings ?? [])
+    .map((finding, number) => ({ ...finding, number }))
+    .filter((finding) => finding.agent === agent);
+  const isUnknown = numbered.some(({ code }) => code === 'config-unreadable' || code === 'config-not-checked');
+  const findings = numbered.filter(
+    ({ server: about, path, code }) => about === copy?.name && path === copy?.path && code !== test?.problem?.code,
+  );
+  const differs = main !== undefined && copy?.differences !== undefined && copy !== main;
+  const others = rows.filter((other) => other !== row && other.copy && isRead(other.copy)).map(placeOf);
+  const align = (source: Row | typeof main, targets: typeof others): void =>
+    source &&
+    dispatch({ type: 'review', task: { kind: 'align', name: server.name, source: placeOf(source), targets } });
+  const label = scope === 'project' ? `${name}, in this project` : name;
+
+  return (
+    <li aria-label={label}>
+      <div className="row">
+        <AgentLogo id={agent} name={name} />
+        <div className="grow">
+          <span className="name">{name}</span> {scope === 'project' && <span className="muted">in this project</span>}
+          <p className="muted">{remarkOn(row, isOn, copy === main, isUnknown)}</p>
+          {copy?.launch !== undefined && copy.launch !== main?.launch && (differs || !isChanged) && (
+            <p className="code muted">{copy.launch}</p>
+          )}
+          {differs && (
+            <div className="actions wide small">
+              <button type="button" className="link" onClick={() => align(main, [placeOf(row)])}>
+                Make it the same…
+              </button>
+              <button type="button" className="link" onClick={() => align(row, others)}>
+                Use this one everywhere…
+              </button>
+            </div>
+          )}
+        </div>
+        {isChanged ? <Badge tone="info">Changed</Badge> : test && <TestBadge state={test.state} />}
+        <input
+          type="checkbox"
+          role="switch"
+          aria-label={`On in ${label}`}
+          aria-checked={isOn}
+          checked={isOn}
+          disabled={!main && !(copy && isRead(copy))}
+          onChange={(event) => dispatch({ type: 'switch', key: row.key, isOn: event.target.checked })}
+        />
+      </div>
+      {findings.length > 0 && checkup && (
+        <div className="inset stack tight">
+          {findings.map(({ number, ...finding }) => (
+            <ProblemNotice
+              key={number}
+              problem={finding}
+              tone={finding.severity}
+              action={
+                finding.fix && (
+                  <button
+                    type="button"
+                    onClick={() =>
+                      dispatch({ type: 'review', task: { kind: 'fix', checkupId: checkup.id, finding: number } })
+                    }
+                  >
+                    {finding.fix}…
+                  </button>
+                )
+              }
+            />
+          ))}
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,36 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { BackButton } from '../server/back-button.tsx';
+import { LaunchFields } from '../server/launch-fields.tsx';
+import { Page } from '../shell/page.tsx';
+import { call } from '../state/bridge.ts';
+
+export function EditScreen({ step }: { step: StepOf<'edit-server'> }): ReactElement {
+  const { name, serverId, scopes, draft, isEdited } = step;
+  const { dispatch } = useFlow();
+  const choose = useMutation({
+    mutationFn: () => call('chooseEdit', { serverId, edit: { kind: 'draft', draft } }),
+    onSuccess: (editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } }),
+  });
+  return (
+    <Page
+      title={`Edit ${name}`}
+      lead="What you change here is changed in every agent that has it. All else stays as it is."
+      onSubmit={() => isEdited && choose.mutate()}
+      actions={
+        <>
+          <BackButton />
+          <button type="submit" className="primary" disabled={!isEdited}>
+            Review changes
+          </button>
+        </>
+      }
+    >
+      <ErrorNotice error={choose.error} />
+      <LaunchFields draft={draft} onEdit={(change) => dispatch({ type: 'edit', draft: { ...draft, ...change } })} />
+    </Page>
+  );
+}

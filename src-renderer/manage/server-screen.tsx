@@ -1,0 +1,171 @@
+import { useQuery } from '@tanstack/react-query';
+import { Fragment, type ReactElement, useEffect, useState } from 'react';
+import type { Scope, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import { cancelTests, TestProgress } from '../finish/test-card.tsx';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
+import { isStartable, isTestOf } from '../parts/listed-server.ts';
+import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { TestOutcomes } from '../parts/test-result.tsx';
+import { count } from '../parts/words.ts';
+import { Page } from '../shell/page.tsx';
+import { call } from '../state/bridge.ts';
+import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
+import { CopyRow } from './copy-row.tsx';
+import { arrangement, changedRows, isRead, mainCopyOf, type Row, rowsOf } from './rows.ts';
+import { ValueDialog } from './value-dialog.tsx';
+
+function scopesOf({ copies }: ServerView): Scope[] {
+  return [...new Set(copies.filter(isRead).map(({ scope }) => scope))];
+}
+
+/** What the commonest copy starts, with the ways to change that in all of them. */
+function Settings({ server }: { server: ServerView }): ReactElement | null {
+  const { dispatch } = useFlow();
+  const [changing, setChanging] = useState<string>();
+  const { id, name, draft, named } = server;
+  const main = mainCopyOf(server);
+  if (!main || !draft) return null;
+  const scopes = scopesOf(server);
+  return (
+    <section className="understood" aria-label="Settings">
+      <dl className="card padded roomy">
+        <dt>{main.transport === 'stdio' ? 'Runs' : 'Address'}</dt>
+        <dd>
+          <code>{main.launch}</code>
+          <button
+            type="button"
+            className="link after"
+            onClick={() => dispatch({ type: 'edit-server', name, serverId: id, scopes, draft })}
+          >
+            Edit…
+          </button>
+        </dd>
+        {named.map((pair) => (
+          <Fragment key={pair.name}>
+            <dt>{pair.name}</dt>
+            <dd>
+              <code>{pair.value}</code>
+              <button
+                type="button"
+                className="link after"
+                aria-label={`Change ${pair.name} everywhere…`}
+                onClick={() => setChanging(pair.name)}
+              >
+                Change everywhere…
+              </button>
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+      {changing !== undefined && (
+        <ValueDialog
+          serverId={id}
+          name={changing}
+          onChosen={(editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } })}
+          onClose={() => setChanging(undefined)}
+        />
+      )}
+    </section>
+  );
+}
+
+function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
+  const agents = (some: readonly Row[]): number => new Set(some.map(({ agent }) => agent)).size;
+  const [on, all] = [agents(rows.filter(({ isOn }) => isOn)), agents(rows.filter(({ copy }) => copy))];
+  const where =
+    on === all
+      ? `On in ${count(on, 'agent')}.`
+      : `On in ${on} of the ${count(all, 'agent')} that ${all === 1 ? 'has' : 'have'} it.`;
+  return tests.length > 0 ? where : `${where} It has not been tested yet.`;
+}
+
+export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement {
+  const { flow, dispatch } = useFlow();
+  const { project } = flow;
+  const query = useQuery({
+    queryKey: ['files', 'server', step.name, project],
+    queryFn: () => call('server', { name: step.name, withProject: project !== undefined }),
+    gcTime: 0,
+  });
+  const checkup = useCheckup().data;
+  const testing = useTestListed();
+  useEffect(() => cancelTests, []);
+
+  const server = query.data;
+  const agents = useScan().data?.agents ?? [];
+  const rows = server ? rowsOf(server, agents) : [];
+  const changed = changedRows(rows, step.pending);
+  const tests = checkup?.tests.filter(({ name }) => name === step.name) ?? [];
+  const startable = (checkup?.servers ?? []).flatMap((copy, index) =>
+    copy.name === step.name && isStartable(copy) ? [index] : [],
+  );
+  const scopes = server ? scopesOf(server) : [];
+  const test = (): void =>
+    testing.isPending ? cancelTests() : checkup && testing.mutate({ checkupId: checkup.id, servers: startable });
+
+  return (
+    <Page
+      title={step.name || '(no name)'}
+      parent={{ label: 'This computer', onOpen: () => dispatch({ type: 'back' }) }}
+      lead={rows.length > 0 ? leadOf(rows, tests) : ''}
+      tools={
+        <>
+          <button type="button" disabled={startable.length === 0} onClick={test}>
+            {testing.isPending ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
+          </button>
+          <button
+            type="button"
+            disabled={scopes.length === 0}
+            onClick={() => server && dispatch({ type: 'review', task: { kind: 'remove', name: server.name, scopes } })}
+          >
+            Remove…
+          </button>
+        </>
+      }
+      summary={`${count(changed.length, 'change')}, not yet made`}
+      actions={
+        server &&
+        changed.length > 0 && (
+          <>
+            <button type="button" onClick={() => dispatch({ type: 'discard' })}>
+              Discard
+            </button>
+            <button
+              type="button"
+              className="primary"
+              onClick={() => dispatch({ type: 'review', task: arrangement(server, changed as [Row]) })}
+            >
+              Review changes
+            </button>
+          </>
+        )
+      }
+    >
+      <ErrorNotice error={query.error} onRetry={query.refetch} />
+      <ErrorNotice error={testing.error} />
+      {query.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
+      {server?.copies.length === 0 && <Empty title="No agent has this server">It may have been removed since.</Empty>}
+      {server && <Settings server={server} />}
+      {testing.isPending ? <TestProgress /> : <TestOutcomes tests={tests} agents={agents} />}
+      {server && rows.length > 0 && (
+        <section aria-label="Where it is on">
+          <h2 className="group">Where it is on</h2>
+          <ul className="card rows">
+            {rows.map((row) => (
+              <CopyRow
+                key={row.key}
+                server={server}
+                row={row}
+                rows={rows}
+                isOn={step.pending[row.key] ?? row.isOn}
+                checkup={checkup}
+                test={tests.find((result) => row.copy && isTestOf(result, row.copy))}
+              />
+            ))}
+          </ul>
+        </section>
+      )}
+    </Page>
+  );
+}

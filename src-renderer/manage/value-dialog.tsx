@@ -1,0 +1,51 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { Modal } from '../parts/modal.tsx';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { RevealButton } from '../server/reveal-button.tsx';
+import { call } from '../state/bridge.ts';
+
+interface ValueDialogProps {
+  serverId: string;
+  /** The variable or header. */
+  name: string;
+  onChosen(editId: string): void;
+  onClose(): void;
+}
+
+export function ValueDialog({ serverId, name, onChosen, onClose }: ValueDialogProps): ReactElement {
+  const [value, setValue] = useState('');
+  const [isRevealed, setRevealed] = useState(false);
+  const choose = useMutation({
+    mutationFn: () => call('chooseEdit', { serverId, edit: { kind: 'value', name, value } }),
+    onSuccess: onChosen,
+  });
+  const review = (
+    <button type="button" className="primary" onClick={() => choose.mutate()}>
+      Review changes
+    </button>
+  );
+  return (
+    <Modal title={`Change ${name} everywhere`} closeLabel="Cancel" onClose={onClose} actions={review}>
+      <p className="muted">
+        Every agent that has this server gets the new value, and nothing else changes.
+        {/^authorization$/i.test(name) && ' Give the whole value, with its “Bearer” if it has one.'}
+      </p>
+      <div className="inline">
+        <input
+          className="code"
+          type={isRevealed ? 'text' : 'password'}
+          aria-label={`New value of ${name}`}
+          placeholder="New value"
+          value={value}
+          spellCheck={false}
+          autoComplete="off"
+          onChange={(event) => setValue(event.target.value)}
+          onKeyDown={(event) => event.key === 'Enter' && choose.mutate()}
+        />
+        <RevealButton label="the value" isRevealed={isRevealed} onToggle={setRevealed} />
+      </div>
+      <ErrorNotice error={choose.error} />
+    </Modal>
+  );
+}
