@@ -9,6 +9,7 @@ import {
   card,
   EXAMPLE_MANIFEST,
   heading,
+  openWizard,
   paste,
   pasteServer,
   press,
@@ -105,6 +106,42 @@ test('a pasted server’s form and editor pass axe, and fit', async ({ sampleHom
   await inspect(window, 'listens');
 });
 
+test('This computer and a server’s page pass axe, and fit', async ({ sampleHome: box, launch }) => {
+  const files = { command: 'npx', args: ['-y', 'files-mcp@2.1.0'], env: { TOKEN: 'made-up-other' } };
+  box.write('.cursor/mcp.json', JSON.stringify({ mcpServers: { files } }));
+  box.write('.claude.json', JSON.stringify({ mcpServers: { files } }));
+  const window = await launch(box);
+  const { app, page } = window;
+  await expect(page.getByText(/things? needs? your attention/)).toBeVisible();
+  await inspect(window, 'home');
+  await press(page, 'Evidence for Claude Code');
+  await inspect(window, 'evidence');
+  await press(page, 'Close');
+  await answerDialogs(app, box.at('setup.json'));
+  await press(page, 'Export for another computer…');
+  await expect(page.getByRole('dialog')).toContainText('is saved');
+  await inspect(window, 'exported');
+  await press(page, 'Close');
+  await press(page, 'files');
+  await page.getByRole('switch', { name: 'On in Cursor' }).uncheck();
+  await inspect(window, 'server-page');
+  await press(page, 'Change TOKEN everywhere…');
+  await inspect(window, 'new-value');
+  await press(page, 'Cancel');
+  await press(page, 'Edit…');
+  await inspect(window, 'edit-server');
+  await press(page, 'Back');
+  await press(page, 'Review changes');
+  await expect(card(page, 'Cursor')).toBeVisible();
+  await inspect(window, 'review-switch');
+  await press(page, 'Change 1 file');
+  await expect(row(page, 'Cursor')).toBeVisible();
+  await inspect(window, 'finish-switch');
+  await press(page, 'History');
+  await press(page, 'Clear…');
+  await inspect(window, 'clear-history');
+});
+
 test('the checkup passes axe, and fits', async ({ sampleHome: box, launch }) => {
   const window = await launch(box, ['--check']);
   const { app, page } = window;
@@ -134,6 +171,10 @@ test('empty and error states pass axe, and fit', async ({ sandbox, launch }) => 
   const box = sandbox();
   const window = await launch(box);
   const { page } = window;
+  await expect(page.getByText('No AI agent was found')).toBeVisible();
+  await expect(page.getByText('No server yet')).toBeVisible();
+  await inspect(window, 'empty-home');
+  await openWizard(page);
   await press(page, 'Continue');
   await expect(page.getByRole('alert')).toBeVisible();
   await inspect(window, 'paste');
@@ -141,7 +182,7 @@ test('empty and error states pass axe, and fit', async ({ sandbox, launch }) => 
   await expect(page.getByText('There is nothing to remove')).toBeVisible();
   await inspect(window, 'no-servers');
   await press(page, 'History');
-  await expect(page.getByText('Nothing has been changed yet')).toBeVisible();
+  await expect(page.getByText('No change is on record')).toBeVisible();
   await inspect(window, 'no-history');
   await press(page, /Server$/);
   await pasteServer(page, 'acme');
@@ -162,10 +203,7 @@ test('all 35 agents, with long names and paths, pass axe and fit', async ({ sand
   const crash = box.command(`${long}/crash`, 'echo "Error: the key was refused" >&2; exit 3');
   const window = await launch(box);
   const { page } = window;
-  await page
-    .getByLabel('Settings, command or web address')
-    .fill(`claude mcp add ${'long-name-'.repeat(6)}x -e KEY=made-up-1 -- ${crash} --port 1`);
-  await press(page, 'Continue');
+  await paste(page, `claude mcp add ${'long-name-'.repeat(6)}x -e KEY=made-up-1 -- ${crash} --port 1`);
   await expect(heading(page)).toHaveText('Is this the right server?');
   await inspect(window, 'draft');
   await press(page, 'Choose agents');
@@ -182,6 +220,12 @@ test('all 35 agents, with long names and paths, pass axe and fit', async ({ sand
   await press(page, 'Check this machine');
   await page.getByRole('tab', { name: 'Servers' }).click();
   await inspect(window, 'all-servers');
+  await press(page, 'This computer');
+  await expect(page.getByText('traces of 35 agents and 1 server')).toBeVisible();
+  await inspect(window, 'all-home');
+  await press(page.getByRole('region', { name: 'Servers' }), /^long-name/);
+  await expect(page.getByRole('switch').first()).toBeVisible();
+  await inspect(window, 'all-server-page');
 });
 
 test('setup can be completed by keyboard alone, with focus on each step’s heading', async ({

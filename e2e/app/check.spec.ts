@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
-import { answerDialogs, card, EXAMPLE_SERVER, heading, press, row, test } from '../support/app.ts';
+import { answerDialogs, EXAMPLE_SERVER, heading, paste, press, row, test } from '../support/app.ts';
 
 const servers = (entries: object, key = 'mcpServers') => JSON.stringify({ [key]: entries }, null, 2);
 const notes = { command: 'node', args: [EXAMPLE_SERVER], env: { ACME_KEY: 'made-up-key-123' } };
@@ -110,7 +110,7 @@ test('copies one of 500 servers to another agent, and removes one', async ({ sam
   await press(page, 's499');
   await press(page, 'Copy to other agents…');
   await press(page, 'Review changes');
-  await expect(card(page, 'Cursor')).toContainText('Already has s499');
+  await expect(page.getByText('Cursor is the source, and is left alone.')).toBeVisible();
   await press(page, /^Change \d files$/);
   await expect(row(page, 'Codex CLI')).toContainText('Written');
   expect(box.read('.codex/config.toml')).toContain(
@@ -167,10 +167,14 @@ test('no planted secret is in any message from main, on any screen, or in the lo
     screens.push(await page.locator('[data-patchbay]').evaluate((element) => element.shadowRoot.innerHTML));
   };
 
-  await page
-    .getByLabel('Settings, command or web address')
-    .fill(`ACME_KEY=${secret('env')} ${crash} --token ${secret('argument')}`);
-  await press(page, 'Continue');
+  await press(page, 'Look again');
+  await look(/needs? your attention/);
+  await press(page, 'crash');
+  await look('Where it is on');
+  await press(page, 'Edit…');
+  await look('Edit crash');
+  await press(page.getByRole('navigation'), 'This computer');
+  await paste(page, `ACME_KEY=${secret('env')} ${crash} --token ${secret('argument')}`);
   await look('Is this the right server?');
   await press(page, 'Choose agents');
   await press(page, 'Scan again');

@@ -157,7 +157,7 @@ test('an uninstall names the project that still has the server, and counts no mi
   await press(page, 'Remove that too…');
   await press(page, 'Change 1 file');
   await expect(page.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveText([/Claude Code/]);
-  expect(box.read('projects/notes-app/.mcp.json')).not.toContain('acme-notes');
+  expect(box.exists('projects/notes-app/.mcp.json')).toBe(false);
 });
 
 test('a second run in a project names only the agents that were chosen', async ({ sampleHome: box, launch }) => {

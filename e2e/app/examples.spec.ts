@@ -1,7 +1,7 @@
 // Instructions with examples in them, from the paste to a server that works.
 import { expect } from '@playwright/test';
 import { serveWithToken } from '../servers/over-http.mjs';
-import { answerDialogs, card, heading, paste, press, row, test } from '../support/app.ts';
+import { answerDialogs, card, heading, openWizard, paste, press, row, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 
 const STDIO_SERVER = `${ROOT}e2e/servers/stdio.mjs`;
@@ -147,7 +147,7 @@ test('a dropped UTF-16 server.json leaves an untouched switch unset', async ({ s
     },
     [...Buffer.from(`\ufeff${text}`, 'utf16le')],
   );
-  await page.getByLabel('Settings, command or web address').dispatchEvent('drop', { dataTransfer });
+  await (await openWizard(page)).dispatchEvent('drop', { dataTransfer });
   await page.getByLabel('CACHE').selectOption('Off');
   await press(page, 'Choose agents');
   await write(page);

@@ -6,6 +6,7 @@ import {
   EXAMPLE_MANIFEST,
   EXAMPLE_SERVER,
   heading,
+  openWizard,
   press,
   test,
 } from '../support/app.ts';
@@ -78,7 +79,7 @@ test('mistakes in a manifest are named by field, and a corrected one loads', asy
 
 test('a pasted snippet is shown editable, and its examples must be replaced', async ({ sampleHome: box, launch }) => {
   const { page } = await launch(box);
-  const paste = page.getByLabel('Settings, command or web address');
+  const paste = await openWizard(page);
   await paste.fill('{"a": {"command": "a"} "b": {}}');
   await press(page, 'Continue');
   await expect(page.getByRole('alert')).toContainText('A comma is missing at line 1');
@@ -125,7 +126,7 @@ test('a dropped server.json becomes a form, and an agent that cannot take it is 
     },
     JSON.stringify({ name: 'com.example/docs2', remotes: [remote] }),
   );
-  await page.getByLabel('Settings, command or web address').dispatchEvent('drop', { dataTransfer });
+  await (await openWizard(page)).dispatchEvent('drop', { dataTransfer });
   await page.getByLabel('X-Key', { exact: true }).fill('made-up-3');
   await press(page, 'Choose agents');
   await press(page, 'Review changes');

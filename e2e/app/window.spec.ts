@@ -56,7 +56,7 @@ test('main refuses malformed messages, another command under a manifest, and ano
   await expect(heading(page)).toBeVisible();
   const codeOf = async (method: string, given?: unknown) => (await ask(page, method, given)).problem?.code;
   const draft = { name: 'x', transport: 'stdio', target: { text: 'x' }, args: [], pairs: [] };
-  const task = { kind: 'remove', name: 'files', agents: ['codex'], scope: 'project' };
+  const task = { kind: 'remove', name: 'files', agents: ['codex'], scopes: ['project'] };
   expect(await codeOf('readDraft', { draft })).toBe('not-allowed');
   expect(await codeOf('readSource', { source: 'x' })).toBe('not-allowed');
   expect(await codeOf('plan', { task, replace: [], followLinks: [] })).toBe('not-allowed');
@@ -87,7 +87,7 @@ test('a crashed page comes back with a note', async ({ sandbox, launch }) => {
         'document.querySelector("[data-patchbay]")?.shadowRoot.textContent ?? ""',
       ),
     );
-  await expect.poll(shown).toMatch(/has been opened again.*Which server do you want to connect/);
+  await expect.poll(shown).toMatch(/has been opened again.*This computer/);
 });
 
 test('an error in main, or in a screen, leaves a way to go on', async ({ sampleHome: box, launch }) => {
@@ -106,6 +106,6 @@ test('an error in main, or in a screen, leaves a way to go on', async ({ sampleH
   await press(page, 'Back');
   await expect(heading(page)).toHaveText('Something went wrong');
   await press(page, 'Start again');
-  await expect(heading(page)).toHaveText('Which server do you want to connect?');
+  await expect(heading(page)).toHaveText('This computer');
   expect(errors.splice(0).join()).toContain('groupBy');
 });

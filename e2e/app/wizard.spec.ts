@@ -1,7 +1,17 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
 import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
-import { answerDialogs, card, EXAMPLE_SERVER, heading, pasteServer, press, row, test } from '../support/app.ts';
+import {
+  answerDialogs,
+  card,
+  EXAMPLE_SERVER,
+  heading,
+  openWizard,
+  pasteServer,
+  press,
+  row,
+  test,
+} from '../support/app.ts';
 
 const SNIPPET =
   '{"mcpServers":{"acme-notes":{"command":"/opt/acme/notes","args":["serve"],"env":{"ACME_KEY":"made-up-key-123"}}}}';
@@ -144,7 +154,7 @@ test('shows rows before slow commands and a slow shell answer, and no row moves'
   box.command('tools/claude', 'echo "2.1.358 (Claude Code)"');
   box.command('shell/sh', `${waitFor('shell-go')}; PATH="$HOME/tools:$PATH"; eval "$4"`);
   const { page } = await launch(box);
-  await page.getByLabel('Settings, command or web address').fill('acme');
+  await (await openWizard(page)).fill('acme');
   await press(page, 'Continue');
   await press(page, 'Choose agents');
   const installed = page.getByRole('region', { name: 'Installed' }).getByRole('listitem');

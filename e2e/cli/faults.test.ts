@@ -5,9 +5,11 @@ import path from 'node:path';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ensure } from '../../src-main/core/compat/plans.ts';
+import { readServers } from '../../src-main/core/operations/servers.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
 import { ACME, add, backdate, everythingIn, FILES, HISTORY, hostOf, leftoversIn, undo } from '../support/changes.ts';
 import { CLI, createSandbox, ROOT, runProcess } from '../support/sandbox.ts';
+import { adding, homeOf, perform, switching } from '../support/tasks.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const OLD = '{\n  "mcpServers": {\n    "files": { "command": "files-mcp" }\n  }\n}\n';
@@ -21,18 +23,19 @@ beforeAll(() =>
     logLevel: 'error',
     ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
     build: {
-      ssr: path.join(ROOT, 'e2e/support/faulty-add.ts'),
+      ssr: path.join(ROOT, 'e2e/support/faulty-tasks.ts'),
       outDir: tools.at('out'),
       // One file, since a process that has given up root may be unable to load more.
-      rolldownOptions: { output: { entryFileNames: 'add.mjs', codeSplitting: false } },
+      rolldownOptions: { output: { entryFileNames: 'tasks.mjs', codeSplitting: false } },
     },
   }),
 );
 
-const faultyAdd = (box, agent, step = 0, env = {}) =>
-  runProcess(process.execPath, [tools.at('out/add.mjs'), agent, JSON.stringify(ACME), String(step)], {
+const faultyRun = (box, tasks, step = 0, env = {}) =>
+  runProcess(process.execPath, [tools.at('out/tasks.mjs'), JSON.stringify(tasks), String(step)], {
     env: { ...box.env, ...env },
   });
+const faultyAdd = (box, agent, step = 0, env = {}) => faultyRun(box, [adding([agent], ACME)], step, env);
 
 test.each([
   ['a new file', 'cursor', undefined],
@@ -66,6 +69,59 @@ test.each([
     expect([content(box), leftoversIn(box)]).toEqual([old, []]);
   }
   expect([...seen]).toEqual([false, true]);
+});
+
+test('killed before each step of a change to several files, the ledger agrees with each of them', async () => {
+  // In Cursor the entry moves into the ledger, in Codex it changes and stays ours, and Gemini CLI gets a new file.
+  const tasks = [
+    switching('acme', false, ['cursor', 'gemini-cli']),
+    { kind: 'edit', name: 'acme', agents: ['codex'], patch: { args: ['other'] } },
+  ];
+  async function fresh() {
+    const box = sandbox({ [FILES.cursor]: OLD });
+    const empty = homeOf(box);
+    await perform(box, adding(['cursor', 'codex', 'gemini-cli'], ACME));
+    return { box, empty, before: homeOf(box) };
+  }
+  const withoutLeftovers = (home) => Object.entries(home).filter(([name]) => !name.includes('.patchbay-'));
+  const untroubled = await fresh();
+  await perform(untroubled.box, tasks);
+  const seen = new Set();
+
+  for (let step = 1; ; step++) {
+    const { box, empty, before } = await fresh();
+    const { code, stderr } = await faultyRun(box, tasks, step);
+    if (code === 0) break;
+    expect([code, stderr]).toEqual([null, '']);
+    const written = withoutLeftovers(homeOf(box)).filter(([name, text]) => text !== before[name]);
+    seen.add(written.length);
+    const { servers } = await readServers(hostOf(box));
+    const marksIn = (id) =>
+      servers.filter(({ agent, name }) => agent === id && name === 'acme').map(({ marks }) => marks);
+    const isAside = written.some(([name]) => name === FILES.cursor);
+    expect(marksIn('cursor').map((marks) => marks.includes('disabled'))).toEqual([isAside]);
+
+    // Every other run takes back what was written, and the rest finish the change.
+    if (step % 2 === 0 && written.length > 0) {
+      await undo(box);
+      expect(withoutLeftovers(homeOf(box))).toEqual(Object.entries(before));
+    }
+    await perform(box, tasks);
+    expect([homeOf(box), leftoversIn(box)]).toEqual([homeOf(untroubled.box), []]);
+    const { states } = await perform(box, { kind: 'remove', name: 'acme' });
+    expect([Object.values(states), homeOf(box)]).toEqual([['applied', 'applied', 'applied'], empty]);
+  }
+  expect([...seen]).toEqual([0, 1, 2, 3]);
+}, 300_000);
+
+test('what root makes in a user’s home is that user’s', async () => {
+  const box = sandbox();
+  // Anybody else can only make files of their own.
+  const user = process.getuid() === 0 ? 65534 : process.getuid();
+  if (process.getuid() === 0) for (const each of [box.root, box.home]) fs.chownSync(each, user, user);
+  for (const agent of ['codex', 'zed']) expect((await box.cli(addArgs('acme', agent))).code).toBe(0);
+  expect(everythingIn(box)).toEqual(expect.arrayContaining(['.codex', '.config', FILES.zed, HISTORY]));
+  expect(everythingIn(box).filter((name) => fs.statSync(box.at(name)).uid !== user)).toEqual([]);
 });
 
 describe('a disk that takes no more', () => {

@@ -50,6 +50,7 @@ const TOUCHY = [
 const VARIABLES = { TRAP: 'sprung', MADE_UP_TOKEN: 'from the environment' };
 const WITHOUT_SSE = ['codex', 'grok', 'pi'];
 const WITHOUT_REFERENCES = ['cline'];
+const SWITCHED = process.env.ALL ? CLIENT_IDS : ['claude-code', 'codex', 'gemini-cli', 'opencode'];
 const TRIED_IN_A_PROJECT = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'kilo-code', 'github-copilot', 'droid'];
 
 describe.each(CLIENT_IDS)('%s', (id) => {
@@ -119,6 +120,35 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect([...new Set(after.connections.map((made) => made.args?.[0]))], after.output).toEqual(['kept']);
     for (const name of names) expect(after.output).not.toContain(name);
   });
+
+  if (SWITCHED.includes(id)) {
+    test('stops starting a server that is switched off, and starts it again with its new key', async () => {
+      const { applies, localServer, startServers } = await setUp();
+      async function started() {
+        const { connections } = await startServers();
+        return Object.fromEntries(connections.map(({ args, env }) => [args[0], env.NOTES_KEY]));
+      }
+      await applies('add', 'PB-notes', '--env', 'NOTES_KEY=made-up-old', '--', ...localServer('notes'));
+      await applies('add', 'pb-kept', '--env', 'NOTES_KEY=made-up-own', '--', ...localServer('kept'));
+      expect(await started()).toEqual({ notes: 'made-up-old', kept: 'made-up-own' });
+      await applies('disable', 'PB-notes');
+      await applies('set', 'PB-notes', '--env', 'NOTES_KEY=made-up-new');
+      expect(await started()).toEqual({ kept: 'made-up-own' });
+      await applies('enable', 'PB-notes');
+      expect(await started()).toEqual({ notes: 'made-up-new', kept: 'made-up-own' });
+    });
+  }
+
+  if (agent.mcp.projectsKey) {
+    test('stops starting the user’s server in the one project where it is switched off', async () => {
+      const { applies, localServer, project, startServers } = await setUp();
+      await applies('add', 'pb-notes', '--', ...localServer('notes'));
+      await applies('disable', 'pb-notes', '--project', project);
+      expect((await startServers()).connections).toEqual([]);
+      await applies('enable', 'pb-notes', '--project', project);
+      expect((await startServers()).connections).toHaveLength(1);
+    });
+  }
 
   if (!WITHOUT_REFERENCES.includes(id)) {
     test('fills in references from its environment', async () => {

@@ -1,9 +1,10 @@
 // The two comparisons that type-breaks.ts has the compiler make.
+import type { Readable, Writable } from 'node:stream';
 import type { WebContents } from 'electron';
 import type { ReactElement } from 'react';
 
 /** Other people's types, which are compared whole. */
-type Foreign = RegExp | Date | Uint8Array | AbortSignal | WebContents | ReactElement;
+type Foreign = RegExp | Date | Uint8Array | AbortSignal | WebContents | ReactElement | Readable | Writable | Response | Request;
 
 /**
  * The same type with its methods as function properties, since the compiler lets a method's parameters narrow.

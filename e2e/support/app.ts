@@ -71,8 +71,15 @@ export function answerDialogs(app: ElectronApplication, filePath: string) {
   }, filePath);
 }
 
+/** Gives the box to paste into. */
+export async function openWizard(page: Page) {
+  await heading(page).waitFor();
+  if ((await heading(page).textContent()) === 'This computer') await press(page.getByRole('main'), 'Add a server');
+  return page.getByLabel('Settings, command or web address');
+}
+
 export async function paste(page: Page, text: string) {
-  await page.getByLabel('Settings, command or web address').fill(text);
+  await (await openWizard(page)).fill(text);
   await press(page, 'Continue');
 }
 

@@ -71,7 +71,9 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const chosen = agents.filter(isTicked).map(({ id }) => id);
   const installed = agents.filter(isInstalled).length;
   const isScanning = scan.isFetching || scan.data?.running === true;
-  const canGoOn = chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
+  // A removal's rows come from two answers, and one alone would leave some out.
+  const isListed = !isRemoval || !servers.isFetching;
+  const canGoOn = isListed && chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
 
   function goOn(): void {
     if (canGoOn) dispatch({ type: 'review', task: taskOf(goal, chosen, scope, resolveCommand) });

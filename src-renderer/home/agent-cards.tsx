@@ -1,10 +1,21 @@
 import { type ReactElement, useState } from 'react';
 import type { AgentView } from '../../src-preload/contract.ts';
+import { groupOf } from '../agents/agent-groups.tsx';
 import { AgentDetails } from '../agents/agent-row.tsx';
 import { describeEvidence, LOGINS, STATUSES } from '../agents/agent-words.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { Modal } from '../parts/modal.tsx';
+
+/** Beyond this many, the servers would be out of sight. */
+const MOST_UNFOLDED = 9;
+const SHOWN_WHEN_FOLDED = 6;
+
+function basisOf(agent: AgentView): string {
+  const [strongest] = agent.evidence;
+  if (!strongest) return 'One of its folders could not be read';
+  return groupOf(agent) === 'data' ? 'Only its saved data' : describeEvidence(strongest);
+}
 
 function AgentCard({ agent, onOpen }: { agent: AgentView; onOpen(): void }): ReactElement {
   const { id, name, version, evidence, auth, pending, status } = agent;
@@ -19,7 +30,7 @@ function AgentCard({ agent, onOpen }: { agent: AgentView; onOpen(): void }): Rea
         </button>{' '}
         <span className="muted small">{version}</span>
         <p className="muted">
-          {strongest ? describeEvidence(strongest) : 'One of its folders could not be read'}
+          {basisOf(agent)}
           {strongest && <span className="whole"> · {strongest.heuristic}</span>}
         </p>
         <p className="actions">
@@ -33,14 +44,23 @@ function AgentCard({ agent, onOpen }: { agent: AgentView; onOpen(): void }): Rea
 
 export function AgentCards({ agents }: { agents: readonly AgentView[] }): ReactElement {
   const [openedId, setOpenedId] = useState<string>();
+  const [showsAll, setShowsAll] = useState(false);
   const opened = agents.find(({ id }) => id === openedId);
+  const rank = (agent: AgentView): number => Number(groupOf(agent) !== 'installed');
+  const isFolded = agents.length > MOST_UNFOLDED && !showsAll;
+  const shown = agents.toSorted((a, b) => rank(a) - rank(b)).slice(0, isFolded ? SHOWN_WHEN_FOLDED : undefined);
   return (
     <>
       <ul className="agent-cards">
-        {agents.map((agent) => (
+        {shown.map((agent) => (
           <AgentCard key={agent.id} agent={agent} onOpen={() => setOpenedId(agent.id)} />
         ))}
       </ul>
+      {agents.length > MOST_UNFOLDED && (
+        <button type="button" className="link small" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer agents' : `Show all ${agents.length} agents`}
+        </button>
+      )}
       {opened && (
         <Modal title={opened.name} onClose={() => setOpenedId(undefined)}>
           <div className="card">

@@ -1,29 +1,28 @@
 import type { ReactElement } from 'react';
-import type { Checkup, CheckupView, Finding } from '../../src-preload/contract.ts';
+import type { Checkup, CheckupView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { Action } from '../flow/reducer.ts';
+import { type NumberedFinding, numbered } from '../manage/findings.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { listOf } from '../parts/words.ts';
 
 const MOST_SHOWN = 3;
 
-type Numbered = Finding & { number: number };
+type Group = [NumberedFinding, ...NumberedFinding[]];
 
 /** One fault of one server counts once, however many agents have it. */
-export function needingAttention({ findings }: Checkup): [Numbered, ...Numbered[]][] {
-  const numbered = findings
-    .map((finding, number) => ({ ...finding, number }))
-    .filter(({ severity }) => severity !== 'info');
-  const groups = Map.groupBy(numbered, ({ code, server, number }) =>
+export function needingAttention(checkup: Checkup): Group[] {
+  const serious = numbered(checkup).filter(({ severity }) => severity !== 'info');
+  const groups = Map.groupBy(serious, ({ code, server, number }) =>
     server === undefined ? number : `${code} ${server}`,
   );
-  return [...groups.values()] as [Numbered, ...Numbered[]][];
+  return [...groups.values()] as Group[];
 }
 
-function AttentionRow({ checkup, group }: { checkup: CheckupView; group: [Numbered, ...Numbered[]] }): ReactElement {
+function AttentionRow({ checkup, group }: { checkup: CheckupView; group: Group }): ReactElement {
   const { dispatch } = useFlow();
-  const [{ severity, message, hint, server, fix, number }] = group;
+  const [{ severity, message, hint, server, path, fix, number }] = group;
   const agents = checkup.agents.filter(({ id }) => group.some(({ agent }) => agent === id));
   const [only, second] = agents;
   const subject = [server, listOf(agents.map(({ name }) => name))].filter(Boolean).join(' in ') || 'This computer';
@@ -36,7 +35,7 @@ function AttentionRow({ checkup, group }: { checkup: CheckupView; group: [Number
     <li className={`row attention tone-${severity}`} aria-label={`Needs attention: ${subject}`}>
       {only && !second ? <AgentLogo id={only.id} name={only.name} /> : <ToneIcon tone={severity} />}
       <div className="grow">
-        <span className="name">{subject}</span>
+        <span className="name">{subject}</span> {server === undefined && <span className="code">{path}</span>}
         <p>
           {message} {!fix && hint}
         </p>

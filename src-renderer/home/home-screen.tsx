@@ -4,13 +4,19 @@ import { groupOf } from '../agents/agent-groups.tsx';
 import { useFlow } from '../flow/context.ts';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
-import { count } from '../parts/words.ts';
+import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useCheckup, usePickProject, useScan, useServers } from '../state/queries.ts';
 import { AgentCards } from './agent-cards.tsx';
 import { Attention, needingAttention } from './attention.tsx';
 import { ExportButton } from './export-button.tsx';
 import { ServerRows } from './server-rows.tsx';
+
+function tallyWords(installed: number, traces: number, servers: number): string {
+  const more = installed > 0 ? `${traces} more` : count(traces, 'agent');
+  const agents = [(installed > 0 || traces === 0) && count(installed, 'agent'), traces > 0 && `traces of ${more}`];
+  return `We found ${listOf([...agents.filter((words) => words !== false), count(servers, 'server')])}.`;
+}
 
 function attentionWords(number: number): string {
   if (number === 0) return 'Nothing needs your attention.';
@@ -31,16 +37,13 @@ export function HomeScreen(): ReactElement {
   const addServer = (): void => dispatch({ type: 'open-wizard' });
 
   const installed = agents.filter((agent) => groupOf(agent) === 'installed').length;
-  const tally = `${count(installed, 'agent')} and ${count(serverCount, 'server')}.`;
-  const verdict = checkup.data && !checkup.isFetching ? attentionWords(needingAttention(checkup.data).length) : '';
+  const tally = tallyWords(installed, agents.length - installed, serverCount);
+  const isChecked = checkup.data !== undefined && !checkup.isFetching;
+  const verdict = isChecked ? attentionWords(needingAttention(checkup.data).length) : 'Still checking.';
   return (
     <Page
       title="This computer"
-      lead={
-        scan.data && servers.data
-          ? `${tally} ${checkup.isError ? '' : verdict || 'Still checking.'}`
-          : 'Looking around.'
-      }
+      lead={scan.data && servers.data ? `${tally} ${checkup.isError || hasNoAgent ? '' : verdict}` : 'Looking around.'}
       tools={
         <>
           <button type="button" aria-label="Look again" title="Look again" onClick={lookAgain}>
@@ -62,7 +65,10 @@ export function HomeScreen(): ReactElement {
         {agents.length === 0 && !hasNoAgent && !scan.isError && <Waiting>Looking for agents…</Waiting>}
         {hasNoAgent && (
           <Empty title="No AI agent was found">
-            Install one, such as Claude Desktop, Cursor or VS Code, and open it once. Then press Look again, at the top.
+            Install one, such as Claude Desktop, Cursor or VS Code, and open it once.{' '}
+            <button type="button" className="link" onClick={lookAgain}>
+              Then look again
+            </button>
           </Empty>
         )}
       </section>

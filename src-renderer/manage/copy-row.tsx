@@ -6,6 +6,7 @@ import { Badge } from '../parts/badge.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { listOf } from '../parts/words.ts';
+import type { NumberedFinding } from './findings.ts';
 import { isRead, mainCopyOf, placeOf, type Row } from './rows.ts';
 
 interface CopyRowProps {
@@ -15,6 +16,9 @@ interface CopyRowProps {
   isOn: boolean;
   checkup?: CheckupView;
   test?: ServerTest;
+  findings: readonly NumberedFinding[];
+  /** Those of them that the page tells once for several rows. */
+  toldAbove: readonly NumberedFinding[];
 }
 
 /** Where a copy stands, in a sentence. `isUnknown` says that the agent's file cannot be read. */
@@ -37,18 +41,20 @@ function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, is
   return parts.filter(Boolean).join(' ') || copy.path;
 }
 
-export function CopyRow({ server, row, rows, isOn, checkup, test }: CopyRowProps): ReactElement {
+function CopyBadge({ test, findings }: Pick<CopyRowProps, 'test' | 'findings'>): ReactElement | null {
+  if (test) return <TestBadge state={test.state} />;
+  return findings.some(({ severity }) => severity === 'error') ? <Badge tone="error">Has a problem</Badge> : null;
+}
+
+export function CopyRow({ server, row, rows, isOn, checkup, test, findings, toldAbove }: CopyRowProps): ReactElement {
   const { dispatch } = useFlow();
   const { agent, name, copy, scope } = row;
   const main = mainCopyOf(server);
   const isChanged = isOn !== row.isOn;
-  const numbered = (checkup?.findings ?? [])
-    .map((finding, number) => ({ ...finding, number }))
-    .filter((finding) => finding.agent === agent);
-  const isUnknown = numbered.some(({ code }) => code === 'config-unreadable' || code === 'config-not-checked');
-  const findings = numbered.filter(
-    ({ server: about, path, code }) => about === copy?.name && path === copy?.path && code !== test?.problem?.code,
+  const isUnknown = (checkup?.findings ?? []).some(
+    ({ agent: about, code }) => about === agent && (code === 'config-unreadable' || code === 'config-not-checked'),
   );
+  const own = findings.filter((finding) => !toldAbove.includes(finding));
   const differs = main !== undefined && copy?.differences !== undefined && copy !== main;
   const others = rows.filter((other) => other !== row && other.copy && isRead(other.copy)).map(placeOf);
   const align = (source: Row | typeof main, targets: typeof others): void =>
@@ -77,7 +83,7 @@ export function CopyRow({ server, row, rows, isOn, checkup, test }: CopyRowProps
             </div>
           )}
         </div>
-        {isChanged ? <Badge tone="info">Changed</Badge> : test && <TestBadge state={test.state} />}
+        {isChanged ? <Badge tone="info">Changed</Badge> : <CopyBadge test={test} findings={findings} />}
         <input
           type="checkbox"
           role="switch"
@@ -88,9 +94,9 @@ export function CopyRow({ server, row, rows, isOn, checkup, test }: CopyRowProps
           onChange={(event) => dispatch({ type: 'switch', key: row.key, isOn: event.target.checked })}
         />
       </div>
-      {findings.length > 0 && checkup && (
+      {own.length > 0 && checkup && (
         <div className="inset stack tight">
-          {findings.map(({ number, ...finding }) => (
+          {own.map(({ number, ...finding }) => (
             <ProblemNotice
               key={number}
               problem={finding}

@@ -18,7 +18,7 @@ export function EditScreen({ step }: { step: StepOf<'edit-server'> }): ReactElem
   return (
     <Page
       title={`Edit ${name}`}
-      lead="What you change here is changed in every agent that has it. All else stays as it is."
+      lead="Only what you change here is written, in every agent that has it."
       onSubmit={() => isEdited && choose.mutate()}
       actions={
         <>

@@ -5,13 +5,14 @@ import { cancelTests, TestProgress } from '../finish/test-card.tsx';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
-import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
 import { CopyRow } from './copy-row.tsx';
+import { findingsOf, numbered, sharedFindings } from './findings.ts';
 import { arrangement, changedRows, isRead, mainCopyOf, type Row, rowsOf } from './rows.ts';
 import { ValueDialog } from './value-dialog.tsx';
 
@@ -77,7 +78,7 @@ function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
     on === all
       ? `On in ${count(on, 'agent')}.`
       : `On in ${on} of the ${count(all, 'agent')} that ${all === 1 ? 'has' : 'have'} it.`;
-  return tests.length > 0 ? where : `${where} It has not been tested yet.`;
+  return tests.length > 0 || on === 0 ? where : `${where} Press Test to see whether it starts.`;
 }
 
 export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement {
@@ -101,6 +102,9 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
     copy.name === step.name && isStartable(copy) ? [index] : [],
   );
   const scopes = server ? scopesOf(server) : [];
+  const testOf = ({ copy }: Row): ServerTest | undefined => tests.find((result) => copy && isTestOf(result, copy));
+  const found = numbered(checkup);
+  const shared = sharedFindings(rows.flatMap((row) => findingsOf(row, found, testOf(row))));
   const test = (): void =>
     testing.isPending ? cancelTests() : checkup && testing.mutate({ checkupId: checkup.id, servers: startable });
 
@@ -147,6 +151,9 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
       {query.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
       {server?.copies.length === 0 && <Empty title="No agent has this server">It may have been removed since.</Empty>}
       {server && <Settings server={server} />}
+      {shared.map(([finding]) => (
+        <ProblemNotice key={finding.number} problem={finding} tone={finding.severity} />
+      ))}
       {testing.isPending ? <TestProgress /> : <TestOutcomes tests={tests} agents={agents} />}
       {server && rows.length > 0 && (
         <section aria-label="Where it is on">
@@ -160,7 +167,9 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
                 rows={rows}
                 isOn={step.pending[row.key] ?? row.isOn}
                 checkup={checkup}
-                test={tests.find((result) => row.copy && isTestOf(result, row.copy))}
+                test={testOf(row)}
+                findings={findingsOf(row, found, testOf(row))}
+                toldAbove={shared.flat()}
               />
             ))}
           </ul>

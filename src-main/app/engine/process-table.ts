@@ -1,7 +1,7 @@
 // The ids of the processes that a worker has started, in memory that the main thread shares.
 // Main can then end them while the worker is busy or dead, and while the app quits and no message is delivered.
 import { ChildProcess } from 'node:child_process';
-import { endProcessTree } from './process-tree.ts';
+import { endProcessTree } from '../../core/operations/processes.ts';
 
 /** Once this flag is set, no process is started. */
 const IS_CLOSED = 0;
@@ -58,6 +58,6 @@ export function endRecordedProcesses(table: Int32Array): void {
   Atomics.wait(table, IS_STARTING, 1, START_PATIENCE_MS);
   for (let slot = FIRST_ID; slot < table.length; slot++) {
     const pid = Atomics.exchange(table, slot, 0);
-    if (pid !== 0) endProcessTree(pid);
+    if (pid !== 0) endProcessTree({ pid, isRunning: true }, process.env);
   }
 }

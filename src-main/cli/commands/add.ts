@@ -1,5 +1,5 @@
 import { selectAgents } from '../../core/operations/catalog.ts';
-import { planTasks } from '../../core/operations/tasks.ts';
+import { checkProject, planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { type GivenServers, type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serversFrom } from '../server-source.ts';
@@ -38,6 +38,8 @@ function notesOnAbsent({ servers }: GivenServers, agents: readonly string[]): st
 }
 
 export async function add(context: Context, name: string | undefined, flags: AddFlags): Promise<number> {
+  // A mistyped folder is reported before anybody is asked a question.
+  await checkProject(context.host, flags.project);
   const given = await serversFrom(context, name, flags);
   const { scopes, recipe } = given;
   if (scopes && !scopes.includes(flags.project === undefined ? 'user' : 'project')) {

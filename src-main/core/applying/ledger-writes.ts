@@ -7,7 +7,7 @@ import { type Ledger, pagePath, readLedger, readPage } from '../store/ledger.ts'
 import { type Page, storedPage } from '../store/page.ts';
 import { statePath, storedBytes } from '../store/state-files.ts';
 import { endRecord } from './history-writes.ts';
-import { siblingPath, withLock } from './lock.ts';
+import { clearLeftovers, siblingPath, withLock } from './lock.ts';
 
 async function replacePage(host: Host, page: Page, owner: string): Promise<void> {
   const path = pagePath(host, page.id);
@@ -50,7 +50,10 @@ export async function settleLedger(host: Host, options: CatalogOptions, files: H
     if (!(await updatePage(host, page.id, (saved) => (isNewer(saved) ? page : saved)))) unsaved.push(page);
   }
   if (unsaved.length > 0) return { ...ledger, unsaved };
-  for (const { file, isAbandoned, record } of await readPending(host, files))
-    if (isAbandoned) await endRecord(host, file.path, record !== undefined);
+  for (const { file, isAbandoned, record } of await readPending(host, files)) {
+    if (!isAbandoned) continue;
+    if (record?.page) await clearLeftovers(host, pagePath(host, record.page.id));
+    await endRecord(host, file.path, record !== undefined);
+  }
   return { ...ledger, unsaved };
 }

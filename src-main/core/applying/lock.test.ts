@@ -42,7 +42,7 @@ test('a lock that stays held is respected', async () => {
 });
 
 test.each([
-  ['cursor', siblingPath(FILE, newOwner(), 'lock'), ''],
+  ['cursor', siblingPath(FILE, newOwner(), 'lock'), ' '],
   ['claude-code', '.claude.json.lock', null],
   ['cline', `${FILES.cline}.lock`, null],
 ])('%s: a lock that is let go is waited for', async (agent, lock, content) => {

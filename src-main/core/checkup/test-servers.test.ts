@@ -12,6 +12,7 @@ import {
 import { FILES, hostOf } from '../../../e2e/support/changes.ts';
 import { hasEnded, isAlive, startedProcess } from '../../../e2e/support/started-process.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { startChild } from '../host/child.ts';
 import { checkMachine } from './checkup.ts';
 import { testServer } from './test-servers.ts';
 
@@ -298,4 +299,26 @@ describe('as the agent would', () => {
     expect(logged(box, 'starts.log')).toHaveLength(1);
     expect(onStart.mock.calls).toEqual([[`${process.execPath} ${STDIO_SERVER} legacy`]]);
   });
+});
+
+test('a host’s own ways to start and to reach a server are the only ones used', async () => {
+  const box = sandbox({
+    [FILES.cursor]: config({ local: stdio('ok'), remote: { url: 'http://127.0.0.1:9/mcp', headers: { Key: 'made-up' } } }),
+  });
+  const asked = [];
+  const host = {
+    ...hostOf(box),
+    start(invocation) {
+      asked.push(invocation.file);
+      return startChild(invocation);
+    },
+    async fetch(request) {
+      asked.push(`${request.url} ${request.headers.get('Key')}`);
+      return new Response('', { status: 500 });
+    },
+  };
+  expect(await testServer(host, 'local', { agents: ['cursor'] })).toMatchObject([{ state: 'working' }]);
+  const [{ problem }] = await testServer(host, 'remote', { agents: ['cursor'] });
+  expect(problem.message).toContain('500');
+  expect([...new Set(asked)]).toEqual([process.execPath, 'http://127.0.0.1:9/mcp made-up']);
 });

@@ -1,36 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { win32 } from 'node:path';
 import { execa } from 'execa';
-import { type Child, type Invocation, variable } from './host.ts';
-
-/** Linux only. Finds those that left the process group, as long as their parent lives. */
-function descendantsOf(pid: number): number[] {
-  try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
-    );
-    return children.map(Number).flatMap((child) => [child, ...descendantsOf(child)]);
-  } catch {
-    return [];
-  }
-}
-
-function endTree(pid: number, isRunning: boolean, noted: readonly number[], { env }: Invocation): void {
-  if (process.platform === 'win32') {
-    const windows = variable({ platform: 'win32', env }, 'SystemRoot') ?? 'C:\\Windows';
-    const taskkill = win32.join(windows, 'System32', 'taskkill.exe');
-    if (isRunning) spawnSync(taskkill, ['/PID', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' });
-    return;
-  }
-  for (const target of [-pid, ...noted, ...(isRunning ? descendantsOf(pid) : [])]) {
-    try {
-      process.kill(target, 'SIGKILL');
-    } catch {
-      // It has ended by itself.
-    }
-  }
-}
+import type { Child, Invocation } from './host.ts';
+import { descendantsOf, endProcessTree } from './process-tree.ts';
 
 /** Starts a program without a shell, in a process group of its own. */
 export function startChild(invocation: Invocation): Child {
@@ -65,7 +35,7 @@ export function startChild(invocation: Invocation): Child {
     end() {
       if (isEnded || child.pid === undefined) return;
       isEnded = true;
-      endTree(child.pid, isRunning(), noted, invocation);
+      endProcessTree({ pid: child.pid, isRunning: isRunning(), noted }, invocation.env);
       if (isRunning()) child.kill('SIGKILL');
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     },

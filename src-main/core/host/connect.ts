@@ -7,5 +7,5 @@ export function startOn(host: ReadHost, invocation: Invocation): Child {
 }
 
 export function fetchOn(host: ReadHost, address: string | URL, init: RequestInit): Promise<Response> {
-  return host.fetch ? host.fetch(address, init) : fetch(address, init);
+  return host.fetch ? host.fetch(new Request(address, init)) : fetch(address, init);
 }

@@ -99,7 +99,7 @@ export interface ReadHost {
   /** Starts a server for a test. By default, as a process of this computer. */
   start?(invocation: Invocation): Child;
   /** Reaches a remote server for a test. By default, the platform's own `fetch`. */
-  fetch?(address: string | URL, init?: RequestInit): Promise<Response>;
+  fetch?(request: Request): Promise<Response>;
 }
 
 export interface Host extends ReadHost {

@@ -13,6 +13,8 @@ import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/p
 import { checkServer, type ServerInput } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 
+export { checkProject } from '../inventory/inventory.ts';
+
 interface TaskBase {
   /** Ids or aliases. They are obeyed whether or not the agents are installed. */
   agents?: readonly string[];

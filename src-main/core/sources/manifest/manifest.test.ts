@@ -27,7 +27,8 @@ const recover = (manifest, server) => {
 
 describe('mistakes are reported by field', () => {
   test.each([
-    [{ ...manifestOf({ command: 'a' }), version: 2 }, 'version: must be 1'],
+    [{ ...manifestOf({ command: 'a' }), version: 3 }, 'version 3, which needs a later Patchbay'],
+    [{ ...manifestOf({ command: 'a' }), version: 2 }, /id: is missing.*servers: is missing/s],
     [
       { version: 1, product: {}, server: { name: 'a b', comand: 'a' } },
       /product\.name: is missing.*server\.name: must be.*server\.comand: is not a known field/s,

@@ -1,0 +1,189 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { FILES, hostOf, undo } from '../../../e2e/support/changes.ts';
+import { adding, filesHolding, homeOf, perform, switching, warningsOf } from '../../../e2e/support/tasks.ts';
+import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { clearHistory, listServers, planAdd, planTasks, readServers } from '../index.ts';
+
+const NOTES = { name: 'notes', command: '/opt/notes', args: ['serve'], env: { NOTES_KEY: 'made-up-old' } };
+const { name: _, ...ENTRY } = NOTES;
+const json = (mcpServers: object) => `${JSON.stringify({ mcpServers }, null, 2)}\n`;
+const CODEX = `[mcp_servers.notes]
+command = "/opt/notes"
+args = ["serve"]
+cwd = "/srv/notes"
+startup_timeout_sec = 90
+disabled_tools = ["delete_repo"]  # never
+
+[mcp_servers.notes.env]
+NOTES_KEY = "made-up-old"
+`;
+const newKey = { kind: 'edit', name: 'notes', patch: { env: { NOTES_KEY: 'made-up-new' } } };
+const codesOf = (done) => warningsOf(done).map(({ code }) => code);
+
+describe('editing', () => {
+  test('a key changes in every copy, whoever wrote it, and no other byte does', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: json({ notes: ENTRY, other: ENTRY }) });
+    const before = homeOf(box);
+    const { plan } = await perform(box, newKey);
+    for (const file of [FILES.codex, FILES.cursor])
+      expect(box.read(file)).toBe(before[file].replace('made-up-old', 'made-up-new'));
+    expect(JSON.stringify(plan)).not.toContain('made-up');
+    await undo(box);
+    expect(homeOf(box)).toEqual(before);
+  });
+
+  test('the diff marks a masked value that changes', async () => {
+    const { plan } = await perform(sandbox({ [FILES.codex]: CODEX }), newKey);
+    const marked = plan.steps[0].diff.hunks.flat().filter(({ parts }) => parts.some(({ isChanged }) => isChanged));
+    expect(marked).toMatchObject([{ kind: 'added', after: 9 }]);
+  });
+
+  test('a file that cannot be read, and may hold the server, is named', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: `${json({ notes: ENTRY })}oops` });
+    expect((await perform(box, newKey)).states).toEqual({ codex: 'applied', cursor: 'failed' });
+  });
+
+  test('an old key that stays in an argument is pointed out', async () => {
+    const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, args: ['--key=made-up-old'] } }) });
+    expect(codesOf(await perform(box, newKey))).toEqual(['old-value-left']);
+  });
+
+  test('an address does not go into a local server', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX });
+    const { states } = await perform(box, { ...newKey, patch: { url: 'https://example.com/mcp' } });
+    expect([states, box.read(FILES.codex)]).toEqual([{ codex: 'failed' }, CODEX]);
+  });
+
+  test.each([
+    ['the same program keeps all', NOTES.args, []],
+    ['another program keeps a block, and what it loses is named', ['other'], ['limit-dropped', 'limit-dropped']],
+  ])('an entry that is replaced by %s', async (_, args, dropped) => {
+    const box = sandbox({ [FILES.codex]: CODEX });
+    const server = { ...NOTES, args, env: { NOTES_KEY: 'made-up-new' } };
+    const done = await perform(box, adding(['codex'], server), { replace: true });
+    expect(box.read(FILES.codex)).toMatch(/disabled_tools = \["delete_repo"\].*made-up-new/s);
+    expect(codesOf(done).filter((code) => code === 'limit-dropped')).toEqual(dropped);
+  });
+});
+
+describe('switching', () => {
+  test('an entry that is put aside is listed, owner-only, and comes back with its comments', async () => {
+    const old =
+      '{\n  "servers": {\n    "notes": {\n      // pinned\n      "command": "notes",\n      "env": { "K": "made-up-old" }\n    }\n  }\n}\n';
+    const box = sandbox({ [FILES.vscode]: old });
+    await perform(box, switching('notes', false));
+    await clearHistory(hostOf(box));
+    expect(await listServers(hostOf(box))).toMatchObject([{ name: 'notes', marks: ['disabled'] }]);
+    const [page, ...others] = filesHolding(box, 'made-up-old');
+    expect([fs.statSync(box.at(page)).mode & 0o777, others]).toEqual([0o600, []]);
+    await perform(box, switching('notes', true));
+    expect(box.read(FILES.vscode)).toBe(old);
+  });
+
+  test('a server that no agent has is named, and so is an agent that lacks it', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX });
+    expect((await perform(box, switching('nots', false))).plan.unreached).toMatchObject([{ code: 'no-such-server' }]);
+    const { plan } = await perform(box, switching('notes', false, ['codex', 'zed']));
+    expect(plan.unreached).toMatchObject([{ message: 'Zed has no server named notes.' }]);
+  });
+});
+
+describe('copying', () => {
+  const copy = (agents, more = {}) => ({ kind: 'copy', name: 'notes', agents, ...more });
+
+  test('limits arrive in each agent’s spelling, and one that it cannot take is named', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX });
+    const { plan } = await perform(box, copy(['gemini-cli', 'claude-desktop']));
+    expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes).toEqual({
+      ...ENTRY,
+      cwd: '/srv/notes',
+      timeout: 90_000,
+      excludeTools: ['delete_repo'],
+    });
+    const { warnings } = plan.steps.find(({ agents }) => agents.includes('claude-desktop'));
+    expect(warnings.filter(({ code }) => code === 'limit-left-out').map(({ message }) => message)).toEqual([
+      expect.stringContaining('/srv/notes'),
+      expect.stringContaining('90 seconds'),
+      expect.stringContaining('delete_repo'),
+    ]);
+    expect(box.read(FILES.codex)).toBe(CODEX);
+  });
+
+  test('copies that differ say where, need a source, and can be made the same', async () => {
+    const other = json({ notes: { ...ENTRY, env: { NOTES_KEY: 'made-up-new' } } });
+    const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: other });
+    expect((await listServers(hostOf(box))).flatMap(({ differences = [] }) => differences)).toContain('NOTES_KEY');
+    await expect(perform(box, copy(['zed']))).rejects.toMatchObject({ problem: { code: 'copies-differ' } });
+    await perform(box, { kind: 'align', name: 'notes', source: { agent: 'cursor' } });
+    expect([box.read(FILES.codex), box.read(FILES.cursor)]).toEqual([CODEX.replace('-old', '-new'), other]);
+  });
+});
+
+describe('several servers', () => {
+  test('one conflict holds back only its own server', async () => {
+    const box = sandbox({ [FILES.cursor]: json({ notes: { command: 'theirs' } }) });
+    const { plan, states } = await perform(box, adding(['cursor'], NOTES, { ...NOTES, name: 'more' }));
+    expect(plan.steps).toMatchObject([{ state: 'ready', heldBack: [{ code: 'conflict' }] }]);
+    expect(states).toEqual({ cursor: 'conflict' });
+    expect(JSON.parse(box.read(FILES.cursor)).mcpServers).toEqual({ notes: { command: 'theirs' }, more: ENTRY });
+  });
+});
+
+describe('removing', () => {
+  test('the entry that ours replaced is offered, and put back on request', async () => {
+    const theirs = json({ notes: { command: 'theirs' } });
+    const box = sandbox({ [FILES.cursor]: theirs });
+    await perform(box, adding(['cursor'], NOTES), { replace: true });
+    const offered = await planTasks(hostOf(box), [{ kind: 'remove', name: 'notes' }]);
+    expect(codesOf({ plan: offered })).toEqual(['earlier-entry-kept']);
+    await perform(box, { kind: 'remove', name: 'notes', restore: true });
+    expect(box.read(FILES.cursor)).toBe(theirs);
+  });
+
+  test('a file of ours stays once the user has added to it', async () => {
+    const box = sandbox({ project: null });
+    const file = 'project/.continue/mcpServers/notes.yaml';
+    await perform(box, adding(['continue'], NOTES), { project: 'project' });
+    fs.appendFileSync(box.at(file), 'rules:\n  - Cite the note.\n');
+    await perform(box, { kind: 'remove', name: 'notes' }, { project: 'project' });
+    expect(box.read(file)).toContain('Cite the note.');
+    expect(box.read(file)).not.toContain('made-up');
+  });
+});
+
+describe('the library has the same rules as the other doors', () => {
+  test('a mistyped project is refused, and not created', async () => {
+    const box = sandbox();
+    const planning = planAdd(hostOf(box), NOTES, { agents: ['cursor'], project: 'typo' });
+    await expect(planning).rejects.toMatchObject({ problem: { code: 'invalid-project' } });
+    expect(box.exists('typo')).toBe(false);
+  });
+
+  test('a broken file is not listed as empty', async () => {
+    const box = sandbox({ [FILES.cursor]: '{"mcpServers":' });
+    const reported = [];
+    await listServers(hostOf(box), { onProblem: (problem) => reported.push(problem) });
+    expect(reported).toMatchObject([{ code: 'syntax', path: box.at(FILES.cursor) }]);
+    expect(await readServers(hostOf(box))).toEqual({ servers: [], problems: reported });
+  });
+});
+
+test('a file that a neighbour has emptied, and is about to fill, keeps its settings', async () => {
+  const box = sandbox({ '.cursor': null });
+  fs.writeFileSync(box.at(FILES.cursor), '');
+  const host = hostOf(box);
+  let isFilled = false;
+  // The neighbour goes on only after Patchbay has seen the empty file.
+  async function read(path, maxBytes) {
+    const bytes = await host.files.read(path, maxBytes);
+    if (path === box.at(FILES.cursor) && !isFilled) {
+      isFilled = true;
+      void sleep(20).then(() => fs.writeFileSync(path, json({ theirs: ENTRY })));
+    }
+    return bytes;
+  }
+  const plan = await planTasks({ ...host, files: { ...host.files, read } }, [adding(['cursor'], NOTES)]);
+  expect(plan.steps).toMatchObject([{ state: 'ready', otherServers: 1 }]);
+});

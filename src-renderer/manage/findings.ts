@@ -1,0 +1,26 @@
+// What the checkup found about a server's copies.
+import type { Checkup, Finding, ServerTest } from '../../src-preload/contract.ts';
+import type { Row } from './rows.ts';
+
+/** `number` is its place in the checkup, by which its fix is asked for. */
+export type NumberedFinding = Finding & { number: number };
+
+export function numbered(checkup: Checkup | undefined): NumberedFinding[] {
+  return (checkup?.findings ?? []).map((finding, number) => ({ ...finding, number }));
+}
+
+/** Less the one that its test's result shows already. */
+export function findingsOf({ copy }: Row, all: readonly NumberedFinding[], test?: ServerTest): NumberedFinding[] {
+  const isAboutCopy = ({ agent, server, path }: Finding): boolean =>
+    agent === copy?.agent && server === copy?.name && path === copy?.path;
+  return copy ? all.filter((finding) => isAboutCopy(finding) && finding.code !== test?.problem?.code) : [];
+}
+
+/** A fault that reads the same in several agents is told once, unless each has a fix of its own. */
+export function sharedFindings(findings: readonly NumberedFinding[]): [NumberedFinding, ...NumberedFinding[]][] {
+  const groups = Map.groupBy(
+    findings.filter(({ fix }) => !fix),
+    ({ message }) => message,
+  );
+  return [...groups.values()].filter(({ length }) => length > 1) as [NumberedFinding, ...NumberedFinding[]][];
+}
