@@ -18,7 +18,7 @@ export interface SetupResult {
 
 export interface SetupProps {
   theme?: SetupTheme;
-  /** Called when the user presses Done. */
+  /** Called when the user presses Done, unless that leads back to “This computer”, as it does under `startOnHome`. */
   onDone?(result: SetupResult): void;
   /** Gets a title for the window. */
   onTitle?(title: string): void;

@@ -11,8 +11,7 @@ import {
   row,
   test,
 } from '../support/app.ts';
-import { FILES } from '../support/changes.ts';
-import { filesHolding, homeOf } from '../support/tasks.ts';
+import { FILES, filesHolding, homeOf } from '../support/home.ts';
 
 const ENTRY = { command: '/bin/sh', args: ['serve'], env: { NOTES_KEY: 'made-up-old' } };
 const json = (key: string, notes: object) => `${JSON.stringify({ [key]: { notes } }, null, 2)}\n`;
@@ -55,7 +54,7 @@ test('changes a key in four agents, switches one off, copies the server, and und
   await press(page, 'Change NOTES_KEY everywhere…');
   await page.getByLabel('New value of NOTES_KEY').fill('made-up-new');
   await press(page, 'Review changes');
-  await expect(card(page, 'Codex CLI').getByRole('table')).toContainText('changed');
+  await expect(card(page, 'Codex CLI').getByRole('table')).toContainText('a new hidden value');
   expect(homeOf(box)).toEqual(homes[0]);
   await confirm(page, 4);
   const changed = Object.fromEntries(Object.entries(NOTES).map(([path, text]) => [path, withNewKey(text)]));
@@ -98,7 +97,7 @@ test('edits a command, and makes a copy that differs the same', async ({ sampleH
   await expect(row(page, 'Cursor')).toContainText(/Differs .* in .*NOTES_KEY/);
 
   await press(page, 'Edit…');
-  await page.getByLabel('Argument 1', { exact: true }).fill('run');
+  await page.getByLabel('argument 1', { exact: true }).fill('run');
   await press(page, 'Review changes');
   await confirm(page, 4);
   expect(box.read(FILES.cursor)).toBe(withNewKey(NOTES[FILES.cursor]).replace('"serve"', '"run"'));
@@ -131,7 +130,7 @@ test('an exported set-up is brought up in another home, which asks for its key',
   other.command('codex', 'echo codex-cli 0.177.3');
   const { page } = await launch(other);
   await paste(page, box.read('setup.json'));
-  await page.getByLabel(/^NOTES_KEY/).fill('made-up-new');
+  await page.getByLabel('notes: NOTES_KEY', { exact: true }).fill('made-up-new');
   await press(page, 'Choose agents');
   await press(page, 'Review changes');
   await confirm(page, 1, 'Done');
@@ -147,7 +146,7 @@ test('all the servers of a paste are one change', async ({ sampleHome: box, laun
   await page.getByLabel(/Which one/).selectOption({ index: 2 });
   await press(page, 'Choose agents');
   await press(page, 'Review changes');
-  await expect(card(page, 'Codex CLI').getByRole('table')).toContainText(/\/bin\/one.*\/bin\/two/);
+  await expect(card(page, 'Claude Code').getByRole('table')).toContainText(/\/bin\/one.*\/bin\/two/);
   await press(page, 'Change 6 files');
   await press(page, 'Undo…');
   await confirm(page, 6, 'Done');
@@ -168,14 +167,14 @@ test('a branded run names a copy that was edited by hand, and one in a broken fi
   const { page } = await launch(box, ['--manifest', EXAMPLE_MANIFEST]);
   await answerExample(page, 'made-up-new');
   await press(page, 'Review changes');
-  await expect(card(page, 'Codex CLI')).toContainText('already a different server');
+  await expect(card(page, 'Codex CLI')).toContainText('Already has a different acme-notes');
   await expect(card(page, 'VS Code')).toContainText(/line \d+/);
   await press(page, /Server$/);
 
   await press(page, 'Uninstall…');
   await press(page, 'Review changes');
   await press(page, 'Change 1 file');
-  await expect(heading(page)).toContainText('partly removed');
+  await expect(heading(page)).toHaveText('Acme Notes has been removed from 1 of 4 agents');
   await expect(row(page, 'VS Code')).toContainText(/line \d+/);
   await expect(row(page, 'Codex CLI')).toBeVisible();
   expect(box.read(FILES['claude-code'])).not.toContain('made-up');

@@ -53,7 +53,7 @@ export async function measureApp({ electron }) {
   const both = (rounds: number, idleMs: number) =>
     takeTurns(
       rounds,
-      () => launch(ROOT, { READY_SELECTOR: 'textarea', WAIT_FOR_SCAN: '1' }, idleMs),
+      () => launch(ROOT, { READY_SELECTOR: '.agent-card', WAIT_FOR_SCAN: '1' }, idleMs),
       () => launch(box.at('blank'), { READY_SELECTOR: 'body' }, idleMs),
     );
   report('Launch, to a usable screen and file checks done', 'a blank Electron window', await both(21, 300), 'ms', 1.5);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { fillSampleHome } from '../../scripts/sample-home.ts';
+import { FILES } from '../support/home.ts';
 import { CLI, createSandbox, ROOT } from '../support/sandbox.ts';
 import { claudeFile } from './claude-file.ts';
 import { report, takeTurns, timed } from './pairs.ts';
@@ -59,6 +60,35 @@ export async function measureCli() {
     );
   }
   box.dispose();
+}
+
+export async function measureMany() {
+  const agents = Object.keys(FILES).flatMap((id) => ['--agent', id]);
+  function addingAll(count: number) {
+    const servers = Array.from({ length: count }, (_, index) => [
+      `server-${index}`,
+      { command: 'npx', args: ['-y', `acme-mcp-${index}`], env: { ACME_KEY: `k3y-${index}-f81d4fae7dec` } },
+    ]);
+    const pasted = JSON.stringify({ mcpServers: Object.fromEntries(servers) });
+    return () => {
+      const box = usualHome();
+      const run = timed(box, node, [
+        CLI,
+        'add',
+        '--from',
+        box.write('servers.json', pasted),
+        '--all',
+        ...agents,
+        '--yes',
+      ]);
+      if (!Object.values(FILES).every((file) => box.read(file).includes(`acme-mcp-${count - 1}`)))
+        throw new Error(`Not all were added:\n${run.stdout}`);
+      box.dispose();
+      return run;
+    };
+  }
+  const sides = await takeTurns(21, addingAll(20), addingAll(1));
+  report('`patchbay add --all`, 20 servers into 10 agents', 'one server into the same 10', times(sides), 'ms', 2);
 }
 
 export async function measureClients({ clients }) {

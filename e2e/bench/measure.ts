@@ -1,6 +1,6 @@
 import { cpus, totalmem } from 'node:os';
 import { measureApp } from './app.ts';
-import { measureCli, measureClients, measureLarge } from './cli.ts';
+import { measureCli, measureClients, measureLarge, measureMany } from './cli.ts';
 import { measurePaste } from './paste.ts';
 import { measureStalls } from './stalls.ts';
 
@@ -10,6 +10,7 @@ const GROUPS = {
   cli: measureCli,
   clients: measureClients,
   large: measureLarge,
+  many: measureMany,
   paste: measurePaste,
   stalls: measureStalls,
 };

@@ -1,7 +1,7 @@
 // A secret in every place that can hold one shows in nothing that a command prints or saves for others.
 import { describe, expect, test } from 'vitest';
 import { config, STDIO_SERVER, stdio, webServer } from '../servers/servers.ts';
-import { FILES } from '../support/changes.ts';
+import { FILES } from '../support/home.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 describe.each(['made-up-123', 'CANARY-k', 'q7Zp2LmX9vB4nR8tK1wY6cH3', 'plainletters'])('%s', (canary) => {

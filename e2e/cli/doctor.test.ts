@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { officialHandler } from '../servers/over-http.mjs';
 import { config, everythingOverWeb, logged, stdio, webServer } from '../servers/servers.ts';
-import { everythingIn, FILES } from '../support/changes.ts';
+import { everythingIn, FILES } from '../support/home.ts';
 import { CLI } from '../support/sandbox.ts';
 import { hasEnded, isAlive, startedProcess } from '../support/started-process.ts';
 import { sandbox } from '../support/test-sandbox.ts';

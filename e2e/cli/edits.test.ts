@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { listAgents } from '../../src-main/core/catalog/catalog.ts';
-import { ACME, FILES } from '../support/changes.ts';
+import { ACME } from '../support/changes.ts';
+import { FILES } from '../support/home.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const ADD = ['add', 'acme', '--agent', 'codex', '--yes', '--', ACME.command];

@@ -2,8 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { applyPlan } from '../../src-main/core/compat/plans.ts';
 import { config, logged, STDIO_SERVER } from '../servers/servers.ts';
-import { FILES, hostOf } from '../support/changes.ts';
+import { hostOf } from '../support/changes.ts';
 import { codesIn, faultsIn, installNvm, planFirstFix } from '../support/checkups.ts';
+import { FILES } from '../support/home.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 

@@ -7,9 +7,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { ensure } from '../../src-main/core/compat/plans.ts';
 import { readServers } from '../../src-main/core/operations/servers.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
-import { ACME, add, backdate, everythingIn, FILES, HISTORY, hostOf, leftoversIn, undo } from '../support/changes.ts';
+import { ACME, add, backdate, hostOf, undo } from '../support/changes.ts';
+import { everythingIn, FILES, HISTORY, homeOf, leftoversIn } from '../support/home.ts';
 import { CLI, createSandbox, ROOT, runProcess } from '../support/sandbox.ts';
-import { adding, homeOf, perform, switching } from '../support/tasks.ts';
+import { adding, perform, switching } from '../support/tasks.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const OLD = '{\n  "mcpServers": {\n    "files": { "command": "files-mcp" }\n  }\n}\n';

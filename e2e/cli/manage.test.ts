@@ -1,7 +1,6 @@
 // The commands that look after servers, and the file that takes them to another computer.
 import { expect, test } from 'vitest';
-import { FILES } from '../support/changes.ts';
-import { filesHolding, homeOf } from '../support/tasks.ts';
+import { FILES, filesHolding, homeOf } from '../support/home.ts';
 import { KEYS, openTerminal } from '../support/terminal.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 

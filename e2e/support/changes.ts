@@ -1,30 +1,12 @@
 // Short ways to plan and apply in a sandbox.
 import fs from 'node:fs';
-import path from 'node:path';
 import { applyPlan, planAdd, planRemove, planUndo } from '../../src-main/core/compat/plans.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export const ACME = { name: 'acme', command: '/opt/acme/bin/acme-mcp', args: ['serve'], env: { MODE: 'write' } };
 
-/** Each agent's file under a Linux home. */
-export const FILES = {
-  'claude-code': '.claude.json',
-  'claude-desktop': '.config/Claude/claude_desktop_config.json',
-  cline: '.cline/data/settings/cline_mcp_settings.json',
-  codex: '.codex/config.toml',
-  continue: '.continue/config.yaml',
-  cursor: '.cursor/mcp.json',
-  'gemini-cli': '.gemini/settings.json',
-  opencode: '.config/opencode/opencode.jsonc',
-  vscode: '.config/Code/User/mcp.json',
-  zed: '.config/zed/settings.json',
-};
-export const HISTORY = '.local/state/patchbay/changes';
-export const HISTORY_V1 = '.local/state/patchbay/history';
-export const LEDGER = '.local/state/patchbay/ledger';
-
-/** The paths above hold on any POSIX system, once the host says that it is Linux. */
+/** The paths in home.ts hold on any POSIX system, once the host says that it is Linux. */
 export const hostOf = (box: Sandbox) => ({ ...box.host(), platform: 'linux' as const });
 
 async function applied(box: Sandbox, plan) {
@@ -42,13 +24,6 @@ export const remove = async (box: Sandbox, agent: string, server: string | typeo
   applied(box, await planRemove(hostOf(box), server, { agents: [agent], ...options }));
 
 export const undo = async (box: Sandbox, options = {}) => applied(box, orThrow(await planUndo(hostOf(box), options)));
-
-/** Everything under the home but the sandbox's own `bin`. */
-export const everythingIn = (box: Sandbox) =>
-  (fs.readdirSync(box.home, { recursive: true }) as string[]).filter((name) => name !== 'bin').sort();
-
-export const leftoversIn = (box: Sandbox) =>
-  everythingIn(box).filter((name) => /\.(lock|tmp|pending)$/.test(path.basename(name)));
 
 export function backdate(file: string, seconds: number) {
   const time = new Date(Date.now() - seconds * 1000);

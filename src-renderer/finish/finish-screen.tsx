@@ -10,7 +10,7 @@ import { TestBadge } from '../parts/test-result.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
-import { useHasHome, useSession } from '../state/queries.ts';
+import { useSession } from '../state/queries.ts';
 import { headline, resultBadge } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { TestCard } from './test-card.tsx';
@@ -60,7 +60,6 @@ function nameOf(step: Step): string {
 
 export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish'> }): ReactElement {
   const { offer, start } = useSession();
-  const hasHome = useHasHome();
   const { flow, run, dispatch } = useFlow();
   const { onDone } = useSetupProps();
   const appliedId = applied.id;
@@ -99,12 +98,12 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
   );
   function done(): void {
     const released = intent === 'add' || intent === 'remove' || intent === 'undo' ? intent : 'repair';
-    if (onDone) {
+    if (onDone && start !== 'home') {
       onDone({ intent: released, results, tests: tests.data ?? [] });
       return;
     }
     startOver();
-    if (hasHome && start !== 'wizard') dispatch({ type: 'open-tool', tool: 'home' });
+    if (start === 'home') dispatch({ type: 'open-tool', tool: 'home' });
   }
 
   return (

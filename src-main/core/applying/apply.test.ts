@@ -1,18 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import {
-  ACME,
-  add,
-  everythingIn,
-  FILES,
-  hostOf,
-  leftoversIn,
-  planIn,
-  remove,
-  undo,
-} from '../../../e2e/support/changes.ts';
+import { ACME, add, hostOf, planIn, remove, undo } from '../../../e2e/support/changes.ts';
 import { watchedWriter } from '../../../e2e/support/faulty-writer.ts';
+import { everythingIn, FILES, leftoversIn } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { applyPlan } from '../compat/plans.ts';
 import { systemError } from '../host/node-files.ts';

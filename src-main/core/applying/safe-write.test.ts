@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { everythingIn } from '../../../e2e/support/changes.ts';
 import { watchedWriter } from '../../../e2e/support/faulty-writer.ts';
+import { everythingIn } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { systemError } from '../host/node-files.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';

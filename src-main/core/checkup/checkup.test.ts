@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
-import { add, FILES, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
+import { add, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
 import { codesIn, examined, faultsIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
+import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { listAgents } from '../catalog/catalog.ts';
 import { applyPlan, planAdd } from '../compat/plans.ts';

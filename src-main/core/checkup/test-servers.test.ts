@@ -9,7 +9,8 @@ import {
   stdio,
   webServer,
 } from '../../../e2e/servers/servers.ts';
-import { FILES, hostOf } from '../../../e2e/support/changes.ts';
+import { hostOf } from '../../../e2e/support/changes.ts';
+import { FILES } from '../../../e2e/support/home.ts';
 import { hasEnded, isAlive, startedProcess } from '../../../e2e/support/started-process.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { startChild } from '../host/child.ts';
@@ -303,7 +304,10 @@ describe('as the agent would', () => {
 
 test('a host’s own ways to start and to reach a server are the only ones used', async () => {
   const box = sandbox({
-    [FILES.cursor]: config({ local: stdio('ok'), remote: { url: 'http://127.0.0.1:9/mcp', headers: { Key: 'made-up' } } }),
+    [FILES.cursor]: config({
+      local: stdio('legacy'),
+      remote: { url: 'http://127.0.0.1:9/mcp', headers: { Key: 'made-up' } },
+    }),
   });
   const asked = [];
   const host = {

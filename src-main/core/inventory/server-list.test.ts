@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
-import { FILES, hostOf } from '../../../e2e/support/changes.ts';
+import { hostOf } from '../../../e2e/support/changes.ts';
+import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { listServers } from '../compat/list-servers.ts';
 

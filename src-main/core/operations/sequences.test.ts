@@ -2,8 +2,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hostOf } from '../../../e2e/support/changes.ts';
+import { filesHolding, homeOf } from '../../../e2e/support/home.ts';
 import { createSandbox, type Sandbox } from '../../../e2e/support/sandbox.ts';
-import { filesHolding, homeOf, perform } from '../../../e2e/support/tasks.ts';
+import { perform } from '../../../e2e/support/tasks.ts';
 import { documentBytes } from '../formats/document.ts';
 import { applyPlan, clearHistory, planUndo } from '../index.ts';
 import { takeInventory } from '../inventory/inventory.ts';

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { FILES, hostOf, undo } from '../../../e2e/support/changes.ts';
-import { adding, filesHolding, homeOf, perform, switching, warningsOf } from '../../../e2e/support/tasks.ts';
+import { hostOf, undo } from '../../../e2e/support/changes.ts';
+import { FILES, filesHolding, homeOf } from '../../../e2e/support/home.ts';
+import { adding, perform, switching, warningsOf } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { clearHistory, listServers, planAdd, planTasks, readServers } from '../index.ts';
 

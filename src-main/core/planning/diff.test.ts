@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { FILES, planIn } from '../../../e2e/support/changes.ts';
+import { planIn } from '../../../e2e/support/changes.ts';
+import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 
 const SERVER = { name: 'acme', command: 'acme-mcp', args: ['go'] };

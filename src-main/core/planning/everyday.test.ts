@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import everyday from '../../../e2e/cases/everyday.json';
-import { ACME, add, FILES, HISTORY, isSubsequence, planIn, remove, undo } from '../../../e2e/support/changes.ts';
+import { ACME, add, isSubsequence, planIn, remove, undo } from '../../../e2e/support/changes.ts';
+import { FILES, HISTORY } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 
 const casesOf = (...outcomes) => everyday.cases.filter((item) => outcomes.includes(item.expect));

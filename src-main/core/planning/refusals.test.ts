@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ACME, add, everythingIn, FILES, planIn } from '../../../e2e/support/changes.ts';
+import { ACME, add, planIn } from '../../../e2e/support/changes.ts';
+import { everythingIn, FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { revealSnippet } from './step.ts';
 

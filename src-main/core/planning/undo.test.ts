@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ACME, add, everythingIn, FILES, HISTORY, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
+import { ACME, add, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
 import {
   choices,
   foreignData,
@@ -11,6 +11,7 @@ import {
   writeToml,
   writeYaml,
 } from '../../../e2e/support/config-texts.ts';
+import { everythingIn, FILES, HISTORY } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { ensure, planUndo } from '../compat/plans.ts';
 import { listHistory } from '../store/history.ts';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { ACME, add, FILES, HISTORY, HISTORY_V1, hostOf, LEDGER, remove, undo } from '../../../e2e/support/changes.ts';
+import { ACME, add, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
+import { FILES, HISTORY, HISTORY_V1, LEDGER } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { MAX_BACKUP_BYTES } from '../applying/history-writes.ts';
 import { applyPlan, ensure, planUndo } from '../compat/plans.ts';
