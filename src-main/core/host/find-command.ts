@@ -13,6 +13,8 @@ export interface CommandMatch {
 export interface CommandFinder {
   /** Every distinct program of that name, PATH first. */
   find(name: string, moreFolders?: readonly string[]): Promise<CommandMatch[]>;
+  /** A finder for these folders alone, which lists none of them again. */
+  within(searchPath: readonly string[]): CommandFinder;
   /** Folders that exist but could not be searched. */
   unreadable: Set<string>;
   /** For each name looked up: the files of that name that are there but could not be inspected. */
@@ -60,13 +62,13 @@ export function createCommandFinder(
   host: ReadHost,
   searchPath: readonly string[] = searchPathOf(host),
   fallbacks: readonly PathSpec[] = INSTALL_FOLDERS,
+  listings = new Map<string, Promise<Set<string> | undefined>>(),
 ): CommandFinder {
   const paths = pathsOf(host);
   const fold = (name: string): string => (host.platform === 'win32' ? name.toLowerCase() : name);
   const usual = findAll(host, fallbacks);
   const unreadable = new Set<string>();
   const faults: CommandFinder['faults'] = new Map();
-  const listings = new Map<string, Promise<Set<string> | undefined>>();
 
   async function list(folder: string): Promise<Set<string> | undefined> {
     try {
@@ -108,7 +110,7 @@ export function createCommandFinder(
     return matches.filter((match, index) => matches.findIndex(({ realPath }) => realPath === match.realPath) === index);
   }
 
-  return { find, unreadable, faults };
+  return { find, within: (folders) => createCommandFinder(host, folders, [], listings), unreadable, faults };
 }
 
 /** The program that the system would start for a name. */

@@ -85,7 +85,9 @@ function maskAfter(text: string, names: RegExp, value: RegExp, isSecret: typeof 
 
 /** Masks what looks secret in free text, and every `known` secret. */
 export function maskText(text: string, known: readonly string[] = []): string {
-  const longestFirst = known.filter((secret) => secret !== '').sort((a, b) => b.length - a.length);
+  const longestFirst = known
+    .filter((secret) => secret !== '' && text.includes(secret))
+    .sort((a, b) => b.length - a.length);
   const withoutKnown = longestFirst.reduce((result, secret) => result.replaceAll(secret, MASK), text);
   const withoutUrls = withoutKnown.replace(/\b[a-z][\w+.-]{0,30}:\/\/[^\s"'<>]+/gi, maskUrl);
   const withoutLogins = withoutUrls.replace(/[^\s"']{6,}/g, maskBareLogin);

@@ -82,13 +82,17 @@ function findSecrets(server: Server, isWanted: (name: string, value: string) => 
   return [...new Set([...(server.secrets ?? []), ...telling.slice(0, 5 * MOST_SECRETS)])];
 }
 
+/** One server is asked about once for each agent that gets it. */
+const knownSecrets = new WeakMap<Server, readonly string[]>();
+
 /** The server's own secrets, to mask wherever else they turn up. Short harmless values such as `true` are left. */
-export function secretsOf(server: Server): string[] {
+export function secretsOf(server: Server): readonly string[] {
   // A folder's path in a variable would otherwise be masked in the command too.
-  return findSecrets(
-    server,
-    (name, value) => isSecretName(name) || (value.length >= 8 && !/^([A-Z]:)?[\\/]/.test(value)),
-  );
+  const isWanted = (name: string, value: string): boolean =>
+    isSecretName(name) || (value.length >= 8 && !/^([A-Z]:)?[\\/]/.test(value));
+  const secrets = knownSecrets.get(server) ?? findSecrets(server, isWanted);
+  knownSecrets.set(server, secrets);
+  return secrets;
 }
 
 /** A secret that also stands where nothing marks it as one is hidden there too. */

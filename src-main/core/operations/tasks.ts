@@ -1,6 +1,7 @@
 // What a person asks for, as plain data, and its plan. Every door that changes a config file comes through here.
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
@@ -87,6 +88,7 @@ async function wishesOfAddition(
   project?: string,
 ): Promise<Wishes> {
   const { servers, resolveCommand, recipe } = task;
+  const finder = resolveCommand ? createCommandFinder(host) : undefined;
   const each = servers.map(async ({ server: input, agents: only, ...wanted }): Promise<Wishes> => {
     const server = orThrow(checkServer(input));
     const allowed = only && selectAgents({ ...inventory.extent, agents: only });
@@ -97,6 +99,7 @@ async function wishesOfAddition(
       agents: own,
       project,
       resolveCommand,
+      finder,
       recipe,
     });
     if (servers.length === 1) return wishes;

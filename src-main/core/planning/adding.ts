@@ -1,5 +1,6 @@
 // Which entries a server becomes in each agent, and how each agent must be told to start it.
 import type { AgentDefinition } from '../catalog/definition.ts';
+import type { CommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
@@ -34,6 +35,8 @@ export interface Addition {
   startSeconds?: number;
   /** Writes the command so that it also starts from the desktop. */
   resolveCommand?: boolean;
+  /** Shared by the servers of one task, so that PATH is listed once. */
+  finder?: CommandFinder;
   isOff?: boolean;
   recipe?: string;
 }
@@ -121,9 +124,12 @@ function needsTag({ mcp }: AgentDefinition): number {
   return Number(mcp?.file.forms[0]?.tag?.value !== undefined);
 }
 
-async function launchOf(host: ReadHost, { server, project, resolveCommand }: Addition): Promise<Launch | undefined> {
+async function launchOf(
+  host: ReadHost,
+  { server, project, resolveCommand, finder }: Addition,
+): Promise<Launch | undefined> {
   if (!resolveCommand || server.transport !== 'stdio') return undefined;
-  return project === undefined ? resolveLaunch(host, server) : portableLaunch(host, server, project);
+  return project === undefined ? resolveLaunch(host, server, finder) : portableLaunch(host, server, project, finder);
 }
 
 export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition: Addition): Promise<Wishes> {

@@ -109,9 +109,12 @@ function withFirstOnPath(host: ReadHost, server: StdioServer, folder: string): S
 }
 
 /** For a user's own files: absolute paths, and the right runtime first on the server's PATH. */
-export async function resolveLaunch(host: ReadHost, given: StdioServer): Promise<Launch> {
+export async function resolveLaunch(
+  host: ReadHost,
+  given: StdioServer,
+  finder: CommandFinder = createCommandFinder(host),
+): Promise<Launch> {
   const { dirname } = pathsOf(host);
-  const finder = createCommandFinder(host);
   const wanted = String(await anchored(host, given.command));
   const matches = await Promise.all(
     (await matchesFor(host, finder, wanted, host.cwd)).map((match) => lasting(host, match)),
@@ -127,7 +130,7 @@ export async function resolveLaunch(host: ReadHost, given: StdioServer): Promise
 
   const { PATH } = given.env;
   const searched = typeof PATH === 'string' ? splitSearchPath(host, PATH) : desktopPath(host);
-  const desktop = createCommandFinder(host, searched, []);
+  const desktop = finder.within(searched);
   const desktopFinds = async (name: string, match: CommandMatch): Promise<boolean> =>
     (await desktop.find(name))[0]?.realPath === match.realPath;
   const { needs, interpreter, nodeVersion } = choice;
@@ -155,8 +158,13 @@ export async function resolveLaunch(host: ReadHost, given: StdioServer): Promise
 }
 
 /** For a project's files, which other computers share: the command stays as it is. */
-export async function portableLaunch(host: ReadHost, server: StdioServer, project: string): Promise<Launch> {
-  const { warnings } = await resolveLaunch({ ...host, cwd: project }, server);
+export async function portableLaunch(
+  host: ReadHost,
+  server: StdioServer,
+  project: string,
+  finder?: CommandFinder,
+): Promise<Launch> {
+  const { warnings } = await resolveLaunch({ ...host, cwd: project }, server, finder);
   if (pathsOf(host).isAbsolute(server.command) && isInside(host, host.home, server.command)) {
     const message = 'The command is in your own home folder, so it will not work for others who use this project.';
     warnings.push({ code: 'command-not-portable', message, hint: 'Use a command name that they also have.' });

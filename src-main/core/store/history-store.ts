@@ -2,7 +2,7 @@
 // A record is `.pending` from before its write until the ledger has it.
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
-import { quietly, type ReadHost } from '../host/host.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { entryIn, openConfig } from '../servers/entries.ts';
 import { isAbandoned, OWNER_PATTERN } from './owner.ts';
 import { type ChangeRecord, parseRecord } from './record.ts';
@@ -25,11 +25,12 @@ export interface HistoryFile {
 /** Newest first. */
 export async function listHistoryFiles(host: ReadHost): Promise<HistoryFile[]> {
   async function filesIn(folder: 'history' | 'changes', version: 1 | 2): Promise<HistoryFile[]> {
+    const base = statePath(host, folder) + pathsOf(host).sep;
     return (await listState(host, folder)).flatMap((name): HistoryFile[] => {
       const [, id, ending, owner] = NAME.exec(name) ?? [];
       if (id === undefined) return [];
       const kind = owner ? 'pending' : ending === 'json' ? 'record' : 'backup';
-      return [{ path: statePath(host, folder, name), id, batch: id.replace(/-\d+$/, ''), kind, version, owner }];
+      return [{ path: base + name, id, batch: id.replace(/-\d+$/, ''), kind, version, owner }];
     });
   }
   const files = await Promise.all([filesIn('history', 1), filesIn('changes', 2)]);
