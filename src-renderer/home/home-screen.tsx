@@ -25,7 +25,9 @@ function attentionWords(number: number): string {
 
 export function HomeScreen(): ReactElement {
   const { flow, dispatch } = useFlow();
-  const [scan, servers, checkup] = [useScan(), useServers(), useCheckup()];
+  const [scan, servers] = [useScan(), useServers()];
+  // It needs the scan's answers, and would only slow the first rows.
+  const checkup = useCheckup(!scan.isFetching);
   const pickProject = usePickProject();
   const agents = (scan.data?.agents ?? []).filter(({ status }) => status !== 'missing');
   const copies = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);

@@ -73,12 +73,13 @@ export function useServers(isEnabled = true): UseQueryResult<ListedServer[]> {
   return useQuery({ queryKey: ['files', 'servers', project], queryFn, enabled: isEnabled, gcTime: 0 });
 }
 
-export function useCheckup(): UseQueryResult<CheckupView> {
+export function useCheckup(isEnabled = true): UseQueryResult<CheckupView> {
   const probes = useProbeChoices();
   const { project } = useFlow().flow;
   return useQuery({
     queryKey: ['files', 'checkup', probes, project],
     queryFn: () => call('checkup', { ...probes, withProject: project !== undefined }),
+    enabled: isEnabled,
     gcTime: 0,
   });
 }

@@ -39,36 +39,48 @@ export function createScanner(context: Context): Scanner {
     return { definitions: options.definitions, versionProbe, authProbe: statusCommands ? 'commands' : 'files', signal };
   }
 
+  async function rowsOn(
+    host: ReadHost,
+    how: DetectOptions,
+    onRows?: (rows: AgentView[]) => void,
+  ): Promise<AgentView[]> {
+    const agents = (await context.offer())?.agents;
+    const definitions = selectAgents({ definitions: options.definitions, agents });
+    const chosen = await Promise.all(definitions.map((agent) => chosenFiles(host, agent)));
+    const view = (detections: Detection[]): AgentView[] =>
+      detections.map((detection, index) => {
+        const files = chosen[index] ?? [];
+        const scopes = (['user', 'project'] as const).filter((scope) => definitions[index]?.mcp?.[scope]);
+        return forDisplay(context, { ...detection, scopes, files });
+      });
+    const onProgress = onRows && ((detections: Detection[]): void => onRows(view(detections)));
+    return view(await detectAgents(remembering(host), { ...how, agents, onProgress }));
+  }
+
+  const firstRows = (signal: AbortSignal): Promise<AgentView[]> =>
+    rowsOn(machine.launched, detectOptions({ versionProbe: false, statusCommands: false }, signal));
+  // A window that opens on the agents needs them at once, so the files are looked at while its page loads.
+  let lookAhead = options.startOnHome ? firstRows(context.signal).catch(() => undefined) : undefined;
+
   async function scan(choices: ProbeChoices): Promise<Scan> {
     stop.abort();
     stop = new AbortController();
     answers = new Map();
     const { signal } = stop;
     context.signal.throwIfAborted();
-    const agents = (await context.offer())?.agents;
-    const definitions = selectAgents({ definitions: options.definitions, agents });
     let turn = 0;
-
-    async function detectOn(host: ReadHost, more: Partial<DetectOptions> = {}): Promise<AgentView[]> {
+    function show(agents: AgentView[]): void {
+      if (!signal.aborted) desktop.showProgress({ choices, scan: { agents, running: true } });
+    }
+    function detectOn(host: ReadHost, more: Partial<DetectOptions> = {}): Promise<AgentView[]> {
       const own = ++turn;
-      const chosen = await Promise.all(definitions.map((agent) => chosenFiles(host, agent)));
-      const view = (detections: Detection[]): AgentView[] =>
-        detections.map((detection, index) => {
-          const files = chosen[index] ?? [];
-          const scopes = (['user', 'project'] as const).filter((scope) => definitions[index]?.mcp?.[scope]);
-          return forDisplay(context, { ...detection, scopes, files });
-        });
-      const onProgress = (detections: Detection[]): void => {
-        if (own !== turn || signal.aborted) return;
-        desktop.showProgress({ choices, scan: { agents: view(detections), running: true } });
-      };
-      return view(
-        await detectAgents(remembering(host), { ...detectOptions(choices, signal), agents, onProgress, ...more }),
-      );
+      return rowsOn(host, { ...detectOptions(choices, signal), ...more }, (rows) => own === turn && show(rows));
     }
 
+    const early = lookAhead;
+    lookAhead = undefined;
     if (!choices.versionProbe) return { agents: await detectOn(await machine.current()), running: false };
-    await detectOn(machine.launched, { versionProbe: false });
+    show((await early) ?? (await firstRows(signal)));
     const shell = machine.askShell();
     if (!(await Promise.race([shell, sleep(SHELL_GRACE_MS)]))) {
       // Its rows are replaced once the shell has answered, and so is its failure.
