@@ -103,6 +103,23 @@ function referenceOf({ variables, file }: McpFacts): string {
   return file.forms.some((form) => 'bearerByName' in form) ? 'By name, for a bearer token' : 'No';
 }
 
+function switchOf({ file, disabledList }: McpFacts): string {
+  if (file.disabled) return `${code(file.disabled.join(': '))} in the entry`;
+  return disabledList?.edit ? 'its own list' : 'putting the entry aside';
+}
+
+function limitsOf({ limitKeys = {}, startLimit }: McpFacts): string {
+  const keys = {
+    folder: limitKeys.folder,
+    'start limit': startLimit?.key,
+    'blocked tools': limitKeys.blockedTools?.join('.'),
+    'allowed tools': limitKeys.allowedTools?.join('.'),
+  };
+  return Object.entries(keys)
+    .flatMap(([limit, key]) => (key ? [`${limit} ${code(key)}`] : []))
+    .join(', ');
+}
+
 function summaryRow({ id, name, mcp }: AgentDefinition): string[] {
   const transports = Object.entries(TRANSPORTS).filter(([key]) =>
     mcp?.file.forms.some((form) => form.transport === key),
@@ -128,6 +145,8 @@ async function section(agent: AgentDefinition): Promise<string> {
     ['User file', await files(agent, undefined, ['chosen'])],
     ['Other files', await files(agent, undefined, ['merged', 'superseded'])],
     ['Project file', await files(agent, PROJECT, ['chosen'])],
+    ['Switched off by', agent.mcp ? switchOf(agent.mcp) : ''],
+    ['Limits', agent.mcp ? limitsOf(agent.mcp) : ''],
     ['Moved by', codes(variablesThatMove(agent))],
     ['Sources', agent.sources.join('; ')],
   ];
@@ -143,7 +162,8 @@ export async function agentsDoc(): Promise<string> {
     '## Detection and files',
     `A command, application, extension or state counts as [evidence](detection.md). **Other files** are those that the
 agent merges or that another setup of it reads; removal looks in them too. **Moved by** lists the variables that move its
-folders or files, besides the system's own, such as \`APPDATA\` and \`XDG_CONFIG_HOME\`.`,
+folders or files, besides the system's own, such as \`APPDATA\` and \`XDG_CONFIG_HOME\`. **Limits** are the keys that
+a [copy](managing.md#copying) can set. One that is not listed may exist, but is not known.`,
     EDITOR_NOTE,
     ...(await Promise.all(agents.map(section))),
   ];

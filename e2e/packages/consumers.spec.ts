@@ -54,6 +54,11 @@ for (const source of ['tarball', 'git URL']) {
       expect(box.read('.codex/config.toml')).toContain(`${before}\n[mcp_servers.notes]\ncommand = "notes-mcp"\n`);
       expect(await node('look-back.js')).toMatch(/^codex files\ncodex notes\n.*command-not-found/s);
       expect(box.read('.codex/config.toml')).toBe(before);
+      await node('connect.js');
+      expect(await node('manage.js')).toBe(`ready ${box.at('.codex/config.toml')}\n`);
+      expect(box.read('.codex/config.toml')).toMatch(
+        /made-up-new-key.*enabled = false|enabled = false.*made-up-new-key/s,
+      );
       expect(await node('own-agent.js')).toBe('runnable 1.2.0\n');
       expect(await node('required.cjs')).toBe('true patchbay\ntrue\n');
     });

@@ -14,6 +14,7 @@ const SHOWN_WHEN_FOLDED = 6;
 function basisOf(agent: AgentView): string {
   const [strongest] = agent.evidence;
   if (!strongest) return 'One of its folders could not be read';
+  if (strongest.heuristic === 'binary') return 'Command';
   return groupOf(agent) === 'data' ? 'Only its saved data' : describeEvidence(strongest);
 }
 
@@ -33,11 +34,11 @@ function AgentCard({ agent, onOpen }: { agent: AgentView; onOpen(): void }): Rea
           {basisOf(agent)}
           {strongest && <span className="whole"> · {strongest.heuristic}</span>}
         </p>
-        <p className="actions">
-          <Badge tone={tone}>{label}</Badge>
-          <span className="muted">{strongest && LOGINS[auth.state]}</span>
-        </p>
       </div>
+      <p className="actions">
+        <Badge tone={tone}>{label}</Badge>
+        <span className="muted">{strongest && LOGINS[auth.state]}</span>
+      </p>
     </li>
   );
 }
