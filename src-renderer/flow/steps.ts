@@ -80,8 +80,7 @@ export interface Flow {
   probes?: ProbeChoices;
 }
 
-export const STAGES = ['server', 'agents', 'review', 'finish'] as const;
-export type Stage = (typeof STAGES)[number];
+export type Stage = 'server' | 'agents' | 'review' | 'finish';
 
 /** Which of the four numbered steps this is. A tool is none. */
 export function stageOf({ kind }: Step): Stage | undefined {

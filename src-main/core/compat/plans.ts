@@ -38,7 +38,7 @@ export interface EnsureOptions extends AddOptions {
   desired?: 'present' | 'absent';
 }
 
-export function toReleasedPlan({ intent, names, steps, ...rest }: ChangePlan): Plan {
+function toReleasedPlan({ intent, names, steps, ...rest }: ChangePlan): Plan {
   return { intent: RELEASED_INTENTS[intent], name: names.join(', '), files: steps, ...rest };
 }
 

@@ -6,7 +6,7 @@ import type { Layout } from '../servers/entries.ts';
 import { type Holding, isHolding } from './holding.ts';
 import { isCount, isText, isTime, listOf, oneOf, optional, shaped } from './shape.ts';
 
-export const RECORD_FORMAT = 'patchbay.change-record/v2';
+const RECORD_FORMAT = 'patchbay.change-record/v2';
 
 /** How many records history keeps. */
 export const MAX_RECORDS = 500;
@@ -15,7 +15,7 @@ const ENTRY_ACTIONS = ['add', 'update', 'remove', 'switch-on', 'switch-off', 're
 export type EntryAction = (typeof ENTRY_ACTIONS)[number];
 
 /** What was done to a file as a whole. */
-export const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
+const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export interface EntryEdit {
