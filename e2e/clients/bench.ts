@@ -46,10 +46,10 @@ export async function createBench(id: ClientId, box: Sandbox) {
       return JSON.parse(stdout);
     },
     /** Has the agent list and start its servers. */
-    async startServers(): Promise<{ output: string; connections: Connection[] }> {
+    async startServers(commands = driver.commands): Promise<{ output: string; connections: Connection[] }> {
       box.write(LOG, '');
       let output = '';
-      for (const command of driver.commands) output += await run(command);
+      for (const command of commands) output += await run(command);
       const lines = box.read(LOG).split('\n').filter(Boolean);
       return { output, connections: lines.map((line) => JSON.parse(line)) };
     },

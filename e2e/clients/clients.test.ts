@@ -50,7 +50,8 @@ const TOUCHY = [
 const VARIABLES = { TRAP: 'sprung', MADE_UP_TOKEN: 'from the environment' };
 const WITHOUT_SSE = ['codex', 'grok', 'pi'];
 const WITHOUT_REFERENCES = ['cline'];
-const SWITCHED = process.env.ALL ? CLIENT_IDS : ['claude-code', 'codex', 'gemini-cli', 'opencode'];
+/** Between them they have every way to switch a server off. */
+const SWITCHED = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'github-copilot', 'qwen-code', 'grok', 'pi'];
 const TRIED_IN_A_PROJECT = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'kilo-code', 'github-copilot', 'droid'];
 
 describe.each(CLIENT_IDS)('%s', (id) => {
@@ -125,7 +126,7 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     test('stops starting a server that is switched off, and starts it again with its new key', async () => {
       const { applies, localServer, startServers } = await setUp();
       async function started() {
-        const { connections } = await startServers();
+        const { connections } = await startServers(driver.session && [driver.session]);
         return Object.fromEntries(connections.map(({ args, env }) => [args[0], env.NOTES_KEY]));
       }
       await applies('add', 'PB-notes', '--env', 'NOTES_KEY=made-up-old', '--', ...localServer('notes'));

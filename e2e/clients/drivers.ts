@@ -12,6 +12,8 @@ export interface Driver {
   prepare?(box: Sandbox, project: string): void;
   /** Commands that, run in order, start every server and print each one's name. */
   commands: string[][];
+  /** Starts a real session, where `commands` also try a server that is switched off. */
+  session?: string[];
   /** It has no command that prints its servers. */
   listsNothing?: boolean;
   /** The arguments of its own `mcp add`, for a local server and for an HTTP one. */
@@ -88,7 +90,12 @@ export const DRIVERS: Record<ClientId, Driver> = {
     ],
     ownAdd: { local: afterDashes(), http: withTransport() },
   },
-  'qwen-code': { commands: [['qwen', 'mcp', 'list']], ownAdd: GEMINI_ADD },
+  'qwen-code': {
+    env: { OPENAI_API_KEY: 'made-up', OPENAI_MODEL: 'stand-in', OPENAI_BASE_URL: `${ORIGIN}/v1` },
+    commands: [['qwen', 'mcp', 'list']],
+    session: ['qwen', '--auth-type', 'openai', '-p', 'hi'],
+    ownAdd: GEMINI_ADD,
+  },
   cline: {
     commands: [
       ['cline', 'config', 'mcp', '--json'],
