@@ -22,12 +22,23 @@ const SCHEMAS: Record<string, z.ZodType> = {
   error: output.errorOutput,
 };
 
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** Programs read the manifest's `properties`, so the fields of every version also stand at the top. */
+function withAllFields(schema: JsonSchema): JsonSchema {
+  const fields = Object.assign({}, ...(schema.anyOf ?? []).map(({ properties }) => properties));
+  return { ...schema, type: 'object', properties: { ...fields, version: { enum: [1, 2] } } };
+}
+
 /** As input, so that an object is open to fields that a later release adds, unless it is strict on purpose. */
 export function schemaFiles(): [path: string, text: string][] {
-  return Object.entries(SCHEMAS).map(([name, schema]) => [
-    fileURLToPath(new URL(`../resources/schemas/${name}.json`, import.meta.url)),
-    `${JSON.stringify(z.toJSONSchema(schema, { target: 'draft-2020-12', io: 'input' }), null, 2)}\n`,
-  ]);
+  return Object.entries(SCHEMAS).map(([name, schema]) => {
+    const json = z.toJSONSchema(schema, { target: 'draft-2020-12', io: 'input' });
+    return [
+      fileURLToPath(new URL(`../resources/schemas/${name}.json`, import.meta.url)),
+      `${JSON.stringify(name === 'setup' ? withAllFields(json) : json, null, 2)}\n`,
+    ];
+  });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url))

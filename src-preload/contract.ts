@@ -119,6 +119,8 @@ export interface ProbeChoices {
 export interface Field {
   text: string;
   kept?: string;
+  /** Stands for each masked part of `text`, so that the rest can be edited. */
+  hidden?: string[];
   /** It came with the paste, and is plainly no secret. */
   isPlain?: boolean;
 }
@@ -168,8 +170,8 @@ export type ServerEdit = { kind: 'draft'; draft: Draft } | { kind: 'value'; name
 
 export type Task =
   | { kind: 'add'; serverId: string; agents: string[]; scope: Scope; resolveCommand: boolean; startSeconds?: number }
-  /** Without `agents`, from every one that has it. */
-  | { kind: 'remove'; name: string; agents?: string[]; scopes: Scope[]; restore?: boolean }
+  /** Without `agents`, from every one that has it. `isChosen` on its own page, it goes whoever wrote it. */
+  | { kind: 'remove'; name: string; agents?: string[]; scopes: Scope[]; restore?: boolean; isChosen?: boolean }
   | { kind: 'edit'; name: string; editId: string; scopes: Scope[] }
   /** Switches copies off and on, and gives a copy of `source` to more agents, in `scope`. */
   | {
@@ -230,7 +232,8 @@ export interface Requests {
   testListed: [{ checkupId: string; servers: number[] }, CheckupView];
   cancelTests: [undefined, undefined];
   history: [undefined, History];
-  clearHistory: [undefined, undefined];
+  /** Gives what had to be kept. */
+  clearHistory: [undefined, Problem[]];
   checkup: [ProbeChoices & { withProject: boolean }, CheckupView];
   previewReport: [{ checkupId: string }, { markdown: string; json: string }];
   copyReport: [{ checkupId: string }, undefined];

@@ -74,7 +74,11 @@ test('changes a key in four agents, switches one off, copies the server, and und
   await expect(page.getByText('On in 4 of the 5 agents that have it.')).toBeVisible();
   const { [FILES['gemini-cli']]: copy, ...others } = homeOf(box);
   expect(others).toEqual(homes[2]);
-  expect(JSON.parse(copy).mcpServers.notes).toEqual({ ...ENTRY, env: { NOTES_KEY: 'made-up-new' } });
+  expect(JSON.parse(copy).mcpServers.notes).toEqual({
+    ...ENTRY,
+    env: { NOTES_KEY: 'made-up-new' },
+    excludeTools: ['delete_repo'],
+  });
 
   await press(page, 'History');
   for (const [title, files] of [
@@ -113,6 +117,37 @@ test('edits a command, and makes a copy that differs the same', async ({ sampleH
   expect(filesHolding(box, 'made-up-new')).toEqual([]);
 });
 
+test('an address is edited around its hidden key, and leaving asks first', async ({ sampleHome: box, launch }) => {
+  const address = (path: string) => json('mcpServers', { url: `https://example.com/${path}?key=made-up-old` });
+  box.write(FILES.cursor, address('one'));
+  const { page } = await launch(box);
+  await press(page, 'notes');
+  await press(page, 'Edit…');
+  const field = page.getByLabel('Web address');
+  await field.fill((await field.inputValue()).replace('/one', '/two'));
+  await press(page, 'History');
+  await press(page, 'Stay');
+  await press(page, 'Review changes');
+  await confirm(page, 1);
+  expect(box.read(FILES.cursor)).toBe(address('two'));
+});
+
+test('a file that breaks meanwhile shows on return, and Remove takes the other copies', async ({
+  sampleHome: box,
+  launch,
+}) => {
+  fill(box);
+  const { page } = await launch(box);
+  await press(page, 'notes');
+  await expect(page.getByText('On in 4 agents.')).toBeVisible();
+  box.write(FILES.vscode, `${NOTES[FILES.vscode]}oops`);
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await expect(row(page, 'VS Code')).toContainText('cannot be read, so the server may be in it');
+  await press(page, 'Remove…');
+  await press(page, 'Change 3 files');
+  await expect(heading(page)).toHaveText('notes has been removed from 3 of 4 agents');
+});
+
 test('an exported set-up is brought up in another home, which asks for its key', async ({
   sampleHome: box,
   sandbox,
@@ -122,7 +157,7 @@ test('an exported set-up is brought up in another home, which asks for its key',
   const first = await launch(box);
   await answerDialogs(first.app, box.at('setup.json'));
   await press(first.page, 'Export for another computer…');
-  await expect(first.page.getByRole('dialog')).toContainText('it will ask for NOTES_KEY');
+  await expect(first.page.getByRole('dialog')).toContainText('what it leaves out: 1 secret');
   expect(box.read('setup.json')).not.toContain('made-up');
   await first.app.close();
 

@@ -117,8 +117,24 @@ test('a set-up comes up in another home, without its secret, and drift is report
 
   delete box.env.NOTES_KEY;
   expect(await drift()).toBe(0);
+  await run(box, ['disable', 'notes', '--agent', 'codex', '--yes']);
+  expect(await drift()).toBe(1);
+  await run(box, [...bringUp, '--yes']);
+  expect(await drift()).toBe(0);
   box.write(FILES.codex, box.read(FILES.codex).replace('notes-mcp', 'other-mcp'));
   expect(await drift()).toBe(1);
+});
+
+test('a computer has not drifted from its own export, even of an agent that only its data shows', async () => {
+  const servers = { mcpServers: { notes: { command: '/opt/node/bin/node', args: ['/opt/notes.js'] } } };
+  const box = sandbox({ '.config/Claude/Local State': '{}', [FILES['claude-desktop']]: JSON.stringify(servers) });
+  box.write('setup.json', await run(box, ['export']));
+  expect(await run(box, ['add', '--from', 'setup.json', '--check'])).toContain('already has notes');
+});
+
+test('a set-up whose version is in quotes is not taken for a paste', async () => {
+  const box = sandbox({ 'setup.json': '{"version":"2","id":"a","servers":{"a":{"command":"a"}}}' });
+  expect((await box.cli(['add', '--from', 'setup.json', ...AGENTS])).stderr).toContain('must be the number 2');
 });
 
 test('what a later version of a set-up no longer has is removed, and only that', async () => {

@@ -8,7 +8,11 @@ const require = createRequire(import.meta.url);
 
 /** Every other schema describes only an output. A report is written, and later opened. */
 const COMPARISONS = {
-  'setup.json': [inputBreaks],
+  // A manifest must fit one of the versions, and the fields that stand beside them.
+  'setup.json': [
+    (was, { anyOf }) => inputBreaks(was, { anyOf }),
+    (was, { anyOf: _, ...fields }) => inputBreaks(was, fields),
+  ],
   'companion-request.json': [inputBreaks],
   'report.json': [inputBreaks, outputBreaks],
 };

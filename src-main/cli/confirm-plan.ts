@@ -25,7 +25,7 @@ function lastLine(ready: number, isDone: boolean, historyId: string | undefined,
   if (historyId) return `\nTo take it back: patchbay undo ${historyId}`;
   if (!flags.check) return 'Nothing was written.';
   return ready === 0 && isDone
-    ? 'Everything is as the file says.'
+    ? 'There is nothing to change.'
     : 'This computer differs from the file. Nothing was written.';
 }
 

@@ -27,7 +27,7 @@ function flagFor({ code }: Problem, intent: Intent): string | undefined {
 
 const NOTHING_TO_DO: Record<Intent, (names: string) => string> = {
   add: (names) => `already has ${names}`,
-  edit: (names) => `already has ${names} so`,
+  edit: (names) => `needs no change to ${names}`,
   'switch-on': (names) => `already has ${names} on`,
   'switch-off': (names) => `already has ${names} off`,
   remove: (names) => `does not have ${names}`,
@@ -57,14 +57,18 @@ function actionsText(servers: readonly ServerAction[]): string {
 }
 
 function summary(context: Context, { intent }: ChangePlan, { state, action, servers, wholeFile }: FileStep): string {
-  if (state === 'noop') return plain(context, NOTHING_TO_DO[intent](servers.map(({ name }) => name).join(', ')));
+  if (state === 'noop')
+    return plain(context, NOTHING_TO_DO[intent]([...new Set(servers.map(({ name }) => name))].join(', ')));
   if (state === 'refused') return paint('yellow', 'left alone');
   if (state === 'conflict') return paint('yellow', 'conflict');
   return plain(context, `${actionsText(servers) || action}${wholeFile ? ` (the file is ${wholeFile})` : ''}`);
 }
 
 function warningLine(context: Context, warning: Problem): string {
-  const flag = warning.code === 'earlier-entry-kept' ? ' For that, run this with --restore.' : '';
+  const flag =
+    warning.code === 'earlier-entry-kept'
+      ? ' For that, use --restore, after `patchbay undo` if this has been written.'
+      : '';
   return `${paint('yellow', 'Note:')} ${problemText(context, warning)}${flag}`;
 }
 

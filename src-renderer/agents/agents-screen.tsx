@@ -48,6 +48,10 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
     copies.some(
       (server) => names.includes(server.name) && server.agent === id && server.scope === scope && isRemovable(server),
     );
+  function heldWords({ id }: AgentView): string {
+    const held = names.filter((own) => copies.some((copy) => copy.name === own && copy.agent === id));
+    return names.length > 1 ? `${held.length} of the ${names.length}` : name;
+  }
   const obstacleOf = (agent: AgentView): string | undefined =>
     agent.scopes.includes(scope)
       ? undefined
@@ -84,7 +88,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       key={agent.id}
       agent={agent}
       files={scope === 'user' ? agent.files : []}
-      remark={!isRemoval && holds(agent) ? `Has ${names.length > 1 ? 'some of them' : name}` : undefined}
+      remark={!isRemoval && holds(agent) ? `Has ${heldWords(agent)}` : undefined}
       tick={{
         isOn: isTicked(agent),
         obstacle: obstacleOf(agent),

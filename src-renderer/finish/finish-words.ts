@@ -12,7 +12,8 @@ const DONE: Record<Intent, string> = {
   undo: 'Undone',
 };
 
-export function resultBadge({ intent }: AppliedView, { state, problem }: AgentResult): [Tone, string] {
+export function resultBadge({ intent }: AppliedView, { state, problem, files }: AgentResult): [Tone, string] {
+  if (state !== 'applied' && files.some((file) => file.state === 'applied')) return ['warning', 'Partly written'];
   if (state === 'applied') return ['good', DONE[intent]];
   if (state === 'noop') return ['good', intent === 'add' ? 'Already there' : 'No change needed'];
   if (state === 'failed') return ['error', 'Not written'];

@@ -180,10 +180,15 @@ function reduceRun(run: Run, action: RunAction): Run {
       return forward(run, { kind: 'pick-removal' });
     case 'open-server':
       return forward(run, { kind: 'server', name: action.name, pending: {} });
-    case 'switch':
-      return step.kind === 'server'
-        ? { ...run, step: { ...step, pending: { ...step.pending, [action.key]: action.isOn } } }
-        : run;
+    case 'switch': {
+      if (step.kind !== 'server') return run;
+      // A switch that is moved twice stands as it did.
+      const { [action.key]: moved, ...others } = step.pending;
+      return {
+        ...run,
+        step: { ...step, pending: moved === !action.isOn ? others : { ...others, [action.key]: action.isOn } },
+      };
+    }
     case 'discard':
       return step.kind === 'server' ? { ...run, step: { ...step, pending: {} } } : run;
     case 'edit-server': {

@@ -110,15 +110,22 @@ export function returnStepOf({ step, behind }: Run): Step | undefined {
 /** Whether leaving this step for good would lose something that the user typed. */
 export function holdsTyping(step: Step): boolean {
   if (step.kind === 'editor' || step.kind === 'edit-server') return step.isEdited;
+  if (step.kind === 'server') return Object.keys(step.pending).length > 0;
   if (step.kind !== 'form' && step.kind !== 'offer') return false;
   const hasAnswers = Object.values(step.answers).some((answer) => typeof answer === 'string' && answer.trim() !== '');
   return hasAnswers || (step.kind === 'form' && step.isEdited);
 }
 
+/** Unlike the wizard, a detour does not wait while the user looks at something else. */
+export function holdsUnwrittenWork({ detour }: Flow): boolean {
+  const steps = detour ? stepsOf(detour) : [];
+  return steps.some(holdsTyping) && !steps.some(({ kind }) => kind === 'finish');
+}
+
 /** Whether closing the window now would lose a filled form. */
-export function isUnsaved({ wizard, detour }: Flow): boolean {
-  if (detour && stepsOf(detour).some(holdsTyping) && !stepsOf(detour).some(({ kind }) => kind === 'finish'))
-    return true;
+export function isUnsaved(flow: Flow): boolean {
+  const { wizard } = flow;
+  if (holdsUnwrittenWork(flow)) return true;
   const steps = stepsOf(wizard);
   const isRemoval = steps.some((step) => step.kind === 'agents' && step.goal.kind === 'remove');
   return steps.some(holdsTyping) && !isRemoval && !steps.some(({ kind }) => kind === 'finish');

@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { Modal } from '../parts/modal.tsx';
-import { ErrorNotice } from '../parts/notice.tsx';
+import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { call } from '../state/bridge.ts';
 
 export function ClearButton(): ReactElement {
@@ -9,7 +9,7 @@ export function ClearButton(): ReactElement {
   const [isAsking, setAsking] = useState(false);
   const clear = useMutation({
     mutationFn: () => call('clearHistory'),
-    onSuccess: () => setAsking(false),
+    onSuccess: (kept) => setAsking(kept.length > 0),
     onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
   });
   const confirm = (
@@ -26,8 +26,11 @@ export function ClearButton(): ReactElement {
         <Modal title="Clear history?" closeLabel="Cancel" onClose={() => setAsking(false)} actions={confirm}>
           <p>
             This deletes every record and backup, and with them any old key that they hold. These changes can then no
-            longer be undone. Your agents’ settings stay as they are.
+            longer be undone, and no entry that was replaced can be put back. Your agents’ settings stay as they are.
           </p>
+          {clear.data?.map((problem) => (
+            <ProblemNotice key={problem.path} problem={{ ...problem, message: `Kept: ${problem.message}` }} />
+          ))}
           <ErrorNotice error={clear.error} />
         </Modal>
       )}

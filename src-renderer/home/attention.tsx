@@ -7,16 +7,14 @@ import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { listOf } from '../parts/words.ts';
 
-const MOST_SHOWN = 3;
+const MOST_SHOWN = 2;
 
 type Group = [NumberedFinding, ...NumberedFinding[]];
 
-/** One fault of one server counts once, however many agents have it. */
+/** One cause counts once, however many servers and agents it stops. */
 export function needingAttention(checkup: Checkup): Group[] {
   const serious = numbered(checkup).filter(({ severity }) => severity !== 'info');
-  const groups = Map.groupBy(serious, ({ code, server, number }) =>
-    server === undefined ? number : `${code} ${server}`,
-  );
+  const groups = Map.groupBy(serious, ({ message, server, number }) => (server === undefined ? number : message));
   return [...groups.values()] as Group[];
 }
 
@@ -25,15 +23,18 @@ function AttentionRow({ checkup, group }: { checkup: CheckupView; group: Group }
   const [{ severity, message, hint, server, path, fix, number }] = group;
   const agents = checkup.agents.filter(({ id }) => group.some(({ agent }) => agent === id));
   const [only, second] = agents;
-  const subject = [server, listOf(agents.map(({ name }) => name))].filter(Boolean).join(' in ') || 'This computer';
+  const servers = [...new Set(group.flatMap((finding) => finding.server ?? []))];
+  const named = servers.length > 3 ? `${servers.length} servers` : listOf(servers);
+  const subject = [named, listOf(agents.map(({ name }) => name))].filter(Boolean).join(' in ') || 'This computer';
   const isListed = checkup.servers.some(({ name }) => name === server);
   let [label, action]: [string, Action] = ['Details…', { type: 'open-tool', tool: 'check' }];
-  if (server !== undefined && isListed) [label, action] = ['Open…', { type: 'open-server', name: server }];
+  if (server !== undefined && servers.length === 1 && isListed)
+    [label, action] = ['Open…', { type: 'open-server', name: server }];
   if (fix && group.length === 1)
     [label, action] = [`${fix}…`, { type: 'review', task: { kind: 'fix', checkupId: checkup.id, finding: number } }];
   return (
     <li className={`row attention tone-${severity}`} aria-label={`Needs attention: ${subject}`}>
-      {only && !second ? <AgentLogo id={only.id} name={only.name} /> : <ToneIcon tone={severity} />}
+      {only && !second ? <AgentLogo id={only.id} name={only.name} /> : <ToneIcon tone="warning" />}
       <div className="grow">
         <span className="name">{subject}</span> {server === undefined && <span className="code">{path}</span>}
         <p>

@@ -1,11 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { useFlow } from '../flow/context.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { count } from '../parts/words.ts';
 import { call } from '../state/bridge.ts';
 
 export function ExportButton(): ReactElement {
   const saving = useMutation({ mutationFn: () => call('exportSetup') });
+  const { project } = useFlow().flow;
   const saved = saving.data;
   return (
     <>
@@ -26,7 +29,8 @@ export function ExportButton(): ReactElement {
           <p>
             On the other computer, press Add a server and drop this file on the box.
             {saved.variables.length > 0 &&
-              ` Your keys are not in it, so it will ask for ${saved.variables.join(', ')}.`}
+              ` It will ask for what it leaves out: ${count(saved.variables.length, 'secret')}.`}
+            {project && ` The servers of ${project} are not in it.`}
           </p>
           {saved.leftOut.map((problem) => (
             <ProblemNotice key={problem.message} problem={{ ...problem, message: `Left out: ${problem.message}` }} />

@@ -7,6 +7,7 @@ import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useCheckup, usePickProject, useScan, useServers } from '../state/queries.ts';
+import { useRefreshOnFocus } from '../state/refresh.ts';
 import { AgentCards } from './agent-cards.tsx';
 import { Attention, needingAttention } from './attention.tsx';
 import { ExportButton } from './export-button.tsx';
@@ -29,6 +30,7 @@ export function HomeScreen(): ReactElement {
   // It needs the scan's answers, and would only slow the first rows.
   const checkup = useCheckup(!scan.isFetching);
   const pickProject = usePickProject();
+  useRefreshOnFocus();
   const agents = (scan.data?.agents ?? []).filter(({ status }) => status !== 'missing');
   const copies = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
   const serverCount = new Set(copies.map(({ name }) => name)).size;
@@ -36,6 +38,7 @@ export function HomeScreen(): ReactElement {
   const hasNoAgent = scan.data !== undefined && !isScanning && agents.length === 0;
   const lookAgain = (): Promise<unknown> =>
     Promise.all([servers.refetch(), scan.refetch().then(() => checkup.refetch())]);
+  const leaveOutProject = (): void => dispatch({ type: 'set', values: { project: undefined } });
   const addServer = (): void => dispatch({ type: 'open-wizard' });
 
   const installed = agents.filter((agent) => groupOf(agent) === 'installed').length;
@@ -78,8 +81,12 @@ export function HomeScreen(): ReactElement {
       <section aria-label="Servers">
         <div className="section-head">
           <h2 className="group grow">Servers</h2>
-          <button type="button" className="link small" onClick={() => pickProject.mutate()}>
-            {flow.project ? `Including ${flow.project}` : 'Include a project…'}
+          <button
+            type="button"
+            className="link small"
+            onClick={flow.project ? leaveOutProject : () => pickProject.mutate()}
+          >
+            {flow.project ? `Leave out ${flow.project}` : 'Include a project…'}
           </button>
           {serverCount > 0 && <ExportButton />}
         </div>

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { CheckupView, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import type { CheckupView, ServerCopy, ServerTest, ServerView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
@@ -21,6 +21,11 @@ interface CopyRowProps {
   toldAbove: readonly NumberedFinding[];
 }
 
+function differenceWords({ differences = [], transport }: ServerCopy): string {
+  if (!differences.includes('kind')) return `Differs from the settings at the top in ${listOf(differences)}.`;
+  return transport === 'stdio' ? 'Here it is a command, not an address.' : 'Here it is an address, not a command.';
+}
+
 /** Where a copy stands, in a sentence. `isUnknown` says that the agent's file cannot be read. */
 function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, isUnknown: boolean): string {
   const isThere = copy !== undefined && isRead(copy);
@@ -34,7 +39,7 @@ function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, is
   if (!isThere) return `In ${copy.path}, which it does not read.`;
   const parts = [
     !wasOn && 'Switched off.',
-    copy.differences && !isMain && `Differs from the one above in ${listOf(copy.differences)}.`,
+    copy.differences && !isMain && differenceWords(copy),
     copy.marks.includes('shadowed') && 'The project’s copy is used instead.',
     copy.limits.length > 0 && `Has ${listOf(copy.limits)}.`,
   ];
@@ -51,9 +56,7 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
   const { agent, name, copy, scope } = row;
   const main = mainCopyOf(server);
   const isChanged = isOn !== row.isOn;
-  const isUnknown = (checkup?.findings ?? []).some(
-    ({ agent: about, code }) => about === agent && (code === 'config-unreadable' || code === 'config-not-checked'),
-  );
+  const isUnknown = server.unread.includes(agent);
   const own = findings.filter((finding) => !toldAbove.includes(finding));
   const differs = main !== undefined && copy?.differences !== undefined && copy !== main;
   const others = rows.filter((other) => other !== row && other.copy && isRead(other.copy)).map(placeOf);

@@ -9,11 +9,13 @@ export function numbered(checkup: Checkup | undefined): NumberedFinding[] {
   return (checkup?.findings ?? []).map((finding, number) => ({ ...finding, number }));
 }
 
-/** Less the one that its test's result shows already. */
+/** Less the one that its test's result shows already, unless it has a fix. */
 export function findingsOf({ copy }: Row, all: readonly NumberedFinding[], test?: ServerTest): NumberedFinding[] {
   const isAboutCopy = ({ agent, server, path }: Finding): boolean =>
     agent === copy?.agent && server === copy?.name && path === copy?.path;
-  return copy ? all.filter((finding) => isAboutCopy(finding) && finding.code !== test?.problem?.code) : [];
+  return copy
+    ? all.filter((finding) => isAboutCopy(finding) && (finding.fix || finding.code !== test?.problem?.code))
+    : [];
 }
 
 /** A fault that reads the same in several agents is told once, unless each has a fix of its own. */

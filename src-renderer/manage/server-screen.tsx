@@ -1,16 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
-import { Fragment, type ReactElement, useEffect, useState } from 'react';
+import { Fragment, type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Scope, ServerTest, ServerView } from '../../src-preload/contract.ts';
 import { cancelTests, TestProgress } from '../finish/test-card.tsx';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import { holdsTyping, type StepOf } from '../flow/steps.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
+import { useLeaving } from '../shell/leaving.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
+import { useRefreshOnFocus } from '../state/refresh.ts';
 import { CopyRow } from './copy-row.tsx';
 import { findingsOf, numbered, sharedFindings } from './findings.ts';
 import { arrangement, changedRows, isRead, mainCopyOf, type Row, rowsOf } from './rows.ts';
@@ -74,11 +76,9 @@ function Settings({ server }: { server: ServerView }): ReactElement | null {
 function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
   const agents = (some: readonly Row[]): number => new Set(some.map(({ agent }) => agent)).size;
   const [on, all] = [agents(rows.filter(({ isOn }) => isOn)), agents(rows.filter(({ copy }) => copy))];
-  const where =
-    on === all
-      ? `On in ${count(on, 'agent')}.`
-      : `On in ${on} of the ${count(all, 'agent')} that ${all === 1 ? 'has' : 'have'} it.`;
-  return tests.length > 0 || on === 0 ? where : `${where} Press Test to see whether it starts.`;
+  if (on === 0) return 'It is switched off everywhere.';
+  const where = on === all ? `On in ${count(on, 'agent')}.` : `On in ${on} of the ${all} agents that have it.`;
+  return tests.length > 0 ? where : `${where} Press Test to see whether it starts.`;
 }
 
 export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement {
@@ -92,6 +92,14 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   const checkup = useCheckup().data;
   const testing = useTestListed();
   useEffect(() => cancelTests, []);
+  useRefreshOnFocus();
+  const { leave, question } = useLeaving(holdsTyping(step));
+  const list = useRef<HTMLUListElement>(null);
+  function discard(): void {
+    dispatch({ type: 'discard' });
+    // The button goes with the changes, and focus would go with it.
+    list.current?.querySelector('input')?.focus();
+  }
 
   const server = query.data;
   const agents = useScan().data?.agents ?? [];
@@ -111,7 +119,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   return (
     <Page
       title={step.name || '(no name)'}
-      parent={{ label: 'This computer', onOpen: () => dispatch({ type: 'back' }) }}
+      parent={{ label: 'This computer', onOpen: () => leave({ type: 'back' }) }}
       lead={rows.length > 0 ? leadOf(rows, tests) : ''}
       tools={
         <>
@@ -121,7 +129,10 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
           <button
             type="button"
             disabled={scopes.length === 0}
-            onClick={() => server && dispatch({ type: 'review', task: { kind: 'remove', name: server.name, scopes } })}
+            onClick={() =>
+              server &&
+              dispatch({ type: 'review', task: { kind: 'remove', name: server.name, scopes, isChosen: true } })
+            }
           >
             Remove…
           </button>
@@ -132,7 +143,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
         server &&
         changed.length > 0 && (
           <>
-            <button type="button" onClick={() => dispatch({ type: 'discard' })}>
+            <button type="button" onClick={discard}>
               Discard
             </button>
             <button
@@ -158,7 +169,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
       {server && rows.length > 0 && (
         <section aria-label="Where it is on">
           <h2 className="group">Where it is on</h2>
-          <ul className="card rows">
+          <ul ref={list} className="card rows">
             {rows.map((row) => (
               <CopyRow
                 key={row.key}
@@ -175,6 +186,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
           </ul>
         </section>
       )}
+      {question}
     </Page>
   );
 }

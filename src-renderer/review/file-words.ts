@@ -7,7 +7,7 @@ export function agentNames(plan: PlanView, ids: readonly string[]): string {
 
 const NOTHING_TO_DO: Record<Intent, (names: string) => string> = {
   add: (names) => `Already has ${names}`,
-  edit: (names) => `Already has ${names} so`,
+  edit: (names) => `Needs no change to ${names}`,
   'switch-on': (names) => `Already has ${names} on`,
   'switch-off': (names) => `Already has ${names} off`,
   remove: (names) => `Does not have ${names}`,

@@ -23,9 +23,9 @@ function FieldInput({ field, mayBeSecret, onEdit, ...rest }: FieldInputProps): R
         value={field.text}
         spellCheck={false}
         autoComplete="off"
-        // A masked value can only be replaced whole.
-        onFocus={(event) => field.kept !== undefined && event.target.select()}
-        onChange={(event) => onEdit({ text: event.target.value, isPlain: field.isPlain })}
+        // A masked value is replaced whole, unless main knows its hidden parts.
+        onFocus={(event) => field.kept !== undefined && !field.hidden?.length && event.target.select()}
+        onChange={(event) => onEdit({ text: event.target.value, isPlain: field.isPlain, hidden: field.hidden })}
       />
       {isSecret && <RevealButton label="the value" isRevealed={isRevealed} onToggle={setRevealed} />}
     </>

@@ -1,6 +1,8 @@
 import { Fragment, type ReactElement, type ReactNode, useId } from 'react';
 import type { Description, InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
 import type { Answered } from '../flow/steps.ts';
+import { listOf } from '../parts/words.ts';
+import { useScan } from '../state/queries.ts';
 
 interface UnderstoodProps {
   recipe: RecipeView;
@@ -16,7 +18,9 @@ function isAnswered({ id, value }: InputView, { answers }: Answered): boolean {
 }
 
 function OneServer({ recipe, answered, description }: UnderstoodProps & { description: Description }): ReactElement {
-  const { name, transport, launch, named, startSeconds } = description;
+  const { name, transport, launch, named, startSeconds, agents } = description;
+  const known = useScan().data?.agents ?? [];
+  const agentNames = agents?.map((id) => known.find((agent) => agent.id === id)?.name ?? id);
   const inputOf = (part: Shown): InputView | undefined => recipe.inputs.find(({ id }) => id === part.input);
   // A value is left out while an optional input in it is blank, unless something stood there.
   const isWritten = (value: readonly Shown[]): boolean =>
@@ -64,6 +68,12 @@ function OneServer({ recipe, answered, description }: UnderstoodProps & { descri
               </p>
             ))}
           </dd>
+        </>
+      )}
+      {agentNames && (
+        <>
+          <dt>For</dt>
+          <dd>{listOf(agentNames)}</dd>
         </>
       )}
       {startSeconds !== undefined && (

@@ -2,9 +2,10 @@ import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, History, LifeBuoy, type LucideIcon, Monitor, Plus, Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/context.ts';
-import { type Stage, type Step, stageOf, stepsOf, type Tool, toolOf } from '../flow/steps.ts';
+import { holdsUnwrittenWork, type Stage, type Step, stageOf, stepsOf, type Tool, toolOf } from '../flow/steps.ts';
 import { call } from '../state/bridge.ts';
 import { useHasHome, useSession } from '../state/queries.ts';
+import { useLeaving } from './leaving.tsx';
 
 const STEPS = [
   ['server', 'Server'],
@@ -84,7 +85,8 @@ function Place({ label, icon: Icon, isCurrent, onOpen }: PlaceProps): ReactEleme
 
 export function Sidebar(): ReactElement {
   const { offer, tools } = useSession();
-  const { flow, run, dispatch } = useFlow();
+  const { flow, run } = useFlow();
+  const { leave, question } = useLeaving(holdsUnwrittenWork(flow));
   const hasHome = useHasHome();
   const product = offer?.product;
   const toolPlace = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
@@ -92,7 +94,7 @@ export function Sidebar(): ReactElement {
       label={label}
       icon={icon}
       isCurrent={hasHome ? toolOf(flow) === tool : run.step.kind === tool}
-      onOpen={() => dispatch({ type: 'open-tool', tool })}
+      onOpen={() => leave({ type: 'open-tool', tool })}
     />
   );
   const looking = tools && (
@@ -119,7 +121,7 @@ export function Sidebar(): ReactElement {
       {hasHome ? (
         <div className="places">
           {toolPlace('home', 'This computer', Monitor)}
-          <Place label="Add a server" icon={Plus} onOpen={() => dispatch({ type: 'open-wizard' })} />
+          <Place label="Add a server" icon={Plus} onOpen={() => leave({ type: 'open-wizard' })} />
           {isUnderWay && <Steps step={flow.detour ? undefined : run.step} />}
           {looking}
         </div>
@@ -134,6 +136,7 @@ export function Sidebar(): ReactElement {
           </div>
         </>
       )}
+      {question}
     </nav>
   );
 }

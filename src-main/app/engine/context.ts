@@ -25,7 +25,7 @@ export interface Context {
   /** The answers that the offered server is set up with. */
   savedAnswers: Answers;
   servers: Held<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
-  edits: Held<Patch>;
+  edits: Held<{ patch: Patch; basis?: Server }>;
   checkups: Held<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;

@@ -3,7 +3,7 @@ import type { Product } from '../../../src-preload/contract.ts';
 import { checkServer } from '../../core/operations/given-server.ts';
 import { quietly, type ReadHost } from '../../core/operations/machine.ts';
 import { fail, orThrow } from '../../core/operations/outcome.ts';
-import type { Recipe } from '../../core/operations/recipes.ts';
+import { namesIn, type Recipe } from '../../core/operations/recipes.ts';
 import type { Settings } from './protocol.ts';
 
 const MAX_ICON_BYTES = 1 << 20;
@@ -15,8 +15,10 @@ async function iconOf(host: ReadHost, path: string): Promise<string> {
   return `data:image/${/\.svg$/i.test(path) ? 'svg+xml' : 'png'};base64,${Buffer.from(bytes).toString('base64')}`;
 }
 
-export async function productOf(host: ReadHost, { product, servers }: Recipe): Promise<Product> {
-  const { name = servers[0].name, description, accent, support, icon } = product ?? {};
+export async function productOf(host: ReadHost, recipe: Recipe): Promise<Product> {
+  const names = namesIn(recipe);
+  const unbranded = names.length > 1 ? (recipe.id ?? names.join(', ')) : recipe.servers[0].name;
+  const { name = unbranded, description, accent, support, icon } = recipe.product ?? {};
   return { name, description, accent, icon: icon && (await iconOf(host, icon)), hasSupport: support !== undefined };
 }
 

@@ -10,7 +10,12 @@ const scope = z.enum(['user', 'project']);
 const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
 
 const probes = { versionProbe: z.boolean(), statusCommands: z.boolean() };
-const field = z.strictObject({ text, kept: z.optional(word), isPlain: z.optional(z.boolean()) });
+const field = z.strictObject({
+  text,
+  kept: z.optional(word),
+  hidden: z.optional(listOf(word)),
+  isPlain: z.optional(z.boolean()),
+});
 const draft = z.strictObject({
   name: word,
   transport: z.enum(['stdio', 'http', 'sse']),
@@ -36,6 +41,7 @@ const task = z.discriminatedUnion('kind', [
     agents: z.optional(listOf(word)),
     scopes: listOf(scope),
     restore: z.optional(z.boolean()),
+    isChosen: z.optional(z.boolean()),
   }),
   z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: listOf(scope) }),
   z.strictObject({

@@ -15,26 +15,17 @@ export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
 /** Every installed agent, less those that a person on a terminal unticks. */
 async function chooseAgents(
   context: Context,
-  offered: readonly string[] | undefined,
+  { agents: offered, servers }: GivenServers,
   flags: AddFlags,
 ): Promise<string[]> {
   const installed = await withProgress(async (say) => {
     say('Looking for agents…');
     const { installedAgents } = await import('../../core/operations/agents.ts');
-    return installedAgents(context.host, { agents: offered, signal: context.signal });
+    const countsData = servers.every(({ agents }) => agents);
+    return installedAgents(context.host, { agents: offered, countsData, signal: context.signal });
   });
   if (installed.length < 2 || !canAsk(context) || flags.yes || flags.dryRun || flags.check) return installed;
   return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents: installed }));
-}
-
-/** A set-up from another computer may be for agents that this one does not have. */
-function notesOnAbsent({ servers }: GivenServers, agents: readonly string[]): string[] {
-  const isHere = (ids: readonly string[] | undefined): boolean =>
-    !ids || selectAgents({ agents: ids }).some(({ id }) => agents.includes(id));
-  const placed = servers.filter((wanted) => isHere(wanted.agents)).map(({ server }) => server.name);
-  return servers
-    .filter(({ server }) => !placed.includes(server.name))
-    .map(({ server, agents: ids = [] }) => `${server.name} is left out: it is only for ${ids.join(', ')}.`);
 }
 
 export async function add(context: Context, name: string | undefined, flags: AddFlags): Promise<number> {
@@ -48,7 +39,7 @@ export async function add(context: Context, name: string | undefined, flags: Add
       flags.project === undefined ? 'Add --project FOLDER.' : 'Leave out --project.',
     );
   }
-  const agents = flags.agent.length > 0 ? flags.agent : await chooseAgents(context, given.agents, flags);
+  const agents = flags.agent.length > 0 ? flags.agent : await chooseAgents(context, given, flags);
   if (agents.length === 0) {
     const which = given.agents ? `None of the file’s agents (${given.agents.join(', ')})` : 'No agent';
     printProblem(context, {
@@ -64,12 +55,5 @@ export async function add(context: Context, name: string | undefined, flags: Add
   }));
   const task = { kind: 'add', servers, agents, recipe, resolveCommand: flags.resolve } as const;
   const plan = await planTasks(context.host, [task], { ...optionsOf(flags), replace: flags.replace });
-  const notes = [
-    ...plan.notes,
-    ...notesOnAbsent(
-      given,
-      selectAgents({ agents }).map(({ id }) => id),
-    ),
-  ];
-  return confirmAndApply(context, { ...plan, warnings: [...given.warnings, ...plan.warnings], notes }, flags);
+  return confirmAndApply(context, { ...plan, warnings: [...given.warnings, ...plan.warnings] }, flags);
 }

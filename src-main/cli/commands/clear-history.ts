@@ -1,14 +1,14 @@
 import type { ClearedOutput } from '../../core/compat/output-schemas.ts';
 import { clearHistory, listHistory } from '../../core/operations/history.ts';
 import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
-import { ask, type Context, canAsk, count, EXIT, print, printJson, printProblem } from '../terminal.ts';
+import { ask, type Context, canAsk, count, EXIT, print, printJson, printProblem, problemText } from '../terminal.ts';
 
 export async function clear(context: Context, flags: WriteFlags): Promise<number> {
   const changes = (await listHistory(context.host)).items.length;
   if (!context.json) {
     print(
-      `This deletes the record of ${count(changes, 'change')}, with the backups and every old key in them.`,
-      'They can no longer be undone. No agent’s settings change.',
+      `History has ${count(changes, 'change')}. This deletes its records and backups, with every old key in them.`,
+      'Nothing can be undone afterwards, and no entry that was replaced can be put back. No agent’s settings change.',
     );
   }
   const goesAhead =
@@ -18,6 +18,7 @@ export async function clear(context: Context, flags: WriteFlags): Promise<number
     printProblem(context, cleared.problem);
     return EXIT.failed;
   }
+  for (const problem of cleared?.value.kept ?? []) process.stderr.write(`Kept: ${problemText(context, problem)}\n`);
   if (context.json) printJson({ schema: 'patchbay.cleared/v1', changes, cleared: goesAhead } satisfies ClearedOutput);
   if (!flags.dryRun && !flags.yes && !canAsk(context)) return lacksTerminal();
   if (!context.json) print(goesAhead ? 'History is cleared.' : 'Nothing was deleted.');

@@ -1,8 +1,11 @@
 // Deletes every record and backup, and with them every key that is no longer in use. Ownership stays.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { Host } from '../host/host.ts';
-import { fail, type Outcome, succeed } from '../problem.ts';
+import { takeInventory } from '../inventory/inventory.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { listHistoryFiles, readPending } from '../store/history-store.ts';
+import { holdingKey } from '../store/holding.ts';
+import type { Ledger } from '../store/ledger.ts';
 import type { Page } from '../store/page.ts';
 import { stateFolder } from '../store/state-files.ts';
 import { removeHistoryFiles } from './history-writes.ts';
@@ -11,18 +14,37 @@ import { settleLedger, updatePage } from './ledger-writes.ts';
 export interface Cleared {
   /** How many changes can no longer be undone. */
   changes: number;
+  /** Damaged pages of the ledger, which are kept and may hold a key. */
+  kept: Problem[];
 }
 
-/** An entry that was replaced may hold an old key too. */
-function withoutPast(page: Page): Page {
-  return { ...page, holdings: page.holdings.map(({ replaced: _, ...holding }) => holding) };
+/** Entries that were put aside, and whose name has since been written into the file again by hand. */
+async function supersededAsides(host: Host, options: CatalogOptions, { pages }: Ledger): Promise<Set<string>> {
+  const projects = new Set(
+    pages.flatMap(({ holdings }) => holdings.filter(({ aside }) => aside).map(({ project }) => project)),
+  );
+  const inventories = await Promise.all([...projects].map((project) => takeInventory(host, { ...options, project })));
+  const copies = inventories
+    .flatMap(({ servers }) => servers)
+    .filter(({ holding, isAside }) => holding?.aside && !isAside);
+  return new Set(copies.map(({ file, ref }) => file.page.id + holdingKey(ref.container, ref.name)));
+}
+
+/** An entry that was replaced or superseded may hold an old key too. */
+function withoutPast(page: Page, superseded: ReadonlySet<string>): Page {
+  const holdings = page.holdings.map(({ replaced: _, ...holding }) =>
+    superseded.has(page.id + holdingKey(holding.container, holding.name)) ? { ...holding, aside: undefined } : holding,
+  );
+  return { ...page, holdings };
 }
 
 export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
   const hint = `Check that you may write to ${stateFolder(host)}, then try again.`;
   const ledger = await settleLedger(host, options, await listHistoryFiles(host));
+  const superseded = await supersededAsides(host, options, ledger);
   let isSaved = ledger.unsaved.length === 0;
-  for (const { id } of ledger.pages) isSaved &&= await updatePage(host, id, (saved) => saved && withoutPast(saved));
+  for (const { id } of ledger.pages)
+    isSaved &&= await updatePage(host, id, (saved) => saved && withoutPast(saved, superseded));
   if (!isSaved)
     return fail('history-not-cleared', 'History was not cleared, because the ledger could not be saved.', hint);
 
@@ -35,5 +57,5 @@ export async function clearHistory(host: Host, options: CatalogOptions = {}): Pr
     return fail('history-not-cleared', `${left.length} of history’s files could not be deleted.`, hint, {
       path: left[0],
     });
-  return succeed({ changes: new Set(finished.map(({ batch }) => batch)).size });
+  return succeed({ changes: new Set(finished.map(({ batch }) => batch)).size, kept: ledger.problems });
 }

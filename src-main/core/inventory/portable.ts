@@ -33,6 +33,15 @@ export function hasOwnSyntax({ file, entry }: Configured, server: Server): boole
   );
 }
 
+const TRANSPORT_WORD = /^(stdio|sse|(streamable-?)?http)$/i;
+
+/** An agent that tries both transports ignores an entry's `type`, but others need it. */
+function withStatedTransport(server: Server, { entry }: Configured): Server {
+  return server.transport === 'http' && valueAt(entry.value, ['type']) === 'sse'
+    ? { ...server, transport: 'sse' }
+    : server;
+}
+
 function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limits): string[] {
   if (!form) return [];
   const known: DataPath[] = [
@@ -41,6 +50,7 @@ function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limi
       const path = limitPath(location, form, limit);
       return path && limits[limit] !== undefined ? [path] : [];
     }),
+    ...(TRANSPORT_WORD.test(String(valueAt(entry.value, ['type']))) ? [['type']] : []),
     location.facts.container.nameAt ?? [''],
     location.facts.disabled?.slice(0, 1) as DataPath,
   ].filter((path) => path !== undefined);
@@ -80,6 +90,6 @@ export function portableCopy(copy: Configured): Outcome<Portable> {
   const folderPieces = piecesOf(dialectOf(file.location).variables, 'args', limits.folder) ?? [];
   if (hasOwnSyntax(copy, server) || folderPieces.some(({ kind }) => kind !== 'text'))
     return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);
-  const checked = checkServer(withOwnVariables(withoutCmdWrapper(server)));
+  const checked = checkServer(withOwnVariables(withoutCmdWrapper(withStatedTransport(server, copy))));
   return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(copy, limits) }) : checked;
 }

@@ -40,12 +40,18 @@ export interface ListedFile {
   exists: boolean;
 }
 
-/** The live copies of one name, grouped by what they start. */
+/** An entry counts once, however many agents read its file. */
+function sizeOf(variant: readonly Configured[]): number {
+  return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
+}
+
+/** The live copies of one name, commonest first, grouped by what they start. */
 export function variantsOf(namesakes: readonly Configured[]): Configured[][] {
   const live = namesakes.filter(({ file, server }) => server && isLive(file));
   if (live.length < 2) return live.length === 0 ? [] : [live];
   const groups = groupBy(live, ({ server }) => (server ? unfittedIdentity(server) : ''));
-  return [...groups.values()].sort((a, b) => b.length - a.length);
+  const isUsers = (variant: readonly Configured[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
+  return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || isUsers(b) - isUsers(a));
 }
 
 /** A local entry wins over the project's, that over the user's, and a chosen file over one that is merged into it. */
@@ -70,7 +76,7 @@ function marksOf(
     invalid: !self.server,
     disabled: self.disabled,
     shadowed: isShadowed(self, namesakes),
-    differs: own !== undefined && variants.some((other) => other !== own && other.length >= own.length),
+    differs: own !== undefined && variants.some((other) => other !== own && sizeOf(other) >= sizeOf(own)),
   };
   return (Object.keys(marks) as ListedServer['marks']).filter((mark) => marks[mark]);
 }

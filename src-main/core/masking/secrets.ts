@@ -95,10 +95,13 @@ export function secretsOf(server: Server): readonly string[] {
   return secrets;
 }
 
-/** A secret that also stands where nothing marks it as one is hidden there too. */
+/** The secrets that are also hidden where nothing marks them as such. */
+export function maskedEverywhere(server: Server): string[] {
+  return findSecrets(server, isSecretName).filter(({ length }) => length >= SHORTEST_REPEATED);
+}
+
 export function maskServer(server: Server): Server {
-  const repeatable = findSecrets(server, isSecretName).filter(({ length }) => length >= SHORTEST_REPEATED);
-  return maskWith(server, [...(server.secrets ?? []), ...repeatable]);
+  return maskWith(server, [...(server.secrets ?? []), ...maskedEverywhere(server)]);
 }
 
 /** Whether writing this server puts what is likely a real secret into the file. */

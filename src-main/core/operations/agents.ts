@@ -7,10 +7,13 @@ import type { ReadHost } from '../host/host.ts';
 export { type DetectOptions, detectAgents, listStatusCommands } from '../detect/detect.ts';
 export type { Detection, Evidence, Login } from '../detect/detection.ts';
 
-/** Those with a command, an application or an extension. Only a name that others share needs its command run. */
+/**
+ * Those with a command, an application or an extension. Only a name that others share needs its command run.
+ * With `countsData`, saved data is enough, as it is for an agent that a set-up names.
+ */
 export async function installedAgents(
   host: ReadHost,
-  options: CatalogOptions & { agents?: readonly string[]; signal?: AbortSignal },
+  options: CatalogOptions & { agents?: readonly string[]; signal?: AbortSignal; countsData?: boolean },
 ): Promise<string[]> {
   const shared = selectAgents(options).filter(({ commands }) => commands?.some((rule) => rule.shared));
   const [onDisk, asked] = await Promise.all([
@@ -19,6 +22,6 @@ export async function installedAgents(
   ]);
   return onDisk
     .map((agent) => asked.find(({ id }) => id === agent.id) ?? agent)
-    .filter(isInstalled)
+    .filter((agent) => isInstalled(agent) || (options.countsData && agent.status === 'found'))
     .map(({ id }) => id);
 }

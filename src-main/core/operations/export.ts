@@ -12,6 +12,7 @@ import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
 import type { Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
+import type { ManifestV2 } from '../sources/manifest/schema.ts';
 import { writeManifest } from '../sources/manifest/write.ts';
 import { SETUP_ID } from '../sources/recipe.ts';
 
@@ -38,6 +39,17 @@ function about({ ref, file }: Configured, problem: Problem): Problem {
 function copiesInUse(servers: readonly Configured[]): Configured[] {
   const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
   return [...groups.values()].flatMap((copies) => copies.find((copy) => !isShadowed(copy, copies)) ?? []);
+}
+
+/** Whether a value is secret is a guess, so the person is told where to look. */
+function keptValues({ servers }: ManifestV2): Problem[] {
+  const all = Object.values(servers);
+  const named = all.flatMap(({ env, headers }) => Object.entries({ ...env, ...headers }));
+  const names = named.flatMap(([name, value]) => (/\$\{(input|env):/.test(value) ? [] : [name]));
+  const kept = [...(all.some(({ args }) => args) ? ['the arguments'] : []), ...new Set(names)];
+  if (kept.length === 0) return [];
+  const message = `What does not look secret is in the file as it is: ${kept.join(', ')}.`;
+  return [{ code: 'values-kept', message, hint: 'Read the file before you share it.' }];
 }
 
 /** With `project`, that project's servers instead of the user's. */
@@ -77,7 +89,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
 
   // Two people's set-ups must not share an id, or importing one would remove the other's servers.
   const id = options.id ?? `set-up-${hashOf([hostname(), host.home, project, options.agents].join()).slice(0, 8)}`;
-  const { manifest, merged } = writeManifest(host, id, wanted);
+  const { manifest, merged } = writeManifest({ ...host, cwd: project ?? host.home }, id, wanted);
   const differing = merged.map((variable) => ({
     code: 'keys-differ',
     message: `${variable} is not the same in every agent here, and is one input in the file.`,
@@ -88,6 +100,6 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
     text: `${JSON.stringify(manifest, null, 2)}\n`,
     variables,
     leftOut,
-    warnings: [...warnings, ...differing],
+    warnings: [...warnings, ...differing, ...keptValues(manifest)],
   });
 }

@@ -1,8 +1,10 @@
 // One server with all its copies: what it starts, where it is on, and how the copies differ.
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
+import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { isLive, mayHideServer } from '../inventory/seen-file.ts';
 import { describeConfigured, type ListedServer, variantsOf } from '../inventory/server-list.ts';
 import { describeValue, maskServer } from '../masking/secrets.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
@@ -19,6 +21,8 @@ export interface ServerDetail {
   /** Exactly as the files have it, for tasks. */
   name: string;
   copies: ServerCopy[];
+  /** The agents with a file that cannot be read, and may hold it. */
+  unread: string[];
   /** Which of them stands for the server: one of the commonest kind. Absent when no agent understands its copy. */
   main?: number;
   /** That copy's variables or headers. */
@@ -40,20 +44,22 @@ function limitsOf({ file, form, entry }: Configured): string[] {
 
 /** `name` may also be as a list shows it. */
 export async function readOneServer(host: ReadHost, name: string, options: InventoryOptions = {}): Promise<OneServer> {
-  const { servers } = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  const { servers, files } = await withoutAbsentReaders(host, whole);
   const exact = servers.find(({ ref }) => ref.name === name || showInvisible(ref.name) === name)?.ref.name ?? name;
   const own = servers.filter(({ ref }) => ref.name === exact);
   const copies = describeConfigured(own).map((listed, index): ServerCopy => {
     const copy = own[index] as Configured;
     return { ...listed, agentName: copy.file.location.agent.name, limits: limitsOf(copy) };
   });
+  const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
   const main = variantsOf(own)[0]?.[0];
-  if (!main?.server) return { detail: { name: exact, copies, named: [] } };
+  if (!main?.server) return { detail: { name: exact, copies, unread, named: [] } };
   const server = withoutCmdWrapper(main.server);
   const masked = maskServer(server);
   const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
     name: key,
     value: showInvisible(describeValue(value)),
   }));
-  return { detail: { name: exact, copies, main: own.indexOf(main), named }, main: { server, masked } };
+  return { detail: { name: exact, copies, unread, main: own.indexOf(main), named }, main: { server, masked } };
 }

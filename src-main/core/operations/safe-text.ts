@@ -1,3 +1,4 @@
 // Makes a door's own texts safe to show.
 export { showInvisible } from '../formats/invisible.ts';
 export { MASK, maskText } from '../masking/mask-text.ts';
+export { hiddenParts } from '../masking/secrets.ts';

@@ -129,7 +129,12 @@ const MOVES = {
     const copy = model[placeOf(source, name)];
     if (!copy) return [];
     for (const place of all.map((agent) => placeOf(agent, name)))
-      if (model[place]) model[place] = edited(model[place], { key: copy.key, word: copy.word });
+      if (model[place])
+        model[place] = edited(model[place], {
+          key: copy.key,
+          word: copy.word,
+          blocks: model[place].blocks || (copy.blocks && TAKES_BLOCKS.includes(place.split(' ')[0])),
+        });
     return { kind: 'align', name, source: { agent: source } };
   },
   remove(model: Model, { agents, names, force }) {

@@ -31,7 +31,13 @@ export async function planSetupFile(
     return fail('wrong-answers', `Some answers cannot be used. ${wrong.join(' ')}`, 'Give them in `answers`.');
   const filled = fillRecipe(host, recipe, answers);
   if (!filled.ok) return filled;
-  const agents = options.agents ?? (await installedAgents(host, { ...options, agents: agentsOf(recipe) }));
+  const agents =
+    options.agents ??
+    (await installedAgents(host, {
+      ...options,
+      agents: agentsOf(recipe),
+      countsData: recipe.servers.every((server) => server.agents),
+    }));
   const servers = forChosenAgents(filled.value, agents, options);
   return succeed(
     await planTasks(host, [{ kind: 'add', servers, agents, recipe: recipe.id, resolveCommand: true }], options),

@@ -51,6 +51,41 @@ describe('editing', () => {
     expect(codesOf(await perform(box, newKey))).toEqual(['old-value-left']);
   });
 
+  describe('on one copy, while another has differences of its own', () => {
+    const basis = { ...NOTES, transport: 'stdio', args: ['notes@1', '/all'] };
+    async function edited(own: object, patch: object) {
+      const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, ...own } }) });
+      const { unreached } = await perform(box, { kind: 'edit', name: 'notes', patch, basis });
+      return { ...JSON.parse(box.read(FILES.cursor)).mcpServers.notes, unreached: unreached.map(({ code }) => code) };
+    }
+
+    test.each([
+      [['notes@2', '/all'], ['notes@2', '--read-only', '/few'], []],
+      [['notes@1', '/all', '-v'], ['notes@1', '--read-only', '/few', '-v'], []],
+      [['notes@1', '/other'], ['notes@1', '--read-only', '/few'], ['copy-differs']],
+    ])('%j gives it %j', async (args, expected, unreached) => {
+      expect(await edited({ args: ['notes@1', '--read-only', '/few'] }, { args })).toMatchObject({
+        args: expected,
+        unreached,
+      });
+    });
+
+    test('a variable that is renamed keeps its own value', async () => {
+      const { env } = await edited(
+        { env: { NOTES_KEY: 'made-up-own' } },
+        { env: { NOTES_KEY: null, KEY: 'made-up-old' } },
+      );
+      expect(env).toEqual({ KEY: 'made-up-own' });
+    });
+  });
+
+  test('a key that takes the place of a reference in a project’s file is warned of', async () => {
+    const box = sandbox({
+      'p/.cursor/mcp.json': json({ notes: { ...ENTRY, env: { NOTES_KEY: '${env:NOTES_KEY}' } } }),
+    });
+    expect(codesOf(await perform(box, newKey, { project: 'p' }))).toEqual(['secret-in-project', 'reference-replaced']);
+  });
+
   test('an address does not go into a local server', async () => {
     const box = sandbox({ [FILES.codex]: CODEX });
     const { states } = await perform(box, { ...newKey, patch: { url: 'https://example.com/mcp' } });
@@ -83,6 +118,62 @@ describe('switching', () => {
     expect(box.read(FILES.vscode)).toBe(old);
   });
 
+  test.each([
+    ['a', 'b', 'c'],
+    ['c', 'a', 'b'],
+    ['b', 'c', 'a'],
+  ])('entries that come back as %s, %s, %s keep their order', async (...names) => {
+    const old = json({ a: ENTRY, b: ENTRY, c: ENTRY });
+    const box = sandbox({ [FILES.cursor]: old });
+    for (const name of ['a', 'b', 'c']) await perform(box, switching(name, false));
+    for (const name of names) await perform(box, switching(name, true));
+    expect(box.read(FILES.cursor)).toBe(old);
+  });
+
+  test('an entry comes back under its comment after both neighbours have changed', async () => {
+    const text = (word: string) =>
+      `{ "servers": {\n  "a": {"command":"${word}"},\n  // Careful\n  "b": {"command":"y"}, // mine\n  "c": {"command":"${word}"}\n} }\n`;
+    const box = sandbox({ [FILES.vscode]: text('x') });
+    await perform(box, switching('b', false));
+    box.write(FILES.vscode, box.read(FILES.vscode).replaceAll('"x"', '"a-longer-one"'));
+    await perform(box, switching('b', true));
+    expect(box.read(FILES.vscode)).toBe(text('a-longer-one'));
+  });
+
+  test('an entry that was put aside, and then written again by hand, goes with history', async () => {
+    const box = sandbox({ [FILES.cursor]: json({ notes: ENTRY }) });
+    await perform(box, switching('notes', false));
+    box.write(FILES.cursor, json({ notes: { command: 'mine' } }));
+    const plan = await planTasks(hostOf(box), [switching('notes', false)]);
+    expect(codesOf({ plan })).toEqual(['earlier-entry-dropped']);
+    await clearHistory(hostOf(box));
+    expect(filesHolding(box, 'made-up-old')).toEqual([]);
+  });
+
+  test('a project’s shared file is not changed for agents that are not here', async () => {
+    const shared = json({ notes: ENTRY });
+    const box = sandbox({ 'p/.mcp.json': shared, '.claude/projects': null });
+    box.write(FILES['claude-code'], JSON.stringify({ projects: { [box.at('p')]: {} } }));
+    const { states } = await perform(box, switching('notes', false), { project: 'p' });
+    expect([states, box.read('p/.mcp.json')]).toEqual([{ 'claude-code': 'applied' }, shared]);
+  });
+
+  test.each([
+    ['.cursor/mcp.json', 'off-for-everyone'],
+    ['.gemini/settings.json', 'off-in-all-projects'],
+  ])('a switch for a project’s %s says how far it reaches', async (file, code) => {
+    const box = sandbox({ [`p/${file}`]: json({ notes: ENTRY }) });
+    expect(codesOf(await perform(box, switching('notes', false), { project: 'p' }))).toEqual([code]);
+  });
+
+  test('our switch goes with a server that was taken out by hand', async () => {
+    const box = sandbox({ [FILES['gemini-cli']]: json({ notes: ENTRY }) });
+    await perform(box, switching('notes', false));
+    box.write(FILES['gemini-cli'], '{}');
+    await perform(box, { kind: 'remove', name: 'notes' });
+    expect(box.exists('.gemini/mcp-server-enablement.json')).toBe(false);
+  });
+
   test('a server that no agent has is named, and so is an agent that lacks it', async () => {
     const box = sandbox({ [FILES.codex]: CODEX });
     expect((await perform(box, switching('nots', false))).plan.unreached).toMatchObject([{ code: 'no-such-server' }]);
@@ -112,6 +203,27 @@ describe('copying', () => {
     expect(box.read(FILES.codex)).toBe(CODEX);
   });
 
+  test('a block in a copy that is like the source comes along on request', async () => {
+    const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: json({ notes: ENTRY }) });
+    await perform(box, copy(['gemini-cli'], { source: { agent: 'cursor', withItsLike: true } }));
+    expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes.excludeTools).toEqual(['delete_repo']);
+  });
+
+  test('a type that the source’s agent ignores still says the transport', async () => {
+    const notes = { type: 'sse', url: 'https://example.com/events' };
+    const box = sandbox({ [FILES.cursor]: json({ notes }) });
+    expect(codesOf(await perform(box, copy(['claude-code'])))).toEqual([]);
+    expect(JSON.parse(box.read(FILES['claude-code'])).mcpServers).toEqual({ notes });
+  });
+
+  test('making copies the same adds the source’s limits, and names a file that cannot be read', async () => {
+    const gemini = json({ notes: { ...ENTRY, excludeTools: ['own'] } });
+    const box = sandbox({ [FILES.codex]: CODEX, [FILES['gemini-cli']]: gemini, [FILES.cursor]: `${gemini}oops` });
+    const { states } = await perform(box, { kind: 'align', name: 'notes', source: { agent: 'codex' } });
+    expect(states).toEqual({ 'gemini-cli': 'applied', cursor: 'failed' });
+    expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes.excludeTools).toEqual(['own', 'delete_repo']);
+  });
+
   test('copies that differ say where, need a source, and can be made the same', async () => {
     const other = json({ notes: { ...ENTRY, env: { NOTES_KEY: 'made-up-new' } } });
     const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: other });
@@ -123,6 +235,12 @@ describe('copying', () => {
 });
 
 describe('several servers', () => {
+  test('one that is only for other agents is named, and not counted', async () => {
+    const servers = [{ server: NOTES }, { server: { ...NOTES, name: 'more' }, agents: ['zed'] }];
+    const done = await perform(sandbox(), { kind: 'add', agents: ['cursor'], servers });
+    expect([done.plan.names, codesOf(done)]).toEqual([['notes'], expect.arrayContaining(['for-other-agents'])]);
+  });
+
   test('one conflict holds back only its own server', async () => {
     const box = sandbox({ [FILES.cursor]: json({ notes: { command: 'theirs' } }) });
     const { plan, states } = await perform(box, adding(['cursor'], NOTES, { ...NOTES, name: 'more' }));
@@ -139,8 +257,12 @@ describe('removing', () => {
     await perform(box, adding(['cursor'], NOTES), { replace: true });
     const offered = await planTasks(hostOf(box), [{ kind: 'remove', name: 'notes' }]);
     expect(codesOf({ plan: offered })).toEqual(['earlier-entry-kept']);
-    await perform(box, { kind: 'remove', name: 'notes', restore: true });
+    const restoring = { kind: 'remove', name: 'notes', restore: true };
+    await perform(box, restoring);
     expect(box.read(FILES.cursor)).toBe(theirs);
+    await undo(box);
+    await clearHistory(hostOf(box));
+    expect(codesOf(await perform(box, restoring))).toEqual(['nothing-to-restore']);
   });
 
   test('a file of ours stays once the user has added to it', async () => {

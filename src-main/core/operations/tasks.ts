@@ -1,17 +1,15 @@
 // What a person asks for, as plain data, and its plan. Every door that changes a config file comes through here.
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
-import type { AgentDefinition } from '../catalog/definition.ts';
-import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { wishesToAdd } from '../planning/adding.ts';
+import { wishesToAddAll } from '../planning/adding-all.ts';
 import { planWishes } from '../planning/plan-wishes.ts';
 import type { ChangePlan, Consents, Intent } from '../planning/step.ts';
-import { joinWishes, type Wishes } from '../planning/wishes.ts';
+import type { Wishes } from '../planning/wishes.ts';
 import { fail, orThrow } from '../problem.ts';
 import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/patch-entry.ts';
-import { checkServer, type ServerInput } from '../servers/server.ts';
+import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 
 export { checkProject } from '../inventory/inventory.ts';
@@ -37,15 +35,18 @@ export interface AddTask extends TaskBase {
 export interface Source {
   agent?: string;
   scope?: Scope;
+  /** The limits of other copies that start the same count too. */
+  withItsLike?: boolean;
 }
 
 /** Without `agents`, a task is for every agent that has the server. */
 export type Task =
   | AddTask
-  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; resolveCommand?: boolean })
+  /** With the `basis` that the patch was made on, a copy that differs from it keeps what is its own. */
+  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; resolveCommand?: boolean })
   | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: Source })
-  /** Makes the agents' copies start the same as the source, and changes nothing else in them. */
+  /** Makes the agents' copies start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: Source })
   /** An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. */
   | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean })
@@ -80,58 +81,22 @@ function checkPatch(patch: Patch): void {
   orThrow(patchAsServer(patch, isLocal ? 'stdio' : 'http'));
 }
 
-async function wishesOfAddition(
-  host: ReadHost,
-  inventory: Inventory,
-  task: AddTask,
-  agents: AgentDefinition[],
-  project?: string,
-): Promise<Wishes> {
-  const { servers, resolveCommand, recipe } = task;
-  const finder = resolveCommand ? createCommandFinder(host) : undefined;
-  const each = servers.map(async ({ server: input, agents: only, ...wanted }): Promise<Wishes> => {
-    const server = orThrow(checkServer(input));
-    const allowed = only && selectAgents({ ...inventory.extent, agents: only });
-    const own = agents.filter((agent) => allowed?.includes(agent) ?? true);
-    const wishes = await wishesToAdd(host, inventory, {
-      ...wanted,
-      server,
-      agents: own,
-      project,
-      resolveCommand,
-      finder,
-      recipe,
-    });
-    if (servers.length === 1) return wishes;
-    const named = wishes.leftOut?.map((item) => ({
-      ...item,
-      problem: { ...item.problem, message: `${server.name}: ${item.problem.message}` },
-    }));
-    return { ...wishes, leftOut: named };
-  });
-  const retired =
-    recipe === undefined
-      ? []
-      : [(await import('../planning/managing.ts')).wishesToRetire(inventory, recipe, namesIn(task), project)];
-  return joinWishes([...(await Promise.all(each)), ...retired]);
-}
-
 async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promise<Wishes> {
   const { extent } = inventory;
   if (task.scope === 'project' && extent.project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
   const project = task.scope === 'user' ? undefined : extent.project;
   const agents = selectAgents({ ...extent, agents: task.agents });
-  if (task.kind === 'add') return wishesOfAddition(host, inventory, task, agents, project);
+  if (task.kind === 'add') return wishesToAddAll(host, inventory, task, agents, project);
 
   // An addition is the commonest task, and does not pay for loading the others.
   const { wishesToEdit, wishesToRemove, wishesToRetire, wishesToSwitch } = await import('../planning/managing.ts');
-  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, [], project);
+  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, () => false, project);
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
   switch (task.kind) {
     case 'edit':
       checkPatch(task.patch);
-      return wishesToEdit(host, inventory, selection, task.patch, task.resolveCommand === true);
+      return wishesToEdit(host, inventory, selection, task);
     case 'switch':
       return wishesToSwitch(inventory, selection, task.isOn);
     case 'remove':
@@ -142,8 +107,8 @@ async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promi
     case 'copy':
     case 'align': {
       const { wishesToAlign, wishesToCopy } = await import('../planning/copying.ts');
-      const { agent: id, scope } = task.source ?? {};
-      const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), scope };
+      const { agent: id, ...choice } = task.source ?? {};
+      const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), ...choice };
       return orThrow(await (task.kind === 'copy' ? wishesToCopy : wishesToAlign)(host, inventory, selection, source));
     }
   }
@@ -153,7 +118,9 @@ async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promi
 function agentsToRead(tasks: readonly Task[]): string[] | undefined {
   const each = tasks.map((task) => {
     if (task.kind !== 'copy' && task.kind !== 'align') return task.agents;
-    return task.agents && task.source?.agent !== undefined ? [...task.agents, task.source.agent] : undefined;
+    return task.agents && task.source?.agent !== undefined && !task.source.withItsLike
+      ? [...task.agents, task.source.agent]
+      : undefined;
   });
   return each.every((agents) => agents !== undefined) ? each.flat() : undefined;
 }
@@ -167,23 +134,29 @@ export async function planCheckedTasks(
   const { definitions, project, replace, followLinks } = options;
   const asked = tasks.flatMap(namesIn);
   const withSwitchLists = tasks.some(
-    (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff),
+    (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff !== undefined),
   );
-  const inventory = await takeInventory(host, {
+  const whole = await takeInventory(host, {
     definitions,
     project,
     agents: agentsToRead(tasks),
     names: asked,
     withSwitchLists,
   });
+  const named = tasks.flatMap((task) => selectAgents({ definitions, agents: task.agents ?? [] }).map(({ id }) => id));
+  const inventory = tasks.every(({ agents }) => agents)
+    ? whole
+    : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
   const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task)));
   const touched = wishes
     .flatMap(({ changes }) => changes)
     .flatMap((change) => (change.kind === 'repair' ? [] : [change.entry.name]));
+  const isForOthers = (name: string): boolean =>
+    touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
   return planWishes(inventory, wishes, {
     intent: another ? 'edit' : intent,
-    names: [...asked, ...touched],
+    names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,
     followLinks,
   });

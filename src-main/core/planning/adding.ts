@@ -2,17 +2,22 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { CommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
+import { type Configured, isOffInEntry } from '../inventory/configured.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
-import { sameServer } from '../servers/compare.ts';
+import { isPath } from '../runtimes/runtime.ts';
+import { sameServer, unfittedIdentity } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
-import type { Change, Put } from './change.ts';
+import { isOurs } from '../store/holding.ts';
+import type { Change, Equivalent, Put } from './change.ts';
+import { stillOff } from './entry-warnings.ts';
 import { leaveOut } from './plan-agent.ts';
 import {
   agentWarnings,
@@ -74,6 +79,15 @@ function privateNamesake(
   return lists.find((list) => list.ref.agent === agent.id && list.location.isLocal && holds(list, server.name));
 }
 
+/** A set-up names a command without its folder. A full path that a person wrote, or that we cannot better, stays. */
+function ownFitting(copy: Configured | undefined, given: Server, launch: Launch | undefined): Equivalent[] {
+  const { server, holding } = copy ?? {};
+  if (server?.transport !== 'stdio' || given.transport !== 'stdio' || isPath(given.command)) return [];
+  const isLost = launch?.warnings.some(({ code }) => code === 'command-not-found');
+  const stays = unfittedIdentity(server) === unfittedIdentity(given) && (isLost || !isOurs(holding, server));
+  return stays ? [{ server, isUpToDate: true }] : [];
+}
+
 function placeIn(
   host: ReadHost,
   inventory: Inventory,
@@ -82,7 +96,7 @@ function placeIn(
   launch: Launch | undefined,
   earlier: readonly Placed[],
 ): Outcome<Placed[]> {
-  const { server: given, project, startSeconds = 0, recipe } = addition;
+  const { server: given, project, startSeconds = 0, recipe, isOff } = addition;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
   const fitted = serverFor(host, agent, launch?.server ?? given, project !== undefined);
@@ -110,10 +124,25 @@ function placeIn(
       ...limitWarnings(file.location, server.name, addition.limits ?? {}),
       ...(hiding ? [hiddenByLocal(hiding.location, server.name)] : []),
     ];
-    const equivalents = [{ server: given, isUpToDate: launch?.startsAsGiven }];
+    const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, entryRefOf(file, server.name)));
+    const isListedOff = copy?.disabled && !copy.isAside && !isOffInEntry(file.location, copy.entry.value);
+    if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
+    const equivalents = [
+      { server: given, isUpToDate: launch?.startsAsGiven },
+      ...(recipe === undefined ? [] : ownFitting(copy, given, launch)),
+    ];
     placed.push({
       file,
-      put: { kind: 'put', entry: entryRefOf(file, server.name), server, limits, equivalents, recipe, warnings },
+      put: {
+        kind: 'put',
+        entry: entryRefOf(file, server.name),
+        server,
+        limits,
+        equivalents,
+        recipe,
+        warnings,
+        isSwitched: isOff !== undefined,
+      },
     });
   }
   return succeed(placed);
@@ -143,7 +172,7 @@ export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition
       if (!own.ok) return { changes: [], leftOut: [leaveOut(agent, own.problem)] };
       placed.push(...own.value);
       const changes = own.value.flatMap(({ put }): Change[] =>
-        isOff ? [put, { kind: 'switch', entry: put.entry, isOn: false }] : [put],
+        isOff === undefined ? [put] : [put, { kind: 'switch', entry: put.entry, isOn: !isOff }],
       );
       const hiding = privateNamesake(inventory, agent, addition);
       const hidden = hiding && hiddenByLocal(hiding.location, server.name);

@@ -23,8 +23,18 @@ export interface Put {
   recipe?: string;
   /** The user has chosen this very entry, so it is edited in place whoever wrote it. */
   isEdit?: boolean;
+  /** A switch comes with it, so nothing is said of the old one. */
+  isSwitched?: boolean;
   /** To show when the entry changes. */
   warnings?: readonly Problem[];
+}
+
+export interface PatchChange {
+  kind: 'patch';
+  entry: EntryRef;
+  patch: Patch;
+  /** Added to the entry's own. */
+  limits?: Limits;
 }
 
 export interface Removal {
@@ -38,7 +48,7 @@ export interface Removal {
 export type Change =
   | Put
   | Removal
-  | { kind: 'patch'; entry: EntryRef; patch: Patch; warnings?: readonly Problem[] }
+  | PatchChange
   /** `isForProject` switches the user's own entry in one project only, where the agent can. */
   | { kind: 'switch'; entry: EntryRef; isOn: boolean; isForProject?: boolean }
   | { kind: 'repair'; file: FileRef; fault: 'byte-order-mark' };

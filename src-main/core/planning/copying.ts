@@ -14,13 +14,16 @@ import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import { wishesToAdd } from './adding.ts';
-import { noSuchServer, type Selection, wishesToPatch } from './managing.ts';
+import { listsOf, noSuchServer, type Selection, wishesForUnread, wishesToPatch } from './managing.ts';
+import { limitWarnings, serverWarnings } from './plan-warnings.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface SourceChoice {
   /** By default any that has it, so long as their copies agree. */
   agent?: AgentDefinition;
   scope?: Scope;
+  /** The limits of other copies that start the same count too. */
+  withItsLike?: boolean;
 }
 
 interface Source extends Portable {
@@ -58,8 +61,10 @@ function findSource({ servers }: Inventory, selection: Selection, choice: Source
   const sources = agreeing.map((copy) => ({ copy, portable: portableCopy(copy) }));
   const usable = sources.flatMap(({ copy, portable }) => (portable.ok ? [{ ...portable.value, copy }] : []));
   const [best] = usable;
-  if (best) return succeed({ ...best, limits: joinLimits(usable.map(({ limits }) => limits)) });
-  return sources[0]?.portable as Outcome<never>;
+  if (!best) return sources[0]?.portable as Outcome<never>;
+  const alike = choice.withItsLike ? variantsOf(named).find((variant) => variant.includes(best.copy)) : undefined;
+  const more = (alike ?? []).map(portableCopy).flatMap((portable) => (portable.ok ? [portable.value] : []));
+  return succeed({ ...best, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
 function sourceWarnings({ copy, ownKeys }: Source): Problem[] {
@@ -128,14 +133,20 @@ export async function wishesToAlign(
 ): Promise<Outcome<Wishes>> {
   const found = findSource(inventory, selection, choice);
   if (!found.ok) return found;
-  const { server } = found.value;
+  const { server, limits, copy: source } = found.value;
   const targets = inventory.servers.filter(
-    (copy) => copy.ref.name === selection.name && isLive(copy.file) && isTarget(copy, selection),
+    (copy) => copy.ref.name === selection.name && isLive(copy.file) && isTarget(copy, selection) && copy !== source,
   );
   const each = targets.map(async (copy): Promise<Wishes> => {
     const patch = copy.server && patchTowards(copy.server, server);
-    if (patch) return wishesToPatch(host, copy, patch, true);
-    return { changes: [{ kind: 'put', entry: copy.ref, server, limits: {}, equivalents: [], isEdit: true }] };
+    if (patch) return wishesToPatch(host, copy, patch, true, limits);
+    const warnings = [
+      ...serverWarnings(server, copy.file.project),
+      ...limitWarnings(copy.file.location, server.name, limits),
+    ];
+    return { changes: [{ kind: 'put', entry: copy.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
   });
-  return succeed(joinWishes(await Promise.all(each)));
+  const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
+  const unread = files.flatMap((file) => wishesForUnread(file, selection.name));
+  return succeed(joinWishes([...(await Promise.all(each)), ...unread]));
 }

@@ -6,14 +6,22 @@ import { secretsOf } from '../masking/secrets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { sameProgram, sameServer } from '../servers/compare.ts';
 import { readLimits, withLimits } from '../servers/limits.ts';
-import { type Patch, patchEntry } from '../servers/patch-entry.ts';
+import { patchEntry } from '../servers/patch-entry.ts';
 import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, writeEntry } from '../servers/write-entry.ts';
 import { fingerprintOf, type Holding, isOurs } from '../store/holding.ts';
-import type { Equivalent, Put, Removal } from './change.ts';
-import { droppedLimits, leftInArguments, replacedOffer, staysOff } from './entry-warnings.ts';
+import type { Equivalent, PatchChange, Put, Removal } from './change.ts';
+import {
+  droppedLimits,
+  editWarnings,
+  leavesSharedFile,
+  nothingToRestore,
+  replacedOffer,
+  staysOff,
+} from './entry-warnings.ts';
 import type { Decision, EntryState } from './goal.ts';
+import { limitWarnings } from './plan-warnings.ts';
 
 /** The entry that a change is about. */
 export interface Subject {
@@ -100,7 +108,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
     conflict: takesOver ? conflict : undefined,
     warnings: [
       ...droppedLimits(subject, found?.form, form, value),
-      ...staysOff(subject, to),
+      ...(put.isSwitched ? [] : staysOff(subject, to)),
       ...(sameData(value, state.value) ? [] : (put.warnings ?? [])),
     ],
     marked: server.secrets,
@@ -109,7 +117,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   });
 }
 
-export function decidePatch(subject: Subject, patch: Patch, given: readonly Problem[] = []): Outcome<Decision> {
+export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChange): Outcome<Decision> {
   const { file, name, state } = subject;
   if (state.value === undefined) return succeed({ to: state, action: 'update' });
   const found = readAs(subject, state.value);
@@ -117,16 +125,20 @@ export function decidePatch(subject: Subject, patch: Patch, given: readonly Prob
     const message = `${name} is not in a form that ${file.location.agent.name} takes, so it cannot be edited.`;
     return fail('wrong-shape', message, 'Have “Check this machine” or `patchbay doctor` look at it first.');
   }
-  const value = patchEntry(file.location, state.value, found, patch);
-  if (!value.ok) return value;
-  const after = readAs(subject, value.value)?.server;
+  const patched = patchEntry(file.location, state.value, found, patch);
+  if (!patched.ok) return patched;
+  const value = withLimits(file.location, found.form, patched.value as DataMap, limits);
+  const after = readAs(subject, value)?.server;
   const holding = holdingOf(subject);
   // Editing somebody's entry does not make it ours.
-  const fingerprint = isOurs(holding, found.server) ? fingerprintFor(subject, value.value) : holding.fingerprint;
+  const fingerprint = isOurs(holding, found.server) ? fingerprintFor(subject, value) : holding.fingerprint;
   return succeed({
-    to: { ...state, value: value.value, holding: { ...holding, fingerprint } },
+    to: { ...state, value, holding: { ...holding, fingerprint } },
     action: 'update',
-    warnings: [...given, ...(after ? leftInArguments(found.server, after) : [])],
+    warnings: [
+      ...(after ? editWarnings(subject, found.server, after) : []),
+      ...limitWarnings(file.location, name, limits),
+    ],
     marked: patch.secrets,
     masked: secretsOfAll([found.server, after]),
   });
@@ -147,7 +159,10 @@ export function decideRemoval(subject: Subject, { equivalents, restores }: Remov
     to: { value: earlier, isAside: false },
     action: 'remove',
     conflict: state.value !== undefined && isForeign ? conflict : undefined,
-    warnings: replaced !== undefined && !restores ? [replacedOffer(name)] : [],
+    warnings: [
+      ...(replaced !== undefined && !restores ? [replacedOffer(name)] : []),
+      ...(replaced === undefined && restores && state.value !== undefined ? [nothingToRestore(name)] : []),
+    ],
     marked: equivalents[0]?.server.secrets,
     masked: secretsOfAll([found?.server, readAs(subject, earlier)?.server, ...equivalents.map(({ server }) => server)]),
   };
@@ -174,7 +189,8 @@ export function decideSwitch(subject: Subject, isOn: boolean): Decision {
   if (state.value === undefined || (!isOn && (state.isAside || isOffInEntry(file.location, state.value))))
     return { ...common, to: state };
   if (key && isMap(state.value)) return { ...common, to: { ...withSwitch(subject, key, isOn), isAside: false } };
-  return { ...common, to: { ...state, isAside: !isOn, holding: holdingOf(subject) } };
+  const to = { ...state, isAside: !isOn, holding: holdingOf(subject) };
+  return { ...common, to, warnings: isOn ? [] : leavesSharedFile(subject) };
 }
 
 /** In the agent's list of switched-off servers, whose entries are names, or maps with a switch in them. */

@@ -1,14 +1,16 @@
 // What a person should know about the change to one entry, though it stops nothing.
+import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import { SHORTEST_REPEATED } from '../masking/secrets.ts';
+import { SHORTEST_REPEATED, secretsOf } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { describeLimit, LIMIT_NAMES, limitPath, readLimits } from '../servers/limits.ts';
 import { literalParts, namedValuesOf, type Server } from '../servers/server.ts';
 import type { EntryState } from './goal.ts';
+import { serverWarnings } from './plan-warnings.ts';
 
 interface About {
   file: SeenFile;
@@ -37,13 +39,22 @@ export function droppedLimits(
 }
 
 export function staysOff({ file, name }: About, { value, isAside }: EntryState): Problem[] {
-  if (!isAside && !isOffInEntry(file.location, value)) return [];
-  const message = `${name} is switched off in ${file.location.agent.name}, and stays so.`;
-  return [{ code: 'server-disabled', message, hint: 'Switch it on from its page, or with `patchbay enable`.' }];
+  return isAside || isOffInEntry(file.location, value) ? stillOff(file.location.agent, name) : [];
+}
+
+export function stillOff(agent: AgentDefinition, name: string): Problem[] {
+  const message = `${name} is switched off in ${agent.name}, and stays so.`;
+  return [
+    {
+      code: 'server-disabled',
+      message,
+      hint: 'Switch it on in that agent, on “This computer”, or with `patchbay enable`.',
+    },
+  ];
 }
 
 /** A key can stand in an argument too, where changing its variable does not reach it. */
-export function leftInArguments(before: Server, after: Server): Problem[] {
+function leftInArguments(before: Server, after: Server): Problem[] {
   const words = (after.transport === 'stdio' ? after.args : [after.url]).flatMap(literalParts);
   const isLeft = ([name, old]: [string, unknown]): boolean =>
     typeof old === 'string' &&
@@ -58,6 +69,49 @@ export function leftInArguments(before: Server, after: Server): Problem[] {
       message: `The old value of ${name} still stands in the ${after.transport === 'stdio' ? 'command line' : 'address'}.`,
       hint: 'Change it there too.',
     }));
+}
+
+function isShared({ file }: About): boolean {
+  return file.project !== undefined && !file.location.isLocal;
+}
+
+export function editWarnings(about: About, before: Server, after: Server): Problem[] {
+  const [old, fresh] = [namedValuesOf(before), namedValuesOf(after)];
+  const spelledOut = Object.keys(fresh).filter(
+    (name) => typeof old[name] === 'object' && typeof fresh[name] === 'string',
+  );
+  const oldSecrets = secretsOf(before);
+  const gainsSecret = spelledOut.length > 0 || secretsOf(after).some((secret) => !oldSecrets.includes(secret));
+  return [
+    ...(isShared(about) && gainsSecret ? serverWarnings(after, about.file.project) : []),
+    ...spelledOut.map((name) => ({
+      code: 'reference-replaced',
+      message: `${name} was taken from the environment here, and is now written into the file.`,
+      hint: 'Leave this file out to keep it as it was.',
+    })),
+    ...leftInArguments(before, after),
+  ];
+}
+
+export function leavesSharedFile(about: About): Problem[] {
+  if (!isShared(about)) return [];
+  const message = `${about.name} goes out of the project’s own file, so it is gone for everyone and every agent that reads it.`;
+  return [{ code: 'off-for-everyone', message, hint: 'Do not commit this change, unless you mean that.' }];
+}
+
+export function offEverywhere(agent: AgentDefinition, name: string): Problem {
+  const message = `${agent.name} has one switch for each name, so this turns off every server named ${name}, in all projects.`;
+  return { code: 'off-in-all-projects', message, hint: 'Switch it on again before you need it elsewhere.' };
+}
+
+export function supersededAside(name: string): Problem {
+  const message = `An earlier ${name} was switched off here before this one was written, and Patchbay now lets go of it.`;
+  return { code: 'earlier-entry-dropped', message, hint: 'History still has it, until that is cleared.' };
+}
+
+export function nothingToRestore(name: string): Problem {
+  const message = `Patchbay has no earlier ${name} to put back here, so this only removes it.`;
+  return { code: 'nothing-to-restore', message, hint: 'Clearing history also forgets the entries that were replaced.' };
 }
 
 export function replacedOffer(name: string): Problem {

@@ -2,16 +2,19 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
-import { isPerProject } from '../inventory/switch-list.ts';
+import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Problem, succeed } from '../problem.ts';
 import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
+import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
 import type { Change } from './change.ts';
 import { leaveOut } from './plan-agent.ts';
+import { rebasePatch } from './rebase.ts';
 import { serverFor } from './render.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
@@ -24,7 +27,7 @@ export interface Selection {
   project?: string;
 }
 
-function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): SeenFile[] {
+export function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): SeenFile[] {
   return lists.filter((list) => list.ref.agent === agent.id && list.project === project);
 }
 
@@ -81,10 +84,11 @@ export async function wishesToPatch(
   { file, ref, server }: Configured,
   patch: Patch,
   resolves: boolean,
+  limits?: Limits,
 ): Promise<Wishes> {
   const old = server && withoutCmdWrapper(server);
   if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
-    return { changes: [{ kind: 'patch', entry: ref, patch }] };
+    return { changes: [{ kind: 'patch', entry: ref, patch, limits }] };
   const PATH = patch.env?.PATH ?? old.env.PATH;
   const given: StdioServer = {
     ...old,
@@ -105,10 +109,38 @@ export async function wishesToPatch(
   const { command, args, env } = fitted.value as StdioServer;
   const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
   return {
-    changes: [{ kind: 'patch', entry: ref, patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } } }],
+    changes: [
+      { kind: 'patch', entry: ref, patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } }, limits },
+    ],
     warnings: launch?.warnings,
     notes: launch?.note ? [launch.note] : [],
   };
+}
+
+export interface Edit {
+  patch: Patch;
+  /** The server that the edit was made on. With it, a copy that differs keeps what is its own. */
+  basis?: Server;
+  resolveCommand?: boolean;
+}
+
+async function wishesToEditCopy(
+  host: ReadHost,
+  copy: Configured,
+  { patch, basis, resolveCommand }: Edit,
+): Promise<Wishes> {
+  const own = basis && copy.server ? rebasePatch(patch, basis, withoutCmdWrapper(copy.server)) : patch;
+  if (own) return wishesToPatch(host, copy, own, resolveCommand === true);
+  const { ref, file } = copy;
+  const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;
+  const hint = 'Make that copy the same as the others first.';
+  return { changes: [], unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
+}
+
+/** A file that cannot be read gets the change all the same, so that its step names it. */
+export function wishesForUnread(file: SeenFile, name: string): Wishes[] {
+  if (!isLive(file) || !mayHideServer(file, name)) return [];
+  return [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch: {} }] }];
 }
 
 /** A copy in a file that the agent no longer reads is changed too, so that no old key stays behind. */
@@ -116,17 +148,14 @@ export async function wishesToEdit(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
-  patch: Patch,
-  resolves: boolean,
+  edit: Edit,
 ): Promise<Wishes> {
   const { name } = selection;
   const wishes = await acrossAgents(selection, (agent) => {
     const each = listsOf(inventory, agent, selection).flatMap((file): (Wishes | Promise<Wishes>)[] => {
       const copy = holds(file, name) ? copyIn(inventory, file, name) : undefined;
-      if (copy && (isLive(file) || copy.server)) return [wishesToPatch(host, copy, patch, resolves)];
-      return isLive(file) && mayHideServer(file, name)
-        ? [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch }] }]
-        : [];
+      if (copy && (isLive(file) || copy.server)) return [wishesToEditCopy(host, copy, edit)];
+      return wishesForUnread(file, name);
     });
     return Promise.all(each);
   });
@@ -174,8 +203,12 @@ export function wishesToRemove(
     const lists = listsOf(inventory, agent, selection).filter(
       ({ location }) => location.role !== 'ignored' && !(server && location.isLocal),
     );
+    // Our switch may have outlived an entry that was taken out by hand.
+    const isSwitchLeft = inventory.switchLists.some(
+      ({ ref, holdings }) => ref.agent === agent.id && holdings.has(listedName(agent, name)),
+    );
     const relevant = lists.filter((file) => holds(file, name) || isUnreadable(file, name));
-    const files = relevant.length === 0 && areNamed ? lists.slice(0, 1) : relevant;
+    const files = relevant.length === 0 && (areNamed || isSwitchLeft) ? lists.slice(0, 1) : relevant;
     const equivalents = server ? [{ server }] : [];
     return {
       changes: files.map((file): Change => ({ kind: 'remove', entry: entryRefOf(file, name), equivalents, restores })),
@@ -184,15 +217,15 @@ export function wishesToRemove(
   return joinWishes([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
 }
 
-/** What earlier runs of a setup.json installed, but for the servers named in `kept`. */
+/** What earlier runs of a setup.json installed, but for the entries that it still wants. */
 export function wishesToRetire(
   { servers }: Inventory,
   recipe: string,
-  kept: readonly string[],
+  isWanted: (entry: EntryRef) => boolean,
   project: string | undefined,
 ): Wishes {
   const retired = servers.filter(
-    ({ holding, ref, file }) => holding?.recipe === recipe && file.project === project && !kept.includes(ref.name),
+    ({ holding, ref, file }) => holding?.recipe === recipe && file.project === project && !isWanted(ref),
   );
   return { changes: retired.map(({ ref }) => ({ kind: 'remove', entry: ref, equivalents: [] })) };
 }

@@ -3,12 +3,13 @@ import { sameData } from '../formats/data.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
-import { listedName } from '../inventory/switch-list.ts';
-import { type Outcome, succeed } from '../problem.ts';
+import { isPerProject, listedName } from '../inventory/switch-list.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { secretsIn } from '../store/holding.ts';
 import type { EntryAction } from '../store/record.ts';
 import { type Change, fileRefOf, type Removal } from './change.ts';
 import { decideListed, decidePatch, decidePut, decideRemoval, decideSwitch, type Subject } from './decide.ts';
+import { offEverywhere, supersededAside } from './entry-warnings.ts';
 import { type Decision, type Goal, isReached, stateOf } from './goal.ts';
 import { type Consents, consents } from './step.ts';
 
@@ -44,8 +45,8 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
     file,
     entry: { name, server: name, action, decide },
   });
-  const inList = (action: EntryAction, isOn: boolean): Part[] => {
-    const decide: Decide = (subject) => succeed({ ...decideListed(subject, isOn), action });
+  const inList = (action: EntryAction, isOn: boolean, warnings: Problem[] = []): Part[] => {
+    const decide: Decide = (subject) => succeed({ ...decideListed(subject, isOn), action, warnings });
     return list ? [{ change, file: list, entry: { name: listed, server: name, action, decide } }] : [];
   };
 
@@ -53,7 +54,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
     case 'put':
       return [inEntry('add', (subject) => decidePut(subject, change))];
     case 'patch':
-      return [inEntry('update', (subject) => decidePatch(subject, change.patch, change.warnings))];
+      return [inEntry('update', (subject) => decidePatch(subject, change))];
     case 'remove': {
       const own = inEntry('remove', (subject) => succeed(decideRemoval(subject, change)));
       return takesSwitchAlong(inventory, change, list) ? [own, ...inList('remove', true)] : [own];
@@ -62,7 +63,9 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
       const action = change.isOn ? 'switch-on' : 'switch-off';
       const own = inEntry(action, (subject) => succeed(decideSwitch(subject, change.isOn)));
       if (change.isForProject) return inList(action, change.isOn);
-      if (!change.isOn) return list && !facts.disabled ? inList(action, false) : [own];
+      const isTooWide = change.entry.scope === 'project' && !isPerProject(agent);
+      if (!change.isOn)
+        return list && !facts.disabled ? inList(action, false, isTooWide ? [offEverywhere(agent, name)] : []) : [own];
       const mayBeListed = list && (!list.read.ok || list.read.value.entries.some((entry) => entry.name === listed));
       return mayBeListed ? [own, ...inList(action, true)] : [own];
     }
@@ -98,7 +101,8 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
       plainValues: { ...goal.plainValues, ...plainValues },
     };
   }
-  return goal;
+  const dropsAside = holding?.aside !== undefined && !start.isAside && !isReached(goal);
+  return dropsAside ? { ...goal, warnings: [...(goal.warnings ?? []), supersededAside(name)] } : goal;
 }
 
 /** A switch in a list goes with the addition or removal of its server, and is left alone when that is. */

@@ -43,7 +43,7 @@ export async function planWishes(
     steps: steps.sort((a, b) => rank(a.agents) - rank(b.agents)),
     leftOut: leftOut.sort((a, b) => rank([a.agent]) - rank([b.agent])),
     unreached,
-    warnings,
+    warnings: [...inventory.ledger.problems, ...warnings],
     notes,
   };
 }

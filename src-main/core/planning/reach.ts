@@ -69,7 +69,11 @@ const moveIn: Move = (draft, start, goal) => {
 };
 
 const moveOut: Move = (draft, start, goal) => {
-  const away = putAside(draft.document, layoutOf(start, goal), entryOf(draft, start, goal));
+  const others = new Map([
+    ...siblingsOf(start, goal).flatMap(({ name, aside }) => (aside ? [[name, aside] as const] : [])),
+    ...[...draft.asides].map(([{ name }, aside]) => [name, aside] as const),
+  ]);
+  const away = putAside(draft.document, layoutOf(start, goal), entryOf(draft, start, goal), others);
   if (!away.ok) return away;
   draft.asides.set(goal, away.value.aside);
   return succeed(away.value.document);

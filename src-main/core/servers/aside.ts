@@ -3,7 +3,7 @@ import { type Data, sameData, withoutEmptyParents } from '../formats/data.ts';
 import { type Document, withText } from '../formats/document.ts';
 import { applySplices, type Span, sharedEnds } from '../formats/text.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { addEntry, type Entry, entryIn, type Layout, removeEntry } from './entries.ts';
+import { addEntry, type Entry, entryIn, type Layout, namesIn, removeEntry } from './entries.ts';
 
 export interface Aside {
   value: Data;
@@ -11,6 +11,36 @@ export interface Aside {
   source?: string;
   /** `text` was taken out and `left` stayed, so far from each end of the container. */
   cut: { fromStart: number; fromEnd: number; text: string; left: string };
+  /** The names that stood before and after it, nearest first. */
+  previous?: readonly string[];
+  next?: readonly string[];
+  /** Where the cut starts, from the end of the entry before it and from the start of the one after it. */
+  fromPrevious?: number;
+  fromNext?: number;
+}
+
+/** Enough to keep its order while its neighbours come and go. */
+const NEIGHBOURS = 20;
+
+function spanOfEntry(document: Document, layout: Layout, name: string | undefined): Span | undefined {
+  const entry = name === undefined ? undefined : entryIn(document, layout, name);
+  return entry && document.parsed.spanOf(entry.path);
+}
+
+/** `others` are aside already, and each knows on which side of it this entry stood. */
+function neighboursOf(names: readonly string[], name: string, others: ReadonlyMap<string, Aside>): string[][] {
+  const at = names.indexOf(name);
+  const asideWith = (side: 'previous' | 'next'): string[] =>
+    [...others].flatMap(([other, aside]) => (aside[side]?.includes(name) ? [other] : []));
+  return [
+    [...names.slice(0, at).reverse().slice(0, NEIGHBOURS), ...asideWith('next')],
+    [...names.slice(at + 1, at + 1 + NEIGHBOURS), ...asideWith('previous')],
+  ];
+}
+
+function keepsOrder(names: readonly string[], name: string, { previous = [], next = [] }: Aside): boolean {
+  const at = names.indexOf(name);
+  return names.every((other, index) => !(index < at ? next : previous).includes(other));
 }
 
 /** Measuring from here makes the rest of the file, which agents rewrite all the time, not matter. */
@@ -22,6 +52,7 @@ export function putAside(
   document: Document,
   layout: Layout,
   entry: Entry,
+  others: ReadonlyMap<string, Aside>,
 ): Outcome<{ document: Document; aside: Aside }> {
   const removed = removeEntry(document, layout, entry, layout.container.at.length);
   if (!removed.ok) return removed;
@@ -35,7 +66,17 @@ export function putAside(
     text: before.slice(head, before.length - tail),
     left: after.slice(head, after.length - tail),
   };
-  const aside = { value: entry.value, source: span && before.slice(span.start, span.end), cut };
+  const [previous = [], next = []] = neighboursOf(namesIn(document, layout), entry.name, others);
+  const [earlier, later] = [previous[0], next[0]].map((name) => spanOfEntry(removed.value, layout, name));
+  const aside: Aside = {
+    value: entry.value,
+    source: span && before.slice(span.start, span.end),
+    cut,
+    previous,
+    next,
+    fromPrevious: earlier && head - earlier.end,
+    fromNext: later && head - later.start,
+  };
   return succeed({ document: removed.value, aside });
 }
 
@@ -56,17 +97,26 @@ export function bringBack(
   document: Document,
   layout: Layout,
   name: string,
-  { value, source, cut }: Aside,
+  aside: Aside,
 ): Outcome<{ document: Document; isRetyped: boolean }> {
+  const { value, source, cut, previous, next, fromPrevious, fromNext } = aside;
   function spliced(into: Document, span: Span, text: string): Document | undefined {
     const candidate = withText(into, applySplices(into.text, [{ ...span, text }]));
     return candidate && onlyGains(document, candidate, layout, name, value) ? candidate : undefined;
   }
   const container = containerSpan(document, layout);
-  for (const start of new Set([container.start + cut.fromStart, container.end - cut.fromEnd])) {
+  const [earlier, later] = [previous?.[0], next?.[0]].map((other) => spanOfEntry(document, layout, other));
+  const starts = [
+    ...(earlier && fromPrevious !== undefined ? [earlier.end + fromPrevious] : []),
+    ...(later && fromNext !== undefined ? [later.start + fromNext] : []),
+    container.start + cut.fromStart,
+    container.end - cut.fromEnd,
+  ];
+  for (const start of new Set(starts)) {
     const fits = start >= 0 && document.text.startsWith(cut.left, start);
     const inPlace = fits && spliced(document, { start, end: start + cut.left.length }, cut.text);
-    if (inPlace) return succeed({ document: inPlace, isRetyped: false });
+    if (inPlace && keepsOrder(namesIn(inPlace, layout), name, aside))
+      return succeed({ document: inPlace, isRetyped: false });
   }
   const added = addEntry(document, layout, name, value);
   if (!added.ok) return added;

@@ -85,6 +85,10 @@ export function entryIn(document: Document, { container }: Layout, name: string)
   return entriesIn(document.parsed.data, container).find((entry) => entry.name === name);
 }
 
+export function namesIn(document: Document, { container }: Layout): string[] {
+  return entriesIn(document.parsed.data, container).map(({ name }) => name);
+}
+
 export function hasEntries(document: Document, { container }: Layout): boolean {
   return entriesIn(document.parsed.data, container).length > 0;
 }

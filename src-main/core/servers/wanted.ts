@@ -9,6 +9,6 @@ export interface WantedServer<S extends ServerInput = ServerInput> {
   limits?: Limits;
   /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
-  /** It is set up, and switched off. */
+  /** Switches it off, or on. By default, one that is off stays so. */
   isOff?: boolean;
 }

@@ -6,6 +6,7 @@ import {
   type ArgumentGroup,
   type Input,
   inputsIn,
+  literal,
   possibleSecrets,
   type Recipe,
   type RecipeServer,
@@ -23,6 +24,8 @@ export interface Description {
   /** Variables or headers. */
   named: { name: string; value: Shown[] }[];
   startSeconds?: number;
+  /** The ids of the agents that it is for, when it says. */
+  agents?: readonly string[];
 }
 
 /** Stands for an input while the text around it is judged. */
@@ -59,7 +62,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
   const words =
     server.transport === 'stdio'
       ? [server.command, ...groups.flatMap(asWord)]
-      : [[...server.url, ...server.query.flat()]];
+      : [[...server.url, ...server.query.flatMap((pair, index) => [...literal(index === 0 ? '?' : '&'), ...pair])]];
   const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
 
   const inWords = words.map((word, index) =>
@@ -83,6 +86,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
       value: show(value, inputs, secretsFor(inNamed[index])),
     })),
     startSeconds: server.limits?.startSeconds ?? server.startSeconds,
+    agents: server.agents,
   };
 }
 

@@ -60,6 +60,10 @@ export const isHolding = shaped({
     shaped({
       value: isDefined,
       source: optional(isText),
+      previous: optional(listOf(isText)),
+      next: optional(listOf(isText)),
+      fromPrevious: optional(Number.isInteger),
+      fromNext: optional(Number.isInteger),
       cut: shaped({ fromStart: isCount, fromEnd: isCount, text: isText, left: isText }),
     }),
   ),

@@ -34,7 +34,7 @@ function damagedPage(path: string): Problem {
   return {
     code: 'ledger-damaged',
     message: `Patchbay’s notes about one settings file are damaged: ${path}`,
-    hint: 'Its servers there count as set up by hand. One that was switched off can be copied out of that file.',
+    hint: 'Its servers there count as set up by hand. One that was switched off can be copied out of that file. Then delete it.',
     path,
   };
 }
@@ -58,7 +58,8 @@ async function unseenRecords(
 export async function readLedger(host: ReadHost, options: CatalogOptions, known?: HistoryFile[]): Promise<Ledger> {
   const files = known ?? (await listHistoryFiles(host));
   const pending = await readPending(host, files);
-  const ids = (await listState(host, 'ledger')).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+  const names = await listState(host, 'ledger');
+  const ids = names.flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
   const read = await readInGroups(ids, (id) => readPage(host, id));
   const saved = new Map(read.flatMap((page) => (page ? [[page.id, page] as const] : [])));
 
@@ -79,6 +80,9 @@ export async function readLedger(host: ReadHost, options: CatalogOptions, known?
   return {
     pages: [...pages.values()],
     unsaved: [...pages.values()].filter((page) => page !== saved.get(page.id)),
-    problems: ids.filter((id) => !saved.has(id)).map((id) => damagedPage(pagePath(host, id))),
+    problems: [
+      ...ids.filter((id) => !saved.has(id)).map((id) => pagePath(host, id)),
+      ...names.filter((name) => name.endsWith('.damaged')).map((name) => statePath(host, 'ledger', name)),
+    ].map(damagedPage),
   };
 }

@@ -29,11 +29,13 @@ function invalid(message: string, hint: string): never {
 }
 
 export function fromDraft(draft: Draft, kept: Held<string>): SketchedServer {
-  const textOf = ({ text, kept: id }: Field): string => {
+  const textOf = ({ text, kept: id, hidden = [] }: Field): string => {
     if (id !== undefined) return kept.get(id);
-    if (text.includes(MASK[0] as string))
+    const shown = text.split(MASK);
+    const isWhole = shown.length === 1 || shown.length === hidden.length + 1;
+    if (!isWhole || shown.some((piece) => piece.includes(MASK[0] as string)))
       invalid('A field that you changed still has hidden characters (•) in it.', 'Type its whole value.');
-    return text;
+    return shown.map((piece, index) => (index === 0 ? '' : kept.get(hidden[index - 1] ?? '')) + piece).join('');
   };
   const name = orThrow(checkName(draft.name.trim()));
   const target = textOf(draft.target).trim();

@@ -1,6 +1,7 @@
 // A server that is set up, as a form, and the patch that an edit of that form comes to.
 import type { Draft, Field } from '../../../../src-preload/contract.ts';
 import { type Patch, reference, type Server, type Value } from '../../../core/operations/given-server.ts';
+import { hiddenParts, MASK } from '../../../core/operations/safe-text.ts';
 import type { Held } from '../held.ts';
 import { fromDraft } from './draft.ts';
 
@@ -25,7 +26,9 @@ export function draftOfServer(server: Server, masked: Server, kept: Held<string>
   const [own, shown] = [partsOf(server), partsOf(masked)];
   function field(value: Value, maskedValue: Value = ''): Field {
     const [text, maskedText] = [textOf(value), textOf(maskedValue)];
-    return text !== '' && text === maskedText ? { text, isPlain: true } : { text: maskedText, kept: kept.add(text) };
+    if (text !== '' && text === maskedText) return { text, isPlain: true };
+    const parts = maskedText === MASK ? [] : hiddenParts(text, maskedText);
+    return { text: maskedText, kept: kept.add(text), hidden: parts.map((part) => kept.add(part)) };
   }
   return {
     name: server.name,

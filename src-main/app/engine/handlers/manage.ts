@@ -28,12 +28,13 @@ export function manageHandlers(context: Context): Handlers<Own> {
 
     async chooseEdit({ serverId, edit }) {
       const server = shown.get(serverId) ?? refuse('This server cannot be edited.');
-      if (edit.kind === 'draft') return context.edits.add(patchOfDraft(server, edit.draft, kept));
+      if (edit.kind === 'draft')
+        return context.edits.add({ patch: patchOfDraft(server, edit.draft, kept), basis: server });
       // A pasted key often brings a space or a line break along.
       const text = edit.value.trim();
       if (text === '') orThrow(fail('invalid-server', 'There is no new value.', 'Type or paste it.'));
       const named = { [edit.name]: parseValue(text) };
-      return context.edits.add(server.transport === 'stdio' ? { env: named } : { headers: named });
+      return context.edits.add({ patch: server.transport === 'stdio' ? { env: named } : { headers: named } });
     },
 
     async exportSetup() {
@@ -48,6 +49,7 @@ export function manageHandlers(context: Context): Handlers<Own> {
       return forDisplay(context, { ...about, path });
     },
 
-    clearHistory: async () => void orThrow(await clearHistory(await machine.current(), { definitions })),
+    clearHistory: async () =>
+      forDisplay(context, orThrow(await clearHistory(await machine.current(), { definitions })).kept),
   };
 }

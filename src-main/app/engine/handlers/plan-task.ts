@@ -40,7 +40,9 @@ function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrang
   const switching = switches.map(
     ({ agent, ...rest }): CoreTask => ({ kind: 'switch', name, agents: [agent], ...rest }),
   );
-  return copyTo.length > 0 ? [...switching, { kind: 'copy', name, agents: copyTo, scope, source }] : switching;
+  return copyTo.length > 0
+    ? [...switching, { kind: 'copy', name, agents: copyTo, scope, source: { ...source, withItsLike: true } }]
+    : switching;
 }
 
 async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' | 'undo' }>): Promise<CoreTask[]> {
@@ -62,7 +64,7 @@ async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' |
   return task.scopes.map((scope) => ({
     kind: 'edit',
     name,
-    patch: context.edits.get(task.editId),
+    ...context.edits.get(task.editId),
     scope,
     resolveCommand: true,
   }));
@@ -86,5 +88,11 @@ export async function planTask(
   const tasks = await coreTasksOf(context, task);
   const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);
   const scope: Scope = scopes.includes('project') ? 'project' : 'user';
-  return planTasks(host, tasks, { ...consents, definitions, project: projectFor(context, scope) });
+  const isChosen = task.kind === 'remove' && task.isChosen === true && !(await context.offer());
+  return planTasks(host, tasks, {
+    ...consents,
+    replace: isChosen || consents.replace,
+    definitions,
+    project: projectFor(context, scope),
+  });
 }

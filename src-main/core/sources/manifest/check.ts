@@ -177,7 +177,7 @@ export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<
       `The setup file has version ${version}, which needs a later Patchbay.`,
       'Update Patchbay.',
     );
-  const parsed = (version === 2 ? manifestV2Schema : manifestV1Schema).safeParse(data);
+  const parsed = (version === 2 || version === '2' ? manifestV2Schema : manifestV1Schema).safeParse(data);
   const mistakes = parsed.success
     ? mistakesIn(parsed.data, options)
     : parsed.error.issues.flatMap((issue): Mistake[] => {

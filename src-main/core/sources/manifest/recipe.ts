@@ -53,7 +53,7 @@ function serverOf(server: ManifestServer, templateOf: (text: string) => Template
     agents,
     folder: folder === undefined ? undefined : templateOf(folder),
     limits: { startSeconds, blockedTools, allowedTools },
-    isOff: enabled === false,
+    isOff: enabled === undefined ? undefined : !enabled,
     ownVariables,
   };
 }

@@ -100,12 +100,12 @@ const server = z.strictObject({
   startSeconds: z.number().positive().max(86_400).optional().describe('How long an agent waits for it to start.'),
   blockedTools: tools.optional(),
   allowedTools: tools.optional().describe('The only tools that may be used.'),
-  enabled: z.boolean().optional().describe('False sets it up switched off.'),
+  enabled: z.boolean().optional().describe('Switches it on or off. By default, a server that is off stays so.'),
 });
 
 export const manifestV2Schema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(2),
+  version: z.literal(2, 'must be the number 2, without quotes'),
   id: z
     .string()
     .regex(SETUP_ID, 'must be up to 200 letters, digits and . _ - @ /')

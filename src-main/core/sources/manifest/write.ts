@@ -1,14 +1,15 @@
 // Servers as a setup.json of version 2. Each secret becomes an input, and the home folder a placeholder.
 import { pathsOf, type ReadHost } from '../../host/host.ts';
-import { isPlainlyNoSecret, MASK } from '../../masking/mask-text.ts';
-import { hiddenParts, maskServer, SHORTEST_REPEATED } from '../../masking/secrets.ts';
+import { maskedEverywhere, SHORTEST_REPEATED } from '../../masking/secrets.ts';
 import { literalPattern } from '../../pattern.ts';
 import { literalParts, namedValuesOf, type Server, type Value } from '../../servers/server.ts';
 import type { WantedServer } from '../../servers/wanted.ts';
 import { mapValues } from '../recipe.ts';
 import type { ManifestInput, ManifestV2 } from './schema.ts';
+import { isHarmless, secretsInWord } from './secrets.ts';
 
-type Machine = Pick<ReadHost, 'platform' | 'home'>;
+/** `cwd` is where the servers start, unless they say. */
+type Machine = Pick<ReadHost, 'platform' | 'home' | 'cwd'>;
 type WrittenServer = ManifestV2['servers'][string];
 
 /** One secret: the variable that it will be read from, and whose it is. */
@@ -17,6 +18,8 @@ interface Secret {
   server: string;
   place: string;
   value: string;
+  /** The text that stands before it, and must not be typed with it. */
+  scheme?: string;
 }
 
 function variableName(...words: string[]): string {
@@ -35,7 +38,7 @@ function inputFor(secrets: Secret[], wanted: Secret): string {
     secrets.find(({ server, place }) => server === wanted.server && place === wanted.place) ??
     secrets.find(({ variable, value }) => variable === wanted.variable && value === wanted.value);
   const isFree = (name: string): boolean => !secrets.some(({ variable }) => variable === name);
-  let variable = known?.variable ?? [wanted.variable, variableName(wanted.server, wanted.variable)].find(isFree);
+  let variable = known?.variable ?? [wanted.variable, variableName(wanted.server, wanted.place)].find(isFree);
   for (let number = 2; variable === undefined; number++)
     variable = [variableName(wanted.variable, String(number))].find(isFree);
   secrets.push({ ...wanted, variable });
@@ -64,14 +67,15 @@ function templateOf(machine: Machine, value: Value, hidden: ReadonlyMap<string, 
   return typeof value === 'string' ? before : `${before}\${env:${value.fromEnv}}${after}`;
 }
 
-/** What is secret in a variable or header. Whatever is not plainly harmless counts. */
+function schemeBefore(value: Value, secret: string): string | undefined {
+  return ['Bearer', 'Basic'].find((scheme) => literalParts(value).some((text) => text.includes(`${scheme} ${secret}`)));
+}
+
 function secretsInNamed(machine: Machine, { secrets, transport }: Server, name: string, value: Value): string[] {
   const texts = literalParts(value).map((text) =>
     transport === 'stdio' ? text : text.replace(/^(Bearer|Basic|Token) /i, ''),
   );
-  const isHarmless = (text: string): boolean =>
-    !/\w/.test(text) || name === 'PATH' || isPlainlyNoSecret(name, text.replace(homePattern(machine), '~'), secrets);
-  return texts.filter((text) => !isHarmless(text));
+  return texts.filter((text) => !isHarmless(name, text.replace(homePattern(machine), '~'), secrets));
 }
 
 function writeServer(
@@ -87,34 +91,43 @@ function writeServer(
     const variable = isOwnName ? key : variableName(name, key);
     const own = secretsInNamed(machine, server, key, value).map((secret, index): [string, string] => [
       secret,
-      inputFor(secrets, { variable, server: name, place: index === 0 ? key : `the end of ${key}`, value: secret }),
+      inputFor(secrets, {
+        variable,
+        server: name,
+        place: index === 0 ? key : `the end of ${key}`,
+        value: secret,
+        scheme: schemeBefore(value, secret),
+      }),
     ]);
     for (const [secret, input] of own) if (secret.length >= SHORTEST_REPEATED) repeated.set(secret, input);
     return templateOf(machine, value, new Map(own));
   });
 
-  const lineOf = (of: Server): Value[] => (of.transport === 'stdio' ? [of.command, ...of.args] : [of.url]);
-  const masked = lineOf(maskServer({ ...server, secrets: [...(server.secrets ?? []), ...repeated.keys()] }));
+  const line: Value[] = server.transport === 'stdio' ? [server.command, ...server.args] : [server.url];
+  const known = [
+    ...(server.secrets ?? []),
+    ...repeated.keys(),
+    ...maskedEverywhere(server).filter((secret) => !/[\s"']/.test(secret)),
+  ];
   const paths = pathsOf(machine);
-  const [first = '', ...args] = lineOf(server).map((value, index) => {
-    const shown = literalParts(masked[index] ?? '');
-    const found = literalParts(value).flatMap((text, part) =>
-      shown[part]?.includes(MASK) ? hiddenParts(text, shown[part]) : [],
-    );
-    const own = found.map((secret, number): [string, string] => {
-      const where = server.transport !== 'stdio' ? 'the address' : index === 0 ? 'the command' : `argument ${index}`;
-      const place = number === 0 ? where : `${where}, part ${number + 1}`;
-      return [
-        secret,
-        repeated.get(secret) ??
-          inputFor(secrets, { variable: variableName(name, 'secret'), server: name, place, value: secret }),
-      ];
+  const places: string[] = [];
+  const [first = '', ...args] = line.map((value, index) => {
+    const found = literalParts(value).flatMap((text) => secretsInWord(text, line.slice(1, Math.max(index, 1)), known));
+    const own = found.map(({ value: secret, label }): [string, string] => {
+      const what = label ?? (server.transport === 'stdio' ? `argument ${index}` : 'key in the address');
+      const count = places.filter((other) => other === what).length;
+      places.push(what);
+      const place = count === 0 ? what : `${what} ${count + 1}`;
+      const wanted = { variable: variableName(name, place), server: name, place, value: secret };
+      const input = repeated.get(secret) ?? inputFor(secrets, { ...wanted, scheme: schemeBefore(value, secret) });
+      if (secret.length >= SHORTEST_REPEATED) repeated.set(secret, input);
+      return [secret, input];
     });
     // In a setup file, ./ would mean the file's own folder.
     const isRelative = typeof value === 'string' && /^\.\.?\//.test(value) && own.length === 0;
     return templateOf(
       machine,
-      isRelative ? paths.resolve(machine.home, limits.folder ?? '.', value) : value,
+      isRelative ? paths.resolve(machine.cwd, limits.folder ?? '.', value) : value,
       new Map(own),
     );
   });
@@ -131,11 +144,11 @@ function writeServer(
     folder:
       folder === undefined || server.transport !== 'stdio'
         ? undefined
-        : literalText(machine, paths.resolve(machine.home, folder)),
+        : literalText(machine, paths.resolve(machine.cwd, folder)),
     startSeconds,
     blockedTools: blockedTools && [...blockedTools],
     allowedTools: allowedTools && [...allowedTools],
-    enabled: isOff ? false : undefined,
+    enabled: !isOff,
   };
 }
 
@@ -162,8 +175,9 @@ export function writeManifest(machine: Machine, id: string, wanted: readonly Wan
     else servers.set(name, written);
   }
   const firsts = secrets.filter((secret) => secret === secrets.find(({ variable }) => variable === secret.variable));
-  const inputs = firsts.map(({ variable, server, place }): ManifestInput => {
-    return { id: variable, label: `${server}: ${place}`, type: 'secret', required: true, env: variable };
+  const inputs = firsts.map(({ variable, server, place, scheme }): ManifestInput => {
+    const help = scheme && `Without the word “${scheme}”.`;
+    return { id: variable, label: `${server}: ${place}`, help, type: 'secret', required: true, env: variable };
   });
   const merged = firsts.filter((first) =>
     secrets.some(({ variable, value }) => variable === first.variable && value !== first.value),

@@ -59,7 +59,8 @@ function readData(reader: Reader, data: Data | undefined, name: string): Outcome
 /** VS Code's own file has `servers` and `inputs` too, but no version. */
 function isManifest(data: Data | undefined): boolean {
   if (!isMap(data)) return false;
-  const isLaterVersion = typeof data.version === 'number' && 'servers' in data && (data.version > 1 || 'id' in data);
+  const isLaterVersion =
+    'servers' in data && /^\d+$/.test(String(data.version)) && (Number(data.version) > 1 || 'id' in data);
   return isLaterVersion || ('product' in data && 'server' in data);
 }
 

@@ -1,0 +1,34 @@
+// Several agents read a project's `.mcp.json`, and most computers have only one of them.
+import { detectAgents } from '../detect/detect.ts';
+import { groupBy } from '../group-by.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Inventory } from './inventory.ts';
+import type { SeenFile } from './seen-file.ts';
+
+/** An agent that is not on this computer loses the files that it shares, unless it is `named` or their only reader. */
+export async function withoutAbsentReaders(
+  host: ReadHost,
+  inventory: Inventory,
+  named: readonly string[] = [],
+): Promise<Inventory> {
+  const existing = inventory.lists.filter(({ bytes, page }) => bytes !== undefined || page.holdings.length > 0);
+  const groups = [...groupBy(existing, ({ target }) => target).values()];
+  const shared = groups.filter((same) => same.some(({ ref }) => ref.agent !== same[0].ref.agent));
+  if (shared.length === 0) return inventory;
+  const agents = [...new Set(shared.flat().map(({ ref }) => ref.agent))];
+  const found = await detectAgents(host, { definitions: inventory.extent.definitions, agents, versionProbe: false });
+  const counts = ({ ref, page }: SeenFile): boolean =>
+    named.includes(ref.agent) ||
+    found.some(({ id, status }) => id === ref.agent && status !== 'missing') ||
+    page.holdings.some((holding) => holding.agents.includes(ref.agent));
+  const dropped = new Set(
+    shared.flatMap((same) => (same.some(counts) ? same.filter((file) => !counts(file)) : same.slice(1))),
+  );
+  const isKept = (file: SeenFile): boolean => !dropped.has(file);
+  return {
+    ...inventory,
+    lists: inventory.lists.filter(isKept),
+    files: inventory.files.filter(isKept),
+    servers: inventory.servers.filter(({ file }) => isKept(file)),
+  };
+}

@@ -1,0 +1,69 @@
+// Several servers as one addition, each for its own agents, and what an earlier run of their set-up left over.
+import { selectAgents } from '../catalog/catalog.ts';
+import type { AgentDefinition } from '../catalog/definition.ts';
+import { createCommandFinder } from '../host/find-command.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { orThrow, type Problem } from '../problem.ts';
+import { checkServer } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+import { wishesToAdd } from './adding.ts';
+import { joinWishes, type Wishes } from './wishes.ts';
+
+interface Additions {
+  servers: readonly WantedServer[];
+  resolveCommand?: boolean;
+  recipe?: string;
+}
+
+function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
+  const message = `${name} is left out: it is only for ${ids.join(', ') || 'other agents'}.`;
+  return { code: 'for-other-agents', message, hint: 'Choose one of those agents to set it up.' };
+}
+
+export async function wishesToAddAll(
+  host: ReadHost,
+  inventory: Inventory,
+  { servers, resolveCommand, recipe }: Additions,
+  agents: AgentDefinition[],
+  project?: string,
+): Promise<Wishes> {
+  const finder = resolveCommand ? createCommandFinder(host) : undefined;
+  function agentsFor(only: readonly string[] | undefined): AgentDefinition[] {
+    const allowed = only && selectAgents({ ...inventory.extent, agents: only });
+    return agents.filter((agent) => allowed?.includes(agent) ?? true);
+  }
+  const takersOf = (name: string): AgentDefinition[] =>
+    servers.flatMap((wanted) => (wanted.server.name === name ? agentsFor(wanted.agents) : []));
+  const isPlaced = (name: string): boolean => takersOf(name).length > 0;
+  // An agent that is not part of this task keeps the servers that the file still has.
+  const isWanted = ({ name, agent }: EntryRef): boolean =>
+    agents.some(({ id }) => id === agent)
+      ? takersOf(name).some(({ id }) => id === agent)
+      : servers.some(({ server }) => server.name === name);
+  const each = servers.map(async ({ server: input, agents: only, ...wanted }): Promise<Wishes> => {
+    const server = orThrow(checkServer(input));
+    const own = agentsFor(only);
+    if (own.length === 0)
+      return { changes: [], warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
+    const wishes = await wishesToAdd(host, inventory, {
+      ...wanted,
+      server,
+      agents: own,
+      project,
+      resolveCommand,
+      finder,
+      recipe,
+    });
+    if (servers.length === 1) return wishes;
+    const named = wishes.leftOut?.map((item) => ({
+      ...item,
+      problem: { ...item.problem, message: `${server.name}: ${item.problem.message}` },
+    }));
+    return { ...wishes, leftOut: named };
+  });
+  const retired =
+    recipe === undefined ? [] : [(await import('./managing.ts')).wishesToRetire(inventory, recipe, isWanted, project)];
+  return joinWishes([...(await Promise.all(each)), ...retired]);
+}

@@ -1,0 +1,61 @@
+// An edit that was made on one copy of a server, carried over to another copy that has differences of its own.
+import { diffArrays } from 'diff';
+import { sameData } from '../formats/data.ts';
+import { differencesBetween } from '../servers/compare.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
+
+/** Words that were taken out at `at`, and those that were put there. */
+interface Splice {
+  at: number;
+  removed: Value[];
+  added: Value[];
+}
+
+function splicesBetween(before: readonly Value[], after: readonly Value[]): Splice[] {
+  const splices: Splice[] = [];
+  let at = 0;
+  for (const { value, added, removed } of diffArrays([...before], [...after], { comparator: sameData })) {
+    const last = splices.at(-1);
+    if (added && last && last.at + last.removed.length === at) last.added = value;
+    else if (added || removed) splices.push({ at, removed: removed ? value : [], added: added ? value : [] });
+    if (!added) at += value.length;
+  }
+  return splices;
+}
+
+/** Undefined when both changed the same words, in different ways. */
+function mergeWords(basis: readonly Value[], edited: readonly Value[], own: readonly Value[]): Value[] | undefined {
+  const theirs = splicesBetween(basis, own);
+  const ours = splicesBetween(basis, edited).filter((splice) => !theirs.some((other) => sameData(other, splice)));
+  const endOf = ({ at, removed }: Splice): number => at + removed.length;
+  if (ours.some((splice) => theirs.some((other) => splice.at < endOf(other) && other.at < endOf(splice))))
+    return undefined;
+  const lastFirst = [...ours, ...theirs].sort((a, b) => b.at - a.at || endOf(b) - endOf(a));
+  return lastFirst.reduce((words, { at, removed, added }) => words.toSpliced(at, removed.length, ...added), [...basis]);
+}
+
+/** A variable or header that only got a new name keeps this copy's value. */
+function withOwnValues(named: NonNullable<Patch['env']>, basis: Server, own: Server): Patch['env'] {
+  const [before, values] = [namedValuesOf(basis), namedValuesOf(own)];
+  const gone = Object.keys(named).filter((name) => named[name] === null);
+  const entries = Object.entries(named).map(([name, value]) => {
+    const oldName = name in before ? undefined : gone.find((other) => sameData(before[other], value));
+    return [name, (oldName === undefined ? undefined : values[oldName]) ?? value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Undefined when this copy has something of its own just where the edit falls. */
+export function rebasePatch(patch: Patch, basis: Server, own: Server): Patch | undefined {
+  const differences = differencesBetween(basis, own).filter(({ isFitting }) => !isFitting);
+  const differs = (field: string): boolean => differences.some((difference) => difference.field === field);
+  if (differs('transport')) return undefined;
+  if (basis.transport !== 'stdio' || own.transport !== 'stdio') {
+    const isContested = patch.url !== undefined && differs('url') && !('url' in own && own.url === patch.url);
+    return isContested ? undefined : { ...patch, headers: withOwnValues(patch.headers ?? {}, basis, own) };
+  }
+  if (patch.command !== undefined && differs('command') && own.command !== patch.command) return undefined;
+  const args = patch.args && mergeWords(basis.args, patch.args, own.args);
+  return patch.args && !args ? undefined : { ...patch, args, env: withOwnValues(patch.env ?? {}, basis, own) };
+}

@@ -1,0 +1,29 @@
+import { type ReactElement, useState } from 'react';
+import { useFlow } from '../flow/context.ts';
+import type { Action } from '../flow/reducer.ts';
+import { Modal } from '../parts/modal.tsx';
+
+/** `leave` takes the action, but asks first when that would lose the user's work. `question` must be rendered. */
+export function useLeaving(wouldLose: boolean): { leave(action: Action): void; question: ReactElement | undefined } {
+  const { dispatch } = useFlow();
+  const [waiting, setWaiting] = useState<Action>();
+  function goOn(action: Action): void {
+    setWaiting(undefined);
+    dispatch(action);
+  }
+  const question = waiting && (
+    <Modal
+      title="Leave this form?"
+      closeLabel="Stay"
+      onClose={() => setWaiting(undefined)}
+      actions={
+        <button type="button" onClick={() => goOn(waiting)}>
+          Leave
+        </button>
+      }
+    >
+      <p>What you entered here will be lost.</p>
+    </Modal>
+  );
+  return { leave: wouldLose ? setWaiting : goOn, question };
+}
