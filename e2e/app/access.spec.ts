@@ -13,6 +13,7 @@ import {
   paste,
   pasteServer,
   press,
+  pressOnHome,
   row,
   test,
   type Window,
@@ -223,7 +224,7 @@ test('all 35 agents, with long names and paths, pass axe and fit', async ({ sand
   await press(page, 'This computer');
   await expect(page.getByText('traces of 35 agents and 1 server')).toBeVisible();
   await inspect(window, 'all-home');
-  await press(page.getByRole('region', { name: 'Servers' }), /^long-name/);
+  await pressOnHome(page, /^long-name/);
   await expect(page.getByRole('switch').first()).toBeVisible();
   await inspect(window, 'all-server-page');
 });

@@ -167,7 +167,6 @@ test('no planted secret is in any message from main, on any screen, or in the lo
     screens.push(await page.locator('[data-patchbay]').evaluate((element) => element.shadowRoot.innerHTML));
   };
 
-  await press(page, 'Look again');
   await look(/needs? your attention/);
   await press(page, 'crash');
   await look('Where it is on');

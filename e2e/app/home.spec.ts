@@ -8,6 +8,7 @@ import {
   heading,
   paste,
   press,
+  pressOnHome,
   row,
   test,
 } from '../support/app.ts';
@@ -48,7 +49,7 @@ test('changes a key in four agents, switches one off, copies the server, and und
   const { page } = await launch(box);
   await expect(heading(page)).toHaveText('This computer');
   await expect(row(page, 'Codex CLI')).toContainText(/0\.177\.3.*binary.*Runnable.*Signed in/);
-  await press(page, 'notes');
+  await pressOnHome(page, 'notes');
   await expect(page.getByText('On in 4 agents.')).toBeVisible();
 
   await press(page, 'Change NOTES_KEY everywhere…');
@@ -97,7 +98,7 @@ test('edits a command, and makes a copy that differs the same', async ({ sampleH
   box.write(FILES.cursor, withNewKey(NOTES[FILES.cursor]));
   const { page } = await launch(box);
   await expect(row(page, 'notes')).toContainText(/Copies differ|Has a warning/);
-  await press(page, 'notes');
+  await pressOnHome(page, 'notes');
   await expect(row(page, 'Cursor')).toContainText(/Differs .* in .*NOTES_KEY/);
 
   await press(page, 'Edit…');
@@ -121,7 +122,7 @@ test('an address is edited around its hidden key, and leaving asks first', async
   const address = (path: string) => json('mcpServers', { url: `https://example.com/${path}?key=made-up-old` });
   box.write(FILES.cursor, address('one'));
   const { page } = await launch(box);
-  await press(page, 'notes');
+  await pressOnHome(page, 'notes');
   await press(page, 'Edit…');
   const field = page.getByLabel('Web address');
   await field.fill((await field.inputValue()).replace('/one', '/two'));
@@ -138,7 +139,7 @@ test('a file that breaks meanwhile shows on return, and Remove takes the other c
 }) => {
   fill(box);
   const { page } = await launch(box);
-  await press(page, 'notes');
+  await pressOnHome(page, 'notes');
   await expect(page.getByText('On in 4 agents.')).toBeVisible();
   box.write(FILES.vscode, `${NOTES[FILES.vscode]}oops`);
   await page.evaluate(() => window.dispatchEvent(new Event('focus')));
@@ -156,7 +157,7 @@ test('an exported set-up is brought up in another home, which asks for its key',
   fill(box);
   const first = await launch(box);
   await answerDialogs(first.app, box.at('setup.json'));
-  await press(first.page, 'Export for another computer…');
+  await pressOnHome(first.page, 'Export for another computer…');
   await expect(first.page.getByRole('dialog')).toContainText('what it leaves out: 1 secret');
   expect(box.read('setup.json')).not.toContain('made-up');
   await first.app.close();

@@ -192,7 +192,7 @@ test.each([
   [['add', 'a b', '--', 'a'], 'name cannot be used'],
   [['add', 'a', '--url', 'example.com'], 'https://'],
   [['add', 'a', '--env', 'KEY', '--', 'a'], '--env NAME=VALUE'],
-  [['add', 'a', '--project', 'nowhere', '--', 'a'], 'There is no folder nowhere'],
+  [['add', 'a', '--project', 'nowhere', '--', 'a'], 'There is no folder ~/nowhere'],
   [['agents', '--timeout', 'soon'], 'whole number'],
 ])('%j is wrong use', async (args, words) => {
   expect(await sandbox().cli(args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(words) });

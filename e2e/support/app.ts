@@ -71,6 +71,12 @@ export function answerDialogs(app: ElectronApplication, filePath: string) {
   }, filePath);
 }
 
+/** What needs attention arrives last, and moves all that is below it. */
+export async function pressOnHome(page: Page, name: string | RegExp) {
+  await expect(page.getByText(/needs? your attention\./)).toBeVisible();
+  await press(page.getByRole('region', { name: 'Servers' }), name);
+}
+
 /** Gives the box to paste into. */
 export async function openWizard(page: Page) {
   await heading(page).waitFor();

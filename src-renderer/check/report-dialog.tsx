@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
 import { Modal } from '../parts/modal.tsx';
-import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ErrorNotice } from '../parts/notice.tsx';
 import { call } from '../state/bridge.ts';
 
 const FORMS = { markdown: 'As it is copied (Markdown)', json: 'As it is saved (JSON)' };
@@ -47,8 +47,15 @@ export function ReportDialog({ checkupId, onClose }: { checkupId: string; onClos
           </label>
         ))}
       </div>
-      {preview.isPending && <Waiting>Writing the report…</Waiting>}
-      {preview.data && <textarea className="code" aria-label="Report" rows={11} readOnly value={preview.data[form]} />}
+      {/* It has its size from the start, so that the buttons do not move under the pointer. */}
+      <textarea
+        className="code"
+        aria-label="Report"
+        placeholder={preview.isPending ? 'Writing the report…' : undefined}
+        rows={11}
+        readOnly
+        value={preview.data?.[form] ?? ''}
+      />
       <ErrorNotice error={preview.error ?? send.error} />
       <p role="status">{send.data}</p>
     </Modal>
