@@ -222,7 +222,7 @@ test('all 35 agents, with long names and paths, pass axe and fit', async ({ sand
   await page.getByRole('tab', { name: 'Servers' }).click();
   await inspect(window, 'all-servers');
   await press(page, 'This computer');
-  await expect(page.getByText('traces of 35 agents and 1 server')).toBeVisible();
+  await expect(page.getByText('1 server and traces of 35 agents')).toBeVisible();
   await inspect(window, 'all-home');
   await pressOnHome(page, /^long-name/);
   await expect(page.getByRole('switch').first()).toBeVisible();

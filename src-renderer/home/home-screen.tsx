@@ -16,7 +16,7 @@ import { ServerRows } from './server-rows.tsx';
 function tallyWords(installed: number, traces: number, servers: number): string {
   const more = installed > 0 ? `${traces} more` : count(traces, 'agent');
   const agents = [(installed > 0 || traces === 0) && count(installed, 'agent'), traces > 0 && `traces of ${more}`];
-  return `We found ${listOf([...agents.filter((words) => words !== false), count(servers, 'server')])}.`;
+  return `We found ${listOf([count(servers, 'server'), ...agents.filter((words) => words !== false)])}.`;
 }
 
 function attentionWords(number: number): string {
