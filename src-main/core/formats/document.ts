@@ -19,7 +19,7 @@ import { type Folds, fold, foldedIn, unfold } from './json/fold.ts';
 import { skimJson } from './json/skim.ts';
 import { withSlipNamed } from './slips.ts';
 import { type Candidates, type Format, faultAt, MAX_ITEMS, type Parse, type Parsed, type Token } from './syntax.ts';
-import { applySplices } from './text.ts';
+import { applySplices, quote } from './text.ts';
 
 export interface Document {
   bom: boolean;
@@ -137,9 +137,19 @@ function resultsOf(data: Data | undefined, edit: Edit): (Data | undefined)[] {
   return [edit, ...early].map((each) => withoutEmptyParents(withEdit(data, each), edit.path));
 }
 
+/** A text that takes the place of a quoted one gets the same quotes, so that changing it back gives the old bytes. */
+function inOldQuotes({ text, parsed }: Document, { path, value }: Edit, usual: Candidates): Candidates {
+  const [splice, second] = usual[0] ?? [];
+  if (!splice || second || typeof value !== 'string' || typeof valueAt(parsed.data, path) !== 'string') return [];
+  if (text[splice.start] === '"') return [[{ ...splice, text: quote(value) }]];
+  const needsNoEscape = /^[ -&(-~]*$/.test(value);
+  return text[splice.start] === "'" && needsNoEscape ? [[{ ...splice, text: `'${value}'` }]] : [];
+}
+
 function applyEdit(document: Document, edit: Edit): Outcome<Document> {
   const expected = resultsOf(document.parsed.data, edit);
-  for (const splices of candidatesFor(document.parsed, edit)) {
+  const usual = candidatesFor(document.parsed, edit);
+  for (const splices of [...inOldQuotes(document, edit, usual), ...usual]) {
     const text = applySplices(document.text, splices);
     const parsed = document.parse(text);
     if (!parsed.ok) continue;

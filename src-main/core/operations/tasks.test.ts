@@ -35,6 +35,18 @@ describe('editing', () => {
     expect(homeOf(box)).toEqual(before);
   });
 
+  test('a value keeps its kind of quotes, so changing it back gives the old bytes', async () => {
+    const box = sandbox({
+      [FILES.codex]: CODEX.replaceAll('"', "'"),
+      [FILES.continue]: `mcpServers:\n  - name: notes\n    command: notes\n    args: ['serve']\n    env:\n      NOTES_KEY: "made-up-old" # mine\n`,
+    });
+    const before = homeOf(box);
+    await perform(box, { ...newKey, patch: { ...newKey.patch, args: ['run'] } });
+    expect(box.read(FILES.codex)).toContain("'made-up-new'");
+    await perform(box, { ...newKey, patch: { env: NOTES.env, args: NOTES.args } });
+    expect(homeOf(box)).toEqual(before);
+  });
+
   test('the diff marks a masked value that changes', async () => {
     const { plan } = await perform(sandbox({ [FILES.codex]: CODEX }), newKey);
     const marked = plan.steps[0].diff.hunks.flat().filter(({ parts }) => parts.some(({ isChanged }) => isChanged));
