@@ -1,8 +1,16 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { type Bridge, type Method, PROGRESS_CHANNEL, REQUEST_CHANNEL, type ScanProgress } from './contract.ts';
+import { type Bridge, type Method, OUTPUT_CHANNEL, PROGRESS_CHANNEL, REQUEST_CHANNEL } from './contract.ts';
 
 function request<M extends Method>(method: M): Bridge[M] {
   return (async (given: unknown) => JSON.parse(await ipcRenderer.invoke(REQUEST_CHANNEL, method, given))) as Bridge[M];
+}
+
+function subscription<T>(channel: string): (listener: (news: T) => void) => () => void {
+  return (listener) => {
+    const forward = (_event: unknown, news: T): void => listener(news);
+    ipcRenderer.on(channel, forward);
+    return () => void ipcRenderer.off(channel, forward);
+  };
 }
 
 /** Call it in the window's preload script. It exposes named functions, and nothing of Electron's own. */
@@ -36,11 +44,8 @@ export function exposePatchbay(): void {
     openReport: request('openReport'),
     openSupport: request('openSupport'),
     noteUnsaved: request('noteUnsaved'),
-    onScanProgress(listener) {
-      const forward = (_event: unknown, progress: ScanProgress): void => listener(progress);
-      ipcRenderer.on(PROGRESS_CHANNEL, forward);
-      return () => void ipcRenderer.off(PROGRESS_CHANNEL, forward);
-    },
+    onScanProgress: subscription(PROGRESS_CHANNEL),
+    onTestOutput: subscription(OUTPUT_CHANNEL),
   };
   contextBridge.exposeInMainWorld('patchbay', bridge);
 }

@@ -184,7 +184,8 @@ export type Task =
     }
   | { kind: 'align'; name: string; source: Place; targets: Place[] }
   | { kind: 'undo'; historyId: string }
-  | { kind: 'fix'; checkupId: string; finding: number };
+  /** Without `finding`, all that have a sure fix. */
+  | { kind: 'fix'; checkupId: string; finding?: number };
 
 export type FileView = FileStep & { id: string };
 export type PlanView = Omit<ChangePlan, 'steps'> & { id: string; files: FileView[] };
@@ -223,13 +224,14 @@ export interface Requests {
   /** Gives the id of the edit. */
   chooseEdit: [{ serverId: string; edit: ServerEdit }, string];
   exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
-  /** `replace` and `followLinks` are ids of files of an earlier plan. */
-  plan: [{ task: Task; replace: string[]; followLinks: string[] }, PlanView];
+  /** `replace`, `followLinks` and `repair` are ids of files of an earlier plan. */
+  plan: [{ task: Task; replace: string[]; followLinks: string[]; repair?: string[] }, PlanView];
   apply: [{ planId: string; files: string[] }, AppliedView];
   showFile: [{ fileId: string }, undefined];
   copySnippet: [{ planId: string; fileId: string }, undefined];
   testApplied: [{ appliedId: string }, ServerTest[]];
-  testListed: [{ checkupId: string; servers: number[] }, CheckupView];
+  /** Without `servers`, all that their agents would start. */
+  testListed: [{ checkupId: string; servers?: number[] }, CheckupView];
   cancelTests: [undefined, undefined];
   history: [undefined, History];
   /** Gives what had to be kept. */
@@ -252,12 +254,20 @@ export interface ScanProgress {
   scan: Scan;
 }
 
+/** The masked end of what a server that is being tested has printed so far. */
+export interface TestOutput {
+  launch: string;
+  output: string;
+}
+
 /** What the preload script puts at `window.patchbay`. */
 export type Bridge = { [M in Method]: (given: Given<M>) => Promise<Outcome<Answer<M>>> } & {
   /** Gives a function that unsubscribes. */
   onScanProgress(listener: (progress: ScanProgress) => void): () => void;
+  onTestOutput(listener: (output: TestOutput) => void): () => void;
 };
 
 /** Its answers are JSON text, so they hold plain data only. */
 export const REQUEST_CHANNEL = 'patchbay:request';
 export const PROGRESS_CHANNEL = 'patchbay:scan-progress';
+export const OUTPUT_CHANNEL = 'patchbay:test-output';

@@ -1,6 +1,6 @@
 // A stdio server that behaves as its first argument says. It notes each start and each request in the home.
 import { spawn } from 'node:child_process';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
@@ -54,7 +54,8 @@ const behaviours = {
     legacy();
   },
   crash() {
-    console.error(detail);
+    // An argument that a server repeats is masked, so its last words may also come from a file.
+    console.error(detail ?? readFileSync(join(process.env.HOME, 'last-words'), 'utf8'));
     process.exitCode = 3;
   },
   prompt() {
@@ -71,6 +72,16 @@ const behaviours = {
     startGrandchild();
     process.stdin.on('end', () => process.exit(0));
     legacy();
+  },
+  'wants-sign-in'() {
+    console.error('Please authorize this client by visiting:\nhttps://auth.example.com/authorize?state=made-up-state');
+    stayAlive();
+  },
+  rejects() {
+    createInterface({ input: process.stdin }).on('line', (line) => {
+      const error = { code: -32000, message: 'API key rejected' };
+      console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error }));
+    });
   },
   stubborn() {
     process.on('SIGTERM', () => undefined);

@@ -1,7 +1,9 @@
 // What the engine asks of Electron and of the host, done in the main thread.
+
 import { BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell, type WebContents } from 'electron';
-import { PROGRESS_CHANNEL } from '../../src-preload/contract.ts';
+import { OUTPUT_CHANNEL, PROGRESS_CHANNEL } from '../../src-preload/contract.ts';
 import type { Desktop } from './engine/protocol.ts';
+import { createNetwork } from './network.ts';
 import type { AttachOptions } from './options.ts';
 
 /** The view is asked for each time, since an engine may start before it. Dialogs belong to its window. */
@@ -11,7 +13,13 @@ export function createDesktop(options: AttachOptions, currentView: () => WebCont
     return view ? BrowserWindow.fromWebContents(view) : null;
   }
 
+  function tell(channel: string, news: unknown): void {
+    const view = currentView();
+    if (view && !view.isDestroyed()) view.send(channel, news);
+  }
+
   return {
+    ...createNetwork(),
     async pickPath({ kind, ...rest }) {
       const window = parentWindow();
       const question: OpenDialogOptions = { ...rest, properties: [kind === 'file' ? 'openFile' : 'openDirectory'] };
@@ -31,10 +39,8 @@ export function createDesktop(options: AttachOptions, currentView: () => WebCont
     showInFolder: async (path) => shell.showItemInFolder(path),
     openInBrowser: (address) => shell.openExternal(address),
     noteUnsaved: async (isUnsaved) => void options.onUnsaved?.(isUnsaved),
-    showProgress(progress) {
-      const view = currentView();
-      if (view && !view.isDestroyed()) view.send(PROGRESS_CHANNEL, progress);
-    },
+    showProgress: (progress) => tell(PROGRESS_CHANNEL, progress),
+    showOutput: (output) => tell(OUTPUT_CHANNEL, output),
     log: (line) => options.log?.(line),
   };
 }

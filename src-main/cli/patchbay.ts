@@ -14,7 +14,11 @@ async function main(argv: string[]): Promise<number> {
   const cut = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const interruption = new AbortController();
   const context: Context = {
-    host: { ...createHost({ env: process.env }), files: blockingReader },
+    host: {
+      ...createHost({ env: process.env }),
+      files: blockingReader,
+      fetch: async (request) => (await import('./proxy-fetch.ts')).fetchByProxy(process.env, request),
+    },
     json: false,
     signal: interruption.signal,
   };

@@ -83,6 +83,7 @@ function fileLines(context: Context, plan: ChangePlan, file: FileStep): string[]
     ...(plan.intent === 'add' && file.state !== 'noop' ? [paint('dim', plain(context, file.why))] : []),
     ...(file.linkTarget && file.diff ? [`It is a link to ${plain(context, file.linkTarget)}.`] : []),
     ...(file.problem ? [problemText(context, file.problem)] : []),
+    ...(file.canRepair ? ['`patchbay doctor --fix` can repair the file.'] : []),
     ...(flag ? [`To go ahead, run this again with ${flag}${file.diff ? ', which does this:' : '.'}`] : []),
     ...(file.diff ? diffLines(file.diff, paint) : []),
     ...heldBack,

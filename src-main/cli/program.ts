@@ -191,14 +191,22 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
       dispatch(async (context) => (await import('./commands/export.ts')).exportServers(context, flags)),
     );
 
-  withProbeFlags(program.command('doctor').description('find out why a server does not work; changes no config'))
+  withWriteFlags(withProbeFlags(program.command('doctor')))
+    .description('find out why a server does not work; changes no config without --fix')
+    .option('--fix', 'offer every repair whose meaning is plain, as one change')
+    .option('--follow-symlinks', 'with --fix: edit the target of a symbolic link')
+    .addOption(many('--agent <id>', 'an agent; repeat it for more').default([], 'all'))
     .option('--project <folder>', 'also check that project’s files')
     .option('--start-servers', 'start every server that is switched on, as its agent would')
     .option('--server <name>', 'with --start-servers: only this one')
     .option('--start-timeout <seconds>', 'how long each server may take (default: 120)', wholeNumber)
     .option('--report <file>', 'save a report without secrets or names: Markdown for .md, otherwise JSON')
-    .option('--verbose', 'also show missing agents, and where each was looked for')
-    .addHelpText('after', examples('patchbay doctor', 'patchbay doctor --start-servers --report report.json'))
+    .option('--label <text>', 'a name for the report, such as a ticket’s number')
+    .option('--verbose', 'also show missing agents, where each was looked for, and all that servers printed')
+    .addHelpText(
+      'after',
+      examples('patchbay doctor', 'patchbay doctor --fix', 'patchbay doctor --start-servers --report report.json'),
+    )
     .action((flags) => dispatch(async (context) => (await import('./commands/doctor.ts')).doctor(context, flags)));
 
   withWriteFlags(program.command('history'))

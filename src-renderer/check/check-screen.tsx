@@ -10,7 +10,9 @@ import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useCheckup, usePickProject, useScan } from '../state/queries.ts';
 import { CheckupTabs } from './checkup-tabs.tsx';
+import { FixAllButton } from './fix-all-button.tsx';
 import { ReportDialog } from './report-dialog.tsx';
+import { TestAllDialog, testableIn } from './test-all-dialog.tsx';
 
 const PLATFORMS = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 
@@ -26,7 +28,7 @@ function SavedReport({ file, checkup, onClose }: { file: string; checkup: Checku
     <Page
       title="Report from another machine"
       lead={tally(checkup)}
-      summary={file}
+      summary={[checkup.label, file].filter(Boolean).join(', ')}
       actions={
         <button type="button" onClick={onClose}>
           Back to this machine
@@ -46,6 +48,7 @@ export function CheckScreen(): ReactElement {
   const { project } = useFlow().flow;
   const scan = useScan();
   const [isReporting, setReporting] = useState(false);
+  const [isTesting, setTesting] = useState(false);
   const pickProject = usePickProject();
   const open = useMutation({ mutationFn: () => call('openReport') });
   const checkup = useCheckup();
@@ -67,6 +70,10 @@ export function CheckScreen(): ReactElement {
             <RefreshCw aria-hidden className={checkup.isFetching || scan.isFetching ? 'icon icon-busy' : 'icon'} />
           </button>
           <ScanOptions />
+          <button type="button" disabled={!data || testableIn(data).length === 0} onClick={() => setTesting(true)}>
+            Test all…
+          </button>
+          {data && <FixAllButton checkup={data} />}
         </>
       }
       summary={
@@ -89,6 +96,7 @@ export function CheckScreen(): ReactElement {
       <ErrorNotice error={checkup.error} onRetry={checkup.refetch} />
       {checkup.isPending && <Waiting>Looking at your agents and their settings…</Waiting>}
       {data && <CheckupTabs checkup={data} checkupId={data.id} />}
+      {data && isTesting && <TestAllDialog checkup={data} onClose={() => setTesting(false)} />}
       {data && isReporting && <ReportDialog checkupId={data.id} onClose={() => setReporting(false)} />}
     </Page>
   );

@@ -13,14 +13,14 @@ export function FindingsList({ checkup, checkupId }: { checkup: Checkup; checkup
   if (shown.length === 0) {
     return (
       <Empty title="Nothing wrong was found">
-        The settings are in order. To be sure that a server starts, test it under Servers.
+        The settings are in order. To be sure that a server starts, test it.
       </Empty>
     );
   }
   return (
     <>
       <ul className="card rows">
-        {shown.map(({ severity, code, message, hint, agent, server, path, local, fix }, finding) => {
+        {shown.map(({ severity, code, message, hint, cause, agent, server, path, local, fix }, finding) => {
           const agentName = checkup.agents.find(({ id }) => id === agent)?.name ?? agent;
           const subject = [server, agentName].filter(Boolean).join(' in ') || 'This computer';
           return (
@@ -31,6 +31,7 @@ export function FindingsList({ checkup, checkupId }: { checkup: Checkup; checkup
               </span>
               <div className="grow">
                 <span className="name">{subject}</span> <code className="tag">{code}</code>
+                {cause && <code className="cause">{cause}</code>}
                 <p>{message}</p>
                 <p className="muted">{hint}</p>
                 {path && (

@@ -37,7 +37,8 @@ export function ReportDialog({ checkupId, onClose }: { checkupId: string; onClos
       }
     >
       <p className="muted">
-        This is all of it. Keys, email addresses and your user name have been taken out. Nothing is sent anywhere.
+        This is all of it. The values of variables, any argument that is not plainly harmless, email addresses and your
+        user name are hidden. Read it over before you share it. Nothing is sent anywhere.
       </p>
       <div className="scope" role="radiogroup" aria-label="Preview">
         {(Object.keys(FORMS) as (keyof typeof FORMS)[]).map((key) => (

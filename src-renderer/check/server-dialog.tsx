@@ -1,11 +1,12 @@
 import { type ReactElement, useEffect } from 'react';
 import type { Checkup, ListedServer, ServerTest } from '../../src-preload/contract.ts';
-import { cancelTests, TestProgress } from '../finish/test-card.tsx';
 import { useFlow } from '../flow/context.ts';
 import { Badge } from '../parts/badge.tsx';
+import { LastSeenLine } from '../parts/last-seen.tsx';
 import { isRemovable, isStartable, isTestOf, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
 import { TestBadge, TestDetails } from '../parts/test-result.tsx';
 import { useTestListed } from '../state/queries.ts';
 import { indexFindings } from './copy-findings.ts';
@@ -67,7 +68,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
     <Modal title={name} onClose={onClose} actions={actions}>
       <ul className="card rows">
         {copies.map((server) => {
-          const { index, agent, scope, local, path, launch, settings, marks, differences } = server;
+          const { index, agent, scope, local, managed, held, path, launch, settings, marks, differences } = server;
           const result = checkup.tests.find((other) => isTestOf(other, server));
           const findings = findingsOf(server).filter(({ code }) => !shownWith(result).includes(code));
           const agentName = checkup.agents.find(({ id }) => id === agent)?.name ?? agent;
@@ -76,7 +77,13 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
               <div className="actions">
                 <span className="name">{agentName}</span>
                 <span className="grow muted">
-                  {scope === 'user' ? 'All projects' : local ? 'This project, private' : 'This project'}
+                  {managed
+                    ? 'Set by an administrator'
+                    : scope === 'user'
+                      ? 'All projects'
+                      : local
+                        ? 'This project, private'
+                        : 'This project'}
                 </span>
                 {marks.map((mark) => (
                   <Badge key={mark} tone="warning">
@@ -93,6 +100,8 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
                   Sets <code>{settings.join(', ')}</code>
                 </p>
               )}
+              <LastSeenLine seen={server.lastSeen} agentName={agentName} />
+              {held && !result && !findings.some(({ code }) => code === held.code) && <ProblemNotice problem={held} />}
               {findings.map((finding) => (
                 <ProblemNotice key={finding.message} problem={finding} tone={finding.severity} />
               ))}

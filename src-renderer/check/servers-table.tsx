@@ -13,12 +13,21 @@ interface CopyProps {
 }
 
 function Copy({ server, worst, showsScope }: CopyProps): ReactElement {
-  const scope = !showsScope ? '' : server.local ? 'Private' : server.scope === 'user' ? 'User' : 'Project';
+  const scope = server.managed
+    ? 'Managed'
+    : !showsScope
+      ? ''
+      : server.local
+        ? 'Private'
+        : server.scope === 'user'
+          ? 'User'
+          : 'Project';
   // These two marks already say what their finding does.
   const isNamed = server.marks.includes('invalid') || server.marks.includes('unread');
   const labels = [
     ...(worst && !isNamed ? [SEVERITIES[worst.severity]] : []),
     ...server.marks.map((mark) => MARKS[mark]),
+    ...(server.held && !worst && server.marks.length === 0 ? ['Held up'] : []),
   ];
   if (labels.length === 0)
     return (

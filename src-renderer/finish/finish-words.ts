@@ -72,7 +72,11 @@ export function headline(
     ];
   if (states.size === 1 && states.has('working'))
     return [`${title} is working`, `What is left to do in each agent is listed below.${trouble}`];
-  if (title === '') return ['The file has been repaired', `Restart the agent.${trouble}`];
+  if (intent === 'repair')
+    return [
+      `${written === 1 ? 'The repair has' : 'The repairs have'} been made`,
+      `What is left to do in each agent is listed below.${trouble}`,
+    ];
   if (intent === 'edit')
     return [
       `${title} has been changed in ${count(written, 'agent')}`,

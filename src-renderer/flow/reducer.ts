@@ -203,7 +203,7 @@ function reduceRun(run: Run, action: RunAction): Run {
       return { ...run, ...action.choices };
     case 'review': {
       const leftOut = action.task.kind === 'undo' ? [] : run.leftOut;
-      return forward(run, { kind: 'review', task: action.task, replace: [], followLinks: [], leftOut });
+      return forward(run, { kind: 'review', task: action.task, replace: [], followLinks: [], repair: [], leftOut });
     }
     case 'mark':
       return step.kind === 'review' ? mark(run, step, action) : run;

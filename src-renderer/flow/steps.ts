@@ -27,6 +27,7 @@ export interface Answered {
 export interface FileChoices {
   replace: string[];
   followLinks: string[];
+  repair: string[];
   leftOut: string[];
 }
 

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Checkup, CheckupView } from '../../src-preload/contract.ts';
+import { FixAllButton } from '../check/fix-all-button.tsx';
 import { useFlow } from '../flow/context.ts';
 import type { Action } from '../flow/reducer.ts';
 import { type NumberedFinding, numbered } from '../manage/findings.ts';
@@ -14,13 +15,15 @@ type Group = [NumberedFinding, ...NumberedFinding[]];
 /** One cause counts once, however many servers and agents it stops. */
 export function needingAttention(checkup: Checkup): Group[] {
   const serious = numbered(checkup).filter(({ severity }) => severity !== 'info');
-  const groups = Map.groupBy(serious, ({ message, server, number }) => (server === undefined ? number : message));
+  const groups = Map.groupBy(serious, ({ message, cause = '', server, number }) =>
+    server === undefined ? number : message + cause,
+  );
   return [...groups.values()] as Group[];
 }
 
 function AttentionRow({ checkup, group }: { checkup: CheckupView; group: Group }): ReactElement {
   const { dispatch } = useFlow();
-  const [{ severity, message, hint, server, path, fix, number }] = group;
+  const [{ severity, message, hint, cause, server, path, fix, number }] = group;
   const agents = checkup.agents.filter(({ id }) => group.some(({ agent }) => agent === id));
   const [only, second] = agents;
   const servers = [...new Set(group.flatMap((finding) => finding.server ?? []))];
@@ -37,6 +40,7 @@ function AttentionRow({ checkup, group }: { checkup: CheckupView; group: Group }
       {only && !second ? <AgentLogo id={only.id} name={only.name} /> : <ToneIcon tone="warning" />}
       <div className="grow">
         <span className="name">{subject}</span> {server === undefined && <span className="code">{path}</span>}
+        {cause && <code className="cause">{cause}</code>}
         <p>
           {message} {!fix && hint}
         </p>
@@ -59,13 +63,14 @@ export function Attention({ checkup }: { checkup: CheckupView }): ReactElement |
           <AttentionRow key={group[0].number} checkup={checkup} group={group} />
         ))}
       </ul>
-      {groups.length > MOST_SHOWN && (
-        <div>
+      <div className="actions wide">
+        {groups.length > MOST_SHOWN && (
           <button type="button" className="link small" onClick={() => dispatch({ type: 'open-tool', tool: 'check' })}>
             Show all {groups.length}
           </button>
-        </div>
-      )}
+        )}
+        <FixAllButton checkup={checkup} className="link small" />
+      </div>
     </section>
   );
 }

@@ -26,10 +26,12 @@ function statusOf(copies: readonly ListedServer[], checkup: Checkup | undefined)
   const states = new Set(checkup?.tests.filter((test) => test.name === name).map(({ state }) => state));
   const severities = new Set(checkup?.findings.filter(({ server }) => server === name).map(({ severity }) => severity));
   if (states.has('failed')) return ['error', 'Does not start'];
+  if (copies.some(({ held }) => held?.code === 'blocked-by-policy')) return ['error', 'Blocked'];
   if (severities.has('error')) return ['error', 'Has a problem'];
   if (states.has('needs-sign-in')) return ['warning', 'Needs sign-in'];
   if (severities.has('warning')) return ['warning', 'Has a warning'];
   if (!copies.some(isOn)) return ['quiet', 'Off'];
+  if (copies.some((copy) => copy.held && isOn(copy))) return ['warning', 'Held up'];
   if (copies.some(({ marks }) => marks.includes('differs'))) return ['info', 'Copies differ'];
   return states.size === 1 && states.has('working') ? ['good', 'Working'] : ['quiet', 'Not tested'];
 }

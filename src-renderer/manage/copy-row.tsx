@@ -3,6 +3,7 @@ import type { CheckupView, ServerCopy, ServerTest, ServerView } from '../../src-
 import { useFlow } from '../flow/context.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
+import { LastSeenLine } from '../parts/last-seen.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { listOf } from '../parts/words.ts';
@@ -27,7 +28,13 @@ function differenceWords({ differences = [], transport }: ServerCopy): string {
 }
 
 /** Where a copy stands, in a sentence. `isUnknown` says that the agent's file cannot be read. */
-function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, isUnknown: boolean): string {
+function remarkOn(
+  { copy, isOn: wasOn }: Row,
+  isOn: boolean,
+  isMain: boolean,
+  isUnknown: boolean,
+  hasFinding: boolean,
+): string {
   const isThere = copy !== undefined && isRead(copy);
   if (isOn !== wasOn)
     return !isOn
@@ -40,7 +47,9 @@ function remarkOn({ copy, isOn: wasOn }: Row, isOn: boolean, isMain: boolean, is
   const parts = [
     !wasOn && 'Switched off.',
     copy.differences && !isMain && differenceWords(copy),
-    copy.marks.includes('shadowed') && 'The project’s copy is used instead.',
+    copy.managed && `Set by an administrator, in ${copy.path}.`,
+    copy.instead && `The copy in ${copy.instead} is used instead.`,
+    !hasFinding && copy.held?.message,
     copy.limits.length > 0 && `Has ${listOf(copy.limits)}.`,
   ];
   return parts.filter(Boolean).join(' ') || copy.path;
@@ -63,6 +72,9 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
   const align = (source: Row | typeof main, targets: typeof others): void =>
     source &&
     dispatch({ type: 'review', task: { kind: 'align', name: server.name, source: placeOf(source), targets } });
+  const listed = checkup?.servers.find(
+    (other) => other.agent === agent && other.name === copy?.name && other.path === copy.path,
+  );
   const label = scope === 'project' ? `${name}, in this project` : name;
 
   return (
@@ -71,10 +83,19 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
         <AgentLogo id={agent} name={name} />
         <div className="grow">
           <span className="name">{name}</span> {scope === 'project' && <span className="muted">in this project</span>}
-          <p className="muted">{remarkOn(row, isOn, copy === main, isUnknown)}</p>
+          <p className="muted">
+            {remarkOn(
+              row,
+              isOn,
+              copy === main,
+              isUnknown,
+              test !== undefined || findings.some(({ code }) => code === copy?.held?.code),
+            )}
+          </p>
           {copy?.launch !== undefined && copy.launch !== main?.launch && (differs || !isChanged) && (
             <p className="code muted">{copy.launch}</p>
           )}
+          <LastSeenLine seen={listed?.lastSeen} agentName={name} />
           {differs && (
             <div className="actions wide small">
               <button type="button" className="link" onClick={() => align(main, [placeOf(row)])}>
@@ -93,7 +114,7 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
           aria-label={`On in ${label}`}
           aria-checked={isOn}
           checked={isOn}
-          disabled={!main && !(copy && isRead(copy))}
+          disabled={copy?.managed || (!main && !(copy && isRead(copy)))}
           onChange={(event) => dispatch({ type: 'switch', key: row.key, isOn: event.target.checked })}
         />
       </div>

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Scope, ServerTest, ServerView } from '../../src-preload/contract.ts';
-import { cancelTests, TestProgress } from '../finish/test-card.tsx';
 import { useFlow } from '../flow/context.ts';
 import { holdsTyping, type StepOf } from '../flow/steps.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
+import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';

@@ -1,8 +1,8 @@
 import type { Detection, ListedServer, ServerTest } from '../../src-preload/contract.ts';
 
 /** Whether a removal reaches this copy. It looks only in the files that the agent reads. */
-export function isRemovable({ marks }: ListedServer): boolean {
-  return !marks.includes('unread');
+export function isRemovable({ marks, managed }: ListedServer): boolean {
+  return !marks.includes('unread') && !managed;
 }
 
 export function isStartable({ marks }: ListedServer): boolean {

@@ -26,12 +26,14 @@ export function ProblemNotice({
   tone = 'warning',
   action,
 }: {
-  problem: Problem;
+  /** `cause` is a server's own line. */
+  problem: Problem & { cause?: string };
   tone?: Tone;
   action?: ReactNode;
 }): ReactElement {
   return (
     <Notice tone={tone} action={action}>
+      {problem.cause && <code className="cause">{problem.cause}</code>}
       <strong>{problem.message}</strong> {problem.hint}
     </Notice>
   );

@@ -18,7 +18,7 @@ export function TestBadge({ state }: { state: ServerTest['state'] }): ReactEleme
 }
 
 export function TestDetails({ test }: { test: ServerTest }): ReactElement {
-  const { state, title, version, tools, startMs = 0, problem, warnings, output } = test;
+  const { state, title, version, tools, startMs = 0, problem, warnings, cause, output } = test;
   const about = `${[title ?? test.name, version].filter(Boolean).join(' ')} answered in ${startMs < 950 ? `${startMs} ms` : `${(startMs / 1000).toFixed(1)} s`}`;
   return (
     <div className="stack tight">
@@ -27,15 +27,14 @@ export function TestDetails({ test }: { test: ServerTest }): ReactElement {
           <p className="code muted indented">{tools.join(', ') || 'It offers no tools.'}</p>
         </Disclosure>
       )}
-      {problem && <ProblemNotice problem={problem} tone={STATES[state][0]} />}
+      {problem && <ProblemNotice problem={{ ...problem, cause }} tone={STATES[state][0]} />}
       {warnings.map((warning) => (
         <ProblemNotice key={warning.message} problem={warning} />
       ))}
-      {output && (
-        <figure>
-          <figcaption className="muted">What the server printed</figcaption>
+      {output && output !== cause && (
+        <Disclosure title="What the server printed" startsOpen={cause === undefined || problem?.code === 'cancelled'}>
           <pre className="output">{output}</pre>
-        </figure>
+        </Disclosure>
       )}
     </div>
   );
@@ -49,8 +48,8 @@ export function TestOutcomes({
   tests: readonly ServerTest[];
   agents: readonly { id: string; name: string }[];
 }): ReactElement[] {
-  const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings }) =>
-    JSON.stringify([name, state, problem, warnings]),
+  const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings, cause }) =>
+    JSON.stringify([name, state, problem, warnings, cause]),
   );
   const isOneServer = new Set(tests.map(({ name }) => name)).size === 1;
   return [...outcomes].map(([key, group]) => {

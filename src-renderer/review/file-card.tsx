@@ -47,11 +47,11 @@ function ReadyCard({
   startsOpen,
   choices,
 }: CardProps & { startsOpen: boolean; choices: FileChoices }): ReactElement {
-  const { leftOut, replace, followLinks } = choices;
+  const { leftOut, replace, followLinks, repair } = choices;
   const mark = useMark();
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
-  const wasJustAllowed = replace.includes(file.id) || followLinks.includes(file.id);
+  const wasJustAllowed = [...replace, ...followLinks, ...repair].includes(file.id);
   const [isOpen, setOpen] = useState(startsOpen || wasJustAllowed);
   // The button that led here is gone, and focus would go with it.
   useEffect(() => {
@@ -70,6 +70,7 @@ function ReadyCard({
           onChange={(event) => mark('leftOut', file.id, !event.target.checked)}
         />
         <Heading plan={plan} file={file} htmlFor={id}>
+          {isConfirmed && repair.includes(file.id) && 'Repairs the file. '}
           {isConfirmed ? describeChange(plan, file, replace.includes(file.id)) : 'Left out'}
         </Heading>
         {added > 0 && (
@@ -147,7 +148,10 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
   const mark = useMark();
   const show = useMutation({ mutationFn: () => call('showFile', { fileId: file.id }) });
   const copy = useMutation({ mutationFn: () => call('copySnippet', { planId: plan.id, fileId: file.id }) });
-  const isLink = file.problem?.code === 'symbolic-link';
+  let next = { label: 'Try again', go: (): unknown => onRetry() };
+  if (file.problem?.code === 'symbolic-link')
+    next = { label: 'Edit its target', go: () => mark('followLinks', file.id, true) };
+  if (file.canRepair) next = { label: 'Repair it', go: () => mark('repair', file.id, true) };
   return (
     <>
       <div className="row">
@@ -159,13 +163,15 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
           <button type="button" onClick={() => show.mutate()}>
             Show file
           </button>
-          <button type="button" onClick={() => (isLink ? mark('followLinks', file.id, true) : onRetry())}>
-            {isLink ? 'Edit its target' : 'Try again'}
+          <button type="button" className={file.canRepair ? 'primary' : undefined} onClick={next.go}>
+            {next.label}
           </button>
         </div>
       </div>
       <div className="inset stack tight">
-        <p className="muted">{file.problem?.hint}</p>
+        <p className="muted">
+          {file.canRepair ? 'Patchbay can repair this, and shows you the change first.' : file.problem?.hint}
+        </p>
         <ErrorNotice error={show.error ?? copy.error} />
         {file.snippet && (
           <Disclosure title="Add it by hand instead">

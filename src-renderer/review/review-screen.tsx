@@ -26,7 +26,7 @@ function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEl
         onChange={({ target: { checked } }) => dispatch({ type: 'resolve-command', isOn: checked })}
       />
       <span>
-        Use the command’s full path
+        Use the command’s full path where an agent needs it
         <span className="help">
           {plan.notes[0] ?? 'Without it, an agent that you open by double-click may not find the command.'}
         </span>
@@ -61,10 +61,10 @@ function Changes({
   plan: PlanView;
   onRetry(): unknown;
 }): ReactElement {
-  const { task, replace, followLinks } = step;
+  const { task, replace, followLinks, repair } = step;
   // What needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
-    Number(state === 'conflict' || state === 'refused' || replace.includes(id) || followLinks.includes(id));
+    Number(state === 'conflict' || state === 'refused' || [...replace, ...followLinks, ...repair].includes(id));
   const ready = plan.files.filter(({ state }) => state === 'ready');
   return (
     <div className="stack close">
@@ -112,12 +112,12 @@ function Changes({
 }
 
 export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
-  const { task, replace, followLinks, leftOut } = step;
+  const { task, replace, followLinks, repair, leftOut } = step;
   const { dispatch } = useFlow();
   const queries = useQueryClient();
   const planned = useQuery({
-    queryKey: ['plan', task, replace, followLinks],
-    queryFn: () => call('plan', { task, replace, followLinks }),
+    queryKey: ['plan', task, replace, followLinks, repair],
+    queryFn: () => call('plan', { task, replace, followLinks, repair }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

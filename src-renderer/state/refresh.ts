@@ -1,8 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { CheckupView } from '../../src-preload/contract.ts';
 
-/** People leave the window to edit a file, so what it shows is read again when they come back. Test results stay. */
+/** People leave the window to edit a file, so what it shows is read again when they come back. */
 export function useRefreshOnFocus(): void {
   const queries = useQueryClient();
   useEffect(() => {
@@ -10,8 +9,7 @@ export function useRefreshOnFocus(): void {
       void queries.invalidateQueries(
         {
           queryKey: ['files'],
-          predicate: ({ state }) =>
-            queries.isMutating() === 0 && !(state.data as Partial<CheckupView> | undefined)?.tests?.length,
+          predicate: () => queries.isMutating() === 0,
         },
         { cancelRefetch: false },
       );

@@ -1,5 +1,5 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
-import { type Examination, mapDeep } from '../../core/operations/checkup.ts';
+import { type Examination, mapDeep, type Testing, type TestMemory } from '../../core/operations/checkup.ts';
 import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
 import { withTilde } from '../../core/operations/machine.ts';
 import { fail, orThrow } from '../../core/operations/outcome.ts';
@@ -29,6 +29,7 @@ export interface Context {
   checkups: Held<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;
+  tests: TestMemory;
   /** Aborts the servers that are being tested. */
   testing: AbortController;
 }
@@ -58,4 +59,14 @@ export function restartTests(context: Context): AbortSignal {
   context.testing = new AbortController();
   if (context.signal.aborted) context.testing.abort();
   return context.testing.signal;
+}
+
+/** For a new round of tests, whose output the window gets as it comes. */
+export async function startTesting(context: Context): Promise<Testing> {
+  const signal = restartTests(context);
+  return {
+    signal,
+    isShellUnknown: await context.machine.isShellUnknown(),
+    onOutput: (launch, output) => context.desktop.showOutput(forDisplay(context, { launch, output })),
+  };
 }

@@ -4,7 +4,8 @@
 import { readLoginEnvironment } from '../../core/operations/login-shell.ts';
 import { createHost, type Host } from '../../core/operations/machine.ts';
 import type { Problem } from '../../core/operations/outcome.ts';
-import type { Settings } from './protocol.ts';
+import type { Network, Settings } from './protocol.ts';
+import { fetchThrough } from './web-fetch.ts';
 
 export interface Machine {
   /** With the environment that the app was started in. */
@@ -12,12 +13,14 @@ export interface Machine {
   askShell(): Promise<{ host: Host; problem?: Problem }>;
   /** The best that is known. Overrides from the shell decide which files are written, so this waits for it. */
   current(): Promise<Host>;
+  /** Whether `current` lacks what the login shell would add. */
+  isShellUnknown(): Promise<boolean>;
 }
 
-export function createMachine(options: Settings, signal: AbortSignal): Machine {
+export function createMachine(options: Settings, signal: AbortSignal, network: Network): Machine {
   const started = createHost({ env: options.env });
   // A double-clicked app starts in a folder that means nothing to its user.
-  const launched = { ...started, cwd: started.home };
+  const launched = { ...started, cwd: started.home, fetch: fetchThrough(network) };
   let shell: ReturnType<Machine['askShell']> | undefined;
 
   function askShell(): ReturnType<Machine['askShell']> {
@@ -30,5 +33,6 @@ export function createMachine(options: Settings, signal: AbortSignal): Machine {
 
   const current = async (): Promise<Host> =>
     shell || options.versionProbe !== false ? (await askShell()).host : launched;
-  return { launched, askShell, current };
+  const isShellUnknown = async (): Promise<boolean> => launched.platform !== 'win32' && (await current()) === launched;
+  return { launched, askShell, current, isShellUnknown };
 }

@@ -1,5 +1,5 @@
 // Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
-import type { ScanProgress } from '../../../src-preload/contract.ts';
+import type { ScanProgress, TestOutput } from '../../../src-preload/contract.ts';
 import type { Environment } from '../../core/operations/machine.ts';
 import { fail, type Outcome } from '../../core/operations/outcome.ts';
 import type { AttachOptions } from '../options.ts';
@@ -14,8 +14,26 @@ export interface FileFilter {
   extensions: string[];
 }
 
+export interface WebRequest {
+  url: string;
+  method: string;
+  headers: [string, string][];
+  body?: string;
+}
+
+export type WebAnswer = { status: number; headers: [string, string][] } | { errorCode: string };
+
+/** Chromium's network, which has the system's proxy and certificates. A request is known by an id of the engine's. */
+export interface Network {
+  /** It follows no redirect. */
+  sendRequest(id: string, request: WebRequest): Promise<WebAnswer>;
+  /** The next part of the answer, or undefined at its end. */
+  readAnswer(id: string): Promise<Uint8Array | undefined>;
+  endRequest(id: string): Promise<void>;
+}
+
 /** What the engine needs of Electron and of the host. A dialog that was cancelled gives undefined. */
-export interface Desktop {
+export interface Desktop extends Network {
   pickPath(question: { kind: 'file' | 'folder'; title?: string; filters?: FileFilter[] }): Promise<string | undefined>;
   pickSavePath(question: { defaultPath: string; filters: FileFilter[] }): Promise<string | undefined>;
   copyText(text: string): Promise<void>;
@@ -23,6 +41,7 @@ export interface Desktop {
   openInBrowser(address: string): Promise<void>;
   noteUnsaved(isUnsaved: boolean): Promise<void>;
   showProgress(progress: ScanProgress): void;
+  showOutput(output: TestOutput): void;
   log(line: string): void;
 }
 

@@ -59,7 +59,7 @@ const task = z.discriminatedUnion('kind', [
     targets: listOf(z.strictObject(place)),
   }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
-  z.strictObject({ kind: z.literal('fix'), checkupId: word, finding: index }),
+  z.strictObject({ kind: z.literal('fix'), checkupId: word, finding: z.optional(index) }),
 ]);
 
 export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
@@ -88,12 +88,12 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
     ]),
   }),
   exportSetup: nothing,
-  plan: z.strictObject({ task, replace: listOf(word), followLinks: listOf(word) }),
+  plan: z.strictObject({ task, replace: listOf(word), followLinks: listOf(word), repair: z.optional(listOf(word)) }),
   apply: z.strictObject({ planId: word, files: listOf(word) }),
   showFile: z.strictObject({ fileId: word }),
   copySnippet: z.strictObject({ planId: word, fileId: word }),
   testApplied: z.strictObject({ appliedId: word }),
-  testListed: z.strictObject({ checkupId: word, servers: listOf(index) }),
+  testListed: z.strictObject({ checkupId: word, servers: z.optional(listOf(index)) }),
   cancelTests: nothing,
   history: nothing,
   clearHistory: nothing,

@@ -30,7 +30,7 @@ const TOOL_METHODS: readonly Method[] = [
 export function createService(options: Settings, desktop: Desktop): Engine {
   const ending = new AbortController();
   const { signal } = ending;
-  const machine = createMachine(options, signal);
+  const machine = createMachine(options, signal, desktop);
   let offer: ReturnType<Context['offer']> | undefined;
   const context: Context = {
     desktop,
@@ -43,6 +43,7 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     servers: createHeld(20),
     edits: createHeld(20),
     checkups: createHeld(2),
+    tests: new Map(),
     testing: new AbortController(),
   };
   signal.addEventListener('abort', () => restartTests(context));

@@ -8,7 +8,9 @@ export function buildMenu(logFile: string): Menu {
     : [{ type: 'separator' }, { role: 'toggleDevTools' }];
   const about: MenuItemConstructorOptions[] = isMac ? [] : [{ role: 'about' }];
   return Menu.buildFromTemplate([
-    { role: isMac ? 'appMenu' : 'fileMenu' },
+    ...(isMac ? [{ role: 'appMenu' as const }] : []),
+    // On macOS it is what gives Cmd+W.
+    { role: 'fileMenu' },
     { role: 'editMenu' },
     { label: 'View', submenu: [...zoom, ...forDevelopers] },
     { role: 'windowMenu' },

@@ -1,135 +1,107 @@
 import { writeFile } from 'node:fs/promises';
 import {
-  anonymize,
   type Checkup,
-  checkMachine,
-  type Finding,
+  type Examination,
+  examine,
+  planFixAll,
   reportJson,
   reportMarkdown,
-  type ServerTest,
+  reportOf,
 } from '../../core/operations/checkup.ts';
 import { systemFailure } from '../../core/operations/machine.ts';
+import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { findingLines, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
-import {
-  type Colour,
-  type Context,
-  count,
-  EXIT,
-  paint,
-  plain,
-  print,
-  problemText,
-  table,
-  withProgress,
-} from '../terminal.ts';
-import { agentTable, detectOptions, type ProbeFlags } from './agents.ts';
-import { serverTable } from './list.ts';
+import { type Context, EXIT, paint, plain, print, problemText, withProgress } from '../terminal.ts';
+import { detectOptions, type ProbeFlags } from './agents.ts';
 
-export interface DoctorFlags extends ProbeFlags {
+export interface DoctorFlags extends ProbeFlags, WriteFlags {
+  agent: string[];
   project?: string;
   startServers?: boolean;
   server?: string;
   startTimeout?: number;
   report?: string;
+  label?: string;
   verbose?: boolean;
+  fix?: boolean;
+  followSymlinks?: boolean;
 }
 
-const COLOURS: Record<Finding['severity'], Colour> = { error: 'red', warning: 'yellow', info: 'dim' };
-
-function findingLines(context: Context, finding: Finding): string[] {
-  const where = [finding.agent, finding.server, finding.path, finding.local && '(private)'].filter(Boolean).join('  ');
-  return [
-    `${paint(COLOURS[finding.severity], finding.severity)} ${paint('bold', finding.code)}  ${plain(context, where)}`,
-    `  ${problemText(context, finding)}`,
-  ];
-}
-
-function testLines(
-  context: Context,
-  { name, agent, state, title, version, tools, startMs, problem, output }: ServerTest,
-): string[] {
-  const about = tools
-    ? `${[title, version].filter(Boolean).join(' ')}, ${count(tools.length, 'tool')}, ${startMs} ms`
-    : (problem?.message ?? '');
-  const said = (output?.split('\n') ?? []).map((line) => paint('dim', `  │ ${plain(context, line)}`));
-  return [
-    `${paint(state === 'working' ? 'green' : 'yellow', state)}  ${plain(context, `${name} in ${agent}: ${about}`)}`,
-    ...said,
-  ];
-}
-
-function printCheckup(
-  context: Context,
-  { agents, files, servers, tests, findings }: Checkup,
-  flags: DoctorFlags,
-): void {
-  const { verbose } = flags;
-  const shown = agents.filter(
-    ({ id, status }) => verbose || status !== 'missing' || files.some((file) => file.agent === id && file.exists),
-  );
-  const inUse = files.filter(({ agent, role }) => role === 'chosen' && shown.some(({ id }) => id === agent));
-  const sections: Record<string, string[]> = {
-    Agents: shown.length > 0 ? agentTable(context, shown) : ['No agent was found.'],
-    'Looked for in vain': verbose
-      ? agents.flatMap(({ id, searched }) => [id, ...searched.map((place) => `  ${plain(context, place)}`)])
-      : [],
-    'Settings files in use': table(
-      [],
-      inUse.map(({ agent, path, why, exists }) => [
-        agent,
-        plain(context, path),
-        plain(context, exists ? why : 'Not there yet.'),
-      ]),
-    ),
-    Servers: serverTable(context, servers),
-    'Servers started': tests.flatMap((test) => testLines(context, test)),
-    Findings:
-      findings.length > 0
-        ? findings.flatMap((finding) => findingLines(context, finding))
-        : ['Nothing wrong was found.'],
+/** As it comes, since a server may be waiting for the user to sign in. Each line is shown once. */
+function outputPrinter(context: Context): (launch: string, output: string) => void {
+  const shown = new Set<string>();
+  return (launch, output) => {
+    for (const line of output.split('\n')) {
+      if (!shown.has(launch + line)) process.stderr.write(`  │ ${plain(context, line)}\n`);
+      shown.add(launch + line);
+    }
   };
-  for (const [title, lines] of Object.entries(sections))
-    if (lines.length > 0) print(paint('bold', title), lines.join('\n'), '');
-  if (tests.length === 0 && servers.length > 0 && !flags.startServers)
-    print('No server was started. To test them, add --start-servers.');
 }
 
-export async function doctor(context: Context, flags: DoctorFlags): Promise<number> {
-  const { host } = context;
-  if (flags.server !== undefined && !flags.startServers)
-    wrongUse('--server chooses which server to start.', 'Add --start-servers.');
-  const checkup = await withProgress((say) =>
-    checkMachine(host, {
+function look(context: Context, flags: DoctorFlags, startServers: boolean | undefined): Promise<Examination> {
+  return withProgress((say) =>
+    examine(context.host, {
       ...detectOptions(context, flags, say),
+      agents: flags.agent.length > 0 ? flags.agent : undefined,
       project: flags.project,
-      startServers: flags.startServers,
+      startServers,
       server: flags.server,
       startTimeoutMs: flags.startTimeout && flags.startTimeout * 1000,
+      onOutput: outputPrinter(context),
       onStart(launch) {
         say('');
         process.stderr.write(`Starting ${plain(context, launch)}\n`);
       },
     }),
   );
+}
+
+async function saveReport(context: Context, path: string, report: Checkup): Promise<boolean> {
+  try {
+    await writeFile(path, /\.md$/i.test(path) ? reportMarkdown(report) : reportJson(report), { mode: 0o600 });
+    process.stderr.write(`The report is saved as ${plain(context, path)}.\n`);
+    return true;
+  } catch (error) {
+    const { problem } = systemFailure(error, 'The report could not be saved', path);
+    process.stderr.write(`${problemText(context, problem)}\n`);
+    return false;
+  }
+}
+
+async function fixAll(context: Context, flags: DoctorFlags): Promise<number> {
+  const examination = await look(context, flags, false);
+  context.signal.throwIfAborted();
+  const plan = await planFixAll(context.host, examination, { followLinks: flags.followSymlinks });
+  if (plan.steps.length === 0 && !context.json) print('There is nothing that Patchbay can fix.');
+  return confirmAndApply(context, plan, flags, 2);
+}
+
+function checkFlags({ server, startServers, fix, yes, dryRun, followSymlinks }: DoctorFlags): void {
+  if (server !== undefined && !startServers)
+    wrongUse('--server chooses which server to start.', 'Add --start-servers.');
+  if (!fix && (yes || dryRun || followSymlinks)) wrongUse('Without --fix, doctor writes nothing.', 'Add --fix.');
+}
+
+/** With --fix, the checkup is of what is left afterwards, and the JSON is that of the changes. */
+export async function doctor(context: Context, flags: DoctorFlags): Promise<number> {
+  checkFlags(flags);
+  const fixing = flags.fix ? await fixAll(context, flags) : EXIT.done;
+  if (fixing === EXIT.wrongUse) return fixing;
+  const examination = await look(context, flags, flags.startServers);
+  const { checkup } = examination;
   context.signal.throwIfAborted();
   if (flags.server !== undefined && checkup.tests.length === 0)
     wrongUse('No server of that name can be started.', 'See its name and its marks in `patchbay list`.');
-  const anonymous = anonymize(host, checkup);
-  if (context.json) process.stdout.write(reportJson(anonymous));
-  else printCheckup(context, checkup, flags);
 
-  if (flags.report !== undefined) {
-    try {
-      await writeFile(flags.report, /\.md$/i.test(flags.report) ? reportMarkdown(anonymous) : reportJson(anonymous), {
-        mode: 0o600,
-      });
-      process.stderr.write(`The report is saved as ${plain(context, flags.report)}.\n`);
-    } catch (error) {
-      process.stderr.write(
-        `${problemText(context, systemFailure(error, 'The report could not be saved', flags.report).problem)}\n`,
-      );
-      return EXIT.failed;
-    }
-  }
-  return checkup.findings.some(({ severity }) => severity === 'error') ? EXIT.failed : EXIT.done;
+  const report = (): Checkup => reportOf(context.host, examination, flags.label);
+  const left = checkup.findings.filter(({ severity }) => severity !== 'info');
+  if (!flags.fix && context.json) process.stdout.write(reportJson(report()));
+  else if (!context.json && (!flags.fix || flags.startServers)) printCheckup(context, checkup, flags);
+  else if (!context.json && left.length > 0)
+    print('', paint('bold', 'Still to do'), ...left.flatMap((finding) => findingLines(context, finding)));
+
+  const isSaved = flags.report === undefined || (await saveReport(context, flags.report, report()));
+  const hasError = checkup.findings.some(({ severity }) => severity === 'error');
+  return hasError || !isSaved ? EXIT.failed : fixing;
 }

@@ -2,20 +2,21 @@ import type { ServersOutput } from '../../core/compat/output-schemas.ts';
 import { type ListedServer, readServers } from '../../core/operations/servers.ts';
 import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
+function marksOf({ marks, differences, held }: Pick<ListedServer, 'marks' | 'differences' | 'held'>): string {
+  const words = marks.map((mark) => (mark === 'differs' ? `differs in ${differences?.join(' and ')}` : mark));
+  if (held && !marks.includes('disabled')) words.push(`held: ${held.code}`);
+  return words.length > 0 ? paint('yellow', words.join(', ')) : '-';
+}
+
 export function serverTable(context: Context, servers: readonly ListedServer[]): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
   const rows = servers
     .toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
-    .map(({ name, agent, scope, marks, differences, launch }) => [
+    .map(({ name, agent, scope, managed, launch, ...rest }) => [
       name,
       agent,
-      scope,
-      marks.length > 0
-        ? paint(
-            'yellow',
-            marks.map((mark) => (mark === 'differs' ? `differs in ${differences?.join(' and ')}` : mark)).join(', '),
-          )
-        : '-',
+      managed ? 'managed' : scope,
+      marksOf(rest),
       plain(context, launch ?? '-'),
     ]);
   return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);

@@ -64,7 +64,7 @@ function withFolders(holding: Holding | undefined, folders: readonly string[]): 
 }
 
 async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write, page: Page): Promise<ChangeRecord> {
-  const { before, after, layout, secretKeys, project, undoes } = write;
+  const { before, after, layout, secretKeys, project, undoes, isMended } = write;
   const [was, becomes] = await Promise.all([
     digest(before.bytes),
     digest(typeof after === 'string' ? undefined : after),
@@ -88,6 +88,7 @@ async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write,
     createdFolders: folders,
     page: { id: page.id, revision: page.revision + 1 },
     undoes,
+    isMended,
   };
 }
 

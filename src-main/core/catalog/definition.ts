@@ -21,6 +21,8 @@ export interface AgentDefinition {
   extensions?: readonly string[];
   /** Paths that only the agent itself writes: never a bare home, nor a file that an installer could write. */
   state?: readonly PathSpec[];
+  /** How it shows among the running programs, besides by the name of a command. */
+  process?: { path?: RegExp; except?: RegExp };
   login?: LoginFacts;
   mcp?: McpFacts;
 }

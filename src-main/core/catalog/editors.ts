@@ -1,8 +1,10 @@
 // VS Code and its relatives: where they keep settings and extensions.
-import { isMap, valueAt } from '../formats/data.ts';
-import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
-import { type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
+import { unescape as decodeLeniently } from 'node:querystring';
+import { type DataMap, isMap, valueAt } from '../formats/data.ts';
+import { exists, isSamePath, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
+import { findAll, type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
 import type { FileRule } from './mcp-facts.ts';
+import { readRows } from './read-database.ts';
 import { readSettings } from './read-settings.ts';
 
 export interface Editor {
@@ -50,6 +52,31 @@ export const EDITORS: readonly Editor[] = [
 /** The database that an editor creates when it first runs. Its folder alone proves nothing. */
 export function editorState({ user }: Pick<Editor, 'user'>): PathSpec {
   return under(user, 'globalStorage/state.vscdb');
+}
+
+async function workspaceStates(host: ReadHost, user: PathSpec, project: string): Promise<string[]> {
+  const { dirname, join } = pathsOf(host);
+  const states = (await findAll(host, [under(user, 'workspaceStorage/*/workspace.json')])).map(async (path) => {
+    const address = String(valueAt(await readSettings(host, path, 'json'), ['folder']));
+    const folder = decodeLeniently(address).replace(/^file:\/\/(\/(?=\w:))?/, '');
+    return isSamePath(host, folder, project) ? [join(dirname(path), 'state.vscdb')] : [];
+  });
+  return (await Promise.all(states)).flat();
+}
+
+/** What an editor's databases hold under a key: for the project, and then for all. */
+export async function storedIn(
+  host: ReadHost,
+  { user }: Pick<Editor, 'user'>,
+  key: string,
+  project: string | undefined,
+): Promise<{ path: string; data: DataMap }[]> {
+  const own = project === undefined ? [] : await workspaceStates(host, user, project);
+  const stored = [...own, ...(await findAll(host, [editorState({ user })]))].map(async (path) => {
+    const rows = await readRows(host, path, 'ItemTable', (row) => row.key === key);
+    return rows.map(({ value = null }) => ({ path, data: { [key]: value } }));
+  });
+  return (await Promise.all(stored)).flat();
 }
 
 /** A path in an extension's storage, in each editor. */

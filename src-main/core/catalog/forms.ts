@@ -1,5 +1,6 @@
 // Entry forms and variable spellings that several agents share.
-import type { EntryForm, RemoteForm, StdioForm, ValueField, VariableSyntax } from './mcp-facts.ts';
+import type { PathSpec } from '../host/path-template.ts';
+import type { EntryForm, FileFacts, FileRule, RemoteForm, StdioForm, ValueField, VariableSyntax } from './mcp-facts.ts';
 
 export const STDIO: StdioForm = { transport: 'stdio', command: 'command', args: 'args', env: 'env' };
 
@@ -35,7 +36,21 @@ export const LOCAL_OR_REMOTE: readonly EntryForm[] = [
 
 export const MCP_SERVERS = { at: ['mcpServers'] } as const;
 export const JSONC = { comments: true, trailingCommas: true } as const;
+export const STRICT_JSON = { comments: false, trailingCommas: false } as const;
 export const EVERY_FIELD: readonly ValueField[] = ['command', 'args', 'env', 'url', 'headers'];
+
+export const TEXT_FIELDS: readonly ValueField[] = ['args', 'env', 'headers'];
+
+/** A file that the agent reads besides, and where no new server goes. */
+export function alsoRead(path: PathSpec, why: string, more: Partial<FileRule> = {}): FileRule {
+  return { path, why, when: [], merged: true, ...more };
+}
+
+/** An administrator's file, which wins over all of the user's or gives way to them. */
+export function managedFile(path: PathSpec, rank: 'wins' | 'gives-way', file?: Partial<FileFacts>): FileRule {
+  const precedence = rank === 'wins' ? 100 : -100;
+  return alsoRead(path, 'An administrator’s file.', { isManaged: true, precedence, file });
+}
 
 /** Matches a whole variable name, in any letter case. */
 export function anyName(alternatives: readonly string[]): RegExp {

@@ -2,6 +2,9 @@ import type { DataMap } from '../formats/data.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
+import type { GateFacts } from './gates/gate.ts';
+import type { LaunchFacts } from './launch-facts.ts';
+import type { LogFacts } from './logs.ts';
 
 export interface McpFacts {
   /** What its config files are like, unless a rule says otherwise. */
@@ -11,8 +14,9 @@ export interface McpFacts {
   user: ScopeFacts;
   project?: ScopeFacts & { trustGate: boolean };
   variables?: VariableSyntax;
+  launch?: LaunchFacts;
   /**
-   * What a server inherits. `desktop`: a short PATH and few variables. `terminal`: everything.
+   * What a server inherits, in short: `launch` says it exactly. `desktop`: a short PATH and few variables. `terminal`: everything.
    * `terminal-reduced`: the terminal's PATH and few variables.
    */
   environment: 'desktop' | 'terminal' | 'terminal-reduced';
@@ -38,6 +42,12 @@ export interface McpFacts {
   hasSecretStore?: boolean;
   startLimit?: StartLimit;
   limitKeys?: LimitKeys;
+  /** Entries of one name in several files are merged key by key. By default the strongest replaces the others. */
+  mergesLayers?: boolean;
+  gates?: GateFacts;
+  log?: LogFacts;
+  /** It picks up a change to its files while it runs. */
+  watchesFiles?: boolean;
 }
 
 export interface DisabledList {
@@ -95,24 +105,55 @@ export interface FileRule {
    * `never` marks a file that people take for the agent's, but that it does not read.
    */
   when?: 'exists' | 'never' | readonly PathSpec[];
+  /** With `never`: another set-up of the agent may read it, so a repair leaves its servers in it. */
+  isReadElsewhere?: boolean;
+  /** The rule does not apply while one of these exists. */
+  unless?: readonly PathSpec[];
   /** Written whenever the rule applies, even if an earlier rule did. */
   also?: boolean;
   /** The agent reads this file whenever it exists, even if another is the one to write. */
   merged?: boolean;
+  /** Among the files of its scope, a higher one wins. By default 1 for the file that is written, and else 0. */
+  precedence?: number;
+  /** An administrator's file, which is listed and never written. */
+  isManaged?: boolean;
   file?: Partial<FileFacts>;
+}
+
+/** What an agent refuses in an entry that has one of its forms. */
+export interface EntryRules {
+  /** Where a number or a switch must be in quotes. */
+  textOnly?: readonly ValueField[];
+  notOnLocal?: readonly string[];
+  notOnRemote?: readonly string[];
+  types?: Readonly<Record<string, 'boolean' | 'number'>>;
+  /** What else one refused entry stops: the servers of its file, or all of the agent's. */
+  stops?: 'file' | 'agent';
+  /** Each file is judged before the layers are merged. An entry with a switch then counts as just that switch. */
+  takesBareSwitch?: boolean;
+  /** These rules are only reported. */
+  isAssumed?: boolean;
 }
 
 export interface FileFacts {
   format: Format;
-  /** What the agent's own JSON parser lets through. Unknown counts as no. */
+  /** What the agent's own JSON parser lets through. Unknown counts as no for an edit, and as “may not” in a checkup. */
   accepts?: { comments?: boolean; trailingCommas?: boolean; empty?: boolean };
   /** The agent reads JSON5, so a file that Patchbay cannot parse need not be broken. */
   json5?: boolean;
   /** Only where that is known: otherwise a byte order mark stays. */
   rejectsBom?: boolean;
+  rejectsEmpty?: boolean;
   container: Container;
   /** How entries are spelled. The first form of a transport is written; all are read. */
   forms: readonly EntryForm[];
+  /** Older spellings, which are read and never written. */
+  olderForms?: readonly EntryForm[];
+  rules?: EntryRules;
+  /** A variable may be null. */
+  takesNull?: boolean;
+  /** When it cannot read this file, the servers of its other files stop too. */
+  isVital?: boolean;
   /** Where it rewrites this file's values differently from those of its others. */
   variables?: VariableSyntax;
   /** Keys that a new file needs. `{name}` stands for the server's. */
@@ -163,6 +204,8 @@ export interface StdioForm extends FormBase {
   /** The agent does not load an entry that lacks the list of arguments. */
   argsRequired?: boolean;
   env: string;
+  /** Another name for that key. */
+  envAlias?: string;
   /** A list of variables that are passed on under their own names. */
   envByName?: string;
 }

@@ -1,5 +1,5 @@
 // What OpenCode and the agents forked from it share.
-import { EVERY_FIELD, JSONC, LOCAL_OR_REMOTE } from './forms.ts';
+import { alsoRead, EVERY_FIELD, JSONC, LOCAL_OR_REMOTE, TEXT_FIELDS } from './forms.ts';
 import type { FileFacts, FileRule, StartLimit, VariableSyntax } from './mcp-facts.ts';
 
 export const OPENCODE_FILE: FileFacts = {
@@ -8,6 +8,8 @@ export const OPENCODE_FILE: FileFacts = {
   container: { at: ['mcp'], alsoAt: ['mcp', 'servers'] },
   forms: LOCAL_OR_REMOTE,
   disabled: ['enabled', false],
+  rules: { textOnly: TEXT_FIELDS, takesBareSwitch: true, stops: 'agent' },
+  isVital: true,
   otherValueMaps: ['oauth'],
 };
 
@@ -28,4 +30,11 @@ export function mergedFiles(folder: string, names: readonly string[], create?: s
   return create === undefined
     ? existing
     : [...existing, { path: `${folder}/${create}`, why: 'Its usual settings file.' }];
+}
+
+/** Files that it merges over the usual ones. */
+export function overridingFiles(folder: string, names: readonly string[], precedence = 2): FileRule[] {
+  return names.map((name) =>
+    alsoRead(`${folder}/${name}`, 'One of the settings files that it merges.', { precedence }),
+  );
 }

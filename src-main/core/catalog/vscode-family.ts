@@ -1,8 +1,41 @@
 // The MCP facts that VS Code's stable and Insiders builds share.
-import { ANYTHING_BRACED, ENV_VARIABLE, EVERY_FIELD, JSONC, remote, TILDE_ARGUMENT, TYPED_STDIO } from './forms.ts';
-import type { McpFacts, ScopeFacts } from './mcp-facts.ts';
 
-export function vscodeMcp(name: string, files: ScopeFacts['files']): McpFacts {
+import type { ReadHost } from '../host/host.ts';
+import { under } from '../host/path-template.ts';
+import type { Editor } from './editors.ts';
+import {
+  ANYTHING_BRACED,
+  alsoRead,
+  ENV_VARIABLE,
+  EVERY_FIELD,
+  JSONC,
+  MCP_SERVERS,
+  remote,
+  TILDE_ARGUMENT,
+  TYPED_STDIO,
+  VARIABLE_WITH_DEFAULT,
+} from './forms.ts';
+import { vscodeGates } from './gates/github.ts';
+import { FROM_TERMINAL, launching } from './launch-facts.ts';
+import { vscodeLog } from './logs.ts';
+import type { FileRule, McpFacts } from './mcp-facts.ts';
+
+const SHARED_FILE = alsoRead('{project}/.mcp.json', 'It also reads the file that other agents share.', {
+  file: {
+    container: MCP_SERVERS,
+    variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, ANYTHING_BRACED], reference: '${NAME}' },
+  },
+});
+
+export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<FileRule[]>): McpFacts {
+  const { name, user } = editor;
+  const olderPlace: FileRule = {
+    path: under(user, 'settings.json'),
+    when: 'never',
+    why: 'It once kept servers in settings.json, and now keeps them in mcp.json.',
+    file: { container: { at: ['mcp', 'servers'] } },
+  };
+  const files = async (host: ReadHost): Promise<FileRule[]> => [...(await profiles(host)), olderPlace];
   return {
     file: {
       format: 'json',
@@ -10,11 +43,12 @@ export function vscodeMcp(name: string, files: ScopeFacts['files']): McpFacts {
       container: { at: ['servers'] },
       // When it saves the file, it turns "sse" into "http" and finds out the transport by trying.
       forms: [TYPED_STDIO, remote('http', 'http', 'sse', undefined), remote('sse', 'sse')],
+      takesNull: true,
     },
     afterRemoval: `Restart ${name}.`,
     user: { files, reload: `In ${name}, run “MCP: List Servers” and start the server.` },
     project: {
-      files: [{ path: '{project}/.vscode/mcp.json', why: 'The project’s shared file.' }],
+      files: [{ path: '{project}/.vscode/mcp.json', why: 'The project’s shared file.' }, SHARED_FILE],
       trustGate: true,
       reload: `In ${name}, run “MCP: List Servers”, start the server and trust it.`,
     },
@@ -25,7 +59,16 @@ export function vscodeMcp(name: string, files: ScopeFacts['files']): McpFacts {
       reference: '${env:NAME}',
       unset: 'empty',
     },
-    environment: 'desktop',
+    ...launching({
+      ...FROM_TERMINAL,
+      entryPath: 'appended',
+      windows: 'batch-too',
+      startsAtHome: true,
+      tildeIn: ['command', 'folder'],
+    }),
+    gates: vscodeGates(editor),
+    log: vscodeLog(user),
+    watchesFiles: true,
     limitKeys: { folder: 'cwd' },
   };
 }

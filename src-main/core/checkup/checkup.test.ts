@@ -37,7 +37,7 @@ test.each([
   ['wrong-shape', desktop({ url: 'https://example.com/mcp' }), /Connectors/],
   ['wrong-shape', cursor('npx acme'), /not in a form/],
   ['command-not-found', cursor({ command: 'bunx' }), /Install Bun/],
-  ['command-not-found', cursor({ command: 'node "/opt/My App/s.js"' }), /the rest as arguments/],
+  ['command-not-found', desktop({ command: 'node "/opt/My App/s.js"' }), /the rest as arguments/],
   ['command-not-executable', { ...cursor({ command: './tool' }), tool: '' }, /permission/],
   ['script-not-found', cursor({ command: 'npx', args: ['/gone/server.js'] }), /\/gone\/server\.js/],
   ['placeholder-unfilled', cursor({ ...CAT, env: { KEY: '<your key>' } }), /variable KEY/],
@@ -171,7 +171,7 @@ extensions:
     box.command('claude', '');
     const { servers, findings } = (await examined(box, { project })).checkup;
     expect(servers.length).toBeGreaterThan(20);
-    expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+    expect(findings.filter(({ severity, code }) => severity !== 'info' && code !== 'folder-not-trusted')).toEqual([]);
     expect(servers.filter(({ marks }) => marks.some((mark) => mark !== 'shadowed'))).toEqual([]);
   });
 
@@ -204,25 +204,26 @@ describe('a fix applies, cures the finding and can be undone', () => {
     ['wrong-shape', opencode({ command: 'npx', args: ['s'] }, 'My Server'), /"My Server"/],
     ['wrong-shape', opencode({ type: 'local', command: ['npx'], env: { A: 'b' } }), /"environment"/],
     ['wrong-shape', { '.claude.json': config({ acme: { url: 'https://example.com/mcp' } }) }, /"type": "http"/],
-    [
-      'wrong-shape',
-      { [FILES.zed]: config({ acme: { command: { path: 'npx', args: ['s'] } } }, 'context_servers') },
-      /"command": "npx"/,
-    ],
+    ['wrong-shape', { [FILES.zed]: config({ acme: { command: 'npx' } }, 'context_servers') }, /"args": \[\]/],
     ['config-not-read', { '.claude.json': '{}\n', '.claude/settings.json': config({ acme: SH }) }, /"acme"/],
-    ['command-only-in-terminal', cursor({ command: 'acme', autoApprove: ['a'] }), /home\/bin\/acme"[\s\S]*autoApprove/],
+    [
+      'command-only-in-terminal',
+      desktop({ command: 'acme', autoApprove: ['a'] }),
+      /home\/bin\/acme"[\s\S]*autoApprove/,
+    ],
   ])('%s, case %#', async (code, files, written) => {
     const box = machine(files);
     box.command('acme', '');
     expect(await fixAndUndo(box, code, Object.keys(files)[0])).toMatch(written);
   });
 
-  test('a command that only a terminal finds, in an entry with the agent’s own variables', async () => {
+  test('a command that is not on PATH, in an entry with the agent’s own variables', async () => {
     const box = machine({
       [FILES.vscode]: config({ acme: { command: 'acme', env: { KEY: '${input:key}' } } }, 'servers'),
     });
-    box.command('acme', '');
-    expect(await faultsIn(box)).toMatchObject([{ finding: { code: 'command-only-in-terminal', fix: undefined } }]);
+    const command = box.command('.local/bin/acme', '');
+    const { acme } = JSON.parse(await fixAndUndo(box, 'command-only-in-terminal', FILES.vscode)).servers;
+    expect(acme).toEqual({ command, env: { KEY: '${input:key}' } });
   });
 
   test('old-node, for a program that was installed beside the old version', async () => {

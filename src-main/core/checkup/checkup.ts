@@ -2,21 +2,27 @@
 
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
+import { agentsOnWindows } from '../detect/other-side.ts';
+import { findRunning } from '../detect/running.ts';
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
-import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { checkProject, type InventoryExtent, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { describeConfigured, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
 import type { Problem } from '../problem.ts';
 import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
+import { agentFindings, logFindings, restartFindings } from './agent-findings.ts';
+import { readLastSeen } from './agent-log.ts';
 import { entryFindings } from './entry-findings.ts';
-import { agentFindings, fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
+import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
-import { type ServerTest, type TestOptions, testConfigured } from './test-servers.ts';
+import { recall, remember, type TestMemory } from './test-memory.ts';
+import { type ServerTest, type TestOptions, testEach } from './test-servers.ts';
 
 /** Masked throughout. */
 export interface Checkup {
@@ -24,7 +30,11 @@ export interface Checkup {
   patchbay: string;
   platform: Platform;
   project?: string;
+  /** What the person who made a report called it. */
+  label?: string;
   agents: Detection[];
+  /** The ids of the agents that are running. */
+  running?: string[];
   files: ListedFile[];
   servers: ListedServer[];
   /** Only of servers that were started. */
@@ -37,6 +47,7 @@ export interface Checkup {
 export interface Examination {
   checkup: Checkup;
   extent: InventoryOptions;
+  isShellUnknown?: boolean;
   configured: Configured[];
   diagnoses: Diagnosis[];
   /** The diagnoses that do not come from a test. */
@@ -51,22 +62,21 @@ export interface CheckupOptions extends DetectOptions, InventoryOptions {
   /** For each server's start. */
   startTimeoutMs?: number;
   onStart?: TestOptions['onStart'];
+  onOutput?: TestOptions['onOutput'];
 }
 
-function testFindings({ problem, state, warnings, agent, name, path, local }: ServerTest): Diagnosis[] {
+function testFindings({ problem, state, warnings, agent, name, path, local, cause }: ServerTest): Diagnosis[] {
   const about = { agent, server: name, path, local };
   const failure =
     problem && state !== 'untested'
-      ? [diagnosis(problem, state === 'failed' ? { ...about, severity: 'error' } : about)]
+      ? [diagnosis(problem, state === 'failed' ? { ...about, cause, severity: 'error' } : { ...about, cause })]
       : [];
   return [...failure, ...warnings.map((warning) => diagnosis(warning, about))];
 }
 
-/** Adds the results of tests, in place of earlier ones for the same entries. */
-export function withTests(examination: Examination, fresh: readonly ServerTest[]): Examination {
-  const keyOf = ({ agent, path, local, name, launch }: ServerTest): string =>
-    JSON.stringify([agent, path, local, name, launch]);
-  const tests = [...new Map([...examination.checkup.tests, ...fresh].map((test) => [keyOf(test), test])).values()];
+/** With the results that are remembered for its entries. */
+export function withTests(examination: Examination, memory: TestMemory): Examination {
+  const tests = examination.configured.flatMap((copy) => recall(memory, copy) ?? []);
   const placeOf = ({ finding }: Diagnosis): string =>
     JSON.stringify([finding.code, finding.agent, finding.server, finding.path, finding.local]);
   const known = new Set(examination.standing.map(placeOf));
@@ -79,8 +89,9 @@ export function withTests(examination: Examination, fresh: readonly ServerTest[]
   };
 }
 
-function isStartable({ file, disabled, server }: Configured): boolean {
-  return isLive(file) && !disabled && server !== undefined;
+/** Those that their agents would try to start. */
+export function isStartable(copy: Configured): boolean {
+  return isLive(copy.file) && !copy.disabled && !copy.beatenBy && asLoaded(copy).server !== undefined;
 }
 
 async function unreadableFolders(host: ReadHost): Promise<Problem[]> {
@@ -102,33 +113,46 @@ function filesOfAbsentReaders(files: readonly SeenFile[], agents: readonly Detec
   return new Set(shared.flatMap((readers) => (readers.every(isAbsent) ? [] : readers.filter(isAbsent))));
 }
 
-/** `known` is what the caller has already found out: the agents, and problems with the machine. */
-export async function examine(
-  host: ReadHost,
-  options: CheckupOptions,
-  known: { agents?: Promise<Detection[]>; problems?: Problem[] } = {},
-): Promise<Examination> {
+/** What the caller has already found out. */
+export interface Known {
+  agents?: Promise<Detection[]>;
+  /** With the machine. */
+  problems?: Problem[];
+  /** The host has not got the login shell's environment. */
+  isShellUnknown?: boolean;
+  tests?: TestMemory;
+  /** The files to take as repaired. */
+  repair?: InventoryExtent['repair'];
+}
+
+export async function examine(host: ReadHost, options: CheckupOptions, known: Known = {}): Promise<Examination> {
+  const { isShellUnknown, repair, tests: memory = new Map() } = known;
   const project = await checkProject(host, options.project);
-  const [agents, inventory, folders] = await Promise.all([
+  const [agents, inventory, folders, onWindows] = await Promise.all([
     known.agents ?? detectAgents(host, options),
-    takeInventory(host, { definitions: options.definitions, agents: options.agents, project }),
+    takeInventory(host, { definitions: options.definitions, agents: options.agents, project, repair }),
     unreadableFolders(host),
+    agentsOnWindows(host, options),
   ]);
   const unconcerned = filesOfAbsentReaders(inventory.files, agents);
   const files = inventory.files.filter((file) => !unconcerned.has(file));
   const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
   const byName = groupBy(servers, ({ entry }) => entry.name);
   const vanished = vanishedEntries(files);
-  const records = vanished.length > 0 ? (await readRecords(host)).records : [];
-  const check = createLaunchCheck(host);
+  const [running, lastSeen] = await Promise.all([findRunning(host, inventory.agents), readLastSeen(host, servers)]);
+  const records = vanished.length + running.size > 0 ? (await readRecords(host)).records : [];
+  const check = createLaunchCheck(host, isShellUnknown);
   const standing = [
-    ...files.flatMap(fileFindings),
+    ...(await Promise.all(files.map(fileFindings))).flat(),
     ...(
       await Promise.all(
         servers.map((server) => entryFindings(host, check, server, byName.get(server.entry.name) ?? [])),
       )
     ).flat(),
     ...vanished.flatMap((entry) => vanishedFindings(entry, records)),
+    ...servers.flatMap((copy) => logFindings(copy, lastSeen.get(copy))),
+    ...files.flatMap((file) => restartFindings(file, running.get(file.ref.agent), records)),
+    ...[...onWindows].map(([agent, problem]) => diagnosis(problem, { agent })),
     ...agents.flatMap((agent) => agentFindings(agent, files)),
     ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
@@ -150,17 +174,22 @@ export async function examine(
     platform: host.platform,
     project,
     agents,
+    running: [...running.keys()],
     files: listedFiles,
-    servers: describeConfigured(servers),
+    servers: describeConfigured(servers).map((listed, index) => ({
+      ...listed,
+      lastSeen: lastSeen.get(servers[index] as Configured),
+    })),
     tests: [],
     findings: [],
   };
-  const { signal, onStart, startTimeoutMs: timeoutMs } = options;
+  const { signal, onStart, onOutput, startTimeoutMs: timeoutMs } = options;
   const targets = servers.filter(
     (target) => isStartable(target) && (options.server ?? target.entry.name) === target.entry.name,
   );
-  const tests = options.startServers ? await testConfigured(host, targets, { signal, onStart, timeoutMs }) : [];
-  return withTests({ checkup, extent: inventory.extent, configured: servers, standing, diagnoses: [] }, tests);
+  if (options.startServers) remember(memory, await testEach(host, targets, { signal, onStart, onOutput, timeoutMs }));
+  const { extent } = inventory;
+  return withTests({ checkup, extent, isShellUnknown, configured: servers, standing, diagnoses: [] }, memory);
 }
 
 export async function checkMachine(host: ReadHost, options: CheckupOptions = {}): Promise<Checkup> {

@@ -1,21 +1,35 @@
-// What an agent would really start for an entry: its own variable syntax, and its own reduced environment.
+// What an agent would really start for an entry: by its own variable syntax, environment and folder.
+import { type LaunchFacts, launchFactsOf } from '../catalog/launch-facts.ts';
 import type { McpFacts } from '../catalog/mcp-facts.ts';
 import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import { secretsOf, spellingsOf } from '../masking/secrets.ts';
-import { desktopPath } from '../runtimes/runtime.ts';
+import { hiddenValuesOf, spellingsOf } from '../masking/secrets.ts';
+import { limitPath } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import type { StdioServer } from '../servers/server.ts';
 import { type Piece, piecesOf } from '../servers/values.ts';
 import { asReadBack } from '../servers/write-entry.ts';
+import { isCommandLine, splitCommand } from '../sources/paste/shell-words.ts';
 
 export interface LocalConnection {
   transport: 'stdio';
   command: string;
   args: string[];
+  /** Its PATH is worked out from `launch` and `entryPath`. */
   env: Environment;
+  entryPath?: string;
   cwd: string;
+  /** The entry's own folder, and whether the agent is known to heed it. */
+  folder?: string;
+  isFolderSure: boolean;
+  /** Without a project, or for some agents, `cwd` is only one of the folders that it may start in. */
+  isStartKnown: boolean;
+  launch: LaunchFacts;
+  /** The name of the agent's own command. */
+  agentCommand?: string;
 }
 
 export interface RemoteConnection {
@@ -40,16 +54,50 @@ const FEW_VARIABLES =
   /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|APPDATA|LOCALAPPDATA|HOMEDRIVE|HOMEPATH|PATHEXT|COMSPEC|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE)$/i;
 
 function inheritedEnvironment(host: ReadHost, mcp: McpFacts | undefined): Environment {
-  const isPassed = (name: string): boolean =>
-    FEW_VARIABLES.test(name) || (mcp?.environment === 'terminal' && !mcp.withholds?.test(name));
-  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => isPassed(name)));
-  if (mcp?.environment !== 'desktop') return env;
-  return withVariables({ ...host, env }, { PATH: desktopPath(host).join(pathsOf(host).delimiter) });
+  const { variables, alsoPasses } = launchFactsOf(mcp);
+  const isPassed = (name: string): boolean | undefined =>
+    FEW_VARIABLES.test(name) || (variables === 'all' ? !mcp?.withholds?.test(name) : alsoPasses?.test(name));
+  return Object.fromEntries(Object.entries(host.env).filter(([name]) => isPassed(name)));
+}
+
+function localConnection(
+  host: ReadHost,
+  copy: Configured,
+  server: StdioServer,
+  written: string | undefined,
+): LocalConnection {
+  const { location, project } = copy.file;
+  const { mcp, commands } = location.agent;
+  const launch = launchFactsOf(mcp);
+  const paths = pathsOf(host);
+  const withHome = (text: string, field: 'command' | 'folder'): string =>
+    launch.tildeIn?.includes(field) ? text.replace(/^~(?=$|[\\/])/, () => host.home) : text;
+  const line = launch.splitsCommand && isCommandLine(server.command) ? splitCommand(server.command) : undefined;
+  const [command = '', ...args] = [...(line ?? [withHome(server.command, 'command')]), ...(server.args as string[])];
+  const own = Object.entries(server.env as Environment).filter(([name]) => !mcp?.dropsEnv?.test(name));
+  const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, Object.fromEntries(own));
+  const folder = written && !launch.ignoresFolder ? withHome(written, 'folder') : undefined;
+  const opened = project ?? (mcp?.project && !launch.startsAtHome ? copy.seenFrom : undefined);
+  return {
+    transport: 'stdio',
+    command,
+    args,
+    env,
+    entryPath: variable({ ...host, env: server.env as Environment }, 'PATH'),
+    cwd: paths.resolve(opened ?? host.home, folder ?? '.'),
+    folder,
+    isFolderSure: limitPath(location, copy.form, 'folder') !== undefined,
+    isStartKnown: !launch.isAssumed && (opened !== undefined || paths.isAbsolute(folder ?? '')),
+    launch,
+    agentCommand: commands?.[0]?.name,
+  };
 }
 
 /** Undefined when the agent does not understand the entry. */
-export function prepareConnection(host: ReadHost, { file, entry, server: written }: Configured): Prepared | undefined {
-  const { location, project } = file;
+export function prepareConnection(host: ReadHost, given: Configured): Prepared | undefined {
+  const copy = asLoaded(given);
+  const { entry, server: written, form } = copy;
+  const { location, project = copy.seenFrom } = copy.file;
   const { mcp } = location.agent;
   const dialect = dialectOf(location);
   const paths = pathsOf(host);
@@ -80,7 +128,11 @@ export function prepareConnection(host: ReadHost, { file, entry, server: written
 
   const server = readEntry(dialect, entry.name, entry.value, (pieces) => pieces.map(expand).join(''))?.server;
   if (!server || !written) return undefined;
-  const ownFolder = piecesOf(dialect.variables, 'args', valueAt(entry.value, ['cwd']))
+  const ownFolder = piecesOf(
+    dialect.variables,
+    'args',
+    valueAt(entry.value, limitPath(location, form, 'folder') ?? ['cwd']),
+  )
     ?.map(expand)
     .join('');
   const inheritedSecrets = Object.entries(host.env).flatMap(([name, value]) =>
@@ -88,7 +140,7 @@ export function prepareConnection(host: ReadHost, { file, entry, server: written
   );
   const about = {
     secrets: [
-      ...secretsOf({ ...server, secrets: written.secrets }),
+      ...hiddenValuesOf({ ...server, secrets: written.secrets }),
       ...[...found.used].flatMap(spellingsOf).filter(({ length }) => length >= 4),
       ...inheritedSecrets,
     ],
@@ -109,13 +161,5 @@ export function prepareConnection(host: ReadHost, { file, entry, server: written
       },
     };
   }
-  const isDropped = (name: string): boolean | undefined =>
-    name === 'PATH' ? mcp?.dropsPath : mcp?.dropsEnv?.test(name);
-  const own = Object.fromEntries(Object.entries(server.env).filter(([name]) => !isDropped(name)));
-  const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, own as Environment);
-  const cwd = paths.resolve(project ?? host.home, ownFolder && !ownFolder.includes('$') ? ownFolder : '.');
-  return {
-    ...about,
-    connection: { transport: 'stdio', command: server.command, args: server.args as string[], env, cwd },
-  };
+  return { ...about, connection: localConnection(host, copy, server, ownFolder) };
 }

@@ -1,30 +1,24 @@
 // What is wrong with one configured server, found without starting it.
-
-import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { asLoaded } from '../inventory/layers.ts';
+import { reachOf, rejectionOf } from '../inventory/neighbours.ts';
 import { portableCopy } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
-import { maskText } from '../masking/mask-text.ts';
-import { dialectOf } from '../servers/read-entry.ts';
-import { type Server, valuesOf } from '../servers/server.ts';
-import { piecesOf } from '../servers/values.ts';
+import { isShadowed } from '../inventory/server-list.ts';
+import { holdsSecret } from '../masking/secrets.ts';
+import { lostValues, meantServer, mendEntry } from '../planning/mend-entry.ts';
+import { isBareSwitch } from '../servers/rejection.ts';
 import { writeEntry } from '../servers/write-entry.ts';
-import type { Place } from '../sources/examples/example.ts';
-import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
 import { prepareConnection } from './connection.ts';
-import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
-import { canSpellOut, checkValues, type Fix } from './fixes.ts';
+import { aboutCopy, type Diagnosis, diagnosis } from './finding.ts';
+import { isShared, type Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
-import { meantServer } from './meant-server.ts';
-import { unsetVariable } from './test-servers.ts';
+import { launchFaultOf } from './launch-findings.ts';
+import { unsetVariable, valueFindings } from './value-findings.ts';
 
-const LOOKS_LIKE_VARIABLE = /\$\{(env:)?[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]{2,}$|\{env:\w+\}/;
-
-const FIELDS = { command: 'command', argument: 'args', variable: 'env', address: 'url', header: 'headers' } as const;
-
-function unreadFinding(target: Configured, about: Partial<Finding>, namesakes: readonly Configured[]): Diagnosis[] {
-  const { agent, role, why } = target.file.location;
+function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Diagnosis[] {
+  const { agent, role, why, isReadElsewhere } = copy.file.location;
   const isAlsoLive = namesakes.some(({ file }) => file.location.agent === agent && isLive(file));
   if (isAlsoLive) return [];
   const reason = role === 'ignored' ? why : 'Another file has taken its place.';
@@ -33,111 +27,110 @@ function unreadFinding(target: Configured, about: Partial<Finding>, namesakes: r
     message: `${agent.name} does not read the file that this server is in. ${reason}`,
     hint: 'Add it to the file that is in use.',
   };
-  const copy = portableCopy(target);
-  return [
-    diagnosis(
-      problem,
-      about,
-      copy.ok
-        ? {
-            label: 'Add it to the right file',
-            fix: { kind: 'add', at: target.ref, server: copy.value.server, limits: copy.value.limits },
-          }
-        : undefined,
-    ),
+  const portable = portableCopy(copy);
+  if (!portable.ok) return [diagnosis(problem, aboutCopy(copy))];
+  const isMoved = role === 'ignored' && !isReadElsewhere;
+  const offer: Offer = {
+    label: `${isMoved ? 'Move' : 'Add'} it to the right file`,
+    fix: { kind: 'move', at: copy.ref },
+    // It may have been left behind on purpose, or have a key that a shared file should not get.
+    isOptional: !isMoved || (isShared(copy) && holdsSecret(portable.value.server)),
+  };
+  return [diagnosis(problem, aboutCopy(copy), offer)];
+}
+
+function shapeOffer({ ref, file, entry }: Configured): Offer | undefined {
+  const fault = { kind: 'shape' } as const;
+  const isCurable = mendEntry(file.location, entry.name, entry.value, fault) !== undefined;
+  return isCurable ? { label: 'Correct it', fix: { kind: 'mend', at: ref, fault } } : undefined;
+}
+
+function rejectedFinding(copy: Configured, why: string): Diagnosis {
+  const { agent, facts } = copy.file.location;
+  const meant = meantServer(copy.entry.name, copy.entry.value);
+  const written = meant && writeEntry(agent, facts, meant);
+  const isAssumed = copy.server !== undefined && facts.rules?.isAssumed;
+  const reach = reachOf(copy);
+  const others = reach === 'agent' ? `all of ${agent.name}’s servers` : 'the other servers of this file too';
+  const subject = copy.loaded ? 'Merged with the other entries of its name, the entry' : 'The entry';
+  const stops = reach ? ` That ${facts.rules?.isAssumed ? 'may stop' : 'stops'} ${others}.` : '';
+  const hint = written && !written.ok ? written.problem.hint : 'Correct the entry, or remove it.';
+  const problem = { code: 'wrong-shape', message: `${subject} ${why}.${stops}`, hint };
+  return diagnosis(problem, { ...aboutCopy(copy), severity: isAssumed ? 'warning' : 'error' }, shapeOffer(copy));
+}
+
+function shapeFindings(copy: Configured): Diagnosis[] {
+  const { file, entry, server, disabled } = copy;
+  // An entry that only switches another needs no command.
+  const isOnlySwitch = !meantServer(entry.name, entry.value) && (isBareSwitch(file.location, entry.value) || disabled);
+  const why = isOnlySwitch && !reachOf(copy) ? undefined : rejectionOf(copy);
+  if (why) return [rejectedFinding(copy, why)];
+  const lost = lostValues(entry.name, entry.value, server);
+  if (!lost) return [];
+  const message = `The entry has its ${lost} under a key that ${file.location.agent.name} ignores, so the server does not get them.`;
+  const problem = { code: 'wrong-shape', message, hint: 'Put them where this agent looks.' };
+  return [diagnosis(problem, aboutCopy(copy), shapeOffer(copy))];
+}
+
+/** Why an entry that is right is not the one in use. A fault nearby has a finding of its own. */
+function standingFindings(copy: Configured): Diagnosis[] {
+  const { barrier, beatenBy, file } = copy;
+  const about = aboutCopy(copy);
+  const found: Diagnosis[] = [];
+  if (barrier && barrier.kind !== 'neighbour' && !copy.disabled)
+    found.push(diagnosis(barrier.problem, barrier.isAssumed ? { ...about, severity: 'warning' } : about));
+  if (beatenBy && isShadowed(copy)) {
+    const where = beatenBy.file.project === undefined ? '' : 'In this project, ';
+    const message = `${where}${file.location.agent.name} uses the server of this name in ${beatenBy.ref.path}${beatenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
+    found.push(
+      diagnosis({ code: 'server-shadowed', message, hint: 'A change to this copy has no effect there.' }, about),
+    );
+  }
+  return found;
+}
+
+async function startFindings(host: ReadHost, check: CheckLaunch, copy: Configured): Promise<Diagnosis[]> {
+  const prepared = prepareConnection(host, copy);
+  const { server } = asLoaded(copy);
+  if (!prepared || !server) return [];
+  const about = aboutCopy(copy);
+  const found = [
+    ...valueFindings(host, copy, server, about),
+    ...prepared.unset.map((name) => diagnosis(unsetVariable(name), about)),
   ];
-}
-
-function shapeFinding(target: Configured, about: Partial<Finding>): Diagnosis {
-  const { agent, facts } = target.file.location;
-  const meant = meantServer(target.entry.name, target.entry.value);
-  const checked = meant && checkValues(meant);
-  const rewritten = checked?.ok ? writeEntry(agent, facts, checked.value) : undefined;
-  const message = `The entry is not in a form that ${agent.name} takes. That can stop its other servers too.`;
-  const hint = rewritten && !rewritten.ok ? rewritten.problem.hint : 'Rewrite it in this agent’s form, or remove it.';
-  const fix =
-    checked?.ok && rewritten?.ok
-      ? { label: 'Rewrite it', fix: { kind: 'rewrite', at: target.ref, server: checked.value } satisfies Fix }
-      : undefined;
-  return diagnosis({ code: 'wrong-shape', message, hint }, about, fix);
-}
-
-/** Some agents accept a key of another agent's form, and silently do nothing with it. */
-function losesValues({ entry, server }: Configured): boolean {
-  const meant = meantServer(entry.name, entry.value);
-  if (!meant || !server || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return false;
-  const named = (of: typeof server): number => Object.keys(of.transport === 'stdio' ? of.env : of.headers).length;
-  return named(server) === 0 && named(meant) > 0;
-}
-
-/** A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables. */
-function isFilledInLater(server: Server, { kind, text }: Place): boolean {
-  if (server.transport !== 'stdio' || kind !== 'argument') return false;
-  const names = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
-  const isOwn = names.length > 0 && names.every((name) => Object.hasOwn(server.env, name));
-  return isOwn || /(^|[\\/])(ba|z|da)?sh$/.test(server.command);
-}
-
-/** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
-function exampleFinding({ label }: Place, isMarked: boolean, about: Partial<Finding>): Diagnosis {
-  const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
-  const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
-  return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
+  const { connection } = prepared;
+  if (connection.transport !== 'stdio') return found;
+  const isOpen = /\$[{A-Z]|\{(env|file):/.test(
+    connection.command + (connection.args[0] ?? '') + (connection.folder ?? ''),
+  );
+  const fault =
+    isOpen && (prepared.needsAgent || prepared.unset.length > 0)
+      ? undefined
+      : await launchFaultOf(host, check, copy, { ...prepared, connection });
+  // A path that is still an example is not missing.
+  const isExample = found.some(({ finding }) => finding.code === 'placeholder-unfilled');
+  if (
+    !fault ||
+    (isExample && ['command-not-found', 'script-not-found', 'folder-not-found'].includes(fault.problem.code))
+  )
+    return found;
+  const { problem, severity, offer } = fault;
+  return [diagnosis(problem, severity ? { ...about, severity } : about, copy.loaded ? undefined : offer), ...found];
 }
 
 export async function entryFindings(
   host: ReadHost,
   check: CheckLaunch,
-  target: Configured,
+  copy: Configured,
   namesakes: readonly Configured[],
 ): Promise<Diagnosis[]> {
-  const { file, entry, server } = target;
-  const { agent, path } = file.location;
-  const about = { agent: agent.id, server: showInvisible(entry.name), path, local: file.location.isLocal };
-  if (target.isAside) return [];
-  if (!isLive(file)) return unreadFinding(target, about, namesakes);
-  const prepared = prepareConnection(host, target);
-  // An entry that only switches another off needs no command.
-  if (target.disabled && !meantServer(entry.name, entry.value)) return [];
-  if (!server || !prepared || losesValues(target)) return [shapeFinding(target, about)];
-  if (target.disabled) return [];
-
-  // What the agent itself fills in, such as VS Code's ${input:…}, is no example.
-  const isLiteral = ({ kind, text }: Place): boolean =>
-    /user_config/.test(text) ||
-    (piecesOf(dialectOf(file.location).variables, FIELDS[kind], text) ?? []).every((piece) => piece.kind === 'text');
-  const values = valuesOf(server);
-  const unexpanded = placesOf(server).filter(
-    (place, index) =>
-      typeof values[index] === 'string' &&
-      isLiteral(place) &&
-      LOOKS_LIKE_VARIABLE.test(place.text) &&
-      !isFilledInLater(server, place),
-  );
-  const examples = examplesLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
-  const problems = [
-    ...unexpanded.map(({ label }) => ({
-      code: 'variable-not-expanded',
-      message: `${agent.name} does not fill in the variable in ${label}, so the server gets it as text.`,
-      hint: 'Unless the server fills it in itself, set the server up again with the value or a reference.',
-    })),
-    ...prepared.unset.map(unsetVariable),
-  ];
-  const found = [
-    ...examples.map(({ place, isMarked }) => exampleFinding(place, isMarked, about)),
-    ...problems.map((problem) => diagnosis(problem, about)),
-  ];
-
-  const { connection } = prepared;
-  if (
-    connection.transport !== 'stdio' ||
-    (prepared.needsAgent && /[${]/.test(connection.command + (connection.args[0] ?? '')))
-  )
-    return found;
-  const { problem, isCurable } = await check(connection);
-  if (!problem || (examples.length > 0 && /not-found$/.test(problem.code))) return found;
-  const fix: Fix | undefined =
-    isCurable && canSpellOut(target) ? { kind: 'spell-out-command', at: target.ref } : undefined;
-  const masked = { ...problem, message: showInvisible(maskText(problem.message, prepared.secrets)) };
-  return [diagnosis(masked, about, fix && { label: 'Use the full path', fix }), ...found];
+  if (copy.isAside) return [];
+  if (!isLive(copy.file)) return unreadFindings(copy, namesakes);
+  const shape = shapeFindings(copy);
+  const start = shape.length > 0 || copy.disabled ? [] : await startFindings(host, check, copy);
+  const found = [...standingFindings(copy), ...shape, ...start];
+  // An administrator's file is never written.
+  return copy.file.location.isManaged
+    ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } }))
+    : found;
 }

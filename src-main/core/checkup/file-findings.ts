@@ -1,78 +1,83 @@
-// What is wrong with config files as wholes, and with the agents themselves.
-
-import { type Detection, isInstalled } from '../detect/detection.ts';
-import { isEmpty, sameData, valueAt } from '../formats/data.ts';
+// What is wrong with config files as wholes.
+import { sameData } from '../formats/data.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { mendFile } from '../inventory/mend-file.ts';
+import { isRefusedFile } from '../inventory/neighbours.ts';
 import { entryRefOf, isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { straysIn } from '../inventory/stray-servers.ts';
+import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Holding } from '../store/holding.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
-import type { Fix } from './fixes.ts';
+import type { Fix, Offer } from './fixes.ts';
 
-/** Past our own limits, the agent may well read the file. */
-const OUR_LIMITS = /^(too-large|too-deep|yaml-aliases|duplicate-key|.*json5.*)$/;
-const OTHERS_KEYS = ['mcpServers', 'mcp_servers', 'servers', 'context_servers'];
-
-export function fileFindings(file: SeenFile): Diagnosis[] {
-  const { location, read } = file;
-  const { agent, path, facts } = location;
-  const about = { agent: agent.id, path, local: location.isLocal };
-  if (!isLive(file)) return [];
-  if (!read.ok) {
-    const isOurLimit =
-      OUR_LIMITS.test(read.problem.code) && !(read.problem.code === 'duplicate-key' && facts.format !== 'json');
-    const isUnchecked = isOurLimit || location.isLocal;
-    const lead = isUnchecked
-      ? `${location.isLocal ? 'This project’s part of the' : 'This'} file could not be checked.`
-      : `${agent.name} cannot read this file, so none of its servers work.`;
-    return [
-      diagnosis(
-        {
-          ...read.problem,
-          code: isUnchecked ? 'config-not-checked' : 'config-unreadable',
-          message: `${lead} ${read.problem.message}`,
-        },
-        about,
-      ),
-    ];
+function unreadProblem(file: SeenFile, problem: Problem): Problem {
+  const { agent, isLocal } = file.location;
+  if (isRefusedFile(file)) {
+    const message = `${agent.name} cannot read this file, so none of its servers work. ${problem.message}`;
+    return { ...problem, code: 'config-unreadable', message };
   }
+  const message =
+    problem.code === 'agent-rejects-syntax'
+      ? `${agent.name} may not read this file, which has a comment or a trailing comma at line ${problem.line}.`
+      : `${isLocal ? 'This project’s part of the' : 'This'} file could not be checked. ${problem.message}`;
+  return { ...problem, code: 'config-not-checked', message };
+}
+
+function problemsOf(file: SeenFile): Problem[] {
+  const { location, read } = file;
+  const { agent, facts } = location;
+  if (!read.ok) return [unreadProblem(file, read.problem)];
   const { document, bytes } = read.value;
-  const found: Diagnosis[] = [];
+  const problems: Problem[] = [];
   if (document.bom && facts.rejectsBom) {
     const message = `The file starts with an invisible mark (a byte order mark) that ${agent.name} cannot read past.`;
-    const problem = { code: 'bom-rejected', message, hint: 'Save it as UTF-8 without the mark.' };
-    found.push(diagnosis(problem, about, { label: 'Remove the mark', fix: { kind: 'remove-mark', at: file.ref } }));
+    problems.push({ code: 'bom-rejected', message, hint: 'Save it as UTF-8 without the mark.' });
   }
   if (bytes && document.text.trim() === '' && facts.format === 'json' && !facts.accepts?.empty) {
-    found.push(
-      diagnosis(
-        {
-          code: 'config-empty',
-          message: `The file is empty, which ${agent.name} may take for damage.`,
-          hint: 'Put {} in it, or add a server.',
-        },
-        about,
-      ),
-    );
+    const message = `The file is empty, which ${agent.name} ${facts.rejectsEmpty ? 'takes' : 'may take'} for damage.`;
+    const code = facts.rejectsEmpty ? 'config-unreadable' : 'config-empty';
+    problems.push({ code, message, hint: 'Put {} in it, or add a server.' });
   }
-  const [ownKey] = facts.container.at;
-  for (const key of OTHERS_KEYS.filter(
-    (other) => ownKey && other !== ownKey && !isEmpty(valueAt(document.parsed.data, [other])),
-  )) {
-    const message = `The file has servers under “${key}”, where ${agent.name} does not look.`;
-    found.push(
-      diagnosis(
-        {
-          code: 'config-not-read',
-          message,
-          hint: `Set them up again; they belong under “${facts.container.at.join('.')}”.`,
-        },
-        about,
-      ),
+  const strays = location.isManaged ? [] : straysIn(document, facts);
+  if (strays[0]) {
+    const [key, name] = strays[0].path;
+    const where = name === undefined ? 'at its top' : `under “${key}”`;
+    const names = showInvisible(
+      strays
+        .slice(0, 5)
+        .map((stray) => stray.name)
+        .join(', '),
     );
+    const message = `The file has servers ${where}, where ${agent.name} does not look: ${names}.`;
+    problems.push({ code: 'config-not-read', message, hint: `They belong under “${facts.container.at.join('.')}”.` });
   }
-  return found;
+  return problems;
+}
+
+async function repairOffer(file: SeenFile, { code }: Problem): Promise<Offer | undefined> {
+  const { location, bytes, ref } = file;
+  const fix: Fix = { kind: 'repair-file', at: ref };
+  if (location.isManaged || location.isLocal) return undefined;
+  if (code === 'bom-rejected') return { label: 'Remove the mark', fix };
+  if (!(await mendFile(bytes, location.facts))) return undefined;
+  return {
+    label: code === 'config-not-read' ? 'Move them' : 'Repair it',
+    fix,
+    isOptional: code === 'config-not-checked',
+  };
+}
+
+export function fileFindings(file: SeenFile): Promise<Diagnosis[]> {
+  const { agent, path, isLocal: local } = file.location;
+  const found = (isLive(file) ? problemsOf(file) : []).map(async (problem) => {
+    const offer = await repairOffer(file, problem);
+    const hint = offer && !file.read.ok ? 'Patchbay can repair this, and shows you the change first.' : problem.hint;
+    return diagnosis({ ...problem, hint }, { agent: agent.id, path, local }, offer);
+  });
+  return Promise.all(found);
 }
 
 export interface Vanished {
@@ -106,45 +111,12 @@ export function vanishedFindings({ file, holding }: Vanished, records: readonly 
     hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,
   };
   const fix: Fix | undefined = found && {
-    kind: 'add',
+    kind: 'put-back',
     at: entryRefOf(file, name),
     server: { ...found.server, secrets: edit.secrets },
     limits: readLimits(file.location, found.form, edit.after),
   };
-  return [diagnosis(problem, { agent: agent.id, server: name, path }, fix && { label: 'Put it back', fix })];
-}
-
-export function agentFindings(agent: Detection, files: readonly SeenFile[]): Diagnosis[] {
-  const about = { agent: agent.id };
-  const found = agent.problems.map((problem) => diagnosis({ ...problem, code: 'agent-not-checked' }, about));
-  const commands = agent.evidence.filter(({ heuristic }) => heuristic === 'binary').map(({ path }) => path);
-  const nameOf = (path: string): string => path.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
-  const copies = commands.filter((path) => nameOf(path) === nameOf(commands[0] ?? ''));
-  if (copies.length > 1) {
-    const message = `${agent.name} is installed ${copies.length} times: ${copies.join(', ')}.`;
-    found.push(
-      diagnosis(
-        {
-          code: 'competing-installs',
-          message,
-          hint: 'A terminal runs the first. Remove the others if it is out of date.',
-        },
-        about,
-      ),
-    );
-  }
-  // Agents share some project files, so only the user's own say anything about this one.
-  const own = files.filter(({ location, project }) => location.agent.id === agent.id && project === undefined);
-  const left = agent.evidence[0]?.path ?? own.find(({ read }) => !read.ok || read.value.bytes)?.location.path;
-  if (left !== undefined && !isInstalled(agent) && agent.status !== 'unknown') {
-    const what = agent.status === 'found' ? 'saved data' : 'a settings file';
-    const message = `There is ${what} of ${agent.name} here, but the program itself was not found.`;
-    found.push(
-      diagnosis(
-        { code: 'agent-leftovers', message, hint: 'If it has been removed, nothing needs doing.' },
-        { ...about, path: left },
-      ),
-    );
-  }
-  return found;
+  return [
+    diagnosis(problem, { agent: agent.id, server: name, path }, fix && { label: 'Put it back', fix, isOptional: true }),
+  ];
 }

@@ -1,5 +1,7 @@
+import { showInvisible } from '../formats/invisible.ts';
+import type { Configured } from '../inventory/configured.ts';
 import type { Problem } from '../problem.ts';
-import type { Fix } from './fixes.ts';
+import type { Fix, Offer } from './fixes.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -13,8 +15,16 @@ export const FINDING_CODES = {
   'command-only-in-terminal': 'error',
   'command-not-executable': 'error',
   'script-not-found': 'error',
+  'folder-not-found': 'error',
+  'tilde-not-expanded': 'error',
+  'path-not-escaped': 'error',
+  'split-at-space': 'error',
+  'not-stdio': 'error',
+  'blocked-by-policy': 'error',
   'placeholder-unfilled': 'error',
   'server-exited': 'error',
+  'server-error': 'error',
+  'certificate-untrusted': 'error',
   'server-timed-out': 'error',
   'server-unreachable': 'error',
   'package-cache-broken': 'error',
@@ -23,6 +33,11 @@ export const FINDING_CODES = {
   'config-empty': 'warning',
   'config-not-checked': 'warning',
   'config-not-read': 'warning',
+  'folder-not-trusted': 'warning',
+  'switched-off-in-agent': 'warning',
+  'failed-in-agent': 'warning',
+  'restart-needed': 'warning',
+  'agent-on-windows': 'warning',
   'entry-vanished': 'warning',
   'variable-unset': 'warning',
   'variable-not-expanded': 'warning',
@@ -36,6 +51,8 @@ export const FINDING_CODES = {
   'ledger-damaged': 'warning',
   'folder-unreadable': 'warning',
   'login-shell-failed': 'warning',
+  'approval-pending': 'info',
+  'server-shadowed': 'info',
   'agent-leftovers': 'info',
   'competing-installs': 'info',
 } as const satisfies Record<string, Severity>;
@@ -48,6 +65,10 @@ export interface Finding extends Problem {
   local?: boolean;
   /** What a safe fix would do, when there is one. */
   fix?: string;
+  /** “Fix all” leaves it, since what is there may be meant. */
+  isFixOptional?: boolean;
+  /** The server's or the agent's own words, masked. */
+  cause?: string;
 }
 
 /** A finding with the way to fix it, which stays in the core. */
@@ -56,7 +77,14 @@ export interface Diagnosis {
   fix?: Fix;
 }
 
-export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: { label: string; fix: Fix }): Diagnosis {
+export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: Offer): Diagnosis {
   const severity = FINDING_CODES[problem.code as keyof typeof FINDING_CODES] ?? 'warning';
-  return { finding: { severity, ...problem, ...about, fix: offer?.label }, fix: offer?.fix };
+  return {
+    finding: { severity, ...problem, ...about, fix: offer?.label, isFixOptional: offer?.isOptional || undefined },
+    fix: offer?.fix,
+  };
+}
+
+export function aboutCopy({ ref, file }: Configured): Partial<Finding> {
+  return { agent: ref.agent, server: showInvisible(ref.name), path: ref.path, local: file.location.isLocal };
 }

@@ -1,55 +1,92 @@
 // A fix is plain data that comes to ordinary changes, so it is reviewed, applied and undone like any other.
+// It names a fault and no values: those are taken from the files as they are when the plan is made.
+import { launchFactsOf } from '../catalog/launch-facts.ts';
+import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { hasOwnSyntax } from '../inventory/portable.ts';
+import { hasOwnSyntax, portableCopy } from '../inventory/portable.ts';
 import { wishesToAdd } from '../planning/adding.ts';
-import { noSuchServer } from '../planning/managing.ts';
-import type { Wishes } from '../planning/wishes.ts';
-import { type Outcome, succeed } from '../problem.ts';
+import type { Change } from '../planning/change.ts';
+import { noSuchServer, wishesToPatch } from '../planning/managing.ts';
+import type { EntryFault } from '../planning/mend-entry.ts';
+import { joinWishes, type Wishes } from '../planning/wishes.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
+import { withBareCommand } from '../runtimes/unfit.ts';
+import { hasSpace } from '../runtimes/windows-shell.ts';
 import type { Limits } from '../servers/limits.ts';
-import { checkServer, type Server } from '../servers/server.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { whyRejected } from '../servers/rejection.ts';
+import type { Server, StdioServer } from '../servers/server.ts';
 
 export type Fix =
-  | { kind: 'remove-mark'; at: FileRef }
-  /** Writes the entry again where it stands, in its agent's own form. */
-  | { kind: 'rewrite'; at: EntryRef; server: Server }
+  | { kind: 'repair-file'; at: FileRef }
+  | { kind: 'mend'; at: EntryRef; fault: EntryFault }
   | { kind: 'spell-out-command'; at: EntryRef }
-  /** Adds it to the file that the agent uses in that scope. */
-  | { kind: 'add'; at: EntryRef; server: Server; limits?: Limits };
+  /** From a file that the agent does not read, to the one that it uses in that scope. */
+  | { kind: 'move'; at: EntryRef }
+  /** An entry that only history still has. */
+  | { kind: 'put-back'; at: EntryRef; server: Server; limits?: Limits };
+
+export interface Offer {
+  label: string;
+  fix: Fix;
+  /** What is there may be meant, so “Fix all” leaves it. */
+  isOptional?: boolean;
+}
+
+/** A project's file is shared, and a path from this computer would break it for others. */
+export function isShared({ file }: Configured): boolean {
+  return file.project !== undefined && !file.location.isLocal;
+}
 
 export function canSpellOut(copy: Configured): boolean {
-  const { server, file } = copy;
-  // A project's file is shared, and a path from this computer would break it for others.
-  const isShared = file.project !== undefined && !file.location.isLocal;
-  return server?.transport === 'stdio' && !isShared && !hasOwnSyntax(copy, server);
+  const { server } = copy;
+  return server?.transport === 'stdio' && !isShared(copy) && !hasOwnSyntax(copy, { ...server, env: {} });
 }
 
-/** An entry that is rewritten where it stands keeps its name, even one that we would not give. */
-export function checkValues(server: Server): Outcome<Server> {
-  const checked = checkServer({ ...server, name: 'any' });
-  return checked.ok ? succeed(server) : checked;
+async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configured, old: StdioServer): Promise<Wishes> {
+  const facts = launchFactsOf(copy.file.location.agent.mcp);
+  const bare = host.platform === 'win32' && hasSpace(old.command) ? await withBareCommand(host, old) : old;
+  const { command, args } = bare as StdioServer;
+  const given = { ...old, args, command: command.replace(/^.*[\\/](?=(node|npx)$)/, '') };
+  const { server, note, folder } = await resolveLaunch({ ...host, cwd: copy.file.project ?? host.cwd }, given, facts);
+  const { PATH } = server.env;
+  const patch: Patch = {
+    command: server.command,
+    args: server.args,
+    env: PATH && !sameData(PATH, old.env.PATH) ? { PATH } : {},
+  };
+  const wishes = await wishesToPatch(host, inventory, copy, patch, false, { folder });
+  return joinWishes([wishes, { changes: [], notes: note ? [note] : [] }]);
 }
 
-function rewriting({ ref }: Configured, server: Server, notes: string[] = []): Wishes {
-  return { changes: [{ kind: 'put', entry: ref, server, limits: {}, equivalents: [], isEdit: true }], notes };
+async function moving(host: ReadHost, inventory: Inventory, copy: Configured): Promise<Wishes> {
+  const portable = portableCopy(copy);
+  if (!portable.ok) return { changes: [], unreached: [portable.problem] };
+  const { location, project } = copy.file;
+  const { server, limits } = portable.value;
+  const isInUsualForm = location.facts.forms === location.agent.mcp?.file.forms;
+  const base = isInUsualForm && !whyRejected(location, server.name, copy.entry.value) ? copy.entry.value : undefined;
+  const added = await wishesToAdd(host, inventory, { server, limits, agents: [location.agent], project, base });
+  const [put] = added.changes;
+  if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
+  const equivalents = [{ server: copy.server ?? server }];
+  const removal: Change = { kind: 'remove', entry: copy.ref, equivalents, movedTo: put.entry.path };
+  return { ...added, changes: [...added.changes, removal] };
 }
 
 export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<Wishes> {
-  if (fix.kind === 'remove-mark') return { changes: [{ kind: 'repair', file: fix.at, fault: 'byte-order-mark' }] };
-  const { agents, extent } = inventory;
-  if (fix.kind === 'add')
-    return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project: extent.project });
+  if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', file: fix.at }] };
+  if (fix.kind === 'mend') return { changes: [{ kind: 'mend', entry: fix.at, fault: fix.fault }] };
+  if (fix.kind === 'put-back') {
+    const agents = inventory.agents.filter(({ id }) => id === fix.at.agent);
+    const project = fix.at.scope === 'project' ? inventory.extent.project : undefined;
+    return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
+  }
   const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
-  if (copy && fix.kind === 'rewrite') return rewriting(copy, fix.server);
-  if (copy?.server?.transport !== 'stdio')
-    return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
-  const command = copy.server.command.replace(/^.*[\\/](?=(node|npx)$)/, '');
-  const { server, note } = await resolveLaunch(
-    { ...host, cwd: copy.file.project ?? host.cwd },
-    { ...copy.server, command },
-  );
-  return rewriting(copy, server, note ? [note] : []);
+  if (copy && fix.kind === 'move') return moving(host, inventory, copy);
+  if (copy?.server?.transport === 'stdio') return spellingOut(host, inventory, copy, copy.server);
+  return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
 }

@@ -3,6 +3,7 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   Client,
+  ProtocolError,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
@@ -27,9 +28,13 @@ export interface Greeting {
 export interface Attempt {
   greeting?: Greeting;
   error?: unknown;
+  /** An error that the server itself answered with. */
+  refusal?: { code: number; message: string };
   observed?: Observed;
   /** The last HTTP status that was not a success. */
   status?: number;
+  /** The start of that answer. */
+  body?: string;
   /** The system's code when no connection was made. */
   networkError?: string;
 }
@@ -78,7 +83,10 @@ async function attempt(transport: Transport | ObservedTransport, era: Era, signa
   try {
     return { greeting: await Promise.race([stopped, greet(transport, era, signal)]) };
   } catch (error) {
-    return { error };
+    return {
+      error,
+      refusal: error instanceof ProtocolError ? { code: error.code, message: error.message } : undefined,
+    };
   } finally {
     if (transport instanceof StreamableHTTPClientTransport && !signal.aborted) await endSession(transport);
     await transport.close().catch(() => undefined);
@@ -98,9 +106,14 @@ async function inEitherEra(run: (era: Era) => Promise<Attempt>, signal: AbortSig
   return modern.greeting ? modern : legacy;
 }
 
-export function shakeHandsLocally(host: ReadHost, invocation: Invocation, signal: AbortSignal): Promise<Attempt> {
+export function shakeHandsLocally(
+  host: ReadHost,
+  invocation: Invocation,
+  signal: AbortSignal,
+  onPrint?: (printed: string) => void,
+): Promise<Attempt> {
   return inEitherEra(async (era) => {
-    const transport = stdioTransportOf(startOn(host, invocation));
+    const transport = stdioTransportOf(startOn(host, invocation), onPrint);
     return { ...(await attempt(transport, era, signal)), observed: transport.observed };
   }, signal);
 }
@@ -124,7 +137,7 @@ async function overHttp(
   era: Era,
   signal: AbortSignal,
 ): Promise<Attempt> {
-  const seen: Pick<Attempt, 'status' | 'networkError'> = {};
+  const seen: Pick<Attempt, 'status' | 'body' | 'networkError'> = {};
   const address = new URL(url);
   const login = address.username && decodeLeniently(`${address.username}:${address.password}`);
   const ownHeaders = { ...(login && { Authorization: `Basic ${Buffer.from(login).toString('base64')}` }), ...headers };
@@ -140,8 +153,10 @@ async function overHttp(
     const next =
       response.status >= 300 && response.status < 400 && new URL(response.headers.get('location') ?? '', target);
     if (next && next.origin === address.origin && hops < 3) return watchedFetch(next, init, hops + 1);
-    if (!response.ok && (kind === 'sse' || init?.method === 'POST')) seen.status = response.status;
-    return bounded(response);
+    if (response.ok || (kind !== 'sse' && init?.method !== 'POST')) return bounded(response);
+    seen.status = response.status;
+    seen.body = await bounded(response).text();
+    return new Response(seen.body || null, response);
   }
 
   const options = {

@@ -1,13 +1,7 @@
-// Whether a command would start, as far as the disk can tell.
-import {
-  type CommandFinder,
-  type CommandMatch,
-  createCommandFinder,
-  firstExecutable,
-  searchPathOf,
-} from '../host/find-command.ts';
-import { exists, pathsOf, type ReadHost } from '../host/host.ts';
-import { type Program, programFor } from '../host/windows-shim.ts';
+// Whether an agent would get a command started, as far as the disk can tell.
+import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';
+import { type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
+import { programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
   commandNotFound,
@@ -19,25 +13,27 @@ import {
   OLDEST_NODE,
   whyTemporary,
 } from '../runtimes/runtime.ts';
+import { agentPath, withEntryPath } from '../runtimes/search-path.ts';
+import { goesThroughCmd, hasSpace, isMisquoted } from '../runtimes/windows-shell.ts';
 import type { LocalConnection } from './connection.ts';
 
 export interface LaunchCheck {
   /** Absent when it cannot be started at all. */
-  program?: Program;
+  invocation?: Invocation;
   problem?: Problem;
-  /** Writing the command out in full would cure the problem. */
+  /** The problem rests on facts that are only assumed. */
+  isAssumed?: boolean;
+  /** Fitting the command to the agent would cure the problem. */
   isCurable?: boolean;
 }
 
 export type CheckLaunch = (connection: LocalConnection) => Promise<LaunchCheck>;
 
-function onlyInTerminal(name: string, found: CommandMatch): LaunchCheck {
-  const problem = {
-    code: 'command-only-in-terminal',
-    message: `The agent does not find ${name}, which is at ${found.path}: that folder is not on the agent’s PATH.`,
-    hint: 'Write the command’s full path, with its runtime’s folder on the server’s PATH.',
-  };
-  return { problem, isCurable: true };
+/** What was found for a command, whatever its arguments. */
+interface Found extends Omit<LaunchCheck, 'invocation'> {
+  program?: { file: string; args: string[] };
+  /** The server's PATH. */
+  folders?: string[];
 }
 
 function cached<T>(store: Map<string, T>, key: string, make: () => T): T {
@@ -46,74 +42,117 @@ function cached<T>(store: Map<string, T>, key: string, make: () => T): T {
   return value;
 }
 
-async function missingScript(host: ReadHost, { command, args, cwd }: LocalConnection): Promise<Problem | undefined> {
-  // Its arguments are paths of another system.
-  if (/(^|[\\/])wsl(\.exe)?$/i.test(command)) return undefined;
-  const script = args.find((word) => !word.startsWith('-'));
-  if (script === undefined || !/^([A-Za-z]:|\.{1,2}|~)?[\\/].*\.([cm]?[jt]s|py|jar)$/.test(script)) return undefined;
-  if (await exists(host, pathsOf(host).resolve(cwd, script))) return undefined;
-  return {
-    code: 'script-not-found',
-    message: `The server’s file ${script} does not exist.`,
-    hint: 'Reinstall the server, or give the file’s full path.',
+function onlyInTerminal(name: string, found: CommandMatch, isAssumed: boolean): Found {
+  const verb = isAssumed ? 'may not find' : 'does not find';
+  const problem = {
+    code: 'command-only-in-terminal',
+    message: `The agent ${verb} ${name}, which is at ${found.path}: that folder ${isAssumed ? 'may not be' : 'is not'} on its PATH.`,
+    hint: 'Write the command’s full path, with its runtime’s folder on the server’s PATH.',
   };
+  return { problem, isAssumed, isCurable: true };
 }
 
-/** Remembers folders and commands, since hundreds of entries share a few. */
-export function createLaunchCheck(host: ReadHost): CheckLaunch {
-  const everywhere = createCommandFinder(host);
-  const finders = new Map<string, CommandFinder>();
-  const results = new Map<string, Promise<LaunchCheck>>();
+const CUT_AT_SPACE: Problem = {
+  code: 'split-at-space',
+  message: 'This agent hands the command to cmd.exe, which cuts it at a space, so it does not start.',
+  hint: 'Write the command by its name alone, with its folder on the server’s PATH.',
+};
 
-  async function notFound(name: string): Promise<LaunchCheck> {
-    const elsewhere = isPath(name) ? undefined : await firstExecutable(everywhere, name);
-    if (elsewhere) return onlyInTerminal(name, elsewhere);
+/** As the agent has cmd.exe start it. */
+function throughCmd(
+  host: ReadHost,
+  { command, args, launch }: LocalConnection,
+): Pick<Invocation, 'file' | 'args' | 'isVerbatim'> {
+  const file = variable(host, 'ComSpec') ?? `${variable(host, 'SystemRoot') ?? 'C:\\Windows'}\\System32\\cmd.exe`;
+  if (launch.windows === 'cmd') return { file, args: /^cmd(\.exe)?$/i.test(command) ? args : ['/c', command, ...args] };
+  return { file, args: ['/d', '/s', '/c', `"${[command, ...args].join(' ')}"`], isVerbatim: true };
+}
+
+/**
+ * Remembers folders and commands, since hundreds of entries share a few. `isShellUnknown` says that the host has
+ * not got the login shell's PATH.
+ */
+export function createLaunchCheck(host: ReadHost, isShellUnknown = false): CheckLaunch {
+  const everywhere = createCommandFinder(host);
+  const results = new Map<string, Promise<Found>>();
+
+  function notFound(name: string): Found {
     if (host.platform !== 'win32' || !name.startsWith('/')) return { problem: commandNotFound(name) };
     const hint = 'If it is inside WSL, make the command wsl.exe, with this path as its first argument.';
     return { problem: { ...commandNotFound(name), hint } };
   }
 
-  async function checkNode(node: CommandMatch, program: Program): Promise<LaunchCheck> {
+  async function checkNode(node: CommandMatch): Promise<Found> {
     const version = await nodeVersionOf(host, node);
-    if (!isOldNode(version)) return { program };
+    if (!isOldNode(version)) return {};
     const others = await Promise.all((await everywhere.find('node')).map((other) => nodeVersionOf(host, other)));
     const newer = others.find((other) => other !== undefined && !isOldNode(other));
     const message = `The agent would run this with Node.js ${version}, and most servers need ${OLDEST_NODE} or later.`;
     const hint = newer
       ? `Use Node.js ${newer}, which is also installed.`
       : 'Install a current Node.js, from nodejs.org.';
-    return { program, problem: { code: 'old-node', message, hint }, isCurable: newer !== undefined };
+    return { problem: { code: 'old-node', message, hint }, isCurable: newer !== undefined };
   }
 
-  async function checkCommand(finder: CommandFinder, { command, cwd }: LocalConnection): Promise<LaunchCheck> {
-    const matches = await matchesFor(host, finder, command, cwd);
-    const match = matches.find(({ executable }) => executable) ?? matches[0];
-    if (!match) return notFound(command);
+  async function checkCommand({ command, cwd, launch, entryPath }: LocalConnection): Promise<Found> {
+    const { basename, dirname } = pathsOf(host);
+    const { forCommand, forServer } = withEntryPath(host, launch, await agentPath(host, launch), entryPath);
+    const isUnsure = launch.isAssumed === true || (isShellUnknown && launch.path === 'shell');
+    let doubt: Found = {};
+
+    /** Where we are not sure of the agent's PATH, the test goes on as if it had the folder. */
+    async function look(name: string, folders: string[]): Promise<CommandMatch | Found> {
+      const matches = await matchesFor(host, everywhere.within(folders), name, cwd);
+      const match = matches.find(({ executable }) => executable) ?? matches[0];
+      const elsewhere = match || isPath(name) ? undefined : await firstExecutable(everywhere, name);
+      if (!elsewhere) return match ?? notFound(name);
+      if (!isUnsure) return onlyInTerminal(name, elsewhere, false);
+      doubt = { ...onlyInTerminal(name, elsewhere, true), ...doubt };
+      forServer.push(dirname(elsewhere.path));
+      return elsewhere;
+    }
+
+    const match = await look(command, forCommand);
+    if (!('path' in match)) return match;
     const { path } = match;
     if (!match.executable) {
       const hint = 'Give it permission to execute, or start it through its runtime.';
       return { problem: { code: 'command-not-executable', message: `${path} is not marked as a program.`, hint } };
     }
-    const program = (await programFor(host, finder, path)) ?? { file: path, args: [] };
     const needs = host.platform === 'win32' ? undefined : await interpreterOf(host, path);
-    const runtime = needs ? (await finder.find(needs)).find(({ executable }) => executable) : match;
-    if (!runtime) return notFound(needs ?? command);
+    const runtime = needs ? await look(needs, forServer) : match;
+    if (!('path' in runtime)) return runtime;
+    const program = (await programFor(host, everywhere.within(forServer), path)) ?? { file: path, args: [] };
     const temporary = whyTemporary(command);
-    if (temporary) {
-      const message = `The command is ${temporary}, and will be gone later.`;
-      return {
-        program,
-        problem: { code: 'temporary-path', message, hint: 'Install it in a lasting place, and set it up again.' },
-      };
-    }
-    return /^node(\.exe)?$/i.test(pathsOf(host).basename(runtime.path)) ? checkNode(runtime, program) : { program };
+    const message = `The command is ${temporary}, and will be gone later.`;
+    const own = temporary
+      ? { problem: { code: 'temporary-path', message, hint: 'Install it in a lasting place, and set it up again.' } }
+      : /^node(\.exe)?$/i.test(basename(runtime.path))
+        ? await checkNode(runtime)
+        : {};
+    return { ...(own.problem ? own : doubt), program, folders: forServer };
+  }
+
+  /** An agent whose command line is at fault may also be here as an extension alone, which is not. */
+  async function usesCmd({ launch, agentCommand }: LocalConnection): Promise<boolean> {
+    if (!goesThroughCmd(host, launch)) return false;
+    return launch.windows === 'cmd' || (await everywhere.find(agentCommand ?? '')).length > 0;
   }
 
   return async (connection) => {
-    const folders = searchPathOf({ ...host, env: connection.env });
-    const finder = cached(finders, folders.join('\0'), () => createCommandFinder(host, folders, []));
-    const key = [connection.command, connection.cwd, ...folders].join('\0');
-    const result = await cached(results, key, () => checkCommand(finder, connection));
-    return result.problem ? result : { ...result, problem: await missingScript(host, connection) };
+    const { command, args, cwd, launch, entryPath } = connection;
+    const key = JSON.stringify([command, cwd, launch, entryPath]);
+    const { program, folders = [], ...found } = await cached(results, key, () => checkCommand(connection));
+    if (!program) return found;
+    const { delimiter } = pathsOf(host);
+    // An entry's own PATH may have relative folders, which only the server can make sense of.
+    const isEntrys = entryPath !== undefined && (launch.entryPath === undefined || launch.entryPath === 'server-only');
+    const PATH = isEntrys && !found.isAssumed ? entryPath : folders.join(delimiter);
+    const env = withVariables({ ...host, env: connection.env }, { PATH });
+    if (!(await usesCmd(connection)))
+      return { ...found, invocation: { file: program.file, args: [...program.args, ...args], env, cwd } };
+    const isCut = launch.windows === 'cmd' ? isMisquoted(command, args) : hasSpace(command);
+    if (isCut) return { problem: CUT_AT_SPACE, isCurable: true };
+    return { ...found, invocation: { ...throughCmd(host, connection), env, cwd } };
   };
 }

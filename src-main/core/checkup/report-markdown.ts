@@ -23,6 +23,8 @@ export function reportMarkdown({
   patchbay,
   platform,
   project,
+  label,
+  running = [],
   agents,
   files,
   servers,
@@ -42,7 +44,7 @@ export function reportMarkdown({
         found.severity,
         found.code,
         [found.agent, found.server, found.path, found.local && 'private'].filter(Boolean).join(', '),
-        found.message,
+        [found.message, found.cause && `It said: ${found.cause}`].filter(Boolean).join(' '),
         found.hint,
       ]),
     ),
@@ -51,7 +53,7 @@ export function reportMarkdown({
       present.map(({ id, status, version, auth, evidence }) => {
         return [
           id,
-          status,
+          running.includes(id) ? `${status}, running` : status,
           version,
           auth.state,
           evidence.map(({ heuristic, path }) => `${heuristic}: ${path}`).join('; '),
@@ -60,8 +62,15 @@ export function reportMarkdown({
       }),
     ),
     Servers: table(
-      ['Server', 'Agent', 'Scope', 'Starts', 'Marks'],
-      servers.map(({ name, agent, scope, launch, marks }) => [name, agent, scope, launch, marks.join(', ')]),
+      ['Server', 'Agent', 'Scope', 'Starts', 'Marks', 'In the agent’s log'],
+      servers.map(({ name, agent, scope, managed, launch, marks, lastSeen }) => [
+        name,
+        agent,
+        managed ? 'managed' : scope,
+        launch,
+        marks.join(', '),
+        lastSeen && `${lastSeen.state}, ${lastSeen.time}`,
+      ]),
     ),
     'Servers started': table(
       ['Server', 'Agent', 'Result', 'Tools', 'Start (ms)', 'Output'],
@@ -75,7 +84,7 @@ export function reportMarkdown({
       ]),
     ),
   };
-  const about = `Patchbay ${patchbay} on ${PLATFORMS[platform]}, ${time}${project ? `, project ${project}` : ''}.`;
+  const about = `${label ? `${label}: ` : ''}Patchbay ${patchbay} on ${PLATFORMS[platform]}, ${time}${project ? `, project ${project}` : ''}.`;
   const body = Object.entries(sections).flatMap(([title, lines]) => ['', `## ${title}`, '', ...lines]);
   return ['# Patchbay report', '', plain(about), ...body, ''].join('\n');
 }

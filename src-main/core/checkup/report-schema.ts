@@ -55,11 +55,17 @@ export const serverSchema = z.object({
   scope,
   path: text,
   local: z.boolean().optional(),
+  managed: z.boolean().optional(),
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
   launch: text.optional(),
   settings: z.array(text),
   marks: z.array(z.enum(['disabled', 'shadowed', 'differs', 'unread', 'invalid'])),
   differences: z.array(text).optional(),
+  instead: text.optional(),
+  held: problemSchema.optional(),
+  last_seen: z
+    .object({ state: z.enum(['connected', 'failed']), time: z.iso.datetime(), path: text, detail: text.optional() })
+    .optional(),
 });
 
 const testSchema = z.object({
@@ -76,7 +82,9 @@ const testSchema = z.object({
   start_ms: z.number().optional(),
   problem: problemSchema.optional(),
   warnings: z.array(problemSchema),
+  cause: text.optional(),
   output: text.optional(),
+  time: z.iso.datetime().optional(),
 });
 
 export const reportSchema = z.object({
@@ -85,6 +93,8 @@ export const reportSchema = z.object({
   patchbay: text,
   platform: z.enum(['darwin', 'linux', 'win32']),
   project: text.optional(),
+  label: text.optional(),
+  running: z.array(text).optional(),
   agents: z.array(agentSchema.extend({ searched: z.array(text) })).max(1000),
   files: z.array(
     z.object({
@@ -105,6 +115,8 @@ export const reportSchema = z.object({
       server: text.optional(),
       local: z.boolean().optional(),
       fix: text.optional(),
+      is_fix_optional: z.boolean().optional(),
+      cause: text.optional(),
     }),
   ),
 });

@@ -1,8 +1,14 @@
 // A checkup as a file that can be sent to someone else.
+
 import { isMap } from '../formats/data.ts';
 import { pathsOf, type ReadHost, variable, withTilde } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { asLoaded } from '../inventory/layers.ts';
+import type { ListedServer } from '../inventory/server-list.ts';
+import { MASK } from '../masking/mask-text.ts';
+import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { literalPattern } from '../pattern.ts';
-import type { Checkup } from './checkup.ts';
+import type { Checkup, Examination } from './checkup.ts';
 
 export const REPORT_FORMAT = 'patchbay.report/v1';
 
@@ -24,6 +30,7 @@ const FIXED = new Set([
   'marks',
   'platform',
   'time',
+  'running',
 ]);
 
 /** A copy with every text, or every key, changed. */
@@ -69,6 +76,42 @@ export function anonymize(host: ReadHost, checkup: Checkup): Checkup {
     ...result,
     agents: result.agents.map((agent, index) => ({ ...agent, name: checkup.agents[index]?.name ?? agent.name })),
   };
+}
+
+/** Keys whose texts are a server's or an agent's own words. */
+const QUOTED = new Set(['output', 'cause', 'detail', 'title']);
+
+/** A report hides more of a command line than a screen does, also where a server has repeated it. */
+function withArgumentsHidden({ checkup, configured }: Examination): Checkup {
+  const keyOf = (agent?: string, path?: string, name?: string, local?: boolean): string =>
+    JSON.stringify([agent, path, name, local]);
+  const servers = new Map(
+    checkup.servers.map(({ agent, path, name, local }, index) => [
+      keyOf(agent, path, name, local),
+      asLoaded(configured[index] as Configured).server,
+    ]),
+  );
+  function hidden<T extends Partial<ListedServer>>(item: T, name = item.name): T {
+    const server = servers.get(keyOf(item.agent, item.path, name, item.local));
+    if (!server) return item;
+    const withoutValues = (text: string): string =>
+      hiddenValuesOf(server, 'report').reduce((result, value) => result.replaceAll(value, MASK), text);
+    return mapDeep(item, {
+      text: (text, key) =>
+        key === 'launch' ? describeServer(server, 'report') : QUOTED.has(key) ? withoutValues(text) : text,
+    });
+  }
+  return {
+    ...checkup,
+    servers: checkup.servers.map((server) => hidden(server)),
+    tests: checkup.tests.map((test) => hidden(test)),
+    findings: checkup.findings.map((finding) => hidden(finding, finding.server)),
+  };
+}
+
+/** A checkup as it may leave this computer. The label is the person's own choice, and stays as it is. */
+export function reportOf(host: ReadHost, examination: Examination, label?: string): Checkup {
+  return { ...anonymize(host, withArgumentsHidden(examination)), label };
 }
 
 export function reportJson(anonymous: Checkup): string {

@@ -7,8 +7,8 @@ import type { Child } from '../host/host.ts';
 export interface Observed {
   /** The first line on stdout that was not a message. */
   noise?: string;
-  /** The end of stderr. */
-  stderr: string;
+  /** The end of stderr, with what was no message on stdout. */
+  printed: string;
   ended?: { exitCode: number | null } | { startError: string };
   flooded?: boolean;
 }
@@ -20,14 +20,22 @@ export interface ObservedTransport extends Transport {
 }
 
 const MAX_STDOUT_CHARACTERS = 16 << 20;
-const KEPT_STDERR_CHARACTERS = 32 << 10;
+const KEPT_CHARACTERS = 32 << 10;
 const EXIT_GRACE_MS = 500;
 
-export function stdioTransportOf(child: Child): ObservedTransport {
-  const observed: Observed = { stderr: '' };
+/** `onPrint` gets all that is kept of the output, whenever it grows. */
+export function stdioTransportOf(child: Child, onPrint?: (printed: string) => void): ObservedTransport {
+  const observed: Observed = { printed: '' };
   let unfinished = '';
   let total = 0;
   let isStopping = false;
+
+  function keep(text: string): void {
+    const all = observed.printed + text;
+    // A line that was cut could be the tail of a secret, which masking would no longer know.
+    observed.printed = all.length > 2 * KEPT_CHARACTERS ? all.slice(-KEPT_CHARACTERS).replace(/^.*\n?/, '') : all;
+    onPrint?.(observed.printed);
+  }
 
   function receive(line: string): void {
     if (line.trim() === '') return;
@@ -37,8 +45,12 @@ export function stdioTransportOf(child: Child): ObservedTransport {
     } catch {
       // It is noise that looks like JSON.
     }
-    if (message) transport.onmessage?.(message);
-    else observed.noise ??= line;
+    if (message) {
+      transport.onmessage?.(message);
+      return;
+    }
+    observed.noise ??= line;
+    keep(`${line}\n`);
   }
 
   const transport: ObservedTransport = {
@@ -53,12 +65,7 @@ export function stdioTransportOf(child: Child): ObservedTransport {
         unfinished = lines.pop() ?? '';
         lines.forEach(receive);
       });
-      child.stderr.setEncoding('utf8').on('data', (text: string) => {
-        const all = observed.stderr + text;
-        // A line that was cut could be the tail of a secret, which masking would no longer know.
-        observed.stderr =
-          all.length > KEPT_STDERR_CHARACTERS ? all.slice(-KEPT_STDERR_CHARACTERS).replace(/^.*\n?/, '') : all;
-      });
+      child.stderr.setEncoding('utf8').on('data', keep);
       void child.ended.then(async (ended) => {
         const wasAskedTo = isStopping;
         await lastOutput(child);
@@ -78,7 +85,8 @@ export function stdioTransportOf(child: Child): ObservedTransport {
       clearTimeout(timer);
       child.end();
       // A prompt that waits for an answer has no line end. Half a message is no noise.
-      if (/^\s*[^\s{]/.test(unfinished)) observed.noise ??= unfinished;
+      if (/^\s*[^\s{]/.test(unfinished)) receive(unfinished);
+      unfinished = '';
     },
     kill() {
       isStopping = true;

@@ -101,7 +101,14 @@ describe('over stdio', () => {
     [['flood', 'lines'], 'stdout-noise', /floods/],
     [['legacy', 'a\0b'], 'wrong-shape', /null character/],
   ])('%j fails with %s', async (args, code, words) => {
-    const { state, problem, output = '', box } = await tried(stdio(...args));
+    const {
+      state,
+      problem,
+      output = '',
+      box,
+    } = await (args[0] === 'crash'
+      ? tried(stdio('crash'), {}, sandbox({ 'last-words': args[1] }))
+      : tried(stdio(...args)));
     expect([state, problem.code]).toEqual(['failed', code]);
     expect(`${problem.message} ${problem.hint} ${output}`).toMatch(words);
     expect(output.length).toBeLessThan(4000);
@@ -114,9 +121,13 @@ describe('over stdio', () => {
     expect(onStart).not.toHaveBeenCalled();
   });
 
-  test('a missing folder to start in is a failure', async () => {
-    const { problem } = await tried({ ...stdio('legacy'), cwd: 'gone' });
-    expect(problem).toMatchObject({ code: 'command-not-executable', hint: expect.stringContaining('folder') });
+  test('a missing folder to start in is a failure, where the agent heeds it', async () => {
+    const entry = { ...stdio('legacy'), cwd: '/gone' };
+    expect(await tried(entry, {}, sandbox(), 'vscode')).toMatchObject({
+      state: 'failed',
+      problem: { code: 'folder-not-found' },
+    });
+    expect((await tried(entry)).state).toBe('working');
   });
 
   test('a start that outlasts the agent’s own limit is a warning', async () => {
@@ -244,7 +255,7 @@ describe('as the agent would', () => {
     expect(Object.fromEntries(results.map(({ agent, state }) => [agent, state]))).toEqual({
       'claude-code': 'working',
       codex: 'failed',
-      cursor: 'failed',
+      cursor: 'working',
       'gemini-cli': 'failed',
     });
   });

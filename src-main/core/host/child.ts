@@ -10,6 +10,7 @@ export function startChild(invocation: Invocation): Child {
     extendEnv: false,
     detached: process.platform !== 'win32',
     windowsHide: true,
+    windowsVerbatimArguments: invocation.isVerbatim,
     buffer: false,
     reject: false,
     // Its own clean-up would add signal handlers to a host's process.

@@ -23,6 +23,8 @@ export interface FileReader {
   read(path: string, maxBytes: number): Promise<Uint8Array | undefined>;
   /** The first bytes of a regular file. */
   readStart(path: string, length: number): Promise<Uint8Array | undefined>;
+  /** Bytes from within a regular file. By default, all that stands before them is read too. */
+  readAt?(path: string, offset: number, length: number): Promise<Uint8Array | undefined>;
   list(path: string): Promise<string[] | undefined>;
   realPath(path: string): Promise<string | undefined>;
   linkTarget(path: string): Promise<string>;
@@ -56,6 +58,8 @@ export interface Invocation {
   args: readonly string[];
   env: Environment;
   cwd: string;
+  /** On Windows, the arguments are joined as they are, without quoting. */
+  isVerbatim?: boolean;
 }
 
 export interface RunLimits {
@@ -153,6 +157,20 @@ export async function exists(host: ReadHost, path: string): Promise<boolean> {
 export async function readText(host: ReadHost, path: string, maxBytes: number): Promise<string | undefined> {
   const bytes = await host.files.read(path, maxBytes);
   return bytes && new TextDecoder().decode(bytes);
+}
+
+export async function readPart(
+  { files }: ReadHost,
+  path: string,
+  offset: number,
+  length: number,
+): Promise<Uint8Array | undefined> {
+  if (files.readAt) return files.readAt(path, offset, length);
+  return (await files.readStart(path, offset + length))?.subarray(offset);
+}
+
+export function isSamePath(host: Pick<ReadHost, 'platform'>, left: string, right: string): boolean {
+  return pathsOf(host).relative(left, right) === '';
 }
 
 export function isInside(host: Pick<ReadHost, 'platform'>, folder: string, path: string): boolean {

@@ -42,9 +42,12 @@ async function readRegular(
   }
 }
 
-async function readStart(file: FileHandle, length: number): Promise<Uint8Array> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, 0);
-  return buffer.subarray(0, bytesRead);
+function readAt(path: string, offset: number, length: number): Promise<Uint8Array | undefined> {
+  const read = async (file: FileHandle): Promise<Uint8Array> => {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, offset);
+    return buffer.subarray(0, bytesRead);
+  };
+  return unlessMissing(readRegular(path, read));
 }
 
 export const nodeReader: FileReader = {
@@ -54,7 +57,8 @@ export const nodeReader: FileReader = {
     unlessMissing(
       readRegular(path, (file, size) => (size > maxBytes ? Promise.reject(systemError('EFBIG')) : file.readFile())),
     ),
-  readStart: (path, length) => unlessMissing(readRegular(path, (file) => readStart(file, length))),
+  readStart: (path, length) => readAt(path, 0, length),
+  readAt,
   list: (path) => unlessMissing(fs.readdir(path)),
   realPath: (path) => unlessMissing(fs.realpath(path)),
   linkTarget: (path) => fs.readlink(path),

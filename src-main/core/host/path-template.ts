@@ -6,7 +6,7 @@ import { errorCode, pathsOf, type ReadHost, variable } from './host.ts';
  * - `$NAME`: a variable. The path does not apply while it is unset;
  * - `{home}`: the agent's own folder. `{project}`: the project's folder;
  * - `{app}`, `{local}`, `{config}`, `{share}`, `{state}`, `{programs}`: see `ROOTS`.
- * A `*` matches within one segment.
+ * A `*` matches within one segment, in which there can be only one.
  */
 export type PathSpec =
   | string

@@ -92,7 +92,7 @@ function asJson5(failure: Failure): Failure {
   );
 }
 
-function withEntries(path: string, snapshot: Snapshot, document: Document, layout: Layout): Outcome<ConfigFile> {
+export function withEntries(path: string, snapshot: Snapshot, document: Document, layout: Layout): Outcome<ConfigFile> {
   const entries = listEntries(document, layout);
   return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : withPath(path, entries);
 }

@@ -1,4 +1,5 @@
 // Every server that one list holds, whoever put it there, and those that were put aside from it.
+
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, valueAt } from '../formats/data.ts';
 import { type Entry, isServerEntry } from '../servers/entries.ts';
@@ -6,6 +7,7 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { type Holding, secretsIn } from '../store/holding.ts';
 import type { EntryRef } from './entry-ref.ts';
+import type { Barrier } from './gates.ts';
 import type { Location } from './locate.ts';
 import { entryRefOf, type SeenFile } from './seen-file.ts';
 import { listedName } from './switch-list.ts';
@@ -23,6 +25,13 @@ export interface Configured {
   /** The ledger keeps it, and the file does not have it. */
   isAside: boolean;
   holding?: Holding;
+  /** What it comes to with the layers below it, where the agent merges them. */
+  loaded?: Pick<Configured, 'entry' | 'server' | 'form'>;
+  /** The entry of that name that the agent uses instead, or lays over it. */
+  beatenBy?: Configured;
+  barrier?: Barrier;
+  /** The project that it was looked at for, even when it is the user's own. */
+  seenFrom?: string;
 }
 
 export function isOffInEntry({ facts }: Location, entry: Data | undefined): boolean {
@@ -35,6 +44,7 @@ export function configuredIn(
   file: SeenFile,
   switchedOff: ReadonlySet<unknown>,
   withSecrets: ReadonlyMap<string, readonly Holding[]>,
+  seenFrom: string | undefined,
 ): Configured[] {
   if (!file.read.ok) return [];
   const { location } = file;
@@ -58,6 +68,7 @@ export function configuredIn(
       disabled: isAside || isOffInEntry(location, value) || switchedOff.has(listedName(location.agent, name)),
       isAside,
       holding,
+      seenFrom,
     };
   });
 }

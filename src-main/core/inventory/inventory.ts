@@ -1,4 +1,5 @@
 // What the agents have now. Every list, check and plan starts from this.
+
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { groupBy } from '../group-by.ts';
@@ -8,8 +9,12 @@ import type { Holding } from '../store/holding.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
 import { type Configured, configuredIn } from './configured.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
+import { barrierFor, readGates } from './gates.ts';
+import { resolveLayers } from './layers.ts';
 import { readLocalPart } from './local-part.ts';
 import { locateFiles } from './locate.ts';
+import { withNeighbours } from './neighbours.ts';
+import type { Consent } from './seen-file.ts';
 import { createReader, isLive, type Reader, type SeenFile, seeFile } from './seen-file.ts';
 import { seeSwitchList, switchedOffNames } from './switch-list.ts';
 
@@ -24,13 +29,17 @@ export interface InventoryExtent extends InventoryOptions {
   /** Servers that may get a file of their own. */
   names?: readonly string[];
   withSwitchLists?: boolean;
+  /** Spares reading policy and trust, for a plan that only adds. */
+  skipsGates?: boolean;
+  /** The files to take as repaired, where they can be. */
+  repair?: Consent;
 }
 
 export interface Inventory {
   /** With the project's folder in full. */
   extent: InventoryExtent;
   agents: AgentDefinition[];
-  /** Every list of servers that the agents may have. A file stands once for each way to it. */
+  /** Every list of servers that may be changed. A file stands once for each way to it. */
   lists: SeenFile[];
   switchLists: SeenFile[];
   /** Each agent's files, once each. */
@@ -67,7 +76,7 @@ type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'serve
 async function inventoryOf(
   reader: Reader,
   agent: AgentDefinition,
-  { project, names, withSwitchLists }: InventoryExtent,
+  { project, names, withSwitchLists, skipsGates }: InventoryExtent,
   withSecrets: Inventory['withSecrets'],
 ): Promise<AgentInventory> {
   async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
@@ -83,12 +92,17 @@ async function inventoryOf(
   const part = local?.document ? [local.file] : [];
   const hasAny = [...files, ...part].some(({ read }) => read.ok && read.value.entries.length > 0);
   const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
+  const gates = hasAny && !skipsGates ? await readGates(reader.host, agent, project, ['answers', 'policy']) : [];
+  const copies = [...files, ...part].flatMap((file) => configuredIn(file, switchedOff, withSecrets, project));
+  const layered = resolveLayers(reader.host, copies, gates);
+  const trust = gates.filter(({ kind }) => kind === 'trust');
+  const isUsed = (file: SeenFile): boolean => !barrierFor(reader.host, trust, file, '', undefined);
   return {
-    lists: [...own, ...shared, ...(local ? [local.file] : [])],
+    lists: [...own, ...shared, ...(local ? [local.file] : [])].filter(({ location }) => !location.isManaged),
     switchLists: switchList ? [switchList] : [],
     // The file itself is listed already, so its part only counts as one when it has a fault of its own.
     files: [...files, ...part.filter(({ read }) => !read.ok)],
-    servers: [...files, ...part].flatMap((file) => configuredIn(file, switchedOff, withSecrets)),
+    servers: skipsGates ? layered : withNeighbours(files, layered, isUsed),
   };
 }
 
@@ -98,7 +112,7 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   const ledger = await readLedger(host, extent);
   const holdings = ledger.pages.flatMap((page) => page.holdings.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(holdings, ({ name }) => name);
-  const reader = createReader(host, ledger);
+  const reader = createReader(host, ledger, extent.repair);
   const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
   return {
     extent,

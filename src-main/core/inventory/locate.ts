@@ -23,6 +23,9 @@ export interface Location {
   forName?: string;
   /** It stands for one project's part of the user's own file. */
   isLocal?: boolean;
+  isManaged?: boolean;
+  isReadElsewhere?: boolean;
+  precedence?: number;
 }
 
 const ROLES: readonly FileRole[] = ['chosen', 'merged', 'superseded', 'ignored'];
@@ -84,7 +87,8 @@ export async function locateFiles(
   const context = { home: (await agent.movedHome?.(host)) ?? agent.home, project };
   const rules = typeof scope.value.files === 'function' ? await scope.value.files(host) : scope.value.files;
 
-  async function applies({ when }: FileRule, path: string): Promise<boolean> {
+  async function applies({ when, unless }: FileRule, path: string): Promise<boolean> {
+    if (unless && (await findAll(host, unless, context)).length > 0) return false;
     if (when === undefined || when === 'never') return when === undefined;
     return when === 'exists' ? exists(host, path) : (await findAll(host, when, context)).length > 0;
   }
@@ -103,7 +107,21 @@ export async function locateFiles(
       : filesAt(host, resolved.path))) {
       const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
       const role = isOpen && (await applies(rule, path)) ? 'chosen' : unchosen;
-      locations.push({ agent, path, why, role, facts: { ...usual, ...rule.file }, isOwnFile, forName });
+      const { isManaged, isReadElsewhere, precedence } = rule;
+      // No change ever starts one of these files, so a missing one is of no interest.
+      if ((isManaged || role === 'ignored') && !(await exists(host, path))) continue;
+      locations.push({
+        agent,
+        path,
+        why,
+        role,
+        facts: { ...usual, ...rule.file },
+        isOwnFile,
+        forName,
+        isManaged,
+        isReadElsewhere,
+        precedence,
+      });
     }
   }
   const ranked = locations.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));

@@ -1,13 +1,15 @@
 // One list of entries in one file, with what the ledger knows about them.
+
 import { sameData } from '../formats/data.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
 import type { Holding } from '../store/holding.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { type Page, pageOf } from '../store/page.ts';
-import { type ConfigFile, openSnapshot, realTarget, type Snapshot, takeSnapshot } from './config-file.ts';
+import { type ConfigFile, openSnapshot, realTarget, type Snapshot, takeSnapshot, withEntries } from './config-file.ts';
 import type { EntryRef, FileRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
+import type { Mended } from './mend-file.ts';
 
 export interface SeenFile {
   ref: FileRef;
@@ -19,9 +21,18 @@ export interface SeenFile {
   read: Outcome<ConfigFile>;
   /** Also of a file that cannot be parsed. */
   bytes?: Uint8Array;
+  /** Set when `read` is of the file as a repair would leave it. */
+  mended?: Mended;
   page: Page;
   /** Those of this list, by name. */
   holdings: ReadonlyMap<string, Holding>;
+}
+
+/** True for every file, or the paths that it holds for. */
+export type Consent = boolean | readonly string[];
+
+export function consents(consent: Consent | undefined, path: string): boolean {
+  return typeof consent === 'object' ? consent.includes(path) : consent === true;
 }
 
 /** Reads each file once, so that all its lists are seen as they were at one moment. */
@@ -29,16 +40,28 @@ export interface Reader {
   host: ReadHost;
   ledger: Ledger;
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
+  /** Undefined unless the file is to be repaired, and can be. */
+  mendedOf(location: Location, bytes: Uint8Array | undefined): Promise<Mended | undefined> | undefined;
 }
 
-export function createReader(host: ReadHost, ledger: Ledger): Reader {
+export function createReader(host: ReadHost, ledger: Ledger, repair?: Consent): Reader {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
     const snapshot = snapshots.get(path) ?? takeSnapshot(host, path, facts);
     snapshots.set(path, snapshot);
     return snapshot;
   }
-  return { host, ledger, snapshotOf };
+  // All of one agent's lists in a file must see the same repair, and the first is its main one.
+  const repairs = new Map<string, Promise<Mended | undefined>>();
+  const mendedOf: Reader['mendedOf'] = (location, bytes) => {
+    const { agent, path, facts } = location;
+    if (!consents(repair, path) || !isLive({ location }) || location.isManaged) return undefined;
+    const key = `${agent.id} ${path}`;
+    const mended = repairs.get(key) ?? import('./mend-file.ts').then(({ mendFile }) => mendFile(bytes, facts));
+    repairs.set(key, mended);
+    return mended;
+  };
+  return { host, ledger, snapshotOf, mendedOf };
 }
 
 export async function seeFile(reader: Reader, location: Location, project: string | undefined): Promise<SeenFile> {
@@ -47,12 +70,17 @@ export async function seeFile(reader: Reader, location: Location, project: strin
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
   const page = pageOf(reader.ledger.pages, { path, target });
   const own = page.holdings.filter(({ container }) => sameData(container, facts.container.at));
+  const mended = snapshot.ok ? await reader.mendedOf(location, snapshot.value.bytes) : undefined;
   return {
     ref: { agent: agent.id, scope: project === undefined ? 'user' : 'project', path, container: facts.container.at },
     location,
     project,
     target,
-    read: await openSnapshot(path, snapshot, facts),
+    read:
+      mended && snapshot.ok
+        ? withEntries(path, snapshot.value, mended.document, facts)
+        : await openSnapshot(path, snapshot, facts),
+    mended,
     bytes: snapshot.ok ? snapshot.value.bytes : undefined,
     page,
     holdings: new Map(own.map((holding) => [holding.name, holding])),
@@ -60,7 +88,7 @@ export async function seeFile(reader: Reader, location: Location, project: strin
 }
 
 /** Whether the agent reads it. */
-export function isLive({ location }: SeenFile): boolean {
+export function isLive({ location }: Pick<SeenFile, 'location'>): boolean {
   return location.role === 'chosen' || location.role === 'merged';
 }
 

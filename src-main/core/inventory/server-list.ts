@@ -3,9 +3,12 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { describeServer } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
 import { type Difference, differencesBetween, unfittedIdentity } from '../servers/compare.ts';
+import { isBareSwitch } from '../servers/rejection.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { Configured } from './configured.ts';
+import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
 import { isLive } from './seen-file.ts';
 
@@ -16,6 +19,8 @@ export interface ListedServer {
   path: string;
   /** It is for one project, but kept in the user's own file. */
   local?: boolean;
+  /** An administrator set it up, and Patchbay does not change it. */
+  managed?: boolean;
   /** Absent when the agent does not understand the entry. */
   transport?: Server['transport'];
   /** Its command line or address, masked. */
@@ -29,6 +34,21 @@ export interface ListedServer {
   marks: ('disabled' | 'shadowed' | 'differs' | 'unread' | 'invalid')[];
   /** Where it is unlike the commonest copy of that name: `command`, `arguments`, `address`, `kind`, or a variable or header. */
   differences?: string[];
+  /** For a `shadowed` one, the file of the entry that wins. */
+  instead?: string;
+  /** Why the agent does not start it, though the entry is right: policy, trust, an approval or its own switch. */
+  held?: Problem;
+  /** The last thing that the agent's own log says of it. Only a checkup looks. */
+  lastSeen?: LastSeen;
+}
+
+export interface LastSeen {
+  state: 'connected' | 'failed';
+  time: string;
+  /** The log. */
+  path: string;
+  /** Its words, masked. */
+  detail?: string;
 }
 
 export interface ListedFile {
@@ -54,28 +74,18 @@ export function variantsOf(namesakes: readonly Configured[]): Configured[][] {
   return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || isUsers(b) - isUsers(a));
 }
 
-/** A local entry wins over the project's, that over the user's, and a chosen file over one that is merged into it. */
-function rankOf({ file }: Configured): number {
-  return (file.location.isLocal ? 4 : file.project === undefined ? 0 : 2) + Number(file.location.role === 'chosen');
+/** An entry that is only added to, as with a longer time limit, is still the one in use. */
+export function isShadowed({ beatenBy }: Configured): boolean {
+  return beatenBy !== undefined && (beatenBy.server !== undefined || beatenBy.loaded === undefined);
 }
 
-export function isShadowed(self: Configured, namesakes: readonly Configured[]): boolean {
-  const beats = (other: Configured): boolean =>
-    other.ref.agent === self.ref.agent && isLive(other.file) && !other.isAside && rankOf(other) > rankOf(self);
-  return isLive(self.file) && namesakes.some(beats);
-}
-
-function marksOf(
-  self: Configured,
-  namesakes: readonly Configured[],
-  variants: readonly Configured[][],
-): ListedServer['marks'] {
+function marksOf(self: Configured, variants: readonly Configured[][]): ListedServer['marks'] {
   const own = variants.find((variant) => variant.includes(self));
   const marks = {
     unread: !isLive(self.file),
-    invalid: !self.server,
+    invalid: !asLoaded(self).server && !isBareSwitch(self.file.location, self.entry.value),
     disabled: self.disabled,
-    shadowed: isShadowed(self, namesakes),
+    shadowed: isShadowed(self),
     differs: own !== undefined && variants.some((other) => other !== own && sizeOf(other) >= sizeOf(own)),
   };
   return (Object.keys(marks) as ListedServer['marks']).filter((mark) => marks[mark]);
@@ -106,20 +116,23 @@ export function describeConfigured(servers: readonly Configured[]): ListedServer
   const byName = groupBy(servers, ({ ref }) => ref.name);
   const variants = new Map([...byName].map(([name, namesakes]) => [name, variantsOf(namesakes)]));
   return servers.map((item) => {
-    const { ref, file, server } = item;
+    const { ref, file, server, barrier, beatenBy } = asLoaded(item);
     const ownVariants = variants.get(ref.name) ?? [];
-    const marks = marksOf(item, byName.get(ref.name) ?? [], ownVariants);
+    const marks = marksOf(item, ownVariants);
     return {
       name: showInvisible(ref.name),
       agent: ref.agent,
       scope: ref.scope,
       path: ref.path,
       local: file.location.isLocal,
+      managed: file.location.isManaged,
       transport: server?.transport,
       launch: server && describeServer(server),
       settings: Object.keys(server ? namedValuesOf(server) : {}).map(showInvisible),
       marks,
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
+      instead: isShadowed(item) ? beatenBy?.ref.path : undefined,
+      held: barrier && !barrier.isAssumed ? barrier.problem : undefined,
     };
   });
 }

@@ -4,12 +4,13 @@ export const MASK = '••••••••';
 
 const SECRET_NAME =
   /key|token|secret|passw|passphrase|pwd|auth|credential|cookie|session|bearer|signature|dsn|(^|[_.-])(pat|pass|pw|jwt)$/i;
+const CAMEL_CASE_SECRET = /[a-z](Pat|Pass|Pw|Jwt)$|^(--?)?(db|user|admin|root)pass$/;
 const KNOWN_PREFIX =
   /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|ntn|xai|tvly|pplx)[-_][\w-]{12,}|^(hf_|npm_|AKIA|AIza|eyJ)[\w.-]{12,}/;
 const REFERENCE = /^(\w+ )?(\$[A-Z_][A-Z\d_]*|\$?\{(env:|input:)?[\w-]+\}|\$\{\{ ?[\w.]+ ?\}\})$/;
 
 export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name);
+  return SECRET_NAME.test(name) || CAMEL_CASE_SECRET.test(name);
 }
 
 /** Whether a text only names a variable, in any agent's spelling. */
@@ -27,7 +28,7 @@ export function hide(text: string): string {
 }
 
 // The second form is a password with a slash or the like in it, which people often leave unescaped.
-const URL_LOGIN = /(?<=:\/\/)([^/?#]*|[^/?#:@[]{0,100}:(?!\d+[/?#])[^@]{0,200})@/;
+const URL_LOGIN = /(?<=:\/\/)([^/?#]*|[^/?#:@[]{0,100}:(?!\d+[/?])[^@]{0,200})@/;
 
 function maskUrl(url: string): string {
   return url
@@ -55,7 +56,8 @@ function isSecretFlag(flag: string): boolean {
 
 // `NAME=`, `"name": ` and `Name: `, also inside a string that escapes its quotes.
 const NAME_AND_SIGN = /(?<![\w.-])([\w.-]{1,80})(\\?["']?[ \t]{0,20}[=:][ \t]{0,20})/g;
-const ASSIGNED = /\\?"(?:\\\\|\\"(?![,}\s]|$)|[^"\n])*"?|'[^'\n]*'?|(?:Bearer |Basic |token )?[^\s"',;&]+/iy;
+const ASSIGNED =
+  /\\?"(?:\\\\|\\"(?![,}\s]|$)|[^"\n])*"?|'[^'\n]*'?|(?<=[;=]\w{1,20}=)[^\n"';=]{1,80}(?=;)|(?:Bearer |Basic |token )?[^\s"',;&]+/iy;
 // `--name `, and `"--name", ` in a list.
 const FLAG_AND_GAP = /(?<![^\s"'])(--?[\w-]{1,80})([ \t]+|["'],[ \t]{0,20})/g;
 const FLAG_VALUE = /"[^"\n]*"?|'[^'\n]*'?|[^\s-]\S*/y;
@@ -65,6 +67,8 @@ const REJECTED_FLAG =
 
 function isSecretAssignment(name: string, sign: string): boolean {
   if (name.startsWith('--')) return isSecretFlag(name);
+  // As in `KeyError:` and `AuthenticationException:`, which a message follows.
+  if (/[a-z](Error|Exception|Warning)$/.test(name) && sign.startsWith(':')) return false;
   return isSecretName(name) || (/^=$|["']/.test(sign) && /^[A-Z][A-Z\d_]+$/.test(name) && name !== 'PATH');
 }
 
@@ -77,7 +81,9 @@ function maskAfter(text: string, names: RegExp, value: RegExp, isSecret: typeof 
     if (text.startsWith('//', start)) continue;
     value.lastIndex = start;
     const found = value.exec(text)?.[0] ?? '';
-    shown += text.slice(at, start) + hide(found);
+    // A server that lacks a variable names it.
+    const isName = sign.startsWith(':') && /^['"]?[A-Z]+(_[A-Z]+)+['".]?$/.test(found);
+    shown += text.slice(at, start) + (isName ? found : hide(found));
     at = start + found.length;
   }
   return shown + text.slice(at);
@@ -108,6 +114,9 @@ function maskFlagValue(value: string, flag: string, known: readonly string[]): s
   const [, name, rest] = /^([\w-]+(?:=|:(?!\/\/) ?))(.*)$/s.exec(value) ?? [];
   // Two numbers are ports, or a user and a group.
   const isPair = PAIR_FLAGS.test(flag) && !/^\d+:\d+$/.test(value);
+  // After -p, what is no port, version, package or path is a password.
+  if (flag === '-p' && !/^([\d.:]+(\/\w+)?|[@a-z\d._/-]*[@/-][@a-z\d._/-]*|[\\/~.-].*)$/.test(value) && !name)
+    return hide(value);
   return name && rest && (isPair || isSecretName(name)) ? name + hide(rest) : maskText(value, known);
 }
 

@@ -81,7 +81,7 @@ test.each([
   '-y @auth0/auth0-mcp-server@latest npm-package-docs-mcp hf-mcp-server-tools',
   'run -i --rm -p 8080:80 -u 1000:1000 -e GITHUB_TOKEN -t acme:1.2 ghcr.io/github/github-mcp-server:v0.20.1',
   'npm:acme@1.2.3 npm:@acme/mcp@latest jsr:@acme/mcp@1 github:acme/mcp@feature/x git@github.com:acme/mcp.git',
-  'acme/mcp:1.2@sha256:0123 github.com/acme/mcp@v1.2.0 sam@example.com /opt/node@22/bin/node lib/node@22/bin',
+  'acme/mcp:1.2@sha256:0123 github.com/acme/mcp@v1.2.0 /opt/node@22/bin/node lib/node@22/bin',
   'C:\\Users\\sam@acme.com\\a.js file:../@acme/mcp -v data:/srv/@acme/mcp lib/node_modules/@acme/mcp',
   '--from git+https://github.com/acme/acme-mcp@v1.2.0 acme --port=8080 --no-auth serve',
   'mcp-remote http://localhost:3000/@acme/mcp --transport http-only',

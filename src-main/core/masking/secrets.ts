@@ -1,6 +1,8 @@
 // A server's own secrets, and the server without them.
+
 import { showInvisible } from '../formats/invisible.ts';
 import { literalParts, type Server, type Value, type Values } from '../servers/server.ts';
+import { type Audience, harmlessArguments } from './harmless.ts';
 import { hide, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
 
 /** A shorter secret is hidden only in its own place, since it may well be part of another word. */
@@ -49,12 +51,33 @@ export function hiddenParts(text: string, masked: string): string[] {
 /** Each is searched for in every text, so a hostile entry must not bring thousands. */
 const MOST_SECRETS = 200;
 
+/** As Python and PHP write what is past ASCII. */
+function asciiEscaped(secret: string): string[] {
+  const hex = (text: string, digits: number): string => text.charCodeAt(0).toString(16).padStart(digits, '0');
+  const json = JSON.stringify(secret).slice(1, -1);
+  return [
+    json.replace(/[^ -~]/g, (sign) => `\\u${hex(sign, 4)}`),
+    json.replace(/[^ -~]/g, (sign) => `\\u${hex(sign, 4).toUpperCase()}`),
+    Buffer.from(secret)
+      .toString('latin1')
+      .replace(/[^ -~]/g, (sign) => `\\x${hex(sign, 2)}`),
+    secret.replace(/[^ -~]/g, (sign) => `\\x${hex(sign, 2)}`),
+    json.replaceAll('/', '\\/'),
+  ];
+}
+
 /** A secret as a program may print it: whole, line by line, escaped for JSON, and in or out of a URL. */
 export function spellingsOf(secret: string): string[] {
   const lines = secret.includes('\n') ? secret.split('\n', MOST_SECRETS).map((line) => line.trim()) : [];
   const inUrl = new URLSearchParams({ '': secret }).toString().slice(1);
   const outOfUrl = new URLSearchParams(`=${secret.replaceAll('&', '%26')}`).get('') ?? '';
-  const escaped = [JSON.stringify(secret).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20'), outOfUrl];
+  const escaped = [
+    JSON.stringify(secret).slice(1, -1),
+    inUrl,
+    inUrl.replaceAll('+', '%20'),
+    outOfUrl,
+    ...asciiEscaped(secret),
+  ];
   return [
     secret,
     secret.replace(/^(Bearer|Basic|Token) /i, ''),
@@ -118,12 +141,33 @@ export function describeValue(value: Value): string {
   return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
 }
 
-/** The command line or address, masked, for people to read. It is never given to a shell. */
-export function describeServer(server: Server): string {
+/** The command line or the address, with all that is not known to be harmless hidden. */
+function listedWords(server: Server, audience: Audience): string[] {
   const masked = maskServer(server);
-  if (masked.transport !== 'stdio') return showInvisible(masked.url);
-  const words = [masked.command, ...masked.args].map(describeValue);
+  if (masked.transport !== 'stdio') return harmlessArguments('', [masked.url], audience);
+  // A command with a space is a path, or a whole line.
+  const isLine = /\s/.test(masked.command) && !/^([A-Za-z]:)?[\\/](?!.* -)/.test(masked.command);
+  const [program = '', ...inLine] = isLine ? masked.command.split(/\s+(.*)/s, 2) : [masked.command];
+  const [rest, ...args] = harmlessArguments(program, [inLine[0] ?? '', ...masked.args.map(describeValue)], audience);
+  return [[program, rest].join(' ').trim(), ...args];
+}
+
+/** The command line or address, masked, for people to read. It is never given to a shell. */
+export function describeServer(server: Server, audience: Audience = 'screen'): string {
+  const words = listedWords(server, audience);
+  if (server.transport !== 'stdio') return showInvisible(words.join());
   return showInvisible(
     words.map((word) => (/^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('\n', '\\n')}"`)).join(' '),
   );
+}
+
+/** Every value of it that a diff or a list hides, to keep out of what the server or its agent prints. */
+export function hiddenValuesOf(server: Server, audience: Audience = 'screen'): string[] {
+  const line = server.transport === 'stdio' ? [server.command, ...server.args].map(describeValue) : [server.url];
+  const shown = listedWords(server, audience);
+  const inLine = line.flatMap((word, index) => hiddenParts(word, shown[index] ?? ''));
+  // A hidden stretch of a shell's line or a connection string may be printed piece by piece.
+  const pieces = inLine.flatMap((part) => part.split(/[\s"';=:,]+/)).filter((piece) => /[^a-z-]/.test(piece.slice(1)));
+  const own = [...inLine, ...pieces].slice(0, MOST_SECRETS).flatMap(spellingsOf);
+  return [...findSecrets(server, () => true), ...own.filter(({ length }) => length >= 4)];
 }

@@ -1,8 +1,11 @@
 // "Check this machine": its findings, their fixes, and tests of servers.
-import type { Examination } from '../checkup/checkup.ts';
-import { wishesToFix } from '../checkup/fixes.ts';
+
+import { type Examination, examine } from '../checkup/checkup.ts';
+import type { Diagnosis } from '../checkup/finding.ts';
+import { type Fix, wishesToFix } from '../checkup/fixes.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
+import { withCircumstances } from '../planning/circumstances.ts';
 import { planWishes } from '../planning/plan-wishes.ts';
 import type { ChangePlan, Consents } from '../planning/step.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
@@ -13,14 +16,41 @@ export {
   checkMachine,
   type Examination,
   examine,
+  isStartable,
   withTests,
 } from '../checkup/checkup.ts';
 export type { Finding } from '../checkup/finding.ts';
-export { anonymize, mapDeep, reportJson } from '../checkup/report.ts';
+export { mapDeep, reportJson, reportOf } from '../checkup/report.ts';
 export { reportMarkdown } from '../checkup/report-markdown.ts';
-export { type ServerTest, type TestOptions, testConfigured, testServer } from '../checkup/test-servers.ts';
+export { remember, type TestMemory } from '../checkup/test-memory.ts';
+export { type ServerTest, type Testing, type TestOptions, testEach, testServer } from '../checkup/test-servers.ts';
 
-/** `finding` is the number of one of the examination's findings. The files are read again, as they may have changed. */
+function repairedPaths(fixes: readonly Fix[]): string[] {
+  return fixes.flatMap(({ kind, at }) => (kind === 'repair-file' ? [at.path] : []));
+}
+
+/** The files are read again, as they may have changed. */
+async function planFixes(
+  host: ReadHost,
+  { extent }: Examination,
+  fixes: readonly Fix[],
+  consents: Consents,
+): Promise<ChangePlan> {
+  const names = fixes.flatMap((fix) => (fix.kind === 'repair-file' ? [] : [fix.at.name]));
+  const inventory = await takeInventory(host, {
+    definitions: extent.definitions,
+    agents: fixes.map(({ at }) => at.agent),
+    project: fixes.some(({ at }) => at.scope === 'project') ? extent.project : undefined,
+    names,
+    repair: consents.repair === true || [...(consents.repair || []), ...repairedPaths(fixes)],
+  });
+  const wishes = await Promise.all(fixes.map((fix) => wishesToFix(host, inventory, fix)));
+  const onlyAdds = fixes.length > 0 && fixes.every(({ kind }) => kind === 'put-back');
+  const plan = await planWishes(inventory, wishes, { ...consents, intent: onlyAdds ? 'add' : 'repair', names });
+  return withCircumstances(host, plan, inventory);
+}
+
+/** `finding` is the number of one of the examination's findings. */
 export async function planFix(
   host: ReadHost,
   examination: Examination,
@@ -29,16 +59,25 @@ export async function planFix(
 ): Promise<Outcome<ChangePlan>> {
   const fix = examination.diagnoses[finding]?.fix;
   if (!fix) return fail('no-fix', 'That finding has no fix.', 'Follow its next step instead.');
-  const names = fix.kind === 'remove-mark' ? [] : [fix.at.name];
-  const { definitions, project } = examination.extent;
-  const inventory = await takeInventory(host, {
-    definitions,
-    agents: [fix.at.agent],
-    project: fix.at.scope === 'project' ? project : undefined,
-    names,
-  });
-  const wishes = await wishesToFix(host, inventory, fix);
-  return succeed(
-    await planWishes(inventory, [wishes], { ...consents, intent: fix.kind === 'add' ? 'add' : 'repair', names }),
-  );
+  return succeed(await planFixes(host, examination, [fix], consents));
+}
+
+function sureFixes(diagnoses: readonly Diagnosis[]): Fix[] {
+  return diagnoses.flatMap(({ fix, finding }) => (fix && !finding.isFixOptional ? [fix] : []));
+}
+
+/** As one change. A file's repair can bring faults of its entries to light, so those are looked for first. */
+export async function planFixAll(
+  host: ReadHost,
+  examination: Examination,
+  consents: Consents = {},
+): Promise<ChangePlan> {
+  const fixes = sureFixes(examination.diagnoses);
+  const repair = repairedPaths(fixes);
+  if (repair.length === 0) return planFixes(host, examination, fixes, consents);
+  const { extent, checkup, isShellUnknown } = examination;
+  const repaired = await examine(host, extent, { agents: Promise.resolve(checkup.agents), isShellUnknown, repair });
+  const isOfFile = ({ kind }: Fix): boolean => kind === 'repair-file';
+  const ofEntries = sureFixes(repaired.diagnoses).filter((fix) => !isOfFile(fix));
+  return planFixes(host, examination, [...fixes.filter(isOfFile), ...ofEntries], consents);
 }

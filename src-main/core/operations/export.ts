@@ -7,7 +7,6 @@ import type { Configured } from '../inventory/configured.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { portableCopy } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
-import { isShadowed } from '../inventory/server-list.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
 import type { Server } from '../servers/server.ts';
@@ -38,7 +37,9 @@ function about({ ref, file }: Configured, problem: Problem): Problem {
 /** An agent may keep one server in several of its files. The one that it uses counts. */
 function copiesInUse(servers: readonly Configured[]): Configured[] {
   const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
-  return [...groups.values()].flatMap((copies) => copies.find((copy) => !isShadowed(copy, copies)) ?? []);
+  return [...groups.values()].flatMap(
+    (copies) => copies.find((copy) => !copies.some(({ ref }) => ref === copy.beatenBy?.ref)) ?? [],
+  );
 }
 
 /** Whether a value is secret is a guess, so the person is told where to look. */
@@ -64,7 +65,9 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   }));
   const warnings: Problem[] = [];
   const wanted: WantedServer<Server>[] = [];
-  for (const copy of copiesInUse(inventory.servers.filter(({ file }) => isLive(file) && file.project === project))) {
+  for (const copy of copiesInUse(
+    inventory.servers.filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged),
+  )) {
     const portable = portableCopy(copy);
     if (!portable.ok) {
       leftOut.push(about(copy, portable.problem));

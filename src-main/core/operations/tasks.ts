@@ -1,10 +1,13 @@
 // What a person asks for, as plain data, and its plan. Every door that changes a config file comes through here.
+
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { wishesToAddAll } from '../planning/adding-all.ts';
+import { withCircumstances } from '../planning/circumstances.ts';
 import { planWishes } from '../planning/plan-wishes.ts';
+import { managedWarnings } from '../planning/policy.ts';
 import type { ChangePlan, Consents, Intent } from '../planning/step.ts';
 import type { Wishes } from '../planning/wishes.ts';
 import { fail, orThrow } from '../problem.ts';
@@ -142,24 +145,28 @@ export async function planCheckedTasks(
     agents: agentsToRead(tasks),
     names: asked,
     withSwitchLists,
+    skipsGates: !withSwitchLists,
+    repair: options.repair,
   });
   const named = tasks.flatMap((task) => selectAgents({ definitions, agents: task.agents ?? [] }).map(({ id }) => id));
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
   const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task)));
+  wishes.push({ changes: [], warnings: managedWarnings(inventory, asked) });
   const touched = wishes
     .flatMap(({ changes }) => changes)
     .flatMap((change) => (change.kind === 'repair' ? [] : [change.entry.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
-  return planWishes(inventory, wishes, {
+  const plan = await planWishes(inventory, wishes, {
     intent: another ? 'edit' : intent,
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,
     followLinks,
   });
+  return withCircumstances(host, plan, inventory);
 }
 
 /**

@@ -1,7 +1,9 @@
 // The entries that a change has just written, so that they can be shown and tested.
+
 import type { Applied } from '../applying/results.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
-import { type ServerTest, type TestOptions, testConfigured } from '../checkup/test-servers.ts';
+import { remember, type TestMemory } from '../checkup/test-memory.ts';
+import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
@@ -60,11 +62,15 @@ function vanishedTest({ ref, file }: Configured): ServerTest {
 export async function testWritten(
   host: ReadHost,
   { copies, extent, secrets }: Written,
-  options: TestOptions,
+  options: Testing,
+  memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {
   const { servers } = await takeInventory(host, extent);
-  const isStillThere = (old: Configured): boolean =>
-    servers.some(({ ref, server }) => sameEntryRef(ref, old.ref) && sameServer(server, old.server));
-  const vanished = copies.filter((copy) => !isStillThere(copy)).map(vanishedTest);
-  return [...vanished, ...(await testConfigured(host, copies.filter(isStillThere), { ...options, secrets }))];
+  const now = (old: Configured): Configured | undefined =>
+    servers.find(({ ref, server }) => sameEntryRef(ref, old.ref) && (sameServer(server, old.server) || !old.server));
+  const vanished = copies.filter((copy) => !now(copy)).map(vanishedTest);
+  const targets = copies.flatMap((copy) => now(copy) ?? []);
+  const tests = await testEach(host, targets, { ...options, secrets, isVouchedFor: true });
+  remember(memory, tests);
+  return [...vanished, ...tests.values()];
 }

@@ -1,19 +1,22 @@
 // Which entries a server becomes in each agent, and how each agent must be told to start it.
 import type { AgentDefinition } from '../catalog/definition.ts';
-import type { CommandFinder } from '../host/find-command.ts';
+import { launchFactsOf } from '../catalog/launch-facts.ts';
+import type { Data } from '../formats/data.ts';
+import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Configured, isOffInEntry } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, type SeenFile } from '../inventory/seen-file.ts';
-import { fail, type Outcome, succeed } from '../problem.ts';
-import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
+import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { chooseProgram } from '../runtimes/choose.ts';
+import { fitLaunch, type Launch, portableLaunch } from '../runtimes/launch.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { sameServer, unfittedIdentity } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
-import type { Server } from '../servers/server.ts';
+import { namedValuesOf, type Server } from '../servers/server.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
 import { isOurs } from '../store/holding.ts';
 import type { Change, Equivalent, Put } from './change.ts';
@@ -27,6 +30,7 @@ import {
   startLimitWarnings,
   writtenOutWarnings,
 } from './plan-warnings.ts';
+import { judgeByPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
@@ -38,12 +42,14 @@ export interface Addition {
   limits?: Limits;
   /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
-  /** Writes the command so that it also starts from the desktop. */
+  /** Writes the command so that each agent finds it. */
   resolveCommand?: boolean;
   /** Shared by the servers of one task, so that PATH is listed once. */
   finder?: CommandFinder;
   isOff?: boolean;
   recipe?: string;
+  /** See `Put`. */
+  base?: Data;
 }
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. */
@@ -88,6 +94,17 @@ function ownFitting(copy: Configured | undefined, given: Server, launch: Launch 
   return stays ? [{ server, isUpToDate: true }] : [];
 }
 
+/** The rest of an entry's PATH is that of whichever terminal it was written from, and no reason to write it again. */
+function withOtherRestOfPath(copy: Configured | undefined, given: Server, server: Server): Equivalent[] {
+  const old = copy?.server;
+  if (old?.transport !== 'stdio' || server.transport !== 'stdio' || namedValuesOf(given).PATH !== undefined) return [];
+  const [was, now] = [old.env.PATH, server.env.PATH];
+  if (typeof was !== 'string' || typeof now !== 'string') return [];
+  const firstOf = (path: string): string | undefined => /^.{2}[^:;]*/.exec(path)?.[0];
+  const kept = { ...server, env: { ...server.env, PATH: was } };
+  return firstOf(was) === firstOf(now) ? [{ server: kept, isUpToDate: true }] : [];
+}
+
 function placeIn(
   host: ReadHost,
   inventory: Inventory,
@@ -105,6 +122,7 @@ function placeIn(
   const isSlow = startSeconds > (agent.mcp?.startLimit?.seconds ?? 0);
   const limits = {
     ...addition.limits,
+    ...(launch?.folder && { folder: launch.folder }),
     startSeconds: isSlow ? Math.max(startSeconds, addition.limits?.startSeconds ?? 0) : addition.limits?.startSeconds,
   };
   const hiding = privateNamesake(inventory, agent, addition);
@@ -128,7 +146,9 @@ function placeIn(
     const isListedOff = copy?.disabled && !copy.isAside && !isOffInEntry(file.location, copy.entry.value);
     if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
     const equivalents = [
-      { server: given, isUpToDate: launch?.startsAsGiven },
+      { server: given },
+      ...(launch?.alike ?? []).map((alike) => ({ server: alike, isUpToDate: true })),
+      ...withOtherRestOfPath(copy, given, server),
       ...(recipe === undefined ? [] : ownFitting(copy, given, launch)),
     ];
     placed.push({
@@ -140,6 +160,7 @@ function placeIn(
         limits,
         equivalents,
         recipe,
+        base: addition.base,
         warnings,
         isSwitched: isOff !== undefined,
       },
@@ -153,35 +174,48 @@ function needsTag({ mcp }: AgentDefinition): number {
   return Number(mcp?.file.forms[0]?.tag?.value !== undefined);
 }
 
-async function launchOf(
-  host: ReadHost,
-  { server, project, resolveCommand, finder }: Addition,
-): Promise<Launch | undefined> {
-  if (!resolveCommand || server.transport !== 'stdio') return undefined;
-  return project === undefined ? resolveLaunch(host, server, finder) : portableLaunch(host, server, project, finder);
+/** One for each agent. The program is looked for once. */
+async function launchesOf(host: ReadHost, agents: readonly AgentDefinition[], addition: Addition): Promise<Launch[]> {
+  const { server, project, resolveCommand, limits } = addition;
+  if (!resolveCommand || server.transport !== 'stdio') return [];
+  const finder = addition.finder ?? createCommandFinder(host);
+  if (project !== undefined) return Array(agents.length).fill(await portableLaunch(host, server, project, finder));
+  const chosen = { ...(await chooseProgram(host, server, finder)), hasFolder: limits?.folder !== undefined };
+  return Promise.all(agents.map(({ mcp }) => fitLaunch(host, chosen, launchFactsOf(mcp), finder)));
 }
 
 export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition: Addition): Promise<Wishes> {
-  const { server, agents, project, isOff } = addition;
-  const launch = await launchOf(host, addition);
+  const { server, project, isOff } = addition;
+  const agents = addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a));
+  const launches = await launchesOf(host, agents, addition);
   const placed: Placed[] = [];
-  const perAgent = agents
-    .toSorted((a, b) => needsTag(b) - needsTag(a))
-    .map((agent): Wishes => {
-      const own = placeIn(host, inventory, agent, addition, launch, placed);
-      if (!own.ok) return { changes: [], leftOut: [leaveOut(agent, own.problem)] };
-      placed.push(...own.value);
-      const changes = own.value.flatMap(({ put }): Change[] =>
-        isOff === undefined ? [put] : [put, { kind: 'switch', entry: put.entry, isOn: !isOff }],
-      );
-      const hiding = privateNamesake(inventory, agent, addition);
-      const hidden = hiding && hiddenByLocal(hiding.location, server.name);
-      return { changes, nextSteps: hidden && { [agent.id]: `${hidden.message} ${hidden.hint}` } };
+  const perAgent: Wishes[] = [];
+  for (const [index, agent] of agents.entries()) {
+    const own = placeIn(host, inventory, agent, addition, launches[index], placed);
+    const [first] = own.ok ? own.value : [];
+    const allowed = first ? await judgeByPolicy(host, inventory, first.file, [server, first.put.server]) : succeed([]);
+    if (!own.ok || !allowed.ok) {
+      const { problem } = own.ok ? (allowed as Failure) : own;
+      perAgent.push({ changes: [], leftOut: [leaveOut(agent, problem)] });
+      continue;
+    }
+    placed.push(...own.value);
+    const changes = own.value.flatMap(({ put }): Change[] =>
+      isOff === undefined ? [put] : [put, { kind: 'switch', entry: put.entry, isOn: !isOff }],
+    );
+    const hiding = privateNamesake(inventory, agent, addition);
+    const hidden = hiding && hiddenByLocal(hiding.location, server.name);
+    perAgent.push({
+      changes,
+      warnings: allowed.value,
+      notes: launches[index]?.note ? [launches[index].note] : [],
+      nextSteps: hidden && { [agent.id]: `${hidden.message} ${hidden.hint}` },
     });
+  }
   const warnings = [
-    ...(launch?.warnings ?? []),
-    ...serverWarnings(launch?.server ?? server, project),
-    ...startLimitWarnings(agents, addition.startSeconds),
+    ...(launches[0]?.warnings ?? []),
+    ...serverWarnings(server, project),
+    ...startLimitWarnings(addition.agents, addition.startSeconds),
   ];
-  return joinWishes([...perAgent, { changes: [], warnings, notes: launch?.note ? [launch.note] : [] }]);
+  return joinWishes([...perAgent, { changes: [], warnings }]);
 }

@@ -1,9 +1,12 @@
 // What is wanted, as plain data. A new kind of change starts here.
+
+import type { Data } from '../formats/data.ts';
 import type { EntryRef, FileRef } from '../inventory/entry-ref.ts';
 import type { Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
+import type { EntryFault } from './mend-entry.ts';
 
 /** Another definition that counts as ours when the entry has it. */
 export interface Equivalent {
@@ -25,6 +28,8 @@ export interface Put {
   isEdit?: boolean;
   /** A switch comes with it, so nothing is said of the old one. */
   isSwitched?: boolean;
+  /** For an entry that is moved: what it was, whose own keys it keeps. */
+  base?: Data;
   /** To show when the entry changes. */
   warnings?: readonly Problem[];
 }
@@ -43,15 +48,26 @@ export interface Removal {
   equivalents: readonly Equivalent[];
   /** Puts back the entry that ours took the place of. */
   restores?: boolean;
+  /** The file that it is moved to, which must be written first. */
+  movedTo?: string;
+}
+
+/** One fault of the entry is cured, in the entry as it is when the plan is made. */
+export interface Mend {
+  kind: 'mend';
+  entry: EntryRef;
+  fault: EntryFault;
 }
 
 export type Change =
   | Put
   | Removal
   | PatchChange
+  | Mend
   /** `isForProject` switches the user's own entry in one project only, where the agent can. */
   | { kind: 'switch'; entry: EntryRef; isOn: boolean; isForProject?: boolean }
-  | { kind: 'repair'; file: FileRef; fault: 'byte-order-mark' };
+  /** The file is written as the inventory has it, which took it as repaired. */
+  | { kind: 'repair'; file: FileRef };
 
 export function fileRefOf(change: Change): FileRef {
   return change.kind === 'repair' ? change.file : change.entry;

@@ -12,7 +12,7 @@ import { withBareCommand } from '../runtimes/unfit.ts';
 import { differencesBetween } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
-import { namedValuesOf, type Server } from '../servers/server.ts';
+import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
 import { wishesToAdd } from './adding.ts';
 import { listsOf, noSuchServer, type Selection, wishesForUnread, wishesToPatch } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
@@ -49,7 +49,7 @@ function findSource({ servers }: Inventory, selection: Selection, choice: Source
   const others = allowed.filter((copy) => !isTarget(copy, selection));
   const pool = others.length > 0 ? others : allowed;
   const candidates = pool
-    .filter((copy) => !isShadowed(copy, pool))
+    .filter((copy) => !isShadowed(copy) || !pool.some(({ ref }) => ref === copy.beatenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
   const [first] = candidates;
   if (!first) return { ok: false, problem: noSuchServer(name, choice.agent && `${choice.agent.name} has no`) };
@@ -117,10 +117,15 @@ function patchTowards(own: Server, wanted: Server): Patch | undefined {
   );
   const { secrets } = wanted;
   if (wanted.transport !== 'stdio') return { headers: named, url: differs('url') ? wanted.url : undefined, secrets };
+  // Behind a runtime, the command is one of the arguments, so neither can change alone.
+  const isJoined = [own, wanted].some(
+    (server) => server.transport === 'stdio' && withoutNodeInFront(server) !== server,
+  );
+  const changes = (field: string): boolean => (isJoined ? differs('command') || differs('args') : differs(field));
   return {
     env: named,
-    command: differs('command') ? wanted.command : undefined,
-    args: differs('args') ? wanted.args : undefined,
+    command: changes('command') ? wanted.command : undefined,
+    args: changes('args') ? wanted.args : undefined,
     secrets,
   };
 }
@@ -135,11 +140,16 @@ export async function wishesToAlign(
   if (!found.ok) return found;
   const { server, limits, copy: source } = found.value;
   const targets = inventory.servers.filter(
-    (copy) => copy.ref.name === selection.name && isLive(copy.file) && isTarget(copy, selection) && copy !== source,
+    (copy) =>
+      copy.ref.name === selection.name &&
+      isLive(copy.file) &&
+      isTarget(copy, selection) &&
+      copy !== source &&
+      !copy.file.location.isManaged,
   );
   const each = targets.map(async (copy): Promise<Wishes> => {
     const patch = copy.server && patchTowards(copy.server, server);
-    if (patch) return wishesToPatch(host, copy, patch, true, limits);
+    if (patch) return wishesToPatch(host, inventory, copy, patch, true, limits);
     const warnings = [
       ...serverWarnings(server, copy.file.project),
       ...limitWarnings(copy.file.location, server.name, limits),

@@ -1,4 +1,5 @@
 // What each kind of change makes of one entry. It works on data alone, and knows nothing of the file's text.
+
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
@@ -11,7 +12,7 @@ import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, writeEntry } from '../servers/write-entry.ts';
 import { fingerprintOf, type Holding, isOurs } from '../store/holding.ts';
-import type { Equivalent, PatchChange, Put, Removal } from './change.ts';
+import type { Equivalent, Mend, PatchChange, Put, Removal } from './change.ts';
 import {
   droppedLimits,
   editWarnings,
@@ -21,6 +22,7 @@ import {
   staysOff,
 } from './entry-warnings.ts';
 import type { Decision, EntryState } from './goal.ts';
+import { mendEntry } from './mend-entry.ts';
 import { limitWarnings } from './plan-warnings.ts';
 
 /** The entry that a change is about. */
@@ -80,9 +82,9 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
   const wasOurs = state.value === undefined || known.length > 0 || isOurs(state.holding, found?.server);
   const keepsKeys = wasOurs || isEdit === true || (found !== undefined && sameProgram(found.server, server));
-  const launch = known.some(({ isUpToDate }) => isUpToDate)
-    ? succeed(state.value as DataMap)
-    : rewritten(subject, found, server, keepsKeys);
+  const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
+  const kept = isUpToDate ? state.value : state.value === undefined ? put.base : undefined;
+  const launch = isMap(kept) ? succeed(kept) : rewritten(subject, found, server, keepsKeys);
   if (!launch.ok) return launch;
   const form = readAs(subject, launch.value)?.form;
   const value = withLimits(file.location, form, launch.value, limits);
@@ -142,6 +144,18 @@ export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChang
     marked: patch.secrets,
     masked: secretsOfAll([found.server, after]),
   });
+}
+
+export function decideMend(subject: Subject, { fault }: Mend): Outcome<Decision> {
+  const { file, name, state } = subject;
+  if (state.value === undefined) return succeed({ to: state, action: 'update' });
+  const value = mendEntry(file.location, name, state.value, fault);
+  if (value === undefined) return fail('stale', `${name} has been changed since it was checked.`, 'Check again.');
+  const [before, after] = [readAs(subject, state.value)?.server, readAs(subject, value)?.server];
+  const holding = holdingOf(subject);
+  const fingerprint = isOurs(holding, before) ? fingerprintFor(subject, value) : holding.fingerprint;
+  const to = { ...state, value, holding: { ...holding, fingerprint } };
+  return succeed({ to, action: 'update', masked: secretsOfAll([before, after]) });
 }
 
 export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Decision {

@@ -1,6 +1,8 @@
 // From the goals of one file to its one step: one diff and one write.
+
 import { type Document, documentBytes } from '../formats/document.ts';
 import { type Snapshot, writeBarrier } from '../inventory/config-file.ts';
+import type { Mended } from '../inventory/mend-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
@@ -24,6 +26,8 @@ export interface FileJob {
   /** The file holds one server, and goes when it goes. */
   isOwnFile?: boolean;
   goals: readonly Goal[];
+  /** Set when `document` is the file as repaired. */
+  mended?: Mended;
   /** `must` when that alone is reason to write. */
   dropsBom?: 'must' | 'may';
   replace: boolean;
@@ -35,6 +39,8 @@ export interface FileJob {
 export interface FileOutcome extends Reached {
   /** Set when the file goes, with the folders that were made for it. */
   deletion?: { folders: readonly string[] };
+  /** The very bytes to write, for a file that is put back as it was before its repair. */
+  bytes?: Uint8Array;
 }
 
 const FILE_ACTIONS: Record<EntryAction, Action> = {
@@ -46,6 +52,8 @@ const FILE_ACTIONS: Record<EntryAction, Action> = {
   repair: 'repair',
   undo: 'undo',
 };
+
+const UNREPAIRED = 'The file goes back to how it was before its repair, faults included.';
 
 function actionOf({ undo }: FileJob, goals: readonly Goal[]): Action {
   const [first = undo ? 'undo' : 'repair', second] = new Set(goals.map(({ action }) => FILE_ACTIONS[action]));
@@ -65,15 +73,15 @@ function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
 }
 
 function diffOf(
-  { layout, secretKeys }: FileJob,
+  { layout, secretKeys, mended }: FileJob,
   goals: readonly Goal[],
-  { shown, deletion }: FileOutcome,
+  { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
 ): Diff {
   const blank = shown.after.parse('');
   const after = deletion && blank.ok ? { ...shown.after, text: '', parsed: blank.value } : shown.after;
   const diff = diffDocuments(
-    shown.before,
+    mended?.asWas ?? shown.before,
     { ...after, bom },
     {
       known: [...new Set(goals.flatMap(({ marked = [], masked = [] }) => [...marked, ...masked]))],
@@ -88,7 +96,7 @@ function diffOf(
     const isUnseen = to.isAside || (from.isAside && to.value === undefined);
     return isUnseen ? [`${name} is switched off, so these lines are in Patchbay’s keeping and not in the file.`] : [];
   });
-  return { ...diff, notes: [...diff.notes, ...notes] };
+  return { ...diff, notes: [...(mended?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
 }
 
 /** With a `conflict`, it only shows what would be done. */
@@ -99,7 +107,8 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
   const outcome = reached.value;
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
-  const keepsFile = !deletion && outcome.document.text === document.text && bom === document.bom;
+  const isRewritten = deletion || job.mended || outcome.bytes;
+  const keepsFile = !isRewritten && outcome.document.text === document.text && bom === document.bom;
   const link = snapshot.isLink ? { linkTarget: snapshot.target } : {};
   const barrier = keepsFile ? undefined : writeBarrier(snapshot, base.path, job.followLink);
   if (barrier) return refused({ ...base, ...link }, barrier);
@@ -116,7 +125,7 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
   if (conflict) return stepOf({ ...details, problem: conflict }, 'conflict');
   const write: Write = {
     before: snapshot,
-    after: deletion ? 'deleted' : keepsFile ? 'same' : documentBytes({ ...outcome.document, bom }),
+    after: deletion ? 'deleted' : keepsFile ? 'same' : (outcome.bytes ?? documentBytes({ ...outcome.document, bom })),
     layout,
     secretKeys,
     project,
@@ -124,6 +133,7 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
     edits: outcome.edits,
     folders: deletion?.folders ?? [],
     undoes: job.undo?.of,
+    isMended: job.mended && true,
   };
   return withHidden(stepOf(details, 'ready'), { write });
 }
@@ -141,8 +151,8 @@ export function planFileStep(job: FileJob, isForced = false): FileStep {
   ];
   const [first, ...others] = heldBack;
 
-  const mendsBom = job.dropsBom === 'must' && job.document.bom;
-  if (free.length > 0 || (!first && (mendsBom || isForced))) return propose(job, { ...base, heldBack }, free);
+  const mendsFile = job.mended !== undefined || (job.dropsBom === 'must' && job.document.bom);
+  if (free.length > 0 || (!first && (mendsFile || isForced))) return propose(job, { ...base, heldBack }, free);
   if (contested.length > 0) return propose(job, { ...base, heldBack: others }, contested, first);
   if (first) return refused({ ...base, heldBack: others }, { ok: false, problem: first });
   return stepOf({ ...base, warnings: goals.flatMap(({ warnings = [] }) => warnings) }, 'noop');

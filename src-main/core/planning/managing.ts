@@ -1,5 +1,7 @@
 // Which entries an edit, a switch or a removal falls on: every copy of the name that the agents have.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
@@ -14,6 +16,7 @@ import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
 import type { Change } from './change.ts';
 import { leaveOut } from './plan-agent.ts';
+import { judgeByPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
 import { serverFor } from './render.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
@@ -79,7 +82,7 @@ function copyIn({ servers }: Inventory, file: SeenFile, name: string): Configure
 }
 
 /** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
-export async function wishesToPatch(
+async function fittedPatch(
   host: ReadHost,
   { file, ref, server }: Configured,
   patch: Patch,
@@ -99,7 +102,9 @@ export async function wishesToPatch(
   const isShared = file.project !== undefined && !file.location.isLocal;
   let launch: Launch | undefined;
   if (resolves && given.command !== old.command)
-    launch = await (isShared ? portableLaunch(host, given, file.project ?? '') : resolveLaunch(host, given));
+    launch = await (isShared
+      ? portableLaunch(host, given, file.project ?? '')
+      : resolveLaunch(host, given, launchFactsOf(file.location.agent.mcp)));
   const wanted = launch?.server ?? given;
   const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
   const fitted = wrapper
@@ -110,11 +115,40 @@ export async function wishesToPatch(
   const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
   return {
     changes: [
-      { kind: 'patch', entry: ref, patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } }, limits },
+      {
+        kind: 'patch',
+        entry: ref,
+        patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } },
+        limits: launch?.folder ? { ...limits, folder: launch.folder } : limits,
+      },
     ],
     warnings: launch?.warnings,
     notes: launch?.note ? [launch.note] : [],
   };
+}
+
+function patched(server: Server, { command, args, url }: Patch): Server {
+  if (server.transport !== 'stdio') return { ...server, url: url ?? server.url };
+  return { ...server, command: command ?? server.command, args: args ?? server.args };
+}
+
+/** A new command or address is held against policy, as it was given and as it would be written. */
+export async function wishesToPatch(
+  host: ReadHost,
+  inventory: Inventory,
+  copy: Configured,
+  patch: Patch,
+  resolves: boolean,
+  limits?: Limits,
+): Promise<Wishes> {
+  const wishes = await fittedPatch(host, copy, patch, resolves, limits);
+  const { server, file } = copy;
+  const [change] = wishes.changes;
+  if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return wishes;
+  const allowed = await judgeByPolicy(host, inventory, file, [patched(server, patch), patched(server, change.patch)]);
+  if (!allowed.ok)
+    return { changes: [], leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
+  return joinWishes([wishes, { changes: [], warnings: allowed.value }]);
 }
 
 export interface Edit {
@@ -126,11 +160,12 @@ export interface Edit {
 
 async function wishesToEditCopy(
   host: ReadHost,
+  inventory: Inventory,
   copy: Configured,
   { patch, basis, resolveCommand }: Edit,
 ): Promise<Wishes> {
   const own = basis && copy.server ? rebasePatch(patch, basis, withoutCmdWrapper(copy.server)) : patch;
-  if (own) return wishesToPatch(host, copy, own, resolveCommand === true);
+  if (own) return wishesToPatch(host, inventory, copy, own, resolveCommand === true);
   const { ref, file } = copy;
   const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;
   const hint = 'Make that copy the same as the others first.';
@@ -154,7 +189,7 @@ export async function wishesToEdit(
   const wishes = await acrossAgents(selection, (agent) => {
     const each = listsOf(inventory, agent, selection).flatMap((file): (Wishes | Promise<Wishes>)[] => {
       const copy = holds(file, name) ? copyIn(inventory, file, name) : undefined;
-      if (copy && (isLive(file) || copy.server)) return [wishesToEditCopy(host, copy, edit)];
+      if (copy && (isLive(file) || copy.server)) return [wishesToEditCopy(host, inventory, copy, edit)];
       return wishesForUnread(file, name);
     });
     return Promise.all(each);
@@ -173,7 +208,12 @@ export function wishesToSwitch(inventory: Inventory, selection: Selection, isOn:
     const found = isForProject
       ? listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave)
       : files;
-    return found.map((file) => ({ changes: [{ kind: 'switch', entry: entryRefOf(file, name), isOn, isForProject }] }));
+    return found.map((file) => {
+      const barrier = isOn ? copyIn(inventory, file, name)?.barrier : undefined;
+      // We never write an agent's database, nor take back what the user told it.
+      const unreached = barrier?.kind === 'switch' && !barrier.isAssumed ? [barrier.problem] : [];
+      return { changes: [{ kind: 'switch', entry: entryRefOf(file, name), isOn, isForProject }], unreached };
+    });
   });
 }
 

@@ -1,17 +1,27 @@
 // Which list each change falls on, and what all the changes to one entry come to.
+
 import { sameData } from '../formats/data.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
+import { consents } from '../inventory/seen-file.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { secretsIn } from '../store/holding.ts';
 import type { EntryAction } from '../store/record.ts';
 import { type Change, fileRefOf, type Removal } from './change.ts';
-import { decideListed, decidePatch, decidePut, decideRemoval, decideSwitch, type Subject } from './decide.ts';
+import {
+  decideListed,
+  decideMend,
+  decidePatch,
+  decidePut,
+  decideRemoval,
+  decideSwitch,
+  type Subject,
+} from './decide.ts';
 import { offEverywhere, supersededAside } from './entry-warnings.ts';
 import { type Decision, type Goal, isReached, stateOf } from './goal.ts';
-import { type Consents, consents } from './step.ts';
+import type { Consents } from './step.ts';
 
 type Decide = (subject: Subject) => Outcome<Decision>;
 
@@ -55,8 +65,11 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
       return [inEntry('add', (subject) => decidePut(subject, change))];
     case 'patch':
       return [inEntry('update', (subject) => decidePatch(subject, change))];
+    case 'mend':
+      return [inEntry('update', (subject) => decideMend(subject, change))];
     case 'remove': {
       const own = inEntry('remove', (subject) => succeed(decideRemoval(subject, change)));
+      if (change.movedTo) return [{ ...own, needs: change.movedTo }];
       return takesSwitchAlong(inventory, change, list) ? [own, ...inList('remove', true)] : [own];
     }
     case 'switch': {

@@ -3,8 +3,9 @@ import { scopeOf } from '../inventory/locate.ts';
 import type { Problem } from '../problem.ts';
 import type { AgentLeftOut, PlanAgent } from './step.ts';
 
-/** The agent cannot take such a server, which is nobody's mistake. */
+/** The agent cannot or may not take such a server, which is nobody's mistake. */
 const UNSUPPORTED = new Set([
+  'blocked-by-policy',
   'mcp-unsupported',
   'scope-unsupported',
   'transport-unsupported',

@@ -1,9 +1,11 @@
 // The inventory and the changes in, one step for each file out. Nothing here can write.
+
 import { type Document, openDocument } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { ConfigFile } from '../inventory/config-file.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
+import { consents, type SeenFile } from '../inventory/seen-file.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { isServerEntry } from '../servers/entries.ts';
@@ -11,9 +13,10 @@ import { serverActions } from '../store/history.ts';
 import { holdingKey } from '../store/holding.ts';
 import { type Change, fileRefOf } from './change.ts';
 import { planFileStep } from './file-step.ts';
+import { withLayersJudged } from './layers.ts';
 import { goalOf, type Part, partsOf } from './parts.ts';
 import { renderFile } from './render.ts';
-import { type Consents, consents, type FileStep, refused, type StepBase, withHidden } from './step.ts';
+import { type Consents, type FileStep, refused, type StepBase, withHidden } from './step.ts';
 
 /** A document has large values folded away, except on the way to its one list. With several lists, none is. */
 async function documentFor(parts: readonly Part[], { document, bytes }: ConfigFile): Promise<Outcome<Document>> {
@@ -23,8 +26,17 @@ async function documentFor(parts: readonly Part[], { document, bytes }: ConfigFi
   return openDocument(bytes, { format: facts.format, accepts: facts.accepts });
 }
 
-async function stepFor(inventory: Inventory, parts: readonly [Part, ...Part[]], given: Consents): Promise<FileStep> {
-  const [{ file }] = parts;
+async function canRepair({ bytes, location }: SeenFile): Promise<boolean> {
+  return (await (await import('../inventory/mend-file.ts')).mendFile(bytes, location.facts)) !== undefined;
+}
+
+async function stepFor(
+  inventory: Inventory,
+  changes: readonly Change[],
+  parts: readonly [Part, ...Part[]],
+  given: Consents,
+): Promise<FileStep> {
+  const { file } = parts.find((part) => part.file.mended) ?? parts[0];
   const { path, why, facts, isOwnFile } = file.location;
   const agents = [...new Set(parts.map((part) => part.file.ref.agent))];
   const asked = parts.flatMap(({ entry }) => entry ?? []);
@@ -35,8 +47,9 @@ async function stepFor(inventory: Inventory, parts: readonly [Part, ...Part[]], 
     servers: serverActions(asked),
     needs: [...new Set(parts.flatMap(({ needs }) => needs ?? []))],
   };
-  const unread = parts.map((part) => part.file.read).find((read) => !read.ok);
-  if (unread) return refused(bare, unread);
+  const unread = parts.find((part) => !part.file.read.ok)?.file;
+  if (unread && !unread.read.ok)
+    return refused({ ...bare, canRepair: (await canRepair(unread)) || undefined }, unread.read);
   if (!file.read.ok) return refused(bare, file.read);
   const document = await documentFor(parts, file.read.value);
   if (!document.ok) return refused(bare, document);
@@ -48,6 +61,10 @@ async function stepFor(inventory: Inventory, parts: readonly [Part, ...Part[]], 
     (entry) => isServerEntry(facts, entry) && !asked.some(({ name }) => name === entry.name),
   );
   const isMending = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
+  const goals = [...byEntry.values()].flatMap((same) => {
+    const goal = goalOf(inventory, same);
+    return goal ? [withLayersJudged(inventory, changes, same[0].file, goal)] : [];
+  });
   return planFileStep({
     base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
     snapshot,
@@ -57,7 +74,8 @@ async function stepFor(inventory: Inventory, parts: readonly [Part, ...Part[]], 
     page: file.page,
     project: file.project,
     isOwnFile,
-    goals: [...byEntry.values()].flatMap((same) => goalOf(inventory, same) ?? []),
+    goals,
+    mended: file.mended,
     dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
     replace: consents(given.replace, path),
     followLink: consents(given.followLinks, path),
@@ -89,7 +107,7 @@ export function planSteps(inventory: Inventory, changes: readonly Change[], give
   const byFile = groupBy(partsOf(inventory, changes, given), ({ file }) => file.target);
   return Promise.all(
     [...byFile.values()].map(async (parts) => {
-      const step = await withSnippet(await stepFor(inventory, parts, given), parts);
+      const step = await withSnippet(await stepFor(inventory, changes, parts, given), parts);
       return withHidden(step, { replan: (host) => replan(host, inventory, parts, given) });
     }),
   );

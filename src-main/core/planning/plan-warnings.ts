@@ -1,10 +1,11 @@
 // What a person should know before confirming, though it stops nothing.
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Location } from '../inventory/locate.ts';
 import { holdsSecret } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
-import { isBatchCommand } from '../runtimes/launch.ts';
+import { hasSpace, isBatchCommand } from '../runtimes/windows-shell.ts';
 import { describeLimit, type Limits, limitsLeftOut } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import type { Server } from '../servers/server.ts';
@@ -61,6 +62,11 @@ export function agentWarnings(
       message,
       hint: 'If it fails, set the server up for all projects instead.',
     });
+  }
+  const isUnquoted = host.platform === 'win32' && launchFactsOf(mcp).windows === 'unquoted';
+  if (isUnquoted && server?.transport === 'stdio' && [server.command, ...server.args].some(hasSpace)) {
+    const message = `On Windows, ${name}’s command line cuts an argument at each space, and this server has such an argument.`;
+    warnings.push({ code: 'split-at-space', message, hint: 'Use a value without spaces, or only its extension.' });
   }
   return warnings;
 }

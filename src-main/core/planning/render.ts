@@ -1,5 +1,6 @@
 import { type CatalogOptions, findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { FileFacts } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -7,7 +8,7 @@ import { scopeOf } from '../inventory/locate.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { isBatchCommand, withCmdWrapper } from '../runtimes/launch.ts';
+import { goesThroughCmd, isBatchCommand, refuseCode, withCmdWrapper } from '../runtimes/windows-shell.ts';
 import { addEntries, openConfig } from '../servers/entries.ts';
 import { type Limits, withLimits } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
@@ -31,6 +32,8 @@ export function serverFor(
   isProject: boolean,
 ): Outcome<Server> {
   const own = withOwnVariablesFor(agent, server);
+  if (own.transport === 'stdio' && goesThroughCmd(host, launchFactsOf(agent.mcp)))
+    return refuseCode(own) ?? succeed(own);
   return agent.mcp?.needsCmdWrapper && !isProject && isBatchCommand(host, own) ? withCmdWrapper(own) : succeed(own);
 }
 

@@ -1,6 +1,8 @@
 // What will be done. A plan is safe to show or serialise: the bytes to write, which hold secrets, are kept beside it.
+
 import type { ReadHost } from '../host/host.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
+import type { Consent } from '../inventory/seen-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
@@ -31,6 +33,8 @@ export interface FileStep {
   diff?: Diff;
   /** Why it is a conflict, or refused. */
   problem?: Problem;
+  /** It is refused for a fault that a repair would cure. */
+  canRepair?: boolean;
   /** Why some of its servers are left as they are, while the others are written. */
   heldBack: Problem[];
   warnings: Problem[];
@@ -87,6 +91,7 @@ export interface Write {
   /** Folders to take away with a deleted file, if they are empty. */
   folders: readonly string[];
   undoes?: string;
+  isMended?: boolean;
 }
 
 interface Hidden {
@@ -122,16 +127,11 @@ export function refused(base: StepBase, { problem }: Failure): FileStep {
   return stepOf({ ...base, problem: { ...problem, path: base.path } }, 'refused');
 }
 
-/** True for every file, or the paths that it holds for. */
-export type Consent = boolean | readonly string[];
-
 export interface Consents {
   /** Lets an entry that is not ours be replaced or removed. */
   replace?: Consent;
   /** Lets the target of a symbolic link be edited. */
   followLinks?: Consent;
-}
-
-export function consents(consent: Consent | undefined, path: string): boolean {
-  return typeof consent === 'object' ? consent.includes(path) : consent === true;
+  /** Lets a file that cannot be read be repaired first, where its meaning is plain. */
+  repair?: Consent;
 }

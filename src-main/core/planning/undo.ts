@@ -1,10 +1,12 @@
 // Takes a change back: to the very bytes where the file is as we left it, and otherwise entry by entry.
+
 import { type CatalogOptions, findAgent, listAgents } from '../catalog/catalog.ts';
 import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
+import { type Consent, consents } from '../inventory/seen-file.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { fail, type Outcome, type Problem, succeed, withPath } from '../problem.ts';
 import { listEntries } from '../servers/entries.ts';
@@ -18,16 +20,7 @@ import { holdingFromV1 } from '../store/take-in.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { type EntryState, type Goal, stateOf } from './goal.ts';
 import { planAgent } from './plan-agent.ts';
-import {
-  type ChangePlan,
-  type Consent,
-  consents,
-  type FileStep,
-  refused,
-  type StepBase,
-  stepOf,
-  withHidden,
-} from './step.ts';
+import { type ChangePlan, type FileStep, refused, type StepBase, stepOf, withHidden } from './step.ts';
 import { entryValueIn, undoLines } from './undo-lines.ts';
 
 export interface UndoOptions extends CatalogOptions {
@@ -64,9 +57,12 @@ function revert(now: Data | undefined, ours: Data | undefined, original: Data | 
   };
 }
 
-function open(bytes: Uint8Array | undefined, { layout, edits }: ChangeRecord): Promise<Outcome<Document>> {
+function open(bytes: Uint8Array | undefined, { layout, edits, isMended }: ChangeRecord): Promise<Outcome<Document>> {
   const isOneList = edits.every(({ container }) => sameData(container.at, layout.container.at));
-  return openDocument(bytes ?? new Uint8Array(), { ...layout, focus: isOneList ? layout.container.at : undefined });
+  return openDocument(bytes ?? new Uint8Array(), {
+    ...layout,
+    focus: isOneList && !isMended ? layout.container.at : undefined,
+  });
 }
 
 /** The file as it was, unless its backup has been pruned or damaged. */
@@ -74,6 +70,16 @@ async function backupOf(host: ReadHost, record: ChangeRecord): Promise<Document 
   const bytes = record.before === undefined ? new Uint8Array() : await readBackup(host, record);
   const document = bytes && (await open(bytes, record));
   return document?.ok ? document.value : undefined;
+}
+
+/** A file from before its repair cannot be read as it is, so it is only shown, and put back whole. */
+async function unrepairedOf(
+  host: ReadHost,
+  record: ChangeRecord,
+): Promise<{ bytes: Uint8Array; asWas: Document } | undefined> {
+  const bytes = await readBackup(host, record);
+  const mended = bytes && (await (await import('../formats/mend/mend.ts')).mendText(bytes, record.layout));
+  return mended && { bytes, asWas: mended.asWas };
 }
 
 function recordedState(inFile: Data | undefined, holding: Holding | undefined): EntryState {
@@ -153,7 +159,8 @@ async function workOut(
   const document = opened.value;
   const page = pageOf((await readLedger(host, options)).pages, { path, target: snapshot.value.target });
   const holdings = holdingsByKey(page);
-  const backup = record.before === record.after ? undefined : await backupOf(host, record);
+  const unrepaired = record.isMended ? await unrepairedOf(host, record) : undefined;
+  const backup = record.before === record.after || record.isMended ? undefined : await backupOf(host, record);
 
   const goals: Goal[] = [];
   const heldBefore: (Holding | undefined)[] = [];
@@ -182,12 +189,15 @@ async function workOut(
     // An entry that was put aside since needs the file, and its container, to come back to.
     page.holdings.every(({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined);
   const refine = (outcome: FileOutcome): FileOutcome => {
+    if (unrepaired && isUntouched)
+      return { ...asItWas(outcome, document, unrepaired.asWas, record, heldBefore), bytes: unrepaired.bytes };
     if (!backup) return outcome;
     return isUntouched
       ? asItWas(outcome, document, backup, record, heldBefore)
       : withOldLines(outcome, document, backup, record);
   };
-  if (record.edits.length === 0 && !(isUntouched && backup)) return stepOf(bare, 'noop');
+  const restoresBytes = isUntouched && (backup ?? unrepaired) !== undefined;
+  if (record.edits.length === 0 && !restoresBytes) return stepOf(bare, 'noop');
   const job = {
     base: { ...bare, otherServers },
     snapshot: snapshot.value,
@@ -202,7 +212,7 @@ async function workOut(
     followLink: snapshot.value.target === record.target || consents(options.followLinks, path),
     undo: { of: record.id, refine },
   };
-  return planFileStep(job, isUntouched && backup !== undefined);
+  return planFileStep(job, restoresBytes);
 }
 
 async function planRecord(

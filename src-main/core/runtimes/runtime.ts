@@ -1,22 +1,10 @@
 // What a command needs in order to start, found without running anything.
-import { type CommandFinder, type CommandMatch, commandAt, searchPathOf } from '../host/find-command.ts';
+import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 
 /** The MCP libraries for Node need this or later. */
 export const OLDEST_NODE = 18;
-
-const SYSTEM_FOLDERS = { darwin: /^\/(usr\/)?s?bin$/, linux: /^\/(usr\/(local\/)?)?s?bin$|^\/snap\/bin$/ };
-
-/** The PATH of an app that was started by double-click. Only Windows gives it the user's own. */
-export function desktopPath(host: ReadHost): string[] {
-  const { platform, systemRoot } = host;
-  const folders = searchPathOf(host);
-  if (platform === 'win32') return folders;
-  return folders.filter(
-    (folder) => folder.startsWith(systemRoot) && SYSTEM_FOLDERS[platform].test(folder.slice(systemRoot.length)),
-  );
-}
 
 export function isPath(command: string): boolean {
   return /[\\/]/.test(command);

@@ -1,13 +1,11 @@
 // The reverse of resolving a launch: a command that another computer can find for itself.
 import { createCommandFinder } from '../host/find-command.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import type { Server } from '../servers/server.ts';
+import { type Server, withoutNodeInFront } from '../servers/server.ts';
 import { isPath } from './runtime.ts';
 
 /** Any copy of one of these starts a server alike. A Python is not among them, since each has its own packages. */
 const LAUNCHERS = /^(node|npx|npm|pnpm|pnpx|yarn|bun|bunx|deno|uv|uvx|pipx|docker|podman|java|dotnet|dnx)$/i;
-/** On Windows, `npx` is written as Node.js with this script. */
-const NPM_SCRIPT = /[\\/]npm[\\/]bin[\\/](npx|npm)-cli\.js$/i;
 
 async function bareCommand(host: ReadHost, command: string): Promise<string> {
   const name = pathsOf(host)
@@ -20,13 +18,12 @@ async function bareCommand(host: ReadHost, command: string): Promise<string> {
 
 export async function withBareCommand(host: ReadHost, server: Server): Promise<Server> {
   if (server.transport !== 'stdio') return server;
-  const [first, ...rest] = server.args;
-  const npm = typeof first === 'string' ? NPM_SCRIPT.exec(first)?.[1] : undefined;
-  const command = npm ?? (await bareCommand(host, server.command));
+  const { command: program, args } = withoutNodeInFront(server);
+  const command = await bareCommand(host, program);
   if (command === server.command) return server;
   // A PATH that starts in the command's own folder was there to find its runtime.
   const { PATH, ...others } = server.env;
   const isFitted =
     typeof PATH === 'string' && PATH.split(pathsOf(host).delimiter)[0] === pathsOf(host).dirname(server.command);
-  return { ...server, command, args: npm ? rest : server.args, env: isFitted ? others : server.env };
+  return { ...server, command, args, env: isFitted ? others : server.env };
 }

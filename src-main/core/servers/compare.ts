@@ -1,5 +1,5 @@
 // The one answer to "is it the same server?". Names, limits and an agent's own keys do not count.
-import { namedValuesOf, type Server, type Value, withoutCmdWrapper } from './server.ts';
+import { namedValuesOf, type Server, type Value, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
 export interface Difference {
   field: 'transport' | 'command' | 'args' | 'url' | 'env' | 'headers';
@@ -31,9 +31,11 @@ function fieldsOf(given: Server): Field[] {
     });
   const transport: Field = { field: 'transport', exact: server.transport, unfitted: String(isLocal) };
   if (!isLocal) return [transport, plain('url', server.url), ...named];
-  const program = server.command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+  const bare = withoutNodeInFront(server);
+  const program = bare.command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
   const command: Field = { field: 'command', exact: server.command, unfitted: program };
-  return [transport, command, plain('args', server.args.map(textOf).join()), ...named];
+  const args: Field = { field: 'args', exact: server.args.map(textOf).join(), unfitted: bare.args.map(textOf).join() };
+  return [transport, command, args, ...named];
 }
 
 /** Equal for two servers exactly when they are the same. Ledgers hold its hash, so it must never change. */

@@ -8,6 +8,7 @@ import { literalOrReference, type Piece, piecesOf, reference } from './values.ts
 export interface Dialect {
   forms: readonly EntryForm[];
   variables?: VariableSyntax;
+  takesNull?: boolean;
 }
 
 /** One kind of file, as one agent reads it. */
@@ -17,7 +18,8 @@ export interface AgentFile {
 }
 
 export function dialectOf({ agent, facts }: AgentFile): Dialect {
-  return { forms: facts.forms, variables: facts.variables ?? agent.mcp?.variables };
+  const { forms, olderForms, variables = agent.mcp?.variables, takesNull } = facts;
+  return { forms: olderForms ? [...forms, ...olderForms] : forms, variables, takesNull };
 }
 
 export interface ReadEntry {
@@ -87,6 +89,17 @@ function readRemote(
   return { name, transport: form.transport, url, headers: { ...headers, ...Object.fromEntries(references) } };
 }
 
+function asSpelledIn(fields: DataMap, form: EntryForm): EntryForm {
+  if (form.transport !== 'stdio' || form.envAlias === undefined) return form;
+  return form.envAlias in fields && !(form.env in fields) ? { ...form, env: form.envAlias } : form;
+}
+
+function withoutNulls(fields: DataMap, key: string): DataMap {
+  const map = fields[key];
+  if (!isMap(map)) return fields;
+  return { ...fields, [key]: Object.fromEntries(Object.entries(map).filter(([, value]) => value !== null)) };
+}
+
 /** Undefined when the entry has none of the agent's forms. */
 export function readEntry(
   dialect: Dialect,
@@ -102,14 +115,15 @@ export function readEntry(
     const value = interpret([{ kind: 'variable', raw: '', name: variable }], 'env');
     return typeof value === 'string' ? prefix + value : reference(variable, prefix);
   };
-  for (const form of dialect.forms) {
-    const fields = form.within ? valueAt(entry, [form.within]) : entry;
+  for (const usual of dialect.forms) {
+    const fields = usual.within ? valueAt(entry, [usual.within]) : entry;
     if (!isMap(fields)) continue;
+    const form = asSpelledIn(fields, usual);
     const accepted: unknown[] = [form.tag?.value, ...(form.tag?.also ?? [])];
     if (form.tag && !accepted.includes(fields[form.tag.key])) continue;
     const server =
       form.transport === 'stdio'
-        ? readStdio(form, fields, name, read, byName)
+        ? readStdio(form, dialect.takesNull ? withoutNulls(fields, form.env) : fields, name, read, byName)
         : readRemote(form, fields, name, read, byName);
     if (server) return { server, form };
   }

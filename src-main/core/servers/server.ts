@@ -135,3 +135,12 @@ export function withoutCmdWrapper(server: Server): Server {
   const isWrapped = typeof flag === 'string' && flag.toLowerCase() === '/c' && typeof command === 'string';
   return isWrapped ? { ...server, command, args } : server;
 }
+
+/** `node …/bin/npx` and `node.exe …\npx-cli.js` are `npx`, written for an agent that would not start it otherwise. */
+export function withoutNodeInFront(server: StdioServer): StdioServer {
+  const [script, ...args] = server.args;
+  if (typeof script !== 'string' || !/[\\/]node(\.exe)?$/i.test(server.command)) return server;
+  const [, npm, other] = /[\\/]bin[\\/](?:(npx|npm)-cli\.js|([\w-]+))$/i.exec(script) ?? [];
+  if (npm) return { ...server, command: npm, args };
+  return other ? { ...server, command: script, args } : server;
+}

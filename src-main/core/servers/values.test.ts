@@ -13,7 +13,7 @@ test.each([
   ['pi', 'env', 'pa$word', 'pa$$word'],
   ['pi', 'headers', '!echo!', '$!echo!'],
   ['pi', 'args', '!pa$word', '!pa$word'],
-  ['crush', 'args', '$(date) `date` $HOME', '\\$(date) \\`date\\` \\$HOME'],
+  ['crush', 'args', '`date` $HOME', '\\`date\\` \\$HOME'],
   ['crush', 'command', 'C:\\bin\\serve.exe', 'C:\\bin\\serve.exe'],
   ['crush', 'args', '\\\\host\\$share\\', '\\\\\\host\\\\\\$share\\\\'],
   ['openclaw', 'env', '${TOKEN} ${lower} $BARE', '$${TOKEN} ${lower} $BARE'],

@@ -165,7 +165,8 @@ export function ownedPaths(form: EntryForm): string[][] {
 export function mergeEntry(file: FileFacts, old: DataMap, oldForm: EntryForm, fresh: DataMap): DataMap {
   const oldPaths = new Set(ownedPaths(oldForm).map((path) => path.join('/')));
   let merged: Data | undefined = old;
-  for (const path of file.forms.flatMap(ownedPaths)) {
+  const forms = file.forms.includes(oldForm) ? file.forms : [oldForm, ...file.forms];
+  for (const path of forms.flatMap(ownedPaths)) {
     const [before, value] = [valueAt(old, path), valueAt(fresh, path)];
     // A default that the client spelled out, such as "env": {}, means the same as leaving it out.
     const isDefault = value === undefined && (isEmpty(before) || before === '' || !oldPaths.has(path.join('/')));

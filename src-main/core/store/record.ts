@@ -59,6 +59,8 @@ export interface ChangeRecord {
   page?: { id: string; revision: number };
   /** For an undo, the id of the record that it takes back. */
   undoes?: string;
+  /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
+  isMended?: boolean;
 }
 
 const isTexts = listOf(isText);

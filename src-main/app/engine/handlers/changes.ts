@@ -2,7 +2,7 @@
 import { applySteps, type ChangePlan, revealSnippet } from '../../../core/operations/apply.ts';
 import { listHistory } from '../../../core/operations/history.ts';
 import { findWritten, testWritten, type Written } from '../../../core/operations/written.ts';
-import { type Context, forDisplay, type Handlers, refuse, restartTests } from '../context.ts';
+import { type Context, forDisplay, type Handlers, refuse, restartTests, startTesting } from '../context.ts';
 import { createHeld } from '../held.ts';
 import { planTask } from './plan-task.ts';
 
@@ -35,8 +35,12 @@ export function changeHandlers(context: Context): Handlers<Own> {
   }
 
   return {
-    async plan({ task, replace, followLinks }) {
-      const consents = { replace: replace.map(pathOf), followLinks: followLinks.map(pathOf) };
+    async plan({ task, replace, followLinks, repair = [] }) {
+      const consents = {
+        replace: replace.map(pathOf),
+        followLinks: followLinks.map(pathOf),
+        repair: repair.map(pathOf),
+      };
       const plan = await planTask(context, await machine.current(), task, consents, ownBatches);
       const added = task.kind === 'add' ? context.servers.get(task.serverId).servers : undefined;
       const id = plans.add({ plan, secrets: added?.flatMap(({ server }) => server.secrets ?? []) });
@@ -61,8 +65,8 @@ export function changeHandlers(context: Context): Handlers<Own> {
 
     async testApplied({ appliedId }) {
       const written = applied.get(appliedId);
-      const signal = restartTests(context);
-      const tests = await testWritten(await machine.current(), written, { signal });
+      const testing = await startTesting(context);
+      const tests = await testWritten(await machine.current(), written, testing, context.tests);
       for (const { name, agent, state, problem } of tests)
         desktop.log(`test ${name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       return forDisplay(context, tests);

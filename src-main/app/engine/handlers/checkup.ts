@@ -2,17 +2,19 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import {
-  anonymize,
   type Checkup,
   examine,
+  isStartable,
+  remember,
   reportJson,
   reportMarkdown,
-  testConfigured,
+  reportOf,
+  testEach,
   withTests,
 } from '../../../core/operations/checkup.ts';
 import { readGivenFile, systemFailure } from '../../../core/operations/machine.ts';
 import { orThrow } from '../../../core/operations/outcome.ts';
-import { type Context, forDisplay, type Handlers, refuse, restartTests } from '../context.ts';
+import { type Context, forDisplay, type Handlers, refuse, startTesting } from '../context.ts';
 import type { Scanner } from './scan.ts';
 
 type Own = 'checkup' | 'testListed' | 'previewReport' | 'copyReport' | 'saveReport' | 'openReport';
@@ -21,24 +23,31 @@ const filters = [{ name: 'Patchbay report', extensions: ['json'] }];
 
 export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Own> {
   const { desktop, machine, checkups, options } = context;
-  const anonymous = async (id: string): Promise<Checkup> =>
-    anonymize(await machine.current(), checkups.get(id).checkup);
+  const anonymous = async (id: string): Promise<Checkup> => reportOf(await machine.current(), checkups.get(id));
 
   return {
     async checkup({ withProject, ...choices }) {
       const { problem } = choices.versionProbe ? await machine.askShell() : {};
-      const known = { agents: scanner.detectAll(choices), problems: problem ? [problem] : [] };
+      const known = {
+        agents: scanner.detectAll(choices),
+        problems: problem ? [problem] : [],
+        isShellUnknown: await machine.isShellUnknown(),
+        tests: context.tests,
+      };
       const project = withProject ? context.project : undefined;
       const examination = await examine(await machine.current(), { definitions: options.definitions, project }, known);
       return forDisplay(context, { ...examination.checkup, id: checkups.add(examination) });
     },
     async testListed({ checkupId, servers }) {
-      const targets = servers.map(
-        (index) => checkups.get(checkupId).configured[index] ?? refuse('There is no such server.'),
+      const before = checkups.get(checkupId);
+      const { configured } = before;
+      const named = servers?.map((index) => configured[index] ?? refuse('There is no such server.'));
+      const testing = await startTesting(context);
+      remember(
+        context.tests,
+        await testEach(await machine.current(), named ?? configured.filter(isStartable), testing),
       );
-      const signal = restartTests(context);
-      const tests = await testConfigured(await machine.current(), targets, { signal });
-      const examination = withTests(checkups.get(checkupId), tests);
+      const examination = withTests(before, context.tests);
       checkups.set(checkupId, examination);
       return forDisplay(context, { ...examination.checkup, id: checkupId });
     },

@@ -2,7 +2,7 @@
 import type { Scope, Task } from '../../../../src-preload/contract.ts';
 import type { ChangePlan, Consents } from '../../../core/operations/apply.ts';
 import { selectAgents } from '../../../core/operations/catalog.ts';
-import { planFix } from '../../../core/operations/checkup.ts';
+import { planFix, planFixAll } from '../../../core/operations/checkup.ts';
 import { planUndoing } from '../../../core/operations/history.ts';
 import type { Host } from '../../../core/operations/machine.ts';
 import { orThrow } from '../../../core/operations/outcome.ts';
@@ -79,8 +79,11 @@ export async function planTask(
   ownChanges: ReadonlySet<string>,
 ): Promise<ChangePlan> {
   const { definitions, tools = true } = context.options;
-  if (task.kind === 'fix')
-    return orThrow(await planFix(host, context.checkups.get(task.checkupId), task.finding, consents));
+  if (task.kind === 'fix') {
+    const examination = context.checkups.get(task.checkupId);
+    if (task.finding === undefined) return planFixAll(host, examination, consents);
+    return orThrow(await planFix(host, examination, task.finding, consents));
+  }
   if (task.kind === 'undo') {
     if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');
     return orThrow(await planUndoing(host, { ...consents, definitions, id: task.historyId }));

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
-import { ENV_VARIABLE, remote, STDIO } from '../forms.ts';
+import { ENV_VARIABLE, remote, STDIO, STRICT_JSON } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 
 // Kiro's command line answers to both names too.
@@ -19,6 +20,7 @@ export const amazonQ: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       rejectsBom: true,
       container: { at: ['mcpServers'], required: true },
       forms: [{ ...STDIO, tag: { key: 'type', value: undefined, also: ['stdio'] } }, remote('http', 'http')],
@@ -34,6 +36,6 @@ export const amazonQ: AgentDefinition = {
       reload: 'Start a new Amazon Q session in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [ENV_VARIABLE], reference: '${env:NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
   },
 };

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { BRACED_VARIABLE, EVERY_FIELD, JSONC, remote, STDIO } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 
 const why = 'Its usual settings file.';
@@ -48,6 +49,6 @@ export const amp: AgentDefinition = {
       reload: 'In this project, run `amp mcp approve` with the server’s name.',
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
   },
 };

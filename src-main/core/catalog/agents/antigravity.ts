@@ -2,6 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { LIKELY_AS_VSCODE, launching } from '../launch-facts.ts';
 
 const PRODUCTS = ['antigravity', 'antigravity-ide', 'antigravity-cli'];
 
@@ -55,7 +56,7 @@ export const antigravity: AgentDefinition = {
       trustGate: false,
       reload: 'Restart Antigravity in this project.',
     },
-    environment: 'desktop',
+    ...launching(LIKELY_AS_VSCODE),
     remoteAdvice: sseAdvice('Antigravity’s MCP settings'),
   },
 };

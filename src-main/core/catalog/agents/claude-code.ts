@@ -1,9 +1,27 @@
 import { valueAt } from '../../formats/data.ts';
+import { under } from '../../host/path-template.ts';
 import type { AgentDefinition, LoginMethod } from '../definition.ts';
-import { EVERY_FIELD, MCP_SERVERS, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import {
+  EVERY_FIELD,
+  MCP_SERVERS,
+  managedFile,
+  remote,
+  STDIO,
+  STRICT_JSON,
+  TEXT_FIELDS,
+  VARIABLE_WITH_DEFAULT,
+} from '../forms.ts';
+import { CLAUDE_CODE_GATES, MANAGED_FOLDER, STATE_FILE } from '../gates/claude-code.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { has, jsonIn } from '../logins.ts';
+import { CLAUDE_CODE_LOG } from '../logs.ts';
+import type { FileRule } from '../mcp-facts.ts';
 
-const STATE_FILE = { firstOf: ['$CLAUDE_CONFIG_DIR/.claude.json', '~/.claude.json'] };
+const NOT_IN_SETTINGS = 'Servers in its settings files are ignored.';
+
+function unread(why: string, ...paths: string[]): FileRule[] {
+  return paths.map((path) => ({ path, when: 'never', why }));
+}
 
 const METHODS = new Map<unknown, LoginMethod>([
   ['claude.ai', 'account'],
@@ -29,6 +47,10 @@ export const claudeCode: AgentDefinition = {
   commandFolders: ['~/.claude/local'],
   extensions: ['anthropic.claude-code'],
   state: ['{home}/projects', '{home}/.credentials.json'],
+  process: {
+    path: /@anthropic-ai[\\/]claude-code[\\/]|[\\/]claude[\\/]versions[\\/]/,
+    except: /WindowsApps|AnthropicClaude/i,
+  },
   login: {
     files: [
       {
@@ -67,27 +89,45 @@ export const claudeCode: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http', 'http', 'streamable-http'), remote('sse', 'sse')],
+      rules: { textOnly: TEXT_FIELDS },
       lockFolder: true,
     },
     afterRemoval: 'Start a new Claude Code session.',
     user: {
       files: [
         { path: '{home}/.config.json', when: 'exists', why: 'While this older file exists, it is read instead.' },
-        { path: STATE_FILE, why: 'Its usual settings file.' },
-        { path: '~/.claude.json', when: 'never', why: 'CLAUDE_CONFIG_DIR moves this file.' },
-        { path: '{home}/settings.json', when: 'never', why: 'Servers in settings.json are ignored.' },
+        { path: STATE_FILE, why: 'Its usual settings file.', file: { isVital: true } },
+        { path: '~/.claude.json', when: 'never', isReadElsewhere: true, why: 'CLAUDE_CONFIG_DIR moves this file.' },
+        ...unread(NOT_IN_SETTINGS, '{home}/settings.json', '{home}/settings.local.json'),
+        ...unread('Its servers belong in ~/.claude.json.', '{home}/.mcp.json', '{home}/mcp.json'),
+        managedFile(under(MANAGED_FOLDER, 'managed-mcp.json'), 'wins'),
+        managedFile(under(MANAGED_FOLDER, 'managed-settings.json'), 'wins', {
+          container: { at: ['managedMcpServers'] },
+          isVital: true,
+        }),
       ],
       reload: 'Start a new Claude Code session, in a folder that you trust.',
     },
     project: {
-      files: [{ path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { lockFolder: false } }],
+      files: [
+        { path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { lockFolder: false } },
+        ...unread(NOT_IN_SETTINGS, '{project}/.claude/settings.json', '{project}/.claude/settings.local.json'),
+        ...unread(
+          'A project’s servers belong in .mcp.json, at its top.',
+          '{project}/.claude/.mcp.json',
+          '{project}/.claude/mcp.json',
+        ),
+      ],
       trustGate: true,
       reload: 'Start Claude Code in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching({ ...FROM_TERMINAL, ignoresFolder: true }),
+    gates: CLAUDE_CODE_GATES,
+    log: CLAUDE_CODE_LOG,
     needsCmdWrapper: true,
     names: { pattern: /^(?!workspace$)[\w-]+$/, rule: 'letters, digits, - and _, and not “workspace”' },
     projectsKey: 'projects',

@@ -1,10 +1,19 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, STDIO } from '../forms.ts';
+import { MCP_SERVERS, STDIO, STRICT_JSON } from '../forms.ts';
+import { CLAUDE_DESKTOP_GATES } from '../gates/apps.ts';
+import { launching, UNKNOWN_LAUNCH } from '../launch-facts.ts';
 import { has } from '../logins.ts';
+import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
+import type { FileRule } from '../mcp-facts.ts';
 
-// The MSIX build sees this folder in place of %APPDATA%\Claude.
-const MSIX = '{local}/Packages/Claude_*/LocalCache/Roaming/Claude';
+// On Windows it comes as one of two packages. A file in a package's folder hides the one in %APPDATA%\Claude.
+const PACKAGES = ['{local}/Packages/Claude_*', '{local}/Packages/AnthropicPBC.Claude_*'];
+const OVERLAYS = PACKAGES.map((folder) => `${folder}/LocalCache/Roaming/Claude`);
+// The packaged build moves its data here, and leaves the old folder behind.
+const MOVED = ['{local}/Claude-Data/claude_*', '{local}/Claude-Data/anthropicpbc.claude_*'];
+const WINDOWS_FOLDERS = [...MOVED, ...OVERLAYS];
+const THIRD_PARTY = 'It reads this file when it uses a third-party model provider.';
 const STATE = ['Local State', 'Local Storage', 'local-agent-mode-sessions', 'claude-code-sessions'];
 const FILE = 'claude_desktop_config.json';
 
@@ -20,36 +29,75 @@ export const claudeDesktop: AgentDefinition = {
   sources: ['The MCP guide to connecting local servers', 'Users’ reports on the MSIX build and on lost entries'],
   apps: [
     ...macApp('Claude'),
-    { path: { win32: '{local}/Packages/Claude_*' } },
+    ...PACKAGES.map((folder) => ({ path: { win32: folder } })),
     { path: { win32: '{local}/AnthropicClaude' } },
   ],
-  state: STATE.flatMap((name) => [`{app}/Claude/${name}`, { win32: `${MSIX}/${name}` }]),
+  state: STATE.flatMap((name) => [
+    `{app}/Claude/${name}`,
+    ...WINDOWS_FOLDERS.map((folder) => ({ win32: `${folder}/${name}` })),
+  ]),
+  process: {
+    path: /(WindowsApps\\[^\\]*Claude_|AnthropicClaude\\).*claude\.exe$|Claude\.app\/Contents\/MacOS\/Claude$|\/claude-desktop$/i,
+  },
   login: {
     files: [
-      { path: { win32: `${MSIX}/config.json` }, reader: account, incidental: true },
+      ...WINDOWS_FOLDERS.map((folder) => ({
+        path: { win32: `${folder}/config.json` },
+        reader: account,
+        incidental: true,
+      })),
       { path: '{app}/Claude/config.json', reader: account, incidental: true },
     ],
   },
   mcp: {
-    file: { format: 'json', rejectsBom: true, container: MCP_SERVERS, forms: [STDIO] },
+    file: {
+      format: 'json',
+      accepts: STRICT_JSON,
+      rejectsBom: true,
+      container: MCP_SERVERS,
+      forms: [STDIO],
+      rules: { textOnly: ['env'], stops: 'file', isAssumed: true },
+    },
     user: {
       files: [
-        {
-          path: { win32: `${MSIX}/${FILE}` },
-          when: [{ win32: MSIX }],
-          why: 'The packaged (MSIX) build reads this file and ignores the one under AppData\\Roaming.',
-        },
+        ...MOVED.map((folder) => ({
+          path: { win32: `${folder}/${FILE}` },
+          why: 'The packaged build has moved its data here, and no longer reads its old folder.',
+        })),
+        ...OVERLAYS.map(
+          (folder): FileRule => ({
+            path: { win32: `${folder}/${FILE}` },
+            when: 'exists',
+            why: 'The packaged (MSIX) build reads this file and ignores the one under AppData\\Roaming.',
+          }),
+        ),
         { path: `{app}/Claude/${FILE}`, why: 'Its usual settings file.' },
+        {
+          path: { win32: `{local}/Claude-3p/${FILE}` },
+          when: [{ win32: '{local}/Claude-3p' }],
+          also: true,
+          why: THIRD_PARTY,
+        },
         {
           path: `{app}/Claude-3p/${FILE}`,
           when: ['{app}/Claude-3p'],
+          unless: [{ win32: '{local}/Claude-3p' }],
           also: true,
-          why: 'It reads this file when it uses a third-party model provider.',
+          why: THIRD_PARTY,
         },
       ],
       reload: 'Quit Claude Desktop fully, also from the tray or menu bar, and open it again.',
     },
-    environment: 'desktop',
+    ...launching({
+      ...UNKNOWN_LAUNCH,
+      // As users' logs show it.
+      ownFolders: ['~/.nvm/versions/node/*/bin', '/usr/local/bin', '/opt/homebrew/bin', '~/.local/bin'].map(
+        (folder) => ({ darwin: folder }),
+      ),
+      ignoresFolder: true,
+    }),
+    gates: CLAUDE_DESKTOP_GATES,
+    log: CLAUDE_DESKTOP_LOG,
     remoteAdvice: 'In Claude Desktop, open Settings, then Connectors, choose “Add custom connector” and enter the URL.',
     caution: {
       message: 'While Claude Desktop runs, it can overwrite this file.',

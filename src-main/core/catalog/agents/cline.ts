@@ -1,8 +1,10 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
-import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
+import { CLINE_LOG } from '../logs.ts';
 import type { EntryForm, FileRule } from '../mcp-facts.ts';
 
 const EXTENSION = 'saoudrizwan.claude-dev';
@@ -44,11 +46,13 @@ export const cline: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       rejectsBom: true,
       container: MCP_SERVERS,
       // Its own `mcp add` nests the same fields under "transport".
       forms: [...FLAT, ...FLAT.map((form) => ({ ...form, within: 'transport' }))],
       disabled: ['disabled', true],
+      rules: { textOnly: TEXT_FIELDS, stops: 'file' },
       lockFolder: true,
       lockHoldsFile: true,
       otherValueMaps: ['oauth'],
@@ -73,7 +77,8 @@ export const cline: AgentDefinition = {
     },
     // Only the extension expands these, so a reference would reach the command line's servers as text.
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE] },
-    environment: 'desktop',
+    ...launching({ ...FROM_TERMINAL, windows: 'unquoted' }),
+    log: CLINE_LOG,
     // The command line's default. The extension waits 60 seconds.
     startLimit: { seconds: 10, key: 'timeout', limitsCalls: true },
     limitKeys: { folder: 'cwd' },

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { EVERY_FIELD, JSONC, MCP_SERVERS, remote, TYPED_STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 
 /** It reads only the first that exists, so creating an earlier one would hide the user's servers. */
@@ -36,6 +37,6 @@ export const codebuddy: AgentDefinition = {
       reload: 'Start CodeBuddy in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
   },
 };

@@ -1,7 +1,11 @@
+import { under } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { STDIO } from '../forms.ts';
+import { managedFile, STDIO, TEXT_FIELDS } from '../forms.ts';
+import { CODEX_GATES, SYSTEM_FOLDER } from '../gates/codex.ts';
+import { FROM_TERMINAL_REDUCED, launching } from '../launch-facts.ts';
 import { has } from '../logins.ts';
+import { CODEX_LOG } from '../logs.ts';
 
 export const codex: AgentDefinition = {
   id: 'codex',
@@ -61,14 +65,32 @@ export const codex: AgentDefinition = {
         },
       ],
       disabled: ['enabled', false],
+      rules: {
+        textOnly: TEXT_FIELDS,
+        notOnLocal: ['url', 'http_headers', 'env_http_headers', 'bearer_token', 'bearer_token_env_var'],
+        notOnRemote: ['command', 'args', 'env', 'env_vars', 'cwd', 'bearer_token'],
+        types: { enabled: 'boolean', startup_timeout_sec: 'number', tool_timeout_sec: 'number' },
+        stops: 'agent',
+      },
+      isVital: true,
     },
-    user: { files: [{ path: '{home}/config.toml', why: 'Its usual settings file.' }], reload: 'Restart Codex.' },
+    user: {
+      files: [
+        { path: '{home}/config.toml', why: 'Its usual settings file.' },
+        managedFile(under(SYSTEM_FOLDER, 'config.toml'), 'gives-way'),
+        managedFile(under(SYSTEM_FOLDER, 'managed_config.toml'), 'wins'),
+      ],
+      reload: 'Restart Codex.',
+    },
     project: {
       files: [{ path: '{project}/.codex/config.toml', why: 'The project’s shared file.' }],
       trustGate: true,
       reload: 'Restart Codex in this project, and trust the folder when it asks.',
     },
-    environment: 'terminal-reduced',
+    ...launching({ ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ }),
+    mergesLayers: true,
+    gates: CODEX_GATES,
+    log: CODEX_LOG,
     startLimit: { seconds: 30, key: 'startup_timeout_sec' },
     limitKeys: { folder: 'cwd', blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },
   },

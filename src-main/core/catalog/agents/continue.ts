@@ -1,7 +1,8 @@
 import { exists } from '../../host/host.ts';
 import { resolvePath } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { alsoRead, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { FROM_TERMINAL_REDUCED, launching } from '../launch-facts.ts';
 import type { FileFacts, FileRule } from '../mcp-facts.ts';
 
 const home = { firstOf: ['$CONTINUE_GLOBAL_DIR', '~/.continue'] };
@@ -77,6 +78,7 @@ export const continueAgent: AgentDefinition = {
           merged: true,
           file: BLOCK,
         },
+        alsoRead('{project}/.continue/mcpServers/{name}.json', 'The extension reads these too.', { file: JSON_BLOCK }),
       ],
       trustGate: false,
       reload: 'The extension picks up the change by itself.',
@@ -86,7 +88,7 @@ export const continueAgent: AgentDefinition = {
       patterns: [/\$\{\{\s*secrets\.(\w+)\s*\}\}/, /\$\{\{[^}]*\}\}/],
       reference: '${{ secrets.NAME }}',
     },
-    environment: 'desktop',
+    ...launching({ ...FROM_TERMINAL_REDUCED, entryPath: 'ignored' }),
     hasSecretStore: true,
     // Only its YAML files take these keys, and only the extension applies the start limit.
     startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true },

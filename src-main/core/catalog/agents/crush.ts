@@ -1,5 +1,15 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, EVERY_FIELD, REQUIRED_TYPE_STDIO, remote, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import {
+  BARE_VARIABLE,
+  EVERY_FIELD,
+  REQUIRED_TYPE_STDIO,
+  remote,
+  STRICT_JSON,
+  TEXT_FIELDS,
+  VARIABLE_WITH_DEFAULT,
+} from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
+import { CRUSH_LOG } from '../logs.ts';
 import { mergedFiles } from '../opencode-family.ts';
 
 export const crush: AgentDefinition = {
@@ -13,9 +23,13 @@ export const crush: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       container: { at: ['mcp'] },
       forms: [REQUIRED_TYPE_STDIO, remote('http', 'http'), remote('sse', 'sse')],
       disabled: ['disabled', true],
+      rules: { textOnly: TEXT_FIELDS, stops: 'agent' },
+      takesNull: true,
+      isVital: true,
       otherValueMaps: ['oauth_token'],
     },
     user: {
@@ -39,9 +53,11 @@ export const crush: AgentDefinition = {
       reference: '${NAME}',
       unset: 'empty',
       // Other backslashes mean nothing to it, so a Windows path stays as it is.
-      escape: { write: (literal) => literal.replace(/[$`]|\\(?=[\\$`"\n]|$)/g, '\\$&'), sequence: /\\([\\$`])/ },
+      // Version 0.46 runs `$(…)` even when it is escaped, so such a value is refused.
+      escape: { write: (literal) => literal.replace(/\$(?!\()|`|\\(?=[\\$`"\n]|$)/g, '\\$&'), sequence: /\\([\\$`])/ },
     },
-    environment: 'terminal',
+    ...launching({ ...FROM_TERMINAL, entryPath: 'server-only', tildeIn: ['command'], ignoresFolder: true }),
+    log: CRUSH_LOG,
     startLimit: { seconds: 10, key: 'timeout' },
     // An empty `enabled_tools` allows every tool.
     limitKeys: { blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },

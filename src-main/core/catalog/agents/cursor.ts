@@ -1,8 +1,11 @@
 import { valueAt } from '../../formats/data.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { CURSOR_GATES } from '../gates/apps.ts';
+import { LIKELY_AS_VSCODE, launching } from '../launch-facts.ts';
 import { jsonIn } from '../logins.ts';
+import { CURSOR_LOG } from '../logs.ts';
 
 const DESKTOP_ROOTS = ['{app}', '~/Library/Application Support', '~/.config', '~/AppData/Roaming'];
 const CLI_LOGINS = [
@@ -25,8 +28,15 @@ export const cursor: AgentDefinition = {
     { name: 'cursor' },
   ],
   commandFolders: [{ win32: '{local}/cursor-agent' }],
-  apps: [...macApp('Cursor'), { path: '{programs}/cursor' }, { path: { linux: '/usr/share/cursor' } }],
+  apps: [
+    ...macApp('Cursor'),
+    { path: '{programs}/cursor' },
+    { path: { linux: '/usr/share/cursor' } },
+    ...['Cursor', 'cursor'].map((name) => ({ path: { linux: `~/Applications/${name}*.AppImage` } })),
+    { path: { linux: '{share}/applications/cursor.desktop' } },
+  ],
   state: [...DESKTOP_ROOTS.map((root) => `${root}/Cursor/User/globalStorage`), ...CLI_LOGINS],
+  process: { path: /[\\/]cursor(\.exe)?$/i },
   login: {
     files: CLI_LOGINS.map((path) => ({ path })),
     variables: ['CURSOR_API_KEY'],
@@ -45,6 +55,8 @@ export const cursor: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      // By users' reports. We never write either, so being wrong about it breaks nothing.
+      accepts: JSONC,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http'), remote('sse')],
       otherValueMaps: ['auth'],
@@ -59,6 +71,8 @@ export const cursor: AgentDefinition = {
       reload: 'Restart Cursor, and approve the server if it asks.',
     },
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE, EDITOR_VARIABLE], reference: '${env:NAME}' },
-    environment: 'desktop',
+    ...launching({ ...LIKELY_AS_VSCODE, splitsCommand: true }),
+    gates: CURSOR_GATES,
+    log: CURSOR_LOG,
   },
 };

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, TYPED_STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 
 export const droid: AgentDefinition = {
   id: 'droid',
@@ -31,7 +32,7 @@ export const droid: AgentDefinition = {
       reload: 'Start Droid in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
     // With both lists, it ignores the blocked tools.
     limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },
   },

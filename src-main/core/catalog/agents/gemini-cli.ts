@@ -6,10 +6,13 @@ import {
   BARE_VARIABLE,
   EVERY_FIELD,
   MCP_SERVERS,
+  managedFile,
   remote,
   STDIO,
   VARIABLE_WITH_DEFAULT,
 } from '../forms.ts';
+import { GEMINI_DEFAULTS, GEMINI_GATES, GEMINI_SYSTEM } from '../gates/gemini-family.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 
@@ -55,6 +58,7 @@ export const geminiCli: AgentDefinition = {
     { name: 'gemini', version: { args: ['--version'], sample: '0.72.0', sideEffects: ['Creates ~/.gemini.'] } },
   ],
   state: ['{home}/tmp', '{home}/oauth_creds.json'],
+  process: { path: /@google[\\/]gemini-cli[\\/]/ },
   login: {
     files: [{ path: '{home}/oauth_creds.json', reader: OAUTH_TOKENS }, { path: '{home}/gemini-credentials.json' }],
     variables: ['GEMINI_API_KEY'],
@@ -62,15 +66,23 @@ export const geminiCli: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
-      accepts: { comments: true },
+      accepts: { comments: true, trailingCommas: false },
       rejectsBom: true,
+      rejectsEmpty: true,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http', 'http', undefined), { ...remote('http'), url: 'httpUrl' }, remote('sse', 'sse')],
+      rules: { textOnly: ['env'] },
+      takesNull: true,
+      isVital: true,
       otherValueMaps: ['oauth'],
     },
     afterRemoval: 'Type /mcp reload in Gemini CLI.',
     user: {
-      files: settingsFile('{home}/settings.json', 'Its usual settings file.'),
+      files: [
+        ...settingsFile('{home}/settings.json', 'Its usual settings file.'),
+        managedFile(GEMINI_SYSTEM, 'wins'),
+        managedFile(GEMINI_DEFAULTS, 'gives-way'),
+      ],
       reload: 'Type /mcp reload in Gemini CLI, in a folder that you trust.',
     },
     project: {
@@ -79,7 +91,8 @@ export const geminiCli: AgentDefinition = {
       reload: 'Trust this folder in Gemini CLI, then type /mcp reload.',
     },
     variables: variables(),
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
+    gates: GEMINI_GATES,
     withholds: anyName(WITHHELD),
     dropsEnv: anyName(DROPPED),
     names: { pattern: /^[^_]+$/, rule: 'no underscore, which breaks its permission rules' },

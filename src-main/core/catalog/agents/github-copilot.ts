@@ -1,6 +1,18 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import {
+  alsoRead,
+  BARE_VARIABLE,
+  EVERY_FIELD,
+  JSONC,
+  MCP_SERVERS,
+  remote,
+  STDIO,
+  VARIABLE_WITH_DEFAULT,
+} from '../forms.ts';
+import { COPILOT_GATES } from '../gates/github.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
+import { COPILOT_LOG } from '../logs.ts';
 
 export const githubCopilot: AgentDefinition = {
   id: 'github-copilot',
@@ -23,6 +35,7 @@ export const githubCopilot: AgentDefinition = {
   // VS Code also reads this agent's file.
   extensions: ['github.copilot-chat'],
   state: ['{home}/session-state', '{home}/config.json'],
+  process: { path: /@github[\\/]copilot/ },
   login: { variables: ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'], variablesWin: true },
   mcp: {
     file: {
@@ -37,12 +50,17 @@ export const githubCopilot: AgentDefinition = {
     },
     project: {
       // Claude Code reads the same file, and takes no comments.
-      files: [{ path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { accepts: {} } }],
+      files: [
+        { path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { accepts: {} } },
+        alsoRead('{project}/.github/mcp.json', 'Another of the project’s files.'),
+      ],
       trustGate: true,
       reload: 'Start Copilot in this project and trust the folder.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
+    gates: COPILOT_GATES,
+    log: COPILOT_LOG,
     disabledList: {
       path: '{home}/settings.json',
       format: 'json',

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
-import { anyName, REQUIRED_TYPE_STDIO, remote } from '../forms.ts';
+import { anyName, BRACED_VARIABLE, REQUIRED_TYPE_STDIO, remote } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 
 const fixed = { name: '{name}', enabled: true, timeout: 300 };
 const SERVER_TYPES: unknown[] = ['stdio', 'streamable_http', 'sse'];
@@ -27,18 +28,25 @@ export const goose: AgentDefinition = {
     },
   ],
   state: ['{home}/sessions'],
+  process: { path: /[\\/]goosed(\.exe)?$|Goose\.app\/Contents\/MacOS/ },
   mcp: {
     file: {
       format: 'yaml',
       // Its built-in extensions are in the same map.
       container: { at: ['extensions'], isServer: (entry) => SERVER_TYPES.includes(entry.type) },
       forms: [
-        { ...REQUIRED_TYPE_STDIO, fixed, command: 'cmd', argsRequired: true, env: 'envs', envByName: 'env_keys' },
+        {
+          ...REQUIRED_TYPE_STDIO,
+          fixed,
+          command: 'cmd',
+          argsRequired: true,
+          env: 'envs',
+          envAlias: 'env',
+          envByName: 'env_keys',
+        },
         { ...remote('http', 'streamable_http'), fixed, url: 'uri' },
       ],
       disabled: ['enabled', false],
-      // It reads `env` as `envs`.
-      otherValueMaps: ['env'],
     },
     user: {
       files: [
@@ -54,10 +62,11 @@ export const goose: AgentDefinition = {
       ],
       reload: 'Restart Goose.',
     },
-    environment: 'desktop',
+    ...launching({ ...FROM_TERMINAL, entryPath: 'ignored' }),
+    // From the entry's own variables, and from its store.
+    variables: { fields: ['url', 'headers'], patterns: [BRACED_VARIABLE] },
     hasSecretStore: true,
     dropsEnv: anyName(DROPPED),
-    dropsPath: true,
     // An empty list allows every tool.
     limitKeys: { folder: 'cwd', allowedTools: ['available_tools'] },
   },

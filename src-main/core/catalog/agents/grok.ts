@@ -1,6 +1,7 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { BARE_VARIABLE, EVERY_FIELD, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 
 export const grok: AgentDefinition = {
@@ -42,7 +43,7 @@ export const grok: AgentDefinition = {
     },
     // It turns $$ into $, but that is no escape: what follows is still expanded.
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
     disabledList: {
       path: '{home}/config.toml',

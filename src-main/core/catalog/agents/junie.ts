@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { launching, UNKNOWN_LAUNCH } from '../launch-facts.ts';
 
 export const junie: AgentDefinition = {
   id: 'junie',
@@ -19,7 +20,7 @@ export const junie: AgentDefinition = {
       trustGate: true,
       reload: 'Start Junie in this project, type /mcp and approve the server.',
     },
-    environment: 'desktop',
+    ...launching(UNKNOWN_LAUNCH),
     remoteAdvice: sseAdvice('Junie, with /mcp'),
   },
 };

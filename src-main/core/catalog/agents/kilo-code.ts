@@ -1,7 +1,14 @@
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
-import { mergedFiles, OPENCODE_FILE, OPENCODE_START_LIMIT, OPENCODE_VARIABLES } from '../opencode-family.ts';
+import {
+  mergedFiles,
+  OPENCODE_FILE,
+  OPENCODE_START_LIMIT,
+  OPENCODE_VARIABLES,
+  overridingFiles,
+} from '../opencode-family.ts';
 
 const EXTENSION = 'kilocode.kilo-code';
 
@@ -36,12 +43,16 @@ export const kiloCode: AgentDefinition = {
       reload: 'Restart Kilo.',
     },
     project: {
-      files: mergedFiles('{project}', ['kilo.jsonc', 'kilo.json'], 'kilo.json'),
+      files: [
+        ...mergedFiles('{project}', ['kilo.jsonc', 'kilo.json'], 'kilo.json'),
+        ...overridingFiles('{project}/.kilo', ['kilo.jsonc', 'kilo.json']),
+      ],
       trustGate: false,
       reload: 'Restart Kilo in this project.',
     },
     variables: OPENCODE_VARIABLES,
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
+    mergesLayers: true,
     startLimit: OPENCODE_START_LIMIT,
     limitKeys: { folder: 'cwd' },
   },

@@ -1,6 +1,7 @@
 import type { PathSpec } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { HTTP_OR_TAGGED_SSE, MCP_SERVERS, STDIO } from '../forms.ts';
+import { HTTP_OR_TAGGED_SSE, MCP_SERVERS, STDIO, STRICT_JSON } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 
 // The older kimi-cli has the same command, and keeps its files in ~/.kimi.
 const inOlderHome = (path: string): PathSpec => ({ firstOf: [`$KIMI_SHARE_DIR/${path}`, `~/.kimi/${path}`] });
@@ -20,6 +21,7 @@ export const kimiCodeCli: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       container: MCP_SERVERS,
       forms: [STDIO, ...HTTP_OR_TAGGED_SSE.map((form) => ({ ...form, bearerByName: 'bearerTokenEnvVar' }))],
       disabled: ['enabled', false],
@@ -42,7 +44,7 @@ export const kimiCodeCli: AgentDefinition = {
       trustGate: true,
       reload: 'Start Kimi Code in this project and trust the folder.',
     },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
     // These are Kimi Code's keys. The older kimi-cli is not known to read them.
     startLimit: { seconds: 30, key: 'startupTimeoutMs', unit: 'ms' },
     limitKeys: { folder: 'cwd', blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },

@@ -2,7 +2,9 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { BRACED_VARIABLE, MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { LIKELY_AS_VSCODE, launching } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
+import { KIRO_LOG } from '../logs.ts';
 
 const EDITOR_STATE = ['{app}/Kiro/User/globalStorage/kiro.kiroagent', editorState({ user: '{app}/Kiro/User' })];
 const version = { args: ['--version'], sample: 'kiro-cli 2.22.0' };
@@ -29,6 +31,7 @@ export const kiro: AgentDefinition = {
   commandFolders: [{ win32: '{local}/Kiro-Cli' }, { darwin: '/Applications/Kiro CLI.app/Contents/MacOS' }],
   apps: [...macApp('Kiro'), ...macApp('Kiro CLI'), { path: '{programs}/Kiro' }],
   state: [...EDITOR_STATE, '{home}/sessions', '{local}/kiro-cli/data.sqlite3'],
+  process: { path: /[\\/]kiro(\.exe)?$|Kiro\.app\/Contents\/MacOS/i },
   login: {
     files: [{ path: '~/.aws/sso/cache/kiro-auth-token.json' }],
     variables: ['KIRO_API_KEY'],
@@ -50,7 +53,8 @@ export const kiro: AgentDefinition = {
       reload: 'Restart Kiro in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [BRACED_VARIABLE], reference: '${NAME}' },
-    environment: 'desktop',
+    ...launching(LIKELY_AS_VSCODE),
+    log: KIRO_LOG,
     remoteAdvice: sseAdvice('Kiro’s MCP panel'),
     limitKeys: { blockedTools: ['disabledTools'] },
   },

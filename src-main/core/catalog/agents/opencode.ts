@@ -1,6 +1,23 @@
+import { under } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
+import { alsoRead, managedFile } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
-import { mergedFiles, OPENCODE_FILE, OPENCODE_START_LIMIT, OPENCODE_VARIABLES } from '../opencode-family.ts';
+import { OPENCODE_LOG } from '../logs.ts';
+import {
+  mergedFiles,
+  OPENCODE_FILE,
+  OPENCODE_START_LIMIT,
+  OPENCODE_VARIABLES,
+  overridingFiles,
+} from '../opencode-family.ts';
+
+const NAMES = ['opencode.jsonc', 'opencode.json'];
+const MANAGED = {
+  darwin: '/Library/Application Support/opencode',
+  linux: '/etc/opencode',
+  win32: '$ProgramData/opencode',
+};
 
 export const opencode: AgentDefinition = {
   id: 'opencode',
@@ -25,7 +42,11 @@ export const opencode: AgentDefinition = {
     user: {
       files: [
         ...mergedFiles('{config}/opencode', ['opencode.jsonc', 'opencode.json', 'config.json'], 'opencode.jsonc'),
-        ...mergedFiles('$OPENCODE_CONFIG_DIR', ['opencode.jsonc', 'opencode.json']),
+        alsoRead('$OPENCODE_CONFIG', 'One of the settings files that it merges.', { precedence: 2 }),
+        // These two win over a project's files too.
+        ...overridingFiles('~/.opencode', NAMES, 30),
+        ...overridingFiles('$OPENCODE_CONFIG_DIR', NAMES, 31),
+        ...NAMES.map((name) => managedFile(under(MANAGED, name), 'wins')),
         {
           path: { win32: '{app}/opencode/opencode.json' },
           when: 'never',
@@ -35,12 +56,14 @@ export const opencode: AgentDefinition = {
       reload: 'Restart OpenCode.',
     },
     project: {
-      files: mergedFiles('{project}', ['opencode.jsonc', 'opencode.json'], 'opencode.json'),
+      files: [...mergedFiles('{project}', NAMES, 'opencode.json'), ...overridingFiles('{project}/.opencode', NAMES)],
       trustGate: false,
       reload: 'Restart OpenCode in this project.',
     },
     variables: OPENCODE_VARIABLES,
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
+    mergesLayers: true,
+    log: OPENCODE_LOG,
     startLimit: OPENCODE_START_LIMIT,
     limitKeys: { folder: 'cwd' },
   },

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { FROM_TERMINAL_REDUCED, launching } from '../launch-facts.ts';
 
 export const openhands: AgentDefinition = {
   id: 'openhands',
@@ -24,6 +25,6 @@ export const openhands: AgentDefinition = {
       files: [{ path: '{home}/mcp.json', why: 'It reads this file from version 1.0 on.' }],
       reload: 'Start a new OpenHands conversation.',
     },
-    environment: 'terminal-reduced',
+    ...launching(FROM_TERMINAL_REDUCED),
   },
 };

@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, BRACED_VARIABLE, MCP_SERVERS, remote, STDIO, TILDE_ARGUMENT } from '../forms.ts';
+import { BARE_VARIABLE, BRACED_VARIABLE, MCP_SERVERS, remote, STDIO, STRICT_JSON, TILDE_ARGUMENT } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 
 export const pi: AgentDefinition = {
@@ -16,6 +17,7 @@ export const pi: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http')],
       disabled: ['enabled', false],
@@ -38,7 +40,7 @@ export const pi: AgentDefinition = {
       reference: '${NAME}',
       escape: { write: (literal) => literal.replace(/\$|^!/g, '$$$&'), sequence: /\$([$!])/ },
     },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
     startLimit: { seconds: 60, key: 'timeout', limitsCalls: true },
     limitKeys: { folder: 'cwd' },

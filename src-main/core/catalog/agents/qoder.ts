@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { BARE_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 
 export const qoder: AgentDefinition = {
   id: 'qoder',
@@ -33,7 +34,7 @@ export const qoder: AgentDefinition = {
       reload: 'Start Qoder CLI in this project, and approve the server if it asks.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
     withholds: /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i,
     limitKeys: { folder: 'cwd' },
   },

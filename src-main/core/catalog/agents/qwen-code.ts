@@ -1,6 +1,8 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD, MCP_SERVERS, managedFile, remote, STDIO } from '../forms.ts';
+import { QWEN_GATES, QWEN_SYSTEM } from '../gates/gemini-family.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 
 export const qwenCode: AgentDefinition = {
@@ -14,6 +16,7 @@ export const qwenCode: AgentDefinition = {
     '{home}/installation_id',
     '{home}/oauth_creds.json',
   ],
+  process: { path: /@qwen-code[\\/]qwen-code[\\/]/ },
   login: {
     files: [{ path: '{home}/oauth_creds.json', reader: OAUTH_TOKENS }],
     variables: ['DASHSCOPE_API_KEY', 'BAILIAN_CODING_PLAN_API_KEY', 'OPENAI_API_KEY'],
@@ -21,20 +24,24 @@ export const qwenCode: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
-      accepts: { comments: true },
+      accepts: { comments: true, trailingCommas: false },
       container: MCP_SERVERS,
       // Unlike in Gemini CLI, "url" means SSE whatever the type says.
       forms: [STDIO, { ...remote('http'), url: 'httpUrl' }, remote('sse')],
       otherValueMaps: ['oauth'],
     },
-    user: { files: [{ path: '{home}/settings.json', why: 'Its usual settings file.' }], reload: 'Restart Qwen Code.' },
+    user: {
+      files: [{ path: '{home}/settings.json', why: 'Its usual settings file.' }, managedFile(QWEN_SYSTEM, 'wins')],
+      reload: 'Restart Qwen Code.',
+    },
     project: {
       files: [{ path: '{project}/.qwen/settings.json', why: 'The project’s shared file.' }],
       trustGate: true,
       reload: 'Start Qwen Code in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE, BARE_VARIABLE], reference: '${NAME}' },
-    environment: 'terminal',
+    ...launching(FROM_TERMINAL),
+    gates: QWEN_GATES,
     disabledList: {
       path: '{home}/settings.json',
       format: 'json',

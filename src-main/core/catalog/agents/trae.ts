@@ -2,6 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { LIKELY_AS_VSCODE, launching } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 
 const BUILDS = ['Trae', 'Trae CN'].map((name) => ({ name, user: `{app}/${name}/User` }));
@@ -34,7 +35,7 @@ export const trae: AgentDefinition = {
       trustGate: true,
       reload: 'In Trae’s settings, under MCP, turn on project servers.',
     },
-    environment: 'desktop',
+    ...launching(LIKELY_AS_VSCODE),
     caution: {
       message: 'Trae cannot start a command whose path has a space in it.',
       hint: 'If this one has, give the command by its name or through a link instead.',

@@ -19,5 +19,5 @@ export const vscodeInsiders: AgentDefinition = {
     { path: { linux: '/snap/code-insiders' } },
   ],
   state: [editorState(VSCODE_INSIDERS)],
-  mcp: vscodeMcp('VS Code Insiders', (host) => profileFiles(host, VSCODE_INSIDERS)),
+  mcp: vscodeMcp(VSCODE_INSIDERS, (host) => profileFiles(host, VSCODE_INSIDERS)),
 };

@@ -21,7 +21,8 @@ export const vscode: AgentDefinition = {
     { path: { linux: '{share}/flatpak/app/com.visualstudio.code' } },
   ],
   state: [editorState(VSCODE), editorState(VSCODE_FLATPAK)],
-  mcp: vscodeMcp('VS Code', async (host) => {
+  process: { path: /[\\/]code(\.exe)?$|Visual Studio Code\.app\/Contents\/MacOS/i },
+  mcp: vscodeMcp(VSCODE, async (host) => {
     const native = await profileFiles(host, VSCODE);
     const flatpak = await profileFiles(host, VSCODE_FLATPAK);
     // Each build that has run gets the server. When none has, the ordinary one does.
@@ -29,6 +30,11 @@ export const vscode: AgentDefinition = {
       ...native.map((rule) => ({ when: [editorState(VSCODE)], ...rule, also: true })),
       ...flatpak.map((rule) => ({ when: [editorState(VSCODE_FLATPAK)], ...rule, also: true })),
     ];
-    return [...ran, ...native.slice(0, 1)];
+    const why = 'For windows that work on this computer from another, or in WSL.';
+    return [
+      ...ran,
+      ...native.slice(0, 1),
+      { path: '~/.vscode-server/data/User/mcp.json', when: 'exists', also: true, why },
+    ];
   }),
 };

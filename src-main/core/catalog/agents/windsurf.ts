@@ -2,6 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { LIKELY_AS_VSCODE, launching } from '../launch-facts.ts';
 import type { EntryForm } from '../mcp-facts.ts';
 
 const CLASSIC: EntryForm[] = [
@@ -35,6 +36,7 @@ export const windsurf: AgentDefinition = {
     editorState({ user: '{app}/Devin/User' }),
     '~/.codeium/windsurf/cascade',
   ],
+  process: { path: /[\\/](windsurf|devin-desktop|Devin)(\.exe)?$|(Windsurf|Devin)\.app\/Contents\/MacOS/i },
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: CLASSIC, disabled: ['disabled', true] },
     user: {
@@ -59,6 +61,6 @@ export const windsurf: AgentDefinition = {
       reference: '${env:NAME}',
       unset: 'empty',
     },
-    environment: 'desktop',
+    ...launching(LIKELY_AS_VSCODE),
   },
 };

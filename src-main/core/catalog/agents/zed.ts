@@ -1,6 +1,9 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, remote, STDIO } from '../forms.ts';
+import { zedGates } from '../gates/apps.ts';
+import { FROM_TERMINAL, launching } from '../launch-facts.ts';
+import { ZED_LOG } from '../logs.ts';
 
 const FLATPAK = '~/.var/app/dev.zed.Zed';
 
@@ -10,11 +13,13 @@ const SETTINGS = {
   win32: '{app}/Zed/settings.json',
 };
 
+const DATA = { linux: { firstOf: ['$FLATPAK_XDG_DATA_HOME/zed', '{local}/zed'] }, otherwise: '{local}/Zed' };
+
 export const zed: AgentDefinition = {
   id: 'zed',
   name: 'Zed',
   sources: ['zed-industries/zed: crates/paths, crates/settings_content and the Linux docs'],
-  home: { linux: { firstOf: ['$FLATPAK_XDG_DATA_HOME/zed', '{local}/zed'] }, otherwise: '{local}/Zed' },
+  home: DATA,
   // OpenZFS and Brim also have a `zed`.
   commands: [
     { name: 'zed', shared: { realPath: /zed[\w -]*\.app/i } },
@@ -29,6 +34,7 @@ export const zed: AgentDefinition = {
     { path: { linux: '~/.local/zed.app' } },
   ],
   state: ['{home}/db', '{home}/threads/threads.db', { linux: `${FLATPAK}/data/zed/db` }],
+  process: { path: /[\\/](zed-editor|Zed\.exe)$|Zed\.app\/Contents\/MacOS/ },
   mcp: {
     file: {
       format: 'json',
@@ -39,6 +45,9 @@ export const zed: AgentDefinition = {
         isServer: (entry) => entry.command !== undefined || entry.url !== undefined || entry.settings === undefined,
       },
       forms: [{ ...STDIO, argsRequired: true }, remote('http')],
+      olderForms: [{ ...STDIO, within: 'command', command: 'path', argsRequired: true }],
+      rules: { stops: 'file' },
+      takesNull: true,
       disabled: ['enabled', false],
       // An extension's server keeps its tokens there.
       otherValueMaps: ['settings'],
@@ -70,6 +79,9 @@ export const zed: AgentDefinition = {
       trustGate: true,
       reload: 'Open this project in Zed and trust it.',
     },
-    environment: 'desktop',
+    ...launching({ ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true }),
+    gates: zedGates(SETTINGS, DATA),
+    log: ZED_LOG,
+    watchesFiles: true,
   },
 };

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../definition.ts';
 import { extensionFiles, inEditorStorage } from '../editors.ts';
-import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
+import { FROM_TERMINAL_REDUCED, launching } from '../launch-facts.ts';
 
 const ZOO = 'zoocodeorganization.zoo-code';
 const ROO = 'rooveterinaryinc.roo-cline';
@@ -19,10 +20,12 @@ export const zooCode: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
+      accepts: STRICT_JSON,
       rejectsBom: true,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http', 'streamable-http'), remote('sse', 'sse')],
       disabled: ['disabled', true],
+      rules: { textOnly: TEXT_FIELDS, notOnLocal: ['url', 'headers'] },
     },
     user: {
       async files(host) {
@@ -43,7 +46,8 @@ export const zooCode: AgentDefinition = {
       reload: 'Zoo Code picks up the change by itself.',
     },
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE, /\$\{workspaceFolder\}/], reference: '${env:NAME}' },
-    environment: 'desktop',
+    ...launching({ ...FROM_TERMINAL_REDUCED, windows: 'cmd' }),
+    watchesFiles: true,
     // The MCP SDK's default. An entry's `timeout` limits only calls.
     startLimit: { seconds: 60 },
     limitKeys: { folder: 'cwd', blockedTools: ['disabledTools'] },

@@ -178,6 +178,16 @@ function startSecondsOf([key, value]: [string, Data]): number | undefined {
 
 const LOCAL_ROLES: readonly Role[] = ['command', 'args', 'env', 'envByName'];
 
+/** An entry's other keys. Undefined when it also has a value for the other kind of server, which would be lost. */
+export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | undefined {
+  const pairs = flatten(entry).filter(([key]) => !TAG.test(key));
+  const isLost = ([key, value]: [string, Data]): boolean => {
+    const role = roles().get(key);
+    return role !== undefined && LOCAL_ROLES.includes(role) === isRemote && !isEmpty(value) && value !== '';
+  };
+  return pairs.some(isLost) ? undefined : Object.fromEntries(pairs.filter(([key]) => !roles().has(key)));
+}
+
 export interface EntryReading {
   sketch: Outcome<Sketch>;
   /** It has a type that no server has, as a hook or a build task does. */

@@ -1,0 +1,17 @@
+// Node's own `fetch` takes no notice of the variables that name a proxy.
+import type { Environment } from '../core/operations/machine.ts';
+
+export async function fetchByProxy(env: Environment, request: Request): Promise<Response> {
+  const named = (name: string): string | undefined => env[name.toLowerCase()] || env[name] || undefined;
+  const proxy = (request.url.startsWith('https:') ? named('HTTPS_PROXY') : undefined) ?? named('HTTP_PROXY');
+  if (proxy === undefined) return fetch(request);
+  const undici = await import('undici');
+  const noProxy = `${named('NO_PROXY') ?? ''},localhost,127.0.0.1,[::1]`;
+  const address = proxy.includes('://') ? proxy : `http://${proxy}`;
+  const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy: address, httpsProxy: address, noProxy });
+  const { url, method, headers, redirect } = request;
+  const body = (await request.text()) || undefined;
+  const init = { method, headers: [...headers], body, redirect, signal: request.signal, dispatcher };
+  const answer = await undici.fetch(url, init);
+  return new Response(answer.body as ReadableStream | null, { status: answer.status, headers: [...answer.headers] });
+}

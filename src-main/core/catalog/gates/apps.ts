@@ -1,0 +1,56 @@
+// Claude Desktop, Cursor and Zed.
+import { isInside } from '../../host/host.ts';
+import { findAll, type PathSpec } from '../../host/path-template.ts';
+import { storedIn } from '../editors.ts';
+import { readRows } from '../read-database.ts';
+import { type Gate, type GateFacts, listsIn, policy, settingIn, untrustedProject } from './gate.ts';
+
+export const CLAUDE_DESKTOP_GATES: GateFacts = {
+  async policy(look) {
+    const rule = 'isLocalDevMcpEnabled';
+    const sources = await look.managed({ registry: 'Claude', domain: 'com.anthropic.claudefordesktop' });
+    const source = sources.find((candidate) => settingIn(candidate, rule) !== undefined);
+    return source && !settingIn(source, rule) ? [policy(source.path, rule)] : [];
+  },
+};
+
+export const CURSOR_GATES: GateFacts = {
+  async answers({ host, project }) {
+    const keys = ['cursor/disabledMcpServers', 'cursor/disabledGlobalMcpServers'];
+    const gates = keys.map(async (rule) =>
+      listsIn(await storedIn(host, { user: '{app}/Cursor/User' }, rule, project), rule).map(
+        ({ path, items }): Gate => ({
+          kind: 'switch',
+          path,
+          rule,
+          isAssumed: true,
+          stops: ({ name, layer }) => layer === 'user' && items.includes(`user-${name}`),
+        }),
+      ),
+    );
+    return (await Promise.all(gates)).flat();
+  },
+};
+
+export function zedGates(settingsFile: PathSpec, home: PathSpec): GateFacts {
+  return {
+    async policy(look) {
+      const settings = await look.read([settingsFile]);
+      return settings.flatMap((file) =>
+        settingIn(file, 'disable_ai') === true ? [policy(file.path, 'disable_ai')] : [],
+      );
+    },
+    async answers({ host, project, read }) {
+      if (project === undefined) return [];
+      const settings = await read([settingsFile]);
+      if (settings.some((file) => settingIn(file, 'session', 'trust_all_worktrees') === true)) return [];
+      const databases = await findAll(host, ['{home}/db/0-*/db.sqlite'], { home });
+      const trusting = databases.map((path) =>
+        readRows(host, path, 'trusted_worktrees', (row) => isInside(host, String(row.absolute_path), project)),
+      );
+      const [path] = databases;
+      const isTrusted = (await Promise.all(trusting)).flat().length > 0;
+      return isTrusted || path === undefined ? [] : [untrustedProject(path, 'trusted_worktrees')];
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import type { Row } from '../formats/sqlite.ts';
+import { quietly, type ReadHost, readPart } from '../host/host.ts';
+
+const MAX_LOG_BYTES = 64 << 20;
+
+/** The newest rows of a table that `isWanted`, from the last `within` of them. The database is never locked. */
+export async function readRows(
+  host: ReadHost,
+  path: string,
+  table: string,
+  isWanted: (row: Row) => boolean,
+  within = 20_000,
+): Promise<Row[]> {
+  const { rowsOf } = await import('../formats/sqlite.ts');
+  const files = {
+    readAt: (offset: number, length: number) => quietly(readPart(host, path, offset, length)),
+    log: await quietly(host.files.read(`${path}-wal`, MAX_LOG_BYTES)),
+  };
+  const found: Row[] = [];
+  let count = 0;
+  for await (const row of rowsOf(files, table)) {
+    if (isWanted(row)) found.push(row);
+    if (++count === within) break;
+  }
+  return found;
+}

@@ -1,0 +1,81 @@
+// What there is to say about the agents themselves.
+import { type Detection, isInstalled } from '../detect/detection.ts';
+import type { Running } from '../detect/running.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { isLive, type SeenFile } from '../inventory/seen-file.ts';
+import type { LastSeen } from '../inventory/server-list.ts';
+import type { ChangeRecord } from '../store/record.ts';
+import { aboutCopy, type Diagnosis, diagnosis } from './finding.ts';
+
+export function agentFindings(agent: Detection, files: readonly SeenFile[]): Diagnosis[] {
+  const about = { agent: agent.id };
+  const found = agent.problems.map((problem) => diagnosis({ ...problem, code: 'agent-not-checked' }, about));
+  const commands = agent.evidence.filter(({ heuristic }) => heuristic === 'binary').map(({ path }) => path);
+  const nameOf = (path: string): string => path.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+  const copies = commands.filter((path) => nameOf(path) === nameOf(commands[0] ?? ''));
+  if (copies.length > 1) {
+    const message = `${agent.name} is installed ${copies.length} times: ${copies.join(', ')}.`;
+    found.push(
+      diagnosis(
+        {
+          code: 'competing-installs',
+          message,
+          hint: 'A terminal runs the first. Remove the others if it is out of date.',
+        },
+        about,
+      ),
+    );
+  }
+  // Agents share some project files, so only the user's own say anything about this one.
+  const own = files.filter(
+    ({ location, project }) => location.agent.id === agent.id && project === undefined && !location.isManaged,
+  );
+  const left = agent.evidence[0]?.path ?? own.find(({ read }) => !read.ok || read.value.bytes)?.location.path;
+  if (left !== undefined && !isInstalled(agent) && agent.status !== 'unknown') {
+    const what = agent.status === 'found' ? 'saved data' : 'a settings file';
+    const message = `There is ${what} of ${agent.name} here, but the program itself was not found.`;
+    found.push(
+      diagnosis(
+        { code: 'agent-leftovers', message, hint: 'If it has been removed, nothing needs doing.' },
+        { ...about, path: left },
+      ),
+    );
+  }
+  return found;
+}
+
+function modifiedMsOf({ read }: SeenFile): number {
+  return (read.ok && read.value.info?.modifiedMs) || 0;
+}
+
+/** A change of ours is known to be new to it. Any other may be its own. */
+export function restartFindings(
+  file: SeenFile,
+  running: Running | undefined,
+  records: readonly ChangeRecord[],
+): Diagnosis[] {
+  const { agent, path, facts } = file.location;
+  if (!running || !isLive(file) || !agent.mcp || agent.mcp.watchesFiles) return [];
+  const isOurs = records.some(({ target, time }) => target === file.target && Date.parse(time) > running.sinceMs);
+  // An agent that locks its file writes it all the time.
+  if (!isOurs && (facts.lockFolder || modifiedMsOf(file) <= running.sinceMs)) return [];
+  const problem = {
+    code: 'restart-needed',
+    message: `${agent.name} has been running since before this file was changed, so it may still use the old settings.`,
+    hint: agent.mcp.user.reload,
+  };
+  return [diagnosis(problem, { agent: agent.id, path, severity: isOurs ? 'warning' : 'info' })];
+}
+
+/** A failure from before the file was last changed, or in a log that never tells of success, may be over. */
+export function logFindings(copy: Configured, seen: LastSeen | undefined): Diagnosis[] {
+  if (seen?.state !== 'failed' || copy.disabled) return [];
+  const { agent } = copy.file.location;
+  const isCurrent = !agent.mcp?.log?.onlyFailures && Date.parse(seen.time) >= modifiedMsOf(copy.file);
+  const problem = {
+    code: 'failed-in-agent',
+    message: `${agent.name}’s own log says that this server failed to start on ${seen.time.slice(0, 10)} at ${seen.time.slice(11, 16)} UTC.`,
+    hint: `Test it to see whether it still does. The log is ${seen.path}.`,
+  };
+  return [diagnosis(problem, { ...aboutCopy(copy), cause: seen.detail, severity: isCurrent ? 'warning' : 'info' })];
+}

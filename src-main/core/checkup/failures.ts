@@ -1,0 +1,137 @@
+// From what was seen of a handshake that failed, to whose fault it is.
+
+import { jsonIn } from '../catalog/logins.ts';
+import { scalarText, valueAt } from '../formats/data.ts';
+import type { Problem } from '../problem.ts';
+import type { Attempt } from './handshake.ts';
+import { asksForSignIn } from './output.ts';
+import type { Circumstances } from './verdict.ts';
+
+export interface Failed extends Problem {
+  state?: 'failed' | 'needs-sign-in';
+  /** The server's own answer, not yet masked. */
+  said?: string;
+}
+
+const UNSUPPORTED_VERSION = -32022;
+const METHOD_NOT_FOUND = -32601;
+const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/;
+
+function failed(code: string, message: string, hint: string, more: Partial<Failed> = {}): Failed {
+  return { code, message, hint, ...more };
+}
+
+function whyExited(exitCode: number | null, printed: string): Failed {
+  const how = exitCode === null ? 'crashed' : `stopped with exit code ${exitCode}`;
+  const cache =
+    /MODULE_NOT_FOUND|ENOTEMPTY/.test(printed) && /(?<![^\s'"])[^\s'"]*[\\/]_npx[\\/]\w+/.exec(printed)?.[0];
+  if (cache) {
+    const hint = `Delete the folder ${cache.replace(/^file:\/\/(\/(?=[A-Z]:))?/, '')} and try again. If that does not help, the release is broken: pin an earlier version.`;
+    return failed('package-cache-broken', `The server ${how}, because part of its download is missing.`, hint);
+  }
+  const npmCode =
+    /npm (?:error|ERR!) (?:code )?(E404|ETARGET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ECONN|network|\w*CERT\w*|UNABLE_TO_VERIFY)/;
+  const [, code] = npmCode.exec(printed) ?? [];
+  if (code) {
+    const hint = CERTIFICATE.test(code)
+      ? 'npm does not trust this network’s certificate. Add NODE_EXTRA_CA_CERTS, with the path of your company’s, to the entry.'
+      : 'Check its name and version, and the connection to the internet.';
+    return failed('download-failed', 'The server’s package could not be downloaded.', hint);
+  }
+  const hint = 'The fault is in the server or in the values it was given, not in the agent.';
+  return failed('server-exited', `The server ${how} before it answered.`, hint);
+}
+
+function whyNoConnection(code: string): Failed {
+  if (CERTIFICATE.test(code)) {
+    const isOwnFault = /EXPIRED|DATE|ALTNAME|COMMON_NAME/.test(code);
+    const hint = isOwnFault
+      ? 'It is out of date, or for another address. Check the address and this computer’s clock, or tell the server’s owner.'
+      : 'If it is your company’s own, install it on this computer. Programs on Node.js need its path in NODE_EXTRA_CA_CERTS.';
+    return failed('certificate-untrusted', `The server is there, but its certificate is not trusted (${code}).`, hint);
+  }
+  if (/PROXY|TUNNEL/.test(code))
+    return failed(
+      'server-unreachable',
+      `The proxy did not let the connection through (${code}).`,
+      'Check this computer’s proxy settings.',
+    );
+  const message = `No connection could be made to the server (${code}).`;
+  return failed('server-unreachable', message, 'Check the address, and that the server is running.');
+}
+
+/** A page of HTML says nothing in one line. */
+function wordsIn(body = ''): string | undefined {
+  const data = jsonIn(body);
+  const fields = [['error', 'message'], ['error_description'], ['message'], ['detail'], ['error']];
+  const stated = fields.map((path) => scalarText(valueAt(data, path))).find(Boolean);
+  return stated ?? (/^\s*[<{]/.test(body) ? undefined : body);
+}
+
+function whyRefused(status: number, body: string | undefined, hasKey: boolean | undefined): Failed | undefined {
+  const said = wordsIn(body);
+  if (status >= 500 || status === 429 || status === 402) {
+    const message = `The server is there, but cannot serve now (HTTP ${status}).`;
+    return failed('server-error', message, 'Nothing is wrong on this computer. Try later, or ask the server’s owner.', {
+      said,
+    });
+  }
+  if (status !== 401 && status !== 403) return undefined;
+  const [message, hint] = hasKey
+    ? [`The server is there, but did not accept the entry’s key (HTTP ${status}).`, 'Check the key, or get a new one.']
+    : [`The server is there, and asks for a sign-in (HTTP ${status}).`, 'Sign in when the agent asks.'];
+  return failed('needs-sign-in', message, hint, { state: 'needs-sign-in', said });
+}
+
+function whySilent({ observed }: Attempt, afterMs: number): Failed {
+  if (asksForSignIn(observed?.printed ?? '')) {
+    const hint = 'Start it in the agent, and finish the sign-in in your browser.';
+    return failed('needs-sign-in', 'The server waits for you to sign in.', hint, { state: 'needs-sign-in' });
+  }
+  const hint = observed?.noise
+    ? 'It printed text instead. Check that the command starts an MCP server over stdio.'
+    : 'A first download can be slow: try again. Otherwise check the command.';
+  return failed('server-timed-out', `The server did not answer within ${Math.round(afterMs / 1000)} seconds.`, hint);
+}
+
+export function whyFailed(attempt: Attempt, { timedOutAfterMs, hasKey }: Circumstances): Failed {
+  const { error, refusal, observed, status, body, networkError } = attempt;
+  const ended = observed?.ended;
+  if (ended && 'startError' in ended) {
+    const message = `The system could not start the command (${ended.startError}).`;
+    return failed('command-not-executable', message, 'Reinstall it, and check the folder that it starts in.');
+  }
+  if (
+    refusal?.code === UNSUPPORTED_VERSION ||
+    /protocol version/i.test(refusal?.message ?? (ended ? '' : String(error)))
+  )
+    return failed(
+      'era-mismatch',
+      'The server speaks no version of MCP that Patchbay knows.',
+      'Use another version of the server.',
+    );
+  const refused = status === undefined ? undefined : whyRefused(status, body, hasKey);
+  if (refused) return refused;
+  if (refusal && refusal.code !== METHOD_NOT_FOUND) {
+    const hint = 'The agent and the command are in order. Check the values that it was given, or ask its publisher.';
+    return failed('server-error', 'The server answers, but with an error of its own.', hint, { said: refusal.message });
+  }
+  if (ended) return whyExited(ended.exitCode, observed.printed);
+  if (observed?.flooded)
+    return failed(
+      'stdout-noise',
+      'The server floods standard output with text.',
+      'Check that the command starts an MCP server.',
+    );
+  if (timedOutAfterMs !== undefined) return whySilent(attempt, timedOutAfterMs);
+  if (networkError) return whyNoConnection(networkError);
+  if (status) {
+    const hint = 'Check the address, and whether it is for HTTP or for SSE.';
+    return failed('not-an-mcp-server', `The address answers with HTTP ${status}.`, hint, { said: wordsIn(body) });
+  }
+  return failed(
+    'not-an-mcp-server',
+    'The server’s answer is not valid MCP.',
+    'Check that this really is an MCP server.',
+  );
+}

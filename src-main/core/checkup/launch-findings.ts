@@ -1,0 +1,151 @@
+// What keeps a local server's command line from starting, found without starting it.
+import { showInvisible } from '../formats/invisible.ts';
+import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { maskText } from '../masking/mask-text.ts';
+import type { Problem } from '../problem.ts';
+import { isPath } from '../runtimes/runtime.ts';
+import type { LocalConnection, Prepared } from './connection.ts';
+import type { Severity } from './finding.ts';
+import { canSpellOut, isShared, type Offer } from './fixes.ts';
+import type { CheckLaunch } from './launch-check.ts';
+
+export interface LaunchFault {
+  problem: Problem;
+  /** Where it is less than the code's own. */
+  severity?: Severity;
+  offer?: Offer;
+}
+
+type Check = (host: ReadHost, copy: Configured, connection: LocalConnection) => Promise<LaunchFault | undefined>;
+
+const SCRIPT = /^([A-Za-z]:|\.{1,2}|~)?[\\/].*\.([cm]?[jt]s|py|jar)$|^[\w-]+([\\/][\w.-]+)+\.([cm]?js|ts|py|jar)$/;
+/** Programs whose arguments are paths of another system. */
+const ELSEWHERE = /(^|[\\/])(wsl|docker|podman|ssh|kubectl)(\.exe)?$/i;
+const SHELL = /(^|[\\/])((ba|z|da)?sh|cmd|pwsh|powershell)(\.exe)?$/i;
+const CONTAINER = /(^|[\\/])(docker|podman)(\.exe)?$/i;
+const RUNTIME = /(^|[\\/])(node|python[\d.]*|bun|deno|java)(\.exe)?$/i;
+const HOME = /^~(?=$|[\\/])/;
+
+function replacing({ ref }: Configured, label: string, replacements: [string, string[]][]): Offer {
+  return { label, fix: { kind: 'mend', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } } };
+}
+
+function scriptOf({ command, args }: LocalConnection): string | undefined {
+  if (ELSEWHERE.test(command)) return undefined;
+  const index = args.findIndex((word) => !word.startsWith('-'));
+  const script = args[index] ?? '';
+  // Only a runtime surely takes a bare relative path for a file. After some flags it is a module's name.
+  const isFile = /^([A-Za-z]:|[.~\\/])/.test(script) || (RUNTIME.test(command) && index === 0);
+  return isFile && SCRIPT.test(script) ? script : undefined;
+}
+
+/** `C:\temp\new` is valid JSON, with a tab and a line break in it. */
+const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => {
+  const words = [command, ...args, folder].filter((word) => /^[A-Za-z]:(?=[\b\f\n\r\t])/.test(word));
+  if (words.length === 0) return undefined;
+  const meant = (word: string): string => word.replace(/[\b\f\n\r\t]/g, (sign) => JSON.stringify(sign).slice(1, -1));
+  const message = `The backslashes in ${meant(words[0] ?? '')} are not doubled, so they were read as special characters.`;
+  return {
+    problem: { code: 'path-not-escaped', message, hint: 'Write each one twice.' },
+    offer: replacing(
+      copy,
+      'Double the backslashes',
+      words.map((word) => [word, [meant(word)]]),
+    ),
+  };
+};
+
+/** Other arguments are left to the server, since many expand `~` themselves. */
+const unexpandedTilde: Check = async (host, copy, connection) => {
+  const { command, args, folder = '', launch } = connection;
+  const mounts = CONTAINER.test(command)
+    ? args.filter((_, index) => /^(-v|--volume)$/.test(args[index - 1] ?? ''))
+    : [];
+  const script = SHELL.test(command) ? undefined : scriptOf(connection);
+  const words = [command, script ?? '', folder, ...mounts].filter((word) => HOME.test(word));
+  if (words.length === 0) return undefined;
+  const message = `${copy.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ~ in ${words[0]} for your home folder.`;
+  const inFull = words.map((word): [string, string[]] => [word, [word.replace(HOME, () => host.home)]]);
+  return {
+    problem: { code: 'tilde-not-expanded', message, hint: 'Write the path in full.' },
+    severity: launch.isAssumed ? 'warning' : undefined,
+    offer: isShared(copy) ? undefined : replacing(copy, 'Write the path in full', inFull),
+  };
+};
+
+const missingFolder: Check = async (host, { file }, { folder, cwd, isFolderSure, isStartKnown }) => {
+  if (folder === undefined || (await quietly(host.files.stat(cwd)))?.kind === 'folder') return undefined;
+  const isSure = isFolderSure && (isStartKnown || pathsOf(host).isAbsolute(folder));
+  const message = `The folder that the server starts in, ${cwd}, does not exist${isSure ? '' : `, so ${file.location.agent.name} may not start it`}.`;
+  const problem = { code: 'folder-not-found', message, hint: 'Create it, or correct “cwd” in the entry.' };
+  return { problem, severity: isSure ? undefined : 'warning' };
+};
+
+/** A container must keep its input open, and must get neither a terminal nor the background. */
+const containerWithoutStdio: Check = async (_, copy, { command, args }) => {
+  if (!CONTAINER.test(command) || !/^(run|exec)$/.test(args[0] ?? '')) return undefined;
+  const takesValue = (word = ''): boolean =>
+    /^(-[a-z]|--[\w-]+)$/.test(word) &&
+    !/^(-[itdq]|--(rm|init|interactive|tty|detach|privileged|read-only|quiet))$/.test(word);
+  const image = args.findIndex((word, index) => index > 0 && !word.startsWith('-') && !takesValue(args[index - 1]));
+  const flags = args.slice(1, image === -1 ? undefined : image);
+  const unwanted = flags.filter((flag) => /^(-i?[td]+i?[td]*|--tty|--detach)$/.test(flag));
+  const hasInput = args.some((flag) => /^(-[td]*i[td]*|--interactive(=true)?)$/.test(flag));
+  if (hasInput && unwanted.length === 0) return undefined;
+  const message =
+    unwanted.length > 0
+      ? `${unwanted[0]} asks for a terminal or the background, but an agent talks to a server through plain input and output.`
+      : 'Without -i the container gets no input, so the server never hears the agent.';
+  const replacements = unwanted.map((flag): [string, string[]] => [flag, flag.includes('i') ? ['-i'] : []]);
+  if (!hasInput) replacements.push([args[0] ?? '', [args[0] ?? '', '-i']]);
+  const isPlain = replacements.every(([word]) => args.indexOf(word) === args.lastIndexOf(word));
+  return {
+    problem: { code: 'not-stdio', message, hint: 'Use -i, and neither -t nor -d.' },
+    offer: isPlain ? replacing(copy, 'Use -i alone', replacements) : undefined,
+  };
+};
+
+const missingScript: Check = async (host, { file }, connection) => {
+  const script = scriptOf(connection);
+  const { resolve, isAbsolute } = pathsOf(host);
+  if (script === undefined || (await exists(host, resolve(connection.cwd, script)))) return undefined;
+  const hint = 'Reinstall the server, or give the file’s full path.';
+  if (isAbsolute(script) || connection.isStartKnown)
+    return { problem: { code: 'script-not-found', message: `The server’s file ${script} does not exist.`, hint } };
+  const message = `The server’s file ${script} may not be found: that depends on the folder that ${file.location.agent.name} starts it in.`;
+  return { problem: { code: 'script-not-found', message, hint }, severity: 'warning' };
+};
+
+/** The first thing that would go wrong. */
+export async function launchFaultOf(
+  host: ReadHost,
+  check: CheckLaunch,
+  copy: Configured,
+  { connection, secrets }: Prepared & { connection: LocalConnection },
+): Promise<LaunchFault | undefined> {
+  const commandFault: Check = async () => {
+    const { problem, isAssumed, isCurable } = await check(connection);
+    const { command, isStartKnown } = connection;
+    const dependsOnFolder = isPath(command) && !pathsOf(host).isAbsolute(command) && !isStartKnown;
+    const offer: Offer = { label: 'Point it to the right program', fix: { kind: 'spell-out-command', at: copy.ref } };
+    const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
+    return problem && { problem, severity, offer: isCurable && canSpellOut(copy) ? offer : undefined };
+  };
+  for (const find of [
+    unescapedPath,
+    unexpandedTilde,
+    missingFolder,
+    commandFault,
+    containerWithoutStdio,
+    missingScript,
+  ]) {
+    const fault = await find(host, copy, connection);
+    if (fault)
+      return {
+        ...fault,
+        problem: { ...fault.problem, message: showInvisible(maskText(fault.problem.message, secrets)) },
+      };
+  }
+  return undefined;
+}

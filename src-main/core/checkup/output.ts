@@ -1,0 +1,43 @@
+// What a server printed, as it may be shown, and the one line of it that explains.
+import { stripVTControlCharacters } from 'node:util';
+import { showInvisible } from '../formats/invisible.ts';
+import { maskText } from '../masking/mask-text.ts';
+
+const SHOWN_LINES = 60;
+const LONGEST_LINE = 400;
+
+/** A stack's frames, the source line that Node quotes, and what launchers say after any failure. */
+const FILLER =
+  /^\s*(at .*|File ".*|Traceback.*|throw .*|raise .*|[\^~\s]+|[{}[\]],?|Node\.js v.*|npm (warn|notice).*|npm (error|ERR!) (code|errno|syscall|A complete log).*|\(node:\d+\).*|\(Use `node.*)$/i;
+const ASKS_FOR_SIGN_IN = /\bplease (authori[sz]e|authenticate|(log|sign) ?in)\b/i;
+/** As Node, Python, Java and .NET name what was thrown. The last one is the deepest cause, or the one that ended it. */
+const THROWN = /^[\s|]*(Caused by: |\[cause\]: |Unhandled exception\. )?[\w.$]*(Error|Exception)( \[\w+\])?: \S/;
+const COMPLAINS =
+  /\b(error|fatal|panic(ked)?|failed|cannot|could not|unable|missing|required|invalid|denied|rejected|refused|unauthori[sz]ed|not (found|set)|no such|no module)\b/i;
+
+export function cleanOutput(text: string, secrets: readonly string[]): string {
+  return showInvisible(maskText(stripVTControlCharacters(text).replace(/\r\n?/g, '\n'), secrets));
+}
+
+/** The end of a cleaned output. */
+export function endOf(output: string): string | undefined {
+  const lines = output.trimEnd().split('\n').slice(-SHOWN_LINES);
+  return lines.map((line) => line.slice(0, LONGEST_LINE)).join('\n') || undefined;
+}
+
+export function asksForSignIn(output: string): boolean {
+  return ASKS_FOR_SIGN_IN.test(output);
+}
+
+export function causeIn(output: string): string | undefined {
+  const lines = output
+    .split('\n')
+    .map((line) => line.slice(0, LONGEST_LINE))
+    .filter((line) => line.trim() !== '' && !FILLER.test(line));
+  const cause =
+    lines.findLast((line) => THROWN.test(line)) ??
+    lines.find(asksForSignIn) ??
+    lines.find((line) => COMPLAINS.test(line) && !/\b(warn(ing)?|debug)\b/i.test(line)) ??
+    lines.at(-1);
+  return cause?.replace(/^[\s|]+/, '').trimEnd();
+}

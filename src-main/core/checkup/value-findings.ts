@@ -1,0 +1,67 @@
+// Values that would reach the server as an example, or as a variable's name.
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import type { Problem } from '../problem.ts';
+import { dialectOf } from '../servers/read-entry.ts';
+import { type Server, valuesOf } from '../servers/server.ts';
+import { piecesOf } from '../servers/values.ts';
+import type { Place } from '../sources/examples/example.ts';
+import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
+import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
+
+const LOOKS_LIKE_VARIABLE = /\$\{(env:)?[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]{2,}$|\{env:\w+\}/;
+
+const FIELDS = { command: 'command', argument: 'args', variable: 'env', address: 'url', header: 'headers' } as const;
+
+export function unsetVariable(name: string): Problem {
+  return {
+    code: 'variable-unset',
+    message: `The entry uses the variable ${name}, which is not set.`,
+    hint: 'Set it in your shell’s start-up file and restart the agent, or put the value in the entry.',
+  };
+}
+
+/** A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables. */
+function isFilledInLater(server: Server, { kind, text }: Place): boolean {
+  if (server.transport !== 'stdio' || kind !== 'argument') return false;
+  const names = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
+  const isOwn = names.length > 0 && names.every((name) => Object.hasOwn(server.env, name));
+  return isOwn || /(^|[\\/])(ba|z|da)?sh$/.test(server.command);
+}
+
+/** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
+function exampleFinding({ label }: Place, isMarked: boolean, about: Partial<Finding>): Diagnosis {
+  const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
+  const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
+  return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
+}
+
+export function valueFindings(
+  host: ReadHost,
+  { file }: Configured,
+  server: Server,
+  about: Partial<Finding>,
+): Diagnosis[] {
+  // What the agent itself fills in, such as VS Code's ${input:…}, is no example.
+  const isLiteral = ({ kind, text }: Place): boolean =>
+    /user_config/.test(text) ||
+    (piecesOf(dialectOf(file.location).variables, FIELDS[kind], text) ?? []).every((piece) => piece.kind === 'text');
+  const values = valuesOf(server);
+  const unexpanded = placesOf(server).filter(
+    (place, index) =>
+      typeof values[index] === 'string' &&
+      isLiteral(place) &&
+      LOOKS_LIKE_VARIABLE.test(place.text) &&
+      !isFilledInLater(server, place),
+  );
+  const examples = examplesLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
+  const problems = unexpanded.map(({ label }) => ({
+    code: 'variable-not-expanded',
+    message: `${file.location.agent.name} does not fill in the variable in ${label}, so the server gets it as text.`,
+    hint: 'Unless the server fills it in itself, set the server up again with the value or a reference.',
+  }));
+  return [
+    ...examples.map(({ place, isMarked }) => exampleFinding(place, isMarked, about)),
+    ...problems.map((problem) => diagnosis(problem, about)),
+  ];
+}

@@ -1,0 +1,70 @@
+// TOML and YAML are mended one fault at a time, at the line that the parser names.
+import type { Format } from '../syntax.ts';
+import { deletion, insertion, lineEnd, nextLineStart, type Splice } from '../text.ts';
+import { CURLY_DOUBLE, doubledBackslashes, isWindowsPath, type Mending, mayHideBackslash, type Slip } from './slip.ts';
+
+interface Quoted {
+  start: number;
+  end: number;
+  content: string;
+}
+
+/** The texts in double quotes of any kind. Those in single quotes or in a comment are passed over. */
+function quotedIn(line: string, at: number): Quoted[] {
+  const found = line.matchAll(/#.*|'[^']*'|["“”„]([^"“”„]*)["“”]/g);
+  return [...found].flatMap(({ 0: whole, 1: content, index }) =>
+    content === undefined ? [] : [{ start: at + index, end: at + index + whole.length, content }],
+  );
+}
+
+function mending(slip: Slip, splices: Splice[]): Mending[] {
+  return splices.length > 0 ? [{ splices, slips: [slip] }] : [];
+}
+
+function isUnescapedPath({ content }: Quoted): boolean {
+  return isWindowsPath(content) && /[^\\]\\([^\\]|$)/.test(content);
+}
+
+/** All of the file's paths at once, since one such as `C:\temp` is wrong without being a fault. */
+function pathMendings(text: string): Mending[] {
+  const all = [...text.matchAll(/.+/g)].flatMap(({ 0: line, index }) => quotedIn(line, index));
+  const doubled = all.filter(isUnescapedPath).map(({ content, start }) => doubledBackslashes(content, start + 1));
+  const isInDoubt =
+    doubled.includes(undefined) ||
+    /'''|"""/.test(text) ||
+    all.some((quoted) => !isUnescapedPath(quoted) && mayHideBackslash(quoted.content));
+  return isInDoubt ? [] : mending('backslash', doubled.flat() as Splice[]);
+}
+
+function quoteMendings(text: string, quoted: readonly Quoted[]): Mending[] {
+  const isWhole = ({ start, end }: Quoted): boolean =>
+    /(^|[=[{,.\n])[ \t]*$/.test(text.slice(Math.max(0, start - 80), start)) &&
+    /^[ \t]*([=\]},.#\r\n]|$)/.test(text.slice(end, end + 80));
+  const ends = quoted.every(isWhole) ? quoted.flatMap(({ start, end }) => [start, end - 1]) : [];
+  const curly = ends.filter((offset) => CURLY_DOUBLE.test(text[offset] ?? ''));
+  return mending(
+    'curly-quote',
+    curly.map((start) => ({ start, end: start + 1, text: '"' })),
+  );
+}
+
+function commaMendings(text: string, at: number): Mending[] {
+  const before = text.slice(Math.max(0, at - 400), at);
+  const gap = /(?<=["'\]}\de])\s+$/.exec(before)?.[0];
+  const doubled = [at, at + 1].find((offset) => text.startsWith(',,', offset - 1));
+  return [
+    ...mending('missing-comma', gap && /["'\w]/.test(text[at] ?? '') ? [insertion(at - gap.length, ',')] : []),
+    ...mending('extra-comma', doubled === undefined ? [] : [deletion(doubled, doubled + 1)]),
+  ];
+}
+
+/** What might mend the fault at this place. The caller takes the first that gets the parser past it. */
+export function mendingsAt(text: string, format: Format, line: number, column: number): Mending[] {
+  let start = 0;
+  for (let number = 1; number < line; number++) start = nextLineStart(text, start);
+  const quoted = quotedIn(text.slice(start, lineEnd(text, start)), start);
+  const paths = quoted.some(isUnescapedPath) ? pathMendings(text) : [];
+  // In YAML a curly quote or a missing comma is part of the text, and no fault.
+  if (format !== 'toml') return paths;
+  return [...paths, ...quoteMendings(text, quoted), ...commaMendings(text, start + column - 1)];
+}

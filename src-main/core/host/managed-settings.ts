@@ -1,0 +1,44 @@
+// What device management has set, where that is not a text file: the registry, and macOS's managed preferences.
+import { pathsOf, type ReadHost } from './host.ts';
+import { findAll } from './path-template.ts';
+import { askSystem } from './system-tool.ts';
+
+export interface ManagedSettings {
+  path: string;
+  json: string;
+}
+
+const REGISTRY_VALUE = /^ {4}(\S.*?) {4}REG_(\w+)(?: {4}(.*))?$/gm;
+
+async function readRegistryKey(host: ReadHost, path: string): Promise<ManagedSettings[]> {
+  const listing = await askSystem(host, '$SystemRoot/System32/reg.exe', ['query', path]);
+  if (listing === undefined) return [];
+  const values = [...listing.matchAll(REGISTRY_VALUE)].map(([, name, type, value = '']) => [
+    name,
+    type === 'DWORD' ? Number(value) : value,
+  ]);
+  return [{ path, json: JSON.stringify(Object.fromEntries(values)) }];
+}
+
+async function readPropertyList(host: ReadHost, path: string): Promise<ManagedSettings[]> {
+  const json = await askSystem(host, '/usr/bin/plutil', ['-convert', 'json', '-o', '-', path]);
+  return json === undefined ? [] : [{ path, json }];
+}
+
+/** The one that wins comes first. */
+export async function readManagedSettings(
+  host: ReadHost,
+  { registry, domain }: { registry?: string; domain?: string },
+): Promise<ManagedSettings[]> {
+  if (host.platform === 'win32') {
+    const keys = registry ? ['HKLM', 'HKCU'].map((hive) => `${hive}\\SOFTWARE\\Policies\\${registry}`) : [];
+    return (await Promise.all(keys.map((key) => readRegistryKey(host, key)))).flat();
+  }
+  if (!domain) return [];
+  const folders = [`/Library/Managed Preferences/${pathsOf(host).basename(host.home)}`, '/Library/Managed Preferences'];
+  const files = await findAll(
+    host,
+    folders.map((folder) => `${folder}/${domain}.plist`),
+  );
+  return (await Promise.all(files.map((path) => readPropertyList(host, path)))).flat();
+}

@@ -1,0 +1,62 @@
+// The user's own processes. Their other arguments may hold secrets, and are not kept.
+import { quietly, type ReadHost } from './host.ts';
+import { askSystem } from './system-tool.ts';
+
+export interface Process {
+  program: string;
+  /** Its first argument that is no flag. */
+  script?: string;
+  startedMs: number;
+}
+
+/** Linux counts a process's start in these, from when the computer started. */
+const TICKS_PER_SECOND = 100;
+const START_FIELD = 19;
+
+const WINDOWS_QUERY = `Get-CimInstance Win32_Process -Filter "SessionId=$((Get-Process -Id $PID).SessionId)" |
+  ForEach-Object { "$($_.CreationDate.ToString('o'))\`t$($_.ExecutablePath)\`t$($_.CommandLine)" }`;
+
+function processOf([program = '', ...args]: readonly string[], startedMs: number): Process {
+  return { program, script: args.find((word) => !word.startsWith('-')), startedMs };
+}
+
+async function onLinux(host: ReadHost): Promise<Process[]> {
+  const read = async (path: string): Promise<string> =>
+    new TextDecoder().decode(await quietly(host.files.readStart(`${host.systemRoot}/proc/${path}`, 1024)));
+  const ids = ((await quietly(host.files.list(`${host.systemRoot}/proc`))) ?? []).filter((name) => /^\d+$/.test(name));
+  if (ids.length === 0) return [];
+  const user = (await quietly(host.files.stat(host.home)))?.uid;
+  const bootMs = Date.now() - Number.parseFloat(await read('uptime')) * 1000;
+  const processes = ids.map(async (id) => {
+    if ((await quietly(host.files.stat(`${host.systemRoot}/proc/${id}`)))?.uid !== user) return [];
+    const [line, status] = await Promise.all([read(`${id}/cmdline`), read(`${id}/stat`)]);
+    const ticks = Number(status.slice(status.lastIndexOf(')') + 2).split(' ')[START_FIELD]);
+    return line === '' ? [] : [processOf(line.split('\0'), bootMs + (ticks / TICKS_PER_SECOND) * 1000)];
+  });
+  return (await Promise.all(processes)).flat();
+}
+
+async function onMac(host: ReadHost): Promise<Process[]> {
+  const listing = (await askSystem(host, '/bin/ps', ['-xww', '-o', 'etime=,args='])) ?? '';
+  return [...listing.matchAll(/^\s*(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+) (.*)$/gm)].map(([, ...fields]) => {
+    const [days = 0, hours = 0, minutes = 0, seconds = 0] = fields.map((field) => Number(field ?? 0));
+    const ageMs = (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000;
+    // It does not quote, and only an app's path is likely to have spaces.
+    const words = fields[4]?.match(/^\/.*?\.app\/Contents\/MacOS\/\S+|\S+/g) ?? [];
+    return processOf(words, Date.now() - ageMs);
+  });
+}
+
+async function onWindows(host: ReadHost): Promise<Process[]> {
+  const powershell = '$SystemRoot/System32/WindowsPowerShell/v1.0/powershell.exe';
+  const listing =
+    (await askSystem(host, powershell, ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY])) ?? '';
+  return [...listing.matchAll(/^(\S+)\t([^\t]+)\t(.*)$/gm)].map(([, time = '', program = '', line = '']) => {
+    const [, ...args] = (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
+    return processOf([program, ...args], Date.parse(time));
+  });
+}
+
+export function listProcesses(host: ReadHost): Promise<Process[]> {
+  return { linux: onLinux, darwin: onMac, win32: onWindows }[host.platform](host);
+}

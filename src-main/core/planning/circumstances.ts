@@ -1,0 +1,31 @@
+// What a plan has to say about the agents as they are right now: running, or on the Windows side of WSL.
+import { findRunning } from '../detect/running.ts';
+import type { ReadHost } from '../host/host.ts';
+import { isInsideWsl } from '../host/wsl.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { Problem } from '../problem.ts';
+import type { ChangePlan } from './step.ts';
+
+export async function withCircumstances(host: ReadHost, plan: ChangePlan, inventory: Inventory): Promise<ChangePlan> {
+  const changed = inventory.agents.filter(({ id }) =>
+    plan.steps.some(({ state, agents }) => state === 'ready' && agents.includes(id)),
+  );
+  if (changed.length === 0) return plan;
+  const running = await findRunning(host, changed);
+  const stale = changed.filter(({ id, mcp }) => running.has(id) && !mcp?.watchesFiles);
+  const mustQuit = stale.flatMap(({ name, mcp }): Problem[] =>
+    mcp?.caution
+      ? [{ ...mcp.caution, code: 'agent-running', message: `${name} is running now. ${mcp.caution.message}` }]
+      : [],
+  );
+  const options = { definitions: inventory.extent.definitions, agents: changed.map(({ id }) => id) };
+  const elsewhere = isInsideWsl(host)
+    ? await (await import('../detect/other-side.ts')).agentsOnWindows(host, options)
+    : [];
+  const agents = plan.agents.map((agent) =>
+    stale.some(({ id }) => id === agent.id)
+      ? { ...agent, nextStep: `It is running now. ${agent.nextStep ?? ''}`.trim() }
+      : agent,
+  );
+  return { ...plan, agents, warnings: [...plan.warnings, ...mustQuit, ...elsewhere.values()] };
+}

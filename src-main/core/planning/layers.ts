@@ -1,0 +1,42 @@
+// An agent that merges its files can be stopped by two entries that are each right, so a change is judged merged.
+import type { Data } from '../formats/data.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { rankOf } from '../inventory/layers.ts';
+import { isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { mergeLayers, whyRejected } from '../servers/rejection.ts';
+import { type Change, fileRefOf } from './change.ts';
+import { type EntryState, type Goal, valueInFile } from './goal.ts';
+
+/** A layer that the same plan changes is left out, since it will not stay as it is. */
+export function withLayersJudged({ servers }: Inventory, changes: readonly Change[], file: SeenFile, goal: Goal): Goal {
+  const { agent, facts } = file.location;
+  if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || goal.problem) return goal;
+  const isChanged = (path: string): boolean =>
+    changes.some(
+      (change) => fileRefOf(change).path === path && change.kind !== 'repair' && change.entry.name === goal.name,
+    );
+  const others = servers.filter(
+    ({ ref, file: own }) => ref.agent === agent.id && ref.name === goal.name && isLive(own) && !isChanged(ref.path),
+  );
+  const [other] = others;
+  if (!other) return goal;
+
+  function faultWith(state: EntryState): string | undefined {
+    const own = valueInFile(state);
+    const layers = [...others.map((copy) => ({ file: copy.file, value: copy.entry.value })), { file, value: own }];
+    const values = layers.sort((a, b) => rankOf(a.file) - rankOf(b.file)).map(({ value }) => value);
+    return whyRejected(
+      file.location,
+      goal.name,
+      values.filter((value): value is Data => value !== undefined).reduce(mergeLayers),
+    );
+  }
+  const fault = faultWith(goal.to);
+  if (!fault || faultWith(goal.from)) return goal;
+  const problem = {
+    code: 'layers-clash',
+    message: `${agent.name} merges this with the ${goal.name} in ${other.ref.path}, and would then not load at all: the result ${fault}.`,
+    hint: 'Use another name, or change or remove that entry first.',
+  };
+  return { ...goal, problem };
+}

@@ -1,0 +1,42 @@
+// Policy is never slipped past: a rule is held against a server as it was given, and as we would write it.
+import type { Gate } from '../catalog/gates/gate.ts';
+import type { ReadHost } from '../host/host.ts';
+import { barrierFor, readGates } from '../inventory/gates.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import type { Server } from '../servers/server.ts';
+
+/** One plan asks once for each agent, however many servers it has. */
+const known = new WeakMap<Inventory, Map<string, Promise<Gate[]>>>();
+
+function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: SeenFile): Promise<Gate[]> {
+  const byAgent = known.get(inventory) ?? new Map<string, Promise<Gate[]>>();
+  const gates = byAgent.get(agent.id) ?? readGates(host, agent, inventory.extent.project, ['policy']);
+  known.set(inventory, byAgent.set(agent.id, gates));
+  return gates;
+}
+
+/** Gives warnings for rules that only may block it. */
+export async function judgeByPolicy(
+  host: ReadHost,
+  inventory: Inventory,
+  file: SeenFile,
+  spellings: readonly Server[],
+): Promise<Outcome<Problem[]>> {
+  const gates = await policyOf(host, inventory, file);
+  const barriers = spellings.flatMap((server) => barrierFor(host, gates, file, server.name, server) ?? []);
+  const sure = barriers.find(({ isAssumed }) => !isAssumed);
+  return sure ? { ok: false, problem: sure.problem } : succeed(barriers.map(({ problem }) => problem));
+}
+
+export function managedWarnings({ servers }: Inventory, names: readonly string[]): Problem[] {
+  return servers
+    .filter(({ ref, file }) => file.location.isManaged && names.includes(ref.name))
+    .map(({ ref: { name, path }, file }) => ({
+      code: 'managed-server',
+      message: `${file.location.agent.name} also has a ${name} from an administrator, in ${path}, which stays as it is.`,
+      hint: 'Ask whoever manages this computer to change that one.',
+      path,
+    }));
+}

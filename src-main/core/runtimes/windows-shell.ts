@@ -1,0 +1,56 @@
+// What cmd.exe makes of a command line that an agent hands to it.
+import { win32 } from 'node:path';
+import type { LaunchFacts } from '../catalog/launch-facts.ts';
+import type { ReadHost } from '../host/host.ts';
+import { isBatchFile } from '../host/windows-shim.ts';
+import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { literalParts, type Server, type StdioServer, type Value } from '../servers/server.ts';
+
+export function isBatchCommand(host: Pick<ReadHost, 'platform'>, server: Server): server is StdioServer {
+  if (server.transport !== 'stdio' || host.platform !== 'win32') return false;
+  return isBatchFile(host, server.command) || /^(npx|npm|pnpm|pnpx|yarn|corepack)$/i.test(server.command);
+}
+
+export function goesThroughCmd({ platform }: Pick<ReadHost, 'platform'>, { windows }: LaunchFacts): boolean {
+  return platform === 'win32' && (windows === 'cmd' || windows === 'unquoted');
+}
+
+export function hasSpace(word: Value): boolean {
+  return literalParts(word).some((text) => /\s/.test(text));
+}
+
+/** With a quoted command and a quoted argument, cmd.exe strips the wrong pair of quotes. */
+export function isMisquoted(command: string, args: readonly Value[]): boolean {
+  return hasSpace(command) && args.some(hasSpace);
+}
+
+const READ_AS_CODE = fail(
+  'value-would-change',
+  'This agent starts the command through cmd.exe, which would read part of an argument as code.',
+  'Move that value to a variable, or leave this agent out.',
+);
+
+/** For an agent that goes through cmd.exe by itself. A lone `%` means nothing there. */
+export function refuseCode({ command, args }: StdioServer): Failure | undefined {
+  const isCode = (word: string): boolean => /[&|<>^"\r\n]|%\w+%/.test(word);
+  return [command, ...args].flatMap(literalParts).some(isCode) ? READ_AS_CODE : undefined;
+}
+
+/** For an agent that cannot start a batch file by itself. */
+export function withCmdWrapper(server: StdioServer): Outcome<StdioServer> {
+  const hasPercent = server.args.flatMap(literalParts).some((word) => word.includes('%'));
+  if (isMisquoted(server.command, server.args) || hasPercent || refuseCode(server)) {
+    const hint = 'Give the full path of an .exe, such as node.exe, as the command, or move that value to a variable.';
+    return { ok: false, problem: { ...READ_AS_CODE.problem, hint } };
+  }
+  return succeed({ ...server, command: 'cmd', args: ['/c', server.command, ...server.args] });
+}
+
+/** Paths lose their spaces when they start from the folder that has them, as a user's name often does. */
+export function fromSpacedFolder(args: readonly Value[]): { folder: string; args: Value[] } | undefined {
+  const folderOf = (word: Value): string | undefined =>
+    typeof word === 'string' && /^[A-Z]:[\\/]/i.test(word) ? /^(.* [^\\/]*)[\\/]\S+$/.exec(word)?.[1] : undefined;
+  const [folder, other] = new Set(args.filter(hasSpace).map(folderOf));
+  if (folder === undefined || other !== undefined || !args.filter(hasSpace).every(folderOf)) return undefined;
+  return { folder, args: args.map((word) => (hasSpace(word) ? `.\\${win32.relative(folder, String(word))}` : word)) };
+}

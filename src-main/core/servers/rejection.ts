@@ -1,0 +1,49 @@
+// Whether an agent refuses an entry, and what becomes of several entries of one name.
+import type { EntryForm, EntryRules, ValueField } from '../catalog/mcp-facts.ts';
+import { type Data, type DataPath, isMap, valueAt } from '../formats/data.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { type AgentFile, dialectOf, readEntry } from './read-entry.ts';
+
+/** Where an entry of this form has values that its agent takes only as text. */
+function textCollections(form: EntryForm, { textOnly = [] }: EntryRules): DataPath[] {
+  const paths: Partial<Record<ValueField, DataPath>> =
+    form.transport === 'stdio' ? { args: [form.args ?? form.command], env: [form.env] } : { headers: form.headers };
+  return textOnly.flatMap((field) => (paths[field] ? [[...(form.within ? [form.within] : []), ...paths[field]]] : []));
+}
+
+/** The numbers and switches that stand where the agent wants text. */
+export function unquotedValues({ facts }: AgentFile, form: EntryForm, entry: Data): DataPath[] {
+  return textCollections(form, facts.rules ?? {}).flatMap((path) => {
+    const collection = valueAt(entry, path);
+    const items = Array.isArray(collection) ? [...collection.entries()] : Object.entries(collection ?? {});
+    return items.flatMap(([key, value]) => (/^(number|boolean)$/.test(typeof value) ? [[...path, key]] : []));
+  });
+}
+
+/** An entry that holds nothing but a switch for another of its name, where the agent takes that by itself. */
+export function isBareSwitch({ facts }: AgentFile, entry: Data): boolean {
+  const [key = ''] = facts.disabled ?? [];
+  return facts.rules?.takesBareSwitch === true && typeof valueAt(entry, [key]) === 'boolean';
+}
+
+/** As the end of a sentence that starts with the entry. Undefined when the agent takes it. */
+export function whyRejected(file: AgentFile, name: string, entry: Data): string | undefined {
+  const { form } = readEntry(dialectOf(file), name, entry) ?? {};
+  if (!form) return `is not in a form that ${file.agent.name} takes`;
+  const { notOnLocal = [], notOnRemote = [], types = {} } = file.facts.rules ?? {};
+  const [kind, barred] = form.transport === 'stdio' ? ['a command', notOnLocal] : ['an address', notOnRemote];
+  const stray = barred.find((key) => valueAt(entry, [key]) !== undefined);
+  if (stray) return `has “${stray}” beside ${kind}, which ${file.agent.name} does not take`;
+  const [unquoted] = unquotedValues(file, form, entry);
+  if (unquoted) return `has a value without quotes at “${showInvisible(unquoted.join('.'))}”, where only text is taken`;
+  const [mistyped, type] =
+    Object.entries(types).find(([key, wanted]) => ![wanted, 'undefined'].includes(typeof valueAt(entry, [key]))) ?? [];
+  return mistyped && `has a “${mistyped}” that is not ${type === 'number' ? 'a number' : 'true or false'}`;
+}
+
+/** Key by key, with the later one winning. Lists are not joined. */
+export function mergeLayers(lower: Data, upper: Data): Data {
+  if (!isMap(lower) || !isMap(upper)) return upper;
+  const merged = Object.entries(upper).map(([key, value]) => [key, mergeLayers(valueAt(lower, [key]) ?? null, value)]);
+  return { ...lower, ...Object.fromEntries(merged) };
+}

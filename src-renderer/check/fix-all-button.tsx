@@ -1,0 +1,25 @@
+import type { ReactElement } from 'react';
+import type { CheckupView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+
+/** A single fix has its own button already. */
+export function FixAllButton({
+  checkup,
+  className,
+}: {
+  checkup: CheckupView;
+  className?: string;
+}): ReactElement | null {
+  const { dispatch } = useFlow();
+  const fixable = checkup.findings.filter(({ fix, isFixOptional }) => fix && !isFixOptional).length;
+  if (fixable < 2) return null;
+  return (
+    <button
+      type="button"
+      className={className}
+      onClick={() => dispatch({ type: 'review', task: { kind: 'fix', checkupId: checkup.id } })}
+    >
+      Fix all {fixable}…
+    </button>
+  );
+}

@@ -1,0 +1,58 @@
+import { type ReactElement, useEffect } from 'react';
+import type { CheckupView, ListedServer, ServerTest } from '../../src-preload/contract.ts';
+import { isStartable, isTestOf } from '../parts/listed-server.ts';
+import { Modal } from '../parts/modal.tsx';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
+import { TestBadge, TestOutcomes } from '../parts/test-result.tsx';
+import { count } from '../parts/words.ts';
+import { useTestListed } from '../state/queries.ts';
+
+const WORST_FIRST: readonly ServerTest['state'][] = ['failed', 'needs-sign-in', 'untested', 'working'];
+
+export function testableIn({ servers }: CheckupView): ListedServer[] {
+  return servers.filter((server) => isStartable(server) && !server.marks.includes('shadowed'));
+}
+
+/** Every command is in view beside the button that starts it. */
+export function TestAllDialog({ checkup, onClose }: { checkup: CheckupView; onClose(): void }): ReactElement {
+  const test = useTestListed();
+  useEffect(() => cancelTests, []);
+  const byName = [...Map.groupBy(testableIn(checkup), ({ name }) => name)];
+  const start = `Start ${count(byName.length, 'server')}`;
+  return (
+    <Modal
+      title="Test all servers"
+      onClose={onClose}
+      actions={
+        <button
+          type="button"
+          className="primary"
+          onClick={() => (test.isPending ? cancelTests() : test.mutate({ checkupId: checkup.id }))}
+        >
+          {test.isPending ? 'Cancel' : test.isSuccess ? 'Test again' : start}
+        </button>
+      }
+    >
+      <p className="muted">Each is started as its agent would start it, and asked for its tools. No tool is used.</p>
+      <ErrorNotice error={test.error} />
+      {test.isPending && <TestProgress />}
+      <ul className="card rows">
+        {byName.map(([name, copies]) => {
+          const tests = test.isPending ? [] : checkup.tests.filter((own) => copies.some((copy) => isTestOf(own, copy)));
+          const worst = WORST_FIRST.find((state) => tests.some((own) => own.state === state));
+          return (
+            <li key={name} className="padded stack tight" aria-label={name}>
+              <div className="actions">
+                <span className="grow name">{name}</span>
+                {worst && <TestBadge state={worst} />}
+              </div>
+              <p className="code muted">{[...new Set(copies.map(({ launch }) => launch))].join(' · ')}</p>
+              <TestOutcomes tests={tests.filter(({ state }) => state !== 'working')} agents={checkup.agents} />
+            </li>
+          );
+        })}
+      </ul>
+    </Modal>
+  );
+}

@@ -1,0 +1,43 @@
+import { type ReactElement, useEffect, useState } from 'react';
+import { bridge, call } from '../state/bridge.ts';
+import { ToneIcon } from './badge.tsx';
+
+const SLOW_SECONDS = 4;
+const LIVE_LINES = 6;
+
+/** While it is shown, a server is running. Leaving the screen ends that server. */
+export function TestProgress(): ReactElement {
+  const [seconds, setSeconds] = useState(0);
+  const [outputs, setOutputs] = useState<ReadonlyMap<string, string>>(new Map());
+  useEffect(() => {
+    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  useEffect(
+    () => bridge()?.onTestOutput(({ launch, output }) => setOutputs((before) => new Map(before).set(launch, output))),
+    [],
+  );
+  return (
+    <div className="stack tight">
+      <p className="muted">
+        <ToneIcon tone="busy" />{' '}
+        <span role="status">
+          {seconds < SLOW_SECONDS ? 'Starting the server…' : 'Still waiting. A first start often downloads the server.'}
+        </span>{' '}
+        {seconds >= SLOW_SECONDS && <span aria-hidden>{seconds} s</span>}
+      </p>
+      {[...outputs].map(([launch, output]) => (
+        <figure key={launch}>
+          <figcaption className="muted">
+            <code>{launch}</code> prints:
+          </figcaption>
+          <pre className="output">{output.split('\n').slice(-LIVE_LINES).join('\n')}</pre>
+        </figure>
+      ))}
+    </div>
+  );
+}
+
+export function cancelTests(): void {
+  call('cancelTests').catch(() => undefined);
+}
