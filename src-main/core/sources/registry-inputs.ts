@@ -58,7 +58,8 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
     const preset = isUsable ? given : undefined;
     const isSecretByName = type === 'text' && preset === undefined && takesSecret(label);
     const input = ask({
-      key: owner ? `{${label}}` : String(questions++),
+      // Each item has its own variables, so two `--mount` flags may mean different things by `{path}`.
+      key: owner ? JSON.stringify([label, textOf(item, 'description'), given]) : String(questions++),
       id: label,
       label,
       type: isSecretByName ? 'secret' : type,

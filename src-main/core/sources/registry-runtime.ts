@@ -7,6 +7,10 @@ function wordOf(item: DataMap | undefined): string {
   return (item && (textOf(item, item.type === 'named' ? 'name' : 'value') ?? textOf(item, 'valueHint'))) ?? '';
 }
 
+export function isSeparator(item: DataMap | undefined): boolean {
+  return wordOf(item) === '--';
+}
+
 /** `-e` and then `NAME` as two items become one. */
 function withValuesJoined(items: readonly DataMap[]): DataMap[] {
   const takesNext = (index: number): boolean => {
@@ -22,7 +26,7 @@ function withValuesJoined(items: readonly DataMap[]): DataMap[] {
 
 /**
  * Some spell out the whole command, and what Patchbay adds itself must not come twice. Others list the server's own
- * flags here, and npx would swallow them, `--read-only` included: those are `misplaced`.
+ * flags here, and npx would swallow them, `--read-only` included: those are `misplaced`, as is what follows dnx's `--`.
  */
 export function sortRuntimeArguments(
   items: readonly DataMap[],
@@ -38,6 +42,8 @@ export function sortRuntimeArguments(
     );
   };
   const own = withValuesJoined(items).filter((item) => !isAddedAnyway(item));
+  const separatorAt = added.command === 'dnx' ? own.findIndex(isSeparator) : -1;
+  if (separatorAt !== -1) return { runtime: own.slice(0, separatorAt), misplaced: own.slice(separatorAt + 1) };
   const isMisplaced = (item: DataMap): boolean => /^(npx|uvx)$/.test(added.command) && !isRunnersOwn(wordOf(item), '');
   return { runtime: own.filter((item) => !isMisplaced(item)), misplaced: own.filter(isMisplaced) };
 }

@@ -155,3 +155,65 @@ test('an example in a fixed value or a default is asked for', async () => {
   expect(Object.keys(await answered(text))).toHaveLength(2);
   expect((await answered(text, 'k', 'blue')).headers).toEqual({ Authorization: 'Bearer k', 'X-Team': 'blue' });
 });
+
+test.each([{ placeholder: '8080' }, { isSecret: true }, { isRepeated: true }])(
+  'an optional flag with only %j takes a value, and is left out without one',
+  async (more) => {
+    const text = npm({ packageArguments: [{ type: 'named', name: '--with', ...more }] });
+    expect((await answered(text)).args.slice(2)).toEqual([]);
+    expect((await answered(text, 'a')).args.slice(2)).toEqual(['--with=a']);
+  },
+);
+
+test('a bare flag is written, unless it is said to be optional', async () => {
+  const packageArguments = [
+    { type: 'named', name: '--stdio' },
+    { type: 'named', name: '--allow-write', isRequired: false },
+  ];
+  const text = npm({ packageArguments });
+  expect((await answered(text)).args.slice(2)).toEqual(['--stdio']);
+  expect((await answered(text, 'yes')).args.slice(2)).toEqual(['--stdio', '--allow-write']);
+});
+
+test('a flag that is listed twice is asked for twice', async () => {
+  const tag = { type: 'named', name: '--tag', description: 'A tag' };
+  const text = npm({ packageArguments: [tag, tag] });
+  expect((await answered(text, 'a', 'b')).args.slice(2)).toEqual(['--tag=a', '--tag=b']);
+});
+
+test('variables of one name share an answer only when they are described alike', async () => {
+  const mount = (target: string, description: string) => ({
+    type: 'named',
+    name: '--mount',
+    value: `{source}:${target}`,
+    variables: { source: { description } },
+  });
+  const text = npm({ packageArguments: [mount('in', 'Input'), mount('out', 'Output'), mount('copy', 'Input')] });
+  expect((await answered(text, 'a', 'b')).args.slice(2)).toEqual(['--mount=a:in', '--mount=b:out', '--mount=a:copy']);
+});
+
+test.each([
+  { packageArguments: [{ value: '--' }, { value: 'go' }] },
+  { runtimeArguments: [{ value: '--' }], packageArguments: [{ value: 'go' }] },
+  { runtimeArguments: [{ value: 'acme-mcp' }, { value: '--' }, { value: 'go' }] },
+])('dnx gets one “--”, after the package: %j', async (item) => {
+  expect((await answered(npm({ registryType: 'nuget', ...item }))).args).toEqual(['--yes', 'acme-mcp', '--', 'go']);
+});
+
+test.each([
+  ['npm', 'https://registry.npmjs.org/', ['-y']],
+  ['pypi', 'https://pypi.org', []],
+  ['nuget', 'https://api.nuget.org/v3/index.json', ['--yes']],
+  ['oci', 'https://docker.io', ['run', '-i', '--rm']],
+  ['pypi', 'https://test.pypi.org', ['--default-index', 'https://test.pypi.org/simple']],
+  ['pypi', 'https://packages.test/team/simple/', ['--default-index', 'https://packages.test/team/simple/']],
+  ['nuget', 'https://packages.test/index.json', ['--yes', '--source', 'https://packages.test/index.json']],
+])('the %s registry %s', async (registryType, registryBaseUrl, start) => {
+  expect((await answered(npm({ registryType, registryBaseUrl }))).args).toEqual([...start, 'acme-mcp']);
+});
+
+test.each(['$VERSION', '{{VERSION}}', 'v${version}'])('the version %s is left out, with a warning', async (version) => {
+  const [recipe] = await recipesIn(npm({ version }));
+  expect(serverOf(recipe).args).toEqual(['-y', 'acme-mcp']);
+  expect(recipe.warnings).toMatchObject([{ code: 'text-mended' }]);
+});

@@ -5,7 +5,7 @@ import { nameIn, toName } from './paste/names.ts';
 import type { Machine } from './paste/recipe.ts';
 import { type ArgumentGroup, inputsIn, literal, MOST_INPUTS, type Recipe, type RecipeServer } from './recipe.ts';
 import { createRegistryForm, field, listOf, type RegistryForm, textOf } from './registry-inputs.ts';
-import { sortRuntimeArguments } from './registry-runtime.ts';
+import { isSeparator, sortRuntimeArguments } from './registry-runtime.ts';
 
 interface Runner {
   command: string;
@@ -22,10 +22,24 @@ const RUNNERS = new Map<string, Runner>([
   ['oci', { command: 'docker', start: ['run', '-i', '--rm'], versionSign: ':' }],
 ]);
 
-const USUAL_REGISTRY = /^https:\/\/([\w-]+\.)?(npmjs|pypi|nuget|docker)\.(org|com|io)(\/|$)/;
+/** Not every subdomain counts: a name on test.pypi.org can belong to somebody else on pypi.org. */
+const USUAL_REGISTRY =
+  /^https:\/\/((www|api|registry|registry-1|index|hub|registry\.hub)\.)?(npmjs\.(org|com)|pypi\.org|nuget\.org|docker\.(io|com))(\/|$)/;
 /** What a release script would have replaced: `$VERSION`, `{{VERSION}}`, `__VERSION__`. */
 const VERSION_TOKEN = /[${}<>%]|VERSION|^0\.0\.0/;
 const MOST_OPTIONS = 50;
+/** A named argument with none of these is a bare flag. */
+const VALUE_KEYS = [
+  'value',
+  'valueHint',
+  'default',
+  'format',
+  'description',
+  'choices',
+  'placeholder',
+  'isSecret',
+  'isRepeated',
+];
 
 const NO_VERSION: Problem = {
   code: 'text-mended',
@@ -39,10 +53,10 @@ function words(...texts: string[]): ArgumentGroup[] {
 
 function argumentGroups(form: RegistryForm, item: DataMap): ArgumentGroup[] {
   const name = item.type === 'named' ? textOf(item, 'name') : undefined;
-  const takesValue = ['value', 'valueHint', 'default', 'format', 'description', 'choices'].some((key) =>
-    field(item, key),
-  );
-  if (name && !takesValue) return words(name);
+  if (name && !VALUE_KEYS.some((key) => field(item, key))) {
+    const isOptional = field(item, 'isRequired') === false;
+    return isOptional ? argumentGroups(form, { ...item, format: 'boolean' }) : words(name);
+  }
   const template = form.templateFor(name ?? textOf(item, 'valueHint') ?? 'argument', item);
   if (!name) return [{ args: [template] }];
   const input = form.inputs.find(({ id }) => inputsIn(template).includes(id));
@@ -56,6 +70,12 @@ function argumentGroups(form: RegistryForm, item: DataMap): ArgumentGroup[] {
   return [{ args: name.startsWith('--') ? [[...literal(`${name}=`), ...template]] : [literal(name), template] }];
 }
 
+/** A server.json names a Python registry by its site, as in `https://pypi.org`, but uv needs the site's index. */
+function registryAddress(runner: Runner, registry: string): string {
+  const isSite = /^https?:\/\/[^/]+\/?$/.test(registry);
+  return runner.command === 'uvx' && isSite ? `${registry.replace(/\/$/, '')}/simple` : registry;
+}
+
 /** The package as its runner names it, after the flag for its registry where that is not the usual one. */
 function packageWords(item: DataMap, identifier: string, runner: Runner): { words: string[]; warnings: Problem[] } {
   const [, name = identifier, tag] = (runner.command === 'docker' && /^([^@]*):([^:/]*)$/.exec(identifier)) || [];
@@ -65,7 +85,8 @@ function packageWords(item: DataMap, identifier: string, runner: Runner): { word
   const warnings = isStandIn ? [NO_VERSION] : [];
   const registry = textOf(item, 'registryBaseUrl');
   if (registry === undefined || USUAL_REGISTRY.test(registry)) return { words: [versioned], warnings };
-  if (runner.registryFlag) return { words: [runner.registryFlag, registry, versioned], warnings };
+  if (runner.registryFlag)
+    return { words: [runner.registryFlag, registryAddress(runner, registry), versioned], warnings };
   const host = registry.replace(/^\w+:\/\/|\/$/g, '');
   return { words: [/^[^/]*[.:][^/]*\//.test(name) ? versioned : `${host}/${versioned}`], warnings };
 }
@@ -91,7 +112,10 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   const added = { command: runner.command, words: runner.start, identifier, variables: Object.keys(env) };
   const { runtime, misplaced } = sortRuntimeArguments(listOf(item, 'runtimeArguments'), added);
   const forRunner = groupsOf(runtime);
-  const own = groupsOf([...misplaced, ...listOf(item, 'packageArguments')]);
+  const ownItems = [...misplaced, ...listOf(item, 'packageArguments')];
+  // A second `--` would reach the server, which would then take its flags for plain words.
+  const hasSeparator = runner.command === 'dnx' && isSeparator(ownItems[0]);
+  const own = groupsOf(hasSeparator ? ownItems.slice(1) : ownItems);
   const forwarded = Object.entries(runner.command === 'docker' ? env : {}).flatMap(([variable, template]) => {
     const args = [literal('-e'), literal(variable)];
     const [input] = inputsIn(template);
