@@ -8,6 +8,8 @@ export interface SealedOptions {
   env: Record<string, string>;
   cwd: string;
   input?: string;
+  /** A folder that the program sees in place of /etc. Nothing outside the run does. */
+  etc?: string;
   timeoutMs?: number;
 }
 
@@ -27,6 +29,7 @@ function checkedPrefix(): string[] {
     ...(process.getuid?.() === 0 ? [] : ['--user', '--map-root-user']),
     // With process ids of its own, a daemon that an agent leaves behind ends with it.
     ...['--net', '--pid', '--fork', '--kill-child', '--mount-proc'],
+    ...['--mount', '--propagation', 'private'],
     ...['/bin/sh', '-c', '"$0" link set lo up && "$@"', systemProgram('ip', 'iproute2')],
   ] as [string, ...string[]];
   const trial = spawnSync(unshare, [...args, 'true'], { env: { PATH: SYSTEM_FOLDERS.join(':') }, encoding: 'utf8' });
@@ -42,6 +45,11 @@ export function sealedCommand(command: readonly string[]): [file: string, args: 
 }
 
 /** `code` is null when the time ran out. */
-export function runSealed(command: readonly string[], { timeoutMs = 90_000, ...options }: SealedOptions) {
-  return runProcess(...sealedCommand(command), { ...options, timeout: timeoutMs, killSignal: 'SIGKILL' });
+export function runSealed(command: readonly string[], { timeoutMs = 90_000, etc, ...options }: SealedOptions) {
+  const mount = etc ? ['/bin/sh', '-c', 'mount --no-mtab --bind "$0" /etc && exec "$@"', etc] : [];
+  return runProcess(...sealedCommand([...mount, ...command]), {
+    ...options,
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+  });
 }
