@@ -36,11 +36,15 @@ const GEMINI_ADD: Driver['ownAdd'] = {
 };
 
 // `codex mcp list` starts nothing, but its app server does. This holds its input open until it has answered.
-const CODEX_STATUS = `
-  const codex = require('node:child_process').spawn('codex', ['app-server'], { stdio: ['pipe', 'pipe', 'inherit'] });
+// Its arguments go to the app server.
+export const CODEX_STATUS = `
+  const args = ['app-server', ...process.argv.slice(1)];
+  const codex = require('node:child_process').spawn('codex', args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const send = (...messages) => messages.forEach((message) => codex.stdin.write(JSON.stringify(message) + '\\n'));
   require('node:readline').createInterface({ input: codex.stdout }).on('line', (line) => {
-    const { id, result } = JSON.parse(line);
+    const { id, result, error, params } = JSON.parse(line);
+    if (error ?? params?.error) console.error(error?.message ?? params.error);
+    if (error) process.exit(1);
     if (id === 1) send({ method: 'initialized' }, { id: 2, method: 'thread/start', params: { cwd: process.cwd() } });
     if (id === 2) send({ id: 3, method: 'mcpServerStatus/list', params: { threadId: result.thread.id } });
     if (id === 3) process.exit();
