@@ -3,49 +3,11 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { selectAgents } from '../../src-main/core/catalog/catalog.ts';
 import { spellValue } from '../../src-main/core/servers/values.ts';
 import { sandbox } from '../support/test-sandbox.ts';
+import { AWKWARD, TOUCHY } from './awkward-values.ts';
 import { createBench } from './bench.ts';
 import { DRIVERS, ORIGIN } from './drivers.ts';
 import { installClient } from './install.ts';
 import { CLIENT_IDS, PINNED } from './pinned.ts';
-
-/** Every agent must pass these on. */
-const AWKWARD = [
-  'two words',
-  ' padded ',
-  '',
-  `it's "quoted"`,
-  'C:\\Users\\Zoë\\new\\',
-  '日本語 🙂',
-  'line\nbreak\ttab',
-  'a=b; c & d | e > f *',
-  '# not: a comment',
-  '--flag',
-  'true',
-  '007',
-  '5$',
-];
-
-/** Some agents rewrite these. Whichever Patchbay does not stop must arrive as they are. */
-const TOUCHY = [
-  'pa$TRAP',
-  'pa$unset',
-  '${TRAP}',
-  '${TRAP:-x}',
-  '${env:TRAP}',
-  '{env:TRAP}',
-  '${{ secrets.TRAP }}',
-  '${{ x }}',
-  '%TRAP%',
-  '$$',
-  'a$$b',
-  '\\$5',
-  '$(echo ran)',
-  '`echo ran`',
-  '!echo ran',
-  '$!',
-  '~',
-  'a ~/b',
-];
 
 const VARIABLES = { TRAP: 'sprung', MADE_UP_TOKEN: 'from the environment' };
 const WITHOUT_SSE = ['codex', 'grok', 'pi'];

@@ -1,36 +1,12 @@
-// Installs the pinned agents into a cache folder, once. PATCHBAY_CLIENTS_DIR moves it.
+// Installs the pinned agents from npm.
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runProcess } from '../support/sandbox.ts';
+import { cached, succeeds } from './cache.ts';
 import { type ClientId, PINNED, type PinnedClient } from './pinned.ts';
 import { runSealed } from './sealed.ts';
 
-const CACHE = path.resolve(
-  process.env.PATCHBAY_CLIENTS_DIR ?? path.join(tmpdir(), `patchbay-clients-${process.getuid?.()}`),
-);
 const NEW_NODE = '22.22.3';
-
-async function succeeds(what: string, run: ReturnType<typeof runProcess>): Promise<void> {
-  const { code, stdout, stderr } = await run.catch((error: Error) => ({
-    code: null,
-    stdout: '',
-    stderr: error.message,
-  }));
-  if (code !== 0) throw new Error(`${what} failed: ${(stdout + stderr).trim().slice(-1000) || 'it ran out of time'}`);
-}
-
-/** An install that was cut short has no marker, and is started again. */
-async function cached(name: string, install: (folder: string) => Promise<void>): Promise<string> {
-  const folder = path.join(CACHE, name);
-  const marker = path.join(folder, '.installed');
-  if (fs.existsSync(marker)) return folder;
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(CACHE, { recursive: true });
-  await install(folder);
-  fs.writeFileSync(marker, '');
-  return folder;
-}
 
 async function nodeFolder({ needsNewNode }: PinnedClient): Promise<string> {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
