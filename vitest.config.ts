@@ -1,8 +1,8 @@
 import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 
-function project(name: string, include: string, testTimeout: number): TestProjectConfiguration {
+function project(name: string, include: string[], testTimeout: number): TestProjectConfiguration {
   return {
-    test: { name, include: [include], testTimeout, hookTimeout: 20 * testTimeout, expect: { requireAssertions: true } },
+    test: { name, include, testTimeout, hookTimeout: 20 * testTimeout, expect: { requireAssertions: true } },
   };
 }
 
@@ -11,10 +11,11 @@ export default defineConfig({
     // Most tests wait for a process, so no core is kept free, as it is by default.
     maxWorkers: '100%',
     projects: [
-      project('unit', '{src-*,scripts}/**/*.test.ts', 60_000),
-      project('cli', 'e2e/{cli,release}/**/*.test.ts', 120_000),
-      project('clients', 'e2e/clients/**/*.test.ts', 240_000),
-      project('windows', 'e2e/windows/**/*.test.ts', 240_000),
+      project('unit', ['{src-*,scripts}/**/*.test.ts'], 60_000),
+      project('cli', ['e2e/{cli,release}/**/*.test.ts'], 120_000),
+      project('clients', ['e2e/clients/**/*.test.ts', 'e2e/editors/crush.test.ts'], 240_000),
+      project('editors', ['e2e/editors/{vscode,zed}.test.ts'], 240_000),
+      project('windows', ['e2e/windows/**/*.test.ts'], 240_000),
     ],
   },
 });

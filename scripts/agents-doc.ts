@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PINNED, type PinnedClient } from '../e2e/clients/pinned.ts';
+import { type CondaClient, FROM_CONDA } from '../e2e/editors/pinned.ts';
 import { listAgents } from '../src-main/core/catalog/catalog.ts';
 import type { AgentDefinition } from '../src-main/core/catalog/definition.ts';
 import { EDITORS } from '../src-main/core/catalog/editors.ts';
@@ -21,15 +22,18 @@ const SYSTEMS = [
 const PROJECT = 'PROJECT';
 const TRANSPORTS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE' };
 const TRIED: Partial<Record<string, PinnedClient>> = PINNED;
+const TRIED_ON_STDIO: Partial<Record<string, CondaClient>> = FROM_CONDA;
 
 const INTRODUCTION = `# Agents
 
 \`npm run docs:agents\` generates this page from the catalog. To change it, see [Adding an agent](adding-an-agent.md).
 
-- **Tried** is the version of the real command line that \`npm run test:clients\` runs on Linux. It must start a
-  server from Patchbay's entry for each listed transport, with every value intact, and not after removal. The other
-  agents' facts come from the sources listed under each. No agent was run on macOS or Windows, and no editor,
-  extension or desktop app was run.
+- **Tried** is the version of the real agent that \`npm run test:clients\` or \`npm run test:editors\` runs on Linux. It
+  must start a server from Patchbay's entry for each listed transport, with every value intact, and not after removal.
+  Where it says "stdio", only the start of a local server is tried. The other agents' facts come from the sources
+  listed under each. No agent was run on macOS or Windows, and no extension was run.
+- VS Code is tried as code-server, which is told where the desktop build keeps its files. Crush ${FROM_CONDA.crush.version} does not undo
+  the escapes that Patchbay writes for later versions, so values that need one, such as any with \`$\`, arrive damaged.
 - **Reference** is how a value is taken from an environment variable. "By name" means that the entry lists a variable,
   to pass on under its own name or to send as a header. Without either, the agent needs the value itself.
 - Paths are those of an empty home with no variable set, with \`/\` on Windows too. A plan always shows the file that
@@ -120,6 +124,13 @@ function limitsOf({ limitKeys = {}, startLimit }: McpFacts): string {
     .join(', ');
 }
 
+function triedVersion(id: string): string {
+  const onStdio = TRIED_ON_STDIO[id];
+  if (!onStdio) return TRIED[id]?.version ?? 'No';
+  const build = onStdio.package === id ? '' : `${onStdio.package} `;
+  return `${build}${onStdio.version}, stdio`;
+}
+
 function summaryRow({ id, name, mcp }: AgentDefinition): string[] {
   const transports = Object.entries(TRANSPORTS).filter(([key]) =>
     mcp?.file.forms.some((form) => form.transport === key),
@@ -130,7 +141,7 @@ function summaryRow({ id, name, mcp }: AgentDefinition): string[] {
     transports.map(([, label]) => label).join(', '),
     mcp?.project ? 'Yes' : 'No',
     mcp ? referenceOf(mcp) : 'No',
-    TRIED[id]?.version ?? 'No',
+    triedVersion(id),
   ];
 }
 

@@ -34,7 +34,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - if: matrix.script == 'test:windows'
+      - if: matrix.script == 'test:windows' || matrix.script == 'test:clients'
         uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update -q && sudo apt-get satisfy -y -q xvfb libgtk-3-0 libnss3 libasound2t64 libgbm1 fonts-inter
       - run: npm ci
