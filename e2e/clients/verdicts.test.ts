@@ -75,8 +75,10 @@ describe.each(Object.keys(HOMES) as JudgeId[])('%s', (id) => {
     // Gemini CLI skips system files unless root owns every folder above them, which no user namespace can show.
     const needsRoot = id === 'gemini-cli' && hasPolicy(home) && process.getuid?.() !== 0;
 
-    test.skipIf(needsRoot).concurrent(`${home.loads ? 'loads' : 'does not load'}: ${home.name}`, async (context) => {
+    test.concurrent(`${home.loads ? 'loads' : 'does not load'}: ${home.name}`, async (context) => {
       const { expect } = context;
+      if (needsRoot)
+        throw new Error('Gemini CLI reads a policy only from folders that root owns, so run this as root.');
       const bench = await setUp(home, context);
       // Agents rewrite their files, so `doctor` goes first.
       const { report, started } = await bench.doctor('--start-servers');

@@ -20,6 +20,15 @@ const ZOO_EXTENSION = 'extensions/zoocodeorganization.zoo-code-3.0.0';
 const short = (host, path) => path.replace(host.home, '').replaceAll('\\', '/').replace(/^\//, '');
 const present = (...paths) => ({ files: Object.fromEntries(paths.map((path) => [path, '{}'])) });
 
+const DESKTOP = 'claude_desktop_config.json';
+const ROAMING = 'AppData/Roaming/Claude';
+const MOVED = 'AppData/Local/Claude-Data/claude_pzs8sxrjxfjjc';
+const SECOND = 'AppData/Local/Packages/AnthropicPBC.Claude_fnn82j28hfe8t/LocalCache/Roaming/Claude';
+const onWindows = (...paths: string[]) => ({
+  platform: 'win32',
+  files: Object.fromEntries(paths.map((path) => [path, '{}'])),
+});
+
 async function addedTo(id: string, machine: MemoryMachine) {
   const host = createMemoryHost(machine);
   const { files } = await planAdd(host, SERVER, { agents: [id] });
@@ -75,9 +84,34 @@ const profiles = JSON.stringify({
 test.each<[string, string, MemoryMachine, string[]]>([
   [
     'claude-desktop',
-    'the MSIX build',
-    { platform: 'win32', files: { [MSIX]: null, 'AppData/Roaming/Claude/claude_desktop_config.json': '{}' } },
-    [`${MSIX}/claude_desktop_config.json`],
+    'the MSIX build and a file of its own',
+    onWindows(`${MSIX}/${DESKTOP}`, `${ROAMING}/${DESKTOP}`),
+    [`${MSIX}/${DESKTOP}`],
+  ],
+  // A new file in the package's folder would hide all of the user's servers.
+  [
+    'claude-desktop',
+    'the MSIX build and no file of its own',
+    onWindows(`${MSIX}/Local State`, `${ROAMING}/${DESKTOP}`),
+    [`${ROAMING}/${DESKTOP}`],
+  ],
+  [
+    'claude-desktop',
+    'its data moved',
+    onWindows(`${MOVED}/Local State`, `${MSIX}/${DESKTOP}`, `${ROAMING}/${DESKTOP}`),
+    [`${MOVED}/${DESKTOP}`],
+  ],
+  [
+    'claude-desktop',
+    'the second package',
+    onWindows(`${SECOND}/${DESKTOP}`, `${ROAMING}/${DESKTOP}`),
+    [`${SECOND}/${DESKTOP}`],
+  ],
+  [
+    'claude-desktop',
+    'a third-party provider, whose folder has moved',
+    onWindows('AppData/Local/Claude-3p/config.json', `AppData/Roaming/Claude-3p/${DESKTOP}`),
+    [`${ROAMING}/${DESKTOP}`, `AppData/Local/Claude-3p/${DESKTOP}`],
   ],
   [
     'claude-desktop',
