@@ -42,7 +42,7 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
   await press(page, 'Close');
   await tab(page, 'Findings');
 
-  for (const fix of ['Remove the mark…', 'Use the full path…']) {
+  for (const fix of ['Remove the mark…', 'Point it to the right program…']) {
     await press(page, fix);
     await press(page, 'Change 1 file');
     await press(page, 'Back to the check');

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { officialHandler } from '../servers/over-http.mjs';
+import { BEHIND_PROXY, privateServer, proxy } from '../servers/private-web.ts';
 import { config, everythingOverWeb, logged, stdio, webServer } from '../servers/servers.ts';
 import { everythingIn, FILES } from '../support/home.ts';
 import { CLI } from '../support/sandbox.ts';
@@ -33,9 +34,10 @@ test('with it, each server is named, started and left again', async () => {
     a: stdio('stubborn'),
     b: { type: 'sse', url: sse.url },
     c: { type: 'http', url: http.url },
-    d: stdio('crash', 'No database'),
+    d: stdio('crash'),
   };
   box.write('.claude.json', config(servers));
+  box.write('last-words', 'No database');
   const { code, stdout, stderr } = await box.cli(['doctor', '--start-servers', '--start-timeout', '600']);
   expect(code).toBe(1);
   expect(stderr.match(/^Starting /gm)).toHaveLength(4);
@@ -89,4 +91,30 @@ test('list names a file that it cannot read, and goes on', async () => {
   const { servers, problems } = JSON.parse((await box.cli(['list', '--output', 'json'])).stdout);
   expect(servers).toMatchObject([{ name: 'acme', agent: 'claude-code' }]);
   expect(problems).toMatchObject([{ code: 'syntax', path: box.at(FILES.cursor) }]);
+});
+
+test('a proxy is used, and a private certificate is named until it is trusted', async () => {
+  const box = sandbox();
+  const [gateway, own] = [await proxy(), await privateServer(box)];
+  for (const { close } of [gateway, own]) onTestFinished(close);
+  box.write('.claude.json', config({ far: { type: 'http', url: BEHIND_PROXY }, own: { type: 'http', url: own.url } }));
+  box.env.HTTP_PROXY = gateway.url;
+  const outcomes = async () =>
+    JSON.parse((await box.cli(['doctor', '--start-servers', '--output', 'json'])).stdout).tests.map(
+      ({ state, problem }) => problem?.code ?? state,
+    );
+  expect(await outcomes()).toEqual(['working', 'certificate-untrusted']);
+  box.env.NODE_EXTRA_CA_CERTS = own.certificate;
+  expect(await outcomes()).toEqual(['working', 'working']);
+});
+
+test('--fix asks like any other change, and then says what is left', async () => {
+  const broken = config({ a: { command: 'gone' } }).replace('"gone"', '“gone”');
+  const box = sandbox({ [FILES.cursor]: broken });
+  expect((await box.cli(['doctor', '--fix'])).code).toBe(2);
+  expect((await box.cli(['doctor', '--fix', '--dry-run'])).stdout).toContain('Curly quotes are made straight.');
+  expect(box.read(FILES.cursor)).toBe(broken);
+  const { code, stdout } = await box.cli(['doctor', '--fix', '--yes', '--label', 'Case 7', '--report', 'r.json']);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/Still to do\nerror command-not-found/)]);
+  expect(JSON.parse(box.read('r.json'))).toMatchObject({ label: 'Case 7', servers: [{ name: 'a' }] });
 });

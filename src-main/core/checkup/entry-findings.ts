@@ -49,10 +49,13 @@ function rejectedFinding(copy: Configured, why: string): Diagnosis {
   const { agent, facts } = copy.file.location;
   const meant = meantServer(copy.entry.name, copy.entry.value);
   const written = meant && writeEntry(agent, facts, meant);
-  const isAssumed = copy.server !== undefined && facts.rules?.isAssumed;
+  // In a folder that is not trusted yet, the agent has not come across it.
+  const isUnread = isShared(copy) && copy.barrier?.kind === 'trust';
+  const isAssumed = isUnread || (copy.server !== undefined && facts.rules?.isAssumed);
   const reach = reachOf(copy);
   const others = reach === 'agent' ? `all of ${agent.name}’s servers` : 'the other servers of this file too';
-  const subject = copy.loaded ? 'Merged with the other entries of its name, the entry' : 'The entry';
+  const subject =
+    copy.loaded && !facts.rules?.takesBareSwitch ? 'Merged with the other entries of its name, the entry' : 'The entry';
   const stops = reach ? ` That ${facts.rules?.isAssumed ? 'may stop' : 'stops'} ${others}.` : '';
   const hint = written && !written.ok ? written.problem.hint : 'Correct the entry, or remove it.';
   const problem = { code: 'wrong-shape', message: `${subject} ${why}.${stops}`, hint };

@@ -1,10 +1,12 @@
 // What keeps a local server's command line from starting, found without starting it.
+
 import { showInvisible } from '../formats/invisible.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
 import { isPath } from '../runtimes/runtime.ts';
+import { goesThroughCmd } from '../runtimes/windows-shell.ts';
 import type { LocalConnection, Prepared } from './connection.ts';
 import type { Severity } from './finding.ts';
 import { canSpellOut, isShared, type Offer } from './fixes.ts';
@@ -19,13 +21,16 @@ export interface LaunchFault {
 
 type Check = (host: ReadHost, copy: Configured, connection: LocalConnection) => Promise<LaunchFault | undefined>;
 
-const SCRIPT = /^([A-Za-z]:|\.{1,2}|~)?[\\/].*\.([cm]?[jt]s|py|jar)$|^[\w-]+([\\/][\w.-]+)+\.([cm]?js|ts|py|jar)$/;
+const SCRIPT =
+  /^([A-Za-z]:|\.{1,2}|~|\$\{?HOME\}?)?[\\/].*\.([cm]?[jt]s|py|jar)$|^[\w-]+([\\/][\w.-]+)+\.([cm]?js|ts|py|jar)$/;
 /** Programs whose arguments are paths of another system. */
 const ELSEWHERE = /(^|[\\/])(wsl|docker|podman|ssh|kubectl)(\.exe)?$/i;
 const SHELL = /(^|[\\/])((ba|z|da)?sh|cmd|pwsh|powershell)(\.exe)?$/i;
 const CONTAINER = /(^|[\\/])(docker|podman)(\.exe)?$/i;
 const RUNTIME = /(^|[\\/])(node|python[\d.]*|bun|deno|java)(\.exe)?$/i;
-const HOME = /^~(?=$|[\\/])/;
+const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[\\/])/;
+/** On any system, since settings are often copied from another. */
+const FULL_PATH = /^([A-Za-z]:)?[\\/]/;
 
 function replacing({ ref }: Configured, label: string, replacements: [string, string[]][]): Offer {
   return { label, fix: { kind: 'mend', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } } };
@@ -36,7 +41,7 @@ function scriptOf({ command, args }: LocalConnection): string | undefined {
   const index = args.findIndex((word) => !word.startsWith('-'));
   const script = args[index] ?? '';
   // Only a runtime surely takes a bare relative path for a file. After some flags it is a module's name.
-  const isFile = /^([A-Za-z]:|[.~\\/])/.test(script) || (RUNTIME.test(command) && index === 0);
+  const isFile = /^([A-Za-z]:|[.~$\\/])/.test(script) || (RUNTIME.test(command) && index === 0);
   return isFile && SCRIPT.test(script) ? script : undefined;
 }
 
@@ -63,9 +68,12 @@ const unexpandedTilde: Check = async (host, copy, connection) => {
     ? args.filter((_, index) => /^(-v|--volume)$/.test(args[index - 1] ?? ''))
     : [];
   const script = SHELL.test(command) ? undefined : scriptOf(connection);
-  const words = [command, script ?? '', folder, ...mounts].filter((word) => HOME.test(word));
+  // cmd.exe fills in its own variables.
+  const isFilledIn = (word: string): boolean => word.startsWith('%') && goesThroughCmd(host, launch);
+  const words = [command, script ?? '', folder, ...mounts].filter((word) => HOME.test(word) && !isFilledIn(word));
   if (words.length === 0) return undefined;
-  const message = `${copy.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ~ in ${words[0]} for your home folder.`;
+  const [sign] = HOME.exec(words[0] ?? '') ?? [];
+  const message = `${copy.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ${sign} in ${words[0]} for your home folder.`;
   const inFull = words.map((word): [string, string[]] => [word, [word.replace(HOME, () => host.home)]]);
   return {
     problem: { code: 'tilde-not-expanded', message, hint: 'Write the path in full.' },
@@ -76,8 +84,8 @@ const unexpandedTilde: Check = async (host, copy, connection) => {
 
 const missingFolder: Check = async (host, { file }, { folder, cwd, isFolderSure, isStartKnown }) => {
   if (folder === undefined || (await quietly(host.files.stat(cwd)))?.kind === 'folder') return undefined;
-  const isSure = isFolderSure && (isStartKnown || pathsOf(host).isAbsolute(folder));
-  const message = `The folder that the server starts in, ${cwd}, does not exist${isSure ? '' : `, so ${file.location.agent.name} may not start it`}.`;
+  const isSure = isFolderSure && (isStartKnown || FULL_PATH.test(folder));
+  const message = `The folder that the server starts in, ${FULL_PATH.test(folder) ? folder : cwd}, does not exist${isSure ? '' : `, so ${file.location.agent.name} may not start it`}.`;
   const problem = { code: 'folder-not-found', message, hint: 'Create it, or correct “cwd” in the entry.' };
   return { problem, severity: isSure ? undefined : 'warning' };
 };
@@ -99,19 +107,25 @@ const containerWithoutStdio: Check = async (_, copy, { command, args }) => {
       : 'Without -i the container gets no input, so the server never hears the agent.';
   const replacements = unwanted.map((flag): [string, string[]] => [flag, flag.includes('i') ? ['-i'] : []]);
   if (!hasInput) replacements.push([args[0] ?? '', [args[0] ?? '', '-i']]);
-  const isPlain = replacements.every(([word]) => args.indexOf(word) === args.lastIndexOf(word));
+  // One that opens a port may be a web server, which no flag turns into one for stdio.
+  const opensPort = flags.some((flag) => /^(-p|--publish)/.test(flag));
+  const isPlain = !opensPort && replacements.every(([word]) => args.indexOf(word) === args.lastIndexOf(word));
   return {
-    problem: { code: 'not-stdio', message, hint: 'Use -i, and neither -t nor -d.' },
+    problem: {
+      code: 'not-stdio',
+      message,
+      hint: `Use -i, and neither -t nor -d.${opensPort ? ' If it serves HTTP, start it yourself and give the agent its address.' : ''}`,
+    },
     offer: isPlain ? replacing(copy, 'Use -i alone', replacements) : undefined,
   };
 };
 
 const missingScript: Check = async (host, { file }, connection) => {
   const script = scriptOf(connection);
-  const { resolve, isAbsolute } = pathsOf(host);
+  const { resolve } = pathsOf(host);
   if (script === undefined || (await exists(host, resolve(connection.cwd, script)))) return undefined;
   const hint = 'Reinstall the server, or give the file’s full path.';
-  if (isAbsolute(script) || connection.isStartKnown)
+  if (FULL_PATH.test(script) || connection.isStartKnown)
     return { problem: { code: 'script-not-found', message: `The server’s file ${script} does not exist.`, hint } };
   const message = `The server’s file ${script} may not be found: that depends on the folder that ${file.location.agent.name} starts it in.`;
   return { problem: { code: 'script-not-found', message, hint }, severity: 'warning' };
@@ -127,7 +141,7 @@ export async function launchFaultOf(
   const commandFault: Check = async () => {
     const { problem, isAssumed, isCurable } = await check(connection);
     const { command, isStartKnown } = connection;
-    const dependsOnFolder = isPath(command) && !pathsOf(host).isAbsolute(command) && !isStartKnown;
+    const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
     const offer: Offer = { label: 'Point it to the right program', fix: { kind: 'spell-out-command', at: copy.ref } };
     const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
     return problem && { problem, severity, offer: isCurable && canSpellOut(copy) ? offer : undefined };

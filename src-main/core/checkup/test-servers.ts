@@ -14,6 +14,7 @@ import { isSecretName } from '../masking/mask-text.ts';
 import { describeServer, holdsSecret } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
+import { isBareSwitch } from '../servers/rejection.ts';
 import { type Prepared, prepareConnection } from './connection.ts';
 import { type CheckLaunch, createLaunchCheck } from './launch-check.ts';
 import { launchFaultOf } from './launch-findings.ts';
@@ -156,7 +157,8 @@ function verdictOnEntry(copy: Configured, { isVouchedFor }: Testing): Verdict | 
   const isWaiting = barrier?.kind === 'trust' || barrier?.kind === 'approval';
   if (barrier && !barrier.isAssumed && !(isWaiting && isVouchedFor))
     return { state: 'untested', problem: barrier.problem, warnings: [] };
-  const why = file.location.facts.rules?.isAssumed ? undefined : rejectionOf(asLoaded(copy));
+  const isSwitchOver = copy.loaded && isBareSwitch(file.location, copy.entry.value);
+  const why = isSwitchOver || file.location.facts.rules?.isAssumed ? undefined : rejectionOf(copy);
   return why ? verdictOf('failed', 'wrong-shape', `The entry ${why}.`, 'Correct the entry, or remove it.') : undefined;
 }
 

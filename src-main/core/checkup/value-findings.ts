@@ -30,7 +30,9 @@ function isFilledInLater(server: Server, { kind, text }: Place): boolean {
 }
 
 /** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
-function exampleFinding({ label }: Place, isMarked: boolean, about: Partial<Finding>): Diagnosis {
+function exampleFinding({ label, text }: Place, looksMarked: boolean, about: Partial<Finding>): Diagnosis {
+  // One that meets the rules for a password, as `YourStrong!Passw0rd` does, is often kept for a local database.
+  const isMarked = looksMarked && !(/\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text));
   const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
   const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });

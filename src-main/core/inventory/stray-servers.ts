@@ -1,7 +1,7 @@
 // Servers that stand in the right file, but not where its agent looks.
-import { type Data, type DataPath, isMap, valueAt } from '../formats/data.ts';
+import { type Data, type DataPath, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { type Document, removeWithParents, withText } from '../formats/document.ts';
-import { applySplices, quote } from '../formats/text.ts';
+import { applySplices } from '../formats/text.ts';
 import { addEntries, type Layout, namesIn } from '../servers/entries.ts';
 import { readAnyEntry } from '../sources/paste/entry.ts';
 
@@ -34,12 +34,15 @@ export function straysIn(document: Document, layout: Layout): Stray[] {
 /** A new name for the key keeps the entries' own comments and spacing. */
 function withKeyRenamed(document: Document, from: string, to: string): Document | undefined {
   const { text, parsed } = document;
-  const splices = parsed
-    .tokens()
-    .filter((token) => token.kind === 'key' && token.path.length === 1 && token.path[0] === from)
-    .map(({ start, end }) => ({ start, end, text: text[start] === '"' ? quote(to) : to }));
+  // In TOML it is the first part of each table's name.
+  const splices = parsed.tokens().flatMap(({ start, ...token }) => {
+    const at = text[start] === '"' ? start + 1 : start;
+    const isOwn = token.kind === 'key' && token.path[0] === from && text.startsWith(from, at);
+    return isOwn && /\W/.test(text[at + from.length] ?? '') ? [{ start: at, end: at + from.length, text: to }] : [];
+  });
   const renamed = withText(document, applySplices(text, splices));
-  return valueAt(renamed?.parsed.data, [from]) === undefined ? renamed : undefined;
+  const wanted = withEdit(withEdit(parsed.data, { path: [from] }), { path: [to], value: valueAt(parsed.data, [from]) });
+  return sameData(renamed?.parsed.data, wanted) ? renamed : undefined;
 }
 
 /** Undefined when they cannot be moved safely, as when two have one name. */

@@ -147,9 +147,9 @@ function listedWords(server: Server, audience: Audience): string[] {
   if (masked.transport !== 'stdio') return harmlessArguments('', [masked.url], audience);
   // A command with a space is a path, or a whole line.
   const isLine = /\s/.test(masked.command) && !/^([A-Za-z]:)?[\\/](?!.* -)/.test(masked.command);
-  const [program = '', ...inLine] = isLine ? masked.command.split(/\s+(.*)/s, 2) : [masked.command];
-  const [rest, ...args] = harmlessArguments(program, [inLine[0] ?? '', ...masked.args.map(describeValue)], audience);
-  return [[program, rest].join(' ').trim(), ...args];
+  const [program = '', rest] = isLine ? masked.command.split(/\s+(.*)/s) : [masked.command];
+  const command = rest === undefined ? program : `${program} ${harmlessArguments(program, [rest], audience)}`;
+  return [command, ...harmlessArguments(program, masked.args.map(describeValue), audience)];
 }
 
 /** The command line or address, masked, for people to read. It is never given to a shell. */

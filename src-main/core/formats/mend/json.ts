@@ -46,9 +46,9 @@ function passString(reading: Reading): boolean {
   const content = loose?.slice(1, -1) ?? '';
   // `C:\temp` is valid, but nobody means a tab there. Where some are doubled, the writer knew what they did.
   const isPath = isWindowsPath(content) && /[^\\]\\([^\\]|$)/.test(content) && !(valid && /[^\\]\\\\/.test(content));
+  if (!isPath && mayHideBackslash(valid ?? content)) reading.doubts.add('backslash');
   if (valid && !isPath) {
     if (/[“”]\s*[:,]\s*[“”]/.test(valid)) reading.doubts.add('curly-quote');
-    if (mayHideBackslash(valid)) reading.doubts.add('backslash');
     reading.at += valid.length;
     return true;
   }
