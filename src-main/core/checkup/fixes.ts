@@ -15,7 +15,7 @@ import { joinWishes, type Wishes } from '../planning/wishes.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
 import { hasSpace } from '../runtimes/windows-shell.ts';
-import type { Limits } from '../servers/limits.ts';
+import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
@@ -51,7 +51,9 @@ async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configure
   const bare = host.platform === 'win32' && hasSpace(old.command) ? await withBareCommand(host, old) : old;
   const { command, args } = bare as StdioServer;
   const given = { ...old, args, command: command.replace(/^.*[\\/](?=(node|npx)$)/, '') };
-  const { server, note, folder } = await resolveLaunch({ ...host, cwd: copy.file.project ?? host.cwd }, given, facts);
+  const hasFolder = readLimits(copy.file.location, copy.form, copy.entry.value).folder !== undefined;
+  const cwd = copy.file.project ?? host.cwd;
+  const { server, note, folder } = await resolveLaunch({ ...host, cwd }, given, facts, hasFolder);
   const { PATH } = server.env;
   const patch: Patch = {
     command: server.command,

@@ -14,7 +14,7 @@ import {
   whyTemporary,
 } from '../runtimes/runtime.ts';
 import { agentPath, withEntryPath } from '../runtimes/search-path.ts';
-import { goesThroughCmd, hasSpace, isMisquoted } from '../runtimes/windows-shell.ts';
+import { fromSpacedFolder, goesThroughCmd, hasSpace, isMisquoted } from '../runtimes/windows-shell.ts';
 import type { LocalConnection } from './connection.ts';
 
 export interface LaunchCheck {
@@ -56,6 +56,12 @@ const CUT_AT_SPACE: Problem = {
   code: 'split-at-space',
   message: 'This agent hands the command to cmd.exe, which cuts it at a space, so it does not start.',
   hint: 'Write the command by its name alone, with its folder on the server’s PATH.',
+};
+
+const PATH_CUT_AT_SPACE: Problem = {
+  code: 'split-at-space',
+  message: 'This agent’s command line cuts each argument at a space, and a path among them has one.',
+  hint: 'Start the server in the folder that has the space, and write the path from there.',
 };
 
 /** As the agent has cmd.exe start it. */
@@ -119,7 +125,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
       const hint = 'Give it permission to execute, or start it through its runtime.';
       return { problem: { code: 'command-not-executable', message: `${path} is not marked as a program.`, hint } };
     }
-    const needs = host.platform === 'win32' ? undefined : await interpreterOf(host, path);
+    const needs = await interpreterOf(host, path);
     const runtime = needs ? await look(needs, forServer) : match;
     if (!('path' in runtime)) return runtime;
     const program = (await programFor(host, everywhere.within(forServer), path)) ?? { file: path, args: [] };
@@ -153,6 +159,8 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
       return { ...found, invocation: { file: program.file, args: [...program.args, ...args], env, cwd } };
     const isCut = launch.windows === 'cmd' ? isMisquoted(command, args) : hasSpace(command);
     if (isCut) return { problem: CUT_AT_SPACE, isCurable: true };
+    if (launch.windows === 'unquoted' && fromSpacedFolder(args))
+      return { problem: PATH_CUT_AT_SPACE, isCurable: connection.folder === undefined };
     return { ...found, invocation: { ...throughCmd(host, connection), env, cwd } };
   };
 }

@@ -49,7 +49,7 @@ function withFirstOnPath(host: ReadHost, facts: LaunchFacts, server: StdioServer
 function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, choice: Choice): StdioServer {
   const { command, interpreter } = choice;
   if (!interpreter) return server;
-  if (facts.entryPath === undefined || facts.entryPath === 'server-only')
+  if (facts.entryPath === undefined || facts.entryPath === 'server-only' || isBatchFile(host, command.path))
     return withFirstOnPath(host, facts, server, interpreter);
   const direct = { ...server, command: interpreter.path, args: [command.path, ...server.args] };
   return facts.entryPath === 'appended' ? withFirstOnPath(host, facts, direct, interpreter) : direct;
@@ -95,16 +95,16 @@ export async function fitLaunch(
   const findsCommand = isPath(given.command)
     ? given.command === command.path
     : await finds(searched.forCommand, given.command, command);
-  const findsRuntime =
-    !needs || !interpreter || host.platform === 'win32' || (await finds(searched.forServer, needs, interpreter));
+  const findsRuntime = !needs || !interpreter || (await finds(searched.forServer, needs, interpreter));
   const needsProgram = isBatchFile(host, command.path) && facts.windows === undefined;
-  const program = needsProgram ? await programFor(host, finder, command.path) : undefined;
+  const nodeFinder = interpreter ? finder.within([pathsOf(host).dirname(interpreter.path)]) : finder;
+  const program = needsProgram ? await programFor(host, nodeFinder, command.path) : undefined;
   const asGiven = { ...given, args };
   const inFull = { ...given, command: program?.file ?? command.path, args: [...(program?.args ?? []), ...args] };
   const startsAsGiven = findsCommand && findsRuntime;
 
   const usual = isKnown && startsAsGiven && !needsProgram ? asGiven : inFull;
-  const fitted = findsRuntime ? usual : withRuntime(host, facts, usual, choice);
+  const fitted = findsRuntime || program ? usual : withRuntime(host, facts, usual, choice);
   const { server = fitted, folder } = goesThroughCmd(host, facts)
     ? forCmd(host, facts, fitted, command, chosen.hasFolder)
     : {};
@@ -112,9 +112,14 @@ export async function fitLaunch(
   return { server, folder, warnings, alike, note: noteOn(chosen, server) };
 }
 
-export async function resolveLaunch(host: ReadHost, given: StdioServer, facts: LaunchFacts): Promise<Launch> {
+export async function resolveLaunch(
+  host: ReadHost,
+  given: StdioServer,
+  facts: LaunchFacts,
+  hasFolder = false,
+): Promise<Launch> {
   const finder = createCommandFinder(host);
-  return fitLaunch(host, await chooseProgram(host, given, finder), facts, finder);
+  return fitLaunch(host, { ...(await chooseProgram(host, given, finder)), hasFolder }, facts, finder);
 }
 
 /** For a project's files, which other computers share: the command stays as it is. */

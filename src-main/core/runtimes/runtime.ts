@@ -1,6 +1,7 @@
 // What a command needs in order to start, found without running anything.
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
-import { pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
+import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
+import { isBatchFile } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 
 /** The MCP libraries for Node need this or later. */
@@ -21,8 +22,15 @@ export async function matchesFor(
   return match ? [match] : [];
 }
 
+/** A package's batch file takes the Node.js beside it, and else the one on PATH. */
+async function looksUpNode(host: ReadHost, path: string): Promise<boolean> {
+  const script = (await quietly(readText(host, path, 64 << 10))) ?? '';
+  return /dp0%?\\?node\.exe"/i.test(script) && !(await exists(host, pathsOf(host).join(path, '../node.exe')));
+}
+
 /** The program that a script looks up on PATH: `node` for `#!/usr/bin/env node`. */
 export async function interpreterOf(host: ReadHost, path: string): Promise<string | undefined> {
+  if (host.platform === 'win32') return isBatchFile(host, path) && (await looksUpNode(host, path)) ? 'node' : undefined;
   const start = await quietly(host.files.readStart(path, 200));
   return /^#!\s*\S*\/env\s+(?:-S\s*)?([\w.-]+)/.exec(new TextDecoder().decode(start))?.[1];
 }
