@@ -1,4 +1,4 @@
-// One file, since a Wine prefix takes a while to set up.
+// Few files, since each sets up a Wine prefix, which takes a while.
 import { parse as parseToml } from 'smol-toml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NODE, NODE_FOLDER, NPM, startWindows } from './wine.ts';
@@ -112,7 +112,7 @@ describe('detection', () => {
 describe('changes', () => {
   test('the MSIX build’s file is written, and the one that it ignores is not', async () => {
     const ignored = `AppData/Roaming/Claude/${DESKTOP_FILE}`;
-    const home = windows.createHome({ [MSIX]: null, [ignored]: '{}' });
+    const home = windows.createHome({ [`${MSIX}/${DESKTOP_FILE}`]: '{}', [ignored]: '{}' });
     const added = await home.cli('add', 'acme', ...toAgents('claude-desktop'), '--', NODE);
     expect(added).toMatchObject({ code: 0, files: [{ path: home.at(`${MSIX}/${DESKTOP_FILE}`) }] });
     expect([entryIn(home, `${MSIX}/${DESKTOP_FILE}`).command, home.read(ignored)]).toEqual([NODE, '{}']);

@@ -12,7 +12,7 @@ export const NODE_FOLDER = 'C:\\Program Files\\nodejs';
 export const NODE = `${NODE_FOLDER}\\node.exe`;
 export const NPM = 'AppData/Roaming/npm';
 
-const onDriveZ = (file: string) => `Z:${file.replaceAll('/', '\\')}`;
+export const onDriveZ = (file: string) => `Z:${file.replaceAll('/', '\\')}`;
 
 export async function startWindows() {
   const { wine, wineserver } = installWine();
@@ -65,15 +65,15 @@ export async function startWindows() {
   const npmShim = createRequire(path.join(nodeFolder, 'node_modules/npm/'))('cmd-shim');
   let homes = 0;
 
-  /** `files` are under the home; null makes a folder. */
-  function createHome(files: Record<string, string | null> = {}) {
-    // A shell would stumble over the ampersand and the brackets.
-    const home = `C:\\users\\Zoë Müller & Söhne (${++homes})`;
+  /** `files` are under the home; null makes a folder. A shell would stumble over the usual user's name. */
+  function createHome(files: Record<string, string | null> = {}, user = 'Zoë Müller & Söhne') {
+    const home = `C:\\users\\${user} (${++homes})`;
     const at = (name: string) => path.win32.join(home, name);
     const local = (name: string) => onDriveC(at(name));
     const variables: Record<string, string> = {
       SystemRoot: 'C:\\windows',
       ComSpec: 'C:\\windows\\system32\\cmd.exe',
+      ProgramFiles: 'C:\\Program Files',
       UserProfile: home,
       AppData: at('AppData/Roaming'),
       LocalAppData: at('AppData/Local'),
@@ -116,7 +116,7 @@ export async function startWindows() {
       },
       async cli(command: string, ...args: string[]) {
         const { code, stdout, stderr } = await node([onDriveZ(CLI), command, '--output', 'json', ...args]);
-        if (stderr) throw new Error(stderr);
+        if (stderr.replace(/^Starting .*\n/gm, '')) throw new Error(stderr);
         return { code, ...JSON.parse(stdout) };
       },
       companion: async (request: unknown) =>
@@ -124,5 +124,5 @@ export async function startWindows() {
     };
   }
 
-  return { createHome, stop };
+  return { createHome, stop, reg: (...args: string[]) => must(wine, 'reg', ...args) };
 }
