@@ -27,7 +27,7 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
     'docs in Claude Code: placeholder-unfilled',
   ];
   for (const fault of faults) await expect(row(page, fault)).toBeVisible();
-  await expect(page.getByText('5 problems.')).toBeVisible();
+  await expect(page.getByText('4 problems and 1 warning.')).toBeVisible();
 
   await tab(page, 'Servers');
   const cellsOf = (name) =>
@@ -35,7 +35,7 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
       .getByRole('row', { name: new RegExp(`^${name}`) })
       .getByRole('cell')
       .filter({ hasText: /\w/ });
-  await expect(cellsOf('notes')).toHaveText(['Problem']);
+  await expect(cellsOf('notes')).toHaveText(['Warning']);
   await expect(cellsOf('docs')).toHaveText([/^Problem/, /^Problem/, /^Set up|^Differs/]);
   await press(page, 'gone');
   await expect(page.getByRole('dialog')).toContainText('/opt/gone is not on this computer');

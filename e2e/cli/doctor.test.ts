@@ -75,11 +75,11 @@ test('a report is owner-only and names nobody, and failing to save it is an erro
   const box = sandbox({}, { USER: 'samsmith' });
   box.write(
     FILES.cursor,
-    config({ acme: { command: '/bin/cat', args: [box.at('a'), '/srv/samsmith', 'sam@example.com'] } }),
+    config({ acme: { command: '/bin/cat', args: [box.at('a'), '/srv/samsmith', '/mail/sam@example.com'] } }),
   );
   for (const file of ['r.json', 'r.md']) {
     expect((await box.cli(['doctor', '--report', file])).code).toBe(0);
-    expect(box.read(file)).toContain('~/a /srv/‹user› ‹email›');
+    expect(box.read(file)).toContain('~/a /srv/‹user› /mail/‹email›');
     expect(box.read(file)).not.toContain(box.home);
     expect(fs.statSync(box.at(file)).mode & 0o777).toBe(0o600);
   }

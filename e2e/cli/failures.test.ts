@@ -37,7 +37,7 @@ describe.each([
     const box = machine({ [FILES.cursor]: config({ acme: { command, args } }) });
     const { findings, tests } = await json(box, ['doctor', '--start-servers']);
     expect(findings.map(({ code }) => code)).toEqual(['command-only-in-terminal', 'agent-leftovers']);
-    expect(tests).toMatchObject([{ state: 'failed' }]);
+    expect(tests).toMatchObject([{ state: 'untested', problem: { code: 'command-only-in-terminal' } }]);
     await applyPlan(hostOf(box), await planFirstFix(box));
     await expectToStart(box);
   });
@@ -67,7 +67,7 @@ describe.each([
       { command, args },
     ]);
     expect((await faultsIn(box, { project: 'project' })).map(({ finding }) => finding.fix)).toEqual([
-      'Use the full path',
+      'Point it to the right program',
       undefined,
     ]);
   });

@@ -90,7 +90,7 @@ export function ServersTable({ checkup, checkupId }: { checkup: Checkup; checkup
                             // biome-ignore lint/suspicious/noArrayIndexKey: one file can hold a name twice
                             key={index}
                             server={server}
-                            worst={findingsOf(server)[0]}
+                            worst={findingsOf(server).find(({ severity }) => severity !== 'info')}
                             showsScope={checkup.project !== undefined}
                           />
                         ),

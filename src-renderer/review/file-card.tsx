@@ -148,10 +148,7 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
   const mark = useMark();
   const show = useMutation({ mutationFn: () => call('showFile', { fileId: file.id }) });
   const copy = useMutation({ mutationFn: () => call('copySnippet', { planId: plan.id, fileId: file.id }) });
-  let next = { label: 'Try again', go: (): unknown => onRetry() };
-  if (file.problem?.code === 'symbolic-link')
-    next = { label: 'Edit its target', go: () => mark('followLinks', file.id, true) };
-  if (file.canRepair) next = { label: 'Repair it', go: () => mark('repair', file.id, true) };
+  const isLink = file.problem?.code === 'symbolic-link';
   return (
     <>
       <div className="row">
@@ -163,9 +160,14 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
           <button type="button" onClick={() => show.mutate()}>
             Show file
           </button>
-          <button type="button" className={file.canRepair ? 'primary' : undefined} onClick={next.go}>
-            {next.label}
+          <button type="button" onClick={() => (isLink ? mark('followLinks', file.id, true) : onRetry())}>
+            {isLink ? 'Edit its target' : 'Try again'}
           </button>
+          {file.canRepair && (
+            <button type="button" className="primary" onClick={() => mark('repair', file.id, true)}>
+              Repair it
+            </button>
+          )}
         </div>
       </div>
       <div className="inset stack tight">

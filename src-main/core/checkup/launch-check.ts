@@ -101,21 +101,15 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
   }
 
   async function checkCommand({ command, cwd, launch, entryPath }: LocalConnection): Promise<Found> {
-    const { basename, dirname } = pathsOf(host);
+    const { basename } = pathsOf(host);
     const { forCommand, forServer } = withEntryPath(host, launch, await agentPath(host, launch), entryPath);
     const isUnsure = launch.isAssumed === true || (isShellUnknown && launch.path === 'shell');
-    let doubt: Found = {};
 
-    /** Where we are not sure of the agent's PATH, the test goes on as if it had the folder. */
     async function look(name: string, folders: string[]): Promise<CommandMatch | Found> {
       const matches = await matchesFor(host, everywhere.within(folders), name, cwd);
       const match = matches.find(({ executable }) => executable) ?? matches[0];
       const elsewhere = match || isPath(name) ? undefined : await firstExecutable(everywhere, name);
-      if (!elsewhere) return match ?? notFound(name);
-      if (!isUnsure) return onlyInTerminal(name, elsewhere, false);
-      doubt = { ...onlyInTerminal(name, elsewhere, true), ...doubt };
-      forServer.push(dirname(elsewhere.path));
-      return elsewhere;
+      return elsewhere ? onlyInTerminal(name, elsewhere, isUnsure) : (match ?? notFound(name));
     }
 
     const match = await look(command, forCommand);
@@ -136,7 +130,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
       : /^node(\.exe)?$/i.test(basename(runtime.path))
         ? await checkNode(runtime)
         : {};
-    return { ...(own.problem ? own : doubt), program, folders: forServer };
+    return { ...own, program, folders: forServer };
   }
 
   /** An agent whose command line is at fault may also be here as an extension alone, which is not. */
@@ -153,7 +147,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     const { delimiter } = pathsOf(host);
     // An entry's own PATH may have relative folders, which only the server can make sense of.
     const isEntrys = entryPath !== undefined && (launch.entryPath === undefined || launch.entryPath === 'server-only');
-    const PATH = isEntrys && !found.isAssumed ? entryPath : folders.join(delimiter);
+    const PATH = isEntrys ? entryPath : folders.join(delimiter);
     const env = withVariables({ ...host, env: connection.env }, { PATH });
     if (!(await usesCmd(connection)))
       return { ...found, invocation: { file: program.file, args: [...program.args, ...args], env, cwd } };

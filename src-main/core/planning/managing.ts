@@ -11,7 +11,7 @@ import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inve
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Problem, succeed } from '../problem.ts';
 import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
-import type { Limits } from '../servers/limits.ts';
+import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
 import type { Change } from './change.ts';
@@ -84,7 +84,7 @@ function copyIn({ servers }: Inventory, file: SeenFile, name: string): Configure
 /** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
 async function fittedPatch(
   host: ReadHost,
-  { file, ref, server }: Configured,
+  { file, ref, server, form, entry }: Configured,
   patch: Patch,
   resolves: boolean,
   limits?: Limits,
@@ -101,10 +101,11 @@ async function fittedPatch(
   };
   const isShared = file.project !== undefined && !file.location.isLocal;
   let launch: Launch | undefined;
-  if (resolves && given.command !== old.command)
-    launch = await (isShared
-      ? portableLaunch(host, given, file.project ?? '')
-      : resolveLaunch(host, given, launchFactsOf(file.location.agent.mcp)));
+  if (resolves && given.command !== old.command) {
+    const hasFolder = (limits?.folder ?? readLimits(file.location, form, entry.value).folder) !== undefined;
+    const facts = launchFactsOf(file.location.agent.mcp);
+    launch = await (isShared ? portableLaunch(host, given, file.project ?? '') : resolveLaunch(host, given, facts, hasFolder));
+  }
   const wanted = launch?.server ?? given;
   const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
   const fitted = wrapper
