@@ -1,4 +1,5 @@
 // Writes docs/agents.md from the catalog.
+
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PINNED, type PinnedClient } from '../e2e/clients/pinned.ts';
@@ -6,6 +7,7 @@ import { type CondaClient, FROM_CONDA } from '../e2e/editors/pinned.ts';
 import { listAgents } from '../src-main/core/catalog/catalog.ts';
 import type { AgentDefinition } from '../src-main/core/catalog/definition.ts';
 import { EDITORS } from '../src-main/core/catalog/editors.ts';
+import { launchFactsOf } from '../src-main/core/catalog/launch-facts.ts';
 import type { FileRule, McpFacts } from '../src-main/core/catalog/mcp-facts.ts';
 import type { ReadHost } from '../src-main/core/host/host.ts';
 import { type PathSpec, resolvePath, templatesOf } from '../src-main/core/host/path-template.ts';
@@ -124,6 +126,30 @@ function limitsOf({ limitKeys = {}, startLimit }: McpFacts): string {
     .join(', ');
 }
 
+const ENTRY_PATH = { appended: 'is appended', ignored: 'is ignored', 'server-only': 'does not find the command' };
+const ON_WINDOWS = { 'batch-too': 'batch files start', cmd: 'through `cmd /c`', unquoted: 'through a shell, unquoted' };
+
+function launchOf(mcp: McpFacts): string {
+  const { path, ownFolders, isAssumed, entryPath, variables, windows, ignoresFolder } = launchFactsOf(mcp);
+  const parts = [
+    path === 'shell'
+      ? 'the shell’s PATH'
+      : `the system’s PATH${ownFolders ? ' and, on macOS, some usual folders' : ''}`,
+    `${variables} variables`,
+    entryPath && `an entry’s PATH ${ENTRY_PATH[entryPath]}`,
+    ignoresFolder && '`cwd` is ignored',
+    windows && `on Windows ${ON_WINDOWS[windows]}`,
+    mcp.startLimit && `waits ${mcp.startLimit.seconds} s`,
+  ];
+  return `${isAssumed ? 'assumed: ' : ''}${parts.filter(Boolean).join('; ')}`;
+}
+
+function alsoReadOf({ gates, log }: McpFacts): string {
+  return [gates?.policy && 'policy', gates?.answers && 'the user’s answers', log && 'its log']
+    .filter(Boolean)
+    .join(', ');
+}
+
 function triedVersion(id: string): string {
   const onStdio = TRIED_ON_STDIO[id];
   if (!onStdio) return TRIED[id]?.version ?? 'No';
@@ -156,6 +182,8 @@ async function section(agent: AgentDefinition): Promise<string> {
     ['User file', await files(agent, undefined, ['chosen'])],
     ['Other files', await files(agent, undefined, ['merged', 'superseded'])],
     ['Project file', await files(agent, PROJECT, ['chosen'])],
+    ['Launch', agent.mcp ? launchOf(agent.mcp) : ''],
+    ['A checkup reads', agent.mcp ? alsoReadOf(agent.mcp) : ''],
     ['Switched off by', agent.mcp ? switchOf(agent.mcp) : ''],
     ['Limits', agent.mcp ? limitsOf(agent.mcp) : ''],
     ['Moved by', codes(variablesThatMove(agent))],
@@ -172,7 +200,7 @@ export async function agentsDoc(): Promise<string> {
     table(['Agent', 'Id', 'Transports', 'Project scope', 'Reference', 'Tried'], agents.map(summaryRow)),
     '## Detection and files',
     `A command, application, extension or state counts as [evidence](detection.md). **Other files** are those that the
-agent merges or that another setup of it reads; removal looks in them too. **Moved by** lists the variables that move its
+agent merges or that another setup of it reads; removal looks in them too, unless they are an administrator's. **Moved by** lists the variables that move its
 folders or files, besides the system's own, such as \`APPDATA\` and \`XDG_CONFIG_HOME\`. **Limits** are the keys that
 a [copy](managing.md#copying) can set. One that is not listed may exist, but is not known.`,
     EDITOR_NOTE,

@@ -143,6 +143,35 @@ test('This computer and a server’s page pass axe, and fit', async ({ sampleHom
   await inspect(window, 'clear-history');
 });
 
+test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => {
+  const box = sandbox({
+    'crm.cjs': 'throw new Error("CRM_KEY is required");',
+    '.cursor/mcp.json': '{\n  "mcpServers": {\n    "time": { “command”: "uvx" "env": { "ID": “made-up” } }\n  }\n}\n',
+    '.config/Claude/logs/mcp-server-crm.log': '2030-01-02T03:04:05Z [crm] [error] Server disconnected.\n',
+  });
+  const crm = { command: process.execPath, args: [box.at('crm.cjs')] };
+  box.write('.claude.json', JSON.stringify({ mcpServers: { crm, time: { command: 'uvx', env: { LIMIT: 5 } } } }));
+  box.write('.config/Claude/claude_desktop_config.json', JSON.stringify({ mcpServers: { crm } }));
+  const window = await launch(box, ['--check']);
+  const { page } = window;
+  await press(page, 'Test all…');
+  await press(page, /^Start \d+ servers$/);
+  await expect(row(page, 'crm')).toContainText('CRM_KEY is required');
+  await inspect(window, 'test-all');
+  await press(page, 'Close');
+  await inspect(window, 'causes');
+  await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
+  await pressOnHome(page, 'crm');
+  await expect(page.getByText(/Claude Desktop’s own log: failed to start/)).toBeVisible();
+  await inspect(window, 'tested-server');
+  await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
+  await expect(page.getByRole('button', { name: 'Fix all 2…' })).toBeVisible();
+  await inspect(window, 'attention');
+  await press(page, 'Fix all 2…');
+  await expect(card(page, 'Cursor')).toContainText('A missing comma is put in.');
+  await inspect(window, 'fix-all');
+});
+
 test('the checkup passes axe, and fits', async ({ sampleHome: box, launch }) => {
   const window = await launch(box, ['--check']);
   const { app, page } = window;

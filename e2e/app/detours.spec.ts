@@ -156,7 +156,10 @@ test('an uninstall names the project that still has the server, and counts no mi
   await expect(page.getByText('is still set up for ~/projects/notes-app.')).toBeVisible();
   await press(page, 'Remove that too…');
   await press(page, 'Change 1 file');
-  await expect(page.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveText([/Claude Code/, /VS Code/]);
+  await expect(page.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveText([
+    /Claude Code/,
+    /VS Code/,
+  ]);
   expect(box.exists('projects/notes-app/.mcp.json')).toBe(false);
 });
 

@@ -33,7 +33,7 @@ export async function proxy() {
   const handle = officialHandler();
   const server = http.createServer((request, response) => {
     request.url = '/mcp';
-    handle(request, response);
+    void handle(request, response);
   });
   server.on('connect', (_, socket) => socket.write('HTTP/1.1 200 OK\r\n\r\n', () => server.emit('connection', socket)));
   const { port, close } = await listen(server);

@@ -33,6 +33,7 @@ export function createMachine(options: Settings, signal: AbortSignal, network: N
 
   const current = async (): Promise<Host> =>
     shell || options.versionProbe !== false ? (await askShell()).host : launched;
-  const isShellUnknown = async (): Promise<boolean> => launched.platform !== 'win32' && launched.env.SHELL !== undefined && (await current()) === launched;
+  const isShellUnknown = async (): Promise<boolean> =>
+    launched.platform !== 'win32' && launched.env.SHELL !== undefined && (await current()) === launched;
   return { launched, askShell, current, isShellUnknown };
 }

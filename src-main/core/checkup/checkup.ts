@@ -3,7 +3,7 @@
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { agentsOnWindows } from '../detect/other-side.ts';
-import { findRunning } from '../detect/running.ts';
+import { findRunning, type Running } from '../detect/running.ts';
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
@@ -139,7 +139,12 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
   const byName = groupBy(servers, ({ entry }) => entry.name);
   const vanished = vanishedEntries(files);
-  const [running, lastSeen] = await Promise.all([findRunning(host, inventory.agents), readLastSeen(host, servers)]);
+  // Only Linux shows its processes without a program being run.
+  const mayList = options.versionProbe !== false || host.platform === 'linux';
+  const [running, lastSeen] = await Promise.all([
+    mayList ? findRunning(host, inventory.agents) : new Map<string, Running>(),
+    readLastSeen(host, servers),
+  ]);
   const records = vanished.length + running.size > 0 ? (await readRecords(host)).records : [];
   const check = createLaunchCheck(host, isShellUnknown);
   const standing = [

@@ -3,7 +3,7 @@
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { groupBy } from '../group-by.ts';
-import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { Holding } from '../store/holding.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
@@ -81,7 +81,14 @@ async function inventoryOf(
 ): Promise<AgentInventory> {
   async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
     const locations = await locateFiles(reader.host, agent, { project: folder, names });
-    return Promise.all((locations.ok ? locations.value : []).map((location) => seeFile(reader, location, folder)));
+    const seen = (locations.ok ? locations.value : []).map(async (location) => {
+      // No change ever starts one of these files, so a missing one is of no interest.
+      const isOnlyLookedAt = location.isManaged || location.role === 'ignored';
+      return isOnlyLookedAt && !(await exists(reader.host, location.path))
+        ? []
+        : [await seeFile(reader, location, folder)];
+    });
+    return (await Promise.all(seen)).flat();
   }
   const own = await filesOf(undefined);
   const shared = project === undefined ? [] : await filesOf(project);

@@ -108,8 +108,6 @@ export async function locateFiles(
       const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
       const role = isOpen && (await applies(rule, path)) ? 'chosen' : unchosen;
       const { isManaged, isReadElsewhere, precedence } = rule;
-      // No change ever starts one of these files, so a missing one is of no interest.
-      if ((isManaged || role === 'ignored') && !(await exists(host, path))) continue;
       locations.push({
         agent,
         path,

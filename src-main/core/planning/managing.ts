@@ -104,7 +104,9 @@ async function fittedPatch(
   if (resolves && given.command !== old.command) {
     const hasFolder = (limits?.folder ?? readLimits(file.location, form, entry.value).folder) !== undefined;
     const facts = launchFactsOf(file.location.agent.mcp);
-    launch = await (isShared ? portableLaunch(host, given, file.project ?? '') : resolveLaunch(host, given, facts, hasFolder));
+    launch = await (isShared
+      ? portableLaunch(host, given, file.project ?? '')
+      : resolveLaunch(host, given, facts, hasFolder));
   }
   const wanted = launch?.server ?? given;
   const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;

@@ -35,7 +35,11 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
         tests: context.tests,
       };
       const project = withProject ? context.project : undefined;
-      const examination = await examine(await machine.current(), { definitions: options.definitions, project }, known);
+      const examination = await examine(
+        await machine.current(),
+        { definitions: options.definitions, project, versionProbe: choices.versionProbe },
+        known,
+      );
       return forDisplay(context, { ...examination.checkup, id: checkups.add(examination) });
     },
     async testListed({ checkupId, servers }) {
