@@ -149,6 +149,7 @@ test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => 
     '.cursor/mcp.json': '{\n  "mcpServers": {\n    "time": { “command”: "uvx" "env": { "ID": “made-up” } }\n  }\n}\n',
     '.config/Claude/logs/mcp-server-crm.log': '2030-01-02T03:04:05Z [crm] [error] Server disconnected.\n',
   });
+  box.command('claude', '');
   const crm = { command: process.execPath, args: [box.at('crm.cjs')] };
   box.write('.claude.json', JSON.stringify({ mcpServers: { crm, time: { command: 'uvx', env: { LIMIT: 5 } } } }));
   box.write('.config/Claude/claude_desktop_config.json', JSON.stringify({ mcpServers: { crm } }));
@@ -162,12 +163,12 @@ test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => 
   await inspect(window, 'causes');
   await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
   await pressOnHome(page, 'crm');
-  await expect(page.getByText(/Claude Desktop’s own log: failed to start/)).toBeVisible();
+  await expect(page.getByText(/Claude Desktop’s own log says that this server failed/)).toBeVisible();
   await inspect(window, 'tested-server');
   await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
-  await expect(page.getByRole('button', { name: 'Fix all 2…' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Fix all (2)…' })).toBeVisible();
   await inspect(window, 'attention');
-  await press(page, 'Fix all 2…');
+  await press(page, 'Fix all (2)…');
   await expect(card(page, 'Cursor')).toContainText('A missing comma is put in.');
   await inspect(window, 'fix-all');
 });

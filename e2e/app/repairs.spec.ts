@@ -48,7 +48,7 @@ test('of eight faults, four are fixed at once, and the report has the cause of t
   await press(page, 'Close');
   await expect(page.getByText('8 problems.')).toBeVisible();
 
-  await press(page, 'Fix all 4…');
+  await press(page, 'Fix all (4)…');
   await press(page, 'Change 4 files');
   await press(page, 'Back to the check');
   await page.getByRole('navigation').getByRole('button', { name: 'History' }).click();

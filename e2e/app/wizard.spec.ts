@@ -218,8 +218,8 @@ test('says "working" only after a test that the user started', async ({ sampleHo
   await press(page, 'Test the server');
   await expect(heading(page)).toHaveText('notes is working');
   await expect(page.getByText(/Acme Notes 1\.0\.0 answered in .*, with 2 tools/)).toBeVisible();
-  // Five agents, but only three kinds of environment.
-  expect(box.read('starts')).toBe('xxx');
+  // Five agents, but only two environments: all variables, or a few.
+  expect(box.read('starts')).toBe('xx');
 });
 
 test('Cancel and closing the window both end a server that hangs', async ({ sandbox, launch }) => {

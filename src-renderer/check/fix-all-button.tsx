@@ -19,7 +19,7 @@ export function FixAllButton({
       className={className}
       onClick={() => dispatch({ type: 'review', task: { kind: 'fix', checkupId: checkup.id } })}
     >
-      Fix all {fixable}…
+      Fix all ({fixable})…
     </button>
   );
 }

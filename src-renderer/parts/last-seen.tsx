@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { ListedServer } from '../../src-preload/contract.ts';
 import { formatTime } from './words.ts';
 
-/** What the agent's own log last says of a server. */
+/** A success in the agent's own log. A failure there is a finding. */
 export function LastSeenLine({
   seen,
   agentName,
@@ -10,10 +10,10 @@ export function LastSeenLine({
   seen: ListedServer['lastSeen'];
   agentName: string;
 }): ReactElement | null {
-  if (!seen) return null;
+  if (seen?.state !== 'connected') return null;
   return (
     <p className="muted" title={seen.path}>
-      {agentName}’s own log: {seen.state === 'connected' ? 'connected' : 'failed to start'}, {formatTime(seen.time)}.
+      {agentName}’s own log: connected, {formatTime(seen.time)}.
     </p>
   );
 }

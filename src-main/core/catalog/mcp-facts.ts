@@ -76,6 +76,8 @@ export interface StartLimit {
   unit?: 'ms';
   /** The key limits each call of a tool too. */
   limitsCalls?: boolean;
+  /** Only its command line or only its extension keeps to it. */
+  isPartial?: boolean;
 }
 
 /** The keys that lead to each limit, from the top of an entry. One that is left out cannot be set there. */

@@ -22,7 +22,8 @@ import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { recall, remember, type TestMemory } from './test-memory.ts';
-import { type ServerTest, type TestOptions, testEach } from './test-servers.ts';
+import type { TestOptions } from './test-one.ts';
+import { type ServerTest, testEach } from './test-servers.ts';
 
 /** Masked throughout. */
 export interface Checkup {

@@ -1,6 +1,8 @@
 // Whether an agent would get a command started, as far as the disk can tell.
+
 import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';
 import { type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
+import { findAll } from '../host/path-template.ts';
 import { programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
@@ -64,6 +66,18 @@ const PATH_CUT_AT_SPACE: Problem = {
   hint: 'Start the server in the folder that has the space, and write the path from there.',
 };
 
+const NEEDS_XCODE: Problem = {
+  code: 'command-not-found',
+  message:
+    'Python may not be installed: without Apple’s developer tools, /usr/bin/python3 only offers to install them.',
+  hint: 'Install Python, from python.org, then set the server up again.',
+};
+
+async function isXcodeStub(host: ReadHost, path: string): Promise<boolean> {
+  if (host.platform !== 'darwin' || path !== `${host.systemRoot}/usr/bin/python3`) return false;
+  return (await findAll(host, ['/Library/Developer/CommandLineTools', '/Applications/Xcode*.app'])).length === 0;
+}
+
 /** As the agent has cmd.exe start it. */
 function throughCmd(
   host: ReadHost,
@@ -122,6 +136,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     const needs = await interpreterOf(host, path);
     const runtime = needs ? await look(needs, forServer) : match;
     if (!('path' in runtime)) return runtime;
+    if (await isXcodeStub(host, runtime.path)) return { problem: NEEDS_XCODE, isAssumed: true };
     const program = (await programFor(host, everywhere.within(forServer), path)) ?? { file: path, args: [] };
     const temporary = whyTemporary(command);
     const message = `The command is ${temporary}, and will be gone later.`;

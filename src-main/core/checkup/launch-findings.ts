@@ -61,6 +61,16 @@ const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => 
   };
 };
 
+/** Git Bash takes `/c` for a path when it runs an agent's own `mcp add`. */
+const mangledCmd: Check = async (_, copy, { command, args: [flag = ''] }) => {
+  if (!/(^|[\\/])cmd(\.exe)?$/i.test(command) || !/^C:[\\/]$/.test(flag)) return undefined;
+  const message = `cmd gets ${flag} where /c was meant, as happens when a server is added from Git Bash.`;
+  return {
+    problem: { code: 'wrong-shape', message, hint: 'Write /c there.' },
+    offer: replacing(copy, 'Correct it', [[flag, ['/c']]]),
+  };
+};
+
 /** Other arguments are left to the server, since many expand `~` themselves. */
 const unexpandedTilde: Check = async (host, copy, connection) => {
   const { command, args, folder = '', launch } = connection;
@@ -148,6 +158,7 @@ export async function launchFaultOf(
   };
   for (const find of [
     unescapedPath,
+    mangledCmd,
     unexpandedTilde,
     missingFolder,
     commandFault,

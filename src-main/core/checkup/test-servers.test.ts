@@ -130,11 +130,13 @@ describe('over stdio', () => {
     expect((await tried(entry)).state).toBe('working');
   });
 
-  test('a start that outlasts the agent’s own limit is a warning', async () => {
+  test('a start that outlasts the agent’s own limit twice is a failure', async () => {
     const { command, args } = stdio('slow', '300');
     const table = `[mcp_servers.acme]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\nstartup_timeout_sec = 0.1\n`;
-    const [result] = await testServer(hostOf(sandbox({ [FILES.codex]: table })), 'acme', { timeoutMs: 2 ** 40 });
-    expect(result).toMatchObject({ state: 'working', warnings: [{ code: 'slow-start' }] });
+    const box = sandbox({ [FILES.codex]: table });
+    const [result] = await testServer(hostOf(box), 'acme', { timeoutMs: 2 ** 40 });
+    expect(result).toMatchObject({ state: 'failed', problem: { code: 'slow-start' } });
+    expect(logged(box, 'starts.log')).toHaveLength(2);
   });
 
   test.each(['attached', 'detached'])('an %s child that a server leaves behind is ended', async (how) => {

@@ -44,7 +44,12 @@ function fileNamesFor(host: ReadHost, name: string): string[] {
 }
 
 async function matchAt(host: ReadHost, path: string, onPath: boolean): Promise<CommandMatch[]> {
-  const info = await host.files.stat(path);
+  // An app's alias, such as the Store's Python, starts though it cannot be inspected.
+  const mayBeAlias = host.platform === 'win32' && /\\Microsoft\\WindowsApps\\/i.test(path);
+  const info = await host.files.stat(path).catch((error) => {
+    if (mayBeAlias && errorCode(error) === 'EACCES') return { kind: 'file', mode: 0 };
+    throw error;
+  });
   if (info?.kind !== 'file') return [];
   const realPath = (await quietly(host.files.realPath(path))) ?? path;
   return [{ path, realPath, onPath, executable: host.platform === 'win32' || (info.mode & 0o111) !== 0 }];

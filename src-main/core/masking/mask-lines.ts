@@ -61,6 +61,8 @@ function standInFor(document: Document, token: Token, options: MaskOptions): str
   const text = typeof token.value === 'string' ? token.value : raw;
   const shown = maskValue(document, token.path, text, options);
   if (shown === text) return undefined;
+  // A repair's diff must still show the curly quotes that it straightens.
+  if (/^[“”„].*["“”]$|^".*[“”]$/.test(raw) && raw !== text) return raw[0] + shown + raw.at(-1);
   return /[\r\n]/.test(raw) ? MASK : /^["']/.test(raw) ? quote(shown) : shown;
 }
 

@@ -23,7 +23,8 @@ export type { Finding } from '../checkup/finding.ts';
 export { mapDeep, reportJson, reportOf } from '../checkup/report.ts';
 export { reportMarkdown } from '../checkup/report-markdown.ts';
 export { remember, type TestMemory } from '../checkup/test-memory.ts';
-export { type ServerTest, type Testing, type TestOptions, testEach, testServer } from '../checkup/test-servers.ts';
+export type { TestOptions } from '../checkup/test-one.ts';
+export { type ServerTest, type Testing, testEach, testServer } from '../checkup/test-servers.ts';
 
 function repairedPaths(fixes: readonly Fix[]): string[] {
   return fixes.flatMap(({ kind, at }) => (kind === 'repair-file' ? [at.path] : []));

@@ -7,6 +7,7 @@ import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { checkMachine } from '../checkup/checkup.ts';
 import { testServer } from '../checkup/test-servers.ts';
+import { systemError } from '../host/node-files.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 
 const resolving = (agents, server) => ({ ...adding(agents, { name: 'acme', ...server }), resolveCommand: true });
@@ -130,4 +131,25 @@ test.each([
 ])('%s’s servers in %s are listed', async (agent, file, text) => {
   const { servers } = (await examined(sandbox({ [`p/${file}`]: text, p: null }), { project: 'p' })).checkup;
   expect(servers).toMatchObject([{ agent, marks: [] }]);
+});
+
+test('the Store’s Python counts as installed, and a `cmd C:/` from Git Bash is named', async () => {
+  const aliases = 'C:\\Users\\sam\\AppData\\Local\\Microsoft\\WindowsApps';
+  const entries = { a: { command: 'python' }, b: { command: 'cmd', args: ['C:/', 'npx'] } };
+  const files = { [`${aliases}\\python.exe`]: '', '.claude.json': config(entries) };
+  const host = createMemoryHost({ platform: 'win32', env: { PATH: aliases }, files });
+  const stat = (path) => (path.endsWith('python.exe') ? Promise.reject(systemError('EACCES')) : host.files.stat(path));
+  const { findings } = await checkMachine({ ...host, files: { ...host.files, stat } });
+  expect(findings.filter(({ server }) => server)).toMatchObject([
+    { server: 'b', code: 'wrong-shape', fix: 'Correct it' },
+  ]);
+});
+
+test.each([
+  [{}, [{ code: 'command-not-found', severity: 'warning' }]],
+  [{ '/Library/Developer/CommandLineTools': null }, []],
+])('a Mac’s own python3, beside %j', async (tools, wanted) => {
+  const files = { ...tools, '/usr/bin/python3': '', '.claude.json': config({ a: { command: 'python3' } }) };
+  const { findings } = await checkMachine(createMemoryHost({ platform: 'darwin', env: { PATH: '/usr/bin' }, files }));
+  expect(findings.filter(({ server }) => server)).toMatchObject(wanted);
 });

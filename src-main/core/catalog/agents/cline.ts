@@ -80,7 +80,7 @@ export const cline: AgentDefinition = {
     ...launching({ ...FROM_TERMINAL, windows: 'unquoted' }),
     log: CLINE_LOG,
     // The command line's default. The extension waits 60 seconds.
-    startLimit: { seconds: 10, key: 'timeout', limitsCalls: true },
+    startLimit: { seconds: 10, key: 'timeout', limitsCalls: true, isPartial: true },
     limitKeys: { folder: 'cwd' },
   },
 };

@@ -91,7 +91,7 @@ export const continueAgent: AgentDefinition = {
     ...launching({ ...FROM_TERMINAL_REDUCED, entryPath: 'ignored' }),
     hasSecretStore: true,
     // Only its YAML files take these keys, and only the extension applies the start limit.
-    startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true },
+    startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true, isPartial: true },
     limitKeys: { folder: 'cwd' },
   },
 };

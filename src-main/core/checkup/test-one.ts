@@ -1,0 +1,121 @@
+// One start of one server, from its command to its verdict.
+import { setDeadline } from '../host/deadline.ts';
+import type { Invocation, ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { asLoaded } from '../inventory/layers.ts';
+import { isSecretName } from '../masking/mask-text.ts';
+import { holdsSecret } from '../masking/secrets.ts';
+import type { Prepared } from './connection.ts';
+import type { CheckLaunch } from './launch-check.ts';
+import { launchFaultOf } from './launch-findings.ts';
+import { cleanOutput, endOf } from './output.ts';
+import { CANCELLED, judge, type Verdict, verdictOf } from './verdict.ts';
+
+export interface TestOptions {
+  /** For each start. The default leaves time for a first download. */
+  timeoutMs?: number;
+  /** Ends the servers. Those not yet judged come back as `untested`. */
+  signal?: AbortSignal;
+  /** Gets each command line or address just before it is started. */
+  onStart?(launch: string): void;
+  /** Gets the masked end of a server's output as it comes, by its command line. */
+  onOutput?(launch: string, output: string): void;
+  /** More texts to mask. */
+  secrets?: readonly string[];
+}
+
+const DEFAULT_START_TIMEOUT_MS = 120_000;
+const OUTPUT_EVERY_MS = 200;
+
+export interface Job {
+  target: Configured;
+  prepared: Prepared;
+  /** Masked. */
+  launch: string;
+}
+
+/** Only whole lines, since half a secret would not be masked. */
+function outputReporter(
+  report: (output: string) => void,
+  secrets: readonly string[],
+): { onPrint(printed: string): void; stop(): void } {
+  let latest = '';
+  let timer: NodeJS.Timeout | undefined;
+  function send(): void {
+    timer = undefined;
+    const output = endOf(cleanOutput(latest.slice(0, latest.lastIndexOf('\n') + 1), secrets));
+    if (output) report(output);
+  }
+  return {
+    onPrint(printed) {
+      latest = printed;
+      timer ??= setTimeout(send, OUTPUT_EVERY_MS);
+    },
+    stop: () => clearTimeout(timer),
+  };
+}
+
+/** What can be said of a connection without trying it. */
+export function verdictWithoutStart({ connection, needsAgent }: Prepared): Verdict | undefined {
+  const isSocket = connection.transport !== 'stdio' && /^(unix|pipe):/.test(connection.url);
+  if (needsAgent || isSocket) {
+    const message = `Only the agent itself can ${isSocket ? 'reach this address' : 'fill in this server’s values'}.`;
+    return verdictOf('untested', 'needs-agent', message, 'Start it in the agent.');
+  }
+  if (connection.transport !== 'stdio') {
+    if (URL.canParse(connection.url) && /^https?:/i.test(connection.url)) return undefined;
+    return verdictOf(
+      'failed',
+      'server-unreachable',
+      'The server’s address is not a web address.',
+      'Correct the address.',
+    );
+  }
+  if (![connection.command, connection.cwd, connection.args, Object.entries(connection.env)].join().includes('\0'))
+    return undefined;
+  const message = 'A value in the entry has a null character, which no program can be given.';
+  return verdictOf('failed', 'wrong-shape', message, 'Type the value again.');
+}
+
+/** Faults that a start would only blame on something else. */
+const NOT_WORTH_STARTING = ['tilde-not-expanded', 'folder-not-found', 'path-not-escaped'];
+
+export async function testOne(
+  host: ReadHost,
+  check: CheckLaunch,
+  { target, prepared, launch }: Job,
+  options: TestOptions,
+): Promise<Verdict> {
+  const { signal, onOutput, timeoutMs = DEFAULT_START_TIMEOUT_MS } = options;
+  const { connection } = prepared;
+  const secrets = [...prepared.secrets, ...(options.secrets ?? [])];
+  const isLocal = connection.transport === 'stdio';
+  const fault = isLocal ? await launchFaultOf(host, check, target, { ...prepared, connection, secrets }) : undefined;
+  const invocation = isLocal ? (await check(connection)).invocation : undefined;
+  if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))
+    return { state: fault?.severity === 'warning' ? 'untested' : 'failed', problem: fault?.problem, warnings: [] };
+
+  const { shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
+  if (signal?.aborted) return CANCELLED;
+  options.onStart?.(launch);
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort();
+  const deadline = setDeadline(cancel, timeoutMs);
+  const reporter = onOutput && outputReporter((output) => onOutput(launch, output), secrets);
+  signal?.addEventListener('abort', cancel);
+  if (signal?.aborted) cancel();
+  try {
+    const attempt = await (isLocal
+      ? shakeHandsLocally(host, invocation as Invocation, stop.signal, reporter?.onPrint)
+      : shakeHandsRemotely(host, connection, stop.signal));
+    const { server } = asLoaded(target);
+    const hasKey = !isLocal && (Object.keys(connection.headers).some(isSecretName) || (server && holdsSecret(server)));
+    const timedOutAfterMs = stop.signal.aborted ? timeoutMs : undefined;
+    const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey });
+    return fault ? { ...verdict, warnings: [fault.problem, ...verdict.warnings] } : verdict;
+  } finally {
+    clearTimeout(deadline);
+    reporter?.stop();
+    signal?.removeEventListener('abort', cancel);
+  }
+}
