@@ -57,7 +57,7 @@ async function eventsIn(
       .map((row) => ({ ...read(String(row[table.text])), timeMs: Number(row[table.seconds]) * 1000 }) as Timed);
   }
   const offset = Math.max(0, size - TAIL_BYTES);
-  const lines = new TextDecoder().decode(await quietly(readPart(host, path, offset, TAIL_BYTES))).split(/\r?\n/);
+  const lines = new TextDecoder().decode(await quietly(readPart(host, path, offset, TAIL_BYTES))).split(/[\r\n]+/);
   // A line that was cut could hold part of a secret, which masking would not know.
   const whole = lines.slice(offset > 0 ? 1 : 0).filter(({ length }) => length <= LONGEST_LINE);
   return whole.flatMap((line) => {
@@ -75,6 +75,9 @@ function lastIn(events: readonly Timed[], path: string, secrets: () => readonly 
   if (!last || !time) return undefined;
   if (last.kind === 'connected') return { state: 'connected', time, path };
   const start = events.slice(0, end).findLastIndex(({ kind }) => kind === 'started' || kind === 'connected');
+  // A server that had answered in this attempt did start, however it ended.
+  const isMarked = events.some(({ kind }) => kind === 'started');
+  if (isMarked && events[start]?.kind === 'connected') return lastIn(events.slice(0, start + 1), path, secrets);
   const attempt = events.slice(start + 1, end + 1);
   const textsOf = (kind: LogEvent['kind']): string[] =>
     attempt.flatMap((event) => (event.kind === kind ? (event.text ?? []) : []));

@@ -35,9 +35,33 @@ test.each([
   ['npm warn deprecated a\nnpm error code E404\n', 'npm error 404 Not Found', '\nnpm error A complete log is in /a'],
   ['WARNING: could not read the cache\n', 'panic: no config', '\ngoroutine 1 [running]:\nmain.main()'],
   ['java.lang.RuntimeException: a\n\tat b\n', 'Caused by: java.net.ConnectException: refused', '\n\tat c'],
+  ['INFO error reporting is on\n', 'FATAL the database is read-only', '\nBye'],
+  ['', 'Error: invalid token: expired on Monday', ''],
   ['one\n', 'two', '\n\n'],
 ])('in output %#, the cause is %s', (before, cause, after) => {
   expect(causeIn(cleanOutput(before + cause + after, []))).toBe(cause);
+});
+
+test.each([
+  [
+    "thread 'main' panicked at src/main.rs:4:5:\nNo config\nnote: more",
+    "thread 'main' panicked at src/main.rs:4:5: No config",
+  ],
+  [
+    'ValidationError: 1 validation error for Settings\nregion\n  Field required [type=missing]',
+    'ValidationError: 1 validation error for Settings region Field required',
+  ],
+  ['Error: cannot run with -p Old9word', 'Error: cannot run with -p ••••••••'],
+])('the cause in %j', (output, cause) => {
+  expect(causeIn(cleanOutput(output, []))).toBe(cause);
+});
+
+test.each([
+  ['#!/gone/python\n', /is run by \/gone\/python/],
+  ['#!/bin/sh\r\n', /Windows line ends/],
+])('a script that starts with %j', async (text, message) => {
+  const box = sandbox();
+  expect((await tried({ command: box.write('acme', text, 0o755) }, {}, box)).problem.message).toMatch(message);
 });
 
 test('a server’s own error is its own', async () => {
@@ -101,6 +125,8 @@ describe('an argument', () => {
     ['{"db":{"pw":"cnry"}}'],
     ['-c', 'bridge https://a.test --header "X-Acme: cnry" -u sam:cnry'],
     ['-c', 'DB=cnry exec acme'],
+    ['-c', '/opt/db/mcp -u root -p Cnry1pw'],
+    ['/opt/db/mcp root Cnry1pw'],
   ];
 
   test.each(SECRETS)('%s %s is on no list', (...args) => {

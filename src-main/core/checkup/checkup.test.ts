@@ -139,6 +139,9 @@ extensions:
       'a bridge that fills in its own variable',
       desktop({ command: 'npx', args: ['mcp-remote', '--header', 'Authorization:${AUTH}'], env: { AUTH: 'a' } }),
     ],
+    ['docker’s joined flags', desktop({ command: 'docker', args: ['run', '-iv', '/a:/b', 'acme', '-t'] })],
+    ['a shell’s line', desktop({ command: '/bin/sh', args: ['-c', '/usr/bin/node /srv/a.js'] })],
+    ['a whole line in Cursor', cursor({ command: '/bin/cat /srv/a.txt' })],
     ['a shell that does', desktop({ command: '/bin/sh', args: ['-c', 'exec ${HOME}/bin/acme'] })],
     [
       'Continue’s JSON, which is no template',

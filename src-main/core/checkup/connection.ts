@@ -1,10 +1,12 @@
 // What an agent would really start for an entry: by its own variable syntax, environment and folder.
+
 import { type LaunchFacts, launchFactsOf } from '../catalog/launch-facts.ts';
 import type { McpFacts } from '../catalog/mcp-facts.ts';
 import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { asLoaded } from '../inventory/layers.ts';
+import { isOnePath } from '../masking/harmless.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { hiddenValuesOf, spellingsOf } from '../masking/secrets.ts';
 import { limitPath } from '../servers/limits.ts';
@@ -12,7 +14,7 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { StdioServer } from '../servers/server.ts';
 import { type Piece, piecesOf } from '../servers/values.ts';
 import { asReadBack } from '../servers/write-entry.ts';
-import { isCommandLine, splitCommand } from '../sources/paste/shell-words.ts';
+import { splitCommand } from '../sources/paste/shell-words.ts';
 
 export interface LocalConnection {
   transport: 'stdio';
@@ -72,7 +74,10 @@ function localConnection(
   const paths = pathsOf(host);
   const withHome = (text: string, field: 'command' | 'folder'): string =>
     launch.tildeIn?.includes(field) ? text.replace(/^~(?=$|[\\/])/, () => host.home) : text;
-  const line = launch.splitsCommand && isCommandLine(server.command) ? splitCommand(server.command) : undefined;
+  const line =
+    launch.splitsCommand && /\s/.test(server.command) && !isOnePath(server.command)
+      ? splitCommand(server.command)
+      : undefined;
   const [command = '', ...args] = [...(line ?? [withHome(server.command, 'command')]), ...(server.args as string[])];
   const own = Object.entries(server.env as Environment).filter(([name]) => !mcp?.dropsEnv?.test(name));
   const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, Object.fromEntries(own));

@@ -1,4 +1,5 @@
 // What is wrong with one configured server, found without starting it.
+import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { asLoaded } from '../inventory/layers.ts';
@@ -6,8 +7,10 @@ import { reachOf, rejectionOf } from '../inventory/neighbours.ts';
 import { portableCopy } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
+import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
 import { holdsSecret } from '../masking/secrets.ts';
 import { lostValues, meantServer, mendEntry } from '../planning/mend-entry.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { prepareConnection } from './connection.ts';
@@ -19,8 +22,8 @@ import { unsetVariable, valueFindings } from './value-findings.ts';
 
 function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Diagnosis[] {
   const { agent, role, why, isReadElsewhere } = copy.file.location;
-  const isAlsoLive = namesakes.some(({ file }) => file.location.agent === agent && isLive(file));
-  if (isAlsoLive) return [];
+  const own = namesakes.filter(({ file }) => file.location.agent === agent);
+  if (own.some(({ file }) => isLive(file))) return [];
   const reason = role === 'ignored' ? why : 'Another file has taken its place.';
   const problem = {
     code: 'config-not-read',
@@ -28,21 +31,29 @@ function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Dia
     hint: 'Add it to the file that is in use.',
   };
   const portable = portableCopy(copy);
-  if (!portable.ok) return [diagnosis(problem, aboutCopy(copy))];
+  const { read, location } = copy.file;
+  const path = [...location.facts.container.at, copy.entry.name];
+  const isAtRisk =
+    read.ok && wouldChangeInMoving(read.value.document, location.facts, { path, value: copy.entry.value });
+  if (!portable.ok || isAtRisk) return [diagnosis(problem, aboutCopy(copy))];
   const isMoved = role === 'ignored' && !isReadElsewhere;
   const offer: Offer = {
     label: `${isMoved ? 'Move' : 'Add'} it to the right file`,
     fix: { kind: 'move', at: copy.ref },
-    // It may have been left behind on purpose, or have a key that a shared file should not get.
-    isOptional: !isMoved || (isShared(copy) && holdsSecret(portable.value.server)),
+    // It may have been left behind on purpose, have a rival for its name, or hold a key that a shared file should not get.
+    isOptional: !isMoved || own.length > 1 || (isShared(copy) && holdsSecret(portable.value.server)),
   };
   return [diagnosis(problem, aboutCopy(copy), offer)];
 }
 
-function shapeOffer({ ref, file, entry }: Configured): Offer | undefined {
-  const fault = { kind: 'shape' } as const;
-  const isCurable = mendEntry(file.location, entry.name, entry.value, fault) !== undefined;
-  return isCurable ? { label: 'Correct it', fix: { kind: 'mend', at: ref, fault } } : undefined;
+function reshaped({ file, entry }: Configured): Data | undefined {
+  const value = mendEntry(file, entry.name, entry.value, { kind: 'shape' });
+  return sameData(value, entry.value) ? undefined : value;
+}
+
+function shapeOffer(copy: Configured): Offer | undefined {
+  const fix = { kind: 'mend', at: copy.ref, fault: { kind: 'shape' } } as const;
+  return reshaped(copy) === undefined ? undefined : { label: 'Correct it', fix };
 }
 
 function rejectedFinding(copy: Configured, why: string): Diagnosis {
@@ -121,6 +132,16 @@ async function startFindings(host: ReadHost, check: CheckLaunch, copy: Configure
   return [diagnosis(problem, severity ? { ...about, severity } : about, copy.loaded ? undefined : offer), ...found];
 }
 
+/** Only those that can be mended in the same change, so that one “Fix all” is enough. */
+async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, copy: Configured): Promise<Diagnosis[]> {
+  const value = reshaped(copy);
+  if (value === undefined) return [];
+  const { name } = copy.entry;
+  const read = readEntry(dialectOf(copy.file.location), name, value);
+  const found = await startFindings(host, check, { ...copy, ...read, entry: { name, value } });
+  return found.filter(({ fix }) => fix?.kind === 'mend');
+}
+
 export async function entryFindings(
   host: ReadHost,
   check: CheckLaunch,
@@ -130,10 +151,9 @@ export async function entryFindings(
   if (copy.isAside) return [];
   if (!isLive(copy.file)) return unreadFindings(copy, namesakes);
   const shape = shapeFindings(copy);
-  const start = shape.length > 0 || copy.disabled ? [] : await startFindings(host, check, copy);
+  const start = copy.disabled ? [] : await (shape[0] ? findingsOnceReshaped : startFindings)(host, check, copy);
   const found = [...standingFindings(copy), ...shape, ...start];
-  // An administrator's file is never written.
-  return copy.file.location.isManaged
-    ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } }))
-    : found;
+  // An administrator's file is never written, and a fix must not take an entry past their rule.
+  const isOffLimits = copy.file.location.isManaged || (copy.barrier?.kind === 'policy' && !copy.barrier.isAssumed);
+  return isOffLimits ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } })) : found;
 }

@@ -167,3 +167,65 @@ test('“Fix all” leaves what may be meant: a comment that the agent may read,
   expect((await faultsIn(box)).map(({ fix }) => fix.kind)).toEqual(['repair-file', 'put-back']);
   expect((await fixAll(box)).steps).toEqual([]);
 });
+
+test('a number is quoted as it was written, and what that brings to light is mended with it', async () => {
+  const text =
+    '{"mcpServers": {"acme": {"command": "node", "args": ["~/a.js"], "env": {"ID": 1234567890123456789, "V": 3.10}}}}';
+  const box = sandbox({ '.claude.json': text, 'a.js': 'a' });
+  box.command('node', '');
+  await fixAll(box);
+  expect(entryIn(box, '.claude.json')).toEqual({
+    command: 'node',
+    args: [box.at('a.js')],
+    env: { ID: '1234567890123456789', V: '3.10' },
+  });
+});
+
+test.each([
+  ['a setting with an address', { [FILES.opencode]: '{"enterprise": {"url": "https://corp.test"}}' }],
+  ['an entry that was parked', { [FILES.cursor]: JSON.stringify({ mcpServers: {}, _old: SH }) }],
+  ['an entry that would be switched on', { [FILES.codex]: '[mcpServers.a]\ncommand = "/bin/sh"\ndisabled = true\n' }],
+  ['the same in another file', { '.claude/mcp.json': config({ a: { ...SH, disabled: true } }) }],
+  [
+    'a number that would be rounded',
+    { '.claude/mcp.json': '{"mcpServers": {"a": {"command": "/bin/sh", "id": 1234567890123456789}}}' },
+  ],
+  [
+    'two of one name',
+    { '.claude/mcp.json': config({ a: SH }), '.claude/.mcp.json': config({ a: { type: 'http', url: URL } }) },
+  ],
+  [
+    'a denied command',
+    {
+      '.claude.json': config({ a: { command: '~/a' } }),
+      '.claude/settings.json': '{"deniedMcpServers": [{"serverCommand": ["~/a"]}]}',
+    },
+  ],
+  [
+    'a command that would become denied',
+    {
+      '.claude.json': config({ a: { command: '~/a' } }),
+      '.claude/settings.json': '{"deniedMcpServers": [{"serverCommand": ["${HOME}/a"]}]}',
+    },
+  ],
+])('“Fix all” leaves %s', async (_, files) => {
+  expect((await fixAll(sandbox(files))).steps).toEqual([]);
+});
+
+test('a repair’s diff hides the values around it', async () => {
+  const entry = '"acme": {"command": "/bin/sh", "args": ["-pMade-up1", "Made-up2!"], "env": {"LOGIN": "made-up-3"}}';
+  const box = sandbox({
+    [FILES.cursor]: `{${entry}}`,
+    [FILES.zed]: '{"a": 1 "terminal": {"env": {"LOGIN": "made-up-4"}}}',
+  });
+  const plan = await fixAll(box);
+  expect(plan.steps).toHaveLength(2);
+  expect(JSON.stringify(plan)).not.toMatch(/made-up/i);
+});
+
+test('curly quotes in YAML, where they are no fault of syntax, are taken away', async () => {
+  const text = 'mcpServers:\n  - name: acme\n    command: /bin/sh\n    args: [“serve”]\n';
+  const box = sandbox({ [FILES.continue]: text });
+  await fixAll(box);
+  expect(box.read(FILES.continue)).toMatch(/args: \["?serve"?\]/);
+});

@@ -3,20 +3,24 @@
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
+import { staleFailure } from '../host/system-failure.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hasOwnSyntax, portableCopy } from '../inventory/portable.ts';
+import { isLive } from '../inventory/seen-file.ts';
 import { wishesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
 import { noSuchServer, wishesToPatch } from '../planning/managing.ts';
-import type { EntryFault } from '../planning/mend-entry.ts';
+import { type EntryFault, mendEntry } from '../planning/mend-entry.ts';
+import { judgeByPolicy } from '../planning/policy.ts';
 import { joinWishes, type Wishes } from '../planning/wishes.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
 import { hasSpace } from '../runtimes/windows-shell.ts';
 import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 
@@ -64,7 +68,24 @@ async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configure
   return joinWishes([wishes, { changes: [], notes: note ? [note] : [] }]);
 }
 
+async function mending(
+  host: ReadHost,
+  inventory: Inventory,
+  { ref, file, entry }: Configured,
+  fault: EntryFault,
+): Promise<Wishes> {
+  const mended = readEntry(dialectOf(file.location), ref.name, mendEntry(file, ref.name, entry.value, fault));
+  const allowed = await judgeByPolicy(host, inventory, file, mended ? [mended.server] : []);
+  return allowed.ok
+    ? { changes: [{ kind: 'mend', entry: ref, fault }] }
+    : { changes: [], unreached: [allowed.problem] };
+}
+
 async function moving(host: ReadHost, inventory: Inventory, copy: Configured): Promise<Wishes> {
+  const isTaken = inventory.servers.some(
+    ({ ref, file }) => ref.agent === copy.ref.agent && ref.name === copy.ref.name && isLive(file),
+  );
+  if (isTaken) return { changes: [], unreached: [staleFailure(copy.ref.path).problem] };
   const portable = portableCopy(copy);
   if (!portable.ok) return { changes: [], unreached: [portable.problem] };
   const { location, project } = copy.file;
@@ -81,13 +102,13 @@ async function moving(host: ReadHost, inventory: Inventory, copy: Configured): P
 
 export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<Wishes> {
   if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', file: fix.at }] };
-  if (fix.kind === 'mend') return { changes: [{ kind: 'mend', entry: fix.at, fault: fix.fault }] };
   if (fix.kind === 'put-back') {
     const agents = inventory.agents.filter(({ id }) => id === fix.at.agent);
     const project = fix.at.scope === 'project' ? inventory.extent.project : undefined;
     return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
   }
   const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
+  if (copy && fix.kind === 'mend') return mending(host, inventory, copy, fix.fault);
   if (copy && fix.kind === 'move') return moving(host, inventory, copy);
   if (copy?.server?.transport === 'stdio') return spellingOut(host, inventory, copy, copy.server);
   return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };

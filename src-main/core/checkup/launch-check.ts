@@ -7,6 +7,7 @@ import { programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
   commandNotFound,
+  firstLineFault,
   interpreterOf,
   isOldNode,
   isPath,
@@ -133,6 +134,8 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
       const hint = 'Give it permission to execute, or start it through its runtime.';
       return { problem: { code: 'command-not-executable', message: `${path} is not marked as a program.`, hint } };
     }
+    const problem = await firstLineFault(host, path);
+    if (problem) return { problem };
     const needs = await interpreterOf(host, path);
     const runtime = needs ? await look(needs, forServer) : match;
     if (!('path' in runtime)) return runtime;

@@ -37,7 +37,7 @@ function replacing({ ref }: Configured, label: string, replacements: [string, st
 }
 
 function scriptOf({ command, args }: LocalConnection): string | undefined {
-  if (ELSEWHERE.test(command)) return undefined;
+  if (ELSEWHERE.test(command) || SHELL.test(command)) return undefined;
   const index = args.findIndex((word) => !word.startsWith('-'));
   const script = args[index] ?? '';
   // Only a runtime surely takes a bare relative path for a file. After some flags it is a module's name.
@@ -61,6 +61,22 @@ const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => 
   };
 };
 
+/** In YAML they are no fault of syntax, and become part of the word. */
+const curlyQuoted: Check = async (_, copy, { command, args }) => {
+  const words = [command, ...args].filter((word) => /^[“„][^“”]*”$/.test(word));
+  if (words.length === 0) return undefined;
+  const message = 'A word of the command line has curly quotes around it, which the server gets as part of it.';
+  return {
+    problem: { code: 'wrong-shape', message, hint: 'Take them away, or use straight ones.' },
+    severity: 'warning',
+    offer: replacing(
+      copy,
+      'Take them away',
+      words.map((word) => [word, [word.slice(1, -1)]]),
+    ),
+  };
+};
+
 /** Git Bash takes `/c` for a path when it runs an agent's own `mcp add`. */
 const mangledCmd: Check = async (_, copy, { command, args: [flag = ''] }) => {
   if (!/(^|[\\/])cmd(\.exe)?$/i.test(command) || !/^C:[\\/]$/.test(flag)) return undefined;
@@ -77,7 +93,7 @@ const unexpandedTilde: Check = async (host, copy, connection) => {
   const mounts = CONTAINER.test(command)
     ? args.filter((_, index) => /^(-v|--volume)$/.test(args[index - 1] ?? ''))
     : [];
-  const script = SHELL.test(command) ? undefined : scriptOf(connection);
+  const script = scriptOf(connection);
   // cmd.exe fills in its own variables.
   const isFilledIn = (word: string): boolean => word.startsWith('%') && goesThroughCmd(host, launch);
   const words = [command, script ?? '', folder, ...mounts].filter((word) => HOME.test(word) && !isFilledIn(word));
@@ -102,21 +118,25 @@ const missingFolder: Check = async (host, { file }, { folder, cwd, isFolderSure,
 
 /** A container must keep its input open, and must get neither a terminal nor the background. */
 const containerWithoutStdio: Check = async (_, copy, { command, args }) => {
-  if (!CONTAINER.test(command) || !/^(run|exec)$/.test(args[0] ?? '')) return undefined;
+  const verbAt = Number(args[0] === 'container');
+  const verb = args[verbAt] ?? '';
+  if (!CONTAINER.test(command) || !/^(run|exec)$/.test(verb)) return undefined;
   const takesValue = (word = ''): boolean =>
-    /^(-[a-z]|--[\w-]+)$/.test(word) &&
-    !/^(-[itdq]|--(rm|init|interactive|tty|detach|privileged|read-only|quiet))$/.test(word);
-  const image = args.findIndex((word, index) => index > 0 && !word.startsWith('-') && !takesValue(args[index - 1]));
-  const flags = args.slice(1, image === -1 ? undefined : image);
+    /^(-[itd]*[acehlmpuvw]|--[\w-]+)$/.test(word) &&
+    !/^--(rm|init|interactive|tty|detach|privileged|read-only|quiet)$/.test(word);
+  const image = args.findIndex(
+    (word, index) => index > verbAt && !word.startsWith('-') && !takesValue(args[index - 1]),
+  );
+  const flags = args.slice(verbAt + 1, image === -1 ? undefined : image);
   const unwanted = flags.filter((flag) => /^(-i?[td]+i?[td]*|--tty|--detach)$/.test(flag));
-  const hasInput = args.some((flag) => /^(-[td]*i[td]*|--interactive(=true)?)$/.test(flag));
+  const hasInput = flags.some((flag) => /^(-[td]*i|--interactive(=true)?$)/.test(flag));
   if (hasInput && unwanted.length === 0) return undefined;
   const message =
     unwanted.length > 0
       ? `${unwanted[0]} asks for a terminal or the background, but an agent talks to a server through plain input and output.`
       : 'Without -i the container gets no input, so the server never hears the agent.';
   const replacements = unwanted.map((flag): [string, string[]] => [flag, flag.includes('i') ? ['-i'] : []]);
-  if (!hasInput) replacements.push([args[0] ?? '', [args[0] ?? '', '-i']]);
+  if (!hasInput) replacements.push([verb, [verb, '-i']]);
   // One that opens a port may be a web server, which no flag turns into one for stdio.
   const opensPort = flags.some((flag) => /^(-p|--publish)/.test(flag));
   const isPlain = !opensPort && replacements.every(([word]) => args.indexOf(word) === args.lastIndexOf(word));
@@ -158,6 +178,7 @@ export async function launchFaultOf(
   };
   for (const find of [
     unescapedPath,
+    curlyQuoted,
     mangledCmd,
     unexpandedTilde,
     missingFolder,

@@ -34,10 +34,20 @@ export function causeIn(output: string): string | undefined {
     .split('\n')
     .map((line) => line.slice(0, LONGEST_LINE))
     .filter((line) => line.trim() !== '' && !FILLER.test(line));
-  const cause =
-    lines.findLast((line) => THROWN.test(line)) ??
-    lines.find(asksForSignIn) ??
-    lines.find((line) => COMPLAINS.test(line) && !/\b(warn(ing)?|debug)\b/i.test(line)) ??
-    lines.at(-1);
-  return cause?.replace(/^[\s|]+/, '').trimEnd();
+  const complains = (line: string): boolean => COMPLAINS.test(line) && !/\b(warn(ing)?|debug|info)\b/i.test(line);
+  const found = [
+    lines.findLastIndex((line) => THROWN.test(line)),
+    lines.findIndex(asksForSignIn),
+    lines.findIndex((line) => /\b(fatal|panic(ked)?|critical)\b/i.test(line)),
+    lines.findIndex(complains),
+  ];
+  const at = found.find((index) => index !== -1) ?? lines.length - 1;
+  // Rust and Pydantic announce the cause in one line, and give it in the next.
+  const length = /validation errors? for \w+$/.test(lines[at] ?? '')
+    ? 3
+    : /panicked at .*:$/.test(lines[at] ?? '')
+      ? 2
+      : 1;
+  const words = lines.slice(at, at + length).map((line) => line.replace(/^[\s|]+| \[type=.*/g, '').trimEnd());
+  return words.join(' ') || undefined;
 }

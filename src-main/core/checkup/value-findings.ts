@@ -1,6 +1,8 @@
 // Values that would reach the server as an example, or as a variable's name.
+
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { isSecretName } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
@@ -32,7 +34,9 @@ function isFilledInLater(server: Server, { kind, text }: Place): boolean {
 /** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
 function exampleFinding({ label, text }: Place, looksMarked: boolean, about: Partial<Finding>): Diagnosis {
   // One that meets the rules for a password, as `YourStrong!Passw0rd` does, is often kept for a local database.
-  const isMarked = looksMarked && !(/\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text));
+  const isStrongPassword = /\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text);
+  const mayBeMarkup = /^<\/?[a-z]+>$/.test(text) && !isSecretName(text) && !isSecretName(label);
+  const isMarked = looksMarked && !isStrongPassword && !mayBeMarkup;
   const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
   const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });

@@ -22,6 +22,12 @@ describe('the agent’s own log', () => {
 
   test.each([
     ['claude-desktop', DESKTOP, desktop(...START), undefined],
+    [
+      'claude-desktop',
+      DESKTOP,
+      desktop(...START, '[info] Message from server: id=0 result', '[error] Server disconnected.'),
+      { state: 'connected' },
+    ],
     ['claude-desktop', DESKTOP, desktop(...START, '[info] Message from server: id=0 result'), { state: 'connected' }],
     [
       'claude-desktop',

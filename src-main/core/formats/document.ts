@@ -188,6 +188,15 @@ export function insertAll(document: Document, parent: DataPath, edits: readonly 
   return isRight ? succeed(together) : editDocument(document, edits);
 }
 
+/** The numbers below a path that their data does not spell as the text does, such as 3.10 or a long id. */
+export function inexactNumbers({ text, parsed }: Document, path: DataPath): { path: DataPath; value: string }[] {
+  return parsed.tokens().flatMap((token) => {
+    if (token.kind !== 'value' || typeof token.value !== 'number' || !startsWithPath(token.path, path)) return [];
+    const written = text.slice(token.start, token.end);
+    return written === String(token.value) ? [] : [{ path: token.path.slice(path.length), value: written }];
+  });
+}
+
 export function commentsIn({ text, parsed }: Document): string[] {
   return parsed.tokens().flatMap(({ kind, start, end }) => (kind === 'comment' ? [text.slice(start, end)] : []));
 }

@@ -161,3 +161,18 @@ with sqlite3.connect(sys.argv[1]) as db:
     expect(await codesIn(box, { project: 'p' })).toEqual(['folder-not-trusted']);
   });
 });
+
+test('a server that was rejected in one agent is not started for another', async () => {
+  const box = sandbox({
+    'p/.mcp.json': config({ acme: stdio('legacy') }),
+    'p/.claude/settings.local.json': json({ disabledMcpjsonServers: ['acme'] }),
+  });
+  for (const command of ['claude', 'code']) box.command(command, '');
+  const { tests } = (await examined(box, { project: 'p', startServers: true })).checkup;
+  expect([tests, logged(box, 'starts.log')]).toMatchObject([[{ agent: 'vscode', state: 'untested' }], []]);
+});
+
+test('a policy that cannot be read is named', async () => {
+  const box = sandbox({ [FILES.codex]: '[mcp_servers.acme]\ncommand = "/bin/sh"\n', [CODEX]: '[mcp_servers' });
+  expect(await codesIn(box)).toEqual(['config-not-checked']);
+});

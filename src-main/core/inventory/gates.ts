@@ -56,6 +56,10 @@ function layerOf({ location, project }: SeenFile): Candidate['layer'] {
 
 function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed }: Gate): Problem {
   const { name } = file.location.agent;
+  if (rule === undefined) {
+    const message = `${path} cannot be read. It says which servers ${name} may use, and ${name} may start none until it is mended.`;
+    return { code: 'config-not-checked', message, hint: 'Have that file corrected.' };
+  }
   switch (kind) {
     case 'policy': {
       const isOwn = [host.home, file.project ?? host.home].some((folder) => isInside(host, folder, path));

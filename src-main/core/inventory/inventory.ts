@@ -13,7 +13,7 @@ import { barrierFor, readGates } from './gates.ts';
 import { resolveLayers } from './layers.ts';
 import { readLocalPart } from './local-part.ts';
 import { locateFiles } from './locate.ts';
-import { withNeighbours } from './neighbours.ts';
+import { withNeighbours, withRejectionsShared } from './neighbours.ts';
 import type { Consent } from './seen-file.ts';
 import { createReader, isLive, type Reader, type SeenFile, seeFile } from './seen-file.ts';
 import { seeSwitchList, switchedOffNames } from './switch-list.ts';
@@ -127,7 +127,7 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
     lists: each.flatMap(({ lists }) => lists),
     switchLists: each.flatMap(({ switchLists }) => switchLists),
     files: each.flatMap(({ files }) => files),
-    servers: each.flatMap(({ servers }) => servers),
+    servers: withRejectionsShared(each.flatMap(({ servers }) => servers)),
     ledger,
     withSecrets,
   };

@@ -1,8 +1,9 @@
 // A whole file as it would be after a repair.
+import type { FileFacts } from '../catalog/mcp-facts.ts';
 import type { Document } from '../formats/document.ts';
 import { mendText } from '../formats/mend/mend.ts';
 import type { Slip } from '../formats/mend/slip.ts';
-import { type Layout, listEntries } from '../servers/entries.ts';
+import { listEntries } from '../servers/entries.ts';
 import { straysIn, withStraysMoved } from './stray-servers.ts';
 
 export interface Mended {
@@ -24,7 +25,7 @@ const SLIP_NOTES: Record<Slip, string> = {
 };
 
 /** Undefined when there is nothing to repair, or its meaning is in doubt. */
-export async function mendFile(bytes: Uint8Array | undefined, layout: Layout): Promise<Mended | undefined> {
+export async function mendFile(bytes: Uint8Array | undefined, layout: FileFacts): Promise<Mended | undefined> {
   const text = bytes && (await mendText(bytes, { format: layout.format, accepts: layout.accepts }));
   if (!text || !listEntries(text.document, layout).ok) return undefined;
   const strays = straysIn(text.document, layout);

@@ -72,3 +72,16 @@ export function withNeighbours(
     return problem ? { ...copy, barrier: { kind: 'neighbour', problem } } : copy;
   });
 }
+
+/** A project's server that the user rejected in one agent is not started for another that reads the same file. */
+export function withRejectionsShared(copies: Configured[]): Configured[] {
+  const rejected = copies.filter(
+    ({ barrier, file, disabled }) => barrier?.kind === 'switch' && disabled && file.project,
+  );
+  return copies.map((copy) => {
+    const same = rejected.find(({ ref, file }) => file.target === copy.file.target && ref.name === copy.ref.name);
+    if (!same?.barrier || copy.disabled) return copy;
+    const message = `You rejected this server in ${same.file.location.agent.name}, so Patchbay does not start it for any agent.`;
+    return { ...copy, barrier: { kind: 'neighbour', problem: { ...same.barrier.problem, message } } };
+  });
+}

@@ -1,6 +1,7 @@
 // Servers that stand in the right file, but not where its agent looks.
-import { type Data, type DataPath, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
-import { type Document, removeWithParents, withText } from '../formats/document.ts';
+import type { FileFacts } from '../catalog/mcp-facts.ts';
+import { type Data, type DataPath, isMap, sameData, scalarText, valueAt, withEdit } from '../formats/data.ts';
+import { type Document, inexactNumbers, removeWithParents, withText } from '../formats/document.ts';
 import { applySplices } from '../formats/text.ts';
 import { addEntries, type Layout, namesIn } from '../servers/entries.ts';
 import { readAnyEntry } from '../sources/paste/entry.ts';
@@ -13,22 +14,46 @@ export interface Stray {
 
 const SERVERS_KEY = /^(mcp[-_ ]?servers?|servers|context[-_]?servers|mcp)$/i;
 
+/** A name that says that the entry was put out of the way on purpose. */
+const PARKED = /^[_/#]|disabled|backup|(^|[-_ ])(old|off)$/i;
+
+function serversAt(data: Data, path: readonly string[]): Stray[] {
+  const map = valueAt(data, path);
+  const servers = Object.entries(isMap(map) ? map : {}).filter(([name, entry]) => readAnyEntry(name, entry));
+  return servers.map(([name, value]) => ({ name, path: [...path, name], value }));
+}
+
+/** A setting can have an address too, so a bare one must look like a server's. */
+function isServerAtTop(name: string, value: Data): boolean {
+  if (!isMap(value) || PARKED.test(name) || !readAnyEntry(name, value)?.isPlainlyServer) return false;
+  return 'command' in value || ('url' in value && ('type' in value || /mcp|\/sse/i.test(scalarText(value.url))));
+}
+
 /** Under another agent's key, or at the top of the file. One that the agent also has in its own place is no loss. */
 export function straysIn(document: Document, layout: Layout): Stray[] {
   const { data } = document.parsed;
   const [ownKey] = layout.container.at;
   if (!isMap(data) || ownKey === undefined) return [];
   const strays = Object.entries(data).flatMap(([key, value]): Stray[] => {
-    if (key === ownKey || !isMap(value)) return [];
-    if (!SERVERS_KEY.test(key)) {
-      const isServer = ['command', 'url'].some((field) => field in value) && readAnyEntry(key, value)?.isPlainlyServer;
-      return isServer && layout.format === 'json' ? [{ name: key, path: [key], value }] : [];
-    }
-    const servers = Object.entries(value).filter(([name, entry]) => readAnyEntry(name, entry));
-    return servers.map(([name, entry]) => ({ name, path: [key, name], value: entry }));
+    if (key === ownKey) return [];
+    if (SERVERS_KEY.test(key)) return [...serversAt(data, [key]), ...serversAt(data, [key, 'servers'])];
+    return layout.format === 'json' && isServerAtTop(key, value) ? [{ name: key, path: [key], value }] : [];
   });
   const own = strays.length > 0 ? namesIn(document, layout) : [];
   return strays.filter(({ name }) => !own.includes(name));
+}
+
+type Facts = Layout & Pick<FileFacts, 'disabled'>;
+
+/** It is marked as off in a way that this agent would not heed. */
+function wouldSwitchOn({ disabled }: Facts, value: Data): boolean {
+  const isOffForAgent = disabled !== undefined && valueAt(value, [disabled[0]]) === disabled[1];
+  return !isOffForAgent && (valueAt(value, ['disabled']) === true || valueAt(value, ['enabled']) === false);
+}
+
+/** An entry that moves is written anew from its data. */
+export function wouldChangeInMoving(document: Document, facts: Facts, { path, value }: Omit<Stray, 'name'>): boolean {
+  return wouldSwitchOn(facts, value) || document.parsed.holdsComment(path) || inexactNumbers(document, path).length > 0;
 }
 
 /** A new name for the key keeps the entries' own comments and spacing. */
@@ -46,15 +71,16 @@ function withKeyRenamed(document: Document, from: string, to: string): Document 
 }
 
 /** Undefined when they cannot be moved safely, as when two have one name. */
-export function withStraysMoved(document: Document, layout: Layout, strays: readonly Stray[]): Document | undefined {
+export function withStraysMoved(document: Document, layout: Facts, strays: readonly Stray[]): Document | undefined {
   const { at, nameAt } = layout.container;
   if (nameAt || new Set(strays.map(({ name }) => name)).size < strays.length) return undefined;
+  if (strays.some(({ value }) => wouldSwitchOn(layout, value))) return undefined;
   const [from, second] = new Set(strays.map(({ path }) => (path.length === 2 ? String(path[0]) : '')));
   const [to = ''] = at;
   const isJustMisnamed = from && second === undefined && at.length === 1 && !valueAt(document.parsed.data, at);
   const renamed = isJustMisnamed ? withKeyRenamed(document, from, to) : undefined;
   if (renamed) return renamed;
-  if (strays.some(({ path }) => document.parsed.holdsComment(path))) return undefined;
+  if (strays.some((stray) => wouldChangeInMoving(document, layout, stray))) return undefined;
   let moved = addEntries(document, layout, strays);
   for (const { path } of strays) if (moved.ok) moved = removeWithParents(moved.value, path, 0);
   return moved.ok ? moved.value : undefined;

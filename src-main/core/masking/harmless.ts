@@ -43,12 +43,15 @@ function harmlessAddress(address: string, audience: Audience): string {
   return scheme + (login?.replace(/(?<=:).*(?=@)|^[^:]*(?=@)/s, MASK) ?? '') + host + shown.join('');
 }
 
+/** A line for a shell may start with a path too. It has a flag, a second path, or something else after its last name. */
+export function isOnePath(word: string): boolean {
+  const lastName = word.replace(/^.*[\\/]/s, '');
+  return PATH.test(word) && !/\s([\\/-]|[A-Za-z]:)/.test(word) && /^\S*$|^[\p{L} ()-]+(\.\w{1,5})?$/u.test(lastName);
+}
+
 function isHarmless(word: string, { audience, previous, isPackage }: Place): boolean {
-  if (
-    word === MASK ||
-    isReference(word) ||
-    [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED, PATH].some((kind) => kind.test(word))
-  )
+  if (isOnePath(word) && !(/^([-/]l?c|-command)$/i.test(previous) && /\s/.test(word))) return true;
+  if (word === MASK || isReference(word) || [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED].some((kind) => kind.test(word)))
     return true;
   if (/^\d{4,5}$/.test(word)) return audience === 'screen' || /port|timeout/i.test(previous);
   if (/^[A-Z][A-Z\d_]*$/.test(word)) return /^(-e|--env)$/.test(previous);

@@ -1,11 +1,13 @@
 // Turns a document's lines into what a person may see. Tokens come from the whole document, because a
 // line alone does not show that it is inside a comment, a long string or a map of secrets.
-import { type Data, type DataPath, sameData, valueAt } from '../formats/data.ts';
+
+import { type Data, type DataPath, sameData, scalarText, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { foldedIn } from '../formats/json/fold.ts';
 import type { Token } from '../formats/syntax.ts';
 import { quote, type Span } from '../formats/text.ts';
+import { harmlessArguments } from './harmless.ts';
 import { maskComment } from './mask-comment.ts';
 import { isReference, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
 import type { SecretKeys } from './secret-keys.ts';
@@ -26,22 +28,27 @@ export interface MaskOptions {
   /** How many steps lead to a server's name, which may say "auth" without being secret. */
   nameDepth: number;
   keys: SecretKeys;
+  /** Nobody has just typed these arguments, so they are hidden as in a list of servers. */
+  isListing?: boolean;
   /** The data before a change, to mark the masked values that it changes. */
   earlier?: Data;
 }
 
 function maskValue(document: Document, path: DataPath, text: string, options: MaskOptions): string {
   const { known, plain, nameDepth } = options;
-  const keys = path
-    .filter((step, index) => typeof step === 'string' && !(index === nameDepth && path.length > index + 1))
-    .map(String);
+  // Outside the list of servers, the key at a name's depth may be a map of secrets.
+  const isName = (step: string, index: number): boolean =>
+    index === nameDepth && path.length > index + 1 && !options.keys.valueMaps.includes(step.toLowerCase());
+  const keys = path.filter((step, index) => typeof step === 'string' && !isName(step, index)).map(String);
   if (keys.some((key) => options.keys.nameHolders.includes(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
   if (plain?.[keys.at(-1) ?? ''] === text) return text;
   if (keys.some((key) => options.keys.valueMaps.includes(key.toLowerCase()) || isSecretName(key)))
     return maskNamedValue(keys.at(-1) ?? '', text);
   const index = path.at(-1);
   if (typeof index !== 'number') return maskText(text, known);
-  return maskArgument(text, valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]), known);
+  const previous = valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]);
+  const masked = maskArgument(text, previous, known);
+  return options.isListing ? (harmlessArguments('', [scalarText(previous), masked], 'screen')[1] ?? MASK) : masked;
 }
 
 /** The text to show for a token, when that is not its own. */

@@ -65,6 +65,11 @@ const FLAG_VALUE = /"[^"\n]*"?|'[^'\n]*'?|[^\s-]\S*/y;
 const REJECTED_FLAG =
   /((?:unknown|unrecognized|unexpected) (?:option|argument|flag)s?:? ['"]?(?:--[\w-]{1,80}=|-\w))(.*)/gi;
 
+// After “token:”, a server that complains names a variable or goes on in words.
+const VARIABLE_NAME = /^['"]?[A-Z]+(_[A-Z]+)+['".]?$/;
+const COMPLAINT =
+  /^(expired|invalid|missing|required|revoked|rejected|failed|unauthori[sz]ed|please|must|set|not?|the)\.?$/i;
+
 function isSecretAssignment(name: string, sign: string): boolean {
   if (name.startsWith('--')) return isSecretFlag(name);
   // As in `KeyError:` and `AuthenticationException:`, which a message follows.
@@ -81,9 +86,8 @@ function maskAfter(text: string, names: RegExp, value: RegExp, isSecret: typeof 
     if (text.startsWith('//', start)) continue;
     value.lastIndex = start;
     const found = value.exec(text)?.[0] ?? '';
-    // A server that lacks a variable names it.
-    const isName = sign.startsWith(':') && /^['"]?[A-Z]+(_[A-Z]+)+['".]?$/.test(found);
-    shown += text.slice(at, start) + (isName ? found : hide(found));
+    const explains = sign.startsWith(':') && (VARIABLE_NAME.test(found) || COMPLAINT.test(found));
+    shown += text.slice(at, start) + (explains ? found : hide(found));
     at = start + found.length;
   }
   return shown + text.slice(at);
@@ -102,6 +106,7 @@ export function maskText(text: string, known: readonly string[] = []): string {
     .replace(REJECTED_FLAG, (all, lead: string, rest: string) =>
       /^['"]?$/.test(rest) ? all : lead + MASK + (/['"]$/.exec(rest)?.[0] ?? ''),
     )
+    .replace(/(?<=\s-p )(?=\S*[A-Za-z])(?=\S*[\dA-Z!#])[^\s/@\\'"-]+(?![^\s'"])/g, hide)
     .replace(/\b(Bearer |Basic (?![a-z]+\b))([^\s"']{4,})/g, (_, scheme: string, value: string) => scheme + hide(value))
     .replace(/[\w.+-]{16,}/g, (word) => (looksLikeToken(word) ? MASK : word));
 }

@@ -149,7 +149,7 @@ export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChang
 export function decideMend(subject: Subject, { fault }: Mend): Outcome<Decision> {
   const { file, name, state } = subject;
   if (state.value === undefined) return succeed({ to: state, action: 'update' });
-  const value = mendEntry(file.location, name, state.value, fault);
+  const value = mendEntry(file, name, state.value, fault);
   if (value === undefined) return fail('stale', `${name} has been changed since it was checked.`, 'Check again.');
   const [before, after] = [readAs(subject, state.value)?.server, readAs(subject, value)?.server];
   const holding = holdingOf(subject);

@@ -28,6 +28,7 @@ export interface FileJob {
   goals: readonly Goal[];
   /** Set when `document` is the file as repaired. */
   mended?: Mended;
+  isRepair?: boolean;
   /** `must` when that alone is reason to write. */
   dropsBom?: 'must' | 'may';
   replace: boolean;
@@ -73,7 +74,7 @@ function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
 }
 
 function diffOf(
-  { layout, secretKeys, mended }: FileJob,
+  { layout, secretKeys, mended, isRepair }: FileJob,
   goals: readonly Goal[],
   { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
@@ -88,6 +89,7 @@ function diffOf(
       plain: Object.assign({}, ...goals.map(({ plainValues }) => plainValues)),
       nameDepth: layout.container.at.length,
       keys: secretKeys,
+      isListing: isRepair || bytes !== undefined,
     },
   );
   const notes = goals.flatMap(({ name, from, to }) => {

@@ -1,14 +1,17 @@
 // The smallest change to an entry's data that cures one fault. Each is worked out from the entry as it is now.
+
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
+import { inexactNumbers } from '../formats/document.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import type { Location } from '../inventory/locate.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { unquotedValues, whyRejected } from '../servers/rejection.ts';
 import { checkServer, namedValuesOf, type Server, type Value } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
-import { besidesLaunch, readAnyEntry } from '../sources/paste/entry.ts';
+import { besidesLaunch, isLaunchKey, readAnyEntry } from '../sources/paste/entry.ts';
 import { findVariables } from '../sources/paste/variables.ts';
 import { mapValues } from '../sources/recipe.ts';
 
@@ -41,6 +44,15 @@ export function lostValues(name: string, entry: Data, server: Server | undefined
     if (server.args.length === 0 && !isEmpty(valueAt(entry, ['args']))) return 'arguments';
   const count = (of: Server): number => Object.values(namedValuesOf(of)).length;
   return count(server) === 0 && count(meant) > 0 ? (server.transport === 'stdio' ? 'variables' : 'headers') : undefined;
+}
+
+/** Among the arguments, variables and headers, where they are about to become text. */
+function withNumbersAsWritten({ read }: SeenFile, name: string, entry: Data): Data {
+  const own = read.ok ? read.value.entries.find((other) => other.name === name) : undefined;
+  const edits = own && read.ok ? inexactNumbers(read.value.document, own.path) : [];
+  const isValue = ({ path }: { path: DataPath }): boolean =>
+    path.length > 1 && isLaunchKey(String(path.at(-2))) && typeof valueAt(entry, path) === 'number';
+  return edits.filter(isValue).reduce<Data | undefined>(withEdit, entry) ?? entry;
 }
 
 function withQuotes(location: Location, name: string, entry: Data): Data {
@@ -99,8 +111,9 @@ function withWords(form: EntryForm, entry: Data, replacements: ReadonlyMap<strin
 }
 
 /** Undefined when its meaning is in doubt, or the agent cannot take it in any form. */
-export function mendEntry(location: Location, name: string, entry: Data, fault: EntryFault): Data | undefined {
-  if (fault.kind === 'shape') return reshaped(location, name, entry);
+export function mendEntry(file: SeenFile, name: string, entry: Data, fault: EntryFault): Data | undefined {
+  const { location } = file;
+  if (fault.kind === 'shape') return reshaped(location, name, withNumbersAsWritten(file, name, entry));
   const form = readEntry(dialectOf(location), name, entry)?.form;
   return form && withWords(form, entry, fault.replacements);
 }

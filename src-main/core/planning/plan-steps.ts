@@ -76,6 +76,7 @@ async function stepFor(
     isOwnFile,
     goals,
     mended: file.mended,
+    isRepair: parts.every(({ change }) => change.kind === 'repair' || change.kind === 'mend'),
     dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
     replace: consents(given.replace, path),
     followLink: consents(given.followLinks, path),

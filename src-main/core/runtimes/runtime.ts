@@ -1,7 +1,9 @@
 // What a command needs in order to start, found without running anything.
+
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { isBatchFile } from '../host/windows-shim.ts';
+import { isOnePath } from '../masking/harmless.ts';
 import type { Problem } from '../problem.ts';
 
 /** The MCP libraries for Node need this or later. */
@@ -33,6 +35,19 @@ export async function interpreterOf(host: ReadHost, path: string): Promise<strin
   if (host.platform === 'win32') return isBatchFile(host, path) && (await looksUpNode(host, path)) ? 'node' : undefined;
   const start = await quietly(host.files.readStart(path, 200));
   return /^#!\s*\S*\/env\s+(?:-S\s*)?([\w.-]+)/.exec(new TextDecoder().decode(start))?.[1];
+}
+
+/** Why the system cannot start a script, when the fault is in its first line. */
+export async function firstLineFault(host: ReadHost, path: string): Promise<Problem | undefined> {
+  const start = new TextDecoder().decode(await quietly(host.files.readStart(path, 300)));
+  const [line = '', interpreter] = (host.platform !== 'win32' && /^#![ \t]*(\/\S+)[^\n]*(?=\n)/.exec(start)) || [];
+  if (line.endsWith('\r')) {
+    const message = `${path} has Windows line ends, so the system cannot read which program runs it.`;
+    return { code: 'command-not-executable', message, hint: 'Save it with LF line ends.' };
+  }
+  if (interpreter === undefined || interpreter.endsWith('/env') || (await exists(host, interpreter))) return undefined;
+  const message = `${path} is run by ${interpreter}, which is not on this computer.`;
+  return { code: 'command-not-found', message, hint: 'Reinstall the server, which brings that up to date.' };
 }
 
 /** From the folder's name, or from the headers that are installed with it. */
@@ -68,7 +83,7 @@ const RUNTIMES: [RegExp, string][] = [
 
 export function commandNotFound(command: string): Problem {
   const runtime = RUNTIMES.find(([pattern]) => pattern.test(command))?.[1];
-  const hasArguments = /\s/.test(command) && !/^([A-Z]:)?[\\/]/i.test(command);
+  const hasArguments = /\s/.test(command) && !isOnePath(command);
   const other = hasArguments
     ? 'Give only the program as the command, and the rest as arguments.'
     : 'Install it, or correct the command.';

@@ -73,6 +73,7 @@ export const codex: AgentDefinition = {
         stops: 'agent',
       },
       isVital: true,
+      otherValueMaps: ['shell_environment_policy'],
     },
     user: {
       files: [

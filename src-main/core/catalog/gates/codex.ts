@@ -1,7 +1,16 @@
 import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { isSamePath } from '../../host/host.ts';
 import { type PathSpec, under } from '../../host/path-template.ts';
-import { type Candidate, type Gate, type GateFacts, type Look, policy, type Source, untrustedProject } from './gate.ts';
+import {
+  type Candidate,
+  type Gate,
+  type GateFacts,
+  type Look,
+  policy,
+  type Source,
+  unreadable,
+  untrustedProject,
+} from './gate.ts';
 
 export const SYSTEM_FOLDER: PathSpec = { win32: '$ProgramData/OpenAI/Codex', otherwise: '/etc/codex' };
 
@@ -43,7 +52,7 @@ async function policyGates(look: Look): Promise<Gate[]> {
   const files = await look.read([under(SYSTEM_FOLDER, 'requirements.toml')], 'toml');
   const pushed = await Promise.all((await look.managed({ domain: 'com.openai.codex' })).map(decoded));
   const source = [...pushed, ...files].find(({ data }) => isMap(valueAt(data, ['mcp_servers'])));
-  if (!source) return [];
+  if (!source) return unreadable(files);
   const stops = (candidate: Candidate): boolean =>
     !hasIdentity(valueAt(source.data, ['mcp_servers', candidate.name, 'identity']), candidate);
   return [{ ...policy(source.path, 'mcp_servers', stops), isAssumed: look.host.platform === 'win32' }];

@@ -19,8 +19,8 @@ export interface Gate {
   kind: 'policy' | 'switch' | 'trust' | 'approval';
   /** Where the agent keeps this. */
   path: string;
-  /** The setting's name. */
-  rule: string;
+  /** The setting's name. Absent when the file cannot be read at all. */
+  rule?: string;
   /** It rests on a report, so it only ever gives a warning. */
   isAssumed?: boolean;
   stops(candidate: Candidate): boolean;
@@ -81,6 +81,13 @@ export function listsIn(sources: readonly Source[], ...keys: string[]): SourcedL
 
 export function policy(path: string, rule: string, stops: Gate['stops'] = () => true): Gate {
   return { kind: 'policy', path, rule, stops };
+}
+
+/** An agent may refuse to go on without such a file, and we cannot tell what it allows. */
+export function unreadable(sources: readonly Source[]): Gate[] {
+  return sources.flatMap(({ path, data }) =>
+    data === undefined ? [{ kind: 'policy', path, isAssumed: true, stops: () => true }] : [],
+  );
 }
 
 /** For an agent that leaves a project's own files alone until its folder is trusted. */

@@ -3,7 +3,16 @@ import { type Data, isMap, valueAt } from '../../formats/data.ts';
 import { isInside, isSamePath, pathsOf, quietly, variable } from '../../host/host.ts';
 import type { PathSpec } from '../../host/path-template.ts';
 import { literalPattern } from '../../pattern.ts';
-import { type Gate, type GateFacts, type Look, listsIn, policy, settingIn, untrustedProject } from './gate.ts';
+import {
+  type Gate,
+  type GateFacts,
+  type Look,
+  listsIn,
+  policy,
+  settingIn,
+  unreadable,
+  untrustedProject,
+} from './gate.ts';
 
 function systemFile(override: string, macFolder: string, folder: string, name: string): PathSpec {
   const usual = {
@@ -24,10 +33,11 @@ export const GEMINI_DEFAULTS = systemFile(
 export const QWEN_SYSTEM = systemFile('QWEN_CODE_SYSTEM_SETTINGS_PATH', 'QwenCode', 'qwen-code', 'settings.json');
 
 const USER = '{home}/settings.json';
+const TRUSTED = { firstOf: ['$GEMINI_CLI_TRUSTED_FOLDERS_PATH', '{home}/trustedFolders.json'] };
 
 /** The longest rule that covers the folder decides. */
 async function isListedAsTrusted({ host, project = '', read }: Look): Promise<boolean> {
-  const [file] = await read([{ firstOf: ['$GEMINI_CLI_TRUSTED_FOLDERS_PATH', '{home}/trustedFolders.json'] }]);
+  const [file] = await read([TRUSTED]);
   const rules = Object.entries(isMap(file?.data) ? file.data : {}).sort(([a], [b]) => b.length - a.length);
   for (const [written, level] of rules) {
     const folder = level === 'TRUST_PARENT' ? pathsOf(host).dirname(written) : written;
@@ -67,7 +77,8 @@ export const GEMINI_GATES: GateFacts = {
     ];
   },
   async answers(look) {
-    if (look.project === undefined || (await geminiTrusts(look))) return [];
+    const broken = unreadable(await look.read([TRUSTED]));
+    if (broken.length > 0 || look.project === undefined || (await geminiTrusts(look))) return broken;
     // Not even the user's own servers start there.
     return [{ kind: 'trust', path: '~/.gemini/trustedFolders.json', rule: 'TRUST_FOLDER', stops: () => true }];
   },

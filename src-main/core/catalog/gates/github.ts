@@ -11,6 +11,7 @@ import {
   policy,
   type SourcedList,
   settingIn,
+  unreadable,
   untrustedProject,
 } from './gate.ts';
 import { denyGate, matchesRule, pluginsOnlyGates } from './server-rules.ts';
@@ -34,6 +35,7 @@ async function managedGates(look: Look): Promise<Gate[]> {
   return [
     ...listsIn(sources, 'deniedMcpServers').map(({ path, items }) => denyGate(look, path, 'deniedMcpServers', items)),
     ...pluginsOnlyGates(sources),
+    ...unreadable(sources),
     ...(allowList ? [allowGate(look, 'allowedMcpServers', allowList)] : []),
   ];
 }

@@ -178,6 +178,10 @@ function startSecondsOf([key, value]: [string, Data]): number | undefined {
 
 const LOCAL_ROLES: readonly Role[] = ['command', 'args', 'env', 'envByName'];
 
+export function isLaunchKey(key: string): boolean {
+  return roles().has(key);
+}
+
 /** An entry's other keys. Undefined when it also has a value for the other kind of server, which would be lost. */
 export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | undefined {
   const pairs = flatten(entry).filter(([key]) => !TAG.test(key));
