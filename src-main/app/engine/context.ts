@@ -1,9 +1,10 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
-import { type Examination, mapDeep, type Testing, type TestMemory } from '../../core/operations/checkup.ts';
+import type { Examination, Testing, TestMemory } from '../../core/operations/checkup.ts';
 import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
 import { withTilde } from '../../core/operations/machine.ts';
 import { fail, orThrow } from '../../core/operations/outcome.ts';
 import type { Answers, Recipe } from '../../core/operations/recipes.ts';
+import { mapDeep } from '../../core/operations/safe-text.ts';
 import type { Held } from './held.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';

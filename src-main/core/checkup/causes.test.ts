@@ -117,6 +117,7 @@ describe('an argument', () => {
     ['-p', 'cnry'],
     ['-pcnry'],
     ['Cnry1'],
+    ['cnry-horse-battery'],
     ['--id=Cnry1'],
     ['postgres://app:2024#Cnry@db:5432/main'],
     ['mysql://app:12/cnry@db/main'],

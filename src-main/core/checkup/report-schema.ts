@@ -5,10 +5,11 @@ import { HEURISTICS, STATUSES } from '../detect/detection.ts';
 import { valueAt } from '../formats/data.ts';
 import { decode } from '../formats/decode.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { mapDeep } from '../formats/map-deep.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import type { Checkup } from './checkup.ts';
 import { SEVERITIES } from './finding.ts';
-import { mapDeep, REPORT_FORMAT } from './report.ts';
+import { REPORT_FORMAT } from './report.ts';
 
 export const MAX_REPORT_BYTES = 32 << 20;
 

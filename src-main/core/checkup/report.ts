@@ -1,6 +1,6 @@
 // A checkup as a file that can be sent to someone else.
 
-import { isMap } from '../formats/data.ts';
+import { mapDeep } from '../formats/map-deep.ts';
 import { pathsOf, type ReadHost, variable, withTilde } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { asLoaded } from '../inventory/layers.ts';
@@ -32,20 +32,6 @@ const FIXED = new Set([
   'time',
   'running',
 ]);
-
-/** A copy with every text, or every key, changed. */
-export function mapDeep<T>(
-  value: T,
-  change: { text?(text: string, key: string): string; key?(key: string): string },
-  key = '',
-): T {
-  if (typeof value === 'string') return (change.text?.(value, key) ?? value) as T;
-  if (Array.isArray(value)) return value.map((item) => mapDeep(item, change, key)) as T;
-  if (!isMap(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [change.key?.(name) ?? name, mapDeep(item, change, name)]),
-  ) as T;
-}
 
 function snakeKeys(value: unknown): unknown {
   return mapDeep(value, { key: (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) });

@@ -22,7 +22,8 @@ const PACKAGE =
 const SLASHED = /^([a-z-]+:|git@[a-z.]+:)?[a-z\d._@-]*(\/[a-z\d._@-]+)+(:[a-z\d._-]+)?(@sha256:[\da-f]+)?$/;
 const VERSIONED = /^(npm:)?[a-z][a-z-]*[:@]v?\d{1,3}(\.\d{1,3})+$/;
 const NUMBER = /^(\d{1,3}|v?\d{1,3}(\.\d{1,3}){1,3}(:\d{1,5})?|\d{1,5}:\d{1,5})$/;
-const PLAIN_WORDS = /^[a-z]{1,16}([-_,.][a-z]{1,16})*$/;
+/** A longer one may be a passphrase. */
+const SHORT_WORD = /^[a-z][a-z_,.-]{0,11}$/;
 
 interface Place {
   audience: Audience;
@@ -58,7 +59,7 @@ function isHarmless(word: string, { audience, previous, isPackage }: Place): boo
   const isNamedAsPackage = isPackage || PACKAGE_FLAGS.test(previous) || /^@|mcp/.test(word);
   if (FILE.test(word) || LAUNCHERS.test(word) || (isNamedAsPackage && PACKAGE.test(word))) return true;
   if (SLASHED.test(word)) return isNamedAsPackage || audience === 'screen';
-  return audience === 'screen' && previous !== '-p' && PLAIN_WORDS.test(word);
+  return audience === 'screen' && previous !== '-p' && SHORT_WORD.test(word);
 }
 
 function harmlessWord(word: string, place: Place): string {

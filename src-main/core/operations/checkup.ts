@@ -20,7 +20,7 @@ export {
   withTests,
 } from '../checkup/checkup.ts';
 export type { Finding } from '../checkup/finding.ts';
-export { mapDeep, reportJson, reportOf } from '../checkup/report.ts';
+export { reportJson, reportOf } from '../checkup/report.ts';
 export { reportMarkdown } from '../checkup/report-markdown.ts';
 export { remember, type TestMemory } from '../checkup/test-memory.ts';
 export type { TestOptions } from '../checkup/test-one.ts';

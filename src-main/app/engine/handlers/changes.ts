@@ -1,7 +1,7 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
 import { applySteps, type ChangePlan, revealSnippet } from '../../../core/operations/apply.ts';
 import { listHistory } from '../../../core/operations/history.ts';
-import { findWritten, testWritten, type Written } from '../../../core/operations/written.ts';
+import type { Written } from '../../../core/operations/written.ts';
 import { type Context, forDisplay, type Handlers, refuse, restartTests, startTesting } from '../context.ts';
 import { createHeld } from '../held.ts';
 import { planTask } from './plan-task.ts';
@@ -59,6 +59,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const { intent, names } = plan;
       for (const { agent, state, problem } of result.results)
         desktop.log(`${intent} ${names.join(', ')} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+      const { findWritten } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
       return forDisplay(context, { ...result, id: applied.add(written), intent, names, launches: written.launches });
     },
@@ -66,6 +67,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
     async testApplied({ appliedId }) {
       const written = applied.get(appliedId);
       const testing = await startTesting(context);
+      const { testWritten } = await import('../../../core/operations/written.ts');
       const tests = await testWritten(await machine.current(), written, testing, context.tests);
       for (const { name, agent, state, problem } of tests)
         desktop.log(`test ${name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());

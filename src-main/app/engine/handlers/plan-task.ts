@@ -2,7 +2,6 @@
 import type { Scope, Task } from '../../../../src-preload/contract.ts';
 import type { ChangePlan, Consents } from '../../../core/operations/apply.ts';
 import { selectAgents } from '../../../core/operations/catalog.ts';
-import { planFix, planFixAll } from '../../../core/operations/checkup.ts';
 import { planUndoing } from '../../../core/operations/history.ts';
 import type { Host } from '../../../core/operations/machine.ts';
 import { orThrow } from '../../../core/operations/outcome.ts';
@@ -80,6 +79,7 @@ export async function planTask(
 ): Promise<ChangePlan> {
   const { definitions, tools = true } = context.options;
   if (task.kind === 'fix') {
+    const { planFix, planFixAll } = await import('../../../core/operations/checkup.ts');
     const examination = context.checkups.get(task.checkupId);
     if (task.finding === undefined) return planFixAll(host, examination, consents);
     return orThrow(await planFix(host, examination, task.finding, consents));
