@@ -1,8 +1,15 @@
 import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 
-function project(name: string, include: string[], testTimeout: number): TestProjectConfiguration {
+function project(name: string, include: string[], testTimeout: number, globalSetup?: string): TestProjectConfiguration {
   return {
-    test: { name, include, testTimeout, hookTimeout: 20 * testTimeout, expect: { requireAssertions: true } },
+    test: {
+      name,
+      include,
+      globalSetup,
+      testTimeout,
+      hookTimeout: 20 * testTimeout,
+      expect: { requireAssertions: true },
+    },
   };
 }
 
@@ -15,7 +22,7 @@ export default defineConfig({
       project('cli', ['e2e/{cli,release}/**/*.test.ts'], 120_000),
       project('clients', ['e2e/clients/**/*.test.ts', 'e2e/editors/crush.test.ts'], 240_000),
       project('editors', ['e2e/editors/{vscode,zed}.test.ts'], 240_000),
-      project('windows', ['e2e/windows/**/*.test.ts'], 240_000),
+      project('windows', ['e2e/windows/**/*.test.ts'], 240_000, 'e2e/windows/install.ts'),
     ],
   },
 });

@@ -37,3 +37,9 @@ export function installWindowsNode() {
   install('micromamba', ['create', '-y', '-q', ...source, '-p', NODE_FOLDER, `nodejs=${NODE_VERSION}`]);
   return NODE_FOLDER;
 }
+
+/** Runs once before the test files, which would otherwise install side by side. */
+export function setup() {
+  installWine();
+  installWindowsNode();
+}
