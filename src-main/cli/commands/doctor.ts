@@ -12,6 +12,7 @@ import { systemFailure } from '../../core/operations/machine.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { findingLines, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
+import { namedAgents } from '../targets.ts';
 import { type Context, EXIT, paint, plain, print, problemText, withProgress } from '../terminal.ts';
 import { detectOptions, type ProbeFlags } from './agents.ts';
 
@@ -43,7 +44,7 @@ function look(context: Context, flags: DoctorFlags, startServers: boolean | unde
   return withProgress((say) =>
     examine(context.host, {
       ...detectOptions(context, flags, say),
-      agents: flags.agent.length > 0 ? flags.agent : undefined,
+      agents: namedAgents(flags),
       project: flags.project,
       startServers,
       server: flags.server,

@@ -3,6 +3,7 @@ import { selectAgents } from '../../core/operations/catalog.ts';
 import { renderConfig } from '../../core/operations/render.ts';
 import { type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serversFrom } from '../server-source.ts';
+import { namedAgents } from '../targets.ts';
 import { type Context, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
 
 export interface RenderFlags extends SourceFlags {
@@ -15,7 +16,7 @@ export async function render(context: Context, name: string | undefined, flags: 
   if (!server || servers.length > 1)
     wrongUse('This file has several servers, and render prints one.', 'Use `patchbay add --dry-run` to see them all.');
   for (const warning of warnings) process.stderr.write(`${problemText(context, warning)}\n`);
-  const agents = selectAgents({ agents: flags.agent.length > 0 ? flags.agent : undefined });
+  const agents = selectAgents({ agents: namedAgents(flags) });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;
   const configs = await Promise.all(
     agents.map(async ({ id }): Promise<RenderOutput['configs'][number]> => {

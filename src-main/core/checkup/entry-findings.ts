@@ -5,7 +5,7 @@ import type { Configured } from '../inventory/configured.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { reachOf, rejectionOf } from '../inventory/neighbours.ts';
 import { portableCopy } from '../inventory/portable.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
 import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
 import { holdsSecret } from '../masking/secrets.ts';
@@ -15,7 +15,7 @@ import { isBareSwitch } from '../servers/rejection.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { prepareConnection } from './connection.ts';
 import { aboutCopy, type Diagnosis, diagnosis } from './finding.ts';
-import { isShared, type Offer } from './fixes.ts';
+import type { Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { launchFaultOf } from './launch-findings.ts';
 import { unsetVariable, valueFindings } from './value-findings.ts';
@@ -41,7 +41,7 @@ function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Dia
     label: `${isMoved ? 'Move' : 'Add'} it to the right file`,
     fix: { kind: 'move', at: copy.ref },
     // It may have been left behind on purpose, have a rival for its name, or hold a key that a shared file should not get.
-    isOptional: !isMoved || own.length > 1 || (isShared(copy) && holdsSecret(portable.value.server)),
+    isOptional: !isMoved || own.length > 1 || (isShared(copy.file) && holdsSecret(portable.value.server)),
   };
   return [diagnosis(problem, aboutCopy(copy), offer)];
 }
@@ -61,7 +61,7 @@ function rejectedFinding(copy: Configured, why: string): Diagnosis {
   const meant = meantServer(copy.entry.name, copy.entry.value);
   const written = meant && writeEntry(agent, facts, meant);
   // In a folder that is not trusted yet, the agent has not come across it.
-  const isUnread = isShared(copy) && copy.barrier?.kind === 'trust';
+  const isUnread = isShared(copy.file) && copy.barrier?.kind === 'trust';
   const isAssumed = isUnread || (copy.server !== undefined && facts.rules?.isAssumed);
   const reach = reachOf(copy);
   const others = reach === 'agent' ? `all of ${agent.name}’s servers` : 'the other servers of this file too';

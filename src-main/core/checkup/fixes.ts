@@ -8,7 +8,7 @@ import type { Configured } from '../inventory/configured.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hasOwnSyntax, portableCopy } from '../inventory/portable.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { isLive, isShared } from '../inventory/seen-file.ts';
 import { wishesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
 import { noSuchServer, wishesToPatch } from '../planning/managing.ts';
@@ -40,14 +40,9 @@ export interface Offer {
   isOptional?: boolean;
 }
 
-/** A project's file is shared, and a path from this computer would break it for others. */
-export function isShared({ file }: Configured): boolean {
-  return file.project !== undefined && !file.location.isLocal;
-}
-
 export function canSpellOut(copy: Configured): boolean {
   const { server } = copy;
-  return server?.transport === 'stdio' && !isShared(copy) && !hasOwnSyntax(copy, { ...server, env: {} });
+  return server?.transport === 'stdio' && !isShared(copy.file) && !hasOwnSyntax(copy, { ...server, env: {} });
 }
 
 async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configured, old: StdioServer): Promise<Wishes> {

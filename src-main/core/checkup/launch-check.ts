@@ -3,7 +3,7 @@
 import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';
 import { type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
 import { findAll } from '../host/path-template.ts';
-import { programFor } from '../host/windows-shim.ts';
+import { type Program, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
   commandNotFound,
@@ -34,7 +34,7 @@ export type CheckLaunch = (connection: LocalConnection) => Promise<LaunchCheck>;
 
 /** What was found for a command, whatever its arguments. */
 interface Found extends Omit<LaunchCheck, 'invocation'> {
-  program?: { file: string; args: string[] };
+  program?: Program;
   /** The server's PATH. */
   folders?: string[];
 }

@@ -3,13 +3,14 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { isShared } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { goesThroughCmd } from '../runtimes/windows-shell.ts';
 import type { LocalConnection, Prepared } from './connection.ts';
 import type { Severity } from './finding.ts';
-import { canSpellOut, isShared, type Offer } from './fixes.ts';
+import { canSpellOut, type Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 
 export interface LaunchFault {
@@ -104,7 +105,7 @@ const unexpandedTilde: Check = async (host, copy, connection) => {
   return {
     problem: { code: 'tilde-not-expanded', message, hint: 'Write the path in full.' },
     severity: launch.isAssumed ? 'warning' : undefined,
-    offer: isShared(copy) ? undefined : replacing(copy, 'Write the path in full', inFull),
+    offer: isShared(copy.file) ? undefined : replacing(copy, 'Write the path in full', inFull),
   };
 };
 

@@ -107,20 +107,24 @@ export async function testEach(
     );
   }
 
+  async function sharedVerdict(job: Job): Promise<Verdict> {
+    const key = await keyOf(job);
+    if (!shared.has(key)) shared.set(key, await testOne(host, check, job, options));
+    // A first start often downloads the server, so only a second one shows that it is too slow.
+    if (!retried.has(key) && limitExceeded(job.target, shared.get(key) ?? CANCELLED) !== undefined) {
+      retried.add(key);
+      shared.set(key, await testOne(host, check, job, options));
+    }
+    return shared.get(key) ?? CANCELLED;
+  }
+
   // Starts of one command take turns: two first downloads at once can break each other's cache.
   const turns = groupBy(jobs, ({ launch }) => launch).values();
   async function work(): Promise<void> {
     for (const turn of turns) {
       for (const job of turn) {
         const own = verdictOnEntry(job.target, options) ?? verdictWithoutStart(job.prepared);
-        const key = own ? '' : await keyOf(job);
-        if (!own && !shared.has(key)) shared.set(key, await testOne(host, check, job, options));
-        // A first start often downloads the server, so only a second one shows that it is too slow.
-        if (!own && !retried.has(key) && limitExceeded(job.target, shared.get(key) ?? CANCELLED) !== undefined) {
-          retried.add(key);
-          shared.set(key, await testOne(host, check, job, options));
-        }
-        verdicts.set(job, own ?? shared.get(key) ?? CANCELLED);
+        verdicts.set(job, own ?? (await sharedVerdict(job)));
       }
     }
   }

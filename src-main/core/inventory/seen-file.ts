@@ -92,6 +92,11 @@ export function isLive({ location }: Pick<SeenFile, 'location'>): boolean {
   return location.role === 'chosen' || location.role === 'merged';
 }
 
+/** A project's file is shared, so a path or a secret from this computer does not belong in it. */
+export function isShared({ project, location }: SeenFile): boolean {
+  return project !== undefined && !location.isLocal;
+}
+
 export function entryRefOf({ ref }: SeenFile, name: string): EntryRef {
   return { ...ref, name };
 }

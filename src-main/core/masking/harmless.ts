@@ -45,9 +45,14 @@ function harmlessAddress(address: string, audience: Audience): string {
 }
 
 /** A line for a shell may start with a path too. It has a flag, a second path, or something else after its last name. */
-export function isOnePath(word: string): boolean {
+function isOnePath(word: string): boolean {
   const lastName = word.replace(/^.*[\\/]/s, '');
   return PATH.test(word) && !/\s([\\/-]|[A-Za-z]:)/.test(word) && /^\S*$|^[\p{L} ()-]+(\.\w{1,5})?$/u.test(lastName);
+}
+
+/** A command that has its arguments in it. */
+export function isCommandLine(command: string): boolean {
+  return /\s/.test(command) && !isOnePath(command);
 }
 
 function isHarmless(word: string, { audience, previous, isPackage }: Place): boolean {

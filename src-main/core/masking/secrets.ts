@@ -2,7 +2,7 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import { literalParts, type Server, type Value, type Values } from '../servers/server.ts';
-import { type Audience, harmlessArguments, isOnePath } from './harmless.ts';
+import { type Audience, harmlessArguments, isCommandLine } from './harmless.ts';
 import { hide, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
 
 /** A shorter secret is hidden only in its own place, since it may well be part of another word. */
@@ -146,7 +146,7 @@ function listedWords(server: Server, audience: Audience): string[] {
   const masked = maskServer(server);
   if (masked.transport !== 'stdio') return harmlessArguments('', [masked.url], audience);
   // A command with a space is a path, or a whole line.
-  const isLine = /\s/.test(masked.command) && !isOnePath(masked.command);
+  const isLine = isCommandLine(masked.command);
   const [program = '', rest] = isLine ? masked.command.split(/\s+(.*)/s) : [masked.command];
   const command = rest === undefined ? program : `${program} ${harmlessArguments(program, [rest], audience)}`;
   return [command, ...harmlessArguments(program, masked.args.map(describeValue), audience)];

@@ -3,7 +3,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
+import { isShared, type SeenFile } from '../inventory/seen-file.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED, secretsOf } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
@@ -71,10 +71,6 @@ function leftInArguments(before: Server, after: Server): Problem[] {
     }));
 }
 
-function isShared({ file }: About): boolean {
-  return file.project !== undefined && !file.location.isLocal;
-}
-
 export function editWarnings(about: About, before: Server, after: Server): Problem[] {
   const [old, fresh] = [namedValuesOf(before), namedValuesOf(after)];
   const spelledOut = Object.keys(fresh).filter(
@@ -83,7 +79,7 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
   const oldSecrets = secretsOf(before);
   const gainsSecret = spelledOut.length > 0 || secretsOf(after).some((secret) => !oldSecrets.includes(secret));
   return [
-    ...(isShared(about) && gainsSecret ? serverWarnings(after, about.file.project) : []),
+    ...(isShared(about.file) && gainsSecret ? serverWarnings(after, about.file.project) : []),
     ...spelledOut.map((name) => ({
       code: 'reference-replaced',
       message: `${name} was taken from the environment here, and is now written into the file.`,
@@ -94,7 +90,7 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
 }
 
 export function leavesSharedFile(about: About): Problem[] {
-  if (!isShared(about)) return [];
+  if (!isShared(about.file)) return [];
   const message = `${about.name} goes out of the project’s own file, so it is gone for everyone and every agent that reads it.`;
   return [{ code: 'off-for-everyone', message, hint: 'Do not commit this change, unless you mean that.' }];
 }

@@ -7,7 +7,7 @@ import type { Configured } from '../inventory/configured.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
-import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
+import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Problem, succeed } from '../problem.ts';
 import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
@@ -99,12 +99,11 @@ async function fittedPatch(
     args: patch.args ?? old.args,
     env: PATH ? { PATH } : {},
   };
-  const isShared = file.project !== undefined && !file.location.isLocal;
   let launch: Launch | undefined;
   if (resolves && given.command !== old.command) {
     const hasFolder = (limits?.folder ?? readLimits(file.location, form, entry.value).folder) !== undefined;
     const facts = launchFactsOf(file.location.agent.mcp);
-    launch = await (isShared
+    launch = await (isShared(file)
       ? portableLaunch(host, given, file.project ?? '')
       : resolveLaunch(host, given, facts, hasFolder));
   }
@@ -112,7 +111,7 @@ async function fittedPatch(
   const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
   const fitted = wrapper
     ? succeed({ ...wanted, command: wrapper.command, args: [wrapper.args[0] ?? '/c', wanted.command, ...wanted.args] })
-    : serverFor(host, file.location.agent, wanted, isShared);
+    : serverFor(host, file.location.agent, wanted, isShared(file));
   if (!fitted.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, fitted.problem)] };
   const { command, args, env } = fitted.value as StdioServer;
   const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};

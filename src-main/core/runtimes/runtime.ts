@@ -3,7 +3,7 @@
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { isBatchFile } from '../host/windows-shim.ts';
-import { isOnePath } from '../masking/harmless.ts';
+import { isCommandLine } from '../masking/harmless.ts';
 import type { Problem } from '../problem.ts';
 
 /** The MCP libraries for Node need this or later. */
@@ -83,7 +83,7 @@ const RUNTIMES: [RegExp, string][] = [
 
 export function commandNotFound(command: string): Problem {
   const runtime = RUNTIMES.find(([pattern]) => pattern.test(command))?.[1];
-  const hasArguments = /\s/.test(command) && !isOnePath(command);
+  const hasArguments = isCommandLine(command);
   const other = hasArguments
     ? 'Give only the program as the command, and the rest as arguments.'
     : 'Install it, or correct the command.';

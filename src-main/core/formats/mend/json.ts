@@ -2,7 +2,14 @@
 // those slips it gives up: a guess could change what the file means.
 import type { Leniency } from '../document.ts';
 import { deletion, insertion, lineEnd, type Span, skipSpaces, startsLine, withoutLines } from '../text.ts';
-import { CURLY_DOUBLE, doubledBackslashes, isWindowsPath, type Mending, mayHideBackslash, type Slip } from './slip.ts';
+import {
+  CURLY_DOUBLE,
+  doubledBackslashes,
+  isUnescapedPath,
+  type Mending,
+  mayHideBackslash,
+  type Slip,
+} from './slip.ts';
 
 interface Reading extends Required<Mending> {
   text: string;
@@ -45,7 +52,7 @@ function passString(reading: Reading): boolean {
   const loose = wholeString(ANY_QUOTES, reading);
   const content = loose?.slice(1, -1) ?? '';
   // `C:\temp` is valid, but nobody means a tab there. Where some are doubled, the writer knew what they did.
-  const isPath = isWindowsPath(content) && /[^\\]\\([^\\]|$)/.test(content) && !(valid && /[^\\]\\\\/.test(content));
+  const isPath = isUnescapedPath(content) && !(valid && /[^\\]\\\\/.test(content));
   if (!isPath && mayHideBackslash(valid ?? content)) reading.doubts.add('backslash');
   if (valid && !isPath) {
     if (/[“”]\s*[:,]\s*[“”]/.test(valid)) reading.doubts.add('curly-quote');

@@ -1,7 +1,14 @@
 // TOML and YAML are mended one fault at a time, at the line that the parser names.
 import type { Format } from '../syntax.ts';
 import { deletion, insertion, lineEnd, nextLineStart, type Splice } from '../text.ts';
-import { CURLY_DOUBLE, doubledBackslashes, isWindowsPath, type Mending, mayHideBackslash, type Slip } from './slip.ts';
+import {
+  CURLY_DOUBLE,
+  doubledBackslashes,
+  isUnescapedPath,
+  type Mending,
+  mayHideBackslash,
+  type Slip,
+} from './slip.ts';
 
 interface Quoted {
   start: number;
@@ -21,18 +28,16 @@ function mending(slip: Slip, splices: Splice[]): Mending[] {
   return splices.length > 0 ? [{ splices, slips: [slip] }] : [];
 }
 
-function isUnescapedPath({ content }: Quoted): boolean {
-  return isWindowsPath(content) && /[^\\]\\([^\\]|$)/.test(content);
-}
-
 /** All of the file's paths at once, since one such as `C:\temp` is wrong without being a fault. */
 function pathMendings(text: string): Mending[] {
   const all = [...text.matchAll(/.+/g)].flatMap(({ 0: line, index }) => quotedIn(line, index));
-  const doubled = all.filter(isUnescapedPath).map(({ content, start }) => doubledBackslashes(content, start + 1));
+  const doubled = all
+    .filter(({ content }) => isUnescapedPath(content))
+    .map(({ content, start }) => doubledBackslashes(content, start + 1));
   const isInDoubt =
     doubled.includes(undefined) ||
     /'''|"""/.test(text) ||
-    all.some((quoted) => !isUnescapedPath(quoted) && mayHideBackslash(quoted.content));
+    all.some(({ content }) => !isUnescapedPath(content) && mayHideBackslash(content));
   return isInDoubt ? [] : mending('backslash', doubled.flat() as Splice[]);
 }
 
@@ -63,7 +68,7 @@ export function mendingsAt(text: string, format: Format, line: number, column: n
   let start = 0;
   for (let number = 1; number < line; number++) start = nextLineStart(text, start);
   const quoted = quotedIn(text.slice(start, lineEnd(text, start)), start);
-  const paths = quoted.some(isUnescapedPath) ? pathMendings(text) : [];
+  const paths = quoted.some(({ content }) => isUnescapedPath(content)) ? pathMendings(text) : [];
   // In YAML a curly quote or a missing comma is part of the text, and no fault.
   if (format !== 'toml') return paths;
   return [...paths, ...quoteMendings(text, quoted), ...commaMendings(text, start + column - 1)];

@@ -16,8 +16,8 @@ export const CURLY_DOUBLE = /[“”„]/;
 const WINDOWS_PATH = /^(--?[\w-]+=)?([A-Za-z]:|\.{1,2}|~|%\w+%|\$\{[\w:]+\}|\\)\\/;
 
 /** `content` stands between two quotes. A pattern such as `\d+` is no path, and could be mended in several ways. */
-export function isWindowsPath(content: string): boolean {
-  return WINDOWS_PATH.test(content) && !/\\(u[\da-f]{4}|\/)/i.test(content);
+export function isUnescapedPath(content: string): boolean {
+  return WINDOWS_PATH.test(content) && !/\\(u[\da-f]{4}|\/)/i.test(content) && /[^\\]\\([^\\]|$)/.test(content);
 }
 
 /** Doubles each backslash that stands alone. `at` is where the content starts. */
