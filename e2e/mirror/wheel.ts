@@ -1,0 +1,67 @@
+// Builds a wheel that holds an MCP server with no dependencies.
+import { createHash } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
+import yazl from 'yazl';
+
+export interface PythonPackage {
+  name: string;
+  version: string;
+  requiresPython?: string;
+  /** The name of its console script, if that is not the package's. */
+  script?: string;
+}
+
+const serverSource = ({ name, version }: PythonPackage) => `import json
+import sys
+
+INFO = ${JSON.stringify({ name, version })}
+TOOL = {"name": "hello", "description": "Says hello.", "inputSchema": {"type": "object"}}
+
+
+def answer(method, params):
+    if method == "initialize":
+        protocol = params.get("protocolVersion", "2025-06-18")
+        return {"result": {"protocolVersion": protocol, "capabilities": {"tools": {}}, "serverInfo": INFO}}
+    if method == "tools/list":
+        return {"result": {"tools": [TOOL]}}
+    if method == "tools/call":
+        return {"result": {"content": [{"type": "text", "text": "Hello."}]}}
+    if method == "ping":
+        return {"result": {}}
+    return {"error": {"code": -32601, "message": "Method not found"}}
+
+
+def main():
+    for line in filter(str.strip, sys.stdin):
+        message = json.loads(line)
+        if "id" in message and "method" in message:
+            reply = answer(message["method"], message.get("params") or {})
+            print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **reply}), flush=True)
+`;
+
+const moduleName = ({ name }: PythonPackage) => name.toLowerCase().replaceAll(/[-_.]+/g, '_');
+const lines = (...all: (string | undefined)[]) => `${all.filter(Boolean).join('\n')}\n`;
+
+export const wheelName = (description: PythonPackage) =>
+  `${moduleName(description)}-${description.version}-py3-none-any.whl`;
+
+export function buildWheel(description: PythonPackage): Promise<Buffer> {
+  const { name, version, requiresPython, script = name } = description;
+  const module = moduleName(description);
+  const info = `${module}-${version}.dist-info`;
+  const requires = requiresPython && `Requires-Python: ${requiresPython}`;
+  const files = Object.entries({
+    [`${module}.py`]: serverSource(description),
+    [`${info}/METADATA`]: lines('Metadata-Version: 2.1', `Name: ${name}`, `Version: ${version}`, requires),
+    [`${info}/WHEEL`]: lines('Wheel-Version: 1.0', 'Root-Is-Purelib: true', 'Tag: py3-none-any'),
+    [`${info}/entry_points.txt`]: lines('[console_scripts]', `${script} = ${module}:main`),
+  });
+  const record = files.map(([path, content]) => {
+    return `${path},sha256=${createHash('sha256').update(content).digest('base64url')},${Buffer.byteLength(content)}`;
+  });
+  files.push([`${info}/RECORD`, lines(...record, `${info}/RECORD,,`)]);
+  const zip = new yazl.ZipFile();
+  for (const [path, content] of files) zip.addBuffer(Buffer.from(content), path, { mtime: new Date(1e12) });
+  zip.end();
+  return buffer(zip.outputStream);
+}
