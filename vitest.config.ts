@@ -21,6 +21,7 @@ export default defineConfig({
       project('unit', ['{src-*,scripts}/**/*.test.ts'], 60_000),
       project('cli', ['e2e/{cli,release}/**/*.test.ts'], 120_000),
       project('clients', ['e2e/clients/**/*.test.ts', 'e2e/editors/crush.test.ts'], 240_000),
+      project('installs', ['e2e/installs/**/*.test.ts'], 240_000),
       project('editors', ['e2e/editors/{vscode,zed}.test.ts'], 240_000),
       project('windows', ['e2e/windows/**/*.test.ts'], 240_000, 'e2e/windows/install.ts'),
     ],

@@ -17,6 +17,8 @@ const SCHEMAS: Record<string, z.ZodType> = {
   changes: output.changesOutput,
   'changes-v2': output.changesV2Output,
   cleared: output.clearedOutput,
+  'sign-in': output.signInOutput,
+  unused: output.unusedOutput,
   history: output.historyOutput,
   render: output.renderOutput,
   error: output.errorOutput,

@@ -21,8 +21,12 @@ async function answersOnStandardInput(context: Context): Promise<Answers> {
       typeof data === 'object' &&
       data !== null &&
       !Array.isArray(data) &&
-      Object.values(data).every((value) => typeof value !== 'object');
-    if (isFlat && !text.includes('\ufffd')) return data as Answers;
+      Object.values(data)
+        .flat()
+        .every((value) => typeof value !== 'object');
+    // A list is the answer to an input that takes several values.
+    const pairs = Object.entries(data).map(([id, value]) => [id, Array.isArray(value) ? value.join('\n') : value]);
+    if (isFlat && !text.includes('\ufffd')) return Object.fromEntries(pairs);
   } catch {
     // The parser's message would quote the secrets.
   }
@@ -30,7 +34,10 @@ async function answersOnStandardInput(context: Context): Promise<Answers> {
 }
 
 async function givenAnswers(context: Context, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
-  const fromArguments = Object.fromEntries(flags.input.map((text) => split(text, '=', '--input', 'id=value')));
+  const pairs = flags.input.map((text) => split(text, '=', '--input', 'id=value'));
+  const allOf = (id: string): string => pairs.flatMap(([own, value]) => (own === id ? [value] : [])).join('\n');
+  const isMultiple = (id: string): boolean => inputs.some((input) => input.id === id && input.isMultiple);
+  const fromArguments = Object.fromEntries(pairs.map(([id, value]) => [id, isMultiple(id) ? allOf(id) : value]));
   const secret = inputs.find(
     ({ id, type, isSecretByName }) => type === 'secret' && !isSecretByName && Object.hasOwn(fromArguments, id),
   );
@@ -49,9 +56,9 @@ async function givenAnswers(context: Context, inputs: readonly Input[], flags: S
   return { ...answersInEnvironment(context.host, inputs), ...given };
 }
 
-/** Where a setup file is set up already, it is not asked about again. */
+/** Where a setup file or a bundle is set up already, it is not asked about again. */
 async function savedAnswers({ host }: Context, recipe: Recipe, flags: SourceFlags): Promise<Answers> {
-  if (recipe.origin !== 'manifest' || recipe.inputs.length === 0) return {};
+  if (!['manifest', 'bundle'].includes(recipe.origin) || recipe.inputs.length === 0) return {};
   const { findInstalled } = await import('../core/operations/installed.ts');
   return (await findInstalled(host, recipe, { project: flags.project })).answers;
 }

@@ -1,8 +1,8 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
 import { changesJson } from '../core/compat/changes-json.ts';
-import { applySteps, type ChangePlan, isComplete, resultsOf } from '../core/operations/apply.ts';
+import { type Applied, applySteps, type ChangePlan, isComplete, resultsOf } from '../core/operations/apply.ts';
 import { diffLines, printPlan, printResults } from './print-plan.ts';
-import { ask, type Context, canAsk, count, EXIT, print, printJson } from './terminal.ts';
+import { ask, type Context, canAsk, count, EXIT, print, printJson, withProgress } from './terminal.ts';
 
 export interface WriteFlags {
   dryRun?: boolean;
@@ -11,9 +11,26 @@ export interface WriteFlags {
   check?: boolean;
 }
 
-async function isConfirmed(context: Context, ready: number, flags: WriteFlags): Promise<boolean> {
+async function isConfirmed(context: Context, ready: number, steps: number, flags: WriteFlags): Promise<boolean> {
   if (flags.dryRun || flags.check) return false;
-  return flags.yes || (ready > 0 && canAsk(context) && ask(context, `Change ${count(ready, 'file')}?`));
+  const question = steps > 0 ? 'Go ahead with all of this?' : `Change ${count(ready, 'file')}?`;
+  return flags.yes || (ready + steps > 0 && canAsk(context) && ask(context, question));
+}
+
+/** After a test that fails, a person on a terminal may still have the files written. */
+async function apply(context: Context, plan: ChangePlan, flags: WriteFlags): Promise<Applied> {
+  const options = { onStale: 'replan', signal: context.signal } as const;
+  if (!plan.preparations?.length) return applySteps(context.host, plan, options);
+  const { printPrepared, progressLine } = await import('./print-preparations.ts');
+  const applied = await withProgress((say) =>
+    applySteps(context.host, plan, { ...options, onProgress: (progress) => say(progressLine(plan, progress)) }),
+  );
+  if (applied.stopped) context.signal.throwIfAborted();
+  if (!context.json) printPrepared(context, applied);
+  const mayInsist = applied.stopped?.step === 'test' && !flags.yes && canAsk(context);
+  return mayInsist && (await ask(context, 'Save it anyway?'))
+    ? applySteps(context.host, plan, { ...options, skipsTest: true })
+    : applied;
 }
 
 export function lacksTerminal(): number {
@@ -36,15 +53,19 @@ export async function confirmAndApply(
   flags: WriteFlags,
   version: 1 | 2 = 1,
 ): Promise<number> {
-  if (!context.json) printPlan(context, plan);
   const ready = plan.steps.filter(({ state }) => state === 'ready').length;
-  const goesAhead = await isConfirmed(context, ready, flags);
+  const preparations = (plan.preparations ?? []).filter(({ state }) => state === 'ready');
+  const toDo = ready + preparations.filter(({ kind }) => kind !== 'test').length;
+  if (!context.json) printPlan(context, plan);
+  if (!context.json && plan.preparations?.length)
+    (await import('./print-preparations.ts')).printPreparations(context, plan);
+  const goesAhead = await isConfirmed(context, ready, preparations.length, flags);
   context.signal.throwIfAborted();
   // Even with nothing to write, applying clears what a run that was killed left behind.
-  const applied = goesAhead ? await applySteps(context.host, plan, { onStale: 'replan' }) : resultsOf(plan);
+  const applied: Applied = goesAhead ? await apply(context, plan, flags) : resultsOf(plan);
   if (context.json) printJson(changesJson(plan, applied, version, (diff) => diffLines(diff).join('\n')));
-  else if (goesAhead && ready > 0) printResults(context, applied.results);
-  if (ready > 0 && !flags.dryRun && !flags.check && !flags.yes && !canAsk(context)) return lacksTerminal();
-  if (!context.json) print(lastLine(ready, isComplete(applied), applied.historyId, flags));
-  return isComplete(applied) && !(flags.check && ready > 0) ? EXIT.done : EXIT.failed;
+  else if (goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
+  if (toDo > 0 && !flags.dryRun && !flags.check && !flags.yes && !canAsk(context)) return lacksTerminal();
+  if (!context.json) print(lastLine(toDo, isComplete(applied), applied.historyId, flags));
+  return isComplete(applied) && !(flags.check && toDo > 0) ? EXIT.done : EXIT.failed;
 }

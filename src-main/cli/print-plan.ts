@@ -99,6 +99,13 @@ function fileLines(context: Context, plan: ChangePlan, file: FileStep): string[]
   return [title, ...details.map((line) => `  ${line}`), ''];
 }
 
+function adviceFor({ code }: Problem): string {
+  if (code === 'needs-download') return ' For that, add --install.';
+  return code === 'transport-unsupported'
+    ? ' Outside a project, --install sets up a bridge on this computer instead.'
+    : '';
+}
+
 export function printPlan(context: Context, plan: ChangePlan): void {
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
@@ -107,7 +114,11 @@ export function printPlan(context: Context, plan: ChangePlan): void {
   ];
   const leftOut = plan.leftOut.flatMap(({ agent, state, problem }) => {
     const name = plan.agents.find(({ id }) => id === agent)?.name ?? agent;
-    return [`${paint('bold', name)}  ${paint('yellow', state)}`, `  ${problemText(context, problem)}`, ''];
+    return [
+      `${paint('bold', name)}  ${paint('yellow', state)}`,
+      `  ${problemText(context, problem)}${adviceFor(problem)}`,
+      '',
+    ];
   });
   const lines = [
     ...plan.steps.flatMap((file) => fileLines(context, plan, file)),

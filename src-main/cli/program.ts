@@ -37,7 +37,7 @@ function withServerFlags(command: Command): Command {
   return withValueFlags(command)
     .argument('[name]', 'what the agents will call the server')
     .usage('[name] [options] (--from <file> | --url <url> | -- <command> [arg...])')
-    .option('--from <file>', 'a setup.json, a server.json, or a server’s instructions; - for standard input')
+    .option('--from <file>', 'a bundle, a setup.json, a server.json, or a server’s instructions; - for standard input')
     .addOption(many('--input <id=value>', 'an answer to one of its inputs or examples, but never a secret'))
     .option('--inputs-stdin', 'read the answers, secrets too, as a JSON object from standard input')
     .option('--pick <number>', 'which of several servers in the file', wholeNumber)
@@ -97,6 +97,13 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
     .option('--replace', 'replace a different server of the same name')
     .option('--no-resolve', 'write the command as given, not as a full path')
     .option(
+      '--install',
+      'allow downloads: a missing Node.js or uv, the package itself, and a bridge where an agent takes no address',
+    )
+    .option('--test', 'start the server first, and write only if it answers')
+    .option('--client-id <id>', 'for a remote server: the client that its publisher has registered for signing in')
+    .option('--callback-port <port>', 'with --client-id: the port of http://localhost:PORT/callback', wholeNumber)
+    .option(
       '--start-timeout <seconds>',
       'let a slow server take this long, in agents that have such a setting',
       wholeNumber,
@@ -106,6 +113,7 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
       examples(
         'patchbay add notes --env NOTES_DIR=/srv/notes -- npx -y notes-mcp',
         'patchbay add docs --url https://example.com/mcp --bearer-from DOCS_TOKEN --agent codex',
+        'patchbay add --from notes.mcpb --install --test',
         'PATCHBAY_INPUT_APIKEY=… patchbay add --from setup.json --yes',
       ),
     )
@@ -165,6 +173,29 @@ export function createProgram(dispatch: Dispatch, commandLine: string[]): Comman
     .action((name, flags) =>
       dispatch(async (context) => (await import('./commands/remove.ts')).remove(context, name, flags)),
     );
+
+  withTargetFlags(named('login'), 'every agent that has it')
+    .description('sign agents in to a remote server, each through its own command')
+    .option('--force', 'also where the agent says that it is signed in')
+    .addHelpText('after', examples('patchbay login docs', 'patchbay login docs --agent codex'))
+    .action((name, flags) =>
+      dispatch(async (context) => (await import('./commands/login.ts')).login(context, name, flags)),
+    );
+
+  withWriteFlags(named('upgrade'))
+    .description('look for a newer version of an installed package, test it, and switch to it')
+    .addOption(many('--agent <id>', 'an agent; repeat it for more').default([], 'every agent that has it'))
+    .option('--follow-symlinks', 'edit the file that a symbolic link points to')
+    .option('--no-test', 'switch without starting it first')
+    .addHelpText('after', examples('patchbay upgrade notes', 'patchbay upgrade notes --dry-run'))
+    .action((name, flags) =>
+      dispatch(async (context) => (await import('./commands/upgrade.ts')).upgrade(context, name, flags)),
+    );
+
+  withWriteFlags(program.command('clean'))
+    .description('remove the runtimes, packages and bundles that no entry uses any more')
+    .addHelpText('after', examples('patchbay clean', 'patchbay clean --dry-run'))
+    .action((flags) => dispatch(async (context) => (await import('./commands/clean.ts')).clean(context, flags)));
 
   withTargetFlags(withServerFlags(program.command('render')), 'every agent')
     .description('print a server in an agent’s own format, and write nothing')

@@ -49,10 +49,24 @@ function questionFor(recipe: Recipe, { id, label, help, required, found }: Input
   return [`${label}${required ? '' : ' (optional)'}`, place, help].filter(Boolean).join('\n   ');
 }
 
+/** One on each line, until an empty one. */
+async function askSeveral(context: Context, message: string, presets = ''): Promise<string> {
+  const values: string[] = [];
+  for (;;) {
+    const question = values.length === 0 ? message : 'Another? Leave it empty to go on.';
+    const value = await reply(
+      text({ ...streams(context), message: question, initialValue: presets.split('\n')[values.length] }),
+    );
+    if (!value?.trim()) return values.join('\n');
+    values.push(value);
+  }
+}
+
 function askOnce(context: Context, input: Input, message: string): Promise<string> {
   const common = { ...streams(context), message };
   const initialValue = input.default?.toString();
   if (input.type === 'secret') return reply(password(common));
+  if (input.isMultiple) return askSeveral(context, message, initialValue);
   if (input.type !== 'boolean' && input.type !== 'choice') return reply(text({ ...common, initialValue }));
   const switches = [
     { value: 'true', label: 'Yes' },

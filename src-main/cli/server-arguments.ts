@@ -23,6 +23,8 @@ export interface SourceFlags extends ServerFlags {
   pick?: number;
   all?: boolean;
   check?: boolean;
+  /** Downloads are allowed. */
+  install?: boolean;
   agent: string[];
   project?: string;
   /** Nothing is asked. */

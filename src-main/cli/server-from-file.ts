@@ -1,7 +1,7 @@
 // `--from`: a manifest, or whatever the app's box would take.
 
 import { exampleWarnings } from '../core/operations/judge-server.ts';
-import { pathsOf, readGivenFile } from '../core/operations/machine.ts';
+import { pathsOf, quietly, readGivenFile } from '../core/operations/machine.ts';
 import { orThrow, type Problem } from '../core/operations/outcome.ts';
 import { joinRecipes, readSource } from '../core/operations/read-source.ts';
 import {
@@ -15,7 +15,7 @@ import {
   summaryOf,
   withoutNamed,
 } from '../core/operations/recipes.ts';
-import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
+import { decodeText, isBundle, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
 import { answersFor } from './answers.ts';
 import { readStandardText } from './read-text.ts';
 import { type GivenServers, namedByFlags, type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
@@ -30,6 +30,8 @@ export async function readRecipes(
   if (from === '-' && inputsStdin)
     wrongUse('Standard input cannot hold both the server and its answers.', 'Give --from a file.');
   const path = from === '-' ? undefined : pathsOf(host).resolve(host.cwd, from);
+  if (path && isBundle(path, await quietly(host.files.readStart(path, 4))))
+    return [orThrow(await (await import('../core/operations/bundles.ts')).readBundleFile(host, path))];
   const text = path
     ? decodeText(orThrow(await readGivenFile(host, path, MAX_SOURCE_BYTES)))
     : await readStandardText(context);
@@ -84,7 +86,9 @@ export async function serversFromFile(
   flags: SourceFlags,
 ): Promise<GivenServers> {
   const { host } = context;
-  const chosen = await choose(context, await readRecipes(context, from, flags), name, flags);
+  const picked = await choose(context, await readRecipes(context, from, flags), name, flags);
+  const chosen =
+    picked.download || picked.bundle ? await (await import('./bundle.ts')).openBundle(context, picked, flags) : picked;
   const byFlags = namedByFlags(flags);
   if (namesIn(chosen).length > 1 && (name !== undefined || byFlags.length > 0 || flags.transport))
     wrongUse(

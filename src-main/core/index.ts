@@ -37,7 +37,10 @@ export type {
   DiffLine,
   FileResult,
   FileStep,
+  Preparation,
+  Progress,
   Step,
+  Stop,
 } from './operations/apply.ts';
 export {
   type Checkup,
@@ -60,10 +63,13 @@ export {
 } from './operations/history.ts';
 export { readLoginEnvironment } from './operations/login-shell.ts';
 export { createHost, type Host, type ReadHost } from './operations/machine.ts';
+export { findNewer, type Versions } from './operations/newer.ts';
 export { type Outcome, type Problem, UsageError } from './operations/outcome.ts';
 export { type Rendered, type RenderOptions, renderConfig } from './operations/render.ts';
 export { type ListedServer, readServers, type ServerListing } from './operations/servers.ts';
 export { planSetupFile, type SetupOptions } from './operations/setup-file.ts';
+export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
 export { planTasks, type Task, type TaskOptions } from './operations/tasks.ts';
+export { listUnused, removeUnused, type UnusedInstall } from './operations/unused.ts';
 export type { Limits } from './servers/limits.ts';
 export type { EnvReference } from './servers/server.ts';

@@ -1,4 +1,5 @@
 import { selectAgents } from '../../core/operations/catalog.ts';
+import { redirectTo, type Server, type WantedServer } from '../../core/operations/given-server.ts';
 import { checkProject, planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { type GivenServers, type SourceFlags, wrongUse } from '../server-arguments.ts';
@@ -10,6 +11,9 @@ export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
   resolve: boolean;
   startTimeout?: number;
+  test?: boolean;
+  clientId?: string;
+  callbackPort?: number;
 }
 
 /** Every installed agent, less those that a person on a terminal unticks. */
@@ -28,6 +32,23 @@ async function chooseAgents(
   return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents: installed }));
 }
 
+function withClient(
+  { server, limits }: WantedServer<Server>,
+  { clientId, callbackPort }: AddFlags,
+): WantedServer['limits'] {
+  if (clientId === undefined && callbackPort === undefined) return limits;
+  const id = clientId ?? limits?.oauth?.clientId;
+  if (!id || server.transport === 'stdio' || (callbackPort ?? 0) > 65_535)
+    wrongUse(
+      'A client to sign in with needs a remote server, its id, and a port up to 65535.',
+      'Give --url and --client-id.',
+    );
+  return {
+    ...limits,
+    oauth: { ...limits?.oauth, clientId: id, ...(callbackPort && { redirectUri: redirectTo(callbackPort) }) },
+  };
+}
+
 export async function add(context: Context, name: string | undefined, flags: AddFlags): Promise<number> {
   // A mistyped folder is reported before anybody is asked a question.
   await checkProject(context.host, flags.project);
@@ -35,7 +56,9 @@ export async function add(context: Context, name: string | undefined, flags: Add
   const { scopes, recipe } = given;
   if (scopes && !scopes.includes(flags.project === undefined ? 'user' : 'project')) {
     wrongUse(
-      'The manifest does not allow this scope.',
+      given.servers[0]?.bundle
+        ? 'A bundle’s files are in your own folder, so it cannot be set up for a project.'
+        : 'The manifest does not allow this scope.',
       flags.project === undefined ? 'Add --project FOLDER.' : 'Leave out --project.',
     );
   }
@@ -52,8 +75,11 @@ export async function add(context: Context, name: string | undefined, flags: Add
   const servers = given.servers.map((wanted) => ({
     ...wanted,
     startSeconds: flags.startTimeout ?? wanted.startSeconds,
+    limits: withClient(wanted, flags),
   }));
   const task = { kind: 'add', servers, agents, recipe, resolveCommand: flags.resolve } as const;
-  const plan = await planTasks(context.host, [task], { ...optionsOf(flags), replace: flags.replace });
+  const downloads = { getRuntime: flags.install, installPackage: flags.install, bridge: flags.install };
+  const options = { ...optionsOf(flags), replace: flags.replace, test: flags.test };
+  const plan = await planTasks(context.host, [{ ...task, ...downloads }], options);
   return confirmAndApply(context, { ...plan, warnings: [...given.warnings, ...plan.warnings] }, flags);
 }

@@ -8,16 +8,25 @@ function marksOf({ marks, differences, held }: Pick<ListedServer, 'marks' | 'dif
   return words.length > 0 ? paint('yellow', words.join(', ')) : '-';
 }
 
+function installedText({ kind, name, version, original }: NonNullable<ListedServer['installed']>, launch = ''): string {
+  const what = {
+    package: `installed, ${version}`,
+    bridge: `through ${name} ${version}`,
+    bundle: `the bundle ${name} ${version}`,
+  };
+  return `${original ?? launch}  (${what[kind]})`;
+}
+
 export function serverTable(context: Context, servers: readonly ListedServer[]): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
   const rows = servers
     .toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
-    .map(({ name, agent, scope, managed, launch, ...rest }) => [
+    .map(({ name, agent, scope, managed, launch, installed, ...rest }) => [
       name,
       agent,
       managed ? 'managed' : scope,
       marksOf(rest),
-      plain(context, launch ?? '-'),
+      plain(context, installed ? installedText(installed, launch) : (launch ?? '-')),
     ]);
   return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);
 }

@@ -1,3 +1,4 @@
+import { findUnusedInstalls } from '../../core/operations/servers.ts';
 import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { wrongUse } from '../server-arguments.ts';
@@ -27,5 +28,9 @@ export async function remove(context: Context, name: string | undefined, flags: 
   });
   if (plan.agents.length === 0 && !context.json)
     print(plain(context, `No agent has a server named ${plan.names.join(' or ')}.`));
-  return confirmAndApply(context, plan, flags);
+  const exitCode = await confirmAndApply(context, plan, flags);
+  const unused = context.json ? [] : await findUnusedInstalls(context.host);
+  const names = unused.map((install) => `${install.name} ${install.version}`).join(', ');
+  if (unused.length > 0) print(plain(context, `No entry uses ${names} any more. To remove that too: patchbay clean`));
+  return exitCode;
 }

@@ -6,10 +6,10 @@ import { listHistoryFiles } from '../store/history-store.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
 import { settleLedger } from './ledger-writes.ts';
 import { clearLeftovers } from './lock.ts';
-import { type Applied, type FileResult, notWritten, resultsOf } from './results.ts';
+import { type FileResult, notWritten, type Results, resultsOf } from './results.ts';
 import { writeFileStep } from './write-file.ts';
 
-export interface ApplyOptions extends CatalogOptions {
+export interface WriteOptions extends CatalogOptions {
   /** The paths that were confirmed. By default, all. */
   only?: readonly string[];
   /**
@@ -19,8 +19,8 @@ export interface ApplyOptions extends CatalogOptions {
   onStale?: 'refuse' | 'replan';
 }
 
-/** Carries out a plan's ready steps. One step's failure never stops the others. */
-export async function applySteps(host: Host, plan: ChangePlan, options: ApplyOptions = {}): Promise<Applied> {
+/** Writes a plan's ready files. One file's failure never stops the others. */
+export async function applyFileSteps(host: Host, plan: ChangePlan, options: WriteOptions): Promise<Results> {
   const history = await listHistoryFiles(host);
   const ledger = await settleLedger(host, options, history);
   const batch = newBatchId(history);

@@ -25,7 +25,7 @@ export interface AgentResult {
   nextStep?: string;
 }
 
-export interface Applied {
+export interface Results {
   /** Names this change in history. Absent when nothing was written. */
   historyId?: string;
   results: AgentResult[];
@@ -41,7 +41,7 @@ export function notWritten({ path, state, action, problem }: FileStep): FileResu
 type Part = Omit<FileResult, 'path'>;
 
 /** One result per agent. `files` goes with the plan's steps. */
-export function resultsOf(plan: ChangePlan, files: readonly FileResult[] = plan.steps.map(notWritten)): Applied {
+export function resultsOf(plan: ChangePlan, files: readonly FileResult[] = plan.steps.map(notWritten)): Results {
   const results = plan.agents.map(({ id, name, nextStep }): AgentResult => {
     const own = files.filter((_, index) => plan.steps[index]?.agents.includes(id));
     const leftOut = plan.leftOut.filter(({ agent }) => agent === id);
@@ -57,8 +57,4 @@ export function resultsOf(plan: ChangePlan, files: readonly FileResult[] = plan.
     return { agent: id, name, state, action, problem, files: own, nextStep: wroteAny ? nextStep : undefined };
   });
   return { results, unreached: plan.unreached };
-}
-
-export function isComplete({ results, unreached }: Applied): boolean {
-  return unreached.length === 0 && results.every(({ state }) => state !== 'failed' && state !== 'conflict');
 }

@@ -5,6 +5,7 @@ import type { PathSpec } from '../host/path-template.ts';
 import type { GateFacts } from './gates/gate.ts';
 import type { LaunchFacts } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
+import type { SignInFacts } from './sign-in.ts';
 
 export interface McpFacts {
   /** What its config files are like, unless a rule says otherwise. */
@@ -46,6 +47,7 @@ export interface McpFacts {
   mergesLayers?: boolean;
   gates?: GateFacts;
   log?: LogFacts;
+  signIn?: SignInFacts;
   /** It picks up a change to its files while it runs. */
   watchesFiles?: boolean;
 }

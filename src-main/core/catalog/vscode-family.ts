@@ -59,6 +59,10 @@ export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<
       reference: '${env:NAME}',
       unset: 'empty',
     },
+    signIn: {
+      step: 'Start {name} in the editor. It opens the browser at the first connection.',
+      client: { id: ['oauth', 'clientId'] },
+    },
     ...launching({
       ...FROM_TERMINAL,
       entryPath: 'appended',

@@ -83,7 +83,7 @@ test.each([
     /did not accept the entry’s key/,
     'Key •••••••• was revoked',
   ],
-  [401, '', {}, 'needs-sign-in', /asks for a sign-in/, undefined],
+  [401, '', {}, 'needs-sign-in', /asks for a key that the entry does not have/, undefined],
 ])('HTTP %i with %j', async (status, body, headers, code, message, cause) => {
   const { url } = await webServer((_, response) => response.writeHead(status).end(body));
   const result = await tried({ type: 'http', url, headers });

@@ -5,10 +5,11 @@ import { scalarText, valueAt } from '../formats/data.ts';
 import type { Problem } from '../problem.ts';
 import type { Attempt } from './handshake.ts';
 import { asksForSignIn } from './output.ts';
-import type { Circumstances } from './verdict.ts';
+import type { Circumstances, Verdict } from './verdict.ts';
 
 export interface Failed extends Problem {
   state?: 'failed' | 'needs-sign-in';
+  signIn?: Verdict['signIn'];
   /** The server's own answer, not yet masked. */
   said?: string;
 }
@@ -19,6 +20,25 @@ const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/;
 
 function failed(code: string, message: string, hint: string, more: Partial<Failed> = {}): Failed {
   return { code, message, hint, ...more };
+}
+
+/** The command is there, but the engine behind it does not answer. */
+function whyNoEngine(printed: string): Failed | undefined {
+  if (/permission denied while trying to connect to the docker/i.test(printed)) {
+    const hint = 'Have your account added to the group “docker”, then sign out and in again.';
+    return failed('runtime-not-running', 'Docker is installed, but your account may not use it.', hint);
+  }
+  if (/Cannot connect to Podman/.test(printed))
+    return failed('runtime-not-running', 'Podman is installed, but is not running.', 'Start it, then try again.');
+  if (
+    !/(Cannot|failed to) connect to the docker|docker daemon is not running|error during connect:.*docker/i.test(
+      printed,
+    )
+  )
+    return undefined;
+  const hint =
+    'Start Docker Desktop, or the Docker service, then try again. It must run whenever an agent uses this server.';
+  return failed('runtime-not-running', 'Docker is installed, but is not running.', hint);
 }
 
 function whyExited(exitCode: number | null, printed: string): Failed {
@@ -68,7 +88,7 @@ function wordsIn(body = ''): string | undefined {
   return stated ?? (/^\s*[<{]/.test(body) ? undefined : body);
 }
 
-function whyRefused(status: number, body: string | undefined, hasKey: boolean | undefined): Failed | undefined {
+function whyRefused(status: number, body: string | undefined, { hasKey, hasOAuth }: Circumstances): Failed | undefined {
   const said = wordsIn(body);
   if (status >= 500 || status === 429 || status === 402) {
     const message = `The server is there, but cannot serve now (HTTP ${status}).`;
@@ -77,16 +97,25 @@ function whyRefused(status: number, body: string | undefined, hasKey: boolean | 
     });
   }
   if (status !== 401 && status !== 403) return undefined;
-  const [message, hint] = hasKey
-    ? [`The server is there, but did not accept the entry’s key (HTTP ${status}).`, 'Check the key, or get a new one.']
-    : [`The server is there, and asks for a sign-in (HTTP ${status}).`, 'Sign in when the agent asks.'];
-  return failed('needs-sign-in', message, hint, { state: 'needs-sign-in', said });
+  const asks = (signIn: Failed['signIn'], what: string, hint: string): Failed =>
+    failed('needs-sign-in', `The server is there, ${what} (HTTP ${status}).`, hint, {
+      state: 'needs-sign-in',
+      signIn,
+      said,
+    });
+  if (hasKey) return asks('key', 'but did not accept the entry’s key', 'Check the key, or get a new one.');
+  if (hasOAuth) return asks('oauth', 'and asks for a sign-in', 'Each agent signs in for itself, through your browser.');
+  const hint = 'It offers no sign-in through the browser. Its instructions say which header the key goes in.';
+  return asks('key', 'and asks for a key that the entry does not have', hint);
 }
 
 function whySilent({ observed }: Attempt, afterMs: number): Failed {
   if (asksForSignIn(observed?.printed ?? '')) {
     const hint = 'Start it in the agent, and finish the sign-in in your browser.';
-    return failed('needs-sign-in', 'The server waits for you to sign in.', hint, { state: 'needs-sign-in' });
+    return failed('needs-sign-in', 'The server waits for you to sign in.', hint, {
+      state: 'needs-sign-in',
+      signIn: 'oauth',
+    });
   }
   const hint = observed?.noise
     ? 'It printed text instead. Check that the command starts an MCP server over stdio.'
@@ -94,7 +123,8 @@ function whySilent({ observed }: Attempt, afterMs: number): Failed {
   return failed('server-timed-out', `The server did not answer within ${Math.round(afterMs / 1000)} seconds.`, hint);
 }
 
-export function whyFailed(attempt: Attempt, { timedOutAfterMs, hasKey }: Circumstances): Failed {
+export function whyFailed(attempt: Attempt, circumstances: Circumstances): Failed {
+  const { timedOutAfterMs } = circumstances;
   const { error, refusal, observed, status, body, networkError } = attempt;
   const ended = observed?.ended;
   if (ended && 'startError' in ended) {
@@ -110,13 +140,13 @@ export function whyFailed(attempt: Attempt, { timedOutAfterMs, hasKey }: Circums
       'The server speaks no version of MCP that Patchbay knows.',
       'Use another version of the server.',
     );
-  const refused = status === undefined ? undefined : whyRefused(status, body, hasKey);
+  const refused = status === undefined ? undefined : whyRefused(status, body, circumstances);
   if (refused) return refused;
   if (refusal && refusal.code !== METHOD_NOT_FOUND) {
     const hint = 'The agent and the command are in order. Check the values that it was given, or ask its publisher.';
     return failed('server-error', 'The server answers, but with an error of its own.', hint, { said: refusal.message });
   }
-  if (ended) return whyExited(ended.exitCode, observed.printed);
+  if (ended) return whyNoEngine(observed.printed) ?? whyExited(ended.exitCode, observed.printed);
   if (observed?.flooded)
     return failed(
       'stdout-noise',

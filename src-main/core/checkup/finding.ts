@@ -23,6 +23,7 @@ export const FINDING_CODES = {
   'blocked-by-policy': 'error',
   'placeholder-unfilled': 'error',
   'server-exited': 'error',
+  'runtime-not-running': 'error',
   'server-error': 'error',
   'certificate-untrusted': 'error',
   'server-timed-out': 'error',

@@ -3,6 +3,8 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   Client,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
   ProtocolError,
   SSEClientTransport,
   StreamableHTTPClientTransport,
@@ -37,6 +39,8 @@ export interface Attempt {
   body?: string;
   /** The system's code when no connection was made. */
   networkError?: string;
+  /** Where its refusal said that its OAuth metadata is. */
+  metadataUrl?: URL;
 }
 
 type Era = 'legacy' | 'modern';
@@ -137,7 +141,7 @@ async function overHttp(
   era: Era,
   signal: AbortSignal,
 ): Promise<Attempt> {
-  const seen: Pick<Attempt, 'status' | 'body' | 'networkError'> = {};
+  const seen: Pick<Attempt, 'status' | 'body' | 'networkError' | 'metadataUrl'> = {};
   const address = new URL(url);
   const login = address.username && decodeLeniently(`${address.username}:${address.password}`);
   const ownHeaders = { ...(login && { Authorization: `Basic ${Buffer.from(login).toString('base64')}` }), ...headers };
@@ -155,6 +159,7 @@ async function overHttp(
     if (next && next.origin === address.origin && hops < 3) return watchedFetch(next, init, hops + 1);
     if (response.ok || (kind !== 'sse' && init?.method !== 'POST')) return bounded(response);
     seen.status = response.status;
+    seen.metadataUrl = extractWWWAuthenticateParams(response).resourceMetadataUrl;
     seen.body = await bounded(response).text();
     return new Response(seen.body || null, response);
   }
@@ -166,6 +171,25 @@ async function overHttp(
   const transport =
     kind === 'sse' ? new SSEClientTransport(address, options) : new StreamableHTTPClientTransport(address, options);
   return { ...(await attempt(transport, era, signal)), ...seen };
+}
+
+/** Only the server itself is asked, without the entry's headers. Nothing is registered. */
+export async function offersSignIn(
+  host: ReadHost,
+  url: string,
+  { metadataUrl }: Attempt,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { origin, pathname } = new URL(url);
+  if (metadataUrl && metadataUrl.origin !== origin) return true;
+  const fetchFn = async (target: string | URL, init?: RequestInit): Promise<Response> =>
+    new URL(target).origin === origin
+      ? bounded(await fetchOn(host, target, { ...init, signal, redirect: 'manual' }))
+      : new Response(null, { status: 404 });
+  const found = await discoverOAuthServerInfo(origin + pathname, { resourceMetadataUrl: metadataUrl, fetchFn }).catch(
+    () => undefined,
+  );
+  return Boolean(found?.resourceMetadata?.authorization_servers?.length || found?.authorizationServerMetadata);
 }
 
 export async function shakeHandsRemotely(

@@ -2,7 +2,6 @@
 
 import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';
 import { type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
-import { findAll } from '../host/path-template.ts';
 import { type Program, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
@@ -11,6 +10,7 @@ import {
   interpreterOf,
   isOldNode,
   isPath,
+  isXcodeStub,
   matchesFor,
   nodeVersionOf,
   OLDEST_NODE,
@@ -73,11 +73,6 @@ const NEEDS_XCODE: Problem = {
     'Python may not be installed: without Apple’s developer tools, /usr/bin/python3 only offers to install them.',
   hint: 'Install Python, from python.org, then set the server up again.',
 };
-
-async function isXcodeStub(host: ReadHost, path: string): Promise<boolean> {
-  if (host.platform !== 'darwin' || path !== `${host.systemRoot}/usr/bin/python3`) return false;
-  return (await findAll(host, ['/Library/Developer/CommandLineTools', '/Applications/Xcode*.app'])).length === 0;
-}
 
 /** As the agent has cmd.exe start it. */
 function throughCmd(

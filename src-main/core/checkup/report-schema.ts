@@ -64,12 +64,15 @@ export const serverSchema = z.object({
   differences: z.array(text).optional(),
   instead: text.optional(),
   held: problemSchema.optional(),
+  installed: z
+    .object({ kind: z.enum(['package', 'bridge', 'bundle']), name: text, version: text, original: text.optional() })
+    .optional(),
   last_seen: z
     .object({ state: z.enum(['connected', 'failed']), time: z.iso.datetime(), path: text, detail: text.optional() })
     .optional(),
 });
 
-const testSchema = z.object({
+export const testSchema = z.object({
   name: text,
   agent: text,
   path: text,
@@ -81,6 +84,7 @@ const testSchema = z.object({
   protocol: text.optional(),
   tools: z.array(text).optional(),
   start_ms: z.number().optional(),
+  sign_in: z.enum(['oauth', 'key']).optional(),
   problem: problemSchema.optional(),
   warnings: z.array(problemSchema),
   cause: text.optional(),

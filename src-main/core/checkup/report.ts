@@ -31,6 +31,8 @@ const FIXED = new Set([
   'platform',
   'time',
   'running',
+  'kind',
+  'signIn',
 ]);
 
 function snakeKeys(value: unknown): unknown {
@@ -67,6 +69,11 @@ export function anonymize(host: ReadHost, checkup: Checkup): Checkup {
 /** Keys whose texts are a server's or an agent's own words. */
 const QUOTED = new Set(['output', 'cause', 'detail', 'title']);
 
+function withOriginalHidden(listed: ListedServer, copy: Configured | undefined): ListedServer {
+  const original = copy?.original && describeServer(copy.original, 'report');
+  return { ...listed, installed: listed.installed && { ...listed.installed, original } };
+}
+
 /** A report hides more of a command line than a screen does, also where a server has repeated it. */
 function withArgumentsHidden({ checkup, configured }: Examination): Checkup {
   const keyOf = (agent?: string, path?: string, name?: string, local?: boolean): string =>
@@ -89,7 +96,7 @@ function withArgumentsHidden({ checkup, configured }: Examination): Checkup {
   }
   return {
     ...checkup,
-    servers: checkup.servers.map((server) => hidden(server)),
+    servers: checkup.servers.map((server, index) => withOriginalHidden(hidden(server), configured[index])),
     tests: checkup.tests.map((test) => hidden(test)),
     findings: checkup.findings.map((finding) => hidden(finding, finding.server)),
   };

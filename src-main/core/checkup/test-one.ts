@@ -95,7 +95,7 @@ export async function testOne(
   if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))
     return { state: fault?.severity === 'warning' ? 'untested' : 'failed', problem: fault?.problem, warnings: [] };
 
-  const { shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
+  const { offersSignIn, shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
   if (signal?.aborted) return CANCELLED;
   options.onStart?.(launch);
   const stop = new AbortController();
@@ -111,7 +111,9 @@ export async function testOne(
     const { server } = asLoaded(target);
     const hasKey = !isLocal && (Object.keys(connection.headers).some(isSecretName) || (server && holdsSecret(server)));
     const timedOutAfterMs = stop.signal.aborted ? timeoutMs : undefined;
-    const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey });
+    const isRefused = !isLocal && !hasKey && (attempt.status === 401 || attempt.status === 403);
+    const hasOAuth = isRefused && (await offersSignIn(host, connection.url, attempt, stop.signal));
+    const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey, hasOAuth });
     return fault ? { ...verdict, warnings: [fault.problem, ...verdict.warnings] } : verdict;
   } finally {
     clearTimeout(deadline);

@@ -7,6 +7,8 @@ import { causeIn, cleanOutput, endOf } from './output.ts';
 export interface Verdict {
   /** `untested`: the agent would not start it, only the agent can, or the test was cancelled. */
   state: 'working' | 'needs-sign-in' | 'failed' | 'untested';
+  /** With `needs-sign-in`: each agent signs in through the browser, or the entry lacks a key that works. */
+  signIn?: 'oauth' | 'key';
   /** As the server names itself. */
   title?: string;
   version?: string;
@@ -55,6 +57,8 @@ export interface Circumstances {
   isCancelled?: boolean;
   /** The entry sends a key of its own. */
   hasKey?: boolean;
+  /** The server says where to sign in. */
+  hasOAuth?: boolean;
 }
 
 export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
@@ -79,9 +83,10 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
   const printed = cleanOutput(observed?.printed ?? '', secrets);
   const words = { cause: causeIn(printed), output: endOf(printed) };
   if (isCancelled) return { ...CANCELLED, ...words };
-  const { state = 'failed', said, ...problem }: Failed = whyFailed(attempt, circumstances);
+  const { state = 'failed', signIn, said, ...problem }: Failed = whyFailed(attempt, circumstances);
   return {
     state,
+    signIn,
     problem: { ...problem, hint: cleanOutput(problem.hint, secrets) },
     warnings: problem.code === NOISE.code || observed?.ended ? [] : noise,
     ...words,

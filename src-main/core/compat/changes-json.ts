@@ -43,5 +43,8 @@ export function changesJson(
     unreached,
     warnings,
     notes,
+    preparations: (plan.preparations ?? []).map(({ paths: _, ...preparation }) => preparation),
+    stopped: applied.stopped,
+    tests: applied.tests?.map(({ startMs, signIn, ...test }) => ({ ...test, start_ms: startMs, sign_in: signIn })),
   };
 }

@@ -1,6 +1,6 @@
 // The JSON that `--output json` prints. Commands import only the types, so that zod is not loaded to print.
 import * as z from 'zod';
-import { agentSchema, problemSchema as problem, serverSchema } from '../checkup/report-schema.ts';
+import { agentSchema, problemSchema as problem, serverSchema, testSchema } from '../checkup/report-schema.ts';
 import { INTENTS } from '../planning/step.ts';
 
 const action = z.enum(['add', 'update', 'remove', 'repair', 'undo']);
@@ -48,6 +48,24 @@ export const changesOutput = z.object({
   notes: z.array(z.string()),
   names: z.array(z.string()).describe('Every server that it is about.'),
   unreached: z.array(problem).describe('What was asked for and is in no file’s change.'),
+  preparations: z
+    .array(
+      z.object({
+        id: z.string(),
+        kind: z.string().describe('runtime, package, bridge, bundle or test.'),
+        state: z.enum(['ready', 'done', 'declined']),
+        title: z.string(),
+        detail: z.string(),
+        origin: z.string().optional(),
+        launches: z.array(z.string()).optional(),
+      }),
+    )
+    .describe('What is done before any file is written, in order.'),
+  stopped: z
+    .object({ step: z.string(), problem, cause: z.string().optional(), output: z.string().optional() })
+    .optional()
+    .describe('The preparation that failed. No file was written.'),
+  tests: z.array(testSchema).optional(),
 });
 
 /** For `set`, `enable`, `disable` and `copy`. */
@@ -60,6 +78,35 @@ export const clearedOutput = z.object({
   schema: z.literal('patchbay.cleared/v1'),
   changes: z.int().describe('How many changes history had.'),
   cleared: z.boolean(),
+});
+
+export const signInOutput = z.object({
+  schema: z.literal('patchbay.sign-in/v1'),
+  name: z.string(),
+  results: z.array(
+    z.object({
+      agent: z.string(),
+      state: z.enum(['signed-in', 'already-signed-in', 'by-hand', 'failed', 'cancelled']),
+      step: z.string().describe('What to do in the agent itself.'),
+      problem: problem.optional(),
+      cause: z.string().optional(),
+      tools: z.array(z.string()).optional(),
+    }),
+  ),
+});
+
+export const unusedOutput = z.object({
+  schema: z.literal('patchbay.unused/v1'),
+  installs: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      version: z.string(),
+      folder: z.string(),
+      bytes: z.int(),
+      removed: z.boolean(),
+    }),
+  ),
 });
 
 export const historyOutput = z.object({
@@ -94,3 +141,5 @@ export type HistoryOutput = z.infer<typeof historyOutput>;
 export type RenderOutput = z.infer<typeof renderOutput>;
 export type ErrorOutput = z.infer<typeof errorOutput>;
 export type ServersOutput = z.infer<typeof serversOutput>;
+export type SignInOutput = z.infer<typeof signInOutput>;
+export type UnusedOutput = z.infer<typeof unusedOutput>;

@@ -1,6 +1,14 @@
 // Runs agents' own commands: a few at a time, each at most once per scan.
 import { type CommandFinder, type CommandMatch, firstExecutable, searchPathOf } from '../host/find-command.ts';
-import { type CommandOutput, exists, pathsOf, type ReadHost, type RunFault, withVariables } from '../host/host.ts';
+import {
+  type CommandOutput,
+  exists,
+  type Invocation,
+  pathsOf,
+  type ReadHost,
+  type RunFault,
+  withVariables,
+} from '../host/host.ts';
 import { programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 
@@ -10,31 +18,42 @@ export type Probe = (match: CommandMatch, args: readonly string[]) => Promise<Pr
 
 const AT_ONCE = 8;
 
+export async function agentInvocation(
+  host: ReadHost,
+  finder: CommandFinder,
+  match: CommandMatch,
+  args: readonly string[],
+): Promise<Invocation | { fault: ProbeFault }> {
+  const paths = pathsOf(host);
+  if (!match.executable) return { fault: 'not-executable' };
+  const program = await programFor(host, finder, match.path);
+  if (!program) return { fault: 'shim-not-run' };
+  // A command installed by npm needs its `node`: the one beside it, or failing that any.
+  const node = await firstExecutable(finder, 'node');
+  const folders = [paths.dirname(match.path), ...searchPathOf(host), ...(node ? [paths.dirname(node.path)] : [])];
+  const ordered = match.onPath ? folders.slice(1) : folders;
+  const env = withVariables(host, { PATH: [...new Set(ordered)].join(paths.delimiter) });
+  const cwd = (await exists(host, host.home)) ? host.home : paths.dirname(match.path);
+  return { file: program.file, args: [...program.args, ...args], env, cwd };
+}
+
 export function createProbe(
   host: ReadHost,
   finder: CommandFinder,
   limits: { timeoutMs: number; signal?: AbortSignal },
 ): Probe {
-  const paths = pathsOf(host);
   const results = new Map<string, Promise<ProbeResult>>();
   const waiting: (() => void)[] = [];
   let running = 0;
 
   async function run(match: CommandMatch, args: readonly string[]): Promise<ProbeResult> {
-    if (!match.executable) return { fault: 'not-executable' };
-    const program = await programFor(host, finder, match.path);
-    if (!program) return { fault: 'shim-not-run' };
-    // A command installed by npm needs its `node`: the one beside it, or failing that any.
-    const node = await firstExecutable(finder, 'node');
-    const folders = [paths.dirname(match.path), ...searchPathOf(host), ...(node ? [paths.dirname(node.path)] : [])];
-    const ordered = match.onPath ? folders.slice(1) : folders;
-    const env = withVariables(host, { PATH: [...new Set(ordered)].join(paths.delimiter) });
-    const cwd = (await exists(host, host.home)) ? host.home : paths.dirname(match.path);
+    const invocation = await agentInvocation(host, finder, match, args);
+    if ('fault' in invocation) return invocation;
 
     if (running >= AT_ONCE) await new Promise<void>((start) => waiting.push(start));
     else running++;
     try {
-      return await host.run({ file: program.file, args: [...program.args, ...args], env, cwd }, limits);
+      return await host.run(invocation, limits);
     } finally {
       const next = waiting.shift();
       if (next) next();

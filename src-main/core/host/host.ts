@@ -102,8 +102,10 @@ export interface ReadHost {
   run(invocation: Invocation, limits: RunLimits): Promise<RunResult>;
   /** Starts a server for a test. By default, as a process of this computer. */
   start?(invocation: Invocation): Child;
-  /** Reaches a remote server for a test. By default, the platform's own `fetch`. */
+  /** Reaches a remote server for a test, or a download. By default, the platform's own `fetch`. */
   fetch?(request: Request): Promise<Response>;
+  /** The proxy that the system has for an address, for npm and uv, which know only the environment's. */
+  proxyFor?(address: string): Promise<string | undefined>;
 }
 
 export interface Host extends ReadHost {

@@ -6,6 +6,7 @@ import { type Entry, isServerEntry } from '../servers/entries.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { type Holding, secretsIn } from '../store/holding.ts';
+import type { Install } from '../store/installs.ts';
 import type { EntryRef } from './entry-ref.ts';
 import type { Barrier } from './gates.ts';
 import type { Location } from './locate.ts';
@@ -25,6 +26,10 @@ export interface Configured {
   /** The ledger keeps it, and the file does not have it. */
   isAside: boolean;
   holding?: Holding;
+  /** The package or bundle of Patchbay's that it starts. */
+  install?: Install;
+  /** What that package stands in for: its `npx` or `uvx` command, or a bridge's remote server. */
+  original?: Server;
   /** What it comes to with the layers below it, where the agent merges them. */
   loaded?: Pick<Configured, 'entry' | 'server' | 'form'>;
   /** The entry of that name that the agent uses instead, or lays over it. */

@@ -10,6 +10,7 @@ import { type Ledger, readLedger } from '../store/ledger.ts';
 import { type Configured, configuredIn } from './configured.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
 import { barrierFor, readGates } from './gates.ts';
+import { withInstalls } from './installed-copies.ts';
 import { resolveLayers } from './layers.ts';
 import { readLocalPart } from './local-part.ts';
 import { locateFiles } from './locate.ts';
@@ -101,7 +102,7 @@ async function inventoryOf(
   const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
   const gates = hasAny && !skipsGates ? await readGates(reader.host, agent, project, ['answers', 'policy']) : [];
   const copies = [...files, ...part].flatMap((file) => configuredIn(file, switchedOff, withSecrets, project));
-  const layered = resolveLayers(reader.host, copies, gates);
+  const layered = resolveLayers(reader.host, await withInstalls(reader.host, copies), gates);
   const trust = gates.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: SeenFile): boolean => !barrierFor(reader.host, trust, file, '', undefined);
   return {

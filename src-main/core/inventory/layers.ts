@@ -61,6 +61,15 @@ export function asLoaded(copy: Configured): Configured {
   return copy.loaded ? { ...copy, entry: copy.loaded.entry, server: copy.loaded.server, form: copy.loaded.form } : copy;
 }
 
+/** The agent sees only the installed copy and starts it, but an administrator's rule is meant for the server. */
+function withOriginalJudged(host: ReadHost, copy: Configured, rules: readonly Gate[]): Configured {
+  const { file, entry, original } = copy;
+  const barrier = original && !copy.barrier && isLive(file) && barrierFor(host, rules, file, entry.name, original);
+  if (!barrier) return copy;
+  const message = `This is an installed copy of a server that is not allowed. ${barrier.problem.message.replace(' is kept from', ' is to be kept from')}`;
+  return { ...copy, barrier: { ...barrier, isAssumed: true, problem: { ...barrier.problem, message } } };
+}
+
 /** In the same order. The user's answers decide which layers count, and policy is held against the result. */
 export function resolveLayers(host: ReadHost, copies: readonly Configured[], gates: readonly Gate[]): Configured[] {
   function gated(copy: Configured, some: readonly Gate[]): Configured {
@@ -77,5 +86,5 @@ export function resolveLayers(host: ReadHost, copies: readonly Configured[], gat
       withLayers(namesakes).map((copy) => [copy.ref, copy] as const),
     ),
   );
-  return answered.map((copy) => gated(layered.get(copy.ref) ?? copy, rules));
+  return answered.map((copy) => withOriginalJudged(host, gated(layered.get(copy.ref) ?? copy, rules), rules));
 }

@@ -1,9 +1,10 @@
 // A configured server as other agents can be given it.
 import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
+import { clientKeysOf, LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
+import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf } from '../servers/values.ts';
 import { ownedPaths, withName } from '../servers/write-entry.ts';
 import type { Configured } from './configured.ts';
@@ -44,6 +45,7 @@ function withStatedTransport(server: Server, { entry }: Configured): Server {
 
 function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limits): string[] {
   if (!form) return [];
+  const keys = clientKeysOf(location, form);
   const known: DataPath[] = [
     ...ownedPaths(form),
     ...LIMIT_NAMES.flatMap((limit) => {
@@ -51,6 +53,7 @@ function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limi
       return path && limits[limit] !== undefined ? [path] : [];
     }),
     ...(TRANSPORT_WORD.test(String(valueAt(entry.value, ['type']))) ? [['type']] : []),
+    ...(keys && limits.oauth ? clientPaths(keys) : []),
     location.facts.container.nameAt ?? [''],
     location.facts.disabled?.slice(0, 1) as DataPath,
   ].filter((path) => path !== undefined);
@@ -92,4 +95,13 @@ export function portableCopy(copy: Configured): Outcome<Portable> {
     return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);
   const checked = checkServer(withOwnVariables(withoutCmdWrapper(withStatedTransport(server, copy))));
   return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(copy, limits) }) : checked;
+}
+
+/** For another computer, or a project that others share: with the command that an installed package stands in for. */
+export function originalCopy(copy: Configured): Outcome<Portable> {
+  const portable = portableCopy(copy);
+  if (!portable.ok || !copy.install) return portable;
+  if (copy.original) return succeed({ ...portable.value, server: withOwnVariables(copy.original) });
+  const message = 'It comes from a bundle, whose files are only on this computer.';
+  return fail('bundle-not-portable', message, 'Open the bundle itself wherever it is wanted.');
 }

@@ -38,8 +38,18 @@ export interface ListedServer {
   instead?: string;
   /** Why the agent does not start it, though the entry is right: policy, trust, an approval or its own switch. */
   held?: Problem;
+  /** Set when it starts a package or a bundle that Patchbay installed. */
+  installed?: ListedInstall;
   /** The last thing that the agent's own log says of it. Only a checkup looks. */
   lastSeen?: LastSeen;
+}
+
+export interface ListedInstall {
+  kind: 'package' | 'bridge' | 'bundle';
+  name: string;
+  version: string;
+  /** The command or address that it stands in for, masked. */
+  original?: string;
 }
 
 export interface LastSeen {
@@ -65,11 +75,18 @@ function sizeOf(variant: readonly Configured[]): number {
   return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
 }
 
+/** An installed copy is the same server as one that its runner starts. */
+function meantBy({ original, server }: Configured): Server | undefined {
+  return original ?? server;
+}
+
 /** The live copies of one name, commonest first, grouped by what they start. */
 export function variantsOf(namesakes: readonly Configured[]): Configured[][] {
   const live = namesakes.filter(({ file, server }) => server && isLive(file));
   if (live.length < 2) return live.length === 0 ? [] : [live];
-  const groups = groupBy(live, ({ server }) => (server ? unfittedIdentity(server) : ''));
+  // A bridge is an odd spelling of its server, so it never stands for the others.
+  live.sort((a, b) => Number(a.install?.isBridge ?? false) - Number(b.install?.isBridge ?? false));
+  const groups = groupBy(live, (copy) => unfittedIdentity(meantBy(copy) as Server));
   const isUsers = (variant: readonly Configured[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
   return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || isUsers(b) - isUsers(a));
 }
@@ -101,14 +118,23 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
 };
 
 /** The commonest kind is held against the next, when that is as common. */
-function differencesOf({ server }: Configured, variants: readonly Configured[][]): string[] {
-  const others = variants.flatMap(([other]) =>
-    server && other?.server ? [differencesBetween(server, other.server)] : [],
-  );
+function differencesOf(copy: Configured, variants: readonly Configured[][]): string[] {
+  const server = meantBy(copy);
+  const others = variants.flatMap(([first]) => {
+    const other = first && meantBy(first);
+    return server && other ? [differencesBetween(server, other)] : [];
+  });
   const real = others
     .map((differences) => differences.filter(({ isFitting }) => !isFitting))
     .find(({ length }) => length > 0);
   return (real ?? []).map(({ field, name }) => showInvisible(name ?? FIELD_WORDS[field]));
+}
+
+function listedInstall({ install, original }: Configured): ListedInstall | undefined {
+  if (!install) return undefined;
+  const kind = install.kind === 'bundle' ? 'bundle' : install.isBridge ? 'bridge' : 'package';
+  const [name, version] = [showInvisible(install.name), showInvisible(install.version)];
+  return { kind, name, version, original: original && describeServer(original) };
 }
 
 /** One for each, in the same order. */
@@ -132,6 +158,7 @@ export function describeConfigured(servers: readonly Configured[]): ListedServer
       marks,
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
       instead: isShadowed(item) ? beatenBy?.ref.path : undefined,
+      installed: listedInstall(item),
       held: barrier && !barrier.isAssumed ? barrier.problem : undefined,
     };
   });

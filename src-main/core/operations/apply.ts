@@ -1,13 +1,74 @@
 // Carrying out a plan, and what comes of it.
-export { type ApplyOptions, applySteps } from '../applying/apply.ts';
-export { type AgentResult, type Applied, type FileResult, isComplete, resultsOf } from '../applying/results.ts';
+import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
+import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
+import { remember, type TestMemory } from '../checkup/test-memory.ts';
+import type { ServerTest } from '../checkup/test-servers.ts';
+import type { Host } from '../host/host.ts';
+import type { ChangePlan, Preparation } from '../planning/step.ts';
+import type { Prepared, Preparing, Stop } from './prepare.ts';
+
+export { type AgentResult, type FileResult, resultsOf } from '../applying/results.ts';
 export type { Diff, DiffLine } from '../planning/diff.ts';
 export {
   type ChangePlan,
   type Consents,
   type FileStep,
   type Intent,
+  type Preparation,
   revealSnippet,
   type Step,
 } from '../planning/step.ts';
 export type { ServerAction } from '../store/history.ts';
+export type { Progress, Stop } from './prepare.ts';
+
+export interface ApplyOptions extends WriteOptions, Preparing {
+  /** Writes without the plan's test, as after one that failed. */
+  skipsTest?: boolean;
+}
+
+export interface Applied extends Results {
+  /** Set when a download, an install or the test failed or was cancelled. No file was written then. */
+  stopped?: Stop;
+  /** What the plan's test showed. */
+  tests?: ServerTest[];
+}
+
+export function isComplete({ results, unreached, stopped }: Applied): boolean {
+  return !stopped && unreached.length === 0 && results.every(({ state }) => state !== 'failed' && state !== 'conflict');
+}
+
+/** Those that confirming these files would carry out or rely on. */
+export function preparationsFor({ preparations = [] }: ChangePlan, paths: readonly string[]): Preparation[] {
+  return preparations.filter((own) => own.state !== 'declined' && own.paths.some((path) => paths.includes(path)));
+}
+
+function stoppedResults(plan: ChangePlan, paths: readonly string[], stopped: Stop): Applied {
+  const files = plan.steps.map(
+    (step): FileResult =>
+      paths.includes(step.path) ? { ...notWritten(step), state: 'failed', problem: stopped.problem } : notWritten(step),
+  );
+  return { ...resultsOf(plan, files), stopped };
+}
+
+/** Downloads, installs and tests, and only then writes. `memory` gets the test's results. */
+export async function applySteps(
+  host: Host,
+  plan: ChangePlan,
+  options: ApplyOptions = {},
+  memory?: TestMemory,
+): Promise<Applied> {
+  const paths = plan.steps
+    .filter(({ state, path }) => state === 'noop' || (state === 'ready' && (options.only?.includes(path) ?? true)))
+    .map(({ path }) => path);
+  const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
+  if (preparations.length === 0) return applyFileSteps(host, plan, options);
+
+  async function write({ stopped, tests }: Prepared): Promise<Applied> {
+    const tested = tests && { tests: [...tests.values()] };
+    if (stopped) return { ...stoppedResults(plan, paths, stopped), ...tested };
+    if (tests && memory) remember(memory, tests);
+    options.onProgress?.({ step: 'files' });
+    return { ...(await applyFileSteps(host, plan, options)), ...tested };
+  }
+  return (await import('./prepare.ts')).prepare(host, preparations, paths, options, write);
+}

@@ -47,7 +47,7 @@ async function planFixes(
   });
   const wishes = await Promise.all(fixes.map((fix) => wishesToFix(host, inventory, fix)));
   const onlyAdds = fixes.length > 0 && fixes.every(({ kind }) => kind === 'put-back');
-  const plan = await planWishes(inventory, wishes, { ...consents, intent: onlyAdds ? 'add' : 'repair', names });
+  const plan = await planWishes(host, inventory, wishes, { ...consents, intent: onlyAdds ? 'add' : 'repair', names });
   return withCircumstances(host, plan, inventory);
 }
 

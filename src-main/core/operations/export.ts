@@ -5,7 +5,7 @@ import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
-import { portableCopy } from '../inventory/portable.ts';
+import { originalCopy } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
@@ -68,7 +68,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   for (const copy of copiesInUse(
     inventory.servers.filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged),
   )) {
-    const portable = portableCopy(copy);
+    const portable = originalCopy(copy);
     if (!portable.ok) {
       leftOut.push(about(copy, portable.problem));
       continue;

@@ -20,6 +20,8 @@ export interface Installed {
   project?: string;
   /** Set when it is there for all projects, and in this one too. */
   alsoIn?: string;
+  /** That of the bundle which is in use. */
+  version?: string;
   /** The ledger has it somewhere. */
   isRecorded: boolean;
 }
@@ -29,6 +31,7 @@ interface Place {
   holding?: Holding;
   /** Absent when its key cannot be taken over. */
   answers?: Answers;
+  version?: string;
 }
 
 const MOST_PROJECTS = 10;
@@ -36,12 +39,27 @@ const MOST_PROJECTS = 10;
 function isOf(recipe: Recipe, holding: Holding | undefined): boolean {
   if (holding?.fingerprint === undefined) return false;
   return holding.recipe === undefined
-    ? recipe.servers.some(({ name }) => name === holding.name)
+    ? recipe.origin !== 'bundle' && recipe.servers.some(({ name }) => name === holding.name)
     : holding.recipe === recipe.id;
 }
 
+/** By the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
+async function answersInBundle(
+  host: ReadHost,
+  recipe: Recipe,
+  { original, server, install, holding }: Configured,
+): Promise<Answers | undefined> {
+  const written = original ?? server;
+  if (!written || holding?.recipe !== recipe.id) return undefined;
+  const { readUnpackedBundle } = await import('../sources/bundle/unpacked.ts');
+  const earlier = (install?.kind === 'bundle' && (await readUnpackedBundle(host, install.folder))) || recipe;
+  const answers = recoverAnswers(earlier, earlier.servers[0], written);
+  return Object.fromEntries(Object.entries(answers).filter(([id]) => recipe.inputs.some((input) => input.id === id)));
+}
+
 /** Somebody else's server of the same name does not count, and its key is never taken over. */
-function answersIn(host: ReadHost, recipe: Recipe, { ref, server, holding }: Configured): Answers | undefined {
+function answersIn(host: ReadHost, recipe: Recipe, { ref, holding, ...copy }: Configured): Answers | undefined {
+  const server = copy.original ?? copy.server;
   if (!server) return undefined;
   const forms = recipe.servers.filter(({ name }) => name === ref.name);
   for (const form of forms) {
@@ -52,14 +70,19 @@ function answersIn(host: ReadHost, recipe: Recipe, { ref, server, holding }: Con
   }
   // An earlier version of the recipe may have written another command.
   const [form] = forms;
-  return form && isOurs(holding, server) ? recoverAnswers(recipe, form, server) : undefined;
+  return form && isOurs(holding, copy.server) ? recoverAnswers(recipe, form, server) : undefined;
 }
 
-function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Place[] {
-  const found = servers.flatMap((copy): Place[] => {
-    const answers = answersIn(host, recipe, copy);
-    return answers || isOf(recipe, copy.holding) ? [{ file: copy.file, holding: copy.holding, answers }] : [];
+async function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<Place[]> {
+  const each = servers.map(async (copy): Promise<Place[]> => {
+    const { file, holding, install } = copy;
+    const answers =
+      recipe.origin === 'bundle' ? await answersInBundle(host, recipe, copy) : answersIn(host, recipe, copy);
+    return answers || isOf(recipe, holding)
+      ? [{ file, holding, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
+      : [];
   });
+  const found = (await Promise.all(each)).flat();
   const unread = files.flatMap((file) =>
     file.read.ok
       ? []
@@ -89,7 +112,7 @@ export async function findInstalled(
   const projects = [...new Set(newestFirst(held, (holding) => holding).flatMap(({ project }) => project ?? []))];
   let everywhere: Place[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MOST_PROJECTS) : [asked]) {
-    everywhere = placesIn(host, recipe, await takeInventory(host, { definitions, project }));
+    everywhere = await placesIn(host, recipe, await takeInventory(host, { definitions, project }));
     if (everywhere.some(({ file }) => file.project !== undefined)) break;
   }
   const own = everywhere.filter(({ file }) => file.project === undefined);
@@ -106,6 +129,7 @@ export async function findInstalled(
     answers: Object.assign({}, ...bySay.toReversed().map(({ answers }) => answers)),
     project: own.length > 0 ? undefined : project,
     alsoIn: own.length > 0 ? project : undefined,
+    version: bySay.find(({ version }) => version)?.version,
     isRecorded: held.length > 0,
   };
 }

@@ -6,6 +6,7 @@ import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import type { Task } from './tasks.ts';
 
+export type { BundleInfo } from '../servers/bundle.ts';
 export {
   type Answer,
   type Answers,

@@ -7,6 +7,7 @@ import { describeConfigured, type ListedServer } from '../inventory/server-list.
 import type { Problem } from '../problem.ts';
 
 export type { ListedFile, ListedServer } from '../inventory/server-list.ts';
+export { findUnusedInstalls } from '../inventory/unused-installs.ts';
 
 export interface ServerListing {
   servers: ListedServer[];

@@ -1,13 +1,15 @@
 // A setup.json brought up in one call, for a program with nobody to ask.
+
 import type { ReadHost } from '../host/host.ts';
 import type { ChangePlan } from '../planning/step.ts';
+import type { Downloads } from '../planning/ways.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { installedAgents } from './agents.ts';
 import { findInstalled } from './installed.ts';
 import { type Answers, agentsOf, answersInEnvironment, checkAnswers, fillRecipe, forChosenAgents } from './recipes.ts';
 import { planTasks, type TaskOptions } from './tasks.ts';
 
-export interface SetupOptions extends TaskOptions {
+export interface SetupOptions extends TaskOptions, Downloads {
   /** By default, those of the file's agents that are installed. */
   agents?: readonly string[];
   /** By the inputs' ids. One that is left out is taken from its variable, or else from where the file is set up already. */
@@ -39,7 +41,7 @@ export async function planSetupFile(
       countsData: recipe.servers.every((server) => server.agents),
     }));
   const servers = forChosenAgents(filled.value, agents, options);
-  return succeed(
-    await planTasks(host, [{ kind: 'add', servers, agents, recipe: recipe.id, resolveCommand: true }], options),
-  );
+  const { getRuntime, installPackage, bridge } = options;
+  const task = { kind: 'add', servers, agents, recipe: recipe.id, resolveCommand: true } as const;
+  return succeed(await planTasks(host, [{ ...task, getRuntime, installPackage, bridge }], options));
 }

@@ -9,6 +9,7 @@ import { withCircumstances } from '../planning/circumstances.ts';
 import { planWishes } from '../planning/plan-wishes.ts';
 import { managedWarnings } from '../planning/policy.ts';
 import type { ChangePlan, Consents, Intent } from '../planning/step.ts';
+import type { Downloads } from '../planning/ways.ts';
 import type { Wishes } from '../planning/wishes.ts';
 import { fail, orThrow } from '../problem.ts';
 import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/patch-entry.ts';
@@ -24,7 +25,7 @@ interface TaskBase {
   scope?: Scope;
 }
 
-export interface AddTask extends TaskBase {
+export interface AddTask extends TaskBase, Downloads {
   kind: 'add';
   agents: readonly string[];
   servers: readonly WantedServer[];
@@ -51,6 +52,8 @@ export type Task =
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: Source })
   /** Makes the agents' copies start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: Source })
+  /** Installs this version of the package that Patchbay installed for it, and switches to that. */
+  | (TaskBase & { kind: 'upgrade'; name: string; version: string })
   /** An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. */
   | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean })
   /** Removes all that a setup.json with this id added. */
@@ -59,6 +62,8 @@ export type Task =
 export interface TaskOptions extends CatalogOptions, Consents {
   /** A project's folder, for its own settings instead of the user's. */
   project?: string;
+  /** Starts each server first, and writes only if it answers. */
+  test?: boolean;
 }
 
 function namesIn(task: Task): string[] {
@@ -68,9 +73,8 @@ function namesIn(task: Task): string[] {
 
 function intentOf(task: Task): Intent {
   if (task.kind === 'switch') return task.isOn ? 'switch-on' : 'switch-off';
-  return ({ add: 'add', copy: 'add', edit: 'edit', align: 'edit', remove: 'remove', retire: 'remove' } as const)[
-    task.kind
-  ];
+  if (task.kind === 'remove' || task.kind === 'retire') return 'remove';
+  return task.kind === 'add' || task.kind === 'copy' ? 'add' : 'edit';
 }
 
 function checkPatch(patch: Patch): void {
@@ -100,6 +104,8 @@ async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promi
     case 'edit':
       checkPatch(task.patch);
       return wishesToEdit(host, inventory, selection, task);
+    case 'upgrade':
+      return (await import('../planning/upgrading.ts')).wishesToUpgrade(host, inventory, selection, task.version);
     case 'switch':
       return wishesToSwitch(inventory, selection, task.isOn);
     case 'remove':
@@ -160,11 +166,12 @@ export async function planCheckedTasks(
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
-  const plan = await planWishes(inventory, wishes, {
+  const plan = await planWishes(host, inventory, wishes, {
     intent: another ? 'edit' : intent,
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,
     followLinks,
+    test: options.test,
   });
   return withCircumstances(host, plan, inventory);
 }

@@ -1,6 +1,5 @@
 // The entries that a change has just written, so that they can be shown and tested.
 
-import type { Applied } from '../applying/results.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
@@ -12,6 +11,7 @@ import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { ChangePlan } from '../planning/step.ts';
 import { sameServer } from '../servers/compare.ts';
+import type { Applied } from './apply.ts';
 
 /** It holds secrets. Only `launches` may be shown. */
 export interface Written {

@@ -1,4 +1,5 @@
 // Several servers as one addition, each for its own agents, and what an earlier run of their set-up left over.
+
 import { selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { createCommandFinder } from '../host/find-command.ts';
@@ -9,9 +10,10 @@ import { orThrow, type Problem } from '../problem.ts';
 import { checkServer } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { wishesToAdd } from './adding.ts';
+import type { Downloads } from './ways.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
-interface Additions {
+interface Additions extends Downloads {
   servers: readonly WantedServer[];
   resolveCommand?: boolean;
   recipe?: string;
@@ -25,7 +27,7 @@ function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
 export async function wishesToAddAll(
   host: ReadHost,
   inventory: Inventory,
-  { servers, resolveCommand, recipe }: Additions,
+  { servers, resolveCommand, recipe, getRuntime, installPackage, bridge }: Additions,
   agents: AgentDefinition[],
   project?: string,
 ): Promise<Wishes> {
@@ -55,6 +57,9 @@ export async function wishesToAddAll(
       resolveCommand,
       finder,
       recipe,
+      getRuntime,
+      installPackage,
+      bridge,
     });
     if (servers.length === 1) return wishes;
     const named = wishes.leftOut?.map((item) => ({

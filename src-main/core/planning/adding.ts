@@ -1,20 +1,16 @@
 // Which entries a server becomes in each agent, and how each agent must be told to start it.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
-import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { Data } from '../formats/data.ts';
-import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Configured, isOffInEntry } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, type SeenFile } from '../inventory/seen-file.ts';
-import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
-import { chooseProgram } from '../runtimes/choose.ts';
-import { fitLaunch, type Launch, portableLaunch } from '../runtimes/launch.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { sameServer, unfittedIdentity } from '../servers/compare.ts';
-import type { Limits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
@@ -32,20 +28,15 @@ import {
 } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
+import { createWayFinder, type Reaching, type Way, type WayFinder, whatIsLacking } from './ways.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
-export interface Addition {
-  server: Server;
+export interface Addition extends Reaching {
   agents: readonly AgentDefinition[];
-  /** Set for a project's files. */
-  project?: string;
-  limits?: Limits;
   /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
-  /** Writes the command so that each agent finds it. */
-  resolveCommand?: boolean;
-  /** Shared by the servers of one task, so that PATH is listed once. */
-  finder?: CommandFinder;
+  /** For an installed copy: the command that it stands in for, which policy is held against too. */
+  original?: Server;
   isOff?: boolean;
   recipe?: string;
   /** See `Put`. */
@@ -86,12 +77,12 @@ function privateNamesake(
 }
 
 /** A set-up names a command without its folder. A full path that a person wrote, or that we cannot better, stays. */
-function ownFitting(copy: Configured | undefined, given: Server, launch: Launch | undefined): Equivalent[] {
+function ownFitting(copy: Configured | undefined, { given, launch, isProvided }: Way): Equivalent[] {
   const { server, holding } = copy ?? {};
   if (server?.transport !== 'stdio' || given.transport !== 'stdio' || isPath(given.command)) return [];
   const isLost = launch?.warnings.some(({ code }) => code === 'command-not-found');
   const stays = unfittedIdentity(server) === unfittedIdentity(given) && (isLost || !isOurs(holding, server));
-  return stays ? [{ server, isUpToDate: true }] : [];
+  return stays ? [{ server, isUpToDate: !isProvided }] : [];
 }
 
 /** The rest of an entry's PATH is that of whichever terminal it was written from, and no reason to write it again. */
@@ -110,10 +101,11 @@ function placeIn(
   inventory: Inventory,
   agent: AgentDefinition,
   addition: Addition,
-  launch: Launch | undefined,
+  way: Way,
   earlier: readonly Placed[],
 ): Outcome<Placed[]> {
-  const { server: given, project, startSeconds = 0, recipe, isOff } = addition;
+  const { project, startSeconds = 0, recipe, isOff } = addition;
+  const { given, launch } = way;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
   const fitted = serverFor(host, agent, launch?.server ?? given, project !== undefined);
@@ -139,7 +131,11 @@ function placeIn(
     const warnings = [
       ...agentWarnings(host, agent, server, project),
       ...writtenOutWarnings(agent, given),
-      ...limitWarnings(file.location, server.name, addition.limits ?? {}),
+      // A bridge gets the client in its arguments.
+      ...limitWarnings(file.location, server.name, {
+        ...addition.limits,
+        ...(given.transport === 'stdio' && { oauth: undefined }),
+      }),
       ...(hiding ? [hiddenByLocal(hiding.location, server.name)] : []),
     ];
     const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, entryRefOf(file, server.name)));
@@ -149,7 +145,7 @@ function placeIn(
       { server: given },
       ...(launch?.alike ?? []).map((alike) => ({ server: alike, isUpToDate: true })),
       ...withOtherRestOfPath(copy, given, server),
-      ...(recipe === undefined ? [] : ownFitting(copy, given, launch)),
+      ...(recipe === undefined ? [] : ownFitting(copy, way)),
     ];
     placed.push({
       file,
@@ -174,48 +170,84 @@ function needsTag({ mcp }: AgentDefinition): number {
   return Number(mcp?.file.forms[0]?.tag?.value !== undefined);
 }
 
-/** One for each agent. The program is looked for once. */
-async function launchesOf(host: ReadHost, agents: readonly AgentDefinition[], addition: Addition): Promise<Launch[]> {
-  const { server, project, resolveCommand, limits } = addition;
-  if (!resolveCommand || server.transport !== 'stdio') return [];
-  const finder = addition.finder ?? createCommandFinder(host);
-  if (project !== undefined) return Array(agents.length).fill(await portableLaunch(host, server, project, finder));
-  const chosen = { ...(await chooseProgram(host, server, finder)), hasFolder: limits?.folder !== undefined };
-  return Promise.all(agents.map(({ mcp }) => fitLaunch(host, chosen, launchFactsOf(mcp), finder)));
+interface Settled {
+  way: Way;
+  placed: Placed[];
+  /** Of rules that may block it. */
+  warnings: Problem[];
+}
+
+async function settle(
+  host: ReadHost,
+  inventory: Inventory,
+  agent: AgentDefinition,
+  addition: Addition,
+  way: Outcome<Way>,
+  earlier: readonly Placed[],
+): Promise<Outcome<Settled>> {
+  if (!way.ok) return way;
+  const placed = placeIn(host, inventory, agent, addition, way.value, earlier);
+  if (!placed.ok) return placed;
+  const [first] = placed.value;
+  const spellings = [addition.original ?? [], addition.server, way.value.given, first?.put.server ?? []].flat();
+  const allowed = first ? await judgeByPolicy(host, inventory, first.file, spellings) : succeed([]);
+  return allowed.ok ? succeed({ way: way.value, placed: placed.value, warnings: allowed.value }) : allowed;
+}
+
+function leftToRunner({ name }: AgentDefinition): Problem {
+  const message = `The rules for ${name} allow this server only by its original command, so it is not installed there.`;
+  return { code: 'installed-copy-not-allowed', message, hint: 'It starts more slowly there, and needs a network.' };
+}
+
+/** An administrator who allows `npx …` has not allowed an installed copy, so that agent keeps the runner. */
+async function settleEitherWay(
+  host: ReadHost,
+  inventory: Inventory,
+  agent: AgentDefinition,
+  addition: Addition,
+  wayFor: WayFinder,
+  earlier: readonly Placed[],
+): Promise<Outcome<Settled>> {
+  const way = await wayFor(agent);
+  const first = await settle(host, inventory, agent, addition, way, earlier);
+  const isInstalled = way.ok && way.value.isProvided && way.value.installs.some(({ job }) => job.kind === 'package');
+  if (first.ok || first.problem.code !== 'blocked-by-policy' || !isInstalled) return first;
+  const second = await settle(host, inventory, agent, addition, await wayFor(agent, true), earlier);
+  return second.ok ? succeed({ ...second.value, warnings: [...second.value.warnings, leftToRunner(agent)] }) : first;
 }
 
 export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition: Addition): Promise<Wishes> {
   const { server, project, isOff } = addition;
-  const agents = addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a));
-  const launches = await launchesOf(host, agents, addition);
-  const placed: Placed[] = [];
+  const wayFor = createWayFinder(host, inventory, addition);
+  const earlier: Placed[] = [];
   const perAgent: Wishes[] = [];
-  for (const [index, agent] of agents.entries()) {
-    const own = placeIn(host, inventory, agent, addition, launches[index], placed);
-    const [first] = own.ok ? own.value : [];
-    const allowed = first ? await judgeByPolicy(host, inventory, first.file, [server, first.put.server]) : succeed([]);
-    if (!own.ok || !allowed.ok) {
-      const { problem } = own.ok ? (allowed as Failure) : own;
-      perAgent.push({ changes: [], leftOut: [leaveOut(agent, problem)] });
+  for (const agent of addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a))) {
+    const settled = await settleEitherWay(host, inventory, agent, addition, wayFor, earlier);
+    if (!settled.ok) {
+      perAgent.push({ changes: [], leftOut: [leaveOut(agent, settled.problem)] });
       continue;
     }
-    placed.push(...own.value);
-    const changes = own.value.flatMap(({ put }): Change[] =>
+    const { way, placed, warnings } = settled.value;
+    const installs = placed.flatMap(({ put }) => way.installs.map((step) => ({ entry: put.entry, step })));
+    const lacking = whatIsLacking(addition, way);
+    if (lacking) {
+      perAgent.push({ changes: [], installs, leftOut: [leaveOut(agent, lacking)] });
+      continue;
+    }
+    earlier.push(...placed);
+    const changes = placed.flatMap(({ put }): Change[] =>
       isOff === undefined ? [put] : [put, { kind: 'switch', entry: put.entry, isOn: !isOff }],
     );
     const hiding = privateNamesake(inventory, agent, addition);
     const hidden = hiding && hiddenByLocal(hiding.location, server.name);
     perAgent.push({
       changes,
-      warnings: allowed.value,
-      notes: launches[index]?.note ? [launches[index].note] : [],
+      installs,
+      warnings: [...warnings, ...(way.launch?.warnings ?? [])],
+      notes: way.launch?.note && !way.isProvided ? [way.launch.note] : [],
       nextSteps: hidden && { [agent.id]: `${hidden.message} ${hidden.hint}` },
     });
   }
-  const warnings = [
-    ...(launches[0]?.warnings ?? []),
-    ...serverWarnings(server, project),
-    ...startLimitWarnings(addition.agents, addition.startSeconds),
-  ];
+  const warnings = [...serverWarnings(server, project), ...startLimitWarnings(addition.agents, addition.startSeconds)];
   return joinWishes([...perAgent, { changes: [], warnings }]);
 }

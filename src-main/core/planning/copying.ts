@@ -4,8 +4,8 @@ import { pathsOf, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { type Portable, portableCopy } from '../inventory/portable.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { originalCopy, type Portable, portableCopy } from '../inventory/portable.ts';
+import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
@@ -16,6 +16,7 @@ import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/serve
 import { wishesToAdd } from './adding.ts';
 import { listsOf, noSuchServer, type Selection, wishesForUnread, wishesToPatch } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
+import { judgeByPolicy } from './policy.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface SourceChoice {
@@ -92,12 +93,17 @@ export async function wishesToCopy(
   if (!found.ok) return found;
   const { copy, limits } = found.value;
   const { project } = selection;
+  // Only this user has what Patchbay installed, and only an agent that takes no address needs a bridge.
+  const given = project !== undefined || copy.install?.isBridge ? originalCopy(copy) : found;
+  if (!given.ok) return given;
+  const { server } = given.value;
   // A relative path in the source was relative to where the source starts.
   const cwd = pathsOf(host).resolve(copy.file.project ?? host.home, limits.folder ?? '.');
   const leavesProject = copy.file.project !== undefined && project === undefined && limits.folder !== undefined;
   const isSource = ({ id }: AgentDefinition): boolean => id === copy.ref.agent && project === copy.file.project;
   const wishes = await wishesToAdd({ ...host, cwd }, inventory, {
-    server: project === undefined ? found.value.server : await withBareCommand(host, found.value.server),
+    server: project === undefined ? server : await withBareCommand(host, server),
+    original: copy.original,
     agents: selection.agents.filter((agent) => !isSource(agent)),
     project,
     limits: leavesProject ? { ...limits, folder: cwd } : limits,
@@ -138,7 +144,7 @@ export async function wishesToAlign(
 ): Promise<Outcome<Wishes>> {
   const found = findSource(inventory, selection, choice);
   if (!found.ok) return found;
-  const { server, limits, copy: source } = found.value;
+  const { limits, copy: source } = found.value;
   const targets = inventory.servers.filter(
     (copy) =>
       copy.ref.name === selection.name &&
@@ -148,9 +154,17 @@ export async function wishesToAlign(
       !copy.file.location.isManaged,
   );
   const each = targets.map(async (copy): Promise<Wishes> => {
-    const patch = copy.server && patchTowards(copy.server, server);
+    const given = isShared(copy.file) || source.install?.isBridge ? originalCopy(source) : found;
+    if (!given.ok) return { changes: [], unreached: [given.problem] };
+    const { server } = given.value;
+    const own = copy.install?.isBridge ? copy.original : copy.server;
+    const patch = own && patchTowards(own, server);
+    const allowed = await judgeByPolicy(host, inventory, copy.file, [source.original ?? server, server]);
+    if (!allowed.ok)
+      return { changes: [], leftOut: [{ agent: copy.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) return wishesToPatch(host, inventory, copy, patch, true, limits);
     const warnings = [
+      ...allowed.value,
       ...serverWarnings(server, copy.file.project),
       ...limitWarnings(copy.file.location, server.name, limits),
     ];

@@ -5,6 +5,7 @@ import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
+import { leadsToInstall, originalOf } from '../inventory/installed-copies.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
@@ -15,6 +16,7 @@ import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
 import type { Change } from './change.ts';
+import { forInstalledCopy } from './installed-patch.ts';
 import { leaveOut } from './plan-agent.ts';
 import { judgeByPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
@@ -143,11 +145,14 @@ export async function wishesToPatch(
   resolves: boolean,
   limits?: Limits,
 ): Promise<Wishes> {
-  const wishes = await fittedPatch(host, copy, patch, resolves, limits);
-  const { server, file } = copy;
+  const own = forInstalledCopy(copy, patch);
+  const wishes = await fittedPatch(host, copy, own, resolves, limits);
+  const { server, original, file } = copy;
   const [change] = wishes.changes;
   if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return wishes;
-  const allowed = await judgeByPolicy(host, inventory, file, [patched(server, patch), patched(server, change.patch)]);
+  const written = patched(server, change.patch);
+  const meant = original && originalOf(written, copy.install);
+  const allowed = await judgeByPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
   if (!allowed.ok)
     return { changes: [], leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
   return joinWishes([wishes, { changes: [], warnings: allowed.value }]);
@@ -166,7 +171,8 @@ async function wishesToEditCopy(
   copy: Configured,
   { patch, basis, resolveCommand }: Edit,
 ): Promise<Wishes> {
-  const own = basis && copy.server ? rebasePatch(patch, basis, withoutCmdWrapper(copy.server)) : patch;
+  const base = copy.original && basis && !leadsToInstall(basis) ? copy.original : copy.server;
+  const own = basis && base ? rebasePatch(patch, basis, withoutCmdWrapper(base)) : patch;
   if (own) return wishesToPatch(host, inventory, copy, own, resolveCommand === true);
   const { ref, file } = copy;
   const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;

@@ -61,11 +61,12 @@ async function stepFor(
     (entry) => isServerEntry(facts, entry) && !asked.some(({ name }) => name === entry.name),
   );
   const isMending = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
-  const goals = [...byEntry.values()].flatMap((same) => {
+  const planned = [...byEntry.values()].flatMap((same) => {
     const goal = goalOf(inventory, same);
-    return goal ? [withLayersJudged(inventory, changes, same[0].file, goal)] : [];
+    return goal ? [{ same, goal: withLayersJudged(inventory, changes, same[0].file, goal) }] : [];
   });
-  return planFileStep({
+  const replace = consents(given.replace, path);
+  const step = planFileStep({
     base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
     snapshot,
     document: document.value,
@@ -74,12 +75,17 @@ async function stepFor(
     page: file.page,
     project: file.project,
     isOwnFile,
-    goals,
+    goals: planned.map(({ goal }) => goal),
     mended: file.mended,
     isRepair: parts.every(({ change }) => change.kind === 'repair' || change.kind === 'mend'),
     dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
-    replace: consents(given.replace, path),
+    replace,
     followLink: consents(given.followLinks, path),
+  });
+  const reached = planned.filter(({ goal }) => !goal.problem && (replace || !goal.conflict));
+  const readersOf = (same: readonly Part[]): SeenFile[] => [...new Set(same.map((part) => part.file))];
+  return withHidden(step, {
+    entries: reached.flatMap(({ same, goal }) => readersOf(same).map((reader) => ({ file: reader, goal }))),
   });
 }
 

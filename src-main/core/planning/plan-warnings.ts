@@ -6,7 +6,7 @@ import type { Location } from '../inventory/locate.ts';
 import { holdsSecret } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { hasSpace, isBatchCommand } from '../runtimes/windows-shell.ts';
-import { describeLimit, type Limits, limitsLeftOut } from '../servers/limits.ts';
+import { describeLimit, type Limits, limitsLeftOut, readLimits, withLimits } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import type { Server } from '../servers/server.ts';
 
@@ -29,14 +29,26 @@ export function startLimitWarnings(agents: readonly AgentDefinition[], seconds: 
   return [{ code: 'start-limit-left-out', message, hint: 'Patchbay knows no such setting there.' }];
 }
 
+function clientLeftOut(location: Location, { oauth }: Limits): string[] {
+  if (!oauth) return [];
+  const kept = readLimits(location, undefined, withLimits(location, undefined, {}, { oauth })).oauth;
+  if (!kept) return ['the client id to sign in with'];
+  return [
+    ...(kept.redirectUri === oauth.redirectUri ? [] : [`the sign-in’s return address (${oauth.redirectUri})`]),
+    ...(oauth.scopes && !kept.scopes ? [`the sign-in’s scopes (${oauth.scopes.join(', ')})`] : []),
+  ];
+}
+
 export function limitWarnings(location: Location, name: string, limits: Limits): Problem[] {
   const { agent } = location;
   const leftOut = limitsLeftOut(location, limits);
-  const warnings = leftOut.map((limit) => ({
-    code: 'limit-left-out',
-    message: `${agent.name} does not get ${describeLimit(limits, limit)} for ${name}.`,
-    hint: 'Patchbay knows no such setting there. Look for one in the agent itself.',
-  }));
+  const warnings = [...leftOut.map((limit) => describeLimit(limits, limit)), ...clientLeftOut(location, limits)].map(
+    (what) => ({
+      code: 'limit-left-out',
+      message: `${agent.name} does not get ${what} for ${name}.`,
+      hint: 'Patchbay knows no such setting there. Look for one in the agent itself.',
+    }),
+  );
   const { seconds = 0, limitsCalls } = agent.mcp?.startLimit ?? {};
   if (!limitsCalls || leftOut.includes('startSeconds') || (limits.startSeconds ?? seconds) >= seconds) return warnings;
   const message = `In ${agent.name}, ${describeLimit(limits, 'startSeconds')} also limits each call of a tool.`;

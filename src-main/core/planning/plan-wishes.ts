@@ -1,3 +1,4 @@
+import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type Change, fileRefOf } from './change.ts';
 import { planAgent } from './plan-agent.ts';
@@ -8,6 +9,8 @@ import { joinWishes, type Wishes } from './wishes.ts';
 export interface PlanRequest extends Consents {
   intent: Intent;
   names: readonly string[];
+  /** Starts the servers first. False only offers that. */
+  test?: boolean;
 }
 
 function takesAway(change: Change): boolean {
@@ -16,12 +19,17 @@ function takesAway(change: Change): boolean {
 
 /** The plan names the agents that it has something to say about, in the inventory's order. */
 export async function planWishes(
+  host: ReadHost,
   inventory: Inventory,
   all: readonly Wishes[],
   request: PlanRequest,
 ): Promise<ChangePlan> {
-  const { changes, leftOut, unreached, warnings, notes, nextSteps } = joinWishes(all);
+  const { changes, installs, leftOut, unreached, warnings, notes, nextSteps } = joinWishes(all);
   const steps = await planSteps(inventory, changes, request);
+  const isPrepared = installs.length > 0 || request.test !== undefined;
+  const preparations = isPrepared
+    ? await (await import('./preparations.ts')).planPreparations(host, steps, installs, request.test)
+    : [];
   const { project } = inventory.extent;
   const agents = inventory.agents.flatMap((agent) => {
     const own = changes.filter((change) => fileRefOf(change).agent === agent.id);
@@ -40,6 +48,7 @@ export async function planWishes(
     names: [...new Set(request.names)],
     project,
     agents,
+    preparations,
     steps: steps.sort((a, b) => rank(a.agents) - rank(b.agents)),
     leftOut: leftOut.sort((a, b) => rank([a.agent]) - rank([b.agent])),
     unreached,

@@ -2,14 +2,17 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
-import type { Consent } from '../inventory/seen-file.ts';
+import type { Configured } from '../inventory/configured.ts';
+import type { Consent, SeenFile } from '../inventory/seen-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Layout } from '../servers/entries.ts';
 import type { ServerAction } from '../store/history.ts';
 import type { Page } from '../store/page.ts';
 import type { Action, EntryEdit } from '../store/record.ts';
 import type { Diff } from './diff.ts';
+import type { Goal } from './goal.ts';
 
 /** All that is planned for one file, however many of its entries change. */
 export interface FileStep {
@@ -46,6 +49,35 @@ export interface FileStep {
 
 export type Step = FileStep;
 
+/** Something that is done before any file is written. When one fails, none is. */
+export interface Preparation {
+  id: string;
+  kind: 'runtime' | 'package' | 'bridge' | 'bundle' | 'test';
+  /** `done`: it is here from an earlier run. `declined`: it was not allowed, or not asked for. */
+  state: 'ready' | 'done' | 'declined';
+  title: string;
+  detail: string;
+  /** Where it downloads from. */
+  origin?: string;
+  /** What a test starts, masked. */
+  launches?: string[];
+  /** The files whose entries need it. */
+  paths: string[];
+}
+
+type Work = { kind: 'install'; step: InstallStep } | { kind: 'test'; copies: readonly Configured[] };
+
+const work = new WeakMap<Preparation, Work>();
+
+export function workOf(preparation: Preparation): Work | undefined {
+  return work.get(preparation);
+}
+
+export function withWork(preparation: Preparation, own: Work): Preparation {
+  work.set(preparation, own);
+  return preparation;
+}
+
 /** An agent that gets no file: `skipped` when it cannot take this, `refused` when a value is at fault. */
 export interface AgentLeftOut {
   agent: string;
@@ -69,6 +101,8 @@ export interface ChangePlan {
   names: string[];
   project?: string;
   agents: PlanAgent[];
+  /** In the order in which they are done. */
+  preparations?: Preparation[];
   steps: Step[];
   leftOut: AgentLeftOut[];
   /** What was asked for and is in no step. With any of these, the change is not complete. */
@@ -97,6 +131,8 @@ export interface Write {
 interface Hidden {
   write?: Write;
   snippet?: string;
+  /** Each entry that it writes or finds as wanted, once for each agent that reads it. */
+  entries?: { file: SeenFile; goal: Goal }[];
   /** Works the same step out again, on the file as it is now. */
   replan?(host: ReadHost): Promise<FileStep | undefined>;
 }

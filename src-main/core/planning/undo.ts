@@ -4,6 +4,7 @@ import { type CatalogOptions, findAgent, listAgents } from '../catalog/catalog.t
 import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
+import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
@@ -13,6 +14,7 @@ import { listEntries } from '../servers/entries.ts';
 import { namesOf, serverActions, undoneIds } from '../store/history.ts';
 import { type HistoryFile, readBackup, readRecords } from '../store/history-store.ts';
 import { type Holding, holdingKey, secretsIn } from '../store/holding.ts';
+import { readInstall } from '../store/installs.ts';
 import { readLedger } from '../store/ledger.ts';
 import { holdingsByKey, pageOf } from '../store/page.ts';
 import { type ChangeRecord, type EntryEdit, MAX_RECORDS } from '../store/record.ts';
@@ -248,6 +250,19 @@ function partlyKept(names: readonly string[]): Problem {
   };
 }
 
+/** History outlasts an install that was removed as unused. */
+async function removedInstalls(host: ReadHost, edits: ChangeRecord['edits']): Promise<Problem[]> {
+  const warnings: Problem[] = [];
+  for (const { name, before } of edits) {
+    const ids = installIdsInData(before);
+    const installs = await Promise.all(ids.map((id) => readInstall(host, id)));
+    const message = `The earlier ${name} starts something that has been removed since, so it will not start.`;
+    if (installs.includes(undefined) && !warnings.some((other) => other.message === message))
+      warnings.push({ code: 'install-removed', message, hint: 'Add the server again instead.' });
+  }
+  return warnings;
+}
+
 export async function planUndoing(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<ChangePlan>> {
   const { records, damaged } = await readRecords(host);
   const undone = undoneIds(records);
@@ -277,5 +292,15 @@ export async function planUndoing(host: ReadHost, options: UndoOptions = {}): Pr
   });
   const steps = await Promise.all(batch.map((record) => planRecord(host, record, records, options)));
   const unreached = lacksFiles(whole, records, damaged) ? [partlyKept(names)] : [];
-  return succeed({ intent: 'undo', names, project, agents, steps, leftOut: [], unreached, warnings: [], notes: [] });
+  return succeed({
+    intent: 'undo',
+    names,
+    project,
+    agents,
+    steps,
+    leftOut: [],
+    unreached,
+    warnings: await removedInstalls(host, edits),
+    notes: [],
+  });
 }

@@ -1,10 +1,19 @@
+import type { EntryRef } from '../inventory/entry-ref.ts';
 import type { Problem } from '../problem.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Change } from './change.ts';
 import type { AgentLeftOut } from './step.ts';
+
+export interface NeededInstall {
+  entry: EntryRef;
+  step: InstallStep;
+}
 
 /** The changes that a task comes to on this computer, with what there is to say about it. */
 export interface Wishes {
   changes: Change[];
+  /** In the order in which they must be made. */
+  installs?: NeededInstall[];
   leftOut?: AgentLeftOut[];
   unreached?: Problem[];
   warnings?: Problem[];
@@ -20,6 +29,7 @@ function withoutRepeats<T>(items: readonly T[]): T[] {
 export function joinWishes(all: readonly Wishes[]): Required<Wishes> {
   return {
     changes: all.flatMap(({ changes }) => changes),
+    installs: all.flatMap(({ installs = [] }) => installs),
     leftOut: withoutRepeats(all.flatMap(({ leftOut = [] }) => leftOut)),
     unreached: withoutRepeats(all.flatMap(({ unreached = [] }) => unreached)),
     warnings: withoutRepeats(all.flatMap(({ warnings = [] }) => warnings)),

@@ -36,7 +36,7 @@ export interface Chosen {
 }
 
 /** fnm's folder for one terminal is a link to a lasting one. */
-async function lasting(host: ReadHost, match: CommandMatch): Promise<CommandMatch> {
+export async function lasting(host: ReadHost, match: CommandMatch): Promise<CommandMatch> {
   if (!match.path.includes('fnm_multishells')) return match;
   const { dirname, basename, join } = pathsOf(host);
   const folder = await host.files.realPath(dirname(match.path));
@@ -96,6 +96,10 @@ async function anchored(host: ReadHost, value: Value): Promise<Value> {
   return isRelativeFile && (await exists(host, path)) ? path : value;
 }
 
+export function anchoredArguments(host: ReadHost, args: readonly Value[]): Promise<Value[]> {
+  return Promise.all(args.map((value) => anchored(host, value)));
+}
+
 /** The first that has nothing against it, such as an old Node.js. */
 export async function chooseProgram(host: ReadHost, given: StdioServer, finder: CommandFinder): Promise<Chosen> {
   const wanted = String(await anchored(host, given.command));
@@ -106,6 +110,6 @@ export async function chooseProgram(host: ReadHost, given: StdioServer, finder: 
   choices.sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false));
   const choice = choices.find((option) => warningsFor(option).length === 0) ?? choices[0];
   if (!choice) return { given, args: [...given.args], warnings: [commandNotFound(maskText(given.command))] };
-  const args = await Promise.all(given.args.map((value) => anchored(host, value)));
+  const args = await anchoredArguments(host, given.args);
   return { given, choice, args, warnings: [...warningsFor(choice), ...args.flatMap(temporaryWarnings)] };
 }

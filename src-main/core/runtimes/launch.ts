@@ -51,7 +51,8 @@ function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, ch
   if (!interpreter) return server;
   if (facts.entryPath === undefined || facts.entryPath === 'server-only' || isBatchFile(host, command.path))
     return withFirstOnPath(host, facts, server, interpreter);
-  const direct = { ...server, command: interpreter.path, args: [command.path, ...server.args] };
+  const isDirect = command.path === interpreter.path;
+  const direct = isDirect ? server : { ...server, command: interpreter.path, args: [command.path, ...server.args] };
   return facts.entryPath === 'appended' ? withFirstOnPath(host, facts, direct, interpreter) : direct;
 }
 

@@ -2,6 +2,7 @@
 
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
+import { findAll } from '../host/path-template.ts';
 import { isBatchFile } from '../host/windows-shim.ts';
 import { isCommandLine } from '../masking/harmless.ts';
 import type { Problem } from '../problem.ts';
@@ -64,6 +65,12 @@ export function isOldNode(version: string | undefined): boolean {
   return version !== undefined && Number.parseInt(version, 10) < OLDEST_NODE;
 }
 
+/** Without Apple's developer tools, this Python only opens a window that offers them. */
+export async function isXcodeStub(host: ReadHost, path: string): Promise<boolean> {
+  if (host.platform !== 'darwin' || path !== `${host.systemRoot}/usr/bin/python3`) return false;
+  return (await findAll(host, ['/Library/Developer/CommandLineTools', '/Applications/Xcode*.app'])).length === 0;
+}
+
 /** Why a path will be gone after a restart, if it will. */
 export function whyTemporary(path: string): string | undefined {
   if (/\/\.mount_[^/]+\//.test(path)) return 'inside a running AppImage';
@@ -73,23 +80,30 @@ export function whyTemporary(path: string): string | undefined {
   return /[\\/]_npx[\\/]/.test(path) ? 'in the cache of npx' : undefined;
 }
 
-const RUNTIMES: [RegExp, string][] = [
-  [/^(node|npx|npm)$/, 'Node.js, from nodejs.org'],
-  [/^uvx?$/, 'uv, from docs.astral.sh/uv'],
-  [/^python[\d.]*$/, 'Python, from python.org'],
-  [/^docker$/, 'Docker, from docker.com'],
-  [/^bunx?$/, 'Bun, from bun.sh'],
+/** What each command comes with, and where to get that. Patchbay can download only the first two. */
+const RUNTIMES: [command: RegExp, name: string, site: string][] = [
+  [/^(node|npx|npm)$/, 'Node.js', 'nodejs.org'],
+  [/^uvx?$/, 'uv', 'docs.astral.sh/uv'],
+  [/^python[\d.]*$/, 'Python', 'python.org'],
+  [/^docker$/, 'Docker', 'docker.com'],
+  [/^podman$/, 'Podman', 'podman.io'],
+  [/^bunx?$/, 'Bun', 'bun.sh'],
+  [/^deno$/, 'Deno', 'deno.com'],
+  [/^(dnx|dotnet)$/, 'the .NET SDK', 'dotnet.microsoft.com'],
+  [/^java$/, 'Java', 'adoptium.net'],
+  [/^go$/, 'Go', 'go.dev'],
 ];
 
 export function commandNotFound(command: string): Problem {
-  const runtime = RUNTIMES.find(([pattern]) => pattern.test(command))?.[1];
+  const [, runtime, site] = RUNTIMES.find(([pattern]) => pattern.test(command)) ?? [];
   const hasArguments = isCommandLine(command);
   const other = hasArguments
     ? 'Give only the program as the command, and the rest as arguments.'
     : 'Install it, or correct the command.';
+  const lack = runtime ? `: ${runtime} is not installed` : '';
   return {
     code: 'command-not-found',
-    message: `The command ${hasArguments ? `${command.split(/\s/)[0]} …` : command} is not on this computer, so the server cannot start.`,
-    hint: runtime ? `Install ${runtime}, then set the server up again.` : other,
+    message: `The command ${hasArguments ? `${command.split(/\s/)[0]} …` : command} is not on this computer${lack}, so the server cannot start.`,
+    hint: runtime ? `Install ${runtime}, from ${site}, then set the server up again.` : other,
   };
 }

@@ -1,8 +1,11 @@
-// What limits a server besides its launch, read from and written in each agent's own spelling.
+// What an entry says of a server besides its launch, read from and written in each agent's own spelling.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
+import type { ClientKeys } from '../catalog/sign-in.ts';
 import { type Data, type DataMap, valueAt, withEdit } from '../formats/data.ts';
 import type { AgentFile } from './read-entry.ts';
+import { type OAuthClient, readClient, withClient } from './sign-in-client.ts';
 
 export interface Limits {
   /** The folder that a local server starts in. */
@@ -12,6 +15,8 @@ export interface Limits {
   blockedTools?: readonly string[];
   /** The only tools that may be used. */
   allowedTools?: readonly string[];
+  /** The client that a remote server is signed in to as. */
+  oauth?: OAuthClient;
 }
 
 export const LIMIT_NAMES = ['folder', 'startSeconds', 'blockedTools', 'allowedTools'] as const;
@@ -29,6 +34,10 @@ export function limitPath(
   const key = mcp?.limitKeys?.folder;
   if (key === undefined) return undefined;
   return form?.within ? [form.within, key] : [key];
+}
+
+export function clientKeysOf({ agent, facts }: AgentFile, form: EntryForm | undefined): ClientKeys | undefined {
+  return facts.ignoresLimits || form?.transport === 'stdio' ? undefined : agent.mcp?.signIn?.client;
 }
 
 function unitsPerSecond({ mcp }: AgentDefinition): number {
@@ -50,7 +59,10 @@ export function readLimits(file: AgentFile, form: EntryForm | undefined, entry: 
   const startSeconds = typeof time === 'number' && time > 0 ? time / unitsPerSecond(file.agent) : undefined;
   // Some agents write their default into every entry.
   const isOwnLimit = startSeconds !== undefined && time !== form?.fixed?.[file.agent.mcp?.startLimit?.key ?? ''];
+  const keys = clientKeysOf(file, form);
+  const oauth = keys && readClient(keys, entry);
   return {
+    ...(oauth && { oauth }),
     ...(typeof folder === 'string' && folder !== '' && { folder }),
     ...(isOwnLimit && { startSeconds }),
     ...(blockedTools?.length && { blockedTools }),
@@ -76,7 +88,8 @@ export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: 
     const [path, value] = [limitPath(file, form, limit), values[limit]];
     if (path && value !== undefined) result = withEdit(result, { path, value });
   }
-  return result as DataMap;
+  const keys = clientKeysOf(file, form);
+  return (keys && limits.oauth ? withClient(keys, result, limits.oauth) : result) as DataMap;
 }
 
 /** Those that an entry in this file would not be held to. */

@@ -1,3 +1,4 @@
+import type { Bundle } from './bundle.ts';
 import type { Limits } from './limits.ts';
 import type { ServerInput } from './server.ts';
 
@@ -11,4 +12,6 @@ export interface WantedServer<S extends ServerInput = ServerInput> {
   startSeconds?: number;
   /** Switches it off, or on. By default, one that is off stays so. */
   isOff?: boolean;
+  /** The files that its command names. */
+  bundle?: Bundle;
 }

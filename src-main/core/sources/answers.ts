@@ -36,7 +36,11 @@ export function answersInEnvironment(host: ReadHost, inputs: readonly Input[]): 
   return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
 }
 
-async function checkPath(host: ReadHost, { type, found }: Input, text: string): Promise<Checked> {
+async function checkPath(
+  host: ReadHost,
+  { type, found, mayBeNew, default: preset }: Input,
+  text: string,
+): Promise<Checked> {
   const { resolve, dirname } = pathsOf(host);
   // Windows' "Copy as path" adds quotes.
   const path = resolve(
@@ -46,7 +50,8 @@ async function checkPath(host: ReadHost, { type, found }: Input, text: string): 
   const kindAt = async (at: string): Promise<string | undefined> => (await quietly(host.files.stat(at)))?.kind;
   const kind = await kindAt(path);
   if (kind === type) return { answer: path };
-  if (!found) return { message: `There is no such ${type}.` };
+  if (mayBeNew && kind === undefined && String(preset).split('\n').includes(path)) return { answer: path };
+  if (!found && !mayBeNew) return { message: `There is no such ${type}.` };
   // An example does not show for sure whether it is a file or a folder, nor whether the server makes the file.
   const isNewFile = kind === undefined && type === 'file' && (await kindAt(dirname(path))) === 'folder';
   if (isNewFile || (kind !== undefined && type === 'folder')) return { answer: path };
@@ -68,6 +73,23 @@ function checkSwitch(text: string): Checked {
   return /^(false|no|0|off)$/i.test(text) ? { answer: false } : { message: 'This must be true or false.' };
 }
 
+function checkNumber({ min = -Infinity, max = Infinity }: Input, text: string): Checked {
+  if (!/^-?\d+(\.\d+)?$/.test(text)) return { message: 'This must be a number, such as 10 or 2.5.' };
+  if (Number(text) < min) return { message: `This must be at least ${min}.` };
+  return Number(text) > max ? { message: `This must be at most ${max}.` } : { answer: text };
+}
+
+async function checkEach(host: ReadHost, input: Input, text: string, asGiven: boolean): Promise<Checked> {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
+  const checked = await Promise.all(
+    lines.map((line) => checkAnswer(host, { ...input, isMultiple: false }, line, asGiven)),
+  );
+  const wrongAt = checked.findIndex((result) => 'message' in result);
+  const wrong = checked[wrongAt] as Mistake | undefined;
+  if (wrong) return lines.length > 1 ? { ...wrong, message: `Number ${wrongAt + 1}: ${wrong.message}` } : wrong;
+  return { answer: checked.map((result) => ('answer' in result ? result.answer : '')).join('\n') };
+}
+
 async function checkAnswer(
   host: ReadHost,
   input: Input,
@@ -78,6 +100,8 @@ async function checkAnswer(
   if (text === '' && input.type === 'boolean' && input.default !== undefined) return { answer: false };
   if (text === '') return input.required && !(asGiven && input.found) ? { message: 'This is required.' } : {};
   if (input.type === 'boolean') return checkSwitch(text);
+  if (input.isMultiple) return checkEach(host, input, text, asGiven);
+  if (input.type === 'number') return checkNumber(input, text);
   if (/\p{Cc}/u.test(text)) return { message: 'This must be one line of text.' };
   if (input.type === 'choice') {
     const choices = (input.choices ?? []).map(({ value }) => value);

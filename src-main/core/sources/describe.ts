@@ -24,6 +24,8 @@ export interface Description {
   /** Variables or headers. */
   named: { name: string; value: Shown[] }[];
   startSeconds?: number;
+  /** The client id to sign in with. */
+  client?: Shown[];
   /** The ids of the agents that it is for, when it says. */
   agents?: readonly string[];
 }
@@ -86,6 +88,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
       value: show(value, inputs, secretsFor(inNamed[index])),
     })),
     startSeconds: server.limits?.startSeconds ?? server.startSeconds,
+    client: server.oauth && show(server.oauth.clientId, inputs, []),
     agents: server.agents,
   };
 }
@@ -104,7 +107,11 @@ export function contextOf(
   descriptions: readonly Description[],
   id: string,
 ): { before: string; was: string; after: string } {
-  const values = descriptions.flatMap(({ launch, named }) => [...launch, ...named.map((pair) => pair.value)]);
+  const values = descriptions.flatMap(({ launch, named, client = [] }) => [
+    ...launch,
+    ...named.map((pair) => pair.value),
+    client,
+  ]);
   const value = values.find((parts) => parts.some(({ input }) => input === id)) ?? [];
   const at = value.findIndex(({ input }) => input === id);
   return { before: shownText(value.slice(0, at)), was: value[at]?.text ?? '', after: shownText(value.slice(at + 1)) };

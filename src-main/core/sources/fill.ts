@@ -10,6 +10,7 @@ import { type Answers, answerTo } from './answers.ts';
 import {
   type ArgumentGroup,
   type Escape,
+  inputsIn,
   inputsUsedBy,
   possibleSecrets,
   type Recipe,
@@ -47,7 +48,8 @@ function fillTemplate(host: ReadHost, { inputs }: Recipe, answers: Answers, temp
     if (part.kind === 'reference') return { kind: 'variable', raw: '', name: part.variable };
     if (part.kind !== 'answer') return { kind: 'text', raw: '', text: part.text };
     const { found } = inputs.find(({ id }) => id === part.input) ?? {};
-    const answer = answerTo(answers, part.input)?.toString();
+    // Several values in one text are listed with commas.
+    const answer = answerTo(answers, part.input)?.toString().replaceAll('\n', ',');
     if (answer === undefined) return found && { kind: 'text', raw: '', text: found.text };
     const own = found ? withoutRepeats(answer, textAt(template, index - 1), textAt(template, index + 1)) : answer;
     return { kind: 'text', raw: '', text: part.escape ? ESCAPES[part.escape](own) : own };
@@ -73,6 +75,15 @@ function applies({ when }: ArgumentGroup, answers: Answers): boolean {
   return when.isOn ? Boolean(answer) : answer === false;
 }
 
+/** An argument is written once for each value of an input that has several. */
+function oneValueAtATime(template: Template, answers: Answers): Answers[] {
+  const id = inputsIn(template).find((own) => String(answerTo(answers, own)).includes('\n'));
+  if (id === undefined) return [answers];
+  return String(answers[id])
+    .split('\n')
+    .map((value) => ({ ...answers, [id]: value }));
+}
+
 function launchOf(host: ReadHost, recipe: Recipe, server: RecipeServer, answers: Answers): ServerInput {
   const fill = (template: Template): Value | undefined => fillTemplate(host, recipe, answers, template);
   const fillAll = (templates: Templates): Values =>
@@ -88,8 +99,10 @@ function launchOf(host: ReadHost, recipe: Recipe, server: RecipeServer, answers:
     const url = `${fill(server.url) ?? ''}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
     return { name, transport: server.transport, url, headers: fillAll(server.headers) };
   }
+  const fillEach = (template: Template): (Value | undefined)[] =>
+    oneValueAtATime(template, answers).map((own) => fillTemplate(host, recipe, own, template));
   const args = server.args.flatMap((group): Value[] => {
-    const values = applies(group, answers) ? group.args.map(fill) : [];
+    const values = applies(group, answers) ? group.args.flatMap(fillEach) : [];
     return values.every((value) => value !== undefined) ? values : [];
   });
   return { name, command: String(fill(server.command) ?? ''), args, env: fillAll(server.env) };
@@ -136,8 +149,13 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
       };
     }
     const folder = wanted.folder && fillTemplate(host, recipe, answers, wanted.folder);
-    const limits = { ...wanted.limits, ...(typeof folder === 'string' && { folder }) };
-    filled.push({ server: server.value, agents, startSeconds, isOff, limits });
+    const clientId = wanted.oauth && fillTemplate(host, recipe, answers, wanted.oauth.clientId);
+    const limits = {
+      ...wanted.limits,
+      ...(typeof folder === 'string' && { folder }),
+      ...(typeof clientId === 'string' && { oauth: { ...wanted.oauth, clientId } }),
+    };
+    filled.push({ server: server.value, agents, startSeconds, isOff, limits, bundle: recipe.bundle });
   }
   return succeed(filled);
 }

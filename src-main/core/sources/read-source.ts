@@ -61,6 +61,8 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
     return fail('too-large', 'This is more than 1 MiB of text.', 'Paste only the server’s part.');
   if (input.split('\n', MOST_LINES + 1).length > MOST_LINES)
     return fail('too-large', 'This is more than 100,000 lines of text.', 'Paste only the server’s part.');
+  if (input.startsWith('PK\x03\x04'))
+    return fail('encoding', 'This is a zip file, such as a bundle, and no text.', 'Give it as a file.');
   if (input.includes('\0'))
     return fail(
       'encoding',

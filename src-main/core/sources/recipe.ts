@@ -1,6 +1,9 @@
-// Servers before their inputs are answered. A paste, a server.json and a setup.json each become one.
+// Servers before their inputs are answered. A paste, a server.json, a bundle and a setup.json each become one.
+
 import type { Problem } from '../problem.ts';
+import type { Bundle } from '../servers/bundle.ts';
 import type { Limits } from '../servers/limits.ts';
+import type { OAuthClient } from '../servers/sign-in-client.ts';
 import type { Sketch } from './paste/sketch.ts';
 
 /** How an answer is written so that it stays one value in the text around it. */
@@ -32,7 +35,9 @@ interface ServerDetails {
   agents?: readonly string[];
   /** How long it needs to start. */
   startSeconds?: number;
-  limits?: Omit<Limits, 'folder'>;
+  limits?: Omit<Limits, 'folder' | 'oauth'>;
+  /** The client that its publisher has registered for signing in. */
+  oauth?: Omit<OAuthClient, 'clientId'> & { clientId: Template };
   /** The folder that it starts in. */
   folder?: Template;
   isOff?: boolean;
@@ -47,7 +52,7 @@ export type RecipeServer = ServerDetails &
     | { transport: 'http' | 'sse'; url: Template; query: readonly Template[]; headers: Templates }
   );
 
-export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'file' | 'folder';
+export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'number' | 'file' | 'folder';
 
 export interface Input {
   id: string;
@@ -58,6 +63,12 @@ export interface Input {
   choices?: { value: string; label: string }[];
   /** A switch without one stays unset until it is answered. */
   default?: string | boolean;
+  /** Its answer has one value on each line. */
+  isMultiple?: boolean;
+  /** The server may make this file or folder itself. */
+  mayBeNew?: boolean;
+  min?: number;
+  max?: number;
   /** Its source does not call it a secret, so the command line still takes it as an argument. */
   isSecretByName?: boolean;
   /** The environment variable that the command line reads it from. */
@@ -85,7 +96,7 @@ export interface Product {
 }
 
 export interface Recipe {
-  origin: 'paste' | 'registry' | 'manifest' | 'host';
+  origin: 'paste' | 'registry' | 'manifest' | 'bundle' | 'host';
   /** What the ledger knows it by. */
   id?: string;
   servers: readonly [RecipeServer, ...RecipeServer[]];
@@ -100,6 +111,9 @@ export interface Recipe {
   secrets?: readonly string[];
   /** Why it cannot be set up on this computer, whatever the answers. */
   obstacle?: Problem;
+  bundle?: Bundle;
+  /** It only says where its bundle is. The bundle has the command and the questions. */
+  download?: { url: string; sha256: string };
   /** What a paste said, which can be edited and read again. */
   sketch?: Sketch;
 }
@@ -134,6 +148,7 @@ export function mapTemplates(server: RecipeServer, change: (template: Template) 
       url: change(server.url),
       query: server.query.map(change),
       headers: mapValues(server.headers, change),
+      oauth: server.oauth && { ...server.oauth, clientId: change(server.oauth.clientId) },
     };
   const args = server.args.map((group) => ({ ...group, args: group.args.map(change) }));
   return { ...server, command: change(server.command), args, env: mapValues(server.env, change) };
@@ -146,7 +161,8 @@ export function mapServers(recipe: Recipe, change: (server: RecipeServer) => Rec
 
 export function inputsUsedBy(server: RecipeServer): string[] {
   const switches = server.transport === 'stdio' ? server.args.flatMap(({ when }) => when?.input ?? []) : [];
-  return [...templatesOf(server).flatMap(inputsIn), ...inputsIn(server.folder ?? []), ...switches];
+  const templates = [...templatesOf(server), server.folder ?? [], server.oauth?.clientId ?? []];
+  return [...templates.flatMap(inputsIn), ...switches];
 }
 
 /** Without these variables or headers, and without the inputs that only they used. */

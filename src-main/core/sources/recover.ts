@@ -1,4 +1,5 @@
 // The answers that an installed server was set up with, so that an update need not ask for them again.
+import { groupBy } from '../group-by.ts';
 import { literalPattern } from '../pattern.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../servers/server.ts';
 import type { Answer, Answers } from './answers.ts';
@@ -13,14 +14,21 @@ import {
 
 type Recovered = [id: string, text: string];
 
+/** A path gets the system's own separators when it is written. */
+function patternOf(template: Template): RegExp {
+  const isPath = template[0]?.kind === 'folder';
+  const parts = template.map((part) => {
+    if (part.kind !== 'text') return part.kind === 'answer' ? '(.+)' : '.*';
+    return isPath ? part.text.split(/[\\/]/).map(literalPattern).join('[\\\\/]') : literalPattern(part.text);
+  });
+  return new RegExp(`^${parts.join('')}$`, 's');
+}
+
 /** The answer inside a value, when the value fits a template that has one input. */
 function answerIn(template: Template, value: Value | undefined): Recovered[] {
   const [id, ...more] = inputsIn(template);
   if (id === undefined || more.length > 0 || typeof value !== 'string') return [];
-  const pattern = template.map((part) =>
-    part.kind === 'text' ? literalPattern(part.text) : part.kind === 'answer' ? '(.+)' : '.*',
-  );
-  const answer = new RegExp(`^${pattern.join('')}$`, 's').exec(value)?.[1];
+  const answer = patternOf(template).exec(value)?.[1];
   return answer === undefined ? [] : [[id, answer]];
 }
 
@@ -44,6 +52,47 @@ function answersInArguments(groups: readonly ArgumentGroup[], args: readonly Val
   return [...switches, ...inValues];
 }
 
+/** Whether a value could have come from a template. A folder may have moved, as a bundle's does with its version. */
+function fitsTemplate(template: Template, value: Value | undefined): boolean {
+  return typeof value === 'string'
+    ? patternOf(template).test(value)
+    : template.some(({ kind }) => kind === 'reference');
+}
+
+/** Reads the arguments from first to last, as they were written. Undefined when they do not fit in that order. */
+function answersInOrder(
+  recipe: Recipe,
+  groups: readonly ArgumentGroup[],
+  args: readonly Value[],
+  failed = new Set<string>(),
+): Recovered[] | undefined {
+  const [group, ...others] = groups;
+  if (!group) return args.length === 0 ? [] : undefined;
+  const place = `${groups.length} ${args.length}`;
+  if (failed.has(place)) return undefined;
+  const inputs = recipe.inputs.filter(({ id }) => group.args.flatMap(inputsIn).includes(id));
+  const mayRepeat = inputs.some(({ isMultiple }) => isMultiple);
+  const templateAt = (index: number): Template => group.args[Math.min(index, group.args.length - 1)] as Template;
+  // A flag of a later group is no value of this one.
+  const isLaterFlag = (value: Value | undefined): boolean =>
+    others.some((other) => fixedText(other.args[0])?.startsWith('-') && fixedText(other.args[0]) === value);
+  const fits = (index: number): boolean =>
+    fitsTemplate(templateAt(index), args[index]) &&
+    !(templateAt(index)[0]?.kind === 'answer' && isLaterFlag(args[index]));
+  let count = 0;
+  while (count < args.length && (mayRepeat || count < group.args.length) && fits(count)) count++;
+  for (; count >= group.args.length; count--) {
+    const rest = answersInOrder(recipe, others, args.slice(count), failed);
+    if (rest) return [...args.slice(0, count).flatMap((value, index) => answerIn(templateAt(index), value)), ...rest];
+  }
+  const mayBeLeftOut = group.args
+    .flatMap(inputsIn)
+    .some((id) => !inputs.some((input) => input.id === id && input.required));
+  const rest = mayBeLeftOut ? answersInOrder(recipe, others, args, failed) : undefined;
+  if (!rest) failed.add(place);
+  return rest;
+}
+
 function answersInAddress(base: Template, query: readonly Template[], url: string): Recovered[] {
   const [start, ...pairs] = url.split(/[?&]/);
   const found = [
@@ -57,9 +106,15 @@ function answersInNamed(templates: Templates, values: Readonly<Record<string, Va
   return Object.entries(templates).flatMap(([name, template]) => answerIn(template, values[name]));
 }
 
-function recoveredFrom(wanted: RecipeServer, installed: Server): Recovered[] {
-  if (wanted.transport === 'stdio' && installed.transport === 'stdio')
-    return [...answersInArguments(wanted.args, installed.args), ...answersInNamed(wanted.env, installed.env)];
+function recoveredFrom(recipe: Recipe, wanted: RecipeServer, installed: Server): Recovered[] {
+  if (wanted.transport === 'stdio' && installed.transport === 'stdio') {
+    // A bundle's arguments are often bare values, which only their order tells apart.
+    const inOrder = recipe.origin === 'bundle' ? answersInOrder(recipe, wanted.args, installed.args) : undefined;
+    return [
+      ...(inOrder ?? answersInArguments(wanted.args, installed.args)),
+      ...answersInNamed(wanted.env, installed.env),
+    ];
+  }
   if (wanted.transport === 'stdio' || installed.transport === 'stdio') return [];
   return [
     ...answersInAddress(wanted.url, wanted.query, installed.url),
@@ -67,14 +122,23 @@ function recoveredFrom(wanted: RecipeServer, installed: Server): Recovered[] {
   ];
 }
 
+/** Each has an argument of its own, or a variable lists them all with commas. */
+function severalValues(texts: readonly string[]): string {
+  const values = [...new Set(texts)];
+  const list = values.at(-1) ?? '';
+  const isList = values.length === 1 || list === values.slice(0, -1).join();
+  return (isList ? list.split(',') : values).join('\n');
+}
+
 export function recoverAnswers(recipe: Recipe, wanted: RecipeServer, installed: Server): Answers {
-  const found = new Map(recoveredFrom(wanted, withoutCmdWrapper(installed)));
+  const found = groupBy(recoveredFrom(recipe, wanted, withoutCmdWrapper(installed)), ([id]) => id);
   const groups = wanted.transport === 'stdio' ? wanted.args : [];
   const isBareSwitch = (id: string, text: string): boolean =>
     /^(true|false)$/.test(text) && groups.some(({ when }) => when?.input === id);
   return Object.fromEntries(
-    recipe.inputs.flatMap(({ id, type }): [string, Answer][] => {
-      const text = found.get(id);
+    recipe.inputs.flatMap(({ id, type, isMultiple }): [string, Answer][] => {
+      const texts = found.get(id)?.map(([, own]) => own);
+      const text = isMultiple && texts ? severalValues(texts) : texts?.at(-1);
       if (text === undefined) return [];
       return type === 'boolean' ? [[id, text === 'true']] : isBareSwitch(id, text) ? [] : [[id, text]];
     }),

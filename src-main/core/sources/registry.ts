@@ -1,5 +1,7 @@
 // The MCP Registry's server.json holds no ready command, so each package or remote becomes a recipe.
+
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
+import { originOf } from '../host/download.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { nameIn, toName } from './paste/names.ts';
 import type { Machine } from './paste/recipe.ts';
@@ -139,11 +141,42 @@ function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
   };
 }
 
+const SYSTEM_WORDS = { darwin: /darwin|mac|osx|apple/i, linux: /linux/i, win32: /(?<!dar)win/i };
+
+/** A publisher may list one bundle for each system, which only its file's name tells. */
+function isForOtherSystem({ platform }: Machine, url: string): boolean {
+  const named = Object.entries(SYSTEM_WORDS).filter(([, words]) => words.test(url.replace(/.*\//, '')));
+  return named.length > 0 && !named.some(([system]) => system === platform);
+}
+
+function bundleRecipe(name: string, product: Recipe['product'], item: DataMap): Outcome<Recipe> {
+  const [url = '', sha256 = ''] = [textOf(item, 'identifier'), textOf(item, 'fileSha256')];
+  if (!/^[\da-f]{64}$/i.test(sha256) || !/^https?:\/\//.test(url)) {
+    const message = 'This server.json names a bundle without its web address or its SHA-256, so it cannot be checked.';
+    return fail('unsupported-package', message, 'Download the bundle from its publisher, and open that.');
+  }
+  const server: RecipeServer = { name, transport: 'stdio', command: literal(url), args: [], env: {} };
+  const obstacle = {
+    code: 'needs-download',
+    message: `This server is a bundle, which must first be downloaded from ${originOf(url)}.`,
+    hint: 'It is checked against the SHA-256 in the server.json, and nothing in it is run yet.',
+  };
+  return succeed({
+    origin: 'registry',
+    servers: [server],
+    inputs: [],
+    warnings: [],
+    product,
+    obstacle,
+    download: { url, sha256 },
+  });
+}
+
 export function isRegistryEntry(data: Data | undefined): data is DataMap {
   return isMap(data) && typeof data.name === 'string' && (Array.isArray(data.packages) || Array.isArray(data.remotes));
 }
 
-/** Packages come first, in the publisher's order, and then remotes. */
+/** Packages come first, in the publisher's order, then remotes, and then bundles. */
 export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcome<Recipe>[] {
   const [owner = '', own = owner] = scalarText(entry.name).split('/');
   const name = toName(nameIn(own) === undefined ? (owner.split('.').at(-1) ?? own) : own) || 'server';
@@ -180,8 +213,15 @@ export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcom
     ...listOf(entry, 'remotes')
       .slice(0, MOST_OPTIONS)
       .flatMap((item) => recipeOf(item, remoteServer)),
+    ...listOf(entry, 'packages')
+      .slice(0, MOST_OPTIONS)
+      .filter(
+        (item) =>
+          textOf(item, 'registryType') === 'mcpb' && !isForOtherSystem(machine, textOf(item, 'identifier') ?? ''),
+      )
+      .map((item) => bundleRecipe(name, product, item)),
   ];
   const message =
-    'This server.json has no web address, and no npm, pypi, nuget or oci package with an identifier and the stdio transport.';
+    'This server.json has no web address, no bundle for this system, and no npm, pypi, nuget or oci package with an identifier and the stdio transport.';
   return recipes.length > 0 ? recipes : [fail('unsupported-package', message, 'Follow the server’s own instructions.')];
 }

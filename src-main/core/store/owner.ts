@@ -24,8 +24,8 @@ export function ageOf(modifiedMs: number): number {
   return Math.abs(Date.now() - modifiedMs);
 }
 
-export function isAbandoned(owner: string, modifiedMs: number): boolean {
-  if (ageOf(modifiedMs) > STALE_AFTER_MS) return true;
+export function isAbandoned(owner: string, modifiedMs: number, staleAfterMs = STALE_AFTER_MS): boolean {
+  if (ageOf(modifiedMs) > staleAfterMs) return true;
   const [pid, ownerMachine] = owner.split('-');
   // On a shared disk, a process id from another computer says nothing.
   if (ownerMachine !== machine()) return false;

@@ -49,6 +49,7 @@ export const amp: AgentDefinition = {
       reload: 'In this project, run `amp mcp approve` with the server’s name.',
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE], reference: '${NAME}' },
+    signIn: { step: 'Start Amp. It opens the browser for {name} by itself.' },
     ...launching(FROM_TERMINAL),
   },
 };

@@ -16,6 +16,7 @@ import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { has, jsonIn } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
+import { CLAUDE_CODE_SIGN_IN } from '../sign-in.ts';
 
 const NOT_IN_SETTINGS = 'Servers in its settings files are ignored.';
 
@@ -125,6 +126,7 @@ export const claudeCode: AgentDefinition = {
       reload: 'Start Claude Code in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
+    signIn: CLAUDE_CODE_SIGN_IN,
     ...launching({ ...FROM_TERMINAL, ignoresFolder: true }),
     gates: CLAUDE_CODE_GATES,
     log: CLAUDE_CODE_LOG,

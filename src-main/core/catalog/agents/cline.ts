@@ -77,6 +77,10 @@ export const cline: AgentDefinition = {
     },
     // Only the extension expands these, so a reference would reach the command line's servers as text.
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE] },
+    signIn: {
+      step: 'In a terminal, run “cline mcp”, and choose “Authorize OAuth” for {name}.',
+      client: { id: ['oauthClient', 'clientId'] },
+    },
     ...launching({ ...FROM_TERMINAL, windows: 'unquoted' }),
     log: CLINE_LOG,
     // The command line's default. The extension waits 60 seconds.

@@ -6,6 +6,7 @@ import { CODEX_GATES, SYSTEM_FOLDER } from '../gates/codex.ts';
 import { FROM_TERMINAL_REDUCED, launching } from '../launch-facts.ts';
 import { has } from '../logins.ts';
 import { CODEX_LOG } from '../logs.ts';
+import { CODEX_SIGN_IN } from '../sign-in.ts';
 
 export const codex: AgentDefinition = {
   id: 'codex',
@@ -88,6 +89,7 @@ export const codex: AgentDefinition = {
       trustGate: true,
       reload: 'Restart Codex in this project, and trust the folder when it asks.',
     },
+    signIn: CODEX_SIGN_IN,
     ...launching({ ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ }),
     mergesLayers: true,
     gates: CODEX_GATES,

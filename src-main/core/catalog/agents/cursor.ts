@@ -71,6 +71,10 @@ export const cursor: AgentDefinition = {
       reload: 'Restart Cursor, and approve the server if it asks.',
     },
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE, EDITOR_VARIABLE], reference: '${env:NAME}' },
+    signIn: {
+      step: 'In Cursor’s settings, find {name} among the MCP servers and sign in there. For its command line, run: cursor-agent mcp login {name}',
+      client: { id: ['auth', 'CLIENT_ID'], scopes: ['auth', 'scopes'] },
+    },
     ...launching({ ...LIKELY_AS_VSCODE, splitsCommand: true }),
     gates: CURSOR_GATES,
     log: CURSOR_LOG,

@@ -32,6 +32,7 @@ export const droid: AgentDefinition = {
       reload: 'Start Droid in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
+    signIn: { step: 'Open Droid, type /mcp, and choose {name} to sign in.' },
     ...launching(FROM_TERMINAL),
     // With both lists, it ignores the blocked tools.
     limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },

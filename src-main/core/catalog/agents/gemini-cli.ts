@@ -15,6 +15,7 @@ import { GEMINI_DEFAULTS, GEMINI_GATES, GEMINI_SYSTEM } from '../gates/gemini-fa
 import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
+import { GEMINI_CLIENT } from '../sign-in.ts';
 
 const WITHHELD = [
   '.*(TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT).*',
@@ -91,6 +92,7 @@ export const geminiCli: AgentDefinition = {
       reload: 'Trust this folder in Gemini CLI, then type /mcp reload.',
     },
     variables: variables(),
+    signIn: { step: 'Open Gemini CLI, and type: /mcp auth {name}', client: GEMINI_CLIENT },
     ...launching(FROM_TERMINAL),
     gates: GEMINI_GATES,
     withholds: anyName(WITHHELD),

@@ -58,6 +58,10 @@ export const githubCopilot: AgentDefinition = {
       reload: 'Start Copilot in this project and trust the folder.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
+    signIn: {
+      step: 'Open Copilot CLI, and type: /mcp auth {name}',
+      client: { id: ['oauthClientId'], scopes: ['oauthScopes'] },
+    },
     ...launching(FROM_TERMINAL),
     gates: COPILOT_GATES,
     log: COPILOT_LOG,

@@ -62,6 +62,10 @@ export const goose: AgentDefinition = {
       ],
       reload: 'Restart Goose.',
     },
+    signIn: {
+      step: 'Start a chat in Goose. It opens the browser for {name} by itself.',
+      client: { id: ['client_id'], scopes: ['scopes'] },
+    },
     ...launching({ ...FROM_TERMINAL, entryPath: 'ignored' }),
     // From the entry's own variables, and from its store.
     variables: { fields: ['url', 'headers'], patterns: [BRACED_VARIABLE] },

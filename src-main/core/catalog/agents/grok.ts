@@ -43,6 +43,7 @@ export const grok: AgentDefinition = {
     },
     // It turns $$ into $, but that is no escape: what follows is still expanded.
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
+    signIn: { step: 'Open Grok, type /mcps, and press “i” on {name}.', client: { id: ['oauth_client_id'] } },
     ...launching(FROM_TERMINAL),
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
     disabledList: {

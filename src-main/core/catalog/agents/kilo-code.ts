@@ -9,6 +9,7 @@ import {
   OPENCODE_VARIABLES,
   overridingFiles,
 } from '../opencode-family.ts';
+import { opencodeSignIn } from '../sign-in.ts';
 
 const EXTENSION = 'kilocode.kilo-code';
 
@@ -51,6 +52,7 @@ export const kiloCode: AgentDefinition = {
       reload: 'Restart Kilo in this project.',
     },
     variables: OPENCODE_VARIABLES,
+    signIn: opencodeSignIn('kilo'),
     ...launching(FROM_TERMINAL),
     mergesLayers: true,
     startLimit: OPENCODE_START_LIMIT,

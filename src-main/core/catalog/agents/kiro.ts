@@ -53,6 +53,10 @@ export const kiro: AgentDefinition = {
       reload: 'Restart Kiro in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [BRACED_VARIABLE], reference: '${NAME}' },
+    signIn: {
+      step: 'Kiro opens the browser when it connects. In its command line, type: /mcp auth {name}',
+      client: { id: ['oauth', 'clientId'], redirect: ['oauth', 'redirectUri'], scopes: ['oauthScopes'] },
+    },
     ...launching(LIKELY_AS_VSCODE),
     log: KIRO_LOG,
     remoteAdvice: sseAdvice('Kiro’s MCP panel'),

@@ -11,6 +11,7 @@ import {
   OPENCODE_VARIABLES,
   overridingFiles,
 } from '../opencode-family.ts';
+import { opencodeSignIn } from '../sign-in.ts';
 
 const NAMES = ['opencode.jsonc', 'opencode.json'];
 const MANAGED = {
@@ -61,6 +62,7 @@ export const opencode: AgentDefinition = {
       reload: 'Restart OpenCode in this project.',
     },
     variables: OPENCODE_VARIABLES,
+    signIn: opencodeSignIn('opencode'),
     ...launching(FROM_TERMINAL),
     mergesLayers: true,
     log: OPENCODE_LOG,

@@ -34,6 +34,7 @@ export const qoder: AgentDefinition = {
       reload: 'Start Qoder CLI in this project, and approve the server if it asks.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
+    signIn: { step: 'Open Qoder, and sign in to {name} when it asks.', client: { id: ['oauth', 'clientId'] } },
     ...launching(FROM_TERMINAL),
     withholds: /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i,
     limitKeys: { folder: 'cwd' },

@@ -4,6 +4,7 @@ import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD, MCP_SERVERS, managedFile, 
 import { QWEN_GATES, QWEN_SYSTEM } from '../gates/gemini-family.ts';
 import { FROM_TERMINAL, launching } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
+import { GEMINI_CLIENT } from '../sign-in.ts';
 
 export const qwenCode: AgentDefinition = {
   id: 'qwen-code',
@@ -40,6 +41,7 @@ export const qwenCode: AgentDefinition = {
       reload: 'Start Qwen Code in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE, BARE_VARIABLE], reference: '${NAME}' },
+    signIn: { step: 'Open Qwen Code, type /mcp, and choose {name} to sign in.', client: GEMINI_CLIENT },
     ...launching(FROM_TERMINAL),
     gates: QWEN_GATES,
     disabledList: {

@@ -79,6 +79,7 @@ export const zed: AgentDefinition = {
       trustGate: true,
       reload: 'Open this project in Zed and trust it.',
     },
+    signIn: { step: 'Open Zed. It asks you to sign in to {name} by itself.', client: { id: ['oauth', 'client_id'] } },
     ...launching({ ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true }),
     gates: zedGates(SETTINGS, DATA),
     log: ZED_LOG,

@@ -122,7 +122,7 @@ function agentMistakes(field: string, agents: readonly string[] | undefined, opt
 function serverMistakes(inputs: readonly ManifestInput[], field: string, server: ManifestServer): Mistake[] {
   const platforms = Object.entries(server.platforms ?? {});
   const isLocal = [server, ...platforms.map(([, launch]) => launch)].some((launch) => launch?.command !== undefined);
-  const strays = (isLocal ? ['url', 'transport', 'headers'] : ['args', 'env', 'platforms', 'folder']).filter(
+  const strays = (isLocal ? ['url', 'transport', 'headers', 'oauth'] : ['args', 'env', 'platforms', 'folder']).filter(
     (key) => key in server,
   );
   return [
@@ -134,6 +134,7 @@ function serverMistakes(inputs: readonly ManifestInput[], field: string, server:
     ...launchMistakes(inputs, field, server),
     ...platforms.flatMap(([name, launch]) => launchMistakes(inputs, `${field}.platforms.${name}`, launch ?? {})),
     ...essentialMistakes(inputs, `${field}.url`, server.url),
+    ...templateMistakes(inputs, `${field}.oauth.clientId`, server.oauth?.clientId ?? '', false),
     ...templateMistakes(inputs, `${field}.folder`, server.folder ?? '', false),
     ...Object.entries(server.headers ?? {}).flatMap(([name, template]) =>
       templateMistakes(inputs, `${field}.headers.${name}`, template),

@@ -53,6 +53,7 @@ function serverOf(server: ManifestServer, templateOf: (text: string) => Template
     agents,
     folder: folder === undefined ? undefined : templateOf(folder),
     limits: { startSeconds, blockedTools, allowedTools },
+    oauth: server.oauth && { ...server.oauth, clientId: templateOf(server.oauth.clientId) },
     isOff: enabled === undefined ? undefined : !enabled,
     ownVariables,
   };

@@ -100,6 +100,18 @@ const server = z.strictObject({
   startSeconds: z.number().positive().max(86_400).optional().describe('How long an agent waits for it to start.'),
   blockedTools: tools.optional(),
   allowedTools: tools.optional().describe('The only tools that may be used.'),
+  oauth: z
+    .strictObject({
+      clientId: template,
+      redirectUri: z
+        .string()
+        .regex(/^https?:\/\/\S+$/, 'must be a web address, such as http://localhost:47900/callback')
+        .optional()
+        .describe('http://localhost:PORT/callback suits the most agents.'),
+      scopes: z.array(z.string().min(1)).min(1).optional(),
+    })
+    .optional()
+    .describe('For a remote server: the public client that you have registered for signing in.'),
   enabled: z.boolean().optional().describe('Switches it on or off. By default, a server that is off stays so.'),
 });
 

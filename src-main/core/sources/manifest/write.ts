@@ -137,7 +137,7 @@ function writeServer(
     server.transport === 'stdio'
       ? { command: first, args: args.length > 0 ? args : undefined, env: isNamed ? named : undefined }
       : { url: first, transport: server.transport, headers: isNamed ? named : undefined };
-  const { folder, startSeconds, blockedTools, allowedTools } = limits;
+  const { folder, startSeconds, blockedTools, allowedTools, oauth } = limits;
   return {
     ...launch,
     agents: agents && [...agents],
@@ -148,6 +148,11 @@ function writeServer(
     startSeconds,
     blockedTools: blockedTools && [...blockedTools],
     allowedTools: allowedTools && [...allowedTools],
+    oauth: oauth && {
+      ...oauth,
+      clientId: literalText(machine, oauth.clientId),
+      scopes: oauth.scopes && [...oauth.scopes],
+    },
     enabled: !isOff,
   };
 }

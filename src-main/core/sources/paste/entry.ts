@@ -1,10 +1,12 @@
 // Reads one entry that was written for any agent at all, and names each key that it cannot carry over.
+
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Data, type DataMap, isEmpty, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { piecesOf } from '../../servers/values.ts';
 import { guessTransport, isWebAddress } from './address.ts';
 import { isCommandLine, splitCommand } from './shell-words.ts';
+import { findClient } from './sign-in-client.ts';
 import { leftOut, quotedName, type Sketch, type SketchedServer, settingLeftOut } from './sketch.ts';
 
 type Role = 'command' | 'args' | 'env' | 'envByName' | 'url' | 'headers' | 'headersByName' | 'bearerByName' | 'nest';
@@ -218,17 +220,22 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
     const role = roles().get(key);
     return role !== undefined && role !== 'nest' && LOCAL_ROLES.includes(role) !== isRemote;
   };
-  const unused = pairs.filter((pair) => !isUsed(pair[0]) && matters(...pair) && startSecondsOf(pair) === undefined);
+  const { oauth, rest } = isRemote ? findClient(entry) : { oauth: undefined, rest: entry };
+  const unused = flatten(rest).filter(
+    (pair) => !isUsed(pair[0]) && matters(...pair) && startSecondsOf(pair) === undefined,
+  );
   // Gemini CLI's `httpUrl` names the transport by itself.
   const tag = pairs.some(([key]) => key === 'httpUrl') ? 'http' : tags.find((value) => value !== 'remote');
   const launch = isRemote ? readRemote(name, fields, tag) : readLocal(name, fields);
   const startSeconds = pairs.map(startSecondsOf).find((seconds) => seconds !== undefined);
-  const warnings = unused.map(([key]) => warningFor(key));
+  const warnings = unused.map(([key, value]) =>
+    warningFor(oauth && isMap(value) && /^o?auth/i.test(key) ? `${key}.${Object.keys(value)[0]}` : key),
+  );
   const isOtherType = tags.some((value) => !TRANSPORT.test(value));
   const hasLaunch = !isRemote || isWebAddress(scalarText(fields('url')[0]));
   return {
     sketch: launch.ok
-      ? succeed({ ...launch.value, warnings: [...launch.value.warnings, ...warnings], startSeconds })
+      ? succeed({ ...launch.value, warnings: [...launch.value.warnings, ...warnings], startSeconds, oauth })
       : launch,
     isOtherType,
     isPlainlyServer: hasLaunch && !isOtherType && (tags.length > 0 || unused.length === 0),

@@ -1,5 +1,7 @@
 // `claude mcp add`, and the same command of other agents.
+
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { redirectTo } from '../../servers/sign-in-client.ts';
 import { guessTransport, isWebAddress } from './address.ts';
 import { invocationOf } from './invocation.ts';
 import { isCommandLine, splitCommand } from './shell-words.ts';
@@ -8,7 +10,19 @@ import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^(?!https?:\/\/)([\w-]+)(?::\s*|=)(.*)$/s;
 
-type Option = 'env' | 'header' | 'transport' | 'url' | 'bearer' | 'name' | 'command' | 'args' | 'scope' | 'agent';
+type Option =
+  | 'env'
+  | 'header'
+  | 'transport'
+  | 'url'
+  | 'bearer'
+  | 'name'
+  | 'command'
+  | 'args'
+  | 'scope'
+  | 'agent'
+  | 'client-id'
+  | 'port';
 /** `valued` and `switch` are settings that agents do not share. `silent` says nothing about the server. */
 type Flag = Option | 'valued' | 'switch' | 'silent';
 
@@ -23,7 +37,9 @@ const FLAGS: [RegExp, Flag][] = [
   [/^--args?$/, 'args'],
   [/^(-s|--scope)$/, 'scope'],
   [/^(-a|--agent|--description)$/, 'agent'],
-  [/^--(timeout|cwd|callback-port|client-id|auth|(in|ex)clude-tools|tools|oauth-[\w-]+)$/, 'valued'],
+  [/^--(oauth-)?client-id$/, 'client-id'],
+  [/^--callback-port$/, 'port'],
+  [/^--(timeout|cwd|auth|(in|ex)clude-tools|tools|oauth-[\w-]+)$/, 'valued'],
   [/^--(trust|client-secret|disabled)$/, 'switch'],
   [/^(-[gyf]|--(global|yes|force|all|user))$/, 'silent'],
 ];
@@ -154,9 +170,12 @@ export function readMcpAdd(words: readonly string[]): Outcome<Sketch> {
     return fail('invalid-server', 'There are more words after the address.', 'Put a value that has spaces in quotes.');
   if (env.value.length > 0) warnings.push(leftOut('Each variable', 'A remote server takes headers, and no variables.'));
   const bearers = valuesOf(parsed.value, 'bearer').map((variable) => ['Authorization', `Bearer \${env:${variable}}`]);
+  const [[clientId], [port]] = [valuesOf(parsed.value, 'client-id'), valuesOf(parsed.value, 'port')];
+  if (port && !clientId) warnings.push(settingLeftOut('--callback-port'));
   const transport = given === undefined ? guessTransport(first) : given === 'sse' ? 'sse' : 'http';
   return succeed({
     server: { name, transport, url: first, headers: Object.fromEntries([...headers.value, ...bearers]) },
     warnings,
+    oauth: clientId ? { clientId, ...(port && { redirectUri: redirectTo(port) }) } : undefined,
   });
 }

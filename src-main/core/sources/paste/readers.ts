@@ -51,7 +51,7 @@ function readData(reader: Reader, data: Data | undefined, name: string): Outcome
   if (isRegistryEntry(entry)) return recipesOfRegistryEntry(reader.host, entry);
   if ('manifest_version' in data || 'dxt_version' in data) {
     const message = 'This is the manifest of a bundle (.mcpb), and the server’s files are inside that bundle.';
-    return [fail('bundle-manifest', message, WHAT_TO_PASTE)];
+    return [fail('bundle-manifest', message, 'Open the .mcpb file itself.')];
   }
   return recipesOf(reader, findServers(data, name));
 }

@@ -103,6 +103,10 @@ function assemble(server: SketchedServer, places: readonly Place[], templates: r
   return { name, transport: 'stdio', command: first, args, env: Object.fromEntries(of('variable')) };
 }
 
+function clientIdPlace(text: string): Place {
+  return { kind: 'variable', name: 'CLIENT_ID', label: 'the client id', text, isScript: false };
+}
+
 export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe> {
   const { server, warnings: adapted } = forPlatform(sketch.server, machine);
   const places = placesOf(server);
@@ -134,6 +138,8 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
     name,
     [{ kind: 'answer', input: ask(forwardedQuestion(name)) }],
   ]);
+  const client = server.transport === 'stdio' ? undefined : sketch.oauth;
+  const oauth = client && { ...client, clientId: templateOf(clientIdPlace(client.clientId), context) };
   if (inputs.length > MOST_INPUTS)
     return fail('too-large', `This has more than ${MOST_INPUTS} examples to fill in.`, 'Paste only the server’s part.');
 
@@ -153,7 +159,7 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
       : assembled;
   return succeed({
     origin: 'paste',
-    servers: [{ ...launch, startSeconds: sketch.startSeconds, ownVariables: [...ownVariables] }],
+    servers: [{ ...launch, startSeconds: sketch.startSeconds, oauth, ownVariables: [...ownVariables] }],
     inputs,
     warnings,
     sketch: { ...sketch, server: { ...server, name: assembled.name } },

@@ -1,5 +1,7 @@
 // What each reader of pasted text gives: a server as it was written, with its examples and variables still in it.
+
 import type { Problem } from '../../problem.ts';
+import type { OAuthClient } from '../../servers/sign-in-client.ts';
 import type { InputType } from '../recipe.ts';
 
 export type Texts = Readonly<Record<string, string>>;
@@ -25,6 +27,7 @@ export interface Sketch {
   warnings: readonly Problem[];
   inputs?: readonly DeclaredInput[];
   startSeconds?: number;
+  oauth?: OAuthClient;
 }
 
 export const WHAT_TO_PASTE =

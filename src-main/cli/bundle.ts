@@ -1,0 +1,40 @@
+// A bundle is shown before its questions are asked. One that a server.json points at is downloaded first.
+import { downloadBundle } from '../core/operations/bundles.ts';
+import { orThrow } from '../core/operations/outcome.ts';
+import type { BundleInfo, Recipe } from '../core/operations/recipes.ts';
+import { type SourceFlags, wrongUse } from './server-arguments.ts';
+import { ask, type Context, canAsk, paint, plain, print, table } from './terminal.ts';
+
+function bundleLines(context: Context, info: BundleInfo): string[] {
+  const { title, version, author, website, tools, origin, sha256, isHashChecked, hasSignature } = info;
+  const rows = [
+    ['Author', `${author ?? 'Not named'}${website ? `, ${website}` : ''}, as the bundle itself says`],
+    ['From', origin],
+    ['SHA-256', `${sha256}${isHashChecked ? ', as its server.json lists' : ''}`],
+    ['Signature', hasSignature ? 'It has one, which Patchbay does not check' : 'None'],
+    ['Tools', tools.map(({ name }) => name).join(', ') || 'It lists none'],
+  ];
+  const lines = table(
+    [],
+    rows.map((row) => row.map((cell) => plain(context, cell))),
+  );
+  return [paint('bold', plain(context, `${title} ${version}`)), ...lines.map((line) => `  ${line}`), ''];
+}
+
+async function downloaded(context: Context, recipe: Recipe, flags: SourceFlags): Promise<Recipe> {
+  const { download, obstacle } = recipe;
+  if (!download) return recipe;
+  const message = obstacle?.message ?? '';
+  const isAllowed =
+    flags.install || (canAsk(context) && !flags.yes && (await ask(context, `${plain(context, message)} Download it?`)));
+  if (!isAllowed) wrongUse(message, 'To allow that, add --install.');
+  const bundle = orThrow(await downloadBundle(context.host, download, { signal: context.signal }));
+  return { ...bundle, warnings: recipe.warnings };
+}
+
+export async function openBundle(context: Context, given: Recipe, flags: SourceFlags): Promise<Recipe> {
+  const recipe = await downloaded(context, given, flags);
+  if (!context.json && recipe.bundle) print(...bundleLines(context, recipe.bundle.info));
+  if (recipe.obstacle) orThrow({ ok: false, problem: recipe.obstacle });
+  return recipe;
+}

@@ -1,0 +1,60 @@
+import type { SignInOutput } from '../../core/compat/output-schemas.ts';
+import { orThrow } from '../../core/operations/outcome.ts';
+import { type SignIn, signIn } from '../../core/operations/sign-in.ts';
+import { namedAgents, type TargetFlags } from '../targets.ts';
+import {
+  type Colour,
+  type Context,
+  count,
+  EXIT,
+  paint,
+  plain,
+  print,
+  printJson,
+  problemText,
+  table,
+} from '../terminal.ts';
+
+const STATES: Record<SignIn['state'], [string, Colour]> = {
+  'signed-in': ['signed in', 'green'],
+  'already-signed-in': ['signed in', 'green'],
+  'by-hand': ['to do', 'yellow'],
+  failed: ['failed', 'red'],
+  cancelled: ['cancelled', 'dim'],
+};
+
+function remarkOn(context: Context, { state, step, problem, cause, tools }: SignIn): string {
+  if (state === 'already-signed-in') return 'It was already. To sign in anew, add --force.';
+  if (state === 'signed-in') return tools ? `The bridge lists ${count(tools.length, 'tool')}.` : '';
+  return [problem && problemText(context, problem), cause && `(${plain(context, cause)})`, plain(context, step)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function login(context: Context, name: string, flags: TargetFlags & { force?: boolean }): Promise<number> {
+  const tell = (line: string): void => void process.stderr.write(`${plain(context, line)}\n`);
+  const results = orThrow(
+    await signIn(context.host, name, {
+      agents: namedAgents(flags),
+      project: flags.project,
+      again: flags.force,
+      signal: context.signal,
+      onStart: (agentName) => tell(`Signing in for ${agentName}. Finish that in your browser.`),
+      onPage: (address) => tell(`If no browser opens, go to ${address}`),
+    }),
+  );
+  context.signal.throwIfAborted();
+  const rows = results.map((result) => [
+    result.agentName,
+    paint(STATES[result.state][1], STATES[result.state][0]),
+    remarkOn(context, result),
+  ]);
+  if (context.json)
+    printJson({
+      schema: 'patchbay.sign-in/v1',
+      name,
+      results: results.map(({ agentName: _, ...result }) => result),
+    } satisfies SignInOutput);
+  else print(...table([], rows));
+  return results.some(({ state }) => state === 'failed') ? EXIT.failed : EXIT.done;
+}

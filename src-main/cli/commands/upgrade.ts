@@ -1,0 +1,29 @@
+import { findNewer } from '../../core/operations/newer.ts';
+import { planTasks } from '../../core/operations/tasks.ts';
+import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
+import { type Context, EXIT, plain, print, printProblem, withProgress } from '../terminal.ts';
+
+export async function upgrade(
+  context: Context,
+  name: string,
+  flags: WriteFlags & TargetFlags & { test: boolean },
+): Promise<number> {
+  const { host, signal } = context;
+  const agents = namedAgents(flags);
+  const found = await withProgress((say) => {
+    say('Asking the registry…');
+    return findNewer(host, name, { agents, signal });
+  });
+  signal.throwIfAborted();
+  if (!found.ok) {
+    printProblem(context, found.problem);
+    return EXIT.failed;
+  }
+  const { installed, newer } = found.value;
+  const state = newer ? `There is ${newer}.` : 'That is the newest.';
+  if (!context.json) print(plain(context, `${found.value.name} ${installed} is installed. ${state}`), '');
+  const tasks = newer ? [{ kind: 'upgrade', name, version: newer, agents } as const] : [];
+  const plan = await planTasks(host, tasks, { ...optionsOf(flags), test: flags.test || undefined });
+  return confirmAndApply(context, plan, flags, 2);
+}

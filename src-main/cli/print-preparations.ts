@@ -1,0 +1,47 @@
+// Downloads, installs and the test: what will be done before the files, and what came of it.
+import type { Applied, ChangePlan, Preparation, Progress } from '../core/operations/apply.ts';
+import { type Context, count, paint, plain, print, problemText } from './terminal.ts';
+
+function linesOf(context: Context, { state, kind, title, detail, launches = [] }: Preparation): string[] {
+  const flag = kind === 'test' ? '--test' : '--install';
+  const heading = state === 'declined' ? `With ${flag}: ${title}` : title;
+  return [
+    `  ${paint('bold', plain(context, heading))}`,
+    ...[detail, ...launches].map((line) => `    ${plain(context, line)}`),
+  ];
+}
+
+export function printPreparations(context: Context, { preparations = [] }: ChangePlan): void {
+  const declined = preparations.filter(({ state }) => state === 'declined');
+  const planned = preparations.filter((preparation) => !declined.includes(preparation));
+  for (const [title, some] of [
+    ['Before any file is changed:', planned],
+    ['Patchbay can also do this:', declined],
+  ] as const) {
+    if (some.length > 0) print(title, ...some.flatMap((preparation) => linesOf(context, preparation)), '');
+  }
+}
+
+export function progressLine({ preparations = [] }: ChangePlan, { step, text, fraction }: Progress): string {
+  const title = preparations.find(({ id }) => id === step)?.title ?? 'Writing the files';
+  return [`${title}…`, text, fraction !== undefined && `${Math.floor(fraction * 100)}%`].filter(Boolean).join(' ');
+}
+
+export function printPrepared(context: Context, { stopped, tests = [] }: Applied): void {
+  if (stopped) {
+    const said = stopped.output ?? tests.find(({ problem }) => problem === stopped.problem)?.output ?? stopped.cause;
+    const lines = said?.split('\n').slice(-15) ?? [];
+    print(
+      ...lines.map((line) => paint('dim', `  │ ${plain(context, line)}`)),
+      `${paint('red', 'Stopped:')} ${problemText(context, stopped.problem)}`,
+    );
+    return;
+  }
+  const results = tests.map(({ name, state, tools = [], problem, signIn }) => {
+    if (state === 'working')
+      return `${paint('green', 'working')}  ${plain(context, name)} answered, with ${count(tools.length, 'tool')}.`;
+    const next = signIn === 'oauth' ? ` Run: patchbay login ${plain(context, name)}` : '';
+    return `${paint('yellow', state)}  ${plain(context, name)}: ${problem ? problemText(context, problem) : ''}${next}`;
+  });
+  if (results.length > 0) print(...new Set(results), '');
+}

@@ -1,0 +1,14 @@
+import { type Host, pathsOf } from '../../host/host.ts';
+import { succeed } from '../../problem.ts';
+import { BUNDLE_FOLDER, type Bundle } from '../../servers/bundle.ts';
+import type { Installing, Made, Stage } from './stage.ts';
+import { unzip } from './unzip.ts';
+
+export async function unpackBundle(host: Host, bundle: Bundle, stage: Stage, installing: Installing): Promise<Made> {
+  // A bundle that was packed on Windows marks no file as a program.
+  const entries = bundle.entries.map((entry) =>
+    bundle.programs.includes(entry.name) ? { ...entry, isExecutable: true } : entry,
+  );
+  const unpacked = await unzip(host, entries, pathsOf(host).join(stage.folder, BUNDLE_FOLDER), installing);
+  return unpacked.ok ? succeed({ kind: 'bundle', name: bundle.name, version: bundle.info.version }) : unpacked;
+}

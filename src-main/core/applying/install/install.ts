@@ -1,0 +1,97 @@
+// Carries out one install step.
+import { dataFolder, installFolder } from '../../host/data-folder.ts';
+import { CANCELLED } from '../../host/download.ts';
+import { exists, type Host } from '../../host/host.ts';
+import { systemFailure } from '../../host/system-failure.ts';
+import { registryOf } from '../../planning/preparations.ts';
+import { fail, succeed } from '../../problem.ts';
+import type { Installer, InstallStep, PackageJob } from '../../runtimes/install-job.ts';
+import { inEnvironment, startFileOf } from '../../runtimes/install-layout.ts';
+import { runtimeProgram } from '../../runtimes/official-builds.ts';
+import { readInstall } from '../../store/installs.ts';
+import { unpackBundle } from './bundle.ts';
+import type { InstallerRun } from './installer.ts';
+import { installNpmPackage } from './npm.ts';
+import { getRuntime } from './runtime.ts';
+import { createStage, type Installed, type Installing, type Made, publish, type Stage } from './stage.ts';
+import { installLibraries, installPython, installPythonPackage } from './uv.ts';
+
+/** Any address on the internet, for asking the system which proxy uv should use. */
+const OUTSIDE = 'https://github.com/';
+
+export async function packageRun(
+  host: Host,
+  job: Pick<PackageJob, 'request' | 'env'>,
+  installer: Installer,
+  stage: Stage,
+  signal?: AbortSignal,
+): Promise<InstallerRun> {
+  const registry = (await registryOf(host, job)) ?? (job.request.runner === 'uvx' ? OUTSIDE : undefined);
+  return { installer, failure: `${job.request.name} could not be installed`, env: job.env, registry, stage, signal };
+}
+
+function uvRun({ installer }: InstallStep, subject: string, stage: Stage, { signal }: Installing): InstallerRun {
+  return {
+    installer: installer as Installer,
+    failure: `${subject} could not be installed`,
+    registry: OUTSIDE,
+    stage,
+    signal,
+  };
+}
+
+async function make(
+  host: Host,
+  step: InstallStep,
+  stage: Stage,
+  installing: Installing,
+): Promise<Made | Installed<undefined>> {
+  const { id, job, installer } = step;
+  if (job.kind === 'node' || job.kind === 'uv')
+    return getRuntime(host, job.kind, job.kind === 'node' ? job.ranges : [], stage, installing);
+  if (job.kind === 'bundle') return unpackBundle(host, job.bundle, stage, installing);
+  installing.onProgress({ text: 'Downloading and installing' });
+  if (job.kind === 'python') return installPython(host, job.range, uvRun(step, 'Python', stage, installing));
+  if (job.kind === 'libraries')
+    return installLibraries(host, job.bundle, uvRun(step, 'The bundle’s libraries', stage, installing));
+  const run = await packageRun(host, job, installer as Installer, stage, installing.signal);
+  return job.request.runner === 'npx' ? installNpmPackage(host, job, run) : installPythonPackage(host, id, job, run);
+}
+
+/** What an entry will start or read, in a whole install. */
+function mainFileOf(host: Host, { id, job }: InstallStep): string {
+  const folder = installFolder(host, id);
+  if (job.kind === 'package') return startFileOf(host, job.request, id);
+  if (job.kind === 'python') return inEnvironment(host, folder, 'python');
+  return job.kind === 'node' || job.kind === 'uv' ? runtimeProgram(host, job.kind, folder) : job.bundle.directory;
+}
+
+/** `work` is this run's own folder. */
+export async function runInstallStep(
+  host: Host,
+  step: InstallStep,
+  work: string,
+  installing: Installing,
+): Promise<Installed<undefined>> {
+  const { id, job, state } = step;
+  const isWhole = (): Promise<boolean> => exists(host, mainFileOf(host, step));
+  // Another run may have made it since this one was planned, or removed it.
+  const isThere = (await readInstall(host, id)) !== undefined && (await isWhole());
+  if (state === 'done' && !isThere)
+    return fail(
+      'stale',
+      'Something that was installed earlier has been removed meanwhile.',
+      'Review the changes again.',
+    );
+  if (state === 'done' || (isThere && job.kind !== 'libraries')) return succeed(undefined);
+  try {
+    const stage = await createStage(host, work, job.kind === 'libraries' ? `${id}.libraries` : id);
+    const made = await make(host, step, stage, installing);
+    if (installing.signal?.aborted) return CANCELLED;
+    if (!made.ok) return made;
+    if (made.value) await publish(host, stage, id, made.value, isWhole);
+    return succeed(undefined);
+  } catch (error) {
+    return systemFailure(error, `Nothing could be installed in ${dataFolder(host)}`, installFolder(host, id));
+  }
+}

@@ -1,0 +1,168 @@
+// Downloads the official Node.js or uv, and holds it against the SHA-256 that its publisher lists.
+import validVersion from 'semver/functions/valid.js';
+import { valueAt } from '../../formats/data.ts';
+import { openZip } from '../../formats/zip.ts';
+import { digest } from '../../hash.ts';
+import { download, originOf } from '../../host/download.ts';
+import { unpackTar } from '../../host/folder-trees.ts';
+import type { Host } from '../../host/host.ts';
+import { fail, type Outcome, succeed } from '../../problem.ts';
+import { fits } from '../../runtimes/find-runtime.ts';
+import {
+  archiveName,
+  RUNTIME_NAMES,
+  type RuntimeKind,
+  releaseFolders,
+  runtimeProgram,
+  UV_VERSION,
+} from '../../runtimes/official-builds.ts';
+import type { Installed, Installing, Made, Stage } from './stage.ts';
+import { unzip } from './unzip.ts';
+
+interface Release {
+  version: string;
+  /** The archive's address and name. */
+  url: string;
+  name: string;
+  sha256: string;
+}
+
+const MAX_LIST_BYTES = 8 << 20;
+const MAX_ARCHIVE_BYTES = 256 << 20;
+const START_TIMEOUT_MS = 60_000;
+
+async function downloadText(host: Host, url: string, { signal }: Installing): Promise<Outcome<string>> {
+  const bytes = await download(host, url, { maxBytes: MAX_LIST_BYTES, signal });
+  return bytes.ok ? succeed(bytes.value.toString()) : bytes;
+}
+
+function wrongAnswer(folder: string, what: string): Outcome<never> {
+  const hint = 'If this network has a sign-in page, open it in a browser first. Then try again.';
+  return fail('download-failed', `${originOf(folder)} did not give ${what}.`, hint);
+}
+
+/** The newest long-term release that the server can use. */
+async function nodeVersion(
+  host: Host,
+  folder: string,
+  ranges: readonly string[],
+  installing: Installing,
+): Promise<Outcome<string>> {
+  const index = await downloadText(host, `${folder}/index.json`, installing);
+  if (!index.ok) return index;
+  const releases: unknown = await new Response(index.value).json().catch(() => undefined);
+  if (!Array.isArray(releases)) return wrongAnswer(folder, 'a list of Node.js releases');
+  const version = releases
+    .filter((release) => valueAt(release, ['lts']))
+    .map((release) => validVersion(String(valueAt(release, ['version']))))
+    .find((candidate) => candidate !== null && fits(candidate, ranges));
+  if (version) return succeed(version);
+  const message = `No long-term release of Node.js is ${ranges.at(-1)}, which the server needs.`;
+  return fail('runtime-unavailable', message, 'Install such a Node.js yourself, or ask the server’s publisher.');
+}
+
+async function releaseIn(
+  host: Host,
+  kind: RuntimeKind,
+  folder: string,
+  ranges: readonly string[],
+  installing: Installing,
+): Promise<Outcome<Release>> {
+  const found = kind === 'node' ? await nodeVersion(host, folder, ranges, installing) : succeed(UV_VERSION);
+  if (!found.ok) return found;
+  const version = found.value;
+  const name = archiveName(host, kind, version, process.arch);
+  if (name === undefined)
+    return fail(
+      'runtime-unavailable',
+      `There is no official ${RUNTIME_NAMES[kind]} for this kind of processor.`,
+      'Install it yourself.',
+    );
+  const place = `${folder}/${kind === 'node' ? 'v' : ''}${version}`;
+  const list = await downloadText(
+    host,
+    `${place}/${kind === 'node' ? 'SHASUMS256.txt' : `${name}.sha256`}`,
+    installing,
+  );
+  if (!list.ok) return list;
+  const lines = [...list.value.matchAll(/^([\da-f]{64})(?:[ \t]+\*?(\S+))?\s*$/gim)];
+  const sha256 = lines.find(([, , file = kind === 'uv' ? name : '']) => file === name)?.[1]?.toLowerCase();
+  return sha256
+    ? succeed({ version, url: `${place}/${name}`, name, sha256 })
+    : wrongAnswer(folder, `a SHA-256 for ${name}`);
+}
+
+async function findRelease(
+  host: Host,
+  kind: RuntimeKind,
+  ranges: readonly string[],
+  installing: Installing,
+): Promise<Outcome<Release>> {
+  const [folder = '', other] = releaseFolders(host, kind);
+  const first = await releaseIn(host, kind, folder, ranges, installing);
+  if (first.ok || first.problem.code !== 'download-not-found' || other === undefined) return first;
+  const second = await releaseIn(host, kind, other, ranges, installing);
+  return !second.ok && second.problem.code === 'download-not-found' ? first : second;
+}
+
+async function unpack(
+  host: Host,
+  kind: RuntimeKind,
+  { name }: Release,
+  bytes: Buffer,
+  folder: string,
+  installing: Installing,
+): Promise<Outcome<undefined>> {
+  installing.onProgress({ text: 'Unpacking' });
+  if (name.endsWith('.tar.gz')) return unpackTar(bytes, folder).then(() => succeed(undefined));
+  const entries = await openZip(bytes, true);
+  if (!entries.ok) return entries;
+  // Node's zip has a top folder, and uv's has none.
+  const inside = entries.value.map((entry) => ({
+    ...entry,
+    name: kind === 'node' ? entry.name.replace(/^[^/]*\/?/, '') : entry.name,
+  }));
+  return unzip(host, inside, folder, installing);
+}
+
+/** An official build does not start on every system, as on one without the usual C library. */
+async function checkStarts(
+  host: Host,
+  kind: RuntimeKind,
+  folder: string,
+  { signal }: Installing,
+): Promise<Installed<undefined>> {
+  const invocation = { file: runtimeProgram(host, kind, folder), args: ['--version'], env: host.env, cwd: folder };
+  const result = await host.run(invocation, { timeoutMs: START_TIMEOUT_MS, signal });
+  if (!('fault' in result) && result.exitCode === 0) return succeed(undefined);
+  const message = `The official ${RUNTIME_NAMES[kind]} does not start on this computer.`;
+  const failure = fail('runtime-unavailable', message, 'Install it from your system’s own packages, then try again.');
+  return { ...failure, printed: 'fault' in result ? undefined : result.stderr };
+}
+
+export async function getRuntime(
+  host: Host,
+  kind: RuntimeKind,
+  ranges: readonly string[],
+  stage: Stage,
+  installing: Installing,
+): Promise<Made> {
+  installing.onProgress({ text: 'Looking for the release' });
+  const release = await findRelease(host, kind, ranges, installing);
+  if (!release.ok) return release;
+  const { version, url, name, sha256 } = release.value;
+  const text = `Downloading ${RUNTIME_NAMES[kind]} ${version}`;
+  const bytes = await download(host, url, {
+    maxBytes: MAX_ARCHIVE_BYTES,
+    signal: installing.signal,
+    onProgress: (received, total) => installing.onProgress({ text, fraction: total && received / total }),
+  });
+  if (!bytes.ok) return bytes;
+  if ((await digest(bytes.value)) !== sha256) {
+    const message = `${name} from ${originOf(url)} is not the file that its publisher lists: its SHA-256 differs.`;
+    return fail('hash-mismatch', message, 'It is not used. Try again, or on another network.');
+  }
+  const unpacked = await unpack(host, kind, release.value, bytes.value, stage.folder, installing);
+  const started = unpacked.ok ? await checkStarts(host, kind, stage.folder, installing) : unpacked;
+  return started.ok ? succeed({ kind, name: RUNTIME_NAMES[kind], version }) : started;
+}

@@ -1,0 +1,148 @@
+// Installs with uv: a `uvx` server's package, a Python for a bundle, and the libraries of a bundle's project.
+import { installFolder } from '../../host/data-folder.ts';
+import { giveTreeToFolderOwner, removeTree } from '../../host/folder-trees.ts';
+import { exists, type FileInfo, type Host, pathsOf, quietly, type ReadHost, readText } from '../../host/host.ts';
+import { writeFlushed } from '../../host/write-files.ts';
+import { fail, succeed } from '../../problem.ts';
+import { USUAL_PYTHON } from '../../runtimes/find-runtime.ts';
+import type { PackageJob } from '../../runtimes/install-job.ts';
+import { ENVIRONMENT_FOLDER, inEnvironment, LIBRARIES_MARK } from '../../runtimes/install-layout.ts';
+import type { PackageRequest } from '../../runtimes/package-request.ts';
+import type { Bundle } from '../../servers/bundle.ts';
+import { type InstallerRun, runInstaller } from './installer.ts';
+import type { Installed, Made } from './stage.ts';
+
+const MAX_SCRIPT_BYTES = 64 << 10;
+/** How a script of an environment that can be moved finds its Python. */
+const FINDS_OWN_FOLDER = `"$(dirname -- "$(realpath -- "$0")")"/'python'`;
+
+function environmentIn(host: ReadHost, folder: string): string {
+  return pathsOf(host).join(folder, ENVIRONMENT_FOLDER);
+}
+
+/** uv may have downloaded a Python into its own install. */
+async function afterUv<T>(host: ReadHost, { installer }: InstallerRun, result: T): Promise<T> {
+  if (installer.ours) await giveTreeToFolderOwner(installFolder(host, installer.ours));
+  return result;
+}
+
+async function makeEnvironment(host: Host, run: InstallerRun, python: string): Promise<Installed<string>> {
+  const environment = environmentIn(host, run.stage.folder);
+  await removeTree(environment);
+  return afterUv(
+    host,
+    run,
+    await runInstaller(host, run, ['venv', '--relocatable', '--no-project', '--python', python, environment]),
+  );
+}
+
+export async function installPython(host: Host, range: string, run: InstallerRun): Promise<Made> {
+  const made = await makeEnvironment(host, run, range);
+  if (!made.ok) return made;
+  const version = /Using \w+ (\d[\w.]+)/.exec(made.value)?.[1] ?? '';
+  return succeed({ kind: 'python', name: 'Python', version, needs: run.installer.ours });
+}
+
+async function installInto(
+  host: Host,
+  run: InstallerRun,
+  request: PackageRequest,
+  python: string,
+): Promise<Installed<string>> {
+  const made = await makeEnvironment(host, run, python);
+  const target = ['--python', environmentIn(host, run.stage.folder), '--compile-bytecode'];
+  return made.ok
+    ? runInstaller(host, run, ['pip', 'install', ...target, ...request.options, request.spec, ...request.extras])
+    : made;
+}
+
+/** uv's own way needs `realpath` on the agent's PATH, which macOS has had only since version 13. */
+async function pointAtPython(host: Host, script: string, python: string): Promise<void> {
+  const text = await quietly(readText(host, script, MAX_SCRIPT_BYTES));
+  if (!text?.includes(FINDS_OWN_FOLDER)) return;
+  const info = (await host.files.stat(script)) as FileInfo;
+  await host.writer.remove(script);
+  await writeFlushed(
+    host,
+    script,
+    Buffer.from(text.replace(FINDS_OWN_FOLDER, () => `"${python.replace(/["$`\\]/g, '\\$&')}"`)),
+    info,
+  );
+}
+
+function versionIn(printed: string, name: string): string | undefined {
+  const normal = (text: string): string => text.toLowerCase().replace(/[-_.]+/g, '-');
+  return [...printed.matchAll(/^(?: \+ )?([\w.-]+)==(\S+)/gm)].find(
+    ([, own = '']) => normal(own) === normal(name),
+  )?.[2];
+}
+
+export async function installPythonPackage(
+  host: Host,
+  id: string,
+  { request, key }: PackageJob,
+  run: InstallerRun,
+): Promise<Made> {
+  const first = await installInto(host, run, request, request.python ?? USUAL_PYTHON);
+  // As uvx does, it tries again with the Python that the package asks for.
+  const asked =
+    first.ok || request.python
+      ? undefined
+      : /does not satisfy Python([<>=][\d.,<>=]*\d)/.exec(first.printed ?? '')?.[1];
+  const installed = asked ? await installInto(host, run, request, asked) : first;
+  if (!installed.ok) return installed;
+  const script = inEnvironment(host, run.stage.folder, request.program ?? '');
+  if (!(await exists(host, script)))
+    return fail(
+      'package-has-no-program',
+      `${request.name} has no program named ${request.program}.`,
+      'Check the command against the server’s instructions.',
+    );
+  await pointAtPython(host, script, inEnvironment(host, installFolder(host, id), 'python'));
+  const version = versionIn(installed.value, request.name) ?? request.version ?? '';
+  return succeed({
+    kind: 'pypi',
+    name: request.name,
+    version,
+    command: request.command,
+    key,
+    needs: run.installer.ours,
+  });
+}
+
+/** In place, since the project is installed by its path. uv locks the environment, and finishes one that was cut short. */
+export async function installLibraries(host: Host, bundle: Bundle, run: InstallerRun): Promise<Installed<undefined>> {
+  const synced = await afterUv(
+    host,
+    run,
+    await runInstaller(host, run, ['sync', '--directory', bundle.directory, '--compile-bytecode']),
+  );
+  const folder = installFolder(host, bundle.id);
+  await giveTreeToFolderOwner(folder);
+  if (!synced.ok) return synced;
+  const mark = pathsOf(host).join(folder, LIBRARIES_MARK);
+  if (!(await exists(host, mark))) await quietly(writeFlushed(host, mark, new Uint8Array()));
+  return succeed(undefined);
+}
+
+/** The newest that runs on the install's own Python. */
+export async function newestPythonVersion(
+  host: Host,
+  folder: string,
+  request: PackageRequest,
+  run: InstallerRun,
+): Promise<Installed<string | undefined>> {
+  const wanted = pathsOf(host).join(run.stage.folder, 'wanted.in');
+  await writeFlushed(host, wanted, Buffer.from(request.name));
+  const flags = [
+    '--python',
+    environmentIn(host, folder),
+    '--no-deps',
+    '--no-header',
+    '--no-annotate',
+    '--refresh-package',
+    request.name,
+  ];
+  const asked = await runInstaller(host, run, ['pip', 'compile', ...flags, ...request.options, wanted]);
+  return asked.ok ? succeed(versionIn(asked.value, request.name)) : asked;
+}

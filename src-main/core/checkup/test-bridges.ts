@@ -1,0 +1,34 @@
+// A bridge that is not signed in opens the browser and answers nothing, so its server is asked first.
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
+import { createLaunchCheck } from './launch-check.ts';
+import { type TestOptions, testOne } from './test-one.ts';
+import type { ServerTest } from './test-servers.ts';
+
+/** Gives the bridges whose server does not answer without more ado. The others can be started. */
+export async function testBehindBridges(
+  host: ReadHost,
+  copies: readonly Configured[],
+  options: TestOptions,
+): Promise<Map<Configured, ServerTest>> {
+  const tests = new Map<Configured, ServerTest>();
+  for (const target of copies) {
+    const { original, ref } = target;
+    if (!original || original.transport === 'stdio') continue;
+    const { transport, url, headers } = original;
+    if (Object.values(headers).some((value) => typeof value !== 'string')) continue;
+    const connection = { transport, url, headers: headers as Record<string, string>, triesSse: false };
+    const prepared = { connection, secrets: hiddenValuesOf(original), unset: [], needsAgent: false };
+    const launch = describeServer(original);
+    const verdict = await testOne(
+      host,
+      createLaunchCheck(host),
+      { target: { ...target, server: original }, prepared, launch },
+      options,
+    );
+    const about = { name: ref.name, agent: ref.agent, path: ref.path, launch, time: new Date().toISOString() };
+    if (verdict.state !== 'working') tests.set(target, { ...about, ...verdict });
+  }
+  return tests;
+}

@@ -1,0 +1,127 @@
+// A zip that somebody else made. Everything that its list of contents can show is refused before a byte is unpacked.
+import { crc32 } from 'node:zlib';
+import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
+import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { showInvisible } from './invisible.ts';
+
+export interface ZipEntry {
+  /** With forward slashes, and never leading out. */
+  name: string;
+  isFolder: boolean;
+  isExecutable: boolean;
+  size: number;
+  /** Gives its bytes to `take`, piece by piece. They count only once this has succeeded. */
+  read(take: (piece: Buffer) => unknown): Promise<Outcome<undefined>>;
+}
+
+export const MOST_ENTRIES = 100_000;
+export const MAX_UNPACKED_BYTES = 2 ** 31;
+/** Programs and their libraries shrink about five times. Only a small archive may have shrunk far more. */
+const MOST_GROWTH = 100;
+const ALWAYS_ALLOWED_BYTES = 64 << 20;
+
+const FILE_TYPE_BITS = 0o170000;
+const PLAIN_FILE_TYPES = [0, 0o100000, 0o040000];
+const NOT_ON_WINDOWS = /[<>:"|?*]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.[^/]*)?(\/|$)/i;
+
+function quoted(name: string): string {
+  return `“${showInvisible(name.slice(0, 200))}”`;
+}
+
+function unsafe(why: string): Failure {
+  return fail('archive-unsafe', `The archive ${why}, so it is not opened.`, 'Tell its publisher.');
+}
+
+function damaged(why: string): Failure {
+  return fail('archive-damaged', `The archive is damaged: ${why}.`, 'Download it again.');
+}
+
+function tooLarge(why: string): Failure {
+  return fail('too-large', `The archive ${why}.`, 'Ask its publisher for a smaller one.');
+}
+
+async function readEntry(zip: ZipFile, entry: Entry, take: (piece: Buffer) => unknown): Promise<Outcome<undefined>> {
+  const broken = damaged(`${quoted(entry.fileName)} is not what was packed`);
+  const stream = await zip.openReadStreamPromise(entry).catch(() => undefined);
+  if (!stream) return broken;
+  const pieces = stream[Symbol.asyncIterator]();
+  let checksum = 0;
+  for (;;) {
+    // A fault of the archive is an answer. One of `take`, such as a full disk, is thrown on.
+    const next = await pieces.next().catch(() => undefined);
+    if (!next) return broken;
+    if (next.done) return checksum === entry.crc32 ? succeed(undefined) : broken;
+    checksum = crc32(next.value, checksum);
+    await take(next.value);
+  }
+}
+
+function checkEntry(zip: ZipFile, entry: Entry, isForWindows: boolean): Outcome<ZipEntry> {
+  const mode = entry.externalFileAttributes >>> 16;
+  const name = entry.fileName
+    .split('/')
+    .filter((segment) => segment !== '' && segment !== '.')
+    .join('/');
+  if (!PLAIN_FILE_TYPES.includes(mode & FILE_TYPE_BITS)) return unsafe(`has a link or a device, ${quoted(name)}`);
+  if (name.includes('\0') || (isForWindows && NOT_ON_WINDOWS.test(name)))
+    return unsafe(`has a name that this system cannot store, ${quoted(name)}`);
+  if (!entry.canDecodeFileData()) return unsafe('needs a password, or is compressed in an unusual way');
+  return succeed({
+    name,
+    isFolder: entry.fileName.endsWith('/'),
+    isExecutable: (mode & 0o111) !== 0,
+    size: entry.uncompressedSize,
+    read: (take) => readEntry(zip, entry, take),
+  });
+}
+
+/** Two files of one name, or a file where another needs a folder. macOS and Windows ignore letter case. */
+function clashIn(entries: readonly ZipEntry[]): string | undefined {
+  const keyOf = (name: string): string => name.normalize().toLowerCase();
+  const files = new Set<string>();
+  for (const { name, isFolder } of entries) {
+    if (!isFolder && files.has(keyOf(name))) return name;
+    if (!isFolder) files.add(keyOf(name));
+  }
+  for (const { name, isFolder } of entries) {
+    const path = isFolder ? `${name}/` : name;
+    const folder = [...path.matchAll(/\//g)]
+      .map(({ index }) => path.slice(0, index))
+      .find((parent) => files.has(keyOf(parent)));
+    if (folder !== undefined) return folder;
+  }
+  return undefined;
+}
+
+async function listEntries(zip: ZipFile, isForWindows: boolean): Promise<Outcome<ZipEntry[]>> {
+  const entries: ZipEntry[] = [];
+  try {
+    for await (const entry of zip.eachEntry()) {
+      const checked = checkEntry(zip, entry, isForWindows);
+      if (!checked.ok) return checked;
+      if (checked.value.name !== '') entries.push(checked.value);
+    }
+  } catch (error) {
+    const name = /^(?:absolute path|invalid relative path): (.*)/s.exec((error as Error).message)?.[1];
+    return name === undefined
+      ? damaged('its list of contents cannot be read')
+      : unsafe(`has a path that leads out of its folder, ${quoted(name)}`);
+  }
+  return succeed(entries);
+}
+
+export async function openZip(bytes: Uint8Array, isForWindows: boolean): Promise<Outcome<ZipEntry[]>> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = await fromBufferPromise(buffer).catch(() => undefined);
+  if (!zip) return damaged('it is not a zip file, or its end is missing');
+  if (zip.entryCount > MOST_ENTRIES) return tooLarge(`has more than ${MOST_ENTRIES.toLocaleString('en')} files`);
+  const entries = await listEntries(zip, isForWindows);
+  if (!entries.ok) return entries;
+  const clash = clashIn(entries.value);
+  if (clash !== undefined) return unsafe(`has the name ${quoted(clash)} twice`);
+  const size = entries.value.reduce((sum, entry) => sum + entry.size, 0);
+  const allowed = Math.min(MAX_UNPACKED_BYTES, Math.max(ALWAYS_ALLOWED_BYTES, bytes.length * MOST_GROWTH));
+  const mebibytes = (count: number): number => Math.ceil(count / 2 ** 20);
+  if (size <= allowed) return entries;
+  return tooLarge(`would unpack to ${mebibytes(size)} MiB, and one of its size may take ${mebibytes(allowed)} MiB`);
+}

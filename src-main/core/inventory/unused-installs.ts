@@ -1,0 +1,37 @@
+// Which installs no entry starts any more. In doubt, one counts as used.
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
+import { errorCode, type ReadHost } from '../host/host.ts';
+import { type Install, listInstalls } from '../store/installs.ts';
+import { takeInventory } from './inventory.ts';
+
+const MAX_FILE_BYTES = 256 << 20;
+
+/** The whole text counts, since a file that cannot be parsed now may be mended. Undefined when it cannot be read. */
+async function idsInFile(host: ReadHost, path: string): Promise<string[] | undefined> {
+  try {
+    const bytes = await host.files.read(path, MAX_FILE_BYTES);
+    // Without the zero bytes, a file that was saved as UTF-16 reads the same.
+    return installIdsIn(
+      Buffer.from(bytes ?? [])
+        .toString('latin1')
+        .replaceAll('\0', ''),
+    );
+  } catch (error) {
+    return ['EFTYPE', 'EISDIR'].includes(errorCode(error)) ? [] : undefined;
+  }
+}
+
+/** It looks in every agent's own files, and in each project's file that Patchbay has written. */
+export async function findUnusedInstalls(host: ReadHost, { definitions }: CatalogOptions = {}): Promise<Install[]> {
+  const installs = await listInstalls(host);
+  if (installs.length === 0) return [];
+  const { files, ledger } = await takeInventory(host, { definitions, skipsGates: true });
+  const paths = new Set([...files.map(({ ref }) => ref.path), ...ledger.pages.map(({ path }) => path)]);
+  const inFiles = await Promise.all([...paths].map((path) => idsInFile(host, path)));
+  if (inFiles.includes(undefined) || ledger.problems.length > 0) return [];
+  const kept = ledger.pages.flatMap(({ holdings }) => holdings.map(({ aside, replaced }) => [aside?.value, replaced]));
+  const used = new Set([...inFiles.flat(), ...installIdsInData(kept)]);
+  for (const { id, needs } of installs) if (used.has(id)) used.add(needs);
+  return installs.filter(({ id }) => !used.has(id));
+}

@@ -1,0 +1,25 @@
+// A bundle as a recipe: from a file, from dropped bytes, or from where a server.json says that it is.
+import { type DownloadOptions, download, originOf } from '../host/download.ts';
+import { readGivenFile } from '../host/given-file.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Outcome } from '../problem.ts';
+import { MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
+import { readBundle } from '../sources/bundle/read-bundle.ts';
+import type { Recipe } from '../sources/recipe.ts';
+
+export { readBundle };
+
+export async function readBundleFile(host: ReadHost, path: string): Promise<Outcome<Recipe>> {
+  const bytes = await readGivenFile(host, path, MAX_BUNDLE_BYTES);
+  return bytes.ok ? readBundle(host, bytes.value, { origin: path }) : bytes;
+}
+
+/** Only once the person has agreed to the download. Nothing is written or run. */
+export async function downloadBundle(
+  host: ReadHost,
+  { url, sha256 }: NonNullable<Recipe['download']>,
+  options: Omit<DownloadOptions, 'maxBytes'>,
+): Promise<Outcome<Recipe>> {
+  const bytes = await download(host, url, { ...options, maxBytes: MAX_BUNDLE_BYTES });
+  return bytes.ok ? readBundle(host, bytes.value, { origin: originOf(url), sha256 }) : bytes;
+}

@@ -1,0 +1,221 @@
+// Signs one agent in to a remote server, through the agent's own command. Patchbay never sees a token.
+import { stripVTControlCharacters } from 'node:util';
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { SignInCommand } from '../catalog/sign-in.ts';
+import { cleanOutput } from '../checkup/output.ts';
+import { testEach } from '../checkup/test-servers.ts';
+import { findCandidates } from '../detect/commands.ts';
+import { agentInvocation } from '../detect/probe.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { startOn } from '../host/connect.ts';
+import { createCommandFinder } from '../host/find-command.ts';
+import type { Invocation, ReadHost } from '../host/host.ts';
+import { runLongCommand } from '../host/long-command.ts';
+import { withTerminal } from '../host/with-terminal.ts';
+import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import { isShadowed } from '../inventory/server-list.ts';
+import { hiddenValuesOf } from '../masking/secrets.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { SERVER_NAME } from '../servers/server.ts';
+
+export interface SignIn {
+  agent: string;
+  agentName: string;
+  /** `by-hand`: the agent has no command that Patchbay can run. */
+  state: 'signed-in' | 'already-signed-in' | 'by-hand' | 'failed' | 'cancelled';
+  /** What to do in the agent itself. */
+  step: string;
+  problem?: Problem;
+  /** The agent's own words for a failure, masked. */
+  cause?: string;
+  /** Those that a bridge listed once it was signed in. */
+  tools?: string[];
+}
+
+export interface SignInOptions extends InventoryOptions {
+  /** Also where the agent says that it is signed in. */
+  again?: boolean;
+  signal?: AbortSignal;
+  onStart?(agentName: string): void;
+  /** Gets the page to sign in on, in case no browser opens by itself. It holds no secret. */
+  onPage?(address: string): void;
+}
+
+type Result = Omit<SignIn, 'agent' | 'agentName' | 'step'>;
+
+/** How long the person has in the browser. */
+const PATIENCE_MS = 5 * 60_000;
+const STATUS_TIMEOUT_MS = 60_000;
+const CANCELLED: Result = { state: 'cancelled' };
+
+function stepFor({ name: agentName, mcp }: AgentDefinition, name: string): string {
+  const step =
+    mcp?.signIn?.step ?? `Open ${agentName}, and sign in to {name} when it asks. Patchbay knows no exact step there.`;
+  return step.replaceAll('{name}', () => showInvisible(name));
+}
+
+/** Tells of each page once. Only a whole line is looked at, so that half an address is never given. */
+function pageWatcher({ onPage }: SignInOptions): (printed: string) => void {
+  let last: string | undefined;
+  return (printed) => {
+    const pages = stripVTControlCharacters(printed).match(
+      /https?:\/\/[^\s"<>]*[?&]response_type=code[^\s"<>]*(?=\r?\n)/g,
+    );
+    const page = pages?.at(-1);
+    if (page !== undefined && page !== last) onPage?.(page);
+    last = page;
+  };
+}
+
+async function commandOf(
+  host: ReadHost,
+  { file }: Configured,
+): Promise<((args: readonly string[]) => Invocation) | undefined> {
+  const finder = createCommandFinder(host);
+  const found = (await findCandidates(host, finder, file.location.agent, true)).find(({ match }) => match.executable);
+  const base = found && (await agentInvocation(host, finder, found.match, []));
+  if (!base || 'fault' in base) return undefined;
+  return (args) => ({ ...base, args: [...base.args, ...args], cwd: file.project ?? base.cwd });
+}
+
+function causeOf(printed: string, { server }: Configured): string | undefined {
+  // A spinner redraws its line, and a page's address explains nothing.
+  const lines = cleanOutput(printed.replaceAll('\x1b[J', '\n'), server ? hiddenValuesOf(server) : []).split('\n');
+  const telling = lines.filter(
+    (line) => /^■|error|couldn't|failed|^no MCP server/i.test(line) && !/response_type=|Browser launch/.test(line),
+  );
+  return telling
+    .at(-1)
+    ?.replace(/^.*redirect URL here:|^[^\w“"]+/g, '')
+    .trim()
+    .slice(0, 400);
+}
+
+function notSignedIn(copy: Configured, printed: string, hasTimedOut: boolean): Result {
+  const { name } = copy.file.location.agent;
+  const cause = causeOf(printed, copy);
+  const [message, hint] = /dynamic client registration/i.test(printed)
+    ? ['The server lets only registered clients sign in.', 'Add it again with the client id from its instructions.']
+    : hasTimedOut
+      ? [
+          'The sign-in was not finished within five minutes.',
+          'Try again. If the browser showed an error, tell the server’s publisher.',
+        ]
+      : [`${name} is not signed in.`, 'Try again, or sign in from the agent itself.'];
+  return { state: 'failed', problem: { code: 'sign-in-failed', message, hint }, cause };
+}
+
+async function throughAgent(
+  host: ReadHost,
+  copy: Configured,
+  command: SignInCommand,
+  options: SignInOptions,
+): Promise<Result> {
+  const { signal, again } = options;
+  const { name } = copy.ref;
+  const { agent } = copy.file.location;
+  const invocationOf = await commandOf(host, copy);
+  const named = (args: readonly string[]): string[] => args.map((word) => word.replace('{name}', () => name));
+  const plain = invocationOf?.(named(command.args));
+  const invocation = plain && command.needsTerminal ? await withTerminal(host, plain) : plain;
+  if (!invocationOf || !invocation) return { state: 'by-hand' };
+
+  async function isSignedIn(): Promise<boolean | undefined> {
+    const status = agent.mcp?.signIn?.status;
+    const asking = status && invocationOf?.(named(status.args));
+    const result = asking && (await host.run(asking, { timeoutMs: STATUS_TIMEOUT_MS, signal }));
+    return result && !('fault' in result) ? status?.read(stripVTControlCharacters(result.stdout), name) : undefined;
+  }
+  // Some agents drop their token as soon as a new sign-in starts.
+  if (!again && (await isSignedIn())) return { state: 'already-signed-in' };
+
+  options.onStart?.(agent.name);
+  const deadline = AbortSignal.timeout(PATIENCE_MS);
+  const { printed } = await runLongCommand(host, invocation, {
+    signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
+    silenceMs: 2 * PATIENCE_MS,
+    input: command.againInput ?? '',
+    onPrint: pageWatcher(options),
+  });
+  if (signal?.aborted) return CANCELLED;
+  const isDone = command.success.test(stripVTControlCharacters(printed).replaceAll('\r', '\n'));
+  return isDone && (await isSignedIn()) !== false
+    ? { state: 'signed-in' }
+    : notSignedIn(copy, printed, deadline.aborted);
+}
+
+/** The bridge signs in when it is first started. Done now, the agent need not wait for the browser. */
+async function throughBridge(host: ReadHost, copy: Configured, options: SignInOptions): Promise<Result> {
+  const watch = pageWatcher(options);
+  const desktop = Object.entries(host.env).filter(([name]) =>
+    /^(BROWSER|(WAYLAND_)?DISPLAY|XAUTHORITY|DBUS_\w+|XDG_\w+)$/.test(name),
+  );
+  const start: ReadHost['start'] = (invocation) => {
+    // The agent may keep from it the variables that it needs to open a browser.
+    const child = startOn(host, { ...invocation, env: { ...Object.fromEntries(desktop), ...invocation.env } });
+    let printed = '';
+    child.stderr.on('data', (piece) => {
+      printed = (printed + piece).slice(-(64 << 10));
+      watch(printed);
+    });
+    return child;
+  };
+  options.onStart?.(copy.file.location.agent.name);
+  const [test] = (
+    await testEach({ ...host, start }, [copy], { signal: options.signal, timeoutMs: PATIENCE_MS, isVouchedFor: true })
+  ).values();
+  if (options.signal?.aborted) return CANCELLED;
+  return test?.state === 'working'
+    ? { state: 'signed-in', tools: test.tools }
+    : { state: 'failed', problem: test?.problem, cause: test?.cause };
+}
+
+function isBridge({ install, server }: Configured): boolean {
+  return (
+    install?.isBridge === true ||
+    install?.name === 'mcp-remote' ||
+    (server?.transport === 'stdio' && server.args.some((word) => /^mcp-remote(@|$)/.test(String(word))))
+  );
+}
+
+async function signInOne(host: ReadHost, copy: Configured, options: SignInOptions): Promise<SignIn> {
+  const { agent } = copy.file.location;
+  const { name } = copy.ref;
+  const about = { agent: agent.id, agentName: agent.name };
+  if (isBridge(copy))
+    return {
+      ...about,
+      step: `Start ${agent.name}. The bridge opens the browser by itself.`,
+      ...(await throughBridge(host, copy, options)),
+    };
+  // An unusual name could be taken for a flag.
+  const command = SERVER_NAME.test(name) ? agent.mcp?.signIn?.command : undefined;
+  const result: Result = command ? await throughAgent(host, copy, command, options) : { state: 'by-hand' };
+  return { ...about, step: stepFor(agent, name), ...result };
+}
+
+/** One agent after the other, since each opens the browser. */
+export async function signIn(host: ReadHost, name: string, options: SignInOptions = {}): Promise<Outcome<SignIn[]>> {
+  const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  const { servers } = await withoutAbsentReaders(host, whole, options.agents);
+  const named = servers.filter(
+    (copy) => copy.ref.name === name && isLive(copy.file) && !copy.disabled && !isShadowed(copy),
+  );
+  const remote = named.filter((copy) => copy.server && (copy.server.transport !== 'stdio' || isBridge(copy)));
+  if (named.length === 0)
+    return fail('no-such-server', `No agent has a server named ${name} that is switched on.`, 'Check its name.');
+  if (remote.length === 0)
+    return fail(
+      'not-remote',
+      `${name} runs on this computer, so no agent signs in to it.`,
+      'If it needs a key, set that in its variables.',
+    );
+  const results: SignIn[] = [];
+  for (const copy of new Map(remote.map((own) => [own.ref.agent, own])).values()) {
+    if (!options.signal?.aborted) results.push(await signInOne(host, copy, options));
+  }
+  return succeed(results);
+}

@@ -1,0 +1,47 @@
+// An edit that is written in terms of a server's original command or address, for a copy that starts an install.
+import { sameData } from '../formats/data.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { startWordAt } from '../inventory/installed-copies.ts';
+import { bridged, clientArgumentsIn } from '../runtimes/bridge.ts';
+import { isForRemote, type Patch } from '../servers/patch-entry.ts';
+import type { RemoteServer, StdioServer, Values } from '../servers/server.ts';
+
+function patchedHeaders({ headers }: RemoteServer, changes: NonNullable<Patch['headers']>): Values {
+  const spelled = (name: string): string =>
+    Object.keys(headers).find((own) => own.toLowerCase() === name.toLowerCase()) ?? name;
+  const all = {
+    ...headers,
+    ...Object.fromEntries(Object.entries(changes).map(([name, value]) => [spelled(name), value])),
+  };
+  return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
+}
+
+/** A new address or header becomes the bridge's arguments and variables. */
+function forBridge(server: StdioServer, original: RemoteServer, patch: Patch): Patch {
+  const wanted = {
+    ...original,
+    url: patch.url ?? original.url,
+    headers: patchedHeaders(original, patch.headers ?? {}),
+  };
+  const [before, after] = [bridged(original), bridged(wanted)];
+  const { port, flags } = clientArgumentsIn(server.args);
+  const dropped = Object.keys(before.env).map((name) => [name, null]);
+  const args = [...after.args.toSpliced(after.args.indexOf(wanted.url) + 1, 0, ...port), ...flags];
+  return {
+    command: after.command,
+    args,
+    env: { ...Object.fromEntries(dropped), ...after.env },
+    secrets: patch.secrets,
+  };
+}
+
+/** A command line that still names the same package goes on starting the installed copy. */
+export function forInstalledCopy({ server, original, install }: Configured, given: Patch): Patch {
+  if (server?.transport !== 'stdio' || !original || !install?.command) return given;
+  const patch = original.transport !== 'stdio' && isForRemote(given) ? forBridge(server, original, given) : given;
+  const [runner, ...words] = install.command;
+  const isSamePackage = (patch.command ?? runner) === runner && sameData(patch.args?.slice(0, words.length), words);
+  if (!patch.args || !isSamePackage) return patch;
+  const start = server.args.slice(0, startWordAt(server, install) + 1);
+  return { ...patch, command: undefined, args: [...start, ...patch.args.slice(words.length)] };
+}

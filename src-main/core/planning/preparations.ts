@@ -1,0 +1,162 @@
+// What comes before a plan's files are written: downloads, installs and a test.
+
+import { showInvisible } from '../formats/invisible.ts';
+import { originOf } from '../host/download.ts';
+import { pathsOf, quietly, type ReadHost, readText, variable } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { isOffInEntry } from '../inventory/configured.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { entryRefOf } from '../inventory/seen-file.ts';
+import { describeServer } from '../masking/secrets.ts';
+import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
+import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import { type FileStep, hiddenOf, type Preparation, withWork } from './step.ts';
+import type { NeededInstall } from './wishes.ts';
+
+type Words = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
+
+const MAX_NPMRC_BYTES = 1 << 20;
+
+/** The address that a package comes from, where it is not the installer's usual one. */
+export async function registryOf(
+  host: ReadHost,
+  { request, env }: Pick<PackageJob, 'request' | 'env'>,
+): Promise<string | undefined> {
+  const machine = { ...host, env: { ...host.env, ...env } };
+  const flagged = (flag: string): string | undefined =>
+    request.options.findLast((option) => option.startsWith(`--${flag}=`))?.slice(flag.length + 3);
+  if (request.runner === 'uvx')
+    return (
+      ['index', 'default-index', 'index-url'].map(flagged).find(Boolean) ??
+      ['UV_INDEX', 'UV_DEFAULT_INDEX', 'UV_INDEX_URL'].map((name) => variable(machine, name)).find(Boolean)
+    )?.replace(/^[\w-]+=/, '');
+  const npmrc = (await quietly(readText(host, pathsOf(host).join(host.home, '.npmrc'), MAX_NPMRC_BYTES))) ?? '';
+  const settings = new Map(
+    [...npmrc.matchAll(/^\s*([^\s;#=]+)\s*=\s*"?([^"\s]+)/gm)].map(([, key, value]) => [key, value]),
+  );
+  const setting = (key: string): string | undefined =>
+    flagged(key) ??
+    variable(machine, `npm_config_${key}`) ??
+    variable(machine, `NPM_CONFIG_${key.toUpperCase()}`) ??
+    settings.get(key);
+  return setting(`${request.name.split('/')[0]}:registry`) ?? setting('registry');
+}
+
+async function packageWords(host: ReadHost, job: PackageJob, { install }: InstallStep): Promise<Words> {
+  const { name, version, runner } = job.request;
+  const what = job.isBridge ? `the bridge, ${name}` : name;
+  if (install)
+    return {
+      kind: job.isBridge ? 'bridge' : 'package',
+      title: `Use ${what} ${install.version}`,
+      detail: 'Patchbay installed it earlier.',
+    };
+  const registry = await registryOf(host, job);
+  const usual = runner === 'npx' ? 'the npm registry' : 'the Python package index';
+  const origin = registry === undefined ? usual : originOf(registry);
+  const purpose = job.isBridge
+    ? 'It relays between an agent and the server’s address.'
+    : 'Once, so that it starts quickly and without a network.';
+  const python = runner === 'uvx' ? ' If no Python here suits it, uv downloads one from github.com.' : '';
+  const title = `Install ${what}${version ? ` ${version}` : ''}`;
+  return { kind: job.isBridge ? 'bridge' : 'package', title, detail: `${purpose} From ${origin}.${python}`, origin };
+}
+
+function runtimeWords(host: ReadHost, kind: 'node' | 'uv' | 'python', { install, why }: InstallStep): Words {
+  const name = kind === 'python' ? 'Python' : RUNTIME_NAMES[kind];
+  if (install)
+    return { kind: 'runtime', title: `Use ${name} ${install.version}`, detail: 'Patchbay downloaded it earlier.' };
+  const origin = originOf(
+    kind === 'python'
+      ? (variable(host, 'UV_PYTHON_INSTALL_MIRROR') ?? 'https://github.com')
+      : (releaseFolders(host, kind)[0] as string),
+  );
+  const what = {
+    node: 'Its current long-term release',
+    uv: `Version ${UV_VERSION}`,
+    python: 'The build that uv chooses',
+  }[kind];
+  return {
+    kind: 'runtime',
+    title: `Get ${name}`,
+    detail: `${why} ${what}, from ${origin}, for your servers only.`,
+    origin,
+  };
+}
+
+async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
+  const { job, state } = step;
+  if (job.kind === 'package') return packageWords(host, job, step);
+  if (job.kind !== 'bundle' && job.kind !== 'libraries') return runtimeWords(host, job.kind, step);
+  const { title, version, origin } = job.bundle.info;
+  const name = `${title} ${version}`.trim();
+  if (job.kind === 'bundle')
+    return state === 'done'
+      ? { kind: 'bundle', title: `Use ${name}`, detail: 'Patchbay unpacked it earlier.' }
+      : { kind: 'bundle', title: `Unpack ${name}`, detail: `From ${origin}. You can delete the bundle afterwards.` };
+  if (state === 'done')
+    return { kind: 'package', title: `Use the libraries of ${name}`, detail: 'Patchbay installed them earlier.' };
+  const detail = 'From the Python package index. If no Python here suits it, uv downloads one from github.com.';
+  return { kind: 'package', title: `Install the libraries of ${name}`, detail, origin: 'the Python package index' };
+}
+
+/** The entries as they will be once the step is written. One that is held back is not among them. */
+export function plannedCopies(step: FileStep): Configured[] {
+  const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
+  return entries.flatMap(({ file, goal: { name, to, marked } }): Configured[] => {
+    const found = readEntry(dialectOf(file.location), name, to.value);
+    if (!found || to.value === undefined) return [];
+    const { isAside, value } = to;
+    const server = { ...found.server, secrets: marked };
+    const disabled = isAside || isOffInEntry(file.location, value);
+    return [{ ref: entryRefOf(file, name), file, entry: { name, value }, server, form: found.form, disabled, isAside }];
+  });
+}
+
+function testOf(copies: readonly Configured[], isWanted: boolean): Preparation[] {
+  const started = copies.filter(({ disabled }) => !disabled);
+  const servers = started.flatMap(({ server }) => server ?? []);
+  if (servers.length === 0) return [];
+  const isOne = new Set(servers.map(({ name }) => name)).size === 1;
+  const verb = servers.every(({ transport }) => transport !== 'stdio') ? 'Connect to' : 'Start';
+  const preparation: Preparation = {
+    id: 'test',
+    kind: 'test',
+    state: isWanted ? 'ready' : 'declined',
+    title: `${verb} ${isOne ? 'it' : 'each'} once`,
+    detail: 'This lists its tools and uses none of them. If it fails, nothing is written.',
+    launches: [...new Set(servers.map((server) => describeServer(server)))],
+    paths: [...new Set(started.map(({ ref }) => ref.path))],
+  };
+  return [withWork(preparation, { kind: 'test', copies: started })];
+}
+
+/** Only what an entry that is written needs. What was declined stays in view, so that it can still be allowed. */
+export async function planPreparations(
+  host: ReadHost,
+  steps: readonly FileStep[],
+  needed: readonly NeededInstall[],
+  test: boolean | undefined,
+): Promise<Preparation[]> {
+  const copies = steps.flatMap(plannedCopies);
+  const byId = new Map<string, { step: InstallStep; paths: string[] }>();
+  for (const { entry, step } of needed) {
+    if (step.state !== 'declined' && !copies.some(({ ref }) => sameEntryRef(ref, entry))) continue;
+    const id = `${step.job.kind} ${step.id}`;
+    byId.set(id, { step, paths: [...new Set([...(byId.get(id)?.paths ?? []), entry.path])] });
+  }
+  const installs = [...byId].map(async ([id, { step, paths }]) => {
+    const { title, detail, ...words } = await wordsOf(host, step);
+    const preparation = {
+      id,
+      state: step.state,
+      title: showInvisible(title),
+      detail: showInvisible(detail),
+      ...words,
+      paths,
+    };
+    return withWork(preparation, { kind: 'install', step });
+  });
+  return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(copies, test))];
+}

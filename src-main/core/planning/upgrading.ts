@@ -1,0 +1,111 @@
+// Moves the entries that start an installed package to another version of it. The old one stays, for undo.
+import { groupBy } from '../group-by.ts';
+import { createCommandFinder } from '../host/find-command.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
+import { findNode, findUv, type Search } from '../runtimes/find-runtime.ts';
+import type { Installer, InstallStep } from '../runtimes/install-job.ts';
+import { atVersion, type PackageRequest, packageRequestOf } from '../runtimes/package-request.ts';
+import { packageStep } from '../runtimes/provision.ts';
+import type { StdioServer, Value } from '../servers/server.ts';
+import { type Install, listInstalls } from '../store/installs.ts';
+import { type Selection, wishesToPatch } from './managing.ts';
+import { joinWishes, type Wishes } from './wishes.ts';
+
+/** An entry that starts an installed package. A bridge's version is Patchbay's own choice, so it is none. */
+export type PackageCopy = Configured & { install: Install; server: StdioServer; original: StdioServer };
+
+export function packageCopies({ servers }: Inventory, name: string): PackageCopy[] {
+  return servers.filter(
+    (copy): copy is PackageCopy => copy.ref.name === name && isLive(copy.file) && copy.original?.transport === 'stdio',
+  );
+}
+
+export function notInstalled(name: string): Failure {
+  const message = `No server named ${name} starts a package that Patchbay installed.`;
+  return fail(
+    'not-installed',
+    message,
+    'Add it again, and have it installed. A bundle is updated by opening a newer one.',
+  );
+}
+
+export async function searchOf(host: ReadHost): Promise<Search> {
+  return { host, finder: createCommandFinder(host), installs: await listInstalls(host), mayDownload: false };
+}
+
+export async function installerFor(search: Search, { runner }: PackageRequest): Promise<Outcome<Installer>> {
+  const { installer, step } = runner === 'npx' ? await findNode(search, [], true) : await findUv(search);
+  if (installer && step?.state !== 'declined') return succeed(installer);
+  return fail(
+    'command-not-found',
+    `${step?.why} It is needed to look for a version.`,
+    'Add the server again, and allow the download.',
+  );
+}
+
+export function requestOf({ original }: PackageCopy): PackageRequest {
+  // The install was made from this very command.
+  return packageRequestOf(original) as PackageRequest;
+}
+
+async function stepFor(search: Search, copy: PackageCopy, version: string): Promise<Outcome<InstallStep>> {
+  const request = atVersion(requestOf(copy), version);
+  const installer = await installerFor(search, request);
+  if (!installer.ok) return installer;
+  const step = await packageStep(
+    search,
+    { server: copy.original, packages: 'install', inUse: [copy.install] },
+    request,
+  );
+  return succeed({ ...step, installer: installer.value });
+}
+
+async function wishesToMove(
+  host: ReadHost,
+  inventory: Inventory,
+  copy: PackageCopy,
+  step: InstallStep,
+): Promise<Wishes> {
+  const { server, install, ref } = copy;
+  const moved = (word: Value): Value =>
+    typeof word === 'string'
+      ? word.replace(/(?<=installed[\\/])[^\\/]+/g, (id) => (id === install.id ? step.id : id))
+      : word;
+  const patch = { command: moved(server.command) as string, args: server.args.map(moved) };
+  const command = step.job.kind === 'package' ? step.job.request.command : undefined;
+  // Policy is to see the command that the new install stands in for.
+  const wishes = await wishesToPatch(
+    host,
+    inventory,
+    { ...copy, install: { ...install, id: step.id, command } },
+    patch,
+    false,
+  );
+  return { ...wishes, installs: [{ entry: ref, step }] };
+}
+
+export async function wishesToUpgrade(
+  host: ReadHost,
+  inventory: Inventory,
+  { name, agents }: Selection,
+  version: string,
+): Promise<Wishes> {
+  const copies = packageCopies(inventory, name).filter(({ ref }) => agents.some(({ id }) => id === ref.agent));
+  const refusal = /^\d[\w.+!-]*$/.test(version)
+    ? copies.length === 0 && notInstalled(name)
+    : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
+  if (refusal) return { changes: [], unreached: [refusal.problem] };
+  const search = await searchOf(host);
+  // A version is of one package. Namesakes that start another stay as they are.
+  const same = copies.filter(({ install }) => install.name === copies[0]?.install.name);
+  const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<Wishes[]> => {
+    const step = await stepFor(search, group[0], version);
+    if (!step.ok) return [{ changes: [], unreached: [step.problem] }];
+    return Promise.all(group.map((copy) => wishesToMove(host, inventory, copy, step.value)));
+  });
+  return joinWishes((await Promise.all(each)).flat());
+}

@@ -1,0 +1,129 @@
+// The way that each agent is told to reach a server: its command fitted to the agent, an installed copy, or a bridge.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import { launchFactsOf } from '../catalog/launch-facts.ts';
+import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { bridged } from '../runtimes/bridge.ts';
+import { type Chosen, chooseProgram } from '../runtimes/choose.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
+import { fitLaunch, type Launch, portableLaunch } from '../runtimes/launch.ts';
+import type { Needs, Provision } from '../runtimes/provision.ts';
+import type { Bundle } from '../servers/bundle.ts';
+import type { Limits } from '../servers/limits.ts';
+import type { Server, StdioServer } from '../servers/server.ts';
+
+/** What may be downloaded. By default nothing is, and what was installed earlier goes on being used. */
+export interface Downloads {
+  /** A Node.js, uv or Python that this computer lacks. */
+  getRuntime?: boolean;
+  /** An `npx` or `uvx` server's package, which is then started directly. False goes back to the runner. */
+  installPackage?: boolean;
+  /** mcp-remote, for an agent that cannot be given this server's address. */
+  bridge?: boolean;
+}
+
+export interface Reaching extends Downloads {
+  server: Server;
+  bundle?: Bundle;
+  limits?: Limits;
+  /** Set for a project's files. */
+  project?: string;
+  /** Writes the command so that each agent finds it. */
+  resolveCommand?: boolean;
+  /** Shared by the servers of one task, so that PATH is listed once. */
+  finder?: CommandFinder;
+}
+
+export interface Way {
+  /** The server as it was given, or the bridge to it. */
+  given: Server;
+  launch?: Launch;
+  installs: readonly InstallStep[];
+  /** It starts something that Patchbay provides. */
+  isProvided?: boolean;
+}
+
+/** With `byRunner`, a package is left to `npx` or `uvx`. */
+export type WayFinder = (agent: AgentDefinition, byRunner?: boolean) => Promise<Outcome<Way>>;
+
+export function takesTransport({ mcp }: AgentDefinition, transport: Server['transport']): boolean {
+  return mcp?.file.forms.some((form) => form.transport === transport) === true;
+}
+
+const NOT_FOR_PROJECT = fail(
+  'scope-unsupported',
+  'A bundle’s files are in your own folder, where others who use the project do not have them.',
+  'Set it up for all projects instead.',
+);
+
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => (made ??= make());
+}
+
+function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, server: StdioServer): WayFinder {
+  const { bundle, project, resolveCommand, getRuntime, installPackage, limits } = reaching;
+  const isBridge = server !== reaching.server;
+  const finder = reaching.finder ?? createCommandFinder(host);
+  const inUse = inventory.servers.flatMap(({ ref, install }) => (ref.name === server.name && install) || []);
+  const usual = once(
+    async (): Promise<Chosen | undefined> => (resolveCommand ? chooseProgram(host, server, finder) : undefined),
+  );
+  const portable = once(async () => (resolveCommand ? portableLaunch(host, server, project ?? '', finder) : undefined));
+
+  async function provide(packages: Needs['packages']): Promise<Provision> {
+    const lacksRuntime = (await usual())?.warnings.some(({ code }) => /^(command-not-found|old-node)$/.test(code));
+    const isOffered = installPackage !== undefined || getRuntime !== undefined;
+    const isKept = resolveCommand && inUse.length > 0;
+    // The commonest addition has all that it needs, and does not pay for loading the rest.
+    if (!bundle && !isBridge && !isOffered && !lacksRuntime && !isKept) return { steps: [] };
+    const [{ provision }, { listInstalls }] = await Promise.all([
+      import('../runtimes/provision.ts'),
+      import('../store/installs.ts'),
+    ]);
+    const search = { host, finder, installs: await listInstalls(host), mayDownload: getRuntime === true };
+    return provision(search, { server, bundle, isBridge, packages, inUse });
+  }
+  const wanted = isBridge ? reaching.bridge || undefined : installPackage;
+  const asAsked = once(() => provide(wanted === undefined ? 'keep' : wanted ? 'install' : 'leave-to-runner'));
+  const throughRunner = once(() => provide('leave-to-runner'));
+
+  return async (agent, byRunner) => {
+    if (project !== undefined)
+      return bundle ? NOT_FOR_PROJECT : succeed({ given: server, launch: await portable(), installs: [] });
+    const { steps, chosen: provided } = await (byRunner ? throughRunner() : asAsked());
+    const chosen = provided ?? (await usual());
+    const hasFolder = limits?.folder !== undefined;
+    const launch = chosen && (await fitLaunch(host, { ...chosen, hasFolder }, launchFactsOf(agent.mcp), finder));
+    const installs = byRunner ? steps.filter(({ job }) => job.kind !== 'package') : steps;
+    return succeed({ given: server, launch, installs, isProvided: provided !== undefined });
+  };
+}
+
+/** A bundle or a bridge is only written when all that it needs is here or on its way. */
+export function whatIsLacking({ server, bundle }: Reaching, { given, installs }: Way): Problem | undefined {
+  const isBridge = given !== server;
+  const isLacking = installs.some(({ state, job }) => state === 'declined' && (isBridge || job.kind !== 'package'));
+  if (!isLacking || !(isBridge || bundle)) return undefined;
+  const message = `${isBridge ? 'The bridge' : 'This bundle'} cannot start without a download.`;
+  return { code: 'needs-download', message, hint: 'Allow the download to set it up.' };
+}
+
+/** Each program is looked for once, however many agents ask. */
+export function createWayFinder(host: ReadHost, inventory: Inventory, reaching: Reaching): WayFinder {
+  const { server, project, limits } = reaching;
+  if (server.transport === 'stdio') return localWays(host, inventory, reaching, server);
+  const overBridge = once(async () => localWays(host, inventory, reaching, bridged(server, limits?.oauth)));
+  return async (agent) => {
+    const hasBridge = inventory.servers.some(
+      ({ ref, install }) => ref.agent === agent.id && ref.name === server.name && install?.isBridge,
+    );
+    const needsBridge =
+      project === undefined && takesTransport(agent, 'stdio') && !takesTransport(agent, server.transport);
+    return needsBridge && (reaching.bridge ?? hasBridge)
+      ? (await overBridge())(agent)
+      : succeed({ given: server, installs: [] });
+  };
+}

@@ -1,0 +1,63 @@
+// A remote server for an agent that takes only a command: mcp-remote runs on this computer and relays to it.
+import type { RemoteServer, StdioServer, Value } from '../servers/server.ts';
+import { type OAuthClient, portOf } from '../servers/sign-in-client.ts';
+
+const BRIDGE_COMMAND = ['-y', 'mcp-remote@0.15.1'];
+
+function clientArguments({ clientId, scopes, redirectUri = '' }: OAuthClient): string[] {
+  const redirect = URL.canParse(redirectUri) ? new URL(redirectUri) : undefined;
+  return [
+    ...['--static-oauth-client-info', JSON.stringify({ client_id: clientId })],
+    ...(scopes ? ['--static-oauth-client-metadata', JSON.stringify({ scope: scopes.join(' ') })] : []),
+    ...(redirect ? ['--host', redirect.hostname, '--callback-path', redirect.pathname] : []),
+  ];
+}
+
+/** Each header's value goes into a variable, since arguments can be seen by other users, and split on Windows. */
+export function bridged(server: RemoteServer, client?: OAuthClient): StdioServer {
+  const { name, url, transport, secrets } = server;
+  const headers = Object.entries(server.headers).map(([header, value], index) => ({
+    header,
+    value,
+    variable: `HEADER_${index + 1}`,
+  }));
+  const port = client && portOf(client);
+  const args = [
+    ...BRIDGE_COMMAND,
+    url,
+    ...(port ? [String(port)] : []),
+    ...['--transport', `${transport}-only`],
+    ...(url.startsWith('http:') ? ['--allow-http'] : []),
+    ...headers.flatMap(({ header, variable }) => ['--header', `${header}:\${${variable}}`]),
+    ...(client ? clientArguments(client) : []),
+  ];
+  const env = Object.fromEntries(headers.map(({ variable, value }) => [variable, value]));
+  return { name, transport: 'stdio', command: 'npx', args, env, secrets, pasted: { ownVariables: Object.keys(env) } };
+}
+
+/** The remote server behind a command line that `bridged` made. */
+export function unbridged({ name, args, env, secrets }: StdioServer): RemoteServer | undefined {
+  const [url, ...flags] = args.slice(BRIDGE_COMMAND.length);
+  if (typeof url !== 'string' || !/^https?:/i.test(url)) return undefined;
+  const headers = flags.flatMap((word, index): [string, Value][] => {
+    if (flags[index - 1] !== '--header' || typeof word !== 'string') return [];
+    const [header = '', text = ''] = word.split(/:(.*)/s);
+    return [[header, env[/^\$\{(\w+)\}$/.exec(text)?.[1] ?? ''] ?? text]];
+  });
+  return {
+    name,
+    transport: flags.includes('sse-only') ? 'sse' : 'http',
+    url,
+    headers: Object.fromEntries(headers),
+    secrets,
+  };
+}
+
+/** The words for a registered client in a bridge's arguments, which an edit of its address keeps. */
+export function clientArgumentsIn(args: readonly Value[]): { port: Value[]; flags: Value[] } {
+  const isFlag = (word: Value | undefined): boolean => /^--(static-oauth-.*|host|callback-path)$/.test(String(word));
+  return {
+    port: args.filter((word, index) => /^\d+$/.test(String(word)) && /^https?:/i.test(String(args[index - 1]))),
+    flags: args.filter((word, index) => isFlag(word) || isFlag(args[index - 1])),
+  };
+}

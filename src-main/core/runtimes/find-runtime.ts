@@ -1,0 +1,159 @@
+// A Node.js, uv or Python for a server: the person's own when it is good enough, and otherwise one of Patchbay's.
+
+import Range from 'semver/classes/range.js';
+import satisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
+import { installFolder } from '../host/data-folder.ts';
+import { type CommandFinder, type CommandMatch, firstExecutable } from '../host/find-command.ts';
+import { exists, pathsOf, type ReadHost } from '../host/host.ts';
+import { programFor } from '../host/windows-shim.ts';
+import { freeInstallId, type Install } from '../store/installs.ts';
+import { lasting } from './choose.ts';
+import type { Installer, InstallJob, InstallStep } from './install-job.ts';
+import { npmScript, RUNTIME_NAMES, type RuntimeKind, runtimeProgram } from './official-builds.ts';
+import { isXcodeStub, nodeVersionOf, OLDEST_NODE, whyTemporary } from './runtime.ts';
+
+/** What one plan knows of this computer. */
+export interface Search {
+  host: ReadHost;
+  finder: CommandFinder;
+  installs: readonly Install[];
+  /** A runtime that is missing may be downloaded. */
+  mayDownload: boolean;
+}
+
+export interface Runtime {
+  program: CommandMatch;
+  version?: string;
+  /** npm, or uv itself. */
+  installer?: Installer;
+  /** Set when it is Patchbay's. */
+  step?: InstallStep;
+}
+
+const PROBE_TIMEOUT_MS = 10_000;
+/** The first that makes environments which can be moved, and downloads Python by itself. */
+const OLDEST_UV = '0.4.0';
+/** The MCP library for Python needs it. */
+export const USUAL_PYTHON = '>=3.10';
+
+/** A program that is there, or will be before anything starts it. */
+export function promised(path: string): CommandMatch {
+  return { path, realPath: path, onPath: false, executable: true };
+}
+
+/** Manifests write ranges as npm does, or as Python does. One that is neither says nothing. */
+export function asRange(text: string | undefined): string[] {
+  const words = text
+    ?.replace(/!=[^,]*/g, '')
+    .replaceAll(',', ' ')
+    .replaceAll('~=', '^')
+    .replaceAll('==', '=');
+  return words && validRange(words) ? [words.trim()] : [];
+}
+
+export function asPythonRange(range: string): string {
+  const [comparators = []] = new Range(range).set;
+  const limits = comparators.filter(({ value }) => value !== '');
+  return (
+    limits.map(({ operator, semver }) => `${operator || '=='}${semver.version.replace(/-0$/, '')}`).join(',') ||
+    USUAL_PYTHON
+  );
+}
+
+export function fits(version: string | undefined, ranges: readonly string[]): boolean {
+  return version === undefined || ranges.every((range) => satisfies(version, range));
+}
+
+/** Undefined when it does not start, as with a version manager's stand-in that has nothing behind it. */
+async function askVersion(host: ReadHost, { path }: CommandMatch): Promise<{ version?: string } | undefined> {
+  const invocation = { file: path, args: ['--version'], env: host.env, cwd: host.home };
+  const result = await host.run(invocation, { timeoutMs: PROBE_TIMEOUT_MS });
+  if ('fault' in result || result.exitCode !== 0) return undefined;
+  return { version: /\d+\.\d+\.\d+/.exec(result.stdout + result.stderr)?.[0] };
+}
+
+async function ownPrograms({ host, finder }: Search, name: string): Promise<CommandMatch[]> {
+  const matches = await Promise.all((await finder.find(name)).map((match) => lasting(host, match)));
+  return matches.filter(({ executable, path }) => executable && !whyTemporary(path));
+}
+
+async function ours(
+  search: Search,
+  kind: RuntimeKind,
+  job: InstallJob,
+  ranges: readonly string[],
+  why: string,
+): Promise<Runtime> {
+  const { host, installs, mayDownload } = search;
+  const usable: Install[] = [];
+  for (const install of installs) {
+    // One whose program has been deleted is downloaded again, to the same place.
+    if (install.kind !== kind || (await exists(host, runtimeProgram(host, kind, install.folder)))) usable.push(install);
+  }
+  const install = usable.find((other) => other.kind === kind && fits(other.version, ranges));
+  const id = install?.id ?? freeInstallId(usable, kind);
+  const folder = installFolder(host, id);
+  const file = runtimeProgram(host, kind, folder);
+  const args = kind === 'node' ? [npmScript(host, folder, 'npm')] : [];
+  return {
+    program: promised(file),
+    version: install?.version,
+    installer: { program: { file, args }, folder: pathsOf(host).dirname(file), ours: id },
+    step: { id, job, install, why, state: install ? 'done' : mayDownload ? 'ready' : 'declined' },
+  };
+}
+
+function whyNeeded(kind: RuntimeKind, rejected: readonly string[]): string {
+  return rejected[0] === undefined ? `This computer has no ${RUNTIME_NAMES[kind]}.` : rejected[0];
+}
+
+/** The npm beside a Node.js is the one that came with it. Debian's Node.js comes without. */
+async function npmFor({ host, finder }: Search, node: CommandMatch): Promise<Installer | undefined> {
+  const folder = pathsOf(host).dirname(node.path);
+  const beside = finder.within([folder]);
+  const npm = (await firstExecutable(beside, 'npm')) ?? (await firstExecutable(finder, 'npm'));
+  const program = npm && (await programFor(host, beside, npm.path));
+  return program && { program, folder };
+}
+
+export async function findNode(search: Search, needs: readonly string[], needsNpm: boolean): Promise<Runtime> {
+  const ranges = [`>=${OLDEST_NODE}`, ...needs];
+  const rejected: string[] = [];
+  for (const program of await ownPrograms(search, 'node')) {
+    const known = await nodeVersionOf(search.host, program);
+    const found = known === undefined ? await askVersion(search.host, program) : { version: known };
+    const installer = await npmFor(search, program);
+    if (!found) rejected.push('The Node.js on this computer does not start.');
+    else if (!fits(found.version, ranges))
+      rejected.push(
+        `This computer has Node.js ${found.version}, and the server needs ${ranges.find((range) => !fits(found.version, [range]))}.`,
+      );
+    else if (needsNpm && !installer) rejected.push('The Node.js on this computer has no npm.');
+    else return { program, version: found.version, installer };
+  }
+  return ours(search, 'node', { kind: 'node', ranges }, ranges, whyNeeded('node', rejected));
+}
+
+export async function findUv(search: Search): Promise<Runtime> {
+  const rejected: string[] = [];
+  for (const program of await ownPrograms(search, 'uv')) {
+    const found = await askVersion(search.host, program);
+    const installer = { program: { file: program.path, args: [] }, folder: pathsOf(search.host).dirname(program.path) };
+    if (found && fits(found.version, [`>=${OLDEST_UV}`])) return { program, version: found.version, installer };
+    rejected.push(
+      found ? `This computer has uv ${found.version}, which is too old.` : 'The uv on this computer does not start.',
+    );
+  }
+  return ours(search, 'uv', { kind: 'uv' }, [], whyNeeded('uv', rejected));
+}
+
+/** Only the person's own. A manifest says `python` where many systems have only `python3`. */
+export async function findPython(search: Search, range: string): Promise<CommandMatch | undefined> {
+  const { host } = search;
+  for (const program of [...(await ownPrograms(search, 'python3')), ...(await ownPrograms(search, 'python'))]) {
+    const found = (await isXcodeStub(host, program.path)) ? undefined : await askVersion(host, program);
+    if (found?.version !== undefined && fits(found.version, [range])) return program;
+  }
+  return undefined;
+}

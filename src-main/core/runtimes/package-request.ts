@@ -1,0 +1,133 @@
+// What an `npx` or `uvx` command line asks for. One that is not understood in full is left to its runner.
+import validVersion from 'semver/functions/valid.js';
+import type { StdioServer, Value } from '../servers/server.ts';
+
+export interface PackageRequest {
+  runner: 'npx' | 'uvx';
+  /** The command line up to the server's own arguments. */
+  command: string[];
+  /** The package that has the server. */
+  name: string;
+  /** As its installer takes it, with the version, range or tag. */
+  spec: string;
+  /** Set when the command names one version. */
+  version?: string;
+  /** Other packages to install with it. */
+  extras: string[];
+  /** The program to start. Without it, npm's own rule chooses. */
+  program?: string;
+  /** The runner's flags that its installer takes too. */
+  options: string[];
+  python?: string;
+}
+
+interface Flags {
+  /** Those that name the package, whose program is then the first plain word. */
+  package: RegExp;
+  valued: RegExp;
+  passed: RegExp;
+  /** Those that say nothing about what is installed. */
+  ignored: RegExp;
+}
+
+const FLAGS: Record<PackageRequest['runner'], Flags> = {
+  npx: {
+    package: /^(-p|--package)$/,
+    valued: /^--(@[\w.-]+:)?registry$/,
+    passed: /^--(ignore-scripts|legacy-peer-deps)$/,
+    ignored: /^(-[yqs]+|--(yes|quiet|silent|prefer-online|prefer-offline|no-update-notifier))$/,
+  },
+  uvx: {
+    package: /^--from$/,
+    valued: /^(-[piw]|--(python|with|index|default-index|index-url|extra-index-url|index-strategy|prerelease))$/,
+    passed: /^--(native-tls|system-certs)$/,
+    ignored: /^(-q+|--(quiet|refresh|isolated|no-cache|no-progress|upgrade))$/,
+  },
+};
+
+/** Only what a registry has: no path, address or repository. */
+const NPM_SPEC = /^((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:@([\w .^~<>=|*+-]+))?$/;
+const PYTHON_SPEC = /^([A-Za-z0-9][\w.-]*)(\[[\w, -]+\])?(?:@([\w.!+]+)|([=<>~!]=?[\w.*,=<>~!+ ]+))?$/;
+const ARCHIVE = /\.(tgz|tar|gz|zip|whl|py|[cm]?js)$/;
+
+type Named = Pick<PackageRequest, 'name' | 'spec' | 'version'>;
+
+function npmPackage(spec: string): Named | undefined {
+  const [, name, wanted] = NPM_SPEC.exec(spec) ?? [];
+  return name && !ARCHIVE.test(spec) ? { name, spec, version: validVersion(wanted) ?? undefined } : undefined;
+}
+
+function pythonPackage(given: string): Named | undefined {
+  const [, name, extras = '', tag, range = ''] = PYTHON_SPEC.exec(given) ?? [];
+  if (!name || ARCHIVE.test(given) || /^python[\d.]*$/.test(name)) return undefined;
+  const wanted = tag && tag !== 'latest' ? `==${tag}` : range;
+  return { name, spec: name + extras + wanted, version: /^==([\w.!+]+)$/.exec(wanted)?.[1] };
+}
+
+interface Parsed {
+  packages: string[];
+  valued: [flag: string, value: string][];
+  passed: string[];
+  /** The place of the first plain word. */
+  subjectAt: number;
+}
+
+function parseFlags(args: readonly Value[], flags: Flags): Parsed | undefined {
+  const parsed: Parsed = { packages: [], valued: [], passed: [], subjectAt: 0 };
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at];
+    if (typeof word !== 'string') return undefined;
+    if (word === '--') return { ...parsed, subjectAt: at + 1 };
+    if (!word.startsWith('-')) return { ...parsed, subjectAt: at };
+    const [flag = '', joined] = word.split(/=(.*)/s);
+    if (flags.passed.test(word)) parsed.passed.push(word);
+    if (flags.passed.test(word) || flags.ignored.test(word)) continue;
+    const value = joined ?? args[++at];
+    if (typeof value !== 'string' || value.startsWith('-')) return undefined;
+    if (flags.package.test(flag)) parsed.packages.push(value);
+    else if (flags.valued.test(flag)) parsed.valued.push([flag, value]);
+    else return undefined;
+  }
+  return undefined;
+}
+
+export function packageRequestOf({ command, args }: Pick<StdioServer, 'command' | 'args'>): PackageRequest | undefined {
+  const runner = /^(npx|uvx)(\.cmd|\.exe)?$/i.exec(command)?.[1]?.toLowerCase() as 'npx' | 'uvx' | undefined;
+  const parsed = runner && parseFlags(args, FLAGS[runner]);
+  const subject = parsed && args[parsed.subjectAt];
+  if (!runner || !parsed || typeof subject !== 'string') return undefined;
+  const { packages, valued, passed, subjectAt } = parsed;
+  const valuesOf = (flag: RegExp): string[] => valued.filter(([name]) => flag.test(name)).map(([, value]) => value);
+  const [first = subject, ...more] = packages;
+  const extras = [...more, ...valuesOf(/^(-w|--with)$/)];
+  const read = runner === 'npx' ? npmPackage : pythonPackage;
+  const named = read(first);
+  if (!named || !extras.every(read) || (packages.length > 0 && !/^\w[\w.-]*$/.test(subject))) return undefined;
+  const options = valued.filter(([flag]) => !/^(-[pw]|--python|--with)$/.test(flag));
+  return {
+    runner,
+    command: [runner, ...(args.slice(0, subjectAt + 1) as string[])],
+    ...named,
+    extras: extras.map((extra) => (read(extra) as Named).spec),
+    program: packages.length > 0 ? subject : runner === 'uvx' ? named.name : undefined,
+    options: [...passed, ...options.map(([flag, value]) => `${flag === '-i' ? '--index-url' : flag}=${value}`)],
+    python: valuesOf(/^(-p|--python)$/).at(-1),
+  };
+}
+
+/** For exactly this version. A command that named no version stays as it is, and so still means the newest. */
+export function atVersion(request: PackageRequest, version: string): PackageRequest {
+  const { runner, name, spec } = request;
+  const extras = /\[.*\]/.exec(spec)?.[0] ?? '';
+  const exact = runner === 'npx' ? `${name}@${version}` : `${name}${extras}==${version}`;
+  const isOpen = [name + extras, `${name}@latest`].includes(spec);
+  const isOurs = (word: string): boolean => {
+    const given = word.replace(/^-[\w-]+=/, '');
+    return (runner === 'npx' ? npmPackage : pythonPackage)(given)?.spec === spec;
+  };
+  const at = isOpen ? -1 : request.command.findIndex(isOurs);
+  const command = request.command.map((word, index) =>
+    index === at ? (/^-[\w-]+=/.exec(word)?.[0] ?? '') + exact : word,
+  );
+  return { ...request, command, spec: exact, version };
+}

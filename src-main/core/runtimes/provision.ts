@@ -1,0 +1,231 @@
+// What must be installed for a server, and how it is started afterwards. Every path is known before any download,
+// so the diffs that a person confirms are the ones that are written.
+import { hashOf } from '../hash.ts';
+import { installFolder } from '../host/data-folder.ts';
+import type { CommandMatch } from '../host/find-command.ts';
+import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
+import { secretsOf } from '../masking/secrets.ts';
+import type { Bundle } from '../servers/bundle.ts';
+import { literalParts, type StdioServer, type Value, valuesOf, withoutCmdWrapper } from '../servers/server.ts';
+import { nameIn, toName } from '../sources/paste/names.ts';
+import { freeInstallId, type Install } from '../store/installs.ts';
+import { anchoredArguments, type Choice, type Chosen, chooseProgram } from './choose.ts';
+import {
+  asPythonRange,
+  asRange,
+  findNode,
+  findPython,
+  findUv,
+  promised,
+  type Runtime,
+  type Search,
+  USUAL_PYTHON,
+} from './find-runtime.ts';
+import type { InstallStep } from './install-job.ts';
+import { inEnvironment, LIBRARIES_MARK, startFileOf } from './install-layout.ts';
+import { npmScript, programName } from './official-builds.ts';
+import { type PackageRequest, packageRequestOf } from './package-request.ts';
+
+export interface Needs {
+  server: StdioServer;
+  bundle?: Bundle;
+  isBridge?: boolean;
+  /** `keep` installs nothing, and goes on using an install that an entry of this name has. */
+  packages: 'install' | 'keep' | 'leave-to-runner';
+  /** The installs that entries of this name use now. */
+  inUse: readonly Install[];
+}
+
+export interface Provision {
+  steps: InstallStep[];
+  /** Absent when nothing of Patchbay's takes part, or when something that is needed was declined. */
+  chosen?: Chosen;
+}
+
+/** A second try after a corrected key should not download again, but one on another day should get the newest. */
+const FRESH_FOR_MS = 60 * 60_000;
+const CHOOSES_REGISTRY = /^(npm_config_.*registry|uv_.*index.*)$/i;
+
+function starting(server: StdioServer, args: readonly Value[], choice: Choice, command = choice.command.path): Chosen {
+  return { given: { ...server, command, args }, choice, args: [...args], warnings: [] };
+}
+
+/** The person's own program keeps its name, for the agents that find it by that. */
+function startingWith(runtime: Runtime, name: string, server: StdioServer, args: readonly Value[]): Chosen {
+  const choice = { command: runtime.program, nodeVersion: name === 'node' ? runtime.version : undefined };
+  return starting(server, args, choice, runtime.step ? runtime.program.path : name);
+}
+
+function provided(steps: readonly (InstallStep | undefined)[], chosen?: Chosen): Provision {
+  const all = steps.filter((step) => step !== undefined);
+  return { steps: all, chosen: all.some(({ state }) => state === 'declined') ? undefined : chosen };
+}
+
+async function wholeInstalls({ host, installs }: Search, request: PackageRequest, key: string): Promise<Install[]> {
+  const isBroken = async ({ id, key: own }: Install): Promise<boolean> =>
+    own === key && !(await exists(host, startFileOf(host, request, id)));
+  const broken = await Promise.all(installs.map(isBroken));
+  return installs.filter((_, index) => !broken[index]);
+}
+
+/** What its runner would have had of the server's own variables. */
+export function installerVariables({ env }: StdioServer): Record<string, string> {
+  const pairs = Object.entries(env).filter((pair): pair is [string, string] => typeof pair[1] === 'string');
+  return Object.fromEntries(pairs.filter(([name]) => name !== 'PATH'));
+}
+
+export async function packageStep(search: Search, needs: Needs, request: PackageRequest): Promise<InstallStep> {
+  const { server, isBridge, inUse, packages } = needs;
+  const env = installerVariables(server);
+  const registries = Object.entries(env).filter(([name]) => CHOOSES_REGISTRY.test(name));
+  const key = hashOf(JSON.stringify([request.command, registries, isBridge === true]));
+  const installs = await wholeInstalls(search, request, key);
+  const alike = installs.filter(
+    (install) => install.key === key && (request.version ?? install.version) === install.version,
+  );
+  const isCurrent = ({ time }: Install): boolean =>
+    request.version !== undefined || Date.now() - Date.parse(time) < FRESH_FOR_MS;
+  const install =
+    alike.find(({ id }) => inUse.some((used) => used.id === id)) ??
+    (packages === 'install' ? alike.find(isCurrent) : undefined);
+  const label = nameIn(request.name) ?? (toName(request.name) || 'package');
+  const base = [label, request.version?.replace(/[^\w.]/g, '-'), key.slice(0, 6)].filter(Boolean).join('-');
+  const isDone = install !== undefined && packages !== 'leave-to-runner';
+  return {
+    id: isDone ? install.id : freeInstallId(installs, base),
+    job: { kind: 'package', request, key, env, secrets: secretsOf(server), isBridge },
+    state: isDone ? 'done' : packages === 'install' ? 'ready' : 'declined',
+    install: isDone ? install : undefined,
+  };
+}
+
+/** A package that is not installed is left to its runner, and stops nothing. */
+function besideRunner({ steps, chosen }: Provision, declined: InstallStep | undefined): Provision {
+  return { steps: declined ? [...steps, declined] : steps, chosen };
+}
+
+/** A package cannot be installed with a runtime that was declined. */
+function through(runtime: Runtime, step: InstallStep): InstallStep {
+  const isBlocked = runtime.step?.state === 'declined' && step.state === 'ready';
+  return { ...step, installer: runtime.installer, state: isBlocked ? 'declined' : step.state };
+}
+
+/** npx starts a package's script through its first line, which looks for Node.js on PATH. */
+function withOurNpx(host: ReadHost, node: Runtime, id: string, server: StdioServer, args: readonly Value[]): Chosen {
+  const script = npmScript(host, installFolder(host, id), server.command as 'npm' | 'npx');
+  return starting(server, [script, ...args], { command: node.program, needs: 'node', interpreter: node.program });
+}
+
+async function provisionNode(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
+  const { host } = search;
+  const { server, bundle } = needs;
+  const args = await anchoredArguments(host, server.args);
+  const wanted = request && (await packageStep(search, needs, request));
+  const ranges = [...asRange(bundle?.runtimes.node), ...asRange(wanted?.install?.nodeRange)];
+  const node = await findNode(search, ranges, server.command !== 'node');
+  const step = wanted && through(node, wanted);
+  if (request && step && step.state !== 'declined') {
+    const own = [startFileOf(host, request, step.id), ...args.slice(request.command.length - 1)];
+    return provided([node.step, step], startingWith(node, 'node', server, own));
+  }
+  if (server.command === 'node') return provided([node.step], startingWith(node, 'node', server, args));
+  // The person's own npx is chosen as any other command is.
+  return besideRunner(provided([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)), step);
+}
+
+/** `uv run` would install them at the first start, for longer than an agent waits. */
+async function librariesStep({ host }: Search, { bundle, server, packages }: Needs): Promise<InstallStep | undefined> {
+  const isProject = bundle?.entries.some(({ name }) => name === 'pyproject.toml');
+  if (!bundle || !isProject || server.command !== 'uv' || server.args[0] !== 'run') return undefined;
+  const isDone = await exists(host, pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK));
+  return {
+    id: bundle.id,
+    job: { kind: 'libraries', bundle },
+    state: isDone ? 'done' : packages === 'install' ? 'ready' : 'declined',
+  };
+}
+
+async function provisionUv(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
+  const { host } = search;
+  const { server } = needs;
+  const args = await anchoredArguments(host, server.args);
+  const wanted = request ? await packageStep(search, needs, request) : await librariesStep(search, needs);
+  const installed = (id: string, own: PackageRequest): Chosen =>
+    starting(server, args.slice(own.command.length - 1), { command: promised(startFileOf(host, own, id)) });
+  // An installed package starts without uv.
+  if (request && wanted?.state === 'done') return provided([wanted], installed(wanted.id, request));
+  const uv = await findUv(search);
+  const step = wanted && through(uv, wanted);
+  if (request && step?.state === 'ready') return provided([uv.step, step], installed(step.id, request));
+  const { dirname, join } = pathsOf(host);
+  const program = promised(join(dirname(uv.program.path), programName(host, server.command)));
+  const chosen = uv.step ? starting(server, args, { command: program }) : undefined;
+  return request ? besideRunner(provided([uv.step], chosen), step) : provided([uv.step, step], chosen);
+}
+
+/** A bundle of the python kind has its libraries, and needs only an interpreter. */
+async function provisionPython(search: Search, { server, bundle }: Needs): Promise<Provision> {
+  const [range = USUAL_PYTHON] = asRange(bundle?.runtimes.python);
+  const own = await findPython(search, range);
+  if (own) return { steps: [], chosen: starting(server, server.args, { command: own }) };
+  const id = `python-${hashOf(range).slice(0, 6)}`;
+  const python = promised(inEnvironment(search.host, installFolder(search.host, id), 'python'));
+  const install = (await exists(search.host, python.path))
+    ? search.installs.find((other) => other.id === id)
+    : undefined;
+  const why = `This computer has no Python ${range}.`;
+  const state = install ? 'done' : search.mayDownload ? 'ready' : 'declined';
+  const step: InstallStep = { id, job: { kind: 'python', range: asPythonRange(range) }, install, why, state };
+  const chosen = starting(server, server.args, { command: python });
+  if (install) return provided([step], chosen);
+  const uv = await findUv(search);
+  return provided([uv.step && { ...uv.step, why: 'It is what downloads Python.' }, through(uv, step)], chosen);
+}
+
+/** A script whose first line asks for a Node.js that this computer lacks. */
+async function provisionScript(
+  search: Search,
+  server: StdioServer,
+  bundled: CommandMatch | undefined,
+): Promise<Provision> {
+  if (bundled) return { steps: [], chosen: starting(server, server.args, { command: bundled }) };
+  const { choice, args } = await chooseProgram(search.host, server, search.finder);
+  const node = choice?.needs === 'node' ? await findNode(search, [], false) : undefined;
+  if (!choice || !node?.step) return { steps: [] };
+  return provided(
+    [node.step],
+    starting(server, args, { command: choice.command, needs: 'node', interpreter: node.program }),
+  );
+}
+
+function bundleStep({ installs }: Search, bundle: Bundle | undefined, server: StdioServer): InstallStep | undefined {
+  // Some bundles only say how to start a package.
+  const isUsed =
+    bundle &&
+    valuesOf(server)
+      .flatMap(literalParts)
+      .some((text) => text.includes(bundle.directory));
+  if (!isUsed) return undefined;
+  const install = installs.find(({ id }) => id === bundle.id);
+  return { id: bundle.id, job: { kind: 'bundle', bundle }, install, state: install ? 'done' : 'ready' };
+}
+
+function provisionCommand(search: Search, needs: Needs): Promise<Provision> {
+  const { server, bundle } = needs;
+  const request = packageRequestOf(server);
+  if (/^(node|npm|npx)$/.test(server.command)) return provisionNode(search, needs, request);
+  if (/^uvx?$/.test(server.command)) return provisionUv(search, needs, request);
+  if (bundle && /^python[\d.]*$/.test(server.command)) return provisionPython(search, needs);
+  const { isAbsolute } = pathsOf(search.host);
+  const isBundled = bundle && isAbsolute(server.command) && isInside(search.host, bundle.directory, server.command);
+  return provisionScript(search, server, isBundled ? promised(server.command) : undefined);
+}
+
+export async function provision(search: Search, needs: Needs): Promise<Provision> {
+  const bare = withoutCmdWrapper(needs.server) as StdioServer;
+  const server = { ...bare, command: bare.command.replace(/^(node|npm|npx|uvx?|python\d?)\.(exe|cmd)$/i, '$1') };
+  const { steps, chosen } = await provisionCommand(search, { ...needs, server });
+  const unpacking = bundleStep(search, needs.bundle, server);
+  const firstOwn = steps.filter(({ job }) => job.kind !== 'package' && job.kind !== 'libraries').length;
+  return { steps: unpacking ? steps.toSpliced(firstOwn, 0, unpacking) : steps, chosen };
+}

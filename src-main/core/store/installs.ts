@@ -1,0 +1,69 @@
+// What Patchbay has installed. Each install is one folder, which appears whole, with its receipt, or not at all.
+import { dataFolder, installFolder } from '../host/data-folder.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { isText, listOf, oneOf, optional, shaped } from './shape.ts';
+import { readStored, storedBytes } from './state-files.ts';
+
+const RECEIPT_FORMAT = 'patchbay.install/v1';
+export const RECEIPT_FILE = 'patchbay-install.json';
+
+const KINDS = ['node', 'uv', 'python', 'npm', 'pypi', 'bundle'] as const;
+
+export interface Receipt {
+  kind: (typeof KINDS)[number];
+  /** The runtime's, the package's or the bundle's. */
+  name: string;
+  version: string;
+  time: string;
+  /** Of a package: the command that it stands in for, without the server's own arguments. */
+  command?: readonly string[];
+  /** Of a package: equal for two that were asked for alike. */
+  key?: string;
+  /** The versions of Node.js that a package says it needs. */
+  nodeRange?: string;
+  /** It is mcp-remote, for an agent that takes no address. */
+  isBridge?: boolean;
+  /** The id of the install that holds its Python. */
+  needs?: string;
+}
+
+export interface Install extends Receipt {
+  id: string;
+  folder: string;
+}
+
+const isReceipt = shaped({
+  format: oneOf(RECEIPT_FORMAT),
+  kind: oneOf(...KINDS),
+  name: isText,
+  version: isText,
+  time: isText,
+  command: optional(listOf(isText)),
+  key: optional(isText),
+  nodeRange: optional(isText),
+  needs: optional(isText),
+});
+
+export function receiptBytes(receipt: Receipt): Uint8Array {
+  return storedBytes({ format: RECEIPT_FORMAT, ...receipt });
+}
+
+export async function readInstall(host: ReadHost, id: string): Promise<Install | undefined> {
+  const folder = installFolder(host, id);
+  const data = await readStored(host, pathsOf(host).join(folder, RECEIPT_FILE));
+  return isReceipt(data) ? { ...(data as Receipt), id, folder } : undefined;
+}
+
+/** Newest first. A name that starts with a dot is an install under way. */
+export async function listInstalls(host: ReadHost): Promise<Install[]> {
+  const names = (await quietly(host.files.list(dataFolder(host)))) ?? [];
+  const read = await Promise.all(names.filter((name) => !name.startsWith('.')).map((id) => readInstall(host, id)));
+  return read.filter((install) => install !== undefined).sort((a, b) => b.time.localeCompare(a.time));
+}
+
+/** `base`, or with the lowest number after it that no install has. Two runs at once come to the same. */
+export function freeInstallId(installs: readonly Install[], base: string): string {
+  let id = base;
+  for (let number = 2; installs.some((install) => install.id === id); number++) id = `${base}-${number}`;
+  return id;
+}
