@@ -24,8 +24,9 @@ const STATES: Record<SignIn['state'], [string, Colour]> = {
 };
 
 function remarkOn(context: Context, { state, step, problem, cause, tools }: SignIn): string {
-  if (state === 'already-signed-in') return 'It was already. To sign in anew, add --force.';
-  if (state === 'signed-in') return tools ? `The bridge lists ${count(tools.length, 'tool')}.` : '';
+  const listed = tools && `The bridge lists ${count(tools.length, 'tool')}.`;
+  if (state === 'already-signed-in') return `It was already. ${listed ?? 'To sign in anew, add --force.'}`;
+  if (state === 'signed-in') return listed ?? '';
   return [problem && problemText(context, problem), cause && `(${plain(context, cause)})`, plain(context, step)]
     .filter(Boolean)
     .join(' ');

@@ -22,6 +22,8 @@ export interface SignInCommand {
   againInput?: string;
   /** What it prints on success. Some exit with 0 whatever happened. */
   success: RegExp;
+  /** For one that does nothing while it is signed in: what it prints then, and the command that signs it out. */
+  already?: { printed: RegExp; signOut: readonly string[] };
 }
 
 export interface SignInFacts {
@@ -99,7 +101,11 @@ export function opencodeSignIn(command: string): SignInFacts {
 /** Run: Pi 1.10.0. Its only status command starts every server. */
 export const PI_SIGN_IN: SignInFacts = {
   step: 'In a terminal, run: pi mcp login {name}',
-  command: { args: ['mcp', 'login', '{name}'], success: /^(Already s|S)igned in to MCP server/m },
+  command: {
+    args: ['mcp', 'login', '{name}'],
+    success: /^Signed in to MCP server/m,
+    already: { printed: /^Already signed in to MCP server/m, signOut: ['mcp', 'logout', '{name}'] },
+  },
   client: {
     id: ['oauth', 'clientId'],
     redirect: ['oauth', 'callbackUrl'],

@@ -1,8 +1,9 @@
 // Signs one agent in to a remote server, through the agent's own command. Patchbay never sees a token.
+import { unescape as decodeLeniently } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { SignInCommand } from '../catalog/sign-in.ts';
-import { cleanOutput } from '../checkup/output.ts';
+import { asksForSignIn, cleanOutput } from '../checkup/output.ts';
 import { testEach } from '../checkup/test-servers.ts';
 import { findCandidates } from '../detect/commands.ts';
 import { agentInvocation } from '../detect/probe.ts';
@@ -49,6 +50,9 @@ type Result = Omit<SignIn, 'agent' | 'agentName' | 'step'>;
 /** How long the person has in the browser. */
 const PATIENCE_MS = 5 * 60_000;
 const STATUS_TIMEOUT_MS = 60_000;
+/** Denied at once, the bridge prints this, and goes on waiting. */
+const DENIED = /^\[\d+\] Authorization failed: .*\n/m;
+const NO_REGISTRATION = /dynamic client registration/i;
 const CANCELLED: Result = { state: 'cancelled' };
 
 function stepFor({ name: agentName, mcp }: AgentDefinition, name: string): string {
@@ -81,15 +85,23 @@ async function commandOf(
   return (args) => ({ ...base, args: [...base.args, ...args], cwd: file.project ?? base.cwd });
 }
 
+/** Codex prints the server's words as they came in the address, with + for a space. */
+function withWordsDecoded(printed: string): string {
+  return printed.replace(/(?<=OAuth provider returned `\w+`: )\S+$/gm, (words) =>
+    decodeLeniently(words.replaceAll('+', ' ')),
+  );
+}
+
 function causeOf(printed: string, { server }: Configured): string | undefined {
   // A spinner redraws its line, and a page's address explains nothing.
-  const lines = cleanOutput(printed.replaceAll('\x1b[J', '\n'), server ? hiddenValuesOf(server) : []).split('\n');
+  const text = withWordsDecoded(printed).replaceAll('\x1b[J', '\n');
+  const lines = cleanOutput(text, server ? hiddenValuesOf(server) : []).split('\n');
   const telling = lines.filter(
     (line) => /^■|error|couldn't|failed|^no MCP server/i.test(line) && !/response_type=|Browser launch/.test(line),
   );
   return telling
     .at(-1)
-    ?.replace(/^.*redirect URL here:|^[^\w“"]+/g, '')
+    ?.replace(/^.*redirect URL here:|^\[\d+\]|^[^\w“"]+/g, '')
     .trim()
     .slice(0, 400);
 }
@@ -97,7 +109,7 @@ function causeOf(printed: string, { server }: Configured): string | undefined {
 function notSignedIn(copy: Configured, printed: string, hasTimedOut: boolean): Result {
   const { name } = copy.file.location.agent;
   const cause = causeOf(printed, copy);
-  const [message, hint] = /dynamic client registration/i.test(printed)
+  const [message, hint] = NO_REGISTRATION.test(printed)
     ? ['The server lets only registered clients sign in.', 'Add it again with the client id from its instructions.']
     : hasTimedOut
       ? [
@@ -131,6 +143,8 @@ async function throughAgent(
   }
   // Some agents drop their token as soon as a new sign-in starts.
   if (!again && (await isSignedIn())) return { state: 'already-signed-in' };
+  if (again && command.already)
+    await host.run(invocationOf(named(command.already.signOut)), { timeoutMs: STATUS_TIMEOUT_MS, signal });
 
   options.onStart?.(agent.name);
   const deadline = AbortSignal.timeout(PATIENCE_MS);
@@ -141,8 +155,9 @@ async function throughAgent(
     onPrint: pageWatcher(options),
   });
   if (signal?.aborted) return CANCELLED;
-  const isDone = command.success.test(stripVTControlCharacters(printed).replaceAll('\r', '\n'));
-  return isDone && (await isSignedIn()) !== false
+  const lines = stripVTControlCharacters(printed).replaceAll('\r', '\n');
+  if (command.already?.printed.test(lines)) return { state: 'already-signed-in' };
+  return command.success.test(lines) && (await isSignedIn()) !== false
     ? { state: 'signed-in' }
     : notSignedIn(copy, printed, deadline.aborted);
 }
@@ -153,24 +168,30 @@ async function throughBridge(host: ReadHost, copy: Configured, options: SignInOp
   const desktop = Object.entries(host.env).filter(([name]) =>
     /^(BROWSER|(WAYLAND_)?DISPLAY|XAUTHORITY|DBUS_\w+|XDG_\w+)$/.test(name),
   );
+  const denial = new AbortController();
+  let printed = '';
   const start: ReadHost['start'] = (invocation) => {
     // The agent may keep from it the variables that it needs to open a browser.
     const child = startOn(host, { ...invocation, env: { ...Object.fromEntries(desktop), ...invocation.env } });
-    let printed = '';
     child.stderr.on('data', (piece) => {
       printed = (printed + piece).slice(-(64 << 10));
       watch(printed);
+      if (DENIED.test(printed)) denial.abort();
     });
     return child;
   };
   options.onStart?.(copy.file.location.agent.name);
+  const signal = options.signal ? AbortSignal.any([options.signal, denial.signal]) : denial.signal;
   const [test] = (
-    await testEach({ ...host, start }, [copy], { signal: options.signal, timeoutMs: PATIENCE_MS, isVouchedFor: true })
+    await testEach({ ...host, start }, [copy], { signal, timeoutMs: PATIENCE_MS, isVouchedFor: true })
   ).values();
   if (options.signal?.aborted) return CANCELLED;
-  return test?.state === 'working'
-    ? { state: 'signed-in', tools: test.tools }
-    : { state: 'failed', problem: test?.problem, cause: test?.cause };
+  if (test?.state === 'working')
+    return { state: asksForSignIn(printed) ? 'signed-in' : 'already-signed-in', tools: test.tools };
+  const hasTimedOut = test?.state === 'needs-sign-in';
+  if (hasTimedOut || DENIED.test(printed) || NO_REGISTRATION.test(printed))
+    return notSignedIn(copy, printed, hasTimedOut);
+  return { state: 'failed', problem: test?.problem, cause: test?.cause };
 }
 
 function isBridge({ install, server }: Configured): boolean {

@@ -1,4 +1,6 @@
 // A remote server for an agent that takes only a command: mcp-remote runs on this computer and relays to it.
+import { jsonIn } from '../catalog/logins.ts';
+import { scalarText, valueAt } from '../formats/data.ts';
 import type { RemoteServer, StdioServer, Value } from '../servers/server.ts';
 import { type OAuthClient, portOf } from '../servers/sign-in-client.ts';
 
@@ -41,7 +43,7 @@ export function unbridged({ name, args, env, secrets }: StdioServer): RemoteServ
   if (typeof url !== 'string' || !/^https?:/i.test(url)) return undefined;
   const headers = flags.flatMap((word, index): [string, Value][] => {
     if (flags[index - 1] !== '--header' || typeof word !== 'string') return [];
-    const [header = '', text = ''] = word.split(/:(.*)/s);
+    const [header = '', text = ''] = word.split(/:\s*(.*)/s);
     return [[header, env[/^\$\{(\w+)\}$/.exec(text)?.[1] ?? ''] ?? text]];
   });
   return {
@@ -60,4 +62,16 @@ export function clientArgumentsIn(args: readonly Value[]): { port: Value[]; flag
     port: args.filter((word, index) => /^\d+$/.test(String(word)) && /^https?:/i.test(String(args[index - 1]))),
     flags: args.filter((word, index) => isFlag(word) || isFlag(args[index - 1])),
   };
+}
+
+/** The client that `bridged` was given. */
+export function clientOfBridge({ args }: StdioServer): OAuthClient | undefined {
+  const after = (flag: string): string => String(args.find((_, index) => args[index - 1] === flag) ?? '');
+  const fieldOf = (flag: string, key: string): string => scalarText(valueAt(jsonIn(after(flag)), [key]));
+  const clientId = fieldOf('--static-oauth-client-info', 'client_id');
+  if (clientId === '') return undefined;
+  const scopes = fieldOf('--static-oauth-client-metadata', 'scope').match(/\S+/g);
+  const origin = [after('--host'), ...clientArgumentsIn(args).port].join(':');
+  const redirectUri = after('--host') && `http://${origin}${after('--callback-path')}`;
+  return { clientId, ...(redirectUri && { redirectUri }), ...(scopes && { scopes: [...scopes] }) };
 }

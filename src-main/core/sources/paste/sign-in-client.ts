@@ -9,6 +9,16 @@ export interface FoundClient {
   rest: DataMap;
 }
 
+/** What is left of `oauth` or `auth` becomes keys such as `oauth.clientSecret`, so that each is named. */
+function withEachSetting(rest: DataMap): DataMap {
+  const pairs = Object.entries(rest).flatMap(([key, value]): [string, Data][] =>
+    isMap(value) && /^o?auth/i.test(key)
+      ? Object.entries(value).map(([inner, setting]) => [`${key}.${inner}`, setting])
+      : [[key, value]],
+  );
+  return Object.fromEntries(pairs);
+}
+
 export function findClient(entry: DataMap): FoundClient {
   const spellings = listAgents().flatMap(({ mcp }) => mcp?.signIn?.client ?? []);
   const readings = spellings.flatMap((keys) => {
@@ -24,5 +34,5 @@ export function findClient(entry: DataMap): FoundClient {
     if (isMap(rest) && key in rest) rest = withEdit(rest, { path });
     if (isMap(rest) && isEmpty(rest[key])) rest = withEdit(rest, { path: [key] });
   }
-  return { oauth, rest: rest as DataMap };
+  return { oauth, rest: withEachSetting(rest as DataMap) };
 }

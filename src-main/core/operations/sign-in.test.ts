@@ -1,0 +1,131 @@
+import { expect, test, vi } from 'vitest';
+import { config } from '../../../e2e/servers/servers.ts';
+import { hostOf } from '../../../e2e/support/changes.ts';
+import { FILES } from '../../../e2e/support/home.ts';
+import { hasEnded, startedProcess } from '../../../e2e/support/started-process.ts';
+import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { orThrow } from '../problem.ts';
+import { signIn } from './sign-in.ts';
+
+const url = 'https://docs.example.com/mcp';
+const PAGE = 'https://auth.example.com/authorize?response_type=code&client_id=a';
+const SUCCEEDS = 'echo > "$HOME/token"; echo "Successfully logged in to MCP server \'docs\'."';
+
+/** Codex is signed in once there is a file named token. */
+function withCodex(login: string, files = {}) {
+  const box = sandbox({ [FILES.codex]: `[mcp_servers.docs]\nurl = "${url}"\n`, ...files });
+  box.command(
+    'codex',
+    `if [ -e "$HOME/token" ]; then status=o_auth; else status=not_logged_in; fi
+case "$*" in
+  "mcp list --json") echo '[{"name":"other","auth_status":"o_auth"},{"name":"docs","auth_status":"'$status'"}]' ;;
+  "mcp login docs") ${login} ;;
+esac`,
+  );
+  return box;
+}
+
+const signedIn = async (box, options = {}) => orThrow(await signIn(hostOf(box), 'docs', options));
+
+test('it runs the agent’s command, tells of the page once, and runs it again only when asked to', async () => {
+  const box = withCodex(`echo run >> "$HOME/runs"; echo '${PAGE}'; echo '${PAGE}'; ${SUCCEEDS}`);
+  const onPage = vi.fn();
+  expect(await signedIn(box, { onPage })).toMatchObject([{ agent: 'codex', state: 'signed-in' }]);
+  expect(onPage.mock.calls).toEqual([[PAGE]]);
+  expect(await signedIn(box)).toMatchObject([{ state: 'already-signed-in' }]);
+  expect(await signedIn(box, { again: true })).toMatchObject([{ state: 'signed-in' }]);
+  expect(box.read('runs')).toBe('run\nrun\n');
+});
+
+test.each([
+  ['exits with 0, and says nothing', 'true', undefined],
+  ['claims a success that its status denies', 'echo "Successfully logged in"', undefined],
+  [
+    'passes on a denial as it came in the address',
+    "echo 'Error: OAuth provider returned `access_denied`: Ask+your+admin%2C+please.' >&2; exit 1",
+    'Error: OAuth provider returned `access_denied`: Ask your admin, please.',
+  ],
+])('an agent that %s has failed', async (_, login, cause) => {
+  expect(await signedIn(withCodex(login))).toMatchObject([
+    { state: 'failed', problem: { code: 'sign-in-failed' }, cause },
+  ]);
+});
+
+test('a cause does not show the entry’s key', async () => {
+  const box = withCodex('echo "Error: made-up-4711 is not welcome"', {
+    [FILES.codex]: `[mcp_servers.docs]\nurl = "${url}"\nhttp_headers = { X-Api-Key = "made-up-4711" }\n`,
+  });
+  expect(await signedIn(box)).toMatchObject([{ cause: 'Error: •••••••• is not welcome' }]);
+});
+
+test('an agent that does nothing while it is signed in is signed out, to sign in anew', async () => {
+  const box = sandbox({ '.pi/agent/mcp.json': config({ docs: { url } }), token: 'old' });
+  box.command(
+    'pi',
+    `[ "$*" = "mcp logout docs" ] && exec /bin/rm "$HOME/token"
+[ -e "$HOME/token" ] && echo 'Already signed in to MCP server "docs" (1 tools).' && exit
+echo new > "$HOME/token"; echo 'Signed in to MCP server "docs" (1 tools).'`,
+  );
+  expect(await signedIn(box)).toMatchObject([{ state: 'already-signed-in' }]);
+  expect(await signedIn(box, { again: true })).toMatchObject([{ state: 'signed-in' }]);
+  expect(box.read('token')).toBe('new\n');
+});
+
+test('a bridge that was denied, and goes on waiting, is ended', async () => {
+  const box = sandbox({ [FILES.cursor]: config({ docs: { command: 'npx', args: ['mcp-remote', url] } }) });
+  box.command(
+    'npx',
+    `echo $$ > "$HOME/pid"
+echo '[7] Please authorize this client by visiting:\n${PAGE}\n[7] Authorization failed: access_denied - No.' >&2
+exec /bin/sleep 120`,
+  );
+  expect(await signedIn(box)).toMatchObject([
+    {
+      state: 'failed',
+      problem: { message: 'Cursor is not signed in.' },
+      cause: 'Authorization failed: access_denied - No.',
+    },
+  ]);
+  await hasEnded(Number(box.read('pid')));
+});
+
+test('an agent with no such command, or whose command is not there, is left to the person', async () => {
+  const box = sandbox({
+    [FILES['gemini-cli']]: config({ docs: { httpUrl: url } }),
+    [FILES.codex]: `[mcp_servers.docs]\nurl = "${url}"\n`,
+  });
+  box.command('gemini', 'echo > "$HOME/ran"');
+  expect(await signedIn(box)).toMatchObject([
+    { agent: 'codex', state: 'by-hand', step: 'In a terminal, run: codex mcp login docs' },
+    { agent: 'gemini-cli', state: 'by-hand', step: 'Open Gemini CLI, and type: /mcp auth docs' },
+  ]);
+  expect(box.exists('ran')).toBe(false);
+});
+
+// Claude Code runs behind `script`, in a session of its own.
+test.each(['codex', 'claude'])('cancelling ends %s, though it ignores signals', async (command) => {
+  const box = sandbox(
+    command === 'codex'
+      ? { [FILES.codex]: `[mcp_servers.docs]\nurl = "${url}"\n` }
+      : { '.claude.json': config({ docs: { type: 'http', url } }) },
+  );
+  box.command(
+    command,
+    `[ "$*" = "mcp login docs" ] || exit\ntrap '' TERM HUP\necho $$ > "$HOME/pid"\nexec /bin/sleep 120`,
+  );
+  const cancel = new AbortController();
+  const results = signedIn(box, { signal: cancel.signal });
+  const pid = await startedProcess(box, 'pid');
+  cancel.abort();
+  expect(await results).toMatchObject([{ state: 'cancelled' }]);
+  await hasEnded(pid);
+});
+
+test.each([
+  ['command = "docs-mcp"', 'not-remote'],
+  [`url = "${url}"\nenabled = false`, 'no-such-server'],
+])('a server with %j is refused', async (fields, code) => {
+  const box = withCodex(SUCCEEDS, { [FILES.codex]: `[mcp_servers.docs]\n${fields}\n` });
+  expect(await signIn(hostOf(box), 'docs')).toMatchObject({ ok: false, problem: { code } });
+  expect(box.exists('token')).toBe(false);
+});
