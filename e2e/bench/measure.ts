@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { measureApp } from './app.ts';
 import { measureCli, measureClients, measureLarge, measureMany } from './cli.ts';
+import { measureInstalled } from './installed.ts';
 import { measurePaste } from './paste.ts';
 import { measureStalls } from './stalls.ts';
 
@@ -9,6 +10,7 @@ const GROUPS = {
   app: measureApp,
   cli: measureCli,
   clients: measureClients,
+  installed: measureInstalled,
   large: measureLarge,
   many: measureMany,
   paste: measurePaste,
