@@ -1,4 +1,5 @@
 // One file from the web, into memory. Nothing reaches the disk before its hash has been checked.
+import { unescape as percentDecode } from 'node:querystring';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { fetchOn } from './connect.ts';
 import type { ReadHost } from './host.ts';
@@ -38,8 +39,9 @@ function noConnection(origin: string, error: unknown): Failure {
 
 /** A user name and password in the address go to that server alone. */
 function request(host: ReadHost, url: URL, signal: AbortSignal): Promise<Response> {
-  const login = url.username && decodeURIComponent(`${url.username}:${url.password}`);
-  const headers: Record<string, string> = login ? { Authorization: `Basic ${btoa(login)}` } : {};
+  // Unlike `decodeURIComponent`, this lets a lone % stand for itself.
+  const login = url.username && Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64');
+  const headers: Record<string, string> = login ? { Authorization: `Basic ${login}` } : {};
   return fetchOn(host, url.origin + url.pathname + url.search, { signal, headers, redirect: 'manual' });
 }
 
@@ -49,8 +51,11 @@ async function follow(host: ReadHost, start: URL, signal: AbortSignal): Promise<
     const response = await request(host, url, signal);
     if (response.ok) return succeed(response);
     const location = response.headers.get('location');
-    if (response.status === 404)
-      return fail('download-not-found', `${url.host} does not have ${url.pathname} (HTTP 404).`, 'Check the address.');
+    if (response.status === 404) {
+      // Some mirrors take a key as a folder's name, so only the file's is shown.
+      const name = url.pathname.split('/').at(-1) || 'that file';
+      return fail('download-not-found', `${url.host} does not have ${name} (HTTP 404).`, 'Check the address.');
+    }
     if (response.status >= 400 || location === null || !URL.canParse(location, url.href))
       return fail('download-failed', `${url.host} answered with HTTP ${response.status}.`, 'Try again later.');
     const next = new URL(location, url);

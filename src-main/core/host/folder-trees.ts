@@ -1,16 +1,17 @@
-// Whole folders on this computer's own disk. Only what is inside the data folder is ever given to these.
+// Whole folders on this computer's own disk. Only what is inside the data folder is ever removed or unpacked.
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { quietly } from './host.ts';
+import { errorCode, quietly } from './host.ts';
 
 export function removeTree(folder: string): Promise<void> {
   return fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
 async function everythingIn(folder: string): Promise<string[]> {
-  const entries = await fs.readdir(folder, { withFileTypes: true });
+  // Another run may be removing its own folder meanwhile.
+  const entries = (await quietly(fs.readdir(folder, { withFileTypes: true }))) ?? [];
   const each = entries.map(async (entry) => {
     const path = join(folder, entry.name);
     return entry.isDirectory() ? [path, ...(await everythingIn(path))] : [path];
@@ -19,25 +20,43 @@ async function everythingIn(folder: string): Promise<string[]> {
 }
 
 export async function sizeOfTree(folder: string): Promise<number> {
-  const paths = (await quietly(everythingIn(folder))) ?? [];
+  const paths = await everythingIn(folder);
   const sizes = await Promise.all(paths.map(async (path) => (await quietly(fs.lstat(path)))?.size ?? 0));
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-/** What root has had a program make in a user's folder must be that user's. */
-export async function giveTreeToFolderOwner(folder: string): Promise<void> {
-  if (process.geteuid?.() !== 0) return;
+/** A link is left alone, since it may lead to what is rightly root's. */
+async function giveToFolderOwner(folder: string, withContents: boolean): Promise<void> {
+  if (process.geteuid?.() !== 0 || !(await quietly(fs.lstat(folder)))?.isDirectory()) return;
   const { uid, gid } = await fs.stat(dirname(folder));
   if (uid === 0) return;
-  await Promise.all([folder, ...(await everythingIn(folder))].map((path) => quietly(fs.lchown(path, uid, gid))));
+  const contents = withContents ? await everythingIn(folder) : [];
+  await Promise.all([folder, ...contents].map((path) => quietly(fs.lchown(path, uid, gid))));
 }
 
-/** Leaves out the archive's top folder. The library refuses a path or a link that leads out of `folder`. */
-export async function unpackTar(bytes: Uint8Array, folder: string): Promise<void> {
+/** What root has had a program make in a user's folder must be that user's. */
+export function giveTreeToFolderOwner(folder: string): Promise<void> {
+  return giveToFolderOwner(folder, true);
+}
+
+/** The same for a folder some way down, whose parents the program may have made too. */
+export async function giveTreeUnder(top: string, names: readonly string[]): Promise<void> {
+  for (let depth = 1; depth <= names.length; depth++)
+    await giveToFolderOwner(join(top, ...names.slice(0, depth)), depth === names.length);
+}
+
+/** Leaves out the archive's top folder. False when it is damaged, or a path or a link leads out of `folder`. */
+export async function unpackTar(bytes: Uint8Array, folder: string): Promise<boolean> {
   const { extract } = await import('tar');
   // Without waiting for each write, a fault would be reported while files are still being made.
   const unpacking = extract({ cwd: folder, strip: 1, strict: true, preserveOwner: false, sync: true });
-  await pipeline(Readable.from(piecesOf(bytes)), unpacking as unknown as NodeJS.WritableStream);
+  try {
+    await pipeline(Readable.from(piecesOf(bytes)), unpacking as unknown as NodeJS.WritableStream);
+    return true;
+  } catch (error) {
+    if (/^(TAR|Z)_/.test(errorCode(error))) return false;
+    throw error;
+  }
 }
 
 function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {

@@ -1,7 +1,7 @@
 // Carries out what comes before a plan's files: its installs in order, and then its test.
 
 import { runInstallStep } from '../applying/install/install.ts';
-import { type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
+import { giveLeftoversToUser, type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
 import { causeIn, cleanOutput, endOf } from '../checkup/output.ts';
 import { testBehindBridges } from '../checkup/test-bridges.ts';
 import type { TestOptions } from '../checkup/test-one.ts';
@@ -139,7 +139,8 @@ export async function prepare<T>(
   then: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
   const [first] = preparations;
-  if (!first || first.kind === 'test') return then(await runAll(host, preparations, paths, '', options));
+  if (!first || first.kind === 'test')
+    return then(await runAll(host, preparations, paths, '', options).finally(() => giveLeftoversToUser(host)));
   let hasFolder = false;
   return withWorkFolder(host, async (work) => {
     hasFolder = true;

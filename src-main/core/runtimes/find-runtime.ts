@@ -47,6 +47,7 @@ export function asRange(text: string | undefined): string[] {
   const words = text
     ?.replace(/!=[^,]*/g, '')
     .replaceAll(',', ' ')
+    .replace(/~=\s*(?=\d+\.\d+\.\d)/g, '~')
     .replaceAll('~=', '^')
     .replaceAll('==', '=');
   return words && validRange(words) ? [words.trim()] : [];

@@ -7,6 +7,7 @@ import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import { literalParts, type StdioServer, type Value, valuesOf, withoutCmdWrapper } from '../servers/server.ts';
+import { uvRunAt } from '../sources/bundle/manifest.ts';
 import { nameIn, toName } from '../sources/paste/names.ts';
 import { freeInstallId, type Install } from '../store/installs.ts';
 import { anchoredArguments, type Choice, type Chosen, chooseProgram } from './choose.ts';
@@ -80,9 +81,10 @@ export async function packageStep(search: Search, needs: Needs, request: Package
   const registries = Object.entries(env).filter(([name]) => CHOOSES_REGISTRY.test(name));
   const key = hashOf(JSON.stringify([request.command, registries, isBridge === true]));
   const installs = await wholeInstalls(search, request, key);
-  const alike = installs.filter(
-    (install) => install.key === key && (request.version ?? install.version) === install.version,
-  );
+  // A version in the command is part of the key, and a registry may spell it otherwise: 1.0.0 for 1.0.
+  const isInKey = packageRequestOf({ command: request.runner, args: request.command.slice(1) })?.version !== undefined;
+  const version = isInKey ? undefined : request.version;
+  const alike = installs.filter((install) => install.key === key && (version ?? install.version) === install.version);
   const isCurrent = ({ time }: Install): boolean =>
     request.version !== undefined || Date.now() - Date.parse(time) < FRESH_FOR_MS;
   const install =
@@ -121,8 +123,12 @@ async function provisionNode(search: Search, needs: Needs, request: PackageReque
   const { server, bundle } = needs;
   const args = await anchoredArguments(host, server.args);
   const wanted = request && (await packageStep(search, needs, request));
-  const ranges = [...asRange(bundle?.runtimes.node), ...asRange(wanted?.install?.nodeRange)];
-  const node = await findNode(search, ranges, server.command !== 'node');
+  const [required, preferred] = [asRange(bundle?.runtimes.node), asRange(wanted?.install?.nodeRange)];
+  const needsNpm = server.command !== 'node';
+  const best = await findNode(search, [...required, ...preferred], needsNpm);
+  // npx would start the package on the person's Node.js all the same, so that is no reason to drop its install.
+  const makesDo = best.step?.state === 'declined' && preferred.length > 0;
+  const node = makesDo ? await findNode(search, required, needsNpm) : best;
   const step = wanted && through(node, wanted);
   if (request && step && step.state !== 'declined') {
     const own = [startFileOf(host, request, step.id), ...args.slice(request.command.length - 1)];
@@ -133,11 +139,18 @@ async function provisionNode(search: Search, needs: Needs, request: PackageReque
   return besideRunner(provided([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)), step);
 }
 
+/** A virus scanner may take a bundle's program away, and leave the rest. */
+export function mainFileOfBundle(host: ReadHost, { directory, entries, programs }: Bundle): string {
+  const program = programs.find((own) => entries.some(({ name }) => name === own));
+  return pathsOf(host).join(directory, program ?? 'manifest.json');
+}
+
 /** `uv run` would install them at the first start, for longer than an agent waits. */
 async function librariesStep({ host }: Search, { bundle, server, packages }: Needs): Promise<InstallStep | undefined> {
   const isProject = bundle?.entries.some(({ name }) => name === 'pyproject.toml');
-  if (!bundle || !isProject || server.command !== 'uv' || server.args[0] !== 'run') return undefined;
-  const isDone = await exists(host, pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK));
+  if (!bundle || !isProject || server.command !== 'uv' || uvRunAt(server.args) === undefined) return undefined;
+  const mark = pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK);
+  const isDone = (await exists(host, mark)) && (await exists(host, mainFileOfBundle(host, bundle)));
   return {
     id: bundle.id,
     job: { kind: 'libraries', bundle },
@@ -198,7 +211,11 @@ async function provisionScript(
   );
 }
 
-function bundleStep({ installs }: Search, bundle: Bundle | undefined, server: StdioServer): InstallStep | undefined {
+async function bundleStep(
+  { host, installs }: Search,
+  bundle: Bundle | undefined,
+  server: StdioServer,
+): Promise<InstallStep | undefined> {
   // Some bundles only say how to start a package.
   const isUsed =
     bundle &&
@@ -206,7 +223,8 @@ function bundleStep({ installs }: Search, bundle: Bundle | undefined, server: St
       .flatMap(literalParts)
       .some((text) => text.includes(bundle.directory));
   if (!isUsed) return undefined;
-  const install = installs.find(({ id }) => id === bundle.id);
+  const isWhole = await exists(host, mainFileOfBundle(host, bundle));
+  const install = isWhole ? installs.find(({ id }) => id === bundle.id) : undefined;
   return { id: bundle.id, job: { kind: 'bundle', bundle }, install, state: install ? 'done' : 'ready' };
 }
 
@@ -225,7 +243,7 @@ export async function provision(search: Search, needs: Needs): Promise<Provision
   const bare = withoutCmdWrapper(needs.server) as StdioServer;
   const server = { ...bare, command: bare.command.replace(/^(node|npm|npx|uvx?|python\d?)\.(exe|cmd)$/i, '$1') };
   const { steps, chosen } = await provisionCommand(search, { ...needs, server });
-  const unpacking = bundleStep(search, needs.bundle, server);
+  const unpacking = await bundleStep(search, needs.bundle, server);
   const firstOwn = steps.filter(({ job }) => job.kind !== 'package' && job.kind !== 'libraries').length;
   return { steps: unpacking ? steps.toSpliced(firstOwn, 0, unpacking) : steps, chosen };
 }

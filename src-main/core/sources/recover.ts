@@ -12,24 +12,33 @@ import {
   type Templates,
 } from './recipe.ts';
 
-type Recovered = [id: string, text: string];
+/** The text is empty for a value that was left out. A variable or a header lists several values with commas. */
+type Recovered = [id: string, text: string, isNamed?: boolean];
 
 /** A path gets the system's own separators when it is written. */
-function patternOf(template: Template): RegExp {
+function patternOf(template: Template, answer = '(.+)'): RegExp {
   const isPath = template[0]?.kind === 'folder';
   const parts = template.map((part) => {
-    if (part.kind !== 'text') return part.kind === 'answer' ? '(.+)' : '.*';
+    if (part.kind !== 'text') return part.kind === 'answer' ? answer : '.*';
     return isPath ? part.text.split(/[\\/]/).map(literalPattern).join('[\\\\/]') : literalPattern(part.text);
   });
   return new RegExp(`^${parts.join('')}$`, 's');
 }
 
-/** The answer inside a value, when the value fits a template that has one input. */
+/** The answers inside a value, when the value fits the template in only one way. */
 function answerIn(template: Template, value: Value | undefined): Recovered[] {
-  const [id, ...more] = inputsIn(template);
-  if (id === undefined || more.length > 0 || typeof value !== 'string') return [];
-  const answer = patternOf(template).exec(value)?.[1];
-  return answer === undefined ? [] : [[id, answer]];
+  const ids = inputsIn(template);
+  const longest = typeof value === 'string' && ids.length > 0 && patternOf(template).exec(value);
+  if (!longest) return [];
+  const shortest = ids.length > 1 ? patternOf(template, '(.+?)').exec(longest[0]) : longest;
+  if (longest.some((text, index) => text !== shortest?.[index])) return [];
+  return ids.map((id, index) => [id, longest[index + 1] as string]);
+}
+
+/** A value that is left out shows which input was blank only when it has no other. */
+function blankIn(templates: readonly Template[]): Recovered[] {
+  const [id, ...more] = templates.flatMap(inputsIn);
+  return id === undefined || more.length > 0 ? [] : [[id, '']];
 }
 
 function fixedText(template: Template | undefined): string | undefined {
@@ -90,7 +99,7 @@ function answersInOrder(
     .some((id) => !inputs.some((input) => input.id === id && input.required));
   const rest = mayBeLeftOut ? answersInOrder(recipe, others, args, failed) : undefined;
   if (!rest) failed.add(place);
-  return rest;
+  return rest && [...blankIn(group.args), ...rest];
 }
 
 function answersInAddress(base: Template, query: readonly Template[], url: string): Recovered[] {
@@ -103,7 +112,11 @@ function answersInAddress(base: Template, query: readonly Template[], url: strin
 }
 
 function answersInNamed(templates: Templates, values: Readonly<Record<string, Value>>): Recovered[] {
-  return Object.entries(templates).flatMap(([name, template]) => answerIn(template, values[name]));
+  return Object.entries(templates)
+    .flatMap(([name, template]) =>
+      values[name] === undefined ? blankIn([template]) : answerIn(template, values[name]),
+    )
+    .map(([id, text]) => [id, text, true]);
 }
 
 function recoveredFrom(recipe: Recipe, wanted: RecipeServer, installed: Server): Recovered[] {
@@ -123,11 +136,9 @@ function recoveredFrom(recipe: Recipe, wanted: RecipeServer, installed: Server):
 }
 
 /** Each has an argument of its own, or a variable lists them all with commas. */
-function severalValues(texts: readonly string[]): string {
-  const values = [...new Set(texts)];
-  const list = values.at(-1) ?? '';
-  const isList = values.length === 1 || list === values.slice(0, -1).join();
-  return (isList ? list.split(',') : values).join('\n');
+function severalValues(found: readonly Recovered[]): string | undefined {
+  const values = found.flatMap(([, text, isNamed]) => (isNamed ? [] : [text]));
+  return values.length > 0 ? [...new Set(values)].join('\n') : found.at(-1)?.[1].replaceAll(',', '\n');
 }
 
 export function recoverAnswers(recipe: Recipe, wanted: RecipeServer, installed: Server): Answers {
@@ -135,11 +146,14 @@ export function recoverAnswers(recipe: Recipe, wanted: RecipeServer, installed: 
   const groups = wanted.transport === 'stdio' ? wanted.args : [];
   const isBareSwitch = (id: string, text: string): boolean =>
     /^(true|false)$/.test(text) && groups.some(({ when }) => when?.input === id);
+  // Only the unpacked manifest that wrote the entry can tell a default that was cleared from a setting that is new.
+  const knowsBlanks = recipe.origin === 'bundle' && !recipe.bundle;
   return Object.fromEntries(
-    recipe.inputs.flatMap(({ id, type, isMultiple }): [string, Answer][] => {
-      const texts = found.get(id)?.map(([, own]) => own);
-      const text = isMultiple && texts ? severalValues(texts) : texts?.at(-1);
-      if (text === undefined) return [];
+    recipe.inputs.flatMap(({ id, type, isMultiple, required, default: preset }): [string, Answer][] => {
+      const given = found.get(id)?.filter(([, own]) => own !== '') ?? [];
+      const text = isMultiple ? severalValues(given) : given.at(-1)?.[1];
+      const wasCleared = knowsBlanks && found.has(id) && typeof preset === 'string' && !required;
+      if (text === undefined) return wasCleared ? [[id, '']] : [];
       return type === 'boolean' ? [[id, text === 'true']] : isBareSwitch(id, text) ? [] : [[id, text]];
     }),
   );

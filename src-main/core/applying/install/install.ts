@@ -8,6 +8,7 @@ import { fail, succeed } from '../../problem.ts';
 import type { Installer, InstallStep, PackageJob } from '../../runtimes/install-job.ts';
 import { inEnvironment, startFileOf } from '../../runtimes/install-layout.ts';
 import { runtimeProgram } from '../../runtimes/official-builds.ts';
+import { mainFileOfBundle } from '../../runtimes/provision.ts';
 import { readInstall } from '../../store/installs.ts';
 import { unpackBundle } from './bundle.ts';
 import type { InstallerRun } from './installer.ts';
@@ -63,7 +64,7 @@ function mainFileOf(host: Host, { id, job }: InstallStep): string {
   const folder = installFolder(host, id);
   if (job.kind === 'package') return startFileOf(host, job.request, id);
   if (job.kind === 'python') return inEnvironment(host, folder, 'python');
-  return job.kind === 'node' || job.kind === 'uv' ? runtimeProgram(host, job.kind, folder) : job.bundle.directory;
+  return 'bundle' in job ? mainFileOfBundle(host, job.bundle) : runtimeProgram(host, job.kind, folder);
 }
 
 /** `work` is this run's own folder. */

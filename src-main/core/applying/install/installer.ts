@@ -33,6 +33,13 @@ const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
     'this network’s certificate is not trusted',
     'If it is your company’s own, install it on this computer, or name it in NODE_EXTRA_CA_CERTS and SSL_CERT_FILE.',
   ],
+  // uv also says that a package was not found when it was not let in.
+  [
+    /code E40[13]|ENEEDAUTH|\b40[13] (Unauthorized|Forbidden)/,
+    'download-failed',
+    'the registry refused',
+    'Sign in to it, as its instructions say.',
+  ],
   [
     /code E404|was not found in the package registry/,
     'package-not-found',
@@ -44,12 +51,6 @@ const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
     'package-not-found',
     'the registry has no such version',
     'Check the version.',
-  ],
-  [
-    /code E40[13]|ENEEDAUTH|\b40[13] (Unauthorized|Forbidden)/,
-    'download-failed',
-    'the registry refused',
-    'Sign in to it, as its instructions say.',
   ],
   [
     /EINTEGRITY|Hash mismatch/,

@@ -114,7 +114,10 @@ async function unpack(
   installing: Installing,
 ): Promise<Outcome<undefined>> {
   installing.onProgress({ text: 'Unpacking' });
-  if (name.endsWith('.tar.gz')) return unpackTar(bytes, folder).then(() => succeed(undefined));
+  if (name.endsWith('.tar.gz')) {
+    if (await unpackTar(bytes, folder)) return succeed(undefined);
+    return fail('archive-damaged', `${name} is damaged, or leads out of its folder.`, 'Try another mirror.');
+  }
   const entries = await openZip(bytes, true);
   if (!entries.ok) return entries;
   // Node's zip has a top folder, and uv's has none.

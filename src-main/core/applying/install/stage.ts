@@ -3,7 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataFolder, installFolder } from '../../host/data-folder.ts';
-import { giveTreeToFolderOwner, removeTree } from '../../host/folder-trees.ts';
+import { giveTreeToFolderOwner, giveTreeUnder, removeTree } from '../../host/folder-trees.ts';
 import { errorCode, type Host, pathsOf, quietly } from '../../host/host.ts';
 import { createFolders, removeEmptyFolders, writeFlushed } from '../../host/write-files.ts';
 import type { Failure } from '../../problem.ts';
@@ -39,6 +39,8 @@ const WORK_PREFIX = '.work-';
 const STALE_AFTER_MS = 24 * 60 * 60_000;
 /** On Windows a virus scanner holds new files for a moment. */
 const RENAME_DELAYS_MS = [100, 400, 1500, 4000];
+/** Where the person's own npm and uv keep their caches and their Pythons, under the home. */
+const INSTALLERS_FOLDERS = [['.npm'], ['.cache', 'uv'], ['.local', 'share', 'uv']];
 
 /** Clears what dead runs left, and says whether a live one is at work. */
 export async function sweepWork(host: Host): Promise<{ isBusy: boolean }> {
@@ -54,6 +56,12 @@ export async function sweepWork(host: Host): Promise<{ isBusy: boolean }> {
   return { isBusy };
 }
 
+/** An installer, or a server under test, also writes outside the stage. Under root, that would stay root's. */
+export async function giveLeftoversToUser(host: Host): Promise<void> {
+  await quietly(giveTreeToFolderOwner(dataFolder(host)));
+  for (const names of INSTALLERS_FOLDERS) await quietly(giveTreeUnder(host.home, names));
+}
+
 /** Runs `work` with a folder of this run's own, which also tells other runs not to remove anything meanwhile. */
 export async function withWorkFolder<T>(host: Host, work: (folder: string) => Promise<T>): Promise<T> {
   await sweepWork(host);
@@ -64,6 +72,7 @@ export async function withWorkFolder<T>(host: Host, work: (folder: string) => Pr
   } finally {
     await quietly(removeTree(folder));
     await removeEmptyFolders(host, created);
+    await giveLeftoversToUser(host);
   }
 }
 

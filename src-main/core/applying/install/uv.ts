@@ -1,6 +1,6 @@
 // Installs with uv: a `uvx` server's package, a Python for a bundle, and the libraries of a bundle's project.
 import { installFolder } from '../../host/data-folder.ts';
-import { giveTreeToFolderOwner, removeTree } from '../../host/folder-trees.ts';
+import { removeTree } from '../../host/folder-trees.ts';
 import { exists, type FileInfo, type Host, pathsOf, quietly, type ReadHost, readText } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
 import { fail, succeed } from '../../problem.ts';
@@ -20,20 +20,10 @@ function environmentIn(host: ReadHost, folder: string): string {
   return pathsOf(host).join(folder, ENVIRONMENT_FOLDER);
 }
 
-/** uv may have downloaded a Python into its own install. */
-async function afterUv<T>(host: ReadHost, { installer }: InstallerRun, result: T): Promise<T> {
-  if (installer.ours) await giveTreeToFolderOwner(installFolder(host, installer.ours));
-  return result;
-}
-
 async function makeEnvironment(host: Host, run: InstallerRun, python: string): Promise<Installed<string>> {
   const environment = environmentIn(host, run.stage.folder);
   await removeTree(environment);
-  return afterUv(
-    host,
-    run,
-    await runInstaller(host, run, ['venv', '--relocatable', '--no-project', '--python', python, environment]),
-  );
+  return runInstaller(host, run, ['venv', '--relocatable', '--no-project', '--python', python, environment]);
 }
 
 export async function installPython(host: Host, range: string, run: InstallerRun): Promise<Made> {
@@ -112,15 +102,9 @@ export async function installPythonPackage(
 
 /** In place, since the project is installed by its path. uv locks the environment, and finishes one that was cut short. */
 export async function installLibraries(host: Host, bundle: Bundle, run: InstallerRun): Promise<Installed<undefined>> {
-  const synced = await afterUv(
-    host,
-    run,
-    await runInstaller(host, run, ['sync', '--directory', bundle.directory, '--compile-bytecode']),
-  );
-  const folder = installFolder(host, bundle.id);
-  await giveTreeToFolderOwner(folder);
+  const synced = await runInstaller(host, run, ['sync', '--directory', bundle.directory, '--compile-bytecode']);
   if (!synced.ok) return synced;
-  const mark = pathsOf(host).join(folder, LIBRARIES_MARK);
+  const mark = pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK);
   if (!(await exists(host, mark))) await quietly(writeFlushed(host, mark, new Uint8Array()));
   return succeed(undefined);
 }

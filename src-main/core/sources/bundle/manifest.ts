@@ -86,6 +86,12 @@ export function nameInBundle(word: string): string {
     .replace(/^(\.\/)+/, '');
 }
 
+/** The place of `run` in uv's arguments. The project's folder may be named before it. */
+export function uvRunAt(args: readonly unknown[]): number | undefined {
+  const at = args[0] === '--directory' || args[0] === '--project' ? 2 : 0;
+  return args[at] === 'run' ? at : undefined;
+}
+
 /** The project's libraries are installed beforehand, so that uv needs no network to start it. */
 function uvProjectFlags(args: readonly string[]): string[] {
   const hasFlag = (flag: RegExp): boolean => args.some((word) => flag.test(word));
@@ -100,14 +106,14 @@ function withFullPaths({ command, args, env }: Launch, { has }: Contents, platfo
   const inFull = (word: string): string => `\${__dirname}/${nameInBundle(word)}`;
   const program = platform === 'win32' && has(`${nameInBundle(command)}.exe`) ? `${command}.exe` : command;
   const isFile = (word: string): boolean => /[./\\]/.test(word) && has(nameInBundle(word));
-  const project = command === 'uv' && args[0] === 'run' && has('pyproject.toml') ? uvProjectFlags(args) : [];
+  const runAt = command === 'uv' && has('pyproject.toml') ? uvRunAt(args) : undefined;
   const words = args.map((word, index) => {
     if (word === '.' && /^--(directory|project)$/.test(args[index - 1] ?? '')) return '${__dirname}';
     return isFile(word) ? inFull(word) : word;
   });
   return {
     command: has(nameInBundle(program)) ? inFull(program) : program,
-    args: words.toSpliced(1, 0, ...project),
+    args: runAt === undefined ? words : words.toSpliced(runAt + 1, 0, ...uvProjectFlags(args)),
     env,
   };
 }

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { FILES } from '../support/home.ts';
+import { answerOf, entryIn, installsIn } from '../support/installs.ts';
+import { ADD, machine, NPX, npmServer } from './machine.ts';
+
+const UPGRADE = ['upgrade', 'notes', '--yes'];
+
+test('an upgrade keeps the settings, can be undone, and leaves the other version to `clean`', async () => {
+  const { box, mirror, run, json } = await machine('node');
+  await run([...ADD, '--agent', 'claude-desktop', '--install', '--env', 'KEY=made-up-key', ...NPX, 'a']);
+  const before = box.read(FILES.cursor);
+  mirror.publishNpm(npmServer('1.10.0'));
+  expect(await run(['upgrade', 'notes', '--dry-run'])).toContain('1.0.0 is installed. There is 1.10.0.');
+  expect(installsIn(box)).toHaveLength(1);
+
+  expect(await run(UPGRADE)).not.toContain('made-up-key');
+  for (const agent of ['cursor', 'claude-desktop'] as const) {
+    expect(await answerOf(box, entryIn(box, agent))).toMatchObject({ version: '1.10.0', args: ['a'] });
+    expect(entryIn(box, agent).env.KEY).toBe('made-up-key');
+  }
+  await run([...ADD, '--check', '--env', 'KEY=made-up-key', ...NPX, 'a']);
+  await run(['undo', '--yes']);
+  expect(box.read(FILES.cursor)).toBe(before);
+  expect((await json(['clean', '--yes'])).installs).toMatchObject([{ version: '1.10.0', removed: true }]);
+  expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
+});
+
+test('a version that does not answer is not switched to, and an undo to one that was removed warns', async () => {
+  const { box, mirror, run } = await machine('node');
+  await run([...ADD, '--install', '--', 'npx', 'notes-mcp@1.0.0']);
+  const before = box.read(FILES.cursor);
+  mirror.publishNpm(npmServer('2.0.0', { files: { 'index.js': "throw new Error('Broken release');" } }));
+  expect(await run(UPGRADE, 1)).toContain('Broken release');
+  expect(box.read(FILES.cursor)).toBe(before);
+
+  mirror.publishNpm(npmServer('2.0.1'));
+  await run(UPGRADE);
+  expect(await run(['export'])).toContain('"notes-mcp@2.0.1"');
+  await run(['clean', '--yes']);
+  expect(await run(['undo', '--dry-run'])).toContain('has been removed since, so it will not start');
+  expect(await answerOf(box)).toMatchObject({ version: '2.0.1' });
+});
+
+test('a server that Patchbay did not install has no upgrade', async () => {
+  const { mirror, run } = await machine('node');
+  await run([...ADD, ...NPX]);
+  expect(await run(UPGRADE, 1)).toContain('No server named notes starts a package that Patchbay installed.');
+  expect(mirror.requests).toEqual([]);
+});
