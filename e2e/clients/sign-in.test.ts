@@ -177,6 +177,12 @@ describe('the bridge for Claude Desktop', () => {
     expect(JSON.parse(stdout).servers).toMatchObject({
       keyed: { url: keyed, headers: { Authorization: expect.stringContaining('${input:') } },
       streamed: { url: sse, transport: 'sse' },
+      vendor: { url: closed, oauth: { clientId: CLIENT.id, redirectUri: CLIENT.redirectUri } },
+    });
+    await patchbay('copy', 'vendor', '--agent', 'claude-code', '--yes');
+    expect(JSON.parse(box.read(FILES['claude-code'])).mcpServers.vendor).toMatchObject({
+      url: closed,
+      oauth: { clientId: CLIENT.id, callbackPort: 17900 },
     });
   });
 });

@@ -28,6 +28,14 @@ test.each(['http', 'sse'])('an %s server with OAuth asks for a sign-in, and no c
   expect(log).toEqual([]);
 });
 
+test.each([
+  ['project_ref=abcdefghijklmnopqrst', 'oauth'],
+  ['features=database,docs', 'oauth'],
+  ['api_key=made-up-1', 'key'],
+])('with ?%s, a server with OAuth asks for: %s', async (query, signIn) => {
+  expect(await tried(`${(await behindOAuth()).url}?${query}`)).toMatchObject({ signIn });
+});
+
 test('a refused key is blamed on the key, though the server has OAuth too', async () => {
   const { url } = await behindOAuth();
   expect(await tried(url, { Authorization: 'Bearer made-up-1' })).toMatchObject(asksFor('key', /did not accept/));

@@ -109,10 +109,13 @@ export async function testOne(
       ? shakeHandsLocally(host, invocation as Invocation, stop.signal, reporter?.onPrint)
       : shakeHandsRemotely(host, connection, stop.signal));
     const { server } = asLoaded(target);
-    const hasKey = !isLocal && (Object.keys(connection.headers).some(isSecretName) || (server && holdsSecret(server)));
+    const names = isLocal ? [] : [...Object.keys(connection.headers), ...new URL(connection.url).searchParams.keys()];
+    const hasNamedKey = names.some(isSecretName);
     const timedOutAfterMs = stop.signal.aborted ? timeoutMs : undefined;
-    const isRefused = !isLocal && !hasKey && (attempt.status === 401 || attempt.status === 403);
+    const isRefused = !isLocal && !hasNamedKey && (attempt.status === 401 || attempt.status === 403);
     const hasOAuth = isRefused && (await offersSignIn(host, connection.url, attempt, stop.signal));
+    // A value such as a project's id only looks like a key, so the server's own offer counts for more.
+    const hasKey = hasNamedKey || (!isLocal && !hasOAuth && server && holdsSecret(server));
     const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey, hasOAuth });
     return fault ? { ...verdict, warnings: [fault.problem, ...verdict.warnings] } : verdict;
   } finally {

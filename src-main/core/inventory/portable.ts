@@ -1,6 +1,7 @@
 // A configured server as other agents can be given it.
 import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
+import { clientOfBridge } from '../runtimes/bridge.ts';
 import { clientKeysOf, LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
@@ -89,7 +90,8 @@ export function portableCopy(copy: Configured): Outcome<Portable> {
   const hint = 'Set the server up again with the value written out.';
   if (valueAt(entry.value, ['envFile']))
     return fail('agent-specific-value', 'This entry sets “envFile”, which a copy would lose.', hint);
-  const limits = readLimits(file.location, form, entry.value);
+  const oauth = copy.install?.isBridge && server.transport === 'stdio' ? clientOfBridge(server) : undefined;
+  const limits = { ...readLimits(file.location, form, entry.value), ...(oauth && { oauth }) };
   const folderPieces = piecesOf(dialectOf(file.location).variables, 'args', limits.folder) ?? [];
   if (hasOwnSyntax(copy, server) || folderPieces.some(({ kind }) => kind !== 'text'))
     return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);

@@ -55,7 +55,7 @@ export async function readOneServer(host: ReadHost, name: string, options: Inven
   const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
   const main = variantsOf(own)[0]?.[0];
   if (!main?.server) return { detail: { name: exact, copies, unread, named: [] } };
-  const server = withoutCmdWrapper(main.server);
+  const server = withoutCmdWrapper(main.original ?? main.server);
   const masked = maskServer(server);
   const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
     name: key,

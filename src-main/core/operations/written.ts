@@ -5,7 +5,7 @@ import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -13,11 +13,13 @@ import type { ChangePlan } from '../planning/step.ts';
 import { sameServer } from '../servers/compare.ts';
 import type { Applied } from './apply.ts';
 
-/** It holds secrets. Only `launches` may be shown. */
+/** It holds secrets. Only `launches` and `remotes` may be shown. */
 export interface Written {
   copies: Configured[];
   /** What a test would start, masked. */
   launches: string[];
+  /** Those that reach an address, where a sign-in may be needed. */
+  remotes: Pick<EntryRef, 'agent' | 'scope' | 'name'>[];
   extent: CatalogOptions & { agents: string[]; project?: string };
   secrets?: readonly string[];
 }
@@ -46,7 +48,10 @@ export async function findWritten(
   const launches = copies.flatMap(({ server }) =>
     server ? [describeServer({ ...server, secrets: secrets ?? server.secrets })] : [],
   );
-  return { copies, launches: [...new Set(launches)], extent, secrets };
+  const remotes = copies
+    .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
+    .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
+  return { copies, launches: [...new Set(launches)], remotes, extent, secrets };
 }
 
 function vanishedTest({ ref, file }: Configured): ServerTest {

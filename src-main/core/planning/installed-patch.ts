@@ -39,9 +39,10 @@ function forBridge(server: StdioServer, original: RemoteServer, patch: Patch): P
 export function forInstalledCopy({ server, original, install }: Configured, given: Patch): Patch {
   if (server?.transport !== 'stdio' || !original || !install?.command) return given;
   const patch = original.transport !== 'stdio' && isForRemote(given) ? forBridge(server, original, given) : given;
+  if (patch.command === undefined && patch.args === undefined) return patch;
   const [runner, ...words] = install.command;
-  const isSamePackage = (patch.command ?? runner) === runner && sameData(patch.args?.slice(0, words.length), words);
-  if (!patch.args || !isSamePackage) return patch;
-  const start = server.args.slice(0, startWordAt(server, install) + 1);
-  return { ...patch, command: undefined, args: [...start, ...patch.args.slice(words.length)] };
+  const ownAt = startWordAt(server, install) + 1;
+  const { command = runner, args = [...words, ...server.args.slice(ownAt)] } = patch;
+  if (command !== runner || !sameData(args.slice(0, words.length), words)) return { ...patch, command, args };
+  return { ...patch, command: undefined, args: [...server.args.slice(0, ownAt), ...args.slice(words.length)] };
 }

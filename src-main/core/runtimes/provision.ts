@@ -134,8 +134,9 @@ async function provisionNode(search: Search, needs: Needs, request: PackageReque
     const own = [startFileOf(host, request, step.id), ...args.slice(request.command.length - 1)];
     return provided([node.step, step], startingWith(node, 'node', server, own));
   }
-  if (server.command === 'node') return provided([node.step], startingWith(node, 'node', server, args));
-  // The person's own npx is chosen as any other command is.
+  if (server.command === 'node' && (node.step || bundle))
+    return provided([node.step], startingWith(node, 'node', server, args));
+  // The person's own node or npx is chosen as any other command is.
   return besideRunner(provided([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)), step);
 }
 

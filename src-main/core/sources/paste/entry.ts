@@ -228,9 +228,7 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   const tag = pairs.some(([key]) => key === 'httpUrl') ? 'http' : tags.find((value) => value !== 'remote');
   const launch = isRemote ? readRemote(name, fields, tag) : readLocal(name, fields);
   const startSeconds = pairs.map(startSecondsOf).find((seconds) => seconds !== undefined);
-  const warnings = unused.map(([key, value]) =>
-    warningFor(oauth && isMap(value) && /^o?auth/i.test(key) ? `${key}.${Object.keys(value)[0]}` : key),
-  );
+  const warnings = unused.map(([key]) => warningFor(key));
   const isOtherType = tags.some((value) => !TRANSPORT.test(value));
   const hasLaunch = !isRemote || isWebAddress(scalarText(fields('url')[0]));
   return {
