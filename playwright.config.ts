@@ -10,6 +10,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   projects: [
     { name: 'app', testDir: 'e2e/app' },
+    { name: 'installs', testDir: 'e2e/installs', timeout: 600_000 },
     { name: 'clients', testDir: 'e2e/clients', timeout: 900_000 },
     { name: 'packages', testDir: 'e2e/packages', timeout: 900_000 },
   ],

@@ -1,5 +1,13 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { type Bridge, type Method, OUTPUT_CHANNEL, PROGRESS_CHANNEL, REQUEST_CHANNEL } from './contract.ts';
+import {
+  type Bridge,
+  type Method,
+  OPENED_CHANNEL,
+  OUTPUT_CHANNEL,
+  PROGRESS_CHANNEL,
+  REQUEST_CHANNEL,
+  WORK_CHANNEL,
+} from './contract.ts';
 
 function request<M extends Method>(method: M): Bridge[M] {
   return (async (given: unknown) => JSON.parse(await ipcRenderer.invoke(REQUEST_CHANNEL, method, given))) as Bridge[M];
@@ -20,6 +28,8 @@ export function exposePatchbay(): void {
     installed: request('installed'),
     scan: request('scan'),
     readSource: request('readSource'),
+    readFile: request('readFile'),
+    downloadBundle: request('downloadBundle'),
     readDraft: request('readDraft'),
     chooseAnswers: request('chooseAnswers'),
     pickPath: request('pickPath'),
@@ -34,7 +44,12 @@ export function exposePatchbay(): void {
     copySnippet: request('copySnippet'),
     testApplied: request('testApplied'),
     testListed: request('testListed'),
-    cancelTests: request('cancelTests'),
+    signIn: request('signIn'),
+    openSignInPage: request('openSignInPage'),
+    findNewer: request('findNewer'),
+    cancelWork: request('cancelWork'),
+    unused: request('unused'),
+    removeUnused: request('removeUnused'),
     history: request('history'),
     clearHistory: request('clearHistory'),
     checkup: request('checkup'),
@@ -46,6 +61,8 @@ export function exposePatchbay(): void {
     noteUnsaved: request('noteUnsaved'),
     onScanProgress: subscription(PROGRESS_CHANNEL),
     onTestOutput: subscription(OUTPUT_CHANNEL),
+    onWorkProgress: subscription(WORK_CHANNEL),
+    onFileOpened: subscription(OPENED_CHANNEL),
   };
   contextBridge.exposeInMainWorld('patchbay', bridge);
 }

@@ -1,5 +1,6 @@
 // Everything that crosses between a window and the main process. Both sides compile against this.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
+
 import type { Detection, Evidence, Login } from '../src-main/core/operations/agents.ts';
 import type {
   AgentResult,
@@ -8,18 +9,25 @@ import type {
   DiffLine,
   FileStep,
   Intent,
+  Preparation,
+  Progress,
   ServerAction,
+  Stop,
 } from '../src-main/core/operations/apply.ts';
 import type { Checkup, Finding, ServerTest } from '../src-main/core/operations/checkup.ts';
 import type { Exported } from '../src-main/core/operations/export.ts';
 import type { History, HistoryItem } from '../src-main/core/operations/history.ts';
+import type { Versions } from '../src-main/core/operations/newer.ts';
 import type { ServerCopy, ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Outcome, Problem } from '../src-main/core/operations/outcome.ts';
-import type { Description, Found, InputType, Mistake, Shown } from '../src-main/core/operations/recipes.ts';
+import type { BundleInfo, Description, Found, InputType, Mistake, Shown } from '../src-main/core/operations/recipes.ts';
 import type { ListedFile, ListedServer } from '../src-main/core/operations/servers.ts';
+import type { SignIn } from '../src-main/core/operations/sign-in.ts';
+import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
 
 export type {
   AgentResult,
+  BundleInfo,
   Checkup,
   Description,
   Detection,
@@ -33,11 +41,16 @@ export type {
   ListedServer,
   Login,
   Mistake,
+  Preparation,
   Problem,
+  Progress,
   ServerAction,
   ServerCopy,
   ServerTest,
   Shown,
+  SignIn,
+  Stop,
+  UnusedInstall,
 };
 
 export type Scope = 'user' | 'project';
@@ -58,6 +71,8 @@ export interface InputView {
   required: boolean;
   help?: string;
   choices: { value: string; label: string }[];
+  /** Its answer has one value on each line. */
+  isMultiple?: boolean;
   /** Its default, or what it was set up with before. Never a secret. */
   value?: string | boolean;
   /** A secret from before is kept when the field stays empty, and dropped when the answer is false. */
@@ -83,6 +98,8 @@ export interface Session {
   tools: boolean;
   /** What opens first. */
   start: 'wizard' | 'home' | 'check';
+  /** The app was started by a double-click on a bundle. */
+  hasOpenedFile: boolean;
   versionProbe: boolean;
   statusCommands: { id: string; name: string; command: string; sideEffects: string[] }[];
 }
@@ -101,6 +118,9 @@ export interface InstalledView {
 export interface AgentView extends Detection {
   scopes: Scope[];
   files: { path: string; why: string }[];
+  transports: Draft['transport'][];
+  /** The agent's own way to a remote server that its file cannot hold. */
+  remoteAdvice?: string;
 }
 
 export interface Scan {
@@ -145,6 +165,11 @@ export interface RecipeView extends Form {
   warnings: Problem[];
   /** Absent when it cannot be edited, as for a server.json. */
   draft?: Draft;
+  bundle?: BundleInfo;
+  /** Set when the bundle is set up already. `version` is the one in use. */
+  setUp?: { version?: string; agents: { id: string; name: string }[] };
+  /** It only says where its bundle is, which `downloadBundle` gets. */
+  needsDownload?: boolean;
 }
 
 export interface ChosenServer {
@@ -155,6 +180,8 @@ export interface ChosenServer {
   names: string[];
   /** The agents that it was made for, when it says. */
   agents?: readonly string[];
+  transports: Draft['transport'][];
+  scopes?: readonly Scope[];
 }
 
 /** One agent's copy of a server. */
@@ -168,8 +195,19 @@ export type ServerView = ServerDetail & { id: string; draft?: Draft };
 
 export type ServerEdit = { kind: 'draft'; draft: Draft } | { kind: 'value'; name: string; value: string };
 
+/** How a server is set up. Each may be left out, and is off then. */
+export interface SetupChoices {
+  resolveCommand: boolean;
+  getRuntime?: boolean;
+  installPackage?: boolean;
+  bridge?: boolean;
+  test?: boolean;
+  startSeconds?: number;
+}
+
 export type Task =
-  | { kind: 'add'; serverId: string; agents: string[]; scope: Scope; resolveCommand: boolean; startSeconds?: number }
+  | ({ kind: 'add'; serverId: string; agents: string[]; scope: Scope } & SetupChoices)
+  | { kind: 'upgrade'; name: string; version: string; test: boolean }
   /** Without `agents`, from every one that has it. `isChosen` on its own page, it goes whoever wrote it. */
   | { kind: 'remove'; name: string; agents?: string[]; scopes: Scope[]; restore?: boolean; isChosen?: boolean }
   | { kind: 'edit'; name: string; editId: string; scopes: Scope[] }
@@ -199,6 +237,11 @@ export interface AppliedView {
   unreached: Problem[];
   /** What a test would start, masked. */
   launches: string[];
+  /** The agents that were given an address or a bridge, with the server's name. */
+  remotes: (Place & { name: string })[];
+  /** Set when a download, an install or the test failed. Nothing was written, and the plan can be applied again. */
+  stopped?: Stop;
+  tests?: ServerTest[];
 }
 
 export type CheckupView = Checkup & { id: string };
@@ -209,7 +252,10 @@ export interface Requests {
   installed: [undefined, InstalledView];
   scan: [ProbeChoices, Scan];
   /** A dropped file comes as bytes. `asGiven` overrules the guess that it is no server. */
-  readSource: [{ source: string | Uint8Array; asGiven?: boolean }, RecipeView[]];
+  readSource: [{ source: string | Uint8Array; fileName?: string; asGiven?: boolean }, RecipeView[]];
+  /** The file that the system asked the app to open, or one that the user picks. Undefined when there is none. */
+  readFile: [{ from: 'system' | 'dialog' }, RecipeView[] | undefined];
+  downloadBundle: [{ formId: string }, RecipeView];
   /** `formId` is that of the pasted server which the draft is an edit of. */
   readDraft: [{ draft: Draft; formId?: string }, RecipeView];
   /** `asGiven` has the inputs where what looks like an example is meant as it is. */
@@ -226,13 +272,20 @@ export interface Requests {
   exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
   /** `replace`, `followLinks` and `repair` are ids of files of an earlier plan. */
   plan: [{ task: Task; replace: string[]; followLinks: string[]; repair?: string[] }, PlanView];
-  apply: [{ planId: string; files: string[] }, AppliedView];
+  apply: [{ planId: string; files: string[]; skipsTest?: boolean }, AppliedView];
   showFile: [{ fileId: string }, undefined];
   copySnippet: [{ planId: string; fileId: string }, undefined];
   testApplied: [{ appliedId: string }, ServerTest[]];
   /** Without `servers`, all that their agents would start. */
   testListed: [{ checkupId: string; servers?: number[] }, CheckupView];
-  cancelTests: [undefined, undefined];
+  signIn: [Place & { name: string; again: boolean }, SignIn];
+  /** Opens the page of the sign-in that is under way once more. */
+  openSignInPage: [undefined, undefined];
+  findNewer: [{ name: string }, Versions];
+  /** Ends the download, install, test or sign-in that is under way. */
+  cancelWork: [undefined, undefined];
+  unused: [undefined, UnusedInstall[]];
+  removeUnused: [{ ids: string[] }, undefined];
   history: [undefined, History];
   /** Gives what had to be kept. */
   clearHistory: [undefined, Problem[]];
@@ -265,9 +318,14 @@ export type Bridge = { [M in Method]: (given: Given<M>) => Promise<Outcome<Answe
   /** Gives a function that unsubscribes. */
   onScanProgress(listener: (progress: ScanProgress) => void): () => void;
   onTestOutput(listener: (output: TestOutput) => void): () => void;
+  /** Besides a plan's steps: `download` for a bundle's, and `sign-in-page` once there is a page to open. */
+  onWorkProgress(listener: (progress: Progress) => void): () => void;
+  onFileOpened(listener: () => void): () => void;
 };
 
 /** Its answers are JSON text, so they hold plain data only. */
 export const REQUEST_CHANNEL = 'patchbay:request';
 export const PROGRESS_CHANNEL = 'patchbay:scan-progress';
 export const OUTPUT_CHANNEL = 'patchbay:test-output';
+export const WORK_CHANNEL = 'patchbay:work-progress';
+export const OPENED_CHANNEL = 'patchbay:file-opened';

@@ -26,6 +26,7 @@ jobs:
           # These install system packages or make network namespaces, so they run as root.
           - { script: "test:packages", root: true }
           - { script: "test:clients", root: true }
+          - { script: "test:installs", root: true }
           - { script: "test:windows", root: true }
     steps:
       - uses: actions/checkout@v4
@@ -34,7 +35,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - if: matrix.script == 'test:windows' || matrix.script == 'test:clients'
+      - if: matrix.script != 'test'
         uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update -q && sudo apt-get satisfy -y -q xvfb libgtk-3-0 libnss3 libasound2t64 libgbm1 fonts-inter
       - run: npm ci

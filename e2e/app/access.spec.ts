@@ -1,5 +1,4 @@
-// Visits every screen and state. With PATCHBAY_SCREENSHOTS set to a folder, it also saves a picture of each.
-import { AxeBuilder } from '@axe-core/playwright';
+// Visits every screen and state that needs no download.
 import { expect } from '@playwright/test';
 import { listAgents } from '../../src-main/core/catalog/catalog.ts';
 import { resolvePath } from '../../src-main/core/host/path-template.ts';
@@ -7,6 +6,7 @@ import {
   answerDialogs,
   answerExample,
   card,
+  changeFiles,
   EXAMPLE_MANIFEST,
   heading,
   openWizard,
@@ -16,45 +16,8 @@ import {
   pressOnHome,
   row,
   test,
-  type Window,
 } from '../support/app.ts';
-
-const LOOKS = [
-  { name: 'light', colorScheme: 'light', zoom: 1 },
-  { name: 'dark', colorScheme: 'dark', zoom: 1 },
-  { name: 'zoomed', colorScheme: 'light', zoom: 2 },
-] as const;
-
-async function inspect({ app, page }: Window, state: string) {
-  for (const { name, colorScheme, zoom } of LOOKS.toReversed()) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await app.evaluate(({ BrowserWindow }, factor) => {
-      const [window] = BrowserWindow.getAllWindows();
-      window.setContentSize(800, 600);
-      window.webContents.setZoomFactor(factor);
-    }, zoom);
-    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(800 / zoom);
-    const sideways = await page
-      .locator('html, .frame, .content, .sidebar, dialog')
-      .evaluateAll((all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className));
-    expect.soft(sideways, `${state}, ${name}: scrolls sideways`).toEqual([]);
-    if (zoom === 1) {
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode(true).analyze();
-      expect
-        .soft(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          `${state}, ${name}`,
-        )
-        .toEqual([]);
-    }
-    if (!process.env.PATCHBAY_SCREENSHOTS) continue;
-    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-    await app.evaluate(async ({ BrowserWindow }, file) => {
-      const picture = await BrowserWindow.getAllWindows()[0].capturePage();
-      process.getBuiltinModule('fs').writeFileSync(file, picture.toPNG());
-    }, `${process.env.PATCHBAY_SCREENSHOTS}/${state}-${name}.png`);
-  }
-}
+import { inspect } from '../support/inspect.ts';
 
 test.describe.configure({ timeout: 300_000 });
 
@@ -74,8 +37,7 @@ test('the wizard under a manifest passes axe, and fits', async ({ sampleHome: bo
   await press(page, 'Compare and replace');
   await page.getByText('Add it by hand instead').click();
   await inspect(window, 'review');
-  await press(page, 'Change 4 files');
-  await press(page, 'Test the server');
+  await press(page, 'Set it up');
   await expect(heading(page)).toHaveText('Acme Notes is working');
   await inspect(window, 'finish');
   await press(page, 'History');
@@ -135,7 +97,7 @@ test('This computer and a server’s page pass axe, and fit', async ({ sampleHom
   await press(page, 'Review changes');
   await expect(card(page, 'Cursor')).toBeVisible();
   await inspect(window, 'review-switch');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(row(page, 'Cursor')).toBeVisible();
   await inspect(window, 'finish-switch');
   await press(page, 'History');
@@ -244,7 +206,7 @@ test('all 35 agents, with long names and paths, pass axe and fit', async ({ sand
   await press(page, 'Review changes');
   await expect(card(page, 'Codex CLI')).toBeVisible();
   await inspect(window, 'all-review');
-  await press(page, /^Change 3\d files$/);
+  await changeFiles(page);
   await press(page, 'Test the server');
   await expect(heading(page)).toContainText('does not start');
   await inspect(window, 'all-finish');
@@ -286,9 +248,9 @@ test('setup can be completed by keyboard alone, with focus on each step’s head
   await use('Compare and replace');
   await use('Yes, replace it');
   await expect(card(page, 'Cursor').getByRole('checkbox')).toBeFocused();
-  await use('Change 5 files');
-  await expect(page.getByRole('heading', { name: 'Acme Notes is saved in 5 agents' })).toBeFocused();
-  await use('Test the server');
+  await use('Set it up');
+  await expect(page.getByRole('heading', { name: 'Acme Notes is working' })).toBeFocused();
+  await use('Test again');
   await expect(page.locator('[aria-live]')).toContainText('Acme Notes is working.');
   expect(box.read('.cursor/mcp.json')).toContain('server.mjs');
 });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
-import { answerDialogs, EXAMPLE_SERVER, heading, paste, press, row, test } from '../support/app.ts';
+import { answerDialogs, changeFiles, EXAMPLE_SERVER, heading, paste, press, row, test } from '../support/app.ts';
 
 const servers = (entries: object, key = 'mcpServers') => JSON.stringify({ [key]: entries }, null, 2);
 const notes = { command: 'node', args: [EXAMPLE_SERVER], env: { ACME_KEY: 'made-up-key-123' } };
@@ -44,7 +44,7 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
 
   for (const fix of ['Remove the mark…', 'Point it to the right program…']) {
     await press(page, fix);
-    await press(page, 'Change 1 file');
+    await changeFiles(page, 1);
     await press(page, 'Back to the check');
   }
   await expect(page.getByText('3 problems.')).toBeVisible();
@@ -111,7 +111,7 @@ test('copies one of 500 servers to another agent, and removes one', async ({ sam
   await press(page, 'Copy to other agents…');
   await press(page, 'Review changes');
   await expect(page.getByText('Cursor is the source, and is left alone.')).toBeVisible();
-  await press(page, /^Change \d files$/);
+  await changeFiles(page);
   await expect(row(page, 'Codex CLI')).toContainText('Written');
   expect(box.read('.codex/config.toml')).toContain(
     'url = "https://example.com/499"\nenv_http_headers = { Key = "KEY" }',
@@ -123,7 +123,7 @@ test('copies one of 500 servers to another agent, and removes one', async ({ sam
   await press(page, 'Remove…');
   await press(page, 'Compare and remove');
   await press(page, 'Yes, remove it');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('s0 has been removed');
   expect(Object.keys(JSON.parse(box.read('.cursor/mcp.json')).mcpServers)).toHaveLength(499);
 });
@@ -181,7 +181,7 @@ test('no planted secret is in any message from main, on any screen, or in the lo
   await press(page, 'Review changes');
   await press(page, 'Compare and replace');
   await look('Yes, replace it');
-  await press(page, 'Change 4 files');
+  await changeFiles(page, 4);
   await press(page, 'Test the server');
   await look(/bad •+, token=•+/);
   await press(page, 'Undo…');

@@ -5,17 +5,19 @@ import {
   answerDialogs,
   answerExample,
   card,
+  changeFiles,
   EXAMPLE_MANIFEST,
   heading,
   pasteServer,
   press,
   row,
   test,
+  untickSteps,
 } from '../support/app.ts';
 
 async function write(page) {
   await press(page, 'Review changes');
-  await press(page, /^Change \d files?$/);
+  await changeFiles(page);
   await expect(heading(page)).toContainText('is saved in');
 }
 
@@ -24,18 +26,18 @@ test('a second try keeps a file left out, and Undo reaches both tries', async ({
   await pasteServer(page, 'acme');
   await press(page, 'Review changes');
   await card(page, 'Codex CLI').getByRole('checkbox').uncheck();
-  await press(page, 'Change 4 files');
+  await changeFiles(page, 4);
   box.write('.config/zed/settings.json', '{}');
   await press(page, 'Review again');
   await expect(card(page, 'Codex CLI').getByRole('checkbox')).not.toBeChecked();
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await press(page, 'Undo…');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('The latest part has been undone');
 
   box.write('.claude.json', box.read('.claude.json').replace('"command": "acme"', '"command": "mine"'));
   await press(page, 'Undo the earlier part…');
-  await press(page, 'Change 3 files');
+  await changeFiles(page, 3);
   await expect(heading(page)).toHaveText('The change has been undone in 3 of 4 agents');
   expect([box.read('.config/zed/settings.json'), box.read('.cursor/mcp.json')]).toEqual(['{}', SAMPLE_FILES.cursor]);
 });
@@ -122,6 +124,9 @@ test('the second click of a double-click neither writes nor leaves', async ({ sa
     await page.mouse.up({ clickCount: 2 });
   }
   await pasteServer(page, 'acme');
+  await press(page, 'Review changes');
+  await untickSteps(page);
+  await press(page, 'Back');
   await doubleClick('Review changes', 'Change 5 files');
   // Had it written, this would be the Finish step, or Back would be disabled.
   await press(page, 'Back');
@@ -151,11 +156,11 @@ test('an uninstall names the project that still has the server, and counts no mi
   await press(page, 'Uninstall…');
   await row(page, 'Cursor').getByRole('checkbox').uncheck();
   await press(page, 'Review changes');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('Acme Notes has been partly removed');
   await expect(page.getByText('is still set up for ~/projects/notes-app.')).toBeVisible();
   await press(page, 'Remove that too…');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(page.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveText([
     /Claude Code/,
     /VS Code/,

@@ -1,7 +1,7 @@
 // The worker that does the app's work: its crash, and its end.
 import fs from 'node:fs';
 import { type ElectronApplication, expect, type Page } from '@playwright/test';
-import { heading, pasteServer, press, test } from '../support/app.ts';
+import { changeFiles, heading, pasteServer, press, test, untickSteps } from '../support/app.ts';
 import { hangingCommand, isAlive } from '../support/hanging-command.ts';
 
 /** The worker is ended in place of getting the next request of this name. */
@@ -20,7 +20,7 @@ function crashOn(app: ElectronApplication, method: string) {
 async function startTest(page: Page, server: ReturnType<typeof hangingCommand>) {
   await pasteServer(page, server.file);
   await press(page, 'Review changes');
-  await press(page, /Change \d files/);
+  await changeFiles(page);
   await press(page, 'Test the server');
   return server.started();
 }
@@ -39,8 +39,8 @@ test('a crashed engine gives an error, leaves no server running, and is replaced
 test('a server is ended when the engine dies before it can end it', async ({ sampleHome, launch }) => {
   const { app, page } = await launch(sampleHome);
   const pid = await startTest(page, hangingCommand(sampleHome, 'slow-server'));
-  await crashOn(app, 'cancelTests');
-  expect(await page.evaluate(() => window.patchbay.cancelTests())).toMatchObject({
+  await crashOn(app, 'cancelWork');
+  expect(await page.evaluate(() => window.patchbay.cancelWork())).toMatchObject({
     problem: { code: 'internal-error' },
   });
   await expect.poll(() => isAlive(pid)).toBe(false);
@@ -55,7 +55,8 @@ test('closing the window finishes a write that is under way', async ({ sandbox, 
   await expect(heading(page)).toBeVisible();
   await pasteServer(page, 'acme');
   await press(page, 'Review changes');
-  await expect(page.getByRole('button', { name: 'Change 1 file' })).toBeEnabled({ timeout: 60_000 });
+  await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled({ timeout: 60_000 });
+  await untickSteps(page);
   // A file that has changed is planned again, which makes the write a long one.
   fs.appendFileSync(box.at('.codex/config.toml'), '# Later\n');
   await app.evaluate(({ BrowserWindow }) => {

@@ -1,7 +1,7 @@
 // Instructions with examples in them, from the paste to a server that works.
 import { expect } from '@playwright/test';
 import { serveWithToken } from '../servers/over-http.mjs';
-import { answerDialogs, card, heading, openWizard, paste, press, row, test } from '../support/app.ts';
+import { answerDialogs, card, changeFiles, heading, openWizard, paste, press, row, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 
 const STDIO_SERVER = `${ROOT}e2e/servers/stdio.mjs`;
@@ -12,7 +12,7 @@ const notes = (fields: object) => JSON.stringify({ mcpServers: { notes: { comman
 
 async function write(page) {
   await press(page, 'Review changes');
-  await press(page, /^Change \d+ files?$/);
+  await changeFiles(page);
   await expect(page.getByRole('list', { name: 'Results' })).toBeVisible();
 }
 
@@ -42,7 +42,7 @@ test('only the example is asked for, and a wrong guess is overruled in one click
   await press(page, 'Review changes');
   await expect(card(page, 'Claude Code')).toContainText('"LOG_LEVEL": "debug"');
   await expect(page.getByRole('main')).not.toContainText('plumtree');
-  await press(page, /^Change \d+ files$/);
+  await changeFiles(page);
   await expect(heading(page)).toContainText('is saved in');
   expect(entryIn(box, 'notes')).toMatchObject({
     args: [`--shelf=${box.at('projects')}`, '{team}'],
@@ -70,7 +70,7 @@ for (const kind of ['remote', 'local']) {
       await write(page);
       await expect(row(page, 'Cursor')).toContainText('Restart');
       await press(page, 'Test the server');
-      await expect(heading(page)).toContainText(kind === 'remote' ? 'needs a sign-in' : 'does not start');
+      await expect(heading(page)).toContainText(kind === 'remote' ? 'needs a key that works' : 'does not start');
       if (kind === 'local') await expect(page.getByRole('main')).not.toContainText('Restart');
 
       await press(page, 'Change the settings');

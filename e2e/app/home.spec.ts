@@ -4,6 +4,7 @@ import {
   answerDialogs,
   answerExample,
   card,
+  changeFiles,
   EXAMPLE_MANIFEST,
   heading,
   paste,
@@ -35,7 +36,7 @@ function fill(box) {
 }
 
 async function confirm(page, files: number, back = 'Back to notes') {
-  await press(page, files === 1 ? 'Change 1 file' : `Change ${files} files`);
+  await changeFiles(page, files);
   await press(page, back);
 }
 
@@ -145,7 +146,7 @@ test('a file that breaks meanwhile shows on return, and Remove takes the other c
   await page.evaluate(() => window.dispatchEvent(new Event('focus')));
   await expect(row(page, 'VS Code')).toContainText('cannot be read, so the server may be in it');
   await press(page, 'Remove…');
-  await press(page, 'Change 3 files');
+  await changeFiles(page, 3);
   await expect(heading(page)).toHaveText('notes has been removed from 3 of 4 agents');
 });
 
@@ -183,7 +184,7 @@ test('all the servers of a paste are one change', async ({ sampleHome: box, laun
   await press(page, 'Choose agents');
   await press(page, 'Review changes');
   await expect(card(page, 'Claude Code').getByRole('table')).toContainText(/\/bin\/one.*\/bin\/two/);
-  await press(page, 'Change 6 files');
+  await changeFiles(page, 6);
   await press(page, 'Undo…');
   await confirm(page, 6, 'Done');
   expect(homeOf(box)).toEqual(before);
@@ -209,7 +210,7 @@ test('a branded run names a copy that was edited by hand, and one in a broken fi
 
   await press(page, 'Uninstall…');
   await press(page, 'Review changes');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('Acme Notes has been removed from 1 of 4 agents');
   await expect(row(page, 'VS Code')).toContainText(/line \d+/);
   await expect(row(page, 'Codex CLI')).toBeVisible();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { officialHandler } from '../servers/over-http.mjs';
 import { BEHIND_PROXY, listen, privateServer, proxy } from '../servers/private-web.ts';
-import { answerDialogs, card, heading, pasteServer, press, row, test } from '../support/app.ts';
+import { answerDialogs, card, changeFiles, heading, pasteServer, press, row, test } from '../support/app.ts';
 import { FILES } from '../support/home.ts';
 import { ROOT } from '../support/sandbox.ts';
 
@@ -49,7 +49,7 @@ test('of eight faults, four are fixed at once, and the report has the cause of t
   await expect(page.getByText('8 problems.')).toBeVisible();
 
   await press(page, 'Fix all (4)…');
-  await press(page, 'Change 4 files');
+  await changeFiles(page, 4);
   await press(page, 'Back to the check');
   await page.getByRole('navigation').getByRole('button', { name: 'History' }).click();
   await page.getByRole('navigation').getByRole('button', { name: 'Check this machine' }).click();
@@ -81,7 +81,7 @@ test('the wizard repairs a file in place, and one undo takes both back', async (
   await press(page, 'Review changes');
   await press(card(page, 'Zed'), 'Repair it');
   await expect(card(page, 'Zed')).toContainText('Curly quotes are made straight.');
-  await press(page, /^Change \d+ files$/);
+  await changeFiles(page);
   await expect(heading(page)).toContainText('is saved');
   expect(JSON.parse(box.read(FILES.zed))).toMatchObject({ theme: 'One Dark', context_servers: { example: {} } });
   await box.cli(['undo', '--yes']);

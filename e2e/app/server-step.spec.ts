@@ -3,6 +3,7 @@ import {
   answerDialogs,
   answerExample,
   card,
+  changeFiles,
   EXAMPLE_MANIFEST,
   EXAMPLE_SERVER,
   heading,
@@ -15,7 +16,7 @@ const entryIn = (box, name: string) => JSON.parse(box.read('.claude.json')).mcpS
 
 async function confirm(page) {
   await press(page, 'Review changes');
-  await press(page, /^Change \d+ files?$/);
+  await changeFiles(page);
   await expect(page.getByRole('list', { name: 'Results' })).toBeVisible();
 }
 
@@ -59,7 +60,7 @@ test('a manifest gives a branded form, and a second run offers update and uninst
   await press(page, 'Uninstall…');
   await press(page, 'Review changes');
   await expect(card(page, 'Cursor')).toContainText('was not set up by Patchbay');
-  await press(page, 'Change 4 files');
+  await changeFiles(page, 4);
   await expect(heading(page)).toHaveText('Acme Notes has been removed from 4 of 5 agents');
   expect(entryIn(box, 'acme-notes')).toBeUndefined();
   expect(box.read('.cursor/mcp.json')).toContain('old-notes');
@@ -131,7 +132,7 @@ test('a dropped server.json becomes a form, and an agent that cannot take it is 
   await press(page, 'Choose agents');
   await press(page, 'Review changes');
   await expect(card(page, 'Codex CLI')).toContainText(/Skipped.*remote \(SSE\).*Streamable HTTP/);
-  await press(page, 'Change 4 files');
+  await changeFiles(page, 4);
   await expect(heading(page)).toContainText('is saved in 4 agents');
   expect(entryIn(box, 'docs2')).toEqual({
     type: 'sse',

@@ -1,11 +1,11 @@
 import { expect } from '@playwright/test';
 import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
-import { card, heading, pasteServer, press, row, test } from '../support/app.ts';
+import { card, changeFiles, heading, pasteServer, press, row, test } from '../support/app.ts';
 
 async function addServer(page) {
   await pasteServer(page, 'acme serve');
   await press(page, 'Review changes');
-  await press(page, /^Change \d files$/);
+  await changeFiles(page);
   await expect(heading(page)).toContainText('is saved in');
 }
 
@@ -21,7 +21,7 @@ test('Undo on the Finish step restores the bytes, and deletes a file that we cre
   await expect(card(page, 'Claude Code').getByRole('table')).toContainText(/Removed.*"acme"/);
   await expect(card(page, 'Gemini CLI')).toContainText('Deletes the file that Patchbay created');
   expect(box.read('.claude.json')).toContain('acme');
-  await press(page, 'Change 6 files');
+  await changeFiles(page, 6);
   await expect(heading(page)).toHaveText('The change has been undone');
   expect([box.read('.claude.json'), box.read('.codex/config.toml'), box.read('.continue/config.yaml')]).toEqual([
     SAMPLE_FILES.claude,
@@ -46,7 +46,7 @@ test('Undo from History keeps what the user has added since, past a damaged reco
   await press(page, 'History');
   await expect(page.getByText(/zzz-000\.json is damaged/)).toBeVisible();
   await press(row(page, 'Added acme'), 'Undo…');
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await press(page, 'Back to History');
   await expect(row(page, 'Added acme')).toContainText('Undone');
   expect(box.read('.codex/config.toml')).toBe(SAMPLE_FILES.codex + later);
@@ -67,9 +67,9 @@ test('a large file of one line shows only our part, and is restored whole', asyn
     '1−Removed{"projects":{ … },"theme":"dark"}',
     '1+Added{"projects":{ … },"theme":"dark","mcpServers":{"acme":{"command":"acme","args":[]}}}',
   ]);
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await press(page, 'Undo…');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('The change has been undone');
   expect(box.read('.claude.json') === original).toBe(true);
 });

@@ -98,7 +98,7 @@ test('an error in main, or in a screen, leaves a way to go on', async ({ sampleH
   await pasteServer(page, 'acme');
   expect((await ask(page, 'pickProject')).problem.message).toBe('Something went wrong inside Patchbay.');
   await press(page, 'Review changes');
-  await expect(page.getByRole('button', { name: 'Change 5 files' })).toBeEnabled();
+  await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled();
 
   await page.evaluate(() => {
     Map.groupBy = undefined;

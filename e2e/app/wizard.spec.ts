@@ -4,6 +4,7 @@ import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
 import {
   answerDialogs,
   card,
+  changeFiles,
   EXAMPLE_SERVER,
   heading,
   openWizard,
@@ -11,6 +12,7 @@ import {
   press,
   row,
   test,
+  untickSteps,
 } from '../support/app.ts';
 
 const SNIPPET =
@@ -62,7 +64,7 @@ test('connects a server to the agents of a sample home, and removes it again', a
   await expect(page.getByRole('main')).not.toContainText('made-up');
   expect(filesOf(box)).toEqual(SAMPLE_FILES);
 
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await expect(heading(page)).toHaveText('acme-notes is saved in 5 agents');
   await expect(row(page, 'Codex CLI')).toContainText(/Restart Codex.*Written.*Not tested/);
   await expect(row(page, 'OpenCode')).toContainText('Left out');
@@ -126,7 +128,7 @@ env = { ACME_KEY = "made-up-key-123" }
   await press(page, 'Remove acme-notes');
   await expect(page.getByText('5 selected')).toBeVisible();
   await press(page, 'Review changes');
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await expect(heading(page)).toHaveText('acme-notes has been removed');
   expect(filesOf(box)).toEqual({ ...SAMPLE_FILES, cursor: '{}\n' });
 });
@@ -141,7 +143,7 @@ test('writes a project’s files, and offers no agent that has none', async ({ s
   await expect(row(page, 'Claude Desktop').getByRole('checkbox')).toBeDisabled();
   await press(page, 'Review changes');
   await expect(page.getByText('A secret would be saved in the project’s files')).toBeVisible();
-  await press(page, 'Change 6 files');
+  await changeFiles(page, 6);
   await expect(row(page, 'Claude Code')).toContainText('approve the server');
   expect(JSON.parse(box.read('projects/notes-app/.mcp.json')).mcpServers.acme.command).toBe('npx');
   expect(filesOf(box)).toEqual(SAMPLE_FILES);
@@ -204,7 +206,7 @@ test('says "working" only after a test that the user started', async ({ sampleHo
   await expect(card(page, 'Claude Code')).toContainText(/"command": ".*\.nvm.*\/node"/);
   await page.getByLabel(/Use the command’s full path/).uncheck();
   await expect(card(page, 'Claude Code')).toContainText('"command": "node"');
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await press(page, 'Test the server');
   await expect(heading(page)).toHaveText('notes is saved, but does not start');
   await expect(page.getByRole('region', { name: 'Test' })).toContainText('The agent does not find node');
@@ -212,7 +214,7 @@ test('says "working" only after a test that the user started', async ({ sampleHo
   await press(page, 'Set up another server');
   await pasteServer(page, `ACME_KEY=made-up-key-123 node ${box.at('notes.mjs')}`);
   await press(page, 'Review changes');
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await expect(heading(page)).toHaveText('notes is saved in 5 agents');
   expect(box.exists('starts')).toBe(false);
   await press(page, 'Test the server');
@@ -230,7 +232,7 @@ test('Cancel and closing the window both end a server that hangs', async ({ sand
   const { app, page } = await launch(box);
   await pasteServer(page, server);
   await press(page, 'Review changes');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await press(page, 'Test the server');
   await expect.poll(isRunning).toBe(true);
   await press(page, 'Cancel');
@@ -246,10 +248,10 @@ test('keeps another program’s write, and asks again when it touched our entry'
   const { page } = await launch(box);
   await pasteServer(page, 'acme serve');
   await press(page, 'Review changes');
-  await expect(card(page, 'Claude Code')).toBeVisible();
+  await untickSteps(page);
   box.write(PATHS.claude, SAMPLE_FILES.claude.replace('41', '42'));
   box.write(PATHS.cursor, '{"mcpServers":{"acme":{"command":"theirs"}}}');
-  await press(page, 'Change 5 files');
+  await changeFiles(page, 5);
   await expect(row(page, 'Cursor')).toContainText('Another program changed the file');
   expect(JSON.parse(box.read(PATHS.claude))).toMatchObject({
     numStartups: 42,
@@ -278,7 +280,7 @@ test('offers a snippet for a broken file, and a link’s target only by choice',
 
   await expect(card(page, 'Claude Code')).toContainText('symbolic link to ~/dotfiles.json');
   await press(page, 'Edit its target');
-  await press(page, 'Change 6 files');
+  await changeFiles(page, 6);
   await expect(row(page, 'Claude Code')).toContainText('Written');
   expect(fs.lstatSync(box.at(PATHS.claude)).isSymbolicLink()).toBe(true);
   expect(box.read('dotfiles.json')).toContain('"acme"');

@@ -1,6 +1,6 @@
 // How long the real app stands still while it works on very large texts.
 import { _electron, type Page } from '@playwright/test';
-import { heading, paste, press } from '../support/app.ts';
+import { changeFiles, heading, paste, press } from '../support/app.ts';
 import { HARD_TEXTS } from '../support/hard-texts.ts';
 import { createSandbox, ROOT, type Sandbox } from '../support/sandbox.ts';
 import { LARGE_FILES } from './large-files.ts';
@@ -29,7 +29,7 @@ async function addServer(page: Page) {
   await press(page, 'Choose agents');
   await page.getByText(/We found 1 agent on this computer/).waitFor();
   await press(page, 'Review changes');
-  await press(page, 'Change 1 file');
+  await changeFiles(page, 1);
   await page.getByRole('heading', { name: /is saved in/ }).waitFor();
 }
 

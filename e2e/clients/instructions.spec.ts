@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { answerDialogs, heading, paste, press, test } from '../support/app.ts';
+import { answerDialogs, changeFiles, heading, paste, press, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { installClient } from './install.ts';
 import { runSealed, sealedCommand } from './sealed.ts';
@@ -38,7 +38,7 @@ test('real Claude Code connects to two servers whose examples were answered in t
   async function write(name: string) {
     await press(page, 'Choose agents');
     await press(page, 'Review changes');
-    await press(page, 'Change 1 file');
+    await changeFiles(page, 1);
     await expect(heading(page)).toHaveText(`${name} is saved in 1 agent`);
     await press(page, 'Set up another server');
   }

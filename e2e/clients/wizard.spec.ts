@@ -1,6 +1,15 @@
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { answerExample, EXAMPLE_MANIFEST, EXAMPLE_SERVER, heading, press, row, test } from '../support/app.ts';
+import {
+  answerExample,
+  changeFiles,
+  EXAMPLE_MANIFEST,
+  EXAMPLE_SERVER,
+  heading,
+  press,
+  row,
+  test,
+} from '../support/app.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { installClient } from './install.ts';
 import { PINNED } from './pinned.ts';
@@ -32,7 +41,7 @@ test('the real Claude Code and Codex are runnable, and list the server that the 
   await expect(row(page, 'Claude Code')).toContainText(new RegExp(`${PINNED['claude-code'].version}.*Runnable`));
   await expect(row(page, 'Codex CLI')).toContainText(new RegExp(`${PINNED.codex.version}.*Runnable`));
   await press(page, 'Review changes');
-  await press(page, 'Change 2 files');
+  await changeFiles(page, 2);
   await expect(heading(page)).toHaveText('Acme Notes is saved in 2 agents');
 
   const run = async (name: string, ...args: string[]) =>

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { heading, press } from '../support/app.ts';
+import { changeFiles, heading, press } from '../support/app.ts';
 import { hangingCommand, isAlive } from '../support/hanging-command.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { test as base, runTool } from './installs.ts';
@@ -124,7 +124,7 @@ test('two mounts keep their own state, and unmounting leaves the page as it was'
 
   await unmount('first');
   await press(second, 'Review changes');
-  await expect(second.getByRole('button', { name: /Change \d files/ })).toBeEnabled();
+  await expect(second.getByRole('button', { name: 'Set it up' })).toBeEnabled();
   await unmount('second');
   await expect.poll(() => pageTraces(page)).toEqual(before);
 
@@ -144,11 +144,10 @@ test('unmounting and dispose() end what was started, and leave main as it was', 
   const before = await mainTraces(app);
   async function startTest() {
     await mount('first');
-    await press(page, /Choose agents|Update or add agents/);
+    await press(page, 'Choose agents');
     await expect(page.getByText(/We found \d+ agents on this computer/)).toBeVisible();
     await press(page, 'Review changes');
-    await press(page, /Change \d files|Continue/);
-    await press(page, 'Test the server');
+    await press(page, 'Set it up');
     return server.started();
   }
 
@@ -182,7 +181,7 @@ test('a host that exits without dispose() leaves no server running', async ({ pr
   await press(page, 'Choose agents');
   await expect(page.getByText(/We found \d+ agents on this computer/)).toBeVisible();
   await press(page, 'Review changes');
-  await press(page, /Change \d files/);
+  await changeFiles(page);
   await press(page, 'Test the server');
   const pid = await server.started();
   const closed = app.waitForEvent('close', { timeout: 20_000 });
@@ -238,7 +237,7 @@ for (const [kind, workers] of [
     await expect(page.getByText(/We found 1 agent on this computer/)).toBeVisible();
     expect(await app.evaluate(() => globalThis.workers)).toBe(workers);
     await press(page, 'Review changes');
-    await press(page, 'Change 1 file');
+    await changeFiles(page, 1);
     await expect(heading(page)).toHaveText(/is saved in/);
     expect(JSON.parse(box.read('.acme/mcp.json')).mcpServers.probe.args).toEqual(SERVER.args);
     expect(await isNeeded()).toBe(false);

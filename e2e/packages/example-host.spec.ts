@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
 import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
-import { heading, press } from '../support/app.ts';
+import { changeFiles, heading, press } from '../support/app.ts';
 import { test } from './installs.ts';
 
 test('the example host completes first run, second run and uninstall', async ({ hostApp, sampleHome, launch }) => {
@@ -24,10 +24,9 @@ test('the example host completes first run, second run and uninstall', async ({ 
     await expect(page.getByText(/We found \d+ agents on this computer/)).toBeVisible();
     await page.screenshot({ path: test.info().outputPath('agents.png') });
     await press(page, 'Review changes');
-    await expect(page.getByRole('button', { name: 'Change 4 files' })).toBeEnabled();
+    await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled();
     expect(read()).toEqual({ claude: SAMPLE_FILES.claude, codex: SAMPLE_FILES.codex });
-    await press(page, 'Change 4 files');
-    await press(page, 'Test the server');
+    await press(page, 'Set it up');
     await expect(heading(page)).toHaveText('Acme Notes is working');
     await press(page, 'Done');
 
@@ -47,7 +46,7 @@ test('the example host completes first run, second run and uninstall', async ({ 
     await expect(page.getByText(/Already set up in Claude Code/)).toBeVisible();
     await press(page, 'Uninstall…');
     await press(page, 'Review changes');
-    await press(page, 'Change 4 files');
+    await changeFiles(page, 4);
     await press(page, 'Done');
 
     await expect(page.getByRole('status')).toHaveText('Disconnected from Claude Code, Codex CLI, Continue, VS Code.');

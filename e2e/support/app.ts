@@ -63,6 +63,24 @@ export const heading = (page: Page) => page.getByRole('heading', { level: 1 });
 export const row = (page: Page, name: string) => page.getByRole('listitem', { name, exact: true });
 export const card = (page: Page, agent: string) => page.getByRole('region', { name: new RegExp(`^${agent}(:|$)`) });
 
+export const steps = (page: Page) => page.getByRole('list', { name: 'What will happen' });
+
+/** On the Review step: nothing is to be downloaded or started. */
+export async function untickSteps(page: Page) {
+  const ticked = steps(page).getByRole('checkbox', { checked: true });
+  for (;;) {
+    await expect(page.getByRole('button', { name: /^(Set it up|Change \d+ files?|Continue)$/ })).toBeEnabled();
+    if ((await ticked.count()) === 0) return;
+    await ticked.last().uncheck();
+  }
+}
+
+/** Confirms the files alone. */
+export async function changeFiles(page: Page, count?: number) {
+  await untickSteps(page);
+  await press(page, new RegExp(`^Change ${count ?? '\\d+'} files?$`));
+}
+
 /** Native dialogs cannot be driven, so the next ones answer with this path. */
 export function answerDialogs(app: ElectronApplication, filePath: string) {
   return app.evaluate(({ dialog }, chosen) => {

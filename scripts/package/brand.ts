@@ -25,12 +25,15 @@ export interface Brand {
   description: string;
   publisher: string;
   homepage?: string;
+  /** Only the plain app takes any server, so only it is offered for a double-click on a bundle. */
+  opensBundles: boolean;
   /** A square PNG, large enough for macOS and Windows. */
   icon: string;
   /** A desktop entry also takes an SVG or a small PNG. */
   linuxIcon: string;
 }
 
+export const BUNDLE_TYPE = { mimeType: 'application/x-mcpb', description: 'MCP bundle', extensions: ['mcpb', 'dxt'] };
 export const OWN_ICON = join(ROOT, 'resources/icon.png');
 const MIN_ICON_PIXELS = 512;
 const PNG_SIGNATURE = '89504e470d0a1a0a';
@@ -94,6 +97,7 @@ export function brandOf(flags: BrandFlags, vendor?: Vendor): Brand {
       `Connects ${oneLine(product?.name ?? 'MCP servers')} to the AI agents on this computer.`,
     publisher: oneLine(flags.publisher ?? '') || oneLine(product?.name ?? 'The Patchbay authors'),
     homepage: product?.support?.startsWith('https:') ? product.support : undefined,
+    opensBundles: vendor === undefined,
     ...iconsOf(flags, vendor),
   };
 }

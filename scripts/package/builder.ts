@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Configuration } from 'electron-builder';
 import { ROOT, type Runtime } from '../electron-runtime.ts';
-import type { Brand } from './brand.ts';
+import { type Brand, BUNDLE_TYPE } from './brand.ts';
 import { buildDeb } from './deb.ts';
 import { copyVendor, type Vendor } from './vendor.ts';
 
@@ -52,6 +52,12 @@ function electronOf({ source, folder }: Runtime): Pick<Configuration, 'electronD
     : { electronVersion, electronDist: folder };
 }
 
+/** Claude Desktop opens these too, and on macOS stays the first choice where it is installed. */
+function fileAssociations(): Configuration['fileAssociations'] {
+  const { extensions, description } = BUNDLE_TYPE;
+  return extensions.map((ext) => ({ ext, name: description, description, role: 'Viewer', rank: 'Alternate' }));
+}
+
 /** Signing needs no setting: electron-builder reads CSC_LINK, APPLE_ID and their like from the environment. */
 export function configurationOf({ brand, vendor, runtime, work }: Job): Configuration {
   return {
@@ -62,6 +68,7 @@ export function configurationOf({ brand, vendor, runtime, work }: Job): Configur
     directories: { output: join(work, 'built') },
     files: ['out/**', 'package.json'],
     asar: true,
+    fileAssociations: brand.opensBundles ? fileAssociations() : undefined,
     electronFuses: FUSES,
     electronLanguages: ['en', 'en-US'],
     publish: null,

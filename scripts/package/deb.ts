@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import type { Brand } from './brand.ts';
+import { type Brand, BUNDLE_TYPE } from './brand.ts';
 
 const ARCHITECTURES: Partial<Record<string, string>> = { x64: 'amd64', arm: 'armhf' };
 
@@ -16,17 +16,33 @@ const DEPENDS = [
   'libxkbcommon0',
 ];
 
-function desktopEntry({ name, id, description }: Brand): string[] {
+function desktopEntry({ name, id, description, opensBundles }: Brand): string[] {
   return [
     '[Desktop Entry]',
     'Type=Application',
     `Name=${name}`,
     `Comment=${description.replaceAll('\\', '\\\\')}`,
-    `Exec=/opt/${id}/${id}`,
+    `Exec=/opt/${id}/${id}${opensBundles ? ' %f' : ''}`,
+    ...(opensBundles ? [`MimeType=${BUNDLE_TYPE.mimeType};`] : []),
     `Icon=${id}`,
     'Terminal=false',
     'Categories=Development;',
     `StartupWMClass=${id}`,
+  ];
+}
+
+/** dpkg's triggers take it into the desktop's list of file types. */
+function mimeDefinition(): string[] {
+  const { mimeType, description, extensions } = BUNDLE_TYPE;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">',
+    `  <mime-type type="${mimeType}">`,
+    `    <comment>${description}</comment>`,
+    '    <sub-class-of type="application/zip"/>',
+    ...extensions.map((extension) => `    <glob pattern="*.${extension}"/>`),
+    '  </mime-type>',
+    '</mime-info>',
   ];
 }
 
@@ -55,6 +71,7 @@ export function buildDeb(brand: Brand, app: string, work: string): string {
   const icons = kind === '.svg' ? 'usr/share/icons/hicolor/scalable/apps' : 'usr/share/pixmaps';
   fs.copyFileSync(brand.linuxIcon, place(`${icons}/${id}${kind}`));
   write(`usr/share/applications/${id}.desktop`, desktopEntry(brand));
+  if (brand.opensBundles) write(`usr/share/mime/packages/${id}.xml`, mimeDefinition());
 
   const architecture = ARCHITECTURES[process.arch] ?? process.arch;
   // For dpkg, only a tilde sorts a prerelease before its release.

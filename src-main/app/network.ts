@@ -1,7 +1,7 @@
-// Remote servers are tested through Chromium, since Node's own `fetch` knows neither the system's proxy nor its
+// Downloads and tests of remote servers go through Chromium, since Node's own `fetch` knows neither the system's proxy nor its
 // certificates. `net.fetch` cannot hand back a redirect, which the core must judge, so this is `net.request`.
 import type { Readable } from 'node:stream';
-import { type ClientRequest, net } from 'electron';
+import { type ClientRequest, net, session } from 'electron';
 import type { Network, WebAnswer } from './engine/protocol.ts';
 
 /** In memory, and apart from a host's own cookies and cache. */
@@ -26,6 +26,12 @@ export function createNetwork(): Network {
 
   return {
     endRequest,
+    async proxyFor(address) {
+      // Chromium answers as a PAC file does: “PROXY host:port; DIRECT”.
+      const [, kind = '', place] =
+        /^(\w+) ([^;\s]+)/.exec(await session.fromPartition(PARTITION).resolveProxy(address)) ?? [];
+      return place && `${kind === 'PROXY' ? 'http' : kind.toLowerCase()}://${place}`;
+    },
     sendRequest: (id, { url, method, headers, body }) =>
       new Promise<WebAnswer>((resolve) => {
         const request = net.request({ url, method, partition: PARTITION, redirect: 'manual', cache: 'no-store' });

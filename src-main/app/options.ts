@@ -28,3 +28,9 @@ export interface AttachOptions extends CatalogOptions {
   /** Gets one line for each change and each failure. No line holds a secret. */
   log?(line: string): void;
 }
+
+/** What only the standalone app has. */
+export interface EngineOptions extends AttachOptions {
+  /** The bundle that was double-clicked. With `take`, it is forgotten. */
+  openedFile?(take: boolean): string | undefined;
+}

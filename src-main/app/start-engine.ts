@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { app, type WebContents } from 'electron';
 import { createDesktop } from './desktop.ts';
 import type { Engine, Settings } from './engine/protocol.ts';
-import type { AttachOptions } from './options.ts';
+import type { AttachOptions, EngineOptions } from './options.ts';
 
 /** Field by field, since a host's object may hold other things too. */
 function settingsOf(options: AttachOptions): Settings {
@@ -30,7 +30,7 @@ function survivesCloning(settings: Settings): boolean {
 }
 
 /** In a worker, unless a host's definitions hold functions, which cannot be sent to one. */
-export async function startEngine(options: AttachOptions, currentView: () => WebContents | undefined): Promise<Engine> {
+export async function startEngine(options: EngineOptions, currentView: () => WebContents | undefined): Promise<Engine> {
   const desktop = createDesktop(options, currentView);
   const settings = settingsOf(options);
   if (survivesCloning(settings)) return (await import('./worker-engine.ts')).createWorkerEngine(settings, desktop);

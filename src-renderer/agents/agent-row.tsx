@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement, useId, useState } from 'react';
+import { Fragment, type ReactElement, type ReactNode, useId, useState } from 'react';
 import type { Detection } from '../../src-preload/contract.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, ToneIcon } from '../parts/badge.tsx';
@@ -12,6 +12,8 @@ interface AgentRowProps {
   /** Without it, the row only informs. `obstacle` says why it cannot be ticked. */
   tick?: { isOn: boolean; obstacle?: string; onChange(isOn: boolean): void };
   remark?: string;
+  /** Stands below the row. */
+  children?: ReactNode;
 }
 
 export function AgentDetails({ agent, files }: AgentRowProps): ReactElement {
@@ -115,6 +117,7 @@ export function AgentRow(props: AgentRowProps): ReactElement {
         </div>
         <ExpandButton label={`Evidence for ${agent.name}`} isOpen={isOpen} onToggle={setOpen} />
       </div>
+      {props.children}
       {isOpen && <AgentDetails {...props} />}
     </li>
   );

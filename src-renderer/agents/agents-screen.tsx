@@ -1,6 +1,6 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { AgentView, Scope, Task } from '../../src-preload/contract.ts';
+import type { AgentView, Scope, SetupChoices, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { Goal } from '../flow/steps.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
@@ -10,6 +10,7 @@ import { Page } from '../shell/page.tsx';
 import { useInstalled, useScan, useScope, useServers, useSession } from '../state/queries.ts';
 import { AgentGroups, groupOf } from './agent-groups.tsx';
 import { AgentRow } from './agent-row.tsx';
+import { BridgeChoice } from './bridge-choice.tsx';
 import { ScanOptions } from './scan-options.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
@@ -18,16 +19,18 @@ function subjectOf(goal: Goal): { name: string; names: readonly string[]; title:
   return goal.kind === 'add' ? goal.server : goal;
 }
 
-function taskOf(goal: Goal, agents: string[], scope: Scope, resolveCommand: boolean): Task {
-  if (goal.kind === 'add') return { kind: 'add', serverId: goal.server.id, agents, scope, resolveCommand };
+function taskOf(goal: Goal, agents: string[], scope: Scope, setup: SetupChoices): Task {
+  if (goal.kind === 'add') return { kind: 'add', serverId: goal.server.id, agents, scope, ...setup };
   if (goal.kind === 'remove') return { kind: 'remove', name: goal.name, agents, scopes: [scope] };
   return { kind: 'arrange', name: goal.name, source: goal.source, switches: [], copyTo: agents, scope };
 }
 
 export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const { flow, run, dispatch } = useFlow();
-  const { ticks, resolveCommand } = run;
-  const scope = useScope();
+  const { ticks, setup } = run;
+  const chosenScope = useScope();
+  const isForUserOnly = goal.kind === 'add' && goal.server.scopes?.includes('project') === false;
+  const scope = isForUserOnly ? 'user' : chosenScope;
   const scan = useScan();
   const servers = useServers();
   const { offer } = useSession();
@@ -80,7 +83,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const canGoOn = isListed && chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
 
   function goOn(): void {
-    if (canGoOn) dispatch({ type: 'review', task: taskOf(goal, chosen, scope, resolveCommand) });
+    if (canGoOn) dispatch({ type: 'review', task: taskOf(goal, chosen, scope, setup) });
   }
 
   const row = (agent: AgentView): ReactElement => (
@@ -94,7 +97,9 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
         obstacle: obstacleOf(agent),
         onChange: (isOn) => dispatch({ type: 'choose', choices: { ticks: { ...ticks, [agent.id]: isOn } } }),
       }}
-    />
+    >
+      {goal.kind === 'add' && isTicked(agent) && <BridgeChoice agent={agent} server={goal.server} scope={scope} />}
+    </AgentRow>
   );
   const found = isScanning
     ? `${count(installed, 'agent')} so far, and still checking.`
@@ -129,7 +134,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
         </>
       }
     >
-      <ScopePicker />
+      {!isForUserOnly && <ScopePicker />}
       <ErrorNotice
         error={scan.error ?? servers.error}
         onRetry={() => Promise.all([scan.refetch(), servers.refetch()])}

@@ -6,9 +6,10 @@ import { LastSeenLine } from '../parts/last-seen.tsx';
 import { isRemovable, isStartable, isTestOf, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
-import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
+import { TestProgress } from '../parts/test-progress.tsx';
 import { TestBadge, TestDetails } from '../parts/test-result.tsx';
 import { useTestListed } from '../state/queries.ts';
+import { cancelWork } from '../state/work.ts';
 import { indexFindings } from './copy-findings.ts';
 
 export const MARKS: Record<ListedServer['marks'][number], string> = {
@@ -38,7 +39,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
   const findingsOf = indexFindings(checkup.findings);
   const startable = copies.filter(isStartable);
   const test = useTestListed();
-  useEffect(() => cancelTests, []);
+  useEffect(() => cancelWork, []);
 
   function remove(): void {
     const removable = withoutAbsentReaders(copies, checkup.agents).filter(isRemovable);
@@ -57,7 +58,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
         className="primary"
         disabled={startable.length === 0}
         onClick={() =>
-          test.isPending ? cancelTests() : test.mutate({ checkupId, servers: startable.map(({ index }) => index) })
+          test.isPending ? cancelWork() : test.mutate({ checkupId, servers: startable.map(({ index }) => index) })
         }
       >
         {test.isPending ? 'Cancel' : 'Start and test'}
@@ -91,7 +92,7 @@ export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerD
                     {mark === 'differs' && differences && ` in ${differences.join(', ')}`}
                   </Badge>
                 ))}
-                {result && <TestBadge state={result.state} />}
+                {result && <TestBadge test={result} />}
               </div>
               <p className="code muted">{path}</p>
               {launch && <pre className="output">{launch}</pre>}

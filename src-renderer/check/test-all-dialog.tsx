@@ -3,10 +3,11 @@ import type { CheckupView, ListedServer, ServerTest } from '../../src-preload/co
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
-import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
+import { TestProgress } from '../parts/test-progress.tsx';
 import { TestBadge, TestOutcomes } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
 import { useTestListed } from '../state/queries.ts';
+import { cancelWork } from '../state/work.ts';
 
 const WORST_FIRST: readonly ServerTest['state'][] = ['failed', 'needs-sign-in', 'untested', 'working'];
 
@@ -17,7 +18,7 @@ export function testableIn({ servers }: CheckupView): ListedServer[] {
 /** Every command is in view beside the button that starts it. */
 export function TestAllDialog({ checkup, onClose }: { checkup: CheckupView; onClose(): void }): ReactElement {
   const test = useTestListed();
-  useEffect(() => cancelTests, []);
+  useEffect(() => cancelWork, []);
   const byName = [...Map.groupBy(testableIn(checkup), ({ name }) => name)];
   const start = `Start ${count(byName.length, 'server')}`;
   return (
@@ -28,7 +29,7 @@ export function TestAllDialog({ checkup, onClose }: { checkup: CheckupView; onCl
         <button
           type="button"
           className="primary"
-          onClick={() => (test.isPending ? cancelTests() : test.mutate({ checkupId: checkup.id }))}
+          onClick={() => (test.isPending ? cancelWork() : test.mutate({ checkupId: checkup.id }))}
         >
           {test.isPending ? 'Cancel' : test.isSuccess ? 'Test again' : start}
         </button>
@@ -40,12 +41,12 @@ export function TestAllDialog({ checkup, onClose }: { checkup: CheckupView; onCl
       <ul className="card rows">
         {byName.map(([name, copies]) => {
           const tests = test.isPending ? [] : checkup.tests.filter((own) => copies.some((copy) => isTestOf(own, copy)));
-          const worst = WORST_FIRST.find((state) => tests.some((own) => own.state === state));
+          const [worst] = WORST_FIRST.flatMap((state) => tests.filter((own) => own.state === state));
           return (
             <li key={name} className="padded stack tight" aria-label={name}>
               <div className="actions">
                 <span className="grow name">{name}</span>
-                {worst && <TestBadge state={worst} />}
+                {worst && <TestBadge test={worst} />}
               </div>
               <p className="code muted">{[...new Set(copies.map(({ launch }) => launch))].join(' · ')}</p>
               <TestOutcomes tests={tests.filter(({ state }) => state !== 'working')} agents={checkup.agents} />

@@ -1,57 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { AgentResult, AppliedView, ServerTest, Task } from '../../src-preload/contract.ts';
+import type { ServerTest, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { returnStepOf, type Step, type StepOf } from '../flow/steps.ts';
-import { AgentLogo } from '../parts/agent-logo.tsx';
-import { Badge } from '../parts/badge.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
-import { TestBadge } from '../parts/test-result.tsx';
+import { useIsSignedIn } from '../parts/sign-in.tsx';
+import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useSession } from '../state/queries.ts';
-import { headline, resultBadge } from './finish-words.ts';
+import { headline } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
+import { ResultRow } from './result-row.tsx';
 import { TestCard } from './test-card.tsx';
-
-function ResultRow({
-  applied,
-  result,
-  tests,
-}: {
-  applied: AppliedView;
-  result: AgentResult;
-  tests: readonly ServerTest[];
-}): ReactElement {
-  const [tone, label] = resultBadge(applied, result);
-  const own = tests.filter(({ agent }) => agent === result.agent);
-  const test = own.find(({ state }) => state !== 'working') ?? own[0];
-  const hasServer = applied.launches.length > 0 && (result.state === 'applied' || result.state === 'noop');
-  const { problem, nextStep } = result;
-  return (
-    <li className="row" aria-label={result.name}>
-      <AgentLogo id={result.agent} name={result.name} />
-      <div className="grow">
-        <span className="name">{result.name}</span>
-        {problem && (result.state !== 'conflict' || applied.names.length > 1) && (
-          <p className="muted">
-            {problem.message} {problem.hint}
-          </p>
-        )}
-        {nextStep && test?.state !== 'failed' && (
-          <p>
-            <span className="muted">Left to do:</span> {nextStep}
-          </p>
-        )}
-      </div>
-      <div className="facts">
-        <Badge tone={tone}>{label}</Badge>
-        {hasServer && <TestBadge state={test?.state ?? 'untested'} />}
-      </div>
-    </li>
-  );
-}
 
 function nameOf(step: Step): string {
   if (step.kind === 'server') return step.name;
@@ -59,16 +21,22 @@ function nameOf(step: Step): string {
 }
 
 export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish'> }): ReactElement {
-  const { offer, start } = useSession();
+  const { offer, start, tools } = useSession();
   const { flow, run, dispatch } = useFlow();
   const { onDone } = useSetupProps();
   const appliedId = applied.id;
-  // Never fetched by itself: a server starts only when the user presses the button.
+  // Never fetched by itself: a server starts only when the user has asked for that.
   const tests = useQuery({
     queryKey: ['tests', appliedId],
     queryFn: () => call('testApplied', { appliedId }),
+    initialData: applied.tests,
     enabled: false,
   });
+  const isSignedIn = useIsSignedIn();
+  const hasSignedIn = ({ agent, name, signIn }: ServerTest): boolean =>
+    signIn === 'oauth' &&
+    applied.remotes.some((remote) => remote.agent === agent && remote.name === name && isSignedIn(remote));
+  const openTests = tests.data?.filter((test) => !hasSignedIn(test));
   const leftBehind = useLeftBehind(task);
 
   const { intent, results } = applied;
@@ -81,12 +49,12 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
       : applied.names.length > 1
         ? `The set of ${applied.names.length} servers`
         : applied.names.join(),
-    tests.data,
+    tests.data?.map((test) => (hasSignedIn(test) ? 'signed-in' : (test.signIn ?? test.state))),
     leftBehind.length > 0,
   );
   const tool = flow.detour && returnStepOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
-  const needsChange = hasForm && tests.data?.some(({ state }) => state === 'failed' || state === 'needs-sign-in');
+  const needsChange = hasForm && tests.data?.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
   const review = (next: Task): void => dispatch({ type: 'review', task: next });
   const startOver = (): void => dispatch({ type: 'start-over' });
   const hasFailures = results.some(({ state }) => state === 'failed');
@@ -154,7 +122,7 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
         </>
       }
     >
-      {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} />}
+      {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} shown={openTests ?? []} />}
       {applied.unreached.map((problem) => (
         <ProblemNotice key={problem.message} problem={problem} />
       ))}
@@ -176,6 +144,7 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
           <ResultRow key={result.agent} applied={applied} result={result} tests={tests.data ?? []} />
         ))}
       </ul>
+      {intent === 'remove' && tools && <UnusedNotice />}
     </Page>
   );
 }

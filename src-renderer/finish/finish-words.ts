@@ -2,6 +2,9 @@ import type { AgentResult, AppliedView, Intent, ServerTest } from '../../src-pre
 import type { Tone } from '../parts/badge.tsx';
 import { count } from '../parts/words.ts';
 
+/** A test's state, where one that needs a sign-in says which kind, or that the agent has signed in since. */
+type TestOutcome = ServerTest['state'] | NonNullable<ServerTest['signIn']> | 'signed-in';
+
 const DONE: Record<Intent, string> = {
   add: 'Written',
   edit: 'Changed',
@@ -25,7 +28,7 @@ export function headline(
   { intent, results, unreached }: AppliedView,
   undoable: readonly string[],
   title: string,
-  tests: readonly ServerTest[] | undefined,
+  outcomes: readonly TestOutcome[] | undefined,
   isLeftElsewhere: boolean,
 ): [title: string, lead: string] {
   const written = results.filter(({ files }) => files.some(({ state }) => state === 'applied')).length;
@@ -63,13 +66,13 @@ export function headline(
       `${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${count(done, 'agent')}`,
       `What is left to do in each is listed below.${trouble}`,
     ];
-  const states = new Set(tests?.map(({ state }) => state));
+  const states = new Set(outcomes);
   if (states.has('failed')) return [`${title} is saved, but does not start`, `The test below says why.${trouble}`];
-  if (states.has('needs-sign-in'))
-    return [
-      `${title} is saved, and needs a sign-in`,
-      `If you gave a key, check it. If not, your agent will ask.${trouble}`,
-    ];
+  if (states.has('key')) return [`${title} is saved, but needs a key that works`, `The test below says why.${trouble}`];
+  if (states.has('oauth'))
+    return [`${title} is saved, and needs a sign-in`, `Each agent signs in for itself, below.${trouble}`];
+  if (states.has('signed-in') && !states.has('untested'))
+    return [`${title} is set up, and you are signed in`, `What is left to do in each agent is listed below.${trouble}`];
   if (states.size === 1 && states.has('working'))
     return [`${title} is working`, `What is left to do in each agent is listed below.${trouble}`];
   if (intent === 'repair')

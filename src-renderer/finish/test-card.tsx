@@ -2,17 +2,21 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
-import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
+import { TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
+import { cancelWork } from '../state/work.ts';
 
 export function TestCard({
   applied,
   tests,
+  shown,
 }: {
   applied: AppliedView;
   tests: UseQueryResult<ServerTest[]>;
+  /** The results that still stand. A sign-in has settled the others. */
+  shown: readonly ServerTest[];
 }): ReactElement {
-  useEffect(() => cancelTests, []);
+  useEffect(() => cancelWork, []);
   return (
     <section className="card padded stack tight" aria-label="Test">
       <div className="inline">
@@ -23,7 +27,7 @@ export function TestCard({
         <button
           type="button"
           className={tests.data || tests.isFetching ? undefined : 'primary'}
-          onClick={() => (tests.isFetching ? cancelTests() : tests.refetch())}
+          onClick={() => (tests.isFetching ? cancelWork() : tests.refetch())}
         >
           {tests.isFetching ? 'Cancel' : tests.data ? 'Test again' : 'Test the server'}
         </button>
@@ -33,10 +37,7 @@ export function TestCard({
       {tests.isFetching ? (
         <TestProgress />
       ) : (
-        <TestOutcomes
-          tests={tests.data ?? []}
-          agents={applied.results.map(({ agent, name }) => ({ id: agent, name }))}
-        />
+        <TestOutcomes tests={shown} agents={applied.results.map(({ agent, name }) => ({ id: agent, name }))} />
       )}
     </section>
   );

@@ -1,11 +1,20 @@
 // Every move through the wizard.
-import type { AppliedView, Draft, InputView, RecipeView, Session, Task } from '../../src-preload/contract.ts';
+import type {
+  AppliedView,
+  Draft,
+  InputView,
+  RecipeView,
+  Session,
+  SetupChoices,
+  Task,
+} from '../../src-preload/contract.ts';
 import {
   type Answered,
   currentRun,
   type FileChoices,
   type Flow,
   type Goal,
+  type OpenedFile,
   type Run,
   type RunChoices,
   returnStepOf,
@@ -22,6 +31,7 @@ type RunAction =
   | { type: 'back' }
   | { type: 'type-paste'; text: string }
   | { type: 'read'; recipes: RecipeView[] }
+  | { type: 'downloaded'; recipe: RecipeView }
   | { type: 'pick-recipe'; index: number }
   | { type: 'answer'; id: string; value: string | boolean }
   | { type: 'keep-as-given'; id: string; isOn: boolean }
@@ -39,7 +49,7 @@ type RunAction =
   | { type: 'choose'; choices: Partial<Pick<RunChoices, 'ticks' | 'scope'>> }
   | { type: 'review'; task: Task }
   | { type: 'mark'; list: keyof FileChoices; fileId: string; isOn: boolean }
-  | { type: 'resolve-command'; isOn: boolean }
+  | { type: 'choose-setup'; choices: Partial<SetupChoices> }
   | { type: 'restore'; isOn: boolean }
   | { type: 'applied'; applied: AppliedView };
 
@@ -49,11 +59,13 @@ export type Action =
   /** Back to one of the wizard's earlier steps, with everything that was chosen since. */
   | { type: 'return-to'; stage: Stage }
   | { type: 'start-over' }
+  | { type: 'open-file'; file: OpenedFile }
   /** To where the wizard stands, or afresh when it has finished. */
   | { type: 'open-wizard' }
   | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'probes'>> };
 
-const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, resolveCommand: true, leftOut: [], undoable: [] };
+const USUAL_SETUP: SetupChoices = { resolveCommand: true, getRuntime: true, installPackage: true, test: true };
+const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, setup: USUAL_SETUP, leftOut: [], undoable: [] };
 const UNANSWERED: Answered = { answers: {}, asGiven: [] };
 
 function runAt(step: Step): Run {
@@ -64,7 +76,8 @@ function firstStep(hasOffer: boolean): Step {
   return hasOffer ? { kind: 'offer', ...UNANSWERED } : { kind: 'paste', text: '' };
 }
 
-export function startFlow({ offer, start }: Pick<Session, 'offer' | 'start'>): Flow {
+export function startFlow({ offer, start, hasOpenedFile }: Pick<Session, 'offer' | 'start' | 'hasOpenedFile'>): Flow {
+  if (hasOpenedFile) return { wizard: runAt({ kind: 'paste', text: '', file: { from: 'system' } }), hasMoved: false };
   const detour = start === 'wizard' ? undefined : runAt({ kind: start });
   return { wizard: runAt(firstStep(offer !== undefined)), detour, hasMoved: false };
 }
@@ -150,6 +163,16 @@ function mark(run: Run, step: StepOf<'review'>, { list, fileId, isOn }: Extract<
   return { ...run, step: marked, leftOut: step.task.kind === 'undo' ? run.leftOut : marked.leftOut };
 }
 
+/** The task under review is planned again with them. */
+function withSetup(run: Run, choices: Partial<SetupChoices>): Run {
+  const { step } = run;
+  const chosen = { ...run, setup: { ...run.setup, ...choices } };
+  if (step.kind !== 'review') return chosen;
+  const { task } = step;
+  if (task.kind === 'upgrade') return { ...run, step: { ...step, task: { ...task, test: choices.test ?? task.test } } };
+  return task.kind === 'add' ? { ...chosen, step: { ...step, task: { ...task, ...choices } } } : run;
+}
+
 /** An action that does not suit the step, such as an answer that arrives after the user has left, changes nothing. */
 function reduceRun(run: Run, action: RunAction): Run {
   const { step } = run;
@@ -161,8 +184,14 @@ function reduceRun(run: Run, action: RunAction): Run {
       return step.kind === 'paste' ? { ...run, step: { ...step, text: action.text } } : run;
     case 'read': {
       const form: Step = { kind: 'form', recipes: action.recipes, index: 0, isEdited: false, ...UNANSWERED };
-      return step.kind === 'paste' ? { ...forward(run, form), ...NO_CHOICES } : run;
+      return step.kind === 'paste'
+        ? { ...forward({ ...run, step: { ...step, file: undefined } }, form), ...NO_CHOICES }
+        : run;
     }
+    case 'downloaded':
+      return step.kind === 'form'
+        ? { ...run, step: { ...step, recipes: step.recipes.with(step.index, action.recipe) } }
+        : run;
     case 'pick-recipe':
       return step.kind === 'form' ? pickRecipe(run, step, action.index) : run;
     case 'answer':
@@ -207,13 +236,8 @@ function reduceRun(run: Run, action: RunAction): Run {
     }
     case 'mark':
       return step.kind === 'review' ? mark(run, step, action) : run;
-    case 'resolve-command':
-      if (step.kind !== 'review' || step.task.kind !== 'add') return run;
-      return {
-        ...run,
-        resolveCommand: action.isOn,
-        step: { ...step, task: { ...step.task, resolveCommand: action.isOn } },
-      };
+    case 'choose-setup':
+      return withSetup(run, action.choices);
     case 'restore':
       if (step.kind !== 'review' || step.task.kind !== 'remove') return run;
       return { ...run, step: { ...step, task: { ...step.task, restore: action.isOn } } };
@@ -235,6 +259,8 @@ function reduceFlow(flow: Flow, action: Action): Flow {
       };
     case 'start-over':
       return { ...flow, detour: undefined, wizard: runAt(firstStep(stepsOf(wizard)[0]?.kind === 'offer')) };
+    case 'open-file':
+      return { ...flow, detour: undefined, wizard: runAt({ kind: 'paste', text: '', file: action.file }) };
     case 'open-wizard':
       return wizard.step.kind === 'finish' ? reduceFlow(flow, { type: 'start-over' }) : { ...flow, detour: undefined };
     case 'set':

@@ -7,6 +7,7 @@ import type {
   ProbeChoices,
   RecipeView,
   Scope,
+  SetupChoices,
   Task,
 } from '../../src-preload/contract.ts';
 
@@ -16,6 +17,9 @@ export type Goal =
   /** `name` is `names`, joined by commas. */
   | { kind: 'remove'; name: string; names: string[]; title: string };
 export type Tool = 'home' | 'check' | 'history';
+
+/** An object, so that a second double-click is told from the first. */
+export type OpenedFile = File | { from: 'system' };
 
 export interface Answered {
   answers: Record<string, string | boolean>;
@@ -32,7 +36,8 @@ export interface FileChoices {
 }
 
 export type Step =
-  | { kind: 'paste'; text: string }
+  /** `file` is read as soon as the page is shown: one that was dropped, or the one that the system has opened. */
+  | { kind: 'paste'; text: string; file?: OpenedFile }
   | ({ kind: 'offer' } & Answered)
   | ({ kind: 'form'; recipes: RecipeView[]; index: number; isEdited: boolean } & Answered)
   /** `formId` is set when it edits a pasted server. */
@@ -55,7 +60,7 @@ export interface RunChoices {
   /** Where the user differs from what is preselected. */
   ticks: Record<string, boolean>;
   scope?: Scope;
-  resolveCommand: boolean;
+  setup: SetupChoices;
   leftOut: string[];
   /** The history ids of this run's writes that have not been undone, oldest first. */
   undoable: string[];

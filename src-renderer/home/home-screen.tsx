@@ -4,6 +4,7 @@ import { groupOf } from '../agents/agent-groups.tsx';
 import { useFlow } from '../flow/context.ts';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useCheckup, usePickProject, useScan, useServers } from '../state/queries.ts';
@@ -99,6 +100,7 @@ export function HomeScreen(): ReactElement {
           </Empty>
         )}
       </section>
+      {checkup.data && <UnusedNotice />}
     </Page>
   );
 }

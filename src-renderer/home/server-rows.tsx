@@ -23,11 +23,13 @@ function isOn({ marks }: ListedServer): boolean {
 /** "Working" is said only of a server that has answered wherever it was started. */
 function statusOf(copies: readonly ListedServer[], checkup: Checkup | undefined): [Tone, string] {
   const name = copies[0]?.name;
-  const states = new Set(checkup?.tests.filter((test) => test.name === name).map(({ state }) => state));
+  const tests = checkup?.tests.filter((test) => test.name === name) ?? [];
+  const states = new Set(tests.map(({ state }) => state));
   const severities = new Set(checkup?.findings.filter(({ server }) => server === name).map(({ severity }) => severity));
   if (states.has('failed')) return ['error', 'Does not start'];
   if (copies.some(({ held }) => held?.code === 'blocked-by-policy')) return ['error', 'Blocked'];
   if (severities.has('error')) return ['error', 'Has a problem'];
+  if (tests.some(({ signIn }) => signIn === 'key')) return ['warning', 'Needs a key'];
   if (states.has('needs-sign-in')) return ['warning', 'Needs sign-in'];
   if (severities.has('warning')) return ['warning', 'Has a warning'];
   if (!copies.some(isOn)) return ['quiet', 'Off'];
@@ -37,7 +39,8 @@ function statusOf(copies: readonly ListedServer[], checkup: Checkup | undefined)
 }
 
 function whereItRuns(copies: readonly ListedServer[]): string {
-  const { transport, launch = '' } = copies.find((copy) => copy.transport) ?? {};
+  const { transport, launch = '', installed } = copies.find((copy) => copy.transport) ?? {};
+  if (installed?.kind === 'bridge') return URL.parse(installed.original ?? '')?.host ?? 'On the web';
   if (transport === undefined) return 'Not understood';
   return transport === 'stdio' ? 'On this computer' : (URL.parse(launch)?.host ?? 'On the web');
 }

@@ -5,6 +5,7 @@ import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { LastSeenLine } from '../parts/last-seen.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
+import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { listOf } from '../parts/words.ts';
 import type { NumberedFinding } from './findings.ts';
@@ -47,6 +48,8 @@ function remarkOn(
   const parts = [
     !wasOn && 'Switched off.',
     copy.differences && !isMain && differenceWords(copy),
+    copy.installed?.kind === 'bridge' &&
+      `Through a bridge on this computer, ${copy.installed.name} ${copy.installed.version}.`,
     copy.managed && `Set by an administrator, in ${copy.path}.`,
     copy.instead && `The copy in ${copy.instead} is used instead.`,
     !hasFinding && copy.held?.message,
@@ -55,8 +58,26 @@ function remarkOn(
   return parts.filter(Boolean).join(' ') || copy.path;
 }
 
-function CopyBadge({ test, findings }: Pick<CopyRowProps, 'test' | 'findings'>): ReactElement | null {
-  if (test) return <TestBadge state={test.state} />;
+/** With its version, since two copies of one command may start different ones. */
+function meantBy(copy: ServerCopy | undefined): string | undefined {
+  const { kind, original, version } = copy?.installed ?? {};
+  if (original === undefined) return copy?.launch;
+  return kind === 'bridge' ? original : `${original} (${version})`;
+}
+
+/** An entry that sends a key of its own rarely signs in, unless a test has shown that it must. */
+function maySignIn({ copy, isOn }: Row, test: ServerTest | undefined): boolean {
+  const isRemote = copy?.installed?.kind === 'bridge' || (copy?.transport !== undefined && copy.transport !== 'stdio');
+  return isOn && isRemote && (test ? test.signIn === 'oauth' : copy.settings.length === 0);
+}
+
+function CopyBadge({
+  test,
+  findings,
+  isSignedIn,
+}: Pick<CopyRowProps, 'test' | 'findings'> & { isSignedIn: boolean }): ReactElement | null {
+  if (isSignedIn && (!test || test.signIn === 'oauth')) return <Badge tone="good">Signed in</Badge>;
+  if (test) return <TestBadge test={test} />;
   return findings.some(({ severity }) => severity === 'error') ? <Badge tone="error">Has a problem</Badge> : null;
 }
 
@@ -75,6 +96,8 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
   const listed = checkup?.servers.find(
     (other) => other.agent === agent && other.name === copy?.name && other.path === copy.path,
   );
+  const target = { agent, scope, name: server.name };
+  const isSignedIn = useIsSignedIn()(target);
   const label = scope === 'project' ? `${name}, in this project` : name;
 
   return (
@@ -92,8 +115,8 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
               test !== undefined || findings.some(({ code }) => code === copy?.held?.code),
             )}
           </p>
-          {copy?.launch !== undefined && copy.launch !== main?.launch && (differs || !isChanged) && (
-            <p className="code muted">{copy.launch}</p>
+          {copy?.launch !== undefined && meantBy(copy) !== meantBy(main) && (differs || !isChanged) && (
+            <p className="code muted">{meantBy(copy)}</p>
           )}
           <LastSeenLine seen={listed?.lastSeen} agentName={name} />
           {differs && (
@@ -107,7 +130,11 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
             </div>
           )}
         </div>
-        {isChanged ? <Badge tone="info">Changed</Badge> : <CopyBadge test={test} findings={findings} />}
+        {isChanged ? (
+          <Badge tone="info">Changed</Badge>
+        ) : (
+          <CopyBadge test={test} findings={findings} isSignedIn={isSignedIn} />
+        )}
         <input
           type="checkbox"
           role="switch"
@@ -118,6 +145,7 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
           onChange={(event) => dispatch({ type: 'switch', key: row.key, isOn: event.target.checked })}
         />
       </div>
+      {maySignIn(row, test) && <SignInControl target={target} agentName={name} />}
       {own.length > 0 && checkup && (
         <div className="inset stack tight">
           {own.map(({ number, ...finding }) => (

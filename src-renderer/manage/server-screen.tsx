@@ -5,7 +5,7 @@ import { useFlow } from '../flow/context.ts';
 import { holdsTyping, type StepOf } from '../flow/steps.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
-import { cancelTests, TestProgress } from '../parts/test-progress.tsx';
+import { TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';
@@ -13,10 +13,12 @@ import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
 import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
 import { useRefreshOnFocus } from '../state/refresh.ts';
+import { cancelWork } from '../state/work.ts';
 import { CopyRow } from './copy-row.tsx';
 import { findingsOf, numbered, sharedFindings } from './findings.ts';
 import { arrangement, changedRows, isRead, mainCopyOf, type Row, rowsOf } from './rows.ts';
 import { ValueDialog } from './value-dialog.tsx';
+import { VersionLine } from './version-line.tsx';
 
 function scopesOf({ copies }: ServerView): Scope[] {
   return [...new Set(copies.filter(isRead).map(({ scope }) => scope))];
@@ -30,12 +32,14 @@ function Settings({ server }: { server: ServerView }): ReactElement | null {
   const main = mainCopyOf(server);
   if (!main || !draft) return null;
   const scopes = scopesOf(server);
+  const { installed } =
+    [main, ...server.copies].find((copy) => copy.installed && copy.installed.kind !== 'bridge') ?? {};
   return (
     <section className="understood" aria-label="Settings">
       <dl className="card padded roomy">
-        <dt>{main.transport === 'stdio' ? 'Runs' : 'Address'}</dt>
+        <dt>{draft.transport === 'stdio' ? 'Runs' : 'Address'}</dt>
         <dd>
-          <code>{main.launch}</code>
+          <code>{main.installed?.original ?? main.launch}</code>
           <button
             type="button"
             className="link after"
@@ -44,6 +48,7 @@ function Settings({ server }: { server: ServerView }): ReactElement | null {
             Edit…
           </button>
         </dd>
+        {installed && <VersionLine key={installed.version} name={name} installed={installed} />}
         {named.map((pair) => (
           <Fragment key={pair.name}>
             <dt>{pair.name}</dt>
@@ -91,7 +96,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   });
   const checkup = useCheckup().data;
   const testing = useTestListed();
-  useEffect(() => cancelTests, []);
+  useEffect(() => cancelWork, []);
   useRefreshOnFocus();
   const { leave, question } = useLeaving(holdsTyping(step));
   const list = useRef<HTMLUListElement>(null);
@@ -114,7 +119,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   const found = numbered(checkup);
   const shared = sharedFindings(rows.flatMap((row) => findingsOf(row, found, testOf(row))));
   const test = (): void =>
-    testing.isPending ? cancelTests() : checkup && testing.mutate({ checkupId: checkup.id, servers: startable });
+    testing.isPending ? cancelWork() : checkup && testing.mutate({ checkupId: checkup.id, servers: startable });
 
   return (
     <Page

@@ -1,22 +1,38 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { bridge, call } from '../state/bridge.ts';
+import { bridge } from '../state/bridge.ts';
 import { ToneIcon } from './badge.tsx';
 
 const SLOW_SECONDS = 4;
 const LIVE_LINES = 6;
 
-/** While it is shown, a server is running. Leaving the screen ends that server. */
-export function TestProgress(): ReactElement {
-  const [seconds, setSeconds] = useState(0);
+/** What the servers that are being tested print, as it comes. */
+export function TestOutput(): ReactElement {
   const [outputs, setOutputs] = useState<ReadonlyMap<string, string>>(new Map());
-  useEffect(() => {
-    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
-    return () => clearInterval(timer);
-  }, []);
   useEffect(
     () => bridge()?.onTestOutput(({ launch, output }) => setOutputs((before) => new Map(before).set(launch, output))),
     [],
   );
+  return (
+    <>
+      {[...outputs].map(([launch, output]) => (
+        <figure key={launch}>
+          <figcaption className="muted">
+            <code>{launch}</code> prints:
+          </figcaption>
+          <pre className="output">{output.split('\n').slice(-LIVE_LINES).join('\n')}</pre>
+        </figure>
+      ))}
+    </>
+  );
+}
+
+/** While it is shown, a server is running. Leaving the screen ends that server. */
+export function TestProgress(): ReactElement {
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
+    return () => clearInterval(timer);
+  }, []);
   return (
     <div className="stack tight">
       <p className="muted">
@@ -26,18 +42,7 @@ export function TestProgress(): ReactElement {
         </span>{' '}
         {seconds >= SLOW_SECONDS && <span aria-hidden>{seconds} s</span>}
       </p>
-      {[...outputs].map(([launch, output]) => (
-        <figure key={launch}>
-          <figcaption className="muted">
-            <code>{launch}</code> prints:
-          </figcaption>
-          <pre className="output">{output.split('\n').slice(-LIVE_LINES).join('\n')}</pre>
-        </figure>
-      ))}
+      <TestOutput />
     </div>
   );
-}
-
-export function cancelTests(): void {
-  call('cancelTests').catch(() => undefined);
 }

@@ -12,9 +12,9 @@ const STATES = {
   untested: ['quiet', 'Not tested'],
 } as const;
 
-export function TestBadge({ state }: { state: ServerTest['state'] }): ReactElement {
-  const [tone, label] = STATES[state];
-  return <Badge tone={tone}>{label}</Badge>;
+export function TestBadge({ test }: { test: ServerTest | undefined }): ReactElement {
+  const [tone, label] = STATES[test?.state ?? 'untested'];
+  return <Badge tone={tone}>{test?.signIn === 'key' ? 'Needs a key' : label}</Badge>;
 }
 
 export function TestDetails({ test }: { test: ServerTest }): ReactElement {

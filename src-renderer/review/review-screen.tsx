@@ -1,120 +1,45 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
-import type { FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import { type ReactElement, useEffect } from 'react';
+import type { FileView, PlanView, Stop } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
-import { Badge } from '../parts/badge.tsx';
-import { ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
-import { count } from '../parts/words.ts';
+import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { useForgetSignIns } from '../parts/sign-in.tsx';
+import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { call } from '../state/bridge.ts';
-import { FileCard } from './file-card.tsx';
-import { agentNames } from './file-words.ts';
+import { useSession } from '../state/queries.ts';
+import { cancelWork, useWorkProgress } from '../state/work.ts';
+import { Changes, PLAIN_TEXT } from './changes.tsx';
+import { type ListedStep, StepList } from './step-list.tsx';
+import { StopNotice } from './stop-notice.tsx';
 
-/** It is true of nearly every setup, so it stands in the footer and not among the warnings. */
-const PLAIN_TEXT = 'secret-in-plain-text';
-const MOST_OPEN_DIFFS = 4;
-
-function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
-  const { dispatch } = useFlow();
-  if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
-  return (
-    <label className="choice">
-      <input
-        type="checkbox"
-        checked={task.resolveCommand}
-        onChange={({ target: { checked } }) => dispatch({ type: 'resolve-command', isOn: checked })}
-      />
-      <span>
-        Use the command’s full path where an agent needs it
-        <span className="help">
-          {plan.notes[0] ?? 'Without it, an agent that you open by double-click may not find the command.'}
-        </span>
-      </span>
-    </label>
+/** Nothing is done for a file that is left out. Empty when there are only files to write. */
+function stepsOf({ preparations = [], files }: PlanView, confirmed: readonly FileView[]): ListedStep[] {
+  const paths = [...confirmed, ...files.filter(({ state }) => state === 'noop')].map(({ path }) => path);
+  const needed = preparations.filter(
+    (own) => own.state === 'declined' || own.paths.some((path) => paths.includes(path)),
   );
+  if (needed.length === 0 || confirmed.length === 0) return needed;
+  const title = `Change ${count(confirmed.length, 'file')}`;
+  return [
+    ...needed,
+    { id: 'files', kind: 'files', state: 'ready', title, detail: 'Each diff is below. You can undo this later.' },
+  ];
 }
 
-/** Offered when the server took the place of another entry. */
-function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
-  const { dispatch } = useFlow();
-  const canRestore = plan.files.some(({ warnings }) => warnings.some(({ code }) => code === 'earlier-entry-kept'));
-  if (task.kind !== 'remove' || !(canRestore || task.restore)) return null;
-  return (
-    <label className="choice">
-      <input
-        type="checkbox"
-        checked={task.restore === true}
-        onChange={({ target: { checked } }) => dispatch({ type: 'restore', isOn: checked })}
-      />
-      Put back the entry that it replaced
-    </label>
-  );
-}
-
-function Changes({
-  step,
-  plan,
-  onRetry,
-}: {
-  step: StepOf<'review'>;
-  plan: PlanView;
-  onRetry(): unknown;
-}): ReactElement {
-  const { task, replace, followLinks, repair } = step;
-  // What needs a decision comes before the long diffs, and stays there once it is decided.
-  const asks = ({ id, state }: FileView): number =>
-    Number(state === 'conflict' || state === 'refused' || [...replace, ...followLinks, ...repair].includes(id));
-  const ready = plan.files.filter(({ state }) => state === 'ready');
-  return (
-    <div className="stack close">
-      {plan.unreached.map((problem) => (
-        <ProblemNotice key={problem.message} problem={problem} tone="error" />
-      ))}
-      {plan.warnings
-        .filter(({ code }) => code !== PLAIN_TEXT)
-        .map((warning) => (
-          <ProblemNotice key={warning.message} problem={warning} />
-        ))}
-      {plan.files
-        .toSorted((a, b) => asks(b) - asks(a))
-        .map((file) => (
-          <FileCard
-            key={file.id}
-            plan={plan}
-            file={file}
-            choices={step}
-            startsOpen={ready.length <= MOST_OPEN_DIFFS || file === ready[0]}
-            onRetry={onRetry}
-          />
-        ))}
-      {plan.leftOut.map(({ agent, problem }) => (
-        <section key={`${agent} ${problem.message}`} className="card row" aria-label={agentNames(plan, [agent])}>
-          <Badge tone="warning">Skipped</Badge>
-          <div className="grow">
-            <span className="name">{agentNames(plan, [agent])}</span>
-            <p className="muted">
-              {problem.message} {problem.hint}
-            </p>
-          </div>
-        </section>
-      ))}
-      <FullPathChoice task={task} plan={plan} />
-      <RestoreChoice task={task} plan={plan} />
-      {task.kind !== 'add' &&
-        plan.notes.map((note) => (
-          <p key={note} className="muted">
-            {note}
-          </p>
-        ))}
-    </div>
-  );
+function stopWords({ step, problem }: Stop, name: string): [title: string, lead: string] {
+  const lead = 'None of your agents’ files has been changed.';
+  if (problem.code === 'cancelled') return ['Setup was cancelled', lead];
+  return [step === 'test' ? `${name} did not pass its test` : `${name} could not be set up`, lead];
 }
 
 export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
   const { task, replace, followLinks, repair, leftOut } = step;
-  const { dispatch } = useFlow();
+  const { flow, dispatch } = useFlow();
+  const { offer } = useSession();
   const queries = useQueryClient();
+  const forgetSignIns = useForgetSignIns();
   const planned = useQuery({
     queryKey: ['plan', task, replace, followLinks, repair],
     queryFn: () => call('plan', { task, replace, followLinks, repair }),
@@ -122,42 +47,90 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
     gcTime: 0,
   });
   const plan = planned.data;
-  const files = (plan?.files ?? [])
-    .filter(({ id, state }) => state === 'ready' && !leftOut.includes(id))
-    .map(({ id }) => id);
+  const files = (plan?.files ?? []).filter(({ id, state }) => state === 'ready' && !leftOut.includes(id));
   const apply = useMutation({
     mutationKey: ['apply'],
-    mutationFn: (planId: string) => call('apply', { planId, files }),
-    onSuccess: (applied) => dispatch({ type: 'applied', applied }),
+    mutationFn: (given: { planId: string; skipsTest?: boolean }) =>
+      call('apply', { ...given, files: files.map(({ id }) => id) }),
+    onSuccess(applied) {
+      if (applied.stopped) return;
+      forgetSignIns();
+      dispatch({ type: 'applied', applied });
+    },
     onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
   });
+  const reported = useWorkProgress(apply.isPending);
+  useEffect(() => cancelWork, []);
 
+  const steps = plan ? stepsOf(plan, files) : [];
+  const toRun = steps.filter(({ state }) => state !== 'declined');
+  const isPrepared = toRun.some(({ kind, state }) => kind !== 'files' && state === 'ready');
+  const progress = apply.isPending && isPrepared ? (reported ?? { step: toRun[0]?.id ?? '' }) : undefined;
+  // A failure is about the plan that was confirmed, and goes when a choice changes that.
+  const applied = apply.variables?.planId === plan?.id ? apply.data : undefined;
+  const stopped = applied?.stopped;
+  const failedId = stopped?.problem.code === 'cancelled' ? undefined : stopped?.step;
+  const hasFailedTest = failedId === 'test';
+  const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
   const canConfirm = isSettled && (files.length > 0 || plan.files.some(({ state }) => state === 'noop'));
-  const isUndo = task.kind === 'undo';
-  const promise = `Everything else in these files stays exactly as it is.${isUndo ? '' : ' You can undo this later.'}`;
+  const confirm = (skipsTest?: boolean): void => plan && apply.mutate({ planId: plan.id, skipsTest });
+
+  const name = (task.kind === 'add' && offer?.product.name) || listOf(plan?.names ?? []);
+  function headline(): [title: string, lead: string] {
+    if (progress) return [`Setting up ${name}…`, 'Your agents’ files are changed last, once all the rest has worked.'];
+    if (stopped) return stopWords(stopped, name);
+    const promise = 'Everything else in these files stays exactly as it is.';
+    return task.kind === 'undo'
+      ? ['Review the undo', promise]
+      : ['Review the changes', `${promise} You can undo this later.`];
+  }
+  function summary(): string | undefined {
+    if (progress)
+      return `Step ${toRun.findIndex(({ id }) => id === progress.step) + 1 || toRun.length} of ${toRun.length}`;
+    if (apply.isPending) return 'Writing…';
+    return files.length > 0 && !stopped ? plan?.warnings.find(({ code }) => code === PLAIN_TEXT)?.message : undefined;
+  }
+  function confirmLabel(): string {
+    if (progress) return 'Cancel';
+    if (stopped) return 'Try again';
+    if (isPrepared) return task.kind === 'upgrade' ? 'Update it' : 'Set it up';
+    return files.length > 0 ? `Change ${count(files.length, 'file')}` : canConfirm ? 'Continue' : 'Change files';
+  }
+
+  const [title, lead] = headline();
+  const suggestsForm = hasFailedTest && hasForm;
   return (
     <Page
-      title={isUndo ? 'Review the undo' : 'Review the changes'}
-      lead={promise}
-      summary={
-        apply.isPending
-          ? 'Writing…'
-          : files.length > 0 && plan?.warnings.find(({ code }) => code === PLAIN_TEXT)?.message
-      }
+      title={title}
+      lead={lead}
+      summary={summary()}
       actions={
         <>
-          <button type="button" disabled={apply.isPending} onClick={() => dispatch({ type: 'back' })}>
-            Back
-          </button>
+          {!progress && (
+            <button type="button" disabled={apply.isPending} onClick={() => dispatch({ type: 'back' })}>
+              Back
+            </button>
+          )}
+          {hasFailedTest && (
+            <button type="button" onClick={() => confirm(true)}>
+              Save anyway
+            </button>
+          )}
+          {/* One button throughout, so that focus stays on it. */}
           <button
             type="button"
-            className="primary"
-            disabled={!canConfirm}
-            onClick={() => plan && apply.mutate(plan.id)}
+            className={progress || suggestsForm ? undefined : 'primary'}
+            disabled={progress ? progress.step === 'files' : !canConfirm}
+            onClick={() => (progress ? cancelWork() : confirm())}
           >
-            {files.length > 0 ? `Change ${count(files.length, 'file')}` : canConfirm ? 'Continue' : 'Change files'}
+            {confirmLabel()}
           </button>
+          {suggestsForm && (
+            <button type="button" className="primary" onClick={() => dispatch({ type: 'return-to', stage: 'server' })}>
+              Change the settings
+            </button>
+          )}
         </>
       }
     >
@@ -168,8 +141,22 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
           return planned.refetch();
         }}
       />
+      {applied && stopped && <StopNotice applied={applied} stopped={stopped} task={task} />}
       {planned.isPending && <Waiting>Working out the changes…</Waiting>}
-      {plan && <Changes step={step} plan={plan} onRetry={planned.refetch} />}
+      {steps.length > 0 && (
+        <StepList
+          steps={steps}
+          choices={task.kind === 'add' || task.kind === 'upgrade' ? task : {}}
+          progress={progress}
+          failedId={failedId}
+        />
+      )}
+      {plan && (
+        <fieldset hidden={progress !== undefined}>
+          {steps.length > 0 && <legend className="group">Files</legend>}
+          <Changes step={step} plan={plan} onRetry={planned.refetch} />
+        </fieldset>
+      )}
     </Page>
   );
 }

@@ -8,7 +8,7 @@ export interface ControlProps {
   input: InputView;
   value: string | boolean | undefined;
   /** What ties it to its label and notes. */
-  wiring: { id: string; 'aria-describedby': string; 'aria-invalid': boolean };
+  wiring: { id: string; 'aria-describedby': string; 'aria-invalid': boolean; 'aria-label'?: string };
   onChange(value: string | boolean): void;
 }
 
@@ -59,6 +59,7 @@ export function TextControl({ input, value, wiring, onChange }: ControlProps): R
       <input
         {...wiring}
         type={type === 'secret' && !isRevealed ? 'password' : 'text'}
+        inputMode={type === 'number' ? 'decimal' : undefined}
         required={required && !isSaved}
         value={text}
         placeholder={placeholderOf(input, value)}

@@ -2,6 +2,7 @@ import { type ReactElement, useId } from 'react';
 import type { InputView, Mistake } from '../../src-preload/contract.ts';
 import { ToneIcon } from '../parts/badge.tsx';
 import { ChoiceControl, TextControl } from './input-control.tsx';
+import { SeveralControl } from './several-control.tsx';
 
 interface InputFieldProps {
   input: InputView;
@@ -54,7 +55,8 @@ export function InputField({ input, value, mistake, isAsGiven, onChange, onAsGiv
     );
   }
 
-  const Control = type === 'choice' || type === 'boolean' ? ChoiceControl : TextControl;
+  const Box = input.isMultiple && !input.isSaved ? SeveralControl : TextControl;
+  const Control = type === 'choice' || type === 'boolean' ? ChoiceControl : Box;
   return (
     <div className="field">
       <div>

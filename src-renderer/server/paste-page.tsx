@@ -1,45 +1,53 @@
 import { useMutation } from '@tanstack/react-query';
-import { type DragEvent, type ReactElement, useId, useState } from 'react';
-import type { Draft, Given } from '../../src-preload/contract.ts';
+import { type ReactElement, useEffect, useId, useRef, useState } from 'react';
+import type { Draft, Given, RecipeView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
-import { ProblemNotice } from '../parts/notice.tsx';
+import { ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { call, problemOf } from '../state/bridge.ts';
 
 const BLANK: Draft = { name: '', transport: 'stdio', target: { text: '' }, args: [], pairs: [] };
 const EXAMPLE = '{ "mcpServers": { "notes": { "command": "npx", "args": ["-y", "notes-mcp"] } } }';
-/** Just past what main accepts in any encoding, so that it can say so. */
-const MAX_DROPPED_BYTES = (4 << 20) + 4;
+/** Just past what main accepts, of text in any encoding and of a bundle, so that it can say so. */
+const MAX_DROPPED_BYTES = { text: (4 << 20) + 4, bundle: (512 << 20) + 1 };
 /** Patchbay's guesses, which the user can overrule. */
 const GUESSES = ['not-a-server', 'not-a-server-address'];
+
+interface Reading {
+  source: string | File | Given<'readFile'>;
+  asGiven?: boolean;
+}
+
+async function readAny({ source, asGiven }: Reading): Promise<RecipeView[] | undefined> {
+  if (typeof source === 'string') return call('readSource', { source, asGiven });
+  if (!(source instanceof File)) return call('readFile', source);
+  const kind = (await source.slice(0, 2).text()) === 'PK' ? 'bundle' : 'text';
+  const bytes = new Uint8Array(await source.slice(0, MAX_DROPPED_BYTES[kind]).arrayBuffer());
+  return call('readSource', { source: bytes, fileName: source.name, asGiven });
+}
 
 export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
   const { dispatch } = useFlow();
   const [isOver, setOver] = useState(false);
   const helpId = useId();
   const read = useMutation({
-    async mutationFn({ source, asGiven }: Omit<Given<'readSource'>, 'source'> & { source: string | File }) {
-      if (typeof source === 'string') return call('readSource', { source, asGiven });
-      return call('readSource', {
-        source: new Uint8Array(await source.slice(0, MAX_DROPPED_BYTES).arrayBuffer()),
-        asGiven,
-      });
-    },
-    onSuccess: (recipes) => dispatch({ type: 'read', recipes }),
+    mutationFn: readAny,
+    onSuccess: (recipes) => recipes && dispatch({ type: 'read', recipes }),
   });
-
-  function drop(event: DragEvent): void {
-    const [file] = event.dataTransfer.files;
-    setOver(false);
-    if (!file) return;
-    event.preventDefault();
-    read.mutate({ source: file });
-  }
+  const { file } = step;
+  // The system gives its file only once, and a host's strict mode runs each effect twice.
+  const lastRead = useRef<typeof file>(undefined);
+  useEffect(() => {
+    if (file && file !== lastRead.current) read.mutate({ source: file });
+    lastRead.current = file;
+  }, [file, read.mutate]);
 
   const problem = read.error && problemOf(read.error);
-  const overrule = problem && GUESSES.includes(problem.code) && (
-    <button type="button" onClick={() => read.mutate({ source: read.variables?.source ?? '', asGiven: true })}>
+  const source = read.variables?.source ?? '';
+  const canReadAgain = typeof source === 'string' || source instanceof File;
+  const overrule = problem && canReadAgain && GUESSES.includes(problem.code) && (
+    <button type="button" onClick={() => read.mutate({ source, asGiven: true })}>
       It is a server
     </button>
   );
@@ -76,16 +84,19 @@ export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
           }}
           onDragEnter={() => setOver(true)}
           onDragLeave={() => setOver(false)}
-          onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
-          onDrop={drop}
+          onDrop={() => setOver(false)}
         />
       </label>
+      {read.isPending && typeof source !== 'string' && <Waiting>Opening the file…</Waiting>}
       {problem && <ProblemNotice tone="error" problem={problem} action={overrule} />}
       <p id={helpId} className="muted">
         Any agent’s settings will do, as will a command, an install link, a server.json or the whole page of
-        instructions. You can also drop a file on the box. Nothing is downloaded or run.
+        instructions. You can also drop a file here, such as a bundle (.mcpb). Nothing is downloaded or run.
       </p>
-      <div>
+      <div className="actions">
+        <button type="button" onClick={() => read.mutate({ source: { from: 'dialog' } })}>
+          Open a file…
+        </button>
         <button type="button" onClick={() => dispatch({ type: 'open-editor', draft: BLANK })}>
           Fill in a form instead
         </button>

@@ -2,8 +2,11 @@ import type { ReactElement } from 'react';
 import type { RecipeView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
-import { ProblemNotice } from '../parts/notice.tsx';
+import { Notice, ProblemNotice } from '../parts/notice.tsx';
+import { listOf } from '../parts/words.ts';
 import { BackButton } from './back-button.tsx';
+import { BundleCard } from './bundle-card.tsx';
+import { DownloadPage } from './download-page.tsx';
 import { InputsPage } from './inputs-page.tsx';
 import { Understood } from './understood.tsx';
 
@@ -11,7 +14,12 @@ const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five
 /** These tell of something that was done, and ask for nothing. */
 const NOTES = ['setting-left-out', 'text-mended'];
 
-function headline({ name, names, inputs }: RecipeView): [title: string, lead: string] {
+function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: string, lead: string] {
+  if (bundle)
+    return [
+      `${setUp ? 'Update' : 'Set up'} ${bundle.title}`,
+      bundle.description ?? 'Nothing in this bundle has been run.',
+    ];
   const needed = inputs.filter(({ required }) => required);
   if (needed.length === 0)
     return [
@@ -27,34 +35,38 @@ function headline({ name, names, inputs }: RecipeView): [title: string, lead: st
   ];
 }
 
-/** The first step after a paste: its questions, and what was understood. */
+function RecipePicker({ step: { recipes, index } }: { step: StepOf<'form'> }): ReactElement | null {
+  const { dispatch } = useFlow();
+  if (recipes.length < 2) return null;
+  return (
+    <label className="field">
+      <span className="label">
+        There are {recipes.filter(({ isAll }) => !isAll).length} in what you pasted. Which one?
+      </span>
+      <select value={index} onChange={(event) => dispatch({ type: 'pick-recipe', index: Number(event.target.value) })}>
+        {recipes.map((other, at) => (
+          <option key={other.id} value={at}>
+            {other.isAll ? `All of them: ${other.summary}` : other.summary}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** The first step after a paste or a file: its questions, and what was understood. */
 export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
   const { dispatch } = useFlow();
-  const { recipes, index } = step;
-  const recipe = recipes[index] as RecipeView;
-  const { id, draft, warnings } = recipe;
+  const recipe = step.recipes[step.index] as RecipeView;
+  const { id, draft, warnings, bundle, setUp } = recipe;
+  const picker = <RecipePicker step={step} />;
+  if (recipe.needsDownload) return <DownloadPage recipe={recipe}>{picker}</DownloadPage>;
   const [title, lead] = headline(recipe);
   const edit = draft && ((): void => dispatch({ type: 'open-editor', draft, formId: id }));
   const below = <Understood recipe={recipe} answered={step} onEdit={edit} />;
   return (
     <InputsPage form={recipe} answered={step} title={title} lead={lead} secondary={<BackButton />} below={below}>
-      {recipes.length > 1 && (
-        <label className="field">
-          <span className="label">
-            There are {recipes.filter(({ isAll }) => !isAll).length} in what you pasted. Which one?
-          </span>
-          <select
-            value={index}
-            onChange={(event) => dispatch({ type: 'pick-recipe', index: Number(event.target.value) })}
-          >
-            {recipes.map((other, at) => (
-              <option key={other.id} value={at}>
-                {other.isAll ? `All of them: ${other.summary}` : other.summary}
-              </option>
-            ))}
-          </select>
-        </label>
-      )}
+      {picker}
       {warnings.map((warning) => (
         <ProblemNotice
           key={warning.message}
@@ -62,6 +74,13 @@ export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
           tone={NOTES.includes(warning.code) ? 'info' : 'warning'}
         />
       ))}
+      {setUp && (
+        <Notice tone="good">
+          <strong>{setUp.version ? `Version ${setUp.version} is` : 'It is'} set up</strong> in{' '}
+          {listOf(setUp.agents.map(({ name }) => name))}.{recipe.inputs.length > 0 && ' Your answers are kept.'}
+        </Notice>
+      )}
+      {bundle && <BundleCard bundle={bundle} />}
     </InputsPage>
   );
 }

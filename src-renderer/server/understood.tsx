@@ -18,7 +18,7 @@ function isAnswered({ id, value }: InputView, { answers }: Answered): boolean {
 }
 
 function OneServer({ recipe, answered, description }: UnderstoodProps & { description: Description }): ReactElement {
-  const { name, transport, launch, named, startSeconds, agents } = description;
+  const { name, transport, launch, named, client, startSeconds, agents } = description;
   const known = useScan().data?.agents ?? [];
   const agentNames = agents?.map((id) => known.find((agent) => agent.id === id)?.name ?? id);
   const inputOf = (part: Shown): InputView | undefined => recipe.inputs.find(({ id }) => id === part.input);
@@ -67,6 +67,14 @@ function OneServer({ recipe, answered, description }: UnderstoodProps & { descri
                 {pair.value.map(show)}
               </p>
             ))}
+          </dd>
+        </>
+      )}
+      {client && (
+        <>
+          <dt>Client id</dt>
+          <dd>
+            <code>{client.map(show)}</code>
           </dd>
         </>
       )}

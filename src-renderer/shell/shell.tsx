@@ -20,6 +20,7 @@ import { call } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useLiveScan, useSession, useSessionQuery } from '../state/queries.ts';
 import { useDoubleClickGuard } from './double-click.ts';
+import { useOpening } from './opening.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { themeStyle } from './theme.ts';
 
@@ -63,10 +64,12 @@ function Frame(): ReactElement {
   useEffect(() => onTitle?.(title), [onTitle, title]);
   useEffect(() => void call('noteUnsaved', { isUnsaved: holdsAnswers }).catch(() => undefined), [holdsAnswers]);
   useLiveScan();
+  const { dropTarget, question } = useOpening();
   return (
-    <div className="frame">
+    <div className="frame" {...dropTarget}>
       <Sidebar />
       {screenFor(run.step)}
+      {question}
     </div>
   );
 }

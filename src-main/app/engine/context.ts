@@ -1,4 +1,5 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
+import type { Progress } from '../../core/operations/apply.ts';
 import type { Examination, Testing, TestMemory } from '../../core/operations/checkup.ts';
 import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
 import { withTilde } from '../../core/operations/machine.ts';
@@ -31,8 +32,8 @@ export interface Context {
   /** The folder that the user picked. A window never names one. */
   project?: string;
   tests: TestMemory;
-  /** Aborts the servers that are being tested. */
-  testing: AbortController;
+  /** Aborts the download, install, test or sign-in that is under way. */
+  working: AbortController;
 }
 
 export function refuse(message: string): never {
@@ -54,20 +55,31 @@ export function forDisplay<T>({ machine }: Context, value: T): T {
   });
 }
 
-/** Ends the tests that are running, and gives the signal for new ones. */
-export function restartTests(context: Context): AbortSignal {
-  context.testing.abort();
-  context.testing = new AbortController();
-  if (context.signal.aborted) context.testing.abort();
-  return context.testing.signal;
+/** Ends the work that is under way, and gives the signal for new work. */
+export function restartWork(context: Context): AbortSignal {
+  context.working.abort();
+  context.working = new AbortController();
+  if (context.signal.aborted) context.working.abort();
+  return context.working.signal;
 }
 
 /** For a new round of tests, whose output the window gets as it comes. */
 export async function startTesting(context: Context): Promise<Testing> {
-  const signal = restartTests(context);
+  const signal = restartWork(context);
   return {
     signal,
     isShellUnknown: await context.machine.isShellUnknown(),
     onOutput: (launch, output) => context.desktop.showOutput(forDisplay(context, { launch, output })),
+  };
+}
+
+/** A download reports every few kilobytes, and the window needs only each percent. */
+export function progressReporter({ desktop }: Context): (progress: Progress) => void {
+  let shown = '';
+  return (progress) => {
+    const latest = JSON.stringify([progress.step, progress.text, progress.fraction?.toFixed(2)]);
+    if (latest === shown) return;
+    shown = latest;
+    desktop.showWork(progress);
   };
 }

@@ -20,7 +20,12 @@ export interface Machine {
 export function createMachine(options: Settings, signal: AbortSignal, network: Network): Machine {
   const started = createHost({ env: options.env });
   // A double-clicked app starts in a folder that means nothing to its user.
-  const launched = { ...started, cwd: started.home, fetch: fetchThrough(network) };
+  const launched = {
+    ...started,
+    cwd: started.home,
+    fetch: fetchThrough(network),
+    proxyFor: (address: string) => network.proxyFor(address),
+  };
   let shell: ReturnType<Machine['askShell']> | undefined;
 
   function askShell(): ReturnType<Machine['askShell']> {

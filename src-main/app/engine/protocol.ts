@@ -1,5 +1,5 @@
 // Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
-import type { ScanProgress, TestOutput } from '../../../src-preload/contract.ts';
+import type { Progress, ScanProgress, TestOutput } from '../../../src-preload/contract.ts';
 import type { Environment } from '../../core/operations/machine.ts';
 import { fail, type Outcome } from '../../core/operations/outcome.ts';
 import type { AttachOptions } from '../options.ts';
@@ -30,18 +30,23 @@ export interface Network {
   /** The next part of the answer, or undefined at its end. */
   readAnswer(id: string): Promise<Uint8Array | undefined>;
   endRequest(id: string): Promise<void>;
+  /** The system's proxy for an address, as `HTTPS_PROXY` would name it. */
+  proxyFor(address: string): Promise<string | undefined>;
 }
 
 /** What the engine needs of Electron and of the host. A dialog that was cancelled gives undefined. */
 export interface Desktop extends Network {
   pickPath(question: { kind: 'file' | 'folder'; title?: string; filters?: FileFilter[] }): Promise<string | undefined>;
   pickSavePath(question: { defaultPath: string; filters: FileFilter[] }): Promise<string | undefined>;
+  /** The file that the system has asked the app to open. With `take`, it is given only once. */
+  openedFile(take: boolean): Promise<string | undefined>;
   copyText(text: string): Promise<void>;
   showInFolder(path: string): Promise<void>;
   openInBrowser(address: string): Promise<void>;
   noteUnsaved(isUnsaved: boolean): Promise<void>;
   showProgress(progress: ScanProgress): void;
   showOutput(output: TestOutput): void;
+  showWork(progress: Progress): void;
   log(line: string): void;
 }
 
@@ -60,7 +65,7 @@ export interface WorkerData {
 
 /** A request that must be finished even when its window has gone. */
 export function isWrite(method: unknown): boolean {
-  return method === 'apply' || method === 'clearHistory';
+  return method === 'apply' || method === 'clearHistory' || method === 'removeUnused';
 }
 
 export const CANCELLED = fail('cancelled', 'This was stopped.', 'Try again.');

@@ -6,6 +6,7 @@ const nothing = z.undefined();
 const word = z.string().check(z.maxLength(300));
 const text = z.string().check(z.maxLength(100_000));
 const index = z.int().check(z.minimum(0));
+const choice = z.optional(z.boolean());
 const scope = z.enum(['user', 'project']);
 const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
 
@@ -33,6 +34,10 @@ const task = z.discriminatedUnion('kind', [
     agents: listOf(word),
     scope,
     resolveCommand: z.boolean(),
+    getRuntime: choice,
+    installPackage: choice,
+    bridge: choice,
+    test: choice,
     startSeconds: z.optional(index.check(z.maximum(3600))),
   }),
   z.strictObject({
@@ -58,6 +63,7 @@ const task = z.discriminatedUnion('kind', [
     source: z.strictObject(place),
     targets: listOf(z.strictObject(place)),
   }),
+  z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean() }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({ kind: z.literal('fix'), checkupId: word, finding: z.optional(index) }),
 ]);
@@ -68,8 +74,11 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
   scan: z.strictObject(probes),
   readSource: z.strictObject({
     source: z.union([z.string(), z.instanceof(Uint8Array)]),
+    fileName: z.optional(word),
     asGiven: z.optional(z.boolean()),
   }),
+  readFile: z.strictObject({ from: z.enum(['system', 'dialog']) }),
+  downloadBundle: z.strictObject({ formId: word }),
   readDraft: z.strictObject({ draft, formId: z.optional(word) }),
   chooseAnswers: z.strictObject({
     formId: word,
@@ -89,12 +98,17 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
   }),
   exportSetup: nothing,
   plan: z.strictObject({ task, replace: listOf(word), followLinks: listOf(word), repair: z.optional(listOf(word)) }),
-  apply: z.strictObject({ planId: word, files: listOf(word) }),
+  apply: z.strictObject({ planId: word, files: listOf(word), skipsTest: choice }),
   showFile: z.strictObject({ fileId: word }),
   copySnippet: z.strictObject({ planId: word, fileId: word }),
   testApplied: z.strictObject({ appliedId: word }),
   testListed: z.strictObject({ checkupId: word, servers: z.optional(listOf(index)) }),
-  cancelTests: nothing,
+  signIn: z.strictObject({ ...place, name: text, again: z.boolean() }),
+  openSignInPage: nothing,
+  findNewer: z.strictObject({ name: text }),
+  cancelWork: nothing,
+  unused: nothing,
+  removeUnused: z.strictObject({ ids: listOf(word) }),
   history: nothing,
   clearHistory: nothing,
   checkup: z.strictObject({ ...probes, withProject: z.boolean() }),

@@ -1,14 +1,17 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
+
 import type { Method } from '../../../src-preload/contract.ts';
 import { fail, type Outcome, succeed, UsageError } from '../../core/operations/outcome.ts';
 import { maskText } from '../../core/operations/safe-text.ts';
 import { describeCrash } from '../crash.ts';
-import { type Context, forDisplay, type Handlers, restartTests } from './context.ts';
+import { type Context, forDisplay, type Handlers, restartWork } from './context.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkupHandlers } from './handlers/checkup.ts';
+import { installHandlers } from './handlers/installs.ts';
 import { manageHandlers } from './handlers/manage.ts';
 import { createScanner } from './handlers/scan.ts';
 import { sessionHandlers } from './handlers/session.ts';
+import { signInHandlers } from './handlers/sign-in.ts';
 import { sourceHandlers } from './handlers/source.ts';
 import { createHeld } from './held.ts';
 import { isOfferMissing } from './installed.ts';
@@ -25,6 +28,9 @@ const TOOL_METHODS: readonly Method[] = [
   'server',
   'chooseEdit',
   'exportSetup',
+  'findNewer',
+  'unused',
+  'removeUnused',
 ];
 
 export function createService(options: Settings, desktop: Desktop): Engine {
@@ -44,9 +50,9 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     edits: createHeld(20),
     checkups: createHeld(2),
     tests: new Map(),
-    testing: new AbortController(),
+    working: new AbortController(),
   };
-  signal.addEventListener('abort', () => restartTests(context));
+  signal.addEventListener('abort', () => restartWork(context));
   const scanner = createScanner(context);
   const handlers: Handlers = {
     scan: scanner.scan,
@@ -54,6 +60,8 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     ...sourceHandlers(context),
     ...changeHandlers(context),
     ...manageHandlers(context),
+    ...installHandlers(context),
+    ...signInHandlers(context),
     ...checkupHandlers(context, scanner),
   };
   let writing: Promise<unknown> = Promise.resolve();

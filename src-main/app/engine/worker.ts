@@ -21,7 +21,7 @@ const engine: Engine = {
 const desktop = createBirpc<Desktop, Engine>(engine, {
   post: (message) => parentPort?.postMessage(message),
   on: (listener) => parentPort?.on('message', listener),
-  eventNames: ['showProgress', 'showOutput', 'log'],
+  eventNames: ['showProgress', 'showOutput', 'showWork', 'log'],
   // A dialog stays open for as long as the user likes.
   timeout: -1,
 });

@@ -1,8 +1,10 @@
 // The double-click app: one window and its engine.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu, session, type WebContents } from 'electron';
+import { OPENED_CHANNEL } from '../../../src-preload/contract.ts';
 import { describeCrash } from '../crash.ts';
 import type { AttachOptions } from '../options.ts';
 import { serveView } from '../serve-view.ts';
@@ -10,6 +12,7 @@ import { startEngine } from '../start-engine.ts';
 import { guardClosing } from './closing.ts';
 import { createLog } from './log.ts';
 import { buildMenu } from './menu.ts';
+import { watchOpenedFiles } from './opened-file.ts';
 import { PAGE_URL, registerScheme, servePage } from './page.ts';
 import { createWindow } from './window.ts';
 
@@ -42,7 +45,8 @@ async function start(): Promise<void> {
   let view: WebContents | undefined;
   let noteUnsaved: AttachOptions['onUnsaved'];
   const onUnsaved = (isUnsaved: boolean): void => noteUnsaved?.(isUnsaved);
-  const engine = startEngine({ ...optionsFromArguments(), log, onUnsaved }, () => view);
+  const openedFile = watchOpenedFiles(() => view?.isDestroyed() === false && view.send(OPENED_CHANNEL));
+  const engine = startEngine({ ...optionsFromArguments(), log, onUnsaved, openedFile }, () => view);
   registerScheme();
   // Without this, Electron builds its default menu first.
   Menu.setApplicationMenu(null);

@@ -42,6 +42,6 @@ export function servePage(session: Session, folder: string): void {
   // Electron grants every permission unless told otherwise.
   session.setPermissionRequestHandler((_view, _permission, answer) => answer(false));
   session.setPermissionCheckHandler(() => false);
-  // It would download dictionaries, and the app uses no network.
+  // It would download dictionaries, and the app contacts only what the user has confirmed.
   session.setSpellCheckerEnabled(false);
 }

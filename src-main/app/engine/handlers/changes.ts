@@ -2,11 +2,19 @@
 import { applySteps, type ChangePlan, revealSnippet } from '../../../core/operations/apply.ts';
 import { listHistory } from '../../../core/operations/history.ts';
 import type { Written } from '../../../core/operations/written.ts';
-import { type Context, forDisplay, type Handlers, refuse, restartTests, startTesting } from '../context.ts';
+import {
+  type Context,
+  forDisplay,
+  type Handlers,
+  progressReporter,
+  refuse,
+  restartWork,
+  startTesting,
+} from '../context.ts';
 import { createHeld } from '../held.ts';
 import { planTask } from './plan-task.ts';
 
-type Own = 'plan' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelTests' | 'history';
+type Own = 'plan' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
 interface HeldPlan {
   plan: ChangePlan;
@@ -48,20 +56,35 @@ export function changeHandlers(context: Context): Handlers<Own> {
       return forDisplay(context, { ...rest, id, files: steps.map((step) => ({ ...step, id: idOf(step.path) })) });
     },
 
-    async apply({ planId, files }) {
-      const { plan, secrets, isApplied } = plans.get(planId);
-      if (isApplied) refuse('These changes have already been made.');
+    async apply({ planId, files, skipsTest }) {
+      const held = plans.get(planId);
+      const { plan, secrets } = held;
+      if (held.isApplied) refuse('These changes have already been made.');
+      const only = files.map(pathOf);
       plans.set(planId, { plan, isApplied: true });
+      // A Cancel that comes at once must find this work's signal.
+      const testing = await startTesting(context);
       const host = await machine.current();
       const { definitions } = options;
-      const result = await applySteps(host, plan, { definitions, only: files.map(pathOf), onStale: 'replan' });
-      if (result.historyId) ownBatches.add(result.historyId);
+      const how = { ...testing, definitions, only, skipsTest, onProgress: progressReporter(context) };
+      const result = await applySteps(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
+      if (result.stopped) {
+        plans.set(planId, held);
+        desktop.log(`${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
+        return forDisplay(context, { ...result, id: '', intent, names, launches: [], remotes: [] });
+      }
+      if (result.historyId) ownBatches.add(result.historyId);
       for (const { agent, state, problem } of result.results)
         desktop.log(`${intent} ${names.join(', ')} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
-      return forDisplay(context, { ...result, id: applied.add(written), intent, names, launches: written.launches });
+      const { launches, remotes } = written;
+      // A file that could not be written must not be called working.
+      const tests = result.tests?.filter((test) =>
+        written.copies.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
+      );
+      return forDisplay(context, { ...result, id: applied.add(written), intent, names, launches, remotes, tests });
     },
 
     async testApplied({ appliedId }) {
@@ -74,7 +97,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       return forDisplay(context, tests);
     },
 
-    cancelTests: async () => void restartTests(context),
+    cancelWork: async () => void restartWork(context),
     showFile: async ({ fileId }) => void (await desktop.showInFolder(pathOf(fileId))),
     async copySnippet({ planId, fileId }) {
       const file = plans.get(planId).plan.steps.find(({ path }) => path === pathOf(fileId));

@@ -14,7 +14,7 @@ type TaskOf<K extends Task['kind']> = Extract<Task, { kind: K }>;
 function additionOf(context: Context, task: TaskOf<'add'>): CoreTask[] {
   const { definitions } = context.options;
   const { servers, recipe } = context.servers.get(task.serverId);
-  const { agents, scope, resolveCommand } = task;
+  const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = task;
   const offered = selectAgents({ definitions, agents: recipe.agents }).map(({ id }) => id);
   if (!agents.every((id) => offered.includes(id)) || recipe.scopes?.includes(scope) === false)
     refuse('This setup does not offer that.');
@@ -22,7 +22,19 @@ function additionOf(context: Context, task: TaskOf<'add'>): CoreTask[] {
     ...server,
     startSeconds: task.startSeconds ?? server.startSeconds,
   }));
-  return [{ kind: 'add', servers: wanted, agents, scope, resolveCommand, recipe: recipe.id }];
+  return [
+    {
+      kind: 'add',
+      servers: wanted,
+      agents,
+      scope,
+      resolveCommand,
+      getRuntime,
+      installPackage,
+      bridge,
+      recipe: recipe.id,
+    },
+  ];
 }
 
 async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<CoreTask[]> {
@@ -52,6 +64,7 @@ async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' |
   // Under a manifest, no window changes what a server runs.
   await requireOwnServer(context);
   const { name } = task;
+  if (task.kind === 'upgrade') return [{ kind: 'upgrade', name, version: task.version }];
   if (task.kind === 'align')
     return task.targets.map(({ agent, scope }) => ({
       kind: 'align',
@@ -96,6 +109,7 @@ export async function planTask(
     ...consents,
     replace: isChosen || consents.replace,
     definitions,
+    test: 'test' in task ? task.test : undefined,
     project: projectFor(context, scope),
   });
 }

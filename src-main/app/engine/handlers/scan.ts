@@ -51,7 +51,9 @@ export function createScanner(context: Context): Scanner {
       detections.map((detection, index) => {
         const files = chosen[index] ?? [];
         const scopes = (['user', 'project'] as const).filter((scope) => definitions[index]?.mcp?.[scope]);
-        return forDisplay(context, { ...detection, scopes, files });
+        const { file, remoteAdvice } = definitions[index]?.mcp ?? {};
+        const transports = [...new Set(file?.forms.map(({ transport }) => transport))];
+        return forDisplay(context, { ...detection, scopes, files, transports, remoteAdvice });
       });
     const onProgress = onRows && ((detections: Detection[]): void => onRows(view(detections)));
     return view(await detectAgents(remembering(host), { ...how, agents, onProgress }));

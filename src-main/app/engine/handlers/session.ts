@@ -29,6 +29,7 @@ export function sessionHandlers(context: Context): Handlers<Own> {
         scopes: [...(offer?.scopes ?? (['user', 'project'] as const))],
         tools: options.tools !== false,
         start: startOf(options, offer !== undefined),
+        hasOpenedFile: !offer && (await desktop.openedFile(false)) !== undefined,
         versionProbe: options.versionProbe !== false,
         statusCommands: listStatusCommands({ definitions: options.definitions }),
       };

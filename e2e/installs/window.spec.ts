@@ -1,0 +1,310 @@
+// Installing from the window, on a computer that has agents and nothing else.
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from '@playwright/test';
+import { type Mirror, startMirror } from '../mirror/mirror.ts';
+import { prepareRuntimes } from '../mirror/runtimes.ts';
+import { visit } from '../servers/browser.mjs';
+import { serveWithOAuth } from '../servers/oauth.mjs';
+import {
+  answerDialogs,
+  test as base,
+  heading,
+  paste,
+  pasteServer,
+  press,
+  pressOnHome,
+  row,
+  stage,
+  steps,
+} from '../support/app.ts';
+import { inspect } from '../support/inspect.ts';
+import { ROOT, type Sandbox } from '../support/sandbox.ts';
+import { bundleOf, manifestOf, tinyServer } from '../support/zips.ts';
+
+const CURSOR = '.cursor/mcp.json';
+const DATA = '.local/share/patchbay/installed';
+const SLOWLY = { timeout: 120_000 };
+
+const entryIn = (box: Sandbox, file = CURSOR) => JSON.parse(box.read(file)).mcpServers.notes;
+const installsIn = (box: Sandbox) => (box.exists(DATA) ? fs.readdirSync(box.at(DATA)).sort() : []);
+const toHome = (page) => press(page.getByRole('navigation'), 'This computer');
+
+const test = base.extend<{ mirror: Mirror; box: Sandbox }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  mirror: async ({}, use) => {
+    const mirror = await startMirror({ runtimes: await prepareRuntimes() });
+    await use(mirror);
+    await mirror.close();
+  },
+  box: async ({ sandbox, mirror }, use) => {
+    const box = sandbox({ [CURSOR]: '{}\n' }, mirror.env);
+    box.command('cursor-agent', 'echo 2026.11.20-abc1234');
+    box.command('codex', 'echo codex-cli 0.177.3');
+    await use(box);
+  },
+});
+
+/** Its server refuses any key but one. */
+function notesBundle(version: string) {
+  const user_config = {
+    key: { type: 'string', title: 'Notes key', sensitive: true, required: true },
+    shelves: { type: 'directory', title: 'Shelves', description: 'Where your notes are.', multiple: true },
+  };
+  const tools = [{ name: 'find', description: 'Finds a note by its words.' }];
+  const launch = {
+    args: ['${__dirname}/server/index.js', '${user_config.shelves}'],
+    env: { KEY: '${user_config.key}' },
+  };
+  const check = `if (process.env.KEY !== 'made-up-right') throw new Error('The key was refused');`;
+  const files = { 'server/index.js': tinyServer(version).replace('\n', `\n${check}\n`) };
+  return bundleOf(manifestOf({ display_name: 'Notes', version, user_config, tools }, launch), files);
+}
+
+async function review(page) {
+  await press(page, /^(Choose agents|Update or add agents)$/);
+  await expect(page.getByText(/We found \d+ agents? on this computer/)).toBeVisible();
+  await press(page, 'Review changes');
+  await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled();
+}
+
+async function drop(page, name: string, bytes: Buffer) {
+  const dataTransfer = await page.evaluateHandle(
+    ([fileName, content]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(content)], fileName));
+      return transfer;
+    },
+    [name, [...bytes]],
+  );
+  await heading(page).dispatchEvent('drop', { dataTransfer });
+}
+
+test('a double-clicked bundle survives Cancel and a wrong key, is updated, and leaves nothing', async ({
+  box,
+  mirror,
+  launch,
+}) => {
+  const shelves = [box.write('Work, old', null), box.write('Home', null)];
+  const window = await launch(box, [box.write('Downloads/notes.mcpb', await notesBundle('1.0.0'))]);
+  const { app, page } = window;
+  await expect(page.getByRole('region', { name: 'About this bundle' })).toContainText(
+    /Example Tools.*It has no signature.*1\.0\.0.*Downloads\/notes\.mcpb.*find Finds a note/,
+  );
+  await page.getByLabel('Notes key', { exact: true }).fill('made-up-wrong');
+  await answerDialogs(app, shelves[0]);
+  await press(page, 'Browse for Shelves');
+  await press(page, 'Add another to Shelves');
+  await page.getByLabel('Shelves 2', { exact: true }).fill(shelves[1]);
+  await inspect(window, 'bundle');
+  await review(page);
+  await expect(steps(page).getByRole('listitem')).toHaveText([
+    /Get Node\.js/,
+    /Unpack Notes/,
+    /Start it once/,
+    /Change 2 files/,
+  ]);
+  await inspect(window, 'review-steps');
+  expect([mirror.requests, installsIn(box)]).toEqual([[], []]);
+
+  await test.step('Cancel during the download', async () => {
+    mirror.intercept = (request, response) => {
+      if (!request.url.endsWith('.tar.gz')) return false;
+      response.writeHead(200, { 'content-length': 40_000_000 }).write(Buffer.alloc(15_000_000));
+      return true;
+    };
+    await press(page, 'Set it up');
+    await expect.poll(() => page.getByRole('progressbar').getAttribute('value')).toMatch(/^0\.3[67]/);
+    await inspect(window, 'downloading');
+    await press(page, 'Cancel');
+    await expect(heading(page)).toHaveText('Setup was cancelled');
+    await inspect(window, 'cancelled');
+    expect([box.read(CURSOR), installsIn(box)]).toEqual(['{}\n', []]);
+    mirror.intercept = undefined;
+  });
+
+  await test.step('a failed test writes nothing', async () => {
+    await press(page, 'Try again');
+    await expect(heading(page)).toHaveText('notes did not pass its test', SLOWLY);
+    await expect(page.getByRole('main')).toContainText('The key was refused');
+    await inspect(window, 'failed-test');
+    expect([box.read(CURSOR), box.exists('.codex/config.toml')]).toEqual(['{}\n', false]);
+  });
+
+  await press(page, 'Change the settings');
+  await page.getByLabel('Notes key', { exact: true }).fill('made-up-right');
+  await review(page);
+  mirror.requests.length = 0;
+  await press(page, 'Set it up');
+  await expect(heading(page)).toHaveText('notes is working');
+  await inspect(window, 'installed');
+  expect(mirror.requests).toEqual([]);
+  const first = entryIn(box);
+  expect(first).toMatchObject({ args: [expect.any(String), ...shelves], env: { KEY: 'made-up-right' } });
+
+  await test.step('a newer bundle, opened while the app runs', async () => {
+    const { runtime, env, flags } = stage();
+    const newer = box.write('Downloads/notes 2.mcpb', await notesBundle('2.0.0'));
+    const args = [ROOT, ...flags, `--user-data-dir=${path.join(box.root, 'window')}`, newer];
+    await once(spawn(runtime.executable, args, { env: { ...env, ...box.env }, stdio: 'ignore' }), 'exit');
+    await expect(page.getByRole('main')).toContainText(/Update Notes.*Version 1\.0\.0 is set up/);
+    await inspect(window, 'bundle-update');
+    await review(page);
+    await press(page, 'Set it up');
+    await expect(page.getByText(/notes 2\.0\.0 answered/)).toBeVisible();
+    expect(entryIn(box)).toEqual({ ...first, args: [expect.stringContaining('2.0.0'), ...shelves] });
+  });
+
+  await toHome(page);
+  await pressOnHome(page, 'notes');
+  await expect(page.getByText('From a bundle.')).toBeVisible();
+  await press(page, 'Remove…');
+  await press(page, 'Change 2 files');
+  await press(page, 'Free the space…');
+  await inspect(window, 'unused');
+  await press(page.getByRole('dialog'), 'Remove');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(installsIn(box)).toEqual([]);
+});
+
+test('a dropped bundle can be saved though it fails, and one that is none is refused', async ({ box, launch }) => {
+  fs.symlinkSync(process.execPath, box.at('bin/node'));
+  const { page } = await launch(box);
+  await expect(heading(page)).toHaveText('This computer');
+  await drop(page, 'notes.mcpb', (await notesBundle('1.0.0')).subarray(0, 200));
+  await expect(page.getByRole('alert')).toContainText('its end is missing. Download it again.');
+  await drop(page, 'notes.dxt', await notesBundle('1.0.0'));
+  await page.getByLabel('Notes key', { exact: true }).fill('made-up-wrong');
+  await review(page);
+  await expect(steps(page)).not.toContainText('Get Node.js');
+  await press(page, 'Set it up');
+  await press(page, 'Save anyway');
+  await expect(heading(page)).toContainText('is saved');
+  expect(entryIn(box).env).toEqual({ KEY: 'made-up-wrong' });
+});
+
+test('an npx server is installed once, and a newer one is tested before the switch', async ({
+  box,
+  mirror,
+  launch,
+}) => {
+  const publish = (version: string, script = tinyServer(version)) =>
+    mirror.publishNpm({ name: 'notes-mcp', version, bin: 'index.js', files: { 'index.js': script } });
+  const window = await launch(box);
+  const { page } = window;
+  await pasteServer(page, 'npx -y notes-mcp');
+  await press(page, 'Review changes');
+  await steps(page).getByLabel('Get Node.js').getByRole('checkbox').uncheck();
+  await expect(steps(page).getByRole('checkbox', { name: /^Install/ })).toBeDisabled();
+  await inspect(window, 'review-declined');
+  await steps(page).getByLabel('Get Node.js').getByRole('checkbox').check();
+  await press(page, 'Set it up');
+  await expect(heading(page)).toHaveText('notes could not be set up', SLOWLY);
+  await inspect(window, 'no-such-package');
+  publish('1.0.0');
+  await press(page, 'Try again');
+  await expect(heading(page)).toHaveText('notes is working', SLOWLY);
+  const first = box.read(CURSOR);
+
+  await toHome(page);
+  await pressOnHome(page, 'notes');
+  await press(page, 'Check for a newer one');
+  await expect(page.getByText('That is the newest.')).toBeVisible(SLOWLY);
+  publish('2.0.0', '#!/usr/bin/env node\nthrow new Error("This release is broken");');
+  await press(page, 'Check for a newer one');
+  await expect(page.getByText('There is 2.0.0.')).toBeVisible(SLOWLY);
+  await inspect(window, 'newer');
+  await press(page, 'Update to 2.0.0…');
+  await press(page, 'Update it');
+  await expect(page.getByRole('main')).toContainText('This release is broken', SLOWLY);
+  expect(box.read(CURSOR)).toBe(first);
+
+  publish('2.0.1');
+  await press(page, 'Back');
+  await press(page, 'Check for a newer one');
+  await press(page, 'Update to 2.0.1…');
+  await press(page, 'Update it');
+  await expect(page.getByText(/notes 2\.0\.1 answered/)).toBeVisible(SLOWLY);
+  await press(page, 'Undo…');
+  await press(page, 'Change 2 files');
+  await expect(heading(page)).toHaveText('The change has been undone');
+  expect(box.read(CURSOR)).toBe(first);
+
+  await test.step('an edit is made in the terms of the original command', async () => {
+    await toHome(page);
+    await pressOnHome(page, 'notes');
+    await expect(page.getByText('notes-mcp 1.0.0')).toBeVisible();
+    await press(page, 'Edit…');
+    await page.getByLabel('argument 2', { exact: true }).fill('other-mcp');
+    await press(page, 'Review changes');
+    await press(page, 'Change 2 files');
+    await expect(heading(page)).toContainText('has been changed');
+    expect(entryIn(box)).toEqual({ command: 'npx', args: ['-y', 'other-mcp'] });
+  });
+});
+
+test('a server.json’s bundle is downloaded on request, and only the listed one is opened', async ({
+  box,
+  mirror,
+  launch,
+}) => {
+  const right = await notesBundle('1.0.0');
+  let served = await notesBundle('6.6.6');
+  mirror.intercept = (_, response) => Boolean(response.end(served));
+  const fileSha256 = createHash('sha256').update(right).digest('hex');
+  const packages = [{ registryType: 'mcpb', identifier: `${mirror.url}/notes.mcpb`, fileSha256 }];
+  const window = await launch(box);
+  const { page } = window;
+  await paste(page, JSON.stringify({ name: 'test.example/notes', packages }));
+  await expect(heading(page)).toHaveText('Download notes?');
+  expect(mirror.requests).toEqual([]);
+  await press(page, 'Download it');
+  await expect(page.getByRole('alert')).toContainText('its SHA-256 differs');
+  await inspect(window, 'wrong-bundle');
+  served = right;
+  await press(page, 'Download it');
+  await expect(page.getByText('Its SHA-256 is the one that the server.json lists')).toBeVisible();
+  await expect(page.getByLabel('Notes key', { exact: true })).toBeVisible();
+});
+
+test('Claude Desktop gets the real bridge by choice, which signs in and lists the tools', async ({ box, launch }) => {
+  const server = await serveWithOAuth();
+  box.write('.config/Claude/Local State', '');
+  box.write('.local/zed.app', null);
+  const window = await launch(box);
+  const { app, page } = window;
+  try {
+    await pasteServer(page, `claude mcp add -t http notes ${server.url}`);
+    await row(page, 'Codex CLI').getByRole('checkbox').uncheck();
+    await row(page, 'Claude Desktop').getByRole('checkbox').check();
+    await expect(row(page, 'Claude Desktop')).toContainText(/takes no web address.*Connectors/);
+    await page.getByLabel('Install a bridge on this computer').check();
+    await inspect(window, 'bridge-choice');
+    await press(page, 'Review changes');
+    await press(page, 'Set it up');
+    await expect(heading(page)).toHaveText('notes is saved, and needs a sign-in', SLOWLY);
+    await press(page, 'Sign in: Zed');
+    await expect(row(page, 'Zed').getByRole('status')).toContainText('Open Zed.');
+    await press(page, 'Sign in: Claude Desktop');
+    // This computer has no browser that the bridge could open.
+    await app.evaluate(({ shell }) => {
+      globalThis.opened = new Promise((resolve) => {
+        shell.openExternal = async (address) => resolve(address);
+      });
+    });
+    await press(page, 'No browser? Open the page');
+    await visit(await app.evaluate(() => globalThis.opened));
+    await expect(row(page, 'Claude Desktop')).toContainText('The bridge lists 1 tool.', SLOWLY);
+    await inspect(window, 'sign-in');
+
+    await toHome(page);
+    await pressOnHome(page, 'notes');
+    await expect(page.getByRole('button', { name: 'Sign in again: Claude Desktop' })).toBeVisible();
+    await inspect(window, 'server-sign-in');
+  } finally {
+    server.close();
+  }
+});

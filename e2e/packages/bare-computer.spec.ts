@@ -1,0 +1,75 @@
+// Patchbay's own .deb on a computer with no Node.js, uv or Python. Real agents judge what it leaves behind.
+import fs from 'node:fs';
+import { expect, type Page } from '@playwright/test';
+import { connectOffline } from '../clients/connects.ts';
+import { everythingBundle } from '../mirror/bundle.ts';
+import { startMirror } from '../mirror/mirror.ts';
+import { prepareRuntimes } from '../mirror/runtimes.ts';
+import { heading, paste, press, steps, test } from '../support/app.ts';
+import { debFixture, giveToUser } from './installed-deb.ts';
+
+const SNIPPET = `{
+  "mcpServers": {
+    "everything": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-everything"] }
+  }
+}`;
+const BUNDLE = 'Downloads/everything.mcpb';
+
+const installed = debFixture('patchbay', []);
+
+async function setUp(page: Page, name: string, expected: RegExp[]) {
+  await press(page, 'Choose agents');
+  await expect(page.getByText('We found 2 agents on this computer')).toBeVisible();
+  await press(page, 'Review changes');
+  await expect(steps(page).getByRole('listitem')).toHaveText([...expected, /Start it once/, /Change 2 files/]);
+  await press(page, 'Set it up');
+  await expect(heading(page)).toHaveText(`${name} is working`, { timeout: 240_000 });
+}
+
+test('the desktop knows that it opens bundles', () => {
+  const entry = fs.readFileSync(installed.at('usr/share/applications/patchbay.desktop'), 'utf8').split('\n');
+  expect(entry).toEqual(expect.arrayContaining(['Exec=/opt/patchbay/patchbay %f', 'MimeType=application/x-mcpb;']));
+  expect(fs.readFileSync(installed.at('usr/share/mime/packages/patchbay.xml'), 'utf8')).toMatch(
+    /type="application\/x-mcpb".*"\*\.mcpb".*"\*\.dxt"/s,
+  );
+});
+
+test('a bundle, an npx and a uvx server work, and go on working without the app or a network', async ({ sandbox }) => {
+  const mirror = await startMirror({ runtimes: await prepareRuntimes() });
+  mirror.publishPython({ name: 'hello-mcp', version: '1.0.0' });
+  const bundle = fs.readFileSync(await everythingBundle());
+  const homes = [sandbox({ [BUNDLE]: bundle }, mirror.env), sandbox({}, mirror.env), sandbox({}, mirror.env)];
+  const [bundled, npx, uvx] = homes;
+  for (const box of homes) {
+    box.command('claude', 'echo "2.1.358 (Claude Code)"');
+    box.command('codex', 'echo codex-cli 0.177.3');
+    await giveToUser(box);
+  }
+
+  try {
+    await installed.use(bundled, [bundled.at(BUNDLE)], async ({ page }) => {
+      await expect(page.getByRole('region', { name: 'About this bundle' })).toContainText(/Example Tools.*get-sum/);
+      await page.getByLabel('API key', { exact: true }).fill('made-up-key-4711');
+      await setUp(page, 'everything', [/Get Node\.js/, /Unpack Everything/]);
+    });
+    await installed.use(npx, [], async ({ page }) => {
+      await paste(page, SNIPPET);
+      await setUp(page, 'everything', [/Get Node\.js/, /Install @modelcontextprotocol\/server-everything/]);
+    });
+    await installed.use(uvx, [], async ({ page }) => {
+      await paste(page, 'uvx hello-mcp');
+      await setUp(page, 'hello', [/Get uv/, /Install hello-mcp/]);
+    });
+  } finally {
+    await mirror.close();
+  }
+
+  await installed.uninstall();
+  for (const box of homes)
+    for (const folder of ['Downloads', '.npm', '.cache', 'bin'])
+      fs.rmSync(box.at(folder), { recursive: true, force: true });
+  const connected = { claudeCode: 'Connected', codex: expect.arrayContaining(['echo', 'get-sum']) };
+  expect(await connectOffline(bundled.home, 'everything')).toEqual(connected);
+  expect(await connectOffline(npx.home, 'everything')).toEqual(connected);
+  expect(await connectOffline(uvx.home, 'hello')).toEqual({ claudeCode: 'Connected', codex: ['hello'] });
+});

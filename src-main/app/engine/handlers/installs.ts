@@ -1,0 +1,24 @@
+// Looking after what Patchbay installed: newer versions, and what no entry uses any more.
+import { orThrow } from '../../../core/operations/outcome.ts';
+import { type Context, forDisplay, type Handlers, requireOwnServer, restartWork } from '../context.ts';
+
+export function installHandlers(context: Context): Handlers<'findNewer' | 'unused' | 'removeUnused'> {
+  const { machine } = context;
+  const { definitions } = context.options;
+  return {
+    async findNewer({ name }) {
+      await requireOwnServer(context);
+      const { findNewer } = await import('../../../core/operations/newer.ts');
+      return orThrow(await findNewer(await machine.current(), name, { definitions, signal: restartWork(context) }));
+    },
+    async unused() {
+      const { listUnused } = await import('../../../core/operations/unused.ts');
+      return forDisplay(context, await listUnused(await machine.current(), { definitions }));
+    },
+    async removeUnused({ ids }) {
+      const { removeUnused } = await import('../../../core/operations/unused.ts');
+      orThrow(await removeUnused(await machine.current(), ids, { definitions }));
+      return undefined;
+    },
+  };
+}

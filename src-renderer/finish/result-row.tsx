@@ -1,0 +1,56 @@
+import type { ReactElement } from 'react';
+import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/contract.ts';
+import { AgentLogo } from '../parts/agent-logo.tsx';
+import { Badge } from '../parts/badge.tsx';
+import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
+import { TestBadge } from '../parts/test-result.tsx';
+import { resultBadge } from './finish-words.ts';
+
+interface ResultRowProps {
+  applied: AppliedView;
+  result: AgentResult;
+  tests: readonly ServerTest[];
+}
+
+export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElement {
+  const { agent, name, state, problem, nextStep } = result;
+  const isSignedIn = useIsSignedIn();
+  const [tone, label] = resultBadge(applied, result);
+  const own = tests.filter((test) => test.agent === agent);
+  const test = own.find((other) => other.state !== 'working') ?? own[0];
+  const hasServer = applied.launches.length > 0 && (state === 'applied' || state === 'noop');
+  const signIns = applied.remotes.filter(
+    (remote) => remote.agent === agent && own.some((other) => other.name === remote.name && other.signIn === 'oauth'),
+  );
+  const hasSignedIn = test?.signIn === 'oauth' && signIns.length > 0 && signIns.every(isSignedIn);
+  return (
+    <li aria-label={name}>
+      <div className="row">
+        <AgentLogo id={agent} name={name} />
+        <div className="grow">
+          <span className="name">{name}</span>
+          {problem && (state !== 'conflict' || applied.names.length > 1) && (
+            <p className="muted">
+              {problem.message} {problem.hint}
+            </p>
+          )}
+          {nextStep && test?.state !== 'failed' && (
+            <p>
+              <span className="muted">Left to do:</span> {nextStep}
+            </p>
+          )}
+        </div>
+        <div className="facts">
+          <Badge tone={tone}>{label}</Badge>
+          {hasServer && (hasSignedIn ? <Badge tone="good">Signed in</Badge> : <TestBadge test={test} />)}
+        </div>
+      </div>
+      {signIns.map((target) => (
+        <div key={target.name}>
+          {applied.names.length > 1 && <p className="below-row name">{target.name}</p>}
+          <SignInControl target={target} agentName={name} />
+        </div>
+      ))}
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+// A plan's files with their diffs, and what there is to know or decide about them.
+import type { ReactElement } from 'react';
+import type { FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import type { StepOf } from '../flow/steps.ts';
+import { Badge } from '../parts/badge.tsx';
+import { ProblemNotice } from '../parts/notice.tsx';
+import { FileCard } from './file-card.tsx';
+import { agentNames } from './file-words.ts';
+
+/** It is true of nearly every setup, so it stands in the footer and not among the warnings. */
+export const PLAIN_TEXT = 'secret-in-plain-text';
+const MOST_OPEN_DIFFS = 4;
+
+function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
+  const { dispatch } = useFlow();
+  if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
+  return (
+    <label className="choice">
+      <input
+        type="checkbox"
+        checked={task.resolveCommand}
+        onChange={({ target: { checked } }) => dispatch({ type: 'choose-setup', choices: { resolveCommand: checked } })}
+      />
+      <span>
+        Use the command’s full path where an agent needs it
+        <span className="help">
+          {plan.notes[0] ?? 'Without it, an agent that you open by double-click may not find the command.'}
+        </span>
+      </span>
+    </label>
+  );
+}
+
+/** Offered when the server took the place of another entry. */
+function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
+  const { dispatch } = useFlow();
+  const canRestore = plan.files.some(({ warnings }) => warnings.some(({ code }) => code === 'earlier-entry-kept'));
+  if (task.kind !== 'remove' || !(canRestore || task.restore)) return null;
+  return (
+    <label className="choice">
+      <input
+        type="checkbox"
+        checked={task.restore === true}
+        onChange={({ target: { checked } }) => dispatch({ type: 'restore', isOn: checked })}
+      />
+      Put back the entry that it replaced
+    </label>
+  );
+}
+
+export function Changes({
+  step,
+  plan,
+  onRetry,
+}: {
+  step: StepOf<'review'>;
+  plan: PlanView;
+  onRetry(): unknown;
+}): ReactElement {
+  const { task, replace, followLinks, repair } = step;
+  // What needs a decision comes before the long diffs, and stays there once it is decided.
+  const asks = ({ id, state }: FileView): number =>
+    Number(state === 'conflict' || state === 'refused' || [...replace, ...followLinks, ...repair].includes(id));
+  const ready = plan.files.filter(({ state }) => state === 'ready');
+  return (
+    <div className="stack close">
+      {plan.unreached.map((problem) => (
+        <ProblemNotice key={problem.message} problem={problem} tone="error" />
+      ))}
+      {plan.warnings
+        .filter(({ code }) => code !== PLAIN_TEXT)
+        .map((warning) => (
+          <ProblemNotice key={warning.message} problem={warning} />
+        ))}
+      {plan.files
+        .toSorted((a, b) => asks(b) - asks(a))
+        .map((file) => (
+          <FileCard
+            key={file.id}
+            plan={plan}
+            file={file}
+            choices={step}
+            startsOpen={ready.length <= MOST_OPEN_DIFFS || file === ready[0]}
+            onRetry={onRetry}
+          />
+        ))}
+      {plan.leftOut.map(({ agent, problem }) => (
+        <section key={`${agent} ${problem.message}`} className="card row" aria-label={agentNames(plan, [agent])}>
+          <Badge tone="warning">Skipped</Badge>
+          <div className="grow">
+            <span className="name">{agentNames(plan, [agent])}</span>
+            <p className="muted">
+              {problem.message} {problem.hint}
+            </p>
+          </div>
+        </section>
+      ))}
+      <FullPathChoice task={task} plan={plan} />
+      <RestoreChoice task={task} plan={plan} />
+      {task.kind !== 'add' &&
+        plan.notes.map((note) => (
+          <p key={note} className="muted">
+            {note}
+          </p>
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+// All that one confirmation will do, in order, and how far it has come.
+import type { ReactElement } from 'react';
+import type { Preparation, Progress, SetupChoices } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import { ToneIcon } from '../parts/badge.tsx';
+import { TestOutput } from '../parts/test-progress.tsx';
+
+/** The files are the last step. */
+export type ListedStep = Pick<Preparation, 'id' | 'state' | 'title' | 'detail' | 'launches'> & {
+  kind: Preparation['kind'] | 'files';
+};
+
+type Status = 'waiting' | 'running' | 'done' | 'failed';
+
+interface StepListProps {
+  steps: readonly ListedStep[];
+  /** Those that the task has. One that it lacks cannot be unticked. */
+  choices: Partial<SetupChoices>;
+  /** Set while they are carried out. */
+  progress?: Progress;
+  failedId?: string;
+}
+
+const SPOKEN: Record<Status, string> = { waiting: 'Waiting:', running: 'Under way:', done: 'Done:', failed: 'Failed:' };
+
+function choiceFor({ kind }: ListedStep, status: Status): keyof SetupChoices | undefined {
+  if (kind === 'runtime') return status === 'done' ? undefined : 'getRuntime';
+  return kind === 'package' ? 'installPackage' : kind === 'test' ? 'test' : undefined;
+}
+
+function StatusMark({ status }: { status: Status }): ReactElement {
+  return (
+    <span className={`step-status is-${status}`}>
+      {status !== 'waiting' && <ToneIcon tone={status === 'running' ? 'busy' : status === 'done' ? 'good' : 'error'} />}
+      <span className="spoken">{SPOKEN[status]}</span>
+    </span>
+  );
+}
+
+function StepRow({
+  step,
+  status,
+  choices,
+  progress,
+}: Omit<StepListProps, 'steps'> & { step: ListedStep; status: Status }): ReactElement {
+  const { dispatch } = useFlow();
+  const { title, detail, launches, state, kind } = step;
+  const choice = choiceFor(step, status);
+  const isChosen = choice && choices[choice];
+  const isTickable = !progress && choice !== undefined && isChosen !== undefined;
+  // A package that waits for an unticked runtime cannot be installed.
+  const isBlocked = kind === 'package' && state === 'declined' && choices.getRuntime === false && isChosen === true;
+  const Row = isTickable ? 'label' : 'div';
+  return (
+    <li aria-label={title}>
+      <Row className="row top">
+        {isTickable ? (
+          <input
+            type="checkbox"
+            aria-label={title}
+            checked={isChosen === true && !isBlocked}
+            disabled={isBlocked}
+            onChange={(event) => dispatch({ type: 'choose-setup', choices: { [choice]: event.target.checked } })}
+          />
+        ) : (
+          <StatusMark status={status} />
+        )}
+        <span className="grow">
+          <span className="name">{title}</span>{' '}
+          {isTickable && status === 'failed' && <span className="flag">Failed</span>}
+          <span className="help">{status === 'running' && progress?.text ? `${progress.text}…` : detail}</span>
+          {launches?.map((launch) => (
+            <code key={launch} className="help">
+              {launch}
+            </code>
+          ))}
+        </span>
+      </Row>
+      {status === 'running' && kind !== 'files' && (
+        <div className="below-row">
+          {kind === 'test' ? <TestOutput /> : <progress aria-label={title} value={progress?.fraction} />}
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function StepList({ steps, ...props }: StepListProps): ReactElement {
+  const { progress, failedId } = props;
+  const shown = progress ? steps.filter(({ state }) => state !== 'declined') : steps;
+  const reached = shown.findIndex(({ id }) => id === (progress?.step ?? failedId));
+  function statusOf({ state }: ListedStep, index: number): Status {
+    if (index === reached) return progress ? 'running' : 'failed';
+    return state === 'done' || (state === 'ready' && index < reached) ? 'done' : 'waiting';
+  }
+  return (
+    <ol className="card rows" aria-label="What will happen">
+      {shown.map((step, index) => (
+        <StepRow key={step.id} step={step} status={statusOf(step, index)} {...props} />
+      ))}
+    </ol>
+  );
+}

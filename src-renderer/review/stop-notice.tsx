@@ -1,0 +1,55 @@
+import { type ReactElement, useEffect, useRef } from 'react';
+import type { AppliedView, Stop, Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import { Disclosure } from '../parts/expander.tsx';
+import { Notice, ProblemNotice } from '../parts/notice.tsx';
+import { TestOutcomes } from '../parts/test-result.tsx';
+
+/** Why nothing was written. */
+export function StopNotice({
+  applied,
+  stopped,
+  task,
+}: {
+  applied: AppliedView;
+  stopped: Stop;
+  task: Task;
+}): ReactElement {
+  const { dispatch } = useFlow();
+  const { problem, cause, output } = stopped;
+  const { tests = [], results } = applied;
+  // The user may have scrolled down to a diff.
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => void top.current?.scrollIntoView({ block: 'nearest' }), []);
+  const slowMs = Math.max(0, ...tests.map((test) => (test.problem?.code === 'slow-start' ? (test.startMs ?? 0) : 0)));
+  const allowMore = (
+    <button
+      type="button"
+      onClick={() => dispatch({ type: 'choose-setup', choices: { startSeconds: Math.ceil(slowMs / 500) } })}
+    >
+      Allow more time
+    </button>
+  );
+  return (
+    <div ref={top} className="stack tight">
+      {tests.length > 0 ? (
+        <TestOutcomes tests={tests} agents={results.map(({ agent, name }) => ({ id: agent, name }))} />
+      ) : (
+        problem.code !== 'cancelled' && <ProblemNotice tone="error" problem={problem} />
+      )}
+      {output && (
+        <Disclosure
+          title="What the installer printed"
+          startsOpen={problem.code === 'install-failed' && cause !== undefined}
+        >
+          <pre className="output">{output}</pre>
+        </Disclosure>
+      )}
+      {slowMs > 0 && task.kind === 'add' && (
+        <Notice tone="info" action={allowMore}>
+          Some agents can be told to wait longer for a slow server.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
+import type { RecipeView } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { Page } from '../shell/page.tsx';
+import { call } from '../state/bridge.ts';
+import { cancelWork, useWorkProgress } from '../state/work.ts';
+import { BackButton } from './back-button.tsx';
+
+/** A server.json only says where its bundle is. The questions are in the bundle. */
+export function DownloadPage({ recipe, children }: { recipe: RecipeView; children: ReactNode }): ReactElement {
+  const { dispatch } = useFlow();
+  const download = useMutation({
+    mutationFn: () => call('downloadBundle', { formId: recipe.id }),
+    onSuccess: (downloaded) => dispatch({ type: 'downloaded', recipe: downloaded }),
+  });
+  const progress = useWorkProgress(download.isPending);
+  useEffect(() => cancelWork, []);
+  const [{ message, hint } = { message: '', hint: '' }] = recipe.warnings;
+  return (
+    <Page
+      title={`Download ${recipe.name}?`}
+      lead={`${message} ${hint}`}
+      onSubmit={() => (download.isPending ? cancelWork() : download.mutate())}
+      actions={
+        <>
+          <BackButton />
+          <button type="submit" className={download.isPending ? undefined : 'primary'}>
+            {download.isPending ? 'Cancel' : 'Download it'}
+          </button>
+        </>
+      }
+    >
+      <fieldset disabled={download.isPending}>{children}</fieldset>
+      <pre className="output">{recipe.descriptions[0]?.launch[0]?.map(({ text }) => text)}</pre>
+      {download.isPending && <progress aria-label="Downloading" value={progress?.fraction} />}
+      <ErrorNotice error={download.error} />
+    </Page>
+  );
+}

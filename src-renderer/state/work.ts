@@ -1,0 +1,18 @@
+// The download, install, test or sign-in that main is busy with. There is one at a time.
+import { useEffect, useState } from 'react';
+import type { Progress } from '../../src-preload/contract.ts';
+import { bridge, call } from './bridge.ts';
+
+export function cancelWork(): void {
+  call('cancelWork').catch(() => undefined);
+}
+
+/** The latest news of it, for as long as `isRunning`. */
+export function useWorkProgress(isRunning: boolean): Progress | undefined {
+  const [progress, setProgress] = useState<Progress>();
+  useEffect(() => bridge()?.onWorkProgress(setProgress), []);
+  useEffect(() => {
+    if (!isRunning) setProgress(undefined);
+  }, [isRunning]);
+  return isRunning ? progress : undefined;
+}
