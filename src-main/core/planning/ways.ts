@@ -1,4 +1,5 @@
 // The way that each agent is told to reach a server: its command fitted to the agent, an installed copy, or a bridge.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
@@ -13,6 +14,7 @@ import type { Needs, Provision } from '../runtimes/provision.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
+import { listInstalls } from '../store/installs.ts';
 
 /** What may be downloaded. By default nothing is, and what was installed earlier goes on being used. */
 export interface Downloads {
@@ -79,10 +81,7 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
     const isKept = resolveCommand && inUse.length > 0;
     // The commonest addition has all that it needs, and does not pay for loading the rest.
     if (!bundle && !isBridge && !isOffered && !lacksRuntime && !isKept) return { steps: [] };
-    const [{ provision }, { listInstalls }] = await Promise.all([
-      import('../runtimes/provision.ts'),
-      import('../store/installs.ts'),
-    ]);
+    const { provision } = await import('../runtimes/provision.ts');
     const search = { host, finder, installs: await listInstalls(host), mayDownload: getRuntime === true };
     return provision(search, { server, bundle, isBridge, packages, inUse });
   }
