@@ -1,4 +1,5 @@
 // An installed copy stands in for its command, and other commands keep it so.
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { FILES } from '../support/home.ts';
 import { answerOf, DATA, entryIn, installsIn } from '../support/installs.ts';
@@ -29,6 +30,16 @@ test('a package that asks for another Node.js than the person’s keeps its copy
   const before = box.read(FILES.cursor);
   for (const flags of [['--check'], []]) await run([...ADD, ...flags, '--', 'npx', 'choosy']);
   expect(box.read(FILES.cursor)).toBe(before);
+});
+
+test('a deleted install is named as the cause, is not exported, and comes back when it is added again', async () => {
+  const { box, run } = await machine('node');
+  await run([...ADD, '--install', ...NPX]);
+  fs.rmSync(box.at(DATA), { recursive: true });
+  for (const command of ['doctor', 'export'])
+    expect(await run([command], 1)).toContain('What was installed for this server has been deleted');
+  await run([...ADD, '--install', ...NPX]);
+  expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
 });
 
 test('what is for other computers has the original command', async () => {

@@ -128,7 +128,7 @@ test('a double-clicked bundle survives Cancel and a wrong key, is updated, and l
 
   await test.step('a failed test writes nothing', async () => {
     await press(page, 'Try again');
-    await expect(heading(page)).toHaveText('notes did not pass its test', SLOWLY);
+    await expect(heading(page)).toHaveText('notes did not pass the test', SLOWLY);
     await expect(page.getByRole('main')).toContainText('The key was refused');
     await inspect(window, 'failed-test');
     expect([box.read(CURSOR), box.exists('.codex/config.toml')]).toEqual(['{}\n', false]);
@@ -182,8 +182,18 @@ test('a dropped bundle can be saved though it fails, and one that is none is ref
   await expect(steps(page)).not.toContainText('Get Node.js');
   await press(page, 'Set it up');
   await press(page, 'Save anyway');
-  await expect(heading(page)).toContainText('is saved');
+  await expect(heading(page)).toHaveText('notes is saved, but does not start');
   expect(entryIn(box).env).toEqual({ KEY: 'made-up-wrong' });
+});
+
+test('of several servers, only the one that failed is named', async ({ box, launch }) => {
+  const good = { command: process.execPath, args: [box.write('good.cjs', tinyServer())] };
+  const { page } = await launch(box);
+  await paste(page, JSON.stringify({ mcpServers: { good, bad: { command: box.command('bad', 'exit 3') } } }));
+  await page.getByLabel(/Which one/).selectOption({ index: 2 });
+  await review(page);
+  await press(page, 'Set it up');
+  await expect(heading(page)).toHaveText('bad did not pass the test');
 });
 
 test('an npx server is installed once, and a newer one is tested before the switch', async ({

@@ -53,7 +53,7 @@ test('the wizard waits behind a tool, and leaves its Finish step once the tool h
     wizard: { step: { kind: 'finish' } },
     detour: { step: { kind: 'history' } },
   });
-  expect(flowAfter(...WRITTEN, ...undo, applied('2')).wizard.step.kind).toBe('agents');
+  expect(flowAfter(...WRITTEN, ...undo, applied('2')).wizard.step).toMatchObject({ kind: 'paste', text: '' });
 });
 
 test('an answer that arrives after the user has left moves nothing', () => {

@@ -246,6 +246,15 @@ function reduceRun(run: Run, action: RunAction): Run {
   }
 }
 
+function afresh(wizard: Run): Run {
+  return runAt(firstStep(stepsOf(wizard)[0]?.kind === 'offer'));
+}
+
+/** What its Review or Finish step says may no longer be so once a tool has written. */
+function afterOtherWrite(wizard: Run): Run {
+  return wizard.step.kind === 'finish' ? afresh(wizard) : backTo(wizard, ({ kind }) => kind === 'agents');
+}
+
 function reduceFlow(flow: Flow, action: Action): Flow {
   const { wizard, detour } = flow;
   switch (action.type) {
@@ -258,7 +267,7 @@ function reduceFlow(flow: Flow, action: Action): Flow {
         wizard: backTo(wizard, (step) => stageOf(step) === action.stage && step.kind !== 'pick-removal'),
       };
     case 'start-over':
-      return { ...flow, detour: undefined, wizard: runAt(firstStep(stepsOf(wizard)[0]?.kind === 'offer')) };
+      return { ...flow, detour: undefined, wizard: afresh(wizard) };
     case 'open-file':
       return { ...flow, detour: undefined, wizard: runAt({ kind: 'paste', text: '', file: action.file }) };
     case 'open-wizard':
@@ -271,9 +280,7 @@ function reduceFlow(flow: Flow, action: Action): Flow {
       // Each change that starts in a tool is a run of its own.
       const own =
         next.behind.length === 0 || next.step.kind === 'server' ? { ...runAt(next.step), behind: next.behind } : next;
-      // What the wizard's Finish step says may no longer be so after a tool has written.
-      const waiting = action.type === 'applied' ? backTo(wizard, ({ kind }) => kind === 'agents') : wizard;
-      return { ...flow, wizard: waiting, detour: own };
+      return { ...flow, wizard: action.type === 'applied' ? afterOtherWrite(wizard) : wizard, detour: own };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
-import type { FileView, PlanView, Stop } from '../../src-preload/contract.ts';
+import type { AppliedView, FileView, PlanView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
@@ -28,10 +28,12 @@ function stepsOf({ preparations = [], files }: PlanView, confirmed: readonly Fil
   ];
 }
 
-function stopWords({ step, problem }: Stop, name: string): [title: string, lead: string] {
+function stopWords({ stopped, tests = [], names }: AppliedView, name: string): [title: string, lead: string] {
   const lead = 'None of your agents’ files has been changed.';
-  if (problem.code === 'cancelled') return ['Setup was cancelled', lead];
-  return [step === 'test' ? `${name} did not pass its test` : `${name} could not be set up`, lead];
+  if (stopped?.problem.code === 'cancelled') return ['Setup was cancelled', lead];
+  if (stopped?.step !== 'test') return [`${name} could not be set up`, lead];
+  const failed = tests.filter(({ state, signIn }) => state === 'failed' || signIn === 'key').map((test) => test.name);
+  return [`${names.length > 1 ? listOf([...new Set(failed)]) : name} did not pass the test`, lead];
 }
 
 export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
@@ -79,7 +81,7 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
   const name = (task.kind === 'add' && offer?.product.name) || listOf(plan?.names ?? []);
   function headline(): [title: string, lead: string] {
     if (progress) return [`Setting up ${name}…`, 'Your agents’ files are changed last, once all the rest has worked.'];
-    if (stopped) return stopWords(stopped, name);
+    if (applied && stopped) return stopWords(applied, name);
     const promise = 'Everything else in these files stays exactly as it is.';
     return task.kind === 'undo'
       ? ['Review the undo', promise]

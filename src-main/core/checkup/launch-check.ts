@@ -1,12 +1,14 @@
 // Whether an agent would get a command started, as far as the disk can tell.
 
+import { installFolder, installIdsIn } from '../host/data-folder.ts';
 import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';
-import { type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
+import { exists, type Invocation, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
 import { type Program, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
   commandNotFound,
   firstLineFault,
+  INSTALL_IS_GONE,
   interpreterOf,
   isOldNode,
   isPath,
@@ -154,6 +156,8 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
 
   return async (connection) => {
     const { command, args, cwd, launch, entryPath } = connection;
+    const installed = [command, ...args].flatMap(installIdsIn).map((id) => exists(host, installFolder(host, id)));
+    if ((await Promise.all(installed)).includes(false)) return { problem: INSTALL_IS_GONE };
     const key = JSON.stringify([command, cwd, launch, entryPath]);
     const { program, folders = [], ...found } = await cached(results, key, () => checkCommand(connection));
     if (!program) return found;

@@ -30,6 +30,8 @@ export interface Configured {
   install?: Install;
   /** What that package stands in for: its `npx` or `uvx` command, or a bridge's remote server. */
   original?: Server;
+  /** It leads to an install that has been deleted, so its original command is not known. */
+  isInstallGone?: boolean;
   /** What it comes to with the layers below it, where the agent merges them. */
   loaded?: Pick<Configured, 'entry' | 'server' | 'form'>;
   /** The entry of that name that the agent uses instead, or lays over it. */

@@ -47,7 +47,8 @@ async function withInstall(host: ReadHost, copy: Configured): Promise<Configured
       .map((id) => readInstall(host, id)),
   );
   const install = installs.find((found) => found && ['npm', 'pypi', 'bundle'].includes(found.kind));
-  return install ? { ...copy, install, original: originalOf(copy.server as Server, install) } : copy;
+  if (install) return { ...copy, install, original: originalOf(copy.server as Server, install) };
+  return installs.includes(undefined) ? { ...copy, isInstallGone: true } : copy;
 }
 
 /** In the same order. Nothing is read for an entry that does not lead into the data folder. */

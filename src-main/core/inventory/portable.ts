@@ -1,7 +1,9 @@
 // A configured server as other agents can be given it.
+
 import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { clientOfBridge } from '../runtimes/bridge.ts';
+import { INSTALL_IS_GONE } from '../runtimes/runtime.ts';
 import { clientKeysOf, LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
@@ -101,6 +103,7 @@ export function portableCopy(copy: Configured): Outcome<Portable> {
 
 /** For another computer, or a project that others share: with the command that an installed package stands in for. */
 export function originalCopy(copy: Configured): Outcome<Portable> {
+  if (copy.isInstallGone) return { ok: false, problem: INSTALL_IS_GONE };
   const portable = portableCopy(copy);
   if (!portable.ok || !copy.install) return portable;
   if (copy.original) return succeed({ ...portable.value, server: withOwnVariables(copy.original) });

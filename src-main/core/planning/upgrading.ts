@@ -29,7 +29,7 @@ export function notInstalled(name: string): Failure {
   return fail(
     'not-installed',
     message,
-    'Add it again, and have it installed. A bundle is updated by opening a newer one.',
+    'To update a bundle, open a newer one. To have an npx or uvx server installed, add it again with --install.',
   );
 }
 

@@ -94,6 +94,18 @@ const RUNTIMES: [command: RegExp, name: string, site: string][] = [
   [/^go$/, 'Go', 'go.dev'],
 ];
 
+export const INSTALL_IS_GONE: Problem = {
+  code: 'command-not-found',
+  message: 'What was installed for this server has been deleted, so it cannot start.',
+  hint: 'Set the server up again, which installs that anew.',
+};
+
+function howToGet(runtime: string, site: string | undefined): string {
+  if (runtime !== 'Node.js' && runtime !== 'uv')
+    return `Install ${runtime}, from ${site}, then set the server up again.`;
+  return `Set it up for all projects with “Get ${runtime}” ticked, or with --install. Or install ${runtime} yourself, from ${site}.`;
+}
+
 export function commandNotFound(command: string): Problem {
   const [, runtime, site] = RUNTIMES.find(([pattern]) => pattern.test(command)) ?? [];
   const hasArguments = isCommandLine(command);
@@ -104,6 +116,6 @@ export function commandNotFound(command: string): Problem {
   return {
     code: 'command-not-found',
     message: `The command ${hasArguments ? `${command.split(/\s/)[0]} …` : command} is not on this computer${lack}, so the server cannot start.`,
-    hint: runtime ? `Install ${runtime}, from ${site}, then set the server up again.` : other,
+    hint: runtime ? howToGet(runtime, site) : other,
   };
 }

@@ -1,5 +1,7 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
+
 import { applySteps, type ChangePlan, revealSnippet } from '../../../core/operations/apply.ts';
+import type { ServerTest } from '../../../core/operations/checkup.ts';
 import { listHistory } from '../../../core/operations/history.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import {
@@ -20,6 +22,8 @@ interface HeldPlan {
   plan: ChangePlan;
   secrets?: readonly string[];
   isApplied?: boolean;
+  /** Those that stopped it. They still hold when it is saved anyway. */
+  failedTests?: ServerTest[];
 }
 
 export function changeHandlers(context: Context): Handlers<Own> {
@@ -70,7 +74,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const result = await applySteps(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
       if (result.stopped) {
-        plans.set(planId, held);
+        plans.set(planId, { ...held, failedTests: result.tests });
         desktop.log(`${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
         return forDisplay(context, { ...result, id: '', intent, names, launches: [], remotes: [] });
       }
@@ -81,7 +85,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;
       // A file that could not be written must not be called working.
-      const tests = result.tests?.filter((test) =>
+      const tests = (skipsTest ? held.failedTests : result.tests)?.filter((test) =>
         written.copies.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
       );
       return forDisplay(context, { ...result, id: applied.add(written), intent, names, launches, remotes, tests });
