@@ -103,7 +103,7 @@ export const INSTALL_IS_GONE: Problem = {
 function howToGet(runtime: string, site: string | undefined): string {
   if (runtime !== 'Node.js' && runtime !== 'uv')
     return `Install ${runtime}, from ${site}, then set the server up again.`;
-  return `Set it up for all projects with “Get ${runtime}” ticked, or with --install. Or install ${runtime} yourself, from ${site}.`;
+  return `Install ${runtime}: set the server up for all projects with “Get ${runtime}” ticked (or with --install), or get it from ${site}.`;
 }
 
 export function commandNotFound(command: string): Problem {
