@@ -42,6 +42,13 @@ test('a deleted install is named as the cause, is not exported, and comes back w
   expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
 });
 
+test('an install is not called deleted where the environment names another data folder', async () => {
+  const { box, run } = await machine('node');
+  await run([...ADD, '--install', ...NPX]);
+  box.env.XDG_DATA_HOME = box.write('other-data', null);
+  expect(await run(['doctor'])).not.toContain('has been deleted');
+});
+
 test('what is for other computers has the original command', async () => {
   const { box, run } = await machine('node');
   const project = box.write('project', null);

@@ -76,6 +76,13 @@ const NEEDS_XCODE: Problem = {
   hint: 'Install Python, from python.org, then set the server up again.',
 };
 
+/** An entry may lead into the data folder of another environment, of which this one says nothing. */
+async function leadsToDeletedInstall(host: ReadHost, words: readonly string[]): Promise<boolean> {
+  const folders = words.flatMap(installIdsIn).map((id) => installFolder(host, id));
+  const named = folders.filter((folder) => words.some((word) => word.includes(folder)));
+  return (await Promise.all(named.map((folder) => exists(host, folder)))).includes(false);
+}
+
 /** As the agent has cmd.exe start it. */
 function throughCmd(
   host: ReadHost,
@@ -156,8 +163,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
 
   return async (connection) => {
     const { command, args, cwd, launch, entryPath } = connection;
-    const installed = [command, ...args].flatMap(installIdsIn).map((id) => exists(host, installFolder(host, id)));
-    if ((await Promise.all(installed)).includes(false)) return { problem: INSTALL_IS_GONE };
+    if (await leadsToDeletedInstall(host, [command, ...args])) return { problem: INSTALL_IS_GONE };
     const key = JSON.stringify([command, cwd, launch, entryPath]);
     const { program, folders = [], ...found } = await cached(results, key, () => checkCommand(connection));
     if (!program) return found;
