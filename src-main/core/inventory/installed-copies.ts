@@ -40,6 +40,11 @@ export function originalOf(server: Server, install: Install | undefined): Server
   return (install.isBridge && unbridged(original)) || original;
 }
 
+/** An installed copy is the same server as one that its runner starts. */
+export function meantBy({ original, server }: Configured): Server | undefined {
+  return original ?? server;
+}
+
 async function withInstall(host: ReadHost, copy: Configured): Promise<Configured> {
   const installs = await Promise.all(
     wordsOf(copy.server)

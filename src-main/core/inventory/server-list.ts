@@ -8,6 +8,7 @@ import { type Difference, differencesBetween, unfittedIdentity } from '../server
 import { isBareSwitch } from '../servers/rejection.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { Configured } from './configured.ts';
+import { meantBy } from './installed-copies.ts';
 import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
 import { isLive } from './seen-file.ts';
@@ -73,11 +74,6 @@ export interface ListedFile {
 /** An entry counts once, however many agents read its file. */
 function sizeOf(variant: readonly Configured[]): number {
   return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
-}
-
-/** An installed copy is the same server as one that its runner starts. */
-function meantBy({ original, server }: Configured): Server | undefined {
-  return original ?? server;
 }
 
 /** The live copies of one name, commonest first, grouped by what they start. */

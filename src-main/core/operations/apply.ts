@@ -38,7 +38,7 @@ export function isComplete({ results, unreached, stopped }: Applied): boolean {
 }
 
 /** Those that confirming these files would carry out or rely on. */
-export function preparationsFor({ preparations = [] }: ChangePlan, paths: readonly string[]): Preparation[] {
+function preparationsFor({ preparations = [] }: ChangePlan, paths: readonly string[]): Preparation[] {
   return preparations.filter((own) => own.state !== 'declined' && own.paths.some((path) => paths.includes(path)));
 }
 

@@ -1,7 +1,9 @@
 // Where a recipe is already set up, and with which answers.
+
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { meantBy } from '../inventory/installed-copies.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { unfittedIdentity } from '../servers/compare.ts';
@@ -44,12 +46,9 @@ function isOf(recipe: Recipe, holding: Holding | undefined): boolean {
 }
 
 /** By the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
-async function answersInBundle(
-  host: ReadHost,
-  recipe: Recipe,
-  { original, server, install, holding }: Configured,
-): Promise<Answers | undefined> {
-  const written = original ?? server;
+async function answersInBundle(host: ReadHost, recipe: Recipe, copy: Configured): Promise<Answers | undefined> {
+  const { install, holding } = copy;
+  const written = meantBy(copy);
   if (!written || holding?.recipe !== recipe.id) return undefined;
   const { readUnpackedBundle } = await import('../sources/bundle/unpacked.ts');
   const earlier = (install?.kind === 'bundle' && (await readUnpackedBundle(host, install.folder))) || recipe;
@@ -58,8 +57,9 @@ async function answersInBundle(
 }
 
 /** Somebody else's server of the same name does not count, and its key is never taken over. */
-function answersIn(host: ReadHost, recipe: Recipe, { ref, holding, ...copy }: Configured): Answers | undefined {
-  const server = copy.original ?? copy.server;
+function answersIn(host: ReadHost, recipe: Recipe, copy: Configured): Answers | undefined {
+  const { ref, holding } = copy;
+  const server = meantBy(copy);
   if (!server) return undefined;
   const forms = recipe.servers.filter(({ name }) => name === ref.name);
   for (const form of forms) {

@@ -1,8 +1,10 @@
 // One server with all its copies: what it starts, where it is on, and how the copies differ.
+
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { meantBy } from '../inventory/installed-copies.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { isLive, mayHideServer } from '../inventory/seen-file.ts';
 import { describeConfigured, type ListedServer, variantsOf } from '../inventory/server-list.ts';
@@ -54,8 +56,9 @@ export async function readOneServer(host: ReadHost, name: string, options: Inven
   });
   const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
   const main = variantsOf(own)[0]?.[0];
-  if (!main?.server) return { detail: { name: exact, copies, unread, named: [] } };
-  const server = withoutCmdWrapper(main.original ?? main.server);
+  const meant = main && meantBy(main);
+  if (!main || !meant) return { detail: { name: exact, copies, unread, named: [] } };
+  const server = withoutCmdWrapper(meant);
   const masked = maskServer(server);
   const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
     name: key,

@@ -49,7 +49,7 @@ function withoutRequests(printed: string): string {
   return printed.replace(/^npm (http|error A complete log).*\n?/gm, '');
 }
 
-export function installerWords(
+function installerWords(
   host: Host,
   printed: string | undefined,
   known: readonly string[],

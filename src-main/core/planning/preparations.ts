@@ -102,7 +102,7 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
 }
 
 /** The entries as they will be once the step is written. One that is held back is not among them. */
-export function plannedCopies(step: FileStep): Configured[] {
+function plannedCopies(step: FileStep): Configured[] {
   const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
   return entries.flatMap(({ file, goal: { name, to, marked } }): Configured[] => {
     const found = readEntry(dialectOf(file.location), name, to.value);

@@ -50,7 +50,7 @@ export interface Way {
 /** With `byRunner`, a package is left to `npx` or `uvx`. */
 export type WayFinder = (agent: AgentDefinition, byRunner?: boolean) => Promise<Outcome<Way>>;
 
-export function takesTransport({ mcp }: AgentDefinition, transport: Server['transport']): boolean {
+function takesTransport({ mcp }: AgentDefinition, transport: Server['transport']): boolean {
   return mcp?.file.forms.some((form) => form.transport === transport) === true;
 }
 

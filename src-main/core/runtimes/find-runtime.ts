@@ -79,14 +79,16 @@ async function ownPrograms({ host, finder }: Search, name: string): Promise<Comm
   return matches.filter(({ executable, path }) => executable && !whyTemporary(path));
 }
 
+/** `rejected` says what is wrong with each of the person's own. */
 async function ours(
   search: Search,
   kind: RuntimeKind,
-  job: InstallJob,
   ranges: readonly string[],
-  why: string,
+  rejected: readonly string[],
 ): Promise<Runtime> {
   const { host, installs, mayDownload } = search;
+  const job: InstallJob = kind === 'node' ? { kind, ranges } : { kind };
+  const why = rejected[0] ?? `This computer has no ${RUNTIME_NAMES[kind]}.`;
   const usable: Install[] = [];
   for (const install of installs) {
     // One whose program has been deleted is downloaded again, to the same place.
@@ -103,10 +105,6 @@ async function ours(
     installer: { program: { file, args }, folder: pathsOf(host).dirname(file), ours: id },
     step: { id, job, install, why, state: install ? 'done' : mayDownload ? 'ready' : 'declined' },
   };
-}
-
-function whyNeeded(kind: RuntimeKind, rejected: readonly string[]): string {
-  return rejected[0] === undefined ? `This computer has no ${RUNTIME_NAMES[kind]}.` : rejected[0];
 }
 
 /** The npm beside a Node.js is the one that came with it. Debian's Node.js comes without. */
@@ -133,7 +131,7 @@ export async function findNode(search: Search, needs: readonly string[], needsNp
     else if (needsNpm && !installer) rejected.push('The Node.js on this computer has no npm.');
     else return { program, version: found.version, installer };
   }
-  return ours(search, 'node', { kind: 'node', ranges }, ranges, whyNeeded('node', rejected));
+  return ours(search, 'node', ranges, rejected);
 }
 
 export async function findUv(search: Search): Promise<Runtime> {
@@ -146,7 +144,7 @@ export async function findUv(search: Search): Promise<Runtime> {
       found ? `This computer has uv ${found.version}, which is too old.` : 'The uv on this computer does not start.',
     );
   }
-  return ours(search, 'uv', { kind: 'uv' }, [], whyNeeded('uv', rejected));
+  return ours(search, 'uv', [], rejected);
 }
 
 /** Only the person's own. A manifest says `python` where many systems have only `python3`. */
