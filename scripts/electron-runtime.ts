@@ -50,7 +50,7 @@ function installFallback(folder: string): void {
     const micromamba = (...args: string[]): string =>
       execFileSync('micromamba', args, {
         encoding: 'utf8',
-        env: { ...process.env, MAMBA_ROOT_PREFIX: join(work, 'root'), MAMBA_REGISTER_ENVS: 'false' },
+        env: { ...process.env, HOME: work, MAMBA_ROOT_PREFIX: join(work, 'root') },
       });
     const { url } = JSON.parse(micromamba('search', '-c', 'conda-forge', FALLBACK.build, '--json')).result.pkgs[0];
     micromamba('create', '-y', '-q', '-p', join(work, 'env'), `${url}#sha256:${FALLBACK.sha256}`);

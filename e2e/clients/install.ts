@@ -1,6 +1,8 @@
 // Installs the pinned agents from npm.
+
 import fs from 'node:fs';
 import path from 'node:path';
+import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { cached, succeeds } from './cache.ts';
 import { type ClientId, PINNED, type PinnedClient } from './pinned.ts';
@@ -11,11 +13,7 @@ const NEW_NODE = '22.22.3';
 async function nodeFolder({ needsNewNode }: PinnedClient): Promise<string> {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (!needsNewNode || major > 22 || (major === 22 && minor >= 19)) return path.dirname(process.execPath);
-  const prefix = await cached(`node-${NEW_NODE}`, (folder) => {
-    const args = ['create', '--yes', '--prefix', folder, '--override-channels', '-c', 'conda-forge'];
-    const what = 'Some agents need Node.js 22.19 or later, and getting it with micromamba';
-    return succeeds(what, runProcess('micromamba', [...args, `nodejs=${NEW_NODE}`], {}));
-  });
+  const prefix = await cached(`node-${NEW_NODE}`, (folder) => installFromCondaForge(folder, [`nodejs=${NEW_NODE}`]));
   return path.join(prefix, 'bin');
 }
 

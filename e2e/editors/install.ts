@@ -1,17 +1,14 @@
 // Installs a pinned agent from conda-forge, and the system packages that it needs.
+
 import { cached, succeeds } from '../clients/cache.ts';
+import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { type CondaId, FROM_CONDA } from './pinned.ts';
 
 /** Gives the folder that it is installed in. */
 export function installFromConda(id: CondaId): Promise<string> {
   const { package: name, version } = FROM_CONDA[id];
-  return cached(`${name}-${version}`, (folder) => {
-    const args = ['create', '--yes', '--prefix', folder, '--override-channels', '-c', 'conda-forge'];
-    const env = { ...process.env, MAMBA_REGISTER_ENVS: 'false' };
-    const what = `This test needs micromamba, and getting ${name} ${version} with it`;
-    return succeeds(what, runProcess('micromamba', [...args, `${name}==${version}`], { env }));
-  });
+  return cached(`${name}-${version}`, (folder) => installFromCondaForge(folder, [`${name}==${version}`]));
 }
 
 /** Takes Debian's names. Only root installs what is missing. */

@@ -1,9 +1,11 @@
 // Real Node, uv and Python from conda-forge, repacked in the layouts that their makers publish. Linux x64 only.
+
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { create } from 'tar';
 import { cached, succeeds } from '../clients/cache.ts';
+import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
 
 export const NODE_VERSION = '24.16.0';
@@ -87,18 +89,7 @@ const RECIPES = {
 async function installPrefix(work: string): Promise<string> {
   const prefix = path.join(work, 'prefix');
   const specs = Object.values(RECIPES).map(({ spec, version }) => `${spec}==${version}`);
-  const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', ...specs];
-  // micromamba writes to the home even when told not to register the prefix.
-  const env = {
-    ...process.env,
-    HOME: work,
-    MAMBA_ROOT_PREFIX: path.join(work, 'mamba'),
-    CONDA_PKGS_DIRS: path.join(work, 'packages'),
-    XDG_CACHE_HOME: path.join(work, 'cache'),
-    MAMBA_PYC: 'false',
-  };
-  const what = 'This test needs micromamba, and getting Node, uv and Python with it';
-  await succeeds(what, runProcess('micromamba', args, { env }));
+  await installFromCondaForge(prefix, specs);
   return prefix;
 }
 

@@ -1,7 +1,9 @@
 // Gets Wine from Debian and the Windows build of Node.js from conda-forge.
+
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { installFromCondaForge } from '../support/conda.ts';
 import { ROOT } from '../support/sandbox.ts';
 
 const NODE_VERSION = '22.22.2';
@@ -27,19 +29,13 @@ export function installWine() {
 }
 
 /** The folder that holds node.exe, npm and npx. */
-export function installWindowsNode() {
-  if (process.env.PATCHBAY_WINDOWS_NODE) return path.resolve(process.env.PATCHBAY_WINDOWS_NODE);
-  if (fs.existsSync(path.join(NODE_FOLDER, 'node.exe'))) return NODE_FOLDER;
-  if (!locate('micromamba')) {
-    throw new Error('These tests need micromamba, or PATCHBAY_WINDOWS_NODE set to a folder of Node.js for Windows');
-  }
-  const source = ['--platform', 'win-64', '--no-deps', '-c', 'conda-forge'];
-  install('micromamba', ['create', '-y', '-q', ...source, '-p', NODE_FOLDER, `nodejs=${NODE_VERSION}`]);
-  return NODE_FOLDER;
+export function windowsNodeFolder() {
+  return path.resolve(process.env.PATCHBAY_WINDOWS_NODE ?? NODE_FOLDER);
 }
 
 /** Runs once before the test files, which would otherwise install side by side. */
-export function setup() {
+export async function setup() {
   installWine();
-  installWindowsNode();
+  if (process.env.PATCHBAY_WINDOWS_NODE || fs.existsSync(path.join(NODE_FOLDER, 'node.exe'))) return;
+  await installFromCondaForge(NODE_FOLDER, ['--platform', 'win-64', '--no-deps', `nodejs=${NODE_VERSION}`]);
 }

@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { CLI, COMPANION, ROOT } from '../support/sandbox.ts';
-import { installWindowsNode, installWine } from './install.ts';
+import { installWine, windowsNodeFolder } from './install.ts';
 
 export const NODE_FOLDER = 'C:\\Program Files\\nodejs';
 export const NODE = `${NODE_FOLDER}\\node.exe`;
@@ -16,7 +16,7 @@ export const onDriveZ = (file: string) => `Z:${file.replaceAll('/', '\\')}`;
 
 export async function startWindows() {
   const { wine, wineserver } = installWine();
-  const nodeFolder = installWindowsNode();
+  const nodeFolder = windowsNodeFolder();
   const root = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'patchbay-wine-')));
   const prefix = path.join(root, 'prefix');
   const env = {
