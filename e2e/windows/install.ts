@@ -30,7 +30,7 @@ export function installWine() {
 
 /** The folder that holds node.exe, npm and npx. */
 export function windowsNodeFolder() {
-  return path.resolve(process.env.PATCHBAY_WINDOWS_NODE ?? NODE_FOLDER);
+  return path.resolve(process.env.PATCHBAY_WINDOWS_NODE || NODE_FOLDER);
 }
 
 /** Runs once before the test files, which would otherwise install side by side. */
