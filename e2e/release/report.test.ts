@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { frozenPath, RELEASES } from './releases.ts';
+import { STORED } from './stored-home.ts';
 
 const electron = vi.hoisted(() => ({
   app: { isPackaged: false },
@@ -50,7 +51,7 @@ function checkupIn(file: string) {
 }
 
 const REPORTS = [
-  ...RELEASES.map((release) => [`the report of ${release}`, frozenPath(release, 'report.json')]),
+  ...[...RELEASES, STORED].map((release) => [`the report of ${release}`, frozenPath(release, 'report.json')]),
   ['a version 1 report from macOS', path.join(ROOT, 'e2e/cases/report-v1.json')],
 ];
 
