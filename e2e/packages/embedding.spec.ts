@@ -329,7 +329,7 @@ test('a page that is reloaded leaves no test running, and no form counted as uns
   await expect.poll(() => app.evaluate(() => globalThis.isUnsaved)).toBe(false);
 });
 
-test('with `confirm`, nothing is started or written until main’s own dialog allows it', async ({
+test('with no fixed server, nothing is started or written until main’s own dialog allows it', async ({
   probeHost,
   sampleHome: box,
   launch,
@@ -343,7 +343,7 @@ test('with `confirm`, nothing is started or written until main’s own dialog al
         return { response: chosen };
       };
     }, response);
-  await attach({ confirm: true });
+  await attach({});
   await mount('first');
   await paste(
     page,

@@ -1,20 +1,14 @@
 import { type BrowserWindow, dialog, type MessageBoxOptions } from 'electron';
 import type { Confirmation } from './options.ts';
 
-const MOST_LINES = 24;
-const LONGEST_LINE = 400;
+const LINES_PER_PAGE = 24;
+const LINE_PIECES = /.{1,400}/gsu;
 
-/** A native dialog does not scroll, so it says how much is left out. */
-function detailOf(lines: readonly string[]): string {
-  const shown = lines
-    .slice(0, MOST_LINES)
-    .map((line) =>
-      line.length > LONGEST_LINE
-        ? `${line.slice(0, LONGEST_LINE)}… (${line.length - LONGEST_LINE} more characters)`
-        : line,
-    );
-  const rest = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more lines`] : [];
-  return [...shown, ...rest, '', 'Allow this only if you have just asked for it.'].join('\n').trim();
+/** A native dialog does not scroll, and a command that was cut off must not be allowed unseen. */
+function pagesOf(lines: readonly string[]): string[][] {
+  const pieces = lines.flatMap((line) => line.match(LINE_PIECES) ?? ['']);
+  const length = Math.max(1, Math.ceil(pieces.length / LINES_PER_PAGE));
+  return Array.from({ length }, (_, page) => pieces.slice(page * LINES_PER_PAGE, (page + 1) * LINES_PER_PAGE));
 }
 
 /** Enter and Escape both decline, so a key that was meant for the page allows nothing. */
@@ -22,15 +16,21 @@ export async function showConfirmation(
   window: BrowserWindow | null,
   { message, lines }: Confirmation,
 ): Promise<boolean> {
-  const box: MessageBoxOptions = {
-    type: 'question',
-    message,
-    detail: detailOf(lines),
-    buttons: ['Cancel', 'Allow'],
-    defaultId: 0,
-    cancelId: 0,
-    noLink: true,
-  };
-  const { response } = await (window ? dialog.showMessageBox(window, box) : dialog.showMessageBox(box));
-  return response === 1;
+  const pages = pagesOf(lines);
+  for (const [index, page] of pages.entries()) {
+    const isLast = index === pages.length - 1;
+    const ending = isLast ? 'Allow this only if you have just asked for it.' : `Page ${index + 1} of ${pages.length}`;
+    const box: MessageBoxOptions = {
+      type: 'question',
+      message,
+      detail: [...page, '', ending].join('\n').trim(),
+      buttons: ['Cancel', isLast ? 'Allow' : 'Next'],
+      defaultId: 0,
+      cancelId: 0,
+      noLink: true,
+    };
+    const { response } = await (window ? dialog.showMessageBox(window, box) : dialog.showMessageBox(box));
+    if (response !== 1) return false;
+  }
+  return true;
 }

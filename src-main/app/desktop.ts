@@ -7,6 +7,7 @@ import type { Desktop } from './engine/protocol.ts';
 import { createNetwork } from './network.ts';
 import type { EngineOptions } from './options.ts';
 import type { TrustedView } from './trusted-view.ts';
+import { requireWebAddress } from './web-address.ts';
 
 /** The view is asked for each time, since an engine may start before it. Dialogs belong to its window. */
 export function createDesktop(options: EngineOptions, currentView: () => TrustedView | undefined): Desktop {
@@ -55,7 +56,7 @@ export function createDesktop(options: EngineOptions, currentView: () => Trusted
     openedFile: async (take) => options.openedFile?.(take),
     copyText: async (text) => clipboard.writeText(text),
     showInFolder: async (path) => shell.showItemInFolder(path),
-    openInBrowser: (address) => shell.openExternal(address),
+    openInBrowser: async (address) => shell.openExternal(requireWebAddress(address)),
     async noteUnsaved(isUnsaved, mount) {
       if (isUnsaved) unsavedMounts.add(mount);
       else unsavedMounts.delete(mount);

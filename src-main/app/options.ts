@@ -32,7 +32,8 @@ export interface AttachOptions extends CatalogOptions {
   isTrustedUrl?(url: string): boolean;
   /**
    * Has the main process ask before anything is written, downloaded or started, where no script in the page can answer.
-   * True shows a native dialog, and a function is a dialog of your own. Off by default.
+   * True shows a native dialog, and a function is a dialog of your own. It is on by default, unless `manifest` or
+   * `server` fixes the server. A project's server that no agent has approved is asked about in any case.
    */
   confirm?: boolean | ((question: Confirmation) => boolean | Promise<boolean>);
   /** Says whether a form holds answers that closing the window would lose. */

@@ -7,6 +7,8 @@ import type { TrustedView } from './trusted-view.ts';
 
 /** Copied field by field, since a host's options may hold other things that cannot be sent to a worker. */
 function settingsOf(options: AttachOptions): Settings {
+  // Where no server is fixed, a script in the page could have any command run.
+  const isServerFixed = options.manifest !== undefined || Boolean(options.server);
   return {
     definitions: options.definitions,
     manifest: options.manifest,
@@ -17,7 +19,7 @@ function settingsOf(options: AttachOptions): Settings {
     startOnCheck: options.startOnCheck,
     startOnHome: options.startOnHome,
     versionProbe: options.versionProbe,
-    asksInMain: Boolean(options.confirm),
+    asksInMain: Boolean(options.confirm ?? !isServerFixed),
     env: { ...(options.env ?? process.env) },
   } satisfies Record<keyof Settings, unknown>;
 }

@@ -30,6 +30,8 @@ function optionsFromArguments(): AttachOptions {
     manifest: given ?? findPackagedSource(process.resourcesPath),
     startOnCheck: values.check === true,
     startOnHome: true,
+    // The page is our own, and loads nobody else's script.
+    confirm: false,
     versionProbe: values['no-version-probe'] !== true,
   };
 }
