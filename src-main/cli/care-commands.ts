@@ -10,6 +10,8 @@ import {
   withWriteFlags,
 } from './flags.ts';
 
+const TRUST_PROJECT = 'start the project’s servers without asking, also those that no agent has approved';
+
 export function addCareCommands(program: Command, dispatch: Dispatch): void {
   withProbeFlags(program.command('agents').description('show which agents are here, and the evidence'))
     .addHelpText('after', examples(program, 'agents', 'agents --no-version-probe --output json'))
@@ -18,6 +20,7 @@ export function addCareCommands(program: Command, dispatch: Dispatch): void {
   withTargetFlags(program.command('login').argument('<name>', 'the server’s name'), 'every agent that has it')
     .description('sign agents in to a remote server, each through its own command')
     .option('--force', 'also where the agent says that it is signed in')
+    .option('--trust-project', TRUST_PROJECT)
     .addHelpText('after', examples(program, 'login docs', 'login docs --agent codex'))
     .action((name, flags) =>
       dispatch(async (context) => (await import('./commands/login.ts')).login(context, name, flags)),
@@ -35,6 +38,7 @@ export function addCareCommands(program: Command, dispatch: Dispatch): void {
     .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'all'))
     .option('--project <folder>', 'also check that project’s files')
     .option('--start-servers', 'start every server that is switched on, as its agent would')
+    .option('--trust-project', TRUST_PROJECT)
     .option('--server <name>', 'with --start-servers: only this one')
     .option('--start-timeout <seconds>', 'how long each server may take (default: 120)', wholeNumber)
     .option('--report <file>', 'save a report without secrets or names: Markdown for .md, otherwise JSON')

@@ -50,9 +50,11 @@ export {
   checkMachine,
   type Finding,
   type FixOptions,
+  type ProjectServer,
   planRepair,
   type ServerTest,
   type TestOptions,
+  type TrustOptions,
   testServer,
 } from './operations/checkup.ts';
 export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';

@@ -1,7 +1,7 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
 import type { Progress } from '../../core/operations/apply.ts';
 import { rebrand } from '../../core/operations/brand.ts';
-import type { Examination, Testing, TestMemory } from '../../core/operations/checkup.ts';
+import type { Examination, ProjectServer, Testing, TestMemory } from '../../core/operations/checkup.ts';
 import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
 import type { Installed } from '../../core/operations/installed.ts';
 import { withTilde } from '../../core/operations/machine.ts';
@@ -46,6 +46,18 @@ export function refuse(message: string): never {
   return orThrow(fail('not-allowed', message, 'Go back and choose something else.'));
 }
 
+/** Asks in main's own dialog, which no script in the page can answer. */
+function askInMain(context: Context, message: string, details: readonly string[]): Promise<boolean> {
+  const lines = details.map((line) => showInvisible(line.replace(/\s+/g, ' ')));
+  return context.desktop.confirm(forDisplay(context, { message, lines }));
+}
+
+/** Asked whatever the host's options, since choosing a project's folder does not say that its commands are trusted. */
+export async function askAboutProject(context: Context, servers: readonly ProjectServer[]): Promise<boolean> {
+  const { PROJECT_QUESTION, projectLines } = await import('../../core/operations/project-question.ts');
+  return askInMain(context, PROJECT_QUESTION, projectLines(servers));
+}
+
 /** Where the host asks for that, nothing is written, downloaded or started before the user agrees in main's own dialog. */
 export async function requireConfirmation(
   context: Context,
@@ -53,8 +65,7 @@ export async function requireConfirmation(
   details: () => Promise<string[]> | string[] = () => [],
 ): Promise<void> {
   if (!context.options.asksInMain) return;
-  const lines = (await details()).map((line) => showInvisible(line.replace(/\s+/g, ' ')));
-  if (!(await context.desktop.confirm(forDisplay(context, { message: question, lines }))))
+  if (!(await askInMain(context, question, await details())))
     orThrow(
       fail('not-confirmed', 'That was not confirmed, so nothing was done.', 'Try again, and allow it if you meant it.'),
     );

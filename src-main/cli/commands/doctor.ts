@@ -15,9 +15,10 @@ import { findingLines, isFixable, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
 import { branded, type Context, EXIT, ownName, paint, plain, print, problemText, withProgress } from '../terminal.ts';
+import { projectTrust, type TrustFlags } from '../trust-project.ts';
 import { detectOptions, type ProbeFlags } from './agents.ts';
 
-export interface DoctorFlags extends ProbeFlags, WriteFlags {
+export interface DoctorFlags extends ProbeFlags, TrustFlags, WriteFlags {
   agent: string[];
   project?: string;
   startServers?: boolean;
@@ -48,6 +49,7 @@ function runCheckup(context: Context, flags: DoctorFlags, startServers: boolean 
       agents: namedAgents(flags),
       project: flags.project,
       startServers,
+      trustProject: projectTrust(context, flags, () => say('')),
       server: flags.server,
       startTimeoutMs: flags.startTimeout && flags.startTimeout * 1000,
       onOutput: outputPrinter(context),
@@ -81,7 +83,18 @@ async function fixAll(context: Context, flags: DoctorFlags): Promise<number> {
   return confirmAndApply(context, plan, flags, { version: 2 });
 }
 
-function checkFlags({ server, startServers, fix, yes, dryRun, followSymlinks }: DoctorFlags): void {
+function checkFlags({
+  server,
+  startServers,
+  project,
+  trustProject,
+  fix,
+  yes,
+  dryRun,
+  followSymlinks,
+}: DoctorFlags): void {
+  if (trustProject && (project === undefined || !startServers))
+    wrongUse('--trust-project lets a project’s servers be started.', 'Give it with --project and --start-servers.');
   if (server !== undefined && !startServers)
     wrongUse('--server chooses which server to start.', 'Add --start-servers.');
   if (!fix && (yes || dryRun || followSymlinks)) wrongUse('Without --fix, doctor writes nothing.', 'Add --fix.');

@@ -15,6 +15,7 @@ import {
   problemText,
   table,
 } from '../terminal.ts';
+import { projectTrust, type TrustFlags } from '../trust-project.ts';
 
 const STATES: Record<SignIn['state'], [string, Colour]> = {
   'signed-in': ['signed in', 'green'],
@@ -33,13 +34,18 @@ function remarkOn(context: Context, { state, step, problem, cause, tools }: Sign
     .join(' ');
 }
 
-export async function login(context: Context, name: string, flags: TargetFlags & { force?: boolean }): Promise<number> {
+export async function login(
+  context: Context,
+  name: string,
+  flags: TargetFlags & TrustFlags & { force?: boolean },
+): Promise<number> {
   const tell = (line: string): void => void process.stderr.write(`${plain(context, line)}\n`);
   const signedIn = orThrow(
     await signIn(context.host, name, {
       agents: namedAgents(flags),
       project: flags.project,
       again: flags.force,
+      trustProject: projectTrust(context, flags),
       signal: context.signal,
       onStart: (agentName) => tell(`Signing in for ${agentName}. Finish that in your browser.`),
       onPage: (address) => tell(`If no browser opens, go to ${address}`),

@@ -17,6 +17,7 @@ import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
 import { agentFindings, logFindings, restartFindings } from './agent-findings.ts';
 import { readLastSeen } from './agent-log.ts';
+import { permissionFor, type TrustOptions } from './approval.ts';
 import { entryFindings } from './entry-findings.ts';
 import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
@@ -58,8 +59,8 @@ export interface Examination {
   staticDiagnoses: Diagnosis[];
 }
 
-export interface CheckupOptions extends DetectOptions, InventoryOptions {
-  /** Starts every server that is switched on. */
+export interface CheckupOptions extends DetectOptions, InventoryOptions, TrustOptions {
+  /** Starts every server that is switched on. A project's needs an agent's approval, or `trustProject`. */
   startServers?: boolean;
   /** With `startServers`: only the server of this name. */
   server?: string;
@@ -204,7 +205,10 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const targets = servers.filter(
     (target) => isStartable(target) && (options.server ?? target.entry.name) === target.entry.name,
   );
-  if (options.startServers) remember(memory, await testEach(host, targets, { signal, onStart, onOutput, timeoutMs }));
+  if (options.startServers) {
+    const permission = await permissionFor(host, targets, servers, options);
+    remember(memory, await testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs }));
+  }
   const { extent } = inventory;
   return withTests({ checkup, extent, isShellUnknown, configured: servers, staticDiagnoses, diagnoses: [] }, memory);
 }

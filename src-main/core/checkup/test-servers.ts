@@ -13,6 +13,7 @@ import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { readLimits } from '../servers/limits.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
+import { isBarred, NOT_APPROVED, type Permission, permissionFor, type TrustOptions } from './approval.ts';
 import { prepareConnection } from './connection.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
@@ -35,17 +36,16 @@ export interface ServerTest extends Verdict {
 const AT_ONCE = 3;
 
 export interface Testing extends TestOptions {
-  /** Also starts an entry that only waits for the user's trust or approval, as one that they have just added does. */
-  isVouchedFor?: boolean;
   isShellUnknown?: boolean;
 }
 
 /** An entry that its agent would not start is not started, so that no test calls it working. */
-function verdictOnEntry(copy: Configured, { isVouchedFor }: Testing): Verdict | undefined {
+function verdictOnEntry(copy: Configured, { approved, confirmed }: Permission): Verdict | undefined {
   const { barrier, file } = copy;
-  const isWaiting = barrier?.kind === 'trust' || barrier?.kind === 'approval';
-  if (barrier && !barrier.isAssumed && !(isWaiting && isVouchedFor))
+  const isConfirmed = confirmed?.has(copy);
+  if (barrier && !barrier.isAssumed && (isBarred(copy) || !isConfirmed))
     return { state: 'untested', problem: barrier.problem, warnings: [] };
+  if (!isConfirmed && !approved?.has(copy)) return { state: 'untested', problem: NOT_APPROVED, warnings: [] };
   const isSwitchOver = copy.loaded && isBareSwitch(file.location, copy.entry.value);
   const why = isSwitchOver || file.location.facts.rules?.isAssumed ? undefined : rejectionOf(copy);
   return why ? verdictOf('failed', 'wrong-shape', `The entry ${why}.`, 'Correct the entry, or remove it.') : undefined;
@@ -78,10 +78,14 @@ function forItsAgent({ target, prepared }: Job, verdict: Verdict): Verdict {
   return isSure ? { ...verdict, state: 'failed', problem, warnings } : { ...verdict, warnings: [...warnings, problem] };
 }
 
-/** Identical launches are tested once. An entry that no agent understands gets no test. */
+/**
+ * Starts nothing that `permission` does not name. Identical launches are tested once. An entry that no agent understands
+ * gets no test.
+ */
 export async function testEach(
   host: ReadHost,
   targets: readonly Configured[],
+  permission: Permission,
   options: Testing = {},
 ): Promise<Map<Configured, ServerTest>> {
   const check = createLaunchCheck(host, options.isShellUnknown);
@@ -122,7 +126,7 @@ export async function testEach(
   // Starts of one command take turns: two first downloads at once can break each other's cache.
   await pLimit(AT_ONCE).map(groupBy(jobs, ({ launch }) => launch).values(), async (sameCommand) => {
     for (const job of sameCommand) {
-      const own = verdictOnEntry(job.target, options) ?? verdictWithoutStart(job.prepared);
+      const own = verdictOnEntry(job.target, permission) ?? verdictWithoutStart(job.prepared);
       verdicts.set(job, own ?? (await sharedVerdict(job)));
     }
   });
@@ -142,10 +146,11 @@ export async function testEach(
 export async function testServer(
   host: ReadHost,
   name: string,
-  options: InventoryOptions & TestOptions = {},
+  options: InventoryOptions & TestOptions & TrustOptions = {},
 ): Promise<ServerTest[]> {
   const project = await checkProject(host, options.project);
   const { servers } = await takeInventory(host, { ...options, project });
   const targets = servers.filter(({ file, entry }) => entry.name === name && isLive(file) && file.project === project);
-  return [...(await testEach(host, targets, { ...options, isVouchedFor: true })).values()];
+  const permission = await permissionFor(host, targets, servers, options);
+  return [...(await testEach(host, targets, permission, options)).values()];
 }

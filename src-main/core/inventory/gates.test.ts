@@ -113,9 +113,10 @@ describe('Codex’s layers', () => {
   });
 });
 
-test('a server that was just added is tested before its approval, but one that was rejected never is', async () => {
+test('with trustProject a server is tested before its approval, but one that was rejected never is', async () => {
   const box = sandbox({ 'p/.mcp.json': config({ acme: stdio('legacy') }) });
-  const tried = async () => (await testServer(hostOf(box), 'acme', { agents: ['claude-code'], project: 'p' }))[0];
+  const tried = async () =>
+    (await testServer(hostOf(box), 'acme', { agents: ['claude-code'], project: 'p', trustProject: true }))[0];
   expect(await tried()).toMatchObject({ state: 'working', warnings: [{ code: 'approval-pending' }] });
   box.write('p/.claude/settings.local.json', json({ disabledMcpjsonServers: ['acme'] }));
   expect((await tried()).state).toBe('untested');

@@ -10,6 +10,7 @@ import { planWishes } from '../planning/plan-wishes.ts';
 import type { ChangePlan, Consents } from '../planning/step.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 
+export { type ProjectServer, permissionFor, type TrustOptions } from '../checkup/approval.ts';
 export {
   type Checkup,
   type CheckupOptions,

@@ -1,13 +1,21 @@
 // A plan in a few lines of plain text, for a dialog that has no room for diffs.
+import type { Configured } from '../inventory/configured.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { plannedCopies } from '../planning/preparations.ts';
 import type { ChangePlan, Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 
 /** Masked. A variable can change what a program does, so each is named. */
-export function launchLine(server: Server): string {
+function launchLine(server: Server): string {
   const names = Object.keys(namedValuesOf(server));
   return `${server.name}: ${describeServer(server)}${names.length > 0 ? ` (with ${names.join(', ')})` : ''}`;
+}
+
+/** What a test of these entries would start. `secrets` are texts to mask that the ledger may not know of. */
+export function launchLines(copies: readonly Configured[], secrets?: readonly string[]): string[] {
+  const servers = copies.flatMap((copy) => asLoaded(copy).server ?? []);
+  return [...new Set(servers.map((server) => launchLine({ ...server, secrets: secrets ?? server.secrets })))];
 }
 
 /** An undo or a repair knows its entries only as text. */

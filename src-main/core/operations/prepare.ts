@@ -86,15 +86,15 @@ function blocksWriting({ state, signIn }: ServerTest): boolean {
 }
 
 async function test(host: Host, id: string, copies: readonly Configured[], options: Preparing): Promise<Prepared> {
-  const testing = { ...options, isVouchedFor: true };
   const planned = await withInstalls(host, copies);
-  const refused = await testBehindBridges(host, planned, testing);
+  const refused = await testBehindBridges(host, planned, options);
   const tests = new Map([
     ...refused,
     ...(await testEach(
       host,
       planned.filter((copy) => !refused.has(copy)),
-      testing,
+      { confirmed: new Set(planned) },
+      options,
     )),
   ]);
   if (options.signal?.aborted) return { stopped: { step: id, problem: CANCELLED.problem } };

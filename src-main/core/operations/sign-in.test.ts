@@ -129,3 +129,18 @@ test.each([
   expect(await signIn(hostOf(box), 'docs')).toMatchObject({ ok: false, problem: { code } });
   expect(box.exists('token')).toBe(false);
 });
+
+test('an agent’s command, which may start all of a project’s servers, is run there only with trustProject', async () => {
+  const mcp = { docs: { type: 'remote', url }, other: { type: 'local', command: ['./other'] } };
+  const box = sandbox({ 'p/opencode.json': config(mcp, 'mcp') });
+  box.command('opencode', ': > "$HOME/ran"');
+  const trustProject = vi.fn(() => false);
+  const where = { agents: ['opencode'], project: 'p' };
+  expect(await signedIn(box, { ...where, trustProject })).toMatchObject([
+    { state: 'failed', problem: { code: 'project-not-approved' } },
+  ]);
+  expect(trustProject.mock.calls).toMatchObject([[[{ launch: url }, { launch: './other' }]]]);
+  expect(box.exists('ran')).toBe(false);
+  await signedIn(box, { ...where, trustProject: true });
+  expect(box.exists('ran')).toBe(true);
+});

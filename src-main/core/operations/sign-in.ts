@@ -3,6 +3,8 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { SignInCommand } from '../catalog/sign-in.ts';
+import { NOT_APPROVED, permissionFor, type TrustOptions } from '../checkup/approval.ts';
+import { isStartable } from '../checkup/checkup.ts';
 import { asksForSignIn, cleanOutput } from '../checkup/output.ts';
 import { testEach } from '../checkup/test-servers.ts';
 import { findCandidates } from '../detect/commands.ts';
@@ -16,7 +18,7 @@ import { withTerminal } from '../host/with-terminal.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
 import { hiddenValuesOf } from '../masking/secrets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -36,7 +38,7 @@ export interface SignIn {
   tools?: string[];
 }
 
-export interface SignInOptions extends InventoryOptions {
+export interface SignInOptions extends InventoryOptions, TrustOptions {
   /** Also where the agent says that it is signed in. */
   again?: boolean;
   signal?: AbortSignal;
@@ -183,7 +185,7 @@ async function throughBridge(host: ReadHost, copy: Configured, options: SignInOp
   options.onStart?.(copy.file.location.agent.name);
   const signal = options.signal ? AbortSignal.any([options.signal, denial.signal]) : denial.signal;
   const [test] = (
-    await testEach({ ...host, start }, [copy], { signal, timeoutMs: PATIENCE_MS, isVouchedFor: true })
+    await testEach({ ...host, start }, [copy], { confirmed: new Set([copy]) }, { signal, timeoutMs: PATIENCE_MS })
   ).values();
   if (options.signal?.aborted) return CANCELLED;
   if (test?.state === 'working')
@@ -202,6 +204,31 @@ function isBridge({ install, server }: Configured): boolean {
   );
 }
 
+function signInCommandOf({ ref, file }: Configured): SignInCommand | undefined {
+  // An unusual name could be taken for a flag.
+  return SERVER_NAME.test(ref.name) ? file.location.agent.mcp?.signIn?.command : undefined;
+}
+
+function isHeldBack({ barrier }: Configured): boolean {
+  return barrier !== undefined && !barrier.isAssumed;
+}
+
+/** The entries that a sign-in may start. An agent's command, run in a project, may start all of that project's. */
+function startedBy(copy: Configured, servers: readonly Configured[]): Configured[] {
+  if (isBridge(copy)) return [copy];
+  if (!signInCommandOf(copy)) return [];
+  if (copy.file.project === undefined) return [copy];
+  const isLoadedWithIt = (other: Configured): boolean =>
+    other.ref.agent === copy.ref.agent && isShared(other.file) && isStartable(other) && !isHeldBack(other);
+  return [...new Set([copy, ...servers.filter(isLoadedWithIt)])];
+}
+
+function notApproved({ ref, file }: Configured): SignIn {
+  const { agent } = file.location;
+  const step = stepFor(agent, ref.name);
+  return { agent: agent.id, agentName: agent.name, step, state: 'failed', problem: NOT_APPROVED };
+}
+
 async function signInOne(host: ReadHost, copy: Configured, options: SignInOptions): Promise<SignIn> {
   const { agent } = copy.file.location;
   const { name } = copy.ref;
@@ -212,8 +239,7 @@ async function signInOne(host: ReadHost, copy: Configured, options: SignInOption
       step: `Start ${agent.name}. The bridge opens the browser by itself.`,
       ...(await throughBridge(host, copy, options)),
     };
-  // An unusual name could be taken for a flag.
-  const command = SERVER_NAME.test(name) ? agent.mcp?.signIn?.command : undefined;
+  const command = signInCommandOf(copy);
   const result: Result = command ? await throughAgent(host, copy, command, options) : { state: 'by-hand' };
   return { ...about, step: stepFor(agent, name), ...result };
 }
@@ -234,9 +260,13 @@ export async function signIn(host: ReadHost, name: string, options: SignInOption
       `${name} runs on this computer, so no agent signs in to it.`,
       'If it needs a key, set that in its variables.',
     );
+  const copies = [...new Map(remote.map((own) => [own.ref.agent, own])).values()];
+  const started = copies.flatMap((copy) => startedBy(copy, servers));
+  const { approved, confirmed } = await permissionFor(host, started, servers, options);
   const results: SignIn[] = [];
-  for (const copy of new Map(remote.map((own) => [own.ref.agent, own])).values()) {
-    if (!options.signal?.aborted) results.push(await signInOne(host, copy, options));
+  for (const copy of copies) {
+    const isAllowed = startedBy(copy, servers).every((own) => approved.has(own) || confirmed.has(own));
+    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, copy, options) : notApproved(copy));
   }
   return succeed(results);
 }

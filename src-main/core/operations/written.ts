@@ -7,6 +7,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { ChangePlan } from '../planning/step.ts';
@@ -45,9 +46,9 @@ export async function findWritten(
   // When a project's plan writes to the user's own file, only the project's private part of it is meant.
   const privatePaths = found.filter(({ file }) => file.location.isLocal).map(({ ref }) => ref.path);
   const copies = found.filter(({ ref, file }) => file.location.isLocal || !privatePaths.includes(ref.path));
-  const launches = copies.flatMap(({ server }) =>
-    server ? [describeServer({ ...server, secrets: secrets ?? server.secrets })] : [],
-  );
+  const launches = copies
+    .map(asLoaded)
+    .flatMap(({ server }) => (server ? [describeServer({ ...server, secrets: secrets ?? server.secrets })] : []));
   const remotes = copies
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
@@ -63,7 +64,16 @@ function vanishedTest({ ref, file }: Configured): ServerTest {
   return { name: ref.name, agent: ref.agent, path: ref.path, launch: '', state: 'failed', problem, warnings: [] };
 }
 
-/** A running agent can overwrite its file, so "working" must not rest on what was there a while ago. */
+/** As its agent loads it, since a project's other file can be merged into it. */
+function startsTheSame(copy: Configured, old: Configured): boolean {
+  const [now, then] = [asLoaded(copy).server, asLoaded(old).server];
+  return sameEntryRef(copy.ref, old.ref) && (then ? sameServer(now, then) : !now);
+}
+
+/**
+ * The user has confirmed `launches`, so only an entry that still starts the same is tested. A running agent can also
+ * overwrite its file, and "working" must not rest on what was there a while ago.
+ */
 export async function testWritten(
   host: ReadHost,
   { copies, extent, secrets }: Written,
@@ -71,11 +81,10 @@ export async function testWritten(
   memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {
   const { servers } = await takeInventory(host, extent);
-  const now = (old: Configured): Configured | undefined =>
-    servers.find(({ ref, server }) => sameEntryRef(ref, old.ref) && (sameServer(server, old.server) || !old.server));
+  const now = (old: Configured): Configured | undefined => servers.find((copy) => startsTheSame(copy, old));
   const vanished = copies.filter((copy) => !now(copy)).map(vanishedTest);
   const targets = copies.flatMap((copy) => now(copy) ?? []);
-  const tests = await testEach(host, targets, { ...options, secrets, isVouchedFor: true });
+  const tests = await testEach(host, targets, { confirmed: new Set(targets) }, { ...options, secrets });
   remember(memory, tests);
   return [...vanished, ...tests.values()];
 }

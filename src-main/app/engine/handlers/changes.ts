@@ -119,7 +119,9 @@ export function changeHandlers(context: Context): Handlers<Own> {
 
     async testApplied({ appliedId }) {
       const written = applied.get(appliedId);
-      await requireConfirmation(context, 'Start this once, to test it?', () => written.launches);
+      await requireConfirmation(context, 'Start this once, to test it?', async () =>
+        (await import('../../../core/operations/plan-summary.ts')).launchLines(written.copies, written.secrets),
+      );
       const testing = await startTesting(context);
       const { testWritten } = await import('../../../core/operations/written.ts');
       const tests = await testWritten(await machine.current(), written, testing, context.tests);

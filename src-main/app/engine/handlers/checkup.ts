@@ -5,6 +5,7 @@ import type { Checkup } from '../../../core/operations/checkup.ts';
 import { systemFailure } from '../../../core/operations/machine.ts';
 import { orThrow } from '../../../core/operations/outcome.ts';
 import {
+  askAboutProject,
   branded,
   type Context,
   forDisplay,
@@ -50,13 +51,18 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
       const { configured } = before;
       const named = servers?.map((index) => configured[index] ?? refuse('There is no such server.'));
       const testing = await startTesting(context);
-      const { isStartable, remember, testEach, withTests } = await loadCheckup();
+      const { isStartable, permissionFor, remember, testEach, withTests } = await loadCheckup();
       const copies = named ?? configured.filter(isStartable);
-      await requireConfirmation(context, 'Start these once, to test them?', async () => {
-        const { launchLine } = await import('../../../core/operations/plan-summary.ts');
-        return [...new Set(copies.flatMap(({ server }) => (server ? [launchLine(server)] : [])))];
+      const host = await machine.current();
+      const permission = await permissionFor(host, copies, configured, {
+        definitions: options.definitions,
+        trustProject: (unapproved) => askAboutProject(context, unapproved),
       });
-      remember(context.tests, await testEach(await machine.current(), copies, testing));
+      if (permission.approved.size > 0)
+        await requireConfirmation(context, 'Start these once, to test them?', async () =>
+          (await import('../../../core/operations/plan-summary.ts')).launchLines([...permission.approved]),
+        );
+      remember(context.tests, await testEach(host, copies, permission, testing));
       const examination = withTests(before, context.tests);
       checkups.set(checkupId, examination);
       return forDisplay(context, { ...examination.checkup, id: checkupId });

@@ -2,6 +2,7 @@
 import { orThrow } from '../../../core/operations/outcome.ts';
 import { namesIn } from '../../../core/operations/recipes.ts';
 import {
+  askAboutProject,
   type Context,
   forDisplay,
   type Handlers,
@@ -37,7 +38,11 @@ export function signInHandlers(context: Context): Handlers<'signIn' | 'openSignI
       const where = { definitions: options.definitions, agents: [agent], project: projectFor(context, scope) };
       const how = { again, signal: restartWork(context), onPage: showPage };
       const [result = refuse('The sign-in was cancelled.')] = orThrow(
-        await signIn(await machine.current(), name, { ...where, ...how }),
+        await signIn(await machine.current(), name, {
+          ...where,
+          ...how,
+          trustProject: (unapproved) => askAboutProject(context, unapproved),
+        }),
       );
       desktop.log(`sign in to ${name} in ${agent}: ${result.state}`);
       if (result.state === 'signed-in' || result.state === 'already-signed-in') forgetTests(name, agent);

@@ -3,7 +3,7 @@ import { isInside } from '../../host/host.ts';
 import { findAll, type PathSpec } from '../../host/path-template.ts';
 import { storedIn } from '../editors.ts';
 import { readRows } from '../read-database.ts';
-import { type Gate, type GateFacts, listsIn, policy, settingIn, untrustedProject } from './gate.ts';
+import { type Gate, type GateFacts, type Look, listsIn, policy, settingIn, untrustedProject } from './gate.ts';
 
 export const CLAUDE_DESKTOP_GATES: GateFacts = {
   async policy(look) {
@@ -32,6 +32,22 @@ export const CURSOR_GATES: GateFacts = {
   },
 };
 
+/** `path` is Zed's database, where there is one to ask. */
+async function zedTrust(
+  { host, project, read }: Look,
+  settingsFile: PathSpec,
+  home: PathSpec,
+): Promise<{ isTrusted: boolean; path?: string }> {
+  if (project === undefined) return { isTrusted: false };
+  const settings = await read([settingsFile]);
+  if (settings.some((file) => settingIn(file, 'session', 'trust_all_worktrees') === true)) return { isTrusted: true };
+  const databases = await findAll(host, ['{home}/db/0-*/db.sqlite'], { home });
+  const trusting = databases.map((path) =>
+    readRows(host, path, 'trusted_worktrees', (row) => isInside(host, String(row.absolute_path), project)),
+  );
+  return { isTrusted: (await Promise.all(trusting)).flat().length > 0, path: databases[0] };
+}
+
 export function zedGates(settingsFile: PathSpec, home: PathSpec): GateFacts {
   return {
     async policy(look) {
@@ -40,17 +56,13 @@ export function zedGates(settingsFile: PathSpec, home: PathSpec): GateFacts {
         settingIn(file, 'disable_ai') === true ? [policy(file.path, 'disable_ai')] : [],
       );
     },
-    async answers({ host, project, read }) {
-      if (project === undefined) return [];
-      const settings = await read([settingsFile]);
-      if (settings.some((file) => settingIn(file, 'session', 'trust_all_worktrees') === true)) return [];
-      const databases = await findAll(host, ['{home}/db/0-*/db.sqlite'], { home });
-      const trusting = databases.map((path) =>
-        readRows(host, path, 'trusted_worktrees', (row) => isInside(host, String(row.absolute_path), project)),
-      );
-      const [path] = databases;
-      const isTrusted = (await Promise.all(trusting)).flat().length > 0;
+    async answers(look) {
+      const { isTrusted, path } = await zedTrust(look, settingsFile, home);
       return isTrusted || path === undefined ? [] : [untrustedProject(path, 'trusted_worktrees')];
+    },
+    async approval(look) {
+      const { isTrusted, path = 'db.sqlite' } = await zedTrust(look, settingsFile, home);
+      return isTrusted ? [] : [untrustedProject(path, 'trusted_worktrees')];
     },
   };
 }

@@ -98,4 +98,4 @@ async function answerGates(look: Look): Promise<Gate[]> {
   ];
 }
 
-export const CLAUDE_CODE_GATES: GateFacts = { policy: policyGates, answers: answerGates };
+export const CLAUDE_CODE_GATES: GateFacts = { policy: policyGates, answers: answerGates, approval: answerGates };

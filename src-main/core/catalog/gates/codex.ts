@@ -70,4 +70,4 @@ async function answerGates({ host, project, repository, read }: Look): Promise<G
   return level === 'trusted' ? [] : [untrustedProject(config?.path ?? '~/.codex/config.toml', 'trust_level')];
 }
 
-export const CODEX_GATES: GateFacts = { policy: policyGates, answers: answerGates };
+export const CODEX_GATES: GateFacts = { policy: policyGates, answers: answerGates, approval: answerGates };

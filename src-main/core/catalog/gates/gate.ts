@@ -53,6 +53,11 @@ export interface GateFacts {
   policy?(look: Look): Promise<Gate[]>;
   /** The user's own answers: trust, approvals, and switches that Patchbay does not write. */
   answers?(look: Look): Promise<Gate[]>;
+  /**
+   * Gates that a project's entry passes only when the user is known to have approved it. Unlike `answers`, they stay
+   * shut where nothing can be read. Without this, the agent's approvals count as unknown.
+   */
+  approval?(look: Look): Promise<Gate[]>;
 }
 
 /** Device management often holds a list or a switch as text. */

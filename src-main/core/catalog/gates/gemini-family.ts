@@ -59,6 +59,13 @@ async function geminiTrusts(look: Look): Promise<boolean> {
   return isListedAsTrusted(look);
 }
 
+async function geminiTrustGates(look: Look): Promise<Gate[]> {
+  const broken = unreadable(await look.read([TRUSTED]));
+  if (broken.length > 0 || look.project === undefined || (await geminiTrusts(look))) return broken;
+  // In an untrusted folder, Gemini CLI does not even start the user's own servers.
+  return [{ kind: 'trust', path: '~/.gemini/trustedFolders.json', rule: 'TRUST_FOLDER', stops: () => true }];
+}
+
 export const GEMINI_GATES: GateFacts = {
   async policy(look) {
     const isTrusted = look.project !== undefined && (await geminiTrusts(look));
@@ -76,12 +83,8 @@ export const GEMINI_GATES: GateFacts = {
       ),
     ];
   },
-  async answers(look) {
-    const broken = unreadable(await look.read([TRUSTED]));
-    if (broken.length > 0 || look.project === undefined || (await geminiTrusts(look))) return broken;
-    // In an untrusted folder, Gemini CLI does not even start the user's own servers.
-    return [{ kind: 'trust', path: '~/.gemini/trustedFolders.json', rule: 'TRUST_FOLDER', stops: () => true }];
-  },
+  answers: geminiTrustGates,
+  approval: geminiTrustGates,
 };
 
 function matchesAny(patterns: readonly Data[], name: string): boolean {
@@ -90,6 +93,7 @@ function matchesAny(patterns: readonly Data[], name: string): boolean {
   return patterns.some((pattern) => typeof pattern === 'string' && toRegExp(pattern).test(name));
 }
 
+/** It has no `approval`: Qwen Code approves a hash of the entry, and we cannot tell whether that still fits. */
 export const QWEN_GATES: GateFacts = {
   async policy(look) {
     // The user's `mcp.excluded` is how a server is switched off, so only the system's counts as policy.
