@@ -138,3 +138,14 @@ test('the step that is left names trust, and a secret is warned of', async () =>
   });
   expect((await add(box, [...flags, '--project', 'project'])).warnings).toMatchObject([{ code: 'secret-in-project' }]);
 });
+
+test('with --test, a command that cannot be started is not written', async () => {
+  const server = ['--', './build/server'];
+  const box = sandbox();
+  const add = ['add', 'notes', '--agent', 'cursor', '--yes'];
+  const { code, stdout } = await box.cli([...add, '--test', ...server]);
+  expect([code, box.exists('.cursor/mcp.json')], stdout).toEqual([1, false]);
+  expect(stdout).toContain('save it without the test');
+  await box.cli([...add, ...server]);
+  expect(box.read('.cursor/mcp.json')).toContain('"notes"');
+});

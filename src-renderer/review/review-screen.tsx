@@ -38,7 +38,9 @@ function stopWords({ stopped, tests = [], names }: AppliedView, name: string): [
   const lead = 'None of your agents’ files has been changed.';
   if (stopped?.problem.code === 'cancelled') return ['Setup was cancelled', lead];
   if (stopped?.step !== 'test') return [`${name} could not be set up`, lead];
-  const failed = tests.filter(({ state, signIn }) => state === 'failed' || signIn === 'key').map((test) => test.name);
+  const failed = tests
+    .filter(({ state, signIn }) => state !== 'working' && signIn !== 'oauth')
+    .map((test) => test.name);
   return [`${names.length > 1 ? listOf([...new Set(failed)]) : name} did not pass the test`, lead];
 }
 

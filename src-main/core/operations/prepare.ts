@@ -80,9 +80,12 @@ async function install(
   };
 }
 
-/** A sign-in is the agent's to do afterwards. A key that is missing or refused can be corrected now. */
+/**
+ * A server that could not be started has not passed. A sign-in is the agent's to do afterwards, but a key that is
+ * missing or refused can be corrected now.
+ */
 function blocksWriting({ state, signIn }: ServerTest): boolean {
-  return state === 'failed' || (state === 'needs-sign-in' && signIn === 'key');
+  return state === 'needs-sign-in' ? signIn === 'key' : state !== 'working';
 }
 
 async function test(host: Host, id: string, copies: readonly Configured[], options: Preparing): Promise<Prepared> {
@@ -98,8 +101,13 @@ async function test(host: Host, id: string, copies: readonly Configured[], optio
     )),
   ]);
   if (options.signal?.aborted) return { stopped: { step: id, problem: CANCELLED.problem } };
-  const { problem, cause } = [...tests.values()].find(blocksWriting) ?? {};
-  return { tests, stopped: problem && { step: id, problem, cause } };
+  const blocking = [...tests.values()].filter(blocksWriting);
+  // A real failure says more than another agent's entry that was not started.
+  const first = blocking.find(({ state }) => state !== 'untested') ?? blocking[0];
+  if (!first) return { tests };
+  const { state, cause, problem = { code: 'not-tested', message: 'It could not be started.', hint: '' } } = first;
+  const hint = `${problem.hint} To go ahead as it is, save it without the test.`.trim();
+  return { tests, stopped: { step: id, problem: state === 'untested' ? { ...problem, hint } : problem, cause } };
 }
 
 async function runAll(
