@@ -19,7 +19,7 @@ import type { Checkup, Finding, ServerTest } from '../src-main/core/operations/c
 import type { Exported } from '../src-main/core/operations/export.ts';
 import type { History, HistoryItem } from '../src-main/core/operations/history.ts';
 import type { Versions } from '../src-main/core/operations/newer.ts';
-import type { ServerCopy, ServerDetail } from '../src-main/core/operations/one-server.ts';
+import type { RevealedServer, ServerCopy, ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Outcome, Problem } from '../src-main/core/operations/outcome.ts';
 import type { BundleInfo, Description, Found, InputType, Mistake, Shown } from '../src-main/core/operations/recipes.ts';
 import type { CommonProblem, ReportRow } from '../src-main/core/operations/report-file.ts';
@@ -46,6 +46,7 @@ export type {
   Preparation,
   Problem,
   Progress,
+  RevealedServer,
   ServerAction,
   ServerCopy,
   ServerTest,
@@ -211,14 +212,25 @@ export interface SetupChoices {
   startSeconds?: number;
 }
 
+/** For each name that a server came with, the one that the user has given it instead. */
+type NewNames = Record<string, string>;
+
 export type Task =
-  | ({ kind: 'add'; serverId: string; agents: string[]; scope: Scope } & SetupChoices)
+  | ({ kind: 'add'; serverId: string; agents: string[]; scope: Scope; names?: NewNames } & SetupChoices)
   | { kind: 'upgrade'; name: string; version: string; test: boolean }
   /**
    * Without `agents`, removes it from every agent that has it. With `isChosen`, also an entry that Patchbay did not
-   * write.
+   * write. With `isInFormerProject`, from the project whose folder has gone.
    */
-  | { kind: 'remove'; name: string; agents?: string[]; scopes: Scope[]; restore?: boolean; isChosen?: boolean }
+  | {
+      kind: 'remove';
+      name: string;
+      agents?: string[];
+      scopes: Scope[];
+      restore?: boolean;
+      isChosen?: boolean;
+      isInFormerProject?: boolean;
+    }
   | { kind: 'edit'; name: string; editId: string; scopes: Scope[] }
   /** Switches copies off and on, and gives a copy of `source` to more agents, in `scope`. */
   | {
@@ -235,7 +247,17 @@ export type Task =
   | { kind: 'fix'; checkupId: string; finding?: number | number[] };
 
 export type FileView = Step & { id: string };
-export type PlanView = Omit<ChangePlan, 'steps'> & { id: string; files: FileView[] };
+/** `contested` has the names that other servers have already. */
+export type PlanView = Omit<ChangePlan, 'steps'> & { id: string; files: FileView[]; contested: string[] };
+
+/** What the user has allowed, each for some files of an earlier plan, by their ids. */
+export interface FileConsents {
+  replace: string[];
+  followLinks: string[];
+  repair?: string[];
+  allowSharedKey?: string[];
+  allowAllTools?: string[];
+}
 
 export interface AppliedView {
   id: string;
@@ -294,11 +316,14 @@ export interface Requests {
   pickProject: [undefined, string | undefined];
   servers: [{ withProject: boolean }, ListedServer[]];
   server: [{ name: string; withProject: boolean }, ServerView];
+  /** What the page of that id hides. */
+  revealServer: [{ serverId: string }, RevealedServer];
   /** Gives the id of the edit. */
   chooseEdit: [{ serverId: string; edit: ServerEdit }, string];
   exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
-  /** `replace`, `followLinks` and `repair` are ids of files of an earlier plan. */
-  plan: [{ task: Task; replace: string[]; followLinks: string[]; repair?: string[] }, PlanView];
+  plan: [{ task: Task } & FileConsents, PlanView];
+  /** A file's diff with nothing hidden. */
+  revealDiff: [{ planId: string; fileId: string }, Diff];
   apply: [{ planId: string; files: string[]; skipsTest?: boolean }, AppliedView];
   showFile: [{ fileId: string }, undefined];
   copySnippet: [{ planId: string; fileId: string }, undefined];
@@ -312,7 +337,8 @@ export interface Requests {
   /** Ends the download, install, test or sign-in that is under way. */
   cancelWork: [undefined, undefined];
   unused: [undefined, UnusedInstall[]];
-  removeUnused: [{ ids: string[] }, undefined];
+  /** `deleteData` has the data files that the user agrees to lose, as `unused` gave them. */
+  removeUnused: [{ ids: string[]; deleteData?: string[] }, undefined];
   history: [undefined, History];
   /** Gives what had to be kept. */
   clearHistory: [undefined, Problem[]];

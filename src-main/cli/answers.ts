@@ -1,13 +1,15 @@
 // The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
+
+import type { Problem } from '../core/operations/outcome.ts';
 import {
   type Answers,
-  answersInEnvironment,
   answerTo,
   checkAnswers,
   type Input,
   type Mistake,
   type Recipe,
   variableFor,
+  withAnswersInEnvironment,
 } from '../core/operations/recipes.ts';
 import { readStandardText } from './read-text.ts';
 import { type SourceFlags, split, wrongUse } from './server-arguments.ts';
@@ -53,7 +55,7 @@ async function givenAnswers(context: Context, inputs: readonly Input[], flags: S
       `The server has no input ${unknown}.`,
       `Its inputs are: ${inputs.map(({ id }) => id).join(', ') || 'none'}.`,
     );
-  return { ...answersInEnvironment(context.host, inputs), ...given };
+  return given;
 }
 
 function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, given: Answers): never {
@@ -94,9 +96,13 @@ export async function answersFor(
   recipe: Recipe,
   flags: SourceFlags,
   saved: Answers = {},
-): Promise<{ answers: Answers; fresh: string[] }> {
+): Promise<{ answers: Answers; fresh: string[]; warnings: Problem[] }> {
   const asksAgain = flags.ask && canAsk(context);
-  const fresh = await givenAnswers(context, recipe.inputs, flags);
+  const { answers: fresh, warnings } = withAnswersInEnvironment(
+    context.host,
+    recipe.inputs,
+    await givenAnswers(context, recipe.inputs, flags),
+  );
   const answers = await askForTheRest(context, recipe, flags, asksAgain ? fresh : { ...saved, ...fresh });
-  return { answers, fresh: asksAgain ? recipe.inputs.map(({ id }) => id) : Object.keys(fresh) };
+  return { answers, fresh: asksAgain ? recipe.inputs.map(({ id }) => id) : Object.keys(fresh), warnings };
 }

@@ -28,6 +28,7 @@ export function addCareCommands(program: Command, dispatch: Dispatch): void {
 
   withWriteFlags(program.command('clean'))
     .description('remove the runtimes, packages and bundles that no entry uses any more')
+    .option('--delete-data', 'also those that have the only copy of a server’s data')
     .addHelpText('after', examples(program, 'clean', 'clean --dry-run'))
     .action((flags) => dispatch(async (context) => (await import('./commands/clean.ts')).clean(context, flags)));
 

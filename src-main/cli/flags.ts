@@ -40,9 +40,14 @@ export function withAnswerFlags(command: Command): Command {
     .option('--inputs-stdin', 'read the answers, secrets too, as a JSON object from standard input');
 }
 
+/** For a command that can write a key. */
+export function withKeyFlag(command: Command): Command {
+  return command.option('--allow-shared-key', 'write a key even into a file that git would take');
+}
+
 /** For `add`, and for a vendor's `setup`. */
 export function withAddFlags(command: Command): Command {
-  return command
+  return withKeyFlag(command)
     .option('--check', 'write nothing, and exit with 1 when there is something to change')
     .option('--update', 'only where it is set up already, with the answers in use')
     .option('--replace', 'replace a different server or skill of the same name')

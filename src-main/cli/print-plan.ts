@@ -7,6 +7,8 @@ import { type Colour, type Context, paint, plain, print, problemText, table } fr
 /** The flag that gets past a problem. */
 function flagFor({ code }: Problem, intent: Intent): string | undefined {
   if (code === 'symbolic-link') return '--follow-symlinks';
+  if (code === 'key-in-git') return '--allow-shared-key';
+  if (code === 'tool-limit-lost') return '--allow-all-tools';
   if (code !== 'conflict') return undefined;
   return intent === 'remove' || intent === 'undo' ? '--force' : '--replace';
 }
@@ -43,7 +45,9 @@ function warningLine(context: Context, warning: Problem): string {
   const flag =
     warning.code === 'earlier-entry-kept'
       ? ` For that, use --restore, after \`${context.command} undo\` if this has been written.`
-      : '';
+      : warning.code === 'earlier-entry-restored'
+        ? ' For that, use --no-restore.'
+        : '';
   return `${paint('yellow', 'Note:')} ${problemText(context, warning)}${flag}`;
 }
 
@@ -82,6 +86,8 @@ function fileLines(context: Context, plan: ChangePlan, file: Step): string[] {
 function adviceFor({ brand }: Context, { code }: Problem): string {
   // A vendor's setup downloads by default, so it needs no hint about flags.
   if (brand) return '';
+  if (code === 'several-servers') return ' For that, add --agent ID.';
+  if (code === 'folder-moved') return ' For that, add --project FOLDER.';
   if (code === 'needs-download') return ' For that, add --install.';
   return code === 'transport-unsupported'
     ? ' Outside a project, --install sets up a bridge on this computer instead.'
@@ -92,7 +98,9 @@ export function printPlan(context: Context, plan: ChangePlan): void {
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
     ...plan.warnings.map((warning) => warningLine(context, warning)),
-    ...plan.unreached.map((problem) => `${paint('red', 'Not done:')} ${problemText(context, problem)}`),
+    ...plan.unreached.map(
+      (problem) => `${paint('red', 'Not done:')} ${problemText(context, problem)}${adviceFor(context, problem)}`,
+    ),
   ];
   const leftOut = plan.leftOut.flatMap(({ agent, state, problem }) => {
     const name = plan.agents.find(({ id }) => id === agent)?.name ?? agent;

@@ -1,4 +1,5 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
+
 import type { Command } from 'commander';
 import { VERSION } from '../core/operations/machine.ts';
 import { addCareCommands } from './care-commands.ts';
@@ -11,6 +12,7 @@ import {
   wholeNumber,
   withAddFlags,
   withChangeFlags,
+  withKeyFlag,
   withServerFlags,
   withTargetFlags,
   withValueFlags,
@@ -51,7 +53,7 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
 
   const named = (verb: string): Command => program.command(verb).argument('<name>', 'the server’s name');
 
-  withChangeFlags(withValueFlags(named('set')), 'every agent that has it')
+  withChangeFlags(withKeyFlag(withValueFlags(named('set'))), 'every agent that has it')
     .description('change a key, an address or a command, and nothing else')
     .usage('<name> [options] [-- <command> [arg...]]')
     .option('--env-stdin <NAME>', 'a variable whose value comes from standard input, as a secret should')
@@ -76,10 +78,11 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
       );
   }
 
-  withChangeFlags(named('copy'), 'with --align, every agent that has it')
+  withChangeFlags(withKeyFlag(named('copy')), 'with --align, every agent that has it')
     .description('give other agents a server that one has, with its limits')
     .option('--source <id>', 'the agent to take it from, when its copies differ')
     .option('--replace', 'replace a different server of the same name')
+    .option('--allow-all-tools', 'also to an agent that cannot block the tools that the source blocks')
     .option('--align', 'make the copies that are there the same as the source, and add none')
     .addHelpText(
       'after',
@@ -93,7 +96,8 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
     .description('take a server out, after showing the diff of each file')
     .option('--force', 'also where it was set up by hand, or has been changed since')
     .option('--from <file>', 'every server and skill of this file or plugin, instead of a name')
-    .option('--restore', 'put back the entry that it replaced')
+    .option('--restore', 'put back the entry that it replaced (the default with --from)')
+    .option('--no-restore', 'with --from: do not put back what it replaced')
     .addHelpText('after', examples(program, 'remove notes', 'remove notes --agent cursor --force --yes'))
     .action((name, flags) =>
       dispatch(async (context) => (await import('./commands/remove.ts')).remove(context, name, flags)),

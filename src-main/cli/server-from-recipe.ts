@@ -53,10 +53,11 @@ export async function serversFromRecipe(
       'Add them as they are, and then use `set`.',
     );
   // A value that a flag gives is not asked for.
-  const recipe = mapServers(withoutNamed(chosen, byFlags), (server) => ({ ...server, name: name ?? server.name }));
+  const named = mapServers(withoutNamed(chosen, byFlags), (server) => ({ ...server, name: name ?? server.name }));
+  const recipe = { ...named, isNamedByUser: name !== undefined };
   const { holders, installed } = await whereSetUp(context, recipe, flags);
   if (flags.update && holders?.length === 0) return { servers: [], warnings: [], holders };
-  const { answers, fresh } = await answersFor(context, recipe, flags, installed?.answers);
+  const { answers, fresh, warnings } = await answersFor(context, recipe, flags, installed?.answers);
   const filled = orThrow(
     await fillUpdate(host, recipe, { answers, fresh, installed: flags.isForNoAgent ? undefined : installed }),
   ).map((wanted) => ({
@@ -68,7 +69,11 @@ export async function serversFromRecipe(
   const isRenamed = name !== undefined && name !== chosen.servers[0]?.name;
   return {
     servers: isRenamed ? servers.map(({ formerly: _, ...wanted }) => wanted) : servers,
-    warnings: [...recipe.warnings, ...(flags.asGiven ? [] : [...doubtsLeft(recipe, answers), ...examples])],
+    warnings: [
+      ...recipe.warnings,
+      ...warnings,
+      ...(flags.asGiven ? [] : [...doubtsLeft(recipe, answers), ...examples]),
+    ],
     // A renamed copy gets no recipe id. With one, it would count as an update and remove the first copy.
     recipe: isRenamed ? undefined : recipe.id,
     agents: agentsOf(recipe),

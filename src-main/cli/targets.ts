@@ -5,6 +5,7 @@ export interface TargetFlags {
   agent: string[];
   project?: string;
   followSymlinks?: boolean;
+  allowSharedKey?: boolean;
 }
 
 /** Undefined when the command is for every agent that has the server. */
@@ -12,6 +13,6 @@ export function namedAgents({ agent }: TargetFlags): string[] | undefined {
   return agent.length > 0 ? agent : undefined;
 }
 
-export function optionsOf({ project, followSymlinks }: TargetFlags): TaskOptions {
-  return { project, followLinks: followSymlinks };
+export function optionsOf({ project, followSymlinks, allowSharedKey }: TargetFlags): TaskOptions {
+  return { project, followLinks: followSymlinks, allowSharedKey };
 }

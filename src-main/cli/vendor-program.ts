@@ -55,7 +55,8 @@ function addSetupCommands(program: Command, dispatch: Dispatch, recipe: Recipe):
   withChangeFlags(program.command('uninstall'), 'every agent that has it')
     .description(`take ${title} out, after showing each change`)
     .option('--force', 'also where it has been changed since')
-    .option('--restore', 'put back the entry that it replaced')
+    .option('--restore', 'put back the entry that it replaced (the default)')
+    .option('--no-restore', 'do not put back the entry that it replaced')
     .addHelpText('after', examples(program, 'uninstall', 'uninstall --yes'))
     .action((flags) =>
       dispatch(async (context) => (await import('./commands/uninstall.ts')).uninstall(context, recipe, flags)),

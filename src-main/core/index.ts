@@ -79,7 +79,7 @@ export { type ListedServer, readServers, type ServerListing } from './operations
 export { planRecipe, planSetupFile, type SetupOptions } from './operations/setup-file.ts';
 export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
 export { planTasks, type Task, type TaskOptions } from './operations/tasks.ts';
-export { listUnused, removeUnused, type UnusedInstall } from './operations/unused.ts';
+export { listUnused, type RemoveUnusedOptions, removeUnused, type UnusedInstall } from './operations/unused.ts';
 export type * from './public-types.ts';
 export type { Limits } from './servers/limits.ts';
 export type { EnvReference } from './servers/server.ts';

@@ -42,8 +42,9 @@ export function headline(
     .filter(Boolean)
     .join('');
   if (done === 0) return ['Nothing was changed', 'Each agent below says why.'];
+  if (intent === 'undo' && written === 0) return ['Nothing was undone', 'Each agent below says why.'];
   if (intent === 'undo' && unreached.length > 0)
-    return ['Part of the change has been undone', 'History no longer has the rest of it.'];
+    return ['Part of the change has been undone', 'What could not be brought back is named below.'];
   if (intent === 'undo' && undoable.length > 0)
     return ['The latest part has been undone', 'What was written before it is still there.'];
   if (

@@ -50,6 +50,7 @@ type RunAction =
   | { type: 'review'; task: Task }
   | { type: 'mark'; list: keyof FileChoices; fileId: string; isOn: boolean }
   | { type: 'choose-setup'; choices: Partial<SetupChoices> }
+  | { type: 'rename'; name: string; to: string }
   | { type: 'restore'; isOn: boolean }
   | { type: 'applied'; applied: AppliedView };
 
@@ -66,6 +67,7 @@ export type Action =
 
 const USUAL_SETUP: SetupChoices = { resolveCommand: true, getRuntime: true, installPackage: true, test: true };
 const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, setup: USUAL_SETUP, leftOut: [], undoable: [] };
+const NO_CONSENTS = { replace: [], followLinks: [], repair: [], allowSharedKey: [], allowAllTools: [] };
 const UNANSWERED: Answered = { answers: {}, asGiven: [] };
 
 function runAt(step: Step): Run {
@@ -232,12 +234,18 @@ function reduceRun(run: Run, action: RunAction): Run {
       return { ...run, ...action.choices };
     case 'review': {
       const leftOut = action.task.kind === 'undo' ? [] : run.leftOut;
-      return forward(run, { kind: 'review', task: action.task, replace: [], followLinks: [], repair: [], leftOut });
+      return forward(run, { kind: 'review', task: action.task, ...NO_CONSENTS, leftOut });
     }
     case 'mark':
       return step.kind === 'review' ? mark(run, step, action) : run;
     case 'choose-setup':
       return withSetup(run, action.choices);
+    case 'rename': {
+      if (step.kind !== 'review' || step.task.kind !== 'add') return run;
+      const names = { ...step.task.names, [action.name]: action.to };
+      // Leave to replace one server is none to replace another.
+      return { ...run, step: { ...step, replace: [], task: { ...step.task, names } } };
+    }
     case 'restore':
       if (step.kind !== 'review' || step.task.kind !== 'remove') return run;
       return { ...run, step: { ...step, task: { ...step.task, restore: action.isOn } } };

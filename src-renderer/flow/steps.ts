@@ -3,6 +3,7 @@ import type {
   AppliedView,
   ChosenServer,
   Draft,
+  FileConsents,
   Place,
   ProbeChoices,
   RecipeView,
@@ -28,10 +29,7 @@ export interface Answered {
 }
 
 /** Choices about one plan's files, by id. */
-export interface FileChoices {
-  replace: string[];
-  followLinks: string[];
-  repair: string[];
+export interface FileChoices extends Required<FileConsents> {
   leftOut: string[];
 }
 
@@ -135,4 +133,10 @@ export function isUnsaved(flow: Flow): boolean {
   const steps = stepsOf(wizard);
   const isRemoval = steps.some((step) => step.kind === 'agents' && step.goal.kind === 'remove');
   return steps.some(holdsTyping) && !isRemoval && !steps.some(({ kind }) => kind === 'finish');
+}
+
+/** Whether the user has allowed anything for this file. */
+export function isAllowed(choices: FileChoices, fileId: string): boolean {
+  const { replace, followLinks, repair, allowSharedKey, allowAllTools } = choices;
+  return [replace, followLinks, repair, allowSharedKey, allowAllTools].some((ids) => ids.includes(fileId));
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { CheckupView, ServerCopy, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import type { CheckupView, RevealedServer, ServerCopy, ServerTest, ServerView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
@@ -10,7 +10,8 @@ import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
 import { TestBadge } from '../parts/test-result.tsx';
 import { listOf } from '../parts/words.ts';
 import type { NumberedFinding } from './findings.ts';
-import { isRead, mainCopyOf, placeOf, type Row } from './rows.ts';
+import { MovedProjectActions } from './moved-project.tsx';
+import { isRead, isStranded, mainCopyOf, placeOf, type Row } from './rows.ts';
 
 interface CopyRowProps {
   server: ServerView;
@@ -22,6 +23,8 @@ interface CopyRowProps {
   findings: readonly NumberedFinding[];
   /** The findings that the page shows once, above the rows. */
   toldAbove: readonly NumberedFinding[];
+  /** Its values, while the user has them shown. */
+  revealed?: RevealedServer['copies'][number];
 }
 
 function differenceWords({ differences = [], transport }: ServerCopy): string {
@@ -82,7 +85,17 @@ function CopyBadge({
   return findings.some(({ severity }) => severity === 'error') ? <Badge tone="error">Has a problem</Badge> : null;
 }
 
-export function CopyRow({ server, row, rows, isOn, checkup, test, findings, toldAbove }: CopyRowProps): ReactElement {
+export function CopyRow({
+  server,
+  row,
+  rows,
+  isOn,
+  checkup,
+  test,
+  findings,
+  toldAbove,
+  revealed,
+}: CopyRowProps): ReactElement {
   const { dispatch } = useFlow();
   const { agent, name, copy, scope } = row;
   const main = mainCopyOf(server);
@@ -118,9 +131,16 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
               )}
             />
           </p>
-          {copy?.launch !== undefined && meantBy(copy) !== meantBy(main) && (differs || !isChanged) && (
-            <p className="code muted">{meantBy(copy)}</p>
+          {revealed && differs ? (
+            <p className="code muted">
+              {[...revealed.named.map((pair) => `${pair.name}=${pair.value}`), revealed.launch].join(' ')}
+            </p>
+          ) : (
+            copy?.launch !== undefined &&
+            meantBy(copy) !== meantBy(main) &&
+            (differs || !isChanged) && <p className="code muted">{meantBy(copy)}</p>
           )}
+          {isStranded(copy) && <MovedProjectActions name={server.name} agent={agent} />}
           <LastSeenLine seen={listed?.lastSeen} agentName={name} />
           {differs && (
             <div className="actions wide small">
@@ -144,7 +164,7 @@ export function CopyRow({ server, row, rows, isOn, checkup, test, findings, told
           aria-label={`On in ${label}`}
           aria-checked={isOn}
           checked={isOn}
-          disabled={copy?.managed || (!main && !(copy && isRead(copy)))}
+          disabled={copy?.managed || isStranded(copy) || (!main && !(copy && isRead(copy)))}
           onChange={(event) => dispatch({ type: 'switch', key: row.key, isOn: event.target.checked })}
         />
       </div>

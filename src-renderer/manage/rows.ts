@@ -1,5 +1,5 @@
 // A server's page has one row for each agent and scope, whether or not the server is there.
-import type { AgentView, Place, ServerCopy, ServerView, Task } from '../../src-preload/contract.ts';
+import type { AgentView, Place, Scope, ServerCopy, ServerView, Task } from '../../src-preload/contract.ts';
 import { groupOf } from '../agents/agent-groups.tsx';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 
@@ -62,4 +62,13 @@ export function taskForSwitches(server: ServerView, changed: readonly [Row, ...R
     scope: source.scope,
     source,
   };
+}
+
+/** It was switched off in a project whose folder is no longer there. */
+export function isStranded(copy: ServerCopy | undefined): boolean {
+  return copy?.held?.code === 'folder-moved';
+}
+
+export function scopesOf({ copies }: ServerView): Scope[] {
+  return [...new Set(copies.filter((copy) => isRead(copy) && !isStranded(copy)).map(({ scope }) => scope))];
 }

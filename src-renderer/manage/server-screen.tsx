@@ -1,6 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
-import { Fragment, type ReactElement, useEffect, useRef, useState } from 'react';
-import type { Scope, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useEffect, useRef } from 'react';
+import type { ServerTest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { holdsTyping, type StepOf } from '../flow/steps.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
@@ -15,67 +15,8 @@ import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
 import { useRefreshOnFocus } from '../state/refresh.ts';
 import { CopyRow } from './copy-row.tsx';
 import { findingsOf, numbered, sharedFindings } from './findings.ts';
-import { changedRows, isRead, mainCopyOf, type Row, rowsOf, taskForSwitches } from './rows.ts';
-import { ValueDialog } from './value-dialog.tsx';
-import { VersionLine } from './version-line.tsx';
-
-function scopesOf({ copies }: ServerView): Scope[] {
-  return [...new Set(copies.filter(isRead).map(({ scope }) => scope))];
-}
-
-/** What the commonest copy starts, with the ways to change that in all of them. */
-function Settings({ server }: { server: ServerView }): ReactElement | null {
-  const { dispatch } = useFlow();
-  const [changing, setChanging] = useState<string>();
-  const { id, name, draft, named } = server;
-  const main = mainCopyOf(server);
-  if (!main || !draft) return null;
-  const scopes = scopesOf(server);
-  const { installed } =
-    [main, ...server.copies].find((copy) => copy.installed && copy.installed.kind !== 'bridge') ?? {};
-  return (
-    <section className="understood" aria-label="Settings">
-      <dl className="card padded roomy">
-        <dt>{draft.transport === 'stdio' ? 'Runs' : 'Address'}</dt>
-        <dd>
-          <code>{main.installed?.original ?? main.launch}</code>
-          <button
-            type="button"
-            className="link after"
-            onClick={() => dispatch({ type: 'edit-server', name, serverId: id, scopes, draft })}
-          >
-            Edit…
-          </button>
-        </dd>
-        {installed && <VersionLine key={installed.version} name={name} installed={installed} />}
-        {named.map((pair) => (
-          <Fragment key={pair.name}>
-            <dt>{pair.name}</dt>
-            <dd>
-              <code>{pair.value}</code>
-              <button
-                type="button"
-                className="link after"
-                aria-label={`Change ${pair.name} everywhere…`}
-                onClick={() => setChanging(pair.name)}
-              >
-                Change everywhere…
-              </button>
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
-      {changing !== undefined && (
-        <ValueDialog
-          serverId={id}
-          name={changing}
-          onChosen={(editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } })}
-          onClose={() => setChanging(undefined)}
-        />
-      )}
-    </section>
-  );
-}
+import { changedRows, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
+import { Settings } from './settings.tsx';
 
 function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
   const agents = (some: readonly Row[]): number => new Set(some.map(({ agent }) => agent)).size;
@@ -107,10 +48,15 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   }
 
   const server = query.data;
+  // What is shown goes again with the page that it was for, as after any change to the files.
+  const reveal = useMutation({ mutationFn: (serverId: string) => call('revealServer', { serverId }), gcTime: 0 });
+  const revealed = reveal.variables === server?.id ? reveal.data : undefined;
   const agents = useScan().data?.agents ?? [];
   const rows = server ? rowsOf(server, agents) : [];
   const changed = changedRows(rows, step.pending);
-  const tests = checkup?.tests.filter(({ name }) => name === step.name) ?? [];
+  const tests = (checkup?.tests ?? [])
+    .filter(({ name }) => name === step.name)
+    .map((result) => ({ ...result, cause: (result.cause && revealed?.causes[result.agent]) || result.cause }));
   const startable = (checkup?.servers ?? []).flatMap((copy, index) =>
     copy.name === step.name && isStartable(copy) ? [index] : [],
   );
@@ -118,8 +64,12 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   const testOf = ({ copy }: Row): ServerTest | undefined => tests.find((result) => copy && isTestOf(result, copy));
   const found = numbered(checkup);
   const shared = sharedFindings(rows.flatMap((row) => findingsOf(row, found, testOf(row))));
-  const test = (): void =>
-    testing.isPending ? cancelWork() : checkup && testing.mutate({ checkupId: checkup.id, servers: startable });
+  const hidesAny = JSON.stringify([server?.copies, server?.named, tests]).includes('•');
+  function test(): void {
+    reveal.reset();
+    if (testing.isPending) cancelWork();
+    else if (checkup) testing.mutate({ checkupId: checkup.id, servers: startable });
+  }
 
   return (
     <Page
@@ -128,6 +78,11 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
       lead={rows.length > 0 ? leadOf(rows, tests) : ''}
       tools={
         <>
+          {server && hidesAny && (
+            <button type="button" onClick={() => (revealed ? reveal.reset() : reveal.mutate(server.id))}>
+              {revealed ? 'Hide values' : 'Show values'}
+            </button>
+          )}
           <button type="button" disabled={startable.length === 0} onClick={test}>
             {testing.isPending ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
           </button>
@@ -163,10 +118,10 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
       }
     >
       <ErrorNotice error={query.error} onRetry={query.refetch} />
-      <ErrorNotice error={testing.error} />
+      <ErrorNotice error={testing.error ?? reveal.error} />
       {query.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
       {server?.copies.length === 0 && <Empty title="No agent has this server">It may have been removed since.</Empty>}
-      {server && <Settings server={server} />}
+      {server && <Settings server={server} revealed={revealed?.copies[server.main ?? -1]} />}
       {shared.map(([finding]) => (
         <ProblemNotice key={finding.number} problem={finding} tone={finding.severity} />
       ))}
@@ -186,6 +141,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
                 test={testOf(row)}
                 findings={findingsOf(row, found, testOf(row))}
                 toldAbove={shared.flat()}
+                revealed={row.copy && revealed?.copies[server.copies.indexOf(row.copy)]}
               />
             ))}
           </ul>

@@ -1,5 +1,6 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import type { UnusedInstall } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
 import { Modal } from './modal.tsx';
 import { ErrorNotice, Notice } from './notice.tsx';
@@ -9,14 +10,38 @@ function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 1e6)} MB`;
 }
 
+interface DataChoiceProps {
+  folder: string;
+  data: readonly string[];
+  isOn: boolean;
+  onToggle(isOn: boolean): void;
+}
+
+function DataChoice({ folder, data, isOn, onToggle }: DataChoiceProps): ReactElement {
+  return (
+    <div className="stack tight">
+      <p>It has the only copy of this data, so it stays unless you tick the box:</p>
+      <pre className="output">{data.map((path) => path.slice(folder.length + 1)).join('\n')}</pre>
+      <label className="choice">
+        <input type="checkbox" checked={isOn} onChange={(event) => onToggle(event.target.checked)} />
+        Delete this data for good
+      </label>
+    </div>
+  );
+}
+
 /** Offers to remove the runtimes, packages and bundles that no entry uses any more. */
 export function UnusedNotice(): ReactElement | null {
   const { call } = useBridge();
   const queries = useQueryClient();
   const [isAsking, setAsking] = useState(false);
   const { data: unused = [] } = useQuery({ queryKey: ['files', 'unused'], queryFn: () => call('unused'), gcTime: 0 });
+  // The files themselves are kept, so that a tick never covers one that has appeared since.
+  const [agreed, setAgreed] = useState<string[]>([]);
+  const isAgreed = ({ data }: UnusedInstall): boolean => data.every((path) => agreed.includes(path));
+  const going = unused.filter(isAgreed);
   const remove = useMutation({
-    mutationFn: () => call('removeUnused', { ids: unused.map(({ id }) => id) }),
+    mutationFn: () => call('removeUnused', { ids: going.map(({ id }) => id), deleteData: agreed }),
     onSuccess: () => setAsking(false),
     onSettled: () => queries.invalidateQueries({ queryKey: ['files', 'unused'] }),
   });
@@ -27,7 +52,12 @@ export function UnusedNotice(): ReactElement | null {
     </button>
   );
   const confirm = (
-    <button type="button" className="primary" disabled={remove.isPending} onClick={() => remove.mutate()}>
+    <button
+      type="button"
+      className="primary"
+      disabled={remove.isPending || going.length === 0}
+      onClick={() => remove.mutate()}
+    >
       Remove
     </button>
   );
@@ -40,8 +70,8 @@ export function UnusedNotice(): ReactElement | null {
       {isAsking && (
         <Modal title="Remove what is not used?" closeLabel="Cancel" onClose={() => setAsking(false)} actions={confirm}>
           <ul className="card rows">
-            {unused.map(({ id, name, version, folder, bytes }) => (
-              <li key={id} className="row">
+            {unused.map(({ id, name, version, folder, bytes, data }) => (
+              <li key={id} className="row top">
                 <div className="grow">
                   <span className="name">
                     {name} {version}
@@ -49,12 +79,24 @@ export function UnusedNotice(): ReactElement | null {
                   <p className="code muted">
                     <PathText path={folder} />
                   </p>
+                  {data.length > 0 && (
+                    <DataChoice
+                      folder={folder}
+                      data={data}
+                      isOn={data.every((path) => agreed.includes(path))}
+                      onToggle={(isOn) =>
+                        setAgreed([...agreed.filter((path) => !data.includes(path)), ...(isOn ? data : [])])
+                      }
+                    />
+                  )}
                 </div>
                 <span className="whole muted">{megabytes(bytes)}</span>
               </li>
             ))}
           </ul>
-          <p>No agent’s settings change. An undo that goes back to one of these will not work afterwards.</p>
+          <p>
+            No agent’s settings change. Afterwards, a change cannot be undone where that would go back to one of these.
+          </p>
           <ErrorNotice error={remove.error} />
         </Modal>
       )}

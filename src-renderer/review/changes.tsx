@@ -1,12 +1,15 @@
 // A plan's files with their diffs, and what there is to know or decide about them.
+
 import type { ReactElement } from 'react';
 import type { FileView, PlanView, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
+import { isAllowed } from '../flow/steps.ts';
 import { Badge } from '../parts/badge.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
 import { agentNames } from './file-words.ts';
+import { NameFields } from './name-field.tsx';
 
 /** This warning applies to nearly every setup, so it is shown in the footer and not with the others. */
 export const PLAIN_TEXT = 'secret-in-plain-text';
@@ -35,13 +38,14 @@ function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEl
 /** Offered when the server took the place of another entry. */
 function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
   const { dispatch } = useFlow();
-  const canRestore = plan.files.some(({ warnings }) => warnings.some(({ code }) => code === 'earlier-entry-kept'));
-  if (task.kind !== 'remove' || !(canRestore || task.restore)) return null;
+  const codes = plan.files.flatMap(({ warnings }) => warnings.map(({ code }) => code));
+  const isRestoring = codes.includes('earlier-entry-restored');
+  if (task.kind !== 'remove' || !(isRestoring || codes.includes('earlier-entry-kept') || task.restore)) return null;
   return (
     <label className="choice">
       <input
         type="checkbox"
-        checked={task.restore === true}
+        checked={task.restore ?? isRestoring}
         onChange={({ target: { checked } }) => dispatch({ type: 'restore', isOn: checked })}
       />
       Put back the entry that it replaced
@@ -58,10 +62,10 @@ export function Changes({
   plan: PlanView;
   onRetry(): unknown;
 }): ReactElement {
-  const { task, replace, followLinks, repair } = step;
+  const { task } = step;
   // What needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
-    Number(state === 'conflict' || state === 'refused' || [...replace, ...followLinks, ...repair].includes(id));
+    Number(state === 'conflict' || state === 'refused' || isAllowed(step, id));
   const ready = plan.files.filter(({ state }) => state === 'ready');
   // One skill goes into several folders, and is to be read once.
   const firstOf = (name: string): FileView | undefined =>
@@ -78,6 +82,7 @@ export function Changes({
         .map((warning) => (
           <ProblemNotice key={warning.message} problem={warning} />
         ))}
+      <NameFields task={task} plan={plan} />
       {plan.files
         .toSorted((a, b) => asks(b) - asks(a))
         .map((file) => (

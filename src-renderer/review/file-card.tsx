@@ -1,15 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import type { FileView, PlanView } from '../../src-preload/contract.ts';
+import type { FileView, PlanView, Problem } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { FileChoices } from '../flow/steps.ts';
+import { isAllowed } from '../flow/steps.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useOwnName } from '../state/queries.ts';
-import { DiffView } from './diff-view.tsx';
+import { FileDiff } from './file-diff.tsx';
 import { agentNames, describeChange, subjectOf } from './file-words.ts';
 import { SkillView } from './skill-view.tsx';
 
@@ -43,11 +44,11 @@ function Heading({
   );
 }
 
-function Contents({ file }: Pick<CardProps, 'file'>): ReactElement | undefined {
+function Contents({ plan, file }: CardProps): ReactElement | undefined {
   return file.kind === 'skill' ? (
     <SkillView file={file} />
   ) : (
-    file.diff && <DiffView diff={file.diff} path={file.path} />
+    file.diff && <FileDiff key={plan.id} planId={plan.id} file={file} diff={file.diff} />
   );
 }
 
@@ -62,11 +63,11 @@ function ReadyCard({
   startsOpen,
   choices,
 }: CardProps & { startsOpen: boolean; choices: FileChoices }): ReactElement {
-  const { leftOut, replace, followLinks, repair } = choices;
+  const { leftOut, replace, repair } = choices;
   const mark = useMark();
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
-  const wasJustAllowed = [...replace, ...followLinks, ...repair].includes(file.id);
+  const wasJustAllowed = isAllowed(choices, file.id);
   const [isOpen, setOpen] = useState(startsOpen || wasJustAllowed);
   // The button that led here is gone, and focus would go with it.
   useEffect(() => {
@@ -102,7 +103,7 @@ function ReadyCard({
         )}
         <ExpandButton label={`Changes to ${file.path}`} isOpen={isOpen} onToggle={setOpen} />
       </div>
-      {isOpen && <Contents file={file} />}
+      {isOpen && <Contents plan={plan} file={file} />}
       {isOpen && plan.intent === 'add' && (
         <p className="why muted">
           {file.kind === 'file' && 'Why this file: '}
@@ -151,7 +152,7 @@ function ConflictCard({ plan, file }: CardProps): ReactElement {
       </div>
       {choice === 'comparing' && (
         <>
-          <Contents file={file} />
+          <Contents plan={plan} file={file} />
           <div className="row divided">
             <p className="grow muted">{file.problem?.hint}</p>
             <button type="button" className="primary" onClick={() => mark('replace', file.id, true)}>
@@ -164,13 +165,20 @@ function ConflictCard({ plan, file }: CardProps): ReactElement {
   );
 }
 
+/** By a problem's code: the consent that gets past it, and the words on its button. */
+const ALLOWANCES: Record<string, [list: keyof FileChoices, label: string] | undefined> = {
+  'symbolic-link': ['followLinks', 'Edit its target'],
+  'key-in-git': ['allowSharedKey', 'Write the key anyway'],
+  'tool-limit-lost': ['allowAllTools', 'Copy it with all tools'],
+};
+
 function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }): ReactElement {
   const { call } = useBridge();
   const mark = useMark();
   const show = useMutation({ mutationFn: () => call('showFile', { fileId: file.id }) });
   const copy = useMutation({ mutationFn: () => call('copySnippet', { planId: plan.id, fileId: file.id }) });
   const ownName = useOwnName();
-  const isLink = file.problem?.code === 'symbolic-link';
+  const [list, label = 'Try again'] = ALLOWANCES[file.problem?.code ?? ''] ?? [];
   return (
     <>
       <div className="row">
@@ -182,8 +190,8 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
           <button type="button" onClick={() => show.mutate()}>
             Show file
           </button>
-          <button type="button" onClick={() => (isLink ? mark('followLinks', file.id, true) : onRetry())}>
-            {isLink ? 'Edit its target' : 'Try again'}
+          <button type="button" onClick={() => (list ? mark(list, file.id, true) : onRetry())}>
+            {label}
           </button>
           {file.canRepair && (
             <button type="button" className="primary" onClick={() => mark('repair', file.id, true)}>
@@ -222,11 +230,17 @@ export function FileCard(
 ): ReactElement {
   const { plan, file } = props;
   const mark = useMark();
-  const override = (
-    <button type="button" onClick={() => mark('replace', file.id, true)}>
-      Also {overrideOf(plan)} it
-    </button>
-  );
+  function overrideFor({ code }: Problem): ReactElement | undefined {
+    const [list, label] =
+      code === 'conflict' ? (['replace', `Also ${overrideOf(plan)} it`] as const) : (ALLOWANCES[code] ?? []);
+    return (
+      list && (
+        <button type="button" onClick={() => mark(list, file.id, true)}>
+          {label}
+        </button>
+      )
+    );
+  }
   return (
     <section className="card" aria-label={`${agentNames(plan, file.agents)}: ${file.path}`}>
       {file.state === 'ready' && <ReadyCard {...props} />}
@@ -246,7 +260,7 @@ export function FileCard(
             <ProblemNotice
               key={problem.message}
               problem={{ ...problem, message: `Left as it is: ${problem.message}` }}
-              action={problem.code === 'conflict' && override}
+              action={overrideFor(problem)}
             />
           ))}
           {file.warnings.map((warning) => (

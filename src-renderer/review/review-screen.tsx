@@ -52,14 +52,14 @@ function withoutWarningsOf(plan: PlanView, tests: AppliedView['tests'] = []): Pl
 
 export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
   const { call, cancelWork } = useBridge();
-  const { task, replace, followLinks, repair, leftOut } = step;
+  const { kind: _, task, leftOut, ...consents } = step;
   const { flow, dispatch } = useFlow();
   const { offer } = useSession();
   const queries = useQueryClient();
   const forgetSignIns = useForgetSignIns();
   const planned = useQuery({
-    queryKey: ['plan', task, replace, followLinks, repair],
-    queryFn: () => call('plan', { task, replace, followLinks, repair }),
+    queryKey: ['plan', task, consents],
+    queryFn: () => call('plan', { task, ...consents }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

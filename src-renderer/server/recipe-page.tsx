@@ -12,7 +12,7 @@ import { Understood } from './understood.tsx';
 
 const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five things'];
 /** These tell of something that was done, and ask for nothing. */
-const NOTES = ['setting-left-out', 'text-mended', 'plugin-used-in-place'];
+const NOTES = ['setting-left-out', 'text-mended', 'plugin-used-in-place', 'name-taken'];
 
 function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: string, lead: string] {
   if (bundle)

@@ -33,7 +33,7 @@ export interface Context {
   /** Where the offered server is set up, and with which answers. */
   installed?: Installed;
   servers: Held<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
-  edits: Held<{ patch: Patch; basis?: Server }>;
+  edits: Held<{ patch: Patch; basis?: Server; meant?: Server }>;
   checkups: Held<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;

@@ -29,6 +29,7 @@ export const METHOD_NEEDS: Record<Method, readonly Need[]> = {
   readSource: ['own-server'],
   readFile: ['own-server'],
   readDraft: ['own-server'],
+  revealDiff: ['own-server'],
   downloadBundle: ['own-server'],
 
   history: ['tools'],
@@ -44,6 +45,7 @@ export const METHOD_NEEDS: Record<Method, readonly Need[]> = {
   removeUnused: ['tools'],
 
   server: ['tools', 'own-server'],
+  revealServer: ['tools', 'own-server'],
   chooseEdit: ['tools', 'own-server'],
   exportSetup: ['tools', 'own-server'],
   findNewer: ['tools', 'own-server'],

@@ -1,41 +1,70 @@
 import type { UnusedOutput } from '../../core/compat/output-schemas.ts';
 import { count } from '../../core/operations/safe-text.ts';
+import type { UnusedInstall } from '../../core/operations/unused.ts';
 import { listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
 import { ask, type Context, canAsk, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
 
-export async function clean(context: Context, flags: WriteFlags): Promise<number> {
-  const unused = await listUnused(context.host);
+export interface CleanFlags extends WriteFlags {
+  deleteData?: boolean;
+}
+
+function titleOf({ name, version }: UnusedInstall): string {
+  return `${name} ${version}`.trim();
+}
+
+function dataLines(context: Context, install: UnusedInstall): string[] {
+  const heading = `${titleOf(install)} has the only copy of this data:`;
+  return ['', plain(context, heading), ...install.data.map((path) => `  ${plain(context, path)}`)];
+}
+
+function printUnused(context: Context, unused: readonly UnusedInstall[]): void {
   const rows = unused.map(({ name, version, bytes, folder }) => [
     name,
     version,
     `${Math.ceil(bytes / 1e6)} MB`,
     plain(context, folder),
   ]);
-  if (!context.json && unused.length === 0) print('Nothing that was installed is unused.');
-  else if (!context.json)
-    print(
-      'No entry uses these:',
-      ...table([], rows),
-      'An undo that goes back to one of them will not work afterwards.',
-    );
+  print(
+    'No entry uses these:',
+    ...table([], rows),
+    'Afterwards, a change cannot be undone where that would go back to one of them.',
+    ...unused.flatMap((install) => (install.data.length > 0 ? dataLines(context, install) : [])),
+  );
+}
+
+/** `--yes` alone deletes no data. A person on a terminal is asked about each server's. */
+async function dataToDelete(context: Context, unused: readonly UnusedInstall[], flags: CleanFlags): Promise<string[]> {
+  const agreed: string[] = [];
+  for (const install of unused.filter(({ data }) => data.length > 0)) {
+    const question = plain(context, `Delete the data of ${titleOf(install)} too? That cannot be undone.`);
+    if (flags.deleteData || (!flags.yes && (await ask(context, question)))) agreed.push(...install.data);
+  }
+  return agreed;
+}
+
+export async function clean(context: Context, flags: CleanFlags): Promise<number> {
+  const { host, json } = context;
+  const unused = await listUnused(host);
+  if (!json && unused.length === 0) print('There is nothing to clean up.');
+  else if (!json) printUnused(context, unused);
   const mayAsk = unused.length > 0 && canAsk(context);
   const goesAhead = !flags.dryRun && (flags.yes === true || (mayAsk && (await ask(context, 'Remove them?'))));
-  const removed = goesAhead
-    ? await removeUnused(
-        context.host,
-        unused.map(({ id }) => id),
-      )
-    : undefined;
+  const all = unused.map(({ id }) => id);
+  const removed =
+    goesAhead && (await removeUnused(host, all, { deleteData: await dataToDelete(context, unused, flags) }));
   if (removed && !removed.ok) {
     printProblem(context, removed.problem);
     return EXIT.failed;
   }
-  const ids = removed?.value ?? [];
+  const ids = removed ? removed.value : [];
   const installs = unused.map((install) => ({ ...install, removed: ids.includes(install.id) }));
-  if (context.json) printJson({ schema: 'patchbay.unused/v1', installs } satisfies UnusedOutput);
+  if (json) printJson({ schema: 'patchbay.unused/v1', installs } satisfies UnusedOutput);
   if (unused.length > 0 && !flags.dryRun && !flags.yes && !canAsk(context)) return lacksTerminal();
-  if (!context.json && unused.length > 0)
-    print(goesAhead ? `Removed ${count(ids.length, 'folder')}.` : 'Nothing was removed.');
+  if (json || unused.length === 0) return EXIT.done;
+  print(ids.length > 0 ? `Removed ${count(ids.length, 'folder')}.` : 'Nothing was removed.');
+  const kept = installs.filter(({ removed, data }) => goesAhead && !removed && data.length > 0).map(titleOf);
+  if (kept.length > 0)
+    print(plain(context, `Kept for its data: ${kept.join(', ')}. To delete that too, add --delete-data.`));
   return EXIT.done;
 }

@@ -9,6 +9,7 @@ export interface CopyFlags extends WriteFlags, TargetFlags {
   source?: string;
   replace?: boolean;
   align?: boolean;
+  allowAllTools?: boolean;
 }
 
 function taskOf(name: string, flags: CopyFlags): Task {
@@ -20,9 +21,11 @@ function taskOf(name: string, flags: CopyFlags): Task {
 }
 
 export async function copy(context: Context, name: string, flags: CopyFlags): Promise<number> {
-  const planning = planTasks(context.host, [taskOf(name, flags)], { ...optionsOf(flags), replace: flags.replace });
+  const { replace, allowAllTools } = flags;
+  const planning = planTasks(context.host, [taskOf(name, flags)], { ...optionsOf(flags), replace, allowAllTools });
   const plan = await planning.catch((error) => {
-    if (!(error instanceof UsageError) || error.problem.code !== 'copies-differ') throw error;
+    if (!(error instanceof UsageError) || !['copies-differ', 'source-has-placeholder'].includes(error.problem.code))
+      throw error;
     throw new UsageError({ ...error.problem, hint: `${error.problem.hint} Give it with --source.` });
   });
   return confirmAndApply(context, plan, flags, { version: 2 });

@@ -38,6 +38,7 @@ export async function list(context: Context, flags: { project?: string }): Promi
   else
     print(
       ...serverTable(context, servers),
+      ...new Set(servers.flatMap(({ held }) => (held?.code === 'folder-moved' ? [problemText(context, held)] : []))),
       ...problems.map(
         (problem) => `${paint('yellow', plain(context, `${problem.path}:`))} ${problemText(context, problem)}`,
       ),

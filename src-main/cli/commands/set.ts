@@ -1,9 +1,11 @@
+import { selectAgents } from '../../core/operations/catalog.ts';
 import type { Patch } from '../../core/operations/given-server.ts';
+import { readServers } from '../../core/operations/servers.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { envOf, headersOf, type ServerFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import { type Context, canAsk } from '../terminal.ts';
+import { type Context, canAsk, plain, print } from '../terminal.ts';
 
 export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
   envStdin?: string;
@@ -46,8 +48,21 @@ async function patchOf(context: Context, flags: SetFlags): Promise<Patch> {
   };
 }
 
+async function askWhichEntries(context: Context, name: string, project: string | undefined): Promise<string[]> {
+  const { servers } = await readServers(context.host, { project });
+  const agents = servers.flatMap((server) => (server.name === name ? [server.agent] : []));
+  return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents }), []);
+}
+
 export async function set(context: Context, name: string, flags: SetFlags): Promise<number> {
   const patch = await patchOf(context, flags);
   const task = { kind: 'edit', name, patch, agents: namedAgents(flags), resolveCommand: flags.resolve } as const;
-  return confirmAndApply(context, await planTasks(context.host, [task], optionsOf(flags)), flags, { version: 2 });
+  let plan = await planTasks(context.host, [task], optionsOf(flags));
+  const unclear = plan.unreached.find(({ code }) => code === 'several-servers');
+  if (unclear && canAsk(context) && !flags.yes) {
+    print(plain(context, unclear.message));
+    const agents = await askWhichEntries(context, name, flags.project);
+    plan = await planTasks(context.host, [{ ...task, agents }], optionsOf(flags));
+  }
+  return confirmAndApply(context, plan, flags, { version: 2 });
 }

@@ -1,11 +1,22 @@
 // A vendor's own `uninstall`: their servers and skills go, and so do the files that were installed for them.
+
 import { type Recipe, removalTasks, titleOf } from '../../core/operations/recipes.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
-import { installsOf, removeUnused } from '../../core/operations/unused.ts';
+import { installsOf, listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { confirmAndApply } from '../confirm-plan.ts';
 import { namedAgents, optionsOf } from '../targets.ts';
 import { type Context, EXIT, plain, print, problemText } from '../terminal.ts';
 import type { RemoveFlags } from './remove.ts';
+
+async function printKeptData(context: Context, ids: readonly string[]): Promise<void> {
+  const data = (await listUnused(context.host)).flatMap((install) => (ids.includes(install.id) ? install.data : []));
+  if (data.length === 0) return;
+  print(
+    'Its data is kept, and a new setup finds it again:',
+    ...data.map((path) => `  ${plain(context, path)}`),
+    `To delete it: ${context.command} clean --delete-data`,
+  );
+}
 
 export async function uninstall(context: Context, recipe: Recipe, flags: RemoveFlags): Promise<number> {
   const { host } = context;
@@ -15,7 +26,7 @@ export async function uninstall(context: Context, recipe: Recipe, flags: RemoveF
     print(plain(context, `${titleOf(recipe)} is not set up in any agent.`));
   const installs = await installsOf(host, recipe);
   const note =
-    'The files that were installed for it go too, once no agent uses them. To get it back, run the setup again.';
+    'The files that were installed for it go too, once no agent uses them, unless they hold its data. To get it back, run the setup again.';
   const isNoted = installs.length > 0 && plan.steps.length > 0;
   let wasApplied = false;
   const exitCode = await confirmAndApply(context, isNoted ? { ...plan, notes: [...plan.notes, note] } : plan, flags, {
@@ -25,6 +36,7 @@ export async function uninstall(context: Context, recipe: Recipe, flags: RemoveF
     },
   });
   const removed = wasApplied && installs.length > 0 ? await removeUnused(host, installs) : undefined;
+  if (removed?.ok && !context.json) await printKeptData(context, installs);
   if (!removed || removed.ok) return exitCode;
   process.stderr.write(`${problemText(context, removed.problem)}\n`);
   return EXIT.failed;

@@ -2,6 +2,8 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
 import type { ChangePlan, Step } from '../planning/step.ts';
+import { hiddenOf } from '../planning/step.ts';
+import type { Problem } from '../problem.ts';
 import { listHeldSkills } from '../store/held-skill.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
@@ -20,6 +22,12 @@ export interface WriteOptions extends CatalogOptions {
   onStale?: 'refuse' | 'replan';
 }
 
+const SOURCE_CHANGED: Problem = {
+  code: 'stale',
+  message: 'The server that this was copied from has been changed since, so nothing was written.',
+  hint: 'Review the changes again.',
+};
+
 async function writeStep(host: Host, job: WriteJob, step: Step): Promise<FileResult> {
   return step.kind === 'skill'
     ? (await import('./write-skill.ts')).writeSkillStep(host, job, step)
@@ -37,6 +45,9 @@ export async function applyFileSteps(host: Host, plan: ChangePlan, options: Writ
     ...skills.flatMap(({ folders }) => folders),
   ]);
   const replans = options.onStale === 'replan';
+  // Asked before any write, since the plan itself may change a source.
+  const isSourceUnchanged = plan.steps.map((step) => hiddenOf(step).isSourceUnchanged).find(Boolean);
+  const isOutdated = isSourceUnchanged !== undefined && !(await isSourceUnchanged(host));
   const files: FileResult[] = [];
   for (const [index, step] of plan.steps.entries()) {
     const position = files.filter(({ state }) => state === 'applied').length;
@@ -44,7 +55,8 @@ export async function applyFileSteps(host: Host, plan: ChangePlan, options: Writ
     const isConfirmed = step.state === 'ready' && (options.only?.includes(step.path) ?? true);
     const isDone = (path: string): boolean =>
       files.some((file) => file.path === path && (file.state === 'applied' || file.state === 'noop'));
-    files.push(isConfirmed && step.needs.every(isDone) ? await writeStep(host, job, step) : notWritten(step));
+    if (isConfirmed && isOutdated) files.push({ ...notWritten(step), state: 'failed', problem: SOURCE_CHANGED });
+    else files.push(isConfirmed && step.needs.every(isDone) ? await writeStep(host, job, step) : notWritten(step));
     // A run that was killed just after its write leaves a lock and temporary files, though the file is up to date.
     if (step.state === 'noop') await clearLeftovers(host, (await quietly(realTarget(host, step.path))) ?? step.path);
   }

@@ -64,7 +64,7 @@ function withFolders(holding: Holding | undefined, folders: readonly string[]): 
 }
 
 async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write, page: Page): Promise<ChangeRecord> {
-  const { before, after, layout, secretKeys, project, undoes, isMended } = write;
+  const { before, after, layout, secretKeys, project, undoes, isMended, mode } = write;
   const [was, becomes] = await Promise.all([
     digest(before.bytes),
     digest(typeof after === 'string' ? undefined : after),
@@ -89,13 +89,23 @@ async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write,
     page: { id: page.id, revision: page.revision + 1 },
     undoes,
     isMended,
+    modes: mode === undefined || !before.info ? undefined : { before: before.info.mode, after: mode },
   };
+}
+
+/** If this is cut short, the entry is merely listed for the former folder too. */
+async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void> {
+  for (const { page, holding } of adopted) {
+    const isOther = ({ name, container }: Holding): boolean =>
+      name !== holding.name || !sameData(container, holding.container);
+    await updatePage(host, page.id, (saved) => saved && { ...saved, holdings: saved.holdings.filter(isOther) });
+  }
 }
 
 /** Gives false when the file or its page has changed since the step was worked out. */
 async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
   const write = hiddenOf(step).write as Write;
-  const { before, after } = write;
+  const { before, after, mode } = write;
   const page = (await looksChanged(host, before)) ? undefined : await currentPage(host, write);
   if (!page) return false;
   let backupFailure: Failure | undefined;
@@ -117,7 +127,13 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   try {
     if (after === 'same') wasWritten = Boolean(await prepared);
     else
-      wasWritten = await replaceFile(host, { before, after: after === 'deleted' ? undefined : after, owner, prepared });
+      wasWritten = await replaceFile(host, {
+        before,
+        after: after === 'deleted' ? undefined : after,
+        owner,
+        prepared,
+        mode,
+      });
   } catch (error) {
     if (backupFailure) return backupFailure;
     throw error;
@@ -131,6 +147,7 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
     withRecord(saved?.revision === page.revision && saved.takenIn.length >= page.takenIn.length ? saved : page, record),
   );
   if (isSaved) await endRecord(host, pending, true);
+  await releaseAdopted(host, write);
   return true;
 }
 

@@ -1,4 +1,5 @@
 // What is wrong with one configured server, found without starting it.
+
 import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
@@ -8,7 +9,7 @@ import { portableCopy } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
 import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
-import { holdsSecret } from '../masking/secrets.ts';
+import { keysOf } from '../masking/keys.ts';
 import { lostValues, meantServer, mendEntry } from '../planning/mend-entry.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
@@ -18,7 +19,7 @@ import { aboutCopy, type Diagnosis, diagnosis } from './finding.ts';
 import type { Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { type LaunchFault, launchFaultsOf } from './launch-findings.ts';
-import { unsetVariable, valueFindings } from './value-findings.ts';
+import { keyFindings, unsetVariable, valueFindings } from './value-findings.ts';
 
 function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Diagnosis[] {
   const { agent, role, why, isReadElsewhere } = copy.file.location;
@@ -42,7 +43,7 @@ function unreadFindings(copy: Configured, namesakes: readonly Configured[]): Dia
     fix: { kind: 'move', at: copy.ref },
     // Left out of “Fix all” if the entry may have been left on purpose, its name is taken, or it would put a secret
     // into a shared file.
-    isOptional: !isMoved || own.length > 1 || (isShared(copy.file) && holdsSecret(portable.value.server)),
+    isOptional: !isMoved || own.length > 1 || (isShared(copy.file) && keysOf(portable.value.server).length > 0),
   };
   return [diagnosis(problem, aboutCopy(copy), offer)];
 }
@@ -153,10 +154,10 @@ export async function entryFindings(
   namesakes: readonly Configured[],
 ): Promise<Diagnosis[]> {
   if (copy.isAside) return [];
-  if (!isLive(copy.file)) return unreadFindings(copy, namesakes);
+  if (!isLive(copy.file)) return [...unreadFindings(copy, namesakes), ...(await keyFindings(host, copy))];
   const shape = shapeFindings(copy);
   const start = copy.disabled ? [] : await (shape[0] ? findingsOnceReshaped : startFindings)(host, check, copy);
-  const found = [...notInUseFindings(copy), ...shape, ...start];
+  const found = [...notInUseFindings(copy), ...shape, ...start, ...(await keyFindings(host, copy))];
   // An administrator's file is never written, and a fix must not take an entry past their rule.
   const isOffLimits = copy.file.location.isManaged || (copy.barrier?.kind === 'policy' && !copy.barrier.isAssumed);
   return isOffLimits ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } })) : found;

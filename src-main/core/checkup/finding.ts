@@ -50,6 +50,7 @@ export const FINDING_CODES = {
   'slow-start': 'warning',
   'agent-not-checked': 'warning',
   'ledger-damaged': 'warning',
+  'key-in-git': 'warning',
   'folder-unreadable': 'warning',
   'login-shell-failed': 'warning',
   'approval-pending': 'info',

@@ -1,5 +1,6 @@
 // A fix is plain data that comes to ordinary changes, so it is reviewed, applied and undone like any other.
 // It names a fault and no values: those are taken from the files as they are when the plan is made.
+
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -11,7 +12,8 @@ import { hasOwnSyntax, portableCopy } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { wishesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
-import { noSuchServer, wishesToPatch } from '../planning/managing.ts';
+import { wishesToPatch } from '../planning/editing.ts';
+import { noSuchServer } from '../planning/managing.ts';
 import { type EntryFault, mendEntry } from '../planning/mend-entry.ts';
 import { judgeByPolicy } from '../planning/policy.ts';
 import { joinWishes, type Wishes } from '../planning/wishes.ts';
@@ -20,7 +22,7 @@ import { withBareCommand } from '../runtimes/unfit.ts';
 import { hasSpace } from '../runtimes/windows-shell.ts';
 import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
-import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 
@@ -95,6 +97,12 @@ async function wishesToMove(host: ReadHost, inventory: Inventory, copy: Configur
   return { ...added, changes: [...added.changes, removal] };
 }
 
+/** An entry may be marked off in a way that its agent ignores. Once it is repaired, it would start. */
+function keptOff({ ref, entry, disabled }: Configured, wishes: Wishes): Wishes {
+  if (disabled || !isMarkedOff(entry.value) || wishes.changes.length === 0) return wishes;
+  return joinWishes([wishes, { changes: [{ kind: 'switch', entry: ref, isOn: false }] }]);
+}
+
 export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<Wishes> {
   if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', file: fix.at }] };
   if (fix.kind === 'put-back') {
@@ -103,8 +111,8 @@ export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix
     return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
   }
   const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
-  if (copy && fix.kind === 'mend') return wishesToMend(host, inventory, copy, fix.fault);
+  if (copy && fix.kind === 'mend') return keptOff(copy, await wishesToMend(host, inventory, copy, fix.fault));
   if (copy && fix.kind === 'move') return wishesToMove(host, inventory, copy);
-  if (copy?.server?.transport === 'stdio') return spellingOut(host, inventory, copy, copy.server);
+  if (copy?.server?.transport === 'stdio') return keptOff(copy, await spellingOut(host, inventory, copy, copy.server));
   return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
 }

@@ -15,8 +15,13 @@ const THROWN = /^[\s|]*(Caused by: |\[cause\]: |Unhandled exception\. )?[\w.$]*(
 const COMPLAINS =
   /\b(error|fatal|panic(ked)?|failed|cannot|could not|unable|missing|required|invalid|denied|rejected|refused|unauthori[sz]ed|not (found|set)|no such|no module)\b/i;
 
+/** Without colours, and with nothing hidden. */
+export function plainOutput(text: string): string {
+  return stripVTControlCharacters(text).replace(/\r\n?/g, '\n');
+}
+
 export function cleanOutput(text: string, secrets: readonly string[]): string {
-  return showInvisible(maskText(stripVTControlCharacters(text).replace(/\r\n?/g, '\n'), secrets));
+  return showInvisible(maskText(plainOutput(text), secrets));
 }
 
 /** The end of a cleaned output. */

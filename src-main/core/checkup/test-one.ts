@@ -1,10 +1,11 @@
 // One start of one server, from its command to its verdict.
+
 import { setDeadline } from '../host/deadline.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { asLoaded } from '../inventory/layers.ts';
+import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import { holdsSecret } from '../masking/secrets.ts';
 import type { Prepared } from './connection.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
@@ -114,7 +115,7 @@ export async function testOne(
     const isRefused = !isLocal && !hasNamedKey && (attempt.status === 401 || attempt.status === 403);
     const hasOAuth = isRefused && (await offersSignIn(host, connection.url, attempt, stop));
     // A value such as a project's id can look like a key, so it is ignored when the server offers OAuth.
-    const hasKey = hasNamedKey || (!isLocal && !hasOAuth && server && holdsSecret(server));
+    const hasKey = hasNamedKey || (!isLocal && !hasOAuth && server && keysOf(server).length > 0);
     const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey, hasOAuth });
     return fault ? { ...verdict, warnings: [fault.problem, ...verdict.warnings] } : verdict;
   } finally {

@@ -2,14 +2,18 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
+import { isInOwnSyntax } from '../inventory/portable.ts';
+import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
+import { hasRealKey, wouldReachGit } from '../planning/guards.ts';
+import { meantServer } from '../planning/mend-entry.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
 import type { Place } from '../sources/examples/example.ts';
 import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
-import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
+import { aboutCopy, type Diagnosis, diagnosis, type Finding } from './finding.ts';
 
 const LOOKS_LIKE_VARIABLE = /\$\{(env:)?[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]{2,}$|\{env:\w+\}/;
 
@@ -70,4 +74,18 @@ export function valueFindings(
     ...examples.map(({ place, isMarked }) => exampleFinding(place, isMarked, about)),
     ...problems.map((problem) => diagnosis(problem, about)),
   ];
+}
+
+/** A key that is in git, or will be with the next commit. */
+export async function keyFindings(host: ReadHost, copy: Configured): Promise<Diagnosis[]> {
+  const { file, entry } = copy;
+  const server = copy.server ?? meantServer(entry.name, entry.value);
+  const keys = server ? keysOf(server).filter((key) => !isInOwnSyntax(copy, 'env', key)) : [];
+  if (keys.length === 0 || !(await wouldReachGit(host, file)) || !(await hasRealKey(host, keys))) return [];
+  const problem = {
+    code: 'key-in-git',
+    message: 'The entry has a key in plain text, in a file that git would commit.',
+    hint: 'Refer to an environment variable instead. If the file has been committed already, get a new key too.',
+  };
+  return [diagnosis(problem, aboutCopy(copy))];
 }

@@ -1,8 +1,9 @@
 // What a handshake showed, in words and without secrets.
+import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import { type Failed, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
-import { causeIn, cleanOutput, endOf } from './output.ts';
+import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';
 
 export interface Verdict {
   /** `untested`: the agent would not start it, only the agent can, or the test was cancelled. */
@@ -61,6 +62,14 @@ export interface Circumstances {
   hasOAuth?: boolean;
 }
 
+/** Kept apart from the verdicts, which may be shown or saved anywhere. */
+const plainCauses = new WeakMap<Problem, string>();
+
+/** The server's own words for a failure, with nothing hidden. */
+export function plainCauseOf(problem: Problem | undefined): string | undefined {
+  return problem && plainCauses.get(problem);
+}
+
 export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
   const { secrets, isCancelled } = circumstances;
   const short = (text: string | undefined): string | undefined =>
@@ -84,10 +93,13 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
   const words = { cause: causeIn(printed), output: endOf(printed) };
   if (isCancelled) return { ...CANCELLED, ...words };
   const { state = 'failed', signIn, said, ...problem }: Failed = whyFailed(attempt, circumstances);
+  const shown = { ...problem, hint: cleanOutput(problem.hint, secrets) };
+  const plainCause = said?.slice(0, 300) || causeIn(plainOutput(observed?.printed ?? ''));
+  if (plainCause) plainCauses.set(shown, showInvisible(plainCause));
   return {
     state,
     signIn,
-    problem: { ...problem, hint: cleanOutput(problem.hint, secrets) },
+    problem: shown,
     warnings: problem.code === NOISE.code || observed?.ended ? [] : noise,
     ...words,
     cause: short(said) || words.cause,

@@ -105,6 +105,7 @@ export const unusedOutput = z.object({
       version: z.string(),
       folder: z.string(),
       bytes: z.int(),
+      data: z.array(z.string()),
       removed: z.boolean(),
     }),
   ),

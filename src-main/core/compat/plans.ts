@@ -3,7 +3,7 @@ import type { Host, ReadHost } from '../host/host.ts';
 import { type Applied, type ApplyOptions, applySteps } from '../operations/apply.ts';
 import { planTasks, type Task, type TaskOptions } from '../operations/tasks.ts';
 import type { ChangePlan, FileStep } from '../planning/step.ts';
-import type { UndoOptions } from '../planning/undo.ts';
+import type { UndoOptions } from '../planning/undo-file.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import type { ServerInput } from '../servers/server.ts';
 import { RELEASED_INTENTS, type ReleasedIntent } from './released-intents.ts';

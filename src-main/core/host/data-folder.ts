@@ -26,3 +26,10 @@ export function installIdsInData(data: unknown): string[] {
 export function pluginDataFolder(host: ReadHost, install: string): string {
   return pathsOf(host).join(install, 'data');
 }
+
+/** Beside the data folder. It has the notes on where servers' data was taken. */
+export const MOVES_FOLDER = 'data-moves';
+
+export function movesFolder(host: ReadHost): string {
+  return pathsOf(host).join(dataFolder(host), '..', MOVES_FOLDER);
+}

@@ -1,4 +1,4 @@
-// Whole folders on this computer's own disk. Only what is inside the data folder is ever removed or unpacked.
+// Whole folders on this computer's own disk. Only a folder inside the data folder is ever removed or unpacked.
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -7,6 +7,11 @@ import { errorCode, quietly } from './host.ts';
 
 export function removeTree(folder: string): Promise<void> {
   return fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Copies a file or a link with its mode and its times. Where the disk can, the two share their blocks. */
+export function copyFile(from: string, to: string): Promise<void> {
+  return fs.cp(from, to, { preserveTimestamps: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE });
 }
 
 async function everythingIn(folder: string): Promise<string[]> {

@@ -1,4 +1,5 @@
 // The user's own processes. Their other arguments may hold secrets, and are not kept.
+import { installIdsIn } from './data-folder.ts';
 import { quietly, type ReadHost } from './host.ts';
 import { askSystem } from './system-tool.ts';
 
@@ -6,6 +7,8 @@ export interface Process {
   program: string;
   /** Its first argument that is no flag. */
   script?: string;
+  /** The ids of the installs that its command line leads into. */
+  installIds: string[];
   startedMs: number;
 }
 
@@ -17,7 +20,12 @@ const WINDOWS_QUERY = `Get-CimInstance Win32_Process -Filter "SessionId=$((Get-P
   ForEach-Object { "$($_.CreationDate.ToString('o'))\`t$($_.ExecutablePath)\`t$($_.CommandLine)" }`;
 
 function processOf([program = '', ...args]: readonly string[], startedMs: number): Process {
-  return { program, script: args.find((word) => !word.startsWith('-')), startedMs };
+  return {
+    program,
+    script: args.find((word) => !word.startsWith('-')),
+    installIds: [program, ...args].flatMap(installIdsIn),
+    startedMs,
+  };
 }
 
 async function onLinux(host: ReadHost): Promise<Process[]> {

@@ -17,6 +17,10 @@ export interface TreeLimits {
   within?: string;
 }
 
+/** Files that people keep keys in. A template such as `.env.example` is none. */
+export const KEY_FILE =
+  /(^|\/)(\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?|[^/]+\.env|\.envrc|\.npmrc|\.netrc|\.pypirc|\.git-credentials|id_(rsa|ecdsa|ed25519)|[^/]+\.(p12|pfx))$/i;
+
 const NEVER_SHIPPED = ['.git', '.DS_Store', 'Thumbs.db'];
 
 /** In the order of their names. A link is read as what it leads to. */

@@ -7,12 +7,14 @@ import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { Holding } from '../store/holding.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
+import type { Stranded } from '../store/moved.ts';
+import { findStranded } from '../store/moved.ts';
 import { type Configured, configuredIn } from './configured.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
 import { barrierFor, readGates } from './gates.ts';
 import { withInstalls } from './installed-copies.ts';
 import { resolveLayers } from './layers.ts';
-import { readLocalPart } from './local-part.ts';
+import { readLocalPart, readLocalParts } from './local-part.ts';
 import { locateFiles } from './locate.ts';
 import { withNeighbours, withRejectionsShared } from './neighbours.ts';
 import type { Consent } from './seen-file.ts';
@@ -34,6 +36,10 @@ export interface InventoryExtent extends InventoryOptions {
   skipsGates?: boolean;
   /** The files to take as repaired, where they can be. */
   repair?: Consent;
+  /** Servers to look for in the agents' private settings for all other projects too. */
+  privateNames?: readonly string[] | 'all';
+  /** Servers that are to be switched on. They are looked for in history, and in projects that have moved, too. */
+  switchingOn?: readonly string[];
 }
 
 export interface Inventory {
@@ -46,6 +52,10 @@ export interface Inventory {
   /** Each agent's files, once each. */
   files: SeenFile[];
   servers: Configured[];
+  /** Those of `extent.privateNames`. They take no part in the layers of this project. */
+  privateServers: Configured[];
+  /** Switched off in a project whose folder is no longer where it was. */
+  stranded: Stranded[];
   ledger: Ledger;
   /** For each name, the holdings that know where a secret stands. */
   withSecrets: ReadonlyMap<string, readonly Holding[]>;
@@ -72,12 +82,12 @@ function withoutRepeats(files: readonly SeenFile[]): SeenFile[] {
   return files.filter((file) => kept.has(file));
 }
 
-type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers'>;
+type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers' | 'privateServers'>;
 
 async function inventoryOf(
   reader: Reader,
   agent: AgentDefinition,
-  { project, names, withSwitchLists, skipsGates }: InventoryExtent,
+  { project, names, withSwitchLists, skipsGates, privateNames = [] }: InventoryExtent,
   withSecrets: Inventory['withSecrets'],
 ): Promise<AgentInventory> {
   async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
@@ -94,10 +104,15 @@ async function inventoryOf(
   const own = await filesOf(undefined);
   const shared = project === undefined ? [] : await filesOf(project);
   const local = project !== undefined && own[0] ? await readLocalPart(reader, own[0].location, project) : undefined;
-  const switchList = withSwitchLists ? await seeSwitchList(reader, agent, own, local) : undefined;
+  const switchList = withSwitchLists
+    ? await seeSwitchList(reader, agent, own, local?.isNew ? undefined : local)
+    : undefined;
 
   const files = withoutRepeats([...own, ...shared]);
   const part = local?.document ? [local.file] : [];
+  const allParts = own[0] && privateNames.length > 0 ? await readLocalParts(reader, own[0], privateNames) : [];
+  const otherParts = allParts.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
+  const inOtherParts = otherParts.flatMap((file) => configuredIn(file, new Set(), withSecrets, undefined));
   const hasAny = [...files, ...part].some(({ read }) => read.ok && read.value.entries.length > 0);
   const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
   const gates = hasAny && !skipsGates ? await readGates(reader.host, agent, project, ['answers', 'policy']) : [];
@@ -106,10 +121,13 @@ async function inventoryOf(
   const trust = gates.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: SeenFile): boolean => !barrierFor(reader.host, trust, file, '', undefined);
   return {
-    lists: [...own, ...shared, ...(local ? [local.file] : [])].filter(({ location }) => !location.isManaged),
+    lists: [...own, ...shared, ...(local ? [local.file] : []), ...otherParts].filter(
+      ({ location }) => !location.isManaged,
+    ),
     switchLists: switchList ? [switchList] : [],
     // The whole file is listed already, so a project's part of it is added only when that part cannot be read.
     files: [...files, ...part.filter(({ read }) => !read.ok)],
+    privateServers: await withInstalls(reader.host, inOtherParts),
     servers: skipsGates ? layered : withNeighbours(files, layered, isUsed),
   };
 }
@@ -117,10 +135,17 @@ async function inventoryOf(
 /** `extent.project` is one that `checkProject` gave. */
 export async function takeInventory(host: ReadHost, extent: InventoryExtent): Promise<Inventory> {
   const agents = selectAgents(extent);
-  const ledger = await readLedger(host, extent);
+  const { switchingOn = [] } = extent;
+  const ledger = await readLedger(host, { ...extent, checksHistory: switchingOn.length > 0 });
+  const stranded = await findStranded(host, ledger);
   const holdings = ledger.pages.flatMap((page) => page.holdings.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(holdings, ({ name }) => name);
-  const reader = createReader(host, ledger, extent.repair);
+  const reader = createReader(
+    host,
+    ledger,
+    extent.repair,
+    stranded.filter(({ holding }) => switchingOn.includes(holding.name)),
+  );
   const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
   return {
     extent,
@@ -129,6 +154,8 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
     switchLists: each.flatMap(({ switchLists }) => switchLists),
     files: each.flatMap(({ files }) => files),
     servers: withRejectionsShared(each.flatMap(({ servers }) => servers)),
+    privateServers: each.flatMap(({ privateServers }) => privateServers),
+    stranded,
     ledger,
     withSecrets,
   };

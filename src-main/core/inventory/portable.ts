@@ -1,11 +1,13 @@
 // A configured server as other agents can be given it.
 
+import type { ValueField } from '../catalog/mcp-facts.ts';
 import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { clientOfBridge } from '../runtimes/bridge.ts';
 import { INSTALL_IS_GONE } from '../runtimes/runtime.ts';
 import { clientKeysOf, LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
 import { dialectOf } from '../servers/read-entry.ts';
+import type { Value } from '../servers/server.ts';
 import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
 import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
@@ -20,20 +22,19 @@ export interface Portable {
 }
 
 /** What is still in the agent's own syntax could not be read as one plain reference. */
-export function hasOwnSyntax({ file, entry }: Configured, server: Server): boolean {
-  const written = JSON.stringify(entry.value);
-  const { variables } = dialectOf(file.location);
+export function isInOwnSyntax({ file, entry }: Configured, field: ValueField, value: Value): boolean {
+  if (typeof value !== 'string') return false;
+  const pieces = piecesOf(dialectOf(file.location).variables, field, value) ?? [];
+  return pieces.some(({ kind }) => kind !== 'text') && JSON.stringify(entry.value).includes(JSON.stringify(value));
+}
+
+export function hasOwnSyntax(copy: Configured, server: Server): boolean {
   const fields =
     server.transport === 'stdio'
       ? { command: [server.command], args: server.args, env: Object.values(server.env) }
       : { url: [server.url], headers: Object.values(server.headers) };
   return Object.entries(fields).some(([field, values]) =>
-    (values as unknown[]).some(
-      (value) =>
-        typeof value === 'string' &&
-        piecesOf(variables, field as 'env', value)?.some(({ kind }) => kind !== 'text') &&
-        written.includes(JSON.stringify(value)),
-    ),
+    (values as Value[]).some((value) => isInOwnSyntax(copy, field as ValueField, value)),
   );
 }
 

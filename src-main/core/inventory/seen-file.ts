@@ -2,10 +2,11 @@
 
 import { cached } from '../cached.ts';
 import { sameData } from '../formats/data.ts';
-import { quietly, type ReadHost } from '../host/host.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
 import type { Holding } from '../store/holding.ts';
 import type { Ledger } from '../store/ledger.ts';
+import type { Stranded } from '../store/moved.ts';
 import { type Page, pageOf } from '../store/page.ts';
 import { type ConfigFile, openSnapshot, realTarget, type Snapshot, takeSnapshot, withEntries } from './config-file.ts';
 import type { EntryRef, FileRef } from './entry-ref.ts';
@@ -30,6 +31,8 @@ export interface SeenFile {
   page: Page;
   /** Those of this list, by name. */
   holdings: ReadonlyMap<string, Holding>;
+  /** Those of its holdings that come from the page of the project's former folder. */
+  adopted: readonly Stranded[];
 }
 
 /** The user's consent: true for every file, or else the paths that it covers. */
@@ -43,12 +46,19 @@ export function consents(consent: Consent | undefined, path: string): boolean {
 export interface Reader {
   host: ReadHost;
   ledger: Ledger;
+  /** Entries to take for a project's own, since the user says that it is the one that has moved. */
+  adoptable: readonly Stranded[];
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
   mendedOf(location: Location, bytes: Uint8Array | undefined): Promise<Mended | undefined> | undefined;
 }
 
-export function createReader(host: ReadHost, ledger: Ledger, repair?: Consent): Reader {
+export function createReader(
+  host: ReadHost,
+  ledger: Ledger,
+  repair?: Consent,
+  adoptable: readonly Stranded[] = [],
+): Reader {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
     return cached(snapshots, path, () => takeSnapshot(host, path, facts));
@@ -61,7 +71,7 @@ export function createReader(host: ReadHost, ledger: Ledger, repair?: Consent): 
     const key = `${agent.id} ${path}`;
     return cached(repairs, key, () => import('./mend-file.ts').then(({ mendFile }) => mendFile(bytes, facts)));
   };
-  return { host, ledger, snapshotOf, mendedOf };
+  return { host, ledger, adoptable, snapshotOf, mendedOf };
 }
 
 export async function seeFile(reader: Reader, location: Location, project: string | undefined): Promise<SeenFile> {
@@ -70,6 +80,21 @@ export async function seeFile(reader: Reader, location: Location, project: strin
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
   const page = pageOf(reader.ledger.pages, { path, target });
   const own = page.holdings.filter(({ container }) => sameData(container, facts.container.at));
+  const { relative } = pathsOf(reader.host);
+  const adopted = reader.adoptable.filter(
+    ({ page: former, holding }) =>
+      project !== undefined &&
+      relative(holding.project, former.path) === relative(project, path) &&
+      sameData(holding.container, facts.container.at) &&
+      !own.some(({ name }) => name === holding.name),
+  );
+  // Of several projects that have moved, the last in which it was switched off is the likeliest.
+  const latest = adopted
+    .toSorted((a, b) => String(b.holding.changedBy).localeCompare(String(a.holding.changedBy), 'en'))
+    .slice(0, 1);
+  const taken = latest.map(
+    ({ holding }): Holding => ({ ...holding, project, origin: undefined, changedBy: undefined }),
+  );
   const mended = snapshot.ok ? await reader.mendedOf(location, snapshot.value.bytes) : undefined;
   return {
     ref: { agent: agent.id, scope: project === undefined ? 'user' : 'project', path, container: facts.container.at },
@@ -84,7 +109,8 @@ export async function seeFile(reader: Reader, location: Location, project: strin
     mended,
     bytes: snapshot.ok ? snapshot.value.bytes : undefined,
     page,
-    holdings: new Map(own.map((holding) => [holding.name, holding])),
+    holdings: new Map([...own, ...taken].map((holding) => [holding.name, holding])),
+    adopted: latest,
   };
 }
 

@@ -1,9 +1,11 @@
 // Servers that stand in the right file, but not where its agent looks.
+
 import type { FileFacts } from '../catalog/mcp-facts.ts';
 import { type Data, type DataPath, isMap, sameData, scalarText, valueAt, withEdit } from '../formats/data.ts';
 import { type Document, inexactNumbers, removeWithParents, withText } from '../formats/document.ts';
 import { applySplices } from '../formats/text.ts';
 import { addEntries, type Layout, namesIn } from '../servers/entries.ts';
+import { isMarkedOff } from '../servers/read-entry.ts';
 import { readAnyEntry } from '../sources/paste/entry.ts';
 
 export interface Stray {
@@ -48,7 +50,7 @@ type Facts = Layout & Pick<FileFacts, 'disabled'>;
 /** Whether moving the entry would switch it on, because this agent ignores the key that marks it as off. */
 function wouldSwitchOn({ disabled }: Facts, value: Data): boolean {
   const isOffForAgent = disabled !== undefined && valueAt(value, [disabled[0]]) === disabled[1];
-  return !isOffForAgent && (valueAt(value, ['disabled']) === true || valueAt(value, ['enabled']) === false);
+  return !isOffForAgent && isMarkedOff(value);
 }
 
 /** An entry that moves is written anew from its data. */

@@ -1,7 +1,9 @@
 // Which installs no entry starts any more. In doubt, one counts as used.
+
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
 import { errorCode, type ReadHost } from '../host/host.ts';
+import { listProcesses } from '../host/process-list.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
 import { takeInventory } from './inventory.ts';
 
@@ -22,16 +24,28 @@ async function idsInFile(host: ReadHost, path: string): Promise<string[] | undef
   }
 }
 
-/** It looks in every agent's own files, and in each project's file that Patchbay has written. */
-export async function findUnusedInstalls(host: ReadHost, { definitions }: CatalogOptions = {}): Promise<Install[]> {
-  const installs = await listInstalls(host);
-  if (installs.length === 0) return [];
+/**
+ * It looks in every agent's own files, and in each project's file that Patchbay has written. Undefined when one of them
+ * cannot be read.
+ */
+export async function usedInstallIds(
+  host: ReadHost,
+  { definitions }: CatalogOptions,
+): Promise<Set<string> | undefined> {
   const { files, ledger } = await takeInventory(host, { definitions, skipsGates: true });
   const paths = new Set([...files.map(({ ref }) => ref.path), ...ledger.pages.map(({ path }) => path)]);
   const inFiles = await Promise.all([...paths].map((path) => idsInFile(host, path)));
-  if (inFiles.includes(undefined) || ledger.problems.length > 0) return [];
+  if (inFiles.includes(undefined) || ledger.problems.length > 0) return undefined;
   const kept = ledger.pages.flatMap(({ holdings }) => holdings.map(({ aside, replaced }) => [aside?.value, replaced]));
-  const used = new Set([...inFiles.flat(), ...installIdsInData(kept)]);
-  for (const { id, needs } of installs) if (used.has(id)) used.add(needs);
+  return new Set([...inFiles.flatMap((ids) => ids ?? []), ...installIdsInData(kept)]);
+}
+
+/** An install that an agent is still running counts as used, since it may yet write data. */
+export async function findUnusedInstalls(host: ReadHost, options: CatalogOptions = {}): Promise<Install[]> {
+  const installs = await listInstalls(host);
+  const used = installs.length > 0 && (await usedInstallIds(host, options));
+  if (!used || installs.every(({ id }) => used.has(id))) return [];
+  for (const { installIds } of await listProcesses(host)) for (const id of installIds) used.add(id);
+  for (const { id, needs } of installs) if (needs !== undefined && used.has(id)) used.add(needs);
   return installs.filter(({ id }) => !used.has(id));
 }

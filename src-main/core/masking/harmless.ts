@@ -1,6 +1,15 @@
-// A password can stand anywhere in a command line, and look like anything. So where a line is listed, an argument
-// is hidden unless it is known to be harmless.
-import { isReference, MASK } from './mask-text.ts';
+// The one judgement of what may be shown, for lists, diffs, exports, reports and a server's output. A password can stand
+// anywhere and look like anything, so an argument or a value is hidden unless it is known to be harmless.
+import {
+  hide,
+  isPlainlyNoSecret,
+  isReference,
+  isSecretName,
+  isSensitiveName,
+  isShellLine,
+  MASK,
+  maskText,
+} from './mask-text.ts';
 
 /** A `report` leaves this computer, so even a plain word is hidden there. */
 export type Audience = 'screen' | 'report';
@@ -24,6 +33,42 @@ const VERSIONED = /^(npm:)?[a-z][a-z-]*[:@]v?\d{1,3}(\.\d{1,3})+$/;
 const NUMBER = /^(\d{1,3}|v?\d{1,3}(\.\d{1,3}){1,3}(:\d{1,5})?|\d{1,5}:\d{1,5})$/;
 /** A longer one may be a passphrase. */
 const SHORT_WORD = /^[a-z][a-z_,.-]{0,11}$/;
+
+const HOST_AND_PORT = /^(localhost|[a-z][a-z\d-]*(\.[a-z\d-]+)+):\d{2,5}$/;
+const SHELL_SIGN = /^(&&|\|\|?|;|\d?>&?\d?)$/;
+/** Quotes keep a value with spaces in one piece. One that is never closed takes the rest. */
+const SHELL_WORD = /(?:[^\s"']|"[^"]*(?:"|$)|'[^']*(?:'|$))+/g;
+
+/** The last word of a variable, a header or a flag that only chooses something. */
+export const SETTING_NAME =
+  /(^|[_-]|PG)(level|mode|region|zone|model|host(name)?|port|env|lang|locale|tz|timezone|format|transport|version|timeout|profile|name|user(name)?|email|db|database|org|team|project|url|uri|path|dir|folder|file|toolsets?|tools|type|accept)$/i;
+const PASSWORD_NAME = /pass|pwd|cred|(^|[_-])(pin|otp|pw)\b/i;
+const FEW_WORDS = /^[a-z]{1,10}([ _-][a-z]{1,6})?$/;
+
+/** Whether a variable's or a header's value may be shown. `known` are secrets. */
+export function isHarmlessValue(name: string, value: string, known: readonly string[] = []): boolean {
+  if (!/[\p{L}\d]/u.test(value) || name.toUpperCase() === 'PATH' || isReference(value)) return true;
+  if (known.includes(value)) return false;
+  // A small number or a file under a secret's name, such as `MAX_TOKENS` or `KEY_FILE`, is no secret.
+  if (/^\d{1,6}$/.test(value)) return !PASSWORD_NAME.test(name) && (!isSecretName(name) || /tokens|ttl/i.test(name));
+  if (isOnePath(value) && maskText(value, known) === value)
+    return !isSensitiveName(name) || /[_-](path|file|dir)$/i.test(name) || /\.\w{2,5}$/.test(value);
+  if (!isPlainlyNoSecret(name, value, known)) return false;
+  if (value.includes('://')) return harmlessAddress(value, 'screen') === value;
+  return (
+    SETTING_NAME.test(name) || [SETTINGS, FEW_WORDS, HOST_AND_PORT, /^[\d.]{1,15}$/].some((kind) => kind.test(value))
+  );
+}
+
+export function maskNamedValue(
+  name: string,
+  value: string,
+  known?: readonly string[],
+  audience: Audience = 'screen',
+): string {
+  const isShown = audience === 'screen' ? isHarmlessValue(name, value, known) : name.toUpperCase() === 'PATH';
+  return isShown ? value : hide(value);
+}
 
 interface Place {
   audience: Audience;
@@ -56,15 +101,35 @@ export function isCommandLine(command: string): boolean {
 }
 
 function isHarmless(word: string, { audience, previous, isPackage }: Place): boolean {
-  if (isOnePath(word) && !(/^([-/]l?c|-command)$/i.test(previous) && /\s/.test(word))) return true;
-  if (word === MASK || isReference(word) || [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED].some((kind) => kind.test(word)))
+  if (isOnePath(word) && !isShellLine(word, previous)) return true;
+  if (
+    word === MASK ||
+    isReference(word) ||
+    [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED, SHELL_SIGN].some((kind) => kind.test(word))
+  )
     return true;
   if (/^\d{4,5}$/.test(word)) return audience === 'screen' || /port|timeout/i.test(previous);
   if (/^[A-Z][A-Z\d_]*$/.test(word)) return /^(-e|--env)$/.test(previous);
   const isNamedAsPackage = isPackage || PACKAGE_FLAGS.test(previous) || /^@|mcp/.test(word);
   if (FILE.test(word) || LAUNCHERS.test(word) || (isNamedAsPackage && PACKAGE.test(word))) return true;
   if (SLASHED.test(word)) return isNamedAsPackage || audience === 'screen';
-  return audience === 'screen' && previous !== '-p' && SHORT_WORD.test(word);
+  if (audience === 'report' || previous === '-p') return false;
+  const isSetting =
+    previous.startsWith('--') &&
+    SETTING_NAME.test(previous) &&
+    /^[\w.,:@/+-]+$/.test(word) &&
+    isHarmlessValue(previous, word);
+  return isSetting || SHORT_WORD.test(word) || HOST_AND_PORT.test(word);
+}
+
+/** Settings as one argument. Each value is judged by its key, as a variable's is. */
+function harmlessJson(word: string, audience: Audience): string {
+  let key = '';
+  return word.replace(/"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?|[^\s{}[\],:]+/g, (all, text?: string, colon?: string) => {
+    if (colon) key = text ?? '';
+    if (colon || all === MASK) return all;
+    return maskNamedValue(key, text ?? all, [], audience) === MASK ? (text === undefined ? MASK : `"${MASK}"`) : all;
+  });
 }
 
 function harmlessWord(word: string, place: Place): string {
@@ -72,18 +137,18 @@ function harmlessWord(word: string, place: Place): string {
   if (isHarmless(word, place)) return word;
   const [, name, sign, value] =
     /^(--?[\w.-]+|[A-Z][A-Z\d_]*|[A-Z][a-z]*(?:-\w+)+|Authorization)(=|: ?)(.*)$/s.exec(word) ?? [];
-  if (name !== undefined && value !== undefined)
+  if (/^\s*\{.*\}\s*$/s.test(word)) return harmlessJson(word, place.audience);
+  if (name !== undefined && value !== undefined && !isShellLine(word, place.previous))
     return (
       name +
       sign +
       (name.startsWith('-') || isReference(value) ? harmlessWord(value, { ...place, previous: name }) : MASK)
     );
   if (!/\s/.test(word.trim())) return /^-[a-z]/.test(word) ? word.slice(0, 2) + MASK : MASK;
-  // In a line for a shell, a quoted value may go on past a space, so nothing is shown after the first doubt.
-  const words = word.trim().split(/\s+/);
-  const shown = harmlessArguments('', words, place.audience);
-  const doubt = shown.findIndex((part) => part.includes(MASK));
-  return doubt === -1 ? word : [...shown.slice(0, doubt), MASK].join(' ');
+  const words = word.match(SHELL_WORD) ?? [];
+  if (words.length < 2) return MASK;
+  const shown = harmlessArguments('', words, place.audience).values();
+  return word.replace(SHELL_WORD, () => shown.next().value ?? MASK);
 }
 
 /** `args` have had what looks secret masked already. */
@@ -97,4 +162,11 @@ export function harmlessArguments(command: string, args: readonly string[], audi
     awaitsPackage = (awaitsPackage && !isPackage) || (!isFlagsValue && isLauncher(word));
     return harmlessWord(word, { audience, previous, isPackage });
   });
+}
+
+/** A command with a space in it is a path, or a whole line. */
+export function harmlessCommand(command: string, audience: Audience): string {
+  if (!isCommandLine(command)) return command;
+  const [program = '', gap, rest = ''] = command.split(/(\s+)(.*)/s);
+  return `${program}${gap}${harmlessArguments(program, [rest], audience)}`;
 }

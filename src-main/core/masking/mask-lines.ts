@@ -8,9 +8,9 @@ import { foldedIn } from '../formats/folds.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { Token } from '../formats/syntax.ts';
 import { quote, type Span } from '../formats/text.ts';
-import { harmlessArguments } from './harmless.ts';
+import { harmlessArguments, harmlessCommand, maskNamedValue } from './harmless.ts';
 import { maskComment } from './mask-comment.ts';
-import { isReference, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
+import { hide, isReference, isSecretName, MASK, maskArgument, maskText } from './mask-text.ts';
 import type { SecretKeys } from './secret-keys.ts';
 import { SHORTEST_REPEATED } from './secrets.ts';
 
@@ -24,48 +24,74 @@ export interface TextPart {
 export interface MaskOptions {
   /** Secrets to hide wherever they stand. */
   known: readonly string[];
-  /** Variables and headers that are shown when they have these very values. */
-  plain?: Readonly<Record<string, string>>;
+
   /** How many steps lead to a server's name, which may say "auth" without being secret. */
   nameDepth: number;
   keys: SecretKeys;
-  /**
-   * The arguments come from a file and not from the user just now, so they are masked as strictly as in a list of
-   * servers.
-   */
-  isListing?: boolean;
+  /** Nothing is hidden, since the owner has asked to see it. */
+  showsAll?: boolean;
   /** The data before a change, to mark the masked values that it changes. */
   earlier?: Data;
 }
 
+/** The keys under which agents keep a command line, or an address. */
+const LINE_KEY = /^(command|cmd|args|arguments)$/i;
+const ADDRESS_KEY = /(url|uri|endpoint)$/i;
+
+const shownLines = new WeakMap<readonly Data[], string[]>();
+
+/** One word of a command line, judged with the words before it, as a list of servers judges it. */
+function maskWord({ parsed }: Document, path: DataPath, text: string, known: readonly string[]): string {
+  const [list, index] = [valueAt(parsed.data, path.slice(0, -1)), path.at(-1) as number];
+  const masked = maskArgument(text, valueAt(list, [index - 1]), known);
+  if (!Array.isArray(list) || masked !== text || scalarText(list[index]) !== text)
+    return harmlessArguments('', [scalarText(valueAt(list, [index - 1])), masked], 'screen')[1] ?? MASK;
+  const shown = cached(shownLines, list, () => {
+    const words = list.map(scalarText);
+    const entry = valueAt(parsed.data, path.slice(0, -2));
+    if (!/^arg/i.test(String(path.at(-2)))) {
+      const [command = '', ...args] = words;
+      return [harmlessCommand(command, 'screen'), ...harmlessArguments(command, args, 'screen')];
+    }
+    const command = ['command', 'cmd', 'path'].map((key) => scalarText(valueAt(entry, [key]))).find(Boolean);
+    return harmlessArguments(command ?? '', words, 'screen');
+  });
+  return shown[index] ?? MASK;
+}
+
 function maskValue(document: Document, path: DataPath, text: string, options: MaskOptions): string {
-  const { known, plain, nameDepth } = options;
+  const { known, nameDepth } = options;
   // A server's name may contain “auth” without being secret. A key at the same depth that holds secrets is no such
   // name.
   const isName = (step: string, index: number): boolean =>
     index === nameDepth && path.length > index + 1 && !options.keys.valueMaps.includes(step.toLowerCase());
   const keys = path.filter((step, index) => typeof step === 'string' && !isName(step, index)).map(String);
   if (keys.some((key) => options.keys.nameHolders.includes(key)) && /^[A-Z_][A-Z\d_]*$/.test(text)) return text;
-  if (plain?.[keys.at(-1) ?? ''] === text) return text;
+
   if (keys.some((key) => options.keys.valueMaps.includes(key.toLowerCase()) || isSecretName(key)))
-    return maskNamedValue(keys.at(-1) ?? '', text);
-  const index = path.at(-1);
-  if (typeof index !== 'number') return maskText(text, known);
-  const previous = valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]);
-  const masked = maskArgument(text, previous, known);
-  return options.isListing ? (harmlessArguments('', [scalarText(previous), masked], 'screen')[1] ?? MASK) : masked;
+    return keys.slice(0, -1).some(isSecretName) ? hide(text) : maskNamedValue(keys.at(-1) ?? '', text, known);
+  const [index, key] = [path.at(-1), String(path.findLast((step) => typeof step === 'string'))];
+  if (typeof index === 'number')
+    return LINE_KEY.test(key)
+      ? maskWord(document, path, text, known)
+      : maskArgument(text, valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]), known);
+  const masked = maskText(text, known);
+  if (/^(command|cmd)$/i.test(key)) return harmlessCommand(masked, 'screen');
+  return LINE_KEY.test(key) || ADDRESS_KEY.test(key) ? harmlessArguments('', [masked], 'screen').join() : masked;
 }
 
 /** The text to show for a token, when that is not its own. */
 function standInFor(document: Document, token: Token, options: MaskOptions): string | undefined {
   const raw = document.text.slice(token.start, token.end);
   if (token.kind !== 'value') {
+    if (options.showsAll) return undefined;
     const shown = token.kind === 'comment' ? maskComment(raw, options.known) : maskText(raw, options.known);
     return shown === raw ? undefined : shown;
   }
   const [folded] = foldedIn(raw, document.folds);
   if (folded) return `${folded[0]} … ${folded.at(-1)}`;
   if (
+    options.showsAll ||
     typeof token.value === 'boolean' ||
     /^(null|~|\*[\w-]+|["']?(`\w* ?\$\{)?process\.env\.\w+(\}`)?["']?)$/.test(raw)
   )

@@ -18,7 +18,7 @@ export function isReference(text: string): boolean {
   return REFERENCE.test(text);
 }
 
-function looksLikeToken(word: string): boolean {
+export function looksLikeToken(word: string): boolean {
   if (KNOWN_PREFIX.test(word) || /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(word)) return true;
   return word.split(/[-_.]/).some((run) => run.length >= 16 && /\d/.test(run) && /[a-z]/i.test(run));
 }
@@ -87,7 +87,9 @@ function maskAfter(text: string, names: RegExp, value: RegExp, isSecret: typeof 
     value.lastIndex = start;
     const found = value.exec(text)?.[0] ?? '';
     const explains = sign.startsWith(':') && (VARIABLE_NAME.test(found) || COMPLAINT.test(found));
-    shown += text.slice(at, start) + (explains ? found : hide(found));
+    // A known secret has been hidden already, and the bracket after it is no part of it.
+    const isHidden = found.startsWith(MASK) && /^[}\]]*$/.test(found.slice(MASK.length));
+    shown += text.slice(at, start) + (explains || isHidden ? found : hide(found));
     at = start + found.length;
   }
   return shown + text.slice(at);
@@ -125,8 +127,14 @@ function maskFlagValue(value: string, flag: string, known: readonly string[]): s
   return name && rest && (isPair || isSecretName(name)) ? name + hide(rest) : maskText(value, known);
 }
 
+export function isShellLine(word: string, previous: unknown): boolean {
+  return /^([-/][il]{0,2}c|-command)$/i.test(String(previous)) && /\s/.test(word);
+}
+
 /** One argument of a command, given the one before it. */
 export function maskArgument(argument: string, previous: unknown, known: readonly string[] = []): string {
+  // A line for a shell has more in it than its first variable.
+  if (isShellLine(argument, previous)) return maskText(argument, known);
   // Some bridges take a header's name and its value as two arguments.
   const flag = typeof previous === 'string' && /^(--?|X-)[\w-]+$|^Authorization$/i.test(previous) ? previous : '';
   const [, own, value] = /^(--?[\w-]+)=(.+)$/s.exec(argument) ?? [];
@@ -134,17 +142,54 @@ export function maskArgument(argument: string, previous: unknown, known: readonl
   return isOwnFlag ? `${own}=${maskFlagValue(value, own, known)}` : maskFlagValue(argument, flag, known);
 }
 
-/** Every variable's and header's value is hidden, but for the search path, which explains many failures. */
-export function maskNamedValue(name: string, value: string): string {
-  return name.toUpperCase() === 'PATH' ? value : hide(value);
+/** These names promise a secret, though they have none of the usual words. */
+export function isSensitiveName(name: string): boolean {
+  return (
+    isSecretName(name) || /pass|cred|webhook|private|salt|seed|mnemonic|licen[cs]e|(^|[_-])(pin|otp|code)$/i.test(name)
+  );
 }
 
-/** For what a person has just given, such as `LOG_LEVEL=debug`. Masking that would only hide their mistakes from them. */
+/** Neither its name nor its shape suggests a secret. That is enough to show back what a person has just pasted. */
 export function isPlainlyNoSecret(name: string, value: string, known: readonly string[] = []): boolean {
   const looksRandom = (run: string): boolean =>
     run.length >= 20 || (run.length >= 8 && /\d/.test(run) && /[a-z]/i.test(run));
-  const isSensitive =
-    isSecretName(name) || /webhook|private|salt|seed|mnemonic|licen[cs]e|(^|[_-])(pin|otp|code)$/i.test(name);
   if (/^(true|false)$/i.test(value)) return !known.includes(value);
-  return !isSensitive && maskText(value, known) === value && !value.split(/[\s\\/.,:_-]/).some(looksRandom);
+  return !isSensitiveName(name) && maskText(value, known) === value && !value.split(/[\s\\/.,:_-]/).some(looksRandom);
+}
+
+/** The pieces of a text that masking hid. */
+export function hiddenParts(text: string, masked: string): string[] {
+  const parts: string[] = [];
+  const [first = '', ...shown] = masked.split(MASK);
+  let at = first.length;
+  for (const [index, piece] of shown.entries()) {
+    const end = index === shown.length - 1 ? text.length - piece.length : text.indexOf(piece, at + 1);
+    if (end <= at) break;
+    parts.push(text.slice(at, end));
+    at = end + piece.length;
+  }
+  return parts;
+}
+
+export interface HiddenValue {
+  value: string;
+  /** The flag, parameter or variable that it follows. */
+  label?: string;
+  /** What is shown just before it. */
+  lead: string;
+}
+
+/** The same for one word of a command line, each with its label, and without its quotes or its `Bearer`. */
+export function hiddenValuesIn(word: string, masked: string, previous: unknown): HiddenValue[] {
+  const leads = masked.split(MASK);
+  return hiddenParts(word, masked).map((hidden, index) => {
+    const lead = leads[index] || (typeof previous === 'string' ? previous : '');
+    const name = /(\w[\w.-]*)(\\?["']?\s*[=:]\s*|\s+)$/.exec(lead) ?? /^--?(\w[\w-]*)$/.exec(lead);
+    const unquoted = /^\\?(["'])(.+?)\\?\1/s.exec(hidden)?.[2] ?? hidden;
+    return { value: withoutScheme(unquoted), label: /:\/\/[^/\s]*:$/.test(lead) ? 'password' : name?.[1], lead };
+  });
+}
+
+export function withoutScheme(text: string): string {
+  return text.replace(/^(Bearer|Basic|Token) /i, '');
 }

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { keysOf } from './keys.ts';
 import { maskComment } from './mask-comment.ts';
 import { MASK, maskArgument, maskText } from './mask-text.ts';
-import { describeServer, holdsSecret, secretsOf } from './secrets.ts';
+import { describeServer, hiddenValuesOf, secretsOf } from './secrets.ts';
 
 const local = (args, env = {}) => ({ name: 'acme', transport: 'stdio' as const, command: 'npx', args, env });
 
@@ -54,7 +55,7 @@ describe.each(['made-up-123', 'CANARY-k', 'q7Zp2LmX9vB4nR8tK1wY6cH3', 'plainlett
   ])('is masked in the arguments %j', (...templates) => {
     const server = local(templates.map((template) => template.replace('%', secret)));
     expect(describeServer(server)).not.toContain(secret);
-    expect(holdsSecret(server)).toBe(true);
+    expect(secretsOf(server).join()).toContain(secret);
   });
 
   test.each(['// old key: %', '# the password was %', '// "ACME_ID": "%",', '// "args": ["--key", "%"]'])(
@@ -89,7 +90,7 @@ test.each([
 ])('npx %s stays readable', (line) => {
   const server = local(line.split(' '));
   expect(describeServer(server)).toBe(`npx ${line}`);
-  expect(holdsSecret(server)).toBe(false);
+  expect(keysOf(server)).toEqual([]);
 });
 
 test.each([
@@ -138,4 +139,52 @@ test.each([
 test('an address with a hundred thousand secrets is masked', () => {
   const query = Array.from({ length: 100_000 }, (_, index) => `k=sesame${index}`).join('&');
   expect(describeServer(local([`https://example.com/?${query}`])).includes('sesame')).toBe(false);
+});
+
+test.each([
+  [['--api-key', 'made-up'], {}],
+  [['--token=made-up'], {}],
+  [['-k', 'made-up'], {}],
+  [['-u', 'sam:made-up'], {}],
+  [['--header', 'Authorization: Bearer made-up'], {}],
+  [['-e', 'DB_PASSWORD=made-up'], {}],
+  [['--config', '{"apiKey":"made-up"}'], {}],
+  [['-c', 'API_KEY=made-up notes --serve'], {}],
+  [['postgres://sam:made-up@db/main'], {}],
+  [['https://example.com/mcp?transport=sse&api_key=made-up'], {}],
+  [[], { NOTES_KEY: 'made-up' }],
+  [[], { PGPASS: 'made-up' }],
+  [[], { DATABASE_URL: 'postgres://sam:made-up@db/main' }],
+])('the key in %j %j is found by its name', (args, env) => {
+  expect(keysOf(local(args, env))).toEqual(['made-up']);
+});
+
+test('a key is found by its shape, or because it answers a secret input', () => {
+  const token = 'q7Zp2LmX9vB4nR8tK1wY6cH3';
+  expect(keysOf(local([token]))).toEqual([token]);
+  expect(keysOf(local([], { OPENAI: token }))).toEqual([token]);
+  expect(keysOf(local([`https://example.com/s/${token}/mcp`]))).toEqual([token]);
+  expect(keysOf({ ...local(['open sesame'], { WORD: 'plain' }), secrets: ['plain', 'sesame'] })).toEqual([
+    'plain',
+    'sesame',
+  ]);
+});
+
+test.each([
+  [[], { LOG_LEVEL: 'debug', MAX_TOKENS: '4096', AUTH_MODE: 'oauth', GIT_AUTHOR_NAME: 'Sam Doe' }],
+  [[], { KEY_FILE: '/etc/acme/a.pem', GOOGLE_APPLICATION_CREDENTIALS: '/srv/account.json', TOKEN: '' }],
+  [[], { TENANT_ID: '0b7f3c52-1d4e-4a8b-9c6d-2e5f7a9b1c3d', TOKEN: '${input:token}' }],
+  [['--tenant-id', '0b7f3c52-1d4e-4a8b-9c6d-2e5f7a9b1c3d', 'https://example.com/mcp?read_only=true&v=2'], {}],
+  [[`acme/mcp@sha256:${'3f'.repeat(32)}`, `git+https://example.com/acme@${'a1'.repeat(20)}`], {}],
+  [['/nix/store/0c7c96gikmzv87i7lv3vq5s1cmfjd6zf-acme/index.js'], {}],
+])('there is no key in %j %j', (args, env) => {
+  expect(keysOf(local(args, env))).toEqual([]);
+});
+
+test('where a server could not connect stays readable in its own words, but not in a report', () => {
+  const server = local(['db-mcp', 'db.test:5432'], { PGHOST: 'localhost', PGPORT: '5432', PGPASSWORD: 'made-up' });
+  const said = 'cannot connect to localhost:5432 with made-up';
+  expect(maskText(said, hiddenValuesOf(server))).toBe(`cannot connect to localhost:5432 with ${MASK}`);
+  expect(describeServer(server)).toBe('npx db-mcp db.test:5432');
+  expect(describeServer(server, 'report')).not.toContain('db.test');
 });

@@ -3,8 +3,9 @@
 import { cached } from '../cached.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { literalParts, type Server, type Value, type Values } from '../servers/server.ts';
-import { type Audience, harmlessArguments, isCommandLine } from './harmless.ts';
-import { hide, isSecretName, MASK, maskArgument, maskNamedValue, maskText } from './mask-text.ts';
+import type { Audience } from './harmless.ts';
+import { harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
+import { hiddenParts, hide, isSecretName, MASK, maskArgument, maskText, withoutScheme } from './mask-text.ts';
 
 /** A shorter secret is hidden only in its own place, since it may well be part of another word. */
 export const SHORTEST_REPEATED = 6;
@@ -20,11 +21,15 @@ function mapLiterals(value: Value, change: (text: string) => string): Value {
   };
 }
 
+/** Hides only what looks secret in the command line, which is how a server's secrets are found. */
 function maskWith(server: Server, known: readonly string[] | undefined): Server {
   const { name } = server;
   const maskAll = (values: Values): Values =>
     Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [key, mapLiterals(value, (text) => maskNamedValue(key, text))]),
+      Object.entries(values).map(([key, value]) => [
+        key,
+        mapLiterals(value, (text) => maskNamedValue(key, text, known)),
+      ]),
     );
   if (server.transport !== 'stdio') {
     return { name, transport: server.transport, url: maskText(server.url, known), headers: maskAll(server.headers) };
@@ -33,20 +38,6 @@ function maskWith(server: Server, known: readonly string[] | undefined): Server 
     mapLiterals(value, (text) => maskArgument(text, server.args[index - 1], known)),
   );
   return { name, transport: 'stdio', command: maskText(server.command, known), args, env: maskAll(server.env) };
-}
-
-/** The pieces of a text that masking hid. */
-export function hiddenParts(text: string, masked: string): string[] {
-  const parts: string[] = [];
-  const [first = '', ...shown] = masked.split(MASK);
-  let at = first.length;
-  for (const [index, piece] of shown.entries()) {
-    const end = index === shown.length - 1 ? text.length - piece.length : text.indexOf(piece, at + 1);
-    if (end <= at) break;
-    parts.push(text.slice(at, end));
-    at = end + piece.length;
-  }
-  return parts;
 }
 
 /** Each is searched for in every text, so a hostile entry must not bring thousands. */
@@ -79,24 +70,22 @@ export function spellingsOf(secret: string): string[] {
     outOfUrl,
     ...asciiEscaped(secret),
   ];
-  return [
-    secret,
-    secret.replace(/^(Bearer|Basic|Token) /i, ''),
-    ...escaped,
-    ...lines.filter(({ length }) => length >= 8),
-  ];
+  return [secret, withoutScheme(secret), ...escaped, ...lines.filter(({ length }) => length >= 8)];
 }
 
 /** `isWanted` chooses the variables and headers whose whole values count. */
-function findSecrets(server: Server, isWanted: (name: string, value: string) => boolean): string[] {
-  const line = (of: Server): Value[] => (of.transport === 'stdio' ? [of.command, ...of.args] : [of.url]);
-  const shown = line(maskWith(server, server.secrets)).flatMap(literalParts);
-  const inLine = line(server)
+function findSecrets(
+  server: Server,
+  isWanted: (name: string, value: string) => boolean,
+  audience?: Audience,
+): string[] {
+  const shown = lineOf(maskWith(server, server.secrets)).flatMap(literalParts);
+  const inLine = lineOf(server)
     .flatMap(literalParts)
     .flatMap((text, index) => hiddenParts(text, shown[index] ?? ''));
   const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers).flatMap(([key, value]) => {
-    if (typeof value !== 'string' || maskNamedValue(key, value) !== MASK) return [];
-    if (server.pasted?.plainValues?.[key] === value) return [];
+    if (typeof value !== 'string' || maskNamedValue(key, value, server.secrets, audience) !== MASK) return [];
+
     // A connection string holds a password that may be printed alone.
     const inside = /^([A-Z]:)?[\\/]/.test(value) ? [] : hiddenParts(value, maskText(value));
     return [...(isWanted(key, value) ? [value] : []), ...inside];
@@ -118,42 +107,35 @@ export function secretsOf(server: Server): readonly string[] {
 }
 
 /** The secrets that are also hidden where nothing marks them as such. */
-export function maskedEverywhere(server: Server): string[] {
+function maskedEverywhere(server: Server): string[] {
   return findSecrets(server, isSecretName).filter(({ length }) => length >= SHORTEST_REPEATED);
 }
 
-export function maskServer(server: Server): Server {
-  return maskWith(server, [...(server.secrets ?? []), ...maskedEverywhere(server)]);
+/** The server with all hidden that is not known to be harmless. */
+export function maskServer(server: Server, audience: Audience = 'screen'): Server {
+  const masked = maskWith(server, [...(server.secrets ?? []), ...maskedEverywhere(server)]);
+  if (masked.transport !== 'stdio') return { ...masked, url: harmlessArguments('', [masked.url], audience).join() };
+  const [program = ''] = isCommandLine(masked.command) ? masked.command.split(/\s/) : [masked.command];
+  const shown = harmlessArguments(program, masked.args.map(describeValue), audience);
+  const args = masked.args.map((value, index) => {
+    if (typeof value === 'string') return shown[index] ?? MASK;
+    return shown[index] === describeValue(value) ? value : mapLiterals(value, hide);
+  });
+  return { ...masked, command: harmlessCommand(masked.command, audience), args };
 }
 
-/** Whether writing this server puts what is likely a real secret into the file. */
-export function holdsSecret(server: Server): boolean {
-  if (server.secrets?.length) return true;
-  const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
-  const isSecret = ([key, value]: [string, Value]): boolean =>
-    typeof value === 'string' && hide(value) === MASK && (isSecretName(key) || maskText(value) !== value);
-  const bare = server.transport === 'stdio' ? { ...server, env: {} } : { ...server, headers: {} };
-  return named.some(isSecret) || secretsOf(bare).length > 0;
+/** The command and its arguments, or the address. */
+export function lineOf(server: Server): Value[] {
+  return server.transport === 'stdio' ? [server.command, ...server.args] : [server.url];
 }
 
 export function describeValue(value: Value): string {
   return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
 }
 
-/** The command line or the address, with all that is not known to be harmless hidden. */
-function listedWords(server: Server, audience: Audience): string[] {
-  const masked = maskServer(server);
-  if (masked.transport !== 'stdio') return harmlessArguments('', [masked.url], audience);
-  // A command with a space is a path, or a whole line.
-  const isLine = isCommandLine(masked.command);
-  const [program = '', rest] = isLine ? masked.command.split(/\s+(.*)/s) : [masked.command];
-  const command = rest === undefined ? program : `${program} ${harmlessArguments(program, [rest], audience)}`;
-  return [command, ...harmlessArguments(program, masked.args.map(describeValue), audience)];
-}
-
-/** The command line or address, masked, for people to read. It is never given to a shell. */
-export function describeServer(server: Server, audience: Audience = 'screen'): string {
-  const words = listedWords(server, audience);
+/** The command line or address for people to read, masked unless its `owner` asks. It is never given to a shell. */
+export function describeServer(server: Server, audience: Audience | 'owner' = 'screen'): string {
+  const words = lineOf(audience === 'owner' ? server : maskServer(server, audience)).map(describeValue);
   if (server.transport !== 'stdio') return showInvisible(words.join());
   return showInvisible(
     words.map((word) => (/^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('\n', '\\n')}"`)).join(' '),
@@ -162,11 +144,11 @@ export function describeServer(server: Server, audience: Audience = 'screen'): s
 
 /** Every value of it that a diff or a list hides, to keep out of what the server or its agent prints. */
 export function hiddenValuesOf(server: Server, audience: Audience = 'screen'): string[] {
-  const line = server.transport === 'stdio' ? [server.command, ...server.args].map(describeValue) : [server.url];
-  const shown = listedWords(server, audience);
+  const line = lineOf(server).map(describeValue);
+  const shown = lineOf(maskServer(server, audience)).map(describeValue);
   const inLine = line.flatMap((word, index) => hiddenParts(word, shown[index] ?? ''));
   // A hidden stretch of a shell's line or a connection string may be printed piece by piece.
   const pieces = inLine.flatMap((part) => part.split(/[\s"';=:,]+/)).filter((piece) => /[^a-z-]/.test(piece.slice(1)));
   const own = [...inLine, ...pieces].slice(0, MOST_SECRETS).flatMap(spellingsOf);
-  return [...findSecrets(server, () => true), ...own.filter(({ length }) => length >= 4)];
+  return [...findSecrets(server, () => true, audience), ...own.filter(({ length }) => length >= 4)];
 }

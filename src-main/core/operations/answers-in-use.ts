@@ -5,12 +5,14 @@ import type { Configured } from '../inventory/configured.ts';
 import { isFormerCopy } from '../inventory/former-copy.ts';
 import { meantBy } from '../inventory/installed-copies.ts';
 import { unfittedIdentity } from '../servers/compare.ts';
+import { sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
 import type { Answers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe, RecipeServer } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
+import type { Holding } from '../store/holding.ts';
 import { isOtherRecipes, isOurs } from '../store/holding.ts';
 
 /** By the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
@@ -47,6 +49,20 @@ function answersThatFit(host: ReadHost, recipe: Recipe, form: RecipeServer, serv
   return expected && unfittedIdentity(expected.server) === unfittedIdentity(server) ? answers : undefined;
 }
 
+/** Whether an entry of ours, which no id claims, is this server. One that was pasted may merely have its name. */
+function isEarlierVersion(
+  host: ReadHost,
+  recipe: Recipe,
+  form: RecipeServer,
+  server: Server,
+  holding?: Holding,
+): boolean {
+  if (holding?.saved || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id)) return true;
+  const answers = recoverAnswers(recipe, form, server);
+  const filled = fillRecipe(host, { ...recipe, servers: [form], obstacle: undefined }, answers);
+  return filled.ok && sameIdentity(filled.value[0]?.server, server);
+}
+
 /** Undefined for somebody else's server, whose key is never taken over, even when it has the same name. */
 export async function answersInUse(host: ReadHost, recipe: Recipe, copy: Configured): Promise<Answers | undefined> {
   if (recipe.origin === 'bundle') return answersInBundle(host, recipe, copy);
@@ -59,7 +75,10 @@ export async function answersInUse(host: ReadHost, recipe: Recipe, copy: Configu
   const form = forms[0] ?? claim?.form;
   const isOwn =
     (recipe.id !== undefined && holding?.recipe === recipe.id) ||
-    (form !== undefined && !isOtherRecipes(holding, recipe.id) && isOurs(holding, copy.server));
+    (form !== undefined &&
+      !isOtherRecipes(holding, recipe.id) &&
+      isOurs(holding, copy.server) &&
+      (claim !== undefined || isEarlierVersion(host, recipe, form, server, holding)));
   if (isOwn && holding?.saved) return withAnswersByName(recipe, form, server, savedAnswersIn(holding.saved, server));
   const fitting = forms.map((own) => answersThatFit(host, recipe, own, server)).find(Boolean);
   if (fitting) return fitting;

@@ -1,10 +1,14 @@
 // Carrying out a plan, and what comes of it.
+
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
 import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import type { ServerTest } from '../checkup/test-servers.ts';
+import { movesFolder } from '../host/data-folder.ts';
 import type { Host } from '../host/host.ts';
+import { exists } from '../host/host.ts';
 import type { ChangePlan, Preparation } from '../planning/step.ts';
+import { hiddenOf } from '../planning/step.ts';
 import type { Prepared, Preparing, Stop } from './prepare.ts';
 
 export { type AgentResult, type FileResult, resultsOf } from '../applying/results.ts';
@@ -12,9 +16,11 @@ export type { Diff, DiffLine } from '../planning/diff.ts';
 export {
   type ChangePlan,
   type Consents,
+  contestedNames,
   type FileStep,
   type Intent,
   type Preparation,
+  revealDiff,
   revealSnippet,
   type SkillFileChange,
   type SkillStep,
@@ -52,7 +58,7 @@ function stoppedResults(plan: ChangePlan, paths: readonly string[], stopped: Sto
   return { ...resultsOf(plan, files), stopped };
 }
 
-/** Downloads, installs and tests, and only then writes. `memory` gets the test's results. */
+/** Downloads, installs, tests and moves data, and only then writes. `memory` gets the test's results. */
 export async function applySteps(
   host: Host,
   plan: ChangePlan,
@@ -63,7 +69,9 @@ export async function applySteps(
     .filter(({ state, path }) => state === 'noop' || (state === 'ready' && (options.only?.includes(path) ?? true)))
     .map(({ path }) => path);
   const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
-  if (preparations.length === 0) return applyFileSteps(host, plan, options);
+  const moves = [...new Set(plan.steps.flatMap((step) => (paths.includes(step.path) && hiddenOf(step).moves) || []))];
+  if (await exists(host, movesFolder(host))) await (await import('../applying/carry-data.ts')).catchUpData(host);
+  if (preparations.length + moves.length === 0) return applyFileSteps(host, plan, options);
 
   async function write({ stopped, tests }: Prepared): Promise<Applied> {
     const tested = tests && { tests: [...tests.values()] };
@@ -72,5 +80,5 @@ export async function applySteps(
     options.onProgress?.({ step: 'files' });
     return { ...(await applyFileSteps(host, plan, options)), ...tested };
   }
-  return (await import('./prepare.ts')).prepare(host, preparations, paths, options, write);
+  return (await import('./prepare.ts')).prepare(host, { preparations, moves, paths }, options, write);
 }

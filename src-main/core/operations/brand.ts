@@ -20,6 +20,7 @@ const OTHER_ADVICE: Readonly<Record<string, readonly [usual: RegExp, instead: st
   'shared-file': [/./, 'Leave one of the two agents out.'],
   'no-such-server': [/./, SET_UP_AGAIN],
   'install-removed': [/./, 'Run the setup again instead.'],
+  'key-in-git': [/all projects/, 'Set it up for all projects, or have git ignore the file.'],
   'sign-in-failed': [/client id/, 'Tell its publisher.'],
   'not-remote': [/./, SET_UP_AGAIN],
   'invalid-server': [/./, SET_UP_AGAIN],

@@ -1,5 +1,7 @@
 // This computer's servers as a setup.json that has no secret in it.
+
 import { hostname } from 'node:os';
+import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -7,6 +9,7 @@ import type { Configured } from '../inventory/configured.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { originalCopy } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
+import { placeOf } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/unfit.ts';
 import type { Server } from '../servers/server.ts';
@@ -49,8 +52,17 @@ function keptValues({ servers }: ManifestV2): Problem[] {
   const names = named.flatMap(([name, value]) => (/\$\{(input|env):/.test(value) ? [] : [name]));
   const kept = [...(all.some(({ args }) => args) ? ['the arguments'] : []), ...new Set(names)];
   if (kept.length === 0) return [];
-  const message = `What does not look secret is in the file as it is: ${kept.join(', ')}.`;
+  const message = `What looks harmless is in the file as it is: ${kept.join(', ')}.`;
   return [{ code: 'values-kept', message, hint: 'Read the file before you share it.' }];
+}
+
+function privateLeftOut({ ref, file }: Configured): Problem {
+  return {
+    code: 'private-server',
+    message: `${showInvisible(ref.name)} in ${placeOf(file)} is for that project alone, and is not in the file.`,
+    hint: 'Export that project to take it along.',
+    path: file.project,
+  };
 }
 
 /** With `project`, that project's servers instead of the user's. */
@@ -58,12 +70,16 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   if (options.id !== undefined && !SETUP_ID.test(options.id))
     return fail('invalid-id', 'The id cannot be used.', 'Use up to 200 letters, digits and . _ - @ /');
   const project = await checkProject(host, options.project);
-  const inventory = await takeInventory(host, { ...options, project });
+  const inventory = await takeInventory(host, {
+    ...options,
+    project,
+    privateNames: project === undefined ? 'all' : [],
+  });
   const leftOut = unreadProblems(inventory).map((problem) => ({
     ...problem,
     message: `${problem.path}: ${problem.message}`,
   }));
-  const warnings: Problem[] = [];
+  const warnings = inventory.privateServers.map(privateLeftOut);
   const wanted: WantedServer<Server>[] = [];
   for (const copy of copiesInUse(
     inventory.servers.filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged),
@@ -84,7 +100,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
     if (ownKeys.length > 0)
       warnings.push(withAgentAndPath(copy, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));
   }
-  const [firstFault] = leftOut;
+  const [firstFault] = [...leftOut, ...warnings];
   if (wanted.length === 0)
     return firstFault
       ? { ok: false, problem: firstFault }

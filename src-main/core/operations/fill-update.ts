@@ -1,9 +1,11 @@
 // A recipe's servers where it may be set up already, so that each agent keeps what is its own.
+
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
+import { usualForms } from '../servers/usual-form.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo, checkAnswers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
@@ -55,10 +57,10 @@ export async function fillUpdate(
   const holders = answering.installed?.holders ?? [];
   const owns = await Promise.all(holders.map((holder) => ownServers(host, recipe, holder, answering)));
   const exceptions: WantedServer<Server>[] = [];
+  const forNewcomers = usualForms(filled.value);
   const usual = filled.value.map((wanted, index) => {
-    const isFirstOfName = filled.value.findIndex(({ server }) => server.name === wanted.server.name) === index;
     const chosen = holders
-      .filter(({ extras }) => isFirstOfName && extras.includes(wanted.server.name))
+      .filter(({ extras }) => forNewcomers.includes(wanted) && extras.includes(wanted.server.name))
       .map(({ agent }) => agent);
     const agents = wanted.agents && [...wanted.agents, ...chosen];
     const takers = selectAgents({ definitions: answering.definitions, agents }).map(({ id }) => id);

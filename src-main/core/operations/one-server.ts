@@ -1,14 +1,21 @@
 // One server with all its copies: what it starts, where it is on, and how the copies differ.
 
+import type { TestMemory } from '../checkup/test-memory.ts';
+import { recall } from '../checkup/test-memory.ts';
+import { plainCauseOf } from '../checkup/verdict.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
+import type { ServerData } from '../inventory/code-folder.ts';
+import { findData } from '../inventory/code-folder.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { meantBy } from '../inventory/installed-copies.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { filledIn } from '../inventory/placeholders.ts';
 import { isLive, mayHideServer } from '../inventory/seen-file.ts';
 import { describeConfigured, type ListedServer, variantsOf } from '../inventory/server-list.ts';
-import { describeValue, maskServer } from '../masking/secrets.ts';
+import { strandedServers } from '../inventory/stranded.ts';
+import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server, withoutCmdWrapper } from '../servers/server.ts';
 
@@ -32,10 +39,14 @@ export interface ServerDetail {
   main?: number;
   /** That copy's variables or headers. */
   named: { name: string; value: string }[];
+  /** The files that it has written beside its code. */
+  data: ServerData[];
 }
 
 export interface OneServer {
   detail: ServerDetail;
+  /** The entries behind `detail.copies`, secrets included. */
+  own: Configured[];
   /** The main copy, secrets included, and the same masked. */
   main?: { server: Server; masked: Server };
 }
@@ -50,7 +61,8 @@ function limitsOf({ file, form, entry }: Configured): string[] {
 /** `name` may also be as a list shows it. */
 export async function readOneServer(host: ReadHost, name: string, options: InventoryOptions = {}): Promise<OneServer> {
   const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
-  const { servers, files } = await withoutAbsentReaders(host, whole);
+  const { files, ...present } = await withoutAbsentReaders(host, whole);
+  const servers = [...present.servers, ...(await strandedServers(host, whole))];
   const exact = servers.find(({ ref }) => ref.name === name || showInvisible(ref.name) === name)?.ref.name ?? name;
   const own = servers.filter(({ ref }) => ref.name === exact);
   const copies = describeConfigured(own).map((listed, index): ServerCopy => {
@@ -58,14 +70,45 @@ export async function readOneServer(host: ReadHost, name: string, options: Inven
     return { ...listed, agentName: copy.file.location.agent.name, limits: limitsOf(copy) };
   });
   const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
-  const main = variantsOf(own)[0]?.[0];
+  const main = variantsOf(own)
+    .map(([first]) => first)
+    .find((copy) => copy && !filledIn(host, copy, own));
   const meant = main && meantBy(main);
-  if (!main || !meant) return { detail: { name: exact, copies, unread, named: [] } };
+  const data = await findData(host, own);
+  if (!main || !meant) return { detail: { name: exact, copies, unread, named: [], data }, own };
   const server = withoutCmdWrapper(meant);
   const masked = maskServer(server);
   const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
     name: key,
     value: showInvisible(describeValue(value)),
   }));
-  return { detail: { name: exact, copies, unread, main: own.indexOf(main), named }, main: { server, masked } };
+  return {
+    detail: { name: exact, copies, unread, main: own.indexOf(main), named, data },
+    own,
+    main: { server, masked },
+  };
+}
+
+/** What a server's page hides, for its owner who asks to see it. */
+export interface RevealedServer {
+  /** One for each of its copies. */
+  copies: { launch?: string; named: { name: string; value: string }[] }[];
+  /** The server's own words in its last failed test, by agent. */
+  causes: Record<string, string>;
+}
+
+export function revealServer({ own }: OneServer, tests: TestMemory): RevealedServer {
+  const copies = own.map((copy) => {
+    const server = meantBy(copy);
+    const named = Object.entries(server ? namedValuesOf(server) : {});
+    return {
+      launch: server && describeServer(server, 'owner'),
+      named: named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) })),
+    };
+  });
+  const causes = own.flatMap((copy) => {
+    const cause = plainCauseOf(recall(tests, copy)?.problem);
+    return cause === undefined ? [] : [[copy.ref.agent, cause]];
+  });
+  return { copies, causes: Object.fromEntries(causes) };
 }

@@ -1,6 +1,8 @@
-// Carries out what comes before a plan's files: its installs in order, and then its test.
+// Carries out what comes before a plan's files: its installs in order, its test, and the move of its data.
 
+import { carryData, withLentData } from '../applying/carry-data.ts';
 import { runInstallStep } from '../applying/install/install.ts';
+import { fillNpxCache } from '../applying/install/npx-cache.ts';
 import { giveLeftoversToUser, type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
 import { causeIn, cleanOutput, endOf } from '../checkup/output.ts';
 import { testBehindBridges } from '../checkup/test-bridges.ts';
@@ -9,13 +11,16 @@ import { type ServerTest, type Testing, testEach } from '../checkup/test-servers
 import { dataFolder } from '../host/data-folder.ts';
 import { CANCELLED } from '../host/download.ts';
 import type { Host } from '../host/host.ts';
+import { exists, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { withInstalls } from '../inventory/installed-copies.ts';
 import { isSecretName } from '../masking/mask-text.ts';
+import type { PlannedMove } from '../planning/data-moves.ts';
 import { type Preparation, workOf } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
+import { lastWriteIn, readContents } from '../store/server-data.ts';
 
 export interface Progress extends Partial<InstallProgress> {
   /** The id of the preparation that is under way, or `files`. Those before it are done. */
@@ -110,13 +115,56 @@ async function test(host: Host, id: string, copies: readonly Configured[], optio
   return { tests, stopped: { step: id, problem: state === 'untested' ? { ...problem, hint } : problem, cause } };
 }
 
+/** Of the folders that go to one target, the last to be carried wins, so the one that was written last goes last. */
+async function inCarryingOrder(host: Host, moves: readonly PlannedMove[]): Promise<PlannedMove[]> {
+  if (moves.length < 2) return [...moves];
+  const times = await Promise.all(moves.map(({ from }) => quietly(readContents(host, from.folder).then(lastWriteIn))));
+  const timeOf = (move: PlannedMove): number => times[moves.indexOf(move)] ?? 0;
+  return moves.toSorted((a, b) => timeOf(a) - timeOf(b));
+}
+
+/** `id` is that of its preparation. A move that had no data when it was planned has none. */
+async function moveData(
+  host: Host,
+  id: string | undefined,
+  move: PlannedMove,
+  work: string,
+  options: Preparing,
+): Promise<Stop | undefined> {
+  const { folder, runner } = move.to;
+  const step = id ?? 'files';
+  options.onProgress?.({ step });
+  if (!(await exists(host, folder.path))) {
+    // Nothing is downloaded that the plan did not show.
+    if (id === undefined || !runner) return undefined;
+    const filled = await fillNpxCache(host, runner, work, options.signal);
+    if (!filled.ok)
+      return { step, problem: filled.problem, ...installerWords(host, filled.printed, Object.values(runner.env)) };
+  }
+  try {
+    await carryData(host, move);
+    return undefined;
+  } catch (error) {
+    const failure = systemFailure(error, `The data of ${move.name} could not be taken along`, move.from.folder.path);
+    return { step, problem: failure.problem };
+  }
+}
+
+/** What is to be done for the files at `paths`. */
+export interface Job {
+  preparations: readonly Preparation[];
+  moves: readonly PlannedMove[];
+  paths: readonly string[];
+}
+
 async function runAll(
   host: Host,
-  preparations: readonly Preparation[],
-  paths: readonly string[],
+  { preparations, moves, paths }: Job,
   work: string,
   options: Preparing,
 ): Promise<Prepared> {
+  const moveIds = new Map<PlannedMove, string>();
+  let prepared: Prepared = {};
   for (const preparation of preparations) {
     const { id } = preparation;
     const own = workOf(preparation);
@@ -124,41 +172,44 @@ async function runAll(
       return orThrow(
         fail('invalid-plan', 'This plan is a copy, and holds nothing to install.', 'Apply the plan itself.'),
       );
+    if (own.kind === 'data') {
+      moveIds.set(own.move, id);
+      continue;
+    }
     options.onProgress?.({ step: id });
-    if (own.kind === 'test')
-      return test(
-        host,
-        id,
-        own.copies.filter(({ ref }) => paths.includes(ref.path)),
-        options,
-      );
-    const stopped = await install(host, id, own.step, work, options);
-    if (stopped) return { stopped };
+    if (own.kind === 'install') prepared = { stopped: await install(host, id, own.step, work, options) };
+    else {
+      const copies = own.copies.filter(({ ref }) => paths.includes(ref.path));
+      prepared = await withLentData(host, moves, () => test(host, id, copies, options));
+    }
+    if (prepared.stopped) return prepared;
   }
-  return {};
+  for (const move of await inCarryingOrder(host, moves)) {
+    const stopped = await moveData(host, moveIds.get(move), move, work, options);
+    if (stopped) return { ...prepared, stopped };
+  }
+  return prepared;
 }
 
 /**
- * Runs the installs and the test, and then calls `then` to write the files. The work folder is kept until that is done,
- * so that no other run removes the new installs as unused.
+ * Does the job, and then calls `then` to write the files. The work folder is kept until that is done, so
+ * that no other run removes the new installs as unused.
  */
 export async function prepare<T>(
   host: Host,
-  preparations: readonly Preparation[],
-  paths: readonly string[],
+  job: Job,
   options: Preparing,
   then: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
-  const [first] = preparations;
-  if (!first || first.kind === 'test')
-    return then(await runAll(host, preparations, paths, '', options).finally(() => giveLeftoversToUser(host)));
+  if (job.moves.length === 0 && job.preparations.every(({ kind }) => kind === 'test'))
+    return then(await runAll(host, job, '', options).finally(() => giveLeftoversToUser(host)));
   let hasFolder = false;
   return withWorkFolder(host, async (work) => {
     hasFolder = true;
-    return then(await runAll(host, preparations, paths, work, options));
+    return then(await runAll(host, job, work, options));
   }).catch((error) => {
     if (hasFolder) throw error;
     const { problem } = systemFailure(error, `Nothing could be installed in ${dataFolder(host)}`, dataFolder(host));
-    return then({ stopped: { step: first.id, problem } });
+    return then({ stopped: { step: job.preparations[0]?.id ?? 'files', problem } });
   });
 }

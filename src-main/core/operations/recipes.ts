@@ -1,7 +1,8 @@
 // From a recipe, through its questions, to the task that sets it up.
+
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
-import { groupBy } from '../group-by.ts';
 import type { Server } from '../servers/server.ts';
+import { usualForms } from '../servers/usual-form.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import type { Task } from './tasks.ts';
@@ -10,11 +11,11 @@ export type { BundleInfo } from '../servers/bundle.ts';
 export {
   type Answer,
   type Answers,
-  answersInEnvironment,
   answerTo,
   checkAnswers,
   type Mistake,
   variableFor,
+  withAnswersInEnvironment,
 } from '../sources/answers.ts';
 export { contextOf, type Description, describeRecipe, type Shown, shownText, summaryOf } from '../sources/describe.ts';
 export { doubtsLeft } from '../sources/fill.ts';
@@ -55,14 +56,20 @@ export function forChosenAgents(
   const idsOf = (agents: readonly string[]): string[] => selectAgents({ ...options, agents }).map(({ id }) => id);
   const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
   const newcomers = idsOf(chosen).filter((id) => !named.includes(id));
-  const firsts = [...groupBy(servers, ({ server }) => server.name).values()].map(([first]) => first);
+  const usual = usualForms(servers);
   return servers.map((wanted) =>
-    wanted.agents && firsts.includes(wanted) ? { ...wanted, agents: [...wanted.agents, ...newcomers] } : wanted,
+    wanted.agents && usual.includes(wanted) ? { ...wanted, agents: [...wanted.agents, ...newcomers] } : wanted,
   );
 }
 
-/** Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. */
-export function removalTasks(recipe: Recipe, agents?: readonly string[], restore?: boolean): Task[] {
+/**
+ * Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. An entry that one of
+ * them replaced is put back, unless `restores` is false.
+ */
+export function removalTasks(recipe: Recipe, agents?: readonly string[], restores = true): Task[] {
+  const restore = restores && 'if-any';
   const byName = namesIn(recipe).map((name): Task => ({ kind: 'remove', name, agents, restore, recipe: recipe.id }));
-  return recipe.id === undefined ? byName : [...byName, { kind: 'retire', recipe: recipe.id, agents }];
+  return recipe.id === undefined
+    ? byName
+    : [...byName, { kind: 'retire', recipe: recipe.id, agents, restore: restores }];
 }

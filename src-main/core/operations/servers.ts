@@ -1,10 +1,15 @@
 // The servers that are set up, as they may be shown. Nothing here starts one.
+
+import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { locateFiles } from '../inventory/locate.ts';
 import { describeConfigured, type ListedServer } from '../inventory/server-list.ts';
+import { strandedServers } from '../inventory/stranded.ts';
 import type { Problem } from '../problem.ts';
+import { readLedger } from '../store/ledger.ts';
+import { findStranded } from '../store/moved.ts';
 
 export type { ListedServer } from '../inventory/server-list.ts';
 export { findUnusedInstalls } from '../inventory/unused-installs.ts';
@@ -17,7 +22,20 @@ export interface ServerListing {
 
 export async function readServers(host: ReadHost, options: InventoryOptions = {}): Promise<ServerListing> {
   const inventory = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
-  return { servers: describeConfigured(inventory.servers), problems: unreadProblems(inventory) };
+  return {
+    servers: describeConfigured([...inventory.servers, ...(await strandedServers(host, inventory))]),
+    problems: unreadProblems(inventory),
+  };
+}
+
+/** The folder, now gone, of a project in which this server was switched off. */
+export async function formerProjectOf(
+  host: ReadHost,
+  name: string,
+  options: CatalogOptions,
+): Promise<string | undefined> {
+  const stranded = await findStranded(host, await readLedger(host, options));
+  return stranded.find(({ holding }) => holding.name === name)?.holding.project;
 }
 
 /** Where a new server of the user's would go. */

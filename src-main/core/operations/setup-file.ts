@@ -5,12 +5,13 @@ import type { ReadHost } from '../host/host.ts';
 import type { ChangePlan } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
+import { withAnswersInEnvironment } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
 import { fillUpdate } from './fill-update.ts';
 import { findInstalled, holdersOf, type Installed } from './installed.ts';
 import { type ReadRecipeOptions, readRecipe } from './read-recipe.ts';
-import { type Answers, agentsOf, answersInEnvironment, checkAnswers, forChosenAgents } from './recipes.ts';
+import { type Answers, agentsOf, checkAnswers, forChosenAgents } from './recipes.ts';
 import { planTasks, type TaskOptions } from './tasks.ts';
 
 export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
@@ -47,7 +48,7 @@ export async function planRecipe(
   const agents = await agentsFor(host, recipe, installed, options);
   if (options.update && agents.length === 0)
     return succeed(await planTasks(host, [{ kind: 'add', servers: [], agents }], options));
-  const fresh = { ...answersInEnvironment(host, recipe.inputs), ...options.answers };
+  const { answers: fresh, warnings } = withAnswersInEnvironment(host, recipe.inputs, options.answers);
   const given = { ...installed.answers, ...fresh };
   const { answers, mistakes } = await checkAnswers(host, recipe.inputs, given);
   const wrong = Object.entries(mistakes).map(([id, { message }]) => `${id}: ${message}`);
@@ -59,7 +60,7 @@ export async function planRecipe(
   const { getRuntime, installPackage, bridge, resolveCommand = true } = options;
   const task = { kind: 'add', servers, agents, recipe: recipe.id, skills: recipe.skills, resolveCommand } as const;
   const plan = await planTasks(host, [{ ...task, getRuntime, installPackage, bridge }], options);
-  return succeed({ ...plan, warnings: [...recipe.warnings, ...plan.warnings] });
+  return succeed({ ...plan, warnings: [...recipe.warnings, ...warnings, ...plan.warnings] });
 }
 
 /** `file` is whatever `readRecipe` takes. */

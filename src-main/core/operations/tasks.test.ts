@@ -91,11 +91,14 @@ describe('editing', () => {
     });
   });
 
-  test('a key that takes the place of a reference in a project’s file is warned of', async () => {
+  test('a key takes the place of a reference only in an agent that is named, and is warned of', async () => {
     const box = sandbox({
       'p/.cursor/mcp.json': json({ notes: { ...ENTRY, env: { NOTES_KEY: '${env:NOTES_KEY}' } } }),
     });
-    expect(codesOf(await perform(box, newKey, { project: 'p' }))).toEqual(['secret-in-project', 'reference-replaced']);
+    expect(codesOf(await perform(box, newKey, { project: 'p' }))).toEqual(['reference-kept']);
+    expect(box.read('p/.cursor/mcp.json')).not.toContain('made-up');
+    const named = await perform(box, { ...newKey, agents: ['cursor'] }, { project: 'p' });
+    expect(codesOf(named)).toEqual(['secret-in-project', 'reference-replaced']);
   });
 
   test('an address does not go into a local server', async () => {
@@ -199,7 +202,7 @@ describe('copying', () => {
 
   test('limits arrive in each agent’s spelling, and one that it cannot take is named', async () => {
     const box = sandbox({ [FILES.codex]: CODEX });
-    const { plan } = await perform(box, copy(['gemini-cli', 'claude-desktop']));
+    const { plan } = await perform(box, copy(['gemini-cli', 'claude-desktop']), { allowAllTools: true });
     expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes).toEqual({
       ...ENTRY,
       cwd: '/srv/notes',

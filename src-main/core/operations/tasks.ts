@@ -2,13 +2,14 @@
 
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
+import { pathsOf } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { wishesToAddAll } from '../planning/adding-all.ts';
 import { withCircumstances } from '../planning/circumstances.ts';
 import { planWishes } from '../planning/plan-wishes.ts';
 import { managedWarnings } from '../planning/policy.ts';
-import type { ChangePlan, Consents, Intent } from '../planning/step.ts';
+import type { ChangePlan, Consents, Intent, StepOptions } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
 import type { Wishes } from '../planning/wishes.ts';
 import { fail, orThrow } from '../problem.ts';
@@ -16,6 +17,8 @@ import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/p
 import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
+import { readLedger } from '../store/ledger.ts';
+import { findStranded } from '../store/moved.ts';
 
 export { checkProject } from '../inventory/inventory.ts';
 
@@ -49,8 +52,11 @@ export interface CopySource {
 /** Without `agents`, a task is for every agent that has the server. */
 export type Task =
   | AddTask
-  /** `basis` is the server that the patch was made on. With it, a copy that differs keeps its own differences. */
-  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; resolveCommand?: boolean })
+  /**
+   * `basis` is the server that the patch was made on. With it, a copy that differs keeps its own differences. `meant` says
+   * which server is meant, where several programs have the name.
+   */
+  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; meant?: Server; resolveCommand?: boolean })
   | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' copies start the same as the source, and adds its limits to theirs. */
@@ -61,9 +67,9 @@ export type Task =
    * An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. With `recipe`, an
    * entry of another recipe is left alone.
    */
-  | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean; recipe?: string })
-  /** Removes all that a setup.json with this id added. */
-  | (TaskBase & { kind: 'retire'; recipe: string });
+  | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean | 'if-any'; recipe?: string })
+  /** Removes all that a setup.json with this id added, and by default puts back what that replaced. */
+  | (TaskBase & { kind: 'retire'; recipe: string; restore?: boolean });
 
 export interface TaskOptions extends CatalogOptions, Consents {
   /** A project's folder, for its own settings instead of the user's. */
@@ -94,22 +100,22 @@ function checkPatch(patch: Patch): void {
   orThrow(patchAsServer(patch, isLocal ? 'stdio' : 'http'));
 }
 
-async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promise<Wishes> {
+async function wishesOf(host: ReadHost, inventory: Inventory, task: Task, options: StepOptions): Promise<Wishes> {
   const { extent } = inventory;
   if (task.scope === 'project' && extent.project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
   const project = task.scope === 'user' ? undefined : extent.project;
   const agents = selectAgents({ ...extent, agents: task.agents });
-  if (task.kind === 'add') return wishesToAddAll(host, inventory, task, agents, project);
+  if (task.kind === 'add') return wishesToAddAll(host, inventory, task, agents, project, options);
 
   // An addition is the commonest task, and does not pay for loading the others.
-  const { wishesToEdit, wishesToRemove, wishesToRetire, wishesToSwitch } = await import('../planning/managing.ts');
-  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, project);
+  const { wishesToRemove, wishesToRetire, wishesToSwitch } = await import('../planning/managing.ts');
+  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, project, task.restore);
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
   switch (task.kind) {
     case 'edit':
       checkPatch(task.patch);
-      return wishesToEdit(host, inventory, selection, task);
+      return (await import('../planning/editing.ts')).wishesToEdit(host, inventory, selection, task);
     case 'upgrade':
       return (await import('../planning/upgrading.ts')).wishesToUpgrade(host, inventory, selection, task.version);
     case 'switch':
@@ -125,19 +131,17 @@ async function wishesOf(host: ReadHost, inventory: Inventory, task: Task): Promi
       const { wishesToAlign, wishesToCopy } = await import('../planning/copying.ts');
       const { agent: id, ...choice } = task.source ?? {};
       const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), ...choice };
-      return orThrow(await (task.kind === 'copy' ? wishesToCopy : wishesToAlign)(host, inventory, selection, source));
+      return orThrow(
+        await (task.kind === 'copy' ? wishesToCopy : wishesToAlign)(host, inventory, selection, source, options),
+      );
     }
   }
 }
 
 /** Undefined when a task has to look at every agent. */
 function agentsToRead(tasks: readonly Task[]): string[] | undefined {
-  const each = tasks.map((task) => {
-    if (task.kind !== 'copy' && task.kind !== 'align') return task.agents;
-    return task.agents && task.source?.agent !== undefined && !task.source.includeMatchingCopies
-      ? [...task.agents, task.source.agent]
-      : undefined;
-  });
+  // A copy is held against the server's other copies, wherever they are.
+  const each = tasks.map(({ kind, agents }) => (kind === 'copy' || kind === 'align' ? undefined : agents));
   return each.every((agents) => agents !== undefined) ? each.flat() : undefined;
 }
 
@@ -145,9 +149,9 @@ function agentsToRead(tasks: readonly Task[]): string[] | undefined {
 export async function planCheckedTasks(
   host: ReadHost,
   tasks: readonly Task[],
-  options: TaskOptions,
+  options: TaskOptions & StepOptions,
 ): Promise<ChangePlan> {
-  const { definitions, project, replace, followLinks } = options;
+  const { definitions, project, replace, followLinks, allowSharedKey, allowAllTools, writesAsGiven } = options;
   const asked = tasks.flatMap(namesIn);
   const withSwitchLists = tasks.some(
     (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff !== undefined),
@@ -160,12 +164,16 @@ export async function planCheckedTasks(
     withSwitchLists,
     skipsGates: !withSwitchLists,
     repair: options.repair,
+    privateNames: writesAsGiven
+      ? undefined
+      : tasks.flatMap((task) => (['edit', 'switch', 'remove'].includes(task.kind) ? namesIn(task) : [])),
+    switchingOn: tasks.flatMap((task) => (task.kind === 'switch' && task.isOn ? [task.name] : [])),
   });
   const named = tasks.flatMap((task) => selectAgents({ definitions, agents: task.agents ?? [] }).map(({ id }) => id));
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
-  const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task)));
+  const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task, options)));
   wishes.push({ changes: [], warnings: managedWarnings(inventory, asked) });
   const touched = wishes
     .flatMap(({ changes }) => changes)
@@ -178,6 +186,9 @@ export async function planCheckedTasks(
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,
     followLinks,
+    allowSharedKey,
+    allowAllTools,
+    writesAsGiven,
     test: options.test,
   });
   const mayHaveSkills = tasks.some((task) => task.kind !== 'add' || task.recipe !== undefined || task.skills?.length);
@@ -196,5 +207,10 @@ export async function planTasks(
   tasks: readonly Task[],
   options: TaskOptions = {},
 ): Promise<ChangePlan> {
-  return planCheckedTasks(host, tasks, { ...options, project: await checkProject(host, options.project) });
+  // What was switched off in a project can be removed after the project's folder has gone.
+  const isRemoval = options.project !== undefined && tasks.every(({ kind }) => kind === 'remove');
+  const stranded = isRemoval ? await findStranded(host, await readLedger(host, options)) : [];
+  const folder = pathsOf(host).resolve(host.cwd, options.project ?? '');
+  const mayBeGone = stranded.some(({ holding }) => holding.project === folder);
+  return planCheckedTasks(host, tasks, { ...options, project: await checkProject(host, options.project, mayBeGone) });
 }

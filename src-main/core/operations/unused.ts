@@ -1,11 +1,12 @@
 // What Patchbay installed and no entry uses any more, and removing it.
 
+import { catchUpData } from '../applying/carry-data.ts';
 import { sweepWork, withWorkFolder } from '../applying/install/stage.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { dataFolder, installIdsInData } from '../host/data-folder.ts';
 import { sizeOfTree } from '../host/folder-trees.ts';
-import { type Host, pathsOf, type ReadHost } from '../host/host.ts';
+import { exists, type Host, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { removeEmptyFolders } from '../host/write-files.ts';
 import type { Configured } from '../inventory/configured.ts';
@@ -14,7 +15,12 @@ import { findUnusedInstalls } from '../inventory/unused-installs.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { copyIdPrefix } from '../sources/lasting-copy.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import { listInstalls } from '../store/installs.ts';
+import { compareData } from '../store/compare-data.ts';
+import type { DataMove } from '../store/data-moves.ts';
+import { readMoves } from '../store/data-moves.ts';
+import type { Install } from '../store/installs.ts';
+import { listInstalls, mayHoldData } from '../store/installs.ts';
+import { readContents } from '../store/server-data.ts';
 
 export interface UnusedInstall {
   id: string;
@@ -22,20 +28,62 @@ export interface UnusedInstall {
   version: string;
   folder: string;
   bytes: number;
+  /** The paths of the server's data files of which it has the only or the newest copy. */
+  data: string[];
+}
+
+export interface RemoveUnusedOptions extends CatalogOptions {
+  /** The data files that the user has been told of, and has agreed to lose. An install with any other one stays. */
+  deleteData?: readonly string[];
+}
+
+/** A copy in a runner's cache does not count, since the runner may empty that. */
+async function irreplaceableData(host: ReadHost, install: Install, moves: readonly DataMove[]): Promise<string[]> {
+  if (!mayHoldData(install)) return [];
+  const from = await readContents(host, { kind: 'install', path: install.folder });
+  let files = [...from.data.values()];
+  for (const move of files.length > 0 ? moves : []) {
+    if (move.from.path !== install.folder || move.to.kind !== 'install' || !(await exists(host, move.to.path)))
+      continue;
+    const { left } = await compareData(host, from, await readContents(host, move.to), [move], 'catch-up');
+    files = files.filter((file) => left.includes(file));
+  }
+  return files.map(({ path }) => path);
+}
+
+/** An install that cannot be searched for data is not listed. */
+async function findUnused(host: ReadHost, options?: CatalogOptions): Promise<(Install & { data: string[] })[]> {
+  const moves = await readMoves(host);
+  const each = (await findUnusedInstalls(host, options)).map(async (install) => {
+    const data = await quietly(irreplaceableData(host, install, moves));
+    return data ? [{ ...install, data }] : [];
+  });
+  return (await Promise.all(each)).flat();
 }
 
 export async function listUnused(host: ReadHost, options?: CatalogOptions): Promise<UnusedInstall[]> {
-  const each = (await findUnusedInstalls(host, options)).map(async ({ id, name, version, folder }) => {
-    return { id, name: showInvisible(name), version: showInvisible(version), folder, bytes: await sizeOfTree(folder) };
+  const each = (await findUnused(host, options)).map(async ({ id, name, version, folder, data }) => {
+    const bytes = await sizeOfTree(folder);
+    return { id, name: showInvisible(name), version: showInvisible(version), folder, bytes, data };
   });
   return Promise.all(each);
 }
 
-/** Of these ids, only those that are still unused go. Gives them. */
+/** The installs whose data has not all reached the version that followed them, as on a full disk. */
+async function notCaughtUp(host: ReadHost): Promise<string[]> {
+  const each = (await readMoves(host)).map(async (move) => {
+    const [from, to] = await Promise.all([move.from, move.to].map((folder) => quietly(readContents(host, folder))));
+    const comparison = from && to && (await compareData(host, from, to, [move], 'catch-up'));
+    return comparison?.taken.length === 0 ? [] : [move.from.path];
+  });
+  return (await Promise.all(each)).flat();
+}
+
+/** Of these ids, only those go that are still unused, and that lose no data without consent. Gives them. */
 export async function removeUnused(
   host: Host,
   ids: readonly string[],
-  options?: CatalogOptions,
+  options: RemoveUnusedOptions = {},
 ): Promise<Outcome<string[]>> {
   if ((await sweepWork(host)).isBusy)
     return fail(
@@ -44,18 +92,26 @@ export async function removeUnused(
       'Try again when that has finished.',
     );
   const { join, dirname } = pathsOf(host);
-  const unused = (await findUnusedInstalls(host, options)).filter(({ id }) => ids.includes(id));
+  await catchUpData(host);
+  const [unused, behind] = await Promise.all([findUnused(host, options), notCaughtUp(host)]);
+  const agreed = new Set(options.deleteData);
+  const free = unused.filter(
+    ({ id, folder, data }) => ids.includes(id) && !behind.includes(folder) && data.every((path) => agreed.has(path)),
+  );
+  // An install that stays still needs its Python.
+  const going = free.filter(({ id }) => !unused.some((other) => other.needs === id && !free.includes(other)));
   const folder = dataFolder(host);
   try {
     // Each goes in one step, so that a kill leaves no half of one under its own name.
     await withWorkFolder(host, async (work) => {
-      for (const install of unused) await host.writer.rename(install.folder, join(work, install.id));
+      for (const install of going) await host.writer.rename(install.folder, join(work, install.id));
     });
   } catch (error) {
     return systemFailure(error, 'Not all could be removed', folder);
   }
+  await catchUpData(host);
   await removeEmptyFolders(host, [dirname(folder), folder]);
-  return succeed(unused.map(({ id }) => id));
+  return succeed(going.map(({ id }) => id));
 }
 
 /** The ids of what a recipe's entries start, and of the copies of its files. A plugin's data is not among them. */

@@ -9,6 +9,7 @@ import { orThrow, type Problem } from '../problem.ts';
 import { checkServer } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { wishesToAdd } from './adding.ts';
+import type { StepOptions } from './step.ts';
 import type { Downloads } from './ways.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
@@ -28,7 +29,8 @@ export async function wishesToAddAll(
   inventory: Inventory,
   { servers, resolveCommand, recipe, getRuntime, installPackage, bridge }: Additions,
   agents: AgentDefinition[],
-  project?: string,
+  project: string | undefined,
+  options: StepOptions,
 ): Promise<Wishes> {
   const finder = resolveCommand ? createCommandFinder(host) : undefined;
   function agentsFor({ agents: only, exceptAgents = [] }: WantedServer): AgentDefinition[] {
@@ -63,6 +65,7 @@ export async function wishesToAddAll(
       getRuntime,
       installPackage,
       bridge,
+      options,
     });
     if (new Set(names).size === 1) return wishes;
     const named = wishes.leftOut?.map((item) => ({

@@ -8,7 +8,9 @@ import { type Configured, isOffInEntry } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
-import { entryRefOf, holds, isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { isSameServer } from '../inventory/namesakes.ts';
+import { entryRefOf, holds, isLive, isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { keysOf } from '../masking/keys.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { isPath } from '../runtimes/runtime.ts';
@@ -32,6 +34,7 @@ import {
 } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
+import type { StepOptions } from './step.ts';
 import { createWayFinder, type Reaching, type Way, type WayFinder, whatIsLacking } from './ways.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
@@ -43,6 +46,9 @@ export interface Addition extends Reaching {
   original?: Server;
   isOff?: boolean;
   recipe?: string;
+  isNameSuggested?: boolean;
+  keepsToolLimits?: boolean;
+  options?: StepOptions;
   /** As in `Put`: the old entry of a server that is moved. */
   base?: Data;
   saved?: SavedAnswers;
@@ -53,9 +59,12 @@ export interface Addition extends Reaching {
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. */
 function filesFor({ lists }: Inventory, agent: AgentDefinition, name: string, project: string | undefined): SeenFile[] {
-  const live = lists.filter(
-    (list) => list.ref.agent === agent.id && list.project === project && isLive(list) && !list.location.isLocal,
+  const own = lists.filter((list) => list.ref.agent === agent.id && list.project === project && isLive(list));
+  const keptPrivate = own.filter(
+    (list) => list.location.isLocal && holds(list, name) && list.holdings.get(name)?.fingerprint,
   );
+  if (keptPrivate.length > 0) return keptPrivate;
+  const live = own.filter(({ location }) => !location.isLocal);
   const chosen = live.filter(
     ({ location }) => location.role === 'chosen' && (!location.isOwnFile || location.forName === name),
   );
@@ -81,7 +90,13 @@ function privateNamesake(
   { server, project }: Addition,
 ): SeenFile | undefined {
   if (project === undefined) return undefined;
-  return lists.find((list) => list.ref.agent === agent.id && list.location.isLocal && holds(list, server.name));
+  return lists.find(
+    (list) =>
+      list.ref.agent === agent.id &&
+      list.location.isLocal &&
+      holds(list, server.name) &&
+      !list.holdings.get(server.name)?.fingerprint,
+  );
 }
 
 /**
@@ -121,32 +136,51 @@ function renamedIn(
   return isThere ? undefined : predecessors.find(({ ref }) => ref.agent === agent.id);
 }
 
-function placeIn(
+/** An entry that a manifest without an id wrote is taken for an earlier version of a manifest that has one. */
+function isNamesake(copy: Configured | undefined, addition: Addition, fitted: Server): boolean {
+  const { isNameSuggested, predecessors, recipe, bundle, original, server, saved } = addition;
+  if (!isNameSuggested || !copy || predecessors?.includes(copy)) return false;
+  if (saved && copy.holding?.saved && copy.holding.recipe === undefined) return false;
+  return !isSameServer(copy, [original ?? server, fitted], recipe ?? bundle?.recipe);
+}
+
+async function placeIn(
   host: ReadHost,
   inventory: Inventory,
   agent: AgentDefinition,
   addition: Addition,
   way: Way,
   earlier: readonly Placed[],
-): Outcome<Placed[]> {
+): Promise<Outcome<Placed[]>> {
   const { project, startSeconds = 0, recipe, isOff } = addition;
   const { given, launch } = way;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
   const fitted = serverFor(host, agent, launch?.server ?? given, project !== undefined);
   if (!fitted.ok) return fitted;
-  const server = fitted.value;
+  const files = filesFor(inventory, agent, given.name, project);
+  const placement =
+    project === undefined
+      ? undefined
+      : await (await import('./key-placement.ts')).placeKey(
+          host,
+          inventory,
+          files,
+          fitted.value,
+          addition.options ?? {},
+        );
+  const server = placement?.server ?? fitted.value;
   const isSlow = startSeconds > (agent.mcp?.startLimit?.seconds ?? 0);
   const limits = {
     ...addition.limits,
     ...(launch?.folder && { folder: launch.folder }),
     startSeconds: isSlow ? Math.max(startSeconds, addition.limits?.startSeconds ?? 0) : addition.limits?.startSeconds,
   };
-  const hiding = privateNamesake(inventory, agent, addition);
+  const hiding = placement?.file ? undefined : privateNamesake(inventory, agent, addition);
   const renamed = renamedIn(inventory, agent, addition);
 
   const placed: Placed[] = [];
-  for (const file of filesFor(inventory, agent, server.name, project)) {
+  for (const file of placement?.file ? [placement.file] : files) {
     const entry = writeEntry(agent, file.location.facts, server);
     if (!entry.ok) return entry;
     const first = earlier.find((other) => other.file.target === file.target);
@@ -163,6 +197,7 @@ function placeIn(
         ...(given.transport === 'stdio' && { oauth: undefined }),
       }),
       ...(hiding ? [hiddenByLocal(hiding.location, server.name)] : []),
+      ...(placement ? [placement.note] : []),
     ];
     const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, entryRefOf(file, server.name)));
     const isListedOff = copy?.disabled && !copy.isAside && !isOffInEntry(file.location, copy.entry.value);
@@ -188,6 +223,8 @@ function placeIn(
         saved: addition.saved,
         warnings,
         isSwitched: isOff !== undefined,
+        isNamesake: isNamesake(copy, addition, server),
+        keepsToolLimits: addition.keepsToolLimits,
       },
     });
   }
@@ -215,7 +252,7 @@ async function settle(
   earlier: readonly Placed[],
 ): Promise<Outcome<Settled>> {
   if (!way.ok) return way;
-  const placed = placeIn(host, inventory, agent, addition, way.value, earlier);
+  const placed = await placeIn(host, inventory, agent, addition, way.value, earlier);
   if (!placed.ok) return placed;
   const [first] = placed.value;
   const spellings = [addition.original ?? [], addition.server, way.value.given, first?.put.server ?? []].flat();
@@ -290,6 +327,8 @@ export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition
       nextSteps: hidden && { [agent.id]: `${hidden.message} ${hidden.hint}` },
     });
   }
-  const warnings = [...serverWarnings(server, project), ...startLimitWarnings(addition.agents, addition.startSeconds)];
+  const inShared = earlier.find(({ file, put }) => isShared(file) && keysOf(put.server).length > 0);
+  const keyWarnings = project === undefined || inShared ? serverWarnings(server, project) : [];
+  const warnings = [...keyWarnings, ...startLimitWarnings(addition.agents, addition.startSeconds)];
   return joinWishes([...perAgent, { changes: [], warnings }]);
 }

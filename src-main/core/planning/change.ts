@@ -27,6 +27,10 @@ export interface Put {
   recipe?: string;
   /** The user has chosen this very entry, so it is edited in place whoever wrote it. */
   isEdit?: boolean;
+  /** The entry that is there starts another program, so it is replaced only with consent, whoever wrote it. */
+  isNamesake?: boolean;
+  /** A copy: it is held back where the agent cannot block the tools that its source blocks. */
+  keepsToolLimits?: boolean;
   /** The same plan also switches the entry, so no warning says that it was off. */
   isSwitched?: boolean;
   /** The old entry of a server that is moved. Its agent-specific keys are kept. */
@@ -46,12 +50,15 @@ export interface PatchChange {
   limits?: Limits;
 }
 
+/** True also says so where there is nothing to put back. */
+export type Restore = boolean | 'if-any';
+
 export interface Removal {
   kind: 'remove';
   entry: EntryRef;
   equivalents: readonly Equivalent[];
   /** Puts back the entry that ours took the place of. */
-  restores?: boolean;
+  restores?: Restore;
   /** The file that it is moved to, which must be written first. */
   movedTo?: string;
   /** The entry that replaces this one. The removal happens only if that one is written. */

@@ -1,9 +1,13 @@
 // Takes a server from one agent to others, or makes their copies the same as it. The source is left alone.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
+import { meantBy } from '../inventory/installed-copies.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { isSameServer } from '../inventory/namesakes.ts';
+import { filledIn } from '../inventory/placeholders.ts';
 import { originalCopy, type Portable, portableCopy } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
@@ -14,9 +18,12 @@ import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
 import { wishesToAdd } from './adding.ts';
-import { listsOf, noSuchServer, type Selection, wishesForUnread, wishesToPatch } from './managing.ts';
+import { keepingReferences, namesakeLeft } from './edit-targets.ts';
+import { wishesForUnread, wishesToPatch } from './editing.ts';
+import { listsOf, noSuchServer, type Selection } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
+import type { StepOptions } from './step.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface SourceChoice {
@@ -41,14 +48,25 @@ function joinLimits(all: readonly Limits[]): Limits {
   return { ...Object.assign({}, ...all.toReversed()), ...(blockedTools.length > 0 && { blockedTools }) };
 }
 
-function findSource({ servers }: Inventory, selection: Selection, choice: SourceChoice): Outcome<Source> {
+function findSource(
+  host: ReadHost,
+  { servers }: Inventory,
+  selection: Selection,
+  choice: SourceChoice,
+): Outcome<Source> {
   const { name } = selection;
   const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const allowed = named.filter(
     ({ ref }) => ref.agent === (choice.agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
   );
-  const others = allowed.filter((copy) => !isTarget(copy, selection));
-  const pool = others.length > 0 ? others : allowed;
+  const filled = allowed.filter((copy) => !filledIn(host, copy, named));
+  const better = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
+  if (better) {
+    const message = `That copy of ${name} still has a placeholder, where the one in ${better.file.location.agent.name} has a real value.`;
+    return fail('source-has-placeholder', message, `Take ${better.ref.agent} as the source.`);
+  }
+  const others = filled.filter((copy) => !isTarget(copy, selection));
+  const pool = others.length > 0 ? others : filled;
   const candidates = pool
     .filter((copy) => !isShadowed(copy) || !pool.some(({ ref }) => ref === copy.beatenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
@@ -90,8 +108,9 @@ export async function wishesToCopy(
   inventory: Inventory,
   selection: Selection,
   choice: SourceChoice,
+  options: StepOptions,
 ): Promise<Outcome<Wishes>> {
-  const found = findSource(inventory, selection, choice);
+  const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
   const { copy, limits } = found.value;
   const { project } = selection;
@@ -110,9 +129,12 @@ export async function wishesToCopy(
     project,
     limits: leavesProject ? { ...limits, folder: cwd } : limits,
     resolveCommand: true,
+    isNameSuggested: true,
+    keepsToolLimits: true,
+    options,
   });
   const notes = selection.agents.filter(isSource).map(({ name }) => `${name} is the source, and is left alone.`);
-  return succeed(joinWishes([wishes, { changes: [], warnings: sourceWarnings(found.value), notes }]));
+  return succeed(joinWishes([wishes, { changes: [], sources: [copy], warnings: sourceWarnings(found.value), notes }]));
 }
 
 /**
@@ -157,7 +179,7 @@ export async function wishesToAlign(
   selection: Selection,
   choice: SourceChoice,
 ): Promise<Outcome<Wishes>> {
-  const found = findSource(inventory, selection, choice);
+  const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
   const { limits, copy: source } = found.value;
   const targets = inventory.servers.filter(
@@ -173,13 +195,20 @@ export async function wishesToAlign(
     if (!given.ok) return { changes: [], unreached: [given.problem] };
     const { server } = given.value;
     const own = copy.install?.isBridge ? copy.original : copy.server;
+    const isNamesake = own !== undefined && !isSameServer(copy, [meantBy(source)], source.holding?.recipe);
+    if (isNamesake && !selection.areNamed) return { changes: [], warnings: [namesakeLeft(copy)] };
     const patch = own && patchTowards(own, server);
     const allowed = await judgeByPolicy(host, inventory, copy.file, [source.original ?? server, server]);
     if (!allowed.ok)
       return { changes: [], leftOut: [{ agent: copy.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
-      const patching = await wishesToPatch(host, inventory, copy, patch, true, limits);
-      return joinWishes([patching, { changes: [], warnings: lossWarnings(patch, source) }]);
+      const { patch: own, warnings } = keepingReferences(copy, patch);
+      // A variable of the other program must not go to this one.
+      const patching = await wishesToPatch(host, inventory, copy, isNamesake ? patch : own, true, limits);
+      return joinWishes([
+        patching,
+        { changes: [], warnings: [...(isNamesake ? [] : warnings), ...lossWarnings(patch, source)] },
+      ]);
     }
     const warnings = [
       ...allowed.value,
@@ -190,5 +219,5 @@ export async function wishesToAlign(
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const unread = files.flatMap((file) => wishesForUnread(file, selection.name));
-  return succeed(joinWishes([...(await Promise.all(each)), ...unread]));
+  return succeed(joinWishes([...(await Promise.all(each)), ...unread, { changes: [], sources: [source] }]));
 }

@@ -3,6 +3,7 @@
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
+import { keysOf } from '../masking/keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { sameProgram, sameServer } from '../servers/compare.ts';
@@ -11,7 +12,7 @@ import { patchEntry } from '../servers/patch-entry.ts';
 import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
-import { fingerprintOf, type Holding, isOtherRecipes, isOurs } from '../store/holding.ts';
+import { fingerprintOf, type Holding, isOtherRecipes, isOurs, textsIn } from '../store/holding.ts';
 import type { Equivalent, Mend, PatchChange, Put, Removal } from './change.ts';
 import {
   droppedLimits,
@@ -19,11 +20,12 @@ import {
   leavesSharedFile,
   nothingToRestore,
   replacedOffer,
+  replacedRestored,
   staysOff,
 } from './entry-warnings.ts';
 import type { Decision, EntryState } from './goal.ts';
 import { mendEntry } from './mend-entry.ts';
-import { limitWarnings } from './plan-warnings.ts';
+import { limitWarnings, toolLimitLost } from './plan-warnings.ts';
 
 /** The entry that a change is about. */
 export interface Subject {
@@ -47,6 +49,10 @@ function holdingOf({ file, name, state }: Subject): Holding {
 
 function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
   return servers.flatMap((server) => (server ? secretsOf(server) : []));
+}
+
+function holdsText(entry: Data | undefined, part: string): boolean {
+  return textsIn(entry).some(({ text }) => text.includes(part));
 }
 
 function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: readonly Equivalent[]): Equivalent[] {
@@ -91,7 +97,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   const { agent } = file.location;
   const found = readAs(subject, state.value);
   const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
-  const isOwn = isOurs(state.holding, found?.server) && !isOtherRecipes(state.holding, recipe);
+  const isOwn = isOurs(state.holding, found?.server) && !isOtherRecipes(state.holding, recipe) && !put.isNamesake;
   const wasOurs = state.value === undefined || known.length > 0 || isOwn;
   const keepsKeys = wasOurs || isEdit === true || (found !== undefined && sameProgram(found.server, server));
   const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
@@ -111,7 +117,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
     ...holdingOf({ ...subject, state: { ...state, holding: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
     fingerprint: wasOurs || takesOver ? fingerprintFor(subject, value) : old?.fingerprint,
-    recipe: recipe ?? old?.recipe,
+    recipe: recipe ?? (takesOver ? undefined : old?.recipe),
     saved: put.saved ?? (isEdit ? old?.saved : undefined),
     replaced: takesOver ? state.value : old?.replaced,
   };
@@ -132,7 +138,8 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
     ],
     marked: server.secrets,
     masked: secretsOfAll([server, found?.server, ...equivalents.map((other) => other.server)]),
-    plainValues: server.pasted?.plainValues,
+    newKeys: keysOf(server).filter((key) => !found || !holdsText(state.value, key)),
+    lostLimit: put.keepsToolLimits ? toolLimitLost(file.location, name, limits) : undefined,
   });
 }
 
@@ -162,6 +169,7 @@ export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChang
     ],
     marked: patch.secrets,
     masked: secretsOfAll([found.server, after]),
+    newKeys: after && keysOf({ ...after, secrets: patch.secrets }).filter((key) => !holdsText(state.value, key)),
   });
 }
 
@@ -193,8 +201,8 @@ export function decideRemoval(subject: Subject, { equivalents, restores }: Remov
     action: 'remove',
     conflict: state.value !== undefined && isForeign ? conflict : undefined,
     warnings: [
-      ...(replaced !== undefined && !restores ? [replacedOffer(name)] : []),
-      ...(replaced === undefined && restores && state.value !== undefined ? [nothingToRestore(name)] : []),
+      ...(replaced === undefined ? [] : [restores ? replacedRestored(name) : replacedOffer(name)]),
+      ...(replaced === undefined && restores === true && state.value !== undefined ? [nothingToRestore(name)] : []),
     ],
     marked: equivalents[0]?.server.secrets,
     masked: secretsOfAll([found?.server, readAs(subject, earlier)?.server, ...equivalents.map(({ server }) => server)]),

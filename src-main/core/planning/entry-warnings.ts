@@ -1,11 +1,13 @@
 // What a person should know about the change to one entry, though it stops nothing.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import { isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import { SHORTEST_REPEATED, secretsOf } from '../masking/secrets.ts';
+import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { describeLimit, LIMIT_NAMES, limitPath, readLimits } from '../servers/limits.ts';
 import { literalParts, namedValuesOf, type Server } from '../servers/server.ts';
@@ -76,8 +78,7 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
   const spelledOut = Object.keys(fresh).filter(
     (name) => typeof old[name] === 'object' && typeof fresh[name] === 'string',
   );
-  const oldSecrets = secretsOf(before);
-  const gainsSecret = spelledOut.length > 0 || secretsOf(after).some((secret) => !oldSecrets.includes(secret));
+  const gainsSecret = keysOf(after).some((key) => !keysOf(before).includes(key));
   return [
     ...(isShared(about.file) && gainsSecret ? serverWarnings(after, about.file.project) : []),
     ...spelledOut.map((name) => ({
@@ -115,5 +116,13 @@ export function replacedOffer(name: string): Problem {
     code: 'earlier-entry-kept',
     message: `This ${name} took the place of another one, which Patchbay has kept.`,
     hint: 'You can have that one put back instead.',
+  };
+}
+
+export function replacedRestored(name: string): Problem {
+  return {
+    code: 'earlier-entry-restored',
+    message: `This ${name} took the place of another one, which is put back.`,
+    hint: 'You can leave that one out instead.',
   };
 }

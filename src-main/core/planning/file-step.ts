@@ -8,10 +8,11 @@ import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
 import { serverActions } from '../store/history.ts';
+import type { Stranded } from '../store/moved.ts';
 import type { Page } from '../store/page.ts';
 import type { Action, EntryAction } from '../store/record.ts';
 import { type Diff, diffDocuments } from './diff.ts';
-import { type Goal, isReached } from './goal.ts';
+import { type Goal, isReached, valueInFile } from './goal.ts';
 import { type Reached, reach } from './reach.ts';
 import { type FileStep, refused, type StepBase, stepOf, type Write, withHidden } from './step.ts';
 
@@ -28,12 +29,14 @@ export interface FileJob {
   goals: readonly Goal[];
   /** Set when `document` is the file as repaired. */
   mended?: Mended;
-  isRepair?: boolean;
+  /** A file that gains a key becomes owner-only. */
+  protectsKeys?: boolean;
   /** Whether to drop a byte order mark: `must` even if nothing else changes, `may` only along with another change. */
   dropsBom?: 'must' | 'may';
   replace: boolean;
   followLink: boolean;
   leavesProject?: boolean;
+  adopted?: readonly Stranded[];
   /** Warnings about the file as a whole. */
   warnings?: readonly Problem[];
   /** For an undo: the record's id, and a function that may swap in the file's exact earlier bytes. */
@@ -45,6 +48,8 @@ export interface FileOutcome extends Reached {
   deletion?: { folders: readonly string[] };
   /** The very bytes to write, for a file that is put back as it was before its repair. */
   bytes?: Uint8Array;
+  /** For an undo: the permissions that the file gets back. */
+  mode?: number;
 }
 
 const FILE_ACTIONS: Record<EntryAction, Action> = {
@@ -77,10 +82,11 @@ function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
 }
 
 function diffOf(
-  { layout, secretKeys, mended, isRepair }: FileJob,
+  { layout, secretKeys, mended }: FileJob,
   goals: readonly Goal[],
   { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
+  showsAll = false,
 ): Diff {
   const blank = shown.after.parse('');
   const after = deletion && blank.ok ? { ...shown.after, text: '', parsed: blank.value } : shown.after;
@@ -89,19 +95,34 @@ function diffOf(
     { ...after, bom },
     {
       known: [...new Set(goals.flatMap(({ marked = [], masked = [] }) => [...marked, ...masked]))],
-      plain: Object.assign({}, ...goals.map(({ plainValues }) => plainValues)),
+
       nameDepth: layout.container.at.length,
       keys: secretKeys,
-      isListing: isRepair || bytes !== undefined,
+      showsAll,
     },
   );
   const notes = goals.flatMap(({ name, from, to }) => {
     if (to.isAside && from.value !== undefined && !from.isAside)
       return [`This file has no switch for a server, so Patchbay keeps ${name} until it is switched on again.`];
     const isUnseen = to.isAside || (from.isAside && to.value === undefined);
-    return isUnseen ? [`${name} is switched off, so these lines are in Patchbay’s keeping and not in the file.`] : [];
+    return isUnseen ? [`${name} is switched off, so these lines are saved by Patchbay and are not in the file.`] : [];
   });
   return { ...diff, notes: [...(mended?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
+}
+
+/** The file's new permissions, with the sentence that tells of them. Undefined when it keeps its own. */
+function modeChange(
+  { snapshot: { info }, protectsKeys }: FileJob,
+  goals: readonly Goal[],
+  outcome: FileOutcome,
+): { mode: number; note: string } | undefined {
+  if (!info || outcome.deletion) return undefined;
+  const octal = (mode: number): string => (mode & 0o777).toString(8);
+  if (outcome.mode !== undefined)
+    return { mode: outcome.mode, note: `The file gets its earlier permissions back (${octal(outcome.mode)}).` };
+  if (!protectsKeys || (info.mode & 0o077) === 0 || !goals.some(({ newKeys }) => newKeys?.length)) return undefined;
+  const mode = info.mode & ~0o077;
+  return { mode, note: `The file gains a key, so from now on only you can read it (permissions ${octal(mode)}).` };
 }
 
 /** With a `conflict`, it only shows what would be done. */
@@ -113,24 +134,29 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
   const isRewritten = deletion || job.mended || outcome.bytes;
-  const keepsFile = !isRewritten && outcome.document.text === document.text && bom === document.bom;
+  // Forgetting an entry that was switched off does not make its file again.
+  const staysMissing = !snapshot.bytes && goals.length > 0 && goals.every(({ to }) => valueInFile(to) === undefined);
+  const keepsFile = staysMissing || (!isRewritten && outcome.document.text === document.text && bom === document.bom);
   const link = snapshot.isLink || job.leavesProject ? { linkTarget: snapshot.target } : {};
   const barrier = keepsFile ? undefined : writeBarrier(snapshot, base.path, job);
   if (barrier) return refused({ ...base, ...link }, barrier);
 
+  const permissions = keepsFile ? undefined : modeChange(job, goals, outcome);
+  const diff = diffOf(job, goals, outcome, bom);
+  const plainDiff = (): Diff => diffOf(job, goals, outcome, bom, true);
   const details: StepBase = {
     ...base,
     ...link,
     action: actionOf(job, goals),
     servers: serverActions(goals),
-    wholeFile: deletion ? 'deleted' : snapshot.bytes || keepsFile ? undefined : 'created',
-    diff: diffOf(job, goals, outcome, bom),
+    wholeFile: keepsFile ? undefined : deletion ? 'deleted' : snapshot.bytes ? undefined : 'created',
+    diff: permissions ? { ...diff, notes: [...diff.notes, permissions.note] } : diff,
     warnings: [...goals.flatMap(({ warnings = [] }) => warnings), ...outcome.warnings, ...(job.warnings ?? [])],
   };
-  if (conflict) return stepOf({ ...details, problem: conflict }, 'conflict');
+  if (conflict) return withHidden(stepOf({ ...details, problem: conflict }, 'conflict'), { plainDiff });
   const write: Write = {
     before: snapshot,
-    after: deletion ? 'deleted' : keepsFile ? 'same' : (outcome.bytes ?? documentBytes({ ...outcome.document, bom })),
+    after: keepsFile ? 'same' : deletion ? 'deleted' : (outcome.bytes ?? documentBytes({ ...outcome.document, bom })),
     layout,
     secretKeys,
     project,
@@ -139,8 +165,10 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
     folders: deletion?.folders ?? [],
     undoes: job.undo?.of,
     isMended: job.mended && true,
+    mode: permissions?.mode,
+    adopted: job.adopted?.filter(({ holding }) => goals.some(({ name }) => name === holding.name)),
   };
-  return withHidden(stepOf(details, 'ready'), { write });
+  return withHidden(stepOf(details, 'ready'), { write, plainDiff });
 }
 
 /** One server's conflict or fault does not keep the others out of the file. */

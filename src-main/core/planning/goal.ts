@@ -26,8 +26,10 @@ export interface Decision {
   marked?: readonly string[];
   /** Every other secret that its diff may show. */
   masked?: readonly string[];
-  /** Variables and headers that its diff need not mask. */
-  plainValues?: Readonly<Record<string, string>>;
+  /** The keys that the entry gains. */
+  newKeys?: readonly string[];
+  /** Set when the agent cannot hold the entry to the tools that it should have. */
+  lostLimit?: Problem;
 }
 
 export interface Goal extends Decision {

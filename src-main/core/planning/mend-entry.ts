@@ -6,7 +6,7 @@ import { inexactNumbers } from '../formats/document.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import type { Location } from '../inventory/locate.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
-import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { unquotedValues, whyRejected } from '../servers/rejection.ts';
 import { checkServer, namedValuesOf, type Server, type Value } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
@@ -83,8 +83,9 @@ function respelled(location: Location, name: string, entry: DataMap): Data | und
   const launch = Object.entries(fresh.value).filter(([key, value]) => !isEmpty(value) || needsList || key in entry);
   const result = { ...Object.fromEntries(launch), ...others };
   const [key, off] = location.facts.disabled ?? [];
-  const wasOff = entry.disabled === true || entry.enabled === false;
-  return wasOff && key !== undefined && !isOffInEntry(location, result) ? { ...result, [key]: off ?? null } : result;
+  return isMarkedOff(entry) && key !== undefined && !isOffInEntry(location, result)
+    ? { ...result, [key]: off ?? null }
+    : result;
 }
 
 function reshaped(location: Location, name: string, entry: Data): Data | undefined {

@@ -99,7 +99,7 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
   for (const part of parts) {
     const decided = part.entry?.decide({ file: part.file, name, state: goal.to });
     if (!decided?.ok) return { ...goal, problem: decided?.problem };
-    const { to, conflict, warnings = [], marked = [], masked = [], plainValues } = decided.value;
+    const { to, conflict, warnings = [], marked = [], masked = [], newKeys = [], lostLimit } = decided.value;
     goal = {
       ...goal,
       to,
@@ -111,7 +111,8 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
       ],
       marked: [...(goal.marked ?? []), ...marked],
       masked: [...(goal.masked ?? []), ...masked],
-      plainValues: { ...goal.plainValues, ...plainValues },
+      newKeys: [...(goal.newKeys ?? []), ...newKeys],
+      lostLimit: goal.lostLimit ?? lostLimit,
     };
   }
   const dropsAside = holding?.aside !== undefined && !start.isAside && !isReached(goal);

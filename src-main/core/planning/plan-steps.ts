@@ -13,10 +13,13 @@ import { serverActions } from '../store/history.ts';
 import { holdingKey } from '../store/holding.ts';
 import { type Change, fileRefOf } from './change.ts';
 import { planFileStep } from './file-step.ts';
+import type { Goal } from './goal.ts';
+import { withGuards } from './guards.ts';
 import { withLayersJudged } from './layers.ts';
 import { goalOf, type Part, partsOf } from './parts.ts';
 import { renderFile } from './render.ts';
-import { type Consents, type FileStep, refused, type StepBase, withHidden } from './step.ts';
+import type { StepOptions } from './step.ts';
+import { type FileStep, refused, type StepBase, withHidden } from './step.ts';
 
 /**
  * A parsed document has large values folded away, except on the path to one list. To edit several lists, it is parsed
@@ -43,10 +46,11 @@ function alsoForAllProjects({ lists }: Inventory, file: SeenFile): Problem[] {
 }
 
 async function stepFor(
+  host: ReadHost,
   inventory: Inventory,
   changes: readonly Change[],
   parts: readonly [Part, ...Part[]],
-  given: Consents,
+  given: StepOptions,
 ): Promise<FileStep> {
   const { file } = parts.find((part) => part.file.mended) ?? parts[0];
   const { path, why, facts, isOwnFile } = file.location;
@@ -73,10 +77,17 @@ async function stepFor(
     (entry) => isServerEntry(facts, entry) && !asked.some(({ name }) => name === entry.name),
   );
   const isMending = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
-  const planned = [...byEntry.values()].flatMap((same) => {
+  const decided = [...byEntry.values()].flatMap((same) => {
     const goal = goalOf(inventory, same);
     return goal ? [{ same, goal: withLayersJudged(inventory, changes, same[0].file, goal) }] : [];
   });
+  const goals = await withGuards(
+    host,
+    file,
+    decided.map(({ goal }) => goal),
+    given,
+  );
+  const planned = decided.map(({ same }, index) => ({ same, goal: goals[index] as Goal }));
   const replace = consents(given.replace, path);
   const step = planFileStep({
     base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
@@ -87,18 +98,23 @@ async function stepFor(
     page: file.page,
     project: file.project,
     isOwnFile,
-    goals: planned.map(({ goal }) => goal),
+    goals,
+    protectsKeys: host.platform !== 'win32' && !given.writesAsGiven,
     mended: file.mended,
-    isRepair: parts.every(({ change }) => change.kind === 'repair' || change.kind === 'mend'),
+
     dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
     replace,
     followLink: consents(given.followLinks, path),
     leavesProject: file.leavesProject,
+    adopted: file.adopted,
     warnings: alsoForAllProjects(inventory, file),
   });
   const reached = planned.filter(({ goal }) => !goal.problem && (replace || !goal.conflict));
   const readersOf = (same: readonly Part[]): SeenFile[] => [...new Set(same.map((part) => part.file))];
   return withHidden(step, {
+    contested: replace
+      ? []
+      : goals.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
     entries: reached.flatMap(({ same, goal }) => readersOf(same).map((reader) => ({ file: reader, goal }))),
   });
 }
@@ -107,7 +123,8 @@ async function stepFor(
 async function withSnippet(step: FileStep, parts: readonly [Part, ...Part[]]): Promise<FileStep> {
   const [{ file }] = parts;
   const puts = parts.flatMap((part) => (part.change.kind === 'put' && part.file === file ? [part.change] : []));
-  if (step.state !== 'refused' || puts.length === 0) return step;
+  const needsConsent = ['key-in-git', 'tool-limit-lost'].includes(step.problem?.code ?? '');
+  if (step.state !== 'refused' || puts.length === 0 || needsConsent) return step;
   const snippet = await renderFile(file.location, puts);
   return snippet.ok ? withHidden({ ...step, snippet: snippet.value.masked }, { snippet: snippet.value.text }) : step;
 }
@@ -116,19 +133,24 @@ async function replan(
   host: ReadHost,
   old: Inventory,
   parts: readonly [Part, ...Part[]],
-  given: Consents,
+  given: StepOptions,
 ): Promise<FileStep | undefined> {
   const changes = [...new Set(parts.map(({ change }) => change))];
   const agents = changes.map((change) => fileRefOf(change).agent);
-  const steps = await planSteps(await takeInventory(host, { ...old.extent, agents }), changes, given);
+  const steps = await planSteps(host, await takeInventory(host, { ...old.extent, agents }), changes, given);
   return steps.find(({ path }) => path === parts[0].file.ref.path);
 }
 
-export function planSteps(inventory: Inventory, changes: readonly Change[], given: Consents): Promise<FileStep[]> {
+export function planSteps(
+  host: ReadHost,
+  inventory: Inventory,
+  changes: readonly Change[],
+  given: StepOptions,
+): Promise<FileStep[]> {
   const byFile = groupBy(partsOf(inventory, changes, given), ({ file }) => file.target);
   return Promise.all(
     [...byFile.values()].map(async (parts) => {
-      const step = await withSnippet(await stepFor(inventory, changes, parts, given), parts);
+      const step = await withSnippet(await stepFor(host, inventory, changes, parts, given), parts);
       return withHidden(step, { replan: (host) => replan(host, inventory, parts, given) });
     }),
   );

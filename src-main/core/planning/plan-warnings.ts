@@ -1,9 +1,10 @@
 // What a person should know before confirming, though it stops nothing.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Location } from '../inventory/locate.ts';
-import { holdsSecret } from '../masking/secrets.ts';
+import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { hasSpace, isBatchCommand } from '../runtimes/windows-shell.ts';
 import { describeLimit, type Limits, limitsLeftOut, readLimits, withLimits } from '../servers/limits.ts';
@@ -11,7 +12,7 @@ import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import type { Server } from '../servers/server.ts';
 
 export function serverWarnings(server: Server, project: string | undefined): Problem[] {
-  if (!holdsSecret(server)) return [];
+  if (keysOf(server).length === 0) return [];
   const hint = 'To keep it out of them, refer to an environment variable instead, where the agent can.';
   if (project === undefined) {
     return [{ code: 'secret-in-plain-text', message: 'Your key is saved as plain text in these files.', hint }];
@@ -53,6 +54,17 @@ export function limitWarnings(location: Location, name: string, limits: Limits):
   if (!limitsCalls || leftOut.includes('startSeconds') || (limits.startSeconds ?? seconds) >= seconds) return warnings;
   const message = `In ${agent.name}, ${describeLimit(limits, 'startSeconds')} also limits each call of a tool.`;
   return [...warnings, { code: 'limit-also-for-calls', message, hint: 'Raise it there if calls are cut short.' }];
+}
+
+export function toolLimitLost(location: Location, name: string, limits: Limits): Problem | undefined {
+  const lost = limitsLeftOut(location, limits).filter((limit) => limit === 'blockedTools' || limit === 'allowedTools');
+  if (lost.length === 0) return undefined;
+  const what = lost.map((limit) => describeLimit(limits, limit)).join(' or ');
+  return {
+    code: 'tool-limit-lost',
+    message: `${location.agent.name} cannot be given ${what}, so its model could use every tool of ${name}.`,
+    hint: 'Leave this agent out, or copy it anyway and switch those tools off in the agent itself.',
+  };
 }
 
 export function agentWarnings(

@@ -1,12 +1,18 @@
+import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { takeInventory } from '../inventory/inventory.ts';
 import { type Change, fileRefOf } from './change.ts';
+import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import { planSteps } from './plan-steps.ts';
-import type { ChangePlan, Consents, Intent } from './step.ts';
+import type { ChangePlan, Intent, StepOptions } from './step.ts';
+import { withHidden } from './step.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
-export interface PlanRequest extends Consents {
+export interface PlanRequest extends StepOptions {
   intent: Intent;
   names: readonly string[];
   /** Starts the servers first. False only offers that. */
@@ -17,6 +23,13 @@ function takesAway(change: Change): boolean {
   return change.kind === 'remove' || (change.kind === 'switch' && !change.isOn);
 }
 
+async function areUnchanged(host: ReadHost, { extent }: Inventory, copies: readonly Configured[]): Promise<boolean> {
+  const { servers } = await takeInventory(host, { ...extent, agents: copies.map(({ ref }) => ref.agent) });
+  return copies.every(({ ref, entry }) =>
+    servers.some((now) => sameEntryRef(now.ref, ref) && sameData(now.entry.value, entry.value)),
+  );
+}
+
 /** The plan names the agents that it has something to say about, in the inventory's order. */
 export async function planWishes(
   host: ReadHost,
@@ -24,8 +37,10 @@ export async function planWishes(
   all: readonly Wishes[],
   request: PlanRequest,
 ): Promise<ChangePlan> {
-  const { changes, installs, leftOut, unreached, warnings, notes, nextSteps } = joinWishes(all);
-  const steps = await planSteps(inventory, changes, request);
+  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinWishes(all);
+  const steps = await planSteps(host, inventory, changes, request);
+  const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
+  for (const step of sources.length > 0 ? steps : []) withHidden(step, { isSourceUnchanged });
   const isPrepared = installs.length > 0 || request.test !== undefined;
   const preparations = isPrepared
     ? await (await import('./preparations.ts')).planPreparations(host, steps, installs, request.test)
@@ -43,7 +58,7 @@ export async function planWishes(
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
-  return {
+  const plan: ChangePlan = {
     intent: request.intent,
     names: [...new Set(request.names)],
     project,
@@ -55,4 +70,7 @@ export async function planWishes(
     warnings: [...inventory.ledger.problems, ...warnings],
     notes,
   };
+  if (request.writesAsGiven) return plan;
+  const coming = installs.map(({ step }) => step);
+  return followData(host, plan, coming, inventory.extent);
 }

@@ -2,21 +2,20 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
-import { pathsOf, quietly, type ReadHost, readText, variable } from '../host/host.ts';
+import { type ReadHost, variable } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { isOffInEntry } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { entryRefOf } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
+import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { hiddenOf, type Preparation, type Step, withWork } from './step.ts';
 import type { NeededInstall } from './wishes.ts';
 
 type Words = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
-
-const MAX_NPMRC_BYTES = 1 << 20;
 
 /** The address that a package comes from, where it is not the installer's usual one. */
 export async function registryOf(
@@ -31,15 +30,8 @@ export async function registryOf(
       ['index', 'default-index', 'index-url'].map(flagged).find(Boolean) ??
       ['UV_INDEX', 'UV_DEFAULT_INDEX', 'UV_INDEX_URL'].map((name) => variable(machine, name)).find(Boolean)
     )?.replace(/^[\w-]+=/, '');
-  const npmrc = (await quietly(readText(host, pathsOf(host).join(host.home, '.npmrc'), MAX_NPMRC_BYTES))) ?? '';
-  const settings = new Map(
-    [...npmrc.matchAll(/^\s*([^\s;#=]+)\s*=\s*"?([^"\s]+)/gm)].map(([, key, value]) => [key, value]),
-  );
-  const setting = (key: string): string | undefined =>
-    flagged(key) ??
-    variable(machine, `npm_config_${key}`) ??
-    variable(machine, `NPM_CONFIG_${key.toUpperCase()}`) ??
-    settings.get(key);
+  const own = await readNpmSettings(machine);
+  const setting = (key: string): string | undefined => flagged(key) ?? own(key);
   return setting(`${request.name.split('/')[0]}:registry`) ?? setting('registry');
 }
 

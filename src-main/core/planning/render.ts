@@ -55,7 +55,7 @@ export async function renderFile(
   if (!document.ok) return document;
   const masked = maskDocument(document.value, {
     known: wanted.flatMap(({ server }) => secretsOf(server)),
-    plain: Object.assign({}, ...wanted.map(({ server }) => server.pasted?.plainValues)),
+
     nameDepth: facts.container.at.length,
     keys: secretKeysOf(facts),
   });

@@ -5,6 +5,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import { digest } from '../hash.ts';
 import { isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
+import { KEY_FILE } from '../host/read-tree.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { realTarget, type Snapshot } from '../inventory/config-file.ts';
 import { leavesProject } from '../inventory/project-links.ts';
@@ -76,7 +77,8 @@ async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillGoal)
 }
 
 /** What the user wrote into a skill may be a secret. The publisher's own text must be read as it is. */
-function diffOf({ before, after, isOurs }: PlannedFile): Diff {
+function diffOf({ name, before, after, isOurs }: PlannedFile): Diff {
+  if (KEY_FILE.test(name)) return { hunks: [], added: 0, removed: 0, notes: ['It may hold keys, so it is not shown.'] };
   const [old, fresh] = [Buffer.from(before.bytes ?? []), Buffer.from(after?.bytes ?? [])];
   if ([old, fresh].every((bytes) => isUtf8(bytes) && !bytes.includes(0)))
     return diffTexts(old.toString(), fresh.toString(), isOurs ? String : (line) => maskText(line));
@@ -122,8 +124,16 @@ export function refusedSkill(step: SkillStep, { problem }: Failure): SkillStep {
   return { ...step, state: 'refused', problem: { ...problem, path: step.path } };
 }
 
+function keyFilesLeftOut({ about: { name, keyFiles = [] } }: SkillGoal): Problem[] {
+  const message = `The skill ${name} comes with ${showInvisible(keyFiles.join(', '))}, which may hold keys and is not copied.`;
+  return keyFiles.length > 0
+    ? [{ code: 'key-file-left-out', message, hint: 'If the skill needs it, put your own there.' }]
+    : [];
+}
+
 async function compareWithFolder(host: ReadHost, goal: SkillGoal, given: Consents): Promise<SkillStep> {
-  const { path, target, project, heldBefore, heldAfter, undoes, warnings = [] } = goal;
+  const { path, target, project, heldBefore, heldAfter, undoes } = goal;
+  const warnings = [...(goal.warnings ?? []), ...keyFilesLeftOut(goal)];
   const bare = bareSkillStep(goal);
   const files = await changedFiles(host, goal);
   if (!Array.isArray(files)) return refusedSkill(bare, files);

@@ -11,8 +11,10 @@ import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Layout } from '../servers/entries.ts';
 import type { HeldSkill } from '../store/held-skill.ts';
 import type { ServerAction } from '../store/history.ts';
+import type { Stranded } from '../store/moved.ts';
 import type { Page } from '../store/page.ts';
 import type { Action, EntryEdit } from '../store/record.ts';
+import type { PlannedMove } from './data-moves.ts';
 import type { Diff } from './diff.ts';
 import type { Goal } from './goal.ts';
 
@@ -88,7 +90,10 @@ export interface Preparation {
   paths: string[];
 }
 
-type Work = { kind: 'install'; step: InstallStep } | { kind: 'test'; copies: readonly Configured[] };
+type Work =
+  | { kind: 'install'; step: InstallStep }
+  | { kind: 'test'; copies: readonly Configured[] }
+  | { kind: 'data'; move: PlannedMove };
 
 const work = new WeakMap<Preparation, Work>();
 
@@ -149,6 +154,10 @@ export interface Write {
   folders: readonly string[];
   undoes?: string;
   isMended?: boolean;
+  /** The file's new permissions. By default it keeps its own. */
+  mode?: number;
+  /** The entries that it takes over from the page of a project's former folder. */
+  adopted?: readonly Stranded[];
 }
 
 export interface SkillWrite {
@@ -166,8 +175,16 @@ interface Hidden {
   skillWrite?: SkillWrite;
   write?: Write;
   snippet?: string;
+  /** The data that must have followed its servers before the file is written. */
+  moves?: PlannedMove[];
   /** Each entry that it writes or finds as wanted, once for each agent that reads it. */
   entries?: { file: SeenFile; goal: Goal }[];
+  /** Whether the entries that its values were copied from are still as they were. */
+  isSourceUnchanged?(host: ReadHost): Promise<boolean>;
+  /** The names that other servers have already. */
+  contested?: string[];
+  /** Its diff with nothing hidden, for the owner who asks. */
+  plainDiff?(): Diff;
   /** Works the same step out again, on the file as it is now. */
   replan?(host: ReadHost): Promise<FileStep | undefined>;
 }
@@ -181,6 +198,15 @@ export function hiddenOf(step: object): Hidden {
 export function withHidden<S extends Step>(step: S, more: Hidden): S {
   hidden.set(step, { ...hiddenOf(step), ...more });
   return step;
+}
+
+/** The servers of an addition that could be set up under another name. */
+export function contestedNames({ steps }: ChangePlan): string[] {
+  return [...new Set(steps.flatMap((step) => hiddenOf(step).contested ?? []))];
+}
+
+export function revealDiff(step: Step): Diff | undefined {
+  return hiddenOf(step).plainDiff?.();
 }
 
 /** The snippet with its secrets, for the clipboard. */
@@ -205,4 +231,14 @@ export interface Consents {
   followLinks?: Consent;
   /** Lets a file that cannot be read be repaired first, where its meaning is plain. */
   repair?: Consent;
+  /** Lets a key be written into a file that git would take. */
+  allowSharedKey?: Consent;
+  /** Lets a copy be made for an agent that cannot block the tools that its source blocks. */
+  allowAllTools?: Consent;
+}
+
+/** How a plan's steps are made. */
+export interface StepOptions extends Consents {
+  /** For the companion, whose protocol says so: keys go where they are sent, modes stay, and no data is moved. */
+  writesAsGiven?: boolean;
 }

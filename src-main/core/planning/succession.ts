@@ -84,7 +84,7 @@ export function findOutdated(
 function removalsOf(outdated: readonly Outdated[], additions: readonly Change[]): Removal[] {
   return outdated.flatMap(({ copy: { ref, server }, successor, isClaimed }): Removal[] => {
     const removal: Removal = { kind: 'remove', entry: ref, equivalents: isClaimed && server ? [{ server }] : [] };
-    if (!successor) return [removal];
+    if (!successor) return [{ ...removal, restores: 'if-any' }];
     const put = additions.find(
       (change) =>
         change.kind === 'put' && change.entry.agent === ref.agent && change.entry.name === successor.server.name,

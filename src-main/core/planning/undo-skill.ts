@@ -1,4 +1,5 @@
 // Takes back a change to a skill's folder, file by file.
+
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
@@ -9,6 +10,7 @@ import { readSkillBackup, type SkillRecord } from '../store/skill-record.ts';
 import { bareSkillStep, planSkillStep, refusedSkill } from './skill-step.ts';
 import { stillUsed, usersOf } from './skills.ts';
 import type { Consents, SkillStep } from './step.ts';
+import { folderGone } from './undo-limits.ts';
 
 export async function planSkillUndo(
   host: ReadHost,
@@ -17,6 +19,8 @@ export async function planSkillUndo(
 ): Promise<SkillStep> {
   const { id, path, agents, project, skill: name, files } = record;
   const base = { path, agents, project, about: { name } };
+  const gone = await folderGone(host, record);
+  if (gone) return refusedSkill(bareSkillStep(base), { ok: false, problem: gone });
   const wanted = await readSkillBackup(host, record);
   if (!wanted) {
     const message = `History no longer has the earlier files of the skill ${name}.`;

@@ -1,4 +1,5 @@
 // Moves the entries that start an installed package to another version of it. The old one stays, for undo.
+
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -12,7 +13,8 @@ import { atVersion, type PackageRequest, packageRequestOf } from '../runtimes/pa
 import { packageStep } from '../runtimes/provision.ts';
 import type { StdioServer, Value } from '../servers/server.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
-import { type Selection, wishesToPatch } from './managing.ts';
+import { wishesToPatch } from './editing.ts';
+import type { Selection } from './managing.ts';
 import { joinWishes, type Wishes } from './wishes.ts';
 
 /** An entry that starts an installed package. Bridges are excluded, since Patchbay chooses their version. */

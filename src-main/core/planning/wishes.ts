@@ -1,3 +1,4 @@
+import type { Configured } from '../inventory/configured.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -14,6 +15,8 @@ export interface Wishes {
   changes: Change[];
   /** In the order in which they must be made. */
   installs?: NeededInstall[];
+  /** The entries that its values were copied from. */
+  sources?: Configured[];
   leftOut?: AgentLeftOut[];
   unreached?: Problem[];
   warnings?: Problem[];
@@ -30,6 +33,7 @@ export function joinWishes(all: readonly Wishes[]): Required<Wishes> {
   return {
     changes: all.flatMap(({ changes }) => changes),
     installs: all.flatMap(({ installs = [] }) => installs),
+    sources: all.flatMap(({ sources = [] }) => sources),
     leftOut: withoutRepeats(all.flatMap(({ leftOut = [] }) => leftOut)),
     unreached: withoutRepeats(all.flatMap(({ unreached = [] }) => unreached)),
     warnings: withoutRepeats(all.flatMap(({ warnings = [] }) => warnings)),

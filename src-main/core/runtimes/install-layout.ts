@@ -11,9 +11,13 @@ export const ENVIRONMENT_FOLDER = 'env';
 /** In a bundle's install, once its libraries are there. */
 export const LIBRARIES_MARK = 'libraries-installed';
 
+export function programIn(host: ReadHost, environment: string, program: string): string {
+  return pathsOf(host).join(environment, host.platform === 'win32' ? 'Scripts' : 'bin', programName(host, program));
+}
+
+/** `folder` is the install's. */
 export function inEnvironment(host: ReadHost, folder: string, program: string): string {
-  const scripts = host.platform === 'win32' ? 'Scripts' : 'bin';
-  return pathsOf(host).join(folder, ENVIRONMENT_FOLDER, scripts, programName(host, program));
+  return programIn(host, pathsOf(host).join(folder, ENVIRONMENT_FOLDER), program);
 }
 
 /** The file that starts an installed package. */

@@ -22,6 +22,8 @@ export interface Bundle {
   /** The id of its install. */
   id: string;
   name: string;
+  /** What all its versions are known by, so that one's data goes to the next. */
+  recipe?: string;
   /** Where its files will be. */
   directory: string;
   entries: readonly ZipEntry[];

@@ -134,3 +134,8 @@ export function readEntry(
   }
   return undefined;
 }
+
+/** In either of the usual ways, whether or not its agent knows that one. */
+export function isMarkedOff(entry: Data | undefined): boolean {
+  return String(valueAt(entry, ['disabled'])) === 'true' || String(valueAt(entry, ['enabled'])) === 'false';
+}

@@ -18,7 +18,7 @@ export interface Pasted {
   editorVariables?: readonly string[];
   /** Variables of its own that the server fills in, where its arguments say `${NAME}`. */
   ownVariables?: readonly string[];
-  /** Variables and headers that are plainly no secret, and that a diff need not mask. */
+  /** Variables that are harmless, also where their values are written into an argument. */
   plainValues?: Readonly<Record<string, string>>;
 }
 

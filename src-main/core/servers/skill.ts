@@ -10,6 +10,8 @@ export interface Skill {
   /** Where it was read from. */
   folder: string;
   files: readonly TreeFile[];
+  /** The names of its files that hold keys, and are not copied. */
+  keyFiles?: readonly string[];
 }
 
 /** An agent sees a skill only once this file is there. */

@@ -29,6 +29,8 @@ export interface SavedAnswers {
 /** A server to set up, with how and where. */
 export interface WantedServer<S extends ServerInput = ServerInput> {
   server: S;
+  /** Its name came with a paste or a bundle, or was made up, so it never takes the place of another program. */
+  isNameSuggested?: boolean;
   /** Only in these agents. */
   agents?: readonly string[];
   /** The ids of agents that do not get it. */

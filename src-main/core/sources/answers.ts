@@ -1,5 +1,7 @@
 // What a person gives for a recipe's inputs.
+import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
+import type { Problem } from '../problem.ts';
 import { findExamples } from './examples/find.ts';
 import type { Input } from './recipe.ts';
 
@@ -31,9 +33,20 @@ export function variableFor(input: Input): string {
   return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
 }
 
-export function answersInEnvironment(host: ReadHost, inputs: readonly Input[]): Answers {
-  const pairs = inputs.map((input) => [input.id, variable(host, variableFor(input))]);
-  return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
+/** An input that was not `given` is read from its variable. A file can name any variable, so each one is told. */
+export function withAnswersInEnvironment(
+  host: ReadHost,
+  inputs: readonly Input[],
+  given: Answers = {},
+): { answers: Answers; warnings: Problem[] } {
+  const taken = inputs.filter((input) => answerTo(given, input.id) === undefined && variable(host, variableFor(input)));
+  const answers = Object.fromEntries(taken.map((input) => [input.id, variable(host, variableFor(input))]));
+  const warnings = taken.map((input) => ({
+    code: 'answer-from-variable',
+    message: `“${showInvisible(input.label)}” is taken from your variable ${variableFor(input)}, and goes to this server.`,
+    hint: 'If it is not meant for this server, unset it or give another answer.',
+  }));
+  return { answers: { ...given, ...answers }, warnings };
 }
 
 async function checkPath(
@@ -62,7 +75,7 @@ async function checkPath(
 }
 
 /** Only what is plainly marked counts, since what the person typed is most likely meant. */
-function isExample(host: ReadHost, text: string): boolean {
+export function isExample(host: ReadHost, text: string): boolean {
   const place = { kind: 'variable', name: '', label: '', text, isScript: false } as const;
   const examples = findExamples(place, { home: host.home, words: new Set() });
   return examples.some(({ sign, start, end }) => sign === 'marked' && end - start > text.length / 2);

@@ -1,7 +1,8 @@
 // A recipe for people to read: what was understood, with its secrets masked and its inputs marked.
+
 import { showInvisible } from '../formats/invisible.ts';
-import { isPlainlyNoSecret, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
-import { hiddenParts, SHORTEST_REPEATED } from '../masking/secrets.ts';
+import { hiddenParts, isPlainlyNoSecret, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
+import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import {
   type ArgumentGroup,
   type Input,

@@ -1,7 +1,7 @@
 // From a recipe and its answers to its servers.
 
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import { isPlainlyNoSecret } from '../masking/mask-text.ts';
+import { isHarmlessValue } from '../masking/harmless.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Bundle } from '../servers/bundle.ts';
@@ -112,11 +112,10 @@ function launchOf(host: ReadHost, recipe: Recipe, server: RecipeServer, answers:
   return { name, command: String(fill(server.command) ?? ''), args, env: fillAll(server.env) };
 }
 
-/** The variables and headers that the person has just given, and that they should be able to read in a diff. */
 function plainValuesOf(server: Server): Record<string, string> {
   const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
   const isPlain = (pair: [string, Value]): pair is [string, string] =>
-    typeof pair[1] === 'string' && isPlainlyNoSecret(pair[0], pair[1], server.secrets);
+    typeof pair[1] === 'string' && isHarmlessValue(pair[0], pair[1], server.secrets);
   return Object.fromEntries(named.filter(isPlain));
 }
 
@@ -149,6 +148,8 @@ function bundleFor({ bundle }: Recipe, server: RecipeServer): Bundle | undefined
 /** `answers` are checked ones. */
 export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Outcome<WantedServer<Server>[]> {
   if (recipe.obstacle) return { ok: false, problem: recipe.obstacle };
+  // A manifest's own id says which entries are its own. Without one, as in version 1, its publisher's name does.
+  const isNameGiven = recipe.isNamedByUser || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id);
   const filled: WantedServer<Server>[] = [];
   for (const wanted of recipe.servers) {
     const { name, agents, startSeconds, isOff, dataFolder, formerly } = wanted;
@@ -169,7 +170,8 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
     };
     const saved = answersToSave(recipe, wanted, server.value, answers);
     const bundle = bundleFor(recipe, wanted);
-    filled.push({ server: server.value, agents, startSeconds, isOff, limits, bundle, dataFolder, formerly, saved });
+    const details = { agents, startSeconds, isOff, limits, bundle, dataFolder, formerly, saved };
+    filled.push({ server: server.value, isNameSuggested: !isNameGiven, ...details });
   }
   return succeed(filled);
 }

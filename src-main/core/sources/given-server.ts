@@ -1,9 +1,9 @@
 // A server that is given whole, by flags or by a host. It is taken as it is, and what looks wrong is only pointed out.
 import type { Problem } from '../problem.ts';
+import { invocationOf } from '../servers/invocation.ts';
 import { literalParts, type Server, type Value } from '../servers/server.ts';
 import { examplesLeftIn } from './examples/find.ts';
 import { guessTransport } from './paste/address.ts';
-import { invocationOf } from './paste/invocation.ts';
 import { notStdio } from './paste/launch-warnings.ts';
 import { literal, mapValues, type Recipe, type RecipeServer, type Template } from './recipe.ts';
 

@@ -59,6 +59,7 @@ export async function withLastingCopy(host: ReadHost, recipe: Recipe): Promise<O
     bundle: {
       id,
       name,
+      recipe: recipe.id ?? copyIdPrefix(recipe),
       directory,
       entries: files.value.map(entryOf),
       programs: filesNamedIn(servers.flatMap(templatesOf), folder),

@@ -110,6 +110,8 @@ export interface Recipe {
   origin: 'paste' | 'registry' | 'manifest' | 'bundle' | 'plugin' | 'host';
   /** What the ledger knows it by. */
   id?: string;
+  /** The user typed its server's name. */
+  isNamedByUser?: boolean;
   /** Only a plugin, which may be skills alone, can have none. */
   servers: readonly RecipeServer[];
   skills?: readonly Skill[];

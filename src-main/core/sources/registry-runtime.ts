@@ -1,6 +1,6 @@
 // A server.json's `runtimeArguments`, as publishers really write them.
 import type { DataMap } from '../formats/data.ts';
-import { isRunnersOwn, withoutVersion } from './paste/invocation.ts';
+import { isRunnersOwn, withoutVersion } from '../servers/invocation.ts';
 import { textOf } from './registry-inputs.ts';
 
 function wordOf(item: DataMap | undefined): string {

@@ -1,8 +1,9 @@
 // A skill: a folder with a SKILL.md, as the Agent Skills specification describes it.
+
 import { parseDocument } from 'yaml';
 import { isMap } from '../formats/data.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import { readTree, type TreeFile } from '../host/read-tree.ts';
+import { KEY_FILE, readTree, type TreeFile } from '../host/read-tree.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { SKILL_FILE, SKILL_NAME, type Skill } from '../servers/skill.ts';
 
@@ -59,7 +60,9 @@ export async function readSkill(host: ReadHost, folder: string, within?: string)
   if (typeof description !== 'string' || description.trim() === '' || description.length > LONGEST_DESCRIPTION)
     return invalid(folder, `needs a description of up to ${LONGEST_DESCRIPTION} characters`);
   const allowedTools = [tools ?? []].flat().join(' ') || undefined;
-  return succeed({ name, description: description.trim(), allowedTools, folder, files: files.value });
+  const keyFiles = files.value.map((file) => file.name).filter((own) => KEY_FILE.test(own));
+  const shipped = files.value.filter((file) => !keyFiles.includes(file.name));
+  return succeed({ name, description: description.trim(), allowedTools, folder, files: shipped, keyFiles });
 }
 
 /** Fails with the first that cannot be used. */

@@ -118,9 +118,12 @@ export async function readRecords(host: ReadHost): Promise<{ records: AnyRecord[
   };
 }
 
+export function backupPath(host: ReadHost, { id, page }: ChangeRecord): string {
+  return statePath(host, page ? 'changes' : 'history', `${id}.backup`);
+}
+
 /** Undefined when it has been pruned or damaged. */
 export async function readBackup(host: ReadHost, record: ChangeRecord): Promise<Uint8Array | undefined> {
-  const path = statePath(host, record.page ? 'changes' : 'history', `${record.id}.backup`);
-  const bytes = await quietly(host.files.read(path, MAX_FILE_BYTES));
+  const bytes = await quietly(host.files.read(backupPath(host, record), MAX_FILE_BYTES));
   return (await digest(bytes)) === record.before ? bytes : undefined;
 }

@@ -103,7 +103,7 @@ export function isOurs(holding: Holding | undefined, found: Server | undefined):
   return holding?.fingerprint !== undefined && found !== undefined && holding.fingerprint === fingerprintOf(found);
 }
 
-function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPath; text: string }[] {
+export function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPath; text: string }[] {
   if (typeof data === 'string') return [{ at, text: data }];
   if (Array.isArray(data)) return data.flatMap((item, index) => textsIn(item, [...at, index]));
   return isMap(data) ? Object.entries(data).flatMap(([key, item]) => textsIn(item, [...at, key])) : [];

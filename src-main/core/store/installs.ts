@@ -27,6 +27,8 @@ export interface Receipt {
   isBridge?: boolean;
   /** The id of the install that holds its Python. */
   needs?: string;
+  /** Of a bundle or a vendor's files: what all their versions are known by. */
+  recipe?: string;
 }
 
 export interface Install extends Receipt {
@@ -44,7 +46,13 @@ const receiptSchema = v.object({
   key: v.optional(text),
   nodeRange: v.optional(text),
   needs: v.optional(text),
+  recipe: v.optional(text),
 });
+
+/** A runtime is no server, and keeps no data. */
+export function mayHoldData({ kind }: Pick<Receipt, 'kind'>): boolean {
+  return kind !== 'node' && kind !== 'uv' && kind !== 'python';
+}
 
 export function receiptBytes(receipt: Receipt): Uint8Array {
   return storedBytes({ format: RECEIPT_FORMAT, ...receipt });

@@ -1,9 +1,12 @@
 // What Patchbay owns now. Unlike history, it is never pruned.
+
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import { exists } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
+import { withHomeMoved } from './moved.ts';
 import { blankPage, type Page, pageOf, parsePage, withRecord } from './page.ts';
 import type { ChangeRecord } from './record.ts';
 import { listState, readEach, readStored, statePath } from './state-files.ts';
@@ -14,6 +17,11 @@ export interface Ledger {
   unsaved: Page[];
   /** Pages that cannot be read. */
   problems: Problem[];
+}
+
+export interface LedgerOptions extends CatalogOptions {
+  /** Reads all of history, to find a page that was deleted while others stayed. */
+  checksHistory?: boolean;
 }
 
 export function pagePath(host: ReadHost, id: string): string {
@@ -34,7 +42,7 @@ function damagedPage(path: string): Problem {
   return {
     code: 'ledger-damaged',
     message: `Patchbay’s notes about one settings file are damaged: ${path}`,
-    hint: 'Its servers there count as set up by hand. One that was switched off can be copied out of that file. Then delete it.',
+    hint: 'What history still had of them is back. If a server that was switched off is missing, copy it out of that file. Then delete it.',
     path,
   };
 }
@@ -58,7 +66,7 @@ async function unseenRecords(
  * `known` is a listing of history that the caller already has. History is read before the pages, so that no write is
  * missed between them.
  */
-export async function readLedger(host: ReadHost, options: CatalogOptions, known?: HistoryFile[]): Promise<Ledger> {
+export async function readLedger(host: ReadHost, options: LedgerOptions, known?: HistoryFile[]): Promise<Ledger> {
   const files = known ?? (await listUnsettledFiles(host));
   const pending = await readPending(host, files);
   const names = await listState(host, 'ledger');
@@ -67,9 +75,12 @@ export async function readLedger(host: ReadHost, options: CatalogOptions, known?
   const saved = new Map(read.flatMap((page) => (page ? [[page.id, page] as const] : [])));
 
   const pages = new Map(saved);
+  const isAllLost = ids.length === 0 && (await exists(host, statePath(host, 'changes')));
+  if (options.checksHistory || isAllLost || saved.size < ids.length)
+    for (const page of await (await import('./rebuild.ts')).rebuildPages(host, saved)) pages.set(page.id, page);
   for (const { record } of pending) {
     if (record?.page)
-      pages.set(record.page.id, withPending(saved.get(record.page.id) ?? blankPage(record, record.page.id), pending));
+      pages.set(record.page.id, withPending(pages.get(record.page.id) ?? blankPage(record, record.page.id), pending));
   }
   const unseen = await unseenRecords(host, [...pages.values()], files, pending);
   const agents = unseen.length > 0 ? listAgents(options) : [];
@@ -80,6 +91,7 @@ export async function readLedger(host: ReadHost, options: CatalogOptions, known?
     const page = await takeIn(host, agents, pageOf([...pages.values()], records[0]), records);
     pages.set(page.id, page);
   }
+  for (const page of pages.values()) pages.set(page.id, await withHomeMoved(host, page, [...pages.values()]));
   return {
     pages: [...pages.values()],
     unsaved: [...pages.values()].filter((page) => page !== saved.get(page.id)),

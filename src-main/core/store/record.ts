@@ -63,6 +63,8 @@ export interface ChangeRecord {
   undoes?: string;
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
   isMended?: boolean;
+  /** Set when the change altered the file's permissions. */
+  modes?: { before: number; after: number };
 }
 
 const containerSchema = v.object({
@@ -99,6 +101,7 @@ const recordSchema = v.object({
   format: v.literal(RECORD_FORMAT),
   position: wholeNumber,
   page: v.object({ id: v.pipe(text, v.regex(/^\w+$/)), revision: wholeNumber }),
+  modes: v.optional(v.object({ before: wholeNumber, after: wholeNumber })),
   secretKeys: v.object({ valueMaps: texts, nameHolders: texts }),
   edits: v.array(
     v.object({

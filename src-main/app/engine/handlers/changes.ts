@@ -1,6 +1,12 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
 
-import { applySteps, type ChangePlan, revealSnippet } from '../../../core/operations/apply.ts';
+import {
+  applySteps,
+  type ChangePlan,
+  contestedNames,
+  revealDiff,
+  revealSnippet,
+} from '../../../core/operations/apply.ts';
 import type { ServerTest } from '../../../core/operations/checkup.ts';
 import { listHistory } from '../../../core/operations/history.ts';
 import type { Written } from '../../../core/operations/written.ts';
@@ -17,7 +23,7 @@ import {
 import { createHeld } from '../held.ts';
 import { planTask } from './plan-task.ts';
 
-type Own = 'plan' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
+type Own = 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
 interface HeldPlan {
   plan: ChangePlan;
@@ -58,11 +64,13 @@ export function changeHandlers(context: Context): Handlers<Own> {
   }
 
   return {
-    async plan({ task, replace, followLinks, repair = [] }) {
+    async plan({ task, replace, followLinks, repair = [], allowSharedKey = [], allowAllTools = [] }) {
       const consents = {
         replace: replace.map(pathOf),
         followLinks: followLinks.map(pathOf),
         repair: repair.map(pathOf),
+        allowSharedKey: allowSharedKey.map(pathOf),
+        allowAllTools: allowAllTools.map(pathOf),
       };
       const plan = await planTask(context, await machine.current(), task, consents, ownBatches);
       const added = task.kind === 'add' ? context.servers.get(task.serverId).servers : undefined;
@@ -77,7 +85,15 @@ export function changeHandlers(context: Context): Handlers<Own> {
         id,
         warnings: [...twice, ...plan.warnings],
         files: steps.map((step) => ({ ...step, id: idOf(step.path) })),
+        contested: contestedNames(plan),
       });
+    },
+
+    async revealDiff({ planId, fileId }) {
+      const file = plans.get(planId).plan.steps.find(({ path }) => path === pathOf(fileId));
+      const diff = (file && revealDiff(file)) ?? refuse('There is nothing to show.');
+      await requireConfirmation(context, 'Show these lines with their keys?');
+      return forDisplay(context, diff);
     },
 
     async apply({ planId, files, skipsTest }) {

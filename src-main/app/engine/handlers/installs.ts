@@ -15,10 +15,14 @@ export function installHandlers(context: Context): Handlers<'findNewer' | 'unuse
       const { listUnused } = await import('../../../core/operations/unused.ts');
       return forDisplay(context, await listUnused(await machine.current(), { definitions }));
     },
-    async removeUnused({ ids }) {
-      await requireConfirmation(context, 'Remove these, which no agent uses?', () => ids);
-      const { removeUnused } = await import('../../../core/operations/unused.ts');
-      orThrow(await removeUnused(await machine.current(), ids, { definitions }));
+    async removeUnused({ ids, deleteData = [] }) {
+      const host = await machine.current();
+      const { listUnused, removeUnused } = await import('../../../core/operations/unused.ts');
+      // A window knows each path only as it was shown.
+      const files = deleteData.length > 0 ? (await listUnused(host, { definitions })).flatMap(({ data }) => data) : [];
+      const agreed = files.filter((path) => deleteData.includes(forDisplay(context, path)));
+      await requireConfirmation(context, 'Remove these, which no agent uses?', () => [...ids, ...agreed]);
+      orThrow(await removeUnused(host, ids, { definitions, deleteData: agreed }));
       return undefined;
     },
   };

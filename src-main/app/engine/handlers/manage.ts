@@ -1,39 +1,50 @@
 // Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
+
 import { writeFile } from 'node:fs/promises';
 import { exportSetup } from '../../../core/operations/export.ts';
-import type { Server } from '../../../core/operations/given-server.ts';
 import { clearHistory } from '../../../core/operations/history.ts';
 import { systemFailure } from '../../../core/operations/machine.ts';
-import { readOneServer } from '../../../core/operations/one-server.ts';
+import type { OneServer } from '../../../core/operations/one-server.ts';
+import { readOneServer, revealServer } from '../../../core/operations/one-server.ts';
 import { fail, orThrow } from '../../../core/operations/outcome.ts';
 import { type Context, forDisplay, type Handlers, refuse, requireConfirmation } from '../context.ts';
 import { createHeld } from '../held.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
 
-type Own = 'server' | 'chooseEdit' | 'exportSetup' | 'clearHistory';
+type Own = 'server' | 'revealServer' | 'chooseEdit' | 'exportSetup' | 'clearHistory';
 
 export function manageHandlers(context: Context): Handlers<Own> {
   const { desktop, machine } = context;
   const { definitions } = context.options;
-  const shown = createHeld<Server | undefined>(10);
+  const shown = createHeld<OneServer>(10);
   const kept = createHeld<string>(50_000);
   return {
     async server({ name, withProject }) {
       const project = withProject ? context.project : undefined;
-      const { detail, main } = await readOneServer(await machine.current(), name, { definitions, project });
+      const read = await readOneServer(await machine.current(), name, { definitions, project });
+      const { detail, main } = read;
       const draft = main && draftOfServer(main.server, main.masked, kept);
-      return { ...forDisplay(context, detail), id: shown.add(main?.server), draft };
+      return { ...forDisplay(context, detail), id: shown.add(read), draft };
+    },
+
+    async revealServer({ serverId }) {
+      const read = shown.get(serverId);
+      await requireConfirmation(context, 'Show this server’s settings with their keys?', () => [read.detail.name]);
+      return revealServer(read, context.tests);
     },
 
     async chooseEdit({ serverId, edit }) {
-      const server = shown.get(serverId) ?? refuse('This server cannot be edited.');
+      const server = shown.get(serverId).main?.server ?? refuse('This server cannot be edited.');
       if (edit.kind === 'draft')
         return context.edits.add({ patch: patchOfDraft(server, edit.draft, kept), basis: server });
       // A pasted key often brings a space or a line break along.
       const text = edit.value.trim();
       if (text === '') orThrow(fail('invalid-server', 'There is no new value.', 'Type or paste it.'));
       const named = { [edit.name]: parseValue(text) };
-      return context.edits.add({ patch: server.transport === 'stdio' ? { env: named } : { headers: named } });
+      return context.edits.add({
+        patch: server.transport === 'stdio' ? { env: named } : { headers: named },
+        meant: server,
+      });
     },
 
     async exportSetup() {

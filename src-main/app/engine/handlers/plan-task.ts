@@ -3,25 +3,37 @@
 import type { Scope, Task } from '../../../../src-preload/contract.ts';
 import type { ChangePlan, Consents } from '../../../core/operations/apply.ts';
 import { selectAgents } from '../../../core/operations/catalog.ts';
+import type { Server, WantedServer } from '../../../core/operations/given-server.ts';
+import { checkName } from '../../../core/operations/given-server.ts';
 import { planUndoing } from '../../../core/operations/history.ts';
 import type { Host } from '../../../core/operations/machine.ts';
 import { orThrow } from '../../../core/operations/outcome.ts';
 import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
+import { formerProjectOf } from '../../../core/operations/servers.ts';
 import { type Task as CoreTask, planTasks } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
 import { requireNeeds, TASK_NEEDS } from '../needs.ts';
 
 type TaskOf<K extends Task['kind']> = Extract<Task, { kind: K }>;
 
-function additionOf(context: Context, task: TaskOf<'add'>): CoreTask[] {
+/** The new name is held against other servers as the old one was. */
+function renamed(wanted: WantedServer<Server>, names: Record<string, string>): WantedServer<Server> {
+  const { server } = wanted;
+  if (!Object.hasOwn(names, server.name)) return wanted;
+  const name = orThrow(checkName(names[server.name]?.trim() ?? ''));
+  return { ...wanted, server: { ...server, name }, isNameSuggested: true, formerly: undefined };
+}
+
+async function additionOf(context: Context, task: TaskOf<'add'>): Promise<CoreTask[]> {
   const { definitions } = context.options;
   const { servers, recipe } = context.servers.get(task.serverId);
   const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = task;
   const offered = selectAgents({ definitions, agents: recipe.agents }).map(({ id }) => id);
   if (!agents.every((id) => offered.includes(id)) || recipe.scopes?.includes(scope) === false)
     refuse('This setup does not offer that.');
+  if (task.names) await requireNeeds(context, ['own-server']);
   const wanted = forChosenAgents(servers, agents, { definitions }).map((server) => ({
-    ...server,
+    ...renamed(server, task.names ?? {}),
     startSeconds: task.startSeconds ?? server.startSeconds,
   }));
   return [
@@ -107,11 +119,13 @@ export async function planTask(
   const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);
   const scope: Scope = scopes.includes('project') ? 'project' : 'user';
   const isChosen = task.kind === 'remove' && task.isChosen === true && !(await context.offer());
+  const former =
+    task.kind === 'remove' && task.isInFormerProject && (await formerProjectOf(host, task.name, { definitions }));
   return planTasks(host, tasks, {
     ...consents,
     replace: isChosen || consents.replace,
     definitions,
     test: 'test' in task ? task.test : undefined,
-    project: projectFor(context, scope),
+    project: former || projectFor(context, scope),
   });
 }

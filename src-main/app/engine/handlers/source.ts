@@ -1,6 +1,7 @@
 // From what a person pastes, drops or types, through its questions, to a server.
 
 import type { ChosenServer, Given, RecipeView } from '../../../../src-preload/contract.ts';
+import type { CatalogOptions } from '../../../core/operations/catalog.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';
 import { findInstalled, type Installed } from '../../../core/operations/installed.ts';
 import { type Host, pathsOf, quietly, readGivenFile, withTilde } from '../../../core/operations/machine.ts';
@@ -41,6 +42,10 @@ type Bundles = typeof import('../../../core/operations/bundles.ts');
 const loadSourceText = (): Promise<typeof import('../../../core/operations/source-text.ts')> =>
   import('../../../core/operations/source-text.ts');
 
+async function withFreeNames(host: Host, recipes: readonly Recipe[], options: CatalogOptions): Promise<Recipe[]> {
+  return (await import('../../../core/operations/free-names.ts')).withFreeNames(host, recipes, options);
+}
+
 const FILTERS = [
   { name: 'Bundles and settings', extensions: ['mcpb', 'dxt', 'json', 'md', 'toml', 'yaml', 'txt'] },
   { name: 'All files', extensions: ['*'] },
@@ -79,7 +84,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
   /** The login shell may say where the data folder and the agents' files are, so this waits for it. */
   async function viewOfUpdatable(read: (current: Host) => Promise<Outcome<Recipe>>): Promise<RecipeView> {
     const current = await machine.current();
-    const recipe = orThrow(await read(current));
+    const [recipe] = (await withFreeNames(current, [orThrow(await read(current))], options)) as [Recipe];
     return viewOf(recipe, await findInstalled(current, recipe, { definitions: options.definitions }));
   }
 
@@ -105,9 +110,10 @@ export function sourceHandlers(context: Context): Handlers<Own> {
   ): Promise<RecipeView[]> {
     const { joinRecipes, readSource } = await import('../../../core/operations/read-source.ts');
     const text = typeof source === 'string' ? source : (await loadSourceText()).decodeText(source);
-    const found = orThrow(await readSource(host, text, how));
-    const [first] = found;
-    if (found.length === 1 && first?.id !== undefined) return [await viewOfUpdatable(async () => succeed(first))];
+    const read = orThrow(await readSource(host, text, how));
+    const [first] = read;
+    if (read.length === 1 && first?.id !== undefined) return [await viewOfUpdatable(async () => succeed(first))];
+    const found = await withFreeNames(host, read, options);
     const all = joinRecipes(found as [Recipe]);
     const views = found.map((recipe) => viewOf(recipe));
     return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(all), isAll: true }] : views;
@@ -155,8 +161,13 @@ export function sourceHandlers(context: Context): Handlers<Own> {
     },
     async readDraft({ draft, formId }) {
       const { readSketch } = await import('../../../core/operations/read-source.ts');
-      const original = formId === undefined ? undefined : recipes.get(formId).recipe.sketch;
-      return viewOf(orThrow(await readSketch(host, { warnings: [], ...original, server: fromDraft(draft, kept) })));
+      const original = formId === undefined ? undefined : recipes.get(formId).recipe;
+      const server = fromDraft(draft, kept);
+      const isNamedByUser = original?.isNamedByUser || server.name !== original?.sketch?.server.name;
+      return viewOf({
+        ...orThrow(await readSketch(host, { warnings: [], ...original?.sketch, server })),
+        isNamedByUser,
+      });
     },
     async openInputLink({ formId, inputId }) {
       const input = (await heldFor(formId)).recipe.inputs.find(({ id }) => id === inputId);

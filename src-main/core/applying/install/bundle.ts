@@ -10,5 +10,6 @@ export async function unpackBundle(host: Host, bundle: Bundle, stage: Stage, ins
     bundle.programs.includes(entry.name) ? { ...entry, isExecutable: true } : entry,
   );
   const unpacked = await unzip(host, entries, pathsOf(host).join(stage.folder, BUNDLE_FOLDER), installing);
-  return unpacked.ok ? succeed({ kind: 'bundle', name: bundle.name, version: bundle.info?.version ?? '' }) : unpacked;
+  const { name, info, recipe } = bundle;
+  return unpacked.ok ? succeed({ kind: 'bundle', name, version: info?.version ?? '', recipe }) : unpacked;
 }

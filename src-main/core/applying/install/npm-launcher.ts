@@ -1,9 +1,12 @@
 // The file that agents start for an installed npm package. Its path is known before the package is, and it gives
 // the package what npx would: its own program as the main script, and Node.js and its tools on PATH.
+import { lateWritesText } from './late-writes.ts';
 
 export interface PackageProgram {
   /** From the install's folder, with forward slashes. */
   file: string;
+  /** The package's own folder, written the same way. */
+  folder: string;
   /** Absent for a program that Node.js does not run. */
   nodeFlags?: readonly string[];
 }
@@ -30,7 +33,8 @@ function startOf({ nodeFlags }: PackageProgram): string {
 
 export function launcherText(program: PackageProgram): string {
   return `// Starts the package in this folder. It needs Node.js, and nothing of Patchbay's.
-const { delimiter, dirname, join } = require('node:path');
+const { basename, delimiter, dirname, join, resolve } = require('node:path');
+${lateWritesText(program.folder)}
 const program = join(__dirname, ${JSON.stringify(program.file)});
 const folders = [join(__dirname, 'node_modules', '.bin'), dirname(process.execPath), process.env.PATH];
 process.env.PATH = folders.filter(Boolean).join(delimiter);

@@ -74,7 +74,11 @@ export async function installNpmPackage(host: Host, job: PackageJob, run: Instal
       `${request.name} lacks the program that it names.`,
       'Ask its publisher, or use an earlier version.',
     );
-  const program = { file: file.value, nodeFlags: nodeFlagsOf(file.value, new TextDecoder().decode(start)) };
+  const program = {
+    file: file.value,
+    folder: `node_modules/${request.name}`,
+    nodeFlags: nodeFlagsOf(file.value, new TextDecoder().decode(start)),
+  };
   await writeFlushed(host, join(folder, LAUNCHER_FILE), Buffer.from(launcherText(program)));
   const own = await packageJson(host, folder, request.name);
   const [version, nodeRange] = [['version'], ['engines', 'node']].map((path) => scalarText(valueAt(own, path)));

@@ -4,11 +4,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataFolder, installFolder } from '../../host/data-folder.ts';
 import { giveTreeToFolderOwner, giveTreeUnder, removeTree } from '../../host/folder-trees.ts';
-import { errorCode, type Host, pathsOf, quietly } from '../../host/host.ts';
+import { errorCode, exists, type Host, pathsOf, quietly } from '../../host/host.ts';
 import { createFolders, removeEmptyFolders, writeFlushed } from '../../host/write-files.ts';
 import type { Failure } from '../../problem.ts';
-import { RECEIPT_FILE, type Receipt, readInstall, receiptBytes } from '../../store/installs.ts';
-import { isAbandoned, newOwner } from '../../store/owner.ts';
+import { mayHoldData, RECEIPT_FILE, type Receipt, readInstall, receiptBytes } from '../../store/installs.ts';
+import { isAbandoned, newOwner, randomToken } from '../../store/owner.ts';
+import { FILE_LIST, fileListBytes } from '../../store/shipped-files.ts';
+import { rescueData } from '../carry-data.ts';
 
 export interface InstallProgress {
   /** What it is doing now. */
@@ -87,7 +89,13 @@ async function moveIntoPlace(host: Host, stage: Stage, id: string, isWhole: () =
       if ((await readInstall(host, id)) && (await isWhole())) return;
       if (delay === undefined) throw error;
       // The folder in the way has lost its receipt or its program, so move it aside.
-      await quietly(host.writer.rename(target, pathsOf(host).join(stage.scratch, `damaged-${attempt}`)));
+      // It is thrown away only when the new one has all its data.
+      const isServer = await exists(host, pathsOf(host).join(stage.folder, FILE_LIST));
+      const isRescued = !isServer || (await rescueData(host, target, stage.folder));
+      const aside = isRescued
+        ? pathsOf(host).join(stage.scratch, `damaged-${attempt}`)
+        : `${target}-damaged-${randomToken(4)}`;
+      await quietly(host.writer.rename(target, aside));
       await sleep(delay);
     }
   }
@@ -109,8 +117,11 @@ export async function publish(
   receipt: Omit<Receipt, 'time'>,
   isWhole: () => Promise<boolean>,
 ): Promise<void> {
+  const { join } = pathsOf(host);
+  if (mayHoldData(receipt))
+    await writeFlushed(host, join(stage.folder, FILE_LIST), await fileListBytes(host, stage.folder));
   const bytes = receiptBytes({ ...receipt, time: new Date().toISOString() });
-  await writeFlushed(host, pathsOf(host).join(stage.folder, RECEIPT_FILE), bytes);
+  await writeFlushed(host, join(stage.folder, RECEIPT_FILE), bytes);
   await giveTreeToFolderOwner(stage.folder);
   await moveIntoPlace(host, stage, id, isWhole);
   await host.writer.flushFolder(dataFolder(host));

@@ -15,7 +15,7 @@ export async function update(host: Host, request: UpdateRequest): Promise<Respon
     orThrow(fail('repeated-agent', 'A harness is named twice.', 'Name each once.'));
   // In this protocol, a project's folder is created when it is missing.
   const project = await checkProject(host, request.scope?.dir, true);
-  const options = { agents, project, replace: request.conflictPolicy === 'replace' };
+  const options = { agents, project, replace: request.conflictPolicy === 'replace', writesAsGiven: true };
   const plan = await planCheckedTasks(host, [releasedTask(desired, server, options)], options);
 
   const describe = ({ agent, name, state, action, problem, files }: AgentResult): HarnessOutcome => ({

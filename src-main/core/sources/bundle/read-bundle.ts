@@ -124,6 +124,7 @@ export async function readBundle(host: ReadHost, given: Uint8Array, source: Bund
     bundle: {
       id,
       name: info.title,
+      recipe: recipe.value.id,
       directory,
       entries: entries.value,
       programs: programsOf(host, recipe.value, directory, textAt(manifest.value, 'server', 'entry_point')),

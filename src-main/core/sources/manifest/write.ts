@@ -1,12 +1,15 @@
 // Servers as a setup.json of version 2. Each secret becomes an input, and the home folder a placeholder.
+
 import { pathsOf, type ReadHost } from '../../host/host.ts';
-import { maskedEverywhere, SHORTEST_REPEATED } from '../../masking/secrets.ts';
+import { isHarmlessValue } from '../../masking/harmless.ts';
+import { hiddenValuesIn, MASK, withoutScheme } from '../../masking/mask-text.ts';
+import { lineOf, maskServer, SHORTEST_REPEATED } from '../../masking/secrets.ts';
 import { literalPattern } from '../../pattern.ts';
+import { sameIdentity } from '../../servers/identity.ts';
 import { literalParts, namedValuesOf, type Server, type Value } from '../../servers/server.ts';
 import type { WantedServer } from '../../servers/wanted.ts';
 import { mapValues } from '../recipe.ts';
 import type { ManifestInput, ManifestV2 } from './schema.ts';
-import { isHarmless, secretsInWord } from './secrets.ts';
 
 /** `cwd` is where the servers start, unless they say. */
 type Machine = Pick<ReadHost, 'platform' | 'home' | 'cwd'>;
@@ -15,7 +18,7 @@ type WrittenServer = ManifestV2['servers'][string];
 /** One secret: the variable that it will be read from, and whose it is. */
 interface Secret {
   variable: string;
-  server: string;
+  server: Server;
   place: string;
   value: string;
   /** The text that stands before it, and must not be typed with it. */
@@ -32,13 +35,18 @@ function variableName(...words: string[]): string {
   );
 }
 
-/** Copies of one server share an input even if their keys differ. Different servers share one only for the same key. */
+/**
+ * Copies of one server share an input even if their keys differ. Different programs share one only for the same key,
+ * whatever their names.
+ */
 function inputFor(secrets: Secret[], wanted: Secret): string {
   const known =
-    secrets.find(({ server, place }) => server === wanted.server && place === wanted.place) ??
-    secrets.find(({ variable, value }) => variable === wanted.variable && value === wanted.value);
+    secrets.find(
+      ({ server, place }) =>
+        server.name === wanted.server.name && place === wanted.place && sameIdentity(server, wanted.server),
+    ) ?? secrets.find(({ variable, value }) => variable === wanted.variable && value === wanted.value);
   const isFree = (name: string): boolean => !secrets.some(({ variable }) => variable === name);
-  let variable = known?.variable ?? [wanted.variable, variableName(wanted.server, wanted.place)].find(isFree);
+  let variable = known?.variable ?? [wanted.variable, variableName(wanted.server.name, wanted.place)].find(isFree);
   for (let number = 2; variable === undefined; number++)
     variable = [variableName(wanted.variable, String(number))].find(isFree);
   secrets.push({ ...wanted, variable });
@@ -71,11 +79,14 @@ function schemeBefore(value: Value, secret: string): string | undefined {
   return ['Bearer', 'Basic'].find((scheme) => literalParts(value).some((text) => text.includes(`${scheme} ${secret}`)));
 }
 
+/** The home may have any name, and is written as a placeholder anyway. */
+function withPlainHome(machine: Machine, text: string): string {
+  return text.replace(homePattern(machine), '~');
+}
+
 function secretsInNamed(machine: Machine, { secrets, transport }: Server, name: string, value: Value): string[] {
-  const texts = literalParts(value).map((text) =>
-    transport === 'stdio' ? text : text.replace(/^(Bearer|Basic|Token) /i, ''),
-  );
-  return texts.filter((text) => !isHarmless(name, text.replace(homePattern(machine), '~'), secrets));
+  const texts = literalParts(value).map((text) => (transport === 'stdio' ? text : withoutScheme(text)));
+  return texts.filter((text) => !isHarmlessValue(name, withPlainHome(machine, text), secrets));
 }
 
 function writeServer(
@@ -93,7 +104,7 @@ function writeServer(
       secret,
       inputFor(secrets, {
         variable,
-        server: name,
+        server,
         place: index === 0 ? key : `the end of ${key}`,
         value: secret,
         scheme: schemeBefore(value, secret),
@@ -103,22 +114,21 @@ function writeServer(
     return templateOf(machine, value, new Map(own));
   });
 
-  const line: Value[] = server.transport === 'stdio' ? [server.command, ...server.args] : [server.url];
-  const known = [
-    ...(server.secrets ?? []),
-    ...repeated.keys(),
-    ...maskedEverywhere(server).filter((secret) => !/[\s"']/.test(secret)),
-  ];
+  const line = lineOf(server);
+  const shown = lineOf(maskServer({ ...server, secrets: [...(server.secrets ?? []), ...repeated.keys()] }));
   const paths = pathsOf(machine);
   const places: string[] = [];
   const [first = '', ...args] = line.map((value, index) => {
-    const found = literalParts(value).flatMap((text) => secretsInWord(text, line.slice(1, Math.max(index, 1)), known));
+    const masked = literalParts(shown[index] ?? MASK);
+    const found = literalParts(value)
+      .flatMap((text, part) => hiddenValuesIn(text, masked[part] ?? MASK, line[index - 1]))
+      .filter(({ value: own, label = 'key' }) => !(/^\d+$/.test(own) && isHarmlessValue(label, own, server.secrets)));
     const own = found.map(({ value: secret, label }): [string, string] => {
       const what = label ?? (server.transport === 'stdio' ? `argument ${index}` : 'key in the address');
       const count = places.filter((other) => other === what).length;
       places.push(what);
       const place = count === 0 ? what : `${what} ${count + 1}`;
-      const wanted = { variable: variableName(name, place), server: name, place, value: secret };
+      const wanted = { variable: variableName(name, place), server, place, value: secret };
       const input = repeated.get(secret) ?? inputFor(secrets, { ...wanted, scheme: schemeBefore(value, secret) });
       if (secret.length >= SHORTEST_REPEATED) repeated.set(secret, input);
       return [secret, input];
@@ -182,7 +192,7 @@ export function writeManifest(machine: Machine, id: string, wanted: readonly Wan
   const firsts = secrets.filter((secret) => secret === secrets.find(({ variable }) => variable === secret.variable));
   const inputs = firsts.map(({ variable, server, place, scheme }): ManifestInput => {
     const help = scheme && `Without the word “${scheme}”.`;
-    return { id: variable, label: `${server}: ${place}`, help, type: 'secret', required: true, env: variable };
+    return { id: variable, label: `${server.name}: ${place}`, help, type: 'secret', required: true, env: variable };
   });
   const merged = firsts.filter((first) =>
     secrets.some(({ variable, value }) => variable === first.variable && value !== first.value),

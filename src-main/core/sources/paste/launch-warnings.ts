@@ -1,7 +1,7 @@
 // Commands that work in a terminal, but not when an agent starts them and speaks over standard input and output.
 import type { Problem } from '../../problem.ts';
+import { type Invocation, invocationOf } from '../../servers/invocation.ts';
 import { isWebAddress } from './address.ts';
-import { type Invocation, invocationOf } from './invocation.ts';
 import { quotedName, type Texts } from './sketch.ts';
 
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;

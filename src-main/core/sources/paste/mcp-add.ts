@@ -1,9 +1,9 @@
 // `claude mcp add`, and the same command of other agents.
 
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { invocationOf } from '../../servers/invocation.ts';
 import { redirectTo } from '../../servers/sign-in-client.ts';
 import { guessTransport, isWebAddress } from './address.ts';
-import { invocationOf } from './invocation.ts';
 import { isCommandLine, splitCommand } from './shell-words.ts';
 import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
 

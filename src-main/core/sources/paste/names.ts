@@ -1,5 +1,5 @@
+import { invocationOf, withoutVersion } from '../../servers/invocation.ts';
 import { checkName } from '../../servers/server.ts';
-import { invocationOf, withoutVersion } from './invocation.ts';
 import type { SketchedServer } from './sketch.ts';
 
 /** Parts of a package's or a script's name that every server could have. */

@@ -1,7 +1,7 @@
 // What a command line is for: starting a server, or one of the other things that instructions have people run.
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Failure, fail } from '../../problem.ts';
-import { type Invocation, invocationOf, withoutVersion } from './invocation.ts';
+import { type Invocation, invocationOf, withoutVersion } from '../../servers/invocation.ts';
 import { WHAT_TO_PASTE } from './sketch.ts';
 
 /** Everyday tools, which start no server unless they are used as a runner. */

@@ -2,11 +2,11 @@
 import type { ReadHost } from '../../host/host.ts';
 import { isSecretName } from '../../masking/mask-text.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { invocationOf } from '../../servers/invocation.ts';
 import { withoutCmdWrapper } from '../../servers/server.ts';
 import type { Place } from '../examples/example.ts';
 import { placesOf, surroundingsOf } from '../examples/find.ts';
 import { freeInputId, type Input, MOST_INPUTS, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
-import { invocationOf } from './invocation.ts';
 import { launchWarnings } from './launch-warnings.ts';
 import { usableName } from './names.ts';
 import type { Question } from './questions.ts';

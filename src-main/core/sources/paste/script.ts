@@ -1,7 +1,7 @@
 // Lines of commands. What earlier lines set, such as variables and the folder, holds for the later ones.
 import { fail, type Outcome, succeed } from '../../problem.ts';
+import { invocationOf, withoutVersion } from '../../servers/invocation.ts';
 import { isWebAddress } from './address.ts';
-import { invocationOf, withoutVersion } from './invocation.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
 import { doubtAbout, isProse, whyNoServer } from './purpose.ts';
 import type { Statement } from './shell-words.ts';

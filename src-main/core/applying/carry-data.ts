@@ -1,0 +1,126 @@
+// Copies a server's data from one version's folder to another's, and notes what was copied.
+
+import { sameData } from '../formats/data.ts';
+import { movesFolder } from '../host/data-folder.ts';
+import { copyFile } from '../host/folder-trees.ts';
+import type { FileInfo, Host } from '../host/host.ts';
+import { exists, pathsOf, quietly } from '../host/host.ts';
+import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
+import type { PlannedMove } from '../planning/data-moves.ts';
+import type { DataComparison, MoveKind } from '../store/compare-data.ts';
+import { compareData, SIDE_FILE } from '../store/compare-data.ts';
+import type { DataMove } from '../store/data-moves.ts';
+import { moveBytes, movePath, readMoves } from '../store/data-moves.ts';
+import { newOwner, randomToken } from '../store/owner.ts';
+import type { DataFile, FolderContents } from '../store/server-data.ts';
+import { readContents } from '../store/server-data.ts';
+import { stampOf } from '../store/shipped-files.ts';
+import { siblingPath } from './lock.ts';
+import { replaceOwnFile } from './safe-write.ts';
+
+/** A runner's cache is never cleaned up by us, and no process is expected to write there for longer than this. */
+const CACHE_FOLLOWED_MS = 30 * 24 * 60 * 60_000;
+
+/** By a rename, since uv links a package's files to its cache, and a reader must never see half a file. */
+async function copyInto(host: Host, file: DataFile, target: string): Promise<void> {
+  const staged = siblingPath(target, newOwner(), 'tmp');
+  await createFolders(host, pathsOf(host).dirname(target));
+  try {
+    await copyFile(file.path, staged);
+    await host.writer.rename(staged, target);
+  } finally {
+    await quietly(host.writer.remove(staged));
+  }
+}
+
+/** Gives the stamps of all that the two now have in common, and what the target did not get. */
+async function copyData(
+  host: Host,
+  folders: Pick<DataMove, 'from' | 'to'>,
+  moves: readonly DataMove[],
+  kind: MoveKind,
+): Promise<Pick<DataMove, 'files'> & Pick<DataComparison, 'left'>> {
+  const [from, to] = await Promise.all([readContents(host, folders.from), readContents(host, folders.to)]);
+  const { taken, displaced, obsolete, left, settled: files } = await compareData(host, from, to, moves, kind);
+  const mark = `.replaced-${new Date().toISOString().slice(0, 10)}-${randomToken(3)}`;
+  for (const { path } of displaced)
+    await host.writer.rename(path, path.replace(SIDE_FILE, '') + mark + (SIDE_FILE.exec(path)?.[0] ?? ''));
+  for (const { path } of obsolete) await host.writer.remove(path);
+  for (const file of taken) {
+    const target = to.pathOf(file.name);
+    try {
+      await copyInto(host, file, target);
+    } catch (error) {
+      // A server that is running may have deleted its own file meanwhile.
+      if (await host.files.lstat(file.path)) throw error;
+      continue;
+    }
+    files[file.name] = [stampOf(file.info), stampOf((await host.files.lstat(target)) as FileInfo)];
+  }
+  return { files, left };
+}
+
+async function saveMove(host: Host, move: DataMove): Promise<void> {
+  await createFolders(host, movesFolder(host));
+  await replaceOwnFile(host, movePath(host, move), moveBytes(host, move), newOwner());
+}
+
+async function isOver(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
+  const isExpired = from.kind !== 'install' && Date.now() - timeMs > CACHE_FOLLOWED_MS;
+  return isExpired || !(await exists(host, from.path)) || !(await exists(host, to.path));
+}
+
+/** Takes along what earlier versions have written since their switch, and forgets the folders that are gone. */
+export async function catchUpData(host: Host): Promise<void> {
+  for (const move of await readMoves(host)) {
+    if (await isOver(host, move)) {
+      await quietly(host.writer.remove(movePath(host, move)));
+      continue;
+    }
+    // What cannot be copied now stays where it is, and is not cleaned up.
+    const copied = await quietly(copyData(host, move, [move], 'catch-up'));
+    const files = { ...move.files, ...copied?.files };
+    if (!sameData(files, move.files)) await quietly(saveMove(host, { ...move, files }));
+  }
+  await removeEmptyFolders(host, [movesFolder(host)]);
+}
+
+/** Rejects with the system's error when a file cannot be copied. */
+export async function carryData(host: Host, { from, to, kind }: PlannedMove): Promise<void> {
+  const move = { from: from.folder, to: to.folder, timeMs: Date.now() };
+  const earlier = await readMoves(host);
+  const { files } = await copyData(host, move, earlier, kind);
+  // The target is current again, so it no longer hands its data on to any other folder.
+  for (const old of earlier) if (old.from.path === move.to.path) await host.writer.remove(movePath(host, old));
+  await saveMove(host, { ...move, files });
+}
+
+/**
+ * Runs a test with a copy of the data in each target that has none, since a server may need it to start. All that is
+ * there afterwards goes again, so that a version which fails has touched nothing, and what it made replaces nothing.
+ */
+export async function withLentData<T>(host: Host, moves: readonly PlannedMove[], test: () => Promise<T>): Promise<T> {
+  const borrowers: FolderContents[] = [];
+  try {
+    for (const { from, to, kind } of moves) {
+      const target =
+        to.folder.kind === 'install' && kind === 'switch' && (await quietly(readContents(host, to.folder)));
+      if (!target || target.data.size > 0) continue;
+      borrowers.push(target);
+      for (const file of (await quietly(readContents(host, from.folder)))?.data.values() ?? [])
+        if (!target.infoOf(file.name)) await quietly(copyInto(host, file, target.pathOf(file.name)));
+    }
+    return await test();
+  } finally {
+    for (const before of borrowers) {
+      for (const { name, path } of (await quietly(readContents(host, before.folder)))?.data.values() ?? [])
+        if (!before.infoOf(name)) await quietly(host.writer.remove(path));
+    }
+  }
+}
+
+/** For an install that is made again because it was damaged. Gives whether the new one now has all of the data. */
+export async function rescueData(host: Host, damaged: string, fresh: string): Promise<boolean> {
+  const folders = { from: { kind: 'install', path: damaged }, to: { kind: 'install', path: fresh } } as const;
+  return (await copyData(host, folders, [], 'switch')).left.length === 0;
+}

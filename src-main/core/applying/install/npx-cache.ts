@@ -1,0 +1,26 @@
+// Has npx download a package into its own cache, as it would at the server's first start, so that data can go there.
+
+import type { Host } from '../../host/host.ts';
+import { withVariables } from '../../host/host.ts';
+import type { ServerCode } from '../../inventory/code-folder.ts';
+import { installerFor, searchOf } from '../../planning/upgrading.ts';
+import { npmCacheOf } from '../../runtimes/runner-cache.ts';
+import { randomToken } from '../../store/owner.ts';
+import { packageRun } from './install.ts';
+import { runInstaller } from './installer.ts';
+import { createStage, type Installed } from './stage.ts';
+
+export async function fillNpxCache(
+  host: Host,
+  { request, env }: NonNullable<ServerCode['runner']>,
+  work: string,
+  signal?: AbortSignal,
+): Promise<Installed<unknown>> {
+  const installer = await installerFor(await searchOf(host), request);
+  if (!installer.ok) return installer;
+  const cache = await npmCacheOf({ ...host, env: withVariables(host, env) });
+  const job = { request, env: { ...env, npm_config_cache: cache } };
+  const run = await packageRun(host, job, installer.value, await createStage(host, work, randomToken(6)), signal);
+  const packages = [request.spec, ...request.extras].map((spec) => `--package=${spec}`);
+  return runInstaller(host, run, ['exec', '--yes', ...request.options, ...packages, '--call', 'exit 0']);
+}

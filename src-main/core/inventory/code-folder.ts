@@ -1,0 +1,101 @@
+// The folder that an entry's code runs from, where its server may keep data.
+
+import type { Data } from '../formats/data.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { groupBy } from '../group-by.ts';
+import { installIdsInData } from '../host/data-folder.ts';
+import type { ReadHost } from '../host/host.ts';
+import { isInside, pathsOf, quietly } from '../host/host.ts';
+import type { PackageRequest } from '../runtimes/package-request.ts';
+import { installerVariables } from '../runtimes/provision.ts';
+import { runnerCacheOf, runnerRequestOf } from '../runtimes/runner-cache.ts';
+import type { Server } from '../servers/server.ts';
+import type { Install } from '../store/installs.ts';
+import { readInstall } from '../store/installs.ts';
+import type { CodeFolder, DataFile } from '../store/server-data.ts';
+import { readContents } from '../store/server-data.ts';
+import type { Configured } from './configured.ts';
+
+export interface ServerCode {
+  folder: CodeFolder;
+  /** Equal for all versions of one package or bundle. A bundle that 0.1.0 unpacked has none. */
+  family?: string;
+  /** The package's or the bundle's. */
+  name: string;
+  /** Set when npx or uvx starts it. `env` has the server's own variables. */
+  runner?: { request: PackageRequest; env: Record<string, string> };
+}
+
+export function packageFamily(runner: PackageRequest['runner'], name: string): string {
+  return runner === 'npx' ? `npm ${name}` : `pypi ${name.toLowerCase().replace(/[-_.]+/g, '-')}`;
+}
+
+/** Undefined for an install that is no server, such as a runtime. */
+export function codeOfInstall({ kind, name, folder, recipe }: Install): ServerCode | undefined {
+  if (kind !== 'npm' && kind !== 'pypi' && kind !== 'bundle') return undefined;
+  const family = kind === 'bundle' ? recipe : packageFamily(kind === 'npm' ? 'npx' : 'uvx', name);
+  return { folder: { kind: 'install', path: folder }, family, name };
+}
+
+export async function codeOfRequest(
+  host: ReadHost,
+  request: PackageRequest,
+  env: Record<string, string>,
+): Promise<ServerCode | undefined> {
+  const { runner, name } = request;
+  const folder = await runnerCacheOf(host, request, env);
+  return folder && { folder, family: packageFamily(runner, name), name, runner: { request, env } };
+}
+
+/** `server` is what the entry starts. */
+export async function codeOfEntry(
+  host: ReadHost,
+  entry: Data | undefined,
+  server: Server | undefined,
+): Promise<ServerCode | undefined> {
+  const installs = await Promise.all(installIdsInData(entry).map((id) => readInstall(host, id)));
+  const installed = installs.map((install) => install && codeOfInstall(install)).find(Boolean);
+  if (installed || server?.transport !== 'stdio') return installed;
+  const request = runnerRequestOf(server);
+  return request && codeOfRequest(host, request, installerVariables(server));
+}
+
+export interface ServerData {
+  /** The nearest folder that holds all of it. */
+  folder: string;
+  /** From that folder. */
+  files: string[];
+  bytes: number;
+  /** It is in npx's or uvx's cache, which that runner may empty. */
+  isInCache: boolean;
+}
+
+/** Undefined when there are no files. */
+export function describeData(host: ReadHost, { kind }: CodeFolder, files: readonly DataFile[]): ServerData | undefined {
+  const { dirname, relative } = pathsOf(host);
+  if (!files[0]) return undefined;
+  let folder = dirname(files[0].path);
+  while (!files.every(({ path }) => isInside(host, folder, path))) folder = dirname(folder);
+  return {
+    folder,
+    files: files.map(({ path }) => showInvisible(relative(folder, path))),
+    bytes: files.reduce((sum, { info }) => sum + info.size, 0),
+    isInCache: kind !== 'install',
+  };
+}
+
+/** The data of these entries, once for each folder. A plugin's data folder counts too. */
+export async function findData(host: ReadHost, copies: readonly Configured[]): Promise<ServerData[]> {
+  const each = copies.map(async ({ entry, server }): Promise<CodeFolder[]> => {
+    const installs = await Promise.all(installIdsInData(entry.value).map((id) => readInstall(host, id)));
+    const ofPlugin = installs.flatMap((install) => (install?.kind === 'data' ? [install.folder] : []));
+    const code = await codeOfEntry(host, entry.value, server);
+    return [...(code ? [code.folder] : []), ...ofPlugin.map((path) => ({ kind: 'install', path }) as const)];
+  });
+  const folders = groupBy((await Promise.all(each)).flat(), ({ path }) => path);
+  const found = [...folders.values()].map(async ([folder]) => {
+    const contents = await quietly(readContents(host, folder));
+    return describeData(host, folder, [...(contents?.data.values() ?? [])]) ?? [];
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,70 @@
+// Which of a server's values are keys: a secret input, or a value whose name or shape says so. Much more is hidden
+// than that, but only a key is kept out of git, and makes its file owner-only.
+
+import { cached } from '../cached.ts';
+import type { Server } from '../servers/server.ts';
+import { namedValuesOf } from '../servers/server.ts';
+import { isHarmlessValue, SETTING_NAME } from './harmless.ts';
+import {
+  hiddenValuesIn,
+  isReference,
+  isSecretName,
+  isSensitiveName,
+  looksLikeToken,
+  maskArgument,
+  withoutScheme,
+} from './mask-text.ts';
+import { lineOf } from './secrets.ts';
+
+/** These only sound like the name of a secret. */
+const SOUNDS_SECRET = /author(?!i[sz])|key(word|board|space)|bypass|passthrough/i;
+/** A commit, an image's digest or an id looks like a token, and is none. */
+const PUBLIC_ID_BEFORE = /(sha\d+:|[@#]|[_-]id["']?[=: ]?|Id)$/i;
+
+function hasKeyName(name: string): boolean {
+  const isSetting = (SETTING_NAME.test(name) && !/webhook/i.test(name)) || /[_-]id$/i.test(name);
+  return isSensitiveName(name) && !isSetting && !SOUNDS_SECRET.test(name);
+}
+
+function keysInWord(word: string, previous: unknown): string[] {
+  if (/^(~|\.{0,2}|[A-Za-z]:)[\\/]\S*$/.test(word) && !isSecretName(String(previous))) return [];
+  const attached = /^-p(?=.*[A-Z\d])(?=.*[A-Za-z])([^\s=]{6,})$/.exec(word)?.[1];
+  if (attached) return [attached];
+  const flag = /^--?([\w-]+)$/.exec(String(previous))?.[1];
+  if (flag && !word.startsWith('-') && hasKeyName(flag) && !/^no-/.test(flag))
+    return isHarmlessValue(flag, word) ? [] : [withoutScheme(word)];
+  return hiddenValuesIn(word, maskArgument(word, previous), previous).flatMap(({ value, label = '', lead }) => {
+    const isLogin =
+      /^[pk]$|^(Bearer|Basic)$/.test(label) ||
+      /^(-u|--user)$/.test(String(previous)) ||
+      (word.includes(`${value}@`) && !looksLikeToken(value));
+    if (isLogin || hasKeyName(label)) return isHarmlessValue(hasKeyName(label) ? label : 'key', value) ? [] : [value];
+    return looksLikeToken(value) && !PUBLIC_ID_BEFORE.test(lead) ? [value] : [];
+  });
+}
+
+/** In the value of one variable or header. `known` are the answers to secret inputs. */
+export function keysInValue(name: string, value: string, known: readonly string[] = []): string[] {
+  const given = known.filter((secret) => secret !== '' && value.includes(secret));
+  if (given.length > 0 || isHarmlessValue(name, value)) return given;
+  return hasKeyName(name) ? [withoutScheme(value)] : keysInWord(value, `--${name}`);
+}
+
+const found = new WeakMap<Server, readonly string[]>();
+
+/** The keys that an entry of this server holds as text. */
+export function keysOf(server: Server): readonly string[] {
+  return cached(found, server, () => {
+    const { secrets = [] } = server;
+    const named = Object.entries(namedValuesOf(server)).flatMap(([name, value]) =>
+      typeof value === 'string' ? keysInValue(name, value, secrets) : [],
+    );
+    const line = lineOf(server);
+    const inLine = line.flatMap((word, index) =>
+      typeof word === 'string'
+        ? [...secrets.filter((secret) => secret !== '' && word.includes(secret)), ...keysInWord(word, line[index - 1])]
+        : [],
+    );
+    return [...new Set([...named, ...inLine])].filter((key) => !isReference(key));
+  });
+}

@@ -1,0 +1,44 @@
+// A pasted server or a bundle gets a free name where another program has the one that it came with.
+
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { takeInventory } from '../inventory/inventory.ts';
+import { freeName } from '../inventory/namesakes.ts';
+import type { Problem } from '../problem.ts';
+import { fillRecipe } from '../sources/fill.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import { mapServers } from '../sources/recipe.ts';
+
+function nameTaken(name: string, free: string): Problem {
+  return {
+    code: 'name-taken',
+    message: `You already have another server named ${name}, so this one is named ${free}.`,
+    hint: 'Both are kept.',
+  };
+}
+
+function withFreeName(host: ReadHost, inventory: Inventory, recipe: Recipe): Recipe {
+  const filled = fillRecipe(host, recipe, {});
+  const [only, another] = filled.ok ? filled.value : [];
+  if (!only?.isNameSuggested || another || recipe.origin === 'manifest') return recipe;
+  const { name } = only.server;
+  const free = freeName(inventory, only.server, recipe.id);
+  if (free === name) return recipe;
+  const { sketch } = recipe;
+  const isTaken = inventory.servers.some(({ ref }) => ref.name === name);
+  return {
+    ...mapServers(recipe, (server) => ({ ...server, name: free })),
+    sketch: sketch && { ...sketch, server: { ...sketch.server, name: free } },
+    warnings: [...recipe.warnings, ...(isTaken ? [nameTaken(name, free)] : [])],
+  };
+}
+
+export async function withFreeNames(
+  host: ReadHost,
+  recipes: readonly Recipe[],
+  { definitions }: CatalogOptions,
+): Promise<Recipe[]> {
+  const inventory = await takeInventory(host, { definitions, skipsGates: true });
+  return recipes.map((recipe) => withFreeName(host, inventory, recipe));
+}

@@ -1,0 +1,181 @@
+// A server's data follows it: each entry that comes to run from another folder takes the data of the one before.
+
+import { cached } from '../cached.ts';
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { groupBy } from '../group-by.ts';
+import { hashOf } from '../hash.ts';
+import { installFolder, installIdsInData } from '../host/data-folder.ts';
+import type { ReadHost } from '../host/host.ts';
+import { exists, pathsOf, quietly } from '../host/host.ts';
+import type { ServerCode } from '../inventory/code-folder.ts';
+import { codeOfEntry, codeOfInstall, codeOfRequest, describeData, packageFamily } from '../inventory/code-folder.ts';
+import { usedInstallIds } from '../inventory/unused-installs.ts';
+import type { Problem } from '../problem.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
+import type { DataComparison, MoveKind } from '../store/compare-data.ts';
+import { compareData } from '../store/compare-data.ts';
+import type { DataMove } from '../store/data-moves.ts';
+import { readMoves } from '../store/data-moves.ts';
+import { listInstalls } from '../store/installs.ts';
+import type { EntryEdit } from '../store/record.ts';
+import type { CodeFolder } from '../store/server-data.ts';
+import { lastWriteIn, readContents } from '../store/server-data.ts';
+import { listOf } from '../words.ts';
+import { meantServer } from './mend-entry.ts';
+import type { ChangePlan } from './step.ts';
+import { hiddenOf, withHidden, withWork } from './step.ts';
+
+export interface PlannedMove {
+  /** The server's. */
+  name: string;
+  from: ServerCode;
+  to: ServerCode;
+  kind: Exclude<MoveKind, 'catch-up'>;
+}
+
+/** One side of an entry's change. */
+interface Side {
+  edit: EntryEdit;
+  code: ServerCode;
+  recipe?: string;
+}
+
+const SHOWN_FILES = 5;
+
+function fileNames(files: readonly string[]): string {
+  const more = files.length - SHOWN_FILES;
+  return listOf(more > 1 ? [...files.slice(0, SHOWN_FILES), `${more} more files`] : files);
+}
+
+function codeOfStep(host: ReadHost, { id, job }: InstallStep): ServerCode | undefined {
+  const folder: CodeFolder = { kind: 'install', path: installFolder(host, id) };
+  if (job.kind === 'bundle') return { folder, family: job.bundle.recipe, name: job.bundle.name };
+  if (job.kind !== 'package' || job.isBridge) return undefined;
+  const { request, env } = job;
+  return { folder, family: packageFamily(request.runner, request.name), name: request.name, runner: { request, env } };
+}
+
+async function sidesOf(
+  host: ReadHost,
+  edits: readonly EntryEdit[],
+  side: 'before' | 'after',
+  coming: readonly InstallStep[] = [],
+): Promise<Side[]> {
+  const each = edits.map(async (edit): Promise<Side[]> => {
+    const holding = side === 'before' ? edit.heldBefore : edit.heldAfter;
+    const entry = edit[side] ?? holding?.aside?.value;
+    const ids = installIdsInData(entry);
+    const planned = coming.map((step) => ids.includes(step.id) && codeOfStep(host, step)).find(Boolean);
+    const code = planned || (await codeOfEntry(host, entry, meantServer(edit.name, entry)));
+    return code ? [{ edit, code, recipe: holding?.recipe }] : [];
+  });
+  return (await Promise.all(each)).flat();
+}
+
+/** Without a family, the ledger says whose a bundle is, so that another author's of the same name gets no data. */
+function isSameServer(before: Side, after: Side): boolean {
+  if (before.code.family !== undefined && after.code.family !== undefined)
+    return before.code.family === after.code.family;
+  return before.recipe === after.recipe && (before.recipe !== undefined || before.code.name === after.code.name);
+}
+
+/** For an entry that is new: the folder where its server last wrote, as before it was removed. */
+async function lastUsedCode(
+  host: ReadHost,
+  to: ServerCode,
+  moves: readonly DataMove[],
+): Promise<ServerCode | undefined> {
+  if (to.family === undefined || to.folder.kind !== 'install') return undefined;
+  const installed = (await listInstalls(host)).flatMap((install) => codeOfInstall(install) ?? []);
+  const cached = to.runner && (await codeOfRequest(host, to.runner.request, to.runner.env));
+  const candidates = [...installed, ...(cached ? [cached] : [])].filter(
+    ({ family, folder }) => family === to.family && !moves.some(({ from }) => from.path === folder.path),
+  );
+  const times = await Promise.all(
+    candidates.map(async ({ folder }) => (await quietly(readContents(host, folder).then(lastWriteIn))) ?? 0),
+  );
+  return candidates[times.indexOf(Math.max(1, ...times))];
+}
+
+function bothChanged({ name }: PlannedMove, { displaced, left }: DataComparison): Problem[] {
+  const [kept, stays] = [displaced, left].map((files) => fileNames(files.map(({ path }) => showInvisible(path))));
+  return [
+    ...(displaced.length === 0
+      ? []
+      : [
+          {
+            code: 'data-displaced',
+            message: `The version that ${name} goes to has other data in ${kept}. That is kept beside it, with “.replaced” in its name.`,
+            hint: 'Look there if you miss something afterwards.',
+          },
+        ]),
+    ...(left.length === 0
+      ? []
+      : [
+          {
+            code: 'data-left',
+            message: `The version that ${name} goes to keeps its own files in place of ${stays}.`,
+            hint: 'Those stay where they are, and are not cleaned up unless you agree.',
+          },
+        ]),
+  ];
+}
+
+/** What a move will do, as far as that can be known now. Nothing is said of a server that has no data. */
+async function describeMove(
+  host: ReadHost,
+  move: PlannedMove,
+  moves: readonly DataMove[],
+): Promise<{ detail?: string; warnings: Problem[] }> {
+  const [from, to] = await Promise.all([move.from, move.to].map(({ folder }) => quietly(readContents(host, folder))));
+  const comparison = from && to && (await compareData(host, from, to, moves, move.kind));
+  const data = comparison && describeData(host, move.from.folder, comparison.taken);
+  const isToBeFilled = move.to.folder.kind === 'npx' && !(await exists(host, move.to.folder.path));
+  const download = isToBeFilled ? ` For that, npx downloads ${move.to.runner?.request.spec} now.` : '';
+  return {
+    detail: data && `It copies ${fileNames(data.files)} from ${data.folder}.${download}`,
+    warnings: comparison ? bothChanged(move, comparison) : [],
+  };
+}
+
+/** Gives each step its moves, and the plan a preparation for each that has something to copy. */
+export async function withDataMoves(
+  host: ReadHost,
+  plan: ChangePlan,
+  edits: readonly EntryEdit[],
+  coming: readonly InstallStep[],
+  options: CatalogOptions,
+): Promise<ChangePlan> {
+  const [before, after] = await Promise.all([sidesOf(host, edits, 'before'), sidesOf(host, edits, 'after', coming)]);
+  const earlier = await readMoves(host);
+  const gone = before.filter(({ edit }) => edit.after === undefined && !edit.heldAfter?.aside);
+  const lastUsed = new Map<string, Promise<ServerCode | undefined>>();
+  const pairs: { edit: EntryEdit; from: ServerCode; to: ServerCode }[] = [];
+  for (const side of after) {
+    const { edit, code: to } = side;
+    const own = [...before.filter((other) => other.edit === edit), ...gone].find((other) => isSameServer(other, side));
+    const from = own?.code ?? (await cached(lastUsed, to.folder.path, () => lastUsedCode(host, to, earlier)));
+    if (from && from.folder.path !== to.folder.path) pairs.push({ edit, from, to });
+  }
+  if (pairs.length === 0) return plan;
+
+  const used = await usedInstallIds(host, options);
+  const preparations = [...(plan.preparations ?? [])];
+  const warnings = [...plan.warnings];
+  for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {
+    const [{ edit, from, to }] = same;
+    const isInUse = used?.has(pathsOf(host).basename(to.folder.path));
+    const move: PlannedMove = { name: edit.server, from, to, kind: isInUse ? 'join' : 'switch' };
+    const steps = plan.steps.filter((step) => same.some((pair) => hiddenOf(step).write?.edits.includes(pair.edit)));
+    for (const step of steps) withHidden(step, { moves: [...(hiddenOf(step).moves ?? []), move] });
+    const { detail, warnings: own } = await describeMove(host, move, earlier);
+    warnings.push(...own);
+    if (detail === undefined) continue;
+    const title = `Take the data of ${showInvisible(move.name)} along`;
+    const id = `data ${hashOf(key).slice(0, 8)}`;
+    const paths = steps.map(({ path }) => path);
+    preparations.push(withWork({ id, kind: 'folder', state: 'ready', title, detail, paths }, { kind: 'data', move }));
+  }
+  return { ...plan, preparations, warnings };
+}

@@ -1,0 +1,104 @@
+// Which of a name's entries an edit may reach, and which of its values. A key must not go to another program.
+
+import { sameData } from '../formats/data.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { meantBy } from '../inventory/installed-copies.ts';
+import { isInOwnSyntax } from '../inventory/portable.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
+import { keysInValue } from '../masking/keys.ts';
+import type { Problem } from '../problem.ts';
+import { groupByIdentity, sameIdentity } from '../servers/identity.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import type { Server, Value } from '../servers/server.ts';
+import { namedValuesOf } from '../servers/server.ts';
+
+function namedIn({ env, headers }: Patch): Record<string, Value | null> {
+  return { ...env, ...headers };
+}
+
+/** Headers have no letter case. */
+function valueIn(server: Server | undefined, name: string): Value | undefined {
+  const fold = (key: string): string => (server?.transport === 'stdio' ? key : key.toLowerCase());
+  return Object.entries(server ? namedValuesOf(server) : {}).find(([key]) => fold(key) === fold(name))?.[1];
+}
+
+/** The server that a new command line or address would start. */
+function launchOf({ command, args = [], url }: Patch): Server | undefined {
+  if (url !== undefined) return { name: '', transport: 'http', url, headers: {} };
+  return command === undefined ? undefined : { name: '', transport: 'stdio', command, args, env: {} };
+}
+
+export function namesakeLeft({ ref, file }: Configured): Problem {
+  return {
+    code: 'other-server',
+    message: `In ${placeOf(file)}, ${ref.name} is another program, so it stays as it is.`,
+    hint: 'To change that one too, choose it by itself.',
+    path: ref.path,
+  };
+}
+
+export function placeOf({ location, project }: SeenFile): string {
+  return location.isLocal ? `${location.agent.name}’s private settings for ${project}` : location.agent.name;
+}
+
+/**
+ * The entries that are the server which the edit means: `chosen`, or the one that a new command starts, or the one that
+ * has the variable already. Undefined when that is not clear.
+ */
+export function editTargets(
+  copies: readonly Configured[],
+  patch: Patch,
+  chosen: readonly Server[],
+): Configured[] | undefined {
+  const programs = groupByIdentity(copies.filter(meantBy), meantBy);
+  const unreadable = copies.filter((copy) => !meantBy(copy));
+  if (programs.length < 2 && chosen.length === 0) return [...copies];
+  const names = Object.keys(namedIn(patch));
+  const launch = launchOf(patch);
+  const isOne =
+    (servers: readonly (Server | undefined)[]) =>
+    (group: readonly Configured[]): boolean =>
+      group.some((copy) => servers.some((server) => sameIdentity(server, meantBy(copy))));
+  const valuesOf = (group: readonly Configured[]): Value[] =>
+    group.flatMap((copy) => names.flatMap((name) => valueIn(meantBy(copy), name) ?? []));
+  const holders = programs.filter((group) => valuesOf(group).length > 0);
+  const meant =
+    chosen.length > 0
+      ? programs.filter(isOne(chosen))
+      : launch
+        ? programs.filter(isOne([launch]))
+        : holders.slice(0, 1);
+  // Another way to run the same service, such as its image, has the very same key.
+  const sharesKey = (group: readonly Configured[]): boolean =>
+    patch.command === undefined &&
+    patch.args === undefined &&
+    patch.url === undefined &&
+    valuesOf(group).some((value) => meant.flatMap(valuesOf).some((own) => sameData(own, value)));
+  const targets = programs.filter((group) => meant.includes(group) || sharesKey(group));
+  const isUnclear =
+    chosen.length === 0 && (meant.length === 0 || (!launch && !holders.every((group) => targets.includes(group))));
+  return isUnclear ? undefined : [...targets.flat(), ...unreadable];
+}
+
+/** A key is not written over a reference, or over a variable that the agent asks for, which keep it out of the file. */
+export function keepingReferences(copy: Configured, patch: Patch): { patch: Patch; warnings: Problem[] } {
+  const server = meantBy(copy);
+  const isKept = ([name, value]: [string, Value | null]): boolean => {
+    const old = valueIn(server, name);
+    if (old === undefined || typeof value !== 'string' || keysInValue(name, value, patch.secrets).length === 0)
+      return false;
+    return typeof old !== 'string' || isInOwnSyntax(copy, server?.transport === 'stdio' ? 'env' : 'headers', old);
+  };
+  const kept = Object.entries(namedIn(patch))
+    .filter(isKept)
+    .map(([name]) => name);
+  const without = (values: Patch['env']): Patch['env'] =>
+    values && Object.fromEntries(Object.entries(values).filter(([name]) => !kept.includes(name)));
+  const warnings = kept.map((name) => ({
+    code: 'reference-kept',
+    message: `In ${placeOf(copy.file)}, ${name} is not stored in the file, and stays so.`,
+    hint: 'Give it the new value where it comes from: in its environment variable, or when the agent asks.',
+    path: copy.ref.path,
+  }));
+  return { patch: { ...patch, env: without(patch.env), headers: without(patch.headers) }, warnings };
+}

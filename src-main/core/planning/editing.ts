@@ -1,0 +1,187 @@
+// Which entries an edit falls on, and the patch that each gets.
+
+import { launchFactsOf } from '../catalog/launch-facts.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { Configured } from '../inventory/configured.ts';
+import { leadsToInstall, meantBy, originalOf } from '../inventory/installed-copies.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
+import { describeServer } from '../masking/secrets.ts';
+import { type Problem, succeed } from '../problem.ts';
+import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
+import { unfittedIdentity } from '../servers/compare.ts';
+import { groupByIdentity } from '../servers/identity.ts';
+import { type Limits, readLimits } from '../servers/limits.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
+import { editTargets, keepingReferences, namesakeLeft } from './edit-targets.ts';
+import { forInstalledCopy } from './installed-patch.ts';
+import { acrossAgents, copyIn, listsOf, otherProjects, type Selection } from './managing.ts';
+import { leaveOut } from './plan-agent.ts';
+import { judgeByPolicy } from './policy.ts';
+import { rebasePatch } from './rebase.ts';
+import { serverFor } from './render.ts';
+import { joinWishes, type Wishes } from './wishes.ts';
+
+/** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
+async function fittedPatch(
+  host: ReadHost,
+  { file, ref, server, form, entry }: Configured,
+  patch: Patch,
+  resolves: boolean,
+  limits?: Limits,
+): Promise<Wishes> {
+  const old = server && withoutCmdWrapper(server);
+  if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
+    return { changes: [{ kind: 'patch', entry: ref, patch, limits }] };
+  const PATH = patch.env?.PATH ?? old.env.PATH;
+  const given: StdioServer = {
+    ...old,
+    command: patch.command ?? old.command,
+    args: patch.args ?? old.args,
+    env: PATH ? { PATH } : {},
+  };
+  let launch: Launch | undefined;
+  if (resolves && given.command !== old.command) {
+    const hasFolder = (limits?.folder ?? readLimits(file.location, form, entry.value).folder) !== undefined;
+    const facts = launchFactsOf(file.location.agent.mcp);
+    launch = await (isShared(file)
+      ? portableLaunch(host, given, file.project ?? '')
+      : resolveLaunch(host, given, facts, hasFolder));
+  }
+  const wanted = launch?.server ?? given;
+  const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
+  const fitted = wrapper
+    ? succeed({ ...wanted, command: wrapper.command, args: [wrapper.args[0] ?? '/c', wanted.command, ...wanted.args] })
+    : serverFor(host, file.location.agent, wanted, isShared(file));
+  if (!fitted.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, fitted.problem)] };
+  const { command, args, env } = fitted.value as StdioServer;
+  const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
+  return {
+    changes: [
+      {
+        kind: 'patch',
+        entry: ref,
+        patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } },
+        limits: launch?.folder ? { ...limits, folder: launch.folder } : limits,
+      },
+    ],
+    warnings: launch?.warnings,
+    notes: launch?.note ? [launch.note] : [],
+  };
+}
+
+function patched(server: Server, { command, args, url }: Patch): Server {
+  if (server.transport !== 'stdio') return { ...server, url: url ?? server.url };
+  return { ...server, command: command ?? server.command, args: args ?? server.args };
+}
+
+/** A new command or address is held against policy, as it was given and as it would be written. */
+export async function wishesToPatch(
+  host: ReadHost,
+  inventory: Inventory,
+  copy: Configured,
+  patch: Patch,
+  resolves: boolean,
+  limits?: Limits,
+): Promise<Wishes> {
+  const own = forInstalledCopy(copy, patch);
+  const wishes = await fittedPatch(host, copy, own, resolves, limits);
+  const { server, original, file } = copy;
+  const [change] = wishes.changes;
+  if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return wishes;
+  const written = patched(server, change.patch);
+  const meant = original && originalOf(written, copy.install);
+  const allowed = await judgeByPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
+  if (!allowed.ok)
+    return { changes: [], leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
+  return joinWishes([wishes, { changes: [], warnings: allowed.value }]);
+}
+
+export interface Edit {
+  patch: Patch;
+  /** The server that the edit was made on. With it, a copy that differs keeps its own differences. */
+  basis?: Server;
+  /** The server that is meant, where several programs have the name. By default, `basis`. */
+  meant?: Server;
+  resolveCommand?: boolean;
+}
+
+async function wishesToEditCopy(
+  host: ReadHost,
+  inventory: Inventory,
+  copy: Configured,
+  { patch: given, basis, resolveCommand }: Edit,
+  isChosen: boolean,
+): Promise<Wishes> {
+  // One who edits the reference itself, or names its agent, means to replace it.
+  const isEditedHere = basis !== undefined && unfittedIdentity(basis) === unfittedIdentity(meantBy(copy) ?? basis);
+  const { patch, warnings } =
+    isChosen || isEditedHere ? { patch: given, warnings: [] } : keepingReferences(copy, given);
+  const base = copy.original && basis && !leadsToInstall(basis) ? copy.original : copy.server;
+  const own = basis && base ? rebasePatch(patch, basis, withoutCmdWrapper(base)) : patch;
+  if (own)
+    return joinWishes([
+      await wishesToPatch(host, inventory, copy, own, resolveCommand === true),
+      { changes: [], warnings },
+    ]);
+  const { ref, file } = copy;
+  const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;
+  const hint = 'Make that copy the same as the others first.';
+  return { changes: [], unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
+}
+
+/** An unreadable file that may hold the server gets an empty patch, so that the plan shows it as a step that failed. */
+export function wishesForUnread(file: SeenFile, name: string): Wishes[] {
+  if (!isLive(file) || !mayHideServer(file, name)) return [];
+  return [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch: {} }] }];
+}
+
+function unclear(name: string, copies: readonly Configured[]): Problem {
+  const programs = groupByIdentity(copies.filter(meantBy), meantBy).map((group) => {
+    const agents = [...new Set(group.map(({ ref }) => ref.agent))].join(', ');
+    return `${describeServer(meantBy(group[0]) as Server)} (${agents})`;
+  });
+  return {
+    code: 'several-servers',
+    message: `Several programs are named ${name}, and it is not clear which is meant: ${programs.join('; ')}.`,
+    hint: 'Name the agents whose entries are to change.',
+  };
+}
+
+/**
+ * A copy in a file that the agent no longer reads is changed too, and so is one in an agent's private settings for a
+ * project, so that no old key stays behind.
+ */
+export async function wishesToEdit(
+  host: ReadHost,
+  inventory: Inventory,
+  selection: Selection,
+  edit: Edit,
+): Promise<Wishes> {
+  const { name, agents, areNamed, project } = selection;
+  const files = agents.flatMap((agent) => listsOf(inventory, agent, selection));
+  const own = files.flatMap((file) => {
+    const copy = holds(file, name) ? copyIn(inventory, file, name) : undefined;
+    return copy && (isLive(file) || copy.server) ? [copy] : [];
+  });
+  const inPrivate = inventory.privateServers.filter(
+    ({ ref }) => project === undefined && ref.name === name && agents.some(({ id }) => id === ref.agent),
+  );
+  const copies = [...own, ...inPrivate];
+  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((copy) => meantBy(copy) ?? []) : [])].flat();
+  const targets = editTargets(copies, edit.patch, chosen);
+  if (!targets) return { changes: [], unreached: [unclear(name, copies)] };
+  const wishes = await acrossAgents(selection, ({ id }) => {
+    const each = copies
+      .filter(({ ref }) => ref.agent === id)
+      .map((copy) =>
+        targets.includes(copy)
+          ? wishesToEditCopy(host, inventory, copy, edit, areNamed && own.includes(copy))
+          : { changes: [], warnings: [namesakeLeft(copy)] },
+      );
+    const unread = files.flatMap((file) => (file.ref.agent === id ? wishesForUnread(file, name) : []));
+    return Promise.all([...each, ...unread]);
+  });
+  return joinWishes([wishes, { changes: [], warnings: otherProjects(inventory, name, project === undefined) }]);
+}

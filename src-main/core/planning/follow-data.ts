@@ -1,0 +1,30 @@
+// Most plans switch no server to another folder, and do not load the code that moves data.
+
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { sameData } from '../formats/data.ts';
+import { installIdsInData } from '../host/data-folder.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
+import { textsIn } from '../store/holding.ts';
+import type { EntryEdit } from '../store/record.ts';
+import type { ChangePlan } from './step.ts';
+import { hiddenOf } from './step.ts';
+
+/** Whether the edit changes what an entry starts, where that may be an install or a runner's package. */
+function mayMoveData({ before, after, heldBefore, heldAfter }: EntryEdit): boolean {
+  const [old, fresh] = [before ?? heldBefore?.aside?.value, after ?? heldAfter?.aside?.value];
+  if (old === undefined || fresh === undefined) return installIdsInData(old ?? fresh).length > 0;
+  return !sameData(old, fresh) && textsIn(fresh).some(({ text }) => /npx|uvx|installed/i.test(text));
+}
+
+/** `coming` are the plan's own installs. */
+export async function followData(
+  host: ReadHost,
+  plan: ChangePlan,
+  coming: readonly InstallStep[],
+  options: CatalogOptions,
+): Promise<ChangePlan> {
+  const edits = plan.steps.flatMap((step) => hiddenOf(step).write?.edits.filter(mayMoveData) ?? []);
+  if (edits.length === 0) return plan;
+  return (await import('./data-moves.ts')).withDataMoves(host, plan, edits, coming, options);
+}

@@ -1,0 +1,76 @@
+// What an undo cannot or must not bring back. Each is named, with the backup that still has it.
+
+import { installIdsInData } from '../host/data-folder.ts';
+import type { ReadHost } from '../host/host.ts';
+import { exists, isInside, pathsOf } from '../host/host.ts';
+import type { Problem } from '../problem.ts';
+import { backupPath } from '../store/history-store.ts';
+import { readInstall } from '../store/installs.ts';
+import type { ChangeRecord } from '../store/record.ts';
+import type { Goal } from './goal.ts';
+
+/** The sentence that says where the file's earlier bytes are, while history has them. */
+async function whereBackupIs(host: ReadHost, record: ChangeRecord): Promise<string> {
+  const path = backupPath(host, record);
+  return (await exists(host, path))
+    ? `The backup of the earlier file is ${path}.`
+    : 'History no longer has a backup of the file.';
+}
+
+/** Set when the file's project, or the home that it was in, is gone. An undo would make that folder again. */
+export async function folderGone(
+  host: ReadHost,
+  { path, project }: Pick<ChangeRecord, 'path' | 'project'>,
+): Promise<Problem | undefined> {
+  const isInProject = project !== undefined && isInside(host, project, path);
+  const folder = isInProject ? project : pathsOf(host).dirname(path);
+  if ((!isInProject && isInside(host, host.home, path)) || (await exists(host, folder))) return undefined;
+  return {
+    code: 'folder-moved',
+    message: `The folder ${folder} is no longer there.`,
+    hint: 'If it has moved, make the change in its new place. A server that was switched off can be switched on there.',
+  };
+}
+
+export async function withBackupNamed(host: ReadHost, record: ChangeRecord, problem: Problem): Promise<Problem> {
+  return { ...problem, hint: `${problem.hint} ${await whereBackupIs(host, record)}` };
+}
+
+/** Set when the entry would go back to an install that has been deleted. */
+export async function installGone(host: ReadHost, { from, to, server }: Goal): Promise<Problem | undefined> {
+  const inUse = installIdsInData(from.value);
+  const ids = installIdsInData(to.value).filter((id) => !inUse.includes(id));
+  if (!(await Promise.all(ids.map((id) => readInstall(host, id)))).includes(undefined)) return undefined;
+  return {
+    code: 'install-removed',
+    message: `The earlier ${server} would not start, since what was installed for it has been removed.`,
+    hint: 'To go back to that version, add the server again with it.',
+  };
+}
+
+export const REPAIR_EDITED: Problem = {
+  code: 'conflict',
+  message: 'The file has been edited since its repair, and undoing the repair would lose those edits.',
+  hint: 'Keep it, or undo anyway.',
+};
+
+export const REPAIR_STAYS: Problem = {
+  code: 'repair-stays',
+  message:
+    'The file has been edited since, so its repair stays, and comments that the repair took out do not come back.',
+  hint: 'Copy from the earlier file what you miss.',
+};
+
+export const BACKUP_GONE: Problem = {
+  code: 'history-incomplete',
+  message: 'The repair cannot be undone without its backup.',
+  hint: 'The file stays as it is.',
+};
+
+export function commentsLost(name: string): Problem {
+  return {
+    code: 'comments-not-restored',
+    message: `${name} comes back with its settings, but not with its comments.`,
+    hint: 'Copy from the earlier file what you miss.',
+  };
+}

@@ -1,0 +1,67 @@
+// Where npx and uvx keep the code that they start. A server that keeps data beside its code has it there.
+
+import { createHash } from 'node:crypto';
+import type { Environment, ReadHost } from '../host/host.ts';
+import { pathsOf, quietly, variable, withVariables } from '../host/host.ts';
+import { findPaths, resolvePath } from '../host/path-template.ts';
+import type { Server } from '../servers/server.ts';
+import { withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
+import type { CodeFolder } from '../store/server-data.ts';
+import { lastWriteIn, readContents } from '../store/server-data.ts';
+import { programIn } from './install-layout.ts';
+import { readNpmSettings } from './npm-settings.ts';
+import type { PackageRequest } from './package-request.ts';
+import { packageRequestOf } from './package-request.ts';
+
+/** What an entry asks of npx or uvx, however its command was fitted to the agent. */
+export function runnerRequestOf(given: Server): PackageRequest | undefined {
+  const server = withoutCmdWrapper(given);
+  if (server.transport !== 'stdio') return undefined;
+  const { command, args } = withoutNodeInFront(server);
+  return packageRequestOf({ command: command.replace(/^.*[\\/]/, ''), args });
+}
+
+/** `host` has the server's own variables too. */
+export async function npmCacheOf(host: ReadHost): Promise<string> {
+  const own = (await readNpmSettings(host))('cache')?.replace(/^~(?=[\\/])/, () => host.home);
+  const usual = resolvePath(host, { win32: '{local}/npm-cache', otherwise: '~/.npm' })?.path;
+  return pathsOf(host).resolve(host.home, own ?? usual ?? '');
+}
+
+/** npx names the folder by a hash of the packages as the command spells them. It need not be there yet. */
+async function npxFolder(host: ReadHost, { spec, extras }: PackageRequest): Promise<CodeFolder> {
+  const packages = [spec, ...extras].sort((a, b) => a.localeCompare(b, 'en')).join('\n');
+  const hash = createHash('sha512').update(packages).digest('hex').slice(0, 16);
+  return { kind: 'npx', path: pathsOf(host).join(await npmCacheOf(host), '_npx', hash) };
+}
+
+/** uvx gives its environments random names, so this finds the one with the program that was last written to. */
+async function uvxFolder(host: ReadHost, { program = '', version }: PackageRequest): Promise<CodeFolder | undefined> {
+  const { join } = pathsOf(host);
+  const usual = { win32: '{local}/uv/cache', otherwise: { firstOf: ['$XDG_CACHE_HOME/uv', '~/.cache/uv'] } };
+  const cache = join(variable(host, 'UV_CACHE_DIR') ?? resolvePath(host, usual)?.path ?? host.home, 'archive-v0');
+  const found: { folder: CodeFolder; lastMs: number }[] = [];
+  for (const name of (await quietly(host.files.list(cache))) ?? []) {
+    const folder: CodeFolder = { kind: 'uvx', path: join(cache, name) };
+    const script = await quietly(host.files.stat(programIn(host, folder.path, program)));
+    const contents = script && (await quietly(readContents(host, folder)));
+    if (contents && (version === undefined || (await hasVersion(host, folder.path, version))))
+      found.push({ folder, lastMs: lastWriteIn(contents) || script.modifiedMs });
+  }
+  return found.sort((a, b) => b.lastMs - a.lastMs)[0]?.folder;
+}
+
+async function hasVersion(host: ReadHost, environment: string, version: string): Promise<boolean> {
+  const packages = host.platform === 'win32' ? ['Lib'] : ['lib', 'python*'];
+  const pattern = pathsOf(host).join(environment, ...packages, 'site-packages', `*-${version}.dist-info`);
+  return ((await quietly(findPaths(host, pattern))) ?? []).length > 0;
+}
+
+/** `env` has the server's own variables, which may move the cache. */
+export function runnerCacheOf(
+  host: ReadHost,
+  request: PackageRequest,
+  env: Environment,
+): Promise<CodeFolder | undefined> {
+  return (request.runner === 'npx' ? npxFolder : uvxFolder)({ ...host, env: withVariables(host, env) }, request);
+}

@@ -1,0 +1,113 @@
+// Which program a server is, whatever its name, version and settings: its package, image or address, or else its
+// program and script.
+import { invocationOf, withoutVersion } from './invocation.ts';
+import type { Server } from './server.ts';
+import { literalParts, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
+
+interface Identity {
+  kind: 'npm' | 'python' | 'image' | 'address' | 'program';
+  /** The package, image or address, or the program's name. */
+  name: string;
+  /** Of a program: its own path, and those of its script and its project. A bare name fits any folder. */
+  paths: string[];
+}
+
+const PACKAGE_RUNNERS: [RegExp, Identity['kind']][] = [
+  [/^(npx|pnpx|bunx|(npm|pnpm|yarn|bun) (exec|dlx|x))\b/, 'npm'],
+  [/^(uvx|uv tool run|pipx run)\b/, 'python'],
+  [/^(docker|podman|nerdctl) run\b/, 'image'],
+];
+/** These packages only relay to the server that their arguments name. */
+const RELAY = /^(mcp-remote|mcp-proxy|supergateway|@smithery\/cli)$/;
+/** These programs start whatever their arguments say. */
+const STARTER = /^((ba|z|da)?sh|pwsh|powershell|cmd|wsl|env|ssh|op|dotenvx?|docker|podman)$/i;
+const VERSION = /(?<=^|[\\/@_-])v?\d+(\.\d+)+(?=[\\/_.-]|$)/g;
+
+function ofAddress(url: string): Identity {
+  const place = url.replace(/^\w+:\/\/([^/]*@)?|[?#].*/gs, '');
+  // One server answers at /mcp and at /sse, and under each version of its API.
+  const name = place.replace(/\/v\d+(?=\/|$)/g, '').replace(/(\/(mcp|sse))?\/*$/, '');
+  return { kind: 'address', name: name.replace(/^[^/]*/, (host) => host.toLowerCase()), paths: [] };
+}
+
+function flagValue(args: readonly string[], flag: RegExp): string | undefined {
+  const words = args.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : [word]));
+  return words.find((_, index) => flag.test(words[index - 1] ?? ''));
+}
+
+function packageName(kind: Identity['kind'], spec: string): string {
+  if (kind === 'image') return spec.replace(/(:[^/:@]*)?(@sha256:\w+)?$/, '').replace(/^docker\.io\//, '');
+  const name = withoutVersion(spec);
+  return kind === 'npm' || name.includes('/')
+    ? name
+    : name
+        .replace(/[[<>~!].*/, '')
+        .replace(/[-_.]+/g, '-')
+        .toLowerCase();
+}
+
+/** The words that may say what is started: addresses, packages and scripts, but no flag, variable or key. */
+function subjectsIn(args: readonly string[]): string[] {
+  const words = args.flatMap((word) => word.split(/\s+/));
+  const isFlagsValue = (index: number): boolean =>
+    /^--(?!stdio|sse|streamable|yes|$)[^=]*$/i.test(words[index - 1] ?? '');
+  return words.filter((word, index) => !/^-|^\w+=/.test(word) && !isFlagsValue(index)).map(withoutVersion);
+}
+
+function identityOf(given: Server): Identity {
+  const server = withoutCmdWrapper(given);
+  if (server.transport !== 'stdio') return ofAddress(server.url);
+  const bare = withoutNodeInFront(server);
+  const args = bare.args.map((value) => literalParts(value).join('$'));
+  const { program, hasRunner, subject, runnerArgs, ownArgs } = invocationOf(bare.command, args);
+  const opening = [program, ...runnerArgs.filter((word) => !word.startsWith('-'))].join(' ');
+  const kind = hasRunner ? PACKAGE_RUNNERS.find(([runner]) => runner.test(opening))?.[1] : undefined;
+  const named = kind === 'npm' ? /^(-p|--package)$/ : /^--(from|spec)$/;
+  const name = kind ? packageName(kind, flagValue(runnerArgs, named) ?? subject) : program.replace(/[\d.]+$/, '');
+  if (RELAY.test(name)) {
+    const address = ownArgs.find((word) => /^https?:\/\//.test(word));
+    return address ? ofAddress(address) : { kind: 'program', name, paths: subjectsIn(ownArgs) };
+  }
+  if (kind) return { kind, name, paths: [] };
+  if (!hasRunner && STARTER.test(program)) return { kind: 'program', name, paths: subjectsIn(args) };
+  const project = flagValue(runnerArgs, /^--(directory|project|prefix|manifest-path)$/) ?? flagValue(args, /^-jar$/);
+  return { kind: 'program', name, paths: project ? [subject, project] : [subject] };
+}
+
+function samePath(left: string, right: string): boolean {
+  const [one = '', other = ''] = [left, right].map((path) =>
+    path
+      .replaceAll('\\', '/')
+      .replace(/\.(exe|cmd|bat)$/i, '')
+      .replace(VERSION, '')
+      .replace(/^\.\//, ''),
+  );
+  const isBareNameOf = (name: string, path: string): boolean => !name.includes('/') && path.endsWith(`/${name}`);
+  return one === other || isBareNameOf(one, other) || isBareNameOf(other, one);
+}
+
+export function sameIdentity(left: Server | undefined, right: Server | undefined): boolean {
+  if (!left || !right) return false;
+  const [one, other] = [identityOf(left), identityOf(right)];
+  const isSameKind = one.kind === other.kind && one.name === other.name && one.paths.length === other.paths.length;
+  return isSameKind && one.paths.every((path, index) => samePath(path, other.paths[index] ?? ''));
+}
+
+/** The items, grouped by the program that each starts. */
+export function groupByIdentity<T>(items: readonly T[], serverOf: (item: T) => Server | undefined): [T, ...T[]][] {
+  const groups: [T, ...T[]][] = [];
+  for (const item of items) {
+    const group = groups.find(([first]) => sameIdentity(serverOf(first), serverOf(item)));
+    if (group) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+/** Other names that would tell this server from a namesake, best first: by its publisher, and then by a number. */
+export function* otherNames(server: Server): Generator<string, never> {
+  const base = server.name.slice(0, 40);
+  const publisher = /^@?(?:[\w.-]+\.\w+\/(?=.*\/))?([a-z\d][\w-]{0,19})\//i.exec(identityOf(server).name)?.[1];
+  if (publisher && !base.includes(publisher)) yield `${publisher}-${base}`;
+  for (let number = 2; ; number++) yield `${base}-${number}`;
+}

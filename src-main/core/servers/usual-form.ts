@@ -1,0 +1,22 @@
+// An export keeps each agent's own form of a server. An agent that it does not name needs one of them.
+
+import { groupBy } from '../group-by.ts';
+import { unfittedIdentity } from './compare.ts';
+import type { Server } from './server.ts';
+import { valuesOf } from './server.ts';
+import type { WantedServer } from './wanted.ts';
+
+function referencesIn({ server }: WantedServer<Server>): number {
+  return valuesOf(server).filter((value) => typeof value !== 'string').length;
+}
+
+/** For each name, the form that most agents have. Of two as common, the one that keeps its key out of the file. */
+export function usualForms(servers: readonly WantedServer<Server>[]): WantedServer<Server>[] {
+  return [...groupBy(servers, ({ server }) => server.name).values()].flatMap((forms) => {
+    // Forms that differ only in their limits or their switch count together.
+    const alike = groupBy(forms, ({ server }) => unfittedIdentity(server));
+    const agentsWith = ({ server }: WantedServer<Server>): number =>
+      alike.get(unfittedIdentity(server))?.flatMap(({ agents = [] }) => agents).length ?? 0;
+    return forms.toSorted((a, b) => agentsWith(b) - agentsWith(a) || referencesIn(b) - referencesIn(a)).slice(0, 1);
+  });
+}

@@ -1,0 +1,94 @@
+// Which of a server's data files go from one version's folder to another's. No content is ever given up.
+
+import { groupBy } from '../group-by.ts';
+import type { ReadHost } from '../host/host.ts';
+import type { DataMove } from './data-moves.ts';
+import type { CodeFolder, DataFile, FolderContents } from './server-data.ts';
+import { CODE_FILE } from './server-data.ts';
+import { hashOfFile, stampOf } from './shipped-files.ts';
+
+/** SQLite's side files belong to one state of their database, so all of them go or none does. */
+export const SIDE_FILE = /-(wal|shm|journal)$/;
+
+export interface DataComparison {
+  /** To be copied. */
+  taken: DataFile[];
+  /** The target's own changed files that those replace. They are kept under another name. */
+  displaced: DataFile[];
+  /** The target's side files that the source no longer has. */
+  obsolete: DataFile[];
+  /** The source's files whose content the target does not get. */
+  left: DataFile[];
+  /** The stamps of the files that need no copy. */
+  settled: DataMove['files'];
+}
+
+/**
+ * `switch`: the server moves to the target, and must find there what it had. `join`: the same, but other entries use
+ * the target, so its own data stays. `catch-up`: only what the source has written since the switch.
+ */
+export type MoveKind = 'switch' | 'join' | 'catch-up';
+
+/** The stamps from when the two folders last held the same, whichever way the data went then. */
+function lastAgreed(moves: readonly DataMove[], from: CodeFolder, to: CodeFolder): Map<string, [string, string]> {
+  const between = (start: CodeFolder, end: CodeFolder): [string, [string, string]][] =>
+    Object.entries(moves.find((move) => move.from.path === start.path && move.to.path === end.path)?.files ?? {});
+  const back = between(to, from).map(([name, [own, other]]): [string, [string, string]] => [name, [other, own]]);
+  return new Map([...back, ...between(from, to)]);
+}
+
+async function sameContent(host: ReadHost, left: DataFile, right: Pick<DataFile, 'path' | 'info'>): Promise<boolean> {
+  if (left.info.size !== right.info.size) return false;
+  if (left.info.kind === 'link' && right.info.kind === 'link')
+    return (await host.files.linkTarget(left.path)) === (await host.files.linkTarget(right.path));
+  const hash = await hashOfFile(host, left.path, left.info);
+  return hash !== undefined && hash === (await hashOfFile(host, right.path, right.info));
+}
+
+function byDatabase({ data }: FolderContents): Map<string, DataFile[]> {
+  return groupBy([...data.values()], ({ name }) => name.replace(SIDE_FILE, ''));
+}
+
+export async function compareData(
+  host: ReadHost,
+  from: FolderContents,
+  to: FolderContents,
+  moves: readonly DataMove[],
+  kind: MoveKind,
+): Promise<DataComparison> {
+  const agreed = lastAgreed(moves, from.folder, to.folder);
+  const isNewInSource = ({ name, info }: DataFile): boolean => agreed.get(name)?.[0] !== stampOf(info);
+  // A file that has been taken out of the target, and not written since, is only an old copy.
+  const isNewInTarget = ({ name, info }: DataFile): boolean =>
+    agreed.get(name)?.[1] !== stampOf(info) &&
+    !moves.some((move) => move.from.path === to.folder.path && move.files[name]?.[0] === stampOf(info));
+  const hitsShippedFile = ({ name, isDoubtful }: DataFile): boolean =>
+    (isDoubtful || CODE_FILE.test(name)) && to.infoOf(name) !== undefined && !to.data.has(name);
+  const result: DataComparison = { taken: [], displaced: [], obsolete: [], left: [], settled: {} };
+  const targets = byDatabase(to);
+
+  for (const [database, files] of byDatabase(from)) {
+    const own = targets.get(database) ?? [];
+    const differing: DataFile[] = [];
+    for (const file of files) {
+      const info = to.infoOf(file.name);
+      const known = agreed.get(file.name);
+      if (known && !isNewInSource(file) && (to.data.has(file.name) || kind === 'catch-up'))
+        result.settled[file.name] = known;
+      else if (info && (await sameContent(host, file, { path: to.pathOf(file.name), info })))
+        result.settled[file.name] = [stampOf(file.info), stampOf(info)];
+      else differing.push(file);
+    }
+    const changed = own.filter(isNewInTarget);
+    if (differing.length === 0) {
+      if (!to.infoOf(database)) result.left.push(...files);
+    } else if (differing.some(hitsShippedFile) || (changed.length > 0 && kind !== 'switch')) {
+      result.left.push(...differing);
+    } else {
+      result.taken.push(...files);
+      result.displaced.push(...(changed.length > 0 ? own : []));
+      result.obsolete.push(...(changed.length > 0 ? [] : own.filter(({ name }) => !from.data.has(name))));
+    }
+  }
+  return result;
+}

@@ -1,0 +1,62 @@
+// Where a server's data has been taken. With it, a file that an old version writes later is told from a stale copy.
+// The launcher of an npm install reads and updates these notes too.
+
+import * as v from 'valibot';
+import { dataFolder, movesFolder } from '../host/data-folder.ts';
+import type { ReadHost } from '../host/host.ts';
+import { pathsOf, quietly } from '../host/host.ts';
+import { text } from './fields.ts';
+import type { CodeFolder } from './server-data.ts';
+import { readEach, readStored, storedBytes } from './state-files.ts';
+
+const MOVE_FORMAT = 'patchbay.data-move/v1';
+
+export interface DataMove {
+  from: CodeFolder;
+  to: CodeFolder;
+  timeMs: number;
+  /** By name, the file's stamps in both folders when they last held the same. */
+  files: Record<string, [from: string, to: string]>;
+}
+
+const folderSchema = v.object({ kind: v.picklist(['install', 'npx', 'uvx']), path: text });
+const moveSchema = v.object({
+  format: v.literal(MOVE_FORMAT),
+  from: folderSchema,
+  to: folderSchema,
+  timeMs: v.number(),
+  files: v.record(text, v.tuple([text, text])),
+});
+
+export function movePath(host: ReadHost, { from, to }: Pick<DataMove, 'from' | 'to'>): string {
+  const { basename, join } = pathsOf(host);
+  return join(movesFolder(host), `${basename(to.path)}+${basename(from.path)}.json`);
+}
+
+function withPaths(move: DataMove, change: (path: string) => string): DataMove {
+  const [from, to] = [move.from, move.to].map(({ kind, path }) => ({ kind, path: change(path) })) as [
+    CodeFolder,
+    CodeFolder,
+  ];
+  return { ...move, from, to };
+}
+
+/** Its paths are stored from the data folder, so that they hold when the home is renamed. */
+export function moveBytes(host: ReadHost, move: DataMove): Uint8Array {
+  const stored = withPaths(move, (path) => pathsOf(host).relative(dataFolder(host), path));
+  return storedBytes({ format: MOVE_FORMAT, ...stored });
+}
+
+/** Oldest first. A damaged note is passed over, and its data then counts as not moved. */
+export async function readMoves(host: ReadHost): Promise<DataMove[]> {
+  const { join, resolve } = pathsOf(host);
+  const names = (await quietly(host.files.list(movesFolder(host)))) ?? [];
+  const stored = await readEach(
+    names.filter((name) => name.endsWith('.json')),
+    (name) => readStored(host, join(movesFolder(host), name)),
+  );
+  return stored
+    .filter((data) => v.is(moveSchema, data))
+    .map((move) => withPaths(move, (path) => resolve(dataFolder(host), path)))
+    .sort((a, b) => a.timeMs - b.timeMs);
+}

@@ -1,0 +1,39 @@
+import type { ReactElement } from 'react';
+import type { Task } from '../../src-preload/contract.ts';
+import { useFlow } from '../flow/context.ts';
+import { usePickProject } from '../state/queries.ts';
+
+/** For a server that was switched off in a project whose folder is no longer there. */
+export function MovedProjectActions({ name, agent }: { name: string; agent: string }): ReactElement {
+  const { dispatch } = useFlow();
+  const place = { agent, scope: 'project' } as const;
+  const review = (task: Task): void => dispatch({ type: 'review', task });
+  const pick = usePickProject(() =>
+    review({
+      kind: 'arrange',
+      name,
+      switches: [{ ...place, isOn: true }],
+      copyTo: [],
+      scope: 'project',
+      source: place,
+    }),
+  );
+  const removal: Task = {
+    kind: 'remove',
+    name,
+    agents: [agent],
+    scopes: ['project'],
+    isChosen: true,
+    isInFormerProject: true,
+  };
+  return (
+    <div className="actions wide small">
+      <button type="button" className="link" onClick={() => pick.mutate()}>
+        Switch it on in the new folder…
+      </button>
+      <button type="button" className="link" onClick={() => review(removal)}>
+        Forget it…
+      </button>
+    </div>
+  );
+}
