@@ -23,7 +23,7 @@ export const npmServer = (version: string, fields = {}) => ({
   ...fields,
 });
 
-async function folderOfPrograms(kind: keyof Runtimes, { file, sha256 }: Archive): Promise<string> {
+export async function folderOfPrograms(kind: keyof Runtimes, { file, sha256 }: Archive): Promise<string> {
   const folder = await cached(`own-${kind}-${sha256.slice(0, 12)}`, async (cwd) => {
     fs.mkdirSync(cwd);
     await extract({ file, cwd, strip: 1 });

@@ -9,9 +9,11 @@ export async function fetchByProxy(env: Environment, request: Request): Promise<
   const noProxy = `${named('NO_PROXY') ?? ''},localhost,127.0.0.1,[::1]`;
   const address = proxy.includes('://') ? proxy : `http://${proxy}`;
   const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy: address, httpsProxy: address, noProxy });
-  const { url, method, headers, redirect } = request;
+  const { url, method, headers, redirect, signal } = request;
+  // An abort does not end a tunnel that the proxy has yet to open, and its socket would keep the process alive.
+  signal.addEventListener('abort', () => void dispatcher.destroy());
   const body = (await request.text()) || undefined;
-  const init = { method, headers: [...headers], body, redirect, signal: request.signal, dispatcher };
+  const init = { method, headers: [...headers], body, redirect, signal, dispatcher };
   const answer = await undici.fetch(url, init);
   return new Response(answer.body as ReadableStream | null, { status: answer.status, headers: [...answer.headers] });
 }

@@ -20,8 +20,7 @@ export function fetchThrough(network: Network): (request: Request) => Promise<Re
     const parts = new ReadableStream<Uint8Array>({
       async pull(controller) {
         const part = await network.readAnswer(id);
-        // Referring to the request here keeps it alive. Once it is collected, its signal stops following the caller's.
-        request.signal.throwIfAborted();
+        signal.throwIfAborted();
         if (part) controller.enqueue(part);
         else controller.close();
       },
