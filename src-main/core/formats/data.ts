@@ -1,3 +1,5 @@
+import { groupBy } from '../group-by.ts';
+
 /** A document's content as plain values, whichever format it was written in. */
 export type Data = null | boolean | number | bigint | string | Date | Data[] | DataMap;
 export type DataMap = { [key: string]: Data };
@@ -30,19 +32,25 @@ export function valueAt(data: unknown, path: DataPath): Data | undefined {
   return current as Data | undefined;
 }
 
-/** A copy with the edit made. Missing parents are created. */
-export function withEdit(data: Data | undefined, { path, value }: Edit): Data | undefined {
-  const [step, ...rest] = path;
-  if (step === undefined) return value;
-  const child = withEdit(valueAt(data, [step]), { path: rest, value });
-  if (typeof step === 'number') {
-    const list = Array.isArray(data) ? [...data] : [];
-    list.splice(step, 1, ...(child === undefined ? [] : [child]));
-    return list;
+/** A copy with the edits made. Each path refers to the data as given. Missing parents are created. */
+export function withEdits(data: Data | undefined, edits: readonly Edit[]): Data | undefined {
+  const [first] = edits;
+  if (!first || first.path.length === 0) return first ? first.value : data;
+  const isList = typeof first.path[0] === 'number';
+  const list = Array.isArray(data) ? data : [];
+  const children = new Map<unknown, Data | undefined>(
+    isList ? list.entries() : Object.entries(isMap(data) ? data : {}),
+  );
+  for (const [step, own] of groupBy(edits, ({ path }) => path[0])) {
+    const inner = own.map(({ path, value }) => ({ path: path.slice(1), value }));
+    children.set(step, withEdits(children.get(step), inner));
   }
-  const map = isMap(data) ? data : {};
-  if (child !== undefined) return { ...map, [step]: child };
-  return Object.fromEntries(Object.entries(map).filter(([key]) => key !== step));
+  const kept = [...children].filter((child): child is [string | number, Data] => child[1] !== undefined);
+  return isList ? kept.map(([, value]) => value) : Object.fromEntries(kept);
+}
+
+export function withEdit(data: Data | undefined, edit: Edit): Data | undefined {
+  return withEdits(data, [edit]);
 }
 
 /**

@@ -11,7 +11,8 @@ import {
   writeYaml,
 } from '../../../e2e/support/config-texts.ts';
 import { orThrow } from '../problem.ts';
-import { documentBytes, editDocument, openDocument, removeWithParents, updateValue } from './document.ts';
+import { updateValues } from './batch.ts';
+import { documentBytes, editDocument, openDocument, removeWithParents } from './document.ts';
 import { skimJson } from './json/skim.ts';
 
 const RUNS = { numRuns: 10 * Number(process.env.PROPERTY_RUNS ?? 60), seed: Number(process.env.PROPERTY_SEED ?? 1) };
@@ -105,7 +106,7 @@ test('a file with folded values is edited like a small one', () => {
 const append = (index) => (document) =>
   editDocument(document, [{ path: ['s', index], value: { a: 1 }, anyPlace: true }]);
 const drop = (index) => (document) => removeWithParents(document, ['s', index], 0);
-const update = (value) => (document) => updateValue(document, ['s'], value);
+const update = (value) => (document) => updateValues(document, [{ path: ['s'], value }]);
 
 test.each([
   ['a typed-out null stays as a comment', 'yaml', 's: ~\n', append(0), 's: # ~\n  - a: 1\n'],

@@ -5,7 +5,6 @@ import {
   type Data,
   type DataPath,
   type Edit,
-  editsBetween,
   isEmpty,
   isMap,
   sameData,
@@ -129,7 +128,7 @@ export function faultIn(document: Document, path: DataPath, code: string, cause:
   return faultAt(above, above.length, code, cause, hint);
 }
 
-function candidatesFor(parsed: Parsed, { path, value }: Edit): Candidates {
+function usualCandidates(parsed: Parsed, { path, value }: Edit): Candidates {
   if (value === undefined) return parsed.remove(path);
   // Find the deepest part of the path that is there, and put the rest of the path into the value.
   let depth = path.length;
@@ -160,10 +159,14 @@ function inOldQuotes({ text, parsed }: Document, { path, value }: Edit, usual: C
   return text[splice.start] === "'" && needsNoEscape ? [[{ ...splice, text: `'${value}'` }]] : [];
 }
 
+export function candidatesFor(document: Document, edit: Edit): Candidates {
+  const usual = usualCandidates(document.parsed, edit);
+  return [...inOldQuotes(document, edit, usual), ...usual];
+}
+
 function applyEdit(document: Document, edit: Edit): Outcome<Document> {
   const expected = resultsOf(document.parsed.data, edit);
-  const usual = candidatesFor(document.parsed, edit);
-  for (const splices of [...inOldQuotes(document, edit, usual), ...usual]) {
+  for (const splices of candidatesFor(document, edit)) {
     const text = applySplices(document.text, splices);
     const parsed = document.parse(text);
     if (!parsed.ok) continue;
@@ -192,16 +195,6 @@ export function withText(document: Document, text: string): Document | undefined
   return parsed.ok ? { ...document, text, parsed: parsed.value } : undefined;
 }
 
-/** Adds several items to a map or list that is not empty. Where their splices fit together, it parses only once. */
-export function insertAll(document: Document, parent: DataPath, edits: readonly Edit[]): Outcome<Document> {
-  const { parsed } = document;
-  const splices = edits.flatMap(({ path, value }) => parsed.insert(parent, path.at(-1) ?? '', value ?? null)[0] ?? []);
-  const onlyInserts = splices.every(({ start, end }) => start === end);
-  const together = onlyInserts ? withText(document, applySplices(document.text, splices)) : undefined;
-  const isRight = together !== undefined && sameData(together.parsed.data, edits.reduce(withEdit, parsed.data));
-  return isRight ? succeed(together) : editDocument(document, edits);
-}
-
 /** The numbers below a path that their data does not spell as the text does, such as 3.10 or a long id. */
 export function inexactNumbers({ text, parsed }: Document, path: DataPath): { path: DataPath; value: string }[] {
   return parsed.tokens().flatMap((token) => {
@@ -215,18 +208,13 @@ export function commentsIn({ text, parsed }: Document): string[] {
   return parsed.tokens().flatMap(({ kind, start, end }) => (kind === 'comment' ? [text.slice(start, end)] : []));
 }
 
-/** Changes a value with the fewest edits. A part that YAML takes from an alias or a merge is written out whole. */
-export function updateValue(document: Document, path: DataPath, value: Data): Outcome<Document> {
-  let result = succeed(document);
-  for (const edit of editsBetween(path, valueAt(document.parsed.data, path), value)) {
-    if (!result.ok) break;
-    const current = result.value;
-    const wanted = withEdit(current.parsed.data, edit);
-    result = applyEdit(current, edit);
-    for (let depth = edit.path.length - 1; !result.ok && depth >= path.length; depth--) {
-      const parent = edit.path.slice(0, depth);
-      result = applyEdit(current, { path: parent, value: valueAt(wanted, parent) });
-    }
+/** An edit inside the value at `within`. A part that YAML takes from an alias or a merge is written out whole. */
+export function editWithin(document: Document, within: DataPath, edit: Edit): Outcome<Document> {
+  const wanted = withEdit(document.parsed.data, edit);
+  let result = applyEdit(document, edit);
+  for (let depth = edit.path.length - 1; !result.ok && depth >= within.length; depth--) {
+    const parent = edit.path.slice(0, depth);
+    result = applyEdit(document, { path: parent, value: valueAt(wanted, parent) });
   }
   return result;
 }

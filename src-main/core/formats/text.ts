@@ -41,7 +41,7 @@ export function lineEnding(text: string): string {
   return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
 }
 
-function isBreak(character: string | undefined): boolean {
+export function isBreak(character: string | undefined): boolean {
   return character === '\n' || character === '\r';
 }
 

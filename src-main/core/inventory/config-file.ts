@@ -22,7 +22,7 @@ export interface Snapshot {
 
 export interface ConfigFile extends Snapshot {
   document: Document;
-  entries: Entry[];
+  entries: readonly Entry[];
 }
 
 /** The real place of a path that need not exist yet. */

@@ -199,7 +199,8 @@ async function placeIn(
       ...(hiding ? [hiddenByLocal(hiding.location, server.name)] : []),
       ...(placement ? [placement.note] : []),
     ];
-    const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, entryRefOf(file, server.name)));
+    const own = entryRefOf(file, server.name);
+    const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, own));
     const isListedOff = copy?.disabled && !copy.isAside && !isOffInEntry(file.location, copy.entry.value);
     if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
     const equivalents = [
@@ -213,7 +214,7 @@ async function placeIn(
       file,
       put: {
         kind: 'put',
-        entry: entryRefOf(file, server.name),
+        entry: own,
         server,
         limits,
         equivalents,

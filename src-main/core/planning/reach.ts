@@ -1,10 +1,19 @@
 // Turns the goals of one file into its new text, and into what the ledger is to hold for them.
 import { sameData } from '../formats/data.ts';
-import { type Document, updateValue } from '../formats/document.ts';
+import type { Document } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { type Aside, bringBack, putAside } from '../servers/aside.ts';
-import { addEntries, type Entry, entryIn, hasEntries, type Layout, removeEntry } from '../servers/entries.ts';
+import {
+  addEntries,
+  type Entry,
+  entryNamed,
+  hasEntries,
+  type Layout,
+  removeEntries,
+  removeEntry,
+  updateEntries,
+} from '../servers/entries.ts';
 import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
 import { type Holding, placesOfSecrets } from '../store/holding.ts';
 import type { EntryEdit } from '../store/record.ts';
@@ -31,7 +40,7 @@ export interface Reached {
   warnings: Problem[];
 }
 
-/** The file, as the goals are applied to it one by one. */
+/** The file, as the goals are applied to it. */
 interface Draft {
   document: Document;
   origins: Map<Goal, Origin | undefined>;
@@ -42,12 +51,6 @@ interface Draft {
 
 function layoutOf({ layout }: Start, { container }: Goal): Layout {
   return { ...layout, container };
-}
-
-function entryOf(draft: Draft, start: Start, goal: Goal): Entry {
-  const entry = entryIn(draft.document, layoutOf(start, goal), goal.name);
-  if (!entry) throw new Error('The goal was worked out from an entry that the document has.');
-  return entry;
 }
 
 function siblingsOf({ holdings }: Start, { container, name }: Goal): Holding[] {
@@ -75,35 +78,49 @@ const moveOut: Move = (draft, start, goal) => {
     ...siblingsOf(start, goal).flatMap(({ name, aside }) => (aside ? [[name, aside] as const] : [])),
     ...[...draft.asides].map(([{ name }, aside]) => [name, aside] as const),
   ]);
-  const away = putAside(draft.document, layoutOf(start, goal), entryOf(draft, start, goal), others);
+  const layout = layoutOf(start, goal);
+  const away = putAside(draft.document, layout, entryNamed(draft.document, layout, goal.name), others);
   if (!away.ok) return away;
   draft.asides.set(goal, away.value.aside);
   return succeed(away.value.document);
 };
 
-const update: Move = (draft, start, goal) =>
-  updateValue(draft.document, entryOf(draft, start, goal).path, goal.to.value ?? null);
+/** The goals of one container. */
+type Group = readonly [Goal, ...Goal[]];
+
+function byContainer(goals: readonly Goal[]): Iterable<Group> {
+  return groupBy(goals, ({ container }) => container.at.join('\0')).values();
+}
+
+function wantedEntries(goals: Group): Omit<Entry, 'path'>[] {
+  return goals.map(({ name, to }) => ({ name, value: to.value ?? null }));
+}
+
+function update(draft: Draft, start: Start, goals: Group): Outcome<Document> {
+  return updateEntries(draft.document, layoutOf(start, goals[0]), wantedEntries(goals));
+}
 
 /** `willBeAside` keeps an emptied container, since an entry that is put aside must be able to return to it. */
-function remove(draft: Draft, start: Start, goal: Goal, willBeAside: boolean): Outcome<Document> {
-  const layout = layoutOf(start, goal);
-  const origin = goal.from.holding?.origin ?? goal.to.holding?.origin;
+function remove(draft: Draft, start: Start, goals: Group, willBeAside: boolean): Outcome<Document> {
+  const last = goals.at(-1) ?? goals[0];
+  const layout = layoutOf(start, last);
+  const others = goals.slice(0, -1).map(({ name }) => name);
+  // Only the last removal can empty the container.
+  const withLast = removeEntries(draft.document, layout, others);
+  if (!withLast.ok) return withLast;
+  const origin = last.from.holding?.origin ?? last.to.holding?.origin;
   const keep = willBeAside ? layout.container.at.length : origin?.depth;
-  const removed = removeEntry(draft.document, layout, entryOf(draft, start, goal), keep);
+  const removed = removeEntry(withLast.value, layout, entryNamed(withLast.value, layout, last.name), keep);
   if (!removed.ok || willBeAside || hasEntries(removed.value, layout)) return removed;
   draft.emptied.push(origin);
-  return succeed((origin && documentAtOrigin(draft.document, removed.value, layout, origin)) ?? removed.value);
+  return succeed((origin && documentAtOrigin(withLast.value, removed.value, layout, origin)) ?? removed.value);
 }
 
 /** Every entry of ours records what the file was like before, since any of them may be the last to be removed. */
-function add(draft: Draft, start: Start, goals: readonly [Goal, ...Goal[]]): Outcome<Document> {
+function add(draft: Draft, start: Start, goals: Group): Outcome<Document> {
   const [first] = goals;
   const layout = layoutOf(start, first);
-  const added = addEntries(
-    draft.document,
-    layout,
-    goals.map(({ name, to }) => ({ name, value: to.value ?? null })),
-  );
+  const added = addEntries(draft.document, layout, wantedEntries(goals));
   if (!added.ok) return added;
   const own = start.holdings.filter(({ container }) => sameData(container, layout.container.at));
   const inherited = own.find(({ origin }) => origin)?.origin;
@@ -174,20 +191,10 @@ export function reach(start: Start, goals: readonly Goal[]): Outcome<Reached> {
     moveIn,
   );
   run(those(comesBack), moveIn);
-  run(
-    those(({ from, to }) => from.value !== undefined && to.value !== undefined),
-    update,
-  );
-  run(
-    groupBy(
-      those(({ from }) => from.value === undefined),
-      ({ container }) => container.at.join('\0'),
-    ).values(),
-    add,
-  );
-  run(
-    those(({ to }) => to.value === undefined),
-    (_, __, goal) => remove(draft, start, goal, isAsideAfter(goal)),
+  run(byContainer(those(({ from, to }) => from.value !== undefined && to.value !== undefined)), update);
+  run(byContainer(those(({ from }) => from.value === undefined)), add);
+  run(byContainer(those(({ to }) => to.value === undefined)), (_, __, group) =>
+    remove(draft, start, group, isAsideAfter(group[0])),
   );
   const after = run(those(goesAway), moveOut);
   run(

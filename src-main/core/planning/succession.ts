@@ -34,7 +34,7 @@ function outdatedIn(
 ): Outdated[] {
   const isWanted = ({ ref }: Configured): boolean => wanted.some(({ server }) => server.name === ref.name);
   const claimed = copies.flatMap((copy): Outdated[] => {
-    const candidates = wanted.filter(({ server }) => !isWanted(copy) || server.name === copy.ref.name);
+    const candidates = isWanted(copy) ? wanted.filter(({ server }) => server.name === copy.ref.name) : wanted;
     const successor = candidates.find(({ formerly = [] }) =>
       formerly.some((former) => isFormerCopy(copy, former, recipe)),
     );

@@ -10,12 +10,13 @@ import type { Snapshot } from '../inventory/config-file.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
-import { type Outcome, type Problem, withPath } from '../problem.ts';
-import { entryIn, listEntries } from '../servers/entries.ts';
+import { type Outcome, type Problem, succeed, withPath } from '../problem.ts';
+import { entryIn, listEntries, namesIn } from '../servers/entries.ts';
 import { serverActions } from '../store/history.ts';
 import { readBackup } from '../store/history-store.ts';
 import { type Holding, holdingKey, secretsIn } from '../store/holding.ts';
 import { pagePath, readLedger } from '../store/ledger.ts';
+import type { Page } from '../store/page.ts';
 import { holdingsByKey, pageOf } from '../store/page.ts';
 import type { ChangeRecord, EntryEdit } from '../store/record.ts';
 import { holdingFromV1 } from '../store/take-in.ts';
@@ -186,6 +187,35 @@ async function lostComments(step: FileStep, backup: Document, record: ChangeReco
     : [];
 }
 
+/** One goal for each edit of the record, and what the ledger had for that entry before it. */
+async function undoGoals(
+  host: ReadHost,
+  record: ChangeRecord,
+  all: readonly ChangeRecord[],
+  options: UndoOptions,
+  { document, backup, page }: { document: Document; backup?: Document; page: Page },
+): Promise<Outcome<{ goals: Goal[]; heldBefore: (Holding | undefined)[] }>> {
+  const holdings = holdingsByKey(page);
+  const goals: Goal[] = [];
+  const heldBefore: (Holding | undefined)[] = [];
+  for (const edit of record.edits) {
+    const own = { ...record.layout, container: edit.container };
+    const entries = listEntries(document, own);
+    const from = entries.ok
+      ? stateOf({ document, entries: entries.value }, edit.name, holdings.get(holdingKey(edit.container.at, edit.name)))
+      : entries;
+    if (!from.ok) return from;
+    const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
+    const earlier = record.page ? edit.heldBefore : holdingFromV1(listAgents(options), all, record, inFile);
+    const held = earlier && { origin: from.value.holding?.origin, ...earlier };
+    const goal = goalOf(edit, from.value, recordedState(inFile, held));
+    const dead = await installGone(host, goal);
+    goals.push({ ...goal, problem: dead && (await withBackupNamed(host, record, dead)) });
+    heldBefore.push(held);
+  }
+  return succeed({ goals, heldBefore });
+}
+
 async function undoStepFor(
   host: ReadHost,
   record: ChangeRecord,
@@ -205,30 +235,15 @@ async function undoStepFor(
   const isLost = record.page !== undefined && !(await exists(host, pagePath(host, record.page.id)));
   const { pages } = await readLedger(host, { ...options, checksHistory: isLost });
   const page = pageOf(pages, { path, target: snapshot.value.target });
-  const holdings = holdingsByKey(page);
+
   const unrepaired = record.isMended ? await unrepairedOf(host, record) : undefined;
   const backup = record.before === record.after || record.isMended ? undefined : await backupOf(host, record);
 
-  const goals: Goal[] = [];
-  const heldBefore: (Holding | undefined)[] = [];
-  let otherServers = 0;
-  for (const edit of record.edits) {
-    const own = { ...layout, container: edit.container };
-    const entries = listEntries(document, own);
-    const from = entries.ok
-      ? stateOf({ document, entries: entries.value }, edit.name, holdings.get(holdingKey(edit.container.at, edit.name)))
-      : entries;
-    if (!from.ok) return refused(bare, from);
-    const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
-    const earlier = record.page ? edit.heldBefore : holdingFromV1(listAgents(options), all, record, inFile);
-    const held = earlier && { origin: from.value.holding?.origin, ...earlier };
-    const goal = goalOf(edit, from.value, recordedState(inFile, held));
-    const dead = await installGone(host, goal);
-    goals.push({ ...goal, problem: dead && (await withBackupNamed(host, record, dead)) });
-    heldBefore.push(held);
-    if (entries.ok)
-      otherServers = entries.value.filter(({ name }) => !record.edits.some((other) => other.name === name)).length;
-  }
+  const planned = await undoGoals(host, record, all, options, { document, backup, page });
+  if (!planned.ok) return refused(bare, planned);
+  const { goals, heldBefore } = planned.value;
+  const edited = new Set(record.edits.map(({ name }) => name));
+  const otherServers = namesIn(document, layout).filter((name) => !edited.has(name)).length;
 
   const hash = await digest(snapshot.value.bytes);
   const isUntouched =

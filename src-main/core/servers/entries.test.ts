@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { isSubsequence } from '../../../e2e/support/changes.ts';
 import {
@@ -17,7 +17,16 @@ import {
 import { isEmpty, valueAt } from '../formats/data.ts';
 import { documentBytes } from '../formats/document.ts';
 import { orThrow } from '../problem.ts';
-import { listEntries, openConfig, setEntry } from './entries.ts';
+import {
+  addEntries,
+  entryNamed,
+  listEntries,
+  openConfig,
+  removeEntries,
+  removeEntry,
+  setEntry,
+  updateEntries,
+} from './entries.ts';
 
 // To hunt: PROPERTY_RUNS=5000 PROPERTY_SEED=2 npx vitest run entries --testTimeout 0
 const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 40), seed: Number(process.env.PROPERTY_SEED ?? 1) };
@@ -82,9 +91,9 @@ describe.each(CASES)('%s with a %s', (formatName, containerName) => {
   const layout = { ...facts, container };
   const dataOf = (text) => read(text.replace(/^\ufeff/, ''));
 
-  function generate(tape, ours?) {
+  function generate(tape, ours?, names?) {
     const choose = choices(tape);
-    const others = ['acme-two', 'files'].slice(0, choose.below(3));
+    const others = names ?? ['acme-two', 'files'].slice(0, choose.below(3));
     const list = others.map((name) => ({ name, command: 'other', args: [], extra: foreignData(choose, 1) }));
     if (ours) list.splice(choose.below(list.length + 1), 0, ours);
     const groups = choose.oneIn(3) && list.length > 0 ? [list] : list.map((item) => [item]);
@@ -186,4 +195,48 @@ describe.each(CASES)('%s with a %s', (formatName, containerName) => {
       expect(await others(updated)).toEqual(await others(before));
       expect(updated).toContain(/timeout["']?\s*[:=]\s*7654/.exec(before)?.[0] ?? '7654');
     }));
+
+  const NAMES = ['acme', 'b', 'c', 'd', 'e'];
+  const named = (server, names = NAMES) => names.map((name) => ({ name, value: { ...server, name } }));
+  const chosen = fc.shuffledSubarray(NAMES, { minLength: 2, maxLength: 4 });
+
+  test('removing several that were added gives the same bytes as if they had never come', () =>
+    check(tapes, chosen, async (tape, names) => {
+      const { document } = await open(generate(tape));
+      const adding = (some) => orThrow(addEntries(document, layout, named(OLD, some)));
+      const rest = NAMES.filter((name) => !names.includes(name));
+      expect(orThrow(removeEntries(adding(NAMES), layout, names)).text).toBe(adding(rest).text);
+    }));
+
+  test('removing several at once gives the same bytes as one by one, in some order', () =>
+    check(tapes, chosen, async (tape, names) => {
+      const { document } = await open(generate(tape, OLD, NAMES.slice(1)));
+      // An entry whose anchor is in use cannot be removed.
+      fc.pre(!/\*a\d/.test(document.text));
+      const { text } = orThrow(removeEntries(document, layout, names));
+      function leadsThere(now, left) {
+        const without = (name) => orThrow(removeEntry(now, layout, entryNamed(now, layout, name), container.at.length));
+        if (left.length === 0) return now.text === text;
+        return left.some((name, at) => leadsThere(without(name), left.toSpliced(at, 1)));
+      }
+      expect(leadsThere(document, names), `${names}\n${document.text}\n=>\n${text}`).toBe(true);
+    }));
+
+  test('updating several at once gives the same bytes as one by one', () =>
+    check(tapes, chosen, servers, async (tape, names, server) => {
+      const added = orThrow(addEntries((await open(generate(tape))).document, layout, named(OLD)));
+      const single = (now, { name, value }) => orThrow(setEntry(now, layout, name, value));
+      const expected = named(server, names).reduce(single, added).text;
+      expect(orThrow(updateEntries(added, layout, named(server, names))).text).toBe(expected);
+    }));
+
+  test('updating or removing 100 entries takes only a few parses', async () => {
+    const names = Array.from({ length: 100 }, (_, index) => `server-${index}`);
+    const { document } = await open(generate([0], OLD));
+    const added = orThrow(addEntries(document, layout, named(OLD, names)));
+    const parse = vi.fn(added.parse);
+    const updated = orThrow(updateEntries({ ...added, parse }, layout, named({ ...OLD, command: 'new' }, names)));
+    expect(orThrow(removeEntries(updated, layout, names)).text).toBe(document.text);
+    expect(parse.mock.calls.length).toBeLessThan(12);
+  });
 });

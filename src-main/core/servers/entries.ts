@@ -1,15 +1,12 @@
 // Where the servers stand in a document, whatever the shape of their container.
+
+import { cached } from '../cached.ts';
 import type { Container, FileFacts } from '../catalog/mcp-facts.ts';
-import { type Data, type DataPath, type Edit, isEmpty, isMap, valueAt } from '../formats/data.ts';
-import {
-  type Document,
-  editDocument,
-  faultIn,
-  insertAll,
-  openDocument,
-  removeWithParents,
-  updateValue,
-} from '../formats/document.ts';
+import { editInBatches, insertAll, updateValues } from '../formats/batch.ts';
+import { type Data, type DataPath, type Edit, isEmpty, isMap, sameData, valueAt } from '../formats/data.ts';
+import { type Document, editDocument, faultIn, openDocument, removeWithParents } from '../formats/document.ts';
+import type { Parsed } from '../formats/syntax.ts';
+import { groupBy } from '../group-by.ts';
 import { type Failure, type Outcome, succeed } from '../problem.ts';
 import { withName } from './write-entry.ts';
 
@@ -77,20 +74,43 @@ function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Con
   return isNested ? [...mapAt(at).filter(({ name }) => name !== alsoAt.at(-1)), ...nested] : mapAt(at);
 }
 
-export function listEntries(document: Document, layout: Layout): Outcome<Entry[]> {
-  return checkContainer(document, layout) ?? succeed(entriesIn(document.parsed.data, layout.container));
+interface Listing {
+  entries: readonly Entry[];
+  byName: ReadonlyMap<string, readonly Entry[]>;
 }
 
-export function entryIn(document: Document, { container }: Layout, name: string): Entry | undefined {
-  return entriesIn(document.parsed.data, container).find((entry) => entry.name === name);
+const listings = new WeakMap<Parsed, Map<string, Listing>>();
+
+/** Made once for each text, since a change of many servers looks each of them up. */
+function listingOf({ parsed }: Document, { container }: Layout): Listing {
+  const byContainer = cached(listings, parsed, () => new Map<string, Listing>());
+  return cached(byContainer, JSON.stringify(container), () => {
+    const entries = entriesIn(parsed.data, container);
+    return { entries, byName: groupBy(entries, ({ name }) => name) };
+  });
 }
 
-export function namesIn(document: Document, { container }: Layout): string[] {
-  return entriesIn(document.parsed.data, container).map(({ name }) => name);
+export function listEntries(document: Document, layout: Layout): Outcome<readonly Entry[]> {
+  return checkContainer(document, layout) ?? succeed(listingOf(document, layout).entries);
 }
 
-export function hasEntries(document: Document, { container }: Layout): boolean {
-  return entriesIn(document.parsed.data, container).length > 0;
+export function entryIn(document: Document, layout: Layout, name: string): Entry | undefined {
+  return listingOf(document, layout).byName.get(name)?.[0];
+}
+
+/** For a name that the document is known to have. */
+export function entryNamed(document: Document, layout: Layout, name: string): Entry {
+  const entry = entryIn(document, layout, name);
+  if (!entry) throw new Error('The name was taken from an entry that the document has.');
+  return entry;
+}
+
+export function namesIn(document: Document, layout: Layout): string[] {
+  return listingOf(document, layout).entries.map(({ name }) => name);
+}
+
+export function hasEntries(document: Document, layout: Layout): boolean {
+  return listingOf(document, layout).entries.length > 0;
 }
 
 export function isServerEntry({ container }: Layout, { value }: Entry): boolean {
@@ -138,13 +158,22 @@ export function addEntries(
   const started = addEntry(document, layout, first.name, first.value);
   if (!started.ok || others.length === 0) return started;
   const edits = others.map(({ name, value }, index) => additionOf(started.value, layout, name, value, index));
-  return insertAll(started.value, layout.container.at, edits);
+  return insertAll(started.value, edits);
+}
+
+/** What goes when the entry goes: itself, or a group that holds nothing else. */
+function outerPath({ parsed }: Document, { groupKey }: Container, { path, value }: Entry): DataPath {
+  const groupPath = path.slice(0, -2);
+  const isAlone = groupKey && sameData(valueAt(parsed.data, groupPath), { [groupKey]: [value] });
+  return isAlone && !parsed.holdsComment(groupPath) ? groupPath : path;
 }
 
 /** Removes an entry, and the parents that it leaves empty, except for the outermost `keep` of them. */
 export function removeEntry(document: Document, { container }: Layout, entry: Entry, keep = 0): Outcome<Document> {
   const keepDepth = container.required ? container.at.length : keep;
-  if (!container.groupKey) return removeWithParents(document, entry.path, keepDepth);
+  const path = outerPath(document, container, entry);
+  if (!container.groupKey || path !== entry.path) return removeWithParents(document, path, keepDepth);
+  // A group's only comments may be the entry's own, and then it can go after all.
   const removed = removeWithParents(document, entry.path, entry.path.length);
   if (!removed.ok) return removed;
   const { parsed } = removed.value;
@@ -154,9 +183,40 @@ export function removeEntry(document: Document, { container }: Layout, entry: En
   return isBare && !parsed.holdsComment(groupPath) ? removeWithParents(removed.value, groupPath, keepDepth) : removed;
 }
 
+/** Removes the named entries, but never their container. */
+export function removeEntries(document: Document, layout: Layout, names: readonly string[]): Outcome<Document> {
+  const { container } = layout;
+  return editInBatches(document, names, {
+    editsOf(current, some) {
+      const paths = some.map((name) => outerPath(current, container, entryNamed(current, layout, name)));
+      const families = [...groupBy(paths, (path) => path.slice(0, -1).join('\0')).values()];
+      // The removal that empties a parent may have to take the parent along, so it is made alone.
+      const emptying = new Set(
+        families.flatMap(([first, ...others]) => {
+          const siblings = Object.keys(valueAt(current.parsed.data, first.slice(0, -1)) ?? {});
+          return siblings.length === others.length + 1 ? [first] : [];
+        }),
+      );
+      return paths.map((path) => (emptying.has(path) ? undefined : { path }));
+    },
+    editAlone: (current, name) => removeEntry(current, layout, entryNamed(current, layout, name), container.at.length),
+  });
+}
+
+export function updateEntries(
+  document: Document,
+  layout: Layout,
+  entries: readonly Omit<Entry, 'path'>[],
+): Outcome<Document> {
+  const updates = entries.map(({ name, value }) => ({ path: entryNamed(document, layout, name).path, value }));
+  return updateValues(document, updates);
+}
+
 /** Adds, updates or (without a value) removes one entry, with the fewest edits. */
 export function setEntry(document: Document, layout: Layout, name: string, value: Data | undefined): Outcome<Document> {
   const entry = entryIn(document, layout, name);
   if (!entry) return value === undefined ? succeed(document) : addEntry(document, layout, name, value);
-  return value === undefined ? removeEntry(document, layout, entry) : updateValue(document, entry.path, value);
+  return value === undefined
+    ? removeEntry(document, layout, entry)
+    : updateValues(document, [{ path: entry.path, value }]);
 }

@@ -16,7 +16,7 @@ import {
   withoutStatement,
 } from '../text.ts';
 import { holdsOneTable, renderInline, renderPair, renderTable } from './render.ts';
-import { readStatements, type Statements, type Table } from './statements.ts';
+import { readStatements, type Statements, statementsAt, type Table } from './statements.ts';
 
 const INLINE: ItemStyle = { space: ' ', unit: '  ', spread: false, trailingComma: false };
 
@@ -37,7 +37,7 @@ function endOfTable(text: string, table: Table): number {
 }
 
 function addTable(text: string, { tables }: Statements, near: DataPath, lines: string[]): Splice {
-  const sibling = near.length > 0 ? tables.findLast((table) => startsWithPath(table.path, near)) : undefined;
+  const sibling = near.length > 0 ? statementsAt(tables, near).at(-1) : undefined;
   if (!sibling) return linesAtEnd(text, text === '' ? lines : ['', ...lines]);
   const indent = indentAt(text, sibling.start);
   return linesBelow(text, endOfTable(text, sibling), ['', ...lines.map((line) => indent + line)]);
@@ -53,8 +53,8 @@ export function insertToml(text: string, statements: Statements, path: DataPath,
   }
 
   // Follow the neighbours: where they are pairs, the new key is a pair too.
-  const neighbour = statements.members.findLast(
-    (member) => !member.inside && member.base.length <= parent.length && startsWithPath(member.path, parent),
+  const neighbour = statementsAt(statements.members, parent).findLast(
+    (member) => !member.inside && member.base.length <= parent.length,
   );
   if (!neighbour || parent.length === 0 || typeof path.at(-1) === 'number') {
     if (isMap(value)) return [addTable(text, statements, parent, renderTable(path, value))];
@@ -65,9 +65,7 @@ export function insertToml(text: string, statements: Statements, path: DataPath,
     return [linesBelow(text, neighbour.end, [indentAt(text, neighbour.start) + pair])];
   }
   const key = String(path.at(-1));
-  const header = statements.tables.find(
-    (table) => table.path.length === parent.length && startsWithPath(table.path, parent),
-  );
+  const header = statementsAt(statements.tables, parent).find((table) => table.path.length === parent.length);
   if (header) return [linesBelow(text, header.end, [renderPair([key], value)])];
   if (parent.length === 0) return [linesAbove(text, 0, [renderPair([key], value)])];
   return [addTable(text, statements, parent, renderTable(parent, { [key]: value }))];
@@ -85,10 +83,8 @@ function withoutTable(text: string, table: Table): Splice {
 }
 
 export function removeToml(text: string, statements: Statements, path: DataPath): Splice[] {
-  const tables = statements.tables.filter((table) => startsWithPath(table.path, path));
-  const members = statements.members.filter(
-    (member) => member.base.length < path.length && startsWithPath(member.path, path),
-  );
+  const tables = statementsAt(statements.tables, path);
+  const members = statementsAt(statements.members, path).filter((member) => member.base.length < path.length);
   const inside = members.at(-1)?.inside;
   if (!inside) {
     const pairs = members.map((member) =>

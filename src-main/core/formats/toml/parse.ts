@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import { ParseError } from 'toml-eslint-parser';
 import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
-import { type Data, type DataPath, nestsDeeperThan, startsWithPath } from '../data.ts';
+import { type Data, type DataPath, nestsDeeperThan } from '../data.ts';
 import {
   BACKSLASH_CAUSE,
   CURLY_CAUSE,
@@ -15,7 +15,7 @@ import {
 import { lineEnd, nextLineStart } from '../text.ts';
 import { insertToml, removeToml } from './edit.ts';
 import { renderInline } from './render.ts';
-import { readStatements, type Statements } from './statements.ts';
+import { readStatements, type Statements, statementsAt } from './statements.ts';
 
 // The parser's own message quotes the file, so it only picks one of our sentences.
 function explain(text: string, error: TomlError): Failure {
@@ -64,7 +64,7 @@ export function parseToml(text: string): Outcome<Parsed> {
     data,
     insert: (parent, key, value) => [insertToml(text, statements, [...parent, key], value)],
     replace(path, value) {
-      const member = members.find((other) => other.path.length === path.length && startsWithPath(other.path, path));
+      const member = statementsAt(members, path).find((other) => other.path.length === path.length);
       return member ? [[{ ...member.value, text: renderInline(value) }]] : [];
     },
     remove: (path) => [removeToml(text, statements, path)],

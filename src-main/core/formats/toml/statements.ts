@@ -1,5 +1,7 @@
 // Where each table, key and value of a TOML text stands. One table can be spread over many statements.
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { cached } from '../../cached.ts';
+import { groupBy } from '../../group-by.ts';
 import type { Brackets } from '../brackets.ts';
 import type { DataPath } from '../data.ts';
 import type { Token } from '../syntax.ts';
@@ -26,6 +28,16 @@ export interface Statements {
   tables: Table[];
   members: Member[];
   tokens: Token[];
+}
+
+const groupsByStep = new WeakMap<object, Map<unknown, unknown[]>>();
+
+/** The statements at or below a path, in their order. They are indexed on first use, since a batch asks for many paths. */
+export function statementsAt<T extends { path: DataPath }>(all: readonly T[], path: DataPath): readonly T[] {
+  return path.reduce((found: readonly T[], step, depth) => {
+    const groups = cached(groupsByStep, found, () => groupBy(found, (statement) => statement.path[depth]));
+    return (groups.get(step) ?? []) as T[];
+  }, all);
 }
 
 function spanOf({ range }: { range: [number, number] }): Span {
