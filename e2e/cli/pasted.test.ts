@@ -46,6 +46,11 @@ test('--as-given overrules both guesses, and a value that flags give only gets a
   });
 });
 
+test.each([[['npx', '-y', 'YOUR_PACKAGE']], [['uvx', '<package>']]])('%j gets a warning', async (command) => {
+  const args = ['add', 'notes', '--agent', 'cursor', '--no-resolve', '--dry-run', '--', ...command];
+  expect(await sandbox().cli(args)).toMatchObject({ code: 0, stdout: expect.stringMatching(/example|placeholder/) });
+});
+
 test('an example is answered unattended, and the diff hides the key but not the log level', async () => {
   const box = sandbox({}, { PATCHBAY_INPUT_TOKEN: 'plumtree' });
   const text = npx(['--team=<team>'], { HEADERS: '{"Authorization":"Bearer <token>"}', LOG_LEVEL: 'debug' });

@@ -1,13 +1,6 @@
 // The three ways to give `add` and `render` a server: --from, --url, or a command after `--`.
-import type { Server } from '../core/operations/given-server.ts';
 import { type GivenServers, type SourceFlags, serverFromArguments, wrongUse } from './server-arguments.ts';
 import type { Context } from './terminal.ts';
-
-/** A bare `npx -y PACKAGE` cannot hold an example, so the code that looks for examples need not be loaded. */
-function isOnlyPackage(server: Server): boolean {
-  if (server.transport !== 'stdio' || !/^(npx|uvx)$/.test(server.command)) return false;
-  return Object.keys(server.env).length === 0 && server.args.filter((word) => word !== '-y').length === 1;
-}
 
 export async function serversFrom(
   context: Context,
@@ -24,7 +17,7 @@ export async function serversFrom(
   if (flags.input.length > 0 || flags.inputsStdin || flags.pick || flags.all || flags.update)
     wrongUse('Inputs, --pick, --all and --update are for what --from reads.', 'Name a file with --from.');
   const server = serverFromArguments(name, flags);
-  if (flags.asGiven || isOnlyPackage(server)) return { servers: [{ server }], warnings: [] };
+  if (flags.asGiven) return { servers: [{ server }], warnings: [] };
   const { exampleWarnings, transportWarnings } = await import('../core/operations/judge-server.ts');
   return {
     servers: [{ server }],
