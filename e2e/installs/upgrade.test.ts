@@ -25,7 +25,7 @@ test('an upgrade keeps the settings, can be undone, and leaves the other version
   expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
 });
 
-test('a version that does not answer is not switched to, and an undo to one that was removed warns', async () => {
+test('a version that does not answer is not switched to, and an undo to one that was removed is refused', async () => {
   const { box, mirror, run } = await machine('node');
   await run([...ADD, '--install', '--', 'npx', 'notes-mcp@1.0.0']);
   const before = box.read(FILES.cursor);
@@ -37,7 +37,7 @@ test('a version that does not answer is not switched to, and an undo to one that
   await run(UPGRADE);
   expect(await run(['export'])).toContain('"notes-mcp@2.0.1"');
   await run(['clean', '--yes']);
-  expect(await run(['undo', '--dry-run'])).toContain('has been removed since, so it will not start');
+  expect(await run(['undo', '--yes'], 1)).toContain('what was installed for it has been removed');
   expect(await answerOf(box)).toMatchObject({ version: '2.0.1' });
 });
 

@@ -52,3 +52,9 @@ export async function answerOf(box: Sandbox, { command, args = [], env } = entry
   const { serverInfo, instructions = '{}' } = JSON.parse(stdout).result;
   return { version: serverInfo.version, ...JSON.parse(instructions) };
 }
+
+/** Has a `diaryServer` keep a note, if one is given, and gives its version and all its notes. */
+export async function diaryOf(box: Sandbox, note?: string, entry = entryIn(box)): Promise<string> {
+  const { version, notes } = await answerOf(box, { ...entry, env: { ...entry.env, ...(note && { NOTE: note }) } });
+  return `${version} ${notes}`;
+}

@@ -72,3 +72,13 @@ export function bundleOf(manifest: { version?: string } = manifestOf(), files?: 
     ...(files ?? { 'server/index.js': tinyServer(manifest.version) }),
   });
 }
+
+/** Keeps each `NOTE` that it is started with in a file beside its code, and has them all in its instructions. */
+export const diaryServer = (version = '1.0.0') =>
+  tinyServer(version).replace(
+    'const instructions = JSON.stringify({',
+    `const fs = require('node:fs');
+const diary = __dirname + '/diary.txt';
+if (process.env.NOTE) fs.appendFileSync(diary, process.env.NOTE + ';');
+const instructions = JSON.stringify({ notes: fs.existsSync(diary) ? fs.readFileSync(diary, 'utf8') : '',`,
+  );

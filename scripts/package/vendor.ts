@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ReadHost } from '../../src-main/core/host/host.ts';
+import { KEY_FILE } from '../../src-main/core/host/read-tree.ts';
 import { PACKAGED_NAMES, VENDOR_FOLDER } from '../../src-main/core/operations/packaged-source.ts';
 import { readRecipe, sourceInFolder } from '../../src-main/core/operations/read-recipe.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
@@ -24,8 +25,6 @@ export interface Vendor {
 /** Stands for `${resources}` while a manifest is checked. */
 const RESOURCES = '<resources>';
 
-/** These tend to hold the publisher's own secrets, and everybody who gets the app could read them. */
-const PRIVATE = /^(\.git|\.npmrc|\.env(\..*)?)$/;
 const MAX_ICON_BYTES = 1 << 20;
 
 export function isInside(folder: string, path: string): boolean {
@@ -39,7 +38,8 @@ function listFolder(folder: string): Pick<Vendor, 'entries' | 'leftOut'> {
   function visit(parent: string): void {
     for (const entry of fs.readdirSync(join(folder, parent), { withFileTypes: true })) {
       const name = join(parent, entry.name);
-      if (PRIVATE.test(entry.name)) {
+      // These tend to hold the publisher's own secrets, and everybody who gets the app could read them.
+      if (entry.name === '.git' || KEY_FILE.test(entry.name)) {
         leftOut.push(name);
         continue;
       }

@@ -30,6 +30,7 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
       'allow downloads: a missing Node.js or uv, the package itself, and a bridge where an agent takes no address',
     )
     .option('--test', 'start the server first, and write only if it answers')
+    .option('--allow-all-tools', 'also to a new agent that cannot block the tools that the file blocks')
     .option('--client-id <id>', 'for a remote server: the client that its publisher has registered for signing in')
     .option('--callback-port <port>', 'with --client-id: the port of http://localhost:PORT/callback', wholeNumber)
     .option(

@@ -9,6 +9,7 @@ import { type Context, canAsk, EXIT, print, printProblem, withProgress } from '.
 
 export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
+  allowAllTools?: boolean;
   resolve: boolean;
   startTimeout?: number;
   test?: boolean;
@@ -94,7 +95,8 @@ export async function addServers(context: Context, given: GivenServers, flags: A
   }));
   const task = { kind: 'add', servers, agents, recipe, skills, resolveCommand: flags.resolve } as const;
   const downloads = { getRuntime: flags.install, installPackage: flags.install, bridge: flags.install };
-  const options = { ...optionsOf(flags), replace: flags.replace, test: flags.test };
+  const { replace, allowAllTools, test } = flags;
+  const options = { ...optionsOf(flags), replace, allowAllTools, test };
   const plan = await planTasks(context.host, [{ ...task, ...downloads }], options);
   return confirmAndApply(context, { ...plan, warnings: [...given.warnings, ...plan.warnings] }, flags);
 }

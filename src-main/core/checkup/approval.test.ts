@@ -121,3 +121,16 @@ test('a project’s address gets none of the user’s variables before they agre
   expect(await tested(box, { trustProject })).toMatchObject([{ state: 'working' }]);
   expect(requests[0].headers.authorization).toBe('Bearer made-up-token');
 });
+
+test('the user’s own server starts in a project’s folder only once that is trusted', async () => {
+  const box = sandbox({ p: null });
+  const args = ['-c', `pwd > ${box.at('folder.txt')}; exec "$@"`, 'sh', acme.command, ...acme.args];
+  box.write('.claude.json', config({ acme: { command: '/bin/sh', args } }));
+  box.command('claude', '');
+  const folders: string[] = [];
+  for (const trustProject of [false, true]) {
+    expect(await tested(box, { trustProject })).toMatchObject([{ state: 'working' }]);
+    folders.push(box.read('folder.txt').trim());
+  }
+  expect(folders).toEqual([box.home, box.at('p')]);
+});

@@ -42,6 +42,8 @@ export interface TrustOptions extends CatalogOptions {
 export interface Permission {
   approved?: ReadonlySet<Configured>;
   confirmed?: ReadonlySet<Configured>;
+  /** The user's own entries may start in the project's folder. */
+  isProjectTrusted?: boolean;
 }
 
 export const NOT_APPROVED: Problem = {
@@ -128,11 +130,15 @@ export async function permissionFor(
   const isApproved = (copy: Configured): boolean =>
     projectLayersOf(copy, ofProject).every((layer) => known.some((other) => isSameEntry(layer, other)));
   const approved = new Set(targets.filter(isApproved));
-  if (typeof trustProject !== 'function') return { approved, confirmed: new Set(trustProject === true ? targets : []) };
+  const allowing = (open: readonly Configured[], isTrusted: boolean): Required<Permission> => ({
+    approved,
+    confirmed: new Set(isTrusted ? open : []),
+    isProjectTrusted: isTrusted || known.length > 0,
+  });
+  if (typeof trustProject !== 'function') return allowing(targets, trustProject === true);
 
   const open = targets.filter((copy) => !approved.has(copy) && !isBarred(copy));
   const described = open.flatMap((copy) => describe(copy, ofProject));
   const servers = [...new Map(described.map((server) => [JSON.stringify(server), server])).values()];
-  const isTrusted = servers.length > 0 && (await trustProject(servers)) === true;
-  return { approved, confirmed: new Set(isTrusted ? open : []) };
+  return allowing(open, servers.length > 0 && (await trustProject(servers)) === true);
 }

@@ -90,7 +90,9 @@ export async function testEach(
 ): Promise<Map<Configured, ServerTest>> {
   const check = createLaunchCheck(host, options.isShellUnknown);
   const jobs = targets.flatMap((target): Job[] => {
-    const prepared = prepareConnection(host, target);
+    // In a project's folder, `npx` and `python -m` would run the project's code in place of the user's server.
+    const isKeptOut = !permission.isProjectTrusted && !permission.confirmed?.has(target);
+    const prepared = prepareConnection(host, isKeptOut ? { ...target, seenFrom: undefined } : target);
     const { server } = asLoaded(target);
     if (!prepared || !server) return [];
     return [{ target, prepared, launch: describeServer({ ...server, secrets: options.secrets ?? server.secrets }) }];

@@ -58,7 +58,9 @@ export function forChosenAgents(
   const newcomers = idsOf(chosen).filter((id) => !named.includes(id));
   const usual = usualForms(servers);
   return servers.map((wanted) =>
-    wanted.agents && usual.includes(wanted) ? { ...wanted, agents: [...wanted.agents, ...newcomers] } : wanted,
+    wanted.agents && usual.includes(wanted)
+      ? { ...wanted, agents: [...wanted.agents, ...newcomers], keepsToolLimitsIn: newcomers }
+      : wanted,
   );
 }
 

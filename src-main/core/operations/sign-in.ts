@@ -262,11 +262,12 @@ export async function signIn(host: ReadHost, name: string, options: SignInOption
     );
   const copies = [...new Map(remote.map((own) => [own.ref.agent, own])).values()];
   const started = copies.flatMap((copy) => startedBy(copy, servers));
-  const { approved, confirmed } = await permissionFor(host, started, servers, options);
+  const { approved, confirmed, isProjectTrusted } = await permissionFor(host, started, servers, options);
   const results: SignIn[] = [];
   for (const copy of copies) {
     const isAllowed = startedBy(copy, servers).every((own) => approved.has(own) || confirmed.has(own));
-    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, copy, options) : notApproved(copy));
+    const placed = isProjectTrusted ? copy : { ...copy, seenFrom: undefined };
+    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, placed, options) : notApproved(copy));
   }
   return succeed(results);
 }

@@ -58,9 +58,15 @@ describe('editing', () => {
     expect((await perform(box, newKey)).states).toEqual({ codex: 'applied', cursor: 'failed' });
   });
 
-  test('an old key that stays in an argument is pointed out', async () => {
+  test('a key that an argument repeats is replaced there too', async () => {
     const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, args: ['--key=made-up-old'] } }) });
-    expect(codesOf(await perform(box, newKey))).toEqual(['old-value-left']);
+    expect(codesOf(await perform(box, newKey))).toEqual([]);
+    expect(JSON.parse(box.read(FILES.cursor)).mcpServers.notes.args).toEqual(['--key=made-up-new']);
+  });
+
+  test('a key that is taken away, and stays in an argument, is pointed out', async () => {
+    const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, args: ['--key=made-up-old'] } }) });
+    expect(codesOf(await perform(box, { ...newKey, patch: { env: { NOTES_KEY: null } } }))).toEqual(['old-value-left']);
   });
 
   describe('on one copy, while another has differences of its own', () => {

@@ -23,6 +23,7 @@ import { isOurs } from '../store/holding.ts';
 import { readInstall } from '../store/installs.ts';
 import type { Change, Equivalent, Put } from './change.ts';
 import { stillOff } from './entry-warnings.ts';
+import { withKeysOf } from './kept-keys.ts';
 import { leaveOut } from './plan-agent.ts';
 import {
   agentWarnings,
@@ -47,7 +48,8 @@ export interface Addition extends Reaching {
   isOff?: boolean;
   recipe?: string;
   isNameSuggested?: boolean;
-  keepsToolLimits?: boolean;
+  keepsToolLimitsIn?: readonly string[];
+  keepsKeys?: boolean;
   options?: StepOptions;
   /** As in `Put`: the old entry of a server that is moved. */
   base?: Data;
@@ -210,12 +212,13 @@ async function placeIn(
       ...(recipe === undefined ? [] : existingFullPath(copy, way)),
       ...(copy?.server && addition.predecessors?.includes(copy) ? [{ server: copy.server }] : []),
     ];
+    const isOther = isNamesake(copy, addition, server);
     placed.push({
       file,
       put: {
         kind: 'put',
         entry: own,
-        server,
+        server: addition.keepsKeys && !isOther ? withKeysOf(copy?.server, server) : server,
         limits,
         equivalents,
         recipe,
@@ -224,8 +227,8 @@ async function placeIn(
         saved: addition.saved,
         warnings,
         isSwitched: isOff !== undefined,
-        isNamesake: isNamesake(copy, addition, server),
-        keepsToolLimits: addition.keepsToolLimits,
+        isNamesake: isOther,
+        keepsToolLimits: addition.keepsToolLimitsIn?.includes(agent.id),
       },
     });
   }

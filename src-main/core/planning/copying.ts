@@ -130,7 +130,7 @@ export async function wishesToCopy(
     limits: leavesProject ? { ...limits, folder: cwd } : limits,
     resolveCommand: true,
     isNameSuggested: true,
-    keepsToolLimits: true,
+    keepsToolLimitsIn: selection.agents.map(({ id }) => id),
     options,
   });
   const notes = selection.agents.filter(isSource).map(({ name }) => `${name} is the source, and is left alone.`);

@@ -24,6 +24,7 @@ import {
   staysOff,
 } from './entry-warnings.ts';
 import type { Decision, EntryState } from './goal.ts';
+import { withRepeatedKeys } from './kept-keys.ts';
 import { mendEntry } from './mend-entry.ts';
 import { limitWarnings, toolLimitLost } from './plan-warnings.ts';
 
@@ -143,7 +144,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   });
 }
 
-export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChange): Outcome<Decision> {
+export function decidePatch(subject: Subject, { patch: given, limits = {} }: PatchChange): Outcome<Decision> {
   const { file, name, state } = subject;
   if (state.value === undefined) return succeed({ to: state, action: 'update' });
   const found = readAs(subject, state.value);
@@ -151,6 +152,7 @@ export function decidePatch(subject: Subject, { patch, limits = {} }: PatchChang
     const message = `${name} is not in a form that ${file.location.agent.name} takes, so it cannot be edited.`;
     return fail('wrong-shape', message, 'Check this machine first, which may offer a fix.');
   }
+  const patch = withRepeatedKeys(found.server, given);
   const patched = patchEntry(file.location, state.value, found, patch);
   if (!patched.ok) return patched;
   const value = withLimits(file.location, found.form, patched.value as DataMap, limits);

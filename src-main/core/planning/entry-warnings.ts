@@ -55,7 +55,7 @@ export function stillOff(agent: AgentDefinition, name: string): Problem[] {
   ];
 }
 
-/** A key can stand in an argument too, where changing its variable does not reach it. */
+/** A key that is taken away, or becomes a reference, can still stand in an argument. */
 function leftInArguments(before: Server, after: Server): Problem[] {
   const words = (after.transport === 'stdio' ? after.args : [after.url]).flatMap(literalParts);
   const isLeft = ([name, old]: [string, unknown]): boolean =>

@@ -63,7 +63,7 @@ export function toolLimitLost(location: Location, name: string, limits: Limits):
   return {
     code: 'tool-limit-lost',
     message: `${location.agent.name} cannot be given ${what}, so its model could use every tool of ${name}.`,
-    hint: 'Leave this agent out, or copy it anyway and switch those tools off in the agent itself.',
+    hint: 'Leave this agent out, or go on anyway and switch those tools off in the agent itself.',
   };
 }
 

@@ -36,6 +36,10 @@ export interface WantedServer<S extends ServerInput = ServerInput> {
   /** The ids of agents that do not get it. */
   exceptAgents?: readonly string[];
   limits?: Limits;
+  /** The ids of agents that get it only with its limits on tools, unless the user agrees to do without. */
+  keepsToolLimitsIn?: readonly string[];
+  /** Where it has no key, an entry of the same server keeps its own. */
+  keepsKeys?: boolean;
   /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
   /** Switches it off, or on. By default, one that is off stays so. */

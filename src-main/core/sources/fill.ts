@@ -171,7 +171,12 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
     const saved = answersToSave(recipe, wanted, server.value, answers);
     const bundle = bundleFor(recipe, wanted);
     const details = { agents, startSeconds, isOff, limits, bundle, dataFolder, formerly, saved };
-    filled.push({ server: server.value, isNameSuggested: !isNameGiven, ...details });
+    filled.push({
+      server: server.value,
+      isNameSuggested: !isNameGiven,
+      keepsKeys: recipe.origin === 'paste',
+      ...details,
+    });
   }
   return succeed(filled);
 }

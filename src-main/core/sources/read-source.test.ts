@@ -218,7 +218,7 @@ describe('a whole README', () => {
 describe('nothing is dropped or changed unsaid', () => {
   test.each([
     [entry({ command: 'a', cwd: '/x' }), /“cwd” is left out/],
-    [entry({ command: 'a', disabled_tools: ['erase'] }), /“disabled_tools” is left out/],
+    [entry({ command: 'a', tools: ['read'] }), /“tools” is left out/],
     [entry({ command: 'a', disabled: true }), /“disabled” is left out/],
     [entry({ command: 'a', novel: 1 }), /“novel” is left out/],
     [entry({ url: 'https://a.test/mcp', env: { A: 'b' } }), /“env” is left out/],

@@ -31,12 +31,14 @@ function identityOf({ servers: [server], inputs }: Recipe): string {
   return JSON.stringify([words.map((word) => word.replace(/[@:]latest$/, '')), sorted(server.env)]);
 }
 
-/** Lower for the copy that works in more agents: it asks for values, needs no prompt of npx, and has no warnings. */
+/** Lower for the copy that works in more agents: it asks for values, needs no prompt of npx, and has no warnings or limits. */
 function drawbacksOf({ servers, warnings }: Recipe): number {
   const parts = servers.flatMap(templatesOf).flat();
   const has = (text: string): boolean => parts.some((part) => part.kind === 'text' && part.text === text);
   const refers = parts.some(({ kind }) => kind === 'reference');
-  return 4 * Number(refers) + 2 * Number(has('npx') && !has('-y')) + Math.min(warnings.length, 1);
+  return (
+    4 * Number(refers) + 2 * Number(has('npx') && !has('-y')) + Number(warnings.length > 0 || !!servers[0]?.limits)
+  );
 }
 
 /** In the order of their first copies. Two entries of one snippet are two servers, such as two accounts. */

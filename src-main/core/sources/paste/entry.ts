@@ -180,6 +180,23 @@ function startSecondsOf([key, value]: [string, Data]): number | undefined {
   return Math.ceil(isMilliseconds ? amount / 1000 : amount);
 }
 
+const BLOCKS_TOOLS = /^(disabled|exclude|blocked)[-_]?tools$/i;
+const ALLOWS_TOOLS = /^(enabled|include)[-_]?tools$/i;
+
+function isToolLimit([key, value]: [string, Data]): boolean {
+  const isNames = Array.isArray(value) && value.length > 0 && value.every((tool) => typeof tool === 'string');
+  return isNames && (BLOCKS_TOOLS.test(key) || ALLOWS_TOOLS.test(key));
+}
+
+function toolLimitsOf(pairs: readonly [string, Data][]): Sketch['limits'] {
+  const given = pairs.filter(isToolLimit);
+  const namesUnder = (kind: RegExp): string[] | undefined =>
+    given.find(([key]) => kind.test(key))?.[1] as string[] | undefined;
+  return given.length > 0
+    ? { blockedTools: namesUnder(BLOCKS_TOOLS), allowedTools: namesUnder(ALLOWS_TOOLS) }
+    : undefined;
+}
+
 const LOCAL_ROLES: readonly Role[] = ['command', 'args', 'env', 'envByName'];
 
 export function isLaunchKey(key: string): boolean {
@@ -224,7 +241,7 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   };
   const { oauth, rest } = isRemote ? findClient(entry) : { oauth: undefined, rest: entry };
   const unused = flatten(rest).filter(
-    (pair) => !isUsed(pair[0]) && isWorthAWarning(...pair) && startSecondsOf(pair) === undefined,
+    (pair) => !isUsed(pair[0]) && isWorthAWarning(...pair) && startSecondsOf(pair) === undefined && !isToolLimit(pair),
   );
   // Gemini CLI's `httpUrl` names the transport by itself.
   const tag = pairs.some(([key]) => key === 'httpUrl') ? 'http' : tags.find((value) => value !== 'remote');
@@ -235,7 +252,13 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   const hasLaunch = !isRemote || isWebAddress(scalarText(fields('url')[0]));
   return {
     sketch: launch.ok
-      ? succeed({ ...launch.value, warnings: [...launch.value.warnings, ...warnings], startSeconds, oauth })
+      ? succeed({
+          ...launch.value,
+          warnings: [...launch.value.warnings, ...warnings],
+          startSeconds,
+          oauth,
+          limits: toolLimitsOf(pairs),
+        })
       : launch,
     isOtherType,
     isPlainlyServer: hasLaunch && !isOtherType && (tags.length > 0 || unused.length === 0),

@@ -162,7 +162,9 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
       : assembled;
   return succeed({
     origin: 'paste',
-    servers: [{ ...launch, startSeconds: sketch.startSeconds, oauth, ownVariables: [...ownVariables] }],
+    servers: [
+      { ...launch, startSeconds: sketch.startSeconds, limits: sketch.limits, oauth, ownVariables: [...ownVariables] },
+    ],
     inputs,
     warnings,
     sketch: { ...sketch, server: { ...server, name: assembled.name } },

@@ -1,6 +1,7 @@
 // What each reader of pasted text gives: a server as it was written, with its examples and variables still in it.
 
 import type { Problem } from '../../problem.ts';
+import type { Limits } from '../../servers/limits.ts';
 import type { OAuthClient } from '../../servers/sign-in-client.ts';
 import type { InputType } from '../recipe.ts';
 
@@ -27,6 +28,7 @@ export interface Sketch {
   warnings: readonly Problem[];
   inputs?: readonly DeclaredInput[];
   startSeconds?: number;
+  limits?: Pick<Limits, 'blockedTools' | 'allowedTools'>;
   oauth?: OAuthClient;
 }
 

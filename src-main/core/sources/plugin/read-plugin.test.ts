@@ -40,7 +40,11 @@ test('a local server gets its folders, and its data outlasts an update and a rem
   expect(await listUnused(box.host())).toEqual([]);
   await takeOut(box);
   expect([box.read(`${env.PLUGIN_DATA}/db`), box.exists('.agents')]).toEqual(['mine', false]);
-  expect(await listUnused(box.host())).toMatchObject([{ name: 'The data of acme' }]);
+  const unused = await listUnused(box.host());
+  expect(unused).toMatchObject([{ name: 'The data of acme', data: [`${env.PLUGIN_DATA}/db`] }]);
+  expect(await removeUnused(box.host(), [unused[0].id])).toEqual({ ok: true, value: [] });
+  await removeUnused(box.host(), [unused[0].id], { deleteData: unused[0].data });
+  expect(box.exists(env.PLUGIN_DATA)).toBe(false);
 });
 
 test('with its files copied, it no longer needs its own folder', async () => {

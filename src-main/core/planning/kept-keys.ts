@@ -1,0 +1,41 @@
+// What a change does about the keys that an entry has already.
+
+import { keysInValue, keysOf } from '../masking/keys.ts';
+import { isSecretName } from '../masking/mask-text.ts';
+import { SHORTEST_REPEATED } from '../masking/secrets.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
+
+function holdsKey([name, value]: [string, Value]): boolean {
+  return typeof value === 'string' ? keysInValue(name, value).length > 0 : isSecretName(name);
+}
+
+/** Instructions that are pasted again have no key, since the user added that later. */
+export function withKeysOf(old: Server | undefined, server: Server): Server {
+  const hasOwn = keysOf(server).length > 0 || Object.entries(namedValuesOf(server)).some(holdsKey);
+  if (!old || hasOwn || (old.transport === 'stdio') !== (server.transport === 'stdio')) return server;
+  const kept = Object.fromEntries(Object.entries(namedValuesOf(old)).filter(holdsKey));
+  return server.transport === 'stdio'
+    ? { ...server, env: { ...kept, ...server.env } }
+    : { ...server, headers: { ...kept, ...server.headers } };
+}
+
+/** A key that is replaced in a variable or header is also replaced where the command line or address repeats it. */
+export function withRepeatedKeys(server: Server, patch: Patch): Patch {
+  const fresh = { ...patch.env, ...patch.headers };
+  const replacements = Object.entries(namedValuesOf(server)).flatMap(([name, old]): [string, string][] => {
+    const value = fresh[name];
+    if (typeof old !== 'string' || typeof value !== 'string') return [];
+    const [[was], [now]] = [keysInValue(name, old), keysInValue(name, value)];
+    return was && now && was !== now && was.length >= SHORTEST_REPEATED ? [[was, now]] : [];
+  });
+  const renewed = (text: string, spell: (key: string) => string = String): string =>
+    replacements.reduce((result, [was, now]) => result.replaceAll(spell(was), () => spell(now)), text);
+  if (server.transport !== 'stdio') {
+    const url = renewed(server.url, encodeURIComponent);
+    return url === server.url ? patch : { ...patch, url: patch.url ?? url };
+  }
+  const given = patch.args ?? server.args;
+  const args = given.map((word) => (typeof word === 'string' ? renewed(word) : word));
+  return args.some((word, index) => word !== given[index]) ? { ...patch, args } : patch;
+}
