@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { measureApp } from './app.ts';
 import { measureCli, measureClients, measureLarge, measureMany } from './cli.ts';
+import { measureGrowth } from './growth.ts';
 import { measureInstalled } from './installed.ts';
 import { measurePaste } from './paste.ts';
 import { measureReports } from './reports.ts';
@@ -11,6 +12,7 @@ const GROUPS = {
   app: measureApp,
   cli: measureCli,
   clients: measureClients,
+  growth: measureGrowth,
   installed: measureInstalled,
   large: measureLarge,
   many: measureMany,

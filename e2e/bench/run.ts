@@ -1,4 +1,4 @@
-// `npm run bench [-- cli|clients|app|installed|large|many|paste|reports|stalls]`. It fetches what it needs, and then measures with no network.
+// `npm run bench [-- cli|clients|app|growth|installed|large|many|paste|reports|stalls]`. It fetches what it needs, and then measures with no network.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { findElectron, prepareStage } from '../../scripts/electron-runtime.ts';
@@ -8,7 +8,7 @@ import { sealedCommand } from '../clients/sealed.ts';
 const groups =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ['app', 'cli', 'clients', 'installed', 'large', 'many', 'paste', 'reports', 'stalls'];
+    : ['app', 'cli', 'clients', 'growth', 'installed', 'large', 'many', 'paste', 'reports', 'stalls'];
 const clients = groups.includes('clients')
   ? await installClients(['claude-code', 'codex', 'gemini-cli', 'opencode', 'github-copilot', 'qwen-code'])
   : [];
