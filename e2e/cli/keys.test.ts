@@ -90,7 +90,7 @@ test.each([
 test('an answer that comes from the shell is named, and not shown', async () => {
   const box = sandbox({}, { API_KEY: KEY });
   const servers = { acme: { command: '/opt/acme', env: { API_KEY: '${input:key}' } } };
-  publish(box, { servers, inputs: [{ ...KEY_INPUT, variable: 'API_KEY' }] });
+  publish(box, { servers, inputs: [{ ...KEY_INPUT, env: 'API_KEY' }] });
   const output = await run(box, 'add --from v/setup.json --agent cursor --dry-run');
   expect(output).toMatch(/variable API_KEY/);
   expect(output).not.toContain(KEY);

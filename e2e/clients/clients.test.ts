@@ -156,6 +156,14 @@ function testsOf(id) {
   }
 
   if (agent.mcp.projectsKey) {
+    test.each(['.', '..'])('starts a project’s server with the key that we kept out of git in %s', async (root) => {
+      const { applies, localServer, project, run, startServers } = await setUp();
+      await run(['git', 'init', root]);
+      await applies('add', 'pb-key', '--project', project, '--env=API_KEY=made-up-key', '--', ...localServer('key'));
+      expect(await run(['git', 'grep', '--untracked', 'made-up-key', '.'])).toBe('');
+      expect((await startServers()).connections[0]).toMatchObject({ args: ['key'], env: { API_KEY: 'made-up-key' } });
+    });
+
     test('prefers its private server to the project’s, as we warn, and forgets it when we remove it', async () => {
       const { applies, localServer, patchbay, project, run, startServers } = await setUp();
       const started = async () => (await startServers()).connections.map((made) => made.args[0]);

@@ -118,10 +118,12 @@ test('an install that is damaged and made again keeps its data', async () => {
 
 test('a Python server’s data follows from uvx’s cache to an install, and on to the next version', async () => {
   const { box, mirror, run } = await machine('uv');
+  // uv's launch scripts call these.
+  for (const tool of ['dirname', 'realpath']) fs.symlinkSync(`/usr/bin/${tool}`, box.at(`bin/${tool}`));
   const UVX = ['--', 'uvx', 'notes-py'];
   await run([...ADD, ...UVX]);
   const { command, args } = entryIn(box);
-  expect((await runProcess(command, args, { env: box.env, cwd: box.home })).code).toBe(0);
+  expect(await runProcess(command, args, { env: box.env, cwd: box.home })).toMatchObject({ code: 0 });
   const [code] = filesNamed(box, '.cache/uv', 'notes_py.py').filter((file) => file.includes('site-packages'));
   box.write(path.join(path.dirname(code), 'notes.db'), 'mine');
   await run([...ADD, '--install', ...UVX]);
@@ -144,8 +146,6 @@ test('installs that have no list of their files hand on their data, and none of 
   expect(installsIn(box)).toHaveLength(2);
   expect(filesNamed(box, DATA, 'notes.db').map(box.read)).toEqual(['The only copy.\n', 'The only copy.\n']);
   const { mcpServers } = JSON.parse(box.read(FILES['claude-code']));
-  expect([await diaryOf(box, '', mcpServers.notes), await diaryOf(box, '', mcpServers.diary)]).toEqual([
-    '2.0.0 ',
-    '3.0.0 ',
-  ]);
+  const started = [mcpServers.notes, mcpServers.diary].map((entry) => diaryOf(box, '', { ...entry, env: box.env }));
+  expect(await Promise.all(started)).toEqual(['2.0.0 ', '3.0.0 ']);
 });

@@ -23,7 +23,9 @@ export interface LocalPart {
 async function spellingsOf(host: ReadHost, project: string): Promise<[string, ...string[]]> {
   const real = (await quietly(host.files.realPath(project))) ?? project;
   const root = (await repositoryRoot(host, real)) ?? real;
-  return [root, ...[root, real, project].flatMap((path) => [path, path.replaceAll('\\', '/')])];
+  // A part from before its folder was in a repository is no longer read.
+  const paths = root === real ? [real, project] : [root];
+  return [root, ...paths.flatMap((path) => [path, path.replaceAll('\\', '/')])];
 }
 
 async function readAt(reader: Reader, own: Location, key: string, folder: string, project: string): Promise<LocalPart> {

@@ -19,8 +19,8 @@ import type { DataMove } from '../store/data-moves.ts';
 import { readMoves } from '../store/data-moves.ts';
 import { listInstalls } from '../store/installs.ts';
 import type { EntryEdit } from '../store/record.ts';
-import type { CodeFolder } from '../store/server-data.ts';
-import { lastWriteIn, readContents } from '../store/server-data.ts';
+import type { CodeFolder, FolderContents } from '../store/server-data.ts';
+import { CODE_FILE, lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
 import { meantServer } from './mend-entry.ts';
 import type { ChangePlan } from './step.ts';
@@ -122,6 +122,10 @@ function bothChanged({ name }: PlannedMove, { displaced, left }: DataComparison)
   ];
 }
 
+function withCodeOf(from: FolderContents, to: FolderContents): FolderContents {
+  return { ...to, infoOf: (name) => (CODE_FILE.test(name) ? from.infoOf(name) : undefined) };
+}
+
 /** What a move will do, as far as that can be known now. Nothing is said of a server that has no data. */
 async function describeMove(
   host: ReadHost,
@@ -129,9 +133,12 @@ async function describeMove(
   moves: readonly DataMove[],
 ): Promise<{ detail?: string; warnings: Problem[] }> {
   const [from, to] = await Promise.all([move.from, move.to].map(({ folder }) => quietly(readContents(host, folder))));
-  const comparison = from && to && (await compareData(host, from, to, moves, move.kind));
+  const isThere = await exists(host, move.to.folder.path);
+  // A version that is not there yet is expected to come with the same files of code.
+  const expected = from && to && (isThere ? to : withCodeOf(from, to));
+  const comparison = from && expected && (await compareData(host, from, expected, moves, move.kind));
   const data = comparison && describeData(host, move.from.folder, comparison.taken);
-  const isToBeFilled = move.to.folder.kind === 'npx' && !(await exists(host, move.to.folder.path));
+  const isToBeFilled = move.to.folder.kind === 'npx' && !isThere;
   const download = isToBeFilled ? ` For that, npx downloads ${move.to.runner?.request.spec} now.` : '';
   return {
     detail: data && `It copies ${fileNames(data.files)} from ${data.folder}.${download}`,

@@ -97,6 +97,8 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
   let goal: Goal = { container: file.location.facts.container, name, server, action, from: start, to: start, marked };
   if (!from.ok) return { ...goal, problem: from.problem };
   for (const part of parts) {
+    // A second removal would take out the entry that the first has put back.
+    if (part.change.kind === 'remove' && goal.action === 'remove' && !isReached(goal)) continue;
     const decided = part.entry?.decide({ file: part.file, name, state: goal.to });
     if (!decided?.ok) return { ...goal, problem: decided?.problem };
     const { to, conflict, warnings = [], marked = [], masked = [], newKeys = [], lostLimit } = decided.value;

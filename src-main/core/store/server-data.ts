@@ -37,6 +37,7 @@ const PACKAGE_DOCUMENT =
   /(^|\/)(readme|licen[cs]e|changelog|history|notice|authors|security|contributing)(\.(md|txt))?$/i;
 /** No server writes these, so a late time on one means that the folder was copied without its times. */
 const NEVER_REWRITTEN = /(^|\/)(package\.json|manifest\.json|start\.cjs)$/;
+const NPX_OWN = /^package(-lock)?\.json$/;
 /** What uv makes in an environment besides its packages. */
 const ENVIRONMENT_TOOLING =
   /^((bin|Scripts|include)\/|(pyvenv\.cfg|CACHEDIR\.TAG|\.gitignore|\.lock|lib64)$)|\/_virtualenv\.\w+$/;
@@ -74,8 +75,12 @@ function byTime(tree: Tree, installedMs: number | undefined, isCopied: boolean):
 
 async function usualJudge(host: ReadHost, { kind, path }: CodeFolder, tree: Tree): Promise<Judge> {
   const { basename, join } = pathsOf(host);
-  // npm writes this file last.
-  if (kind !== 'install') return byTime(tree, tree.get('node_modules/.package-lock.json')?.modifiedMs, false);
+  if (kind !== 'install') {
+    // npm writes this file last, and then npx notes its packages in the folder's own package.json.
+    const others = new Map([...tree].filter(([name]) => !NPX_OWN.test(name)));
+    const judge = byTime(others, tree.get('node_modules/.package-lock.json')?.modifiedMs, false);
+    return (name, info) => (NPX_OWN.test(name) ? 'shipped' : judge(name, info));
+  }
   const [list, install] = await Promise.all([readFileList(host, path), readInstall(host, basename(path))]);
   if (list) return byList(host, path, list);
   // A plugin's data folder and a Python package's install come with nothing else.

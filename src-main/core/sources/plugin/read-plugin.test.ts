@@ -5,7 +5,7 @@ import { recipeIn, setUp, takeOut } from '../../../../e2e/support/set-up.ts';
 import { perform } from '../../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../../e2e/support/test-sandbox.ts';
 import { skillText } from '../../../../e2e/support/vendor.ts';
-import { listUnused, readRecipe } from '../../index.ts';
+import { listUnused, readRecipe, removeUnused } from '../../index.ts';
 import { readSource } from '../read-source.ts';
 
 const schema = (file: string) => `https://agent-plugins.org/schemas/1.0.0/${file}.schema.json`;
