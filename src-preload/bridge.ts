@@ -45,6 +45,7 @@ export function exposePatchbay(): void {
     revealServer: request('revealServer'),
     chooseEdit: request('chooseEdit'),
     exportSetup: request('exportSetup'),
+    checkName: request('checkName'),
     plan: request('plan'),
     revealDiff: request('revealDiff'),
     apply: request('apply'),

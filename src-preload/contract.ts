@@ -321,6 +321,8 @@ export interface Requests {
   /** Gives the id of the edit. */
   chooseEdit: [{ serverId: string; edit: ServerEdit }, string];
   exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
+  /** Gives the name back if a server can have it. */
+  checkName: [{ name: string }, string];
   plan: [{ task: Task } & FileConsents, PlanView];
   /** A file's diff with nothing hidden. */
   revealDiff: [{ planId: string; fileId: string }, Diff];

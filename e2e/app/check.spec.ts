@@ -1,6 +1,16 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
-import { answerDialogs, changeFiles, EXAMPLE_SERVER, heading, paste, press, row, test } from '../support/app.ts';
+import {
+  answerDialogs,
+  changeFiles,
+  EXAMPLE_SERVER,
+  heading,
+  nameServer,
+  paste,
+  press,
+  row,
+  test,
+} from '../support/app.ts';
 
 const servers = (entries: object, key = 'mcpServers') => JSON.stringify({ [key]: entries }, null, 2);
 const notes = { command: 'node', args: [EXAMPLE_SERVER], env: { ACME_KEY: 'made-up-key-123' } };
@@ -171,6 +181,7 @@ test('no planted secret is in any message from main, on any screen, or in the lo
   await press(page.getByRole('navigation'), 'This computer');
   await paste(page, `ACME_KEY=${secret('env')} ${crash} --token ${secret('argument')}`);
   await look('Is this the right server?');
+  await nameServer(page, 'crash');
   await press(page, 'Choose agents');
   await press(page, 'Scan again');
   await look(/We found/);

@@ -7,7 +7,9 @@ import {
   changeFiles,
   EXAMPLE_SERVER,
   heading,
+  nameServer,
   openWizard,
+  paste,
   pasteServer,
   press,
   row,
@@ -31,7 +33,9 @@ test('connects a server to the agents of a sample home, and removes it again', a
   box.write('.config/opencode/opencode.json', '{}\n');
   box.command('opencode', 'echo 1.19.5');
   const { page } = await launch(box);
-  await pasteServer(page, SNIPPET);
+  await paste(page, SNIPPET);
+  await nameServer(page, 'acme-notes');
+  await press(page, 'Choose agents');
 
   await expect(row(page, 'Claude Code')).toContainText(/2\.1\.358.*Command on your PATH · binary.*Runnable.*Signed in/);
   await expect(row(page, 'Zed')).toContainText(/Application · app-dir.*Found/);

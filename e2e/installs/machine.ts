@@ -1,12 +1,8 @@
 // A person's computer, with a mirror in place of the internet.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
-import path from 'node:path';
-import { extract } from 'tar';
 import { expect, onTestFinished } from 'vitest';
-import { cached } from '../clients/cache.ts';
-import { type Archive, prepareRuntimes, type Runtimes } from '../mirror/runtimes.ts';
+import { folderOfPrograms, prepareRuntimes, type Runtimes } from '../mirror/runtimes.ts';
 import { testMirror } from '../support/installs.ts';
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -22,14 +18,6 @@ export const npmServer = (version: string, fields = {}) => ({
   files: { 'index.js': tinyServer(version) },
   ...fields,
 });
-
-export async function folderOfPrograms(kind: keyof Runtimes, { file, sha256 }: Archive): Promise<string> {
-  const folder = await cached(`own-${kind}-${sha256.slice(0, 12)}`, async (cwd) => {
-    fs.mkdirSync(cwd);
-    await extract({ file, cwd, strip: 1 });
-  });
-  return kind === 'uv' ? folder : path.join(folder, 'bin');
-}
 
 /** The person has the runtimes in `own`. The mirror has all of them, and version 1.0.0 of two packages. */
 export async function machine(...own: (keyof Runtimes)[]) {

@@ -7,12 +7,12 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { prepareRuntimes } from '../mirror/runtimes.ts';
+import { folderOfPrograms, prepareRuntimes } from '../mirror/runtimes.ts';
 import { listen } from '../servers/private-web.ts';
 import { FILES } from '../support/home.ts';
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
-import { ADD, folderOfPrograms } from './machine.ts';
+import { ADD } from './machine.ts';
 
 const INSTALL = [...ADD, '--install', '--', 'node', '/srv/notes.js'];
 const STALL_MS = 30_000;

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { create } from 'tar';
+import { create, extract } from 'tar';
 import { cached, succeeds } from '../clients/cache.ts';
 import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
@@ -115,4 +115,12 @@ export async function prepareRuntimes(): Promise<Runtimes> {
     return { version, name, file, sha256: fs.readFileSync(`${file}.sha256`, 'utf8') };
   };
   return { node: archive(RECIPES.node), uv: archive(RECIPES.uv), python: archive(RECIPES.python) };
+}
+
+export async function folderOfPrograms(kind: keyof Runtimes, { file, sha256 }: Archive): Promise<string> {
+  const folder = await cached(`own-${kind}-${sha256.slice(0, 12)}`, async (cwd) => {
+    fs.mkdirSync(cwd);
+    await extract({ file, cwd, strip: 1 });
+  });
+  return kind === 'uv' ? folder : path.join(folder, 'bin');
 }

@@ -108,6 +108,13 @@ export async function paste(page: Page, text: string) {
   await press(page, 'Continue');
 }
 
+/** On a pasted server's form. A name that the user gives is kept even where another server has it. */
+export async function nameServer(page: Page, name: string) {
+  await press(page, 'Edit');
+  await page.getByLabel('Name', { exact: true }).fill(name);
+  await press(page, 'Continue');
+}
+
 export async function pasteServer(page: Page, text: string) {
   await paste(page, text);
   await press(page, 'Choose agents');

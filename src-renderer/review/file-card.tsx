@@ -169,7 +169,7 @@ function ConflictCard({ plan, file }: CardProps): ReactElement {
 const ALLOWANCES: Record<string, [list: keyof FileChoices, label: string] | undefined> = {
   'symbolic-link': ['followLinks', 'Edit its target'],
   'key-in-git': ['allowSharedKey', 'Write the key anyway'],
-  'tool-limit-lost': ['allowAllTools', 'Copy it with all tools'],
+  'tool-limit-lost': ['allowAllTools', 'Use it with all tools'],
 };
 
 function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }): ReactElement {

@@ -1,21 +1,27 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
 import type { PlanView, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
 
 function NameField({ name, current, isTaken }: { name: string; current: string; isTaken: boolean }): ReactElement {
+  const { call } = useBridge();
   const { dispatch } = useFlow();
   const id = useId();
   const [typed, setTyped] = useState(isTaken ? `${name}-2` : current);
-  const rename = (): void => dispatch({ type: 'rename', name, to: typed.trim() });
+  // Checked first, since a bad name would leave no plan, and so no field to correct it in.
+  const rename = useMutation({
+    mutationFn: () => call('checkName', { name: typed.trim() }),
+    onSuccess: (to) => dispatch({ type: 'rename', name, to }),
+  });
   return (
     <div className="card padded stack tight">
-      <label htmlFor={id}>
-        <span className="name">
-          {isTaken ? `Another server is named ${current}` : `This server is named ${current}`}
-        </span>
+      <label htmlFor={id} aria-live="polite">
+        <span className="name">{isTaken ? `The name ${current} is taken` : `This server is named ${current}`}</span>
         <span className="help">
-          {isTaken ? 'To keep both, give this one another name.' : `The other ${name} stays as it is.`}
+          {isTaken ? 'To keep both servers, give this one another name.' : `The other ${name} stays as it is.`}
         </span>
       </label>
       <div className="inline">
@@ -26,13 +32,20 @@ function NameField({ name, current, isTaken }: { name: string; current: string; 
           value={typed}
           spellCheck={false}
           autoComplete="off"
+          aria-invalid={rename.isError}
+          aria-describedby={rename.isError ? `${id}-mistake` : undefined}
           onChange={(event) => setTyped(event.target.value)}
-          onKeyDown={(event) => event.key === 'Enter' && rename()}
+          onKeyDown={(event) => event.key === 'Enter' && rename.mutate()}
         />
-        <button type="button" onClick={rename}>
+        <button type="button" onClick={() => rename.mutate()}>
           Use this name
         </button>
       </div>
+      {rename.isError && (
+        <div id={`${id}-mistake`}>
+          <ErrorNotice error={rename.error} />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
-import type { AppliedView, FileView, PlanView } from '../../src-preload/contract.ts';
+import type { AppliedView, FileView, PlanView, Task } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import type { StepOf } from '../flow/steps.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
@@ -14,6 +14,9 @@ import { Changes, PLAIN_TEXT } from './changes.tsx';
 import { type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
+/** For a change that does more than write files. */
+const CONFIRM_LABELS: Partial<Record<Task['kind'], string>> = { upgrade: 'Update it', undo: 'Undo it' };
+
 function changeTitle(confirmed: readonly FileView[]): string {
   const files = confirmed.filter(({ kind }) => kind === 'file').length;
   const skills = new Set(confirmed.flatMap((file) => (file.kind === 'skill' ? [file.skill.name] : []))).size;
@@ -21,7 +24,7 @@ function changeTitle(confirmed: readonly FileView[]): string {
 }
 
 /** Nothing is done for a file that is left out. Empty when there are only files to write. */
-function stepsOf({ preparations = [], files }: PlanView, confirmed: readonly FileView[]): ListedStep[] {
+function stepsOf({ intent, preparations = [], files }: PlanView, confirmed: readonly FileView[]): ListedStep[] {
   const paths = [...confirmed, ...files.filter(({ state }) => state === 'noop')].map(({ path }) => path);
   const needed = preparations.filter(
     (own) => own.state === 'declined' || own.paths.some((path) => paths.includes(path)),
@@ -30,12 +33,19 @@ function stepsOf({ preparations = [], files }: PlanView, confirmed: readonly Fil
   const title = changeTitle(confirmed);
   return [
     ...needed,
-    { id: 'files', kind: 'files', state: 'ready', title, detail: 'Each diff is below. You can undo this later.' },
+    {
+      id: 'files',
+      kind: 'files',
+      state: 'ready',
+      title,
+      detail: `Each diff is below.${intent === 'undo' ? '' : ' You can undo this later.'}`,
+    },
   ];
 }
 
-function stopWords({ stopped, tests = [], names }: AppliedView, name: string): [title: string, lead: string] {
+function stopWords({ intent, stopped, tests = [], names }: AppliedView, name: string): [title: string, lead: string] {
   const lead = 'None of your agents’ files has been changed.';
+  if (intent === 'undo') return ['Nothing was undone', lead];
   if (stopped?.problem.code === 'cancelled') return ['Setup was cancelled', lead];
   if (stopped?.step !== 'test') return [`${name} could not be set up`, lead];
   const failed = tests
@@ -95,7 +105,11 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
 
   const name = (task.kind === 'add' && offer?.product.name) || listOf(plan?.names ?? []);
   function headline(): [title: string, lead: string] {
-    if (progress) return [`Setting up ${name}…`, 'Your agents’ files are changed last, once all the rest has worked.'];
+    if (progress)
+      return [
+        task.kind === 'undo' ? 'Undoing the change…' : `Setting up ${name}…`,
+        'Your agents’ files are changed last, once all the rest has worked.',
+      ];
     if (applied && stopped) return stopWords(applied, name);
     const promise = 'Everything else in these files stays exactly as it is.';
     return task.kind === 'undo'
@@ -111,7 +125,7 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
   function confirmLabel(): string {
     if (progress) return 'Cancel';
     if (stopped) return 'Try again';
-    if (isPrepared) return task.kind === 'upgrade' ? 'Update it' : 'Set it up';
+    if (isPrepared) return CONFIRM_LABELS[task.kind] ?? 'Set it up';
     return files.length > 0 ? changeTitle(files) : canConfirm ? 'Continue' : 'Change files';
   }
 

@@ -29,6 +29,7 @@ export const METHOD_NEEDS: Record<Method, readonly Need[]> = {
   readSource: ['own-server'],
   readFile: ['own-server'],
   readDraft: ['own-server'],
+  checkName: ['own-server'],
   revealDiff: ['own-server'],
   downloadBundle: ['own-server'],
 

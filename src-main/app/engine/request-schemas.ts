@@ -109,6 +109,7 @@ export const REQUEST_SCHEMAS: { [M in Method]: z.ZodMiniType<Given<M>> } = {
     ]),
   }),
   exportSetup: nothing,
+  checkName: z.strictObject({ name: text }),
   plan: z.strictObject({
     task,
     replace: listOf(word),

@@ -8,7 +8,9 @@ import {
   revealSnippet,
 } from '../../../core/operations/apply.ts';
 import type { ServerTest } from '../../../core/operations/checkup.ts';
+import { checkName } from '../../../core/operations/given-server.ts';
 import { listHistory } from '../../../core/operations/history.ts';
+import { orThrow } from '../../../core/operations/outcome.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import {
   type Context,
@@ -23,7 +25,8 @@ import {
 import { createHeld } from '../held.ts';
 import { planTask } from './plan-task.ts';
 
-type Own = 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
+type Own =
+  'checkName' | 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
 interface HeldPlan {
   plan: ChangePlan;
@@ -64,6 +67,10 @@ export function changeHandlers(context: Context): Handlers<Own> {
   }
 
   return {
+    async checkName({ name }) {
+      return orThrow(checkName(name));
+    },
+
     async plan({ task, replace, followLinks, repair = [], allowSharedKey = [], allowAllTools = [] }) {
       const consents = {
         replace: replace.map(pathOf),
