@@ -43,3 +43,11 @@ test.each([
   await run(box, 'enable notes --yes');
   expect(serversIn(box, FILES.cursor)).toEqual(SERVERS);
 });
+
+test('it stays listed when its page alone was deleted', async () => {
+  const box = await switchedOff();
+  const [page] = fs.readdirSync(box.at(LEDGER));
+  await run(box, 'add docs --agent codex --yes --url https://example.com/mcp');
+  fs.rmSync(box.at(`${LEDGER}/${page}`));
+  expect(await run(box, 'list')).toContain('notes');
+});

@@ -57,6 +57,30 @@ test('data follows an npx entry to a version that npx has not downloaded yet', a
   mirror.publishNpm(diary('2.0.0'));
   await run(['set', 'notes', '--yes', '--', 'npx', '-y', 'notes-mcp@2.0.0']);
   expect(await throughNpx(box)).toBe('2.0.0 a;');
+  mirror.publishNpm(diary('3.0.0'));
+  await run(['set', 'notes', '--yes', '--', 'npx', '-y', 'notes-mcp@3.0.0']);
+  expect(await throughNpx(box)).toBe('3.0.0 a;');
+});
+
+test('an install finds the data that npx ran another version with, after that entry was removed', async () => {
+  const { box, run } = await withDiary();
+  await run([...ADD, '--', 'npx', '-y', 'notes-mcp@latest']);
+  await throughNpx(box, 'a');
+  await run(['remove', 'notes', '--yes']);
+  await run([...ADD, '--install', ...NPX]);
+  expect(await diaryOf(box)).toBe('1.1.0 a;');
+});
+
+test('an entry that joins another in npx’s cache leaves that one’s data in place', async () => {
+  const { box, run } = await withDiary();
+  await run([...ADD, '--', 'npx', '-y', 'notes-mcp@1.1.0']);
+  await throughNpx(box, 'old');
+  box.write(FILES.zed, JSON.stringify({ context_servers: { notes: { command: 'npx', args: ['-y', 'notes-mcp'] } } }));
+  const inZed = { ...entryIn(box), args: ['-y', 'notes-mcp'], env: box.env };
+  await diaryOf(box, 'zed', inZed);
+
+  expect(await run(['set', 'notes', '--agent', 'cursor', '--yes', ...NPX])).toContain('keeps its own files');
+  expect(await diaryOf(box, undefined, inZed)).toBe('1.1.0 zed;');
 });
 
 test('what the old version writes after an upgrade reaches the new one at its start', async () => {
@@ -64,6 +88,20 @@ test('what the old version writes after an upgrade reaches the new one at its st
   const stillRunning = entryIn(box);
   await run(UPGRADE);
   await diaryOf(box, 'late', stillRunning);
+  expect(await diaryOf(box)).toBe('2.0.0 a;late;');
+});
+
+test('what a version writes after two more upgrades and a clean-up reaches the newest', async () => {
+  const { box, mirror, run } = await withDiary();
+  await run([...ADD, ...NPX]);
+  await throughNpx(box, 'a');
+
+  await run([...ADD, '--install', ...NPX]);
+  mirror.publishNpm(diary('2.0.0'));
+  await run(UPGRADE);
+  await run(['clean', '--yes']);
+  expect(installsIn(box)).toHaveLength(1);
+  box.write(filesNamed(box, '.npm', 'diary.txt')[0], 'a;late;');
   expect(await diaryOf(box)).toBe('2.0.0 a;late;');
 });
 

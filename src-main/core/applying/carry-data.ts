@@ -65,9 +65,10 @@ async function saveMove(host: Host, move: DataMove): Promise<void> {
   await replaceOwnFile(host, movePath(host, move), moveBytes(host, move), newOwner());
 }
 
+/** npx makes its folder only at the server's next start, so that one is waited for. */
 async function isOver(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
   const isExpired = from.kind !== 'install' && Date.now() - timeMs > CACHE_FOLLOWED_MS;
-  return isExpired || !(await exists(host, from.path)) || !(await exists(host, to.path));
+  return isExpired || !(await exists(host, from.path)) || (to.kind !== 'npx' && !(await exists(host, to.path)));
 }
 
 /** Takes along what earlier versions have written since their switch, and forgets the folders that are gone. */
@@ -77,6 +78,7 @@ export async function catchUpData(host: Host): Promise<void> {
       await quietly(host.writer.remove(movePath(host, move)));
       continue;
     }
+    if (!(await exists(host, move.to.path))) continue;
     // What cannot be copied now stays where it is, and is not cleaned up.
     const copied = await quietly(copyData(host, move, [move], 'catch-up'));
     const files = { ...move.files, ...copied?.files };
@@ -85,14 +87,33 @@ export async function catchUpData(host: Host): Promise<void> {
   await removeEmptyFolders(host, [movesFolder(host)]);
 }
 
-/** Rejects with the system's error when a file cannot be copied. */
-export async function carryData(host: Host, { from, to, kind }: PlannedMove): Promise<void> {
-  const move = { from: from.folder, to: to.folder, timeMs: Date.now() };
+/** The note from the first folder straight to the last. A file that the middle one changed matches in neither. */
+function chained(first: DataMove, second: DataMove): DataMove {
+  const files = Object.entries(first.files).map(([name, [own, between]]) => {
+    const [taken, last] = second.files[name] ?? [];
+    return [name, [own, taken === between ? last : between]];
+  });
+  return { ...first, to: second.to, files: Object.fromEntries(files) };
+}
+
+/** Rejects with the system's error when a file cannot be copied. A target that is not there only gets its note. */
+export async function carryData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
+  const folders = { from: from.folder, to: to.folder };
+  const timeMs = Date.now();
   const earlier = await readMoves(host);
-  const { files } = await copyData(host, move, earlier, kind);
-  // The target is current again, so it no longer hands its data on to any other folder.
-  for (const old of earlier) if (old.from.path === move.to.path) await host.writer.remove(movePath(host, old));
-  await saveMove(host, { ...move, files });
+  const files = (await exists(host, to.folder.path)) ? (await copyData(host, folders, earlier, kind)).files : {};
+  const move = { ...folders, timeMs, files };
+  await saveMove(host, move);
+  for (const old of earlier) {
+    // The target is current again, so it no longer hands its data on to any other folder.
+    if (old.from.path === move.to.path) await host.writer.remove(movePath(host, old));
+    else if (old.to.path === move.from.path) {
+      // The version before the last may still be running too.
+      const isNoted = earlier.some((other) => other.from.path === old.from.path && other.to.path === move.to.path);
+      if (!isNoted) await saveMove(host, chained(old, move));
+      if (!isSourceInUse) await host.writer.remove(movePath(host, old));
+    }
+  }
 }
 
 /**

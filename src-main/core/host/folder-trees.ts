@@ -9,9 +9,12 @@ export function removeTree(folder: string): Promise<void> {
   return fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Copies a file or a link with its mode and its times. Where the disk can, the two share their blocks. */
+/**
+ * Copies a file or a link with its mode. Where the disk can, the two share their blocks. The copy has today's time,
+ * since in a folder with no list of its files an earlier one would pass for a part of the package.
+ */
 export function copyFile(from: string, to: string): Promise<void> {
-  return fs.cp(from, to, { preserveTimestamps: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE });
+  return fs.cp(from, to, { verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE });
 }
 
 async function everythingIn(folder: string): Promise<string[]> {

@@ -37,7 +37,7 @@ export function codeOfInstall({ kind, name, folder, recipe }: Install): ServerCo
   return { folder: { kind: 'install', path: folder }, family, name };
 }
 
-export async function codeOfRequest(
+async function codeOfRequest(
   host: ReadHost,
   request: PackageRequest,
   env: Record<string, string>,

@@ -134,9 +134,8 @@ async function moveData(
   const { folder, runner } = move.to;
   const step = id ?? 'files';
   options.onProgress?.({ step });
-  if (!(await exists(host, folder.path))) {
-    // Nothing is downloaded that the plan did not show.
-    if (id === undefined || !runner) return undefined;
+  // Nothing is downloaded that the plan did not show.
+  if (id !== undefined && runner && !(await exists(host, folder.path))) {
     const filled = await fillNpxCache(host, runner, work, options.signal);
     if (!filled.ok)
       return { step, problem: filled.problem, ...installerWords(host, filled.printed, Object.values(runner.env)) };

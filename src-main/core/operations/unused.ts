@@ -72,6 +72,7 @@ export async function listUnused(host: ReadHost, options?: CatalogOptions): Prom
 /** The installs whose data has not all reached the version that followed them, as on a full disk. */
 async function notCaughtUp(host: ReadHost): Promise<string[]> {
   const each = (await readMoves(host)).map(async (move) => {
+    if (!(await exists(host, move.to.path))) return [];
     const [from, to] = await Promise.all([move.from, move.to].map((folder) => quietly(readContents(host, folder))));
     const comparison = from && to && (await compareData(host, from, to, [move], 'catch-up'));
     return comparison?.taken.length === 0 ? [] : [move.from.path];

@@ -13,9 +13,7 @@ test('a copy whose source was edited during the review writes nothing', async ()
   const box = sandbox({ [FILES.cursor]: withKey('made-up-old-key') });
   const plan = await planTasks(hostOf(box), [COPY]);
   box.write(FILES.cursor, withKey('made-up-new-key'));
-  expect((await applyPlan(hostOf(box), plan)).results).toMatchObject([
-    { state: 'failed', problem: { code: 'stale' } },
-  ]);
+  expect((await applyPlan(hostOf(box), plan)).results).toMatchObject([{ state: 'failed', problem: { code: 'stale' } }]);
   expect(box.exists(FILES['gemini-cli'])).toBe(false);
 });
 

@@ -1,7 +1,7 @@
 // A server's data follows it: each entry that comes to run from another folder takes the data of the one before.
 
 import { cached } from '../cached.ts';
-import type { CatalogOptions } from '../catalog/catalog.ts';
+
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
@@ -9,10 +9,13 @@ import { installFolder, installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { exists, pathsOf, quietly } from '../host/host.ts';
 import type { ServerCode } from '../inventory/code-folder.ts';
-import { codeOfEntry, codeOfInstall, codeOfRequest, describeData, packageFamily } from '../inventory/code-folder.ts';
+import { codeOfEntry, codeOfInstall, describeData, packageFamily } from '../inventory/code-folder.ts';
+import type { InventoryOptions } from '../inventory/inventory.ts';
+import { takeInventory } from '../inventory/inventory.ts';
 import { usedInstallIds } from '../inventory/unused-installs.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
+import { earlierRunnerCaches, runnerRequestOf } from '../runtimes/runner-cache.ts';
 import type { DataComparison, MoveKind } from '../store/compare-data.ts';
 import { compareData } from '../store/compare-data.ts';
 import type { DataMove } from '../store/data-moves.ts';
@@ -32,6 +35,8 @@ export interface PlannedMove {
   from: ServerCode;
   to: ServerCode;
   kind: Exclude<MoveKind, 'catch-up'>;
+  /** Other entries go on running from the source. */
+  isSourceInUse: boolean;
 }
 
 /** One side of an entry's change. */
@@ -39,6 +44,12 @@ interface Side {
   edit: EntryEdit;
   code: ServerCode;
   recipe?: string;
+}
+
+interface Pair {
+  edit: EntryEdit;
+  from: ServerCode;
+  to: ServerCode;
 }
 
 const SHOWN_FILES = 5;
@@ -88,14 +99,27 @@ async function lastUsedCode(
 ): Promise<ServerCode | undefined> {
   if (to.family === undefined || to.folder.kind !== 'install') return undefined;
   const installed = (await listInstalls(host)).flatMap((install) => codeOfInstall(install) ?? []);
-  const cached = to.runner && (await codeOfRequest(host, to.runner.request, to.runner.env));
-  const candidates = [...installed, ...(cached ? [cached] : [])].filter(
+  const caches = to.runner ? await earlierRunnerCaches(host, to.runner.request, to.runner.env) : [];
+  const candidates = [...installed, ...caches.map((folder) => ({ ...to, folder }))].filter(
     ({ family, folder }) => family === to.family && !moves.some(({ from }) => from.path === folder.path),
   );
   const times = await Promise.all(
     candidates.map(async ({ folder }) => (await quietly(readContents(host, folder).then(lastWriteIn))) ?? 0),
   );
   return candidates[times.indexOf(Math.max(1, ...times))];
+}
+
+/** The folder that each entry of these servers runs from now, once for each entry. */
+async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: InventoryOptions): Promise<string[]> {
+  const project = options.project ?? pairs.map(({ edit }) => edit.heldBefore?.project).find(Boolean);
+  const { servers } = await takeInventory(host, { definitions: options.definitions, project, skipsGates: true });
+  const names = new Set(pairs.map(({ from }) => from.name));
+  const codes = servers.map(({ entry, server }) => {
+    const mayBeOne =
+      installIdsInData(entry.value).length > 0 || (server && names.has(runnerRequestOf(server)?.name ?? ''));
+    return mayBeOne ? codeOfEntry(host, entry.value, server) : undefined;
+  });
+  return (await Promise.all(codes)).flatMap((code) => code?.folder.path ?? []);
 }
 
 function bothChanged({ name }: PlannedMove, { displaced, left }: DataComparison): Problem[] {
@@ -152,13 +176,13 @@ export async function withDataMoves(
   plan: ChangePlan,
   edits: readonly EntryEdit[],
   coming: readonly InstallStep[],
-  options: CatalogOptions,
+  options: InventoryOptions,
 ): Promise<ChangePlan> {
   const [before, after] = await Promise.all([sidesOf(host, edits, 'before'), sidesOf(host, edits, 'after', coming)]);
   const earlier = await readMoves(host);
   const gone = before.filter(({ edit }) => edit.after === undefined && !edit.heldAfter?.aside);
   const lastUsed = new Map<string, Promise<ServerCode | undefined>>();
-  const pairs: { edit: EntryEdit; from: ServerCode; to: ServerCode }[] = [];
+  const pairs: Pair[] = [];
   for (const side of after) {
     const { edit, code: to } = side;
     const own = [...before.filter((other) => other.edit === edit), ...gone].find((other) => isSameServer(other, side));
@@ -167,13 +191,15 @@ export async function withDataMoves(
   }
   if (pairs.length === 0) return plan;
 
-  const used = await usedInstallIds(host, options);
+  const [used, running] = await Promise.all([usedInstallIds(host, options), entriesFolders(host, pairs, options)]);
   const preparations = [...(plan.preparations ?? [])];
   const warnings = [...plan.warnings];
   for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {
     const [{ edit, from, to }] = same;
-    const isInUse = used?.has(pathsOf(host).basename(to.folder.path));
-    const move: PlannedMove = { name: edit.server, from, to, kind: isInUse ? 'join' : 'switch' };
+    const isInUse = running.includes(to.folder.path) || used?.has(pathsOf(host).basename(to.folder.path));
+    const leaving = before.filter(({ code }) => code.folder.path === from.folder.path);
+    const isSourceInUse = running.filter((path) => path === from.folder.path).length > leaving.length;
+    const move: PlannedMove = { name: edit.server, from, to, kind: isInUse ? 'join' : 'switch', isSourceInUse };
     const steps = plan.steps.filter((step) => same.some((pair) => hiddenOf(step).write?.edits.includes(pair.edit)));
     for (const step of steps) withHidden(step, { moves: [...(hiddenOf(step).moves ?? []), move] });
     const { detail, warnings: own } = await describeMove(host, move, earlier);

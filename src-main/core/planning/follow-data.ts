@@ -1,9 +1,9 @@
 // Most plans switch no server to another folder, and do not load the code that moves data.
 
-import type { CatalogOptions } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { textsIn } from '../store/holding.ts';
 import type { EntryEdit } from '../store/record.ts';
@@ -22,7 +22,7 @@ export async function followData(
   host: ReadHost,
   plan: ChangePlan,
   coming: readonly InstallStep[],
-  options: CatalogOptions,
+  options: InventoryOptions,
 ): Promise<ChangePlan> {
   const edits = plan.steps.flatMap((step) => hiddenOf(step).write?.edits.filter(mayMoveData) ?? []);
   if (edits.length === 0) return plan;

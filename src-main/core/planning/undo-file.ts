@@ -1,7 +1,7 @@
 // Takes back the change to one file: to the very bytes where the file is as we left it, and otherwise entry by entry.
 
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
-import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
+import { type Data, sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -22,6 +22,7 @@ import type { ChangeRecord, EntryEdit } from '../store/record.ts';
 import { holdingFromV1 } from '../store/take-in.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { type EntryState, type Goal, stateOf } from './goal.ts';
+import { revertEntry } from './revert.ts';
 import { type FileStep, hiddenOf, refused, type StepBase, stepOf, withHidden } from './step.ts';
 import {
   BACKUP_GONE,
@@ -41,31 +42,6 @@ export interface UndoOptions extends CatalogOptions {
   replace?: Consent;
   /** Lets it edit the target of a path that has become a symbolic link since. */
   followLinks?: Consent;
-}
-
-interface Reverted {
-  value?: Data;
-  overwrites: boolean;
-}
-
-function holdsAllOf(whole: Data | undefined, part: Data | undefined): boolean {
-  return isMap(whole) && isMap(part) && Object.keys(part).every((key) => sameData(whole[key], part[key]));
-}
-
-/** Takes our change out of a value, field by field, and keeps what others changed since. */
-function revert(now: Data | undefined, ours: Data | undefined, original: Data | undefined): Reverted {
-  if (sameData(ours, original) || sameData(now, original)) return { value: now, overwrites: false };
-  if (sameData(now, ours)) return { value: original, overwrites: false };
-  if (!isMap(now) || !isMap(ours) || !isMap(original)) return { value: original, overwrites: true };
-  const keys = [...new Set([now, ours, original].flatMap(Object.keys))];
-  const fields = keys.map((key) => ({
-    key,
-    ...revert(valueAt(now, [key]), valueAt(ours, [key]), valueAt(original, [key])),
-  }));
-  return {
-    value: Object.fromEntries(fields.flatMap(({ key, value }) => (value === undefined ? [] : [[key, value]]))),
-    overwrites: fields.some((field) => field.overwrites),
-  };
 }
 
 function open(bytes: Uint8Array | undefined, { layout, edits, isMended }: ChangeRecord): Promise<Outcome<Document>> {
@@ -98,12 +74,10 @@ function recordedState(inFile: Data | undefined, holding: Holding | undefined): 
   return { value: aside ? aside.value : inFile, isAside: aside !== undefined, holding };
 }
 
-function goalOf(edit: EntryEdit, from: EntryState, original: EntryState): Goal {
+async function goalOf(host: ReadHost, edit: EntryEdit, from: EntryState, original: EntryState): Promise<Goal> {
   const { container, name, server } = edit;
   const ours = recordedState(edit.after, edit.heldAfter);
-  // Keys that the client added to an entry of ours go with it.
-  const onlyGrew = original.value === undefined && holdsAllOf(from.value, ours.value);
-  const { value, overwrites } = revert(onlyGrew ? ours.value : from.value, ours.value, original.value);
+  const { value, overwrites } = await revertEntry(host, from.value, ours.value, original.value);
   const isAside = value !== undefined && (from.isAside === ours.isAside ? original.isAside : from.isAside);
   const isAsItWas = !sameData(value, from.value) || sameData(value, original.value);
   const blank: Holding = { container: container.at, name, agents: [] };
@@ -208,7 +182,7 @@ async function undoGoals(
     const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
     const earlier = record.page ? edit.heldBefore : holdingFromV1(listAgents(options), all, record, inFile);
     const held = earlier && { origin: from.value.holding?.origin, ...earlier };
-    const goal = goalOf(edit, from.value, recordedState(inFile, held));
+    const goal = await goalOf(host, edit, from.value, recordedState(inFile, held));
     const dead = await installGone(host, goal);
     goals.push({ ...goal, problem: dead && (await withBackupNamed(host, record, dead)) });
     heldBefore.push(held);

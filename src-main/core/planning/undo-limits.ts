@@ -1,11 +1,12 @@
 // What an undo cannot or must not bring back. Each is named, with the backup that still has it.
 
-import { installIdsInData } from '../host/data-folder.ts';
+import type { Data } from '../formats/data.ts';
+import { installFolder, installIdsIn } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { exists, isInside, pathsOf } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { backupPath } from '../store/history-store.ts';
-import { readInstall } from '../store/installs.ts';
+import { textsIn } from '../store/holding.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import type { Goal } from './goal.ts';
 
@@ -36,14 +37,25 @@ export async function withBackupNamed(host: ReadHost, record: ChangeRecord, prob
   return { ...problem, hint: `${problem.hint} ${await whereBackupIs(host, record)}` };
 }
 
-/** Set when the entry would go back to an install that has been deleted. */
+/** The folders of an entry's installs. A plain path is taken as it stands, since its home may have been renamed. */
+function installFoldersOf(host: ReadHost, entry: Data | undefined): string[] {
+  return textsIn(entry).flatMap(({ text }) =>
+    installIdsIn(text).map((id) => {
+      const written = text.slice(0, text.indexOf(id) + id.length);
+      const isPlain = pathsOf(host).isAbsolute(written) && !/[:;]| \//.test(written.slice(2));
+      return isPlain ? written : installFolder(host, id);
+    }),
+  );
+}
+
+/** Set when the entry would go back to an install that is gone. */
 export async function installGone(host: ReadHost, { from, to, server }: Goal): Promise<Problem | undefined> {
-  const inUse = installIdsInData(from.value);
-  const ids = installIdsInData(to.value).filter((id) => !inUse.includes(id));
-  if (!(await Promise.all(ids.map((id) => readInstall(host, id)))).includes(undefined)) return undefined;
+  const inUse = installFoldersOf(host, from.value);
+  const folders = installFoldersOf(host, to.value).filter((folder) => !inUse.includes(folder));
+  if (!(await Promise.all(folders.map((folder) => exists(host, folder)))).includes(false)) return undefined;
   return {
     code: 'install-removed',
-    message: `The earlier ${server} would not start, since what was installed for it has been removed.`,
+    message: `The earlier ${server} would not start, since what was installed for it has been removed or moved.`,
     hint: 'To go back to that version, add the server again with it.',
   };
 }

@@ -1,6 +1,7 @@
 // Where npx and uvx keep the code that they start. A server that keeps data beside its code has it there.
 
 import { createHash } from 'node:crypto';
+import { valueAt } from '../formats/data.ts';
 import type { Environment, ReadHost } from '../host/host.ts';
 import { pathsOf, quietly, variable, withVariables } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
@@ -8,6 +9,7 @@ import type { Server } from '../servers/server.ts';
 import { withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
 import type { CodeFolder } from '../store/server-data.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
+import { readStored } from '../store/state-files.ts';
 import { programIn } from './install-layout.ts';
 import { readNpmSettings } from './npm-settings.ts';
 import type { PackageRequest } from './package-request.ts';
@@ -33,6 +35,17 @@ async function npxFolder(host: ReadHost, { spec, extras }: PackageRequest): Prom
   const packages = [spec, ...extras].sort((a, b) => a.localeCompare(b, 'en')).join('\n');
   const hash = createHash('sha512').update(packages).digest('hex').slice(0, 16);
   return { kind: 'npx', path: pathsOf(host).join(await npmCacheOf(host), '_npx', hash) };
+}
+
+/** The folders of every version and spelling by which npx has fetched the package. */
+async function npxFoldersOf(host: ReadHost, { name }: PackageRequest): Promise<CodeFolder[]> {
+  const { join } = pathsOf(host);
+  const cache = join(await npmCacheOf(host), '_npx');
+  const each = ((await quietly(host.files.list(cache))) ?? []).map(async (hash): Promise<CodeFolder[]> => {
+    const asked = valueAt(await readStored(host, join(cache, hash, 'package.json')), ['dependencies', name]);
+    return asked === undefined ? [] : [{ kind: 'npx', path: join(cache, hash) }];
+  });
+  return (await Promise.all(each)).flat();
 }
 
 /** uvx gives its environments random names, so this finds the one with the program that was last written to. */
@@ -64,4 +77,16 @@ export function runnerCacheOf(
   env: Environment,
 ): Promise<CodeFolder | undefined> {
   return (request.runner === 'npx' ? npxFolder : uvxFolder)({ ...host, env: withVariables(host, env) }, request);
+}
+
+/** Where the runner may have run the package before, in whichever version. */
+export async function earlierRunnerCaches(
+  host: ReadHost,
+  request: PackageRequest,
+  env: Environment,
+): Promise<CodeFolder[]> {
+  const own = { ...host, env: withVariables(host, env) };
+  if (request.runner === 'npx') return npxFoldersOf(own, request);
+  const folder = await uvxFolder(own, { ...request, version: undefined });
+  return folder ? [folder] : [];
 }

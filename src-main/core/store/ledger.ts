@@ -3,7 +3,7 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import { exists } from '../host/host.ts';
+import { quietly } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
 import { withHomeMoved } from './moved.ts';
@@ -20,7 +20,7 @@ export interface Ledger {
 }
 
 export interface LedgerOptions extends CatalogOptions {
-  /** Reads all of history, to find a page that was deleted while others stayed. */
+  /** Looks through all of history for deleted pages, even with no sign of one. */
   checksHistory?: boolean;
 }
 
@@ -62,6 +62,14 @@ async function unseenRecords(
   return [...read, ...rescued].filter((record) => record !== undefined).sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
+/** Each change ends with a write to history, so a later time on the ledger's folder is another program's doing. */
+async function mayHaveLostPages(host: ReadHost, ids: readonly string[]): Promise<boolean> {
+  const [ledger, history] = await Promise.all(
+    (['ledger', 'changes'] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),
+  );
+  return history !== undefined && (ids.length === 0 || (ledger?.modifiedMs ?? 0) > history.modifiedMs);
+}
+
 /**
  * `known` is a listing of history that the caller already has. History is read before the pages, so that no write is
  * missed between them.
@@ -75,8 +83,7 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
   const saved = new Map(read.flatMap((page) => (page ? [[page.id, page] as const] : [])));
 
   const pages = new Map(saved);
-  const isAllLost = ids.length === 0 && (await exists(host, statePath(host, 'changes')));
-  if (options.checksHistory || isAllLost || saved.size < ids.length)
+  if (options.checksHistory || saved.size < ids.length || (await mayHaveLostPages(host, ids)))
     for (const page of await (await import('./rebuild.ts')).rebuildPages(host, saved)) pages.set(page.id, page);
   for (const { record } of pending) {
     if (record?.page)
