@@ -217,6 +217,7 @@ test('a key goes into a file that git tracks only when the user insists', async 
   await press(page, 'Review changes');
   await expect(card(page, 'Cursor')).toContainText('everyone with the repository could read it');
   await expect(page.getByRole('button', { name: 'Change files' })).toBeDisabled();
+  await expect(page.getByRole('main')).not.toContainText('A secret would be saved');
   await inspect(window, 'key-in-git');
   await press(page, 'Write the key anyway');
   await expect(card(page, 'Cursor').getByRole('checkbox')).toBeFocused();

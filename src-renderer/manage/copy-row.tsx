@@ -50,7 +50,7 @@ function remarkOn(
   if (!copy) return isUnknown ? 'Its settings file cannot be read, so the server may be in it.' : 'Not set up here.';
   if (!isThere) return `In ${copy.path}, which it does not read.`;
   const parts = [
-    !wasOn && 'Switched off.',
+    !wasOn && copy.held?.code !== 'folder-moved' && 'Switched off.',
     copy.differences && !isMain && differenceWords(copy),
     copy.installed?.kind === 'bridge' &&
       `Through a bridge on this computer, ${copy.installed.name} ${copy.installed.version}.`,

@@ -49,7 +49,7 @@ const owns = (copy: Copy) => copy.written === launchOf(copy);
 const serverOf = (name: string, { key, word }) => ({
   name,
   transport: 'stdio',
-  command: '/opt/mcp',
+  command: '/opt/notes',
   args: [word],
   env: { API_KEY: key },
 });
@@ -224,7 +224,10 @@ export async function playTable(box: Sandbox, { agents, starts, moves }) {
       model = before.model;
     } else {
       const before = { model: { ...model }, home: homeOf(box) };
-      const { plan, historyId } = await perform(box, MOVES[move.kind](model, move, agents), { replace: move.force });
+      const { plan, historyId } = await perform(box, MOVES[move.kind](model, move, agents), {
+        replace: move.force,
+        allowAllTools: true,
+      });
       expect(JSON.stringify(plan)).not.toContain('made-up');
       expect(new Set(plan.steps.map(({ path }) => path)).size).toBe(plan.steps.length);
       if (historyId) past.push(before);

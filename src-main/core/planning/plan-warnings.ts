@@ -62,7 +62,7 @@ export function toolLimitLost(location: Location, name: string, limits: Limits):
   const what = lost.map((limit) => describeLimit(limits, limit)).join(' or ');
   return {
     code: 'tool-limit-lost',
-    message: `${location.agent.name} cannot be given ${what}, so its model could use every tool of ${name}.`,
+    message: `There is no place for ${what} in ${location.agent.name}, so its model could use every tool of ${name}.`,
     hint: 'Leave this agent out, or go on anyway and switch those tools off in the agent itself.',
   };
 }

@@ -1,9 +1,10 @@
 import { sameData } from '../formats/data.ts';
-import type { ReadHost } from '../host/host.ts';
+import { isInside, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { takeInventory } from '../inventory/inventory.ts';
+import type { Problem } from '../problem.ts';
 import { type Change, fileRefOf } from './change.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
@@ -58,6 +59,10 @@ export async function planWishes(
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
+  // A key that is held back, or goes to a private place, is not saved in the project.
+  const isTrue = ({ code }: Problem): boolean =>
+    code !== 'secret-in-project' ||
+    steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path));
   const plan: ChangePlan = {
     intent: request.intent,
     names: [...new Set(request.names)],
@@ -67,7 +72,7 @@ export async function planWishes(
     steps: steps.sort((a, b) => rank(a.agents) - rank(b.agents)),
     leftOut: leftOut.sort((a, b) => rank([a.agent]) - rank([b.agent])),
     unreached,
-    warnings: [...inventory.ledger.problems, ...warnings],
+    warnings: [...inventory.ledger.problems, ...warnings.filter(isTrue)],
     notes,
   };
   if (request.writesAsGiven) return plan;
