@@ -125,3 +125,48 @@ test('an export gives a new agent the form that most agents have', async () => {
   await run(box, 'add --from setup.json --agent gemini-cli --no-resolve --yes');
   expect(serversIn(box, FILES['gemini-cli']).notes.env.API_KEY).toMatch(/^\$\{?API_KEY\}?$/);
 });
+
+describe('a key that comes back', () => {
+  const FILE = 'p/.cursor/mcp.json';
+  const vendor = JSON.stringify({ version: 2, id: 'acme', servers: { notes: { command: 'acme-mcp' } } });
+
+  test.each([
+    ['disable notes', 'enable notes --project p'],
+    ['set notes --env-from API_KEY', 'undo'],
+    ['add --from setup.json --agent cursor --replace', 'remove --from setup.json --project p'],
+  ])('after `%s` stays out of a file that git has since been given', async (away, back) => {
+    const box = withRepository({ [FILE]: serversFile({ notes: NOTES }), 'setup.json': vendor });
+    await run(box, `${away} --project p --yes`);
+    expect(staged(box)).not.toContain(KEY);
+    expect(await run(box, `${back} --yes`, 1)).toContain('--allow-shared-key');
+    expect(staged(box)).not.toContain(KEY);
+    await run(box, `${back} --yes --allow-shared-key`);
+    expect(serversIn(box, FILE).notes).toEqual(NOTES);
+  });
+
+  test('needs no consent while the repository is as it was', async () => {
+    const box = withRepository({ [FILE]: serversFile({ notes: NOTES }) });
+    staged(box);
+    await run(box, 'disable notes --project p --yes');
+    await run(box, 'enable notes --project p --yes');
+    expect(serversIn(box, FILE).notes).toEqual(NOTES);
+  });
+});
+
+test('a private key can be changed and removed after its project’s folder has gone', async () => {
+  const box = withRepository();
+  await run(box, 'copy notes --agent claude-code --project p --yes');
+  fs.renameSync(box.at('p'), box.at('q'));
+  expect(await run(box, 'set notes --env-stdin API_KEY --yes', 0, `${KEY}-2`)).not.toContain('stays as it is');
+  await run(box, 'remove notes --project p --yes');
+  expect([box.exists('.claude.json'), box.exists('p')]).toEqual([false, false]);
+  expect(await run(box, 'remove notes --project p --yes', 2)).toContain('There is no folder');
+});
+
+test('the default in a reference is in no finding', async () => {
+  const docs = { url: 'https://example.com/mcp', headers: { Authorization: 'Bearer ${env:T:-hunter2pass}' } };
+  const box = sandbox({ [FILES.cursor]: serversFile({ docs }) });
+  box.command('cursor-agent', 'echo 2026.11.20');
+  const printed = await run(box, 'doctor --output json');
+  expect([printed.includes('variable-unset'), printed.includes('hunter2')]).toEqual([true, false]);
+});

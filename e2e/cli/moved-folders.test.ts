@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { backdate } from '../support/changes.ts';
 import { run, serversFile, serversIn } from '../support/commands.ts';
-import { FILES, LEDGER } from '../support/home.ts';
+import { FILES, HISTORY, LEDGER } from '../support/home.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const SERVERS = { notes: { command: 'notes-mcp', env: { DIR: 'mine' } }, other: { command: 'other-mcp' } };
@@ -48,6 +49,8 @@ test('it stays listed when its page alone was deleted', async () => {
   const box = await switchedOff();
   const [page] = fs.readdirSync(box.at(LEDGER));
   await run(box, 'add docs --agent codex --yes --url https://example.com/mcp');
+  // The two must not fall in one tick of the disk’s clock.
+  backdate(box.at(HISTORY), 1);
   fs.rmSync(box.at(`${LEDGER}/${page}`));
   expect(await run(box, 'list')).toContain('notes');
 });

@@ -95,3 +95,28 @@ test('taking out a vendor’s server puts back the entry that it replaced', asyn
   await run(box, 'remove --from setup.json --no-restore --yes');
   expect(box.read(FILES.cursor)).not.toContain('search');
 });
+
+test('a key does not go to the same relative script in another folder', async () => {
+  const script = { command: 'node', args: ['dist/index.js'] };
+  const other = serversFile({ search: { ...script, cwd: '/opt/south' } });
+  const box = sandbox({
+    [FILES.codex]:
+      '[mcp_servers.search]\ncommand = "node"\nargs = ["dist/index.js"]\ncwd = "/opt/north"\nenv = { API_KEY = "old" }\n',
+    [FILES.cursor]: other,
+  });
+  await run(box, 'set search --env API_KEY=made-up-new --yes');
+  expect([box.read(FILES.codex).includes('made-up-new'), box.read(FILES.cursor)]).toEqual([true, other]);
+});
+
+test('a vendor’s rename gives the old name back, and its uninstall reaches a copy', async () => {
+  const mine = { notes: { command: '/opt/mine' } };
+  const setup = (name: string) =>
+    JSON.stringify({ version: 2, id: 'acme', servers: { [name]: { command: '/opt/acme' } } });
+  const box = sandbox({ [FILES.cursor]: serversFile(mine), 'v1.json': setup('notes'), 'v2.json': setup('acme') });
+  await run(box, 'add --from v1.json --agent cursor --replace --yes');
+  await run(box, 'copy notes --agent cline --yes');
+  await run(box, 'add --from v2.json --update --yes');
+  expect(Object.keys(serversIn(box, FILES.cline))).toEqual(['acme']);
+  await run(box, 'remove --from v2.json --yes');
+  expect([serversIn(box, FILES.cursor), box.exists(FILES.cline)]).toEqual([mine, false]);
+});

@@ -44,6 +44,8 @@ test('data follows an install over npx, and goes back with an undo', async () =>
   const { box, run } = await withDiary();
   await run([...ADD, ...NPX]);
   await throughNpx(box, 'a');
+  // npm 11 writes its lock again at each start.
+  fs.utimesSync(filesNamed(box, '.npm', '.package-lock.json')[0], new Date(), new Date());
   expect(await run([...ADD, '--install', '--test', ...NPX])).toContain('It copies diary.txt from');
   expect(await diaryOf(box, 'b')).toBe('1.1.0 a;b;');
   await run(['undo', '--yes']);

@@ -108,6 +108,8 @@ test('server-memory keeps its notes from npx’s cache through install, update, 
     await expect(heading(page)).toHaveText('memory is working', SLOWLY);
     expect([entryIn(box).args, installsIn(box)]).toEqual([['-y', manifest.name], []]);
     await expectAllThenStore('in the cache');
+    // A start that writes nothing, after which npm’s own files may be the newest.
+    await withServer(box, (client) => client.listTools());
     await expectDataIn(/^~\/\.npm\/_npx\//);
     await expect(page.getByText('That is a download cache')).toBeVisible();
     await inspect(window, 'data-in-cache');

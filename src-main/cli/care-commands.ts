@@ -5,6 +5,7 @@ import {
   examples,
   repeatable,
   wholeNumber,
+  withKeyFlag,
   withProbeFlags,
   withTargetFlags,
   withWriteFlags,
@@ -59,7 +60,7 @@ export function addCareCommands(program: Command, dispatch: Dispatch): void {
       }),
     );
 
-  withWriteFlags(program.command('undo').argument('[id]', 'from `history` (default: the latest change)'))
+  withWriteFlags(withKeyFlag(program.command('undo').argument('[id]', 'from `history` (default: the latest change)')))
     .description('take a change back, after showing the diff of each file')
     .option('--force', 'also where the server’s entry has been changed since')
     .option('--follow-symlinks', 'edit the file that a symbolic link points to')

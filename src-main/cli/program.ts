@@ -71,7 +71,7 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
     ['enable', true],
     ['disable', false],
   ] as const) {
-    withChangeFlags(named(verb), 'every agent that has it')
+    withChangeFlags(isOn ? withKeyFlag(named(verb)) : named(verb), 'every agent that has it')
       .description(isOn ? 'switch a server on again' : 'switch a server off, and keep its settings')
       .addHelpText('after', examples(program, `${verb} notes`, `${verb} notes --agent cursor --yes`))
       .action((name, flags) =>
@@ -93,7 +93,10 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
       dispatch(async (context) => (await import('./commands/copy.ts')).copy(context, name, flags)),
     );
 
-  withChangeFlags(program.command('remove').argument('[name]', 'the server’s name'), 'every agent that has it')
+  withChangeFlags(
+    withKeyFlag(program.command('remove').argument('[name]', 'the server’s name')),
+    'every agent that has it',
+  )
     .description('take a server out, after showing the diff of each file')
     .option('--force', 'also where it was set up by hand, or has been changed since')
     .option('--from <file>', 'every server and skill of this file or plugin, instead of a name')

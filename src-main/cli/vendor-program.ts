@@ -14,6 +14,7 @@ import {
   withAddFlags,
   withAnswerFlags,
   withChangeFlags,
+  withKeyFlag,
 } from './flags.ts';
 import type { Context } from './terminal.ts';
 
@@ -52,7 +53,7 @@ function addSetupCommands(program: Command, dispatch: Dispatch, recipe: Recipe):
       dispatch(async (context) => (await import('./commands/setup.ts')).setup(context, recipe, flags)),
     );
 
-  withChangeFlags(program.command('uninstall'), 'every agent that has it')
+  withChangeFlags(withKeyFlag(program.command('uninstall')), 'every agent that has it')
     .description(`take ${title} out, after showing each change`)
     .option('--force', 'also where it has been changed since')
     .option('--restore', 'put back the entry that it replaced (the default)')

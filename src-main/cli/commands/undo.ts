@@ -5,9 +5,10 @@ import { type Context, EXIT, printProblem } from '../terminal.ts';
 export async function undo(
   context: Context,
   id: string | undefined,
-  flags: WriteFlags & { force?: boolean; followSymlinks?: boolean },
+  flags: WriteFlags & { force?: boolean; followSymlinks?: boolean; allowSharedKey?: boolean },
 ): Promise<number> {
-  const plan = await planUndoing(context.host, { id, replace: flags.force, followLinks: flags.followSymlinks });
+  const { force: replace, followSymlinks: followLinks, allowSharedKey } = flags;
+  const plan = await planUndoing(context.host, { id, replace, followLinks, allowSharedKey });
   if (plan.ok) return confirmAndApply(context, plan.value, flags);
   printProblem(context, plan.problem);
   return EXIT.failed;

@@ -9,7 +9,7 @@ import { recipeIn } from '../../../e2e/support/set-up.ts';
 import { perform, warningsOf } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { publish } from '../../../e2e/support/vendor.ts';
-import { bundleOf, diaryServer, manifestOf } from '../../../e2e/support/zips.ts';
+import { bundleOf, diaryServer, manifestOf, zipOf } from '../../../e2e/support/zips.ts';
 import { listUnused, removeUnused } from '../operations/unused.ts';
 import { orThrow } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
@@ -50,6 +50,25 @@ test('a file that came with the bundle is data once it is changed, and the new v
   await diaryOf(box, 'a');
   await addBundle(box, '2.0.0', { 'server/diary.txt': 'seed;', 'server/words.txt': 'new' });
   expect([await diaryOf(box), box.read(besideCode(box, 'words.txt'))]).toEqual(['2.0.0 seed;a;', 'new']);
+});
+
+test('data follows a program that moves to another folder of its bundle, and back with an undo', async () => {
+  const box = sandbox();
+  await addBundle(box, '1.0.0');
+  await diaryOf(box, 'a');
+  const server = {
+    type: 'node',
+    entry_point: 'dist/index.js',
+    mcp_config: { command: 'node', args: ['${__dirname}/dist/index.js'] },
+  };
+  const bytes = await zipOf({
+    'manifest.json': JSON.stringify(manifestOf({ version: '2.0.0', server })),
+    'dist/index.js': diaryServer('2.0.0'),
+  });
+  await perform(box, await addingBundle(box, bytes));
+  expect(await diaryOf(box, 'b')).toBe('2.0.0 a;b;');
+  await undo(box);
+  expect([await diaryOf(box), (await clean(box)).length]).toEqual(['1.0.0 a;b;', 1]);
 });
 
 test('changed code does not replace the new version’s, and is not cleaned up', async () => {

@@ -13,7 +13,7 @@ import type { DataMove } from '../store/data-moves.ts';
 import { moveBytes, movePath, readMoves } from '../store/data-moves.ts';
 import { newOwner, randomToken } from '../store/owner.ts';
 import type { DataFile, FolderContents } from '../store/server-data.ts';
-import { readContents } from '../store/server-data.ts';
+import { readContents, seenFrom } from '../store/server-data.ts';
 import { stampOf } from '../store/shipped-files.ts';
 import { siblingPath } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
@@ -40,7 +40,8 @@ async function copyData(
   moves: readonly DataMove[],
   kind: MoveKind,
 ): Promise<Pick<DataMove, 'files'> & Pick<DataComparison, 'left'>> {
-  const [from, to] = await Promise.all([readContents(host, folders.from), readContents(host, folders.to)]);
+  const [from, whole] = await Promise.all([readContents(host, folders.from), readContents(host, folders.to)]);
+  const to = seenFrom(from, whole);
   const { taken, displaced, obsolete, left, settled: files } = await compareData(host, from, to, moves, kind);
   const mark = `.replaced-${new Date().toISOString().slice(0, 10)}-${randomToken(3)}`;
   for (const { path } of displaced)
@@ -128,8 +129,10 @@ export async function withLentData<T>(host: Host, moves: readonly PlannedMove[],
         to.folder.kind === 'install' && kind === 'switch' && (await quietly(readContents(host, to.folder)));
       if (!target || target.data.size > 0) continue;
       borrowers.push(target);
-      for (const file of (await quietly(readContents(host, from.folder)))?.data.values() ?? [])
-        if (!target.infoOf(file.name)) await quietly(copyInto(host, file, target.pathOf(file.name)));
+      const source = await quietly(readContents(host, from.folder));
+      const { infoOf, pathOf } = source ? seenFrom(source, target) : target;
+      for (const file of source?.data.values() ?? [])
+        if (!infoOf(file.name)) await quietly(copyInto(host, file, pathOf(file.name)));
     }
     return await test();
   } finally {

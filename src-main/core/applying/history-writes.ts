@@ -4,16 +4,15 @@ import { type Host, quietly } from '../host/host.ts';
 import { createFolders, writeFlushed } from '../host/write-files.ts';
 import { type HistoryFile, listHistoryFiles } from '../store/history-store.ts';
 import { randomToken } from '../store/owner.ts';
-import { type ChangeRecord, MAX_RECORDS, storedRecord } from '../store/record.ts';
+import { type ChangeRecord, MAX_RECORDS, storedRecord, TIME_DIGITS, timeOfId } from '../store/record.ts';
 import { statePath, storedBytes } from '../store/state-files.ts';
 
 export const MAX_BACKUP_BYTES = 256 << 20;
-const TIME_DIGITS = 8;
 
 /** Sorts after every change in `files`, which are newest first, even when the clock has been set back. */
 export function newBatchId(files: readonly HistoryFile[]): string {
-  const latest = files.find(({ batch }) => /^[a-z\d]{11}$/.test(batch))?.batch.slice(0, TIME_DIGITS);
-  const time = Math.max(Date.now(), latest ? Number.parseInt(latest, 36) + 1 : 0);
+  const latest = files.find(({ batch }) => /^[a-z\d]{11}$/.test(batch))?.batch;
+  const time = Math.max(Date.now(), latest ? timeOfId(latest) + 1 : 0);
   return time.toString(36).padStart(TIME_DIGITS, '0') + randomToken(3);
 }
 

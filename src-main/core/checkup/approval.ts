@@ -11,6 +11,7 @@ import type { Configured } from '../inventory/configured.ts';
 import { barrierFor, readGates } from '../inventory/gates.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
+import { maskVariableName } from '../masking/mask-text.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { sameServer } from '../servers/compare.ts';
@@ -97,7 +98,7 @@ function isSameEntry(a: Configured, b: Configured): boolean {
 function variablesIn({ file, entry }: Configured): string[] {
   const names = new Set<string>();
   readEntry(dialectOf(file.location), entry.name, entry.value, (pieces) => {
-    for (const piece of pieces) if (piece.kind === 'variable') names.add(piece.name);
+    for (const piece of pieces) if (piece.kind === 'variable') names.add(maskVariableName(piece.name));
     return pieces.map(({ raw }) => raw).join('');
   });
   return [...names];

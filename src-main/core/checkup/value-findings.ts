@@ -4,8 +4,8 @@ import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
 import { keysOf } from '../masking/keys.ts';
-import { isSecretName } from '../masking/mask-text.ts';
-import { hasRealKey, wouldReachGit } from '../planning/guards.ts';
+import { isSecretName, maskVariableName } from '../masking/mask-text.ts';
+import { hasRealKey, wouldReachGit } from '../planning/key-in-git.ts';
 import { meantServer } from '../planning/mend-entry.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
@@ -22,7 +22,7 @@ const FIELDS = { command: 'command', argument: 'args', variable: 'env', address:
 export function unsetVariable(name: string): Problem {
   return {
     code: 'variable-unset',
-    message: `The entry uses the variable ${name}, which is not set.`,
+    message: `The entry uses the variable ${maskVariableName(name)}, which is not set.`,
     hint: 'Set it in your shell’s start-up file and restart the agent, or put the value in the entry.',
   };
 }

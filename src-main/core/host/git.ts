@@ -92,6 +92,23 @@ async function isIgnored(host: ReadHost, repository: Repository, name: string): 
   return false;
 }
 
+/** Whether anything has been committed, added or ignored otherwise since then. */
+export async function gitChangedSince(host: ReadHost, path: string, sinceMs: number): Promise<boolean> {
+  const { dirname, join, relative, sep } = pathsOf(host);
+  const repository = await repositoryOf(host, dirname(path));
+  if (!repository) return false;
+  const { top, own, common } = repository;
+  const steps = relative(top, path).split(sep);
+  const files = [
+    join(own, 'index'),
+    join(own, 'HEAD'),
+    join(common, 'info', 'exclude'),
+    ...steps.map((_, depth) => join(top, ...steps.slice(0, depth), '.gitignore')),
+  ];
+  const infos = await Promise.all(files.map((file) => quietly(host.files.stat(file))));
+  return infos.some((info) => info !== undefined && info.modifiedMs >= sinceMs);
+}
+
 /**
  * Whether the file would be in the next commit of everything. Without `countsUntracked`, only if it is tracked already,
  * as suits a home that is itself a repository of a few chosen files.

@@ -10,9 +10,10 @@ import type { PackageRequest } from '../runtimes/package-request.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 import { runnerCacheOf, runnerRequestOf } from '../runtimes/runner-cache.ts';
 import type { Server } from '../servers/server.ts';
+import type { CodeFolder } from '../store/data-judge.ts';
 import type { Install } from '../store/installs.ts';
 import { readInstall } from '../store/installs.ts';
-import type { CodeFolder, DataFile } from '../store/server-data.ts';
+import type { DataFile } from '../store/server-data.ts';
 import { readContents } from '../store/server-data.ts';
 import type { Configured } from './configured.ts';
 

@@ -1,7 +1,10 @@
 // Entries that start something which Patchbay installed, and the commands that they stand in for.
+import { valueAt } from '../formats/data.ts';
 import { installIdsIn } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { unbridged } from '../runtimes/bridge.ts';
+import type { PlacedServer } from '../servers/identity.ts';
+import { readLimits } from '../servers/limits.ts';
 import { literalParts, type Server, type StdioServer, type Value } from '../servers/server.ts';
 import { type Install, readInstall } from '../store/installs.ts';
 import type { Configured } from './configured.ts';
@@ -43,6 +46,19 @@ export function originalOf(server: Server, install: Install | undefined): Server
 /** An installed copy is the same server as one that its runner starts. */
 export function meantBy({ original, server }: Configured): Server | undefined {
   return original ?? server;
+}
+
+/** The same, with what tells it from another project's server of the same relative path. */
+export function placedBy(copy: Configured): PlacedServer | undefined {
+  const { file, form, entry } = copy;
+  const server = meantBy(copy);
+  const folder = readLimits(file.location, form, entry.value).folder ?? valueAt(entry.value, ['cwd']);
+  return (
+    server && {
+      ...server,
+      startsIn: typeof folder === 'string' && /^([\\/]|[a-z]:)/i.test(folder) ? folder : file.project,
+    }
+  );
 }
 
 async function withInstall(host: ReadHost, copy: Configured): Promise<Configured> {

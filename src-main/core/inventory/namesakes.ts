@@ -3,14 +3,14 @@
 import { otherNames, sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
 import type { Configured } from './configured.ts';
-import { meantBy } from './installed-copies.ts';
+import { placedBy } from './installed-copies.ts';
 import type { Inventory } from './inventory.ts';
 import { isLive } from './seen-file.ts';
 
 /** A bundle has no original command, so only its recipe says which it is. */
 export function isSameServer(copy: Configured, forms: readonly (Server | undefined)[], recipe?: string): boolean {
   if (recipe !== undefined && (copy.holding?.recipe ?? copy.install?.recipe) === recipe) return true;
-  return forms.some((form) => sameIdentity(meantBy(copy), form));
+  return forms.some((form) => sameIdentity(placedBy(copy), form));
 }
 
 /** The server's own name, unless another server has that. Then a free one, or the one that it was given last time. */

@@ -193,3 +193,8 @@ export function hiddenValuesIn(word: string, masked: string, previous: unknown):
 export function withoutScheme(text: string): string {
   return text.replace(/^(Bearer|Basic|Token) /i, '');
 }
+
+/** An agent that knows no defaults takes all of `NAME:-default` for the name, and that default may be a key. */
+export function maskVariableName(name: string): string {
+  return name.replace(/(:[-=]?).+/s, `$1${MASK}`);
+}

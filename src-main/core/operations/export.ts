@@ -17,6 +17,7 @@ import type { WantedServer } from '../servers/wanted.ts';
 import type { ManifestV2 } from '../sources/manifest/schema.ts';
 import { writeManifest } from '../sources/manifest/write.ts';
 import { SETUP_ID } from '../sources/recipe.ts';
+import { EXPORT_ID_PREFIX } from '../store/holding.ts';
 
 export interface ExportOptions extends InventoryOptions {
   /** What a later import knows it by. By default it is the same for every export of this home. */
@@ -107,7 +108,8 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
       : fail('no-server', 'No agent has a server to export.', 'Add one first.');
 
   // Two people's set-ups must not share an id, or importing one would remove the other's servers.
-  const id = options.id ?? `set-up-${hashOf([hostname(), host.home, project, options.agents].join()).slice(0, 8)}`;
+  const id =
+    options.id ?? EXPORT_ID_PREFIX + hashOf([hostname(), host.home, project, options.agents].join()).slice(0, 8);
   const { manifest, merged } = writeManifest({ ...host, cwd: project ?? host.home }, id, wanted);
   const differing = merged.map((variable) => ({
     code: 'keys-differ',

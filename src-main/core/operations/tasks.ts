@@ -2,7 +2,6 @@
 
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
-import { pathsOf } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { wishesToAddAll } from '../planning/adding-all.ts';
@@ -17,8 +16,6 @@ import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/p
 import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
-import { readLedger } from '../store/ledger.ts';
-import { findStranded } from '../store/moved.ts';
 
 export { checkProject } from '../inventory/inventory.ts';
 
@@ -207,10 +204,10 @@ export async function planTasks(
   tasks: readonly Task[],
   options: TaskOptions = {},
 ): Promise<ChangePlan> {
-  // What was switched off in a project can be removed after the project's folder has gone.
-  const isRemoval = options.project !== undefined && tasks.every(({ kind }) => kind === 'remove');
-  const stranded = isRemoval ? await findStranded(host, await readLedger(host, options)) : [];
-  const folder = pathsOf(host).resolve(host.cwd, options.project ?? '');
-  const mayBeGone = stranded.some(({ holding }) => holding.project === folder);
-  return planCheckedTasks(host, tasks, { ...options, project: await checkProject(host, options.project, mayBeGone) });
+  // The ledger and an agent's private settings still have a project's servers after its folder has gone.
+  const isRemoval = tasks.every(({ kind }) => kind === 'remove');
+  const project = await checkProject(host, options.project, isRemoval);
+  const plan = await planCheckedTasks(host, tasks, { ...options, project });
+  if (isRemoval && plan.steps.every(({ state }) => state === 'noop')) await checkProject(host, project);
+  return plan;
 }

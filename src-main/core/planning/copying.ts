@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
-import { meantBy } from '../inventory/installed-copies.ts';
+import { placedBy } from '../inventory/installed-copies.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isSameServer } from '../inventory/namesakes.ts';
 import { filledIn } from '../inventory/placeholders.ts';
@@ -17,6 +17,7 @@ import { differencesBetween } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
+import { EXPORT_ID_PREFIX, type Holding } from '../store/holding.ts';
 import { wishesToAdd } from './adding.ts';
 import { keepingReferences, namesakeLeft } from './edit-targets.ts';
 import { wishesForUnread, wishesToPatch } from './editing.ts';
@@ -103,6 +104,12 @@ function sourceWarnings({ copy, ownKeys }: Source): Problem[] {
   return warnings;
 }
 
+/** A copy is updated and uninstalled with its source. An export names each server's agents, and would take it out. */
+function recipeOf({ holding }: Configured): Pick<Holding, 'recipe' | 'saved'> {
+  const { recipe, saved } = holding ?? {};
+  return recipe === undefined || recipe.startsWith(EXPORT_ID_PREFIX) ? {} : { recipe, saved };
+}
+
 export async function wishesToCopy(
   host: ReadHost,
   inventory: Inventory,
@@ -130,6 +137,7 @@ export async function wishesToCopy(
     limits: leavesProject ? { ...limits, folder: cwd } : limits,
     resolveCommand: true,
     isNameSuggested: true,
+    ...(project === copy.file.project && recipeOf(copy)),
     keepsToolLimitsIn: selection.agents.map(({ id }) => id),
     options,
   });
@@ -195,7 +203,7 @@ export async function wishesToAlign(
     if (!given.ok) return { changes: [], unreached: [given.problem] };
     const { server } = given.value;
     const own = copy.install?.isBridge ? copy.original : copy.server;
-    const isNamesake = own !== undefined && !isSameServer(copy, [meantBy(source)], source.holding?.recipe);
+    const isNamesake = own !== undefined && !isSameServer(copy, [placedBy(source)], source.holding?.recipe);
     if (isNamesake && !selection.areNamed) return { changes: [], warnings: [namesakeLeft(copy)] };
     const patch = own && patchTowards(own, server);
     const allowed = await judgeByPolicy(host, inventory, copy.file, [source.original ?? server, server]);

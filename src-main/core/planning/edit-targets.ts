@@ -2,7 +2,7 @@
 
 import { sameData } from '../formats/data.ts';
 import type { Configured } from '../inventory/configured.ts';
-import { meantBy } from '../inventory/installed-copies.ts';
+import { meantBy, placedBy } from '../inventory/installed-copies.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { keysInValue } from '../masking/keys.ts';
@@ -50,7 +50,7 @@ export function editTargets(
   patch: Patch,
   chosen: readonly Server[],
 ): Configured[] | undefined {
-  const programs = groupByIdentity(copies.filter(meantBy), meantBy);
+  const programs = groupByIdentity(copies.filter(meantBy), placedBy);
   const unreadable = copies.filter((copy) => !meantBy(copy));
   if (programs.length < 2 && chosen.length === 0) return [...copies];
   const names = Object.keys(namedIn(patch));
@@ -58,7 +58,7 @@ export function editTargets(
   const isOne =
     (servers: readonly (Server | undefined)[]) =>
     (group: readonly Configured[]): boolean =>
-      group.some((copy) => servers.some((server) => sameIdentity(server, meantBy(copy))));
+      group.some((copy) => servers.some((server) => sameIdentity(server, placedBy(copy))));
   const valuesOf = (group: readonly Configured[]): Value[] =>
     group.flatMap((copy) => names.flatMap((name) => valueIn(meantBy(copy), name) ?? []));
   const holders = programs.filter((group) => valuesOf(group).length > 0);

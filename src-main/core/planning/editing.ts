@@ -3,7 +3,7 @@
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Configured } from '../inventory/configured.ts';
-import { leadsToInstall, meantBy, originalOf } from '../inventory/installed-copies.ts';
+import { leadsToInstall, meantBy, originalOf, placedBy } from '../inventory/installed-copies.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -138,7 +138,7 @@ export function wishesForUnread(file: SeenFile, name: string): Wishes[] {
 }
 
 function unclear(name: string, copies: readonly Configured[]): Problem {
-  const programs = groupByIdentity(copies.filter(meantBy), meantBy).map((group) => {
+  const programs = groupByIdentity(copies.filter(meantBy), placedBy).map((group) => {
     const agents = [...new Set(group.map(({ ref }) => ref.agent))].join(', ');
     return `${describeServer(meantBy(group[0]) as Server)} (${agents})`;
   });
@@ -169,7 +169,7 @@ export async function wishesToEdit(
     ({ ref }) => project === undefined && ref.name === name && agents.some(({ id }) => id === ref.agent),
   );
   const copies = [...own, ...inPrivate];
-  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((copy) => meantBy(copy) ?? []) : [])].flat();
+  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((copy) => placedBy(copy) ?? []) : [])].flat();
   const targets = editTargets(copies, edit.patch, chosen);
   if (!targets) return { changes: [], unreached: [unclear(name, copies)] };
   const wishes = await acrossAgents(selection, ({ id }) => {

@@ -1,34 +1,19 @@
 // Changes that would do harm unless the user has agreed to it: a key that git would take, and a tool that loses its block.
 
-import { gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { consents, isShared } from '../inventory/seen-file.ts';
-import type { Problem } from '../problem.ts';
+import { timeOfId } from '../store/record.ts';
 import type { Goal } from './goal.ts';
 import { isReached } from './goal.ts';
+import { hasRealKey, keyInGit, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';
 
-function keyInGit(file: SeenFile, name: string): Problem {
-  const isProjects = isShared(file);
-  return {
-    code: 'key-in-git',
-    message: `This would put a key of ${name} into a file that git ${isProjects ? 'would take' : 'tracks'}, where everyone with the repository could read it.`,
-    hint: isProjects
-      ? 'Set it up for all projects, refer to an environment variable, or have git ignore the file.'
-      : 'Refer to an environment variable, or take the file out of git.',
-  };
-}
-
-/** A private part of the user's own file is no project's file. */
-export function wouldReachGit(host: ReadHost, file: SeenFile): Promise<boolean> {
-  return gitTakes(host, file.target, isShared(file));
-}
-
-/** A placeholder is no key, and is what a shared file should have. */
-export async function hasRealKey(host: ReadHost, keys: readonly string[]): Promise<boolean> {
-  const { isExample } = await import('../sources/answers.ts');
-  return keys.some((key) => !isExample(host, key));
+/** For an entry that comes back from the ledger. The ledger has no time for one that ours replaced. */
+function whenEntryLeft({ action, from, to }: Goal): number | undefined {
+  if (to.value === undefined || to.isAside) return undefined;
+  if (action === 'remove') return 0;
+  return from.isAside ? timeOfId(from.holding?.changedBy ?? '0') : undefined;
 }
 
 /** Holds back the goals that need a consent which was not given. */
@@ -44,7 +29,13 @@ export async function withGuards(
   const guarded = goals.map(async (goal): Promise<Goal> => {
     if (goal.problem || isReached(goal)) return goal;
     if (isExposed && gainsKey(goal) && (await hasRealKey(host, goal.newKeys ?? [])))
-      return { ...goal, problem: keyInGit(file, goal.server) };
+      return { ...goal, problem: keyInGit(isShared(file), goal.server) };
+    const leftMs = whenEntryLeft(goal);
+    if (leftMs !== undefined && !given.writesAsGiven && !consents(given.allowSharedKey, path)) {
+      const { withReturningKeysHeld } = await import('./returning-keys.ts');
+      const held = await withReturningKeysHeld(host, { target: file.target, isProjects: isShared(file) }, goal, leftMs);
+      if (held.problem) return held;
+    }
     return consents(given.allowAllTools, path) ? goal : { ...goal, problem: goal.lostLimit };
   });
   return Promise.all(guarded);

@@ -11,7 +11,7 @@ import { namedValuesOf, valuesOf } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { mapValues } from '../sources/recipe.ts';
-import { hasRealKey, wouldReachGit } from './guards.ts';
+import { hasRealKey, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';
 
 export interface KeyPlacement {

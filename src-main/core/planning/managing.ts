@@ -41,16 +41,14 @@ export function otherProjects(
   name: string,
   areReached = false,
 ): Problem[] {
-  const holdings = ledger.pages.flatMap((page) => page.holdings);
-  const projects = holdings.flatMap((holding) =>
-    holding.name === name && holding.fingerprint ? (holding.project ?? []) : [],
+  const inPrivate = privateServers.filter(({ ref }) => ref.name === name);
+  const written = ledger.pages.flatMap(({ path, holdings }) =>
+    inPrivate.some(({ ref }) => ref.path === path)
+      ? []
+      : holdings.flatMap((holding) => (holding.name === name && holding.fingerprint && holding.project) || []),
   );
-  const inPrivate = privateServers.flatMap(({ ref, file }) => (ref.name === name && file.project) || []);
-  return [...new Set([...projects, ...inPrivate])]
-    .filter(
-      (project) =>
-        project !== extent.project && !(areReached && inPrivate.includes(project) && !projects.includes(project)),
-    )
+  return [...new Set([...written, ...(areReached ? [] : inPrivate.flatMap(({ file }) => file.project ?? []))])]
+    .filter((project) => project !== extent.project)
     .map((path) => ({
       code: 'also-in-project',
       message: `${name} is also set up for the project ${path}, and stays as it is there.`,

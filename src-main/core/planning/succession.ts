@@ -83,8 +83,9 @@ export function findOutdated(
 /** An agent that does not get the successor keeps the entry that it has. */
 function removalsOf(outdated: readonly Outdated[], additions: readonly Change[]): Removal[] {
   return outdated.flatMap(({ copy: { ref, server }, successor, isClaimed }): Removal[] => {
-    const removal: Removal = { kind: 'remove', entry: ref, equivalents: isClaimed && server ? [{ server }] : [] };
-    if (!successor) return [{ ...removal, restores: 'if-any' }];
+    const equivalents = isClaimed && server ? [{ server }] : [];
+    const removal: Removal = { kind: 'remove', entry: ref, equivalents, restores: 'if-any' };
+    if (!successor) return [removal];
     const put = additions.find(
       (change) =>
         change.kind === 'put' && change.entry.agent === ref.agent && change.entry.name === successor.server.name,

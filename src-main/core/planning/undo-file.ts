@@ -5,7 +5,7 @@ import { type Data, sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import { exists } from '../host/host.ts';
+import { exists, isInside } from '../host/host.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
@@ -22,6 +22,7 @@ import type { ChangeRecord, EntryEdit } from '../store/record.ts';
 import { holdingFromV1 } from '../store/take-in.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { type EntryState, type Goal, stateOf } from './goal.ts';
+import { withReturningKeysHeld } from './returning-keys.ts';
 import { revertEntry } from './revert.ts';
 import { type FileStep, hiddenOf, refused, type StepBase, stepOf, withHidden } from './step.ts';
 import {
@@ -42,6 +43,8 @@ export interface UndoOptions extends CatalogOptions {
   replace?: Consent;
   /** Lets it edit the target of a path that has become a symbolic link since. */
   followLinks?: Consent;
+  /** Lets it put a key back into a file that git has come to take. */
+  allowSharedKey?: Consent;
 }
 
 function open(bytes: Uint8Array | undefined, { layout, edits, isMended }: ChangeRecord): Promise<Outcome<Document>> {
@@ -169,6 +172,8 @@ async function undoGoals(
   options: UndoOptions,
   { document, backup, page }: { document: Document; backup?: Document; page: Page },
 ): Promise<Outcome<{ goals: Goal[]; heldBefore: (Holding | undefined)[] }>> {
+  const { path, target, project } = record;
+  const isProjects = project !== undefined && isInside(host, project, path);
   const holdings = holdingsByKey(page);
   const goals: Goal[] = [];
   const heldBefore: (Holding | undefined)[] = [];
@@ -184,7 +189,12 @@ async function undoGoals(
     const held = earlier && { origin: from.value.holding?.origin, ...earlier };
     const goal = await goalOf(host, edit, from.value, recordedState(inFile, held));
     const dead = await installGone(host, goal);
-    goals.push({ ...goal, problem: dead && (await withBackupNamed(host, record, dead)) });
+    const limited = { ...goal, problem: dead && (await withBackupNamed(host, record, dead)) };
+    goals.push(
+      consents(options.allowSharedKey, path)
+        ? limited
+        : await withReturningKeysHeld(host, { target, isProjects }, limited, Date.parse(record.time)),
+    );
     heldBefore.push(held);
   }
   return succeed({ goals, heldBefore });

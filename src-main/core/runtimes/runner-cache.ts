@@ -7,7 +7,7 @@ import { pathsOf, quietly, variable, withVariables } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
 import type { Server } from '../servers/server.ts';
 import { withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
-import type { CodeFolder } from '../store/server-data.ts';
+import type { CodeFolder } from '../store/data-judge.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { readStored } from '../store/state-files.ts';
 import { programIn } from './install-layout.ts';

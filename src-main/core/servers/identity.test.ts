@@ -17,6 +17,7 @@ test.each([
   ['docker run -i --rm -e KEY ghcr.io/north/search:1.2', 'podman run ghcr.io/north/search@sha256:0123'],
   ['https://mcp.north.test/v1/sse?key=a', 'https://MCP.north.test/v2/mcp/'],
   ['https://mcp.north.test/mcp', 'npx -y mcp-remote@0.15.1 https://mcp.north.test/mcp --header a'],
+  ['npx search-mcp --config a.js', 'npx search-mcp --config b.js'],
   ['search serve', '/usr/local/bin/search --verbose'],
   ['node /opt/search-1.2.0/index.js', '/usr/bin/node /opt/search-1.3.0/index.js --port 1'],
   ['python3.11 -m search', 'python3 -m search'],
@@ -39,6 +40,9 @@ test.each([
   ['node /opt/north/dist/index.js', 'node /opt/south/dist/index.js'],
   ['uv --directory /opt/north run server.py', 'uv --directory /opt/south run server.py'],
   ['java -jar /opt/north.jar', 'java -jar /opt/south.jar'],
+  ['npx tsx /opt/north/index.ts', 'npx tsx /opt/south/index.ts'],
+  ['uv run --with mcp mcp run /opt/north.py', 'uv run --with mcp mcp run /opt/south.py'],
+  ['npm --prefix /opt/north start', 'npm --prefix /opt/south start'],
   ['wsl npx north', 'wsl npx south'],
   ['python -m north', 'python -m south'],
 ])('%s is not %s', (one, other) => {

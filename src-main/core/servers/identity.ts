@@ -4,6 +4,9 @@ import { invocationOf, withoutVersion } from './invocation.ts';
 import type { Server } from './server.ts';
 import { literalParts, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
+/** `startsIn` is the folder that its relative paths lead from, where that is known. */
+export type PlacedServer = Server & { startsIn?: string };
+
 interface Identity {
   kind: 'npm' | 'python' | 'image' | 'address' | 'program';
   /** The package, image or address, or the program's name. */
@@ -21,6 +24,10 @@ const PACKAGE_RUNNERS: [RegExp, Identity['kind']][] = [
 const RELAY = /^(mcp-remote|mcp-proxy|supergateway|@smithery\/cli)$/;
 /** These programs start whatever their arguments say. */
 const STARTER = /^((ba|z|da)?sh|pwsh|powershell|cmd|wsl|env|ssh|op|dotenvx?|docker|podman)$/i;
+/** These start a project, which a flag may name. */
+const PROJECT_TOOL = /^(npm|pnpm|yarn|make|just|poetry|pdm|uv|go|cargo|mvn|gradle)$/;
+const PROJECT_FLAG = /^(-C|--(directory|project|prefix|manifest-path|cwd|dir))$/;
+const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh)(:\w+)?$/;
 const VERSION = /(?<=^|[\\/@_-])v?\d+(\.\d+)+(?=[\\/_.-]|$)/g;
 
 function ofAddress(url: string): Identity {
@@ -68,10 +75,15 @@ function identityOf(given: Server): Identity {
     const address = ownArgs.find((word) => /^https?:\/\//.test(word));
     return address ? ofAddress(address) : { kind: 'program', name, paths: subjectsIn(ownArgs) };
   }
-  if (kind) return { kind, name, paths: [] };
+  // A package such as tsx only runs the script that it is given.
+  const scripts = ownArgs.filter(
+    (word, index) => SCRIPT.test(word) && !/^--[^=]+$/.test(ownArgs[index - 1] ?? '') && !word.startsWith('-'),
+  );
+  if (kind) return { kind, name, paths: scripts };
   if (!hasRunner && STARTER.test(program)) return { kind: 'program', name, paths: subjectsIn(args) };
-  const project = flagValue(runnerArgs, /^--(directory|project|prefix|manifest-path)$/) ?? flagValue(args, /^-jar$/);
-  return { kind: 'program', name, paths: project ? [subject, project] : [subject] };
+  const toolArgs = !hasRunner && PROJECT_TOOL.test(program) ? args : runnerArgs;
+  const project = flagValue(toolArgs, PROJECT_FLAG) ?? flagValue(args, /^-jar$/);
+  return { kind: 'program', name, paths: [subject, ...scripts, ...(project ? [project] : [])] };
 }
 
 function samePath(left: string, right: string): boolean {
@@ -86,15 +98,27 @@ function samePath(left: string, right: string): boolean {
   return one === other || isBareNameOf(one, other) || isBareNameOf(other, one);
 }
 
-export function sameIdentity(left: Server | undefined, right: Server | undefined): boolean {
+function dependsOnFolder({ name, paths }: Identity): boolean {
+  const isRelative = (path: string): boolean => !/^([\\/~$%]|[a-z]:)/i.test(path);
+  return (
+    paths.every(isRelative) &&
+    (PROJECT_TOOL.test(name) || paths.some((path) => SCRIPT.test(path) || path.startsWith('.')))
+  );
+}
+
+export function sameIdentity(left: PlacedServer | undefined, right: PlacedServer | undefined): boolean {
   if (!left || !right) return false;
   const [one, other] = [identityOf(left), identityOf(right)];
+  if (left.startsIn && right.startsIn && dependsOnFolder(one) && !samePath(left.startsIn, right.startsIn)) return false;
   const isSameKind = one.kind === other.kind && one.name === other.name && one.paths.length === other.paths.length;
   return isSameKind && one.paths.every((path, index) => samePath(path, other.paths[index] ?? ''));
 }
 
 /** The items, grouped by the program that each starts. */
-export function groupByIdentity<T>(items: readonly T[], serverOf: (item: T) => Server | undefined): [T, ...T[]][] {
+export function groupByIdentity<T>(
+  items: readonly T[],
+  serverOf: (item: T) => PlacedServer | undefined,
+): [T, ...T[]][] {
   const groups: [T, ...T[]][] = [];
   for (const item of items) {
     const group = groups.find(([first]) => sameIdentity(serverOf(first), serverOf(item)));

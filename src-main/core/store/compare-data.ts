@@ -2,9 +2,11 @@
 
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { CodeFolder } from './data-judge.ts';
+import { CODE_FILE } from './data-judge.ts';
 import type { DataMove } from './data-moves.ts';
-import type { CodeFolder, DataFile, FolderContents } from './server-data.ts';
-import { CODE_FILE } from './server-data.ts';
+import type { DataFile, FolderContents } from './server-data.ts';
+import { seenFrom } from './server-data.ts';
 import { hashOfFile, stampOf } from './shipped-files.ts';
 
 /** SQLite's side files belong to one state of their database, so all of them go or none does. */
@@ -52,10 +54,11 @@ function byDatabase({ data }: FolderContents): Map<string, DataFile[]> {
 export async function compareData(
   host: ReadHost,
   from: FolderContents,
-  to: FolderContents,
+  target: FolderContents,
   moves: readonly DataMove[],
   kind: MoveKind,
 ): Promise<DataComparison> {
+  const to = seenFrom(from, target);
   const agreed = lastAgreed(moves, from.folder, to.folder);
   const isNewInSource = ({ name, info }: DataFile): boolean => agreed.get(name)?.[0] !== stampOf(info);
   // A file that has been taken out of the target, and not written since, is only an old copy.

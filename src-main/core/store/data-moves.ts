@@ -5,8 +5,8 @@ import * as v from 'valibot';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { pathsOf, quietly } from '../host/host.ts';
+import type { CodeFolder } from './data-judge.ts';
 import { text } from './fields.ts';
-import type { CodeFolder } from './server-data.ts';
 import { readEach, readStored, storedBytes } from './state-files.ts';
 
 const MOVE_FORMAT = 'patchbay.data-move/v1';

@@ -139,3 +139,6 @@ export function secretsIn(entry: Data | undefined, holdings: readonly Holding[],
 export function isOtherRecipes(holding: Holding | undefined, recipe: string | undefined): boolean {
   return recipe !== undefined && holding?.recipe !== undefined && holding.recipe !== recipe;
 }
+
+/** How the `recipe` of an export starts. */
+export const EXPORT_ID_PREFIX = 'set-up-';

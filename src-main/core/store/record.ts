@@ -129,3 +129,10 @@ export function storedRecord(record: ChangeRecord): object {
 export function parseRecord(id: string, data: unknown): ChangeRecord | undefined {
   return v.is(recordSchema, data) ? ({ ...data, id } as ChangeRecord) : undefined;
 }
+
+export const TIME_DIGITS = 8;
+
+/** A change's id starts with its time. */
+export function timeOfId(id: string): number {
+  return Number.parseInt(id.slice(0, TIME_DIGITS), 36);
+}

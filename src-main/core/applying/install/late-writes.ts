@@ -4,7 +4,7 @@
 
 import { MOVES_FOLDER } from '../../host/data-folder.ts';
 import { SIDE_FILE } from '../../store/compare-data.ts';
-import { CODE_FILE } from '../../store/server-data.ts';
+import { CODE_FILE } from '../../store/data-judge.ts';
 import { REPRODUCIBLE } from '../../store/shipped-files.ts';
 
 /** `packageFolder` is searched for files that the note does not know yet. */

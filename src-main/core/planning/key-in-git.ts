@@ -1,0 +1,27 @@
+// Whether a key in a file would reach git, and what is then said.
+
+import { gitTakes } from '../host/git.ts';
+import type { ReadHost } from '../host/host.ts';
+import { isShared, type SeenFile } from '../inventory/seen-file.ts';
+import type { Problem } from '../problem.ts';
+
+export function keyInGit(isProjects: boolean, name: string): Problem {
+  return {
+    code: 'key-in-git',
+    message: `This would put a key of ${name} into a file that git ${isProjects ? 'would take' : 'tracks'}, where everyone with the repository could read it.`,
+    hint: isProjects
+      ? 'Set it up for all projects, refer to an environment variable, or have git ignore the file.'
+      : 'Refer to an environment variable, or take the file out of git.',
+  };
+}
+
+/** A private part of the user's own file is no project's file. */
+export function wouldReachGit(host: ReadHost, file: SeenFile): Promise<boolean> {
+  return gitTakes(host, file.target, isShared(file));
+}
+
+/** A placeholder is no key, and is what a shared file should have. */
+export async function hasRealKey(host: ReadHost, keys: readonly string[]): Promise<boolean> {
+  const { isExample } = await import('../sources/answers.ts');
+  return keys.some((key) => !isExample(host, key));
+}
