@@ -6,10 +6,11 @@ import { hostOf, undo } from '../../../e2e/support/changes.ts';
 import { addingBundle, diaryOf, entryIn } from '../../../e2e/support/installs.ts';
 import type { Sandbox } from '../../../e2e/support/sandbox.ts';
 import { recipeIn } from '../../../e2e/support/set-up.ts';
-import { perform, warningsOf } from '../../../e2e/support/tasks.ts';
+import { adding, perform, warningsOf } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { publish } from '../../../e2e/support/vendor.ts';
 import { bundleOf, diaryServer, manifestOf, zipOf } from '../../../e2e/support/zips.ts';
+import { movesFolder } from '../host/data-folder.ts';
 import { listUnused, removeUnused } from '../operations/unused.ts';
 import { orThrow } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
@@ -130,4 +131,16 @@ test('the data in a vendor’s copied files goes on to the next copy', async () 
   await diaryOf(box, 'a');
   await setUp('2.0.0');
   expect([(await clean(box)).length, await diaryOf(box)]).toEqual([1, '2.0.0 a;']);
+});
+
+test('a version that never ran leaves a note only while another entry may start it', async () => {
+  const box = sandbox();
+  box.command('npx', 'exit 1');
+  const diary = (version: number) => ({ name: 'diary', command: 'npx', args: ['-y', `diary-mcp@${version}`] });
+  const notes = () => (fs.existsSync(movesFolder(hostOf(box))) ? fs.readdirSync(movesFolder(hostOf(box))) : []);
+  await perform(box, adding(['cursor', 'codex'], diary(1)));
+  const { states } = await perform(box, adding(['cursor', 'codex'], diary(2)));
+  expect([states, notes()]).toEqual([{ cursor: 'applied', codex: 'applied' }, []]);
+  await perform(box, adding(['cursor'], diary(3)));
+  expect(notes()).toHaveLength(1);
 });

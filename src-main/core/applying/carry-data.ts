@@ -101,10 +101,11 @@ function chained(first: DataMove, second: DataMove): DataMove {
 export async function carryData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
   const folders = { from: from.folder, to: to.folder };
   const timeMs = Date.now();
-  const earlier = await readMoves(host);
+  const earlier = await readMoves(host, [from.folder, to.folder]);
   const files = (await exists(host, to.folder.path)) ? (await copyData(host, folders, earlier, kind)).files : {};
   const move = { ...folders, timeMs, files };
-  await saveMove(host, move);
+  // A version that never ran, and that nothing will start, has no later writes to follow.
+  if (isSourceInUse || (await exists(host, from.folder.path))) await saveMove(host, move);
   for (const old of earlier) {
     // The target is current again, so it no longer hands its data on to any other folder.
     if (old.from.path === move.to.path) await host.writer.remove(movePath(host, old));

@@ -47,12 +47,16 @@ export function moveBytes(host: ReadHost, move: DataMove): Uint8Array {
   return storedBytes({ format: MOVE_FORMAT, ...stored });
 }
 
-/** Oldest first. A damaged note is passed over, and its data then counts as not moved. */
-export async function readMoves(host: ReadHost): Promise<DataMove[]> {
-  const { join, resolve } = pathsOf(host);
+/**
+ * Oldest first. With `about`, only the notes that name one of those folders. A damaged note is passed over, and its
+ * data then counts as not moved.
+ */
+export async function readMoves(host: ReadHost, about?: readonly CodeFolder[]): Promise<DataMove[]> {
+  const { basename, join, resolve } = pathsOf(host);
   const names = (await quietly(host.files.list(movesFolder(host)))) ?? [];
+  const parts = about?.map(({ path }) => basename(path)) ?? [''];
   const stored = await readEach(
-    names.filter((name) => name.endsWith('.json')),
+    names.filter((name) => name.endsWith('.json') && parts.some((part) => name.includes(part))),
     (name) => readStored(host, join(movesFolder(host), name)),
   );
   return stored
