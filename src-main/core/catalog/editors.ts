@@ -1,6 +1,6 @@
 // VS Code and its relatives: where they keep settings and extensions.
 import { unescape as decodeLeniently } from 'node:querystring';
-import { type DataMap, isMap, valueAt } from '../formats/data.ts';
+import { type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { exists, isSamePath, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { findAll, type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
 import type { FileRule } from './mcp-facts.ts';
@@ -57,7 +57,7 @@ export function editorState({ user }: Pick<Editor, 'user'>): PathSpec {
 async function workspaceStates(host: ReadHost, user: PathSpec, project: string): Promise<string[]> {
   const { dirname, join } = pathsOf(host);
   const states = (await findAll(host, [under(user, 'workspaceStorage/*/workspace.json')])).map(async (path) => {
-    const address = String(valueAt(await readSettings(host, path, 'json'), ['folder']));
+    const address = scalarText(valueAt(await readSettings(host, path, 'json'), ['folder']));
     const folder = decodeLeniently(address).replace(/^file:\/\/(\/(?=\w:))?/, '');
     return isSamePath(host, folder, project) ? [join(dirname(path), 'state.vscdb')] : [];
   });
@@ -120,7 +120,7 @@ export async function profileFiles(host: ReadHost, target: Editor): Promise<File
     if (typeof location !== 'string' || !/^[\w-]+(\/[\w-]+)*$/.test(location)) return [];
     if (valueAt(profile, ['useDefaultFlags', 'mcp']) === true) return [];
     const folder = under(target.user, `profiles/${location}`);
-    const why = `The profile “${String(name)}” has its own servers.`;
+    const why = `The profile “${scalarText(name)}” has its own servers.`;
     return [{ path: under(folder, 'mcp.json'), why, when: [folder], also: true }];
   });
   return [{ path: under(target.user, 'mcp.json'), why: `The default profile of ${target.name}.` }, ...own];

@@ -110,6 +110,6 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
 }
 
 /** Empty for a list, a map or nothing. `String` throws on a parser's map, which has no prototype. */
-export function scalarText(value: Data | undefined): string {
+export function scalarText(value: unknown): string {
   return value === undefined || typeof value === 'object' ? '' : String(value);
 }

@@ -1,7 +1,7 @@
 // A configured server as other agents can be given it.
 
 import type { ValueField } from '../catalog/mcp-facts.ts';
-import { type DataPath, isEmpty, isMap, sameData, startsWithPath, valueAt } from '../formats/data.ts';
+import { type DataPath, isEmpty, isMap, sameData, scalarText, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { clientOfBridge } from '../runtimes/bridge.ts';
 import { INSTALL_IS_GONE } from '../runtimes/runtime.ts';
@@ -56,7 +56,7 @@ function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limi
       const path = limitPath(location, form, limit);
       return path && limits[limit] !== undefined ? [path] : [];
     }),
-    ...(TRANSPORT_WORD.test(String(valueAt(entry.value, ['type']))) ? [['type']] : []),
+    ...(TRANSPORT_WORD.test(scalarText(valueAt(entry.value, ['type']))) ? [['type']] : []),
     ...(keys && limits.oauth ? clientPaths(keys) : []),
     location.facts.container.nameAt ?? [''],
     location.facts.disabled?.slice(0, 1) as DataPath,

@@ -2,6 +2,7 @@
 // than that, but only a key is kept out of git, and makes its file owner-only.
 
 import { cached } from '../cached.ts';
+import { scalarText } from '../formats/data.ts';
 import type { Server } from '../servers/server.ts';
 import { namedValuesOf } from '../servers/server.ts';
 import { isHarmlessValue, SETTING_NAME } from './harmless.ts';
@@ -26,17 +27,17 @@ function hasKeyName(name: string): boolean {
   return isSensitiveName(name) && !isSetting && !SOUNDS_SECRET.test(name);
 }
 
-function keysInWord(word: string, previous: unknown): string[] {
-  if (/^(~|\.{0,2}|[A-Za-z]:)[\\/]\S*$/.test(word) && !isSecretName(String(previous))) return [];
+function keysInWord(word: string, previous: string): string[] {
+  if (/^(~|\.{0,2}|[A-Za-z]:)[\\/]\S*$/.test(word) && !isSecretName(previous)) return [];
   const attached = /^-p(?=.*[A-Z\d])(?=.*[A-Za-z])([^\s=]{6,})$/.exec(word)?.[1];
   if (attached) return [attached];
-  const flag = /^--?([\w-]+)$/.exec(String(previous))?.[1];
+  const flag = /^--?([\w-]+)$/.exec(previous)?.[1];
   if (flag && !word.startsWith('-') && hasKeyName(flag) && !/^no-/.test(flag))
     return isHarmlessValue(flag, word) ? [] : [withoutScheme(word)];
   return hiddenValuesIn(word, maskArgument(word, previous), previous).flatMap(({ value, label = '', lead }) => {
     const isLogin =
       /^[pk]$|^(Bearer|Basic)$/.test(label) ||
-      /^(-u|--user)$/.test(String(previous)) ||
+      /^(-u|--user)$/.test(previous) ||
       (word.includes(`${value}@`) && !looksLikeToken(value));
     if (isLogin || hasKeyName(label)) return isHarmlessValue(hasKeyName(label) ? label : 'key', value) ? [] : [value];
     return looksLikeToken(value) && !PUBLIC_ID_BEFORE.test(lead) ? [value] : [];
@@ -62,7 +63,10 @@ export function keysOf(server: Server): readonly string[] {
     const line = lineOf(server);
     const inLine = line.flatMap((word, index) =>
       typeof word === 'string'
-        ? [...secrets.filter((secret) => secret !== '' && word.includes(secret)), ...keysInWord(word, line[index - 1])]
+        ? [
+            ...secrets.filter((secret) => secret !== '' && word.includes(secret)),
+            ...keysInWord(word, scalarText(line[index - 1])),
+          ]
         : [],
     );
     return [...new Set([...named, ...inLine])].filter((key) => !isReference(key));

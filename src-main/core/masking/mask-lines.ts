@@ -43,7 +43,7 @@ const shownLines = new WeakMap<readonly Data[], string[]>();
 /** One word of a command line, judged with the words before it, as a list of servers judges it. */
 function maskWord({ parsed }: Document, path: DataPath, text: string, known: readonly string[]): string {
   const [list, index] = [valueAt(parsed.data, path.slice(0, -1)), path.at(-1) as number];
-  const masked = maskArgument(text, valueAt(list, [index - 1]), known);
+  const masked = maskArgument(text, scalarText(valueAt(list, [index - 1])), known);
   if (!Array.isArray(list) || masked !== text || scalarText(list[index]) !== text)
     return harmlessArguments('', [scalarText(valueAt(list, [index - 1])), masked], 'screen')[1] ?? MASK;
   const shown = cached(shownLines, list, () => {
@@ -74,7 +74,7 @@ function maskValue(document: Document, path: DataPath, text: string, options: Ma
   if (typeof index === 'number')
     return LINE_KEY.test(key)
       ? maskWord(document, path, text, known)
-      : maskArgument(text, valueAt(document.parsed.data, [...path.slice(0, -1), index - 1]), known);
+      : maskArgument(text, scalarText(valueAt(document.parsed.data, [...path.slice(0, -1), index - 1])), known);
   const masked = maskText(text, known);
   if (/^(command|cmd)$/i.test(key)) return harmlessCommand(masked, 'screen');
   return LINE_KEY.test(key) || ADDRESS_KEY.test(key) ? harmlessArguments('', [masked], 'screen').join() : masked;

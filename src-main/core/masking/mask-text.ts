@@ -127,16 +127,16 @@ function maskFlagValue(value: string, flag: string, known: readonly string[]): s
   return name && rest && (isPair || isSecretName(name)) ? name + hide(rest) : maskText(value, known);
 }
 
-export function isShellLine(word: string, previous: unknown): boolean {
-  return /^([-/][il]{0,2}c|-command)$/i.test(String(previous)) && /\s/.test(word);
+export function isShellLine(word: string, previous: string): boolean {
+  return /^([-/][il]{0,2}c|-command)$/i.test(previous) && /\s/.test(word);
 }
 
 /** One argument of a command, given the one before it. */
-export function maskArgument(argument: string, previous: unknown, known: readonly string[] = []): string {
+export function maskArgument(argument: string, previous: string, known: readonly string[] = []): string {
   // A line for a shell has more in it than its first variable.
   if (isShellLine(argument, previous)) return maskText(argument, known);
   // Some bridges take a header's name and its value as two arguments.
-  const flag = typeof previous === 'string' && /^(--?|X-)[\w-]+$|^Authorization$/i.test(previous) ? previous : '';
+  const flag = /^(--?|X-)[\w-]+$|^Authorization$/i.test(previous) ? previous : '';
   const [, own, value] = /^(--?[\w-]+)=(.+)$/s.exec(argument) ?? [];
   const isOwnFlag = own && value && (argument.startsWith('--') || !isSecretFlag(flag));
   return isOwnFlag ? `${own}=${maskFlagValue(value, own, known)}` : maskFlagValue(argument, flag, known);
@@ -180,10 +180,10 @@ export interface HiddenValue {
 }
 
 /** The same for one word of a command line, each with its label, and without its quotes or its `Bearer`. */
-export function hiddenValuesIn(word: string, masked: string, previous: unknown): HiddenValue[] {
+export function hiddenValuesIn(word: string, masked: string, previous: string): HiddenValue[] {
   const leads = masked.split(MASK);
   return hiddenParts(word, masked).map((hidden, index) => {
-    const lead = leads[index] || (typeof previous === 'string' ? previous : '');
+    const lead = leads[index] || previous;
     const name = /(\w[\w.-]*)(\\?["']?\s*[=:]\s*|\s+)$/.exec(lead) ?? /^--?(\w[\w-]*)$/.exec(lead);
     const unquoted = /^\\?(["'])(.+?)\\?\1/s.exec(hidden)?.[2] ?? hidden;
     return { value: withoutScheme(unquoted), label: /:\/\/[^/\s]*:$/.test(lead) ? 'password' : name?.[1], lead };

@@ -1,6 +1,7 @@
 // A server's own secrets, and the server without them.
 
 import { cached } from '../cached.ts';
+import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { literalParts, type Server, type Value, type Values } from '../servers/server.ts';
 import type { Audience } from './harmless.ts';
@@ -35,7 +36,7 @@ function maskWith(server: Server, known: readonly string[] | undefined): Server 
     return { name, transport: server.transport, url: maskText(server.url, known), headers: maskAll(server.headers) };
   }
   const args = server.args.map((value, index) =>
-    mapLiterals(value, (text) => maskArgument(text, server.args[index - 1], known)),
+    mapLiterals(value, (text) => maskArgument(text, scalarText(server.args[index - 1]), known)),
   );
   return { name, transport: 'stdio', command: maskText(server.command, known), args, env: maskAll(server.env) };
 }

@@ -1,7 +1,7 @@
 // From one agent's entry back to a server, as that agent understands it.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
-import { type Data, type DataMap, isMap, valueAt } from '../formats/data.ts';
+import { type Data, type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import type { Server, Value } from './server.ts';
 import { literalOrReference, type Piece, piecesOf, reference } from './values.ts';
 
@@ -137,5 +137,5 @@ export function readEntry(
 
 /** In either of the usual ways, whether or not its agent knows that one. */
 export function isMarkedOff(entry: Data | undefined): boolean {
-  return String(valueAt(entry, ['disabled'])) === 'true' || String(valueAt(entry, ['enabled'])) === 'false';
+  return scalarText(valueAt(entry, ['disabled'])) === 'true' || scalarText(valueAt(entry, ['enabled'])) === 'false';
 }

@@ -1,6 +1,6 @@
 // Downloads the official Node.js or uv, and holds it against the SHA-256 that its publisher lists.
 import validVersion from 'semver/functions/valid.js';
-import { valueAt } from '../../formats/data.ts';
+import { scalarText, valueAt } from '../../formats/data.ts';
 import { openZip } from '../../formats/zip.ts';
 import { digest } from '../../hash.ts';
 import { download, originOf } from '../../host/download.ts';
@@ -54,7 +54,7 @@ async function nodeVersion(
   if (!Array.isArray(releases)) return wrongAnswer(folder, 'a list of Node.js releases');
   const version = releases
     .filter((release) => valueAt(release, ['lts']))
-    .map((release) => validVersion(String(valueAt(release, ['version']))))
+    .map((release) => validVersion(scalarText(valueAt(release, ['version']))))
     .find((candidate) => candidate !== null && fits(candidate, ranges));
   if (version) return succeed(version);
   const message = `No long-term release of Node.js is ${ranges.at(-1)}, which the server needs.`;

@@ -1,5 +1,5 @@
 // VS Code and Copilot CLI, which share GitHub's managed settings.
-import { type Data, valueAt } from '../../formats/data.ts';
+import { type Data, scalarText, valueAt } from '../../formats/data.ts';
 import { isInside } from '../../host/host.ts';
 import { type PathSpec, under } from '../../host/path-template.ts';
 import { type Editor, storedIn } from '../editors.ts';
@@ -46,14 +46,14 @@ export const COPILOT_GATES: GateFacts = {
     const [config] = project === undefined ? [] : await read(['{home}/config.json']);
     const folders = config && (settingIn(config, 'trustedFolders') ?? settingIn(config, 'trusted_folders'));
     if (!config || !Array.isArray(folders)) return [];
-    const isTrusted = folders.some((folder) => isInside(host, String(folder), project ?? ''));
+    const isTrusted = folders.some((folder) => typeof folder === 'string' && isInside(host, folder, project ?? ''));
     return isTrusted ? [] : [{ ...untrustedProject(config.path, 'trustedFolders'), isAssumed: true }];
   },
 };
 
 /** The id of one of the user's servers, or of one of a workspace folder's. */
 function isIdOf(id: Data | undefined, name: string, isProjects: boolean): boolean {
-  const [, scope, own] = /^mcp\.config\.(\w+)\.(.*)$/s.exec(String(id)) ?? [];
+  const [, scope, own] = /^mcp\.config\.(\w+)\.(.*)$/s.exec(scalarText(id)) ?? [];
   return own === name && scope?.startsWith('usr') !== isProjects;
 }
 

@@ -1,5 +1,6 @@
 // Servers as a setup.json of version 2. Each secret becomes an input, and the home folder a placeholder.
 
+import { scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { isHarmlessValue } from '../../masking/harmless.ts';
 import { hiddenValuesIn, MASK, withoutScheme } from '../../masking/mask-text.ts';
@@ -121,7 +122,7 @@ function writeServer(
   const [first = '', ...args] = line.map((value, index) => {
     const masked = literalParts(shown[index] ?? MASK);
     const found = literalParts(value)
-      .flatMap((text, part) => hiddenValuesIn(text, masked[part] ?? MASK, line[index - 1]))
+      .flatMap((text, part) => hiddenValuesIn(text, masked[part] ?? MASK, scalarText(line[index - 1])))
       .filter(({ value: own, label = 'key' }) => !(/^\d+$/.test(own) && isHarmlessValue(label, own, server.secrets)));
     const own = found.map(({ value: secret, label }): [string, string] => {
       const what = label ?? (server.transport === 'stdio' ? `argument ${index}` : 'key in the address');

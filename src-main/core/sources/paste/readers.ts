@@ -1,4 +1,4 @@
-import { type Data, type DataMap, isMap } from '../../formats/data.ts';
+import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
 import type { Document } from '../../formats/document.ts';
 import type { Format } from '../../formats/syntax.ts';
 import type { ReadHost } from '../../host/host.ts';
@@ -54,7 +54,7 @@ function readData(reader: Reader, data: Data | undefined, name: string): Outcome
   // The registry's own API wraps each entry.
   const entry = isRegistryEntry(data.server) ? data.server : data;
   if (isRegistryEntry(entry)) return recipesOfRegistryEntry(reader.host, entry);
-  if (String(data.$schema).startsWith('https://agent-plugins.org/') && needsItsFolder(data))
+  if (scalarText(data.$schema).startsWith('https://agent-plugins.org/') && needsItsFolder(data))
     return [
       fail(
         'plugin-needs-folder',
@@ -73,7 +73,7 @@ function readData(reader: Reader, data: Data | undefined, name: string): Outcome
 function isManifest(data: Data | undefined): boolean {
   if (!isMap(data)) return false;
   const isLaterVersion =
-    'servers' in data && /^\d+$/.test(String(data.version)) && (Number(data.version) > 1 || 'id' in data);
+    'servers' in data && /^\d+$/.test(scalarText(data.version)) && (Number(data.version) > 1 || 'id' in data);
   return isLaterVersion || ('product' in data && 'server' in data);
 }
 
