@@ -57,7 +57,9 @@ export function editorState({ user }: Pick<Editor, 'user'>): PathSpec {
 async function workspaceStates(host: ReadHost, user: PathSpec, project: string): Promise<string[]> {
   const { dirname, join } = pathsOf(host);
   const states = (await findAll(host, [under(user, 'workspaceStorage/*/workspace.json')])).map(async (path) => {
-    const address = scalarText(valueAt(await readSettings(host, path, 'json'), ['folder']));
+    const address = valueAt(await readSettings(host, path, 'json'), ['folder']);
+    // A workspace of several folders has none, and an empty path would mean the working directory.
+    if (typeof address !== 'string') return [];
     const folder = decodeLeniently(address).replace(/^file:\/\/(\/(?=\w:))?/, '');
     return isSamePath(host, folder, project) ? [join(dirname(path), 'state.vscdb')] : [];
   });

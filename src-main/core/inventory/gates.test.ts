@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { config, logged, stdio } from '../../../e2e/servers/servers.ts';
 import { hostOf } from '../../../e2e/support/changes.ts';
 import { codesIn, examined } from '../../../e2e/support/checkups.ts';
@@ -143,6 +143,15 @@ with sqlite3.connect(sys.argv[1]) as db:
     box.write('.config/Code/User/workspaceStorage/1/workspace.json', json({ folder: `file://${box.at('my%20p')}` }));
     expect((await examined(box)).checkup.servers[0].marks).toEqual(['disabled']);
     expect((await examined(box, { project: 'my p' })).checkup.servers[0].marks).toEqual([]);
+  });
+
+  test('VS Code’s switch in a workspace of several folders is not that of the working directory', async () => {
+    const box = sandbox({ [FILES.vscode]: config({ acme: { command: '/bin/sh' } }, 'servers'), p: null });
+    item(box, '.config/Code/User/workspaceStorage/1', 'mcp.enablement', [['mcp.config.usrlocal.acme', false]]);
+    box.write('.config/Code/User/workspaceStorage/1/workspace.json', json({ workspace: 'file:///all.code-workspace' }));
+    const cwd = vi.spyOn(process, 'cwd').mockReturnValue(box.at('p'));
+    onTestFinished(() => cwd.mockRestore());
+    expect((await examined(box, { project: 'p' })).checkup.servers[0].marks).toEqual([]);
   });
 
   test('Cursor’s, which is only reported', async () => {
