@@ -44,9 +44,13 @@ function keysInWord(word: string, previous: string): string[] {
   });
 }
 
+function knownIn(text: string, known: readonly string[]): string[] {
+  return known.filter((secret) => secret !== '' && text.includes(secret));
+}
+
 /** In the value of one variable or header. `known` are the answers to secret inputs. */
 export function keysInValue(name: string, value: string, known: readonly string[] = []): string[] {
-  const given = known.filter((secret) => secret !== '' && value.includes(secret));
+  const given = knownIn(value, known);
   if (given.length > 0 || isHarmlessValue(name, value)) return given;
   return hasKeyName(name) ? [withoutScheme(value)] : keysInWord(value, `--${name}`);
 }
@@ -62,12 +66,7 @@ export function keysOf(server: Server): readonly string[] {
     );
     const line = lineOf(server);
     const inLine = line.flatMap((word, index) =>
-      typeof word === 'string'
-        ? [
-            ...secrets.filter((secret) => secret !== '' && word.includes(secret)),
-            ...keysInWord(word, scalarText(line[index - 1])),
-          ]
-        : [],
+      typeof word === 'string' ? [...knownIn(word, secrets), ...keysInWord(word, scalarText(line[index - 1]))] : [],
     );
     return [...new Set([...named, ...inLine])].filter((key) => !isReference(key));
   });

@@ -43,9 +43,10 @@ const shownLines = new WeakMap<readonly Data[], string[]>();
 /** One word of a command line, judged with the words before it, as a list of servers judges it. */
 function maskWord({ parsed }: Document, path: DataPath, text: string, known: readonly string[]): string {
   const [list, index] = [valueAt(parsed.data, path.slice(0, -1)), path.at(-1) as number];
-  const masked = maskArgument(text, scalarText(valueAt(list, [index - 1])), known);
+  const previous = scalarText(valueAt(list, [index - 1]));
+  const masked = maskArgument(text, previous, known);
   if (!Array.isArray(list) || masked !== text || scalarText(list[index]) !== text)
-    return harmlessArguments('', [scalarText(valueAt(list, [index - 1])), masked], 'screen')[1] ?? MASK;
+    return harmlessArguments('', [previous, masked], 'screen')[1] ?? MASK;
   const shown = cached(shownLines, list, () => {
     const words = list.map(scalarText);
     const entry = valueAt(parsed.data, path.slice(0, -2));

@@ -54,9 +54,9 @@ export function moveBytes(host: ReadHost, move: DataMove): Uint8Array {
 export async function readMoves(host: ReadHost, about?: readonly CodeFolder[]): Promise<DataMove[]> {
   const { basename, join, resolve } = pathsOf(host);
   const names = (await quietly(host.files.list(movesFolder(host)))) ?? [];
-  const parts = about?.map(({ path }) => basename(path)) ?? [''];
+  const parts = about?.map(({ path }) => basename(path));
   const stored = await readEach(
-    names.filter((name) => name.endsWith('.json') && parts.some((part) => name.includes(part))),
+    names.filter((name) => name.endsWith('.json') && (!parts || parts.some((part) => name.includes(part)))),
     (name) => readStored(host, join(movesFolder(host), name)),
   );
   return stored
