@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
+import { requestSchema, responseSchema } from '../src-main/cli/companion/protocol.ts';
+import * as output from '../src-main/cli/json/schemas.ts';
 import { reportSchema } from '../src-main/core/checkup/report-schema.ts';
-import { requestSchema, responseSchema } from '../src-main/core/compat/companion/protocol.ts';
-import * as output from '../src-main/core/compat/output-schemas.ts';
 import { manifestSchema } from '../src-main/core/sources/manifest/schema.ts';
 
 const SCHEMAS: Record<string, z.ZodType> = {

@@ -1,9 +1,8 @@
 // The requests and news that cross between a window and the main process. Both sides compile against this.
 
 import type { Exported } from '../src-main/core/operations/export.ts';
-import type { History } from '../src-main/core/operations/history.ts';
+import type { History, Outcome } from '../src-main/core/operations/index.ts';
 import type { Versions } from '../src-main/core/operations/newer.ts';
-import type { Outcome } from '../src-main/core/operations/outcome.ts';
 import type {
   AppliedView,
   CheckupView,

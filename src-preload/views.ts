@@ -1,27 +1,36 @@
 // The data in requests and answers.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 
-import type { Detection, Evidence, Login } from '../src-main/core/operations/agents.ts';
 import type {
   AgentResult,
-  ChangePlan,
+  BundleInfo,
+  Checkup,
+  CommonProblem,
+  Description,
+  Detection,
   Diff,
   DiffLine,
+  Evidence,
+  Finding,
+  FoundPlaceholder,
+  HistoryItem,
+  InputType,
   Intent,
+  ListedServer,
+  Login,
+  Mistake,
+  Plan,
   Preparation,
-  Progress,
+  Problem,
+  ReportRow,
   ServerAction,
+  ServerTest,
+  Shown,
   SkillFileChange,
   Step,
-  Stop,
-} from '../src-main/core/operations/apply.ts';
-import type { Checkup, Finding, ServerTest } from '../src-main/core/operations/checkup.ts';
-import type { HistoryItem } from '../src-main/core/operations/history.ts';
-import type { RevealedServer, ServerCopy, ServerDetail } from '../src-main/core/operations/one-server.ts';
-import type { Problem } from '../src-main/core/operations/outcome.ts';
-import type { BundleInfo, Description, Found, InputType, Mistake, Shown } from '../src-main/core/operations/recipes.ts';
-import type { CommonProblem, ReportRow } from '../src-main/core/operations/report-file.ts';
-import type { ListedServer } from '../src-main/core/operations/servers.ts';
+} from '../src-main/core/operations/index.ts';
+import type { RevealedServer, ServerDetail, ServerEntry } from '../src-main/core/operations/one-server.ts';
+import type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
 import type { SignIn } from '../src-main/core/operations/sign-in.ts';
 import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
 
@@ -46,7 +55,7 @@ export type {
   Progress,
   RevealedServer,
   ServerAction,
-  ServerCopy,
+  ServerEntry,
   ServerTest,
   Shown,
   SignIn,
@@ -82,7 +91,7 @@ export interface InputView {
   /** A secret was saved earlier. An empty answer keeps it, and `false` drops it. */
   isSaved: boolean;
   /** What stood in its place in pasted text, with the text around it, masked. */
-  example?: Pick<Found, 'kind' | 'place'> & { before: string; was: string; after: string };
+  example?: Pick<FoundPlaceholder, 'kind' | 'place'> & { before: string; was: string; after: string };
 }
 
 /** Servers whose commands are fixed, and whose inputs are asked for. */
@@ -246,7 +255,7 @@ export type Task =
 
 export type FileView = Step & { id: string };
 /** `contested` has the names that other servers have already. */
-export type PlanView = Omit<ChangePlan, 'steps'> & { id: string; files: FileView[]; contested: string[] };
+export type PlanView = Omit<Plan, 'steps' | 'files'> & { id: string; files: FileView[]; contested: string[] };
 
 /** What the user has allowed, each for some files of an earlier plan, by their ids. */
 export interface FileConsents {

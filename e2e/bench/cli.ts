@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fillSampleHome } from '../../scripts/sample-home.ts';
-import { ensure } from '../../src-main/core/compat/plans.ts';
+import { ensure } from '../../src-main/core/operations/one-task.ts';
 import { MAX_RECORDS } from '../../src-main/core/store/record.ts';
 import { FILES } from '../support/home.ts';
 import { CLI, createSandbox, ROOT } from '../support/sandbox.ts';

@@ -1,6 +1,6 @@
 // The commonest ways in which setting up a server goes wrong, from end to end.
 import { describe, expect, test } from 'vitest';
-import { applyPlan } from '../../src-main/core/compat/plans.ts';
+import { applyPlan } from '../../src-main/core/operations/apply.ts';
 import { config, logged, STDIO_SERVER } from '../servers/servers.ts';
 import { hostOf } from '../support/changes.ts';
 import { codesIn, faultsIn, installNvm, planFirstFix } from '../support/checkups.ts';

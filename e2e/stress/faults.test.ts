@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { ensure } from '../../src-main/core/compat/plans.ts';
+import { ensure } from '../../src-main/core/operations/one-task.ts';
 import { readServers } from '../../src-main/core/operations/servers.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
 import { ACME, add, backdate, hostOf, undo } from '../support/changes.ts';

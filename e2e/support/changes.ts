@@ -1,6 +1,8 @@
 // Short ways to plan and apply in a sandbox.
 import fs from 'node:fs';
-import { applyPlan, planAdd, planRemove, planUndo } from '../../src-main/core/compat/plans.ts';
+import { applyPlan } from '../../src-main/core/operations/apply.ts';
+import { planAdd, planRemove } from '../../src-main/core/operations/one-task.ts';
+import { planUndo } from '../../src-main/core/planning/undo.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import type { Sandbox } from './sandbox.ts';
 

@@ -3,7 +3,8 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installerName } from '../../src-main/core/operations/brand.ts';
-import { firstNameOf, titleOf } from '../../src-main/core/operations/recipes.ts';
+import { titleOf } from '../../src-main/core/operations/recipes.ts';
+import { firstNameOf } from '../../src-main/core/sources/recipe.ts';
 import { VERSION } from '../../src-main/core/version.ts';
 import { ROOT } from '../electron-runtime.ts';
 import { refuse } from './refuse.ts';

@@ -1,7 +1,7 @@
 // What a host calls in its main process. Importing this does nothing.
 
 import type { WebContents } from 'electron';
-import { orThrow } from '../core/operations/outcome.ts';
+import { orThrow } from '../core/operations/index.ts';
 import type { Engine } from './engine/protocol.ts';
 import type { AttachOptions, Confirmation } from './options.ts';
 import { serveView } from './serve-view.ts';

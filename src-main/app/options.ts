@@ -1,6 +1,4 @@
-import type { CatalogOptions } from '../core/operations/catalog.ts';
-import type { ServerInput } from '../core/operations/given-server.ts';
-import type { Environment } from '../core/operations/machine.ts';
+import type { CatalogOptions, Environment, ServerInput } from '../core/operations/index.ts';
 
 /** What the user is asked before something is written, downloaded or started. It holds no secret. */
 export interface Confirmation {

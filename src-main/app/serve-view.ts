@@ -1,6 +1,6 @@
 // The one place where messages from a window enter.
 import { REQUEST_CHANNEL } from '../../src-preload/contract.ts';
-import { fail } from '../core/operations/outcome.ts';
+import { fail } from '../core/operations/index.ts';
 import type { Engine } from './engine/protocol.ts';
 import type { TrustedView } from './trusted-view.ts';
 

@@ -1,6 +1,6 @@
 // The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
 
-import type { Problem } from '../core/operations/outcome.ts';
+import type { Problem } from '../core/operations/index.ts';
 import {
   type Answers,
   answerTo,
@@ -10,12 +10,12 @@ import {
   type Recipe,
   variableFor,
   withAnswersInEnvironment,
-} from '../core/operations/recipes.ts';
+} from '../core/operations/index.ts';
 import { readStandardText } from './read-text.ts';
 import { type SourceFlags, split, wrongUse } from './server-arguments.ts';
-import { type Context, canAsk } from './terminal.ts';
+import { type CommandContext, canAsk } from './terminal.ts';
 
-async function answersOnStandardInput(context: Context): Promise<Answers> {
+async function answersOnStandardInput(context: CommandContext): Promise<Answers> {
   const text = await readStandardText(context);
   try {
     const data = JSON.parse(text);
@@ -35,7 +35,7 @@ async function answersOnStandardInput(context: Context): Promise<Answers> {
   return wrongUse('Standard input is not a JSON object of answers in UTF-8.', 'Send {"id": "value", …}.');
 }
 
-async function givenAnswers(context: Context, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
+async function givenAnswers(context: CommandContext, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
   const pairs = flags.input.map((text) => split(text, '=', '--input', 'id=value'));
   const allOf = (id: string): string => pairs.flatMap(([own, value]) => (own === id ? [value] : [])).join('\n');
   const isMultiple = (id: string): boolean => inputs.some((input) => input.id === id && input.isMultiple);
@@ -71,7 +71,12 @@ function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, give
   return wrongUse(`Some answers are missing or cannot be used:${lines.join('')}\n`, hint);
 }
 
-async function askForTheRest(context: Context, recipe: Recipe, flags: SourceFlags, given: Answers): Promise<Answers> {
+async function askForTheRest(
+  context: CommandContext,
+  recipe: Recipe,
+  flags: SourceFlags,
+  given: Answers,
+): Promise<Answers> {
   const { inputs } = recipe;
   const asGiven = flags.asGiven ? inputs.map(({ id }) => id) : [];
   const { answers, mistakes } = await checkAnswers(context.host, inputs, given, asGiven);
@@ -92,7 +97,7 @@ async function askForTheRest(context: Context, recipe: Recipe, flags: SourceFlag
 
 /** `fresh` has the ids of those that were given just now, and not saved earlier. */
 export async function answersFor(
-  context: Context,
+  context: CommandContext,
   recipe: Recipe,
   flags: SourceFlags,
   saved: Answers = {},

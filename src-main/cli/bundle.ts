@@ -1,11 +1,11 @@
 // A bundle is shown before its questions are asked. One that a server.json points at is downloaded first.
 import { downloadBundle } from '../core/operations/bundles.ts';
-import { orThrow } from '../core/operations/outcome.ts';
-import type { BundleInfo, Recipe } from '../core/operations/recipes.ts';
+import type { BundleInfo, Recipe } from '../core/operations/index.ts';
+import { orThrow } from '../core/operations/index.ts';
 import { type SourceFlags, wrongUse } from './server-arguments.ts';
-import { ask, type Context, canAsk, paint, plain, print, table } from './terminal.ts';
+import { ask, type CommandContext, canAsk, paint, plain, print, table } from './terminal.ts';
 
-function bundleLines(context: Context, info: BundleInfo): string[] {
+function bundleLines(context: CommandContext, info: BundleInfo): string[] {
   const { title, version, author, website, tools, origin, sha256, isHashChecked, hasSignature } = info;
   const rows = [
     ['Author', `${author ?? 'Not named'}${website ? `, ${website}` : ''}, as the bundle itself says`],
@@ -21,7 +21,7 @@ function bundleLines(context: Context, info: BundleInfo): string[] {
   return [paint('bold', plain(context, `${title} ${version}`)), ...lines.map((line) => `  ${line}`), ''];
 }
 
-async function downloaded(context: Context, recipe: Recipe, flags: SourceFlags): Promise<Recipe> {
+async function downloaded(context: CommandContext, recipe: Recipe, flags: SourceFlags): Promise<Recipe> {
   const { download, obstacle } = recipe;
   if (!download) return recipe;
   const message = obstacle?.message ?? '';
@@ -32,7 +32,7 @@ async function downloaded(context: Context, recipe: Recipe, flags: SourceFlags):
   return { ...bundle, warnings: recipe.warnings };
 }
 
-export async function openBundle(context: Context, given: Recipe, flags: SourceFlags): Promise<Recipe> {
+export async function openBundle(context: CommandContext, given: Recipe, flags: SourceFlags): Promise<Recipe> {
   const recipe = await downloaded(context, given, flags);
   if (!context.json && recipe.bundle?.info) print(...bundleLines(context, recipe.bundle.info));
 

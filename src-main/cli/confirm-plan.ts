@@ -1,11 +1,11 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
 
-import { changesJson } from '../core/compat/changes-json.ts';
-import { type Applied, applySteps, type ChangePlan, isComplete, resultsOf } from '../core/operations/apply.ts';
-import { count } from '../core/operations/safe-text.ts';
+import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts';
+import { count, type Plan, resultsOf } from '../core/operations/index.ts';
+import { changesJson } from './json/changes.ts';
 import { diffLines } from './print-diff.ts';
 import { printPlan, printResults } from './print-plan.ts';
-import { ask, branded, type Context, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
+import { ask, branded, type CommandContext, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
 
 export interface WriteFlags {
   dryRun?: boolean;
@@ -14,25 +14,25 @@ export interface WriteFlags {
   check?: boolean;
 }
 
-async function isConfirmed(context: Context, ready: number, steps: number, flags: WriteFlags): Promise<boolean> {
+async function isConfirmed(context: CommandContext, ready: number, steps: number, flags: WriteFlags): Promise<boolean> {
   if (flags.dryRun || flags.check) return false;
   const question = steps > 0 ? 'Go ahead with all of this?' : `Change ${count(ready, 'file')}?`;
   return flags.yes || (ready + steps > 0 && canAsk(context) && ask(context, question));
 }
 
 /** After a test that fails, a person on a terminal may still have the files written. */
-async function apply(context: Context, plan: ChangePlan, flags: WriteFlags): Promise<Applied> {
+async function apply(context: CommandContext, plan: Plan, flags: WriteFlags): Promise<Applied> {
   const options = { onStale: 'replan', signal: context.signal } as const;
-  if (!plan.preparations?.length) return applySteps(context.host, plan, options);
+  if (!plan.preparations?.length) return applyPlan(context.host, plan, options);
   const { printPrepared, progressLine } = await import('./print-preparations.ts');
   const applied = await withProgress((say) =>
-    applySteps(context.host, plan, { ...options, onProgress: (progress) => say(progressLine(plan, progress)) }),
+    applyPlan(context.host, plan, { ...options, onProgress: (progress) => say(progressLine(plan, progress)) }),
   );
   if (applied.stopped) context.signal.throwIfAborted();
   if (!context.json) printPrepared(context, applied);
   const mayInsist = applied.stopped?.step === 'test' && !flags.yes && canAsk(context);
   return mayInsist && (await ask(context, 'Save it anyway?'))
-    ? applySteps(context.host, plan, { ...options, skipsTest: true })
+    ? applyPlan(context.host, plan, { ...options, skipsTest: true })
     : applied;
 }
 
@@ -58,8 +58,8 @@ export interface Ending {
 
 /** Gives the exit code. */
 export async function confirmAndApply(
-  context: Context,
-  plan: ChangePlan,
+  context: CommandContext,
+  plan: Plan,
   flags: WriteFlags,
   ending: Ending = {},
 ): Promise<number> {

@@ -1,9 +1,9 @@
 // The flags that several commands share.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 /** Runs a command with the context that its flags describe. */
-export type Dispatch = (run: (context: Context) => Promise<number>) => Promise<void>;
+export type Dispatch = (run: (context: CommandContext) => Promise<number>) => Promise<void>;
 
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, description)

@@ -1,9 +1,9 @@
 // The command line inside the packaged app. A vendor's has their own `setup` and `uninstall` too.
 import { findPackagedSource } from '../core/operations/packaged-source.ts';
 import { addServerCommands, createProgram } from './program.ts';
-import { type Invocation, runCommandLine } from './run.ts';
+import { type CommandLine, runCommandLine } from './run.ts';
 
-export interface App extends Pick<Invocation, 'args' | 'env' | 'command'> {
+export interface App extends Pick<CommandLine, 'args' | 'env' | 'command'> {
   /** The folder of its resources. */
   resources: string;
   version: string;

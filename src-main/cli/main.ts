@@ -1,4 +1,4 @@
-import type { Environment } from '../core/operations/machine.ts';
+import type { Environment } from '../core/operations/index.ts';
 import { createProgram } from './program.ts';
 import { runCommandLine } from './run.ts';
 

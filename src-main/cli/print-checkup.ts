@@ -1,8 +1,8 @@
-import type { Checkup, Finding, ServerTest } from '../core/operations/checkup.ts';
-import { count } from '../core/operations/safe-text.ts';
+import type { Checkup, Finding, ServerTest } from '../core/operations/index.ts';
+import { count } from '../core/operations/index.ts';
 import { agentTable } from './commands/agents.ts';
 import { serverTable } from './commands/list.ts';
-import { type Colour, type Context, paint, plain, print, problemText, table } from './terminal.ts';
+import { type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
 
 const COLOURS: Record<Finding['severity'], Colour> = { error: 'red', warning: 'yellow', info: 'dim' };
 
@@ -11,7 +11,7 @@ export function isFixable({ fix, isFixOptional }: Finding): boolean {
   return fix !== undefined && !isFixOptional;
 }
 
-export function findingLines(context: Context, finding: Finding): string[] {
+export function findingLines(context: CommandContext, finding: Finding): string[] {
   const where = [finding.agent, finding.server, finding.path, finding.local && '(private)'].filter(Boolean).join('  ');
   return [
     `${paint(COLOURS[finding.severity], finding.severity)} ${paint('bold', finding.code)}  ${plain(context, where)}`,
@@ -22,7 +22,7 @@ export function findingLines(context: Context, finding: Finding): string[] {
 }
 
 function testLines(
-  context: Context,
+  context: CommandContext,
   { name, agent, state, title, version, tools, startMs, problem, cause, output }: ServerTest,
   verbose: boolean | undefined,
 ): string[] {
@@ -39,7 +39,7 @@ function testLines(
 }
 
 export function printCheckup(
-  context: Context,
+  context: CommandContext,
   { agents, running = [], files, servers, tests, findings }: Checkup,
   flags: { verbose?: boolean; startServers?: boolean },
 ): void {

@@ -1,5 +1,5 @@
-import type { Diff, DiffLine } from '../core/operations/apply.ts';
-import { showOnOneLine } from '../core/operations/safe-text.ts';
+import type { Diff, DiffLine } from '../core/operations/index.ts';
+import { showOnOneLine } from '../core/operations/index.ts';
 import type { Colour } from './terminal.ts';
 
 const SIGNS: Record<DiffLine['kind'], [string, Colour | undefined]> = {

@@ -1,8 +1,7 @@
-import type { AgentResult, ChangePlan, Intent, ServerAction, Step } from '../core/operations/apply.ts';
-import type { Problem } from '../core/operations/outcome.ts';
+import type { AgentResult, Intent, Plan, Problem, ServerAction, Step } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
 import { skillLines } from './print-skill.ts';
-import { type Colour, type Context, paint, plain, print, problemText, table } from './terminal.ts';
+import { type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
 
 /** The flag that gets past a problem. */
 function flagFor({ code }: Problem, intent: Intent): string | undefined {
@@ -30,7 +29,7 @@ function actionsText(servers: readonly ServerAction[]): string {
   return actions.map((action) => `${action.replace('-', ' ')} ${namesFor(action).join(', ')}`).join('; ');
 }
 
-function summary(context: Context, { intent }: ChangePlan, step: Step): string {
+function summary(context: CommandContext, { intent }: Plan, step: Step): string {
   const { state, action, servers, wholeFile } = step;
   if (step.kind === 'skill' && state === 'noop') return `no change to the skill ${step.skill.name}`;
   if (step.kind === 'skill' && state === 'ready') return `${action} the skill ${step.skill.name}`;
@@ -41,7 +40,7 @@ function summary(context: Context, { intent }: ChangePlan, step: Step): string {
   return plain(context, `${actionsText(servers) || action}${wholeFile ? ` (the file is ${wholeFile})` : ''}`);
 }
 
-function warningLine(context: Context, warning: Problem): string {
+function warningLine(context: CommandContext, warning: Problem): string {
   const flag =
     warning.code === 'earlier-entry-kept'
       ? ` For that, use --restore, after \`${context.command} undo\` if this has been written.`
@@ -51,7 +50,7 @@ function warningLine(context: Context, warning: Problem): string {
   return `${paint('yellow', 'Note:')} ${problemText(context, warning)}${flag}`;
 }
 
-function fileLines(context: Context, plan: ChangePlan, file: Step): string[] {
+function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
   const names = plan.agents.filter(({ id }) => file.agents.includes(id)).map(({ name }) => name);
   const flag = file.problem && flagFor(file.problem, plan.intent);
   const heldBack = file.heldBack.map((problem) => {
@@ -83,7 +82,7 @@ function fileLines(context: Context, plan: ChangePlan, file: Step): string[] {
   return [title, ...details.map((line) => `  ${line}`), ''];
 }
 
-function adviceFor({ brand }: Context, { code }: Problem): string {
+function adviceFor({ brand }: CommandContext, { code }: Problem): string {
   // A vendor's setup downloads by default, so it needs no hint about flags.
   if (brand) return '';
   if (code === 'several-servers') return ' For that, add --agent ID.';
@@ -94,7 +93,7 @@ function adviceFor({ brand }: Context, { code }: Problem): string {
     : '';
 }
 
-export function printPlan(context: Context, plan: ChangePlan): void {
+export function printPlan(context: CommandContext, plan: Plan): void {
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
     ...plan.warnings.map((warning) => warningLine(context, warning)),
@@ -127,7 +126,7 @@ const RESULTS: Record<AgentResult['state'], [string, Colour]> = {
   failed: ['failed', 'red'],
 };
 
-export function printResults(context: Context, results: readonly AgentResult[]): void {
+export function printResults(context: CommandContext, results: readonly AgentResult[]): void {
   const rows = results.map(({ name, state, problem, nextStep }) => {
     const [word, colour] = RESULTS[state];
     return [name, paint(colour, word), problem ? problemText(context, problem) : plain(context, nextStep ?? '')];

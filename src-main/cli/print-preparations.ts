@@ -1,10 +1,12 @@
 // Downloads, installs and the test: what will be done before the files, and what came of it.
 
-import type { Applied, ChangePlan, Preparation, Progress } from '../core/operations/apply.ts';
-import { count } from '../core/operations/safe-text.ts';
-import { type Context, ownName, paint, plain, print, problemText } from './terminal.ts';
+import type { Applied } from '../core/operations/apply.ts';
+import type { Plan, Preparation } from '../core/operations/index.ts';
+import { count } from '../core/operations/index.ts';
+import type { Progress } from '../core/operations/prepare.ts';
+import { type CommandContext, ownName, paint, plain, print, problemText } from './terminal.ts';
 
-function linesOf(context: Context, { state, kind, title, detail, launches = [] }: Preparation): string[] {
+function linesOf(context: CommandContext, { state, kind, title, detail, launches = [] }: Preparation): string[] {
   const flag = kind === 'test' ? 'test' : 'install';
   const allowance = context.brand ? `Without --no-${flag}` : `With --${flag}`;
   const heading = state === 'declined' ? `${allowance}: ${title}` : title;
@@ -14,7 +16,7 @@ function linesOf(context: Context, { state, kind, title, detail, launches = [] }
   ];
 }
 
-export function printPreparations(context: Context, { preparations = [] }: ChangePlan): void {
+export function printPreparations(context: CommandContext, { preparations = [] }: Plan): void {
   const declined = preparations.filter(({ state }) => state === 'declined');
   const planned = preparations.filter((preparation) => !declined.includes(preparation));
   for (const [title, some] of [
@@ -25,12 +27,12 @@ export function printPreparations(context: Context, { preparations = [] }: Chang
   }
 }
 
-export function progressLine({ preparations = [] }: ChangePlan, { step, text, fraction }: Progress): string {
+export function progressLine({ preparations = [] }: Plan, { step, text, fraction }: Progress): string {
   const title = preparations.find(({ id }) => id === step)?.title ?? 'Writing the files';
   return [`${title}…`, text, fraction !== undefined && `${Math.floor(fraction * 100)}%`].filter(Boolean).join(' ');
 }
 
-export function printPrepared(context: Context, { stopped, tests = [] }: Applied): void {
+export function printPrepared(context: CommandContext, { stopped, tests = [] }: Applied): void {
   if (stopped) {
     const said = stopped.output ?? tests.find(({ problem }) => problem === stopped.problem)?.output ?? stopped.cause;
     const lines = said?.split('\n').slice(-15) ?? [];

@@ -1,9 +1,9 @@
 // A skill's text, for the person to read before they confirm it.
 
-import type { ChangePlan, SkillFileChange, SkillStep } from '../core/operations/apply.ts';
-import { count } from '../core/operations/safe-text.ts';
+import type { Plan, SkillFileChange, SkillStep } from '../core/operations/index.ts';
+import { count } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
-import { type Context, paint, plain } from './terminal.ts';
+import { type CommandContext, paint, plain } from './terminal.ts';
 
 /** For the files beside SKILL.md, which is always shown whole. */
 const MOST_LINES = 200;
@@ -19,7 +19,7 @@ function fileLines({ name, action, isProgram, diff }: SkillFileChange): string[]
   ];
 }
 
-export function skillLines(context: Context, { steps }: ChangePlan, step: SkillStep): string[] {
+export function skillLines(context: CommandContext, { steps }: Plan, step: SkillStep): string[] {
   const { files, allowedTools } = step.skill;
   if (files.length === 0) return [];
   const text = JSON.stringify(files);

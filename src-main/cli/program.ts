@@ -1,7 +1,7 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
 
 import type { Command } from 'commander';
-import { VERSION } from '../core/operations/machine.ts';
+import { VERSION } from '../core/operations/index.ts';
 import { addCareCommands } from './care-commands.ts';
 import {
   type Dispatch,
@@ -18,7 +18,7 @@ import {
   withValueFlags,
   withWriteFlags,
 } from './flags.ts';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 /** The commands that take any server. */
 export function addServerCommands(program: Command, dispatch: Dispatch, commandLine: string[]): void {
@@ -143,7 +143,7 @@ export function addServerCommands(program: Command, dispatch: Dispatch, commandL
     );
 }
 
-export function createProgram(dispatch: Dispatch, commandLine: string[], { command }: Context): Command {
+export function createProgram(dispatch: Dispatch, commandLine: string[], { command }: CommandContext): Command {
   const description = 'Finds the AI coding agents on this computer and safely connects an MCP server to them.';
   const program = rootCommand(command, description, VERSION);
   program

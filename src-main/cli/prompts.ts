@@ -10,13 +10,13 @@ import {
   type Input,
   type Recipe,
   summaryOf,
-} from '../core/operations/recipes.ts';
-import { type Context, keyboardOf, plain, print } from './terminal.ts';
+} from '../core/operations/index.ts';
+import { type CommandContext, keyboardOf, plain, print } from './terminal.ts';
 
 /** More optional settings than this are offered as a list, and not asked one by one. */
 const MOST_OPTIONAL_QUESTIONS = 4;
 
-function streams(context: Context): { input: NodeJS.ReadStream; signal: AbortSignal } {
+function streams(context: CommandContext): { input: NodeJS.ReadStream; signal: AbortSignal } {
   return { input: keyboardOf(context), signal: context.signal };
 }
 
@@ -27,14 +27,14 @@ async function reply<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
   return value as Exclude<T, symbol>;
 }
 
-export async function askWhichRecipe(context: Context, recipes: readonly Recipe[]): Promise<Recipe> {
+export async function askWhichRecipe(context: CommandContext, recipes: readonly Recipe[]): Promise<Recipe> {
   const options = recipes.map((recipe, index) => ({ value: index, label: plain(context, summaryOf(recipe)) }));
   const message = `There are ${recipes.length} in this. Which one?`;
   return recipes[await reply(select({ ...streams(context), message, options, maxItems: 12 }))] as Recipe;
 }
 
 export function askWhichAgents(
-  context: Context,
+  context: CommandContext,
   agents: readonly { id: string; name: string }[],
   ticked: string[],
 ): Promise<string[]> {
@@ -43,7 +43,7 @@ export function askWhichAgents(
   return reply(multiselect({ ...streams(context), message, options, initialValues: ticked }));
 }
 
-export async function askSecret(context: Context, message: string): Promise<string> {
+export async function askSecret(context: CommandContext, message: string): Promise<string> {
   return (await reply(password({ ...streams(context), message }))) ?? '';
 }
 
@@ -56,7 +56,7 @@ function questionFor(recipe: Recipe, { id, label, help, link, required, found }:
 }
 
 /** One on each line, until an empty one. */
-async function askSeveral(context: Context, message: string, presets = ''): Promise<string> {
+async function askSeveral(context: CommandContext, message: string, presets = ''): Promise<string> {
   const values: string[] = [];
   for (;;) {
     const question = values.length === 0 ? message : 'Another? Leave it empty to go on.';
@@ -68,7 +68,7 @@ async function askSeveral(context: Context, message: string, presets = ''): Prom
   }
 }
 
-function askOnce(context: Context, input: Input, message: string): Promise<string> {
+function askOnce(context: CommandContext, input: Input, message: string): Promise<string> {
   const common = { ...streams(context), message };
   const initialValue = input.default?.toString();
   if (input.type === 'secret') return reply(password(common));
@@ -84,7 +84,7 @@ function askOnce(context: Context, input: Input, message: string): Promise<strin
   return reply(select({ ...common, options, initialValue }));
 }
 
-function wantsAsGiven(context: Context, message: string): Promise<boolean> {
+function wantsAsGiven(context: CommandContext, message: string): Promise<boolean> {
   const options = [
     { value: false, label: 'Type it again' },
     { value: true, label: 'It is not an example: keep it as it is' },
@@ -93,7 +93,11 @@ function wantsAsGiven(context: Context, message: string): Promise<boolean> {
 }
 
 /** Asks until the answer can be used, or the person overrules the guess that it is an example. */
-async function askFor(context: Context, recipe: Recipe, input: Input): Promise<{ answer: Answer; isAsGiven: boolean }> {
+async function askFor(
+  context: CommandContext,
+  recipe: Recipe,
+  input: Input,
+): Promise<{ answer: Answer; isAsGiven: boolean }> {
   for (;;) {
     const answer = (await askOnce(context, input, plain(context, questionFor(recipe, input)))) ?? '';
     const [mistake] = Object.values((await checkAnswers(context.host, [input], { [input.id]: answer })).mistakes);
@@ -104,7 +108,7 @@ async function askFor(context: Context, recipe: Recipe, input: Input): Promise<{
   }
 }
 
-async function chooseOptional(context: Context, inputs: readonly Input[]): Promise<readonly Input[]> {
+async function chooseOptional(context: CommandContext, inputs: readonly Input[]): Promise<readonly Input[]> {
   if (inputs.length <= MOST_OPTIONAL_QUESTIONS) return inputs;
   const options = inputs.map(({ id, label }) => ({ value: id, label: plain(context, label) }));
   const message = 'Which optional settings do you want to give? Space ticks one, and Enter goes on.';
@@ -114,7 +118,7 @@ async function chooseOptional(context: Context, inputs: readonly Input[]): Promi
 
 /** Asks for what is `needed`, and then for whatever else has no answer yet. */
 export async function askAnswers(
-  context: Context,
+  context: CommandContext,
   recipe: Recipe,
   needed: readonly Input[],
   given: Answers,

@@ -1,5 +1,5 @@
 // Node's own `fetch` takes no notice of the variables that name a proxy.
-import type { Environment } from '../core/operations/machine.ts';
+import type { Environment } from '../core/operations/index.ts';
 
 export async function fetchByProxy(env: Environment, request: Request): Promise<Response> {
   const named = (name: string): string | undefined => env[name.toLowerCase()] || env[name] || undefined;

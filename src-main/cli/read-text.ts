@@ -1,12 +1,12 @@
 import { fstatSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { ReadStream } from 'node:tty';
-import { quietly } from '../core/operations/machine.ts';
+import { quietly } from '../core/operations/index.ts';
 import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
 import { isTerminal } from './output.ts';
 import { readStream } from './read-input.ts';
 import { wrongUse } from './server-arguments.ts';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 /** Undefined where the process has no terminal of its own, and on Windows. */
 function openKeyboard(): ReadStream | undefined {
@@ -18,7 +18,7 @@ function openKeyboard(): ReadStream | undefined {
 }
 
 /** Standard input is used up afterwards, so later questions go to the terminal itself, as after `pbpaste |`. */
-export async function readStandardText(context: Context): Promise<string> {
+export async function readStandardText(context: CommandContext): Promise<string> {
   const bytes = await readStream(process.stdin, MAX_SOURCE_BYTES, context.signal);
   if (!bytes) wrongUse('Standard input is larger than 1 MiB.', 'Send only the server’s part.');
   if (isTerminal('stdout')) context.keyboard = openKeyboard();
@@ -30,7 +30,7 @@ export function namesStandardInput(name: string): boolean {
 }
 
 /** What a shell passes for `<(command)`: a pipe that this process already holds. Undefined for any other name. */
-export async function readInheritedPipe(context: Context, name: string): Promise<string | undefined> {
+export async function readInheritedPipe(context: CommandContext, name: string): Promise<string | undefined> {
   const [, number] = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(name) ?? [];
   const isOpen = number !== undefined && (await quietly(context.host.files.stat(name))) !== undefined;
   if (!isOpen || !fstatSync(Number(number)).isFIFO()) return undefined;

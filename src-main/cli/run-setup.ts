@@ -1,5 +1,5 @@
 // What a vendor's own command calls. Importing this does nothing.
-import type { Environment } from '../core/operations/machine.ts';
+import type { Environment } from '../core/operations/index.ts';
 import { runCommandLine } from './run.ts';
 import { createVendorProgram, type Vendor } from './vendor-program.ts';
 

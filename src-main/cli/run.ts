@@ -4,25 +4,27 @@ import {
   createBlockingHost,
   type Environment,
   type Host,
+  maskText,
+  orThrow,
+  showInvisible,
   systemFailure,
+  UsageError,
   workingFolder,
-} from '../core/operations/machine.ts';
-import { orThrow, UsageError } from '../core/operations/outcome.ts';
-import { maskText, showInvisible } from '../core/operations/safe-text.ts';
+} from '../core/operations/index.ts';
 import type { Dispatch } from './flags.ts';
 import { finishOutput, writeOutput } from './output.ts';
-import { type Context, EXIT, ownName, printProblem, problemText } from './terminal.ts';
+import { type CommandContext, EXIT, ownName, printProblem, problemText } from './terminal.ts';
 
 const INTERRUPTED = 130;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-export interface Invocation {
+export interface CommandLine {
   args: readonly string[];
   env: Environment;
   /** What a person types to start it. */
   command: string;
   /** `commandLine` has the words after `--`. It may give the context its brand. */
-  createProgram(dispatch: Dispatch, commandLine: string[], context: Context): Command | Promise<Command>;
+  createProgram(dispatch: Dispatch, commandLine: string[], context: CommandContext): Command | Promise<Command>;
 }
 
 function terminalHost(env: Environment): Host {
@@ -34,7 +36,7 @@ function terminalHost(env: Environment): Host {
   };
 }
 
-async function parseAndRun(context: Context, { args, createProgram }: Invocation): Promise<number> {
+async function parseAndRun(context: CommandContext, { args, createProgram }: CommandLine): Promise<number> {
   // The words after `--` are a server's own, and no flag of ours.
   const cut = args.includes('--') ? args.indexOf('--') : args.length;
   let exitCode: number = EXIT.done;
@@ -55,7 +57,7 @@ async function parseAndRun(context: Context, { args, createProgram }: Invocation
   return exitCode;
 }
 
-function exitCodeFor(context: Context, error: unknown): number {
+function exitCodeFor(context: CommandContext, error: unknown): number {
   if (context.signal.aborted || (error as Error).name === 'AbortError') return INTERRUPTED;
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.wrongUse;
   if (error instanceof UsageError) {
@@ -67,7 +69,11 @@ function exitCodeFor(context: Context, error: unknown): number {
   return EXIT.failed;
 }
 
-async function runInterruptibly(context: Context, invocation: Invocation, interrupt: () => void): Promise<number> {
+async function runInterruptibly(
+  context: CommandContext,
+  invocation: CommandLine,
+  interrupt: () => void,
+): Promise<number> {
   // Started programs have their own process groups, so the terminal's Ctrl-C does not reach them. A write
   // that is under way runs to its end; a second Ctrl-C ends us at once.
   for (const name of SIGNALS) process.once(name, interrupt);
@@ -82,10 +88,10 @@ async function runInterruptibly(context: Context, invocation: Invocation, interr
 }
 
 /** Gives the exit code. It never ends the process, and takes its signal handlers away again. */
-export async function runCommandLine(invocation: Invocation): Promise<number> {
+export async function runCommandLine(invocation: CommandLine): Promise<number> {
   const { env, command } = invocation;
   const interruption = new AbortController();
-  const context: Context = { host: terminalHost(env), json: false, command, signal: interruption.signal };
+  const context: CommandContext = { host: terminalHost(env), json: false, command, signal: interruption.signal };
 
   const exitCode = await runInterruptibly(context, invocation, () => interruption.abort());
   const failure = await finishOutput();

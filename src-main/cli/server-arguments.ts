@@ -1,8 +1,16 @@
 // The servers that `add` and `render` are given.
 
-import { checkServer, reference, type Server, type Value, type WantedServer } from '../core/operations/given-server.ts';
-import { fail, orThrow, type Problem } from '../core/operations/outcome.ts';
-import type { Recipe } from '../core/operations/recipes.ts';
+import type { Recipe } from '../core/operations/index.ts';
+import {
+  checkServer,
+  fail,
+  orThrow,
+  type Problem,
+  reference,
+  type Server,
+  type Value,
+  type WantedServer,
+} from '../core/operations/index.ts';
 
 export interface ServerFlags {
   url?: string;

@@ -1,18 +1,24 @@
 // `--from`: a manifest, or whatever the app's box would take.
 
-import { pathsOf, quietly, readGivenFile } from '../core/operations/machine.ts';
-import { orThrow, type Problem } from '../core/operations/outcome.ts';
+import {
+  orThrow,
+  type Problem,
+  pathsOf,
+  quietly,
+  type Recipe,
+  readGivenFile,
+  summaryOf,
+} from '../core/operations/index.ts';
 import { leadsToFolder, readRecipe } from '../core/operations/read-recipe.ts';
 import { joinRecipes, readSource } from '../core/operations/read-source.ts';
-import { type Recipe, summaryOf } from '../core/operations/recipes.ts';
 import { decodeText, isBundle, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
 import { namesStandardInput, readInheritedPipe, readStandardText } from './read-text.ts';
 import { type GivenServers, type SourceFlags, wrongUse } from './server-arguments.ts';
 import { serversFromRecipe } from './server-from-recipe.ts';
-import { type Context, canAsk, plain } from './terminal.ts';
+import { type CommandContext, canAsk, plain } from './terminal.ts';
 
 export async function readRecipes(
-  context: Context,
+  context: CommandContext,
   from: string,
   { asGiven, inputsStdin }: Partial<SourceFlags>,
 ): Promise<Recipe[]> {
@@ -31,7 +37,7 @@ export async function readRecipes(
 }
 
 async function recipesIn(
-  { host }: Context,
+  { host }: CommandContext,
   text: string,
   options: { folder?: string; asGiven?: boolean },
 ): Promise<Recipe[]> {
@@ -50,7 +56,7 @@ function firstOfSeveral(recipes: readonly Recipe[], chosen: Recipe): Problem {
 
 /** Of a server.json, or of the ways to start a server that was named, the first is the one that its publisher prefers. */
 async function choose(
-  context: Context,
+  context: CommandContext,
   recipes: Recipe[],
   name: string | undefined,
   flags: SourceFlags,
@@ -80,7 +86,7 @@ async function choose(
 }
 
 export async function serversFromFile(
-  context: Context,
+  context: CommandContext,
   name: string | undefined,
   from: string,
   flags: SourceFlags,

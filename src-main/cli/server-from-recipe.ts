@@ -1,42 +1,33 @@
 // From a recipe, through its questions, to the servers that are to be set up.
 
-import { selectAgents } from '../core/operations/catalog.ts';
 import { fillUpdate } from '../core/operations/fill-update.ts';
+import { placeholderWarnings } from '../core/operations/given-server.ts';
+import { doubtsLeft, mapServers, orThrow, type Recipe, selectAgents, withoutNamed } from '../core/operations/index.ts';
 import type { Installed } from '../core/operations/installed.ts';
-import { exampleWarnings } from '../core/operations/judge-server.ts';
-import { orThrow } from '../core/operations/outcome.ts';
-import {
-  agentsOf,
-  doubtsLeft,
-  forChosenAgents,
-  mapServers,
-  namesIn,
-  type Recipe,
-  withoutNamed,
-} from '../core/operations/recipes.ts';
+import { agentsOf, forChosenAgents, namesIn } from '../core/operations/recipes.ts';
 import { answersFor } from './answers.ts';
 import { type GivenServers, namedByFlags, type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 /**
  * Finds where a setup file or a bundle is already set up, to reuse its answers. A paste never reuses them, since it may
  * be meant to replace them.
  */
 async function whereSetUp(
-  { host }: Context,
+  { host }: CommandContext,
   recipe: Recipe,
   flags: SourceFlags,
 ): Promise<{ holders?: string[]; installed?: Installed }> {
   if (!['manifest', 'bundle'].includes(recipe.origin) && !flags.update && !flags.isWizard) return {};
-  const { findInstalled, holdersOf } = await import('../core/operations/installed.ts');
+  const { findInstalled, agentsWithSetup } = await import('../core/operations/installed.ts');
   const installed = await findInstalled(host, recipe, { project: flags.project });
   const named = selectAgents({ agents: flags.agent }).map(({ id }) => id);
-  const holders = holdersOf(installed, flags.project).filter((id) => named.length === 0 || named.includes(id));
+  const holders = agentsWithSetup(installed, flags.project).filter((id) => named.length === 0 || named.includes(id));
   return { holders, installed };
 }
 
 export async function serversFromRecipe(
-  context: Context,
+  context: CommandContext,
   picked: Recipe,
   name: string | undefined,
   flags: SourceFlags,
@@ -64,7 +55,7 @@ export async function serversFromRecipe(
     ...wanted,
     server: withFlags(wanted.server, flags),
   }));
-  const examples = filled.flatMap(({ server }) => exampleWarnings(server, host.home, byFlags));
+  const examples = filled.flatMap(({ server }) => placeholderWarnings(server, host.home, byFlags));
   const servers = forChosenAgents(filled, flags.agent);
   const isRenamed = name !== undefined && name !== chosen.servers[0]?.name;
   return {

@@ -1,9 +1,9 @@
 // The three ways to give `add` and `render` a server: --from, --url, or a command after `--`.
 import { type GivenServers, type SourceFlags, serverFromArguments, wrongUse } from './server-arguments.ts';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 export async function serversFrom(
-  context: Context,
+  context: CommandContext,
   name: string | undefined,
   flags: SourceFlags,
 ): Promise<GivenServers> {
@@ -18,9 +18,9 @@ export async function serversFrom(
     wrongUse('Inputs, --pick, --all and --update are for what --from reads.', 'Name a file with --from.');
   const server = serverFromArguments(name, flags);
   if (flags.asGiven) return { servers: [{ server }], warnings: [] };
-  const { exampleWarnings, transportWarnings } = await import('../core/operations/judge-server.ts');
+  const { placeholderWarnings, transportWarnings } = await import('../core/operations/given-server.ts');
   return {
     servers: [{ server }],
-    warnings: [...exampleWarnings(server, context.host.home), ...transportWarnings(server)],
+    warnings: [...placeholderWarnings(server, context.host.home), ...transportWarnings(server)],
   };
 }

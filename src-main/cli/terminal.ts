@@ -1,9 +1,8 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import type { ErrorOutput } from '../core/compat/output-schemas.ts';
 import { rebrand } from '../core/operations/brand.ts';
-import { type Host, withTilde } from '../core/operations/machine.ts';
-import type { Problem } from '../core/operations/outcome.ts';
-import { showOnOneLine } from '../core/operations/safe-text.ts';
+import type { Problem } from '../core/operations/index.ts';
+import { type Host, showOnOneLine, withTilde } from '../core/operations/index.ts';
+import type { ErrorOutput } from './json/schemas.ts';
 import { isTerminal, writeJsonText, writeOutput } from './output.ts';
 
 export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
@@ -15,7 +14,7 @@ export interface Brand {
 }
 
 /** What every command gets. */
-export interface Context {
+export interface CommandContext {
   host: Host;
   json: boolean;
   /** What a person types to start this program. */
@@ -40,12 +39,12 @@ export function print(...lines: string[]): void {
 }
 
 /** What the program calls itself. */
-export function ownName({ brand }: Context): string {
+export function ownName({ brand }: CommandContext): string {
   return brand?.name ?? 'Patchbay';
 }
 
 /** Data from the core, in the words of the vendor if there is one. */
-export function branded<T>({ brand }: Context, value: T): T {
+export function branded<T>({ brand }: CommandContext, value: T): T {
   return brand ? rebrand(value, brand.name) : value;
 }
 
@@ -54,11 +53,11 @@ export function printJson(value: unknown): void {
 }
 
 /** Text from files and paths, made short and unable to steer the terminal. */
-export function plain({ host }: Context, text: string): string {
+export function plain({ host }: CommandContext, text: string): string {
   return showOnOneLine(withTilde(host, text));
 }
 
-export function problemText(context: Context, problem: Problem): string {
+export function problemText(context: CommandContext, problem: Problem): string {
   const { message, hint } = branded(context, problem);
   // Only a message that is a list has several lines, and then it ends with a line break.
   const lines = message.endsWith('\n') ? `${message}${hint}`.split('\n') : [`${message} ${hint}`];
@@ -66,7 +65,7 @@ export function problemText(context: Context, problem: Problem): string {
 }
 
 /** For a problem that ends the command. */
-export function printProblem(context: Context, problem: Problem): void {
+export function printProblem(context: CommandContext, problem: Problem): void {
   if (context.json)
     printJson({ schema: 'patchbay.error/v1', problem: branded(context, problem) } satisfies ErrorOutput);
   else process.stderr.write(`${problemText(context, problem)}\n`);
@@ -101,15 +100,15 @@ export async function withProgress<T>(work: (say: (text: string) => void) => Pro
   }
 }
 
-export function keyboardOf({ keyboard }: Context): NodeJS.ReadStream {
+export function keyboardOf({ keyboard }: CommandContext): NodeJS.ReadStream {
   return keyboard ?? process.stdin;
 }
 
-export function canAsk(context: Context): boolean {
+export function canAsk(context: CommandContext): boolean {
   return !context.json && isTerminal('stdout') && keyboardOf(context).isTTY === true;
 }
 
-export async function ask(context: Context, question: string): Promise<boolean> {
+export async function ask(context: CommandContext, question: string): Promise<boolean> {
   const { signal } = context;
   const { createInterface } = await import('node:readline/promises');
   // Without its own line editing, Ctrl-C and Ctrl-D reach us as they would any program.

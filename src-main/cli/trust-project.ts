@@ -1,7 +1,7 @@
 // Whether a project's servers may be started: by `--trust-project`, or by the user's answer.
-import type { TrustOptions } from '../core/operations/checkup.ts';
+import type { TrustOptions } from '../core/operations/index.ts';
 import { PROJECT_QUESTION, projectLines } from '../core/operations/project-question.ts';
-import { ask, type Context, canAsk, plain, print } from './terminal.ts';
+import { ask, type CommandContext, canAsk, plain, print } from './terminal.ts';
 
 export interface TrustFlags {
   trustProject?: boolean;
@@ -11,7 +11,7 @@ export interface TrustFlags {
 
 /** `clearProgress` makes room for the question. */
 export function projectTrust(
-  context: Context,
+  context: CommandContext,
   flags: TrustFlags,
   clearProgress?: () => void,
 ): TrustOptions['trustProject'] {

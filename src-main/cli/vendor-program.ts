@@ -1,10 +1,9 @@
 // The command line under a vendor's name: it sets up one recipe, and looks after it.
 import type { Command } from 'commander';
 import { installerName } from '../core/operations/brand.ts';
-import { type Host, VERSION, variable } from '../core/operations/machine.ts';
-import { orThrow } from '../core/operations/outcome.ts';
+import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
 import { type ReadRecipeOptions, readRecipe } from '../core/operations/read-recipe.ts';
-import { type Recipe, titleOf, variableFor } from '../core/operations/recipes.ts';
+import { titleOf } from '../core/operations/recipes.ts';
 import { addCareCommands } from './care-commands.ts';
 import {
   type Dispatch,
@@ -16,7 +15,7 @@ import {
   withChangeFlags,
   withKeyFlag,
 } from './flags.ts';
-import type { Context } from './terminal.ts';
+import type { CommandContext } from './terminal.ts';
 
 export interface Vendor extends Pick<ReadRecipeOptions, 'resources' | 'copyFiles'> {
   /** The path of a setup.json, a bundle, a server.json or an Agent Plugin's folder. */
@@ -65,7 +64,11 @@ function addSetupCommands(program: Command, dispatch: Dispatch, recipe: Recipe):
 }
 
 /** It also gives the context its brand. */
-export async function createVendorProgram(vendor: Vendor, dispatch: Dispatch, context: Context): Promise<Command> {
+export async function createVendorProgram(
+  vendor: Vendor,
+  dispatch: Dispatch,
+  context: CommandContext,
+): Promise<Command> {
   const { host, command } = context;
   const recipe = withOwnVariables(host, orThrow(await readRecipe(host, vendor.source, vendor)));
   const title = titleOf(recipe);

@@ -1,86 +1,73 @@
 // The library. What is exported here is kept working in every later release.
 
+export { type Cleared, clearHistory } from './applying/clear-history.ts';
+export type { AgentResult, FileResult } from './applying/results.ts';
 export { type CatalogOptions, findAgent, listAgents } from './catalog/catalog.ts';
 export type { AgentDefinition } from './catalog/definition.ts';
 export type { McpFacts } from './catalog/mcp-facts.ts';
-export { type ListServersOptions, listServers } from './compat/list-servers.ts';
+export type { ProjectServer, TrustOptions } from './checkup/approval.ts';
+export { type Checkup, type CheckupOptions, checkMachine } from './checkup/checkup.ts';
+export type { Finding } from './checkup/finding.ts';
+export type { TestOptions } from './checkup/test-one.ts';
+export { type ServerTest, testServer } from './checkup/test-servers.ts';
+export { type DetectOptions, detectAgents, listStatusCommands } from './detect/detect.ts';
+export {
+  type Detection,
+  type Evidence,
+  type Heuristic,
+  isInstalled,
+  type Login,
+  type Status,
+} from './detect/detection.ts';
+export { type Version, versionFromOutput } from './detect/version.ts';
+export type { Host, ReadHost } from './host/host.ts';
+export { readLoginEnvironment } from './host/login-shell.ts';
+export type { HostOptions } from './host/node-host.ts';
+export { createHost } from './host/node-host.ts';
+export type { PathSpec } from './host/path-template.ts';
+export type { ListedServer } from './inventory/server-list.ts';
+export type { Applied, ApplyOptions } from './operations/apply.ts';
+export { applyPlan } from './operations/apply.ts';
+export { type FixOptions, planRepair } from './operations/checkup.ts';
+export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
+export { findNewer, type Versions } from './operations/newer.ts';
 export {
   type AddOptions,
-  applyPlan,
   type EnsureOptions,
   ensure,
-  type FileChange,
-  type Plan,
   type PlanOptions,
   planAdd,
   planRemove,
-  planUndo,
-} from './compat/plans.ts';
-export { type Heuristic, isInstalled, type Status } from './detect/detection.ts';
-export { type Version, versionFromOutput } from './detect/version.ts';
-export type { HostOptions } from './host/node-host.ts';
-export type { PathSpec } from './host/path-template.ts';
-export {
-  type Detection,
-  type DetectOptions,
-  detectAgents,
-  type Evidence,
-  type Login,
-  listStatusCommands,
-} from './operations/agents.ts';
-export type {
-  AgentResult,
-  Applied,
-  ApplyOptions,
-  ChangePlan,
-  Diff,
-  DiffLine,
-  FileResult,
-  FileStep,
-  Preparation,
-  Progress,
-  SkillFileChange,
-  SkillStep,
-  Step,
-  Stop,
-} from './operations/apply.ts';
-export {
-  type Checkup,
-  type CheckupOptions,
-  checkMachine,
-  type Finding,
-  type FixOptions,
-  type ProjectServer,
-  planRepair,
-  type ServerTest,
-  type TestOptions,
-  type TrustOptions,
-  testServer,
-} from './operations/checkup.ts';
-export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
-export type { Patch, Server, ServerInput, Value, WantedServer } from './operations/given-server.ts';
-export {
-  type Cleared,
-  clearHistory,
-  type History,
-  type HistoryItem,
-  listHistory,
-  type UndoOptions,
-} from './operations/history.ts';
-export { readLoginEnvironment } from './operations/login-shell.ts';
-export { createHost, type Host, type ReadHost } from './operations/machine.ts';
-export { findNewer, type Versions } from './operations/newer.ts';
-export { type Outcome, type Problem, UsageError } from './operations/outcome.ts';
+} from './operations/one-task.ts';
+export type { Progress, Stop } from './operations/prepare.ts';
 export { type ReadRecipeOptions, readRecipe } from './operations/read-recipe.ts';
-export { type Answers, type Input, type Recipe, removalTasks } from './operations/recipes.ts';
-export { type Rendered, type RenderOptions, renderConfig } from './operations/render.ts';
+export { removalTasks } from './operations/recipes.ts';
 export { makeReport, type Report, type ReportOptions } from './operations/report.ts';
-export { type ListedServer, readServers, type ServerListing } from './operations/servers.ts';
+export { type ListServersOptions, listServers, readServers, type ServerListing } from './operations/servers.ts';
 export { planRecipe, planSetupFile, type SetupOptions } from './operations/setup-file.ts';
 export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
 export { planTasks, type Task, type TaskOptions } from './operations/tasks.ts';
 export { listUnused, type RemoveUnusedOptions, removeUnused, type UnusedInstall } from './operations/unused.ts';
-export type * from './public-types.ts';
+export type { Diff, DiffLine } from './planning/diff.ts';
+export { type Rendered, type RenderOptions, renderConfig } from './planning/render.ts';
+export type {
+  FileStep,
+  Plan,
+  Plan as ChangePlan,
+  Preparation,
+  SkillFileChange,
+  SkillStep,
+  Step,
+  Step as FileChange,
+} from './planning/step.ts';
+export { planUndo } from './planning/undo.ts';
+export type { UndoOptions } from './planning/undo-file.ts';
+export { type Outcome, type Problem, UsageError } from './problem.ts';
 export type { Limits } from './servers/limits.ts';
-export type { EnvReference } from './servers/server.ts';
+export type { Patch } from './servers/patch-entry.ts';
+export type { EnvReference, Server, ServerInput, Value } from './servers/server.ts';
 export type { Skill } from './servers/skill.ts';
+export type { WantedServer } from './servers/wanted.ts';
+export type { Answers } from './sources/answers.ts';
+export type { Input, Recipe } from './sources/recipe.ts';
+export { type History, type HistoryItem, listHistory } from './store/history.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { CheckupView, RevealedServer, ServerCopy, ServerTest, ServerView } from '../../src-preload/contract.ts';
+import type { CheckupView, RevealedServer, ServerEntry, ServerTest, ServerView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
@@ -27,7 +27,7 @@ interface CopyRowProps {
   revealed?: RevealedServer['copies'][number];
 }
 
-function differenceWords({ differences = [], transport }: ServerCopy): string {
+function differenceWords({ differences = [], transport }: ServerEntry): string {
   if (!differences.includes('kind')) return `Differs from the settings at the top in ${listOf(differences)}.`;
   return transport === 'stdio' ? 'Here it is a command, not an address.' : 'Here it is an address, not a command.';
 }
@@ -63,7 +63,7 @@ function remarkOn(
 }
 
 /** With its version, since two copies of one command may start different ones. */
-function meantBy(copy: ServerCopy | undefined): string | undefined {
+function meantBy(copy: ServerEntry | undefined): string | undefined {
   const { kind, original, version } = copy?.installed ?? {};
   if (original === undefined) return copy?.launch;
   return kind === 'bridge' ? original : `${original} (${version})`;

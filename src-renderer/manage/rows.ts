@@ -1,5 +1,5 @@
 // A server's page has one row for each agent and scope, whether or not the server is there.
-import type { AgentView, Place, Scope, ServerCopy, ServerView, Task } from '../../src-preload/contract.ts';
+import type { AgentView, Place, Scope, ServerEntry, ServerView, Task } from '../../src-preload/contract.ts';
 import { groupOf } from '../agents/agent-groups.tsx';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 
@@ -7,7 +7,7 @@ export interface Row extends Place {
   key: string;
   name: string;
   /** Absent when it is not set up there. */
-  copy?: ServerCopy;
+  copy?: ServerEntry;
   isOn: boolean;
 }
 
@@ -19,11 +19,11 @@ function keyOf({ agent, scope }: Place): string {
   return `${agent} ${scope}`;
 }
 
-export function isRead({ marks }: ServerCopy): boolean {
+export function isRead({ marks }: ServerEntry): boolean {
   return !marks.includes('unread');
 }
 
-export function mainCopyOf({ copies, main }: ServerView): ServerCopy | undefined {
+export function mainCopyOf({ copies, main }: ServerView): ServerEntry | undefined {
   return main === undefined ? undefined : copies[main];
 }
 
@@ -65,7 +65,7 @@ export function taskForSwitches(server: ServerView, changed: readonly [Row, ...R
 }
 
 /** It was switched off in a project whose folder is no longer there. */
-export function isStranded(copy: ServerCopy | undefined): boolean {
+export function isStranded(copy: ServerEntry | undefined): boolean {
   return copy?.held?.code === 'folder-moved';
 }
 

@@ -1,14 +1,14 @@
 // The moves that a person makes through Patchbay. Each is given the entry that it falls on, if there is any.
 import { expect } from 'vitest';
-import { applySteps } from '../../../src-main/core/operations/apply.ts';
+import { applyPlan } from '../../../src-main/core/operations/apply.ts';
 import { readBundle } from '../../../src-main/core/operations/bundles.ts';
 import { planRepair } from '../../../src-main/core/operations/checkup.ts';
 import { withFreeNames } from '../../../src-main/core/operations/free-names.ts';
-import { planUndoing } from '../../../src-main/core/operations/history.ts';
 import { readSource } from '../../../src-main/core/operations/read-source.ts';
 import { readServers } from '../../../src-main/core/operations/servers.ts';
 import { planTasks } from '../../../src-main/core/operations/tasks.ts';
 import { listUnused, removeUnused } from '../../../src-main/core/operations/unused.ts';
+import { planUndo } from '../../../src-main/core/planning/undo.ts';
 import { orThrow, UsageError } from '../../../src-main/core/problem.ts';
 import { fillRecipe } from '../../../src-main/core/sources/fill.ts';
 import { expectNoKey, keyFor } from './keys.ts';
@@ -18,7 +18,7 @@ import { changedFiles, checkUndo } from './undo-claims.ts';
 import { AGENTS, stateOf } from './world.ts';
 
 async function carryOut({ world, state, data, history, log }: Turn, plan) {
-  const applied = await applySteps(world.host(), plan);
+  const applied = await applyPlan(world.host(), plan);
   const outcomes = applied.results.map(({ agent, state, problem }) => `${agent} ${problem?.code ?? state}`);
   log.push(`  ${[...outcomes, ...[...plan.unreached, ...plan.warnings].map(({ code }) => code)].join(', ')}`);
   expectNoKey('a plan or its results', [plan, applied]);
@@ -71,7 +71,7 @@ const onEntry = (taskOf) => async (turn: Turn, move, entry) => {
 async function undo(turn: Turn, change, replace: boolean) {
   if (!change) return;
   turn.log.push(`  of change ${turn.history.indexOf(change) + 1} of ${turn.history.length}`);
-  const plan = await planUndoing(turn.world.host(), { id: change.id, replace });
+  const plan = await planUndo(turn.world.host(), { id: change.id, replace });
   if (!plan.ok) return expect(plan.problem.code).toBe('already-undone');
   const { applied, after } = await carryOut(turn, plan.value);
   const undone = checkUndo(turn.world, change, turn.state, after, { plan: plan.value, applied });

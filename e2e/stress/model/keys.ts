@@ -2,10 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { examine, reportJson, reportMarkdown, reportOf } from '../../../src-main/core/operations/checkup.ts';
+import { examine } from '../../../src-main/core/checkup/checkup.ts';
+import { reportJson, reportOf } from '../../../src-main/core/checkup/report.ts';
+import { reportMarkdown } from '../../../src-main/core/checkup/report-markdown.ts';
 import { exportSetup } from '../../../src-main/core/operations/export.ts';
-import { listHistory } from '../../../src-main/core/operations/history.ts';
 import { readServers } from '../../../src-main/core/operations/servers.ts';
+import { listHistory } from '../../../src-main/core/store/history.ts';
 import { AGENTS, type State, type World } from './world.ts';
 
 const MARK = 'Zq7Kf3Xw';

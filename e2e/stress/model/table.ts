@@ -8,7 +8,7 @@ import { orThrow } from '../../../src-main/core/problem.ts';
 import { setEntry } from '../../../src-main/core/servers/entries.ts';
 import { readLimits } from '../../../src-main/core/servers/limits.ts';
 import { writeEntry } from '../../../src-main/core/servers/write-entry.ts';
-import { isOurs } from '../../../src-main/core/store/holding.ts';
+import { isOurs } from '../../../src-main/core/store/owned-entry.ts';
 import { hostOf } from '../../support/changes.ts';
 import { filesHolding, homeOf } from '../../support/home.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
@@ -57,11 +57,11 @@ const serverOf = (name: string, { key, word }) => ({
 async function seen(box: Sandbox, agents: string[]) {
   const { servers, files } = await takeInventory(hostOf(box), { agents });
   expect(files.flatMap(({ read }) => (read.ok ? [] : [read.problem]))).toEqual([]);
-  const rows = servers.map(({ ref, file, entry, server, form, disabled, holding }) => {
+  const rows = servers.map(({ ref, file, raw: entry, server, form, disabled, owned }) => {
     const blocks = readLimits(file.location, form, entry.value).blockedTools !== undefined;
     return [
       placeOf(ref.agent, ref.name),
-      [server.env.API_KEY, server.args[0], !disabled, isOurs(holding, server), blocks],
+      [server.env.API_KEY, server.args[0], !disabled, isOurs(owned, server), blocks],
     ];
   });
   return Object.fromEntries(rows);

@@ -1,13 +1,18 @@
 import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
-import type { Progress } from '../../core/operations/apply.ts';
 import { rebrand } from '../../core/operations/brand.ts';
-import type { Examination, ProjectServer, Testing, TestMemory } from '../../core/operations/checkup.ts';
-import type { Patch, Server, WantedServer } from '../../core/operations/given-server.ts';
+import type {
+  Examination,
+  Patch,
+  ProjectServer,
+  Recipe,
+  Server,
+  Testing,
+  TestMemory,
+  WantedServer,
+} from '../../core/operations/index.ts';
+import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
-import { withTilde } from '../../core/operations/machine.ts';
-import { fail, orThrow } from '../../core/operations/outcome.ts';
-import type { Recipe } from '../../core/operations/recipes.ts';
-import { mapDeep, showInvisible } from '../../core/operations/safe-text.ts';
+import type { Progress } from '../../core/operations/prepare.ts';
 import type { Held } from './held.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';

@@ -6,10 +6,10 @@ import {
   contextOf,
   describeRecipe,
   type Input,
-  namesIn,
+  maskText,
   type Recipe,
-} from '../../core/operations/recipes.ts';
-import { maskText } from '../../core/operations/safe-text.ts';
+} from '../../core/operations/index.ts';
+import { namesIn } from '../../core/operations/recipes.ts';
 
 /** A saved answer that a window must not see: a secret, or text that looks like one. */
 export function isKeptInMain(input: Input, saved: Answers): boolean {

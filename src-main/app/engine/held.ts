@@ -1,4 +1,4 @@
-import { fail, orThrow } from '../../core/operations/outcome.ts';
+import { fail, orThrow } from '../../core/operations/index.ts';
 
 /** Things that the engine keeps, and that a window knows only by id. */
 export interface Held<T> {

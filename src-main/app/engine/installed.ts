@@ -1,7 +1,8 @@
 // Where an offered server is already set up.
+
+import type { Recipe } from '../../core/operations/index.ts';
+import { fail, orThrow } from '../../core/operations/index.ts';
 import { findInstalled, type Installed } from '../../core/operations/installed.ts';
-import { fail, orThrow } from '../../core/operations/outcome.ts';
-import type { Recipe } from '../../core/operations/recipes.ts';
 import type { Machine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { Settings } from './protocol.ts';

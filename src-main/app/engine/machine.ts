@@ -2,9 +2,8 @@
 // by anything that can do without it.
 
 import { isMainThread } from 'node:worker_threads';
-import { readLoginEnvironment } from '../../core/operations/login-shell.ts';
-import { createBlockingHost, createHost, type Host } from '../../core/operations/machine.ts';
-import type { Problem } from '../../core/operations/outcome.ts';
+import type { Problem } from '../../core/operations/index.ts';
+import { createBlockingHost, createHost, type Host, readLoginEnvironment } from '../../core/operations/index.ts';
 import type { Network, Settings } from './protocol.ts';
 import { fetchThrough } from './web-fetch.ts';
 

@@ -1,6 +1,7 @@
 // The state and the handlers of one mount of the screens. Two mounts in a page share only the machine and the tests' results.
 import { installerName } from '../../core/operations/brand.ts';
-import { type Recipe, titleOf } from '../../core/operations/recipes.ts';
+import type { Recipe } from '../../core/operations/index.ts';
+import { titleOf } from '../../core/operations/recipes.ts';
 import { type Context, type Handlers, restartWork } from './context.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkupHandlers } from './handlers/checkup.ts';

@@ -1,10 +1,8 @@
 // A server that a manifest or a host has fixed. A window can answer its inputs, and change nothing else.
 
 import type { Product } from '../../../src-preload/contract.ts';
-import { checkServer } from '../../core/operations/given-server.ts';
-import { quietly, type ReadHost } from '../../core/operations/machine.ts';
-import { fail, orThrow } from '../../core/operations/outcome.ts';
-import { type Recipe, titleOf } from '../../core/operations/recipes.ts';
+import { checkServer, fail, orThrow, quietly, type ReadHost, type Recipe } from '../../core/operations/index.ts';
+import { titleOf } from '../../core/operations/recipes.ts';
 import type { Machine } from './machine.ts';
 import type { Settings } from './protocol.ts';
 
@@ -27,7 +25,7 @@ export async function productOf(host: ReadHost, recipe: Recipe): Promise<Product
 export async function loadOffer(machine: Machine, options: Settings): Promise<Recipe | undefined> {
   if (options.server) {
     const server = orThrow(checkServer(options.server));
-    const { recipeOfServer } = await import('../../core/operations/judge-server.ts');
+    const { recipeOfServer } = await import('../../core/operations/given-server.ts');
     return { ...recipeOfServer(server), product: { name: options.productName ?? server.name } };
   }
   const { manifest } = options;

@@ -1,7 +1,7 @@
 // The ids of the processes that a worker has started, in memory that the main thread shares.
 // Main can then end them while the worker is busy or dead, and while the app quits and no message is delivered.
 import { ChildProcess } from 'node:child_process';
-import { endProcessTree } from '../../core/operations/processes.ts';
+import { endProcessTree } from '../../core/operations/index.ts';
 
 /** Once this flag is set, no process is started. */
 const IS_CLOSED = 0;

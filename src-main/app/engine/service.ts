@@ -1,8 +1,7 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 
 import type { Given, Method } from '../../../src-preload/contract.ts';
-import { fail, type Outcome, succeed, UsageError } from '../../core/operations/outcome.ts';
-import { maskText } from '../../core/operations/safe-text.ts';
+import { fail, maskText, type Outcome, succeed, UsageError } from '../../core/operations/index.ts';
 import { describeCrash } from '../crash.ts';
 import { forDisplay } from './context.ts';
 import { needsSetup } from './installed.ts';

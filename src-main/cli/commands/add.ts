@@ -1,11 +1,10 @@
-import { selectAgents } from '../../core/operations/catalog.ts';
-import { redirectTo, type Server, type WantedServer } from '../../core/operations/given-server.ts';
-import { checkProject, planTasks } from '../../core/operations/tasks.ts';
+import { checkProject, redirectTo, type Server, selectAgents, type WantedServer } from '../../core/operations/index.ts';
+import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { type GivenServers, type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serversFrom } from '../server-source.ts';
 import { optionsOf, type TargetFlags } from '../targets.ts';
-import { type Context, canAsk, EXIT, print, printProblem, withProgress } from '../terminal.ts';
+import { type CommandContext, canAsk, EXIT, print, printProblem, withProgress } from '../terminal.ts';
 
 export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
@@ -19,7 +18,7 @@ export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
 
 /** Every installed agent, less those that a person on a terminal unticks. An update starts from those that have it. */
 async function chooseAgents(
-  context: Context,
+  context: CommandContext,
   { agents: offered, servers, holders = [] }: GivenServers,
   flags: AddFlags,
 ): Promise<string[]> {
@@ -60,13 +59,13 @@ function withClient(
   };
 }
 
-export async function add(context: Context, name: string | undefined, flags: AddFlags): Promise<number> {
+export async function add(context: CommandContext, name: string | undefined, flags: AddFlags): Promise<number> {
   // A mistyped folder is reported before anybody is asked a question.
   await checkProject(context.host, flags.project);
   return addServers(context, await serversFrom(context, name, flags), flags);
 }
 
-export async function addServers(context: Context, given: GivenServers, flags: AddFlags): Promise<number> {
+export async function addServers(context: CommandContext, given: GivenServers, flags: AddFlags): Promise<number> {
   const { scopes, recipe, skills } = given;
   if (scopes && !scopes.includes(flags.project === undefined ? 'user' : 'project')) {
     wrongUse(

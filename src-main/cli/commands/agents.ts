@@ -1,8 +1,8 @@
-import type { AgentsOutput } from '../../core/compat/output-schemas.ts';
-import { type Detection, type DetectOptions, detectAgents, listStatusCommands } from '../../core/operations/agents.ts';
+import { type Detection, type DetectOptions, detectAgents, listStatusCommands } from '../../core/operations/index.ts';
+import type { AgentsOutput } from '../json/schemas.ts';
 import {
   type Colour,
-  type Context,
+  type CommandContext,
   EXIT,
   paint,
   plain,
@@ -26,7 +26,11 @@ const STATUS_COLOURS: Record<Detection['status'], Colour> = {
   unknown: 'yellow',
 };
 
-export function detectOptions({ signal }: Context, flags: ProbeFlags, say: (text: string) => void): DetectOptions {
+export function detectOptions(
+  { signal }: CommandContext,
+  flags: ProbeFlags,
+  say: (text: string) => void,
+): DetectOptions {
   if (flags.versionProbe && flags.authProbe === 'commands') {
     const lines = listStatusCommands().map(({ command, sideEffects }) => `  ${command}: ${sideEffects.join(' ')}`);
     process.stderr.write(`Where the agent is installed, this runs:\n${lines.join('\n')}\n\n`);
@@ -54,7 +58,7 @@ function toJson(agents: readonly Detection[]): AgentsOutput {
   };
 }
 
-export function agentTable(context: Context, agents: readonly Detection[]): string[] {
+export function agentTable(context: CommandContext, agents: readonly Detection[]): string[] {
   const rows = agents.flatMap(({ id, status, version, auth, evidence }) => {
     const [first = ['-', '-'], ...more] = evidence.map(({ heuristic, path }) => [heuristic, plain(context, path)]);
     const facts = [id, paint(STATUS_COLOURS[status], status), version ?? '-', evidence.length > 0 ? auth.state : '-'];
@@ -68,7 +72,7 @@ function wrapped(text: string): string[] {
   return text.match(/\S.{0,99}(?= |$)/g) ?? [];
 }
 
-export async function agents(context: Context, flags: ProbeFlags): Promise<number> {
+export async function agents(context: CommandContext, flags: ProbeFlags): Promise<number> {
   const found = await withProgress((say) => detectAgents(context.host, detectOptions(context, flags, say)));
   if (context.json) {
     printJson(toJson(found));

@@ -1,9 +1,9 @@
-import type { UnusedOutput } from '../../core/compat/output-schemas.ts';
-import { count } from '../../core/operations/safe-text.ts';
+import { count } from '../../core/operations/index.ts';
 import type { UnusedInstall } from '../../core/operations/unused.ts';
 import { listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
-import { ask, type Context, canAsk, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
+import type { UnusedOutput } from '../json/schemas.ts';
+import { ask, type CommandContext, canAsk, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
 
 export interface CleanFlags extends WriteFlags {
   deleteData?: boolean;
@@ -13,12 +13,12 @@ function titleOf({ name, version }: UnusedInstall): string {
   return `${name} ${version}`.trim();
 }
 
-function dataLines(context: Context, install: UnusedInstall): string[] {
+function dataLines(context: CommandContext, install: UnusedInstall): string[] {
   const heading = `${titleOf(install)} has the only copy of this data:`;
   return ['', plain(context, heading), ...install.data.map((path) => `  ${plain(context, path)}`)];
 }
 
-function printUnused(context: Context, unused: readonly UnusedInstall[]): void {
+function printUnused(context: CommandContext, unused: readonly UnusedInstall[]): void {
   const rows = unused.map(({ name, version, bytes, folder }) => [
     name,
     version,
@@ -34,7 +34,11 @@ function printUnused(context: Context, unused: readonly UnusedInstall[]): void {
 }
 
 /** `--yes` alone deletes no data. A person on a terminal is asked about each server's. */
-async function dataToDelete(context: Context, unused: readonly UnusedInstall[], flags: CleanFlags): Promise<string[]> {
+async function dataToDelete(
+  context: CommandContext,
+  unused: readonly UnusedInstall[],
+  flags: CleanFlags,
+): Promise<string[]> {
   const agreed: string[] = [];
   for (const install of unused.filter(({ data }) => data.length > 0)) {
     const question = plain(context, `Delete the data of ${titleOf(install)} too? That cannot be undone.`);
@@ -43,7 +47,7 @@ async function dataToDelete(context: Context, unused: readonly UnusedInstall[], 
   return agreed;
 }
 
-export async function clean(context: Context, flags: CleanFlags): Promise<number> {
+export async function clean(context: CommandContext, flags: CleanFlags): Promise<number> {
   const { host, json } = context;
   const unused = await listUnused(host);
   if (!json && unused.length === 0) print('There is nothing to clean up.');

@@ -1,10 +1,9 @@
-import type { ClearedOutput } from '../../core/compat/output-schemas.ts';
-import { clearHistory, listHistory } from '../../core/operations/history.ts';
-import { count } from '../../core/operations/safe-text.ts';
+import { clearHistory, count, listHistory } from '../../core/operations/index.ts';
 import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
-import { ask, type Context, canAsk, EXIT, print, printJson, printProblem, problemText } from '../terminal.ts';
+import type { ClearedOutput } from '../json/schemas.ts';
+import { ask, type CommandContext, canAsk, EXIT, print, printJson, printProblem, problemText } from '../terminal.ts';
 
-export async function clear(context: Context, flags: WriteFlags): Promise<number> {
+export async function clear(context: CommandContext, flags: WriteFlags): Promise<number> {
   const changes = (await listHistory(context.host)).items.length;
   if (!context.json) {
     print(

@@ -1,9 +1,9 @@
-import { UsageError } from '../../core/operations/outcome.ts';
+import { UsageError } from '../../core/operations/index.ts';
 import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import type { Context } from '../terminal.ts';
+import type { CommandContext } from '../terminal.ts';
 
 export interface CopyFlags extends WriteFlags, TargetFlags {
   source?: string;
@@ -20,7 +20,7 @@ function taskOf(name: string, flags: CopyFlags): Task {
   return { kind: 'align', name, source, agents };
 }
 
-export async function copy(context: Context, name: string, flags: CopyFlags): Promise<number> {
+export async function copy(context: CommandContext, name: string, flags: CopyFlags): Promise<number> {
   const { replace, allowAllTools } = flags;
   const planning = planTasks(context.host, [taskOf(name, flags)], { ...optionsOf(flags), replace, allowAllTools });
   const plan = await planning.catch((error) => {

@@ -1,20 +1,30 @@
 import { writeFile } from 'node:fs/promises';
+import { planFixAll } from '../../core/operations/checkup.ts';
 import {
   type Checkup,
   type Examination,
   examine,
-  planFixAll,
   reportJson,
   reportMarkdown,
   reportOf,
-} from '../../core/operations/checkup.ts';
-import { systemFailure } from '../../core/operations/machine.ts';
+  systemFailure,
+} from '../../core/operations/index.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { writeJsonText } from '../output.ts';
 import { findingLines, isFixable, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
-import { branded, type Context, EXIT, ownName, paint, plain, print, problemText, withProgress } from '../terminal.ts';
+import {
+  branded,
+  type CommandContext,
+  EXIT,
+  ownName,
+  paint,
+  plain,
+  print,
+  problemText,
+  withProgress,
+} from '../terminal.ts';
 import { projectTrust, type TrustFlags } from '../trust-project.ts';
 import { detectOptions, type ProbeFlags } from './agents.ts';
 
@@ -32,7 +42,7 @@ export interface DoctorFlags extends ProbeFlags, TrustFlags, WriteFlags {
 }
 
 /** As it comes, since a server may be waiting for the user to sign in. Each line is shown once. */
-function outputPrinter(context: Context): (launch: string, output: string) => void {
+function outputPrinter(context: CommandContext): (launch: string, output: string) => void {
   const shown = new Set<string>();
   return (launch, output) => {
     for (const line of output.split('\n')) {
@@ -42,7 +52,11 @@ function outputPrinter(context: Context): (launch: string, output: string) => vo
   };
 }
 
-function runCheckup(context: Context, flags: DoctorFlags, startServers: boolean | undefined): Promise<Examination> {
+function runCheckup(
+  context: CommandContext,
+  flags: DoctorFlags,
+  startServers: boolean | undefined,
+): Promise<Examination> {
   return withProgress((say) =>
     examine(context.host, {
       ...detectOptions(context, flags, say),
@@ -61,7 +75,7 @@ function runCheckup(context: Context, flags: DoctorFlags, startServers: boolean 
   );
 }
 
-async function saveReport(context: Context, path: string, report: Checkup): Promise<boolean> {
+async function saveReport(context: CommandContext, path: string, report: Checkup): Promise<boolean> {
   try {
     await writeFile(path, /\.md$/i.test(path) ? reportMarkdown(report, ownName(context)) : reportJson(report), {
       mode: 0o600,
@@ -75,7 +89,7 @@ async function saveReport(context: Context, path: string, report: Checkup): Prom
   }
 }
 
-async function fixAll(context: Context, flags: DoctorFlags): Promise<number> {
+async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<number> {
   const examination = await runCheckup(context, flags, false);
   context.signal.throwIfAborted();
   const plan = await planFixAll(context.host, examination, { followLinks: flags.followSymlinks });
@@ -101,7 +115,7 @@ function checkFlags({
 }
 
 /** With --fix, the checkup is of what is left afterwards, and the JSON is that of the changes. */
-export async function doctor(context: Context, flags: DoctorFlags): Promise<number> {
+export async function doctor(context: CommandContext, flags: DoctorFlags): Promise<number> {
   checkFlags(flags);
   const fixing = flags.fix ? await fixAll(context, flags) : EXIT.done;
   if (fixing === EXIT.wrongUse) return fixing;

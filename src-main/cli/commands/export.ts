@@ -1,10 +1,10 @@
 import { exportSetup } from '../../core/operations/export.ts';
 import { writeJsonText } from '../output.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
-import { type Context, EXIT, printProblem, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, printProblem, problemText } from '../terminal.ts';
 
 /** Standard output holds the file alone, so that it can be saved as it is. */
-export async function exportServers(context: Context, flags: TargetFlags & { id?: string }): Promise<number> {
+export async function exportServers(context: CommandContext, flags: TargetFlags & { id?: string }): Promise<number> {
   const exported = await exportSetup(context.host, {
     agents: namedAgents(flags),
     project: flags.project,

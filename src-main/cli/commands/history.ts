@@ -1,7 +1,6 @@
-import type { HistoryOutput } from '../../core/compat/output-schemas.ts';
-import { type HistoryItem, listHistory } from '../../core/operations/history.ts';
-import { isInside } from '../../core/operations/machine.ts';
-import { type Context, EXIT, ownName, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
+import { type HistoryItem, isInside, listHistory } from '../../core/operations/index.ts';
+import type { HistoryOutput } from '../json/schemas.ts';
+import { type CommandContext, EXIT, ownName, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -15,7 +14,7 @@ function changeWord(servers: HistoryItem['servers'], fileAction: string): string
   return fileAction;
 }
 
-export async function history(context: Context): Promise<number> {
+export async function history(context: CommandContext): Promise<number> {
   const { items, problems } = await listHistory(context.host);
   if (context.json) {
     const changes = items.map((item) => ({

@@ -1,7 +1,7 @@
-import type { ServersOutput } from '../../core/compat/output-schemas.ts';
-import { listOf } from '../../core/operations/safe-text.ts';
-import { type ListedServer, readServers } from '../../core/operations/servers.ts';
-import { type Context, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
+import { type ListedServer, listOf } from '../../core/operations/index.ts';
+import { readServers } from '../../core/operations/servers.ts';
+import type { ServersOutput } from '../json/schemas.ts';
+import { type CommandContext, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
 function marksOf({ marks, differences, held }: Pick<ListedServer, 'marks' | 'differences' | 'held'>): string {
   const words = marks.map((mark) => (mark === 'differs' ? `differs in ${listOf(differences ?? [])}` : mark));
@@ -18,7 +18,7 @@ function installedText({ kind, name, version, original }: NonNullable<ListedServ
   return `${original ?? launch}  (${what[kind]})`;
 }
 
-export function serverTable(context: Context, servers: readonly ListedServer[]): string[] {
+export function serverTable(context: CommandContext, servers: readonly ListedServer[]): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
   const rows = servers
     .toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
@@ -32,7 +32,7 @@ export function serverTable(context: Context, servers: readonly ListedServer[]):
   return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);
 }
 
-export async function list(context: Context, flags: { project?: string }): Promise<number> {
+export async function list(context: CommandContext, flags: { project?: string }): Promise<number> {
   const { servers, problems } = await readServers(context.host, { project: flags.project });
   if (context.json) printJson({ schema: 'patchbay.servers/v1', servers, problems } satisfies ServersOutput);
   else

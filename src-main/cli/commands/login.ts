@@ -1,12 +1,11 @@
-import type { SignInOutput } from '../../core/compat/output-schemas.ts';
-import { orThrow } from '../../core/operations/outcome.ts';
-import { count } from '../../core/operations/safe-text.ts';
+import { count, orThrow } from '../../core/operations/index.ts';
 import { type SignIn, signIn } from '../../core/operations/sign-in.ts';
+import type { SignInOutput } from '../json/schemas.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
 import {
   branded,
   type Colour,
-  type Context,
+  type CommandContext,
   EXIT,
   paint,
   plain,
@@ -25,7 +24,7 @@ const STATES: Record<SignIn['state'], [string, Colour]> = {
   cancelled: ['cancelled', 'dim'],
 };
 
-function remarkOn(context: Context, { state, step, problem, cause, tools }: SignIn): string {
+function remarkOn(context: CommandContext, { state, step, problem, cause, tools }: SignIn): string {
   const listed = tools && `The bridge lists ${count(tools.length, 'tool')}.`;
   if (state === 'already-signed-in') return `It was already. ${listed ?? 'To sign in anew, add --force.'}`;
   if (state === 'signed-in') return listed ?? '';
@@ -35,7 +34,7 @@ function remarkOn(context: Context, { state, step, problem, cause, tools }: Sign
 }
 
 export async function login(
-  context: Context,
+  context: CommandContext,
   name: string,
   flags: TargetFlags & TrustFlags & { force?: boolean },
 ): Promise<number> {

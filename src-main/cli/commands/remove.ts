@@ -1,10 +1,9 @@
-import { listOf } from '../../core/operations/safe-text.ts';
-import { findUnusedInstalls } from '../../core/operations/servers.ts';
+import { findUnusedInstalls, listOf } from '../../core/operations/index.ts';
 import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import { type Context, plain, print } from '../terminal.ts';
+import { type CommandContext, plain, print } from '../terminal.ts';
 
 export interface RemoveFlags extends WriteFlags, TargetFlags {
   from?: string;
@@ -12,7 +11,7 @@ export interface RemoveFlags extends WriteFlags, TargetFlags {
   restore?: boolean;
 }
 
-async function tasksOf(context: Context, name: string | undefined, flags: RemoveFlags): Promise<Task[]> {
+async function tasksOf(context: CommandContext, name: string | undefined, flags: RemoveFlags): Promise<Task[]> {
   const agents = namedAgents(flags);
   if (name !== undefined && flags.from === undefined) return [{ kind: 'remove', name, agents, restore: flags.restore }];
   if (name !== undefined || flags.from === undefined)
@@ -22,7 +21,7 @@ async function tasksOf(context: Context, name: string | undefined, flags: Remove
   return (await readRecipes(context, flags.from, {})).flatMap((recipe) => removalTasks(recipe, agents, flags.restore));
 }
 
-export async function remove(context: Context, name: string | undefined, flags: RemoveFlags): Promise<number> {
+export async function remove(context: CommandContext, name: string | undefined, flags: RemoveFlags): Promise<number> {
   const plan = await planTasks(context.host, await tasksOf(context, name, flags), {
     ...optionsOf(flags),
     replace: flags.force,

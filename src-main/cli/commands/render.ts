@@ -1,17 +1,16 @@
-import type { RenderOutput } from '../../core/compat/output-schemas.ts';
-import { selectAgents } from '../../core/operations/catalog.ts';
-import { renderConfig } from '../../core/operations/render.ts';
+import { renderConfig, selectAgents } from '../../core/operations/index.ts';
+import type { RenderOutput } from '../json/schemas.ts';
 import { writeOutput } from '../output.ts';
 import { type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serversFrom } from '../server-source.ts';
 import { namedAgents } from '../targets.ts';
-import { type Context, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
 
 export interface RenderFlags extends SourceFlags {
   showSecrets?: boolean;
 }
 
-export async function render(context: Context, name: string | undefined, flags: RenderFlags): Promise<number> {
+export async function render(context: CommandContext, name: string | undefined, flags: RenderFlags): Promise<number> {
   const { servers, warnings } = await serversFrom(context, name, { ...flags, isForNoAgent: true });
   const server = servers[0]?.server;
   if (!server) wrongUse('This plugin has only skills, and render prints a server.', 'Use `add`.');

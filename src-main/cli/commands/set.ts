@@ -1,11 +1,11 @@
-import { selectAgents } from '../../core/operations/catalog.ts';
-import type { Patch } from '../../core/operations/given-server.ts';
+import type { Patch } from '../../core/operations/index.ts';
+import { selectAgents } from '../../core/operations/index.ts';
 import { readServers } from '../../core/operations/servers.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { envOf, headersOf, type ServerFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import { type Context, canAsk, plain, print } from '../terminal.ts';
+import { type CommandContext, canAsk, plain, print } from '../terminal.ts';
 
 export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
   envStdin?: string;
@@ -16,7 +16,7 @@ export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
 }
 
 /** On a terminal it is asked for, so that it does not show while it is typed. */
-async function secretValue(context: Context, name: string): Promise<string> {
+async function secretValue(context: CommandContext, name: string): Promise<string> {
   const text = canAsk(context)
     ? await (await import('../prompts.ts')).askSecret(context, `The new value of ${name}`)
     : await (await import('../read-text.ts')).readStandardText(context);
@@ -31,7 +31,7 @@ function unset(names: readonly string[], given: object): Record<string, null> {
   return Object.fromEntries(names.map((name) => [name, null]));
 }
 
-async function patchOf(context: Context, flags: SetFlags): Promise<Patch> {
+async function patchOf(context: CommandContext, flags: SetFlags): Promise<Patch> {
   const { envStdin, headerStdin, commandLine, url } = flags;
   if (envStdin !== undefined && headerStdin !== undefined)
     wrongUse('Standard input holds one value.', 'Give --env-stdin or --header-stdin.');
@@ -48,13 +48,13 @@ async function patchOf(context: Context, flags: SetFlags): Promise<Patch> {
   };
 }
 
-async function askWhichEntries(context: Context, name: string, project: string | undefined): Promise<string[]> {
+async function askWhichEntries(context: CommandContext, name: string, project: string | undefined): Promise<string[]> {
   const { servers } = await readServers(context.host, { project });
   const agents = servers.flatMap((server) => (server.name === name ? [server.agent] : []));
   return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents }), []);
 }
 
-export async function set(context: Context, name: string, flags: SetFlags): Promise<number> {
+export async function set(context: CommandContext, name: string, flags: SetFlags): Promise<number> {
   const patch = await patchOf(context, flags);
   const task = { kind: 'edit', name, patch, agents: namedAgents(flags), resolveCommand: flags.resolve } as const;
   let plan = await planTasks(context.host, [task], optionsOf(flags));

@@ -1,13 +1,13 @@
 // A vendor's own `setup`: `add --from` their recipe, with downloads and the test on.
-import { type Recipe, titleOf } from '../../core/operations/recipes.ts';
-import { checkProject } from '../../core/operations/tasks.ts';
+import { checkProject, type Recipe } from '../../core/operations/index.ts';
+import { titleOf } from '../../core/operations/recipes.ts';
 import { serversFromRecipe } from '../server-from-recipe.ts';
-import { type Context, paint, plain, print } from '../terminal.ts';
+import { type CommandContext, paint, plain, print } from '../terminal.ts';
 import { type AddFlags, addServers } from './add.ts';
 
 const NO_VALUES = { env: [], envFrom: [], header: [], headerFrom: [], commandLine: [] };
 
-export async function setup(context: Context, recipe: Recipe, given: AddFlags): Promise<number> {
+export async function setup(context: CommandContext, recipe: Recipe, given: AddFlags): Promise<number> {
   const flags = { ...given, ...NO_VALUES, isWizard: true };
   await checkProject(context.host, flags.project);
   const { description } = recipe.product ?? {};

@@ -1,10 +1,10 @@
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import type { Context } from '../terminal.ts';
+import type { CommandContext } from '../terminal.ts';
 
 export async function switchServer(
-  context: Context,
+  context: CommandContext,
   name: string,
   isOn: boolean,
   flags: WriteFlags & TargetFlags,

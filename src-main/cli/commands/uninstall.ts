@@ -1,14 +1,15 @@
 // A vendor's own `uninstall`: their servers and skills go, and so do the files that were installed for them.
 
-import { type Recipe, removalTasks, titleOf } from '../../core/operations/recipes.ts';
+import type { Recipe } from '../../core/operations/index.ts';
+import { removalTasks, titleOf } from '../../core/operations/recipes.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { installsOf, listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { confirmAndApply } from '../confirm-plan.ts';
 import { namedAgents, optionsOf } from '../targets.ts';
-import { type Context, EXIT, plain, print, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, plain, print, problemText } from '../terminal.ts';
 import type { RemoveFlags } from './remove.ts';
 
-async function printKeptData(context: Context, ids: readonly string[]): Promise<void> {
+async function printKeptData(context: CommandContext, ids: readonly string[]): Promise<void> {
   const data = (await listUnused(context.host)).flatMap((install) => (ids.includes(install.id) ? install.data : []));
   if (data.length === 0) return;
   print(
@@ -18,7 +19,7 @@ async function printKeptData(context: Context, ids: readonly string[]): Promise<
   );
 }
 
-export async function uninstall(context: Context, recipe: Recipe, flags: RemoveFlags): Promise<number> {
+export async function uninstall(context: CommandContext, recipe: Recipe, flags: RemoveFlags): Promise<number> {
   const { host } = context;
   const tasks = removalTasks(recipe, namedAgents(flags), flags.restore);
   const plan = await planTasks(host, tasks, { ...optionsOf(flags), replace: flags.force });

@@ -2,10 +2,10 @@ import { findNewer } from '../../core/operations/newer.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import { type Context, EXIT, plain, print, printProblem, withProgress } from '../terminal.ts';
+import { type CommandContext, EXIT, plain, print, printProblem, withProgress } from '../terminal.ts';
 
 export async function upgrade(
-  context: Context,
+  context: CommandContext,
   name: string,
   flags: WriteFlags & TargetFlags & { test: boolean },
 ): Promise<number> {

@@ -5,8 +5,8 @@ import { ACME, add, hostOf, planIn, remove, undo } from '../../../e2e/support/ch
 import { watchedWriter } from '../../../e2e/support/faulty-writer.ts';
 import { everythingIn, FILES, leftoversIn } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../compat/plans.ts';
 import { systemError } from '../host/node-files.ts';
+import { applyPlan } from '../operations/apply.ts';
 import { listHistory } from '../store/history.ts';
 
 const FILE = FILES.cursor;

@@ -1,11 +1,11 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
-import type { ChangePlan, Step } from '../planning/step.ts';
+import type { Plan, Step } from '../planning/step.ts';
 import { hiddenOf } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
-import { listHeldSkills } from '../store/held-skill.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
+import { listOwnedSkills } from '../store/owned-skill.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
 import { settleLedger } from './ledger-writes.ts';
 import { clearLeftovers } from './lock.ts';
@@ -35,13 +35,15 @@ async function writeStep(host: Host, job: WriteJob, step: Step): Promise<FileRes
 }
 
 /** Writes a plan's ready files. One file's failure never stops the others. */
-export async function applyFileSteps(host: Host, plan: ChangePlan, options: WriteOptions): Promise<Results> {
+export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptions): Promise<Results> {
   const history = await listHistoryFiles(host);
   const ledger = await settleLedger(host, options, history);
   const batch = newBatchId(history);
-  const skills = plan.steps.some(({ kind }) => kind === 'skill') ? await listHeldSkills(host) : [];
+  const skills = plan.steps.some(({ kind }) => kind === 'skill') ? await listOwnedSkills(host) : [];
   const madeFolders = new Set([
-    ...ledger.pages.flatMap(({ holdings }) => holdings.flatMap(({ origin }) => origin?.folders ?? [])),
+    ...ledger.files.flatMap(({ holdings: ownedEntries }) =>
+      ownedEntries.flatMap(({ origin }) => origin?.folders ?? []),
+    ),
     ...skills.flatMap(({ folders }) => folders),
   ]);
   const replans = options.onStale === 'replan';

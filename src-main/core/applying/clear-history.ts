@@ -4,12 +4,12 @@ import type { Host } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { listHistoryFiles, readPending } from '../store/history-store.ts';
-import { holdingKey } from '../store/holding.ts';
 import type { Ledger } from '../store/ledger.ts';
-import type { Page } from '../store/page.ts';
+import type { LedgerFile } from '../store/ledger-file.ts';
+import { entryKey } from '../store/owned-entry.ts';
 import { stateFolder } from '../store/state-files.ts';
 import { removeHistoryFiles } from './history-writes.ts';
-import { settleLedger, updatePage } from './ledger-writes.ts';
+import { settleLedger, updateLedgerFile } from './ledger-writes.ts';
 
 export interface Cleared {
   /** How many changes can no longer be undone. */
@@ -19,32 +19,38 @@ export interface Cleared {
 }
 
 /** Entries that were put aside, and whose name has since been written into the file again by hand. */
-async function supersededAsides(host: Host, options: CatalogOptions, { pages }: Ledger): Promise<Set<string>> {
+async function allSupersededDisabled(
+  host: Host,
+  options: CatalogOptions,
+  { files: ledgerFiles }: Ledger,
+): Promise<Set<string>> {
   const projects = new Set(
-    pages.flatMap(({ holdings }) => holdings.filter(({ aside }) => aside).map(({ project }) => project)),
+    ledgerFiles.flatMap(({ holdings: ownedEntries }) =>
+      ownedEntries.filter(({ aside }) => aside).map(({ project }) => project),
+    ),
   );
   const inventories = await Promise.all([...projects].map((project) => takeInventory(host, { ...options, project })));
-  const copies = inventories
+  const entries = inventories
     .flatMap(({ servers }) => servers)
-    .filter(({ holding, isAside }) => holding?.aside && !isAside);
-  return new Set(copies.map(({ file, ref }) => file.page.id + holdingKey(ref.container, ref.name)));
+    .filter(({ owned, isInLedger }) => owned?.aside && !isInLedger);
+  return new Set(entries.map(({ file, ref }) => file.page.id + entryKey(ref.container, ref.name)));
 }
 
 /** Drops the old entries that a page keeps, since they may hold a key that is no longer in use. */
-function withoutPast(page: Page, superseded: ReadonlySet<string>): Page {
-  const holdings = page.holdings.map(({ replaced: _, ...holding }) =>
-    superseded.has(page.id + holdingKey(holding.container, holding.name)) ? { ...holding, aside: undefined } : holding,
+function withoutPast(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
+  const ownedEntries = ledgerFile.holdings.map(({ replaced: _, ...owned }) =>
+    superseded.has(ledgerFile.id + entryKey(owned.container, owned.name)) ? { ...owned, aside: undefined } : owned,
   );
-  return { ...page, holdings };
+  return { ...ledgerFile, holdings: ownedEntries };
 }
 
 export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
   const hint = `Check that you may write to ${stateFolder(host)}, then try again.`;
   const ledger = await settleLedger(host, options, await listHistoryFiles(host));
-  const superseded = await supersededAsides(host, options, ledger);
+  const superseded = await allSupersededDisabled(host, options, ledger);
   let isSaved = ledger.unsaved.length === 0;
-  for (const { id } of ledger.pages)
-    isSaved &&= await updatePage(host, id, (saved) => saved && withoutPast(saved, superseded));
+  for (const { id } of ledger.files)
+    isSaved &&= await updateLedgerFile(host, id, (saved) => saved && withoutPast(saved, superseded));
   if (!isSaved)
     return fail('history-not-cleared', 'History was not cleared, because the ledger could not be saved.', hint);
 

@@ -4,27 +4,27 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { createFolders } from '../host/write-files.ts';
 import { type HistoryFile, readPending } from '../store/history-store.ts';
-import { type Ledger, pagePath, readLedger, readPage } from '../store/ledger.ts';
-import { type Page, storedPage } from '../store/page.ts';
+import { type Ledger, ledgerFilePath, readLedger, readLedgerFile } from '../store/ledger.ts';
+import { type LedgerFile, storedLedgerFile } from '../store/ledger-file.ts';
 import { statePath, storedBytes } from '../store/state-files.ts';
 import { endRecord } from './history-writes.ts';
 import { clearLeftovers, withLock } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
 
 /** `change` gets the page as it is saved. Gives false when it could not be saved. */
-export async function updatePage(
+export async function updateLedgerFile(
   host: Host,
   id: string,
-  change: (saved: Page | undefined) => Page | undefined,
+  change: (saved: LedgerFile | undefined) => LedgerFile | undefined,
 ): Promise<boolean> {
-  const target = pagePath(host, id);
+  const target = ledgerFilePath(host, id);
   async function update(owner: string): Promise<true> {
-    const saved = await readPage(host, id);
-    const page = change(saved);
-    if (!page || page === saved) return true;
+    const saved = await readLedgerFile(host, id);
+    const ledgerFile = change(saved);
+    if (!ledgerFile || ledgerFile === saved) return true;
     // A damaged page may be the only place that still has an entry.
     if (!saved && (await exists(host, target))) await host.writer.rename(target, `${target}.${owner}.damaged`);
-    await replaceOwnFile(host, target, storedBytes(storedPage(page)), owner);
+    await replaceOwnFile(host, target, storedBytes(storedLedgerFile(ledgerFile)), owner);
     return true;
   }
   const saving = createFolders(host, statePath(host, 'ledger')).then(() => withLock(host, { target }, update));
@@ -34,15 +34,16 @@ export async function updatePage(
 /** Saves what the ledger has learnt from killed runs and from older copies of Patchbay, and then ends those runs' records. */
 export async function settleLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
   const ledger = await readLedger(host, options, files);
-  const unsaved: Page[] = [];
-  for (const page of ledger.unsaved) {
-    const isNewer = (saved: Page | undefined): boolean => !saved || saved.revision <= page.revision;
-    if (!(await updatePage(host, page.id, (saved) => (isNewer(saved) ? page : saved)))) unsaved.push(page);
+  const unsaved: LedgerFile[] = [];
+  for (const ledgerFile of ledger.unsaved) {
+    const isNewer = (saved: LedgerFile | undefined): boolean => !saved || saved.revision <= ledgerFile.revision;
+    if (!(await updateLedgerFile(host, ledgerFile.id, (saved) => (isNewer(saved) ? ledgerFile : saved))))
+      unsaved.push(ledgerFile);
   }
   if (unsaved.length > 0) return { ...ledger, unsaved };
   for (const { file, isAbandoned, record } of await readPending(host, files)) {
     if (!isAbandoned) continue;
-    if (record?.page) await clearLeftovers(host, pagePath(host, record.page.id));
+    if (record?.page) await clearLeftovers(host, ledgerFilePath(host, record.page.id));
     await endRecord(host, file.path, record !== undefined);
   }
   return { ...ledger, unsaved };

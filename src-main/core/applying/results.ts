@@ -1,5 +1,5 @@
 // What came of a plan, file by file and agent by agent.
-import type { ChangePlan, Step } from '../planning/step.ts';
+import type { Plan, Step } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Action } from '../store/record.ts';
 
@@ -38,18 +38,22 @@ export function notWritten({ path, state, action, problem }: Step): FileResult {
   return { path, state: states[state], action, problem };
 }
 
-type Part = Omit<FileResult, 'path'>;
+type PartialResult = Omit<FileResult, 'path'>;
 
 /** One result per agent. `files` goes with the plan's steps. */
-export function resultsOf(plan: ChangePlan, files: readonly FileResult[] = plan.steps.map(notWritten)): Results {
+export function resultsOf(plan: Plan, files: readonly FileResult[] = plan.steps.map(notWritten)): Results {
   const results = plan.agents.map(({ id, name, nextStep }): AgentResult => {
     const own = files.filter((_, index) => plan.steps[index]?.agents.includes(id));
     const leftOut = plan.leftOut.filter(({ agent }) => agent === id);
     const heldBack = plan.steps.flatMap((step) => (step.agents.includes(id) ? step.heldBack : []));
-    const parts: Part[] = [
-      ...leftOut.map(({ state, problem }): Part => ({ state: state === 'refused' ? 'failed' : 'skipped', problem })),
+    const parts: PartialResult[] = [
+      ...leftOut.map(
+        ({ state, problem }): PartialResult => ({ state: state === 'refused' ? 'failed' : 'skipped', problem }),
+      ),
       ...own,
-      ...heldBack.map((problem): Part => ({ state: problem.code === 'conflict' ? 'conflict' : 'failed', problem })),
+      ...heldBack.map(
+        (problem): PartialResult => ({ state: problem.code === 'conflict' ? 'conflict' : 'failed', problem }),
+      ),
     ];
     const [worst] = parts.toSorted((a, b) => RESULT_STATES.indexOf(a.state) - RESULT_STATES.indexOf(b.state));
     const wroteAny = own.some(({ state }) => state === 'applied');

@@ -9,13 +9,13 @@ import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
 import { type Failure, fail, orThrow } from '../problem.ts';
 import { listUnsettledFiles, readPending } from '../store/history-store.ts';
-import { type Holding, holdingKey } from '../store/holding.ts';
-import { readPage, withPending } from '../store/ledger.ts';
-import { holdingsByKey, type Page, withRecord } from '../store/page.ts';
+import { readLedgerFile, withPending } from '../store/ledger.ts';
+import { type LedgerFile, ownedByKey, withRecord } from '../store/ledger-file.ts';
+import { entryKey, type OwnedEntry } from '../store/owned-entry.ts';
 import type { ChangeRecord, EntryEdit } from '../store/record.ts';
 import { stateFolder } from '../store/state-files.ts';
 import { beginRecord, endRecord, pendingPath } from './history-writes.ts';
-import { updatePage } from './ledger-writes.ts';
+import { updateLedgerFile } from './ledger-writes.ts';
 import { withLock } from './lock.ts';
 import type { FileResult } from './results.ts';
 import { looksChanged, replaceFile } from './safe-write.ts';
@@ -48,22 +48,28 @@ function isSameChange(planned: FileStep, fresh: FileStep): boolean {
 }
 
 /** The ledger's page as it is now. Undefined when it has changed in a way that the plan depends on. */
-async function currentPage(host: Host, { page: planned, edits }: Write): Promise<Page | undefined> {
-  const saved = await readPage(host, planned.id);
+async function currentPage(host: Host, { ledgerFile: planned, edits }: Write): Promise<LedgerFile | undefined> {
+  const saved = await readLedgerFile(host, planned.id);
   const pending = await readPending(host, await listUnsettledFiles(host));
-  const page = withPending(saved && saved.revision >= planned.revision ? saved : planned, pending);
-  const holdings = holdingsByKey(page);
+  const ledgerFile = withPending(saved && saved.revision >= planned.revision ? saved : planned, pending);
+  const ownedEntries = ownedByKey(ledgerFile);
   const isAsPlanned = ({ container, name, heldBefore }: EntryEdit): boolean =>
-    holdings.get(holdingKey(container.at, name))?.changedBy === heldBefore?.changedBy;
-  return edits.every(isAsPlanned) ? page : undefined;
+    ownedEntries.get(entryKey(container.at, name))?.changedBy === heldBefore?.changedBy;
+  return edits.every(isAsPlanned) ? ledgerFile : undefined;
 }
 
-function withFolders(holding: Holding | undefined, folders: readonly string[]): Holding | undefined {
-  const origin = holding?.origin;
-  return holding && origin?.isNewFile && !origin.folders ? { ...holding, origin: { ...origin, folders } } : holding;
+function withFolders(owned: OwnedEntry | undefined, folders: readonly string[]): OwnedEntry | undefined {
+  const origin = owned?.origin;
+  return owned && origin?.isNewFile && !origin.folders ? { ...owned, origin: { ...origin, folders } } : owned;
 }
 
-async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write, page: Page): Promise<ChangeRecord> {
+async function recordOf(
+  host: Host,
+  job: WriteJob,
+  step: FileStep,
+  write: Write,
+  ledgerFile: LedgerFile,
+): Promise<ChangeRecord> {
   const { before, after, layout, secretKeys, project, undoes, isMended, mode } = write;
   const [was, becomes] = await Promise.all([
     digest(before.bytes),
@@ -86,7 +92,7 @@ async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write,
     secretKeys,
     edits: write.edits.map((edit) => ({ ...edit, heldAfter: withFolders(edit.heldAfter, folders) })),
     createdFolders: folders,
-    page: { id: page.id, revision: page.revision + 1 },
+    page: { id: ledgerFile.id, revision: ledgerFile.revision + 1 },
     undoes,
     isMended,
     modes: mode === undefined || !before.info ? undefined : { before: before.info.mode, after: mode },
@@ -95,10 +101,14 @@ async function recordOf(host: Host, job: WriteJob, step: FileStep, write: Write,
 
 /** If this is cut short, the entry is merely listed for the former folder too. */
 async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void> {
-  for (const { page, holding } of adopted) {
-    const isOther = ({ name, container }: Holding): boolean =>
-      name !== holding.name || !sameData(container, holding.container);
-    await updatePage(host, page.id, (saved) => saved && { ...saved, holdings: saved.holdings.filter(isOther) });
+  for (const { ledgerFile, owned } of adopted) {
+    const isOther = ({ name, container }: OwnedEntry): boolean =>
+      name !== owned.name || !sameData(container, owned.container);
+    await updateLedgerFile(
+      host,
+      ledgerFile.id,
+      (saved) => saved && { ...saved, holdings: saved.holdings.filter(isOther) },
+    );
   }
 }
 
@@ -106,10 +116,10 @@ async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void
 async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
   const write = hiddenOf(step).write as Write;
   const { before, after, mode } = write;
-  const page = (await looksChanged(host, before)) ? undefined : await currentPage(host, write);
-  if (!page) return false;
+  const ledgerFile = (await looksChanged(host, before)) ? undefined : await currentPage(host, write);
+  if (!ledgerFile) return false;
   let backupFailure: Failure | undefined;
-  async function backUp(current: Page): Promise<ChangeRecord> {
+  async function backUp(current: LedgerFile): Promise<ChangeRecord> {
     const record = await recordOf(host, job, step, write, current);
     await beginRecord(host, record, owner, after === 'same' ? undefined : before.bytes).catch((error) => {
       backupFailure = systemFailure(
@@ -122,7 +132,7 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
     return record;
   }
   const pending = pendingPath(host, job.id, owner);
-  const prepared = backUp(page);
+  const prepared = backUp(ledgerFile);
   let wasWritten = false;
   try {
     if (after === 'same') wasWritten = Boolean(await prepared);
@@ -143,8 +153,11 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   if (!wasWritten) return false;
   const record = await prepared;
   // If the page cannot be saved, the record stays pending, and readers take the change from it.
-  const isSaved = await updatePage(host, page.id, (saved) =>
-    withRecord(saved?.revision === page.revision && saved.takenIn.length >= page.takenIn.length ? saved : page, record),
+  const isSaved = await updateLedgerFile(host, ledgerFile.id, (saved) =>
+    withRecord(
+      saved?.revision === ledgerFile.revision && saved.takenIn.length >= ledgerFile.takenIn.length ? saved : ledgerFile,
+      record,
+    ),
   );
   if (isSaved) await endRecord(host, pending, true);
   await releaseAdopted(host, write);

@@ -8,7 +8,7 @@ import { createFolders, removeEmptyFolders, writeFlushed } from '../host/write-f
 import { hiddenOf, type SkillStep, type SkillWrite } from '../planning/step.ts';
 import { type Failure, fail, orThrow } from '../problem.ts';
 import { SKILL_FILE } from '../servers/skill.ts';
-import { type HeldSkill, heldSkillPath, readHeldSkill, storedSkill } from '../store/held-skill.ts';
+import { type OwnedSkill, ownedSkillPath, readOwnedSkill, storedSkill } from '../store/owned-skill.ts';
 import { type SkillRecord, skillBackupBytes, storedSkillRecord } from '../store/skill-record.ts';
 import { statePath, storedBytes } from '../store/state-files.ts';
 import { clearLeftovers, withLock } from './lock.ts';
@@ -58,12 +58,12 @@ async function keepRecord(host: Host, record: SkillRecord, { files }: SkillWrite
   );
 }
 
-function hold(host: Host, target: string, held: HeldSkill | undefined, owner: string): Promise<void> {
-  const path = heldSkillPath(host, target);
+function hold(host: Host, target: string, held: OwnedSkill | undefined, owner: string): Promise<void> {
+  const path = ownedSkillPath(host, target);
   return held ? replaceOwnFile(host, path, storedBytes(storedSkill(held)), owner) : host.writer.remove(path);
 }
 
-function withBothContents(before: HeldSkill | undefined, after: HeldSkill | undefined): HeldSkill | undefined {
+function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | undefined): OwnedSkill | undefined {
   if (!before || !after) return before ?? after;
   const pairs = [...Object.entries(before.files), ...Object.entries(after.files)];
   const hashesOf = (name: string): string[] => pairs.flatMap(([own, hashes]) => (own === name ? hashes : []));
@@ -98,7 +98,7 @@ async function writeLocked(
   owner: string,
 ): Promise<Failure | undefined> {
   const { target, files, heldBefore } = write;
-  if (!sameData(await readHeldSkill(host, heldSkillPath(host, target)), heldBefore)) return staleFailure(step.path);
+  if (!sameData(await readOwnedSkill(host, ownedSkillPath(host, target)), heldBefore)) return staleFailure(step.path);
   for (const { before } of files) if (!(await isUnchanged(host, before))) return staleFailure(step.path);
 
   const folders = await makeFolders(host, job, write);
@@ -125,7 +125,7 @@ export async function writeSkillStep(host: Host, job: WriteJob, step: SkillStep)
     return orThrow(fail('invalid-plan', 'This plan is a copy, and holds nothing to write.', 'Apply the plan itself.'));
   const failure = await createFolders(host, statePath(host, 'skills'))
     .then(() =>
-      withLock(host, { target: heldSkillPath(host, write.target) }, (owner) =>
+      withLock(host, { target: ownedSkillPath(host, write.target) }, (owner) =>
         writeLocked(host, job, step, write, owner),
       ),
     )

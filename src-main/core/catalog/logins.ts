@@ -15,10 +15,10 @@ export function jsonIn(output: string): unknown {
   }
 }
 
-type Reader = NonNullable<CredentialFile['reader']>;
+type LoginReader = NonNullable<CredentialFile['reader']>;
 
 /** `{provider: {[kindKey]: kind, ...}}`. An empty map is what a fresh install has. */
-export function providerMap(kindKey: string): Reader {
+export function providerMap(kindKey: string): LoginReader {
   return {
     read(data): LoginMethod | undefined {
       const providers = isMap(data) ? Object.values(data).filter(isMap) : [];
@@ -32,7 +32,7 @@ export function providerMap(kindKey: string): Reader {
 }
 
 /** Google's OAuth file. A past expiry beside a refresh token is still a login. */
-export const OAUTH_TOKENS: Reader = {
+export const OAUTH_TOKENS: LoginReader = {
   read: (data) => (has(data, 'refresh_token') || has(data, 'access_token') ? 'account' : undefined),
   sample: { access_token: 'made-up', refresh_token: 'made-up', expiry_date: 1 },
 };

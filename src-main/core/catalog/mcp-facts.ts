@@ -2,9 +2,9 @@ import type { DataMap } from '../formats/data.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
-import type { GateFacts } from './gates/gate.ts';
 import type { LaunchFacts } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
+import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
 
 export interface McpFacts {
@@ -45,7 +45,7 @@ export interface McpFacts {
   limitKeys?: LimitKeys;
   /** Entries of one name in several files are merged key by key. By default the strongest replaces the others. */
   mergesLayers?: boolean;
-  gates?: GateFacts;
+  gates?: PolicyFacts;
   log?: LogFacts;
   signIn?: SignInFacts;
   /** It picks up a change to its files while it runs. */

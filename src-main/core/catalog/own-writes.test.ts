@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan, planAdd, planRemove } from '../compat/plans.ts';
 import { detectAgents } from '../detect/detect.ts';
+import { applyPlan } from '../operations/apply.ts';
+import { planAdd, planRemove } from '../operations/one-task.ts';
 import { listAgents } from './catalog.ts';
 
 const SERVER = { name: 'demo', command: 'serve', args: ['-v'], env: { MODE: 'quick' } };

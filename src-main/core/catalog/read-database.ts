@@ -1,4 +1,4 @@
-import type { Row } from '../formats/sqlite.ts';
+import type { SqliteRow } from '../formats/sqlite.ts';
 import { quietly, type ReadHost, readPart } from '../host/host.ts';
 
 const MAX_LOG_BYTES = 64 << 20;
@@ -8,15 +8,15 @@ export async function readRows(
   host: ReadHost,
   path: string,
   table: string,
-  isWanted: (row: Row) => boolean,
+  isWanted: (row: SqliteRow) => boolean,
   within = 20_000,
-): Promise<Row[]> {
+): Promise<SqliteRow[]> {
   const { rowsOf } = await import('../formats/sqlite.ts');
   const files = {
     readAt: (offset: number, length: number) => quietly(readPart(host, path, offset, length)),
     log: await quietly(host.files.read(`${path}-wal`, MAX_LOG_BYTES)),
   };
-  const found: Row[] = [];
+  const found: SqliteRow[] = [];
   let count = 0;
   for await (const row of rowsOf(files, table)) {
     if (isWanted(row)) found.push(row);

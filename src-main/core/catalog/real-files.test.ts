@@ -1,7 +1,7 @@
 // The file that an agent really reads, when that is not its usual one.
 import { expect, test } from 'vitest';
-import { planAdd, planRemove } from '../compat/plans.ts';
 import { locateFiles } from '../inventory/locate.ts';
+import { planAdd, planRemove } from '../operations/one-task.ts';
 import { createMemoryHost, type MemoryMachine } from '../testing/memory-host.ts';
 import { selectAgents } from './catalog.ts';
 

@@ -15,10 +15,10 @@ import {
   TYPED_STDIO,
   VARIABLE_WITH_DEFAULT,
 } from './forms.ts';
-import { vscodeGates } from './gates/github.ts';
 import { FROM_TERMINAL, withLaunchSummary } from './launch-facts.ts';
 import { vscodeLog } from './logs.ts';
 import type { FileRule, McpFacts } from './mcp-facts.ts';
+import { vscodeRules } from './policies/github.ts';
 
 const SHARED_FILE = alsoRead('{project}/.mcp.json', 'It also reads the file that other agents share.', {
   file: {
@@ -70,7 +70,7 @@ export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<
       startsAtHome: true,
       tildeIn: ['command', 'folder'],
     }),
-    gates: vscodeGates(editor),
+    gates: vscodeRules(editor),
     log: vscodeLog(user),
     watchesFiles: true,
     limitKeys: { folder: 'cwd' },

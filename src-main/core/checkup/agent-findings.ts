@@ -1,11 +1,11 @@
 // What there is to say about the agents themselves.
 import { type Detection, isInstalled } from '../detect/detection.ts';
 import type { Running } from '../detect/running.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
 import type { ChangeRecord } from '../store/record.ts';
-import { aboutCopy, type Diagnosis, diagnosis } from './finding.ts';
+import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
 
 export function agentFindings(agent: Detection, files: readonly SeenFile[]): Diagnosis[] {
   const about = { agent: agent.id };
@@ -71,14 +71,14 @@ export function restartFindings(
 }
 
 /** A failure from before the file was last changed, or in a log that never tells of success, may be over. */
-export function logFindings(copy: Configured, seen: LastSeen | undefined): Diagnosis[] {
-  if (seen?.state !== 'failed' || copy.disabled) return [];
-  const { agent } = copy.file.location;
-  const isCurrent = !agent.mcp?.log?.onlyFailures && Date.parse(seen.time) >= modifiedMsOf(copy.file);
+export function logFindings(entry: Entry, seen: LastSeen | undefined): Diagnosis[] {
+  if (seen?.state !== 'failed' || entry.disabled) return [];
+  const { agent } = entry.file.location;
+  const isCurrent = !agent.mcp?.log?.onlyFailures && Date.parse(seen.time) >= modifiedMsOf(entry.file);
   const problem = {
     code: 'failed-in-agent',
     message: `${agent.name}’s own log says that this server failed to start on ${seen.time.slice(0, 10)} at ${seen.time.slice(11, 16)} UTC.`,
     hint: `Test it to see whether it still does. The log is ${seen.path}.`,
   };
-  return [diagnosis(problem, { ...aboutCopy(copy), cause: seen.detail, severity: isCurrent ? 'warning' : 'info' })];
+  return [diagnosis(problem, { ...aboutEntry(entry), cause: seen.detail, severity: isCurrent ? 'warning' : 'info' })];
 }

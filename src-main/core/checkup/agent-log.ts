@@ -5,7 +5,7 @@ import { readRows } from '../catalog/read-database.ts';
 import { groupBy } from '../group-by.ts';
 import { quietly, type ReadHost, readPart } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
 import { prepareConnection } from './connection.ts';
@@ -88,24 +88,24 @@ function lastIn(events: readonly Timed[], path: string, secrets: () => readonly 
 }
 
 /** For each copy that its agent uses, and that the agent's log names. */
-export async function readLastSeen(host: ReadHost, copies: readonly Configured[]): Promise<Map<Configured, LastSeen>> {
-  const seen = new Map<Configured, LastSeen>();
-  const inUse = copies.filter(({ file, beatenBy }) => isLive(file) && !beatenBy && file.location.agent.mcp?.log);
+export async function readLastSeen(host: ReadHost, entries: readonly Entry[]): Promise<Map<Entry, LastSeen>> {
+  const seen = new Map<Entry, LastSeen>();
+  const inUse = entries.filter(({ file, beatenBy }) => isLive(file) && !beatenBy && file.location.agent.mcp?.log);
   for (const own of groupBy(inUse, ({ ref }) => ref.agent).values()) {
     const { agent } = own[0].file.location;
     const log = agent.mcp?.log as LogFacts;
     const byOwner = groupBy(await findLogs(host, agent, log, own[0].seenFrom), ({ owner }) => owner ?? '');
     const read = new Map<LogFile, Timed[]>();
-    for (const copy of own) {
-      const { name } = copy.ref;
+    for (const entry of own) {
+      const { name } = entry.ref;
       const files = byOwner.get(log.inPath?.(name) ?? name) ?? byOwner.get('') ?? [];
       for (const file of files.slice(0, NEWEST_FILES)) {
         const events = read.get(file) ?? (await eventsIn(host, log, file));
         read.set(file, events);
         const about = events.filter((event) => (event.name ?? name) === name);
-        const last = lastIn(about, file.path, () => prepareConnection(host, copy)?.secrets ?? []);
+        const last = lastIn(about, file.path, () => prepareConnection(host, entry)?.secrets ?? []);
         if (!last) continue;
-        seen.set(copy, last);
+        seen.set(entry, last);
         break;
       }
     }

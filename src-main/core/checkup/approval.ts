@@ -2,14 +2,14 @@
 
 import { cached } from '../cached.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
-import type { Gate } from '../catalog/gates/gate.ts';
+import type { PolicyRule } from '../catalog/policies/rule.ts';
 import { detectAgents } from '../detect/detect.ts';
 import { isInstalled } from '../detect/detection.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { barrierFor, readGates } from '../inventory/gates.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
+import { blockFor, readPolicyRules } from '../inventory/policy.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { maskVariableName } from '../masking/mask-text.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -41,8 +41,8 @@ export interface TrustOptions extends CatalogOptions {
 
 /** `approved` may start if their agent would start them. `confirmed` also while it still waits for trust. */
 export interface Permission {
-  approved?: ReadonlySet<Configured>;
-  confirmed?: ReadonlySet<Configured>;
+  approved?: ReadonlySet<Entry>;
+  confirmed?: ReadonlySet<Entry>;
   /** The user's own entries may start in the project's folder. */
   isProjectTrusted?: boolean;
 }
@@ -54,48 +54,49 @@ export const NOT_APPROVED: Problem = {
 };
 
 /** Whether its agent holds it back for a reason that the user's yes would not lift, such as policy or a rejection. */
-export function isBarred({ barrier }: Configured): boolean {
-  return barrier !== undefined && !barrier.isAssumed && barrier.kind !== 'trust' && barrier.kind !== 'approval';
+export function isBarred({ block }: Entry): boolean {
+  return block !== undefined && !block.isAssumed && block.kind !== 'trust' && block.kind !== 'approval';
 }
 
 /** The project's entries that have a part in what `copy` starts: itself, and those that its agent merges into it. */
-function projectLayersOf(copy: Configured, all: readonly Configured[]): Configured[] {
-  const merged = copy.loaded ? all.filter(({ beatenBy }) => beatenBy?.ref === copy.ref) : [];
-  return [copy, ...merged].filter(({ file }) => isShared(file));
+function projectLayersOf(entry: Entry, all: readonly Entry[]): Entry[] {
+  const merged = entry.loaded ? all.filter(({ beatenBy }) => beatenBy?.ref === entry.ref) : [];
+  return [entry, ...merged].filter(({ file }) => isShared(file));
 }
 
 /** Those of a project's entries that their own agent, if it is installed, is known to have approved. */
 async function approvedByAgent(
   host: ReadHost,
-  copies: readonly Configured[],
+  entries: readonly Entry[],
   { definitions }: CatalogOptions,
-): Promise<Configured[]> {
-  const candidates = copies.filter(
-    (copy) => isLive(copy.file) && !copy.disabled && !isBarred(copy) && copy.file.location.agent.mcp?.gates?.approval,
+): Promise<Entry[]> {
+  const candidates = entries.filter(
+    (entry) =>
+      isLive(entry.file) && !entry.disabled && !isBarred(entry) && entry.file.location.agent.mcp?.gates?.approval,
   );
   if (candidates.length === 0) return [];
   const agents = [...new Set(candidates.map(({ ref }) => ref.agent))];
   const installed = (await detectAgents(host, { definitions, agents, versionProbe: false })).filter(isInstalled);
-  const gatesByAgent = new Map<string, Promise<Gate[]>>();
-  const approved: Configured[] = [];
-  for (const copy of candidates.filter(({ ref }) => installed.some(({ id }) => id === ref.agent))) {
-    const { file, entry, server } = copy;
+  const rulesByAgent = new Map<string, Promise<PolicyRule[]>>();
+  const approved: Entry[] = [];
+  for (const entry of candidates.filter(({ ref }) => installed.some(({ id }) => id === ref.agent))) {
+    const { file, raw, server } = entry;
     const { agent } = file.location;
-    const gates = await cached(gatesByAgent, agent.id, () => readGates(host, agent, file.project, ['approval']));
-    if (!barrierFor(host, gates, file, entry.name, server)) approved.push(copy);
+    const rules = await cached(rulesByAgent, agent.id, () => readPolicyRules(host, agent, file.project, ['approval']));
+    if (!blockFor(host, rules, file, raw.name, server)) approved.push(entry);
   }
   return approved;
 }
 
 /** Several agents read one file, and the user has approved the entry whichever of them asked. */
-function isSameEntry(a: Configured, b: Configured): boolean {
+function isSameEntry(a: Entry, b: Entry): boolean {
   return (
     a === b ||
-    (a.file.target === b.file.target && a.entry.name === b.entry.name && !!a.server && sameServer(a.server, b.server))
+    (a.file.target === b.file.target && a.raw.name === b.raw.name && !!a.server && sameServer(a.server, b.server))
   );
 }
 
-function variablesIn({ file, entry }: Configured): string[] {
+function variablesIn({ file, raw: entry }: Entry): string[] {
   const names = new Set<string>();
   readEntry(dialectOf(file.location), entry.name, entry.value, (pieces) => {
     for (const piece of pieces) if (piece.kind === 'variable') names.add(maskVariableName(piece.name));
@@ -104,12 +105,12 @@ function variablesIn({ file, entry }: Configured): string[] {
   return [...names];
 }
 
-function describe(copy: Configured, all: readonly Configured[]): ProjectServer[] {
-  const loaded = asLoaded(copy);
-  const { server, entry } = loaded;
+function describe(entry: Entry, all: readonly Entry[]): ProjectServer[] {
+  const loaded = asLoaded(entry);
+  const { server, raw } = loaded;
   if (!server) return [];
-  return projectLayersOf(copy, all).map(({ ref }) => ({
-    name: showInvisible(entry.name),
+  return projectLayersOf(entry, all).map(({ ref }) => ({
+    name: showInvisible(raw.name),
     path: ref.path,
     launch: describeServer(server),
     settings: Object.keys(namedValuesOf(server)).map(showInvisible),
@@ -120,26 +121,26 @@ function describe(copy: Configured, all: readonly Configured[]): ProjectServer[]
 /** Which of `targets` may be started. `all` is the inventory's list that they are from. */
 export async function permissionFor(
   host: ReadHost,
-  targets: readonly Configured[],
-  all: readonly Configured[],
+  targets: readonly Entry[],
+  all: readonly Entry[],
   options: TrustOptions,
 ): Promise<Required<Permission>> {
   const { trustProject } = options;
-  const names = new Set(targets.map(({ entry }) => entry.name));
-  const ofProject = all.filter(({ file, entry }) => isShared(file) && names.has(entry.name));
+  const names = new Set(targets.map(({ raw }) => raw.name));
+  const ofProject = all.filter(({ file, raw }) => isShared(file) && names.has(raw.name));
   const known = await approvedByAgent(host, ofProject, options);
-  const isApproved = (copy: Configured): boolean =>
-    projectLayersOf(copy, ofProject).every((layer) => known.some((other) => isSameEntry(layer, other)));
+  const isApproved = (entry: Entry): boolean =>
+    projectLayersOf(entry, ofProject).every((layer) => known.some((other) => isSameEntry(layer, other)));
   const approved = new Set(targets.filter(isApproved));
-  const allowing = (open: readonly Configured[], isTrusted: boolean): Required<Permission> => ({
+  const allowing = (open: readonly Entry[], isTrusted: boolean): Required<Permission> => ({
     approved,
     confirmed: new Set(isTrusted ? open : []),
     isProjectTrusted: isTrusted || known.length > 0,
   });
   if (typeof trustProject !== 'function') return allowing(targets, trustProject === true);
 
-  const open = targets.filter((copy) => !approved.has(copy) && !isBarred(copy));
-  const described = open.flatMap((copy) => describe(copy, ofProject));
+  const open = targets.filter((entry) => !approved.has(entry) && !isBarred(entry));
+  const described = open.flatMap((entry) => describe(entry, ofProject));
   const servers = [...new Map(described.map((server) => [JSON.stringify(server), server])).values()];
   return allowing(open, servers.length > 0 && (await trustProject(servers)) === true);
 }

@@ -6,10 +6,11 @@ import { codesIn, examined, faultsIn, installNvm, planFirstFix } from '../../../
 import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { listAgents } from '../catalog/catalog.ts';
-import { applyPlan, planAdd } from '../compat/plans.ts';
 import { readLoginEnvironment } from '../host/login-shell.ts';
 import { systemError } from '../host/node-files.ts';
-import { portableCopy } from '../inventory/portable.ts';
+import { portableEntry } from '../inventory/portable.ts';
+import { applyPlan } from '../operations/apply.ts';
+import { planAdd } from '../operations/one-task.ts';
 import { orThrow } from '../problem.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { checkMachine, examine } from './checkup.ts';
@@ -276,7 +277,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
 describe('copying a server', () => {
   async function copy(files, agent) {
     const box = machine(files);
-    const server = portableCopy((await examined(box)).configured[0]);
+    const server = portableEntry((await examined(box)).configured[0]);
     if (!server.ok) return server.problem.code;
     const { problem } = await add(box, agent, orThrow(server).server);
     return problem?.code ?? box.read(FILES[agent]);

@@ -7,11 +7,11 @@ import { findRunning, type Running } from '../detect/running.ts';
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { checkProject, type InventoryExtent, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
-import { describeConfigured, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
+import { describeEntries, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
 import type { Problem } from '../problem.ts';
 import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
@@ -53,7 +53,7 @@ export interface Examination {
   checkup: Checkup;
   extent: InventoryOptions;
   isShellUnknown?: boolean;
-  configured: Configured[];
+  configured: Entry[];
   diagnoses: Diagnosis[];
   /** The diagnoses that were made without starting a server. */
   staticDiagnoses: Diagnosis[];
@@ -81,7 +81,7 @@ function testFindings({ problem, state, warnings, agent, name, path, local, caus
 
 /** Adds the remembered test results of its entries to an examination. */
 export function withTests(examination: Examination, memory: TestMemory): Examination {
-  const tests = examination.configured.flatMap((copy) => recall(memory, copy) ?? []);
+  const tests = examination.configured.flatMap((entry) => recall(memory, entry) ?? []);
   const placeOf = ({ finding }: Diagnosis): string =>
     JSON.stringify([finding.code, finding.agent, finding.server, finding.path, finding.local]);
   const known = new Set(examination.staticDiagnoses.map(placeOf));
@@ -98,8 +98,8 @@ export function withTests(examination: Examination, memory: TestMemory): Examina
 }
 
 /** Whether the agent would try to start this entry. */
-export function isStartable(copy: Configured): boolean {
-  return isLive(copy.file) && !copy.disabled && !copy.beatenBy && asLoaded(copy).server !== undefined;
+export function isStartable(entry: Entry): boolean {
+  return isLive(entry.file) && !entry.disabled && !entry.beatenBy && asLoaded(entry).server !== undefined;
 }
 
 async function unreadableFolders(host: ReadHost): Promise<Problem[]> {
@@ -149,7 +149,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const unconcerned = filesOfAbsentReaders(inventory.files, agents);
   const files = inventory.files.filter((file) => !unconcerned.has(file));
   const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
-  const byName = groupBy(servers, ({ entry }) => entry.name);
+  const byName = groupBy(servers, ({ raw }) => raw.name);
   const vanished = vanishedEntries(files);
   // Only Linux shows its processes without a program being run.
   const mayList = options.versionProbe !== false || host.platform === 'linux';
@@ -163,12 +163,10 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const staticDiagnoses = [
     ...(await Promise.all(files.map((file) => fileFindings(file, files)))).flat(),
     ...(
-      await Promise.all(
-        servers.map((server) => entryFindings(host, check, server, byName.get(server.entry.name) ?? [])),
-      )
+      await Promise.all(servers.map((server) => entryFindings(host, check, server, byName.get(server.raw.name) ?? [])))
     ).flat(),
     ...vanished.flatMap((entry) => vanishedFindings(entry, records)),
-    ...servers.flatMap((copy) => logFindings(copy, lastSeen.get(copy))),
+    ...servers.flatMap((entry) => logFindings(entry, lastSeen.get(entry))),
     ...files.flatMap((file) => restartFindings(file, running.get(file.ref.agent), records)),
     ...[...onWindows].map(([agent, problem]) => diagnosis(problem, { agent })),
     ...agents.flatMap((agent) => agentFindings(agent, files)),
@@ -194,16 +192,16 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     agents,
     running: [...running.keys()],
     files: listedFiles,
-    servers: describeConfigured(servers).map((listed, index) => ({
+    servers: describeEntries(servers).map((listed, index) => ({
       ...listed,
-      lastSeen: lastSeen.get(servers[index] as Configured),
+      lastSeen: lastSeen.get(servers[index] as Entry),
     })),
     tests: [],
     findings: [],
   };
   const { signal, onStart, onOutput, startTimeoutMs: timeoutMs } = options;
   const targets = servers.filter(
-    (target) => isStartable(target) && (options.server ?? target.entry.name) === target.entry.name,
+    (target) => isStartable(target) && (options.server ?? target.raw.name) === target.raw.name,
   );
   if (options.startServers) {
     const permission = await permissionFor(host, targets, servers, options);

@@ -2,9 +2,10 @@
 
 import { type LaunchFacts, launchFactsOf } from '../catalog/launch-facts.ts';
 import type { McpFacts } from '../catalog/mcp-facts.ts';
+import { splitCommand } from '../formats/command-line.ts';
 import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { isCommandLine } from '../masking/harmless.ts';
 import { isSecretName } from '../masking/mask-text.ts';
@@ -12,9 +13,8 @@ import { hiddenValuesOf, spellingsOf } from '../masking/secrets.ts';
 import { limitPath } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { StdioServer } from '../servers/server.ts';
-import { type Piece, piecesOfFolder } from '../servers/values.ts';
+import { piecesOfFolder, type ValuePiece } from '../servers/values.ts';
 import { asReadBack } from '../servers/write-entry.ts';
-import { splitCommand } from '../sources/paste/shell-words.ts';
 
 export interface LocalConnection {
   transport: 'stdio';
@@ -42,7 +42,7 @@ export interface RemoteConnection {
   triesSse: boolean;
 }
 
-export interface Prepared {
+export interface PreparedConnection {
   connection: LocalConnection | RemoteConnection;
   /** To mask in whatever the server says. */
   secrets: string[];
@@ -64,11 +64,11 @@ function inheritedEnvironment(host: ReadHost, mcp: McpFacts | undefined): Enviro
 
 function localConnection(
   host: ReadHost,
-  copy: Configured,
+  entry: Entry,
   server: StdioServer,
   written: string | undefined,
 ): LocalConnection {
-  const { location, project } = copy.file;
+  const { location, project } = entry.file;
   const { mcp, commands } = location.agent;
   const launch = launchFactsOf(mcp);
   const paths = pathsOf(host);
@@ -79,7 +79,7 @@ function localConnection(
   const own = Object.entries(server.env as Environment).filter(([name]) => !mcp?.dropsEnv?.test(name));
   const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, Object.fromEntries(own));
   const folder = written && !launch.ignoresFolder ? withHome(written, 'folder') : undefined;
-  const opened = project ?? (mcp?.project && !launch.startsAtHome ? copy.seenFrom : undefined);
+  const opened = project ?? (mcp?.project && !launch.startsAtHome ? entry.seenFrom : undefined);
   return {
     transport: 'stdio',
     command,
@@ -88,7 +88,7 @@ function localConnection(
     entryPath: variable({ ...host, env: server.env as Environment }, 'PATH'),
     cwd: paths.resolve(opened ?? host.home, folder ?? '.'),
     folder,
-    isFolderSure: limitPath(location, copy.form, 'folder') !== undefined,
+    isFolderSure: limitPath(location, entry.form, 'folder') !== undefined,
     isStartKnown: !launch.isAssumed && (opened !== undefined || paths.isAbsolute(folder ?? '')),
     launch,
     agentCommand: commands?.[0]?.name,
@@ -96,10 +96,10 @@ function localConnection(
 }
 
 /** Undefined when the agent does not understand the entry. */
-export function prepareConnection(host: ReadHost, given: Configured): Prepared | undefined {
-  const copy = asLoaded(given);
-  const { entry, server: written, form } = copy;
-  const { location, project = copy.seenFrom } = copy.file;
+export function prepareConnection(host: ReadHost, given: Entry): PreparedConnection | undefined {
+  const entry = asLoaded(given);
+  const { raw, server: written, form } = entry;
+  const { location, project = entry.seenFrom } = entry.file;
   const { mcp } = location.agent;
   const dialect = dialectOf(location);
   const paths = pathsOf(host);
@@ -114,10 +114,10 @@ export function prepareConnection(host: ReadHost, given: Configured): Prepared |
   const found = {
     unset: new Set<string>(),
     used: new Set<string>(),
-    needsAgent: valueAt(entry.value, ['envFile']) !== undefined,
+    needsAgent: valueAt(raw.value, ['envFile']) !== undefined,
   };
 
-  function expand(piece: Piece): string {
+  function expand(piece: ValuePiece): string {
     if (piece.kind === 'text') return piece.text;
     const value =
       piece.kind === 'variable' ? (variable(host, piece.name) ?? piece.fallback) : editorVariables.get(piece.raw);
@@ -128,11 +128,11 @@ export function prepareConnection(host: ReadHost, given: Configured): Prepared |
     return value ?? (piece.kind === 'variable' && dialect.variables?.unset === 'empty' ? '' : piece.raw);
   }
 
-  const server = readEntry(dialect, entry.name, entry.value, (pieces) => pieces.map(expand).join(''))?.server;
+  const server = readEntry(dialect, raw.name, raw.value, (pieces) => pieces.map(expand).join(''))?.server;
   if (!server || !written) return undefined;
   const ownFolder = piecesOfFolder(
     dialect.variables,
-    valueAt(entry.value, limitPath(location, form, 'folder') ?? ['cwd']),
+    valueAt(raw.value, limitPath(location, form, 'folder') ?? ['cwd']),
   )
     ?.map(expand)
     .join('');
@@ -162,5 +162,5 @@ export function prepareConnection(host: ReadHost, given: Configured): Prepared |
       },
     };
   }
-  return { ...about, connection: localConnection(host, copy, server, ownFolder) };
+  return { ...about, connection: localConnection(host, entry, server, ownFolder) };
 }

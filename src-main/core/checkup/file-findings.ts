@@ -3,14 +3,14 @@
 import { sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { mendFile } from '../inventory/mend-file.ts';
 import { isRefusedFile } from '../inventory/neighbours.ts';
+import { repairFile } from '../inventory/repair-file.ts';
 import { entryRefOf, isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { type Stray, straysIn } from '../inventory/stray-servers.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
-import type { Holding } from '../store/holding.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
 import type { Fix, Offer } from './fixes.ts';
@@ -72,7 +72,7 @@ async function repairOffer(file: SeenFile, { code }: Problem): Promise<Offer | u
   const fix: Fix = { kind: 'repair-file', at: ref };
   if (location.isManaged || location.isLocal) return undefined;
   if (code === 'bom-rejected') return { label: 'Remove the mark', fix };
-  if (!(await mendFile(bytes, location.facts))) return undefined;
+  if (!(await repairFile(bytes, location.facts))) return undefined;
   return {
     label: code === 'config-not-read' ? 'Move them' : 'Repair it',
     fix,
@@ -92,7 +92,7 @@ export function fileFindings(file: SeenFile, files: readonly SeenFile[]): Promis
 
 export interface Vanished {
   file: SeenFile;
-  holding: Holding;
+  owned: OwnedEntry;
 }
 
 /** Entries that we wrote, that nobody removed through us, and that are gone. */
@@ -101,17 +101,17 @@ export function vanishedEntries(files: readonly SeenFile[]): Vanished[] {
     .filter((file) => file.read.ok && isLive(file))
     .flatMap((file) => {
       const present = new Set(file.read.ok ? file.read.value.entries.map(({ name }) => name) : []);
-      const isGone = ({ name, fingerprint, aside, agents }: Holding): boolean =>
+      const isGone = ({ name, fingerprint, aside, agents }: OwnedEntry): boolean =>
         fingerprint !== undefined && !aside && agents.includes(file.ref.agent) && !present.has(name);
-      return [...file.holdings.values()].filter(isGone).map((holding) => ({ file, holding }));
+      return [...file.ownedEntries.values()].filter(isGone).map((owned) => ({ file, owned }));
     });
 }
 
 /** Reported only while history still has the entry to restore. After that, its removal is taken as intended. */
-export function vanishedFindings({ file, holding }: Vanished, records: readonly ChangeRecord[]): Diagnosis[] {
-  const { name } = holding;
-  const record = records.find(({ id }) => id === holding.changedBy);
-  const edit = record?.edits.find((other) => other.name === name && sameData(other.container.at, holding.container));
+export function vanishedFindings({ file, owned }: Vanished, records: readonly ChangeRecord[]): Diagnosis[] {
+  const { name } = owned;
+  const record = records.find(({ id }) => id === owned.changedBy);
+  const edit = record?.edits.find((other) => other.name === name && sameData(other.container.at, owned.container));
   if (!record || !edit) return [];
   const { agent, path } = file.location;
   const found = readEntry(dialectOf(file.location), name, edit.after);

@@ -1,5 +1,5 @@
 import { showInvisible } from '../formats/invisible.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import type { Problem } from '../problem.ts';
 import type { Fix, Offer } from './fixes.ts';
 
@@ -87,6 +87,6 @@ export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: Off
   };
 }
 
-export function aboutCopy({ ref, file }: Configured): Partial<Finding> {
+export function aboutEntry({ ref, file }: Entry): Partial<Finding> {
   return { agent: ref.agent, server: showInvisible(ref.name), path: ref.path, local: file.location.isLocal };
 }

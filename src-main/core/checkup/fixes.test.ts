@@ -5,7 +5,7 @@ import { codesIn, examined, faultsIn } from '../../../e2e/support/checkups.ts';
 import { FILES, homeOf } from '../../../e2e/support/home.ts';
 import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan } from '../compat/plans.ts';
+import { applyPlan } from '../operations/apply.ts';
 import { planFixAll } from '../operations/checkup.ts';
 
 const SH = { command: '/bin/sh' };

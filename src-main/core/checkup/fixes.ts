@@ -5,20 +5,20 @@ import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { staleFailure } from '../host/system-failure.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { hasOwnSyntax, portableCopy } from '../inventory/portable.ts';
+import { hasOwnSyntax, portableEntry } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
-import { wishesToAdd } from '../planning/adding.ts';
+import { changesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
-import { wishesToPatch } from '../planning/editing.ts';
+import { type ChangeSet, joinChangeSets } from '../planning/change-set.ts';
+import { changesToPatch } from '../planning/editing.ts';
 import { noSuchServer } from '../planning/managing.ts';
-import { type EntryFault, mendEntry } from '../planning/mend-entry.ts';
 import { judgeByPolicy } from '../planning/policy.ts';
-import { joinWishes, type Wishes } from '../planning/wishes.ts';
+import { type EntryFault, repairEntry } from '../planning/repair-entry.ts';
+import { withBareCommand } from '../runtimes/bare-command.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
-import { withBareCommand } from '../runtimes/unfit.ts';
 import { hasSpace } from '../runtimes/windows-shell.ts';
 import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
@@ -42,18 +42,18 @@ export interface Offer {
   isOptional?: boolean;
 }
 
-export function canSpellOut(copy: Configured): boolean {
-  const { server } = copy;
-  return server?.transport === 'stdio' && !isShared(copy.file) && !hasOwnSyntax(copy, { ...server, env: {} });
+export function canSpellOut(entry: Entry): boolean {
+  const { server } = entry;
+  return server?.transport === 'stdio' && !isShared(entry.file) && !hasOwnSyntax(entry, { ...server, env: {} });
 }
 
-async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configured, old: StdioServer): Promise<Wishes> {
-  const facts = launchFactsOf(copy.file.location.agent.mcp);
+async function spellingOut(host: ReadHost, inventory: Inventory, entry: Entry, old: StdioServer): Promise<ChangeSet> {
+  const facts = launchFactsOf(entry.file.location.agent.mcp);
   const bare = host.platform === 'win32' && hasSpace(old.command) ? await withBareCommand(host, old) : old;
   const { command, args } = bare as StdioServer;
   const given = { ...old, args, command: command.replace(/^.*[\\/](?=(node|npx)$)/, '') };
-  const hasFolder = readLimits(copy.file.location, copy.form, copy.entry.value).folder !== undefined;
-  const cwd = copy.file.project ?? host.cwd;
+  const hasFolder = readLimits(entry.file.location, entry.form, entry.raw.value).folder !== undefined;
+  const cwd = entry.file.project ?? host.cwd;
   const { server, note, folder } = await resolveLaunch({ ...host, cwd }, given, facts, hasFolder);
   const { PATH } = server.env;
   const patch: Patch = {
@@ -61,58 +61,59 @@ async function spellingOut(host: ReadHost, inventory: Inventory, copy: Configure
     args: server.args,
     env: PATH && !sameData(PATH, old.env.PATH) ? { PATH } : {},
   };
-  const wishes = await wishesToPatch(host, inventory, copy, patch, false, { folder });
-  return joinWishes([wishes, { changes: [], notes: note ? [note] : [] }]);
+  const changeSet = await changesToPatch(host, inventory, entry, patch, false, { folder });
+  return joinChangeSets([changeSet, { changes: [], notes: note ? [note] : [] }]);
 }
 
-async function wishesToMend(
+async function changesToRepair(
   host: ReadHost,
   inventory: Inventory,
-  { ref, file, entry }: Configured,
+  { ref, file, raw }: Entry,
   fault: EntryFault,
-): Promise<Wishes> {
-  const mended = readEntry(dialectOf(file.location), ref.name, mendEntry(file, ref.name, entry.value, fault));
-  const allowed = await judgeByPolicy(host, inventory, file, mended ? [mended.server] : []);
+): Promise<ChangeSet> {
+  const repaired = readEntry(dialectOf(file.location), ref.name, repairEntry(file, ref.name, raw.value, fault));
+  const allowed = await judgeByPolicy(host, inventory, file, repaired ? [repaired.server] : []);
   return allowed.ok
     ? { changes: [{ kind: 'mend', entry: ref, fault }] }
     : { changes: [], unreached: [allowed.problem] };
 }
 
-async function wishesToMove(host: ReadHost, inventory: Inventory, copy: Configured): Promise<Wishes> {
+async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry): Promise<ChangeSet> {
   const isTaken = inventory.servers.some(
-    ({ ref, file }) => ref.agent === copy.ref.agent && ref.name === copy.ref.name && isLive(file),
+    ({ ref, file }) => ref.agent === entry.ref.agent && ref.name === entry.ref.name && isLive(file),
   );
-  if (isTaken) return { changes: [], unreached: [staleFailure(copy.ref.path).problem] };
-  const portable = portableCopy(copy);
+  if (isTaken) return { changes: [], unreached: [staleFailure(entry.ref.path).problem] };
+  const portable = portableEntry(entry);
   if (!portable.ok) return { changes: [], unreached: [portable.problem] };
-  const { location, project } = copy.file;
+  const { location, project } = entry.file;
   const { server, limits } = portable.value;
   const isInUsualForm = location.facts.forms === location.agent.mcp?.file.forms;
-  const base = isInUsualForm && !whyRejected(location, server.name, copy.entry.value) ? copy.entry.value : undefined;
-  const added = await wishesToAdd(host, inventory, { server, limits, agents: [location.agent], project, base });
+  const base = isInUsualForm && !whyRejected(location, server.name, entry.raw.value) ? entry.raw.value : undefined;
+  const added = await changesToAdd(host, inventory, { server, limits, agents: [location.agent], project, base });
   const [put] = added.changes;
   if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
-  const equivalents = [{ server: copy.server ?? server }];
-  const removal: Change = { kind: 'remove', entry: copy.ref, equivalents, movedTo: put.entry.path };
+  const equivalents = [{ server: entry.server ?? server }];
+  const removal: Change = { kind: 'remove', entry: entry.ref, equivalents, movedTo: put.entry.path };
   return { ...added, changes: [...added.changes, removal] };
 }
 
 /** An entry may be marked off in a way that its agent ignores. Once it is repaired, it would start. */
-function keptOff({ ref, entry, disabled }: Configured, wishes: Wishes): Wishes {
-  if (disabled || !isMarkedOff(entry.value) || wishes.changes.length === 0) return wishes;
-  return joinWishes([wishes, { changes: [{ kind: 'switch', entry: ref, isOn: false }] }]);
+function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet {
+  if (disabled || !isMarkedOff(raw.value) || changeSet.changes.length === 0) return changeSet;
+  return joinChangeSets([changeSet, { changes: [{ kind: 'switch', entry: ref, isOn: false }] }]);
 }
 
-export async function wishesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<Wishes> {
+export async function changesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<ChangeSet> {
   if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', file: fix.at }] };
   if (fix.kind === 'put-back') {
     const agents = inventory.agents.filter(({ id }) => id === fix.at.agent);
     const project = fix.at.scope === 'project' ? inventory.extent.project : undefined;
-    return wishesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
+    return changesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
   }
-  const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
-  if (copy && fix.kind === 'mend') return keptOff(copy, await wishesToMend(host, inventory, copy, fix.fault));
-  if (copy && fix.kind === 'move') return wishesToMove(host, inventory, copy);
-  if (copy?.server?.transport === 'stdio') return keptOff(copy, await spellingOut(host, inventory, copy, copy.server));
+  const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
+  if (entry && fix.kind === 'mend') return keptOff(entry, await changesToRepair(host, inventory, entry, fix.fault));
+  if (entry && fix.kind === 'move') return changesToMove(host, inventory, entry);
+  if (entry?.server?.transport === 'stdio')
+    return keptOff(entry, await spellingOut(host, inventory, entry, entry.server));
   return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
 }

@@ -36,13 +36,13 @@ export interface LaunchCheck {
 export type CheckLaunch = (connection: LocalConnection) => Promise<LaunchCheck>;
 
 /** What was found for a command, whatever its arguments. */
-interface Found extends Omit<LaunchCheck, 'invocation'> {
+interface FoundCommand extends Omit<LaunchCheck, 'invocation'> {
   program?: Program;
   /** The server's PATH. */
   folders?: string[];
 }
 
-function onlyInTerminal(name: string, found: CommandMatch, isAssumed: boolean): Found {
+function onlyInTerminal(name: string, found: CommandMatch, isAssumed: boolean): FoundCommand {
   const verb = isAssumed ? 'may not find' : 'does not find';
   const problem = {
     code: 'command-only-in-terminal',
@@ -94,15 +94,15 @@ function throughCmd(
  */
 export function createLaunchCheck(host: ReadHost, isShellUnknown = false): CheckLaunch {
   const everywhere = createCommandFinder(host);
-  const results = new Map<string, Promise<Found>>();
+  const results = new Map<string, Promise<FoundCommand>>();
 
-  function notFound(name: string): Found {
+  function notFound(name: string): FoundCommand {
     if (host.platform !== 'win32' || !name.startsWith('/')) return { problem: commandNotFound(name) };
     const hint = 'If it is inside WSL, make the command wsl.exe, with this path as its first argument.';
     return { problem: { ...commandNotFound(name), hint } };
   }
 
-  async function checkNode(node: CommandMatch): Promise<Found> {
+  async function checkNode(node: CommandMatch): Promise<FoundCommand> {
     const version = await nodeVersionOf(host, node);
     if (!isOldNode(version)) return {};
     const others = await Promise.all((await everywhere.find('node')).map((other) => nodeVersionOf(host, other)));
@@ -114,12 +114,12 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     return { problem: { code: 'old-node', message, hint }, isCurable: newer !== undefined };
   }
 
-  async function checkCommand({ command, cwd, launch, entryPath }: LocalConnection): Promise<Found> {
+  async function checkCommand({ command, cwd, launch, entryPath }: LocalConnection): Promise<FoundCommand> {
     const { basename } = pathsOf(host);
     const { forCommand, forServer } = withEntryPath(host, launch, await agentPath(host, launch), entryPath);
     const isUnsure = launch.isAssumed === true || (isShellUnknown && launch.path === 'shell');
 
-    async function look(name: string, folders: string[]): Promise<CommandMatch | Found> {
+    async function look(name: string, folders: string[]): Promise<CommandMatch | FoundCommand> {
       const matches = await matchesFor(host, everywhere.within(folders), name, cwd);
       const match = matches.find(({ executable }) => executable) ?? matches[0];
       const elsewhere = match || isPath(name) ? undefined : await firstExecutable(everywhere, name);

@@ -2,13 +2,13 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { isShared } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { goesThroughCmd } from '../runtimes/windows-shell.ts';
-import type { LocalConnection, Prepared } from './connection.ts';
+import type { LocalConnection, PreparedConnection } from './connection.ts';
 import type { Severity } from './finding.ts';
 import { canSpellOut, type Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
@@ -20,7 +20,7 @@ export interface LaunchFault {
   offer?: Offer;
 }
 
-type Check = (host: ReadHost, copy: Configured, connection: LocalConnection) => Promise<LaunchFault | undefined>;
+type LaunchRule = (host: ReadHost, entry: Entry, connection: LocalConnection) => Promise<LaunchFault | undefined>;
 
 const SCRIPT =
   /^([A-Za-z]:|\.{1,2}|~|\$\{?HOME\}?)?[\\/].*\.([cm]?[jt]s|py|jar)$|^[\w-]+([\\/][\w.-]+)+\.([cm]?js|ts|py|jar)$/;
@@ -33,7 +33,7 @@ const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[\\/])/;
 /** A full path in any system's spelling, since settings are often copied between systems. */
 const FULL_PATH = /^([A-Za-z]:)?[\\/]/;
 
-function offerToReplace({ ref }: Configured, label: string, replacements: [string, string[]][]): Offer {
+function offerToReplace({ ref }: Entry, label: string, replacements: [string, string[]][]): Offer {
   return { label, fix: { kind: 'mend', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } } };
 }
 
@@ -47,7 +47,7 @@ function scriptOf({ command, args }: LocalConnection): string | undefined {
 }
 
 /** `C:\temp\new` is valid JSON, with a tab and a line break in it. */
-const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => {
+const unescapedPath: LaunchRule = async (_, entry, { command, args, folder = '' }) => {
   const words = [command, ...args, folder].filter((word) => /^[A-Za-z]:(?=[\b\f\n\r\t])/.test(word));
   if (words.length === 0) return undefined;
   const meant = (word: string): string => word.replace(/[\b\f\n\r\t]/g, (sign) => JSON.stringify(sign).slice(1, -1));
@@ -55,7 +55,7 @@ const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => 
   return {
     problem: { code: 'path-not-escaped', message, hint: 'Write each one twice.' },
     offer: offerToReplace(
-      copy,
+      entry,
       'Double the backslashes',
       words.map((word) => [word, [meant(word)]]),
     ),
@@ -63,7 +63,7 @@ const unescapedPath: Check = async (_, copy, { command, args, folder = '' }) => 
 };
 
 /** YAML accepts curly quotes as ordinary characters, so they end up inside the word. */
-const curlyQuoted: Check = async (_, copy, { command, args }) => {
+const curlyQuoted: LaunchRule = async (_, entry, { command, args }) => {
   const words = [command, ...args].filter((word) => /^[“„][^“”]*”$/.test(word));
   if (words.length === 0) return undefined;
   const message = 'A word of the command line has curly quotes around it, which the server gets as part of it.';
@@ -71,7 +71,7 @@ const curlyQuoted: Check = async (_, copy, { command, args }) => {
     problem: { code: 'wrong-shape', message, hint: 'Take them away, or use straight ones.' },
     severity: 'warning',
     offer: offerToReplace(
-      copy,
+      entry,
       'Take them away',
       words.map((word) => [word, [word.slice(1, -1)]]),
     ),
@@ -79,31 +79,31 @@ const curlyQuoted: Check = async (_, copy, { command, args }) => {
 };
 
 /** Git Bash takes `/c` for a path when it runs an agent's own `mcp add`. */
-const mangledCmd: Check = async (_, copy, { command, args: [flag = ''] }) => {
+const mangledCmd: LaunchRule = async (_, entry, { command, args: [flag = ''] }) => {
   if (!/(^|[\\/])cmd(\.exe)?$/i.test(command) || !/^C:[\\/]$/.test(flag)) return undefined;
   const message = `cmd gets ${flag} where /c was meant, as happens when a server is added from Git Bash.`;
   return {
     problem: { code: 'wrong-shape', message, hint: 'Write /c there.' },
-    offer: offerToReplace(copy, 'Correct it', [[flag, ['/c']]]),
+    offer: offerToReplace(entry, 'Correct it', [[flag, ['/c']]]),
   };
 };
 
 /** An agent hands each argument over whole, so the runner takes `-y package` for one flag that it does not know. */
-const joinedArguments: Check = async (_, copy, { command, args: [first = ''] }) => {
+const joinedArguments: LaunchRule = async (_, entry, { command, args: [first = ''] }) => {
   const [, runner] = /(?:^|[\\/])(npx|bunx)(?:\.cmd|\.exe)?$/i.exec(command) ?? [];
   if (!runner || !/^(-y|--yes) [^'"]+$/.test(first)) return undefined;
-  const { agent, facts } = copy.file.location;
+  const { agent, facts } = entry.file.location;
   if ((facts.variables ?? agent.mcp?.variables)?.splitAgain?.includes('args')) return undefined;
   const message = `Several words are given to ${runner} as one argument, so it may not find the package.`;
   return {
     problem: { code: 'wrong-shape', message, hint: 'Give each word as an argument of its own.' },
     severity: 'warning',
-    offer: offerToReplace(copy, 'Split them', [[first, first.trim().split(/ +/)]]),
+    offer: offerToReplace(entry, 'Split them', [[first, first.trim().split(/ +/)]]),
   };
 };
 
 /** Other arguments are left to the server, since many expand `~` themselves. */
-const unexpandedTilde: Check = async (host, copy, connection) => {
+const unexpandedTilde: LaunchRule = async (host, entry, connection) => {
   const { command, args, folder = '', launch } = connection;
   const mounts = CONTAINER.test(command)
     ? args.filter((_, index) => /^(-v|--volume)$/.test(args[index - 1] ?? ''))
@@ -114,16 +114,16 @@ const unexpandedTilde: Check = async (host, copy, connection) => {
   const words = [command, script ?? '', folder, ...mounts].filter((word) => HOME.test(word) && !isFilledIn(word));
   if (words.length === 0) return undefined;
   const [sign] = HOME.exec(words[0] ?? '') ?? [];
-  const message = `${copy.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ${sign} in ${words[0]} for your home folder.`;
+  const message = `${entry.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ${sign} in ${words[0]} for your home folder.`;
   const inFull = words.map((word): [string, string[]] => [word, [word.replace(HOME, () => host.home)]]);
   return {
     problem: { code: 'tilde-not-expanded', message, hint: 'Write the path in full.' },
     severity: launch.isAssumed ? 'warning' : undefined,
-    offer: isShared(copy.file) ? undefined : offerToReplace(copy, 'Write the path in full', inFull),
+    offer: isShared(entry.file) ? undefined : offerToReplace(entry, 'Write the path in full', inFull),
   };
 };
 
-const missingFolder: Check = async (host, { file }, { folder, cwd, isFolderSure, isStartKnown }) => {
+const missingFolder: LaunchRule = async (host, { file }, { folder, cwd, isFolderSure, isStartKnown }) => {
   if (folder === undefined || (await quietly(host.files.stat(cwd)))?.kind === 'folder') return undefined;
   const isSure = isFolderSure && (isStartKnown || FULL_PATH.test(folder));
   const message = `The folder that the server starts in, ${FULL_PATH.test(folder) ? folder : cwd}, does not exist${isSure ? '' : `, so ${file.location.agent.name} may not start it`}.`;
@@ -132,7 +132,7 @@ const missingFolder: Check = async (host, { file }, { folder, cwd, isFolderSure,
 };
 
 /** A container must keep its input open, and must get neither a terminal nor the background. */
-const containerWithoutStdio: Check = async (_, copy, { command, args }) => {
+const containerWithoutStdio: LaunchRule = async (_, entry, { command, args }) => {
   const verbAt = Number(args[0] === 'container');
   const verb = args[verbAt] ?? '';
   if (!CONTAINER.test(command) || !/^(run|exec)$/.test(verb)) return undefined;
@@ -161,11 +161,11 @@ const containerWithoutStdio: Check = async (_, copy, { command, args }) => {
       message,
       hint: `Use -i, and neither -t nor -d.${opensPort ? ' If it serves HTTP, start it yourself and give the agent its address.' : ''}`,
     },
-    offer: isPlain ? offerToReplace(copy, 'Use -i alone', replacements) : undefined,
+    offer: isPlain ? offerToReplace(entry, 'Use -i alone', replacements) : undefined,
   };
 };
 
-const missingScript: Check = async (host, { file }, connection) => {
+const missingScript: LaunchRule = async (host, { file }, connection) => {
   const script = scriptOf(connection);
   const { resolve } = pathsOf(host);
   if (script === undefined || (await exists(host, resolve(connection.cwd, script)))) return undefined;
@@ -180,20 +180,20 @@ const missingScript: Check = async (host, { file }, connection) => {
 export async function launchFaultsOf(
   host: ReadHost,
   check: CheckLaunch,
-  copy: Configured,
-  { connection, secrets }: Prepared & { connection: LocalConnection },
+  entry: Entry,
+  { connection, secrets }: PreparedConnection & { connection: LocalConnection },
 ): Promise<LaunchFault[]> {
-  const commandFault: Check = async () => {
+  const commandFault: LaunchRule = async () => {
     const { problem, isAssumed, isCurable } = await check(connection);
     const { command, isStartKnown } = connection;
     const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
-    const offer: Offer = { label: 'Point it to the right program', fix: { kind: 'spell-out-command', at: copy.ref } };
+    const offer: Offer = { label: 'Point it to the right program', fix: { kind: 'spell-out-command', at: entry.ref } };
     const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
-    return problem && { problem, severity, offer: isCurable && canSpellOut(copy) ? offer : undefined };
+    return problem && { problem, severity, offer: isCurable && canSpellOut(entry) ? offer : undefined };
   };
-  async function firstOf(checks: Check[]): Promise<LaunchFault | undefined> {
+  async function firstOf(checks: LaunchRule[]): Promise<LaunchFault | undefined> {
     for (const find of checks) {
-      const fault = await find(host, copy, connection);
+      const fault = await find(host, entry, connection);
       if (fault) return fault;
     }
     return undefined;

@@ -2,7 +2,7 @@
 
 import { mapDeep } from '../formats/map-deep.ts';
 import { pathsOf, type ReadHost, variable, withTilde } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import type { ListedServer } from '../inventory/server-list.ts';
 import { MASK } from '../masking/mask-text.ts';
@@ -69,19 +69,19 @@ export function anonymize(host: ReadHost, checkup: Checkup): Checkup {
 /** Keys whose texts are a server's or an agent's own words. */
 const QUOTED = new Set(['output', 'cause', 'detail', 'title']);
 
-function withOriginalHidden(listed: ListedServer, copy: Configured | undefined): ListedServer {
-  const original = copy?.original && describeServer(copy.original, 'report');
+function withOriginalHidden(listed: ListedServer, entry: Entry | undefined): ListedServer {
+  const original = entry?.original && describeServer(entry.original, 'report');
   return { ...listed, installed: listed.installed && { ...listed.installed, original } };
 }
 
 /** A report hides more of a command line than a screen does, also where a server has repeated it. */
-function withArgumentsHidden({ checkup, configured }: Examination): Checkup {
+function withArgumentsHidden({ checkup, configured: entries }: Examination): Checkup {
   const keyOf = (agent?: string, path?: string, name?: string, local?: boolean): string =>
     JSON.stringify([agent, path, name, local]);
   const servers = new Map(
     checkup.servers.map(({ agent, path, name, local }, index) => [
       keyOf(agent, path, name, local),
-      asLoaded(configured[index] as Configured).server,
+      asLoaded(entries[index] as Entry).server,
     ]),
   );
   function withArgumentsHidden<T extends Partial<ListedServer>>(item: T, name = item.name): T {
@@ -96,7 +96,7 @@ function withArgumentsHidden({ checkup, configured }: Examination): Checkup {
   }
   return {
     ...checkup,
-    servers: checkup.servers.map((server, index) => withOriginalHidden(withArgumentsHidden(server), configured[index])),
+    servers: checkup.servers.map((server, index) => withOriginalHidden(withArgumentsHidden(server), entries[index])),
     tests: checkup.tests.map((test) => withArgumentsHidden(test)),
     findings: checkup.findings.map((finding) => withArgumentsHidden(finding, finding.server)),
   };

@@ -1,6 +1,6 @@
 // A bridge that is not signed in opens the browser and answers nothing, so its server is asked first.
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { type TestOptions, testOne } from './test-one.ts';
@@ -12,11 +12,11 @@ import type { ServerTest } from './test-servers.ts';
  */
 export async function testBehindBridges(
   host: ReadHost,
-  copies: readonly Configured[],
+  entries: readonly Entry[],
   options: TestOptions,
-): Promise<Map<Configured, ServerTest>> {
-  const tests = new Map<Configured, ServerTest>();
-  for (const target of copies) {
+): Promise<Map<Entry, ServerTest>> {
+  const tests = new Map<Entry, ServerTest>();
+  for (const target of entries) {
     const { original, ref } = target;
     if (!original || original.transport === 'stdio') continue;
     const { transport, url, headers } = original;

@@ -2,11 +2,11 @@
 
 import { setDeadline } from '../host/deadline.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import type { Prepared } from './connection.ts';
+import type { PreparedConnection } from './connection.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
 import { cleanOutput, endOf } from './output.ts';
@@ -28,9 +28,9 @@ export interface TestOptions {
 const DEFAULT_START_TIMEOUT_MS = 120_000;
 const OUTPUT_EVERY_MS = 200;
 
-export interface Job {
-  target: Configured;
-  prepared: Prepared;
+export interface TestJob {
+  target: Entry;
+  prepared: PreparedConnection;
   /** Masked. */
   launch: string;
 }
@@ -57,7 +57,7 @@ function outputReporter(
 }
 
 /** What can be said of a connection without trying it. */
-export function verdictWithoutStart({ connection, needsAgent }: Prepared): Verdict | undefined {
+export function verdictWithoutStart({ connection, needsAgent }: PreparedConnection): Verdict | undefined {
   const isSocket = connection.transport !== 'stdio' && /^(unix|pipe):/.test(connection.url);
   if (needsAgent || isSocket) {
     const message = `Only the agent itself can ${isSocket ? 'reach this address' : 'fill in this server’s values'}.`;
@@ -84,7 +84,7 @@ const NOT_WORTH_STARTING = ['tilde-not-expanded', 'folder-not-found', 'path-not-
 export async function testOne(
   host: ReadHost,
   check: CheckLaunch,
-  { target, prepared, launch }: Job,
+  { target, prepared, launch }: TestJob,
   options: TestOptions,
 ): Promise<Verdict> {
   const { signal, onOutput, timeoutMs = DEFAULT_START_TIMEOUT_MS } = options;

@@ -5,7 +5,7 @@ import { isMap } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { rejectionOf } from '../inventory/neighbours.ts';
@@ -17,7 +17,7 @@ import { isBarred, NOT_APPROVED, type Permission, permissionFor, type TrustOptio
 import { prepareConnection } from './connection.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
-import { type Job, type TestOptions, testOne, verdictWithoutStart } from './test-one.ts';
+import { type TestJob, type TestOptions, testOne, verdictWithoutStart } from './test-one.ts';
 import { unsetVariable } from './value-findings.ts';
 import { CANCELLED, type Verdict, verdictOf } from './verdict.ts';
 
@@ -40,30 +40,29 @@ export interface Testing extends TestOptions {
 }
 
 /** An entry that its agent would not start is not started, so that no test calls it working. */
-function verdictOnEntry(copy: Configured, { approved, confirmed }: Permission): Verdict | undefined {
-  const { barrier, file } = copy;
-  const isConfirmed = confirmed?.has(copy);
-  if (barrier && !barrier.isAssumed && (isBarred(copy) || !isConfirmed))
-    return { state: 'untested', problem: barrier.problem, warnings: [] };
-  if (!isConfirmed && !approved?.has(copy)) return { state: 'untested', problem: NOT_APPROVED, warnings: [] };
-  const isSwitchOver = copy.loaded && isBareSwitch(file.location, copy.entry.value);
-  const why = isSwitchOver || file.location.facts.rules?.isAssumed ? undefined : rejectionOf(copy);
+function verdictOnEntry(entry: Entry, { approved, confirmed }: Permission): Verdict | undefined {
+  const { block, file } = entry;
+  const isConfirmed = confirmed?.has(entry);
+  if (block && !block.isAssumed && (isBarred(entry) || !isConfirmed))
+    return { state: 'untested', problem: block.problem, warnings: [] };
+  if (!isConfirmed && !approved?.has(entry)) return { state: 'untested', problem: NOT_APPROVED, warnings: [] };
+  const isSwitchOver = entry.loaded && isBareSwitch(file.location, entry.raw.value);
+  const why = isSwitchOver || file.location.facts.rules?.isAssumed ? undefined : rejectionOf(entry);
   return why ? verdictOf('failed', 'wrong-shape', `The entry ${why}.`, 'Correct the entry, or remove it.') : undefined;
 }
 
 /** How long the agent waits, when the start took longer than that. */
-function limitExceeded(copy: Configured, { startMs = 0 }: Verdict): number | undefined {
-  const { file, entry, form } = asLoaded(copy);
-  const limit =
-    readLimits(file.location, form, entry.value).startSeconds ?? file.location.agent.mcp?.startLimit?.seconds;
+function limitExceeded(entry: Entry, { startMs = 0 }: Verdict): number | undefined {
+  const { file, raw, form } = asLoaded(entry);
+  const limit = readLimits(file.location, form, raw.value).startSeconds ?? file.location.agent.mcp?.startLimit?.seconds;
   return limit !== undefined && startMs > limit * 1000 ? limit : undefined;
 }
 
 /** Adds what is particular to this agent, since several agents can share one start. */
-function forItsAgent({ target, prepared }: Job, verdict: Verdict): Verdict {
-  const { barrier, file } = target;
+function forItsAgent({ target, prepared }: TestJob, verdict: Verdict): Verdict {
+  const { block, file } = target;
   const { name, mcp } = file.location.agent;
-  const waitsFor = barrier && barrier.problem !== verdict.problem ? [barrier.problem] : [];
+  const waitsFor = block && block.problem !== verdict.problem ? [block.problem] : [];
   const warnings = [...verdict.warnings, ...prepared.unset.map(unsetVariable), ...waitsFor];
   const limit = limitExceeded(target, verdict);
   if (limit === undefined) return { ...verdict, warnings };
@@ -84,12 +83,12 @@ function forItsAgent({ target, prepared }: Job, verdict: Verdict): Verdict {
  */
 export async function testEach(
   host: ReadHost,
-  targets: readonly Configured[],
+  targets: readonly Entry[],
   permission: Permission,
   options: Testing = {},
-): Promise<Map<Configured, ServerTest>> {
+): Promise<Map<Entry, ServerTest>> {
   const check = createLaunchCheck(host, options.isShellUnknown);
-  const jobs = targets.flatMap((target): Job[] => {
+  const jobs = targets.flatMap((target): TestJob[] => {
     // In a project's folder, `npx` and `python -m` would run the project's code in place of the user's server.
     const isKeptOut = !permission.isProjectTrusted && !permission.confirmed?.has(target);
     const prepared = prepareConnection(host, isKeptOut ? { ...target, seenFrom: undefined } : target);
@@ -97,12 +96,12 @@ export async function testEach(
     if (!prepared || !server) return [];
     return [{ target, prepared, launch: describeServer({ ...server, secrets: options.secrets ?? server.secrets }) }];
   });
-  const verdicts = new Map<Job, Verdict>();
+  const verdicts = new Map<TestJob, Verdict>();
   const shared = new Map<string, Verdict>();
   const retried = new Set<string>();
 
   /** Jobs with equal keys share one start: they run the same process, and neither has a fault of its own. */
-  async function keyOf({ target, prepared }: Job): Promise<string> {
+  async function keyOf({ target, prepared }: TestJob): Promise<string> {
     const { connection, needsAgent } = prepared;
     const local = connection.transport === 'stdio' && [
       await check(connection),
@@ -114,7 +113,7 @@ export async function testEach(
     );
   }
 
-  async function sharedVerdict(job: Job): Promise<Verdict> {
+  async function sharedVerdict(job: TestJob): Promise<Verdict> {
     const key = await keyOf(job);
     if (!shared.has(key)) shared.set(key, await testOne(host, check, job, options));
     // A first start often downloads the server, so only a second one shows that it is too slow.
@@ -134,11 +133,11 @@ export async function testEach(
   });
 
   const time = new Date().toISOString();
-  const tests = jobs.map((job): [Configured, ServerTest] => {
+  const tests = jobs.map((job): [Entry, ServerTest] => {
     const { target, launch } = job;
     const verdict = forItsAgent(job, verdicts.get(job) ?? CANCELLED);
     const { agent, path, isLocal: local } = target.file.location;
-    const name = showInvisible(target.entry.name);
+    const name = showInvisible(target.raw.name);
     return [target, { name, agent: agent.id, path, local, launch, time, ...verdict }];
   });
   return new Map(tests);
@@ -152,7 +151,7 @@ export async function testServer(
 ): Promise<ServerTest[]> {
   const project = await checkProject(host, options.project);
   const { servers } = await takeInventory(host, { ...options, project });
-  const targets = servers.filter(({ file, entry }) => entry.name === name && isLive(file) && file.project === project);
+  const targets = servers.filter(({ file, raw }) => raw.name === name && isLive(file) && file.project === project);
   const permission = await permissionFor(host, targets, servers, options);
   return [...(await testEach(host, targets, permission, options)).values()];
 }

@@ -1,19 +1,19 @@
 // Values that would reach the server as an example, or as a variable's name.
 
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName, maskVariableName } from '../masking/mask-text.ts';
 import { hasRealKey, wouldReachGit } from '../planning/key-in-git.ts';
-import { meantServer } from '../planning/mend-entry.ts';
+import { meantServer } from '../planning/repair-entry.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
-import type { Place } from '../sources/examples/example.ts';
-import { examplesLeftIn, placesOf } from '../sources/examples/find.ts';
-import { aboutCopy, type Diagnosis, diagnosis, type Finding } from './finding.ts';
+import { placeholdersLeftIn, placesOf } from '../sources/placeholders/find.ts';
+import type { ServerText } from '../sources/placeholders/placeholder.ts';
+import { aboutEntry, type Diagnosis, diagnosis, type Finding } from './finding.ts';
 
 const LOOKS_LIKE_VARIABLE = /\$\{(env:)?[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]{2,}$|\{env:\w+\}/;
 
@@ -28,7 +28,7 @@ export function unsetVariable(name: string): Problem {
 }
 
 /** A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables. */
-function isFilledInLater(server: Server, { kind, text }: Place): boolean {
+function isFilledInLater(server: Server, { kind, text }: ServerText): boolean {
   if (server.transport !== 'stdio' || kind !== 'argument') return false;
   const names = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
   const isOwn = names.length > 0 && names.every((name) => Object.hasOwn(server.env, name));
@@ -36,7 +36,7 @@ function isFilledInLater(server: Server, { kind, text }: Place): boolean {
 }
 
 /** A value that only names what belongs there, such as `password`, may be real, and so is no error. */
-function exampleFinding({ label, text }: Place, looksMarked: boolean, about: Partial<Finding>): Diagnosis {
+function placeholderFinding({ label, text }: ServerText, looksMarked: boolean, about: Partial<Finding>): Diagnosis {
   // One that meets the rules for a password, as `YourStrong!Passw0rd` does, is often kept for a local database.
   const isStrongPassword = /\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text);
   const mayBeMarkup = /^<\/?[a-z]+>$/.test(text) && !isSecretName(text) && !isSecretName(label);
@@ -46,14 +46,9 @@ function exampleFinding({ label, text }: Place, looksMarked: boolean, about: Par
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
 }
 
-export function valueFindings(
-  host: ReadHost,
-  { file }: Configured,
-  server: Server,
-  about: Partial<Finding>,
-): Diagnosis[] {
+export function valueFindings(host: ReadHost, { file }: Entry, server: Server, about: Partial<Finding>): Diagnosis[] {
   // What the agent itself fills in, such as VS Code's ${input:…}, is no example.
-  const isLiteral = ({ kind, text }: Place): boolean =>
+  const isLiteral = ({ kind, text }: ServerText): boolean =>
     /user_config/.test(text) ||
     (piecesOf(dialectOf(file.location).variables, FIELDS[kind], text) ?? []).every((piece) => piece.kind === 'text');
   const values = valuesOf(server);
@@ -64,28 +59,28 @@ export function valueFindings(
       LOOKS_LIKE_VARIABLE.test(place.text) &&
       !isFilledInLater(server, place),
   );
-  const examples = examplesLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
+  const placeholders = placeholdersLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
   const problems = unexpanded.map(({ label }) => ({
     code: 'variable-not-expanded',
     message: `${file.location.agent.name} does not fill in the reference to a variable in ${label}, so the server gets it as text.`,
     hint: 'Unless the server fills it in itself, put the value there, or set the server up again.',
   }));
   return [
-    ...examples.map(({ place, isMarked }) => exampleFinding(place, isMarked, about)),
+    ...placeholders.map(({ place, isMarked }) => placeholderFinding(place, isMarked, about)),
     ...problems.map((problem) => diagnosis(problem, about)),
   ];
 }
 
 /** A key that is in git, or will be with the next commit. */
-export async function keyFindings(host: ReadHost, copy: Configured): Promise<Diagnosis[]> {
-  const { file, entry } = copy;
-  const server = copy.server ?? meantServer(entry.name, entry.value);
-  const keys = server ? keysOf(server).filter((key) => !isInOwnSyntax(copy, 'env', key)) : [];
+export async function keyFindings(host: ReadHost, entry: Entry): Promise<Diagnosis[]> {
+  const { file, raw } = entry;
+  const server = entry.server ?? meantServer(raw.name, raw.value);
+  const keys = server ? keysOf(server).filter((key) => !isInOwnSyntax(entry, 'env', key)) : [];
   if (keys.length === 0 || !(await wouldReachGit(host, file)) || !(await hasRealKey(host, keys))) return [];
   const problem = {
     code: 'key-in-git',
     message: 'The entry has a key in plain text, in a file that git would commit.',
     hint: 'Refer to an environment variable instead. If the file has been committed already, get a new key too.',
   };
-  return [diagnosis(problem, aboutCopy(copy))];
+  return [diagnosis(problem, aboutEntry(entry))];
 }

@@ -34,14 +34,17 @@ export interface DetectOptions extends CatalogOptions {
 // Gemini CLI has taken 8 seconds to print its version on a busy machine.
 const DEFAULT_PROBE_TIMEOUT_MS = 15_000;
 
-interface Sighting {
+interface AgentEvidence {
   agent: AgentDefinition;
   disk: DiskEvidence;
   candidates: Candidate[];
   login: LoginResult;
 }
 
-function describe({ agent, disk, candidates, login }: Sighting, probeProblems: Detection['problems'] = []): Detection {
+function describe(
+  { agent, disk, candidates, login }: AgentEvidence,
+  probeProblems: Detection['problems'] = [],
+): Detection {
   const evidence = [...commandEvidence(candidates), ...disk.evidence];
   const answered = candidates.some((candidate) => candidate.answer);
   const commandsNotFound = (agent.commands ?? [])
@@ -68,7 +71,7 @@ async function lookOnDisk(
   finder: CommandFinder,
   extensions: Extension[],
   definition: AgentDefinition,
-): Promise<Sighting> {
+): Promise<AgentEvidence> {
   const agent = { ...definition, home: (await definition.movedHome?.(host)) ?? definition.home };
   const disk = await findDiskEvidence(host, agent, extensions);
   const candidates = await findCandidates(host, finder, agent, disk.evidence.length > 0);
@@ -77,7 +80,7 @@ async function lookOnDisk(
   return { agent, disk, candidates, login: isAbsent ? { problems: [] } : await readStoredLogin(host, agent) };
 }
 
-async function askCommands(probe: Probe, sighting: Sighting, askStatus: boolean): Promise<Detection> {
+async function askCommands(probe: Probe, sighting: AgentEvidence, askStatus: boolean): Promise<Detection> {
   const { candidates, problems } = await probeCandidates(probe, sighting.candidates);
   const status = askStatus ? sighting.agent.login?.status : undefined;
   const runnable = candidates.find(({ rule, answer }) => answer && rule.name === status?.command);
@@ -96,7 +99,7 @@ export async function detectAgents(host: ReadHost, options: DetectOptions = {}):
   const sightings = await Promise.all(agents.map((agent) => lookOnDisk(host, finder, extensions, agent)));
   signal?.throwIfAborted();
 
-  const willAsk = ({ candidates }: Sighting): boolean => versionProbe && candidates.some(canProbe);
+  const willAsk = ({ candidates }: AgentEvidence): boolean => versionProbe && candidates.some(canProbe);
   const results = sightings.map((sighting) => ({ ...describe(sighting), ...(willAsk(sighting) && { pending: true }) }));
   options.onProgress?.([...results]);
 

@@ -2,7 +2,7 @@
 // follow a write-ahead log take locks and write beside the database, which we never do to an agent's.
 
 export type Cell = string | number | null;
-export type Row = Record<string, Cell>;
+export type SqliteRow = Record<string, Cell>;
 
 export interface DatabaseFiles {
   readAt(offset: number, length: number): Promise<Uint8Array | undefined>;
@@ -121,7 +121,7 @@ function columnsOf(createTable: string): string[] {
 }
 
 /** Newest first. A file that is no database has no rows, and a damaged one ends early. */
-export async function* rowsOf(files: DatabaseFiles, table: string): AsyncGenerator<Row> {
+export async function* rowsOf(files: DatabaseFiles, table: string): AsyncGenerator<SqliteRow> {
   try {
     const database = await open(files);
     if (!database) return;

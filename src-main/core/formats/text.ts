@@ -136,3 +136,7 @@ export function quote(value: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+export function spanOf({ index, 0: text }: RegExpExecArray): Span {
+  return { start: index, end: index + text.length };
+}

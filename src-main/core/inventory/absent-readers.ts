@@ -13,16 +13,18 @@ export async function withoutAbsentReaders(
   inventory: Inventory,
   named: readonly string[] = [],
 ): Promise<Inventory> {
-  const existing = inventory.lists.filter(({ bytes, page }) => bytes !== undefined || page.holdings.length > 0);
+  const existing = inventory.lists.filter(
+    ({ bytes, page: ledgerFile }) => bytes !== undefined || ledgerFile.holdings.length > 0,
+  );
   const groups = [...groupBy(existing, ({ target }) => target).values()];
   const shared = groups.filter((same) => same.some(({ ref }) => ref.agent !== same[0].ref.agent));
   if (shared.length === 0) return inventory;
   const agents = [...new Set(shared.flat().map(({ ref }) => ref.agent))];
   const found = await detectAgents(host, { definitions: inventory.extent.definitions, agents, versionProbe: false });
-  const counts = ({ ref, page }: SeenFile): boolean =>
+  const counts = ({ ref, page: ledgerFile }: SeenFile): boolean =>
     named.includes(ref.agent) ||
     found.some(({ id, status }) => id === ref.agent && status !== 'missing') ||
-    page.holdings.some((holding) => holding.agents.includes(ref.agent));
+    ledgerFile.holdings.some((owned) => owned.agents.includes(ref.agent));
   const dropped = new Set(
     shared.flatMap((same) => (same.some(counts) ? same.filter((file) => !counts(file)) : same.slice(1))),
   );

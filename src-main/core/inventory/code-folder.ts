@@ -15,7 +15,7 @@ import type { Install } from '../store/installs.ts';
 import { readInstall } from '../store/installs.ts';
 import type { DataFile } from '../store/server-data.ts';
 import { readContents } from '../store/server-data.ts';
-import type { Configured } from './configured.ts';
+import type { Entry } from './entry.ts';
 
 export interface ServerCode {
   folder: CodeFolder;
@@ -86,11 +86,11 @@ export function describeData(host: ReadHost, { kind }: CodeFolder, files: readon
 }
 
 /** The data of these entries, once for each folder. A plugin's data folder counts too. */
-export async function findData(host: ReadHost, copies: readonly Configured[]): Promise<ServerData[]> {
-  const each = copies.map(async ({ entry, server }): Promise<CodeFolder[]> => {
-    const installs = await Promise.all(installIdsInData(entry.value).map((id) => readInstall(host, id)));
+export async function findData(host: ReadHost, entries: readonly Entry[]): Promise<ServerData[]> {
+  const each = entries.map(async ({ raw, server }): Promise<CodeFolder[]> => {
+    const installs = await Promise.all(installIdsInData(raw.value).map((id) => readInstall(host, id)));
     const ofPlugin = installs.flatMap((install) => (install?.kind === 'data' ? [install.folder] : []));
-    const code = await codeOfEntry(host, entry.value, server);
+    const code = await codeOfEntry(host, raw.value, server);
     return [...(code ? [code.folder] : []), ...ofPlugin.map((path) => ({ kind: 'install', path }) as const)];
   });
   const folders = groupBy((await Promise.all(each)).flat(), ({ path }) => path);

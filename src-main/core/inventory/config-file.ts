@@ -5,7 +5,7 @@ import { MAX_BYTES } from '../formats/syntax.ts';
 import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { type Failure, fail, type Outcome, succeed, withPath } from '../problem.ts';
-import { type Entry, type Layout, listEntries, openConfig } from '../servers/entries.ts';
+import { type Layout, listEntries, openConfig, type RawEntry } from '../servers/entries.ts';
 import { ageOf } from '../store/owner.ts';
 
 /** A file as it was when we looked. */
@@ -22,7 +22,7 @@ export interface Snapshot {
 
 export interface ConfigFile extends Snapshot {
   document: Document;
-  entries: readonly Entry[];
+  entries: readonly RawEntry[];
 }
 
 /** The real place of a path that need not exist yet. */
@@ -110,7 +110,7 @@ export async function openSnapshot(
 }
 
 /** Why a file that can be read must not be written. */
-export function writeBarrier(
+export function writeBlock(
   file: Snapshot,
   path: string,
   { followLink, leavesProject }: { followLink: boolean; leavesProject?: boolean },

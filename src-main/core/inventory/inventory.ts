@@ -5,20 +5,20 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import { groupBy } from '../group-by.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
-import type { Holding } from '../store/holding.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
 import type { Stranded } from '../store/moved.ts';
 import { findStranded } from '../store/moved.ts';
-import { type Configured, configuredIn } from './configured.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
+import { type Entry, entriesIn } from './entry.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
-import { barrierFor, readGates } from './gates.ts';
-import { withInstalls } from './installed-copies.ts';
+import { withInstalls } from './installed-entries.ts';
 import { resolveLayers } from './layers.ts';
 import { readLocalPart, readLocalParts } from './local-part.ts';
 import { locateFiles } from './locate.ts';
 import { withNeighbours, withRejectionsShared } from './neighbours.ts';
+import { blockFor, readPolicyRules } from './policy.ts';
 import type { Consent } from './seen-file.ts';
-import { createReader, isLive, type Reader, type SeenFile, seeFile } from './seen-file.ts';
+import { createReader, type FileUser, isLive, type SeenFile, seeFile } from './seen-file.ts';
 import { seeSwitchList, switchedOffNames } from './switch-list.ts';
 
 export interface InventoryOptions extends CatalogOptions {
@@ -33,7 +33,7 @@ export interface InventoryExtent extends InventoryOptions {
   names?: readonly string[];
   withSwitchLists?: boolean;
   /** Skips reading policy and trust, which a plan that only adds does not need here. */
-  skipsGates?: boolean;
+  skipsPolicy?: boolean;
   /** The files to take as repaired, where they can be. */
   repair?: Consent;
   /** Servers to look for in the agents' private settings for all other projects too. */
@@ -51,14 +51,14 @@ export interface Inventory {
   switchLists: SeenFile[];
   /** Each agent's files, once each. */
   files: SeenFile[];
-  servers: Configured[];
+  servers: Entry[];
   /** Those of `extent.privateNames`. They take no part in the layers of this project. */
-  privateServers: Configured[];
+  privateServers: Entry[];
   /** Switched off in a project whose folder is no longer where it was. */
   stranded: Stranded[];
   ledger: Ledger;
   /** For each name, the holdings that know where a secret stands. */
-  withSecrets: ReadonlyMap<string, readonly Holding[]>;
+  withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>;
 }
 
 /** The folder in full. Throws for one that is not there, which a write would otherwise create. */
@@ -85,9 +85,9 @@ function withoutRepeats(files: readonly SeenFile[]): SeenFile[] {
 type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers' | 'privateServers'>;
 
 async function inventoryOf(
-  reader: Reader,
+  reader: FileUser,
   agent: AgentDefinition,
-  { project, names, withSwitchLists, skipsGates, privateNames = [] }: InventoryExtent,
+  { project, names, withSwitchLists, skipsPolicy, privateNames = [] }: InventoryExtent,
   withSecrets: Inventory['withSecrets'],
 ): Promise<AgentInventory> {
   async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
@@ -112,14 +112,14 @@ async function inventoryOf(
   const part = local?.document ? [local.file] : [];
   const allParts = own[0] && privateNames.length > 0 ? await readLocalParts(reader, own[0], privateNames) : [];
   const otherParts = allParts.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
-  const inOtherParts = otherParts.flatMap((file) => configuredIn(file, new Set(), withSecrets, undefined));
+  const inOtherParts = otherParts.flatMap((file) => entriesIn(file, new Set(), withSecrets, undefined));
   const hasAny = [...files, ...part].some(({ read }) => read.ok && read.value.entries.length > 0);
   const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
-  const gates = hasAny && !skipsGates ? await readGates(reader.host, agent, project, ['answers', 'policy']) : [];
-  const copies = [...files, ...part].flatMap((file) => configuredIn(file, switchedOff, withSecrets, project));
-  const layered = resolveLayers(reader.host, await withInstalls(reader.host, copies), gates);
-  const trust = gates.filter(({ kind }) => kind === 'trust');
-  const isUsed = (file: SeenFile): boolean => !barrierFor(reader.host, trust, file, '', undefined);
+  const rules = hasAny && !skipsPolicy ? await readPolicyRules(reader.host, agent, project, ['answers', 'policy']) : [];
+  const entries = [...files, ...part].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
+  const layered = resolveLayers(reader.host, await withInstalls(reader.host, entries), rules);
+  const trust = rules.filter(({ kind }) => kind === 'trust');
+  const isUsed = (file: SeenFile): boolean => !blockFor(reader.host, trust, file, '', undefined);
   return {
     lists: [...own, ...shared, ...(local ? [local.file] : []), ...otherParts].filter(
       ({ location }) => !location.isManaged,
@@ -128,7 +128,7 @@ async function inventoryOf(
     // The whole file is listed already, so a project's part of it is added only when that part cannot be read.
     files: [...files, ...part.filter(({ read }) => !read.ok)],
     privateServers: await withInstalls(reader.host, inOtherParts),
-    servers: skipsGates ? layered : withNeighbours(files, layered, isUsed),
+    servers: skipsPolicy ? layered : withNeighbours(files, layered, isUsed),
   };
 }
 
@@ -138,13 +138,13 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   const { switchingOn = [] } = extent;
   const ledger = await readLedger(host, { ...extent, checksHistory: switchingOn.length > 0 });
   const stranded = await findStranded(host, ledger);
-  const holdings = ledger.pages.flatMap((page) => page.holdings.filter(({ secrets }) => secrets));
-  const withSecrets = groupBy(holdings, ({ name }) => name);
+  const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.holdings.filter(({ secrets }) => secrets));
+  const withSecrets = groupBy(ownedEntries, ({ name }) => name);
   const reader = createReader(
     host,
     ledger,
     extent.repair,
-    stranded.filter(({ holding }) => switchingOn.includes(holding.name)),
+    stranded.filter(({ owned }) => switchingOn.includes(owned.name)),
   );
   const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
   return {

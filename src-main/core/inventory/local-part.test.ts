@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { ACME, add, hostOf, planIn, remove, undo } from '../../../e2e/support/changes.ts';
 import { codesIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { listServers } from '../compat/list-servers.ts';
-import { applyPlan } from '../compat/plans.ts';
+import { applyPlan } from '../operations/apply.ts';
+import { listServers } from '../operations/servers.ts';
 
 const AGENT = 'claude-code';
 const ENTRY = { type: 'stdio', command: ACME.command, args: ACME.args, env: ACME.env };

@@ -7,7 +7,7 @@ import { repositoryRoot } from '../host/git.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { openConfig } from '../servers/entries.ts';
 import type { Location } from './locate.ts';
-import { type Reader, type SeenFile, seeFile } from './seen-file.ts';
+import { type FileUser, type SeenFile, seeFile } from './seen-file.ts';
 
 export interface LocalPart {
   file: SeenFile;
@@ -28,7 +28,13 @@ async function spellingsOf(host: ReadHost, project: string): Promise<[string, ..
   return [root, ...paths.flatMap((path) => [path, path.replaceAll('\\', '/')])];
 }
 
-async function readAt(reader: Reader, own: Location, key: string, folder: string, project: string): Promise<LocalPart> {
+async function readAt(
+  reader: FileUser,
+  own: Location,
+  key: string,
+  folder: string,
+  project: string,
+): Promise<LocalPart> {
   // The agent gives each project its map of servers, even an empty one.
   const container = { ...own.facts.container, at: [key, folder, ...own.facts.container.at], required: true };
   const why = `${own.agent.name} keeps your private servers for this project here.`;
@@ -41,7 +47,7 @@ async function readAt(reader: Reader, own: Location, key: string, folder: string
 }
 
 /** `own` is the user's own file. Undefined when the agent keeps no such parts. */
-export async function readLocalPart(reader: Reader, own: Location, project: string): Promise<LocalPart | undefined> {
+export async function readLocalPart(reader: FileUser, own: Location, project: string): Promise<LocalPart | undefined> {
   const key = own.agent.mcp?.projectsKey;
   if (key === undefined) return undefined;
   const spellings = await spellingsOf(reader.host, project);
@@ -57,7 +63,7 @@ export async function readLocalPart(reader: Reader, own: Location, project: stri
 
 /** The parts of all projects that have one of these servers, or with `all` any server. */
 export async function readLocalParts(
-  reader: Reader,
+  reader: FileUser,
   own: SeenFile,
   names: readonly string[] | 'all',
 ): Promise<SeenFile[]> {

@@ -47,13 +47,13 @@ export function scopeOf(agent: AgentDefinition, project: string | undefined): Ou
   );
 }
 
-interface Found {
+interface FoundFile {
   path: string;
   forName?: string;
 }
 
 /** Files that hold one server each: one for each of `names`, and then those that are there. */
-async function ownFiles(host: ReadHost, template: string, names: readonly string[]): Promise<Found[]> {
+async function ownFiles(host: ReadHost, template: string, names: readonly string[]): Promise<FoundFile[]> {
   const { dirname, basename, join } = pathsOf(host);
   const pathFor = (name: string): string =>
     join(
@@ -66,7 +66,7 @@ async function ownFiles(host: ReadHost, template: string, names: readonly string
   return [...named, ...existing.map((path) => ({ path }))];
 }
 
-async function filesAt(host: ReadHost, path: string): Promise<Found[]> {
+async function filesAt(host: ReadHost, path: string): Promise<FoundFile[]> {
   const { dirname, basename, join } = pathsOf(host);
   const hasPattern = dirname(path).replace(host.home, '').includes('*');
   const folders = hasPattern ? await quietly(findPaths(host, dirname(path))) : undefined;

@@ -2,7 +2,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
-import type { Configured } from './configured.ts';
+import type { Entry } from './entry.ts';
 import { asLoaded } from './layers.ts';
 import { isLive, type SeenFile } from './seen-file.ts';
 
@@ -22,18 +22,18 @@ export function isRefusedFile({ read, location: { facts, isLocal } }: SeenFile):
 }
 
 /** Undefined when the agent takes it, or never judges it by itself. */
-export function rejectionOf(copy: Configured): string | undefined {
-  const { location } = copy.file;
+export function rejectionOf(entry: Entry): string | undefined {
+  const { location } = entry.file;
   const isMergedFirst = location.agent.mcp?.mergesLayers && !location.facts.rules?.takesBareSwitch;
-  if (isMergedFirst && copy.beatenBy) return undefined;
-  const { name, value } = (isMergedFirst ? asLoaded(copy) : copy).entry;
+  if (isMergedFirst && entry.beatenBy) return undefined;
+  const { name, value } = (isMergedFirst ? asLoaded(entry) : entry).raw;
   return whyRejected(location, name, value);
 }
 
 /** What a refused entry stops besides itself. */
-export function reachOf({ file: { location }, entry, barrier }: Configured): 'file' | 'agent' | undefined {
-  const isUnread = barrier?.kind === 'trust';
-  return isUnread || isBareSwitch(location, entry.value) ? undefined : location.facts.rules?.stops;
+export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'agent' | undefined {
+  const isUnread = block?.kind === 'trust';
+  return isUnread || isBareSwitch(location, raw.value) ? undefined : location.facts.rules?.stops;
 }
 
 function stoppedBy({ location: { agent, path } }: SeenFile, code: string, what: string): Problem {
@@ -48,40 +48,38 @@ function stoppedBy({ location: { agent, path } }: SeenFile, code: string, what: 
 /** One agent's entries, with a barrier for each that a fault nearby stops. `isUsed` is false for a file that it skips. */
 export function withNeighbours(
   files: readonly SeenFile[],
-  copies: readonly Configured[],
+  entries: readonly Entry[],
   isUsed: (file: SeenFile) => boolean,
-): Configured[] {
+): Entry[] {
   const badFiles = files.filter((file) => isLive(file) && isRefusedFile(file) && isUsed(file));
-  const badEntries = copies.filter(
-    (copy) =>
-      isLive(copy.file) &&
-      !copy.isAside &&
-      reachOf(copy) &&
-      !copy.file.location.facts.rules?.isAssumed &&
-      rejectionOf(copy),
+  const badEntries = entries.filter(
+    (entry) =>
+      isLive(entry.file) &&
+      !entry.isInLedger &&
+      reachOf(entry) &&
+      !entry.file.location.facts.rules?.isAssumed &&
+      rejectionOf(entry),
   );
-  if (badFiles.length + badEntries.length === 0) return [...copies];
-  return copies.map((copy) => {
-    if (copy.barrier || !isLive(copy.file) || badEntries.includes(copy)) return copy;
+  if (badFiles.length + badEntries.length === 0) return [...entries];
+  return entries.map((copy) => {
+    if (copy.block || !isLive(copy.file) || badEntries.includes(copy)) return copy;
     const file = badFiles.find((other) => other.location.facts.isVital || other.target === copy.file.target);
     const entry = badEntries.find((other) => reachOf(other) === 'agent' || other.file === copy.file);
     const problem = file
       ? stoppedBy(file, 'config-unreadable', `a fault in ${file.ref.path}`)
       : entry &&
         stoppedBy(entry.file, 'wrong-shape', `the faulty entry ${showInvisible(entry.ref.name)} in ${entry.ref.path}`);
-    return problem ? { ...copy, barrier: { kind: 'neighbour', problem } } : copy;
+    return problem ? { ...copy, block: { kind: 'neighbour', problem } } : copy;
   });
 }
 
 /** A project's server that the user rejected in one agent is not started for another that reads the same file. */
-export function withRejectionsShared(copies: Configured[]): Configured[] {
-  const rejected = copies.filter(
-    ({ barrier, file, disabled }) => barrier?.kind === 'switch' && disabled && file.project,
-  );
-  return copies.map((copy) => {
-    const same = rejected.find(({ ref, file }) => file.target === copy.file.target && ref.name === copy.ref.name);
-    if (!same?.barrier || copy.disabled) return copy;
+export function withRejectionsShared(entries: Entry[]): Entry[] {
+  const rejected = entries.filter(({ block, file, disabled }) => block?.kind === 'switch' && disabled && file.project);
+  return entries.map((entry) => {
+    const same = rejected.find(({ ref, file }) => file.target === entry.file.target && ref.name === entry.ref.name);
+    if (!same?.block || entry.disabled) return entry;
     const message = `You rejected this server in ${same.file.location.agent.name}, so Patchbay does not start it for any agent.`;
-    return { ...copy, barrier: { kind: 'neighbour', problem: { ...same.barrier.problem, message } } };
+    return { ...entry, block: { kind: 'neighbour', problem: { ...same.block.problem, message } } };
   });
 }

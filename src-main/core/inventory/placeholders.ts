@@ -2,23 +2,23 @@
 
 import type { ReadHost } from '../host/host.ts';
 import { sameIdentity } from '../servers/identity.ts';
-import { examplesLeftIn } from '../sources/examples/find.ts';
-import type { Configured } from './configured.ts';
-import { meantBy } from './installed-copies.ts';
+import { placeholdersLeftIn } from '../sources/placeholders/find.ts';
+import type { Entry } from './entry.ts';
+import { meantBy } from './installed-entries.ts';
 import { hasOwnSyntax } from './portable.ts';
 import { isLive } from './seen-file.ts';
 
-function hasPlaceholder(host: ReadHost, copy: Configured): boolean {
-  const server = meantBy(copy);
+function hasPlaceholder(host: ReadHost, entry: Entry): boolean {
+  const server = meantBy(entry);
   if (!server) return false;
   // What the agent itself fills in, such as VS Code's ${input:…}, is no placeholder.
-  return !hasOwnSyntax(copy, server) && examplesLeftIn(server, host.home).some(({ isMarked }) => isMarked);
+  return !hasOwnSyntax(entry, server) && placeholdersLeftIn(server, host.home).some(({ isMarked }) => isMarked);
 }
 
 /** One of `others` that is the same server with its values filled in, if `copy` still has a placeholder. */
-export function filledIn(host: ReadHost, copy: Configured, others: readonly Configured[]): Configured | undefined {
-  if (!hasPlaceholder(host, copy)) return undefined;
+export function filledIn(host: ReadHost, entry: Entry, others: readonly Entry[]): Entry | undefined {
+  if (!hasPlaceholder(host, entry)) return undefined;
   return others.find(
-    (other) => isLive(other.file) && sameIdentity(meantBy(other), meantBy(copy)) && !hasPlaceholder(host, other),
+    (other) => isLive(other.file) && sameIdentity(meantBy(other), meantBy(entry)) && !hasPlaceholder(host, other),
   );
 }

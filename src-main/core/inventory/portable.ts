@@ -12,7 +12,7 @@ import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.t
 import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
 import { ownedPaths, withName } from '../servers/write-entry.ts';
-import type { Configured } from './configured.ts';
+import type { Entry } from './entry.ts';
 
 export interface Portable {
   server: Server;
@@ -22,32 +22,32 @@ export interface Portable {
 }
 
 /** What is still in the agent's own syntax could not be read as one plain reference. */
-export function isInOwnSyntax({ file, entry }: Configured, field: ValueField, value: Value): boolean {
+export function isInOwnSyntax({ file, raw }: Entry, field: ValueField, value: Value): boolean {
   if (typeof value !== 'string') return false;
   const pieces = piecesOf(dialectOf(file.location).variables, field, value) ?? [];
-  return pieces.some(({ kind }) => kind !== 'text') && JSON.stringify(entry.value).includes(JSON.stringify(value));
+  return pieces.some(({ kind }) => kind !== 'text') && JSON.stringify(raw.value).includes(JSON.stringify(value));
 }
 
-export function hasOwnSyntax(copy: Configured, server: Server): boolean {
+export function hasOwnSyntax(entry: Entry, server: Server): boolean {
   const fields =
     server.transport === 'stdio'
       ? { command: [server.command], args: server.args, env: Object.values(server.env) }
       : { url: [server.url], headers: Object.values(server.headers) };
   return Object.entries(fields).some(([field, values]) =>
-    (values as Value[]).some((value) => isInOwnSyntax(copy, field as ValueField, value)),
+    (values as Value[]).some((value) => isInOwnSyntax(entry, field as ValueField, value)),
   );
 }
 
 const TRANSPORT_WORD = /^(stdio|sse|(streamable-?)?http)$/i;
 
 /** An agent that tries both transports ignores an entry's `type`, but others need it. */
-function withStatedTransport(server: Server, { entry }: Configured): Server {
-  return server.transport === 'http' && valueAt(entry.value, ['type']) === 'sse'
+function withStatedTransport(server: Server, { raw }: Entry): Server {
+  return server.transport === 'http' && valueAt(raw.value, ['type']) === 'sse'
     ? { ...server, transport: 'sse' }
     : server;
 }
 
-function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limits): string[] {
+function ownKeysOf({ file: { location }, raw, form }: Entry, limits: Limits): string[] {
   if (!form) return [];
   const keys = clientKeysOf(location, form);
   const known: DataPath[] = [
@@ -56,14 +56,14 @@ function ownKeysOf({ file: { location }, entry, form }: Configured, limits: Limi
       const path = limitPath(location, form, limit);
       return path && limits[limit] !== undefined ? [path] : [];
     }),
-    ...(TRANSPORT_WORD.test(scalarText(valueAt(entry.value, ['type']))) ? [['type']] : []),
+    ...(TRANSPORT_WORD.test(scalarText(valueAt(raw.value, ['type']))) ? [['type']] : []),
     ...(keys && limits.oauth ? clientPaths(keys) : []),
     location.facts.container.nameAt ?? [''],
     location.facts.disabled?.slice(0, 1) as DataPath,
   ].filter((path) => path !== undefined);
-  const fixed = withName(form.fixed, entry.name);
+  const fixed = withName(form.fixed, raw.name);
   function keysBelow(path: DataPath): string[] {
-    const value = valueAt(entry.value, path);
+    const value = valueAt(raw.value, path);
     const saysNothing = isEmpty(value) || value === '' || value === false || sameData(value, valueAt(fixed, path));
     if (saysNothing || known.some((other) => sameData(other, path))) return [];
     const leadsToKnown = isMap(value) && known.some((other) => startsWithPath(other, path));
@@ -81,8 +81,8 @@ function withOwnVariables(server: Server): Server {
   return ownVariables.length > 0 ? { ...server, pasted: { ownVariables } } : server;
 }
 
-export function portableCopy(copy: Configured): Outcome<Portable> {
-  const { file, entry, server, form } = copy;
+export function portableEntry(entry: Entry): Outcome<Portable> {
+  const { file, raw, server, form } = entry;
   const { agent } = file.location;
   if (!server)
     return fail(
@@ -91,23 +91,23 @@ export function portableCopy(copy: Configured): Outcome<Portable> {
       'Fix it first.',
     );
   const hint = 'Set the server up again with the value written out.';
-  if (valueAt(entry.value, ['envFile']))
+  if (valueAt(raw.value, ['envFile']))
     return fail('agent-specific-value', 'This entry sets “envFile”, which a copy would lose.', hint);
-  const oauth = copy.install?.isBridge && server.transport === 'stdio' ? clientOfBridge(server) : undefined;
-  const limits = { ...readLimits(file.location, form, entry.value), ...(oauth && { oauth }) };
+  const oauth = entry.install?.isBridge && server.transport === 'stdio' ? clientOfBridge(server) : undefined;
+  const limits = { ...readLimits(file.location, form, raw.value), ...(oauth && { oauth }) };
   const folderPieces = piecesOfFolder(dialectOf(file.location).variables, limits.folder) ?? [];
-  if (hasOwnSyntax(copy, server) || folderPieces.some(({ kind }) => kind !== 'text'))
+  if (hasOwnSyntax(entry, server) || folderPieces.some(({ kind }) => kind !== 'text'))
     return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);
-  const checked = checkServer(withOwnVariables(withoutCmdWrapper(withStatedTransport(server, copy))));
-  return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(copy, limits) }) : checked;
+  const checked = checkServer(withOwnVariables(withoutCmdWrapper(withStatedTransport(server, entry))));
+  return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(entry, limits) }) : checked;
 }
 
 /** For another computer, or a project that others share: with the command that an installed package stands in for. */
-export function originalCopy(copy: Configured): Outcome<Portable> {
-  if (copy.isInstallGone) return { ok: false, problem: INSTALL_IS_GONE };
-  const portable = portableCopy(copy);
-  if (!portable.ok || !copy.install) return portable;
-  if (copy.original) return succeed({ ...portable.value, server: withOwnVariables(copy.original) });
+export function originalEntry(entry: Entry): Outcome<Portable> {
+  if (entry.isInstallGone) return { ok: false, problem: INSTALL_IS_GONE };
+  const portable = portableEntry(entry);
+  if (!portable.ok || !entry.install) return portable;
+  if (entry.original) return succeed({ ...portable.value, server: withOwnVariables(entry.original) });
   const message = 'It comes from a bundle, whose files are only on this computer.';
   return fail('bundle-not-portable', message, 'Open the bundle itself wherever it is wanted.');
 }

@@ -4,15 +4,15 @@ import { cached } from '../cached.ts';
 import { sameData } from '../formats/data.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
-import type { Holding } from '../store/holding.ts';
 import type { Ledger } from '../store/ledger.ts';
+import { type LedgerFile, ledgerFileOf } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
-import { type Page, pageOf } from '../store/page.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type ConfigFile, openSnapshot, realTarget, type Snapshot, takeSnapshot, withEntries } from './config-file.ts';
 import type { EntryRef, FileRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
-import type { Mended } from './mend-file.ts';
 import { leavesProject } from './project-links.ts';
+import type { RepairedFile } from './repair-file.ts';
 
 export interface SeenFile {
   ref: FileRef;
@@ -27,10 +27,10 @@ export interface SeenFile {
   /** Also of a file that cannot be parsed. */
   bytes?: Uint8Array;
   /** Set when `read` holds the repaired file, and not the one on disk. */
-  mended?: Mended;
-  page: Page;
+  repaired?: RepairedFile;
+  page: LedgerFile;
   /** Those of this list, by name. */
-  holdings: ReadonlyMap<string, Holding>;
+  ownedEntries: ReadonlyMap<string, OwnedEntry>;
   /** Those of its holdings that come from the page of the project's former folder. */
   adopted: readonly Stranded[];
 }
@@ -43,14 +43,14 @@ export function consents(consent: Consent | undefined, path: string): boolean {
 }
 
 /** Reads each file once, so that all its lists are seen as they were at one moment. */
-export interface Reader {
+export interface FileUser {
   host: ReadHost;
   ledger: Ledger;
   /** Entries to take for a project's own, since the user says that it is the one that has moved. */
   adoptable: readonly Stranded[];
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
-  mendedOf(location: Location, bytes: Uint8Array | undefined): Promise<Mended | undefined> | undefined;
+  repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined> | undefined;
 }
 
 export function createReader(
@@ -58,44 +58,42 @@ export function createReader(
   ledger: Ledger,
   repair?: Consent,
   adoptable: readonly Stranded[] = [],
-): Reader {
+): FileUser {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
     return cached(snapshots, path, () => takeSnapshot(host, path, facts));
   }
   // One repair for each agent and file, so that all of the agent's lists in that file see the same text.
-  const repairs = new Map<string, Promise<Mended | undefined>>();
-  const mendedOf: Reader['mendedOf'] = (location, bytes) => {
+  const repairs = new Map<string, Promise<RepairedFile | undefined>>();
+  const repairedOf: FileUser['repairedOf'] = (location, bytes) => {
     const { agent, path, facts } = location;
     if (!consents(repair, path) || !isLive({ location }) || location.isManaged) return undefined;
     const key = `${agent.id} ${path}`;
-    return cached(repairs, key, () => import('./mend-file.ts').then(({ mendFile }) => mendFile(bytes, facts)));
+    return cached(repairs, key, () => import('./repair-file.ts').then(({ repairFile }) => repairFile(bytes, facts)));
   };
-  return { host, ledger, adoptable, snapshotOf, mendedOf };
+  return { host, ledger, adoptable, snapshotOf, repairedOf };
 }
 
-export async function seeFile(reader: Reader, location: Location, project: string | undefined): Promise<SeenFile> {
+export async function seeFile(reader: FileUser, location: Location, project: string | undefined): Promise<SeenFile> {
   const { agent, path, facts } = location;
   const snapshot = await reader.snapshotOf(location);
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
-  const page = pageOf(reader.ledger.pages, { path, target });
-  const own = page.holdings.filter(({ container }) => sameData(container, facts.container.at));
+  const ledgerFile = ledgerFileOf(reader.ledger.files, { path, target });
+  const own = ledgerFile.holdings.filter(({ container }) => sameData(container, facts.container.at));
   const { relative } = pathsOf(reader.host);
   const adopted = reader.adoptable.filter(
-    ({ page: former, holding }) =>
+    ({ ledgerFile: former, owned }) =>
       project !== undefined &&
-      relative(holding.project, former.path) === relative(project, path) &&
-      sameData(holding.container, facts.container.at) &&
-      !own.some(({ name }) => name === holding.name),
+      relative(owned.project, former.path) === relative(project, path) &&
+      sameData(owned.container, facts.container.at) &&
+      !own.some(({ name }) => name === owned.name),
   );
   // Of several projects that have moved, the last in which it was switched off is the likeliest.
   const latest = adopted
-    .toSorted((a, b) => String(b.holding.changedBy).localeCompare(String(a.holding.changedBy), 'en'))
+    .toSorted((a, b) => String(b.owned.changedBy).localeCompare(String(a.owned.changedBy), 'en'))
     .slice(0, 1);
-  const taken = latest.map(
-    ({ holding }): Holding => ({ ...holding, project, origin: undefined, changedBy: undefined }),
-  );
-  const mended = snapshot.ok ? await reader.mendedOf(location, snapshot.value.bytes) : undefined;
+  const taken = latest.map(({ owned }): OwnedEntry => ({ ...owned, project, origin: undefined, changedBy: undefined }));
+  const repaired = snapshot.ok ? await reader.repairedOf(location, snapshot.value.bytes) : undefined;
   return {
     ref: { agent: agent.id, scope: project === undefined ? 'user' : 'project', path, container: facts.container.at },
     location,
@@ -103,13 +101,13 @@ export async function seeFile(reader: Reader, location: Location, project: strin
     target,
     leavesProject: !location.isLocal && (await leavesProject(reader.host, project, { path, target })),
     read:
-      mended && snapshot.ok
-        ? withEntries(path, snapshot.value, mended.document, facts)
+      repaired && snapshot.ok
+        ? withEntries(path, snapshot.value, repaired.document, facts)
         : await openSnapshot(path, snapshot, facts),
-    mended,
+    repaired,
     bytes: snapshot.ok ? snapshot.value.bytes : undefined,
-    page,
-    holdings: new Map([...own, ...taken].map((holding) => [holding.name, holding])),
+    page: ledgerFile,
+    ownedEntries: new Map([...own, ...taken].map((owned) => [owned.name, owned])),
     adopted: latest,
   };
 }
@@ -129,14 +127,14 @@ export function entryRefOf({ ref }: SeenFile, name: string): EntryRef {
 }
 
 /** A file that cannot be read may hold it, unless its name is plainly not in there. */
-export function mayHideServer({ read, bytes, holdings }: SeenFile, name: string): boolean {
+export function mayHideServer({ read, bytes, ownedEntries }: SeenFile, name: string): boolean {
   if (read.ok) return false;
-  return !bytes || read.problem.code === 'encoding' || holdings.has(name) || Buffer.from(bytes).includes(name);
+  return !bytes || read.problem.code === 'encoding' || ownedEntries.has(name) || Buffer.from(bytes).includes(name);
 }
 
 /** In the file, or put aside from it. */
-export function holds({ read, holdings }: SeenFile, name: string): boolean {
+export function holds({ read, ownedEntries }: SeenFile, name: string): boolean {
   return (
-    read.ok && (read.value.entries.some((entry) => entry.name === name) || holdings.get(name)?.aside !== undefined)
+    read.ok && (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.aside !== undefined)
   );
 }

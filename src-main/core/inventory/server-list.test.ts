@@ -4,7 +4,7 @@ import { config } from '../../../e2e/servers/servers.ts';
 import { hostOf } from '../../../e2e/support/changes.ts';
 import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { listServers } from '../compat/list-servers.ts';
+import { listServers } from '../operations/servers.ts';
 
 const A = { command: 'npx', args: ['a'] };
 const B = { command: 'npx', args: ['b'] };

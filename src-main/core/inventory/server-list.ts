@@ -4,11 +4,11 @@ import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
-import { type Difference, differencesBetween, unfittedIdentity } from '../servers/compare.ts';
+import { type Difference, differencesBetween, unresolvedIdentity } from '../servers/compare.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
-import type { Configured } from './configured.ts';
-import { meantBy } from './installed-copies.ts';
+import type { Entry } from './entry.ts';
+import { meantBy } from './installed-entries.ts';
 import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
 import { isLive } from './seen-file.ts';
@@ -72,31 +72,31 @@ export interface ListedFile {
 }
 
 /** An entry counts once, however many agents read its file. */
-function sizeOf(variant: readonly Configured[]): number {
+function sizeOf(variant: readonly Entry[]): number {
   return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
 }
 
 /** The live copies of one name, commonest first, grouped by what they start. */
-export function variantsOf(namesakes: readonly Configured[]): Configured[][] {
+export function variantsOf(namesakes: readonly Entry[]): Entry[][] {
   const live = namesakes.filter(({ file, server }) => server && isLive(file));
   if (live.length < 2) return live.length === 0 ? [] : [live];
   // Bridges go last, so that a group is represented by a copy with the server's real address.
   live.sort((a, b) => Number(a.install?.isBridge ?? false) - Number(b.install?.isBridge ?? false));
-  const groups = groupBy(live, (copy) => unfittedIdentity(meantBy(copy) as Server));
-  const isUsers = (variant: readonly Configured[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
+  const groups = groupBy(live, (entry) => unresolvedIdentity(meantBy(entry) as Server));
+  const isUsers = (variant: readonly Entry[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
   return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || isUsers(b) - isUsers(a));
 }
 
 /** Whether another entry replaces this one. One that only adds a setting to it, such as a time limit, does not. */
-export function isShadowed({ beatenBy }: Configured): boolean {
+export function isShadowed({ beatenBy }: Entry): boolean {
   return beatenBy !== undefined && (beatenBy.server !== undefined || beatenBy.loaded === undefined);
 }
 
-function marksOf(self: Configured, variants: readonly Configured[][]): ListedServer['marks'] {
+function marksOf(self: Entry, variants: readonly Entry[][]): ListedServer['marks'] {
   const own = variants.find((variant) => variant.includes(self));
   const marks = {
     unread: !isLive(self.file),
-    invalid: !asLoaded(self).server && !isBareSwitch(self.file.location, self.entry.value),
+    invalid: !asLoaded(self).server && !isBareSwitch(self.file.location, self.raw.value),
     disabled: self.disabled,
     shadowed: isShadowed(self),
     differs: own !== undefined && variants.some((other) => other !== own && sizeOf(other) >= sizeOf(own)),
@@ -116,19 +116,19 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
 /**
  * The fields in which a copy differs from the commonest variant. If two variants tie, each is compared with the other.
  */
-function differencesOf(copy: Configured, variants: readonly Configured[][]): string[] {
-  const server = meantBy(copy);
+function differencesOf(entry: Entry, variants: readonly Entry[][]): string[] {
+  const server = meantBy(entry);
   const others = variants.flatMap(([first]) => {
     const other = first && meantBy(first);
     return server && other ? [differencesBetween(server, other)] : [];
   });
   const real = others
-    .map((differences) => differences.filter(({ isFitting }) => !isFitting))
+    .map((differences) => differences.filter(({ isResolution }) => !isResolution))
     .find(({ length }) => length > 0);
   return (real ?? []).map(({ field, name }) => showInvisible(name ?? FIELD_WORDS[field]));
 }
 
-function listedInstall({ install, original }: Configured): ListedInstall | undefined {
+function listedInstall({ install, original }: Entry): ListedInstall | undefined {
   if (!install) return undefined;
   const kind = install.kind === 'bundle' ? 'bundle' : install.isBridge ? 'bridge' : 'package';
   const [name, version] = [showInvisible(install.name), showInvisible(install.version)];
@@ -136,11 +136,11 @@ function listedInstall({ install, original }: Configured): ListedInstall | undef
 }
 
 /** One for each, in the same order. */
-export function describeConfigured(servers: readonly Configured[]): ListedServer[] {
+export function describeEntries(servers: readonly Entry[]): ListedServer[] {
   const byName = groupBy(servers, ({ ref }) => ref.name);
   const variants = new Map([...byName].map(([name, namesakes]) => [name, variantsOf(namesakes)]));
   return servers.map((item) => {
-    const { ref, file, server, barrier, beatenBy } = asLoaded(item);
+    const { ref, file, server, block, beatenBy } = asLoaded(item);
     const ownVariants = variants.get(ref.name) ?? [];
     const marks = marksOf(item, ownVariants);
     return {
@@ -157,7 +157,7 @@ export function describeConfigured(servers: readonly Configured[]): ListedServer
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
       instead: isShadowed(item) ? beatenBy?.ref.path : undefined,
       installed: listedInstall(item),
-      held: barrier && !barrier.isAssumed ? barrier.problem : undefined,
+      held: block && !block.isAssumed ? block.problem : undefined,
     };
   });
 }

@@ -4,9 +4,9 @@ import type { FileFacts } from '../catalog/mcp-facts.ts';
 import { type Data, type DataPath, isMap, sameData, scalarText, valueAt, withEdit } from '../formats/data.ts';
 import { type Document, inexactNumbers, removeWithParents, withText } from '../formats/document.ts';
 import { applySplices } from '../formats/text.ts';
+import { readAnyEntry } from '../servers/any-form/entry.ts';
 import { addEntries, type Layout, namesIn } from '../servers/entries.ts';
 import { isMarkedOff } from '../servers/read-entry.ts';
-import { readAnyEntry } from '../sources/paste/entry.ts';
 
 export interface Stray {
   name: string;

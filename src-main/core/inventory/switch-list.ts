@@ -7,7 +7,7 @@ import type { ReadHost } from '../host/host.ts';
 import { resolvePath } from '../host/path-template.ts';
 import type { LocalPart } from './local-part.ts';
 import type { Location } from './locate.ts';
-import { type Reader, type SeenFile, seeFile } from './seen-file.ts';
+import { type FileUser, type SeenFile, seeFile } from './seen-file.ts';
 
 export function isPerProject({ mcp }: AgentDefinition): boolean {
   return mcp?.disabledList?.key !== undefined && mcp.disabledList.key === mcp.projectsKey;
@@ -48,7 +48,7 @@ export async function switchedOffNames(
 
 /** The list as a file of entries, so that it is edited, recorded and undone like any other. */
 export async function seeSwitchList(
-  reader: Reader,
+  reader: FileUser,
   agent: AgentDefinition,
   own: readonly SeenFile[],
   local: LocalPart | undefined,

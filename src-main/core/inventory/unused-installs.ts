@@ -32,11 +32,13 @@ export async function usedInstallIds(
   host: ReadHost,
   { definitions }: CatalogOptions,
 ): Promise<Set<string> | undefined> {
-  const { files, ledger } = await takeInventory(host, { definitions, skipsGates: true });
-  const paths = new Set([...files.map(({ ref }) => ref.path), ...ledger.pages.map(({ path }) => path)]);
+  const { files, ledger } = await takeInventory(host, { definitions, skipsPolicy: true });
+  const paths = new Set([...files.map(({ ref }) => ref.path), ...ledger.files.map(({ path }) => path)]);
   const inFiles = await Promise.all([...paths].map((path) => idsInFile(host, path)));
   if (inFiles.includes(undefined) || ledger.problems.length > 0) return undefined;
-  const kept = ledger.pages.flatMap(({ holdings }) => holdings.map(({ aside, replaced }) => [aside?.value, replaced]));
+  const kept = ledger.files.flatMap(({ holdings: ownedEntries }) =>
+    ownedEntries.map(({ aside, replaced }) => [aside?.value, replaced]),
+  );
   return new Set([...inFiles.flatMap((ids) => ids ?? []), ...installIdsInData(kept)]);
 }
 

@@ -70,7 +70,7 @@ export function maskNamedValue(
   return isShown ? value : hide(value);
 }
 
-interface Place {
+interface ValueContext {
   audience: Audience;
   previous: string;
   /** A launcher expects its package here. */
@@ -100,7 +100,7 @@ export function isCommandLine(command: string): boolean {
   return /\s/.test(command) && !isOnePath(command);
 }
 
-function isHarmless(word: string, { audience, previous, isPackage }: Place): boolean {
+function isHarmless(word: string, { audience, previous, isPackage }: ValueContext): boolean {
   if (isOnePath(word) && !isShellLine(word, previous)) return true;
   if (
     word === MASK ||
@@ -132,7 +132,7 @@ function harmlessJson(word: string, audience: Audience): string {
   });
 }
 
-function harmlessWord(word: string, place: Place): string {
+function harmlessWord(word: string, place: ValueContext): string {
   if (/^[a-z][\w+.:-]*:\/\/\S*$/i.test(word)) return harmlessAddress(word, place.audience);
   if (isHarmless(word, place)) return word;
   const [, name, sign, value] =

@@ -4,9 +4,6 @@ import { detectAgents } from '../detect/detect.ts';
 import { isInstalled } from '../detect/detection.ts';
 import type { ReadHost } from '../host/host.ts';
 
-export { type DetectOptions, detectAgents, listStatusCommands } from '../detect/detect.ts';
-export type { Detection, Evidence, Login } from '../detect/detection.ts';
-
 /**
  * Those with a command, an application or an extension. Only a name that others share needs its command run.
  * With `countsData`, saved data is enough, as it is for an agent that a set-up names.

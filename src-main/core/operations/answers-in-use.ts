@@ -1,10 +1,10 @@
 // The answers to a recipe's inputs that one entry was set up with.
 
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { isFormerCopy } from '../inventory/former-copy.ts';
-import { meantBy } from '../inventory/installed-copies.ts';
-import { unfittedIdentity } from '../servers/compare.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { isFormerEntry } from '../inventory/former-entry.ts';
+import { meantBy } from '../inventory/installed-entries.ts';
+import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
 import type { Answers } from '../sources/answers.ts';
@@ -12,14 +12,14 @@ import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe, RecipeServer } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
-import type { Holding } from '../store/holding.ts';
-import { isOtherRecipes, isOurs } from '../store/holding.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
+import { isOtherRecipes, isOurs } from '../store/owned-entry.ts';
 
 /** By the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
-async function answersInBundle(host: ReadHost, recipe: Recipe, copy: Configured): Promise<Answers | undefined> {
-  const { install, holding } = copy;
-  const written = meantBy(copy);
-  if (!written || holding?.recipe !== recipe.id) return undefined;
+async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
+  const { install, owned } = entry;
+  const written = meantBy(entry);
+  if (!written || owned?.recipe !== recipe.id) return undefined;
   const { readUnpackedBundle } = await import('../sources/bundle/unpacked.ts');
   const earlier = (install?.kind === 'bundle' && (await readUnpackedBundle(host, install.folder))) || recipe;
   const answers = Object.assign(
@@ -46,7 +46,7 @@ function answersThatFit(host: ReadHost, recipe: Recipe, form: RecipeServer, serv
   const answers = recoverAnswers(recipe, form, server);
   const filled = fillRecipe(host, { ...recipe, servers: [form], obstacle: undefined }, answers);
   const [expected] = filled.ok ? filled.value : [];
-  return expected && unfittedIdentity(expected.server) === unfittedIdentity(server) ? answers : undefined;
+  return expected && unresolvedIdentity(expected.server) === unresolvedIdentity(server) ? answers : undefined;
 }
 
 /** Whether an entry of ours, which no id claims, is this server. One that was pasted may merely have its name. */
@@ -55,31 +55,31 @@ function isEarlierVersion(
   recipe: Recipe,
   form: RecipeServer,
   server: Server,
-  holding?: Holding,
+  owned?: OwnedEntry,
 ): boolean {
-  if (holding?.saved || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id)) return true;
+  if (owned?.saved || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id)) return true;
   const answers = recoverAnswers(recipe, form, server);
   const filled = fillRecipe(host, { ...recipe, servers: [form], obstacle: undefined }, answers);
   return filled.ok && sameIdentity(filled.value[0]?.server, server);
 }
 
 /** Undefined for somebody else's server, whose key is never taken over, even when it has the same name. */
-export async function answersInUse(host: ReadHost, recipe: Recipe, copy: Configured): Promise<Answers | undefined> {
-  if (recipe.origin === 'bundle') return answersInBundle(host, recipe, copy);
-  const { holding, ref } = copy;
-  const server = meantBy(copy);
+export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
+  if (recipe.origin === 'bundle') return answersInBundle(host, recipe, entry);
+  const { owned, ref } = entry;
+  const server = meantBy(entry);
   if (!server) return undefined;
   const forms = recipe.servers.filter(({ name }) => name === ref.name);
   const claims = recipe.servers.flatMap((form) => (form.formerly ?? []).map((former) => ({ form, former })));
-  const claim = claims.find(({ former }) => isFormerCopy(copy, former, recipe.id));
+  const claim = claims.find(({ former }) => isFormerEntry(entry, former, recipe.id));
   const form = forms[0] ?? claim?.form;
   const isOwn =
-    (recipe.id !== undefined && holding?.recipe === recipe.id) ||
+    (recipe.id !== undefined && owned?.recipe === recipe.id) ||
     (form !== undefined &&
-      !isOtherRecipes(holding, recipe.id) &&
-      isOurs(holding, copy.server) &&
-      (claim !== undefined || isEarlierVersion(host, recipe, form, server, holding)));
-  if (isOwn && holding?.saved) return withAnswersByName(recipe, form, server, savedAnswersIn(holding.saved, server));
+      !isOtherRecipes(owned, recipe.id) &&
+      isOurs(owned, entry.server) &&
+      (claim !== undefined || isEarlierVersion(host, recipe, form, server, owned)));
+  if (isOwn && owned?.saved) return withAnswersByName(recipe, form, server, savedAnswersIn(owned.saved, server));
   const fitting = forms.map((own) => answersThatFit(host, recipe, own, server)).find(Boolean);
   if (fitting) return fitting;
   if (claim?.former.form)

@@ -7,27 +7,9 @@ import type { ServerTest } from '../checkup/test-servers.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import type { Host } from '../host/host.ts';
 import { exists } from '../host/host.ts';
-import type { ChangePlan, Preparation } from '../planning/step.ts';
+import type { Plan, Preparation } from '../planning/step.ts';
 import { hiddenOf } from '../planning/step.ts';
 import type { Prepared, Preparing, Stop } from './prepare.ts';
-
-export { type AgentResult, type FileResult, resultsOf } from '../applying/results.ts';
-export type { Diff, DiffLine } from '../planning/diff.ts';
-export {
-  type ChangePlan,
-  type Consents,
-  contestedNames,
-  type FileStep,
-  type Intent,
-  type Preparation,
-  revealDiff,
-  revealSnippet,
-  type SkillFileChange,
-  type SkillStep,
-  type Step,
-} from '../planning/step.ts';
-export type { ServerAction } from '../store/history.ts';
-export type { Progress, Stop } from './prepare.ts';
 
 export interface ApplyOptions extends WriteOptions, Preparing {
   /** Writes without the plan's test, as after one that failed. */
@@ -46,11 +28,11 @@ export function isComplete({ results, unreached, stopped }: Applied): boolean {
 }
 
 /** Those that confirming these files would carry out or rely on. */
-function preparationsFor({ preparations = [] }: ChangePlan, paths: readonly string[]): Preparation[] {
+function preparationsFor({ preparations = [] }: Plan, paths: readonly string[]): Preparation[] {
   return preparations.filter((own) => own.state !== 'declined' && own.paths.some((path) => paths.includes(path)));
 }
 
-function stoppedResults(plan: ChangePlan, paths: readonly string[], stopped: Stop): Applied {
+function stoppedResults(plan: Plan, paths: readonly string[], stopped: Stop): Applied {
   const files = plan.steps.map(
     (step): FileResult =>
       paths.includes(step.path) ? { ...notWritten(step), state: 'failed', problem: stopped.problem } : notWritten(step),
@@ -59,9 +41,9 @@ function stoppedResults(plan: ChangePlan, paths: readonly string[], stopped: Sto
 }
 
 /** Downloads, installs, tests and moves data, and only then writes. `memory` gets the test's results. */
-export async function applySteps(
+export async function applyPlan(
   host: Host,
-  plan: ChangePlan,
+  plan: Plan,
   options: ApplyOptions = {},
   memory?: TestMemory,
 ): Promise<Applied> {

@@ -2,30 +2,13 @@
 
 import { type CheckupOptions, type Examination, examine } from '../checkup/checkup.ts';
 import type { Diagnosis, Finding } from '../checkup/finding.ts';
-import { type Fix, wishesToFix } from '../checkup/fixes.ts';
+import { changesToFix, type Fix } from '../checkup/fixes.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { withCircumstances } from '../planning/circumstances.ts';
-import { planWishes } from '../planning/plan-wishes.ts';
-import type { ChangePlan, Consents } from '../planning/step.ts';
+import { planChanges } from '../planning/plan-changes.ts';
+import type { Consents, Plan } from '../planning/step.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-
-export { type ProjectServer, permissionFor, type TrustOptions } from '../checkup/approval.ts';
-export {
-  type Checkup,
-  type CheckupOptions,
-  checkMachine,
-  type Examination,
-  examine,
-  isStartable,
-  withTests,
-} from '../checkup/checkup.ts';
-export type { Finding } from '../checkup/finding.ts';
-export { reportJson, reportOf } from '../checkup/report.ts';
-export { reportMarkdown } from '../checkup/report-markdown.ts';
-export { remember, type TestMemory } from '../checkup/test-memory.ts';
-export type { TestOptions } from '../checkup/test-one.ts';
-export { type ServerTest, type Testing, testEach, testServer } from '../checkup/test-servers.ts';
 
 function repairedPaths(fixes: readonly Fix[]): string[] {
   return fixes.flatMap(({ kind, at }) => (kind === 'repair-file' ? [at.path] : []));
@@ -37,7 +20,7 @@ async function planFixes(
   { extent }: Examination,
   fixes: readonly Fix[],
   consents: Consents,
-): Promise<ChangePlan> {
+): Promise<Plan> {
   const names = fixes.flatMap((fix) => (fix.kind === 'repair-file' ? [] : [fix.at.name]));
   const inventory = await takeInventory(host, {
     definitions: extent.definitions,
@@ -46,9 +29,13 @@ async function planFixes(
     names,
     repair: consents.repair === true || [...(consents.repair || []), ...repairedPaths(fixes)],
   });
-  const wishes = await Promise.all(fixes.map((fix) => wishesToFix(host, inventory, fix)));
+  const changeSet = await Promise.all(fixes.map((fix) => changesToFix(host, inventory, fix)));
   const onlyAdds = fixes.length > 0 && fixes.every(({ kind }) => kind === 'put-back');
-  const plan = await planWishes(host, inventory, wishes, { ...consents, intent: onlyAdds ? 'add' : 'repair', names });
+  const plan = await planChanges(host, inventory, changeSet, {
+    ...consents,
+    intent: onlyAdds ? 'add' : 'repair',
+    names,
+  });
   return withCircumstances(host, plan, inventory);
 }
 
@@ -58,7 +45,7 @@ export async function planFix(
   examination: Examination,
   findings: readonly number[],
   consents: Consents = {},
-): Promise<Outcome<ChangePlan>> {
+): Promise<Outcome<Plan>> {
   const fixes = findings.flatMap((finding) => examination.diagnoses[finding]?.fix ?? []);
   if (fixes.length < findings.length)
     return fail('no-fix', 'That finding has no fix.', 'Follow its next step instead.');
@@ -70,11 +57,7 @@ function sureFixes(diagnoses: readonly Diagnosis[]): Fix[] {
 }
 
 /** As one change. A file's repair can bring faults of its entries to light, so those are looked for first. */
-export async function planFixAll(
-  host: ReadHost,
-  examination: Examination,
-  consents: Consents = {},
-): Promise<ChangePlan> {
+export async function planFixAll(host: ReadHost, examination: Examination, consents: Consents = {}): Promise<Plan> {
   const fixes = sureFixes(examination.diagnoses);
   const repair = repairedPaths(fixes);
   if (repair.length === 0) return planFixes(host, examination, fixes, consents);
@@ -91,7 +74,7 @@ export interface FixOptions extends CheckupOptions, Consents {
 }
 
 /** This computer is checked again first, so a finding that no longer stands is not fixed. */
-export async function planRepair(host: ReadHost, options: FixOptions = {}): Promise<Outcome<ChangePlan>> {
+export async function planRepair(host: ReadHost, options: FixOptions = {}): Promise<Outcome<Plan>> {
   const { finding } = options;
   const examination = await examine(host, options);
   if (!finding) return succeed(await planFixAll(host, examination, options));

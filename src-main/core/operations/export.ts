@@ -5,19 +5,19 @@ import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
-import { originalCopy } from '../inventory/portable.ts';
+import { originalEntry } from '../inventory/portable.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { placeOf } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { withBareCommand } from '../runtimes/unfit.ts';
+import { withBareCommand } from '../runtimes/bare-command.ts';
 import type { Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { ManifestV2 } from '../sources/manifest/schema.ts';
 import { writeManifest } from '../sources/manifest/write.ts';
 import { SETUP_ID } from '../sources/recipe.ts';
-import { EXPORT_ID_PREFIX } from '../store/holding.ts';
+import { EXPORT_ID_PREFIX } from '../store/owned-entry.ts';
 
 export interface ExportOptions extends InventoryOptions {
   /** What a later import knows it by. By default it is the same for every export of this home. */
@@ -34,15 +34,15 @@ export interface Exported {
   warnings: Problem[];
 }
 
-function withAgentAndPath({ ref, file }: Configured, problem: Problem): Problem {
+function withAgentAndPath({ ref, file }: Entry, problem: Problem): Problem {
   return { ...problem, message: `${ref.name} in ${file.location.agent.name}: ${problem.message}`, path: ref.path };
 }
 
 /** An agent may keep one server in several of its files. The one that it uses counts. */
-function copiesInUse(servers: readonly Configured[]): Configured[] {
+function entriesInUse(servers: readonly Entry[]): Entry[] {
   const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
   return [...groups.values()].flatMap(
-    (copies) => copies.find((copy) => !copies.some(({ ref }) => ref === copy.beatenBy?.ref)) ?? [],
+    (entries) => entries.find((entry) => !entries.some(({ ref }) => ref === entry.beatenBy?.ref)) ?? [],
   );
 }
 
@@ -57,7 +57,7 @@ function keptValues({ servers }: ManifestV2): Problem[] {
   return [{ code: 'values-kept', message, hint: 'Read the file before you share it.' }];
 }
 
-function privateLeftOut({ ref, file }: Configured): Problem {
+function privateLeftOut({ ref, file }: Entry): Problem {
   return {
     code: 'private-server',
     message: `${showInvisible(ref.name)} in ${placeOf(file)} is for that project alone, and is not in the file.`,
@@ -82,24 +82,24 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   }));
   const warnings = inventory.privateServers.map(privateLeftOut);
   const wanted: WantedServer<Server>[] = [];
-  for (const copy of copiesInUse(
+  for (const entry of entriesInUse(
     inventory.servers.filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged),
   )) {
-    const portable = originalCopy(copy);
+    const portable = originalEntry(entry);
     if (!portable.ok) {
-      leftOut.push(withAgentAndPath(copy, portable.problem));
+      leftOut.push(withAgentAndPath(entry, portable.problem));
       continue;
     }
     const { server, limits, ownKeys } = portable.value;
     wanted.push({
       server: await withBareCommand(host, server),
-      agents: [copy.ref.agent],
+      agents: [entry.ref.agent],
       limits,
-      isOff: copy.disabled,
+      isOff: entry.disabled,
     });
     const message = `These settings are the agent’s own, and are not in the file: ${ownKeys.join(', ')}.`;
     if (ownKeys.length > 0)
-      warnings.push(withAgentAndPath(copy, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));
+      warnings.push(withAgentAndPath(entry, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));
   }
   const [firstFault] = [...leftOut, ...warnings];
   if (wanted.length === 0)

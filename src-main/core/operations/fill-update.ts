@@ -10,7 +10,7 @@ import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo, checkAnswers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import type { Holder, Installed } from './installed.ts';
+import type { AgentSetup, Installed } from './installed.ts';
 
 export interface Answering extends CatalogOptions {
   /** Checked ones, for an agent that has none of its own. */
@@ -23,7 +23,7 @@ export interface Answering extends CatalogOptions {
 async function ownServers(
   host: ReadHost,
   recipe: Recipe,
-  holder: Holder,
+  holder: AgentSetup,
   { answers, fresh = [], installed }: Answering,
 ): Promise<WantedServer<Server>[] | undefined> {
   const isUntouched = (id: string): boolean =>

@@ -25,11 +25,11 @@ function withFreeName(host: ReadHost, inventory: Inventory, recipe: Recipe): Rec
   const { name } = only.server;
   const free = freeName(inventory, only.server, recipe.id);
   if (free === name) return recipe;
-  const { sketch } = recipe;
+  const { parsed } = recipe;
   const isTaken = inventory.servers.some(({ ref }) => ref.name === name);
   return {
     ...mapServers(recipe, (server) => ({ ...server, name: free })),
-    sketch: sketch && { ...sketch, server: { ...sketch.server, name: free } },
+    parsed: parsed && { ...parsed, server: { ...parsed.server, name: free } },
     warnings: [...recipe.warnings, ...(isTaken ? [nameTaken(name, free)] : [])],
   };
 }
@@ -39,6 +39,6 @@ export async function withFreeNames(
   recipes: readonly Recipe[],
   { definitions }: CatalogOptions,
 ): Promise<Recipe[]> {
-  const inventory = await takeInventory(host, { definitions, skipsGates: true });
+  const inventory = await takeInventory(host, { definitions, skipsPolicy: true });
   return recipes.map((recipe) => withFreeName(host, inventory, recipe));
 }

@@ -1,6 +1,62 @@
-// A server that a door puts together from flags or a form.
-export type { Patch } from '../servers/patch-entry.ts';
-export { checkName, checkServer, type Server, type ServerInput, type Value } from '../servers/server.ts';
-export { redirectTo } from '../servers/sign-in-client.ts';
-export { reference } from '../servers/values.ts';
-export type { WantedServer } from '../servers/wanted.ts';
+// A server that is given whole, by flags or by a host. It is taken as it is, and what looks wrong is only pointed out.
+import type { Problem } from '../problem.ts';
+import { guessTransport } from '../servers/any-form/address.ts';
+import { invocationOf } from '../servers/invocation.ts';
+import { literalParts, type Server, type Value } from '../servers/server.ts';
+import { notStdio } from '../sources/paste/launch-warnings.ts';
+import { placeholdersLeftIn } from '../sources/placeholders/find.ts';
+import { literal, mapValues, type Recipe, type RecipeServer, type Template } from '../sources/recipe.ts';
+
+/** With `names`, only in those variables or headers. */
+export function placeholderWarnings(server: Server, home: string, names?: readonly string[]): Problem[] {
+  const placeholders = placeholdersLeftIn(server, home).filter(({ place }) => names?.includes(place.name) ?? true);
+  return placeholders.map(({ place }) => ({
+    code: 'may-be-example',
+    message: `There seems to be an example in ${place.label}.`,
+    hint: 'Check that it is your own value.',
+  }));
+}
+
+const MAY_BE_SSE: Problem = {
+  code: 'transport-guessed',
+  message: 'The server is set up for Streamable HTTP, but an address that ends in /sse usually speaks SSE.',
+  hint: 'If it does not connect, add it again with --transport sse.',
+};
+
+export function transportWarnings(server: Server): Problem[] {
+  if (server.transport === 'http' && guessTransport(server.url) === 'sse') return [MAY_BE_SSE];
+  if (server.transport !== 'stdio') return [];
+  const textOf = (value: Value): string => literalParts(value).join('');
+  const problem = notStdio(invocationOf(server.command, server.args.map(textOf)), mapValues(server.env, textOf));
+  return problem ? [problem] : [];
+}
+
+function templateOf(value: Value): Template {
+  if (typeof value === 'string') return literal(value);
+  return [
+    ...literal(value.prefix ?? ''),
+    { kind: 'reference', variable: value.fromEnv },
+    ...literal(value.suffix ?? ''),
+  ];
+}
+
+export function recipeOfServer(given: Server): Recipe {
+  const { name } = given;
+  const server: RecipeServer =
+    given.transport === 'stdio'
+      ? {
+          name,
+          transport: 'stdio',
+          command: literal(given.command),
+          args: given.args.map((value) => ({ args: [templateOf(value)] })),
+          env: mapValues(given.env, templateOf),
+        }
+      : {
+          name,
+          transport: given.transport,
+          url: literal(given.url),
+          query: [],
+          headers: mapValues(given.headers, templateOf),
+        };
+  return { origin: 'host', servers: [server], inputs: [], warnings: [], secrets: given.secrets };
+}

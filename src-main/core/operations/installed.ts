@@ -8,13 +8,13 @@ import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
-import { listHeldSkills } from '../store/held-skill.ts';
-import type { Holding } from '../store/holding.ts';
 import { readLedger } from '../store/ledger.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
+import { listOwnedSkills } from '../store/owned-skill.ts';
 import { answersInUse } from './answers-in-use.ts';
 
 /** What one agent has of it. */
-export interface Holder {
+export interface AgentSetup {
   agent: string;
   answers: Answers;
   /** Servers that the user chose to give this agent, though the recipe lists only other agents for them. */
@@ -28,7 +28,7 @@ export interface Installed {
   inProject: string[];
   /** If the copies' answers differ, those of the copy that was written last. */
   answers: Answers;
-  holders: Holder[];
+  holders: AgentSetup[];
   /** Set when it is only in this project. */
   project?: string;
   /** Set when it is there for all projects, and in this one too. */
@@ -39,9 +39,9 @@ export interface Installed {
   isRecorded: boolean;
 }
 
-interface Place {
+interface RecipeEntry {
   file: SeenFile;
-  holding?: Holding;
+  owned?: OwnedEntry;
   /** Absent when the entry is not ours, so that its key is not reused. */
   answers?: Answers;
   version?: string;
@@ -49,48 +49,48 @@ interface Place {
 
 const MOST_PROJECTS = 10;
 
-function isOf(recipe: Recipe, holding: Holding | undefined): boolean {
-  if (holding?.fingerprint === undefined) return false;
-  return holding.recipe === undefined
-    ? recipe.origin !== 'bundle' && recipe.servers.some(({ name }) => name === holding.name)
-    : holding.recipe === recipe.id;
+function isOf(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
+  if (owned?.fingerprint === undefined) return false;
+  return owned.recipe === undefined
+    ? recipe.origin !== 'bundle' && recipe.servers.some(({ name }) => name === owned.name)
+    : owned.recipe === recipe.id;
 }
 
-async function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<Place[]> {
-  const each = servers.map(async (copy): Promise<Place[]> => {
-    const { file, holding, install } = copy;
-    const answers = await answersInUse(host, recipe, copy);
-    return answers || isOf(recipe, holding)
-      ? [{ file, holding, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
+async function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<RecipeEntry[]> {
+  const each = servers.map(async (entry): Promise<RecipeEntry[]> => {
+    const { file, owned, install } = entry;
+    const answers = await answersInUse(host, recipe, entry);
+    return answers || isOf(recipe, owned)
+      ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
       : [];
   });
   const found = (await Promise.all(each)).flat();
   const unread = files.flatMap((file) =>
     file.read.ok
       ? []
-      : [...file.holdings.values()].filter((holding) => isOf(recipe, holding)).map((holding) => ({ file, holding })),
+      : [...file.ownedEntries.values()].filter((owned) => isOf(recipe, owned)).map((owned) => ({ file, owned })),
   );
   // Agents that were not chosen may read the same file.
-  const wasChosen = ({ file, holding }: Place): boolean =>
-    !holding?.agents.length || holding.agents.includes(file.ref.agent);
+  const wasChosen = ({ file, owned }: RecipeEntry): boolean =>
+    !owned?.agents.length || owned.agents.includes(file.ref.agent);
   return [...found, ...unread].filter((place) => isLive(place.file) && wasChosen(place));
 }
 
-function newestFirst<T>(items: readonly T[], holdingOf: (item: T) => Holding | undefined): T[] {
-  const changeOf = (item: T): string => holdingOf(item)?.changedBy ?? '';
+function newestFirst<T>(items: readonly T[], ownedOf: (item: T) => OwnedEntry | undefined): T[] {
+  const changeOf = (item: T): string => ownedOf(item)?.changedBy ?? '';
   return items.toSorted((a, b) => Number(changeOf(a) < changeOf(b)) - Number(changeOf(a) > changeOf(b)));
 }
 
 /** Merges the places' answers. An earlier place wins. */
-function answersIn(places: readonly Place[]): Answers {
+function answersIn(places: readonly RecipeEntry[]): Answers {
   return Object.assign({}, ...places.toReversed().map(({ answers }) => answers));
 }
 
-function holderOf(places: readonly [Place, ...Place[]]): Holder {
+function agentSetupOf(places: readonly [RecipeEntry, ...RecipeEntry[]]): AgentSetup {
   const { id: agent, aliases } = places[0].file.location.agent;
-  const extras = places.flatMap(({ holding }) => {
-    const meantFor = holding?.saved && agentsWhenSaved(holding.saved);
-    return meantFor && !meantFor.some((id) => id === agent || aliases?.includes(id)) ? [holding.name] : [];
+  const extras = places.flatMap(({ owned }) => {
+    const meantFor = owned?.saved && agentsWhenSaved(owned.saved);
+    return meantFor && !meantFor.some((id) => id === agent || aliases?.includes(id)) ? [owned.name] : [];
   });
   return { agent, answers: answersIn(places), extras };
 }
@@ -100,7 +100,7 @@ async function findSkillsAlone(
   recipe: Recipe,
   options: CatalogOptions & { project?: string },
 ): Promise<Installed> {
-  const held = (await listHeldSkills(host)).filter((skill) => skill.recipe === recipe.id);
+  const held = (await listOwnedSkills(host)).filter((skill) => skill.recipe === recipe.id);
   const holdersIn = (project: string | undefined): Installed['agents'] =>
     listAgents(options)
       .filter(({ id }) => held.some((skill) => skill.project === project && skill.agents.includes(id)))
@@ -110,7 +110,7 @@ async function findSkillsAlone(
 }
 
 /** The ids of the agents that have it for all projects, or with `project` for that one. */
-export function holdersOf(installed: Installed, project: string | undefined): string[] {
+export function agentsWithSetup(installed: Installed, project: string | undefined): string[] {
   if (project !== undefined) return installed.inProject;
   return installed.project === undefined ? installed.agents.map(({ id }) => id) : [];
 }
@@ -124,10 +124,10 @@ export async function findInstalled(
   const { definitions } = options;
   const asked = await checkProject(host, options.project);
   if (recipe.servers.length === 0) return findSkillsAlone(host, recipe, { definitions, project: asked });
-  const { pages } = await readLedger(host, options);
-  const held = pages.flatMap(({ holdings }) => holdings.filter((holding) => isOf(recipe, holding)));
-  const projects = [...new Set(newestFirst(held, (holding) => holding).flatMap(({ project }) => project ?? []))];
-  let everywhere: Place[] = [];
+  const { files: ledgerFiles } = await readLedger(host, options);
+  const held = ledgerFiles.flatMap(({ holdings: ownedEntries }) => ownedEntries.filter((owned) => isOf(recipe, owned)));
+  const projects = [...new Set(newestFirst(held, (owned) => owned).flatMap(({ project }) => project ?? []))];
+  let everywhere: RecipeEntry[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MOST_PROJECTS) : [asked]) {
     everywhere = await placesIn(host, recipe, await takeInventory(host, { definitions, project }));
     if (everywhere.some(({ file }) => file.project !== undefined)) break;
@@ -138,14 +138,14 @@ export async function findInstalled(
   const project = inProject[0]?.file.project;
   // The copy that was written last has the newest answers, and a project that was asked for has its own.
   const bySay = [
-    ...(asked === undefined ? [] : newestFirst(inProject, ({ holding }) => holding)),
-    ...newestFirst(places, ({ holding }) => holding),
+    ...(asked === undefined ? [] : newestFirst(inProject, ({ owned }) => owned)),
+    ...newestFirst(places, ({ owned }) => owned),
   ];
   return {
     agents: [...new Set(places.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
     inProject: [...new Set(inProject.map(({ file }) => file.ref.agent))],
     answers: answersIn(bySay),
-    holders: [...groupBy(bySay, ({ file }) => file.ref.agent).values()].map(holderOf),
+    holders: [...groupBy(bySay, ({ file }) => file.ref.agent).values()].map(agentSetupOf),
     project: own.length > 0 ? undefined : project,
     alsoIn: own.length > 0 ? project : undefined,
     version: bySay.find(({ version }) => version)?.version,

@@ -9,7 +9,7 @@ import { dataFolder } from '../host/data-folder.ts';
 import type { Host } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
-import { installerFor, notInstalled, packageCopies, requestOf, searchOf } from '../planning/upgrading.ts';
+import { installerFor, notInstalled, packageEntries, requestOf, searchOf } from '../planning/upgrading.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 
@@ -33,16 +33,16 @@ export async function findNewer(
   name: string,
   options: InventoryOptions & { signal?: AbortSignal } = {},
 ): Promise<Outcome<Versions>> {
-  const copies = packageCopies(await takeInventory(host, options), name);
-  const [copy] = copies
-    .filter(({ install }) => install.name === copies[0]?.install.name)
+  const entries = packageEntries(await takeInventory(host, options), name);
+  const [entry] = entries
+    .filter(({ install }) => install.name === entries[0]?.install.name)
     .sort(
       (a, b) =>
         Number(isNewer(a.install.version, b.install.version)) - Number(isNewer(b.install.version, a.install.version)),
     );
-  if (!copy) return notInstalled(name);
-  const { install, original } = copy;
-  const request = requestOf(copy);
+  if (!entry) return notInstalled(name);
+  const { install, original } = entry;
+  const request = requestOf(entry);
   const installer = await installerFor(await searchOf(host), request);
   if (!installer.ok) return installer;
   const newest = await withWorkFolder(host, async (work) => {

@@ -8,18 +8,18 @@ import type { ReadHost } from '../host/host.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { ServerData } from '../inventory/code-folder.ts';
 import { findData } from '../inventory/code-folder.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { meantBy } from '../inventory/installed-copies.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { meantBy } from '../inventory/installed-entries.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { filledIn } from '../inventory/placeholders.ts';
 import { isLive, mayHideServer } from '../inventory/seen-file.ts';
-import { describeConfigured, type ListedServer, variantsOf } from '../inventory/server-list.ts';
+import { describeEntries, type ListedServer, variantsOf } from '../inventory/server-list.ts';
 import { strandedServers } from '../inventory/stranded.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server, withoutCmdWrapper } from '../servers/server.ts';
 
-export interface ServerCopy extends ListedServer {
+export interface ServerEntry extends ListedServer {
   agentName: string;
   /** Its limits, in words. */
   limits: string[];
@@ -29,7 +29,7 @@ export interface ServerCopy extends ListedServer {
 export interface ServerDetail {
   /** Exactly as the files have it, for tasks. */
   name: string;
-  copies: ServerCopy[];
+  copies: ServerEntry[];
   /** The agents with a file that cannot be read, and may hold it. */
   unread: string[];
   /**
@@ -46,13 +46,13 @@ export interface ServerDetail {
 export interface OneServer {
   detail: ServerDetail;
   /** The entries behind `detail.copies`, secrets included. */
-  own: Configured[];
+  own: Entry[];
   /** The main copy, secrets included, and the same masked. */
   main?: { server: Server; masked: Server };
 }
 
-function limitsOf({ file, form, entry }: Configured): string[] {
-  const limits = readLimits(file.location, form, entry.value);
+function limitsOf({ file, form, raw }: Entry): string[] {
+  const limits = readLimits(file.location, form, raw.value);
   return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined).map((limit) =>
     showInvisible(describeLimit(limits, limit)),
   );
@@ -65,14 +65,14 @@ export async function readOneServer(host: ReadHost, name: string, options: Inven
   const servers = [...present.servers, ...(await strandedServers(host, whole))];
   const exact = servers.find(({ ref }) => ref.name === name || showInvisible(ref.name) === name)?.ref.name ?? name;
   const own = servers.filter(({ ref }) => ref.name === exact);
-  const copies = describeConfigured(own).map((listed, index): ServerCopy => {
-    const copy = own[index] as Configured;
-    return { ...listed, agentName: copy.file.location.agent.name, limits: limitsOf(copy) };
+  const copies = describeEntries(own).map((listed, index): ServerEntry => {
+    const entry = own[index] as Entry;
+    return { ...listed, agentName: entry.file.location.agent.name, limits: limitsOf(entry) };
   });
   const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
   const main = variantsOf(own)
     .map(([first]) => first)
-    .find((copy) => copy && !filledIn(host, copy, own));
+    .find((entry) => entry && !filledIn(host, entry, own));
   const meant = main && meantBy(main);
   const data = await findData(host, own);
   if (!main || !meant) return { detail: { name: exact, copies, unread, named: [], data }, own };
@@ -98,17 +98,17 @@ export interface RevealedServer {
 }
 
 export function revealServer({ own }: OneServer, tests: TestMemory): RevealedServer {
-  const copies = own.map((copy) => {
-    const server = meantBy(copy);
+  const copies = own.map((entry) => {
+    const server = meantBy(entry);
     const named = Object.entries(server ? namedValuesOf(server) : {});
     return {
       launch: server && describeServer(server, 'owner'),
       named: named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) })),
     };
   });
-  const causes = own.flatMap((copy) => {
-    const cause = plainCauseOf(recall(tests, copy)?.problem);
-    return cause === undefined ? [] : [[copy.ref.agent, cause]];
+  const causes = own.flatMap((entry) => {
+    const cause = plainCauseOf(recall(tests, entry)?.problem);
+    return cause === undefined ? [] : [[entry.ref.agent, cause]];
   });
   return { copies, causes: Object.fromEntries(causes) };
 }

@@ -1,9 +1,9 @@
 // A plan in a few lines of plain text, for a dialog that has no room for diffs.
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
-import { plannedCopies } from '../planning/preparations.ts';
-import type { ChangePlan, Step } from '../planning/step.ts';
+import { plannedEntries } from '../planning/preparations.ts';
+import type { Plan, Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 
 /** Masked. A variable can change what a program does, so each is named. */
@@ -13,15 +13,15 @@ function launchLine(server: Server): string {
 }
 
 /** What a test of these entries would start. `secrets` are texts to mask that the ledger may not know of. */
-export function launchLines(copies: readonly Configured[], secrets?: readonly string[]): string[] {
-  const servers = copies.flatMap((copy) => asLoaded(copy).server ?? []);
+export function launchLines(entries: readonly Entry[], secrets?: readonly string[]): string[] {
+  const servers = entries.flatMap((entry) => asLoaded(entry).server ?? []);
   return [...new Set(servers.map((server) => launchLine({ ...server, secrets: secrets ?? server.secrets })))];
 }
 
 /** An undo or a repair knows its entries only as text. */
 function launchesIn(step: Step): string[] {
   if (step.kind === 'skill') return [];
-  const servers = plannedCopies(step).flatMap(({ server }) => server ?? []);
+  const servers = plannedEntries(step).flatMap(({ server }) => server ?? []);
   if (servers.length > 0) return servers.map(launchLine);
   const added = (step.diff?.hunks.flat() ?? []).filter(({ kind }) => kind === 'added');
   return added.length > 0
@@ -40,7 +40,7 @@ function launchesIn(step: Step): string[] {
 
 /** What applying the files at `paths` would have agents run, install, and change. */
 export function summarizePlan(
-  { steps, preparations = [] }: ChangePlan,
+  { steps, preparations = [] }: Plan,
   paths: readonly string[],
 ): { launches: string[]; actions: string[] } {
   const going = steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && paths.includes(path)));

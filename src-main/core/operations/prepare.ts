@@ -13,8 +13,8 @@ import { CANCELLED } from '../host/download.ts';
 import type { Host } from '../host/host.ts';
 import { exists, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { withInstalls } from '../inventory/installed-copies.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { withInstalls } from '../inventory/installed-entries.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import type { PlannedMove } from '../planning/data-moves.ts';
 import { type Preparation, workOf } from '../planning/step.ts';
@@ -46,7 +46,7 @@ export interface Stop {
 
 export interface Prepared {
   stopped?: Stop;
-  tests?: Map<Configured, ServerTest>;
+  tests?: Map<Entry, ServerTest>;
 }
 
 /** npm's lines about each request say nothing of a failure. */
@@ -93,14 +93,14 @@ function blocksWriting({ state, signIn }: ServerTest): boolean {
   return state === 'needs-sign-in' ? signIn === 'key' : state !== 'working';
 }
 
-async function test(host: Host, id: string, copies: readonly Configured[], options: Preparing): Promise<Prepared> {
-  const planned = await withInstalls(host, copies);
+async function test(host: Host, id: string, entries: readonly Entry[], options: Preparing): Promise<Prepared> {
+  const planned = await withInstalls(host, entries);
   const refused = await testBehindBridges(host, planned, options);
   const tests = new Map([
     ...refused,
     ...(await testEach(
       host,
-      planned.filter((copy) => !refused.has(copy)),
+      planned.filter((entry) => !refused.has(entry)),
       { confirmed: new Set(planned) },
       options,
     )),
@@ -178,8 +178,8 @@ async function runAll(
     options.onProgress?.({ step: id });
     if (own.kind === 'install') prepared = { stopped: await install(host, id, own.step, work, options) };
     else {
-      const copies = own.copies.filter(({ ref }) => paths.includes(ref.path));
-      prepared = await withLentData(host, moves, () => test(host, id, copies, options));
+      const entries = own.copies.filter(({ ref }) => paths.includes(ref.path));
+      prepared = await withLentData(host, moves, () => test(host, id, entries, options));
     }
     if (prepared.stopped) return prepared;
   }

@@ -3,8 +3,8 @@ import { FILES } from '../../../e2e/support/home.ts';
 import { recipeIn, setUp } from '../../../e2e/support/set-up.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { publish } from '../../../e2e/support/vendor.ts';
+import { parseReport } from '../checkup/report-schema.ts';
 import { applyPlan, checkMachine, makeReport, planRepair, planSetupFile, readRecipe } from '../index.ts';
-import { parseReport } from './report-file.ts';
 
 const INPUTS = [
   { id: 'key', label: 'Key', type: 'secret', required: true, pattern: 'ak_\\w+|test', message: 'It starts with ak_.' },

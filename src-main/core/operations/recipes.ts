@@ -7,29 +7,6 @@ import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import type { Task } from './tasks.ts';
 
-export type { BundleInfo } from '../servers/bundle.ts';
-export {
-  type Answer,
-  type Answers,
-  answerTo,
-  checkAnswers,
-  type Mistake,
-  variableFor,
-  withAnswersInEnvironment,
-} from '../sources/answers.ts';
-export { contextOf, type Description, describeRecipe, type Shown, shownText, summaryOf } from '../sources/describe.ts';
-export { doubtsLeft } from '../sources/fill.ts';
-export type { SketchedServer } from '../sources/paste/sketch.ts';
-export {
-  type Found,
-  firstNameOf,
-  type Input,
-  type InputType,
-  mapServers,
-  type Recipe,
-  withoutNamed,
-} from '../sources/recipe.ts';
-
 export function namesIn({ servers }: Recipe): string[] {
   return [...new Set(servers.map(({ name }) => name))];
 }

@@ -5,14 +5,11 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { locateFiles } from '../inventory/locate.ts';
-import { describeConfigured, type ListedServer } from '../inventory/server-list.ts';
+import { describeEntries, type ListedServer } from '../inventory/server-list.ts';
 import { strandedServers } from '../inventory/stranded.ts';
 import type { Problem } from '../problem.ts';
 import { readLedger } from '../store/ledger.ts';
 import { findStranded } from '../store/moved.ts';
-
-export type { ListedServer } from '../inventory/server-list.ts';
-export { findUnusedInstalls } from '../inventory/unused-installs.ts';
 
 export interface ServerListing {
   servers: ListedServer[];
@@ -23,9 +20,23 @@ export interface ServerListing {
 export async function readServers(host: ReadHost, options: InventoryOptions = {}): Promise<ServerListing> {
   const inventory = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
   return {
-    servers: describeConfigured([...inventory.servers, ...(await strandedServers(host, inventory))]),
+    servers: describeEntries([...inventory.servers, ...(await strandedServers(host, inventory))]),
     problems: unreadProblems(inventory),
   };
+}
+
+export interface ListServersOptions extends InventoryOptions {
+  /** Gets each file that could not be read, and whose servers are therefore missing from the list. */
+  onProblem?(problem: Problem): void;
+}
+
+/** The list alone. Without `onProblem`, a file that cannot be read is reported as a process warning. */
+export async function listServers(host: ReadHost, options: ListServersOptions = {}): Promise<ListedServer[]> {
+  const { servers, problems } = await readServers(host, options);
+  const warn = ({ path, message, code }: Problem): void =>
+    process.emitWarning(`${path}: ${message}`, { type: 'PatchbayWarning', code });
+  for (const problem of problems) (options.onProblem ?? warn)(problem);
+  return servers;
 }
 
 /** The folder, now gone, of a project in which this server was switched off. */
@@ -35,7 +46,7 @@ export async function formerProjectOf(
   options: CatalogOptions,
 ): Promise<string | undefined> {
   const stranded = await findStranded(host, await readLedger(host, options));
-  return stranded.find(({ holding }) => holding.name === name)?.holding.project;
+  return stranded.find(({ owned }) => owned.name === name)?.owned.project;
 }
 
 /** Where a new server of the user's would go. */

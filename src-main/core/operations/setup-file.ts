@@ -2,16 +2,16 @@
 
 import { selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { ChangePlan } from '../planning/step.ts';
+import type { Plan } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { withAnswersInEnvironment } from '../sources/answers.ts';
+import { type Answers, checkAnswers, withAnswersInEnvironment } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
 import { fillUpdate } from './fill-update.ts';
-import { findInstalled, holdersOf, type Installed } from './installed.ts';
+import { agentsWithSetup, findInstalled, type Installed } from './installed.ts';
 import { type ReadRecipeOptions, readRecipe } from './read-recipe.ts';
-import { type Answers, agentsOf, checkAnswers, forChosenAgents } from './recipes.ts';
+import { agentsOf, forChosenAgents } from './recipes.ts';
 import { planTasks, type TaskOptions } from './tasks.ts';
 
 export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
@@ -33,17 +33,13 @@ async function agentsFor(
 ): Promise<readonly string[]> {
   const { agents, update, project } = options;
   const named = agents && selectAgents(options).map(({ id }) => id);
-  if (update) return holdersOf(installed, project).filter((id) => named?.includes(id) ?? true);
+  if (update) return agentsWithSetup(installed, project).filter((id) => named?.includes(id) ?? true);
   const countsData = recipe.servers.length > 0 && recipe.servers.every((server) => server.agents);
   return agents ?? installedAgents(host, { ...options, agents: agentsOf(recipe), countsData });
 }
 
 /** A plan with no `ready` step and no conflict means that this computer has not drifted from the recipe. */
-export async function planRecipe(
-  host: ReadHost,
-  recipe: Recipe,
-  options: SetupOptions = {},
-): Promise<Outcome<ChangePlan>> {
+export async function planRecipe(host: ReadHost, recipe: Recipe, options: SetupOptions = {}): Promise<Outcome<Plan>> {
   const installed = await findInstalled(host, recipe, options);
   const agents = await agentsFor(host, recipe, installed, options);
   if (options.update && agents.length === 0)
@@ -64,11 +60,7 @@ export async function planRecipe(
 }
 
 /** `file` is whatever `readRecipe` takes. */
-export async function planSetupFile(
-  host: ReadHost,
-  file: string,
-  options: SetupOptions = {},
-): Promise<Outcome<ChangePlan>> {
+export async function planSetupFile(host: ReadHost, file: string, options: SetupOptions = {}): Promise<Outcome<Plan>> {
   const recipe = await readRecipe(host, file, options);
   return recipe.ok ? planRecipe(host, recipe.value, options) : recipe;
 }

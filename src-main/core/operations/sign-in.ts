@@ -16,7 +16,7 @@ import { runLongCommand } from '../host/long-command.ts';
 import { startOn } from '../host/start-on.ts';
 import { withTerminal } from '../host/with-terminal.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
@@ -78,7 +78,7 @@ function pageWatcher({ onPage }: SignInOptions): (printed: string) => void {
 
 async function commandOf(
   host: ReadHost,
-  { file }: Configured,
+  { file }: Entry,
 ): Promise<((args: readonly string[]) => Invocation) | undefined> {
   const finder = createCommandFinder(host);
   const found = (await findCandidates(host, finder, file.location.agent, true)).find(({ match }) => match.executable);
@@ -94,7 +94,7 @@ function withWordsDecoded(printed: string): string {
   );
 }
 
-function causeOf(printed: string, { server }: Configured): string | undefined {
+function causeOf(printed: string, { server }: Entry): string | undefined {
   // A spinner redraws its line, and a page's address explains nothing.
   const text = withWordsDecoded(printed).replaceAll('\x1b[J', '\n');
   const lines = cleanOutput(text, server ? hiddenValuesOf(server) : []).split('\n');
@@ -108,9 +108,9 @@ function causeOf(printed: string, { server }: Configured): string | undefined {
     .slice(0, 400);
 }
 
-function notSignedIn(copy: Configured, printed: string, hasTimedOut: boolean): Result {
-  const { name } = copy.file.location.agent;
-  const cause = causeOf(printed, copy);
+function notSignedIn(entry: Entry, printed: string, hasTimedOut: boolean): Result {
+  const { name } = entry.file.location.agent;
+  const cause = causeOf(printed, entry);
   const [message, hint] = NO_REGISTRATION.test(printed)
     ? ['The server lets only registered clients sign in.', 'Add it again with the client id from its instructions.']
     : hasTimedOut
@@ -124,14 +124,14 @@ function notSignedIn(copy: Configured, printed: string, hasTimedOut: boolean): R
 
 async function throughAgent(
   host: ReadHost,
-  copy: Configured,
+  entry: Entry,
   command: SignInCommand,
   options: SignInOptions,
 ): Promise<Result> {
   const { signal, again } = options;
-  const { name } = copy.ref;
-  const { agent } = copy.file.location;
-  const invocationOf = await commandOf(host, copy);
+  const { name } = entry.ref;
+  const { agent } = entry.file.location;
+  const invocationOf = await commandOf(host, entry);
   const named = (args: readonly string[]): string[] => args.map((word) => word.replace('{name}', () => name));
   const plain = invocationOf?.(named(command.args));
   const invocation = plain && command.needsTerminal ? await withTerminal(host, plain) : plain;
@@ -161,11 +161,11 @@ async function throughAgent(
   if (command.already?.printed.test(lines)) return { state: 'already-signed-in' };
   return command.success.test(lines) && (await isSignedIn()) !== false
     ? { state: 'signed-in' }
-    : notSignedIn(copy, printed, deadline.aborted);
+    : notSignedIn(entry, printed, deadline.aborted);
 }
 
 /** The bridge signs in when it is first started. Done now, the agent need not wait for the browser. */
-async function throughBridge(host: ReadHost, copy: Configured, options: SignInOptions): Promise<Result> {
+async function throughBridge(host: ReadHost, entry: Entry, options: SignInOptions): Promise<Result> {
   const watch = pageWatcher(options);
   const desktop = Object.entries(host.env).filter(([name]) =>
     /^(BROWSER|(WAYLAND_)?DISPLAY|XAUTHORITY|DBUS_\w+|XDG_\w+)$/.test(name),
@@ -182,21 +182,21 @@ async function throughBridge(host: ReadHost, copy: Configured, options: SignInOp
     });
     return child;
   };
-  options.onStart?.(copy.file.location.agent.name);
+  options.onStart?.(entry.file.location.agent.name);
   const signal = options.signal ? AbortSignal.any([options.signal, denial.signal]) : denial.signal;
   const [test] = (
-    await testEach({ ...host, start }, [copy], { confirmed: new Set([copy]) }, { signal, timeoutMs: PATIENCE_MS })
+    await testEach({ ...host, start }, [entry], { confirmed: new Set([entry]) }, { signal, timeoutMs: PATIENCE_MS })
   ).values();
   if (options.signal?.aborted) return CANCELLED;
   if (test?.state === 'working')
     return { state: asksForSignIn(printed) ? 'signed-in' : 'already-signed-in', tools: test.tools };
   const hasTimedOut = test?.state === 'needs-sign-in';
   if (hasTimedOut || DENIED.test(printed) || NO_REGISTRATION.test(printed))
-    return notSignedIn(copy, printed, hasTimedOut);
+    return notSignedIn(entry, printed, hasTimedOut);
   return { state: 'failed', problem: test?.problem, cause: test?.cause };
 }
 
-function isBridge({ install, server }: Configured): boolean {
+function isBridge({ install, server }: Entry): boolean {
   return (
     install?.isBridge === true ||
     install?.name === 'mcp-remote' ||
@@ -204,43 +204,43 @@ function isBridge({ install, server }: Configured): boolean {
   );
 }
 
-function signInCommandOf({ ref, file }: Configured): SignInCommand | undefined {
+function signInCommandOf({ ref, file }: Entry): SignInCommand | undefined {
   // An unusual name could be taken for a flag.
   return SERVER_NAME.test(ref.name) ? file.location.agent.mcp?.signIn?.command : undefined;
 }
 
-function isHeldBack({ barrier }: Configured): boolean {
-  return barrier !== undefined && !barrier.isAssumed;
+function isHeldBack({ block }: Entry): boolean {
+  return block !== undefined && !block.isAssumed;
 }
 
 /** The entries that a sign-in may start. An agent's command, run in a project, may start all of that project's. */
-function startedBy(copy: Configured, servers: readonly Configured[]): Configured[] {
-  if (isBridge(copy)) return [copy];
-  if (!signInCommandOf(copy)) return [];
-  if (copy.file.project === undefined) return [copy];
-  const isLoadedWithIt = (other: Configured): boolean =>
-    other.ref.agent === copy.ref.agent && isShared(other.file) && isStartable(other) && !isHeldBack(other);
-  return [...new Set([copy, ...servers.filter(isLoadedWithIt)])];
+function startedBy(entry: Entry, servers: readonly Entry[]): Entry[] {
+  if (isBridge(entry)) return [entry];
+  if (!signInCommandOf(entry)) return [];
+  if (entry.file.project === undefined) return [entry];
+  const isLoadedWithIt = (other: Entry): boolean =>
+    other.ref.agent === entry.ref.agent && isShared(other.file) && isStartable(other) && !isHeldBack(other);
+  return [...new Set([entry, ...servers.filter(isLoadedWithIt)])];
 }
 
-function notApproved({ ref, file }: Configured): SignIn {
+function notApproved({ ref, file }: Entry): SignIn {
   const { agent } = file.location;
   const step = stepFor(agent, ref.name);
   return { agent: agent.id, agentName: agent.name, step, state: 'failed', problem: NOT_APPROVED };
 }
 
-async function signInOne(host: ReadHost, copy: Configured, options: SignInOptions): Promise<SignIn> {
-  const { agent } = copy.file.location;
-  const { name } = copy.ref;
+async function signInOne(host: ReadHost, entry: Entry, options: SignInOptions): Promise<SignIn> {
+  const { agent } = entry.file.location;
+  const { name } = entry.ref;
   const about = { agent: agent.id, agentName: agent.name };
-  if (isBridge(copy))
+  if (isBridge(entry))
     return {
       ...about,
       step: `Start ${agent.name}. The bridge opens the browser by itself.`,
-      ...(await throughBridge(host, copy, options)),
+      ...(await throughBridge(host, entry, options)),
     };
-  const command = signInCommandOf(copy);
-  const result: Result = command ? await throughAgent(host, copy, command, options) : { state: 'by-hand' };
+  const command = signInCommandOf(entry);
+  const result: Result = command ? await throughAgent(host, entry, command, options) : { state: 'by-hand' };
   return { ...about, step: stepFor(agent, name), ...result };
 }
 
@@ -249,9 +249,9 @@ export async function signIn(host: ReadHost, name: string, options: SignInOption
   const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
   const { servers } = await withoutAbsentReaders(host, whole, options.agents);
   const named = servers.filter(
-    (copy) => copy.ref.name === name && isLive(copy.file) && !copy.disabled && !isShadowed(copy),
+    (entry) => entry.ref.name === name && isLive(entry.file) && !entry.disabled && !isShadowed(entry),
   );
-  const remote = named.filter((copy) => copy.server && (copy.server.transport !== 'stdio' || isBridge(copy)));
+  const remote = named.filter((entry) => entry.server && (entry.server.transport !== 'stdio' || isBridge(entry)));
   if (named.length === 0)
     return fail('no-such-server', `No agent has a server named ${name} that is switched on.`, 'Check its name.');
   if (remote.length === 0)
@@ -260,14 +260,14 @@ export async function signIn(host: ReadHost, name: string, options: SignInOption
       `${name} runs on this computer, so no agent signs in to it.`,
       'If it needs a key, set that in its variables.',
     );
-  const copies = [...new Map(remote.map((own) => [own.ref.agent, own])).values()];
-  const started = copies.flatMap((copy) => startedBy(copy, servers));
+  const entries = [...new Map(remote.map((own) => [own.ref.agent, own])).values()];
+  const started = entries.flatMap((entry) => startedBy(entry, servers));
   const { approved, confirmed, isProjectTrusted } = await permissionFor(host, started, servers, options);
   const results: SignIn[] = [];
-  for (const copy of copies) {
-    const isAllowed = startedBy(copy, servers).every((own) => approved.has(own) || confirmed.has(own));
-    const placed = isProjectTrusted ? copy : { ...copy, seenFrom: undefined };
-    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, placed, options) : notApproved(copy));
+  for (const entry of entries) {
+    const isAllowed = startedBy(entry, servers).every((own) => approved.has(own) || confirmed.has(own));
+    const placed = isProjectTrusted ? entry : { ...entry, seenFrom: undefined };
+    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, placed, options) : notApproved(entry));
   }
   return succeed(results);
 }

@@ -4,20 +4,18 @@ import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { wishesToAddAll } from '../planning/adding-all.ts';
+import { changesToAddAll } from '../planning/adding-all.ts';
+import type { ChangeSet } from '../planning/change-set.ts';
 import { withCircumstances } from '../planning/circumstances.ts';
-import { planWishes } from '../planning/plan-wishes.ts';
+import { planChanges } from '../planning/plan-changes.ts';
 import { managedWarnings } from '../planning/policy.ts';
-import type { ChangePlan, Consents, Intent, StepOptions } from '../planning/step.ts';
+import type { Consents, Intent, Plan, StepOptions } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
-import type { Wishes } from '../planning/wishes.ts';
 import { fail, orThrow } from '../problem.ts';
 import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/patch-entry.ts';
 import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
-
-export { checkProject } from '../inventory/inventory.ts';
 
 export interface TaskBase {
   /** Ids or aliases. They are obeyed whether or not the agents are installed. */
@@ -97,39 +95,39 @@ function checkPatch(patch: Patch): void {
   orThrow(patchAsServer(patch, isLocal ? 'stdio' : 'http'));
 }
 
-async function wishesOf(host: ReadHost, inventory: Inventory, task: Task, options: StepOptions): Promise<Wishes> {
+async function changesOf(host: ReadHost, inventory: Inventory, task: Task, options: StepOptions): Promise<ChangeSet> {
   const { extent } = inventory;
   if (task.scope === 'project' && extent.project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
   const project = task.scope === 'user' ? undefined : extent.project;
   const agents = selectAgents({ ...extent, agents: task.agents });
-  if (task.kind === 'add') return wishesToAddAll(host, inventory, task, agents, project, options);
+  if (task.kind === 'add') return changesToAddAll(host, inventory, task, agents, project, options);
 
   // An addition is the commonest task, and does not pay for loading the others.
-  const { wishesToRemove, wishesToRetire, wishesToSwitch } = await import('../planning/managing.ts');
-  if (task.kind === 'retire') return wishesToRetire(inventory, task.recipe, project, task.restore);
+  const { changesToRemove, changesToRetire, changesToSwitch } = await import('../planning/managing.ts');
+  if (task.kind === 'retire') return changesToRetire(inventory, task.recipe, project, task.restore);
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
   switch (task.kind) {
     case 'edit':
       checkPatch(task.patch);
-      return (await import('../planning/editing.ts')).wishesToEdit(host, inventory, selection, task);
+      return (await import('../planning/editing.ts')).changesToEdit(host, inventory, selection, task);
     case 'upgrade':
-      return (await import('../planning/upgrading.ts')).wishesToUpgrade(host, inventory, selection, task.version);
+      return (await import('../planning/upgrading.ts')).changesToUpgrade(host, inventory, selection, task.version);
     case 'switch':
-      return wishesToSwitch(inventory, selection, task.isOn);
+      return changesToSwitch(inventory, selection, task.isOn);
     case 'remove':
-      return wishesToRemove(inventory, selection, {
+      return changesToRemove(inventory, selection, {
         server: task.server && orThrow(checkServer(task.server)),
         restores: task.restore,
         recipe: task.recipe,
       });
     case 'copy':
     case 'align': {
-      const { wishesToAlign, wishesToCopy } = await import('../planning/copying.ts');
+      const { changesToAlign, changesToCopy } = await import('../planning/copying.ts');
       const { agent: id, ...choice } = task.source ?? {};
       const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), ...choice };
       return orThrow(
-        await (task.kind === 'copy' ? wishesToCopy : wishesToAlign)(host, inventory, selection, source, options),
+        await (task.kind === 'copy' ? changesToCopy : changesToAlign)(host, inventory, selection, source, options),
       );
     }
   }
@@ -147,7 +145,7 @@ export async function planCheckedTasks(
   host: ReadHost,
   tasks: readonly Task[],
   options: TaskOptions & StepOptions,
-): Promise<ChangePlan> {
+): Promise<Plan> {
   const { definitions, project, replace, followLinks, allowSharedKey, allowAllTools, writesAsGiven } = options;
   const asked = tasks.flatMap(namesIn);
   const withSwitchLists = tasks.some(
@@ -159,7 +157,7 @@ export async function planCheckedTasks(
     agents: agentsToRead(tasks),
     names: asked,
     withSwitchLists,
-    skipsGates: !withSwitchLists,
+    skipsPolicy: !withSwitchLists,
     repair: options.repair,
     privateNames: writesAsGiven
       ? undefined
@@ -170,15 +168,15 @@ export async function planCheckedTasks(
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
-  const wishes = await Promise.all(tasks.map((task) => wishesOf(host, inventory, task, options)));
-  wishes.push({ changes: [], warnings: managedWarnings(inventory, asked) });
-  const touched = wishes
+  const changeSet = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, options)));
+  changeSet.push({ changes: [], warnings: managedWarnings(inventory, asked) });
+  const touched = changeSet
     .flatMap(({ changes }) => changes)
     .flatMap((change) => (change.kind === 'repair' ? [] : [change.entry.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
-  const plan = await planWishes(host, inventory, wishes, {
+  const plan = await planChanges(host, inventory, changeSet, {
     intent: another ? 'edit' : intent,
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,
@@ -199,11 +197,7 @@ export async function planCheckedTasks(
  * Plans several tasks as one change: one step for each file, and one undo. Each task sees the servers as they are now.
  * Throws a `UsageError` for what cannot be meant, such as an unknown agent. Every other failure is in the plan.
  */
-export async function planTasks(
-  host: ReadHost,
-  tasks: readonly Task[],
-  options: TaskOptions = {},
-): Promise<ChangePlan> {
+export async function planTasks(host: ReadHost, tasks: readonly Task[], options: TaskOptions = {}): Promise<Plan> {
   // The ledger and an agent's private settings still have a project's servers after its folder has gone.
   const isRemoval = tasks.every(({ kind }) => kind === 'remove');
   const project = await checkProject(host, options.project, isRemoval);

@@ -6,7 +6,7 @@ import { perform, switching } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { bundleOf, manifestOf } from '../../../e2e/support/zips.ts';
 import { withWorkFolder } from '../applying/install/stage.ts';
-import { applySteps } from './apply.ts';
+import { applyPlan } from './apply.ts';
 import { planTasks } from './tasks.ts';
 import { listUnused, removeUnused } from './unused.ts';
 
@@ -64,6 +64,6 @@ test('a plan that counted on what has been removed writes nothing', async () => 
   const before = box.read(FILE);
   const plan = await planTasks(hostOf(box), [await opening(box, '1')]);
   await removeUnused(hostOf(box), installsIn(box));
-  expect((await applySteps(hostOf(box), plan)).stopped?.problem.code).toBe('stale');
+  expect((await applyPlan(hostOf(box), plan)).stopped?.problem.code).toBe('stale');
   expect(box.read(FILE)).toBe(before);
 });

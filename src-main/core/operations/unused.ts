@@ -9,7 +9,7 @@ import { sizeOfTree } from '../host/folder-trees.ts';
 import { exists, type Host, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { removeEmptyFolders } from '../host/write-files.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { findUnusedInstalls } from '../inventory/unused-installs.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
@@ -117,10 +117,10 @@ export async function removeUnused(
 
 /** The ids of what a recipe's entries start, and of the copies of its files. A plugin's data is not among them. */
 export async function installsOf(host: ReadHost, recipe: Recipe, options: CatalogOptions = {}): Promise<string[]> {
-  const { servers } = await takeInventory(host, { definitions: options.definitions, skipsGates: true });
-  const isOwn = ({ ref, holding }: Configured): boolean =>
-    holding?.recipe === recipe.id && (recipe.id !== undefined || recipe.servers.some(({ name }) => name === ref.name));
-  const used = installIdsInData(servers.filter(isOwn).map(({ entry }) => entry.value));
+  const { servers } = await takeInventory(host, { definitions: options.definitions, skipsPolicy: true });
+  const isOwn = ({ ref, owned }: Entry): boolean =>
+    owned?.recipe === recipe.id && (recipe.id !== undefined || recipe.servers.some(({ name }) => name === ref.name));
+  const used = installIdsInData(servers.filter(isOwn).map(({ raw }) => raw.value));
   const installs = (await listInstalls(host)).filter(
     ({ id, kind }) => kind !== 'data' && (used.includes(id) || id.startsWith(copyIdPrefix(recipe))),
   );

@@ -1,13 +1,13 @@
 // Whether a recipe has moved on from what is set up.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { ChangePlan, Step } from '../planning/step.ts';
+import type { Plan, Step } from '../planning/step.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import type { Installed } from './installed.ts';
 import { planRecipe } from './setup-file.ts';
 
 /** What the user has edited, or taken out of only some agents, is their choice and no reason for an update. */
-function hasNews({ steps }: ChangePlan): boolean {
+function hasNews({ steps }: Plan): boolean {
   const namesIn = (step: Step): string[] =>
     step.kind === 'skill' ? [`skill ${step.skill.name}`] : step.servers.map(({ name }) => name);
   const isAddition = (step: Step): boolean => step.state === 'ready' && step.action === 'add';

@@ -4,19 +4,19 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
-import type { ChangePlan } from '../planning/step.ts';
+import type { Plan } from '../planning/step.ts';
 import { sameServer } from '../servers/compare.ts';
 import type { Applied } from './apply.ts';
 
 /** It holds secrets. Only `launches` and `remotes` may be shown. */
 export interface Written {
-  copies: Configured[];
+  copies: Entry[];
   /** What a test would start, masked. */
   launches: string[];
   /** Those that reach an address, where a sign-in may be needed. */
@@ -28,7 +28,7 @@ export interface Written {
 /** `secrets` are texts to mask that the ledger may not know of. */
 export async function findWritten(
   host: ReadHost,
-  plan: ChangePlan,
+  plan: Plan,
   { results }: Applied,
   { definitions, secrets }: CatalogOptions & { secrets?: readonly string[] },
 ): Promise<Written> {
@@ -39,23 +39,23 @@ export async function findWritten(
   const isTestable = plan.intent === 'add' || plan.intent === 'edit' || plan.intent === 'repair';
   const { servers } = isTestable ? await takeInventory(host, extent) : { servers: [] };
   // Leave out a server that was held back by a conflict: it is somebody else's, and must not be started.
-  const isWritten = ({ ref }: Configured): boolean =>
+  const isWritten = ({ ref }: Entry): boolean =>
     paths.includes(ref.path) &&
     plan.steps.some(({ path, servers }) => path === ref.path && servers.some(({ name }) => name === ref.name));
-  const found = servers.filter((copy) => isWritten(copy) && isLive(copy.file) && !copy.isAside);
+  const found = servers.filter((entry) => isWritten(entry) && isLive(entry.file) && !entry.isInLedger);
   // When a project's plan writes to the user's own file, only the project's private part of it is meant.
   const privatePaths = found.filter(({ file }) => file.location.isLocal).map(({ ref }) => ref.path);
-  const copies = found.filter(({ ref, file }) => file.location.isLocal || !privatePaths.includes(ref.path));
-  const launches = copies
+  const entries = found.filter(({ ref, file }) => file.location.isLocal || !privatePaths.includes(ref.path));
+  const launches = entries
     .map(asLoaded)
     .flatMap(({ server }) => (server ? [describeServer({ ...server, secrets: secrets ?? server.secrets })] : []));
-  const remotes = copies
+  const remotes = entries
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
-  return { copies, launches: [...new Set(launches)], remotes, extent, secrets };
+  return { copies: entries, launches: [...new Set(launches)], remotes, extent, secrets };
 }
 
-function vanishedTest({ ref, file }: Configured): ServerTest {
+function vanishedTest({ ref, file }: Entry): ServerTest {
   const problem = {
     code: 'entry-vanished',
     message: `${file.location.agent.name}’s file no longer has what was written.`,
@@ -65,9 +65,9 @@ function vanishedTest({ ref, file }: Configured): ServerTest {
 }
 
 /** As its agent loads it, since a project's other file can be merged into it. */
-function startsTheSame(copy: Configured, old: Configured): boolean {
-  const [now, then] = [asLoaded(copy).server, asLoaded(old).server];
-  return sameEntryRef(copy.ref, old.ref) && (then ? sameServer(now, then) : !now);
+function startsTheSame(entry: Entry, old: Entry): boolean {
+  const [now, then] = [asLoaded(entry).server, asLoaded(old).server];
+  return sameEntryRef(entry.ref, old.ref) && (then ? sameServer(now, then) : !now);
 }
 
 /**
@@ -76,14 +76,14 @@ function startsTheSame(copy: Configured, old: Configured): boolean {
  */
 export async function testWritten(
   host: ReadHost,
-  { copies, extent, secrets }: Written,
+  { copies: entries, extent, secrets }: Written,
   options: Testing,
   memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {
   const { servers } = await takeInventory(host, extent);
-  const now = (old: Configured): Configured | undefined => servers.find((copy) => startsTheSame(copy, old));
-  const vanished = copies.filter((copy) => !now(copy)).map(vanishedTest);
-  const targets = copies.flatMap((copy) => now(copy) ?? []);
+  const now = (old: Entry): Entry | undefined => servers.find((entry) => startsTheSame(entry, old));
+  const vanished = entries.filter((entry) => !now(entry)).map(vanishedTest);
+  const targets = entries.flatMap((entry) => now(entry) ?? []);
   const tests = await testEach(host, targets, { confirmed: new Set(targets) }, { ...options, secrets });
   remember(memory, tests);
   return [...vanished, ...tests.values()];

@@ -8,10 +8,10 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { orThrow, type Problem } from '../problem.ts';
 import { checkServer } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
-import { wishesToAdd } from './adding.ts';
+import { changesToAdd } from './adding.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import type { StepOptions } from './step.ts';
 import type { Downloads } from './ways.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 interface Additions extends Downloads {
   servers: readonly WantedServer[];
@@ -24,14 +24,14 @@ function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
   return { code: 'for-other-agents', message, hint: 'Choose one of those agents to set it up.' };
 }
 
-export async function wishesToAddAll(
+export async function changesToAddAll(
   host: ReadHost,
   inventory: Inventory,
   { servers, resolveCommand, recipe, getRuntime, installPackage, bridge }: Additions,
   agents: AgentDefinition[],
   project: string | undefined,
   options: StepOptions,
-): Promise<Wishes> {
+): Promise<ChangeSet> {
   const finder = resolveCommand ? createCommandFinder(host) : undefined;
   function agentsFor({ agents: only, exceptAgents = [] }: WantedServer): AgentDefinition[] {
     const allowed = only && selectAgents({ ...inventory.extent, agents: only });
@@ -41,23 +41,23 @@ export async function wishesToAddAll(
     servers.flatMap((wanted) => (wanted.server.name === name ? agentsFor(wanted) : []));
   const isPlaced = (name: string): boolean => takersOf(name).length > 0;
   const hasPast = recipe !== undefined || servers.some(({ formerly }) => formerly);
-  const succession = hasPast ? await import('./succession.ts') : undefined;
+  const succession = hasPast ? await import('./takeover.ts') : undefined;
   const wantedBy = new Map(
     agents.map((agent) => [agent.id, servers.filter((wanted) => agentsFor(wanted).includes(agent))]),
   );
   const names = servers.map(({ server }) => server.name);
   const outdated = succession?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names }) ?? [];
-  const each = servers.map(async (whole): Promise<Wishes> => {
+  const each = servers.map(async (whole): Promise<ChangeSet> => {
     const { server: input, agents: only, ...wanted } = whole;
     const server = orThrow(checkServer(input));
     const own = agentsFor(whole);
     if (own.length === 0)
       return { changes: [], warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
-    const wishes = await wishesToAdd(host, inventory, {
+    const changeSet = await changesToAdd(host, inventory, {
       ...wanted,
       server,
       agents: own,
-      predecessors: outdated.flatMap(({ copy, successor }) => (successor === whole ? [copy] : [])),
+      predecessors: outdated.flatMap(({ entry, successor }) => (successor === whole ? [entry] : [])),
       project,
       resolveCommand,
       finder,
@@ -67,13 +67,13 @@ export async function wishesToAddAll(
       bridge,
       options,
     });
-    if (new Set(names).size === 1) return wishes;
-    const named = wishes.leftOut?.map((item) => ({
+    if (new Set(names).size === 1) return changeSet;
+    const named = changeSet.leftOut?.map((item) => ({
       ...item,
       problem: { ...item.problem, message: `${server.name}: ${item.problem.message}` },
     }));
-    return { ...wishes, leftOut: named };
+    return { ...changeSet, leftOut: named };
   });
-  const added = joinWishes(await Promise.all(each));
-  return succession ? joinWishes([added, succession.wishesForOutdated(outdated, added.changes)]) : added;
+  const added = joinChangeSets(await Promise.all(each));
+  return succession ? joinChangeSets([added, succession.changesForOutdated(outdated, added.changes)]) : added;
 }

@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Data } from '../formats/data.ts';
 import { installFolder, pluginDataFolder } from '../host/data-folder.ts';
 import { exists, type ReadHost } from '../host/host.ts';
-import { type Configured, isOffInEntry } from '../inventory/configured.ts';
+import { type Entry, isOffInEntry } from '../inventory/entry.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
@@ -14,14 +14,15 @@ import { keysOf } from '../masking/keys.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { isPath } from '../runtimes/runtime.ts';
-import { sameServer, unfittedIdentity } from '../servers/compare.ts';
+import { sameServer, unresolvedIdentity } from '../servers/compare.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { SavedAnswers, WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
-import { isOurs } from '../store/holding.ts';
 import { readInstall } from '../store/installs.ts';
+import { isOurs } from '../store/owned-entry.ts';
 import type { Change, Equivalent, Put } from './change.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { stillOff } from './entry-warnings.ts';
 import { withKeysOf } from './kept-keys.ts';
 import { leaveOut } from './plan-agent.ts';
@@ -37,7 +38,6 @@ import { judgeByPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
 import type { StepOptions } from './step.ts';
 import { createWayFinder, type Reaching, type Way, type WayFinder, whatIsLacking } from './ways.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface Addition extends Reaching {
   agents: readonly AgentDefinition[];
@@ -56,14 +56,14 @@ export interface Addition extends Reaching {
   saved?: SavedAnswers;
   dataFolder?: WantedServer['dataFolder'];
   /** The entries that it takes over, under its own name or an earlier one. */
-  predecessors?: readonly Configured[];
+  predecessors?: readonly Entry[];
 }
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. */
 function filesFor({ lists }: Inventory, agent: AgentDefinition, name: string, project: string | undefined): SeenFile[] {
   const own = lists.filter((list) => list.ref.agent === agent.id && list.project === project && isLive(list));
   const keptPrivate = own.filter(
-    (list) => list.location.isLocal && holds(list, name) && list.holdings.get(name)?.fingerprint,
+    (list) => list.location.isLocal && holds(list, name) && list.ownedEntries.get(name)?.fingerprint,
   );
   if (keptPrivate.length > 0) return keptPrivate;
   const live = own.filter(({ location }) => !location.isLocal);
@@ -97,7 +97,7 @@ function privateNamesake(
       list.ref.agent === agent.id &&
       list.location.isLocal &&
       holds(list, server.name) &&
-      !list.holdings.get(server.name)?.fingerprint,
+      !list.ownedEntries.get(server.name)?.fingerprint,
   );
 }
 
@@ -105,19 +105,19 @@ function privateNamesake(
  * An entry that has the recipe's command as a full path counts as up to date, if a person wrote that path or we know no
  * better one.
  */
-function existingFullPath(copy: Configured | undefined, { given, launch, isProvided }: Way): Equivalent[] {
-  const { server, holding } = copy ?? {};
+function existingFullPath(entry: Entry | undefined, { given, launch, isProvided }: Way): Equivalent[] {
+  const { server, owned } = entry ?? {};
   if (server?.transport !== 'stdio' || given.transport !== 'stdio' || isPath(given.command)) return [];
   const isLost = launch?.warnings.some(({ code }) => code === 'command-not-found');
-  const stays = unfittedIdentity(server) === unfittedIdentity(given) && (isLost || !isOurs(holding, server));
+  const stays = unresolvedIdentity(server) === unresolvedIdentity(given) && (isLost || !isOurs(owned, server));
   return stays ? [{ server, isUpToDate: !isProvided }] : [];
 }
 
 /**
  * An entry that differs only in the tail of its PATH is up to date: that part comes from whichever terminal wrote it.
  */
-function withOtherRestOfPath(copy: Configured | undefined, given: Server, server: Server): Equivalent[] {
-  const old = copy?.server;
+function withOtherRestOfPath(entry: Entry | undefined, given: Server, server: Server): Equivalent[] {
+  const old = entry?.server;
   if (old?.transport !== 'stdio' || server.transport !== 'stdio' || namedValuesOf(given).PATH !== undefined) return [];
   const [was, now] = [old.env.PATH, server.env.PATH];
   if (typeof was !== 'string' || typeof now !== 'string') return [];
@@ -131,7 +131,7 @@ function renamedIn(
   { servers }: Inventory,
   agent: AgentDefinition,
   { server, project, predecessors = [] }: Addition,
-): Configured | undefined {
+): Entry | undefined {
   const isThere = servers.some(
     ({ ref, file }) => ref.agent === agent.id && ref.name === server.name && file.project === project,
   );
@@ -139,11 +139,11 @@ function renamedIn(
 }
 
 /** An entry that a manifest without an id wrote is taken for an earlier version of a manifest that has one. */
-function isNamesake(copy: Configured | undefined, addition: Addition, fitted: Server): boolean {
+function isNamesake(entry: Entry | undefined, addition: Addition, fitted: Server): boolean {
   const { isNameSuggested, predecessors, recipe, bundle, original, server, saved } = addition;
-  if (!isNameSuggested || !copy || predecessors?.includes(copy)) return false;
-  if (saved && copy.holding?.saved && copy.holding.recipe === undefined) return false;
-  return !isSameServer(copy, [original ?? server, fitted], recipe ?? bundle?.recipe);
+  if (!isNameSuggested || !entry || predecessors?.includes(entry)) return false;
+  if (saved && entry.owned?.saved && entry.owned.recipe === undefined) return false;
+  return !isSameServer(entry, [original ?? server, fitted], recipe ?? bundle?.recipe);
 }
 
 async function placeIn(
@@ -203,7 +203,7 @@ async function placeIn(
     ];
     const own = entryRefOf(file, server.name);
     const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, own));
-    const isListedOff = copy?.disabled && !copy.isAside && !isOffInEntry(file.location, copy.entry.value);
+    const isListedOff = copy?.disabled && !copy.isInLedger && !isOffInEntry(file.location, copy.raw.value);
     if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
     const equivalents = [
       { server: given },
@@ -223,7 +223,7 @@ async function placeIn(
         equivalents,
         recipe,
         base: addition.base,
-        predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.entry.value : undefined,
+        predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.raw.value : undefined,
         saved: addition.saved,
         warnings,
         isSwitched: isOff !== undefined,
@@ -294,12 +294,12 @@ async function dataSteps(host: ReadHost, { dataFolder }: Addition): Promise<Inst
   return [{ id, job: { kind: 'data', name }, state: isThere ? 'done' : 'ready' }];
 }
 
-export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition: Addition): Promise<Wishes> {
+export async function changesToAdd(host: ReadHost, inventory: Inventory, addition: Addition): Promise<ChangeSet> {
   const { server, project } = addition;
   const forData = await dataSteps(host, addition);
   const wayFor = createWayFinder(host, inventory, addition);
   const earlier: Placed[] = [];
-  const perAgent: Wishes[] = [];
+  const perAgent: ChangeSet[] = [];
   for (const agent of addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a))) {
     const settled = await settleEitherWay(host, inventory, agent, addition, wayFor, earlier);
     if (!settled.ok) {
@@ -334,5 +334,5 @@ export async function wishesToAdd(host: ReadHost, inventory: Inventory, addition
   const inShared = earlier.find(({ file, put }) => isShared(file) && keysOf(put.server).length > 0);
   const keyWarnings = project === undefined || inShared ? serverWarnings(server, project) : [];
   const warnings = [...keyWarnings, ...startLimitWarnings(addition.agents, addition.startSeconds)];
-  return joinWishes([...perAgent, { changes: [], warnings }]);
+  return joinChangeSets([...perAgent, { changes: [], warnings }]);
 }

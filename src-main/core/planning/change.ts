@@ -7,7 +7,7 @@ import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
 import type { SavedAnswers } from '../servers/wanted.ts';
-import type { EntryFault } from './mend-entry.ts';
+import type { EntryFault } from './repair-entry.ts';
 
 /** Another form of the server. An entry that has it counts as ours. */
 export interface Equivalent {
@@ -66,7 +66,7 @@ export interface Removal {
 }
 
 /** One fault of the entry is cured, in the entry as it is when the plan is made. */
-export interface Mend {
+export interface EntryRepair {
   kind: 'mend';
   entry: EntryRef;
   fault: EntryFault;
@@ -76,7 +76,7 @@ export type Change =
   | Put
   | Removal
   | PatchChange
-  | Mend
+  | EntryRepair
   /** `isForProject` switches the user's own entry in one project only, where the agent can. */
   | { kind: 'switch'; entry: EntryRef; isOn: boolean; isForProject?: boolean }
   /** Writes the repaired text that the inventory made when it read the file. */

@@ -4,9 +4,9 @@ import type { ReadHost } from '../host/host.ts';
 import { isInsideWsl } from '../host/wsl.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
-import type { ChangePlan } from './step.ts';
+import type { Plan } from './step.ts';
 
-export async function withCircumstances(host: ReadHost, plan: ChangePlan, inventory: Inventory): Promise<ChangePlan> {
+export async function withCircumstances(host: ReadHost, plan: Plan, inventory: Inventory): Promise<Plan> {
   const changed = inventory.agents.filter(({ id }) =>
     plan.steps.some(({ state, agents }) => state === 'ready' && agents.includes(id)),
   );

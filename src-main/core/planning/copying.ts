@@ -2,30 +2,30 @@
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
-import { placedBy } from '../inventory/installed-copies.ts';
+import { placedBy } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isSameServer } from '../inventory/namesakes.ts';
 import { filledIn } from '../inventory/placeholders.ts';
-import { originalCopy, type Portable, portableCopy } from '../inventory/portable.ts';
+import { originalEntry, type Portable, portableEntry } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { withBareCommand } from '../runtimes/unfit.ts';
+import { withBareCommand } from '../runtimes/bare-command.ts';
 import { differencesBetween } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
-import { EXPORT_ID_PREFIX, type Holding } from '../store/holding.ts';
-import { wishesToAdd } from './adding.ts';
+import { EXPORT_ID_PREFIX, type OwnedEntry } from '../store/owned-entry.ts';
+import { changesToAdd } from './adding.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { keepingReferences, namesakeLeft } from './edit-targets.ts';
-import { wishesForUnread, wishesToPatch } from './editing.ts';
+import { changesForUnread, changesToPatch } from './editing.ts';
 import { listsOf, noSuchServer, type Selection } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
 import type { StepOptions } from './step.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface SourceChoice {
   /** By default any that has it, so long as their copies agree. */
@@ -36,10 +36,10 @@ export interface SourceChoice {
 }
 
 interface Source extends Portable {
-  copy: Configured;
+  copy: Entry;
 }
 
-function isTarget({ ref, file }: Configured, { agents, project }: Selection): boolean {
+function isTarget({ ref, file }: Entry, { agents, project }: Selection): boolean {
   return file.project === project && agents.some(({ id }) => id === ref.agent);
 }
 
@@ -60,16 +60,16 @@ function findSource(
   const allowed = named.filter(
     ({ ref }) => ref.agent === (choice.agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
   );
-  const filled = allowed.filter((copy) => !filledIn(host, copy, named));
+  const filled = allowed.filter((entry) => !filledIn(host, entry, named));
   const better = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
   if (better) {
     const message = `That copy of ${name} still has a placeholder, where the one in ${better.file.location.agent.name} has a real value.`;
     return fail('source-has-placeholder', message, `Take ${better.ref.agent} as the source.`);
   }
-  const others = filled.filter((copy) => !isTarget(copy, selection));
+  const others = filled.filter((entry) => !isTarget(entry, selection));
   const pool = others.length > 0 ? others : filled;
   const candidates = pool
-    .filter((copy) => !isShadowed(copy) || !pool.some(({ ref }) => ref === copy.beatenBy?.ref))
+    .filter((entry) => !isShadowed(entry) || !pool.some(({ ref }) => ref === entry.beatenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
   const [first] = candidates;
   if (!first) return { ok: false, problem: noSuchServer(name, choice.agent && `${choice.agent.name} has no`) };
@@ -78,26 +78,28 @@ function findSource(
     const ids = [...new Set(candidates.map(({ ref }) => ref.agent))].join(', ');
     return fail('copies-differ', `The copies of ${name} are not all the same.`, `Choose the source among ${ids}.`);
   }
-  const sources = agreeing.map((copy) => ({ copy, portable: portableCopy(copy) }));
-  const usable = sources.flatMap(({ copy, portable }) => (portable.ok ? [{ ...portable.value, copy }] : []));
+  const sources = agreeing.map((entry) => ({ copy: entry, portable: portableEntry(entry) }));
+  const usable = sources.flatMap(({ copy: entry, portable }) =>
+    portable.ok ? [{ ...portable.value, copy: entry }] : [],
+  );
   const [best] = usable;
   if (!best) return sources[0]?.portable as Outcome<never>;
   const alike = choice.includeMatchingCopies
     ? variantsOf(named).find((variant) => variant.includes(best.copy))
     : undefined;
-  const more = (alike ?? []).map(portableCopy).flatMap((portable) => (portable.ok ? [portable.value] : []));
+  const more = (alike ?? []).map(portableEntry).flatMap((portable) => (portable.ok ? [portable.value] : []));
   return succeed({ ...best, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
-function sourceWarnings({ copy, ownKeys }: Source): Problem[] {
-  const { name } = copy.ref;
-  const agent = copy.file.location.agent.name;
+function sourceWarnings({ copy: entry, ownKeys }: Source): Problem[] {
+  const { name } = entry.ref;
+  const agent = entry.file.location.agent.name;
   const warnings: Problem[] = [];
   if (ownKeys.length > 0) {
     const message = `These settings of ${name} are ${agent}’s own, and are not copied: ${ownKeys.join(', ')}.`;
     warnings.push({ code: 'settings-not-copied', message, hint: 'Look for their like in each agent.' });
   }
-  if (copy.disabled) {
+  if (entry.disabled) {
     const message = `${name} is switched off in ${agent}, but a new copy is on.`;
     warnings.push({ code: 'copy-is-on', message, hint: 'Switch it off there too if you do not want that.' });
   }
@@ -105,44 +107,46 @@ function sourceWarnings({ copy, ownKeys }: Source): Problem[] {
 }
 
 /** A copy is updated and uninstalled with its source. An export names each server's agents, and would take it out. */
-function recipeOf({ holding }: Configured): Pick<Holding, 'recipe' | 'saved'> {
-  const { recipe, saved } = holding ?? {};
+function recipeOf({ owned }: Entry): Pick<OwnedEntry, 'recipe' | 'saved'> {
+  const { recipe, saved } = owned ?? {};
   return recipe === undefined || recipe.startsWith(EXPORT_ID_PREFIX) ? {} : { recipe, saved };
 }
 
-export async function wishesToCopy(
+export async function changesToCopy(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
   choice: SourceChoice,
   options: StepOptions,
-): Promise<Outcome<Wishes>> {
+): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
-  const { copy, limits } = found.value;
+  const { copy: entry, limits } = found.value;
   const { project } = selection;
   // Only this user has what Patchbay installed, and only an agent that takes no address needs a bridge.
-  const given = project !== undefined || copy.install?.isBridge ? originalCopy(copy) : found;
+  const given = project !== undefined || entry.install?.isBridge ? originalEntry(entry) : found;
   if (!given.ok) return given;
   const { server } = given.value;
   // A relative path in the source was relative to where the source starts.
-  const cwd = pathsOf(host).resolve(copy.file.project ?? host.home, limits.folder ?? '.');
-  const leavesProject = copy.file.project !== undefined && project === undefined && limits.folder !== undefined;
-  const isSource = ({ id }: AgentDefinition): boolean => id === copy.ref.agent && project === copy.file.project;
-  const wishes = await wishesToAdd({ ...host, cwd }, inventory, {
+  const cwd = pathsOf(host).resolve(entry.file.project ?? host.home, limits.folder ?? '.');
+  const leavesProject = entry.file.project !== undefined && project === undefined && limits.folder !== undefined;
+  const isSource = ({ id }: AgentDefinition): boolean => id === entry.ref.agent && project === entry.file.project;
+  const changeSet = await changesToAdd({ ...host, cwd }, inventory, {
     server: project === undefined ? server : await withBareCommand(host, server),
-    original: copy.original,
+    original: entry.original,
     agents: selection.agents.filter((agent) => !isSource(agent)),
     project,
     limits: leavesProject ? { ...limits, folder: cwd } : limits,
     resolveCommand: true,
     isNameSuggested: true,
-    ...(project === copy.file.project && recipeOf(copy)),
+    ...(project === entry.file.project && recipeOf(entry)),
     keepsToolLimitsIn: selection.agents.map(({ id }) => id),
     options,
   });
   const notes = selection.agents.filter(isSource).map(({ name }) => `${name} is the source, and is left alone.`);
-  return succeed(joinWishes([wishes, { changes: [], sources: [copy], warnings: sourceWarnings(found.value), notes }]));
+  return succeed(
+    joinChangeSets([changeSet, { changes: [], sources: [entry], warnings: sourceWarnings(found.value), notes }]),
+  );
 }
 
 /**
@@ -150,7 +154,7 @@ export async function wishesToCopy(
  * differ.
  */
 function patchTowards(own: Server, wanted: Server): Patch | undefined {
-  const differences = differencesBetween(own, wanted).filter(({ isFitting }) => !isFitting);
+  const differences = differencesBetween(own, wanted).filter(({ isResolution }) => !isResolution);
   if (differences.some(({ field }) => field === 'transport')) return undefined;
   const differs = (field: string): boolean => differences.some((difference) => difference.field === field);
   const named = Object.fromEntries(
@@ -172,7 +176,7 @@ function patchTowards(own: Server, wanted: Server): Patch | undefined {
 }
 
 /** A copy that lacks a key is more often the broken one, and in a diff the loss is easy to miss. */
-function lossWarnings({ env, headers }: Patch, source: Configured): Problem[] {
+function lossWarnings({ env, headers }: Patch, source: Entry): Problem[] {
   const lost = Object.entries({ ...env, ...headers }).filter(([, value]) => value === null);
   return lost.map(([name]) => ({
     code: 'value-removed',
@@ -181,51 +185,51 @@ function lossWarnings({ env, headers }: Patch, source: Configured): Problem[] {
   }));
 }
 
-export async function wishesToAlign(
+export async function changesToAlign(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
   choice: SourceChoice,
-): Promise<Outcome<Wishes>> {
+): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
   const { limits, copy: source } = found.value;
   const targets = inventory.servers.filter(
-    (copy) =>
-      copy.ref.name === selection.name &&
-      isLive(copy.file) &&
-      isTarget(copy, selection) &&
-      copy !== source &&
-      !copy.file.location.isManaged,
+    (entry) =>
+      entry.ref.name === selection.name &&
+      isLive(entry.file) &&
+      isTarget(entry, selection) &&
+      entry !== source &&
+      !entry.file.location.isManaged,
   );
-  const each = targets.map(async (copy): Promise<Wishes> => {
-    const given = isShared(copy.file) || source.install?.isBridge ? originalCopy(source) : found;
+  const each = targets.map(async (entry): Promise<ChangeSet> => {
+    const given = isShared(entry.file) || source.install?.isBridge ? originalEntry(source) : found;
     if (!given.ok) return { changes: [], unreached: [given.problem] };
     const { server } = given.value;
-    const own = copy.install?.isBridge ? copy.original : copy.server;
-    const isNamesake = own !== undefined && !isSameServer(copy, [placedBy(source)], source.holding?.recipe);
-    if (isNamesake && !selection.areNamed) return { changes: [], warnings: [namesakeLeft(copy)] };
+    const own = entry.install?.isBridge ? entry.original : entry.server;
+    const isNamesake = own !== undefined && !isSameServer(entry, [placedBy(source)], source.owned?.recipe);
+    if (isNamesake && !selection.areNamed) return { changes: [], warnings: [namesakeLeft(entry)] };
     const patch = own && patchTowards(own, server);
-    const allowed = await judgeByPolicy(host, inventory, copy.file, [source.original ?? server, server]);
+    const allowed = await judgeByPolicy(host, inventory, entry.file, [source.original ?? server, server]);
     if (!allowed.ok)
-      return { changes: [], leftOut: [{ agent: copy.ref.agent, state: 'refused', problem: allowed.problem }] };
+      return { changes: [], leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
-      const { patch: own, warnings } = keepingReferences(copy, patch);
+      const { patch: own, warnings } = keepingReferences(entry, patch);
       // A variable of the other program must not go to this one.
-      const patching = await wishesToPatch(host, inventory, copy, isNamesake ? patch : own, true, limits);
-      return joinWishes([
+      const patching = await changesToPatch(host, inventory, entry, isNamesake ? patch : own, true, limits);
+      return joinChangeSets([
         patching,
         { changes: [], warnings: [...(isNamesake ? [] : warnings), ...lossWarnings(patch, source)] },
       ]);
     }
     const warnings = [
       ...allowed.value,
-      ...serverWarnings(server, copy.file.project),
-      ...limitWarnings(copy.file.location, server.name, limits),
+      ...serverWarnings(server, entry.file.project),
+      ...limitWarnings(entry.file.location, server.name, limits),
     ];
-    return { changes: [{ kind: 'put', entry: copy.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
+    return { changes: [{ kind: 'put', entry: entry.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
-  const unread = files.flatMap((file) => wishesForUnread(file, selection.name));
-  return succeed(joinWishes([...(await Promise.all(each)), ...unread, { changes: [], sources: [source] }]));
+  const unread = files.flatMap((file) => changesForUnread(file, selection.name));
+  return succeed(joinChangeSets([...(await Promise.all(each)), ...unread, { changes: [], sources: [source] }]));
 }

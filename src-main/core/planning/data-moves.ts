@@ -27,8 +27,8 @@ import type { EntryEdit } from '../store/record.ts';
 import type { FolderContents } from '../store/server-data.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
-import { meantServer } from './mend-entry.ts';
-import type { ChangePlan } from './step.ts';
+import { meantServer } from './repair-entry.ts';
+import type { Plan } from './step.ts';
 import { hiddenOf, withHidden, withWork } from './step.ts';
 
 export interface PlannedMove {
@@ -76,12 +76,12 @@ async function sidesOf(
   coming: readonly InstallStep[] = [],
 ): Promise<Side[]> {
   const each = edits.map(async (edit): Promise<Side[]> => {
-    const holding = side === 'before' ? edit.heldBefore : edit.heldAfter;
-    const entry = edit[side] ?? holding?.aside?.value;
+    const owned = side === 'before' ? edit.heldBefore : edit.heldAfter;
+    const entry = edit[side] ?? owned?.aside?.value;
     const ids = installIdsInData(entry);
     const planned = coming.map((step) => ids.includes(step.id) && codeOfStep(host, step)).find(Boolean);
     const code = planned || (await codeOfEntry(host, entry, meantServer(edit.name, entry)));
-    return code ? [{ edit, code, recipe: holding?.recipe }] : [];
+    return code ? [{ edit, code, recipe: owned?.recipe }] : [];
   });
   return (await Promise.all(each)).flat();
 }
@@ -114,12 +114,12 @@ async function lastUsedCode(
 /** The folder that each entry of these servers runs from now, once for each entry. */
 async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: InventoryOptions): Promise<string[]> {
   const project = options.project ?? pairs.map(({ edit }) => edit.heldBefore?.project).find(Boolean);
-  const { servers } = await takeInventory(host, { definitions: options.definitions, project, skipsGates: true });
+  const { servers } = await takeInventory(host, { definitions: options.definitions, project, skipsPolicy: true });
   const names = new Set(pairs.map(({ from }) => from.name));
-  const codes = servers.map(({ entry, server }) => {
+  const codes = servers.map(({ raw, server }) => {
     const mayBeOne =
-      installIdsInData(entry.value).length > 0 || (server && names.has(runnerRequestOf(server)?.name ?? ''));
-    return mayBeOne ? codeOfEntry(host, entry.value, server) : undefined;
+      installIdsInData(raw.value).length > 0 || (server && names.has(runnerRequestOf(server)?.name ?? ''));
+    return mayBeOne ? codeOfEntry(host, raw.value, server) : undefined;
   });
   return (await Promise.all(codes)).flatMap((code) => code?.folder.path ?? []);
 }
@@ -175,11 +175,11 @@ async function describeMove(
 /** Gives each step its moves, and the plan a preparation for each that has something to copy. */
 export async function withDataMoves(
   host: ReadHost,
-  plan: ChangePlan,
+  plan: Plan,
   edits: readonly EntryEdit[],
   coming: readonly InstallStep[],
   options: InventoryOptions,
-): Promise<ChangePlan> {
+): Promise<Plan> {
   const [before, after] = await Promise.all([sidesOf(host, edits, 'before'), sidesOf(host, edits, 'after', coming)]);
   const earlier = await readMoves(host);
   const gone = before.filter(({ edit }) => edit.after === undefined && !edit.heldAfter?.aside);

@@ -1,7 +1,7 @@
 // What each kind of change makes of one entry. It works on data alone, and knows nothing of the file's text.
 
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
-import { isOffInEntry } from '../inventory/configured.ts';
+import { isOffInEntry } from '../inventory/entry.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { keysOf } from '../masking/keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
@@ -12,8 +12,8 @@ import { patchEntry } from '../servers/patch-entry.ts';
 import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
-import { fingerprintOf, type Holding, isOtherRecipes, isOurs, textsIn } from '../store/holding.ts';
-import type { Equivalent, Mend, PatchChange, Put, Removal } from './change.ts';
+import { fingerprintOf, isOtherRecipes, isOurs, type OwnedEntry, textsIn } from '../store/owned-entry.ts';
+import type { EntryRepair, Equivalent, PatchChange, Put, Removal } from './change.ts';
 import {
   droppedLimits,
   editWarnings,
@@ -25,8 +25,8 @@ import {
 } from './entry-warnings.ts';
 import type { Decision, EntryState } from './goal.ts';
 import { withRepeatedKeys } from './kept-keys.ts';
-import { mendEntry } from './mend-entry.ts';
 import { limitWarnings, toolLimitLost } from './plan-warnings.ts';
+import { repairEntry } from './repair-entry.ts';
 
 /** The entry that a change is about. */
 export interface Subject {
@@ -44,8 +44,8 @@ function fingerprintFor(subject: Subject, value: Data | undefined): string | und
   return server && fingerprintOf(server);
 }
 
-function holdingOf({ file, name, state }: Subject): Holding {
-  return state.holding ?? { container: file.ref.container, name, agents: [], project: file.project };
+function ownedOf({ file, name, state }: Subject): OwnedEntry {
+  return state.owned ?? { container: file.ref.container, name, agents: [], project: file.project };
 }
 
 function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
@@ -98,7 +98,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   const { agent } = file.location;
   const found = readAs(subject, state.value);
   const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
-  const isOwn = isOurs(state.holding, found?.server) && !isOtherRecipes(state.holding, recipe) && !put.isNamesake;
+  const isOwn = isOurs(state.owned, found?.server) && !isOtherRecipes(state.owned, recipe) && !put.isNamesake;
   const wasOurs = state.value === undefined || known.length > 0 || isOwn;
   const keepsKeys = wasOurs || isEdit === true || (found !== undefined && sameProgram(found.server, server));
   const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
@@ -112,10 +112,10 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   const clash = clashOf(subject, value);
   if (clash) return clash;
 
-  const old = state.value === undefined ? undefined : state.holding;
+  const old = state.value === undefined ? undefined : state.owned;
   const takesOver = !wasOurs && !isEdit;
-  const holding: Holding = {
-    ...holdingOf({ ...subject, state: { ...state, holding: old } }),
+  const owned: OwnedEntry = {
+    ...ownedOf({ ...subject, state: { ...state, owned: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
     fingerprint: wasOurs || takesOver ? fingerprintFor(subject, value) : old?.fingerprint,
     recipe: recipe ?? (takesOver ? undefined : old?.recipe),
@@ -127,7 +127,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
     message: `There is already a different server named ${name}.`,
     hint: 'Keep it, replace it, or give your server another name.',
   };
-  const to = { value, isAside: state.isAside, holding };
+  const to = { value, isInLedger: state.isInLedger, owned };
   return succeed({
     to,
     action: state.value === undefined ? 'add' : 'update',
@@ -159,11 +159,11 @@ export function decidePatch(subject: Subject, { patch: given, limits = {} }: Pat
   const clash = clashOf(subject, value);
   if (clash) return clash;
   const after = readAs(subject, value)?.server;
-  const holding = holdingOf(subject);
+  const owned = ownedOf(subject);
   // Editing somebody's entry does not make it ours.
-  const fingerprint = isOurs(holding, found.server) ? fingerprintFor(subject, value) : holding.fingerprint;
+  const fingerprint = isOurs(owned, found.server) ? fingerprintFor(subject, value) : owned.fingerprint;
   return succeed({
-    to: { ...state, value, holding: { ...holding, fingerprint } },
+    to: { ...state, value, owned: { ...owned, fingerprint } },
     action: 'update',
     warnings: [
       ...(after ? editWarnings(subject, found.server, after) : []),
@@ -175,31 +175,31 @@ export function decidePatch(subject: Subject, { patch: given, limits = {} }: Pat
   });
 }
 
-export function decideMend(subject: Subject, { fault }: Mend): Outcome<Decision> {
+export function decideRepair(subject: Subject, { fault }: EntryRepair): Outcome<Decision> {
   const { file, name, state } = subject;
   if (state.value === undefined) return succeed({ to: state, action: 'update' });
-  const value = mendEntry(file, name, state.value, fault);
+  const value = repairEntry(file, name, state.value, fault);
   if (value === undefined) return fail('stale', `${name} has been changed since it was checked.`, 'Check again.');
   const [before, after] = [readAs(subject, state.value)?.server, readAs(subject, value)?.server];
-  const holding = holdingOf(subject);
-  const fingerprint = isOurs(holding, before) ? fingerprintFor(subject, value) : holding.fingerprint;
-  const to = { ...state, value, holding: { ...holding, fingerprint } };
+  const owned = ownedOf(subject);
+  const fingerprint = isOurs(owned, before) ? fingerprintFor(subject, value) : owned.fingerprint;
+  const to = { ...state, value, owned: { ...owned, fingerprint } };
   return succeed({ to, action: 'update', masked: secretsOfAll([before, after]) });
 }
 
 export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Decision {
   const { name, state } = subject;
   const found = readAs(subject, state.value);
-  const isForeign = matching(subject, found, equivalents).length === 0 && !isOurs(state.holding, found?.server);
+  const isForeign = matching(subject, found, equivalents).length === 0 && !isOurs(state.owned, found?.server);
   const conflict: Problem = {
     code: 'conflict',
     message: `The server named ${name} was not set up by Patchbay, or has been changed since.`,
     hint: 'Keep it, or remove it anyway.',
   };
-  const replaced = state.value === undefined ? undefined : state.holding?.replaced;
+  const replaced = state.value === undefined ? undefined : state.owned?.replaced;
   const earlier = restores ? replaced : undefined;
   return {
-    to: { value: earlier, isAside: false },
+    to: { value: earlier, isInLedger: false },
     action: 'remove',
     conflict: state.value !== undefined && isForeign ? conflict : undefined,
     warnings: [
@@ -214,11 +214,11 @@ export function decideRemoval(subject: Subject, { equivalents, restores }: Remov
 /** Sets the agent's switch key. Switching on removes the key if it was Patchbay that added it. */
 function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn: boolean): EntryState {
   const { state } = subject;
-  const holding = holdingOf(subject);
+  const owned = ownedOf(subject);
   const now = valueAt(state.value, [key]);
   if (sameData(now, off) !== isOn) return state;
-  const value = withEdit(state.value, { path: [key], value: isOn ? (holding.addedSwitch ? undefined : !off) : off });
-  return { ...state, value, holding: { ...holding, addedSwitch: (!isOn && now === undefined) || undefined } };
+  const value = withEdit(state.value, { path: [key], value: isOn ? (owned.addedSwitch ? undefined : !off) : off });
+  return { ...state, value, owned: { ...owned, addedSwitch: (!isOn && now === undefined) || undefined } };
 }
 
 /** In the entry itself, by the agent's own key. Where it has none, the entry is put aside. */
@@ -229,10 +229,10 @@ export function decideSwitch(subject: Subject, isOn: boolean): Decision {
     action: isOn ? 'switch-on' : 'switch-off',
     masked: secretsOfAll([readAs(subject, state.value)?.server]),
   } as const;
-  if (state.value === undefined || (!isOn && (state.isAside || isOffInEntry(file.location, state.value))))
+  if (state.value === undefined || (!isOn && (state.isInLedger || isOffInEntry(file.location, state.value))))
     return { ...common, to: state };
-  if (key && isMap(state.value)) return { ...common, to: { ...withSwitch(subject, key, isOn), isAside: false } };
-  const to = { ...state, isAside: !isOn, holding: holdingOf(subject) };
+  if (key && isMap(state.value)) return { ...common, to: { ...withSwitch(subject, key, isOn), isInLedger: false } };
+  const to = { ...state, isInLedger: !isOn, owned: ownedOf(subject) };
   return { ...common, to, warnings: isOn ? [] : leavesSharedFile(subject) };
 }
 
@@ -242,15 +242,15 @@ export function decideListed(subject: Subject, isOn: boolean): Decision {
   const action = isOn ? 'switch-on' : 'switch-off';
   const offValue = file.location.agent.mcp?.disabledList?.edit?.value;
   // A list that the agent made stays when it is emptied.
-  const holding = { origin: { depth: file.ref.container.length }, ...holdingOf(subject) };
+  const owned = { origin: { depth: file.ref.container.length }, ...ownedOf(subject) };
   const [key] = Object.entries(offValue ?? {});
   if (state.value === undefined)
     return {
       action,
       to: isOn
         ? state
-        : { value: offValue ?? name, isAside: false, holding: { ...holdingOf(subject), addedSwitch: true } },
+        : { value: offValue ?? name, isInLedger: false, owned: { ...ownedOf(subject), addedSwitch: true } },
     };
-  if (key && isMap(state.value) && !state.holding?.addedSwitch) return { action, to: withSwitch(subject, key, isOn) };
-  return { action, to: isOn ? { isAside: false, holding } : state };
+  if (key && isMap(state.value) && !state.owned?.addedSwitch) return { action, to: withSwitch(subject, key, isOn) };
+  return { action, to: isOn ? { isInLedger: false, owned } : state };
 }

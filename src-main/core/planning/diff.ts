@@ -29,7 +29,7 @@ interface Line extends Span {
   number: number;
 }
 
-interface Row {
+interface DiffRow {
   kind: DiffLine['kind'];
   before?: Line;
   after?: Line;
@@ -58,13 +58,13 @@ function gainsComma(shorter: string, longer: string): boolean {
   return longer[at] === ',' && longer.slice(at + 1) === rest && /^\s*($|\/[/*]|#)/.test(rest);
 }
 
-function kindOfPair(before: Line, after: Line): Row['kind'] | undefined {
+function kindOfPair(before: Line, after: Line): DiffRow['kind'] | undefined {
   if (before.text === after.text) return 'same';
   if (gainsComma(before.text, after.text)) return 'comma-added';
   return gainsComma(after.text, before.text) ? 'comma-removed' : undefined;
 }
 
-function rowsOf(before: Line[], after: Line[]): Row[] {
+function rowsOf(before: Line[], after: Line[]): DiffRow[] {
   const comparator = (left: Line, right: Line): boolean => kindOfPair(left, right) !== undefined;
   const everything = [
     { removed: true, added: false, count: before.length },
@@ -73,7 +73,7 @@ function rowsOf(before: Line[], after: Line[]): Row[] {
   const changes = diffArrays(before, after, { comparator, maxEditLength: 4000 }) ?? everything;
   let [oldAt, newAt] = [0, 0];
   return changes.flatMap(({ added, removed, count }) =>
-    Array.from({ length: count }, (): Row => {
+    Array.from({ length: count }, (): DiffRow => {
       const old = added ? undefined : before[oldAt++];
       const fresh = removed ? undefined : after[newAt++];
       const kind = old && fresh ? (kindOfPair(old, fresh) ?? 'same') : added ? 'added' : 'removed';
@@ -82,7 +82,7 @@ function rowsOf(before: Line[], after: Line[]): Row[] {
   );
 }
 
-function hunksOf(rows: Row[]): Row[][] {
+function hunksOf(rows: DiffRow[]): DiffRow[][] {
   const hunks: Span[] = [];
   for (const [index, row] of rows.entries()) {
     if (row.kind === 'same') continue;
@@ -94,8 +94,8 @@ function hunksOf(rows: Row[]): Row[][] {
   return hunks.map(({ start, end }) => rows.slice(start, end));
 }
 
-function countsOf(rows: readonly Row[]): Pick<Diff, 'added' | 'removed'> {
-  const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;
+function countsOf(rows: readonly DiffRow[]): Pick<Diff, 'added' | 'removed'> {
+  const count = (kind: DiffRow['kind']): number => rows.filter((row) => row.kind === kind).length;
   return { added: count('added'), removed: count('removed') };
 }
 

@@ -1,8 +1,8 @@
 // Which of a name's entries an edit may reach, and which of its values. A key must not go to another program.
 
 import { sameData } from '../formats/data.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { meantBy, placedBy } from '../inventory/installed-copies.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { meantBy, placedBy } from '../inventory/installed-entries.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { keysInValue } from '../masking/keys.ts';
@@ -28,7 +28,7 @@ function launchOf({ command, args = [], url }: Patch): Server | undefined {
   return command === undefined ? undefined : { name: '', transport: 'stdio', command, args, env: {} };
 }
 
-export function namesakeLeft({ ref, file }: Configured): Problem {
+export function namesakeLeft({ ref, file }: Entry): Problem {
   return {
     code: 'other-server',
     message: `In ${placeOf(file)}, ${ref.name} is another program, so it stays as it is.`,
@@ -45,22 +45,18 @@ export function placeOf({ location, project }: SeenFile): string {
  * The entries that are the server which the edit means: `chosen`, or the one that a new command starts, or the one that
  * has the variable already. Undefined when that is not clear.
  */
-export function editTargets(
-  copies: readonly Configured[],
-  patch: Patch,
-  chosen: readonly Server[],
-): Configured[] | undefined {
-  const programs = groupByIdentity(copies.filter(meantBy), placedBy);
-  const unreadable = copies.filter((copy) => !meantBy(copy));
-  if (programs.length < 2 && chosen.length === 0) return [...copies];
+export function editTargets(entries: readonly Entry[], patch: Patch, chosen: readonly Server[]): Entry[] | undefined {
+  const programs = groupByIdentity(entries.filter(meantBy), placedBy);
+  const unreadable = entries.filter((entry) => !meantBy(entry));
+  if (programs.length < 2 && chosen.length === 0) return [...entries];
   const names = Object.keys(namedIn(patch));
   const launch = launchOf(patch);
   const isOne =
     (servers: readonly (Server | undefined)[]) =>
-    (group: readonly Configured[]): boolean =>
-      group.some((copy) => servers.some((server) => sameIdentity(server, placedBy(copy))));
-  const valuesOf = (group: readonly Configured[]): Value[] =>
-    group.flatMap((copy) => names.flatMap((name) => valueIn(meantBy(copy), name) ?? []));
+    (group: readonly Entry[]): boolean =>
+      group.some((entry) => servers.some((server) => sameIdentity(server, placedBy(entry))));
+  const valuesOf = (group: readonly Entry[]): Value[] =>
+    group.flatMap((entry) => names.flatMap((name) => valueIn(meantBy(entry), name) ?? []));
   const holders = programs.filter((group) => valuesOf(group).length > 0);
   const meant =
     chosen.length > 0
@@ -69,7 +65,7 @@ export function editTargets(
         ? programs.filter(isOne([launch]))
         : holders.slice(0, 1);
   // Another way to run the same service, such as its image, has the very same key.
-  const sharesKey = (group: readonly Configured[]): boolean =>
+  const sharesKey = (group: readonly Entry[]): boolean =>
     patch.command === undefined &&
     patch.args === undefined &&
     patch.url === undefined &&
@@ -81,13 +77,13 @@ export function editTargets(
 }
 
 /** A key is not written over a reference, or over a variable that the agent asks for, which keep it out of the file. */
-export function keepingReferences(copy: Configured, patch: Patch): { patch: Patch; warnings: Problem[] } {
-  const server = meantBy(copy);
+export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; warnings: Problem[] } {
+  const server = meantBy(entry);
   const isKept = ([name, value]: [string, Value | null]): boolean => {
     const old = valueIn(server, name);
     if (old === undefined || typeof value !== 'string' || keysInValue(name, value, patch.secrets).length === 0)
       return false;
-    return typeof old !== 'string' || isInOwnSyntax(copy, server?.transport === 'stdio' ? 'env' : 'headers', old);
+    return typeof old !== 'string' || isInOwnSyntax(entry, server?.transport === 'stdio' ? 'env' : 'headers', old);
   };
   const kept = Object.entries(namedIn(patch))
     .filter(isKept)
@@ -96,9 +92,9 @@ export function keepingReferences(copy: Configured, patch: Patch): { patch: Patc
     values && Object.fromEntries(Object.entries(values).filter(([name]) => !kept.includes(name)));
   const warnings = kept.map((name) => ({
     code: 'reference-kept',
-    message: `In ${placeOf(copy.file)}, ${name} is not stored in the file, and stays so.`,
+    message: `In ${placeOf(entry.file)}, ${name} is not stored in the file, and stays so.`,
     hint: 'Give it the new value where it comes from: in its environment variable, or when the agent asks.',
-    path: copy.ref.path,
+    path: entry.ref.path,
   }));
   return { patch: { ...patch, env: without(patch.env), headers: without(patch.headers) }, warnings };
 }

@@ -2,35 +2,35 @@
 
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { leadsToInstall, meantBy, originalOf, placedBy } from '../inventory/installed-copies.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { leadsToInstall, meantBy, originalOf, placedBy } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { type Problem, succeed } from '../problem.ts';
-import { type Launch, portableLaunch, resolveLaunch } from '../runtimes/launch.ts';
-import { unfittedIdentity } from '../servers/compare.ts';
+import { portableLaunch, type ResolvedCommand, resolveLaunch } from '../runtimes/launch.ts';
+import { unresolvedIdentity } from '../servers/compare.ts';
 import { groupByIdentity } from '../servers/identity.ts';
 import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { editTargets, keepingReferences, namesakeLeft } from './edit-targets.ts';
-import { forInstalledCopy } from './installed-patch.ts';
+import { forInstalledEntry } from './installed-patch.ts';
 import { acrossAgents, copyIn, listsOf, otherProjects, type Selection } from './managing.ts';
 import { leaveOut } from './plan-agent.ts';
 import { judgeByPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
 import { serverFor } from './render.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 /** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
-async function fittedPatch(
+async function resolvedPatch(
   host: ReadHost,
-  { file, ref, server, form, entry }: Configured,
+  { file, ref, server, form, raw }: Entry,
   patch: Patch,
   resolves: boolean,
   limits?: Limits,
-): Promise<Wishes> {
+): Promise<ChangeSet> {
   const old = server && withoutCmdWrapper(server);
   if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
     return { changes: [{ kind: 'patch', entry: ref, patch, limits }] };
@@ -41,9 +41,9 @@ async function fittedPatch(
     args: patch.args ?? old.args,
     env: PATH ? { PATH } : {},
   };
-  let launch: Launch | undefined;
+  let launch: ResolvedCommand | undefined;
   if (resolves && given.command !== old.command) {
-    const hasFolder = (limits?.folder ?? readLimits(file.location, form, entry.value).folder) !== undefined;
+    const hasFolder = (limits?.folder ?? readLimits(file.location, form, raw.value).folder) !== undefined;
     const facts = launchFactsOf(file.location.agent.mcp);
     launch = await (isShared(file)
       ? portableLaunch(host, given, file.project ?? '')
@@ -77,28 +77,28 @@ function patched(server: Server, { command, args, url }: Patch): Server {
 }
 
 /** A new command or address is held against policy, as it was given and as it would be written. */
-export async function wishesToPatch(
+export async function changesToPatch(
   host: ReadHost,
   inventory: Inventory,
-  copy: Configured,
+  entry: Entry,
   patch: Patch,
   resolves: boolean,
   limits?: Limits,
-): Promise<Wishes> {
-  const own = forInstalledCopy(copy, patch);
-  const wishes = await fittedPatch(host, copy, own, resolves, limits);
-  const { server, original, file } = copy;
-  const [change] = wishes.changes;
-  if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return wishes;
+): Promise<ChangeSet> {
+  const own = forInstalledEntry(entry, patch);
+  const changeSet = await resolvedPatch(host, entry, own, resolves, limits);
+  const { server, original, file } = entry;
+  const [change] = changeSet.changes;
+  if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return changeSet;
   const written = patched(server, change.patch);
-  const meant = original && originalOf(written, copy.install);
+  const meant = original && originalOf(written, entry.install);
   const allowed = await judgeByPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
   if (!allowed.ok)
     return { changes: [], leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
-  return joinWishes([wishes, { changes: [], warnings: allowed.value }]);
+  return joinChangeSets([changeSet, { changes: [], warnings: allowed.value }]);
 }
 
-export interface Edit {
+export interface EditRequest {
   patch: Patch;
   /** The server that the edit was made on. With it, a copy that differs keeps its own differences. */
   basis?: Server;
@@ -107,38 +107,38 @@ export interface Edit {
   resolveCommand?: boolean;
 }
 
-async function wishesToEditCopy(
+async function changesToEditEntry(
   host: ReadHost,
   inventory: Inventory,
-  copy: Configured,
-  { patch: given, basis, resolveCommand }: Edit,
+  entry: Entry,
+  { patch: given, basis, resolveCommand }: EditRequest,
   isChosen: boolean,
-): Promise<Wishes> {
+): Promise<ChangeSet> {
   // One who edits the reference itself, or names its agent, means to replace it.
-  const isEditedHere = basis !== undefined && unfittedIdentity(basis) === unfittedIdentity(meantBy(copy) ?? basis);
+  const isEditedHere = basis !== undefined && unresolvedIdentity(basis) === unresolvedIdentity(meantBy(entry) ?? basis);
   const { patch, warnings } =
-    isChosen || isEditedHere ? { patch: given, warnings: [] } : keepingReferences(copy, given);
-  const base = copy.original && basis && !leadsToInstall(basis) ? copy.original : copy.server;
+    isChosen || isEditedHere ? { patch: given, warnings: [] } : keepingReferences(entry, given);
+  const base = entry.original && basis && !leadsToInstall(basis) ? entry.original : entry.server;
   const own = basis && base ? rebasePatch(patch, basis, withoutCmdWrapper(base)) : patch;
   if (own)
-    return joinWishes([
-      await wishesToPatch(host, inventory, copy, own, resolveCommand === true),
+    return joinChangeSets([
+      await changesToPatch(host, inventory, entry, own, resolveCommand === true),
       { changes: [], warnings },
     ]);
-  const { ref, file } = copy;
+  const { ref, file } = entry;
   const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;
   const hint = 'Make that copy the same as the others first.';
   return { changes: [], unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
 }
 
 /** An unreadable file that may hold the server gets an empty patch, so that the plan shows it as a step that failed. */
-export function wishesForUnread(file: SeenFile, name: string): Wishes[] {
+export function changesForUnread(file: SeenFile, name: string): ChangeSet[] {
   if (!isLive(file) || !mayHideServer(file, name)) return [];
   return [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch: {} }] }];
 }
 
-function unclear(name: string, copies: readonly Configured[]): Problem {
-  const programs = groupByIdentity(copies.filter(meantBy), placedBy).map((group) => {
+function unclear(name: string, entries: readonly Entry[]): Problem {
+  const programs = groupByIdentity(entries.filter(meantBy), placedBy).map((group) => {
     const agents = [...new Set(group.map(({ ref }) => ref.agent))].join(', ');
     return `${describeServer(meantBy(group[0]) as Server)} (${agents})`;
   });
@@ -153,35 +153,35 @@ function unclear(name: string, copies: readonly Configured[]): Problem {
  * A copy in a file that the agent no longer reads is changed too, and so is one in an agent's private settings for a
  * project, so that no old key stays behind.
  */
-export async function wishesToEdit(
+export async function changesToEdit(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
-  edit: Edit,
-): Promise<Wishes> {
+  edit: EditRequest,
+): Promise<ChangeSet> {
   const { name, agents, areNamed, project } = selection;
   const files = agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const own = files.flatMap((file) => {
-    const copy = holds(file, name) ? copyIn(inventory, file, name) : undefined;
-    return copy && (isLive(file) || copy.server) ? [copy] : [];
+    const entry = holds(file, name) ? copyIn(inventory, file, name) : undefined;
+    return entry && (isLive(file) || entry.server) ? [entry] : [];
   });
   const inPrivate = inventory.privateServers.filter(
     ({ ref }) => project === undefined && ref.name === name && agents.some(({ id }) => id === ref.agent),
   );
-  const copies = [...own, ...inPrivate];
-  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((copy) => placedBy(copy) ?? []) : [])].flat();
-  const targets = editTargets(copies, edit.patch, chosen);
-  if (!targets) return { changes: [], unreached: [unclear(name, copies)] };
-  const wishes = await acrossAgents(selection, ({ id }) => {
-    const each = copies
+  const entries = [...own, ...inPrivate];
+  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((entry) => placedBy(entry) ?? []) : [])].flat();
+  const targets = editTargets(entries, edit.patch, chosen);
+  if (!targets) return { changes: [], unreached: [unclear(name, entries)] };
+  const changeSet = await acrossAgents(selection, ({ id }) => {
+    const each = entries
       .filter(({ ref }) => ref.agent === id)
-      .map((copy) =>
-        targets.includes(copy)
-          ? wishesToEditCopy(host, inventory, copy, edit, areNamed && own.includes(copy))
-          : { changes: [], warnings: [namesakeLeft(copy)] },
+      .map((entry) =>
+        targets.includes(entry)
+          ? changesToEditEntry(host, inventory, entry, edit, areNamed && own.includes(entry))
+          : { changes: [], warnings: [namesakeLeft(entry)] },
       );
-    const unread = files.flatMap((file) => (file.ref.agent === id ? wishesForUnread(file, name) : []));
+    const unread = files.flatMap((file) => (file.ref.agent === id ? changesForUnread(file, name) : []));
     return Promise.all([...each, ...unread]);
   });
-  return joinWishes([wishes, { changes: [], warnings: otherProjects(inventory, name, project === undefined) }]);
+  return joinChangeSets([changeSet, { changes: [], warnings: otherProjects(inventory, name, project === undefined) }]);
 }

@@ -3,7 +3,7 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
-import { isOffInEntry } from '../inventory/configured.ts';
+import { isOffInEntry } from '../inventory/entry.ts';
 import { isShared, type SeenFile } from '../inventory/seen-file.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
@@ -40,8 +40,8 @@ export function droppedLimits(
   }));
 }
 
-export function staysOff({ file, name }: About, { value, isAside }: EntryState): Problem[] {
-  return isAside || isOffInEntry(file.location, value) ? stillOff(file.location.agent, name) : [];
+export function staysOff({ file, name }: About, { value, isInLedger }: EntryState): Problem[] {
+  return isInLedger || isOffInEntry(file.location, value) ? stillOff(file.location.agent, name) : [];
 }
 
 export function stillOff(agent: AgentDefinition, name: string): Problem[] {
@@ -101,7 +101,7 @@ export function offEverywhere(agent: AgentDefinition, name: string): Problem {
   return { code: 'off-in-all-projects', message, hint: 'Switch it on again before you need it elsewhere.' };
 }
 
-export function supersededAside(name: string): Problem {
+export function supersededDisabled(name: string): Problem {
   const message = `An earlier ${name} was switched off here before this one was written, and Patchbay now lets go of it.`;
   return { code: 'earlier-entry-dropped', message, hint: 'History still has it, until that is cleared.' };
 }

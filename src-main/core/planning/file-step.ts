@@ -1,15 +1,15 @@
 // From the goals of one file to its one step: one diff and one write.
 
 import { type Document, documentBytes } from '../formats/document.ts';
-import { type Snapshot, writeBarrier } from '../inventory/config-file.ts';
-import type { Mended } from '../inventory/mend-file.ts';
+import { type Snapshot, writeBlock } from '../inventory/config-file.ts';
+import type { RepairedFile } from '../inventory/repair-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
 import { serverActions } from '../store/history.ts';
+import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
-import type { Page } from '../store/page.ts';
 import type { Action, EntryAction } from '../store/record.ts';
 import { type Diff, diffDocuments } from './diff.ts';
 import { type Goal, isReached, valueInFile } from './goal.ts';
@@ -22,13 +22,13 @@ export interface FileJob {
   document: Document;
   layout: Layout;
   secretKeys: SecretKeys;
-  page: Page;
+  page: LedgerFile;
   project?: string;
   /** The file holds one server, and goes when it goes. */
   isOwnFile?: boolean;
   goals: readonly Goal[];
   /** Set when `document` is the file as repaired. */
-  mended?: Mended;
+  repaired?: RepairedFile;
   /** A file that gains a key becomes owner-only. */
   protectsKeys?: boolean;
   /** Whether to drop a byte order mark: `must` even if nothing else changes, `may` only along with another change. */
@@ -70,8 +70,8 @@ function actionOf({ undo }: FileJob, goals: readonly Goal[]): Action {
 }
 
 function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
-  const { snapshot, document, layout, page, isOwnFile = false } = job;
-  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, holdings: page.holdings }, goals);
+  const { snapshot, document, layout, page: ledgerFile, isOwnFile = false } = job;
+  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, holdings: ledgerFile.holdings }, goals);
   if (!reached.ok) return reached;
   const { emptied } = reached.value;
   const made = emptied.find((origin) => origin?.isNewFile);
@@ -82,7 +82,7 @@ function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
 }
 
 function diffOf(
-  { layout, secretKeys, mended }: FileJob,
+  { layout, secretKeys, repaired }: FileJob,
   goals: readonly Goal[],
   { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
@@ -91,7 +91,7 @@ function diffOf(
   const blank = shown.after.parse('');
   const after = deletion && blank.ok ? { ...shown.after, text: '', parsed: blank.value } : shown.after;
   const diff = diffDocuments(
-    mended?.asWas ?? shown.before,
+    repaired?.asWas ?? shown.before,
     { ...after, bom },
     {
       known: [...new Set(goals.flatMap(({ marked = [], masked = [] }) => [...marked, ...masked]))],
@@ -102,12 +102,12 @@ function diffOf(
     },
   );
   const notes = goals.flatMap(({ name, from, to }) => {
-    if (to.isAside && from.value !== undefined && !from.isAside)
+    if (to.isInLedger && from.value !== undefined && !from.isInLedger)
       return [`This file has no switch for a server, so Patchbay keeps ${name} until it is switched on again.`];
-    const isUnseen = to.isAside || (from.isAside && to.value === undefined);
+    const isUnseen = to.isInLedger || (from.isInLedger && to.value === undefined);
     return isUnseen ? [`${name} is switched off, so these lines are saved by Patchbay and are not in the file.`] : [];
   });
-  return { ...diff, notes: [...(mended?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
+  return { ...diff, notes: [...(repaired?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
 }
 
 /** The file's new permissions, with the sentence that tells of them. Undefined when it keeps its own. */
@@ -127,19 +127,19 @@ function modeChange(
 
 /** With a `conflict`, it only shows what would be done. */
 function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?: Problem): FileStep {
-  const { snapshot, document, layout, secretKeys, page, project } = job;
+  const { snapshot, document, layout, secretKeys, page: ledgerFile, project } = job;
   const reached = outcomeOf(job, goals);
   if (!reached.ok) return refused(base, reached);
   const outcome = reached.value;
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
-  const isRewritten = deletion || job.mended || outcome.bytes;
+  const isRewritten = deletion || job.repaired || outcome.bytes;
   // Forgetting an entry that was switched off does not make its file again.
   const staysMissing = !snapshot.bytes && goals.length > 0 && goals.every(({ to }) => valueInFile(to) === undefined);
   const keepsFile = staysMissing || (!isRewritten && outcome.document.text === document.text && bom === document.bom);
   const link = snapshot.isLink || job.leavesProject ? { linkTarget: snapshot.target } : {};
-  const barrier = keepsFile ? undefined : writeBarrier(snapshot, base.path, job);
-  if (barrier) return refused({ ...base, ...link }, barrier);
+  const block = keepsFile ? undefined : writeBlock(snapshot, base.path, job);
+  if (block) return refused({ ...base, ...link }, block);
 
   const permissions = keepsFile ? undefined : modeChange(job, goals, outcome);
   const diff = diffOf(job, goals, outcome, bom);
@@ -160,13 +160,13 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
     layout,
     secretKeys,
     project,
-    page,
+    ledgerFile,
     edits: outcome.edits,
     folders: deletion?.folders ?? [],
     undoes: job.undo?.of,
-    isMended: job.mended && true,
+    isMended: job.repaired && true,
     mode: permissions?.mode,
-    adopted: job.adopted?.filter(({ holding }) => goals.some(({ name }) => name === holding.name)),
+    adopted: job.adopted?.filter(({ owned }) => goals.some(({ name }) => name === owned.name)),
   };
   return withHidden(stepOf(details, 'ready'), { write, plainDiff });
 }
@@ -184,8 +184,8 @@ export function planFileStep(job: FileJob, isForced = false): FileStep {
   ];
   const [first, ...others] = heldBack;
 
-  const mendsFile = job.mended !== undefined || (job.dropsBom === 'must' && job.document.bom);
-  if (free.length > 0 || (!first && (mendsFile || isForced))) return propose(job, { ...base, heldBack }, free);
+  const repairsFile = job.repaired !== undefined || (job.dropsBom === 'must' && job.document.bom);
+  if (free.length > 0 || (!first && (repairsFile || isForced))) return propose(job, { ...base, heldBack }, free);
   if (contested.length > 0) return propose(job, { ...base, heldBack: others }, contested, first);
   if (first) return refused({ ...base, heldBack: others }, { ok: false, problem: first });
   return stepOf({ ...base, warnings: goals.flatMap(({ warnings = [] }) => warnings) }, 'noop');

@@ -5,9 +5,9 @@ import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
-import { textsIn } from '../store/holding.ts';
+import { textsIn } from '../store/owned-entry.ts';
 import type { EntryEdit } from '../store/record.ts';
-import type { ChangePlan } from './step.ts';
+import type { Plan } from './step.ts';
 import { hiddenOf } from './step.ts';
 
 /** Whether the edit changes what an entry starts, where that may be an install or a runner's package. */
@@ -20,10 +20,10 @@ function mayMoveData({ before, after, heldBefore, heldAfter }: EntryEdit): boole
 /** `coming` are the plan's own installs. */
 export async function followData(
   host: ReadHost,
-  plan: ChangePlan,
+  plan: Plan,
   coming: readonly InstallStep[],
   options: InventoryOptions,
-): Promise<ChangePlan> {
+): Promise<Plan> {
   const edits = plan.steps.flatMap((step) => hiddenOf(step).write?.edits.filter(mayMoveData) ?? []);
   if (edits.length === 0) return plan;
   return (await import('./data-moves.ts')).withDataMoves(host, plan, edits, coming, options);

@@ -3,16 +3,16 @@ import type { Container } from '../catalog/mcp-facts.ts';
 import { type Data, sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
-import { type Entry, findEntry } from '../servers/entries.ts';
-import type { Holding } from '../store/holding.ts';
+import { findEntry, type RawEntry } from '../servers/entries.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { EntryAction } from '../store/record.ts';
 
 export interface EntryState {
   /** Absent when there is no such entry. */
   value?: Data;
   /** The ledger keeps it, and the file does not have it. */
-  isAside: boolean;
-  holding?: Holding;
+  isInLedger: boolean;
+  owned?: OwnedEntry;
 }
 
 /** What one change makes of an entry. */
@@ -44,20 +44,20 @@ export interface Goal extends Decision {
 
 /** The file wins: an entry that somebody has put back by hand is no longer aside. */
 export function stateOf(
-  { document, entries }: { document: Document; entries: readonly Entry[] },
+  { document, entries }: { document: Document; entries: readonly RawEntry[] },
   name: string,
-  holding: Holding | undefined,
+  owned: OwnedEntry | undefined,
 ): Outcome<EntryState> {
-  const entry = findEntry(document, entries, name);
-  if (!entry.ok) return entry;
-  if (entry.value) return succeed({ value: entry.value.value, isAside: false, holding });
-  return succeed({ value: holding?.aside?.value, isAside: holding?.aside !== undefined, holding });
+  const raw = findEntry(document, entries, name);
+  if (!raw.ok) return raw;
+  if (raw.value) return succeed({ value: raw.value.value, isInLedger: false, owned });
+  return succeed({ value: owned?.aside?.value, isInLedger: owned?.aside !== undefined, owned });
 }
 
 export function isReached({ from, to }: Goal): boolean {
-  return sameData(from.value, to.value) && (to.value === undefined || from.isAside === to.isAside);
+  return sameData(from.value, to.value) && (to.value === undefined || from.isInLedger === to.isInLedger);
 }
 
-export function valueInFile({ value, isAside }: EntryState): Data | undefined {
-  return isAside ? undefined : value;
+export function valueInFile({ value, isInLedger }: EntryState): Data | undefined {
+  return isInLedger ? undefined : value;
 }

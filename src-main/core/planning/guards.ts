@@ -11,9 +11,9 @@ import type { StepOptions } from './step.ts';
 
 /** For an entry that comes back from the ledger. The ledger has no time for one that ours replaced. */
 function whenEntryLeft({ action, from, to }: Goal): number | undefined {
-  if (to.value === undefined || to.isAside) return undefined;
+  if (to.value === undefined || to.isInLedger) return undefined;
   if (action === 'remove') return 0;
-  return from.isAside ? timeOfId(from.holding?.changedBy ?? '0') : undefined;
+  return from.isInLedger ? timeOfId(from.owned?.changedBy ?? '0') : undefined;
 }
 
 /** Holds back the goals that need a consent which was not given. */

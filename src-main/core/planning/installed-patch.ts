@@ -1,7 +1,7 @@
 // An edit that is written in terms of a server's original command or address, for a copy that starts an install.
 import { sameData } from '../formats/data.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { startWordAt } from '../inventory/installed-copies.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { startWordAt } from '../inventory/installed-entries.ts';
 import { bridged, clientArgumentsIn } from '../runtimes/bridge.ts';
 import { isForRemote, type Patch } from '../servers/patch-entry.ts';
 import type { RemoteServer, StdioServer, Values } from '../servers/server.ts';
@@ -38,7 +38,7 @@ function forBridge(server: StdioServer, original: RemoteServer, patch: Patch): P
 /**
  * Rewrites a patch for an installed copy. A command line that still names the same package keeps starting that copy.
  */
-export function forInstalledCopy({ server, original, install }: Configured, given: Patch): Patch {
+export function forInstalledEntry({ server, original, install }: Entry, given: Patch): Patch {
   if (server?.transport !== 'stdio' || !original || !install?.command) return given;
   const patch = original.transport !== 'stdio' && isForRemote(given) ? forBridge(server, original, given) : given;
   if (patch.command === undefined && patch.args === undefined) return patch;

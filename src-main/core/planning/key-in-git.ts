@@ -22,6 +22,6 @@ export function wouldReachGit(host: ReadHost, file: SeenFile): Promise<boolean> 
 
 /** A placeholder is no key, and is what a shared file should have. */
 export async function hasRealKey(host: ReadHost, keys: readonly string[]): Promise<boolean> {
-  const { isExample } = await import('../sources/answers.ts');
-  return keys.some((key) => !isExample(host, key));
+  const { isPlaceholder } = await import('../sources/answers.ts');
+  return keys.some((key) => !isPlaceholder(host, key));
 }

@@ -23,7 +23,7 @@ export function withLayersJudged({ servers }: Inventory, changes: readonly Chang
 
   function faultWith(state: EntryState): string | undefined {
     const own = valueInFile(state);
-    const layers = [...others.map((copy) => ({ file: copy.file, value: copy.entry.value })), { file, value: own }];
+    const layers = [...others.map((entry) => ({ file: entry.file, value: entry.raw.value })), { file, value: own }];
     const values = layers.sort((a, b) => rankOf(a.file) - rankOf(b.file)).map(({ value }) => value);
     return whyRejected(
       file.location,

@@ -1,7 +1,7 @@
 // Which entries a switch or a removal falls on: every copy of the name that the agents have.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
@@ -9,10 +9,10 @@ import { strandedProblems } from '../inventory/stranded.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
-import { isOtherRecipes } from '../store/holding.ts';
+import { isOtherRecipes } from '../store/owned-entry.ts';
 import type { Change, Restore } from './change.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { leaveOut } from './plan-agent.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 export interface Selection {
   name: string;
@@ -42,10 +42,10 @@ export function otherProjects(
   areReached = false,
 ): Problem[] {
   const inPrivate = privateServers.filter(({ ref }) => ref.name === name);
-  const written = ledger.pages.flatMap(({ path, holdings }) =>
+  const written = ledger.files.flatMap(({ path, holdings: ownedEntries }) =>
     inPrivate.some(({ ref }) => ref.path === path)
       ? []
-      : holdings.flatMap((holding) => (holding.name === name && holding.fingerprint && holding.project) || []),
+      : ownedEntries.flatMap((owned) => (owned.name === name && owned.fingerprint && owned.project) || []),
   );
   return [...new Set([...written, ...(areReached ? [] : inPrivate.flatMap(({ file }) => file.project ?? []))])]
     .filter((project) => project !== extent.project)
@@ -60,30 +60,30 @@ export function otherProjects(
 /** Collects each agent's wishes. Reports it when a named agent has no copy, or when none has. */
 export async function acrossAgents(
   selection: Selection,
-  wishesOf: (agent: AgentDefinition) => Wishes[] | Promise<Wishes[]>,
-): Promise<Wishes> {
+  changesOf: (agent: AgentDefinition) => ChangeSet[] | Promise<ChangeSet[]>,
+): Promise<ChangeSet> {
   const { name, agents, areNamed } = selection;
-  const each = await Promise.all(agents.map(wishesOf));
+  const each = await Promise.all(agents.map(changesOf));
   const lacking = agents.filter((_, index) => each[index]?.length === 0);
   if (lacking.length === agents.length && !areNamed) return { changes: [], unreached: [noSuchServer(name)] };
   const unreached = areNamed ? lacking.map((agent) => noSuchServer(name, `${agent.name} has no`)) : [];
-  return joinWishes([...each.flat(), { changes: [], unreached }]);
+  return joinChangeSets([...each.flat(), { changes: [], unreached }]);
 }
 
-export function copyIn({ servers }: Inventory, file: SeenFile, name: string): Configured | undefined {
+export function copyIn({ servers }: Inventory, file: SeenFile, name: string): Entry | undefined {
   return servers.find(
-    (copy) =>
-      copy.file.target === file.target &&
-      copy.ref.agent === file.ref.agent &&
-      copy.ref.name === name &&
-      copy.ref.container.join() === file.ref.container.join(),
+    (entry) =>
+      entry.file.target === file.target &&
+      entry.ref.agent === file.ref.agent &&
+      entry.ref.name === name &&
+      entry.ref.container.join() === file.ref.container.join(),
   );
 }
 
-export async function wishesToSwitch(inventory: Inventory, selection: Selection, isOn: boolean): Promise<Wishes> {
+export async function changesToSwitch(inventory: Inventory, selection: Selection, isOn: boolean): Promise<ChangeSet> {
   const { name, project } = selection;
   const mayHave = (file: SeenFile): boolean => isLive(file) && (holds(file, name) || mayHideServer(file, name));
-  const wishes = await acrossAgents(selection, (agent) => {
+  const changeSet = await acrossAgents(selection, (agent) => {
     const files = listsOf(inventory, agent, selection).filter(mayHave);
     const canForProject =
       project !== undefined && isPerProject(agent) && inventory.switchLists.some(({ ref }) => ref.agent === agent.id);
@@ -92,15 +92,15 @@ export async function wishesToSwitch(inventory: Inventory, selection: Selection,
       ? listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave)
       : files;
     return found.map((file) => {
-      const barrier = isOn ? copyIn(inventory, file, name)?.barrier : undefined;
+      const block = isOn ? copyIn(inventory, file, name)?.block : undefined;
       // A switch in the agent's own database is out of reach: Patchbay never writes there.
-      const unreached = barrier?.kind === 'switch' && !barrier.isAssumed ? [barrier.problem] : [];
+      const unreached = block?.kind === 'switch' && !block.isAssumed ? [block.problem] : [];
       return { changes: [{ kind: 'switch', entry: entryRefOf(file, name), isOn, isForProject }], unreached };
     });
   });
-  const stranded = isOn && wishes.changes.length === 0 ? strandedProblems(inventory, name) : [];
+  const stranded = isOn && changeSet.changes.length === 0 ? strandedProblems(inventory, name) : [];
   if (stranded.length > 0) return { changes: [], unreached: stranded };
-  return joinWishes([wishes, { changes: [], warnings: otherProjects(inventory, name) }]);
+  return joinChangeSets([changeSet, { changes: [], warnings: otherProjects(inventory, name) }]);
 }
 
 export interface RemovalChoices {
@@ -117,25 +117,25 @@ function isUnreadable(file: SeenFile, name: string): boolean {
   return !location.isOwnFile || mayHideServer(file, name);
 }
 
-export function wishesToRemove(
+export function changesToRemove(
   inventory: Inventory,
   selection: Selection,
   { server, restores, recipe }: RemovalChoices,
-): Wishes {
+): ChangeSet {
   const { name, agents, areNamed, project } = selection;
-  const perAgent = agents.map((agent): Wishes => {
+  const perAgent = agents.map((agent): ChangeSet => {
     const scope = scopeOf(agent, project);
     if (!scope.ok) return { changes: [], leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
     // In a project's private part, a vendor's removal takes only what Patchbay put there.
     const lists = listsOf(inventory, agent, selection).filter(
       (file) =>
         file.location.role !== 'ignored' &&
-        !(server && file.location.isLocal && !file.holdings.has(name)) &&
-        !isOtherRecipes(file.holdings.get(name), recipe),
+        !(server && file.location.isLocal && !file.ownedEntries.has(name)) &&
+        !isOtherRecipes(file.ownedEntries.get(name), recipe),
     );
     // Our item in the list of switches may remain after the entry was deleted by hand.
     const isSwitchLeft = inventory.switchLists.some(
-      ({ ref, holdings }) => ref.agent === agent.id && holdings.has(listedName(agent, name)),
+      ({ ref, ownedEntries }) => ref.agent === agent.id && ownedEntries.has(listedName(agent, name)),
     );
     const relevant = lists.filter((file) => holds(file, name) || isUnreadable(file, name));
     const files = relevant.length === 0 && (areNamed || isSwitchLeft) ? lists.slice(0, 1) : relevant;
@@ -144,17 +144,17 @@ export function wishesToRemove(
       changes: files.map((file): Change => ({ kind: 'remove', entry: entryRefOf(file, name), equivalents, restores })),
     };
   });
-  return joinWishes([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
+  return joinChangeSets([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
 }
 
 /** All that a recipe set up. */
-export function wishesToRetire(
+export function changesToRetire(
   { servers }: Inventory,
   recipe: string,
   project: string | undefined,
   restore = true,
-): Wishes {
+): ChangeSet {
   const restores = restore && 'if-any';
-  const retired = servers.filter(({ holding, file }) => holding?.recipe === recipe && file.project === project);
+  const retired = servers.filter(({ owned, file }) => owned?.recipe === recipe && file.project === project);
   return { changes: retired.map(({ ref }) => ({ kind: 'remove', entry: ref, equivalents: [], restores })) };
 }

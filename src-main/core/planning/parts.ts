@@ -7,19 +7,19 @@ import type { SeenFile } from '../inventory/seen-file.ts';
 import { consents } from '../inventory/seen-file.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
-import { secretsIn } from '../store/holding.ts';
+import { secretsIn } from '../store/owned-entry.ts';
 import type { EntryAction } from '../store/record.ts';
 import { type Change, fileRefOf, type Removal } from './change.ts';
 import {
   decideListed,
-  decideMend,
   decidePatch,
   decidePut,
   decideRemoval,
+  decideRepair,
   decideSwitch,
   type Subject,
 } from './decide.ts';
-import { offEverywhere, supersededAside } from './entry-warnings.ts';
+import { offEverywhere, supersededDisabled } from './entry-warnings.ts';
 import { type Decision, type Goal, isReached, stateOf } from './goal.ts';
 import type { Consents } from './step.ts';
 
@@ -37,9 +37,9 @@ export interface Part {
 
 /** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
 function takesSwitchAlong(inventory: Inventory, { entry }: Removal, list: SeenFile | undefined): boolean {
-  const isOurSwitch = list?.holdings.has(listedName(list.location.agent, entry.name)) === true;
-  const copies = inventory.servers.filter(({ ref }) => ref.agent === entry.agent && ref.name === entry.name);
-  return isOurSwitch && copies.every(({ ref }) => ref.scope === entry.scope);
+  const isOurSwitch = list?.ownedEntries.has(listedName(list.location.agent, entry.name)) === true;
+  const entries = inventory.servers.filter(({ ref }) => ref.agent === entry.agent && ref.name === entry.name);
+  return isOurSwitch && entries.every(({ ref }) => ref.scope === entry.scope);
 }
 
 function partsOfChange(inventory: Inventory, change: Change): Part[] {
@@ -66,7 +66,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
     case 'patch':
       return [inEntry('update', (subject) => decidePatch(subject, change))];
     case 'mend':
-      return [inEntry('update', (subject) => decideMend(subject, change))];
+      return [inEntry('update', (subject) => decideRepair(subject, change))];
     case 'remove': {
       const own = inEntry('remove', (subject) => succeed(decideRemoval(subject, change)));
       if (change.movedTo) return [{ ...own, needs: change.movedTo }];
@@ -79,7 +79,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
       const isTooWide = change.entry.scope === 'project' && !isPerProject(agent);
       if (!change.isOn)
         return list && !facts.disabled ? inList(action, false, isTooWide ? [offEverywhere(agent, name)] : []) : [own];
-      const mayBeListed = list && (!list.read.ok || list.read.value.entries.some((entry) => entry.name === listed));
+      const mayBeListed = list && (!list.read.ok || list.read.value.entries.some((raw) => raw.name === listed));
       return mayBeListed ? [own, ...inList(action, true)] : [own];
     }
   }
@@ -90,10 +90,10 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
   const [{ file, entry }] = parts;
   if (!entry || !file.read.ok) return undefined;
   const { name, server, action } = entry;
-  const holding = file.holdings.get(name);
-  const from = stateOf(file.read.value, name, holding);
-  const start = from.ok ? from.value : { isAside: false };
-  const marked = secretsIn(start.value, withSecrets.get(name) ?? [], holding);
+  const owned = file.ownedEntries.get(name);
+  const from = stateOf(file.read.value, name, owned);
+  const start = from.ok ? from.value : { isInLedger: false };
+  const marked = secretsIn(start.value, withSecrets.get(name) ?? [], owned);
   let goal: Goal = { container: file.location.facts.container, name, server, action, from: start, to: start, marked };
   if (!from.ok) return { ...goal, problem: from.problem };
   for (const part of parts) {
@@ -117,8 +117,8 @@ export function goalOf({ withSecrets }: Inventory, parts: readonly [Part, ...Par
       lostLimit: goal.lostLimit ?? lostLimit,
     };
   }
-  const dropsAside = holding?.aside !== undefined && !start.isAside && !isReached(goal);
-  return dropsAside ? { ...goal, warnings: [...(goal.warnings ?? []), supersededAside(name)] } : goal;
+  const dropsDisabled = owned?.aside !== undefined && !start.isInLedger && !isReached(goal);
+  return dropsDisabled ? { ...goal, warnings: [...(goal.warnings ?? []), supersededDisabled(name)] } : goal;
 }
 
 /**

@@ -10,7 +10,7 @@ import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { isServerEntry } from '../servers/entries.ts';
 import { serverActions } from '../store/history.ts';
-import { holdingKey } from '../store/holding.ts';
+import { entryKey } from '../store/owned-entry.ts';
 import { type Change, fileRefOf } from './change.ts';
 import { planFileStep } from './file-step.ts';
 import type { Goal } from './goal.ts';
@@ -33,7 +33,7 @@ async function documentFor(parts: readonly Part[], { document, bytes }: ConfigFi
 }
 
 async function canRepair({ bytes, location }: SeenFile): Promise<boolean> {
-  return (await (await import('../inventory/mend-file.ts')).mendFile(bytes, location.facts)) !== undefined;
+  return (await (await import('../inventory/repair-file.ts')).repairFile(bytes, location.facts)) !== undefined;
 }
 
 /** By a link, or with the home as the project, a project's file can be the one for all projects. */
@@ -52,7 +52,7 @@ async function stepFor(
   parts: readonly [Part, ...Part[]],
   given: StepOptions,
 ): Promise<FileStep> {
-  const { file } = parts.find((part) => part.file.mended) ?? parts[0];
+  const { file } = parts.find((part) => part.file.repaired) ?? parts[0];
   const { path, why, facts, isOwnFile } = file.location;
   const agents = [...new Set(parts.map((part) => part.file.ref.agent))];
   const asked = parts.flatMap(({ entry }) => entry ?? []);
@@ -70,13 +70,11 @@ async function stepFor(
   const document = await documentFor(parts, file.read.value);
   if (!document.ok) return refused(bare, document);
 
-  const byEntry = groupBy(parts, (part) => holdingKey(part.file.ref.container, part.entry?.name ?? ''));
+  const byEntry = groupBy(parts, (part) => entryKey(part.file.ref.container, part.entry?.name ?? ''));
   const { entries, document: _, ...snapshot } = file.read.value;
   const isSwitchList = inventory.switchLists.includes(file);
-  const others = entries.filter(
-    (entry) => isServerEntry(facts, entry) && !asked.some(({ name }) => name === entry.name),
-  );
-  const isMending = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
+  const others = entries.filter((raw) => isServerEntry(facts, raw) && !asked.some(({ name }) => name === raw.name));
+  const isRepairing = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
   const decided = [...byEntry.values()].flatMap((same) => {
     const goal = goalOf(inventory, same);
     return goal ? [{ same, goal: withLayersJudged(inventory, changes, same[0].file, goal) }] : [];
@@ -100,9 +98,9 @@ async function stepFor(
     isOwnFile,
     goals,
     protectsKeys: host.platform !== 'win32' && !given.writesAsGiven,
-    mended: file.mended,
+    repaired: file.repaired,
 
-    dropsBom: facts.rejectsBom ? (isMending ? 'must' : 'may') : undefined,
+    dropsBom: facts.rejectsBom ? (isRepairing ? 'must' : 'may') : undefined,
     replace,
     followLink: consents(given.followLinks, path),
     leavesProject: file.leavesProject,

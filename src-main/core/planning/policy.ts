@@ -1,19 +1,19 @@
 // Policy is never slipped past: a rule is held against a server as it was given, and as we would write it.
 import { cached } from '../cached.ts';
-import type { Gate } from '../catalog/gates/gate.ts';
+import type { PolicyRule } from '../catalog/policies/rule.ts';
 import type { ReadHost } from '../host/host.ts';
-import { barrierFor, readGates } from '../inventory/gates.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { blockFor, readPolicyRules } from '../inventory/policy.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
 
 /** Policy is read once for each inventory and agent, however many servers are planned. */
-const known = new WeakMap<Inventory, Map<string, Promise<Gate[]>>>();
+const known = new WeakMap<Inventory, Map<string, Promise<PolicyRule[]>>>();
 
-function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: SeenFile): Promise<Gate[]> {
-  const byAgent = cached(known, inventory, () => new Map<string, Promise<Gate[]>>());
-  return cached(byAgent, agent.id, () => readGates(host, agent, inventory.extent.project, ['policy']));
+function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: SeenFile): Promise<PolicyRule[]> {
+  const byAgent = cached(known, inventory, () => new Map<string, Promise<PolicyRule[]>>());
+  return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.extent.project, ['policy']));
 }
 
 /** Gives warnings for rules that only may block it. */
@@ -23,10 +23,10 @@ export async function judgeByPolicy(
   file: SeenFile,
   spellings: readonly Server[],
 ): Promise<Outcome<Problem[]>> {
-  const gates = await policyOf(host, inventory, file);
-  const barriers = spellings.flatMap((server) => barrierFor(host, gates, file, server.name, server) ?? []);
-  const sure = barriers.find(({ isAssumed }) => !isAssumed);
-  return sure ? { ok: false, problem: sure.problem } : succeed(barriers.map(({ problem }) => problem));
+  const rules = await policyOf(host, inventory, file);
+  const blocks = spellings.flatMap((server) => blockFor(host, rules, file, server.name, server) ?? []);
+  const sure = blocks.find(({ isAssumed }) => !isAssumed);
+  return sure ? { ok: false, problem: sure.problem } : succeed(blocks.map(({ problem }) => problem));
 }
 
 export function managedWarnings({ servers }: Inventory, names: readonly string[]): Problem[] {

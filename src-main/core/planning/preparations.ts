@@ -3,8 +3,8 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
-import { isOffInEntry } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { isOffInEntry } from '../inventory/entry.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { entryRefOf } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -12,8 +12,8 @@ import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import type { NeededInstall } from './change-set.ts';
 import { hiddenOf, type Preparation, type Step, withWork } from './step.ts';
-import type { NeededInstall } from './wishes.ts';
 
 type Words = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
@@ -110,20 +110,22 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
 }
 
 /** The entries as they will be once the step is written. One that is held back is not among them. */
-export function plannedCopies(step: Step): Configured[] {
+export function plannedEntries(step: Step): Entry[] {
   const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
-  return entries.flatMap(({ file, goal: { name, to, marked } }): Configured[] => {
+  return entries.flatMap(({ file, goal: { name, to, marked } }): Entry[] => {
     const found = readEntry(dialectOf(file.location), name, to.value);
     if (!found || to.value === undefined) return [];
-    const { isAside, value } = to;
+    const { isInLedger, value } = to;
     const server = { ...found.server, secrets: marked };
-    const disabled = isAside || isOffInEntry(file.location, value);
-    return [{ ref: entryRefOf(file, name), file, entry: { name, value }, server, form: found.form, disabled, isAside }];
+    const disabled = isInLedger || isOffInEntry(file.location, value);
+    return [
+      { ref: entryRefOf(file, name), file, raw: { name, value }, server, form: found.form, disabled, isInLedger },
+    ];
   });
 }
 
-function testOf(copies: readonly Configured[], isWanted: boolean): Preparation[] {
-  const started = copies.filter(({ disabled }) => !disabled);
+function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
+  const started = entries.filter(({ disabled }) => !disabled);
   const servers = started.flatMap(({ server }) => server ?? []);
   if (servers.length === 0) return [];
   const isOne = new Set(servers.map(({ name }) => name)).size === 1;
@@ -150,10 +152,10 @@ export async function planPreparations(
   needed: readonly NeededInstall[],
   test: boolean | undefined,
 ): Promise<Preparation[]> {
-  const copies = steps.flatMap(plannedCopies);
+  const entries = steps.flatMap(plannedEntries);
   const byId = new Map<string, { step: InstallStep; paths: string[] }>();
   for (const { entry, step } of needed) {
-    if (step.state !== 'declined' && !copies.some(({ ref }) => sameEntryRef(ref, entry))) continue;
+    if (step.state !== 'declined' && !entries.some(({ ref }) => sameEntryRef(ref, entry))) continue;
     const id = `${step.job.kind} ${step.id}`;
     byId.set(id, { step, paths: [...new Set([...(byId.get(id)?.paths ?? []), entry.path])] });
   }
@@ -169,5 +171,5 @@ export async function planPreparations(
     };
     return withWork(preparation, { kind: 'install', step });
   });
-  return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(copies, test))];
+  return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(entries, test))];
 }

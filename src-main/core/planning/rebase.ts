@@ -6,14 +6,14 @@ import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
 
 /** Words that were taken out at `at`, and those that were put there. */
-interface Splice {
+interface ArgumentSplice {
   at: number;
   removed: Value[];
   added: Value[];
 }
 
-function splicesBetween(before: readonly Value[], after: readonly Value[]): Splice[] {
-  const splices: Splice[] = [];
+function splicesBetween(before: readonly Value[], after: readonly Value[]): ArgumentSplice[] {
+  const splices: ArgumentSplice[] = [];
   let at = 0;
   for (const { value, added, removed } of diffArrays([...before], [...after], { comparator: sameData })) {
     const last = splices.at(-1);
@@ -28,7 +28,7 @@ function splicesBetween(before: readonly Value[], after: readonly Value[]): Spli
 function mergeWords(basis: readonly Value[], edited: readonly Value[], own: readonly Value[]): Value[] | undefined {
   const theirs = splicesBetween(basis, own);
   const ours = splicesBetween(basis, edited).filter((splice) => !theirs.some((other) => sameData(other, splice)));
-  const endOf = ({ at, removed }: Splice): number => at + removed.length;
+  const endOf = ({ at, removed }: ArgumentSplice): number => at + removed.length;
   if (ours.some((splice) => theirs.some((other) => splice.at < endOf(other) && other.at < endOf(splice))))
     return undefined;
   const lastFirst = [...ours, ...theirs].sort((a, b) => b.at - a.at || endOf(b) - endOf(a));
@@ -48,7 +48,7 @@ function withOwnValues(named: NonNullable<Patch['env']>, basis: Server, own: Ser
 
 /** Undefined when this copy has something of its own just where the edit falls. */
 export function rebasePatch(patch: Patch, basis: Server, own: Server): Patch | undefined {
-  const differences = differencesBetween(basis, own).filter(({ isFitting }) => !isFitting);
+  const differences = differencesBetween(basis, own).filter(({ isResolution }) => !isResolution);
   const differs = (field: string): boolean => differences.some((difference) => difference.field === field);
   if (differs('transport')) return undefined;
   if (basis.transport !== 'stdio' || own.transport !== 'stdio') {

@@ -3,10 +3,10 @@
 import { gitChangedSince, gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import { keysOf } from '../masking/keys.ts';
-import { textsIn } from '../store/holding.ts';
+import { textsIn } from '../store/owned-entry.ts';
 import { type Goal, valueInFile } from './goal.ts';
 import { hasRealKey, keyInGit } from './key-in-git.ts';
-import { meantServer } from './mend-entry.ts';
+import { meantServer } from './repair-entry.ts';
 
 /** `leftMs` is when the key left the file. While git is as it was then, the key is no more exposed than before. */
 export async function withReturningKeysHeld(

@@ -4,7 +4,7 @@ import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { codeOfEntry } from '../inventory/code-folder.ts';
 import { sameIdentity } from '../servers/identity.ts';
-import { meantServer } from './mend-entry.ts';
+import { meantServer } from './repair-entry.ts';
 
 interface Reverted {
   value?: Data;

@@ -13,7 +13,7 @@ import { consents } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
 import { type Failure, fail, type Problem } from '../problem.ts';
 import { SKILL_FILE, type Skill } from '../servers/skill.ts';
-import type { HeldSkill } from '../store/held-skill.ts';
+import type { OwnedSkill } from '../store/owned-skill.ts';
 import type { Action } from '../store/record.ts';
 import { type Diff, diffTexts } from './diff.ts';
 import { type Consents, type SkillFileChange, type SkillStep, type SkillWrite, stepOf, withHidden } from './step.ts';
@@ -30,9 +30,9 @@ export interface SkillGoal {
   /** The files that it is to have. */
   wanted: readonly TreeFile[];
   /** By name, the hashes of the files that may be replaced or removed. */
-  ours: HeldSkill['files'];
-  heldBefore?: HeldSkill;
-  heldAfter?: HeldSkill;
+  ours: OwnedSkill['files'];
+  heldBefore?: OwnedSkill;
+  heldAfter?: OwnedSkill;
   warnings?: Problem[];
   /** For an undo, the id of the record that it takes back. */
   undoes?: string;

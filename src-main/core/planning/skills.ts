@@ -12,14 +12,14 @@ import { realTarget } from '../inventory/config-file.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
 import type { Skill } from '../servers/skill.ts';
-import { type HeldSkill, listHeldSkills } from '../store/held-skill.ts';
 import type { Ledger } from '../store/ledger.ts';
+import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import { listOf } from '../words.ts';
 import { planAgent } from './plan-agent.ts';
 import { bareSkillStep, planSkillStep, type SkillGoal } from './skill-step.ts';
-import type { ChangePlan, Consents, SkillStep } from './step.ts';
+import type { Consents, Plan, SkillStep } from './step.ts';
 
-export interface SkillWishes {
+export interface SkillRequest {
   /** None for a removal. */
   skills: readonly Skill[];
   recipe?: string;
@@ -31,8 +31,8 @@ export interface SkillWishes {
   names?: readonly string[];
 }
 
-type Place = Pick<SkillGoal, 'path' | 'target'>;
-type Wanted = Pick<SkillWishes, 'project'> & { name: string };
+type SkillFolder = Pick<SkillGoal, 'path' | 'target'>;
+type Wanted = Pick<SkillRequest, 'project'> & { name: string };
 
 function namesOf(agents: readonly { name: string }[]): string {
   return listOf(agents.map(({ name }) => name));
@@ -47,7 +47,7 @@ async function placeOf(
   agent: AgentDefinition,
   spec: PathSpec | undefined,
   { name, project }: Wanted,
-): Promise<Place | undefined> {
+): Promise<SkillFolder | undefined> {
   const folder = spec && resolvePath(host, spec, { home: agent.home, project });
   if (!folder) return undefined;
   const path = pathsOf(host).join(folder.path, name);
@@ -96,7 +96,7 @@ async function sharedFolderWarnings(
   ];
 }
 
-async function hashesOf({ files }: Skill): Promise<HeldSkill['files']> {
+async function hashesOf({ files }: Skill): Promise<OwnedSkill['files']> {
   return Object.fromEntries(await Promise.all(files.map(async ({ name, bytes }) => [name, [await digest(bytes)]])));
 }
 
@@ -104,10 +104,10 @@ async function hashesOf({ files }: Skill): Promise<HeldSkill['files']> {
 async function goalsToAdd(
   host: ReadHost,
   skill: Skill,
-  wishes: SkillWishes,
-  held: readonly HeldSkill[],
+  changeSet: SkillRequest,
+  held: readonly OwnedSkill[],
 ): Promise<SkillGoal[]> {
-  const { recipe, project, takers, names = [] } = wishes;
+  const { recipe, project, takers, names = [] } = changeSet;
   const { name } = skill;
   const files = await hashesOf(skill);
   const each = takers.map(async (agent) => {
@@ -149,15 +149,15 @@ async function goalsToAdd(
 /** The agents that use this skill's folder and have a server of its recipe. */
 export async function usersOf(
   host: ReadHost,
-  { pages }: Ledger,
-  held: HeldSkill,
+  { files: ledgerFiles }: Ledger,
+  held: OwnedSkill,
   options: CatalogOptions,
 ): Promise<AgentDefinition[]> {
   const { recipe, project, target } = held;
-  const holdings = pages
-    .flatMap((page) => page.holdings)
+  const ownedEntries = ledgerFiles
+    .flatMap((ledgerFile) => ledgerFile.holdings)
     .filter((own) => recipe !== undefined && own.recipe === recipe && own.project === project);
-  const withServer = listAgents(options).filter(({ id }) => holdings.some(({ agents }) => agents.includes(id)));
+  const withServer = listAgents(options).filter(({ id }) => ownedEntries.some(({ agents }) => agents.includes(id)));
   const places = await Promise.all(withServer.map((agent) => placeOf(host, agent, ownFolder(agent, project), held)));
   return withServer.filter((_, index) => places[index]?.target === target);
 }
@@ -170,23 +170,23 @@ export function stillUsed(step: SkillStep, users: readonly AgentDefinition[]): S
 async function stepsToRemove(
   host: ReadHost,
   inventory: Inventory,
-  held: HeldSkill,
-  wishes: SkillWishes,
+  held: OwnedSkill,
+  changeSet: SkillRequest,
   plan: (goal: SkillGoal) => Promise<SkillStep>,
 ): Promise<SkillStep[]> {
   const { name, path, target, project } = held;
   const users = await usersOf(host, inventory.ledger, held, inventory.extent);
-  const agents = wishes.agents
+  const agents = changeSet.agents
     .filter((agent) => users.includes(agent) || held.agents.includes(agent.id))
     .map(({ id }) => id);
   if (agents.length === 0) return [];
   const goal = { path, target, agents, project, about: { name }, wanted: [], ours: held.files, heldBefore: held };
   // A skill that the recipe has dropped is removed for every agent.
-  const staying = wishes.names ? [] : users.filter(({ id }) => !agents.includes(id));
+  const staying = changeSet.names ? [] : users.filter(({ id }) => !agents.includes(id));
   return [staying.length > 0 ? stillUsed(bareSkillStep(goal), staying) : await plan(goal)];
 }
 
-function withoutFolderWarnings({ skills, takers, project }: SkillWishes): Problem[] {
+function withoutFolderWarnings({ skills, takers, project }: SkillRequest): Problem[] {
   const lacking = takers.filter((agent) => !ownFolder(agent, project));
   if (skills.length === 0 || lacking.length === 0) return [];
   const message = `No folder for skills is known for ${namesOf(lacking)}, so the skills are left out there.`;
@@ -196,13 +196,13 @@ function withoutFolderWarnings({ skills, takers, project }: SkillWishes): Proble
 /** The plan with a step for each folder of a skill, after its other steps. */
 export async function withSkills(
   host: ReadHost,
-  plan: ChangePlan,
+  plan: Plan,
   inventory: Inventory,
-  wishes: SkillWishes,
+  changeSet: SkillRequest,
   given: Consents,
-): Promise<ChangePlan> {
-  const { skills, recipe, project, agents } = wishes;
-  const held = await listHeldSkills(host);
+): Promise<Plan> {
+  const { skills, recipe, project, agents } = changeSet;
+  const held = await listOwnedSkills(host);
   async function stepFor(goal: SkillGoal): Promise<SkillStep> {
     const step = await planSkillStep(host, goal, given);
     if (step.state === 'noop' || step.state === 'refused') return step;
@@ -210,7 +210,7 @@ export async function withSkills(
     step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, goal, chosen)));
     return step;
   }
-  const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, wishes, held)))).flat();
+  const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, changeSet, held)))).flat();
   const retired = held.filter(
     (own) =>
       recipe !== undefined &&
@@ -218,7 +218,7 @@ export async function withSkills(
       own.project === project &&
       !skills.some(({ name }) => name === own.name),
   );
-  const removals = await Promise.all(retired.map((own) => stepsToRemove(host, inventory, own, wishes, stepFor)));
+  const removals = await Promise.all(retired.map((own) => stepsToRemove(host, inventory, own, changeSet, stepFor)));
   const steps = [...(await Promise.all(goals.map(stepFor))), ...removals.flat()];
   const newcomers = agents.filter(
     ({ id }) => !plan.agents.some((agent) => agent.id === id) && steps.some((step) => step.agents.includes(id)),
@@ -228,6 +228,7 @@ export async function withSkills(
     names: plan.names.length > 0 ? plan.names : [...new Set(steps.map(({ skill }) => skill.name))],
     agents: [...plan.agents, ...newcomers.map((agent) => planAgent(agent, project, skills.length === 0))],
     steps: [...plan.steps, ...steps],
-    warnings: [...plan.warnings, ...withoutFolderWarnings(wishes)],
+    files: [...plan.steps, ...steps],
+    warnings: [...plan.warnings, ...withoutFolderWarnings(changeSet)],
   };
 }

@@ -3,16 +3,16 @@
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import type { Consent, SeenFile } from '../inventory/seen-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Layout } from '../servers/entries.ts';
-import type { HeldSkill } from '../store/held-skill.ts';
 import type { ServerAction } from '../store/history.ts';
+import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
-import type { Page } from '../store/page.ts';
+import type { OwnedSkill } from '../store/owned-skill.ts';
 import type { Action, EntryEdit } from '../store/record.ts';
 import type { PlannedMove } from './data-moves.ts';
 import type { Diff } from './diff.ts';
@@ -92,7 +92,7 @@ export interface Preparation {
 
 type Work =
   | { kind: 'install'; step: InstallStep }
-  | { kind: 'test'; copies: readonly Configured[] }
+  | { kind: 'test'; copies: readonly Entry[] }
   | { kind: 'data'; move: PlannedMove };
 
 const work = new WeakMap<Preparation, Work>();
@@ -123,7 +123,7 @@ export interface PlanAgent {
 export const INTENTS = ['add', 'edit', 'switch-on', 'switch-off', 'remove', 'repair', 'undo'] as const;
 export type Intent = (typeof INTENTS)[number];
 
-export interface ChangePlan {
+export interface Plan {
   intent: Intent;
   /** The servers' names. */
   names: string[];
@@ -132,6 +132,8 @@ export interface ChangePlan {
   /** In the order in which they are done. */
   preparations?: Preparation[];
   steps: Step[];
+  /** The same list as `steps`. */
+  files: Step[];
   leftOut: AgentLeftOut[];
   /** What was asked for but could not be planned. With any of these, the change is incomplete. */
   unreached: Problem[];
@@ -148,7 +150,7 @@ export interface Write {
   secretKeys: SecretKeys;
   project?: string;
   /** The ledger's page for the file, as it was when this was planned. */
-  page: Page;
+  ledgerFile: LedgerFile;
   edits: EntryEdit[];
   /** Folders to take away with a deleted file, if they are empty. */
   folders: readonly string[];
@@ -166,8 +168,8 @@ export interface SkillWrite {
   /** `after` is absent for a file that goes. */
   files: { name: string; before: Snapshot; after?: TreeFile }[];
   project?: string;
-  heldBefore?: HeldSkill;
-  heldAfter?: HeldSkill;
+  heldBefore?: OwnedSkill;
+  heldAfter?: OwnedSkill;
   undoes?: string;
 }
 
@@ -201,7 +203,7 @@ export function withHidden<S extends Step>(step: S, more: Hidden): S {
 }
 
 /** The servers of an addition that could be set up under another name. */
-export function contestedNames({ steps }: ChangePlan): string[] {
+export function contestedNames({ steps }: Plan): string[] {
   return [...new Set(steps.flatMap((step) => hiddenOf(step).contested ?? []))];
 }
 

@@ -14,12 +14,12 @@ import { type Outcome, type Problem, succeed, withPath } from '../problem.ts';
 import { entryIn, listEntries, namesIn } from '../servers/entries.ts';
 import { serverActions } from '../store/history.ts';
 import { readBackup } from '../store/history-store.ts';
-import { type Holding, holdingKey, secretsIn } from '../store/holding.ts';
-import { pagePath, readLedger } from '../store/ledger.ts';
-import type { Page } from '../store/page.ts';
-import { holdingsByKey, pageOf } from '../store/page.ts';
+import { ledgerFilePath, readLedger } from '../store/ledger.ts';
+import type { LedgerFile } from '../store/ledger-file.ts';
+import { ledgerFileOf, ownedByKey } from '../store/ledger-file.ts';
+import { entryKey, type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
 import type { ChangeRecord, EntryEdit } from '../store/record.ts';
-import { holdingFromV1 } from '../store/take-in.ts';
+import { ownedFromV1 } from '../store/take-in.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { type EntryState, type Goal, stateOf } from './goal.ts';
 import { withReturningKeysHeld } from './returning-keys.ts';
@@ -68,37 +68,38 @@ async function unrepairedOf(
   record: ChangeRecord,
 ): Promise<{ bytes: Uint8Array; asWas: Document } | undefined> {
   const bytes = await readBackup(host, record);
-  const mended = bytes && (await (await import('../formats/mend/mend.ts')).mendText(bytes, record.layout));
-  return mended && { bytes, asWas: mended.asWas };
+  const repaired = bytes && (await (await import('../formats/repair/repair.ts')).repairText(bytes, record.layout));
+  return repaired && { bytes, asWas: repaired.asWas };
 }
 
-function recordedState(inFile: Data | undefined, holding: Holding | undefined): EntryState {
-  const aside = inFile === undefined ? holding?.aside : undefined;
-  return { value: aside ? aside.value : inFile, isAside: aside !== undefined, holding };
+function recordedState(inFile: Data | undefined, owned: OwnedEntry | undefined): EntryState {
+  const aside = inFile === undefined ? owned?.aside : undefined;
+  return { value: aside ? aside.value : inFile, isInLedger: aside !== undefined, owned };
 }
 
 async function goalOf(host: ReadHost, edit: EntryEdit, from: EntryState, original: EntryState): Promise<Goal> {
   const { container, name, server } = edit;
   const ours = recordedState(edit.after, edit.heldAfter);
   const { value, overwrites } = await revertEntry(host, from.value, ours.value, original.value);
-  const isAside = value !== undefined && (from.isAside === ours.isAside ? original.isAside : from.isAside);
+  const isInLedger =
+    value !== undefined && (from.isInLedger === ours.isInLedger ? original.isInLedger : from.isInLedger);
   const isAsItWas = !sameData(value, from.value) || sameData(value, original.value);
-  const blank: Holding = { container: container.at, name, agents: [] };
-  const known = (isAsItWas ? original.holding : from.holding) ?? blank;
-  const holding = { ...known, origin: from.holding?.origin ?? known.origin };
+  const blank: OwnedEntry = { container: container.at, name, agents: [] };
+  const known = (isAsItWas ? original.owned : from.owned) ?? blank;
+  const owned = { ...known, origin: from.owned?.origin ?? known.origin };
   const conflict: Problem = {
     code: 'conflict',
     message: `${server} has been changed in this file since, and undoing would lose that.`,
     hint: 'Keep it, or undo anyway.',
   };
-  const marked = [...(edit.secrets ?? []), ...secretsIn(from.value, from.holding ? [from.holding] : [], from.holding)];
+  const marked = [...(edit.secrets ?? []), ...secretsIn(from.value, from.owned ? [from.owned] : [], from.owned)];
   return {
     container,
     name,
     server,
     action: 'undo',
     from,
-    to: { value, isAside, holding },
+    to: { value, isInLedger, owned },
     conflict: overwrites ? conflict : undefined,
     marked,
   };
@@ -123,7 +124,7 @@ function restoredFromBackup(
   now: Document,
   backup: Document,
   record: ChangeRecord,
-  held: (Holding | undefined)[],
+  held: (OwnedEntry | undefined)[],
 ): FileOutcome {
   const edits = outcome.edits.map((edit) => {
     const index = record.edits.findIndex(({ name, container }) => name === edit.name && container === edit.container);
@@ -153,8 +154,8 @@ function earlierMode({ modes }: ChangeRecord, { info }: Snapshot, isAsItWas: boo
 /** The entries that had comments in the backup, and would come back without any. */
 async function lostComments(step: FileStep, backup: Document, record: ChangeRecord): Promise<Problem[]> {
   const hasComment = (document: Document, { container, name }: EntryEdit): boolean => {
-    const entry = entryIn(document, { ...record.layout, container }, name);
-    return entry !== undefined && document.parsed.holdsComment(entry.path);
+    const raw = entryIn(document, { ...record.layout, container }, name);
+    return raw !== undefined && document.parsed.holdsComment(raw.path);
   };
   const commented = record.edits.filter((edit) => hasComment(backup, edit));
   const { after } = hiddenOf(step).write ?? {};
@@ -170,23 +171,27 @@ async function undoGoals(
   record: ChangeRecord,
   all: readonly ChangeRecord[],
   options: UndoOptions,
-  { document, backup, page }: { document: Document; backup?: Document; page: Page },
-): Promise<Outcome<{ goals: Goal[]; heldBefore: (Holding | undefined)[] }>> {
+  { document, backup, page: ledgerFile }: { document: Document; backup?: Document; page: LedgerFile },
+): Promise<Outcome<{ goals: Goal[]; heldBefore: (OwnedEntry | undefined)[] }>> {
   const { path, target, project } = record;
   const isProjects = project !== undefined && isInside(host, project, path);
-  const holdings = holdingsByKey(page);
+  const ownedEntries = ownedByKey(ledgerFile);
   const goals: Goal[] = [];
-  const heldBefore: (Holding | undefined)[] = [];
+  const heldBefore: (OwnedEntry | undefined)[] = [];
   for (const edit of record.edits) {
     const own = { ...record.layout, container: edit.container };
     const entries = listEntries(document, own);
     const from = entries.ok
-      ? stateOf({ document, entries: entries.value }, edit.name, holdings.get(holdingKey(edit.container.at, edit.name)))
+      ? stateOf(
+          { document, entries: entries.value },
+          edit.name,
+          ownedEntries.get(entryKey(edit.container.at, edit.name)),
+        )
       : entries;
     if (!from.ok) return from;
     const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
-    const earlier = record.page ? edit.heldBefore : holdingFromV1(listAgents(options), all, record, inFile);
-    const held = earlier && { origin: from.value.holding?.origin, ...earlier };
+    const earlier = record.page ? edit.heldBefore : ownedFromV1(listAgents(options), all, record, inFile);
+    const held = earlier && { origin: from.value.owned?.origin, ...earlier };
     const goal = await goalOf(host, edit, from.value, recordedState(inFile, held));
     const dead = await installGone(host, goal);
     const limited = { ...goal, problem: dead && (await withBackupNamed(host, record, dead)) };
@@ -216,14 +221,14 @@ async function undoStepFor(
   const opened = await open(snapshot.value.bytes, record);
   if (!opened.ok) return refused(bare, withPath(path, opened));
   const document = opened.value;
-  const isLost = record.page !== undefined && !(await exists(host, pagePath(host, record.page.id)));
-  const { pages } = await readLedger(host, { ...options, checksHistory: isLost });
-  const page = pageOf(pages, { path, target: snapshot.value.target });
+  const isLost = record.page !== undefined && !(await exists(host, ledgerFilePath(host, record.page.id)));
+  const { files: ledgerFiles } = await readLedger(host, { ...options, checksHistory: isLost });
+  const ledgerFile = ledgerFileOf(ledgerFiles, { path, target: snapshot.value.target });
 
   const unrepaired = record.isMended ? await unrepairedOf(host, record) : undefined;
   const backup = record.before === record.after || record.isMended ? undefined : await backupOf(host, record);
 
-  const planned = await undoGoals(host, record, all, options, { document, backup, page });
+  const planned = await undoGoals(host, record, all, options, { document, backup, page: ledgerFile });
   if (!planned.ok) return refused(bare, planned);
   const { goals, heldBefore } = planned.value;
   const edited = new Set(record.edits.map(({ name }) => name));
@@ -237,7 +242,9 @@ async function undoStepFor(
       sameData(from.value, recordedState(record.edits[index]?.after, record.edits[index]?.heldAfter).value),
     ) &&
     // An entry that was put aside since needs the file, and its container, to come back to.
-    page.holdings.every(({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined);
+    ledgerFile.holdings.every(
+      ({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined,
+    );
   const replace = consents(options.replace, path);
   // A repair that changed no entry can only be taken back as a whole file.
   const isOnlyRepair = record.edits.length === 0;
@@ -269,7 +276,7 @@ async function undoStepFor(
     document,
     layout,
     secretKeys: record.secretKeys ?? secretKeysOf(),
-    page,
+    page: ledgerFile,
     project: record.project,
     goals,
     replace,

@@ -9,9 +9,9 @@ import type { Sandbox } from '../../../e2e/support/sandbox.ts';
 import { perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { bundleOf, manifestOf } from '../../../e2e/support/zips.ts';
-import { applyPlan } from '../compat/plans.ts';
+import { applyPlan } from '../operations/apply.ts';
 import { planFixAll } from '../operations/checkup.ts';
-import { listHistory } from '../operations/history.ts';
+import { listHistory } from '../store/history.ts';
 
 const FILE = FILES['claude-desktop'];
 const BROKEN = '{\n  // Mine\n  "mcpServers": { "a": { "command": "/bin/sh" }, },\n  "theme": "dark"\n}\n';

@@ -6,7 +6,7 @@ import type { ReadHost } from '../host/host.ts';
 import { exists, isInside, pathsOf } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { backupPath } from '../store/history-store.ts';
-import { textsIn } from '../store/holding.ts';
+import { textsIn } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import type { Goal } from './goal.ts';
 

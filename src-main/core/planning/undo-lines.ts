@@ -10,7 +10,7 @@ export function entryValueIn(document: Document, layout: Layout, name: string): 
   return entryIn(document, layout, name)?.value;
 }
 
-interface Change {
+interface LineChange {
   layout: Layout;
   name: string;
   backup: Document;
@@ -18,7 +18,7 @@ interface Change {
 }
 
 /** Undefined unless the lines still fit, and give the same data as `wanted`, which is the undo as a data edit. */
-export function undoLines(now: Document, wanted: Document, change: Change): Document | undefined {
+export function undoLines(now: Document, wanted: Document, change: LineChange): Document | undefined {
   const { layout, name, backup, entryAfter } = change;
   const ours = setEntry(backup, layout, name, entryAfter);
   if (!ours.ok) return undefined;

@@ -4,8 +4,8 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
 import { fail } from '../problem.ts';
-import { heldSkillPath, readHeldSkill } from '../store/held-skill.ts';
 import { readLedger } from '../store/ledger.ts';
+import { ownedSkillPath, readOwnedSkill } from '../store/owned-skill.ts';
 import { readSkillBackup, type SkillRecord } from '../store/skill-record.ts';
 import { bareSkillStep, planSkillStep, refusedSkill } from './skill-step.ts';
 import { stillUsed, usersOf } from './skills.ts';
@@ -28,7 +28,7 @@ export async function planSkillUndo(
   }
   const target = (await quietly(realTarget(host, path))) ?? path;
   const ours = Object.fromEntries(files.map((file) => [file.name, file.after === undefined ? [] : [file.after]]));
-  const heldBefore = await readHeldSkill(host, heldSkillPath(host, target));
+  const heldBefore = await readOwnedSkill(host, ownedSkillPath(host, target));
   const users =
     heldBefore && !record.heldBefore ? await usersOf(host, await readLedger(host, given), heldBefore, given) : [];
   const later = users.filter((user) => !agents.includes(user.id));

@@ -13,8 +13,9 @@ import {
 } from '../../../e2e/support/config-texts.ts';
 import { everythingIn, FILES, HISTORY } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { ensure, planUndo } from '../compat/plans.ts';
+import { ensure } from '../operations/one-task.ts';
 import { listHistory } from '../store/history.ts';
+import { planUndo } from './undo.ts';
 
 const NEWER = { ...ACME, args: ['serve', '--v2'] };
 

@@ -5,11 +5,11 @@ import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { namesOf, serverActions, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
-import { findHomeMove, movedHolding } from '../store/moved.ts';
+import { findHomeMove, movedEntry } from '../store/moved.ts';
 import { type ChangeRecord, MAX_RECORDS } from '../store/record.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
-import type { ChangePlan } from './step.ts';
+import type { Plan } from './step.ts';
 import type { UndoOptions } from './undo-file.ts';
 import { planFileUndo } from './undo-file.ts';
 import { REPAIR_STAYS } from './undo-limits.ts';
@@ -51,12 +51,12 @@ async function inTodaysHome(host: ReadHost, record: AnyRecord): Promise<AnyRecor
   if ('skill' in record) return { ...record, ...place };
   const edits = record.edits.map((edit) => ({
     ...edit,
-    heldBefore: edit.heldBefore && movedHolding(edit.heldBefore, move),
+    heldBefore: edit.heldBefore && movedEntry(edit.heldBefore, move),
   }));
   return { ...record, ...place, edits, createdFolders: record.createdFolders.map(move) };
 }
 
-export async function planUndoing(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<ChangePlan>> {
+export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<Plan>> {
   const { records, damaged } = await readRecords(host);
   const undone = undoneIds(records);
   const inForce = records.filter((record) => !undone.has(record.id));
@@ -97,12 +97,13 @@ export async function planUndoing(host: ReadHost, options: UndoOptions = {}): Pr
   );
   for (const step of steps) step.warnings = step.warnings.filter(({ code }) => code !== REPAIR_STAYS.code);
   const unreached = [...(isPartlyPruned(whole, ofFiles, damaged) ? [partlyKept(names)] : []), ...repairs];
-  const plan: ChangePlan = {
+  const plan: Plan = {
     intent: 'undo',
     names,
     project,
     agents,
     steps,
+    files: steps,
     leftOut: [],
     unreached,
     warnings: [],

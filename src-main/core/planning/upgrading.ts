@@ -3,7 +3,7 @@
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Configured } from '../inventory/configured.ts';
+import type { Entry } from '../inventory/entry.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
@@ -13,16 +13,17 @@ import { atVersion, type PackageRequest, packageRequestOf } from '../runtimes/pa
 import { packageStep } from '../runtimes/provision.ts';
 import type { StdioServer, Value } from '../servers/server.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
-import { wishesToPatch } from './editing.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
+import { changesToPatch } from './editing.ts';
 import type { Selection } from './managing.ts';
-import { joinWishes, type Wishes } from './wishes.ts';
 
 /** An entry that starts an installed package. Bridges are excluded, since Patchbay chooses their version. */
-export type PackageCopy = Configured & { install: Install; server: StdioServer; original: StdioServer };
+export type PackageEntry = Entry & { install: Install; server: StdioServer; original: StdioServer };
 
-export function packageCopies({ servers }: Inventory, name: string): PackageCopy[] {
+export function packageEntries({ servers }: Inventory, name: string): PackageEntry[] {
   return servers.filter(
-    (copy): copy is PackageCopy => copy.ref.name === name && isLive(copy.file) && copy.original?.transport === 'stdio',
+    (entry): entry is PackageEntry =>
+      entry.ref.name === name && isLive(entry.file) && entry.original?.transport === 'stdio',
   );
 }
 
@@ -49,30 +50,30 @@ export async function installerFor(search: Search, { runner }: PackageRequest): 
   );
 }
 
-export function requestOf({ original }: PackageCopy): PackageRequest {
+export function requestOf({ original }: PackageEntry): PackageRequest {
   // Never undefined, since the install was made from this command.
   return packageRequestOf(original) as PackageRequest;
 }
 
-async function stepFor(search: Search, copy: PackageCopy, version: string): Promise<Outcome<InstallStep>> {
-  const request = atVersion(requestOf(copy), version);
+async function stepFor(search: Search, entry: PackageEntry, version: string): Promise<Outcome<InstallStep>> {
+  const request = atVersion(requestOf(entry), version);
   const installer = await installerFor(search, request);
   if (!installer.ok) return installer;
   const step = await packageStep(
     search,
-    { server: copy.original, packages: 'install', inUse: [copy.install] },
+    { server: entry.original, packages: 'install', inUse: [entry.install] },
     request,
   );
   return succeed({ ...step, installer: installer.value });
 }
 
-async function wishesToMove(
+async function changesToMove(
   host: ReadHost,
   inventory: Inventory,
-  copy: PackageCopy,
+  entry: PackageEntry,
   step: InstallStep,
-): Promise<Wishes> {
-  const { server, install, ref } = copy;
+): Promise<ChangeSet> {
+  const { server, install, ref } = entry;
   const moved = (word: Value): Value =>
     typeof word === 'string'
       ? word.replace(/(?<=installed[\\/])[^\\/]+/g, (id) => (id === install.id ? step.id : id))
@@ -80,34 +81,34 @@ async function wishesToMove(
   const patch = { command: moved(server.command) as string, args: server.args.map(moved) };
   const command = step.job.kind === 'package' ? step.job.request.command : undefined;
   // Policy is to see the command that the new install stands in for.
-  const wishes = await wishesToPatch(
+  const changeSet = await changesToPatch(
     host,
     inventory,
-    { ...copy, install: { ...install, id: step.id, command } },
+    { ...entry, install: { ...install, id: step.id, command } },
     patch,
     false,
   );
-  return { ...wishes, installs: [{ entry: ref, step }] };
+  return { ...changeSet, installs: [{ entry: ref, step }] };
 }
 
-export async function wishesToUpgrade(
+export async function changesToUpgrade(
   host: ReadHost,
   inventory: Inventory,
   { name, agents }: Selection,
   version: string,
-): Promise<Wishes> {
-  const copies = packageCopies(inventory, name).filter(({ ref }) => agents.some(({ id }) => id === ref.agent));
+): Promise<ChangeSet> {
+  const entries = packageEntries(inventory, name).filter(({ ref }) => agents.some(({ id }) => id === ref.agent));
   const refusal = /^\d[\w.+!-]*$/.test(version)
-    ? copies.length === 0 && notInstalled(name)
+    ? entries.length === 0 && notInstalled(name)
     : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
   if (refusal) return { changes: [], unreached: [refusal.problem] };
   const search = await searchOf(host);
   // A version is of one package. Namesakes that start another stay as they are.
-  const same = copies.filter(({ install }) => install.name === copies[0]?.install.name);
-  const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<Wishes[]> => {
+  const same = entries.filter(({ install }) => install.name === entries[0]?.install.name);
+  const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<ChangeSet[]> => {
     const step = await stepFor(search, group[0], version);
     if (!step.ok) return [{ changes: [], unreached: [step.problem] }];
-    return Promise.all(group.map((copy) => wishesToMove(host, inventory, copy, step.value)));
+    return Promise.all(group.map((entry) => changesToMove(host, inventory, entry, step.value)));
   });
-  return joinWishes((await Promise.all(each)).flat());
+  return joinChangeSets((await Promise.all(each)).flat());
 }

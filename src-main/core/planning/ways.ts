@@ -10,7 +10,7 @@ import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { bridged } from '../runtimes/bridge.ts';
 import { type Chosen, chooseProgram } from '../runtimes/choose.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
-import { fitLaunch, type Launch, portableLaunch } from '../runtimes/launch.ts';
+import { portableLaunch, type ResolvedCommand, resolveChosen } from '../runtimes/launch.ts';
 import type { Needs, Provision } from '../runtimes/provision.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import type { Limits } from '../servers/limits.ts';
@@ -42,7 +42,7 @@ export interface Reaching extends Downloads {
 export interface Way {
   /** The server as it was given, or the bridge to it. */
   given: Server;
-  launch?: Launch;
+  launch?: ResolvedCommand;
   installs: readonly InstallStep[];
   /** It starts something that Patchbay provides. */
   isProvided?: boolean;
@@ -67,7 +67,7 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
 }
 
 /** Most agents get the same spelling of a server. As one object, it is searched for secrets only once. */
-function withSharedServers(launch: Launch, seen: Map<string, StdioServer>): Launch {
+function withSharedServers(launch: ResolvedCommand, seen: Map<string, StdioServer>): ResolvedCommand {
   const shared = (server: StdioServer): StdioServer => cached(seen, JSON.stringify(server), () => server);
   return { ...launch, server: shared(launch.server), alike: launch.alike.map(shared) };
 }
@@ -103,7 +103,7 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
     const { steps, chosen: provided } = await (byRunner ? throughRunner() : asAsked());
     const chosen = provided ?? (await usual());
     const hasFolder = limits?.folder !== undefined;
-    const fitted = chosen && (await fitLaunch(host, { ...chosen, hasFolder }, launchFactsOf(agent.mcp), finder));
+    const fitted = chosen && (await resolveChosen(host, { ...chosen, hasFolder }, launchFactsOf(agent.mcp), finder));
     const launch = fitted && withSharedServers(fitted, spellings);
     const installs = byRunner ? steps.filter(({ job }) => job.kind !== 'package') : steps;
     return succeed({ given: server, launch, installs, isProvided: provided !== undefined });

@@ -10,7 +10,7 @@ import { isPath, whyTemporary } from './runtime.ts';
 import { desktopPath, everyTerminalsPath, withEntryPath } from './search-path.ts';
 import { fromSpacedFolder, goesThroughCmd, hasSpace } from './windows-shell.ts';
 
-export interface Launch {
+export interface ResolvedCommand {
   server: StdioServer;
   /** Set when its arguments only lead to their files from this folder. */
   folder?: string;
@@ -69,7 +69,7 @@ function forCmd(
   server: StdioServer,
   match: CommandMatch,
   hasFolder?: boolean,
-): Partial<Launch> {
+): Partial<ResolvedCommand> {
   const named = { ...server, command: pathsOf(host).basename(match.path) };
   const safe = hasSpace(server.command) ? withFirstOnPath(host, facts, named, match) : server;
   if (facts.windows !== 'unquoted' || hasFolder) return { server: safe };
@@ -84,12 +84,12 @@ function noteOn({ given, choice }: Chosen, server: StdioServer): string | undefi
 }
 
 /** For a user's own files. */
-export async function fitLaunch(
+export async function resolveChosen(
   host: ReadHost,
   chosen: Chosen,
   facts: LaunchFacts,
   finder: CommandFinder,
-): Promise<Launch> {
+): Promise<ResolvedCommand> {
   const { given, choice, args, warnings } = chosen;
   if (!choice) return { server: given, warnings, alike: [] };
   const { command, needs, interpreter } = choice;
@@ -124,9 +124,9 @@ export async function resolveLaunch(
   given: StdioServer,
   facts: LaunchFacts,
   hasFolder = false,
-): Promise<Launch> {
+): Promise<ResolvedCommand> {
   const finder = createCommandFinder(host);
-  return fitLaunch(host, { ...(await chooseProgram(host, given, finder)), hasFolder }, facts, finder);
+  return resolveChosen(host, { ...(await chooseProgram(host, given, finder)), hasFolder }, facts, finder);
 }
 
 /** For a project's files, which other computers share: the command stays as it is. */
@@ -135,7 +135,7 @@ export async function portableLaunch(
   server: StdioServer,
   project: string,
   finder: CommandFinder = createCommandFinder(host),
-): Promise<Launch> {
+): Promise<ResolvedCommand> {
   const { warnings } = await chooseProgram({ ...host, cwd: project }, server, finder);
   if (pathsOf(host).isAbsolute(server.command) && isInside(host, host.home, server.command)) {
     const message = 'The command is in your own home folder, so it will not work for others who use this project.';

@@ -50,21 +50,21 @@ const NPM_SPEC = /^((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:@([\w .^~<>=|*+-]+))?$/;
 const PYTHON_SPEC = /^([A-Za-z0-9][\w.-]*)(\[[\w, -]+\])?(?:@([\w.!+]+)|([=<>~!]=?[\w.*,=<>~!+ ]+))?$/;
 const ARCHIVE = /\.(tgz|tar|gz|zip|whl|py|[cm]?js)$/;
 
-type Named = Pick<PackageRequest, 'name' | 'spec' | 'version'>;
+type NamedPackage = Pick<PackageRequest, 'name' | 'spec' | 'version'>;
 
-function npmPackage(spec: string): Named | undefined {
+function npmPackage(spec: string): NamedPackage | undefined {
   const [, name, wanted] = NPM_SPEC.exec(spec) ?? [];
   return name && !ARCHIVE.test(spec) ? { name, spec, version: validVersion(wanted) ?? undefined } : undefined;
 }
 
-function pythonPackage(given: string): Named | undefined {
+function pythonPackage(given: string): NamedPackage | undefined {
   const [, name, extras = '', tag, range = ''] = PYTHON_SPEC.exec(given) ?? [];
   if (!name || ARCHIVE.test(given) || /^python[\d.]*$/.test(name)) return undefined;
   const wanted = tag && tag !== 'latest' ? `==${tag}` : range;
   return { name, spec: name + extras + wanted, version: /^==([\w.!+]+)$/.exec(wanted)?.[1] };
 }
 
-interface Parsed {
+interface ParsedRequest {
   packages: string[];
   valued: [flag: string, value: string][];
   passed: string[];
@@ -72,8 +72,8 @@ interface Parsed {
   subjectAt: number;
 }
 
-function parseFlags(args: readonly Value[], flags: Flags): Parsed | undefined {
-  const parsed: Parsed = { packages: [], valued: [], passed: [], subjectAt: 0 };
+function parseFlags(args: readonly Value[], flags: Flags): ParsedRequest | undefined {
+  const parsed: ParsedRequest = { packages: [], valued: [], passed: [], subjectAt: 0 };
   for (let at = 0; at < args.length; at++) {
     const word = args[at];
     if (typeof word !== 'string') return undefined;
@@ -108,7 +108,7 @@ export function packageRequestOf({ command, args }: Pick<StdioServer, 'command' 
     runner,
     command: [runner, ...(args.slice(0, subjectAt + 1) as string[])],
     ...named,
-    extras: extras.map((extra) => (read(extra) as Named).spec),
+    extras: extras.map((extra) => (read(extra) as NamedPackage).spec),
     program: packages.length > 0 ? subject : runner === 'uvx' ? named.name : undefined,
     options: [...passed, ...options.map(([flag, value]) => `${flag === '-i' ? '--index-url' : flag}=${value}`)],
     python: valuesOf(/^(-p|--python)$/).at(-1),

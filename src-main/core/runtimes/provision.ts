@@ -6,9 +6,9 @@ import type { CommandMatch } from '../host/find-command.ts';
 import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import type { Bundle } from '../servers/bundle.ts';
+import { nameIn, toName } from '../servers/names.ts';
 import { literalParts, type StdioServer, type Value, valuesOf, withoutCmdWrapper } from '../servers/server.ts';
 import { uvRunAt } from '../sources/bundle/manifest.ts';
-import { nameIn, toName } from '../sources/paste/names.ts';
 import { freeInstallId, type Install } from '../store/installs.ts';
 import { anchoredArguments, type Choice, type Chosen, chooseProgram } from './choose.ts';
 import {

@@ -6,35 +6,39 @@ export interface Difference {
   /** Which variable or header. */
   name?: string;
   /** It comes only from fitting the server to an agent: a command's folder, PATH, or HTTP spelled like SSE. */
-  isFitting: boolean;
+  isResolution: boolean;
 }
 
-interface Field extends Omit<Difference, 'isFitting'> {
+interface ComparedField extends Omit<Difference, 'isResolution'> {
   exact: string;
   /** The value without its fitting to an agent, such as a command's folder. */
-  unfitted: string | undefined;
+  unresolved: string | undefined;
 }
 
 function textOf(value: Value): string {
   return JSON.stringify(typeof value === 'string' ? value : [value.prefix ?? '', value.fromEnv, value.suffix ?? '']);
 }
 
-function fieldsOf(given: Server): Field[] {
+function fieldsOf(given: Server): ComparedField[] {
   const server = withoutCmdWrapper(given);
   const isLocal = server.transport === 'stdio';
-  const plain = (field: Field['field'], exact: string): Field => ({ field, exact, unfitted: exact });
+  const plain = (field: ComparedField['field'], exact: string): ComparedField => ({ field, exact, unresolved: exact });
   const named = Object.entries(namedValuesOf(server))
     .sort(([left], [right]) => (left < right ? -1 : 1))
-    .map(([name, value]): Field => {
+    .map(([name, value]): ComparedField => {
       const exact = textOf(value);
-      return { field: isLocal ? 'env' : 'headers', name, exact, unfitted: name === 'PATH' ? undefined : exact };
+      return { field: isLocal ? 'env' : 'headers', name, exact, unresolved: name === 'PATH' ? undefined : exact };
     });
-  const transport: Field = { field: 'transport', exact: server.transport, unfitted: String(isLocal) };
+  const transport: ComparedField = { field: 'transport', exact: server.transport, unresolved: String(isLocal) };
   if (!isLocal) return [transport, plain('url', server.url), ...named];
   const bare = withoutNodeInFront(server);
   const program = bare.command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
-  const command: Field = { field: 'command', exact: server.command, unfitted: program };
-  const args: Field = { field: 'args', exact: server.args.map(textOf).join(), unfitted: bare.args.map(textOf).join() };
+  const command: ComparedField = { field: 'command', exact: server.command, unresolved: program };
+  const args: ComparedField = {
+    field: 'args',
+    exact: server.args.map(textOf).join(),
+    unresolved: bare.args.map(textOf).join(),
+  };
   return [transport, command, args, ...named];
 }
 
@@ -44,9 +48,9 @@ export function exactIdentity(server: Server): string {
 }
 
 /** Equal for copies that differ at most in their fitting. */
-export function unfittedIdentity(server: Server): string {
-  const fields = fieldsOf(server).filter(({ unfitted }) => unfitted !== undefined);
-  return JSON.stringify(fields.map(({ field, name, unfitted }) => [field, name ?? '', unfitted]));
+export function unresolvedIdentity(server: Server): string {
+  const fields = fieldsOf(server).filter(({ unresolved }) => unresolved !== undefined);
+  return JSON.stringify(fields.map(({ field, name, unresolved }) => [field, name ?? '', unresolved]));
 }
 
 export function sameServer(left: Server | undefined, right: Server | undefined): boolean {
@@ -54,19 +58,20 @@ export function sameServer(left: Server | undefined, right: Server | undefined):
 }
 
 export function differencesBetween(left: Server, right: Server): Difference[] {
-  const keyOf = ({ field, name }: Field): string => `${field} ${name ?? ''}`;
-  const byKey = (server: Server): Map<string, Field> => new Map(fieldsOf(server).map((field) => [keyOf(field), field]));
+  const keyOf = ({ field, name }: ComparedField): string => `${field} ${name ?? ''}`;
+  const byKey = (server: Server): Map<string, ComparedField> =>
+    new Map(fieldsOf(server).map((field) => [keyOf(field), field]));
   const [ours, theirs] = [byKey(left), byKey(right)];
   const differences = [...new Map([...ours, ...theirs])].flatMap(([key, { field, name }]): Difference[] => {
     const [own, other] = [ours.get(key), theirs.get(key)];
-    return own?.exact === other?.exact ? [] : [{ field, name, isFitting: own?.unfitted === other?.unfitted }];
+    return own?.exact === other?.exact ? [] : [{ field, name, isResolution: own?.unresolved === other?.unresolved }];
   });
   // A local and a remote server have no field in common, so naming each would say nothing more.
-  const kind = differences.find(({ field, isFitting }) => field === 'transport' && !isFitting);
+  const kind = differences.find(({ field, isResolution }) => field === 'transport' && !isResolution);
   return kind ? [kind] : differences;
 }
 
 /** Whether they start the same program or reach the same address, whatever their variables and headers. */
 export function sameProgram(left: Server, right: Server): boolean {
-  return differencesBetween(left, right).every(({ name, isFitting }) => isFitting || name !== undefined);
+  return differencesBetween(left, right).every(({ name, isResolution }) => isResolution || name !== undefined);
 }

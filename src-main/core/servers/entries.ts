@@ -10,7 +10,7 @@ import { groupBy } from '../group-by.ts';
 import { type Failure, type Outcome, succeed } from '../problem.ts';
 import { withName } from './write-entry.ts';
 
-export interface Entry {
+export interface RawEntry {
   name: string;
   path: DataPath;
   value: Data;
@@ -55,7 +55,7 @@ function itemsAt(data: Data | undefined, path: DataPath): { path: DataPath; valu
   return Array.isArray(list) ? list.map((value, index) => ({ path: [...path, index], value })) : [];
 }
 
-function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Container): Entry[] {
+function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Container): RawEntry[] {
   if (nameAt) {
     const outer = itemsAt(data, at);
     const items = groupKey ? outer.flatMap((group) => itemsAt(data, [...group.path, groupKey])) : outer;
@@ -64,7 +64,7 @@ function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Con
       return typeof name === 'string' ? [{ ...item, name }] : [];
     });
   }
-  const mapAt = (path: DataPath): Entry[] => {
+  const mapAt = (path: DataPath): RawEntry[] => {
     const map = valueAt(data, path);
     return Object.entries(isMap(map) ? map : {}).map(([name, value]) => ({ name, path: [...path, name], value }));
   };
@@ -75,8 +75,8 @@ function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Con
 }
 
 interface Listing {
-  entries: readonly Entry[];
-  byName: ReadonlyMap<string, readonly Entry[]>;
+  entries: readonly RawEntry[];
+  byName: ReadonlyMap<string, readonly RawEntry[]>;
 }
 
 const listings = new WeakMap<Parsed, Map<string, Listing>>();
@@ -90,19 +90,19 @@ function listingOf({ parsed }: Document, { container }: Layout): Listing {
   });
 }
 
-export function listEntries(document: Document, layout: Layout): Outcome<readonly Entry[]> {
+export function listEntries(document: Document, layout: Layout): Outcome<readonly RawEntry[]> {
   return checkContainer(document, layout) ?? succeed(listingOf(document, layout).entries);
 }
 
-export function entryIn(document: Document, layout: Layout, name: string): Entry | undefined {
+export function entryIn(document: Document, layout: Layout, name: string): RawEntry | undefined {
   return listingOf(document, layout).byName.get(name)?.[0];
 }
 
 /** For a name that the document is known to have. */
-export function entryNamed(document: Document, layout: Layout, name: string): Entry {
-  const entry = entryIn(document, layout, name);
-  if (!entry) throw new Error('The name was taken from an entry that the document has.');
-  return entry;
+export function entryNamed(document: Document, layout: Layout, name: string): RawEntry {
+  const raw = entryIn(document, layout, name);
+  if (!raw) throw new Error('The name was taken from an entry that the document has.');
+  return raw;
 }
 
 export function namesIn(document: Document, layout: Layout): string[] {
@@ -113,15 +113,19 @@ export function hasEntries(document: Document, layout: Layout): boolean {
   return listingOf(document, layout).entries.length > 0;
 }
 
-export function isServerEntry({ container }: Layout, { value }: Entry): boolean {
+export function isServerEntry({ container }: Layout, { value }: RawEntry): boolean {
   return !isMap(value) || (container.isServer?.(value) ?? true);
 }
 
-export function findEntry(document: Document, entries: readonly Entry[], name: string): Outcome<Entry | undefined> {
-  const [entry, second] = entries.filter((candidate) => candidate.name === name);
+export function findEntry(
+  document: Document,
+  entries: readonly RawEntry[],
+  name: string,
+): Outcome<RawEntry | undefined> {
+  const [raw, second] = entries.filter((candidate) => candidate.name === name);
   return second
     ? faultIn(document, second.path, 'duplicate-key', 'This server appears twice, and the duplicate is')
-    : succeed(entry);
+    : succeed(raw);
 }
 
 /** `earlier` is how many entries are added just before this one. */
@@ -151,7 +155,7 @@ export function addEntry(document: Document, layout: Layout, name: string, value
 export function addEntries(
   document: Document,
   layout: Layout,
-  entries: readonly Omit<Entry, 'path'>[],
+  entries: readonly Omit<RawEntry, 'path'>[],
 ): Outcome<Document> {
   const [first, ...others] = entries;
   if (!first) return succeed(document);
@@ -162,22 +166,22 @@ export function addEntries(
 }
 
 /** What goes when the entry goes: itself, or a group that holds nothing else. */
-function outerPath({ parsed }: Document, { groupKey }: Container, { path, value }: Entry): DataPath {
+function outerPath({ parsed }: Document, { groupKey }: Container, { path, value }: RawEntry): DataPath {
   const groupPath = path.slice(0, -2);
   const isAlone = groupKey && sameData(valueAt(parsed.data, groupPath), { [groupKey]: [value] });
   return isAlone && !parsed.holdsComment(groupPath) ? groupPath : path;
 }
 
 /** Removes an entry, and the parents that it leaves empty, except for the outermost `keep` of them. */
-export function removeEntry(document: Document, { container }: Layout, entry: Entry, keep = 0): Outcome<Document> {
+export function removeEntry(document: Document, { container }: Layout, raw: RawEntry, keep = 0): Outcome<Document> {
   const keepDepth = container.required ? container.at.length : keep;
-  const path = outerPath(document, container, entry);
-  if (!container.groupKey || path !== entry.path) return removeWithParents(document, path, keepDepth);
+  const path = outerPath(document, container, raw);
+  if (!container.groupKey || path !== raw.path) return removeWithParents(document, path, keepDepth);
   // A group's only comments may be the entry's own, and then it can go after all.
-  const removed = removeWithParents(document, entry.path, entry.path.length);
+  const removed = removeWithParents(document, raw.path, raw.path.length);
   if (!removed.ok) return removed;
   const { parsed } = removed.value;
-  const groupPath = entry.path.slice(0, -2);
+  const groupPath = raw.path.slice(0, -2);
   const group = valueAt(parsed.data, groupPath);
   const isBare = isMap(group) && Object.keys(group).length === 1 && isEmpty(group[container.groupKey]);
   return isBare && !parsed.holdsComment(groupPath) ? removeWithParents(removed.value, groupPath, keepDepth) : removed;
@@ -206,7 +210,7 @@ export function removeEntries(document: Document, layout: Layout, names: readonl
 export function updateEntries(
   document: Document,
   layout: Layout,
-  entries: readonly Omit<Entry, 'path'>[],
+  entries: readonly Omit<RawEntry, 'path'>[],
 ): Outcome<Document> {
   const updates = entries.map(({ name, value }) => ({ path: entryNamed(document, layout, name).path, value }));
   return updateValues(document, updates);
@@ -214,9 +218,7 @@ export function updateEntries(
 
 /** Adds, updates or (without a value) removes one entry, with the fewest edits. */
 export function setEntry(document: Document, layout: Layout, name: string, value: Data | undefined): Outcome<Document> {
-  const entry = entryIn(document, layout, name);
-  if (!entry) return value === undefined ? succeed(document) : addEntry(document, layout, name, value);
-  return value === undefined
-    ? removeEntry(document, layout, entry)
-    : updateValues(document, [{ path: entry.path, value }]);
+  const raw = entryIn(document, layout, name);
+  if (!raw) return value === undefined ? succeed(document) : addEntry(document, layout, name, value);
+  return value === undefined ? removeEntry(document, layout, raw) : updateValues(document, [{ path: raw.path, value }]);
 }

@@ -17,7 +17,7 @@ export function isRunnersOwn(word: string, previous: string): boolean {
   return VALUED_FLAG.test(flag) || RUNNER_SWITCH.test(flag) || VALUED_FLAG.test(previous);
 }
 
-export interface Invocation {
+export interface ParsedCommand {
   /** The program's name, without its folder and extension. */
   program: string;
   /** It is run through `npx`, `docker run` or the like. */
@@ -33,7 +33,7 @@ function programName(command: string): string {
   return (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
 }
 
-export function invocationOf(command: string, args: readonly string[]): Invocation {
+export function invocationOf(command: string, args: readonly string[]): ParsedCommand {
   const program = programName(command);
   const isPlain = (word: string, index: number): boolean =>
     !word.startsWith('-') && !VALUED_FLAG.test(args[index - 1] ?? '');

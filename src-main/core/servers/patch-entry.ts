@@ -28,9 +28,9 @@ export interface Patch {
   secrets?: readonly string[];
 }
 
-type Named = NonNullable<Patch['env']>;
+type PatchedValues = NonNullable<Patch['env']>;
 
-function withoutNulls(named: Named = {}): Values {
+function withoutNulls(named: PatchedValues = {}): Values {
   return Object.fromEntries(Object.entries(named).filter((pair): pair is [string, Value] => pair[1] !== null));
 }
 

@@ -3,7 +3,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import type { Server, Value } from './server.ts';
-import { literalOrReference, type Piece, piecesOf, reference } from './values.ts';
+import { literalOrReference, piecesOf, reference, type ValuePiece } from './values.ts';
 
 export interface Dialect {
   forms: readonly EntryForm[];
@@ -28,7 +28,7 @@ export interface ReadEntry {
 }
 
 /** Decides what a value becomes: by default a literal or a reference. */
-export type Interpret = (pieces: Piece[], field: ValueField) => Value;
+export type Interpret = (pieces: ValuePiece[], field: ValueField) => Value;
 type Read = (field: ValueField, data: Data | undefined) => Value | undefined;
 
 /** A command or address is never a reference, so its text is taken as written. */

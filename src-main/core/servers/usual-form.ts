@@ -1,7 +1,7 @@
 // An export keeps each agent's own form of a server. An agent that it does not name needs one of them.
 
 import { groupBy } from '../group-by.ts';
-import { unfittedIdentity } from './compare.ts';
+import { unresolvedIdentity } from './compare.ts';
 import type { Server } from './server.ts';
 import { valuesOf } from './server.ts';
 import type { WantedServer } from './wanted.ts';
@@ -14,9 +14,9 @@ function referencesIn({ server }: WantedServer<Server>): number {
 export function usualForms(servers: readonly WantedServer<Server>[]): WantedServer<Server>[] {
   return [...groupBy(servers, ({ server }) => server.name).values()].flatMap((forms) => {
     // Forms that differ only in their limits or their switch count together.
-    const alike = groupBy(forms, ({ server }) => unfittedIdentity(server));
+    const alike = groupBy(forms, ({ server }) => unresolvedIdentity(server));
     const agentsWith = ({ server }: WantedServer<Server>): number =>
-      alike.get(unfittedIdentity(server))?.flatMap(({ agents = [] }) => agents).length ?? 0;
+      alike.get(unresolvedIdentity(server))?.flatMap(({ agents = [] }) => agents).length ?? 0;
     return forms.toSorted((a, b) => agentsWith(b) - agentsWith(a) || referencesIn(b) - referencesIn(a)).slice(0, 1);
   });
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listAgents, selectAgents } from '../catalog/catalog.ts';
-import { planAdd } from '../compat/plans.ts';
+import { planAdd } from '../operations/one-task.ts';
 import { renderConfig } from '../planning/render.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { literalOrReference, piecesOf, reference, spellValue } from './values.ts';

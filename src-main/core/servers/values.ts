@@ -7,7 +7,7 @@ import { literalParts, type Value } from './server.ts';
 import { withShellWords } from './shell-words.ts';
 
 /** A piece of a value as the agent reads it. `other` is an editor's own variable, or a command to run. */
-export type Piece =
+export type ValuePiece =
   | { kind: 'text'; raw: string; text: string }
   | { kind: 'variable'; raw: string; name: string; fallback?: string }
   | { kind: 'other'; raw: string };
@@ -19,14 +19,14 @@ function syntaxIn(syntax: VariableSyntax | undefined, field: ValueField): Variab
   return { ...usual, fields: [field], patterns: [...(usual?.patterns ?? []), ...syntax.further.patterns] };
 }
 
-function splitText(syntax: VariableSyntax | undefined, text: string): Piece[] {
+function splitText(syntax: VariableSyntax | undefined, text: string): ValuePiece[] {
   const patterns = [...(syntax?.escape ? [syntax.escape.sequence] : []), ...(syntax?.patterns ?? [])];
   const matches = patterns
     // Most texts match none, and a search is much cheaper than listing the matches.
     .filter((pattern) => text.search(pattern) !== -1)
     .flatMap((pattern) => [...text.matchAll(new RegExp(pattern, 'g'))].map((match) => ({ pattern, match })))
     .sort((a, b) => a.match.index - b.match.index);
-  const pieces: Piece[] = [];
+  const pieces: ValuePiece[] = [];
   let at = 0;
   const addText = (end: number): void => {
     if (end > at) pieces.push({ kind: 'text', raw: text.slice(at, end), text: text.slice(at, end) });
@@ -44,7 +44,7 @@ function splitText(syntax: VariableSyntax | undefined, text: string): Piece[] {
   return pieces;
 }
 
-function splitJs(code: string): Piece[] {
+function splitJs(code: string): ValuePiece[] {
   const name = /^process\.env\.(\w+)$/.exec(code)?.[1];
   if (name) return [{ kind: 'variable', raw: code, name }];
   const [, prefix, inner, suffix] = /^`([^`$\\]*)\$\{process\.env\.(\w+)\}([^`$\\]*)`$/.exec(code) ?? [];
@@ -61,7 +61,7 @@ export function piecesOf(
   syntax: VariableSyntax | undefined,
   field: ValueField,
   data: Data | undefined,
-): Piece[] | undefined {
+): ValuePiece[] | undefined {
   const code = valueAt(data, [JS_TAG]);
   if (typeof code === 'string') return splitJs(code);
   const isScalar = typeof data === 'string' || typeof data === 'number' || typeof data === 'boolean';
@@ -69,16 +69,16 @@ export function piecesOf(
 }
 
 /** An agent fills in a server's folder as it does an argument, but never splits it. */
-export function piecesOfFolder(syntax: VariableSyntax | undefined, data: Data | undefined): Piece[] | undefined {
+export function piecesOfFolder(syntax: VariableSyntax | undefined, data: Data | undefined): ValuePiece[] | undefined {
   return piecesOf(syntax && { ...syntax, splitAgain: undefined }, 'args', data);
 }
 
-function textOf(pieces: readonly Piece[]): string {
+function textOf(pieces: readonly ValuePiece[]): string {
   return pieces.map((piece) => (piece.kind === 'text' ? piece.text : piece.raw)).join('');
 }
 
 /** One plain variable becomes a reference. Anything more involved stays as the text that was written. */
-export function literalOrReference(pieces: readonly Piece[]): Value {
+export function literalOrReference(pieces: readonly ValuePiece[]): Value {
   const special = pieces.filter((piece) => piece.kind !== 'text');
   const [only] = special;
   if (special.length !== 1 || only?.kind !== 'variable' || only.fallback !== undefined) return textOf(pieces);

@@ -2,7 +2,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import { findExamples } from './examples/find.ts';
+import { findPlaceholders } from './placeholders/find.ts';
 import type { Input } from './recipe.ts';
 
 export type Answer = string | boolean;
@@ -75,10 +75,10 @@ async function checkPath(
 }
 
 /** Only what is plainly marked counts, since what the person typed is most likely meant. */
-export function isExample(host: ReadHost, text: string): boolean {
+export function isPlaceholder(host: ReadHost, text: string): boolean {
   const place = { kind: 'variable', name: '', label: '', text, isScript: false } as const;
-  const examples = findExamples(place, { home: host.home, words: new Set() });
-  return examples.some(({ sign, start, end }) => sign === 'marked' && end - start > text.length / 2);
+  const placeholders = findPlaceholders(place, { home: host.home, words: new Set() });
+  return placeholders.some(({ sign, start, end }) => sign === 'marked' && end - start > text.length / 2);
 }
 
 function checkSwitch(text: string): Checked {
@@ -127,7 +127,7 @@ async function checkAnswer(
     return asGiven && 'isGuess' in checked ? { answer: text } : checked;
   }
   const isUnchanged = input.required && text === input.found?.text;
-  if (asGiven || !(isUnchanged || isExample(host, text))) return { answer: text };
+  if (asGiven || !(isUnchanged || isPlaceholder(host, text))) return { answer: text };
   return { message: 'This looks like an example. Give your own value.', isGuess: true };
 }
 

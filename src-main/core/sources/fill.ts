@@ -6,7 +6,7 @@ import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
-import { literalOrReference, type Piece } from '../servers/values.ts';
+import { literalOrReference, type ValuePiece } from '../servers/values.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo } from './answers.ts';
 import {
@@ -48,7 +48,7 @@ function textAt(template: Template, index: number): string {
 
 /** Undefined when an input that it uses is blank. What was found in a paste stays when it gets no answer. */
 function fillTemplate(host: ReadHost, { inputs }: Recipe, answers: Answers, template: Template): Value | undefined {
-  const pieces = template.map((part, index): Piece | undefined => {
+  const pieces = template.map((part, index): ValuePiece | undefined => {
     if (part.kind === 'reference') return { kind: 'variable', raw: '', name: part.variable };
     if (part.kind !== 'answer') return { kind: 'text', raw: '', text: part.text };
     const { found } = inputs.find(({ id }) => id === part.input) ?? {};

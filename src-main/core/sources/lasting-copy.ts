@@ -7,7 +7,7 @@ import { pathsOf, type ReadHost } from '../host/host.ts';
 import { readTree, type TreeFile } from '../host/read-tree.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { BUNDLE_FOLDER } from '../servers/bundle.ts';
-import { toName } from './paste/names.ts';
+import { toName } from '../servers/names.ts';
 import { firstNameOf, mapServers, mapTemplates, type Recipe, type Template, templatesOf } from './recipe.ts';
 
 const LIMITS = { mostFiles: 100_000, maxBytes: 512 << 20 };

@@ -2,20 +2,27 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
+import { type ParsedServer, WHAT_TO_PASTE } from '../servers/any-form/parsed-server.ts';
 import { chooseRecipes, type Reading } from './paste/choose.ts';
 import { withExistingPathsKept } from './paste/existing-paths.ts';
 import { type Piece, splitBlocks } from './paste/pieces.ts';
-import { MOST_SIGHTINGS, type Reader, type ReadOptions, readDocument, readPiece, TOO_MANY } from './paste/readers.ts';
-import { recipeOfSketch } from './paste/recipe.ts';
+import {
+  MOST_SIGHTINGS,
+  type PasteReader,
+  type ReadOptions,
+  readDocument,
+  readPiece,
+  TOO_MANY,
+} from './paste/readers.ts';
+import { recipeOfParsed } from './paste/recipe.ts';
 import { FRESH_SHELL } from './paste/script.ts';
-import { type Sketch, WHAT_TO_PASTE } from './paste/sketch.ts';
 import { parseSnippet } from './paste/snippet.ts';
 import type { Recipe } from './recipe.ts';
 import { MAX_SOURCE_BYTES } from './text.ts';
 
 const MOST_LINES = 100_000;
 
-async function readBlocks(reader: Reader, blocks: readonly Piece[][]): Promise<Outcome<Reading[]>> {
+async function readBlocks(reader: PasteReader, blocks: readonly Piece[][]): Promise<Outcome<Reading[]>> {
   const all: Reading[] = [];
   const seen = new Set<string>();
   let servers = 0;
@@ -46,7 +53,7 @@ function withoutEscapedQuotes(text: string): string {
   return inside.replace(/\\(["\\n])/g, (_, sign: string) => (sign === 'n' ? '\n' : sign));
 }
 
-async function readText(reader: Reader, given: string): Promise<Outcome<Recipe[]>> {
+async function readText(reader: PasteReader, given: string): Promise<Outcome<Recipe[]>> {
   const text = withoutEscapedQuotes(given);
   // A whole file is not cut up, since its comments may hold anything.
   const whole = /^\s*(\{|\/[/*])/.test(text) ? await parseSnippet(text, 'json') : undefined;
@@ -80,7 +87,7 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
 }
 
 /** For a pasted server that has been edited, or one that was typed into the form. */
-export async function readSketch(host: ReadHost, sketch: Sketch): Promise<Outcome<Recipe>> {
-  const recipe = recipeOfSketch(host, sketch);
+export async function readParsedServer(host: ReadHost, parsed: ParsedServer): Promise<Outcome<Recipe>> {
+  const recipe = recipeOfParsed(host, parsed);
   return recipe.ok ? succeed(await withExistingPathsKept(host, recipe.value)) : recipe;
 }

@@ -1,17 +1,17 @@
 // Servers before their inputs are answered. A paste, a server.json, a bundle, a plugin and a setup.json each become one.
 
 import type { Problem } from '../problem.ts';
+import type { InputType, ParsedServer } from '../servers/any-form/parsed-server.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { OAuthClient } from '../servers/sign-in-client.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { Former, WantedServer } from '../servers/wanted.ts';
-import type { Sketch } from './paste/sketch.ts';
 
 /** How an answer is written so that it stays one value in the text around it. */
 export type Escape = 'url' | 'json' | 'shell' | 'shell-single-quoted' | 'shell-double-quoted';
 
-export type Part =
+export type TemplatePart =
   | { kind: 'text'; text: string }
   /** A value that starts with a folder is a path, and gets this system's separators. */
   | { kind: 'folder'; text: string }
@@ -20,7 +20,7 @@ export type Part =
   | { kind: 'answer'; input: string; escape?: Escape };
 
 /** One value of a server, as text and inputs. The value is left out when an input that it uses is blank. */
-export type Template = readonly Part[];
+export type Template = readonly TemplatePart[];
 
 /** Arguments that are written together or not at all. */
 export interface ArgumentGroup {
@@ -57,8 +57,6 @@ export type RecipeServer = ServerDetails &
     | { transport: 'http' | 'sse'; url: Template; query: readonly Template[]; headers: Templates }
   );
 
-export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'number' | 'file' | 'folder';
-
 export interface Input {
   id: string;
   label: string;
@@ -83,10 +81,10 @@ export interface Input {
   /** The environment variable that the command line reads it from. */
   variable?: string;
   /** Set when it was found in pasted text. */
-  found?: Found;
+  found?: FoundPlaceholder;
 }
 
-export interface Found {
+export interface FoundPlaceholder {
   /** What stood there. It stays when the input gets no answer. */
   text: string;
   /** Where it stood, in words. */
@@ -132,7 +130,7 @@ export interface Recipe {
   /** It only says where its bundle is. The bundle has the command and the questions. */
   download?: { url: string; sha256: string };
   /** What a paste said, which can be edited and read again. */
-  sketch?: Sketch;
+  parsed?: ParsedServer;
 }
 
 export const SETUP_ID = /^[\w.@/-]{1,200}$/;

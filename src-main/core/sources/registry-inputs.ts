@@ -1,12 +1,14 @@
 // The inputs of a server.json: its variables, headers and arguments that have no fixed value.
+
+import { LONGEST_COMMAND } from '../formats/command-line.ts';
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
-import type { Place } from './examples/example.ts';
-import { findExamples } from './examples/find.ts';
-import { takesSecret } from './examples/secrets.ts';
-import { createForm, type Machine } from './paste/recipe.ts';
-import { LONGEST_COMMAND } from './paste/shell-words.ts';
+import type { InputType } from '../servers/any-form/parsed-server.ts';
+import { createForm, type LocalFacts } from './paste/recipe.ts';
 import { templateOf } from './paste/templates.ts';
-import { type Input, type InputType, literal, type Template, type Templates } from './recipe.ts';
+import { findPlaceholders } from './placeholders/find.ts';
+import type { ServerText } from './placeholders/placeholder.ts';
+import { takesSecret } from './placeholders/secrets.ts';
+import { type Input, literal, type Template, type Templates } from './recipe.ts';
 
 /** Keys were in snake case before September 2025. */
 export function field(map: DataMap, key: string): Data | undefined {
@@ -31,11 +33,11 @@ export interface RegistryForm {
   addressTemplate(url: string, remote: DataMap): Template;
 }
 
-function placeOf(name: string, text: string): Place {
+function placeOf(name: string, text: string): ServerText {
   return { kind: 'variable', name, text, label: name, isScript: false };
 }
 
-export function createRegistryForm({ home }: Machine): RegistryForm {
+export function createRegistryForm({ home }: LocalFacts): RegistryForm {
   const { inputs, ask } = createForm();
   const around = { home, words: new Set<string>() };
   let questions = 0;
@@ -52,9 +54,9 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
     const plain: InputType = format === 'boolean' ? 'boolean' : format === 'filepath' ? path : 'text';
     const type = flag('isSecret') || flag('secret') ? 'secret' : choices ? 'choice' : plain;
     const given = textOf(item, 'default')?.slice(0, LONGEST_COMMAND);
-    const isExample =
-      given !== undefined && findExamples(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
-    const isUsable = given !== undefined && type !== 'secret' && !isExample && (choices?.includes(given) ?? true);
+    const isPlaceholder =
+      given !== undefined && findPlaceholders(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
+    const isUsable = given !== undefined && type !== 'secret' && !isPlaceholder && (choices?.includes(given) ?? true);
     const preset = isUsable ? given : undefined;
     const isSecretByName = type === 'text' && preset === undefined && takesSecret(label);
     const input = ask({
@@ -76,7 +78,7 @@ export function createRegistryForm({ home }: Machine): RegistryForm {
   function fixedText(label: string, text: string): Template {
     const place = placeOf(label, text);
     const hasExample =
-      text.length < LONGEST_COMMAND && findExamples(place, around).some(({ sign }) => sign !== 'possible');
+      text.length < LONGEST_COMMAND && findPlaceholders(place, around).some(({ sign }) => sign !== 'possible');
     return hasExample
       ? templateOf(place, { around, ask, declared: () => undefined, isOwnVariable: () => false })
       : literal(text);

@@ -3,8 +3,8 @@
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import { originOf } from '../host/download.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { nameIn, toName } from './paste/names.ts';
-import type { Machine } from './paste/recipe.ts';
+import { nameIn, toName } from '../servers/names.ts';
+import type { LocalFacts } from './paste/recipe.ts';
 import { type ArgumentGroup, inputsIn, literal, MOST_INPUTS, type Recipe, type RecipeServer } from './recipe.ts';
 import { createRegistryForm, field, listOf, type RegistryForm, textOf } from './registry-inputs.ts';
 import { isSeparator, sortRuntimeArguments } from './registry-runtime.ts';
@@ -144,7 +144,7 @@ function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
 const SYSTEM_WORDS = { darwin: /darwin|mac|osx|apple/i, linux: /linux/i, win32: /(?<!dar)win/i };
 
 /** A publisher may list one bundle for each system, which only its file's name tells. */
-function isForOtherSystem({ platform }: Machine, url: string): boolean {
+function isForOtherSystem({ platform }: LocalFacts, url: string): boolean {
   const named = Object.entries(SYSTEM_WORDS).filter(([, words]) => words.test(url.replace(/.*\//, '')));
   return named.length > 0 && !named.some(([system]) => system === platform);
 }
@@ -177,7 +177,7 @@ export function isRegistryEntry(data: Data | undefined): data is DataMap {
 }
 
 /** Packages come first, in the publisher's order, then remotes, and then bundles. */
-export function recipesOfRegistryEntry(machine: Machine, entry: DataMap): Outcome<Recipe>[] {
+export function recipesOfRegistryEntry(machine: LocalFacts, entry: DataMap): Outcome<Recipe>[] {
   const [owner = '', own = owner] = scalarText(entry.name).split('/');
   const name = toName(nameIn(own) === undefined ? (owner.split('.').at(-1) ?? own) : own) || 'server';
   const product = { name: (textOf(entry, 'title') ?? name).slice(0, 60), description: textOf(entry, 'description') };

@@ -29,8 +29,8 @@ const ENVIRONMENT_TOOLING =
 const LONGEST_INSTALL_MS = 6 * 60 * 60_000;
 const CLOCK_SLACK_MS = 2000;
 
-type Verdict = 'shipped' | 'data' | 'doubtful';
-type Judge = (name: string, info: FileInfo) => Verdict | Promise<Verdict>;
+type FileOrigin = 'shipped' | 'data' | 'doubtful';
+type Judge = (name: string, info: FileInfo) => FileOrigin | Promise<FileOrigin>;
 export type Tree = ReadonlyMap<string, FileInfo>;
 
 function byList(host: ReadHost, folder: string, list: ShippedFiles): Judge {

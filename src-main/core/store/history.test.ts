@@ -4,7 +4,9 @@ import { ACME, add, hostOf, remove, undo } from '../../../e2e/support/changes.ts
 import { FILES, HISTORY, HISTORY_V1, LEDGER } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { MAX_BACKUP_BYTES } from '../applying/history-writes.ts';
-import { applyPlan, ensure, planUndo } from '../compat/plans.ts';
+import { applyPlan } from '../operations/apply.ts';
+import { ensure } from '../operations/one-task.ts';
+import { planUndo } from '../planning/undo.ts';
 import { orThrow } from '../problem.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { listHistory } from './history.ts';

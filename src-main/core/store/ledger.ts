@@ -6,15 +6,15 @@ import type { ReadHost } from '../host/host.ts';
 import { quietly } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
+import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
 import { withHomeMoved } from './moved.ts';
-import { blankPage, type Page, pageOf, parsePage, withRecord } from './page.ts';
 import type { ChangeRecord } from './record.ts';
 import { listState, readEach, readStored, statePath } from './state-files.ts';
 
 export interface Ledger {
-  pages: Page[];
+  files: LedgerFile[];
   /** Pages that have changes which are not yet on the disk. */
-  unsaved: Page[];
+  unsaved: LedgerFile[];
   /** Pages that cannot be read. */
   problems: Problem[];
 }
@@ -24,21 +24,21 @@ export interface LedgerOptions extends CatalogOptions {
   checksHistory?: boolean;
 }
 
-export function pagePath(host: ReadHost, id: string): string {
+export function ledgerFilePath(host: ReadHost, id: string): string {
   return statePath(host, 'ledger', `${id}.json`);
 }
 
-export async function readPage(host: ReadHost, id: string): Promise<Page | undefined> {
-  return parsePage(id, await readStored(host, pagePath(host, id)));
+export async function readLedgerFile(host: ReadHost, id: string): Promise<LedgerFile | undefined> {
+  return parseLedgerFile(id, await readStored(host, ledgerFilePath(host, id)));
 }
 
 /** Applies pending records to a page, for a run that was killed between writing the file and writing its page. */
-export function withPending(page: Page, pending: readonly Pending[]): Page {
-  const records = pending.flatMap(({ record }) => (record?.page?.id === page.id ? [record] : []));
-  return records.toSorted((a, b) => (a.page?.revision ?? 0) - (b.page?.revision ?? 0)).reduce(withRecord, page);
+export function withPending(ledgerFile: LedgerFile, pending: readonly Pending[]): LedgerFile {
+  const records = pending.flatMap(({ record }) => (record?.page?.id === ledgerFile.id ? [record] : []));
+  return records.toSorted((a, b) => (a.page?.revision ?? 0) - (b.page?.revision ?? 0)).reduce(withRecord, ledgerFile);
 }
 
-function damagedPage(path: string): Problem {
+function damagedFile(path: string): Problem {
   return {
     code: 'ledger-damaged',
     message: `Patchbay’s notes about one settings file are damaged: ${path}`,
@@ -50,11 +50,11 @@ function damagedPage(path: string): Problem {
 /** The version 1 records that no page has taken in, oldest first. */
 async function unseenRecords(
   host: ReadHost,
-  pages: readonly Page[],
+  ledgerFiles: readonly LedgerFile[],
   files: readonly HistoryFile[],
   pending: readonly Pending[],
 ): Promise<ChangeRecord[]> {
-  const seen = new Set(pages.flatMap(({ takenIn }) => takenIn));
+  const seen = new Set(ledgerFiles.flatMap(({ takenIn }) => takenIn));
   const isUnseen = ({ version, id }: HistoryFile): boolean => version === 1 && !seen.has(id);
   const finished = files.filter((file) => file.kind === 'record' && isUnseen(file));
   const read = await readEach(finished, (file) => readRecord(host, file));
@@ -63,7 +63,7 @@ async function unseenRecords(
 }
 
 /** Each change ends with a write to history, so a later time on the ledger's folder is another program's doing. */
-async function mayHaveLostPages(host: ReadHost, ids: readonly string[]): Promise<boolean> {
+async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise<boolean> {
   const [ledger, history] = await Promise.all(
     (['ledger', 'changes'] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),
   );
@@ -79,32 +79,37 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
   const pending = await readPending(host, files);
   const names = await listState(host, 'ledger');
   const ids = names.flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
-  const read = await readEach(ids, (id) => readPage(host, id));
-  const saved = new Map(read.flatMap((page) => (page ? [[page.id, page] as const] : [])));
+  const read = await readEach(ids, (id) => readLedgerFile(host, id));
+  const saved = new Map(read.flatMap((ledgerFile) => (ledgerFile ? [[ledgerFile.id, ledgerFile] as const] : [])));
 
-  const pages = new Map(saved);
-  if (options.checksHistory || saved.size < ids.length || (await mayHaveLostPages(host, ids)))
-    for (const page of await (await import('./rebuild.ts')).rebuildPages(host, saved)) pages.set(page.id, page);
+  const ledgerFiles = new Map(saved);
+  if (options.checksHistory || saved.size < ids.length || (await mayHaveLostFiles(host, ids)))
+    for (const ledgerFile of await (await import('./rebuild.ts')).rebuildLedgerFiles(host, saved))
+      ledgerFiles.set(ledgerFile.id, ledgerFile);
   for (const { record } of pending) {
     if (record?.page)
-      pages.set(record.page.id, withPending(pages.get(record.page.id) ?? blankPage(record, record.page.id), pending));
+      ledgerFiles.set(
+        record.page.id,
+        withPending(ledgerFiles.get(record.page.id) ?? blankLedgerFile(record, record.page.id), pending),
+      );
   }
-  const unseen = await unseenRecords(host, [...pages.values()], files, pending);
+  const unseen = await unseenRecords(host, [...ledgerFiles.values()], files, pending);
   const agents = unseen.length > 0 ? listAgents(options) : [];
   // The record of a vendor's own agent is left for a program that knows that agent.
   const readable = unseen.filter((record) => agents.some(({ id }) => record.agents.includes(id)));
   for (const records of groupBy(readable, ({ target }) => target).values()) {
     const { takeIn } = await import('./take-in.ts');
-    const page = await takeIn(host, agents, pageOf([...pages.values()], records[0]), records);
-    pages.set(page.id, page);
+    const ledgerFile = await takeIn(host, agents, ledgerFileOf([...ledgerFiles.values()], records[0]), records);
+    ledgerFiles.set(ledgerFile.id, ledgerFile);
   }
-  for (const page of pages.values()) pages.set(page.id, await withHomeMoved(host, page, [...pages.values()]));
+  for (const ledgerFile of ledgerFiles.values())
+    ledgerFiles.set(ledgerFile.id, await withHomeMoved(host, ledgerFile, [...ledgerFiles.values()]));
   return {
-    pages: [...pages.values()],
-    unsaved: [...pages.values()].filter((page) => page !== saved.get(page.id)),
+    files: [...ledgerFiles.values()],
+    unsaved: [...ledgerFiles.values()].filter((ledgerFile) => ledgerFile !== saved.get(ledgerFile.id)),
     problems: [
-      ...ids.filter((id) => !saved.has(id)).map((id) => pagePath(host, id)),
+      ...ids.filter((id) => !saved.has(id)).map((id) => ledgerFilePath(host, id)),
       ...names.filter((name) => name.endsWith('.damaged')).map((name) => statePath(host, 'ledger', name)),
-    ].map(damagedPage),
+    ].map(damagedFile),
   };
 }

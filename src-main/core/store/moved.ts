@@ -1,8 +1,8 @@
 // The ledger and history know files by their paths, and people rename their projects and their homes.
 import type { ReadHost } from '../host/host.ts';
 import { exists, isInside, pathsOf } from '../host/host.ts';
-import type { Holding } from './holding.ts';
-import type { Page } from './page.ts';
+import type { LedgerFile } from './ledger-file.ts';
+import type { OwnedEntry } from './owned-entry.ts';
 
 /** The same path in today's home, when it was in a home that has been renamed. */
 async function inNewHome(host: ReadHost, path: string): Promise<string | undefined> {
@@ -30,37 +30,44 @@ export async function findHomeMove(
   return (old) => (isInside(host, formerHome, old) ? join(host.home, relative(formerHome, old)) : old);
 }
 
-export function movedHolding(holding: Holding, move: (old: string) => string): Holding {
-  const { project, origin } = holding;
+export function movedEntry(owned: OwnedEntry, move: (old: string) => string): OwnedEntry {
+  const { project, origin } = owned;
   return {
-    ...holding,
+    ...owned,
     project: project && move(project),
     origin: origin && { ...origin, folders: origin.folders?.map(move) },
   };
 }
 
 /** A file that has a page of its own in the new home keeps that one. */
-export async function withHomeMoved(host: ReadHost, page: Page, pages: readonly Page[]): Promise<Page> {
-  const move = page.holdings[0] && (await findHomeMove(host, page.path, page.holdings[0].project));
-  if (!move || pages.some(({ path }) => path === move(page.path))) return page;
-  const holdings = page.holdings.map((holding) => movedHolding(holding, move));
-  return { ...page, path: move(page.path), target: move(page.target), holdings };
+export async function withHomeMoved(
+  host: ReadHost,
+  ledgerFile: LedgerFile,
+  ledgerFiles: readonly LedgerFile[],
+): Promise<LedgerFile> {
+  const move = ledgerFile.holdings[0] && (await findHomeMove(host, ledgerFile.path, ledgerFile.holdings[0].project));
+  if (!move || ledgerFiles.some(({ path }) => path === move(ledgerFile.path))) return ledgerFile;
+  const ownedEntries = ledgerFile.holdings.map((owned) => movedEntry(owned, move));
+  return { ...ledgerFile, path: move(ledgerFile.path), target: move(ledgerFile.target), holdings: ownedEntries };
 }
 
 /** An entry that the ledger keeps for a project whose folder is gone. */
 export interface Stranded {
-  page: Page;
-  holding: Holding & { project: string };
+  ledgerFile: LedgerFile;
+  owned: OwnedEntry & { project: string };
 }
 
-export async function findStranded(host: ReadHost, { pages }: { pages: readonly Page[] }): Promise<Stranded[]> {
-  const kept = pages.flatMap((page) =>
-    page.holdings.flatMap(({ project, ...holding }) =>
-      holding.aside && project !== undefined && isInside(host, project, page.path)
-        ? [{ page, holding: { ...holding, project } }]
+export async function findStranded(
+  host: ReadHost,
+  { files: ledgerFiles }: { files: readonly LedgerFile[] },
+): Promise<Stranded[]> {
+  const kept = ledgerFiles.flatMap((ledgerFile) =>
+    ledgerFile.holdings.flatMap(({ project, ...owned }) =>
+      owned.aside && project !== undefined && isInside(host, project, ledgerFile.path)
+        ? [{ ledgerFile, owned: { ...owned, project } }]
         : [],
     ),
   );
-  const areThere = await Promise.all(kept.map(({ holding }) => exists(host, holding.project)));
+  const areThere = await Promise.all(kept.map(({ owned }) => exists(host, owned.project)));
   return kept.filter((_, index) => !areThere[index]);
 }

@@ -3,17 +3,20 @@
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { readRecords } from './history-store.ts';
-import type { Page } from './page.ts';
-import { blankPage, withRecord } from './page.ts';
+import type { LedgerFile } from './ledger-file.ts';
+import { blankLedgerFile, withRecord } from './ledger-file.ts';
 
 /** The pages that history knows and `known` lacks. What has been pruned from history is not in them. */
-export async function rebuildPages(host: ReadHost, known: ReadonlyMap<string, Page>): Promise<Page[]> {
+export async function rebuildLedgerFiles(
+  host: ReadHost,
+  known: ReadonlyMap<string, LedgerFile>,
+): Promise<LedgerFile[]> {
   const records = (await readRecords(host)).records.filter((record) => 'edits' in record).toReversed();
   const lost = records.filter(({ page }) => page && !known.has(page.id));
   return [...groupBy(lost, ({ page }) => page?.id ?? '')].map(([id, own]) => {
-    let page = blankPage(own[0], id);
+    let ledgerFile = blankLedgerFile(own[0], id);
     // A page that was lost before has counted its revisions twice, so each record applies whatever its revision.
-    for (const record of own) page = withRecord({ ...page, revision: 0 }, record);
-    return page;
+    for (const record of own) ledgerFile = withRecord({ ...ledgerFile, revision: 0 }, record);
+    return ledgerFile;
   });
 }

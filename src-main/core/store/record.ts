@@ -6,7 +6,7 @@ import type { Data } from '../formats/data.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Layout } from '../servers/entries.ts';
 import { anyMap, text, texts, time, wholeNumber } from './fields.ts';
-import { type Holding, holdingSchema } from './holding.ts';
+import { type OwnedEntry, ownedEntrySchema } from './owned-entry.ts';
 
 const RECORD_FORMAT = 'patchbay.change-record/v2';
 
@@ -30,8 +30,8 @@ export interface EntryEdit {
   before?: Data;
   after?: Data;
   /** What the ledger had for it. */
-  heldBefore?: Holding;
-  heldAfter?: Holding;
+  heldBefore?: OwnedEntry;
+  heldAfter?: OwnedEntry;
   /** Texts to mask that do not look secret. */
   secrets?: readonly string[];
 }
@@ -79,7 +79,7 @@ const containerSchema = v.object({
 /** The fields that every version has. */
 export const COMMON_FIELDS = {
   action: v.picklist(ACTIONS),
-  time: time,
+  time,
   batch: text,
   path: text,
   target: text,
@@ -109,8 +109,8 @@ const recordSchema = v.object({
       name: text,
       server: text,
       action: v.picklist(ENTRY_ACTIONS),
-      heldBefore: v.optional(holdingSchema),
-      heldAfter: v.optional(holdingSchema),
+      heldBefore: v.optional(ownedEntrySchema),
+      heldAfter: v.optional(ownedEntrySchema),
       secrets: v.optional(texts),
     }),
   ),

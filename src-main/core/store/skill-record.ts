@@ -5,7 +5,7 @@ import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
 import { text, texts, time, wholeNumber } from './fields.ts';
-import { fileName, type HeldSkill, heldSkillSchema } from './held-skill.ts';
+import { fileName, type OwnedSkill, ownedSkillSchema } from './owned-skill.ts';
 import { ACTIONS, type ChangeRecord } from './record.ts';
 import { readStored, statePath, storedBytes } from './state-files.ts';
 
@@ -17,14 +17,14 @@ export interface SkillRecord extends Pick<ChangeRecord, Common> {
   skill: string;
   /** The files that it changed, with their SHA-256. That is absent where there was no file. */
   files: { name: string; before?: string; after?: string }[];
-  heldBefore?: HeldSkill;
+  heldBefore?: OwnedSkill;
 }
 
 const skillRecordSchema = v.object({
   format: v.literal(FORMAT),
   batch: text,
   position: wholeNumber,
-  time: time,
+  time,
   action: v.picklist(ACTIONS),
   agents: texts,
   project: v.optional(text),
@@ -33,7 +33,7 @@ const skillRecordSchema = v.object({
   undoes: v.optional(text),
   skill: text,
   files: v.array(v.object({ name: fileName, before: v.optional(text), after: v.optional(text) })),
-  heldBefore: v.optional(heldSkillSchema),
+  heldBefore: v.optional(ownedSkillSchema),
 });
 
 export function storedSkillRecord(record: SkillRecord): object {

@@ -8,17 +8,17 @@ import { type Origin, originOf } from '../servers/origin.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { readBackup } from './history-store.ts';
-import { fingerprintOf, type Holding, holdingKey, placesOfSecrets } from './holding.ts';
-import { holdingsByKey, type Page, withRecord } from './page.ts';
+import { type LedgerFile, ownedByKey, withRecord } from './ledger-file.ts';
+import { entryKey, fingerprintOf, type OwnedEntry, placesOfSecrets } from './owned-entry.ts';
 import type { ChangeRecord, EntryEdit } from './record.ts';
 
 /** The holding for an entry of a version 1 record. The entry is ours if one of `records` wrote that server there. */
-export function holdingFromV1(
+export function ownedFromV1(
   agents: readonly AgentDefinition[],
   records: readonly ChangeRecord[],
   record: ChangeRecord,
   value: Data | undefined,
-): Holding | undefined {
+): OwnedEntry | undefined {
   const [edit] = record.edits;
   if (!edit || value === undefined) return undefined;
   const { container, name } = edit;
@@ -62,27 +62,27 @@ async function originFromV1(
 export async function takeIn(
   host: ReadHost,
   agents: readonly AgentDefinition[],
-  page: Page,
+  ledgerFile: LedgerFile,
   records: readonly ChangeRecord[],
-): Promise<Page> {
-  let result = page;
+): Promise<LedgerFile> {
+  let result = ledgerFile;
   // Backups are slow to read, so read only those that could show an empty container.
   const hadEntries = new Set<string>();
   for (const record of records) {
     const [edit] = record.edits;
     if (!edit || sameData(edit.before, edit.after)) continue;
-    const list = holdingKey(edit.container.at, '');
-    const own = holdingsByKey(result).get(holdingKey(edit.container.at, edit.name));
+    const list = entryKey(edit.container.at, '');
+    const own = ownedByKey(result).get(entryKey(edit.container.at, edit.name));
     const sibling = own ?? result.holdings.find(({ container }) => sameData(container, edit.container.at));
     const mayBeFirst = !sibling && edit.before === undefined && !hadEntries.has(list);
     const origin = mayBeFirst ? await originFromV1(host, record, edit) : sibling?.origin;
     if (mayBeFirst && !origin) hadEntries.add(list);
-    const holding = holdingFromV1(agents, records, record, edit.after);
+    const owned = ownedFromV1(agents, records, record, edit.after);
     const replaced = edit.action === 'update' && !own?.fingerprint ? edit.before : own?.replaced;
     result = withRecord(result, {
       ...record,
-      edits: [{ ...edit, heldAfter: holding && { ...holding, origin, replaced } }],
+      edits: [{ ...edit, heldAfter: owned && { ...owned, origin, replaced } }],
     });
   }
-  return { ...result, takenIn: [...page.takenIn, ...records.map(({ id }) => id)] };
+  return { ...result, takenIn: [...ledgerFile.takenIn, ...records.map(({ id }) => id)] };
 }

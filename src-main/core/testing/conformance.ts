@@ -17,7 +17,7 @@ export interface ConformanceCheck {
   run(): Promise<void>;
 }
 
-type Check = (agent: AgentDefinition) => void | Promise<void>;
+type CheckFunction = (agent: AgentDefinition) => void | Promise<void>;
 
 const PLATFORMS: readonly Platform[] = ['darwin', 'linux', 'win32'];
 const CANARY = 'canary0secret0value';
@@ -105,7 +105,7 @@ function fullMachine(agent: AgentDefinition, platform: Platform): MemoryMachine 
   return { platform, env: { PATH: bin }, files, run, expected: [...new Set([...commands, ...extensions, ...places])] };
 }
 
-const CHECKS: Record<string, Check> = {
+const CHECKS: Record<string, CheckFunction> = {
   'has an id, a name and sources': ({ id, name, aliases = [], sources }) => {
     for (const word of [id, ...aliases]) ok(/^[a-z][a-z0-9-]*$/.test(word), `${word} is not a lower-case id`);
     ok(name.trim() !== '' && sources.length > 0, 'the name or the sources are missing');

@@ -1,16 +1,16 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
 
+import { applyPlan } from '../../../core/operations/apply.ts';
+import type { ServerTest } from '../../../core/operations/index.ts';
 import {
-  applySteps,
-  type ChangePlan,
+  checkName,
   contestedNames,
+  listHistory,
+  orThrow,
+  type Plan,
   revealDiff,
   revealSnippet,
-} from '../../../core/operations/apply.ts';
-import type { ServerTest } from '../../../core/operations/checkup.ts';
-import { checkName } from '../../../core/operations/given-server.ts';
-import { listHistory } from '../../../core/operations/history.ts';
-import { orThrow } from '../../../core/operations/outcome.ts';
+} from '../../../core/operations/index.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import {
   type Context,
@@ -29,7 +29,7 @@ type Own =
   'checkName' | 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
 interface HeldPlan {
-  plan: ChangePlan;
+  plan: Plan;
   secrets?: readonly string[];
   isApplied?: boolean;
   /** The tests that stopped this plan. Their results are still shown if the user saves anyway. */
@@ -56,7 +56,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
     return [...fileIds.keys()].find((path) => fileIds.get(path) === id) ?? refuse('There is no such file.');
   }
 
-  function confirmPlan(plan: ChangePlan, paths: readonly string[]): Promise<void> {
+  function confirmPlan(plan: Plan, paths: readonly string[]): Promise<void> {
     return requireConfirmation(context, 'Change the settings of your AI agents?', async () => {
       const { launches, actions } = (await import('../../../core/operations/plan-summary.ts')).summarizePlan(
         plan,
@@ -118,7 +118,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const host = await machine.current();
       const { definitions } = options;
       const how = { ...testing, definitions, only, skipsTest, onProgress: progressReporter(context) };
-      const result = await applySteps(host, plan, { ...how, onStale: 'replan' }, context.tests);
+      const result = await applyPlan(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
       if (result.stopped) {
         plans.set(planId, { ...held, failedTests: result.tests });

@@ -1,9 +1,20 @@
 // "Check this machine", and the report that is made from it.
 
 import { writeFile } from 'node:fs/promises';
-import type { Checkup } from '../../../core/operations/checkup.ts';
-import { systemFailure } from '../../../core/operations/machine.ts';
-import { orThrow } from '../../../core/operations/outcome.ts';
+import type { Checkup } from '../../../core/operations/index.ts';
+import {
+  examine,
+  isStartable,
+  orThrow,
+  permissionFor,
+  remember,
+  reportJson,
+  reportMarkdown,
+  reportOf,
+  systemFailure,
+  testEach,
+  withTests,
+} from '../../../core/operations/index.ts';
 import {
   askAboutProject,
   branded,
@@ -19,18 +30,13 @@ import type { Scanner } from './scan.ts';
 
 type Own = 'checkup' | 'testListed' | 'previewReport' | 'copyReport' | 'saveReport';
 
-/** Loaded on first use, since the first screen does not need it. */
-const loadCheckup = (): Promise<typeof import('../../../core/operations/checkup.ts')> =>
-  import('../../../core/operations/checkup.ts');
-
 export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Own> {
   const { desktop, machine, checkups, options } = context;
   const anonymous = async (id: string): Promise<Checkup> =>
-    branded(context, (await loadCheckup()).reportOf(await machine.current(), checkups.get(id)));
+    branded(context, reportOf(await machine.current(), checkups.get(id)));
 
   return {
     async checkup({ withProject, ...choices }) {
-      const { examine } = await loadCheckup();
       const { problem } = choices.versionProbe ? await machine.askShell() : {};
       const known = {
         agents: scanner.detectAll(choices),
@@ -51,10 +57,9 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
       const { configured } = before;
       const named = servers?.map((index) => configured[index] ?? refuse('There is no such server.'));
       const testing = await startTesting(context);
-      const { isStartable, permissionFor, remember, testEach, withTests } = await loadCheckup();
-      const copies = named ?? configured.filter(isStartable);
+      const entries = named ?? configured.filter(isStartable);
       const host = await machine.current();
-      const permission = await permissionFor(host, copies, configured, {
+      const permission = await permissionFor(host, entries, configured, {
         definitions: options.definitions,
         trustProject: (unapproved) => askAboutProject(context, unapproved),
       });
@@ -62,18 +67,16 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
         await requireConfirmation(context, 'Start these once, to test them?', async () =>
           (await import('../../../core/operations/plan-summary.ts')).launchLines([...permission.approved]),
         );
-      remember(context.tests, await testEach(host, copies, permission, testing));
+      remember(context.tests, await testEach(host, entries, permission, testing));
       const examination = withTests(before, context.tests);
       checkups.set(checkupId, examination);
       return forDisplay(context, { ...examination.checkup, id: checkupId });
     },
     async previewReport({ checkupId }) {
       const checkup = await anonymous(checkupId);
-      const { reportJson, reportMarkdown } = await loadCheckup();
       return { markdown: reportMarkdown(checkup, context.brandName), json: reportJson(checkup) };
     },
     async copyReport({ checkupId }) {
-      const { reportMarkdown } = await loadCheckup();
       await desktop.copyText(reportMarkdown(await anonymous(checkupId), context.brandName));
       return undefined;
     },
@@ -82,7 +85,6 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
       const defaultPath = `${context.brandName ? 'setup' : 'patchbay'}-report-${checkup.time.slice(0, 10)}.json`;
       const filePath = await desktop.pickSavePath({ defaultPath, filters: REPORT_FILTERS });
       if (filePath === undefined) return undefined;
-      const { reportJson } = await loadCheckup();
       await writeFile(filePath, reportJson(checkup), { mode: 0o600 }).catch((error) =>
         orThrow(systemFailure(error, 'The report could not be saved', filePath)),
       );

@@ -1,12 +1,18 @@
 // A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
 import type { Draft, Field } from '../../../../src-preload/contract.ts';
-import { checkName } from '../../../core/operations/given-server.ts';
-import { fail, orThrow } from '../../../core/operations/outcome.ts';
-import { type Description, type Shown, type SketchedServer, shownText } from '../../../core/operations/recipes.ts';
-import { MASK } from '../../../core/operations/safe-text.ts';
+import {
+  checkName,
+  type Description,
+  fail,
+  MASK,
+  orThrow,
+  type Shown,
+  shownText,
+  type TextServer,
+} from '../../../core/operations/index.ts';
 import type { Held } from '../held.ts';
 
-export function toDraft(server: SketchedServer, { launch, named }: Description, kept: Held<string>): Draft {
+export function toDraft(server: TextServer, { launch, named }: Description, kept: Held<string>): Draft {
   const field = (text: string, shown: readonly Shown[] = []): Field =>
     text === '' || shownText(shown).includes(MASK)
       ? { text: shownText(shown), kept: kept.add(text) }
@@ -28,7 +34,7 @@ function invalid(message: string, hint: string): never {
   return orThrow(fail('invalid-server', message, hint));
 }
 
-export function fromDraft(draft: Draft, kept: Held<string>): SketchedServer {
+export function fromDraft(draft: Draft, kept: Held<string>): TextServer {
   const textOf = ({ text, kept: id, hidden = [] }: Field): string => {
     if (id !== undefined) return kept.get(id);
     const shown = text.split(MASK);

@@ -1,7 +1,6 @@
 // A server that is set up, as a form, and the patch that an edit of that form comes to.
 import type { Draft, Field } from '../../../../src-preload/contract.ts';
-import { type Patch, reference, type Server, type Value } from '../../../core/operations/given-server.ts';
-import { hiddenParts, MASK } from '../../../core/operations/safe-text.ts';
+import { hiddenParts, MASK, type Patch, reference, type Server, type Value } from '../../../core/operations/index.ts';
 import type { Held } from '../held.ts';
 import { fromDraft } from './draft.ts';
 

@@ -1,5 +1,5 @@
 // Looking after what Patchbay installed: newer versions, and what no entry uses any more.
-import { orThrow } from '../../../core/operations/outcome.ts';
+import { orThrow } from '../../../core/operations/index.ts';
 import { type Context, forDisplay, type Handlers, requireConfirmation, restartWork } from '../context.ts';
 
 export function installHandlers(context: Context): Handlers<'findNewer' | 'unused' | 'removeUnused'> {

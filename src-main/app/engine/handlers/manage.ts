@@ -2,11 +2,9 @@
 
 import { writeFile } from 'node:fs/promises';
 import { exportSetup } from '../../../core/operations/export.ts';
-import { clearHistory } from '../../../core/operations/history.ts';
-import { systemFailure } from '../../../core/operations/machine.ts';
+import { clearHistory, fail, orThrow, systemFailure } from '../../../core/operations/index.ts';
 import type { OneServer } from '../../../core/operations/one-server.ts';
 import { readOneServer, revealServer } from '../../../core/operations/one-server.ts';
-import { fail, orThrow } from '../../../core/operations/outcome.ts';
 import { type Context, forDisplay, type Handlers, refuse, requireConfirmation } from '../context.ts';
 import { createHeld } from '../held.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';

@@ -1,13 +1,8 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
 
 import type { Scope, Task } from '../../../../src-preload/contract.ts';
-import type { ChangePlan, Consents } from '../../../core/operations/apply.ts';
-import { selectAgents } from '../../../core/operations/catalog.ts';
-import type { Server, WantedServer } from '../../../core/operations/given-server.ts';
-import { checkName } from '../../../core/operations/given-server.ts';
-import { planUndoing } from '../../../core/operations/history.ts';
-import type { Host } from '../../../core/operations/machine.ts';
-import { orThrow } from '../../../core/operations/outcome.ts';
+import type { Consents, Host, Plan, Server, WantedServer } from '../../../core/operations/index.ts';
+import { checkName, orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
 import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import { type Task as CoreTask, planTasks } from '../../../core/operations/tasks.ts';
@@ -102,7 +97,7 @@ export async function planTask(
   task: Task,
   consents: Consents,
   ownChanges: ReadonlySet<string>,
-): Promise<ChangePlan> {
+): Promise<Plan> {
   const { definitions, tools = true } = context.options;
   await requireNeeds(context, TASK_NEEDS[task.kind]);
   if (task.kind === 'fix') {
@@ -113,7 +108,7 @@ export async function planTask(
   }
   if (task.kind === 'undo') {
     if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');
-    return orThrow(await planUndoing(host, { ...consents, definitions, id: task.historyId }));
+    return orThrow(await planUndo(host, { ...consents, definitions, id: task.historyId }));
   }
   const tasks = await coreTasksOf(context, task);
   const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);

@@ -1,9 +1,8 @@
 // Saved reports of other computers. A window gets their table, and one whole report at a time.
+
 import { basename } from 'node:path';
 import type { OpenedReport, ReportsView } from '../../../../src-preload/contract.ts';
-import { readGivenFile } from '../../../core/operations/machine.ts';
-import { fail, orThrow } from '../../../core/operations/outcome.ts';
-import { showInvisible } from '../../../core/operations/safe-text.ts';
+import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';
 import { branded, type Context, forDisplay, type Handlers, refuse } from '../context.ts';
 import { createHeld } from '../held.ts';
 
@@ -19,13 +18,12 @@ export function reportHandlers(context: Context): Handlers<'openReport' | 'repor
       if (paths.length === 0) return undefined;
       if (paths.length > MOST_REPORTS)
         orThrow(fail('too-large', `These are more than ${MOST_REPORTS} files.`, 'Open fewer at once.'));
-      const { MAX_REPORT_BYTES, parseReport, reportTable } = await import('../../../core/operations/report-file.ts');
+      const { readReportFile } = await import('../../../core/operations/report-file.ts');
       const reports: OpenedReport[] = [];
       const unreadable: ReportsView['unreadable'] = [];
       for (const path of paths) {
         const file = showInvisible(basename(path));
-        const bytes = await readGivenFile(machine.launched, path, MAX_REPORT_BYTES);
-        const checkup = bytes.ok ? parseReport(bytes.value) : bytes;
+        const checkup = await readReportFile(machine.launched, path);
         if (checkup.ok) reports.push({ file, checkup: checkup.value });
         else if (paths.length === 1) orThrow(checkup);
         else unreadable.push({ file, problem: forDisplay(context, checkup.problem) });

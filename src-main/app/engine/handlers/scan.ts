@@ -2,9 +2,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/contract.ts';
-import { type Detection, type DetectOptions, detectAgents } from '../../../core/operations/agents.ts';
-import { selectAgents } from '../../../core/operations/catalog.ts';
-import type { ReadHost, RunResult } from '../../../core/operations/machine.ts';
+import type { ReadHost, RunResult } from '../../../core/operations/index.ts';
+import { type Detection, type DetectOptions, detectAgents, selectAgents } from '../../../core/operations/index.ts';
 import { chosenFiles } from '../../../core/operations/servers.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 import { lookAhead } from '../look-ahead.ts';

@@ -1,7 +1,7 @@
 // What this window is for, and where things stand when it opens.
 
 import type { Session } from '../../../../src-preload/contract.ts';
-import { listStatusCommands } from '../../../core/operations/agents.ts';
+import { listStatusCommands } from '../../../core/operations/index.ts';
 import { readServers, type ServerListing } from '../../../core/operations/servers.ts';
 import { type Context, forDisplay, type Handlers } from '../context.ts';
 import { formOf } from '../form.ts';

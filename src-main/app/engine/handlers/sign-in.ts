@@ -1,5 +1,5 @@
 // Signing one agent in. The page's address stays here, so a window cannot have any other opened.
-import { orThrow } from '../../../core/operations/outcome.ts';
+import { orThrow } from '../../../core/operations/index.ts';
 import { namesIn } from '../../../core/operations/recipes.ts';
 import {
   askAboutProject,

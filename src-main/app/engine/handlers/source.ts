@@ -1,21 +1,27 @@
 // From what a person pastes, drops or types, through its questions, to a server.
 
 import type { ChosenServer, Given, RecipeView } from '../../../../src-preload/contract.ts';
-import type { CatalogOptions } from '../../../core/operations/catalog.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';
-import { findInstalled, type Installed } from '../../../core/operations/installed.ts';
-import { type Host, pathsOf, quietly, readGivenFile, withTilde } from '../../../core/operations/machine.ts';
-import { type Outcome, orThrow, succeed } from '../../../core/operations/outcome.ts';
+import type { CatalogOptions } from '../../../core/operations/index.ts';
 import {
   type Answers,
-  agentsOf,
   checkAnswers,
   describeRecipe,
-  namesIn,
+  type Host,
+  mapDeep,
+  type Outcome,
+  orThrow,
+  pathsOf,
+  quietly,
   type Recipe,
+  readGivenFile,
+  showInvisible,
+  succeed,
   summaryOf,
-} from '../../../core/operations/recipes.ts';
-import { mapDeep, showInvisible } from '../../../core/operations/safe-text.ts';
+  withTilde,
+} from '../../../core/operations/index.ts';
+import { findInstalled, type Installed } from '../../../core/operations/installed.ts';
+import { agentsOf, namesIn } from '../../../core/operations/recipes.ts';
 import {
   type Context,
   forDisplay,
@@ -60,7 +66,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
 
   function viewOf(recipe: Recipe, earlier?: Installed): RecipeView {
     const descriptions = describeRecipe(recipe);
-    const draft = recipe.sketch && descriptions[0] && toDraft(recipe.sketch.server, descriptions[0], kept);
+    const draft = recipe.parsed && descriptions[0] && toDraft(recipe.parsed.server, descriptions[0], kept);
     const { warnings, obstacle, bundle, download } = recipe;
     const form = formOf(recipes.add({ recipe, earlier }), recipe, earlier?.answers);
     return {
@@ -160,12 +166,12 @@ export function sourceHandlers(context: Context): Handlers<Own> {
       return viewOfBundle(({ downloadBundle }, current) => downloadBundle(current, address, { signal, onProgress }));
     },
     async readDraft({ draft, formId }) {
-      const { readSketch } = await import('../../../core/operations/read-source.ts');
+      const { readParsedServer } = await import('../../../core/operations/read-source.ts');
       const original = formId === undefined ? undefined : recipes.get(formId).recipe;
       const server = fromDraft(draft, kept);
-      const isNamedByUser = original?.isNamedByUser || server.name !== original?.sketch?.server.name;
+      const isNamedByUser = original?.isNamedByUser || server.name !== original?.parsed?.server.name;
       return viewOf({
-        ...orThrow(await readSketch(host, { warnings: [], ...original?.sketch, server })),
+        ...orThrow(await readParsedServer(host, { warnings: [], ...original?.parsed, server })),
         isNamedByUser,
       });
     },

@@ -9,7 +9,7 @@ import { perform } from '../../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../../e2e/support/test-sandbox.ts';
 import { bundleOf, manifestOf, renamed, withWrongCrc } from '../../../../e2e/support/zips.ts';
 import { systemError } from '../../host/node-files.ts';
-import { applySteps } from '../../operations/apply.ts';
+import { applyPlan } from '../../operations/apply.ts';
 import { planTasks } from '../../operations/tasks.ts';
 
 const binary = (version: string, files = {}) =>
@@ -50,7 +50,7 @@ test('a disk that fills at any step of an update leaves the earlier version in u
       if (!isPublished && step !== 'close' && left-- === 0) throw systemError('ENOSPC');
       isPublished ||= step === 'rename';
     });
-    const { stopped } = await applySteps({ ...hostOf(box), writer }, plan);
+    const { stopped } = await applyPlan({ ...hostOf(box), writer }, plan);
     if (isPublished) {
       expect(allowed).toBeGreaterThan(10);
       break;
@@ -65,13 +65,13 @@ test('of two runs that unpack the same bundle, both succeed with one copy', asyn
   const box = sandbox();
   const task = await addingBundle(box, await binary('1.0.0'));
   const plans = await Promise.all(['cursor', 'zed'].map((id) => planTasks(hostOf(box), [{ ...task, agents: [id] }])));
-  let other: ReturnType<typeof applySteps> | undefined;
+  let other: ReturnType<typeof applyPlan> | undefined;
   // The second does all its work just before the first puts its copy in place.
   const writer = watchedWriter(hostOf(box).writer, async (step) => {
-    if (step === 'rename') other ??= applySteps(hostOf(box), plans[1]);
+    if (step === 'rename') other ??= applyPlan(hostOf(box), plans[1]);
     await other;
   });
-  const both = [await applySteps({ ...hostOf(box), writer }, plans[0]), await other];
+  const both = [await applyPlan({ ...hostOf(box), writer }, plans[0]), await other];
   expect(both).toMatchObject([{ results: [{ state: 'applied' }] }, { results: [{ state: 'applied' }] }]);
   expect(installsIn(box)).toHaveLength(1);
 });

@@ -14,7 +14,7 @@ import { unpackBundle } from './bundle.ts';
 import type { InstallerRun } from './installer.ts';
 import { installNpmPackage } from './npm.ts';
 import { getRuntime } from './runtime.ts';
-import { createStage, type Installed, type Installing, type Made, publish, type Stage } from './stage.ts';
+import { createStage, type Installing, type InstallResult, type Made, publish, type Stage } from './stage.ts';
 import { installLibraries, installPython, installPythonPackage } from './uv.ts';
 
 /** Any address on the internet, for asking the system which proxy uv should use. */
@@ -46,7 +46,7 @@ async function make(
   step: InstallStep,
   stage: Stage,
   installing: Installing,
-): Promise<Made | Installed<undefined>> {
+): Promise<Made | InstallResult<undefined>> {
   const { id, job, installer } = step;
   if (job.kind === 'node' || job.kind === 'uv')
     return getRuntime(host, job.kind, job.kind === 'node' ? job.ranges : [], stage, installing);
@@ -78,7 +78,7 @@ export async function runInstallStep(
   step: InstallStep,
   work: string,
   installing: Installing,
-): Promise<Installed<undefined>> {
+): Promise<InstallResult<undefined>> {
   const { id, job, state } = step;
   const isWhole = (): Promise<boolean> => exists(host, mainFileOf(host, step));
   // Check again: another run may have installed or removed it since the plan was made.

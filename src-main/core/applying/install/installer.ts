@@ -6,7 +6,7 @@ import { type Environment, pathsOf, type ReadHost, variable, withVariables } fro
 import { runLongCommand } from '../../host/long-command.ts';
 import { fail, succeed } from '../../problem.ts';
 import type { Installer } from '../../runtimes/install-job.ts';
-import type { Installed, Stage } from './stage.ts';
+import type { InstallResult, Stage } from './stage.ts';
 
 export interface InstallerRun {
   installer: Installer;
@@ -116,14 +116,14 @@ export async function runInstaller(
   host: ReadHost,
   run: InstallerRun,
   args: readonly string[],
-): Promise<Installed<string>> {
+): Promise<InstallResult<string>> {
   const { installer, failure, stage, signal } = run;
   const { file, args: first } = installer.program;
   const invocation = { file, args: [...first, ...args], env: await environmentFor(host, run), cwd: stage.folder };
   const { exitCode, fault, printed } = await runLongCommand(host, invocation, { signal, silenceMs: SILENCE_MS });
   if (exitCode === 0) return succeed(printed);
   if (fault === 'cancelled') return CANCELLED;
-  const failed = (code: string, why: string, hint: string): Installed<never> => ({
+  const failed = (code: string, why: string, hint: string): InstallResult<never> => ({
     ...fail(code, `${failure}: ${why}.`, hint),
     printed,
   });

@@ -10,7 +10,7 @@ import type { PackageRequest } from '../../runtimes/package-request.ts';
 import { readStored } from '../../store/state-files.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
 import { launcherText, nodeFlagsOf } from './npm-launcher.ts';
-import type { Installed, Made } from './stage.ts';
+import type { InstallResult, Made } from './stage.ts';
 
 function packageJson(host: ReadHost, folder: string, name = ''): Promise<Data | undefined> {
   return readStored(host, pathsOf(host).join(folder, name && 'node_modules', name, 'package.json')) as Promise<
@@ -98,7 +98,7 @@ export async function newestNpmVersion(
   host: ReadHost,
   request: PackageRequest,
   run: InstallerRun,
-): Promise<Installed<string | undefined>> {
+): Promise<InstallResult<string | undefined>> {
   const tag = /.@([a-z][\w-]*)$/i.exec(request.spec)?.[1] ?? 'latest';
   const args = ['view', `${request.name}@${tag}`, 'version', '--prefer-online', '--json=false', ...request.options];
   const asked = await runInstaller(host, await withRegistry(host, run, request), args);

@@ -8,14 +8,14 @@ import { npmCacheOf } from '../../runtimes/runner-cache.ts';
 import { randomToken } from '../../store/owner.ts';
 import { packageRun } from './install.ts';
 import { runInstaller } from './installer.ts';
-import { createStage, type Installed } from './stage.ts';
+import { createStage, type InstallResult } from './stage.ts';
 
 export async function fillNpxCache(
   host: Host,
   { request, env }: NonNullable<ServerCode['runner']>,
   work: string,
   signal?: AbortSignal,
-): Promise<Installed<unknown>> {
+): Promise<InstallResult<unknown>> {
   const installer = await installerFor(await searchOf(host), request);
   if (!installer.ok) return installer;
   const cache = await npmCacheOf({ ...host, env: withVariables(host, env) });

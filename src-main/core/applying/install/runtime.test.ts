@@ -7,7 +7,7 @@ import { everythingIn, FILES } from '../../../../e2e/support/home.ts';
 import { DATA, entryIn, installsIn, testMirror } from '../../../../e2e/support/installs.ts';
 import { adding, perform } from '../../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../../e2e/support/test-sandbox.ts';
-import { applySteps } from '../../operations/apply.ts';
+import { applyPlan } from '../../operations/apply.ts';
 import { planTasks } from '../../operations/tasks.ts';
 
 async function bare(more = {}) {
@@ -26,7 +26,7 @@ const needing = (command: string, ...args: string[]) => ({
 const NODE = needing('node', '/srv/notes.js');
 
 async function applied(box, options = {}) {
-  return applySteps(hostOf(box), await planTasks(hostOf(box), [NODE]), options);
+  return applyPlan(hostOf(box), await planTasks(hostOf(box), [NODE]), options);
 }
 
 test('the long-term Node.js is fetched once, and only when the plan is applied', async () => {

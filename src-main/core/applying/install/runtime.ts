@@ -16,7 +16,7 @@ import {
   runtimeProgram,
   UV_VERSION,
 } from '../../runtimes/official-builds.ts';
-import type { Installed, Installing, Made, Stage } from './stage.ts';
+import type { Installing, InstallResult, Made, Stage } from './stage.ts';
 import { unzip } from './unzip.ts';
 
 interface Release {
@@ -134,7 +134,7 @@ async function checkStarts(
   kind: RuntimeKind,
   folder: string,
   { signal }: Installing,
-): Promise<Installed<undefined>> {
+): Promise<InstallResult<undefined>> {
   const invocation = { file: runtimeProgram(host, kind, folder), args: ['--version'], env: host.env, cwd: folder };
   const result = await host.run(invocation, { timeoutMs: START_TIMEOUT_MS, signal });
   if (!('fault' in result) && result.exitCode === 0) return succeed(undefined);

@@ -26,8 +26,8 @@ export interface Installing {
 
 /** `printed` is an installer's raw output, so it must be masked before anyone sees it. */
 export type InstallFailure = Failure & { printed?: string };
-export type Installed<T> = { ok: true; value: T } | InstallFailure;
-export type Made = Installed<Omit<Receipt, 'time'>>;
+export type InstallResult<T> = { ok: true; value: T } | InstallFailure;
+export type Made = InstallResult<Omit<Receipt, 'time'>>;
 
 export interface Stage {
   /** It becomes the install's folder. */

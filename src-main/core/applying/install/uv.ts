@@ -10,7 +10,7 @@ import { ENVIRONMENT_FOLDER, inEnvironment, LIBRARIES_MARK } from '../../runtime
 import type { PackageRequest } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
-import type { Installed, Made } from './stage.ts';
+import type { InstallResult, Made } from './stage.ts';
 
 const MAX_SCRIPT_BYTES = 64 << 10;
 /** How a script of an environment that can be moved finds its Python. */
@@ -20,7 +20,7 @@ function environmentIn(host: ReadHost, folder: string): string {
   return pathsOf(host).join(folder, ENVIRONMENT_FOLDER);
 }
 
-async function makeEnvironment(host: Host, run: InstallerRun, python: string): Promise<Installed<string>> {
+async function makeEnvironment(host: Host, run: InstallerRun, python: string): Promise<InstallResult<string>> {
   const environment = environmentIn(host, run.stage.folder);
   await removeTree(environment);
   return runInstaller(host, run, ['venv', '--relocatable', '--no-project', '--python', python, environment]);
@@ -38,7 +38,7 @@ async function installInto(
   run: InstallerRun,
   request: PackageRequest,
   python: string,
-): Promise<Installed<string>> {
+): Promise<InstallResult<string>> {
   const made = await makeEnvironment(host, run, python);
   const target = ['--python', environmentIn(host, run.stage.folder), '--compile-bytecode'];
   return made.ok
@@ -101,7 +101,11 @@ export async function installPythonPackage(
 }
 
 /** In place, since the project is installed by its path. uv locks the environment, and finishes one that was cut short. */
-export async function installLibraries(host: Host, bundle: Bundle, run: InstallerRun): Promise<Installed<undefined>> {
+export async function installLibraries(
+  host: Host,
+  bundle: Bundle,
+  run: InstallerRun,
+): Promise<InstallResult<undefined>> {
   const synced = await runInstaller(host, run, ['sync', '--directory', bundle.directory, '--compile-bytecode']);
   if (!synced.ok) return synced;
   const mark = pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK);
@@ -115,7 +119,7 @@ export async function newestPythonVersion(
   folder: string,
   request: PackageRequest,
   run: InstallerRun,
-): Promise<Installed<string | undefined>> {
+): Promise<InstallResult<string | undefined>> {
   const wanted = pathsOf(host).join(run.stage.folder, 'wanted.in');
   await writeFlushed(host, wanted, Buffer.from(request.name));
   const flags = [

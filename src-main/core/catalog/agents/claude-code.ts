@@ -11,11 +11,11 @@ import {
   TEXT_FIELDS,
   VARIABLE_WITH_DEFAULT,
 } from '../forms.ts';
-import { CLAUDE_CODE_GATES, MANAGED_FOLDER, STATE_FILE } from '../gates/claude-code.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { has, jsonIn } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
+import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, STATE_FILE } from '../policies/claude-code.ts';
 import { CLAUDE_CODE_SIGN_IN } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
 
@@ -131,7 +131,7 @@ export const claudeCode: AgentDefinition = {
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     signIn: CLAUDE_CODE_SIGN_IN,
     ...withLaunchSummary({ ...FROM_TERMINAL, ignoresFolder: true }),
-    gates: CLAUDE_CODE_GATES,
+    gates: CLAUDE_CODE_POLICY,
     log: CLAUDE_CODE_LOG,
     needsCmdWrapper: true,
     names: { pattern: /^(?!workspace$)[\w-]+$/, rule: 'letters, digits, - and _, and not “workspace”' },

@@ -1,11 +1,11 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, STDIO, STRICT_JSON } from '../forms.ts';
-import { CLAUDE_DESKTOP_GATES } from '../gates/apps.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import { has } from '../logins.ts';
 import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
+import { CLAUDE_DESKTOP_POLICY } from '../policies/apps.ts';
 
 // On Windows it comes as one of two packages. A file in a package's folder hides the one in %APPDATA%\Claude.
 const PACKAGES = ['{local}/Packages/Claude_*', '{local}/Packages/AnthropicPBC.Claude_*'];
@@ -96,7 +96,7 @@ export const claudeDesktop: AgentDefinition = {
       ),
       ignoresFolder: true,
     }),
-    gates: CLAUDE_DESKTOP_GATES,
+    gates: CLAUDE_DESKTOP_POLICY,
     log: CLAUDE_DESKTOP_LOG,
     remoteAdvice: 'In Claude Desktop, open Settings, then Connectors, choose “Add custom connector” and enter the URL.',
     caution: {

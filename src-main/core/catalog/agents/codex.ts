@@ -2,10 +2,10 @@ import { under } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { managedFile, STDIO, TEXT_FIELDS } from '../forms.ts';
-import { CODEX_GATES, SYSTEM_FOLDER } from '../gates/codex.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import { has } from '../logins.ts';
 import { CODEX_LOG } from '../logs.ts';
+import { CODEX_POLICY, SYSTEM_FOLDER } from '../policies/codex.ts';
 import { CODEX_SIGN_IN } from '../sign-in.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
@@ -95,7 +95,7 @@ export const codex: AgentDefinition = {
     signIn: CODEX_SIGN_IN,
     ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ }),
     mergesLayers: true,
-    gates: CODEX_GATES,
+    gates: CODEX_POLICY,
     log: CODEX_LOG,
     startLimit: { seconds: 30, key: 'startup_timeout_sec' },
     limitKeys: { folder: 'cwd', blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },

@@ -2,10 +2,10 @@ import { valueAt } from '../../formats/data.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
-import { CURSOR_GATES } from '../gates/apps.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import { jsonIn } from '../logins.ts';
 import { CURSOR_LOG } from '../logs.ts';
+import { CURSOR_POLICY } from '../policies/apps.ts';
 import { ownUserSkills } from '../skills.ts';
 
 const DESKTOP_ROOTS = ['{app}', '~/Library/Application Support', '~/.config', '~/AppData/Roaming'];
@@ -78,7 +78,7 @@ export const cursor: AgentDefinition = {
       client: { id: ['auth', 'CLIENT_ID'], scopes: ['auth', 'scopes'] },
     },
     ...withLaunchSummary({ ...LIKELY_AS_VSCODE, splitsCommand: true }),
-    gates: CURSOR_GATES,
+    gates: CURSOR_POLICY,
     log: CURSOR_LOG,
   },
 };

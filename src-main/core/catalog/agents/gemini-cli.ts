@@ -11,10 +11,10 @@ import {
   STDIO,
   VARIABLE_WITH_DEFAULT,
 } from '../forms.ts';
-import { GEMINI_DEFAULTS, GEMINI_GATES, GEMINI_SYSTEM } from '../gates/gemini-family.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
+import { GEMINI_DEFAULTS, GEMINI_POLICY, GEMINI_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownUserSkills, SHARED_SKILLS } from '../skills.ts';
 
@@ -96,7 +96,7 @@ export const geminiCli: AgentDefinition = {
     variables: variables(),
     signIn: { step: 'Open Gemini CLI, and type: /mcp auth {name}', client: GEMINI_CLIENT },
     ...withLaunchSummary(FROM_TERMINAL),
-    gates: GEMINI_GATES,
+    gates: GEMINI_POLICY,
     withholds: anyName(WITHHELD),
     dropsEnv: anyName(DROPPED),
     names: { pattern: /^[^_]+$/, rule: 'no underscore, which breaks its permission rules' },

@@ -10,9 +10,9 @@ import {
   STDIO,
   VARIABLE_WITH_DEFAULT,
 } from '../forms.ts';
-import { COPILOT_GATES } from '../gates/github.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { COPILOT_LOG } from '../logs.ts';
+import { COPILOT_POLICY } from '../policies/github.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
 export const githubCopilot: AgentDefinition = {
@@ -66,7 +66,7 @@ export const githubCopilot: AgentDefinition = {
       client: { id: ['oauthClientId'], scopes: ['oauthScopes'] },
     },
     ...withLaunchSummary(FROM_TERMINAL),
-    gates: COPILOT_GATES,
+    gates: COPILOT_POLICY,
     log: COPILOT_LOG,
     disabledList: {
       path: '{home}/settings.json',

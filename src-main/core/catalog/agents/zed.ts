@@ -1,9 +1,9 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, remote, STDIO } from '../forms.ts';
-import { zedGates } from '../gates/apps.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { ZED_LOG } from '../logs.ts';
+import { zedRules } from '../policies/apps.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
 const FLATPAK = '~/.var/app/dev.zed.Zed';
@@ -83,7 +83,7 @@ export const zed: AgentDefinition = {
     },
     signIn: { step: 'Open Zed. It asks you to sign in to {name} by itself.', client: { id: ['oauth', 'client_id'] } },
     ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true }),
-    gates: zedGates(SETTINGS, DATA),
+    gates: zedRules(SETTINGS, DATA),
     log: ZED_LOG,
     watchesFiles: true,
   },

@@ -36,7 +36,7 @@ interface Skim extends Outline {
   /** How many of the open brackets are objects on the way to the focus. */
   onTheWay: number;
   /** Whether the member being read is off the focus path, and where its value starts. */
-  isAside: boolean;
+  isInLedger: boolean;
   valueStart: number;
 }
 
@@ -98,7 +98,7 @@ function passKey(skim: Skim, keys: Set<string>): Failure | undefined {
   const raw = skim.text.slice(start + 1, skim.at - 1);
   const key: string = raw.includes('\\') ? JSON.parse(`"${raw}"`) : raw;
   if (keys.size === keys.add(key).size) return faultAt(skim.text, start, 'duplicate-key', DUPLICATE_CAUSE);
-  if (skim.open.length === skim.onTheWay) skim.isAside = key !== skim.focus[skim.onTheWay - 1];
+  if (skim.open.length === skim.onTheWay) skim.isInLedger = key !== skim.focus[skim.onTheWay - 1];
   skim.expecting = 'colon';
   return undefined;
 }
@@ -107,8 +107,8 @@ function endValue(skim: Skim): void {
   const depth = skim.open.length;
   if (depth < skim.onTheWay) {
     skim.onTheWay = depth;
-    skim.isAside = false;
-  } else if (depth === skim.onTheWay && skim.isAside) {
+    skim.isInLedger = false;
+  } else if (depth === skim.onTheWay && skim.isInLedger) {
     skim.aside[depth - 1]?.push({ start: skim.valueStart, end: skim.at });
   }
   skim.expecting = depth === 0 ? 'end' : 'comma';
@@ -117,7 +117,7 @@ function endValue(skim: Skim): void {
 function passValue(skim: Skim, code: number): Failure | undefined {
   if (skim.open.length === skim.onTheWay) {
     skim.valueStart = skim.at;
-    if (code === 0x7b && !skim.isAside && skim.onTheWay < skim.aside.length) skim.onTheWay++;
+    if (code === 0x7b && !skim.isInLedger && skim.onTheWay < skim.aside.length) skim.onTheWay++;
   }
   if (code === 0x7b || code === 0x5b) {
     if (skim.open.length === MAX_DEPTH) return tooDeepAt(skim.text, skim.at);
@@ -192,7 +192,7 @@ const SLICE = 1 << 20;
 /** Gives way to other work after each MB, so that a window in the same process keeps answering. */
 export async function skimJson(text: string, focus: readonly string[] = []): Promise<Outcome<Outline>> {
   const aside = Array.from({ length: Math.max(1, focus.length) }, (): Span[] => []);
-  const way = { focus, aside, onTheWay: 0, isAside: false, valueStart: 0 };
+  const way = { focus, aside, onTheWay: 0, isInLedger: false, valueStart: 0 };
   const skim: Skim = { text, at: 0, expecting: 'value', open: [], comma: -1, ...way };
   while (skim.at < text.length) {
     if (skim.at > 0) await new Promise((resume) => setImmediate(resume));

@@ -13,14 +13,14 @@ const PLAIN_PAIR = String.raw`[\w-]+ = (?:"[^"\\\n]*"|true|false)\r?\n`;
 /** As a program writes it. Anything else, such as a comment, ends the run and is left to the parser. */
 const PLAIN_TABLE = new RegExp(String.raw`(?<header>${HEADER})(?:${PLAIN_PAIR}){0,20}(?:\r?\n)?`, 'gm');
 
-interface Table extends Span {
+interface FoldedTable extends Span {
   headerLength: number;
 }
 
-function runsOfForeignTables(text: string, ownKey: string): Table[][] {
+function runsOfForeignTables(text: string, ownKey: string): FoldedTable[][] {
   // Above the end of the last multi-line string, what looks like a table may be text.
   const from = Math.max(text.lastIndexOf('"""'), text.lastIndexOf("'''"));
-  const runs: Table[][] = [];
+  const runs: FoldedTable[][] = [];
   for (const { 0: table, index: start, groups: { root = '', header = '' } = {} } of text.matchAll(PLAIN_TABLE)) {
     // Never fold tables that may hold servers, even under a misspelt key.
     if (start < from || root === ownKey || /mcp|server/.test(root)) continue;
@@ -36,7 +36,7 @@ function runsOfForeignTables(text: string, ownKey: string): Table[][] {
  * The span to fold: from inside the first header's bracket to inside the last one's, so that the stand-in parses as a
  * table's name.
  */
-function middleOf(run: readonly Table[]): Span[] {
+function middleOf(run: readonly FoldedTable[]): Span[] {
   const [first, last] = [run[KEPT_AT_ENDS], run.at(-1 - KEPT_AT_ENDS)];
   return first && last ? [{ start: first.start + 1, end: last.start + last.headerLength - 1 }] : [];
 }

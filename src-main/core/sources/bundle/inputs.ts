@@ -1,8 +1,9 @@
 // A bundle's `user_config`, as the inputs of a form.
 import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
-import { takesSecret } from '../examples/secrets.ts';
-import { freeInputId, type Input, type InputType } from '../recipe.ts';
+import type { InputType } from '../../servers/any-form/parsed-server.ts';
+import { takesSecret } from '../placeholders/secrets.ts';
+import { freeInputId, type Input } from '../recipe.ts';
 
 const TYPES = new Map<unknown, InputType>([
   ['boolean', 'boolean'],

@@ -4,18 +4,18 @@ import { openDocument } from '../../formats/document.ts';
 import { hashOf } from '../../hash.ts';
 import { type Platform, pathsOf, type ReadHost } from '../../host/host.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { toName } from '../../servers/names.ts';
 import { checkName } from '../../servers/server.ts';
-import { toName } from '../paste/names.ts';
 import {
   type ArgumentGroup,
   type Input,
   inputsIn,
   MOST_INPUTS,
   mapValues,
-  type Part,
   type Recipe,
   type RecipeServer,
   type Template,
+  type TemplatePart,
 } from '../recipe.ts';
 import { decodeText } from '../text.ts';
 import { foldersOf, inputsOf } from './inputs.ts';
@@ -26,7 +26,7 @@ export interface Contents {
   has(name: string): boolean;
 }
 
-interface Launch {
+interface BundleLaunch {
   command: string;
   args: string[];
   env: Record<string, string>;
@@ -63,7 +63,7 @@ function usualLaunch(type: string | undefined, entryPoint: string): DataMap {
 }
 
 /** A platform's override replaces each field that it has whole. */
-function launchOf(manifest: DataMap, platform: Platform): Outcome<Launch> {
+function launchOf(manifest: DataMap, platform: Platform): Outcome<BundleLaunch> {
   const config = valueAt(manifest, ['server', 'mcp_config']);
   const override = valueAt(config, ['platform_overrides', platform]);
   const own = { ...(isMap(config) && config), ...(isMap(override) && override) };
@@ -102,7 +102,7 @@ function uvProjectFlags(args: readonly string[]): string[] {
 }
 
 /** An agent does not start the server in the bundle's folder, so the bundle's own files are named in full. */
-function withFullPaths({ command, args, env }: Launch, { has }: Contents, platform: Platform): Launch {
+function withFullPaths({ command, args, env }: BundleLaunch, { has }: Contents, platform: Platform): BundleLaunch {
   const inFull = (word: string): string => `\${__dirname}/${nameInBundle(word)}`;
   const program = platform === 'win32' && has(`${nameInBundle(command)}.exe`) ? `${command}.exe` : command;
   const isFile = (word: string): boolean => /[./\\]/.test(word) && has(nameInBundle(word));
@@ -123,7 +123,7 @@ function templateOf(host: ReadHost, directory: string, inputs: Map<string, Input
   return text
     .split(/(\$\{[^}]*\})/)
     .filter((piece) => piece !== '')
-    .map((piece): Part => {
+    .map((piece): TemplatePart => {
       const name = /^\$\{([^}]*)\}$/.exec(piece)?.[1] ?? '';
       const folder = folders.get(name);
       if (folder !== undefined) return { kind: 'folder', text: folder };
@@ -151,7 +151,7 @@ function groupsOf(args: readonly Template[], inputs: readonly Input[]): Argument
 function obstacleOf(
   host: ReadHost,
   manifest: DataMap,
-  { command, args }: Launch,
+  { command, args }: BundleLaunch,
   { has }: Contents,
 ): Problem | undefined {
   const platforms = valueAt(manifest, ['compatibility', 'platforms']);

@@ -7,7 +7,7 @@ import { installFolder } from '../../host/data-folder.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { BUNDLE_FOLDER, type BundleInfo } from '../../servers/bundle.ts';
-import { toName } from '../paste/names.ts';
+import { toName } from '../../servers/names.ts';
 import { type Recipe, templatesOf } from '../recipe.ts';
 import { MAX_SOURCE_BYTES } from '../text.ts';
 import { MAX_BUNDLE_BYTES } from './is-bundle.ts';

@@ -19,8 +19,8 @@ import {
 } from './schema.ts';
 import { inputsIn, splitTemplate } from './template.ts';
 
-type Mistake = [field: string, what: string];
-type Launch = Pick<ManifestServer, 'command' | 'args' | 'env'>;
+type ManifestMistake = [field: string, what: string];
+type ManifestLaunch = Pick<ManifestServer, 'command' | 'args' | 'env'>;
 
 function mayBeBlank(input: ManifestInput | undefined): boolean {
   return input !== undefined && !input.required && input.type !== 'boolean';
@@ -34,7 +34,7 @@ function isPattern(source: string): boolean {
   }
 }
 
-function inputMistakes(input: ManifestInput, index: number, all: readonly ManifestInput[]): Mistake[] {
+function inputMistakes(input: ManifestInput, index: number, all: readonly ManifestInput[]): ManifestMistake[] {
   const field = `inputs[${index}]`;
   const type = input.type ?? 'text';
   const checks: [boolean, string, string][] = [
@@ -74,7 +74,7 @@ function inputMistakes(input: ManifestInput, index: number, all: readonly Manife
       'is only for text, files and folders',
     ],
   ];
-  return checks.flatMap(([isWrong, key, what]): Mistake[] => (isWrong ? [[`${field}.${key}`, what]] : []));
+  return checks.flatMap(([isWrong, key, what]): ManifestMistake[] => (isWrong ? [[`${field}.${key}`, what]] : []));
 }
 
 function templateMistakes(
@@ -82,10 +82,10 @@ function templateMistakes(
   field: string,
   template: string,
   takesReference = true,
-): Mistake[] {
+): ManifestMistake[] {
   const parts = splitTemplate(template);
   const references = parts.filter(({ kind }) => kind === 'env').length;
-  const mistakes = parts.flatMap((part): Mistake[] => {
+  const mistakes = parts.flatMap((part): ManifestMistake[] => {
     if (part.kind === 'unknown')
       return [[field, `has \${${part.name}}, which is no placeholder (write $\${ for the text itself)`]];
     return part.kind === 'input' && !inputs.some(({ id }) => id === part.name)
@@ -103,7 +103,7 @@ function argumentMistakes(
   field: string,
   argument: ManifestArgument,
   previous?: ManifestArgument,
-): Mistake[] {
+): ManifestMistake[] {
   if (typeof argument !== 'string') {
     const templates = [...argument.args, argument.if ? `\${input:${argument.if}}` : ''];
     return templates.flatMap((template) => templateMistakes(inputs, field, template));
@@ -112,13 +112,17 @@ function argumentMistakes(
   const strandsFlag =
     blank && typeof previous === 'string' && /^--?[\w-]+$/.test(previous) && !argument.startsWith('-');
   const advice = `may be blank, which would leave ${previous} without its value; write { "if": "${blank}", "args": […] }`;
-  return [...templateMistakes(inputs, field, argument), ...(strandsFlag ? [[field, advice] as Mistake] : [])];
+  return [...templateMistakes(inputs, field, argument), ...(strandsFlag ? [[field, advice] as ManifestMistake] : [])];
 }
 
 /**
  * An optional input cannot stand in the command, or in an address before its query, since those cannot be left blank.
  */
-function essentialMistakes(inputs: readonly ManifestInput[], field: string, template: string | undefined): Mistake[] {
+function essentialMistakes(
+  inputs: readonly ManifestInput[],
+  field: string,
+  template: string | undefined,
+): ManifestMistake[] {
   if (template === undefined) return [];
   const blank = inputsIn(template.split('?')[0] ?? '').find((id) =>
     mayBeBlank(inputs.find((input) => input.id === id)),
@@ -130,8 +134,8 @@ function essentialMistakes(inputs: readonly ManifestInput[], field: string, temp
 function launchMistakes(
   inputs: readonly ManifestInput[],
   field: string,
-  { command, args = [], env = {} }: Launch,
-): Mistake[] {
+  { command, args = [], env = {} }: ManifestLaunch,
+): ManifestMistake[] {
   return [
     ...essentialMistakes(inputs, `${field}.command`, command),
     ...args.flatMap((argument, index) =>
@@ -141,14 +145,18 @@ function launchMistakes(
   ];
 }
 
-function agentMistakes(field: string, agents: readonly string[] | undefined, options?: CatalogOptions): Mistake[] {
-  return (agents ?? []).flatMap((id, index): Mistake[] => {
+function agentMistakes(
+  field: string,
+  agents: readonly string[] | undefined,
+  options?: CatalogOptions,
+): ManifestMistake[] {
+  return (agents ?? []).flatMap((id, index): ManifestMistake[] => {
     const agent = findAgent(id, options);
     return agent.ok ? [] : [[`${field}[${index}]`, `is no agent’s id. ${agent.problem.hint}`]];
   });
 }
 
-function formerMistakes(inputs: readonly ManifestInput[], field: string, former: ManifestFormer): Mistake[] {
+function formerMistakes(inputs: readonly ManifestInput[], field: string, former: ManifestFormer): ManifestMistake[] {
   const { name, command, url, args = [], env = {}, headers = {} } = former;
   if (command !== undefined && url !== undefined) return [[`${field}.url`, 'does not go with a "command"']];
   const templates = [...args, ...Object.values(env), ...Object.values(headers)];
@@ -157,17 +165,17 @@ function formerMistakes(inputs: readonly ManifestInput[], field: string, former:
   return [command ?? url ?? '', ...templates].flatMap((template) => templateMistakes(inputs, field, template));
 }
 
-function serverMistakes(inputs: readonly ManifestInput[], field: string, server: ManifestServer): Mistake[] {
+function serverMistakes(inputs: readonly ManifestInput[], field: string, server: ManifestServer): ManifestMistake[] {
   const platforms = Object.entries(server.platforms ?? {});
   const isLocal = [server, ...platforms.map(([, launch]) => launch)].some((launch) => launch?.command !== undefined);
   const strays = (isLocal ? ['url', 'transport', 'headers', 'oauth'] : ['args', 'env', 'platforms', 'folder']).filter(
     (key) => key in server,
   );
   return [
-    ...(checkName(server.name).ok ? [] : [[field, `has a name that ${NAME_RULE}`] as Mistake]),
-    ...(!isLocal && server.url === undefined ? [[field, 'needs a "command" or a "url"'] as Mistake] : []),
+    ...(checkName(server.name).ok ? [] : [[field, `has a name that ${NAME_RULE}`] as ManifestMistake]),
+    ...(!isLocal && server.url === undefined ? [[field, 'needs a "command" or a "url"'] as ManifestMistake] : []),
     ...strays.map(
-      (key): Mistake => [`${field}.${key}`, isLocal ? 'does not go with a "command"' : 'needs a "command"'],
+      (key): ManifestMistake => [`${field}.${key}`, isLocal ? 'does not go with a "command"' : 'needs a "command"'],
     ),
     ...launchMistakes(inputs, field, server),
     ...(server.formerly ?? []).flatMap((former, index) =>
@@ -184,21 +192,21 @@ function serverMistakes(inputs: readonly ManifestInput[], field: string, server:
 }
 
 /** Two forms of one name are for different agents. */
-function clashesIn(servers: readonly [string, ManifestServer][]): Mistake[] {
+function clashesIn(servers: readonly [string, ManifestServer][]): ManifestMistake[] {
   const overlap = (left?: readonly string[], right?: readonly string[]): boolean =>
     !left || !right || left.some((id) => right.includes(id));
-  return servers.flatMap(([field, { name, agents }], index): Mistake[] => {
+  return servers.flatMap(([field, { name, agents }], index): ManifestMistake[] => {
     const [earlier] =
       servers.slice(0, index).find(([, other]) => other.name === name && overlap(other.agents, agents)) ?? [];
     return earlier ? [[field, `has the name of ${earlier}, so each needs "agents" of its own`]] : [];
   });
 }
 
-function mistakesIn(manifest: Manifest, options?: CatalogOptions): Mistake[] {
+function mistakesIn(manifest: Manifest, options?: CatalogOptions): ManifestMistake[] {
   const { inputs = [] } = manifest;
   const servers = serversOf(manifest);
   return [
-    ...(servers.length === 0 ? [['servers', 'has no server'] as Mistake] : []),
+    ...(servers.length === 0 ? [['servers', 'has no server'] as ManifestMistake] : []),
     ...inputs.flatMap(inputMistakes),
     ...servers.flatMap(([field, server]) => [
       ...serverMistakes(inputs, field, server),
@@ -222,7 +230,7 @@ export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<
   const parsed = (version === 2 || version === '2' ? manifestV2Schema : manifestV1Schema).safeParse(data);
   const mistakes = parsed.success
     ? mistakesIn(parsed.data, options)
-    : parsed.error.issues.flatMap((issue): Mistake[] => {
+    : parsed.error.issues.flatMap((issue): ManifestMistake[] => {
         const field = issue.path
           .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
           .join('')

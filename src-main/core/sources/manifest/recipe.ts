@@ -2,7 +2,7 @@
 import type { CatalogOptions } from '../../catalog/catalog.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
-import { type Input, mapValues, type Part, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
+import { type Input, mapValues, type Recipe, type RecipeServer, type Template, type TemplatePart } from '../recipe.ts';
 import { checkManifest } from './check.ts';
 import {
   choicesOf,
@@ -127,7 +127,7 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, r
   };
   let lacksFolder = false;
   const templateOf = (text: string): Template =>
-    splitTemplate(text.replace(/^\.(?=\.?\/)/, '${manifestDir}/.')).map((part): Part => {
+    splitTemplate(text.replace(/^\.(?=\.?\/)/, '${manifestDir}/.')).map((part): TemplatePart => {
       if (part.kind === 'text') return part;
       if (part.kind === 'env') return { kind: 'reference', variable: part.name };
       if (part.kind === 'input') return { kind: 'answer', input: part.name };

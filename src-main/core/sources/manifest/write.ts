@@ -13,7 +13,7 @@ import { mapValues } from '../recipe.ts';
 import type { ManifestInput, ManifestV2 } from './schema.ts';
 
 /** `cwd` is where the servers start, unless they say. */
-type Machine = Pick<ReadHost, 'platform' | 'home' | 'cwd'>;
+type ExportingMachine = Pick<ReadHost, 'platform' | 'home' | 'cwd'>;
 type WrittenServer = ManifestV2['servers'][string];
 
 /** One secret: the variable that it will be read from, and whose it is. */
@@ -54,24 +54,24 @@ function inputFor(secrets: Secret[], wanted: Secret): string {
   return `\${input:${variable}}`;
 }
 
-function homePattern({ home }: Machine): RegExp {
+function homePattern({ home }: ExportingMachine): RegExp {
   return home.length < 2 ? /$^/g : new RegExp(`(?<![\\w.-])${literalPattern(home)}(?![\\w.-])`, 'g');
 }
 
-function literalText(machine: Machine, text: string): string {
+function literalText(machine: ExportingMachine, text: string): string {
   const escaped = text.replaceAll('${', () => '$${').replace(homePattern(machine), () => '${home}');
   return machine.platform === 'win32' && escaped.startsWith('${home}') ? escaped.replaceAll('\\', '/') : escaped;
 }
 
 /** `hidden` maps each secret to what stands in for it. */
-function textWithout(machine: Machine, text: string, hidden: ReadonlyMap<string, string>): string {
+function textWithout(machine: ExportingMachine, text: string, hidden: ReadonlyMap<string, string>): string {
   const longestFirst = [...hidden.keys()].sort((a, b) => b.length - a.length);
   const pieces =
     longestFirst.length === 0 ? [text] : text.split(new RegExp(`(${longestFirst.map(literalPattern).join('|')})`));
   return pieces.map((piece, index) => (index % 2 === 1 ? hidden.get(piece) : literalText(machine, piece))).join('');
 }
 
-function templateOf(machine: Machine, value: Value, hidden: ReadonlyMap<string, string>): string {
+function templateOf(machine: ExportingMachine, value: Value, hidden: ReadonlyMap<string, string>): string {
   const [before = '', after = ''] = literalParts(value).map((text) => textWithout(machine, text, hidden));
   return typeof value === 'string' ? before : `${before}\${env:${value.fromEnv}}${after}`;
 }
@@ -81,17 +81,22 @@ function schemeBefore(value: Value, secret: string): string | undefined {
 }
 
 /** The home may have any name, and is written as a placeholder anyway. */
-function withPlainHome(machine: Machine, text: string): string {
+function withPlainHome(machine: ExportingMachine, text: string): string {
   return text.replace(homePattern(machine), '~');
 }
 
-function secretsInNamed(machine: Machine, { secrets, transport }: Server, name: string, value: Value): string[] {
+function secretsInNamed(
+  machine: ExportingMachine,
+  { secrets, transport }: Server,
+  name: string,
+  value: Value,
+): string[] {
   const texts = literalParts(value).map((text) => (transport === 'stdio' ? text : withoutScheme(text)));
   return texts.filter((text) => !isHarmlessValue(name, withPlainHome(machine, text), secrets));
 }
 
 function writeServer(
-  machine: Machine,
+  machine: ExportingMachine,
   { server, agents, limits = {}, isOff }: WantedServer<Server>,
   secrets: Secret[],
 ): WrittenServer {
@@ -168,14 +173,18 @@ function writeServer(
   };
 }
 
-export interface Written {
+export interface WrittenManifest {
   manifest: ManifestV2;
   /** The variables whose one input stands for different keys in different agents. */
   merged: string[];
 }
 
 /** `wanted` has one item for each agent's copy. Copies that come out alike become one server. */
-export function writeManifest(machine: Machine, id: string, wanted: readonly WantedServer<Server>[]): Written {
+export function writeManifest(
+  machine: ExportingMachine,
+  id: string,
+  wanted: readonly WantedServer<Server>[],
+): WrittenManifest {
   const secrets: Secret[] = [];
   const forms = new Map<string, { name: string; written: WrittenServer }>();
   for (const item of wanted) {

@@ -1,8 +1,8 @@
 // Which of the things in a text are offered as its servers.
 import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
+import { leftOut, WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
 import type { Recipe } from '../recipe.ts';
-import { type Sighting, withoutCopies } from './copies.ts';
-import { leftOut, WHAT_TO_PASTE } from './sketch.ts';
+import { type PastedServer, withoutCopies } from './copies.ts';
 
 /**
  * How plainly a piece is meant as a server, best first. Only the best kind in a text counts, so that a README's
@@ -22,14 +22,14 @@ function failuresIn(readings: readonly Reading[]): Failure[] {
   return readings.flatMap(({ outcomes }) => outcomes.filter((outcome) => !outcome.ok));
 }
 
-function sightingsIn(readings: readonly Reading[]): Sighting[] {
+function sightingsIn(readings: readonly Reading[]): PastedServer[] {
   return readings.flatMap(({ outcomes }, piece) =>
     outcomes.flatMap((outcome) => (outcome.ok ? [{ recipe: outcome.value, piece }] : [])),
   );
 }
 
 /** `fault` is that of another piece, which seems to hold a server too. */
-function offer(sightings: readonly Sighting[], fault: Failure | undefined): Outcome<Recipe[]> {
+function offer(sightings: readonly PastedServer[], fault: Failure | undefined): Outcome<Recipe[]> {
   const recipes = withoutCopies(sightings);
   if (recipes.length > MOST_RECIPES)
     return fail(

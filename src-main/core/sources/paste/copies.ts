@@ -2,7 +2,7 @@
 import { mapServers, type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
 
 /** `piece` numbers the snippet, command or link that it came from. */
-export interface Sighting {
+export interface PastedServer {
   recipe: Recipe;
   piece: number;
 }
@@ -42,8 +42,8 @@ function drawbacksOf({ servers, warnings }: Recipe): number {
 }
 
 /** In the order of their first copies. Two entries of one snippet are two servers, such as two accounts. */
-export function withoutCopies(sightings: readonly Sighting[]): Recipe[] {
-  const groups = new Map<string, Sighting[]>();
+export function withoutCopies(sightings: readonly PastedServer[]): Recipe[] {
+  const groups = new Map<string, PastedServer[]>();
   for (const sighting of sightings) {
     const identity = identityOf(sighting.recipe);
     const isSibling = groups.get(identity)?.at(-1)?.piece === sighting.piece;
@@ -56,7 +56,7 @@ export function withoutCopies(sightings: readonly Sighting[]): Recipe[] {
     const copies = group.map(({ recipe }) => recipe);
     const best = copies.reduce((chosen, copy) => (drawbacksOf(copy) < drawbacksOf(chosen) ? copy : chosen));
     const startSeconds = [best, ...copies].map(({ servers }) => servers[0]?.startSeconds).find(Boolean);
-    if (!best.sketch) return best;
-    return { ...mapServers(best, (server) => ({ ...server, startSeconds })), sketch: { ...best.sketch, startSeconds } };
+    if (!best.parsed) return best;
+    return { ...mapServers(best, (server) => ({ ...server, startSeconds })), parsed: { ...best.parsed, startSeconds } };
   });
 }

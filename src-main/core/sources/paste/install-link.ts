@@ -1,7 +1,7 @@
 // The "Install" buttons of a README. A link is known by what it carries, whichever site forwards it, and is never opened.
 import type { DataMap } from '../../formats/data.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
-import { isWebAddress } from './address.ts';
+import { isWebAddress } from '../../servers/any-form/address.ts';
 
 /** An entry as JSON text, or as data where the link spells it out in parameters. */
 export type LinkContent = { name: string; inputs?: string } & ({ json: string } | { entry: DataMap });

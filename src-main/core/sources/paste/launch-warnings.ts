@@ -1,8 +1,8 @@
 // Commands that work in a terminal, but not when an agent starts them and speaks over standard input and output.
 import type { Problem } from '../../problem.ts';
-import { type Invocation, invocationOf } from '../../servers/invocation.ts';
-import { isWebAddress } from './address.ts';
-import { quotedName, type Texts } from './sketch.ts';
+import { isWebAddress } from '../../servers/any-form/address.ts';
+import { quotedName, type Texts } from '../../servers/any-form/parsed-server.ts';
+import { invocationOf, type ParsedCommand } from '../../servers/invocation.ts';
 
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
 const RUN_IT_YOURSELF = 'keep it running yourself and add its address (such as http://localhost:PORT/mcp) instead';
@@ -22,7 +22,7 @@ function settingsOf(words: readonly string[], env: Texts): [name: string, value:
   return [...inWords, ...Object.entries(env)];
 }
 
-function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Problem | undefined {
+function listening({ subject, runnerArgs, ownArgs }: ParsedCommand, env: Texts): Problem | undefined {
   // A bridge's transport is that of the server which it leads to.
   if (/mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.some(isWebAddress)) return undefined;
   const settings = [
@@ -59,7 +59,7 @@ function listening({ subject, runnerArgs, ownArgs }: Invocation, env: Texts): Pr
   return { code: 'not-stdio', message, hint: `If the test fails, take the port out, or ${RUN_IT_YOURSELF}.` };
 }
 
-function container({ program, runnerArgs }: Invocation): Problem | undefined {
+function container({ program, runnerArgs }: ParsedCommand): Problem | undefined {
   if (!runsContainers(program) || !/^(run|exec)$/.test(runnerArgs[0] ?? '')) return undefined;
   const has = (letter: string, long: string): boolean =>
     runnerArgs.some((word) => word.startsWith(long) || (/^-[itdP]+$/.test(word) && word.includes(letter)));
@@ -78,14 +78,14 @@ function container({ program, runnerArgs }: Invocation): Problem | undefined {
   return problem('Without -i, the container cannot hear the agent.', 'Add -i after “run”.');
 }
 
-export function notStdio(invocation: Invocation, env: Texts): Problem | undefined {
+export function notStdio(invocation: ParsedCommand, env: Texts): Problem | undefined {
   return listening(invocation, env) ?? container(invocation);
 }
 
 const RELATIVE_FILE =
   /^(\.{1,2}[\\/:]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|txt|sqlite)$)/;
 
-function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Problem | undefined {
+function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: ParsedCommand): Problem | undefined {
   // What follows an image is inside the container, and an example path is asked for anyway.
   const words = (runsContainers(program) ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
     word.replace(/^--[\w-]+=/, ''),
@@ -111,7 +111,7 @@ function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Invoc
   };
 }
 
-function oddSubject({ program, subject }: Invocation): Problem | undefined {
+function oddSubject({ program, subject }: ParsedCommand): Problem | undefined {
   if (/^(npx|uvx|bunx|python[\d.]*)$/.test(program) && /\s-/.test(subject)) {
     const message = `Several words are given to ${program} as one argument.`;
     return { code: 'may-not-be-server', message, hint: 'Give each word as an argument of its own.' };
@@ -122,7 +122,7 @@ function oddSubject({ program, subject }: Invocation): Problem | undefined {
 }
 
 /** A container gets only the variables that `-e` hands on. */
-function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Texts): Problem | undefined {
+function strandedVariables({ program, runnerArgs, ownArgs }: ParsedCommand, env: Texts): Problem | undefined {
   if (!runsContainers(program) || runnerArgs[0] !== 'run') return undefined;
   const used = new Set([...runnerArgs, ...ownArgs].flatMap((word) => word.split(/\W+/)));
   const stranded = Object.keys(env).find((name) => !used.has(name) && !/^(DOCKER_|CONTAINER_|PATH$|HOME$)/.test(name));
@@ -132,7 +132,7 @@ function strandedVariables({ program, runnerArgs, ownArgs }: Invocation, env: Te
 }
 
 /** After `--`, an agent's own `-e` goes to the server. */
-function strayAssignment({ ownArgs }: Invocation): Problem | undefined {
+function strayAssignment({ ownArgs }: ParsedCommand): Problem | undefined {
   const isStray = ownArgs.some((word, index) => ownArgs[index - 1] === '-e' && /^[A-Z][A-Z\d_]+=/.test(word));
   if (!isStray) return undefined;
   const message = 'The server is given “-e NAME=…” as arguments, which may not set that variable.';

@@ -1,11 +1,11 @@
 // `claude mcp add`, and the same command of other agents.
 
+import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { guessTransport, isWebAddress } from '../../servers/any-form/address.ts';
+import { leftOut, type ParsedServer, quotedName, settingLeftOut } from '../../servers/any-form/parsed-server.ts';
 import { invocationOf } from '../../servers/invocation.ts';
 import { redirectTo } from '../../servers/sign-in-client.ts';
-import { guessTransport, isWebAddress } from './address.ts';
-import { isCommandLine, splitCommand } from './shell-words.ts';
-import { leftOut, quotedName, type Sketch, settingLeftOut } from './sketch.ts';
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^(?!https?:\/\/)([\w-]+)(?::\s*|=)(.*)$/s;
@@ -47,7 +47,7 @@ const FLAGS: [RegExp, Flag][] = [
   [/^(-[gyf]|--(global|yes|force|all|user))$/, 'silent'],
 ];
 
-interface Parsed {
+interface ParsedFlags {
   positional: string[];
   /** What follows `--`. */
   rest: string[];
@@ -64,8 +64,8 @@ function isAgentsFlag(flag: Flag | undefined, value: string, positional: readonl
   return flag === 'env' && ASSIGNMENT.test(value) && !positional.some((word) => /^(docker|podman)$/.test(word));
 }
 
-function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): Parsed {
-  const parsed: Parsed = { positional: [], rest: [], options: [], warnings: [] };
+function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): ParsedFlags {
+  const parsed: ParsedFlags = { positional: [], rest: [], options: [], warnings: [] };
   for (let at = 0; at < words.length; at++) {
     const word = words[at] as string;
     if (word === '--') return { ...parsed, rest: words.slice(at + 1) };
@@ -92,7 +92,7 @@ function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): Pars
   return parsed;
 }
 
-function valuesOf({ options }: Parsed, option: Option): string[] {
+function valuesOf({ options }: ParsedFlags, option: Option): string[] {
   return options.flatMap(([kind, value]) => (kind === option ? [value] : []));
 }
 
@@ -111,7 +111,7 @@ function listedArguments(value: string, isOnlyValue: boolean): string[] {
 }
 
 /** The name, and the command line or address after it. */
-function launchOf(parsed: Parsed): { name: string; line: string[] } {
+function launchOf(parsed: ParsedFlags): { name: string; line: string[] } {
   const [flagged] = valuesOf(parsed, 'name');
   const hasOwnName = flagged === undefined && !isWebAddress(parsed.positional[0] ?? '');
   const args = valuesOf(parsed, 'args');
@@ -125,14 +125,14 @@ function launchOf(parsed: Parsed): { name: string; line: string[] } {
 }
 
 /** Whether the name is followed by something that plainly starts a server, and by nothing stray. */
-function isWellFormed(parsed: Parsed): boolean {
+function isWellFormed(parsed: ParsedFlags): boolean {
   const [first = '', ...args] = launchOf(parsed).line;
   if (isWebAddress(first)) return args.length === 0;
   return (parsed.rest.length > 0 && parsed.positional.length === 1) || invocationOf(first, args).hasRunner;
 }
 
 /** An unknown flag may or may not take the next word. Only a reading that makes sense is taken. */
-function parseEitherWay(words: readonly string[]): Outcome<Parsed> {
+function parseEitherWay(words: readonly string[]): Outcome<ParsedFlags> {
   const asSwitch = parse(words, 'switch');
   if (asSwitch.unknown === undefined) return succeed(asSwitch);
   const fitting = [asSwitch, parse(words, 'valued')].filter(isWellFormed);
@@ -142,7 +142,7 @@ function parseEitherWay(words: readonly string[]): Outcome<Parsed> {
   return fail('unknown-flag', message, 'Take that flag and its value out, then try again.');
 }
 
-function pairsOf(parsed: Parsed, option: 'env' | 'header'): Outcome<[string, string][]> {
+function pairsOf(parsed: ParsedFlags, option: 'env' | 'header'): Outcome<[string, string][]> {
   const pairs = valuesOf(parsed, option).map((text): [string, string] | undefined => {
     const [, name, value = ''] = (option === 'env' ? ASSIGNMENT : HEADER).exec(text) ?? [];
     if (name !== undefined) return [name, value];
@@ -156,7 +156,7 @@ function pairsOf(parsed: Parsed, option: 'env' | 'header'): Outcome<[string, str
 const FOR_PROJECT = leftOut('The choice of one project (--scope)', 'Choose the project here, if you want that.');
 
 /** `words` are those after `mcp add`. */
-export function readMcpAdd(words: readonly string[]): Outcome<Sketch> {
+export function readMcpAdd(words: readonly string[]): Outcome<ParsedServer> {
   const parsed = parseEitherWay(words);
   if (!parsed.ok) return parsed;
   const env = pairsOf(parsed.value, 'env');

@@ -1,8 +1,8 @@
 // What a command line is for: starting a server, or one of the other things that instructions have people run.
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Failure, fail } from '../../problem.ts';
-import { type Invocation, invocationOf, withoutVersion } from '../../servers/invocation.ts';
-import { WHAT_TO_PASTE } from './sketch.ts';
+import { WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
+import { invocationOf, type ParsedCommand, withoutVersion } from '../../servers/invocation.ts';
 
 /** Everyday tools, which start no server unless they are used as a runner. */
 const TOOL =
@@ -47,7 +47,7 @@ export function isProse(words: readonly string[]): boolean {
 }
 
 /** Undefined when nothing speaks against its being a server. */
-export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }: Invocation): Failure | undefined {
+export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }: ParsedCommand): Failure | undefined {
   if (/^\/[a-z][\w:-]*$/.test(subject) && !hasRunner)
     return noServer('is a slash command, to be typed inside an agent');
   if (!hasRunner && /([\\/]|\.(jsonc?|toml|ya?ml|md|env|log|txt|conf|ini|mcpb|dxt))$/.test(subject))
@@ -84,7 +84,7 @@ const CHORE_FLAG =
   /^--(log(in|out)|export|import|init|setup|status|clear|reset|check|test|doctor|generate|migrate|list|print|dump|show)\b/;
 
 /** Why a command that stands by itself may not be a server, though nothing rules it out. */
-export function doubtAbout({ program, subject, runnerArgs, ownArgs }: Invocation): string | undefined {
+export function doubtAbout({ program, subject, runnerArgs, ownArgs }: ParsedCommand): string | undefined {
   const isAction = (word: string, index: number): boolean =>
     CHORE_FLAG.test(word) ||
     (/^[a-z][a-z\d:_-]*$/.test(word) &&

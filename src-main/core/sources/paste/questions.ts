@@ -1,10 +1,10 @@
 // Words the question for an example or a variable, and says what kind of answer it takes.
 import { isSecretName } from '../../masking/mask-text.ts';
-import { type Example, type Place, settingAt } from '../examples/example.ts';
-import { holdsAName, PATH_NOUN, SECRET_NOUN, wordsOf } from '../examples/vocabulary.ts';
-import type { Found, Input, InputType } from '../recipe.ts';
-import type { DeclaredInput } from './sketch.ts';
-import type { Variable } from './variables.ts';
+import type { DeclaredInput, InputType } from '../../servers/any-form/parsed-server.ts';
+import type { Variable } from '../../servers/any-form/variables.ts';
+import { type Placeholder, type ServerText, settingAt } from '../placeholders/placeholder.ts';
+import { holdsAName, PATH_NOUN, SECRET_NOUN, wordsOf } from '../placeholders/vocabulary.ts';
+import type { FoundPlaceholder, Input } from '../recipe.ts';
 
 /** Its id is only a suggestion, and is changed if another input has it. */
 export type Question = Input & {
@@ -25,13 +25,13 @@ function capitalized(text: string): string {
 }
 
 /** A flag's name says more than the argument's number. */
-function placeInWords(place: Place, start: number): string {
+function placeInWords(place: ServerText, start: number): string {
   if (place.kind === 'variable' || place.kind === 'header') return place.label;
   const setting = settingAt(place, start);
   return place.kind === 'argument' && setting.length > 2 ? setting : place.label;
 }
 
-function pathType(place: Place, text: string, setting: string): InputType {
+function pathType(place: ServerText, text: string, setting: string): InputType {
   const last = wordsOf(text.split(/[\\/]/).at(-1) ?? '');
   const hasExtension = /[^\\/.]\.[A-Za-z]\w{0,11}$/.test(text);
   const namesFile = [...last, ...wordsOf(setting)].some((word) =>
@@ -40,7 +40,7 @@ function pathType(place: Place, text: string, setting: string): InputType {
   return place.kind === 'command' || hasExtension || namesFile ? 'file' : 'folder';
 }
 
-function typeOf(place: Place, text: string, setting: string, holds: Example['holds']): InputType {
+function typeOf(place: ServerText, text: string, setting: string, holds: Placeholder['holds']): InputType {
   const words = wordsOf(text);
   const namesFolder = words.some((word) => PATH_NOUN.test(word)) || /^\$[({]?(pwd|cwd|__dirname)/i.test(text);
   const isInAddress = place.kind === 'address' || place.kind === 'header' || /^https?:/.test(place.text);
@@ -58,13 +58,13 @@ function typeOf(place: Place, text: string, setting: string, holds: Example['hol
   return holds === 'secret' || isSecretSetting || namesSecret ? 'secret' : 'text';
 }
 
-function labelOf(place: Place, type: InputType, subject: string): string {
+function labelOf(place: ServerText, type: InputType, subject: string): string {
   if (type === 'folder') return 'Folder';
   if (type === 'file') return place.kind === 'command' ? 'Program' : 'File';
   return subject === '' ? 'Your value' : `Your ${subject}`;
 }
 
-export function exampleQuestion(place: Place, { start, end, sign, holds }: Example): Question {
+export function placeholderQuestion(place: ServerText, { start, end, sign, holds }: Placeholder): Question {
   const text = place.text.slice(start, end);
   const setting = settingAt(place, start);
   const type = typeOf(place, text, setting, holds);
@@ -74,7 +74,7 @@ export function exampleQuestion(place: Place, { start, end, sign, holds }: Examp
   const describesItself = sign !== 'possible' && !/\*|•|\.{3}|…|xxx|^\$\(/i.test(text);
   const ofPlace = setting === 'Authorization' ? 'token' : phraseOf(setting);
   const subject = (describesItself && !text.includes('.') && phraseOf(text)) || (isHost ? 'host name' : ofPlace);
-  const kind: Found['kind'] = sign === 'possible' ? 'possible-example' : 'example';
+  const kind: FoundPlaceholder['kind'] = sign === 'possible' ? 'possible-example' : 'example';
   const isWholeSetting = place.kind === 'variable' && text === place.text;
   const isPath = type === 'folder' || type === 'file';
   if (isWholeSetting && sign !== 'possible' && wordsOf(text).includes('optional'))
@@ -98,7 +98,7 @@ export function exampleQuestion(place: Place, { start, end, sign, holds }: Examp
 }
 
 /** For a variable that no agent would fill in where it stands, or that only some would. */
-export function variableQuestion(place: Place, variable: Variable, declared: DeclaredInput | undefined): Question {
+export function variableQuestion(place: ServerText, variable: Variable, declared: DeclaredInput | undefined): Question {
   const { name, start, end, fallback, kind } = variable;
   const text = place.text.slice(start, end);
   const common = { key: `\${${name}}`, id: name };

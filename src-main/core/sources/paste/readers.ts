@@ -1,19 +1,19 @@
+import { splitStatements } from '../../formats/command-line.ts';
 import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
 import type { Document } from '../../formats/document.ts';
 import type { Format } from '../../formats/syntax.ts';
 import type { ReadHost } from '../../host/host.ts';
 import { fail, type Outcome } from '../../problem.ts';
+import { isWebAddress, looksLikeEndpoint, readAddress } from '../../servers/any-form/address.ts';
+import { type ParsedServer, WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
 import type { Recipe } from '../recipe.ts';
 import { isRegistryEntry, recipesOfRegistryEntry } from '../registry.ts';
-import { isWebAddress, looksLikeEndpoint, readAddress } from './address.ts';
 import type { Reading } from './choose.ts';
 import { BROKEN_LINK, type LinkContent, readInstallLink } from './install-link.ts';
 import type { Piece } from './pieces.ts';
-import { recipeOfSketch } from './recipe.ts';
+import { recipeOfParsed } from './recipe.ts';
 import { FRESH_SHELL, type Meaning, readStatement, type ShellState, stateAfter } from './script.ts';
 import { findServers } from './settings.ts';
-import { splitStatements } from './shell-words.ts';
-import { type Sketch, WHAT_TO_PASTE } from './sketch.ts';
 import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
 
 export interface ReadOptions {
@@ -23,7 +23,7 @@ export interface ReadOptions {
   asGiven?: boolean;
 }
 
-export interface Reader extends ReadOptions {
+export interface PasteReader extends ReadOptions {
   host: ReadHost;
 }
 
@@ -39,9 +39,9 @@ export const TOO_MANY = fail(
   'Paste only the server’s part.',
 );
 
-function recipesOf({ host }: Reader, sketches: readonly Outcome<Sketch>[]): Outcome<Recipe>[] {
-  if (sketches.length > MOST_SIGHTINGS) return [TOO_MANY];
-  return sketches.map((sketch) => (sketch.ok ? recipeOfSketch(host, sketch.value) : sketch));
+function recipesOf({ host }: PasteReader, parsedServers: readonly Outcome<ParsedServer>[]): Outcome<Recipe>[] {
+  if (parsedServers.length > MOST_SIGHTINGS) return [TOO_MANY];
+  return parsedServers.map((parsed) => (parsed.ok ? recipeOfParsed(host, parsed.value) : parsed));
 }
 
 /** An Agent Plugin's mcp.json stands alone only when all its servers are remote. */
@@ -49,7 +49,7 @@ function needsItsFolder({ mcpServers }: DataMap): boolean {
   return !isMap(mcpServers) || Object.values(mcpServers).some((server) => isMap(server) && server.type === 'stdio');
 }
 
-function readData(reader: Reader, data: Data | undefined, name: string): Outcome<Recipe>[] {
+function readData(reader: PasteReader, data: Data | undefined, name: string): Outcome<Recipe>[] {
   if (!isMap(data)) return recipesOf(reader, findServers(data, name));
   // The registry's own API wraps each entry.
   const entry = isRegistryEntry(data.server) ? data.server : data;
@@ -77,7 +77,7 @@ function isManifest(data: Data | undefined): boolean {
   return isLaterVersion || ('product' in data && 'server' in data);
 }
 
-export async function readDocument(reader: Reader, document: Document, name = ''): Promise<Reading> {
+export async function readDocument(reader: PasteReader, document: Document, name = ''): Promise<Reading> {
   const { data } = document.parsed;
   if (isManifest(data)) {
     const { readManifest } = await import('../manifest/recipe.ts');
@@ -92,7 +92,13 @@ export async function readDocument(reader: Reader, document: Document, name = ''
   return { rank: 'mention', outcomes: [fail('no-server', message, WHAT_TO_PASTE)] };
 }
 
-async function readSettings(reader: Reader, text: string, format: Format, line = 1, name = ''): Promise<Reading[]> {
+async function readSettings(
+  reader: PasteReader,
+  text: string,
+  format: Format,
+  line = 1,
+  name = '',
+): Promise<Reading[]> {
   if (!WORTH_PARSING.test(text)) return [];
   const document = await parseSnippet(text, format, line);
   if (document.ok) return [await readDocument(reader, document.value, name)];
@@ -111,14 +117,14 @@ async function dataIn(json: string | undefined): Promise<Data | undefined> {
   return document?.ok ? withNumbersAsWritten(document.value) : undefined;
 }
 
-async function readLinkContent(reader: Reader, content: LinkContent): Promise<Outcome<Recipe>[]> {
+async function readLinkContent(reader: PasteReader, content: LinkContent): Promise<Outcome<Recipe>[]> {
   const entry = 'entry' in content ? content.entry : await dataIn(content.json);
   const inputs = await dataIn(content.inputs);
   const outcomes = readData(reader, inputs && isMap(entry) ? { ...entry, inputs } : entry, content.name);
   return outcomes.length > 0 ? outcomes : [BROKEN_LINK];
 }
 
-async function readLink(reader: Reader, { text, standsAlone }: Piece & { kind: 'link' }): Promise<Reading[]> {
+async function readLink(reader: PasteReader, { text, standsAlone }: Piece & { kind: 'link' }): Promise<Reading[]> {
   const link = readInstallLink(text);
   if (link?.ok) return [{ rank: 'settings', outcomes: await readLinkContent(reader, link.value) }];
   if (link) return [{ rank: 'mention', outcomes: [link] }];
@@ -130,18 +136,18 @@ async function readLink(reader: Reader, { text, standsAlone }: Piece & { kind: '
 
 /** How plainly a command is meant as a server. Undefined for a single word in backticks, which only names something. */
 function rankOf(
-  found: Extract<Meaning, { sketch: unknown }>,
+  found: Extract<Meaning, { parsed: unknown }>,
   { line, isQuoted }: CommandPiece,
   words: number,
 ): Reading['rank'] | undefined {
-  if (found.kind === 'agent-command') return isQuoted && !found.sketch.ok ? 'mention' : 'settings';
+  if (found.kind === 'agent-command') return isQuoted && !found.parsed.ok ? 'mention' : 'settings';
   if (isQuoted) return found.isLikely && words > 1 ? 'mention' : undefined;
   const isTitle = line === 1 && words === 1;
   return found.isLikely && !isTitle ? 'command' : 'other-command';
 }
 
 async function readCommands(
-  reader: Reader,
+  reader: PasteReader,
   piece: CommandPiece,
   before: ShellState,
 ): Promise<{ readings: Reading[]; state: ShellState }> {
@@ -166,14 +172,14 @@ async function readCommands(
       readings.push(...(await readSettings(reader, found.json, 'json', line, found.name)));
     else {
       const rank = rankOf(found, piece, statement.words.length);
-      if (rank) readings.push({ rank, outcomes: recipesOf(reader, [found.sketch]) });
+      if (rank) readings.push({ rank, outcomes: recipesOf(reader, [found.parsed]) });
     }
   }
   return { readings, state: isQuoted ? before : state };
 }
 
 export function readPiece(
-  reader: Reader,
+  reader: PasteReader,
   piece: Piece,
   state: ShellState,
 ): Promise<{ readings: Reading[]; state: ShellState }> {

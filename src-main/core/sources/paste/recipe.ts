@@ -1,27 +1,28 @@
 // From a server as it was written to a recipe: its examples become inputs.
+
+import { LONGEST_COMMAND } from '../../formats/command-line.ts';
 import type { ReadHost } from '../../host/host.ts';
 import { isSecretName } from '../../masking/mask-text.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import type { ParsedServer, TextServer } from '../../servers/any-form/parsed-server.ts';
+import { findVariables } from '../../servers/any-form/variables.ts';
 import { invocationOf } from '../../servers/invocation.ts';
+import { usableName } from '../../servers/names.ts';
 import { withoutCmdWrapper } from '../../servers/server.ts';
-import type { Place } from '../examples/example.ts';
-import { placesOf, surroundingsOf } from '../examples/find.ts';
+import { placesOf, surroundingsOf } from '../placeholders/find.ts';
+import type { ServerText } from '../placeholders/placeholder.ts';
 import { freeInputId, type Input, MOST_INPUTS, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
 import { launchWarnings } from './launch-warnings.ts';
-import { usableName } from './names.ts';
 import type { Question } from './questions.ts';
-import { LONGEST_COMMAND } from './shell-words.ts';
-import type { Sketch, SketchedServer } from './sketch.ts';
 import { type TemplateContext, templateOf } from './templates.ts';
-import { findVariables } from './variables.ts';
 
-export type Machine = Pick<ReadHost, 'home' | 'platform'>;
+export type LocalFacts = Pick<ReadHost, 'home' | 'platform'>;
 
 const MOST_VALUES = 1000;
 const MOST_VARIABLES_IN_VALUE = 50;
 
-function whyUnreadable(places: readonly Place[]): Failure | undefined {
-  const isTooLarge = ({ text }: Place): boolean =>
+function whyUnreadable(places: readonly ServerText[]): Failure | undefined {
+  const isTooLarge = ({ text }: ServerText): boolean =>
     text.length > LONGEST_COMMAND || findVariables(text).length > MOST_VARIABLES_IN_VALUE;
   if (places.length > MOST_VALUES || places.some(isTooLarge))
     return fail(
@@ -35,19 +36,19 @@ function whyUnreadable(places: readonly Place[]): Failure | undefined {
   return fail('encoding', message, 'Save the file with the encoding UTF-8, then try again.');
 }
 
-function mended(message: string, hint: string): Problem {
+function repaired(message: string, hint: string): Problem {
   return { code: 'text-mended', message, hint };
 }
 
 /** Instructions for Windows start `npx` through cmd.exe, which other systems do not have. */
-function forPlatform(server: SketchedServer, { platform }: Machine): Pick<Sketch, 'server' | 'warnings'> {
-  const unwrapped = withoutCmdWrapper(server) as SketchedServer;
+function forPlatform(server: TextServer, { platform }: LocalFacts): Pick<ParsedServer, 'server' | 'warnings'> {
+  const unwrapped = withoutCmdWrapper(server) as TextServer;
   if (platform === 'win32' || unwrapped === server) return { server, warnings: [] };
-  return { server: unwrapped, warnings: [mended('“cmd /c” is left out.', 'Only Windows has it.')] };
+  return { server: unwrapped, warnings: [repaired('“cmd /c” is left out.', 'Only Windows has it.')] };
 }
 
 /** `"build\new"` in JSON is a line break, and cannot be told from a path for sure. */
-function controlWarnings(places: readonly Place[]): Problem[] {
+function controlWarnings(places: readonly ServerText[]): Problem[] {
   return places
     .filter(({ text, isScript }) => !isScript && /\w[\t\n\r]\w/.test(text) && !text.includes(' '))
     .map(({ label }) => ({
@@ -58,7 +59,7 @@ function controlWarnings(places: readonly Place[]): Problem[] {
 }
 
 /** `docker run -e NAME` hands on a variable that the entry does not set, and few agents hand on their own. */
-function forwardedButUnset(server: SketchedServer): string[] {
+function forwardedButUnset(server: TextServer): string[] {
   if (server.transport !== 'stdio') return [];
   const { program, runnerArgs } = invocationOf(server.command, server.args);
   if (!/^(docker|podman)$/.test(program)) return [];
@@ -93,9 +94,9 @@ export function createForm(): { inputs: Input[]; ask: TemplateContext['ask'] } {
   return { inputs, ask };
 }
 
-function assemble(server: SketchedServer, places: readonly Place[], templates: readonly Template[]): RecipeServer {
+function assemble(server: TextServer, places: readonly ServerText[], templates: readonly Template[]): RecipeServer {
   const [first = []] = templates;
-  const of = (kind: Place['kind']): [string, Template][] =>
+  const of = (kind: ServerText['kind']): [string, Template][] =>
     places.flatMap((place, index): [string, Template][] =>
       place.kind === kind ? [[place.name, templates[index] ?? []]] : [],
     );
@@ -106,12 +107,12 @@ function assemble(server: SketchedServer, places: readonly Place[], templates: r
   return { name, transport: 'stdio', command: first, args, env: Object.fromEntries(of('variable')) };
 }
 
-function clientIdPlace(text: string): Place {
+function clientIdPlace(text: string): ServerText {
   return { kind: 'variable', name: 'CLIENT_ID', label: 'the client id', text, isScript: false };
 }
 
-export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe> {
-  const { server, warnings: adapted } = forPlatform(sketch.server, machine);
+export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outcome<Recipe> {
+  const { server, warnings: adapted } = forPlatform(parsed.server, machine);
   const places = placesOf(server);
   const unreadable = whyUnreadable(places);
   if (unreadable) return unreadable;
@@ -120,7 +121,7 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
   const ownVariables = new Set<string>();
   const context: TemplateContext = {
     around: surroundingsOf(server, machine.home),
-    declared: (id) => sketch.inputs?.find((input) => input.id === id),
+    declared: (id) => parsed.inputs?.find((input) => input.id === id),
     ask,
     // A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables.
     isOwnVariable(place, { name, kind, isExplicit, start }) {
@@ -141,7 +142,7 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
     name,
     [{ kind: 'answer', input: ask(forwardedQuestion(name)) }],
   ]);
-  const client = server.transport === 'stdio' ? undefined : sketch.oauth;
+  const client = server.transport === 'stdio' ? undefined : parsed.oauth;
   const oauth = client && { ...client, clientId: templateOf(clientIdPlace(client.clientId), context) };
   if (inputs.length > MOST_INPUTS)
     return fail('too-large', `This has more than ${MOST_INPUTS} examples to fill in.`, 'Paste only the server’s part.');
@@ -150,10 +151,15 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
   const warnings = [
     ...(server.transport === 'stdio' ? launchWarnings(server.command, server.args, server.env) : []),
     ...controlWarnings(places),
-    ...sketch.warnings,
+    ...parsed.warnings,
     ...adapted,
     ...(isRenamed
-      ? [mended(`The server is named ${assembled.name}.`, 'Its own name has spaces or signs that some agents refuse.')]
+      ? [
+          repaired(
+            `The server is named ${assembled.name}.`,
+            'Its own name has spaces or signs that some agents refuse.',
+          ),
+        ]
       : []),
   ];
   const launch =
@@ -163,10 +169,10 @@ export function recipeOfSketch(machine: Machine, sketch: Sketch): Outcome<Recipe
   return succeed({
     origin: 'paste',
     servers: [
-      { ...launch, startSeconds: sketch.startSeconds, limits: sketch.limits, oauth, ownVariables: [...ownVariables] },
+      { ...launch, startSeconds: parsed.startSeconds, limits: parsed.limits, oauth, ownVariables: [...ownVariables] },
     ],
     inputs,
     warnings,
-    sketch: { ...sketch, server: { ...server, name: assembled.name } },
+    parsed: { ...parsed, server: { ...server, name: assembled.name } },
   });
 }

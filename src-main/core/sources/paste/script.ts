@@ -1,11 +1,12 @@
 // Lines of commands. What earlier lines set, such as variables and the folder, holds for the later ones.
+
+import type { Statement } from '../../formats/command-line.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
+import { isWebAddress } from '../../servers/any-form/address.ts';
+import { leftOut, type ParsedServer, type Texts } from '../../servers/any-form/parsed-server.ts';
 import { invocationOf, withoutVersion } from '../../servers/invocation.ts';
-import { isWebAddress } from './address.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
 import { doubtAbout, isProse, whyNoServer } from './purpose.ts';
-import type { Statement } from './shell-words.ts';
-import { leftOut, type Sketch, type Texts } from './sketch.ts';
 
 /** What the lines so far have set. */
 export interface ShellState {
@@ -18,11 +19,11 @@ export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false,
 
 export type Meaning =
   /** An agent's own command that adds a server, with the entry in flags or as JSON. */
-  | { kind: 'agent-command'; sketch: Outcome<Sketch> }
+  | { kind: 'agent-command'; parsed: Outcome<ParsedServer> }
   | { kind: 'prose' }
   | { kind: 'agent-json'; json: string; name: string }
   /** A program by itself. `isLikely` when a runner starts it or its name says MCP. */
-  | { kind: 'program'; sketch: Outcome<Sketch>; isLikely: boolean };
+  | { kind: 'program'; parsed: Outcome<ParsedServer>; isLikely: boolean };
 
 /** Past this, earlier variables are forgotten, since each is copied into every later command. */
 const MOST_VARIABLES = 100;
@@ -67,16 +68,16 @@ export function stateAfter(state: ShellState, { words }: Statement): ShellState 
 /**
  * Gives a server the variables that earlier lines exported, except those that were only used to build its command line.
  */
-function withInherited(sketch: Sketch, inherited: Texts): Sketch {
-  const { server } = sketch;
+function withInherited(parsed: ParsedServer, inherited: Texts): ParsedServer {
+  const { server } = parsed;
   const names = Object.keys(inherited);
   if (server.transport !== 'stdio') {
     const hint = 'It was set only in a terminal. If the server needs it, set it where the agent starts.';
-    return { ...sketch, warnings: [...sketch.warnings, ...names.map((name) => leftOut(`The variable ${name}`, hint))] };
+    return { ...parsed, warnings: [...parsed.warnings, ...names.map((name) => leftOut(`The variable ${name}`, hint))] };
   }
   const own = splitAssignments([server.command, ...server.args]);
   const [command = '', ...args] = own.words;
-  return { ...sketch, server: { ...server, command, args, env: { ...inherited, ...server.env, ...own.variables } } };
+  return { ...parsed, server: { ...server, command, args, env: { ...inherited, ...server.env, ...own.variables } } };
 }
 
 /** PowerShell and cmd each want the quotes inside JSON escaped in their own way. */
@@ -113,7 +114,7 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
   const [command = '', ...args] = words;
   const invocation = invocationOf(command, args);
   const isLikely = invocation.hasRunner || (/mcp/i.test(command) && !/^[A-Z][\w.-]*$/.test(command));
-  const refuse = (sketch: Outcome<Sketch>): Meaning => ({ kind: 'program', sketch, isLikely });
+  const refuse = (parsed: Outcome<ParsedServer>): Meaning => ({ kind: 'program', parsed, isLikely });
   if (!asGiven && isProse(words)) return { kind: 'prose' };
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
@@ -130,7 +131,7 @@ function readProgram(statement: Statement, words: readonly string[], state: Shel
     ? [{ code: 'may-not-be-server', message: doubt, hint: 'Test the server after setting it up.' }]
     : [];
   const server = { name: '', transport: 'stdio', command, args, env: {} } as const;
-  return { kind: 'program', isLikely, sketch: succeed({ server, warnings }) };
+  return { kind: 'program', isLikely, parsed: succeed({ server, warnings }) };
 }
 
 function isAgentsHome(variable: string, agent: string): boolean {
@@ -145,20 +146,20 @@ export function readStatement(statement: Statement, state: ShellState, asGiven: 
 
   const added = addArguments(words);
   const meaning: Meaning = added
-    ? { kind: 'agent-command', sketch: statement.needsShell ? PLUMBED : readMcpAdd(added) }
+    ? { kind: 'agent-command', parsed: statement.needsShell ? PLUMBED : readMcpAdd(added) }
     : readProgram(statement, words, state, asGiven);
-  if (!('sketch' in meaning) || !meaning.sketch.ok) return meaning;
+  if (!('parsed' in meaning) || !meaning.parsed.ok) return meaning;
   const line = statement.words.join(' ');
   const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
   const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
   // Where the agent keeps its own settings is nothing to the server.
   const variables = [...inherited, ...assigned].filter(([name = '']) => !(added && isAgentsHome(name, words[0] ?? '')));
-  const sketch = withInherited(meaning.sketch.value, Object.fromEntries(variables));
+  const parsed = withInherited(meaning.parsed.value, Object.fromEntries(variables));
   return {
     ...meaning,
-    sketch: succeed({
-      ...sketch,
-      warnings: [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...sketch.warnings],
+    parsed: succeed({
+      ...parsed,
+      warnings: [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...parsed.warnings],
     }),
   };
 }

@@ -1,9 +1,9 @@
 // Finds the servers in parsed settings, among hooks, models and whatever else has a `command` or a `url`.
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Outcome, succeed } from '../../problem.ts';
-import { isPageAddress, isWebAddress } from './address.ts';
-import { type EntryReading, readAnyEntry } from './entry.ts';
-import type { DeclaredInput, Sketch } from './sketch.ts';
+import { isPageAddress, isWebAddress } from '../../servers/any-form/address.ts';
+import { type EntryReading, readAnyEntry } from '../../servers/any-form/entry.ts';
+import type { DeclaredInput, ParsedServer } from '../../servers/any-form/parsed-server.ts';
 
 const SERVERS = /(^|\.)(mcp|mcp[_.-]?servers|servers|context_servers|extensions|(sse|shttp|stdio)_servers)$/i;
 /** Keys that wrap one entry, and are not its name. */
@@ -27,10 +27,10 @@ function declaredInputs(data: Data | undefined): DeclaredInput[] {
 }
 
 /** Outside a list of servers, an entry must show that it is one. */
-function isServer({ sketch, isOtherType, isPlainlyServer }: EntryReading, isAmongServers: boolean): boolean {
+function isServer({ parsed, isOtherType, isPlainlyServer }: EntryReading, isAmongServers: boolean): boolean {
   if (isAmongServers) return true;
-  if (isOtherType || !sketch.ok) return isPlainlyServer;
-  const { server } = sketch.value;
+  if (isOtherType || !parsed.ok) return isPlainlyServer;
+  const { server } = parsed.value;
   if (server.transport !== 'stdio')
     return isWebAddress(server.url) && !isPageAddress(server.url) && (isPlainlyServer || /mcp|sse/.test(server.url));
   return isPlainlyServer || server.args.length > 0;
@@ -43,7 +43,7 @@ interface Position {
   isAmongServers: boolean;
 }
 
-function search(data: Data | undefined, at: Position): Outcome<Sketch>[] {
+function search(data: Data | undefined, at: Position): Outcome<ParsedServer>[] {
   const depth = at.depth + 1;
   if (depth > DEEPEST) return [];
   if (Array.isArray(data)) return data.flatMap((item) => search(item, { ...at, name: '', depth }));
@@ -52,7 +52,7 @@ function search(data: Data | undefined, at: Position): Outcome<Sketch>[] {
   const name = String(names.find((candidate) => typeof candidate === 'string' && candidate !== '') ?? '');
   const { inputs: _, ...entry }: DataMap = data;
   const reading = readAnyEntry(name, entry);
-  if (reading && isServer(reading, at.isAmongServers)) return [reading.sketch];
+  if (reading && isServer(reading, at.isAmongServers)) return [reading.parsed];
 
   const keys = Object.keys(data).filter((key) => at.isAmongServers || !NO_SERVERS.test(key));
   // A whole settings file is searched only where its servers are.
@@ -65,7 +65,7 @@ function search(data: Data | undefined, at: Position): Outcome<Sketch>[] {
 }
 
 /** `name` is for an entry that has none of its own. A link or a command that gives one vouches for the entry. */
-export function findServers(data: Data | undefined, name = ''): Outcome<Sketch>[] {
+export function findServers(data: Data | undefined, name = ''): Outcome<ParsedServer>[] {
   const inputs = declaredInputs(data);
   return search(data, { name, depth: 0, isAmongServers: name !== '' }).map((found) =>
     found.ok ? succeed({ ...found.value, inputs }) : found,

@@ -21,7 +21,7 @@ function withoutIndent(text: string): string {
 }
 
 /** Without what stands for "your other settings", with other languages' comments made JSON's, and bare examples quoted. */
-function withoutAsides(json: string): string {
+function withoutDisabled(json: string): string {
   return json.replace(
     /"(?:[^"\\\n]|\\.)*"?|\/\/.*|#.*|<[^<>"\\\n]{1,100}>|(?:\.{3}|…)(?:[ \w]{0,40}(?:\.{3}|…))?,?/g,
     (found) => {
@@ -33,7 +33,7 @@ function withoutAsides(json: string): string {
 }
 
 function asWholeJson(text: string): string {
-  const whole = withoutAsides(withWindowsPaths(text)).trimEnd();
+  const whole = withoutDisabled(withWindowsPaths(text)).trimEnd();
   if (!/^["“]/.test(whole.trimStart())) return whole.replace(/,$/, '');
   // Named entries between square brackets are a common typo, and can mean only one thing.
   return `{${whole.replace(/^(\s*"\w+"\s*:\s*)\[(\s*"[\w.-]+"\s*:.*)\],?$/s, '$1{$2}')}\n}`;

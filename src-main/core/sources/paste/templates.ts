@@ -1,17 +1,17 @@
 // Cuts one pasted value into its text, its references and its questions.
 import type { Span } from '../../formats/text.ts';
-import { overlaps, type Place, type Surroundings } from '../examples/example.ts';
-import { findExamples } from '../examples/find.ts';
-import { speaksToReader, wordsOf } from '../examples/vocabulary.ts';
-import type { Escape, Part, Template } from '../recipe.ts';
-import { exampleQuestion, type Question, variableQuestion } from './questions.ts';
-import type { DeclaredInput } from './sketch.ts';
-import { findVariables, type Variable } from './variables.ts';
+import type { DeclaredInput } from '../../servers/any-form/parsed-server.ts';
+import { findVariables, type Variable } from '../../servers/any-form/variables.ts';
+import { findPlaceholders } from '../placeholders/find.ts';
+import { overlaps, type ServerText, type Surroundings } from '../placeholders/placeholder.ts';
+import { speaksToReader, wordsOf } from '../placeholders/vocabulary.ts';
+import type { Escape, Template, TemplatePart } from '../recipe.ts';
+import { placeholderQuestion, type Question, variableQuestion } from './questions.ts';
 
 export interface TemplateContext {
   around: Surroundings;
   /** Whether the server itself fills in this variable, where it stands. */
-  isOwnVariable(place: Place, variable: Variable): boolean;
+  isOwnVariable(place: ServerText, variable: Variable): boolean;
   declared(id: string): DeclaredInput | undefined;
   /** Adds the question to the form, and gives the id of its input. */
   ask(question: Question): string;
@@ -22,7 +22,7 @@ function shellEscape(before: string): Escape {
   return open === "'" ? 'shell-single-quoted' : open === '"' ? 'shell-double-quoted' : 'shell';
 }
 
-function escapeAt({ text, isScript }: Place, { start, end }: Span, { type }: Question): Escape | undefined {
+function escapeAt({ text, isScript }: ServerText, { start, end }: Span, { type }: Question): Escape | undefined {
   const before = text.slice(0, start);
   if (isScript) return shellEscape(before);
   if (/[{[]\s*"/.test(before) && before.replace(/\\./gs, '').split('"').length % 2 === 0) return 'json';
@@ -34,7 +34,7 @@ function escapeAt({ text, isScript }: Place, { start, end }: Span, { type }: Que
 }
 
 /** A variable can stay a reference only if it is the value's only one, and is not in the command or the address. */
-function partFor(place: Place, variable: Variable, isOnly: boolean, home: string): Part | undefined {
+function partFor(place: ServerText, variable: Variable, isOnly: boolean, home: string): TemplatePart | undefined {
   const { kind, name, fallback } = variable;
   const canRefer = isOnly && place.kind !== 'command' && place.kind !== 'address';
   const isHome = kind === 'home' || (!canRefer && /^(HOME|USERPROFILE)$/.test(name));
@@ -43,26 +43,27 @@ function partFor(place: Place, variable: Variable, isOnly: boolean, home: string
   return isReference ? { kind: 'reference', variable: name } : undefined;
 }
 
-export function templateOf(place: Place, context: TemplateContext): Template {
+export function templateOf(place: ServerText, context: TemplateContext): Template {
   const { text } = place;
-  const answer = (span: Span, question: Question): Part => {
+  const answer = (span: Span, question: Question): TemplatePart => {
     return { kind: 'answer', input: context.ask(question), escape: escapeAt(place, span, question) };
   };
   const all = findVariables(text);
   // A variable is not an example, unless it is in angle brackets, as in `<$KEY>`.
-  const examples = findExamples(place, context.around).filter(
-    (example) => text[example.start] === '<' || !all.some((variable) => overlaps(example, variable)),
+  const placeholders = findPlaceholders(place, context.around).filter(
+    (placeholder) => text[placeholder.start] === '<' || !all.some((variable) => overlaps(placeholder, variable)),
   );
   const variables = all.filter(
-    (variable) => !context.isOwnVariable(place, variable) && !examples.some((example) => overlaps(example, variable)),
+    (variable) =>
+      !context.isOwnVariable(place, variable) && !placeholders.some((placeholder) => overlaps(placeholder, variable)),
   );
   const isOnly = variables.filter(({ kind }) => kind === 'environment').length === 1;
 
-  const parts: Part[] = [];
+  const parts: TemplatePart[] = [];
   let at = 0;
-  for (const found of [...variables, ...examples].sort((a, b) => a.start - b.start)) {
+  for (const found of [...variables, ...placeholders].sort((a, b) => a.start - b.start)) {
     if (found.start > at) parts.push({ kind: 'text', text: text.slice(at, found.start) });
-    if ('sign' in found) parts.push(answer(found, exampleQuestion(place, found)));
+    if ('sign' in found) parts.push(answer(found, placeholderQuestion(place, found)));
     else {
       const part = partFor(place, found, isOnly, context.around.home);
       parts.push(part ?? answer(found, variableQuestion(place, found, context.declared(found.name))));

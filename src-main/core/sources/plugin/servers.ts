@@ -1,10 +1,10 @@
 // A plugin's mcp.json as a recipe's servers. One that is at fault is skipped alone.
 import { exists, isInside, pathsOf, quietly, type ReadHost } from '../../host/host.ts';
 import type { Problem } from '../../problem.ts';
+import { toName } from '../../servers/names.ts';
 import { checkName, checkServer } from '../../servers/server.ts';
 import { readJsonFile } from '../json-file.ts';
-import { toName } from '../paste/names.ts';
-import { literal, mapValues, type Part, type RecipeServer, type Template } from '../recipe.ts';
+import { literal, mapValues, type RecipeServer, type Template, type TemplatePart } from '../recipe.ts';
 import { firstMistake, type LocalServer, serverListSchema, serverSchema } from './schema.ts';
 
 export interface PluginFolders {
@@ -31,7 +31,7 @@ export async function staysInside(host: ReadHost, folder: string, path: string):
 /** Any other text that looks like a placeholder stays as it is. */
 function templateOf({ root, data }: PluginFolders, text: string): Template {
   const pieces = text.split(/(\$\{PLUGIN_(?:ROOT|DATA)\})/).filter((piece) => piece !== '');
-  return pieces.map((piece): Part => {
+  return pieces.map((piece): TemplatePart => {
     if (piece === '${PLUGIN_ROOT}') return { kind: 'folder', text: root };
     return piece === '${PLUGIN_DATA}' ? { kind: 'folder', text: data } : { kind: 'text', text: piece };
   });

@@ -1,0 +1,63 @@
+import type * as z from 'zod';
+import type { Host } from '../../core/operations/index.ts';
+import { checkProject, decode, orThrow, renderConfig, UsageError, valueAt } from '../../core/operations/index.ts';
+import { detectHarnesses } from './detect.ts';
+import { type Request, type Response, requestSchema } from './protocol.ts';
+import { update } from './update.ts';
+
+type ErrorCode = Extract<Response, { ok: false }>['error']['code'];
+
+export function errorResponse(code: ErrorCode, message: string): Response {
+  return { version: 1, ok: false, error: { code, message } };
+}
+
+/**
+ * Tells a bad value, such as an unknown harness, from a malformed request. The protocol reports the two differently.
+ */
+function isAboutContent({ path, code }: z.core.$ZodIssue, request: unknown): boolean {
+  const value = valueAt(request, path as (string | number)[]);
+  if (path[0] === 'server') return path.length > 1 && (code !== 'invalid_type' || value === undefined);
+  return (path[0] === 'harness' || path[0] === 'harnesses') && code === 'invalid_value' && typeof value === 'string';
+}
+
+async function perform(host: Host, request: Request): Promise<Response> {
+  if (request.operation === 'update') return update(host, request);
+  if (request.operation === 'detect') {
+    return {
+      version: 1,
+      ok: true,
+      detections: await detectHarnesses(host, await checkProject(host, request.scope?.dir, true)),
+    };
+  }
+  const options = { scope: request.scope ? 'project' : 'user', platform: host.platform } as const;
+  return { version: 1, ok: true, config: orThrow(await renderConfig(request.harness, request.server, options)).text };
+}
+
+export async function respond(host: Host, input: Uint8Array): Promise<Response> {
+  const decoded = decode(input);
+  let data: unknown;
+  try {
+    data = JSON.parse(decoded.ok ? decoded.value.text : '');
+  } catch {
+    // The parser's message would quote the request, secrets included.
+    return errorResponse('invalid_request', 'The request must be exactly one JSON object, in UTF-8.');
+  }
+  const parsed = requestSchema.safeParse(data);
+  if (!parsed.success) {
+    const { issues } = parsed.error;
+    // A path stops at the server's field: a bad key of `env` is often a whole NAME=secret.
+    const message = issues
+      .map((issue) => `${issue.path.slice(0, 2).join('.') || 'request'}: ${issue.message}`)
+      .join('; ');
+    return errorResponse(
+      issues.every((issue) => isAboutContent(issue, data)) ? 'operation_failed' : 'invalid_request',
+      message,
+    );
+  }
+  try {
+    return await perform(host, parsed.data);
+  } catch (error) {
+    if (error instanceof UsageError) return errorResponse('operation_failed', error.message);
+    throw error;
+  }
+}

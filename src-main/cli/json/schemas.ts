@@ -1,0 +1,152 @@
+// The JSON that `--output json` prints. Commands import only the types, so that zod is not loaded to print.
+import * as z from 'zod';
+import {
+  agentSchema,
+  INTENTS,
+  problemSchema as problem,
+  serverSchema,
+  testSchema,
+} from '../../core/operations/index.ts';
+
+const action = z.enum(['add', 'update', 'remove', 'repair', 'undo']);
+
+export const agentsOutput = z.object({ schema: z.literal('patchbay.agents/v1'), agents: z.array(agentSchema) });
+
+export const serversOutput = z.object({
+  schema: z.literal('patchbay.servers/v1'),
+  servers: z.array(serverSchema),
+  problems: z.array(problem).describe('Files that could not be read, whose servers are not listed.'),
+});
+
+export const changesOutput = z.object({
+  schema: z.literal('patchbay.changes/v1'),
+  intent: z.enum(['add', 'remove', 'repair', 'undo']),
+  name: z.string(),
+  project: z.string().optional(),
+  history_id: z.string().optional().describe('Present when something was written.'),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      agents: z.array(z.string()),
+      why: z.string(),
+      state: z.enum(['ready', 'noop', 'conflict', 'refused']),
+      action: action.optional(),
+      diff: z.string().optional().describe('Masked, for people to read.'),
+      problem: problem.optional(),
+      warnings: z.array(problem),
+      snippet: z.string().optional(),
+      servers: z.array(z.object({ name: z.string(), action: z.string() })),
+      held_back: z.array(problem).describe('Why some of its servers are left as they are.'),
+      skill: z.string().optional().describe('Set when the path is the folder of this skill.'),
+    }),
+  ),
+  results: z.array(
+    z.object({
+      agent: z.string(),
+      name: z.string(),
+      state: z.enum(['applied', 'noop', 'skipped', 'conflict', 'failed']),
+      action: action.optional(),
+      problem: problem.optional(),
+      next_step: z.string().optional(),
+    }),
+  ),
+  warnings: z.array(problem),
+  notes: z.array(z.string()),
+  names: z.array(z.string()).describe('Every server that it is about.'),
+  unreached: z.array(problem).describe('What was asked for and is in no file’s change.'),
+  preparations: z
+    .array(
+      z.object({
+        id: z.string(),
+        kind: z.string().describe('runtime, package, bridge, bundle, folder or test.'),
+        state: z.enum(['ready', 'done', 'declined']),
+        title: z.string(),
+        detail: z.string(),
+        origin: z.string().optional(),
+        launches: z.array(z.string()).optional(),
+      }),
+    )
+    .describe('What is done before any file is written, in order.'),
+  stopped: z
+    .object({ step: z.string(), problem, cause: z.string().optional(), output: z.string().optional() })
+    .optional()
+    .describe('The preparation that failed. No file was written.'),
+  tests: z.array(testSchema).optional(),
+});
+
+/** For `set`, `enable`, `disable` and `copy`. */
+export const changesV2Output = changesOutput.extend({
+  schema: z.literal('patchbay.changes/v2'),
+  intent: z.enum(INTENTS),
+});
+
+export const clearedOutput = z.object({
+  schema: z.literal('patchbay.cleared/v1'),
+  changes: z.int().describe('How many changes history had.'),
+  cleared: z.boolean(),
+});
+
+export const signInOutput = z.object({
+  schema: z.literal('patchbay.sign-in/v1'),
+  name: z.string(),
+  results: z.array(
+    z.object({
+      agent: z.string(),
+      state: z.enum(['signed-in', 'already-signed-in', 'by-hand', 'failed', 'cancelled']),
+      step: z.string().describe('What to do in the agent itself.'),
+      problem: problem.optional(),
+      cause: z.string().optional(),
+      tools: z.array(z.string()).optional(),
+    }),
+  ),
+});
+
+export const unusedOutput = z.object({
+  schema: z.literal('patchbay.unused/v1'),
+  installs: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      version: z.string(),
+      folder: z.string(),
+      bytes: z.int(),
+      data: z.array(z.string()),
+      removed: z.boolean(),
+    }),
+  ),
+});
+
+export const historyOutput = z.object({
+  schema: z.literal('patchbay.history/v1'),
+  changes: z.array(
+    z.object({
+      id: z.string(),
+      time: z.string(),
+      name: z.string(),
+      action,
+      servers: z.array(z.object({ name: z.string(), action: z.string() })),
+      project: z.string().optional(),
+      undone: z.boolean(),
+      files: z.array(z.object({ path: z.string(), action, agents: z.array(z.string()), undone: z.boolean() })),
+    }),
+  ),
+  problems: z.array(problem),
+});
+
+export const renderOutput = z.object({
+  schema: z.literal('patchbay.render/v1'),
+  configs: z.array(z.object({ agent: z.string(), config: z.string().optional(), problem: problem.optional() })),
+});
+
+export const errorOutput = z.object({ schema: z.literal('patchbay.error/v1'), problem });
+
+export type AgentsOutput = z.infer<typeof agentsOutput>;
+export type ChangesOutput = z.infer<typeof changesOutput>;
+export type ChangesV2Output = z.infer<typeof changesV2Output>;
+export type ClearedOutput = z.infer<typeof clearedOutput>;
+export type HistoryOutput = z.infer<typeof historyOutput>;
+export type RenderOutput = z.infer<typeof renderOutput>;
+export type ErrorOutput = z.infer<typeof errorOutput>;
+export type ServersOutput = z.infer<typeof serversOutput>;
+export type SignInOutput = z.infer<typeof signInOutput>;
+export type UnusedOutput = z.infer<typeof unusedOutput>;

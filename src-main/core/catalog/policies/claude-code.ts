@@ -1,0 +1,101 @@
+import { type Data, isMap, valueAt } from '../../formats/data.ts';
+import { isSamePath } from '../../host/host.ts';
+import { type PathSpec, under } from '../../host/path-template.ts';
+import {
+  listsIn,
+  type PolicyFacts,
+  type PolicyReader,
+  type PolicyRule,
+  type PolicySource,
+  type PolicySubject,
+  policy,
+  settingIn,
+} from './rule.ts';
+import { denyRule, matchesRule, pluginsOnlyRules } from './server-rules.ts';
+
+export const STATE_FILE = { firstOf: ['$CLAUDE_CONFIG_DIR/.claude.json', '~/.claude.json'] };
+export const MANAGED_FOLDER: PathSpec = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  linux: '/etc/claude-code',
+  win32: '$ProgramFiles/ClaudeCode',
+};
+
+const MANAGED_SETTINGS = ['managed-settings.json', 'managed-settings.d/*.json'].map((name) =>
+  under(MANAGED_FOLDER, name),
+);
+const USER_SETTINGS = ['{home}/settings.json'];
+const PROJECT_SETTINGS = ['{project}/.claude/settings.json', '{project}/.claude/settings.local.json'];
+
+/** If the list has any rule by command (or, for a remote server, by address), rules by name are ignored. */
+function isAllowed(look: PolicyReader, rules: readonly Data[], candidate: PolicySubject): boolean {
+  const key = candidate.command ? 'serverCommand' : 'serverUrl';
+  const ofItsKind = rules.filter((rule) => valueAt(rule, [key]) !== undefined);
+  return (ofItsKind.length > 0 ? ofItsKind : rules).some((rule) => matchesRule(look, rule, candidate));
+}
+
+async function policyRules(look: PolicyReader): Promise<PolicyRule[]> {
+  const [files, pushed, own, takeover] = await Promise.all([
+    look.read(MANAGED_SETTINGS),
+    look.managed({ registry: 'ClaudeCode', domain: 'com.anthropic.claudecode' }),
+    look.read([...USER_SETTINGS, ...PROJECT_SETTINGS]),
+    look.read([under(MANAGED_FOLDER, 'managed-mcp.json')]),
+  ]);
+  // In the registry, the whole document is one value.
+  const managed = [...files, ...pushed.map((key) => ({ ...key, data: settingIn(key, 'Settings') ?? key.data }))];
+  const isManagedOnly = managed.some((source) => settingIn(source, 'allowManagedMcpServersOnly') === true);
+  const allowLists = listsIn(isManagedOnly ? managed : [...managed, ...own], 'allowedMcpServers');
+  const allowed = allowLists.flatMap(({ items }) => items);
+  const isUnlisted = (candidate: PolicySubject): boolean =>
+    candidate.layer !== 'managed' && !isAllowed(look, allowed, candidate);
+  return [
+    ...listsIn([...managed, ...own], 'deniedMcpServers').map(({ path, items }) =>
+      denyRule(look, path, 'deniedMcpServers', items),
+    ),
+    ...takeover.map(({ path }) => policy(path, 'only the servers of this file', ({ layer }) => layer !== 'managed')),
+    ...pluginsOnlyRules(managed),
+    ...allowLists.slice(0, 1).map(({ path }) => policy(path, 'allowedMcpServers', isUnlisted)),
+  ];
+}
+
+async function answerRules(look: PolicyReader): Promise<PolicyRule[]> {
+  const { host, project, repository } = look;
+  if (project === undefined) return [];
+  const [[state], managed, user, shared] = await Promise.all([
+    look.read([STATE_FILE]),
+    look.read(MANAGED_SETTINGS),
+    look.read(USER_SETTINGS),
+    look.read(PROJECT_SETTINGS),
+  ]);
+  const path = state?.path ?? '~/.claude.json';
+  const projects = valueAt(state?.data, ['projects']);
+  const known = Object.entries(isMap(projects) ? projects : {});
+  const isTrusted = (data: Data | undefined): boolean => valueAt(data, ['hasTrustDialogAccepted']) === true;
+  const root = repository ?? project;
+  const [, part] = known.find(([folder]) => isSamePath(host, folder, root)) ?? [];
+
+  const everywhere = [...user, { path, data: part }, ...shared];
+  const isApprovedBy = (sources: readonly PolicySource[], name: string): boolean =>
+    [...sources, ...managed]
+      .map((source) => settingIn(source, 'enableAllProjectMcpServers'))
+      .findLast((value) => value !== undefined) === true ||
+    listsIn(sources, 'enabledMcpjsonServers').some(({ items }) => items.includes(name));
+  // A project cannot approve its own servers until its folder is trusted.
+  const isPending = ({ layer, name }: PolicySubject): boolean =>
+    layer === 'project' && !isApprovedBy(isTrusted(part) ? everywhere : user, name);
+  const waitsForTrust = (candidate: PolicySubject): boolean =>
+    isPending(candidate) && isApprovedBy(everywhere, candidate.name);
+  return [
+    ...listsIn(everywhere, 'disabledMcpjsonServers').map(
+      ({ path: file, items }): PolicyRule => ({
+        kind: 'switch',
+        path: file,
+        rule: 'disabledMcpjsonServers',
+        stops: ({ layer, name }) => layer === 'project' && items.includes(name),
+      }),
+    ),
+    { kind: 'trust', path, rule: 'hasTrustDialogAccepted', stops: waitsForTrust },
+    { kind: 'approval', path, rule: 'enabledMcpjsonServers', stops: isPending },
+  ];
+}
+
+export const CLAUDE_CODE_POLICY: PolicyFacts = { policy: policyRules, answers: answerRules, approval: answerRules };

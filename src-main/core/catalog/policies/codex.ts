@@ -1,0 +1,73 @@
+import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
+import { isSamePath } from '../../host/host.ts';
+import { type PathSpec, under } from '../../host/path-template.ts';
+import {
+  type PolicyFacts,
+  type PolicyReader,
+  type PolicyRule,
+  type PolicySource,
+  type PolicySubject,
+  policy,
+  unreadable,
+  untrustedProject,
+} from './rule.ts';
+
+export const SYSTEM_FOLDER: PathSpec = { win32: '$ProgramData/OpenAI/Codex', otherwise: '/etc/codex' };
+
+function matchesWhole(expression: string, text: string): boolean {
+  try {
+    return new RegExp(`^(?:${expression})$`).test(text);
+  } catch {
+    // A spelling that only Rust knows. We cannot tell, and so do not say that it blocks.
+    return true;
+  }
+}
+
+function matchesText(matcher: Data | undefined, text: string | undefined): boolean {
+  if (text === undefined || !isMap(matcher)) return text !== undefined && matcher === text;
+  if (matcher.match === 'regex') return matchesWhole(scalarText(matcher.expression), text);
+  return matcher.match === 'prefix' ? text.startsWith(scalarText(matcher.value)) : matcher.value === text;
+}
+
+function hasIdentity(identity: Data | undefined, { command: [program, ...args] = [], url }: PolicySubject): boolean {
+  const command = valueAt(identity, ['command']);
+  if (command === undefined) return matchesText(valueAt(identity, ['url']), url);
+  if (!isMap(command)) return command === program;
+  const matchers = Array.isArray(command.args) ? command.args : [];
+  return (
+    command.executable === program &&
+    matchers.length === args.length &&
+    matchers.every((matcher, index) => matchesText(matcher, args[index]))
+  );
+}
+
+async function decoded({ path, data }: PolicySource): Promise<PolicySource> {
+  const bytes = Buffer.from(scalarText(valueAt(data, ['requirements_toml_base64'])), 'base64');
+  const { openDocument } = await import('../../formats/document.ts');
+  const document = await openDocument(bytes, { format: 'toml' });
+  return { path, data: document.ok ? document.value.parsed.data : undefined };
+}
+
+async function policyRules(look: PolicyReader): Promise<PolicyRule[]> {
+  const files = await look.read([under(SYSTEM_FOLDER, 'requirements.toml')], 'toml');
+  const pushed = await Promise.all((await look.managed({ domain: 'com.openai.codex' })).map(decoded));
+  const source = [...pushed, ...files].find(({ data }) => isMap(valueAt(data, ['mcp_servers'])));
+  if (!source) return unreadable(files);
+  const stops = (candidate: PolicySubject): boolean =>
+    !hasIdentity(valueAt(source.data, ['mcp_servers', candidate.name, 'identity']), candidate);
+  return [{ ...policy(source.path, 'mcp_servers', stops), isAssumed: look.host.platform === 'win32' }];
+}
+
+/** The folder itself counts, or else its repository. A parent does not. */
+async function answerRules({ host, project, repository, read }: PolicyReader): Promise<PolicyRule[]> {
+  if (project === undefined) return [];
+  const [config] = await read(['{home}/config.toml'], 'toml');
+  const projects = valueAt(config?.data, ['projects']);
+  const known = Object.entries(isMap(projects) ? projects : {});
+  const [level] = [project, repository ?? project].flatMap((wanted) =>
+    known.flatMap(([folder, data]) => (isSamePath(host, folder, wanted) ? (valueAt(data, ['trust_level']) ?? []) : [])),
+  );
+  return level === 'trusted' ? [] : [untrustedProject(config?.path ?? '~/.codex/config.toml', 'trust_level')];
+}
+
+export const CODEX_POLICY: PolicyFacts = { policy: policyRules, answers: answerRules, approval: answerRules };

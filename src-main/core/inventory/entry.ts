@@ -1,0 +1,81 @@
+// Every server that one list holds, whoever put it there, and those that were put aside from it.
+
+import type { EntryForm } from '../catalog/mcp-facts.ts';
+import { type Data, valueAt } from '../formats/data.ts';
+import { isServerEntry, type RawEntry } from '../servers/entries.ts';
+import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import type { Server } from '../servers/server.ts';
+import type { Install } from '../store/installs.ts';
+import { type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
+import type { EntryRef } from './entry-ref.ts';
+import type { Location } from './locate.ts';
+import type { Block } from './policy.ts';
+import { entryRefOf, type SeenFile } from './seen-file.ts';
+import { listedName } from './switch-list.ts';
+
+/** It holds secrets, so it never leaves the core as it is. */
+export interface Entry {
+  ref: EntryRef;
+  file: SeenFile;
+  raw: Pick<RawEntry, 'name' | 'value'>;
+  /** Both absent when the agent does not understand the entry. */
+  server?: Server;
+  form?: EntryForm;
+  /** Switched off, in whichever way. */
+  disabled: boolean;
+  /** The ledger keeps it, and the file does not have it. */
+  isInLedger: boolean;
+  owned?: OwnedEntry;
+  /** The package or bundle of Patchbay's that it starts. */
+  install?: Install;
+  /** What the installed package replaces: an `npx` or `uvx` command, or a bridge's remote server. */
+  original?: Server;
+  /** It leads to an install that has been deleted, so its original command is not known. */
+  isInstallGone?: boolean;
+  /** The entry after merging with the layers below it, for an agent that merges them. */
+  loaded?: Pick<Entry, 'raw' | 'server' | 'form'>;
+  /** The entry of the same name that the agent uses instead, or merges over this one. */
+  beatenBy?: Entry;
+  block?: Block;
+  /** The project for which the inventory was read. Also set on the user's own entries. */
+  seenFrom?: string;
+}
+
+export function isOffInEntry({ facts }: Location, entry: Data | undefined): boolean {
+  const [key, off] = facts.disabled ?? [];
+  return key !== undefined && valueAt(entry, [key]) === off;
+}
+
+/** `withSecrets` has, for each name, the holdings anywhere that know where a secret stands. */
+export function entriesIn(
+  file: SeenFile,
+  switchedOff: ReadonlySet<unknown>,
+  withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>,
+  seenFrom: string | undefined,
+): Entry[] {
+  if (!file.read.ok) return [];
+  const { location } = file;
+  const { entries } = file.read.value;
+  const present = new Set(entries.map(({ name }) => name));
+  const aside = [...file.ownedEntries.values()].flatMap(({ name, aside }) =>
+    aside && !present.has(name) ? [{ name, value: aside.value }] : [],
+  );
+  return [...entries.filter((raw) => isServerEntry(location.facts, raw)), ...aside].map((entry): Entry => {
+    const { name, value } = entry;
+    const owned = file.ownedEntries.get(name);
+    const isInLedger = !present.has(name);
+    const found = readEntry(dialectOf(location), name, value);
+    const secrets = secretsIn(value, withSecrets.get(name) ?? [], owned);
+    return {
+      ref: entryRefOf(file, name),
+      file,
+      raw: entry,
+      server: found && secrets.length > 0 ? { ...found.server, secrets } : found?.server,
+      form: found?.form,
+      disabled: isInLedger || isOffInEntry(location, value) || switchedOff.has(listedName(location.agent, name)),
+      isInLedger,
+      owned,
+      seenFrom,
+    };
+  });
+}

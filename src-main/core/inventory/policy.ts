@@ -1,0 +1,112 @@
+// Reads an agent's policy and its user's answers, and says which of them stops an entry. Nothing here is ever written.
+import type { AgentDefinition } from '../catalog/definition.ts';
+import type { PolicyFacts, PolicyReader, PolicyRule, PolicySubject } from '../catalog/policies/rule.ts';
+import { readSettings } from '../catalog/read-settings.ts';
+import { repositoryRoot } from '../host/git.ts';
+import { isInside, quietly, type ReadHost, variable } from '../host/host.ts';
+import { findAll } from '../host/path-template.ts';
+import { describeValue } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
+import type { Server } from '../servers/server.ts';
+import type { SeenFile } from './seen-file.ts';
+
+/** Why a correct entry is not used. */
+export interface Block {
+  /** `neighbour`: a fault in another entry or file. */
+  kind: PolicyRule['kind'] | 'neighbour';
+  problem: Problem;
+  isAssumed?: boolean;
+}
+
+function expand(host: ReadHost, text: string): string {
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (raw, name, fallback) => variable(host, name) ?? fallback ?? raw);
+}
+
+export async function readPolicyRules(
+  host: ReadHost,
+  agent: AgentDefinition,
+  given: string | undefined,
+  kinds: readonly (keyof PolicyFacts)[],
+): Promise<PolicyRule[]> {
+  const facts = agent.mcp?.gates;
+  if (!facts) return [];
+  const project = given && ((await quietly(host.files.realPath(given))) ?? given);
+  const look: PolicyReader = {
+    host,
+    project,
+    repository: project && (await repositoryRoot(host, project)),
+    expand: (text) => expand(host, text),
+    async read(specs, format = 'json') {
+      const paths = await findAll(host, specs, { home: agent.home, project });
+      return Promise.all(paths.map(async (path) => ({ path, data: await readSettings(host, path, format) })));
+    },
+    async managed(names) {
+      if (host.platform === 'linux') return [];
+      const found = await (await import('../host/managed-settings.ts')).readManagedSettings(host, names);
+      return found.map(({ path, json }) => ({ path, data: JSON.parse(json) }));
+    },
+  };
+  return (await Promise.all(kinds.map((kind) => facts[kind]?.(look) ?? []))).flat();
+}
+
+function layerOf({ location, project }: SeenFile): PolicySubject['layer'] {
+  if (location.isManaged) return 'managed';
+  return location.isLocal ? 'local' : project === undefined ? 'user' : 'project';
+}
+
+function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed }: PolicyRule): Problem {
+  const { name } = file.location.agent;
+  if (rule === undefined) {
+    const message = `${path} cannot be read. It says which servers ${name} may use, and ${name} may start none until it is mended.`;
+    return { code: 'config-not-checked', message, hint: 'Have that file corrected.' };
+  }
+  switch (kind) {
+    case 'policy': {
+      const isOwn = [host.home, file.project ?? host.home].some((folder) => isInside(host, folder, path));
+      return {
+        code: 'blocked-by-policy',
+        message: `${name} ${isAssumed ? 'may be' : 'is'} kept from using this server by the rule “${rule}” in ${path}.`,
+        hint: isOwn ? 'Change that rule if you want the server.' : 'Ask whoever manages this computer to allow it.',
+      };
+    }
+    case 'switch':
+      return {
+        code: 'switched-off-in-agent',
+        message: `It ${isAssumed ? 'may have been' : 'was'} switched off or rejected in ${name} (“${rule}” in ${path}).`,
+        hint: `Switch it on in ${name} itself.`,
+      };
+    case 'trust':
+      return {
+        code: 'folder-not-trusted',
+        message: `${name} ${isAssumed ? 'may' : 'does'} not trust this project’s folder yet, and until then does not start this server there.`,
+        hint: `Open ${name} in the folder, and say that you trust it.`,
+      };
+    case 'approval':
+      return {
+        code: 'approval-pending',
+        message: `${name} has not been told yet that it may start this server of the project’s.`,
+        hint: `Open ${name} in the folder, and approve the server.`,
+      };
+  }
+}
+
+/** `server` is absent for an entry that only overrides another. */
+export function blockFor(
+  host: ReadHost,
+  rules: readonly PolicyRule[],
+  file: SeenFile,
+  name: string,
+  server: Server | undefined,
+): Block | undefined {
+  if (rules.length === 0) return undefined;
+  const words = server?.transport === 'stdio' ? [server.command, ...server.args] : undefined;
+  const candidate: PolicySubject = {
+    name,
+    layer: layerOf(file),
+    command: words?.map((word) => expand(host, describeValue(word))),
+    url: server && server.transport !== 'stdio' ? expand(host, server.url) : undefined,
+  };
+  const stopping = rules.filter((rule) => rule.stops(candidate));
+  const rule = stopping.find(({ isAssumed }) => !isAssumed) ?? stopping[0];
+  return rule && { kind: rule.kind, isAssumed: rule.isAssumed, problem: problemOf(host, file, rule) };
+}

@@ -1,2 +1,0 @@
-// What looks wrong in a server that was given whole.
-export { exampleWarnings, recipeOfServer, transportWarnings } from '../sources/given-server.ts';

@@ -1,2 +1,0 @@
-// For a door that was not started from a terminal.
-export { readLoginEnvironment } from '../host/login-shell.ts';

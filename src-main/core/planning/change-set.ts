@@ -1,0 +1,43 @@
+import type { Entry } from '../inventory/entry.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
+import type { Problem } from '../problem.ts';
+import type { InstallStep } from '../runtimes/install-job.ts';
+import type { Change } from './change.ts';
+import type { AgentLeftOut } from './step.ts';
+
+export interface NeededInstall {
+  entry: EntryRef;
+  step: InstallStep;
+}
+
+/** The changes that a task comes to on this computer, with what there is to say about it. */
+export interface ChangeSet {
+  changes: Change[];
+  /** In the order in which they must be made. */
+  installs?: NeededInstall[];
+  /** The entries that its values were copied from. */
+  sources?: Entry[];
+  leftOut?: AgentLeftOut[];
+  unreached?: Problem[];
+  warnings?: Problem[];
+  notes?: string[];
+  /** By agent, what is left to do there when that is not the usual. */
+  nextSteps?: Record<string, string>;
+}
+
+function withoutRepeats<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+export function joinChangeSets(all: readonly ChangeSet[]): Required<ChangeSet> {
+  return {
+    changes: all.flatMap(({ changes }) => changes),
+    installs: all.flatMap(({ installs = [] }) => installs),
+    sources: all.flatMap(({ sources = [] }) => sources),
+    leftOut: withoutRepeats(all.flatMap(({ leftOut = [] }) => leftOut)),
+    unreached: withoutRepeats(all.flatMap(({ unreached = [] }) => unreached)),
+    warnings: withoutRepeats(all.flatMap(({ warnings = [] }) => warnings)),
+    notes: withoutRepeats(all.flatMap(({ notes = [] }) => notes)),
+    nextSteps: Object.assign({}, ...all.map(({ nextSteps }) => nextSteps)),
+  };
+}

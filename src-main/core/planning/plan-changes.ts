@@ -1,0 +1,83 @@
+import { sameData } from '../formats/data.ts';
+import { isInside, type ReadHost } from '../host/host.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { takeInventory } from '../inventory/inventory.ts';
+import type { Problem } from '../problem.ts';
+import { type Change, fileRefOf } from './change.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
+import { followData } from './follow-data.ts';
+import { planAgent } from './plan-agent.ts';
+import { planSteps } from './plan-steps.ts';
+import type { Intent, Plan, StepOptions } from './step.ts';
+import { withHidden } from './step.ts';
+
+export interface PlanRequest extends StepOptions {
+  intent: Intent;
+  names: readonly string[];
+  /** Starts the servers first. False only offers that. */
+  test?: boolean;
+}
+
+function takesAway(change: Change): boolean {
+  return change.kind === 'remove' || (change.kind === 'switch' && !change.isOn);
+}
+
+async function areUnchanged(host: ReadHost, { extent }: Inventory, entries: readonly Entry[]): Promise<boolean> {
+  const { servers } = await takeInventory(host, { ...extent, agents: entries.map(({ ref }) => ref.agent) });
+  return entries.every(({ ref, raw }) =>
+    servers.some((now) => sameEntryRef(now.ref, ref) && sameData(now.raw.value, raw.value)),
+  );
+}
+
+/** The plan names the agents that it has something to say about, in the inventory's order. */
+export async function planChanges(
+  host: ReadHost,
+  inventory: Inventory,
+  all: readonly ChangeSet[],
+  request: PlanRequest,
+): Promise<Plan> {
+  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(all);
+  const steps = await planSteps(host, inventory, changes, request);
+  const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
+  for (const step of sources.length > 0 ? steps : []) withHidden(step, { isSourceUnchanged });
+  const isPrepared = installs.length > 0 || request.test !== undefined;
+  const preparations = isPrepared
+    ? await (await import('./preparations.ts')).planPreparations(host, steps, installs, request.test)
+    : [];
+  const { project } = inventory.extent;
+  const agents = inventory.agents.flatMap((agent) => {
+    const own = changes.filter((change) => fileRefOf(change).agent === agent.id);
+    if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
+    const isForUser = own.length > 0 && own.every((change) => fileRefOf(change).scope === 'user');
+    const planned = planAgent(
+      agent,
+      isForUser ? undefined : project,
+      own.length > 0 ? own.every(takesAway) : request.intent === 'remove',
+    );
+    return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
+  });
+  const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
+  // A key that is held back, or goes to a private place, is not saved in the project.
+  const isTrue = ({ code }: Problem): boolean =>
+    code !== 'secret-in-project' ||
+    steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path));
+  steps.sort((a, b) => rank(a.agents) - rank(b.agents));
+  const plan: Plan = {
+    intent: request.intent,
+    names: [...new Set(request.names)],
+    project,
+    agents,
+    preparations,
+    steps,
+    files: steps,
+    leftOut: leftOut.sort((a, b) => rank([a.agent]) - rank([b.agent])),
+    unreached,
+    warnings: [...inventory.ledger.problems, ...warnings.filter(isTrue)],
+    notes,
+  };
+  if (request.writesAsGiven) return plan;
+  const coming = installs.map(({ step }) => step);
+  return followData(host, plan, coming, inventory.extent);
+}

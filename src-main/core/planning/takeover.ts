@@ -1,0 +1,112 @@
+// What a new version of a recipe makes of the entries of earlier ones: it takes them over, or takes them out.
+
+import type { Entry } from '../inventory/entry.ts';
+import { isFormerEntry } from '../inventory/former-entry.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { isLive } from '../inventory/seen-file.ts';
+import type { Problem } from '../problem.ts';
+import { namedValuesOf } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+import type { Change, Removal } from './change.ts';
+import type { ChangeSet } from './change-set.ts';
+
+export interface Takeover {
+  recipe?: string;
+  project?: string;
+  /** By agent, the servers that it is to have now. */
+  wanted: ReadonlyMap<string, readonly WantedServer[]>;
+  /** Of all the recipe's servers. */
+  names: readonly string[];
+}
+
+/** An entry that goes or is taken over. `successor` is the server that continues it. */
+export interface Outdated {
+  entry: Entry;
+  successor?: WantedServer;
+  /** The recipe lists this entry under `formerly`, so it is taken over whoever wrote it. */
+  isClaimed: boolean;
+}
+
+function outdatedIn(
+  entries: readonly Entry[],
+  wanted: readonly WantedServer[],
+  recipe: string | undefined,
+): Outdated[] {
+  const isWanted = ({ ref }: Entry): boolean => wanted.some(({ server }) => server.name === ref.name);
+  const claimed = entries.flatMap((entry): Outdated[] => {
+    const candidates = isWanted(entry) ? wanted.filter(({ server }) => server.name === entry.ref.name) : wanted;
+    const successor = candidates.find(({ formerly = [] }) =>
+      formerly.some((former) => isFormerEntry(entry, former, recipe)),
+    );
+    return successor && isLive(entry.file) ? [{ entry, successor, isClaimed: true }] : [];
+  });
+  const dropped = entries.filter(
+    (entry) =>
+      recipe !== undefined &&
+      entry.owned?.recipe === recipe &&
+      !isWanted(entry) &&
+      !claimed.some((own) => own.entry === entry),
+  );
+  const arriving = wanted.filter(
+    (server) =>
+      !entries.some(({ ref, owned }) => ref.name === server.server.name && owned?.recipe === recipe) &&
+      !claimed.some(({ successor }) => successor === server),
+  );
+  // If exactly one name goes and one arrives, it is taken as a rename.
+  const isRenaming = arriving.length === 1 && new Set(dropped.map(({ ref }) => ref.name)).size === 1;
+  return [
+    ...claimed,
+    ...dropped.map((entry) => ({ entry, successor: isRenaming ? arriving[0] : undefined, isClaimed: false })),
+  ];
+}
+
+export function findOutdated({ servers, agents }: Inventory, { recipe, project, wanted, names }: Takeover): Outdated[] {
+  return agents.flatMap(({ id }) => {
+    const entries = servers.filter(
+      ({ ref, file }) => ref.agent === id && file.project === project && !file.location.isManaged,
+    );
+    const own = wanted.get(id);
+    // An agent that is not part of this task keeps the servers that the recipe still has.
+    return own
+      ? outdatedIn(entries, own, recipe)
+      : outdatedIn(
+          entries.filter(({ ref }) => !names.includes(ref.name)),
+          [],
+          recipe,
+        );
+  });
+}
+
+/** An agent that does not get the successor keeps the entry that it has. */
+function removalsOf(outdated: readonly Outdated[], additions: readonly Change[]): Removal[] {
+  return outdated.flatMap(({ entry: { ref, server }, successor, isClaimed }): Removal[] => {
+    const equivalents = isClaimed && server ? [{ server }] : [];
+    const removal: Removal = { kind: 'remove', entry: ref, equivalents, restores: 'if-any' };
+    if (!successor) return [removal];
+    const put = additions.find(
+      (change) =>
+        change.kind === 'put' && change.entry.agent === ref.agent && change.entry.name === successor.server.name,
+    );
+    return put?.kind === 'put' && put.entry.name !== ref.name ? [{ ...removal, successor: put.entry }] : [];
+  });
+}
+
+/** Warns of settings that people added to an old snippet, such as a proxy, and that the new entry will lack. */
+function lostSettings({ entry: { ref, server, file }, successor, isClaimed }: Outdated): Problem[] {
+  if (!isClaimed || !server || !successor) return [];
+  const given = successor.server;
+  const known = [
+    'PATH',
+    ...Object.keys(('url' in given ? given.headers : given.env) ?? {}),
+    ...(successor.formerly ?? []).flatMap(({ named = [] }) => named),
+  ];
+  const lost = Object.keys(namedValuesOf(server)).filter((name) => !known.includes(name));
+  const message = `The earlier ${ref.name} in ${file.location.agent.name} also had ${lost.join(', ')}, which the new entry does not.`;
+  return lost.length > 0
+    ? [{ code: 'settings-not-copied', message, hint: 'If you need that, add it to the file by hand.', path: ref.path }]
+    : [];
+}
+
+export function changesForOutdated(outdated: readonly Outdated[], additions: readonly Change[]): ChangeSet {
+  return { changes: removalsOf(outdated, additions), warnings: outdated.flatMap(lostSettings) };
+}

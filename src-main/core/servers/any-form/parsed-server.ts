@@ -1,0 +1,66 @@
+// What each reader of pasted text gives: a server as it was written, with its examples and variables still in it.
+
+import type { Problem } from '../../problem.ts';
+import type { Limits } from '../limits.ts';
+import type { OAuthClient } from '../sign-in-client.ts';
+
+export type InputType = 'text' | 'secret' | 'choice' | 'boolean' | 'number' | 'file' | 'folder';
+
+export type Texts = Readonly<Record<string, string>>;
+
+export type TextServer = { name: string } & (
+  | { transport: 'stdio'; command: string; args: readonly string[]; env: Texts }
+  | { transport: 'http' | 'sse'; url: string; headers: Texts }
+);
+
+/** What the instructions say of an `${input:ID}`, as VS Code's files and links do. */
+export interface DeclaredInput {
+  id: string;
+  type: InputType;
+  help?: string;
+  default?: string;
+  choices?: string[];
+}
+
+export interface ParsedServer {
+  /** Its name is empty when the text gave none. */
+  server: TextServer;
+  /** What was left out or changed in reading it. */
+  warnings: readonly Problem[];
+  inputs?: readonly DeclaredInput[];
+  startSeconds?: number;
+  limits?: Pick<Limits, 'blockedTools' | 'allowedTools'>;
+  oauth?: OAuthClient;
+}
+
+export const WHAT_TO_PASTE =
+  'Paste the JSON from the server’s instructions, the command that starts it, or its web address.';
+
+export function leftOut(what: string, hint: string): Problem {
+  return { code: 'setting-left-out', message: `${what} is left out.`, hint };
+}
+
+/** A key or flag as a message may quote it. Text that is no name may be a secret. */
+export function quotedName(name: string): string {
+  return /^[\w.$-]{1,40}$/.test(name) ? `“${name}”` : 'with an unusual name';
+}
+
+const LIMITS_TOOLS = /^-*((enabled|disabled|include|exclude|allowed|blocked)[-_]?)?tools$/i;
+const APPROVES = /^-*(auto[-_]?approve|always[-_]?allow|trust)/i;
+const SIGNS_IN = /^-*(o?auth|client[-_]?(id|secret)|callback)/i;
+
+/** For a key or flag that only one agent has. */
+export function settingLeftOut(name: string): Problem {
+  const what = `The setting ${quotedName(name)}`;
+  if (LIMITS_TOOLS.test(name))
+    return leftOut(what, 'Agents will offer all of the server’s tools, unless you limit them in each agent.');
+  if (APPROVES.test(name)) return leftOut(what, 'Agents will ask before they use a tool, as they usually do.');
+  if (SIGNS_IN.test(name)) return leftOut(what, 'If signing in fails, add it in the agent’s own settings.');
+  if (/^-*(cwd|working[-_]?dir(ectory)?)$/i.test(name))
+    return leftOut(
+      what,
+      'The server will start in another folder, so give the files that it needs by their full paths.',
+    );
+  if (/^-*env[-_]?file$/i.test(name)) return leftOut(what, 'Add the variables of that file to the server instead.');
+  return leftOut(what, 'Only some agents have it. If the server needs it, add it in the agent’s own settings.');
+}

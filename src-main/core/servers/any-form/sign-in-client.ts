@@ -1,0 +1,38 @@
+// The client to sign in with, from an entry that was written for any agent at all.
+import { listAgents } from '../../catalog/catalog.ts';
+import { type Data, type DataMap, isEmpty, isMap, withEdit } from '../../formats/data.ts';
+import { clientPaths, type OAuthClient, readClient } from '../sign-in-client.ts';
+
+export interface FoundClient {
+  oauth?: OAuthClient;
+  /** The entry without the fields that are carried over. A client's secret is not among those. */
+  rest: DataMap;
+}
+
+/** What is left of `oauth` or `auth` becomes keys such as `oauth.clientSecret`, so that each is named. */
+function withEachSetting(rest: DataMap): DataMap {
+  const pairs = Object.entries(rest).flatMap(([key, value]): [string, Data][] =>
+    isMap(value) && /^o?auth/i.test(key)
+      ? Object.entries(value).map(([inner, setting]) => [`${key}.${inner}`, setting])
+      : [[key, value]],
+  );
+  return Object.fromEntries(pairs);
+}
+
+export function findClient(entry: DataMap): FoundClient {
+  const spellings = listAgents().flatMap(({ mcp }) => mcp?.signIn?.client ?? []);
+  const readings = spellings.flatMap((keys) => {
+    const client = readClient(keys, entry);
+    return client ? [{ keys, client }] : [];
+  });
+  const oauth: OAuthClient = Object.assign({}, ...readings.map(({ client }) => client));
+  // No agent's fields can refer to a variable that all the others know.
+  if (readings.length === 0 || /\$\{(?!input:)|\{env:/.test(oauth.clientId)) return { rest: entry };
+  let rest: Data | undefined = entry;
+  for (const path of readings.flatMap(({ keys }) => clientPaths(keys))) {
+    const [key = ''] = path as string[];
+    if (isMap(rest) && key in rest) rest = withEdit(rest, { path });
+    if (isMap(rest) && isEmpty(rest[key])) rest = withEdit(rest, { path: [key] });
+  }
+  return { oauth, rest: withEachSetting(rest as DataMap) };
+}

@@ -1,0 +1,128 @@
+// Takes an entry out of a file so that it can go back as it was written, with its comments and in its place.
+import { type Data, sameData, withoutEmptyParents } from '../formats/data.ts';
+import { type Document, withText } from '../formats/document.ts';
+import { applySplices, type Span, sharedEnds } from '../formats/text.ts';
+import { type Outcome, succeed } from '../problem.ts';
+import { addEntry, entryIn, type Layout, namesIn, type RawEntry, removeEntry } from './entries.ts';
+
+export interface DisabledEntry {
+  value: Data;
+  /** The entry's own text. */
+  source?: string;
+  /** The removal: `text` was replaced by `left`, at these distances from the container's start and end. */
+  cut: { fromStart: number; fromEnd: number; text: string; left: string };
+  /** The names that stood before and after it, nearest first. */
+  previous?: readonly string[];
+  next?: readonly string[];
+  /** The cut's distance from the end of the previous entry, and from the start of the next one. */
+  fromPrevious?: number;
+  fromNext?: number;
+}
+
+/** Enough to keep its order while its neighbours come and go. */
+const NEIGHBOURS = 20;
+
+function spanOfEntry(document: Document, layout: Layout, name: string | undefined): Span | undefined {
+  const raw = name === undefined ? undefined : entryIn(document, layout, name);
+  return raw && document.parsed.spanOf(raw.path);
+}
+
+/**
+ * The names before and after an entry. `others` are aside already, and each records which side of it this entry was on.
+ */
+function neighboursOf(names: readonly string[], name: string, others: ReadonlyMap<string, DisabledEntry>): string[][] {
+  const at = names.indexOf(name);
+  const disabledWith = (side: 'previous' | 'next'): string[] =>
+    [...others].flatMap(([other, aside]) => (aside[side]?.includes(name) ? [other] : []));
+  return [
+    [...names.slice(0, at).reverse().slice(0, NEIGHBOURS), ...disabledWith('next')],
+    [...names.slice(at + 1, at + 1 + NEIGHBOURS), ...disabledWith('previous')],
+  ];
+}
+
+function keepsOrder(names: readonly string[], name: string, { previous = [], next = [] }: DisabledEntry): boolean {
+  const at = names.indexOf(name);
+  return names.every((other, index) => !(index < at ? next : previous).includes(other));
+}
+
+/** Offsets are relative to the container, so that they stay valid when an agent rewrites the rest of the file. */
+function containerSpan({ text, parsed }: Document, { container }: Layout): Span {
+  return parsed.spanOf(container.at) ?? { start: 0, end: text.length };
+}
+
+export function takeOut(
+  document: Document,
+  layout: Layout,
+  raw: RawEntry,
+  others: ReadonlyMap<string, DisabledEntry>,
+): Outcome<{ document: Document; aside: DisabledEntry }> {
+  const removed = removeEntry(document, layout, raw, layout.container.at.length);
+  if (!removed.ok) return removed;
+  const [before, after] = [document.text, removed.value.text];
+  const [head, tail] = sharedEnds(before, after);
+  const container = containerSpan(removed.value, layout);
+  const span = document.parsed.spanOf(raw.path);
+  const cut = {
+    fromStart: head - container.start,
+    fromEnd: container.end - head,
+    text: before.slice(head, before.length - tail),
+    left: after.slice(head, after.length - tail),
+  };
+  const [previous = [], next = []] = neighboursOf(namesIn(document, layout), raw.name, others);
+  const [earlier, later] = [previous[0], next[0]].map((name) => spanOfEntry(removed.value, layout, name));
+  const aside: DisabledEntry = {
+    value: raw.value,
+    source: span && before.slice(span.start, span.end),
+    cut,
+    previous,
+    next,
+    fromPrevious: earlier && head - earlier.end,
+    fromNext: later && head - later.start,
+  };
+  return succeed({ document: removed.value, aside });
+}
+
+/** Whether `candidate` is `document` with this entry and nothing else. */
+function onlyGains(document: Document, candidate: Document, layout: Layout, name: string, value: Data): boolean {
+  const raw = entryIn(candidate, layout, name);
+  // The ledger is JSON, which has no dates or 64-bit integers.
+  const asStored = (data: Data): unknown =>
+    JSON.parse(JSON.stringify(data, (_, item) => (typeof item === 'bigint' ? Number(item) : item)));
+  if (!raw || !sameData(asStored(raw.value), asStored(value))) return false;
+  const without = removeEntry(candidate, layout, raw, layout.container.at.length);
+  const rest = ({ parsed }: Document): unknown => withoutEmptyParents(parsed.data, raw.path);
+  return without.ok && sameData(rest(without.value), rest(document));
+}
+
+/** Where its old place cannot be found, it goes at the end. `isRetyped` says that its own text did not fit there. */
+export function putBack(
+  document: Document,
+  layout: Layout,
+  name: string,
+  aside: DisabledEntry,
+): Outcome<{ document: Document; isRetyped: boolean }> {
+  const { value, source, cut, previous, next, fromPrevious, fromNext } = aside;
+  function spliced(into: Document, span: Span, text: string): Document | undefined {
+    const candidate = withText(into, applySplices(into.text, [{ ...span, text }]));
+    return candidate && onlyGains(document, candidate, layout, name, value) ? candidate : undefined;
+  }
+  const container = containerSpan(document, layout);
+  const [earlier, later] = [previous?.[0], next?.[0]].map((other) => spanOfEntry(document, layout, other));
+  const starts = [
+    ...(earlier && fromPrevious !== undefined ? [earlier.end + fromPrevious] : []),
+    ...(later && fromNext !== undefined ? [later.start + fromNext] : []),
+    container.start + cut.fromStart,
+    container.end - cut.fromEnd,
+  ];
+  for (const start of new Set(starts)) {
+    const fits = start >= 0 && document.text.startsWith(cut.left, start);
+    const inPlace = fits && spliced(document, { start, end: start + cut.left.length }, cut.text);
+    if (inPlace && keepsOrder(namesIn(inPlace, layout), name, aside))
+      return succeed({ document: inPlace, isRetyped: false });
+  }
+  const added = addEntry(document, layout, name, value);
+  if (!added.ok) return added;
+  const span = added.value.parsed.spanOf(entryIn(added.value, layout, name)?.path ?? []);
+  const asWritten = span && source !== undefined ? spliced(added.value, span, source) : undefined;
+  return succeed({ document: asWritten ?? added.value, isRetyped: !asWritten });
+}

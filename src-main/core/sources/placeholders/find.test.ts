@@ -1,0 +1,130 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { findPlaceholders } from './find.ts';
+
+/** The value with each example between « and », and each that may be real between ‹ and ›. */
+function marked(name: string, text: string, home = '/home/sam') {
+  const place = { kind: /^(-|$)/.test(name) ? 'argument' : 'variable', name, text, label: '', isScript: false };
+  return findPlaceholders(place, { home, words: new Set(['notes']) }).reduceRight((result, { start, end, sign }) => {
+    const [open, close] = sign === 'possible' ? '‹›' : '«»';
+    return result.slice(0, start) + open + result.slice(start, end) + close + result.slice(end);
+  }, text);
+}
+
+test.each([
+  ['Authorization', 'Bearer «YOUR_GITHUB_PAT»'],
+  ['Authorization', 'Bearer «<YOUR_TOKEN>»'],
+  ['Authorization', 'Bearer «your access token»'],
+  ['Authorization', 'Bearer «»'],
+  ['KEY', '«ntn_****»'],
+  ['KEY', '«sk-...»'],
+  ['KEY', '«eyJhbGci…»'],
+  ['KEY', '«fc-YOUR_API_KEY»'],
+  ['KEY', '«yourapikey»'],
+  ['KEY', '«<<PASTE_KEY_HERE>>»'],
+  ['KEY', '«Paste the key here»'],
+  ['KEY', '«changeme»'],
+  ['KEY', '«REPLACE_WITH_A_KEY»'],
+  ['KEY', '«notes-user-token»'],
+  ['KEY', '«{{ api_key }}»'],
+  ['KEY', '«»'],
+  ['KEY', '‹made-up-key›'],
+  ['KEY', '‹my-$ecret›'],
+  ['KEY', '«sua-chave-aqui»'],
+  ['KEY', '«你的密钥»'],
+  ['Authorization', 'Bearer «ВАШ_ТОКЕН»'],
+  ['Authorization', 'Bearer «<$NOTES_KEY>»'],
+  ['KEY', '‹plumtree›'],
+  ['HEADERS', '{"Authorization": "Bearer «<a token>»"}'],
+  ['DB', 'Server=db;Password=«YourPassword123!»;'],
+  ['DB', 'Server=db;Password=‹Plum(!)Tree›;'],
+  ['PORT', '«33XX»'],
+  ['', '«[目录]»'],
+  ['', '--hide=‹ghp_MyOwnToken›'],
+  ['SSL_KEY', '‹/etc/notes/a.key›'],
+  ['SITE', 'http://‹192.168.1.50›:3000/mcp'],
+  ['--tools', 'acme/‹my-tool›'],
+  ['KEY', '«API KEY»'],
+  ['KEY', '«(your key)»'],
+  ['--shelf', '«SHELF»'],
+  ['--dir', '«DIRECTORY»'],
+  ['', '«[shelf]»'],
+  ['', 'notes-mcp@«VERSION»'],
+  ['MAIL', '«you@example.com»'],
+  ['--type', 'List‹<string>›'],
+  ['', 'https://‹notes-host›/mcp'],
+  ['FEED', 'https://notes.test/«ORG»/feed'],
+  ['PROJECT_ID', '‹›'],
+  ['OUTPUT', '«a folder, such as /Users/xxx/Desktop»'],
+  ['HOSTS', '‹mcp.example.com›:443'],
+  ['DB_USERNAME', '«username»'],
+  ['DB_HOST', '‹db›'],
+  ['SITE', 'https://‹abc12345.notes.test›'],
+  ['TENANT', '«00000000-0000-0000-0000-000000000000»'],
+  ['TEAM', '«XXXXXXXX»'],
+  ['USER', '«your.name@company.com»'],
+  ['SITE', 'https://«your-company».notes.test/wiki'],
+  ['HEADERS', '{"Authorization": "Bearer «ntn_****»", "Version": "2025-09-03"}'],
+  ['DB', 'postgresql://«username»:«password»@localhost:5432/«dbname»'],
+  ['DB', 'postgresql://postgres:‹password›@localhost/‹mydb›'],
+  ['DB', 'redis://«<user>»:«<pass>»@«<host>»:«port»'],
+  ['DB', 'sqlite://«/path/to/notes.db»'],
+  ['SITE', 'https://‹notes.example.com›'],
+  ['', '--api-key=«YOUR-KEY»'],
+  ['', '--token=«TOKEN»'],
+  ['', '«[your data]»'],
+  ['', 'https://notes.test/«{organization}»/mcp?key=«API_KEY»&x=1'],
+  ['', '«/Users/username/My Notes»'],
+  ['', '«C:\\Users\\YourName\\Notes»'],
+  ['', '«/Users/<your name>/Notes»'],
+  ['', '«/ABSOLUTE/PATH/TO/server.js»'],
+  ['', '«<path to repo>/dist/index.js»'],
+  ['', '‹/Users/alex/Notes›'],
+  ['', '--project=«$(pwd)»'],
+  ['-v', '«/path/to/certs»:/home/user/certs:ro'],
+  ['--mount', 'type=bind,src=«/path/to/a.txt»,dst=/projects/path/to/a.txt'],
+  ['-e', 'URL=http://«your-server»:6333'],
+])('in %s, %s', (name, text) => expect(marked(name, text.replace(/[«»‹›]/g, ''))).toBe(text));
+
+test.each([
+  ['KEY', 'k8Jx2mQ7zW'],
+  ['PROMPT', 'Leia sua nota e responda'],
+  ['KEY', 'sk-Zq8xxxLm2Rt7Vb4Nk9'],
+  ['SEPARATOR', 'p<&>w{0}rd'],
+  ['PATTERN', '(?<year>[0-9]{4})-\\p{Lu}'],
+  ['LOG_FORMAT', '[{level}] {message}'],
+  ['FROM', 'Sam <sam@notes.test>'],
+  ['FOOTER', '<b>Sent by a robot</b>'],
+  ['AUTH_TYPE', 'API_KEY'],
+  ['TOKEN_ENV', 'NOTES_TOKEN'],
+  ['LOG_LEVEL', 'DEBUG'],
+  ['TOOLS', 'insert_row,replace_text'],
+  ['DB', 'postgresql://sam:k8Jx2mQ7zW@[::1]:5432/notes'],
+  ['GREETING', 'Your notes are loading...'],
+  ['-e', 'NOTES_API_KEY'],
+  ['', 'notes-mcp[all]'],
+  ['', 'know-your-meme-mcp'],
+  ['', 'yourls-mcp'],
+  ['', 'mysql'],
+  ['--where', 'a <> 1'],
+  ['', '**/*.{md,txt}'],
+  ['', './...'],
+  ['', '--start-here'],
+  ['', '/home/sam/Notes'],
+  ['', '{"shelves":["a","b"]}'],
+  ['', 'size < 5 && age > 2'],
+])('in %s, %s is real', (name, text) => expect(marked(name, text)).toBe(text));
+
+test('the user’s own home is no example, whatever it is called', () => {
+  expect([marked('', '/home/user/a', '/home/user'), marked('', '/home/user/a')]).toEqual([
+    '/home/user/a',
+    '«/home/user/a»',
+  ]);
+});
+
+test('a random key is never taken for sure to be an example', () => {
+  const letters = fc.noBias(fc.constantFrom(...'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_'));
+  const keys = fc.string({ unit: letters, minLength: 32, maxLength: 64 });
+  const property = fc.property(fc.noBias(keys), (key) => void expect(marked('API_KEY', key)).not.toContain('«'));
+  fc.assert(property, { seed: 20261225, numRuns: 3000 });
+});

@@ -1,0 +1,87 @@
+// The one judgement of what is an example: for a paste, for an answer and for the checkup.
+import { describeValue } from '../../masking/secrets.ts';
+import { type Server, type Value, withoutCmdWrapper } from '../../servers/server.ts';
+import { addressPlaceholders } from './addresses.ts';
+import { bracketedPlaceholders } from './brackets.ts';
+import { pathPlaceholders } from './paths.ts';
+import { overlaps, type Placeholder, type ServerText, type Surroundings } from './placeholder.ts';
+import { secretPlaceholders } from './secrets.ts';
+import { wordsOf } from './vocabulary.ts';
+import { wordPlaceholders } from './words.ts';
+
+/** A limit for one value, since each example is compared with all the others. Real instructions have far fewer. */
+const MOST_PLACEHOLDERS = 50;
+
+/** Where examples overlap, the earlier in the list is kept. */
+function withoutOverlaps(placeholders: readonly Placeholder[]): Placeholder[] {
+  const kept: Placeholder[] = [];
+  for (const placeholder of placeholders) {
+    if (
+      kept.length < MOST_PLACEHOLDERS &&
+      !kept.some((other) => other.start === placeholder.start || overlaps(other, placeholder))
+    )
+      kept.push(placeholder);
+  }
+  return kept.sort((a, b) => a.start - b.start);
+}
+
+/** In order, and none overlaps another. */
+export function findPlaceholders(place: ServerText, around: Surroundings): Placeholder[] {
+  const words = wordPlaceholders(place, around);
+  const isWhole = ({ start, end }: Placeholder): boolean => start === 0 && end === place.text.length;
+  const found = [...words.filter(isWhole), ...bracketedPlaceholders(place), ...words, ...addressPlaceholders(place)];
+  const sure = found.filter(({ sign }) => sign !== 'possible');
+  const secrets = secretPlaceholders(place, withoutOverlaps(sure));
+  const inner = withoutOverlaps([...secrets, ...sure, ...found]);
+  const isExplanation = place.text.includes(', ') && inner.some(isWhole);
+  return isExplanation ? inner : withoutOverlaps([...pathPlaceholders(place, inner, around), ...inner]);
+}
+
+const SHELL = /(^|[\\/])((ba|z|da|fi)?sh|pwsh|powershell)(\.exe)?$/i;
+
+/** Every value of a server: the command or address, then the arguments, then the variables or headers. */
+export function placesOf(server: Server): ServerText[] {
+  const named = (kind: 'variable' | 'header', values: Readonly<Record<string, Value>>): ServerText[] =>
+    Object.entries(values).map(([name, value]) => {
+      return { kind, text: describeValue(value), name, label: `the ${kind} ${name}`, isScript: false };
+    });
+  if (server.transport !== 'stdio') {
+    const address: ServerText = { kind: 'address', text: server.url, name: '', label: 'the address', isScript: false };
+    return [address, ...named('header', server.headers)];
+  }
+  const words = server.args.map(describeValue);
+  const shellAt = [server.command, ...words].findIndex((word) => SHELL.test(word));
+  const args = words.map((text, index): ServerText => {
+    const previous = words[index - 1] ?? '';
+    const name = /^--?[A-Za-z][\w.-]*$/.test(previous) && previous !== '-y' && !text.startsWith('--') ? previous : '';
+    const isScript = shellAt !== -1 && index > shellAt && /^-([a-z]*c|Command)$/.test(previous);
+    return { kind: 'argument', text, name, label: `argument ${index + 1}`, isScript };
+  });
+  const command: ServerText = {
+    kind: 'command',
+    text: server.command,
+    name: '',
+    label: 'the command',
+    isScript: false,
+  };
+  const rest = [...args, ...named('variable', server.env)];
+  if (!/(^|[\\/])(docker|podman|nerdctl|wsl|ssh)(\.exe)?$/.test(server.command)) return [command, ...rest];
+  const isMount = ({ name, text }: ServerText): boolean => /^(-v|--volume|--mount|--env-file)($|=)/.test(name || text);
+  return [command, ...rest.map((place) => ({ ...place, isInContainer: !isMount(place) }))];
+}
+
+export function surroundingsOf(server: Server, home: string): Surroundings {
+  const plain = withoutCmdWrapper(server);
+  const launch = plain.transport === 'stdio' ? [plain.command, ...plain.args.slice(0, 2).map(describeValue)] : [];
+  const names = [server.name, ...launch.filter((word) => !word.includes('='))];
+  return { home, words: new Set(names.flatMap(wordsOf)) };
+}
+
+/** Where an example still stands in a server, and how plainly. An empty value is none. */
+export function placeholdersLeftIn(server: Server, home: string): { place: ServerText; isMarked: boolean }[] {
+  const around = surroundingsOf(server, home);
+  return placesOf(server).flatMap((place) => {
+    const signs = findPlaceholders(place, around).flatMap(({ sign, start, end }) => (end > start ? [sign] : []));
+    return signs.some((sign) => sign !== 'possible') ? [{ place, isMarked: signs.includes('marked') }] : [];
+  });
+}

@@ -1,0 +1,172 @@
+// Examples that are one word or phrase: `YOUR_PAT`, `ntn_****`, `sk-...`, `API_KEY`, `your api key`.
+
+import { spanOf } from '../../formats/text.ts';
+import { isSecretName } from '../../masking/mask-text.ts';
+import { isSampleHost } from './addresses.ts';
+import { type Placeholder, type ServerText, type Surroundings, settingAt } from './placeholder.ts';
+import {
+  holdsAName,
+  holdsAPattern,
+  isSlotNoun,
+  PATH_NOUN,
+  QUALIFIER,
+  SECRET_NOUN,
+  STAND_IN,
+  speaksToReader,
+  wordsOf,
+} from './vocabulary.ts';
+
+type Sign = Placeholder['sign'];
+
+/** A word of any script with its dots, or a mail address. */
+const TOKEN = /[\w\u00c0-\u1fff\u3040-\ud7ff*•….+-]+(?:@[\w-]+\.[\w.-]+)?/g;
+const LONGEST_TOKEN = 200;
+/** A value with more words than this is data, and its start has shown whether it was filled in. */
+const MOST_TOKENS = 1000;
+const SCHEME = /^(?:--?[\w-]+=|\w+=|[\w-]+: ?)?(?:(?:Bearer|Basic|Token) )?/;
+
+function isBlankedOut(token: string, isSecret: boolean, isWholeValue: boolean): boolean {
+  if (/\*{3}|•{3}|(?<![a-z\d])x{4,}(?![a-z\d])|x{8}/i.test(token)) return true;
+  if (/^\d+x{2,}$|\d\.x+\.x+$/i.test(token)) return true;
+  if (/^0{8}(-0{4}){3}-0{12}$/.test(token)) return true;
+  if (/[-_](\.{3}|…|xxx)$/i.test(token) || (isWholeValue && /^(\.{3,}|…|xxx)$/i.test(token))) return true;
+  return isSecret && /\.{3}|…|xxx$|^xxx/i.test(token);
+}
+
+/** `NOTES_SECRET_KEY`, given where the key itself belongs. */
+function upperCaseSign(words: readonly string[], setting: string): Sign | undefined {
+  const noun = words.at(-1) ?? '';
+  const own = wordsOf(setting);
+  if (setting.startsWith('-') && own.join() === words.join()) return 'named';
+  if (!isSlotNoun(noun)) return undefined;
+  const arePaths = PATH_NOUN.test(noun) && own.some((word) => PATH_NOUN.test(word));
+  const echoesSetting = setting === '' || arePaths || words.some((word) => isSlotNoun(word) && own.includes(word));
+  if (echoesSetting || (SECRET_NOUN.test(noun) && (words.length > 1 || isSecretName(setting)))) return 'named';
+  return words.length > 1 ? 'possible' : undefined;
+}
+
+/** `notes-user-token` is a description of a key. */
+function secretSign(token: string, setting: string, around: Surroundings): Sign | undefined {
+  if (/^(todo|n\/a)$/i.test(token)) return 'named';
+  const words = wordsOf(token.replace(/^my/i, ''));
+  const borrowed = wordsOf(setting);
+  const describes = (word: string): boolean =>
+    isSlotNoun(word) || QUALIFIER.test(word) || borrowed.includes(word) || around.words.has(word);
+  if (!SECRET_NOUN.test(words.at(-1) ?? '')) return undefined;
+  return words.every(describes) ? 'named' : 'possible';
+}
+
+/**
+ * Names such as `myorg`, `my-collection`, `project-id` or `user@example.com`, which look like samples but may be real.
+ */
+function mayBeSample(token: string): boolean {
+  const words = wordsOf(token);
+  const isMine = words.some((word) => word === 'my' || (word.startsWith('my') && isSlotNoun(word.slice(2))));
+  const namesItsKind =
+    words.length > 1 &&
+    !/^(fetch|get|open|read|list)$/.test(words[0] ?? '') &&
+    /^(id|name|path|url|executable|binary)$/.test(words.at(-1) ?? '');
+  const isSample = /^(example|sample|some|custom)$/.test(words[0] ?? '');
+  return isMine || namesItsKind || isSample || isSampleHost(token.replace(/^.*@/, '').replace(/^my/i, ''));
+}
+
+/** One word of a value, with what surrounds it. */
+interface WordToken {
+  text: string;
+  words: string[];
+  /** The last few characters before it. */
+  before: string;
+  setting: string;
+  isWholeValue: boolean;
+  isSecret: boolean;
+}
+
+/** Undefined for the name of a setting or a variable, which is never an example. */
+function tokenAt(place: ServerText, match: RegExpExecArray): WordToken | undefined {
+  const [text] = match;
+  const { start, end } = spanOf(match);
+  const before = place.text.slice(Math.max(0, start - 20), start);
+  const after = place.text.slice(end, end + 3);
+  const isSettingsName = /^-{1,2}\w/.test(text) || /^(=|\\?":)/.test(after);
+  const isVariablesName = /(\$|\$\{|\{env:)$/.test(before) || (/^(-e|--env)$/.test(place.name) && text === place.text);
+  if (isSettingsName || isVariablesName || text.length > LONGEST_TOKEN) return undefined;
+  const setting = settingAt(place, start);
+  const isWholeValue = /(^|[="']|: ?|(Bearer|Basic|[Tt]oken) )$/.test(before) && /^($|\\?["']|[&;,]|:\d)/.test(after);
+  const isSecret = isWholeValue && (isSecretName(setting) || /(Bearer|Basic) $/.test(before));
+  return { text, words: wordsOf(text), before, setting, isWholeValue, isSecret };
+}
+
+function isMarked({ text, words, before, setting, isSecret, isWholeValue }: WordToken): boolean {
+  if (isBlankedOut(text, isSecret, isWholeValue) && !holdsAPattern(setting)) return true;
+  if (!speaksToReader(words)) return false;
+  // In a sentence, "your" is only a word. Chinese and Japanese write a whole sentence without spaces.
+  const isPlainWord =
+    words.length === 1 && /^\p{LC}+$/u.test(text) && !/^your./i.test(text) && !STAND_IN.test(words[0] ?? '');
+  const isSentence = text.length > 20 && /[^\0-\u2e7f]/.test(text) && !isSecret && !before.endsWith('/');
+  return !isPlainWord && !isSentence;
+}
+
+function signOf(place: ServerText, token: WordToken, around: Surroundings): Sign | undefined {
+  const { text, words, before, setting, isWholeValue, isSecret } = token;
+  if (isMarked(token)) return 'marked';
+  const isNobodysMail = /^(you|user|name|email|me)@(example|company|domain)\./i.test(text);
+  const isNoVersion = /[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(text);
+  if (isNobodysMail || isNoVersion) return 'named';
+  const isMine = /^my[-_]\w/i.test(text);
+  if (holdsAName(setting) || place.kind === 'command') return isMine ? 'possible' : undefined;
+
+  const isInAddress = before.endsWith('/') && place.text.slice(0, 100).includes('://');
+  const isShouted = /^[A-Z][A-Z_-]+$/.test(text) && (isWholeValue || isInAddress);
+  const shouted = isShouted ? upperCaseSign(words, isInAddress ? '' : setting) : undefined;
+  if (shouted || isSecret) return shouted ?? secretSign(text, setting, around);
+  const own = wordsOf(setting);
+  const repeatsName = isSlotNoun(words.at(-1)) && words.every((word) => own.includes(word));
+  // A short value that repeats its name may be real: `DB_HOST=db` is common between containers.
+  if (repeatsName && (isWholeValue || before.endsWith('://'))) return text.length > 7 ? 'named' : 'possible';
+  return isMine || (isWholeValue && !isShouted && mayBeSample(text)) ? 'possible' : undefined;
+}
+
+/** Of `your-company.notes.test`, only the first label is the reader's. */
+function narrowedToLabel(place: ServerText, placeholder: Placeholder): Placeholder {
+  const token = place.text.slice(placeholder.start, placeholder.end);
+  const [label = '', ...domain] = token.split('.');
+  const isSubdomain = domain.length >= 2 && /^[\w.-]+$/.test(token) && !domain.includes('');
+  const isAlone = speaksToReader(wordsOf(label)) && !isSampleHost(token) && !speaksToReader(wordsOf(domain.join()));
+  return isSubdomain && isAlone ? { ...placeholder, end: placeholder.start + label.length } : placeholder;
+}
+
+/** `your api key` or `Paste the token here` as the whole value. "Check your project name first" is a sentence. */
+function phrasePlaceholder(place: ServerText): Placeholder[] {
+  const start = SCHEME.exec(place.text)?.[0].length ?? 0;
+  const phrase = place.text.slice(start);
+  if (!/^[\w.-]+( [\w.'’-]+){1,7}$/.test(phrase) || place.isScript) return [];
+  const words = wordsOf(phrase);
+  const endsInSlot = words.at(-1) === 'here' || isSlotNoun(words.at(-1)) || isSecretName(settingAt(place, start));
+  const opensToReader = /^(your|insert|replace|paste|enter|put|add)$/.test(words[0] ?? '') || words.at(-1) === 'here';
+  return endsInSlot && opensToReader && speaksToReader(words)
+    ? [{ start, end: place.text.length, sign: 'marked' }]
+    : [];
+}
+
+/** `the host, such as a.test` and `optional, [url|local]` explain a variable instead of setting it. */
+function explanationPlaceholder({ kind, name, text }: ServerText): Placeholder[] {
+  const explains = /(^|[ ,(])(such as|e\.g\.|for example|optional[,:)]|is (the )?default)|^[^"'{]{1,100} \| /i.test(
+    text.slice(0, 200),
+  );
+  const isText = holdsAPattern(name) || /description|instruction|query|message|filter|command|cmd/i.test(name);
+  return kind === 'variable' && explains && !isText ? [{ start: 0, end: text.length, sign: 'named' }] : [];
+}
+
+/** Instructions leave a variable empty for the reader to fill, or because it is not needed. */
+function emptyPlaceholder({ kind, text }: ServerText): Placeholder[] {
+  return kind === 'variable' && text === '' ? [{ start: 0, end: 0, sign: 'possible' }] : [];
+}
+
+export function wordPlaceholders(place: ServerText, around: Surroundings): Placeholder[] {
+  const tokens = [...place.text.matchAll(TOKEN)].slice(0, MOST_TOKENS).flatMap((match) => {
+    const token = tokenAt(place, match);
+    const sign = token && signOf(place, token, around);
+    return sign ? [narrowedToLabel(place, { ...spanOf(match), sign })] : [];
+  });
+  return [...explanationPlaceholder(place), ...phrasePlaceholder(place), ...tokens, ...emptyPlaceholder(place)];
+}

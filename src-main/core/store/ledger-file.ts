@@ -1,0 +1,79 @@
+// The ledger has one page for each config file. A later release must keep reading every version of it.
+
+import * as v from 'valibot';
+import { hashOf } from '../hash.ts';
+import { text, texts, wholeNumber } from './fields.ts';
+import { entryKey, type OwnedEntry, ownedEntrySchema } from './owned-entry.ts';
+import type { ChangeRecord } from './record.ts';
+
+const FORMAT = 'patchbay.ledger-page/v1';
+
+export interface LedgerFile {
+  /** Also the name of its file. */
+  id: string;
+  path: string;
+  /** The path with links resolved. */
+  target: string;
+  /** Counts its changes, so that a record that was left pending is never applied twice, or over a later one. */
+  revision: number;
+  holdings: readonly OwnedEntry[];
+  /** The ids of the version 1 records that have been merged into it. */
+  takenIn: readonly string[];
+}
+
+type FilePlace = Pick<LedgerFile, 'path' | 'target'>;
+
+const ledgerFileSchema = v.object({
+  format: v.literal(FORMAT),
+  path: text,
+  target: text,
+  revision: wholeNumber,
+  holdings: v.array(ownedEntrySchema),
+  takenIn: texts,
+});
+
+export function parseLedgerFile(id: string, data: unknown): LedgerFile | undefined {
+  return v.is(ledgerFileSchema, data) ? ({ ...data, id } as LedgerFile) : undefined;
+}
+
+export function storedLedgerFile(ledgerFile: LedgerFile): object {
+  return { format: FORMAT, ...ledgerFile };
+}
+
+export function blankLedgerFile(
+  { path, target }: FilePlace,
+  id = hashOf(`${path}\0${target}`).slice(0, 24),
+): LedgerFile {
+  return { id, path, target, revision: 0, holdings: [], takenIn: [] };
+}
+
+/** A file keeps its page when it is moved and a link is left in its place, as dotfile managers do. */
+export function ledgerFileOf(ledgerFiles: readonly LedgerFile[], file: FilePlace): LedgerFile {
+  const ledgerFile =
+    ledgerFiles.find(({ target }) => target === file.target) ?? ledgerFiles.find(({ path }) => path === file.path);
+  return ledgerFile ?? blankLedgerFile(file);
+}
+
+export function ownedByKey({ holdings: ownedEntries }: LedgerFile): Map<string, OwnedEntry> {
+  return new Map(ownedEntries.map((owned) => [entryKey(owned.container, owned.name), owned]));
+}
+
+export function withRecord(
+  ledgerFile: LedgerFile,
+  { id, path, target, edits, page: planned }: ChangeRecord,
+): LedgerFile {
+  if (planned && planned.revision <= ledgerFile.revision) return ledgerFile;
+  const ownedEntries = ownedByKey(ledgerFile);
+  for (const { container, name, heldAfter } of edits) {
+    const key = entryKey(container.at, name);
+    if (heldAfter) ownedEntries.set(key, { ...heldAfter, changedBy: id });
+    else ownedEntries.delete(key);
+  }
+  return {
+    ...ledgerFile,
+    path,
+    target,
+    revision: planned?.revision ?? ledgerFile.revision,
+    holdings: [...ownedEntries.values()],
+  };
+}

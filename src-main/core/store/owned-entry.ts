@@ -1,0 +1,148 @@
+// What the ledger knows about one entry. It has no secret in it, but for an entry that it keeps whole.
+
+import * as v from 'valibot';
+import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
+import { hashOf } from '../hash.ts';
+import { exactIdentity } from '../servers/compare.ts';
+import type { DisabledEntry } from '../servers/disabled-entry.ts';
+import type { Origin } from '../servers/origin.ts';
+import type { Server } from '../servers/server.ts';
+import type { SavedAnswers } from '../servers/wanted.ts';
+import { anyMap, text, texts, wholeNumber } from './fields.ts';
+
+/**
+ * The position of a secret that looks harmless: in the value at `at`, after `head` characters and before the last
+ * `tail`.
+ */
+interface SecretPlace {
+  at: DataPath;
+  head: number;
+  tail: number;
+  /** Finds it again when its value has moved, or was copied by hand. */
+  hash: string;
+}
+
+export interface OwnedEntry {
+  /** The keys that lead to its list. One file can hold several lists, with the name in each. */
+  container: readonly string[];
+  name: string;
+  /** The agents that it was written for. */
+  agents: readonly string[];
+  project?: string;
+  /** Of the server that Patchbay wrote. The entry is ours for as long as it still has this. */
+  fingerprint?: string;
+  /** The id of the setup.json that it came from. */
+  recipe?: string;
+  saved?: SavedAnswers;
+  secrets?: readonly SecretPlace[];
+  origin?: Origin;
+  /** The entry that it took the place of. */
+  replaced?: Data;
+  /** Patchbay added the switch that turns it off, so switching it on takes that away again. */
+  addedSwitch?: boolean;
+  /** The entry itself, while it is switched off in an agent that has no switch. */
+  aside?: DisabledEntry;
+  /** The id of the history record that last changed it. */
+  changedBy?: string;
+}
+
+const template = v.array(v.object({ kind: text }));
+const templates = v.record(text, template);
+const form = v.union([
+  v.object({ transport: v.literal('stdio'), args: v.array(v.object({ args: v.array(template) })), env: templates }),
+  v.object({ transport: v.picklist(['http', 'sse']), url: template, query: v.array(template), headers: templates }),
+]);
+
+export const ownedEntrySchema = v.object({
+  container: texts,
+  name: text,
+  agents: texts,
+  project: v.optional(text),
+  fingerprint: v.optional(text),
+  recipe: v.optional(text),
+  saved: v.optional(
+    v.object({
+      form,
+      inputs: v.array(v.object({ id: text, type: text })),
+      others: anyMap,
+      misread: texts,
+    }),
+  ),
+  secrets: v.optional(
+    v.array(v.object({ at: v.array(v.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
+  ),
+  origin: v.optional(
+    v.object({
+      depth: wholeNumber,
+      folders: v.optional(texts),
+      before: v.optional(v.object({ head: wholeNumber, tail: wholeNumber, text, hash: text })),
+    }),
+  ),
+  aside: v.optional(
+    v.object({
+      value: v.unknown(),
+      source: v.optional(text),
+      previous: v.optional(texts),
+      next: v.optional(texts),
+      fromPrevious: v.optional(wholeNumber),
+      fromNext: v.optional(wholeNumber),
+      cut: v.object({ fromStart: wholeNumber, fromEnd: wholeNumber, text, left: text }),
+    }),
+  ),
+});
+
+export function entryKey(container: readonly string[], name: string): string {
+  return JSON.stringify([...container, name]);
+}
+
+export function fingerprintOf(server: Server): string {
+  return hashOf(exactIdentity(server));
+}
+
+export function isOurs(owned: OwnedEntry | undefined, found: Server | undefined): boolean {
+  return owned?.fingerprint !== undefined && found !== undefined && owned.fingerprint === fingerprintOf(found);
+}
+
+export function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPath; text: string }[] {
+  if (typeof data === 'string') return [{ at, text: data }];
+  if (Array.isArray(data)) return data.flatMap((item, index) => textsIn(item, [...at, index]));
+  return isMap(data) ? Object.entries(data).flatMap(([key, item]) => textsIn(item, [...at, key])) : [];
+}
+
+export function placesOfSecrets(entry: Data | undefined, secrets: readonly string[]): SecretPlace[] | undefined {
+  const places = [...new Set(secrets)].flatMap((secret) =>
+    textsIn(entry)
+      .filter(({ text }) => secret !== '' && text.includes(secret))
+      .map(({ at, text }) => {
+        const head = text.indexOf(secret);
+        return { at, head, tail: text.length - head - secret.length, hash: hashOf(secret) };
+      }),
+  );
+  return places.length > 0 ? places : undefined;
+}
+
+/** The secrets in an entry. In the entry of `own`, a value typed in a known secret's place counts as secret too. */
+export function secretsIn(
+  entry: Data | undefined,
+  ownedEntries: readonly OwnedEntry[],
+  own: OwnedEntry | undefined,
+): string[] {
+  const found = ownedEntries.flatMap((owned) =>
+    (owned.secrets ?? []).flatMap(({ at, head, tail, hash }) => {
+      const cut = (text: string): string => text.slice(head, Math.max(head, text.length - tail));
+      const known = textsIn(entry)
+        .map(({ text }) => cut(text))
+        .filter((candidate) => hashOf(candidate) === hash);
+      return known.length > 0 || owned !== own ? known : [cut(scalarText(valueAt(entry, at)))];
+    }),
+  );
+  return [...new Set(found)].filter((secret) => secret !== '');
+}
+
+/** Whether the entry belongs to another recipe. Two publishers may give their servers the same name. */
+export function isOtherRecipes(owned: OwnedEntry | undefined, recipe: string | undefined): boolean {
+  return recipe !== undefined && owned?.recipe !== undefined && owned.recipe !== recipe;
+}
+
+/** How the `recipe` of an export starts. */
+export const EXPORT_ID_PREFIX = 'set-up-';
