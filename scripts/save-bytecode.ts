@@ -39,7 +39,9 @@ try {
   for (const command of COMMANDS) {
     if ((await main(command.split(' '), env)) !== 0) throw new Error(`The built command line failed: ${command}`);
   }
-  const companion = load(join(ROOT, 'dist/cli/companion/main.cjs')) as typeof import('../src-main/cli/companion/main.ts');
+  const companion = load(
+    join(ROOT, 'dist/cli/companion/main.cjs'),
+  ) as typeof import('../src-main/cli/companion/main.ts');
   if ((await companion.main([], env, Readable.from([Buffer.from(JSON.stringify(REQUEST))]))) !== 0)
     throw new Error('The built companion failed.');
   for (const [path, script] of scripts) fs.writeFileSync(bytecodePath(path), script.createCachedData());

@@ -41,9 +41,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
   const batch = newBatchId(history);
   const skills = plan.steps.some(({ kind }) => kind === 'skill') ? await listOwnedSkills(host) : [];
   const madeFolders = new Set([
-    ...ledger.files.flatMap(({ holdings: ownedEntries }) =>
-      ownedEntries.flatMap(({ origin }) => origin?.folders ?? []),
-    ),
+    ...ledger.files.flatMap(({ ownedEntries }) => ownedEntries.flatMap(({ origin }) => origin?.folders ?? [])),
     ...skills.flatMap(({ folders }) => folders),
   ]);
   const replans = options.onStale === 'replan';

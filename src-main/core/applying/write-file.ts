@@ -107,7 +107,7 @@ async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void
     await updateLedgerFile(
       host,
       ledgerFile.id,
-      (saved) => saved && { ...saved, holdings: saved.holdings.filter(isOther) },
+      (saved) => saved && { ...saved, ownedEntries: saved.ownedEntries.filter(isOther) },
     );
   }
 }

@@ -277,7 +277,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
 describe('copying a server', () => {
   async function copy(files, agent) {
     const box = machine(files);
-    const server = portableEntry((await examined(box)).configured[0]);
+    const server = portableEntry((await examined(box)).entries[0]);
     if (!server.ok) return server.problem.code;
     const { problem } = await add(box, agent, orThrow(server).server);
     return problem?.code ?? box.read(FILES[agent]);

@@ -53,7 +53,7 @@ export interface Examination {
   checkup: Checkup;
   extent: InventoryOptions;
   isShellUnknown?: boolean;
-  configured: Entry[];
+  entries: Entry[];
   diagnoses: Diagnosis[];
   /** The diagnoses that were made without starting a server. */
   staticDiagnoses: Diagnosis[];
@@ -81,7 +81,7 @@ function testFindings({ problem, state, warnings, agent, name, path, local, caus
 
 /** Adds the remembered test results of its entries to an examination. */
 export function withTests(examination: Examination, memory: TestMemory): Examination {
-  const tests = examination.configured.flatMap((entry) => recall(memory, entry) ?? []);
+  const tests = examination.entries.flatMap((entry) => recall(memory, entry) ?? []);
   const placeOf = ({ finding }: Diagnosis): string =>
     JSON.stringify([finding.code, finding.agent, finding.server, finding.path, finding.local]);
   const known = new Set(examination.staticDiagnoses.map(placeOf));
@@ -208,7 +208,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     remember(memory, await testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs }));
   }
   const { extent } = inventory;
-  return withTests({ checkup, extent, isShellUnknown, configured: servers, staticDiagnoses, diagnoses: [] }, memory);
+  return withTests({ checkup, extent, isShellUnknown, entries: servers, staticDiagnoses, diagnoses: [] }, memory);
 }
 
 export async function checkMachine(host: ReadHost, options: CheckupOptions = {}): Promise<Checkup> {

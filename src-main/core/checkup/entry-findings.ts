@@ -54,7 +54,7 @@ function reshaped({ file, raw }: Entry): Data | undefined {
 }
 
 function shapeOffer(entry: Entry): Offer | undefined {
-  const fix = { kind: 'mend', at: entry.ref, fault: { kind: 'shape' } } as const;
+  const fix = { kind: 'repair-entry', at: entry.ref, fault: { kind: 'shape' } } as const;
   return reshaped(entry) === undefined ? undefined : { label: 'Correct it', fix };
 }
 
@@ -146,7 +146,7 @@ async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, entry: E
   const { name } = entry.raw;
   const read = readEntry(dialectOf(entry.file.location), name, value);
   const found = await startFindings(host, check, { ...entry, ...read, raw: { name, value } });
-  return found.filter(({ fix }) => fix?.kind === 'mend');
+  return found.filter(({ fix }) => fix?.kind === 'repair-entry');
 }
 
 export async function entryFindings(

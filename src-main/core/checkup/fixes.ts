@@ -28,7 +28,7 @@ import type { Server, StdioServer } from '../servers/server.ts';
 
 export type Fix =
   | { kind: 'repair-file'; at: FileRef }
-  | { kind: 'mend'; at: EntryRef; fault: EntryFault }
+  | { kind: 'repair-entry'; at: EntryRef; fault: EntryFault }
   | { kind: 'spell-out-command'; at: EntryRef }
   /** From a file that the agent does not read, to the one that it uses in that scope. */
   | { kind: 'move'; at: EntryRef }
@@ -74,7 +74,7 @@ async function changesToRepair(
   const repaired = readEntry(dialectOf(file.location), ref.name, repairEntry(file, ref.name, raw.value, fault));
   const allowed = await judgeByPolicy(host, inventory, file, repaired ? [repaired.server] : []);
   return allowed.ok
-    ? { changes: [{ kind: 'mend', entry: ref, fault }] }
+    ? { changes: [{ kind: 'repair-entry', ref, fault }] }
     : { changes: [], unreached: [allowed.problem] };
 }
 
@@ -93,14 +93,14 @@ async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry)
   const [put] = added.changes;
   if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
   const equivalents = [{ server: entry.server ?? server }];
-  const removal: Change = { kind: 'remove', entry: entry.ref, equivalents, movedTo: put.entry.path };
+  const removal: Change = { kind: 'remove', ref: entry.ref, equivalents, movedTo: put.ref.path };
   return { ...added, changes: [...added.changes, removal] };
 }
 
 /** An entry may be marked off in a way that its agent ignores. Once it is repaired, it would start. */
 function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet {
   if (disabled || !isMarkedOff(raw.value) || changeSet.changes.length === 0) return changeSet;
-  return joinChangeSets([changeSet, { changes: [{ kind: 'switch', entry: ref, isOn: false }] }]);
+  return joinChangeSets([changeSet, { changes: [{ kind: 'switch', ref, isOn: false }] }]);
 }
 
 export async function changesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<ChangeSet> {
@@ -111,7 +111,8 @@ export async function changesToFix(host: ReadHost, inventory: Inventory, fix: Fi
     return changesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
   }
   const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
-  if (entry && fix.kind === 'mend') return keptOff(entry, await changesToRepair(host, inventory, entry, fix.fault));
+  if (entry && fix.kind === 'repair-entry')
+    return keptOff(entry, await changesToRepair(host, inventory, entry, fix.fault));
   if (entry && fix.kind === 'move') return changesToMove(host, inventory, entry);
   if (entry?.server?.transport === 'stdio')
     return keptOff(entry, await spellingOut(host, inventory, entry, entry.server));

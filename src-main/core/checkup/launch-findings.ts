@@ -34,7 +34,10 @@ const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[\\/])/;
 const FULL_PATH = /^([A-Za-z]:)?[\\/]/;
 
 function offerToReplace({ ref }: Entry, label: string, replacements: [string, string[]][]): Offer {
-  return { label, fix: { kind: 'mend', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } } };
+  return {
+    label,
+    fix: { kind: 'repair-entry', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } },
+  };
 }
 
 function scriptOf({ command, args }: LocalConnection): string | undefined {

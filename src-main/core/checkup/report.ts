@@ -75,7 +75,7 @@ function withOriginalHidden(listed: ListedServer, entry: Entry | undefined): Lis
 }
 
 /** A report hides more of a command line than a screen does, also where a server has repeated it. */
-function withArgumentsHidden({ checkup, configured: entries }: Examination): Checkup {
+function withArgumentsHidden({ checkup, entries }: Examination): Checkup {
   const keyOf = (agent?: string, path?: string, name?: string, local?: boolean): string =>
     JSON.stringify([agent, path, name, local]);
   const servers = new Map(

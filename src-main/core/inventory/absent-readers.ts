@@ -14,17 +14,17 @@ export async function withoutAbsentReaders(
   named: readonly string[] = [],
 ): Promise<Inventory> {
   const existing = inventory.lists.filter(
-    ({ bytes, page: ledgerFile }) => bytes !== undefined || ledgerFile.holdings.length > 0,
+    ({ bytes, ledgerFile }) => bytes !== undefined || ledgerFile.ownedEntries.length > 0,
   );
   const groups = [...groupBy(existing, ({ target }) => target).values()];
   const shared = groups.filter((same) => same.some(({ ref }) => ref.agent !== same[0].ref.agent));
   if (shared.length === 0) return inventory;
   const agents = [...new Set(shared.flat().map(({ ref }) => ref.agent))];
   const found = await detectAgents(host, { definitions: inventory.extent.definitions, agents, versionProbe: false });
-  const counts = ({ ref, page: ledgerFile }: SeenFile): boolean =>
+  const counts = ({ ref, ledgerFile }: SeenFile): boolean =>
     named.includes(ref.agent) ||
     found.some(({ id, status }) => id === ref.agent && status !== 'missing') ||
-    ledgerFile.holdings.some((owned) => owned.agents.includes(ref.agent));
+    ledgerFile.ownedEntries.some((owned) => owned.agents.includes(ref.agent));
   const dropped = new Set(
     shared.flatMap((same) => (same.some(counts) ? same.filter((file) => !counts(file)) : same.slice(1))),
   );

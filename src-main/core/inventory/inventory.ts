@@ -138,7 +138,7 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   const { switchingOn = [] } = extent;
   const ledger = await readLedger(host, { ...extent, checksHistory: switchingOn.length > 0 });
   const stranded = await findStranded(host, ledger);
-  const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.holdings.filter(({ secrets }) => secrets));
+  const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.ownedEntries.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(ownedEntries, ({ name }) => name);
   const reader = createReader(
     host,

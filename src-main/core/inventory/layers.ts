@@ -29,7 +29,7 @@ function merged(top: Entry, layers: readonly Entry[]): Entry {
   const value = layers.map(layerValue).reduce(mergeLayers);
   const { server, form } = readEntry(dialectOf(location), name, value) ?? {};
   const secrets = layers.flatMap((layer) => layer.server?.secrets ?? []);
-  const loaded = { ...top, entry: { name, value }, server: server && { ...server, secrets }, form };
+  const loaded = { ...top, raw: { name, value }, server: server && { ...server, secrets }, form };
   return { ...top, loaded, disabled: top.disabled || isOffInEntry(location, value) };
 }
 

@@ -28,7 +28,7 @@ export interface SeenFile {
   bytes?: Uint8Array;
   /** Set when `read` holds the repaired file, and not the one on disk. */
   repaired?: RepairedFile;
-  page: LedgerFile;
+  ledgerFile: LedgerFile;
   /** Those of this list, by name. */
   ownedEntries: ReadonlyMap<string, OwnedEntry>;
   /** Those of its holdings that come from the page of the project's former folder. */
@@ -79,7 +79,7 @@ export async function seeFile(reader: FileUser, location: Location, project: str
   const snapshot = await reader.snapshotOf(location);
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
   const ledgerFile = ledgerFileOf(reader.ledger.files, { path, target });
-  const own = ledgerFile.holdings.filter(({ container }) => sameData(container, facts.container.at));
+  const own = ledgerFile.ownedEntries.filter(({ container }) => sameData(container, facts.container.at));
   const { relative } = pathsOf(reader.host);
   const adopted = reader.adoptable.filter(
     ({ ledgerFile: former, owned }) =>
@@ -106,7 +106,7 @@ export async function seeFile(reader: FileUser, location: Location, project: str
         : await openSnapshot(path, snapshot, facts),
     repaired,
     bytes: snapshot.ok ? snapshot.value.bytes : undefined,
-    page: ledgerFile,
+    ledgerFile,
     ownedEntries: new Map([...own, ...taken].map((owned) => [owned.name, owned])),
     adopted: latest,
   };

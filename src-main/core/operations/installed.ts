@@ -125,7 +125,7 @@ export async function findInstalled(
   const asked = await checkProject(host, options.project);
   if (recipe.servers.length === 0) return findSkillsAlone(host, recipe, { definitions, project: asked });
   const { files: ledgerFiles } = await readLedger(host, options);
-  const held = ledgerFiles.flatMap(({ holdings: ownedEntries }) => ownedEntries.filter((owned) => isOf(recipe, owned)));
+  const held = ledgerFiles.flatMap(({ ownedEntries }) => ownedEntries.filter((owned) => isOf(recipe, owned)));
   const projects = [...new Set(newestFirst(held, (owned) => owned).flatMap(({ project }) => project ?? []))];
   let everywhere: RecipeEntry[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MOST_PROJECTS) : [asked]) {

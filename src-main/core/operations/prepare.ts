@@ -178,7 +178,7 @@ async function runAll(
     options.onProgress?.({ step: id });
     if (own.kind === 'install') prepared = { stopped: await install(host, id, own.step, work, options) };
     else {
-      const entries = own.copies.filter(({ ref }) => paths.includes(ref.path));
+      const entries = own.entries.filter(({ ref }) => paths.includes(ref.path));
       prepared = await withLentData(host, moves, () => test(host, id, entries, options));
     }
     if (prepared.stopped) return prepared;

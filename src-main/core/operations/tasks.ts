@@ -172,7 +172,7 @@ export async function planCheckedTasks(
   changeSet.push({ changes: [], warnings: managedWarnings(inventory, asked) });
   const touched = changeSet
     .flatMap(({ changes }) => changes)
-    .flatMap((change) => (change.kind === 'repair' ? [] : [change.entry.name]));
+    .flatMap((change) => (change.kind === 'repair' ? [] : [change.ref.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));

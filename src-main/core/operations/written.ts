@@ -16,7 +16,7 @@ import type { Applied } from './apply.ts';
 
 /** It holds secrets. Only `launches` and `remotes` may be shown. */
 export interface Written {
-  copies: Entry[];
+  entries: Entry[];
   /** What a test would start, masked. */
   launches: string[];
   /** Those that reach an address, where a sign-in may be needed. */
@@ -52,7 +52,7 @@ export async function findWritten(
   const remotes = entries
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
-  return { copies: entries, launches: [...new Set(launches)], remotes, extent, secrets };
+  return { entries, launches: [...new Set(launches)], remotes, extent, secrets };
 }
 
 function vanishedTest({ ref, file }: Entry): ServerTest {
@@ -76,7 +76,7 @@ function startsTheSame(entry: Entry, old: Entry): boolean {
  */
 export async function testWritten(
   host: ReadHost,
-  { copies: entries, extent, secrets }: Written,
+  { entries, extent, secrets }: Written,
   options: Testing,
   memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {

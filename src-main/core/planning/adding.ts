@@ -217,7 +217,7 @@ async function placeIn(
       file,
       put: {
         kind: 'put',
-        entry: own,
+        ref: own,
         server: addition.keepsKeys && !isOther ? withKeysOf(copy?.server, server) : server,
         limits,
         equivalents,
@@ -308,7 +308,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     }
     const { way, placed, warnings } = settled.value;
     const installs = placed.flatMap(({ put }) =>
-      [...way.installs, ...forData].map((step) => ({ entry: put.entry, step })),
+      [...way.installs, ...forData].map((step) => ({ entry: put.ref, step })),
     );
     const lacking = whatIsLacking(addition, way);
     if (lacking) {
@@ -319,7 +319,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     // A server that was switched off stays so under its new name.
     const isOff = addition.isOff ?? (renamedIn(inventory, agent, addition)?.disabled || undefined);
     const changes = placed.flatMap(({ put }): Change[] =>
-      isOff === undefined ? [put] : [put, { kind: 'switch', entry: put.entry, isOn: !isOff }],
+      isOff === undefined ? [put] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }],
     );
     const hiding = privateNamesake(inventory, agent, addition);
     const hidden = hiding && hiddenByLocal(hiding.location, server.name);

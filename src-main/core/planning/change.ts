@@ -19,7 +19,7 @@ export interface Equivalent {
 /** The entry is to start this server. */
 export interface Put {
   kind: 'put';
-  entry: EntryRef;
+  ref: EntryRef;
   server: Server;
   limits: Limits;
   equivalents: readonly Equivalent[];
@@ -44,7 +44,7 @@ export interface Put {
 
 export interface PatchChange {
   kind: 'patch';
-  entry: EntryRef;
+  ref: EntryRef;
   patch: Patch;
   /** Added to the entry's own. */
   limits?: Limits;
@@ -55,7 +55,7 @@ export type Restore = boolean | 'if-any';
 
 export interface Removal {
   kind: 'remove';
-  entry: EntryRef;
+  ref: EntryRef;
   equivalents: readonly Equivalent[];
   /** Puts back the entry that ours took the place of. */
   restores?: Restore;
@@ -67,8 +67,8 @@ export interface Removal {
 
 /** One fault of the entry is cured, in the entry as it is when the plan is made. */
 export interface EntryRepair {
-  kind: 'mend';
-  entry: EntryRef;
+  kind: 'repair-entry';
+  ref: EntryRef;
   fault: EntryFault;
 }
 
@@ -78,10 +78,10 @@ export type Change =
   | PatchChange
   | EntryRepair
   /** `isForProject` switches the user's own entry in one project only, where the agent can. */
-  | { kind: 'switch'; entry: EntryRef; isOn: boolean; isForProject?: boolean }
+  | { kind: 'switch'; ref: EntryRef; isOn: boolean; isForProject?: boolean }
   /** Writes the repaired text that the inventory made when it read the file. */
   | { kind: 'repair'; file: FileRef };
 
 export function fileRefOf(change: Change): FileRef {
-  return change.kind === 'repair' ? change.file : change.entry;
+  return change.kind === 'repair' ? change.file : change.ref;
 }

@@ -36,7 +36,7 @@ export interface SourceChoice {
 }
 
 interface Source extends Portable {
-  copy: Entry;
+  entry: Entry;
 }
 
 function isTarget({ ref, file }: Entry, { agents, project }: Selection): boolean {
@@ -78,20 +78,18 @@ function findSource(
     const ids = [...new Set(candidates.map(({ ref }) => ref.agent))].join(', ');
     return fail('copies-differ', `The copies of ${name} are not all the same.`, `Choose the source among ${ids}.`);
   }
-  const sources = agreeing.map((entry) => ({ copy: entry, portable: portableEntry(entry) }));
-  const usable = sources.flatMap(({ copy: entry, portable }) =>
-    portable.ok ? [{ ...portable.value, copy: entry }] : [],
-  );
+  const sources = agreeing.map((entry) => ({ entry, portable: portableEntry(entry) }));
+  const usable = sources.flatMap(({ entry, portable }) => (portable.ok ? [{ ...portable.value, entry }] : []));
   const [best] = usable;
   if (!best) return sources[0]?.portable as Outcome<never>;
   const alike = choice.includeMatchingCopies
-    ? variantsOf(named).find((variant) => variant.includes(best.copy))
+    ? variantsOf(named).find((variant) => variant.includes(best.entry))
     : undefined;
   const more = (alike ?? []).map(portableEntry).flatMap((portable) => (portable.ok ? [portable.value] : []));
   return succeed({ ...best, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
-function sourceWarnings({ copy: entry, ownKeys }: Source): Problem[] {
+function sourceWarnings({ entry, ownKeys }: Source): Problem[] {
   const { name } = entry.ref;
   const agent = entry.file.location.agent.name;
   const warnings: Problem[] = [];
@@ -121,7 +119,7 @@ export async function changesToCopy(
 ): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
-  const { copy: entry, limits } = found.value;
+  const { entry, limits } = found.value;
   const { project } = selection;
   // Only this user has what Patchbay installed, and only an agent that takes no address needs a bridge.
   const given = project !== undefined || entry.install?.isBridge ? originalEntry(entry) : found;
@@ -193,7 +191,7 @@ export async function changesToAlign(
 ): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
-  const { limits, copy: source } = found.value;
+  const { limits, entry: source } = found.value;
   const targets = inventory.servers.filter(
     (entry) =>
       entry.ref.name === selection.name &&
@@ -227,7 +225,7 @@ export async function changesToAlign(
       ...serverWarnings(server, entry.file.project),
       ...limitWarnings(entry.file.location, server.name, limits),
     ];
-    return { changes: [{ kind: 'put', entry: entry.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
+    return { changes: [{ kind: 'put', ref: entry.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const unread = files.flatMap((file) => changesForUnread(file, selection.name));

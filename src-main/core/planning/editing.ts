@@ -33,7 +33,7 @@ async function resolvedPatch(
 ): Promise<ChangeSet> {
   const old = server && withoutCmdWrapper(server);
   if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
-    return { changes: [{ kind: 'patch', entry: ref, patch, limits }] };
+    return { changes: [{ kind: 'patch', ref, patch, limits }] };
   const PATH = patch.env?.PATH ?? old.env.PATH;
   const given: StdioServer = {
     ...old,
@@ -61,7 +61,7 @@ async function resolvedPatch(
     changes: [
       {
         kind: 'patch',
-        entry: ref,
+        ref,
         patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } },
         limits: launch?.folder ? { ...limits, folder: launch.folder } : limits,
       },
@@ -134,7 +134,7 @@ async function changesToEditEntry(
 /** An unreadable file that may hold the server gets an empty patch, so that the plan shows it as a step that failed. */
 export function changesForUnread(file: SeenFile, name: string): ChangeSet[] {
   if (!isLive(file) || !mayHideServer(file, name)) return [];
-  return [{ changes: [{ kind: 'patch', entry: entryRefOf(file, name), patch: {} }] }];
+  return [{ changes: [{ kind: 'patch', ref: entryRefOf(file, name), patch: {} }] }];
 }
 
 function unclear(name: string, entries: readonly Entry[]): Problem {

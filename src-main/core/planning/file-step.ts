@@ -71,7 +71,7 @@ function actionOf({ undo }: FileJob, goals: readonly Goal[]): Action {
 
 function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
   const { snapshot, document, layout, page: ledgerFile, isOwnFile = false } = job;
-  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, holdings: ledgerFile.holdings }, goals);
+  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, ownedEntries: ledgerFile.ownedEntries }, goals);
   if (!reached.ok) return reached;
   const { emptied } = reached.value;
   const made = emptied.find((origin) => origin?.isNewFile);

@@ -12,7 +12,7 @@ import { createMemoryHost } from '../testing/memory-host.ts';
 
 const resolving = (agents, server) => ({ ...adding(agents, { name: 'acme', ...server }), resolveCommand: true });
 const written = async (box) =>
-  Object.fromEntries((await examined(box)).configured.map(({ ref, server }) => [ref.agent, server]));
+  Object.fromEntries((await examined(box)).entries.map(({ ref, server }) => [ref.agent, server]));
 
 test('a command stays as given where the agent is known to have the shell’s PATH', async () => {
   const box = sandbox();

@@ -13,7 +13,7 @@ export function withLayersJudged({ servers }: Inventory, changes: readonly Chang
   if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || goal.problem) return goal;
   const isChanged = (path: string): boolean =>
     changes.some(
-      (change) => fileRefOf(change).path === path && change.kind !== 'repair' && change.entry.name === goal.name,
+      (change) => fileRefOf(change).path === path && change.kind !== 'repair' && change.ref.name === goal.name,
     );
   const others = servers.filter(
     ({ ref, file: own }) => ref.agent === agent.id && ref.name === goal.name && isLive(own) && !isChanged(ref.path),

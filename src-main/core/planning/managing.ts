@@ -42,7 +42,7 @@ export function otherProjects(
   areReached = false,
 ): Problem[] {
   const inPrivate = privateServers.filter(({ ref }) => ref.name === name);
-  const written = ledger.files.flatMap(({ path, holdings: ownedEntries }) =>
+  const written = ledger.files.flatMap(({ path, ownedEntries }) =>
     inPrivate.some(({ ref }) => ref.path === path)
       ? []
       : ownedEntries.flatMap((owned) => (owned.name === name && owned.fingerprint && owned.project) || []),
@@ -95,7 +95,7 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
       const block = isOn ? copyIn(inventory, file, name)?.block : undefined;
       // A switch in the agent's own database is out of reach: Patchbay never writes there.
       const unreached = block?.kind === 'switch' && !block.isAssumed ? [block.problem] : [];
-      return { changes: [{ kind: 'switch', entry: entryRefOf(file, name), isOn, isForProject }], unreached };
+      return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
     });
   });
   const stranded = isOn && changeSet.changes.length === 0 ? strandedProblems(inventory, name) : [];
@@ -141,7 +141,7 @@ export function changesToRemove(
     const files = relevant.length === 0 && (areNamed || isSwitchLeft) ? lists.slice(0, 1) : relevant;
     const equivalents = server ? [{ server }] : [];
     return {
-      changes: files.map((file): Change => ({ kind: 'remove', entry: entryRefOf(file, name), equivalents, restores })),
+      changes: files.map((file): Change => ({ kind: 'remove', ref: entryRefOf(file, name), equivalents, restores })),
     };
   });
   return joinChangeSets([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
@@ -156,5 +156,5 @@ export function changesToRetire(
 ): ChangeSet {
   const restores = restore && 'if-any';
   const retired = servers.filter(({ owned, file }) => owned?.recipe === recipe && file.project === project);
-  return { changes: retired.map(({ ref }) => ({ kind: 'remove', entry: ref, equivalents: [], restores })) };
+  return { changes: retired.map(({ ref }) => ({ kind: 'remove', ref, equivalents: [], restores })) };
 }

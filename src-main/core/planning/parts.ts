@@ -36,7 +36,7 @@ export interface Part {
 }
 
 /** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
-function takesSwitchAlong(inventory: Inventory, { entry }: Removal, list: SeenFile | undefined): boolean {
+function takesSwitchAlong(inventory: Inventory, { ref: entry }: Removal, list: SeenFile | undefined): boolean {
   const isOurSwitch = list?.ownedEntries.has(listedName(list.location.agent, entry.name)) === true;
   const entries = inventory.servers.filter(({ ref }) => ref.agent === entry.agent && ref.name === entry.name);
   return isOurSwitch && entries.every(({ ref }) => ref.scope === entry.scope);
@@ -46,7 +46,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
   const file = listAt(inventory, fileRefOf(change));
   if (!file) return [];
   if (change.kind === 'repair') return [{ change, file }];
-  const { name } = change.entry;
+  const { name } = change.ref;
   const { agent, facts } = file.location;
   const list = inventory.switchLists.find(({ ref }) => ref.agent === agent.id);
   const listed = listedName(agent, name);
@@ -65,7 +65,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
       return [inEntry('add', (subject) => decidePut(subject, change))];
     case 'patch':
       return [inEntry('update', (subject) => decidePatch(subject, change))];
-    case 'mend':
+    case 'repair-entry':
       return [inEntry('update', (subject) => decideRepair(subject, change))];
     case 'remove': {
       const own = inEntry('remove', (subject) => succeed(decideRemoval(subject, change)));
@@ -76,7 +76,7 @@ function partsOfChange(inventory: Inventory, change: Change): Part[] {
       const action = change.isOn ? 'switch-on' : 'switch-off';
       const own = inEntry(action, (subject) => succeed(decideSwitch(subject, change.isOn)));
       if (change.isForProject) return inList(action, change.isOn);
-      const isTooWide = change.entry.scope === 'project' && !isPerProject(agent);
+      const isTooWide = change.ref.scope === 'project' && !isPerProject(agent);
       if (!change.isOn)
         return list && !facts.disabled ? inList(action, false, isTooWide ? [offEverywhere(agent, name)] : []) : [own];
       const mayBeListed = list && (!list.read.ok || list.read.value.entries.some((raw) => raw.name === listed));
@@ -129,7 +129,7 @@ export function partsOf(inventory: Inventory, changes: readonly Change[], given:
   const parts = changes.flatMap((change) => partsOfChange(inventory, change));
   const isInList = ({ file }: Part): boolean => inventory.switchLists.includes(file);
   const putAt = (entry: EntryRef): Part | undefined =>
-    parts.find(({ change }) => change.kind === 'put' && sameEntryRef(change.entry, entry));
+    parts.find(({ change }) => change.kind === 'put' && sameEntryRef(change.ref, entry));
   /** Makes `part` depend on `leader`. It is dropped when the leader is held back. */
   function dependingOn(leader: Part | undefined, part: Part): Part[] {
     const goal = leader && goalOf(inventory, [leader]);
@@ -146,7 +146,7 @@ export function partsOf(inventory: Inventory, changes: readonly Change[], given:
       (other) =>
         !isInList(other) &&
         (other.change.kind === 'put' || other.change.kind === 'remove') &&
-        sameEntryRef(other.change.entry, change.entry),
+        sameEntryRef(other.change.ref, change.ref),
     );
     return leader ? dependingOn(leader, part) : [part];
   });

@@ -93,7 +93,7 @@ async function stepFor(
     document: document.value,
     layout: facts,
     secretKeys: secretKeysOf(facts),
-    page: file.page,
+    page: file.ledgerFile,
     project: file.project,
     isOwnFile,
     goals,

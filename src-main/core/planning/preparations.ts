@@ -139,7 +139,7 @@ function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
     launches: [...new Set(servers.map((server) => describeServer(server)))],
     paths: [...new Set(started.map(({ ref }) => ref.path))],
   };
-  return [withWork(preparation, { kind: 'test', copies: started })];
+  return [withWork(preparation, { kind: 'test', entries: started })];
 }
 
 /**

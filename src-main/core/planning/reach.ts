@@ -24,7 +24,7 @@ export interface Start {
   layout: Layout;
   isNewFile: boolean;
   /** The ledger's holdings for the whole file. */
-  holdings: readonly OwnedEntry[];
+  ownedEntries: readonly OwnedEntry[];
 }
 
 export interface Reached {
@@ -53,7 +53,7 @@ function layoutOf({ layout }: Start, { container }: Goal): Layout {
   return { ...layout, container };
 }
 
-function siblingsOf({ holdings: ownedEntries }: Start, { container, name }: Goal): OwnedEntry[] {
+function siblingsOf({ ownedEntries }: Start, { container, name }: Goal): OwnedEntry[] {
   return ownedEntries.filter((owned) => owned.name !== name && sameData(owned.container, container.at));
 }
 
@@ -122,7 +122,7 @@ function add(draft: EditedFile, start: Start, goals: EntryGroup): Outcome<Docume
   const layout = layoutOf(start, first);
   const added = addEntries(draft.document, layout, wantedEntries(goals));
   if (!added.ok) return added;
-  const own = start.holdings.filter(({ container }) => sameData(container, layout.container.at));
+  const own = start.ownedEntries.filter(({ container }) => sameData(container, layout.container.at));
   const inherited = own.find(({ origin }) => origin)?.origin;
   const isFirst = !hasEntries(draft.document, layout) && !own.some(({ aside }) => aside);
   const fresh = start.isNewFile

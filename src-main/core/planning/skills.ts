@@ -155,7 +155,7 @@ export async function usersOf(
 ): Promise<AgentDefinition[]> {
   const { recipe, project, target } = held;
   const ownedEntries = ledgerFiles
-    .flatMap((ledgerFile) => ledgerFile.holdings)
+    .flatMap((ledgerFile) => ledgerFile.ownedEntries)
     .filter((own) => recipe !== undefined && own.recipe === recipe && own.project === project);
   const withServer = listAgents(options).filter(({ id }) => ownedEntries.some(({ agents }) => agents.includes(id)));
   const places = await Promise.all(withServer.map((agent) => placeOf(host, agent, ownFolder(agent, project), held)));

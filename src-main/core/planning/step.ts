@@ -92,7 +92,7 @@ export interface Preparation {
 
 type Work =
   | { kind: 'install'; step: InstallStep }
-  | { kind: 'test'; copies: readonly Entry[] }
+  | { kind: 'test'; entries: readonly Entry[] }
   | { kind: 'data'; move: PlannedMove };
 
 const work = new WeakMap<Preparation, Work>();

@@ -81,13 +81,12 @@ export function findOutdated({ servers, agents }: Inventory, { recipe, project, 
 function removalsOf(outdated: readonly Outdated[], additions: readonly Change[]): Removal[] {
   return outdated.flatMap(({ entry: { ref, server }, successor, isClaimed }): Removal[] => {
     const equivalents = isClaimed && server ? [{ server }] : [];
-    const removal: Removal = { kind: 'remove', entry: ref, equivalents, restores: 'if-any' };
+    const removal: Removal = { kind: 'remove', ref, equivalents, restores: 'if-any' };
     if (!successor) return [removal];
     const put = additions.find(
-      (change) =>
-        change.kind === 'put' && change.entry.agent === ref.agent && change.entry.name === successor.server.name,
+      (change) => change.kind === 'put' && change.ref.agent === ref.agent && change.ref.name === successor.server.name,
     );
-    return put?.kind === 'put' && put.entry.name !== ref.name ? [{ ...removal, successor: put.entry }] : [];
+    return put?.kind === 'put' && put.ref.name !== ref.name ? [{ ...removal, successor: put.ref }] : [];
   });
 }
 

@@ -242,7 +242,7 @@ async function undoStepFor(
       sameData(from.value, recordedState(record.edits[index]?.after, record.edits[index]?.heldAfter).value),
     ) &&
     // An entry that was put aside since needs the file, and its container, to come back to.
-    ledgerFile.holdings.every(
+    ledgerFile.ownedEntries.every(
       ({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined,
     );
   const replace = consents(options.replace, path);

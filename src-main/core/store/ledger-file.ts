@@ -16,7 +16,7 @@ export interface LedgerFile {
   target: string;
   /** Counts its changes, so that a record that was left pending is never applied twice, or over a later one. */
   revision: number;
-  holdings: readonly OwnedEntry[];
+  ownedEntries: readonly OwnedEntry[];
   /** The ids of the version 1 records that have been merged into it. */
   takenIn: readonly string[];
 }
@@ -33,18 +33,20 @@ const ledgerFileSchema = v.object({
 });
 
 export function parseLedgerFile(id: string, data: unknown): LedgerFile | undefined {
-  return v.is(ledgerFileSchema, data) ? ({ ...data, id } as LedgerFile) : undefined;
+  if (!v.is(ledgerFileSchema, data)) return undefined;
+  const { holdings, ...rest } = data;
+  return { ...rest, id, ownedEntries: holdings as OwnedEntry[] };
 }
 
-export function storedLedgerFile(ledgerFile: LedgerFile): object {
-  return { format: FORMAT, ...ledgerFile };
+export function storedLedgerFile({ ownedEntries, ...rest }: LedgerFile): object {
+  return { format: FORMAT, ...rest, holdings: ownedEntries };
 }
 
 export function blankLedgerFile(
   { path, target }: FilePlace,
   id = hashOf(`${path}\0${target}`).slice(0, 24),
 ): LedgerFile {
-  return { id, path, target, revision: 0, holdings: [], takenIn: [] };
+  return { id, path, target, revision: 0, ownedEntries: [], takenIn: [] };
 }
 
 /** A file keeps its page when it is moved and a link is left in its place, as dotfile managers do. */
@@ -54,7 +56,7 @@ export function ledgerFileOf(ledgerFiles: readonly LedgerFile[], file: FilePlace
   return ledgerFile ?? blankLedgerFile(file);
 }
 
-export function ownedByKey({ holdings: ownedEntries }: LedgerFile): Map<string, OwnedEntry> {
+export function ownedByKey({ ownedEntries }: LedgerFile): Map<string, OwnedEntry> {
   return new Map(ownedEntries.map((owned) => [entryKey(owned.container, owned.name), owned]));
 }
 
@@ -74,6 +76,6 @@ export function withRecord(
     path,
     target,
     revision: planned?.revision ?? ledgerFile.revision,
-    holdings: [...ownedEntries.values()],
+    ownedEntries: [...ownedEntries.values()],
   };
 }

@@ -45,10 +45,11 @@ export async function withHomeMoved(
   ledgerFile: LedgerFile,
   ledgerFiles: readonly LedgerFile[],
 ): Promise<LedgerFile> {
-  const move = ledgerFile.holdings[0] && (await findHomeMove(host, ledgerFile.path, ledgerFile.holdings[0].project));
+  const move =
+    ledgerFile.ownedEntries[0] && (await findHomeMove(host, ledgerFile.path, ledgerFile.ownedEntries[0].project));
   if (!move || ledgerFiles.some(({ path }) => path === move(ledgerFile.path))) return ledgerFile;
-  const ownedEntries = ledgerFile.holdings.map((owned) => movedEntry(owned, move));
-  return { ...ledgerFile, path: move(ledgerFile.path), target: move(ledgerFile.target), holdings: ownedEntries };
+  const ownedEntries = ledgerFile.ownedEntries.map((owned) => movedEntry(owned, move));
+  return { ...ledgerFile, path: move(ledgerFile.path), target: move(ledgerFile.target), ownedEntries };
 }
 
 /** An entry that the ledger keeps for a project whose folder is gone. */
@@ -62,7 +63,7 @@ export async function findStranded(
   { files: ledgerFiles }: { files: readonly LedgerFile[] },
 ): Promise<Stranded[]> {
   const kept = ledgerFiles.flatMap((ledgerFile) =>
-    ledgerFile.holdings.flatMap(({ project, ...owned }) =>
+    ledgerFile.ownedEntries.flatMap(({ project, ...owned }) =>
       owned.aside && project !== undefined && isInside(host, project, ledgerFile.path)
         ? [{ ledgerFile, owned: { ...owned, project } }]
         : [],

@@ -73,7 +73,7 @@ export async function takeIn(
     if (!edit || sameData(edit.before, edit.after)) continue;
     const list = entryKey(edit.container.at, '');
     const own = ownedByKey(result).get(entryKey(edit.container.at, edit.name));
-    const sibling = own ?? result.holdings.find(({ container }) => sameData(container, edit.container.at));
+    const sibling = own ?? result.ownedEntries.find(({ container }) => sameData(container, edit.container.at));
     const mayBeFirst = !sibling && edit.before === undefined && !hadEntries.has(list);
     const origin = mayBeFirst ? await originFromV1(host, record, edit) : sibling?.origin;
     if (mayBeFirst && !origin) hadEntries.add(list);

@@ -133,7 +133,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const { launches, remotes } = written;
       // A file that could not be written must not be called working.
       const tests = (skipsTest ? held.failedTests : result.tests)?.filter((test) =>
-        written.copies.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
+        written.entries.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
       );
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');
       const id = applied.add(written);
@@ -143,7 +143,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
     async testApplied({ appliedId }) {
       const written = applied.get(appliedId);
       await requireConfirmation(context, 'Start this once, to test it?', async () =>
-        (await import('../../../core/operations/plan-summary.ts')).launchLines(written.copies, written.secrets),
+        (await import('../../../core/operations/plan-summary.ts')).launchLines(written.entries, written.secrets),
       );
       const testing = await startTesting(context);
       const { testWritten } = await import('../../../core/operations/written.ts');

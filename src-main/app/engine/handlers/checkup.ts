@@ -54,7 +54,7 @@ export function checkupHandlers(context: Context, scanner: Scanner): Handlers<Ow
     },
     async testListed({ checkupId, servers }) {
       const before = checkups.get(checkupId);
-      const { configured } = before;
+      const { entries: configured } = before;
       const named = servers?.map((index) => configured[index] ?? refuse('There is no such server.'));
       const testing = await startTesting(context);
       const entries = named ?? configured.filter(isStartable);
