@@ -1,9 +1,5 @@
 // The flags that several commands share.
-import { Command, InvalidArgumentError, Option } from 'commander';
-import type { CommandContext } from './terminal.ts';
-
-/** Runs a command with the context that its flags describe. */
-export type Dispatch = (run: (context: CommandContext) => Promise<number>) => Promise<void>;
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, description)
@@ -17,22 +13,21 @@ export function wholeNumber(value: string): number {
 }
 
 /** Each line is what follows the program's own name. */
-export function examples(program: Command, ...lines: string[]): string {
+export function examples(command: Command, ...lines: string[]): string {
+  const program = command.parent ?? command;
   return `\nExamples:\n${lines.map((line) => `  ${program.name()} ${line}`.trimEnd()).join('\n')}`;
 }
 
-/** `name` is what a person types to start it. */
-export function rootCommand(name: string, description: string, version: string): Command {
-  return new Command()
-    .name(name)
-    .description(description)
-    .version(version)
-    .addOption(new Option('--output <format>', 'how to print the result').choices(['text', 'json']).default('text'))
-    .configureHelp({ showGlobalOptions: true })
-    .exitOverride();
+export function withServerName(command: Command): Command {
+  return command.argument('<name>', 'the server’s name');
 }
 
-export const EXIT_CODES = '\nExit codes: 0 done; 1 a conflict, a failed change or an error finding; 2 wrong use.';
+export function trustProjectFlag(): Option {
+  return new Option(
+    '--trust-project',
+    'start the project’s servers without asking, also those that no agent has approved',
+  );
+}
 
 export function withAnswerFlags(command: Command): Command {
   return command

@@ -1,7 +1,7 @@
 // What a vendor's own command calls. Importing this does nothing.
 import type { Environment } from '../core/operations/index.ts';
 import { runCommandLine } from './run.ts';
-import { createVendorProgram, type Vendor } from './vendor-program.ts';
+import { type Vendor, vendorProgram } from './vendor-program.ts';
 
 export type { Vendor };
 
@@ -17,10 +17,5 @@ export interface RunSetupOptions extends Vendor {
 /** The whole setup in a terminal: questions, agents, diffs and the test. Gives the exit code, and never ends the process. */
 export function runSetup(options: RunSetupOptions): Promise<number> {
   const { command, args, env = process.env } = options;
-  return runCommandLine({
-    command,
-    args,
-    env,
-    createProgram: (dispatch, _words, context) => createVendorProgram(options, dispatch, context),
-  });
+  return runCommandLine({ command, args, env, loadProgram: (context) => vendorProgram(options, context) });
 }

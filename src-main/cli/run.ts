@@ -1,5 +1,5 @@
 // Runs one command line, for `patchbay`, for the packaged app, and for a vendor's own program.
-import { type Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import {
   createBlockingHost,
   type Environment,
@@ -11,11 +11,13 @@ import {
   UsageError,
   workingFolder,
 } from '../core/operations/index.ts';
-import type { Dispatch } from './flags.ts';
+import { examples } from './flags.ts';
 import { finishOutput, writeOutput } from './output.ts';
+import type { Program } from './program.ts';
 import { type CommandContext, EXIT, ownName, printProblem, problemText } from './terminal.ts';
 
 const INTERRUPTED = 130;
+const EXIT_CODES = '\nExit codes: 0 done; 1 a conflict, a failed change or an error finding; 2 wrong use.';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export interface CommandLine {
@@ -23,8 +25,8 @@ export interface CommandLine {
   env: Environment;
   /** What a person types to start it. */
   command: string;
-  /** `commandLine` has the words after `--`. It may give the context its brand. */
-  createProgram(dispatch: Dispatch, commandLine: string[], context: CommandContext): Command | Promise<Command>;
+  /** It may give the context its brand. */
+  loadProgram(context: CommandContext): Program | Promise<Program>;
 }
 
 function terminalHost(env: Environment): Host {
@@ -36,24 +38,48 @@ function terminalHost(env: Environment): Host {
   };
 }
 
-async function parseAndRun(context: CommandContext, { args, createProgram }: CommandLine): Promise<number> {
-  // The words after `--` are a server's own, and no flag of ours.
+function rootCommand(name: string, program: Program): Command {
+  const dashesHint = `Put the server’s command after --, as in: ${name} add notes -- npx -y notes-mcp\n`;
+  const root = new Command(name);
+  return root
+    .description(program.description)
+    .version(program.version)
+    .addOption(new Option('--output <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addHelpText('after', examples(root, ...program.examples))
+    .addHelpText('after', EXIT_CODES)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: writeOutput,
+      outputError: (text, write) =>
+        write(
+          showInvisible(maskText(text)) + (/too many arguments for '(add|render|set)'/.test(text) ? dashesHint : ''),
+        ),
+    })
+    .exitOverride();
+}
+
+async function parseAndRun(context: CommandContext, { args, loadProgram }: CommandLine): Promise<number> {
+  // The words after `--` are a server's command line, not flags of ours.
   const cut = args.includes('--') ? args.indexOf('--') : args.length;
+  const [words, commandLine] = [args.slice(0, cut), args.slice(cut + 1)];
+  const program = await loadProgram(context);
+  const root = rootCommand(context.command, program);
+  // Only the command that is named is loaded. The help, and the message for an unknown command, need them all.
+  const [named = ''] = root.parseOptions(words).operands;
+  const needsAll = !Object.hasOwn(program.commands, named);
   let exitCode: number = EXIT.done;
-  const dispatch: Dispatch = async (run) => {
-    context.json = program.opts().output === 'json';
-    orThrow(workingFolder());
-    exitCode = await run(context);
-  };
-  const program = await createProgram(dispatch, args.slice(cut + 1), context);
-  const dashesHint = `Put the server’s command after --, as in: ${context.command} add notes -- npx -y notes-mcp\n`;
-  program.configureOutput({
-    writeOut: writeOutput,
-    outputError: (text, write) =>
-      write(showInvisible(maskText(text)) + (/too many arguments for '(add|render|set)'/.test(text) ? dashesHint : '')),
-  });
-  for (const command of program.commands) command.configureOutput(program.configureOutput());
-  await program.parseAsync(args.slice(0, cut), { from: 'user' });
+  for (const [name, load] of Object.entries(program.commands)) {
+    if (!needsAll && name !== named) continue;
+    const { define, run } = await load();
+    const command = root.command(name, { isDefault: name === program.defaultCommand });
+    define(command);
+    command.action(async () => {
+      context.json = root.opts().output === 'json';
+      orThrow(workingFolder());
+      exitCode = await run(context, ...command.processedArgs, { ...command.opts(), commandLine });
+    });
+  }
+  await root.parseAsync(words, { from: 'user' });
   return exitCode;
 }
 
@@ -71,14 +97,14 @@ function exitCodeFor(context: CommandContext, error: unknown): number {
 
 async function runInterruptibly(
   context: CommandContext,
-  invocation: CommandLine,
+  commandLine: CommandLine,
   interrupt: () => void,
 ): Promise<number> {
   // Started programs have their own process groups, so the terminal's Ctrl-C does not reach them. A write
   // that is under way runs to its end; a second Ctrl-C ends us at once.
   for (const name of SIGNALS) process.once(name, interrupt);
   try {
-    return await parseAndRun(context, invocation);
+    return await parseAndRun(context, commandLine);
   } catch (error) {
     return exitCodeFor(context, error);
   } finally {
@@ -88,12 +114,12 @@ async function runInterruptibly(
 }
 
 /** Gives the exit code. It never ends the process, and takes its signal handlers away again. */
-export async function runCommandLine(invocation: CommandLine): Promise<number> {
-  const { env, command } = invocation;
+export async function runCommandLine(commandLine: CommandLine): Promise<number> {
+  const { env, command } = commandLine;
   const interruption = new AbortController();
   const context: CommandContext = { host: terminalHost(env), json: false, command, signal: interruption.signal };
 
-  const exitCode = await runInterruptibly(context, invocation, () => interruption.abort());
+  const exitCode = await runInterruptibly(context, commandLine, () => interruption.abort());
   const failure = await finishOutput();
   if (!failure) return exitCode;
   const { problem } = systemFailure(failure, 'The output could not be written', 'standard output');

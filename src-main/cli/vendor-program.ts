@@ -4,17 +4,7 @@ import { installerName } from '../core/operations/brand.ts';
 import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
 import { type ReadRecipeOptions, readRecipe } from '../core/operations/read-recipe.ts';
 import { titleOf } from '../core/operations/recipes.ts';
-import { addCareCommands } from './care-commands.ts';
-import {
-  type Dispatch,
-  EXIT_CODES,
-  examples,
-  rootCommand,
-  withAddFlags,
-  withAnswerFlags,
-  withChangeFlags,
-  withKeyFlag,
-} from './flags.ts';
+import { MAINTENANCE_COMMANDS, type Program, type Subcommand } from './program.ts';
 import type { CommandContext } from './terminal.ts';
 
 export interface Vendor extends Pick<ReadRecipeOptions, 'resources' | 'copyFiles'> {
@@ -39,46 +29,31 @@ function withOwnVariables(host: Host, recipe: Recipe): Recipe {
   return { ...recipe, inputs };
 }
 
-function addSetupCommands(program: Command, dispatch: Dispatch, recipe: Recipe): void {
-  const title = titleOf(recipe);
-  const setup = program.command('setup', { isDefault: true });
-  withAddFlags(withAnswerFlags(withChangeFlags(setup, 'those that have it, or else every installed agent')))
-    .description(`set ${title} up or update it, after showing each change (the default)`)
-    .option('--ask', 'ask every question again, as for a new key')
-    .option('--no-install', 'download nothing')
-    .option('--no-test', 'write without starting the server first')
-    .addHelpText('after', examples(program, '', '--agent claude-code --yes'))
-    .action((flags) =>
-      dispatch(async (context) => (await import('./commands/setup.ts')).setup(context, recipe, flags)),
-    );
+/** A command that works on the vendor's recipe. */
+interface RecipeCommand {
+  define(command: Command, recipe: Recipe): void;
+  run(context: CommandContext, recipe: Recipe, flags: unknown): Promise<number>;
+}
 
-  withChangeFlags(withKeyFlag(program.command('uninstall')), 'every agent that has it')
-    .description(`take ${title} out, after showing each change`)
-    .option('--force', 'also where it has been changed since')
-    .option('--restore', 'put back the entry that it replaced (the default)')
-    .option('--no-restore', 'do not put back the entry that it replaced')
-    .addHelpText('after', examples(program, 'uninstall', 'uninstall --yes'))
-    .action((flags) =>
-      dispatch(async (context) => (await import('./commands/uninstall.ts')).uninstall(context, recipe, flags)),
-    );
+function withRecipe(recipe: Recipe, { define, run }: RecipeCommand): Subcommand {
+  return { define: (command) => define(command, recipe), run: (context, flags) => run(context, recipe, flags) };
 }
 
 /** It also gives the context its brand. */
-export async function createVendorProgram(
-  vendor: Vendor,
-  dispatch: Dispatch,
-  context: CommandContext,
-): Promise<Command> {
-  const { host, command } = context;
+export async function vendorProgram(vendor: Vendor, context: CommandContext): Promise<Program> {
+  const { host } = context;
   const recipe = withOwnVariables(host, orThrow(await readRecipe(host, vendor.source, vendor)));
   const title = titleOf(recipe);
   context.brand = { name: installerName(title) };
-  const program = rootCommand(
-    command,
-    `Connects ${title} to the AI agents on this computer.`,
-    vendor.version ?? VERSION,
-  );
-  addSetupCommands(program, dispatch, recipe);
-  addCareCommands(program, dispatch);
-  return program.addHelpText('after', examples(program, '', 'doctor', 'uninstall')).addHelpText('after', EXIT_CODES);
+  return {
+    description: `Connects ${title} to the AI agents on this computer.`,
+    version: vendor.version ?? VERSION,
+    examples: ['', 'doctor', 'uninstall'],
+    commands: {
+      setup: async () => withRecipe(recipe, await import('./commands/setup.ts')),
+      uninstall: async () => withRecipe(recipe, await import('./commands/uninstall.ts')),
+      ...MAINTENANCE_COMMANDS,
+    },
+    defaultCommand: 'setup',
+  };
 }

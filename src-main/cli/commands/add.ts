@@ -1,6 +1,8 @@
+import type { Command } from 'commander';
 import { checkProject, redirectTo, type Server, selectAgents, type WantedServer } from '../../core/operations/index.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { examples, wholeNumber, withAddFlags, withChangeFlags, withServerFlags } from '../flags.ts';
 import { type GivenServers, type SourceFlags, wrongUse } from '../server-arguments.ts';
 import { serversFrom } from '../server-source.ts';
 import { optionsOf, type TargetFlags } from '../targets.ts';
@@ -59,7 +61,36 @@ function withClient(
   };
 }
 
-export async function add(context: CommandContext, name: string | undefined, flags: AddFlags): Promise<number> {
+export function define(command: Command): void {
+  withAddFlags(withChangeFlags(withServerFlags(command), 'every installed agent'))
+    .description('connect a server, after showing the diff of each file')
+    .option('--all', 'every server of the file; a setup.json or a plugin always means all of it')
+    .option(
+      '--install',
+      'allow downloads: a missing Node.js or uv, the package itself, and a bridge where an agent takes no address',
+    )
+    .option('--test', 'start the server first, and write only if it answers')
+    .option('--allow-all-tools', 'also to a new agent that cannot block the tools that the file blocks')
+    .option('--client-id <id>', 'for a remote server: the client that its publisher has registered for signing in')
+    .option('--callback-port <port>', 'with --client-id: the port of http://localhost:PORT/callback', wholeNumber)
+    .option(
+      '--start-timeout <seconds>',
+      'let a slow server take this long, in agents that have such a setting',
+      wholeNumber,
+    )
+    .addHelpText(
+      'after',
+      examples(
+        command,
+        'add notes --env NOTES_DIR=/srv/notes -- npx -y notes-mcp',
+        'add docs --url https://example.com/mcp --bearer-from DOCS_TOKEN --agent codex',
+        'add --from notes.mcpb --install --test',
+        'add --from setup.json --update --yes',
+      ),
+    );
+}
+
+export async function run(context: CommandContext, name: string | undefined, flags: AddFlags): Promise<number> {
   // A mistyped folder is reported before anybody is asked a question.
   await checkProject(context.host, flags.project);
   return addServers(context, await serversFrom(context, name, flags), flags);

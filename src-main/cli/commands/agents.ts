@@ -1,4 +1,6 @@
+import type { Command } from 'commander';
 import { type Detection, type DetectOptions, detectAgents, listStatusCommands } from '../../core/operations/index.ts';
+import { examples, withProbeFlags } from '../flags.ts';
 import type { AgentsOutput } from '../json/schemas.ts';
 import {
   type Colour,
@@ -72,7 +74,14 @@ function wrapped(text: string): string[] {
   return text.match(/\S.{0,99}(?= |$)/g) ?? [];
 }
 
-export async function agents(context: CommandContext, flags: ProbeFlags): Promise<number> {
+export function define(command: Command): void {
+  withProbeFlags(command.description('show which agents are here, and the evidence')).addHelpText(
+    'after',
+    examples(command, 'agents', 'agents --no-version-probe --output json'),
+  );
+}
+
+export async function run(context: CommandContext, flags: ProbeFlags): Promise<number> {
   const found = await withProgress((say) => detectAgents(context.host, detectOptions(context, flags, say)));
   if (context.json) {
     printJson(toJson(found));

@@ -1,7 +1,9 @@
+import type { Command } from 'commander';
 import { count } from '../../core/operations/index.ts';
 import type { UnusedInstall } from '../../core/operations/unused.ts';
 import { listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
+import { examples, withWriteFlags } from '../flags.ts';
 import type { UnusedOutput } from '../json/schemas.ts';
 import { ask, type CommandContext, canAsk, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
 
@@ -47,7 +49,14 @@ async function dataToDelete(
   return agreed;
 }
 
-export async function clean(context: CommandContext, flags: CleanFlags): Promise<number> {
+export function define(command: Command): void {
+  withWriteFlags(command)
+    .description('remove the runtimes, packages and bundles that no entry uses any more')
+    .option('--delete-data', 'also those that have the only copy of a server’s data')
+    .addHelpText('after', examples(command, 'clean', 'clean --dry-run'));
+}
+
+export async function run(context: CommandContext, flags: CleanFlags): Promise<number> {
   const { host, json } = context;
   const unused = await listUnused(host);
   if (!json && unused.length === 0) print('There is nothing to clean up.');

@@ -1,6 +1,8 @@
+import type { Command } from 'commander';
 import { UsageError } from '../../core/operations/index.ts';
 import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { examples, withChangeFlags, withKeyFlag, withServerName } from '../flags.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import type { CommandContext } from '../terminal.ts';
@@ -20,7 +22,20 @@ function taskOf(name: string, flags: CopyFlags): Task {
   return { kind: 'align', name, source, agents };
 }
 
-export async function copy(context: CommandContext, name: string, flags: CopyFlags): Promise<number> {
+export function define(command: Command): void {
+  withChangeFlags(withKeyFlag(withServerName(command)), 'with --align, every agent that has it')
+    .description('give other agents a server that one has, with its limits')
+    .option('--source <id>', 'the agent to take it from, when its copies differ')
+    .option('--replace', 'replace a different server of the same name')
+    .option('--allow-all-tools', 'also to an agent that cannot block the tools that the source blocks')
+    .option('--align', 'make the copies that are there the same as the source, and add none')
+    .addHelpText(
+      'after',
+      examples(command, 'copy notes --agent codex --agent zed', 'copy notes --source cursor --align'),
+    );
+}
+
+export async function run(context: CommandContext, name: string, flags: CopyFlags): Promise<number> {
   const { replace, allowAllTools } = flags;
   const planning = planTasks(context.host, [taskOf(name, flags)], { ...optionsOf(flags), replace, allowAllTools });
   const plan = await planning.catch((error) => {

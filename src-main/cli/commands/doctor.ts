@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
 import { planFixAll } from '../../core/operations/checkup.ts';
 import {
   type Checkup,
@@ -10,6 +11,7 @@ import {
   systemFailure,
 } from '../../core/operations/index.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { examples, repeatable, trustProjectFlag, wholeNumber, withProbeFlags, withWriteFlags } from '../flags.ts';
 import { writeJsonText } from '../output.ts';
 import { findingLines, isFixable, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
@@ -114,8 +116,25 @@ function checkFlags({
   if (!fix && (yes || dryRun || followSymlinks)) wrongUse('Without --fix, doctor writes nothing.', 'Add --fix.');
 }
 
+export function define(command: Command): void {
+  withWriteFlags(withProbeFlags(command))
+    .description('find out why a server does not work; changes no config without --fix')
+    .option('--fix', 'offer every repair whose meaning is plain, as one change')
+    .option('--follow-symlinks', 'with --fix: edit the target of a symbolic link')
+    .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'all'))
+    .option('--project <folder>', 'also check that project’s files')
+    .option('--start-servers', 'start every server that is switched on, as its agent would')
+    .addOption(trustProjectFlag())
+    .option('--server <name>', 'with --start-servers: only this one')
+    .option('--start-timeout <seconds>', 'how long each server may take (default: 120)', wholeNumber)
+    .option('--report <file>', 'save a report without secrets or names: Markdown for .md, otherwise JSON')
+    .option('--label <text>', 'a name for the report, such as a ticket’s number')
+    .option('--verbose', 'also show missing agents, where each was looked for, and all that servers printed')
+    .addHelpText('after', examples(command, 'doctor', 'doctor --fix', 'doctor --start-servers --report report.json'));
+}
+
 /** With --fix, the checkup is of what is left afterwards, and the JSON is that of the changes. */
-export async function doctor(context: CommandContext, flags: DoctorFlags): Promise<number> {
+export async function run(context: CommandContext, flags: DoctorFlags): Promise<number> {
   checkFlags(flags);
   const fixing = flags.fix ? await fixAll(context, flags) : EXIT.done;
   if (fixing === EXIT.wrongUse) return fixing;

@@ -1,10 +1,19 @@
+import type { Command } from 'commander';
 import { exportSetup } from '../../core/operations/export.ts';
+import { examples, withTargetFlags } from '../flags.ts';
 import { writeJsonText } from '../output.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
 import { type CommandContext, EXIT, printProblem, problemText } from '../terminal.ts';
 
+export function define(command: Command): void {
+  withTargetFlags(command, 'every agent')
+    .description('print your servers as a setup.json for another computer, without their secrets')
+    .option('--id <id>', 'what later imports know the file by (default: the same for every export from here)')
+    .addHelpText('after', examples(command, 'export > setup.json', 'add --from setup.json --check'));
+}
+
 /** Standard output holds the file alone, so that it can be saved as it is. */
-export async function exportServers(context: CommandContext, flags: TargetFlags & { id?: string }): Promise<number> {
+export async function run(context: CommandContext, flags: TargetFlags & { id?: string }): Promise<number> {
   const exported = await exportSetup(context.host, {
     agents: namedAgents(flags),
     project: flags.project,

@@ -1,4 +1,7 @@
+import type { Command } from 'commander';
 import { type HistoryItem, isInside, listHistory } from '../../core/operations/index.ts';
+import type { WriteFlags } from '../confirm-plan.ts';
+import { examples, withWriteFlags } from '../flags.ts';
 import type { HistoryOutput } from '../json/schemas.ts';
 import { type CommandContext, EXIT, ownName, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
@@ -14,7 +17,15 @@ function changeWord(servers: HistoryItem['servers'], fileAction: string): string
   return fileAction;
 }
 
-export async function history(context: CommandContext): Promise<number> {
+export function define(command: Command): void {
+  withWriteFlags(command)
+    .description('list the changes that were made')
+    .option('--clear', 'delete every record and backup, so that old keys are gone from the disk')
+    .addHelpText('after', examples(command, 'history', 'history --clear'));
+}
+
+export async function run(context: CommandContext, flags: WriteFlags & { clear?: boolean }): Promise<number> {
+  if (flags.clear) return (await import('../clear-history.ts')).clear(context, flags);
   const { items, problems } = await listHistory(context.host);
   if (context.json) {
     const changes = items.map((item) => ({

@@ -1,5 +1,7 @@
+import type { Command } from 'commander';
 import { type ListedServer, listOf } from '../../core/operations/index.ts';
 import { readServers } from '../../core/operations/servers.ts';
+import { examples } from '../flags.ts';
 import type { ServersOutput } from '../json/schemas.ts';
 import { type CommandContext, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
@@ -32,7 +34,14 @@ export function serverTable(context: CommandContext, servers: readonly ListedSer
   return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);
 }
 
-export async function list(context: CommandContext, flags: { project?: string }): Promise<number> {
+export function define(command: Command): void {
+  command
+    .description('list every configured server, whoever put it there')
+    .option('--project <folder>', 'also list that project’s servers')
+    .addHelpText('after', examples(command, 'list', 'list --project . --output json'));
+}
+
+export async function run(context: CommandContext, flags: { project?: string }): Promise<number> {
   const { servers, problems } = await readServers(context.host, { project: flags.project });
   if (context.json) printJson({ schema: 'patchbay.servers/v1', servers, problems } satisfies ServersOutput);
   else

@@ -1,5 +1,7 @@
+import type { Command } from 'commander';
 import { count, orThrow } from '../../core/operations/index.ts';
 import { type SignIn, signIn } from '../../core/operations/sign-in.ts';
+import { examples, trustProjectFlag, withServerName, withTargetFlags } from '../flags.ts';
 import type { SignInOutput } from '../json/schemas.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
 import {
@@ -33,7 +35,15 @@ function remarkOn(context: CommandContext, { state, step, problem, cause, tools 
     .join(' ');
 }
 
-export async function login(
+export function define(command: Command): void {
+  withTargetFlags(withServerName(command), 'every agent that has it')
+    .description('sign agents in to a remote server, each through its own command')
+    .option('--force', 'also where the agent says that it is signed in')
+    .addOption(trustProjectFlag())
+    .addHelpText('after', examples(command, 'login docs', 'login docs --agent codex'));
+}
+
+export async function run(
   context: CommandContext,
   name: string,
   flags: TargetFlags & TrustFlags & { force?: boolean },

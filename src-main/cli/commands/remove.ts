@@ -1,6 +1,8 @@
+import type { Command } from 'commander';
 import { findUnusedInstalls, listOf } from '../../core/operations/index.ts';
 import { planTasks, type Task } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { examples, withChangeFlags, withKeyFlag } from '../flags.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import { type CommandContext, plain, print } from '../terminal.ts';
@@ -21,7 +23,17 @@ async function tasksOf(context: CommandContext, name: string | undefined, flags:
   return (await readRecipes(context, flags.from, {})).flatMap((recipe) => removalTasks(recipe, agents, flags.restore));
 }
 
-export async function remove(context: CommandContext, name: string | undefined, flags: RemoveFlags): Promise<number> {
+export function define(command: Command): void {
+  withChangeFlags(withKeyFlag(command.argument('[name]', 'the server’s name')), 'every agent that has it')
+    .description('take a server out, after showing the diff of each file')
+    .option('--force', 'also where it was set up by hand, or has been changed since')
+    .option('--from <file>', 'every server and skill of this file or plugin, instead of a name')
+    .option('--restore', 'put back the entry that it replaced (the default with --from)')
+    .option('--no-restore', 'with --from: do not put back what it replaced')
+    .addHelpText('after', examples(command, 'remove notes', 'remove notes --agent cursor --force --yes'));
+}
+
+export async function run(context: CommandContext, name: string | undefined, flags: RemoveFlags): Promise<number> {
   const plan = await planTasks(context.host, await tasksOf(context, name, flags), {
     ...optionsOf(flags),
     replace: flags.force,

@@ -1,4 +1,6 @@
+import type { Command } from 'commander';
 import { renderConfig, selectAgents } from '../../core/operations/index.ts';
+import { examples, withServerFlags, withTargetFlags } from '../flags.ts';
 import type { RenderOutput } from '../json/schemas.ts';
 import { writeOutput } from '../output.ts';
 import { type SourceFlags, wrongUse } from '../server-arguments.ts';
@@ -10,7 +12,14 @@ export interface RenderFlags extends SourceFlags {
   showSecrets?: boolean;
 }
 
-export async function render(context: CommandContext, name: string | undefined, flags: RenderFlags): Promise<number> {
+export function define(command: Command): void {
+  withTargetFlags(withServerFlags(command), 'every agent')
+    .description('print a server in an agent’s own format, and write nothing')
+    .option('--show-secrets', 'do not mask values')
+    .addHelpText('after', examples(command, 'render notes --agent zed -- npx -y notes-mcp'));
+}
+
+export async function run(context: CommandContext, name: string | undefined, flags: RenderFlags): Promise<number> {
   const { servers, warnings } = await serversFrom(context, name, { ...flags, isForNoAgent: true });
   const server = servers[0]?.server;
   if (!server) wrongUse('This plugin has only skills, and render prints a server.', 'Use `add`.');

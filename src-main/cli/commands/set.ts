@@ -1,8 +1,10 @@
+import type { Command } from 'commander';
 import type { Patch } from '../../core/operations/index.ts';
 import { selectAgents } from '../../core/operations/index.ts';
 import { readServers } from '../../core/operations/servers.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
+import { examples, repeatable, withChangeFlags, withKeyFlag, withServerName, withValueFlags } from '../flags.ts';
 import { envOf, headersOf, type ServerFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import { type CommandContext, canAsk, plain, print } from '../terminal.ts';
@@ -54,7 +56,19 @@ async function askWhichEntries(context: CommandContext, name: string, project: s
   return (await import('../prompts.ts')).askWhichAgents(context, selectAgents({ agents }), []);
 }
 
-export async function set(context: CommandContext, name: string, flags: SetFlags): Promise<number> {
+export function define(command: Command): void {
+  withChangeFlags(withKeyFlag(withValueFlags(withServerName(command))), 'every agent that has it')
+    .description('change a key, an address or a command, and nothing else')
+    .usage('<name> [options] [-- <command> [arg...]]')
+    .option('--env-stdin <NAME>', 'a variable whose value comes from standard input, as a secret should')
+    .option('--header-stdin <Name>', 'the same for a header')
+    .addOption(repeatable('--unset-env <NAME>', 'take a variable away'))
+    .addOption(repeatable('--unset-header <Name>', 'take a header away'))
+    .option('--no-resolve', 'write a new command as given, not as a full path')
+    .addHelpText('after', examples(command, 'set notes --env-stdin NOTES_KEY', 'set notes -- npx -y notes-mcp@2'));
+}
+
+export async function run(context: CommandContext, name: string, flags: SetFlags): Promise<number> {
   const patch = await patchOf(context, flags);
   const task = { kind: 'edit', name, patch, agents: namedAgents(flags), resolveCommand: flags.resolve } as const;
   let plan = await planTasks(context.host, [task], optionsOf(flags));

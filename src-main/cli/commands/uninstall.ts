@@ -1,10 +1,12 @@
 // A vendor's own `uninstall`: their servers and skills go, and so do the files that were installed for them.
 
+import type { Command } from 'commander';
 import type { Recipe } from '../../core/operations/index.ts';
 import { removalTasks, titleOf } from '../../core/operations/recipes.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { installsOf, listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { confirmAndApply } from '../confirm-plan.ts';
+import { examples, withChangeFlags, withKeyFlag } from '../flags.ts';
 import { namedAgents, optionsOf } from '../targets.ts';
 import { type CommandContext, EXIT, plain, print, problemText } from '../terminal.ts';
 import type { RemoveFlags } from './remove.ts';
@@ -19,7 +21,16 @@ async function printKeptData(context: CommandContext, ids: readonly string[]): P
   );
 }
 
-export async function uninstall(context: CommandContext, recipe: Recipe, flags: RemoveFlags): Promise<number> {
+export function define(command: Command, recipe: Recipe): void {
+  withChangeFlags(withKeyFlag(command), 'every agent that has it')
+    .description(`take ${titleOf(recipe)} out, after showing each change`)
+    .option('--force', 'also where it has been changed since')
+    .option('--restore', 'put back the entry that it replaced (the default)')
+    .option('--no-restore', 'do not put back the entry that it replaced')
+    .addHelpText('after', examples(command, 'uninstall', 'uninstall --yes'));
+}
+
+export async function run(context: CommandContext, recipe: Recipe, flags: RemoveFlags): Promise<number> {
   const { host } = context;
   const tasks = removalTasks(recipe, namedAgents(flags), flags.restore);
   const plan = await planTasks(host, tasks, { ...optionsOf(flags), replace: flags.force });

@@ -1,7 +1,7 @@
-import { clearHistory, count, listHistory } from '../../core/operations/index.ts';
-import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
-import type { ClearedOutput } from '../json/schemas.ts';
-import { ask, type CommandContext, canAsk, EXIT, print, printJson, printProblem, problemText } from '../terminal.ts';
+import { clearHistory, count, listHistory } from '../core/operations/index.ts';
+import { lacksTerminal, type WriteFlags } from './confirm-plan.ts';
+import type { ClearedOutput } from './json/schemas.ts';
+import { ask, type CommandContext, canAsk, EXIT, print, printJson, printProblem, problemText } from './terminal.ts';
 
 export async function clear(context: CommandContext, flags: WriteFlags): Promise<number> {
   const changes = (await listHistory(context.host)).items.length;
