@@ -4,17 +4,16 @@ import type { Exported } from '../src-main/core/operations/export.ts';
 import type { History, Outcome } from '../src-main/core/operations/index.ts';
 import type { Versions } from '../src-main/core/operations/newer.ts';
 import type {
+  AgentScope,
   AppliedView,
   CheckupView,
   ChosenServer,
   Diff,
-  Draft,
   FileConsents,
   InstalledView,
   ListedServer,
   Mistake,
   OpenedReport,
-  Place,
   PlanView,
   ProbeChoices,
   Problem,
@@ -23,12 +22,13 @@ import type {
   ReportsView,
   RevealedServer,
   Scan,
+  ServerDraft,
   ServerEdit,
   ServerTest,
   ServerView,
   Session,
   SignIn,
-  Task,
+  TaskRequest,
   UnusedInstall,
 } from './views.ts';
 
@@ -46,7 +46,7 @@ export interface Requests {
   readFile: [{ from: 'system' | 'dialog' | 'folder-dialog' }, RecipeView[] | undefined];
   downloadBundle: [{ formId: string }, RecipeView];
   /** `formId` is that of the pasted server which the draft is an edit of. */
-  readDraft: [{ draft: Draft; formId?: string }, RecipeView];
+  readDraft: [{ draft: ServerDraft; formId?: string }, RecipeView];
   /** `asGiven` has the inputs where what looks like an example is meant as it is. */
   chooseAnswers: [
     { formId: string; answers: Record<string, string | boolean>; asGiven?: string[] },
@@ -64,7 +64,7 @@ export interface Requests {
   exportSetup: [undefined, (Omit<Exported, 'text'> & { path: string }) | undefined];
   /** Gives the name back if a server can have it. */
   checkName: [{ name: string }, string];
-  plan: [{ task: Task } & FileConsents, PlanView];
+  plan: [{ task: TaskRequest } & FileConsents, PlanView];
   /** A file's diff with nothing hidden. */
   revealDiff: [{ planId: string; fileId: string }, Diff];
   apply: [{ planId: string; files: string[]; skipsTest?: boolean }, AppliedView];
@@ -73,7 +73,7 @@ export interface Requests {
   testApplied: [{ appliedId: string }, ServerTest[]];
   /** Without `servers`, all that their agents would start. */
   testListed: [{ checkupId: string; servers?: number[] }, CheckupView];
-  signIn: [Place & { name: string; again: boolean }, SignIn];
+  signIn: [AgentScope & { name: string; again: boolean }, SignIn];
   /** Opens the page of the sign-in that is under way once more. */
   openSignInPage: [undefined, undefined];
   findNewer: [{ name: string }, Versions];

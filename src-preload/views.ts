@@ -131,7 +131,7 @@ export interface InstalledView {
 export interface AgentView extends Detection {
   scopes: Scope[];
   files: { path: string; why: string }[];
-  transports: Draft['transport'][];
+  transports: ServerDraft['transport'][];
   /** The agent's own way to a remote server that its file cannot hold. */
   remoteAdvice?: string;
 }
@@ -158,7 +158,7 @@ export interface Field {
   isPlain?: boolean;
 }
 
-export interface Draft {
+export interface ServerDraft {
   name: string;
   transport: 'stdio' | 'http' | 'sse';
   /** The command or the address. */
@@ -178,7 +178,7 @@ export interface RecipeView extends Form {
   warnings: Problem[];
   skills: { name: string; description: string }[];
   /** Absent when it cannot be edited, as for a server.json. */
-  draft?: Draft;
+  draft?: ServerDraft;
   bundle?: BundleInfo;
   /** Set when it is set up already. `version` is that of the bundle in use. */
   setUp?: { version?: string; agents: { id: string; name: string }[] };
@@ -194,20 +194,20 @@ export interface ChosenServer {
   names: string[];
   /** The agents that it was made for, when it says. */
   agents?: readonly string[];
-  transports: Draft['transport'][];
+  transports: ServerDraft['transport'][];
   scopes?: readonly Scope[];
 }
 
 /** One agent's copy of a server. */
-export interface Place {
+export interface AgentScope {
   agent: string;
   scope: Scope;
 }
 
 /** A server's page. `draft` is absent when it cannot be edited. */
-export type ServerView = ServerDetail & { id: string; draft?: Draft };
+export type ServerView = ServerDetail & { id: string; draft?: ServerDraft };
 
-export type ServerEdit = { kind: 'draft'; draft: Draft } | { kind: 'value'; name: string; value: string };
+export type ServerEdit = { kind: 'draft'; draft: ServerDraft } | { kind: 'value'; name: string; value: string };
 
 /** How a server is set up. Each may be left out, and is off then. */
 export interface SetupChoices {
@@ -222,7 +222,7 @@ export interface SetupChoices {
 /** For each name that a server came with, the one that the user has given it instead. */
 type NewNames = Record<string, string>;
 
-export type Task =
+export type TaskRequest =
   | ({ kind: 'add'; serverId: string; agents: string[]; scope: Scope; names?: NewNames } & SetupChoices)
   | { kind: 'upgrade'; name: string; version: string; test: boolean }
   /**
@@ -243,12 +243,12 @@ export type Task =
   | {
       kind: 'arrange';
       name: string;
-      switches: (Place & { isOn: boolean })[];
+      switches: (AgentScope & { isOn: boolean })[];
       copyTo: string[];
       scope: Scope;
-      source: Place;
+      source: AgentScope;
     }
-  | { kind: 'align'; name: string; source: Place; targets: Place[] }
+  | { kind: 'align'; name: string; source: AgentScope; targets: AgentScope[] }
   | { kind: 'undo'; historyId: string }
   /** `finding` numbers one finding or several. Without it, all that have a sure fix. */
   | { kind: 'fix'; checkupId: string; finding?: number | number[] };
@@ -278,7 +278,7 @@ export interface AppliedView {
   /** What a test would start, masked. */
   launches: string[];
   /** The agents that were given an address or a bridge, with the server's name. */
-  remotes: (Place & { name: string })[];
+  remotes: (AgentScope & { name: string })[];
   /** Set when a download, an install or the test failed. Nothing was written, and the plan can be applied again. */
   stopped?: Stop;
   tests?: ServerTest[];

@@ -1,8 +1,8 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { AgentView, Scope, SetupChoices, Task } from '../../src-preload/contract.ts';
+import type { AgentView, Scope, SetupChoices, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { Goal } from '../flow/steps.ts';
+import type { Goal } from '../flow/screens.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
@@ -19,7 +19,7 @@ function subjectOf(goal: Goal): { name: string; names: readonly string[]; title:
   return goal.kind === 'add' ? goal.server : goal;
 }
 
-function taskOf(goal: Goal, agents: string[], scope: Scope, setup: SetupChoices): Task {
+function taskOf(goal: Goal, agents: string[], scope: Scope, setup: SetupChoices): TaskRequest {
   if (goal.kind === 'add') return { kind: 'add', serverId: goal.server.id, agents, scope, ...setup };
   if (goal.kind === 'remove') return { kind: 'remove', name: goal.name, agents, scopes: [scope] };
   return { kind: 'arrange', name: goal.name, source: goal.source, switches: [], copyTo: agents, scope };

@@ -19,9 +19,9 @@ export function CheckupTabs({ checkup, checkupId }: { checkup: Checkup; checkupI
   ];
 
   function moveByArrow({ key, currentTarget }: KeyboardEvent): void {
-    const step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? TABS.length - 1 : 0;
-    if (step === 0) return;
-    const next = (current + step) % TABS.length;
+    const screen = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? TABS.length - 1 : 0;
+    if (screen === 0) return;
+    const next = (current + screen) % TABS.length;
     setCurrent(next);
     (currentTarget.children[next] as HTMLElement).focus();
   }

@@ -1,5 +1,5 @@
 // The rows in which findings are shown. This computer and Check this machine both use them, so their counts agree.
-import type { Checkup, Task } from '../../src-preload/contract.ts';
+import type { Checkup, TaskRequest } from '../../src-preload/contract.ts';
 import { type FindingGroup, type NumberedFinding, numbered } from '../manage/findings.ts';
 import { listOf } from '../parts/words.ts';
 
@@ -36,6 +36,6 @@ export function serverToOpen({ servers }: Checkup, group: FindingGroup): string 
   return second === undefined && servers.some(({ name }) => name === only) ? only : undefined;
 }
 
-export function taskToFix(checkupId: string, group: FindingGroup): Task {
+export function taskToFix(checkupId: string, group: FindingGroup): TaskRequest {
   return { kind: 'fix', checkupId, finding: group.map(({ number }) => number) };
 }

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { ServerTest, Task } from '../../src-preload/contract.ts';
+import type { ServerTest, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import { returnStepOf, type Step, type StepOf } from '../flow/steps.ts';
+import { returnScreenOf, type Screen, type ScreenOf } from '../flow/screens.ts';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { useIsSignedIn } from '../parts/sign-in.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
@@ -15,12 +15,12 @@ import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { ResultRow } from './result-row.tsx';
 import { TestCard } from './test-card.tsx';
 
-function nameOf(step: Step): string {
-  if (step.kind === 'server') return step.name;
-  return step.kind === 'home' ? 'This computer' : step.kind === 'check' ? 'the check' : 'History';
+function nameOf(screen: Screen): string {
+  if (screen.kind === 'server') return screen.name;
+  return screen.kind === 'home' ? 'This computer' : screen.kind === 'check' ? 'the check' : 'History';
 }
 
-export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish'> }): ReactElement {
+export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'finish'> }): ReactElement {
   const { call } = useBridge();
   const { offer, start, tools } = useSession();
   const { flow, run, dispatch } = useFlow();
@@ -53,10 +53,10 @@ export function FinishScreen({ step: { applied, task } }: { step: StepOf<'finish
     tests.data?.map((test) => (hasSignedIn(test) ? 'signed-in' : (test.signIn ?? test.state))),
     leftBehind.length > 0,
   );
-  const tool = flow.detour && returnStepOf(flow.detour);
+  const tool = flow.detour && returnScreenOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
   const needsChange = hasForm && tests.data?.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
-  const review = (next: Task): void => dispatch({ type: 'review', task: next });
+  const review = (next: TaskRequest): void => dispatch({ type: 'review', task: next });
   const startOver = (): void => dispatch({ type: 'start-over' });
   const hasFailures = results.some(({ state }) => state === 'failed');
   const slowMs = Math.max(

@@ -1,12 +1,12 @@
 // A removal is for one scope. The server may be in the other one too.
 import type { ReactElement } from 'react';
-import type { ListedServer, Task } from '../../src-preload/contract.ts';
+import type { ListedServer, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Notice } from '../parts/notice.tsx';
 import { useScan, useServers } from '../state/queries.ts';
 
-export function useLeftBehind(task: Task): ListedServer[] {
+export function useLeftBehind(task: TaskRequest): ListedServer[] {
   const { data = [] } = useServers(task.kind === 'remove');
   const scan = useScan();
   if (task.kind !== 'remove') return [];

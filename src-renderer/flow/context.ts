@@ -1,6 +1,6 @@
 import { createContext, type Dispatch, useContext } from 'react';
 import type { Action } from './reducer.ts';
-import { currentRun, type Flow, type Run } from './steps.ts';
+import { currentRun, type Flow, type Run } from './screens.ts';
 
 interface FlowState {
   flow: Flow;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reduce, startFlow } from './reducer.ts';
-import { currentRun, isUnsaved } from './steps.ts';
+import { currentRun, isUnsaved } from './screens.ts';
 
 const input = (id: string, was = '<key>') => ({ id, example: { place: id, was } });
 const recipe = (name: string, inputs = [input('key')]) => ({ id: name, name, inputs });
@@ -21,7 +21,7 @@ const runAfter = (...actions) => currentRun(flowAfter(...actions));
 
 test('Finish leads back to the filled form, with the ticks kept, and Undo then reaches both tries', () => {
   const returned = [...WRITTEN, { type: 'return-to', stage: 'server' }];
-  expect(runAfter(...returned).step).toMatchObject({ kind: 'form', answers: { key: 'typed' } });
+  expect(runAfter(...returned).screen).toMatchObject({ kind: 'form', answers: { key: 'typed' } });
   expect(runAfter(...returned, pursue)).toMatchObject({ ticks: { zed: false }, scope: 'project' });
   expect(runAfter(...returned, pursue, { type: 'review', task }, applied('2')).undoable).toEqual(['1', '2']);
 });
@@ -36,7 +36,7 @@ test.each([
 });
 
 test('an answer follows the same question, and never reaches another server', () => {
-  const answersAfter = (...actions) => runAfter(...FILLED, ...actions).step.answers;
+  const answersAfter = (...actions) => runAfter(...FILLED, ...actions).screen.answers;
   const edit = (inputs) => [{ type: 'open-editor' }, { type: 'edited', recipe: recipe('renamed', inputs) }];
   expect(answersAfter({ type: 'pick-recipe', index: 1 })).toEqual({ key: 'typed' });
   expect(answersAfter({ type: 'pick-recipe', index: 2 })).toEqual({});
@@ -50,15 +50,15 @@ test('the wizard waits behind a tool, and leaves its Finish step once the tool h
     { type: 'review', task: { kind: 'undo', historyId: '1' } },
   ];
   expect(flowAfter(...WRITTEN, ...undo, back)).toMatchObject({
-    wizard: { step: { kind: 'finish' } },
-    detour: { step: { kind: 'history' } },
+    wizard: { screen: { kind: 'finish' } },
+    detour: { screen: { kind: 'history' } },
   });
-  expect(flowAfter(...WRITTEN, ...undo, applied('2')).wizard.step).toMatchObject({ kind: 'paste', text: '' });
+  expect(flowAfter(...WRITTEN, ...undo, applied('2')).wizard.screen).toMatchObject({ kind: 'paste', text: '' });
 });
 
 test('an answer that arrives after the user has left moves nothing', () => {
-  expect(runAfter(...FILLED, back, pursue).step.kind).toBe('paste');
-  expect(runAfter({ type: 'open-tool', tool: 'history' }, FILLED[0]).step.kind).toBe('history');
+  expect(runAfter(...FILLED, back, pursue).screen.kind).toBe('paste');
+  expect(runAfter({ type: 'open-tool', tool: 'history' }, FILLED[0]).screen.kind).toBe('history');
 });
 
 test('a form counts as unsaved from its first answer until it is written', () => {

@@ -1,16 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { BackButton } from '../server/back-button.tsx';
 import { LaunchFields } from '../server/launch-fields.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 
-export function EditScreen({ step }: { step: StepOf<'edit-server'> }): ReactElement {
+export function EditScreen({ screen }: { screen: ScreenOf<'edit-server'> }): ReactElement {
   const { call } = useBridge();
-  const { name, serverId, scopes, draft, isEdited } = step;
+  const { name, serverId, scopes, draft, isEdited } = screen;
   const { dispatch } = useFlow();
   const choose = useMutation({
     mutationFn: () => call('chooseEdit', { serverId, edit: { kind: 'draft', draft } }),

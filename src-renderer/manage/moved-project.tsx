@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Task } from '../../src-preload/contract.ts';
+import type { TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { usePickProject } from '../state/queries.ts';
 
@@ -7,7 +7,7 @@ import { usePickProject } from '../state/queries.ts';
 export function MovedProjectActions({ name, agent }: { name: string; agent: string }): ReactElement {
   const { dispatch } = useFlow();
   const place = { agent, scope: 'project' } as const;
-  const review = (task: Task): void => dispatch({ type: 'review', task });
+  const review = (task: TaskRequest): void => dispatch({ type: 'review', task });
   const pick = usePickProject(() =>
     review({
       kind: 'arrange',
@@ -18,7 +18,7 @@ export function MovedProjectActions({ name, agent }: { name: string; agent: stri
       source: place,
     }),
   );
-  const removal: Task = {
+  const removal: TaskRequest = {
     kind: 'remove',
     name,
     agents: [agent],

@@ -1,9 +1,9 @@
 // A server's page has one row for each agent and scope, whether or not the server is there.
-import type { AgentView, Place, Scope, ServerEntry, ServerView, Task } from '../../src-preload/contract.ts';
+import type { AgentScope, AgentView, Scope, ServerEntry, ServerView, TaskRequest } from '../../src-preload/contract.ts';
 import { groupOf } from '../agents/agent-groups.tsx';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 
-export interface Row extends Place {
+export interface Row extends AgentScope {
   key: string;
   name: string;
   /** Absent when it is not set up there. */
@@ -11,11 +11,11 @@ export interface Row extends Place {
   isOn: boolean;
 }
 
-export function placeOf({ agent, scope }: Place): Place {
+export function placeOf({ agent, scope }: AgentScope): AgentScope {
   return { agent, scope };
 }
 
-function keyOf({ agent, scope }: Place): string {
+function keyOf({ agent, scope }: AgentScope): string {
   return `${agent} ${scope}`;
 }
 
@@ -51,7 +51,7 @@ export function changedRows(rows: readonly Row[], pending: Readonly<Record<strin
 }
 
 /** Switching on an agent that does not have the server gives it a copy. */
-export function taskForSwitches(server: ServerView, changed: readonly [Row, ...Row[]]): Task {
+export function taskForSwitches(server: ServerView, changed: readonly [Row, ...Row[]]): TaskRequest {
   const source = placeOf(mainCopyOf(server) ?? changed[0]);
   const isThere = ({ copy }: Row): boolean => copy !== undefined && isRead(copy);
   return {

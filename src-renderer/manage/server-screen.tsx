@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useRef } from 'react';
 import type { ServerTest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import { holdsTyping, type StepOf } from '../flow/steps.ts';
+import { holdsTyping, type ScreenOf } from '../flow/screens.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { TestProgress } from '../parts/test-progress.tsx';
@@ -26,20 +26,20 @@ function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
   return tests.length > 0 ? where : `${where} Press Test to see whether it starts.`;
 }
 
-export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement {
+export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactElement {
   const { call, cancelWork } = useBridge();
   const { flow, dispatch } = useFlow();
   const { project } = flow;
   const query = useQuery({
-    queryKey: ['files', 'server', step.name, project],
-    queryFn: () => call('server', { name: step.name, withProject: project !== undefined }),
+    queryKey: ['files', 'server', screen.name, project],
+    queryFn: () => call('server', { name: screen.name, withProject: project !== undefined }),
     gcTime: 0,
   });
   const checkup = useCheckup().data;
   const testing = useTestListed();
   useEffect(() => cancelWork, [cancelWork]);
   useRefreshOnFocus();
-  const { leave, question } = useLeaving(holdsTyping(step));
+  const { leave, question } = useLeaving(holdsTyping(screen));
   const list = useRef<HTMLUListElement>(null);
   function discard(): void {
     dispatch({ type: 'discard' });
@@ -53,12 +53,12 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
   const revealed = reveal.variables === server?.id ? reveal.data : undefined;
   const agents = useScan().data?.agents ?? [];
   const rows = server ? rowsOf(server, agents) : [];
-  const changed = changedRows(rows, step.pending);
+  const changed = changedRows(rows, screen.pending);
   const tests = (checkup?.tests ?? [])
-    .filter(({ name }) => name === step.name)
+    .filter(({ name }) => name === screen.name)
     .map((result) => ({ ...result, cause: (result.cause && revealed?.causes[result.agent]) || result.cause }));
   const startable = (checkup?.servers ?? []).flatMap((copy, index) =>
-    copy.name === step.name && isStartable(copy) ? [index] : [],
+    copy.name === screen.name && isStartable(copy) ? [index] : [],
   );
   const scopes = server ? scopesOf(server) : [];
   const testOf = ({ copy }: Row): ServerTest | undefined => tests.find((result) => copy && isTestOf(result, copy));
@@ -73,7 +73,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
 
   return (
     <Page
-      title={step.name || '(no name)'}
+      title={screen.name || '(no name)'}
       parent={{ label: 'This computer', onOpen: () => leave({ type: 'back' }) }}
       lead={rows.length > 0 ? leadOf(rows, tests) : ''}
       tools={
@@ -136,7 +136,7 @@ export function ServerScreen({ step }: { step: StepOf<'server'> }): ReactElement
                 server={server}
                 row={row}
                 rows={rows}
-                isOn={step.pending[row.key] ?? row.isOn}
+                isOn={screen.pending[row.key] ?? row.isOn}
                 checkup={checkup}
                 test={testOf(row)}
                 findings={findingsOf(row, found, testOf(row))}

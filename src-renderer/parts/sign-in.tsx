@@ -2,14 +2,14 @@
 
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
-import type { Place } from '../../src-preload/contract.ts';
+import type { AgentScope } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useWorkProgress } from '../state/work.ts';
 import { ToneIcon } from './badge.tsx';
 import { ErrorNotice, ProblemNotice } from './notice.tsx';
 import { count } from './words.ts';
 
-type Target = Place & { name: string };
+type Target = AgentScope & { name: string };
 
 const SIGNED_IN = ['signed-in'];
 

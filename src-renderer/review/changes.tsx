@@ -1,10 +1,10 @@
 // A plan's files with their diffs, and what there is to know or decide about them.
 
 import type { ReactElement } from 'react';
-import type { FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import type { FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
-import { isAllowed } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
+import { isAllowed } from '../flow/screens.ts';
 import { Badge } from '../parts/badge.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
@@ -15,7 +15,7 @@ import { NameFields } from './name-field.tsx';
 export const PLAIN_TEXT = 'secret-in-plain-text';
 const MOST_OPEN_DIFFS = 4;
 
-function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
+function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {
   const { dispatch } = useFlow();
   if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
   return (
@@ -36,7 +36,7 @@ function FullPathChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEl
 }
 
 /** Offered when the server took the place of another entry. */
-function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactElement | null {
+function RestoreChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {
   const { dispatch } = useFlow();
   const codes = plan.files.flatMap(({ warnings }) => warnings.map(({ code }) => code));
   const isRestoring = codes.includes('earlier-entry-restored');
@@ -54,18 +54,18 @@ function RestoreChoice({ task, plan }: { task: Task; plan: PlanView }): ReactEle
 }
 
 export function Changes({
-  step,
+  screen,
   plan,
   onRetry,
 }: {
-  step: StepOf<'review'>;
+  screen: ScreenOf<'review'>;
   plan: PlanView;
   onRetry(): unknown;
 }): ReactElement {
-  const { task } = step;
+  const { task } = screen;
   // What needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
-    Number(state === 'conflict' || state === 'refused' || isAllowed(step, id));
+    Number(state === 'conflict' || state === 'refused' || isAllowed(screen, id));
   const ready = plan.files.filter(({ state }) => state === 'ready');
   // One skill goes into several folders, and is to be read once.
   const firstOf = (name: string): FileView | undefined =>
@@ -90,7 +90,7 @@ export function Changes({
             key={file.id}
             plan={plan}
             file={file}
-            choices={step}
+            choices={screen}
             startsOpen={startsOpen(file)}
             onRetry={onRetry}
           />

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
-import type { PlanView, Task } from '../../src-preload/contract.ts';
+import type { PlanView, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
@@ -51,7 +51,7 @@ function NameField({ name, current, isTaken }: { name: string; current: string; 
 }
 
 /** A field for each server whose name is taken. It stays once the name is changed, so that it can be corrected. */
-export function NameFields({ task, plan }: { task: Task; plan: PlanView }): ReactElement[] {
+export function NameFields({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement[] {
   const { offer } = useSession();
   if (task.kind !== 'add' || offer) return [];
   const given = new Map(Object.entries(task.names ?? {}));

@@ -1,8 +1,8 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
-import type { AppliedView, FileView, PlanView, Task } from '../../src-preload/contract.ts';
+import type { AppliedView, FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { useForgetSignIns } from '../parts/sign-in.tsx';
 import { count, listOf } from '../parts/words.ts';
@@ -15,7 +15,7 @@ import { type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
 /** For a change that does more than write files. */
-const CONFIRM_LABELS: Partial<Record<Task['kind'], string>> = { upgrade: 'Update it', undo: 'Undo it' };
+const CONFIRM_LABELS: Partial<Record<TaskRequest['kind'], string>> = { upgrade: 'Update it', undo: 'Undo it' };
 
 function changeTitle(confirmed: readonly FileView[]): string {
   const files = confirmed.filter(({ kind }) => kind === 'file').length;
@@ -60,9 +60,9 @@ function withoutWarningsOf(plan: PlanView, tests: AppliedView['tests'] = []): Pl
   return { ...plan, warnings: plan.warnings.filter(({ message }) => !isTold(message)) };
 }
 
-export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement {
+export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactElement {
   const { call, cancelWork } = useBridge();
-  const { kind: _, task, leftOut, ...consents } = step;
+  const { kind: _, task, leftOut, ...consents } = screen;
   const { flow, dispatch } = useFlow();
   const { offer } = useSession();
   const queries = useQueryClient();
@@ -185,7 +185,7 @@ export function ReviewScreen({ step }: { step: StepOf<'review'> }): ReactElement
       {plan && (
         <fieldset hidden={progress !== undefined}>
           {steps.length > 0 && <legend className="group">Files</legend>}
-          <Changes step={step} plan={withoutWarningsOf(plan, applied?.tests)} onRetry={planned.refetch} />
+          <Changes screen={screen} plan={withoutWarningsOf(plan, applied?.tests)} onRetry={planned.refetch} />
         </fieldset>
       )}
     </Page>

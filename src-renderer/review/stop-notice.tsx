@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useRef } from 'react';
-import type { AppliedView, Stop, Task } from '../../src-preload/contract.ts';
+import type { AppliedView, Stop, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
 import { Disclosure } from '../parts/expander.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
@@ -13,7 +13,7 @@ export function StopNotice({
 }: {
   applied: AppliedView;
   stopped: Stop;
-  task: Task;
+  task: TaskRequest;
 }): ReactElement {
   const { dispatch } = useFlow();
   const { problem, cause, output } = stopped;

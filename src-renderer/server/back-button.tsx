@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/context.ts';
-import { holdsTyping } from '../flow/steps.ts';
+import { holdsTyping } from '../flow/screens.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 
 export function BackButton(): ReactElement {
-  const { leave, question } = useLeaving(holdsTyping(useFlow().run.step));
+  const { leave, question } = useLeaving(holdsTyping(useFlow().run.screen));
   return (
     <>
       <button type="button" onClick={() => leave({ type: 'back' })}>

@@ -1,22 +1,22 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { Draft } from '../../src-preload/contract.ts';
+import type { ServerDraft } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { BackButton } from './back-button.tsx';
 import { LaunchFields } from './launch-fields.tsx';
 
-export function DraftPage({ step: { draft, formId } }: { step: StepOf<'editor'> }): ReactElement {
+export function DraftPage({ screen: { draft, formId } }: { screen: ScreenOf<'editor'> }): ReactElement {
   const { call } = useBridge();
   const { dispatch } = useFlow();
   const read = useMutation({
     mutationFn: () => call('readDraft', { draft, formId }),
     onSuccess: (recipe) => dispatch({ type: 'edited', recipe }),
   });
-  const edit = (change: Partial<Draft>): void => dispatch({ type: 'edit', draft: { ...draft, ...change } });
+  const edit = (change: Partial<ServerDraft>): void => dispatch({ type: 'edit', draft: { ...draft, ...change } });
 
   return (
     <Page
@@ -44,7 +44,7 @@ export function DraftPage({ step: { draft, formId } }: { step: StepOf<'editor'> 
           <span className="label">Where it runs</span>
           <select
             value={draft.transport}
-            onChange={(event) => edit({ transport: event.target.value as Draft['transport'] })}
+            onChange={(event) => edit({ transport: event.target.value as ServerDraft['transport'] })}
           >
             <option value="stdio">On this computer (stdio)</option>
             <option value="http">On the web (HTTP)</option>

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { Form, InputView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { Answered } from '../flow/steps.ts';
+import type { Answered } from '../flow/screens.ts';
 import { Disclosure } from '../parts/expander.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';

@@ -1,7 +1,7 @@
 // What a server starts, as fields: its command or address, its arguments, and its variables or headers.
 import { Plus, X } from 'lucide-react';
 import { type InputHTMLAttributes, type ReactElement, type ReactNode, useState } from 'react';
-import type { Draft, Field } from '../../src-preload/contract.ts';
+import type { Field, ServerDraft } from '../../src-preload/contract.ts';
 import { RevealButton } from './reveal-button.tsx';
 
 type FieldInputProps = {
@@ -75,8 +75,8 @@ export function LaunchFields({
   draft,
   onEdit: edit,
 }: {
-  draft: Draft;
-  onEdit(change: Partial<Draft>): void;
+  draft: ServerDraft;
+  onEdit(change: Partial<ServerDraft>): void;
 }): ReactElement {
   const isLocal = draft.transport === 'stdio';
   return (

@@ -2,7 +2,7 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { Session } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
@@ -10,7 +10,7 @@ import { useInstalled, useInstalledQuery, useSession } from '../state/queries.ts
 import { InputsPage } from './inputs-page.tsx';
 
 /** The first step under a manifest. On a later run it offers to update or uninstall. */
-export function OfferPage({ step }: { step: StepOf<'offer'> }): ReactElement {
+export function OfferPage({ screen }: { screen: ScreenOf<'offer'> }): ReactElement {
   const { call } = useBridge();
   const { product, form } = useSession().offer as NonNullable<Session['offer']>;
   const { dispatch } = useFlow();
@@ -42,7 +42,7 @@ export function OfferPage({ step }: { step: StepOf<'offer'> }): ReactElement {
   return (
     <InputsPage
       form={installed.data?.form ?? form}
-      answered={step}
+      answered={screen}
       finalForm={async () => (await queries.fetchQuery(installedQuery)).form ?? form}
       title={`Set up ${product.name}`}
       lead={product.description ?? `Connect ${product.name} to the AI agents on this computer.`}

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useId, useRef, useState } from 'react';
-import type { Draft, Given, Problem, RecipeView } from '../../src-preload/contract.ts';
+import type { Given, Problem, RecipeView, ServerDraft } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { type Connection, problemOf, useBridge } from '../state/bridge.ts';
 
-const BLANK: Draft = { name: '', transport: 'stdio', target: { text: '' }, args: [], pairs: [] };
+const BLANK: ServerDraft = { name: '', transport: 'stdio', target: { text: '' }, args: [], pairs: [] };
 const EXAMPLE = '{ "mcpServers": { "notes": { "command": "npx", "args": ["-y", "notes-mcp"] } } }';
 /** Just past what main accepts, of text in any encoding and of a bundle, so that it can say so. */
 const MAX_DROPPED_BYTES = { text: (4 << 20) + 4, bundle: (512 << 20) + 1 };
@@ -38,7 +38,7 @@ async function readAny(call: Connection['call'], { source, asGiven }: Reading): 
   return call('readSource', { source: bytes, fileName: source.name, asGiven });
 }
 
-export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
+export function PastePage({ screen }: { screen: ScreenOf<'paste'> }): ReactElement {
   const { call } = useBridge();
   const { dispatch } = useFlow();
   const [isOver, setOver] = useState(false);
@@ -47,7 +47,7 @@ export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
     mutationFn: (reading: Reading) => readAny(call, reading),
     onSuccess: (recipes) => recipes && dispatch({ type: 'read', recipes }),
   });
-  const { file } = step;
+  const { file } = screen;
   // The system gives its file only once, and a host's strict mode runs each effect twice.
   const lastRead = useRef<typeof file>(undefined);
   useEffect(() => {
@@ -67,7 +67,7 @@ export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
     <Page
       title="Which server do you want to connect?"
       lead="An MCP server gives your AI agents new tools. Paste what its instructions show."
-      onSubmit={() => read.mutate({ source: step.text })}
+      onSubmit={() => read.mutate({ source: screen.text })}
       summary={
         <button type="button" className="link" onClick={() => dispatch({ type: 'pick-removal' })}>
           Remove a server instead
@@ -84,7 +84,7 @@ export function PastePage({ step }: { step: StepOf<'paste'> }): ReactElement {
         <textarea
           className={isOver ? 'code drop-target' : 'code'}
           rows={8}
-          value={step.text}
+          value={screen.text}
           placeholder={EXAMPLE}
           spellCheck={false}
           autoCorrect="off"

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { RecipeView } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/context.ts';
-import type { StepOf } from '../flow/steps.ts';
+import type { ScreenOf } from '../flow/screens.ts';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { BackButton } from './back-button.tsx';
@@ -37,7 +37,7 @@ function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: s
   ];
 }
 
-function RecipePicker({ step: { recipes, index } }: { step: StepOf<'form'> }): ReactElement | null {
+function RecipePicker({ screen: { recipes, index } }: { screen: ScreenOf<'form'> }): ReactElement | null {
   const { dispatch } = useFlow();
   if (recipes.length < 2) return null;
   return (
@@ -57,17 +57,17 @@ function RecipePicker({ step: { recipes, index } }: { step: StepOf<'form'> }): R
 }
 
 /** The first step after a paste or a file: its questions, and what was understood. */
-export function RecipePage({ step }: { step: StepOf<'form'> }): ReactElement {
+export function RecipePage({ screen }: { screen: ScreenOf<'form'> }): ReactElement {
   const { dispatch } = useFlow();
-  const recipe = step.recipes[step.index] as RecipeView;
+  const recipe = screen.recipes[screen.index] as RecipeView;
   const { id, draft, warnings, bundle, setUp } = recipe;
-  const picker = <RecipePicker step={step} />;
+  const picker = <RecipePicker screen={screen} />;
   if (recipe.needsDownload) return <DownloadPage recipe={recipe}>{picker}</DownloadPage>;
   const [title, lead] = headline(recipe);
   const edit = draft && ((): void => dispatch({ type: 'open-editor', draft, formId: id }));
-  const below = <Understood recipe={recipe} answered={step} onEdit={edit} />;
+  const below = <Understood recipe={recipe} answered={screen} onEdit={edit} />;
   return (
-    <InputsPage form={recipe} answered={step} title={title} lead={lead} secondary={<BackButton />} below={below}>
+    <InputsPage form={recipe} answered={screen} title={title} lead={lead} secondary={<BackButton />} below={below}>
       {picker}
       {warnings.map((warning) => (
         <ProblemNotice

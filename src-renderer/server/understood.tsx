@@ -1,6 +1,6 @@
 import { Fragment, type ReactElement, type ReactNode, useId } from 'react';
 import type { Description, InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
-import type { Answered } from '../flow/steps.ts';
+import type { Answered } from '../flow/screens.ts';
 import { listOf } from '../parts/words.ts';
 import { useScan } from '../state/queries.ts';
 

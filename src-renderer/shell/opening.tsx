@@ -3,7 +3,7 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { type DragEvent, type ReactElement, useEffect, useState } from 'react';
 import { useFlow } from '../flow/context.ts';
-import { isUnsaved, type OpenedFile } from '../flow/steps.ts';
+import { isUnsaved, type OpenedFile } from '../flow/screens.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
 import { useLeaving } from './leaving.tsx';

@@ -4,7 +4,7 @@ import { CheckScreen } from '../check/check-screen.tsx';
 import { FinishScreen } from '../finish/finish-screen.tsx';
 import { FlowContext, useFlow } from '../flow/context.ts';
 import { reduce, startFlow } from '../flow/reducer.ts';
-import { isUnsaved, type Step } from '../flow/steps.ts';
+import { isUnsaved, type Screen } from '../flow/screens.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { EditScreen } from '../manage/edit-screen.tsx';
@@ -24,30 +24,30 @@ import { useOpening } from './opening.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { themeStyle } from './theme.ts';
 
-function screenFor(step: Step): ReactElement {
-  switch (step.kind) {
+function screenFor(screen: Screen): ReactElement {
+  switch (screen.kind) {
     case 'paste':
-      return <PastePage step={step} />;
+      return <PastePage screen={screen} />;
     case 'offer':
-      return <OfferPage step={step} />;
+      return <OfferPage screen={screen} />;
     case 'form':
-      return <RecipePage step={step} />;
+      return <RecipePage screen={screen} />;
     case 'editor':
-      return <DraftPage step={step} />;
+      return <DraftPage screen={screen} />;
     case 'pick-removal':
       return <RemovalScreen />;
     case 'agents':
-      return <AgentsScreen goal={step.goal} />;
+      return <AgentsScreen goal={screen.goal} />;
     case 'review':
-      return <ReviewScreen step={step} />;
+      return <ReviewScreen screen={screen} />;
     case 'finish':
-      return <FinishScreen step={step} />;
+      return <FinishScreen screen={screen} />;
     case 'home':
       return <HomeScreen />;
     case 'server':
-      return <ServerScreen step={step} />;
+      return <ServerScreen screen={screen} />;
     case 'edit-server':
-      return <EditScreen step={step} />;
+      return <EditScreen screen={screen} />;
     case 'check':
       return <CheckScreen />;
     case 'history':
@@ -72,7 +72,7 @@ function Frame(): ReactElement {
   return (
     <div className="frame" {...dropTarget}>
       <Sidebar />
-      {screenFor(run.step)}
+      {screenFor(run.screen)}
       {question}
     </div>
   );

@@ -2,7 +2,7 @@ import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, History, LifeBuoy, type LucideIcon, Monitor, Plus, Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/context.ts';
-import { holdsUnwrittenWork, type Stage, type Step, stageOf, stepsOf, type Tool, toolOf } from '../flow/steps.ts';
+import { holdsUnwrittenWork, type Screen, type Stage, screensOf, stageOf, type Tool, toolOf } from '../flow/screens.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useHasHome, useSession } from '../state/queries.ts';
 import { useLeaving } from './leaving.tsx';
@@ -18,16 +18,18 @@ function useIsWriting(): boolean {
   return useIsMutating({ mutationKey: ['apply'] }) > 0;
 }
 
-function Steps({ step: inView }: { step?: Step }): ReactElement {
+function Steps({ screen: inView }: { screen?: Screen }): ReactElement {
   const { flow, dispatch } = useFlow();
   const isWriting = useIsWriting();
   const current = STEPS.findIndex(([stage]) => inView && stage === stageOf(inView));
 
   // A step can be returned to, but not skipped to. From Finish, the first step starts afresh.
   function openerOf(stage: Stage): (() => void) | undefined {
-    const isFinished = flow.wizard.step.kind === 'finish';
+    const isFinished = flow.wizard.screen.kind === 'finish';
     if (isFinished && stage === 'server') return () => dispatch({ type: 'start-over' });
-    const isReached = isFinished ? stage === 'finish' : stepsOf(flow.wizard).some((step) => stageOf(step) === stage);
+    const isReached = isFinished
+      ? stage === 'finish'
+      : screensOf(flow.wizard).some((screen) => stageOf(screen) === stage);
     return isReached ? () => dispatch({ type: 'return-to', stage }) : undefined;
   }
 
@@ -59,14 +61,14 @@ function Steps({ step: inView }: { step?: Step }): ReactElement {
   );
 }
 
-interface PlaceProps {
+interface NavButtonProps {
   label: string;
   icon: LucideIcon;
   isCurrent?: boolean;
   onOpen(): void;
 }
 
-function Place({ label, icon: Icon, isCurrent, onOpen }: PlaceProps): ReactElement {
+function NavButton({ label, icon: Icon, isCurrent, onOpen }: NavButtonProps): ReactElement {
   const isWriting = useIsWriting();
   return (
     <button
@@ -90,18 +92,18 @@ export function Sidebar(): ReactElement {
   const { leave, question } = useLeaving(holdsUnwrittenWork(flow));
   const hasHome = useHasHome();
   const product = offer?.product;
-  const toolPlace = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
-    <Place
+  const toolButton = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
+    <NavButton
       label={label}
       icon={icon}
-      isCurrent={hasHome ? toolOf(flow) === tool : run.step.kind === tool}
+      isCurrent={hasHome ? toolOf(flow) === tool : run.screen.kind === tool}
       onOpen={() => leave({ type: 'open-tool', tool })}
     />
   );
   const looking = tools && (
     <>
-      {toolPlace('check', 'Check this machine', Stethoscope)}
-      {toolPlace('history', 'History', History)}
+      {toolButton('check', 'Check this machine', Stethoscope)}
+      {toolButton('history', 'History', History)}
     </>
   );
   // Beside This computer, the four steps are one place among others, and unfold while they are under way.
@@ -121,18 +123,18 @@ export function Sidebar(): ReactElement {
       </div>
       {hasHome ? (
         <div className="places">
-          {toolPlace('home', 'This computer', Monitor)}
-          <Place label="Add a server" icon={Plus} onOpen={() => leave({ type: 'open-wizard' })} />
-          {isUnderWay && <Steps step={flow.detour ? undefined : run.step} />}
+          {toolButton('home', 'This computer', Monitor)}
+          <NavButton label="Add a server" icon={Plus} onOpen={() => leave({ type: 'open-wizard' })} />
+          {isUnderWay && <Steps screen={flow.detour ? undefined : run.screen} />}
           {looking}
         </div>
       ) : (
         <>
-          <Steps step={run.step} />
+          <Steps screen={run.screen} />
           <div className="tools">
             {looking}
             {product?.hasSupport && (
-              <Place label="Get help" icon={LifeBuoy} onOpen={() => call('openSupport').catch(() => undefined)} />
+              <NavButton label="Get help" icon={LifeBuoy} onOpen={() => call('openSupport').catch(() => undefined)} />
             )}
           </div>
         </>

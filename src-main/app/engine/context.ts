@@ -13,7 +13,7 @@ import type {
 import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
 import type { Progress } from '../../core/operations/prepare.ts';
-import type { Held } from './held.ts';
+import type { IdCache } from './id-cache.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';
 
@@ -37,9 +37,9 @@ export interface Context {
   reloadOffer(): Promise<Recipe | undefined>;
   /** Where the offered server is set up, and with which answers. */
   installed?: Installed;
-  servers: Held<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
-  edits: Held<{ patch: Patch; basis?: Server; meant?: Server }>;
-  checkups: Held<Examination>;
+  servers: IdCache<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
+  edits: IdCache<{ patch: Patch; basis?: Server; meant?: Server }>;
+  checkups: IdCache<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;
   tests: TestMemory;

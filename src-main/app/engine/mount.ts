@@ -12,7 +12,7 @@ import { createScanner } from './handlers/scan.ts';
 import { sessionHandlers } from './handlers/session.ts';
 import { signInHandlers } from './handlers/sign-in.ts';
 import { sourceHandlers } from './handlers/source.ts';
-import { createHeld } from './held.ts';
+import { createIdCache } from './id-cache.ts';
 import { loadOffer } from './offer.ts';
 
 export interface Mount {
@@ -42,9 +42,9 @@ export function createMount(shared: Pick<Context, 'desktop' | 'options' | 'machi
     offer: () => offer ?? context.reloadOffer(),
     reloadOffer: () => (offer = readOffer()),
 
-    servers: createHeld(20),
-    edits: createHeld(20),
-    checkups: createHeld(2),
+    servers: createIdCache(20),
+    edits: createIdCache(20),
+    checkups: createIdCache(2),
     working: new AbortController(),
   };
   ending.signal.addEventListener('abort', () => restartWork(context));

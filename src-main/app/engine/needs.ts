@@ -1,5 +1,5 @@
 // What each request needs of the host's options. One that is not listed here is refused.
-import type { Method, Task } from '../../../src-preload/contract.ts';
+import type { Method, TaskRequest } from '../../../src-preload/contract.ts';
 import { type Context, refuse } from './context.ts';
 
 /** `tools`: the host has not turned those off. `own-server`: no manifest or host has fixed the server. */
@@ -53,7 +53,7 @@ export const METHOD_NEEDS: Record<Method, readonly Need[]> = {
 };
 
 /** For `plan`. Under a manifest, no window changes what a server runs. */
-export const TASK_NEEDS: Record<Task['kind'], readonly Need[]> = {
+export const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   add: [],
   remove: [],
   undo: [],

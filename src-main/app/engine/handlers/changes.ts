@@ -22,13 +22,13 @@ import {
   restartWork,
   startTesting,
 } from '../context.ts';
-import { createHeld } from '../held.ts';
+import { createIdCache } from '../id-cache.ts';
 import { planTask } from './plan-task.ts';
 
 type Own =
   'checkName' | 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
-interface HeldPlan {
+interface PendingPlan {
   plan: Plan;
   secrets?: readonly string[];
   isApplied?: boolean;
@@ -38,9 +38,9 @@ interface HeldPlan {
 
 export function changeHandlers(context: Context): Handlers<Own> {
   const { desktop, machine, options } = context;
-  const plans = createHeld<HeldPlan>(3);
+  const plans = createIdCache<PendingPlan>(3);
   // The latest plan that was applied, with the entries whose commands the window has been shown.
-  const applied = createHeld<Written>(1);
+  const applied = createIdCache<Written>(1);
   const ownBatches = new Set<string>();
   // A file keeps its id from one plan to the next, so that the user's choices about it carry over.
   // Ids are random, so that a choice made before an engine crashed cannot fall on another file.
@@ -104,13 +104,13 @@ export function changeHandlers(context: Context): Handlers<Own> {
     },
 
     async apply({ planId, files, skipsTest }) {
-      const held = plans.get(planId);
-      const { plan, secrets } = held;
-      if (held.isApplied) refuse('These changes have already been made.');
+      const pending = plans.get(planId);
+      const { plan, secrets } = pending;
+      if (pending.isApplied) refuse('These changes have already been made.');
       const only = files.map(pathOf);
       plans.set(planId, { plan, isApplied: true });
       await confirmPlan(plan, only).catch((error) => {
-        plans.set(planId, held);
+        plans.set(planId, pending);
         throw error;
       });
       // Started before anything else is awaited, so that an immediate Cancel finds a signal to abort.
@@ -121,7 +121,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const result = await applyPlan(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
       if (result.stopped) {
-        plans.set(planId, { ...held, failedTests: result.tests });
+        plans.set(planId, { ...pending, failedTests: result.tests });
         desktop.log(`${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
         return forDisplay(context, { ...result, id: '', intent, names, launches: [], remotes: [] });
       }
@@ -132,7 +132,7 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;
       // A file that could not be written must not be called working.
-      const tests = (skipsTest ? held.failedTests : result.tests)?.filter((test) =>
+      const tests = (skipsTest ? pending.failedTests : result.tests)?.filter((test) =>
         written.entries.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
       );
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');

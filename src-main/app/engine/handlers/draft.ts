@@ -1,5 +1,5 @@
 // A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
-import type { Draft, Field } from '../../../../src-preload/contract.ts';
+import type { Field, ServerDraft } from '../../../../src-preload/contract.ts';
 import {
   checkName,
   type Description,
@@ -10,9 +10,9 @@ import {
   shownText,
   type TextServer,
 } from '../../../core/operations/index.ts';
-import type { Held } from '../held.ts';
+import type { IdCache } from '../id-cache.ts';
 
-export function toDraft(server: TextServer, { launch, named }: Description, kept: Held<string>): Draft {
+export function toDraft(server: TextServer, { launch, named }: Description, kept: IdCache<string>): ServerDraft {
   const field = (text: string, shown: readonly Shown[] = []): Field =>
     text === '' || shownText(shown).includes(MASK)
       ? { text: shownText(shown), kept: kept.add(text) }
@@ -34,7 +34,7 @@ function invalid(message: string, hint: string): never {
   return orThrow(fail('invalid-server', message, hint));
 }
 
-export function fromDraft(draft: Draft, kept: Held<string>): TextServer {
+export function fromDraft(draft: ServerDraft, kept: IdCache<string>): TextServer {
   const textOf = ({ text, kept: id, hidden = [] }: Field): string => {
     if (id !== undefined) return kept.get(id);
     const shown = text.split(MASK);

@@ -1,7 +1,7 @@
 // A server that is set up, as a form, and the patch that an edit of that form comes to.
-import type { Draft, Field } from '../../../../src-preload/contract.ts';
+import type { Field, ServerDraft } from '../../../../src-preload/contract.ts';
 import { hiddenParts, MASK, type Patch, reference, type Server, type Value } from '../../../core/operations/index.ts';
-import type { Held } from '../held.ts';
+import type { IdCache } from '../id-cache.ts';
 import { fromDraft } from './draft.ts';
 
 const REFERENCE = /^(.*?)\$\{env:([A-Za-z_]\w*)\}(.*)$/s;
@@ -21,7 +21,7 @@ function partsOf(server: Server): { target: string; args: readonly Value[]; name
 }
 
 /** A value that masking changes stays in main, and the form holds a token for it. */
-export function draftOfServer(server: Server, masked: Server, kept: Held<string>): Draft {
+export function draftOfServer(server: Server, masked: Server, kept: IdCache<string>): ServerDraft {
   const [own, shown] = [partsOf(server), partsOf(masked)];
   function field(value: Value, maskedValue: Value = ''): Field {
     const [text, maskedText] = [textOf(value), textOf(maskedValue)];
@@ -39,7 +39,7 @@ export function draftOfServer(server: Server, masked: Server, kept: Held<string>
 }
 
 /** Only the fields that were edited, so that copies keep what is their own. */
-export function patchOfDraft(server: Server, draft: Draft, kept: Held<string>): Patch {
+export function patchOfDraft(server: Server, draft: ServerDraft, kept: IdCache<string>): Patch {
   const before = partsOf(server);
   // An edit cannot change the name or the transport. A stand-in name is used, since the real one may fail our own
   // rules.

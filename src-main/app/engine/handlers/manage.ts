@@ -6,7 +6,7 @@ import { clearHistory, fail, orThrow, systemFailure } from '../../../core/operat
 import type { OneServer } from '../../../core/operations/one-server.ts';
 import { readOneServer, revealServer } from '../../../core/operations/one-server.ts';
 import { type Context, forDisplay, type Handlers, refuse, requireConfirmation } from '../context.ts';
-import { createHeld } from '../held.ts';
+import { createIdCache } from '../id-cache.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
 
 type Own = 'server' | 'revealServer' | 'chooseEdit' | 'exportSetup' | 'clearHistory';
@@ -14,8 +14,8 @@ type Own = 'server' | 'revealServer' | 'chooseEdit' | 'exportSetup' | 'clearHist
 export function manageHandlers(context: Context): Handlers<Own> {
   const { desktop, machine } = context;
   const { definitions } = context.options;
-  const shown = createHeld<OneServer>(10);
-  const kept = createHeld<string>(50_000);
+  const shown = createIdCache<OneServer>(10);
+  const kept = createIdCache<string>(50_000);
   return {
     async server({ name, withProject }) {
       const project = withProject ? context.project : undefined;

@@ -1,15 +1,15 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
 
-import type { Scope, Task } from '../../../../src-preload/contract.ts';
+import type { Scope, TaskRequest } from '../../../../src-preload/contract.ts';
 import type { Consents, Host, Plan, Server, WantedServer } from '../../../core/operations/index.ts';
 import { checkName, orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
 import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
-import { type Task as CoreTask, planTasks } from '../../../core/operations/tasks.ts';
+import { planTasks, type Task } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
 import { requireNeeds, TASK_NEEDS } from '../needs.ts';
 
-type TaskOf<K extends Task['kind']> = Extract<Task, { kind: K }>;
+type TaskOf<K extends TaskRequest['kind']> = Extract<TaskRequest, { kind: K }>;
 
 /** The new name is held against other servers as the old one was. */
 function renamed(wanted: WantedServer<Server>, names: Record<string, string>): WantedServer<Server> {
@@ -19,7 +19,7 @@ function renamed(wanted: WantedServer<Server>, names: Record<string, string>): W
   return { ...wanted, server: { ...server, name }, isNameSuggested: true, formerly: undefined };
 }
 
-async function additionOf(context: Context, task: TaskOf<'add'>): Promise<CoreTask[]> {
+async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]> {
   const { definitions } = context.options;
   const { servers, recipe } = context.servers.get(task.serverId);
   const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = task;
@@ -47,26 +47,22 @@ async function additionOf(context: Context, task: TaskOf<'add'>): Promise<CoreTa
   ];
 }
 
-async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<CoreTask[]> {
+async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<Task[]> {
   const offer = await context.offer();
   const isOffer = offer !== undefined && namesIn(offer).join(', ') === name;
   if (offer && !isOffer && context.options.tools === false) refuse('This setup is for one particular server.');
-  const tasks: CoreTask[] = isOffer
-    ? removalTasks(offer, agents, restore)
-    : [{ kind: 'remove', name, agents, restore }];
+  const tasks: Task[] = isOffer ? removalTasks(offer, agents, restore) : [{ kind: 'remove', name, agents, restore }];
   return scopes.flatMap((scope) => tasks.map((task) => ({ ...task, scope })));
 }
 
-function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrange'>): CoreTask[] {
-  const switching = switches.map(
-    ({ agent, ...rest }): CoreTask => ({ kind: 'switch', name, agents: [agent], ...rest }),
-  );
+function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrange'>): Task[] {
+  const switching = switches.map(({ agent, ...rest }): Task => ({ kind: 'switch', name, agents: [agent], ...rest }));
   return copyTo.length > 0
     ? [...switching, { kind: 'copy', name, agents: copyTo, scope, source: { ...source, includeMatchingCopies: true } }]
     : switching;
 }
 
-async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' | 'undo' }>): Promise<CoreTask[]> {
+async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 'fix' | 'undo' }>): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
   if (task.kind === 'arrange') return arrangementOf(task);
@@ -94,7 +90,7 @@ async function coreTasksOf(context: Context, task: Exclude<Task, { kind: 'fix' |
 export async function planTask(
   context: Context,
   host: Host,
-  task: Task,
+  task: TaskRequest,
   consents: Consents,
   ownChanges: ReadonlySet<string>,
 ): Promise<Plan> {

@@ -4,14 +4,14 @@ import { basename } from 'node:path';
 import type { OpenedReport, ReportsView } from '../../../../src-preload/contract.ts';
 import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';
 import { branded, type Context, forDisplay, type Handlers, refuse } from '../context.ts';
-import { createHeld } from '../held.ts';
+import { createIdCache } from '../id-cache.ts';
 
 export const REPORT_FILTERS = [{ name: 'Report', extensions: ['json'] }];
 const MOST_REPORTS = 2000;
 
 export function reportHandlers(context: Context): Handlers<'openReport' | 'reportInTable'> {
   const { desktop, machine } = context;
-  const opened = createHeld<OpenedReport[]>(1);
+  const opened = createIdCache<OpenedReport[]>(1);
   return {
     async openReport() {
       const paths = await desktop.pickFiles({ filters: REPORT_FILTERS });

@@ -32,12 +32,12 @@ import {
   restartWork,
 } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
-import { createHeld } from '../held.ts';
+import { createIdCache } from '../id-cache.ts';
 import { fromDraft, toDraft } from './draft.ts';
 
 type Own = 'readSource' | 'readFile' | 'downloadBundle' | 'readDraft' | 'chooseAnswers' | 'openInputLink';
 
-interface HeldRecipe {
+interface OpenRecipe {
   recipe: Recipe;
   /** Where an earlier version is, and its answers. */
   earlier?: Installed;
@@ -61,8 +61,8 @@ export function sourceHandlers(context: Context): Handlers<Own> {
   const { desktop, machine, options } = context;
   const host = machine.launched;
   // One paste gives up to 50, and each edit one more.
-  const recipes = createHeld<HeldRecipe>(200);
-  const kept = createHeld<string>(50_000);
+  const recipes = createIdCache<OpenRecipe>(200);
+  const kept = createIdCache<string>(50_000);
 
   function viewOf(recipe: Recipe, earlier?: Installed): RecipeView {
     const descriptions = describeRecipe(recipe);
@@ -105,7 +105,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
     );
   }
 
-  async function heldFor(formId: string): Promise<HeldRecipe> {
+  async function recipeFor(formId: string): Promise<OpenRecipe> {
     const offer = await context.offer();
     return offer ? { recipe: offer, earlier: context.installed } : recipes.get(formId);
   }
@@ -125,7 +125,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
     return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(all), isAll: true }] : views;
   }
 
-  async function choose({ recipe, earlier }: HeldRecipe, answers: Answers, fresh: string[]): Promise<ChosenServer> {
+  async function choose({ recipe, earlier }: OpenRecipe, answers: Answers, fresh: string[]): Promise<ChosenServer> {
     const servers = orThrow(
       await fillUpdate(host, recipe, { definitions: options.definitions, answers, fresh, installed: earlier }),
     );
@@ -176,16 +176,16 @@ export function sourceHandlers(context: Context): Handlers<Own> {
       });
     },
     async openInputLink({ formId, inputId }) {
-      const input = (await heldFor(formId)).recipe.inputs.find(({ id }) => id === inputId);
+      const input = (await recipeFor(formId)).recipe.inputs.find(({ id }) => id === inputId);
       const link = input?.link ?? refuse('There is no such page.');
       await requireConfirmation(context, 'Open this page in your browser?', () => [link]);
       await desktop.openInBrowser(link);
       return undefined;
     },
     async chooseAnswers({ formId, answers: given, asGiven }) {
-      const held = await heldFor(formId);
-      const { inputs } = held.recipe;
-      const savedAnswers = held.earlier?.answers ?? {};
+      const opened = await recipeFor(formId);
+      const { inputs } = opened.recipe;
+      const savedAnswers = opened.earlier?.answers ?? {};
       const saved = inputs
         .filter((input) => isKeptInMain(input, savedAnswers) && !given[input.id])
         .map(({ id }) => [id, given[id] === false ? '' : savedAnswers[id]]);
@@ -198,7 +198,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
       if (Object.keys(mistakes).length > 0) return { mistakes };
       // Saved secrets are never sent to the window, so any secret that it sends was typed by the user.
       const typed = inputs.filter((input) => isKeptInMain(input, savedAnswers) && given[input.id]).map(({ id }) => id);
-      return { mistakes, server: await choose(held, answers, typed) };
+      return { mistakes, server: await choose(opened, answers, typed) };
     },
   };
 }

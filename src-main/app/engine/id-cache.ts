@@ -1,14 +1,14 @@
 import { fail, orThrow } from '../../core/operations/index.ts';
 
 /** Things that the engine keeps, and that a window knows only by id. */
-export interface Held<T> {
+export interface IdCache<T> {
   add(value: T): string;
   get(id: string): T;
   set(id: string, value: T): void;
 }
 
 /** Only the newest few are kept: a plan can hold two copies of a 60 MB file. */
-export function createHeld<T>(capacity: number): Held<T> {
+export function createIdCache<T>(capacity: number): IdCache<T> {
   const values = new Map<string, T>();
   return {
     add(value) {

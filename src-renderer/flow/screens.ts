@@ -1,20 +1,20 @@
 // Where the user is, and what they have chosen on the way.
 import type {
+  AgentScope,
   AppliedView,
   ChosenServer,
-  Draft,
   FileConsents,
-  Place,
   ProbeChoices,
   RecipeView,
   Scope,
+  ServerDraft,
   SetupChoices,
-  Task,
+  TaskRequest,
 } from '../../src-preload/contract.ts';
 
 export type Goal =
   | { kind: 'add'; server: ChosenServer }
-  | { kind: 'copy'; name: string; source: Place }
+  | { kind: 'copy'; name: string; source: AgentScope }
   /** `name` is `names`, joined by commas. */
   | { kind: 'remove'; name: string; names: string[]; title: string };
 export type Tool = 'home' | 'check' | 'history';
@@ -33,25 +33,25 @@ export interface FileChoices extends Required<FileConsents> {
   leftOut: string[];
 }
 
-export type Step =
+export type Screen =
   /** `file` is read as soon as the page is shown: one that was dropped, or the one that the system has opened. */
   | { kind: 'paste'; text: string; file?: OpenedFile }
   | ({ kind: 'offer' } & Answered)
   | ({ kind: 'form'; recipes: RecipeView[]; index: number; isEdited: boolean } & Answered)
   /** `formId` is set when it edits a pasted server. */
-  | { kind: 'editor'; draft: Draft; formId?: string; isEdited: boolean }
+  | { kind: 'editor'; draft: ServerDraft; formId?: string; isEdited: boolean }
   | { kind: 'pick-removal' }
   | { kind: 'agents'; goal: Goal }
-  | ({ kind: 'review'; task: Task } & FileChoices)
-  | { kind: 'finish'; task: Task; applied: AppliedView }
+  | ({ kind: 'review'; task: TaskRequest } & FileChoices)
+  | { kind: 'finish'; task: TaskRequest; applied: AppliedView }
   | { kind: 'home' }
   /** `pending` has the switches that were moved and are not yet written, by row. */
   | { kind: 'server'; name: string; pending: Record<string, boolean> }
-  | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: Draft; isEdited: boolean }
+  | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: ServerDraft; isEdited: boolean }
   | { kind: 'check' }
   | { kind: 'history' };
 
-export type StepOf<K extends Step['kind']> = Extract<Step, { kind: K }>;
+export type ScreenOf<K extends Screen['kind']> = Extract<Screen, { kind: K }>;
 
 /** What outlasts Back and a second try, as long as it is about the same server. */
 export interface RunChoices {
@@ -64,11 +64,11 @@ export interface RunChoices {
   undoable: string[];
 }
 
-/** One way through the steps. */
+/** One way through the screens. */
 export interface Run extends RunChoices {
-  step: Step;
+  screen: Screen;
   /** Where Back leads, nearest last. */
-  behind: Step[];
+  behind: Screen[];
   /** What the choices are about. */
   subject?: string;
 }
@@ -87,7 +87,7 @@ export interface Flow {
 export type Stage = 'server' | 'agents' | 'review' | 'finish';
 
 /** Which of the four numbered steps this is. A tool is none. */
-export function stageOf({ kind }: Step): Stage | undefined {
+export function stageOf({ kind }: Screen): Stage | undefined {
   if (['home', 'server', 'edit-server', 'check', 'history'].includes(kind)) return undefined;
   return kind === 'agents' || kind === 'review' || kind === 'finish' ? kind : 'server';
 }
@@ -98,41 +98,41 @@ export function currentRun({ wizard, detour }: Flow): Run {
 
 /** The tool that a detour started in. */
 export function toolOf({ detour }: Flow): Tool | undefined {
-  return (detour?.behind[0] ?? detour?.step)?.kind as Tool | undefined;
+  return (detour?.behind[0] ?? detour?.screen)?.kind as Tool | undefined;
 }
 
-export function stepsOf({ behind, step }: Run): Step[] {
-  return [...behind, step];
+export function screensOf({ behind, screen }: Run): Screen[] {
+  return [...behind, screen];
 }
 
 /** Where a finished change of a detour leads back to. A server that was removed has no page any more. */
-export function returnStepOf({ step, behind }: Run): Step | undefined {
-  const isGone = step.kind === 'finish' && step.task.kind === 'remove';
+export function returnScreenOf({ screen, behind }: Run): Screen | undefined {
+  const isGone = screen.kind === 'finish' && screen.task.kind === 'remove';
   return (isGone ? undefined : behind.findLast(({ kind }) => kind === 'server')) ?? behind[0];
 }
 
-/** Whether leaving this step for good would lose something that the user typed. */
-export function holdsTyping(step: Step): boolean {
-  if (step.kind === 'editor' || step.kind === 'edit-server') return step.isEdited;
-  if (step.kind === 'server') return Object.keys(step.pending).length > 0;
-  if (step.kind !== 'form' && step.kind !== 'offer') return false;
-  const hasAnswers = Object.values(step.answers).some((answer) => typeof answer === 'string' && answer.trim() !== '');
-  return hasAnswers || (step.kind === 'form' && step.isEdited);
+/** Whether leaving this screen for good would lose something that the user typed. */
+export function holdsTyping(screen: Screen): boolean {
+  if (screen.kind === 'editor' || screen.kind === 'edit-server') return screen.isEdited;
+  if (screen.kind === 'server') return Object.keys(screen.pending).length > 0;
+  if (screen.kind !== 'form' && screen.kind !== 'offer') return false;
+  const hasAnswers = Object.values(screen.answers).some((answer) => typeof answer === 'string' && answer.trim() !== '');
+  return hasAnswers || (screen.kind === 'form' && screen.isEdited);
 }
 
 /** Whether leaving would lose typed work. The wizard keeps its state meanwhile, but a detour does not. */
 export function holdsUnwrittenWork({ detour }: Flow): boolean {
-  const steps = detour ? stepsOf(detour) : [];
-  return steps.some(holdsTyping) && !steps.some(({ kind }) => kind === 'finish');
+  const screens = detour ? screensOf(detour) : [];
+  return screens.some(holdsTyping) && !screens.some(({ kind }) => kind === 'finish');
 }
 
 /** Whether closing the window now would lose a filled form. */
 export function isUnsaved(flow: Flow): boolean {
   const { wizard } = flow;
   if (holdsUnwrittenWork(flow)) return true;
-  const steps = stepsOf(wizard);
-  const isRemoval = steps.some((step) => step.kind === 'agents' && step.goal.kind === 'remove');
-  return steps.some(holdsTyping) && !isRemoval && !steps.some(({ kind }) => kind === 'finish');
+  const screens = screensOf(wizard);
+  const isRemoval = screens.some((screen) => screen.kind === 'agents' && screen.goal.kind === 'remove');
+  return screens.some(holdsTyping) && !isRemoval && !screens.some(({ kind }) => kind === 'finish');
 }
 
 /** Whether the user has allowed anything for this file. */
