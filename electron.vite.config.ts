@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { REQUEST_NAMES } from './scripts/request-names.ts';
 
 // Everything is bundled, so that the packaged app holds built files only and starts without a module search.
 const bundled = { externalizeDeps: false, minify: true, license: { fileName: 'LICENSES.md' } };
@@ -23,6 +24,7 @@ export default defineConfig({
   },
   // A sandboxed preload script must be one CommonJS file.
   preload: {
+    define: { REQUEST_NAMES },
     build: {
       ...bundled,
       rolldownOptions: {

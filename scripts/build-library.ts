@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { build, type Plugin, type Rolldown } from 'vite';
+import { REQUEST_NAMES } from './request-names.ts';
 
 const NODE_ENTRIES = {
   index: 'src-main/core/index.ts',
@@ -80,7 +81,7 @@ async function buildForWindows(entry: Record<string, string>, outDir: string, ex
     configFile: false,
     logLevel: 'warn',
     // A page has no `process`, and the development JSX runtime is empty in a host's production build.
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: { 'process.env.NODE_ENV': '"production"', REQUEST_NAMES },
     oxc: { jsx: { development: false } },
     build: {
       ...common,

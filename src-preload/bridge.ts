@@ -1,78 +1,23 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import {
-  type Bridge,
-  type Method,
-  OPENED_CHANNEL,
-  OUTPUT_CHANNEL,
-  PROGRESS_CHANNEL,
-  REQUEST_CHANNEL,
-  WORK_CHANNEL,
-} from './contract.ts';
+import { type Method, NEWS_CHANNEL, REQUEST_CHANNEL } from './contract.ts';
 
-function request<M extends Method>(method: M): Bridge[M] {
-  const send = async (given: unknown, mount = ''): Promise<unknown> =>
-    JSON.parse(await ipcRenderer.invoke(REQUEST_CHANNEL, method, given, mount));
-  return send as Bridge[M];
+/** The build fills this in from the table of requests, so that none of the engine's code reaches a window. */
+declare const REQUEST_NAMES: readonly Method[];
+
+function sender(method: Method): (given: unknown, mount?: string) => Promise<unknown> {
+  return async (given, mount = '') => JSON.parse(await ipcRenderer.invoke(REQUEST_CHANNEL, method, given, mount));
 }
 
-function subscription<T>(channel: string): (listener: (news: T) => void, mount?: string) => () => void {
-  return (listener, mount = '') => {
-    function forward(_event: unknown, news: T, forMount = mount): void {
-      if (forMount === mount) listener(news);
-    }
-    ipcRenderer.on(channel, forward);
-    return () => void ipcRenderer.off(channel, forward);
-  };
+function listen(wanted: string, listener: (news: unknown) => void, mount = ''): () => void {
+  function forward(_event: unknown, name: string, news: unknown, forMount = mount): void {
+    if (name === wanted && forMount === mount) listener(news);
+  }
+  ipcRenderer.on(NEWS_CHANNEL, forward);
+  return () => void ipcRenderer.off(NEWS_CHANNEL, forward);
 }
 
 /** Call it in the window's preload script. It exposes named functions, and nothing of Electron's own. */
 export function exposePatchbay(): void {
-  const bridge: Bridge = {
-    session: request('session'),
-    installed: request('installed'),
-    updateDue: request('updateDue'),
-    scan: request('scan'),
-    readSource: request('readSource'),
-    readFile: request('readFile'),
-    downloadBundle: request('downloadBundle'),
-    readDraft: request('readDraft'),
-    chooseAnswers: request('chooseAnswers'),
-    pickPath: request('pickPath'),
-    openInputLink: request('openInputLink'),
-    pickProject: request('pickProject'),
-    servers: request('servers'),
-    server: request('server'),
-    revealServer: request('revealServer'),
-    chooseEdit: request('chooseEdit'),
-    exportSetup: request('exportSetup'),
-    checkName: request('checkName'),
-    plan: request('plan'),
-    revealDiff: request('revealDiff'),
-    apply: request('apply'),
-    showFile: request('showFile'),
-    copySnippet: request('copySnippet'),
-    testApplied: request('testApplied'),
-    testListed: request('testListed'),
-    signIn: request('signIn'),
-    openSignInPage: request('openSignInPage'),
-    findNewer: request('findNewer'),
-    cancelWork: request('cancelWork'),
-    unused: request('unused'),
-    removeUnused: request('removeUnused'),
-    history: request('history'),
-    clearHistory: request('clearHistory'),
-    checkup: request('checkup'),
-    previewReport: request('previewReport'),
-    copyReport: request('copyReport'),
-    saveReport: request('saveReport'),
-    openReport: request('openReport'),
-    reportInTable: request('reportInTable'),
-    openSupport: request('openSupport'),
-    noteUnsaved: request('noteUnsaved'),
-    onScanProgress: subscription(PROGRESS_CHANNEL),
-    onTestOutput: subscription(OUTPUT_CHANNEL),
-    onWorkProgress: subscription(WORK_CHANNEL),
-    onFileOpened: subscription(OPENED_CHANNEL),
-  };
-  contextBridge.exposeInMainWorld('patchbay', bridge);
+  const requests = Object.fromEntries(REQUEST_NAMES.map((method) => [method, sender(method)]));
+  contextBridge.exposeInMainWorld('patchbay', { ...requests, listen });
 }

@@ -1,6 +1,7 @@
 // The data in requests and answers.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 
+import type { AgentScope, ProbeChoices, Scope, ServerDraft } from '../src-main/app/engine/schemas.ts';
 import type {
   AgentResult,
   BundleInfo,
@@ -34,6 +35,7 @@ import type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
 import type { SignIn } from '../src-main/core/operations/sign-in.ts';
 import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
 
+export type * from '../src-main/app/engine/schemas.ts';
 export type {
   AgentResult,
   BundleInfo,
@@ -63,8 +65,6 @@ export type {
   Stop,
   UnusedInstall,
 };
-
-export type Scope = 'user' | 'project';
 
 export interface Product {
   name: string;
@@ -143,31 +143,6 @@ export interface Scan {
   problem?: Problem;
 }
 
-export interface ProbeChoices {
-  versionProbe: boolean;
-  statusCommands: boolean;
-}
-
-/** A secret is masked in `text`. Until the field is edited, `kept` is the token by which main finds the real value. */
-export interface Field {
-  text: string;
-  kept?: string;
-  /** Stands for each masked part of `text`, so that the rest can be edited. */
-  hidden?: string[];
-  /** It came with the paste, and is plainly no secret. */
-  isPlain?: boolean;
-}
-
-export interface ServerDraft {
-  name: string;
-  transport: 'stdio' | 'http' | 'sse';
-  /** The command or the address. */
-  target: Field;
-  args: Field[];
-  /** Variables or headers. */
-  pairs: { name: string; value: Field }[];
-}
-
 /** One server of what was pasted, or several that go together. */
 export interface RecipeView extends Form {
   /** One line that tells it from the others. */
@@ -198,73 +173,12 @@ export interface ChosenServer {
   scopes?: readonly Scope[];
 }
 
-/** One agent's copy of a server. */
-export interface AgentScope {
-  agent: string;
-  scope: Scope;
-}
-
 /** A server's page. `draft` is absent when it cannot be edited. */
 export type ServerView = ServerDetail & { id: string; draft?: ServerDraft };
-
-export type ServerEdit = { kind: 'draft'; draft: ServerDraft } | { kind: 'value'; name: string; value: string };
-
-/** How a server is set up. Each may be left out, and is off then. */
-export interface SetupChoices {
-  resolveCommand: boolean;
-  getRuntime?: boolean;
-  installPackage?: boolean;
-  bridge?: boolean;
-  test?: boolean;
-  startSeconds?: number;
-}
-
-/** For each name that a server came with, the one that the user has given it instead. */
-type NewNames = Record<string, string>;
-
-export type TaskRequest =
-  | ({ kind: 'add'; serverId: string; agents: string[]; scope: Scope; names?: NewNames } & SetupChoices)
-  | { kind: 'upgrade'; name: string; version: string; test: boolean }
-  /**
-   * Without `agents`, removes it from every agent that has it. With `isChosen`, also an entry that Patchbay did not
-   * write. With `isInFormerProject`, from the project whose folder has gone.
-   */
-  | {
-      kind: 'remove';
-      name: string;
-      agents?: string[];
-      scopes: Scope[];
-      restore?: boolean;
-      isChosen?: boolean;
-      isInFormerProject?: boolean;
-    }
-  | { kind: 'edit'; name: string; editId: string; scopes: Scope[] }
-  /** Switches copies off and on, and gives a copy of `source` to more agents, in `scope`. */
-  | {
-      kind: 'arrange';
-      name: string;
-      switches: (AgentScope & { isOn: boolean })[];
-      copyTo: string[];
-      scope: Scope;
-      source: AgentScope;
-    }
-  | { kind: 'align'; name: string; source: AgentScope; targets: AgentScope[] }
-  | { kind: 'undo'; historyId: string }
-  /** `finding` numbers one finding or several. Without it, all that have a sure fix. */
-  | { kind: 'fix'; checkupId: string; finding?: number | number[] };
 
 export type FileView = Step & { id: string };
 /** `contested` has the names that other servers have already. */
 export type PlanView = Omit<Plan, 'steps' | 'files'> & { id: string; files: FileView[]; contested: string[] };
-
-/** What the user has allowed, each for some files of an earlier plan, by their ids. */
-export interface FileConsents {
-  replace: string[];
-  followLinks: string[];
-  repair?: string[];
-  allowSharedKey?: string[];
-  allowAllTools?: string[];
-}
 
 export interface AppliedView {
   id: string;
@@ -298,4 +212,14 @@ export interface ReportsView {
   /** `name` is a report's label, or else its file's name. */
   rows: (ReportRow & { name: string })[];
   unreadable: { file: string; problem: Problem }[];
+}
+
+/** What the engine tells a window unasked, by name. */
+export interface News {
+  scanProgress: { choices: ProbeChoices; scan: Scan };
+  /** The masked end of what a server that is being tested has printed so far. */
+  testOutput: { launch: string; output: string };
+  /** Besides a plan's steps: `download` for a bundle's, and `sign-in-page` once there is a page to open. */
+  workProgress: Progress;
+  fileOpened: undefined;
 }

@@ -1,4 +1,4 @@
-import type { AgentResult, ServerTest } from '../src-preload/contract.ts';
+import type { AgentResult, ServerTest } from '../src-preload/views.ts';
 
 export interface SetupTheme {
   /** A colour as `#rrggbb`. It overrides the manifest's. */

@@ -381,7 +381,7 @@ test('a page that is not trusted gets no news of work that goes on', async ({ pr
       const { webContents } = globalThis.window;
       const send = webContents.send.bind(webContents);
       globalThis.sent = [];
-      webContents.send = (...message) => send(...message, void globalThis.sent.push(message[0]));
+      webContents.send = (...message) => send(...message, void globalThis.sent.push(message[1]));
     },
     { name: 'probe', command },
   );
@@ -396,7 +396,7 @@ test('a page that is not trusted gets no news of work that goes on', async ({ pr
   box.write('go', 'now');
   await expect(heading(page)).toHaveText('probe did not pass the test');
   await expect(page.getByText('news').first()).toBeVisible();
-  expect(whileTrusted).toContain('patchbay:work-progress');
+  expect(whileTrusted).toContain('workProgress');
   expect(await app.evaluate(() => globalThis.sent)).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 // What the engine asks of Electron and of the host, done in the main thread.
 
 import { BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
-import { OUTPUT_CHANNEL, PROGRESS_CHANNEL, WORK_CHANNEL } from '../../src-preload/contract.ts';
+import { NEWS_CHANNEL } from '../../src-preload/contract.ts';
 import { showConfirmation } from './confirm-dialog.ts';
 import type { Desktop } from './engine/protocol.ts';
 import { createNetwork } from './network.ts';
@@ -62,9 +62,7 @@ export function createDesktop(options: EngineOptions, currentView: () => Trusted
       else unsavedMounts.delete(mount);
       options.onUnsaved?.(unsavedMounts.size > 0);
     },
-    showProgress: (progress, mount) => currentView()?.send(PROGRESS_CHANNEL, progress, mount),
-    showOutput: (output, mount) => currentView()?.send(OUTPUT_CHANNEL, output, mount),
-    showWork: (progress, mount) => currentView()?.send(WORK_CHANNEL, progress, mount),
+    tell: (name, news, mount) => currentView()?.send(NEWS_CHANNEL, name, news, mount),
     log: (line) => options.log?.(line),
   };
 }

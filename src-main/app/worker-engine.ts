@@ -9,9 +9,9 @@ import {
   type Desktop,
   type Engine,
   INTERNAL_ERROR,
-  isWrite,
   type Settings,
   type WorkerData,
+  type WorkerEngine,
 } from './engine/protocol.ts';
 import { isCode, script } from './worker-script.ts';
 
@@ -22,11 +22,12 @@ const STOP_PATIENCE_MS = 500;
 function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void): Engine {
   const workerData: WorkerData = { settings, processTable: createProcessTable() };
   const worker = new Worker(script, { eval: isCode, workerData, name: 'patchbay' });
-  const remote = createBirpc<Engine, Desktop>(desktop, {
+  const remote = createBirpc<WorkerEngine, Desktop>(desktop, {
     post: (message) => worker.postMessage(message),
     on: (listener) => worker.on('message', listener),
     timeout: -1,
   });
+  const writes = remote.listWrites().catch((): string[] => []);
   let writing: Promise<unknown> = Promise.resolve();
 
   const endProcesses = (): void => endRecordedProcesses(workerData.processTable);
@@ -43,7 +44,7 @@ function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void):
   return {
     answer(method, given, mount) {
       const answer = remote.answer(method, given, mount);
-      if (isWrite(method)) writing = Promise.allSettled([writing, answer]);
+      writing = Promise.allSettled([writing, writes.then((names) => (names.includes(String(method)) ? answer : ''))]);
       return answer;
     },
     isSetupNeeded: (orUpdate) => remote.isSetupNeeded(orUpdate),

@@ -10,7 +10,7 @@ export function TestOutput(): ReactElement {
   const { listen } = useBridge();
   const [outputs, setOutputs] = useState<ReadonlyMap<string, string>>(new Map());
   useEffect(
-    () => listen('onTestOutput', ({ launch, output }) => setOutputs((before) => new Map(before).set(launch, output))),
+    () => listen('testOutput', ({ launch, output }) => setOutputs((before) => new Map(before).set(launch, output))),
     [listen],
   );
   return (

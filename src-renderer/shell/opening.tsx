@@ -21,7 +21,7 @@ export function useOpening(): Opening {
   const isWriting = useIsMutating({ mutationKey: ['apply'] }) > 0;
   const [waiting, setWaiting] = useState<OpenedFile>();
   useEffect(
-    () => (isAllowed ? listen('onFileOpened', () => setWaiting({ from: 'system' })) : undefined),
+    () => (isAllowed ? listen('fileOpened', () => setWaiting({ from: 'system' })) : undefined),
     [isAllowed, listen],
   );
   // A setup that is under way is finished first.

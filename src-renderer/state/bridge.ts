@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { Answer, Bridge, Given, Method, Problem } from '../../src-preload/contract.ts';
+import type { Answer, Bridge, Given, Method, News, Problem } from '../../src-preload/contract.ts';
 
 const NOT_CONNECTED: Problem = {
   code: 'not-connected',
@@ -14,10 +14,8 @@ export interface Connection {
   /** Ends the download, install, test or sign-in that is under way. */
   cancelWork(): void;
   /** Gives a function that unsubscribes. */
-  listen<N extends News>(news: N, listener: Parameters<Bridge[N]>[0]): (() => void) | undefined;
+  listen<N extends keyof News>(name: N, listener: (news: News[N]) => void): (() => void) | undefined;
 }
-
-type News = Exclude<keyof Bridge, Method>;
 
 function bridge(): Bridge | undefined {
   return (window as { patchbay?: Bridge }).patchbay;
@@ -36,7 +34,7 @@ export function connect(): Connection {
   return {
     call: (method, ...given) => call(method, given[0]),
     cancelWork: () => void call('cancelWork').catch(() => undefined),
-    listen: (news, listener) => bridge()?.[news](listener as () => void, mount),
+    listen: (name, listener) => bridge()?.listen(name, listener, mount),
   };
 }
 

@@ -63,7 +63,7 @@ export function useLiveScan(): void {
   useScan();
   useEffect(
     () =>
-      listen('onScanProgress', ({ choices, scan }) => {
+      listen('scanProgress', ({ choices, scan }) => {
         if (queries.isFetching({ queryKey: ['scan', choices] })) queries.setQueryData(['scan', choices], scan);
       }),
     [listen, queries],

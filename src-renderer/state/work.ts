@@ -8,7 +8,7 @@ import { useBridge } from './bridge.ts';
 export function useWorkProgress(isRunning: boolean): Progress | undefined {
   const { listen } = useBridge();
   const [progress, setProgress] = useState<Progress>();
-  useEffect(() => listen('onWorkProgress', setProgress), [listen]);
+  useEffect(() => listen('workProgress', setProgress), [listen]);
   useEffect(() => {
     if (!isRunning) setProgress(undefined);
   }, [isRunning]);

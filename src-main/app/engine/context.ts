@@ -1,4 +1,4 @@
-import type { Answer, Given, Method, Scope } from '../../../src-preload/contract.ts';
+import type { Scope } from '../../../src-preload/views.ts';
 import { rebrand } from '../../core/operations/brand.ts';
 import type {
   Examination,
@@ -16,9 +16,6 @@ import type { Progress } from '../../core/operations/prepare.ts';
 import type { IdCache } from './id-cache.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';
-
-/** A handler throws a `UsageError` for a problem that the window should show. */
-export type Handlers<M extends Method = Method> = { [K in M]: (given: Given<K>) => Promise<Answer<K>> };
 
 /** What the handlers of one mount of the screens share. */
 export interface Context {
@@ -106,7 +103,8 @@ export async function startTesting(context: Context): Promise<Testing> {
   return {
     signal,
     isShellUnknown: await context.machine.isShellUnknown(),
-    onOutput: (launch, output) => context.desktop.showOutput(forDisplay(context, { launch, output }), context.mount),
+    onOutput: (launch, output) =>
+      context.desktop.tell('testOutput', forDisplay(context, { launch, output }), context.mount),
   };
 }
 
@@ -117,6 +115,6 @@ export function progressReporter(context: Context): (progress: Progress) => void
     const latest = JSON.stringify([progress.step, progress.text, progress.fraction?.toFixed(2)]);
     if (latest === shown) return;
     shown = latest;
-    context.desktop.showWork(progress, context.mount);
+    context.desktop.tell('workProgress', progress, context.mount);
   };
 }

@@ -1,5 +1,5 @@
 // A recipe's inputs as a window shows them.
-import type { Form, InputView } from '../../../src-preload/contract.ts';
+import type { Form, InputView } from '../../../src-preload/views.ts';
 import {
   type Answers,
   answerTo,

@@ -1,6 +1,6 @@
 import { fail, orThrow } from '../../core/operations/index.ts';
 
-/** Things that the engine keeps, and that a window knows only by id. */
+/** Values that stay in the engine, and that a window knows only by id. */
 export interface IdCache<T> {
   add(value: T): string;
   get(id: string): T;

@@ -1,5 +1,5 @@
 // Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
-import type { Progress, ScanProgress, TestOutput } from '../../../src-preload/contract.ts';
+import type { News } from '../../../src-preload/views.ts';
 import type { Environment } from '../../core/operations/index.ts';
 import { fail, type Outcome } from '../../core/operations/index.ts';
 import type { AttachOptions, Confirmation } from '../options.ts';
@@ -47,9 +47,7 @@ export interface Desktop extends Network {
   showInFolder(path: string): Promise<void>;
   openInBrowser(address: string): Promise<void>;
   noteUnsaved(isUnsaved: boolean, mount: string): Promise<void>;
-  showProgress(progress: ScanProgress, mount: string): void;
-  showOutput(output: TestOutput, mount: string): void;
-  showWork(progress: Progress, mount: string): void;
+  tell<N extends keyof News>(name: N, news: News[N], mount: string): void;
   log(line: string): void;
 }
 
@@ -63,14 +61,14 @@ export interface Engine {
   stop(): Promise<void>;
 }
 
+export interface WorkerEngine extends Engine {
+  /** The names of the requests that write. The main thread does not load their table. */
+  listWrites(): Promise<string[]>;
+}
+
 export interface WorkerData {
   settings: Settings;
   processTable: Int32Array;
-}
-
-/** A request that must be finished even when its window has gone. */
-export function isWrite(method: unknown): boolean {
-  return method === 'apply' || method === 'clearHistory' || method === 'removeUnused';
 }
 
 export const CANCELLED = fail('cancelled', 'This was stopped.', 'Try again.');

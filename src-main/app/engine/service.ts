@@ -1,16 +1,16 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 
-import type { Given, Method } from '../../../src-preload/contract.ts';
 import { fail, maskText, type Outcome, succeed, UsageError } from '../../core/operations/index.ts';
 import { describeCrash } from '../crash.ts';
 import { forDisplay } from './context.ts';
 import { needsSetup } from './installed.ts';
 import { createMachine } from './machine.ts';
 import { createMount, type Mount } from './mount.ts';
-import { METHOD_NEEDS, requireNeeds } from './needs.ts';
-import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, isWrite, type Settings } from './protocol.ts';
-import { REQUEST_SCHEMAS } from './request-schemas.ts';
+import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, type Settings } from './protocol.ts';
+import { type Request, requireNeeds } from './request.ts';
+import { REQUESTS } from './requests.ts';
 
+const BY_NAME = new Map<unknown, Request<unknown, unknown>>(Object.entries(REQUESTS));
 /** A page does not say when a mount has gone, so the one that was used longest ago gives way. */
 const MOST_MOUNTS = 8;
 const INVALID_REQUEST = fail(
@@ -42,26 +42,20 @@ export function createService(options: Settings, desktop: Desktop): Engine {
     return mount;
   }
 
-  async function handle<M extends Method>({ context, handlers }: Mount, name: M, given: Given<M>): Promise<unknown> {
-    await requireNeeds(context, METHOD_NEEDS[name]);
-    return handlers[name](given);
-  }
-
   async function answer(method: unknown, given: unknown, mountId: unknown = ''): Promise<Outcome<unknown>> {
-    const name = typeof method === 'string' && Object.hasOwn(REQUEST_SCHEMAS, method) ? (method as Method) : undefined;
-    const parsed = name && REQUEST_SCHEMAS[name].safeParse(given);
-    if (!name || !parsed?.success || typeof mountId !== 'string' || mountId.length > 100) return INVALID_REQUEST;
+    const request = BY_NAME.get(method);
+    const parsed = request?.schema.safeParse(given);
+    if (!request || !parsed?.success || typeof mountId !== 'string' || mountId.length > 100) return INVALID_REQUEST;
     if (ending.signal.aborted) return CANCELLED;
-    const mount = mountFor(mountId);
-    const { context } = mount;
+    const { context } = mountFor(mountId);
     try {
-      const result = handle(mount, name, parsed.data);
-      if (isWrite(name)) writing = Promise.allSettled([writing, result]);
+      const result = requireNeeds(context, request.needs).then(() => request.handle(context, parsed.data));
+      if (request.writes) writing = Promise.allSettled([writing, result]);
       return succeed(await result);
     } catch (error) {
       if (error instanceof UsageError) return { ok: false, problem: forDisplay(context, error.problem) };
       if (error instanceof Error && error.name === 'AbortError') return CANCELLED;
-      desktop.log(maskText(`${name} failed with ${describeCrash(error)}`));
+      desktop.log(maskText(`${method} failed with ${describeCrash(error)}`));
       return INTERNAL_ERROR;
     }
   }

@@ -2,13 +2,15 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { recordProcesses } from './process-table.ts';
-import type { Desktop, Engine, WorkerData } from './protocol.ts';
+import type { Desktop, Engine, WorkerData, WorkerEngine } from './protocol.ts';
+import { REQUESTS } from './requests.ts';
 import { createService } from './service.ts';
 
 const { settings, processTable } = workerData as WorkerData;
 const processesEnded = recordProcesses(processTable);
 
-const engine: Engine = {
+const engine: WorkerEngine = {
+  listWrites: async () => Object.entries(REQUESTS).flatMap(([name, { writes }]) => (writes ? [name] : [])),
   answer: (method, given, mount) => service.answer(method, given, mount),
   isSetupNeeded: (orUpdate) => service.isSetupNeeded(orUpdate),
   forgetMounts: () => service.forgetMounts(),
@@ -19,10 +21,10 @@ const engine: Engine = {
   },
 };
 
-const desktop = createBirpc<Desktop, Engine>(engine, {
+const desktop = createBirpc<Desktop, WorkerEngine>(engine, {
   post: (message) => parentPort?.postMessage(message),
   on: (listener) => parentPort?.on('message', listener),
-  eventNames: ['showProgress', 'showOutput', 'showWork', 'log'],
+  eventNames: ['tell', 'log'],
   // A dialog stays open for as long as the user likes.
   timeout: -1,
 });

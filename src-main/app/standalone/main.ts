@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu, session } from 'electron';
-import { OPENED_CHANNEL } from '../../../src-preload/contract.ts';
+import { NEWS_CHANNEL } from '../../../src-preload/contract.ts';
 import { findPackagedSource } from '../../core/operations/packaged-source.ts';
 import { describeCrash } from '../crash.ts';
 import type { AttachOptions } from '../options.ts';
@@ -48,7 +48,7 @@ async function start(): Promise<void> {
   let view: TrustedView | undefined;
   let noteUnsaved: AttachOptions['onUnsaved'];
   const onUnsaved = (isUnsaved: boolean): void => noteUnsaved?.(isUnsaved);
-  const openedFile = watchOpenedFiles(() => view?.send(OPENED_CHANNEL));
+  const openedFile = watchOpenedFiles(() => view?.send(NEWS_CHANNEL, 'fileOpened'));
   const engine = startEngine({ ...optionsFromArguments(), log, onUnsaved, openedFile }, () => view);
   registerScheme();
   // Without this, Electron builds its default menu first.

@@ -3,6 +3,7 @@
 export { clearHistory } from '../applying/clear-history.ts';
 export type { AgentResult } from '../applying/results.ts';
 export { resultsOf } from '../applying/results.ts';
+export { cached } from '../cached.ts';
 export type { CatalogOptions } from '../catalog/catalog.ts';
 export { selectAgents } from '../catalog/catalog.ts';
 export type { AgentDefinition } from '../catalog/definition.ts';

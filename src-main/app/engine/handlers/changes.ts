@@ -1,21 +1,24 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
 
+import type { AppliedView, PlanView } from '../../../../src-preload/views.ts';
 import { applyPlan } from '../../../core/operations/apply.ts';
-import type { ServerTest } from '../../../core/operations/index.ts';
+import type { Diff, ServerTest } from '../../../core/operations/index.ts';
 import {
+  cached,
   checkName,
   contestedNames,
+  type History,
   listHistory,
   orThrow,
   type Plan,
   revealDiff,
   revealSnippet,
+  type Step,
 } from '../../../core/operations/index.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import {
   type Context,
   forDisplay,
-  type Handlers,
   progressReporter,
   refuse,
   requireConfirmation,
@@ -23,10 +26,9 @@ import {
   startTesting,
 } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
+import { perMount, request } from '../request.ts';
+import { choice, fileConsents, listOf, task, text, word } from '../schemas.ts';
 import { planTask } from './plan-task.ts';
-
-type Own =
-  'checkName' | 'plan' | 'revealDiff' | 'apply' | 'showFile' | 'copySnippet' | 'testApplied' | 'cancelWork' | 'history';
 
 interface PendingPlan {
   plan: Plan;
@@ -36,50 +38,52 @@ interface PendingPlan {
   failedTests?: ServerTest[];
 }
 
-export function changeHandlers(context: Context): Handlers<Own> {
-  const { desktop, machine, options } = context;
-  const plans = createIdCache<PendingPlan>(3);
-  // The latest plan that was applied, with the entries whose commands the window has been shown.
-  const applied = createIdCache<Written>(1);
-  const ownBatches = new Set<string>();
-  // A file keeps its id from one plan to the next, so that the user's choices about it carry over.
-  // Ids are random, so that a choice made before an engine crashed cannot fall on another file.
-  const fileIds = new Map<string, string>();
+const stateOf = perMount(() => ({
+  plans: createIdCache<PendingPlan>(3),
+  /** The latest plan that was applied, with the entries whose commands the window has been shown. */
+  applied: createIdCache<Written>(1),
+  ownHistoryIds: new Set<string>(),
+  /**
+   * By path. A file keeps its id from one plan to the next, so that the user's choices about it carry over. Ids are
+   * random, so that a choice made before an engine crashed cannot fall on another file.
+   */
+  fileIds: new Map<string, string>(),
+}));
 
-  function idOf(path: string): string {
-    const id = fileIds.get(path) ?? crypto.randomUUID();
-    fileIds.set(path, id);
-    return id;
-  }
+function pathOf(context: Context, fileId: string): string {
+  return [...stateOf(context).fileIds].find(([, id]) => id === fileId)?.[0] ?? refuse('There is no such file.');
+}
 
-  function pathOf(id: string): string {
-    return [...fileIds.keys()].find((path) => fileIds.get(path) === id) ?? refuse('There is no such file.');
-  }
+function stepOf(context: Context, planId: string, fileId: string): Step | undefined {
+  const { plan } = stateOf(context).plans.get(planId);
+  return plan.steps.find(({ path }) => path === pathOf(context, fileId));
+}
 
-  function confirmPlan(plan: Plan, paths: readonly string[]): Promise<void> {
-    return requireConfirmation(context, 'Change the settings of your AI agents?', async () => {
-      const { launches, actions } = (await import('../../../core/operations/plan-summary.ts')).summarizePlan(
-        plan,
-        paths,
+function confirmPlan(context: Context, plan: Plan, paths: readonly string[]): Promise<void> {
+  return requireConfirmation(context, 'Change the settings of your AI agents?', async () => {
+    const { launches, actions } = (await import('../../../core/operations/plan-summary.ts')).summarizePlan(plan, paths);
+    return [...(launches.length > 0 ? ['Your agents will run or reach:', ...launches, ''] : []), ...actions];
+  });
+}
+
+export const CHANGE_REQUESTS = {
+  /** Gives the name back if a server can have it. */
+  checkName: request({
+    given: { name: text },
+    needs: ['own-server'],
+    handle: async (_context, { name }): Promise<string> => orThrow(checkName(name)),
+  }),
+
+  plan: request({
+    given: { task, ...fileConsents.shape },
+    needs: [],
+    async handle(context, { task, ...allowed }): Promise<PlanView> {
+      const { plans, fileIds, ownHistoryIds } = stateOf(context);
+      const idOf = (path: string): string => cached(fileIds, path, () => crypto.randomUUID());
+      const consents = Object.fromEntries(
+        Object.entries(allowed).map(([consent, ids = []]) => [consent, ids.map((id) => pathOf(context, id))]),
       );
-      return [...(launches.length > 0 ? ['Your agents will run or reach:', ...launches, ''] : []), ...actions];
-    });
-  }
-
-  return {
-    async checkName({ name }) {
-      return orThrow(checkName(name));
-    },
-
-    async plan({ task, replace, followLinks, repair = [], allowSharedKey = [], allowAllTools = [] }) {
-      const consents = {
-        replace: replace.map(pathOf),
-        followLinks: followLinks.map(pathOf),
-        repair: repair.map(pathOf),
-        allowSharedKey: allowSharedKey.map(pathOf),
-        allowAllTools: allowAllTools.map(pathOf),
-      };
-      const plan = await planTask(context, await machine.current(), task, consents, ownBatches);
+      const plan = await planTask(context, await context.machine.current(), task, consents, ownHistoryIds);
       const added = task.kind === 'add' ? context.servers.get(task.serverId).servers : undefined;
       const id = plans.add({ plan, secrets: added?.flatMap(({ server }) => server.secrets ?? []) });
       const { steps, ...rest } = plan;
@@ -95,39 +99,52 @@ export function changeHandlers(context: Context): Handlers<Own> {
         contested: contestedNames(plan),
       });
     },
+  }),
 
-    async revealDiff({ planId, fileId }) {
-      const file = plans.get(planId).plan.steps.find(({ path }) => path === pathOf(fileId));
+  /** A file's diff with nothing hidden. */
+  revealDiff: request({
+    given: { planId: word, fileId: word },
+    needs: ['own-server'],
+    async handle(context, { planId, fileId }): Promise<Diff> {
+      const file = stepOf(context, planId, fileId);
       const diff = (file && revealDiff(file)) ?? refuse('There is nothing to show.');
       await requireConfirmation(context, 'Show these lines with their keys?');
       return forDisplay(context, diff);
     },
+  }),
 
-    async apply({ planId, files, skipsTest }) {
+  apply: request({
+    given: { planId: word, files: listOf(word), skipsTest: choice },
+    needs: [],
+    writes: true,
+    async handle(context, { planId, files, skipsTest }): Promise<AppliedView> {
+      const { plans, applied, ownHistoryIds } = stateOf(context);
       const pending = plans.get(planId);
       const { plan, secrets } = pending;
       if (pending.isApplied) refuse('These changes have already been made.');
-      const only = files.map(pathOf);
+      const only = files.map((id) => pathOf(context, id));
       plans.set(planId, { plan, isApplied: true });
-      await confirmPlan(plan, only).catch((error) => {
+      await confirmPlan(context, plan, only).catch((error) => {
         plans.set(planId, pending);
         throw error;
       });
       // Started before anything else is awaited, so that an immediate Cancel finds a signal to abort.
       const testing = await startTesting(context);
-      const host = await machine.current();
-      const { definitions } = options;
+      const host = await context.machine.current();
+      const { definitions } = context.options;
       const how = { ...testing, definitions, only, skipsTest, onProgress: progressReporter(context) };
       const result = await applyPlan(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
       if (result.stopped) {
         plans.set(planId, { ...pending, failedTests: result.tests });
-        desktop.log(`${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
+        context.desktop.log(
+          `${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`,
+        );
         return forDisplay(context, { ...result, id: '', intent, names, launches: [], remotes: [] });
       }
-      if (result.historyId) ownBatches.add(result.historyId);
+      if (result.historyId) ownHistoryIds.add(result.historyId);
       for (const { agent, state, problem } of result.results)
-        desktop.log(`${intent} ${names.join(', ')} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+        context.desktop.log(`${intent} ${names.join(', ')} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;
@@ -139,28 +156,53 @@ export function changeHandlers(context: Context): Handlers<Own> {
       const id = applied.add(written);
       return forDisplay(context, { ...result, id, intent, names, launches, remotes, tests, missing });
     },
+  }),
 
-    async testApplied({ appliedId }) {
-      const written = applied.get(appliedId);
+  testApplied: request({
+    given: { appliedId: word },
+    needs: [],
+    async handle(context, { appliedId }): Promise<ServerTest[]> {
+      const written = stateOf(context).applied.get(appliedId);
       await requireConfirmation(context, 'Start this once, to test it?', async () =>
         (await import('../../../core/operations/plan-summary.ts')).launchLines(written.entries, written.secrets),
       );
       const testing = await startTesting(context);
       const { testWritten } = await import('../../../core/operations/written.ts');
-      const tests = await testWritten(await machine.current(), written, testing, context.tests);
+      const tests = await testWritten(await context.machine.current(), written, testing, context.tests);
       for (const { name, agent, state, problem } of tests)
-        desktop.log(`test ${name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+        context.desktop.log(`test ${name} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       return forDisplay(context, tests);
     },
+  }),
 
-    cancelWork: async () => void restartWork(context),
-    showFile: async ({ fileId }) => void (await desktop.showInFolder(pathOf(fileId))),
-    async copySnippet({ planId, fileId }) {
-      const file = plans.get(planId).plan.steps.find(({ path }) => path === pathOf(fileId));
+  /** Ends the download, install, test or sign-in that is under way. */
+  cancelWork: request({
+    needs: [],
+    async handle(context): Promise<void> {
+      restartWork(context);
+    },
+  }),
+
+  showFile: request({
+    given: { fileId: word },
+    needs: [],
+    handle: async (context, { fileId }): Promise<void> => context.desktop.showInFolder(pathOf(context, fileId)),
+  }),
+
+  copySnippet: request({
+    given: { planId: word, fileId: word },
+    needs: [],
+    async handle(context, { planId, fileId }): Promise<void> {
+      const file = stepOf(context, planId, fileId);
       const snippet = (file && revealSnippet(file)) ?? refuse('There is nothing to copy.');
       await requireConfirmation(context, 'Put this entry on the clipboard, with its keys?');
-      await desktop.copyText(snippet);
+      await context.desktop.copyText(snippet);
     },
-    history: async () => forDisplay(context, await listHistory(await machine.current(), options)),
-  };
-}
+  }),
+
+  history: request({
+    needs: ['tools'],
+    handle: async (context): Promise<History> =>
+      forDisplay(context, await listHistory(await context.machine.current(), context.options)),
+  }),
+};

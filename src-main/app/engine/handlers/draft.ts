@@ -1,5 +1,5 @@
 // A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
-import type { Field, ServerDraft } from '../../../../src-preload/contract.ts';
+import type { Field, ServerDraft } from '../../../../src-preload/views.ts';
 import {
   checkName,
   type Description,

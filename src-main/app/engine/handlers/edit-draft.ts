@@ -1,5 +1,5 @@
 // A server that is set up, as a form, and the patch that an edit of that form comes to.
-import type { Field, ServerDraft } from '../../../../src-preload/contract.ts';
+import type { Field, ServerDraft } from '../../../../src-preload/views.ts';
 import { hiddenParts, MASK, type Patch, reference, type Server, type Value } from '../../../core/operations/index.ts';
 import type { IdCache } from '../id-cache.ts';
 import { fromDraft } from './draft.ts';

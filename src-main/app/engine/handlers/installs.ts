@@ -1,29 +1,50 @@
 // Looking after what Patchbay installed: newer versions, and what no entry uses any more.
-import { orThrow } from '../../../core/operations/index.ts';
-import { type Context, forDisplay, type Handlers, requireConfirmation, restartWork } from '../context.ts';
 
-export function installHandlers(context: Context): Handlers<'findNewer' | 'unused' | 'removeUnused'> {
-  const { machine } = context;
-  const { definitions } = context.options;
-  return {
-    async findNewer({ name }) {
+import * as z from 'zod/mini';
+import { orThrow } from '../../../core/operations/index.ts';
+import type { Versions } from '../../../core/operations/newer.ts';
+import type { UnusedInstall } from '../../../core/operations/unused.ts';
+import { forDisplay, requireConfirmation, restartWork } from '../context.ts';
+import { request } from '../request.ts';
+import { listOf, text, word } from '../schemas.ts';
+
+export const INSTALL_REQUESTS = {
+  findNewer: request({
+    given: { name: text },
+    needs: ['tools', 'own-server'],
+    async handle(context, { name }): Promise<Versions> {
       await requireConfirmation(context, 'Ask the package’s registry for a newer version?', () => [name]);
       const { findNewer } = await import('../../../core/operations/newer.ts');
-      return orThrow(await findNewer(await machine.current(), name, { definitions, signal: restartWork(context) }));
+      return orThrow(
+        await findNewer(await context.machine.current(), name, {
+          definitions: context.options.definitions,
+          signal: restartWork(context),
+        }),
+      );
     },
-    async unused() {
+  }),
+
+  unused: request({
+    needs: ['tools'],
+    async handle(context): Promise<UnusedInstall[]> {
       const { listUnused } = await import('../../../core/operations/unused.ts');
-      return forDisplay(context, await listUnused(await machine.current(), { definitions }));
+      return forDisplay(context, await listUnused(await context.machine.current(), context.options));
     },
-    async removeUnused({ ids, deleteData = [] }) {
-      const host = await machine.current();
+  }),
+
+  /** `deleteData` has the data files that the user agrees to lose, as `unused` gave them. */
+  removeUnused: request({
+    given: { ids: listOf(word), deleteData: z.optional(z.array(text)) },
+    needs: ['tools'],
+    writes: true,
+    async handle(context, { ids, deleteData = [] }): Promise<void> {
+      const host = await context.machine.current();
       const { listUnused, removeUnused } = await import('../../../core/operations/unused.ts');
       // A window knows each path only as it was shown.
-      const files = deleteData.length > 0 ? (await listUnused(host, { definitions })).flatMap(({ data }) => data) : [];
+      const files = deleteData.length > 0 ? (await listUnused(host, context.options)).flatMap(({ data }) => data) : [];
       const agreed = files.filter((path) => deleteData.includes(forDisplay(context, path)));
       await requireConfirmation(context, 'Remove these, which no agent uses?', () => [...ids, ...agreed]);
-      orThrow(await removeUnused(host, ids, { definitions, deleteData: agreed }));
-      return undefined;
+      orThrow(await removeUnused(host, ids, { definitions: context.options.definitions, deleteData: agreed }));
     },
-  };
-}
+  }),
+};

@@ -1,13 +1,25 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
 
-import type { Scope, TaskRequest } from '../../../../src-preload/contract.ts';
+import type { Scope, TaskRequest } from '../../../../src-preload/views.ts';
 import type { Consents, Host, Plan, Server, WantedServer } from '../../../core/operations/index.ts';
 import { checkName, orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
 import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import { planTasks, type Task } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
-import { requireNeeds, TASK_NEEDS } from '../needs.ts';
+import { type Need, requireNeeds } from '../request.ts';
+
+/** Under a manifest, no window changes what a server runs. */
+const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
+  add: [],
+  remove: [],
+  undo: [],
+  fix: ['tools'],
+  arrange: ['tools'],
+  upgrade: ['tools', 'own-server'],
+  align: ['tools', 'own-server'],
+  edit: ['tools', 'own-server'],
+};
 
 type TaskOf<K extends TaskRequest['kind']> = Extract<TaskRequest, { kind: K }>;
 

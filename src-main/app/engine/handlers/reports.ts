@@ -1,20 +1,24 @@
 // Saved reports of other computers. A window gets their table, and one whole report at a time.
 
 import { basename } from 'node:path';
-import type { OpenedReport, ReportsView } from '../../../../src-preload/contract.ts';
+import type { OpenedReport, ReportsView } from '../../../../src-preload/views.ts';
 import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';
-import { branded, type Context, forDisplay, type Handlers, refuse } from '../context.ts';
+import { branded, forDisplay, refuse } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
+import { perMount, request } from '../request.ts';
+import { index, word } from '../schemas.ts';
 
 export const REPORT_FILTERS = [{ name: 'Report', extensions: ['json'] }];
 const MOST_REPORTS = 2000;
 
-export function reportHandlers(context: Context): Handlers<'openReport' | 'reportInTable'> {
-  const { desktop, machine } = context;
-  const opened = createIdCache<OpenedReport[]>(1);
-  return {
-    async openReport() {
-      const paths = await desktop.pickFiles({ filters: REPORT_FILTERS });
+const openedOf = perMount(() => createIdCache<OpenedReport[]>(1));
+
+export const REPORT_REQUESTS = {
+  /** One report, or the table of several. Undefined when the user picks none. */
+  openReport: request({
+    needs: ['tools'],
+    async handle(context): Promise<OpenedReport | ReportsView | undefined> {
+      const paths = await context.desktop.pickFiles({ filters: REPORT_FILTERS });
       if (paths.length === 0) return undefined;
       if (paths.length > MOST_REPORTS)
         orThrow(fail('too-large', `These are more than ${MOST_REPORTS} files.`, 'Open fewer at once.'));
@@ -23,7 +27,7 @@ export function reportHandlers(context: Context): Handlers<'openReport' | 'repor
       const unreadable: ReportsView['unreadable'] = [];
       for (const path of paths) {
         const file = showInvisible(basename(path));
-        const checkup = await readReportFile(machine.launched, path);
+        const checkup = await readReportFile(context.machine.launched, path);
         if (checkup.ok) reports.push({ file, checkup: checkup.value });
         else if (paths.length === 1) orThrow(checkup);
         else unreadable.push({ file, problem: forDisplay(context, checkup.problem) });
@@ -32,13 +36,18 @@ export function reportHandlers(context: Context): Handlers<'openReport' | 'repor
       const { problems, rows } = reportTable(reports.map(({ checkup }) => checkup));
       const nameOf = (index: number): string => reports[index]?.checkup.label || (reports[index]?.file ?? '');
       return branded(context, {
-        id: opened.add(reports),
+        id: openedOf(context).add(reports),
         problems,
         rows: rows.map((row) => ({ ...row, name: nameOf(row.index) })),
         unreadable,
       });
     },
-    reportInTable: async ({ reportsId, index }) =>
-      branded(context, opened.get(reportsId)[index] ?? refuse('There is no such report.')),
-  };
-}
+  }),
+
+  reportInTable: request({
+    given: { reportsId: word, index },
+    needs: ['tools'],
+    handle: async (context, { reportsId, index }): Promise<OpenedReport> =>
+      branded(context, openedOf(context).get(reportsId)[index] ?? refuse('There is no such report.')),
+  }),
+};

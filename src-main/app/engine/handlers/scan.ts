@@ -1,14 +1,17 @@
 // Detection for a window: rows at once, then better ones as the login shell and the commands answer.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/contract.ts';
+import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/views.ts';
 import type { ReadHost, RunResult } from '../../../core/operations/index.ts';
 import { type Detection, type DetectOptions, detectAgents, selectAgents } from '../../../core/operations/index.ts';
 import { chosenFiles } from '../../../core/operations/servers.ts';
-import { type Context, forDisplay, type Handlers } from '../context.ts';
+import { type Context, forDisplay } from '../context.ts';
 import { lookAhead } from '../look-ahead.ts';
+import { perMount, request } from '../request.ts';
+import { probes } from '../schemas.ts';
 
-export interface Scanner extends Handlers<'scan'> {
+interface Scanner {
+  scan(choices: ProbeChoices): Promise<Scan>;
   /** Every agent, for a checkup. Commands that have answered since the last scan began are not asked again. */
   detectAll(choices: ProbeChoices): Promise<Detection[]>;
 }
@@ -16,7 +19,7 @@ export interface Scanner extends Handlers<'scan'> {
 /** How long the commands wait for the login shell before they go ahead without it. */
 const SHELL_GRACE_MS = 400;
 
-export function createScanner(context: Context): Scanner {
+function createScanner(context: Context): Scanner {
   const { desktop, machine, options } = context;
   let answers = new Map<string, Promise<RunResult>>();
   let stop = new AbortController();
@@ -74,7 +77,7 @@ export function createScanner(context: Context): Scanner {
     context.signal.throwIfAborted();
     let turn = 0;
     function show(agents: AgentView[]): void {
-      if (!signal.aborted) desktop.showProgress({ choices, scan: { agents, running: true } }, context.mount);
+      if (!signal.aborted) desktop.tell('scanProgress', { choices, scan: { agents, running: true } }, context.mount);
     }
     function detectOn(host: ReadHost, more: Partial<DetectOptions> = {}): Promise<AgentView[]> {
       const own = ++turn;
@@ -96,3 +99,13 @@ export function createScanner(context: Context): Scanner {
     detectAgents(withCachedProbes(await machine.current()), detectOptions(choices, context.signal));
   return { scan, detectAll };
 }
+
+export const scannerOf = perMount(createScanner);
+
+export const SCAN_REQUESTS = {
+  scan: request({
+    given: probes.shape,
+    needs: [],
+    handle: (context, choices): Promise<Scan> => scannerOf(context).scan(choices),
+  }),
+};

@@ -1,17 +1,17 @@
 // What this window is for, and where things stand when it opens.
 
-import type { Session } from '../../../../src-preload/contract.ts';
+import * as z from 'zod/mini';
+import type { InstalledView, Session } from '../../../../src-preload/views.ts';
+import type { ListedServer } from '../../../core/operations/index.ts';
 import { listStatusCommands } from '../../../core/operations/index.ts';
 import { readServers, type ServerListing } from '../../../core/operations/servers.ts';
-import { type Context, forDisplay, type Handlers } from '../context.ts';
+import { type Context, forDisplay } from '../context.ts';
 import { formOf } from '../form.ts';
 import { findOffer, isOfferOutdated } from '../installed.ts';
 import { lookAhead } from '../look-ahead.ts';
 import { productOf } from '../offer.ts';
 import type { Settings } from '../protocol.ts';
-
-type Own =
-  'session' | 'installed' | 'updateDue' | 'pickPath' | 'pickProject' | 'servers' | 'openSupport' | 'noteUnsaved';
+import { perMount, request } from '../request.ts';
 
 const OFFER_FORM = 'offer';
 
@@ -21,28 +21,35 @@ function startOf({ tools, startOnCheck, startOnHome }: Settings, hasOffer: boole
   return startOnHome && !hasOffer ? 'home' : 'wizard';
 }
 
-export function sessionHandlers(context: Context): Handlers<Own> {
-  const { desktop, machine, options } = context;
-  const serversWith = async (project?: string): Promise<ServerListing> =>
-    readServers(await machine.current(), { definitions: options.definitions, project });
-  const usersServers = lookAhead(options, serversWith);
-  return {
-    async session() {
+async function serversWith({ machine, options }: Context, project?: string): Promise<ServerListing> {
+  return readServers(await machine.current(), { definitions: options.definitions, project });
+}
+
+export const userServersOf = perMount((context) => lookAhead(context.options, () => serversWith(context)));
+
+export const SESSION_REQUESTS = {
+  session: request({
+    needs: [],
+    async handle(context): Promise<Session> {
       const offer = await context.reloadOffer();
       return {
-        offer: offer && { product: await productOf(machine.launched, offer), form: formOf(OFFER_FORM, offer) },
+        offer: offer && { product: await productOf(context.machine.launched, offer), form: formOf(OFFER_FORM, offer) },
         scopes: [...(offer?.scopes ?? (['user', 'project'] as const))],
-        tools: options.tools !== false,
-        start: startOf(options, offer !== undefined),
-        hasOpenedFile: !offer && (await desktop.openedFile(false)) !== undefined,
-        versionProbe: options.versionProbe !== false,
-        statusCommands: listStatusCommands({ definitions: options.definitions }),
+        tools: context.options.tools !== false,
+        start: startOf(context.options, offer !== undefined),
+        hasOpenedFile: !offer && (await context.desktop.openedFile(false)) !== undefined,
+        versionProbe: context.options.versionProbe !== false,
+        statusCommands: listStatusCommands({ definitions: context.options.definitions }),
       };
     },
-    async installed() {
+  }),
+
+  installed: request({
+    needs: [],
+    async handle(context): Promise<InstalledView> {
       const offer = await context.offer();
       if (!offer) return { agents: [] };
-      context.installed = await findOffer(machine, offer, options, context.project);
+      context.installed = await findOffer(context.machine, offer, context.options, context.project);
       const { agents, answers, project, alsoIn } = context.installed;
       context.project ??= project ?? alsoIn;
       return {
@@ -52,32 +59,64 @@ export function sessionHandlers(context: Context): Handlers<Own> {
         alsoIn: forDisplay(context, alsoIn),
       };
     },
-    async updateDue() {
+  }),
+
+  updateDue: request({
+    needs: [],
+    async handle(context): Promise<boolean> {
       const offer = await context.offer();
       return (
         offer !== undefined &&
-        isOfferOutdated(machine, offer, await findOffer(machine, offer, options, context.project), options)
+        isOfferOutdated(
+          context.machine,
+          offer,
+          await findOffer(context.machine, offer, context.options, context.project),
+          context.options,
+        )
       );
     },
-    pickPath: ({ kind }) => desktop.pickPath({ kind }),
-    async pickProject() {
-      const folder = await desktop.pickPath({ kind: 'folder', title: 'Choose the project’s folder' });
+  }),
+
+  pickPath: request({
+    given: { kind: z.enum(['file', 'folder']) },
+    needs: [],
+    handle: async (context, { kind }): Promise<string | undefined> => context.desktop.pickPath({ kind }),
+  }),
+
+  pickProject: request({
+    needs: [],
+    async handle(context): Promise<string | undefined> {
+      const folder = await context.desktop.pickPath({ kind: 'folder', title: 'Choose the project’s folder' });
       context.project = folder ?? context.project;
       return forDisplay(context, folder);
     },
-    async servers({ withProject }) {
+  }),
+
+  servers: request({
+    given: { withProject: z.boolean() },
+    needs: [],
+    async handle(context, { withProject }): Promise<ListedServer[]> {
       const project = withProject ? context.project : undefined;
-      const { servers } = await (project === undefined ? usersServers() : serversWith(project));
-      const own = options.tools === false ? (await context.offer())?.servers : undefined;
+      const { servers } = await (project === undefined ? userServersOf(context)() : serversWith(context, project));
+      const own = context.options.tools === false ? (await context.offer())?.servers : undefined;
       return forDisplay(
         context,
         servers.filter(({ name }) => own?.some((server) => server.name === name) ?? true),
       );
     },
-    noteUnsaved: async ({ isUnsaved }) => void (await desktop.noteUnsaved(isUnsaved, context.mount)),
-    async openSupport() {
+  }),
+
+  noteUnsaved: request({
+    given: { isUnsaved: z.boolean() },
+    needs: [],
+    handle: async (context, { isUnsaved }): Promise<void> => context.desktop.noteUnsaved(isUnsaved, context.mount),
+  }),
+
+  openSupport: request({
+    needs: [],
+    async handle(context): Promise<void> {
       const address = (await context.offer())?.product?.support;
-      if (address) await desktop.openInBrowser(address);
+      if (address) await context.desktop.openInBrowser(address);
     },
-  };
-}
+  }),
+};

@@ -1,8 +1,9 @@
 // From what a person pastes, drops or types, through its questions, to a server.
 
-import type { ChosenServer, Given, RecipeView } from '../../../../src-preload/contract.ts';
+import * as z from 'zod/mini';
+import type { ChosenServer, RecipeView } from '../../../../src-preload/views.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';
-import type { CatalogOptions } from '../../../core/operations/index.ts';
+import type { CatalogOptions, Mistake } from '../../../core/operations/index.ts';
 import {
   type Answers,
   checkAnswers,
@@ -22,20 +23,12 @@ import {
 } from '../../../core/operations/index.ts';
 import { findInstalled, type Installed } from '../../../core/operations/installed.ts';
 import { agentsOf, namesIn } from '../../../core/operations/recipes.ts';
-import {
-  type Context,
-  forDisplay,
-  type Handlers,
-  progressReporter,
-  refuse,
-  requireConfirmation,
-  restartWork,
-} from '../context.ts';
+import { type Context, forDisplay, progressReporter, refuse, requireConfirmation, restartWork } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
 import { createIdCache } from '../id-cache.ts';
+import { perMount, request } from '../request.ts';
+import { choice, draft, listOf, text, word } from '../schemas.ts';
 import { fromDraft, toDraft } from './draft.ts';
-
-type Own = 'readSource' | 'readFile' | 'downloadBundle' | 'readDraft' | 'chooseAnswers' | 'openInputLink';
 
 interface OpenRecipe {
   recipe: Recipe;
@@ -52,145 +45,210 @@ async function withFreeNames(host: Host, recipes: readonly Recipe[], options: Ca
   return (await import('../../../core/operations/free-names.ts')).withFreeNames(host, recipes, options);
 }
 
+const fileOrigin = z.enum(['system', 'dialog', 'folder-dialog']);
 const FILTERS = [
   { name: 'Bundles and settings', extensions: ['mcpb', 'dxt', 'json', 'md', 'toml', 'yaml', 'txt'] },
   { name: 'All files', extensions: ['*'] },
 ];
 
-export function sourceHandlers(context: Context): Handlers<Own> {
-  const { desktop, machine, options } = context;
-  const host = machine.launched;
-  // One paste gives up to 50, and each edit one more.
-  const recipes = createIdCache<OpenRecipe>(200);
-  const kept = createIdCache<string>(50_000);
+// One paste gives up to 50, and each edit one more.
+const recipesOf = perMount(() => createIdCache<OpenRecipe>(200));
+const keptOf = perMount(() => createIdCache<string>(50_000));
 
-  function viewOf(recipe: Recipe, earlier?: Installed): RecipeView {
-    const descriptions = describeRecipe(recipe);
-    const draft = recipe.parsed && descriptions[0] && toDraft(recipe.parsed.server, descriptions[0], kept);
-    const { warnings, obstacle, bundle, download } = recipe;
-    const form = formOf(recipes.add({ recipe, earlier }), recipe, earlier?.answers);
-    return {
-      ...form,
-      summary: summaryOf(recipe),
-      descriptions: bundle || recipe.origin === 'plugin' ? forDisplayInFull(descriptions) : descriptions,
-      draft,
-      warnings: forDisplay(context, obstacle ? [obstacle] : [...warnings]),
-      skills: (recipe.skills ?? []).map(({ name, description }) => ({ name, description: showInvisible(description) })),
-      bundle: forDisplay(context, bundle?.info),
-      setUp: earlier?.agents.length ? { version: earlier.version, agents: earlier.agents } : undefined,
-      needsDownload: download !== undefined,
-    };
-  }
-
-  /** Writes the home folder as `~` in every field. Safe for a bundle or a plugin, where no text is the user's own. */
-  function forDisplayInFull<T>(value: T): T {
-    return mapDeep(value, { text: (text) => withTilde(host, text) });
-  }
-
-  /** The login shell may say where the data folder and the agents' files are, so this waits for it. */
-  async function viewOfUpdatable(read: (current: Host) => Promise<Outcome<Recipe>>): Promise<RecipeView> {
-    const current = await machine.current();
-    const [recipe] = (await withFreeNames(current, [orThrow(await read(current))], options)) as [Recipe];
-    return viewOf(recipe, await findInstalled(current, recipe, { definitions: options.definitions }));
-  }
-
-  function viewOfBundle(read: (bundles: Bundles, current: Host) => Promise<Outcome<Recipe>>): Promise<RecipeView> {
-    return viewOfUpdatable(async (current) => read(await import('../../../core/operations/bundles.ts'), current));
-  }
-
-  function pickSource(from: Given<'readFile'>['from']): Promise<string | undefined> {
-    if (from === 'system') return desktop.openedFile(true);
-    return desktop.pickPath(
-      from === 'dialog' ? { kind: 'file', filters: FILTERS } : { kind: 'folder', title: 'Choose the plugin’s folder' },
-    );
-  }
-
-  async function recipeFor(formId: string): Promise<OpenRecipe> {
-    const offer = await context.offer();
-    return offer ? { recipe: offer, earlier: context.installed } : recipes.get(formId);
-  }
-
-  async function viewsOfText(
-    source: string | Uint8Array,
-    how: { asGiven?: boolean; folder?: string },
-  ): Promise<RecipeView[]> {
-    const { joinRecipes, readSource } = await import('../../../core/operations/read-source.ts');
-    const text = typeof source === 'string' ? source : (await loadSourceText()).decodeText(source);
-    const read = orThrow(await readSource(host, text, how));
-    const [first] = read;
-    if (read.length === 1 && first?.id !== undefined) return [await viewOfUpdatable(async () => succeed(first))];
-    const found = await withFreeNames(host, read, options);
-    const all = joinRecipes(found as [Recipe]);
-    const views = found.map((recipe) => viewOf(recipe));
-    return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(all), isAll: true }] : views;
-  }
-
-  async function choose({ recipe, earlier }: OpenRecipe, answers: Answers, fresh: string[]): Promise<ChosenServer> {
-    const servers = orThrow(
-      await fillUpdate(host, recipe, { definitions: options.definitions, answers, fresh, installed: earlier }),
-    );
-    const id = context.servers.add({ servers, recipe });
-    const names = namesIn(recipe);
-    const title = recipe.product?.name ?? (names.length > 1 ? `these ${names.length} servers` : names.join());
-    // An update goes to the agents that have the server.
-    const agents = earlier?.agents.length ? earlier.agents.map((agent) => agent.id) : agentsOf(recipe);
-    const transports = [...new Set(recipe.servers.map(({ transport }) => transport))];
-    return { id, name: names.join(', '), names, title, agents, transports, scopes: recipe.scopes };
-  }
-
+function viewOf(context: Context, recipe: Recipe, earlier?: Installed): RecipeView {
+  const descriptions = describeRecipe(recipe);
+  const draft = recipe.parsed && descriptions[0] && toDraft(recipe.parsed.server, descriptions[0], keptOf(context));
+  const { warnings, obstacle, bundle, download } = recipe;
+  const form = formOf(recipesOf(context).add({ recipe, earlier }), recipe, earlier?.answers);
   return {
-    async readSource({ source, fileName = 'a dropped file', asGiven }) {
-      if (typeof source === 'string' || !(await loadSourceText()).isBundle(fileName, source))
-        return viewsOfText(source, { asGiven });
-      return [await viewOfBundle(({ readBundle }, current) => readBundle(current, source, { origin: fileName }))];
+    ...form,
+    summary: summaryOf(recipe),
+    descriptions: bundle || recipe.origin === 'plugin' ? forDisplayInFull(context, descriptions) : descriptions,
+    draft,
+    warnings: forDisplay(context, obstacle ? [obstacle] : [...warnings]),
+    skills: (recipe.skills ?? []).map(({ name, description }) => ({ name, description: showInvisible(description) })),
+    bundle: forDisplay(context, bundle?.info),
+    setUp: earlier?.agents.length ? { version: earlier.version, agents: earlier.agents } : undefined,
+    needsDownload: download !== undefined,
+  };
+}
+
+/** Writes the home folder as `~` in every field. Safe for a bundle or a plugin, where no text is the user's own. */
+function forDisplayInFull<T>(context: Context, value: T): T {
+  return mapDeep(value, { text: (text) => withTilde(context.machine.launched, text) });
+}
+
+/** The login shell may say where the data folder and the agents' files are, so this waits for it. */
+async function viewOfUpdatable(
+  context: Context,
+  read: (current: Host) => Promise<Outcome<Recipe>>,
+): Promise<RecipeView> {
+  const current = await context.machine.current();
+  const [recipe] = (await withFreeNames(current, [orThrow(await read(current))], context.options)) as [Recipe];
+  return viewOf(context, recipe, await findInstalled(current, recipe, { definitions: context.options.definitions }));
+}
+
+function viewOfBundle(
+  context: Context,
+  read: (bundles: Bundles, current: Host) => Promise<Outcome<Recipe>>,
+): Promise<RecipeView> {
+  return viewOfUpdatable(context, async (current) =>
+    read(await import('../../../core/operations/bundles.ts'), current),
+  );
+}
+
+function pickSource(context: Context, from: z.infer<typeof fileOrigin>): Promise<string | undefined> {
+  if (from === 'system') return context.desktop.openedFile(true);
+  return context.desktop.pickPath(
+    from === 'dialog' ? { kind: 'file', filters: FILTERS } : { kind: 'folder', title: 'Choose the plugin’s folder' },
+  );
+}
+
+async function recipeFor(context: Context, formId: string): Promise<OpenRecipe> {
+  const offer = await context.offer();
+  return offer ? { recipe: offer, earlier: context.installed } : recipesOf(context).get(formId);
+}
+
+async function viewsOfText(
+  context: Context,
+  source: string | Uint8Array,
+  how: { asGiven?: boolean; folder?: string },
+): Promise<RecipeView[]> {
+  const { joinRecipes, readSource } = await import('../../../core/operations/read-source.ts');
+  const host = context.machine.launched;
+  const text = typeof source === 'string' ? source : (await loadSourceText()).decodeText(source);
+  const read = orThrow(await readSource(host, text, how));
+  const [first] = read;
+  if (read.length === 1 && first?.id !== undefined) return [await viewOfUpdatable(context, async () => succeed(first))];
+  const found = await withFreeNames(host, read, context.options);
+  const all = joinRecipes(found as [Recipe]);
+  const views = found.map((recipe) => viewOf(context, recipe));
+  return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(context, all), isAll: true }] : views;
+}
+
+async function choose(
+  context: Context,
+  { recipe, earlier }: OpenRecipe,
+  answers: Answers,
+  fresh: string[],
+): Promise<ChosenServer> {
+  const servers = orThrow(
+    await fillUpdate(context.machine.launched, recipe, {
+      definitions: context.options.definitions,
+      answers,
+      fresh,
+      installed: earlier,
+    }),
+  );
+  const id = context.servers.add({ servers, recipe });
+  const names = namesIn(recipe);
+  const title = recipe.product?.name ?? (names.length > 1 ? `these ${names.length} servers` : names.join());
+  // An update goes to the agents that have the server.
+  const agents = earlier?.agents.length ? earlier.agents.map((agent) => agent.id) : agentsOf(recipe);
+  const transports = [...new Set(recipe.servers.map(({ transport }) => transport))];
+  return { id, name: names.join(', '), names, title, agents, transports, scopes: recipe.scopes };
+}
+
+export const SOURCE_REQUESTS = {
+  /** A dropped file comes as bytes. `asGiven` overrules the guess that it is no server. */
+  readSource: request({
+    given: {
+      source: z.union([z.string(), z.instanceof(Uint8Array)]),
+      fileName: z.optional(word),
+      asGiven: choice,
     },
-    async readFile({ from }) {
-      const path = await pickSource(from);
+    needs: ['own-server'],
+    async handle(context, { source, fileName = 'a dropped file', asGiven }): Promise<RecipeView[]> {
+      if (typeof source === 'string' || !(await loadSourceText()).isBundle(fileName, source))
+        return viewsOfText(context, source, { asGiven });
+      return [
+        await viewOfBundle(context, ({ readBundle }, current) => readBundle(current, source, { origin: fileName })),
+      ];
+    },
+  }),
+
+  /** The file that the system asked the app to open, or one that the user picks. Undefined when there is none. */
+  readFile: request({
+    given: { from: fileOrigin },
+    needs: ['own-server'],
+    async handle(context, { from }): Promise<RecipeView[] | undefined> {
+      const path = await pickSource(context, from);
       if (path === undefined) return undefined;
+      const host = context.machine.launched;
       const { leadsToFolder, readRecipe } = await import('../../../core/operations/read-recipe.ts');
       if (await leadsToFolder(host, path))
-        return [await viewOfUpdatable((current) => readRecipe(current, path, options))];
+        return [await viewOfUpdatable(context, (current) => readRecipe(current, path, context.options))];
       const { isBundle, MAX_SOURCE_BYTES } = await loadSourceText();
       if (isBundle(path, await quietly(host.files.readStart(path, 4))))
-        return [await viewOfBundle(({ readBundleFile }, current) => readBundleFile(current, path))];
-      return viewsOfText(orThrow(await readGivenFile(host, path, MAX_SOURCE_BYTES)), {
+        return [await viewOfBundle(context, ({ readBundleFile }, current) => readBundleFile(current, path))];
+      return viewsOfText(context, orThrow(await readGivenFile(host, path, MAX_SOURCE_BYTES)), {
         folder: pathsOf(host).dirname(path),
       });
     },
-    async downloadBundle({ formId }) {
-      const address = recipes.get(formId).recipe.download ?? refuse('There is nothing to download.');
+  }),
+
+  downloadBundle: request({
+    given: { formId: word },
+    needs: ['own-server'],
+    async handle(context, { formId }): Promise<RecipeView> {
+      const address = recipesOf(context).get(formId).recipe.download ?? refuse('There is nothing to download.');
       await requireConfirmation(context, 'Download this bundle?', () => [address.url]);
       const [signal, report] = [restartWork(context), progressReporter(context)];
       const onProgress = (received: number, total?: number): void =>
         report({ step: 'download', fraction: total && received / total });
-      return viewOfBundle(({ downloadBundle }, current) => downloadBundle(current, address, { signal, onProgress }));
+      return viewOfBundle(context, ({ downloadBundle }, current) =>
+        downloadBundle(current, address, { signal, onProgress }),
+      );
     },
-    async readDraft({ draft, formId }) {
+  }),
+
+  /** `formId` is that of the pasted server which the draft is an edit of. */
+  readDraft: request({
+    given: { draft, formId: z.optional(word) },
+    needs: ['own-server'],
+    async handle(context, { draft, formId }): Promise<RecipeView> {
       const { readParsedServer } = await import('../../../core/operations/read-source.ts');
-      const original = formId === undefined ? undefined : recipes.get(formId).recipe;
-      const server = fromDraft(draft, kept);
+      const original = formId === undefined ? undefined : recipesOf(context).get(formId).recipe;
+      const server = fromDraft(draft, keptOf(context));
       const isNamedByUser = original?.isNamedByUser || server.name !== original?.parsed?.server.name;
-      return viewOf({
+      return viewOf(context, {
         ...orThrow(await readParsedServer(host, { warnings: [], ...original?.parsed, server })),
         isNamedByUser,
       });
     },
-    async openInputLink({ formId, inputId }) {
-      const input = (await recipeFor(formId)).recipe.inputs.find(({ id }) => id === inputId);
+  }),
+
+  openInputLink: request({
+    given: { formId: word, inputId: word },
+    needs: [],
+    async handle(context, { formId, inputId }): Promise<void> {
+      const input = (await recipeFor(context, formId)).recipe.inputs.find(({ id }) => id === inputId);
       const link = input?.link ?? refuse('There is no such page.');
       await requireConfirmation(context, 'Open this page in your browser?', () => [link]);
-      await desktop.openInBrowser(link);
-      return undefined;
+      await context.desktop.openInBrowser(link);
     },
-    async chooseAnswers({ formId, answers: given, asGiven }) {
-      const opened = await recipeFor(formId);
+  }),
+
+  /** `asGiven` has the inputs where what looks like a placeholder is meant as it is. */
+  chooseAnswers: request({
+    given: {
+      formId: word,
+      answers: z.record(word, z.union([text, z.boolean()])),
+      asGiven: z.optional(listOf(word)),
+    },
+    needs: [],
+    async handle(
+      context,
+      { formId, answers: given, asGiven },
+    ): Promise<{ server?: ChosenServer; mistakes: Record<string, Mistake> }> {
+      const opened = await recipeFor(context, formId);
       const { inputs } = opened.recipe;
       const savedAnswers = opened.earlier?.answers ?? {};
       const saved = inputs
         .filter((input) => isKeptInMain(input, savedAnswers) && !given[input.id])
         .map(({ id }) => [id, given[id] === false ? '' : savedAnswers[id]]);
       const { answers, mistakes } = await checkAnswers(
-        host,
+        context.machine.launched,
         inputs,
         { ...given, ...Object.fromEntries(saved) },
         asGiven,
@@ -198,7 +256,7 @@ export function sourceHandlers(context: Context): Handlers<Own> {
       if (Object.keys(mistakes).length > 0) return { mistakes };
       // Saved secrets are never sent to the window, so any secret that it sends was typed by the user.
       const typed = inputs.filter((input) => isKeptInMain(input, savedAnswers) && given[input.id]).map(({ id }) => id);
-      return { mistakes, server: await choose(opened, answers, typed) };
+      return { mistakes, server: await choose(context, opened, answers, typed) };
     },
-  };
-}
+  }),
+};

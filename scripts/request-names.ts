@@ -1,0 +1,4 @@
+import { REQUESTS } from '../src-main/app/engine/requests.ts';
+
+/** For a bundler's `define`: the names of the functions that the preload script exposes. */
+export const REQUEST_NAMES: string = JSON.stringify(Object.keys(REQUESTS));

@@ -1,0 +1,39 @@
+// One row of the table of requests: what a window may send, what the host must allow, and what is done.
+
+import * as z from 'zod/mini';
+import { cached } from '../../core/operations/index.ts';
+import { type Context, refuse } from './context.ts';
+
+/** `tools`: the host has not turned those off. `own-server`: no manifest or host has fixed the server. */
+export type Need = 'tools' | 'own-server';
+
+export interface Request<Given, Answer> {
+  schema: z.ZodMiniType;
+  needs: readonly Need[];
+  /** It is finished even when its window has gone. */
+  writes?: boolean;
+  /** Throws a `UsageError` for a problem that the window should show. The answer is sent as JSON. */
+  handle(context: Context, given: Given): Promise<Answer>;
+}
+
+type Fields = Record<string, z.ZodMiniType>;
+type GivenBy<F> = F extends Fields ? z.infer<z.ZodMiniObject<F, z.core.$strict>> : undefined;
+
+/** `given` has the schema of each field that the window sends. Any other field is refused. */
+export function request<Answer, F extends Fields | undefined = undefined>({
+  given,
+  ...rest
+}: { given?: F } & Omit<Request<GivenBy<F>, Answer>, 'schema'>): Request<GivenBy<F>, Answer> {
+  return { ...rest, schema: given ? z.strictObject(given) : z.undefined() };
+}
+
+export async function requireNeeds(context: Context, needs: readonly Need[]): Promise<void> {
+  if (needs.includes('tools') && context.options.tools === false) refuse('This setup does not offer that.');
+  if (needs.includes('own-server') && (await context.offer())) refuse('This setup is for one particular server.');
+}
+
+/** State that each mount has for itself. It is made on first use. */
+export function perMount<T>(create: (context: Context) => T): (context: Context) => T {
+  const states = new WeakMap<Context, T>();
+  return (context) => cached(states, context, () => create(context));
+}

@@ -1,0 +1,23 @@
+// Every request that a window can make. To add one, add a row to one of these tables: the window's types and the
+// preload script's functions follow from it.
+import { CHANGE_REQUESTS } from './handlers/changes.ts';
+import { CHECKUP_REQUESTS } from './handlers/checkup.ts';
+import { INSTALL_REQUESTS } from './handlers/installs.ts';
+import { MANAGE_REQUESTS } from './handlers/manage.ts';
+import { REPORT_REQUESTS } from './handlers/reports.ts';
+import { SCAN_REQUESTS } from './handlers/scan.ts';
+import { SESSION_REQUESTS } from './handlers/session.ts';
+import { SIGN_IN_REQUESTS } from './handlers/sign-in.ts';
+import { SOURCE_REQUESTS } from './handlers/source.ts';
+
+export const REQUESTS = {
+  ...SESSION_REQUESTS,
+  ...SCAN_REQUESTS,
+  ...SOURCE_REQUESTS,
+  ...CHANGE_REQUESTS,
+  ...MANAGE_REQUESTS,
+  ...INSTALL_REQUESTS,
+  ...SIGN_IN_REQUESTS,
+  ...CHECKUP_REQUESTS,
+  ...REPORT_REQUESTS,
+};

@@ -1,0 +1,121 @@
+// The values that a window sends. It is not trusted, so each is checked, and its type is derived from its schema.
+import * as z from 'zod/mini';
+
+/** One cause can stop thousands of servers in each agent. */
+const MOST_FINDINGS = 100_000;
+
+export const word = z.string().check(z.maxLength(300));
+export const text = z.string().check(z.maxLength(100_000));
+export const index = z.int().check(z.minimum(0));
+export const choice = z.optional(z.boolean());
+const scope = z.enum(['user', 'project']);
+export const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
+
+export const probes = z.strictObject({ versionProbe: z.boolean(), statusCommands: z.boolean() });
+
+const field = z.strictObject({
+  /** A secret is masked in it. */
+  text,
+  /** Until the field is edited, the id by which the engine finds the real value. */
+  kept: z.optional(word),
+  /** The id of each masked part of `text`, so that the rest can be edited. */
+  hidden: z.optional(listOf(word)),
+  /** It came with the paste, and is plainly no secret. */
+  isPlain: choice,
+});
+
+/** A server as a form that can be edited. */
+export const draft = z.strictObject({
+  name: word,
+  transport: z.enum(['stdio', 'http', 'sse']),
+  /** The command or the address. */
+  target: field,
+  args: listOf(field),
+  /** Variables or headers. */
+  pairs: listOf(z.strictObject({ name: word, value: field })),
+});
+
+export const serverEdit = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('draft'), draft }),
+  z.strictObject({ kind: z.literal('value'), name: word, value: text }),
+]);
+
+/** Which of a server's entries is meant. */
+export const agentScope = z.strictObject({ agent: word, scope });
+
+/** How a server is set up. A choice that is left out is off. */
+const setupChoices = z.strictObject({
+  resolveCommand: z.boolean(),
+  getRuntime: choice,
+  installPackage: choice,
+  bridge: choice,
+  test: choice,
+  startSeconds: z.optional(index.check(z.maximum(3600))),
+});
+
+/** What the user has allowed, each for some files of an earlier plan, by their ids. */
+export const fileConsents = z.strictObject({
+  replace: listOf(word),
+  followLinks: listOf(word),
+  repair: z.optional(listOf(word)),
+  allowSharedKey: z.optional(listOf(word)),
+  allowAllTools: z.optional(listOf(word)),
+});
+
+export const task = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('add'),
+    serverId: word,
+    agents: listOf(word),
+    scope,
+    /** For each name that a server came with, the one that the user has given it instead. */
+    names: z.optional(z.record(word, word)),
+    ...setupChoices.shape,
+  }),
+  z.strictObject({
+    kind: z.literal('remove'),
+    name: text,
+    /** By default, every agent that has it. */
+    agents: z.optional(listOf(word)),
+    scopes: listOf(scope),
+    restore: choice,
+    /** Also removes an entry that Patchbay did not write. */
+    isChosen: choice,
+    /** Removes it from the project whose folder has gone. */
+    isInFormerProject: choice,
+  }),
+  z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: listOf(scope) }),
+  // Switches entries off and on, and copies `source` to more agents, in `scope`.
+  z.strictObject({
+    kind: z.literal('arrange'),
+    name: text,
+    switches: listOf(z.strictObject({ ...agentScope.shape, isOn: z.boolean() })),
+    copyTo: listOf(word),
+    scope,
+    source: agentScope,
+  }),
+  z.strictObject({
+    kind: z.literal('align'),
+    name: text,
+    source: agentScope,
+    targets: listOf(agentScope),
+  }),
+  z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean() }),
+  z.strictObject({ kind: z.literal('undo'), historyId: word }),
+  z.strictObject({
+    kind: z.literal('fix'),
+    checkupId: word,
+    /** The index of one finding or of several. By default, all that have a sure repair. */
+    finding: z.optional(z.union([index, z.array(index).check(z.minLength(1), z.maxLength(MOST_FINDINGS))])),
+  }),
+]);
+
+export type Scope = z.infer<typeof scope>;
+export type ProbeChoices = z.infer<typeof probes>;
+export type Field = z.infer<typeof field>;
+export type ServerDraft = z.infer<typeof draft>;
+export type ServerEdit = z.infer<typeof serverEdit>;
+export type AgentScope = z.infer<typeof agentScope>;
+export type SetupChoices = z.infer<typeof setupChoices>;
+export type FileConsents = z.infer<typeof fileConsents>;
+export type TaskRequest = z.infer<typeof task>;
