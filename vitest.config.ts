@@ -1,17 +1,23 @@
 import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
+import type { ProjectConfig } from 'vitest/node';
 
-function project(name: string, include: string[], testTimeout: number, globalSetup?: string): TestProjectConfiguration {
+function project(
+  name: string,
+  include: string[],
+  testTimeout: number,
+  more: ProjectConfig = {},
+): TestProjectConfiguration {
   return {
     test: {
       name,
       include,
-      globalSetup,
       // The core keeps no state in its modules, so its tests can share them, which saves loading them for each file.
       isolate: name !== 'unit',
       testTimeout,
       tags: [{ name: 'slow', description: 'Real agents that .ci/run has no time for.' }],
       hookTimeout: 20 * testTimeout,
       expect: { requireAssertions: true },
+      ...more,
     },
   };
 }
@@ -22,13 +28,17 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       project('unit', ['{src-*,scripts}/**/*.test.ts'], 60_000),
+      project('components', ['src-renderer/**/*.test.tsx'], 30_000, {
+        environment: 'happy-dom',
+        setupFiles: 'e2e/support/component-setup.ts',
+      }),
       project('cli', ['e2e/cli/**/*.test.ts'], 120_000),
       project('release', ['e2e/release/**/*.test.ts'], 120_000),
       project('stress', ['e2e/stress/**/*.test.ts'], 120_000),
       project('clients', ['e2e/clients/**/*.test.ts', 'e2e/editors/crush.test.ts'], 240_000),
       project('installs', ['e2e/installs/**/*.test.ts'], 240_000),
       project('editors', ['e2e/editors/{vscode,zed}.test.ts'], 240_000),
-      project('windows', ['e2e/windows/**/*.test.ts'], 240_000, 'e2e/windows/install.ts'),
+      project('windows', ['e2e/windows/**/*.test.ts'], 240_000, { globalSetup: 'e2e/windows/install.ts' }),
     ],
   },
 });

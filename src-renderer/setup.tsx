@@ -1,11 +1,9 @@
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type CSSProperties, type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import type { SetupProps, SetupResult, SetupTheme } from './setup-props.ts';
 import { Boundary } from './shell/boundary.tsx';
 import { Shell } from './shell/shell.tsx';
-import { ConnectionContext, connect } from './state/bridge.ts';
-import { PropsContext } from './state/props.ts';
+import { Providers } from './state/providers.tsx';
 import baseStyles from './styles/base.css?inline';
 import controlStyles from './styles/controls.css?inline';
 import formStyles from './styles/form.css?inline';
@@ -16,9 +14,6 @@ import logoStyles from './styles/logo.css?inline';
 import tableStyles from './styles/tables.css?inline';
 
 export type { SetupProps, SetupResult, SetupTheme };
-
-// Every call is local, so being offline must not pause one, and a failure will not pass by retrying.
-const LOCAL = { networkMode: 'always', retry: false } as const;
 
 function createShadow(element: HTMLElement): ShadowRoot {
   const sheet = new CSSStyleSheet();
@@ -36,30 +31,16 @@ const FILL: CSSProperties = { display: 'block', height: '100%' };
 export function Setup(props: SetupProps): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [shadow, setShadow] = useState<ShadowRoot>();
-  const [connection] = useState(connect);
-  const [queries] = useState(
-    () =>
-      new QueryClient({
-        defaultOptions: {
-          queries: { ...LOCAL, staleTime: Number.POSITIVE_INFINITY, gcTime: Number.POSITIVE_INFINITY },
-          mutations: { ...LOCAL, gcTime: 0 },
-        },
-      }),
-  );
   useLayoutEffect(() => {
     if (element.current) setShadow(element.current.shadowRoot ?? createShadow(element.current));
   }, []);
 
   const content = (
-    <PropsContext.Provider value={props}>
-      <ConnectionContext.Provider value={connection}>
-        <QueryClientProvider client={queries}>
-          <Boundary>
-            <Shell />
-          </Boundary>
-        </QueryClientProvider>
-      </ConnectionContext.Provider>
-    </PropsContext.Provider>
+    <Providers props={props}>
+      <Boundary>
+        <Shell />
+      </Boundary>
+    </Providers>
   );
   return (
     <div ref={element} data-patchbay="" style={FILL}>

@@ -1,8 +1,8 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AgentView, Scope, SetupChoices, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { Goal } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';

@@ -1,6 +1,6 @@
 import { type ReactElement, useId } from 'react';
 import type { AgentView, ChosenServer, Scope } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 
 interface BridgeChoiceProps {
   agent: AgentView;

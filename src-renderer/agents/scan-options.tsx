@@ -1,14 +1,14 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ProbeChoices } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Modal } from '../parts/modal.tsx';
 import { useProbeChoices, useSession } from '../state/queries.ts';
 
 export function ScanOptions(): ReactElement {
   const { statusCommands } = useSession();
   const probes = useProbeChoices();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const choose = (chosen: ProbeChoices): void => dispatch({ type: 'set', values: { probes: chosen } });
   const [isOpen, setOpen] = useState(false);
   return (

@@ -1,6 +1,6 @@
 import { type ReactElement, useId } from 'react';
 import type { Scope } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 import { usePickProject, useScope, useSession } from '../state/queries.ts';
 
 export function ScopePicker(): ReactElement | null {

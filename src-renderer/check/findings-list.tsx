@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Checkup } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty } from '../parts/notice.tsx';
@@ -12,7 +12,7 @@ import { groupedFindings, serverToOpen, subjectOf, taskToFix } from './finding-g
 
 /** Without `checkupId` it is another machine's, and nothing can be fixed. */
 export function FindingsList({ checkup, checkupId }: { checkup: Checkup; checkupId?: string }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const { shown, more } = usePaged(groupedFindings(checkup));
   const hasServerPages = useSession().start === 'home' && checkupId !== undefined;
   function openServer(name: string): void {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { CheckupView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { groupedFindings } from './finding-groups.ts';
 
 /** A single fix has its own button already. */
@@ -11,7 +11,7 @@ export function FixAllButton({
   checkup: CheckupView;
   className?: string;
 }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const fixable = groupedFindings(checkup).filter(([{ fix, isFixOptional }]) => fix && !isFixOptional).length;
   if (fixable < 2) return null;
   return (

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import type { Checkup, ListedServer, ServerTest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { LastSeenLine } from '../parts/last-seen.tsx';
 import { isRemovable, isStartable, isTestOf, withoutAbsentReaders } from '../parts/listed-server.ts';
@@ -36,7 +36,7 @@ function shownWith(test: ServerTest | undefined): (string | undefined)[] {
 /** Every copy of one server. Its commands are in view beside the button that starts them. */
 export function ServerDialog({ name, checkup, checkupId = '', onClose }: ServerDialogProps): ReactElement {
   const { cancelWork } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const copies = checkup.servers.flatMap((server, index) => (server.name === name ? [{ ...server, index }] : []));
   const findingsOf = indexFindings(checkup.findings);
   const startable = copies.filter(isStartable);

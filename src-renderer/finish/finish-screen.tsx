@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ServerTest, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import { returnScreenOf, type Screen, type ScreenOf } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { useIsSignedIn } from '../parts/sign-in.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';

@@ -1,7 +1,7 @@
 // A removal is for one scope. The server may be in the other one too.
 import type { ReactElement } from 'react';
 import type { ListedServer, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Notice } from '../parts/notice.tsx';
 import { useScan, useServers } from '../state/queries.ts';

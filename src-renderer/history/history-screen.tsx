@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { HistoryItem, ServerAction } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
@@ -35,7 +35,7 @@ function agentsOf(files: HistoryItem['files']): string {
 }
 
 function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const title = titleOf(item);
   const [undone, left] = [item.files.filter((file) => file.undone), item.files.filter((file) => !file.undone)];
   const isPartlyUndone = undone.length > 0 && left.length > 0;

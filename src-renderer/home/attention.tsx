@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import type { CheckupView } from '../../src-preload/contract.ts';
 import { needingAttention, serverToOpen, subjectOf, taskToFix } from '../check/finding-groups.ts';
 import { FixAllButton } from '../check/fix-all-button.tsx';
-import { useFlow } from '../flow/context.ts';
 import type { Action } from '../flow/reducer.ts';
+import { useDispatch } from '../flow/store.ts';
 import type { FindingGroup } from '../manage/findings.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
@@ -20,7 +20,7 @@ function buttonFor(checkup: CheckupView, group: FindingGroup): { label: string; 
 }
 
 function AttentionRow({ checkup, group }: { checkup: CheckupView; group: FindingGroup }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const [{ severity, message, hint, cause, server, path, fix }] = group;
   const [only, second] = checkup.agents.filter(({ id }) => group.some(({ agent }) => agent === id));
   const subject = subjectOf(checkup, group);
@@ -48,7 +48,7 @@ function AttentionRow({ checkup, group }: { checkup: CheckupView; group: Finding
 }
 
 export function Attention({ checkup }: { checkup: CheckupView }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const groups = needingAttention(checkup);
   if (groups.length === 0) return null;
   return (

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';

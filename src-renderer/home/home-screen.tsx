@@ -2,7 +2,7 @@ import { Plus, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { groupOf } from '../agents/agent-groups.tsx';
 import { needingAttention } from '../check/finding-groups.ts';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 import { withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { Checkup, Detection, ListedServer } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, type Tone } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
@@ -46,7 +46,7 @@ function whereItRuns(copies: readonly ListedServer[]): string {
 }
 
 function ServerRow({ name, copies, agents, checkup }: RowsProps & { name: string }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const holders = agents.filter(({ id }) => copies.some(({ agent }) => agent === id));
   const on = holders.filter(({ id }) => copies.some((copy) => copy.agent === id && isOn(copy)));
   const off = holders.filter((agent) => !on.includes(agent));

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { CheckupView, RevealedServer, ServerEntry, ServerTest, ServerView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { LastSeenLine } from '../parts/last-seen.tsx';
@@ -96,7 +96,7 @@ export function CopyRow({
   toldAbove,
   revealed,
 }: CopyRowProps): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const { agent, name, copy, scope } = row;
   const main = mainCopyOf(server);
   const isChanged = isOn !== row.isOn;

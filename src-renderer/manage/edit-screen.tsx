@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { BackButton } from '../server/back-button.tsx';
 import { LaunchFields } from '../server/launch-fields.tsx';
@@ -11,7 +11,7 @@ import { useBridge } from '../state/bridge.ts';
 export function EditScreen({ screen }: { screen: ScreenOf<'edit-server'> }): ReactElement {
   const { call } = useBridge();
   const { name, serverId, scopes, draft, isEdited } = screen;
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const choose = useMutation({
     mutationFn: () => call('chooseEdit', { serverId, edit: { kind: 'draft', draft } }),
     onSuccess: (editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } }),

@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import type { TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { usePickProject } from '../state/queries.ts';
 
 /** For a server that was switched off in a project whose folder is no longer there. */
 export function MovedProjectActions({ name, agent }: { name: string; agent: string }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const place = { agent, scope: 'project' } as const;
   const review = (task: TaskRequest): void => dispatch({ type: 'review', task });
   const pick = usePickProject(() =>

@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useRef } from 'react';
 import type { ServerTest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import { holdsTyping, type ScreenOf } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { isStartable, isTestOf } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { TestProgress } from '../parts/test-progress.tsx';

@@ -1,6 +1,6 @@
 import { Fragment, type ReactElement, useState } from 'react';
 import type { RevealedServer, ServerView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { PathText } from '../parts/path-text.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { mainCopyOf, scopesOf } from './rows.ts';
@@ -37,7 +37,7 @@ export function Settings({
   server: ServerView;
   revealed?: RevealedServer['copies'][number];
 }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const [changing, setChanging] = useState<string>();
   const { id, name, draft, data } = server;
   const named = revealed?.named ?? server.named;

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ListedServer } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
 
@@ -14,7 +14,7 @@ export function VersionLine({
   installed: NonNullable<ListedServer['installed']>;
 }): ReactElement {
   const { call } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const check = useMutation({ mutationFn: () => call('findNewer', { name }) });
   const version = check.data?.newer;
   const update = (): void =>

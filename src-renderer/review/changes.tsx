@@ -2,9 +2,9 @@
 
 import type { ReactElement } from 'react';
 import type { FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { isAllowed } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
@@ -16,7 +16,7 @@ export const PLAIN_TEXT = 'secret-in-plain-text';
 const MOST_OPEN_DIFFS = 4;
 
 function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
   return (
     <label className="choice">
@@ -37,7 +37,7 @@ function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): 
 
 /** Offered when the server took the place of another entry. */
 function RestoreChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const codes = plan.files.flatMap(({ warnings }) => warnings.map(({ code }) => code));
   const isRestoring = codes.includes('earlier-entry-restored');
   if (task.kind !== 'remove' || !(isRestoring || codes.includes('earlier-entry-kept') || task.restore)) return null;

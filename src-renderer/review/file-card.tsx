@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { FileView, PlanView, Problem } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { FileChoices } from '../flow/screens.ts';
 import { isAllowed } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
@@ -20,7 +20,7 @@ interface CardProps {
 }
 
 function useMark(): (list: keyof FileChoices, fileId: string, isOn: boolean) => void {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   return (list, fileId, isOn) => dispatch({ type: 'mark', list, fileId, isOn });
 }
 

@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
 import type { PlanView, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
 
 function NameField({ name, current, isTaken }: { name: string; current: string; isTaken: boolean }): ReactElement {
   const { call } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const id = useId();
   const [typed, setTyped] = useState(isTaken ? `${name}-2` : current);
   // Checked first, since a bad name would leave no plan, and so no field to correct it in.

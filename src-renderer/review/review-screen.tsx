@@ -1,8 +1,8 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { AppliedView, FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { useForgetSignIns } from '../parts/sign-in.tsx';
 import { count, listOf } from '../parts/words.ts';

@@ -1,7 +1,7 @@
 // All that one confirmation will do, in order, and how far it has come.
 import type { ReactElement } from 'react';
 import type { Preparation, Progress, SetupChoices } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ToneIcon } from '../parts/badge.tsx';
 import { TestOutput } from '../parts/test-progress.tsx';
 
@@ -43,7 +43,7 @@ function StepRow({
   choices,
   progress,
 }: Omit<StepListProps, 'steps'> & { step: ListedStep; status: Status }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const { title, detail, launches, state, kind } = step;
   const choice = choiceFor(step, status);
   const isChosen = choice && choices[choice];

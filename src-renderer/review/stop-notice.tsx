@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import type { AppliedView, Stop, TaskRequest } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Disclosure } from '../parts/expander.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
@@ -15,7 +15,7 @@ export function StopNotice({
   stopped: Stop;
   task: TaskRequest;
 }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const { problem, cause, output } = stopped;
   const { tests = [], results } = applied;
   // The user may have scrolled down to a diff.

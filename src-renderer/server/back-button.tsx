@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { useFlow } from '../flow/context.ts';
 import { holdsTyping } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 
 export function BackButton(): ReactElement {

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect } from 'react';
 import type { RecipeView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
@@ -11,7 +11,7 @@ import { BackButton } from './back-button.tsx';
 /** A server.json only says where its bundle is. The questions are in the bundle. */
 export function DownloadPage({ recipe, children }: { recipe: RecipeView; children: ReactNode }): ReactElement {
   const { call, cancelWork } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const download = useMutation({
     mutationFn: () => call('downloadBundle', { formId: recipe.id }),
     onSuccess: (downloaded) => dispatch({ type: 'downloaded', recipe: downloaded }),

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ServerDraft } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
@@ -11,7 +11,7 @@ import { LaunchFields } from './launch-fields.tsx';
 
 export function DraftPage({ screen: { draft, formId } }: { screen: ScreenOf<'editor'> }): ReactElement {
   const { call } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const read = useMutation({
     mutationFn: () => call('readDraft', { draft, formId }),
     onSuccess: (recipe) => dispatch({ type: 'edited', recipe }),

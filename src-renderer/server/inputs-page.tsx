@@ -3,8 +3,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { Form, InputView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { Answered } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Disclosure } from '../parts/expander.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
@@ -32,7 +32,7 @@ export function InputsPage(props: InputsPageProps): ReactElement {
   const { call } = useBridge();
   const { form, finalForm, title, lead, submitLabel = 'Choose agents', secondary, children, below } = props;
   const { answers, asGiven } = props.answered;
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const fields = useRef<HTMLDivElement>(null);
   const valuesIn = ({ inputs }: Form): Record<string, string | boolean> =>
     Object.fromEntries(inputs.map(({ id, value }) => [id, (Object.hasOwn(answers, id) ? answers[id] : value) ?? '']));

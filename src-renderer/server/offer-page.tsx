@@ -1,8 +1,8 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { Session } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
@@ -13,7 +13,7 @@ import { InputsPage } from './inputs-page.tsx';
 export function OfferPage({ screen }: { screen: ScreenOf<'offer'> }): ReactElement {
   const { call } = useBridge();
   const { product, form } = useSession().offer as NonNullable<Session['offer']>;
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const queries = useQueryClient();
   const installed = useInstalled();
   const installedQuery = useInstalledQuery();

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useId, useRef, useState } from 'react';
 import type { Given, Problem, RecipeView, ServerDraft } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { type Connection, problemOf, useBridge } from '../state/bridge.ts';
@@ -40,7 +40,7 @@ async function readAny(call: Connection['call'], { source, asGiven }: Reading): 
 
 export function PastePage({ screen }: { screen: ScreenOf<'paste'> }): ReactElement {
   const { call } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const [isOver, setOver] = useState(false);
   const helpId = useId();
   const read = useMutation({

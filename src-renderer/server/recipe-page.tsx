@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { RecipeView } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
 import type { ScreenOf } from '../flow/screens.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { BackButton } from './back-button.tsx';
@@ -38,7 +38,7 @@ function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: s
 }
 
 function RecipePicker({ screen: { recipes, index } }: { screen: ScreenOf<'form'> }): ReactElement | null {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   if (recipes.length < 2) return null;
   return (
     <label className="field">
@@ -58,7 +58,7 @@ function RecipePicker({ screen: { recipes, index } }: { screen: ScreenOf<'form'>
 
 /** The first step after a paste or a file: its questions, and what was understood. */
 export function RecipePage({ screen }: { screen: ScreenOf<'form'> }): ReactElement {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const recipe = screen.recipes[screen.index] as RecipeView;
   const { id, draft, warnings, bundle, setUp } = recipe;
   const picker = <RecipePicker screen={screen} />;

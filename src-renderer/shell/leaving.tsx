@@ -1,11 +1,11 @@
 import { type ReactElement, useState } from 'react';
-import { useFlow } from '../flow/context.ts';
 import type { Action } from '../flow/reducer.ts';
+import { useDispatch } from '../flow/store.ts';
 import { Modal } from '../parts/modal.tsx';
 
 /** `leave` takes the action, but asks first when that would lose the user's work. `question` must be rendered. */
 export function useLeaving(wouldLose: boolean): { leave(action: Action): void; question: ReactElement | undefined } {
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   const [waiting, setWaiting] = useState<Action>();
   function goOn(action: Action): void {
     setWaiting(undefined);

@@ -2,8 +2,8 @@
 
 import { useIsMutating } from '@tanstack/react-query';
 import { type DragEvent, type ReactElement, useEffect, useState } from 'react';
-import { useFlow } from '../flow/context.ts';
 import { isUnsaved, type OpenedFile } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
 import { useLeaving } from './leaving.tsx';

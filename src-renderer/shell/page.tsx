@@ -1,6 +1,6 @@
 import { ChevronLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import { useFlow } from '../flow/context.ts';
+import { useFlow } from '../flow/store.ts';
 import { Notice } from '../parts/notice.tsx';
 import { useSetupProps } from '../state/props.ts';
 

@@ -1,10 +1,9 @@
-import { type ReactElement, useEffect, useReducer } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { AgentsScreen } from '../agents/agents-screen.tsx';
 import { CheckScreen } from '../check/check-screen.tsx';
 import { FinishScreen } from '../finish/finish-screen.tsx';
-import { FlowContext, useFlow } from '../flow/context.ts';
-import { reduce, startFlow } from '../flow/reducer.ts';
 import { isUnsaved, type Screen } from '../flow/screens.ts';
+import { createFlowStore, FlowContext, useFlow } from '../flow/store.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { EditScreen } from '../manage/edit-screen.tsx';
@@ -55,7 +54,7 @@ function screenFor(screen: Screen): ReactElement {
   }
 }
 
-function Frame(): ReactElement {
+export function Frame(): ReactElement {
   const { call } = useBridge();
   const { onTitle } = useSetupProps();
   const { flow, run } = useFlow();
@@ -79,9 +78,10 @@ function Frame(): ReactElement {
 }
 
 function Wizard(): ReactElement {
-  const [flow, dispatch] = useReducer(reduce, useSession(), startFlow);
+  const session = useSession();
+  const [store] = useState(() => createFlowStore(session));
   return (
-    <FlowContext.Provider value={{ flow, dispatch }}>
+    <FlowContext.Provider value={store}>
       <Frame />
     </FlowContext.Provider>
   );

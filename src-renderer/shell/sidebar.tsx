@@ -1,8 +1,8 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, History, LifeBuoy, type LucideIcon, Monitor, Plus, Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useFlow } from '../flow/context.ts';
 import { holdsUnwrittenWork, type Screen, type Stage, screensOf, stageOf, type Tool, toolOf } from '../flow/screens.ts';
+import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useHasHome, useSession } from '../state/queries.ts';
 import { useLeaving } from './leaving.tsx';

@@ -18,7 +18,7 @@ import type {
   Scope,
   Session,
 } from '../../src-preload/contract.ts';
-import { useFlow } from '../flow/context.ts';
+import { useDispatch, useFlow } from '../flow/store.ts';
 import { useBridge } from './bridge.ts';
 
 export function useSessionQuery(): UseQueryResult<Session> {
@@ -125,7 +125,7 @@ export function useOwnName(): string {
 
 export function usePickProject(then?: () => void): UseMutationResult<string | undefined, Error, void> {
   const { call } = useBridge();
-  const { dispatch } = useFlow();
+  const dispatch = useDispatch();
   return useMutation({
     mutationFn: () => call('pickProject'),
     onSuccess(project) {

@@ -212,7 +212,7 @@ export const SOURCE_REQUESTS = {
       const server = fromDraft(draft, keptOf(context));
       const isNamedByUser = original?.isNamedByUser || server.name !== original?.parsed?.server.name;
       return viewOf(context, {
-        ...orThrow(await readParsedServer(host, { warnings: [], ...original?.parsed, server })),
+        ...orThrow(await readParsedServer(context.machine.launched, { warnings: [], ...original?.parsed, server })),
         isNamedByUser,
       });
     },
