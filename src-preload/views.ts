@@ -32,7 +32,6 @@ import type {
 } from '../src-main/core/operations/index.ts';
 import type { RevealedServer, ServerDetail, ServerEntry } from '../src-main/core/operations/one-server.ts';
 import type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
-import type { SignIn } from '../src-main/core/operations/sign-in.ts';
 import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
 
 export type * from '../src-main/app/engine/schemas.ts';
@@ -60,7 +59,6 @@ export type {
   ServerEntry,
   ServerTest,
   Shown,
-  SignIn,
   SkillFileChange,
   Stop,
   UnusedInstall,

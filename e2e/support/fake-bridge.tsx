@@ -13,7 +13,7 @@ import { useSessionQuery } from '../../src-renderer/state/queries.ts';
 /** For each request its answer, or a function that gives one. */
 type Answers = { [M in Method]?: Answer<M> | ((given: Given<M>) => Answer<M> | Promise<Answer<M>>) };
 
-export const SESSION: Session = {
+const SESSION: Session = {
   scopes: ['user', 'project'],
   tools: true,
   start: 'wizard',

@@ -114,7 +114,6 @@ export type Scope = z.infer<typeof scope>;
 export type ProbeChoices = z.infer<typeof probes>;
 export type Field = z.infer<typeof field>;
 export type ServerDraft = z.infer<typeof draft>;
-export type ServerEdit = z.infer<typeof serverEdit>;
 export type AgentScope = z.infer<typeof agentScope>;
 export type SetupChoices = z.infer<typeof setupChoices>;
 export type FileConsents = z.infer<typeof fileConsents>;
