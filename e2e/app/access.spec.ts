@@ -131,7 +131,7 @@ test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => 
   await expect(page.getByRole('button', { name: 'Fix all (2)…' })).toBeVisible();
   await inspect(window, 'attention');
   await press(page, 'Fix all (2)…');
-  await expect(card(page, 'Cursor')).toContainText('A missing comma is put in.');
+  await expect(card(page, 'Cursor')).toContainText('A missing comma is added.');
   await inspect(window, 'fix-all');
 });
 

@@ -13,11 +13,11 @@ import { versionFromOutput } from './version.ts';
 export interface Candidate {
   rule: CommandRule;
   match: CommandMatch;
-  /** Whether it counts as the agent's, on what is known so far. */
-  counts: boolean;
-  /** Its name is shared, and it counts only because the agent has other evidence. */
+  /** Whether the command is taken to be the agent's, on the evidence so far. */
+  isAgent: boolean;
+  /** Other programs have the same name, and this one counts only because the agent has other evidence. */
   presumed?: boolean;
-  /** Set once it has answered a version probe as this agent. */
+  /** Set once the command has answered a version probe as this agent. */
   answer?: { version?: string };
 }
 
@@ -31,11 +31,11 @@ export async function findCandidates(
   const perRule = (agent.commands ?? []).map(async (rule) => {
     const matches = (await finder.find(rule.name, folders)).filter(({ path }) => !rule.except?.test(path));
     const candidates = matches.map(async (match): Promise<Candidate> => {
-      if (!rule.shared) return { rule, match, counts: true };
+      if (!rule.shared) return { rule, match, isAgent: true };
       const program = await programFor(host, finder, match.path);
-      const places = [match.realPath, program?.file ?? '', ...(program?.args ?? [])];
-      const isTelling = places.some((place) => rule.shared?.realPath?.test(place));
-      return { rule, match, counts: isTelling || hasOtherEvidence, presumed: !isTelling && hasOtherEvidence };
+      const paths = [match.realPath, program?.file ?? '', ...(program?.args ?? [])];
+      const isAgentPath = paths.some((place) => rule.shared?.realPath?.test(place));
+      return { rule, match, isAgent: isAgentPath || hasOtherEvidence, presumed: !isAgentPath && hasOtherEvidence };
     });
     return Promise.all(candidates);
   });
@@ -50,7 +50,7 @@ export function commandProblems(finder: CommandFinder, agent: AgentDefinition): 
     .map(({ path, code }) => cannotInspect(path, code));
 }
 
-export function canProbe({ rule, counts }: Candidate): boolean {
+export function canProbe({ rule, isAgent: counts }: Candidate): boolean {
   return rule.version !== undefined && (counts || rule.version.expect !== undefined);
 }
 
@@ -67,23 +67,26 @@ export async function probeCandidates(
     const result = await probe(candidate.match, version);
     const answer = 'fault' in result ? undefined : versionFromOutput(result);
     if (!answer) {
-      if (candidate.counts) problems.push(probeProblem('version', candidate.match.path, result));
+      if (candidate.isAgent) problems.push(probeProblem('version', candidate.match.path, result));
       if ('fault' in result && result.fault === 'timed-out') break;
       continue;
     }
-    const fits = (version.expect?.test(answer.output) ?? true) && !version.reject?.test(answer.output);
-    candidates[index] = { ...candidate, counts: fits, answer: fits ? { version: answer.number } : undefined };
-    if (fits) break;
+    const matches = (version.expect?.test(answer.output) ?? true) && !version.reject?.test(answer.output);
+    candidates[index] = { ...candidate, isAgent: matches, answer: matches ? { version: answer.number } : undefined };
+    if (matches) break;
   }
   // Once one command has answered as the agent, other commands of that name are no longer presumed to be it.
   const answered = candidates.find(({ answer }) => answer);
-  const isNamesake = (other: Candidate): boolean =>
+  const isOtherProgram = (other: Candidate): boolean =>
     other !== answered && other.rule === answered?.rule && other.presumed === true;
-  return { candidates: candidates.map((other) => (isNamesake(other) ? { ...other, counts: false } : other)), problems };
+  return {
+    candidates: candidates.map((other) => (isOtherProgram(other) ? { ...other, isAgent: false } : other)),
+    problems,
+  };
 }
 
 export function commandEvidence(candidates: readonly Candidate[]): Evidence[] {
-  const counted = candidates.filter((candidate) => candidate.counts);
+  const counted = candidates.filter((candidate) => candidate.isAgent);
   return counted
     .filter(({ match }, index) => counted.findIndex((other) => other.match.realPath === match.realPath) === index)
     .map(({ match }) => ({

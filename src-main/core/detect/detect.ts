@@ -19,15 +19,15 @@ import { createProbe, type Probe } from './probe.ts';
 export interface DetectOptions extends CatalogOptions {
   /** Ids or aliases. By default, all. */
   agents?: readonly string[];
-  /** When false, nothing at all is run, and no agent can be `runnable`. */
+  /** When false, no command is run, and no agent can be `runnable`. */
   versionProbe?: boolean;
   /** `commands` also runs agents' own status commands, which have side effects. */
   authProbe?: 'files' | 'commands';
-  /** For each command. */
+  /** The time limit for each command. */
   timeoutMs?: number;
   /** Stops the commands, and rejects the call. */
   signal?: AbortSignal;
-  /** Gets every agent as soon as the disk has been read, and again whenever a command answers. */
+  /** Called with all agents once the disk has been read, and again whenever a command answers. */
   onProgress?(agents: Detection[]): void;
 }
 
@@ -50,8 +50,8 @@ function describe(
   const commandsNotFound = (agent.commands ?? [])
     .filter((rule) => !candidates.some((candidate) => candidate.rule === rule))
     .map((rule) => `the command ${rule.name}`);
-  const namesakes = candidates
-    .filter((candidate) => !candidate.counts)
+  const otherPrograms = candidates
+    .filter((candidate) => !candidate.isAgent)
     .map(({ match }) => `${match.path}, which may be another program of that name`);
   // Report a login only for an agent that was found. A key in the environment or a shared login file does not show that
   // it is installed.
@@ -59,10 +59,10 @@ function describe(
   return {
     id: agent.id,
     name: agent.name,
-    ...conclude({ evidence, answered, blind: disk.problems.length > 0 }),
+    ...conclude({ evidence, answered, isIncomplete: disk.problems.length > 0 }),
     auth: auth ?? { state: 'unknown' },
     problems: [...disk.problems, ...probeProblems, ...problems],
-    searched: [...commandsNotFound, ...namesakes, ...disk.searched],
+    searched: [...commandsNotFound, ...otherPrograms, ...disk.searched],
   };
 }
 
@@ -80,34 +80,34 @@ async function lookOnDisk(
   return { agent, disk, candidates, login: isAbsent ? { problems: [] } : await readStoredLogin(host, agent) };
 }
 
-async function askCommands(probe: Probe, sighting: AgentEvidence, askStatus: boolean): Promise<Detection> {
-  const { candidates, problems } = await probeCandidates(probe, sighting.candidates);
-  const status = askStatus ? sighting.agent.login?.status : undefined;
+async function askCommands(probe: Probe, found: AgentEvidence, askStatus: boolean): Promise<Detection> {
+  const { candidates, problems } = await probeCandidates(probe, found.candidates);
+  const status = askStatus ? found.agent.login?.status : undefined;
   const runnable = candidates.find(({ rule, answer }) => answer && rule.name === status?.command);
   const asked = status && runnable ? await askLogin(probe, status, runnable.match) : { problems: [] };
-  const login = { auth: asked.auth ?? sighting.login.auth, problems: [...asked.problems, ...sighting.login.problems] };
-  return describe({ ...sighting, candidates, login }, problems);
+  const login = { auth: asked.auth ?? found.login.auth, problems: [...asked.problems, ...found.login.problems] };
+  return describe({ ...found, candidates, login }, problems);
 }
 
-/** One result per agent. A check that fails is a problem of that agent, and stops no other. */
+/** Returns one result per agent. A failed check becomes a problem of that agent, and does not stop the others. */
 export async function detectAgents(host: ReadHost, options: DetectOptions = {}): Promise<Detection[]> {
   const { signal, timeoutMs = DEFAULT_PROBE_TIMEOUT_MS, versionProbe = true } = options;
   const agents = selectAgents(options);
   signal?.throwIfAborted();
   const finder = createCommandFinder(host);
   const extensions = (await Promise.all(EDITORS.map((editor) => listExtensions(host, editor)))).flat();
-  const sightings = await Promise.all(agents.map((agent) => lookOnDisk(host, finder, extensions, agent)));
+  const onDisk = await Promise.all(agents.map((agent) => lookOnDisk(host, finder, extensions, agent)));
   signal?.throwIfAborted();
 
   const willAsk = ({ candidates }: AgentEvidence): boolean => versionProbe && candidates.some(canProbe);
-  const results = sightings.map((sighting) => ({ ...describe(sighting), ...(willAsk(sighting) && { pending: true }) }));
+  const results = onDisk.map((found) => ({ ...describe(found), ...(willAsk(found) && { pending: true }) }));
   options.onProgress?.([...results]);
 
   const probe = createProbe(host, finder, { timeoutMs, signal });
   await Promise.all(
-    sightings.map(async (sighting, index) => {
-      if (!willAsk(sighting)) return;
-      results[index] = await askCommands(probe, sighting, options.authProbe === 'commands');
+    onDisk.map(async (found, index) => {
+      if (!willAsk(found)) return;
+      results[index] = await askCommands(probe, found, options.authProbe === 'commands');
       if (!signal?.aborted) options.onProgress?.([...results]);
     }),
   );

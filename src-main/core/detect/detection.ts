@@ -1,7 +1,7 @@
 import type { LoginMethod } from '../catalog/definition.ts';
 import type { Problem } from '../problem.ts';
 
-/** In order of precedence. Names, not scores: each caller decides what a state folder is worth. */
+/** In order of precedence. These are names, not scores: each caller decides how much a state folder proves. */
 export const HEURISTICS = ['binary', 'app-dir', 'extension', 'provider-root', 'env-config-dir', 'config-dir'] as const;
 export type Heuristic = (typeof HEURISTICS)[number];
 
@@ -12,9 +12,9 @@ export interface Evidence {
   heuristic: Heuristic;
   path: string;
   version?: string;
-  /** For a command: whether it was on PATH, or only in a usual install folder. */
+  /** For a command: true if it is on PATH, and false if it is only in a common install folder. */
   onPath?: boolean;
-  /** For state: the variable that led to it. */
+  /** For a state folder: the environment variable that pointed to it. */
   variable?: string;
 }
 
@@ -39,7 +39,7 @@ export interface Detection {
   problems: Problem[];
   /** The commands, extensions and paths that were looked for and not found. */
   searched: string[];
-  /** True in a progress update while its commands are still being asked. */
+  /** True in a progress update while the agent's commands are still running. */
   pending?: boolean;
 }
 
@@ -48,14 +48,14 @@ export interface Observations {
   /** A version probe succeeded. */
   answered: boolean;
   /** A path that belongs to the agent could not be inspected. */
-  blind: boolean;
+  isIncomplete: boolean;
 }
 
 /** The one place that sets status, evidence and `detectedBy`, so that they cannot disagree. */
 export function conclude(seen: Observations): Pick<Detection, 'status' | 'detectedBy' | 'version' | 'evidence'> {
   const evidence = seen.evidence.toSorted((a, b) => HEURISTICS.indexOf(a.heuristic) - HEURISTICS.indexOf(b.heuristic));
   const [strongest] = evidence;
-  if (!strongest) return { status: seen.blind ? 'unknown' : 'missing', evidence };
+  if (!strongest) return { status: seen.isIncomplete ? 'unknown' : 'missing', evidence };
   // When the command has answered, show its version and not that of an app or an extension.
   const version = evidence.find((item) => item.version && (!seen.answered || item.heuristic === 'binary'))?.version;
   return { status: seen.answered ? 'runnable' : 'found', detectedBy: strongest.heuristic, version, evidence };

@@ -1,4 +1,4 @@
-// What the disk alone says about an agent's application, extensions and state.
+// Evidence of an agent's application, extensions and state, found without running anything.
 import type { AgentDefinition, AppRule } from '../catalog/definition.ts';
 import type { Extension } from '../catalog/editors.ts';
 import { errorCode, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
@@ -33,7 +33,7 @@ function stateEvidence({ variable }: ResolvedPath, path: string): Evidence[] {
 }
 
 export function cannotInspect(path: string, code: string): Problem {
-  const cause = code === 'ELOOP' ? 'a link on the way points to itself' : code;
+  const cause = code === 'ELOOP' ? 'a symbolic link in the path points to itself' : code;
   return {
     code: 'inspect-failed',
     message: `${path} could not be inspected (${cause}).`,
@@ -73,14 +73,14 @@ export async function findDiskEvidence(
     return { ...nothing, evidence, searched: evidence.length > 0 ? [] : [`the editor extension ${id}`] };
   }
 
-  const looks = await Promise.all([
+  const results = await Promise.all([
     ...(agent.apps ?? []).map((rule) => look(rule.path, (_, path) => appEvidence(host, rule, path))),
     ...(agent.extensions ?? []).map(extension),
     ...(agent.state ?? []).map((spec) => look(spec, stateEvidence)),
   ]);
   return {
-    evidence: looks.flatMap((result) => result.evidence),
-    problems: looks.flatMap((result) => result.problems),
-    searched: looks.flatMap((result) => result.searched),
+    evidence: results.flatMap((result) => result.evidence),
+    problems: results.flatMap((result) => result.problems),
+    searched: results.flatMap((result) => result.searched),
   };
 }

@@ -20,8 +20,8 @@ export interface LoginResult {
 const MAX_CREDENTIAL_BYTES = 8 << 20;
 const CAUSES: Record<string, string> = { EFBIG: 'it is too large', EFTYPE: 'it is not a file' };
 
-/** A custom reader in plain JavaScript could hand back the secret itself. */
-function listed(method: LoginMethod): LoginMethod {
+/** Allows only known methods, because a custom reader in plain JavaScript could return the secret itself. */
+function knownMethod(method: LoginMethod): LoginMethod {
   return LOGIN_METHODS.includes(method) ? method : 'other';
 }
 
@@ -39,7 +39,7 @@ async function readCredentials(
   if (!reader) return { auth, problems: [] };
   try {
     const method = reader.read(JSON.parse((await readText(host, path, MAX_CREDENTIAL_BYTES)) ?? 'null'));
-    return { auth: method ? { ...auth, method: listed(method) } : undefined, problems: [] };
+    return { auth: method ? { ...auth, method: knownMethod(method) } : undefined, problems: [] };
   } catch (error) {
     // The parser's message would quote the file.
     const cause =
@@ -54,7 +54,7 @@ async function readCredentials(
   }
 }
 
-/** The login as files and variables show it. Nothing is run, and they can never prove "logged out". */
+/** Reads the login from files and variables, without running anything. These can never prove "logged out". */
 export async function readStoredLogin(host: ReadHost, agent: AgentDefinition): Promise<LoginResult> {
   const name = agent.login?.variables?.find((candidate) => isOn(variable(host, candidate)));
   const fromVariable: Login | undefined = name ? { state: 'logged-in', source: 'env', variable: name } : undefined;
@@ -76,5 +76,5 @@ export async function askLogin(probe: Probe, status: StatusCommand, match: Comma
   const answer = 'fault' in result ? undefined : status.read(result);
   if (answer === undefined) return { problems: [probeProblem('login', match.path, result)] };
   if (answer === 'logged-out') return { auth: { state: 'logged-out', source: 'command' }, problems: [] };
-  return { auth: { state: 'logged-in', source: 'command', method: listed(answer) }, problems: [] };
+  return { auth: { state: 'logged-in', source: 'command', method: knownMethod(answer) }, problems: [] };
 }

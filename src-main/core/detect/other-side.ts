@@ -6,7 +6,7 @@ import type { Problem } from '../problem.ts';
 import { detectAgents } from './detect.ts';
 import { conclude, isInstalled } from './detection.ts';
 
-/** By id, for each agent that is on Windows and not in this distribution. */
+/** A warning, by agent id, for each agent that is installed on Windows and not in this WSL distribution. */
 export async function agentsOnWindows(
   host: ReadHost,
   { definitions, agents }: CatalogOptions & { agents?: readonly string[] },
@@ -18,7 +18,7 @@ export async function agentsOnWindows(
   const elsewhere = here.filter(({ evidence }, index) => {
     const own = evidence.filter(({ path }) => !isOnWindowsDrive(host, path));
     const isThere = own.length < evidence.length || isInstalled(there[index] ?? {});
-    return isThere && !isInstalled(conclude({ evidence: own, answered: false, blind: false }));
+    return isThere && !isInstalled(conclude({ evidence: own, answered: false, isIncomplete: false }));
   });
   return new Map(
     elsewhere.map(({ id, name }) => [

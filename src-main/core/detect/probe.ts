@@ -20,7 +20,7 @@ export type ProbeFault = RunFault | 'not-executable' | 'shim-not-run' | 'unrecog
 export type ProbeResult = CommandOutput | { fault: ProbeFault };
 export type Probe = (match: CommandMatch, call: Pick<VersionProbe, 'args' | 'env'>) => Promise<ProbeResult>;
 
-const AT_ONCE = 8;
+const CONCURRENCY = 8;
 
 export async function agentInvocation(
   host: ReadHost,
@@ -32,7 +32,7 @@ export async function agentInvocation(
   if (!match.executable) return { fault: 'not-executable' };
   const program = await programFor(host, finder, match.path);
   if (!program) return { fault: 'shim-not-run' };
-  // A command installed by npm needs its `node`: the one beside it, or failing that any.
+  // A command installed by npm needs `node`: preferably the one in its folder, or else any.
   const node = await firstExecutable(finder, 'node');
   const folders = [paths.dirname(match.path), ...searchPathOf(host), ...(node ? [paths.dirname(node.path)] : [])];
   const ordered = match.onPath ? folders.slice(1) : folders;
@@ -47,7 +47,7 @@ export function createProbe(
   limits: { timeoutMs: number; signal?: AbortSignal },
 ): Probe {
   const results = new Map<string, Promise<ProbeResult>>();
-  const limit = pLimit(AT_ONCE);
+  const limit = pLimit(CONCURRENCY);
 
   const run: Probe = async (match, { args, env = {} }) => {
     const invocation = await agentInvocation({ ...host, env: withVariables(host, env) }, finder, match, args);

@@ -4,21 +4,26 @@ import type { ReadHost } from '../host/host.ts';
 import { listProcesses, type Process } from '../host/process-list.ts';
 
 export interface Running {
-  /** When its oldest process started. */
+  /** When the agent's oldest process started. */
   sinceMs: number;
 }
 
-/** A command from npm is a script that `node` runs, by a link of the command's name or by its place in the package. */
-function isProcessOf({ commands = [], process: own }: AgentDefinition, { program, script = '' }: Process): boolean {
+/**
+ * An npm command is a script that `node` runs, through a symlink named for the command or by its path in the package.
+ */
+function isProcessOf(
+  { commands = [], process: processRule }: AgentDefinition,
+  { program, script = '' }: Process,
+): boolean {
   const started = /(^|[\\/])node(\.exe)?$/i.test(program) ? script : program;
-  if (own?.except?.test(started)) return false;
+  if (processRule?.except?.test(started)) return false;
   const name = started.replace(/^.*[\\/]|\.exe$/gi, '');
   // Do not match on a name that other programs share, nor on an editor's launcher, which exits at once.
   const byName = commands.some((rule) => rule.name === name && rule.version && !rule.shared);
-  return byName || own?.path?.test(started) === true;
+  return byName || processRule?.path?.test(started) === true;
 }
 
-/** By id. Empty where the system does not say. */
+/** By agent id. Empty on a system whose processes cannot be listed. */
 export async function findRunning(host: ReadHost, agents: readonly AgentDefinition[]): Promise<Map<string, Running>> {
   const processes = await listProcesses(host);
   const running = agents.flatMap((agent) => {

@@ -1,5 +1,5 @@
-// Many edits of one document. Parsing after each would take quadratic time, so edits that keep apart are spliced in
-// together and checked by one parse. Whatever does not fit is made on its own, with the same result.
+// Applies many edits to one document. Parsing after each would take quadratic time, so edits that do not overlap are
+// spliced in together and checked by one parse. The rest are applied one by one, with the same result.
 import { type Outcome, succeed } from '../problem.ts';
 import { type Data, type DataPath, type Edit, editsBetween, sameData, valueAt, withEdits } from './data.ts';
 import { candidatesFor, type Document, editDocument, editWithin, withText } from './document.ts';
@@ -11,7 +11,7 @@ interface Spliced {
 }
 
 export interface Batch<T> {
-  /** The edit of each item that may be made along with the others, as the document now is. None may empty its parent. */
+  /** Each item's edit to the current document, or undefined if it cannot be batched. No edit may empty its parent. */
   editsOf(document: Document, items: readonly T[]): (Edit | undefined)[];
   editAlone(document: Document, item: T): Outcome<Document>;
 }
@@ -20,7 +20,7 @@ function spliced(document: Document, edit: Edit): Spliced {
   return { edit, splices: candidatesFor(document, edit)[0] ?? [] };
 }
 
-/** Undefined unless the text then has exactly the data that the edits ask for. */
+/** Undefined unless the result parses to exactly the data that the edits ask for. */
 function spliceAll(document: Document, all: readonly Spliced[]): Document | undefined {
   const splices = all.flatMap((each) => each.splices);
   const edits = all.map(({ edit }) => edit);
@@ -29,10 +29,10 @@ function spliceAll(document: Document, all: readonly Spliced[]): Document | unde
 }
 
 /**
- * Leaves out each edit that overlaps the one before it, as two removals do that both take the comma between them. Only
- * deletions of whole lines may touch.
+ * Drops each edit that overlaps the one before it, such as two removals that both take the comma between them. Only
+ * deletions of whole lines may be adjacent.
  */
-function keepingApart<T extends Spliced>(text: string, all: readonly T[]): T[] {
+function withoutOverlaps<T extends Spliced>(text: string, all: readonly T[]): T[] {
   const spans = all.flatMap((own) => {
     const start = Math.min(...own.splices.map((splice) => splice.start));
     const end = Math.max(...own.splices.map((splice) => splice.end));
@@ -53,7 +53,7 @@ export function editInBatches<T>(document: Document, items: readonly T[], batch:
   if (first === undefined) return succeed(document);
   if (second === undefined) return batch.editAlone(document, first);
   const all = batch.editsOf(document, items).flatMap((edit, at) => (edit ? [{ ...spliced(document, edit), at }] : []));
-  const apart = keepingApart(document.text, all);
+  const apart = withoutOverlaps(document.text, all);
   const together = apart.length > 1 ? spliceAll(document, apart) : undefined;
   if (together) {
     const done = new Set(apart.map(({ at }) => at));
@@ -65,7 +65,7 @@ export function editInBatches<T>(document: Document, items: readonly T[], batch:
   return half.ok ? editInBatches(half.value, items.slice(middle), batch) : half;
 }
 
-/** Adds several items to a map or list that is not empty. They go in at one place, in their order. */
+/** Appends several items, in order, to a map or list that is not empty. */
 export function insertAll(document: Document, edits: readonly Edit[]): Outcome<Document> {
   const all = edits.map((edit) => spliced(document, edit));
   const onlyInserts = all.every(({ splices }) => splices.every(({ start, end }) => start === end));
@@ -73,7 +73,7 @@ export function insertAll(document: Document, edits: readonly Edit[]): Outcome<D
   return together ? succeed(together) : editDocument(document, edits);
 }
 
-/** Changes values with the fewest edits. One value's edits build on each other, so a batch has one edit of each. */
+/** Changes values with the fewest edits. Edits to one value depend on each other, so each round takes one per value. */
 export function updateValues(
   document: Document,
   updates: readonly { path: DataPath; value: Data }[],

@@ -38,7 +38,7 @@ interface Mark extends Span {
   kind: 'comma' | 'break' | 'line-comment' | 'block-comment';
 }
 
-// The parser has accepted the text, so nothing else can stand between two items.
+// The parser has accepted the text, so only commas, comments and white space can be between two items.
 function marksBetween(text: string, start: number, end: number): Mark[] {
   const pattern = /(,)|(\r\n|\n|\r)|((?:\/\/|#)[^\r\n]*)|\/\*[\s\S]*?\*\//g;
   return [...text.slice(start, end).matchAll(pattern)].map((match) => ({
@@ -73,7 +73,7 @@ export function addItem(text: string, brackets: Brackets, style: ItemStyle, rend
   if (!startsLine(text, last.start)) {
     return [...separator, insertion(anchor, style.space + render(undefined) + trailer)];
   }
-  // A comment on the neighbour's line belongs to the neighbour, so the item goes after it.
+  // A comment on the previous item's line belongs to that item, so insert after the comment.
   const rest = marks.filter((mark) => mark.start >= anchor);
   const at = rest.find((mark) => mark.kind === 'break')?.start ?? rest.at(-1)?.end ?? anchor;
   const indent = indentAt(text, last.start);

@@ -1,26 +1,26 @@
-// Splits a command line as a person means it, whichever shell it was written for. Nothing is run.
+// Splits a command line into words, whichever shell it was written for. Nothing is run.
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 
 /** One program with its arguments. A variable is spelled `${NAME}`, and the home folder `${home}`. */
 export interface Statement {
   words: string[];
   warnings: Problem[];
-  /** Its input or output goes somewhere that only a shell can arrange. */
+  /** The statement has a pipe or a redirection, which needs a shell. */
   needsShell: boolean;
 }
 
 export const LONGEST_COMMAND = 32_000;
 
 const VARIABLE = /\$(?:\{(?:env:)?([A-Za-z_]\w*)\}|env:(\w+)|([A-Z_][A-Z\d_]*)(?![a-z\d_A-Z]))|%([A-Z_][A-Z\d_]{2,})%/y;
-/** An example or an inner command is one piece, whatever spaces it has. */
-const WHOLE =
+/** A placeholder or a command substitution is one word, even with spaces in it. */
+const UNSPLIT =
   /<[\p{L}\d$][^<>\n]{0,100}(?<! )>|\[\p{L}[\p{L} _-]{0,60}\]|\{\p{L}[\p{L} _-]{0,60}\}|\$\([^()\n]{1,100}\)/uy;
-/** As a usage line writes what may be added: `[--flag]`, `[options]`, `[more ...]`. */
+/** Optional parts in the style of a usage line: `[--flag]`, `[options]`, `[more ...]`. */
 const OPTIONAL = /\[(?:-[^[\]]{1,100}|[^[\]"]{0,100}\.{3}|options|flags|args)\](?!\S)/iy;
 const BACKTICKS = /`([^`\n]{1,100})`/y;
 const NEXT_STATEMENT = /&&|;|&(?=\s|$)/y;
 const ERROR_OUTPUT = /2>>?(?:&1| ?\S+)/y;
-const PLUMBING = /\|\|?|&?\d?>>?|<{1,3}/y;
+const PIPE_OR_REDIRECT = /\|\|?|&?\d?>>?|<{1,3}/y;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '“': '”', '‘': '’' };
 
 const DASH_REPAIRED: Problem = {
@@ -36,8 +36,8 @@ const REDIRECTION: Problem = {
 };
 const OPTIONAL_PART: Problem = {
   code: 'setting-left-out',
-  message: 'What stood in square brackets is left out.',
-  hint: 'That marks arguments which you may add.',
+  message: 'The part in square brackets is left out.',
+  hint: 'Square brackets mark optional arguments.',
 };
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -45,14 +45,14 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
-/** A backslash escapes only what it would not precede in a Windows path. */
+/** A backslash is an escape only where it cannot be part of a Windows path. */
 function escapes(next: string | undefined, quote: string | undefined, word: string): boolean {
   if (next === undefined || quote === "'" || quote === '’') return false;
   const isPath = /^([\w-]{0,60}=)?([A-Za-z]:|\\|\.{1,2}$)/.test(word.slice(0, 70));
   return !isPath && (quote ? /["$`\\]/ : /[ "'$`&;|()<>?=]/).test(next) && !(next === '\\' && word === '');
 }
 
-/** What the text at `at` adds to a word, and how much of the line that takes. */
+/** The text that the input at `at` adds to the word, and how many characters it consumes. */
 function readPiece(line: string, at: number, quote: string | undefined, word: string): [text: string, length: number] {
   const character = line[at] as string;
   if (quote === "'" || quote === '’') return [character, 1];
@@ -60,7 +60,7 @@ function readPiece(line: string, at: number, quote: string | undefined, word: st
   if (variable) return [`\${${variable.slice(1).find(Boolean)}}`, variable[0].length];
   const inner = matchAt(BACKTICKS, line, at);
   if (inner) return [`$(${inner[1]})`, inner[0].length];
-  const whole = matchAt(WHOLE, line, at);
+  const whole = matchAt(UNSPLIT, line, at);
   if (whole) return [whole[0], whole[0].length];
   if (character === '\\' && escapes(line[at + 1], quote, word)) return [line[at + 1] as string, 2];
   const startsInHome =
@@ -92,7 +92,7 @@ function withHyphens(word: string): string {
   return word.replace(/^-?[‐‑‒–—−][-‐‑‒–—−]?(?=[A-Za-z]|$)/, /^.[A-Za-z]$/.test(word) ? '-' : '--');
 }
 
-/** `line` has its continuations joined already. */
+/** Line continuations in `line` must be joined already. */
 export function splitStatements(line: string): Outcome<Statement[]> {
   if (line.length > LONGEST_COMMAND)
     return fail('too-large', 'This is too long for a command.', 'Paste only the server’s part.');
@@ -103,8 +103,10 @@ export function splitStatements(line: string): Outcome<Statement[]> {
     const next = matchAt(NEXT_STATEMENT, line, at);
     const optional = matchAt(OPTIONAL, line, at);
     const errorOutput = matchAt(ERROR_OUTPUT, line, at);
-    const plumbing =
-      !matchAt(WHOLE, line, at) && !/^(<<\w+>>|<>)/.test(line.slice(at, at + 100)) && matchAt(PLUMBING, line, at);
+    const pipeOrRedirect =
+      !matchAt(UNSPLIT, line, at) &&
+      !/^(<<\w+>>|<>)/.test(line.slice(at, at + 100)) &&
+      matchAt(PIPE_OR_REDIRECT, line, at);
     if (/\s/.test(line[at] as string)) at++;
     else if (next) {
       current = start();
@@ -116,9 +118,9 @@ export function splitStatements(line: string): Outcome<Statement[]> {
     } else if (optional) {
       current.warnings = [...current.warnings.filter((warning) => warning !== OPTIONAL_PART), OPTIONAL_PART];
       at += optional[0].length;
-    } else if (plumbing) {
+    } else if (pipeOrRedirect) {
       current.needsShell = true;
-      at += plumbing[0].length;
+      at += pipeOrRedirect[0].length;
     } else {
       const read = readWord(line, at);
       if (!read)
@@ -136,12 +138,12 @@ export function splitStatements(line: string): Outcome<Statement[]> {
   return succeed(statements.filter(({ words }) => words.length > 0));
 }
 
-/** For a text given as one program. A path with spaces in it is not a line, unless a flag follows. */
+/** Whether a `command` value is a whole line. A path with spaces is not, unless a flag follows it. */
 export function isCommandLine(text: string): boolean {
   return /^"[^"]+"(\s|$)|^[\w.-]+\s|\s-{1,2}\w/.test(text);
 }
 
-/** The words of a line that is one plain command, and undefined for any other. */
+/** The words of a line that is one plain command. Undefined for anything else. */
 export function splitCommand(line: string): string[] | undefined {
   const split = splitStatements(line);
   const [only, ...more] = split.ok ? split.value : [];

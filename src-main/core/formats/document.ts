@@ -1,5 +1,5 @@
-// A config file as text and data together. Every edit is parsed again and compared with the data that
-// it should give, so a fault in a format's editor ends in a refusal and never in a damaged file.
+// A config file as text and data together. After every edit the text is parsed again and compared with the expected
+// data, so a bug in a format's editor ends in a refusal and never in a damaged file.
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import {
   type Data,
@@ -23,14 +23,14 @@ import { applySplices, quote } from './text.ts';
 
 export interface Document {
   bom: boolean;
-  /** With large foreign values folded away. */
+  /** With large values outside the focus path folded away. See folds.ts. */
   text: string;
   folds: Folds;
   parsed: Parsed;
   parse: Parse;
 }
 
-/** What a client's own JSON parser lets through. */
+/** The extensions to JSON that an agent's parser accepts. */
 export interface Leniency {
   comments?: boolean;
   trailingCommas?: boolean;
@@ -91,8 +91,8 @@ export async function openDocument(bytes: Uint8Array, options: OpenOptions): Pro
   const { text, bom } = decoded.value;
   const folded = await foldForeign(text, options);
   if (!folded.ok) return withSyntaxHint(text, options.format, folded);
-  const crowded = checkItems(folded.value.text, options.format);
-  if (crowded) return crowded;
+  const tooManyItems = checkItems(folded.value.text, options.format);
+  if (tooManyItems) return tooManyItems;
   const parse = await loadParser(options.format);
   const parsed = parse(folded.value.text);
   if (!parsed.ok) return withSyntaxHint(text, options.format, parsed);
@@ -103,7 +103,7 @@ export function documentBytes({ text, folds, bom }: Document): Uint8Array {
   return encode({ text: unfold(text, folds), bom });
 }
 
-/** The value at a path of strict JSON, with the members that were folded away read after all. */
+/** The value at a path of strict JSON, with its folded members parsed. */
 export function unfoldedAt({ parsed, folds }: Document, path: DataPath): Data | undefined {
   const value = valueAt(parsed.data, path);
   if (!isMap(value)) return value;
@@ -114,7 +114,7 @@ export function unfoldedAt({ parsed, folds }: Document, path: DataPath): Data | 
   return Object.fromEntries(members);
 }
 
-/** A problem with the value at a path, placed by line and column. */
+/** A failure that gives the line and column of the value at a path. */
 export function faultIn(document: Document, path: DataPath, code: string, cause: string, hint?: string): Failure {
   const tokens = document.parsed.tokens();
   let token: Token | undefined;
@@ -130,7 +130,7 @@ export function faultIn(document: Document, path: DataPath, code: string, cause:
 
 function usualCandidates(parsed: Parsed, { path, value }: Edit): Candidates {
   if (value === undefined) return parsed.remove(path);
-  // Find the deepest part of the path that is there, and put the rest of the path into the value.
+  // Find the deepest part of the path that exists, and nest the value under the rest of the path.
   let depth = path.length;
   while (depth > 0 && valueAt(parsed.data, path.slice(0, depth)) === undefined) depth--;
   const existing = path.slice(0, depth);
@@ -150,7 +150,7 @@ function resultsOf(data: Data | undefined, edit: Edit): (Data | undefined)[] {
   return [edit, ...early].map((each) => withoutEmptyParents(withEdit(data, each), edit.path));
 }
 
-/** A text that takes the place of a quoted one gets the same quotes, so that changing it back gives the old bytes. */
+/** A replaced string keeps its style of quotes, so that changing it back restores the old bytes. */
 function inOldQuotes({ text, parsed }: Document, { path, value }: Edit, usual: Candidates): Candidates {
   const [splice, second] = usual[0] ?? [];
   if (!splice || second || typeof value !== 'string' || typeof valueAt(parsed.data, path) !== 'string') return [];
@@ -195,7 +195,7 @@ export function withText(document: Document, text: string): Document | undefined
   return parsed.ok ? { ...document, text, parsed: parsed.value } : undefined;
 }
 
-/** The numbers below a path that their data does not spell as the text does, such as 3.10 or a long id. */
+/** The numbers below a path that would be written differently from their parsed value, such as 3.10 or a long id. */
 export function inexactNumbers({ text, parsed }: Document, path: DataPath): { path: DataPath; value: string }[] {
   return parsed.tokens().flatMap((token) => {
     if (token.kind !== 'value' || typeof token.value !== 'number' || !startsWithPath(token.path, path)) return [];
@@ -208,7 +208,7 @@ export function commentsIn({ text, parsed }: Document): string[] {
   return parsed.tokens().flatMap(({ kind, start, end }) => (kind === 'comment' ? [text.slice(start, end)] : []));
 }
 
-/** An edit inside the value at `within`. A part that YAML takes from an alias or a merge is written out whole. */
+/** Edits inside the value at `within`. A part that comes from a YAML alias or merge is written out in full. */
 export function editWithin(document: Document, within: DataPath, edit: Edit): Outcome<Document> {
   const wanted = withEdit(document.parsed.data, edit);
   let result = applyEdit(document, edit);
@@ -219,7 +219,7 @@ export function editWithin(document: Document, within: DataPath, edit: Edit): Ou
   return result;
 }
 
-/** Removes a value, and then each parent that it leaves empty, up to those of `keepDepth` steps. */
+/** Removes a value, and then each parent that it leaves empty, except for the outermost `keepDepth` parents. */
 export function removeWithParents(document: Document, path: DataPath, keepDepth: number): Outcome<Document> {
   const removed = applyEdit(document, { path });
   if (!removed.ok) return removed;
@@ -231,7 +231,7 @@ export function removeWithParents(document: Document, path: DataPath, keepDepth:
     if (left === undefined || parsed.holdsComment(parent)) return removed;
     return removeWithParents(removed.value, parent, keepDepth);
   }
-  // YAML turns an emptied block into null, which a client does not take for an empty list.
+  // An emptied YAML block parses as null, which agents do not accept as an empty list.
   const isList = typeof path.at(-1) === 'number';
   const needsValue = left === null || (left === undefined && isList);
   return needsValue ? applyEdit(removed.value, { path: parent, value: isList ? [] : {} }) : removed;

@@ -2,7 +2,7 @@
 // and diffing then cost the same for a 60 MB file as for a small one, and cannot disturb that value.
 import { applySplices, type Span } from './text.ts';
 
-/** Each stand-in, with its quotes, with the text that it stands for. */
+/** Maps each stand-in, including its quotes, to the text that it replaces. */
 export type Folds = ReadonlyMap<string, string>;
 
 export interface Folded {
@@ -23,7 +23,7 @@ export function unfold(text: string, folds: Folds): string {
   return folds.size === 0 ? text : text.replace(STAND_IN, (standIn) => folds.get(standIn) ?? standIn);
 }
 
-/** The texts that the stand-ins in a piece of folded text stand for. */
+/** The original texts of the stand-ins in a piece of folded text. */
 export function foldedIn(text: string, folds: Folds): string[] {
   return folds.size === 0 ? [] : (text.match(STAND_IN) ?? []).flatMap((standIn) => folds.get(standIn) ?? []);
 }

@@ -5,13 +5,13 @@ function spellOut(character: string): string {
   return `⟨U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}⟩`;
 }
 
-/** Spells out characters that would hide text, reorder it or steer a terminal. */
+/** Spells out characters that would hide text, reorder it or control a terminal. */
 export function showInvisible(text: string): string {
   if (!/[^\t\n -~•‘’“”…]/.test(text)) return text;
   return text.replace(new RegExp(INVISIBLE, 'gu'), spellOut);
 }
 
-/** Also spells out line breaks, with which a name could pass for lines of ours. */
+/** Also spells out line breaks, with which a name could fake lines of our output. */
 export function showOnOneLine(text: string): string {
   return showInvisible(text).replaceAll('\n', spellOut);
 }

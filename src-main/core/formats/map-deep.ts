@@ -1,6 +1,6 @@
 import { isMap } from './data.ts';
 
-/** A copy with every text, or every key, changed. */
+/** A deep copy with every string, or every key, transformed. */
 export function mapDeep<T>(
   value: T,
   change: { text?(text: string, key: string): string; key?(key: string): string },

@@ -1,5 +1,5 @@
-// Reads the rows of a SQLite table, as https://www.sqlite.org/fileformat2.html lays them out. The libraries that
-// follow a write-ahead log take locks and write beside the database, which we never do to an agent's.
+// Reads the rows of a SQLite table, following https://www.sqlite.org/fileformat2.html. Libraries that read a
+// write-ahead log take locks and write files beside the database, which we must not do to an agent's.
 
 export type Cell = string | number | null;
 export type SqliteRow = Record<string, Cell>;
@@ -18,24 +18,24 @@ interface Database {
 
 const [INTERIOR, LEAF] = [5, 13];
 const [FILE_HEADER, LOG_HEADER, FRAME_HEADER] = [100, 32, 24];
-/** A longer row is cut short. */
-const MOST_ROW_BYTES = 32 << 10;
-/** Also ends a walk through a damaged file, whose pages may lead in a circle. */
-const MOST_PAGES = 20_000;
+/** A longer row is truncated. */
+const MAX_ROW_BYTES = 32 << 10;
+/** Also ends the walk through a damaged file whose pages form a cycle. */
+const MAX_PAGES = 20_000;
 const INTEGER_BYTES = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0];
 
-/** Only pages of finished transactions, written since the log was last started anew. */
+/** The pages of committed transactions since the log was last reset. */
 function loggedPages(bytes: Uint8Array | undefined, pageSize: number): Map<number, Buffer> {
   const log = Buffer.from(bytes ?? []);
   const pages = new Map<number, Buffer>();
-  let unfinished: [number, Buffer][] = [];
+  let uncommitted: [number, Buffer][] = [];
   for (let at = LOG_HEADER; at + FRAME_HEADER + pageSize <= log.length; at += FRAME_HEADER + pageSize) {
     const hasSameSalt = log.subarray(at + 8, at + 16).equals(log.subarray(16, 24));
     if (!hasSameSalt) break;
-    unfinished.push([log.readUInt32BE(at), log.subarray(at + FRAME_HEADER, at + FRAME_HEADER + pageSize)]);
+    uncommitted.push([log.readUInt32BE(at), log.subarray(at + FRAME_HEADER, at + FRAME_HEADER + pageSize)]);
     if (log.readUInt32BE(at + 4) === 0) continue;
-    for (const [number, page] of unfinished) pages.set(number, page);
-    unfinished = [];
+    for (const [number, page] of uncommitted) pages.set(number, page);
+    uncommitted = [];
   }
   return pages;
 }
@@ -47,7 +47,7 @@ async function open({ readAt, log }: DatabaseFiles): Promise<Database | undefine
   const logged = loggedPages(log, size);
   let pagesRead = 0;
   async function page(number: number): Promise<Buffer> {
-    if (number < 1 || ++pagesRead > MOST_PAGES) throw new RangeError('There is no such page.');
+    if (number < 1 || ++pagesRead > MAX_PAGES) throw new RangeError('There is no such page.');
     return logged.get(number) ?? Buffer.from((await readAt((number - 1) * size, size)) ?? []);
   }
   return { page, usable: size - header.readUInt8(20) };
@@ -63,17 +63,17 @@ function varintAt(bytes: Buffer, start: number): [value: number, end: number] {
   }
 }
 
-/** A long row goes on in a chain of overflow pages. */
+/** A long row continues in a chain of overflow pages. */
 async function payloadAt({ page, usable }: Database, leaf: Buffer, cell: number): Promise<Buffer> {
   const [size, afterSize] = varintAt(leaf, cell);
   const [, start] = varintAt(leaf, afterSize);
   if (size <= usable - 35) return leaf.subarray(start, start + size);
-  const least = Math.floor(((usable - 12) * 32) / 255) - 23;
-  const filling = least + ((size - least) % (usable - 4));
-  const here = filling <= usable - 35 ? filling : least;
-  const parts = [leaf.subarray(start, start + here)];
-  let next = leaf.readUInt32BE(start + here);
-  for (let length = here; next !== 0 && length < MOST_ROW_BYTES; length += usable - 4) {
+  const minLocal = Math.floor(((usable - 12) * 32) / 255) - 23;
+  const filling = minLocal + ((size - minLocal) % (usable - 4));
+  const local = filling <= usable - 35 ? filling : minLocal;
+  const parts = [leaf.subarray(start, start + local)];
+  let next = leaf.readUInt32BE(start + local);
+  for (let length = local; next !== 0 && length < MAX_ROW_BYTES; length += usable - 4) {
     const overflow = await page(next);
     parts.push(overflow.subarray(4, usable));
     next = overflow.readUInt32BE(0);
@@ -120,7 +120,7 @@ function columnsOf(createTable: string): string[] {
   return list.split(',').map((column) => /\w+/.exec(column)?.[0] ?? '');
 }
 
-/** Newest first. A file that is no database has no rows, and a damaged one ends early. */
+/** Newest first. A file that is not a database has no rows, and a damaged one ends early. */
 export async function* rowsOf(files: DatabaseFiles, table: string): AsyncGenerator<SqliteRow> {
   try {
     const database = await open(files);

@@ -1,4 +1,4 @@
-// Typos that look the same in every format, and that each parser blames on something else.
+// Typos that look the same in every format, and that each parser reports as something else.
 import type { Failure } from '../problem.ts';
 import { type Format, faultAt } from './syntax.ts';
 import { nextLineStart } from './text.ts';
@@ -15,13 +15,13 @@ const SYNTAX_HINTS: readonly { pattern: RegExp; cause: string; except?: Format }
   },
 ];
 
-/** Names the real cause of a syntax error, when its line shows one of these. */
+/** Rewords a syntax error to name its real cause, if its line matches one of the hints. */
 export function withSyntaxHint(text: string, format: Format, failure: Failure): Failure {
   const { code, line = 1 } = failure.problem;
   if (code !== 'syntax') return failure;
   let start = 0;
   for (let number = 1; number < line; number++) start = nextLineStart(text, start);
-  // With its line break.
+  // Includes the line break.
   const content = text.slice(start, nextLineStart(text, start));
   for (const { pattern, cause, except } of SYNTAX_HINTS) {
     const found = except === format ? null : pattern.exec(content);

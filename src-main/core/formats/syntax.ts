@@ -6,7 +6,9 @@ export type Format = 'json' | 'toml' | 'yaml';
 
 export const MAX_DEPTH = 256;
 export const MAX_BYTES: Record<Format, number> = { json: 64 << 20, toml: 8 << 20, yaml: 8 << 20 };
-/** Lines and commas, outside folded values. A parser takes kilobytes for each item, and would run out of memory. */
+/**
+ * Counts lines and commas outside folded values. A parser uses kilobytes for each item, and could run out of memory.
+ */
 export const MAX_ITEMS: Record<Format, number> = { json: 2_000_000, toml: 500_000, yaml: 500_000 };
 
 export type Token = Span &
@@ -25,7 +27,7 @@ export interface Parsed {
   remove(path: DataPath): Candidates;
   /** Whether removing the value at this path would take a comment with it. */
   holdsComment(path: DataPath): boolean;
-  /** Where an item stands, with its key or dash. Undefined where its text need not be in one piece. */
+  /** The span of an item, including its key or dash. Undefined in a format where an item need not be contiguous. */
   spanOf(path: DataPath): Span | undefined;
   /** Keys, scalar values and comments, in any order. */
   tokens(): Token[];

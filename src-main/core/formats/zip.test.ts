@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { renamed, withField, withWrongCrc, zipOf } from '../../../e2e/support/zips.ts';
 import { orThrow } from '../problem.ts';
-import { MOST_ENTRIES, openZip } from './zip.ts';
+import { MAX_ENTRIES, openZip } from './zip.ts';
 
 const named = async (name: string) => {
   const standIn = 'Q'.repeat(name.length);
@@ -57,7 +57,7 @@ test('too many files are refused before they are listed', async () => {
   // The end of a Zip64 archive: its record, the locator of that, and the usual last record.
   const end = Buffer.alloc(56 + 20 + 22);
   end.write('PK\x06\x06', 0, 'latin1');
-  end.writeBigUInt64LE(BigInt(MOST_ENTRIES + 1), 32);
+  end.writeBigUInt64LE(BigInt(MAX_ENTRIES + 1), 32);
   end.write('PK\x06\x07', 56, 'latin1');
   end.write('PK\x05\x06', 76, 'latin1');
   end.writeUInt16LE(0xffff, 86);

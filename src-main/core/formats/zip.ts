@@ -1,26 +1,26 @@
-// A zip that somebody else made. Everything that its list of contents can show is refused before a byte is unpacked.
+// Reads an untrusted zip. Every fault that its directory can reveal is refused before a byte is unpacked.
 import { crc32 } from 'node:zlib';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { showInvisible } from './invisible.ts';
 
 export interface ZipEntry {
-  /** With forward slashes, and never leading out. */
+  /** A relative path with forward slashes, which never escapes the target folder. */
   name: string;
   isFolder: boolean;
   isExecutable: boolean;
   size: number;
-  /** Gives its bytes to `take`, piece by piece. They count only once this has succeeded. */
+  /** Streams the content to `take`. The bytes are valid only if the result is a success. */
   read(take: (piece: Buffer) => unknown): Promise<Outcome<undefined>>;
 }
 
-export const MOST_ENTRIES = 100_000;
+export const MAX_ENTRIES = 100_000;
 const MAX_UNPACKED_BYTES = 2 ** 31;
 /**
  * Guards against zip bombs. Real programs compress about five times, so only a small archive may grow by more than
  * this.
  */
-const MOST_GROWTH = 100;
+const MAX_COMPRESSION_RATIO = 100;
 const ALWAYS_ALLOWED_BYTES = 64 << 20;
 
 const FILE_TYPE_BITS = 0o170000;
@@ -78,7 +78,7 @@ function checkEntry(zip: ZipFile, entry: Entry, isForWindows: boolean): Outcome<
   });
 }
 
-/** Two files of one name, or a file where another needs a folder. macOS and Windows ignore letter case. */
+/** Finds two files of one name, or a file where a folder is needed. Ignores case, as macOS and Windows do. */
 function clashIn(entries: readonly ZipEntry[]): string | undefined {
   const keyOf = (name: string): string => name.normalize().toLowerCase();
   const files = new Set<string>();
@@ -117,13 +117,13 @@ export async function openZip(bytes: Uint8Array, isForWindows: boolean): Promise
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const zip = await fromBufferPromise(buffer).catch(() => undefined);
   if (!zip) return damaged('it is not a zip file, or its end is missing');
-  if (zip.entryCount > MOST_ENTRIES) return tooLarge(`has more than ${MOST_ENTRIES.toLocaleString('en')} files`);
+  if (zip.entryCount > MAX_ENTRIES) return tooLarge(`has more than ${MAX_ENTRIES.toLocaleString('en')} files`);
   const entries = await listEntries(zip, isForWindows);
   if (!entries.ok) return entries;
   const clash = clashIn(entries.value);
   if (clash !== undefined) return unsafe(`has the name ${quoted(clash)} twice`);
   const size = entries.value.reduce((sum, entry) => sum + entry.size, 0);
-  const allowed = Math.min(MAX_UNPACKED_BYTES, Math.max(ALWAYS_ALLOWED_BYTES, bytes.length * MOST_GROWTH));
+  const allowed = Math.min(MAX_UNPACKED_BYTES, Math.max(ALWAYS_ALLOWED_BYTES, bytes.length * MAX_COMPRESSION_RATIO));
   const mebibytes = (count: number): number => Math.ceil(count / 2 ** 20);
   if (size <= allowed) return entries;
   return tooLarge(`would unpack to ${mebibytes(size)} MiB, and one of its size may take ${mebibytes(allowed)} MiB`);

@@ -18,7 +18,7 @@ const CAUSES: Record<string, readonly [code: string, cause: string, hint: string
   EPERM: DENIED,
   EROFS: ['read-only', 'the disk is read-only', 'Make the change where this file is managed.'],
   EBUSY: ['file-busy', 'another program has it open', 'Close that program, then try again.'],
-  ELOOP: ['link-loop', 'a link on the way points to itself', 'Repair or delete that link, then try again.'],
+  ELOOP: ['link-loop', 'a symbolic link in the path points to itself', 'Repair or delete that link, then try again.'],
   ENOTDIR: ['not-a-folder', 'a file stands where its folder should be', 'Move that file away, then try again.'],
 };
 

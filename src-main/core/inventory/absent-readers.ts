@@ -21,12 +21,12 @@ export async function withoutAbsentReaders(
   if (shared.length === 0) return inventory;
   const agents = [...new Set(shared.flat().map(({ ref }) => ref.agent))];
   const found = await detectAgents(host, { definitions: inventory.extent.definitions, agents, versionProbe: false });
-  const counts = ({ ref, ledgerFile }: SeenFile): boolean =>
+  const isRealReader = ({ ref, ledgerFile }: SeenFile): boolean =>
     named.includes(ref.agent) ||
     found.some(({ id, status }) => id === ref.agent && status !== 'missing') ||
     ledgerFile.ownedEntries.some((owned) => owned.agents.includes(ref.agent));
   const dropped = new Set(
-    shared.flatMap((same) => (same.some(counts) ? same.filter((file) => !counts(file)) : same.slice(1))),
+    shared.flatMap((same) => (same.some(isRealReader) ? same.filter((file) => !isRealReader(file)) : same.slice(1))),
   );
   const isKept = (file: SeenFile): boolean => !dropped.has(file);
   return {

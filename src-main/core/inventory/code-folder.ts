@@ -19,11 +19,11 @@ import type { Entry } from './entry.ts';
 
 export interface ServerCode {
   folder: CodeFolder;
-  /** Equal for all versions of one package or bundle. A bundle that 0.1.0 unpacked has none. */
+  /** The same for all versions of one package or bundle. A bundle that 0.1.0 unpacked has none. */
   family?: string;
-  /** The package's or the bundle's. */
+  /** The name of the package or bundle. */
   name: string;
-  /** Set when npx or uvx starts it. `env` has the server's own variables. */
+  /** Set when npx or uvx starts the server. `env` holds the server's variables. */
   runner?: { request: PackageRequest; env: Record<string, string> };
 }
 
@@ -31,7 +31,7 @@ export function packageFamily(runner: PackageRequest['runner'], name: string): s
   return runner === 'npx' ? `npm ${name}` : `pypi ${name.toLowerCase().replace(/[-_.]+/g, '-')}`;
 }
 
-/** Undefined for an install that is no server, such as a runtime. */
+/** Undefined for an install that is not a server, such as a runtime. */
 export function codeOfInstall({ kind, name, folder, recipe }: Install): ServerCode | undefined {
   if (kind !== 'npm' && kind !== 'pypi' && kind !== 'bundle') return undefined;
   const family = kind === 'bundle' ? recipe : packageFamily(kind === 'npm' ? 'npx' : 'uvx', name);
@@ -48,7 +48,7 @@ async function codeOfRequest(
   return folder && { folder, family: packageFamily(runner, name), name, runner: { request, env } };
 }
 
-/** `server` is what the entry starts. */
+/** `server` is `entry` after parsing. */
 export async function codeOfEntry(
   host: ReadHost,
   entry: Data | undefined,
@@ -62,12 +62,12 @@ export async function codeOfEntry(
 }
 
 export interface ServerData {
-  /** The nearest folder that holds all of it. */
+  /** The deepest folder that contains all the files. */
   folder: string;
-  /** From that folder. */
+  /** Relative to `folder`. */
   files: string[];
   bytes: number;
-  /** It is in npx's or uvx's cache, which that runner may empty. */
+  /** The files are in the cache of npx or uvx, which may be emptied at any time. */
   isInCache: boolean;
 }
 

@@ -8,14 +8,14 @@ import { type Failure, fail, type Outcome, succeed, withPath } from '../problem.
 import { type Layout, listEntries, openConfig, type RawEntry } from '../servers/entries.ts';
 import { ageOf } from '../store/owner.ts';
 
-/** A file as it was when we looked. */
+/** A file's content and state when it was read. */
 export interface Snapshot {
-  /** With every link resolved. */
+  /** The path with symlinks resolved. */
   target: string;
   /** Both absent when there is no file. */
   bytes?: Uint8Array;
   info?: FileInfo;
-  /** The path that was asked for is a symbolic link to `target`. */
+  /** The requested path is a symlink to `target`. */
   isLink: boolean;
   isReadOnly: boolean;
 }
@@ -25,7 +25,7 @@ export interface ConfigFile extends Snapshot {
   entries: readonly RawEntry[];
 }
 
-/** The real place of a path that need not exist yet. */
+/** Resolves the symlinks in a path that need not exist yet. */
 export async function realTarget(host: ReadHost, path: string): Promise<string> {
   const { dirname, basename, join, resolve } = pathsOf(host);
   const real = await host.files.realPath(path);
@@ -37,7 +37,7 @@ export async function realTarget(host: ReadHost, path: string): Promise<string> 
     : join(folder, basename(path));
 }
 
-/** A program that saves in place empties the file first, and is given this long to fill it again. */
+/** A program that saves in place truncates the file first. This is how long we wait for it to write the content. */
 const REFILL_MS = 2000;
 const REFILL_POLL_MS = 25;
 
@@ -61,7 +61,7 @@ async function readOnce(host: ReadHost, path: string, { format }: Layout): Promi
       return fail('too-large', message, 'Make the change by hand.', { path });
     }
     const bytes = await host.files.read(target, Number.POSITIVE_INFINITY);
-    // The mode counts too, since the system lets an administrator write to anything.
+    // Check the mode too, because root passes `canWrite` for any file.
     const isReadOnly = (info.mode & 0o222) === 0 || !(await host.files.canWrite(target));
     return succeed({ target, bytes, info, isLink, isReadOnly });
   } catch (error) {
@@ -80,7 +80,7 @@ export async function takeSnapshot(host: ReadHost, path: string, layout: Layout)
   }
 }
 
-/** Unquoted keys, single quotes and the like are no fault in a file that the agent reads as JSON5. */
+/** Rewords a syntax error. Unquoted keys and single quotes are valid in a file that the agent reads as JSON5. */
 function asJson5(failure: Failure): Failure {
   const { code, line, column } = failure.problem;
   if (code !== 'syntax') return failure;
@@ -97,7 +97,7 @@ export function withEntries(path: string, snapshot: Snapshot, document: Document
   return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : withPath(path, entries);
 }
 
-/** A missing file reads as an empty one. An unreadable file never does. */
+/** A missing file is treated as empty. An unreadable file is a failure. */
 export async function openSnapshot(
   path: string,
   snapshot: Outcome<Snapshot>,

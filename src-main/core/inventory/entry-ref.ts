@@ -9,7 +9,7 @@ export interface FileRef {
   container: readonly string[];
 }
 
-/** A configured server's identity. It holds for an entry that is not there yet, too. */
+/** Where an entry is, or will be once it is written. */
 export interface EntryRef extends FileRef {
   name: string;
 }

@@ -1,4 +1,4 @@
-// Every server that one list holds, whoever put it there, and those that were put aside from it.
+// The entries of one list, whoever wrote them, including disabled entries that are saved in the ledger.
 
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, valueAt } from '../formats/data.ts';
@@ -13,7 +13,7 @@ import type { Block } from './policy.ts';
 import { entryRefOf, type SeenFile } from './seen-file.ts';
 import { listedName } from './switch-list.ts';
 
-/** It holds secrets, so it never leaves the core as it is. */
+/** One server in one agent's list. It contains secrets, so it must be masked before it leaves the core. */
 export interface Entry {
   ref: EntryRef;
   file: SeenFile;
@@ -21,16 +21,16 @@ export interface Entry {
   /** Both absent when the agent does not understand the entry. */
   server?: Server;
   form?: EntryForm;
-  /** Switched off, in whichever way. */
+  /** Switched off by any means: a key in the entry, the agent's switch list, or the ledger. */
   disabled: boolean;
-  /** The ledger keeps it, and the file does not have it. */
+  /** The entry is saved in the ledger while it is off, and is not in the file. */
   isInLedger: boolean;
   owned?: OwnedEntry;
-  /** The package or bundle of Patchbay's that it starts. */
+  /** The package or bundle, installed by Patchbay, that the entry starts. */
   install?: Install;
   /** What the installed package replaces: an `npx` or `uvx` command, or a bridge's remote server. */
   original?: Server;
-  /** It leads to an install that has been deleted, so its original command is not known. */
+  /** The entry points to a deleted install, so its original command is unknown. */
   isInstallGone?: boolean;
   /** The entry after merging with the layers below it, for an agent that merges them. */
   loaded?: Pick<Entry, 'raw' | 'server' | 'form'>;
@@ -46,7 +46,7 @@ export function isOffInEntry({ facts }: Location, entry: Data | undefined): bool
   return key !== undefined && valueAt(entry, [key]) === off;
 }
 
-/** `withSecrets` has, for each name, the holdings anywhere that know where a secret stands. */
+/** `withSecrets` maps each server name to the owned entries, in any file, that record where a secret is. */
 export function entriesIn(
   file: SeenFile,
   switchedOff: ReadonlySet<unknown>,
@@ -57,10 +57,10 @@ export function entriesIn(
   const { location } = file;
   const { entries } = file.read.value;
   const present = new Set(entries.map(({ name }) => name));
-  const aside = [...file.ownedEntries.values()].flatMap(({ name, aside }) =>
+  const saved = [...file.ownedEntries.values()].flatMap(({ name, aside }) =>
     aside && !present.has(name) ? [{ name, value: aside.value }] : [],
   );
-  return [...entries.filter((raw) => isServerEntry(location.facts, raw)), ...aside].map((entry): Entry => {
+  return [...entries.filter((raw) => isServerEntry(location.facts, raw)), ...saved].map((entry): Entry => {
     const { name, value } = entry;
     const owned = file.ownedEntries.get(name);
     const isInLedger = !present.has(name);

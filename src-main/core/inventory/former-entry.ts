@@ -1,13 +1,13 @@
-import { startsAs } from '../servers/former.ts';
-import type { Former } from '../servers/wanted.ts';
+import { matchesCommand } from '../servers/former.ts';
+import type { Predecessor } from '../servers/wanted.ts';
 import { isOurs } from '../store/owned-entry.ts';
 import type { Entry } from './entry.ts';
 import { meantBy } from './installed-entries.ts';
 
-/** An entry of another recipe is never taken over. */
-export function isFormerEntry(entry: Entry, { name, words }: Former, recipe: string | undefined): boolean {
+/** Whether the entry is one that the recipe lists as its predecessor. Another recipe's entry never matches. */
+export function isFormerEntry(entry: Entry, { name, words }: Predecessor, recipe: string | undefined): boolean {
   const { ref, owned } = entry;
   const server = meantBy(entry);
   if (!server || ref.name !== name || (owned?.recipe ?? recipe) !== recipe) return false;
-  return words ? startsAs(server, words) : isOurs(owned, entry.server);
+  return words ? matchesCommand(server, words) : isOurs(owned, entry.server);
 }

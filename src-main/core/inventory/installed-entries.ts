@@ -1,9 +1,9 @@
-// Entries that start something which Patchbay installed, and the commands that they stand in for.
+// Entries that start something that Patchbay installed, and the original commands that they replace.
 import { valueAt } from '../formats/data.ts';
 import { installIdsIn } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { unbridged } from '../runtimes/bridge.ts';
-import type { PlacedServer } from '../servers/identity.ts';
+import type { ServerWithFolder } from '../servers/identity.ts';
 import { readLimits } from '../servers/limits.ts';
 import { literalParts, type Server, type StdioServer, type Value } from '../servers/server.ts';
 import { type Install, readInstall } from '../store/installs.ts';
@@ -17,7 +17,7 @@ function wordsOf(server: Server | undefined): Value[] {
   return server?.transport === 'stdio' ? [server.command, ...server.args] : [];
 }
 
-/** The place of the word that starts the install: -1 for the command, or that of an argument. */
+/** The index of the argument that points into the install: -1 for the command itself, and -2 if there is none. */
 export function startWordAt(server: StdioServer, install: Install): number {
   return wordsOf(server).findIndex((word) => idsIn(word).includes(install.id)) - 1;
 }
@@ -26,12 +26,12 @@ export function leadsToInstall(server: Server): boolean {
   return wordsOf(server).flatMap(idsIn).length > 0;
 }
 
-/** Undefined when the server does not start this install, or the install is no package. */
+/** The server as it was given before it was installed. Undefined if it does not start this package. */
 export function originalOf(server: Server, install: Install | undefined): Server | undefined {
   const [command, ...words] = install?.command ?? [];
   if (!install || command === undefined || server.transport !== 'stdio' || startWordAt(server, install) < -1)
     return undefined;
-  // Where cmd.exe would cut the runtime's path, it goes by name, with its folder on the entry's PATH.
+  // When cmd.exe would split the runtime's path, we write its bare name and add a PATH. Drop that PATH again.
   const { PATH: _, ...others } = server.env;
   const env = /^[^\\/]+\.exe$/i.test(server.command) ? others : server.env;
   const original = {
@@ -43,13 +43,13 @@ export function originalOf(server: Server, install: Install | undefined): Server
   return (install.isBridge && unbridged(original)) || original;
 }
 
-/** An installed copy is the same server as one that its runner starts. */
+/** The server as the user gave it, so that an installed package compares equal to its `npx` or `uvx` command. */
 export function meantBy({ original, server }: Entry): Server | undefined {
   return original ?? server;
 }
 
-/** The same, with what tells it from another project's server of the same relative path. */
-export function placedBy(entry: Entry): PlacedServer | undefined {
+/** Adds the working folder, which tells apart two projects' servers that have the same relative path. */
+export function placedBy(entry: Entry): ServerWithFolder | undefined {
   const { file, form, raw } = entry;
   const server = meantBy(entry);
   const folder = readLimits(file.location, form, raw.value).folder ?? valueAt(raw.value, ['cwd']);
@@ -72,7 +72,9 @@ async function withInstall(host: ReadHost, entry: Entry): Promise<Entry> {
   return installs.includes(undefined) ? { ...entry, isInstallGone: true } : entry;
 }
 
-/** In the same order. Nothing is read for an entry that does not lead into the data folder. */
+/**
+ * Adds each entry's install, keeping the order. Reads nothing for an entry that does not point into the data folder.
+ */
 export function withInstalls(host: ReadHost, entries: readonly Entry[]): Promise<Entry[]> {
   return Promise.all(entries.map((entry) => withInstall(host, entry)));
 }

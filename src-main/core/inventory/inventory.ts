@@ -13,13 +13,13 @@ import { type Entry, entriesIn } from './entry.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
 import { withInstalls } from './installed-entries.ts';
 import { resolveLayers } from './layers.ts';
-import { readLocalPart, readLocalParts } from './local-part.ts';
+import { readProjectSection, readProjectSections } from './local-part.ts';
 import { locateFiles } from './locate.ts';
 import { withNeighbours, withRejectionsShared } from './neighbours.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
 import type { Consent } from './seen-file.ts';
-import { createReader, type FileUser, isLive, type SeenFile, seeFile } from './seen-file.ts';
-import { seeSwitchList, switchedOffNames } from './switch-list.ts';
+import { createReader, type FileReader, isLive, readEntryList, type SeenFile } from './seen-file.ts';
+import { readSwitchList, switchedOffNames } from './switch-list.ts';
 
 export interface InventoryOptions extends CatalogOptions {
   agents?: readonly string[];
@@ -27,41 +27,41 @@ export interface InventoryOptions extends CatalogOptions {
   project?: string;
 }
 
-/** What a plan needs besides. */
+/** The extra options that planning needs. */
 export interface InventoryExtent extends InventoryOptions {
   /** Servers that may get a file of their own. */
   names?: readonly string[];
   withSwitchLists?: boolean;
-  /** Skips reading policy and trust, which a plan that only adds does not need here. */
+  /** Skips reading policy and trust. A plan that only adds checks those itself. */
   skipsPolicy?: boolean;
-  /** The files to take as repaired, where they can be. */
+  /** The files to read as if they were already repaired, where a repair is possible. */
   repair?: Consent;
-  /** Servers to look for in the agents' private settings for all other projects too. */
+  /** Also look for these servers in the agents' private settings for every other project. */
   privateNames?: readonly string[] | 'all';
-  /** Servers that are to be switched on. They are looked for in history, and in projects that have moved, too. */
+  /** Servers to be switched on. Also look for these in history and in projects that have moved. */
   switchingOn?: readonly string[];
 }
 
 export interface Inventory {
-  /** With the project's folder in full. */
+  /** The options, with `project` as an absolute path. */
   extent: InventoryExtent;
   agents: AgentDefinition[];
   /** Every list of servers that may be changed. A file that is reached by several paths appears once for each. */
   lists: SeenFile[];
   switchLists: SeenFile[];
-  /** Each agent's files, once each. */
+  /** Each agent's files, without duplicates. */
   files: SeenFile[];
   servers: Entry[];
-  /** Those of `extent.privateNames`. They take no part in the layers of this project. */
+  /** The entries found for `extent.privateNames`. They are not layered with this project's entries. */
   privateServers: Entry[];
-  /** Switched off in a project whose folder is no longer where it was. */
+  /** Entries switched off in a project whose folder has since moved or been deleted. */
   stranded: Stranded[];
   ledger: Ledger;
-  /** For each name, the holdings that know where a secret stands. */
+  /** For each server name, the owned entries that record where a secret is. */
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>;
 }
 
-/** The folder in full. Throws for one that is not there, which a write would otherwise create. */
+/** Returns the project's absolute path. Throws if the folder is missing, because a write would create it. */
 export async function checkProject(
   host: ReadHost,
   project: string | undefined,
@@ -75,8 +75,8 @@ export async function checkProject(
   return orThrow(fail('invalid-project', message, 'Give the project’s folder.', { path }));
 }
 
-/** A link, or the home used as a project, can lead to one file twice. Keeps the path by which the agent reads it. */
-function withoutRepeats(files: readonly SeenFile[]): SeenFile[] {
+/** A symlink, or the home used as a project, can reach one file twice. Keeps the path that the agent reads. */
+function withoutDuplicates(files: readonly SeenFile[]): SeenFile[] {
   const groups = groupBy(files, ({ target, ref }) => [target, ...ref.container].join('\0'));
   const kept = new Set([...groups.values()].map((same) => same.find(isLive) ?? same[0]));
   return files.filter((file) => kept.has(file));
@@ -85,7 +85,7 @@ function withoutRepeats(files: readonly SeenFile[]): SeenFile[] {
 type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers' | 'privateServers'>;
 
 async function inventoryOf(
-  reader: FileUser,
+  reader: FileReader,
   agent: AgentDefinition,
   { project, names, withSwitchLists, skipsPolicy, privateNames = [] }: InventoryExtent,
   withSecrets: Inventory['withSecrets'],
@@ -94,45 +94,49 @@ async function inventoryOf(
     const locations = await locateFiles(reader.host, agent, { project: folder, names });
     const seen = (locations.ok ? locations.value : []).map(async (location) => {
       // Patchbay never creates a managed or an ignored file, so a missing one is left out.
-      const isOnlyLookedAt = location.isManaged || location.role === 'ignored';
-      return isOnlyLookedAt && !(await exists(reader.host, location.path))
+      const isNeverCreated = location.isManaged || location.role === 'ignored';
+      return isNeverCreated && !(await exists(reader.host, location.path))
         ? []
-        : [await seeFile(reader, location, folder)];
+        : [await readEntryList(reader, location, folder)];
     });
     return (await Promise.all(seen)).flat();
   }
-  const own = await filesOf(undefined);
-  const shared = project === undefined ? [] : await filesOf(project);
-  const local = project !== undefined && own[0] ? await readLocalPart(reader, own[0].location, project) : undefined;
+  const userFiles = await filesOf(undefined);
+  const projectFiles = project === undefined ? [] : await filesOf(project);
+  const local =
+    project !== undefined && userFiles[0]
+      ? await readProjectSection(reader, userFiles[0].location, project)
+      : undefined;
   const switchList = withSwitchLists
-    ? await seeSwitchList(reader, agent, own, local?.isNew ? undefined : local)
+    ? await readSwitchList(reader, agent, userFiles, local?.isNew ? undefined : local)
     : undefined;
 
-  const files = withoutRepeats([...own, ...shared]);
-  const part = local?.document ? [local.file] : [];
-  const allParts = own[0] && privateNames.length > 0 ? await readLocalParts(reader, own[0], privateNames) : [];
-  const otherParts = allParts.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
-  const inOtherParts = otherParts.flatMap((file) => entriesIn(file, new Set(), withSecrets, undefined));
-  const hasAny = [...files, ...part].some(({ read }) => read.ok && read.value.entries.length > 0);
+  const files = withoutDuplicates([...userFiles, ...projectFiles]);
+  const section = local?.document ? [local.file] : [];
+  const allSections =
+    userFiles[0] && privateNames.length > 0 ? await readProjectSections(reader, userFiles[0], privateNames) : [];
+  const otherSections = allSections.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
+  const inOtherSections = otherSections.flatMap((file) => entriesIn(file, new Set(), withSecrets, undefined));
+  const hasAny = [...files, ...section].some(({ read }) => read.ok && read.value.entries.length > 0);
   const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
   const rules = hasAny && !skipsPolicy ? await readPolicyRules(reader.host, agent, project, ['answers', 'policy']) : [];
-  const entries = [...files, ...part].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
+  const entries = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
   const layered = resolveLayers(reader.host, await withInstalls(reader.host, entries), rules);
   const trust = rules.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: SeenFile): boolean => !blockFor(reader.host, trust, file, '', undefined);
   return {
-    lists: [...own, ...shared, ...(local ? [local.file] : []), ...otherParts].filter(
+    lists: [...userFiles, ...projectFiles, ...(local ? [local.file] : []), ...otherSections].filter(
       ({ location }) => !location.isManaged,
     ),
     switchLists: switchList ? [switchList] : [],
-    // The whole file is listed already, so a project's part of it is added only when that part cannot be read.
-    files: [...files, ...part.filter(({ read }) => !read.ok)],
-    privateServers: await withInstalls(reader.host, inOtherParts),
+    // The whole file is listed already, so add its project section only to report that the section is unreadable.
+    files: [...files, ...section.filter(({ read }) => !read.ok)],
+    privateServers: await withInstalls(reader.host, inOtherSections),
     servers: skipsPolicy ? layered : withNeighbours(files, layered, isUsed),
   };
 }
 
-/** `extent.project` is one that `checkProject` gave. */
+/** `extent.project` must come from `checkProject`. */
 export async function takeInventory(host: ReadHost, extent: InventoryExtent): Promise<Inventory> {
   const agents = selectAgents(extent);
   const { switchingOn = [] } = extent;
@@ -165,7 +169,7 @@ export function listAt({ lists }: Inventory, ref: FileRef): SeenFile | undefined
   return lists.find((list) => sameFileRef(list.ref, ref));
 }
 
-/** What could not be read, so that its servers are missing from the inventory. */
+/** The problems of the files that could not be read, whose servers are missing from the inventory. */
 export function unreadProblems({ files, ledger }: Inventory): Problem[] {
   return [...files.filter(isLive).flatMap(({ read }) => (read.ok ? [] : [read.problem])), ...ledger.problems];
 }

@@ -1,4 +1,4 @@
-// Where an agent has several entries of one name: which it uses, what they merge to, and what blocks the result.
+// When an agent has several entries of one name: which one wins, how they merge, and what blocks the result.
 import type { PolicyRule } from '../catalog/policies/rule.ts';
 import { type Data, isMap } from '../formats/data.ts';
 import { groupBy } from '../group-by.ts';
@@ -9,20 +9,20 @@ import { type Entry, isOffInEntry } from './entry.ts';
 import { blockFor } from './policy.ts';
 import { isLive, type SeenFile } from './seen-file.ts';
 
-/** A local entry wins over the project's, that over the user's, and a chosen file over one that is merged into it. */
+/** Higher wins: local over project over user, and within one scope the chosen file over a merged one. */
 export function rankOf({ location, project }: SeenFile): number {
   const scope = location.isLocal ? 20 : project === undefined ? 0 : 10;
   return scope + (location.precedence ?? Number(location.role === 'chosen'));
 }
 
-/** What the agent keeps of one layer before it merges them. */
+/** The part of one layer that the agent keeps for merging. */
 function layerValue({ file: { location }, raw: { name, value } }: Entry): Data {
   const [key = ''] = location.facts.disabled ?? [];
   const isReduced = isMap(value) && isBareSwitch(location, value) && whyRejected(location, name, value);
   return isReduced ? { [key]: value[key] ?? null } : value;
 }
 
-/** `layers` are lowest first, and end with `top`. */
+/** `layers` is ordered from lowest to highest, and ends with `top`. */
 function merged(top: Entry, layers: readonly Entry[]): Entry {
   const { location } = top.file;
   const { name } = top.raw;
@@ -34,24 +34,25 @@ function merged(top: Entry, layers: readonly Entry[]): Entry {
 }
 
 /** A project's entry that is rejected or waits for approval does not override the others. */
-function takesPart({ file, isInLedger, block }: Entry): boolean {
-  const isPassedOver = block && !block.isAssumed && file.project !== undefined;
-  return isLive(file) && !isInLedger && !isPassedOver;
+function isActiveLayer({ file, isInLedger, block }: Entry): boolean {
+  const isSkipped = block && !block.isAssumed && file.project !== undefined;
+  return isLive(file) && !isInLedger && !isSkipped;
 }
 
-function withLayers(namesakes: readonly Entry[]): Entry[] {
-  // Of two files of one rank, the catalog names the stronger first.
-  const layers = namesakes.filter(takesPart).toSorted((a, b) => rankOf(b.file) - rankOf(a.file));
+function withLayers(sameName: readonly Entry[]): Entry[] {
+  // The sort is stable: of two files with equal rank, the catalog lists the winner first.
+  const layers = sameName.filter(isActiveLayer).toSorted((a, b) => rankOf(b.file) - rankOf(a.file));
   const [top] = layers;
-  if (!top || namesakes.length === 1) return [...namesakes];
+  if (!top || sameName.length === 1) return [...sameName];
   const merges = top.file.location.agent.mcp?.mergesLayers;
   const winner = merges && layers.length > 1 ? merged(top, layers.toReversed()) : top;
-  return namesakes.map((entry) => {
+  return sameName.map((entry) => {
     if (entry === top) return winner;
     if (!isLive(entry.file) || entry.isInLedger) return entry;
-    // Two files that are both written belong to two profiles or builds, which never meet.
-    if (rankOf(entry.file) < rankOf(top.file) || (merges && takesPart(entry))) return { ...entry, beatenBy: winner };
-    // This entry waits for approval, so it is judged as it will be once approved.
+    // Two chosen files of equal rank belong to different profiles or builds, so neither overrides the other.
+    if (rankOf(entry.file) < rankOf(top.file) || (merges && isActiveLayer(entry)))
+      return { ...entry, beatenBy: winner };
+    // This entry waits for approval, so evaluate it as it will be once approved.
     return merges ? merged(entry, [...layers.toReversed(), entry]) : entry;
   });
 }
@@ -64,10 +65,10 @@ export function asLoaded(entry: Entry): Entry {
 }
 
 /**
- * Holds policy against the original command too. The agent sees only the installed copy, but the rule is meant for the
+ * Checks policy against the original command too. The agent sees only the installed path, but the rule targets the
  * server.
  */
-function withOriginalJudged(host: ReadHost, entry: Entry, rules: readonly PolicyRule[]): Entry {
+function withOriginalChecked(host: ReadHost, entry: Entry, rules: readonly PolicyRule[]): Entry {
   const { file, raw, original } = entry;
   const block = original && !entry.block && isLive(file) && blockFor(host, rules, file, raw.name, original);
   if (!block) return entry;
@@ -75,21 +76,21 @@ function withOriginalJudged(host: ReadHost, entry: Entry, rules: readonly Policy
   return { ...entry, block: { ...block, isAssumed: true, problem: { ...block.problem, message } } };
 }
 
-/** In the same order. The user's answers decide which layers count, and policy is held against the result. */
-export function resolveLayers(host: ReadHost, entries: readonly Entry[], gates: readonly PolicyRule[]): Entry[] {
-  function withBlock(entry: Entry, some: readonly PolicyRule[]): Entry {
+/** Keeps the order. The user's trust and approval decide which layers count, and policy then applies to the result. */
+export function resolveLayers(host: ReadHost, entries: readonly Entry[], allRules: readonly PolicyRule[]): Entry[] {
+  function withBlock(entry: Entry, applicable: readonly PolicyRule[]): Entry {
     const { file, raw, server } = asLoaded(entry);
-    const block = isLive(file) ? blockFor(host, some, file, raw.name, server) : undefined;
+    const block = isLive(file) ? blockFor(host, applicable, file, raw.name, server) : undefined;
     if (!block || (entry.block?.kind === 'switch' && entry.disabled)) return entry;
     return { ...entry, block, disabled: entry.disabled || (block.kind === 'switch' && !block.isAssumed) };
   }
-  const answers = gates.filter(({ kind }) => kind !== 'policy');
-  const rules = gates.filter(({ kind }) => kind === 'policy');
+  const answers = allRules.filter(({ kind }) => kind !== 'policy');
+  const rules = allRules.filter(({ kind }) => kind === 'policy');
   const answered = entries.map((entry) => withBlock(entry, answers));
   const layered = new Map(
-    [...groupBy(answered, ({ raw }) => raw.name).values()].flatMap((namesakes) =>
-      withLayers(namesakes).map((entry) => [entry.ref, entry] as const),
+    [...groupBy(answered, ({ raw }) => raw.name).values()].flatMap((sameName) =>
+      withLayers(sameName).map((entry) => [entry.ref, entry] as const),
     ),
   );
-  return answered.map((entry) => withOriginalJudged(host, withBlock(layered.get(entry.ref) ?? entry, rules), rules));
+  return answered.map((entry) => withOriginalChecked(host, withBlock(layered.get(entry.ref) ?? entry, rules), rules));
 }

@@ -17,11 +17,11 @@ export interface Location {
   why: string;
   role: FileRole;
   facts: FileFacts;
-  /** The file holds this one server, and goes when it goes. */
+  /** The file holds a single server, and is deleted with it. */
   isOwnFile: boolean;
-  /** For such a file, the server that it was located for. */
+  /** With `isOwnFile`: the name of the server that the path was built for. */
   forName?: string;
-  /** It stands for one project's part of the user's own file. */
+  /** The location is one project's section of the user's file. */
   isLocal?: boolean;
   isManaged?: boolean;
   isReadElsewhere?: boolean;
@@ -52,7 +52,7 @@ interface FoundFile {
   forName?: string;
 }
 
-/** Files that hold one server each: one for each of `names`, and then those that are there. */
+/** Files that hold one server each: a path for each of `names`, followed by the files that exist. */
 async function ownFiles(host: ReadHost, template: string, names: readonly string[]): Promise<FoundFile[]> {
   const { dirname, basename, join } = pathsOf(host);
   const pathFor = (name: string): string =>
@@ -60,7 +60,7 @@ async function ownFiles(host: ReadHost, template: string, names: readonly string
       dirname(template),
       basename(template).replace('{name}', () => name),
     );
-  // A name that could leave the folder has no file of its own.
+  // Skip names with a slash, which could escape the folder.
   const named = names.filter((name) => !/[\\/]/.test(name)).map((name) => ({ path: pathFor(name), forName: name }));
   const existing = (await quietly(findPaths(host, pathFor('*')))) ?? [];
   return [...named, ...existing.map((path) => ({ path }))];
@@ -75,7 +75,7 @@ async function filesAt(host: ReadHost, path: string): Promise<FoundFile[]> {
     : [{ path: pathsOf(host).normalize(path) }];
 }
 
-/** `names` are those of servers that may get a file of their own. */
+/** `names` lists the servers that may get a file of their own. */
 export async function locateFiles(
   host: ReadHost,
   agent: AgentDefinition,
@@ -83,7 +83,7 @@ export async function locateFiles(
 ): Promise<Outcome<Location[]>> {
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
-  const usual = agent.mcp?.file as FileFacts;
+  const defaults = agent.mcp?.file as FileFacts;
   const context = { home: (await agent.movedHome?.(host)) ?? agent.home, project };
   const rules = typeof scope.value.files === 'function' ? await scope.value.files(host, project) : scope.value.files;
 
@@ -100,20 +100,20 @@ export async function locateFiles(
     const isMoved =
       resolved.variable !== undefined && rule.when !== 'never' && !/^(LOCAL)?APPDATA$/.test(resolved.variable);
     const why = isMoved ? `${rule.why} ${resolved.variable} points here.` : rule.why;
-    const isOpen = rule.also || !locations.some((location) => location.role === 'chosen');
+    const canBeChosen = rule.also || !locations.some((location) => location.role === 'chosen');
     const isOwnFile = pathsOf(host).basename(resolved.path).includes('{name}');
     for (const { path, forName } of await (isOwnFile
       ? ownFiles(host, resolved.path, names)
       : filesAt(host, resolved.path))) {
       const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
-      const role = isOpen && (await applies(rule, path)) ? 'chosen' : unchosen;
+      const role = canBeChosen && (await applies(rule, path)) ? 'chosen' : unchosen;
       const { isManaged, isReadElsewhere, precedence } = rule;
       locations.push({
         agent,
         path,
         why,
         role,
-        facts: { ...usual, ...rule.file },
+        facts: { ...defaults, ...rule.file },
         isOwnFile,
         forName,
         isManaged,

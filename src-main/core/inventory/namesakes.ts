@@ -1,4 +1,4 @@
-// Whether an entry is another server than the one that wants its name.
+// Tells whether an existing entry is the same server as a new one that wants its name.
 
 import { otherNames, sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
@@ -7,19 +7,19 @@ import { placedBy } from './installed-entries.ts';
 import type { Inventory } from './inventory.ts';
 import { isLive } from './seen-file.ts';
 
-/** A bundle has no original command, so only its recipe says which it is. */
+/** A bundle has no original command, so only its recipe identifies it. */
 export function isSameServer(entry: Entry, forms: readonly (Server | undefined)[], recipe?: string): boolean {
   if (recipe !== undefined && (entry.owned?.recipe ?? entry.install?.recipe) === recipe) return true;
   return forms.some((form) => sameIdentity(placedBy(entry), form));
 }
 
-/** The server's own name, unless another server has that. Then a free one, or the one that it was given last time. */
+/** The name that the recipe had last time, or else the server's name. If another server has it, the next free name. */
 export function freeName({ servers }: Inventory, server: Server, recipe?: string): string {
-  const copiesOf = (name: string): Entry[] => servers.filter(({ ref, file }) => ref.name === name && isLive(file));
+  const entriesNamed = (name: string): Entry[] => servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const ofRecipe = recipe === undefined ? undefined : servers.find(({ owned }) => owned?.recipe === recipe);
   const others = otherNames(server);
   let name = ofRecipe?.ref.name ?? server.name;
-  while (copiesOf(name).length > 0 && !copiesOf(name).some((entry) => isSameServer(entry, [server], recipe)))
+  while (entriesNamed(name).length > 0 && !entriesNamed(name).some((entry) => isSameServer(entry, [server], recipe)))
     name = others.next().value;
   return name;
 }

@@ -1,4 +1,4 @@
-// In some agents one faulty entry or file stops the servers around it too.
+// In some agents, one invalid entry or file also stops the other servers.
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
@@ -6,7 +6,7 @@ import type { Entry } from './entry.ts';
 import { asLoaded } from './layers.ts';
 import { isLive, type SeenFile } from './seen-file.ts';
 
-/** Past our own limits, the agent may well read the file. */
+/** These codes mean that Patchbay cannot read the file. The agent may still be able to. */
 const OUR_LIMITS = ['too-large', 'too-deep', 'yaml-aliases', 'json5-not-edited'];
 
 /** Whether the agent is known to fail on this file as a whole. */
@@ -21,7 +21,7 @@ export function isRefusedFile({ read, location: { facts, isLocal } }: SeenFile):
   return code !== 'agent-rejects-syntax' || (comments !== undefined && trailingCommas !== undefined);
 }
 
-/** Undefined when the agent takes it, or never judges it by itself. */
+/** Why the agent rejects the entry. Undefined if it accepts it, or validates it only after merging. */
 export function rejectionOf(entry: Entry): string | undefined {
   const { location } = entry.file;
   const isMergedFirst = location.agent.mcp?.mergesLayers && !location.facts.rules?.takesBareSwitch;
@@ -30,7 +30,7 @@ export function rejectionOf(entry: Entry): string | undefined {
   return whyRejected(location, name, value);
 }
 
-/** What a refused entry stops besides itself. */
+/** What else an invalid entry stops: the rest of its file, or all of the agent's servers. */
 export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'agent' | undefined {
   const isUnread = block?.kind === 'trust';
   return isUnread || isBareSwitch(location, raw.value) ? undefined : location.facts.rules?.stops;
@@ -39,13 +39,15 @@ export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'ag
 function stoppedBy({ location: { agent, path } }: SeenFile, code: string, what: string): Problem {
   return {
     code,
-    message: `${agent.name} does not get as far as this server, because of ${what}.`,
+    message: `${agent.name} does not load this server, because of ${what}.`,
     hint: 'Fix that first.',
     path,
   };
 }
 
-/** One agent's entries, with a barrier for each that a fault nearby stops. `isUsed` is false for a file that it skips. */
+/**
+ * Blocks each of one agent's entries that an invalid entry or file stops. `isUsed` is false for a file that it skips.
+ */
 export function withNeighbours(
   files: readonly SeenFile[],
   entries: readonly Entry[],
@@ -64,16 +66,22 @@ export function withNeighbours(
   return entries.map((copy) => {
     if (copy.block || !isLive(copy.file) || badEntries.includes(copy)) return copy;
     const file = badFiles.find((other) => other.location.facts.isVital || other.target === copy.file.target);
-    const entry = badEntries.find((other) => reachOf(other) === 'agent' || other.file === copy.file);
+    const badEntry = badEntries.find((other) => reachOf(other) === 'agent' || other.file === copy.file);
     const problem = file
       ? stoppedBy(file, 'config-unreadable', `a fault in ${file.ref.path}`)
-      : entry &&
-        stoppedBy(entry.file, 'wrong-shape', `the faulty entry ${showInvisible(entry.ref.name)} in ${entry.ref.path}`);
+      : badEntry &&
+        stoppedBy(
+          badEntry.file,
+          'wrong-shape',
+          `the faulty entry ${showInvisible(badEntry.ref.name)} in ${badEntry.ref.path}`,
+        );
     return problem ? { ...copy, block: { kind: 'neighbour', problem } } : copy;
   });
 }
 
-/** A project's server that the user rejected in one agent is not started for another that reads the same file. */
+/**
+ * If the user rejected a project's server in one agent, Patchbay does not start it for other agents that read the file.
+ */
 export function withRejectionsShared(entries: Entry[]): Entry[] {
   const rejected = entries.filter(({ block, file, disabled }) => block?.kind === 'switch' && disabled && file.project);
   return entries.map((entry) => {

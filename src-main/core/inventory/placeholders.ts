@@ -1,4 +1,4 @@
-// A copy that still has a placeholder must not stand for a server that has its real key elsewhere.
+// An entry that still has a placeholder must not be preferred over another entry that has the real key.
 
 import type { ReadHost } from '../host/host.ts';
 import { sameIdentity } from '../servers/identity.ts';
@@ -11,11 +11,11 @@ import { isLive } from './seen-file.ts';
 function hasPlaceholder(host: ReadHost, entry: Entry): boolean {
   const server = meantBy(entry);
   if (!server) return false;
-  // What the agent itself fills in, such as VS Code's ${input:…}, is no placeholder.
+  // A variable that the agent expands, such as VS Code's ${input:…}, is not a placeholder.
   return !hasOwnSyntax(entry, server) && placeholdersLeftIn(server, host.home).some(({ isMarked }) => isMarked);
 }
 
-/** One of `others` that is the same server with its values filled in, if `copy` still has a placeholder. */
+/** If `entry` still has a placeholder, finds an entry in `others` for the same server with its values filled in. */
 export function filledIn(host: ReadHost, entry: Entry, others: readonly Entry[]): Entry | undefined {
   if (!hasPlaceholder(host, entry)) return undefined;
   return others.find(

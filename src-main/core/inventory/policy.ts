@@ -1,4 +1,4 @@
-// Reads an agent's policy and its user's answers, and says which of them stops an entry. Nothing here is ever written.
+// Reads an agent's policy and the user's trust and approval choices, and finds the rule that blocks an entry.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { PolicyFacts, PolicyReader, PolicyRule, PolicySubject } from '../catalog/policies/rule.ts';
 import { readSettings } from '../catalog/read-settings.ts';
@@ -10,9 +10,9 @@ import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
 import type { SeenFile } from './seen-file.ts';
 
-/** Why a correct entry is not used. */
+/** Why the agent does not start a valid entry. */
 export interface Block {
-  /** `neighbour`: a fault in another entry or file. */
+  /** `neighbour`: the cause is another entry or file. */
   kind: PolicyRule['kind'] | 'neighbour';
   problem: Problem;
   isAssumed?: boolean;
@@ -31,7 +31,7 @@ export async function readPolicyRules(
   const facts = agent.mcp?.gates;
   if (!facts) return [];
   const project = given && ((await quietly(host.files.realPath(given))) ?? given);
-  const look: PolicyReader = {
+  const reader: PolicyReader = {
     host,
     project,
     repository: project && (await repositoryRoot(host, project)),
@@ -46,7 +46,7 @@ export async function readPolicyRules(
       return found.map(({ path, json }) => ({ path, data: JSON.parse(json) }));
     },
   };
-  return (await Promise.all(kinds.map((kind) => facts[kind]?.(look) ?? []))).flat();
+  return (await Promise.all(kinds.map((kind) => facts[kind]?.(reader) ?? []))).flat();
 }
 
 function layerOf({ location, project }: SeenFile): PolicySubject['layer'] {
@@ -57,7 +57,7 @@ function layerOf({ location, project }: SeenFile): PolicySubject['layer'] {
 function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed }: PolicyRule): Problem {
   const { name } = file.location.agent;
   if (rule === undefined) {
-    const message = `${path} cannot be read. It says which servers ${name} may use, and ${name} may start none until it is mended.`;
+    const message = `${path} cannot be read. It says which servers ${name} may use, and ${name} may start none until it is repaired.`;
     return { code: 'config-not-checked', message, hint: 'Have that file corrected.' };
   }
   switch (kind) {
@@ -84,7 +84,7 @@ function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed
     case 'approval':
       return {
         code: 'approval-pending',
-        message: `${name} has not been told yet that it may start this server of the project’s.`,
+        message: `${name} needs your approval before it starts this server from the project.`,
         hint: `Open ${name} in the folder, and approve the server.`,
       };
   }
@@ -106,7 +106,7 @@ export function blockFor(
     command: words?.map((word) => expand(host, describeValue(word))),
     url: server && server.transport !== 'stdio' ? expand(host, server.url) : undefined,
   };
-  const stopping = rules.filter((rule) => rule.stops(candidate));
-  const rule = stopping.find(({ isAssumed }) => !isAssumed) ?? stopping[0];
+  const blocking = rules.filter((rule) => rule.stops(candidate));
+  const rule = blocking.find(({ isAssumed }) => !isAssumed) ?? blocking[0];
   return rule && { kind: rule.kind, isAssumed: rule.isAssumed, problem: problemOf(host, file, rule) };
 }

@@ -1,4 +1,4 @@
-// A configured server as other agents can be given it.
+// Converts an entry to a server that can be given to other agents.
 
 import type { ValueField } from '../catalog/mcp-facts.ts';
 import { type DataPath, isEmpty, isMap, sameData, scalarText, startsWithPath, valueAt } from '../formats/data.ts';
@@ -21,7 +21,7 @@ export interface Portable {
   ownKeys: string[];
 }
 
-/** What is still in the agent's own syntax could not be read as one plain reference. */
+/** Whether the value still has the agent's variable syntax, because it is more than one plain reference. */
 export function isInOwnSyntax({ file, raw }: Entry, field: ValueField, value: Value): boolean {
   if (typeof value !== 'string') return false;
   const pieces = piecesOf(dialectOf(file.location).variables, field, value) ?? [];
@@ -64,8 +64,8 @@ function ownKeysOf({ file: { location }, raw, form }: Entry, limits: Limits): st
   const fixed = withName(form.fixed, raw.name);
   function keysBelow(path: DataPath): string[] {
     const value = valueAt(raw.value, path);
-    const saysNothing = isEmpty(value) || value === '' || value === false || sameData(value, valueAt(fixed, path));
-    if (saysNothing || known.some((other) => sameData(other, path))) return [];
+    const isDefault = isEmpty(value) || value === '' || value === false || sameData(value, valueAt(fixed, path));
+    if (isDefault || known.some((other) => sameData(other, path))) return [];
     const leadsToKnown = isMap(value) && known.some((other) => startsWithPath(other, path));
     return leadsToKnown ? Object.keys(value).flatMap((key) => keysBelow([...path, key])) : [path.join('.')];
   }
@@ -102,7 +102,7 @@ export function portableEntry(entry: Entry): Outcome<Portable> {
   return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(entry, limits) }) : checked;
 }
 
-/** For another computer, or a project that others share: with the command that an installed package stands in for. */
+/** For another computer or a shared project: uses the original command in place of an installed package. */
 export function originalEntry(entry: Entry): Outcome<Portable> {
   if (entry.isInstallGone) return { ok: false, problem: INSTALL_IS_GONE };
   const portable = portableEntry(entry);

@@ -1,7 +1,7 @@
-// A project comes from anyone, and a linked folder in it can lead to the user's own settings.
+// A project is untrusted, and a symlinked folder in it can point to the user's own settings.
 import { isInside, quietly, type ReadHost } from '../host/host.ts';
 
-/** Whether a path in the project has its real place, `target`, outside the project. */
+/** Whether a path inside the project resolves to a `target` outside it. */
 export async function leavesProject(
   host: ReadHost,
   project: string | undefined,

@@ -8,23 +8,23 @@ import { straysIn, withStraysMoved } from './stray-servers.ts';
 
 export interface RepairedFile {
   document: Document;
-  /** Only for showing. */
+  /** The broken file, only for display. */
   asWas: Document;
   /** What the repair does, as sentences. */
   notes: string[];
 }
 
 const TYPO_NOTES: Record<Typo, string> = {
-  'missing-comma': 'A missing comma is put in.',
-  'extra-comma': 'An extra comma is taken out.',
+  'missing-comma': 'A missing comma is added.',
+  'extra-comma': 'An extra comma is removed.',
   'curly-quote': 'Curly quotes are made straight.',
   backslash: 'The backslashes of a Windows path are doubled.',
-  comment: 'Comments are taken out, since this agent is not known to read them. The backup keeps them.',
+  comment: 'Comments are removed, since this agent is not known to read them. The backup keeps them.',
   'utf-16': 'The file is saved as UTF-8 in place of UTF-16.',
   empty: 'The empty file gets a pair of braces.',
 };
 
-/** Undefined when there is nothing to repair, or its meaning is in doubt. */
+/** Undefined when there is nothing to repair, or the intended meaning is unclear. */
 export async function repairFile(bytes: Uint8Array | undefined, layout: FileFacts): Promise<RepairedFile | undefined> {
   const text = bytes && (await repairText(bytes, { format: layout.format, accepts: layout.accepts }));
   if (!text || !listEntries(text.document, layout).ok) return undefined;

@@ -21,17 +21,17 @@ export interface SeenFile {
   project?: string;
   /** The path with links resolved. */
   target: string;
-  /** A link on the way leads out of its project. */
+  /** A symlink in the path points outside the project. */
   leavesProject?: boolean;
   read: Outcome<ConfigFile>;
-  /** Also of a file that cannot be parsed. */
+  /** Set even when the file cannot be parsed. */
   bytes?: Uint8Array;
   /** Set when `read` holds the repaired file, and not the one on disk. */
   repaired?: RepairedFile;
   ledgerFile: LedgerFile;
-  /** Those of this list, by name. */
+  /** The ledger's entries for this list, by name. */
   ownedEntries: ReadonlyMap<string, OwnedEntry>;
-  /** Those of its holdings that come from the page of the project's former folder. */
+  /** The owned entries that were taken over from the ledger file of the project's old folder. */
   adopted: readonly Stranded[];
 }
 
@@ -42,11 +42,11 @@ export function consents(consent: Consent | undefined, path: string): boolean {
   return typeof consent === 'object' ? consent.includes(path) : consent === true;
 }
 
-/** Reads each file once, so that all its lists are seen as they were at one moment. */
-export interface FileUser {
+/** Caches each file, so that all lists in it come from the same snapshot. */
+export interface FileReader {
   host: ReadHost;
   ledger: Ledger;
-  /** Entries to take for a project's own, since the user says that it is the one that has moved. */
+  /** Disabled entries of moved projects, which the user wants to switch on in this project. */
   adoptable: readonly Stranded[];
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
@@ -58,14 +58,14 @@ export function createReader(
   ledger: Ledger,
   repair?: Consent,
   adoptable: readonly Stranded[] = [],
-): FileUser {
+): FileReader {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
     return cached(snapshots, path, () => takeSnapshot(host, path, facts));
   }
   // One repair for each agent and file, so that all of the agent's lists in that file see the same text.
   const repairs = new Map<string, Promise<RepairedFile | undefined>>();
-  const repairedOf: FileUser['repairedOf'] = (location, bytes) => {
+  const repairedOf: FileReader['repairedOf'] = (location, bytes) => {
     const { agent, path, facts } = location;
     if (!consents(repair, path) || !isLive({ location }) || location.isManaged) return undefined;
     const key = `${agent.id} ${path}`;
@@ -74,7 +74,11 @@ export function createReader(
   return { host, ledger, adoptable, snapshotOf, repairedOf };
 }
 
-export async function seeFile(reader: FileUser, location: Location, project: string | undefined): Promise<SeenFile> {
+export async function readEntryList(
+  reader: FileReader,
+  location: Location,
+  project: string | undefined,
+): Promise<SeenFile> {
   const { agent, path, facts } = location;
   const snapshot = await reader.snapshotOf(location);
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
@@ -88,7 +92,7 @@ export async function seeFile(reader: FileUser, location: Location, project: str
       sameData(owned.container, facts.container.at) &&
       !own.some(({ name }) => name === owned.name),
   );
-  // Of several projects that have moved, the last in which it was switched off is the likeliest.
+  // If several projects have moved, the one where the server was switched off last is the likeliest.
   const latest = adopted
     .toSorted((a, b) => String(b.owned.changedBy).localeCompare(String(a.owned.changedBy), 'en'))
     .slice(0, 1);
@@ -112,7 +116,7 @@ export async function seeFile(reader: FileUser, location: Location, project: str
   };
 }
 
-/** Whether the agent reads it. */
+/** Whether the agent reads this file. */
 export function isLive({ location }: Pick<SeenFile, 'location'>): boolean {
   return location.role === 'chosen' || location.role === 'merged';
 }
@@ -126,13 +130,13 @@ export function entryRefOf({ ref }: SeenFile, name: string): EntryRef {
   return { ...ref, name };
 }
 
-/** A file that cannot be read may hold it, unless its name is plainly not in there. */
+/** An unreadable file may contain the server, unless the name appears nowhere in its bytes. */
 export function mayHideServer({ read, bytes, ownedEntries }: SeenFile, name: string): boolean {
   if (read.ok) return false;
   return !bytes || read.problem.code === 'encoding' || ownedEntries.has(name) || Buffer.from(bytes).includes(name);
 }
 
-/** In the file, or put aside from it. */
+/** Whether the list has this server, either in the file or saved in the ledger while it is off. */
 export function holds({ read, ownedEntries }: SeenFile, name: string): boolean {
   return (
     read.ok && (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.aside !== undefined)

@@ -1,4 +1,4 @@
-// The configured servers as they may be shown.
+// Describes entries for display, with secrets masked.
 
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
@@ -18,30 +18,33 @@ export interface ListedServer {
   agent: string;
   scope: 'user' | 'project';
   path: string;
-  /** It is for one project, but kept in the user's own file. */
+  /** The entry is for one project, but is stored in the user's file. */
   local?: boolean;
-  /** An administrator set it up, and Patchbay does not change it. */
+  /** An administrator set the server up, and Patchbay does not change it. */
   managed?: boolean;
   /** Absent when the agent does not understand the entry. */
   transport?: Server['transport'];
-  /** Its command line or address, masked. */
+  /** The command line or address, masked. */
   launch?: string;
   /** The names of its variables or headers. */
   settings: string[];
   /**
-   * `disabled`: switched off. `shadowed`: another entry of the agent wins. `differs`: unlike most copies of
-   * that name. `unread`: in a file that the agent does not read. `invalid`: in a shape that it does not take.
+   * `disabled`: switched off. `shadowed`: another entry of the agent wins. `differs`: unlike most entries of that name.
+   * `unread`: in a file that the agent does not read. `invalid`: in a shape that the agent rejects.
    */
   marks: ('disabled' | 'shadowed' | 'differs' | 'unread' | 'invalid')[];
-  /** Where it is unlike the commonest copy of that name: `command`, `arguments`, `address`, `kind`, or a variable or header. */
+  /**
+   * What differs from the most common entry of that name: `command`, `arguments`, `address`, `kind`, or the name of a
+   * variable or header.
+   */
   differences?: string[];
-  /** For a `shadowed` one, the file of the entry that wins. */
+  /** For a `shadowed` entry, the file of the entry that wins. */
   instead?: string;
-  /** Why the agent does not start it, though the entry is right: policy, trust, an approval or its own switch. */
+  /** Why the agent does not start this valid entry: policy, trust, a pending approval or the agent's own switch. */
   held?: Problem;
-  /** Set when it starts a package or a bundle that Patchbay installed. */
+  /** Set when the entry starts a package or bundle that Patchbay installed. */
   installed?: ListedInstall;
-  /** The last thing that the agent's own log says of it. Only a checkup looks. */
+  /** The last mention of the server in the agent's log. Only a checkup sets this. */
   lastSeen?: LastSeen;
 }
 
@@ -49,16 +52,16 @@ export interface ListedInstall {
   kind: 'package' | 'bridge' | 'bundle';
   name: string;
   version: string;
-  /** The command or address that it stands in for, masked. */
+  /** The command or address that the install replaces, masked. */
   original?: string;
 }
 
 export interface LastSeen {
   state: 'connected' | 'failed';
   time: string;
-  /** The log. */
+  /** The path of the log. */
   path: string;
-  /** Its words, masked. */
+  /** The log's text, masked. */
   detail?: string;
 }
 
@@ -76,29 +79,29 @@ function sizeOf(variant: readonly Entry[]): number {
   return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
 }
 
-/** The live copies of one name, commonest first, grouped by what they start. */
-export function variantsOf(namesakes: readonly Entry[]): Entry[][] {
-  const live = namesakes.filter(({ file, server }) => server && isLive(file));
+/** Groups the live entries of one name by what they start, largest group first. */
+export function variantsOf(sameName: readonly Entry[]): Entry[][] {
+  const live = sameName.filter(({ file, server }) => server && isLive(file));
   if (live.length < 2) return live.length === 0 ? [] : [live];
-  // Bridges go last, so that a group is represented by a copy with the server's real address.
+  // Bridges go last, so that a group's first entry has the server's real address.
   live.sort((a, b) => Number(a.install?.isBridge ?? false) - Number(b.install?.isBridge ?? false));
   const groups = groupBy(live, (entry) => unresolvedIdentity(meantBy(entry) as Server));
-  const isUsers = (variant: readonly Entry[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
-  return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || isUsers(b) - isUsers(a));
+  const hasUserScope = (variant: readonly Entry[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
+  return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || hasUserScope(b) - hasUserScope(a));
 }
 
-/** Whether another entry replaces this one. One that only adds a setting to it, such as a time limit, does not. */
+/** Whether another entry replaces this one. An entry that only adds a setting, such as a timeout, does not. */
 export function isShadowed({ beatenBy }: Entry): boolean {
   return beatenBy !== undefined && (beatenBy.server !== undefined || beatenBy.loaded === undefined);
 }
 
-function marksOf(self: Entry, variants: readonly Entry[][]): ListedServer['marks'] {
-  const own = variants.find((variant) => variant.includes(self));
+function marksOf(entry: Entry, variants: readonly Entry[][]): ListedServer['marks'] {
+  const own = variants.find((variant) => variant.includes(entry));
   const marks = {
-    unread: !isLive(self.file),
-    invalid: !asLoaded(self).server && !isBareSwitch(self.file.location, self.raw.value),
-    disabled: self.disabled,
-    shadowed: isShadowed(self),
+    unread: !isLive(entry.file),
+    invalid: !asLoaded(entry).server && !isBareSwitch(entry.file.location, entry.raw.value),
+    disabled: entry.disabled,
+    shadowed: isShadowed(entry),
     differs: own !== undefined && variants.some((other) => other !== own && sizeOf(other) >= sizeOf(own)),
   };
   return (Object.keys(marks) as ListedServer['marks']).filter((mark) => marks[mark]);
@@ -114,7 +117,7 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
 };
 
 /**
- * The fields in which a copy differs from the commonest variant. If two variants tie, each is compared with the other.
+ * The fields in which an entry differs from the most common variant. Two tied variants are compared with each other.
  */
 function differencesOf(entry: Entry, variants: readonly Entry[][]): string[] {
   const server = meantBy(entry);
@@ -135,10 +138,10 @@ function listedInstall({ install, original }: Entry): ListedInstall | undefined 
   return { kind, name, version, original: original && describeServer(original) };
 }
 
-/** One for each, in the same order. */
+/** Keeps the order of `servers`. */
 export function describeEntries(servers: readonly Entry[]): ListedServer[] {
   const byName = groupBy(servers, ({ ref }) => ref.name);
-  const variants = new Map([...byName].map(([name, namesakes]) => [name, variantsOf(namesakes)]));
+  const variants = new Map([...byName].map(([name, sameName]) => [name, variantsOf(sameName)]));
   return servers.map((item) => {
     const { ref, file, server, block, beatenBy } = asLoaded(item);
     const ownVariants = variants.get(ref.name) ?? [];

@@ -1,4 +1,4 @@
-// Servers that stand in the right file, but not where its agent looks.
+// Servers that are in the right file, but not under the key that the agent reads.
 
 import type { FileFacts } from '../catalog/mcp-facts.ts';
 import { type Data, type DataPath, isMap, sameData, scalarText, valueAt, withEdit } from '../formats/data.ts';
@@ -16,8 +16,8 @@ export interface Stray {
 
 const SERVERS_KEY = /^(mcp[-_ ]?servers?|servers|context[-_]?servers|mcp)$/i;
 
-/** A name that says that the entry was put out of the way on purpose. */
-const PARKED = /^[_/#]|disabled|backup|(^|[-_ ])(old|off)$/i;
+/** A name that suggests that the user disabled the entry on purpose. */
+const DISABLED_NAME = /^[_/#]|disabled|backup|(^|[-_ ])(old|off)$/i;
 
 function serversAt(data: Data, path: readonly string[]): Stray[] {
   const map = valueAt(data, path);
@@ -25,9 +25,9 @@ function serversAt(data: Data, path: readonly string[]): Stray[] {
   return servers.map(([name, value]) => ({ name, path: [...path, name], value }));
 }
 
-/** A setting can have an address too, so a bare one must look like a server's. */
+/** Other settings can have a `url` too, so a `url` alone counts only if it looks like an MCP endpoint. */
 function isServerAtTop(name: string, value: Data): boolean {
-  if (!isMap(value) || PARKED.test(name) || !readAnyEntry(name, value)?.isPlainlyServer) return false;
+  if (!isMap(value) || DISABLED_NAME.test(name) || !readAnyEntry(name, value)?.isPlainlyServer) return false;
   return 'command' in value || ('url' in value && ('type' in value || /mcp|\/sse/i.test(scalarText(value.url))));
 }
 
@@ -53,15 +53,15 @@ function wouldSwitchOn({ disabled }: Facts, value: Data): boolean {
   return !isOffForAgent && isMarkedOff(value);
 }
 
-/** An entry that moves is written anew from its data. */
+/** Moving rewrites the entry from its data, which can lose a comment, digits of a number, or its off switch. */
 export function wouldChangeInMoving(document: Document, facts: Facts, { path, value }: Omit<Stray, 'name'>): boolean {
   return wouldSwitchOn(facts, value) || document.parsed.holdsComment(path) || inexactNumbers(document, path).length > 0;
 }
 
-/** A new name for the key keeps the entries' own comments and spacing. */
+/** Renaming the key, unlike moving the entries, keeps their comments and spacing. */
 function withKeyRenamed(document: Document, from: string, to: string): Document | undefined {
   const { text, parsed } = document;
-  // In TOML it is the first part of each table's name.
+  // In TOML the key is the first part of each table's name, so it can occur many times.
   const splices = parsed.tokens().flatMap(({ start, ...token }) => {
     const at = text[start] === '"' ? start + 1 : start;
     const isOwn = token.kind === 'key' && token.path[0] === from && text.startsWith(from, at);
@@ -72,7 +72,7 @@ function withKeyRenamed(document: Document, from: string, to: string): Document 
   return sameData(renamed?.parsed.data, wanted) ? renamed : undefined;
 }
 
-/** Undefined when they cannot be moved safely, as when two have one name. */
+/** Undefined when the servers cannot be moved safely, for example because two have the same name. */
 export function withStraysMoved(document: Document, layout: Facts, strays: readonly Stray[]): Document | undefined {
   const { at, nameAt } = layout.container;
   if (nameAt || new Set(strays.map(({ name }) => name)).size < strays.length) return undefined;

@@ -1,13 +1,13 @@
-// Some agents list their switched-off servers apart from the entries.
+// Some agents keep the names of switched-off servers in a separate list.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Container } from '../catalog/mcp-facts.ts';
 import { readSettings } from '../catalog/read-settings.ts';
 import { unfoldedAt } from '../formats/document.ts';
 import type { ReadHost } from '../host/host.ts';
 import { resolvePath } from '../host/path-template.ts';
-import type { LocalPart } from './local-part.ts';
+import type { ProjectSection } from './local-part.ts';
 import type { Location } from './locate.ts';
-import { type FileUser, type SeenFile, seeFile } from './seen-file.ts';
+import { type FileReader, readEntryList, type SeenFile } from './seen-file.ts';
 
 export function isPerProject({ mcp }: AgentDefinition): boolean {
   return mcp?.disabledList?.key !== undefined && mcp.disabledList.key === mcp.projectsKey;
@@ -22,11 +22,11 @@ async function readNames(
   host: ReadHost,
   agent: AgentDefinition,
   project?: string,
-  local?: LocalPart,
+  local?: ProjectSection,
 ): Promise<unknown> {
   const list = agent.mcp?.disabledList;
   if (!list) return undefined;
-  // A list among the projects comes with the local part, which saves reading a large file again.
+  // A per-project list is in the project section that is loaded already, so a large file is not read twice.
   if (list.key !== undefined && isPerProject(agent)) {
     if (!local?.document) return undefined;
     const settings = unfoldedAt(local.document, [list.key, local.folder]) ?? null;
@@ -40,25 +40,25 @@ export async function switchedOffNames(
   host: ReadHost,
   agent: AgentDefinition,
   project?: string,
-  local?: LocalPart,
+  local?: ProjectSection,
 ): Promise<Set<unknown>> {
   const names = await readNames(host, agent, project, local);
   return new Set(Array.isArray(names) ? names : []);
 }
 
-/** The list as a file of entries, so that it is edited, recorded and undone like any other. */
-export async function seeSwitchList(
-  reader: FileUser,
+/** Reads the switch list as a list of entries, so that it is edited, recorded and undone like any other. */
+export async function readSwitchList(
+  reader: FileReader,
   agent: AgentDefinition,
   own: readonly SeenFile[],
-  local: LocalPart | undefined,
+  local: ProjectSection | undefined,
 ): Promise<SeenFile | undefined> {
   const list = agent.mcp?.disabledList;
-  const part = isPerProject(agent) ? local : undefined;
-  if (!list?.edit || (isPerProject(agent) && !part)) return undefined;
-  const path = part?.file.location.path ?? resolvePath(reader.host, list.path, agent)?.path;
+  const section = isPerProject(agent) ? local : undefined;
+  if (!list?.edit || (isPerProject(agent) && !section)) return undefined;
+  const path = section?.file.location.path ?? resolvePath(reader.host, list.path, agent)?.path;
   if (path === undefined) return undefined;
-  const at = [...(part ? [list.key ?? '', part.folder] : []), ...list.edit.at];
+  const at = [...(section ? [list.key ?? '', section.folder] : []), ...list.edit.at];
   const container: Container = list.edit.value ? { at } : { at, nameAt: [] };
   // In a file that also holds servers, its syntax and its lock are known already.
   const shared = own.find(({ location }) => location.path === path)?.location.facts;
@@ -70,5 +70,5 @@ export async function seeSwitchList(
     facts: { format: list.format, accepts: list.edit.accepts, forms: [], ...shared, container },
     isOwnFile: false,
   };
-  return seeFile(reader, location, part?.file.project);
+  return readEntryList(reader, location, section?.file.project);
 }

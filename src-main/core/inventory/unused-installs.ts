@@ -1,4 +1,4 @@
-// Which installs no entry starts any more. In doubt, one counts as used.
+// Finds the installs that no entry starts any more. When in doubt, an install counts as used.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
@@ -9,11 +9,11 @@ import { takeInventory } from './inventory.ts';
 
 const MAX_FILE_BYTES = 256 << 20;
 
-/** The whole text counts, since a file that cannot be parsed now may be mended. Undefined when it cannot be read. */
+/** Searches the raw text, since a file that does not parse now may be repaired. Undefined if it cannot be read. */
 async function idsInFile(host: ReadHost, path: string): Promise<string[] | undefined> {
   try {
     const bytes = await host.files.read(path, MAX_FILE_BYTES);
-    // Without the zero bytes, a file that was saved as UTF-16 reads the same.
+    // Dropping zero bytes lets the same search work on UTF-16.
     return installIdsIn(
       Buffer.from(bytes ?? [])
         .toString('latin1')
@@ -25,8 +25,7 @@ async function idsInFile(host: ReadHost, path: string): Promise<string[] | undef
 }
 
 /**
- * It looks in every agent's own files, and in each project's file that Patchbay has written. Undefined when one of them
- * cannot be read.
+ * Searches every agent's user files, and each project file that Patchbay has written. Undefined if any is unreadable.
  */
 export async function usedInstallIds(
   host: ReadHost,

@@ -1,12 +1,12 @@
-// The one judgement of what may be shown, for lists, diffs, exports, reports and a server's output. A password can stand
-// anywhere and look like anything, so an argument or a value is hidden unless it is known to be harmless.
+// Decides what may be shown in lists, diffs, exports, reports and a server's output. A password can be anywhere and
+// look like anything, so an argument or value is hidden unless it is known to be harmless.
 import {
   hide,
-  isPlainlyNoSecret,
   isReference,
   isSecretName,
   isSensitiveName,
   isShellLine,
+  looksPublic,
   MASK,
   maskText,
 } from './mask-text.ts';
@@ -19,7 +19,7 @@ const SETTINGS =
   /^(true|false|none|all|auto|latest|host|always|never|debug|info|warn(ing)?|error|read-?only|localhost)$/i;
 const LAUNCHERS = /^(npx|npm|pnpm|pnpx|yarn|bunx?|deno|uvx?|pipx|docker|podman|dnx|go|cargo)(-cli\.js|\.exe|\.cmd)?$/i;
 const PACKAGE_FLAGS = /^(-m|--(from|with|package|spec))$/;
-/** Flags of launchers after which the package may follow, since they take no value. */
+/** Launcher flags that take no value, so the next word may be the package. */
 const BARE_FLAGS = /^(-[a-z]*[yiqdt]|--(yes|bun|rm|init|quiet|silent|interactive|no-[\w-]+)|--[\w-]+=.*|--)$/;
 
 const FLAG = /^(--([a-zA-Z][\w.-]{0,50})?|-[a-zA-Z]{1,2}|-(?!p)[a-z-]{3,14}|-port|\/[a-zA-Z])$/;
@@ -31,29 +31,29 @@ const PACKAGE =
 const SLASHED = /^([a-z-]+:|git@[a-z.]+:)?[a-z\d._@-]*(\/[a-z\d._@-]+)+(:[a-z\d._-]+)?(@sha256:[\da-f]+)?$/;
 const VERSIONED = /^(npm:)?[a-z][a-z-]*[:@]v?\d{1,3}(\.\d{1,3})+$/;
 const NUMBER = /^(\d{1,3}|v?\d{1,3}(\.\d{1,3}){1,3}(:\d{1,5})?|\d{1,5}:\d{1,5})$/;
-/** A longer one may be a passphrase. */
+/** A longer word may be a passphrase. */
 const SHORT_WORD = /^[a-z][a-z_,.-]{0,11}$/;
 
 const HOST_AND_PORT = /^(localhost|[a-z][a-z\d-]*(\.[a-z\d-]+)+):\d{2,5}$/;
-const SHELL_SIGN = /^(&&|\|\|?|;|\d?>&?\d?)$/;
-/** Quotes keep a value with spaces in one piece. One that is never closed takes the rest. */
+const SHELL_OPERATOR = /^(&&|\|\|?|;|\d?>&?\d?)$/;
+/** Quotes keep a value with spaces in one piece. An unclosed quote runs to the end. */
 const SHELL_WORD = /(?:[^\s"']|"[^"]*(?:"|$)|'[^']*(?:'|$))+/g;
 
-/** The last word of a variable, a header or a flag that only chooses something. */
+/** The ending of a variable, header or flag name that suggests an ordinary setting. */
 export const SETTING_NAME =
   /(^|[_-]|PG)(level|mode|region|zone|model|host(name)?|port|env|lang|locale|tz|timezone|format|transport|version|timeout|profile|name|user(name)?|email|db|database|org|team|project|url|uri|path|dir|folder|file|toolsets?|tools|type|accept)$/i;
 const PASSWORD_NAME = /pass|pwd|cred|(^|[_-])(pin|otp|pw)\b/i;
 const FEW_WORDS = /^[a-z]{1,10}([ _-][a-z]{1,6})?$/;
 
-/** Whether a variable's or a header's value may be shown. `known` are secrets. */
+/** Whether a variable's or header's value may be shown. `known` lists the known secrets. */
 export function isHarmlessValue(name: string, value: string, known: readonly string[] = []): boolean {
   if (!/[\p{L}\d]/u.test(value) || name.toUpperCase() === 'PATH' || isReference(value)) return true;
   if (known.includes(value)) return false;
-  // A small number or a file under a secret's name, such as `MAX_TOKENS` or `KEY_FILE`, is no secret.
+  // A small number or a file path is not a secret, even under a name such as `MAX_TOKENS` or `KEY_FILE`.
   if (/^\d{1,6}$/.test(value)) return !PASSWORD_NAME.test(name) && (!isSecretName(name) || /tokens|ttl/i.test(name));
   if (isOnePath(value) && maskText(value, known) === value)
     return !isSensitiveName(name) || /[_-](path|file|dir)$/i.test(name) || /\.\w{2,5}$/.test(value);
-  if (!isPlainlyNoSecret(name, value, known)) return false;
+  if (!looksPublic(name, value, known)) return false;
   if (value.includes('://')) return harmlessAddress(value, 'screen') === value;
   return (
     SETTING_NAME.test(name) || [SETTINGS, FEW_WORDS, HOST_AND_PORT, /^[\d.]{1,15}$/].some((kind) => kind.test(value))
@@ -95,7 +95,7 @@ function isOnePath(word: string): boolean {
   return PATH.test(word) && !/\s([\\/-]|[A-Za-z]:)/.test(word) && /^\S*$|^[\p{L} ()-]+(\.\w{1,5})?$/u.test(lastName);
 }
 
-/** A command that has its arguments in it. */
+/** Whether a `command` field also contains arguments. */
 export function isCommandLine(command: string): boolean {
   return /\s/.test(command) && !isOnePath(command);
 }
@@ -105,7 +105,7 @@ function isHarmless(word: string, { audience, previous, isPackage }: ValueContex
   if (
     word === MASK ||
     isReference(word) ||
-    [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED, SHELL_SIGN].some((kind) => kind.test(word))
+    [FLAG, VERBS, SETTINGS, NUMBER, VERSIONED, SHELL_OPERATOR].some((kind) => kind.test(word))
   )
     return true;
   if (/^\d{4,5}$/.test(word)) return audience === 'screen' || /port|timeout/i.test(previous);
@@ -122,7 +122,7 @@ function isHarmless(word: string, { audience, previous, isPackage }: ValueContex
   return isSetting || SHORT_WORD.test(word) || HOST_AND_PORT.test(word);
 }
 
-/** Settings as one argument. Each value is judged by its key, as a variable's is. */
+/** Masks a JSON object passed as one argument. Each value is judged by its key, like a variable. */
 function harmlessJson(word: string, audience: Audience): string {
   let key = '';
   return word.replace(/"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?|[^\s{}[\],:]+/g, (all, text?: string, colon?: string) => {
@@ -132,26 +132,26 @@ function harmlessJson(word: string, audience: Audience): string {
   });
 }
 
-function harmlessWord(word: string, place: ValueContext): string {
-  if (/^[a-z][\w+.:-]*:\/\/\S*$/i.test(word)) return harmlessAddress(word, place.audience);
-  if (isHarmless(word, place)) return word;
+function harmlessWord(word: string, context: ValueContext): string {
+  if (/^[a-z][\w+.:-]*:\/\/\S*$/i.test(word)) return harmlessAddress(word, context.audience);
+  if (isHarmless(word, context)) return word;
   const [, name, sign, value] =
     /^(--?[\w.-]+|[A-Z][A-Z\d_]*|[A-Z][a-z]*(?:-\w+)+|Authorization)(=|: ?)(.*)$/s.exec(word) ?? [];
-  if (/^\s*\{.*\}\s*$/s.test(word)) return harmlessJson(word, place.audience);
-  if (name !== undefined && value !== undefined && !isShellLine(word, place.previous))
+  if (/^\s*\{.*\}\s*$/s.test(word)) return harmlessJson(word, context.audience);
+  if (name !== undefined && value !== undefined && !isShellLine(word, context.previous))
     return (
       name +
       sign +
-      (name.startsWith('-') || isReference(value) ? harmlessWord(value, { ...place, previous: name }) : MASK)
+      (name.startsWith('-') || isReference(value) ? harmlessWord(value, { ...context, previous: name }) : MASK)
     );
   if (!/\s/.test(word.trim())) return /^-[a-z]/.test(word) ? word.slice(0, 2) + MASK : MASK;
   const words = word.match(SHELL_WORD) ?? [];
   if (words.length < 2) return MASK;
-  const shown = harmlessArguments('', words, place.audience).values();
+  const shown = harmlessArguments('', words, context.audience).values();
   return word.replace(SHELL_WORD, () => shown.next().value ?? MASK);
 }
 
-/** `args` have had what looks secret masked already. */
+/** Masks every argument that is not known to be harmless. Secret-looking parts of `args` must be masked already. */
 export function harmlessArguments(command: string, args: readonly string[], audience: Audience): string[] {
   const isLauncher = (word: string): boolean => LAUNCHERS.test(word.replace(/^.*[\\/]/, ''));
   let awaitsPackage = isLauncher(command);
@@ -164,7 +164,7 @@ export function harmlessArguments(command: string, args: readonly string[], audi
   });
 }
 
-/** A command with a space in it is a path, or a whole line. */
+/** A command with a space in it is either a path, which is shown, or a whole command line, which is masked. */
 export function harmlessCommand(command: string, audience: Audience): string {
   if (!isCommandLine(command)) return command;
   const [program = '', gap, rest = ''] = command.split(/(\s+)(.*)/s);

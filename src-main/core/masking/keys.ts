@@ -1,5 +1,5 @@
-// Which of a server's values are keys: a secret input, or a value whose name or shape says so. Much more is hidden
-// than that, but only a key is kept out of git, and makes its file owner-only.
+// Finds a server's keys: answers to secret inputs, and values whose name or shape marks them as secret. Masking hides
+// much more, but only a key is kept out of git and makes its file owner-only.
 
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
@@ -17,9 +17,9 @@ import {
 } from './mask-text.ts';
 import { lineOf } from './secrets.ts';
 
-/** These only sound like the name of a secret. */
+/** Harmless names that contain a word such as “auth” or “key”. */
 const SOUNDS_SECRET = /author(?!i[sz])|key(word|board|space)|bypass|passthrough/i;
-/** A commit, an image's digest or an id looks like a token, and is none. */
+/** A commit hash, an image digest or an id looks like a token, but is public. */
 const PUBLIC_ID_BEFORE = /(sha\d+:|[@#]|[_-]id["']?[=: ]?|Id)$/i;
 
 function hasKeyName(name: string): boolean {
@@ -48,18 +48,18 @@ function knownIn(text: string, known: readonly string[]): string[] {
   return known.filter((secret) => secret !== '' && text.includes(secret));
 }
 
-/** In the value of one variable or header. `known` are the answers to secret inputs. */
+/** The keys in one variable's or header's value. `known` lists the answers to secret inputs. */
 export function keysInValue(name: string, value: string, known: readonly string[] = []): string[] {
   const given = knownIn(value, known);
   if (given.length > 0 || isHarmlessValue(name, value)) return given;
   return hasKeyName(name) ? [withoutScheme(value)] : keysInWord(value, `--${name}`);
 }
 
-const found = new WeakMap<Server, readonly string[]>();
+const keyCache = new WeakMap<Server, readonly string[]>();
 
-/** The keys that an entry of this server holds as text. */
+/** The keys that an entry for this server contains as literal text. */
 export function keysOf(server: Server): readonly string[] {
-  return cached(found, server, () => {
+  return cached(keyCache, server, () => {
     const { secrets = [] } = server;
     const named = Object.entries(namedValuesOf(server)).flatMap(([name, value]) =>
       typeof value === 'string' ? keysInValue(name, value, secrets) : [],

@@ -1,6 +1,6 @@
 import { MASK, maskText } from './mask-text.ts';
 
-// As texts, since Unicode classes in a literal would slow the start of every command.
+// Strings, because a regex literal with Unicode classes would slow the start of every command.
 const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}_.'’+=@$%!~^&-]*`;
 const ORDINARY_WORD = [
   String.raw`\p{Lu}?[\p{Ll}\p{Lo}]{0,20}([-'’_.]\p{Ll}{1,20})?`,

@@ -1,5 +1,5 @@
-// Turns a document's lines into what a person may see. Tokens come from the whole document, because a
-// line alone does not show that it is inside a comment, a long string or a map of secrets.
+// Masks a document's lines for display. Tokens come from the whole document, because a line alone does not show that it
+// is inside a comment, a long string or a map of secrets.
 
 import { cached } from '../cached.ts';
 import { type Data, type DataPath, sameData, scalarText, valueAt } from '../formats/data.ts';
@@ -17,18 +17,18 @@ import { SHORTEST_REPEATED } from './secrets.ts';
 export interface TextPart {
   text: string;
   kind?: 'key' | 'value' | 'comment';
-  /** It is masked, and was another value before the change. */
+  /** The value is masked, and differs from the value before the change. */
   isChanged?: boolean;
 }
 
 export interface MaskOptions {
-  /** Secrets to hide wherever they stand. */
+  /** Secrets to hide wherever they appear. */
   known: readonly string[];
 
-  /** How many steps lead to a server's name, which may say "auth" without being secret. */
+  /** The depth of server names in the document. A name may contain “auth” without being secret. */
   nameDepth: number;
   keys: SecretKeys;
-  /** Nothing is hidden, since the owner has asked to see it. */
+  /** Hides nothing, because the user asked to see the values. */
   showsAll?: boolean;
   /** The data before a change, to mark the masked values that it changes. */
   earlier?: Data;
@@ -40,7 +40,7 @@ const ADDRESS_KEY = /(url|uri|endpoint)$/i;
 
 const shownLines = new WeakMap<readonly Data[], string[]>();
 
-/** One word of a command line, judged with the words before it, as a list of servers judges it. */
+/** Masks one word of a command line in the context of the words before it, the same way as the server list. */
 function maskWord({ parsed }: Document, path: DataPath, text: string, known: readonly string[]): string {
   const [list, index] = [valueAt(parsed.data, path.slice(0, -1)), path.at(-1) as number];
   const previous = scalarText(valueAt(list, [index - 1]));
@@ -62,8 +62,7 @@ function maskWord({ parsed }: Document, path: DataPath, text: string, known: rea
 
 function maskValue(document: Document, path: DataPath, text: string, options: MaskOptions): string {
   const { known, nameDepth } = options;
-  // A server's name may contain “auth” without being secret. A key at the same depth that holds secrets is no such
-  // name.
+  // A server's name may contain “auth” without being secret. A map such as `env` at the same depth is not a name.
   const isName = (step: string, index: number): boolean =>
     index === nameDepth && path.length > index + 1 && !options.keys.valueMaps.includes(step.toLowerCase());
   const keys = path.filter((step, index) => typeof step === 'string' && !isName(step, index)).map(String);
@@ -81,8 +80,8 @@ function maskValue(document: Document, path: DataPath, text: string, options: Ma
   return LINE_KEY.test(key) || ADDRESS_KEY.test(key) ? harmlessArguments('', [masked], 'screen').join() : masked;
 }
 
-/** The text to show for a token, when that is not its own. */
-function standInFor(document: Document, token: Token, options: MaskOptions): string | undefined {
+/** The text to show in place of a token, or undefined to show the token as it is. */
+function replacementFor(document: Document, token: Token, options: MaskOptions): string | undefined {
   const raw = document.text.slice(token.start, token.end);
   if (token.kind !== 'value') {
     if (options.showsAll) return undefined;
@@ -105,7 +104,7 @@ function standInFor(document: Document, token: Token, options: MaskOptions): str
   return /[\r\n]/.test(raw) ? MASK : /^["']/.test(raw) ? quote(shown) : shown;
 }
 
-/** The values that their own key shows to be secret. They may stand again in an argument or a comment. */
+/** The values whose key marks them as secret. They may appear again in an argument or a comment. */
 function namedSecrets(tokens: readonly Token[], { nameHolders }: SecretKeys): Set<string> {
   const values = tokens.flatMap((token) => {
     if (token.kind !== 'value' || typeof token.value !== 'string') return [];
@@ -122,7 +121,7 @@ function hadOtherValue(token: Token, earlier: Data | undefined): boolean {
   return old !== undefined && !sameData(old, token.value);
 }
 
-/** Tokens are in order and do not overlap, so the first can be found by halving. */
+/** Tokens are sorted and do not overlap, so a binary search finds the first. */
 function tokensWithin(tokens: readonly Token[], { start, end }: Span): Token[] {
   let [low, high] = [0, tokens.length];
   while (low < high) {
@@ -134,38 +133,38 @@ function tokensWithin(tokens: readonly Token[], { start, end }: Span): Token[] {
   return tokens.slice(low, high);
 }
 
-interface Judgement {
-  /** What to show in the token's place, when that is not its own text. */
+interface MaskedToken {
+  /** The text to show in place of the token, if any. */
   text?: string;
-  /** The secrets to hide in it. */
+  /** The secrets to hide in the token. */
   known: readonly string[];
 }
 
-/** Gives the parts of any stretch of one line. A token that is cut by the stretch is never half masked. */
+/** Returns a function that masks any span of one line. A token that the span cuts is never partly revealed. */
 export function createMasker(document: Document, options: MaskOptions): (span: Span) => TextPart[] {
   const { text } = document;
-  let reach = 0;
+  let coveredUntil = 0;
   const tokens = document.parsed
     .tokens()
     .toSorted((a, b) => a.start - b.start)
     .filter(({ end }) => {
-      const isCovered = end <= reach;
-      reach = Math.max(reach, end);
+      const isCovered = end <= coveredUntil;
+      coveredUntil = Math.max(coveredUntil, end);
       return !isCovered;
     });
   const secrets = namedSecrets(tokens, options.keys);
-  function judge(token: Token): Judgement {
+  function maskToken(token: Token): MaskedToken {
     const words = token.kind === 'key' ? [] : text.slice(token.start, token.end).split(/[\s"'=:,]+/);
     const whole = token.kind === 'value' ? String(token.value) : '';
     const repeated = [whole, ...words].filter((word) => secrets.has(word));
     const own = repeated.length > 0 ? { ...options, known: [...options.known, ...new Set(repeated)] } : options;
-    return { text: standInFor(document, token, own), known: own.known };
+    return { text: replacementFor(document, token, own), known: own.known };
   }
-  // A token of many lines is judged once. So is a key that many entries have, since only its text counts.
-  const judged = new Map<Token | string, Judgement>();
-  function judgeOnce(token: Token): Judgement {
+  // Cache by token, since one token may span many lines. Keys are cached by their text, which many entries repeat.
+  const maskedTokens = new Map<Token | string, MaskedToken>();
+  function maskTokenOnce(token: Token): MaskedToken {
     const identity = token.kind === 'key' ? text.slice(token.start, token.end) : token;
-    return cached(judged, identity, () => judge(token));
+    return cached(maskedTokens, identity, () => maskToken(token));
   }
   return ({ start, end }) => {
     const parts: TextPart[] = [];
@@ -173,12 +172,12 @@ export function createMasker(document: Document, options: MaskOptions): (span: S
     for (const token of tokensWithin(tokens, { start, end })) {
       if (token.start > at) parts.push({ text: text.slice(at, token.start) });
       const visible = text.slice(Math.max(at, token.start), Math.min(end, token.end));
-      const standIn = judgeOnce(token);
+      const masked = maskTokenOnce(token);
       const isWhole = token.start >= at && token.end <= end;
       const partial = (): string =>
-        token.kind === 'comment' ? maskComment(visible, standIn.known) : visible.replace(/\S.*/s, MASK);
-      const shown = standIn.text === undefined ? visible : isWhole ? standIn.text : partial();
-      const isChanged = standIn.text?.includes(MASK) && hadOtherValue(token, options.earlier);
+        token.kind === 'comment' ? maskComment(visible, masked.known) : visible.replace(/\S.*/s, MASK);
+      const shown = masked.text === undefined ? visible : isWhole ? masked.text : partial();
+      const isChanged = masked.text?.includes(MASK) && hadOtherValue(token, options.earlier);
       parts.push({ text: shown, kind: token.kind, ...(isChanged && { isChanged }) });
       at = Math.min(end, token.end);
     }

@@ -1,4 +1,4 @@
-// What looks secret in a text, and how it is hidden. Hiding too much is the cheaper mistake.
+// Finds and hides what looks secret in free text. Hiding too much is the cheaper mistake.
 
 export const MASK = '••••••••';
 
@@ -27,7 +27,7 @@ export function hide(text: string): string {
   return text === '' || isReference(text) ? text : MASK;
 }
 
-// The second form is a password with a slash or the like in it, which people often leave unescaped.
+// The second alternative matches a password that contains a slash or the like, which people often leave unescaped.
 const URL_LOGIN = /(?<=:\/\/)([^/?#]*|[^/?#:@[]{0,100}:(?!\d+[/?])[^@]{0,200})@/;
 
 function maskUrl(url: string): string {
@@ -38,15 +38,15 @@ function maskUrl(url: string): string {
 
 // A database's login without a scheme, as in `sam:word@tcp(db)/main`, `sam:word@db.test` or `sam/word@db:1521/main`.
 const BARE_LOGIN = /^((?:[\w-]+=)?(?:jdbc:\w+:\w+:)?([\w.-]{2,})([:/]))(?!\.*[\\/])(.*[^\\/])@([^@]*)$/;
-// What follows the @ tells it from a package's version or an image's digest.
+// What follows the @ tells a login from a package's version or an image's digest.
 const SOCKET = /^(tcp\(|unix\(|\/|(?!sha\d+:)[\w.-]+:\d)/;
 const HOST = /^(localhost|(\d+\.){3}\d|[a-z][\w-]*(\/|\.[a-z]))/i;
 const NO_USER = /^(mailto|npm|jsr|github|gitlab)$/;
 
 function maskBareLogin(word: string): string {
-  const [, lead, user = '', sign, password = '', place = ''] = (word.includes('@') && BARE_LOGIN.exec(word)) || [];
-  const isLogin = SOCKET.test(place) || (sign === ':' && HOST.test(place) && !NO_USER.test(user));
-  return isLogin ? `${lead}${hide(password)}@${place}` : word;
+  const [, lead, user = '', sign, password = '', address = ''] = (word.includes('@') && BARE_LOGIN.exec(word)) || [];
+  const isLogin = SOCKET.test(address) || (sign === ':' && HOST.test(address) && !NO_USER.test(user));
+  return isLogin ? `${lead}${hide(password)}@${address}` : word;
 }
 
 /** `--no-auth` takes no value, and `--key-file` only says where a secret is. */
@@ -65,7 +65,7 @@ const FLAG_VALUE = /"[^"\n]*"?|'[^'\n]*'?|[^\s-]\S*/y;
 const REJECTED_FLAG =
   /((?:unknown|unrecognized|unexpected) (?:option|argument|flag)s?:? ['"]?(?:--[\w-]{1,80}=|-\w))(.*)/gi;
 
-// After “token:”, a server that complains names a variable or goes on in words.
+// After “token:”, an error message often names a variable or continues in plain words.
 const VARIABLE_NAME = /^['"]?[A-Z]+(_[A-Z]+)+['".]?$/;
 const COMPLAINT =
   /^(expired|invalid|missing|required|revoked|rejected|failed|unauthori[sz]ed|please|must|set|not?|the)\.?$/i;
@@ -87,7 +87,7 @@ function maskAfter(text: string, names: RegExp, value: RegExp, isSecret: typeof 
     value.lastIndex = start;
     const found = value.exec(text)?.[0] ?? '';
     const explains = sign.startsWith(':') && (VARIABLE_NAME.test(found) || COMPLAINT.test(found));
-    // A known secret has been hidden already, and the bracket after it is no part of it.
+    // A known secret is masked already, and the closing bracket after it is not part of it.
     const isHidden = found.startsWith(MASK) && /^[}\]]*$/.test(found.slice(MASK.length));
     shown += text.slice(at, start) + (explains || isHidden ? found : hide(found));
     at = start + found.length;
@@ -113,7 +113,7 @@ export function maskText(text: string, known: readonly string[] = []): string {
     .replace(/[\w.+-]{16,}/g, (word) => (looksLikeToken(word) ? MASK : word));
 }
 
-/** These take a variable, a header or a login, as a name and its value. */
+/** Flags whose value is a name and a value: a variable, a header or a login. */
 const PAIR_FLAGS = /^(-[puHe]|--(headers?|env|user))$/;
 
 function maskFlagValue(value: string, flag: string, known: readonly string[]): string {
@@ -121,7 +121,7 @@ function maskFlagValue(value: string, flag: string, known: readonly string[]): s
   const [, name, rest] = /^([\w-]+(?:=|:(?!\/\/) ?))(.*)$/s.exec(value) ?? [];
   // Two numbers are ports, or a user and a group.
   const isPair = PAIR_FLAGS.test(flag) && !/^\d+:\d+$/.test(value);
-  // After -p, what is no port, version, package or path is a password.
+  // After -p, anything that is not a port, version, package or path is a password.
   if (flag === '-p' && !/^([\d.:]+(\/\w+)?|[@a-z\d._/-]*[@/-][@a-z\d._/-]*|[\\/~.-].*)$/.test(value) && !name)
     return hide(value);
   return name && rest && (isPair || isSecretName(name)) ? name + hide(rest) : maskText(value, known);
@@ -131,9 +131,9 @@ export function isShellLine(word: string, previous: string): boolean {
   return /^([-/][il]{0,2}c|-command)$/i.test(previous) && /\s/.test(word);
 }
 
-/** One argument of a command, given the one before it. */
+/** Masks one argument of a command, given the argument before it. */
 export function maskArgument(argument: string, previous: string, known: readonly string[] = []): string {
-  // A line for a shell has more in it than its first variable.
+  // A shell command line may hold several secrets, so mask it as free text.
   if (isShellLine(argument, previous)) return maskText(argument, known);
   // Some bridges take a header's name and its value as two arguments.
   const flag = /^(--?|X-)[\w-]+$|^Authorization$/i.test(previous) ? previous : '';
@@ -142,15 +142,17 @@ export function maskArgument(argument: string, previous: string, known: readonly
   return isOwnFlag ? `${own}=${maskFlagValue(value, own, known)}` : maskFlagValue(argument, flag, known);
 }
 
-/** These names promise a secret, though they have none of the usual words. */
+/** Wider than `isSecretName`: also matches names such as `webhook` or `salt`. */
 export function isSensitiveName(name: string): boolean {
   return (
     isSecretName(name) || /pass|cred|webhook|private|salt|seed|mnemonic|licen[cs]e|(^|[_-])(pin|otp|code)$/i.test(name)
   );
 }
 
-/** Neither its name nor its shape suggests a secret. That is enough to show back what a person has just pasted. */
-export function isPlainlyNoSecret(name: string, value: string, known: readonly string[] = []): boolean {
+/**
+ * Neither the name nor the value's shape suggests a secret. That is enough to show users what they have just pasted.
+ */
+export function looksPublic(name: string, value: string, known: readonly string[] = []): boolean {
   const looksRandom = (run: string): boolean =>
     run.length >= 20 || (run.length >= 8 && /\d/.test(run) && /[a-z]/i.test(run));
   if (/^(true|false)$/i.test(value)) return !known.includes(value);
@@ -173,13 +175,13 @@ export function hiddenParts(text: string, masked: string): string[] {
 
 export interface HiddenValue {
   value: string;
-  /** The flag, parameter or variable that it follows. */
+  /** The flag, parameter or variable that the value belongs to. */
   label?: string;
-  /** What is shown just before it. */
+  /** The visible text just before the value. */
   lead: string;
 }
 
-/** The same for one word of a command line, each with its label, and without its quotes or its `Bearer`. */
+/** Like `hiddenParts` for one word of a command line, with each part's label, and without quotes or `Bearer`. */
 export function hiddenValuesIn(word: string, masked: string, previous: string): HiddenValue[] {
   const leads = masked.split(MASK);
   return hiddenParts(word, masked).map((hidden, index) => {
@@ -194,7 +196,7 @@ export function withoutScheme(text: string): string {
   return text.replace(/^(Bearer|Basic|Token) /i, '');
 }
 
-/** An agent that knows no defaults takes all of `NAME:-default` for the name, and that default may be a key. */
+/** An agent without default values reads all of `NAME:-default` as the name, and the default may be a key. */
 export function maskVariableName(name: string): string {
   return name.replace(/(:[-=]?).+/s, `$1${MASK}`);
 }

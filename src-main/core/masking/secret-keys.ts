@@ -1,11 +1,11 @@
-// Which keys of a config file hold secrets, as the catalog's forms say.
+// Which keys of a config file hold secrets, according to the catalog's forms.
 import { BUILT_IN_AGENTS } from '../catalog/built-in.ts';
 import type { EntryForm, FileFacts } from '../catalog/mcp-facts.ts';
 
 export interface SecretKeys {
   /** In lower case. Every value below one of these is hidden. */
   valueMaps: readonly string[];
-  /** These hold the names of variables, not their values. */
+  /** Keys that hold the names of variables, not their values. */
   nameHolders: readonly string[];
 }
 

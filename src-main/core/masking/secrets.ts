@@ -1,4 +1,4 @@
-// A server's own secrets, and the server without them.
+// Finds a server's secrets, and masks the server for display.
 
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
@@ -8,7 +8,7 @@ import type { Audience } from './harmless.ts';
 import { harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
 import { hiddenParts, hide, isSecretName, MASK, maskArgument, maskText, withoutScheme } from './mask-text.ts';
 
-/** A shorter secret is hidden only in its own place, since it may well be part of another word. */
+/** A shorter secret is hidden only where it is defined, since elsewhere it may be part of another word. */
 export const SHORTEST_REPEATED = 6;
 
 function mapLiterals(value: Value, change: (text: string) => string): Value {
@@ -22,7 +22,7 @@ function mapLiterals(value: Value, change: (text: string) => string): Value {
   };
 }
 
-/** Hides only what looks secret in the command line, which is how a server's secrets are found. */
+/** Masks only what looks secret in the command line. Comparing the result with the original finds the secrets. */
 function maskWith(server: Server, known: readonly string[] | undefined): Server {
   const { name } = server;
   const maskAll = (values: Values): Values =>
@@ -41,10 +41,10 @@ function maskWith(server: Server, known: readonly string[] | undefined): Server 
   return { name, transport: 'stdio', command: maskText(server.command, known), args, env: maskAll(server.env) };
 }
 
-/** Each is searched for in every text, so a hostile entry must not bring thousands. */
-const MOST_SECRETS = 200;
+/** Every text is searched for every secret, so a hostile entry must not supply thousands. */
+const MAX_SECRETS = 200;
 
-/** As Python and PHP write what is past ASCII. */
+/** The ways that Python and PHP escape non-ASCII characters. */
 function asciiEscaped(secret: string): string[] {
   const hex = (text: string, digits: number): string => text.charCodeAt(0).toString(16).padStart(digits, '0');
   const json = JSON.stringify(secret).slice(1, -1);
@@ -61,7 +61,7 @@ function asciiEscaped(secret: string): string[] {
 
 /** A secret as a program may print it: whole, line by line, escaped for JSON, and in or out of a URL. */
 export function spellingsOf(secret: string): string[] {
-  const lines = secret.includes('\n') ? secret.split('\n', MOST_SECRETS).map((line) => line.trim()) : [];
+  const lines = secret.includes('\n') ? secret.split('\n', MAX_SECRETS).map((line) => line.trim()) : [];
   const inUrl = new URLSearchParams({ '': secret }).toString().slice(1);
   const outOfUrl = new URLSearchParams(`=${secret.replaceAll('&', '%26')}`).get('') ?? '';
   const escaped = [
@@ -74,7 +74,7 @@ export function spellingsOf(secret: string): string[] {
   return [secret, withoutScheme(secret), ...escaped, ...lines.filter(({ length }) => length >= 8)];
 }
 
-/** `isWanted` chooses the variables and headers whose whole values count. */
+/** `isWanted` selects the variables and headers whose whole value counts as a secret. */
 function findSecrets(
   server: Server,
   isWanted: (name: string, value: string) => boolean,
@@ -91,15 +91,15 @@ function findSecrets(
     const inside = /^([A-Z]:)?[\\/]/.test(value) ? [] : hiddenParts(value, maskText(value));
     return [...(isWanted(key, value) ? [value] : []), ...inside];
   });
-  const found = [...new Set([...named, ...inLine])].slice(0, MOST_SECRETS).flatMap(spellingsOf);
-  const telling = found.filter((secret) => secret.length >= 4 && !/^(true|false|none|null)$/i.test(secret));
-  return [...new Set([...(server.secrets ?? []), ...telling.slice(0, 5 * MOST_SECRETS)])];
+  const found = [...new Set([...named, ...inLine])].slice(0, MAX_SECRETS).flatMap(spellingsOf);
+  const distinctive = found.filter((secret) => secret.length >= 4 && !/^(true|false|none|null)$/i.test(secret));
+  return [...new Set([...(server.secrets ?? []), ...distinctive.slice(0, 5 * MAX_SECRETS)])];
 }
 
 /** Cached, since this is asked once for each agent that gets the server. */
 const knownSecrets = new WeakMap<Server, readonly string[]>();
 
-/** The server's own secrets, to mask wherever else they turn up. Short harmless values such as `true` are left. */
+/** The server's secrets, to mask wherever else they appear. Short harmless values such as `true` are left out. */
 export function secretsOf(server: Server): readonly string[] {
   // A folder's path in a variable would otherwise be masked in the command too.
   const isWanted = (name: string, value: string): boolean =>
@@ -107,12 +107,12 @@ export function secretsOf(server: Server): readonly string[] {
   return cached(knownSecrets, server, () => findSecrets(server, isWanted));
 }
 
-/** The secrets that are also hidden where nothing marks them as such. */
+/** The secrets to hide even where no name or flag marks them. */
 function maskedEverywhere(server: Server): string[] {
   return findSecrets(server, isSecretName).filter(({ length }) => length >= SHORTEST_REPEATED);
 }
 
-/** The server with all hidden that is not known to be harmless. */
+/** The server with every value masked that is not known to be harmless. */
 export function maskServer(server: Server, audience: Audience = 'screen'): Server {
   const masked = maskWith(server, [...(server.secrets ?? []), ...maskedEverywhere(server)]);
   if (masked.transport !== 'stdio') return { ...masked, url: harmlessArguments('', [masked.url], audience).join() };
@@ -134,7 +134,7 @@ export function describeValue(value: Value): string {
   return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
 }
 
-/** The command line or address for people to read, masked unless its `owner` asks. It is never given to a shell. */
+/** The command line or address for display, masked unless the audience is `owner`. Not safe to pass to a shell. */
 export function describeServer(server: Server, audience: Audience | 'owner' = 'screen'): string {
   const words = lineOf(audience === 'owner' ? server : maskServer(server, audience)).map(describeValue);
   if (server.transport !== 'stdio') return showInvisible(words.join());
@@ -143,13 +143,13 @@ export function describeServer(server: Server, audience: Audience | 'owner' = 's
   );
 }
 
-/** Every value of it that a diff or a list hides, to keep out of what the server or its agent prints. */
+/** Every value that a diff or list hides, so that it can also be masked in the output of the server or its agent. */
 export function hiddenValuesOf(server: Server, audience: Audience = 'screen'): string[] {
   const line = lineOf(server).map(describeValue);
   const shown = lineOf(maskServer(server, audience)).map(describeValue);
   const inLine = line.flatMap((word, index) => hiddenParts(word, shown[index] ?? ''));
-  // A hidden stretch of a shell's line or a connection string may be printed piece by piece.
+  // A hidden part of a shell line or a connection string may be printed piece by piece.
   const pieces = inLine.flatMap((part) => part.split(/[\s"';=:,]+/)).filter((piece) => /[^a-z-]/.test(piece.slice(1)));
-  const own = [...inLine, ...pieces].slice(0, MOST_SECRETS).flatMap(spellingsOf);
+  const own = [...inLine, ...pieces].slice(0, MAX_SECRETS).flatMap(spellingsOf);
   return [...findSecrets(server, () => true, audience), ...own.filter(({ length }) => length >= 4)];
 }

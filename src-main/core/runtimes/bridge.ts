@@ -1,4 +1,4 @@
-// A remote server for an agent that takes only a command: mcp-remote runs on this computer and relays to it.
+// Bridges a remote server to an agent that accepts only commands: mcp-remote runs locally and relays to the server.
 import { jsonIn } from '../catalog/logins.ts';
 import { scalarText, valueAt } from '../formats/data.ts';
 import type { RemoteServer, StdioServer, Value } from '../servers/server.ts';
@@ -15,7 +15,7 @@ function clientArguments({ clientId, scopes, redirectUri = '' }: OAuthClient): s
   ];
 }
 
-/** Each header's value goes into a variable, since arguments can be seen by other users, and split on Windows. */
+/** Header values go into variables, because other users can see arguments, and Windows may split them. */
 export function bridged(server: RemoteServer, client?: OAuthClient): StdioServer {
   const { name, url, transport, secrets } = server;
   const headers = Object.entries(server.headers).map(([header, value], index) => ({
@@ -55,7 +55,7 @@ export function unbridged({ name, args, env, secrets }: StdioServer): RemoteServ
   };
 }
 
-/** The words for a registered client in a bridge's arguments, which an edit of its address keeps. */
+/** The OAuth client's arguments in a bridge command, which must survive an edit of the address. */
 export function clientArgumentsIn(args: readonly Value[]): { port: Value[]; flags: Value[] } {
   const isFlag = (word: Value | undefined): boolean => /^--(static-oauth-.*|host|callback-path)$/.test(String(word));
   return {

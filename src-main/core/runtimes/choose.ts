@@ -1,4 +1,4 @@
-// Which of this computer's programs a command means, whichever agent is to start it.
+// Chooses the program on this computer that a command refers to. The choice is the same for every agent.
 import type { CommandFinder, CommandMatch } from '../host/find-command.ts';
 import { exists, pathsOf, type ReadHost } from '../host/host.ts';
 import { maskText } from '../masking/mask-text.ts';
@@ -14,49 +14,49 @@ import {
   whyTemporary,
 } from './runtime.ts';
 
-export interface Choice {
+export interface ProgramCandidate {
   command: CommandMatch;
-  /** The name that the command's script looks up on PATH, and what we found for it. */
+  /** The interpreter that the command's script looks up on PATH. `interpreter` is the match that we found. */
   needs?: string;
   interpreter?: CommandMatch;
   nodeVersion?: string;
-  /** The command has its own interpreter beside it, so this one is used only as a last resort. */
+  /** The command has another interpreter in its own folder, so this one is a last resort. */
   isFallback?: boolean;
 }
 
 export interface Chosen {
   given: StdioServer;
-  /** Absent when there is no such command. */
-  choice?: Choice;
-  /** With files given in full. */
+  /** Absent when the command was not found. */
+  choice?: ProgramCandidate;
+  /** With file paths made absolute. */
   args: Value[];
   /** The entry sets the folder to start in. */
   hasFolder?: boolean;
   warnings: Problem[];
 }
 
-/** fnm's folder for one terminal is a link to a lasting one. */
-export async function withLastingPath(host: ReadHost, match: CommandMatch): Promise<CommandMatch> {
+/** fnm's per-terminal folder is a temporary symlink, so resolve it. */
+export async function withStablePath(host: ReadHost, match: CommandMatch): Promise<CommandMatch> {
   if (!match.path.includes('fnm_multishells')) return match;
   const { dirname, basename, join } = pathsOf(host);
   const folder = await host.files.realPath(dirname(match.path));
   return folder ? { ...match, path: join(folder, basename(match.path)) } : match;
 }
 
-async function choicesFor(host: ReadHost, finder: CommandFinder, command: CommandMatch): Promise<Choice[]> {
+async function choicesFor(host: ReadHost, finder: CommandFinder, command: CommandMatch): Promise<ProgramCandidate[]> {
   const { dirname, basename } = pathsOf(host);
   if (/^node(\.exe)?$/i.test(basename(command.path)))
     return [{ command, nodeVersion: await nodeVersionOf(host, command) }];
   const needs = await interpreterOf(host, command.path);
   if (!needs) return [{ command }];
-  // The one beside the command is the one that it was installed with.
+  // An interpreter in the command's folder is the one that the command was installed with.
   const beside = await matchesFor(host, finder, `./${needs}`, dirname(command.path));
   const found = [...beside, ...(await finder.find(needs))].filter((match) => match.executable);
   const choices = found.map(async (interpreter) => {
     return {
       command,
       needs,
-      interpreter: await withLastingPath(host, interpreter),
+      interpreter: await withStablePath(host, interpreter),
       isFallback: beside.length > 0 && !beside.includes(interpreter),
       nodeVersion: needs === 'node' ? await nodeVersionOf(host, interpreter) : undefined,
     };
@@ -68,10 +68,10 @@ function temporaryWarnings(path: Value): Problem[] {
   const why = typeof path === 'string' && whyTemporary(path);
   if (!why) return [];
   const message = `${path} is ${why}, and will be gone later.`;
-  return [{ code: 'temporary-path', message, hint: 'Install the program in a lasting place first.', path }];
+  return [{ code: 'temporary-path', message, hint: 'Install the program in a permanent place first.', path }];
 }
 
-function warningsFor({ command, needs, interpreter, nodeVersion }: Choice): Problem[] {
+function warningsFor({ command, needs, interpreter, nodeVersion }: ProgramCandidate): Problem[] {
   const { path } = command;
   const warnings = temporaryWarnings(path);
   if (!command.executable) {
@@ -96,7 +96,7 @@ async function asFullPath(host: ReadHost, value: Value): Promise<Value> {
   return isRelativeFile && (await exists(host, path)) ? path : value;
 }
 
-export function anchoredArguments(host: ReadHost, args: readonly Value[]): Promise<Value[]> {
+export function absoluteArguments(host: ReadHost, args: readonly Value[]): Promise<Value[]> {
   return Promise.all(args.map((value) => asFullPath(host, value)));
 }
 
@@ -104,12 +104,12 @@ export function anchoredArguments(host: ReadHost, args: readonly Value[]): Promi
 export async function chooseProgram(host: ReadHost, given: StdioServer, finder: CommandFinder): Promise<Chosen> {
   const wanted = String(await asFullPath(host, given.command));
   const matches = await Promise.all(
-    (await matchesFor(host, finder, wanted, host.cwd)).map((match) => withLastingPath(host, match)),
+    (await matchesFor(host, finder, wanted, host.cwd)).map((match) => withStablePath(host, match)),
   );
   const choices = (await Promise.all(matches.map((match) => choicesFor(host, finder, match)))).flat();
   choices.sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false));
   const choice = choices.find((option) => warningsFor(option).length === 0) ?? choices[0];
   if (!choice) return { given, args: [...given.args], warnings: [commandNotFound(maskText(given.command))] };
-  const args = await anchoredArguments(host, given.args);
+  const args = await absoluteArguments(host, given.args);
   return { given, choice, args, warnings: [...warningsFor(choice), ...args.flatMap(temporaryWarnings)] };
 }

@@ -1,4 +1,4 @@
-// A Node.js, uv or Python for a server: the person's own when it is good enough, and otherwise one of Patchbay's.
+// Finds a Node.js, uv or Python for a server: the user's own if it is suitable, or else one that Patchbay installs.
 
 import Range from 'semver/classes/range.js';
 import satisfies from 'semver/functions/satisfies.js';
@@ -8,12 +8,12 @@ import { type CommandFinder, type CommandMatch, firstExecutable } from '../host/
 import { exists, pathsOf, type ReadHost } from '../host/host.ts';
 import { programFor } from '../host/windows-shim.ts';
 import { freeInstallId, type Install } from '../store/installs.ts';
-import { withLastingPath } from './choose.ts';
+import { withStablePath } from './choose.ts';
 import type { Installer, InstallJob, InstallStep } from './install-job.ts';
 import { npmScript, RUNTIME_NAMES, type RuntimeKind, runtimeProgram } from './official-builds.ts';
 import { isXcodeStub, nodeVersionOf, OLDEST_NODE, whyTemporary } from './runtime.ts';
 
-/** What one plan knows of this computer. */
+/** The state that one plan shares between its searches for runtimes. */
 export interface Search {
   host: ReadHost;
   finder: CommandFinder;
@@ -27,22 +27,22 @@ export interface Runtime {
   version?: string;
   /** npm, or uv itself. */
   installer?: Installer;
-  /** Set when it is Patchbay's. */
+  /** Set when Patchbay installs the runtime. */
   step?: InstallStep;
 }
 
 const PROBE_TIMEOUT_MS = 10_000;
-/** The first that makes environments which can be moved, and downloads Python by itself. */
+/** The first version that creates relocatable environments and downloads Python by itself. */
 const OLDEST_UV = '0.4.0';
-/** The MCP library for Python needs it. */
-export const USUAL_PYTHON = '>=3.10';
+/** What the MCP library for Python requires. */
+export const DEFAULT_PYTHON_RANGE = '>=3.10';
 
 /** A match for a program that need not exist yet, because the plan installs it first. */
 export function plannedProgram(path: string): CommandMatch {
   return { path, realPath: path, onPath: false, executable: true };
 }
 
-/** Reads a version range in npm's or Python's spelling. Any other text sets no limit. */
+/** Parses a version range in npm's or Python's syntax. Any other text sets no limit. */
 export function asRange(text: string | undefined): string[] {
   const words = text
     ?.replace(/!=[^,]*/g, '')
@@ -58,11 +58,11 @@ export function asPythonRange(range: string): string {
   const limits = comparators.filter(({ value }) => value !== '');
   return (
     limits.map(({ operator, semver }) => `${operator || '=='}${semver.version.replace(/-0$/, '')}`).join(',') ||
-    USUAL_PYTHON
+    DEFAULT_PYTHON_RANGE
   );
 }
 
-export function fits(version: string | undefined, ranges: readonly string[]): boolean {
+export function satisfiesAll(version: string | undefined, ranges: readonly string[]): boolean {
   return version === undefined || ranges.every((range) => satisfies(version, range));
 }
 
@@ -74,13 +74,13 @@ async function askVersion(host: ReadHost, { path }: CommandMatch): Promise<{ ver
   return { version: /\d+\.\d+\.\d+/.exec(result.stdout + result.stderr)?.[0] };
 }
 
-async function ownPrograms({ host, finder }: Search, name: string): Promise<CommandMatch[]> {
-  const matches = await Promise.all((await finder.find(name)).map((match) => withLastingPath(host, match)));
+async function userPrograms({ host, finder }: Search, name: string): Promise<CommandMatch[]> {
+  const matches = await Promise.all((await finder.find(name)).map((match) => withStablePath(host, match)));
   return matches.filter(({ executable, path }) => executable && !whyTemporary(path));
 }
 
-/** `rejected` says what is wrong with each of the person's own. */
-async function patchbaysRuntime(
+/** A runtime in Patchbay's data folder. `rejected` says what is wrong with each of the user's own. */
+async function managedRuntime(
   search: Search,
   kind: RuntimeKind,
   ranges: readonly string[],
@@ -91,10 +91,10 @@ async function patchbaysRuntime(
   const why = rejected[0] ?? `This computer has no ${RUNTIME_NAMES[kind]}.`;
   const usable: Install[] = [];
   for (const install of installs) {
-    // One whose program has been deleted is downloaded again, to the same place.
+    // A runtime whose program was deleted is downloaded again, to the same folder.
     if (install.kind !== kind || (await exists(host, runtimeProgram(host, kind, install.folder)))) usable.push(install);
   }
-  const install = usable.find((other) => other.kind === kind && fits(other.version, ranges));
+  const install = usable.find((other) => other.kind === kind && satisfiesAll(other.version, ranges));
   const id = install?.id ?? freeInstallId(usable, kind);
   const folder = installFolder(host, id);
   const file = runtimeProgram(host, kind, folder);
@@ -102,12 +102,12 @@ async function patchbaysRuntime(
   return {
     program: plannedProgram(file),
     version: install?.version,
-    installer: { program: { file, args }, folder: pathsOf(host).dirname(file), ours: id },
+    installer: { program: { file, args }, folder: pathsOf(host).dirname(file), installId: id },
     step: { id, job, install, why, state: install ? 'done' : mayDownload ? 'ready' : 'declined' },
   };
 }
 
-/** The npm beside a Node.js is the one that came with it. Debian's Node.js comes without. */
+/** Prefers the npm in Node's folder, which came with it. Debian's Node.js comes without npm. */
 async function npmFor({ host, finder }: Search, node: CommandMatch): Promise<Installer | undefined> {
   const folder = pathsOf(host).dirname(node.path);
   const beside = finder.within([folder]);
@@ -119,40 +119,42 @@ async function npmFor({ host, finder }: Search, node: CommandMatch): Promise<Ins
 export async function findNode(search: Search, needs: readonly string[], needsNpm: boolean): Promise<Runtime> {
   const ranges = [`>=${OLDEST_NODE}`, ...needs];
   const rejected: string[] = [];
-  for (const program of await ownPrograms(search, 'node')) {
+  for (const program of await userPrograms(search, 'node')) {
     const known = await nodeVersionOf(search.host, program);
     const found = known === undefined ? await askVersion(search.host, program) : { version: known };
     const installer = await npmFor(search, program);
     if (!found) rejected.push('The Node.js on this computer does not start.');
-    else if (!fits(found.version, ranges))
+    else if (!satisfiesAll(found.version, ranges))
       rejected.push(
-        `This computer has Node.js ${found.version}, and the server needs ${ranges.find((range) => !fits(found.version, [range]))}.`,
+        `This computer has Node.js ${found.version}, and the server needs ${ranges.find((range) => !satisfiesAll(found.version, [range]))}.`,
       );
     else if (needsNpm && !installer) rejected.push('The Node.js on this computer has no npm.');
     else return { program, version: found.version, installer };
   }
-  return patchbaysRuntime(search, 'node', ranges, rejected);
+  return managedRuntime(search, 'node', ranges, rejected);
 }
 
 export async function findUv(search: Search): Promise<Runtime> {
   const rejected: string[] = [];
-  for (const program of await ownPrograms(search, 'uv')) {
+  for (const program of await userPrograms(search, 'uv')) {
     const found = await askVersion(search.host, program);
     const installer = { program: { file: program.path, args: [] }, folder: pathsOf(search.host).dirname(program.path) };
-    if (found && fits(found.version, [`>=${OLDEST_UV}`])) return { program, version: found.version, installer };
+    if (found && satisfiesAll(found.version, [`>=${OLDEST_UV}`])) return { program, version: found.version, installer };
     rejected.push(
       found ? `This computer has uv ${found.version}, which is too old.` : 'The uv on this computer does not start.',
     );
   }
-  return patchbaysRuntime(search, 'uv', [], rejected);
+  return managedRuntime(search, 'uv', [], rejected);
 }
 
-/** Only the person's own. A manifest says `python` where many systems have only `python3`. */
+/**
+ * Searches only the user's own Pythons. Tries both names: manifests say `python`, and many systems have only `python3`.
+ */
 export async function findPython(search: Search, range: string): Promise<CommandMatch | undefined> {
   const { host } = search;
-  for (const program of [...(await ownPrograms(search, 'python3')), ...(await ownPrograms(search, 'python'))]) {
+  for (const program of [...(await userPrograms(search, 'python3')), ...(await userPrograms(search, 'python'))]) {
     const found = (await isXcodeStub(host, program.path)) ? undefined : await askVersion(host, program);
-    if (found?.version !== undefined && fits(found.version, [range])) return program;
+    if (found?.version !== undefined && satisfiesAll(found.version, [range])) return program;
   }
   return undefined;
 }

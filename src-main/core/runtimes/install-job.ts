@@ -4,13 +4,13 @@ import type { Bundle } from '../servers/bundle.ts';
 import type { Install } from '../store/installs.ts';
 import type { PackageRequest } from './package-request.ts';
 
-/** npm or uv, as it is started. */
+/** How to run npm or uv. */
 export interface Installer {
   program: Program;
-  /** Goes first on its PATH. */
+  /** The folder to put first on the installer's PATH. */
   folder: string;
-  /** Set when it is one that Patchbay downloaded: that install's id. */
-  ours?: string;
+  /** The id of the install, if Patchbay downloaded this installer. */
+  installId?: string;
 }
 
 export interface PackageJob {
@@ -30,18 +30,18 @@ export type InstallJob =
   | { kind: 'bundle'; bundle: Bundle }
   /** An empty folder, for a plugin's own data. */
   | { kind: 'data'; name: string }
-  /** Those that a bundle's pyproject.toml lists. They go into the bundle's own folder. */
+  /** The dependencies in a bundle's pyproject.toml. They are installed into the bundle's folder. */
   | { kind: 'libraries'; bundle: Bundle }
   | PackageJob;
 
 export interface InstallStep {
-  /** The id of its install, whose folder is known before anything is downloaded. */
+  /** The install's id, which determines its folder before anything is downloaded. */
   id: string;
   job: InstallJob;
-  /** `declined`: it needs a download that was not allowed. */
+  /** `declined`: the step needs a download that the user did not allow. */
   state: 'ready' | 'done' | 'declined';
   installer?: Installer;
-  /** Set when it is here already. */
+  /** Set when the install exists already. */
   install?: Install;
   /** Why a runtime is needed, as a sentence. */
   why?: string;

@@ -1,21 +1,21 @@
-// Where things stand inside an install's folder.
+// The layout of an install's folder.
 import { installFolder } from '../host/data-folder.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { programName } from './official-builds.ts';
 import type { PackageRequest } from './package-request.ts';
 
-/** Starts an npm package's program, from a path that is known before the package is. */
+/** Starts an npm package's program. Its fixed name lets a plan write the path before the package is downloaded. */
 export const LAUNCHER_FILE = 'start.cjs';
 /** A Python package's or a Python bundle's environment. */
 export const ENVIRONMENT_FOLDER = 'env';
-/** In a bundle's install, once its libraries are there. */
+/** A marker file in a bundle's install, written once its dependencies are installed. */
 export const LIBRARIES_MARK = 'libraries-installed';
 
 export function programIn(host: ReadHost, environment: string, program: string): string {
   return pathsOf(host).join(environment, host.platform === 'win32' ? 'Scripts' : 'bin', programName(host, program));
 }
 
-/** `folder` is the install's. */
+/** `folder` is the install's folder. */
 export function inEnvironment(host: ReadHost, folder: string, program: string): string {
   return programIn(host, pathsOf(host).join(folder, ENVIRONMENT_FOLDER), program);
 }

@@ -1,23 +1,23 @@
-// How one agent must be told to start a command: as given where it is known to find the right one, else in full.
+// Resolves a command for one agent: as given if the agent is known to find the right program, or else as a full path.
 import type { LaunchFacts } from '../catalog/launch-facts.ts';
 import { type CommandFinder, type CommandMatch, createCommandFinder, splitSearchPath } from '../host/find-command.ts';
 import { isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { isBatchFile, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import type { StdioServer } from '../servers/server.ts';
-import { type Choice, type Chosen, chooseProgram } from './choose.ts';
+import { type Chosen, chooseProgram, type ProgramCandidate } from './choose.ts';
 import { isPath, whyTemporary } from './runtime.ts';
-import { desktopPath, everyTerminalsPath, withEntryPath } from './search-path.ts';
+import { desktopPath, shellPath, withEntryPath } from './search-path.ts';
 import { fromSpacedFolder, goesThroughCmd, hasSpace } from './windows-shell.ts';
 
 export interface ResolvedCommand {
   server: StdioServer;
-  /** Set when its arguments only lead to their files from this folder. */
+  /** The working folder, set when the arguments were made relative to it. */
   folder?: string;
   warnings: Problem[];
   /** What was done to the command, as a sentence. */
   note?: string;
-  /** Other ways to write it that the agent starts just as well. */
+  /** Equivalent commands that the agent starts just as well. */
   alike: StdioServer[];
 }
 
@@ -29,10 +29,10 @@ const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin']
  */
 function restOfPath(host: ReadHost, { path, entryPath }: LaunchFacts): string[] {
   if (entryPath === 'appended') return [];
-  const shells = everyTerminalsPath(host).filter((folder) => !whyTemporary(folder));
-  if (host.platform === 'win32') return shells;
+  const shellFolders = shellPath(host).filter((folder) => !whyTemporary(folder));
+  if (host.platform === 'win32') return shellFolders;
   const system = host.platform === 'darwin' ? ['/opt/homebrew/bin', ...SYSTEM_PATH] : SYSTEM_PATH;
-  return path === 'shell' ? [...shells, ...system] : system;
+  return path === 'shell' ? [...shellFolders, ...system] : system;
 }
 
 function withFirstOnPath(host: ReadHost, facts: LaunchFacts, server: StdioServer, program: CommandMatch): StdioServer {
@@ -52,7 +52,7 @@ function withFirstOnPath(host: ReadHost, facts: LaunchFacts, server: StdioServer
  * Puts the runtime's folder first on the entry's PATH. Where the agent does not allow that, the runtime becomes the
  * command.
  */
-function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, choice: Choice): StdioServer {
+function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, choice: ProgramCandidate): StdioServer {
   const { command, interpreter } = choice;
   if (!interpreter) return server;
   if (facts.entryPath === undefined || facts.entryPath === 'server-only' || isBatchFile(host, command.path))
@@ -62,7 +62,7 @@ function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, ch
   return facts.entryPath === 'appended' ? withFirstOnPath(host, facts, direct, interpreter) : direct;
 }
 
-/** cmd.exe loses a command at its first space, so such a command goes by its name. */
+/** cmd.exe cuts a command at its first space, so a path with a space is replaced by its base name and a PATH. */
 function forCmd(
   host: ReadHost,
   facts: LaunchFacts,
@@ -83,7 +83,7 @@ function noteOn({ given, choice }: Chosen, server: StdioServer): string | undefi
   return `Where an agent may not find the right ${given.command}, it is pointed to ${choice?.command.path}${runtime}.`;
 }
 
-/** For a user's own files. */
+/** Resolves a command for the user's own files. See `portableLaunch` for a project's files. */
 export async function resolveChosen(
   host: ReadHost,
   chosen: Chosen,
@@ -94,8 +94,8 @@ export async function resolveChosen(
   if (!choice) return { server: given, warnings, alike: [] };
   const { command, needs, interpreter } = choice;
   const isKnown = facts.path === 'shell' && !facts.isAssumed;
-  const entrys = typeof given.env.PATH === 'string' ? given.env.PATH : undefined;
-  const searched = withEntryPath(host, facts, isKnown ? everyTerminalsPath(host) : desktopPath(host), entrys);
+  const entryPath = typeof given.env.PATH === 'string' ? given.env.PATH : undefined;
+  const searched = withEntryPath(host, facts, isKnown ? shellPath(host) : desktopPath(host), entryPath);
   const finds = async (folders: string[], name: string, match: CommandMatch): Promise<boolean> =>
     (await finder.within(folders).find(name))[0]?.realPath === match.realPath;
 
@@ -110,12 +110,12 @@ export async function resolveChosen(
   const inFull = { ...given, command: program?.file ?? command.path, args: [...(program?.args ?? []), ...args] };
   const startsAsGiven = findsCommand && findsRuntime;
 
-  const usual = isKnown && startsAsGiven && !needsProgram ? asGiven : inFull;
-  const fitted = findsRuntime || program ? usual : withRuntime(host, facts, usual, choice);
-  const { server = fitted, folder } = goesThroughCmd(host, facts)
-    ? forCmd(host, facts, fitted, command, chosen.hasFolder)
+  const base = isKnown && startsAsGiven && !needsProgram ? asGiven : inFull;
+  const resolved = findsRuntime || program ? base : withRuntime(host, facts, base, choice);
+  const { server = resolved, folder } = goesThroughCmd(host, facts)
+    ? forCmd(host, facts, resolved, command, chosen.hasFolder)
     : {};
-  const alike = startsAsGiven && server === fitted ? [asGiven, ...(goesThroughCmd(host, facts) ? [] : [inFull])] : [];
+  const alike = startsAsGiven && server === resolved ? [asGiven, ...(goesThroughCmd(host, facts) ? [] : [inFull])] : [];
   return { server, folder, warnings, alike, note: noteOn(chosen, server) };
 }
 

@@ -1,4 +1,4 @@
-// The user's own npm settings, from their variables and their .npmrc.
+// Reads the user's npm settings from the environment and .npmrc.
 
 import type { ReadHost } from '../host/host.ts';
 import { pathsOf, quietly, readText, variable } from '../host/host.ts';

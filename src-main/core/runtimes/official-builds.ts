@@ -1,4 +1,4 @@
-// Where the makers of Node.js and uv publish them, and how their archives are laid out.
+// Where Node.js and uv are officially published, and how their archives are laid out.
 import { pathsOf, type ReadHost, variable } from '../host/host.ts';
 
 export type RuntimeKind = 'node' | 'uv';
@@ -11,14 +11,14 @@ const SOURCES = {
   uv: { origin: 'https://github.com', path: '/astral-sh/uv/releases/download', variable: 'PATCHBAY_UV_MIRROR' },
 };
 
-/** The folders to look for releases in. A mirror may stand for that folder itself, or for the whole site. */
+/** The URLs to look for releases under. A mirror may point at the release folder or at the site's root. */
 export function releaseFolders(host: ReadHost, kind: RuntimeKind): string[] {
   const source = SOURCES[kind];
   const mirror = variable(host, source.variable)?.trim().replace(/\/+$/, '');
   return mirror === undefined ? [source.origin + source.path] : [mirror, mirror + source.path];
 }
 
-/** Undefined where its makers have no build. */
+/** Undefined for a processor that has no official build. */
 export function archiveName(host: ReadHost, kind: RuntimeKind, version: string, arch: string): string | undefined {
   if (arch !== 'x64' && arch !== 'arm64') return undefined;
   const extension = host.platform === 'win32' ? 'zip' : 'tar.gz';
@@ -37,7 +37,7 @@ export function runtimeProgram(host: ReadHost, kind: RuntimeKind, folder: string
   return pathsOf(host).join(folder, isInBin ? 'bin' : '', programName(host, kind));
 }
 
-/** npm's own `bin/npx` needs Node.js on PATH, and its script does not. */
+/** The script to run with Node.js directly. Unlike `bin/npx`, it does not need Node.js on PATH. */
 export function npmScript(host: ReadHost, nodeFolder: string, name: 'npm' | 'npx'): string {
   const modules = host.platform === 'win32' ? 'node_modules' : 'lib/node_modules';
   return pathsOf(host).join(nodeFolder, modules, `npm/bin/${name}-cli.js`);

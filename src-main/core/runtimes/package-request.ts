@@ -1,4 +1,4 @@
-// What an `npx` or `uvx` command line asks for. One that is not understood in full is left to its runner.
+// Parses an `npx` or `uvx` command line. A command that is not fully understood is left to npx or uvx.
 import validVersion from 'semver/functions/valid.js';
 import type { StdioServer, Value } from '../servers/server.ts';
 
@@ -6,17 +6,17 @@ export interface PackageRequest {
   runner: 'npx' | 'uvx';
   /** The command line up to the server's own arguments. */
   command: string[];
-  /** The package that has the server. */
+  /** The package that contains the server. */
   name: string;
-  /** As its installer takes it, with the version, range or tag. */
+  /** The package as passed to the installer, with its version, range or tag. */
   spec: string;
   /** Set when the command names one version. */
   version?: string;
   /** Other packages to install with it. */
   extras: string[];
-  /** The program to start. Without it, npm's own rule chooses. */
+  /** The program to start. If absent, npm's rule for the default `bin` applies. */
   program?: string;
-  /** The runner's flags that its installer takes too. */
+  /** The runner's flags to pass on to the installer. */
   options: string[];
   python?: string;
 }
@@ -45,7 +45,7 @@ const FLAGS: Record<PackageRequest['runner'], Flags> = {
   },
 };
 
-/** Only what a registry has: no path, address or repository. */
+/** Matches only registry packages, not paths, URLs or git repositories. */
 const NPM_SPEC = /^((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:@([\w .^~<>=|*+-]+))?$/;
 const PYTHON_SPEC = /^([A-Za-z0-9][\w.-]*)(\[[\w, -]+\])?(?:@([\w.!+]+)|([=<>~!]=?[\w.*,=<>~!+ ]+))?$/;
 const ARCHIVE = /\.(tgz|tar|gz|zip|whl|py|[cm]?js)$/;
@@ -68,7 +68,7 @@ interface ParsedRequest {
   packages: string[];
   valued: [flag: string, value: string][];
   passed: string[];
-  /** The place of the first plain word. */
+  /** The index of the first argument that is not a flag. */
   subjectAt: number;
 }
 
@@ -115,20 +115,17 @@ export function packageRequestOf({ command, args }: Pick<StdioServer, 'command' 
   };
 }
 
-/**
- * The same request at an exact version. If the command named no version, its words are left so, and still mean the
- * newest.
- */
+/** Pins a request to an exact version. A command that named no version is left as it is, and still means the newest. */
 export function atVersion(request: PackageRequest, version: string): PackageRequest {
   const { runner, name, spec } = request;
   const extras = /\[.*\]/.exec(spec)?.[0] ?? '';
   const exact = runner === 'npx' ? `${name}@${version}` : `${name}${extras}==${version}`;
-  const isOpen = [name + extras, `${name}@latest`].includes(spec);
-  const isOurs = (word: string): boolean => {
+  const isUnpinned = [name + extras, `${name}@latest`].includes(spec);
+  const namesPackage = (word: string): boolean => {
     const given = word.replace(/^-[\w-]+=/, '');
     return (runner === 'npx' ? npmPackage : pythonPackage)(given)?.spec === spec;
   };
-  const at = isOpen ? -1 : request.command.findIndex(isOurs);
+  const at = isUnpinned ? -1 : request.command.findIndex(namesPackage);
   const command = request.command.map((word, index) =>
     index === at ? (/^-[\w-]+=/.exec(word)?.[0] ?? '') + exact : word,
   );

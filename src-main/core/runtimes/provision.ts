@@ -1,5 +1,5 @@
-// What must be installed for a server, and how it is started afterwards. Every path is known before any download,
-// so the diffs that a person confirms are the ones that are written.
+// Works out what to install for a server, and the command that starts it afterwards. Every path is known before any
+// download, so the diffs that the user confirms are the ones that are written.
 import { hashOf } from '../hash.ts';
 import { installFolder } from '../host/data-folder.ts';
 import type { CommandMatch } from '../host/find-command.ts';
@@ -10,17 +10,17 @@ import { nameIn, toName } from '../servers/names.ts';
 import { literalParts, type StdioServer, type Value, valuesOf, withoutCmdWrapper } from '../servers/server.ts';
 import { uvRunAt } from '../sources/bundle/manifest.ts';
 import { freeInstallId, type Install } from '../store/installs.ts';
-import { anchoredArguments, type Choice, type Chosen, chooseProgram } from './choose.ts';
+import { absoluteArguments, type Chosen, chooseProgram, type ProgramCandidate } from './choose.ts';
 import {
   asPythonRange,
   asRange,
+  DEFAULT_PYTHON_RANGE,
   findNode,
   findPython,
   findUv,
   plannedProgram,
   type Runtime,
   type Search,
-  USUAL_PYTHON,
 } from './find-runtime.ts';
 import type { InstallStep } from './install-job.ts';
 import { inEnvironment, LIBRARIES_MARK, startFileOf } from './install-layout.ts';
@@ -31,7 +31,7 @@ export interface Needs {
   server: StdioServer;
   bundle?: Bundle;
   isBridge?: boolean;
-  /** `keep` installs nothing, and goes on using an install that an entry of this name has. */
+  /** `keep` installs nothing, but reuses an install that an entry of this name already has. */
   packages: 'install' | 'keep' | 'leave-to-runner';
   /** The installs that entries of this name use now. */
   inUse: readonly Install[];
@@ -43,22 +43,20 @@ export interface Provision {
   chosen?: Chosen;
 }
 
-/**
- * How long an unpinned install is reused: long enough for a second try with a corrected key, but not until another day.
- */
+/** How long an unpinned install is reused: long enough to retry with a corrected key, but not until the next day. */
 const FRESH_FOR_MS = 60 * 60_000;
 const CHOOSES_REGISTRY = /^(npm_config_.*registry|uv_.*index.*)$/i;
 
 function chosenLaunch(
   server: StdioServer,
   args: readonly Value[],
-  choice: Choice,
+  choice: ProgramCandidate,
   command = choice.command.path,
 ): Chosen {
   return { given: { ...server, command, args }, choice, args: [...args], warnings: [] };
 }
 
-/** The person's own runtime is written by its name. One that Patchbay installed is written as a full path. */
+/** The user's runtime is written by name. A runtime that Patchbay installed is written as a full path. */
 function startingWith(runtime: Runtime, name: string, server: StdioServer, args: readonly Value[]): Chosen {
   const choice = { command: runtime.program, nodeVersion: name === 'node' ? runtime.version : undefined };
   return chosenLaunch(server, args, choice, runtime.step ? runtime.program.path : name);
@@ -69,7 +67,7 @@ function provisionOf(steps: readonly (InstallStep | undefined)[], chosen?: Chose
   return { steps: all, chosen: all.some(({ state }) => state === 'declined') ? undefined : chosen };
 }
 
-async function wholeInstalls({ host, installs }: Search, request: PackageRequest, key: string): Promise<Install[]> {
+async function intactInstalls({ host, installs }: Search, request: PackageRequest, key: string): Promise<Install[]> {
   const isBroken = async ({ id, key: own }: Install): Promise<boolean> =>
     own === key && !(await exists(host, startFileOf(host, request, id)));
   const broken = await Promise.all(installs.map(isBroken));
@@ -87,16 +85,18 @@ export async function packageStep(search: Search, needs: Needs, request: Package
   const env = installerVariables(server);
   const registries = Object.entries(env).filter(([name]) => CHOOSES_REGISTRY.test(name));
   const key = hashOf(JSON.stringify([request.command, registries, isBridge === true]));
-  const installs = await wholeInstalls(search, request, key);
-  // A version in the command is part of the key, and a registry may spell it otherwise: 1.0.0 for 1.0.
+  const installs = await intactInstalls(search, request, key);
+  // A version in the command is part of the key already, and a registry may normalise it (1.0 to 1.0.0).
   const isInKey = packageRequestOf({ command: request.runner, args: request.command.slice(1) })?.version !== undefined;
   const version = isInKey ? undefined : request.version;
-  const alike = installs.filter((install) => install.key === key && (version ?? install.version) === install.version);
+  const matching = installs.filter(
+    (install) => install.key === key && (version ?? install.version) === install.version,
+  );
   const isCurrent = ({ time }: Install): boolean =>
     request.version !== undefined || Date.now() - Date.parse(time) < FRESH_FOR_MS;
   const install =
-    alike.find(({ id }) => inUse.some((used) => used.id === id)) ??
-    (packages === 'install' ? alike.find(isCurrent) : undefined);
+    matching.find(({ id }) => inUse.some((used) => used.id === id)) ??
+    (packages === 'install' ? matching.find(isCurrent) : undefined);
   const label = nameIn(request.name) ?? (toName(request.name) || 'package');
   const base = [label, request.version?.replace(/[^\w.]/g, '-'), key.slice(0, 6)].filter(Boolean).join('-');
   const isDone = install !== undefined && packages !== 'leave-to-runner';
@@ -108,8 +108,8 @@ export async function packageStep(search: Search, needs: Needs, request: Package
   };
 }
 
-/** A package that is not installed is left to its runner, and stops nothing. */
-function besideRunner({ steps, chosen }: Provision, declined: InstallStep | undefined): Provision {
+/** Adds a declined package step. It blocks nothing, because npx or uvx fetches the package at start. */
+function withDeclinedPackage({ steps, chosen }: Provision, declined: InstallStep | undefined): Provision {
   return { steps: declined ? [...steps, declined] : steps, chosen };
 }
 
@@ -119,7 +119,7 @@ function declinedWithRuntime(runtime: Runtime, step: InstallStep): InstallStep {
   return { ...step, installer: runtime.installer, state: isBlocked ? 'declined' : step.state };
 }
 
-/** npx starts a package's script through its first line, which looks for Node.js on PATH. */
+/** npx starts a package's script through its shebang, which looks for Node.js on PATH. */
 function withOurNpx(host: ReadHost, node: Runtime, id: string, server: StdioServer, args: readonly Value[]): Chosen {
   const script = npmScript(host, installFolder(host, id), server.command as 'npm' | 'npx');
   return chosenLaunch(server, [script, ...args], { command: node.program, needs: 'node', interpreter: node.program });
@@ -128,12 +128,12 @@ function withOurNpx(host: ReadHost, node: Runtime, id: string, server: StdioServ
 async function provisionNode(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
   const { host } = search;
   const { server, bundle } = needs;
-  const args = await anchoredArguments(host, server.args);
+  const args = await absoluteArguments(host, server.args);
   const wanted = request && (await packageStep(search, needs, request));
   const [required, preferred] = [asRange(bundle?.runtimes.node), asRange(wanted?.install?.nodeRange)];
   const needsNpm = server.command !== 'node';
   const best = await findNode(search, [...required, ...preferred], needsNpm);
-  // If a newer Node.js was declined, install with the person's own: npx would have used that one too.
+  // If a newer Node.js was declined, install with the user's own, as npx would have done.
   const usesOlderNode = best.step?.state === 'declined' && preferred.length > 0;
   const node = usesOlderNode ? await findNode(search, required, needsNpm) : best;
   const step = wanted && declinedWithRuntime(node, wanted);
@@ -143,11 +143,14 @@ async function provisionNode(search: Search, needs: Needs, request: PackageReque
   }
   if (server.command === 'node' && (node.step || bundle))
     return provisionOf([node.step], startingWith(node, 'node', server, args));
-  // With the person's own Node.js, nothing is chosen here: the command is looked up like any other.
-  return besideRunner(provisionOf([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)), step);
+  // With the user's own Node.js, nothing is chosen here: the command is looked up like any other.
+  return withDeclinedPackage(
+    provisionOf([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)),
+    step,
+  );
 }
 
-/** A virus scanner may take a bundle's program away, and leave the rest. */
+/** The file whose presence shows that a bundle is intact. A virus scanner may delete the program and leave the rest. */
 export function mainFileOfBundle(host: ReadHost, { directory, entries, programs }: Bundle): string {
   const program = programs.find((own) => entries.some(({ name }) => name === own));
   return pathsOf(host).join(directory, program ?? entries.find(({ isFolder }) => !isFolder)?.name ?? '');
@@ -172,7 +175,7 @@ async function librariesStep({ host }: Search, { bundle, server, packages }: Nee
 async function provisionUv(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
   const { host } = search;
   const { server } = needs;
-  const args = await anchoredArguments(host, server.args);
+  const args = await absoluteArguments(host, server.args);
   const wanted = request ? await packageStep(search, needs, request) : await librariesStep(search, needs);
   const installed = (id: string, own: PackageRequest): Chosen =>
     chosenLaunch(server, args.slice(own.command.length - 1), { command: plannedProgram(startFileOf(host, own, id)) });
@@ -184,12 +187,12 @@ async function provisionUv(search: Search, needs: Needs, request: PackageRequest
   const { dirname, join } = pathsOf(host);
   const program = plannedProgram(join(dirname(uv.program.path), programName(host, server.command)));
   const chosen = uv.step ? chosenLaunch(server, args, { command: program }) : undefined;
-  return request ? besideRunner(provisionOf([uv.step], chosen), step) : provisionOf([uv.step, step], chosen);
+  return request ? withDeclinedPackage(provisionOf([uv.step], chosen), step) : provisionOf([uv.step, step], chosen);
 }
 
-/** A bundle of the python kind has its libraries, and needs only an interpreter. */
+/** A bundle of type `python` includes its libraries, and needs only an interpreter. */
 async function provisionPython(search: Search, { server, bundle }: Needs): Promise<Provision> {
-  const [range = USUAL_PYTHON] = asRange(bundle?.runtimes.python);
+  const [range = DEFAULT_PYTHON_RANGE] = asRange(bundle?.runtimes.python);
   const own = await findPython(search, range);
   if (own) return { steps: [], chosen: chosenLaunch(server, server.args, { command: own }) };
   const id = `python-${hashOf(range).slice(0, 6)}`;
@@ -209,7 +212,7 @@ async function provisionPython(search: Search, { server, bundle }: Needs): Promi
   );
 }
 
-/** A script whose first line asks for a Node.js that this computer lacks. */
+/** Any other command. Downloads Node.js if the command's shebang needs it and this computer has none. */
 async function provisionScript(
   search: Search,
   server: StdioServer,
@@ -230,15 +233,15 @@ async function bundleStep(
   bundle: Bundle | undefined,
   server: StdioServer,
 ): Promise<InstallStep | undefined> {
-  // Some bundles only say how to start a package.
+  // Some bundles only describe how to start a package, and need no unpacking.
   const isUsed =
     bundle &&
     valuesOf(server)
       .flatMap(literalParts)
       .some((text) => text.includes(bundle.directory));
   if (!isUsed) return undefined;
-  const isWhole = await exists(host, mainFileOfBundle(host, bundle));
-  const install = isWhole ? installs.find(({ id }) => id === bundle.id) : undefined;
+  const isIntact = await exists(host, mainFileOfBundle(host, bundle));
+  const install = isIntact ? installs.find(({ id }) => id === bundle.id) : undefined;
   return { id: bundle.id, job: { kind: 'bundle', bundle }, install, state: install ? 'done' : 'ready' };
 }
 
@@ -258,6 +261,6 @@ export async function provision(search: Search, needs: Needs): Promise<Provision
   const server = { ...bare, command: bare.command.replace(/^(node|npm|npx|uvx?|python\d?)\.(exe|cmd)$/i, '$1') };
   const { steps, chosen } = await provisionCommand(search, { ...needs, server });
   const unpacking = await bundleStep(search, needs.bundle, server);
-  const firstOwn = steps.filter(({ job }) => job.kind !== 'package' && job.kind !== 'libraries').length;
-  return { steps: unpacking ? steps.toSpliced(firstOwn, 0, unpacking) : steps, chosen };
+  const runtimeSteps = steps.filter(({ job }) => job.kind !== 'package' && job.kind !== 'libraries').length;
+  return { steps: unpacking ? steps.toSpliced(runtimeSteps, 0, unpacking) : steps, chosen };
 }

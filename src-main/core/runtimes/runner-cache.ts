@@ -1,4 +1,4 @@
-// Where npx and uvx keep the code that they start. A server that keeps data beside its code has it there.
+// Finds the caches of npx and uvx, which also hold the data of any server that writes beside its code.
 
 import { createHash } from 'node:crypto';
 import { valueAt } from '../formats/data.ts';
@@ -15,7 +15,7 @@ import { readNpmSettings } from './npm-settings.ts';
 import type { PackageRequest } from './package-request.ts';
 import { packageRequestOf } from './package-request.ts';
 
-/** What an entry asks of npx or uvx, however its command was fitted to the agent. */
+/** The package that an entry requests from npx or uvx, even if its command was resolved to a full path. */
 export function runnerRequestOf(given: Server): PackageRequest | undefined {
   const server = withoutCmdWrapper(given);
   if (server.transport !== 'stdio') return undefined;
@@ -23,21 +23,21 @@ export function runnerRequestOf(given: Server): PackageRequest | undefined {
   return packageRequestOf({ command: command.replace(/^.*[\\/]/, ''), args });
 }
 
-/** `host` has the server's own variables too. */
+/** `host.env` must include the server's variables. */
 export async function npmCacheOf(host: ReadHost): Promise<string> {
   const own = (await readNpmSettings(host))('cache')?.replace(/^~(?=[\\/])/, () => host.home);
   const usual = resolvePath(host, { win32: '{local}/npm-cache', otherwise: '~/.npm' })?.path;
   return pathsOf(host).resolve(host.home, own ?? usual ?? '');
 }
 
-/** npx names the folder by a hash of the packages as the command spells them. It need not be there yet. */
+/** npx names the folder by a hash of the package specs as written. The folder need not exist yet. */
 async function npxFolder(host: ReadHost, { spec, extras }: PackageRequest): Promise<CodeFolder> {
   const packages = [spec, ...extras].sort((a, b) => a.localeCompare(b, 'en')).join('\n');
   const hash = createHash('sha512').update(packages).digest('hex').slice(0, 16);
   return { kind: 'npx', path: pathsOf(host).join(await npmCacheOf(host), '_npx', hash) };
 }
 
-/** The folders of every version and spelling by which npx has fetched the package. */
+/** The cache folders of every version and spec under which npx has fetched the package. */
 async function npxFoldersOf(host: ReadHost, { name }: PackageRequest): Promise<CodeFolder[]> {
   const { join } = pathsOf(host);
   const cache = join(await npmCacheOf(host), '_npx');
@@ -48,7 +48,7 @@ async function npxFoldersOf(host: ReadHost, { name }: PackageRequest): Promise<C
   return (await Promise.all(each)).flat();
 }
 
-/** uvx gives its environments random names, so this finds the one with the program that was last written to. */
+/** uvx names its environments at random, so pick the most recently written one that has the program. */
 async function uvxFolder(host: ReadHost, { program = '', version }: PackageRequest): Promise<CodeFolder | undefined> {
   const { join } = pathsOf(host);
   const usual = { win32: '{local}/uv/cache', otherwise: { firstOf: ['$XDG_CACHE_HOME/uv', '~/.cache/uv'] } };
@@ -79,7 +79,7 @@ export function runnerCacheOf(
   return (request.runner === 'npx' ? npxFolder : uvxFolder)({ ...host, env: withVariables(host, env) }, request);
 }
 
-/** Where the runner may have run the package before, in whichever version. */
+/** The cache folders in which the runner may have run any version of the package. */
 export async function earlierRunnerCaches(
   host: ReadHost,
   request: PackageRequest,

@@ -25,7 +25,7 @@ export async function matchesFor(
   return match ? [match] : [];
 }
 
-/** A package's batch file takes the Node.js beside it, and else the one on PATH. */
+/** An npm batch shim uses the node.exe in its own folder, or else the one on PATH. */
 async function looksUpNode(host: ReadHost, path: string): Promise<boolean> {
   const script = (await quietly(readText(host, path, 64 << 10))) ?? '';
   return /dp0%?\\?node\.exe"/i.test(script) && !(await exists(host, pathsOf(host).join(path, '../node.exe')));
@@ -38,7 +38,7 @@ export async function interpreterOf(host: ReadHost, path: string): Promise<strin
   return /^#!\s*\S*\/env\s+(?:-S\s*)?([\w.-]+)/.exec(new TextDecoder().decode(start))?.[1];
 }
 
-/** Why the system cannot start a script, when the fault is in its first line. */
+/** Why the system cannot start a script, when the cause is its shebang line. */
 export async function firstLineFault(host: ReadHost, path: string): Promise<Problem | undefined> {
   const start = new TextDecoder().decode(await quietly(host.files.readStart(path, 300)));
   const [line = '', interpreter] = (host.platform !== 'win32' && /^#![ \t]*(\/\S+)[^\n]*(?=\n)/.exec(start)) || [];
@@ -51,7 +51,7 @@ export async function firstLineFault(host: ReadHost, path: string): Promise<Prob
   return { code: 'command-not-found', message, hint: 'Reinstall the server, which brings that up to date.' };
 }
 
-/** From the folder's name, or from the headers that are installed with it. */
+/** Reads the version from the folder's name or from Node's C headers, without running it. */
 export async function nodeVersionOf(host: ReadHost, node: CommandMatch): Promise<string | undefined> {
   const named = /[\\/](?:node[\w@-]*|nvm)[\\/]v?(\d+\.\d+\.\d+)[\\/_]/.exec(node.realPath)?.[1];
   if (named) return named;
@@ -71,7 +71,7 @@ export async function isXcodeStub(host: ReadHost, path: string): Promise<boolean
   return (await findAll(host, ['/Library/Developer/CommandLineTools', '/Applications/Xcode*.app'])).length === 0;
 }
 
-/** Why a path will be gone after a restart, if it will. */
+/** If the path is temporary, a phrase that says why. */
 export function whyTemporary(path: string): string | undefined {
   if (/\/\.mount_[^/]+\//.test(path)) return 'inside a running AppImage';
   if (path.includes('/AppTranslocation/')) return 'in a temporary copy that macOS made of an app outside Applications';
@@ -80,7 +80,7 @@ export function whyTemporary(path: string): string | undefined {
   return /[\\/]_npx[\\/]/.test(path) ? 'in the cache of npx' : undefined;
 }
 
-/** What each command comes with, and where to get that. Patchbay can download only the first two. */
+/** The runtime that provides each command, and where to get it. Patchbay can download only the first two. */
 const RUNTIMES: [command: RegExp, name: string, site: string][] = [
   [/^(node|npx|npm)$/, 'Node.js', 'nodejs.org'],
   [/^uvx?$/, 'uv', 'docs.astral.sh/uv'],
@@ -97,7 +97,7 @@ const RUNTIMES: [command: RegExp, name: string, site: string][] = [
 export const INSTALL_IS_GONE: Problem = {
   code: 'command-not-found',
   message: 'What was installed for this server has been deleted, so it cannot start.',
-  hint: 'Set the server up again, which installs that anew.',
+  hint: 'Set the server up again to reinstall it.',
 };
 
 function howToGet(runtime: string, site: string | undefined): string {

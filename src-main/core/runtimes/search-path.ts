@@ -21,8 +21,8 @@ export function desktopPath(host: ReadHost): string[] {
   );
 }
 
-/** Our PATH, less what only this terminal or this run has: an activated environment, or a package's own folder. */
-export function everyTerminalsPath(host: ReadHost): string[] {
+/** Our PATH without the folders specific to this terminal or run: an activated environment, or a package's `bin`. */
+export function shellPath(host: ReadHost): string[] {
   const isCondaBase = variable(host, 'CONDA_DEFAULT_ENV') === 'base';
   const activated = [variable(host, 'VIRTUAL_ENV'), isCondaBase ? undefined : variable(host, 'CONDA_PREFIX')];
   return searchPathOf(host).filter(
@@ -31,7 +31,7 @@ export function everyTerminalsPath(host: ReadHost): string[] {
   );
 }
 
-/** The agent's own PATH, as far as its facts go. */
+/** The agent's PATH, as far as the catalog describes it. */
 export async function agentPath(host: ReadHost, { path, ownFolders = [] }: LaunchFacts): Promise<string[]> {
   const own = await Promise.all(ownFolders.map(async (spec) => (await findAll(host, [spec])).reverse()));
   return [...new Set([...own.flat(), ...(path === 'shell' ? searchPathOf(host) : desktopPath(host))])];
@@ -40,11 +40,11 @@ export async function agentPath(host: ReadHost, { path, ownFolders = [] }: Launc
 export function withEntryPath(
   host: ReadHost,
   { entryPath }: LaunchFacts,
-  agents: string[],
-  entrys: string | undefined,
+  agentFolders: string[],
+  entryValue: string | undefined,
 ): SearchPaths {
-  if (entrys === undefined || entryPath === 'ignored') return { forCommand: agents, forServer: agents };
-  const own = splitSearchPath(host, entrys);
-  const forServer = entryPath === 'appended' ? [...agents, ...own] : own;
-  return { forCommand: entryPath === 'server-only' ? agents : forServer, forServer };
+  if (entryValue === undefined || entryPath === 'ignored') return { forCommand: agentFolders, forServer: agentFolders };
+  const own = splitSearchPath(host, entryValue);
+  const forServer = entryPath === 'appended' ? [...agentFolders, ...own] : own;
+  return { forCommand: entryPath === 'server-only' ? agentFolders : forServer, forServer };
 }

@@ -1,4 +1,4 @@
-// What cmd.exe makes of a command line that an agent hands to it.
+// How cmd.exe treats a command line that an agent passes to it.
 import { win32 } from 'node:path';
 import type { LaunchFacts } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -30,7 +30,7 @@ const READ_AS_CODE = fail(
   'Move that value to a variable, or leave this agent out.',
 );
 
-/** For an agent that goes through cmd.exe by itself. A lone `%` means nothing there. */
+/** Refuses cmd.exe metacharacters, for an agent that always runs commands through cmd.exe. A lone `%` is harmless. */
 export function refuseCode({ command, args }: StdioServer): Failure | undefined {
   const isCode = (word: string): boolean => /[&|<>^"\r\n]|%\w+%/.test(word);
   return [command, ...args].flatMap(literalParts).some(isCode) ? READ_AS_CODE : undefined;
@@ -46,7 +46,7 @@ export function withCmdWrapper(server: StdioServer): Outcome<StdioServer> {
   return succeed({ ...server, command: 'cmd', args: ['/c', server.command, ...server.args] });
 }
 
-/** Paths lose their spaces when they start from the folder that has them, as a user's name often does. */
+/** Removes spaces from paths by making them relative to the folder that has the spaces, often the user's home. */
 export function fromSpacedFolder(args: readonly Value[]): { folder: string; args: Value[] } | undefined {
   const folderOf = (word: Value): string | undefined =>
     typeof word === 'string' && /^[A-Z]:[\\/]/i.test(word) ? /^(.* [^\\/]*)[\\/]\S+$/.exec(word)?.[1] : undefined;

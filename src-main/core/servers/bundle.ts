@@ -1,6 +1,6 @@
 import type { ZipEntry } from '../formats/zip.ts';
 
-/** What a bundle says of itself, and what Patchbay knows of its file. Safe to show. */
+/** A bundle's own metadata, and what Patchbay knows about its file. Safe to show. */
 export interface BundleInfo {
   title: string;
   version: string;
@@ -11,29 +11,29 @@ export interface BundleInfo {
   /** The file's path or name, or the site that it was downloaded from. */
   origin: string;
   sha256: string;
-  /** The hash is the one that a server.json gives for it. */
+  /** The hash matched the one in a server.json. */
   isHashChecked: boolean;
-  /** Patchbay checks no signature, so this says nothing of who made it. */
+  /** Patchbay does not verify signatures, so this proves nothing about the author. */
   hasSignature: boolean;
 }
 
-/** The files of an `.mcpb`, or of a publisher's folder that will not last, which must be unpacked before its server can start. */
+/** Files to unpack before a server can start: an `.mcpb`, or a publisher's temporary folder. */
 export interface Bundle {
   /** The id of its install. */
   id: string;
   name: string;
-  /** What all its versions are known by, so that one's data goes to the next. */
+  /** The id that all versions share, so that data carries over from one version to the next. */
   recipe?: string;
-  /** Where its files will be. */
+  /** Where the files will be unpacked. */
   directory: string;
   entries: readonly ZipEntry[];
-  /** Files that are started, whatever their mode in the archive. */
+  /** Files to make executable, whatever their mode in the archive. */
   programs: readonly string[];
-  /** The versions that it needs, as its manifest writes them. */
+  /** The required runtime versions, as written in the manifest. */
   runtimes: { node?: string; python?: string };
   /** Absent for a folder. */
   info?: BundleInfo;
 }
 
-/** In its install's folder, apart from the receipt. */
+/** The subfolder of an install that holds the bundle's files, separate from the receipt. */
 export const BUNDLE_FOLDER = 'bundle';

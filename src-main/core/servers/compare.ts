@@ -1,17 +1,17 @@
-// The one answer to "is it the same server?". Names, limits and an agent's own keys do not count.
+// Compares two servers field by field. Names, limits and agent-specific keys are ignored.
 import { namedValuesOf, type Server, type Value, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
 export interface Difference {
   field: 'transport' | 'command' | 'args' | 'url' | 'env' | 'headers';
   /** Which variable or header. */
   name?: string;
-  /** It comes only from fitting the server to an agent: a command's folder, PATH, or HTTP spelled like SSE. */
+  /** The difference comes only from resolving for an agent: the command's folder, PATH, or HTTP written like SSE. */
   isResolution: boolean;
 }
 
 interface ComparedField extends Omit<Difference, 'isResolution'> {
   exact: string;
-  /** The value without its fitting to an agent, such as a command's folder. */
+  /** The value without what resolving added, such as the command's folder. */
   unresolved: string | undefined;
 }
 
@@ -42,12 +42,12 @@ function fieldsOf(given: Server): ComparedField[] {
   return [transport, command, args, ...named];
 }
 
-/** Equal for two servers exactly when they are the same. Ledgers hold its hash, so it must never change. */
+/** Equal only for identical servers. Ledgers store its hash, so the format must never change. */
 export function exactIdentity(server: Server): string {
   return JSON.stringify(fieldsOf(server).map(({ field, name, exact }) => [field, name ?? '', exact]));
 }
 
-/** Equal for copies that differ at most in their fitting. */
+/** Equal for servers that differ only in how they were resolved for an agent. */
 export function unresolvedIdentity(server: Server): string {
   const fields = fieldsOf(server).filter(({ unresolved }) => unresolved !== undefined);
   return JSON.stringify(fields.map(({ field, name, unresolved }) => [field, name ?? '', unresolved]));
@@ -66,7 +66,7 @@ export function differencesBetween(left: Server, right: Server): Difference[] {
     const [own, other] = [ours.get(key), theirs.get(key)];
     return own?.exact === other?.exact ? [] : [{ field, name, isResolution: own?.unresolved === other?.unresolved }];
   });
-  // A local and a remote server have no field in common, so naming each would say nothing more.
+  // A local and a remote server have no field in common, so report only the transport.
   const kind = differences.find(({ field, isResolution }) => field === 'transport' && !isResolution);
   return kind ? [kind] : differences;
 }

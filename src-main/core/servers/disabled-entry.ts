@@ -1,4 +1,4 @@
-// Takes an entry out of a file so that it can go back as it was written, with its comments and in its place.
+// Removes an entry from a file so that it can be restored exactly, with its comments and in its position.
 import { type Data, sameData, withoutEmptyParents } from '../formats/data.ts';
 import { type Document, withText } from '../formats/document.ts';
 import { applySplices, type Span, sharedEnds } from '../formats/text.ts';
@@ -7,11 +7,11 @@ import { addEntry, entryIn, type Layout, namesIn, type RawEntry, removeEntry } f
 
 export interface DisabledEntry {
   value: Data;
-  /** The entry's own text. */
+  /** The entry's source text. */
   source?: string;
-  /** The removal: `text` was replaced by `left`, at these distances from the container's start and end. */
+  /** The removal: `text` was replaced by `left`, at these offsets from the container's start and end. */
   cut: { fromStart: number; fromEnd: number; text: string; left: string };
-  /** The names that stood before and after it, nearest first. */
+  /** The names of the entries before and after this one, nearest first. */
   previous?: readonly string[];
   next?: readonly string[];
   /** The cut's distance from the end of the previous entry, and from the start of the next one. */
@@ -19,7 +19,7 @@ export interface DisabledEntry {
   fromNext?: number;
 }
 
-/** Enough to keep its order while its neighbours come and go. */
+/** How many names to store on each side: enough to restore the order after others are added or removed. */
 const NEIGHBOURS = 20;
 
 function spanOfEntry(document: Document, layout: Layout, name: string | undefined): Span | undefined {
@@ -28,12 +28,12 @@ function spanOfEntry(document: Document, layout: Layout, name: string | undefine
 }
 
 /**
- * The names before and after an entry. `others` are aside already, and each records which side of it this entry was on.
+ * The names before and after an entry. `others` are already disabled, and each records which side this entry was on.
  */
 function neighboursOf(names: readonly string[], name: string, others: ReadonlyMap<string, DisabledEntry>): string[][] {
   const at = names.indexOf(name);
   const disabledWith = (side: 'previous' | 'next'): string[] =>
-    [...others].flatMap(([other, aside]) => (aside[side]?.includes(name) ? [other] : []));
+    [...others].flatMap(([other, disabled]) => (disabled[side]?.includes(name) ? [other] : []));
   return [
     [...names.slice(0, at).reverse().slice(0, NEIGHBOURS), ...disabledWith('next')],
     [...names.slice(at + 1, at + 1 + NEIGHBOURS), ...disabledWith('previous')],
@@ -70,7 +70,7 @@ export function takeOut(
   };
   const [previous = [], next = []] = neighboursOf(namesIn(document, layout), raw.name, others);
   const [earlier, later] = [previous[0], next[0]].map((name) => spanOfEntry(removed.value, layout, name));
-  const aside: DisabledEntry = {
+  const disabled: DisabledEntry = {
     value: raw.value,
     source: span && before.slice(span.start, span.end),
     cut,
@@ -79,10 +79,10 @@ export function takeOut(
     fromPrevious: earlier && head - earlier.end,
     fromNext: later && head - later.start,
   };
-  return succeed({ document: removed.value, aside });
+  return succeed({ document: removed.value, aside: disabled });
 }
 
-/** Whether `candidate` is `document` with this entry and nothing else. */
+/** Whether `candidate` differs from `document` only by having this entry. */
 function onlyGains(document: Document, candidate: Document, layout: Layout, name: string, value: Data): boolean {
   const raw = entryIn(candidate, layout, name);
   // The ledger is JSON, which has no dates or 64-bit integers.
@@ -94,14 +94,14 @@ function onlyGains(document: Document, candidate: Document, layout: Layout, name
   return without.ok && sameData(rest(without.value), rest(document));
 }
 
-/** Where its old place cannot be found, it goes at the end. `isRetyped` says that its own text did not fit there. */
+/** Appends the entry if its old position is gone. `isRetyped` means that its source text could not be reused. */
 export function putBack(
   document: Document,
   layout: Layout,
   name: string,
-  aside: DisabledEntry,
+  disabled: DisabledEntry,
 ): Outcome<{ document: Document; isRetyped: boolean }> {
-  const { value, source, cut, previous, next, fromPrevious, fromNext } = aside;
+  const { value, source, cut, previous, next, fromPrevious, fromNext } = disabled;
   function spliced(into: Document, span: Span, text: string): Document | undefined {
     const candidate = withText(into, applySplices(into.text, [{ ...span, text }]));
     return candidate && onlyGains(document, candidate, layout, name, value) ? candidate : undefined;
@@ -117,7 +117,7 @@ export function putBack(
   for (const start of new Set(starts)) {
     const fits = start >= 0 && document.text.startsWith(cut.left, start);
     const inPlace = fits && spliced(document, { start, end: start + cut.left.length }, cut.text);
-    if (inPlace && keepsOrder(namesIn(inPlace, layout), name, aside))
+    if (inPlace && keepsOrder(namesIn(inPlace, layout), name, disabled))
       return succeed({ document: inPlace, isRetyped: false });
   }
   const added = addEntry(document, layout, name, value);

@@ -1,4 +1,4 @@
-// Where the servers stand in a document, whatever the shape of their container.
+// Finds and edits the entries in a document, whatever the shape of their container.
 
 import { cached } from '../cached.ts';
 import type { Container, FileFacts } from '../catalog/mcp-facts.ts';
@@ -69,7 +69,7 @@ function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Con
     return Object.entries(isMap(map) ? map : {}).map(([name, value]) => ({ name, path: [...path, name], value }));
   };
   const nested = alsoAt ? mapAt(alsoAt) : [];
-  // A server that merely has the nested map's name has fields that are not maps.
+  // Tell the nested map from a server that has the same name: a server has fields that are not maps.
   const isNested = alsoAt !== undefined && isMap(valueAt(data, alsoAt)) && nested.every(({ value }) => isMap(value));
   return isNested ? [...mapAt(at).filter(({ name }) => name !== alsoAt.at(-1)), ...nested] : mapAt(at);
 }
@@ -81,7 +81,7 @@ interface Listing {
 
 const listings = new WeakMap<Parsed, Map<string, Listing>>();
 
-/** Made once for each text, since a change of many servers looks each of them up. */
+/** Cached for each parsed text, since a change to many servers looks up each of them. */
 function listingOf({ parsed }: Document, { container }: Layout): Listing {
   const byContainer = cached(listings, parsed, () => new Map<string, Listing>());
   return cached(byContainer, JSON.stringify(container), () => {
@@ -101,7 +101,7 @@ export function entryIn(document: Document, layout: Layout, name: string): RawEn
 /** For a name that the document is known to have. */
 export function entryNamed(document: Document, layout: Layout, name: string): RawEntry {
   const raw = entryIn(document, layout, name);
-  if (!raw) throw new Error('The name was taken from an entry that the document has.');
+  if (!raw) throw new Error('The document has no entry of this name.');
   return raw;
 }
 
@@ -135,7 +135,7 @@ function additionOf({ parsed }: Document, { container }: Layout, name: string, v
   return { path: [...container.at, key], value: item, anyPlace: true };
 }
 
-/** Adds the empty key that another program needs. It comes with the first entry, and goes with the last. */
+/** Adds the empty key that another program needs. The key is added with the first entry and removed with the last. */
 function othersKeyEdits(document: Document, layout: Layout): Edit[] {
   const { othersKey } = layout.container;
   if (othersKey === undefined || hasEntries(document, layout)) return [];
@@ -165,7 +165,7 @@ export function addEntries(
   return insertAll(started.value, edits);
 }
 
-/** What goes when the entry goes: itself, or a group that holds nothing else. */
+/** The path to delete: the entry, or its group if the group holds nothing else. */
 function outerPath({ parsed }: Document, { groupKey }: Container, { path, value }: RawEntry): DataPath {
   const groupPath = path.slice(0, -2);
   const isAlone = groupKey && sameData(valueAt(parsed.data, groupPath), { [groupKey]: [value] });
@@ -177,7 +177,7 @@ export function removeEntry(document: Document, { container }: Layout, raw: RawE
   const keepDepth = container.required ? container.at.length : keep;
   const path = outerPath(document, container, raw);
   if (!container.groupKey || path !== raw.path) return removeWithParents(document, path, keepDepth);
-  // A group's only comments may be the entry's own, and then it can go after all.
+  // If the group's only comments were inside the entry, the group can now be removed too.
   const removed = removeWithParents(document, raw.path, raw.path.length);
   if (!removed.ok) return removed;
   const { parsed } = removed.value;
@@ -193,10 +193,10 @@ export function removeEntries(document: Document, layout: Layout, names: readonl
   return editInBatches(document, names, {
     editsOf(current, some) {
       const paths = some.map((name) => outerPath(current, container, entryNamed(current, layout, name)));
-      const families = [...groupBy(paths, (path) => path.slice(0, -1).join('\0')).values()];
-      // The removal that empties a parent may have to take the parent along, so it is made alone.
+      const byParent = [...groupBy(paths, (path) => path.slice(0, -1).join('\0')).values()];
+      // A removal that empties its parent may have to delete the parent too, so it is not batched.
       const emptying = new Set(
-        families.flatMap(([first, ...others]) => {
+        byParent.flatMap(([first, ...others]) => {
           const siblings = Object.keys(valueAt(current.parsed.data, first.slice(0, -1)) ?? {});
           return siblings.length === others.length + 1 ? [first] : [];
         }),

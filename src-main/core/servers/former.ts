@@ -1,8 +1,8 @@
-// Whether an entry is one that a recipe names as its own predecessor.
+// Matches a server against the command that a recipe lists for its predecessor.
 import { literalPattern } from '../pattern.ts';
 import { literalParts, type Server, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
-/** Without what people and installers vary: the program's folder, `-y`, and a package's version. */
+/** Drops what varies between people and installers: the program's folder, `-y`, and the package's version. */
 function normalizedWords([command = '', ...args]: readonly string[]): string[] {
   if (/^https?:\/\//i.test(command)) return [command.replace(/\/?(\?.*)?$/s, '')];
   const program = command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
@@ -19,8 +19,8 @@ function wordsOf(given: Server): string[] {
   return [command, ...args.map((value) => literalParts(value).join('$'))];
 }
 
-/** Variables and headers do not count, since people add their own. */
-export function startsAs(server: Server, words: readonly string[]): boolean {
+/** Ignores variables and headers, since people add their own. */
+export function matchesCommand(server: Server, words: readonly string[]): boolean {
   const [found, wanted] = [normalizedWords(wordsOf(server)), normalizedWords(words)];
   const fits = (word: string, index: number): boolean =>
     new RegExp(`^${word.split('*').map(literalPattern).join('.*')}$`, 's').test(found[index] ?? '');

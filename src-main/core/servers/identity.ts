@@ -4,14 +4,14 @@ import { invocationOf, withoutVersion } from './invocation.ts';
 import type { Server } from './server.ts';
 import { literalParts, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
-/** `startsIn` is the folder that its relative paths lead from, where that is known. */
-export type PlacedServer = Server & { startsIn?: string };
+/** `startsIn` is the working folder that relative paths resolve against, if known. */
+export type ServerWithFolder = Server & { startsIn?: string };
 
 interface Identity {
   kind: 'npm' | 'python' | 'image' | 'address' | 'program';
   /** The package, image or address, or the program's name. */
   name: string;
-  /** Of a program: its own path, and those of its script and its project. A bare name fits any folder. */
+  /** For a program: the paths of the program, its script and its project. A bare name matches any folder. */
   paths: string[];
 }
 
@@ -22,8 +22,8 @@ const PACKAGE_RUNNERS: [RegExp, Identity['kind']][] = [
 ];
 /** These packages only relay to the server that their arguments name. */
 const RELAY = /^(mcp-remote|mcp-proxy|supergateway|@smithery\/cli)$/;
-/** These programs start whatever their arguments say. */
-const STARTER = /^((ba|z|da)?sh|pwsh|powershell|cmd|wsl|env|ssh|op|dotenvx?|docker|podman)$/i;
+/** These programs run whatever command their arguments give. */
+const WRAPPER = /^((ba|z|da)?sh|pwsh|powershell|cmd|wsl|env|ssh|op|dotenvx?|docker|podman)$/i;
 /** These start a project, which a flag may name. */
 const PROJECT_TOOL = /^(npm|pnpm|yarn|make|just|poetry|pdm|uv|go|cargo|mvn|gradle)$/;
 const PROJECT_FLAG = /^(-C|--(directory|project|prefix|manifest-path|cwd|dir))$/;
@@ -32,7 +32,7 @@ const VERSION = /(?<=^|[\\/@_-])v?\d+(\.\d+)+(?=[\\/_.-]|$)/g;
 
 function ofAddress(url: string): Identity {
   const place = url.replace(/^\w+:\/\/([^/]*@)?|[?#].*/gs, '');
-  // One server answers at /mcp and at /sse, and under each version of its API.
+  // The same server may answer at /mcp and at /sse, and under each API version.
   const name = place.replace(/\/v\d+(?=\/|$)/g, '').replace(/(\/(mcp|sse))?\/*$/, '');
   return { kind: 'address', name: name.replace(/^[^/]*/, (host) => host.toLowerCase()), paths: [] };
 }
@@ -53,7 +53,7 @@ function packageName(kind: Identity['kind'], spec: string): string {
         .toLowerCase();
 }
 
-/** The words that may say what is started: addresses, packages and scripts, but no flag, variable or key. */
+/** The arguments that may identify the server: addresses, packages and scripts, but not flags, variables or keys. */
 function subjectsIn(args: readonly string[]): string[] {
   const words = args.flatMap((word) => word.split(/\s+/));
   const isFlagsValue = (index: number): boolean =>
@@ -80,7 +80,7 @@ function identityOf(given: Server): Identity {
     (word, index) => SCRIPT.test(word) && !/^--[^=]+$/.test(ownArgs[index - 1] ?? '') && !word.startsWith('-'),
   );
   if (kind) return { kind, name, paths: scripts };
-  if (!hasRunner && STARTER.test(program)) return { kind: 'program', name, paths: subjectsIn(args) };
+  if (!hasRunner && WRAPPER.test(program)) return { kind: 'program', name, paths: subjectsIn(args) };
   const toolArgs = !hasRunner && PROJECT_TOOL.test(program) ? args : runnerArgs;
   const project = flagValue(toolArgs, PROJECT_FLAG) ?? flagValue(args, /^-jar$/);
   return { kind: 'program', name, paths: [subject, ...scripts, ...(project ? [project] : [])] };
@@ -106,7 +106,7 @@ function dependsOnFolder({ name, paths }: Identity): boolean {
   );
 }
 
-export function sameIdentity(left: PlacedServer | undefined, right: PlacedServer | undefined): boolean {
+export function sameIdentity(left: ServerWithFolder | undefined, right: ServerWithFolder | undefined): boolean {
   if (!left || !right) return false;
   const [one, other] = [identityOf(left), identityOf(right)];
   if (left.startsIn && right.startsIn && dependsOnFolder(one) && !samePath(left.startsIn, right.startsIn)) return false;
@@ -117,7 +117,7 @@ export function sameIdentity(left: PlacedServer | undefined, right: PlacedServer
 /** The items, grouped by the program that each starts. */
 export function groupByIdentity<T>(
   items: readonly T[],
-  serverOf: (item: T) => PlacedServer | undefined,
+  serverOf: (item: T) => ServerWithFolder | undefined,
 ): [T, ...T[]][] {
   const groups: [T, ...T[]][] = [];
   for (const item of items) {
@@ -128,7 +128,7 @@ export function groupByIdentity<T>(
   return groups;
 }
 
-/** Other names that would tell this server from a namesake, best first: by its publisher, and then by a number. */
+/** Alternative names for a server whose name is taken, best first: with its publisher, then with a number. */
 export function* otherNames(server: Server): Generator<string, never> {
   const base = server.name.slice(0, 40);
   const publisher = /^@?(?:[\w.-]+\.\w+\/(?=.*\/))?([a-z\d][\w-]{0,19})\//i.exec(identityOf(server).name)?.[1];

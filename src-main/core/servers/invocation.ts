@@ -1,18 +1,18 @@
-// Takes a command line apart into its runner, what that starts, and the arguments of each.
+// Splits a command line into its runner, what the runner starts, and the arguments of each.
 
 /** Runners: programs that fetch or start another one, with their subcommand where they need it. */
 const RUNNER =
   /^(npx|pnpx|bunx|cpx|uvx|dnx|jbang|node|python[\d.]*|py|ruby|php|java|tsx|(npm|pnpm|yarn|bun) (exec|dlx|x|run|start)|bun|deno( run)?|uv( tool)? run|pipx run|(poetry|pdm|pixi|cargo|go|swift|mix|dotnet|nix|fastmcp|mcp) run|bundle exec( ruby)?|(docker|podman|nerdctl)( compose| mcp gateway)? (run|exec))( |$)/;
 
-/** The runners' own flags that take a value, which is then not the package. */
+/** Runner flags that take a value, so that the value is not mistaken for the package. */
 const VALUED_FLAG =
   /^(-[evpuwlf]|--(env|env-file|volume|mount|name|network|net|publish|user|workdir|label|platform|pull|entrypoint|add-host|memory|cpus|cap-add|security-opt|from|with|directory|project|python|package|registry|index|index-url|default-index|extra|source|node-options|restart|hostname|dns|tmpfs|device|gpus|cap-drop|shm-size|log-driver|configuration|bin|manifest-path))$/;
 
 const RUNNER_SWITCH =
   /^(-[yq]+|--(yes|quiet|silent|no|no-[\w-]+|prefer-[\w-]+|offline|refresh|isolated|native-tls|prerelease|prefix))$/;
 
-/** Whether `npx` or `uvx` knows this word, given the one before it. */
-export function isRunnersOwn(word: string, previous: string): boolean {
+/** Whether `word` is a runner's flag, or the value of the flag `previous`. */
+export function isRunnerArgument(word: string, previous: string): boolean {
   const flag = word.split('=', 1)[0] as string;
   return VALUED_FLAG.test(flag) || RUNNER_SWITCH.test(flag) || VALUED_FLAG.test(previous);
 }
@@ -20,7 +20,7 @@ export function isRunnersOwn(word: string, previous: string): boolean {
 export interface ParsedCommand {
   /** The program's name, without its folder and extension. */
   program: string;
-  /** It is run through `npx`, `docker run` or the like. */
+  /** The command starts with `npx`, `docker run` or the like. */
   hasRunner: boolean;
   /** The package, image or script, or else the program itself. */
   subject: string;

@@ -1,4 +1,4 @@
-// What an entry says of a server besides its launch, read from and written in each agent's own spelling.
+// An entry's settings besides its command or address, read and written under each agent's own keys.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
@@ -10,12 +10,12 @@ import { type OAuthClient, readClient, withClient } from './sign-in-client.ts';
 export interface Limits {
   /** The folder that a local server starts in. */
   folder?: string;
-  /** How long the agent waits for it to start. */
+  /** How long the agent waits for the server to start. */
   startSeconds?: number;
   blockedTools?: readonly string[];
   /** The only tools that may be used. */
   allowedTools?: readonly string[];
-  /** The client that a remote server is signed in to as. */
+  /** The OAuth client for signing in to a remote server. */
   oauth?: OAuthClient;
 }
 
@@ -48,7 +48,7 @@ function namesIn(data: Data | undefined): string[] | undefined {
   return Array.isArray(data) ? data.filter((item) => typeof item === 'string') : undefined;
 }
 
-/** Only those that the entry sets. */
+/** Returns only the limits that the entry sets. */
 export function readLimits(file: AgentFile, form: EntryForm | undefined, entry: Data | undefined): Limits {
   const read = (limit: LimitName): Data | undefined => {
     const path = limitPath(file, form, limit);
@@ -66,12 +66,12 @@ export function readLimits(file: AgentFile, form: EntryForm | undefined, entry: 
     ...(typeof folder === 'string' && folder !== '' && { folder }),
     ...(isOwnLimit && { startSeconds }),
     ...(blockedTools?.length && { blockedTools }),
-    // To some agents an empty list means every tool, and they write one into each entry.
+    // Some agents write an empty list into every entry, and mean all tools by it.
     ...(allowedTools?.length && { allowedTools }),
   };
 }
 
-/** Sets the limits that the agent can take. A tool that the entry blocks stays blocked. */
+/** Sets the limits that the agent supports. A tool that the entry blocks stays blocked. */
 export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: DataMap, limits: Limits): DataMap {
   const own = readLimits(file, form, entry);
   const blocked = [...new Set([...(own.blockedTools ?? []), ...(limits.blockedTools ?? [])])];
@@ -92,7 +92,7 @@ export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: 
   return (keys && limits.oauth ? withClient(keys, result, limits.oauth) : result) as DataMap;
 }
 
-/** Those that an entry in this file would not be held to. */
+/** The limits that an entry in this file cannot express. */
 export function limitsLeftOut(file: AgentFile, limits: Limits): LimitName[] {
   const given = LIMIT_NAMES.filter((limit) => limits[limit] !== undefined);
   if (given.length === 0) return [];

@@ -2,11 +2,11 @@ import type { TextServer } from './any-form/parsed-server.ts';
 import { invocationOf, withoutVersion } from './invocation.ts';
 import { checkName } from './server.ts';
 
-/** Parts of a package's or a script's name that every server could have. */
-const SAYS_NOTHING =
+/** Generic parts of a package or script name, which do not identify a server. */
+const GENERIC_PART =
   /^(|mcp|server|stdio|index|main|console|artisan|app|cli|dist|build|src|bin|lib|out|api|www|path|to|com|io)$/;
 
-/** A name that suits every agent. */
+/** Converts text to a name that every agent accepts. */
 export function toName(text: string): string {
   const plain = text.slice(0, 200).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   return plain
@@ -23,7 +23,7 @@ export function nameIn(subject: string): string | undefined {
     .replace(/-\d+\.\d[\w.-]{0,30}$/, '')
     .split(/[\\/]/)
     .map((segment) => toName(segment).replace(/^(mcp-)?(server-|server$)?|(-mcp)?(-server)?$/g, ''))
-    .findLast((segment) => !SAYS_NOTHING.test(segment));
+    .findLast((segment) => !GENERIC_PART.test(segment));
 }
 
 function nameOfAddress(url: string): string {
@@ -34,14 +34,14 @@ function nameOfAddress(url: string): string {
 function suggestName(server: TextServer): string {
   if (server.transport !== 'stdio') return nameOfAddress(server.url);
   const { subject, ownArgs } = invocationOf(server.command, server.args);
-  // A bridge is named after what it leads to.
+  // Name a bridge after the address that it relays to.
   const address = /mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.find((word) => /^https?:/.test(word));
   return address
     ? nameOfAddress(address)
     : (nameIn(subject) ?? (/^\d/.test(subject) ? toName(`server-${withoutVersion(subject)}`) : 'server'));
 }
 
-/** Its own name where agents take that, and otherwise the nearest one that they do. */
+/** The server's name if it is valid, or else the closest valid name. */
 export function usableName(server: TextServer): string {
   if (checkName(server.name).ok) return server.name;
   return toName(server.name.replace(/^[\w.@-]+\//, '')) || suggestName(server);

@@ -1,4 +1,4 @@
-// What a file was like before its first entry of ours, so that removing the last one leaves no trace.
+// Records a file's state before Patchbay's first entry, so that removing the last entry leaves no trace.
 import { type Data, isEmpty, isMap, sameData, valueAt, withEdit, withoutEmptyParents } from '../formats/data.ts';
 import { commentsIn, type Document, withText } from '../formats/document.ts';
 import { sharedEnds } from '../formats/text.ts';
@@ -6,11 +6,11 @@ import { hashOf } from '../hash.ts';
 import type { Layout } from './entries.ts';
 
 export interface Origin {
-  /** How many of the keys that lead to the entries were there. */
+  /** How many keys of the container's path existed. */
   depth: number;
   /** There was no file. */
   isNewFile?: boolean;
-  /** The folders that were made for it, outermost first. */
+  /** The folders that were created for the file, outermost first. */
   folders?: readonly string[];
   /**
    * The text that our first entry replaced, between the file's first `head` and last `tail` characters, and the file's
@@ -19,8 +19,8 @@ export interface Origin {
   before?: { head: number; tail: number; text: string; hash: string };
 }
 
-/** Only a spelling of “empty” is stored, so that none of the user's values reaches the ledger. */
-const NOTHING = /^(?:[\s{}[\],~]|null){0,200}$/i;
+/** Only text that means “empty” is stored, so that none of the user's values reaches the ledger. */
+const EMPTY_TEXT = /^(?:[\s{}[\],~]|null){0,200}$/i;
 
 /** `after` is `before` with entries added to a container that had none. */
 export function originOf(before: Document, after: Document, { container }: Layout): Origin {
@@ -29,11 +29,11 @@ export function originOf(before: Document, after: Document, { container }: Layou
   const depth = container.at.filter((_, index) => isThere(index)).length;
   const [head, tail] = sharedEnds(before.text, after.text);
   const text = before.text.slice(head, before.text.length - tail);
-  return NOTHING.test(text) ? { depth, before: { head, tail, text, hash: hashOf(before.text) } } : { depth };
+  return EMPTY_TEXT.test(text) ? { depth, before: { head, tail, text, hash: hashOf(before.text) } } : { depth };
 }
 
 /** The user's own settings: all but an emptied container and the keys that Patchbay puts into a new file. */
-function ownSettings({ parsed }: Document, { container, header = {} }: Layout, isHeader: IsHeader): Data | undefined {
+function userSettings({ parsed }: Document, { container, header = {} }: Layout, isHeader: IsHeader): Data | undefined {
   let data = withoutEmptyParents(parsed.data, [...container.at, '']);
   if (container.othersKey) data = withoutEmptyParents(data, [container.othersKey, '']);
   for (const [key, written] of Object.entries(header))
@@ -46,14 +46,14 @@ type IsHeader = (value: Data | undefined, written: string) => boolean;
 /** A header that was written as `{name}` can have any value, since it took the name of the first server. */
 const isOurHeader: IsHeader = (value, written) => value === written || written === '{name}';
 
-/** Whether nothing would be lost with the file. In a file of one server, any header only describes that server. */
+/** Whether deleting the file would lose nothing. In a single-server file, any header only describes that server. */
 export function holdsNothing(document: Document, layout: Layout, isOwnFile: boolean): boolean {
-  const settings = ownSettings(document, layout, isOwnFile ? () => true : isOurHeader);
+  const settings = userSettings(document, layout, isOwnFile ? () => true : isOurHeader);
   return settings === undefined && commentsIn(document).length === 0;
 }
 
 /**
- * The text from before the first entry, when nothing else has changed since. `now` still has the last entry, and
+ * The document from before the first entry, if nothing else has changed since. `now` still has the last entry, and
  * `emptied` is `now` without it.
  */
 export function documentAtOrigin(
@@ -68,11 +68,11 @@ export function documentAtOrigin(
   if (!original) return undefined;
   const takesEmpty = layout.format === 'json' ? layout.accepts?.empty : layout.container.at.length > 0;
   if (original.parsed.data === undefined && !takesEmpty) return undefined;
-  // The user may have added something where our entries were. A `# null` comment is ours: it stands for a null that we
+  // The user may have added something where our entries were. A `# null` comment is ours: it marks a null that we
   // replaced.
   const comments = commentsIn(emptied).filter((comment) => !/^# (~|null)/i.test(comment));
   const keepsAll =
-    sameData(ownSettings(original, layout, isOurHeader), ownSettings(emptied, layout, isOurHeader)) &&
+    sameData(userSettings(original, layout, isOurHeader), userSettings(emptied, layout, isOurHeader)) &&
     comments.length <= commentsIn(original).length;
   return keepsAll ? original : undefined;
 }

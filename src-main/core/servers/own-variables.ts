@@ -1,9 +1,10 @@
-// A bridge such as mcp-remote fills in `${NAME}` in its arguments from its own variables. Many agents would get there first.
+// A bridge such as mcp-remote expands `${NAME}` in its arguments from its own variables. Many agents would expand it
+// first.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Server, Value } from './server.ts';
 import { reference, spellValue } from './values.ts';
 
-function writtenOut(argument: string, name: string, value: Value): Value {
+function withValueInlined(argument: string, name: string, value: Value): Value {
   const [prefix = '', suffix, ...more] = argument.split(`\${${name}}`);
   if (typeof value === 'string') return argument.replaceAll(`\${${name}}`, () => value);
   if (suffix === undefined || more.length > 0) return argument;
@@ -17,7 +18,7 @@ export function withOwnVariablesFor({ mcp }: AgentDefinition, server: Server): S
   const args = server.args.map((argument) => {
     if (own.length === 0 || 'data' in spellValue(mcp?.variables, 'args', argument)) return argument;
     return own.reduce(
-      (result, [name, value]) => (typeof result === 'string' ? writtenOut(result, name, value) : result),
+      (result, [name, value]) => (typeof result === 'string' ? withValueInlined(result, name, value) : result),
       argument,
     );
   });

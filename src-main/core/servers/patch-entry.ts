@@ -1,4 +1,4 @@
-// Changes the named fields of an entry. Every other value keeps its own text, even one that we could not write.
+// Changes only the named fields of an entry. Every other value keeps its text, even a value that we could not write.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, RemoteForm, StdioForm } from '../catalog/mcp-facts.ts';
 import {
@@ -16,15 +16,15 @@ import { type AgentFile, bearerPath, type ReadEntry } from './read-entry.ts';
 import { checkServer, type Server, type StdioServer, type Value, type Values } from './server.ts';
 import { launchFields } from './write-entry.ts';
 
-/** What is left out stays as it is. Null takes a variable or a header away. */
+/** An omitted field is unchanged. Null removes a variable or a header. */
 export interface Patch {
   command?: string;
-  /** All of them. */
+  /** Replaces the whole list. */
   args?: readonly Value[];
   env?: Readonly<Record<string, Value | null>>;
   url?: string;
   headers?: Readonly<Record<string, Value | null>>;
-  /** Texts to mask wherever they stand, besides those that look secret. */
+  /** Values to mask wherever they appear, besides those that look secret. */
   secrets?: readonly string[];
 }
 
@@ -42,7 +42,7 @@ export function isForRemote({ url, headers = {} }: Patch): boolean {
   return url !== undefined || Object.keys(headers).length > 0;
 }
 
-/** The patch's own values as a server, with stand-ins for the rest, so that they can be checked and spelled. */
+/** Builds a server from the patch, with dummy values for the rest, so that the patch can be validated and written. */
 export function patchAsServer(patch: Patch, transport: Server['transport']): Outcome<Server> {
   const { command = 'server', args, url = 'https://server.invalid', secrets } = patch;
   const common = { name: 'server', secrets };
@@ -50,7 +50,7 @@ export function patchAsServer(patch: Patch, transport: Server['transport']): Out
   return checkServer({ ...common, transport, url, headers: withoutNulls(patch.headers) });
 }
 
-/** A map or list that the change empties goes. One that was empty already stays. */
+/** Sets a map or list, or deletes it if the change empties it. One that was already empty stays. */
 function withCollection(fields: Data | undefined, path: DataPath, value: Data): Data | undefined {
   if (!isEmpty(value)) return withEdit(fields, { path, value });
   if (isEmpty(valueAt(fields, path))) return fields;
@@ -59,7 +59,7 @@ function withCollection(fields: Data | undefined, path: DataPath, value: Data): 
   return parent.length > 0 && isEmpty(valueAt(without, parent)) ? withEdit(without, { path: parent }) : without;
 }
 
-/** Takes the named keys of one map from `fresh`. A key that is there keeps its place and its letter case. */
+/** Copies the named keys of one map from `fresh`. An existing key keeps its position and its letter case. */
 function withKeys(
   fields: Data | undefined,
   fresh: DataMap,
@@ -77,7 +77,7 @@ function withKeys(
   return withCollection(fields, path, map ?? {});
 }
 
-/** The words of the command line as the entry writes them, whether in one list or apart. */
+/** The command and arguments as written in the entry, whether in one list or in two fields. */
 function wordsIn(form: StdioForm, fields: Data | undefined): Data[] {
   const command = valueAt(fields, [form.command]) ?? null;
   return form.args ? [command, ...((valueAt(fields, [form.args]) ?? []) as Data[])] : (command as Data[]);
@@ -108,7 +108,7 @@ function patchRemote(form: RemoteForm, fields: DataMap, fresh: DataMap, patch: P
 
 type Spell = (server: Server) => Outcome<DataMap>;
 
-/** A word that stays is not spelled again: it may use a variable that only the agent knows. */
+/** An unchanged word keeps its text, because it may use a variable that only the agent knows. */
 function withLaunch(
   form: StdioForm,
   fields: Data | undefined,

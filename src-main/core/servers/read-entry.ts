@@ -1,4 +1,4 @@
-// From one agent's entry back to a server, as that agent understands it.
+// Parses an entry into a server, the way its agent does.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
@@ -31,7 +31,7 @@ export interface ReadEntry {
 export type Interpret = (pieces: ValuePiece[], field: ValueField) => Value;
 type Read = (field: ValueField, data: Data | undefined) => Value | undefined;
 
-/** A command or address is never a reference, so its text is taken as written. */
+/** A command or address cannot be a reference, so its text is taken as written. */
 const asWritten: Interpret = (pieces, field) => {
   const value = literalOrReference(pieces);
   const mustBeText = typeof value !== 'string' && (field === 'command' || field === 'url');
@@ -120,10 +120,10 @@ export function readEntry(
     const value = interpret([{ kind: 'variable', raw: '', name: variable }], 'env');
     return typeof value === 'string' ? prefix + value : reference(variable, prefix);
   };
-  for (const usual of dialect.forms) {
-    const fields = usual.within ? valueAt(entry, [usual.within]) : entry;
-    if (!isMap(fields) || usual.appliesTo?.(fields) === false) continue;
-    const form = asSpelledIn(fields, usual);
+  for (const declared of dialect.forms) {
+    const fields = declared.within ? valueAt(entry, [declared.within]) : entry;
+    if (!isMap(fields) || declared.appliesTo?.(fields) === false) continue;
+    const form = asSpelledIn(fields, declared);
     const accepted: unknown[] = [form.tag?.value, ...(form.tag?.also ?? [])];
     if (form.tag && !accepted.includes(fields[form.tag.key])) continue;
     const server =
@@ -135,7 +135,7 @@ export function readEntry(
   return undefined;
 }
 
-/** In either of the usual ways, whether or not its agent knows that one. */
+/** Whether the entry has `disabled: true` or `enabled: false`, whether or not its agent honours that key. */
 export function isMarkedOff(entry: Data | undefined): boolean {
   return scalarText(valueAt(entry, ['disabled'])) === 'true' || scalarText(valueAt(entry, ['enabled'])) === 'false';
 }

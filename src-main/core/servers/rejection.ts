@@ -1,17 +1,17 @@
-// Whether an agent refuses an entry, and what becomes of several entries of one name.
+// Whether an agent rejects an entry, and how it merges entries of one name.
 import type { EntryForm, EntryRules, ValueField } from '../catalog/mcp-facts.ts';
 import { type Data, type DataPath, isMap, valueAt } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { type AgentFile, dialectOf, readEntry } from './read-entry.ts';
 
-/** Where an entry of this form has values that its agent takes only as text. */
+/** The paths of the lists and maps in which the agent accepts only strings. */
 function textCollections(form: EntryForm, { textOnly = [] }: EntryRules): DataPath[] {
   const paths: Partial<Record<ValueField, DataPath>> =
     form.transport === 'stdio' ? { args: [form.args ?? form.command], env: [form.env] } : { headers: form.headers };
   return textOnly.flatMap((field) => (paths[field] ? [[...(form.within ? [form.within] : []), ...paths[field]]] : []));
 }
 
-/** The numbers and switches that stand where the agent wants text. */
+/** The paths of numbers and booleans where the agent requires strings. */
 export function unquotedValues({ facts }: AgentFile, form: EntryForm, entry: Data): DataPath[] {
   return textCollections(form, facts.rules ?? {}).flatMap((path) => {
     const collection = valueAt(entry, path);
@@ -20,13 +20,13 @@ export function unquotedValues({ facts }: AgentFile, form: EntryForm, entry: Dat
   });
 }
 
-/** An entry that holds nothing but a switch for another of its name, where the agent takes that by itself. */
+/** Whether the entry only switches another entry of its name on or off, in an agent that accepts such entries. */
 export function isBareSwitch({ facts }: AgentFile, entry: Data): boolean {
   const [key = ''] = facts.disabled ?? [];
   return facts.rules?.takesBareSwitch === true && typeof valueAt(entry, [key]) === 'boolean';
 }
 
-/** Says what is amiss with an entry that has none of the agent's forms, where one thing plainly is. */
+/** Explains why an entry matches none of the agent's forms, naming the cause if it is obvious. */
 function whyInNoForm(file: AgentFile, name: string, entry: Data): string {
   const { agent, facts } = file;
   const dialect = dialectOf(file);
@@ -43,15 +43,15 @@ function whyInNoForm(file: AgentFile, name: string, entry: Data): string {
   return `is not in a form that ${agent.name} takes`;
 }
 
-/** As the end of a sentence that starts with the entry. Undefined when the agent takes it. */
+/** The reason, as a phrase that continues “The entry …”. Undefined when the agent accepts the entry. */
 export function whyRejected(file: AgentFile, name: string, entry: Data): string | undefined {
   const { form } = readEntry(dialectOf(file), name, entry) ?? {};
   if (!form) return whyInNoForm(file, name, entry);
   const { notOnLocal = [], notOnRemote = [], types = {}, whyRefused } = file.facts.rules ?? {};
   const refusal = isMap(entry) && whyRefused?.(entry);
   if (refusal) return refusal;
-  const [kind, barred] = form.transport === 'stdio' ? ['a command', notOnLocal] : ['an address', notOnRemote];
-  const stray = barred.find((key) => valueAt(entry, [key]) !== undefined);
+  const [kind, forbidden] = form.transport === 'stdio' ? ['a command', notOnLocal] : ['an address', notOnRemote];
+  const stray = forbidden.find((key) => valueAt(entry, [key]) !== undefined);
   if (stray) return `has “${stray}” beside ${kind}, which ${file.agent.name} does not take`;
   const [unquoted] = unquotedValues(file, form, entry);
   if (unquoted) return `has a value without quotes at “${showInvisible(unquoted.join('.'))}”, where only text is taken`;
@@ -60,7 +60,7 @@ export function whyRejected(file: AgentFile, name: string, entry: Data): string 
   return mistyped && `has a “${mistyped}” that is not ${type === 'number' ? 'a number' : 'true or false'}`;
 }
 
-/** Key by key, with the later one winning. Lists are not joined. */
+/** Deep merge in which `upper` wins. Lists are replaced, not joined. */
 export function mergeLayers(lower: Data, upper: Data): Data {
   if (!isMap(lower) || !isMap(upper)) return upper;
   const merged = Object.entries(upper).map(([key, value]) => [key, mergeLayers(valueAt(lower, [key]) ?? null, value)]);

@@ -3,7 +3,7 @@ import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 /** A value that the agent takes from its own environment, so that it is never stored in the file. */
 export interface EnvReference {
   fromEnv: string;
-  /** Literal text around it, such as `Bearer `. */
+  /** Literal text around the variable, such as `Bearer `. */
   prefix?: string;
   suffix?: string;
 }
@@ -12,19 +12,19 @@ export interface EnvReference {
 export type Value = string | EnvReference;
 export type Values = Readonly<Record<string, Value>>;
 
-/** What pasted instructions mean by a server's values, beyond their text. */
+/** What pasted instructions imply about a server's values, beyond their text. */
 export interface Pasted {
-  /** Texts such as `${workspaceFolder}` that an editor is to fill in. An agent that cannot is skipped. */
+  /** Variables such as `${workspaceFolder}` that the editor must expand. An agent that cannot is skipped. */
   editorVariables?: readonly string[];
-  /** Variables of its own that the server fills in, where its arguments say `${NAME}`. */
+  /** Names in `env` that the server itself expands, where its arguments say `${NAME}`. */
   ownVariables?: readonly string[];
-  /** Variables that are harmless, also where their values are written into an argument. */
+  /** Variables that need no masking, even when their values are inlined in an argument. */
   plainValues?: Readonly<Record<string, string>>;
 }
 
 export interface ServerBase {
   name: string;
-  /** Texts to mask wherever they stand, besides those that look secret. */
+  /** Values to mask wherever they appear, besides those that look secret. */
   secrets?: readonly string[];
   pasted?: Pasted;
 }
@@ -63,7 +63,7 @@ export function checkName(name: string): Outcome<string> {
   return invalid(name === '' ? 'The server has no name.' : 'The server’s name cannot be used.', rule);
 }
 
-/** Its variables, or its headers. */
+/** A local server's variables, or a remote server's headers. */
 export function namedValuesOf(server: Server): Values {
   return server.transport === 'stdio' ? server.env : server.headers;
 }

@@ -1,11 +1,11 @@
-// For an agent that splits a command or its arguments into words again.
+// Quoting for agents that split a command or its arguments into words again, as a shell does.
 import type { ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 
 const NEEDS_NO_QUOTES = /^[\w@%+=:,./-]+$/;
 
 function quote(literal: string): string {
   if (NEEDS_NO_QUOTES.test(literal)) return literal;
-  // The agent fills in `${NAME}` before the shell sees any quotes, so that is written in two pieces.
+  // The agent expands `${NAME}` before the shell sees any quotes, so break up each `${`.
   return `'${literal.replaceAll("'", "'\\''").replaceAll('${', () => "$''{")}'`;
 }
 
@@ -13,7 +13,7 @@ const QUOTED_OR_ESCAPED = /'([^']*)'|\\([\s\S])/;
 const SHELL_SYNTAX = /["`;&|<>]|\$[A-Za-z_(]/;
 const SPACE_OR_HOME = /\s|^~(?=$|\/)/;
 
-/** A command may be a whole line on purpose, but a space in an argument cuts it in two. */
+/** A command may be a whole line on purpose, but a space in an argument would split it in two. */
 export function withShellWords(syntax: VariableSyntax | undefined, field: ValueField): VariableSyntax {
   return {
     ...syntax,

@@ -1,15 +1,15 @@
-// A client that a server's publisher has registered for signing in, in each agent's own fields.
+// Reads and writes a publisher's registered OAuth client, under each agent's own keys.
 import type { ClientKeys } from '../catalog/sign-in.ts';
 import { type Data, type DataPath, scalarText, valueAt, withEdit } from '../formats/data.ts';
 
 export interface OAuthClient {
   clientId: string;
-  /** Where the browser comes back to, on this computer. */
+  /** The local address that the browser is redirected to. */
   redirectUri?: string;
   scopes?: readonly string[];
 }
 
-/** The one form that every agent with a port of its choice can be given. */
+/** The only form of redirect address that works in every agent that lets us choose the port. */
 export function redirectTo(port: number | string): string {
   return `http://localhost:${port}/callback`;
 }

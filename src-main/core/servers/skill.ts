@@ -2,15 +2,15 @@ import type { TreeFile } from '../host/read-tree.ts';
 
 /** Instructions that are set up beside a server. */
 export interface Skill {
-  /** Also the name of its folder. */
+  /** Also the name of the skill's folder. */
   name: string;
   description: string;
-  /** What it lets an agent do without asking. */
+  /** The tools that the skill lets an agent use without asking. */
   allowedTools?: string;
-  /** Where it was read from. */
+  /** The folder that the skill was read from. */
   folder: string;
   files: readonly TreeFile[];
-  /** The names of its files that hold keys, and are not copied. */
+  /** The names of files that contain keys, and are not copied. */
   keyFiles?: readonly string[];
 }
 

@@ -1,4 +1,4 @@
-// Values as each agent spells them. Most agents rewrite some texts, and few have a way to escape them.
+// Reads and writes values in each agent's variable syntax. Most agents expand some text, and few can escape it.
 
 import type { ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, sameData, valueAt } from '../formats/data.ts';
@@ -13,16 +13,16 @@ export type ValuePiece =
   | { kind: 'other'; raw: string };
 
 function syntaxIn(syntax: VariableSyntax | undefined, field: ValueField): VariableSyntax | undefined {
-  const usual = syntax?.fields.includes(field) ? syntax : undefined;
-  if (syntax?.splitAgain?.includes(field)) return withShellWords(usual, field);
-  if (!syntax?.further?.fields.includes(field)) return usual;
-  return { ...usual, fields: [field], patterns: [...(usual?.patterns ?? []), ...syntax.further.patterns] };
+  const base = syntax?.fields.includes(field) ? syntax : undefined;
+  if (syntax?.splitAgain?.includes(field)) return withShellWords(base, field);
+  if (!syntax?.further?.fields.includes(field)) return base;
+  return { ...base, fields: [field], patterns: [...(base?.patterns ?? []), ...syntax.further.patterns] };
 }
 
 function splitText(syntax: VariableSyntax | undefined, text: string): ValuePiece[] {
   const patterns = [...(syntax?.escape ? [syntax.escape.sequence] : []), ...(syntax?.patterns ?? [])];
   const matches = patterns
-    // Most texts match none, and a search is much cheaper than listing the matches.
+    // Most values match no pattern, and a search is much cheaper than listing the matches.
     .filter((pattern) => text.search(pattern) !== -1)
     .flatMap((pattern) => [...text.matchAll(new RegExp(pattern, 'g'))].map((match) => ({ pattern, match })))
     .sort((a, b) => a.match.index - b.match.index);
@@ -56,7 +56,7 @@ function splitJs(code: string): ValuePiece[] {
   ];
 }
 
-/** Undefined for what no agent takes as a value, such as a list. */
+/** Undefined for data that no agent accepts as a value, such as a list. */
 export function piecesOf(
   syntax: VariableSyntax | undefined,
   field: ValueField,
@@ -68,7 +68,7 @@ export function piecesOf(
   return isScalar ? splitText(syntaxIn(syntax, field), String(data)) : undefined;
 }
 
-/** An agent fills in a server's folder as it does an argument, but never splits it. */
+/** An agent expands variables in the working folder as in an argument, but never splits it into words. */
 export function piecesOfFolder(syntax: VariableSyntax | undefined, data: Data | undefined): ValuePiece[] | undefined {
   return piecesOf(syntax && { ...syntax, splitAgain: undefined }, 'args', data);
 }
@@ -77,7 +77,7 @@ function textOf(pieces: readonly ValuePiece[]): string {
   return pieces.map((piece) => (piece.kind === 'text' ? piece.text : piece.raw)).join('');
 }
 
-/** One plain variable becomes a reference. Anything more involved stays as the text that was written. */
+/** One plain variable becomes a reference. Anything more complex stays as written. */
 export function literalOrReference(pieces: readonly ValuePiece[]): Value {
   const special = pieces.filter((piece) => piece.kind !== 'text');
   const [only] = special;
@@ -93,7 +93,7 @@ export function reference(fromEnv: string, prefix = '', suffix = ''): Value {
 export type SpellingFault = 'would-expand' | 'would-run' | 'no-references' | 'no-editor-variable';
 export type Spelling = { data: Data } | { fault: SpellingFault };
 
-/** `editorVariables` are texts in the value that the agent is meant to fill in. */
+/** Writes a value in the agent's syntax. `editorVariables` are the variables in it that the agent must expand. */
 export function spellValue(
   agentSyntax: VariableSyntax | undefined,
   field: ValueField,
@@ -117,7 +117,7 @@ export function spellValue(
   if (syntax.reference !== 'yaml-js') {
     const written = syntax.reference.replace('NAME', () => value.fromEnv);
     const means = (text: string, meant: Value): boolean => sameData(literalOrReference(splitText(syntax, text)), meant);
-    // An agent may take only upper-case names, or the text beside a reference may turn it into something else.
+    // Check by reading back: an agent may accept only upper-case names, and adjacent text may change the meaning.
     if (!means(written, reference(value.fromEnv))) return { fault: 'no-references' };
     const data = prefix + written + suffix;
     return means(data, reference(value.fromEnv, value.prefix, value.suffix)) ? { data } : { fault: 'would-expand' };

@@ -3,51 +3,51 @@ import type { Limits } from './limits.ts';
 import type { ServerInput } from './server.ts';
 
 /** An entry that an earlier version, or earlier instructions, left for the same server. */
-export interface Former {
+export interface Predecessor {
   name: string;
   /**
-   * Its command line word by word, or its address. A star matches any text. Without this, only an entry that Patchbay
-   * wrote matches.
+   * The entry's command line word by word, or its address. `*` matches any text. Without this, only an entry that
+   * Patchbay wrote matches.
    */
   words?: readonly string[];
-  /** The variables or headers that such an entry had. */
+  /** The names of the variables or headers that the entry had. */
   named?: readonly string[];
 }
 
-/** What the ledger keeps, so that a later version of a recipe finds the answers again. It holds no secret. */
+/** Stored in the ledger, so that a later version of a recipe can recover the answers. Contains no secret. */
 export interface SavedAnswers {
-  /** The recipe's server, cut down to the places of its inputs. */
+  /** The recipe's server, reduced to the fields that use inputs. */
   form: object;
   /** The recipe's inputs, with the fields that decide how an answer is written. */
   inputs: readonly object[];
-  /** The answers that the entry does not show. */
+  /** The answers that do not appear in the entry. */
   others: Readonly<Record<string, string | boolean>>;
   /** The ids of the inputs whose answer cannot be read back from the entry correctly. */
   misread: readonly string[];
 }
 
-/** A server to set up, with how and where. */
+/** A server to set up, with its options and target agents. */
 export interface WantedServer<S extends ServerInput = ServerInput> {
   server: S;
-  /** Its name came with a paste or a bundle, or was made up, so it never takes the place of another program. */
+  /** The name came from a paste or a bundle, or was generated, so it must not replace a different server. */
   isNameSuggested?: boolean;
   /** Only in these agents. */
   agents?: readonly string[];
   /** The ids of agents that do not get it. */
   exceptAgents?: readonly string[];
   limits?: Limits;
-  /** The ids of agents that get it only with its limits on tools, unless the user agrees to do without. */
+  /** The ids of agents that must enforce the tool limits to get the server, unless the user waives that. */
   keepsToolLimitsIn?: readonly string[];
-  /** Where it has no key, an entry of the same server keeps its own. */
+  /** Where `server` has no key, an existing entry for the same server keeps its key. */
   keepsKeys?: boolean;
-  /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
+  /** How long the server needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
-  /** Switches it off, or on. By default, one that is off stays so. */
+  /** Switches the server off or on. By default, a server that is off stays off. */
   isOff?: boolean;
-  /** The files that its command names. */
+  /** The bundle whose files the command refers to. */
   bundle?: Bundle;
-  /** A folder for its own data, which must be there before it starts. */
+  /** A folder for the server's data, which must exist before it starts. */
   dataFolder?: { id: string; name: string };
-  formerly?: readonly Former[];
+  formerly?: readonly Predecessor[];
   saved?: SavedAnswers;
 }

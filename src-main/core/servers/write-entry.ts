@@ -1,4 +1,4 @@
-// From a server to one agent's entry.
+// Converts a server to an entry in one agent's format.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
@@ -9,7 +9,7 @@ import { type SpellingFault, spellValue } from './values.ts';
 
 const TRANSPORT_NAMES = { stdio: 'local', http: 'remote (HTTP)', sse: 'remote (SSE)' };
 
-/** Spells one value, and remembers the first that cannot be spelled. */
+/** Writes one value in the agent's syntax, and records the first failure. */
 type Spell = (field: ValueField, label: string, value: Value) => Data;
 
 function unspellable(agent: string, label: string, fault: SpellingFault, takesReference: boolean): Failure {
@@ -21,7 +21,8 @@ function unspellable(agent: string, label: string, fault: SpellingFault, takesRe
     const message = `${agent} has no way to take ${label} from that environment variable.`;
     return fail('reference-unsupported', message, 'Give the value itself for this agent.');
   }
-  const effect = fault === 'would-run' ? 'run part of it as a command' : 'take part of it for a variable and change it';
+  const effect =
+    fault === 'would-run' ? 'run part of it as a command' : 'mistake part of it for a variable and change it';
   return fail(
     'value-would-change',
     `${agent} cannot be given ${label} as it is: it would ${effect}.`,
@@ -31,7 +32,7 @@ function unspellable(agent: string, label: string, fault: SpellingFault, takesRe
   );
 }
 
-/** Takes out the references that the form can hold by name. */
+/** Splits off the references that the form can store as a bare variable name. */
 function partition(
   values: Values,
   byName: (key: string, value: Value) => boolean,
@@ -105,7 +106,7 @@ function droppedVariable({ name, mcp }: AgentDefinition, server: Server): Failur
   );
 }
 
-/** The fields that say what is started, in one form. */
+/** The command or address fields of one form. */
 export function launchFields(
   agent: AgentDefinition,
   file: FileFacts,
@@ -150,13 +151,13 @@ export function writeEntry(
   return succeed({ ...named, [form.within]: { ...(isMap(nested) && nested), ...fields } });
 }
 
-/** A server as the agent would read it back, since some agents spell two transports alike. */
-export function asReadBack(place: AgentFile, server: Server): Server | undefined {
-  const entry = writeEntry(place.agent, place.facts, server);
-  return entry.ok ? readEntry(dialectOf(place), server.name, entry.value)?.server : undefined;
+/** The server as the agent would read it back. Some agents write two transports the same way. */
+export function asReadBack(file: AgentFile, server: Server): Server | undefined {
+  const entry = writeEntry(file.agent, file.facts, server);
+  return entry.ok ? readEntry(dialectOf(file), server.name, entry.value)?.server : undefined;
 }
 
-/** The paths in an entry that say what is started. The rest belongs to the client or the user. */
+/** The paths of an entry's command or address fields. All other keys belong to the agent or the user. */
 export function ownedPaths(form: EntryForm): string[][] {
   const asPath = (key: string | undefined): string[] | undefined => (key === undefined ? undefined : [key]);
   const paths =
@@ -174,7 +175,7 @@ export function mergeEntry(file: FileFacts, old: DataMap, oldForm: EntryForm, fr
   const forms = file.forms.includes(oldForm) ? file.forms : [oldForm, ...file.forms];
   for (const path of forms.flatMap(ownedPaths)) {
     const [before, value] = [valueAt(old, path), valueAt(fresh, path)];
-    // A default that the client spelled out, such as "env": {}, means the same as leaving it out.
+    // An explicit default, such as "env": {}, means the same as an omitted key, so it stays.
     const isDefault = value === undefined && (isEmpty(before) || before === '' || !oldPaths.has(path.join('/')));
     if (!isDefault) merged = withEdit(merged, { path, value });
   }

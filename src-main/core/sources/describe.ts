@@ -1,7 +1,7 @@
 // A recipe for people to read: what was understood, with its secrets masked and its inputs marked.
 
 import { showInvisible } from '../formats/invisible.ts';
-import { hiddenParts, isPlainlyNoSecret, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
+import { hiddenParts, looksPublic, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import {
   type ArgumentGroup,
@@ -71,9 +71,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
   const inWords = words.map((word, index) =>
     secretsIn(word, (text) => maskArgument(text, flatText(words[index - 1] ?? []))),
   );
-  const inNamed = named.map(([name, value]) =>
-    secretsIn(value, (text) => (isPlainlyNoSecret(name, text) ? text : MASK)),
-  );
+  const inNamed = named.map(([name, value]) => secretsIn(value, (text) => (looksPublic(name, text) ? text : MASK)));
   // A secret may stand again where nothing marks it as one.
   const repeatable = [...inWords, ...inNamed, possibleSecrets(inputs)]
     .flat()

@@ -6,7 +6,7 @@ import type { Bundle } from '../servers/bundle.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { OAuthClient } from '../servers/sign-in-client.ts';
 import type { Skill } from '../servers/skill.ts';
-import type { Former, WantedServer } from '../servers/wanted.ts';
+import type { Predecessor, WantedServer } from '../servers/wanted.ts';
 
 /** How an answer is written so that it stays one value in the text around it. */
 export type Escape = 'url' | 'json' | 'shell' | 'shell-single-quoted' | 'shell-double-quoted';
@@ -47,7 +47,7 @@ export interface ServerDetails {
   ownVariables?: readonly string[];
   dataFolder?: WantedServer['dataFolder'];
   /** Entries of earlier versions to take over. `form` says where the answers stand in such an entry. */
-  formerly?: readonly (Former & { form?: RecipeServer })[];
+  formerly?: readonly (Predecessor & { form?: RecipeServer })[];
 }
 
 export type RecipeServer = ServerDetails &

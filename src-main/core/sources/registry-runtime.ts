@@ -1,6 +1,6 @@
 // A server.json's `runtimeArguments`, as publishers really write them.
 import type { DataMap } from '../formats/data.ts';
-import { isRunnersOwn, withoutVersion } from '../servers/invocation.ts';
+import { isRunnerArgument, withoutVersion } from '../servers/invocation.ts';
 import { textOf } from './registry-inputs.ts';
 
 function wordOf(item: DataMap | undefined): string {
@@ -16,7 +16,7 @@ function withValuesJoined(items: readonly DataMap[]): DataMap[] {
   const takesNext = (index: number): boolean => {
     const [item, next] = [items[index], items[index + 1]];
     const lacksValue = item !== undefined && (item.type !== 'named' || textOf(item, 'value') === undefined);
-    return lacksValue && next?.type !== 'named' && next?.value !== undefined && isRunnersOwn('', wordOf(item));
+    return lacksValue && next?.type !== 'named' && next?.value !== undefined && isRunnerArgument('', wordOf(item));
   };
   return items.flatMap((item, index) => {
     if (takesNext(index)) return [{ ...items[index + 1], type: 'named', name: wordOf(item) }];
@@ -44,6 +44,7 @@ export function sortRuntimeArguments(
   const own = withValuesJoined(items).filter((item) => !isAddedAnyway(item));
   const separatorAt = added.command === 'dnx' ? own.findIndex(isSeparator) : -1;
   if (separatorAt !== -1) return { runtime: own.slice(0, separatorAt), misplaced: own.slice(separatorAt + 1) };
-  const isMisplaced = (item: DataMap): boolean => /^(npx|uvx)$/.test(added.command) && !isRunnersOwn(wordOf(item), '');
+  const isMisplaced = (item: DataMap): boolean =>
+    /^(npx|uvx)$/.test(added.command) && !isRunnerArgument(wordOf(item), '');
   return { runtime: own.filter((item) => !isMisplaced(item)), misplaced: own.filter(isMisplaced) };
 }

@@ -44,7 +44,7 @@ function pathSpecsOf(agent: AgentDefinition): PathSpec[] {
   ];
 }
 
-/** Each reader's answers to the inputs that `vary` makes from its sample. */
+/** The login readers' results for the inputs that `varyData` and `varyText` derive from their samples. */
 function loginAnswers(
   { login }: AgentDefinition,
   varyData: (sample: unknown) => unknown[],
@@ -68,7 +68,7 @@ function assertKnownAnswers(answers: readonly unknown[]): void {
   );
 }
 
-/** The text once for each of its words, with a secret in that word's place. */
+/** One copy of the text for each word, with that word replaced by a secret. */
 function withCanaries(text: string): string[] {
   return [...text.matchAll(/[\w.@-]+/g)].map(
     ({ 0: word, index }) => text.slice(0, index) + CANARY + text.slice(index + word.length),
@@ -90,10 +90,10 @@ function fullMachine(agent: AgentDefinition, platform: Platform): MemoryMachine 
   const commands = (agent.commands ?? []).map(({ name }) => join(bin, platform === 'win32' ? `${name}.exe` : name));
   const extensions = (agent.extensions ?? []).map((id) => join(empty.home, '.vscode', 'extensions', `${id}-1.0.0`));
   const specs = [...(agent.apps ?? []).map(({ path }) => path), ...(agent.state ?? [])];
-  const places = specs.flatMap((spec) => resolvePath(empty, spec, agent)?.path.replaceAll('*', 'x') ?? []);
+  const paths = specs.flatMap((spec) => resolvePath(empty, spec, agent)?.path.replaceAll('*', 'x') ?? []);
   const files = Object.fromEntries([
     ...commands.map((path) => [path, '']),
-    ...[...extensions, ...places].map((path) => [path, null]),
+    ...[...extensions, ...paths].map((path) => [path, null]),
   ]);
   const run = ({ file, args }: { file: string; args: readonly string[] }): CommandOutput => {
     const { version } = agent.commands?.find(({ name }) => name === basename(file, '.exe')) ?? {};
@@ -102,7 +102,7 @@ function fullMachine(agent: AgentDefinition, platform: Platform): MemoryMachine 
       ? status.sample
       : { exitCode: 0, stdout: version?.sample ?? '1.2.3', stderr: '' };
   };
-  return { platform, env: { PATH: bin }, files, run, expected: [...new Set([...commands, ...extensions, ...places])] };
+  return { platform, env: { PATH: bin }, files, run, expected: [...new Set([...commands, ...extensions, ...paths])] };
 }
 
 const CHECKS: Record<string, CheckFunction> = {

@@ -1,11 +1,16 @@
 import { type Host, pathsOf } from '../../host/host.ts';
 import { succeed } from '../../problem.ts';
 import { BUNDLE_FOLDER, type Bundle } from '../../servers/bundle.ts';
-import type { Installing, Made, Stage } from './stage.ts';
+import type { InstallOptions, Stage, StageResult } from './stage.ts';
 import { unzip } from './unzip.ts';
 
-export async function unpackBundle(host: Host, bundle: Bundle, stage: Stage, installing: Installing): Promise<Made> {
-  // A bundle that was packed on Windows marks no file as a program.
+export async function unpackBundle(
+  host: Host,
+  bundle: Bundle,
+  stage: Stage,
+  installing: InstallOptions,
+): Promise<StageResult> {
+  // A bundle that was packed on Windows has no executable bits.
   const entries = bundle.entries.map((entry) =>
     bundle.programs.includes(entry.name) ? { ...entry, isExecutable: true } : entry,
   );

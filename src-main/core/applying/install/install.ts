@@ -14,11 +14,18 @@ import { unpackBundle } from './bundle.ts';
 import type { InstallerRun } from './installer.ts';
 import { installNpmPackage } from './npm.ts';
 import { getRuntime } from './runtime.ts';
-import { createStage, type Installing, type InstallResult, type Made, publish, type Stage } from './stage.ts';
+import {
+  createStage,
+  type InstallOptions,
+  type InstallResult,
+  publish,
+  type Stage,
+  type StageResult,
+} from './stage.ts';
 import { installLibraries, installPython, installPythonPackage } from './uv.ts';
 
 /** Any address on the internet, for asking the system which proxy uv should use. */
-const OUTSIDE = 'https://github.com/';
+const PUBLIC_URL = 'https://github.com/';
 
 export async function packageRun(
   host: Host,
@@ -27,26 +34,26 @@ export async function packageRun(
   stage: Stage,
   signal?: AbortSignal,
 ): Promise<InstallerRun> {
-  const registry = (await registryOf(host, job)) ?? (job.request.runner === 'uvx' ? OUTSIDE : undefined);
+  const registry = (await registryOf(host, job)) ?? (job.request.runner === 'uvx' ? PUBLIC_URL : undefined);
   return { installer, failure: `${job.request.name} could not be installed`, env: job.env, registry, stage, signal };
 }
 
-function uvRun({ installer }: InstallStep, subject: string, stage: Stage, { signal }: Installing): InstallerRun {
+function uvRun({ installer }: InstallStep, subject: string, stage: Stage, { signal }: InstallOptions): InstallerRun {
   return {
     installer: installer as Installer,
     failure: `${subject} could not be installed`,
-    registry: OUTSIDE,
+    registry: PUBLIC_URL,
     stage,
     signal,
   };
 }
 
-async function make(
+async function buildInStage(
   host: Host,
   step: InstallStep,
   stage: Stage,
-  installing: Installing,
-): Promise<Made | InstallResult<undefined>> {
+  installing: InstallOptions,
+): Promise<StageResult | InstallResult<undefined>> {
   const { id, job, installer } = step;
   if (job.kind === 'node' || job.kind === 'uv')
     return getRuntime(host, job.kind, job.kind === 'node' ? job.ranges : [], stage, installing);
@@ -63,7 +70,7 @@ async function make(
   return job.request.runner === 'npx' ? installNpmPackage(host, job, run) : installPythonPackage(host, id, job, run);
 }
 
-/** What an entry will start or read, in a whole install. */
+/** The file that an entry starts or reads. If it exists, the install is taken to be intact. */
 function mainFileOf(host: Host, { id, job }: InstallStep): string {
   const folder = installFolder(host, id);
   if (job.kind === 'data') return pluginDataFolder(host, folder);
@@ -72,30 +79,30 @@ function mainFileOf(host: Host, { id, job }: InstallStep): string {
   return 'bundle' in job ? mainFileOfBundle(host, job.bundle) : runtimeProgram(host, job.kind, folder);
 }
 
-/** `work` is this run's own folder. */
+/** `work` is this run's work folder. */
 export async function runInstallStep(
   host: Host,
   step: InstallStep,
   work: string,
-  installing: Installing,
+  installing: InstallOptions,
 ): Promise<InstallResult<undefined>> {
   const { id, job, state } = step;
-  const isWhole = (): Promise<boolean> => exists(host, mainFileOf(host, step));
+  const isIntact = (): Promise<boolean> => exists(host, mainFileOf(host, step));
   // Check again: another run may have installed or removed it since the plan was made.
-  const isThere = (await readInstall(host, id)) !== undefined && (await isWhole());
-  if (state === 'done' && !isThere)
+  const isInstalled = (await readInstall(host, id)) !== undefined && (await isIntact());
+  if (state === 'done' && !isInstalled)
     return fail(
       'stale',
       'Something that was installed earlier has been removed meanwhile.',
       'Review the changes again.',
     );
-  if (state === 'done' || (isThere && job.kind !== 'libraries')) return succeed(undefined);
+  if (state === 'done' || (isInstalled && job.kind !== 'libraries')) return succeed(undefined);
   try {
     const stage = await createStage(host, work, job.kind === 'libraries' ? `${id}.libraries` : id);
-    const made = await make(host, step, stage, installing);
+    const made = await buildInStage(host, step, stage, installing);
     if (installing.signal?.aborted) return CANCELLED;
     if (!made.ok) return made;
-    if (made.value) await publish(host, stage, id, made.value, isWhole);
+    if (made.value) await publish(host, stage, id, made.value, isIntact);
     return succeed(undefined);
   } catch (error) {
     return systemFailure(error, `Nothing could be installed in ${dataFolder(host)}`, installFolder(host, id));

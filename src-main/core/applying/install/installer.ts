@@ -1,4 +1,4 @@
-// Runs npm or uv with the person's own registry, proxy and certificates, and says why one failed.
+// Runs npm or uv with the user's registry, proxy and certificates, and explains failures.
 import { installFolder } from '../../host/data-folder.ts';
 import { CANCELLED } from '../../host/download.ts';
 import { searchPathOf } from '../../host/find-command.ts';
@@ -10,21 +10,21 @@ import type { InstallResult, Stage } from './stage.ts';
 
 export interface InstallerRun {
   installer: Installer;
-  /** Starts the message when it fails: “notes-mcp could not be installed”. */
+  /** The start of the message on failure, such as “notes-mcp could not be installed”. */
   failure: string;
   /** The server's own variables. */
   env?: Environment;
-  /** The registry's address, by which the system chooses a proxy. */
+  /** The registry's URL, used to ask the system for a proxy. */
   registry?: string;
   stage: Stage;
   signal?: AbortSignal;
 }
 
-/** A package may compile for minutes without a word. */
+/** A package may compile for minutes with no output. */
 const SILENCE_MS = 10 * 60_000;
 const CHECK_NETWORK = 'Check the connection to the internet, then try again.';
 
-/** The first that matches is the cause. */
+/** The first match wins. */
 const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
   [/ENOSPC|EDQUOT|No space left|os error 28\b/, 'disk-full', 'the disk is full', 'Free some space, then try again.'],
   [
@@ -61,7 +61,7 @@ const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
   [
     /No interpreter found|does not satisfy Python/,
     'runtime-unavailable',
-    'no Python could be had that suits it',
+    'no suitable Python was found',
     'Install a current Python, from python.org.',
   ],
   [
@@ -72,24 +72,24 @@ const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
   ],
 ];
 
-/** Defaults for the installer's environment. The person's own settings override them. */
+/** Defaults for the installer's environment. The user's own settings override them. */
 async function defaultsFor(host: ReadHost, { installer, registry, stage }: InstallerRun): Promise<Environment> {
   const { join } = pathsOf(host);
   const hasProxy = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy', 'ALL_PROXY'].some((name) =>
     variable(host, name),
   );
   const proxy = hasProxy || registry === undefined ? undefined : await host.proxyFor?.(registry);
-  // With our own npm or uv, caches go into the scratch folder, so that nothing is left in the person's home.
-  const own = installer.ours && {
+  // With our own npm or uv, caches go into the scratch folder, so that nothing is left in the user's home.
+  const cacheFolders = installer.installId && {
     npm_config_cache: join(stage.scratch, 'npm'),
     UV_CACHE_DIR: join(stage.scratch, 'uv'),
-    UV_PYTHON_INSTALL_DIR: join(installFolder(host, installer.ours), 'python'),
+    UV_PYTHON_INSTALL_DIR: join(installFolder(host, installer.installId), 'python'),
   };
   return {
-    ...own,
+    ...cacheFolders,
     ...(proxy && { HTTPS_PROXY: proxy, HTTP_PROXY: proxy }),
     NODE_USE_SYSTEM_CA: '1',
-    // Newer versions of uv go by the first name, and older ones by the second.
+    // Newer versions of uv read the first variable, and older ones the second.
     UV_SYSTEM_CERTS: '1',
     UV_NATIVE_TLS: '1',
     npm_config_update_notifier: 'false',
@@ -111,7 +111,7 @@ async function environmentFor(host: ReadHost, run: InstallerRun): Promise<Enviro
   return withVariables(machine, { ...Object.fromEntries(defaults), PATH, NO_COLOR: '1' });
 }
 
-/** Gives what it printed. */
+/** Returns the installer's output. */
 export async function runInstaller(
   host: ReadHost,
   run: InstallerRun,

@@ -1,13 +1,13 @@
-// An agent goes on running the old version until it is restarted, and Patchbay need not run again before the new one
-// starts. So the launcher takes over what the old one wrote meanwhile, by the note of the move. It never replaces a
-// file that the new version has written.
+// An agent keeps running the old version until it is restarted, and Patchbay may not run again before the new version
+// starts. So the launcher copies the data that the old version wrote in between, using the note that recorded the move.
+// It never replaces a file that the new version has written.
 
 import { MOVES_FOLDER } from '../../host/data-folder.ts';
 import { SIDE_FILE } from '../../store/compare-data.ts';
 import { CODE_FILE } from '../../store/data-judge.ts';
 import { REPRODUCIBLE } from '../../store/shipped-files.ts';
 
-/** `packageFolder` is searched for files that the note does not know yet. */
+/** The launcher's code for this. It also searches `packageFolder` for files that the note does not list. */
 export function lateWritesText(packageFolder: string): string {
   return `const fs = require('node:fs');
 

@@ -3,15 +3,15 @@
 import { lateWritesText } from './late-writes.ts';
 
 export interface PackageProgram {
-  /** From the install's folder, with forward slashes. */
+  /** Relative to the install's folder, with forward slashes. */
   file: string;
-  /** The package's own folder, written the same way. */
+  /** The package's folder, in the same form. */
   folder: string;
   /** Absent for a program that Node.js does not run. */
   nodeFlags?: readonly string[];
 }
 
-/** Undefined when the start of a file shows that something other than Node.js runs it. */
+/** The Node.js flags in a file's shebang. Undefined if something other than Node.js runs the file. */
 export function nodeFlagsOf(file: string, start: string): string[] | undefined {
   if (!start.startsWith('#!')) return /\.[cm]?js$/.test(file) ? [] : undefined;
   const flags = /^#!.*?\bnode(?:js)?\b(.*)/.exec(start)?.[1];

@@ -1,4 +1,4 @@
-// Installs an `npx` server's package, at one exact version, with the person's own npm settings.
+// Installs an `npx` server's package at an exact version, with the user's npm settings.
 import { posix } from 'node:path';
 import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Host, pathsOf, type ReadHost } from '../../host/host.ts';
@@ -10,7 +10,7 @@ import type { PackageRequest } from '../../runtimes/package-request.ts';
 import { readStored } from '../../store/state-files.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
 import { launcherText, nodeFlagsOf } from './npm-launcher.ts';
-import type { InstallResult, Made } from './stage.ts';
+import type { InstallResult, StageResult } from './stage.ts';
 
 function packageJson(host: ReadHost, folder: string, name = ''): Promise<Data | undefined> {
   return readStored(host, pathsOf(host).join(folder, name && 'node_modules', name, 'package.json')) as Promise<
@@ -22,7 +22,7 @@ function unscoped(name: string): string {
   return name.replace(/^@.*\//, '');
 }
 
-/** By name, each with its file's path from the install's folder. */
+/** The package's `bin` entries, with paths relative to the install's folder. */
 async function programsOf(host: ReadHost, folder: string, name: string): Promise<[name: string, file: string][]> {
   const bin = valueAt(await packageJson(host, folder, name), ['bin']);
   const named = typeof bin === 'string' ? { [unscoped(name)]: bin } : isMap(bin) ? bin : {};
@@ -32,7 +32,7 @@ async function programsOf(host: ReadHost, folder: string, name: string): Promise
   ]);
 }
 
-/** As npx chooses: the program that was named, a package's only one, or the one that has the package's name. */
+/** Chooses as npx does: the named program, or the package's only one, or the one with the package's name. */
 async function programFile(
   host: ReadHost,
   folder: string,
@@ -48,14 +48,14 @@ async function programFile(
   return fail('package-has-no-program', `${name} has ${what}.`, 'Check the command against the server’s instructions.');
 }
 
-/** The system may have a proxy for some addresses only, so npm is asked which one it will use. */
+/** The system may use a proxy for some addresses only, so ask npm which registry it will use. */
 async function withRegistry(host: ReadHost, run: InstallerRun, { options }: PackageRequest): Promise<InstallerRun> {
   if (run.registry !== undefined || !host.proxyFor) return run;
   const asked = await runInstaller(host, run, ['config', 'get', 'registry', ...options]);
   return { ...run, registry: asked.ok ? /^https?:\S+/m.exec(asked.value)?.[0] : undefined };
 }
 
-export async function installNpmPackage(host: Host, job: PackageJob, run: InstallerRun): Promise<Made> {
+export async function installNpmPackage(host: Host, job: PackageJob, run: InstallerRun): Promise<StageResult> {
   const { request, key, isBridge } = job;
   const { folder } = run.stage;
   const { join } = pathsOf(host);
@@ -80,8 +80,8 @@ export async function installNpmPackage(host: Host, job: PackageJob, run: Instal
     nodeFlags: nodeFlagsOf(file.value, new TextDecoder().decode(start)),
   };
   await writeFlushed(host, join(folder, LAUNCHER_FILE), Buffer.from(launcherText(program)));
-  const own = await packageJson(host, folder, request.name);
-  const [version, nodeRange] = [['version'], ['engines', 'node']].map((path) => scalarText(valueAt(own, path)));
+  const manifest = await packageJson(host, folder, request.name);
+  const [version, nodeRange] = [['version'], ['engines', 'node']].map((path) => scalarText(valueAt(manifest, path)));
   return succeed({
     kind: 'npm',
     name: request.name,
@@ -93,7 +93,7 @@ export async function installNpmPackage(host: Host, job: PackageJob, run: Instal
   });
 }
 
-/** The version that the registry calls the latest, or that has the command's own tag. */
+/** The version that the registry tags as `latest`, or with the tag that the command names. */
 export async function newestNpmVersion(
   host: ReadHost,
   request: PackageRequest,

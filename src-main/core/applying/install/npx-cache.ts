@@ -1,4 +1,5 @@
-// Has npx download a package into its own cache, as it would at the server's first start, so that data can go there.
+// Makes npx download a package into its cache, as it would at the server's first start, so that data can be copied
+// there.
 
 import type { Host } from '../../host/host.ts';
 import { withVariables } from '../../host/host.ts';

@@ -1,4 +1,4 @@
-// Downloads the official Node.js or uv, and holds it against the SHA-256 that its publisher lists.
+// Downloads the official Node.js or uv, and verifies it against the published SHA-256.
 import validVersion from 'semver/functions/valid.js';
 import { scalarText, valueAt } from '../../formats/data.ts';
 import { openZip } from '../../formats/zip.ts';
@@ -7,7 +7,7 @@ import { download, originOf } from '../../host/download.ts';
 import { unpackTar } from '../../host/folder-trees.ts';
 import type { Host } from '../../host/host.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
-import { fits } from '../../runtimes/find-runtime.ts';
+import { satisfiesAll } from '../../runtimes/find-runtime.ts';
 import {
   archiveName,
   RUNTIME_NAMES,
@@ -16,7 +16,7 @@ import {
   runtimeProgram,
   UV_VERSION,
 } from '../../runtimes/official-builds.ts';
-import type { Installing, InstallResult, Made, Stage } from './stage.ts';
+import type { InstallOptions, InstallResult, Stage, StageResult } from './stage.ts';
 import { unzip } from './unzip.ts';
 
 interface Release {
@@ -31,7 +31,7 @@ const MAX_LIST_BYTES = 8 << 20;
 const MAX_ARCHIVE_BYTES = 256 << 20;
 const START_TIMEOUT_MS = 60_000;
 
-async function downloadText(host: Host, url: string, { signal }: Installing): Promise<Outcome<string>> {
+async function downloadText(host: Host, url: string, { signal }: InstallOptions): Promise<Outcome<string>> {
   const bytes = await download(host, url, { maxBytes: MAX_LIST_BYTES, signal });
   return bytes.ok ? succeed(bytes.value.toString()) : bytes;
 }
@@ -46,7 +46,7 @@ async function nodeVersion(
   host: Host,
   folder: string,
   ranges: readonly string[],
-  installing: Installing,
+  installing: InstallOptions,
 ): Promise<Outcome<string>> {
   const index = await downloadText(host, `${folder}/index.json`, installing);
   if (!index.ok) return index;
@@ -55,7 +55,7 @@ async function nodeVersion(
   const version = releases
     .filter((release) => valueAt(release, ['lts']))
     .map((release) => validVersion(scalarText(valueAt(release, ['version']))))
-    .find((candidate) => candidate !== null && fits(candidate, ranges));
+    .find((candidate) => candidate !== null && satisfiesAll(candidate, ranges));
   if (version) return succeed(version);
   const message = `No long-term release of Node.js is ${ranges.at(-1)}, which the server needs.`;
   return fail('runtime-unavailable', message, 'Install such a Node.js yourself, or ask the server’s publisher.');
@@ -66,7 +66,7 @@ async function releaseIn(
   kind: RuntimeKind,
   folder: string,
   ranges: readonly string[],
-  installing: Installing,
+  installing: InstallOptions,
 ): Promise<Outcome<Release>> {
   const found = kind === 'node' ? await nodeVersion(host, folder, ranges, installing) : succeed(UV_VERSION);
   if (!found.ok) return found;
@@ -78,17 +78,17 @@ async function releaseIn(
       `There is no official ${RUNTIME_NAMES[kind]} for this kind of processor.`,
       'Install it yourself.',
     );
-  const place = `${folder}/${kind === 'node' ? 'v' : ''}${version}`;
+  const releaseUrl = `${folder}/${kind === 'node' ? 'v' : ''}${version}`;
   const list = await downloadText(
     host,
-    `${place}/${kind === 'node' ? 'SHASUMS256.txt' : `${name}.sha256`}`,
+    `${releaseUrl}/${kind === 'node' ? 'SHASUMS256.txt' : `${name}.sha256`}`,
     installing,
   );
   if (!list.ok) return list;
   const lines = [...list.value.matchAll(/^([\da-f]{64})(?:[ \t]+\*?(\S+))?\s*$/gim)];
   const sha256 = lines.find(([, , file = kind === 'uv' ? name : '']) => file === name)?.[1]?.toLowerCase();
   return sha256
-    ? succeed({ version, url: `${place}/${name}`, name, sha256 })
+    ? succeed({ version, url: `${releaseUrl}/${name}`, name, sha256 })
     : wrongAnswer(folder, `a SHA-256 for ${name}`);
 }
 
@@ -96,7 +96,7 @@ async function findRelease(
   host: Host,
   kind: RuntimeKind,
   ranges: readonly string[],
-  installing: Installing,
+  installing: InstallOptions,
 ): Promise<Outcome<Release>> {
   const [folder = '', other] = releaseFolders(host, kind);
   const first = await releaseIn(host, kind, folder, ranges, installing);
@@ -111,7 +111,7 @@ async function unpack(
   { name }: Release,
   bytes: Buffer,
   folder: string,
-  installing: Installing,
+  installing: InstallOptions,
 ): Promise<Outcome<undefined>> {
   installing.onProgress({ text: 'Unpacking' });
   if (name.endsWith('.tar.gz')) {
@@ -128,12 +128,12 @@ async function unpack(
   return unzip(host, inside, folder, installing);
 }
 
-/** An official build does not start on every system, as on one without the usual C library. */
+/** An official build does not start on every system, for example on one without glibc. */
 async function checkStarts(
   host: Host,
   kind: RuntimeKind,
   folder: string,
-  { signal }: Installing,
+  { signal }: InstallOptions,
 ): Promise<InstallResult<undefined>> {
   const invocation = { file: runtimeProgram(host, kind, folder), args: ['--version'], env: host.env, cwd: folder };
   const result = await host.run(invocation, { timeoutMs: START_TIMEOUT_MS, signal });
@@ -148,8 +148,8 @@ export async function getRuntime(
   kind: RuntimeKind,
   ranges: readonly string[],
   stage: Stage,
-  installing: Installing,
-): Promise<Made> {
+  installing: InstallOptions,
+): Promise<StageResult> {
   installing.onProgress({ text: 'Looking for the release' });
   const release = await findRelease(host, kind, ranges, installing);
   if (!release.ok) return release;

@@ -1,5 +1,5 @@
-// An install is made in a folder of its own, and renamed into place once it is whole. So a kill leaves no half of
-// one, and of two runs at once the first to finish is kept.
+// An install is built in a staging folder and renamed into place when complete. A killed run therefore leaves no
+// partial install, and of two concurrent runs the first to finish wins.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataFolder, installFolder } from '../../host/data-folder.ts';
@@ -13,13 +13,13 @@ import { FILE_LIST, fileListBytes } from '../../store/shipped-files.ts';
 import { rescueData } from '../carry-data.ts';
 
 export interface InstallProgress {
-  /** What it is doing now. */
+  /** The current activity, for display. */
   text: string;
   /** From 0 to 1, where that is known. */
   fraction?: number;
 }
 
-export interface Installing {
+export interface InstallOptions {
   signal?: AbortSignal;
   onProgress(progress: InstallProgress): void;
 }
@@ -27,24 +27,24 @@ export interface Installing {
 /** `printed` is an installer's raw output, so it must be masked before anyone sees it. */
 export type InstallFailure = Failure & { printed?: string };
 export type InstallResult<T> = { ok: true; value: T } | InstallFailure;
-export type Made = InstallResult<Omit<Receipt, 'time'>>;
+export type StageResult = InstallResult<Omit<Receipt, 'time'>>;
 
 export interface Stage {
-  /** It becomes the install's folder. */
+  /** Renamed to the install's folder on success. */
   folder: string;
-  /** For caches, which go with the stage. */
+  /** For caches. Deleted with the stage. */
   scratch: string;
 }
 
 const WORK_PREFIX = '.work-';
-/** An install may take long, so only its process, or a whole day, shows that it was given up. */
+/** An install may take long, so a work folder counts as abandoned only once its process is gone or a day has passed. */
 const STALE_AFTER_MS = 24 * 60 * 60_000;
 /** On Windows a virus scanner holds new files for a moment. */
 const RENAME_DELAYS_MS = [100, 400, 1500, 4000];
-/** Where the person's own npm and uv keep their caches and their Pythons, under the home. */
+/** Where the user's own npm and uv keep their caches and Pythons, relative to the home. */
 const INSTALLERS_FOLDERS = [['.npm'], ['.cache', 'uv'], ['.local', 'share', 'uv']];
 
-/** Clears what dead runs left, and says whether a live one is at work. */
+/** Deletes the work folders of dead runs, and reports whether a live run has one. */
 export async function sweepWork(host: Host): Promise<{ isBusy: boolean }> {
   const names = (await quietly(host.files.list(dataFolder(host)))) ?? [];
   let isBusy = false;
@@ -58,13 +58,16 @@ export async function sweepWork(host: Host): Promise<{ isBusy: boolean }> {
   return { isBusy };
 }
 
-/** An installer, or a server under test, also writes outside the stage. Under root, that would stay root's. */
+/**
+ * An installer, or a server under test, also writes outside the stage. Under sudo, those files would stay owned by
+ * root.
+ */
 export async function giveLeftoversToUser(host: Host): Promise<void> {
   await quietly(giveTreeToFolderOwner(dataFolder(host)));
   for (const names of INSTALLERS_FOLDERS) await quietly(giveTreeUnder(host.home, names));
 }
 
-/** Runs `work` with a folder of this run's own, which also tells other runs not to remove anything meanwhile. */
+/** Runs `work` with a temporary folder. While that folder exists, other runs do not remove installs. */
 export async function withWorkFolder<T>(host: Host, work: (folder: string) => Promise<T>): Promise<T> {
   await sweepWork(host);
   const folder = installFolder(host, WORK_PREFIX + newOwner());
@@ -78,7 +81,7 @@ export async function withWorkFolder<T>(host: Host, work: (folder: string) => Pr
   }
 }
 
-async function moveIntoPlace(host: Host, stage: Stage, id: string, isWhole: () => Promise<boolean>): Promise<void> {
+async function moveIntoPlace(host: Host, stage: Stage, id: string, isIntact: () => Promise<boolean>): Promise<void> {
   const target = installFolder(host, id);
   for (let attempt = 0; ; attempt++) {
     try {
@@ -86,16 +89,16 @@ async function moveIntoPlace(host: Host, stage: Stage, id: string, isWhole: () =
     } catch (error) {
       const delay = RENAME_DELAYS_MS[attempt];
       if (!['ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error))) throw error;
-      if ((await readInstall(host, id)) && (await isWhole())) return;
+      if ((await readInstall(host, id)) && (await isIntact())) return;
       if (delay === undefined) throw error;
-      // The folder in the way has lost its receipt or its program, so move it aside.
-      // It is thrown away only when the new one has all its data.
+      // The existing folder has lost its receipt or its program, so move it out of the way. It is deleted only if the
+      // new folder has all of its data.
       const isServer = await exists(host, pathsOf(host).join(stage.folder, FILE_LIST));
       const isRescued = !isServer || (await rescueData(host, target, stage.folder));
-      const aside = isRescued
+      const damaged = isRescued
         ? pathsOf(host).join(stage.scratch, `damaged-${attempt}`)
         : `${target}-damaged-${randomToken(4)}`;
-      await quietly(host.writer.rename(target, aside));
+      await quietly(host.writer.rename(target, damaged));
       await sleep(delay);
     }
   }
@@ -109,13 +112,15 @@ export async function createStage(host: Host, work: string, name: string): Promi
   return stage;
 }
 
-/** `isWhole` says whether an install that is already at that place can be used instead. */
+/**
+ * Writes the receipt and moves the stage into place. `isIntact` says whether an existing install can be used instead.
+ */
 export async function publish(
   host: Host,
   stage: Stage,
   id: string,
   receipt: Omit<Receipt, 'time'>,
-  isWhole: () => Promise<boolean>,
+  isIntact: () => Promise<boolean>,
 ): Promise<void> {
   const { join } = pathsOf(host);
   if (mayHoldData(receipt))
@@ -123,6 +128,6 @@ export async function publish(
   const bytes = receiptBytes({ ...receipt, time: new Date().toISOString() });
   await writeFlushed(host, join(stage.folder, RECEIPT_FILE), bytes);
   await giveTreeToFolderOwner(stage.folder);
-  await moveIntoPlace(host, stage, id, isWhole);
+  await moveIntoPlace(host, stage, id, isIntact);
   await host.writer.flushFolder(dataFolder(host));
 }

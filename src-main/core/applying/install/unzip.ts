@@ -3,7 +3,7 @@ import { CANCELLED } from '../../host/download.ts';
 import { type Host, pathsOf } from '../../host/host.ts';
 import { createFolders } from '../../host/write-files.ts';
 import { type Outcome, succeed } from '../../problem.ts';
-import type { Installing } from './stage.ts';
+import type { InstallOptions } from './stage.ts';
 
 async function writeEntry(host: Host, path: string, entry: ZipEntry): Promise<Outcome<undefined>> {
   const file = await host.writer.create(path);
@@ -15,12 +15,12 @@ async function writeEntry(host: Host, path: string, entry: ZipEntry): Promise<Ou
   }
 }
 
-/** Of an entry's mode, only whether it is a program is kept. */
+/** Only the executable bit of each entry's mode is kept. */
 export async function unzip(
   host: Host,
   entries: readonly ZipEntry[],
   folder: string,
-  { signal, onProgress }: Installing,
+  { signal, onProgress }: InstallOptions,
 ): Promise<Outcome<undefined>> {
   const { join, dirname } = pathsOf(host);
   const made = new Set<string>();

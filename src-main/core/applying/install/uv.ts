@@ -4,16 +4,16 @@ import { removeTree } from '../../host/folder-trees.ts';
 import { exists, type FileInfo, type Host, pathsOf, quietly, type ReadHost, readText } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
 import { fail, succeed } from '../../problem.ts';
-import { USUAL_PYTHON } from '../../runtimes/find-runtime.ts';
+import { DEFAULT_PYTHON_RANGE } from '../../runtimes/find-runtime.ts';
 import type { PackageJob } from '../../runtimes/install-job.ts';
 import { ENVIRONMENT_FOLDER, inEnvironment, LIBRARIES_MARK } from '../../runtimes/install-layout.ts';
 import type { PackageRequest } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
-import type { InstallResult, Made } from './stage.ts';
+import type { InstallResult, StageResult } from './stage.ts';
 
 const MAX_SCRIPT_BYTES = 64 << 10;
-/** How a script of an environment that can be moved finds its Python. */
+/** The expression with which a script in a relocatable environment finds its Python. */
 const FINDS_OWN_FOLDER = `"$(dirname -- "$(realpath -- "$0")")"/'python'`;
 
 function environmentIn(host: ReadHost, folder: string): string {
@@ -26,11 +26,11 @@ async function makeEnvironment(host: Host, run: InstallerRun, python: string): P
   return runInstaller(host, run, ['venv', '--relocatable', '--no-project', '--python', python, environment]);
 }
 
-export async function installPython(host: Host, range: string, run: InstallerRun): Promise<Made> {
+export async function installPython(host: Host, range: string, run: InstallerRun): Promise<StageResult> {
   const made = await makeEnvironment(host, run, range);
   if (!made.ok) return made;
   const version = /Using \w+ (\d[\w.]+)/.exec(made.value)?.[1] ?? '';
-  return succeed({ kind: 'python', name: 'Python', version, needs: run.installer.ours });
+  return succeed({ kind: 'python', name: 'Python', version, needs: run.installer.installId });
 }
 
 async function installInto(
@@ -46,7 +46,7 @@ async function installInto(
     : made;
 }
 
-/** uv's own way needs `realpath` on the agent's PATH, which macOS has had only since version 13. */
+/** Writes Python's full path into a script. uv's expression needs `realpath`, which macOS has only since version 13. */
 async function pointAtPython(host: Host, script: string, python: string): Promise<void> {
   const text = await quietly(readText(host, script, MAX_SCRIPT_BYTES));
   if (!text?.includes(FINDS_OWN_FOLDER)) return;
@@ -72,9 +72,9 @@ export async function installPythonPackage(
   id: string,
   { request, key }: PackageJob,
   run: InstallerRun,
-): Promise<Made> {
-  const first = await installInto(host, run, request, request.python ?? USUAL_PYTHON);
-  // As uvx does, it tries again with the Python that the package asks for.
+): Promise<StageResult> {
+  const first = await installInto(host, run, request, request.python ?? DEFAULT_PYTHON_RANGE);
+  // Like uvx, try again with the Python version that the package requires.
   const asked =
     first.ok || request.python
       ? undefined
@@ -96,11 +96,14 @@ export async function installPythonPackage(
     version,
     command: request.command,
     key,
-    needs: run.installer.ours,
+    needs: run.installer.installId,
   });
 }
 
-/** In place, since the project is installed by its path. uv locks the environment, and finishes one that was cut short. */
+/**
+ * Installs in place and not in a stage, because the project is installed by its path. uv locks the environment, and
+ * finishes an interrupted install.
+ */
 export async function installLibraries(
   host: Host,
   bundle: Bundle,
@@ -113,7 +116,7 @@ export async function installLibraries(
   return succeed(undefined);
 }
 
-/** The newest that runs on the install's own Python. */
+/** The newest version that runs on the install's Python. */
 export async function newestPythonVersion(
   host: Host,
   folder: string,

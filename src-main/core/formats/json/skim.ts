@@ -1,5 +1,5 @@
-// Checks JSON with comments in one pass, without building it. jsonc-parser takes about 180 ms per MB
-// and Claude Code's file reaches tens of MB, so it only sees what is left once large values are folded.
+// Validates JSON with comments in one pass, without building its values. jsonc-parser takes about 180 ms per MB and
+// Claude Code's file reaches tens of MB, so it gets only what is left once large values are folded.
 import { type Failure, type Outcome, succeed } from '../../problem.ts';
 import { showInvisible } from '../invisible.ts';
 import {
@@ -17,8 +17,8 @@ export interface Outline {
   firstComment?: number;
   firstTrailingComma?: number;
   /** For the root and each object on the focus path: the spans of the values that are off that path. */
-  aside: Span[][];
-  /** What stands between the brackets, when the root is a list. */
+  offFocus: Span[][];
+  /** The span between the brackets, when the root is a list. */
   listItems?: Span;
 }
 
@@ -33,10 +33,10 @@ interface Skim extends Outline {
   /** The offset of the last token when that was a comma, and -1 otherwise. */
   comma: number;
   focus: readonly string[];
-  /** How many of the open brackets are objects on the way to the focus. */
-  onTheWay: number;
+  /** How many of the open brackets are objects on the focus path. */
+  focusDepth: number;
   /** Whether the member being read is off the focus path, and where its value starts. */
-  isInLedger: boolean;
+  isOffFocus: boolean;
   valueStart: number;
 }
 
@@ -71,7 +71,7 @@ function unexpected(skim: Skim): Failure {
   return fault(skim, skim.expecting === 'comma' ? 'A comma is missing' : 'A key is missing or lacks its quotes');
 }
 
-function passString(skim: Skim): Failure | undefined {
+function skipString(skim: Skim): Failure | undefined {
   const { text } = skim;
   for (let at = endOf(PLAIN_RUN, text, skim.at + 1); ; ) {
     const code = text.charCodeAt(at);
@@ -91,33 +91,33 @@ function passString(skim: Skim): Failure | undefined {
   }
 }
 
-function passKey(skim: Skim, keys: Set<string>): Failure | undefined {
+function skipKey(skim: Skim, keys: Set<string>): Failure | undefined {
   const start = skim.at;
-  const failure = passString(skim);
+  const failure = skipString(skim);
   if (failure) return failure;
   const raw = skim.text.slice(start + 1, skim.at - 1);
   const key: string = raw.includes('\\') ? JSON.parse(`"${raw}"`) : raw;
   if (keys.size === keys.add(key).size) return faultAt(skim.text, start, 'duplicate-key', DUPLICATE_CAUSE);
-  if (skim.open.length === skim.onTheWay) skim.isInLedger = key !== skim.focus[skim.onTheWay - 1];
+  if (skim.open.length === skim.focusDepth) skim.isOffFocus = key !== skim.focus[skim.focusDepth - 1];
   skim.expecting = 'colon';
   return undefined;
 }
 
 function endValue(skim: Skim): void {
   const depth = skim.open.length;
-  if (depth < skim.onTheWay) {
-    skim.onTheWay = depth;
-    skim.isInLedger = false;
-  } else if (depth === skim.onTheWay && skim.isInLedger) {
-    skim.aside[depth - 1]?.push({ start: skim.valueStart, end: skim.at });
+  if (depth < skim.focusDepth) {
+    skim.focusDepth = depth;
+    skim.isOffFocus = false;
+  } else if (depth === skim.focusDepth && skim.isOffFocus) {
+    skim.offFocus[depth - 1]?.push({ start: skim.valueStart, end: skim.at });
   }
   skim.expecting = depth === 0 ? 'end' : 'comma';
 }
 
-function passValue(skim: Skim, code: number): Failure | undefined {
-  if (skim.open.length === skim.onTheWay) {
+function skipValue(skim: Skim, code: number): Failure | undefined {
+  if (skim.open.length === skim.focusDepth) {
     skim.valueStart = skim.at;
-    if (code === 0x7b && !skim.isInLedger && skim.onTheWay < skim.aside.length) skim.onTheWay++;
+    if (code === 0x7b && !skim.isOffFocus && skim.focusDepth < skim.offFocus.length) skim.focusDepth++;
   }
   if (code === 0x7b || code === 0x5b) {
     if (skim.open.length === MAX_DEPTH) return tooDeepAt(skim.text, skim.at);
@@ -128,7 +128,7 @@ function passValue(skim: Skim, code: number): Failure | undefined {
     return undefined;
   }
   if (code === 0x22) {
-    const failure = passString(skim);
+    const failure = skipString(skim);
     if (failure) return failure;
   } else {
     const end = endOf(SCALAR, skim.text, skim.at);
@@ -139,7 +139,7 @@ function passValue(skim: Skim, code: number): Failure | undefined {
   return undefined;
 }
 
-function passToken(skim: Skim, code: number): Failure | undefined {
+function skipToken(skim: Skim, code: number): Failure | undefined {
   const { expecting, comma } = skim;
   const keys = skim.open[skim.open.length - 1];
   skim.comma = -1;
@@ -153,9 +153,9 @@ function passToken(skim: Skim, code: number): Failure | undefined {
     skim.at++;
     endValue(skim);
   } else if (expecting === 'value') {
-    return passValue(skim, code);
+    return skipValue(skim, code);
   } else if (expecting === 'key' && keys && code === 0x22) {
-    return passKey(skim, keys);
+    return skipKey(skim, keys);
   } else if (expecting === 'colon' && code === 0x3a) {
     skim.expecting = 'value';
     skim.at++;
@@ -180,7 +180,7 @@ function advance(skim: Skim, until: number): Failure | undefined {
       skim.firstComment ??= skim.at;
       skim.at = end;
     } else {
-      const failure = passToken(skim, code);
+      const failure = skipToken(skim, code);
       if (failure) return failure;
     }
   }
@@ -189,11 +189,11 @@ function advance(skim: Skim, until: number): Failure | undefined {
 
 const SLICE = 1 << 20;
 
-/** Gives way to other work after each MB, so that a window in the same process keeps answering. */
+/** Yields to the event loop after each MB, so that a window in the same process stays responsive. */
 export async function skimJson(text: string, focus: readonly string[] = []): Promise<Outcome<Outline>> {
-  const aside = Array.from({ length: Math.max(1, focus.length) }, (): Span[] => []);
-  const way = { focus, aside, onTheWay: 0, isInLedger: false, valueStart: 0 };
-  const skim: Skim = { text, at: 0, expecting: 'value', open: [], comma: -1, ...way };
+  const offFocus = Array.from({ length: Math.max(1, focus.length) }, (): Span[] => []);
+  const focusState = { focus, offFocus, focusDepth: 0, isOffFocus: false, valueStart: 0 };
+  const skim: Skim = { text, at: 0, expecting: 'value', open: [], comma: -1, ...focusState };
   while (skim.at < text.length) {
     if (skim.at > 0) await new Promise((resume) => setImmediate(resume));
     const failure = advance(skim, Math.min(text.length, skim.at + SLICE));
@@ -203,5 +203,5 @@ export async function skimJson(text: string, focus: readonly string[] = []): Pro
     return fault(skim, 'A closing bracket is missing, or the file is cut short,', text.trimEnd().length);
   }
   const { firstComment, firstTrailingComma, listItems } = skim;
-  return succeed({ firstComment, firstTrailingComma, aside, listItems });
+  return succeed({ firstComment, firstTrailingComma, offFocus, listItems });
 }

@@ -1,5 +1,5 @@
-// Reads JSON with typos in it, and gives the splices that mend them. At the first thing that is not plainly one of
-// those typos it gives up: a guess could change what the file means.
+// Scans JSON with typos in it, and returns the splices that repair them. Gives up at the first fault that is not
+// clearly one of those typos, because a guess could change what the file means.
 import type { Leniency } from '../document.ts';
 import { deletion, insertion, lineEnd, type Span, skipSpaces, startsLine, withoutLines } from '../text.ts';
 import {
@@ -11,7 +11,7 @@ import {
   type Typo,
 } from './typo.ts';
 
-interface JsonReading extends Required<TextRepair> {
+interface Scanner extends Required<TextRepair> {
   text: string;
   accepts: Leniency;
   at: number;
@@ -20,7 +20,7 @@ interface JsonReading extends Required<TextRepair> {
   /** Where the last value ended, and the comma that followed it. */
   valueEnd: number;
   comma?: number;
-  /** Typos that could be hiding in a string that is valid. */
+  /** Typos that may be hidden inside a valid string. Repairing the same typo elsewhere is then unsafe. */
   doubts: Set<Typo>;
 }
 
@@ -36,120 +36,120 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
   return pattern.exec(text)?.[0];
 }
 
-function wholeString(pattern: RegExp, { text, at }: JsonReading): string | undefined {
+function wholeString(pattern: RegExp, { text, at }: Scanner): string | undefined {
   const found = matchAt(pattern, text, at);
   return found && matchAt(AFTER_STRING, text, at + found.length) !== undefined ? found : undefined;
 }
 
-function note(reading: JsonReading, typo: Typo, ...splices: TextRepair['splices']): void {
-  reading.splices.push(...splices);
-  if (splices.length > 0) reading.typos.push(typo);
+function addRepair(scanner: Scanner, typo: Typo, ...splices: TextRepair['splices']): void {
+  scanner.splices.push(...splices);
+  if (splices.length > 0) scanner.typos.push(typo);
 }
 
-function passString(reading: JsonReading): boolean {
-  const { at } = reading;
-  const valid = wholeString(VALID_STRING, reading);
-  const loose = wholeString(ANY_QUOTES, reading);
+function scanString(scanner: Scanner): boolean {
+  const { at } = scanner;
+  const valid = wholeString(VALID_STRING, scanner);
+  const loose = wholeString(ANY_QUOTES, scanner);
   const content = loose?.slice(1, -1) ?? '';
   // `C:\temp` is valid JSON, but nobody means a tab there. Leave it alone if other backslashes in it are doubled.
   const isPath = isUnescapedPath(content) && !(valid && /[^\\]\\\\/.test(content));
-  if (!isPath && mayHideBackslash(valid ?? content)) reading.doubts.add('backslash');
+  if (!isPath && mayHideBackslash(valid ?? content)) scanner.doubts.add('backslash');
   if (valid && !isPath) {
-    if (/[“”]\s*[:,]\s*[“”]/.test(valid)) reading.doubts.add('curly-quote');
-    reading.at += valid.length;
+    if (/[“”]\s*[:,]\s*[“”]/.test(valid)) scanner.doubts.add('curly-quote');
+    scanner.at += valid.length;
     return true;
   }
   const doubled = isPath ? doubledBackslashes(content, at + 1) : [];
   if (!loose || !doubled) return false;
-  const ends = [at, at + loose.length - 1].filter((offset) => CURLY_DOUBLE.test(reading.text[offset] ?? ''));
-  note(reading, 'backslash', ...doubled);
-  note(reading, 'curly-quote', ...ends.map((start) => ({ start, end: start + 1, text: '"' })));
-  reading.at += loose.length;
+  const ends = [at, at + loose.length - 1].filter((offset) => CURLY_DOUBLE.test(scanner.text[offset] ?? ''));
+  addRepair(scanner, 'backslash', ...doubled);
+  addRepair(scanner, 'curly-quote', ...ends.map((start) => ({ start, end: start + 1, text: '"' })));
+  scanner.at += loose.length;
   return true;
 }
 
-function passComment(reading: JsonReading, comment: string): void {
-  const { text, at } = reading;
+function scanComment(scanner: Scanner, comment: string): void {
+  const { text, at } = scanner;
   const span: Span = { start: at, end: at + comment.length };
-  reading.at = span.end;
-  if (reading.accepts.comments && comment.startsWith('/')) return;
+  scanner.at = span.end;
+  if (scanner.accepts.comments && comment.startsWith('/')) return;
   const next = skipSpaces(text, span.end, 1);
   const endsLine = next === lineEnd(text, next);
   const inLine = endsLine ? deletion(skipSpaces(text, at, -1), next) : deletion(at, next);
-  note(reading, 'comment', endsLine && startsLine(text, at) ? withoutLines(text, span) : inLine);
-  reading.comments.push(span);
+  addRepair(scanner, 'comment', endsLine && startsLine(text, at) ? withoutLines(text, span) : inLine);
+  scanner.comments.push(span);
 }
 
-function passComma(reading: JsonReading): boolean {
-  const { at, comma, expecting, open } = reading;
-  reading.at++;
+function scanComma(scanner: Scanner): boolean {
+  const { at, comma, expecting, open } = scanner;
+  scanner.at++;
   if (expecting === 'comma' && open.length > 0) {
-    reading.comma = at;
-    reading.expecting = open.at(-1) === '{' ? 'key' : 'value';
+    scanner.comma = at;
+    scanner.expecting = open.at(-1) === '{' ? 'key' : 'value';
     return true;
   }
   // In a list, a gap between two commas may be a value that was lost.
   const isExtra = expecting === 'key' || expecting === 'comma' || comma === at - 1;
-  if (isExtra) note(reading, 'extra-comma', deletion(at, at + 1));
+  if (isExtra) addRepair(scanner, 'extra-comma', deletion(at, at + 1));
   return isExtra;
 }
 
-function endValue(reading: JsonReading): true {
-  Object.assign(reading, { expecting: 'comma', valueEnd: reading.at, comma: undefined });
+function endValue(scanner: Scanner): true {
+  Object.assign(scanner, { expecting: 'comma', valueEnd: scanner.at, comma: undefined });
   return true;
 }
 
-function passClose(reading: JsonReading, bracket: string): boolean {
-  const { comma, expecting, accepts } = reading;
-  const opened = reading.open.pop();
+function scanClose(scanner: Scanner, bracket: string): boolean {
+  const { comma, expecting, accepts } = scanner;
+  const opened = scanner.open.pop();
   const fits = bracket === '}' ? opened === '{' && (expecting === 'key' || expecting === 'comma') : opened === '[';
-  if (comma !== undefined && !accepts.trailingCommas) note(reading, 'extra-comma', deletion(comma, comma + 1));
-  reading.at++;
-  return fits && endValue(reading);
+  if (comma !== undefined && !accepts.trailingCommas) addRepair(scanner, 'extra-comma', deletion(comma, comma + 1));
+  scanner.at++;
+  return fits && endValue(scanner);
 }
 
-function passItem(reading: JsonReading, character: string): boolean {
-  if (reading.expecting === 'comma') {
-    if (reading.open.length === 0) return false;
-    note(reading, 'missing-comma', insertion(reading.valueEnd, ','));
-    reading.expecting = reading.open.at(-1) === '{' ? 'key' : 'value';
+function scanItem(scanner: Scanner, character: string): boolean {
+  if (scanner.expecting === 'comma') {
+    if (scanner.open.length === 0) return false;
+    addRepair(scanner, 'missing-comma', insertion(scanner.valueEnd, ','));
+    scanner.expecting = scanner.open.at(-1) === '{' ? 'key' : 'value';
   }
-  reading.comma = undefined;
+  scanner.comma = undefined;
   const isString = character === '"' || CURLY_DOUBLE.test(character);
-  if (reading.expecting === 'key') {
-    reading.expecting = 'colon';
-    return isString && passString(reading);
+  if (scanner.expecting === 'key') {
+    scanner.expecting = 'colon';
+    return isString && scanString(scanner);
   }
-  if (isString) return passString(reading) && endValue(reading);
+  if (isString) return scanString(scanner) && endValue(scanner);
   if (character === '{' || character === '[') {
-    reading.open.push(character);
-    reading.expecting = character === '{' ? 'key' : 'value';
-    reading.at++;
+    scanner.open.push(character);
+    scanner.expecting = character === '{' ? 'key' : 'value';
+    scanner.at++;
     return true;
   }
-  const scalar = matchAt(SCALAR, reading.text, reading.at);
-  reading.at += scalar?.length ?? 0;
-  return scalar !== undefined && endValue(reading);
+  const scalar = matchAt(SCALAR, scanner.text, scanner.at);
+  scanner.at += scalar?.length ?? 0;
+  return scalar !== undefined && endValue(scanner);
 }
 
-function passToken(reading: JsonReading): boolean {
-  const character = reading.text[reading.at] ?? '';
-  const comment = matchAt(COMMENT, reading.text, reading.at);
-  if (comment) passComment(reading, comment);
-  else if (/[ \t\r\n]/.test(character)) reading.at++;
-  else if (reading.expecting === 'colon') {
-    reading.expecting = 'value';
-    reading.at++;
+function scanToken(scanner: Scanner): boolean {
+  const character = scanner.text[scanner.at] ?? '';
+  const comment = matchAt(COMMENT, scanner.text, scanner.at);
+  if (comment) scanComment(scanner, comment);
+  else if (/[ \t\r\n]/.test(character)) scanner.at++;
+  else if (scanner.expecting === 'colon') {
+    scanner.expecting = 'value';
+    scanner.at++;
     return character === ':';
-  } else if (character === ',') return passComma(reading);
-  else return character === '}' || character === ']' ? passClose(reading, character) : passItem(reading, character);
+  } else if (character === ',') return scanComma(scanner);
+  else return character === '}' || character === ']' ? scanClose(scanner, character) : scanItem(scanner, character);
   return true;
 }
 
 export function repairJson(text: string, accepts: Leniency = {}): TextRepair | undefined {
   const found = { splices: [], typos: [], comments: [], doubts: new Set<Typo>() };
-  const reading: JsonReading = { text, accepts, at: 0, expecting: 'value', open: [], valueEnd: 0, ...found };
-  while (reading.at < text.length) if (!passToken(reading)) return undefined;
-  const { splices, typos, comments, doubts, open } = reading;
+  const scanner: Scanner = { text, accepts, at: 0, expecting: 'value', open: [], valueEnd: 0, ...found };
+  while (scanner.at < text.length) if (!scanToken(scanner)) return undefined;
+  const { splices, typos, comments, doubts, open } = scanner;
   return open.length > 0 || typos.some((typo) => doubts.has(typo)) ? undefined : { splices, typos, comments };
 }

@@ -1,4 +1,4 @@
-// TOML and YAML are mended one fault at a time, at the line that the parser names.
+// Repairs TOML and YAML one error at a time, at the line that the parser reports.
 import type { Format } from '../syntax.ts';
 import { deletion, insertion, lineEnd, nextLineStart, type Splice } from '../text.ts';
 import {
@@ -16,7 +16,7 @@ interface Quoted {
   content: string;
 }
 
-/** The texts in double quotes of any kind. Those in single quotes or in a comment are passed over. */
+/** The strings in straight or curly double quotes. Skips single-quoted strings and comments. */
 function quotedIn(line: string, at: number): Quoted[] {
   const found = line.matchAll(/#.*|'[^']*'|["“”„]([^"“”„]*)["“”]/g);
   return [...found].flatMap(({ 0: whole, 1: content, index }) =>
@@ -28,7 +28,7 @@ function textRepair(typo: Typo, splices: Splice[]): TextRepair[] {
   return splices.length > 0 ? [{ splices, typos: [typo] }] : [];
 }
 
-/** Mends all of the file's Windows paths at once, since one such as `C:\temp` is wrong though the parser accepts it. */
+/** Repairs all of the file's Windows paths at once, since `C:\temp` is wrong even though the parser accepts it. */
 function pathRepairs(text: string): TextRepair[] {
   const all = [...text.matchAll(/.+/g)].flatMap(({ 0: line, index }) => quotedIn(line, index));
   const doubled = all
@@ -63,13 +63,13 @@ function commaRepairs(text: string, at: number): TextRepair[] {
   ];
 }
 
-/** What might mend the fault at this place. The caller takes the first that gets the parser past it. */
+/** Candidate repairs for the error at this position. The caller takes the first that gets the parser past it. */
 export function repairsAt(text: string, format: Format, line: number, column: number): TextRepair[] {
   let start = 0;
   for (let number = 1; number < line; number++) start = nextLineStart(text, start);
   const quoted = quotedIn(text.slice(start, lineEnd(text, start)), start);
   const paths = quoted.some(({ content }) => isUnescapedPath(content)) ? pathRepairs(text) : [];
-  // In YAML a curly quote or a missing comma is part of the text, and no fault.
+  // In YAML a curly quote or a missing comma is just part of a string, not an error.
   if (format !== 'toml') return paths;
   return [...paths, ...quoteRepairs(text, quoted), ...commaRepairs(text, start + column - 1)];
 }

@@ -1,4 +1,4 @@
-// A file that cannot be read, as it was plainly meant.
+// Repairs a file that does not parse, when the intended content is clear.
 import type { Outcome } from '../../problem.ts';
 import { decode, encode } from '../decode.ts';
 import { type Document, type OpenOptions, openDocument } from '../document.ts';
@@ -19,8 +19,8 @@ type Options = Omit<OpenOptions, 'focus'>;
 
 const MAX_REPAIRED_BYTES = 8 << 20;
 /** A file that needs more repairs than this is too damaged to guess at. */
-const MOST_SPLICES = 2000;
-const MOST_ROUNDS = 50;
+const MAX_SPLICES = 2000;
+const MAX_ROUNDS = 50;
 
 function fromUtf16(bytes: Uint8Array): string | undefined {
   const [first, second] = bytes;
@@ -50,14 +50,14 @@ async function nextRepair(text: string, options: Options, line = 0, column = 0):
   return undefined;
 }
 
-/** Each round's splices are into the text that the round before it left. */
+/** Each round's splices apply to the text that the previous round produced. */
 async function roundsFor(text: string, options: Options): Promise<TextRepair[] | undefined> {
   if (options.format === 'json') {
     const textRepair = repairJson(text, options.accepts);
-    return textRepair && textRepair.splices.length <= MOST_SPLICES ? [inOrder(textRepair)] : undefined;
+    return textRepair && textRepair.splices.length <= MAX_SPLICES ? [inOrder(textRepair)] : undefined;
   }
   const rounds: TextRepair[] = [];
-  for (let current = text; rounds.length < MOST_ROUNDS; ) {
+  for (let current = text; rounds.length < MAX_ROUNDS; ) {
     const opened = await open(current, options);
     if (opened.ok) return rounds;
     const textRepair = await nextRepair(current, options, opened.problem.line, opened.problem.column);
@@ -68,7 +68,7 @@ async function roundsFor(text: string, options: Options): Promise<TextRepair[] |
   return undefined;
 }
 
-function tokensAsTheyWere({ parsed }: Document, rounds: readonly TextRepair[]): Token[] {
+function originalTokens({ parsed }: Document, rounds: readonly TextRepair[]): Token[] {
   const before = ({ start, end }: Span, { splices }: TextRepair): Span => ({
     start: offsetBefore(splices, start, false),
     end: offsetBefore(splices, end, true),
@@ -77,7 +77,7 @@ function tokensAsTheyWere({ parsed }: Document, rounds: readonly TextRepair[]): 
   return [...kept, ...(rounds[0]?.comments ?? []).map((span): Token => ({ kind: 'comment', ...span }))];
 }
 
-/** Undefined when a fault is not plainly one of the typos. A file without any comes back as it is. */
+/** Undefined when an error is not clearly one of the known typos. A valid file is returned unchanged. */
 export async function repairText(bytes: Uint8Array, options: Options): Promise<RepairedText | undefined> {
   if (bytes.length > MAX_REPAIRED_BYTES) return undefined;
   const decoded = decode(bytes);
@@ -90,7 +90,7 @@ export async function repairText(bytes: Uint8Array, options: Options): Promise<R
   const opened = await open(isEmpty ? '{}\n' : repaired, options);
   if (!opened.ok) return undefined;
   const document = { ...opened.value, bom: decoded.ok && decoded.value.bom };
-  const asWas = { ...document, text, parsed: { ...document.parsed, tokens: () => tokensAsTheyWere(document, rounds) } };
+  const asWas = { ...document, text, parsed: { ...document.parsed, tokens: () => originalTokens(document, rounds) } };
   const typos: Typo[] = [...(isUtf16 ? ['utf-16' as const] : []), ...(isEmpty ? ['empty' as const] : [])];
   return { document, asWas, typos: [...new Set([...typos, ...rounds.flatMap((round) => round.typos)])] };
 }

@@ -1,4 +1,4 @@
-// The ordinary typos of a hand edit, and what the formats have in common in mending them.
+// The common typos of a hand edit, and the repair helpers that all formats share.
 import { insertion, type Span, type Splice } from '../text.ts';
 
 export type Typo = 'missing-comma' | 'extra-comma' | 'curly-quote' | 'backslash' | 'comment' | 'utf-16' | 'empty';
@@ -7,7 +7,7 @@ export type Typo = 'missing-comma' | 'extra-comma' | 'curly-quote' | 'backslash'
 export interface TextRepair {
   splices: Splice[];
   typos: Typo[];
-  /** The comments that it takes out. */
+  /** The comments that the splices remove. */
   comments?: Span[];
 }
 
@@ -15,17 +15,17 @@ export const CURLY_DOUBLE = /[“”„]/;
 
 const WINDOWS_PATH = /^(--?[\w-]+=)?([A-Za-z]:|\.{1,2}|~|%\w+%|\$\{[\w:]+\}|\\)\\/;
 
-/** `content` stands between two quotes. A pattern such as `\d+` is no path, and could be mended in several ways. */
+/** `content` is the text between two quotes. A pattern such as `\d+` is not a path, and has no single right repair. */
 export function isUnescapedPath(content: string): boolean {
   return WINDOWS_PATH.test(content) && !/\\(u[\da-f]{4}|\/)/i.test(content) && /[^\\]\\([^\\]|$)/.test(content);
 }
 
-/** Doubles each backslash that stands alone. `at` is where the content starts. */
+/** Doubles each single backslash. `at` is the offset of `content`. */
 export function doubledBackslashes(content: string, at: number): Splice[] | undefined {
   const runs = [...content.matchAll(/\\+/g)];
   if (runs.some(([run]) => run.length > 2)) return undefined;
   const single = runs.filter(([run]) => run.length === 1);
-  // A share's path really starts with two.
+  // A UNC path really starts with two backslashes, so double those too.
   const isShare = /^(--?[\w-]+=)?\\\\/.test(content) && single.length > 0 && single.length === runs.length - 1;
   return (isShare ? runs : single).map(({ 0: run, index }) => insertion(at + index, run));
 }
@@ -35,7 +35,7 @@ export function mayHideBackslash(content: string): boolean {
   return /(^|[^\\])\\[bfnrt]/.test(content);
 }
 
-/** Where an offset of the spliced text was before. One inside new text goes to where that begins. */
+/** Maps an offset in the spliced text back to the original. An offset inside new text maps to that splice's start. */
 export function offsetBefore(splices: readonly Splice[], offset: number, isEnd: boolean): number {
   let [shift, copied] = [0, 0];
   for (const { start, end, text } of splices) {

@@ -24,7 +24,7 @@ function lineAt(text: string, offset: number): string {
   return text.slice(lineStart(text, offset), lineEnd(text, offset));
 }
 
-/** Comments right below a table are its own, unless they lead straight into the next header. */
+/** Comments right below a table belong to it, unless the next header follows them directly. */
 function endOfTable(text: string, table: Table): number {
   let end = table.end;
   for (let next = nextLineStart(text, end); next < text.length; next = nextLineStart(text, next)) {
@@ -52,7 +52,7 @@ export function insertToml(text: string, statements: Statements, path: DataPath,
     return addItem(text, inline.brackets, INLINE, () => item);
   }
 
-  // Follow the neighbours: where they are pairs, the new key is a pair too.
+  // Follow the file's style: if the sibling keys are pairs, the new key is a pair too.
   const neighbour = statementsAt(statements.members, parent).findLast(
     (member) => !member.inside && member.base.length <= parent.length,
   );
@@ -71,7 +71,7 @@ export function insertToml(text: string, statements: Statements, path: DataPath,
   return [addTable(text, statements, parent, renderTable(parent, { [key]: value }))];
 }
 
-/** A table goes with the blank line that sets it apart. */
+/** Removes a table together with the blank line that separates it. */
 function withoutTable(text: string, table: Table): Splice {
   const above = previousLineEnd(text, table.start);
   if (lineStart(text, table.start) > 0) {

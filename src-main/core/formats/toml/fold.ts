@@ -4,13 +4,13 @@ import { type Folded, foldSpans } from '../folds.ts';
 import type { Span } from '../text.ts';
 
 const SHORTEST_RUN = 50;
-/** So many tables stay at each end of a run, as the lines that a diff shows around a change. */
+/** This many tables stay unfolded at each end of a run, as context lines for a diff. */
 const KEPT_AT_ENDS = 4;
 
 const KEY = String.raw`(?:[\w-]+|"(?:[^"\\\n]|\\[\\"])*"|'[^'\n]*')`;
 const HEADER = String.raw`^\[(?<root>[a-z_]+)\.${KEY}\]\r?\n`;
 const PLAIN_PAIR = String.raw`[\w-]+ = (?:"[^"\\\n]*"|true|false)\r?\n`;
-/** As a program writes it. Anything else, such as a comment, ends the run and is left to the parser. */
+/** A table as a program writes it. Anything else, such as a comment, ends the run and is left to the parser. */
 const PLAIN_TABLE = new RegExp(String.raw`(?<header>${HEADER})(?:${PLAIN_PAIR}){0,20}(?:\r?\n)?`, 'gm');
 
 interface FoldedTable extends Span {
@@ -18,7 +18,7 @@ interface FoldedTable extends Span {
 }
 
 function runsOfForeignTables(text: string, ownKey: string): FoldedTable[][] {
-  // Above the end of the last multi-line string, what looks like a table may be text.
+  // Before the end of the last multi-line string, what looks like a table may be part of a string.
   const from = Math.max(text.lastIndexOf('"""'), text.lastIndexOf("'''"));
   const runs: FoldedTable[][] = [];
   for (const { 0: table, index: start, groups: { root = '', header = '' } = {} } of text.matchAll(PLAIN_TABLE)) {
@@ -50,7 +50,7 @@ function isValid(text: string): boolean {
   }
 }
 
-/** A text with a fault stays whole, so that the parser can say where that is. */
+/** Invalid text is not folded, so that the parser reports the right position. */
 export function foldToml(text: string, ownKey: string): Folded {
   const spans = runsOfForeignTables(text, ownKey).flatMap(middleOf);
   return foldSpans(text, spans.length > 0 && isValid(text) ? spans : []);

@@ -17,7 +17,7 @@ import { insertToml, removeToml } from './edit.ts';
 import { renderInline } from './render.ts';
 import { readStatements, type Statements, statementsAt } from './statements.ts';
 
-// The parser's own message quotes the file, so it only picks one of our sentences.
+// The parser's message quotes the file, which may hold secrets, so it is used only to pick one of our sentences.
 function explain(text: string, error: TomlError): Failure {
   let start = 0;
   for (let line = 1; line < error.line; line++) start = nextLineStart(text, start);
@@ -49,7 +49,7 @@ export function parseToml(text: string): Outcome<Parsed> {
   try {
     statements = readStatements(text);
   } catch (error) {
-    // This second parser is the stricter one, about dates for instance.
+    // The second parser is stricter, for example about dates.
     if (error instanceof ParseError) return faultAt(text, error.index, 'syntax', 'The TOML is not valid');
     if (!(error instanceof RangeError)) throw error;
     return fail('too-large', 'A key or number in the file is too long to read.', 'Make the change by hand.');

@@ -1,4 +1,4 @@
-// Where each table, key and value of a TOML text stands. One table can be spread over many statements.
+// The position of each table, key and value in a TOML text. One table can be spread over many statements.
 import { type AST, parseTOML } from 'toml-eslint-parser';
 import { cached } from '../../cached.ts';
 import { groupBy } from '../../group-by.ts';
@@ -15,7 +15,7 @@ export interface Table extends Span {
 /** A `key = value` pair, or an item of an array. */
 export interface Member extends Span {
   path: DataPath;
-  /** The path of the table or array that it is written in. */
+  /** The path of the table or array that the member is written in. */
   base: DataPath;
   value: Span;
   /** Set when the value is an inline table or an array. */

@@ -1,4 +1,4 @@
-// Measures a document as if its aliases were written out. The library's own count lets an alias bomb
+// Limits a document's size and depth as if its aliases were expanded. The library's own count lets an alias bomb
 // through when its innermost value is an empty list.
 import { isAlias, isCollection, isNode, isPair } from 'yaml';
 import type { Failure } from '../../problem.ts';

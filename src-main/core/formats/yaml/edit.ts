@@ -38,7 +38,7 @@ function dashOf(text: string, list: Collection | undefined): string | undefined 
   return last && /^- +(?=[^\s#])/.exec(text.slice(last.start, last.end))?.[0];
 }
 
-/** The file's habits, as its first nested block map and block list show them. */
+/** The file's style, taken from its first nested block map and block list. */
 function styleOf(text: string, root: Collection | undefined): YamlStyle {
   const firstBlock = (isList: boolean): Collection | undefined =>
     root?.items.find(({ collection }) => collection?.isList === isList && !collection.brackets)?.collection;
@@ -59,7 +59,7 @@ export function itemAt(root: Collection | undefined, path: DataPath): Item | und
   return collectionAt(root, path.slice(0, -1))?.items.find((item) => item.key === path.at(-1));
 }
 
-/** Comments indented below an item are its own. */
+/** Comments indented below an item belong to it. */
 function endOfItem(text: string, item: Item): number {
   const ownComment = new RegExp(`^ {${columnOf(text, item.start) + 1},}#`);
   let end = item.end;
@@ -154,7 +154,7 @@ export function removeYaml(text: string, root: Collection | undefined, path: Dat
     [keepingBreak],
     [keepingBreak, ...gapAfter(text, keepingBreak.end)],
   ];
-  // A tag such as `!!seq` makes a string of an emptied block, so it goes with the last item.
+  // A tag such as `!!seq` would turn an emptied block into a string, so remove it with the last item.
   const tag = parent.items.length === 1 ? itemAt(root, path.slice(0, -1))?.tag : undefined;
   return ways.map((way) => (tag ? [deletion(skipSpaces(text, tag.start, -1), tag.end), ...way] : way));
 }

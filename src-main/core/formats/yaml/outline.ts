@@ -1,5 +1,5 @@
-// Where each item of a YAML text stands, taken from the source tokens. A node's own range leaves out
-// its dash, anchor and tag, and takes in the comments that follow it.
+// The position of each item in a YAML text, taken from the source tokens. A node's own range leaves out its dash,
+// anchor and tag, and includes the comments that follow it.
 import { CST, isCollection, isMap, isPair, isScalar, type ParsedNode } from 'yaml';
 import type { Brackets } from '../brackets.ts';
 import type { Data, DataPath } from '../data.ts';
@@ -27,7 +27,7 @@ export interface Collection {
 export interface YamlOutline {
   root?: Collection;
   tokens: Token[];
-  /** The offset of the first key that its map already has. */
+  /** The offset of the first duplicate key. */
   duplicate?: number;
 }
 

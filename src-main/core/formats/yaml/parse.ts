@@ -38,7 +38,7 @@ function readTokens(text: string): Outcome<{ tokens: CST.Token[]; comments: Span
 }
 
 export function parseYaml(text: string): Outcome<Parsed> {
-  // The library lets these through, and uses some of them as markers of its own.
+  // The library accepts control characters, and uses some of them as internal markers.
   const control = text.search(/(?![\t\n\r\x7f-\x9f])\p{Cc}/u);
   if (control !== -1) return faultAt(text, control, 'syntax', 'There is an invisible character');
   const read = readTokens(text);
@@ -74,7 +74,7 @@ export function parseYaml(text: string): Outcome<Parsed> {
 
   function spanOf(path: DataPath): Span | undefined {
     const item = itemAt(root, path);
-    // A block goes with its whole last line.
+    // A block's span includes the rest of its last line.
     const isBlock = item?.collection !== undefined && !item.collection.brackets;
     return item && { start: item.start, end: isBlock ? lineEnd(text, item.end) : item.end };
   }

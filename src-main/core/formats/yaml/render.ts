@@ -12,7 +12,7 @@ export interface YamlStyle {
   dash: string;
 }
 
-// Clients read YAML 1.1 or 1.2, so a string goes unquoted only where both leave it a string.
+// Agents read YAML 1.1 or 1.2, so leave a string unquoted only if both versions parse it as a string.
 function renderString(value: string): string {
   const isPlain =
     /^[A-Za-z/][\w./@+-]*$/.test(value) && !/^(y|n|yes|no|on|off|true|false|null|e[+-]?\d*)$/i.test(value);

@@ -1,4 +1,4 @@
-// A web address by itself.
+// Reads a bare URL as a remote server.
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { type ParsedServer, WHAT_TO_PASTE } from './parsed-server.ts';
 
@@ -29,7 +29,7 @@ export function looksLikeEndpoint(url: string): boolean {
   return /\/(mcp|sse)\/?$|:\/\/mcp\./.test(address) && !isPageAddress(url) && !isDocumentation;
 }
 
-const UNSURE = {
+const MAY_BE_WEB_PAGE = {
   code: 'may-not-be-server',
   message: 'This may be the address of a web page and not of a server, whose address usually ends in /mcp.',
   hint: 'Test the server after setting it up.',
@@ -41,5 +41,5 @@ export function readAddress(url: string, asGiven: boolean): Outcome<ParsedServer
     return fail('not-a-server-address', message, WHAT_TO_PASTE);
   }
   const server = { name: '', transport: guessTransport(url), url, headers: {} };
-  return succeed({ server, warnings: looksLikeEndpoint(url) || asGiven ? [] : [UNSURE] });
+  return succeed({ server, warnings: looksLikeEndpoint(url) || asGiven ? [] : [MAY_BE_WEB_PAGE] });
 }

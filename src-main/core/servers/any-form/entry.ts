@@ -1,4 +1,4 @@
-// Reads one entry that was written for any agent at all, and names each key that it cannot carry over.
+// Parses an entry in any agent's format, and warns of each key that cannot be carried over.
 
 import { listAgents } from '../../catalog/catalog.ts';
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
@@ -11,7 +11,7 @@ import { findClient } from './sign-in-client.ts';
 
 type Role = 'command' | 'args' | 'env' | 'envByName' | 'url' | 'headers' | 'headersByName' | 'bearerByName' | 'nest';
 
-/** Spellings that instructions use, for clients that the catalog does not have. */
+/** Keys that READMEs use for clients that are not in the catalog. */
 const OTHER_KEYS: [string, Role][] = [
   ['arguments', 'args'],
   ['server_url', 'url'],
@@ -21,12 +21,12 @@ const OTHER_KEYS: [string, Role][] = [
 
 let knownRoles: Map<string, Role> | undefined;
 
-/** Every key that some agent uses to say what is started. People mix them freely. */
+/** The role of every command or address key of any agent. People mix these keys freely. */
 function roles(): Map<string, Role> {
   const forms = (): [string | undefined, Role][] =>
     listAgents()
       .flatMap((agent) => agent.mcp?.file.forms ?? [])
-      // The keys of these mean nothing by themselves.
+      // Skip conditional forms, whose keys mean nothing out of context.
       .filter((form) => form.appliesTo === undefined)
       .flatMap((form): [string | undefined, Role][] =>
         form.transport === 'stdio'
@@ -66,7 +66,7 @@ function flatten(entry: DataMap): [string, Data][] {
   });
 }
 
-/** A YAML `!!js process.env.NAME` becomes `${env:NAME}`. Undefined for what is no text, such as a list. */
+/** A YAML `!!js process.env.NAME` becomes `${env:NAME}`. Undefined for data that is not a scalar. */
 function textOf(data: Data | undefined): string | undefined {
   return piecesOf(undefined, 'env', data)
     ?.map((piece) => (piece.kind === 'variable' ? `\${env:${piece.name}}` : piece.raw))
@@ -203,7 +203,9 @@ export function isLaunchKey(key: string): boolean {
   return roles().has(key);
 }
 
-/** The entry's keys besides its launch. Undefined if it also has fields of the other transport, which would be lost. */
+/**
+ * The entry without its command or address keys. Undefined if it has keys of the other transport, which would be lost.
+ */
 export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | undefined {
   const pairs = flatten(entry).filter(([key]) => !TAG.test(key));
   const isLost = ([key, value]: [string, Data]): boolean => {
@@ -215,13 +217,13 @@ export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | unde
 
 export interface EntryReading {
   parsed: Outcome<ParsedServer>;
-  /** It has a type that no server has, as a hook or a build task does. */
+  /** The entry's type is not a transport, as in a hook or a build task. */
   isOtherType: boolean;
-  /** It has a server's type, or only keys that a server has. */
+  /** The entry's type is a transport, or it has only keys that a server has. */
   isPlainlyServer: boolean;
 }
 
-/** Undefined when it has neither a command nor an address. */
+/** Undefined when the entry has neither a command nor an address. */
 export function readAnyEntry(name: string, entry: Data | undefined): EntryReading | undefined {
   if (!isMap(entry)) return undefined;
   const pairs = flatten(entry);
@@ -243,7 +245,7 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   const unused = flatten(rest).filter(
     (pair) => !isUsed(pair[0]) && isWorthAWarning(...pair) && startSecondsOf(pair) === undefined && !isToolLimit(pair),
   );
-  // Gemini CLI's `httpUrl` names the transport by itself.
+  // Gemini CLI's `httpUrl` key implies the transport.
   const tag = pairs.some(([key]) => key === 'httpUrl') ? 'http' : tags.find((value) => value !== 'remote');
   const launch = isRemote ? readRemote(name, fields, tag) : readLocal(name, fields);
   const startSeconds = pairs.map(startSecondsOf).find((seconds) => seconds !== undefined);

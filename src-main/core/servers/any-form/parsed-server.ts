@@ -1,4 +1,4 @@
-// What each reader of pasted text gives: a server as it was written, with its examples and variables still in it.
+// What each parser of pasted text returns: a server as written, with its placeholders and variables still in it.
 
 import type { Problem } from '../../problem.ts';
 import type { Limits } from '../limits.ts';
@@ -13,7 +13,7 @@ export type TextServer = { name: string } & (
   | { transport: 'http' | 'sse'; url: string; headers: Texts }
 );
 
-/** What the instructions say of an `${input:ID}`, as VS Code's files and links do. */
+/** The declaration of an `${input:ID}`, as in VS Code's files and install links. */
 export interface DeclaredInput {
   id: string;
   type: InputType;
@@ -23,9 +23,9 @@ export interface DeclaredInput {
 }
 
 export interface ParsedServer {
-  /** Its name is empty when the text gave none. */
+  /** The name is empty when the text gave none. */
   server: TextServer;
-  /** What was left out or changed in reading it. */
+  /** What parsing left out or changed. */
   warnings: readonly Problem[];
   inputs?: readonly DeclaredInput[];
   startSeconds?: number;
@@ -40,7 +40,7 @@ export function leftOut(what: string, hint: string): Problem {
   return { code: 'setting-left-out', message: `${what} is left out.`, hint };
 }
 
-/** A key or flag as a message may quote it. Text that is no name may be a secret. */
+/** Quotes a key or flag for a message. Text that does not look like a name may be a secret, so it is not shown. */
 export function quotedName(name: string): string {
   return /^[\w.$-]{1,40}$/.test(name) ? `“${name}”` : 'with an unusual name';
 }

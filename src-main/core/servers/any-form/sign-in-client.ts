@@ -1,15 +1,15 @@
-// The client to sign in with, from an entry that was written for any agent at all.
+// Finds the OAuth client in an entry in any agent's format.
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Data, type DataMap, isEmpty, isMap, withEdit } from '../../formats/data.ts';
 import { clientPaths, type OAuthClient, readClient } from '../sign-in-client.ts';
 
 export interface FoundClient {
   oauth?: OAuthClient;
-  /** The entry without the fields that are carried over. A client's secret is not among those. */
+  /** The entry without the fields that `oauth` carries. A client secret is not carried, so it stays here. */
   rest: DataMap;
 }
 
-/** What is left of `oauth` or `auth` becomes keys such as `oauth.clientSecret`, so that each is named. */
+/** Flattens the rest of `oauth` or `auth` into keys such as `oauth.clientSecret`, so that a warning can name each. */
 function withEachSetting(rest: DataMap): DataMap {
   const pairs = Object.entries(rest).flatMap(([key, value]): [string, Data][] =>
     isMap(value) && /^o?auth/i.test(key)
@@ -26,7 +26,7 @@ export function findClient(entry: DataMap): FoundClient {
     return client ? [{ keys, client }] : [];
   });
   const oauth: OAuthClient = Object.assign({}, ...readings.map(({ client }) => client));
-  // No agent's fields can refer to a variable that all the others know.
+  // A client id that refers to an environment variable cannot be written for every agent.
   if (readings.length === 0 || /\$\{(?!input:)|\{env:/.test(oauth.clientId)) return { rest: entry };
   let rest: Data | undefined = entry;
   for (const path of readings.flatMap(({ keys }) => clientPaths(keys))) {

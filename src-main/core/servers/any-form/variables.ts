@@ -6,7 +6,7 @@ export interface Variable extends Span {
   name: string;
   /** As in `${NAME:-fallback}`. */
   fallback?: string;
-  /** `input` is a question of the instructions' own, and `editor` something that some editors fill in. */
+  /** `input` is a question that the instructions declare. `editor` is a variable that some editors expand. */
   kind: 'environment' | 'input' | 'editor' | 'home' | 'unknown';
   /** Written as `${env:NAME}` or the like, which no shell or server would fill in. */
   isExplicit: boolean;
