@@ -10,48 +10,48 @@ export interface AgentDefinition {
   aliases?: readonly string[];
   /** Where the facts come from. */
   sources: readonly string[];
-  /** What `{home}` stands for. An override replaces the default; both are never looked at. */
+  /** What `{home}` expands to. An override replaces the default, so only one of them is ever searched. */
   home?: PathSpec;
-  /** For an agent that records its folder on disk: what `{home}` stands for instead, if it has moved. */
+  /** For an agent that records its folder on disk: the folder that replaces `home`, if it has moved. */
   movedHome?(host: ReadHost): Promise<PathSpec | undefined>;
   commands?: readonly CommandRule[];
-  /** Where its own installer puts its commands, besides the usual folders. */
+  /** Where the agent's installer puts its commands, besides the usual folders. */
   commandFolders?: readonly PathSpec[];
   apps?: readonly AppRule[];
-  /** Ids of its extensions for VS Code and its relatives. */
+  /** Ids of the agent's extensions for VS Code and its forks. */
   extensions?: readonly string[];
   /** Paths that only the agent itself writes: never a bare home, nor a file that an installer could write. */
   state?: readonly PathSpec[];
-  /** How it shows among the running programs, besides by the name of a command. */
+  /** How to recognise the agent among running processes, besides by the name of a command. */
   process?: { path?: RegExp; except?: RegExp };
   login?: LoginFacts;
   mcp?: McpFacts;
   skills?: SkillFolders;
-  /** The folders in which it keeps the Agent Plugins that it has installed, each under its name. */
+  /** The folders of the agent's installed Agent Plugins, with one subfolder for each plugin. */
   plugins?: readonly PathSpec[];
 }
 
 export interface CommandRule {
   name: string;
-  /** Without it the command is never run, as for an editor's launcher. */
+  /** If absent, the command is never run. That suits an editor's launcher, which would open a window. */
   version?: VersionProbe;
   /**
-   * For a name that other programs share. The command counts when its output is `version.expect`, or when
-   * the agent has other evidence, or when its real path matches `realPath`. Without `version.expect`, it is
-   * not even run until one of the last two holds.
+   * Set when other programs have the same name. The command then counts only if its output matches `version.expect`,
+   * the agent has other evidence, or its real path matches `realPath`. Without `version.expect`, it is not even run
+   * until one of the last two holds.
    */
   shared?: { realPath?: RegExp };
-  /** Copies that are something else, and must be neither counted nor run. */
+  /** Paths of unrelated programs with this name, which must be neither counted nor run. */
   except?: RegExp;
 }
 
 export interface VersionProbe {
   args: readonly string[];
-  /** Variables that keep it from doing more, such as updating itself. */
+  /** Variables that prevent side effects, such as a self-update. */
   env?: Readonly<Record<string, string>>;
   /** Output that only this agent prints. */
   expect?: RegExp;
-  /** Output that shows another program. */
+  /** Output that identifies another program. */
   reject?: RegExp;
   /** Real output, for the conformance check. */
   sample?: string;
@@ -62,17 +62,17 @@ export interface AppRule {
   path: PathSpec;
   /** For a macOS name that other apps share: a bundle with another id does not count. */
   bundleId?: string;
-  /** It is a plugin of an IDE, and no application of its own. */
+  /** The path is a plugin of an IDE, not a separate application. */
   isExtension?: boolean;
 }
 
-/** A fixed list, so that it cannot carry a secret. */
+/** A fixed list, so that a login method cannot carry a secret. */
 export const LOGIN_METHODS = ['account', 'api-key', 'cloud-provider', 'other'] as const;
 export type LoginMethod = (typeof LOGIN_METHODS)[number];
 
 export interface CredentialFile {
   path: PathSpec;
-  /** Gets the file's JSON. Without it, the file's presence is enough and it is not opened. */
+  /** `read` gets the file's JSON. Without a reader, the file's presence is enough and it is not opened. */
   reader?: { read(data: unknown): LoginMethod | undefined; sample: unknown };
   /** The file is not only for logins, so a fault in it is not reported as a login problem. */
   incidental?: boolean;

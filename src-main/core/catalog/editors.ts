@@ -1,4 +1,4 @@
-// VS Code and its relatives: where they keep settings and extensions.
+// VS Code and its forks: where they keep settings and extensions.
 import { unescape as decodeLeniently } from 'node:querystring';
 import { type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { exists, isSamePath, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
@@ -9,7 +9,7 @@ import { readSettings } from './read-settings.ts';
 
 export interface Editor {
   name: string;
-  /** Its `User` folder. */
+  /** The editor's `User` folder. */
   user: PathSpec;
   extensions: PathSpec;
 }
@@ -58,7 +58,7 @@ async function workspaceStates(host: ReadHost, user: PathSpec, project: string):
   const { dirname, join } = pathsOf(host);
   const states = (await findAll(host, [under(user, 'workspaceStorage/*/workspace.json')])).map(async (path) => {
     const address = valueAt(await readSettings(host, path, 'json'), ['folder']);
-    // A workspace of several folders has none, and an empty path would mean the working directory.
+    // A multi-root workspace has no `folder`, and an empty path would mean the working directory.
     if (typeof address !== 'string') return [];
     const folder = decodeLeniently(address).replace(/^file:\/\/(\/(?=\w:))?/, '');
     return isSamePath(host, folder, project) ? [join(dirname(path), 'state.vscdb')] : [];
@@ -66,15 +66,15 @@ async function workspaceStates(host: ReadHost, user: PathSpec, project: string):
   return (await Promise.all(states)).flat();
 }
 
-/** What an editor's databases hold under a key: for the project, and then for all. */
+/** The values under a key in an editor's databases: the project's first, then the global one. */
 export async function storedIn(
   host: ReadHost,
   { user }: Pick<Editor, 'user'>,
   key: string,
   project: string | undefined,
 ): Promise<{ path: string; data: DataMap }[]> {
-  const own = project === undefined ? [] : await workspaceStates(host, user, project);
-  const stored = [...own, ...(await findAll(host, [editorState({ user })]))].map(async (path) => {
+  const workspace = project === undefined ? [] : await workspaceStates(host, user, project);
+  const stored = [...workspace, ...(await findAll(host, [editorState({ user })]))].map(async (path) => {
     const rows = await readRows(host, path, 'ItemTable', (row) => row.key === key);
     return rows.map(({ value = null }) => ({ path, data: { [key]: value } }));
   });
@@ -93,7 +93,7 @@ export interface Extension {
   path: string;
 }
 
-/** Newest first, without those that were uninstalled and wait to be deleted. */
+/** Newest first. Leaves out extensions that were uninstalled but not yet deleted. */
 export async function listExtensions(host: ReadHost, { extensions }: Editor): Promise<Extension[]> {
   const { join } = pathsOf(host);
   const folder = resolvePath(host, extensions)?.path;
@@ -138,14 +138,14 @@ export async function extensionFiles(
     const storagePath = resolvePath(host, storage)?.path;
     // Creating an editor's storage folder could make the editor itself look installed.
     const hasRun = target === VSCODE || (storagePath !== undefined && (await exists(host, storagePath)));
-    const hasIt = hasRun && (await listExtensions(host, target)).some(({ id }) => id === extension.id);
+    const hasExtension = hasRun && (await listExtensions(host, target)).some(({ id }) => id === extension.id);
     const custom = hasRun && (await settingsIn(host, target, 'settings.json', extension.storageSetting));
     const isCustom = typeof custom === 'string' && pathsOf(host).isAbsolute(custom);
     const folder = isCustom ? { exact: custom } : under(storage, extension.id);
     return {
       path: under(folder, extension.file),
       why: isCustom ? `The setting ${extension.storageSetting} points here.` : `The extension in ${target.name}.`,
-      when: hasIt ? undefined : [under(folder, 'tasks')],
+      when: hasExtension ? undefined : [under(folder, 'tasks')],
       also: true,
     };
   });

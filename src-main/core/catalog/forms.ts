@@ -1,16 +1,16 @@
-// Entry forms and variable spellings that several agents share.
+// Entry forms and variable syntaxes that several agents share.
 import type { PathSpec } from '../host/path-template.ts';
 import type { EntryForm, FileFacts, FileRule, RemoteForm, StdioForm, ValueField, VariableSyntax } from './mcp-facts.ts';
 
 export const STDIO: StdioForm = { transport: 'stdio', command: 'command', args: 'args', env: 'env' };
 
-/** With `"type": "stdio"`, which the agent can also do without. */
+/** Writes `"type": "stdio"`, which is optional for the agent. */
 export const TYPED_STDIO: StdioForm = { ...STDIO, tag: { key: 'type', value: 'stdio', also: [undefined] } };
 
-/** With `"type": "stdio"`, without which the agent does not start it. */
+/** Writes `"type": "stdio"`, which the agent requires. */
 export const REQUIRED_TYPE_STDIO: StdioForm = { ...STDIO, tag: { key: 'type', value: 'stdio' } };
 
-/** `{url, headers}`, with a `type` when one is given. `also` lists other values of `type` that are read alike. */
+/** `{url, headers}`, with a `type` when one is given. `also` lists other values of `type` that mean the same. */
 export function remote(transport: 'http' | 'sse', type?: string, ...also: (string | undefined)[]): RemoteForm {
   const form: RemoteForm = { transport, url: 'url', headers: ['headers'] };
   return type === undefined ? form : { ...form, tag: { key: 'type', value: type, also } };
@@ -22,12 +22,12 @@ export const HTTP_OR_TAGGED_SSE: readonly RemoteForm[] = [
   { ...remote('sse'), tag: { key: 'transport', value: 'sse' } },
 ];
 
-/** The way forward for an agent that may take SSE, in a spelling that is not known. */
+/** The hint for an agent that may support SSE, in a format that we do not know. */
 export function sseAdvice(place: string): string {
   return `Use the server’s Streamable HTTP address, often ending in /mcp, or try adding it in ${place}.`;
 }
 
-/** opencode's spelling, which its relatives kept. */
+/** OpenCode's forms, which its forks kept. */
 export const LOCAL_OR_REMOTE: readonly EntryForm[] = [
   { transport: 'stdio', tag: { key: 'type', value: 'local' }, command: 'command', env: 'environment' },
   remote('http', 'remote'),
@@ -41,12 +41,12 @@ export const EVERY_FIELD: readonly ValueField[] = ['command', 'args', 'env', 'ur
 
 export const TEXT_FIELDS: readonly ValueField[] = ['args', 'env', 'headers'];
 
-/** A file that the agent reads besides, and where no new server goes. */
+/** A file that the agent also reads, but that new servers are not written to. */
 export function alsoRead(path: PathSpec, why: string, more: Partial<FileRule> = {}): FileRule {
   return { path, why, when: [], merged: true, ...more };
 }
 
-/** An administrator's file, which wins over all of the user's or gives way to them. */
+/** An administrator's file, which has either higher or lower precedence than all of the user's files. */
 export function managedFile(path: PathSpec, rank: 'wins' | 'gives-way', file?: Partial<FileFacts>): FileRule {
   const precedence = rank === 'wins' ? 100 : -100;
   return alsoRead(path, 'An administrator’s file.', { isManaged: true, precedence, file });
@@ -67,7 +67,7 @@ export const VARIABLE_WITH_DEFAULT = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/;
 export const ENV_VARIABLE = /\$\{env:([^}]+)\}/;
 /** `${` and `}` around anything. */
 export const ANYTHING_BRACED = /\$\{[^}]+\}/;
-/** An argument that starts in the home folder. */
+/** A leading `~` in an argument. */
 export const TILDE_ARGUMENT: VariableSyntax['further'] = { fields: ['args'], patterns: [/^~(?=$|\/)/] };
 /** `${workspaceFolder}` and the like. */
 export const EDITOR_VARIABLE = /\$\{(?:userHome|workspaceFolder(?:Basename)?|pathSeparator|\/)\}/;

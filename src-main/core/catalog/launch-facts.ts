@@ -8,37 +8,38 @@ export interface LaunchFacts {
    * `system`: the few folders that a double-clicked app has.
    */
   path: 'shell' | 'system';
-  /** Folders that it puts before those, with the oldest version first. */
+  /** Folders that the agent puts before its PATH, with the oldest version first. */
   ownFolders?: readonly PathSpec[];
-  /** These facts are reported or inferred, so nothing that rests on them is more than a warning. */
+  /** These facts are reported or inferred and not tested, so a finding based on them is at most a warning. */
   isAssumed?: boolean;
   /**
-   * What becomes of an entry's own PATH. By default it replaces the agent's. `server-only`: the server gets it,
-   * but the command is looked up without it.
+   * How an entry's PATH is used. By default it replaces the agent's. `server-only`: the server gets it, but the command
+   * is looked up without it.
    */
   entryPath?: 'appended' | 'ignored' | 'server-only';
-  /** How much of its own environment a server inherits. */
+  /** How much of the agent's environment a server inherits. */
   variables: 'all' | 'few';
-  /** What it passes on besides the usual few. */
+  /** With `few`: further variables that the agent passes on. */
   alsoPasses?: RegExp;
   /** The user's own servers start in the home folder, whichever project is open. */
   startsAtHome?: boolean;
   /**
-   * By default a program is started directly on Windows, where a batch file may not be. `batch-too`: it starts
-   * one correctly. `cmd`: it puts `cmd.exe /c` in front. `unquoted`: its command line joins the words for a shell.
+   * How the agent starts a command on Windows. By default directly, which may fail for a batch file. `batch-too`: it
+   * also starts batch files correctly. `cmd`: it puts `cmd.exe /c` in front. `unquoted`: it joins the words for a shell
+   * without quoting them.
    */
   windows?: 'batch-too' | 'cmd' | 'unquoted';
   /** The agent splits the command into words, so a whole command line works there. */
   splitsCommand?: boolean;
-  /** Where it takes a leading `~` for the home folder. Arguments are a matter of its `variables`. */
+  /** Where the agent expands a leading `~`. For arguments, see `McpFacts.variables`. */
   tildeIn?: readonly ('command' | 'folder')[];
-  /** An entry's `cwd` does nothing. */
+  /** The agent ignores an entry's `cwd`. */
   ignoresFolder?: boolean;
 }
 
 export const FROM_TERMINAL: LaunchFacts = { path: 'shell', variables: 'all' };
 export const FROM_TERMINAL_REDUCED: LaunchFacts = { path: 'shell', variables: 'few' };
-/** For a closed fork of VS Code, which asks the login shell. */
+/** For a closed-source fork of VS Code, which probably asks the login shell as VS Code does. */
 export const LIKELY_AS_VSCODE: LaunchFacts = { path: 'shell', variables: 'all', isAssumed: true };
 export const UNKNOWN_LAUNCH: LaunchFacts = { path: 'system', variables: 'few', isAssumed: true };
 
@@ -53,12 +54,12 @@ function environmentOf({ path, variables, isAssumed }: LaunchFacts): McpFacts['e
   return variables === 'all' ? 'terminal' : 'terminal-reduced';
 }
 
-/** The facts with their summary, which programs may read. */
+/** The launch facts, with the summary fields `environment` and `dropsPath` that library users may read. */
 export function withLaunchSummary(launch: LaunchFacts): Pick<McpFacts, 'launch' | 'environment' | 'dropsPath'> {
   return { launch, environment: environmentOf(launch), dropsPath: launch.entryPath === 'ignored' };
 }
 
-/** A custom agent may give only the summary, or change that of a built-in one. */
+/** A custom agent may give only the summary fields, or override those of a built-in agent. */
 export function launchFactsOf(mcp: McpFacts | undefined): LaunchFacts {
   if (!mcp) return UNKNOWN_LAUNCH;
   const { launch, environment, dropsPath } = mcp;

@@ -6,19 +6,19 @@ import { jsonIn } from './logins.ts';
 export interface LogEvent {
   /** `started` begins an attempt, and `printed` is the server's own output. */
   kind: 'started' | 'connected' | 'failed' | 'printed';
-  /** Absent in a file of one server's own. */
+  /** The server's name. Absent in a log file that belongs to one server. */
   name?: string;
   text?: string;
 }
 
 export interface LogFacts {
-  /** `{name}` in a path stands for the server's, and makes the file that server's own. */
+  /** `{name}` in a path is replaced by the server's name, and marks the file as that server's own log. */
   files: readonly PathSpec[];
-  /** How a name is spelled in a path. */
+  /** Converts a server's name to the form used in the path. */
   inPath?(name: string): string;
   /** For a SQLite file: its table, and the columns with the text and with the time in seconds. */
   table?: { name: string; text: string; seconds: string };
-  /** The agent logs only failures, so the last one may have been cured long ago. */
+  /** The agent logs only failures, so the last one may have been fixed long ago. */
   onlyFailures?: boolean;
   read(line: string): LogEvent | undefined;
 }
@@ -58,7 +58,7 @@ export const CLAUDE_CODE_LOG: LogFacts = {
   },
 };
 
-// Its lines of a server's output name the command, which several servers share, so they are not used.
+// Codex labels a server's output with its command, which several servers can share, so those lines are not used.
 export const CODEX_LOG: LogFacts = {
   files: ['{home}/logs_*.sqlite'],
   table: { name: 'logs', text: 'feedback_log_body', seconds: 'ts' },
@@ -118,7 +118,7 @@ export const CLAUDE_DESKTOP_LOG: LogFacts = {
     { win32: '{local}/Claude/logs' },
     { win32: '{local}/Packages/Claude_*/LocalCache/Roaming/Claude/logs' },
   ].map((folder) => under(folder, 'mcp-server-{name}.log')),
-  // It says “connected successfully” before the handshake, so only the server's first answer counts.
+  // Claude Desktop logs “connected successfully” before the handshake, so only the server's first answer counts.
   read: byPatterns(
     ['started', /\[info\] Initializing server/],
     ['connected', /\[info\] Message from server: (id=0 result|.*"protocolVersion")/],

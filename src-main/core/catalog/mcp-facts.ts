@@ -8,47 +8,50 @@ import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
 
 export interface McpFacts {
-  /** What its config files are like, unless a rule says otherwise. */
+  /** The format of the agent's config files, unless a file rule overrides it. */
   file: FileFacts;
-  /** What is left to do after a removal, where the user scope's `reload` is about starting a server. */
+  /** What the user must do after a removal. Set this when the user scope's `reload` is about starting a server. */
   afterRemoval?: string;
   user: ScopeFacts;
   project?: ScopeFacts & { trustGate: boolean };
   variables?: VariableSyntax;
   launch?: LaunchFacts;
   /**
-   * What a server inherits, in short: `launch` says it exactly. `desktop`: a short PATH and few variables. `terminal`: everything.
-   * `terminal-reduced`: the terminal's PATH and few variables.
+   * A summary of what a server inherits; `launch` has the details. `desktop`: a short PATH and few variables.
+   * `terminal`: everything. `terminal-reduced`: the terminal's PATH and few variables.
    */
   environment: 'desktop' | 'terminal' | 'terminal-reduced';
-  /** Inherited variables that it keeps from servers. */
+  /** Inherited variables that the agent does not pass to servers. */
   withholds?: RegExp;
-  /** Variables that it drops from an entry, so that they never reach the server. */
+  /** Variables that the agent drops from an entry, so that they never reach the server. */
   dropsEnv?: RegExp;
-  /** It drops an entry's PATH. That is no reason to refuse one, but a test must not use it. */
+  /** The agent drops an entry's PATH. Such an entry is still written, but a test must not use its PATH. */
   dropsPath?: boolean;
-  /** It cannot start a batch file such as `npx` on Windows without `cmd /c`. */
+  /** The agent cannot start a batch file such as `npx` on Windows without `cmd /c`. */
   needsCmdWrapper?: boolean;
-  /** Server names that work, where that is fewer than Patchbay accepts. */
+  /** The server names that work, if the agent accepts fewer than Patchbay does. */
   names?: { pattern: RegExp; rule: string };
-  /** The way forward when it has no form for a remote transport. */
+  /** The hint to show when the agent has no form for a remote transport. */
   remoteAdvice?: string;
-  /** Something to do or know before its file is written. */
+  /** A warning to show before the agent's file is written. */
   caution?: { message: string; hint: string };
-  /** Where it lists switched-off servers, when that is not in their entries. */
+  /** Where the agent lists switched-off servers, if not in their entries. */
   disabledList?: DisabledList;
   /** The root key in the user's file under which each project's folder can have servers of its own. */
   projectsKey?: string;
-  /** The agent can fill in variables from its own secret store, so an unset one is not surely missing. */
+  /** The agent can fill in variables from its own secret store, so an unset variable may not be missing. */
   hasSecretStore?: boolean;
   startLimit?: StartLimit;
   limitKeys?: LimitKeys;
-  /** Entries of one name in several files are merged key by key. By default the strongest replaces the others. */
+  /**
+   * Entries of one name in several files are merged key by key. By default the one with the highest precedence wins.
+   */
   mergesLayers?: boolean;
+  /** The rules that can block a valid entry: policy, trust and approvals. */
   gates?: PolicyFacts;
   log?: LogFacts;
   signIn?: SignInFacts;
-  /** It picks up a change to its files while it runs. */
+  /** The agent picks up changes to its files while it runs. */
   watchesFiles?: boolean;
 }
 
@@ -57,20 +60,20 @@ export interface DisabledList {
   format: Format;
   key?: string;
   names(data: unknown, project?: string): unknown;
-  /** It keeps every name in lower case. */
+  /** The agent stores every name in lower case. */
   isLowerCase?: boolean;
-  /** How to write to it. Without this it is only read. */
+  /** How to write to the list. Without this, the list is only read. */
   edit?: {
-    /** The keys that lead to it. Under `projectsKey`, they start at the project's own part. */
+    /** The path to the list. Under `projectsKey`, it is relative to the project's section. */
     at: readonly string[];
-    /** Makes it a map from each name to this value. By default it is a list of names. */
+    /** Makes the list a map from each name to this value. By default it is an array of names. */
     value?: DataMap;
     accepts?: FileFacts['accepts'];
   };
 }
 
 export interface StartLimit {
-  /** How long it waits for a server to start. */
+  /** How long the agent waits for a server to start by default. */
   seconds: number;
   /** The entry's key that changes this. */
   key?: string;
@@ -78,13 +81,13 @@ export interface StartLimit {
   unit?: 'ms';
   /** The same key also limits each call of a tool. */
   limitsCalls?: boolean;
-  /** The limit holds in the agent's command line or in its extension, but not in both. */
+  /** The limit applies in the agent's command line or in its extension, but not in both. */
   isPartial?: boolean;
 }
 
-/** The keys that lead to each limit, from the top of an entry. One that is left out cannot be set there. */
+/** The path of each limit within an entry. A limit that is left out cannot be set in this agent. */
 export interface LimitKeys {
-  /** The folder that a local server starts in. It is nested as the command is. */
+  /** The key for a local server's working folder. It is nested at the same level as the command. */
   folder?: string;
   /** A list of the tools that may not be used. */
   blockedTools?: readonly string[];
@@ -95,21 +98,21 @@ export interface LimitKeys {
 export interface ScopeFacts {
   /** The first rule that applies names the file to write. */
   files: readonly FileRule[] | ((host: ReadHost, project?: string) => Promise<FileRule[]>);
-  /** What is left to do after a change, as a sentence. */
+  /** What the user must do after a change, as a sentence. */
   reload: string;
 }
 
 export interface FileRule {
-  /** `{name}` in the file's name stands for the server's. */
+  /** `{name}` in the file's name is replaced by the server's name. */
   path: PathSpec;
   /** Why this file, as a sentence. */
   why: string;
   /**
-   * The rule applies always (the default), when its file `exists`, or when one of some paths does.
-   * `never` marks a file that people take for the agent's, but that it does not read.
+   * When the rule applies: always (the default), when its file `exists`, or when one of the given paths does. `never`
+   * marks a file that people mistake for the agent's, but that it does not read.
    */
   when?: 'exists' | 'never' | readonly PathSpec[];
-  /** With `never`: another set-up of the agent may read it, so a repair leaves its servers in it. */
+  /** With `never`: another setup of the agent may read the file, so a repair leaves its servers in it. */
   isReadElsewhere?: boolean;
   /** The rule does not apply while one of these exists. */
   unless?: readonly PathSpec[];
@@ -117,43 +120,47 @@ export interface FileRule {
   also?: boolean;
   /** The agent reads this file whenever it exists, even if another is the one to write. */
   merged?: boolean;
-  /** Among the files of its scope, a higher one wins. By default 1 for the file that is written, and else 0. */
+  /**
+   * Among the files of one scope, the higher number wins. By default 1 for the file that is written, and 0 for others.
+   */
   precedence?: number;
   /** An administrator's file, which is listed and never written. */
   isManaged?: boolean;
   file?: Partial<FileFacts>;
 }
 
-/** What an agent refuses in an entry that has one of its forms. */
+/** What makes an agent reject an entry even though it matches one of the agent's forms. */
 export interface EntryRules {
-  /** Where a number or a switch must be in quotes. */
+  /** Fields in which a number or a boolean must be quoted. */
   textOnly?: readonly ValueField[];
   notOnLocal?: readonly string[];
   notOnRemote?: readonly string[];
   types?: Readonly<Record<string, 'boolean' | 'number'>>;
-  /** Any other reason to refuse an entry, as the end of a sentence that starts with the entry. */
+  /** Any other reason to reject an entry, as a phrase that continues “The entry …”. */
   whyRefused?(entry: DataMap): string | undefined;
-  /** How far one rejected entry reaches: it stops the other servers of its file, or all of the agent's servers. */
+  /** What else a rejected entry stops: the other servers of its file, or all of the agent's servers. */
   stops?: 'file' | 'agent';
-  /** The agent checks each file before merging them, and takes an entry with only a switch as valid. */
+  /** The agent validates each file before merging, and accepts an entry that has only an on/off switch. */
   takesBareSwitch?: boolean;
-  /** These rules are only reported. */
+  /** These rules come from users' reports, and were not tested. */
   isAssumed?: boolean;
 }
 
 export interface FileFacts {
   format: Format;
-  /** What the agent's own JSON parser lets through. Unknown counts as no for an edit, and as “may not” in a checkup. */
+  /**
+   * What the agent's JSON parser accepts. An unknown value counts as “no” for an edit, and as “may not” in a checkup.
+   */
   accepts?: { comments?: boolean; trailingCommas?: boolean; empty?: boolean };
   /** The agent reads JSON5, so a file that Patchbay cannot parse need not be broken. */
   json5?: boolean;
-  /** Only where that is known: otherwise a byte order mark stays. */
+  /** Set only where this is known. Otherwise a byte order mark is kept. */
   rejectsBom?: boolean;
   rejectsEmpty?: boolean;
   container: Container;
-  /** How entries are spelled. The first form of a transport is written; all are read. */
+  /** The shapes of an entry. The first form of each transport is written, and all are read. */
   forms: readonly EntryForm[];
-  /** Older spellings, which are read and never written. */
+  /** Older forms, which are read but never written. */
   olderForms?: readonly EntryForm[];
   rules?: EntryRules;
   /** A variable may be null. */
@@ -162,30 +169,30 @@ export interface FileFacts {
   isVital?: boolean;
   /** Set when variables are expanded differently in this file than in the agent's others. */
   variables?: VariableSyntax;
-  /** Keys that a new file needs. `{name}` stands for the server's. */
+  /** Keys that a new file needs. `{name}` is replaced by the server's name. */
   header?: Readonly<Record<string, string>>;
   /** The agent's start limit and `limitKeys` are not known to work in this file. */
   ignoresLimits?: boolean;
-  /** Keys, besides those of its forms, whose maps may hold secrets. */
+  /** Keys of other maps that may hold secrets, besides the variables and headers of the forms. */
   otherValueMaps?: readonly string[];
   /** The entry's key and value that switch a server off. */
   disabled?: readonly [key: string, value: boolean];
   /** The agent holds a `<file>.lock` folder while it writes. */
   lockFolder?: boolean;
-  /** It takes its lock by renaming a folder into place, which only a folder with a file in it withstands. */
+  /** The agent locks by renaming a folder into place. That would replace an empty folder, so ours must hold a file. */
   lockHoldsFile?: boolean;
 }
 
 export interface Container {
-  /** The keys that lead to the servers. */
+  /** The path to the servers. */
   at: readonly string[];
   /** Another place where the agent reads a map of servers. */
   alsoAt?: readonly string[];
-  /** Makes it a list, and says where an item holds its name. */
+  /** Makes the container a list, and gives the path of the name within each item. */
   nameAt?: readonly string[];
   /** For a list of groups: the key under which each group lists its items. */
   groupKey?: string;
-  /** Which entries are MCP servers, where it holds other things too. */
+  /** Tells MCP servers from the other things in the container. */
   isServer?(entry: DataMap): boolean;
   /** The agent needs the key even when it is empty. */
   required?: boolean;
@@ -196,7 +203,7 @@ export interface Container {
 export interface FormBase {
   /** The key that names the transport, the value to write, and other values that mean the same. */
   tag?: { key: string; value: string | undefined; also?: readonly (string | undefined)[] };
-  /** Written into a new entry, and the user's to change afterwards. `{name}` stands for the server's. */
+  /** Written into a new entry, and left to the user afterwards. `{name}` is replaced by the server's name. */
   fixed?: DataMap;
   /** The key under which the other fields are nested. */
   within?: string;
@@ -212,9 +219,9 @@ export interface StdioForm extends FormBase {
   /** The agent does not load an entry that lacks the list of arguments. */
   argsRequired?: boolean;
   env: string;
-  /** Another name for that key. */
+  /** Another name for the `env` key. */
   envAlias?: string;
-  /** A list of variables that are passed on under their own names. */
+  /** The key of a list of variables that are passed on under their own names. */
   envByName?: string;
 }
 
@@ -222,9 +229,9 @@ export interface RemoteForm extends FormBase {
   transport: 'http' | 'sse';
   url: string;
   headers: readonly string[];
-  /** A map from header to the variable that holds its value. */
+  /** The key of a map from each header to the variable that holds its value. */
   headersByName?: string;
-  /** The key that names the variable with a bearer token. It stands beside the headers. */
+  /** The key that names the variable with a bearer token. It is a sibling of the headers' key. */
   bearerByName?: string;
 }
 
@@ -233,21 +240,24 @@ export type EntryForm = StdioForm | RemoteForm;
 export type ValueField = 'command' | 'args' | 'env' | 'url' | 'headers';
 
 export interface VariableSyntax {
-  /** Where the agent rewrites values. */
+  /** The fields in which the agent expands variables. */
   fields: readonly ValueField[];
   /**
-   * What it rewrites. Group 1 is an environment variable's name and group 2 its default.
-   * A match without group 1 is something else: an editor's own variable, or a command to run.
+   * What the agent expands. Group 1 is an environment variable's name and group 2 its default. A match without group 1
+   * is something else: an editor's own variable, or a command to run.
    */
   patterns: readonly RegExp[];
-  /** What it rewrites besides, in fields of its own. */
+  /** Further patterns that the agent expands only in certain fields. */
   further?: { fields: readonly ValueField[]; patterns: readonly RegExp[] };
-  /** Fields that it splits into words again, as a POSIX shell does. Patchbay quotes what would be cut or changed. */
+  /**
+   * Fields that the agent splits into words again, as a POSIX shell does. Patchbay quotes what would be split or
+   * changed.
+   */
   splitAgain?: readonly ValueField[];
   /** How to refer to a variable, with NAME for its name. `yaml-js` is a `!!js process.env.NAME` tag. */
   reference?: string;
   /** What an unset variable turns into. By default the text stays as it is. */
   unset?: 'empty';
-  /** `sequence` matches what `write` makes, with the literal text as group 1 or 2. */
+  /** `sequence` matches the output of `write`, with the literal text as group 1 or 2. */
   escape?: { write(literal: string): string; sequence: RegExp };
 }

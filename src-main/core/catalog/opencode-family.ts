@@ -13,7 +13,7 @@ export const OPENCODE_FILE: FileFacts = {
   otherValueMaps: ['oauth'],
 };
 
-// Its schema says that the default is 5 seconds, but its code waits 30.
+// OpenCode's schema says that the default is 5 seconds, but its code waits 30.
 export const OPENCODE_START_LIMIT: StartLimit = { seconds: 30, key: 'timeout', unit: 'ms', limitsCalls: true };
 
 export const OPENCODE_VARIABLES: VariableSyntax = {
@@ -32,7 +32,7 @@ export function mergedFiles(folder: string, names: readonly string[], create?: s
     : [...existing, { path: `${folder}/${create}`, why: 'Its usual settings file.' }];
 }
 
-/** Files that it merges over the usual ones. */
+/** Files that the agent merges over its usual ones. */
 export function overridingFiles(folder: string, names: readonly string[], precedence = 2): FileRule[] {
   return names.map((name) =>
     alsoRead(`${folder}/${name}`, 'One of the settings files that it merges.', { precedence }),

@@ -3,7 +3,7 @@ import { quietly, type ReadHost, readPart } from '../host/host.ts';
 
 const MAX_LOG_BYTES = 64 << 20;
 
-/** The newest rows of a table that `isWanted`, from the last `within` of them. The database is never locked. */
+/** The rows that `isWanted` accepts among a table's newest `within` rows. The database is never locked. */
 export async function readRows(
   host: ReadHost,
   path: string,

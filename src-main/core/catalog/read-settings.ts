@@ -2,7 +2,10 @@ import type { Data } from '../formats/data.ts';
 import { type Format, MAX_BYTES } from '../formats/syntax.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 
-/** A side file's data, or undefined when it cannot be read. Large root keys other than `key` are left out. */
+/**
+ * Parses a settings file that is only read. Undefined if unreadable. Large root values other than `key` may be left
+ * out.
+ */
 export async function readSettings(
   host: ReadHost,
   path: string,
@@ -15,7 +18,7 @@ export async function readSettings(
     // The native parser is many times quicker, and most such files are plain JSON.
     if (format === 'json') return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
-    // It may have comments.
+    // The file may have comments, so fall through to our own parser.
   }
   const { openDocument } = await import('../formats/document.ts');
   const accepts = { comments: true, trailingCommas: true };

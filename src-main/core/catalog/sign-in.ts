@@ -1,43 +1,41 @@
 // How each agent signs in to a remote server. Each keeps its own tokens, which Patchbay never reads or writes.
 
-/** The keys that lead to each part of a registered client, from the top of an entry. */
+/** The path of each field of a registered OAuth client within an entry. */
 export interface ClientKeys {
   id: readonly string[];
-  /** The address that the browser comes back to. */
+  /** The redirect address. */
   redirect?: readonly string[];
-  /** Its port. Without `redirect`, the address is `http://localhost:PORT/callback`. */
+  /** The redirect's port. Without `redirect`, the address is `http://localhost:PORT/callback`. */
   port?: readonly string[];
   scopes?: readonly string[];
-  /** The scopes are one text, with spaces between them. */
+  /** The scopes are one string, separated by spaces. */
   areScopesText?: boolean;
-  /** A switch that must be on. */
+  /** A boolean that must be true. */
   enabled?: readonly string[];
 }
 
 export interface SignInCommand {
-  /** `{name}` stands for the server's. */
+  /** `{name}` is replaced by the server's name. */
   args: readonly string[];
   needsTerminal?: boolean;
-  /** Answers its question whether to sign in again. */
+  /** The input that answers the command's question whether to sign in again. */
   againInput?: string;
-  /** What it prints on success. Some exit with 0 whatever happened. */
+  /** What the command prints on success. Some agents exit with 0 even on failure. */
   success: RegExp;
-  /**
-   * For an agent that refuses to sign in twice: what it prints when it is signed in, and the command that signs it out.
-   */
+  /** For an agent that refuses to sign in twice: what it prints when already signed in, and the command to sign out. */
   already?: { printed: RegExp; signOut: readonly string[] };
 }
 
 export interface SignInFacts {
-  /** What a person does themselves, as a sentence. `{name}` stands for the server's. */
+  /** How to sign in by hand, as a sentence. `{name}` is replaced by the server's name. */
   step: string;
   command?: SignInCommand;
-  /** A command that starts none of the user's other servers. `read` gives undefined when it cannot tell. */
+  /** A status command that starts none of the user's other servers. `read` returns undefined when it cannot tell. */
   status?: { args: readonly string[]; read(printed: string, name: string): boolean | undefined };
   client?: ClientKeys;
 }
 
-/** Run: Claude Code 2.1.358. A list as `scopes` makes it drop the whole server. */
+/** Tested with Claude Code 2.1.358, which drops the whole server if `scopes` is a list. */
 export const CLAUDE_CODE_SIGN_IN: SignInFacts = {
   step: 'In a terminal, run: claude mcp login {name}',
   command: { args: ['mcp', 'login', '{name}'], needsTerminal: true, success: /^Authenticated with /m },
@@ -66,7 +64,7 @@ function codexStatus(printed: string, name: string): boolean | undefined {
   }
 }
 
-/** Run: Codex CLI 0.177.3. It listens on the port of `callback_url` only when `callback_port` says so too. */
+/** Tested with Codex CLI 0.177.3, which listens on the port of `callback_url` only if `callback_port` is set too. */
 export const CODEX_SIGN_IN: SignInFacts = {
   step: 'In a terminal, run: codex mcp login {name}',
   command: { args: ['mcp', 'login', '{name}'], success: /^Successfully logged in/m },
@@ -79,7 +77,7 @@ export const CODEX_SIGN_IN: SignInFacts = {
   },
 };
 
-/** Run: OpenCode 1.19.5 and Kilo 7.7.7. */
+/** Tested with OpenCode 1.19.5 and Kilo 7.7.7. */
 export function opencodeSignIn(command: string): SignInFacts {
   return {
     step: `In a terminal, run: ${command} mcp auth {name}`,
@@ -100,7 +98,7 @@ export function opencodeSignIn(command: string): SignInFacts {
   };
 }
 
-/** Run: Pi 1.10.0. Its only status command starts every server. */
+/** Tested with Pi 1.10.0. No `status`, because Pi's only status command starts every server. */
 export const PI_SIGN_IN: SignInFacts = {
   step: 'In a terminal, run: pi mcp login {name}',
   command: {
@@ -116,7 +114,7 @@ export const PI_SIGN_IN: SignInFacts = {
   },
 };
 
-/** From the page that comes with Gemini CLI, and from what Qwen Code's own `mcp add` writes. */
+/** From Gemini CLI's bundled docs, and from what Qwen Code's `mcp add` writes. */
 export const GEMINI_CLIENT: ClientKeys = {
   enabled: ['oauth', 'enabled'],
   id: ['oauth', 'clientId'],

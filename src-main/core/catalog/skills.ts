@@ -3,22 +3,22 @@
 import type { PathSpec } from '../host/path-template.ts';
 
 export interface SkillFolders {
-  /** Where its skills are put, for all projects and for one. */
+  /** Where skills are written: `user` for all projects, and `project` for one. */
   user: PathSpec;
   project?: PathSpec;
-  /** Other agents' folders that it reads too. */
+  /** Other folders that the agent also reads. */
   alsoReads?: readonly PathSpec[];
 }
 
-/** Many agents read these, so one copy serves them all. */
+/** Many agents read these folders, so one copy of a skill serves them all. */
 export const SHARED_SKILLS = { user: '~/.agents/skills', project: '{project}/.agents/skills' } satisfies SkillFolders;
 
-/** For an agent with a folder of its own in the home, which reads the shared one in a project. */
+/** For an agent that has its own user folder, but reads the shared folder in a project. */
 export function ownUserSkills(user: PathSpec): SkillFolders {
   return { ...SHARED_SKILLS, user };
 }
 
-/** `name` is that of its folder in a project, such as `.kiro`. */
+/** `name` is the agent's folder in a project, such as `.kiro`. */
 export function ownSkills(name: string, user: PathSpec = '{home}/skills'): SkillFolders {
   return { user, project: `{project}/${name}/skills` };
 }

@@ -29,19 +29,19 @@ const SHARED_FILE = alsoRead('{project}/.mcp.json', 'It also reads the file that
 
 export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<FileRule[]>): McpFacts {
   const { name, user } = editor;
-  const olderPlace: FileRule = {
+  const legacyFile: FileRule = {
     path: under(user, 'settings.json'),
     when: 'never',
     why: 'It once kept servers in settings.json, and now keeps them in mcp.json.',
     file: { container: { at: ['mcp', 'servers'] } },
   };
-  const files = async (host: ReadHost): Promise<FileRule[]> => [...(await profiles(host)), olderPlace];
+  const files = async (host: ReadHost): Promise<FileRule[]> => [...(await profiles(host)), legacyFile];
   return {
     file: {
       format: 'json',
       accepts: { ...JSONC, empty: true },
       container: { at: ['servers'] },
-      // When it saves the file, it turns "sse" into "http" and finds out the transport by trying.
+      // When VS Code saves the file it turns "sse" into "http", and it detects the transport by trying both.
       forms: [TYPED_STDIO, remote('http', 'http', 'sse', undefined), remote('sse', 'sse')],
       takesNull: true,
     },

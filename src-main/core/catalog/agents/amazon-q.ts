@@ -3,7 +3,7 @@ import { ENV_VARIABLE, remote, STDIO, STRICT_JSON } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 
-// Kiro's command line answers to both names too.
+// Kiro's command line installs both of these commands too.
 const version = { args: ['--version'], reject: /kiro/i };
 
 export const amazonQ: AgentDefinition = {

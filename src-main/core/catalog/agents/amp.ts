@@ -41,7 +41,7 @@ export const amp: AgentDefinition = {
       accepts: JSONC,
       // One key with a dot in it.
       container: { at: ['amp.mcpServers'] },
-      // It finds out a remote server's transport by trying.
+      // Amp detects a remote server's transport by trying both.
       forms: [STDIO, remote('http'), remote('sse')],
     },
     user: { files: [{ path: '$AMP_SETTINGS_FILE', why }, ...settingsIn('{config}/amp')], reload: 'Restart Amp.' },

@@ -8,12 +8,12 @@ import { SHARED_SKILLS } from '../skills.ts';
 const VARIABLES: VariableSyntax = {
   fields: ['command', 'args', 'env', 'url'],
   patterns: [VARIABLE_WITH_DEFAULT, ANYTHING_BRACED],
-  // It sends a header as it is written, but fails the server when a variable in it is not set.
+  // Auggie sends a header as written, but fails the server when a variable in it is not set.
   further: { fields: ['headers'], patterns: [ANYTHING_BRACED] },
   reference: '${NAME}',
 };
 
-/** It joins the command and its arguments for a shell. That is cmd.exe on Windows, which no quotes reach intact. */
+/** Auggie joins the command and its arguments for a shell. On Windows that is cmd.exe, where quoting does not work. */
 function settingsFile(name: string, why: string, more: Partial<FileRule> = {}): FileRule[] {
   return [
     { path: { darwin: name, linux: name }, why, ...more },

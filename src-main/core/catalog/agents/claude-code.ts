@@ -42,7 +42,7 @@ export const claudeCode: AgentDefinition = {
     {
       name: 'claude',
       version: { args: ['--version'], sample: '2.1.358 (Claude Code)' },
-      // That one is Claude Desktop's alias, and running it opens the app.
+      // The `claude` in WindowsApps is Claude Desktop's alias, and running it opens the app.
       except: /\\WindowsApps\\/i,
     },
   ],
@@ -58,13 +58,13 @@ export const claudeCode: AgentDefinition = {
       {
         path: '{home}/.credentials.json',
         reader: {
-          // The file also holds servers' own tokens, which are no login.
+          // The file also holds MCP servers' tokens, which are not a login.
           read: (data) => (has(data, 'claudeAiOauth') ? 'account' : undefined),
           sample: { claudeAiOauth: { accessToken: 'made-up' } },
         },
       },
       {
-        // On macOS the token is in the keychain, and this is all that shows of it.
+        // On macOS the token is in the keychain, and this file is the only sign of it.
         path: { darwin: STATE_FILE },
         reader: {
           read: (data) => (has(data, 'oauthAccount') ? 'account' : undefined),

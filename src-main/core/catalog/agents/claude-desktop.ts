@@ -7,7 +7,7 @@ import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { CLAUDE_DESKTOP_POLICY } from '../policies/apps.ts';
 
-// On Windows it comes as one of two packages. A file in a package's folder hides the one in %APPDATA%\Claude.
+// On Windows the app comes as one of two MSIX packages. A file in a package's folder hides the one in %APPDATA%\Claude.
 const PACKAGES = ['{local}/Packages/Claude_*', '{local}/Packages/AnthropicPBC.Claude_*'];
 const OVERLAYS = PACKAGES.map((folder) => `${folder}/LocalCache/Roaming/Claude`);
 // The packaged build moves its data here, and leaves the old folder behind.
@@ -90,7 +90,7 @@ export const claudeDesktop: AgentDefinition = {
     },
     ...withLaunchSummary({
       ...UNKNOWN_LAUNCH,
-      // As users' logs show it.
+      // Taken from users' logs.
       ownFolders: ['~/.nvm/versions/node/*/bin', '/usr/local/bin', '/opt/homebrew/bin', '~/.local/bin'].map(
         (folder) => ({ darwin: folder }),
       ),

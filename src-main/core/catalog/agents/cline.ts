@@ -11,7 +11,7 @@ import { SHARED_SKILLS } from '../skills.ts';
 const EXTENSION = 'saoudrizwan.claude-dev';
 const providers = providerMap('tokenSource');
 
-// "type": "http" makes it drop the whole file, and a URL with no type means SSE.
+// "type": "http" makes Cline drop the whole file, and a URL with no type means SSE.
 const FLAT: EntryForm[] = [STDIO, remote('http', 'streamableHttp'), remote('sse', 'sse', undefined)];
 
 export const cline: AgentDefinition = {
@@ -51,7 +51,7 @@ export const cline: AgentDefinition = {
       accepts: STRICT_JSON,
       rejectsBom: true,
       container: MCP_SERVERS,
-      // Its own `mcp add` nests the same fields under "transport".
+      // `cline mcp add` nests the same fields under "transport".
       forms: [...FLAT, ...FLAT.map((form) => ({ ...form, within: 'transport' }))],
       disabled: ['disabled', true],
       rules: { textOnly: TEXT_FIELDS, stops: 'file' },

@@ -4,7 +4,7 @@ import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
 
-/** It reads only the first that exists, so creating an earlier one would hide the user's servers. */
+/** CodeBuddy reads only the first file that exists, so creating an earlier one would hide the user's servers. */
 function firstOf(paths: readonly [string, ...string[]]): FileRule[] {
   return [
     ...paths.map((path): FileRule => ({ path, when: 'exists', why: 'It reads only the first file that it finds.' })),

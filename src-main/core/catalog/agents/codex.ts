@@ -44,7 +44,7 @@ export const codex: AgentDefinition = {
       sideEffects: ['Contacts OpenAI’s servers for some kinds of login.'],
       read({ exitCode, stdout, stderr }) {
         const text = `${stdout}\n${stderr}`;
-        // It also exits with 1 when its own files are broken.
+        // The command also exits with 1 when Codex's files are broken.
         if (exitCode !== 0) return /^Not logged in/m.test(text) ? 'logged-out' : undefined;
         if (/^(API key configured|Logged in using an API key)/m.test(text)) return 'api-key';
         return /^Logged in/m.test(text) ? 'account' : undefined;

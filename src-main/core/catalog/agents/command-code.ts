@@ -11,7 +11,7 @@ export const commandCode: AgentDefinition = {
   name: 'Command Code',
   sources: ['Command Code 0.52.5, run on Linux, and read for Windows'],
   home: '~/.commandcode',
-  // It also installs `cmd`, which on Windows is the system's shell.
+  // The package also installs `cmd`, which on Windows is the system's shell.
   commands: [{ name: 'command-code', version }],
   state: ['{home}/projects', '{home}/auth.json', '{home}/trusted-hooks.json'],
   process: { path: /node_modules[\\/]command-code[\\/]|[\\/]cmdc$/ },

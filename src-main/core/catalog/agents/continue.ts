@@ -19,7 +19,7 @@ const JSON_BLOCK: Partial<FileFacts> = {
   ignoresLimits: true,
   container: MCP_SERVERS,
   forms: [STDIO, remote('http', 'http', undefined), remote('sse', 'sse')],
-  // Only its YAML files are templates.
+  // Continue expands variables only in YAML files.
   variables: { fields: [], patterns: [] },
 };
 
@@ -92,7 +92,7 @@ export const continueAgent: AgentDefinition = {
     },
     ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, entryPath: 'ignored' }),
     hasSecretStore: true,
-    // Only its YAML files take these keys, and only the extension applies the start limit.
+    // Only the YAML files take these keys, and only the extension applies the start limit.
     startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true, isPartial: true },
     limitKeys: { folder: 'cwd' },
   },

@@ -17,7 +17,7 @@ export const copilotJetbrains: AgentDefinition = {
   process: { path: /github-copilot-intellij[\\/]copilot-agent/ },
   skills: COPILOT_EDITOR_SKILLS,
   mcp: {
-    // The file that it makes has a comment in it.
+    // The file that the plugin creates has a comment in it.
     file: { ...COPILOT_EDITOR_FILE, accepts: { comments: true } },
     user: {
       files: [{ path: '{home}/intellij/mcp.json', why: 'All JetBrains IDEs share this file.' }],

@@ -3,7 +3,7 @@ import { COPILOT_EDITOR_FILE } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 
-// It runs a copy of the file, which it takes only when the file changes while this tab is open.
+// The app uses a copy of the file, which it refreshes only if the file changes while this tab is open.
 const RELOAD = 'In Copilot for Xcode, open Tools, then MCP. With that tab open, choose Edit Config and save the file.';
 
 export const copilotXcode: AgentDefinition = {

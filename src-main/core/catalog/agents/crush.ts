@@ -19,7 +19,7 @@ export const crush: AgentDefinition = {
   sources: ['charmbracelet/crush: internal/config, internal/agent/tools/mcp and internal/shell/expand.go'],
   home: { firstOf: ['$CRUSH_GLOBAL_DATA', '$XDG_DATA_HOME/crush', { win32: '{local}/crush' }, '{share}/crush'] },
   commands: [{ name: 'crush', version: { args: ['--version'], sample: 'crush version v0.100.0' } }],
-  // This crush.json is its own record. The one that people edit is in the config folder.
+  // This crush.json is Crush's own state. The one that people edit is in the config folder.
   state: ['{home}/projects.json', '{home}/crush.json'],
   skills: ownSkills('.crush', '{config}/crush/skills'),
   mcp: {
@@ -48,14 +48,14 @@ export const crush: AgentDefinition = {
       trustGate: false,
       reload: 'Restart Crush in this project.',
     },
-    // It reads each value as a shell reads a here-document.
+    // Crush expands each value as a shell expands a here-document.
     variables: {
       fields: EVERY_FIELD,
       patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\([^)]*\)?|`[^`]*`?|\$[{\d@*#?$!-]/],
       reference: '${NAME}',
       unset: 'empty',
-      // Other backslashes mean nothing to it, so a Windows path stays as it is.
-      // Version 0.46 runs `$(…)` even when it is escaped, so such a value is refused.
+      // Crush ignores other backslashes, so a Windows path stays as it is. Version 0.46 runs `$(…)` even when it is
+      // escaped, so such a value is refused.
       escape: { write: (literal) => literal.replace(/\$(?!\()|`|\\(?=[\\$`"\n]|$)/g, '\\$&'), sequence: /\\([\\$`])/ },
     },
     ...withLaunchSummary({ ...FROM_TERMINAL, entryPath: 'server-only', tildeIn: ['command'], ignoresFolder: true }),

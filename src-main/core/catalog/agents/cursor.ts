@@ -23,7 +23,7 @@ export const cursor: AgentDefinition = {
     'Other tools’ detection rules, for the CLI and the app’s folders',
     'Server makers’ setup guides, for OAuth clients',
   ],
-  // Its CLI is also installed as `agent`, a name that Grok's takes too.
+  // Cursor's CLI is also installed as `agent`, but Grok's CLI uses that name too.
   commands: [
     { name: 'cursor-agent', version: { args: ['--version'], sample: '2026.10.01-e373342' } },
     { name: 'cursor' },
@@ -57,7 +57,7 @@ export const cursor: AgentDefinition = {
   mcp: {
     file: {
       format: 'json',
-      // By users' reports. We never write either, so being wrong about it breaks nothing.
+      // From users' reports. We never write comments or trailing commas, so being wrong breaks nothing.
       accepts: JSONC,
       container: MCP_SERVERS,
       forms: [STDIO, remote('http'), remote('sse')],

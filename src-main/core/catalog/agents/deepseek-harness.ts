@@ -4,7 +4,7 @@ import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 
 const PLUGIN = '@deepseek-ai/dsh-mcp-client';
 
-// It has no map of servers: each is a row that inserts one copy of its MCP plugin.
+// There is no map of servers: each server is a row that inserts one instance of the MCP plugin.
 const row = { fixed: { id: 'mcp-{name}', name: PLUGIN }, within: 'config' };
 
 export const deepseekHarness: AgentDefinition = {

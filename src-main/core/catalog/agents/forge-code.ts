@@ -39,7 +39,8 @@ export const forgeCode: AgentDefinition = {
       reload: 'Start a new Forge session.',
     },
     project: {
-      // Claude Code reads the same file. It needs a `type`, which Forge passes over, and would not obey Forge's switch.
+      // Claude Code reads the same file. Claude Code needs a `type`, which Forge ignores, and would not obey Forge's
+      // switch.
       files: [
         {
           path: '{project}/.mcp.json',

@@ -32,7 +32,7 @@ const DROPPED = [
   'DYLD_(INSERT_LIBRARIES|FORCE_FLAT_NAMESPACE|(FALLBACK_)?(LIBRARY|FRAMEWORK)_PATH)',
 ];
 
-/** It expands env and headers a second time, and then takes the backslash out of `\$`. */
+/** Gemini CLI expands env and headers a second time, and then removes the backslash from `\$`. */
 function variables(...secondPass: RegExp[]): VariableSyntax {
   return {
     fields: EVERY_FIELD,

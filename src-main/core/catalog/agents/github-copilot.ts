@@ -23,7 +23,7 @@ export const githubCopilot: AgentDefinition = {
   commands: [
     {
       name: 'copilot',
-      // With --version it first unpacks over 200 MB into the user's cache.
+      // With --version, Copilot first unpacks over 200 MB into the user's cache.
       version: {
         args: ['--binary-version'],
         expect: /Copilot binary version|GitHub Copilot CLI/,
@@ -76,7 +76,7 @@ export const githubCopilot: AgentDefinition = {
       edit: { at: ['disabledMcpServers'], accepts: JSONC },
     },
     startLimit: { seconds: 60, key: 'timeout', unit: 'ms', limitsCalls: true },
-    // Its list of allowed tools, `tools`, holds "*" for all of them, so it is not one of plain names.
+    // No `allowedTools`: Copilot's `tools` list uses "*" for all tools, so it is not a list of plain names.
     limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'] },
   },
 };

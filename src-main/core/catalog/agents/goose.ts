@@ -34,7 +34,7 @@ export const goose: AgentDefinition = {
   mcp: {
     file: {
       format: 'yaml',
-      // Its built-in extensions are in the same map.
+      // Goose's built-in extensions are in the same map.
       container: { at: ['extensions'], isServer: (entry) => SERVER_TYPES.includes(entry.type) },
       forms: [
         {
@@ -69,7 +69,7 @@ export const goose: AgentDefinition = {
       client: { id: ['client_id'], scopes: ['scopes'] },
     },
     ...withLaunchSummary({ ...FROM_TERMINAL, entryPath: 'ignored' }),
-    // From the entry's own variables, and from its store.
+    // Goose expands these from the entry's own variables and from its secret store.
     variables: { fields: ['url', 'headers'], patterns: [BRACED_VARIABLE] },
     hasSecretStore: true,
     dropsEnv: anyName(DROPPED),

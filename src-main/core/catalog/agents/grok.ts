@@ -30,7 +30,7 @@ export const grok: AgentDefinition = {
     file: {
       format: 'toml',
       container: { at: ['mcp_servers'] },
-      // It takes "type = sse", but then speaks Streamable HTTP all the same.
+      // Grok accepts "type = sse", but still uses Streamable HTTP.
       forms: [STDIO, remote('http')],
       disabled: ['enabled', false],
     },
@@ -43,7 +43,7 @@ export const grok: AgentDefinition = {
       trustGate: true,
       reload: 'Start Grok in this project and trust the folder.',
     },
-    // It turns $$ into $, but that is no escape: what follows is still expanded.
+    // Grok turns $$ into $, but that is not an escape: what follows is still expanded.
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
     signIn: { step: 'Open Grok, type /mcps, and press “i” on {name}.', client: { id: ['oauth_client_id'] } },
     ...withLaunchSummary(FROM_TERMINAL),
@@ -54,7 +54,7 @@ export const grok: AgentDefinition = {
       names: (data) => valueAt(data, ['disabled_mcp_servers']),
       edit: { at: ['disabled_mcp_servers'] },
     },
-    // It takes `cwd`, but does not start the server there.
+    // No `limitKeys.folder`: Grok accepts `cwd`, but does not start the server there.
     startLimit: { seconds: 30, key: 'startup_timeout_sec' },
   },
 };

@@ -44,7 +44,7 @@ export const hermes: AgentDefinition = {
     },
     ...withLaunchSummary(FROM_TERMINAL_REDUCED),
     startLimit: { seconds: 60, key: 'connect_timeout' },
-    // Its `tools.include` and `tools.exclude` hold patterns, not plain names.
+    // No tool limits: `tools.include` and `tools.exclude` hold patterns, not plain names.
     limitKeys: { folder: 'cwd' },
   },
 };

@@ -20,9 +20,9 @@ export const kiro: AgentDefinition = {
   home: { firstOf: ['$KIRO_HOME', '~/.kiro'] },
   commands: [
     { name: 'kiro-cli', version },
-    // This one can open the editor.
+    // No version probe, because `kiro` can open the editor.
     { name: 'kiro' },
-    // It took over Amazon Q's commands.
+    // Kiro took over Amazon Q's commands.
     ...['q', 'qchat'].map((name) => ({
       name,
       version: { ...version, expect: /kiro-cli/ },

@@ -17,11 +17,11 @@ export const lmStudio: AgentDefinition = {
     if (pointed && isAbsolute(pointed)) return { exact: pointed };
     return (await exists(host, join(host.home, OLDER_HOME))) ? `~/${OLDER_HOME}` : undefined;
   },
-  // It prints no version number, and a music server has the same name.
+  // `lms` prints no version number, and a music server has the same name.
   commands: [{ name: 'lms', shared: { realPath: /lm-?studio/i } }],
   commandFolders: ['{home}/bin'],
   apps: macApp('LM Studio'),
-  // The pointer file is no sign of it: any program that uses its SDK writes one.
+  // The pointer file is not evidence: any program that uses LM Studio's SDK writes one.
   state: ['{home}/.internal'],
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: [STDIO, remote('http')] },

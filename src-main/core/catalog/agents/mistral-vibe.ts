@@ -14,11 +14,11 @@ function sendsKeyAsBearer(settings: Data | undefined): boolean {
   return header === 'Authorization' && format === 'Bearer {token}';
 }
 
-/** The settings for a key stand in the entry's `auth` table if it has one, and else in the entry itself. */
+/** The settings for a key are in the entry's `auth` table if it has one, and otherwise in the entry itself. */
 function httpForms(table: readonly string[]): RemoteForm[] {
-  const isTheirPlace = (entry: DataMap): boolean => 'auth' in entry === table.includes('auth');
-  const form = { ...HTTP, headers: [...table, 'headers'], appliesTo: isTheirPlace };
-  const hasBearer = (entry: DataMap): boolean => isTheirPlace(entry) && sendsKeyAsBearer(valueAt(entry, table));
+  const usesTable = (entry: DataMap): boolean => 'auth' in entry === table.includes('auth');
+  const form = { ...HTTP, headers: [...table, 'headers'], appliesTo: usesTable };
+  const hasBearer = (entry: DataMap): boolean => usesTable(entry) && sendsKeyAsBearer(valueAt(entry, table));
   return [{ ...form, bearerByName: 'api_key_env', appliesTo: hasBearer }, form];
 }
 
@@ -51,7 +51,7 @@ export const mistralVibe: AgentDefinition = {
       disabled: ['disabled', true],
       otherValueMaps: ['auth'],
     },
-    // There is no project scope, since a project's config.toml would take the place of all of the user's.
+    // There is no project scope, because a project's config.toml would replace the user's entirely.
     user: {
       files: [{ path: '{home}/config.toml', why: 'Its usual settings file.' }],
       reload: 'Start a new Vibe session.',

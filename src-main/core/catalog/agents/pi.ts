@@ -10,7 +10,7 @@ export const pi: AgentDefinition = {
   name: 'Pi',
   sources: ['Pi 1.10.0, run on Linux, and its bundled docs/mcp.md', 'earendil-works/pi: extensions/mcp/runtime.ts'],
   home: { firstOf: ['$PI_CODING_AGENT_DIR', '~/.pi/agent'] },
-  // It prints a bare version, and a calculator of digits has the same name.
+  // `pi` prints a bare version, and a calculator of digits has the same name.
   commands: [
     { name: 'pi', version: { args: ['--version'], sample: '1.10.0' }, shared: { realPath: /pi-coding-agent/ } },
   ],

@@ -4,7 +4,9 @@ import { alsoRead, EVERY_FIELD, remote, TYPED_STDIO } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import type { FileFacts } from '../mcp-facts.ts';
 
-/** Claude Code takes any `.mcp.json` above its folder for a project's, and reports one without `mcpServers` as faulty. */
+/**
+ * Claude Code treats any `.mcp.json` above its folder as a project's, and reports an error if it lacks `mcpServers`.
+ */
 const ALSO_READ_BY_CLAUDE_CODE: Partial<FileFacts> = { container: { at: ['servers'], othersKey: 'mcpServers' } };
 
 const RELOAD = 'In Visual Studio, open Copilot Chat in agent mode, and switch the server’s tools on.';

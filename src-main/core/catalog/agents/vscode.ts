@@ -27,7 +27,7 @@ export const vscode: AgentDefinition = {
   mcp: vscodeMcp(VSCODE, async (host) => {
     const native = await profileFiles(host, VSCODE);
     const flatpak = await profileFiles(host, VSCODE_FLATPAK);
-    // Each build that has run gets the server. When none has, the ordinary one does.
+    // Each build that has been run gets the server. If none has, the native build does.
     const ran = [
       ...native.map((rule) => ({ when: [editorState(VSCODE)], ...rule, also: true })),
       ...flatpak.map((rule) => ({ when: [editorState(VSCODE_FLATPAK)], ...rule, also: true })),

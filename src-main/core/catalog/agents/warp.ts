@@ -9,14 +9,14 @@ import type { FileRule, ScopeFacts } from '../mcp-facts.ts';
 import { readSettings } from '../read-settings.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
-/** It reads only the first of these that the file has, so a new key could hide the servers that are there. */
-const PLACES = [['mcp', 'servers'], ['servers'], ['mcpServers'], ['mcp_servers']];
+/** Warp reads only the first of these keys that the file has, so adding a new key could hide the existing servers. */
+const CONTAINERS = [['mcp', 'servers'], ['servers'], ['mcpServers'], ['mcp_servers']];
 
 function withKeyInUse(path: string, why: string): ScopeFacts['files'] {
   return async (host: ReadHost, project?: string): Promise<FileRule[]> => {
     const resolved = resolvePath(host, path, { project });
     const data = resolved && (await readSettings(host, resolved.path, 'json'));
-    const at = PLACES.find((place) => isMap(valueAt(data, place)));
+    const at = CONTAINERS.find((container) => isMap(valueAt(data, container)));
     const misnamed = path.replace('/.mcp.json', '/mcp.json');
     return [
       { path, why, file: at && { container: { at } } },
@@ -39,7 +39,7 @@ export const warp: AgentDefinition = {
     { path: { win32: '$ProgramFiles/Warp/warp.exe' } },
     { path: { linux: '/opt/warpdotdev/warp-terminal' } },
   ],
-  // On macOS its state is in a group container, and a look in there makes the system ask for permission.
+  // On macOS Warp's state is in a group container, and reading that makes the system ask for permission.
   state: [{ linux: '{state}/warp-terminal', win32: '{local}/warp/Warp' }],
   process: { path: /Warp\.app\/Contents\/MacOS|warpdotdev\/warp-terminal\/|[\\/]Warp[\\/]warp\.exe$/ },
   skills: { ...SHARED_SKILLS, alsoReads: ['~/.warp/skills'] },
@@ -48,7 +48,7 @@ export const warp: AgentDefinition = {
       format: 'json',
       accepts: STRICT_JSON,
       container: MCP_SERVERS,
-      // It tries Streamable HTTP, and then SSE.
+      // Warp tries Streamable HTTP, and then SSE.
       forms: [STDIO, remote('http'), remote('sse')],
       olderForms: [{ ...remote('http'), url: 'serverUrl' }],
     },
@@ -61,7 +61,7 @@ export const warp: AgentDefinition = {
       trustGate: true,
       reload: 'In Warp, open Settings, Agents, MCP servers, and start the server.',
     },
-    // No reference is written: one variable that Warp does not have stops every server of the file.
+    // No `reference`: a single variable that Warp lacks would stop every server in the file.
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE, ANYTHING_BRACED, /\{\{[^}]*\}\}/] },
     signIn: { step: 'In Warp, open Settings, Agents, MCP servers, and start {name}. It opens the browser.' },
     ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'cmd', startsAtHome: true }),

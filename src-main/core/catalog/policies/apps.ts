@@ -14,9 +14,9 @@ import {
 } from './rule.ts';
 
 export const CLAUDE_DESKTOP_POLICY: PolicyFacts = {
-  async policy(look) {
+  async policy(reader) {
     const rule = 'isLocalDevMcpEnabled';
-    const sources = await look.managed({ registry: 'Claude', domain: 'com.anthropic.claudefordesktop' });
+    const sources = await reader.managed({ registry: 'Claude', domain: 'com.anthropic.claudefordesktop' });
     const source = sources.find((candidate) => settingIn(candidate, rule) !== undefined);
     return source && !settingIn(source, rule) ? [policy(source.path, rule)] : [];
   },
@@ -40,7 +40,7 @@ export const CURSOR_POLICY: PolicyFacts = {
   },
 };
 
-/** `path` is Zed's database, where there is one to ask. */
+/** `path` is Zed's database, if it exists. */
 async function zedTrust(
   { host, project, read }: PolicyReader,
   settingsFile: PathSpec,
@@ -58,18 +58,18 @@ async function zedTrust(
 
 export function zedRules(settingsFile: PathSpec, home: PathSpec): PolicyFacts {
   return {
-    async policy(look) {
-      const settings = await look.read([settingsFile]);
+    async policy(reader) {
+      const settings = await reader.read([settingsFile]);
       return settings.flatMap((file) =>
         settingIn(file, 'disable_ai') === true ? [policy(file.path, 'disable_ai')] : [],
       );
     },
-    async answers(look) {
-      const { isTrusted, path } = await zedTrust(look, settingsFile, home);
+    async answers(reader) {
+      const { isTrusted, path } = await zedTrust(reader, settingsFile, home);
       return isTrusted || path === undefined ? [] : [untrustedProject(path, 'trusted_worktrees')];
     },
-    async approval(look) {
-      const { isTrusted, path = 'db.sqlite' } = await zedTrust(look, settingsFile, home);
+    async approval(reader) {
+      const { isTrusted, path = 'db.sqlite' } = await zedTrust(reader, settingsFile, home);
       return isTrusted ? [] : [untrustedProject(path, 'trusted_worktrees')];
     },
   };

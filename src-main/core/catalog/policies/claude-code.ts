@@ -27,53 +27,53 @@ const USER_SETTINGS = ['{home}/settings.json'];
 const PROJECT_SETTINGS = ['{project}/.claude/settings.json', '{project}/.claude/settings.local.json'];
 
 /** If the list has any rule by command (or, for a remote server, by address), rules by name are ignored. */
-function isAllowed(look: PolicyReader, rules: readonly Data[], candidate: PolicySubject): boolean {
+function isAllowed(reader: PolicyReader, rules: readonly Data[], candidate: PolicySubject): boolean {
   const key = candidate.command ? 'serverCommand' : 'serverUrl';
-  const ofItsKind = rules.filter((rule) => valueAt(rule, [key]) !== undefined);
-  return (ofItsKind.length > 0 ? ofItsKind : rules).some((rule) => matchesRule(look, rule, candidate));
+  const specific = rules.filter((rule) => valueAt(rule, [key]) !== undefined);
+  return (specific.length > 0 ? specific : rules).some((rule) => matchesRule(reader, rule, candidate));
 }
 
-async function policyRules(look: PolicyReader): Promise<PolicyRule[]> {
-  const [files, pushed, own, takeover] = await Promise.all([
-    look.read(MANAGED_SETTINGS),
-    look.managed({ registry: 'ClaudeCode', domain: 'com.anthropic.claudecode' }),
-    look.read([...USER_SETTINGS, ...PROJECT_SETTINGS]),
-    look.read([under(MANAGED_FOLDER, 'managed-mcp.json')]),
+async function policyRules(reader: PolicyReader): Promise<PolicyRule[]> {
+  const [files, pushed, userAndProject, exclusive] = await Promise.all([
+    reader.read(MANAGED_SETTINGS),
+    reader.managed({ registry: 'ClaudeCode', domain: 'com.anthropic.claudecode' }),
+    reader.read([...USER_SETTINGS, ...PROJECT_SETTINGS]),
+    reader.read([under(MANAGED_FOLDER, 'managed-mcp.json')]),
   ]);
-  // In the registry, the whole document is one value.
+  // In the Windows registry, the whole JSON document is one value.
   const managed = [...files, ...pushed.map((key) => ({ ...key, data: settingIn(key, 'Settings') ?? key.data }))];
   const isManagedOnly = managed.some((source) => settingIn(source, 'allowManagedMcpServersOnly') === true);
-  const allowLists = listsIn(isManagedOnly ? managed : [...managed, ...own], 'allowedMcpServers');
+  const allowLists = listsIn(isManagedOnly ? managed : [...managed, ...userAndProject], 'allowedMcpServers');
   const allowed = allowLists.flatMap(({ items }) => items);
   const isUnlisted = (candidate: PolicySubject): boolean =>
-    candidate.layer !== 'managed' && !isAllowed(look, allowed, candidate);
+    candidate.layer !== 'managed' && !isAllowed(reader, allowed, candidate);
   return [
-    ...listsIn([...managed, ...own], 'deniedMcpServers').map(({ path, items }) =>
-      denyRule(look, path, 'deniedMcpServers', items),
+    ...listsIn([...managed, ...userAndProject], 'deniedMcpServers').map(({ path, items }) =>
+      denyRule(reader, path, 'deniedMcpServers', items),
     ),
-    ...takeover.map(({ path }) => policy(path, 'only the servers of this file', ({ layer }) => layer !== 'managed')),
+    ...exclusive.map(({ path }) => policy(path, 'only the servers of this file', ({ layer }) => layer !== 'managed')),
     ...pluginsOnlyRules(managed),
     ...allowLists.slice(0, 1).map(({ path }) => policy(path, 'allowedMcpServers', isUnlisted)),
   ];
 }
 
-async function answerRules(look: PolicyReader): Promise<PolicyRule[]> {
-  const { host, project, repository } = look;
+async function answerRules(reader: PolicyReader): Promise<PolicyRule[]> {
+  const { host, project, repository } = reader;
   if (project === undefined) return [];
   const [[state], managed, user, shared] = await Promise.all([
-    look.read([STATE_FILE]),
-    look.read(MANAGED_SETTINGS),
-    look.read(USER_SETTINGS),
-    look.read(PROJECT_SETTINGS),
+    reader.read([STATE_FILE]),
+    reader.read(MANAGED_SETTINGS),
+    reader.read(USER_SETTINGS),
+    reader.read(PROJECT_SETTINGS),
   ]);
   const path = state?.path ?? '~/.claude.json';
   const projects = valueAt(state?.data, ['projects']);
   const known = Object.entries(isMap(projects) ? projects : {});
   const isTrusted = (data: Data | undefined): boolean => valueAt(data, ['hasTrustDialogAccepted']) === true;
   const root = repository ?? project;
-  const [, part] = known.find(([folder]) => isSamePath(host, folder, root)) ?? [];
+  const [, section] = known.find(([folder]) => isSamePath(host, folder, root)) ?? [];
 
-  const everywhere = [...user, { path, data: part }, ...shared];
+  const everywhere = [...user, { path, data: section }, ...shared];
   const isApprovedBy = (sources: readonly PolicySource[], name: string): boolean =>
     [...sources, ...managed]
       .map((source) => settingIn(source, 'enableAllProjectMcpServers'))
@@ -81,7 +81,7 @@ async function answerRules(look: PolicyReader): Promise<PolicyRule[]> {
     listsIn(sources, 'enabledMcpjsonServers').some(({ items }) => items.includes(name));
   // A project cannot approve its own servers until its folder is trusted.
   const isPending = ({ layer, name }: PolicySubject): boolean =>
-    layer === 'project' && !isApprovedBy(isTrusted(part) ? everywhere : user, name);
+    layer === 'project' && !isApprovedBy(isTrusted(section) ? everywhere : user, name);
   const waitsForTrust = (candidate: PolicySubject): boolean =>
     isPending(candidate) && isApprovedBy(everywhere, candidate.name);
   return [

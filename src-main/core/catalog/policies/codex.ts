@@ -18,7 +18,7 @@ function matchesWhole(expression: string, text: string): boolean {
   try {
     return new RegExp(`^(?:${expression})$`).test(text);
   } catch {
-    // A spelling that only Rust knows. We cannot tell, and so do not say that it blocks.
+    // The expression uses syntax that only Rust supports. We cannot tell, so do not report a block.
     return true;
   }
 }
@@ -48,17 +48,17 @@ async function decoded({ path, data }: PolicySource): Promise<PolicySource> {
   return { path, data: document.ok ? document.value.parsed.data : undefined };
 }
 
-async function policyRules(look: PolicyReader): Promise<PolicyRule[]> {
-  const files = await look.read([under(SYSTEM_FOLDER, 'requirements.toml')], 'toml');
-  const pushed = await Promise.all((await look.managed({ domain: 'com.openai.codex' })).map(decoded));
+async function policyRules(reader: PolicyReader): Promise<PolicyRule[]> {
+  const files = await reader.read([under(SYSTEM_FOLDER, 'requirements.toml')], 'toml');
+  const pushed = await Promise.all((await reader.managed({ domain: 'com.openai.codex' })).map(decoded));
   const source = [...pushed, ...files].find(({ data }) => isMap(valueAt(data, ['mcp_servers'])));
   if (!source) return unreadable(files);
   const stops = (candidate: PolicySubject): boolean =>
     !hasIdentity(valueAt(source.data, ['mcp_servers', candidate.name, 'identity']), candidate);
-  return [{ ...policy(source.path, 'mcp_servers', stops), isAssumed: look.host.platform === 'win32' }];
+  return [{ ...policy(source.path, 'mcp_servers', stops), isAssumed: reader.host.platform === 'win32' }];
 }
 
-/** The folder itself counts, or else its repository. A parent does not. */
+/** Codex uses the trust level of the folder itself, or else of its repository. A parent folder does not count. */
 async function answerRules({ host, project, repository, read }: PolicyReader): Promise<PolicyRule[]> {
   if (project === undefined) return [];
   const [config] = await read(['{home}/config.toml'], 'toml');

@@ -47,30 +47,30 @@ async function isListedAsTrusted({ host, project = '', read }: PolicyReader): Pr
   return false;
 }
 
-async function asksForTrust(look: PolicyReader, files: readonly PathSpec[]): Promise<Data | undefined> {
-  const values = (await look.read(files)).map((source) => settingIn(source, 'security', 'folderTrust', 'enabled'));
+async function asksForTrust(reader: PolicyReader, files: readonly PathSpec[]): Promise<Data | undefined> {
+  const values = (await reader.read(files)).map((source) => settingIn(source, 'security', 'folderTrust', 'enabled'));
   return values.findLast((value) => value !== undefined);
 }
 
-async function geminiTrusts(look: PolicyReader): Promise<boolean> {
-  const forced = variable(look.host, 'GEMINI_CLI_TRUST_WORKSPACE');
-  if (forced === 'false' || variable(look.host, 'GEMINI_RESTRICTED_MODE') === 'true') return false;
-  if (forced === 'true' || (await asksForTrust(look, [GEMINI_DEFAULTS, USER, GEMINI_SYSTEM])) === false) return true;
-  return isListedAsTrusted(look);
+async function geminiTrusts(reader: PolicyReader): Promise<boolean> {
+  const forced = variable(reader.host, 'GEMINI_CLI_TRUST_WORKSPACE');
+  if (forced === 'false' || variable(reader.host, 'GEMINI_RESTRICTED_MODE') === 'true') return false;
+  if (forced === 'true' || (await asksForTrust(reader, [GEMINI_DEFAULTS, USER, GEMINI_SYSTEM])) === false) return true;
+  return isListedAsTrusted(reader);
 }
 
-async function geminiTrustRules(look: PolicyReader): Promise<PolicyRule[]> {
-  const broken = unreadable(await look.read([TRUSTED]));
-  if (broken.length > 0 || look.project === undefined || (await geminiTrusts(look))) return broken;
+async function geminiTrustRules(reader: PolicyReader): Promise<PolicyRule[]> {
+  const broken = unreadable(await reader.read([TRUSTED]));
+  if (broken.length > 0 || reader.project === undefined || (await geminiTrusts(reader))) return broken;
   // In an untrusted folder, Gemini CLI does not even start the user's own servers.
   return [{ kind: 'trust', path: '~/.gemini/trustedFolders.json', rule: 'TRUST_FOLDER', stops: () => true }];
 }
 
 export const GEMINI_POLICY: PolicyFacts = {
-  async policy(look) {
-    const isTrusted = look.project !== undefined && (await geminiTrusts(look));
+  async policy(reader) {
+    const isTrusted = reader.project !== undefined && (await geminiTrusts(reader));
     const project = isTrusted ? ['{project}/.gemini/settings.json'] : [];
-    const sources = await look.read([GEMINI_SYSTEM, GEMINI_DEFAULTS, USER, ...project]);
+    const sources = await reader.read([GEMINI_SYSTEM, GEMINI_DEFAULTS, USER, ...project]);
     const allowLists = listsIn(sources, 'mcp', 'allowed');
     // Gemini CLI allows only the names that are on every list. If the lists share no name, it allows everything.
     const shareAny = allowLists[0]?.items.some((name) => allowLists.every(({ items }) => items.includes(name)));
@@ -93,11 +93,11 @@ function matchesAny(patterns: readonly Data[], name: string): boolean {
   return patterns.some((pattern) => typeof pattern === 'string' && toRegExp(pattern).test(name));
 }
 
-/** It has no `approval`: Qwen Code approves a hash of the entry, and we cannot tell whether that still fits. */
+/** No `approval` here: Qwen Code approves a hash of the entry, and we cannot tell whether the hash still matches. */
 export const QWEN_POLICY: PolicyFacts = {
-  async policy(look) {
+  async policy(reader) {
     // The user's `mcp.excluded` is how a server is switched off, so only the system's counts as policy.
-    const [system, user] = await Promise.all([look.read([QWEN_SYSTEM]), look.read([USER])]);
+    const [system, user] = await Promise.all([reader.read([QWEN_SYSTEM]), reader.read([USER])]);
     const [allowList] = listsIn([...system, ...user], 'mcp', 'allowed').filter(({ items }) => items.length > 0);
     return [
       ...listsIn(system, 'mcp', 'excluded').map(({ path, items }) =>
@@ -106,11 +106,12 @@ export const QWEN_POLICY: PolicyFacts = {
       ...(allowList ? [policy(allowList.path, 'mcp.allowed', ({ name }) => !matchesAny(allowList.items, name))] : []),
     ];
   },
-  async answers(look) {
-    const { host, project } = look;
+  async answers(reader) {
+    const { host, project } = reader;
     if (project === undefined) return [];
-    const isUntrusted = (await asksForTrust(look, [USER, QWEN_SYSTEM])) === true && !(await isListedAsTrusted(look));
-    const [file] = await look.read([{ firstOf: ['$QWEN_CODE_MCP_APPROVALS_PATH', '{home}/mcpApprovals.json'] }]);
+    const isUntrusted =
+      (await asksForTrust(reader, [USER, QWEN_SYSTEM])) === true && !(await isListedAsTrusted(reader));
+    const [file] = await reader.read([{ firstOf: ['$QWEN_CODE_MCP_APPROVALS_PATH', '{home}/mcpApprovals.json'] }]);
     const [, answers] =
       Object.entries(isMap(file?.data) ? file.data : {}).find(([folder]) => isSamePath(host, folder, project)) ?? [];
     const answered = (kind: PolicyRule['kind'], status: string | undefined): PolicyRule => ({

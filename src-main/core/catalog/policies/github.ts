@@ -22,21 +22,21 @@ const MANAGED_SETTINGS: PathSpec = {
   win32: '$ProgramFiles/GitHubCopilot/managed-settings.json',
 };
 
-function allowRule(look: PolicyReader, rule: string, { path, items }: SourcedList): PolicyRule {
-  return policy(path, rule, (candidate) => !items.some((item) => matchesRule(look, item, candidate)));
+function allowRule(reader: PolicyReader, rule: string, { path, items }: SourcedList): PolicyRule {
+  return policy(path, rule, (candidate) => !items.some((item) => matchesRule(reader, item, candidate)));
 }
 
-async function managedRules(look: PolicyReader): Promise<PolicyRule[]> {
+async function managedRules(reader: PolicyReader): Promise<PolicyRule[]> {
   const sources = [
-    ...(await look.managed({ registry: 'GitHubCopilot', domain: 'com.github.copilot' })),
-    ...(await look.read([MANAGED_SETTINGS])),
+    ...(await reader.managed({ registry: 'GitHubCopilot', domain: 'com.github.copilot' })),
+    ...(await reader.read([MANAGED_SETTINGS])),
   ];
   const [allowList] = listsIn(sources, 'allowedMcpServers');
   return [
-    ...listsIn(sources, 'deniedMcpServers').map(({ path, items }) => denyRule(look, path, 'deniedMcpServers', items)),
+    ...listsIn(sources, 'deniedMcpServers').map(({ path, items }) => denyRule(reader, path, 'deniedMcpServers', items)),
     ...pluginsOnlyRules(sources),
     ...unreadable(sources),
-    ...(allowList ? [allowRule(look, 'allowedMcpServers', allowList)] : []),
+    ...(allowList ? [allowRule(reader, 'allowedMcpServers', allowList)] : []),
   ];
 }
 
@@ -51,19 +51,19 @@ export const COPILOT_POLICY: PolicyFacts = {
   },
 };
 
-/** The id of one of the user's servers, or of one of a workspace folder's. */
-function isIdOf(id: Data | undefined, name: string, isProjects: boolean): boolean {
+/** Whether VS Code's server id refers to this name in the given scope. */
+function isIdOf(id: Data | undefined, name: string, isProjectScope: boolean): boolean {
   const [, scope, own] = /^mcp\.config\.(\w+)\.(.*)$/s.exec(scalarText(id)) ?? [];
-  return own === name && scope?.startsWith('usr') !== isProjects;
+  return own === name && scope?.startsWith('usr') !== isProjectScope;
 }
 
 export function vscodeRules(editor: Editor): PolicyFacts {
   return {
-    async policy(look) {
+    async policy(reader) {
       const [files, pushed, settings] = await Promise.all([
-        look.read([{ linux: '/etc/vscode/policy.json' }]),
-        look.managed({ registry: 'Microsoft\\VSCode', domain: 'com.microsoft.VSCode' }),
-        look.read([under(editor.user, 'settings.json')]),
+        reader.read([{ linux: '/etc/vscode/policy.json' }]),
+        reader.managed({ registry: 'Microsoft\\VSCode', domain: 'com.microsoft.VSCode' }),
+        reader.read([under(editor.user, 'settings.json')]),
       ]);
       const access = [
         ...[...files, ...pushed].map((source) => ({ source, rule: 'ChatMCP', isAssumed: pushed.includes(source) })),
@@ -75,8 +75,8 @@ export function vscodeRules(editor: Editor): PolicyFacts {
         ...(isLimited
           ? [{ ...policy(access.source.path, access.rule), isAssumed: access.isAssumed || level === 'registry' }]
           : []),
-        ...(await managedRules(look)),
-        ...listsIn(files, 'ChatAllowedMcpServers').map((list) => allowRule(look, 'ChatAllowedMcpServers', list)),
+        ...(await managedRules(reader)),
+        ...listsIn(files, 'ChatAllowedMcpServers').map((list) => allowRule(reader, 'ChatAllowedMcpServers', list)),
       ];
     },
     async answers({ host, project }) {

@@ -1,4 +1,4 @@
-// What can keep a correct entry from being used, in the same terms for every agent.
+// The rules that can block a valid entry, in one form for every agent.
 import { type Data, valueAt } from '../../formats/data.ts';
 import type { Format } from '../../formats/syntax.ts';
 import type { ReadHost } from '../../host/host.ts';
@@ -15,13 +15,13 @@ export interface PolicySubject {
 }
 
 export interface PolicyRule {
-  /** `switch`: the user turned it off or rejected it. `trust` and `approval` wait for their answer. */
+  /** `switch`: the user turned the server off or rejected it. `trust` and `approval`: the user has not answered yet. */
   kind: 'policy' | 'switch' | 'trust' | 'approval';
-  /** Where the agent keeps this. */
+  /** The file or registry key that holds the rule. */
   path: string;
   /** The setting's name. Absent when the file cannot be read at all. */
   rule?: string;
-  /** It rests on a report, so it only ever gives a warning. */
+  /** The rule comes from users' reports, so it gives at most a warning. */
   isAssumed?: boolean;
   stops(candidate: PolicySubject): boolean;
 }
@@ -29,18 +29,18 @@ export interface PolicyRule {
 export interface PolicySource {
   /** A file, or a key of the registry. */
   path: string;
-  /** Undefined when it cannot be read. */
+  /** Undefined when the source cannot be read. */
   data: Data | undefined;
 }
 
-/** What an agent's gates are worked out from. */
+/** What a definition can use to read an agent's policy rules. */
 export interface PolicyReader {
   host: ReadHost;
-  /** With links resolved. */
+  /** With symlinks resolved. */
   project?: string;
   /** The top of the project's repository, if it is in one. */
   repository?: string;
-  /** The files that exist. */
+  /** Parses those of the files that exist. */
   read(specs: readonly PathSpec[], format?: Format): Promise<PolicySource[]>;
   /** What device management has set: under a key of Windows' `SOFTWARE\Policies`, or for a domain on macOS. */
   managed(names: { registry?: string; domain?: string }): Promise<PolicySource[]>;
@@ -50,17 +50,17 @@ export interface PolicyReader {
 
 export interface PolicyFacts {
   /** Rules about which servers may be used. */
-  policy?(look: PolicyReader): Promise<PolicyRule[]>;
+  policy?(reader: PolicyReader): Promise<PolicyRule[]>;
   /** The user's own answers: trust, approvals, and switches that Patchbay does not write. */
-  answers?(look: PolicyReader): Promise<PolicyRule[]>;
+  answers?(reader: PolicyReader): Promise<PolicyRule[]>;
   /**
-   * Gates that a project's entry passes only when the user is known to have approved it. Unlike `answers`, they stay
-   * shut where nothing can be read. Without this, the agent's approvals count as unknown.
+   * Rules that a project's entry passes only if the user is known to have approved it. Unlike `answers`, they block
+   * when nothing can be read. Without this, the agent's approvals count as unknown.
    */
-  approval?(look: PolicyReader): Promise<PolicyRule[]>;
+  approval?(reader: PolicyReader): Promise<PolicyRule[]>;
 }
 
-/** Device management often holds a list or a switch as text. */
+/** Reads a setting. Device management often stores a list or a boolean as a JSON string, so strings are parsed. */
 export function settingIn({ data }: PolicySource, ...keys: string[]): Data | undefined {
   const value = valueAt(data, keys);
   if (typeof value !== 'string') return value;
@@ -88,14 +88,14 @@ export function policy(path: string, rule: string, stops: PolicyRule['stops'] = 
   return { kind: 'policy', path, rule, stops };
 }
 
-/** An agent may refuse to go on without such a file, and we cannot tell what it allows. */
+/** Blocks everything for each unreadable source: the agent may refuse to start, and we cannot tell what it allows. */
 export function unreadable(sources: readonly PolicySource[]): PolicyRule[] {
   return sources.flatMap(({ path, data }) =>
     data === undefined ? [{ kind: 'policy', path, isAssumed: true, stops: () => true }] : [],
   );
 }
 
-/** For an agent that leaves a project's own files alone until its folder is trusted. */
+/** For an agent that ignores a project's files until the folder is trusted. */
 export function untrustedProject(path: string, rule: string): PolicyRule {
   return { kind: 'trust', path, rule, stops: ({ layer }) => layer === 'project' };
 }

@@ -14,7 +14,7 @@ function wildcard(pattern: string, anything = '.*'): string {
   return pattern.split('*').map(literalPattern).join(anything);
 }
 
-/** A star stays within the scheme or the host. A pattern without a path takes any path. */
+/** In the origin, `*` does not match a slash. A pattern without a path matches any path. */
 function matchesAddress(pattern: string, address: string, ignoresQuery: boolean): boolean {
   if (pattern === '*') return true;
   const [, origin, path] = /^([^/]*:\/\/[^/]*)(.*)$/s.exec(pattern) ?? [];
@@ -43,11 +43,11 @@ export function matchesRule(
   return valueAt(rule, ['serverName']) === name;
 }
 
-export function denyRule(look: PolicyReader, path: string, rule: string, items: readonly Data[]): PolicyRule {
-  return policy(path, rule, (candidate) => items.some((item) => matchesRule(look, item, candidate, true)));
+export function denyRule(reader: PolicyReader, path: string, rule: string, items: readonly Data[]): PolicyRule {
+  return policy(path, rule, (candidate) => items.some((item) => matchesRule(reader, item, candidate, true)));
 }
 
-/** Servers may then come only from plugins, and from the administrator. */
+/** The rule that allows servers only from plugins and from the administrator. */
 export function pluginsOnlyRules(managed: readonly PolicySource[]): PolicyRule[] {
   const rule = 'strictPluginOnlyCustomization';
   return managed
