@@ -31,7 +31,7 @@ test('a pattern, a number and several folders are checked, written and kept', as
 });
 
 test.each([
-  [{ pattern: '(', message: 'x' }, 'pattern: is no regular expression'],
+  [{ pattern: '(', message: 'x' }, 'pattern: is not a regular expression'],
   [{ pattern: 'a' }, 'message: is needed'],
   [{ min: 1 }, 'min: is only for'],
   [{ type: 'number', default: '5' }, 'default: does not suit'],

@@ -1,4 +1,4 @@
-// What a person gives for a recipe's inputs.
+// Validates the user's answers to a recipe's inputs.
 import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
@@ -10,20 +10,20 @@ export type Answers = Readonly<Record<string, Answer | undefined>>;
 
 export interface Mistake {
   message: string;
-  /** It is only Patchbay's guess that this is an example, and `asGiven` overrules it. */
+  /** Patchbay only guesses that the answer is wrong, so `asGiven` overrules this mistake. */
   isGuess?: boolean;
 }
 
 export interface CheckedAnswers {
   /** With defaults filled in, paths made absolute, and blanks left out. */
   answers: Answers;
-  /** For each input whose answer cannot be used. */
+  /** By input id, for each answer that cannot be used. */
   mistakes: Record<string, Mistake>;
 }
 
 type Checked = { answer?: Answer } | Mistake;
 
-/** An id such as `constructor` must not find what every object has. */
+/** Reads own properties only, so that an id such as `constructor` does not match the prototype. */
 export function answerTo(answers: Answers, id: string): Answer | undefined {
   return Object.hasOwn(answers, id) ? answers[id] : undefined;
 }
@@ -33,7 +33,9 @@ export function variableFor(input: Input): string {
   return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
 }
 
-/** An input that was not `given` is read from its variable. A file can name any variable, so each one is told. */
+/**
+ * Reads missing answers from their variables. A file can name any variable, so each one that is used gets a warning.
+ */
 export function withAnswersInEnvironment(
   host: ReadHost,
   inputs: readonly Input[],
@@ -65,7 +67,7 @@ async function checkPath(
   if (kind === type) return { answer: path };
   if (mayBeNew && kind === undefined && String(preset).split('\n').includes(path)) return { answer: path };
   if (!found && !mayBeNew) return { message: `There is no such ${type}.` };
-  // An example does not show for sure whether it is a file or a folder, nor whether the server makes the file.
+  // A placeholder does not show for sure whether it is a file or a folder, nor whether the server creates the file.
   const isNewFile = kind === undefined && type === 'file' && (await kindAt(dirname(path))) === 'folder';
   if (isNewFile || (kind !== undefined && type === 'folder')) return { answer: path };
   return {
@@ -74,11 +76,11 @@ async function checkPath(
   };
 }
 
-/** Only what is plainly marked counts, since what the person typed is most likely meant. */
+/** Only a clearly marked placeholder counts, since users usually mean what they type. */
 export function isPlaceholder(host: ReadHost, text: string): boolean {
   const place = { kind: 'variable', name: '', label: '', text, isScript: false } as const;
   const placeholders = findPlaceholders(place, { home: host.home, words: new Set() });
-  return placeholders.some(({ sign, start, end }) => sign === 'marked' && end - start > text.length / 2);
+  return placeholders.some(({ certainty, start, end }) => certainty === 'marked' && end - start > text.length / 2);
 }
 
 function checkSwitch(text: string): Checked {
@@ -128,10 +130,10 @@ async function checkAnswer(
   }
   const isUnchanged = input.required && text === input.found?.text;
   if (asGiven || !(isUnchanged || isPlaceholder(host, text))) return { answer: text };
-  return { message: 'This looks like an example. Give your own value.', isGuess: true };
+  return { message: 'This looks like a placeholder. Enter your own value.', isGuess: true };
 }
 
-/** `asGiven` has the ids of the inputs where what looks like an example is meant as it is. */
+/** `asGiven` lists the ids of the inputs whose answer is meant literally, even if it looks like a placeholder. */
 export async function checkAnswers(
   host: ReadHost,
   inputs: readonly Input[],

@@ -1,4 +1,4 @@
-// A recipe for people to read: what was understood, with its secrets masked and its inputs marked.
+// Describes a recipe for display, with its secrets masked and its inputs marked.
 
 import { showInvisible } from '../formats/invisible.ts';
 import { hiddenParts, looksPublic, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
@@ -14,7 +14,7 @@ import {
   type Template,
 } from './recipe.ts';
 
-/** Text, or the place of an input. */
+/** A piece of text, or the position of an input. */
 export type Shown = { text: string; input?: string };
 
 export interface Description {
@@ -27,18 +27,18 @@ export interface Description {
   startSeconds?: number;
   /** The client id to sign in with. */
   client?: Shown[];
-  /** The ids of the agents that it is for, when it says. */
+  /** The ids of the agents that the server is limited to, if any. */
   agents?: readonly string[];
 }
 
-/** Stands for an input while the text around it is judged. */
+/** Replaces an input while the text around it is checked for secrets. */
 const SLOT = '\ue000';
 
 function flatText(template: Template): string {
   return template.map((part) => (part.kind === 'text' || part.kind === 'folder' ? part.text : SLOT)).join('');
 }
 
-/** The secrets that a value holds as it was given. The text around an input is the instructions' own. */
+/** The secrets in a value's literal text. Text around an input comes from the instructions, so it is masked less. */
 function secretsIn(template: Template, mask: (text: string) => string): string[] {
   const text = flatText(template);
   return hiddenParts(text, text.includes(SLOT) ? maskText(text) : mask(text)).filter((part) => !part.includes(SLOT));
@@ -57,7 +57,7 @@ function show(template: Template, inputs: readonly Input[], secrets: readonly st
 }
 
 function describeServer(server: RecipeServer, inputs: readonly Input[]): Description {
-  // A switch's two forms, and Docker's `-e` for each, would be shown twice.
+  // Hide the “off” groups. Otherwise a switch, and Docker's `-e` for it, would be shown twice.
   const isShown = ({ when }: ArgumentGroup): boolean => when?.isOn !== false;
   const groups = server.transport === 'stdio' ? server.args.filter(isShown) : [];
   const asWord = ({ when, args }: ArgumentGroup): Template[] =>
@@ -72,7 +72,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
     secretsIn(word, (text) => maskArgument(text, flatText(words[index - 1] ?? []))),
   );
   const inNamed = named.map(([name, value]) => secretsIn(value, (text) => (looksPublic(name, text) ? text : MASK)));
-  // A secret may stand again where nothing marks it as one.
+  // A secret may appear again where nothing marks it as one.
   const repeatable = [...inWords, ...inNamed, possibleSecrets(inputs)]
     .flat()
     .filter(({ length }) => length >= SHORTEST_REPEATED);
@@ -92,7 +92,7 @@ function describeServer(server: RecipeServer, inputs: readonly Input[]): Descrip
   };
 }
 
-/** One for each of its servers. */
+/** One description for each of the recipe's servers. */
 export function describeRecipe({ servers, inputs }: Recipe): Description[] {
   return servers.map((server) => describeServer(server, inputs));
 }
@@ -101,7 +101,7 @@ export function shownText(parts: readonly Shown[]): string {
   return parts.map(({ text }) => text).join('');
 }
 
-/** The first value that an input stands in, cut into what is before it, what it was, and what is after it. */
+/** The first value that uses an input, split into the text before it, the placeholder, and the text after it. */
 export function contextOf(
   descriptions: readonly Description[],
   id: string,
@@ -116,7 +116,7 @@ export function contextOf(
   return { before: shownText(value.slice(0, at)), was: value[at]?.text ?? '', after: shownText(value.slice(at + 1)) };
 }
 
-/** One line that tells it from the other servers of the same paste. */
+/** One line that tells a recipe from the others in the same paste. */
 export function summaryOf({ servers, inputs }: Recipe): string {
   const [only, another] = servers;
   if (!only || another) return [...new Set(servers.map((server) => server.name))].join(', ');

@@ -50,7 +50,7 @@ test('an answer that is blank, an example or no folder is a mistake, and a guess
   expect((await checkAnswers(host, recipe.inputs, given)).mistakes).toEqual({
     folder: { message: 'There is no such folder.', isGuess: true },
     A: { message: 'This is required.' },
-    B: { message: 'This looks like an example. Give your own value.', isGuess: true },
+    B: { message: 'This looks like a placeholder. Enter your own value.', isGuess: true },
   });
   const { answers } = await checkAnswers(host, recipe.inputs, given, ['folder', 'A', 'B']);
   expect(fillRecipe(host, recipe, answers).value[0].server).toMatchObject({
@@ -62,7 +62,7 @@ test('an answer that is blank, an example or no folder is a mistake, and a guess
 test('what may be an example is kept, and the warning does not repeat it', async () => {
   const [recipe] = await recipesIn(npx([], { KEY: 'plum-tree-key' }));
   expect(fillRecipe(host, recipe, {}).value[0].server.env).toEqual({ KEY: 'plum-tree-key' });
-  expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be an example in the variable KEY.' }]);
+  expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be a placeholder in the variable KEY.' }]);
   expect(JSON.stringify(describeRecipe(recipe))).not.toContain('plum');
 });
 

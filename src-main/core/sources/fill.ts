@@ -1,4 +1,4 @@
-// From a recipe and its answers to its servers.
+// Fills a recipe's templates with the answers, to produce its servers.
 
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { isHarmlessValue } from '../masking/harmless.ts';
@@ -31,8 +31,8 @@ const ESCAPES: Record<Escape, (text: string) => string> = {
   'shell-double-quoted': (text) => text.replace(/["$`\\]/g, '\\$&'),
 };
 
-/** People paste the whole of `Bearer abc` or `https://acme.notes.test` where only a part is asked for. */
-function withoutRepeats(answer: string, before: string, after: string): string {
+/** People paste all of `Bearer abc` or `https://acme.notes.test` where only a part is asked for, so trim the rest. */
+function withoutSurroundingText(answer: string, before: string, after: string): string {
   const lead = /(?:Bearer |Basic |[Tt]oken |\w+:\/\/|(?<![\w-])[a-z]{2,6}[-_])$/.exec(before.slice(-20))?.[0];
   const own = lead && answer.startsWith(lead) ? answer.slice(lead.length) : answer;
   if (!lead?.endsWith('://')) return own;
@@ -46,16 +46,18 @@ function textAt(template: Template, index: number): string {
   return part?.kind === 'text' ? part.text : '';
 }
 
-/** Undefined when an input that it uses is blank. What was found in a paste stays when it gets no answer. */
+/** Undefined when an input that the template uses is blank. A placeholder from a paste stays if it gets no answer. */
 function fillTemplate(host: ReadHost, { inputs }: Recipe, answers: Answers, template: Template): Value | undefined {
   const pieces = template.map((part, index): ValuePiece | undefined => {
     if (part.kind === 'reference') return { kind: 'variable', raw: '', name: part.variable };
     if (part.kind !== 'answer') return { kind: 'text', raw: '', text: part.text };
     const { found } = inputs.find(({ id }) => id === part.input) ?? {};
-    // Several values in one text are listed with commas.
+    // Several values in one string are joined with commas.
     const answer = answerTo(answers, part.input)?.toString().replaceAll('\n', ',');
     if (answer === undefined) return found && { kind: 'text', raw: '', text: found.text };
-    const own = found ? withoutRepeats(answer, textAt(template, index - 1), textAt(template, index + 1)) : answer;
+    const own = found
+      ? withoutSurroundingText(answer, textAt(template, index - 1), textAt(template, index + 1))
+      : answer;
     return { kind: 'text', raw: '', text: part.escape ? ESCAPES[part.escape](own) : own };
   });
   if (!pieces.every((piece) => piece !== undefined)) return undefined;
@@ -137,7 +139,7 @@ function fillServer(host: ReadHost, whole: Recipe, wanted: RecipeServer, answers
   });
 }
 
-/** The files that a server needs unpacked. A copy of the publisher's folder is needed only if the server names it. */
+/** The files to unpack for a server. A copy of the publisher's folder is needed only if the server refers to it. */
 function bundleFor({ bundle }: Recipe, server: RecipeServer): Bundle | undefined {
   const parts = [...templatesOf(server), server.folder ?? []].flat();
   return bundle?.info || parts.some((part) => part.kind === 'folder' && part.text === bundle?.directory)
@@ -145,10 +147,10 @@ function bundleFor({ bundle }: Recipe, server: RecipeServer): Bundle | undefined
     : undefined;
 }
 
-/** `answers` are checked ones. */
+/** `answers` must have passed `checkAnswers`. */
 export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Outcome<WantedServer<Server>[]> {
   if (recipe.obstacle) return { ok: false, problem: recipe.obstacle };
-  // A manifest's own id says which entries are its own. Without one, as in version 1, its publisher's name does.
+  // A manifest's `id` identifies its entries. Without an id, as in version 1, the server's name does.
   const isNameGiven = recipe.isNamedByUser || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id);
   const filled: WantedServer<Server>[] = [];
   for (const wanted of recipe.servers) {
@@ -181,14 +183,14 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
   return succeed(filled);
 }
 
-/** What may be an example and got no answer. Its text is not repeated, since it may be a real secret. */
+/** Warns of possible placeholders that got no answer. Their text is not quoted, since it may be a real secret. */
 export function doubtsLeft({ inputs }: Recipe, answers: Answers): Problem[] {
   const places = inputs.flatMap(({ id, found }) =>
     found?.kind === 'possible-example' && answerTo(answers, id) === undefined ? [found.place] : [],
   );
   return [...new Set(places)].map((place) => ({
     code: 'may-be-example',
-    message: `There may be an example in ${place}.`,
+    message: `There may be a placeholder in ${place}.`,
     hint: 'Check that it is your own value.',
   }));
 }

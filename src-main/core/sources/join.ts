@@ -1,4 +1,4 @@
-// All the servers of one paste as one recipe.
+// Joins all the servers of one paste into one recipe.
 import { groupBy } from '../group-by.ts';
 import type { Problem } from '../problem.ts';
 import {
@@ -27,7 +27,7 @@ function otherWays(name: string, ways: number): Problem {
   return { code: 'several-ways', message, hint: 'Add it by itself to choose another.' };
 }
 
-/** Two servers' inputs stay apart even when they have one name, since `API_KEY` is rarely the same key. */
+/** Two servers' inputs stay separate even if they have the same name, since `API_KEY` is rarely the same key. */
 export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
   if (recipes.length === 1) return recipes[0];
   const inputs: Input[] = [];

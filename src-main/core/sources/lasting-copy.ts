@@ -1,4 +1,4 @@
-// Agents keep a server's paths, so files in a folder that will go, such as npx's cache, are copied to one that lasts.
+// Agents store a server's paths, so files in a temporary folder, such as npx's cache, are copied to a permanent one.
 import { posix } from 'node:path';
 import type { ZipEntry } from '../formats/zip.ts';
 import { digest, hashOf } from '../hash.ts';
@@ -20,7 +20,7 @@ function entryOf({ name, bytes, isExecutable }: TreeFile): ZipEntry {
   return { name, isFolder: false, isExecutable, size: bytes.length, read };
 }
 
-/** A copy counts as whole while the first of these is there. */
+/** The files that the templates refer to. A copy counts as intact while the first of them exists. */
 function filesNamedIn(templates: readonly Template[], folder: string): string[] {
   return templates.flatMap(([first, rest]) =>
     first?.kind === 'folder' && first.text === folder && rest?.kind === 'text'
@@ -29,12 +29,12 @@ function filesNamedIn(templates: readonly Template[], folder: string): string[] 
   );
 }
 
-/** What the ids of a recipe's copies start with, whatever their version. */
+/** The prefix that the install ids of all versions of a recipe's copy share. */
 export function copyIdPrefix(recipe: Recipe): string {
   return `${toName(recipe.product?.name ?? firstNameOf(recipe)).slice(0, 40) || 'server'}-files-`;
 }
 
-/** The recipe as it is when none of its servers names its folder. */
+/** Points the recipe at a permanent copy of its folder. Unchanged if none of its servers refers to that folder. */
 export async function withLastingCopy(host: ReadHost, recipe: Recipe): Promise<Outcome<Recipe>> {
   const { folder, servers } = recipe;
   const isFolder = (part: Template[number]): boolean => part.kind === 'folder' && part.text === folder;

@@ -1,4 +1,5 @@
-// Servers before their inputs are answered. A paste, a server.json, a bundle, a plugin and a setup.json each become one.
+// A recipe is servers whose inputs are not answered yet. A paste, a server.json, a bundle, a plugin and a setup.json
+// each become one.
 
 import type { Problem } from '../problem.ts';
 import type { InputType, ParsedServer } from '../servers/any-form/parsed-server.ts';
@@ -8,14 +9,14 @@ import type { OAuthClient } from '../servers/sign-in-client.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { Predecessor, WantedServer } from '../servers/wanted.ts';
 
-/** How an answer is written so that it stays one value in the text around it. */
+/** How an answer is escaped so that it stays one value within the surrounding text. */
 export type Escape = 'url' | 'json' | 'shell' | 'shell-single-quoted' | 'shell-double-quoted';
 
 export type TemplatePart =
   | { kind: 'text'; text: string }
   /** A value that starts with a folder is a path, and gets this system's separators. */
   | { kind: 'folder'; text: string }
-  /** The agent takes it from its own environment. */
+  /** A variable that the agent takes from its own environment. */
   | { kind: 'reference'; variable: string }
   | { kind: 'answer'; input: string; escape?: Escape };
 
@@ -24,7 +25,7 @@ export type Template = readonly TemplatePart[];
 
 /** Arguments that are written together or not at all. */
 export interface ArgumentGroup {
-  /** `isOn: false` asks for a switch that was turned off, not for one that was left alone. */
+  /** `isOn: false` matches a switch that was turned off, but not one that was left unanswered. */
   when?: { input: string; isOn: boolean };
   args: readonly Template[];
 }
@@ -35,18 +36,18 @@ export interface ServerDetails {
   name: string;
   /** Only in these agents. */
   agents?: readonly string[];
-  /** How long it needs to start. */
+  /** How long the server needs to start. */
   startSeconds?: number;
   limits?: Omit<Limits, 'folder' | 'oauth'>;
-  /** The client that its publisher has registered for signing in. */
+  /** The OAuth client that the publisher has registered. */
   oauth?: Omit<OAuthClient, 'clientId'> & { clientId: Template };
-  /** The folder that it starts in. */
+  /** The server's working folder. */
   folder?: Template;
   isOff?: boolean;
-  /** Variables that the server itself fills in where its arguments name them. */
+  /** Variables that the server itself expands where its arguments name them. */
   ownVariables?: readonly string[];
   dataFolder?: WantedServer['dataFolder'];
-  /** Entries of earlier versions to take over. `form` says where the answers stand in such an entry. */
+  /** Entries of earlier versions to take over. `form` says where the answers are in such an entry. */
   formerly?: readonly (Predecessor & { form?: RecipeServer })[];
 }
 
@@ -66,31 +67,32 @@ export interface Input {
   choices?: { value: string; label: string }[];
   /** A boolean input with no default stays unset until it is answered. */
   default?: string | boolean;
-  /** Its answer has one value on each line. */
+  /** The answer has one value on each line. */
   isMultiple?: boolean;
-  /** The server may make this file or folder itself. */
+  /** The server may create this file or folder itself. */
   mayBeNew?: boolean;
   min?: number;
   max?: number;
-  /** A regular expression for the whole answer, and what to say of one that does not match. */
+  /** A regular expression for the whole answer, and the message for an answer that does not match. */
   pattern?: { source: string; message: string };
-  /** The page where the answer is to be had. */
+  /** The web page where the user can get the answer. */
   link?: string;
-  /** Only its name suggests a secret, so the command line still accepts it as an argument. */
+  /** Only the name suggests a secret, so the command line still accepts the answer as an argument. */
   isSecretByName?: boolean;
-  /** The environment variable that the command line reads it from. */
+  /** The environment variable that the command line reads the answer from. */
   variable?: string;
-  /** Set when it was found in pasted text. */
+  /** Set when the input comes from a placeholder in pasted text. */
   found?: FoundPlaceholder;
 }
 
 export interface FoundPlaceholder {
-  /** What stood there. It stays when the input gets no answer. */
+  /** The placeholder's text, which stays if the input gets no answer. */
   text: string;
-  /** Where it stood, in words. */
+  /** Where the placeholder is, as a phrase for messages. */
   place: string;
   /**
-   * A `possible-example` may be a real value, and so a secret. An `editor-variable` is one that some editors fill in.
+   * `example`: certainly a placeholder. `possible-example`: may be a real value, and so a secret. `editor-variable`: a
+   * variable that some editors expand.
    */
   kind: 'example' | 'possible-example' | 'editor-variable';
 }
@@ -106,35 +108,35 @@ export interface Product {
 
 export interface Recipe {
   origin: 'paste' | 'registry' | 'manifest' | 'bundle' | 'plugin' | 'host';
-  /** What the ledger knows it by. */
+  /** The recipe's id in the ledger. */
   id?: string;
-  /** The user typed its server's name. */
+  /** The user typed the server's name. */
   isNamedByUser?: boolean;
-  /** Only a plugin, which may be skills alone, can have none. */
+  /** Empty only for a plugin that has nothing but skills. */
   servers: readonly RecipeServer[];
   skills?: readonly Skill[];
   inputs: readonly Input[];
-  /** What was left out or changed in reading it, and why it may not work. */
+  /** What parsing left out or changed, and why the recipe may not work. */
   warnings: readonly Problem[];
   product?: Product;
-  /** The agents and scopes that it allows. By default, all. */
+  /** The agents and scopes that the recipe allows. By default, all. */
   agents?: readonly string[];
   scopes?: readonly ('user' | 'project')[];
-  /** Texts to mask, besides the answers to secret inputs. */
+  /** Values to mask, besides the answers to secret inputs. */
   secrets?: readonly string[];
-  /** Why it cannot be set up on this computer, whatever the answers. */
+  /** Why the recipe cannot be set up on this computer, whatever the answers. */
   obstacle?: Problem;
-  /** The folder that it was read from, when its servers may name files in it. */
+  /** The folder that the recipe was read from, if its servers may refer to files in it. */
   folder?: string;
   bundle?: Bundle;
-  /** It only says where its bundle is. The bundle has the command and the questions. */
+  /** Set when the recipe only points to a bundle. The command and the inputs are in that bundle. */
   download?: { url: string; sha256: string };
-  /** What a paste said, which can be edited and read again. */
+  /** The server as parsed from a paste, which can be edited and turned into a recipe again. */
   parsed?: ParsedServer;
 }
 
 export const SETUP_ID = /^[\w.@/-]{1,200}$/;
-export const MOST_INPUTS = 100;
+export const MAX_INPUTS = 100;
 
 export function literal(text: string): Template {
   return [{ kind: 'text', text }];
@@ -149,7 +151,7 @@ export function templatesOf(server: RecipeServer): Template[] {
   return [server.command, ...server.args.flatMap(({ args }) => args), ...Object.values(server.env)];
 }
 
-/** Its first server's name, or else its own. */
+/** The first server's name, or else the recipe's own. */
 export function firstNameOf({ servers, product, id = '' }: Recipe): string {
   return servers[0]?.name ?? product?.name ?? id;
 }
@@ -198,7 +200,7 @@ export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
   return { ...without, inputs: recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id)) };
 }
 
-/** An id that can follow `--input` and end a variable's name, and that none of `inputs` has. */
+/** An id that is valid after `--input` and at the end of a variable's name, and that none of `inputs` has. */
 export function freeInputId(inputs: readonly Input[], wanted: string): string {
   const base =
     wanted
@@ -210,7 +212,7 @@ export function freeInputId(inputs: readonly Input[], wanted: string): string {
   return id;
 }
 
-/** What may be an example of a secret may also be the secret itself. */
+/** A possible placeholder for a secret may also be the real secret. */
 export function possibleSecrets(inputs: readonly Input[]): string[] {
   return inputs.flatMap(({ type, found }) =>
     type === 'secret' && found?.kind === 'possible-example' && found.text ? [found.text] : [],

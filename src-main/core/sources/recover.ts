@@ -1,4 +1,4 @@
-// The answers that an installed server was set up with, so that an update need not ask for them again.
+// Recovers the answers from an existing entry, so that an update need not ask for them again.
 import { groupBy } from '../group-by.ts';
 import { literalPattern } from '../pattern.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../servers/server.ts';
@@ -14,10 +14,12 @@ import {
 
 type Questions = Pick<Recipe, 'origin' | 'bundle' | 'inputs'>;
 
-/** The text is empty for a value that was left out. A variable or a header lists several values with commas. */
+/**
+ * `text` is empty for a value that was left out. `isNamed`: from a variable or header, which joins values with commas.
+ */
 type Recovered = [id: string, text: string, isNamed?: boolean];
 
-/** A path gets the system's own separators when it is written. */
+/** Matches either separator in a path, since paths are written with the system's own. */
 function patternOf(template: Template, answer = '(.+)'): RegExp {
   const isPath = template[0]?.kind === 'folder';
   const parts = template.map((part) => {
@@ -27,7 +29,7 @@ function patternOf(template: Template, answer = '(.+)'): RegExp {
   return new RegExp(`^${parts.join('')}$`, 's');
 }
 
-/** The answers inside a value, when the value fits the template in only one way. */
+/** The answers inside a value, if the value matches the template in only one way. */
 function answerIn(template: Template, value: Value | undefined): Recovered[] {
   const ids = inputsIn(template);
   const longest = typeof value === 'string' && ids.length > 0 && patternOf(template).exec(value);
@@ -37,7 +39,7 @@ function answerIn(template: Template, value: Value | undefined): Recovered[] {
   return ids.map((id, index) => [id, longest[index + 1] as string]);
 }
 
-/** A value that is left out shows which input was blank only when it has no other. */
+/** A missing value shows which input was blank only if it has exactly one input. */
 function blankIn(templates: readonly Template[]): Recovered[] {
   const [id, ...more] = templates.flatMap(inputsIn);
   return id === undefined || more.length > 0 ? [] : [[id, '']];
@@ -47,7 +49,7 @@ function fixedText(template: Template | undefined): string | undefined {
   return template?.every((part) => part.kind === 'text') ? template.map((part) => part.text).join('') : undefined;
 }
 
-/** A group of fixed words shows whether its switch was on. */
+/** The presence of a group of fixed words shows whether its switch was on. */
 function switchIn({ when, args }: ArgumentGroup, isThere: boolean): Recovered[] {
   return when?.isOn && args.flatMap(inputsIn).length === 0 ? [[when.input, String(isThere)]] : [];
 }
@@ -77,7 +79,7 @@ function fitsTemplate(template: Template, value: Value | undefined): boolean {
     : template.some(({ kind }) => kind === 'reference');
 }
 
-/** Reads the arguments from first to last, as they were written. Undefined when they do not fit in that order. */
+/** Matches the arguments to the groups in order, with backtracking. Undefined when they do not match in that order. */
 function answersInOrder(
   recipe: Questions,
   groups: readonly ArgumentGroup[],
@@ -86,12 +88,12 @@ function answersInOrder(
 ): Recovered[] | undefined {
   const [group, ...others] = groups;
   if (!group) return args.length === 0 ? [] : undefined;
-  const place = `${groups.length} ${args.length}`;
-  if (failed.has(place)) return undefined;
+  const memoKey = `${groups.length} ${args.length}`;
+  if (failed.has(memoKey)) return undefined;
   const inputs = recipe.inputs.filter(({ id }) => group.args.flatMap(inputsIn).includes(id));
   const mayRepeat = inputs.some(({ isMultiple }) => isMultiple);
   const templateAt = (index: number): Template => group.args[Math.min(index, group.args.length - 1)] as Template;
-  // A flag of a later group is no value of this one.
+  // Stop at the next flag, so that it is not read as this flag's value.
   const isLaterFlag = (value: Value | undefined): boolean =>
     others.some((other) => fixedText(other.args[0])?.startsWith('-') && fixedText(other.args[0]) === value);
   const fits = (index: number): boolean =>
@@ -112,7 +114,7 @@ function answersInOrder(
     group.when !== undefined ||
     group.args.flatMap(inputsIn).some((id) => !inputs.some((input) => input.id === id && input.required));
   const rest = mayBeLeftOut ? answersInOrder(recipe, others, args, failed) : undefined;
-  if (!rest) failed.add(place);
+  if (!rest) failed.add(memoKey);
   return rest && [...switchIn(group, false), ...blankIn(group.args), ...rest];
 }
 
@@ -149,7 +151,7 @@ function recoveredFrom(recipe: Questions, wanted: RecipeServer, installed: Serve
   ];
 }
 
-/** Each has an argument of its own, or a variable lists them all with commas. */
+/** Each value has an argument of its own, or one variable lists them all with commas. */
 function severalValues(found: readonly Recovered[]): string | undefined {
   const values = found.flatMap(([, text, isNamed]) => (isNamed ? [] : [text]));
   return values.length > 0 ? [...new Set(values)].join('\n') : found.at(-1)?.[1].replaceAll(',', '\n');

@@ -10,7 +10,7 @@ import type { ServerText } from './placeholders/placeholder.ts';
 import { takesSecret } from './placeholders/secrets.ts';
 import { type Input, literal, type Template, type Templates } from './recipe.ts';
 
-/** Keys were in snake case before September 2025. */
+/** Reads a key in camel case or in snake case, which server.json used before September 2025. */
 export function field(map: DataMap, key: string): Data | undefined {
   return map[key] ?? map[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
 }
@@ -27,7 +27,7 @@ export function listOf(map: DataMap, key: string): DataMap[] {
 
 export interface RegistryForm {
   inputs: readonly Input[];
-  /** An item's fixed value with its `{variables}`, or else a question for it. */
+  /** An item's fixed value with its `{variables}`, or else an input for it. */
   templateFor(label: string, item: DataMap): Template;
   templatesFor(items: readonly DataMap[]): Templates;
   addressTemplate(url: string, remote: DataMap): Template;
@@ -43,7 +43,9 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
   let questions = 0;
   const named = new Map<string, Template>();
 
-  /** `owner` is the item whose value has this `{variable}`. Such a variable is asked once, however often it is used. */
+  /**
+   * `owner` is the item whose value contains this `{variable}`. Each variable is asked once, however often it is used.
+   */
   function question(label: string, item: DataMap, owner?: DataMap): Template {
     const flag = (key: string): boolean =>
       field(item, key) === true || (owner !== undefined && field(owner, key) === true);
@@ -55,7 +57,8 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
     const type = flag('isSecret') || flag('secret') ? 'secret' : choices ? 'choice' : plain;
     const given = textOf(item, 'default')?.slice(0, LONGEST_COMMAND);
     const isPlaceholder =
-      given !== undefined && findPlaceholders(placeOf(label, given), around).some(({ sign }) => sign === 'marked');
+      given !== undefined &&
+      findPlaceholders(placeOf(label, given), around).some(({ certainty }) => certainty === 'marked');
     const isUsable = given !== undefined && type !== 'secret' && !isPlaceholder && (choices?.includes(given) ?? true);
     const preset = isUsable ? given : undefined;
     const isSecretByName = type === 'text' && preset === undefined && takesSecret(label);
@@ -74,12 +77,13 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
     return [{ kind: 'answer', input }];
   }
 
-  /** Publishers also leave examples and undeclared `{names}` in a value that is said to be fixed. */
+  /** Publishers also leave placeholders and undeclared `{names}` in a value that they declare as fixed. */
   function fixedText(label: string, text: string): Template {
     const place = placeOf(label, text);
-    const hasExample =
-      text.length < LONGEST_COMMAND && findPlaceholders(place, around).some(({ sign }) => sign !== 'possible');
-    return hasExample
+    const hasPlaceholder =
+      text.length < LONGEST_COMMAND &&
+      findPlaceholders(place, around).some(({ certainty }) => certainty !== 'possible');
+    return hasPlaceholder
       ? templateOf(place, { around, ask, declared: () => undefined, isOwnVariable: () => false })
       : literal(text);
   }
@@ -102,7 +106,7 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
 
   function templateFor(label: string, item: DataMap): Template {
     const value = textOf(item, 'value');
-    // Nothing would fill in `${NAME}`, so it gets the answer for the package's own variable.
+    // Nothing would expand `${NAME}`, so use the answer for the package's variable of that name.
     const variable = named.get(/^\$\{(\w+)\}$/.exec(value ?? '')?.[1] ?? '');
     if (variable) return variable;
     return value === undefined ? question(label, item) : withVariables(label, value, item);
@@ -117,7 +121,7 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
     },
     addressTemplate(url, remote) {
       const parts = withVariables('the address', url, { ...remote, isRequired: true });
-      // The start of the address and its host's name are not escaped.
+      // The scheme and the host are not escaped.
       const pathAt = parts.findIndex((part) => part.kind === 'text' && /(^|[^:/])\/(?!\/)|\?/.test(part.text));
       return parts.map((part, index) =>
         part.kind === 'answer' && pathAt !== -1 && index > pathAt ? { ...part, escape: 'url' } : part,

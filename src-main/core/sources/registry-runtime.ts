@@ -1,4 +1,4 @@
-// A server.json's `runtimeArguments`, as publishers really write them.
+// Normalises a server.json's `runtimeArguments`, which publishers use in many ways.
 import type { DataMap } from '../formats/data.ts';
 import { isRunnerArgument, withoutVersion } from '../servers/invocation.ts';
 import { textOf } from './registry-inputs.ts';
@@ -11,7 +11,7 @@ export function isSeparator(item: DataMap | undefined): boolean {
   return wordOf(item) === '--';
 }
 
-/** `-e` and then `NAME` as two items become one. */
+/** Joins a flag and its value, such as `-e` and `NAME`, when they are listed as two items. */
 function withValuesJoined(items: readonly DataMap[]): DataMap[] {
   const takesNext = (index: number): boolean => {
     const [item, next] = [items[index], items[index + 1]];
@@ -25,8 +25,9 @@ function withValuesJoined(items: readonly DataMap[]): DataMap[] {
 }
 
 /**
- * Some spell out the whole command, and what Patchbay adds itself must not come twice. Others list the server's own
- * flags here, and npx would swallow them, `--read-only` included: those are `misplaced`, as is what follows dnx's `--`.
+ * Some publishers spell out the whole command, so drop the words that Patchbay adds itself. Others list the server's
+ * own flags here, which npx would swallow, even `--read-only`. Those are returned as `misplaced`, as is whatever
+ * follows dnx's `--`.
  */
 export function sortRuntimeArguments(
   items: readonly DataMap[],

@@ -5,31 +5,31 @@ import { originOf } from '../host/download.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { nameIn, toName } from '../servers/names.ts';
 import type { LocalFacts } from './paste/recipe.ts';
-import { type ArgumentGroup, inputsIn, literal, MOST_INPUTS, type Recipe, type RecipeServer } from './recipe.ts';
+import { type ArgumentGroup, inputsIn, literal, MAX_INPUTS, type Recipe, type RecipeServer } from './recipe.ts';
 import { createRegistryForm, field, listOf, type RegistryForm, textOf } from './registry-inputs.ts';
 import { isSeparator, sortRuntimeArguments } from './registry-runtime.ts';
 
 interface Runner {
   command: string;
   start: string[];
-  versionSign: string;
+  versionSeparator: string;
   /** The flag that names another registry. */
   registryFlag?: string;
 }
 
 const RUNNERS = new Map<string, Runner>([
-  ['npm', { command: 'npx', start: ['-y'], versionSign: '@', registryFlag: '--registry' }],
-  ['pypi', { command: 'uvx', start: [], versionSign: '@', registryFlag: '--default-index' }],
-  ['nuget', { command: 'dnx', start: ['--yes'], versionSign: '@', registryFlag: '--source' }],
-  ['oci', { command: 'docker', start: ['run', '-i', '--rm'], versionSign: ':' }],
+  ['npm', { command: 'npx', start: ['-y'], versionSeparator: '@', registryFlag: '--registry' }],
+  ['pypi', { command: 'uvx', start: [], versionSeparator: '@', registryFlag: '--default-index' }],
+  ['nuget', { command: 'dnx', start: ['--yes'], versionSeparator: '@', registryFlag: '--source' }],
+  ['oci', { command: 'docker', start: ['run', '-i', '--rm'], versionSeparator: ':' }],
 ]);
 
-/** Not every subdomain counts: a name on test.pypi.org can belong to somebody else on pypi.org. */
-const USUAL_REGISTRY =
+/** Only these subdomains count: a name on test.pypi.org can belong to somebody else on pypi.org. */
+const DEFAULT_REGISTRY =
   /^https:\/\/((www|api|registry|registry-1|index|hub|registry\.hub)\.)?(npmjs\.(org|com)|pypi\.org|nuget\.org|docker\.(io|com))(\/|$)/;
 /** A placeholder that a release script should have replaced, such as `$VERSION`, `{{VERSION}}` or `__VERSION__`. */
 const VERSION_TOKEN = /[${}<>%]|VERSION|^0\.0\.0/;
-const MOST_OPTIONS = 50;
+const MAX_OPTIONS = 50;
 /** A named argument with none of these is a bare flag. */
 const VALUE_KEYS = [
   'value',
@@ -45,7 +45,7 @@ const VALUE_KEYS = [
 
 const NO_VERSION: Problem = {
   code: 'text-mended',
-  message: 'The file has a stand-in where the package’s version belongs, so the latest version is used.',
+  message: 'The file has a placeholder where the package’s version belongs, so the latest version is used.',
   hint: 'To use a particular one, put its number in the file.',
 };
 
@@ -78,15 +78,15 @@ function registryAddress(runner: Runner, registry: string): string {
   return runner.command === 'uvx' && isSite ? `${registry.replace(/\/$/, '')}/simple` : registry;
 }
 
-/** The package as its runner names it, after the flag for its registry where that is not the usual one. */
+/** The package spec for the runner, preceded by a registry flag if the registry is not the default. */
 function packageWords(item: DataMap, identifier: string, runner: Runner): { words: string[]; warnings: Problem[] } {
   const [, name = identifier, tag] = (runner.command === 'docker' && /^([^@]*):([^:/]*)$/.exec(identifier)) || [];
   const version = identifier.includes('@sha256:') ? undefined : (tag ?? textOf(item, 'version'));
-  const isStandIn = version !== undefined && VERSION_TOKEN.test(version);
-  const versioned = version === undefined || isStandIn ? name : name + runner.versionSign + version;
-  const warnings = isStandIn ? [NO_VERSION] : [];
+  const isPlaceholder = version !== undefined && VERSION_TOKEN.test(version);
+  const versioned = version === undefined || isPlaceholder ? name : name + runner.versionSeparator + version;
+  const warnings = isPlaceholder ? [NO_VERSION] : [];
   const registry = textOf(item, 'registryBaseUrl');
-  if (registry === undefined || USUAL_REGISTRY.test(registry)) return { words: [versioned], warnings };
+  if (registry === undefined || DEFAULT_REGISTRY.test(registry)) return { words: [versioned], warnings };
   if (runner.registryFlag)
     return { words: [runner.registryFlag, registryAddress(runner, registry), versioned], warnings };
   const host = registry.replace(/^\w+:\/\/|\/$/g, '');
@@ -115,7 +115,7 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   const { runtime, misplaced } = sortRuntimeArguments(listOf(item, 'runtimeArguments'), added);
   const forRunner = groupsOf(runtime);
   const ownItems = [...misplaced, ...listOf(item, 'packageArguments')];
-  // A second `--` would reach the server, which would then take its flags for plain words.
+  // A second `--` would reach the server, which would then treat its flags as positional arguments.
   const hasSeparator = runner.command === 'dnx' && isSeparator(ownItems[0]);
   const own = groupsOf(hasSeparator ? ownItems.slice(1) : ownItems);
   const forwarded = Object.entries(runner.command === 'docker' ? env : {}).flatMap(([variable, template]) => {
@@ -143,7 +143,7 @@ function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
 
 const SYSTEM_WORDS = { darwin: /darwin|mac|osx|apple/i, linux: /linux/i, win32: /(?<!dar)win/i };
 
-/** A publisher may list one bundle for each system, which only its file's name tells. */
+/** A publisher may list one bundle for each system, and only the file names tell them apart. */
 function isForOtherSystem({ platform }: LocalFacts, url: string): boolean {
   const named = Object.entries(SYSTEM_WORDS).filter(([, words]) => words.test(url.replace(/.*\//, '')));
   return named.length > 0 && !named.some(([system]) => system === platform);
@@ -185,11 +185,11 @@ export function recipesOfRegistryEntry(machine: LocalFacts, entry: DataMap): Out
   function recipeOf(item: DataMap, build: typeof packageServer): Outcome<Recipe>[] {
     const form = createRegistryForm(machine);
     const built = build(form, name, item);
-    if (form.inputs.length > MOST_INPUTS)
+    if (form.inputs.length > MAX_INPUTS)
       return [
         fail(
           'too-large',
-          `This server.json has more than ${MOST_INPUTS} settings.`,
+          `This server.json has more than ${MAX_INPUTS} settings.`,
           'Follow the server’s own instructions.',
         ),
       ];
@@ -208,13 +208,13 @@ export function recipesOfRegistryEntry(machine: LocalFacts, entry: DataMap): Out
 
   const recipes = [
     ...listOf(entry, 'packages')
-      .slice(0, MOST_OPTIONS)
+      .slice(0, MAX_OPTIONS)
       .flatMap((item) => recipeOf(item, packageServer)),
     ...listOf(entry, 'remotes')
-      .slice(0, MOST_OPTIONS)
+      .slice(0, MAX_OPTIONS)
       .flatMap((item) => recipeOf(item, remoteServer)),
     ...listOf(entry, 'packages')
-      .slice(0, MOST_OPTIONS)
+      .slice(0, MAX_OPTIONS)
       .filter(
         (item) =>
           textOf(item, 'registryType') === 'mcpb' && !isForOtherSystem(machine, textOf(item, 'identifier') ?? ''),

@@ -1,4 +1,4 @@
-// A new version of a recipe may put an answer elsewhere, so the ledger keeps where this one put each.
+// A new version of a recipe may put an answer elsewhere, so the ledger stores where this version put each one.
 import type { Server } from '../servers/server.ts';
 import type { SavedAnswers } from '../servers/wanted.ts';
 import { type Answers, answerTo } from './answers.ts';
@@ -24,7 +24,7 @@ function withInputs(all: Templates): Templates {
   return Object.fromEntries(Object.entries(all).filter(([, own]) => hasInput(own)));
 }
 
-/** The server cut down to where its answers stand. Other fixed values are not saved, since one may be a key. */
+/** The server reduced to the positions of its answers. Other fixed values are not saved, since one may be a key. */
 function formOf(server: RecipeServer): RecipeServer {
   const { name, agents } = server;
   if (server.transport !== 'stdio') {
@@ -72,11 +72,11 @@ export function answersToSave(
     .filter(({ id, type }) => type !== 'secret' || answerOf(id) === '')
     .map(({ id }) => [id, answerOf(id)]);
   const misread = unshown.filter(({ id }) => answerTo(shown, id) !== undefined).map(({ id }) => id);
-  // As it reads back from the ledger, so that the two compare equal.
+  // Round-trip through JSON, so that the result compares equal to what the ledger returns.
   return JSON.parse(JSON.stringify({ form, inputs, others: Object.fromEntries(others), misread }));
 }
 
-/** The answers to the inputs of the version that wrote the entry. A value that was changed in it since counts. */
+/** The answers for the version that wrote the entry. A value that the user has since edited in the entry wins. */
 export function savedAnswersIn(saved: SavedAnswers, installed: Server): Answers {
   const shown = Object.entries(readBack(saved, installed)).filter(([id]) => !saved.misread.includes(id));
   return { ...saved.others, ...Object.fromEntries(shown) };

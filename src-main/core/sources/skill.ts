@@ -20,12 +20,12 @@ function yamlOf(text: string): unknown {
   try {
     return document.errors.length === 0 ? document.toJS() : undefined;
   } catch {
-    // It has an alias that leads nowhere, or too many of them.
+    // The YAML has an undefined alias, or too many aliases.
     return undefined;
   }
 }
 
-/** Real descriptions hold colons without quotes. YAML forbids that, and agents take it all the same. */
+/** Real descriptions contain unquoted colons. YAML forbids that, but agents accept it. */
 function withColonsQuoted(text: string): string {
   return text.replace(/^([\w-]+:) +([^"'|>[{\s].*:(?: .*)?)$/gm, (_, key, value) => `${key} ${JSON.stringify(value)}`);
 }
@@ -45,7 +45,7 @@ function readFrontMatter(folder: string, { bytes }: TreeFile): Outcome<Record<st
   return invalid(folder, `needs a name and a description between two lines of --- at the top of its ${SKILL_FILE}`);
 }
 
-/** `within` is the folder that its links may lead into. By default, its own. */
+/** `within` is the folder that the skill's symlinks may point into. By default, the skill's own folder. */
 export async function readSkill(host: ReadHost, folder: string, within?: string): Promise<Outcome<Skill>> {
   const files = await readTree(host, folder, { ...LIMITS, within });
   if (!files.ok) return files;
@@ -65,7 +65,7 @@ export async function readSkill(host: ReadHost, folder: string, within?: string)
   return succeed({ name, description: description.trim(), allowedTools, folder, files: shipped, keyFiles });
 }
 
-/** Fails with the first that cannot be used. */
+/** Fails on the first skill that is invalid. */
 export async function readSkills(host: ReadHost, folders: readonly string[]): Promise<Outcome<Skill[]>> {
   const skills: Skill[] = [];
   for (const folder of folders) {

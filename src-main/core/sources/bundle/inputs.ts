@@ -13,7 +13,7 @@ const TYPES = new Map<unknown, InputType>([
   ['file', 'file'],
 ]);
 
-/** What `${NAME}` stands for in a manifest, besides the answers. */
+/** The folders that `${NAME}` can refer to in a manifest. */
 export function foldersOf(host: ReadHost, directory: string): Map<string, string> {
   const { join } = pathsOf(host);
   return new Map([
@@ -58,7 +58,7 @@ function inputOf(host: ReadHost, directory: string, key: string, id: string, fie
   };
 }
 
-/** By the manifest's own keys, which need not be fit for ids. */
+/** Keyed by the manifest's own keys, which may not be valid input ids. */
 export function inputsOf(host: ReadHost, directory: string, userConfig: Data | undefined): Map<string, Input> {
   const inputs = new Map<string, Input>();
   for (const [key, field] of Object.entries(isMap(userConfig) ? userConfig : {})) {

@@ -1,4 +1,5 @@
-// A bundle's manifest.json as a recipe. Vendors' manifests rarely pass the official schema, so unknown keys are ignored.
+// Converts a bundle's manifest.json to a recipe. Vendors' manifests rarely pass the official schema, so unknown keys
+// are ignored.
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { openDocument } from '../../formats/document.ts';
 import { hashOf } from '../../hash.ts';
@@ -10,7 +11,7 @@ import {
   type ArgumentGroup,
   type Input,
   inputsIn,
-  MOST_INPUTS,
+  MAX_INPUTS,
   mapValues,
   type Recipe,
   type RecipeServer,
@@ -20,7 +21,7 @@ import {
 import { decodeText } from '../text.ts';
 import { foldersOf, inputsOf } from './inputs.ts';
 
-/** Where a bundle's files are or will be, and their names. */
+/** Where a bundle's files are or will be unpacked, and which files exist. */
 export interface Contents {
   directory: string;
   has(name: string): boolean;
@@ -52,24 +53,25 @@ export async function parseManifest(bytes: Uint8Array): Promise<Outcome<DataMap>
   const document = await openDocument(Buffer.from(decodeText(bytes)), { format: 'json', accepts });
   if (!document.ok) return invalidBundle(`its manifest.json is not valid JSON, at line ${document.problem.line ?? 1}`);
   const { data } = document.value.parsed;
-  const isBundles = isMap(data) && isMap(data.server) && textAt(data, 'name') !== undefined;
-  return isBundles ? succeed(data) : invalidBundle('its manifest.json has no “name”, or no “server”');
+  const isBundleManifest = isMap(data) && isMap(data.server) && textAt(data, 'name') !== undefined;
+  return isBundleManifest ? succeed(data) : invalidBundle('its manifest.json has no “name”, or no “server”');
 }
 
-/** For a manifest that names only its entry point, as one of the uv kind may. */
-function usualLaunch(type: string | undefined, entryPoint: string): DataMap {
+/** The default command for a manifest that names only its entry point, as a `uv` bundle may. */
+function defaultLaunch(type: string | undefined, entryPoint: string): DataMap {
   if (type === 'uv') return { command: 'uv', args: ['run', '--directory', '${__dirname}', entryPoint] };
   return type === 'node' || type === 'python' ? { command: type, args: [entryPoint] } : { command: entryPoint };
 }
 
-/** A platform's override replaces each field that it has whole. */
+/** Each field of a platform's override replaces the general field entirely. */
 function launchOf(manifest: DataMap, platform: Platform): Outcome<BundleLaunch> {
   const config = valueAt(manifest, ['server', 'mcp_config']);
   const override = valueAt(config, ['platform_overrides', platform]);
   const own = { ...(isMap(config) && config), ...(isMap(override) && override) };
   const entryPoint = textAt(manifest, 'server', 'entry_point');
-  const usual = own.command === undefined && entryPoint && usualLaunch(textAt(manifest, 'server', 'type'), entryPoint);
-  const { command, args, env } = { ...usual, ...own } as DataMap;
+  const defaults =
+    own.command === undefined && entryPoint && defaultLaunch(textAt(manifest, 'server', 'type'), entryPoint);
+  const { command, args, env } = { ...defaults, ...own } as DataMap;
   if (typeof command !== 'string' || command.trim() === '') return invalidBundle('its manifest names no command');
   const [words, variables] = [args ?? [], env ?? {}];
   const isText = (value: Data): boolean => typeof value !== 'object';
@@ -78,7 +80,7 @@ function launchOf(manifest: DataMap, platform: Platform): Outcome<BundleLaunch> 
   return succeed({ command: command.trim(), args: words.map(scalarText), env: mapValues(variables, scalarText) });
 }
 
-/** The name in the archive that a word of the command line stands for. */
+/** The name in the archive that a word of the command line refers to. */
 function nameInBundle(word: string): string {
   return word
     .replace(IN_BUNDLE, '')
@@ -86,7 +88,7 @@ function nameInBundle(word: string): string {
     .replace(/^(\.\/)+/, '');
 }
 
-/** The place of `run` in uv's arguments. The project's folder may be named before it. */
+/** The index of `run` in uv's arguments. A flag for the project's folder may come before it. */
 export function uvRunAt(args: readonly unknown[]): number | undefined {
   const at = args[0] === '--directory' || args[0] === '--project' ? 2 : 0;
   return args[at] === 'run' ? at : undefined;
@@ -101,7 +103,7 @@ function uvProjectFlags(args: readonly string[]): string[] {
   ];
 }
 
-/** An agent does not start the server in the bundle's folder, so the bundle's own files are named in full. */
+/** An agent does not start the server in the bundle's folder, so the bundle's files need absolute paths. */
 function withFullPaths({ command, args, env }: BundleLaunch, { has }: Contents, platform: Platform): BundleLaunch {
   const inFull = (word: string): string => `\${__dirname}/${nameInBundle(word)}`;
   const program = platform === 'win32' && has(`${nameInBundle(command)}.exe`) ? `${command}.exe` : command;
@@ -134,7 +136,7 @@ function templateOf(host: ReadHost, directory: string, inputs: Map<string, Input
     });
 }
 
-/** A flag goes with its value, so that a blank setting leaves no flag that would swallow the next argument. */
+/** Groups a flag with its value, so that a blank setting does not leave a flag that would swallow the next argument. */
 function groupsOf(args: readonly Template[], inputs: readonly Input[]): ArgumentGroup[] {
   const isFlag = (template: Template | undefined): boolean =>
     template?.length === 1 && template[0]?.kind === 'text' && /^--?[a-z][\w-]*$/i.test(template[0].text);
@@ -171,7 +173,7 @@ export function recipeOfBundleManifest(host: ReadHost, manifest: DataMap, conten
   if (!given.ok) return given;
   const launch = withFullPaths(given.value, contents, host.platform);
   const declared = inputsOf(host, contents.directory, manifest.user_config);
-  if (declared.size > MOST_INPUTS) return invalidBundle(`it has more than ${MOST_INPUTS} settings`);
+  if (declared.size > MAX_INPUTS) return invalidBundle(`it has more than ${MAX_INPUTS} settings`);
   const inputs = [...declared.values()];
   const template = (text: string): Template => templateOf(host, contents.directory, declared, text);
   const own = textAt(manifest, 'name') as string;
@@ -185,13 +187,13 @@ export function recipeOfBundleManifest(host: ReadHost, manifest: DataMap, conten
   };
   return succeed({
     origin: 'bundle',
-    // Another author's bundle of the same name is no update, and does not get the saved keys.
+    // Another author's bundle of the same name is not an update, and must not get the saved keys.
     id: `bundle/${name}/${hashOf(authorOf(manifest) ?? '').slice(0, 8)}`,
     servers: [server],
     inputs,
     warnings: [],
     product: { name: (textAt(manifest, 'display_name') ?? own).slice(0, 60) },
-    // Its files are in this user's own folder, where nobody else who uses a project has them.
+    // The files are in this user's data folder, which other users of a project do not have.
     scopes: ['user'],
     obstacle: obstacleOf(host, manifest, launch, contents),
   });

@@ -1,4 +1,5 @@
-// An `.mcpb` or `.dxt` as a recipe. It is read in memory, so the bytes that were shown are the ones that are unpacked.
+// Reads an `.mcpb` or `.dxt` as a recipe. It is held in memory, so the bytes that were shown are the ones that are
+// unpacked.
 import { type DataMap, isMap, valueAt } from '../../formats/data.ts';
 import { showInvisible } from '../../formats/invisible.ts';
 import { openZip, type ZipEntry } from '../../formats/zip.ts';
@@ -18,17 +19,17 @@ const SHOWN_TOOLS = 200;
 const SIGNATURE_START = 'MCPB_SIG_V1';
 const SIGNATURE_END = 'MCPB_SIG_END';
 
-/** Where the block that `mcpb sign` appends begins. */
+/** The offset of the block that `mcpb sign` appends. */
 function signatureAt(bytes: Buffer): number | undefined {
   const end = bytes.lastIndexOf(SIGNATURE_END);
   const start = end === -1 ? -1 : bytes.lastIndexOf(SIGNATURE_START, end);
   const afterName = start + SIGNATURE_START.length;
   const isBlock = start !== -1 && afterName + 4 <= end && afterName + 4 + bytes.readUInt32LE(afterName) === end;
-  // The zip's own last record cannot follow a signature. If it does, this is a file inside the zip.
+  // The zip's end record cannot follow a signature. If it does, the marker is part of a file inside the zip.
   return isBlock && !bytes.includes('PK\x05\x06', end, 'latin1') ? start : undefined;
 }
 
-/** Some signers make the signature the zip's own comment. The official tool leaves it after the zip's end. */
+/** Some signers store the signature as the zip's comment. The official tool appends it after the zip's end. */
 async function entriesOf(host: ReadHost, bytes: Buffer, signature: number | undefined): Promise<Outcome<ZipEntry[]>> {
   const isForWindows = host.platform === 'win32';
   const whole = await openZip(bytes, isForWindows);
@@ -41,7 +42,7 @@ async function manifestOf(entries: readonly ZipEntry[]): Promise<Outcome<DataMap
   if (!entry) {
     const isNested = entries.some(({ name }) => /^[^/]+\/manifest\.json$/.test(name));
     if (isNested) return invalidBundle('its manifest.json is inside a folder, and must be at the top');
-    return fail('not-a-bundle', 'This zip file is no bundle: it has no manifest.json.', 'Look for an .mcpb file.');
+    return fail('not-a-bundle', 'This zip file is not a bundle: it has no manifest.json.', 'Look for an .mcpb file.');
   }
   if (entry.size > MAX_SOURCE_BYTES) return invalidBundle('its manifest.json is larger than 1 MiB');
   const pieces: Buffer[] = [];
@@ -70,7 +71,7 @@ function selfDescription(
   };
 }
 
-/** The bundle's own files that its command line names. */
+/** The bundle's files that must be executable: its command and its entry point. */
 function programsOf(host: ReadHost, recipe: Recipe, directory: string, entryPoint: string | undefined): string[] {
   const { relative, sep } = pathsOf(host);
   const [command = []] = recipe.servers.flatMap(templatesOf);
@@ -79,9 +80,9 @@ function programsOf(host: ReadHost, recipe: Recipe, directory: string, entryPoin
 }
 
 export interface BundleSource {
-  /** A path or a file's name, or the site that it came from. */
+  /** A path, a file's name, or the site that the bundle came from. */
   origin: string;
-  /** The hash that it must have. */
+  /** The expected hash. */
   sha256?: string;
 }
 

@@ -4,14 +4,14 @@ import type { Recipe } from '../recipe.ts';
 import { MAX_SOURCE_BYTES } from '../text.ts';
 import { parseManifest, recipeOfBundleManifest } from './manifest.ts';
 
-/** The recipe of a bundle that was unpacked earlier. `folder` is its install's. */
+/** The recipe of a bundle that was unpacked earlier. `folder` is the install's folder. */
 export async function readUnpackedBundle(host: ReadHost, folder: string): Promise<Recipe | undefined> {
   const { join } = pathsOf(host);
   const directory = join(folder, BUNDLE_FOLDER);
   const bytes = await quietly(host.files.read(join(directory, 'manifest.json'), MAX_SOURCE_BYTES));
   const manifest = bytes && (await parseManifest(bytes));
   if (!manifest?.ok) return undefined;
-  // A first reading shows which files the manifest asks about.
+  // `has` is synchronous, so a first pass only collects the files that the manifest asks about.
   const asked = new Set<string>();
   function note(name: string): boolean {
     asked.add(name);

@@ -58,7 +58,7 @@ function inputMistakes(input: ManifestInput, index: number, all: readonly Manife
       'default',
       'is not one of the choices',
     ],
-    [input.pattern !== undefined && !isPattern(input.pattern), 'pattern', 'is no regular expression'],
+    [input.pattern !== undefined && !isPattern(input.pattern), 'pattern', 'is not a regular expression'],
     [input.pattern !== undefined && type !== 'text' && type !== 'secret', 'pattern', 'is only for text and secrets'],
     [
       (input.pattern === undefined) !== (input.message === undefined),
@@ -87,7 +87,7 @@ function templateMistakes(
   const references = parts.filter(({ kind }) => kind === 'env').length;
   const mistakes = parts.flatMap((part): ManifestMistake[] => {
     if (part.kind === 'unknown')
-      return [[field, `has \${${part.name}}, which is no placeholder (write $\${ for the text itself)`]];
+      return [[field, `has \${${part.name}}, which is not a known placeholder (write $\${ for the text itself)`]];
     return part.kind === 'input' && !inputs.some(({ id }) => id === part.name)
       ? [[field, `uses the input "${part.name}", which is not defined`]]
       : [];
@@ -115,9 +115,7 @@ function argumentMistakes(
   return [...templateMistakes(inputs, field, argument), ...(strandsFlag ? [[field, advice] as ManifestMistake] : [])];
 }
 
-/**
- * An optional input cannot stand in the command, or in an address before its query, since those cannot be left blank.
- */
+/** An optional input cannot be used in the command, or in an address before its query, since those cannot be blank. */
 function essentialMistakes(
   inputs: readonly ManifestInput[],
   field: string,
@@ -152,7 +150,7 @@ function agentMistakes(
 ): ManifestMistake[] {
   return (agents ?? []).flatMap((id, index): ManifestMistake[] => {
     const agent = findAgent(id, options);
-    return agent.ok ? [] : [[`${field}[${index}]`, `is no agent’s id. ${agent.problem.hint}`]];
+    return agent.ok ? [] : [[`${field}[${index}]`, `is not an agent’s id. ${agent.problem.hint}`]];
   });
 }
 
@@ -191,7 +189,7 @@ function serverMistakes(inputs: readonly ManifestInput[], field: string, server:
   ];
 }
 
-/** Two forms of one name are for different agents. */
+/** Two servers with the same name must be for different agents. */
 function clashesIn(servers: readonly [string, ManifestServer][]): ManifestMistake[] {
   const overlap = (left?: readonly string[], right?: readonly string[]): boolean =>
     !left || !right || left.some((id) => right.includes(id));

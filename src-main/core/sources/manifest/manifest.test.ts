@@ -59,7 +59,10 @@ describe('mistakes are reported by field', () => {
       manifestOf({ command: 'a' }, [input('a', { type: 'secret', default: 'x' })]),
       'inputs[0].default: would ship a secret',
     ],
-    [manifestOf({ command: 'a' }, [], { agents: ['cusor'] }), 'agents[0]: is no agent’s id. Did you mean “cursor”?'],
+    [
+      manifestOf({ command: 'a' }, [], { agents: ['cusor'] }),
+      'agents[0]: is not an agent’s id. Did you mean “cursor”?',
+    ],
     [
       manifestOf({ command: 'a' }, [], { product: { name: 'A', support: 'file:///etc' } }),
       'product.support: must start with https://',

@@ -162,7 +162,7 @@ export type ManifestInput = z.infer<typeof input>;
 export type ManifestFormer = z.infer<typeof former>;
 export type ManifestArgument = z.infer<typeof argument>;
 
-/** Each server, with the field that it stands in. */
+/** Each server, with the path of its field for messages. */
 export function serversOf(manifest: Manifest): [field: string, server: ManifestServer][] {
   if (manifest.version === 1) return [['server', manifest.server]];
   return Object.entries(manifest.servers).map(([key, own]) => [`servers.${key}`, { ...own, name: own.name ?? key }]);

@@ -1,4 +1,4 @@
-// Servers as a setup.json of version 2. Each secret becomes an input, and the home folder a placeholder.
+// Writes servers as a setup.json of version 2. Each secret becomes an input, and the home folder becomes `${home}`.
 
 import { scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
@@ -12,17 +12,17 @@ import type { WantedServer } from '../../servers/wanted.ts';
 import { mapValues } from '../recipe.ts';
 import type { ManifestInput, ManifestV2 } from './schema.ts';
 
-/** `cwd` is where the servers start, unless they say. */
+/** `cwd` is the working folder of a server that does not set its own. */
 type ExportingMachine = Pick<ReadHost, 'platform' | 'home' | 'cwd'>;
 type WrittenServer = ManifestV2['servers'][string];
 
-/** One secret: the variable that it will be read from, and whose it is. */
+/** One secret: the variable that it will be read from, and the server that it belongs to. */
 interface Secret {
   variable: string;
   server: Server;
   place: string;
   value: string;
-  /** The text that stands before it, and must not be typed with it. */
+  /** The text before the secret, such as `Bearer`, which the user must not type with it. */
   scheme?: string;
 }
 
@@ -37,8 +37,8 @@ function variableName(...words: string[]): string {
 }
 
 /**
- * Copies of one server share an input even if their keys differ. Different programs share one only for the same key,
- * whatever their names.
+ * Entries of one server share an input even if their keys differ. Different servers share one only if the key is the
+ * same, whatever their names.
  */
 function inputFor(secrets: Secret[], wanted: Secret): string {
   const known =
@@ -63,7 +63,7 @@ function literalText(machine: ExportingMachine, text: string): string {
   return machine.platform === 'win32' && escaped.startsWith('${home}') ? escaped.replaceAll('\\', '/') : escaped;
 }
 
-/** `hidden` maps each secret to what stands in for it. */
+/** `hidden` maps each secret to its replacement. */
 function textWithout(machine: ExportingMachine, text: string, hidden: ReadonlyMap<string, string>): string {
   const longestFirst = [...hidden.keys()].sort((a, b) => b.length - a.length);
   const pieces =
@@ -80,7 +80,7 @@ function schemeBefore(value: Value, secret: string): string | undefined {
   return ['Bearer', 'Basic'].find((scheme) => literalParts(value).some((text) => text.includes(`${scheme} ${secret}`)));
 }
 
-/** The home may have any name, and is written as a placeholder anyway. */
+/** The home's path may look like a secret, and is written as `${home}` anyway. */
 function withPlainHome(machine: ExportingMachine, text: string): string {
   return text.replace(homePattern(machine), '~');
 }
@@ -101,7 +101,7 @@ function writeServer(
   secrets: Secret[],
 ): WrittenServer {
   const { name } = server;
-  // A key may stand again in an argument, and is the same input there.
+  // A key may appear again in an argument, and uses the same input there.
   const repeated = new Map<string, string>();
   const named = mapValues(namedValuesOf(server), (value, key) => {
     const isOwnName = server.transport === 'stdio' && /^[A-Za-z]\w*$/.test(key);
@@ -179,7 +179,7 @@ export interface WrittenManifest {
   merged: string[];
 }
 
-/** `wanted` has one item for each agent's copy. Copies that come out alike become one server. */
+/** `wanted` has one item for each agent's entry. Entries that are written identically become one server. */
 export function writeManifest(
   machine: ExportingMachine,
   id: string,

@@ -1,11 +1,11 @@
-// Which of the things in a text are offered as its servers.
+// Chooses which of the things found in a text to offer as its servers.
 import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
 import { leftOut, WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
 import type { Recipe } from '../recipe.ts';
-import { type PastedServer, withoutCopies } from './copies.ts';
+import { type PastedServer, withoutDuplicates } from './copies.ts';
 
 /**
- * How plainly a piece is meant as a server, best first. Only the best kind in a text counts, so that a README's
+ * How clearly a piece is meant as a server, best first. Only the best rank in a text counts, so that a README's
  * settings outrank its `npx` lines, and those outrank what is only mentioned.
  */
 const RANKS = ['settings', 'command', 'other-command', 'mention'] as const;
@@ -15,26 +15,26 @@ export interface Reading {
   outcomes: Outcome<Recipe>[];
 }
 
-const MOST_RECIPES = 50;
+const MAX_RECIPES = 50;
 const NO_SERVER = /^(no-server|not-a-server|not-a-server-address)$/;
 
 function failuresIn(readings: readonly Reading[]): Failure[] {
   return readings.flatMap(({ outcomes }) => outcomes.filter((outcome) => !outcome.ok));
 }
 
-function sightingsIn(readings: readonly Reading[]): PastedServer[] {
+function serversIn(readings: readonly Reading[]): PastedServer[] {
   return readings.flatMap(({ outcomes }, piece) =>
     outcomes.flatMap((outcome) => (outcome.ok ? [{ recipe: outcome.value, piece }] : [])),
   );
 }
 
-/** `fault` is that of another piece, which seems to hold a server too. */
-function offer(sightings: readonly PastedServer[], fault: Failure | undefined): Outcome<Recipe[]> {
-  const recipes = withoutCopies(sightings);
-  if (recipes.length > MOST_RECIPES)
+/** `fault` is the error of another piece that also seems to hold a server. */
+function offer(servers: readonly PastedServer[], fault: Failure | undefined): Outcome<Recipe[]> {
+  const recipes = withoutDuplicates(servers);
+  if (recipes.length > MAX_RECIPES)
     return fail(
       'too-large',
-      `There are more than ${MOST_RECIPES} different servers in this.`,
+      `There are more than ${MAX_RECIPES} different servers in this.`,
       'Paste only the one that you want.',
     );
   if (!fault || recipes.length > 1) return succeed(recipes);
@@ -44,28 +44,27 @@ function offer(sightings: readonly PastedServer[], fault: Failure | undefined): 
 }
 
 /**
- * Why no server was found. A text of one piece gives that piece's fault. In a longer text, faults in the prose are
- * ignored.
+ * Why no server was found. For a text of one piece, that piece's error. In a longer text, errors in prose are ignored.
  */
 function whyNoServer(readings: readonly Reading[]): Failure {
-  const telling = failuresIn(readings.filter(({ rank }) => readings.length === 1 || rank !== 'mention'));
-  const reason = telling.find(({ problem }) => readings.length === 1 || /^not-a-server/.test(problem.code));
+  const failures = failuresIn(readings.filter(({ rank }) => readings.length === 1 || rank !== 'mention'));
+  const reason = failures.find(({ problem }) => readings.length === 1 || /^not-a-server/.test(problem.code));
   if (reason) return reason;
-  if (sightingsIn(readings).length === 0) return fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE);
+  if (serversIn(readings).length === 0) return fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE);
   return fail('several-commands', 'Patchbay cannot tell which of these lines is a server.', WHAT_TO_PASTE);
 }
 
-/** The servers of the best rank that has any, or the fault that stands in their way. */
+/** The servers of the best rank that has any, or the error that prevents reading them. */
 export function chooseRecipes(readings: readonly Reading[]): Outcome<Recipe[]> {
   const lines = readings.filter(({ rank }) => rank !== 'mention').length;
   for (const rank of RANKS) {
-    // An unknown program counts only when it is all there is, since any line of prose can look like one.
+    // An unknown program counts only if it is the only line, since any line of prose can look like a command.
     if (rank === 'other-command' && lines > 1) continue;
     const ranked = readings.filter((reading) => reading.rank === rank);
-    const sightings = sightingsIn(ranked);
+    const servers = serversIn(ranked);
     const fault =
       rank === 'mention' ? undefined : failuresIn(ranked).find(({ problem }) => !NO_SERVER.test(problem.code));
-    if (sightings.length > 0) return offer(sightings, fault);
+    if (servers.length > 0) return offer(servers, fault);
     if (fault) return fault;
   }
   return whyNoServer(readings);

@@ -1,13 +1,13 @@
-// A README gives one server once for each agent. Those copies count as one.
+// A README often repeats one server for each agent. These duplicates count as one.
 import { mapServers, type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
 
-/** `piece` numbers the snippet, command or link that it came from. */
+/** `piece` is the index of the snippet, command or link that the server came from. */
 export interface PastedServer {
   recipe: Recipe;
   piece: number;
 }
 
-/** A key that is equal for copies of one server, however each spells its examples and variables. */
+/** A key that is equal for duplicates of one server, however each writes its placeholders and variables. */
 function identityOf({ servers: [server], inputs }: Recipe): string {
   if (!server) return '';
   const textOf = (template: Template): string =>
@@ -31,7 +31,10 @@ function identityOf({ servers: [server], inputs }: Recipe): string {
   return JSON.stringify([words.map((word) => word.replace(/[@:]latest$/, '')), sorted(server.env)]);
 }
 
-/** Lower for the copy that works in more agents: it asks for values, needs no prompt of npx, and has no warnings or limits. */
+/**
+ * Lower for the duplicate that works in more agents: it asks for values, passes `-y` to npx, and has no warnings or
+ * limits.
+ */
 function drawbacksOf({ servers, warnings }: Recipe): number {
   const parts = servers.flatMap(templatesOf).flat();
   const has = (text: string): boolean => parts.some((part) => part.kind === 'text' && part.text === text);
@@ -41,21 +44,21 @@ function drawbacksOf({ servers, warnings }: Recipe): number {
   );
 }
 
-/** In the order of their first copies. Two entries of one snippet are two servers, such as two accounts. */
-export function withoutCopies(sightings: readonly PastedServer[]): Recipe[] {
+/** Keeps the order of first appearance. Two entries in one snippet are two servers, for example for two accounts. */
+export function withoutDuplicates(pasted: readonly PastedServer[]): Recipe[] {
   const groups = new Map<string, PastedServer[]>();
-  for (const sighting of sightings) {
-    const identity = identityOf(sighting.recipe);
-    const isSibling = groups.get(identity)?.at(-1)?.piece === sighting.piece;
-    const key = isSibling ? `${identity} ${sighting.recipe.servers[0]?.name}` : identity;
+  for (const item of pasted) {
+    const identity = identityOf(item.recipe);
+    const isSibling = groups.get(identity)?.at(-1)?.piece === item.piece;
+    const key = isSibling ? `${identity} ${item.recipe.servers[0]?.name}` : identity;
     const group = groups.get(key) ?? [];
-    group.push(sighting);
+    group.push(item);
     groups.set(key, group);
   }
   return [...groups.values()].map((group) => {
-    const copies = group.map(({ recipe }) => recipe);
-    const best = copies.reduce((chosen, copy) => (drawbacksOf(copy) < drawbacksOf(chosen) ? copy : chosen));
-    const startSeconds = [best, ...copies].map(({ servers }) => servers[0]?.startSeconds).find(Boolean);
+    const duplicates = group.map(({ recipe }) => recipe);
+    const best = duplicates.reduce((chosen, other) => (drawbacksOf(other) < drawbacksOf(chosen) ? other : chosen));
+    const startSeconds = [best, ...duplicates].map(({ servers }) => servers[0]?.startSeconds).find(Boolean);
     if (!best.parsed) return best;
     return { ...mapServers(best, (server) => ({ ...server, startSeconds })), parsed: { ...best.parsed, startSeconds } };
   });

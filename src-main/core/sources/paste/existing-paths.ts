@@ -1,9 +1,9 @@
-// A path that may be an example is none when it is there on this computer.
+// A path that exists is not a placeholder.
 import { pathsOf, quietly, type ReadHost } from '../../host/host.ts';
 import { type Input, mapServers, mapTemplates, type Recipe } from '../recipe.ts';
 
-/** For a file, its folder is enough, since a server creates its own log or database. */
-async function isThere(host: ReadHost, { type, found }: Input): Promise<boolean> {
+/** For a file, an existing folder is enough, since a server creates its own log or database. */
+async function pathExists(host: ReadHost, { type, found }: Input): Promise<boolean> {
   const { isAbsolute, dirname } = pathsOf(host);
   const isPath = found?.kind === 'possible-example' && (type === 'file' || type === 'folder') && isAbsolute(found.text);
   // Looking at a network path would contact that computer.
@@ -12,7 +12,7 @@ async function isThere(host: ReadHost, { type, found }: Input): Promise<boolean>
 }
 
 export async function withExistingPathsKept(host: ReadHost, recipe: Recipe): Promise<Recipe> {
-  const verdicts = await Promise.all(recipe.inputs.map((input) => isThere(host, input)));
+  const verdicts = await Promise.all(recipe.inputs.map((input) => pathExists(host, input)));
   const real = new Map(
     recipe.inputs.flatMap(({ id, found }, index) => (verdicts[index] && found ? [[id, found.text]] : [])),
   );

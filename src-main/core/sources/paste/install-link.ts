@@ -1,4 +1,5 @@
-// The "Install" buttons of a README. A link is known by what it carries, whichever site forwards it, and is never opened.
+// Parses the links behind a README's "Install" buttons. A link is recognised by its payload, whichever site forwards
+// it, and is never opened.
 import type { DataMap } from '../../formats/data.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
@@ -10,7 +11,7 @@ export const BROKEN_LINK = fail('broken-link', 'The install link holds no server
 
 const INSTALL_PATH = /install-mcp|mcp-install|mcp\/(install|add)|add[-_]mcp|goose(\/|:\/\/)extension|mcp-import/i;
 /** Forwarding sites each add one more layer of escapes. */
-const MOST_LAYERS = 4;
+const MAX_LAYERS = 4;
 
 function unescaped(text: string): string {
   try {
@@ -26,16 +27,16 @@ function parametersOf(link: string): (key: string) => string[] {
   return (key) => pairs.flatMap((pair) => (pair.startsWith(`${key}=`) ? unescaped(pair.slice(key.length + 1)) : []));
 }
 
-/** Takes off percent escapes and base64, in any order, until JSON is left. */
+/** Decodes percent escapes and base64, in any order, until JSON is left. */
 function jsonIn(payload: string): string | undefined {
   let text = payload.trim();
-  for (let layer = 0; layer < MOST_LAYERS && !/^[{[]\s*["{]/.test(text); layer++) {
+  for (let layer = 0; layer < MAX_LAYERS && !/^[{[]\s*["{]/.test(text); layer++) {
     text = (text.includes('%') ? unescaped(text) : Buffer.from(text, 'base64').toString()).trim();
   }
   return /^[{[]\s*["{]/.test(text) ? text : undefined;
 }
 
-/** Goose lists each variable or header as `NAME=what it is for`, and asks for its value. */
+/** Goose lists each variable or header as `NAME=description`, and asks for its value. */
 function gooseContent(values: (key: string) => string[]): LinkContent {
   const pairs = (key: string): string[][] => values(key).map((pair) => pair.split(/=(.*)/s, 2));
   const asked = (key: string): DataMap => Object.fromEntries(pairs(key).map(([id]) => [id, `\${input:${id}}`]));
@@ -46,7 +47,7 @@ function gooseContent(values: (key: string) => string[]): LinkContent {
 }
 
 function contentOf(link: string, layer = 0): LinkContent | undefined {
-  if (!link.includes('?') || layer > MOST_LAYERS) return undefined;
+  if (!link.includes('?') || layer > MAX_LAYERS) return undefined;
   const values = parametersOf(link);
   const query = link.slice(link.indexOf('?') + 1);
   // The link that a site forwards to is its only parameter, or one of several.
@@ -63,7 +64,7 @@ function contentOf(link: string, layer = 0): LinkContent | undefined {
   return isSpelledOut ? gooseContent(values) : undefined;
 }
 
-/** Undefined for any other address. A remote server's own address can have a `config` too, with no server in it. */
+/** Undefined if the address is not an install link. A remote server's address can have a `config` parameter too. */
 export function readInstallLink(written: string): Outcome<LinkContent> | undefined {
   const link = written.replaceAll('&amp;', '&');
   const content = contentOf(link);

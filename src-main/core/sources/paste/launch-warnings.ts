@@ -1,4 +1,4 @@
-// Commands that work in a terminal, but not when an agent starts them and speaks over standard input and output.
+// Warns of commands that work in a terminal, but not when an agent starts them and talks to them over stdio.
 import type { Problem } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
 import { quotedName, type Texts } from '../../servers/any-form/parsed-server.ts';
@@ -11,7 +11,7 @@ function runsContainers(program: string): boolean {
   return /^(docker|podman|nerdctl)$/.test(program);
 }
 
-/** `--flag value`, `--flag=value` and `NAME=value` alike. A word by itself has an empty name. */
+/** Reads `--flag value`, `--flag=value` and `NAME=value` as pairs. A positional word gets an empty name. */
 function settingsOf(words: readonly string[], env: Texts): [name: string, value: string][] {
   const inWords = words.map((word, index): [string, string] => {
     const [, name, value = ''] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
@@ -23,7 +23,7 @@ function settingsOf(words: readonly string[], env: Texts): [name: string, value:
 }
 
 function listening({ subject, runnerArgs, ownArgs }: ParsedCommand, env: Texts): Problem | undefined {
-  // A bridge's transport is that of the server which it leads to.
+  // A bridge's transport setting describes the remote server, not the bridge.
   if (/mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.some(isWebAddress)) return undefined;
   const settings = [
     ...settingsOf(runnerArgs, env).filter(([name]) => !name.startsWith('-')),
@@ -44,7 +44,7 @@ function listening({ subject, runnerArgs, ownArgs }: ParsedCommand, env: Texts):
       hint: `Take out the setting that chooses HTTP or SSE, or ${RUN_IT_YOURSELF}.`,
     };
   }
-  // Beside a host, a port is that of something which the server connects to.
+  // If a host is given too, the port belongs to something that the server connects to.
   const namesPeer = settings.some(([name, value]) => /host$/i.test(name) && value !== '0.0.0.0');
   const choosesStdio = settings.some(([name, value]) => value === 'stdio' || name === '--stdio');
   const hasPort = settings.some(([name]) =>
@@ -86,7 +86,7 @@ const RELATIVE_FILE =
   /^(\.{1,2}[\\/:]|\.env\b|[\w-][\w.\\/-]*\.(m?[jt]s|cjs|py|rb|php|jar|dll|go|sh|csproj|jsonc?|ya?ml|toml|env|db|log|txt|sqlite)$)/;
 
 function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: ParsedCommand): Problem | undefined {
-  // What follows an image is inside the container, and an example path is asked for anyway.
+  // Arguments after an image refer to the container, and the user is asked for a placeholder path anyway.
   const words = (runsContainers(program) ? runnerArgs : [subject, ...runnerArgs, ...ownArgs]).map((word) =>
     word.replace(/^--[\w-]+=/, ''),
   );
@@ -102,8 +102,9 @@ function needsFolder({ program, hasRunner, subject, runnerArgs, ownArgs }: Parse
     /^--(directory|project|prefix|manifest-path|cwd)/.test(word),
   );
   const isFullPath = /^([\\/$<]|[A-Za-z]:)|path.to/i.test(subject);
-  const isLost = namesFolder && program !== 'dotnet' ? false : isRelative || (runsProject && !fetches && !isFullPath);
-  if (!isLost) return undefined;
+  const dependsOnFolder =
+    namesFolder && program !== 'dotnet' ? false : isRelative || (runsProject && !fetches && !isFullPath);
+  if (!dependsOnFolder) return undefined;
   return {
     code: 'needs-folder',
     message: 'This command depends on the folder that it is run in, and an agent starts it elsewhere.',
@@ -121,13 +122,13 @@ function oddSubject({ program, subject }: ParsedCommand): Problem | undefined {
   return { code: 'may-not-be-server', message, hint: 'Check that its arguments were pasted too.' };
 }
 
-/** A container gets only the variables that `-e` hands on. */
-function strandedVariables({ program, runnerArgs, ownArgs }: ParsedCommand, env: Texts): Problem | undefined {
+/** A container gets only the variables that `-e` passes on. */
+function unforwardedVariables({ program, runnerArgs, ownArgs }: ParsedCommand, env: Texts): Problem | undefined {
   if (!runsContainers(program) || runnerArgs[0] !== 'run') return undefined;
   const used = new Set([...runnerArgs, ...ownArgs].flatMap((word) => word.split(/\W+/)));
-  const stranded = Object.keys(env).find((name) => !used.has(name) && !/^(DOCKER_|CONTAINER_|PATH$|HOME$)/.test(name));
-  if (stranded === undefined) return undefined;
-  const message = `The variable ${quotedName(stranded)} is set for ${program}, but does not reach the container.`;
+  const missing = Object.keys(env).find((name) => !used.has(name) && !/^(DOCKER_|CONTAINER_|PATH$|HOME$)/.test(name));
+  if (missing === undefined) return undefined;
+  const message = `The variable ${quotedName(missing)} is set for ${program}, but does not reach the container.`;
   return { code: 'variable-not-passed', message, hint: 'Add -e and its name as two arguments after “run”.' };
 }
 
@@ -149,7 +150,7 @@ export function launchWarnings(command: string, args: readonly string[], env: Te
     notStdio(invocation, env),
     needsFolder(invocation),
     oddSubject(invocation),
-    strandedVariables(invocation, env),
+    unforwardedVariables(invocation, env),
     strayAssignment(invocation),
   ];
   return found.filter((problem) => problem !== undefined);

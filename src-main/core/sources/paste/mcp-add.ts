@@ -1,4 +1,4 @@
-// `claude mcp add`, and the same command of other agents.
+// Parses `claude mcp add`, and the same command of other agents.
 
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
@@ -56,7 +56,7 @@ interface ParsedFlags {
   unknown?: string;
 }
 
-/** Once the program has been named, the flags are its own, except for those that only an agent has. */
+/** After the program's name, flags belong to the program, except for those that only an agent has. */
 function isAgentsFlag(flag: Flag | undefined, value: string, positional: readonly string[]): boolean {
   const [, program = ''] = positional;
   if (positional.length < 2 || isWebAddress(program) || /\s/.test(program)) return true;
@@ -96,7 +96,7 @@ function valuesOf({ options }: ParsedFlags, option: Option): string[] {
   return options.flatMap(([kind, value]) => (kind === option ? [value] : []));
 }
 
-/** Spaces part several words, unless all of it looks like one path. */
+/** Spaces separate words, unless the whole value looks like one path. */
 function isSeveralWords(value: string): boolean {
   const isOnePath = /^([\\/~.]|[A-Za-z]:)/.test(value) && !/\s([-/~]|[A-Za-z]:)/.test(value);
   return /^[^,[{\s]+\s+\S/.test(value) && !isOnePath;
@@ -124,19 +124,19 @@ function launchOf(parsed: ParsedFlags): { name: string; line: string[] } {
   return { name: flagged ?? (hasOwnName ? (parsed.positional[0] ?? '') : ''), line };
 }
 
-/** Whether the name is followed by something that plainly starts a server, and by nothing stray. */
+/** Whether the name is followed by something that clearly starts a server, and by nothing else. */
 function isWellFormed(parsed: ParsedFlags): boolean {
   const [first = '', ...args] = launchOf(parsed).line;
   if (isWebAddress(first)) return args.length === 0;
   return (parsed.rest.length > 0 && parsed.positional.length === 1) || invocationOf(first, args).hasRunner;
 }
 
-/** An unknown flag may or may not take the next word. Only a reading that makes sense is taken. */
+/** An unknown flag may or may not take a value. Try both, and accept only a result that is well formed. */
 function parseEitherWay(words: readonly string[]): Outcome<ParsedFlags> {
   const asSwitch = parse(words, 'switch');
   if (asSwitch.unknown === undefined) return succeed(asSwitch);
-  const fitting = [asSwitch, parse(words, 'valued')].filter(isWellFormed);
-  const best = fitting.find((parsed) => launchOf(parsed).name !== '') ?? fitting[0];
+  const wellFormed = [asSwitch, parse(words, 'valued')].filter(isWellFormed);
+  const best = wellFormed.find((parsed) => launchOf(parsed).name !== '') ?? wellFormed[0];
   if (best) return succeed(best);
   const message = `Patchbay does not know the flag ${quotedName(asSwitch.unknown)}, and cannot tell where the server’s name is.`;
   return fail('unknown-flag', message, 'Take that flag and its value out, then try again.');

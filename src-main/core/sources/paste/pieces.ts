@@ -1,10 +1,10 @@
-// Cuts pasted text into the pieces that may hold a server. It may be one line, or a whole README with or without
-// its markup. Each line is looked at a fixed number of times, so the time grows with the length alone.
+// Splits pasted text into the pieces that may hold a server. The text may be one line, or a whole README with or
+// without its markup. Each line is read a fixed number of times, so this takes linear time.
 import type { Format } from '../../formats/syntax.ts';
 
 export type Piece = { text: string; line: number } & (
   | { kind: 'settings'; format: Format }
-  /** `isQuoted` when it stood inside a sentence, and may be only the start of a command. */
+  /** `isQuoted`: the command is in backticks inside a sentence, and may be incomplete. */
   | { kind: 'command'; isQuoted: boolean }
   | { kind: 'link'; standsAlone: boolean }
 );
@@ -30,7 +30,7 @@ function depthChange(line: string): number {
   return bare.replace(/[^{[]/g, '').length - bare.replace(/[^}\]]/g, '').length;
 }
 
-/** The index after the last line. JSON that never closes ends where prose begins, and the parser names the fault. */
+/** The index after the JSON's last line. Unclosed JSON ends where prose begins, and the parser reports the error. */
 function endOfJson(lines: readonly string[], start: number): number {
   const isFragment = /^\s*["“]/.test(lines[start] as string);
   let depth = 0;
@@ -39,8 +39,8 @@ function endOfJson(lines: readonly string[], start: number): number {
     if (at > start && !JSON_LINE.test(line) && !/^\s/.test(line)) return at;
     depth += depthChange(line);
     const awaitsValue = /:$/.test(line.trimEnd());
-    const goesOn = awaitsValue || (isFragment && /^\s*["“]/.test(lines[at + 1] ?? ''));
-    if (depth <= 0 && !goesOn) return at + 1;
+    const continues = awaitsValue || (isFragment && /^\s*["“]/.test(lines[at + 1] ?? ''));
+    if (depth <= 0 && !continues) return at + 1;
   }
   return lines.length;
 }
@@ -58,20 +58,20 @@ function endOfToml(lines: readonly string[], start: number): number {
   return endOfRun(lines, start, (line) => TOML_LINE.test(line) && !repeats(line));
 }
 
-/** A command goes on after `\`, `^` or a backtick, and while the JSON that it carries is open. */
+/** A command continues after `\`, `^` or a backtick, and while a JSON argument is still open. */
 function readCommand(lines: readonly string[], start: number): { text: string; end: number } {
   const first = (lines[start] as string).replace(PROMPT, '');
   const parts: string[] = [];
   let depth = 0;
   let at = start;
-  for (let goesOn = true; goesOn && at < lines.length; at++) {
+  for (let continues = true; continues && at < lines.length; at++) {
     const line = (at === start ? first : (lines[at] as string)).trimEnd();
     if (at > start && /^\s*#/.test(line)) continue;
     const isContinued = /(\\|[ \t][\^`])$/.test(line);
     depth += depth > 0 || /'\s*\{/.test(line) ? depthChange(line) : 0;
     parts.push(isContinued ? line.slice(0, -1) : line);
-    // A page that has lost the backslashes still indents the flags.
-    goesOn = isContinued || depth > 0 || /^\s+--?\w/.test(lines[at + 1] ?? '');
+    // Text that has lost its backslashes in copying still indents the flags.
+    continues = isContinued || depth > 0 || /^\s+--?\w/.test(lines[at + 1] ?? '');
   }
   return { text: parts.join(' ').trim(), end: at };
 }
@@ -83,14 +83,14 @@ function piecesInProse(text: string, line: number): Piece[] {
     return { kind: 'link', text: bare.replace(/[.,;*']{1,3}$/, ''), line, standsAlone: false };
   });
   const quoted = [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']): Piece => {
-    // One key in backticks is a remark about a snippet.
+    // A single key in backticks only refers to a snippet, so it does not count as settings.
     if (/^\s*(\{|"[^"]+"\s*:\s*\{)/.test(code)) return { kind: 'settings', format: 'json', text: code, line };
     return { kind: 'command', text: code, line, isQuoted: true };
   });
   return [...quoted, ...links];
 }
 
-/** JSON can start in the middle of a sentence. A command that carries JSON has it after a flag or in quotes. */
+/** Splits off JSON that starts in the middle of a sentence. JSON after a flag or in quotes belongs to a command. */
 function splitOffJson(line: string): string[] {
   const at = line.search(/(?<=[\p{L}:.] ?)\{\s*($|["“](mcp|servers|context_servers))/u);
   if (at === -1 || /^\s*["“{[]| mcp |--|[?=`]/.test(line.slice(0, at))) return [line];
@@ -105,7 +105,7 @@ function settingsAt(
 ): { format: Format; end: number } | undefined {
   const line = lines[at] as string;
   if (TOML_START.test(line)) return { format: 'toml', end: endOfToml(lines, at) };
-  // YAML reads an object of JavaScript or Python too.
+  // The YAML parser can also read a JavaScript or Python object literal.
   const opening = `${line} ${lines[at + 1] ?? ''}`;
   if (/^\s*\{\s*('\w+'|\w+): /.test(opening)) return { format: 'yaml', end: endOfJson(lines, at) };
   if (JSON_START.test(line)) return { format: 'json', end: endOfJson(lines, at) };
@@ -143,7 +143,7 @@ function piecesOf(written: readonly string[], firstLine: number, isFenced: boole
     const command = readCommand(lines, at);
     const isMarkedUp = /^(`|\[|\*|\||<[a-z]+[ >].*[=<])/.test(command.text);
     if (!isMarkedUp) pieces.push([{ kind: 'command', text: command.text, line, isQuoted: false }]);
-    // An address among a command's flags is that command's, as in a call with curl.
+    // An address among a command's flags belongs to that command, as in a call to curl.
     const isSentence = !isFenced && !/^[a-z][\w.-]* [^`]{0,200}(?<= )(--?\w|'\{)/.test(command.text);
     if (isSentence || isMarkedUp) pieces.push(piecesInProse(command.text, line));
     at = command.end;
@@ -151,7 +151,7 @@ function piecesOf(written: readonly string[], firstLine: number, isFenced: boole
   return pieces.flat();
 }
 
-/** A block is the lines inside one pair of fences, or between two such. */
+/** A block is the lines inside one code fence, or between two of them. */
 export function splitBlocks(text: string): Piece[][] {
   const blocks: Piece[][] = [];
   let open: { fence: string; language: string; isQuoted: boolean } | undefined;

@@ -1,4 +1,4 @@
-// What a command line is for: starting a server, or one of the other things that instructions have people run.
+// Tells a command that starts a server from the other commands that instructions ask people to run.
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Failure, fail } from '../../problem.ts';
 import { WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
@@ -9,7 +9,7 @@ const TOOL =
   /^(npm|pnpm|yarn|pip[\d.]*|pipx|uv|poetry|conda|brew|apt|apt-get|dnf|yum|pacman|snap|winget|choco|scoop|gem|bundle|composer|cargo|go|dotnet|mvn|gradlew?|make|cmake|docker|docker-compose|podman|helm|kubectl|git|curl|wget|irm|iwr|iex|sudo|cd|ls|mkdir|cp|mv|rm|ln|cat|echo|tail|grep|chmod|touch|tar|unzip|source|open|which|where|nano|vim?|export|set|setx|unset|pytest|nvm|xattr|systemctl|launchctl)$/;
 
 const STARTS_SERVER = /mcp|serve|stdio|^(start|run|sse|http|streamable.*|local)$/i;
-const CHORE =
+const ONE_OFF_VERB =
   /^(config|call|generate(-\w+)?|list-tools|install|uninstall|setup|init|add|remove|update|upgrade|configure|login|logout|auth|doctor|build|test|lint|list|tools|(\w+-)?search|help|version|plugins?|extensions?|marketplace|skills?)$/;
 const INSTALLER =
   /(^|[/-])(inspector|installer|mcpb|dxt|mcp-get|mcpm|install-mcp|add-mcp|hooks?|setup|install|login|generate(-\w+)?)$|^create-|^@smithery\/cli$/;
@@ -46,7 +46,7 @@ export function isProse(words: readonly string[]): boolean {
   return isCapitalized || endsSentence || plain > 2 || rest.some((word) => /^([-–—:|=]|\p{Lo}+)$/u.test(word));
 }
 
-/** Undefined when nothing speaks against its being a server. */
+/** Why the command is certainly not a server. Undefined if it may be one. */
 export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }: ParsedCommand): Failure | undefined {
   if (/^\/[a-z][\w:-]*$/.test(subject) && !hasRunner)
     return noServer('is a slash command, to be typed inside an agent');
@@ -74,26 +74,26 @@ export function whyNoServer({ program, hasRunner, subject, runnerArgs, ownArgs }
     return noServer('only prints help or a version');
   const verb = first === 'mcp' ? second : first.replace(/^--((un)?install|setup)(=.*)?$/, '$1');
   const isInstaller = INSTALLER.test(withoutVersion(subject)) && verb !== 'run';
-  const isChore = CHORE.test(verb) || /:install$/.test(second);
-  if (!isInstaller && !isChore) return undefined;
+  const isOneOff = ONE_OFF_VERB.test(verb) || /:install$/.test(second);
+  if (!isInstaller && !isOneOff) return undefined;
   const hint = 'Look in the instructions for a manual setup with a “command” or a “url”, and paste that.';
   return noServer('runs an installer or another tool once', hint);
 }
 
-const CHORE_FLAG =
+const ONE_OFF_FLAG =
   /^--(log(in|out)|export|import|init|setup|status|clear|reset|check|test|doctor|generate|migrate|list|print|dump|show)\b/;
 
-/** Why a command that stands by itself may not be a server, though nothing rules it out. */
+/** Why a standalone command may not be a server, even though `whyNoServer` accepts it. */
 export function doubtAbout({ program, subject, runnerArgs, ownArgs }: ParsedCommand): string | undefined {
   const isAction = (word: string, index: number): boolean =>
-    CHORE_FLAG.test(word) ||
+    ONE_OFF_FLAG.test(word) ||
     (/^[a-z][a-z\d:_-]*$/.test(word) &&
       !STARTS_SERVER.test(word) &&
       ownArgs.slice(0, index).every((earlier) => !earlier.startsWith('-')));
   if (ownArgs.some(isAction)) return 'An argument of this command may make it do one job and end, instead of serving.';
   if (/(^|[/-])(chat|client)$/.test(withoutVersion(subject)))
     return 'By its name, this talks to servers and is not one.';
-  const telling = [program, subject, ...runnerArgs, ...ownArgs.filter((word) => !word.startsWith('@'))];
-  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(telling.join(' '));
+  const words = [program, subject, ...runnerArgs, ...ownArgs.filter((word) => !word.startsWith('@'))];
+  const saysMcp = /mcp|modelcontextprotocol|stdio/i.test(words.join(' '));
   return saysMcp ? undefined : 'Nothing in this command says that it is an MCP server.';
 }

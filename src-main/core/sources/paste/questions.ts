@@ -1,4 +1,4 @@
-// Words the question for an example or a variable, and says what kind of answer it takes.
+// Builds the question for a placeholder or a variable, and decides what type of answer it takes.
 import { isSecretName } from '../../masking/mask-text.ts';
 import type { DeclaredInput, InputType } from '../../servers/any-form/parsed-server.ts';
 import type { Variable } from '../../servers/any-form/variables.ts';
@@ -6,7 +6,7 @@ import { type Placeholder, type ServerText, settingAt } from '../placeholders/pl
 import { holdsAName, PATH_NOUN, SECRET_NOUN, wordsOf } from '../placeholders/vocabulary.ts';
 import type { FoundPlaceholder, Input } from '../recipe.ts';
 
-/** Its id is only a suggestion, and is changed if another input has it. */
+/** `id` is only a suggestion, and is changed if another input has it. */
 export type Question = Input & {
   /** Questions with the same key get one answer. */
   key: string;
@@ -46,7 +46,7 @@ function typeOf(place: ServerText, text: string, setting: string, holds: Placeho
   const isInAddress = place.kind === 'address' || place.kind === 'header' || /^https?:/.test(place.text);
   if (holds === 'path' || (namesFolder && !isInAddress)) return pathType(place, text, setting);
   const holdsLogin = /connection.?string|api.?hash/i.test(setting) && text === place.text;
-  // Of an address in a variable with a secret's name, only the password is one.
+  // When a variable with a secret's name holds an address, only the password in it is secret.
   const isInsideAddress = setting === place.name && text !== place.text && place.text.includes('://');
   const isSecretSetting =
     !isInsideAddress &&
@@ -64,20 +64,20 @@ function labelOf(place: ServerText, type: InputType, subject: string): string {
   return subject === '' ? 'Your value' : `Your ${subject}`;
 }
 
-export function placeholderQuestion(place: ServerText, { start, end, sign, holds }: Placeholder): Question {
+export function placeholderQuestion(place: ServerText, { start, end, certainty, holds }: Placeholder): Question {
   const text = place.text.slice(start, end);
   const setting = settingAt(place, start);
   const type = typeOf(place, text, setting, holds);
   const isHost =
     /(:\/\/|@)$/.test(place.text.slice(Math.max(0, start - 3), start)) && !/^[^/]*@/.test(place.text.slice(end));
   // Do not make a label from a blanked-out key, which says nothing, or from a value that may be a real secret.
-  const describesItself = sign !== 'possible' && !/\*|•|\.{3}|…|xxx|^\$\(/i.test(text);
+  const describesItself = certainty !== 'possible' && !/\*|•|\.{3}|…|xxx|^\$\(/i.test(text);
   const ofPlace = setting === 'Authorization' ? 'token' : phraseOf(setting);
   const subject = (describesItself && !text.includes('.') && phraseOf(text)) || (isHost ? 'host name' : ofPlace);
-  const kind: FoundPlaceholder['kind'] = sign === 'possible' ? 'possible-example' : 'example';
+  const kind: FoundPlaceholder['kind'] = certainty === 'possible' ? 'possible-example' : 'example';
   const isWholeSetting = place.kind === 'variable' && text === place.text;
   const isPath = type === 'folder' || type === 'file';
-  if (isWholeSetting && sign !== 'possible' && wordsOf(text).includes('optional'))
+  if (isWholeSetting && certainty !== 'possible' && wordsOf(text).includes('optional'))
     return {
       key: place.label,
       id: place.name,
@@ -87,17 +87,17 @@ export function placeholderQuestion(place: ServerText, { start, end, sign, holds
       help: `It was “${text}”. Left empty, it is not set.`,
     };
   return {
-    // The same words in two variables may stand for two keys. The same path is the same path.
+    // The same placeholder in two variables may mean two different keys, but the same path is always one answer.
     key: isPath ? text : `${place.label} ${setting} ${text}`,
     id: isWholeSetting ? place.name : isPath ? type : subject.toLowerCase(),
     label: labelOf(place, type, subject),
     type,
-    required: sign !== 'possible',
+    required: certainty !== 'possible',
     found: { text, place: placeInWords(place, start), kind },
   };
 }
 
-/** For a variable that no agent would fill in where it stands, or that only some would. */
+/** The question for a variable that no agent, or only some, would expand in this position. */
 export function variableQuestion(place: ServerText, variable: Variable, declared: DeclaredInput | undefined): Question {
   const { name, start, end, fallback, kind } = variable;
   const text = place.text.slice(start, end);
@@ -109,7 +109,7 @@ export function variableQuestion(place: ServerText, variable: Variable, declared
     const label = type === 'folder' ? 'Folder' : 'The project’s name';
     return { ...common, label, type, required: false, help, found: { ...found, kind: 'editor-variable' } };
   }
-  // The agent's folder is not the one that Patchbay runs in.
+  // Ignore a relative default, because the agent's working folder is not Patchbay's.
   const usableFallback = fallback?.startsWith('.') ? undefined : fallback;
   const guessed = typeOf(place, text, settingAt(place, start), undefined);
   const type = declared && declared.type !== 'text' ? declared.type : guessed;

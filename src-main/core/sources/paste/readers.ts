@@ -12,7 +12,7 @@ import type { Reading } from './choose.ts';
 import { BROKEN_LINK, type LinkContent, readInstallLink } from './install-link.ts';
 import type { Piece } from './pieces.ts';
 import { recipeOfParsed } from './recipe.ts';
-import { FRESH_SHELL, type Meaning, readStatement, type ShellState, stateAfter } from './script.ts';
+import { FRESH_SHELL, readStatement, type ShellState, type StatementMeaning, stateAfter } from './script.ts';
 import { findServers } from './settings.ts';
 import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
 
@@ -136,7 +136,7 @@ async function readLink(reader: PasteReader, { text, standsAlone }: Piece & { ki
 
 /** How plainly a command is meant as a server. Undefined for a single word in backticks, which only names something. */
 function rankOf(
-  found: Extract<Meaning, { parsed: unknown }>,
+  found: Extract<StatementMeaning, { parsed: unknown }>,
   { line, isQuoted }: CommandPiece,
   words: number,
 ): Reading['rank'] | undefined {

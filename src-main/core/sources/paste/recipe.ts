@@ -1,4 +1,4 @@
-// From a server as it was written to a recipe: its examples become inputs.
+// Converts a parsed server to a recipe, turning its placeholders into inputs.
 
 import { LONGEST_COMMAND } from '../../formats/command-line.ts';
 import type { ReadHost } from '../../host/host.ts';
@@ -11,20 +11,20 @@ import { usableName } from '../../servers/names.ts';
 import { withoutCmdWrapper } from '../../servers/server.ts';
 import { placesOf, surroundingsOf } from '../placeholders/find.ts';
 import type { ServerText } from '../placeholders/placeholder.ts';
-import { freeInputId, type Input, MOST_INPUTS, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
+import { freeInputId, type Input, MAX_INPUTS, type Recipe, type RecipeServer, type Template } from '../recipe.ts';
 import { launchWarnings } from './launch-warnings.ts';
 import type { Question } from './questions.ts';
 import { type TemplateContext, templateOf } from './templates.ts';
 
 export type LocalFacts = Pick<ReadHost, 'home' | 'platform'>;
 
-const MOST_VALUES = 1000;
-const MOST_VARIABLES_IN_VALUE = 50;
+const MAX_VALUES = 1000;
+const MAX_VARIABLES_IN_VALUE = 50;
 
 function whyUnreadable(places: readonly ServerText[]): Failure | undefined {
   const isTooLarge = ({ text }: ServerText): boolean =>
-    text.length > LONGEST_COMMAND || findVariables(text).length > MOST_VARIABLES_IN_VALUE;
-  if (places.length > MOST_VALUES || places.some(isTooLarge))
+    text.length > LONGEST_COMMAND || findVariables(text).length > MAX_VARIABLES_IN_VALUE;
+  if (places.length > MAX_VALUES || places.some(isTooLarge))
     return fail(
       'too-large',
       'This server has more or longer values than a command can take.',
@@ -47,7 +47,7 @@ function forPlatform(server: TextServer, { platform }: LocalFacts): Pick<ParsedS
   return { server: unwrapped, warnings: [repaired('“cmd /c” is left out.', 'Only Windows has it.')] };
 }
 
-/** `"build\new"` in JSON is a line break, and cannot be told from a path for sure. */
+/** `"build\new"` in JSON contains a line break. It may be a path, but we cannot be sure, so only warn. */
 function controlWarnings(places: readonly ServerText[]): Problem[] {
   return places
     .filter(({ text, isScript }) => !isScript && /\w[\t\n\r]\w/.test(text) && !text.includes(' '))
@@ -58,7 +58,7 @@ function controlWarnings(places: readonly ServerText[]): Problem[] {
     }));
 }
 
-/** `docker run -e NAME` hands on a variable that the entry does not set, and few agents hand on their own. */
+/** `docker run -e NAME` forwards a variable that the entry does not set, and few agents pass on their own variables. */
 function forwardedButUnset(server: TextServer): string[] {
   if (server.transport !== 'stdio') return [];
   const { program, runnerArgs } = invocationOf(server.command, server.args);
@@ -70,25 +70,24 @@ function forwardedButUnset(server: TextServer): string[] {
 }
 
 function forwardedQuestion(name: string): Question {
-  const help =
-    'The command hands this variable on to the container. Left empty, it must be set where the agent starts.';
+  const help = 'The command passes this variable to the container. Left empty, it must be set where the agent starts.';
   return { key: name, id: name, label: name, type: isSecretName(name) ? 'secret' : 'text', required: false, help };
 }
 
-/** Collects the questions of one form. Two with the same label are told apart by their places. */
+/** Collects the questions of one form. Questions with the same label are numbered. */
 export function createForm(): { inputs: Input[]; ask: TemplateContext['ask'] } {
   const inputs: Input[] = [];
   const ids = new Map<string, string>();
   function ask({ key, ...input }: Question): string {
     const known = ids.get(key);
-    if (known !== undefined || inputs.length > MOST_INPUTS) return known ?? '';
+    if (known !== undefined || inputs.length > MAX_INPUTS) return known ?? '';
     const id = freeInputId(inputs, input.id);
-    const namesakes = inputs.filter(({ label }) => label.replace(/ \d+$/, '') === input.label).length;
+    const sameLabel = inputs.filter(({ label }) => label.replace(/ \d+$/, '') === input.label).length;
     ids.set(key, id);
     // Instructions often show two folders where any number will do, but a server may also need exactly two.
-    const isFurtherFolder = namesakes > 0 && input.type === 'folder' && input.found?.place.startsWith('argument');
+    const isFurtherFolder = sameLabel > 0 && input.type === 'folder' && input.found?.place.startsWith('argument');
     const help = isFurtherFolder ? { help: 'If you need only one folder, give the same one again.' } : {};
-    inputs.push({ ...help, ...input, id, label: namesakes === 0 ? input.label : `${input.label} ${namesakes + 1}` });
+    inputs.push({ ...help, ...input, id, label: sameLabel === 0 ? input.label : `${input.label} ${sameLabel + 1}` });
     return id;
   }
   return { inputs, ask };
@@ -123,7 +122,7 @@ export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outco
     around: surroundingsOf(server, machine.home),
     declared: (id) => parsed.inputs?.find((input) => input.id === id),
     ask,
-    // A shell fills in its own script, and a bridge such as mcp-remote fills in arguments from its own variables.
+    // A shell expands the variables in its script, and a bridge such as mcp-remote expands those in its arguments.
     isOwnVariable(place, { name, kind, isExplicit, start }) {
       if (isExplicit || kind === 'editor' || kind === 'home') return false;
       if (place.isScript) return true;
@@ -144,8 +143,12 @@ export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outco
   ]);
   const client = server.transport === 'stdio' ? undefined : parsed.oauth;
   const oauth = client && { ...client, clientId: templateOf(clientIdPlace(client.clientId), context) };
-  if (inputs.length > MOST_INPUTS)
-    return fail('too-large', `This has more than ${MOST_INPUTS} examples to fill in.`, 'Paste only the server’s part.');
+  if (inputs.length > MAX_INPUTS)
+    return fail(
+      'too-large',
+      `This has more than ${MAX_INPUTS} placeholders to fill in.`,
+      'Paste only the server’s part.',
+    );
 
   const isRenamed = server.name !== '' && server.name !== assembled.name;
   const warnings = [
@@ -157,7 +160,7 @@ export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outco
       ? [
           repaired(
             `The server is named ${assembled.name}.`,
-            'Its own name has spaces or signs that some agents refuse.',
+            'Its own name has spaces or symbols that some agents refuse.',
           ),
         ]
       : []),

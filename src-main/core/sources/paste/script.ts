@@ -1,4 +1,5 @@
-// Lines of commands. What earlier lines set, such as variables and the folder, holds for the later ones.
+// Interprets shell commands line by line. What earlier lines set, such as variables and the folder, applies to later
+// ones.
 
 import type { Statement } from '../../formats/command-line.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
@@ -17,18 +18,18 @@ export interface ShellState {
 
 export const FRESH_SHELL: ShellState = { variables: {}, hasChangedFolder: false, hasReadVariables: false };
 
-export type Meaning =
+export type StatementMeaning =
   /** An agent's own command that adds a server, with the entry in flags or as JSON. */
   | { kind: 'agent-command'; parsed: Outcome<ParsedServer> }
   | { kind: 'prose' }
   | { kind: 'agent-json'; json: string; name: string }
-  /** A program by itself. `isLikely` when a runner starts it or its name says MCP. */
+  /** A standalone program. `isLikely`: a runner starts it, or its name mentions MCP. */
   | { kind: 'program'; parsed: Outcome<ParsedServer>; isLikely: boolean };
 
-/** Past this, earlier variables are forgotten, since each is copied into every later command. */
-const MOST_VARIABLES = 100;
+/** Older variables are dropped beyond this count, since each is copied into every later command. */
+const MAX_VARIABLES = 100;
 
-/** `NAME=value` words at the start, also after `env`, and the rest. */
+/** Splits off the `NAME=value` words at the start of a command, also after `env`. */
 function splitAssignments(all: readonly string[]): { variables: Texts; words: string[] } {
   const words = all[0] === 'env' ? all.slice(1) : all;
   const end = words.findIndex((word) => !ASSIGNMENT.test(word));
@@ -45,13 +46,13 @@ function variablesSetBy(words: readonly string[]): Texts | undefined {
   return set.words.length === 0 ? set.variables : undefined;
 }
 
-function filledIn(word: string, variables: Texts): string {
+function expandVariables(word: string, variables: Texts): string {
   return word.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
     Object.hasOwn(variables, name) ? (variables[name] as string) : whole,
   );
 }
 
-/** The state after a statement, when that is all that it does. */
+/** The state after a statement that only changes the shell's state. Undefined for any other statement. */
 export function stateAfter(state: ShellState, { words }: Statement): ShellState | undefined {
   if (words[0] === 'cd') return { ...state, hasChangedFolder: true };
   if (/^(source|\.)$/.test(words[0] ?? '') && words.length === 2)
@@ -60,9 +61,9 @@ export function stateAfter(state: ShellState, { words }: Statement): ShellState 
       : { ...state, hasReadVariables: true };
   const set = variablesSetBy(words);
   if (!set) return undefined;
-  // The search path is the shell's own business.
+  // PATH belongs to the shell, not to the server.
   const entries = Object.entries({ ...state.variables, ...set }).filter(([name]) => name !== 'PATH');
-  return { ...state, variables: Object.fromEntries(entries.slice(-MOST_VARIABLES)) };
+  return { ...state, variables: Object.fromEntries(entries.slice(-MAX_VARIABLES)) };
 }
 
 /**
@@ -81,7 +82,7 @@ function withInherited(parsed: ParsedServer, inherited: Texts): ParsedServer {
 }
 
 /** PowerShell and cmd each want the quotes inside JSON escaped in their own way. */
-function jsonCommand(words: readonly string[]): Meaning | undefined {
+function jsonCommand(words: readonly string[]): StatementMeaning | undefined {
   const at = words.findIndex((word) => /^\s*\{\s*\\?["“\w]/.test(word) && word.includes(':'));
   const isEditors = words[at - 1] === '--add-mcp';
   const verb = words.findIndex((word, index) => words[index - 1] === 'mcp' && /^(add-json|set|add)$/.test(word));
@@ -95,7 +96,7 @@ function jsonCommand(words: readonly string[]): Meaning | undefined {
   return { kind: 'agent-json', json, name: isEditors ? '' : (plain.at(-1) ?? '') };
 }
 
-/** The words that say which server to add, when the line is such a command. */
+/** The arguments of an `mcp add` or `add-mcp` command. Undefined for any other line. */
 function addArguments(words: readonly string[]): string[] | undefined {
   const verb = words.slice(0, 6).findIndex((word, index) => word === 'add' && words[index - 1] === 'mcp');
   if (verb > 1) return words.slice(verb + 1);
@@ -104,21 +105,26 @@ function addArguments(words: readonly string[]): string[] | undefined {
 }
 
 function needsShell(what: string, hint: string): Outcome<never> {
-  return fail('needs-shell', `The command ${what}, which takes a shell.`, hint);
+  return fail('needs-shell', `The command ${what}, which needs a shell.`, hint);
 }
 
-const PLUMBED = needsShell('uses a pipe or a redirection', 'Give one program with its arguments.');
+const HAS_PIPE = needsShell('uses a pipe or a redirection', 'Give one program with its arguments.');
 const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
-function readProgram(statement: Statement, words: readonly string[], state: ShellState, asGiven: boolean): Meaning {
+function readProgram(
+  statement: Statement,
+  words: readonly string[],
+  state: ShellState,
+  asGiven: boolean,
+): StatementMeaning {
   const [command = '', ...args] = words;
   const invocation = invocationOf(command, args);
   const isLikely = invocation.hasRunner || (/mcp/i.test(command) && !/^[A-Z][\w.-]*$/.test(command));
-  const refuse = (parsed: Outcome<ParsedServer>): Meaning => ({ kind: 'program', parsed, isLikely });
+  const refuse = (parsed: Outcome<ParsedServer>): StatementMeaning => ({ kind: 'program', parsed, isLikely });
   if (!asGiven && isProse(words)) return { kind: 'prose' };
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
-  if (statement.needsShell) return refuse(PLUMBED);
+  if (statement.needsShell) return refuse(HAS_PIPE);
   if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command))
     return refuse(
       needsShell(
@@ -138,21 +144,24 @@ function isAgentsHome(variable: string, agent: string): boolean {
   return variable.startsWith(`${agent.toUpperCase()}_`) && /_(HOME|DIR)$/.test(variable);
 }
 
-export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): Meaning {
+export function readStatement(statement: Statement, state: ShellState, asGiven: boolean): StatementMeaning {
   const own = splitAssignments(statement.words);
-  const words = own.words.map((word) => filledIn(word, state.variables));
+  const words = own.words.map((word) => expandVariables(word, state.variables));
   const carriesJson = jsonCommand(words);
   if (carriesJson) return carriesJson;
 
   const added = addArguments(words);
-  const meaning: Meaning = added
-    ? { kind: 'agent-command', parsed: statement.needsShell ? PLUMBED : readMcpAdd(added) }
+  const meaning: StatementMeaning = added
+    ? { kind: 'agent-command', parsed: statement.needsShell ? HAS_PIPE : readMcpAdd(added) }
     : readProgram(statement, words, state, asGiven);
   if (!('parsed' in meaning) || !meaning.parsed.ok) return meaning;
   const line = statement.words.join(' ');
   const inherited = Object.entries(state.variables).filter(([name]) => !line.includes(`\${${name}}`));
-  const assigned = Object.entries(own.variables).map(([name, value]) => [name, filledIn(value, state.variables)]);
-  // Where the agent keeps its own settings is nothing to the server.
+  const assigned = Object.entries(own.variables).map(([name, value]) => [
+    name,
+    expandVariables(value, state.variables),
+  ]);
+  // A variable that moves the agent's own settings does not concern the server.
   const variables = [...inherited, ...assigned].filter(([name = '']) => !(added && isAgentsHome(name, words[0] ?? '')));
   const parsed = withInherited(meaning.parsed.value, Object.fromEntries(variables));
   return {

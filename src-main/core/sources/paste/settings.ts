@@ -9,7 +9,7 @@ const SERVERS = /(^|\.)(mcp|mcp[_.-]?servers|servers|context_servers|extensions|
 /** Keys that wrap one entry, and are not its name. */
 const WRAPPER = /^(config|transport|insert|server|settings|mcp_config)$/;
 const NO_SERVERS = /^(hooks|statusLine|scripts|tasks|arguments|params|repository|services|inputs|models|provider)$/i;
-const DEEPEST = 12;
+const MAX_DEPTH = 12;
 
 function declaredInputs(data: Data | undefined): DeclaredInput[] {
   const list = valueAt(data, ['inputs']) ?? valueAt(data, ['mcp', 'inputs']);
@@ -26,7 +26,7 @@ function declaredInputs(data: Data | undefined): DeclaredInput[] {
   });
 }
 
-/** Outside a list of servers, an entry must show that it is one. */
+/** Outside a list of servers, an entry counts only if it clearly looks like a server. */
 function isServer({ parsed, isOtherType, isPlainlyServer }: EntryReading, isAmongServers: boolean): boolean {
   if (isAmongServers) return true;
   if (isOtherType || !parsed.ok) return isPlainlyServer;
@@ -45,7 +45,7 @@ interface Position {
 
 function search(data: Data | undefined, at: Position): Outcome<ParsedServer>[] {
   const depth = at.depth + 1;
-  if (depth > DEEPEST) return [];
+  if (depth > MAX_DEPTH) return [];
   if (Array.isArray(data)) return data.flatMap((item) => search(item, { ...at, name: '', depth }));
   if (!isMap(data)) return [];
   const names = [valueAt(data, ['config', 'serverName']), at.name, data.name, data.id];
@@ -64,7 +64,7 @@ function search(data: Data | undefined, at: Position): Outcome<ParsedServer>[] {
   });
 }
 
-/** `name` is for an entry that has none of its own. A link or a command that gives one vouches for the entry. */
+/** `name` names an entry that has no name. It comes from a link or a command, so the entry then counts as a server. */
 export function findServers(data: Data | undefined, name = ''): Outcome<ParsedServer>[] {
   const inputs = declaredInputs(data);
   return search(data, { name, depth: 0, isAmongServers: name !== '' }).map((found) =>

@@ -1,10 +1,10 @@
-// JSON, TOML and YAML as READMEs print them: in pieces, with comments, and retyped by word processors.
+// Parses JSON, TOML and YAML as READMEs print them: in fragments, with comments, or with a word processor's quotes.
 import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
 import { type Document, openDocument } from '../../formats/document.ts';
 import type { Format } from '../../formats/syntax.ts';
 import type { Failure, Outcome } from '../../problem.ts';
 
-/** The quotes of one line are paired from its start, so the search never goes back. */
+/** Pairs the quotes from the start of each line, so that the search never backtracks. */
 const QUOTED = /"(?:[^"\\\n]|\\.)*(?:\\?"|$)/gm;
 const WINDOWS_PATH = /^"(\.{1,2}|~|%\w+%)\\(?!\\)|(?<![A-Za-z])[A-Za-z]:\\(?![\\"])|^"[^\\]*\\[^\\"/ntru]/;
 
@@ -20,8 +20,8 @@ function withoutIndent(text: string): string {
   return text.replace(new RegExp(`^ {${indents.reduce((least, indent) => Math.min(least, indent), 200)}}`, 'gm'), '');
 }
 
-/** Without what stands for "your other settings", with other languages' comments made JSON's, and bare examples quoted. */
-function withoutDisabled(json: string): string {
+/** Removes the `...` for "your other settings", turns `#` comments into `//`, and quotes bare `<placeholders>`. */
+function withoutReadmeNotation(json: string): string {
   return json.replace(
     /"(?:[^"\\\n]|\\.)*"?|\/\/.*|#.*|<[^<>"\\\n]{1,100}>|(?:\.{3}|…)(?:[ \w]{0,40}(?:\.{3}|…))?,?/g,
     (found) => {
@@ -33,23 +33,26 @@ function withoutDisabled(json: string): string {
 }
 
 function asWholeJson(text: string): string {
-  const whole = withoutDisabled(withWindowsPaths(text)).trimEnd();
+  const whole = withoutReadmeNotation(withWindowsPaths(text)).trimEnd();
   if (!/^["“]/.test(whole.trimStart())) return whole.replace(/,$/, '');
   // Named entries between square brackets are a common typo, and can mean only one thing.
   return `{${whole.replace(/^(\s*"\w+"\s*:\s*)\[(\s*"[\w.-]+"\s*:.*)\],?$/s, '$1{$2}')}\n}`;
 }
 
-/** Each is tried in turn. Every repair keeps the lines where they are, for the error's sake. */
-function spellings(text: string, format: Format): string[] {
+/**
+ * The versions of the text to try, in order. Every repair keeps the line numbers, so that errors point to the right
+ * line.
+ */
+function variantsOf(text: string, format: Format): string[] {
   const straight = text.replace(/[“”„]/g, '"').replace(/\u00a0/g, ' ');
   if (format === 'json') return [text, straight].map(asWholeJson);
-  // YAML would take curly quotes for part of the value.
+  // YAML would read curly quotes as part of the value.
   const quoted = text.replace(/(?<=[:=,[-] {0,20})“([^“”\n]*)”/g, '"$1"');
   const withoutDots = (option: string): string => option.replace(/^[ \t]*(\.{3}|…)$/gm, '');
   return [quoted, straight].map((option) => withoutIndent(withoutDots(withWindowsPaths(option))));
 }
 
-/** A server gets text, so `3.10` and a 19-digit id must stay as they were written. */
+/** A server gets its values as strings, so `3.10` and a 19-digit id must stay as written. */
 export function withNumbersAsWritten({ text, parsed }: Document): Data | undefined {
   for (const token of parsed.tokens()) {
     if (token.kind !== 'value' || token.value === null || typeof token.value === 'string') continue;
@@ -74,8 +77,8 @@ function atPastedLine({ problem }: Failure, firstLine: number): Failure {
 export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Document>> {
   const options = { format, accepts: { comments: true, trailingCommas: true } };
   let failure: Failure | undefined;
-  for (const spelling of new Set(spellings(text, format))) {
-    const document = await openDocument(Buffer.from(spelling), options);
+  for (const variant of new Set(variantsOf(text, format))) {
+    const document = await openDocument(Buffer.from(variant), options);
     if (document.ok) return document;
     failure = document;
   }

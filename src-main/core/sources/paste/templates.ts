@@ -1,19 +1,19 @@
-// Cuts one pasted value into its text, its references and its questions.
+// Splits one pasted value into literal text, references and questions.
 import type { Span } from '../../formats/text.ts';
 import type { DeclaredInput } from '../../servers/any-form/parsed-server.ts';
 import { findVariables, type Variable } from '../../servers/any-form/variables.ts';
 import { findPlaceholders } from '../placeholders/find.ts';
 import { overlaps, type ServerText, type Surroundings } from '../placeholders/placeholder.ts';
-import { speaksToReader, wordsOf } from '../placeholders/vocabulary.ts';
+import { addressesReader, wordsOf } from '../placeholders/vocabulary.ts';
 import type { Escape, Template, TemplatePart } from '../recipe.ts';
 import { placeholderQuestion, type Question, variableQuestion } from './questions.ts';
 
 export interface TemplateContext {
   around: Surroundings;
-  /** Whether the server itself fills in this variable, where it stands. */
+  /** Whether the server itself expands this variable in this position. */
   isOwnVariable(place: ServerText, variable: Variable): boolean;
   declared(id: string): DeclaredInput | undefined;
-  /** Adds the question to the form, and gives the id of its input. */
+  /** Adds the question to the form, and returns the id of its input. */
   ask(question: Question): string;
 }
 
@@ -39,7 +39,7 @@ function partFor(place: ServerText, variable: Variable, isOnly: boolean, home: s
   const canRefer = isOnly && place.kind !== 'command' && place.kind !== 'address';
   const isHome = kind === 'home' || (!canRefer && /^(HOME|USERPROFILE)$/.test(name));
   if (isHome) return { kind: 'text', text: home };
-  const isReference = kind === 'environment' && canRefer && !fallback && !speaksToReader(wordsOf(name));
+  const isReference = kind === 'environment' && canRefer && !fallback && !addressesReader(wordsOf(name));
   return isReference ? { kind: 'reference', variable: name } : undefined;
 }
 
@@ -49,7 +49,7 @@ export function templateOf(place: ServerText, context: TemplateContext): Templat
     return { kind: 'answer', input: context.ask(question), escape: escapeAt(place, span, question) };
   };
   const all = findVariables(text);
-  // A variable is not an example, unless it is in angle brackets, as in `<$KEY>`.
+  // A variable is not a placeholder, unless it is in angle brackets, as in `<$KEY>`.
   const placeholders = findPlaceholders(place, context.around).filter(
     (placeholder) => text[placeholder.start] === '<' || !all.some((variable) => overlaps(placeholder, variable)),
   );
@@ -63,7 +63,7 @@ export function templateOf(place: ServerText, context: TemplateContext): Templat
   let at = 0;
   for (const found of [...variables, ...placeholders].sort((a, b) => a.start - b.start)) {
     if (found.start > at) parts.push({ kind: 'text', text: text.slice(at, found.start) });
-    if ('sign' in found) parts.push(answer(found, placeholderQuestion(place, found)));
+    if ('certainty' in found) parts.push(answer(found, placeholderQuestion(place, found)));
     else {
       const part = partFor(place, found, isOnly, context.around.home);
       parts.push(part ?? answer(found, variableQuestion(place, found, context.declared(found.name))));

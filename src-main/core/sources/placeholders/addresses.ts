@@ -1,6 +1,6 @@
-// The login, host and database of an address, as in `postgresql://username:password@host/dbname`.
+// Finds placeholders in the login, host and database of an address, as in `postgresql://username:password@host/dbname`.
 import type { Placeholder, ServerText } from './placeholder.ts';
-import { isSlotNoun, QUALIFIER, SECRET_NOUN, speaksToReader, wordsOf } from './vocabulary.ts';
+import { addressesReader, isSlotNoun, QUALIFIER, SECRET_NOUN, wordsOf } from './vocabulary.ts';
 
 const ADDRESS =
   /:\/\/(?:(?<user>[^\s:@/"']{0,100})(?::(?<password>[^\s@/"']{0,100}))?@)?(?<host>[\w.<>{}-]{0,200})(?::(?<port>\w{1,10}))?(?:\/(?<database>[\w-]{1,60})(?![\w./-]))?/dg;
@@ -13,8 +13,8 @@ export function isSampleHost(host: string): boolean {
   return SAMPLE_HOST.test(host);
 }
 
-/** `username`, `db_user` and `mypassword` say what they are, and nothing more. */
-function onlyNames(text: string | undefined): boolean {
+/** Whether a text only names its own role, as `username`, `db_user` and `mypassword` do. */
+function namesItsRole(text: string | undefined): boolean {
   const words = wordsOf((text ?? '').replace(/^my/i, ''));
   return words.length > 0 && words.every((word) => isSlotNoun(word) || QUALIFIER.test(word));
 }
@@ -22,33 +22,33 @@ function onlyNames(text: string | undefined): boolean {
 function placeholdersIn(match: RegExpExecArray): Placeholder[] {
   const { user, password, host = '', port, database = '' } = match.groups ?? {};
   const isNamedPassword =
-    onlyNames(password) &&
+    namesItsRole(password) &&
     SECRET_NOUN.test(
       wordsOf(password ?? '')
         .at(-1)
         ?.replace(/^my/, '') ?? '',
     );
   const isMarked = (text: string | undefined): boolean =>
-    /^[<[{]/.test(text ?? '') || speaksToReader(wordsOf(text ?? ''));
-  const isNamedUser = onlyNames(user) && /user|login/i.test(user ?? '') && (isNamedPassword || isMarked(password));
+    /^[<[{]/.test(text ?? '') || addressesReader(wordsOf(text ?? ''));
+  const isNamedUser = namesItsRole(user) && /user|login/i.test(user ?? '') && (isNamedPassword || isMarked(password));
   // If the user name is made up, so is the rest of the address. `postgres:password` alone may be a real test database.
   const isMadeUp = isNamedUser || isMarked(user);
-  const doubtful = isMadeUp ? 'named' : 'possible';
-  const signs: Record<string, Placeholder['sign'] | false> = {
+  const inferred = isMadeUp ? 'named' : 'possible';
+  const byGroup: Record<string, Placeholder['certainty'] | false> = {
     user: isNamedUser && 'named',
-    password: isNamedPassword && doubtful,
+    password: isNamedPassword && inferred,
     host: /^(host|hostname|server|domain)$/i.test(host)
-      ? doubtful
-      : (isSampleHost(host) || (isMadeUp && /^(cluster|host|server)\d?\./.test(host))) && doubtful,
+      ? inferred
+      : (isSampleHost(host) || (isMadeUp && /^(cluster|host|server)\d?\./.test(host))) && inferred,
     port: port?.toLowerCase() === 'port' && 'marked',
     database: /^(dbname|db_name|database_?name)$/i.test(database)
       ? 'named'
-      : /^(database|my_?(db|database))$/i.test(database) && doubtful,
+      : /^(database|my_?(db|database))$/i.test(database) && inferred,
   };
-  return Object.entries(signs).flatMap(([group, sign]): Placeholder[] => {
+  return Object.entries(byGroup).flatMap(([group, certainty]): Placeholder[] => {
     const [start, end] = match.indices?.groups?.[group] ?? [];
-    if (!sign || start === undefined || end === undefined) return [];
-    return [{ start, end, sign, ...(group === 'password' && { holds: 'secret' }) }];
+    if (!certainty || start === undefined || end === undefined) return [];
+    return [{ start, end, certainty, ...(group === 'password' && { holds: 'secret' }) }];
   });
 }
 

@@ -5,10 +5,13 @@ import { findPlaceholders } from './find.ts';
 /** The value with each example between « and », and each that may be real between ‹ and ›. */
 function marked(name: string, text: string, home = '/home/sam') {
   const place = { kind: /^(-|$)/.test(name) ? 'argument' : 'variable', name, text, label: '', isScript: false };
-  return findPlaceholders(place, { home, words: new Set(['notes']) }).reduceRight((result, { start, end, sign }) => {
-    const [open, close] = sign === 'possible' ? '‹›' : '«»';
-    return result.slice(0, start) + open + result.slice(start, end) + close + result.slice(end);
-  }, text);
+  return findPlaceholders(place, { home, words: new Set(['notes']) }).reduceRight(
+    (result, { start, end, certainty }) => {
+      const [open, close] = certainty === 'possible' ? '‹›' : '«»';
+      return result.slice(0, start) + open + result.slice(start, end) + close + result.slice(end);
+    },
+    text,
+  );
 }
 
 test.each([

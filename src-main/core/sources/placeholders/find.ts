@@ -1,4 +1,4 @@
-// The one judgement of what is an example: for a paste, for an answer and for the checkup.
+// Decides what is a placeholder, for pastes, for answers and for the checkup.
 import { describeValue } from '../../masking/secrets.ts';
 import { type Server, type Value, withoutCmdWrapper } from '../../servers/server.ts';
 import { addressPlaceholders } from './addresses.ts';
@@ -9,15 +9,17 @@ import { secretPlaceholders } from './secrets.ts';
 import { wordsOf } from './vocabulary.ts';
 import { wordPlaceholders } from './words.ts';
 
-/** A limit for one value, since each example is compared with all the others. Real instructions have far fewer. */
-const MOST_PLACEHOLDERS = 50;
+/**
+ * The limit for one value, since each placeholder is compared with all the others. Real instructions have far fewer.
+ */
+const MAX_PLACEHOLDERS = 50;
 
-/** Where examples overlap, the earlier in the list is kept. */
+/** Where placeholders overlap, the one that is earlier in the list is kept. */
 function withoutOverlaps(placeholders: readonly Placeholder[]): Placeholder[] {
   const kept: Placeholder[] = [];
   for (const placeholder of placeholders) {
     if (
-      kept.length < MOST_PLACEHOLDERS &&
+      kept.length < MAX_PLACEHOLDERS &&
       !kept.some((other) => other.start === placeholder.start || overlaps(other, placeholder))
     )
       kept.push(placeholder);
@@ -25,12 +27,12 @@ function withoutOverlaps(placeholders: readonly Placeholder[]): Placeholder[] {
   return kept.sort((a, b) => a.start - b.start);
 }
 
-/** In order, and none overlaps another. */
+/** The placeholders in one value, in order and without overlaps. */
 export function findPlaceholders(place: ServerText, around: Surroundings): Placeholder[] {
   const words = wordPlaceholders(place, around);
   const isWhole = ({ start, end }: Placeholder): boolean => start === 0 && end === place.text.length;
   const found = [...words.filter(isWhole), ...bracketedPlaceholders(place), ...words, ...addressPlaceholders(place)];
-  const sure = found.filter(({ sign }) => sign !== 'possible');
+  const sure = found.filter(({ certainty }) => certainty !== 'possible');
   const secrets = secretPlaceholders(place, withoutOverlaps(sure));
   const inner = withoutOverlaps([...secrets, ...sure, ...found]);
   const isExplanation = place.text.includes(', ') && inner.some(isWhole);
@@ -77,11 +79,17 @@ export function surroundingsOf(server: Server, home: string): Surroundings {
   return { home, words: new Set(names.flatMap(wordsOf)) };
 }
 
-/** Where an example still stands in a server, and how plainly. An empty value is none. */
+/**
+ * The values of a server that still have a placeholder, and whether it is clearly marked. Empty values do not count.
+ */
 export function placeholdersLeftIn(server: Server, home: string): { place: ServerText; isMarked: boolean }[] {
   const around = surroundingsOf(server, home);
   return placesOf(server).flatMap((place) => {
-    const signs = findPlaceholders(place, around).flatMap(({ sign, start, end }) => (end > start ? [sign] : []));
-    return signs.some((sign) => sign !== 'possible') ? [{ place, isMarked: signs.includes('marked') }] : [];
+    const certainties = findPlaceholders(place, around).flatMap(({ certainty, start, end }) =>
+      end > start ? [certainty] : [],
+    );
+    return certainties.some((certainty) => certainty !== 'possible')
+      ? [{ place, isMarked: certainties.includes('marked') }]
+      : [];
   });
 }

@@ -1,33 +1,35 @@
-// Paths that are nobody's: `/path/to/notes`, `/Users/username/Notes`, `<dir>/server.js`. The whole path is the example.
+// Finds made-up paths such as `/path/to/notes`, `/Users/username/Notes` and `<dir>/server.js`. The whole path is the
+// placeholder.
 import type { Span } from '../../formats/text.ts';
 import { spanOf } from '../../formats/text.ts';
 import { overlaps, type Placeholder, type ServerText, type Surroundings, settingAt } from './placeholder.ts';
 import { PATH_NOUN, wordsOf } from './vocabulary.ts';
 
-/** What stands between the signs that join a path to a flag, a mount or a list. A drive keeps its colon. */
-const STRETCH = /(?:(?<![A-Za-z])[A-Za-z]:(?=[\\/](?!\/)))?[^=,;:"']+/g;
+/** The text between the separators that join a path to a flag, a mount or a list. A drive letter keeps its colon. */
+const SEGMENT = /(?:(?<![A-Za-z])[A-Za-z]:(?=[\\/](?!\/)))?[^=,;:"']+/g;
 const PATH_START = /^([A-Za-z]:[\\/]|~[\\/]|\.{0,2}[\\/](?![\\/])|%\w+%[\\/])/;
 const PATH_TO =
   /(^|[\\/_-])(path|dir|directory|folder)[\\/_-]to([\\/_-]|$)|^[\\/]?(absolute|full|some|your|my)[\\/_-]path\b|(^|[\\/])your\w*[\\/]|^\/\.{3}\/|[\\/]\.{3}[\\/]/i;
 const HOME = /^(?:[A-Za-z]:|\/mnt\/[a-z])?[\\/](?:Users|home)[\\/]([^\\/]+)/i;
-const NOBODY = /^(user_?name|user-name|you|yourself|name|my_?(user|name|username)|someone|somebody|example|foo|x+)$/i;
+const MADE_UP_USER =
+  /^(user_?name|user-name|you|yourself|name|my_?(user|name|username)|someone|somebody|example|foo|x+)$/i;
 /** Real accounts have these names too. */
-const PERHAPS_NOBODY = /^(user|me)$/i;
+const MAYBE_MADE_UP_USER = /^(user|me)$/i;
 
-/** A path may have spaces in it, unless it stands in a line of several words. */
+/** A path may contain spaces, unless it is part of a command line. */
 function candidatesIn(text: string, isScript: boolean): Span[] {
-  return [...text.matchAll(STRETCH)].flatMap((stretch) => {
+  return [...text.matchAll(SEGMENT)].flatMap((segment) => {
     // The path of `file:///notes` starts at its third slash.
-    if (stretch[0].startsWith('///')) return [{ ...spanOf(stretch), start: stretch.index + 2 }];
-    if (PATH_START.test(stretch[0]) && !isScript && !stretch[0].includes(' -')) return [spanOf(stretch)];
-    return [...stretch[0].matchAll(/\S+/g)].map((word) => ({
-      start: stretch.index + word.index,
-      end: stretch.index + word.index + word[0].length,
+    if (segment[0].startsWith('///')) return [{ ...spanOf(segment), start: segment.index + 2 }];
+    if (PATH_START.test(segment[0]) && !isScript && !segment[0].includes(' -')) return [spanOf(segment)];
+    return [...segment[0].matchAll(/\S+/g)].map((word) => ({
+      start: segment.index + word.index,
+      end: segment.index + word.index + word[0].length,
     }));
   });
 }
 
-function signOf(path: string, inner: readonly string[], home: string): Placeholder['sign'] | undefined {
+function certaintyOf(path: string, inner: readonly string[], home: string): Placeholder['certainty'] | undefined {
   if (path.startsWith('//') || /^\d+\//.test(path)) return undefined;
   const namesPath = inner.some((text) => wordsOf(text).some((word) => PATH_NOUN.test(word)));
   if (PATH_TO.test(path) || (namesPath && /[\\/]/.test(path))) return 'marked';
@@ -35,21 +37,23 @@ function signOf(path: string, inner: readonly string[], home: string): Placehold
   if (homePath?.toLowerCase() === home.toLowerCase() && inner.length === 0) return undefined;
   if (inner.length > 0 && (PATH_START.test(path) || /\.(m?js|py|jar)$/.test(path)) && !/^\/(api|v\d)\//.test(path))
     return 'marked';
-  if (NOBODY.test(owner)) return 'marked';
-  if (PERHAPS_NOBODY.test(owner)) return 'named';
-  // Any other full path may be one on the computer of whoever wrote the instructions.
+  if (MADE_UP_USER.test(owner)) return 'marked';
+  if (MAYBE_MADE_UP_USER.test(owner)) return 'named';
+  // Any other absolute path may be from the computer of whoever wrote the instructions.
   return /^([A-Za-z]:[\\/]|\/(?!api\/|v\d\/|dev\/)[^/]+\/)./.test(path) ? 'possible' : undefined;
 }
 
-/** `inner` are the examples already found, in order. One that is part of a path makes the path an example. */
+/**
+ * `inner` lists the placeholders already found, in order. If one is part of a path, the whole path is a placeholder.
+ */
 export function pathPlaceholders(
   place: ServerText,
   inner: readonly Placeholder[],
   { home }: Surroundings,
 ): Placeholder[] {
   const { text } = place;
-  const sure = inner.filter(({ sign }) => sign !== 'possible');
-  // The spaces and colons inside an example must not cut its path in two.
+  const sure = inner.filter(({ certainty }) => certainty !== 'possible');
+  // Blank out the placeholders, so that their spaces and colons do not split the path.
   const flattened = sure.reduce(
     (result, { start, end }) => result.slice(0, start) + '_'.repeat(end - start) + result.slice(end),
     text,
@@ -59,16 +63,16 @@ export function pathPlaceholders(
   return candidatesIn(flattened, place.isScript).flatMap((span): Placeholder[] => {
     const path = text.slice(span.start, span.end);
     if (!/[\\/]|path.to/i.test(path)) return [];
-    // The container's side of a mount is right as it is, unless it repeats this computer's side.
+    // The container's side of a mount is not a placeholder, unless it repeats the host's side.
     const isTarget = /^(dst|destination|target)$/.test(settingAt(place, span.start)) && isMount;
     const isMountedAt = /^(-v|--volume)($|=)/.test(place.name || text) && text[span.start - 1] === ':';
     if ((isTarget || isMountedAt) && !seen.has(path)) return [];
     const within = sure
       .filter((placeholder) => overlaps(placeholder, span))
       .map(({ start, end }) => text.slice(start, end));
-    const sign = signOf(path, within, home);
-    if (sign === 'possible' && (place.isInContainer || place.name === 'PATH')) return [];
-    if (sign) seen.add(path);
-    return sign ? [{ ...span, sign, holds: 'path' }] : [];
+    const certainty = certaintyOf(path, within, home);
+    if (certainty === 'possible' && (place.isInContainer || place.name === 'PATH')) return [];
+    if (certainty) seen.add(path);
+    return certainty ? [{ ...span, certainty, holds: 'path' }] : [];
   });
 }

@@ -2,32 +2,32 @@ import type { Span } from '../../formats/text.ts';
 
 export interface Placeholder extends Span {
   /**
-   * `marked`: by brackets, stars or a word to the reader. `named`: it only says what belongs there, as `password`
-   * does. `possible`: it may be real, as `mydb` may.
+   * `marked`: by brackets, stars or a word such as “your”. `named`: the text only names what belongs there, as
+   * `password` does. `possible`: the text may be a real value, as `mydb` may.
    */
-  sign: 'marked' | 'named' | 'possible';
-  /** What its place shows that it stands for. */
+  certainty: 'marked' | 'named' | 'possible';
+  /** What the placeholder stands for, if its position shows that. */
   holds?: 'secret' | 'path';
 }
 
-/** One value of a server, and where it stands. */
+/** One value of a server, and its position. */
 export interface ServerText {
   kind: 'command' | 'argument' | 'variable' | 'header' | 'address';
   text: string;
   /** The variable's or header's name, or the flag before the argument. */
   name: string;
-  /** In words, for a message. */
+  /** The position as a phrase for messages, such as “argument 2”. */
   label: string;
-  /** A shell runs it. */
+  /** The value is a script that a shell runs. */
   isScript: boolean;
-  /** Its paths are those of a container, and not of this computer. */
+  /** Paths in the value refer to a container, not to this computer. */
   isInContainer?: boolean;
 }
 
 export interface Surroundings {
-  /** The user's home, which is no example even when it is `/home/user`. */
+  /** The user's home, which is not a placeholder even if it is `/home/user`. */
   home: string;
-  /** The words of the server's name and command, which examples borrow, as in `notes-api-key`. */
+  /** The words of the server's name and command, which placeholders often reuse, as in `notes-api-key`. */
   words: ReadonlySet<string>;
 }
 
@@ -35,7 +35,7 @@ const NEAREST_NAME = /(?<![\w.-])([\w.-]+)\\?["']? ?(?:=|:(?!\/\/)) ?\\?["']?(?:
 
 const LEADING_NAME = /^([\w.-]{1,80})=/;
 
-/** The setting that the text at `start` is the value of: `key` in `?key=…`, `--key=…` and `"key": "…"`. */
+/** The name of the setting whose value starts at `start`: `key` in `?key=…`, `--key=…` and `"key": "…"`. */
 export function settingAt({ text, name }: ServerText, start: number): string {
   return NEAREST_NAME.exec(text.slice(Math.max(0, start - 80), start))?.[1] ?? LEADING_NAME.exec(text)?.[1] ?? name;
 }

@@ -1,13 +1,13 @@
-// A real key is random. Whatever else stands where a key or a password belongs may be the author's, in any language.
+// A real key looks random. Anything else in the position of a key or password may be a placeholder, in any language.
 import type { Span } from '../../formats/text.ts';
 import { overlaps, type Placeholder, type ServerText } from './placeholder.ts';
-import { isSlotNoun, QUALIFIER, SECRET_NOUN, speaksToReader, wordsOf } from './vocabulary.ts';
+import { addressesReader, isSlotNoun, QUALIFIER, SECRET_NOUN, wordsOf } from './vocabulary.ts';
 
 /** `Password=…;` in a connection string, `?key=…` in an address, `--token=…`, and `:…@` in a login. */
 const NAMED_VALUE = /(?<![\w.-])(?<name>[\w.-]{1,80})=(?<value>[^\s;&"']{1,200})(?![^\s;&"'])/dg;
 const PASSWORD_IN_LOGIN = /:\/\/[^\s:@/]{0,100}:(?<value>[^\s@/]{1,200})@/dg;
 const SCHEME = /^(?:[\w-]{0,20}(?:Bearer|Basic|[Tt]oken) )?/;
-const MOST_VALUES = 50;
+const MAX_VALUES = 50;
 
 export function takesSecret(setting: string): boolean {
   const words = wordsOf(setting);
@@ -26,9 +26,9 @@ function looksRandom(text: string): boolean {
 
 function valuesAfterNames(text: string): Span[] {
   const matches = [...text.matchAll(NAMED_VALUE)]
-    .slice(0, MOST_VALUES)
+    .slice(0, MAX_VALUES)
     .filter(({ groups }) => takesSecret(groups?.name ?? ''));
-  return [...matches, ...[...text.matchAll(PASSWORD_IN_LOGIN)].slice(0, MOST_VALUES)].map(({ indices }) => {
+  return [...matches, ...[...text.matchAll(PASSWORD_IN_LOGIN)].slice(0, MAX_VALUES)].map(({ indices }) => {
     const [start = 0, end = 0] = indices?.groups?.value ?? [];
     return { start, end };
   });
@@ -39,28 +39,33 @@ function secretValuesIn({ name, text, isScript }: ServerText): Span[] {
   return isWhole ? [{ start: SCHEME.exec(text)?.[0].length ?? 0, end: text.length }] : valuesAfterNames(text);
 }
 
-function signOf(value: string, place: ServerText): Placeholder['sign'] | undefined {
+function certaintyOf(value: string, place: ServerText): Placeholder['certainty'] | undefined {
   // A database on this computer may well have no password.
   const mayBeEmpty = /pass|pwd/i.test(place.name);
   if (value === '') return place.kind === 'argument' ? undefined : mayBeEmpty ? 'possible' : 'named';
-  // A path to a key, a switch and a variable are not the key itself.
+  // A path to a key, a boolean and a variable are not the key itself.
   if (/^([\\/~.]|[A-Za-z]:\\|(true|false|none|[01])$)|\$[{A-Z]|\{env:/.test(value)) return undefined;
-  // HTTP headers cannot hold such characters, so this is no real key.
+  // HTTP headers cannot hold such characters, so this is not a real key.
   if (place.kind === 'header' && /[^\0-\xff]/.test(value)) return 'marked';
   const words = wordsOf(value);
-  if (value.includes(' ') && (speaksToReader(words) || words.every((word) => isSlotNoun(word) || QUALIFIER.test(word))))
+  if (
+    value.includes(' ') &&
+    (addressesReader(words) || words.every((word) => isSlotNoun(word) || QUALIFIER.test(word)))
+  )
     return 'named';
   return looksRandom(value) ? undefined : 'possible';
 }
 
-/** `sure` are the examples already found. One that is part of a secret's value makes all of it the example. */
+/**
+ * `sure` lists the placeholders already found. If one is part of a secret's value, the whole value is a placeholder.
+ */
 export function secretPlaceholders(place: ServerText, sure: readonly Placeholder[]): Placeholder[] {
   return secretValuesIn(place).flatMap((span): Placeholder[] => {
     const value = place.text.slice(span.start, span.end);
     const [inner, ...more] = sure.filter((placeholder) => overlaps(placeholder, span));
     const isOneValue =
       inner && more.length === 0 && inner.start >= span.start && inner.end <= span.end && !/[\s:\\/$]/.test(value);
-    const sign = inner ? isOneValue && inner.sign : signOf(value, place);
-    return sign ? [{ ...span, sign, holds: 'secret' }] : [];
+    const certainty = inner ? isOneValue && inner.certainty : certaintyOf(value, place);
+    return certainty ? [{ ...span, certainty, holds: 'secret' }] : [];
   });
 }

@@ -1,28 +1,28 @@
-// Examples that are one word or phrase: `YOUR_PAT`, `ntn_****`, `sk-...`, `API_KEY`, `your api key`.
+// Finds placeholders that are one word or phrase: `YOUR_PAT`, `ntn_****`, `sk-...`, `API_KEY`, `your api key`.
 
 import { spanOf } from '../../formats/text.ts';
 import { isSecretName } from '../../masking/mask-text.ts';
 import { isSampleHost } from './addresses.ts';
 import { type Placeholder, type ServerText, type Surroundings, settingAt } from './placeholder.ts';
 import {
+  addressesReader,
   holdsAName,
   holdsAPattern,
   isSlotNoun,
   PATH_NOUN,
+  PLACEHOLDER_WORD,
   QUALIFIER,
   SECRET_NOUN,
-  STAND_IN,
-  speaksToReader,
   wordsOf,
 } from './vocabulary.ts';
 
-type Sign = Placeholder['sign'];
+type Certainty = Placeholder['certainty'];
 
-/** A word of any script with its dots, or a mail address. */
+/** A word in any script, including its dots, or an email address. */
 const TOKEN = /[\w\u00c0-\u1fff\u3040-\ud7ff*•….+-]+(?:@[\w-]+\.[\w.-]+)?/g;
 const LONGEST_TOKEN = 200;
-/** A value with more words than this is data, and its start has shown whether it was filled in. */
-const MOST_TOKENS = 1000;
+/** A value with more words than this is data, and its start is enough to show whether it was filled in. */
+const MAX_TOKENS = 1000;
 const SCHEME = /^(?:--?[\w-]+=|\w+=|[\w-]+: ?)?(?:(?:Bearer|Basic|Token) )?/;
 
 function isBlankedOut(token: string, isSecret: boolean, isWholeValue: boolean): boolean {
@@ -33,8 +33,8 @@ function isBlankedOut(token: string, isSecret: boolean, isWholeValue: boolean): 
   return isSecret && /\.{3}|…|xxx$|^xxx/i.test(token);
 }
 
-/** `NOTES_SECRET_KEY`, given where the key itself belongs. */
-function upperCaseSign(words: readonly string[], setting: string): Sign | undefined {
+/** For an upper-case name such as `NOTES_SECRET_KEY`, given where the key itself belongs. */
+function upperCaseCertainty(words: readonly string[], setting: string): Certainty | undefined {
   const noun = words.at(-1) ?? '';
   const own = wordsOf(setting);
   if (setting.startsWith('-') && own.join() === words.join()) return 'named';
@@ -45,8 +45,8 @@ function upperCaseSign(words: readonly string[], setting: string): Sign | undefi
   return words.length > 1 ? 'possible' : undefined;
 }
 
-/** `notes-user-token` is a description of a key. */
-function secretSign(token: string, setting: string, around: Surroundings): Sign | undefined {
+/** For a text such as `notes-user-token`, which describes a key instead of being one. */
+function secretCertainty(token: string, setting: string, around: Surroundings): Certainty | undefined {
   if (/^(todo|n\/a)$/i.test(token)) return 'named';
   const words = wordsOf(token.replace(/^my/i, ''));
   const borrowed = wordsOf(setting);
@@ -74,14 +74,14 @@ function mayBeSample(token: string): boolean {
 interface WordToken {
   text: string;
   words: string[];
-  /** The last few characters before it. */
+  /** The last few characters before the word. */
   before: string;
   setting: string;
   isWholeValue: boolean;
   isSecret: boolean;
 }
 
-/** Undefined for the name of a setting or a variable, which is never an example. */
+/** Undefined for the name of a setting or a variable, which is never a placeholder. */
 function tokenAt(place: ServerText, match: RegExpExecArray): WordToken | undefined {
   const [text] = match;
   const { start, end } = spanOf(match);
@@ -98,40 +98,40 @@ function tokenAt(place: ServerText, match: RegExpExecArray): WordToken | undefin
 
 function isMarked({ text, words, before, setting, isSecret, isWholeValue }: WordToken): boolean {
   if (isBlankedOut(text, isSecret, isWholeValue) && !holdsAPattern(setting)) return true;
-  if (!speaksToReader(words)) return false;
+  if (!addressesReader(words)) return false;
   // In a sentence, "your" is only a word. Chinese and Japanese write a whole sentence without spaces.
   const isPlainWord =
-    words.length === 1 && /^\p{LC}+$/u.test(text) && !/^your./i.test(text) && !STAND_IN.test(words[0] ?? '');
+    words.length === 1 && /^\p{LC}+$/u.test(text) && !/^your./i.test(text) && !PLACEHOLDER_WORD.test(words[0] ?? '');
   const isSentence = text.length > 20 && /[^\0-\u2e7f]/.test(text) && !isSecret && !before.endsWith('/');
   return !isPlainWord && !isSentence;
 }
 
-function signOf(place: ServerText, token: WordToken, around: Surroundings): Sign | undefined {
+function certaintyOf(place: ServerText, token: WordToken, around: Surroundings): Certainty | undefined {
   const { text, words, before, setting, isWholeValue, isSecret } = token;
   if (isMarked(token)) return 'marked';
-  const isNobodysMail = /^(you|user|name|email|me)@(example|company|domain)\./i.test(text);
-  const isNoVersion = /[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(text);
-  if (isNobodysMail || isNoVersion) return 'named';
+  const isMadeUpEmail = /^(you|user|name|email|me)@(example|company|domain)\./i.test(text);
+  const isMadeUpVersion = /[@:]$/.test(before) && /^(VERSION|TAG|v?x\.[xy]\.[xz])$/.test(text);
+  if (isMadeUpEmail || isMadeUpVersion) return 'named';
   const isMine = /^my[-_]\w/i.test(text);
   if (holdsAName(setting) || place.kind === 'command') return isMine ? 'possible' : undefined;
 
   const isInAddress = before.endsWith('/') && place.text.slice(0, 100).includes('://');
-  const isShouted = /^[A-Z][A-Z_-]+$/.test(text) && (isWholeValue || isInAddress);
-  const shouted = isShouted ? upperCaseSign(words, isInAddress ? '' : setting) : undefined;
-  if (shouted || isSecret) return shouted ?? secretSign(text, setting, around);
+  const isUpperCase = /^[A-Z][A-Z_-]+$/.test(text) && (isWholeValue || isInAddress);
+  const ofUpperCase = isUpperCase ? upperCaseCertainty(words, isInAddress ? '' : setting) : undefined;
+  if (ofUpperCase || isSecret) return ofUpperCase ?? secretCertainty(text, setting, around);
   const own = wordsOf(setting);
   const repeatsName = isSlotNoun(words.at(-1)) && words.every((word) => own.includes(word));
   // A short value that repeats its name may be real: `DB_HOST=db` is common between containers.
   if (repeatsName && (isWholeValue || before.endsWith('://'))) return text.length > 7 ? 'named' : 'possible';
-  return isMine || (isWholeValue && !isShouted && mayBeSample(text)) ? 'possible' : undefined;
+  return isMine || (isWholeValue && !isUpperCase && mayBeSample(text)) ? 'possible' : undefined;
 }
 
-/** Of `your-company.notes.test`, only the first label is the reader's. */
+/** In `your-company.notes.test`, only the first label is the placeholder. */
 function narrowedToLabel(place: ServerText, placeholder: Placeholder): Placeholder {
   const token = place.text.slice(placeholder.start, placeholder.end);
   const [label = '', ...domain] = token.split('.');
   const isSubdomain = domain.length >= 2 && /^[\w.-]+$/.test(token) && !domain.includes('');
-  const isAlone = speaksToReader(wordsOf(label)) && !isSampleHost(token) && !speaksToReader(wordsOf(domain.join()));
+  const isAlone = addressesReader(wordsOf(label)) && !isSampleHost(token) && !addressesReader(wordsOf(domain.join()));
   return isSubdomain && isAlone ? { ...placeholder, end: placeholder.start + label.length } : placeholder;
 }
 
@@ -143,30 +143,30 @@ function phrasePlaceholder(place: ServerText): Placeholder[] {
   const words = wordsOf(phrase);
   const endsInSlot = words.at(-1) === 'here' || isSlotNoun(words.at(-1)) || isSecretName(settingAt(place, start));
   const opensToReader = /^(your|insert|replace|paste|enter|put|add)$/.test(words[0] ?? '') || words.at(-1) === 'here';
-  return endsInSlot && opensToReader && speaksToReader(words)
-    ? [{ start, end: place.text.length, sign: 'marked' }]
+  return endsInSlot && opensToReader && addressesReader(words)
+    ? [{ start, end: place.text.length, certainty: 'marked' }]
     : [];
 }
 
-/** `the host, such as a.test` and `optional, [url|local]` explain a variable instead of setting it. */
+/** Values such as `the host, such as a.test` or `optional, [url|local]` explain a variable instead of setting it. */
 function explanationPlaceholder({ kind, name, text }: ServerText): Placeholder[] {
   const explains = /(^|[ ,(])(such as|e\.g\.|for example|optional[,:)]|is (the )?default)|^[^"'{]{1,100} \| /i.test(
     text.slice(0, 200),
   );
   const isText = holdsAPattern(name) || /description|instruction|query|message|filter|command|cmd/i.test(name);
-  return kind === 'variable' && explains && !isText ? [{ start: 0, end: text.length, sign: 'named' }] : [];
+  return kind === 'variable' && explains && !isText ? [{ start: 0, end: text.length, certainty: 'named' }] : [];
 }
 
 /** Instructions leave a variable empty for the reader to fill, or because it is not needed. */
 function emptyPlaceholder({ kind, text }: ServerText): Placeholder[] {
-  return kind === 'variable' && text === '' ? [{ start: 0, end: 0, sign: 'possible' }] : [];
+  return kind === 'variable' && text === '' ? [{ start: 0, end: 0, certainty: 'possible' }] : [];
 }
 
 export function wordPlaceholders(place: ServerText, around: Surroundings): Placeholder[] {
-  const tokens = [...place.text.matchAll(TOKEN)].slice(0, MOST_TOKENS).flatMap((match) => {
+  const tokens = [...place.text.matchAll(TOKEN)].slice(0, MAX_TOKENS).flatMap((match) => {
     const token = tokenAt(place, match);
-    const sign = token && signOf(place, token, around);
-    return sign ? [narrowedToLabel(place, { ...spanOf(match), sign })] : [];
+    const certainty = token && certaintyOf(place, token, around);
+    return certainty ? [narrowedToLabel(place, { ...spanOf(match), certainty })] : [];
   });
   return [...explanationPlaceholder(place), ...phrasePlaceholder(place), ...tokens, ...emptyPlaceholder(place)];
 }

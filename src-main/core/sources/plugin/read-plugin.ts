@@ -1,4 +1,5 @@
-// An Agent Plugin's folder as a recipe. Ordinary entries and skill folders are written from it, which every agent takes.
+// Reads an Agent Plugin's folder as a recipe. It is set up as ordinary entries and skill folders, so it works in every
+// agent.
 import { listAgents } from '../../catalog/catalog.ts';
 import { hashOf } from '../../hash.ts';
 import { installFolder, pluginDataFolder } from '../../host/data-folder.ts';
@@ -12,15 +13,12 @@ import { readSkill } from '../skill.ts';
 import { firstMistake, pluginSchema } from './schema.ts';
 import { readPluginServers, staysInside } from './servers.ts';
 
-const MOST_SKILLS = 100;
+const MAX_SKILLS = 100;
 
 function invalid(path: string, what: string): Failure {
-  return fail(
-    'invalid-plugin',
-    `This is no Agent Plugin that can be used. ${what}`,
-    'Its publisher needs to correct it.',
-    { path },
-  );
+  return fail('invalid-plugin', `This Agent Plugin cannot be used. ${what}`, 'Its publisher needs to correct it.', {
+    path,
+  });
 }
 
 async function readPluginSkills(host: ReadHost, root: string): Promise<{ skills: Skill[]; warnings: Problem[] }> {
@@ -31,9 +29,9 @@ async function readPluginSkills(host: ReadHost, root: string): Promise<{ skills:
     const folder = join(root, 'skills', name);
     if (!(await exists(host, join(folder, SKILL_FILE)))) continue;
     const skill =
-      skills.length < MOST_SKILLS
+      skills.length < MAX_SKILLS
         ? await readSkill(host, folder, root)
-        : fail('too-large', `The plugin has more than ${MOST_SKILLS} skills.`, 'Ask for a smaller one.');
+        : fail('too-large', `The plugin has more than ${MAX_SKILLS} skills.`, 'Ask for a smaller one.');
     if (skill.ok) skills.push(skill.value);
     else
       warnings.push({
@@ -76,7 +74,7 @@ export async function readPlugin(host: ReadHost, folder: string): Promise<Outcom
   if (!parsed.success) return invalid(path, `In its plugin.json, ${firstMistake(parsed.error)}.`);
   const { name, description, author, homepage } = parsed.data;
 
-  // Another author's plugin of the same name is no update, and does not get this one's data.
+  // Another author's plugin of the same name is not an update, and must not get this one's data.
   const owner = hashOf(author?.name ?? '').slice(0, 6);
   const dataFolder = { id: `${name}-data-${owner}`, name };
   const folders = { root, data: pluginDataFolder(host, installFolder(host, dataFolder.id)), dataFolder };
@@ -106,7 +104,7 @@ export async function readPlugin(host: ReadHost, folder: string): Promise<Outcom
       ...(isLocal ? [usedInPlace(root)] : []),
     ],
     product: { name: name.slice(0, 60), description, support: homepage?.startsWith('https://') ? homepage : undefined },
-    // Its data is in this user's own folder, which nobody else who uses a project has.
+    // The plugin's data is in this user's data folder, which other users of a project do not have.
     scopes: isLocal ? ['user'] : undefined,
     folder: root,
     obstacle: servers.length + skills.length === 0 ? emptiness.problem : undefined,

@@ -1,4 +1,4 @@
-// A plugin's mcp.json as a recipe's servers. One that is at fault is skipped alone.
+// Converts a plugin's mcp.json to a recipe's servers. An invalid server is skipped without affecting the others.
 import { exists, isInside, pathsOf, quietly, type ReadHost } from '../../host/host.ts';
 import type { Problem } from '../../problem.ts';
 import { toName } from '../../servers/names.ts';
@@ -8,7 +8,7 @@ import { literal, mapValues, type RecipeServer, type Template, type TemplatePart
 import { firstMistake, type LocalServer, serverListSchema, serverSchema } from './schema.ts';
 
 export interface PluginFolders {
-  /** With links resolved. */
+  /** With symlinks resolved. */
   root: string;
   data: string;
   dataFolder: NonNullable<RecipeServer['dataFolder']>;
@@ -22,13 +22,13 @@ function skipped(what: string, why: string): Problem {
   };
 }
 
-/** Also for a path that is not there yet. */
+/** Whether `path` is inside `folder` once symlinks are resolved. The path need not exist. */
 export async function staysInside(host: ReadHost, folder: string, path: string): Promise<boolean> {
   const [real, boundary] = await Promise.all([path, folder].map((own) => quietly(host.files.realPath(own))));
   return real === undefined ? isInside(host, folder, path) : isInside(host, boundary ?? folder, real);
 }
 
-/** Any other text that looks like a placeholder stays as it is. */
+/** Expands only the plugin's two variables. Any other `${…}` stays as it is. */
 function templateOf({ root, data }: PluginFolders, text: string): Template {
   const pieces = text.split(/(\$\{PLUGIN_(?:ROOT|DATA)\})/).filter((piece) => piece !== '');
   return pieces.map((piece): TemplatePart => {
@@ -57,7 +57,7 @@ async function localServerOf(
   const isOwnProgram = command.startsWith('./');
   if (isOwnProgram && !(await staysInside(host, root, join(root, command))))
     return 'its command leads out of the plugin';
-  // Many agents cannot be told where to start a server, so a word that names one of its files gets its full path.
+  // Many agents cannot set a server's working folder, so an argument that names a plugin's file gets its full path.
   const anchored = args.map(async (word) =>
     /^(?!-|\$)(.*\/|.*\.\w+$)/.test(word) && !pathsOf(host).isAbsolute(word) && (await exists(host, join(start, word)))
       ? `${rooted(cwd)}/${word}`
@@ -74,7 +74,7 @@ async function localServerOf(
   };
 }
 
-/** Gives the server, or a sentence that says why it cannot be used. */
+/** Returns the server, or a phrase that says why it cannot be used. */
 async function serverOf(
   host: ReadHost,
   folders: PluginFolders,
