@@ -1,15 +1,8 @@
 // Programs are bundled, as CommonJS: Node starts that markedly faster than many ES modules.
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
-import { build, type Plugin } from 'vite';
+import { build } from 'vite';
 import { ROOT } from './electron-runtime.ts';
-
-/** Commander loads child_process, and with it all of Node's networking, for a kind of subcommand that we do not have. */
-const commanderWithoutProcesses: Plugin = {
-  name: 'commander-without-processes',
-  transform: (code, id) =>
-    id.endsWith('/commander/lib/command.js') ? code.replace("require('node:child_process')", 'undefined') : undefined,
-};
 
 /** `names` are those of entries in src-main/cli. Each becomes NAME.cjs in `outDir`. */
 export async function bundlePrograms(names: readonly string[], outDir: string): Promise<void> {
@@ -17,7 +10,6 @@ export async function bundlePrograms(names: readonly string[], outDir: string): 
     root: ROOT,
     configFile: false,
     logLevel: 'warn',
-    plugins: [commanderWithoutProcesses],
     // jsonc-parser's `main` build cannot be bundled.
     ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
     build: {

@@ -58,15 +58,16 @@ test('a slow reader gets all of a long output, also through a pipe that does not
   expect(JSON.parse(stdout).servers).toHaveLength(1000);
 });
 
-test('bytecode that V8 cannot use is passed over', async () => {
+test('an edit to the built program takes effect at the next run, and no cache is left in the home', async () => {
   const box = sandbox();
-  fs.cpSync(path.dirname(CLI), box.at('cli'), { recursive: true });
-  expect(box.exists('cli/main.cjs.bytecode')).toBe(true);
-  box.write('cli/main.cjs.bytecode', Buffer.alloc(1000, 7));
-  expect(await inBash(box, `"${process.execPath}" cli/patchbay.cjs list`)).toMatchObject({
-    code: 0,
-    stdout: 'No agent has a server.\n',
-  });
+  const parts = path.join(box.root, 'cli/parts');
+  fs.cpSync(path.dirname(CLI), path.dirname(parts), { recursive: true });
+  const list = () => inBash(box, `TMPDIR="${box.root}" "${process.execPath}" ../cli/patchbay.cjs list`);
+  expect((await list()).stdout).toBe('No agent has a server.\n');
+  for (const file of fs.readdirSync(parts).map((name) => path.join(parts, name)))
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('No agent has a server.', 'NO AGENT HAS A SERVER.'));
+  expect((await list()).stdout).toBe('NO AGENT HAS A SERVER.\n');
+  expect(fs.readdirSync(box.home)).toEqual(['bin']);
 });
 
 test('a reader that leaves early is no fault', async () => {

@@ -1,9 +1,7 @@
 #!/usr/bin/env node
-import { join } from 'node:path';
-import { createPartLoader } from './part-loader.ts';
+import { startCompileCache } from './compile-cache.ts';
 
-const { main } = createPartLoader().load(join(__dirname, 'main.cjs')) as typeof import('./main.ts');
-
-void main(process.argv.slice(2), process.env).then((exitCode) => {
-  process.exitCode = exitCode;
+startCompileCache();
+void import('./main.ts').then(async ({ main }) => {
+  process.exitCode = await main(process.argv.slice(2), process.env);
 });

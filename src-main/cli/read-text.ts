@@ -3,7 +3,6 @@ import { Socket } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { quietly } from '../core/operations/index.ts';
 import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
-import { isTerminal } from './output.ts';
 import { readStream } from './read-input.ts';
 import { wrongUse } from './server-arguments.ts';
 import type { CommandContext } from './terminal.ts';
@@ -21,7 +20,7 @@ function openKeyboard(): ReadStream | undefined {
 export async function readStandardText(context: CommandContext): Promise<string> {
   const bytes = await readStream(process.stdin, MAX_SOURCE_BYTES, context.signal);
   if (!bytes) wrongUse('Standard input is larger than 1 MiB.', 'Send only the server’s part.');
-  if (isTerminal('stdout')) context.keyboard = openKeyboard();
+  if (process.stdout.isTTY) context.keyboard = openKeyboard();
   return decodeText(bytes);
 }
 

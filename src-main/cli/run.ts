@@ -12,7 +12,7 @@ import {
   workingFolder,
 } from '../core/operations/index.ts';
 import { examples } from './flags.ts';
-import { finishOutput, writeOutput } from './output.ts';
+import { watchOutput, writeOutput } from './output.ts';
 import type { Program } from './program.ts';
 import { type CommandContext, EXIT, ownName, printProblem, problemText } from './terminal.ts';
 
@@ -33,7 +33,6 @@ function terminalHost(env: Environment): Host {
   return {
     // With no working folder, a command is refused before it could use this one.
     ...createBlockingHost({ env, cwd: workingFolder().ok ? undefined : '/' }),
-
     fetch: async (request) => (await import('./proxy-fetch.ts')).fetchByProxy(env, request),
   };
 }
@@ -118,7 +117,7 @@ export async function runCommandLine(commandLine: CommandLine): Promise<number> 
   const { env, command } = commandLine;
   const interruption = new AbortController();
   const context: CommandContext = { host: terminalHost(env), json: false, command, signal: interruption.signal };
-
+  const finishOutput = watchOutput();
   const exitCode = await runInterruptibly(context, commandLine, () => interruption.abort());
   const failure = await finishOutput();
   if (!failure) return exitCode;

@@ -3,7 +3,7 @@ import { rebrand } from '../core/operations/brand.ts';
 import type { Problem } from '../core/operations/index.ts';
 import { type Host, showOnOneLine, withTilde } from '../core/operations/index.ts';
 import type { ErrorOutput } from './json/schemas.ts';
-import { isTerminal, writeJsonText, writeOutput } from './output.ts';
+import { writeJsonText, writeOutput } from './output.ts';
 
 export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
@@ -30,7 +30,7 @@ export const EXIT = { done: 0, failed: 1, wrongUse: 2 } as const;
 
 export function paint(colour: Colour, text: string): string {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isOn = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : TERM !== 'dumb' && isTerminal('stdout'));
+  const isOn = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : TERM !== 'dumb' && process.stdout.isTTY);
   return isOn ? styleText(colour, text, { validateStream: false }) : text;
 }
 
@@ -91,7 +91,7 @@ export async function withProgress<T>(work: (say: (text: string) => void) => Pro
   let isShown = false;
   try {
     return await work((text) => {
-      if (!isTerminal('stderr') || process.env.TERM === 'dumb') return;
+      if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
       isShown = true;
       process.stderr.write(`\r\x1b[K${showOnOneLine(text).slice(0, (process.stderr.columns || 80) - 1)}`);
     });
@@ -105,7 +105,7 @@ export function keyboardOf({ keyboard }: CommandContext): NodeJS.ReadStream {
 }
 
 export function canAsk(context: CommandContext): boolean {
-  return !context.json && isTerminal('stdout') && keyboardOf(context).isTTY === true;
+  return !context.json && process.stdout.isTTY === true && keyboardOf(context).isTTY === true;
 }
 
 export async function ask(context: CommandContext, question: string): Promise<boolean> {
