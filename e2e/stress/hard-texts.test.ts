@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { MAX_SOURCE_BYTES } from '../../src-main/core/sources/text.ts';
+import { MAX_SOURCE_BYTES } from '../../src-main/core/host/given-file.ts';
 import { HARD_TEXTS } from '../support/hard-texts.ts';
 import { expectRecipesOrMessage } from '../support/recipes.ts';
 

@@ -1,3 +1,4 @@
+import { decodeText } from '../decode-text.ts';
 import type { Data } from '../formats/data.ts';
 import { type Format, MAX_BYTES } from '../formats/syntax.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
@@ -16,7 +17,7 @@ export async function readSettings(
   if (!bytes) return undefined;
   try {
     // The native parser is many times quicker, and most such files are plain JSON.
-    if (format === 'json') return JSON.parse(new TextDecoder().decode(bytes));
+    if (format === 'json') return JSON.parse(decodeText(bytes));
   } catch {
     // The file may have comments, so fall through to our own parser.
   }

@@ -1,7 +1,9 @@
 // What an agent's own log last says of a server. It is the one witness that is not our model of the agent.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { LogEvent, LogFacts } from '../catalog/logs.ts';
 import { readRows } from '../catalog/read-database.ts';
+import { decodeText } from '../decode-text.ts';
 import { groupBy } from '../group-by.ts';
 import { quietly, type ReadHost, readPart } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
@@ -57,7 +59,7 @@ async function eventsIn(
       .map((row) => ({ ...read(String(row[table.text])), timeMs: Number(row[table.seconds]) * 1000 }) as Timed);
   }
   const offset = Math.max(0, size - TAIL_BYTES);
-  const lines = new TextDecoder().decode(await quietly(readPart(host, path, offset, TAIL_BYTES))).split(/[\r\n]+/);
+  const lines = decodeText(await quietly(readPart(host, path, offset, TAIL_BYTES))).split(/[\r\n]+/);
   // A line that was cut could hold part of a secret, which masking would not know.
   const whole = lines.slice(offset > 0 ? 1 : 0).filter(({ length }) => length <= LONGEST_LINE);
   return whole.flatMap((line) => {

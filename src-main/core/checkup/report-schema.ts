@@ -1,9 +1,11 @@
 // The stored form of a report. A later release must keep reading every version of it.
+
 import * as z from 'zod';
 import { LOGIN_METHODS } from '../catalog/definition.ts';
+import { decodeText } from '../decode-text.ts';
 import { HEURISTICS, STATUSES } from '../detect/detection.ts';
 import { valueAt } from '../formats/data.ts';
-import { decode } from '../formats/decode.ts';
+import { decode, isMarkedUtf16 } from '../formats/decode.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
@@ -131,19 +133,10 @@ const LONGEST_TEXT = 8000;
 const MOST_VALUES = 400_000;
 const ASK_AGAIN = 'Ask for the report to be saved and sent again.';
 
-/** Windows PowerShell saves redirected output as UTF-16. */
-function asUtf8(bytes: Uint8Array): Uint8Array {
-  const [first, second] = bytes;
-  const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second === 0x7b);
-  const isLittleEndian = (first === 0xff && second === 0xfe) || (first === 0x7b && second === 0);
-  if (!isBigEndian && !isLittleEndian) return bytes;
-  const even = Buffer.from(bytes.subarray(0, bytes.length & ~1));
-  return Buffer.from((isBigEndian ? even.swap16() : even).toString('utf16le'));
-}
-
 /** A report comes from another machine, so every text in it is made safe to show. */
 export function parseReport(bytes: Uint8Array): Outcome<Checkup> {
-  const decoded = decode(asUtf8(bytes));
+  // Windows PowerShell saves redirected output as UTF-16.
+  const decoded = decode(isMarkedUtf16(bytes) ? Buffer.from(decodeText(bytes)) : bytes);
   if (!decoded.ok) return fail('invalid-report', decoded.problem.message, ASK_AGAIN);
   if (decoded.value.text.split(',', MOST_VALUES).length === MOST_VALUES)
     return fail('invalid-report', 'This file holds far more than a report does.', ASK_AGAIN);

@@ -5,6 +5,7 @@ import { nextLineStart } from './text.ts';
 
 /** Each pattern matches from the start of a line, up to the typo. */
 const SYNTAX_HINTS: readonly { pattern: RegExp; cause: string; except?: Format }[] = [
+  { pattern: /^[^\0]*(?=\0)/, cause: 'There is an invisible character (a zero byte, as UTF-16 has)' },
   { pattern: /^(?=```)/, cause: 'There is a ``` line, as left by copying from a chat or a web page,' },
   { pattern: /^(?=<{7} |={7}\s|>{7} )/, cause: 'There is the marker of an unfinished merge' },
   { pattern: /^[^"'#\u00a0]*(?=\u00a0)/, cause: 'There is an invisible character (a no-break space)', except: 'json' },

@@ -2,6 +2,9 @@ import { fail, type Outcome, succeed } from '../problem.ts';
 import { errorCode, type ReadHost } from './host.ts';
 import { systemFailure } from './system-failure.ts';
 
+/** The most that a paste, a manifest or a `server.json` may hold. */
+export const MAX_SOURCE_BYTES = 1 << 20;
+
 /** A small file that a person named, such as a manifest, a snippet or a report. */
 export async function readGivenFile(host: ReadHost, path: string, maxBytes: number): Promise<Outcome<Uint8Array>> {
   try {

@@ -1,5 +1,6 @@
 import { type PlatformPath, posix, win32 } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { decodeText } from '../decode-text.ts';
 import { literalPattern } from '../pattern.ts';
 
 export type Platform = 'darwin' | 'linux' | 'win32';
@@ -164,7 +165,7 @@ export async function exists(host: ReadHost, path: string): Promise<boolean> {
 
 export async function readText(host: ReadHost, path: string, maxBytes: number): Promise<string | undefined> {
   const bytes = await host.files.read(path, maxBytes);
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && decodeText(bytes);
 }
 
 export async function readPart(

@@ -1,4 +1,5 @@
 // The user's own processes. Their other arguments may hold secrets, and are not kept.
+import { decodeText } from '../decode-text.ts';
 import { installIdsIn } from './data-folder.ts';
 import { quietly, type ReadHost } from './host.ts';
 import { askSystem } from './system-tool.ts';
@@ -30,7 +31,7 @@ function processOf([program = '', ...args]: readonly string[], startedMs: number
 
 async function onLinux(host: ReadHost): Promise<Process[]> {
   const read = async (path: string): Promise<string> =>
-    new TextDecoder().decode(await quietly(host.files.readStart(`${host.systemRoot}/proc/${path}`, 1024)));
+    decodeText(await quietly(host.files.readStart(`${host.systemRoot}/proc/${path}`, 1024)));
   const ids = ((await quietly(host.files.list(`${host.systemRoot}/proc`))) ?? []).filter((name) => /^\d+$/.test(name));
   if (ids.length === 0) return [];
   const user = (await quietly(host.files.stat(host.home)))?.uid;

@@ -1,5 +1,6 @@
 // What a command needs in order to start, found without running anything.
 
+import { decodeText } from '../decode-text.ts';
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { findAll } from '../host/path-template.ts';
@@ -35,12 +36,12 @@ async function looksUpNode(host: ReadHost, path: string): Promise<boolean> {
 export async function interpreterOf(host: ReadHost, path: string): Promise<string | undefined> {
   if (host.platform === 'win32') return isBatchFile(host, path) && (await looksUpNode(host, path)) ? 'node' : undefined;
   const start = await quietly(host.files.readStart(path, 200));
-  return /^#!\s*\S*\/env\s+(?:-S\s*)?([\w.-]+)/.exec(new TextDecoder().decode(start))?.[1];
+  return /^#!\s*\S*\/env\s+(?:-S\s*)?([\w.-]+)/.exec(decodeText(start))?.[1];
 }
 
 /** Why the system cannot start a script, when the cause is its shebang line. */
 export async function firstLineFault(host: ReadHost, path: string): Promise<Problem | undefined> {
-  const start = new TextDecoder().decode(await quietly(host.files.readStart(path, 300)));
+  const start = decodeText(await quietly(host.files.readStart(path, 300)));
   const [line = '', interpreter] = (host.platform !== 'win32' && /^#![ \t]*(\/\S+)[^\n]*(?=\n)/.exec(start)) || [];
   if (line.endsWith('\r')) {
     const message = `${path} has Windows line ends, so the system cannot read which program runs it.`;

@@ -1,9 +1,9 @@
+import { decodeText } from '../decode-text.ts';
 import type { Data } from '../formats/data.ts';
 import { openDocument } from '../formats/document.ts';
-import { readGivenFile } from '../host/given-file.ts';
+import { MAX_SOURCE_BYTES, readGivenFile } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed, withPath } from '../problem.ts';
-import { decodeText, MAX_SOURCE_BYTES } from './text.ts';
 
 /** A publisher's JSON file, as people save one: with comments, trailing commas or a byte order mark. */
 export async function readJsonFile(host: ReadHost, path: string): Promise<Outcome<Data | undefined>> {

@@ -1,5 +1,7 @@
 // Whatever a person has for a server, as recipes. Nothing is fetched or run.
+
 import { stripVTControlCharacters } from 'node:util';
+import { MAX_SOURCE_BYTES } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { type ParsedServer, WHAT_TO_PASTE } from '../servers/any-form/parsed-server.ts';
@@ -18,7 +20,6 @@ import { recipeOfParsed } from './paste/recipe.ts';
 import { FRESH_SHELL } from './paste/script.ts';
 import { parseSnippet } from './paste/snippet.ts';
 import type { Recipe } from './recipe.ts';
-import { MAX_SOURCE_BYTES } from './text.ts';
 
 const MOST_LINES = 100_000;
 

@@ -1,5 +1,6 @@
 // Installs an `npx` server's package at an exact version, with the user's npm settings.
 import { posix } from 'node:path';
+import { decodeText } from '../../decode-text.ts';
 import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Host, pathsOf, type ReadHost } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
@@ -77,7 +78,7 @@ export async function installNpmPackage(host: Host, job: PackageJob, run: Instal
   const program = {
     file: file.value,
     folder: `node_modules/${request.name}`,
-    nodeFlags: nodeFlagsOf(file.value, new TextDecoder().decode(start)),
+    nodeFlags: nodeFlagsOf(file.value, decodeText(start)),
   };
   await writeFlushed(host, join(folder, LAUNCHER_FILE), Buffer.from(launcherText(program)));
   const manifest = await packageJson(host, folder, request.name);

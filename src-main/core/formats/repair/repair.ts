@@ -1,6 +1,7 @@
 // Repairs a file that does not parse, when the intended content is clear.
+import { decodeText } from '../../decode-text.ts';
 import type { Outcome } from '../../problem.ts';
-import { decode, encode } from '../decode.ts';
+import { decode, encode, isMarkedUtf16 } from '../decode.ts';
 import { type Document, type OpenOptions, openDocument } from '../document.ts';
 import type { Token } from '../syntax.ts';
 import { applySplices, type Span } from '../text.ts';
@@ -21,17 +22,6 @@ const MAX_REPAIRED_BYTES = 8 << 20;
 /** A file that needs more repairs than this is too damaged to guess at. */
 const MAX_SPLICES = 2000;
 const MAX_ROUNDS = 50;
-
-function fromUtf16(bytes: Uint8Array): string | undefined {
-  const [first, second] = bytes;
-  try {
-    const isBigEndian = first === 0xfe || (first === 0 && second !== 0);
-    const text = new TextDecoder(isBigEndian ? 'utf-16be' : 'utf-16le', { fatal: true }).decode(bytes);
-    return text.includes('\0') ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
 
 function open(text: string, options: Options): Promise<Outcome<Document>> {
   return openDocument(encode({ text, bom: false }), options);
@@ -81,10 +71,11 @@ function originalTokens({ parsed }: Document, rounds: readonly TextRepair[]): To
 export async function repairText(bytes: Uint8Array, options: Options): Promise<RepairedText | undefined> {
   if (bytes.length > MAX_REPAIRED_BYTES) return undefined;
   const decoded = decode(bytes);
-  const isUtf16 = !decoded.ok && bytes.includes(0);
-  const text = decoded.ok ? decoded.value.text : isUtf16 ? fromUtf16(bytes) : undefined;
-  const rounds = text === undefined ? undefined : await roundsFor(text, options);
-  if (text === undefined || !rounds) return undefined;
+  const isUtf16 = isMarkedUtf16(bytes);
+  const text = decodeText(bytes);
+  const isReadable = decoded.ok || (isUtf16 && !/[\0\ufffd]/.test(text));
+  const rounds = isReadable && (await roundsFor(text, options));
+  if (!rounds) return undefined;
   const repaired = rounds.reduce((current, { splices }) => applySplices(current, splices), text);
   const isEmpty = options.format === 'json' && repaired.trim() === '';
   const opened = await open(isEmpty ? '{}\n' : repaired, options);

@@ -1,5 +1,6 @@
 // Converts a bundle's manifest.json to a recipe. Vendors' manifests rarely pass the official schema, so unknown keys
 // are ignored.
+import { decodeText } from '../../decode-text.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { openDocument } from '../../formats/document.ts';
 import { hashOf } from '../../hash.ts';
@@ -18,7 +19,6 @@ import {
   type Template,
   type TemplatePart,
 } from '../recipe.ts';
-import { decodeText } from '../text.ts';
 import { foldersOf, inputsOf } from './inputs.ts';
 
 /** Where a bundle's files are or will be unpacked, and which files exist. */

@@ -5,12 +5,12 @@ import { showInvisible } from '../../formats/invisible.ts';
 import { openZip, type ZipEntry } from '../../formats/zip.ts';
 import { digest } from '../../hash.ts';
 import { installFolder } from '../../host/data-folder.ts';
+import { MAX_SOURCE_BYTES } from '../../host/given-file.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { BUNDLE_FOLDER, type BundleInfo } from '../../servers/bundle.ts';
 import { toName } from '../../servers/names.ts';
 import { type Recipe, templatesOf } from '../recipe.ts';
-import { MAX_SOURCE_BYTES } from '../text.ts';
 import { MAX_BUNDLE_BYTES } from './is-bundle.ts';
 import { authorOf, invalidBundle, parseManifest, recipeOfBundleManifest, textAt } from './manifest.ts';
 

@@ -1,7 +1,7 @@
+import { MAX_SOURCE_BYTES } from '../../host/given-file.ts';
 import { pathsOf, quietly, type ReadHost } from '../../host/host.ts';
 import { BUNDLE_FOLDER } from '../../servers/bundle.ts';
 import type { Recipe } from '../recipe.ts';
-import { MAX_SOURCE_BYTES } from '../text.ts';
 import { parseManifest, recipeOfBundleManifest } from './manifest.ts';
 
 /** The recipe of a bundle that was unpacked earlier. `folder` is the install's folder. */
