@@ -15,8 +15,8 @@ import {
 } from './engine/protocol.ts';
 import { isCode, script } from './worker-script.ts';
 
-/** A worker that is deep in a large file is not waited for, unless it is writing. */
-const STOP_PATIENCE_MS = 500;
+/** How long to wait for a worker that is busy, as with a large file. A write is always waited for. */
+const STOP_WAIT_MS = 500;
 
 /** One worker, for as long as it lives. Its calls reject once it has ended. */
 function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void): Engine {
@@ -53,7 +53,7 @@ function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void):
       const stopped = remote.stop().catch(() => undefined);
       endProcesses();
       await writing;
-      await Promise.race([stopped, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
+      await Promise.race([stopped, sleep(STOP_WAIT_MS, undefined, { ref: false })]);
       await worker.terminate();
     },
   };

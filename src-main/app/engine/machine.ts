@@ -2,7 +2,7 @@
 // by anything that can do without it.
 
 import { isMainThread } from 'node:worker_threads';
-import type { Problem } from '../../core/operations/index.ts';
+import type { Problem, ProcessTracker } from '../../core/operations/index.ts';
 import { createBlockingHost, createHost, type Host, readLoginEnvironment } from '../../core/operations/index.ts';
 import type { Network, Settings } from './protocol.ts';
 import { fetchThrough } from './web-fetch.ts';
@@ -20,9 +20,14 @@ export interface Machine {
   isShellUnknown(): Promise<boolean>;
 }
 
-export function createMachine(options: Settings, signal: AbortSignal, network: Network): Machine {
+export function createMachine(
+  options: Settings,
+  signal: AbortSignal,
+  network: Network,
+  trackProcess?: ProcessTracker,
+): Machine {
   // A double-clicked app starts in a folder that means nothing to its user, and that may be gone.
-  const started = createHost({ env: options.env, cwd: '/' });
+  const started = createHost({ env: options.env, cwd: '/', trackProcess });
   // A worker has no window to keep answering, so it can read in the quicker way.
   const { files } = isMainThread ? started : createBlockingHost({ env: options.env, cwd: '/' });
   const launched = {

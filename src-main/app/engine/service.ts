@@ -1,5 +1,6 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 
+import type { ProcessTracker } from '../../core/operations/index.ts';
 import { fail, maskText, type Outcome, succeed, UsageError } from '../../core/operations/index.ts';
 import { describeCrash } from '../crash.ts';
 import { forDisplay } from './context.ts';
@@ -19,9 +20,9 @@ const INVALID_REQUEST = fail(
   'Check what you entered.',
 );
 
-export function createService(options: Settings, desktop: Desktop): Engine {
+export function createService(options: Settings, desktop: Desktop, trackProcess?: ProcessTracker): Engine {
   const ending = new AbortController();
-  const machine = createMachine(options, ending.signal, desktop);
+  const machine = createMachine(options, ending.signal, desktop, trackProcess);
   const shared = { desktop, options, machine, tests: new Map() };
   const mounts = new Map<string, Mount>();
   // The first mount is made early, so that it looks for agents while the page loads.

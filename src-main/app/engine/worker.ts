@@ -1,13 +1,13 @@
 // The entry of the worker thread: one engine, served over its port.
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import { recordProcesses } from './process-table.ts';
+import { trackProcesses } from './process-table.ts';
 import type { Desktop, Engine, WorkerData, WorkerEngine } from './protocol.ts';
 import { REQUESTS } from './requests.ts';
 import { createService } from './service.ts';
 
 const { settings, processTable } = workerData as WorkerData;
-const processesEnded = recordProcesses(processTable);
+const processes = trackProcesses(processTable);
 
 const engine: WorkerEngine = {
   listWrites: async () => Object.entries(REQUESTS).flatMap(([name, { writes }]) => (writes ? [name] : [])),
@@ -17,7 +17,7 @@ const engine: WorkerEngine = {
   async stop() {
     await service.stop();
     // Only this thread can reap its children. Without it they would stay as zombies.
-    await processesEnded();
+    await processes.allExited();
   },
 };
 
@@ -28,4 +28,4 @@ const desktop = createBirpc<Desktop, WorkerEngine>(engine, {
   // A dialog stays open for as long as the user likes.
   timeout: -1,
 });
-const service: Engine = createService(settings, desktop);
+const service: Engine = createService(settings, desktop, processes.track);

@@ -1,49 +1,82 @@
-import { execa } from 'execa';
-import type { Child, Invocation } from './host.ts';
+import { PassThrough, Readable } from 'node:stream';
+import { execa, type Options } from 'execa';
+import type { Child, Invocation, ProcessTracker } from './host.ts';
 import { descendantsOf, endProcessTree } from './process-tree.ts';
 
+const PIPE_GRACE_MS = 250;
+
+/** With `maxBuffer`, the output is collected. Without, the caller reads the streams. */
+type Limits = Pick<Options, 'cancelSignal' | 'maxBuffer'>;
+
+interface Output {
+  stdout?: string;
+  stderr?: string;
+  isMaxBuffer?: boolean;
+}
+
+type Started = Child & { drained: Promise<Output> };
+
+function notStarted(): Started {
+  return {
+    stdin: new PassThrough(),
+    stdout: Readable.from([]),
+    stderr: Readable.from([]),
+    ended: Promise.resolve({ startError: 'ECANCELED' }),
+    drained: Promise.resolve({}),
+    closeInput: () => undefined,
+    end: () => undefined,
+  };
+}
+
 /** Starts a program without a shell, in a process group of its own. */
-export function startChild(invocation: Invocation): Child {
-  const child = execa(invocation.file, invocation.args, {
-    cwd: invocation.cwd,
-    env: invocation.env,
-    extendEnv: false,
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-    windowsVerbatimArguments: invocation.isVerbatim,
-    buffer: false,
-    reject: false,
-    // Its own clean-up would add signal handlers to a host's process.
-    cleanup: false,
-  });
+export function startChild(
+  invocation: Invocation,
+  track: ProcessTracker = (start) => start(),
+  limits: Limits = {},
+): Started {
+  const child = track(() =>
+    execa(invocation.file, invocation.args, {
+      ...limits,
+      buffer: limits.maxBuffer !== undefined,
+      stripFinalNewline: false,
+      cwd: invocation.cwd,
+      env: invocation.env,
+      extendEnv: false,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+      windowsVerbatimArguments: invocation.isVerbatim,
+      reject: false,
+      // Its own clean-up would add signal handlers to the process of an app that embeds us.
+      cleanup: false,
+    }),
+  );
+  if (!child) return notStarted();
   child.stdin.on('error', () => undefined);
   let isEnded = false;
-  let noted: number[] = [];
+  let descendants: number[] = [];
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
   return {
     stdin: child.stdin,
     stdout: child.stdout,
     stderr: child.stderr,
-    drained: child.then(() => undefined),
+    drained: child,
     ended: new Promise((resolve) => {
       child.once('exit', (exitCode) => resolve({ exitCode }));
       if (child.pid === undefined) void child.then((result) => resolve({ startError: result.code ?? 'UNKNOWN' }));
     }),
     closeInput() {
-      if (child.pid !== undefined && isRunning()) noted = descendantsOf(child.pid);
+      if (child.pid !== undefined && isRunning()) descendants = descendantsOf(child.pid);
       child.stdin.end();
     },
     end() {
       if (isEnded || child.pid === undefined) return;
       isEnded = true;
-      endProcessTree({ pid: child.pid, isRunning: isRunning(), noted }, invocation.env);
+      endProcessTree({ pid: child.pid, isRunning: isRunning(), descendants }, invocation.env);
       if (isRunning()) child.kill('SIGKILL');
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     },
   };
 }
-
-const PIPE_GRACE_MS = 250;
 
 /** Waits for the last output of a process that has ended, but not for a daemon that inherited its pipes. */
 export function lastOutput(child: Child): Promise<void> {

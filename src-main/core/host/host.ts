@@ -94,6 +94,14 @@ export interface Child {
   end(): void;
 }
 
+export interface StartedProcess {
+  pid?: number;
+  once(event: 'exit', listener: () => void): unknown;
+}
+
+/** Calls `start`, and notes the process that it gives. Undefined when no process may be started any more. */
+export type ProcessTracker = <Process extends StartedProcess>(start: () => Process) => Process | undefined;
+
 /** The machine, without any way to write to it. Detection and planning get only this. */
 export interface ReadHost {
   platform: Platform;
@@ -106,6 +114,8 @@ export interface ReadHost {
   run(invocation: Invocation, limits: RunLimits): Promise<RunResult>;
   /** Starts a server for a test. By default, as a process of this computer. */
   start?(invocation: Invocation): Child;
+  /** For a host whose processes another thread must be able to end. */
+  trackProcess?: ProcessTracker;
   /** Reaches a remote server for a test, or a download. By default, the platform's own `fetch`. */
   fetch?(request: Request): Promise<Response>;
   /** The proxy that the system has for an address, for npm and uv, which know only the environment's. */

@@ -9,6 +9,7 @@ export interface HostOptions {
   /** By default HOME, or USERPROFILE on Windows. */
   home?: string;
   cwd?: string;
+  trackProcess?: Host['trackProcess'];
 }
 
 export function workingFolder(): Outcome<string> {
@@ -33,7 +34,8 @@ function hostWith(disk: Pick<Host, 'files' | 'writer'>, options: HostOptions): H
     cwd: options.cwd ?? orThrow(workingFolder()),
     systemRoot: variable(machine, 'PATCHBAY_SYSTEM_ROOT') ?? '',
     ...disk,
-    run: async (invocation, limits) => (await import('./run.ts')).runCommand(invocation, limits),
+    trackProcess: options.trackProcess,
+    run: async (invocation, limits) => (await import('./run.ts')).runCommand(invocation, limits, options.trackProcess),
   };
 }
 

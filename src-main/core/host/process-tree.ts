@@ -17,22 +17,22 @@ export function descendantsOf(pid: number): number[] {
 }
 
 export interface ProcessTree {
-  /** It leads a process group. */
+  /** The leader of a process group. */
   pid: number;
-  /** Once it has gone, its id may be another process's. */
+  /** After the process has exited, its id may belong to another. */
   isRunning: boolean;
-  /** Descendants that were found while it still ran. */
-  noted?: readonly number[];
+  /** Found while it still ran. */
+  descendants?: readonly number[];
 }
 
-export function endProcessTree({ pid, isRunning, noted = [] }: ProcessTree, env: Environment): void {
+export function endProcessTree({ pid, isRunning, descendants = [] }: ProcessTree, env: Environment): void {
   if (process.platform === 'win32') {
     const windows = variable({ platform: 'win32', env }, 'SystemRoot') ?? 'C:\\Windows';
     const taskkill = win32.join(windows, 'System32', 'taskkill.exe');
     if (isRunning) spawnSync(taskkill, ['/PID', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' });
     return;
   }
-  for (const target of [-pid, ...noted, ...(isRunning ? descendantsOf(pid) : [])]) {
+  for (const target of [-pid, ...descendants, ...(isRunning ? descendantsOf(pid) : [])]) {
     try {
       process.kill(target, 'SIGKILL');
     } catch {

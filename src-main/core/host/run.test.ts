@@ -82,6 +82,13 @@ test.each(['', '>&2'])('endless output %s ends the command', async (redirection)
   expect(await hasEnded(pid)).toBe(true);
 });
 
+test('too much output ends a command that goes on after its pipe has closed', async () => {
+  const { box, result } = start(`echo $$ >pid; /usr/bin/yes; exec ${SLEEP}`);
+  const pid = await startedProcess(box, 'pid');
+  expect(await result).toEqual({ fault: 'output-too-large' });
+  expect(await hasEnded(pid)).toBe(true);
+});
+
 test('output of exactly the limit arrives whole', async () => {
   expect((await start('/usr/bin/head -c 1048576 /dev/zero').result).stdout).toHaveLength(1 << 20);
 });

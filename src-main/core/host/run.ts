@@ -1,44 +1,33 @@
-import type { Readable } from 'node:stream';
 import { lastOutput, startChild } from './child.ts';
 import { setDeadline } from './deadline.ts';
-import type { Invocation, RunLimits, RunResult } from './host.ts';
+import type { Invocation, ProcessTracker, RunLimits, RunResult } from './host.ts';
 
-const MAX_OUTPUT_BYTES = 1 << 20;
+const MAX_OUTPUT_CHARACTERS = 1 << 20;
 
 /** Runs a short command to its end. Whatever happens, it answers by the deadline and leaves no process. */
-export function runCommand(invocation: Invocation, { timeoutMs, signal }: RunLimits): Promise<RunResult> {
-  if (signal?.aborted) return Promise.resolve({ fault: 'cancelled' });
-  return new Promise((resolve) => {
-    const child = startChild(invocation);
-    const deadline = setDeadline(() => finish({ fault: 'timed-out' }), timeoutMs);
-    const cancel = (): void => finish({ fault: 'cancelled' });
+export async function runCommand(
+  invocation: Invocation,
+  { timeoutMs, signal }: RunLimits,
+  track?: ProcessTracker,
+): Promise<RunResult> {
+  if (signal?.aborted) return { fault: 'cancelled' };
+  // execa's `timeout` would end the command first, after which its descendants can no longer be found.
+  const timeout = new AbortController();
+  const deadline = setDeadline(() => timeout.abort(), timeoutMs);
+  const cancelSignal = AbortSignal.any(signal ? [signal, timeout.signal] : [timeout.signal]);
+  const child = startChild(invocation, track, { cancelSignal, maxBuffer: MAX_OUTPUT_CHARACTERS });
+  // execa ends only the process that it started, and at `maxBuffer` it only closes the stream.
+  cancelSignal.addEventListener('abort', child.end);
+  for (const stream of [child.stdout, child.stderr]) stream.once('close', () => stream.readableEnded || child.end());
+  child.stdin.end();
 
-    function finish(result: RunResult): void {
-      clearTimeout(deadline);
-      signal?.removeEventListener('abort', cancel);
-      child.end();
-      resolve(result);
-    }
-
-    function collect(stream: Readable): () => string {
-      const chunks: Buffer[] = [];
-      let size = 0;
-      stream.on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > MAX_OUTPUT_BYTES) finish({ fault: 'output-too-large' });
-        else chunks.push(chunk);
-      });
-      return () => Buffer.concat(chunks).toString();
-    }
-
-    const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
-    signal?.addEventListener('abort', cancel);
-    child.stdin.end();
-    void child.ended.then(async (end) => {
-      if ('startError' in end) return finish({ fault: 'start-failed' });
-      clearTimeout(deadline);
-      await lastOutput(child);
-      finish({ exitCode: end.exitCode, stdout: stdout(), stderr: stderr() });
-    });
-  });
+  const end = await child.ended;
+  clearTimeout(deadline);
+  await lastOutput(child);
+  child.end();
+  cancelSignal.removeEventListener('abort', child.end);
+  if ('startError' in end) return { fault: 'start-failed' };
+  if (cancelSignal.aborted) return { fault: timeout.signal.aborted ? 'timed-out' : 'cancelled' };
+  const { stdout = '', stderr = '', isMaxBuffer } = await child.drained;
+  return isMaxBuffer ? { fault: 'output-too-large' } : { exitCode: end.exitCode, stdout, stderr };
 }

@@ -30,7 +30,7 @@ export { decode } from '../formats/decode.ts';
 export { showInvisible, showOnOneLine } from '../formats/invisible.ts';
 export { mapDeep } from '../formats/map-deep.ts';
 export { readGivenFile } from '../host/given-file.ts';
-export type { Environment, Host, ReadHost, RunResult } from '../host/host.ts';
+export type { Environment, Host, ProcessTracker, ReadHost, RunResult, StartedProcess } from '../host/host.ts';
 export { errorCode, isInside, pathsOf, quietly, variable, withTilde } from '../host/host.ts';
 export { readLoginEnvironment } from '../host/login-shell.ts';
 export { createBlockingHost, createHost, workingFolder } from '../host/node-host.ts';
