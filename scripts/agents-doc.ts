@@ -2,8 +2,6 @@
 
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { PINNED, type PinnedClient } from '../e2e/clients/pinned.ts';
-import { type CondaClient, FROM_CONDA } from '../e2e/editors/pinned.ts';
 import { listAgents } from '../src-main/core/catalog/catalog.ts';
 import type { AgentDefinition } from '../src-main/core/catalog/definition.ts';
 import { EDITORS } from '../src-main/core/catalog/editors.ts';
@@ -13,6 +11,7 @@ import type { ReadHost } from '../src-main/core/host/host.ts';
 import { type PathSpec, resolvePath, templatesOf } from '../src-main/core/host/path-template.ts';
 import { type Location, locateFiles } from '../src-main/core/inventory/locate.ts';
 import { createMemoryHost } from '../src-main/core/testing/memory-host.ts';
+import { type CondaClient, FROM_CONDA, PINNED, type PinnedClient } from './pinned-agents.ts';
 
 export const AGENTS_DOC = fileURLToPath(new URL('../docs/agents.md', import.meta.url));
 

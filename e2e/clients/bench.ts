@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import type { ClientId } from '../../scripts/pinned-agents.ts';
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { DRIVERS, PORT } from './drivers.ts';
 import { installClient } from './install.ts';
-import type { ClientId } from './pinned.ts';
 import { runSealed } from './sealed.ts';
 
 const SERVER = fileURLToPath(new URL('recording-server.mjs', import.meta.url));

@@ -1,5 +1,6 @@
 // The real agents judge what Patchbay writes.
 import { beforeAll, describe, expect, test } from 'vitest';
+import { CLIENT_IDS, PINNED } from '../../scripts/pinned-agents.ts';
 import { selectAgents } from '../../src-main/core/catalog/catalog.ts';
 import { spellValue } from '../../src-main/core/servers/values.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -7,7 +8,6 @@ import { AWKWARD, TOUCHY } from './awkward-values.ts';
 import { createBench } from './bench.ts';
 import { DRIVERS, ORIGIN } from './drivers.ts';
 import { installClient } from './install.ts';
-import { CLIENT_IDS, PINNED } from './pinned.ts';
 
 const VARIABLES = { TRAP: 'sprung', MADE_UP_TOKEN: 'from the environment' };
 const WITHOUT_SSE = ['codex', 'grok', 'pi', 'command-code'];

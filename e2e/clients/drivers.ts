@@ -1,6 +1,7 @@
 // How to make each real agent show and start its servers, offline and without a login.
+
+import type { ClientId } from '../../scripts/pinned-agents.ts';
 import type { Sandbox } from '../support/sandbox.ts';
-import type { ClientId } from './pinned.ts';
 
 /** Each sealed run has a loopback of its own, so the port is always free. */
 export const PORT = 47_800;

@@ -2,10 +2,10 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
+import { type ClientId, PINNED, type PinnedClient } from '../../scripts/pinned-agents.ts';
 import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { cached, succeeds } from './cache.ts';
-import { type ClientId, PINNED, type PinnedClient } from './pinned.ts';
 import { runSealed } from './sealed.ts';
 
 const NEW_NODE = '22.22.3';

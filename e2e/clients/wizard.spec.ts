@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect } from '@playwright/test';
+import { PINNED } from '../../scripts/pinned-agents.ts';
 import {
   answerExample,
   changeFiles,
@@ -12,7 +13,6 @@ import {
 } from '../support/app.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { installClient } from './install.ts';
-import { PINNED } from './pinned.ts';
 import { sealedCommand } from './sealed.ts';
 
 test('the real Claude Code and Codex are runnable, and list the server that the app wrote', async ({

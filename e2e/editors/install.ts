@@ -1,9 +1,9 @@
 // Installs a pinned agent from conda-forge, and the system packages that it needs.
 
+import { type CondaId, FROM_CONDA } from '../../scripts/pinned-agents.ts';
 import { cached, succeeds } from '../clients/cache.ts';
 import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
-import { type CondaId, FROM_CONDA } from './pinned.ts';
 
 /** Gives the folder that it is installed in. */
 export function installFromConda(id: CondaId): Promise<string> {

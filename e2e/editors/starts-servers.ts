@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
+import type { CondaId } from '../../scripts/pinned-agents.ts';
 import { selectAgents } from '../../src-main/core/catalog/catalog.ts';
 import type { ValueField } from '../../src-main/core/catalog/mcp-facts.ts';
 import { spellValue } from '../../src-main/core/servers/values.ts';
@@ -10,7 +11,6 @@ import { AWKWARD, TOUCHY } from '../clients/awkward-values.ts';
 import { runSealed } from '../clients/sealed.ts';
 import { CLI, createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { installFromConda } from './install.ts';
-import type { CondaId } from './pinned.ts';
 
 export const RECORDER = fileURLToPath(new URL('../clients/recording-server.mjs', import.meta.url));
 const LOG = 'connections.jsonl';

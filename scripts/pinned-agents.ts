@@ -37,3 +37,17 @@ export const PINNED = {
 
 export type ClientId = keyof typeof PINNED;
 export const CLIENT_IDS = Object.keys(PINNED) as ClientId[];
+
+export interface CondaClient {
+  package: string;
+  version: string;
+}
+
+/** The agents that come from conda-forge. */
+export const FROM_CONDA = {
+  crush: { package: 'crush', version: '0.46.1' },
+  vscode: { package: 'code-server', version: '4.114.0' },
+  zed: { package: 'zed', version: '0.226.4' },
+} satisfies Record<string, CondaClient>;
+
+export type CondaId = keyof typeof FROM_CONDA;

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { sandbox } from '../../e2e/support/test-sandbox.ts';
-import { brandOf, OWN_ICON } from './brand.ts';
-import { buildDeb } from './deb.ts';
-import { copyVendor, readVendor } from './vendor.ts';
+import { brandOf, OWN_ICON } from '../../scripts/package/brand.ts';
+import { buildDeb } from '../../scripts/package/deb.ts';
+import { copyVendor, readVendor } from '../../scripts/package/vendor.ts';
+import { sandbox } from '../support/test-sandbox.ts';
 
 function vendorFolder(server = {}, product = {}) {
   const manifest = {
