@@ -42,7 +42,7 @@ test('--as-given overrules both guesses, and a value that flags give only gets a
   const flags = ['add', 'a', '--agent', 'cursor', '--yes', '--', 'a', '--sse', '/path/to/notes'];
   expect(await sandbox().cli(flags)).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/an example in argument 2.*listens on a port/s),
+    stdout: expect.stringMatching(/a placeholder in argument 2.*listens on a port/s),
   });
 });
 
@@ -51,7 +51,7 @@ test.each([[['npx', '-y', 'YOUR_PACKAGE']], [['uvx', '<package>']]])('%j gets a 
   expect(await sandbox().cli(args)).toMatchObject({ code: 0, stdout: expect.stringMatching(/example|placeholder/) });
 });
 
-test('an example is answered unattended, and the diff hides the key but not the log level', async () => {
+test('a placeholder is answered unattended, and the diff hides the key but not the log level', async () => {
   const box = sandbox({}, { PATCHBAY_INPUT_TOKEN: 'plumtree' });
   const text = npx(['--team=<team>'], { HEADERS: '{"Authorization":"Bearer <token>"}', LOG_LEVEL: 'debug' });
   const { stdout } = await box.cli([...ADD.slice(0, -2), '--input', 'team=blue'], text);

@@ -171,7 +171,7 @@ test('a JetBrains plugin counts as an extension, and the IDE alone as nothing', 
   ]);
 });
 
-test('namesakes of acli, forge and vibe are neither counted nor run', async () => {
+test('other programs named acli, forge and vibe are neither counted nor run', async () => {
   const box = sandbox();
   for (const name of ['acli', 'forge', 'vibe']) box.command(name, 'echo 1.2.3; echo >ran');
   const found = await detectAgents(hostOf(box));

@@ -2,6 +2,7 @@ import { decodeText } from '../decode-text.ts';
 import type { Data } from '../formats/data.ts';
 import { type Format, MAX_BYTES } from '../formats/syntax.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
+import { JSONC } from './forms.ts';
 
 /**
  * Parses a settings file that is only read. Undefined if unreadable. Large root values other than `key` may be left
@@ -22,7 +23,6 @@ export async function readSettings(
     // The file may have comments, so fall through to our own parser.
   }
   const { openDocument } = await import('../formats/document.ts');
-  const accepts = { comments: true, trailingCommas: true };
-  const document = await openDocument(bytes, { format, accepts, focus: key === undefined ? [] : [key] });
+  const document = await openDocument(bytes, { format, accepts: JSONC, focus: key === undefined ? [] : [key] });
   return document.ok ? document.value.parsed.data : undefined;
 }

@@ -100,7 +100,7 @@ describe('a name that other programs share', () => {
     expect(await detect(box, 'grok')).toMatchObject({ status: 'found', detectedBy: 'config-dir' });
   });
 
-  test('once one has answered, a namesake further along is no evidence', async () => {
+  test('once one has answered, a later program of the same name is not evidence', async () => {
     const box = sandbox({ '.grok/sessions': null });
     const path = box.command('grok', GROK);
     box.command('go/bin/grok', 'echo 0.0.34');

@@ -65,7 +65,7 @@ describe('from files and variables', () => {
     expect(await loginOf(sandbox({ '.claude/projects': null }, variables), 'claude-code')).toMatchObject({ state });
   });
 
-  test('a key says nothing of an agent that is not there, also beside a namesake', async () => {
+  test('a key says nothing of an agent that is not there, also beside another program of its name', async () => {
     const box = sandbox({}, { XAI_API_KEY: SECRET });
     box.command('grok', 'echo 0.0.34');
     expect(await loginOf(box, 'grok')).toEqual({ state: 'unknown', problems: [] });

@@ -1,5 +1,7 @@
 // Splits a command line into words, whichever shell it was written for. Nothing is run.
+
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { matchAt } from './text.ts';
 
 /** One program with its arguments. A variable is spelled `${NAME}`, and the home folder `${home}`. */
 export interface Statement {
@@ -39,11 +41,6 @@ const OPTIONAL_PART: Problem = {
   message: 'The part in square brackets is left out.',
   hint: 'Square brackets mark optional arguments.',
 };
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 /** A backslash is an escape only where it cannot be part of a Windows path. */
 function escapes(next: string | undefined, quote: string | undefined, word: string): boolean {

@@ -1,7 +1,7 @@
 // Typos that look the same in every format, and that each parser reports as something else.
 import type { Failure } from '../problem.ts';
 import { type Format, faultAt } from './syntax.ts';
-import { nextLineStart } from './text.ts';
+import { nextLineStart, offsetOfLine } from './text.ts';
 
 /** Each pattern matches from the start of a line, up to the typo. */
 const SYNTAX_HINTS: readonly { pattern: RegExp; cause: string; except?: Format }[] = [
@@ -20,8 +20,7 @@ const SYNTAX_HINTS: readonly { pattern: RegExp; cause: string; except?: Format }
 export function withSyntaxHint(text: string, format: Format, failure: Failure): Failure {
   const { code, line = 1 } = failure.problem;
   if (code !== 'syntax') return failure;
-  let start = 0;
-  for (let number = 1; number < line; number++) start = nextLineStart(text, start);
+  const start = offsetOfLine(text, line);
   // Includes the line break.
   const content = text.slice(start, nextLineStart(text, start));
   for (const { pattern, cause, except } of SYNTAX_HINTS) {

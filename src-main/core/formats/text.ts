@@ -63,6 +63,13 @@ export function nextLineStart(text: string, offset: number): number {
   return Math.min(text.length, end + (text.startsWith('\r\n', end) ? 2 : 1));
 }
 
+/** `line` counts from 1. */
+export function offsetOfLine(text: string, line: number): number {
+  let start = 0;
+  for (let number = 1; number < line; number++) start = nextLineStart(text, start);
+  return start;
+}
+
 export function previousLineEnd(text: string, offset: number): number {
   const start = lineStart(text, offset);
   return Math.max(0, start - (start >= 2 && text.startsWith('\r\n', start - 2) ? 2 : 1));
@@ -139,4 +146,10 @@ export function quote(value: string): string {
 
 export function spanOf({ index, 0: text }: RegExpExecArray): Span {
   return { start: index, end: index + text.length };
+}
+
+/** Matches a sticky pattern at an offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
 }

@@ -9,6 +9,7 @@ import { isInside, pathsOf, quietly } from '../host/host.ts';
 import type { PackageRequest } from '../runtimes/package-request.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 import { runnerCacheOf, runnerRequestOf } from '../runtimes/runner-cache.ts';
+import { normalizePythonName } from '../servers/invocation.ts';
 import type { Server } from '../servers/server.ts';
 import type { CodeFolder } from '../store/data-judge.ts';
 import type { Install } from '../store/installs.ts';
@@ -28,7 +29,7 @@ export interface ServerCode {
 }
 
 export function packageFamily(runner: PackageRequest['runner'], name: string): string {
-  return runner === 'npx' ? `npm ${name}` : `pypi ${name.toLowerCase().replace(/[-_.]+/g, '-')}`;
+  return runner === 'npx' ? `npm ${name}` : `pypi ${normalizePythonName(name)}`;
 }
 
 /** Undefined for an install that is not a server, such as a runtime. */

@@ -22,8 +22,8 @@ function setUp(mcpServers, { root = {}, others = {}, files = {} } = {}) {
 }
 
 test('a removal from the project takes out its private server alone, and undo brings it back', async () => {
-  const namesakes = { root: { mcpServers: { acme: ENTRY } }, others: { '/other': { mcpServers: { acme: ENTRY } } } };
-  const { box, fileWith } = setUp({ acme: ENTRY }, namesakes);
+  const sameName = { root: { mcpServers: { acme: ENTRY } }, others: { '/other': { mcpServers: { acme: ENTRY } } } };
+  const { box, fileWith } = setUp({ acme: ENTRY }, sameName);
   expect((await remove(box, AGENT, 'acme', BY_FORCE)).state).toBe('applied');
   expect(box.read('.claude.json')).toBe(fileWith({}));
   expect(fs.readdirSync(box.at('project'))).toEqual([]);
@@ -42,7 +42,7 @@ test('a removal reaches the project’s file too, also through a link to the pro
   expect(box.read('project/.mcp.json')).toBe(pretty({ mcpServers: { b: ENTRY } }));
 });
 
-test('what we wrote for all projects does not make its private namesake ours, or look vanished', async () => {
+test('what we wrote for all projects does not make a private entry of its name ours, or look vanished', async () => {
   const { box } = setUp({ acme: ENTRY });
   await add(box, AGENT);
   expect((await remove(box, AGENT, 'acme', IN_PROJECT)).state).toBe('conflict');
@@ -128,7 +128,7 @@ test('a file that cannot be read is never taken for one without the server', asy
   expect(await codesIn(box, IN_PROJECT)).toEqual(['config-not-checked']);
 });
 
-test('a program that takes out its own server leaves a private namesake, even by force', async () => {
+test('a program that takes out its own server leaves a private entry of that name, even by force', async () => {
   const { box, fileWith } = setUp({ acme: { command: 'mine' } });
   await add(box, AGENT, ACME, IN_PROJECT);
   expect((await remove(box, AGENT, ACME, BY_FORCE)).state).toBe('applied');

@@ -3,7 +3,7 @@
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { literalParts, type Server, type Value, type Values } from '../servers/server.ts';
+import { literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
 import type { Audience } from './harmless.ts';
 import { harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
 import { hiddenParts, hide, isSecretName, MASK, maskArgument, maskText, withoutScheme } from './mask-text.ts';
@@ -84,7 +84,7 @@ function findSecrets(
   const inLine = lineOf(server)
     .flatMap(literalParts)
     .flatMap((text, index) => hiddenParts(text, shown[index] ?? ''));
-  const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers).flatMap(([key, value]) => {
+  const named = Object.entries(namedValuesOf(server)).flatMap(([key, value]) => {
     if (typeof value !== 'string' || maskNamedValue(key, value, server.secrets, audience) !== MASK) return [];
 
     // A connection string holds a password that may be printed alone.

@@ -14,7 +14,7 @@ function searchAmong(programs: Record<string, string | null>) {
   return { host, finder: createCommandFinder(host), installs: [], mayDownload: false };
 }
 
-test('the first Node.js of the person’s that is good enough is taken, with the npm beside it', async () => {
+test('the user’s first Node.js that is good enough is taken, with the npm beside it', async () => {
   const search = searchAmong({ '/a/node': 'v16.0.0', '/a/npm': '', '/b/node': 'v22.1.0', '/b/npm': '' });
   const node = await findNode(search, ['>=20'], true);
   expect(node).toMatchObject({ program: { path: '/b/node' }, installer: { program: { file: '/b/npm' } } });

@@ -1,7 +1,7 @@
 // The layout of an install's folder.
 import { installFolder } from '../host/data-folder.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import { programName } from './official-builds.ts';
+import { executableName } from './official-builds.ts';
 import type { PackageRequest } from './package-request.ts';
 
 /** Starts an npm package's program. Its fixed name lets a plan write the path before the package is downloaded. */
@@ -12,7 +12,7 @@ export const ENVIRONMENT_FOLDER = 'env';
 export const LIBRARIES_MARK = 'libraries-installed';
 
 export function programIn(host: ReadHost, environment: string, program: string): string {
-  return pathsOf(host).join(environment, host.platform === 'win32' ? 'Scripts' : 'bin', programName(host, program));
+  return pathsOf(host).join(environment, host.platform === 'win32' ? 'Scripts' : 'bin', executableName(host, program));
 }
 
 /** `folder` is the install's folder. */

@@ -28,13 +28,13 @@ export function archiveName(host: ReadHost, kind: RuntimeKind, version: string, 
   return `uv-${arch === 'x64' ? 'x86_64' : 'aarch64'}-${system}.${extension}`;
 }
 
-export function programName(host: ReadHost, name: string): string {
+export function executableName(host: ReadHost, name: string): string {
   return host.platform === 'win32' ? `${name}.exe` : name;
 }
 
 export function runtimeProgram(host: ReadHost, kind: RuntimeKind, folder: string): string {
   const isInBin = kind === 'node' && host.platform !== 'win32';
-  return pathsOf(host).join(folder, isInBin ? 'bin' : '', programName(host, kind));
+  return pathsOf(host).join(folder, isInBin ? 'bin' : '', executableName(host, kind));
 }
 
 /** The script to run with Node.js directly. Unlike `bin/npx`, it does not need Node.js on PATH. */

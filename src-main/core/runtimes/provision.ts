@@ -24,7 +24,7 @@ import {
 } from './find-runtime.ts';
 import type { InstallStep } from './install-job.ts';
 import { inEnvironment, LIBRARIES_MARK, startFileOf } from './install-layout.ts';
-import { npmScript, programName } from './official-builds.ts';
+import { executableName, npmScript } from './official-builds.ts';
 import { type PackageRequest, packageRequestOf } from './package-request.ts';
 
 export interface Needs {
@@ -185,7 +185,7 @@ async function provisionUv(search: Search, needs: Needs, request: PackageRequest
   const step = wanted && declinedWithRuntime(uv, wanted);
   if (request && step?.state === 'ready') return provisionOf([uv.step, step], installed(step.id, request));
   const { dirname, join } = pathsOf(host);
-  const program = plannedProgram(join(dirname(uv.program.path), programName(host, server.command)));
+  const program = plannedProgram(join(dirname(uv.program.path), executableName(host, server.command)));
   const chosen = uv.step ? chosenLaunch(server, args, { command: program }) : undefined;
   return request ? withDeclinedPackage(provisionOf([uv.step], chosen), step) : provisionOf([uv.step, step], chosen);
 }

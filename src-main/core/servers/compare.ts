@@ -1,4 +1,5 @@
 // Compares two servers field by field. Names, limits and agent-specific keys are ignored.
+import { programName } from './invocation.ts';
 import { namedValuesOf, type Server, type Value, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
 export interface Difference {
@@ -32,7 +33,7 @@ function fieldsOf(given: Server): ComparedField[] {
   const transport: ComparedField = { field: 'transport', exact: server.transport, unresolved: String(isLocal) };
   if (!isLocal) return [transport, plain('url', server.url), ...named];
   const bare = withoutNodeInFront(server);
-  const program = bare.command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+  const program = programName(bare.command);
   const command: ComparedField = { field: 'command', exact: server.command, unresolved: program };
   const args: ComparedField = {
     field: 'args',

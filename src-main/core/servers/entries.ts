@@ -55,7 +55,7 @@ function itemsAt(data: Data | undefined, path: DataPath): { path: DataPath; valu
   return Array.isArray(list) ? list.map((value, index) => ({ path: [...path, index], value })) : [];
 }
 
-function entriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Container): RawEntry[] {
+function rawEntriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Container): RawEntry[] {
   if (nameAt) {
     const outer = itemsAt(data, at);
     const items = groupKey ? outer.flatMap((group) => itemsAt(data, [...group.path, groupKey])) : outer;
@@ -85,7 +85,7 @@ const listings = new WeakMap<Parsed, Map<string, Listing>>();
 function listingOf({ parsed }: Document, { container }: Layout): Listing {
   const byContainer = cached(listings, parsed, () => new Map<string, Listing>());
   return cached(byContainer, JSON.stringify(container), () => {
-    const entries = entriesIn(parsed.data, container);
+    const entries = rawEntriesIn(parsed.data, container);
     return { entries, byName: groupBy(entries, ({ name }) => name) };
   });
 }

@@ -1,11 +1,13 @@
 // Matches a server against the command that a recipe lists for its predecessor.
+
 import { literalPattern } from '../pattern.ts';
+import { programName } from './invocation.ts';
 import { literalParts, type Server, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
 /** Drops what varies between people and installers: the program's folder, `-y`, and the package's version. */
 function normalizedWords([command = '', ...args]: readonly string[]): string[] {
   if (/^https?:\/\//i.test(command)) return [command.replace(/\/?(\?.*)?$/s, '')];
-  const program = command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+  const program = programName(command);
   if (!['npx', 'uvx', 'bunx'].includes(program)) return [program, ...args];
   const packageAt = args.findIndex((word) => !word.startsWith('-'));
   const words = args.map((word, index) => (index === packageAt ? word.replace(/(?<=.)(@|==).*/, '') : word));

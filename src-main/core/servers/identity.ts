@@ -1,6 +1,6 @@
 // Which program a server is, whatever its name, version and settings: its package, image or address, or else its
 // program and script.
-import { invocationOf, withoutVersion } from './invocation.ts';
+import { invocationOf, normalizePythonName, withoutVersion } from './invocation.ts';
 import type { Server } from './server.ts';
 import { literalParts, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
@@ -45,12 +45,7 @@ function flagValue(args: readonly string[], flag: RegExp): string | undefined {
 function packageName(kind: Identity['kind'], spec: string): string {
   if (kind === 'image') return spec.replace(/(:[^/:@]*)?(@sha256:\w+)?$/, '').replace(/^docker\.io\//, '');
   const name = withoutVersion(spec);
-  return kind === 'npm' || name.includes('/')
-    ? name
-    : name
-        .replace(/[[<>~!].*/, '')
-        .replace(/[-_.]+/g, '-')
-        .toLowerCase();
+  return kind === 'npm' || name.includes('/') ? name : normalizePythonName(name.replace(/[[<>~!].*/, ''));
 }
 
 /** The arguments that may identify the server: addresses, packages and scripts, but not flags, variables or keys. */

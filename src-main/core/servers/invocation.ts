@@ -29,8 +29,9 @@ export interface ParsedCommand {
   ownArgs: readonly string[];
 }
 
-function programName(command: string): string {
-  return (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
+/** A command without its folder and its Windows extension. */
+export function programName(command: string): string {
+  return command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
 }
 
 export function invocationOf(command: string, args: readonly string[]): ParsedCommand {
@@ -55,4 +56,9 @@ export function invocationOf(command: string, args: readonly string[]): ParsedCo
 export function withoutVersion(subject: string): string {
   const cut = subject.slice(1).search(/(@|==|:)[^\\/]{0,100}$/);
   return cut === -1 ? subject : subject.slice(0, cut + 1);
+}
+
+/** Python package names ignore case, and treat runs of `-`, `_` and `.` alike (PEP 503). */
+export function normalizePythonName(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, '-');
 }

@@ -71,11 +71,14 @@ test.each([
   expect(JSON.stringify([describeRecipe(recipe), fillRecipe(host, recipe, {})])).not.toContain(SECRET);
 });
 
-test.each(['YOUR_CLIENT_ID', '<client-id>', 'your-client-id'])('the example %s is asked for', async (example) => {
-  const [recipe] = await recipesIn(entry({ url, oauth: { clientId: example } }));
-  expect(recipe.inputs).toMatchObject([{ type: 'text', required: true }]);
-  expect(clientOf(recipe, { [recipe.inputs[0].id]: clientId })).toEqual({ clientId });
-});
+test.each(['YOUR_CLIENT_ID', '<client-id>', 'your-client-id'])(
+  'the placeholder %s is asked for',
+  async (placeholder) => {
+    const [recipe] = await recipesIn(entry({ url, oauth: { clientId: placeholder } }));
+    expect(recipe.inputs).toMatchObject([{ type: 'text', required: true }]);
+    expect(clientOf(recipe, { [recipe.inputs[0].id]: clientId })).toEqual({ clientId });
+  },
+);
 
 const NO_ADDRESS = `the sign-in’s return address (${redirectUri})`;
 const NO_SCOPES = 'the sign-in’s scopes (read, write)';

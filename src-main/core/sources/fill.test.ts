@@ -8,7 +8,7 @@ import { describeRecipe, shownText } from './describe.ts';
 import { doubtsLeft, fillRecipe } from './fill.ts';
 import { readSource } from './read-source.ts';
 
-describe('only the example is replaced', () => {
+describe('only the placeholder is replaced', () => {
   test.each([
     ['Bearer <YOUR_TOKEN>', [' k1\n'], 'Bearer k1'],
     ['Bearer <YOUR_TOKEN>', ['Bearer k1'], 'Bearer k1'],
@@ -44,7 +44,7 @@ test('the same words in two variables are two questions, and one declared input 
   expect(one.inputs).toMatchObject([{ id: 'pat', type: 'secret', help: 'Help' }]);
 });
 
-test('an answer that is blank, an example or no folder is a mistake, and a guess can be overruled', async () => {
+test('an answer that is blank, a placeholder or no folder is a mistake, and a guess can be overruled', async () => {
   const [recipe] = await recipesIn(npx(['/path/to/notes'], { A: '<a>', B: '<b>' }));
   const given = { folder: '/nowhere', A: '  ', B: 'YOUR_KEY' };
   expect((await checkAnswers(host, recipe.inputs, given)).mistakes).toEqual({
@@ -59,7 +59,7 @@ test('an answer that is blank, an example or no folder is a mistake, and a guess
   });
 });
 
-test('what may be an example is kept, and the warning does not repeat it', async () => {
+test('what may be a placeholder is kept, and the warning does not repeat it', async () => {
   const [recipe] = await recipesIn(npx([], { KEY: 'plum-tree-key' }));
   expect(fillRecipe(host, recipe, {}).value[0].server.env).toEqual({ KEY: 'plum-tree-key' });
   expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be a placeholder in the variable KEY.' }]);
@@ -73,7 +73,7 @@ test('a full path is doubted only when it is not on this computer, and never ins
   expect(await doubted('docker run -i --volume=/srv/other:/data/a mcp/a /data/a')).toEqual(['/srv/other']);
 });
 
-test('an example without quotes is asked for, and one that says it is optional can be left out', async () => {
+test('a placeholder without quotes is asked for, and one that says it is optional can be left out', async () => {
   const text = '{"a": {"command": "a", "env": {"TOKEN": <YOUR_TOKEN>, "TEAM": "<OPTIONAL_TEAM_ID>"}}}';
   expect((await answered(text, 'k')).env).toEqual({ TOKEN: 'k' });
 });
@@ -83,7 +83,7 @@ test('a variable that Docker hands on, and that nothing sets, can be given', asy
   expect([(await answered(text)).env, (await answered(text, 'k')).env]).toEqual([{}, { NOTES_KEY: 'k' }]);
 });
 
-test('what is plainly no secret is shown, and a secret beside an example is not', async () => {
+test('what is plainly no secret is shown, and a secret beside a placeholder is not', async () => {
   const env = { LOG_LEVEL: 'debug', KEY: 'plumtree', ODD: 'k8Jx2mQ7z', DB: 'db://sam:hunter2@<host>/a' };
   const [recipe] = await recipesIn(npx(['--token', 'abc', 'plumtree'], env));
   const [{ launch, named }] = describeRecipe(recipe);

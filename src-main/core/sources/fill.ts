@@ -5,7 +5,14 @@ import { isHarmlessValue } from '../masking/harmless.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Bundle } from '../servers/bundle.ts';
-import { checkServer, type Server, type ServerInput, type Value, type Values } from '../servers/server.ts';
+import {
+  checkServer,
+  namedValuesOf,
+  type Server,
+  type ServerInput,
+  type Value,
+  type Values,
+} from '../servers/server.ts';
 import { literalOrReference, type ValuePiece } from '../servers/values.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo } from './answers.ts';
@@ -115,7 +122,7 @@ function launchOf(host: ReadHost, recipe: Recipe, server: RecipeServer, answers:
 }
 
 function plainValuesOf(server: Server): Record<string, string> {
-  const named = Object.entries(server.transport === 'stdio' ? server.env : server.headers);
+  const named = Object.entries(namedValuesOf(server));
   const isPlain = (pair: [string, Value]): pair is [string, string] =>
     typeof pair[1] === 'string' && isHarmlessValue(pair[0], pair[1], server.secrets);
   return Object.fromEntries(named.filter(isPlain));

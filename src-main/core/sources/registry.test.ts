@@ -146,7 +146,7 @@ test.each([
   ],
 ])('the package %j', async (item, args) => expect((await answered(npm(item))).args).toEqual(args));
 
-test('an example in a fixed value or a default is asked for', async () => {
+test('a placeholder in a fixed value or a default is asked for', async () => {
   const headers = [
     { name: 'Authorization', value: 'Bearer {api_key}' },
     { name: 'X-Team', default: 'YOUR_TEAM', isRequired: true },

@@ -1,4 +1,5 @@
 // Installs with uv: a `uvx` server's package, a Python for a bundle, and the libraries of a bundle's project.
+
 import { installFolder } from '../../host/data-folder.ts';
 import { removeTree } from '../../host/folder-trees.ts';
 import { exists, type FileInfo, type Host, pathsOf, quietly, type ReadHost, readText } from '../../host/host.ts';
@@ -9,6 +10,7 @@ import type { PackageJob } from '../../runtimes/install-job.ts';
 import { ENVIRONMENT_FOLDER, inEnvironment, LIBRARIES_MARK } from '../../runtimes/install-layout.ts';
 import type { PackageRequest } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
+import { normalizePythonName } from '../../servers/invocation.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
 import type { InstallResult, StageResult } from './stage.ts';
 
@@ -61,9 +63,8 @@ async function pointAtPython(host: Host, script: string, python: string): Promis
 }
 
 function versionIn(printed: string, name: string): string | undefined {
-  const normal = (text: string): string => text.toLowerCase().replace(/[-_.]+/g, '-');
   return [...printed.matchAll(/^(?: \+ )?([\w.-]+)==(\S+)/gm)].find(
-    ([, own = '']) => normal(own) === normal(name),
+    ([, own = '']) => normalizePythonName(own) === normalizePythonName(name),
   )?.[2];
 }
 

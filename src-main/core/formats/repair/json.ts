@@ -1,7 +1,9 @@
 // Scans JSON with typos in it, and returns the splices that repair them. Gives up at the first fault that is not
 // clearly one of those typos, because a guess could change what the file means.
+
 import type { Leniency } from '../document.ts';
-import { deletion, insertion, lineEnd, type Span, skipSpaces, startsLine, withoutLines } from '../text.ts';
+import { SCALAR } from '../json/skim.ts';
+import { deletion, insertion, lineEnd, matchAt, type Span, skipSpaces, startsLine, withoutLines } from '../text.ts';
 import {
   CURLY_DOUBLE,
   doubledBackslashes,
@@ -28,17 +30,11 @@ interface Scanner extends Required<TextRepair> {
 const VALID_STRING = /"[^"\\\u0000-\u001f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\u0000-\u001f]*)*"/y;
 const ANY_QUOTES = /["“”„][^"“”„\r\n]*["“”]/y;
 const AFTER_STRING = /[ \t]*(?:[:,}\]#\r\n]|\/[/*]|$)|[ \t]+["“]/y;
-const SCALAR = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.+-])/y;
 const COMMENT = /(?:\/\/|#)[^\r\n]*|\/\*[\s\S]*?\*\//y;
 
-function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0];
-}
-
 function wholeString(pattern: RegExp, { text, at }: Scanner): string | undefined {
-  const found = matchAt(pattern, text, at);
-  return found && matchAt(AFTER_STRING, text, at + found.length) !== undefined ? found : undefined;
+  const found = matchAt(pattern, text, at)?.[0];
+  return found && matchAt(AFTER_STRING, text, at + found.length) ? found : undefined;
 }
 
 function addRepair(scanner: Scanner, typo: Typo, ...splices: TextRepair['splices']): void {
@@ -127,14 +123,14 @@ function scanItem(scanner: Scanner, character: string): boolean {
     scanner.at++;
     return true;
   }
-  const scalar = matchAt(SCALAR, scanner.text, scanner.at);
+  const scalar = matchAt(SCALAR, scanner.text, scanner.at)?.[0];
   scanner.at += scalar?.length ?? 0;
   return scalar !== undefined && endValue(scanner);
 }
 
 function scanToken(scanner: Scanner): boolean {
   const character = scanner.text[scanner.at] ?? '';
-  const comment = matchAt(COMMENT, scanner.text, scanner.at);
+  const comment = matchAt(COMMENT, scanner.text, scanner.at)?.[0];
   if (comment) scanComment(scanner, comment);
   else if (/[ \t\r\n]/.test(character)) scanner.at++;
   else if (scanner.expecting === 'colon') {

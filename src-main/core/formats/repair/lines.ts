@@ -1,6 +1,6 @@
 // Repairs TOML and YAML one error at a time, at the line that the parser reports.
 import type { Format } from '../syntax.ts';
-import { deletion, insertion, lineEnd, nextLineStart, type Splice } from '../text.ts';
+import { deletion, insertion, lineEnd, offsetOfLine, type Splice } from '../text.ts';
 import {
   CURLY_DOUBLE,
   doubledBackslashes,
@@ -65,8 +65,7 @@ function commaRepairs(text: string, at: number): TextRepair[] {
 
 /** Candidate repairs for the error at this position. The caller takes the first that gets the parser past it. */
 export function repairsAt(text: string, format: Format, line: number, column: number): TextRepair[] {
-  let start = 0;
-  for (let number = 1; number < line; number++) start = nextLineStart(text, start);
+  const start = offsetOfLine(text, line);
   const quoted = quotedIn(text.slice(start, lineEnd(text, start)), start);
   const paths = quoted.some(({ content }) => isUnescapedPath(content)) ? pathRepairs(text) : [];
   // In YAML a curly quote or a missing comma is just part of a string, not an error.

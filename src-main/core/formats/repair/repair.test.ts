@@ -152,7 +152,7 @@ test.each([
   ['toml', 'a = “b” # “c”\nd = ["C:\\Users" "e"]\n', 'a = "b" # “c”\nd = ["C:\\\\Users", "e"]\n'],
   ['toml', 'a = [\n  "b"\n  "c",,\n]\n', 'a = [\n  "b",\n  "c",\n]\n'],
   ['yaml', 'a: "C:\\Users\\sam" # mine\n', 'a: "C:\\\\Users\\\\sam" # mine\n'],
-])('%s %j is mended with the smallest splice', async (format, text, wanted) => {
+])('%s %j is repaired with the smallest splice', async (format, text, wanted) => {
   expect(textOf(await repairText(Buffer.from(text), { format, accepts: {} }))).toBe(wanted);
 });
 

@@ -12,15 +12,14 @@ import {
   type Parsed,
   tooDeepAt,
 } from '../syntax.ts';
-import { lineEnd, nextLineStart } from '../text.ts';
+import { lineEnd, offsetOfLine } from '../text.ts';
 import { insertToml, removeToml } from './edit.ts';
 import { renderInline } from './render.ts';
 import { readStatements, type Statements, statementsAt } from './statements.ts';
 
 // The parser's message quotes the file, which may hold secrets, so it is used only to pick one of our sentences.
 function explain(text: string, error: TomlError): Failure {
-  let start = 0;
-  for (let line = 1; line < error.line; line++) start = nextLineStart(text, start);
+  const start = offsetOfLine(text, error.line);
   const at = Math.min(text.length, start + error.column - 1);
   const line = text.slice(start, lineEnd(text, start));
   const reason = error.message.split('\n', 1)[0] ?? '';

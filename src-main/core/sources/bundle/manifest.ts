@@ -1,5 +1,7 @@
 // Converts a bundle's manifest.json to a recipe. Vendors' manifests rarely pass the official schema, so unknown keys
 // are ignored.
+
+import { JSONC } from '../../catalog/forms.ts';
 import { decodeText } from '../../decode-text.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { openDocument } from '../../formats/document.ts';
@@ -49,8 +51,7 @@ export function authorOf(manifest: DataMap): string | undefined {
 }
 
 export async function parseManifest(bytes: Uint8Array): Promise<Outcome<DataMap>> {
-  const accepts = { comments: true, trailingCommas: true };
-  const document = await openDocument(Buffer.from(decodeText(bytes)), { format: 'json', accepts });
+  const document = await openDocument(Buffer.from(decodeText(bytes)), { format: 'json', accepts: JSONC });
   if (!document.ok) return invalidBundle(`its manifest.json is not valid JSON, at line ${document.problem.line ?? 1}`);
   const { data } = document.value.parsed;
   const isBundleManifest = isMap(data) && isMap(data.server) && textAt(data, 'name') !== undefined;

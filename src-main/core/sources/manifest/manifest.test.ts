@@ -42,7 +42,7 @@ describe('mistakes are reported by field', () => {
     ],
     [
       manifestOf({ command: 'a', args: ['${user_config.x}'] }),
-      'server.args[0]: has ${user_config.x}, which is no placeholder',
+      'server.args[0]: has ${user_config.x}, which is not a known placeholder',
     ],
     [
       manifestOf({ command: 'a', args: ['--dir', '${input:d}'] }, [input('d')]),

@@ -2,7 +2,7 @@
 import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
 import { leftOut, WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
 import type { Recipe } from '../recipe.ts';
-import { type PastedServer, withoutDuplicates } from './copies.ts';
+import { type PastedServer, withoutDuplicates } from './duplicates.ts';
 
 /**
  * How clearly a piece is meant as a server, best first. Only the best rank in a text counts, so that a README's

@@ -1,4 +1,5 @@
 // Parses JSON, TOML and YAML as READMEs print them: in fragments, with comments, or with a word processor's quotes.
+import { JSONC } from '../../catalog/forms.ts';
 import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
 import { type Document, openDocument } from '../../formats/document.ts';
 import type { Format } from '../../formats/syntax.ts';
@@ -75,7 +76,7 @@ function atPastedLine({ problem }: Failure, firstLine: number): Failure {
 }
 
 export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Document>> {
-  const options = { format, accepts: { comments: true, trailingCommas: true } };
+  const options = { format, accepts: JSONC };
   let failure: Failure | undefined;
   for (const variant of new Set(variantsOf(text, format))) {
     const document = await openDocument(Buffer.from(variant), options);

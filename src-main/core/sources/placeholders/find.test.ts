@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findPlaceholders } from './find.ts';
 
-/** The value with each example between « and », and each that may be real between ‹ and ›. */
+/** The value with each placeholder between « and », and each that may be real between ‹ and ›. */
 function marked(name: string, text: string, home = '/home/sam') {
   const place = { kind: /^(-|$)/.test(name) ? 'argument' : 'variable', name, text, label: '', isScript: false };
   return findPlaceholders(place, { home, words: new Set(['notes']) }).reduceRight(
@@ -118,14 +118,14 @@ test.each([
   ['', 'size < 5 && age > 2'],
 ])('in %s, %s is real', (name, text) => expect(marked(name, text)).toBe(text));
 
-test('the user’s own home is no example, whatever it is called', () => {
+test('the user’s own home is not a placeholder, whatever it is called', () => {
   expect([marked('', '/home/user/a', '/home/user'), marked('', '/home/user/a')]).toEqual([
     '/home/user/a',
     '«/home/user/a»',
   ]);
 });
 
-test('a random key is never taken for sure to be an example', () => {
+test('a random key is never taken for sure to be a placeholder', () => {
   const letters = fc.noBias(fc.constantFrom(...'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_'));
   const keys = fc.string({ unit: letters, minLength: 32, maxLength: 64 });
   const property = fc.property(fc.noBias(keys), (key) => void expect(marked('API_KEY', key)).not.toContain('«'));
