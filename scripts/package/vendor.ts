@@ -96,8 +96,9 @@ function checkPaths({ recipe, entries }: Vendor, folder: string, platform: ReadH
   }
 }
 
-function checkRecipe({ download, obstacle, warnings }: Recipe, platform: string): void {
-  if (download) refuse('This server.json only says where a bundle is.', 'Download the bundle, and package that.');
+function checkRecipe({ origin, download, obstacle, warnings }: Recipe, platform: string): void {
+  if (origin === 'paste') refuse('This is no setup.json, bundle, server.json or Agent Plugin.', 'Write a setup.json for this server, and package that.');
+if (download) refuse('This server.json only says where a bundle is.', 'Download the bundle, and package that.');
   if (obstacle?.code === 'platform-unsupported')
     refuse(`The manifest has no command for ${platform}.`, `Add one under platforms.${platform}.`);
   const fault = obstacle ?? warnings.find(({ code }) => code === 'plugin-part-skipped');

@@ -109,11 +109,7 @@ async function findSkillsAlone(
   return { agents: holdersIn(undefined), inProject, answers: {}, holders: [], isRecorded: held.length > 0 };
 }
 
-/** The ids of the agents that have it for all projects, or with `project` for that one. */
-export function agentsWithSetup(installed: Installed, project: string | undefined): string[] {
-  if (project !== undefined) return installed.inProject;
-  return installed.project === undefined ? installed.agents.map(({ id }) => id) : [];
-}
+
 
 /** Without a `project`, it also looks in the latest one that still has it. */
 export async function findInstalled(

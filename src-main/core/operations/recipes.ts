@@ -1,4 +1,4 @@
-// From a recipe, through its questions, to the task that sets it up.
+// What a door needs to know about a recipe, and the tasks that remove it.
 
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { Server } from '../servers/server.ts';
@@ -24,22 +24,7 @@ export function agentsOf({ agents, servers }: Recipe): readonly string[] | undef
     : agents;
 }
 
-/** An agent that the user chooses, and that the recipe never names, is new to it and gets every server. */
-export function forChosenAgents(
-  servers: readonly WantedServer<Server>[],
-  chosen: readonly string[],
-  options?: CatalogOptions,
-): WantedServer<Server>[] {
-  const idsOf = (agents: readonly string[]): string[] => selectAgents({ ...options, agents }).map(({ id }) => id);
-  const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
-  const newcomers = idsOf(chosen).filter((id) => !named.includes(id));
-  const usual = usualForms(servers);
-  return servers.map((wanted) =>
-    wanted.agents && usual.includes(wanted)
-      ? { ...wanted, agents: [...wanted.agents, ...newcomers], keepsToolLimitsIn: newcomers }
-      : wanted,
-  );
-}
+
 
 /**
  * Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. An entry that one of

@@ -24,10 +24,10 @@ export interface TaskBase {
   scope?: Scope;
 }
 
-export interface AddTask extends TaskBase, Downloads {
+export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, Downloads {
   kind: 'add';
   agents: readonly string[];
-  servers: readonly WantedServer[];
+  servers: readonly WantedServer<S>[];
   /** Copied to the folders that the agents read. */
   skills?: readonly Skill[];
   /** Writes commands so that they also start from the desktop. */

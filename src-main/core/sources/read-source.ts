@@ -87,8 +87,4 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
     : recipes;
 }
 
-/** For a pasted server that has been edited, or one that was typed into the form. */
-export async function readParsedServer(host: ReadHost, parsed: ParsedServer): Promise<Outcome<Recipe>> {
-  const recipe = recipeOfParsed(host, parsed);
-  return recipe.ok ? succeed(await withExistingPathsKept(host, recipe.value)) : recipe;
-}
+

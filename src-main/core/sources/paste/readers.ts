@@ -16,9 +16,9 @@ import { FRESH_SHELL, readStatement, type ShellState, type StatementMeaning, sta
 import { findServers } from './settings.ts';
 import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
 
-export interface ReadOptions {
-  /** The folder of the file that the text came from, for a setup.json's own files. */
-  folder?: string;
+export interface ReadOptions extends CatalogOptions, ManifestFolders {
+/** The name of the file that the text came from. */
+fileName?: string;
   /** The user says that the text is a server, even though it does not look like one. */
   asGiven?: boolean;
 }
@@ -69,19 +69,13 @@ function readData(reader: PasteReader, data: Data | undefined, name: string): Ou
   return recipesOf(reader, findServers(data, name));
 }
 
-/** VS Code's own file has `servers` and `inputs` too, but no version. */
-function isManifest(data: Data | undefined): boolean {
-  if (!isMap(data)) return false;
-  const isLaterVersion =
-    'servers' in data && /^\d+$/.test(scalarText(data.version)) && (Number(data.version) > 1 || 'id' in data);
-  return isLaterVersion || ('product' in data && 'server' in data);
-}
+
 
 export async function readDocument(reader: PasteReader, document: Document, name = ''): Promise<Reading> {
   const { data } = document.parsed;
-  if (isManifest(data)) {
+  if (isManifest(data, reader.fileName)) {
     const { readManifest } = await import('../manifest/recipe.ts');
-    return { rank: 'settings', outcomes: [await readManifest(reader.host, data, { folder: reader.folder })] };
+    return { rank: 'settings', outcomes: [await readManifest(reader.host, data, reader)] };
   }
   const outcomes = readData(reader, withNumbersAsWritten(document), name);
   if (outcomes.length > 0) return { rank: 'settings', outcomes };

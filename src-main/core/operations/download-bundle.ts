@@ -1,4 +1,4 @@
-// A bundle as a recipe: from a file, from dropped bytes, or from where a server.json says that it is.
+// The bundle that a server.json points at, as a recipe.
 import { type DownloadOptions, download, originOf } from '../host/download.ts';
 import { readGivenFile } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -7,12 +7,7 @@ import { MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
 import { readBundle } from '../sources/bundle/read-bundle.ts';
 import type { Recipe } from '../sources/recipe.ts';
 
-export { readBundle };
 
-export async function readBundleFile(host: ReadHost, path: string): Promise<Outcome<Recipe>> {
-  const bytes = await readGivenFile(host, path, MAX_BUNDLE_BYTES);
-  return bytes.ok ? readBundle(host, bytes.value, { origin: path }) : bytes;
-}
 
 /** Only once the person has agreed to the download. Nothing is written or run. */
 export async function downloadBundle(

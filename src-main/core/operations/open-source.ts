@@ -1,0 +1,85 @@
+// Whatever describes a server, as recipes. Every door reads its sources here. Nothing is downloaded, written or run.
+import { isBundle, MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
+
+/** A file or a folder; a file's content without its place, as when it is dropped; or pasted text. */
+export type Source = { path: string } | { bytes: Uint8Array; fileName: string } | { text: string };
+
+export interface ReadRecipeOptions extends CatalogOptions {
+  /** What `${resources}` stands for in a setup.json. By default, the file's folder. */
+  resources?: string;
+  /** Copies the server's own files to a lasting place. By default, only from a folder that is known to be temporary. */
+  copyFiles?: boolean;
+  /** Takes a text for a server even where it does not look like one. */
+  asGiven?: boolean;
+}
+
+/** The file that says what a folder holds. */
+export async function sourceInFolder(host: ReadHost, folder: string): Promise<Outcome<string>> {
+  for (const name of ['plugin.json', 'setup.json', 'server.json']) {
+    const path = pathsOf(host).join(folder, name);
+    if (await exists(host, path)) return succeed(path);
+  }
+  const message = `The folder ${folder} has no plugin.json, setup.json or server.json.`;
+  return fail('not-a-file', message, 'Name the server’s own file, or an Agent Plugin’s folder.', { path: folder });
+}
+
+/** A plugin's files are read together with its folder. */
+async function isPluginFile(host: ReadHost, path: string): Promise<boolean> {
+  const { basename, dirname, join } = pathsOf(host);
+  if (basename(path) !== 'mcp.json') return basename(path) === 'plugin.json';
+  const plugin = await readJsonFile(host, join(dirname(path), 'plugin.json'));
+  return plugin.ok && scalarText(valueAt(plugin.value, ['$schema'])).startsWith('https://agent-plugins.org/');
+}
+
+function asList(recipe: Outcome<Recipe>): Outcome<Recipe[]> {
+  return recipe.ok ? succeed([recipe.value]) : recipe;
+}
+
+async function readBytes(host: ReadHost, bytes: Uint8Array, origin: string, options: ReadOptions): Promise<Outcome<Recipe[]>> {
+  if (isBundle(origin, bytes))
+    return asList(await (await import('../sources/bundle/read-bundle.ts')).readBundle(host, bytes, { origin }));
+  return readSource(host, decodeText(bytes), { ...options, fileName: pathsOf(host).basename(origin) });
+}
+
+async function readFile(host: ReadHost, path: string, options: ReadRecipeOptions): Promise<Outcome<Recipe[]>> {
+  const folder = pathsOf(host).dirname(path);
+  if (await isPluginFile(host, path))
+    return asList(await (await import('../sources/plugin/read-plugin.ts')).readPlugin(host, folder));
+  const isLarge = isBundle(path, await quietly(host.files.readStart(path, 4)));
+  const bytes = await readGivenFile(host, path, isLarge ? MAX_BUNDLE_BYTES : MAX_SOURCE_BYTES);
+  const recipes = bytes.ok ? await readBytes(host, bytes.value, path, { ...options, folder }) : bytes;
+  return recipes.ok ? recipes : withPath(path, recipes);
+}
+
+/** At least one recipe. A README may hold several servers, and a server.json several ways to start one. */
+export async function openSource(host: ReadHost, source: Source, options: ReadRecipeOptions = {}): Promise<Outcome<Recipe[]>> {
+  if ('text' in source) return readSource(host, source.text, options);
+  if ('bytes' in source) return readBytes(host, source.bytes, source.fileName, options);
+  const path = pathsOf(host).resolve(host.cwd, source.path);
+  const isFolder = (await quietly(host.files.stat(path)))?.kind === 'folder';
+  const file = isFolder ? await sourceInFolder(host, path) : succeed(path);
+  const recipes = file.ok ? await readFile(host, file.value, options) : file;
+  // Only a setup.json or a plugin has a folder of its own, and each is one recipe.
+  const withFolder = recipes.ok ? recipes.value.find(({ folder }) => folder !== undefined) : undefined;
+  if (!withFolder || !(options.copyFiles ?? whyTemporary(path) !== undefined)) return recipes;
+  return asList(await (await import('../sources/lasting-copy.ts')).withLastingCopy(host, withFolder));
+}
+
+/** The recipe to take with nobody to ask: the only one, or the way that a server.json lists first. */
+export function defaultRecipe(recipes: readonly Recipe[]): Outcome<Recipe> {
+  const [first] = recipes;
+  if (first && (recipes.length === 1 || first.origin === 'registry')) return succeed(first);
+  const list = recipes.map((recipe, index) => `\n${index + 1}. ${showOnOneLine(summaryOf(recipe))}`).join('');
+  return fail('wrong-use', `There are several servers in this:${list}\n`, 'Give a file that has only the one to add.');
+}
+
+export async function readRecipe(host: ReadHost, path: string, options: ReadRecipeOptions = {}): Promise<Outcome<Recipe>> {
+  const recipes = await openSource(host, { path }, options);
+  return recipes.ok ? defaultRecipe(recipes.value) : recipes;
+}
+
+/** For a pasted server that has been edited, or one that was typed into the form. */
+export async function openEditedServer(host: ReadHost, parsed: ParsedServer): Promise<Outcome<Recipe>> {
+  const recipe = recipeOfParsed(host, parsed);
+  return recipe.ok ? succeed(await withExistingPathsKept(host, recipe.value)) : recipe;
+}

@@ -1,0 +1,46 @@
+// A recipe's plan in one call, for a program with nobody to ask.
+
+export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
+  /** By default, those of the file's agents that are installed. */
+  agents?: readonly string[];
+  /** By the inputs' ids. One that is left out is taken from its variable, or else from where the file is set up already. */
+  answers?: Answers;
+  /** Only where it is set up already. */
+  update?: boolean;
+  /** Writes commands so that they also start from the desktop. On by default. */
+  resolveCommand?: boolean;
+}
+
+/** A plan with no `ready` step and no conflict means that this computer has not drifted from the recipe. */
+export async function planRecipe(host: ReadHost, recipe: Recipe, options: SetupOptions = {}): Promise<Outcome<Plan>> {
+  const { update, project, resolveCommand = true } = options;
+  const installed = await findEarlierSetup(host, recipe, options);
+  const agents = update ? agentsWithSetup(installed, options) : (options.agents ?? (await defaultAgents(host, recipe, options)));
+  if (update && agents.length === 0) return succeed(await planTasks(host, [{ kind: 'add', servers: [], agents }], options));
+  const { answers: fresh, warnings } = withAnswersInEnvironment(host, recipe.inputs, options.answers);
+  const asGiven = options.asGiven ? recipe.inputs.map(({ id }) => id) : [];
+  const { answers, mistakes } = await checkAnswers(host, recipe.inputs, { ...installed?.answers, ...fresh }, asGiven);
+  const wrong = Object.entries(mistakes).map(([id, { message }]) => `${id}: ${message}`);
+  if (wrong.length > 0)
+    return fail('wrong-answers', `Some answers cannot be used. ${wrong.join(' ')}`, 'Give them in `answers`.');
+  const tasks = await tasksForRecipe(host, recipe, {
+    ...options,
+    answers,
+    fresh: Object.keys(fresh),
+    installed,
+    agents,
+    chosenAgents: update ? [] : agents,
+    scope: project === undefined ? 'user' : 'project',
+    resolveCommand,
+  });
+  if (!tasks.ok) return tasks;
+  const plan = await planTasks(host, tasks.value, options);
+  const doubts = options.asGiven ? [] : doubtsLeft(recipe, answers);
+  return succeed({ ...plan, warnings: [...recipe.warnings, ...warnings, ...doubts, ...plan.warnings] });
+}
+
+/** `path` is whatever `readRecipe` takes. */
+export async function planSetupFile(host: ReadHost, path: string, options: SetupOptions = {}): Promise<Outcome<Plan>> {
+  const recipe = await readRecipe(host, path, options);
+  return recipe.ok ? planRecipe(host, recipe.value, options) : recipe;
+}

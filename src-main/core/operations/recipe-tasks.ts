@@ -1,0 +1,77 @@
+// From a recipe and the user's choices to the tasks that set it up. Every door comes through here.
+import type { Scope } from '../inventory/entry-ref.ts';
+
+export interface RecipeChoices extends Answering, Downloads {
+  agents: readonly string[];
+  /** Those of `agents` that the user asked for. One that the recipe never names gets every server. */
+  chosenAgents: readonly string[];
+  scope: Scope;
+  /** New names, by the name that each server came with. */
+  names?: Readonly<Record<string, string>>;
+  /** Writes commands so that they also start from the desktop. */
+  resolveCommand?: boolean;
+  /** Replaces the recipe's own start limits. */
+  startSeconds?: number;
+}
+
+/** Where the recipe is set up already. A paste does not reuse answers, since it may be meant to replace them. */
+export async function findEarlierSetup(host: ReadHost, recipe: Recipe, options: CatalogOptions & { project?: string; update?: boolean }): Promise<Installed | undefined> {
+  if (recipe.origin === 'paste' && !options.update) return undefined;
+  return (await import('./installed.ts')).findInstalled(host, recipe, options);
+}
+
+/** The ids of the agents that have it for all projects, or with `project` for that one. `agents` narrows them. */
+export function agentsWithSetup(installed: Installed | undefined, options: CatalogOptions & { agents?: readonly string[]; project?: string }): string[] {
+  if (!installed) return [];
+  const forUser = installed.project === undefined ? installed.agents.map(({ id }) => id) : [];
+  const allowed = selectAgents(options).map(({ id }) => id);
+  return (options.project === undefined ? forUser : installed.inProject).filter((id) => allowed.includes(id));
+}
+
+/** The agents that get a recipe when nobody names any: those that it is for, and that are here. */
+export function defaultAgents(host: ReadHost, recipe: Recipe, options: CatalogOptions & { signal?: AbortSignal }): Promise<string[]> {
+  const countsData = recipe.servers.length > 0 && recipe.servers.every(({ agents }) => agents);
+  return installedAgents(host, { ...options, agents: agentsOf(recipe), countsData });
+}
+
+export function checkScope({ scopes, bundle, servers }: Recipe, scope: Scope): Outcome<Scope> {
+  if (scopes?.includes(scope) !== false) return succeed(scope);
+  const message =
+    bundle || servers.some(({ dataFolder }) => dataFolder)
+      ? 'This server’s files are in your own folder, so it cannot be set up for a project.'
+      : 'The manifest does not allow this scope.';
+  return fail('wrong-use', message, scope === 'user' ? 'Name a project’s folder.' : 'Leave out the project.');
+}
+
+function withNewAgents(servers: readonly WantedServer<Server>[], { chosenAgents, definitions }: RecipeChoices): WantedServer<Server>[] {
+  const idsOf = (agents: readonly string[]): string[] => selectAgents({ definitions, agents }).map(({ id }) => id);
+  const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
+  const added = idsOf(chosenAgents).filter((id) => !named.includes(id));
+  const usual = usualForms(servers);
+  return servers.map((wanted) =>
+    wanted.agents && usual.includes(wanted)
+      ? { ...wanted, agents: [...wanted.agents, ...added], keepsToolLimitsIn: added }
+      : wanted,
+  );
+}
+
+/** The new name is checked against other servers as the old one was. */
+function renamed(wanted: WantedServer<Server>, { names = {} }: RecipeChoices): WantedServer<Server> {
+  const { server } = wanted;
+  if (!Object.hasOwn(names, server.name)) return wanted;
+  const name = orThrow(checkName(names[server.name]?.trim() ?? ''));
+  return { ...wanted, server: { ...server, name }, isNameSuggested: true, formerly: undefined };
+}
+
+export async function tasksForRecipe(host: ReadHost, recipe: Recipe, choices: RecipeChoices): Promise<Outcome<AddTask<Server>[]>> {
+  const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = choices;
+  const allowed = checkScope(recipe, scope);
+  const filled = allowed.ok ? await fillUpdate(host, recipe, choices) : allowed;
+  if (!filled.ok) return filled;
+  const servers = withNewAgents(filled.value, choices).map((wanted) => ({
+    ...renamed(wanted, choices),
+    startSeconds: choices.startSeconds ?? wanted.startSeconds,
+  }));
+  const { id, skills } = recipe;
+  return succeed([{ kind: 'add', servers, agents, scope, recipe: id, skills, resolveCommand, getRuntime, installPackage, bridge }]);
+}
