@@ -1,10 +1,10 @@
 // Short ways to install into a sandbox, and to see what that leaves.
 import fs from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { readBundle } from '../../src-main/core/operations/bundles.ts';
 import { findInstalled } from '../../src-main/core/operations/installed.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { checkAnswers } from '../../src-main/core/sources/answers.ts';
+import { readBundle } from '../../src-main/core/sources/bundle/read-bundle.ts';
 import { fillRecipe } from '../../src-main/core/sources/fill.ts';
 import { startMirror } from '../mirror/mirror.ts';
 import { hostOf } from './changes.ts';

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ReadHost } from '../../src-main/core/host/host.ts';
 import { KEY_FILE } from '../../src-main/core/host/read-tree.ts';
+import { readRecipe, sourceInFolder } from '../../src-main/core/operations/open-source.ts';
 import { PACKAGED_NAMES, VENDOR_FOLDER } from '../../src-main/core/operations/packaged-source.ts';
-import { readRecipe, sourceInFolder } from '../../src-main/core/operations/read-recipe.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { type Recipe, type Template, templatesOf } from '../../src-main/core/sources/recipe.ts';
 import { refuse } from './refuse.ts';
@@ -97,8 +97,12 @@ function checkPaths({ recipe, entries }: Vendor, folder: string, platform: ReadH
 }
 
 function checkRecipe({ origin, download, obstacle, warnings }: Recipe, platform: string): void {
-  if (origin === 'paste') refuse('This is no setup.json, bundle, server.json or Agent Plugin.', 'Write a setup.json for this server, and package that.');
-if (download) refuse('This server.json only says where a bundle is.', 'Download the bundle, and package that.');
+  if (origin === 'paste')
+    refuse(
+      'This is no setup.json, bundle, server.json or Agent Plugin.',
+      'Write a setup.json for this server, and package that.',
+    );
+  if (download) refuse('This server.json only says where a bundle is.', 'Download the bundle, and package that.');
   if (obstacle?.code === 'platform-unsupported')
     refuse(`The manifest has no command for ${platform}.`, `Add one under platforms.${platform}.`);
   const fault = obstacle ?? warnings.find(({ code }) => code === 'plugin-part-skipped');

@@ -1,10 +1,13 @@
 // The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
 
-import type { Problem } from '../core/operations/index.ts';
+import { placeholderWarnings } from '../core/operations/given-server.ts';
+import type { Problem, Server } from '../core/operations/index.ts';
 import {
   type Answers,
   answerTo,
   checkAnswers,
+  doubtsLeft,
+  firstNameOf,
   type Input,
   type Mistake,
   type Recipe,
@@ -12,7 +15,7 @@ import {
   withAnswersInEnvironment,
 } from '../core/operations/index.ts';
 import { readStandardText } from './read-text.ts';
-import { type SourceFlags, split, wrongUse } from './server-arguments.ts';
+import { envOf, headersOf, type SourceFlags, split, wrongUse } from './server-arguments.ts';
 import { type CommandContext, canAsk } from './terminal.ts';
 
 async function answersOnStandardInput(context: CommandContext): Promise<Answers> {
@@ -95,7 +98,18 @@ async function askForTheRest(
   return (await checkAnswers(context.host, inputs, asked.given, [...asGiven, ...asked.asGiven])).answers;
 }
 
-/** `fresh` has the ids of those that were given just now, and not saved earlier. */
+/** Warns of values that may still be placeholders: in the recipe, and in `--env` and `--header`. */
+function doubts({ host }: CommandContext, recipe: Recipe, answers: Answers, flags: SourceFlags): Problem[] {
+  if (flags.asGiven) return [];
+  const name = firstNameOf(recipe);
+  const flagged: Server[] = [
+    { name, transport: 'stdio', command: '', args: [], env: envOf(flags) },
+    { name, transport: 'http', url: '', headers: headersOf(flags) },
+  ];
+  return [...doubtsLeft(recipe, answers), ...flagged.flatMap((server) => placeholderWarnings(server, host.home))];
+}
+
+/** `fresh` has the ids of those that were given just now, and not saved earlier. `warnings` include the recipe's own. */
 export async function answersFor(
   context: CommandContext,
   recipe: Recipe,
@@ -109,5 +123,9 @@ export async function answersFor(
     await givenAnswers(context, recipe.inputs, flags),
   );
   const answers = await askForTheRest(context, recipe, flags, asksAgain ? fresh : { ...saved, ...fresh });
-  return { answers, fresh: asksAgain ? recipe.inputs.map(({ id }) => id) : Object.keys(fresh), warnings };
+  return {
+    answers,
+    fresh: asksAgain ? recipe.inputs.map(({ id }) => id) : Object.keys(fresh),
+    warnings: [...recipe.warnings, ...warnings, ...doubts(context, recipe, answers, flags)],
+  };
 }

@@ -1,7 +1,7 @@
 // A bundle is shown before its questions are asked. One that a server.json points at is downloaded first.
-import { downloadBundle } from '../core/operations/bundles.ts';
+
 import type { BundleInfo, Recipe } from '../core/operations/index.ts';
-import { orThrow } from '../core/operations/index.ts';
+import { orThrow, UsageError } from '../core/operations/index.ts';
 import { type SourceFlags, wrongUse } from './server-arguments.ts';
 import { ask, type CommandContext, canAsk, paint, plain, print, table } from './terminal.ts';
 
@@ -28,13 +28,15 @@ async function downloaded(context: CommandContext, recipe: Recipe, flags: Source
   const isAllowed =
     flags.install || (canAsk(context) && !flags.yes && (await ask(context, `${plain(context, message)} Download it?`)));
   if (!isAllowed) wrongUse(message, `To allow that, ${context.brand ? 'leave out --no-install' : 'add --install'}.`);
+  const { downloadBundle } = await import('../core/operations/download-bundle.ts');
   const bundle = orThrow(await downloadBundle(context.host, download, { signal: context.signal }));
   return { ...bundle, warnings: recipe.warnings };
 }
 
-export async function openBundle(context: CommandContext, given: Recipe, flags: SourceFlags): Promise<Recipe> {
+/** Refuses a recipe that cannot be set up here, before any question is asked. */
+export async function openRecipe(context: CommandContext, given: Recipe, flags: SourceFlags): Promise<Recipe> {
   const recipe = await downloaded(context, given, flags);
   if (!context.json && recipe.bundle?.info) print(...bundleLines(context, recipe.bundle.info));
-
+  if (recipe.obstacle) throw new UsageError(recipe.obstacle);
   return recipe;
 }

@@ -1,6 +1,5 @@
 // The servers that `add` and `render` are given.
 
-import type { Recipe } from '../core/operations/index.ts';
 import {
   checkServer,
   fail,
@@ -9,8 +8,8 @@ import {
   reference,
   type Server,
   type Value,
-  type WantedServer,
 } from '../core/operations/index.ts';
+import type { CommandContext } from './terminal.ts';
 
 export interface ServerFlags {
   url?: string;
@@ -38,27 +37,13 @@ export interface SourceFlags extends ServerFlags {
   ask?: boolean;
   /** A vendor's setup asks every question that has no answer yet, and stays with the agents that have it. */
   isWizard?: boolean;
-  /** The server is only printed, so answers saved for an agent are not looked up. */
-  isForNoAgent?: boolean;
+
   /** Downloads are allowed. */
   install?: boolean;
   agent: string[];
   project?: string;
   /** Nothing is asked. */
   yes?: boolean;
-}
-
-export interface GivenServers {
-  servers: WantedServer<Server>[];
-  warnings: Problem[];
-  /** A setup.json's id. */
-  recipe?: string;
-  /** What a manifest allows. */
-  agents?: readonly string[];
-  scopes?: readonly string[];
-  skills?: Recipe['skills'];
-  /** The agents that have it, for a recipe that keeps its answers. */
-  holders?: string[];
 }
 
 export function wrongUse(message: string, hint: string): never {
@@ -111,9 +96,32 @@ export function withFlags(server: Server, flags: ServerFlags): Server {
   return orThrow(checkServer({ ...server, env: { ...server.env, ...env } }));
 }
 
-export function serverFromArguments(name: string | undefined, flags: ServerFlags): Server {
+export function checkOneSource(flags: SourceFlags): void {
+  const { from, url, commandLine } = flags;
+  if ([from, url, commandLine[0]].filter((way) => way !== undefined).length !== 1)
+    wrongUse('Give the server in exactly one way.', 'Use --from FILE, --url URL, or -- COMMAND [ARG]...');
+  if (from === undefined && (flags.input.length > 0 || flags.inputsStdin || flags.pick || flags.all || flags.update))
+    wrongUse('Inputs, --pick, --all and --update are for what --from reads.', 'Name a file with --from.');
+}
+
+/** The server of `--url` or `-- COMMAND`, with warnings about what looks wrong in it. */
+export async function serverFromArguments(
+  { host }: CommandContext,
+  name: string | undefined,
+  flags: SourceFlags,
+): Promise<{ server: Server; warnings: Problem[] }> {
   if (name === undefined) wrongUse('The server needs a name.', 'Put it first: add NAME …');
-  if (flags.url !== undefined) return withFlags({ name, transport: 'http', url: flags.url, headers: {} }, flags);
-  const [command = '', ...args] = flags.commandLine;
-  return withFlags({ name, transport: 'stdio', command, args, env: {} }, flags);
+  const {
+    url,
+    commandLine: [command = '', ...args],
+  } = flags;
+  const server = withFlags(
+    url === undefined
+      ? { name, transport: 'stdio', command, args, env: {} }
+      : { name, transport: 'http', url, headers: {} },
+    flags,
+  );
+  if (flags.asGiven) return { server, warnings: [] };
+  const { placeholderWarnings, transportWarnings } = await import('../core/operations/given-server.ts');
+  return { server, warnings: [...placeholderWarnings(server, host.home), ...transportWarnings(server)] };
 }

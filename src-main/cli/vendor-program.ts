@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { installerName } from '../core/operations/brand.ts';
 import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
-import { type ReadRecipeOptions, readRecipe } from '../core/operations/read-recipe.ts';
+import { type ReadRecipeOptions, readRecipe } from '../core/operations/open-source.ts';
 import { titleOf } from '../core/operations/recipes.ts';
 import { MAINTENANCE_COMMANDS, type Program, type Subcommand } from './program.ts';
 import type { CommandContext } from './terminal.ts';

@@ -39,12 +39,12 @@ export {
   planAdd,
   planRemove,
 } from './operations/one-task.ts';
+export { type ReadRecipeOptions, readRecipe } from './operations/open-source.ts';
+export { planRecipe, planSetupFile, type SetupOptions } from './operations/plan-recipe.ts';
 export type { Progress, Stop } from './operations/prepare.ts';
-export { type ReadRecipeOptions, readRecipe } from './operations/read-recipe.ts';
 export { removalTasks } from './operations/recipes.ts';
 export { makeReport, type Report, type ReportOptions } from './operations/report.ts';
 export { type ListServersOptions, listServers, readServers, type ServerListing } from './operations/servers.ts';
-export { planRecipe, planSetupFile, type SetupOptions } from './operations/setup-file.ts';
 export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
 export { planTasks, type Task, type TaskOptions } from './operations/tasks.ts';
 export { listUnused, type RemoveUnusedOptions, removeUnused, type UnusedInstall } from './operations/unused.ts';

@@ -1,16 +1,16 @@
 // The moves that a person makes through Patchbay. Each is given the entry that it falls on, if there is any.
 import { expect } from 'vitest';
 import { applyPlan } from '../../../src-main/core/operations/apply.ts';
-import { readBundle } from '../../../src-main/core/operations/bundles.ts';
 import { planRepair } from '../../../src-main/core/operations/checkup.ts';
 import { withFreeNames } from '../../../src-main/core/operations/free-names.ts';
-import { readSource } from '../../../src-main/core/operations/read-source.ts';
 import { readServers } from '../../../src-main/core/operations/servers.ts';
 import { planTasks } from '../../../src-main/core/operations/tasks.ts';
 import { listUnused, removeUnused } from '../../../src-main/core/operations/unused.ts';
 import { planUndo } from '../../../src-main/core/planning/undo.ts';
 import { orThrow, UsageError } from '../../../src-main/core/problem.ts';
+import { readBundle } from '../../../src-main/core/sources/bundle/read-bundle.ts';
 import { fillRecipe } from '../../../src-main/core/sources/fill.ts';
+import { readSource } from '../../../src-main/core/sources/read-source.ts';
 import { expectNoKey, keyFor } from './keys.ts';
 import type { Turn } from './life.ts';
 import { notesBundle, specOf, VERSIONS } from './servers.ts';

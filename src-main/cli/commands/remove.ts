@@ -18,7 +18,7 @@ async function tasksOf(context: CommandContext, name: string | undefined, flags:
   if (name !== undefined && flags.from === undefined) return [{ kind: 'remove', name, agents, restore: flags.restore }];
   if (name !== undefined || flags.from === undefined)
     wrongUse('Say what to remove in exactly one way.', 'Give the server’s name, or --from FILE.');
-  const { readRecipes } = await import('../server-from-file.ts');
+  const { readRecipes } = await import('../choose-recipe.ts');
   const { removalTasks } = await import('../../core/operations/recipes.ts');
   return (await readRecipes(context, flags.from, {})).flatMap((recipe) => removalTasks(recipe, agents, flags.restore));
 }

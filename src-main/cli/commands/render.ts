@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { renderConfig, selectAgents } from '../../core/operations/index.ts';
+import type { Problem, Server } from '../../core/operations/index.ts';
+import { fillRecipe, orThrow, renderConfig, selectAgents } from '../../core/operations/index.ts';
 import { examples, withServerFlags, withTargetFlags } from '../flags.ts';
 import type { RenderOutput } from '../json/schemas.ts';
 import { writeOutput } from '../output.ts';
-import { type SourceFlags, wrongUse } from '../server-arguments.ts';
-import { serversFrom } from '../server-source.ts';
+import { checkOneSource, type SourceFlags, serverFromArguments, withFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
 import { type CommandContext, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
 
@@ -19,13 +19,27 @@ export function define(command: Command): void {
     .addHelpText('after', examples(command, 'render notes --agent zed -- npx -y notes-mcp'));
 }
 
-export async function run(context: CommandContext, name: string | undefined, flags: RenderFlags): Promise<number> {
-  const { servers, warnings } = await serversFrom(context, name, { ...flags, isForNoAgent: true });
-  const server = servers[0]?.server;
-  if (!server) wrongUse('This plugin has only skills, and render prints a server.', 'Use `add`.');
-  if (servers.length > 1)
+async function serverOfRecipe(
+  context: CommandContext,
+  from: string,
+  name: string | undefined,
+  flags: RenderFlags,
+): Promise<{ server: Server; warnings: Problem[] }> {
+  const recipe = await (await import('../choose-recipe.ts')).chooseRecipe(context, from, name, flags);
+  const { answers, warnings } = await (await import('../answers.ts')).answersFor(context, recipe, flags);
+  const [wanted, another] = orThrow(fillRecipe(context.host, recipe, answers));
+  if (!wanted) wrongUse('This plugin has only skills, and render prints a server.', 'Use `add`.');
+  if (another)
     wrongUse('This file has several servers, and render prints one.', 'Use `add --dry-run` to see them all.');
-  if (servers[0]?.bundle) wrongUse('A bundle must be unpacked before an agent can start it.', 'Use `add`.');
+  if (wanted.bundle) wrongUse('A bundle must be unpacked before an agent can start it.', 'Use `add`.');
+  return { server: withFlags(wanted.server, flags), warnings };
+}
+
+export async function run(context: CommandContext, name: string | undefined, flags: RenderFlags): Promise<number> {
+  checkOneSource(flags);
+  const { server, warnings } = await (flags.from === undefined
+    ? serverFromArguments(context, name, flags)
+    : serverOfRecipe(context, flags.from, name, flags));
   for (const warning of warnings) process.stderr.write(`${problemText(context, warning)}\n`);
   const agents = selectAgents({ agents: namedAgents(flags) });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;

@@ -1,11 +1,13 @@
 // A vendor's own `setup`: `add --from` their recipe, with downloads and the test on.
+
 import type { Command } from 'commander';
 import { checkProject, type Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
+import { addRecipe } from '../add-recipe.ts';
+import type { AddFlags } from '../addition.ts';
+import { openRecipe } from '../bundle.ts';
 import { examples, withAddFlags, withAnswerFlags, withChangeFlags } from '../flags.ts';
-import { serversFromRecipe } from '../server-from-recipe.ts';
 import { type CommandContext, paint, plain, print } from '../terminal.ts';
-import { type AddFlags, addServers } from './add.ts';
 
 const NO_VALUES = { env: [], envFrom: [], header: [], headerFrom: [], commandLine: [] };
 
@@ -28,5 +30,5 @@ export async function run(context: CommandContext, recipe: Recipe, given: AddFla
       ...(description ? description.split('\n').map((line) => plain(context, line)) : []),
       '',
     );
-  return addServers(context, await serversFromRecipe(context, recipe, undefined, flags), flags);
+  return addRecipe(context, await openRecipe(context, recipe, flags), flags);
 }

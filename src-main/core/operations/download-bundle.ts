@@ -1,13 +1,10 @@
 // The bundle that a server.json points at, as a recipe.
 import { type DownloadOptions, download, originOf } from '../host/download.ts';
-import { readGivenFile } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
 import { MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
 import { readBundle } from '../sources/bundle/read-bundle.ts';
 import type { Recipe } from '../sources/recipe.ts';
-
-
 
 /** Only once the person has agreed to the download. Nothing is written or run. */
 export async function downloadBundle(

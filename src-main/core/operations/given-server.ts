@@ -7,10 +7,8 @@ import { notStdio } from '../sources/paste/launch-warnings.ts';
 import { placeholdersLeftIn } from '../sources/placeholders/find.ts';
 import { literal, mapValues, type Recipe, type RecipeServer, type Template } from '../sources/recipe.ts';
 
-/** With `names`, only in those variables or headers. */
-export function placeholderWarnings(server: Server, home: string, names?: readonly string[]): Problem[] {
-  const placeholders = placeholdersLeftIn(server, home).filter(({ place }) => names?.includes(place.name) ?? true);
-  return placeholders.map(({ place }) => ({
+export function placeholderWarnings(server: Server, home: string): Problem[] {
+  return placeholdersLeftIn(server, home).map(({ place }) => ({
     code: 'may-be-example',
     message: `There seems to be an example in ${place.label}.`,
     hint: 'Check that it is your own value.',

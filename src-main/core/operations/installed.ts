@@ -109,8 +109,6 @@ async function findSkillsAlone(
   return { agents: holdersIn(undefined), inProject, answers: {}, holders: [], isRecorded: held.length > 0 };
 }
 
-
-
 /** Without a `project`, it also looks in the latest one that still has it. */
 export async function findInstalled(
   host: ReadHost,

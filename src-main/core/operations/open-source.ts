@@ -1,5 +1,24 @@
 // Whatever describes a server, as recipes. Every door reads its sources here. Nothing is downloaded, written or run.
+
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { scalarText, valueAt } from '../formats/data.ts';
+import { showOnOneLine } from '../formats/invisible.ts';
+import { readGivenFile } from '../host/given-file.ts';
+import type { ReadHost } from '../host/host.ts';
+import { exists, pathsOf, quietly } from '../host/host.ts';
+import type { Outcome } from '../problem.ts';
+import { fail, succeed, withPath } from '../problem.ts';
+import { whyTemporary } from '../runtimes/runtime.ts';
+import type { ParsedServer } from '../servers/any-form/parsed-server.ts';
 import { isBundle, MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
+import { summaryOf } from '../sources/describe.ts';
+import { readJsonFile } from '../sources/json-file.ts';
+import { withExistingPathsKept } from '../sources/paste/existing-paths.ts';
+import type { ReadOptions } from '../sources/paste/readers.ts';
+import { recipeOfParsed } from '../sources/paste/recipe.ts';
+import { readSource } from '../sources/read-source.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import { decodeText, MAX_SOURCE_BYTES } from '../sources/text.ts';
 
 /** A file or a folder; a file's content without its place, as when it is dropped; or pasted text. */
 export type Source = { path: string } | { bytes: Uint8Array; fileName: string } | { text: string };
@@ -35,7 +54,12 @@ function asList(recipe: Outcome<Recipe>): Outcome<Recipe[]> {
   return recipe.ok ? succeed([recipe.value]) : recipe;
 }
 
-async function readBytes(host: ReadHost, bytes: Uint8Array, origin: string, options: ReadOptions): Promise<Outcome<Recipe[]>> {
+async function readBytes(
+  host: ReadHost,
+  bytes: Uint8Array,
+  origin: string,
+  options: ReadOptions,
+): Promise<Outcome<Recipe[]>> {
   if (isBundle(origin, bytes))
     return asList(await (await import('../sources/bundle/read-bundle.ts')).readBundle(host, bytes, { origin }));
   return readSource(host, decodeText(bytes), { ...options, fileName: pathsOf(host).basename(origin) });
@@ -52,7 +76,11 @@ async function readFile(host: ReadHost, path: string, options: ReadRecipeOptions
 }
 
 /** At least one recipe. A README may hold several servers, and a server.json several ways to start one. */
-export async function openSource(host: ReadHost, source: Source, options: ReadRecipeOptions = {}): Promise<Outcome<Recipe[]>> {
+export async function openSource(
+  host: ReadHost,
+  source: Source,
+  options: ReadRecipeOptions = {},
+): Promise<Outcome<Recipe[]>> {
   if ('text' in source) return readSource(host, source.text, options);
   if ('bytes' in source) return readBytes(host, source.bytes, source.fileName, options);
   const path = pathsOf(host).resolve(host.cwd, source.path);
@@ -73,7 +101,11 @@ export function defaultRecipe(recipes: readonly Recipe[]): Outcome<Recipe> {
   return fail('wrong-use', `There are several servers in this:${list}\n`, 'Give a file that has only the one to add.');
 }
 
-export async function readRecipe(host: ReadHost, path: string, options: ReadRecipeOptions = {}): Promise<Outcome<Recipe>> {
+export async function readRecipe(
+  host: ReadHost,
+  path: string,
+  options: ReadRecipeOptions = {},
+): Promise<Outcome<Recipe>> {
   const recipes = await openSource(host, { path }, options);
   return recipes.ok ? defaultRecipe(recipes.value) : recipes;
 }

@@ -1,5 +1,20 @@
 // A recipe's plan in one call, for a program with nobody to ask.
 
+import type { ReadHost } from '../host/host.ts';
+import type { Plan } from '../planning/step.ts';
+import type { Downloads } from '../planning/ways.ts';
+import type { Outcome } from '../problem.ts';
+import { fail, succeed } from '../problem.ts';
+import type { Answers } from '../sources/answers.ts';
+import { checkAnswers, withAnswersInEnvironment } from '../sources/answers.ts';
+import { doubtsLeft } from '../sources/fill.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import type { ReadRecipeOptions } from './open-source.ts';
+import { readRecipe } from './open-source.ts';
+import { agentsWithSetup, defaultAgents, findEarlierSetup, tasksForRecipe } from './recipe-tasks.ts';
+import type { TaskOptions } from './tasks.ts';
+import { planTasks } from './tasks.ts';
+
 export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
   /** By default, those of the file's agents that are installed. */
   agents?: readonly string[];
@@ -15,8 +30,11 @@ export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions 
 export async function planRecipe(host: ReadHost, recipe: Recipe, options: SetupOptions = {}): Promise<Outcome<Plan>> {
   const { update, project, resolveCommand = true } = options;
   const installed = await findEarlierSetup(host, recipe, options);
-  const agents = update ? agentsWithSetup(installed, options) : (options.agents ?? (await defaultAgents(host, recipe, options)));
-  if (update && agents.length === 0) return succeed(await planTasks(host, [{ kind: 'add', servers: [], agents }], options));
+  const agents = update
+    ? agentsWithSetup(installed, options)
+    : (options.agents ?? (await defaultAgents(host, recipe, options)));
+  if (update && agents.length === 0)
+    return succeed(await planTasks(host, [{ kind: 'add', servers: [], agents }], options));
   const { answers: fresh, warnings } = withAnswersInEnvironment(host, recipe.inputs, options.answers);
   const asGiven = options.asGiven ? recipe.inputs.map(({ id }) => id) : [];
   const { answers, mistakes } = await checkAnswers(host, recipe.inputs, { ...installed?.answers, ...fresh }, asGiven);

@@ -1,5 +1,23 @@
 // From a recipe and the user's choices to the tasks that set it up. Every door comes through here.
+
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { selectAgents } from '../catalog/catalog.ts';
+import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
+import type { Downloads } from '../planning/ways.ts';
+import type { Outcome } from '../problem.ts';
+import { fail, orThrow, succeed } from '../problem.ts';
+import type { Server } from '../servers/server.ts';
+import { checkName } from '../servers/server.ts';
+import { usualForms } from '../servers/usual-form.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import { installedAgents } from './agents.ts';
+import type { Answering } from './fill-update.ts';
+import { fillUpdate } from './fill-update.ts';
+import type { Installed } from './installed.ts';
+import { agentsOf } from './recipes.ts';
+import type { AddTask } from './tasks.ts';
 
 export interface RecipeChoices extends Answering, Downloads {
   agents: readonly string[];
@@ -15,13 +33,20 @@ export interface RecipeChoices extends Answering, Downloads {
 }
 
 /** Where the recipe is set up already. A paste does not reuse answers, since it may be meant to replace them. */
-export async function findEarlierSetup(host: ReadHost, recipe: Recipe, options: CatalogOptions & { project?: string; update?: boolean }): Promise<Installed | undefined> {
+export async function findEarlierSetup(
+  host: ReadHost,
+  recipe: Recipe,
+  options: CatalogOptions & { project?: string; update?: boolean },
+): Promise<Installed | undefined> {
   if (recipe.origin === 'paste' && !options.update) return undefined;
   return (await import('./installed.ts')).findInstalled(host, recipe, options);
 }
 
 /** The ids of the agents that have it for all projects, or with `project` for that one. `agents` narrows them. */
-export function agentsWithSetup(installed: Installed | undefined, options: CatalogOptions & { agents?: readonly string[]; project?: string }): string[] {
+export function agentsWithSetup(
+  installed: Installed | undefined,
+  options: CatalogOptions & { agents?: readonly string[]; project?: string },
+): string[] {
   if (!installed) return [];
   const forUser = installed.project === undefined ? installed.agents.map(({ id }) => id) : [];
   const allowed = selectAgents(options).map(({ id }) => id);
@@ -29,7 +54,11 @@ export function agentsWithSetup(installed: Installed | undefined, options: Catal
 }
 
 /** The agents that get a recipe when nobody names any: those that it is for, and that are here. */
-export function defaultAgents(host: ReadHost, recipe: Recipe, options: CatalogOptions & { signal?: AbortSignal }): Promise<string[]> {
+export function defaultAgents(
+  host: ReadHost,
+  recipe: Recipe,
+  options: CatalogOptions & { signal?: AbortSignal },
+): Promise<string[]> {
   const countsData = recipe.servers.length > 0 && recipe.servers.every(({ agents }) => agents);
   return installedAgents(host, { ...options, agents: agentsOf(recipe), countsData });
 }
@@ -43,7 +72,10 @@ export function checkScope({ scopes, bundle, servers }: Recipe, scope: Scope): O
   return fail('wrong-use', message, scope === 'user' ? 'Name a project’s folder.' : 'Leave out the project.');
 }
 
-function withNewAgents(servers: readonly WantedServer<Server>[], { chosenAgents, definitions }: RecipeChoices): WantedServer<Server>[] {
+function withNewAgents(
+  servers: readonly WantedServer<Server>[],
+  { chosenAgents, definitions }: RecipeChoices,
+): WantedServer<Server>[] {
   const idsOf = (agents: readonly string[]): string[] => selectAgents({ definitions, agents }).map(({ id }) => id);
   const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
   const added = idsOf(chosenAgents).filter((id) => !named.includes(id));
@@ -63,7 +95,11 @@ function renamed(wanted: WantedServer<Server>, { names = {} }: RecipeChoices): W
   return { ...wanted, server: { ...server, name }, isNameSuggested: true, formerly: undefined };
 }
 
-export async function tasksForRecipe(host: ReadHost, recipe: Recipe, choices: RecipeChoices): Promise<Outcome<AddTask<Server>[]>> {
+export async function tasksForRecipe(
+  host: ReadHost,
+  recipe: Recipe,
+  choices: RecipeChoices,
+): Promise<Outcome<AddTask<Server>[]>> {
   const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = choices;
   const allowed = checkScope(recipe, scope);
   const filled = allowed.ok ? await fillUpdate(host, recipe, choices) : allowed;
@@ -72,6 +108,8 @@ export async function tasksForRecipe(host: ReadHost, recipe: Recipe, choices: Re
     ...renamed(wanted, choices),
     startSeconds: choices.startSeconds ?? wanted.startSeconds,
   }));
-  const { id, skills } = recipe;
-  return succeed([{ kind: 'add', servers, agents, scope, recipe: id, skills, resolveCommand, getRuntime, installPackage, bridge }]);
+  const { id, skills }: Partial<Recipe> = recipe.isSecondCopy ? {} : recipe;
+  return succeed([
+    { kind: 'add', servers, agents, scope, recipe: id, skills, resolveCommand, getRuntime, installPackage, bridge },
+  ]);
 }

@@ -1,10 +1,7 @@
 // What a door needs to know about a recipe, and the tasks that remove it.
 
-import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
-import type { Server } from '../servers/server.ts';
-import { usualForms } from '../servers/usual-form.ts';
-import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
+import { mapServers } from '../sources/recipe.ts';
 import type { Task } from './tasks.ts';
 
 export function namesIn({ servers }: Recipe): string[] {
@@ -24,8 +21,6 @@ export function agentsOf({ agents, servers }: Recipe): readonly string[] | undef
     : agents;
 }
 
-
-
 /**
  * Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. An entry that one of
  * them replaced is put back, unless `restores` is false.
@@ -36,4 +31,10 @@ export function removalTasks(recipe: Recipe, agents?: readonly string[], restore
   return recipe.id === undefined
     ? byName
     : [...byName, { kind: 'retire', recipe: recipe.id, agents, restore: restores }];
+}
+
+export function namedByUser(recipe: Recipe, name: string): Recipe {
+  if (name === recipe.servers[0]?.name) return { ...recipe, isNamedByUser: true };
+  const renamed = mapServers(recipe, (server) => ({ ...server, name, formerly: undefined }));
+  return { ...renamed, isNamedByUser: true, isSecondCopy: true };
 }

@@ -4,7 +4,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { Plan, Step } from '../planning/step.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import type { Installed } from './installed.ts';
-import { planRecipe } from './setup-file.ts';
+import { planRecipe } from './plan-recipe.ts';
 
 /** What the user has edited, or taken out of only some agents, is their choice and no reason for an update. */
 function hasNews({ steps }: Plan): boolean {

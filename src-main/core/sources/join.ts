@@ -30,12 +30,13 @@ function otherWays(name: string, ways: number): Problem {
 /** Two servers' inputs stay separate even if they have the same name, since `API_KEY` is rarely the same key. */
 export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
   const [first] = recipes;
-if (recipes.length === 1) return first;
-const byName = groupBy(recipes, firstNameOf);
-if (byName.size === 1) return { ...first, warnings: [...first.warnings, otherWays(firstNameOf(first), recipes.length)] };
-const inputs: Input[] = [];
-const servers: RecipeServer[] = [];
-const warnings: Problem[] = [];
+  if (recipes.length === 1) return first;
+  const byName = groupBy(recipes, firstNameOf);
+  if (byName.size === 1)
+    return { ...first, warnings: [...first.warnings, otherWays(firstNameOf(first), recipes.length)] };
+  const inputs: Input[] = [];
+  const servers: RecipeServer[] = [];
+  const warnings: Problem[] = [];
   for (const [name, [recipe, ...others]] of byName) {
     const ids = new Map<string, string>();
     for (const input of recipe.inputs) {

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { MAX_SOURCE_BYTES } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { type ParsedServer, WHAT_TO_PASTE } from '../servers/any-form/parsed-server.ts';
+import { WHAT_TO_PASTE } from '../servers/any-form/parsed-server.ts';
 import { chooseRecipes, type Reading } from './paste/choose.ts';
 import { withExistingPathsKept } from './paste/existing-paths.ts';
 import { type Piece, splitBlocks } from './paste/pieces.ts';
@@ -16,7 +16,6 @@ import {
   readPiece,
   TOO_MANY,
 } from './paste/readers.ts';
-import { recipeOfParsed } from './paste/recipe.ts';
 import { FRESH_SHELL } from './paste/script.ts';
 import { parseSnippet } from './paste/snippet.ts';
 import type { Recipe } from './recipe.ts';
@@ -86,5 +85,3 @@ export async function readSource(host: ReadHost, input: string, options: ReadOpt
     ? succeed(await Promise.all(recipes.value.map((recipe) => withExistingPathsKept(host, recipe))))
     : recipes;
 }
-
-

@@ -224,6 +224,6 @@ export function recipesOfRegistryEntry(machine: LocalFacts, entry: DataMap): Out
   const message =
     'This server.json has no web address, no bundle for this system, and no npm, pypi, nuget or oci package with an identifier and the stdio transport.';
   if (recipes.length === 0) return [fail('unsupported-package', message, 'Follow the server’s own instructions.')];
-const id = `registry/${scalarText(entry.name)}`;
-return recipes.map((recipe) => (recipe.ok ? succeed({ ...recipe.value, id }) : recipe));
+  const id = `registry/${scalarText(entry.name)}`;
+  return recipes.map((recipe) => (recipe.ok ? succeed({ ...recipe.value, id }) : recipe));
 }

@@ -1,3 +1,4 @@
+import type { CatalogOptions } from '../../catalog/catalog.ts';
 import { splitStatements } from '../../formats/command-line.ts';
 import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
 import type { Document } from '../../formats/document.ts';
@@ -6,6 +7,8 @@ import type { ReadHost } from '../../host/host.ts';
 import { fail, type Outcome } from '../../problem.ts';
 import { isWebAddress, looksLikeEndpoint, readAddress } from '../../servers/any-form/address.ts';
 import { type ParsedServer, WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
+import { isManifest } from '../manifest/is-manifest.ts';
+import type { ManifestFolders } from '../manifest/recipe.ts';
 import type { Recipe } from '../recipe.ts';
 import { isRegistryEntry, recipesOfRegistryEntry } from '../registry.ts';
 import type { Reading } from './choose.ts';
@@ -17,8 +20,8 @@ import { findServers } from './settings.ts';
 import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
 
 export interface ReadOptions extends CatalogOptions, ManifestFolders {
-/** The name of the file that the text came from. */
-fileName?: string;
+  /** The name of the file that the text came from. */
+  fileName?: string;
   /** The user says that the text is a server, even though it does not look like one. */
   asGiven?: boolean;
 }
@@ -68,8 +71,6 @@ function readData(reader: PasteReader, data: Data | undefined, name: string): Ou
   }
   return recipesOf(reader, findServers(data, name));
 }
-
-
 
 export async function readDocument(reader: PasteReader, document: Document, name = ''): Promise<Reading> {
   const { data } = document.parsed;

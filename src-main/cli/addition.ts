@@ -1,0 +1,96 @@
+// What `add` and a vendor's `setup` do once the servers are known: choose the agents, plan, and confirm.
+
+import type { Downloads, Problem, Server, WantedServer } from '../core/operations/index.ts';
+import { redirectTo, selectAgents } from '../core/operations/index.ts';
+import type { AddTask } from '../core/operations/tasks.ts';
+import { planTasks } from '../core/operations/tasks.ts';
+import type { WriteFlags } from './confirm-plan.ts';
+import { confirmAndApply } from './confirm-plan.ts';
+import type { SourceFlags } from './server-arguments.ts';
+import { withFlags, wrongUse } from './server-arguments.ts';
+import type { TargetFlags } from './targets.ts';
+import { optionsOf } from './targets.ts';
+import type { CommandContext } from './terminal.ts';
+import { canAsk, EXIT, printProblem, withProgress } from './terminal.ts';
+
+export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
+  replace?: boolean;
+  allowAllTools?: boolean;
+  resolve: boolean;
+  startTimeout?: number;
+  test?: boolean;
+  clientId?: string;
+  callbackPort?: number;
+}
+
+/**
+ * The agents that are named, or else those that `find` gives, less any that the user unticks. A vendor's setup starts
+ * from `current`, the agents that have the server.
+ */
+export async function chooseAgents(
+  context: CommandContext,
+  flags: AddFlags,
+  find: () => Promise<string[]>,
+  current: string[] = [],
+): Promise<string[]> {
+  if (flags.agent.length > 0) return flags.agent;
+  const asks = canAsk(context) && !flags.yes && !flags.dryRun && !flags.check;
+  if (current.length > 0 && !asks) return current;
+  const found = await withProgress((say) => {
+    say('Looking for agents…');
+    return find();
+  });
+  const listed = [...new Set([...current, ...found])];
+  if (!asks || listed.length < (flags.isWizard ? 1 : 2)) return listed;
+  const { askWhichAgents } = await import('./prompts.ts');
+  return askWhichAgents(context, selectAgents({ agents: listed }), current.length > 0 ? current : listed);
+}
+
+/** `offered` are the agents that a file is for. Gives the exit code. */
+export function reportNoAgents(context: CommandContext, offered?: readonly string[]): number {
+  const which = offered ? `None of the file’s agents (${offered.join(', ')})` : 'No agent';
+  const message = `${which} was found on this computer.`;
+  printProblem(context, { code: 'no-agents', message, hint: 'Name one with --agent ID.' });
+  return EXIT.failed;
+}
+
+export function launchChoices({ resolve, install }: AddFlags): Downloads & { resolveCommand: boolean } {
+  return { resolveCommand: resolve, getRuntime: install, installPackage: install, bridge: install };
+}
+
+function withClient(
+  { server, limits }: WantedServer<Server>,
+  { clientId, callbackPort }: AddFlags,
+): WantedServer['limits'] {
+  if (clientId === undefined && callbackPort === undefined) return limits;
+  const id = clientId ?? limits?.oauth?.clientId;
+  if (!id || server.transport === 'stdio' || (callbackPort ?? 0) > 65_535)
+    wrongUse(
+      'A client to sign in with needs a remote server, its id, and a port up to 65535.',
+      'Give --url and --client-id.',
+    );
+  return {
+    ...limits,
+    oauth: { ...limits?.oauth, clientId: id, ...(callbackPort && { redirectUri: redirectTo(callbackPort) }) },
+  };
+}
+
+/** `warnings` are about the source. Gives the exit code. */
+export async function confirmAddition(
+  context: CommandContext,
+  tasks: readonly AddTask<Server>[],
+  warnings: readonly Problem[],
+  flags: AddFlags,
+): Promise<number> {
+  const flagged = tasks.map((task) => ({
+    ...task,
+    servers: task.servers.map((wanted) => ({
+      ...wanted,
+      server: withFlags(wanted.server, flags),
+      limits: withClient(wanted, flags),
+    })),
+  }));
+  const { replace, allowAllTools, test } = flags;
+  const plan = await planTasks(context.host, flagged, { ...optionsOf(flags), replace, allowAllTools, test });
+  return confirmAndApply(context, { ...plan, warnings: [...warnings, ...plan.warnings] }, flags);
+}

@@ -1,0 +1,86 @@
+// `--from`: its recipes, and the one that is meant.
+import {
+  joinRecipes,
+  orThrow,
+  type Problem,
+  type Recipe,
+  succeed,
+  summaryOf,
+  UsageError,
+  withoutNamed,
+} from '../core/operations/index.ts';
+import { defaultRecipe, openSource } from '../core/operations/open-source.ts';
+import { namedByUser, namesIn } from '../core/operations/recipes.ts';
+import { openRecipe } from './bundle.ts';
+import { namesStandardInput, readInheritedPipe, readStandardText } from './read-text.ts';
+import { namedByFlags, type SourceFlags, wrongUse } from './server-arguments.ts';
+import { type CommandContext, canAsk } from './terminal.ts';
+
+export async function readRecipes(
+  context: CommandContext,
+  from: string,
+  { asGiven, inputsStdin }: Partial<SourceFlags>,
+): Promise<Recipe[]> {
+  const isStandardInput = namesStandardInput(from);
+  if (isStandardInput && inputsStdin)
+    wrongUse('Standard input cannot hold both the server and its answers.', 'Give --from a file.');
+  const text = isStandardInput ? await readStandardText(context) : await readInheritedPipe(context, from);
+  const read = await openSource(context.host, text === undefined ? { path: from } : { text }, { asGiven });
+  if (read.ok || !['not-a-server', 'not-a-server-address'].includes(read.problem.code)) return orThrow(read);
+  throw new UsageError({ ...read.problem, hint: `${read.problem.hint} If it is a server, add --as-given.` });
+}
+
+function firstOfSeveral(recipes: readonly Recipe[], chosen: Recipe): Problem {
+  const message = `This has several ways to start the server, and number ${recipes.indexOf(chosen) + 1} is used: ${summaryOf(chosen)}.`;
+  return { code: 'several-ways', message, hint: `Use --pick with a number up to ${recipes.length} for another.` };
+}
+
+/** Of a server.json, or of the ways to start a server that was named, the first is the one that its publisher prefers. */
+async function choose(
+  context: CommandContext,
+  recipes: Recipe[],
+  name: string | undefined,
+  flags: SourceFlags,
+): Promise<Recipe> {
+  if (flags.all) {
+    if (name !== undefined || flags.pick)
+      wrongUse('--all takes every server under its own name.', 'Leave out the name and --pick.');
+    return joinRecipes(recipes as [Recipe]);
+  }
+  if (flags.pick !== undefined)
+    return (
+      recipes[flags.pick - 1] ??
+      wrongUse(`There is no number ${flags.pick} in this.`, `Give --pick a number up to ${recipes.length}.`)
+    );
+  const named = recipes.filter(({ servers }) => name !== undefined && servers[0]?.name === name);
+  const candidates = named.length > 0 ? named : recipes;
+  const [first] = candidates as [Recipe];
+  if (candidates.length === 1) return first;
+  if (canAsk(context) && !flags.yes) return (await import('./prompts.ts')).askWhichRecipe(context, candidates);
+  const usual = named.length > 0 ? succeed(first) : defaultRecipe(recipes);
+  if (!usual.ok)
+    wrongUse(usual.problem.message, 'Name the one to add, give its number with --pick, or add them all with --all.');
+  return { ...usual.value, warnings: [...usual.value.warnings, firstOfSeveral(recipes, usual.value)] };
+}
+
+/** The recipe with what the command line says of it: a name, and values that are then not asked for. */
+function withArguments(recipe: Recipe, name: string | undefined, flags: SourceFlags): Recipe {
+  const byFlags = namedByFlags(flags);
+  if (namesIn(recipe).length > 1 && (name !== undefined || byFlags.length > 0 || flags.transport))
+    wrongUse(
+      'This file has several servers, and a name, a variable or a header is for one.',
+      'Add them as they are, and then use `set`.',
+    );
+  const rest = withoutNamed(recipe, byFlags);
+  return name === undefined ? rest : namedByUser(rest, name);
+}
+
+export async function chooseRecipe(
+  context: CommandContext,
+  from: string,
+  name: string | undefined,
+  flags: SourceFlags,
+): Promise<Recipe> {
+  const chosen = await choose(context, await readRecipes(context, from, flags), name, flags);
+  return withArguments(await openRecipe(context, chosen, flags), name, flags);
+}
