@@ -15,7 +15,7 @@ import { chooseAgents, confirmAddition, launchChoices, reportNoAgents } from './
 import { answersFor } from './answers.ts';
 import { wrongUse } from './server-arguments.ts';
 import { namedAgents } from './targets.ts';
-import type { CommandContext } from './terminal.ts';
+import { type CommandContext, print } from './terminal.ts';
 
 /** Gives the exit code. */
 export async function addRecipe(context: CommandContext, recipe: Recipe, flags: AddFlags): Promise<number> {

@@ -61,7 +61,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
     if (step.state === 'noop') await clearLeftovers(host, (await quietly(realTarget(host, step.path))) ?? step.path);
   }
   const wroteAny = files.some(({ state }) => state === 'applied');
-  // Prune only once the ledger is saved, since it may still depend on a record of version 1.
+  // Prune only once the ledger is saved, since it may still depend on a record in an earlier format.
   if (wroteAny && ledger.unsaved.length === 0) await pruneHistory(host, batch);
   return { historyId: wroteAny ? batch : undefined, ...resultsOf(plan, files) };
 }

@@ -25,19 +25,23 @@ async function allSupersededDisabled(
   { files: ledgerFiles }: Ledger,
 ): Promise<Set<string>> {
   const projects = new Set(
-    ledgerFiles.flatMap(({ ownedEntries }) => ownedEntries.filter(({ aside }) => aside).map(({ project }) => project)),
+    ledgerFiles.flatMap(({ ownedEntries }) =>
+      ownedEntries.filter(({ disabledEntry }) => disabledEntry).map(({ project }) => project),
+    ),
   );
   const inventories = await Promise.all([...projects].map((project) => takeInventory(host, { ...options, project })));
   const entries = inventories
     .flatMap(({ servers }) => servers)
-    .filter(({ owned, isInLedger }) => owned?.aside && !isInLedger);
+    .filter(({ owned, isInLedger }) => owned?.disabledEntry && !isInLedger);
   return new Set(entries.map(({ file, ref }) => file.ledgerFile.id + entryKey(ref.container, ref.name)));
 }
 
 /** Drops the old entries that a page keeps, since they may hold a key that is no longer in use. */
 function withoutPast(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
   const ownedEntries = ledgerFile.ownedEntries.map(({ replaced: _, ...owned }) =>
-    superseded.has(ledgerFile.id + entryKey(owned.container, owned.name)) ? { ...owned, aside: undefined } : owned,
+    superseded.has(ledgerFile.id + entryKey(owned.container, owned.name))
+      ? { ...owned, disabledEntry: undefined }
+      : owned,
   );
   return { ...ledgerFile, ownedEntries };
 }

@@ -1,11 +1,12 @@
 // Keeps a record and a backup of each write, and holds history to its limits.
+
 import { groupBy } from '../group-by.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { createFolders, writeFlushed } from '../host/write-files.ts';
 import { type HistoryFile, listHistoryFiles } from '../store/history-store.ts';
 import { randomToken } from '../store/owner.ts';
 import { type ChangeRecord, MAX_RECORDS, storedRecord, TIME_DIGITS, timeOfId } from '../store/record.ts';
-import { statePath, storedBytes } from '../store/state-files.ts';
+import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts';
 
 export const MAX_BACKUP_BYTES = 256 << 20;
 
@@ -17,14 +18,14 @@ export function newBatchId(files: readonly HistoryFile[]): string {
 }
 
 export function pendingPath(host: Host, id: string, owner: string): string {
-  return statePath(host, 'changes', `${id}.${owner}.pending`);
+  return statePath(host, HISTORY_FOLDER, `${id}.${owner}.pending`);
 }
 
 /** Stores a record as pending, and its backup. */
 export async function beginRecord(host: Host, record: ChangeRecord, owner: string, backup?: Uint8Array): Promise<void> {
-  await createFolders(host, statePath(host, 'changes'));
+  await createFolders(host, statePath(host, HISTORY_FOLDER));
   await writeFlushed(host, pendingPath(host, record.id, owner), storedBytes(storedRecord(record)));
-  if (backup) await writeFlushed(host, statePath(host, 'changes', `${record.id}.backup`), backup);
+  if (backup) await writeFlushed(host, statePath(host, HISTORY_FOLDER, `${record.id}.backup`), backup);
 }
 
 export async function endRecord(host: Host, pending: string, wasWritten: boolean): Promise<void> {

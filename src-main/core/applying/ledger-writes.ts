@@ -43,7 +43,7 @@ export async function settleLedger(host: Host, options: CatalogOptions, files: H
   if (unsaved.length > 0) return { ...ledger, unsaved };
   for (const { file, isAbandoned, record } of await readPending(host, files)) {
     if (!isAbandoned) continue;
-    if (record?.page) await clearLeftovers(host, ledgerFilePath(host, record.page.id));
+    if (record?.ledgerFile) await clearLeftovers(host, ledgerFilePath(host, record.ledgerFile.id));
     await endRecord(host, file.path, record !== undefined);
   }
   return { ...ledger, unsaved };

@@ -1,5 +1,6 @@
 // Carries out a file step. The order is what lets a later run finish one that was killed:
 // the pending record and the backup, the file, the ledger's page, and last the record's own name.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
@@ -8,12 +9,14 @@ import { staleFailure, systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
 import { type Failure, fail, orThrow } from '../problem.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
+import { valueInFile } from '../store/entry-edit.ts';
 import { listUnsettledFiles, readPending } from '../store/history-store.ts';
 import { readLedgerFile, withPending } from '../store/ledger.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../store/ledger-file.ts';
 import { entryKey, type OwnedEntry } from '../store/owned-entry.ts';
-import type { ChangeRecord, EntryEdit } from '../store/record.ts';
-import { stateFolder } from '../store/state-files.ts';
+import type { ChangeRecord } from '../store/record.ts';
+import { HISTORY_FOLDER, stateFolder } from '../store/state-files.ts';
 import { beginRecord, endRecord, pendingPath } from './history-writes.ts';
 import { updateLedgerFile } from './ledger-writes.ts';
 import { withLock } from './lock.ts';
@@ -36,11 +39,11 @@ const MAX_REPLANS = 8;
 function isSameChange(planned: FileStep, fresh: FileStep): boolean {
   const effectOf = (step: FileStep): unknown => {
     const { write } = hiddenOf(step);
-    const edits = write?.edits.map(({ name, before, after, heldAfter }) => [
+    const edits = write?.edits.map(({ name, before, after }) => [
       name,
-      before,
-      after,
-      heldAfter?.aside?.value,
+      valueInFile(before),
+      after.value,
+      after.isInLedger,
     ]);
     return [write?.before.target, edits, step.diff?.notes];
   };
@@ -48,13 +51,13 @@ function isSameChange(planned: FileStep, fresh: FileStep): boolean {
 }
 
 /** The ledger's page as it is now. Undefined when it has changed in a way that the plan depends on. */
-async function currentPage(host: Host, { ledgerFile: planned, edits }: Write): Promise<LedgerFile | undefined> {
+async function currentLedgerFile(host: Host, { ledgerFile: planned, edits }: Write): Promise<LedgerFile | undefined> {
   const saved = await readLedgerFile(host, planned.id);
   const pending = await readPending(host, await listUnsettledFiles(host));
   const ledgerFile = withPending(saved && saved.revision >= planned.revision ? saved : planned, pending);
   const ownedEntries = ownedByKey(ledgerFile);
-  const isAsPlanned = ({ container, name, heldBefore }: EntryEdit): boolean =>
-    ownedEntries.get(entryKey(container.at, name))?.changedBy === heldBefore?.changedBy;
+  const isAsPlanned = ({ container, name, before }: EntryEdit): boolean =>
+    ownedEntries.get(entryKey(container.at, name))?.changedBy === before.owned?.changedBy;
   return edits.every(isAsPlanned) ? ledgerFile : undefined;
 }
 
@@ -70,7 +73,7 @@ async function recordOf(
   write: Write,
   ledgerFile: LedgerFile,
 ): Promise<ChangeRecord> {
-  const { before, after, layout, secretKeys, project, undoes, isMended, mode } = write;
+  const { before, after, layout, secretKeys, project, undoes, isRepaired, mode } = write;
   const [was, becomes] = await Promise.all([
     digest(before.bytes),
     digest(typeof after === 'string' ? undefined : after),
@@ -78,6 +81,7 @@ async function recordOf(
   const folders = [...job.madeFolders].filter((folder) => isInside(host, folder, before.target)).sort();
   return {
     id: job.id,
+    folder: HISTORY_FOLDER,
     batch: job.batch,
     position: job.position,
     time: new Date().toISOString(),
@@ -90,11 +94,14 @@ async function recordOf(
     after: after === 'same' ? was : becomes,
     layout,
     secretKeys,
-    edits: write.edits.map((edit) => ({ ...edit, heldAfter: withFolders(edit.heldAfter, folders) })),
+    edits: write.edits.map((edit) => ({
+      ...edit,
+      after: { ...edit.after, owned: withFolders(edit.after.owned, folders) },
+    })),
     createdFolders: folders,
-    page: { id: ledgerFile.id, revision: ledgerFile.revision + 1 },
+    ledgerFile: { id: ledgerFile.id, revision: ledgerFile.revision + 1 },
     undoes,
-    isMended,
+    isRepaired,
     modes: mode === undefined || !before.info ? undefined : { before: before.info.mode, after: mode },
   };
 }
@@ -116,7 +123,7 @@ async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void
 async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
   const write = hiddenOf(step).write as Write;
   const { before, after, mode } = write;
-  const ledgerFile = (await looksChanged(host, before)) ? undefined : await currentPage(host, write);
+  const ledgerFile = (await looksChanged(host, before)) ? undefined : await currentLedgerFile(host, write);
   if (!ledgerFile) return false;
   let backupFailure: Failure | undefined;
   async function backUp(current: LedgerFile): Promise<ChangeRecord> {
@@ -155,7 +162,9 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   // If the page cannot be saved, the record stays pending, and readers take the change from it.
   const isSaved = await updateLedgerFile(host, ledgerFile.id, (saved) =>
     withRecord(
-      saved?.revision === ledgerFile.revision && saved.takenIn.length >= ledgerFile.takenIn.length ? saved : ledgerFile,
+      saved?.revision === ledgerFile.revision && saved.migratedIds.length >= ledgerFile.migratedIds.length
+        ? saved
+        : ledgerFile,
       record,
     ),
   );

@@ -1,5 +1,6 @@
 // Carries out a skill's step. Before any file changes, the ledger takes both its old and its new content for ours,
 // and history has its backup. So a run that is killed midway can be finished by the next one, or undone.
+
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
 import { type Host, isInside, pathsOf } from '../host/host.ts';
@@ -10,14 +11,14 @@ import { type Failure, fail, orThrow } from '../problem.ts';
 import { SKILL_FILE } from '../servers/skill.ts';
 import { type OwnedSkill, ownedSkillPath, readOwnedSkill, storedSkill } from '../store/owned-skill.ts';
 import { type SkillRecord, skillBackupBytes, storedSkillRecord } from '../store/skill-record.ts';
-import { statePath, storedBytes } from '../store/state-files.ts';
+import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts';
 import { clearLeftovers, withLock } from './lock.ts';
 import type { FileResult } from './results.ts';
 import { isUnchanged, replaceFile, replaceOwnFile } from './safe-write.ts';
 import type { WriteJob } from './write-file.ts';
 
 async function recordOf({ id, batch, position }: WriteJob, step: SkillStep, write: SkillWrite): Promise<SkillRecord> {
-  const { target, project, heldBefore, undoes } = write;
+  const { target, project, ownedBefore, undoes } = write;
   const { path, agents, action = 'update', skill } = step;
   const files = await Promise.all(
     write.files.map(async ({ name, before, after }) => ({
@@ -39,7 +40,7 @@ async function recordOf({ id, batch, position }: WriteJob, step: SkillStep, writ
     target,
     skill: skill.name,
     files,
-    heldBefore,
+    ownedBefore,
     undoes,
   };
 }
@@ -48,11 +49,11 @@ async function keepRecord(host: Host, record: SkillRecord, { files }: SkillWrite
   const earlier = files.flatMap(({ name, before: { bytes, info } }) =>
     bytes && info ? [{ name, bytes, isExecutable: (info.mode & 0o100) !== 0 }] : [],
   );
-  await createFolders(host, statePath(host, 'changes'));
-  await writeFlushed(host, statePath(host, 'changes', `${record.id}.backup`), skillBackupBytes(earlier));
+  await createFolders(host, statePath(host, HISTORY_FOLDER));
+  await writeFlushed(host, statePath(host, HISTORY_FOLDER, `${record.id}.backup`), skillBackupBytes(earlier));
   await replaceOwnFile(
     host,
-    statePath(host, 'changes', `${record.id}.json`),
+    statePath(host, HISTORY_FOLDER, `${record.id}.json`),
     storedBytes(storedSkillRecord(record)),
     owner,
   );
@@ -74,14 +75,14 @@ function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | un
 async function makeFolders(
   host: Host,
   { madeFolders }: WriteJob,
-  { files, target, heldBefore }: SkillWrite,
+  { files, target, ownedBefore }: SkillWrite,
 ): Promise<string[]> {
   for (const { before, after } of files) {
     const created = after ? await createFolders(host, pathsOf(host).dirname(before.target)) : [];
     for (const folder of created) madeFolders.add(folder);
   }
   const related = [...madeFolders].filter((folder) => isInside(host, folder, target) || isInside(host, target, folder));
-  return [...new Set([...(heldBefore?.folders ?? []), ...related])].sort();
+  return [...new Set([...(ownedBefore?.folders ?? []), ...related])].sort();
 }
 
 /** An agent must never see half a skill, so SKILL.md is the last to come and the first to go. */
@@ -97,21 +98,21 @@ async function writeLocked(
   write: SkillWrite,
   owner: string,
 ): Promise<Failure | undefined> {
-  const { target, files, heldBefore } = write;
-  if (!sameData(await readOwnedSkill(host, ownedSkillPath(host, target)), heldBefore)) return staleFailure(step.path);
+  const { target, files, ownedBefore } = write;
+  if (!sameData(await readOwnedSkill(host, ownedSkillPath(host, target)), ownedBefore)) return staleFailure(step.path);
   for (const { before } of files) if (!(await isUnchanged(host, before))) return staleFailure(step.path);
 
   const folders = await makeFolders(host, job, write);
   try {
-    const heldAfter = write.heldAfter && { ...write.heldAfter, folders };
-    await hold(host, target, withBothContents(heldBefore, heldAfter), owner);
+    const ownedAfter = write.ownedAfter && { ...write.ownedAfter, folders };
+    await hold(host, target, withBothContents(ownedBefore, ownedAfter), owner);
     await keepRecord(host, await recordOf(job, step, write), write, owner);
     for (const { before, after } of inWritingOrder(write)) {
       await clearLeftovers(host, before.target);
       const mode = after?.isExecutable ? 0o755 : 0o644;
       if (!(await replaceFile(host, { before, after: after?.bytes, owner, mode }))) return staleFailure(step.path);
     }
-    await hold(host, target, heldAfter, owner);
+    await hold(host, target, ownedAfter, owner);
     return undefined;
   } finally {
     await removeEmptyFolders(host, folders);

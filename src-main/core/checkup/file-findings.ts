@@ -10,6 +10,7 @@ import { type Stray, straysIn } from '../inventory/stray-servers.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
+import { valueInFile } from '../store/entry-edit.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
@@ -101,8 +102,8 @@ export function vanishedEntries(files: readonly SeenFile[]): Vanished[] {
     .filter((file) => file.read.ok && isLive(file))
     .flatMap((file) => {
       const present = new Set(file.read.ok ? file.read.value.entries.map(({ name }) => name) : []);
-      const isGone = ({ name, fingerprint, aside, agents }: OwnedEntry): boolean =>
-        fingerprint !== undefined && !aside && agents.includes(file.ref.agent) && !present.has(name);
+      const isGone = ({ name, fingerprint, disabledEntry, agents }: OwnedEntry): boolean =>
+        fingerprint !== undefined && !disabledEntry && agents.includes(file.ref.agent) && !present.has(name);
       return [...file.ownedEntries.values()].filter(isGone).map((owned) => ({ file, owned }));
     });
 }
@@ -114,7 +115,7 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
   const edit = record?.edits.find((other) => other.name === name && sameData(other.container.at, owned.container));
   if (!record || !edit) return [];
   const { agent, path } = file.location;
-  const found = readEntry(dialectOf(file.location), name, edit.after);
+  const found = readEntry(dialectOf(file.location), name, valueInFile(edit.after));
   const problem = {
     code: 'entry-vanished',
     message: `Patchbay added ${name} on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
@@ -124,7 +125,7 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
     kind: 'put-back',
     at: entryRefOf(file, name),
     server: { ...found.server, secrets: edit.secrets },
-    limits: readLimits(file.location, found.form, edit.after),
+    limits: readLimits(file.location, found.form, valueInFile(edit.after)),
   };
   return [
     diagnosis(problem, { agent: agent.id, server: name, path }, fix && { label: 'Put it back', fix, isOptional: true }),

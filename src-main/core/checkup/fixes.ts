@@ -93,7 +93,7 @@ async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry)
   const [put] = added.changes;
   if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
   const equivalents = [{ server: entry.server ?? server }];
-  const removal: Change = { kind: 'remove', ref: entry.ref, equivalents, movedTo: put.ref.path };
+  const removal: Change = { kind: 'remove', ref: entry.ref, equivalents, needs: put.ref.path };
   return { ...added, changes: [...added.changes, removal] };
 }
 
@@ -104,7 +104,7 @@ function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet
 }
 
 export async function changesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<ChangeSet> {
-  if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', file: fix.at }] };
+  if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', ref: fix.at }] };
   if (fix.kind === 'put-back') {
     const agents = inventory.agents.filter(({ id }) => id === fix.at.agent);
     const project = fix.at.scope === 'project' ? inventory.extent.project : undefined;

@@ -57,8 +57,8 @@ export function entriesIn(
   const { location } = file;
   const { entries } = file.read.value;
   const present = new Set(entries.map(({ name }) => name));
-  const saved = [...file.ownedEntries.values()].flatMap(({ name, aside }) =>
-    aside && !present.has(name) ? [{ name, value: aside.value }] : [],
+  const saved = [...file.ownedEntries.values()].flatMap(({ name, disabledEntry }) =>
+    disabledEntry && !present.has(name) ? [{ name, value: disabledEntry.value }] : [],
   );
   return [...entries.filter((raw) => isServerEntry(location.facts, raw)), ...saved].map((entry): Entry => {
     const { name, value } = entry;

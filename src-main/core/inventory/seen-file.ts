@@ -139,6 +139,7 @@ export function mayHideServer({ read, bytes, ownedEntries }: SeenFile, name: str
 /** Whether the list has this server, either in the file or saved in the ledger while it is off. */
 export function holds({ read, ownedEntries }: SeenFile, name: string): boolean {
   return (
-    read.ok && (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.aside !== undefined)
+    read.ok &&
+    (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.disabledEntry !== undefined)
   );
 }

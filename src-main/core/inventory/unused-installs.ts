@@ -36,7 +36,7 @@ export async function usedInstallIds(
   const inFiles = await Promise.all([...paths].map((path) => idsInFile(host, path)));
   if (inFiles.includes(undefined) || ledger.problems.length > 0) return undefined;
   const kept = ledger.files.flatMap(({ ownedEntries }) =>
-    ownedEntries.map(({ aside, replaced }) => [aside?.value, replaced]),
+    ownedEntries.map(({ disabledEntry, replaced }) => [disabledEntry?.value, replaced]),
   );
   return new Set([...inFiles.flatMap((ids) => ids ?? []), ...installIdsInData(kept)]);
 }

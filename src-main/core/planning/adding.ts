@@ -20,7 +20,7 @@ import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { SavedAnswers, WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
 import { readInstall } from '../store/installs.ts';
-import { isOurs } from '../store/owned-entry.ts';
+import { isOtherRecipes, isOurs } from '../store/owned-entry.ts';
 import type { Change, Equivalent, Put } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { stillOff } from './entry-warnings.ts';
@@ -32,6 +32,7 @@ import {
   limitWarnings,
   serverWarnings,
   startLimitWarnings,
+  toolLimitLost,
   writtenOutWarnings,
 } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
@@ -183,8 +184,8 @@ async function placeIn(
 
   const placed: Placed[] = [];
   for (const file of placement?.file ? [placement.file] : files) {
-    const entry = writeEntry(agent, file.location.facts, server);
-    if (!entry.ok) return entry;
+    const written = writeEntry(agent, file.location.facts, server);
+    if (!written.ok) return written;
     const first = earlier.find((other) => other.file.target === file.target);
     if (first && !understands(file, server, first)) {
       const message = `${agent.name} reads the same file as ${first.file.location.agent.name}, but needs this server written differently.`;
@@ -202,23 +203,24 @@ async function placeIn(
       ...(placement ? [placement.note] : []),
     ];
     const own = entryRefOf(file, server.name);
-    const copy = inventory.servers.find(({ ref }) => sameEntryRef(ref, own));
-    const isListedOff = copy?.disabled && !copy.isInLedger && !isOffInEntry(file.location, copy.raw.value);
+    const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, own));
+    const isListedOff = entry?.disabled && !entry.isInLedger && !isOffInEntry(file.location, entry.raw.value);
     if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
     const equivalents = [
       { server: given },
       ...(launch?.alike ?? []).map((alike) => ({ server: alike, isUpToDate: true })),
-      ...withOtherRestOfPath(copy, given, server),
-      ...(recipe === undefined ? [] : existingFullPath(copy, way)),
-      ...(copy?.server && addition.predecessors?.includes(copy) ? [{ server: copy.server }] : []),
+      ...withOtherRestOfPath(entry, given, server),
+      ...(recipe === undefined ? [] : existingFullPath(entry, way)),
+      ...(entry?.server && addition.predecessors?.includes(entry) ? [{ server: entry.server }] : []),
     ];
-    const isOther = isNamesake(copy, addition, server);
+    const isOther = isNamesake(entry, addition, server);
+    const owned = file.ownedEntries.get(server.name);
     placed.push({
       file,
       put: {
         kind: 'put',
         ref: own,
-        server: addition.keepsKeys && !isOther ? withKeysOf(copy?.server, server) : server,
+        server: addition.keepsKeys && !isOther ? withKeysOf(entry?.server, server) : server,
         limits,
         equivalents,
         recipe,
@@ -226,9 +228,10 @@ async function placeIn(
         predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.raw.value : undefined,
         saved: addition.saved,
         warnings,
-        isSwitched: isOff !== undefined,
-        isNamesake: isOther,
-        keepsToolLimits: addition.keepsToolLimitsIn?.includes(agent.id),
+        overwrites: isOther || isOtherRecipes(owned, recipe) ? undefined : owned?.fingerprint,
+        lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)
+          ? toolLimitLost(file.location, server.name, limits)
+          : undefined,
       },
     });
   }

@@ -7,6 +7,7 @@ import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
 import type { SavedAnswers } from '../servers/wanted.ts';
+import type { EntryAction } from '../store/entry-edit.ts';
 import type { EntryFault } from './repair-entry.ts';
 
 /** Another form of the server. An entry that has it counts as ours. */
@@ -25,14 +26,10 @@ export interface Put {
   equivalents: readonly Equivalent[];
   /** The id of the setup.json that asks for it. */
   recipe?: string;
-  /** The user has chosen this very entry, so it is edited in place whoever wrote it. */
-  isEdit?: boolean;
-  /** The entry that is there starts another program, so it is replaced only with consent, whoever wrote it. */
-  isNamesake?: boolean;
-  /** A copy: it is held back where the agent cannot block the tools that its source blocks. */
-  keepsToolLimits?: boolean;
-  /** The same plan also switches the entry, so no warning says that it was off. */
-  isSwitched?: boolean;
+  /** The fingerprint of our own entry, which may be overwritten. Any other entry is replaced only with consent. */
+  overwrites?: string;
+  /** Set when the agent cannot block the tools that the server's source blocks. */
+  lostLimit?: Problem;
   /** The old entry of a server that is moved. Its agent-specific keys are kept. */
   base?: Data;
   /** The old entry of a server that is renamed. Its limits and agent-specific keys are kept. */
@@ -59,8 +56,8 @@ export interface Removal {
   equivalents: readonly Equivalent[];
   /** Puts back the entry that ours took the place of. */
   restores?: Restore;
-  /** The file that it is moved to, which must be written first. */
-  movedTo?: string;
+  /** The path of a file that must be written first, as when the entry moves there. */
+  needs?: string;
   /** The entry that replaces this one. The removal happens only if that one is written. */
   successor?: EntryRef;
 }
@@ -72,16 +69,30 @@ export interface EntryRepair {
   fault: EntryFault;
 }
 
-export type Change =
-  | Put
-  | Removal
-  | PatchChange
-  | EntryRepair
-  /** `isForProject` switches the user's own entry in one project only, where the agent can. */
-  | { kind: 'switch'; ref: EntryRef; isOn: boolean; isForProject?: boolean }
-  /** Writes the repaired text that the inventory made when it read the file. */
-  | { kind: 'repair'; file: FileRef };
-
-export function fileRefOf(change: Change): FileRef {
-  return change.kind === 'repair' ? change.file : change.ref;
+/** The user has chosen this entry, so it gets another server in place, whoever wrote it. */
+export interface Rewrite extends Pick<Put, 'ref' | 'server' | 'limits' | 'warnings'> {
+  kind: 'rewrite';
 }
+
+/** `isForProject` switches the user's own entry in one project only, where the agent can. */
+export interface Switch {
+  kind: 'switch';
+  ref: EntryRef;
+  isOn: boolean;
+  isForProject?: boolean;
+}
+
+/** An item in an agent's list of switched-off servers. Planning derives it from a `Switch` or a `Removal` of `of`. */
+export interface ListSwitch {
+  kind: 'list-switch';
+  ref: EntryRef;
+  of: EntryRef;
+  isOn: boolean;
+  action: EntryAction;
+  warnings?: Problem[];
+}
+
+export type EntryChange = Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch;
+
+/** `repair` writes the repaired text that the inventory made when it read the file. */
+export type Change = EntryChange | { kind: 'repair'; ref: FileRef };

@@ -225,7 +225,7 @@ export async function changesToAlign(
       ...serverWarnings(server, entry.file.project),
       ...limitWarnings(entry.file.location, server.name, limits),
     ];
-    return { changes: [{ kind: 'put', ref: entry.ref, server, limits, equivalents: [], isEdit: true, warnings }] };
+    return { changes: [{ kind: 'rewrite', ref: entry.ref, server, limits, warnings }] };
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const unread = files.flatMap((file) => changesForUnread(file, selection.name));

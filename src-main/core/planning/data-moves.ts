@@ -22,8 +22,8 @@ import type { CodeFolder } from '../store/data-judge.ts';
 import { CODE_FILE } from '../store/data-judge.ts';
 import type { DataMove } from '../store/data-moves.ts';
 import { readMoves } from '../store/data-moves.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
 import { listInstalls } from '../store/installs.ts';
-import type { EntryEdit } from '../store/record.ts';
 import type { FolderContents } from '../store/server-data.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
@@ -76,8 +76,7 @@ async function sidesOf(
   coming: readonly InstallStep[] = [],
 ): Promise<Side[]> {
   const each = edits.map(async (edit): Promise<Side[]> => {
-    const owned = side === 'before' ? edit.heldBefore : edit.heldAfter;
-    const entry = edit[side] ?? owned?.aside?.value;
+    const { value: entry, owned } = edit[side];
     const ids = installIdsInData(entry);
     const planned = coming.map((step) => ids.includes(step.id) && codeOfStep(host, step)).find(Boolean);
     const code = planned || (await codeOfEntry(host, entry, meantServer(edit.name, entry)));
@@ -113,7 +112,7 @@ async function lastUsedCode(
 
 /** The folder that each entry of these servers runs from now, once for each entry. */
 async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: InventoryOptions): Promise<string[]> {
-  const project = options.project ?? pairs.map(({ edit }) => edit.heldBefore?.project).find(Boolean);
+  const project = options.project ?? pairs.map(({ edit }) => edit.before.owned?.project).find(Boolean);
   const { servers } = await takeInventory(host, { definitions: options.definitions, project, skipsPolicy: true });
   const names = new Set(pairs.map(({ from }) => from.name));
   const codes = servers.map(({ raw, server }) => {
@@ -182,7 +181,7 @@ export async function withDataMoves(
 ): Promise<Plan> {
   const [before, after] = await Promise.all([sidesOf(host, edits, 'before'), sidesOf(host, edits, 'after', coming)]);
   const earlier = await readMoves(host);
-  const gone = before.filter(({ edit }) => edit.after === undefined && !edit.heldAfter?.aside);
+  const gone = before.filter(({ edit }) => edit.after.value === undefined);
   const lastUsed = new Map<string, Promise<ServerCode | undefined>>();
   const pairs: Pair[] = [];
   for (const side of after) {

@@ -12,8 +12,9 @@ import { patchEntry } from '../servers/patch-entry.ts';
 import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
-import { fingerprintOf, isOtherRecipes, isOurs, type OwnedEntry, textsIn } from '../store/owned-entry.ts';
-import type { EntryRepair, Equivalent, PatchChange, Put, Removal } from './change.ts';
+import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
+import { fingerprintOf, isOurs, type OwnedEntry, textsIn } from '../store/owned-entry.ts';
+import type { EntryRepair, Equivalent, PatchChange, Put, Removal, Rewrite } from './change.ts';
 import {
   droppedLimits,
   editWarnings,
@@ -21,14 +22,12 @@ import {
   nothingToRestore,
   replacedOffer,
   replacedRestored,
-  staysOff,
 } from './entry-warnings.ts';
-import type { Decision, EntryState } from './goal.ts';
 import { withRepeatedKeys } from './kept-keys.ts';
-import { limitWarnings, toolLimitLost } from './plan-warnings.ts';
+import { limitWarnings } from './plan-warnings.ts';
 import { repairEntry } from './repair-entry.ts';
 
-/** The entry that a change is about. */
+/** The entry that a change is about, as earlier changes of the same plan have left it. */
 export interface Subject {
   file: SeenFile;
   name: string;
@@ -92,15 +91,15 @@ function clashOf({ file, name, state }: Subject, value: DataMap): Failure | unde
   return fail('wrong-shape', `After this change, ${name} would be an entry that ${why}.`, hint);
 }
 
-export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
-  const { server, limits, equivalents, recipe, isEdit } = put;
+export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit>> {
+  const { server, limits, equivalents, recipe } = put;
   const { file, name, state } = subject;
   const { agent } = file.location;
   const found = readAs(subject, state.value);
   const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
-  const isOwn = isOurs(state.owned, found?.server) && !isOtherRecipes(state.owned, recipe) && !put.isNamesake;
+  const isOwn = isOurs(state.owned, found?.server) && file.ownedEntries.get(name)?.fingerprint === put.overwrites;
   const wasOurs = state.value === undefined || known.length > 0 || isOwn;
-  const keepsKeys = wasOurs || isEdit === true || (found !== undefined && sameProgram(found.server, server));
+  const keepsKeys = wasOurs || (found !== undefined && sameProgram(found.server, server));
   const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
   const kept = isUpToDate ? state.value : state.value === undefined ? put.base : undefined;
   const inherited = isMap(put.predecessor) ? renameEntry(file.location.facts, put.predecessor, name) : undefined;
@@ -113,40 +112,73 @@ export function decidePut(subject: Subject, put: Put): Outcome<Decision> {
   if (clash) return clash;
 
   const old = state.value === undefined ? undefined : state.owned;
-  const takesOver = !wasOurs && !isEdit;
+
   const owned: OwnedEntry = {
     ...ownedOf({ ...subject, state: { ...state, owned: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
-    fingerprint: wasOurs || takesOver ? fingerprintFor(subject, value) : old?.fingerprint,
-    recipe: recipe ?? (takesOver ? undefined : old?.recipe),
-    saved: put.saved ?? (isEdit ? old?.saved : undefined),
-    replaced: takesOver ? state.value : old?.replaced,
+    fingerprint: fingerprintFor(subject, value),
+    recipe: recipe ?? (wasOurs ? old?.recipe : undefined),
+    saved: put.saved,
+    replaced: wasOurs ? old?.replaced : state.value,
   };
   const conflict: Problem = {
     code: 'conflict',
     message: `There is already a different server named ${name}.`,
     hint: 'Keep it, replace it, or give your server another name.',
   };
-  const to = { value, isInLedger: state.isInLedger, owned };
+  const after = { value, isInLedger: state.isInLedger, owned };
   return succeed({
-    to,
+    after,
     action: state.value === undefined ? 'add' : 'update',
-    conflict: takesOver ? conflict : undefined,
+    conflict: wasOurs ? undefined : conflict,
     warnings: [
       ...droppedLimits(subject, found?.form, form, value),
-      ...(put.isSwitched ? [] : staysOff(subject, to)),
+
       ...(sameData(value, state.value) ? [] : (put.warnings ?? [])),
     ],
-    marked: server.secrets,
+    secrets: server.secrets,
     masked: secretsOfAll([server, found?.server, ...equivalents.map((other) => other.server)]),
     newKeys: keysOf(server).filter((key) => !found || !holdsText(state.value, key)),
-    lostLimit: put.keepsToolLimits ? toolLimitLost(file.location, name, limits) : undefined,
+    lostLimit: put.lostLimit,
   });
 }
 
-export function decidePatch(subject: Subject, { patch: given, limits = {} }: PatchChange): Outcome<Decision> {
+/** Editing somebody's entry does not make it ours. */
+function edited(subject: Subject, value: Data): EntryState {
+  const { state } = subject;
+  const owned = ownedOf(subject);
+  const fingerprint = isOurs(owned, readAs(subject, state.value)?.server)
+    ? fingerprintFor(subject, value)
+    : owned.fingerprint;
+  return { ...state, value, owned: { ...owned, fingerprint } };
+}
+
+export function decideRewrite(
+  subject: Subject,
+  { server, limits, warnings = [] }: Rewrite,
+): Outcome<Partial<EntryEdit>> {
+  const { file, state } = subject;
+  if (state.value === undefined) return succeed({});
+  const found = readAs(subject, state.value);
+  const launch = rewritten(file, state.value, found, server, true);
+  if (!launch.ok) return launch;
+  const form = readAs(subject, launch.value)?.form;
+  const value = withLimits(file.location, form, launch.value, limits);
+  return (
+    clashOf(subject, value) ??
+    succeed({
+      after: edited(subject, value),
+      warnings: [...droppedLimits(subject, found?.form, form, value), ...warnings],
+      secrets: server.secrets,
+      masked: secretsOfAll([server, found?.server]),
+      newKeys: keysOf(server).filter((key) => !found || !holdsText(state.value, key)),
+    })
+  );
+}
+
+export function decidePatch(subject: Subject, { patch: given, limits = {} }: PatchChange): Outcome<Partial<EntryEdit>> {
   const { file, name, state } = subject;
-  if (state.value === undefined) return succeed({ to: state, action: 'update' });
+  if (state.value === undefined) return succeed({});
   const found = readAs(subject, state.value);
   if (!found) {
     const message = `${name} is not in a form that ${file.location.agent.name} takes, so it cannot be edited.`;
@@ -159,35 +191,28 @@ export function decidePatch(subject: Subject, { patch: given, limits = {} }: Pat
   const clash = clashOf(subject, value);
   if (clash) return clash;
   const after = readAs(subject, value)?.server;
-  const owned = ownedOf(subject);
-  // Editing somebody's entry does not make it ours.
-  const fingerprint = isOurs(owned, found.server) ? fingerprintFor(subject, value) : owned.fingerprint;
   return succeed({
-    to: { ...state, value, owned: { ...owned, fingerprint } },
-    action: 'update',
+    after: edited(subject, value),
     warnings: [
       ...(after ? editWarnings(subject, found.server, after) : []),
       ...limitWarnings(file.location, name, limits),
     ],
-    marked: patch.secrets,
+    secrets: patch.secrets,
     masked: secretsOfAll([found.server, after]),
     newKeys: after && keysOf({ ...after, secrets: patch.secrets }).filter((key) => !holdsText(state.value, key)),
   });
 }
 
-export function decideRepair(subject: Subject, { fault }: EntryRepair): Outcome<Decision> {
+export function decideRepair(subject: Subject, { fault }: EntryRepair): Outcome<Partial<EntryEdit>> {
   const { file, name, state } = subject;
-  if (state.value === undefined) return succeed({ to: state, action: 'update' });
+  if (state.value === undefined) return succeed({});
   const value = repairEntry(file, name, state.value, fault);
   if (value === undefined) return fail('stale', `${name} has been changed since it was checked.`, 'Check again.');
-  const [before, after] = [readAs(subject, state.value)?.server, readAs(subject, value)?.server];
-  const owned = ownedOf(subject);
-  const fingerprint = isOurs(owned, before) ? fingerprintFor(subject, value) : owned.fingerprint;
-  const to = { ...state, value, owned: { ...owned, fingerprint } };
-  return succeed({ to, action: 'update', masked: secretsOfAll([before, after]) });
+  const masked = secretsOfAll([readAs(subject, state.value)?.server, readAs(subject, value)?.server]);
+  return succeed({ after: edited(subject, value), masked });
 }
 
-export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Decision {
+export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Partial<EntryEdit> {
   const { name, state } = subject;
   const found = readAs(subject, state.value);
   const isForeign = matching(subject, found, equivalents).length === 0 && !isOurs(state.owned, found?.server);
@@ -199,14 +224,14 @@ export function decideRemoval(subject: Subject, { equivalents, restores }: Remov
   const replaced = state.value === undefined ? undefined : state.owned?.replaced;
   const earlier = restores ? replaced : undefined;
   return {
-    to: { value: earlier, isInLedger: false },
-    action: 'remove',
+    after: { value: earlier, isInLedger: false },
+
     conflict: state.value !== undefined && isForeign ? conflict : undefined,
     warnings: [
       ...(replaced === undefined ? [] : [restores ? replacedRestored(name) : replacedOffer(name)]),
       ...(replaced === undefined && restores === true && state.value !== undefined ? [nothingToRestore(name)] : []),
     ],
-    marked: equivalents[0]?.server.secrets,
+    secrets: equivalents[0]?.server.secrets,
     masked: secretsOfAll([found?.server, readAs(subject, earlier)?.server, ...equivalents.map(({ server }) => server)]),
   };
 }
@@ -221,36 +246,32 @@ function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn:
   return { ...state, value, owned: { ...owned, addedSwitch: (!isOn && now === undefined) || undefined } };
 }
 
-/** In the entry itself, by the agent's own key. Where it has none, the entry is put aside. */
-export function decideSwitch(subject: Subject, isOn: boolean): Decision {
+/** In the entry itself, by the agent's own key. Where it has none, the entry moves to the ledger. */
+export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, state } = subject;
   const key = file.location.facts.disabled;
-  const common = {
-    action: isOn ? 'switch-on' : 'switch-off',
-    masked: secretsOfAll([readAs(subject, state.value)?.server]),
-  } as const;
+  const masked = secretsOfAll([readAs(subject, state.value)?.server]);
   if (state.value === undefined || (!isOn && (state.isInLedger || isOffInEntry(file.location, state.value))))
-    return { ...common, to: state };
-  if (key && isMap(state.value)) return { ...common, to: { ...withSwitch(subject, key, isOn), isInLedger: false } };
-  const to = { ...state, isInLedger: !isOn, owned: ownedOf(subject) };
-  return { ...common, to, warnings: isOn ? [] : leavesSharedFile(subject) };
+    return { masked, after: state };
+  if (key && isMap(state.value)) return { masked, after: { ...withSwitch(subject, key, isOn), isInLedger: false } };
+  const after = { ...state, isInLedger: !isOn, owned: ownedOf(subject) };
+  return { masked, after, warnings: isOn ? [] : leavesSharedFile(subject) };
 }
 
 /** In the agent's list of switched-off servers, whose entries are names, or maps with a switch in them. */
-export function decideListed(subject: Subject, isOn: boolean): Decision {
+export function decideListed(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, name, state } = subject;
-  const action = isOn ? 'switch-on' : 'switch-off';
+
   const offValue = file.location.agent.mcp?.disabledList?.edit?.value;
   // A list that the agent made stays when it is emptied.
   const owned = { origin: { depth: file.ref.container.length }, ...ownedOf(subject) };
   const [key] = Object.entries(offValue ?? {});
   if (state.value === undefined)
     return {
-      action,
-      to: isOn
+      after: isOn
         ? state
         : { value: offValue ?? name, isInLedger: false, owned: { ...ownedOf(subject), addedSwitch: true } },
     };
-  if (key && isMap(state.value) && !state.owned?.addedSwitch) return { action, to: withSwitch(subject, key, isOn) };
-  return { action, to: isOn ? { isInLedger: false, owned } : state };
+  if (key && isMap(state.value) && !state.owned?.addedSwitch) return { after: withSwitch(subject, key, isOn) };
+  return { after: isOn ? { isInLedger: false, owned } : state };
 }

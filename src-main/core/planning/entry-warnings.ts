@@ -11,7 +11,7 @@ import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import { describeLimit, LIMIT_NAMES, limitPath, readLimits } from '../servers/limits.ts';
 import { literalParts, namedValuesOf, type Server } from '../servers/server.ts';
-import type { EntryState } from './goal.ts';
+import type { EntryState } from '../store/entry-edit.ts';
 import { serverWarnings } from './plan-warnings.ts';
 
 interface About {

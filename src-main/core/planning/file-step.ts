@@ -7,13 +7,14 @@ import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
+import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
+import { valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
-import type { Action, EntryAction } from '../store/record.ts';
+import type { Action } from '../store/record.ts';
 import { type Diff, diffDocuments } from './diff.ts';
-import { type Goal, isReached, valueInFile } from './goal.ts';
-import { type Reached, reach } from './reach.ts';
+import { editFile, type FileEdit } from './edit-file.ts';
 import { type FileStep, refused, type StepBase, stepOf, type Write, withHidden } from './step.ts';
 
 export interface FileJob {
@@ -22,11 +23,11 @@ export interface FileJob {
   document: Document;
   layout: Layout;
   secretKeys: SecretKeys;
-  page: LedgerFile;
+  ledgerFile: LedgerFile;
   project?: string;
   /** The file holds one server, and goes when it goes. */
   isOwnFile?: boolean;
-  goals: readonly Goal[];
+  edits: readonly EntryEdit[];
   /** Set when `document` is the file as repaired. */
   repaired?: RepairedFile;
   /** A file that gains a key becomes owner-only. */
@@ -40,10 +41,10 @@ export interface FileJob {
   /** Warnings about the file as a whole. */
   warnings?: readonly Problem[];
   /** For an undo: the record's id, and a function that may swap in the file's exact earlier bytes. */
-  undo?: { of: string; refine(outcome: FileOutcome, goals: readonly Goal[]): FileOutcome };
+  undo?: { of: string; refine(outcome: FileOutcome, edits: readonly EntryEdit[]): FileOutcome };
 }
 
-export interface FileOutcome extends Reached {
+export interface FileOutcome extends FileEdit {
   /** Set when the file goes, with the folders that were made for it. */
   deletion?: { folders: readonly string[] };
   /** The very bytes to write, for a file that is put back as it was before its repair. */
@@ -64,26 +65,29 @@ const FILE_ACTIONS: Record<EntryAction, Action> = {
 
 const UNREPAIRED = 'The file goes back to how it was before its repair, faults included.';
 
-function actionOf({ undo }: FileJob, goals: readonly Goal[]): Action {
-  const [first = undo ? 'undo' : 'repair', second] = new Set(goals.map(({ action }) => FILE_ACTIONS[action]));
+function actionOf({ undo }: FileJob, edits: readonly EntryEdit[]): Action {
+  const [first = undo ? 'undo' : 'repair', second] = new Set(edits.map(({ action }) => FILE_ACTIONS[action]));
   return second ? 'update' : first;
 }
 
-function outcomeOf(job: FileJob, goals: readonly Goal[]): Outcome<FileOutcome> {
-  const { snapshot, document, layout, page: ledgerFile, isOwnFile = false } = job;
-  const reached = reach({ document, layout, isNewFile: !snapshot.bytes, ownedEntries: ledgerFile.ownedEntries }, goals);
-  if (!reached.ok) return reached;
-  const { emptied } = reached.value;
+function outcomeOf(job: FileJob, edits: readonly EntryEdit[]): Outcome<FileOutcome> {
+  const { snapshot, document, layout, ledgerFile, isOwnFile = false } = job;
+  const edited = editFile(
+    { document, layout, isNewFile: !snapshot.bytes, ownedEntries: ledgerFile.ownedEntries },
+    edits,
+  );
+  if (!edited.ok) return edited;
+  const { emptied } = edited.value;
   const made = emptied.find((origin) => origin?.isNewFile);
   const mayGo = emptied.length > 0 && (made !== undefined || isOwnFile) && !snapshot.isLink;
-  const goes = mayGo && holdsNothing(reached.value.document, layout, isOwnFile);
-  const outcome = { ...reached.value, deletion: goes ? { folders: made?.folders ?? [] } : undefined };
-  return succeed(job.undo?.refine(outcome, goals) ?? outcome);
+  const goes = mayGo && holdsNothing(edited.value.document, layout, isOwnFile);
+  const outcome = { ...edited.value, deletion: goes ? { folders: made?.folders ?? [] } : undefined };
+  return succeed(job.undo?.refine(outcome, edits) ?? outcome);
 }
 
 function diffOf(
   { layout, secretKeys, repaired }: FileJob,
-  goals: readonly Goal[],
+  edits: readonly EntryEdit[],
   { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
   showsAll = false,
@@ -94,17 +98,17 @@ function diffOf(
     repaired?.asWas ?? shown.before,
     { ...after, bom },
     {
-      known: [...new Set(goals.flatMap(({ marked = [], masked = [] }) => [...marked, ...masked]))],
+      known: [...new Set(edits.flatMap(({ secrets = [], masked = [] }) => [...secrets, ...masked]))],
 
       nameDepth: layout.container.at.length,
       keys: secretKeys,
       showsAll,
     },
   );
-  const notes = goals.flatMap(({ name, from, to }) => {
-    if (to.isInLedger && from.value !== undefined && !from.isInLedger)
+  const notes = edits.flatMap(({ name, before, after }) => {
+    if (after.isInLedger && before.value !== undefined && !before.isInLedger)
       return [`This file has no switch for a server, so Patchbay keeps ${name} until it is switched on again.`];
-    const isUnseen = to.isInLedger || (from.isInLedger && to.value === undefined);
+    const isUnseen = after.isInLedger || (before.isInLedger && after.value === undefined);
     return isUnseen ? [`${name} is switched off, so these lines are saved by Patchbay and are not in the file.`] : [];
   });
   return { ...diff, notes: [...(repaired?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
@@ -113,45 +117,46 @@ function diffOf(
 /** The file's new permissions, with the sentence that tells of them. Undefined when it keeps its own. */
 function modeChange(
   { snapshot: { info }, protectsKeys }: FileJob,
-  goals: readonly Goal[],
+  edits: readonly EntryEdit[],
   outcome: FileOutcome,
 ): { mode: number; note: string } | undefined {
   if (!info || outcome.deletion) return undefined;
   const octal = (mode: number): string => (mode & 0o777).toString(8);
   if (outcome.mode !== undefined)
     return { mode: outcome.mode, note: `The file gets its earlier permissions back (${octal(outcome.mode)}).` };
-  if (!protectsKeys || (info.mode & 0o077) === 0 || !goals.some(({ newKeys }) => newKeys?.length)) return undefined;
+  if (!protectsKeys || (info.mode & 0o077) === 0 || !edits.some(({ newKeys }) => newKeys?.length)) return undefined;
   const mode = info.mode & ~0o077;
   return { mode, note: `The file gains a key, so from now on only you can read it (permissions ${octal(mode)}).` };
 }
 
 /** With a `conflict`, it only shows what would be done. */
-function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?: Problem): FileStep {
-  const { snapshot, document, layout, secretKeys, page: ledgerFile, project } = job;
-  const reached = outcomeOf(job, goals);
-  if (!reached.ok) return refused(base, reached);
-  const outcome = reached.value;
+function propose(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conflict?: Problem): FileStep {
+  const { snapshot, document, layout, secretKeys, ledgerFile, project } = job;
+  const edited = outcomeOf(job, edits);
+  if (!edited.ok) return refused(base, edited);
+  const outcome = edited.value;
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
   const isRewritten = deletion || job.repaired || outcome.bytes;
   // Forgetting an entry that was switched off does not make its file again.
-  const staysMissing = !snapshot.bytes && goals.length > 0 && goals.every(({ to }) => valueInFile(to) === undefined);
+  const staysMissing =
+    !snapshot.bytes && edits.length > 0 && edits.every(({ after }) => valueInFile(after) === undefined);
   const keepsFile = staysMissing || (!isRewritten && outcome.document.text === document.text && bom === document.bom);
   const link = snapshot.isLink || job.leavesProject ? { linkTarget: snapshot.target } : {};
   const block = keepsFile ? undefined : writeBlock(snapshot, base.path, job);
   if (block) return refused({ ...base, ...link }, block);
 
-  const permissions = keepsFile ? undefined : modeChange(job, goals, outcome);
-  const diff = diffOf(job, goals, outcome, bom);
-  const plainDiff = (): Diff => diffOf(job, goals, outcome, bom, true);
+  const permissions = keepsFile ? undefined : modeChange(job, edits, outcome);
+  const diff = diffOf(job, edits, outcome, bom);
+  const plainDiff = (): Diff => diffOf(job, edits, outcome, bom, true);
   const details: StepBase = {
     ...base,
     ...link,
-    action: actionOf(job, goals),
-    servers: serverActions(goals),
+    action: actionOf(job, edits),
+    servers: serverActions(edits),
     wholeFile: keepsFile ? undefined : deletion ? 'deleted' : snapshot.bytes ? undefined : 'created',
     diff: permissions ? { ...diff, notes: [...diff.notes, permissions.note] } : diff,
-    warnings: [...goals.flatMap(({ warnings = [] }) => warnings), ...outcome.warnings, ...(job.warnings ?? [])],
+    warnings: [...edits.flatMap(({ warnings = [] }) => warnings), ...outcome.warnings, ...(job.warnings ?? [])],
   };
   if (conflict) return withHidden(stepOf({ ...details, problem: conflict }, 'conflict'), { plainDiff });
   const write: Write = {
@@ -164,23 +169,23 @@ function propose(job: FileJob, base: StepBase, goals: readonly Goal[], conflict?
     edits: outcome.edits,
     folders: deletion?.folders ?? [],
     undoes: job.undo?.of,
-    isMended: job.repaired && true,
+    isRepaired: job.repaired && true,
     mode: permissions?.mode,
-    adopted: job.adopted?.filter(({ owned }) => goals.some(({ name }) => name === owned.name)),
+    adopted: job.adopted?.filter(({ owned }) => edits.some(({ name }) => name === owned.name)),
   };
   return withHidden(stepOf(details, 'ready'), { write, plainDiff });
 }
 
 /** One server's conflict or fault does not keep the others out of the file. */
 export function planFileStep(job: FileJob, isForced = false): FileStep {
-  const { base, goals } = job;
+  const { base, edits } = job;
   const placed = (problem: Problem | undefined): Problem[] => (problem ? [{ ...problem, path: base.path }] : []);
-  const open = goals.filter((goal) => !goal.problem && !isReached(goal));
+  const open = edits.filter((edit) => !edit.problem && !isNoop(edit));
   const contested = job.replace ? [] : open.filter(({ conflict }) => conflict);
-  const free = open.filter((goal) => !contested.includes(goal));
+  const free = open.filter((edit) => !contested.includes(edit));
   const heldBack = [
     ...contested.flatMap(({ conflict }) => placed(conflict)),
-    ...goals.flatMap(({ problem }) => placed(problem)),
+    ...edits.flatMap(({ problem }) => placed(problem)),
   ];
   const [first, ...others] = heldBack;
 
@@ -188,5 +193,5 @@ export function planFileStep(job: FileJob, isForced = false): FileStep {
   if (free.length > 0 || (!first && (repairsFile || isForced))) return propose(job, { ...base, heldBack }, free);
   if (contested.length > 0) return propose(job, { ...base, heldBack: others }, contested, first);
   if (first) return refused({ ...base, heldBack: others }, { ok: false, problem: first });
-  return stepOf({ ...base, warnings: goals.flatMap(({ warnings = [] }) => warnings) }, 'noop');
+  return stepOf({ ...base, warnings: edits.flatMap(({ warnings = [] }) => warnings) }, 'noop');
 }

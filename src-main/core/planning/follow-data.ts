@@ -5,14 +5,13 @@ import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import type { EntryEdit } from '../store/record.ts';
 import type { Plan } from './step.ts';
 import { hiddenOf } from './step.ts';
 
 /** Whether the edit changes what an entry starts, where that may be an install or a runner's package. */
-function mayMoveData({ before, after, heldBefore, heldAfter }: EntryEdit): boolean {
-  const [old, fresh] = [before ?? heldBefore?.aside?.value, after ?? heldAfter?.aside?.value];
+function mayMoveData({ before: { value: old }, after: { value: fresh } }: EntryEdit): boolean {
   if (old === undefined || fresh === undefined) return installIdsInData(old ?? fresh).length > 0;
   return !sameData(old, fresh) && textsIn(fresh).some(({ text }) => /npx|uvx|installed/i.test(text));
 }

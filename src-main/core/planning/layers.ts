@@ -1,25 +1,30 @@
 // An agent that merges its files can be stopped by two entries that are each right, so a change is judged merged.
+
 import type { Data } from '../formats/data.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { rankOf } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { mergeLayers, whyRejected } from '../servers/rejection.ts';
-import { type Change, fileRefOf } from './change.ts';
-import { type EntryState, type Goal, valueInFile } from './goal.ts';
+import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
+import { valueInFile } from '../store/entry-edit.ts';
+import type { Change } from './change.ts';
 
 /** Checks the changed entry as merged with its other layers. Layers that the same plan changes are left out. */
-export function withLayersJudged({ servers }: Inventory, changes: readonly Change[], file: SeenFile, goal: Goal): Goal {
+export function withLayersJudged(
+  { servers }: Inventory,
+  changes: readonly Change[],
+  file: SeenFile,
+  edit: EntryEdit,
+): EntryEdit {
   const { agent, facts } = file.location;
-  if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || goal.problem) return goal;
+  if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || edit.problem) return edit;
   const isChanged = (path: string): boolean =>
-    changes.some(
-      (change) => fileRefOf(change).path === path && change.kind !== 'repair' && change.ref.name === goal.name,
-    );
+    changes.some((change) => change.ref.path === path && change.kind !== 'repair' && change.ref.name === edit.name);
   const others = servers.filter(
-    ({ ref, file: own }) => ref.agent === agent.id && ref.name === goal.name && isLive(own) && !isChanged(ref.path),
+    ({ ref, file: own }) => ref.agent === agent.id && ref.name === edit.name && isLive(own) && !isChanged(ref.path),
   );
   const [other] = others;
-  if (!other) return goal;
+  if (!other) return edit;
 
   function faultWith(state: EntryState): string | undefined {
     const own = valueInFile(state);
@@ -27,16 +32,16 @@ export function withLayersJudged({ servers }: Inventory, changes: readonly Chang
     const values = layers.sort((a, b) => rankOf(a.file) - rankOf(b.file)).map(({ value }) => value);
     return whyRejected(
       file.location,
-      goal.name,
+      edit.name,
       values.filter((value): value is Data => value !== undefined).reduce(mergeLayers),
     );
   }
-  const fault = faultWith(goal.to);
-  if (!fault || faultWith(goal.from)) return goal;
+  const fault = faultWith(edit.after);
+  if (!fault || faultWith(edit.before)) return edit;
   const problem = {
     code: 'layers-clash',
-    message: `${agent.name} merges this with the ${goal.name} in ${other.ref.path}, and would then not load at all: the result ${fault}.`,
+    message: `${agent.name} merges this with the ${edit.name} in ${other.ref.path}, and would then not load at all: the result ${fault}.`,
     hint: 'Use another name, or change or remove that entry first.',
   };
-  return { ...goal, problem };
+  return { ...edit, problem };
 }

@@ -5,7 +5,7 @@ import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
-import { type Change, fileRefOf } from './change.ts';
+import type { Change } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
@@ -48,9 +48,9 @@ export async function planChanges(
     : [];
   const { project } = inventory.extent;
   const agents = inventory.agents.flatMap((agent) => {
-    const own = changes.filter((change) => fileRefOf(change).agent === agent.id);
+    const own = changes.filter((change) => change.ref.agent === agent.id);
     if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
-    const isForUser = own.length > 0 && own.every((change) => fileRefOf(change).scope === 'user');
+    const isForUser = own.length > 0 && own.every((change) => change.ref.scope === 'user');
     const planned = planAgent(
       agent,
       isForUser ? undefined : project,

@@ -9,14 +9,15 @@ import { consents, isLive, isShared, type SeenFile } from '../inventory/seen-fil
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { isServerEntry } from '../servers/entries.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import { entryKey } from '../store/owned-entry.ts';
-import { type Change, fileRefOf } from './change.ts';
+import type { Change } from './change.ts';
+import type { LocatedChange } from './entry-edits.ts';
+import { askedBy, editOf, locateChanges } from './entry-edits.ts';
 import { planFileStep } from './file-step.ts';
-import type { Goal } from './goal.ts';
 import { withGuards } from './guards.ts';
 import { withLayersJudged } from './layers.ts';
-import { goalOf, type Part, partsOf } from './parts.ts';
 import { renderFile } from './render.ts';
 import type { StepOptions } from './step.ts';
 import { type FileStep, refused, type StepBase, withHidden } from './step.ts';
@@ -25,9 +26,12 @@ import { type FileStep, refused, type StepBase, withHidden } from './step.ts';
  * A parsed document has large values folded away, except on the path to one list. To edit several lists, it is parsed
  * again unfolded.
  */
-async function documentFor(parts: readonly Part[], { document, bytes }: ConfigFile): Promise<Outcome<Document>> {
-  const lists = new Set(parts.map(({ file }) => file.ref.container.join('\0')));
-  const facts = parts[0]?.file.location.facts;
+async function documentFor(
+  changes: readonly LocatedChange[],
+  { document, bytes }: ConfigFile,
+): Promise<Outcome<Document>> {
+  const lists = new Set(changes.map(({ file }) => file.ref.container.join('\0')));
+  const facts = changes[0]?.file.location.facts;
   if (lists.size === 1 || document.folds.size === 0 || !bytes || !facts) return succeed(document);
   return openDocument(bytes, { format: facts.format, accepts: facts.accepts });
 }
@@ -48,44 +52,45 @@ function alsoForAllProjects({ lists }: Inventory, file: SeenFile): Problem[] {
 async function stepFor(
   host: ReadHost,
   inventory: Inventory,
-  changes: readonly Change[],
-  parts: readonly [Part, ...Part[]],
+  all: readonly Change[],
+  changes: readonly [LocatedChange, ...LocatedChange[]],
   given: StepOptions,
 ): Promise<FileStep> {
-  const { file } = parts.find((part) => part.file.repaired) ?? parts[0];
+  const { file } = changes.find((change) => change.file.repaired) ?? changes[0];
   const { path, why, facts, isOwnFile } = file.location;
-  const agents = [...new Set(parts.map((part) => part.file.ref.agent))];
-  const asked = parts.flatMap(({ entry }) => entry ?? []);
+  const agents = [...new Set(changes.map((change) => change.file.ref.agent))];
+  const ofEntries = changes.filter((change) => change.kind !== 'repair');
+  const asked = ofEntries.map(askedBy);
   const bare: StepBase = {
     path,
     why,
     agents,
     servers: serverActions(asked),
-    needs: [...new Set(parts.flatMap(({ needs }) => needs ?? []))],
+    needs: [...new Set(changes.flatMap(({ needs }) => needs ?? []))],
   };
-  const unread = parts.find((part) => !part.file.read.ok)?.file;
+  const unread = changes.find((change) => !change.file.read.ok)?.file;
   if (unread && !unread.read.ok)
     return refused({ ...bare, canRepair: (await canRepair(unread)) || undefined }, unread.read);
   if (!file.read.ok) return refused(bare, file.read);
-  const document = await documentFor(parts, file.read.value);
+  const document = await documentFor(changes, file.read.value);
   if (!document.ok) return refused(bare, document);
 
-  const byEntry = groupBy(parts, (part) => entryKey(part.file.ref.container, part.entry?.name ?? ''));
+  const byEntry = groupBy(ofEntries, ({ ref }) => entryKey(ref.container, ref.name));
   const { entries, document: _, ...snapshot } = file.read.value;
   const isSwitchList = inventory.switchLists.includes(file);
   const others = entries.filter((raw) => isServerEntry(facts, raw) && !asked.some(({ name }) => name === raw.name));
-  const isRepairing = parts.some(({ change }) => change.kind === 'put' || change.kind === 'repair');
+  const isRepairing = changes.some(({ kind }) => kind === 'put' || kind === 'rewrite' || kind === 'repair');
   const decided = [...byEntry.values()].flatMap((same) => {
-    const goal = goalOf(inventory, same);
-    return goal ? [{ same, goal: withLayersJudged(inventory, changes, same[0].file, goal) }] : [];
+    const edit = editOf(inventory, same);
+    return edit ? [{ same, edit: withLayersJudged(inventory, all, same[0].file, edit) }] : [];
   });
-  const goals = await withGuards(
+  const edits = await withGuards(
     host,
     file,
-    decided.map(({ goal }) => goal),
+    decided.map(({ edit }) => edit),
     given,
   );
-  const planned = decided.map(({ same }, index) => ({ same, goal: goals[index] as Goal }));
+  const planned = decided.map(({ same }, index) => ({ same, edit: edits[index] as EntryEdit }));
   const replace = consents(given.replace, path);
   const step = planFileStep({
     base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
@@ -93,10 +98,10 @@ async function stepFor(
     document: document.value,
     layout: facts,
     secretKeys: secretKeysOf(facts),
-    page: file.ledgerFile,
+    ledgerFile: file.ledgerFile,
     project: file.project,
     isOwnFile,
-    goals,
+    edits,
     protectsKeys: host.platform !== 'win32' && !given.writesAsGiven,
     repaired: file.repaired,
 
@@ -107,20 +112,22 @@ async function stepFor(
     adopted: file.adopted,
     warnings: alsoForAllProjects(inventory, file),
   });
-  const reached = planned.filter(({ goal }) => !goal.problem && (replace || !goal.conflict));
-  const readersOf = (same: readonly Part[]): SeenFile[] => [...new Set(same.map((part) => part.file))];
+  const reached = planned.filter(({ edit }) => !edit.problem && (replace || !edit.conflict));
+  const readersOf = (same: readonly LocatedChange[]): SeenFile[] => [...new Set(same.map((change) => change.file))];
   return withHidden(step, {
     contested: replace
       ? []
-      : goals.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
-    entries: reached.flatMap(({ same, goal }) => readersOf(same).map((reader) => ({ file: reader, goal }))),
+      : edits.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
+    entries: reached.flatMap(({ same, edit }) => readersOf(same).map((reader) => ({ file: reader, edit }))),
   });
 }
 
 /** What could not be written is offered for pasting by hand. */
-async function withSnippet(step: FileStep, parts: readonly [Part, ...Part[]]): Promise<FileStep> {
-  const [{ file }] = parts;
-  const puts = parts.flatMap((part) => (part.change.kind === 'put' && part.file === file ? [part.change] : []));
+async function withSnippet(step: FileStep, changes: readonly [LocatedChange, ...LocatedChange[]]): Promise<FileStep> {
+  const [{ file }] = changes;
+  const puts = changes.flatMap((change) =>
+    (change.kind === 'put' || change.kind === 'rewrite') && change.file === file ? [change] : [],
+  );
   const needsConsent = ['key-in-git', 'tool-limit-lost'].includes(step.problem?.code ?? '');
   if (step.state !== 'refused' || puts.length === 0 || needsConsent) return step;
   const snippet = await renderFile(file.location, puts);
@@ -130,13 +137,12 @@ async function withSnippet(step: FileStep, parts: readonly [Part, ...Part[]]): P
 async function replan(
   host: ReadHost,
   old: Inventory,
-  parts: readonly [Part, ...Part[]],
+  changes: readonly [LocatedChange, ...LocatedChange[]],
   given: StepOptions,
 ): Promise<FileStep | undefined> {
-  const changes = [...new Set(parts.map(({ change }) => change))];
-  const agents = changes.map((change) => fileRefOf(change).agent);
+  const agents = changes.map((change) => change.ref.agent);
   const steps = await planSteps(host, await takeInventory(host, { ...old.extent, agents }), changes, given);
-  return steps.find(({ path }) => path === parts[0].file.ref.path);
+  return steps.find(({ path }) => path === changes[0].file.ref.path);
 }
 
 export function planSteps(
@@ -145,11 +151,11 @@ export function planSteps(
   changes: readonly Change[],
   given: StepOptions,
 ): Promise<FileStep[]> {
-  const byFile = groupBy(partsOf(inventory, changes, given), ({ file }) => file.target);
+  const byFile = groupBy(locateChanges(inventory, changes, given), ({ file }) => file.target);
   return Promise.all(
-    [...byFile.values()].map(async (parts) => {
-      const step = await withSnippet(await stepFor(host, inventory, changes, parts, given), parts);
-      return withHidden(step, { replan: (host) => replan(host, inventory, parts, given) });
+    [...byFile.values()].map(async (own) => {
+      const step = await withSnippet(await stepFor(host, inventory, changes, own, given), own);
+      return withHidden(step, { replan: (host) => replan(host, inventory, own, given) });
     }),
   );
 }

@@ -112,11 +112,11 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
 /** The entries as they will be once the step is written. One that is held back is not among them. */
 export function plannedEntries(step: Step): Entry[] {
   const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
-  return entries.flatMap(({ file, goal: { name, to, marked } }): Entry[] => {
-    const found = readEntry(dialectOf(file.location), name, to.value);
-    if (!found || to.value === undefined) return [];
-    const { isInLedger, value } = to;
-    const server = { ...found.server, secrets: marked };
+  return entries.flatMap(({ file, edit: { name, after, secrets } }): Entry[] => {
+    const found = readEntry(dialectOf(file.location), name, after.value);
+    if (!found || after.value === undefined) return [];
+    const { isInLedger, value } = after;
+    const server = { ...found.server, secrets };
     const disabled = isInLedger || isOffInEntry(file.location, value);
     return [
       { ref: entryRefOf(file, name), file, raw: { name, value }, server, form: found.form, disabled, isInLedger },

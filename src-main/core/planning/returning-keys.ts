@@ -3,21 +3,22 @@
 import { gitChangedSince, gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import { keysOf } from '../masking/keys.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
+import { valueInFile } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import { type Goal, valueInFile } from './goal.ts';
 import { hasRealKey, keyInGit } from './key-in-git.ts';
 import { meantServer } from './repair-entry.ts';
 
 /** `leftMs` is when the key left the file. While git is as it was then, the key is no more exposed than before. */
-export async function withReturningKeysHeld(
+export async function guardReturningKeys(
   host: ReadHost,
   { target, isProjects }: { target: string; isProjects: boolean },
-  goal: Goal,
+  edit: EntryEdit,
   leftMs: number,
-): Promise<Goal> {
-  const server = goal.problem ? undefined : meantServer(goal.name, valueInFile(goal.to));
-  const present = textsIn(valueInFile(goal.from));
-  const keys = (server ? keysOf({ ...server, secrets: goal.marked }) : []).filter(
+): Promise<EntryEdit> {
+  const server = edit.problem ? undefined : meantServer(edit.name, valueInFile(edit.after));
+  const present = textsIn(valueInFile(edit.before));
+  const keys = (server ? keysOf({ ...server, secrets: edit.secrets }) : []).filter(
     (key) => !present.some(({ text }) => text.includes(key)),
   );
   const isExposed =
@@ -25,5 +26,5 @@ export async function withReturningKeysHeld(
     (await gitChangedSince(host, target, leftMs)) &&
     (await gitTakes(host, target, isProjects)) &&
     (await hasRealKey(host, keys));
-  return isExposed ? { ...goal, problem: keyInGit(isProjects, goal.server) } : goal;
+  return isExposed ? { ...edit, problem: keyInGit(isProjects, edit.server) } : edit;
 }

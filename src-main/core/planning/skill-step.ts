@@ -20,7 +20,7 @@ import { type Consents, type SkillFileChange, type SkillStep, type SkillWrite, s
 
 const MAX_FILE_BYTES = 16 << 20;
 
-export interface SkillGoal {
+export interface SkillChange {
   /** The skill's folder, and the same with links resolved. */
   path: string;
   target: string;
@@ -31,8 +31,8 @@ export interface SkillGoal {
   wanted: readonly TreeFile[];
   /** By name, the hashes of the files that may be replaced or removed. */
   ours: OwnedSkill['files'];
-  heldBefore?: OwnedSkill;
-  heldAfter?: OwnedSkill;
+  ownedBefore?: OwnedSkill;
+  ownedAfter?: OwnedSkill;
   warnings?: Problem[];
   /** For an undo, the id of the record that it takes back. */
   undoes?: string;
@@ -50,7 +50,7 @@ async function snapshotOf(host: ReadHost, folder: string, name: string): Promise
 }
 
 /** SKILL.md comes first. */
-async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillGoal): Promise<PlannedFile[] | Failure> {
+async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillChange): Promise<PlannedFile[] | Failure> {
   const names = [...new Set([...wanted.map(({ name }) => name), ...Object.keys(ours)])];
   const files: PlannedFile[] = [];
   for (const name of names.sort((a, b) => Number(b === SKILL_FILE) - Number(a === SKILL_FILE))) {
@@ -92,15 +92,15 @@ function describeChange(file: PlannedFile): SkillFileChange {
   return { name: showInvisible(name), action, isProgram: after?.isExecutable === true, diff: diffOf(file) };
 }
 
-function actionOf({ undoes, wanted }: SkillGoal, files: readonly PlannedFile[]): Action {
+function actionOf({ undoes, wanted }: SkillChange, files: readonly PlannedFile[]): Action {
   if (undoes !== undefined) return 'undo';
   if (wanted.length === 0) return 'remove';
   return files.length === wanted.length && files.every(({ before }) => !before.bytes) ? 'add' : 'update';
 }
 
-function conflictOf({ about, path, heldBefore }: SkillGoal, action: Action): Problem {
+function conflictOf({ about, path, ownedBefore }: SkillChange, action: Action): Problem {
   const message =
-    heldBefore || action === 'undo'
+    ownedBefore || action === 'undo'
       ? `The skill ${about.name} has been edited since it was set up.`
       : `There is already a different skill named ${about.name}.`;
   const verb = action === 'remove' ? 'remove it anyway' : action === 'undo' ? 'undo anyway' : 'replace it';
@@ -108,7 +108,7 @@ function conflictOf({ about, path, heldBefore }: SkillGoal, action: Action): Pro
 }
 
 /** A step for the skill's folder, with no file changes yet. */
-export function bareSkillStep({ path, agents, about }: Pick<SkillGoal, 'path' | 'agents' | 'about'>): SkillStep {
+export function bareSkillStep({ path, agents, about }: Pick<SkillChange, 'path' | 'agents' | 'about'>): SkillStep {
   const { name, description, allowedTools } = about;
   const skill = {
     name,
@@ -124,42 +124,42 @@ export function refusedSkill(step: SkillStep, { problem }: Failure): SkillStep {
   return { ...step, state: 'refused', problem: { ...problem, path: step.path } };
 }
 
-function keyFilesLeftOut({ about: { name, keyFiles = [] } }: SkillGoal): Problem[] {
+function keyFilesLeftOut({ about: { name, keyFiles = [] } }: SkillChange): Problem[] {
   const message = `The skill ${name} comes with ${showInvisible(keyFiles.join(', '))}, which may hold keys and is not copied.`;
   return keyFiles.length > 0
     ? [{ code: 'key-file-left-out', message, hint: 'If the skill needs it, put your own there.' }]
     : [];
 }
 
-async function compareWithFolder(host: ReadHost, goal: SkillGoal, given: Consents): Promise<SkillStep> {
-  const { path, target, project, heldBefore, heldAfter, undoes } = goal;
-  const warnings = [...(goal.warnings ?? []), ...keyFilesLeftOut(goal)];
-  const bare = bareSkillStep(goal);
-  const files = await changedFiles(host, goal);
+async function compareWithFolder(host: ReadHost, change: SkillChange, given: Consents): Promise<SkillStep> {
+  const { path, target, project, ownedBefore, ownedAfter, undoes } = change;
+  const warnings = [...(change.warnings ?? []), ...keyFilesLeftOut(change)];
+  const bare = bareSkillStep(change);
+  const files = await changedFiles(host, change);
   if (!Array.isArray(files)) return refusedSkill(bare, files);
   // A skill that was deleted by hand still has to leave the ledger.
-  if (files.length === 0 && (heldAfter || !heldBefore)) return bare;
-  const isLink = (await host.files.lstat(path))?.kind === 'link' || (await leavesProject(host, project, goal));
+  if (files.length === 0 && (ownedAfter || !ownedBefore)) return bare;
+  const isLink = (await host.files.lstat(path))?.kind === 'link' || (await leavesProject(host, project, change));
   const linkTarget = isLink ? target : undefined;
-  if (linkTarget && heldBefore?.target !== target && !consents(given.followLinks, path)) {
+  if (linkTarget && ownedBefore?.target !== target && !consents(given.followLinks, path)) {
     const hint = 'Choose to edit the folder that it points to. The link stays a link.';
     return refusedSkill(
       { ...bare, linkTarget },
       fail('symbolic-link', `The skill’s folder leads through a symbolic link to ${target}.`, hint),
     );
   }
-  const action = actionOf(goal, files);
+  const action = actionOf(change, files);
   const step = { ...bare, action, linkTarget, warnings, skill: { ...bare.skill, files: files.map(describeChange) } };
   if (files.some(({ isOurs }) => !isOurs) && !consents(given.replace, path))
-    return { ...step, state: 'conflict', problem: conflictOf(goal, action) };
+    return { ...step, state: 'conflict', problem: conflictOf(change, action) };
   return withHidden(
     { ...step, state: 'ready' },
-    { skillWrite: { target, files, project, heldBefore, heldAfter, undoes } },
+    { skillWrite: { target, files, project, ownedBefore, ownedAfter, undoes } },
   );
 }
 
-export function planSkillStep(host: ReadHost, goal: SkillGoal, given: Consents): Promise<SkillStep> {
-  return compareWithFolder(host, goal, given).catch((error) =>
-    refusedSkill(bareSkillStep(goal), systemFailure(error, 'The skill’s folder could not be read', goal.path)),
+export function planSkillStep(host: ReadHost, change: SkillChange, given: Consents): Promise<SkillStep> {
+  return compareWithFolder(host, change, given).catch((error) =>
+    refusedSkill(bareSkillStep(change), systemFailure(error, 'The skill’s folder could not be read', change.path)),
   );
 }

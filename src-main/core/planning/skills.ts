@@ -16,7 +16,7 @@ import type { Ledger } from '../store/ledger.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import { listOf } from '../words.ts';
 import { planAgent } from './plan-agent.ts';
-import { bareSkillStep, planSkillStep, type SkillGoal } from './skill-step.ts';
+import { bareSkillStep, planSkillStep, type SkillChange } from './skill-step.ts';
 import type { Consents, Plan, SkillStep } from './step.ts';
 
 export interface SkillRequest {
@@ -31,7 +31,7 @@ export interface SkillRequest {
   names?: readonly string[];
 }
 
-type SkillFolder = Pick<SkillGoal, 'path' | 'target'>;
+type SkillFolder = Pick<SkillChange, 'path' | 'target'>;
 type Wanted = Pick<SkillRequest, 'project'> & { name: string };
 
 function namesOf(agents: readonly { name: string }[]): string {
@@ -72,10 +72,10 @@ async function readersOf(
 async function sharedFolderWarnings(
   host: ReadHost,
   options: CatalogOptions,
-  goal: SkillGoal,
+  change: SkillChange,
   chosen: readonly string[],
 ): Promise<Problem[]> {
-  const { target, about, project, wanted } = goal;
+  const { target, about, project, wanted } = change;
   const others = listAgents(options).filter(({ id }) => !chosen.includes(id));
   const readers = await readersOf(host, others, target, { name: about.name, project });
   const agents = readers.map(({ id }) => id);
@@ -106,7 +106,7 @@ async function goalsToAdd(
   skill: Skill,
   changeSet: SkillRequest,
   held: readonly OwnedSkill[],
-): Promise<SkillGoal[]> {
+): Promise<SkillChange[]> {
   const { recipe, project, takers, names = [] } = changeSet;
   const { name } = skill;
   const files = await hashesOf(skill);
@@ -115,13 +115,13 @@ async function goalsToAdd(
     return place ? [{ ...place, agent: agent.id }] : [];
   });
   const byTarget = groupBy((await Promise.all(each)).flat(), ({ target }) => target);
-  return [...byTarget].map(([target, places]): SkillGoal => {
+  return [...byTarget].map(([target, places]): SkillChange => {
     const { path } = places.find((place) => place.path === target) ?? places[0];
     const agents = places.map(({ agent }) => agent);
-    const heldBefore = held.find((other) => other.target === target);
-    const own = heldBefore?.recipe === recipe ? heldBefore : undefined;
+    const ownedBefore = held.find((other) => other.target === target);
+    const own = ownedBefore?.recipe === recipe ? ownedBefore : undefined;
     const all = [...new Set([...(own?.agents ?? []), ...agents])];
-    const heldAfter = {
+    const ownedAfter = {
       name,
       path,
       target,
@@ -130,7 +130,7 @@ async function goalsToAdd(
       recipe,
       names,
       files,
-      folders: heldBefore?.folders ?? [],
+      folders: ownedBefore?.folders ?? [],
     };
     return {
       path,
@@ -140,8 +140,8 @@ async function goalsToAdd(
       about: skill,
       wanted: skill.files,
       ours: own?.files ?? {},
-      heldBefore,
-      heldAfter,
+      ownedBefore,
+      ownedAfter,
     };
   });
 }
@@ -172,7 +172,7 @@ async function stepsToRemove(
   inventory: Inventory,
   held: OwnedSkill,
   changeSet: SkillRequest,
-  plan: (goal: SkillGoal) => Promise<SkillStep>,
+  plan: (change: SkillChange) => Promise<SkillStep>,
 ): Promise<SkillStep[]> {
   const { name, path, target, project } = held;
   const users = await usersOf(host, inventory.ledger, held, inventory.extent);
@@ -180,10 +180,10 @@ async function stepsToRemove(
     .filter((agent) => users.includes(agent) || held.agents.includes(agent.id))
     .map(({ id }) => id);
   if (agents.length === 0) return [];
-  const goal = { path, target, agents, project, about: { name }, wanted: [], ours: held.files, heldBefore: held };
+  const change = { path, target, agents, project, about: { name }, wanted: [], ours: held.files, ownedBefore: held };
   // A skill that the recipe has dropped is removed for every agent.
   const staying = changeSet.names ? [] : users.filter(({ id }) => !agents.includes(id));
-  return [staying.length > 0 ? stillUsed(bareSkillStep(goal), staying) : await plan(goal)];
+  return [staying.length > 0 ? stillUsed(bareSkillStep(change), staying) : await plan(change)];
 }
 
 function withoutFolderWarnings({ skills, takers, project }: SkillRequest): Problem[] {
@@ -203,11 +203,11 @@ export async function withSkills(
 ): Promise<Plan> {
   const { skills, recipe, project, agents } = changeSet;
   const held = await listOwnedSkills(host);
-  async function stepFor(goal: SkillGoal): Promise<SkillStep> {
-    const step = await planSkillStep(host, goal, given);
+  async function stepFor(change: SkillChange): Promise<SkillStep> {
+    const step = await planSkillStep(host, change, given);
     if (step.state === 'noop' || step.state === 'refused') return step;
-    const chosen = [...plan.agents.map(({ id }) => id), ...goal.agents];
-    step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, goal, chosen)));
+    const chosen = [...plan.agents.map(({ id }) => id), ...change.agents];
+    step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, change, chosen)));
     return step;
   }
   const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, changeSet, held)))).flat();

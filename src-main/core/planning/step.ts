@@ -9,14 +9,14 @@ import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Layout } from '../servers/entries.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
 import type { ServerAction } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
-import type { Action, EntryEdit } from '../store/record.ts';
+import type { Action } from '../store/record.ts';
 import type { PlannedMove } from './data-moves.ts';
 import type { Diff } from './diff.ts';
-import type { Goal } from './goal.ts';
 
 /** All that is planned for one file, however many of its entries change. */
 export interface FileStep {
@@ -155,7 +155,7 @@ export interface Write {
   /** Folders to take away with a deleted file, if they are empty. */
   folders: readonly string[];
   undoes?: string;
-  isMended?: boolean;
+  isRepaired?: boolean;
   /** The file's new permissions. By default it keeps its own. */
   mode?: number;
   /** The entries that it takes over from the page of a project's former folder. */
@@ -168,8 +168,8 @@ export interface SkillWrite {
   /** `after` is absent for a file that goes. */
   files: { name: string; before: Snapshot; after?: TreeFile }[];
   project?: string;
-  heldBefore?: OwnedSkill;
-  heldAfter?: OwnedSkill;
+  ownedBefore?: OwnedSkill;
+  ownedAfter?: OwnedSkill;
   undoes?: string;
 }
 
@@ -180,7 +180,7 @@ interface Hidden {
   /** The data that must have followed its servers before the file is written. */
   moves?: PlannedMove[];
   /** Each entry that it writes or finds as wanted, once for each agent that reads it. */
-  entries?: { file: SeenFile; goal: Goal }[];
+  entries?: { file: SeenFile; edit: EntryEdit }[];
   /** Whether the entries that its values were copied from are still as they were. */
   isSourceUnchanged?(host: ReadHost): Promise<boolean>;
   /** The names that other servers have already. */

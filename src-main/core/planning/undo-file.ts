@@ -1,7 +1,7 @@
 // Takes back the change to one file: to the very bytes where the file is as we left it, and otherwise entry by entry.
 
-import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
-import { type Data, sameData } from '../formats/data.ts';
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -9,20 +9,19 @@ import { exists, isInside } from '../host/host.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
-import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed, withPath } from '../problem.ts';
 import { entryIn, listEntries, namesIn } from '../servers/entries.ts';
+import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
+import { entryState, findEntryState, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
-import { readBackup } from '../store/history-store.ts';
 import { ledgerFilePath, readLedger } from '../store/ledger.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import { ledgerFileOf, ownedByKey } from '../store/ledger-file.ts';
 import { entryKey, type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
-import type { ChangeRecord, EntryEdit } from '../store/record.ts';
-import { ownedFromV1 } from '../store/take-in.ts';
+import type { ChangeRecord } from '../store/record.ts';
+import { readBackup } from '../store/record.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
-import { type EntryState, type Goal, stateOf } from './goal.ts';
-import { withReturningKeysHeld } from './returning-keys.ts';
+import { guardReturningKeys } from './returning-keys.ts';
 import { revertEntry } from './revert.ts';
 import { type FileStep, hiddenOf, refused, type StepBase, stepOf, withHidden } from './step.ts';
 import {
@@ -47,11 +46,11 @@ export interface UndoOptions extends CatalogOptions {
   allowSharedKey?: Consent;
 }
 
-function open(bytes: Uint8Array | undefined, { layout, edits, isMended }: ChangeRecord): Promise<Outcome<Document>> {
+function open(bytes: Uint8Array | undefined, { layout, edits, isRepaired }: ChangeRecord): Promise<Outcome<Document>> {
   const isOneList = edits.every(({ container }) => sameData(container.at, layout.container.at));
   return openDocument(bytes ?? new Uint8Array(), {
     ...layout,
-    focus: isOneList && !isMended ? layout.container.at : undefined,
+    focus: isOneList && !isRepaired ? layout.container.at : undefined,
   });
 }
 
@@ -72,36 +71,31 @@ async function unrepairedOf(
   return repaired && { bytes, asWas: repaired.asWas };
 }
 
-function recordedState(inFile: Data | undefined, owned: OwnedEntry | undefined): EntryState {
-  const aside = inFile === undefined ? owned?.aside : undefined;
-  return { value: aside ? aside.value : inFile, isInLedger: aside !== undefined, owned };
-}
-
-async function goalOf(host: ReadHost, edit: EntryEdit, from: EntryState, original: EntryState): Promise<Goal> {
-  const { container, name, server } = edit;
-  const ours = recordedState(edit.after, edit.heldAfter);
-  const { value, overwrites } = await revertEntry(host, from.value, ours.value, original.value);
+/** The edit that takes `done` back. `now` is the entry as it is, and `original` as it was before `done`. */
+async function reverseOf(host: ReadHost, done: EntryEdit, now: EntryState, original: EntryState): Promise<EntryEdit> {
+  const { container, name, server } = done;
+  const { value, overwrites } = await revertEntry(host, now.value, done.after.value, original.value);
   const isInLedger =
-    value !== undefined && (from.isInLedger === ours.isInLedger ? original.isInLedger : from.isInLedger);
-  const isAsItWas = !sameData(value, from.value) || sameData(value, original.value);
+    value !== undefined && (now.isInLedger === done.after.isInLedger ? original.isInLedger : now.isInLedger);
+  const isAsItWas = !sameData(value, now.value) || sameData(value, original.value);
   const blank: OwnedEntry = { container: container.at, name, agents: [] };
-  const known = (isAsItWas ? original.owned : from.owned) ?? blank;
-  const owned = { ...known, origin: from.owned?.origin ?? known.origin };
+  const known = (isAsItWas ? original.owned : now.owned) ?? blank;
+  const after = { value, isInLedger, owned: { ...known, origin: now.owned?.origin ?? known.origin } };
   const conflict: Problem = {
     code: 'conflict',
     message: `${server} has been changed in this file since, and undoing would lose that.`,
     hint: 'Keep it, or undo anyway.',
   };
-  const marked = [...(edit.secrets ?? []), ...secretsIn(from.value, from.owned ? [from.owned] : [], from.owned)];
+  const secrets = [...(done.secrets ?? []), ...secretsIn(now.value, now.owned ? [now.owned] : [], now.owned)];
   return {
     container,
     name,
     server,
     action: 'undo',
-    from,
-    to: { value, isInLedger, owned },
+    before: now,
+    after,
     conflict: overwrites ? conflict : undefined,
-    marked,
+    secrets,
   };
 }
 
@@ -111,24 +105,31 @@ async function goalOf(host: ReadHost, edit: EntryEdit, from: EntryState, origina
  */
 function withOldLines(outcome: FileOutcome, now: Document, backup: Document, record: ChangeRecord): FileOutcome {
   const [edit, second] = record.edits;
-  const isPlainEdit = outcome.edits.every(({ heldBefore, heldAfter }) => !heldBefore?.aside && !heldAfter?.aside);
+  const isPlainEdit = outcome.edits.every(
+    ({ before, after }) => !before.owned?.disabledEntry && !after.owned?.disabledEntry,
+  );
   if (!edit || second || !isPlainEdit || outcome.deletion || backup.parsed.data === undefined) return outcome;
   const layout = { ...record.layout, container: edit.container };
-  const document = undoLines(now, outcome.document, { layout, name: edit.name, backup, entryAfter: edit.after });
+  const document = undoLines(now, outcome.document, {
+    layout,
+    name: edit.name,
+    backup,
+    entryAfter: valueInFile(edit.after),
+  });
   return document ? { ...outcome, document, shown: { before: now, after: document } } : outcome;
 }
 
-/** Restores the backup's exact bytes, with the holdings of that time, whose offsets refer to those bytes. */
+/** Restores the backup's exact bytes, with what the ledger had then, whose offsets refer to those bytes. */
 function restoredFromBackup(
   outcome: FileOutcome,
   now: Document,
   backup: Document,
   record: ChangeRecord,
-  held: (OwnedEntry | undefined)[],
+  ownedBefore: (OwnedEntry | undefined)[],
 ): FileOutcome {
   const edits = outcome.edits.map((edit) => {
     const index = record.edits.findIndex(({ name, container }) => name === edit.name && container === edit.container);
-    return { ...edit, heldAfter: held[index] };
+    return { ...edit, after: { ...edit.after, owned: ownedBefore[index] } };
   });
   const deletion = record.before === undefined ? { folders: record.createdFolders } : undefined;
   const shown = record.before === record.after ? outcome.shown : { before: now, after: backup };
@@ -165,50 +166,45 @@ async function lostComments(step: FileStep, backup: Document, record: ChangeReco
     : [];
 }
 
-/** One goal for each edit of the record, and what the ledger had for that entry before it. */
-async function undoGoals(
+/** The reverse of each edit of the record, and what the ledger had for that entry before the record. */
+async function reverseEdits(
   host: ReadHost,
   record: ChangeRecord,
-  all: readonly ChangeRecord[],
   options: UndoOptions,
-  { document, backup, page: ledgerFile }: { document: Document; backup?: Document; page: LedgerFile },
-): Promise<Outcome<{ goals: Goal[]; heldBefore: (OwnedEntry | undefined)[] }>> {
+  { document, backup, ledgerFile }: { document: Document; backup?: Document; ledgerFile: LedgerFile },
+): Promise<Outcome<{ edits: EntryEdit[]; ownedBefore: (OwnedEntry | undefined)[] }>> {
   const { path, target, project } = record;
   const isProjects = project !== undefined && isInside(host, project, path);
   const ownedEntries = ownedByKey(ledgerFile);
-  const goals: Goal[] = [];
-  const heldBefore: (OwnedEntry | undefined)[] = [];
-  for (const edit of record.edits) {
-    const own = { ...record.layout, container: edit.container };
-    const entries = listEntries(document, own);
-    const from = entries.ok
-      ? stateOf(
-          { document, entries: entries.value },
-          edit.name,
-          ownedEntries.get(entryKey(edit.container.at, edit.name)),
-        )
+  const edits: EntryEdit[] = [];
+  const ownedBefore: (OwnedEntry | undefined)[] = [];
+  for (const done of record.edits) {
+    const { container, name, before } = done;
+    const layout = { ...record.layout, container };
+    const entries = listEntries(document, layout);
+    const now = entries.ok
+      ? findEntryState({ document, entries: entries.value }, name, ownedEntries.get(entryKey(container.at, name)))
       : entries;
-    if (!from.ok) return from;
-    const inFile = backup ? entryValueIn(backup, own, edit.name) : edit.before;
-    const earlier = record.page ? edit.heldBefore : ownedFromV1(listAgents(options), all, record, inFile);
-    const held = earlier && { origin: from.value.owned?.origin, ...earlier };
-    const goal = await goalOf(host, edit, from.value, recordedState(inFile, held));
-    const dead = await installGone(host, goal);
-    const limited = { ...goal, problem: dead && (await withBackupNamed(host, record, dead)) };
-    goals.push(
+    if (!now.ok) return now;
+    const inFile = backup ? entryValueIn(backup, layout, name) : valueInFile(before);
+    const owned = before.owned && { origin: now.value.owned?.origin, ...before.owned };
+    const reverse = await reverseOf(host, done, now.value, entryState(inFile, owned));
+    const gone = await installGone(host, reverse);
+    const edit = { ...reverse, problem: gone && (await withBackupNamed(host, record, gone)) };
+    edits.push(
       consents(options.allowSharedKey, path)
-        ? limited
-        : await withReturningKeysHeld(host, { target, isProjects }, limited, Date.parse(record.time)),
+        ? edit
+        : await guardReturningKeys(host, { target, isProjects }, edit, Date.parse(record.time)),
     );
-    heldBefore.push(held);
+    ownedBefore.push(owned);
   }
-  return succeed({ goals, heldBefore });
+  return succeed({ edits, ownedBefore });
 }
 
 async function undoStepFor(
   host: ReadHost,
   record: ChangeRecord,
-  all: readonly ChangeRecord[],
+
   options: UndoOptions,
 ): Promise<FileStep> {
   const { path, layout } = record;
@@ -221,29 +217,27 @@ async function undoStepFor(
   const opened = await open(snapshot.value.bytes, record);
   if (!opened.ok) return refused(bare, withPath(path, opened));
   const document = opened.value;
-  const isLost = record.page !== undefined && !(await exists(host, ledgerFilePath(host, record.page.id)));
+  const isLost = record.ledgerFile !== undefined && !(await exists(host, ledgerFilePath(host, record.ledgerFile.id)));
   const { files: ledgerFiles } = await readLedger(host, { ...options, checksHistory: isLost });
   const ledgerFile = ledgerFileOf(ledgerFiles, { path, target: snapshot.value.target });
 
-  const unrepaired = record.isMended ? await unrepairedOf(host, record) : undefined;
-  const backup = record.before === record.after || record.isMended ? undefined : await backupOf(host, record);
+  const unrepaired = record.isRepaired ? await unrepairedOf(host, record) : undefined;
+  const backup = record.before === record.after || record.isRepaired ? undefined : await backupOf(host, record);
 
-  const planned = await undoGoals(host, record, all, options, { document, backup, page: ledgerFile });
+  const planned = await reverseEdits(host, record, options, { document, backup, ledgerFile });
   if (!planned.ok) return refused(bare, planned);
-  const { goals, heldBefore } = planned.value;
+  const { edits, ownedBefore } = planned.value;
   const edited = new Set(record.edits.map(({ name }) => name));
   const otherServers = namesIn(document, layout).filter((name) => !edited.has(name)).length;
 
   const hash = await digest(snapshot.value.bytes);
   const isUntouched =
     hash === record.after &&
-    !goals.some(({ problem }) => problem) &&
-    goals.every(({ from }, index) =>
-      sameData(from.value, recordedState(record.edits[index]?.after, record.edits[index]?.heldAfter).value),
-    ) &&
+    !edits.some(({ problem }) => problem) &&
+    edits.every(({ before }, index) => sameData(before.value, record.edits[index]?.after.value)) &&
     // An entry that was put aside since needs the file, and its container, to come back to.
     ledgerFile.ownedEntries.every(
-      ({ aside, changedBy = '' }) => !aside || changedBy <= record.id || record.before !== undefined,
+      ({ disabledEntry, changedBy = '' }) => !disabledEntry || changedBy <= record.id || record.before !== undefined,
     );
   const replace = consents(options.replace, path);
   // A repair that changed no entry can only be taken back as a whole file.
@@ -255,7 +249,7 @@ async function undoStepFor(
   const refine = (outcome: FileOutcome): FileOutcome => {
     const restored = restoresBytes
       ? {
-          ...restoredFromBackup(outcome, document, (backup ?? unrepaired?.asWas) as Document, record, heldBefore),
+          ...restoredFromBackup(outcome, document, (backup ?? unrepaired?.asWas) as Document, record, ownedBefore),
           bytes: unrepaired?.bytes,
         }
       : backup
@@ -275,10 +269,10 @@ async function undoStepFor(
     snapshot: snapshot.value,
     document,
     layout,
-    secretKeys: record.secretKeys ?? secretKeysOf(),
-    page: ledgerFile,
+    secretKeys: record.secretKeys,
+    ledgerFile,
     project: record.project,
-    goals,
+    edits,
     replace,
     // The user chose this link's target when the change was made.
     followLink: snapshot.value.target === record.target || consents(options.followLinks, path),
@@ -292,17 +286,17 @@ async function undoStepFor(
     );
   if (restoresBytes || hash === record.before || (step.state !== 'ready' && step.state !== 'noop')) return step;
   const lost = backup ? await lostComments(step, backup, record) : [];
-  step.warnings.push(...(await Promise.all([...(record.isMended ? [REPAIR_STAYS] : []), ...lost].map(named))));
+  step.warnings.push(...(await Promise.all([...(record.isRepaired ? [REPAIR_STAYS] : []), ...lost].map(named))));
   return step;
 }
 
 export async function planFileUndo(
   host: ReadHost,
   record: ChangeRecord,
-  all: readonly ChangeRecord[],
+
   options: UndoOptions,
 ): Promise<FileStep> {
-  return withHidden(await undoStepFor(host, record, all, options), {
-    replan: (later) => planFileUndo(later, record, all, options),
+  return withHidden(await undoStepFor(host, record, options), {
+    replan: (later) => planFileUndo(later, record, options),
   });
 }

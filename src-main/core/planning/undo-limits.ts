@@ -5,10 +5,10 @@ import { installFolder, installIdsIn } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { exists, isInside, pathsOf } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import { backupPath } from '../store/history-store.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
-import type { Goal } from './goal.ts';
+import { backupPath } from '../store/record.ts';
 
 /** The sentence that says where the file's earlier bytes are, while history has them. */
 async function whereBackupIs(host: ReadHost, record: ChangeRecord): Promise<string> {
@@ -49,9 +49,9 @@ function installFoldersOf(host: ReadHost, entry: Data | undefined): string[] {
 }
 
 /** Set when the entry would go back to an install that is gone. */
-export async function installGone(host: ReadHost, { from, to, server }: Goal): Promise<Problem | undefined> {
-  const inUse = installFoldersOf(host, from.value);
-  const folders = installFoldersOf(host, to.value).filter((folder) => !inUse.includes(folder));
+export async function installGone(host: ReadHost, { before, after, server }: EntryEdit): Promise<Problem | undefined> {
+  const inUse = installFoldersOf(host, before.value);
+  const folders = installFoldersOf(host, after.value).filter((folder) => !inUse.includes(folder));
   if (!(await Promise.all(folders.map((folder) => exists(host, folder)))).includes(false)) return undefined;
   return {
     code: 'install-removed',

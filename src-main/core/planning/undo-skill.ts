@@ -28,11 +28,11 @@ export async function planSkillUndo(
   }
   const target = (await quietly(realTarget(host, path))) ?? path;
   const ours = Object.fromEntries(files.map((file) => [file.name, file.after === undefined ? [] : [file.after]]));
-  const heldBefore = await readOwnedSkill(host, ownedSkillPath(host, target));
+  const ownedBefore = await readOwnedSkill(host, ownedSkillPath(host, target));
   const users =
-    heldBefore && !record.heldBefore ? await usersOf(host, await readLedger(host, given), heldBefore, given) : [];
+    ownedBefore && !record.ownedBefore ? await usersOf(host, await readLedger(host, given), ownedBefore, given) : [];
   const later = users.filter((user) => !agents.includes(user.id));
   if (later.length > 0) return stillUsed(bareSkillStep(base), later);
-  const heldAfter = record.heldBefore && { ...record.heldBefore, target };
-  return planSkillStep(host, { ...base, target, wanted, ours, heldBefore, heldAfter, undoes: id }, given);
+  const ownedAfter = record.ownedBefore && { ...record.ownedBefore, target };
+  return planSkillStep(host, { ...base, target, wanted, ours, ownedBefore, ownedAfter, undoes: id }, given);
 }

@@ -3,10 +3,10 @@
 import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { valueInFile } from '../store/entry-edit.ts';
 import { namesOf, serverActions, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
 import { findHomeMove, movedEntry } from '../store/moved.ts';
-import { type ChangeRecord, MAX_RECORDS } from '../store/record.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import type { Plan } from './step.ts';
@@ -15,21 +15,11 @@ import { planFileUndo } from './undo-file.ts';
 import { REPAIR_STAYS } from './undo-limits.ts';
 import { planSkillUndo } from './undo-skill.ts';
 
-/**
- * Whether some of a change's records have been pruned. Version 1 did not number them, so a full history's oldest change
- * is taken as incomplete.
- */
-function isPartlyPruned(
-  batch: readonly AnyRecord[],
-  all: readonly ChangeRecord[],
-  damaged: readonly HistoryFile[],
-): boolean {
-  const [first] = batch;
-  if (!first) return false;
-  if (damaged.some((file) => file.batch === first.batch)) return true;
-  if ('skill' in first || first.page) return batch.some(({ position }, index) => position !== index);
-  const older = all.filter(({ page }) => !page);
-  return older.length >= MAX_RECORDS && older.at(-1) === first && !first.id.endsWith('-000');
+/** Whether some of a change's records have been pruned or damaged. */
+function isIncomplete(batch: readonly AnyRecord[], damaged: readonly HistoryFile[]): boolean {
+  return (
+    batch.some(({ position }, index) => position !== index) || damaged.some((file) => file.batch === batch[0]?.batch)
+  );
 }
 
 function partlyKept(names: readonly string[]): Problem {
@@ -51,13 +41,13 @@ async function inTodaysHome(host: ReadHost, record: AnyRecord): Promise<AnyRecor
   if ('skill' in record) return { ...record, ...place };
   const edits = record.edits.map((edit) => ({
     ...edit,
-    heldBefore: edit.heldBefore && movedEntry(edit.heldBefore, move),
+    before: { ...edit.before, owned: edit.before.owned && movedEntry(edit.before.owned, move) },
   }));
   return { ...record, ...place, edits, createdFolders: record.createdFolders.map(move) };
 }
 
 export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<Plan>> {
-  const { records, damaged } = await readRecords(host);
+  const { records, damaged } = await readRecords(host, options);
   const undone = undoneIds(records);
   const inForce = records.filter((record) => !undone.has(record.id));
   const id = options.id ?? inForce.find((record) => record.action !== 'undo')?.batch;
@@ -70,7 +60,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
       options.id === undefined ? 'There is no change to undo.' : `There is no change with the id ${options.id}.`;
     return fail('no-such-change', message, 'History lists the changes that can be undone.');
   }
-  const ofFiles = records.filter((record) => 'edits' in record);
+
   const edits = batch.flatMap((record) => ('edits' in record ? record.edits : []));
   const skills = batch.flatMap((record) => ('skill' in record ? [record.skill] : []));
   const names = edits.length > 0 ? namesOf(serverActions(edits)) : [...new Set(skills)];
@@ -78,7 +68,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     edits.length > 0 &&
     edits.every(
       ({ action, before }) =>
-        action === 'switch-on' || (action !== 'repair' && action !== 'switch-off' && before === undefined),
+        action === 'switch-on' || (action !== 'repair' && action !== 'switch-off' && valueInFile(before) === undefined),
     );
   const project = batch.find((record) => record.project !== undefined)?.project;
   const agents = [...new Set(batch.flatMap((record) => record.agents))].map((agentId) => {
@@ -88,7 +78,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
   const steps = await Promise.all(
     batch.map(async (stored) => {
       const record = await inTodaysHome(host, stored);
-      return 'skill' in record ? planSkillUndo(host, record, options) : planFileUndo(host, record, ofFiles, options);
+      return 'skill' in record ? planSkillUndo(host, record, options) : planFileUndo(host, record, options);
     }),
   );
   // A repair that stays makes the undo incomplete, and is told once, with the plan.
@@ -96,7 +86,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     warnings.flatMap((own) => (own.code === REPAIR_STAYS.code ? [{ ...own, path }] : [])),
   );
   for (const step of steps) step.warnings = step.warnings.filter(({ code }) => code !== REPAIR_STAYS.code);
-  const unreached = [...(isPartlyPruned(whole, ofFiles, damaged) ? [partlyKept(names)] : []), ...repairs];
+  const unreached = [...(isIncomplete(whole, damaged) ? [partlyKept(names)] : []), ...repairs];
   const plan: Plan = {
     intent: 'undo',
     names,

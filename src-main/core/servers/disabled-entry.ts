@@ -55,7 +55,7 @@ export function takeOut(
   layout: Layout,
   raw: RawEntry,
   others: ReadonlyMap<string, DisabledEntry>,
-): Outcome<{ document: Document; aside: DisabledEntry }> {
+): Outcome<{ document: Document; disabledEntry: DisabledEntry }> {
   const removed = removeEntry(document, layout, raw, layout.container.at.length);
   if (!removed.ok) return removed;
   const [before, after] = [document.text, removed.value.text];
@@ -79,7 +79,7 @@ export function takeOut(
     fromPrevious: earlier && head - earlier.end,
     fromNext: later && head - later.start,
   };
-  return succeed({ document: removed.value, aside: disabled });
+  return succeed({ document: removed.value, disabledEntry: disabled });
 }
 
 /** Whether `candidate` differs from `document` only by having this entry. */

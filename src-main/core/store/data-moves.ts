@@ -1,12 +1,12 @@
 // Where a server's data has been taken. With it, a file that an old version writes later is told from a stale copy.
 // The launcher of an npm install reads and updates these notes too.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
 import { pathsOf, quietly } from '../host/host.ts';
 import type { CodeFolder } from './data-judge.ts';
-import { text } from './fields.ts';
+import { matches, text } from './fields.ts';
 import { readEach, readStored, storedBytes } from './state-files.ts';
 
 const MOVE_FORMAT = 'patchbay.data-move/v1';
@@ -19,13 +19,13 @@ export interface DataMove {
   files: Record<string, [from: string, to: string]>;
 }
 
-const folderSchema = v.object({ kind: v.picklist(['install', 'npx', 'uvx']), path: text });
-const moveSchema = v.object({
-  format: v.literal(MOVE_FORMAT),
+const folderSchema = z.object({ kind: z.enum(['install', 'npx', 'uvx']), path: text });
+const moveSchema = z.object({
+  format: z.literal(MOVE_FORMAT),
   from: folderSchema,
   to: folderSchema,
-  timeMs: v.number(),
-  files: v.record(text, v.tuple([text, text])),
+  timeMs: z.number(),
+  files: z.record(text, z.tuple([text, text])),
 });
 
 export function movePath(host: ReadHost, { from, to }: Pick<DataMove, 'from' | 'to'>): string {
@@ -60,7 +60,7 @@ export async function readMoves(host: ReadHost, about?: readonly CodeFolder[]): 
     (name) => readStored(host, join(movesFolder(host), name)),
   );
   return stored
-    .filter((data) => v.is(moveSchema, data))
+    .filter((data) => matches(moveSchema, data))
     .map((move) => withPaths(move, (path) => resolve(dataFolder(host), path)))
     .sort((a, b) => a.timeMs - b.timeMs);
 }

@@ -1,11 +1,14 @@
-// Stored files are checked with Valibot, since loading zod would add a tenth to the time of every command that writes.
-import * as v from 'valibot';
+// The fields that stored formats share. `zod/mini`, since every command that writes has to load these.
+import * as z from 'zod/mini';
 
-export const text = v.string();
-export const texts = v.array(text);
-export const wholeNumber = v.pipe(v.number(), v.integer());
-export const time = v.pipe(
-  text,
-  v.check((value) => !Number.isNaN(Date.parse(value))),
-);
-export const anyMap = v.record(text, v.unknown());
+export const text = z.string();
+export const texts = z.array(text);
+export const optionalText = z.optional(text);
+export const wholeNumber = z.int();
+export const time = text.check(z.refine((value) => !Number.isNaN(Date.parse(value))));
+export const anyMap = z.record(text, z.unknown());
+
+/** Checks without copying, so that fields from a later release survive a rewrite. */
+export function matches<S extends z.ZodMiniType>(schema: S, data: unknown): data is z.infer<S> {
+  return schema.safeParse(data).success;
+}

@@ -1,17 +1,21 @@
 // One record and one backup per changed file. Each stands alone, so a damaged one hides no other.
 // A record is `.pending` from before its write until the ledger has it.
 
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import { listAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
+import { groupBy } from '../group-by.ts';
 import { digest } from '../hash.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { entryIn, openConfig } from '../servers/entries.ts';
+import { valueInFile } from './entry-edit.ts';
+import { MIGRATIONS } from './migrations.ts';
 import { isAbandoned, OWNER_PATTERN } from './owner.ts';
-import { type ChangeRecord, parseRecord } from './record.ts';
-import { parseRecordV1 } from './record-v1.ts';
+import { type ChangeRecord, MAX_FILE_BYTES, parseRecord } from './record.ts';
 import { parseSkillRecord, type SkillRecord } from './skill-record.ts';
-import { listState, readEach, readStored, statePath } from './state-files.ts';
+import type { StateFolder } from './state-files.ts';
+import { HISTORY_FOLDER, listState, readEach, readStored, statePath } from './state-files.ts';
 
-const MAX_FILE_BYTES = 128 << 20;
 const NAME = new RegExp(`^(?<id>[\\w-]+)\\.(?:(?<ending>json|backup)|(?<owner>${OWNER_PATTERN})\\.pending)$`);
 
 export interface HistoryFile {
@@ -19,29 +23,31 @@ export interface HistoryFile {
   id: string;
   batch: string;
   kind: 'record' | 'backup' | 'pending';
-  version: 1 | 2;
+  folder: StateFolder;
   /** Who is writing a pending one. */
   owner?: string;
 }
 
-function describeFiles(host: ReadHost, folder: 'history' | 'changes', names: readonly string[]): HistoryFile[] {
+function describeFiles(host: ReadHost, folder: StateFolder, names: readonly string[]): HistoryFile[] {
   const base = statePath(host, folder) + pathsOf(host).sep;
-  const version = folder === 'history' ? 1 : 2;
+
   const files: HistoryFile[] = [];
   for (const name of names) {
     const parts = NAME.exec(name)?.groups;
     if (!parts?.id) continue;
     const { id, ending, owner } = parts;
     const kind = owner ? 'pending' : ending === 'json' ? 'record' : 'backup';
-    files.push({ path: base + name, id, batch: id.replace(/-\d+$/, ''), kind, version, owner });
+    files.push({ path: base + name, id, batch: id.replace(/-\d+$/, ''), kind, folder, owner });
   }
   return files;
 }
 
 async function listFiles(host: ReadHost, isWantedChange: (name: string) => boolean): Promise<HistoryFile[]> {
-  const older = describeFiles(host, 'history', await listState(host, 'history'));
-  const newer = describeFiles(host, 'changes', (await listState(host, 'changes')).filter(isWantedChange));
-  return [...older, ...newer].sort((a, b) => Number(a.id < b.id) - Number(a.id > b.id));
+  const earlier = [...MIGRATIONS.keys()].map(async (folder) =>
+    describeFiles(host, folder, await listState(host, folder)),
+  );
+  const current = describeFiles(host, HISTORY_FOLDER, (await listState(host, HISTORY_FOLDER)).filter(isWantedChange));
+  return [...(await Promise.all(earlier)).flat(), ...current].sort((a, b) => Number(a.id < b.id) - Number(a.id > b.id));
 }
 
 /** Newest first. */
@@ -49,16 +55,23 @@ export function listHistoryFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, () => true);
 }
 
-/** Only those that the ledger may not have yet: what is pending, and what version 1 wrote. */
+/** Only those that the ledger may not have yet: what is pending, and what is in an earlier format. */
 export function listUnsettledFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, (name) => name.endsWith('.pending'));
 }
 
-export async function readRecord(
-  host: ReadHost,
-  { path, id, version }: HistoryFile,
-): Promise<ChangeRecord | undefined> {
-  return (version === 1 ? parseRecordV1 : parseRecord)(id, await readStored(host, path));
+/** What was done to one settings file, or to one skill's folder. */
+export type AnyRecord = ChangeRecord | SkillRecord;
+
+async function readAnyRecord(host: ReadHost, { path, id, folder }: HistoryFile): Promise<AnyRecord | undefined> {
+  const data = await readStored(host, path);
+  const migration = await MIGRATIONS.get(folder)?.();
+  return migration ? migration.parse(id, data) : (parseRecord(id, data) ?? parseSkillRecord(id, data));
+}
+
+export async function readRecord(host: ReadHost, file: HistoryFile): Promise<ChangeRecord | undefined> {
+  const record = await readAnyRecord(host, file);
+  return record && 'edits' in record ? record : undefined;
 }
 
 /** Whether a pending record's write happened. If the file has been edited since, its entries decide. */
@@ -67,10 +80,12 @@ async function wasWritten(host: ReadHost, record: ChangeRecord): Promise<boolean
   const bytes = await quietly(host.files.read(record.target, MAX_FILE_BYTES));
   const now = await digest(bytes);
   if (now === record.before || now === record.after) return now === record.after;
-  const edit = record.edits.find(({ before, after }) => !sameData(before, after));
+  const edit = record.edits.find(({ before, after }) => !sameData(valueInFile(before), valueInFile(after)));
   const layout = { ...record.layout, container: edit?.container ?? record.layout.container };
   const document = await openConfig(bytes, layout);
-  return !edit || !document.ok || !sameData(entryIn(document.value, layout, edit.name)?.value, edit.before);
+  return (
+    !edit || !document.ok || !sameData(entryIn(document.value, layout, edit.name)?.value, valueInFile(edit.before))
+  );
 }
 
 export interface Pending {
@@ -97,33 +112,28 @@ export async function readPending(host: ReadHost, files: readonly HistoryFile[])
   return (await Promise.all(read)).flat();
 }
 
-/** What was done to one settings file, or to one skill's folder. */
-export type AnyRecord = ChangeRecord | SkillRecord;
-
-async function readAnyRecord(host: ReadHost, file: HistoryFile): Promise<AnyRecord | undefined> {
-  if (file.version === 1) return readRecord(host, file);
-  const data = await readStored(host, file.path);
-  return parseRecord(file.id, data) ?? parseSkillRecord(file.id, data);
-}
-
 /** Newest first, with the files of those that cannot be read. */
-export async function readRecords(host: ReadHost): Promise<{ records: AnyRecord[]; damaged: HistoryFile[] }> {
+export async function readRecords(
+  host: ReadHost,
+  options?: CatalogOptions,
+): Promise<{ records: AnyRecord[]; damaged: HistoryFile[] }> {
   const files = await listHistoryFiles(host);
   const finished = files.filter(({ kind }) => kind === 'record');
   const read = await readEach(finished, (file) => readAnyRecord(host, file));
   const rescued = (await readPending(host, files)).map(({ record }) => record);
+  const all = [...read, ...rescued].filter((record) => record !== undefined).sort(byAge);
+  const byFolder = [...groupBy(all, (record) => ('edits' in record ? record.folder : HISTORY_FOLDER))];
+  const migrated = byFolder.map(
+    async ([folder, records]) =>
+      (await MIGRATIONS.get(folder)?.())?.complete(records as ChangeRecord[], listAgents(options)) ?? records,
+  );
   return {
-    records: [...read, ...rescued].filter((record) => record !== undefined).sort((a, b) => (a.id < b.id ? 1 : -1)),
+    records: (await Promise.all(migrated)).flat().sort(byAge).reverse(),
     damaged: finished.filter((_, index) => !read[index]),
   };
 }
 
-export function backupPath(host: ReadHost, { id, page }: ChangeRecord): string {
-  return statePath(host, page ? 'changes' : 'history', `${id}.backup`);
-}
-
-/** Undefined when it has been pruned or damaged. */
-export async function readBackup(host: ReadHost, record: ChangeRecord): Promise<Uint8Array | undefined> {
-  const bytes = await quietly(host.files.read(backupPath(host, record), MAX_FILE_BYTES));
-  return (await digest(bytes)) === record.before ? bytes : undefined;
+/** Oldest first. */
+export function byAge(a: AnyRecord, b: AnyRecord): number {
+  return a.id < b.id ? -1 : 1;
 }

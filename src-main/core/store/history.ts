@@ -2,8 +2,9 @@ import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
+import type { EntryAction } from './entry-edit.ts';
 import { type AnyRecord, readRecords } from './history-store.ts';
-import type { Action, EntryAction } from './record.ts';
+import type { Action } from './record.ts';
 
 /** What a change does to one server. */
 export interface ServerAction {

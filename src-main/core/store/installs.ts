@@ -1,9 +1,9 @@
 // What Patchbay has installed. Each install is one folder, which appears whole, with its receipt, or not at all.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { dataFolder, installFolder } from '../host/data-folder.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
-import { text, texts } from './fields.ts';
+import { matches, optionalText, text, texts } from './fields.ts';
 import { readStored, storedBytes } from './state-files.ts';
 
 const RECEIPT_FORMAT = 'patchbay.install/v1';
@@ -36,17 +36,17 @@ export interface Install extends Receipt {
   folder: string;
 }
 
-const receiptSchema = v.object({
-  format: v.literal(RECEIPT_FORMAT),
-  kind: v.picklist(KINDS),
+const receiptSchema = z.object({
+  format: z.literal(RECEIPT_FORMAT),
+  kind: z.enum(KINDS),
   name: text,
   version: text,
   time: text,
-  command: v.optional(texts),
-  key: v.optional(text),
-  nodeRange: v.optional(text),
-  needs: v.optional(text),
-  recipe: v.optional(text),
+  command: z.optional(texts),
+  key: optionalText,
+  nodeRange: optionalText,
+  needs: optionalText,
+  recipe: optionalText,
 });
 
 /** A runtime is no server, and keeps no data. */
@@ -61,7 +61,7 @@ export function receiptBytes(receipt: Receipt): Uint8Array {
 export async function readInstall(host: ReadHost, id: string): Promise<Install | undefined> {
   const folder = installFolder(host, id);
   const data = await readStored(host, pathsOf(host).join(folder, RECEIPT_FILE));
-  return v.is(receiptSchema, data) ? { ...(data as Receipt), id, folder } : undefined;
+  return matches(receiptSchema, data) ? { ...(data as Receipt), id, folder } : undefined;
 }
 
 /** Newest first. A name that starts with a dot is an install under way. */

@@ -1,9 +1,9 @@
 // The ledger has one page for each config file. A later release must keep reading every version of it.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
-import { text, texts, wholeNumber } from './fields.ts';
-import { entryKey, type OwnedEntry, ownedEntrySchema } from './owned-entry.ts';
+import { matches, text, texts, wholeNumber } from './fields.ts';
+import { entryKey, type OwnedEntry, ownedEntryFrom, ownedEntrySchema, storedOwnedEntry } from './owned-entry.ts';
 import type { ChangeRecord } from './record.ts';
 
 const FORMAT = 'patchbay.ledger-page/v1';
@@ -17,36 +17,36 @@ export interface LedgerFile {
   /** Counts its changes, so that a record that was left pending is never applied twice, or over a later one. */
   revision: number;
   ownedEntries: readonly OwnedEntry[];
-  /** The ids of the version 1 records that have been merged into it. */
-  takenIn: readonly string[];
+  /** The ids of the records in earlier formats that a migration has merged into it. */
+  migratedIds: readonly string[];
 }
 
 type FilePlace = Pick<LedgerFile, 'path' | 'target'>;
 
-const ledgerFileSchema = v.object({
-  format: v.literal(FORMAT),
+const ledgerFileSchema = z.object({
+  format: z.literal(FORMAT),
   path: text,
   target: text,
   revision: wholeNumber,
-  holdings: v.array(ownedEntrySchema),
+  holdings: z.array(ownedEntrySchema),
   takenIn: texts,
 });
 
 export function parseLedgerFile(id: string, data: unknown): LedgerFile | undefined {
-  if (!v.is(ledgerFileSchema, data)) return undefined;
-  const { holdings, ...rest } = data;
-  return { ...rest, id, ownedEntries: holdings as OwnedEntry[] };
+  if (!matches(ledgerFileSchema, data)) return undefined;
+  const { holdings, takenIn, ...rest } = data;
+  return { ...rest, id, ownedEntries: holdings.map(ownedEntryFrom), migratedIds: takenIn };
 }
 
-export function storedLedgerFile({ ownedEntries, ...rest }: LedgerFile): object {
-  return { format: FORMAT, ...rest, holdings: ownedEntries };
+export function storedLedgerFile({ ownedEntries, migratedIds, ...rest }: LedgerFile): object {
+  return { format: FORMAT, ...rest, holdings: ownedEntries.map(storedOwnedEntry), takenIn: migratedIds };
 }
 
 export function blankLedgerFile(
   { path, target }: FilePlace,
   id = hashOf(`${path}\0${target}`).slice(0, 24),
 ): LedgerFile {
-  return { id, path, target, revision: 0, ownedEntries: [], takenIn: [] };
+  return { id, path, target, revision: 0, ownedEntries: [], migratedIds: [] };
 }
 
 /** A file keeps its page when it is moved and a link is left in its place, as dotfile managers do. */
@@ -62,13 +62,13 @@ export function ownedByKey({ ownedEntries }: LedgerFile): Map<string, OwnedEntry
 
 export function withRecord(
   ledgerFile: LedgerFile,
-  { id, path, target, edits, page: planned }: ChangeRecord,
+  { id, path, target, edits, ledgerFile: planned }: ChangeRecord,
 ): LedgerFile {
   if (planned && planned.revision <= ledgerFile.revision) return ledgerFile;
   const ownedEntries = ownedByKey(ledgerFile);
-  for (const { container, name, heldAfter } of edits) {
+  for (const { container, name, after } of edits) {
     const key = entryKey(container.at, name);
-    if (heldAfter) ownedEntries.set(key, { ...heldAfter, changedBy: id });
+    if (after.owned) ownedEntries.set(key, { ...after.owned, changedBy: id });
     else ownedEntries.delete(key);
   }
   return {

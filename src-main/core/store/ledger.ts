@@ -5,11 +5,11 @@ import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { quietly } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import { type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
+import { byAge, type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
 import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
+import { MIGRATIONS } from './migrations.ts';
 import { withHomeMoved } from './moved.ts';
-import type { ChangeRecord } from './record.ts';
-import { listState, readEach, readStored, statePath } from './state-files.ts';
+import { HISTORY_FOLDER, listState, readEach, readStored, statePath } from './state-files.ts';
 
 export interface Ledger {
   files: LedgerFile[];
@@ -34,8 +34,10 @@ export async function readLedgerFile(host: ReadHost, id: string): Promise<Ledger
 
 /** Applies pending records to a page, for a run that was killed between writing the file and writing its page. */
 export function withPending(ledgerFile: LedgerFile, pending: readonly Pending[]): LedgerFile {
-  const records = pending.flatMap(({ record }) => (record?.page?.id === ledgerFile.id ? [record] : []));
-  return records.toSorted((a, b) => (a.page?.revision ?? 0) - (b.page?.revision ?? 0)).reduce(withRecord, ledgerFile);
+  const records = pending.flatMap(({ record }) => (record?.ledgerFile?.id === ledgerFile.id ? [record] : []));
+  return records
+    .toSorted((a, b) => (a.ledgerFile?.revision ?? 0) - (b.ledgerFile?.revision ?? 0))
+    .reduce(withRecord, ledgerFile);
 }
 
 function damagedFile(path: string): Problem {
@@ -47,25 +49,38 @@ function damagedFile(path: string): Problem {
   };
 }
 
-/** The version 1 records that no page has taken in, oldest first. */
-async function unseenRecords(
+/** Merges the records in earlier formats that no ledger file has yet. */
+async function migrate(
   host: ReadHost,
-  ledgerFiles: readonly LedgerFile[],
+  ledgerFiles: Map<string, LedgerFile>,
   files: readonly HistoryFile[],
   pending: readonly Pending[],
-): Promise<ChangeRecord[]> {
-  const seen = new Set(ledgerFiles.flatMap(({ takenIn }) => takenIn));
-  const isUnseen = ({ version, id }: HistoryFile): boolean => version === 1 && !seen.has(id);
-  const finished = files.filter((file) => file.kind === 'record' && isUnseen(file));
-  const read = await readEach(finished, (file) => readRecord(host, file));
-  const rescued = pending.filter(({ file }) => isUnseen(file)).map(({ record }) => record);
-  return [...read, ...rescued].filter((record) => record !== undefined).sort((a, b) => (a.id < b.id ? -1 : 1));
+  options: CatalogOptions,
+): Promise<void> {
+  const merged = new Set([...ledgerFiles.values()].flatMap(({ migratedIds }) => migratedIds));
+  for (const [folder, load] of MIGRATIONS) {
+    const isNew = (file: HistoryFile): boolean => file.folder === folder && !merged.has(file.id);
+    const read = await readEach(
+      files.filter((file) => file.kind === 'record' && isNew(file)),
+      (file) => readRecord(host, file),
+    );
+    const rescued = pending.filter(({ file }) => isNew(file)).map(({ record }) => record);
+    const found = [...read, ...rescued].filter((record) => record !== undefined).sort(byAge);
+    const agents = found.length > 0 ? listAgents(options) : [];
+    // The record of a vendor's own agent is left for a program that knows that agent.
+    const known = found.filter((record) => agents.some(({ id }) => record.agents.includes(id)));
+    for (const records of groupBy(known, ({ target }) => target).values()) {
+      const before = ledgerFileOf([...ledgerFiles.values()], records[0]);
+      const after = await (await load()).intoLedger(host, before, records, agents);
+      ledgerFiles.set(after.id, { ...after, migratedIds: [...before.migratedIds, ...records.map(({ id }) => id)] });
+    }
+  }
 }
 
 /** Each change ends with a write to history, so a later time on the ledger's folder is another program's doing. */
 async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise<boolean> {
   const [ledger, history] = await Promise.all(
-    (['ledger', 'changes'] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),
+    (['ledger', HISTORY_FOLDER] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),
   );
   return history !== undefined && (ids.length === 0 || (ledger?.modifiedMs ?? 0) > history.modifiedMs);
 }
@@ -87,21 +102,13 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
     for (const ledgerFile of await (await import('./rebuild.ts')).rebuildLedgerFiles(host, saved))
       ledgerFiles.set(ledgerFile.id, ledgerFile);
   for (const { record } of pending) {
-    if (record?.page)
+    if (record?.ledgerFile)
       ledgerFiles.set(
-        record.page.id,
-        withPending(ledgerFiles.get(record.page.id) ?? blankLedgerFile(record, record.page.id), pending),
+        record.ledgerFile.id,
+        withPending(ledgerFiles.get(record.ledgerFile.id) ?? blankLedgerFile(record, record.ledgerFile.id), pending),
       );
   }
-  const unseen = await unseenRecords(host, [...ledgerFiles.values()], files, pending);
-  const agents = unseen.length > 0 ? listAgents(options) : [];
-  // The record of a vendor's own agent is left for a program that knows that agent.
-  const readable = unseen.filter((record) => agents.some(({ id }) => record.agents.includes(id)));
-  for (const records of groupBy(readable, ({ target }) => target).values()) {
-    const { takeIn } = await import('./take-in.ts');
-    const ledgerFile = await takeIn(host, agents, ledgerFileOf([...ledgerFiles.values()], records[0]), records);
-    ledgerFiles.set(ledgerFile.id, ledgerFile);
-  }
+  await migrate(host, ledgerFiles, files, pending, options);
   for (const ledgerFile of ledgerFiles.values())
     ledgerFiles.set(ledgerFile.id, await withHomeMoved(host, ledgerFile, [...ledgerFiles.values()]));
   return {

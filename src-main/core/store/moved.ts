@@ -64,7 +64,7 @@ export async function findStranded(
 ): Promise<Stranded[]> {
   const kept = ledgerFiles.flatMap((ledgerFile) =>
     ledgerFile.ownedEntries.flatMap(({ project, ...owned }) =>
-      owned.aside && project !== undefined && isInside(host, project, ledgerFile.path)
+      owned.disabledEntry && project !== undefined && isInside(host, project, ledgerFile.path)
         ? [{ ledgerFile, owned: { ...owned, project } }]
         : [],
     ),

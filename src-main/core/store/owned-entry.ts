@@ -1,6 +1,6 @@
 // What the ledger knows about one entry. It has no secret in it, but for an entry that it keeps whole.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { hashOf } from '../hash.ts';
 import { exactIdentity } from '../servers/compare.ts';
@@ -8,7 +8,7 @@ import type { DisabledEntry } from '../servers/disabled-entry.ts';
 import type { Origin } from '../servers/origin.ts';
 import type { Server } from '../servers/server.ts';
 import type { SavedAnswers } from '../servers/wanted.ts';
-import { anyMap, text, texts, wholeNumber } from './fields.ts';
+import { anyMap, optionalText, text, texts, wholeNumber } from './fields.ts';
 
 /**
  * The position of a secret that looks harmless: in the value at `at`, after `head` characters and before the last
@@ -41,55 +41,64 @@ export interface OwnedEntry {
   /** Patchbay added the switch that turns it off, so switching it on takes that away again. */
   addedSwitch?: boolean;
   /** The entry itself, while it is switched off in an agent that has no switch. */
-  aside?: DisabledEntry;
+  disabledEntry?: DisabledEntry;
   /** The id of the history record that last changed it. */
   changedBy?: string;
 }
 
-const template = v.array(v.object({ kind: text }));
-const templates = v.record(text, template);
-const form = v.union([
-  v.object({ transport: v.literal('stdio'), args: v.array(v.object({ args: v.array(template) })), env: templates }),
-  v.object({ transport: v.picklist(['http', 'sse']), url: template, query: v.array(template), headers: templates }),
+const template = z.array(z.object({ kind: text }));
+const templates = z.record(text, template);
+const form = z.union([
+  z.object({ transport: z.literal('stdio'), args: z.array(z.object({ args: z.array(template) })), env: templates }),
+  z.object({ transport: z.enum(['http', 'sse']), url: template, query: z.array(template), headers: templates }),
 ]);
 
-export const ownedEntrySchema = v.object({
+export const ownedEntrySchema = z.object({
   container: texts,
   name: text,
   agents: texts,
-  project: v.optional(text),
-  fingerprint: v.optional(text),
-  recipe: v.optional(text),
-  saved: v.optional(
-    v.object({
+  project: optionalText,
+  fingerprint: optionalText,
+  recipe: optionalText,
+  saved: z.optional(
+    z.object({
       form,
-      inputs: v.array(v.object({ id: text, type: text })),
+      inputs: z.array(z.object({ id: text, type: text })),
       others: anyMap,
       misread: texts,
     }),
   ),
-  secrets: v.optional(
-    v.array(v.object({ at: v.array(v.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
+  secrets: z.optional(
+    z.array(z.object({ at: z.array(z.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
   ),
-  origin: v.optional(
-    v.object({
+  origin: z.optional(
+    z.object({
       depth: wholeNumber,
-      folders: v.optional(texts),
-      before: v.optional(v.object({ head: wholeNumber, tail: wholeNumber, text, hash: text })),
+      folders: z.optional(texts),
+      before: z.optional(z.object({ head: wholeNumber, tail: wholeNumber, text, hash: text })),
     }),
   ),
-  aside: v.optional(
-    v.object({
-      value: v.unknown(),
-      source: v.optional(text),
-      previous: v.optional(texts),
-      next: v.optional(texts),
-      fromPrevious: v.optional(wholeNumber),
-      fromNext: v.optional(wholeNumber),
-      cut: v.object({ fromStart: wholeNumber, fromEnd: wholeNumber, text, left: text }),
+  aside: z.optional(
+    z.object({
+      value: z.unknown(),
+      source: optionalText,
+      previous: z.optional(texts),
+      next: z.optional(texts),
+      fromPrevious: z.optional(wholeNumber),
+      fromNext: z.optional(wholeNumber),
+      cut: z.object({ fromStart: wholeNumber, fromEnd: wholeNumber, text, left: text }),
     }),
   ),
 });
+
+/** The stored form calls `disabledEntry` `aside`. */
+export function storedOwnedEntry({ disabledEntry, ...rest }: OwnedEntry): object {
+  return { ...rest, aside: disabledEntry };
+}
+
+export function ownedEntryFrom({ aside, ...rest }: z.infer<typeof ownedEntrySchema>): OwnedEntry {
+  return { ...rest, disabledEntry: aside } as OwnedEntry;
+}
 
 export function entryKey(container: readonly string[], name: string): string {
   return JSON.stringify([...container, name]);

@@ -1,9 +1,9 @@
 // What the ledger knows about one folder of a skill. A later release must keep reading every version of it.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import { text, texts } from './fields.ts';
+import { matches, optionalText, text, texts } from './fields.ts';
 import { listState, readEach, readStored, statePath } from './state-files.ts';
 
 const FORMAT = 'patchbay.ledger-skill/v1';
@@ -26,20 +26,19 @@ export interface OwnedSkill {
 }
 
 /** A file's name within its skill, which never leads out of it. */
-export const fileName = v.pipe(
-  text,
-  v.check((name) => name.split(/[\\/]/).every((part) => part !== '' && part !== '..')),
+export const fileName = text.check(
+  z.refine((name) => name.split(/[\\/]/).every((part) => part !== '' && part !== '..')),
 );
 
-export const ownedSkillSchema = v.object({
+export const ownedSkillSchema = z.object({
   name: text,
   path: text,
   target: text,
   agents: texts,
-  project: v.optional(text),
-  recipe: v.optional(text),
+  project: optionalText,
+  recipe: optionalText,
   names: texts,
-  files: v.record(fileName, texts),
+  files: z.record(fileName, texts),
   folders: texts,
 });
 
@@ -54,7 +53,7 @@ export function storedSkill(held: OwnedSkill): object {
 /** One that is damaged counts as none, so its files are left alone like anybody else's. */
 export async function readOwnedSkill(host: ReadHost, path: string): Promise<OwnedSkill | undefined> {
   const data = await readStored(host, path);
-  return v.is(v.object({ format: v.literal(FORMAT), skill: ownedSkillSchema }), data) ? data.skill : undefined;
+  return matches(z.object({ format: z.literal(FORMAT), skill: ownedSkillSchema }), data) ? data.skill : undefined;
 }
 
 export async function listOwnedSkills(host: ReadHost): Promise<OwnedSkill[]> {

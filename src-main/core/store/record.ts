@@ -1,48 +1,36 @@
 // The stored form of one change to one file. A later release must keep reading every version of it.
 
-import * as v from 'valibot';
-import type { Container } from '../catalog/mcp-facts.ts';
+import * as z from 'zod/mini';
 import type { Data } from '../formats/data.ts';
+import { digest } from '../hash.ts';
+import type { ReadHost } from '../host/host.ts';
+import { quietly } from '../host/host.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Layout } from '../servers/entries.ts';
-import { anyMap, text, texts, time, wholeNumber } from './fields.ts';
-import { type OwnedEntry, ownedEntrySchema } from './owned-entry.ts';
+import type { EntryEdit } from './entry-edit.ts';
+import { ENTRY_ACTIONS, entryState, valueInFile } from './entry-edit.ts';
+import { anyMap, matches, optionalText, text, texts, time, wholeNumber } from './fields.ts';
+import { ownedEntryFrom, ownedEntrySchema, storedOwnedEntry } from './owned-entry.ts';
+import type { StateFolder } from './state-files.ts';
+import { HISTORY_FOLDER, statePath } from './state-files.ts';
 
 const RECORD_FORMAT = 'patchbay.change-record/v2';
 
 /** How many records history keeps. */
 export const MAX_RECORDS = 500;
-
-const ENTRY_ACTIONS = ['add', 'update', 'remove', 'switch-on', 'switch-off', 'repair', 'undo'] as const;
-export type EntryAction = (typeof ENTRY_ACTIONS)[number];
+export const MAX_FILE_BYTES = 128 << 20;
 
 /** What was done to a file as a whole. */
 export const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
 export type Action = (typeof ACTIONS)[number];
-
-export interface EntryEdit {
-  container: Container;
-  name: string;
-  /** The server that it is about. A list of switches may spell the name otherwise. */
-  server: string;
-  action: EntryAction;
-  /** The entry as it stood in the file. */
-  before?: Data;
-  after?: Data;
-  /** What the ledger had for it. */
-  heldBefore?: OwnedEntry;
-  heldAfter?: OwnedEntry;
-  /** Texts to mask that do not look secret. */
-  secrets?: readonly string[];
-}
 
 export interface ChangeRecord {
   /** Also the name of its files. Ids sort in the order of the changes. */
   id: string;
   /** Shared by the files that were changed together. */
   batch: string;
-  /** How many files of its batch were written before it. Version 1 does not say. */
-  position?: number;
+  /** How many files of its batch were written before it. */
+  position: number;
   time: string;
   action: Action;
   agents: string[];
@@ -54,80 +42,120 @@ export interface ChangeRecord {
   before?: string;
   after?: string;
   layout: Layout;
-  secretKeys?: SecretKeys;
+  secretKeys: SecretKeys;
   edits: EntryEdit[];
   createdFolders: readonly string[];
-  /** The ledger's page for the file, and the revision that this change makes of it. Version 1 knew no ledger. */
-  page?: { id: string; revision: number };
+  /** The ledger file that this change updates, and its revision afterwards. Absent when it was made without a ledger. */
+  ledgerFile?: { id: string; revision: number };
   /** For an undo, the id of the record that it takes back. */
   undoes?: string;
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
-  isMended?: boolean;
+  isRepaired?: boolean;
   /** Set when the change altered the file's permissions. */
   modes?: { before: number; after: number };
+  /** The folder of the state that holds it and its backup. Not stored. */
+  folder: StateFolder;
 }
 
-const containerSchema = v.object({
+const containerSchema = z.object({
   at: texts,
-  alsoAt: v.optional(texts),
-  nameAt: v.optional(texts),
-  groupKey: v.optional(text),
-  othersKey: v.optional(text),
-  isServer: v.optional(v.never()),
+  alsoAt: z.optional(texts),
+  nameAt: z.optional(texts),
+  groupKey: optionalText,
+  othersKey: optionalText,
+  isServer: z.optional(z.never()),
 });
 
 /** The fields that every version has. */
 export const COMMON_FIELDS = {
-  action: v.picklist(ACTIONS),
+  action: z.enum(ACTIONS),
   time,
   batch: text,
   path: text,
   target: text,
   agents: texts,
   createdFolders: texts,
-  project: v.optional(text),
-  before: v.optional(text),
-  after: v.optional(text),
-  undoes: v.optional(text),
-  layout: v.object({
-    format: v.picklist(['json', 'toml', 'yaml']),
-    header: v.optional(anyMap),
+  project: optionalText,
+  before: optionalText,
+  after: optionalText,
+  undoes: optionalText,
+  layout: z.object({
+    format: z.enum(['json', 'toml', 'yaml']),
+    header: z.optional(anyMap),
     container: containerSchema,
   }),
 };
 
-const recordSchema = v.object({
+const recordSchema = z.object({
   ...COMMON_FIELDS,
-  format: v.literal(RECORD_FORMAT),
+  format: z.literal(RECORD_FORMAT),
   position: wholeNumber,
-  page: v.object({ id: v.pipe(text, v.regex(/^\w+$/)), revision: wholeNumber }),
-  modes: v.optional(v.object({ before: wholeNumber, after: wholeNumber })),
-  secretKeys: v.object({ valueMaps: texts, nameHolders: texts }),
-  edits: v.array(
-    v.object({
+  isMended: z.optional(z.boolean()),
+  page: z.object({ id: text.check(z.regex(/^\w+$/)), revision: wholeNumber }),
+  modes: z.optional(z.object({ before: wholeNumber, after: wholeNumber })),
+  secretKeys: z.object({ valueMaps: texts, nameHolders: texts }),
+  edits: z.array(
+    z.object({
       container: containerSchema,
       name: text,
       server: text,
-      action: v.picklist(ENTRY_ACTIONS),
-      heldBefore: v.optional(ownedEntrySchema),
-      heldAfter: v.optional(ownedEntrySchema),
-      secrets: v.optional(texts),
+      action: z.enum(ENTRY_ACTIONS),
+      before: z.optional(z.unknown()),
+      after: z.optional(z.unknown()),
+      heldBefore: z.optional(ownedEntrySchema),
+      heldAfter: z.optional(ownedEntrySchema),
+      secrets: z.optional(texts),
     }),
   ),
 });
 
-export function storedRecord(record: ChangeRecord): object {
+function storedEdit({ container, name, server, action, before, after, secrets = [] }: EntryEdit): object {
+  return {
+    container,
+    name,
+    server,
+    action,
+    before: valueInFile(before),
+    after: valueInFile(after),
+    heldBefore: before.owned && storedOwnedEntry(before.owned),
+    heldAfter: after.owned && storedOwnedEntry(after.owned),
+    secrets: secrets.length > 0 ? [...new Set(secrets)] : undefined,
+  };
+}
+
+export function storedRecord({ folder: _, ledgerFile, isRepaired, edits, ...record }: ChangeRecord): object {
   const { format, accepts, container, header, lockFolder, lockHoldsFile } = record.layout;
+  const layout = { format, accepts, container, header, lockFolder, lockHoldsFile };
   return {
     format: RECORD_FORMAT,
     ...record,
-    layout: { format, accepts, container, header, lockFolder, lockHoldsFile },
+    layout,
+    edits: edits.map(storedEdit),
+    page: ledgerFile,
+    isMended: isRepaired,
   };
 }
 
 /** Undefined for a record that is damaged, or from a later release. */
 export function parseRecord(id: string, data: unknown): ChangeRecord | undefined {
-  return v.is(recordSchema, data) ? ({ ...data, id } as ChangeRecord) : undefined;
+  if (!matches(recordSchema, data)) return undefined;
+  const { page, isMended, ...rest } = data;
+  const edits = data.edits.map(({ before, after, heldBefore, heldAfter, ...edit }) => ({
+    ...edit,
+    before: entryState(before as Data | undefined, heldBefore && ownedEntryFrom(heldBefore)),
+    after: entryState(after as Data | undefined, heldAfter && ownedEntryFrom(heldAfter)),
+  }));
+  return { ...rest, id, edits, ledgerFile: page, isRepaired: isMended, folder: HISTORY_FOLDER } as ChangeRecord;
+}
+
+export function backupPath(host: ReadHost, { id, folder }: ChangeRecord): string {
+  return statePath(host, folder, `${id}.backup`);
+}
+
+/** Undefined when it has been pruned or damaged. */
+export async function readBackup(host: ReadHost, record: ChangeRecord): Promise<Uint8Array | undefined> {
+  const bytes = await quietly(host.files.read(backupPath(host, record), MAX_FILE_BYTES));
+  return (await digest(bytes)) === record.before ? bytes : undefined;
 }
 
 export const TIME_DIGITS = 8;

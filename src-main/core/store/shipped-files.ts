@@ -1,12 +1,12 @@
 // The files that an install came with. Whatever else its folder holds is the server's data.
 
 import { posix } from 'node:path';
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
 import type { FileInfo, ReadHost } from '../host/host.ts';
 import { pathsOf, quietly, readText } from '../host/host.ts';
 import { listTree } from '../host/list-tree.ts';
-import { text } from './fields.ts';
+import { matches, text } from './fields.ts';
 import { readEach, readStored } from './state-files.ts';
 
 const LIST_FORMAT = 'patchbay.install-files/v1';
@@ -20,7 +20,7 @@ export const REPRODUCIBLE =
 /** By name, each file's stamp and SHA-256. A link or a very large file has no hash. */
 export type ShippedFiles = Record<string, [stamp: string, hash?: string]>;
 
-const listSchema = v.object({ format: v.literal(LIST_FORMAT), files: v.record(text, v.array(text)) });
+const listSchema = z.object({ format: z.literal(LIST_FORMAT), files: z.record(text, z.array(text)) });
 
 /** Changes whenever the file is written. */
 export function stampOf({ size, modifiedMs }: FileInfo): string {
@@ -50,7 +50,7 @@ export async function fileListBytes(host: ReadHost, folder: string): Promise<Uin
 
 export async function readFileList(host: ReadHost, folder: string): Promise<ShippedFiles | undefined> {
   const data = await readStored(host, pathsOf(host).join(folder, FILE_LIST));
-  return v.is(listSchema, data) ? (data.files as ShippedFiles) : undefined;
+  return matches(listSchema, data) ? (data.files as ShippedFiles) : undefined;
 }
 
 /** The files that Python packages' RECORDs name, each with its size and its SHA-256 where the RECORD gives them. */

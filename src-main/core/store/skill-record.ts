@@ -1,13 +1,13 @@
 // The stored form of one change to one skill's folder. A later release must keep reading every version of it.
 
-import * as v from 'valibot';
+import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
-import { text, texts, time, wholeNumber } from './fields.ts';
+import { matches, optionalText, text, texts, time, wholeNumber } from './fields.ts';
 import { fileName, type OwnedSkill, ownedSkillSchema } from './owned-skill.ts';
 import { ACTIONS, type ChangeRecord } from './record.ts';
-import { readStored, statePath, storedBytes } from './state-files.ts';
+import { HISTORY_FOLDER, readStored, statePath, storedBytes } from './state-files.ts';
 
 const FORMAT = 'patchbay.skill-record/v1';
 
@@ -17,31 +17,33 @@ export interface SkillRecord extends Pick<ChangeRecord, Common> {
   skill: string;
   /** The files that it changed, with their SHA-256. That is absent where there was no file. */
   files: { name: string; before?: string; after?: string }[];
-  heldBefore?: OwnedSkill;
+  ownedBefore?: OwnedSkill;
 }
 
-const skillRecordSchema = v.object({
-  format: v.literal(FORMAT),
+const skillRecordSchema = z.object({
+  format: z.literal(FORMAT),
   batch: text,
   position: wholeNumber,
   time,
-  action: v.picklist(ACTIONS),
+  action: z.enum(ACTIONS),
   agents: texts,
-  project: v.optional(text),
+  project: optionalText,
   path: text,
   target: text,
-  undoes: v.optional(text),
+  undoes: optionalText,
   skill: text,
-  files: v.array(v.object({ name: fileName, before: v.optional(text), after: v.optional(text) })),
-  heldBefore: v.optional(ownedSkillSchema),
+  files: z.array(z.object({ name: fileName, before: optionalText, after: optionalText })),
+  heldBefore: z.optional(ownedSkillSchema),
 });
 
-export function storedSkillRecord(record: SkillRecord): object {
-  return { format: FORMAT, ...record };
+export function storedSkillRecord({ ownedBefore, ...rest }: SkillRecord): object {
+  return { format: FORMAT, ...rest, heldBefore: ownedBefore };
 }
 
 export function parseSkillRecord(id: string, data: unknown): SkillRecord | undefined {
-  return v.is(skillRecordSchema, data) ? ({ ...data, id } as SkillRecord) : undefined;
+  if (!matches(skillRecordSchema, data)) return undefined;
+  const { heldBefore, ...rest } = data;
+  return { ...rest, id, ownedBefore: heldBefore };
 }
 
 type StoredFile = Omit<TreeFile, 'bytes'> & { base64: string };
@@ -54,8 +56,8 @@ export function skillBackupBytes(files: readonly TreeFile[]): Uint8Array {
 
 /** The files as they were before the change. Undefined when the backup has been pruned or damaged. */
 export async function readSkillBackup(host: ReadHost, record: SkillRecord): Promise<TreeFile[] | undefined> {
-  const data = await readStored(host, statePath(host, 'changes', `${record.id}.backup`));
-  const stored = v.is(v.array(v.object({ name: text, base64: text })), data) ? (data as StoredFile[]) : [];
+  const data = await readStored(host, statePath(host, HISTORY_FOLDER, `${record.id}.backup`));
+  const stored = matches(z.array(z.object({ name: text, base64: text })), data) ? (data as StoredFile[]) : [];
   const files: TreeFile[] = [];
   for (const { name, before } of record.files.filter((file) => file.before !== undefined)) {
     const found = stored.find((file) => file.name === name);

@@ -11,8 +11,9 @@ export function stateFolder(host: ReadHost): string {
   return resolvePath(host, { linux: '{state}/patchbay', otherwise: '{state}/Patchbay' })?.path ?? host.home;
 }
 
-/** `history` is shared with 0.1.0, which prunes it and takes any other format there for damage. */
+/** `history` has the records of 0.1.0, which takes any other format there for damage. */
 export type StateFolder = 'history' | 'changes' | 'ledger' | 'skills';
+export const HISTORY_FOLDER = 'changes';
 
 export function statePath(host: ReadHost, folder: StateFolder, name = ''): string {
   return pathsOf(host).join(stateFolder(host), folder, name);

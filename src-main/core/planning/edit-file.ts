@@ -1,0 +1,226 @@
+// Turns the goals of one file into its new text, and into what the ledger is to hold for them.
+import { sameData } from '../formats/data.ts';
+import type { Document } from '../formats/document.ts';
+import { groupBy } from '../group-by.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import { type DisabledEntry, putBack, takeOut } from '../servers/disabled-entry.ts';
+import {
+  addEntries,
+  entryNamed,
+  hasEntries,
+  type Layout,
+  type RawEntry,
+  removeEntries,
+  removeEntry,
+  updateEntries,
+} from '../servers/entries.ts';
+import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
+import type { EntryEdit } from '../store/entry-edit.ts';
+import { type OwnedEntry, placesOfSecrets } from '../store/owned-entry.ts';
+
+export interface OriginalFile {
+  document: Document;
+  layout: Layout;
+  isNewFile: boolean;
+  /** The ledger's holdings for the whole file. */
+  ownedEntries: readonly OwnedEntry[];
+}
+
+export interface FileEdit {
+  /** What is to be written. */
+  document: Document;
+  /**
+   * The two texts for the diff. An entry that is edited while it is aside appears in both, as if it were in the file.
+   */
+  shown: { before: Document; after: Document };
+  edits: EntryEdit[];
+  /** The origins of the containers that were emptied. */
+  emptied: (Origin | undefined)[];
+  warnings: Problem[];
+}
+
+/** The file, as the goals are applied to it. */
+interface EditedFile {
+  document: Document;
+  origins: Map<EntryEdit, Origin | undefined>;
+  disabledEntries: Map<EntryEdit, DisabledEntry>;
+  emptied: (Origin | undefined)[];
+  warnings: Problem[];
+}
+
+const ALWAYS_KNOWN = ['agents', 'container', 'name', 'project', 'changedBy'];
+
+function layoutOf({ layout }: OriginalFile, { container }: EntryEdit): Layout {
+  return { ...layout, container };
+}
+
+function siblingsOf({ ownedEntries }: OriginalFile, { container, name }: EntryEdit): OwnedEntry[] {
+  return ownedEntries.filter((owned) => owned.name !== name && sameData(owned.container, container.at));
+}
+
+type Move = (draft: EditedFile, original: OriginalFile, edit: EntryEdit) => Outcome<Document>;
+
+const moveIn: Move = (draft, original, edit) => {
+  const back = putBack(
+    draft.document,
+    layoutOf(original, edit),
+    edit.name,
+    edit.before.owned?.disabledEntry as DisabledEntry,
+  );
+  if (!back.ok) return back;
+  if (back.value.isRetyped && !edit.after.isInLedger && edit.after.value !== undefined) {
+    const message = `The file has changed since ${edit.name} was switched off, so it goes back with its settings but not its own spacing and comments.`;
+    draft.warnings.push({
+      code: 'entry-retyped',
+      message,
+      hint: 'The backup from that change, in history, still has them.',
+    });
+  }
+  return succeed(back.value.document);
+};
+
+const moveOut: Move = (draft, original, edit) => {
+  const others = new Map([
+    ...siblingsOf(original, edit).flatMap(({ name, disabledEntry }) =>
+      disabledEntry ? [[name, disabledEntry] as const] : [],
+    ),
+    ...[...draft.disabledEntries].map(([{ name }, disabledEntry]) => [name, disabledEntry] as const),
+  ]);
+  const layout = layoutOf(original, edit);
+  const away = takeOut(draft.document, layout, entryNamed(draft.document, layout, edit.name), others);
+  if (!away.ok) return away;
+  draft.disabledEntries.set(edit, away.value.disabledEntry);
+  return succeed(away.value.document);
+};
+
+/** The goals of one container. */
+type EntryGroup = readonly [EntryEdit, ...EntryEdit[]];
+
+function byContainer(edits: readonly EntryEdit[]): Iterable<EntryGroup> {
+  return groupBy(edits, ({ container }) => container.at.join('\0')).values();
+}
+
+function wantedEntries(edits: EntryGroup): Omit<RawEntry, 'path'>[] {
+  return edits.map(({ name, after }) => ({ name, value: after.value ?? null }));
+}
+
+function update(draft: EditedFile, original: OriginalFile, edits: EntryGroup): Outcome<Document> {
+  return updateEntries(draft.document, layoutOf(original, edits[0]), wantedEntries(edits));
+}
+
+/** `willBeAside` keeps an emptied container, since an entry that is put aside must be able to return to it. */
+function remove(
+  draft: EditedFile,
+  original: OriginalFile,
+  edits: EntryGroup,
+  willBeInLedger: boolean,
+): Outcome<Document> {
+  const last = edits.at(-1) ?? edits[0];
+  const layout = layoutOf(original, last);
+  const others = edits.slice(0, -1).map(({ name }) => name);
+  // Only the last removal can empty the container.
+  const withLast = removeEntries(draft.document, layout, others);
+  if (!withLast.ok) return withLast;
+  const origin = last.before.owned?.origin ?? last.after.owned?.origin;
+  const keep = willBeInLedger ? layout.container.at.length : origin?.depth;
+  const removed = removeEntry(withLast.value, layout, entryNamed(withLast.value, layout, last.name), keep);
+  if (!removed.ok || willBeInLedger || hasEntries(removed.value, layout)) return removed;
+  draft.emptied.push(origin);
+  return succeed((origin && documentAtOrigin(withLast.value, removed.value, layout, origin)) ?? removed.value);
+}
+
+/** Every entry of ours records what the file was like before, since any of them may be the last to be removed. */
+function add(draft: EditedFile, original: OriginalFile, edits: EntryGroup): Outcome<Document> {
+  const [first] = edits;
+  const layout = layoutOf(original, first);
+  const added = addEntries(draft.document, layout, wantedEntries(edits));
+  if (!added.ok) return added;
+  const own = original.ownedEntries.filter(({ container }) => sameData(container, layout.container.at));
+  const inherited = own.find(({ origin }) => origin)?.origin;
+  const isFirst = !hasEntries(draft.document, layout) && !own.some(({ disabledEntry }) => disabledEntry);
+  const fresh = original.isNewFile
+    ? { depth: 0, isNewFile: true }
+    : isFirst
+      ? originOf(draft.document, added.value, layout)
+      : undefined;
+  // If our entry was deleted by hand, its holding still records that Patchbay created the file.
+  const origin = original.isNewFile || (isFirst && !inherited?.isNewFile) ? fresh : inherited;
+  for (const edit of edits) draft.origins.set(edit, origin);
+  return added;
+}
+
+/** The edit with what the ledger is to keep for it. An entry of which nothing is worth knowing gets no place there. */
+function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
+  const { after, secrets = [] } = edit;
+  const owned = after.owned && {
+    ...after.owned,
+    origin: draft.origins.has(edit) ? draft.origins.get(edit) : after.owned.origin,
+    disabledEntry: draft.disabledEntries.get(edit),
+    secrets: placesOfSecrets(after.value, secrets),
+  };
+  const isWorthKeeping =
+    after.value !== undefined &&
+    Object.entries(owned ?? {}).some(([key, value]) => value !== undefined && !ALWAYS_KNOWN.includes(key));
+  return { ...edit, after: { ...after, owned: isWorthKeeping ? owned : undefined } };
+}
+
+/** An entry that is aside is brought back, edited like any other, and put aside again. */
+export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): Outcome<FileEdit> {
+  const draft: EditedFile = {
+    document: original.document,
+    origins: new Map(),
+    disabledEntries: new Map(),
+    emptied: [],
+    warnings: [],
+  };
+  let failure: Outcome<never> | undefined;
+  function run<T>(
+    items: Iterable<T>,
+    move: (draft: EditedFile, original: OriginalFile, item: T) => Outcome<Document>,
+  ): Document {
+    for (const item of items) {
+      const moved = failure ?? move(draft, original, item);
+      if (moved.ok) draft.document = moved.value;
+      else failure = moved;
+    }
+    return draft.document;
+  }
+  const those = (isWanted: (edit: EntryEdit) => boolean): EntryEdit[] => edits.filter(isWanted);
+  const comesBack = ({ before, after }: EntryEdit): boolean =>
+    before.isInLedger && !after.isInLedger && after.value !== undefined;
+  const goesAway = ({ before, after }: EntryEdit): boolean =>
+    before.value !== undefined && !before.isInLedger && after.isInLedger;
+  const isInLedgerAfter = (edit: EntryEdit): boolean =>
+    edits.some((other) => other.after.isInLedger && sameData(other.container.at, edit.container.at)) ||
+    siblingsOf(original, edit).some(
+      ({ disabledEntry, name }) => disabledEntry && !edits.some((other) => other.name === name),
+    );
+
+  const before = run(
+    those((edit) => edit.before.isInLedger && !comesBack(edit)),
+    moveIn,
+  );
+  run(those(comesBack), moveIn);
+  run(byContainer(those(({ before, after }) => before.value !== undefined && after.value !== undefined)), update);
+  run(byContainer(those(({ before }) => before.value === undefined)), add);
+  run(byContainer(those(({ after }) => after.value === undefined)), (_, __, group) =>
+    remove(draft, original, group, isInLedgerAfter(group[0])),
+  );
+  const after = run(those(goesAway), moveOut);
+  run(
+    those((edit) => edit.after.isInLedger && !goesAway(edit)),
+    moveOut,
+  );
+  if (failure) return failure;
+
+  const onlyInLedger = edits.every(({ before, after }) => before.isInLedger && after.isInLedger);
+  const { emptied, warnings } = draft;
+
+  return succeed({
+    document: onlyInLedger ? original.document : draft.document,
+    shown: { before, after },
+    edits: edits.map((edit) => withOwnedEntry(draft, edit)),
+    emptied,
+    warnings,
+  });
+}

@@ -1,0 +1,165 @@
+// Which file each change falls on, and the one edit that all the changes to an entry come to.
+
+import { sameData } from '../formats/data.ts';
+import { sameEntryRef } from '../inventory/entry-ref.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { listAt } from '../inventory/inventory.ts';
+import type { SeenFile } from '../inventory/seen-file.ts';
+import { consents, entryRefOf } from '../inventory/seen-file.ts';
+import { isPerProject, listedName } from '../inventory/switch-list.ts';
+import type { Outcome } from '../problem.ts';
+import { succeed } from '../problem.ts';
+import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
+import { findEntryState } from '../store/entry-edit.ts';
+import { secretsIn } from '../store/owned-entry.ts';
+import type { Change, EntryChange, Removal } from './change.ts';
+import type { Subject } from './decide.ts';
+import {
+  decideListed,
+  decidePatch,
+  decidePut,
+  decideRemoval,
+  decideRepair,
+  decideRewrite,
+  decideSwitch,
+} from './decide.ts';
+import { offEverywhere, staysOff, supersededDisabled } from './entry-warnings.ts';
+import type { Consents } from './step.ts';
+
+/** A change with the list that it edits. `needs` is the path of a file that must be written first. */
+export type LocatedChange<C extends Change = Change> = C & { file: SeenFile; needs?: string };
+
+/** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
+function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, list: SeenFile): boolean {
+  const entries = servers.filter(({ ref }) => ref.agent === own.agent && ref.name === own.name);
+  const isOurSwitch = list.ownedEntries.has(listedName(list.location.agent, own.name));
+  return needs === undefined && isOurSwitch && entries.every(({ ref }) => ref.scope === own.scope);
+}
+
+/** A switch or a removal may fall on two lists: its entry's, and the agent's list of switches. */
+function locate(inventory: Inventory, change: Change): LocatedChange[] {
+  const list = inventory.switchLists.find(({ ref }) => ref.agent === change.ref.agent);
+  const file = change.kind === 'list-switch' ? list : listAt(inventory, change.ref);
+  if (!file) return [];
+  const own = { ...change, file };
+  if (change.kind !== 'remove' && change.kind !== 'switch') return [own];
+  if (!list) return change.kind === 'switch' && change.isForProject ? [] : [own];
+  const { agent, facts } = file.location;
+  const ref = entryRefOf(list, listedName(agent, change.ref.name));
+  const isOn = change.kind === 'remove' || change.isOn;
+  const listed = { kind: 'list-switch', file: list, ref, of: change.ref, isOn, action: actionOf(change) } as const;
+  if (change.kind === 'remove') return takesSwitchAlong(inventory, change, list) ? [own, listed] : [own];
+  if (change.isForProject) return [listed];
+  if (isOn)
+    return !list.read.ok || list.read.value.entries.some(({ name }) => name === ref.name) ? [own, listed] : [own];
+  const isTooWide = change.ref.scope === 'project' && !isPerProject(agent);
+  return facts.disabled ? [own] : [{ ...listed, warnings: isTooWide ? [offEverywhere(agent, change.ref.name)] : [] }];
+}
+
+function actionOf(change: EntryChange): EntryAction {
+  if (change.kind === 'list-switch') return change.action;
+  if (change.kind === 'switch') return change.isOn ? 'switch-on' : 'switch-off';
+  return change.kind === 'put' ? 'add' : change.kind === 'remove' ? 'remove' : 'update';
+}
+
+/** What a change asks for, before its file has been looked at. */
+export function askedBy(change: EntryChange): Pick<EntryEdit, 'name' | 'server' | 'action'> {
+  const { name } = change.ref;
+  return { name, server: change.kind === 'list-switch' ? change.of.name : name, action: actionOf(change) };
+}
+
+function decide(subject: Subject, change: EntryChange): Outcome<Partial<EntryEdit>> {
+  switch (change.kind) {
+    case 'put':
+      return decidePut(subject, change);
+    case 'rewrite':
+      return decideRewrite(subject, change);
+    case 'patch':
+      return decidePatch(subject, change);
+    case 'repair-entry':
+      return decideRepair(subject, change);
+    case 'remove':
+      return succeed(decideRemoval(subject, change));
+    case 'switch':
+      return succeed(decideSwitch(subject, change.isOn));
+    case 'list-switch':
+      return succeed({ ...decideListed(subject, change.isOn), warnings: change.warnings });
+  }
+}
+
+function merged(edit: EntryEdit, more: Partial<EntryEdit>): EntryEdit {
+  const both = <T>(earlier: readonly T[] = [], later: readonly T[] = []): T[] => [...earlier, ...later];
+  const warnings = more.warnings?.filter((warning) => !edit.warnings?.some((other) => sameData(other, warning)));
+  return {
+    ...edit,
+    after: more.after ?? edit.after,
+    action: isNoop(edit) ? (more.action ?? edit.action) : edit.action,
+    conflict: edit.conflict ?? more.conflict,
+    lostLimit: edit.lostLimit ?? more.lostLimit,
+    warnings: both(edit.warnings, warnings),
+    secrets: both(edit.secrets, more.secrets),
+    masked: both(edit.masked, more.masked),
+    newKeys: both(edit.newKeys, more.newKeys),
+  };
+}
+
+/** Several changes to one entry, as from agents that share its file, are made one after the other. */
+export function editOf(
+  { withSecrets }: Inventory,
+  changes: readonly [LocatedChange<EntryChange>, ...LocatedChange<EntryChange>[]],
+): EntryEdit | undefined {
+  const [first] = changes;
+  const {
+    file,
+    ref: { name },
+  } = first;
+  if (!file.read.ok) return undefined;
+  const owned = file.ownedEntries.get(name);
+  const state = findEntryState(file.read.value, name, owned);
+  const before = state.ok ? state.value : { isInLedger: false };
+  const secrets = secretsIn(before.value, withSecrets.get(name) ?? [], owned);
+  let edit: EntryEdit = { ...askedBy(first), container: file.location.facts.container, before, after: before, secrets };
+  if (!state.ok) return { ...edit, problem: state.problem };
+  const isSwitched = changes.some(({ kind }) => kind === 'switch');
+  for (const change of changes) {
+    // A second removal would take out the entry that the first has put back.
+    if (change.kind === 'remove' && edit.action === 'remove' && !isNoop(edit)) continue;
+    const subject = { file: change.file, name, state: edit.after };
+    const decided = decide(subject, change);
+    if (!decided.ok) return { ...edit, problem: decided.problem };
+    edit = merged(edit, { action: actionOf(change), ...decided.value });
+    if ((change.kind === 'put' || change.kind === 'rewrite') && !isSwitched)
+      edit = merged(edit, { warnings: staysOff(subject, edit.after) });
+  }
+  const dropsDisabled = owned?.disabledEntry !== undefined && !before.isInLedger && !isNoop(edit);
+  return dropsDisabled ? merged(edit, { warnings: [supersededDisabled(name)] }) : edit;
+}
+
+/**
+ * The changes with their files. A switch in a list depends on its server's addition or removal, and the removal of an
+ * old name on the new name's addition.
+ */
+export function locateChanges(inventory: Inventory, changes: readonly Change[], given: Consents): LocatedChange[] {
+  const located = changes.flatMap((change) => locate(inventory, change));
+  const leaders = located.filter((change) => change.kind === 'put' || change.kind === 'remove');
+
+  /** `change` is dropped when `leader` is held back. */
+  function after(leader: LocatedChange<EntryChange> | undefined, change: LocatedChange): LocatedChange[] {
+    const edit = leader && editOf(inventory, [leader]);
+    if (!leader || !edit) return [];
+    const { path } = leader.file.ref;
+    const isHeldBack = edit.problem || (edit.conflict && !consents(given.replace, path));
+    return isHeldBack ? [] : [{ ...change, needs: leader.file.target === change.file.target ? undefined : path }];
+  }
+
+  return located.flatMap((change) => {
+    const successor = change.kind === 'remove' && change.successor;
+    if (successor)
+      return after(
+        leaders.find(({ kind, ref }) => kind === 'put' && sameEntryRef(ref, successor)),
+        change,
+      );
+    const leader = change.kind === 'list-switch' && leaders.find(({ ref }) => sameEntryRef(ref, change.of));
+    return leader ? after(leader, change) : [change];
+  });
+}

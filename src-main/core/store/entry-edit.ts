@@ -1,0 +1,70 @@
+// One entry before and after a change. Planning, writing, history and undo all use this.
+
+import type { Container } from '../catalog/mcp-facts.ts';
+import type { Data } from '../formats/data.ts';
+import { sameData } from '../formats/data.ts';
+import type { Document } from '../formats/document.ts';
+import type { Outcome, Problem } from '../problem.ts';
+import { succeed } from '../problem.ts';
+import type { RawEntry } from '../servers/entries.ts';
+import { findEntry } from '../servers/entries.ts';
+import type { OwnedEntry } from './owned-entry.ts';
+
+export const ENTRY_ACTIONS = ['add', 'update', 'remove', 'switch-on', 'switch-off', 'repair', 'undo'] as const;
+export type EntryAction = (typeof ENTRY_ACTIONS)[number];
+
+export interface EntryState {
+  /** Absent when there is no such entry. */
+  value?: Data;
+  /** The entry is switched off and saved in the ledger, so the file does not have it. */
+  isInLedger: boolean;
+  owned?: OwnedEntry;
+}
+
+export interface EntryEdit {
+  container: Container;
+  name: string;
+  /** The server's name. An agent's list of switches may spell it otherwise. */
+  server: string;
+  action: EntryAction;
+  before: EntryState;
+  after: EntryState;
+  /** Secrets that do not look like any. The ledger keeps their positions. */
+  secrets?: readonly string[];
+
+  // The other fields are for planning, and are not stored.
+  /** Why the edit cannot be made. */
+  problem?: Problem;
+  /** Set when the edit needs the user's consent to replace an entry. */
+  conflict?: Problem;
+  /** Set when the agent cannot block the tools that the entry should block. */
+  lostLimit?: Problem;
+  warnings?: Problem[];
+  /** The other secrets that its diff could show. */
+  masked?: readonly string[];
+  /** The keys that the entry gains. */
+  newKeys?: readonly string[];
+}
+
+/** The file wins: an entry that somebody has put back by hand no longer counts as saved in the ledger. */
+export function entryState(inFile: Data | undefined, owned: OwnedEntry | undefined): EntryState {
+  const saved = inFile === undefined ? owned?.disabledEntry : undefined;
+  return { value: saved ? saved.value : inFile, isInLedger: saved !== undefined, owned };
+}
+
+export function findEntryState(
+  { document, entries }: { document: Document; entries: readonly RawEntry[] },
+  name: string,
+  owned: OwnedEntry | undefined,
+): Outcome<EntryState> {
+  const entry = findEntry(document, entries, name);
+  return entry.ok ? succeed(entryState(entry.value?.value, owned)) : entry;
+}
+
+export function valueInFile({ value, isInLedger }: EntryState): Data | undefined {
+  return isInLedger ? undefined : value;
+}
+
+export function isNoop({ before, after }: EntryEdit): boolean {
+  return sameData(before.value, after.value) && (after.value === undefined || before.isInLedger === after.isInLedger);
+}
