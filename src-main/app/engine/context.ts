@@ -1,5 +1,6 @@
 import type { Scope } from '../../../src-preload/views.ts';
 import { rebrand } from '../../core/operations/brand.ts';
+import type { Answering } from '../../core/operations/fill-update.ts';
 import type {
   Examination,
   Patch,
@@ -8,7 +9,6 @@ import type {
   Server,
   Testing,
   TestMemory,
-  WantedServer,
 } from '../../core/operations/index.ts';
 import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
@@ -34,7 +34,7 @@ export interface Context {
   reloadOffer(): Promise<Recipe | undefined>;
   /** Where the offered server is set up, and with which answers. */
   installed?: Installed;
-  servers: IdCache<{ servers: WantedServer<Server>[]; recipe: Recipe }>;
+  servers: IdCache<{ recipe: Recipe; answering: Answering; secrets: string[] }>;
   edits: IdCache<{ patch: Patch; basis?: Server; meant?: Server }>;
   checkups: IdCache<Examination>;
   /** The folder that the user picked. A window never names one. */

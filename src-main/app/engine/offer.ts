@@ -30,7 +30,7 @@ export async function loadOffer(machine: Machine, options: Settings): Promise<Re
   }
   const { manifest } = options;
   if (manifest === undefined) return undefined;
-  const { readRecipe } = await import('../../core/operations/read-recipe.ts');
+  const { readRecipe } = await import('../../core/operations/open-source.ts');
   const readOn = async (host: ReadHost): Promise<Recipe> =>
     orThrow(await readRecipe({ ...host, cwd: process.cwd() }, manifest, options));
   const recipe = await readOn(machine.launched);

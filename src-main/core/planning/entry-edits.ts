@@ -10,7 +10,7 @@ import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import type { Outcome } from '../problem.ts';
 import { succeed } from '../problem.ts';
 import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
-import { findEntryState } from '../store/entry-edit.ts';
+import { findEntryState, isNoop } from '../store/entry-edit.ts';
 import { secretsIn } from '../store/owned-entry.ts';
 import type { Change, EntryChange, Removal } from './change.ts';
 import type { Subject } from './decide.ts';

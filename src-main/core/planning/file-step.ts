@@ -8,7 +8,7 @@ import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
 import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
-import { valueInFile } from '../store/entry-edit.ts';
+import { isNoop, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';

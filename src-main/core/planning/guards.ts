@@ -4,6 +4,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
 import { consents, isShared } from '../inventory/seen-file.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
+import { isNoop } from '../store/entry-edit.ts';
 import { timeOfId } from '../store/record.ts';
 import { hasRealKey, keyInGit, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';

@@ -84,8 +84,8 @@ export const CHANGE_REQUESTS = {
         Object.entries(allowed).map(([consent, ids = []]) => [consent, ids.map((id) => pathOf(context, id))]),
       );
       const plan = await planTask(context, await context.machine.current(), task, consents, ownHistoryIds);
-      const added = task.kind === 'add' ? context.servers.get(task.serverId).servers : undefined;
-      const id = plans.add({ plan, secrets: added?.flatMap(({ server }) => server.secrets ?? []) });
+      const added = task.kind === 'add' ? context.servers.get(task.serverId) : undefined;
+      const id = plans.add({ plan, secrets: added?.secrets });
       const { steps, ...rest } = plan;
       // An offer has no page for its warnings, so the one that the user can act on is shown with the plan.
       const twice = added

@@ -1,9 +1,10 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
 
 import type { Scope, TaskRequest } from '../../../../src-preload/views.ts';
-import type { Consents, Host, Plan, Server, WantedServer } from '../../../core/operations/index.ts';
-import { checkName, orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
-import { forChosenAgents, namesIn, removalTasks } from '../../../core/operations/recipes.ts';
+import type { Consents, Host, Plan } from '../../../core/operations/index.ts';
+import { orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
+import { checkScope, tasksForRecipe } from '../../../core/operations/recipe-tasks.ts';
+import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import { planTasks, type Task } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
@@ -23,40 +24,16 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
 
 type TaskOf<K extends TaskRequest['kind']> = Extract<TaskRequest, { kind: K }>;
 
-/** The new name is held against other servers as the old one was. */
-function renamed(wanted: WantedServer<Server>, names: Record<string, string>): WantedServer<Server> {
-  const { server } = wanted;
-  if (!Object.hasOwn(names, server.name)) return wanted;
-  const name = orThrow(checkName(names[server.name]?.trim() ?? ''));
-  return { ...wanted, server: { ...server, name }, isNameSuggested: true, formerly: undefined };
-}
-
 async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]> {
-  const { definitions } = context.options;
-  const { servers, recipe } = context.servers.get(task.serverId);
-  const { agents, scope, resolveCommand, getRuntime, installPackage, bridge } = task;
+  const { recipe, answering } = context.servers.get(task.serverId);
+  const { definitions, installed } = answering;
   const offered = selectAgents({ definitions, agents: recipe.agents }).map(({ id }) => id);
-  if (!agents.every((id) => offered.includes(id)) || recipe.scopes?.includes(scope) === false)
+  if (!task.agents.every((id) => offered.includes(id)) || !checkScope(recipe, task.scope).ok)
     refuse('This setup does not offer that.');
   if (task.names) await requireNeeds(context, ['own-server']);
-  const wanted = forChosenAgents(servers, agents, { definitions }).map((server) => ({
-    ...renamed(server, task.names ?? {}),
-    startSeconds: task.startSeconds ?? server.startSeconds,
-  }));
-  return [
-    {
-      kind: 'add',
-      servers: wanted,
-      agents,
-      scope,
-      resolveCommand,
-      getRuntime,
-      installPackage,
-      bridge,
-      recipe: recipe.id,
-      skills: recipe.skills,
-    },
-  ];
+  // The agents that have it are ticked from the start, so the user has not asked for those.
+  const chosenAgents = task.agents.filter((id) => !installed?.agents.some((agent) => agent.id === id));
+  return orThrow(await tasksForRecipe(context.machine.launched, recipe, { ...task, ...answering, chosenAgents }));
 }
 
 async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<Task[]> {

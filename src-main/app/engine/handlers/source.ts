@@ -3,25 +3,23 @@
 import * as z from 'zod/mini';
 import type { ChosenServer, RecipeView } from '../../../../src-preload/views.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';
-import type { CatalogOptions, Mistake } from '../../../core/operations/index.ts';
+import { withFreeNames } from '../../../core/operations/free-names.ts';
+import type { Mistake } from '../../../core/operations/index.ts';
 import {
   type Answers,
   checkAnswers,
   describeRecipe,
-  type Host,
+  joinRecipes,
   mapDeep,
-  type Outcome,
   orThrow,
-  pathsOf,
-  quietly,
   type Recipe,
-  readGivenFile,
   showInvisible,
-  succeed,
   summaryOf,
   withTilde,
 } from '../../../core/operations/index.ts';
-import { findInstalled, type Installed } from '../../../core/operations/installed.ts';
+import type { Installed } from '../../../core/operations/installed.ts';
+import type { Source } from '../../../core/operations/open-source.ts';
+import { findEarlierSetup } from '../../../core/operations/recipe-tasks.ts';
 import { agentsOf, namesIn } from '../../../core/operations/recipes.ts';
 import { type Context, forDisplay, progressReporter, refuse, requireConfirmation, restartWork } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
@@ -34,15 +32,6 @@ interface OpenRecipe {
   recipe: Recipe;
   /** Where an earlier version is, and its answers. */
   earlier?: Installed;
-}
-
-type Bundles = typeof import('../../../core/operations/bundles.ts');
-
-const loadSourceText = (): Promise<typeof import('../../../core/operations/source-text.ts')> =>
-  import('../../../core/operations/source-text.ts');
-
-async function withFreeNames(host: Host, recipes: readonly Recipe[], options: CatalogOptions): Promise<Recipe[]> {
-  return (await import('../../../core/operations/free-names.ts')).withFreeNames(host, recipes, options);
 }
 
 const fileOrigin = z.enum(['system', 'dialog', 'folder-dialog']);
@@ -78,23 +67,31 @@ function forDisplayInFull<T>(context: Context, value: T): T {
   return mapDeep(value, { text: (text) => withTilde(context.machine.launched, text) });
 }
 
-/** The login shell may say where the data folder and the agents' files are, so this waits for it. */
-async function viewOfUpdatable(
-  context: Context,
-  read: (current: Host) => Promise<Outcome<Recipe>>,
-): Promise<RecipeView> {
-  const current = await context.machine.current();
-  const [recipe] = (await withFreeNames(current, [orThrow(await read(current))], context.options)) as [Recipe];
-  return viewOf(context, recipe, await findInstalled(current, recipe, { definitions: context.options.definitions }));
+/** A view of each recipe, and one of all together where they are different servers. */
+async function viewsOf(context: Context, opened: readonly Recipe[]): Promise<RecipeView[]> {
+  const {
+    machine,
+    options: { definitions },
+  } = context;
+  // The login shell may say where the agents' files are. A plain paste does not wait for it.
+  const host = opened.every(({ origin }) => origin === 'paste') ? machine.launched : await machine.current();
+  const recipes = await withFreeNames(host, opened, { definitions });
+  const views = await Promise.all(
+    recipes.map(async (recipe) => viewOf(context, recipe, await findEarlierSetup(host, recipe, { definitions }))),
+  );
+  const all = joinRecipes(recipes as [Recipe]);
+  return recipes.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(context, all), isAll: true }] : views;
 }
 
-function viewOfBundle(
-  context: Context,
-  read: (bundles: Bundles, current: Host) => Promise<Outcome<Recipe>>,
-): Promise<RecipeView> {
-  return viewOfUpdatable(context, async (current) =>
-    read(await import('../../../core/operations/bundles.ts'), current),
-  );
+async function open(context: Context, source: Source, asGiven?: boolean): Promise<RecipeView[]> {
+  const {
+    machine,
+    options: { definitions },
+  } = context;
+  const { openSource } = await import('../../../core/operations/open-source.ts');
+  // A bundle or a plugin names the data folder, which the login shell may move.
+  const host = 'text' in source ? machine.launched : await machine.current();
+  return viewsOf(context, orThrow(await openSource(host, source, { definitions, asGiven })));
 }
 
 function pickSource(context: Context, from: z.infer<typeof fileOrigin>): Promise<string | undefined> {
@@ -109,38 +106,16 @@ async function recipeFor(context: Context, formId: string): Promise<OpenRecipe> 
   return offer ? { recipe: offer, earlier: context.installed } : recipesOf(context).get(formId);
 }
 
-async function viewsOfText(
-  context: Context,
-  source: string | Uint8Array,
-  how: { asGiven?: boolean; folder?: string },
-): Promise<RecipeView[]> {
-  const { joinRecipes, readSource } = await import('../../../core/operations/read-source.ts');
-  const host = context.machine.launched;
-  const text = typeof source === 'string' ? source : (await loadSourceText()).decodeText(source);
-  const read = orThrow(await readSource(host, text, how));
-  const [first] = read;
-  if (read.length === 1 && first?.id !== undefined) return [await viewOfUpdatable(context, async () => succeed(first))];
-  const found = await withFreeNames(host, read, context.options);
-  const all = joinRecipes(found as [Recipe]);
-  const views = found.map((recipe) => viewOf(context, recipe));
-  return found.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(context, all), isAll: true }] : views;
-}
-
 async function choose(
   context: Context,
   { recipe, earlier }: OpenRecipe,
   answers: Answers,
   fresh: string[],
 ): Promise<ChosenServer> {
-  const servers = orThrow(
-    await fillUpdate(context.machine.launched, recipe, {
-      definitions: context.options.definitions,
-      answers,
-      fresh,
-      installed: earlier,
-    }),
-  );
-  const id = context.servers.add({ servers, recipe });
+  const answering = { definitions: context.options.definitions, answers, fresh, installed: earlier };
+  // Filled in now, so that a fault is shown beside the form.
+  const servers = orThrow(await fillUpdate(context.machine.launched, recipe, answering));
+  const id = context.servers.add({ recipe, answering, secrets: servers.flatMap(({ server }) => server.secrets ?? []) });
   const names = namesIn(recipe);
   const title = recipe.product?.name ?? (names.length > 1 ? `these ${names.length} servers` : names.join());
   // An update goes to the agents that have the server.
@@ -159,11 +134,7 @@ export const SOURCE_REQUESTS = {
     },
     needs: ['own-server'],
     async handle(context, { source, fileName = 'a dropped file', asGiven }): Promise<RecipeView[]> {
-      if (typeof source === 'string' || !(await loadSourceText()).isBundle(fileName, source))
-        return viewsOfText(context, source, { asGiven });
-      return [
-        await viewOfBundle(context, ({ readBundle }, current) => readBundle(current, source, { origin: fileName })),
-      ];
+      return open(context, typeof source === 'string' ? { text: source } : { bytes: source, fileName }, asGiven);
     },
   }),
 
@@ -173,17 +144,7 @@ export const SOURCE_REQUESTS = {
     needs: ['own-server'],
     async handle(context, { from }): Promise<RecipeView[] | undefined> {
       const path = await pickSource(context, from);
-      if (path === undefined) return undefined;
-      const host = context.machine.launched;
-      const { leadsToFolder, readRecipe } = await import('../../../core/operations/read-recipe.ts');
-      if (await leadsToFolder(host, path))
-        return [await viewOfUpdatable(context, (current) => readRecipe(current, path, context.options))];
-      const { isBundle, MAX_SOURCE_BYTES } = await loadSourceText();
-      if (isBundle(path, await quietly(host.files.readStart(path, 4))))
-        return [await viewOfBundle(context, ({ readBundleFile }, current) => readBundleFile(current, path))];
-      return viewsOfText(context, orThrow(await readGivenFile(host, path, MAX_SOURCE_BYTES)), {
-        folder: pathsOf(host).dirname(path),
-      });
+      return path === undefined ? undefined : open(context, { path });
     },
   }),
 
@@ -196,9 +157,9 @@ export const SOURCE_REQUESTS = {
       const [signal, report] = [restartWork(context), progressReporter(context)];
       const onProgress = (received: number, total?: number): void =>
         report({ step: 'download', fraction: total && received / total });
-      return viewOfBundle(context, ({ downloadBundle }, current) =>
-        downloadBundle(current, address, { signal, onProgress }),
-      );
+      const { downloadBundle } = await import('../../../core/operations/download-bundle.ts');
+      const recipe = orThrow(await downloadBundle(await context.machine.current(), address, { signal, onProgress }));
+      return (await viewsOf(context, [recipe]))[0] as RecipeView;
     },
   }),
 
@@ -207,12 +168,12 @@ export const SOURCE_REQUESTS = {
     given: { draft, formId: z.optional(word) },
     needs: ['own-server'],
     async handle(context, { draft, formId }): Promise<RecipeView> {
-      const { readParsedServer } = await import('../../../core/operations/read-source.ts');
+      const { openEditedServer } = await import('../../../core/operations/open-source.ts');
       const original = formId === undefined ? undefined : recipesOf(context).get(formId).recipe;
       const server = fromDraft(draft, keptOf(context));
       const isNamedByUser = original?.isNamedByUser || server.name !== original?.parsed?.server.name;
       return viewOf(context, {
-        ...orThrow(await readParsedServer(context.machine.launched, { warnings: [], ...original?.parsed, server })),
+        ...orThrow(await openEditedServer(context.machine.launched, { warnings: [], ...original?.parsed, server })),
         isNamedByUser,
       });
     },

@@ -12,7 +12,7 @@ import { type Origin, originOf } from '../../servers/origin.ts';
 import { dialectOf, readEntry } from '../../servers/read-entry.ts';
 import type { Server } from '../../servers/server.ts';
 import type { EntryEdit, EntryState } from '../entry-edit.ts';
-import { entryState } from '../entry-edit.ts';
+import { entryState, isNoop } from '../entry-edit.ts';
 import { matches, text, texts } from '../fields.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../ledger-file.ts';
 import { entryKey, fingerprintOf, type OwnedEntry, placesOfSecrets } from '../owned-entry.ts';
