@@ -1,8 +1,7 @@
 import { fstatSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { ReadStream } from 'node:tty';
-import { quietly } from '../core/operations/index.ts';
-import { decodeText, MAX_SOURCE_BYTES } from '../core/operations/source-text.ts';
+import { decodeText, MAX_SOURCE_BYTES, quietly } from '../core/operations/index.ts';
 import { readStream } from './read-input.ts';
 import { wrongUse } from './server-arguments.ts';
 import type { CommandContext } from './terminal.ts';

@@ -1,9 +1,10 @@
 // Whatever describes a server, as recipes. Every door reads its sources here. Nothing is downloaded, written or run.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
+import { decodeText } from '../decode-text.ts';
 import { scalarText, valueAt } from '../formats/data.ts';
 import { showOnOneLine } from '../formats/invisible.ts';
-import { readGivenFile } from '../host/given-file.ts';
+import { MAX_SOURCE_BYTES, readGivenFile } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';
 import { exists, pathsOf, quietly } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
@@ -18,7 +19,6 @@ import type { ReadOptions } from '../sources/paste/readers.ts';
 import { recipeOfParsed } from '../sources/paste/recipe.ts';
 import { readSource } from '../sources/read-source.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import { decodeText, MAX_SOURCE_BYTES } from '../sources/text.ts';
 
 /** A file or a folder; a file's content without its place, as when it is dropped; or pasted text. */
 export type Source = { path: string } | { bytes: Uint8Array; fileName: string } | { text: string };

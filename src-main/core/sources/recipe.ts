@@ -112,8 +112,8 @@ export interface Recipe {
   id?: string;
   /** The user typed the server's name. */
   isNamedByUser?: boolean;
-/** That name is not the recipe's own. The entry gets no recipe id, or it would count as an update and remove the first. */
-isSecondCopy?: boolean;
+  /** That name is not the recipe's own. The entry gets no recipe id, or it would count as an update and remove the first. */
+  isSecondCopy?: boolean;
   /** Empty only for a plugin that has nothing but skills. */
   servers: readonly RecipeServer[];
   skills?: readonly Skill[];
