@@ -39,7 +39,7 @@ export const amp: AgentDefinition = {
     file: {
       format: 'json',
       accepts: JSONC,
-      // One key with a dot in it.
+      // A single key with a dot in it, not a nested path.
       container: { at: ['amp.mcpServers'] },
       // Amp detects a remote server's transport by trying both.
       forms: [STDIO, remote('http'), remote('sse')],

@@ -46,7 +46,7 @@ export const opencode: AgentDefinition = {
       files: [
         ...mergedFiles('{config}/opencode', ['opencode.jsonc', 'opencode.json', 'config.json'], 'opencode.jsonc'),
         alsoRead('$OPENCODE_CONFIG', 'One of the settings files that it merges.', { precedence: 2 }),
-        // These two win over a project's files too.
+        // The next two folders win over a project's files too.
         ...overridingFiles('~/.opencode', NAMES, 30),
         ...overridingFiles('$OPENCODE_CONFIG_DIR', NAMES, 31),
         ...NAMES.map((name) => managedFile(under(MANAGED, name), 'wins')),
