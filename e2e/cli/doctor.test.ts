@@ -19,7 +19,7 @@ test('without --start-servers, nothing is started, contacted or changed', async 
   for (const command of ['doctor', 'list']) {
     const { code, stdout } = await box.cli([command, '--project', 'project']);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/local +cursor +user +shadowed/);
+    expect(stdout).toMatch(/local +cursor \(shadowed\)/);
   }
   expect(state()).toEqual(before);
   expect(requests).toEqual([]);
@@ -123,4 +123,55 @@ test('--fix asks like any other change, and then says what is left', async () =>
   const { code, stdout } = await box.cli(['doctor', '--fix', '--yes', '--label', 'Case 7', '--report', 'r.json']);
   expect([code, stdout]).toEqual([1, expect.stringMatching(/Still to do\nerror command-not-found/)]);
   expect(JSON.parse(box.read('r.json'))).toMatchObject({ label: 'Case 7', servers: [{ name: 'a' }] });
+});
+
+function homeWith(servers: Record<string, object>) {
+  const box = sandbox();
+  for (const id of ['claude-code', 'cursor', 'gemini-cli']) box.write(FILES[id], config(servers));
+  return box;
+}
+
+test('list gives a line to a server, and names the entries that differ or are off', async () => {
+  const [notes, docs] = [{ command: 'notes-mcp' }, { command: 'docs-mcp' }];
+  const box = homeWith({ notes, docs });
+  box.write(FILES.cursor, config({ notes: { ...notes, args: ['--old'] }, docs }));
+  box.write(FILES.codex, '[mcp_servers.notes]\ncommand = "notes-mcp"\nenabled = false\n');
+  expect((await box.cli(['list'])).stdout.split('\n')).toEqual([
+    'SERVER  AGENTS                           STARTS',
+    'docs    claude-code, cursor, gemini-cli  docs-mcp',
+    'notes   claude-code, gemini-cli          notes-mcp',
+    '        cursor (differs in arguments)    notes-mcp --old',
+    '        codex (disabled)',
+    '',
+  ]);
+  const { stdout } = await box.cli(['list', '--verbose']);
+  expect(stdout.match(/^(docs|notes) /gm)).toHaveLength(7);
+  expect(stdout).toMatch(/^notes +codex +user +disabled +notes-mcp$/m);
+});
+
+test('doctor leads with its findings, and prints once what several agents share', async () => {
+  const box = homeWith({ a: { command: '/opt/gone' }, b: { command: '/opt/gone' }, c: stdio('legacy') });
+  const { stdout } = await box.cli(['doctor', '--start-servers']);
+  expect(stdout).toMatch(/^Findings\nerror command-not-found {2}a, b in claude-code, cursor, gemini-cli\n/);
+  expect(stdout.match(/^error /gm)).toHaveLength(1);
+  expect(stdout.match(/^working .*?:/gm)).toEqual(['working  c in claude-code, cursor, gemini-cli:']);
+  const verbose = (await box.cli(['doctor', '--start-servers', '--verbose'])).stdout;
+  expect(verbose.match(/^error command-not-found/gm)).toHaveLength(6);
+  expect(verbose).toContain(`error command-not-found  b in cursor  ~/${FILES.cursor}\n`);
+  expect(verbose.match(/^working /gm)).toHaveLength(3);
+});
+
+test('findings that differ only in the agent’s name are one, and those with other causes stay apart', async () => {
+  const box = homeWith({ a: { command: '~/bin/notes' } });
+  box.command('notes', '');
+  box.write(FILES.codex, '[mcp_servers.a]\ncommand = "/opt/gone"\n');
+  const { stdout } = await box.cli(['doctor']);
+  expect(stdout.match(/^(error|warning|info) .*/gm)).toEqual([
+    'error tilde-not-expanded  a in claude-code, gemini-cli',
+    'error command-not-found  a in codex  ~/.codex/config.toml',
+    'warning tilde-not-expanded  a in cursor  ~/.cursor/mcp.json',
+    'info agent-leftovers  claude-code, cursor, codex, gemini-cli  ~/.claude.json, ~/.cursor/mcp.json, ~/.codex/config.toml, ~/.gemini/settings.json',
+  ]);
+  expect(stdout).toContain('\n  The agent does not take the ~ in ~/bin/notes');
+  expect(stdout).toContain('\n  Cursor may not take the ~ in ~/bin/notes');
 });

@@ -129,7 +129,10 @@ export function define(command: Command): void {
     .option('--start-timeout <seconds>', 'how long each server may take (default: 120)', wholeNumber)
     .option('--report <file>', 'save a report without secrets or names: Markdown for .md, otherwise JSON')
     .option('--label <text>', 'a name for the report, such as a ticket’s number')
-    .option('--verbose', 'also show missing agents, where each was looked for, and all that servers printed')
+    .option(
+      '--verbose',
+      'also show each entry, missing agents, where each was looked for, and all that servers printed',
+    )
     .addHelpText('after', examples(command, 'doctor', 'doctor --fix', 'doctor --start-servers --report report.json'));
 }
 
@@ -145,14 +148,14 @@ export async function run(context: CommandContext, flags: DoctorFlags): Promise<
     wrongUse('No server of that name can be started.', `See its name and its marks in \`${context.command} doctor\`.`);
 
   const report = (): Checkup => branded(context, reportOf(context.host, examination, flags.label));
+  const printing = { context, checkup: branded(context, checkup), verbose: flags.verbose };
   // A dry run has just shown the fixes, and lists only what they would leave.
-  const left = checkup.findings.filter(
+  const left = printing.checkup.findings.filter(
     (finding) => finding.severity !== 'info' && !(flags.dryRun && isFixable(finding)),
   );
   if (!flags.fix && context.json) writeJsonText(reportJson(report()));
-  else if (!context.json && (!flags.fix || flags.startServers)) printCheckup(context, branded(context, checkup), flags);
-  else if (!context.json && left.length > 0)
-    print('', paint('bold', 'Still to do'), ...left.flatMap((finding) => findingLines(context, finding)));
+  else if (!context.json && (!flags.fix || flags.startServers)) printCheckup(printing, flags.startServers);
+  else if (!context.json && left.length > 0) print('', paint('bold', 'Still to do'), ...findingLines(printing, left));
 
   const isSaved = flags.report === undefined || (await saveReport(context, flags.report, report()));
   const hasError = checkup.findings.some(({ severity }) => severity === 'error');
