@@ -10,7 +10,7 @@ import { literal, mapValues, type Recipe, type RecipeServer, type Template } fro
 export function placeholderWarnings(server: Server, home: string): Problem[] {
   return placeholdersLeftIn(server, home).map(({ place }) => ({
     code: 'may-be-example',
-    message: `There seems to be an example in ${place.label}.`,
+    message: `There seems to be a placeholder in ${place.label}.`,
     hint: 'Check that it is your own value.',
   }));
 }
