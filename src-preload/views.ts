@@ -2,6 +2,7 @@
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 
 import type { AgentScope, ProbeChoices, Scope, ServerDraft } from '../src-main/app/engine/schemas.ts';
+import type { NextStep, StepGroup } from '../src-main/core/operations/grouping.ts';
 import type {
   AgentResult,
   BundleInfo,
@@ -175,8 +176,13 @@ export interface ChosenServer {
 export type ServerView = ServerDetail & { id: string; draft?: ServerDraft };
 
 export type FileView = Step & { id: string };
-/** `contested` has the names that other servers have already. */
-export type PlanView = Omit<Plan, 'steps' | 'files'> & { id: string; files: FileView[]; contested: string[] };
+/** `groups` are of `files`. `contested` has the names that other servers have already. */
+export type PlanView = Omit<Plan, 'steps' | 'files'> & {
+  id: string;
+  files: FileView[];
+  groups: StepGroup[];
+  contested: string[];
+};
 
 export interface AppliedView {
   id: string;
@@ -184,6 +190,7 @@ export interface AppliedView {
   names: string[];
   historyId?: string;
   results: AgentResult[];
+  nextSteps: NextStep[];
   unreached: Problem[];
   /** Programs that the plan said were missing, and that are still the user's to install. */
   missing?: Problem[];

@@ -11,6 +11,7 @@ import homeStyles from './styles/home.css?inline';
 import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
 import logoStyles from './styles/logo.css?inline';
+import reviewStyles from './styles/review.css?inline';
 import tableStyles from './styles/tables.css?inline';
 
 export type { SetupProps, SetupResult, SetupTheme };
@@ -18,7 +19,17 @@ export type { SetupProps, SetupResult, SetupTheme };
 function createShadow(element: HTMLElement): ShadowRoot {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(
-    [baseStyles, controlStyles, formStyles, layoutStyles, listStyles, logoStyles, tableStyles, homeStyles].join('\n'),
+    [
+      baseStyles,
+      controlStyles,
+      formStyles,
+      layoutStyles,
+      listStyles,
+      logoStyles,
+      tableStyles,
+      reviewStyles,
+      homeStyles,
+    ].join('\n'),
   );
   const shadow = element.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = [sheet];

@@ -9,6 +9,7 @@ import {
   changeFiles,
   EXAMPLE_MANIFEST,
   heading,
+  openCard,
   openWizard,
   paste,
   pasteServer,
@@ -207,7 +208,7 @@ test('all agents, with long names and paths, pass axe and fit', { tag: '@stress'
   for (const tick of await page.getByRole('checkbox').all()) await tick.check();
   await inspect(window, 'all-agents');
   await press(page, 'Review changes');
-  await expect(card(page, 'Codex CLI')).toBeVisible();
+  await expect(await openCard(page, 'Codex CLI')).toBeVisible();
   await inspect(window, 'all-review');
   await changeFiles(page);
   await press(page, 'Test the server');

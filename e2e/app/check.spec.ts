@@ -165,7 +165,7 @@ test('no planted secret is in any message from main, on any screen, or in the lo
     globalThis.sent = [];
     const record = (value) => globalThis.sent[globalThis.sent.push(value) - 1];
     handlers.set('patchbay:request', async (...given) => record(await answer(...given)));
-    webContents.send = (channel, value) => send(channel, record(value));
+    webContents.send = (...message) => send(...record(message));
   });
   const screens: string[] = [];
   const look = async (sign: string | RegExp) => {

@@ -4,10 +4,10 @@ import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
 import {
   answerDialogs,
   answerExample,
-  card,
   changeFiles,
   EXAMPLE_MANIFEST,
   heading,
+  openCard,
   pasteServer,
   press,
   row,
@@ -25,11 +25,11 @@ test('a second try keeps a file left out, and Undo reaches both tries', async ({
   const { page } = await launch(box);
   await pasteServer(page, 'acme');
   await press(page, 'Review changes');
-  await card(page, 'Codex CLI').getByRole('checkbox').uncheck();
+  await (await openCard(page, 'Codex CLI')).getByRole('checkbox').uncheck();
   await changeFiles(page, 4);
   box.write('.config/zed/settings.json', '{}');
   await press(page, 'Review again');
-  await expect(card(page, 'Codex CLI').getByRole('checkbox')).not.toBeChecked();
+  await expect((await openCard(page, 'Codex CLI')).getByRole('checkbox')).not.toBeChecked();
   await changeFiles(page, 1);
   await press(page, 'Undo…');
   await changeFiles(page, 1);
@@ -48,7 +48,7 @@ test('Finish is still whole after Undo and Back, and after a look at History', a
   await write(page);
   for (let round = 0; round < 4; round++) {
     await press(page, 'Undo…');
-    await expect(card(page, 'Cursor')).toBeVisible();
+    await expect(await openCard(page, 'Cursor')).toBeVisible();
     await press(page, 'Back');
   }
   await press(page, 'History');

@@ -1,7 +1,18 @@
 // Instructions with examples in them, from the paste to a server that works.
 import { expect } from '@playwright/test';
 import { serveWithToken } from '../servers/over-http.mjs';
-import { answerDialogs, card, changeFiles, heading, openWizard, paste, press, row, test } from '../support/app.ts';
+import {
+  answerDialogs,
+  card,
+  changeFiles,
+  heading,
+  nextSteps,
+  openWizard,
+  paste,
+  press,
+  row,
+  test,
+} from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 
 const STDIO_SERVER = `${ROOT}e2e/servers/stdio.mjs`;
@@ -68,7 +79,7 @@ for (const kind of ['remote', 'local']) {
       await row(page, 'Codex CLI').getByRole('checkbox').uncheck();
       await row(page, 'Zed').getByRole('checkbox').uncheck();
       await write(page);
-      await expect(row(page, 'Cursor')).toContainText('Restart');
+      await expect(nextSteps(page)).toContainText('Restart Cursor');
       await press(page, 'Test the server');
       await expect(heading(page)).toContainText(kind === 'remote' ? 'needs a key that works' : 'does not start');
       if (kind === 'local') await expect(page.getByRole('main')).not.toContainText('Restart');

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { SAMPLE_FILES } from '../../scripts/sample-home.ts';
-import { card, changeFiles, heading, pasteServer, press, row, test } from '../support/app.ts';
+import { card, changeFiles, heading, openCard, pasteServer, press, row, test } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
 
 async function addServer(page) {
@@ -20,7 +20,7 @@ test('Undo on the Finish step restores the bytes, and deletes a file that we cre
   expect(box.exists('.gemini/settings.json')).toBe(true);
   await press(page, 'Undo…');
   await expect(card(page, 'Claude Code').getByRole('table')).toContainText(/Removed.*"acme"/);
-  await expect(card(page, 'Gemini CLI')).toContainText('Deletes the file that the change created');
+  await expect(await openCard(page, 'Gemini CLI')).toContainText('Deletes the file that the change created');
   expect(box.read('.claude.json')).toContain('acme');
   await changeFiles(page, 6);
   await expect(heading(page)).toHaveText('The change has been undone');
@@ -59,7 +59,7 @@ test('History shows what a partial undo left, and can undo the rest', async ({ s
   const { page } = window;
   await addServer(page);
   await press(page, 'Undo…');
-  await card(page, 'Codex CLI').getByRole('checkbox').uncheck();
+  await (await openCard(page, 'Codex CLI')).getByRole('checkbox').uncheck();
   await changeFiles(page, 4);
   await press(page, 'History');
   await expect(row(page, 'Added acme')).toContainText(

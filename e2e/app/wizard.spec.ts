@@ -8,6 +8,8 @@ import {
   EXAMPLE_SERVER,
   heading,
   nameServer,
+  nextSteps,
+  openCard,
   openWizard,
   paste,
   pasteServer,
@@ -50,14 +52,14 @@ test('connects a server to the agents of a sample home, and removes it again', a
 
   await press(page, 'Review changes');
   await expect(card(page, 'Zed')).toContainText('A comma is missing at line 4, column 3.');
-  await card(page, 'OpenCode').getByRole('checkbox').uncheck();
-  for (const agent of ['Codex CLI', 'Continue', 'VS Code']) await press(card(page, agent), /^Changes to/);
-  await expect(card(page, 'Claude Code').getByRole('table')).toContainText(/4\+Added {1,2}"mcpServers"/);
-  await expect(card(page, 'Codex CLI').getByRole('table')).toContainText(
+  await (await openCard(page, 'OpenCode')).getByRole('checkbox').uncheck();
+  await expect(page.getByRole('table')).toHaveCount(1);
+  await expect((await openCard(page, 'Claude Code')).getByRole('table')).toContainText(/4\+Added {1,2}"mcpServers"/);
+  await expect((await openCard(page, 'Codex CLI')).getByRole('table')).toContainText(
     /env = \{ TOKEN = "•+" \}.*12\+Added\[mcp_servers\.acme-notes\]/,
   );
-  await expect(card(page, 'Continue').getByRole('table')).toContainText(/- name: acme-notes.*ACME_KEY: •+/);
-  await expect(card(page, 'VS Code').getByRole('table')).toContainText(
+  await expect((await openCard(page, 'Continue')).getByRole('table')).toContainText(/- name: acme-notes.*ACME_KEY: •+/);
+  await expect((await openCard(page, 'VS Code')).getByRole('table')).toContainText(
     /\/\/ Servers for every workspace.*"type": "stdio"/,
   );
   await expect(card(page, 'Cursor')).toContainText('Conflict');
@@ -70,7 +72,8 @@ test('connects a server to the agents of a sample home, and removes it again', a
 
   await changeFiles(page, 5);
   await expect(heading(page)).toHaveText('acme-notes is saved in 5 agents');
-  await expect(row(page, 'Codex CLI')).toContainText(/Restart Codex.*Written.*Not tested/);
+  await expect(row(page, 'Codex CLI')).toContainText(/Written.*Not tested/);
+  await expect(nextSteps(page)).toContainText('Restart Cursor and Codex.');
   await expect(row(page, 'OpenCode')).toContainText('Left out');
   await expect(row(page, 'Zed')).toContainText('Not written');
   expect(box.read('.config/opencode/opencode.json')).toBe('{}\n');
@@ -148,7 +151,7 @@ test('writes a project’s files, and offers no agent that has none', async ({ s
   await press(page, 'Review changes');
   await expect(page.getByText('A secret would be saved in the project’s files')).toBeVisible();
   await changeFiles(page, 6);
-  await expect(row(page, 'Claude Code')).toContainText('approve the server');
+  await expect(nextSteps(page)).toContainText('Start Claude Code in this project and approve the server');
   expect(JSON.parse(box.read('projects/notes-app/.mcp.json')).mcpServers.acme.command).toBe('npx');
   expect(filesOf(box)).toEqual(SAMPLE_FILES);
 });
@@ -280,7 +283,8 @@ test('offers a snippet for a broken file, and a link’s target only by choice',
   });
   box.write(PATHS.zed, '{}');
   await press(card(page, 'Zed'), 'Try again');
-  await expect(card(page, 'Zed')).toContainText('Adds acme');
+  await expect(page.getByRole('radio', { name: 'Zed' })).toBeVisible();
+  await expect(await openCard(page, 'Zed')).toContainText('Adds acme');
 
   await expect(card(page, 'Claude Code')).toContainText('symbolic link to ~/dotfiles.json');
   await press(page, 'Edit its target');

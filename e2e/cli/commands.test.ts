@@ -26,9 +26,27 @@ describe('add', () => {
     expect(declined.stdout).toContain('\x1b[32m+       "command": "/opt/acme",');
     expect([declined.code, box.exists('.cursor')]).toEqual([0, false]);
     const accepted = await onTerminal(box, [...ADD, ...COMMAND], 'y\n', { NO_COLOR: '1' });
-    expect(accepted.stdout).toMatch(/Change 1 file\? \[y\/N\].*Cursor {2}written {2}Restart Cursor/s);
+    expect(accepted.stdout).toMatch(/Change 1 file\? \[y\/N\].*Cursor {2}written\s+Left to do\s+Restart Cursor/s);
     expect(accepted.stdout).not.toMatch(/\[\d+m|made-up/);
     expect(entryIn(box)).toEqual({ command: '/opt/acme', args: ['--yes'], env: { KEY: 'made-up-1' } });
+  });
+
+  test('prints one diff and one restart for agents that get the same change, and with --verbose each diff', async () => {
+    const box = sandbox();
+    const words = [...ADD, '--agent', 'codex', '--agent', 'opencode', '--yes'];
+    const verbose = await box.cli([...words, '--verbose', '--dry-run', ...COMMAND]);
+    expect(verbose.stdout.match(/\/opt\/acme"/g)).toHaveLength(3);
+    const { stdout } = await box.cli([...words, ...COMMAND]);
+    expect(stdout.match(/\/opt\/acme"/g)).toHaveLength(1);
+    expect(stdout.split('\n').slice(0, 4)).toEqual([
+      'Cursor, Codex CLI, OpenCode  add acme',
+      '  Cursor     ~/.cursor/mcp.json                 (the file is created)',
+      '  Codex CLI  ~/.codex/config.toml               (the file is created)',
+      '  OpenCode   ~/.config/opencode/opencode.jsonc  (the file is created)',
+    ]);
+    expect(stdout).toContain(
+      'Cursor, Codex CLI, OpenCode  written\n\nLeft to do\n  Restart Cursor, Codex and OpenCode.\n',
+    );
   });
 
   test('loads no code for processes or the network when it only reads a pasted file', async () => {

@@ -64,6 +64,15 @@ export const heading = (page: Page) => page.getByRole('heading', { level: 1 });
 export const row = (page: Page, name: string) => page.getByRole('listitem', { name, exact: true });
 export const card = (page: Page, agent: string) => page.getByRole('region', { name: new RegExp(`^${agent}(:|$)`) });
 
+/** On the Review step: an agent's card, after bringing its file into view where it shares one. */
+export async function openCard(page: Page, agent: string) {
+  const chip = page.getByRole('radio', { name: new RegExp(`^${agent}( \\(|$)`) });
+  await chip.or(card(page, agent)).first().waitFor();
+  if (await chip.count()) await chip.first().check();
+  return card(page, agent);
+}
+
+export const nextSteps = (page: Page) => page.getByRole('region', { name: 'Left to do' });
 export const steps = (page: Page) => page.getByRole('list', { name: 'What will happen' });
 
 /** On the Review step: nothing is to be downloaded or started. */

@@ -10,6 +10,7 @@ import { ask, branded, type CommandContext, canAsk, EXIT, print, printJson, with
 export interface WriteFlags {
   dryRun?: boolean;
   yes?: boolean;
+  verbose?: boolean;
   /** Like a dry run, but anything to change is a failure. */
   check?: boolean;
 }
@@ -68,7 +69,7 @@ export async function confirmAndApply(
   const ready = plan.steps.filter(({ state }) => state === 'ready').length;
   const preparations = (plan.preparations ?? []).filter(({ state }) => state === 'ready');
   const toDo = ready + preparations.filter(({ kind }) => kind !== 'test').length;
-  if (!context.json) printPlan(context, shown);
+  if (!context.json) printPlan(context, plan, flags.verbose);
   if (!context.json && plan.preparations?.length)
     (await import('./print-preparations.ts')).printPreparations(context, shown);
   const goesAhead = await isConfirmed(context, ready, preparations.length, flags);

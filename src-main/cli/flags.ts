@@ -98,9 +98,14 @@ export function withWriteFlags(command: Command): Command {
   return command.option('--dry-run', 'show the changes and write nothing').option('-y, --yes', 'write without asking');
 }
 
+/** For a command that shows a plan. */
+export function withPlanFlags(command: Command): Command {
+  return withWriteFlags(command).option('--verbose', 'show every file’s diff, also where agents get the same change');
+}
+
 /** For a command that changes agents' files. */
 export function withChangeFlags(command: Command, byDefault: string): Command {
-  return withWriteFlags(withTargetFlags(command, byDefault)).option(
+  return withPlanFlags(withTargetFlags(command, byDefault)).option(
     '--follow-symlinks',
     'edit the file that a symbolic link points to',
   );

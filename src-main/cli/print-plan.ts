@@ -1,7 +1,9 @@
+import { groupNextSteps, groupSteps, type StepGroup } from '../core/operations/grouping.ts';
 import type { AgentResult, Intent, Plan, Problem, ServerAction, Step } from '../core/operations/index.ts';
+import { groupBy } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
 import { skillLines } from './print-skill.ts';
-import { type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
+import { branded, type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
 
 /** The flag that gets past a problem. */
 function flagFor({ code }: Problem, intent: Intent): string | undefined {
@@ -30,14 +32,23 @@ function actionsText(servers: readonly ServerAction[]): string {
 }
 
 function summary(context: CommandContext, { intent }: Plan, step: Step): string {
-  const { state, action, servers, wholeFile } = step;
+  const { state, action, servers } = step;
   if (step.kind === 'skill' && state === 'noop') return `no change to the skill ${step.skill.name}`;
   if (step.kind === 'skill' && state === 'ready') return `${action} the skill ${step.skill.name}`;
   if (state === 'noop')
     return plain(context, NOTHING_TO_DO[intent]([...new Set(servers.map(({ name }) => name))].join(', ')));
   if (state === 'refused') return paint('yellow', 'left alone');
   if (state === 'conflict') return paint('yellow', 'conflict');
-  return plain(context, `${actionsText(servers) || action}${wholeFile ? ` (the file is ${wholeFile})` : ''}`);
+  return plain(context, `${actionsText(servers) || action}`);
+}
+
+function agentNames(plan: Plan, steps: readonly Step[]): string {
+  const own = plan.agents.filter(({ id }) => steps.some(({ agents }) => agents.includes(id)));
+  return own.map(({ name }) => name).join(', ');
+}
+
+function wholeFileText({ wholeFile }: Step): string {
+  return wholeFile ? `(the file is ${wholeFile})` : '';
 }
 
 function warningLine(context: CommandContext, warning: Problem): string {
@@ -51,7 +62,6 @@ function warningLine(context: CommandContext, warning: Problem): string {
 }
 
 function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
-  const names = plan.agents.filter(({ id }) => file.agents.includes(id)).map(({ name }) => name);
   const flag = file.problem && flagFor(file.problem, plan.intent);
   const heldBack = file.heldBack.map((problem) => {
     const own = flagFor(problem, plan.intent);
@@ -66,7 +76,7 @@ function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
       ? [`To go ahead, run this again with ${flag}${file.state === 'conflict' ? ', which does this:' : '.'}`]
       : []),
     ...(file.diff ? diffLines(file.diff, paint) : []),
-    ...(file.kind === 'skill' ? skillLines(context, plan, file) : []),
+    ...(file.kind === 'skill' ? skillLines(file) : []),
     ...heldBack,
     ...file.warnings.map((warning) => warningLine(context, warning)),
     ...(file.snippet
@@ -78,8 +88,26 @@ function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
         ]
       : []),
   ];
-  const title = `${paint('bold', names.join(', '))}  ${plain(context, file.path)}  ${summary(context, plan, file)}`;
-  return [title, ...details.map((line) => `  ${line}`), ''];
+  const title = `${paint('bold', agentNames(plan, [file]))}  ${plain(context, file.path)}  ${summary(context, plan, file)}`;
+  return [`${title} ${wholeFileText(file)}`.trimEnd(), ...details.map((line) => `  ${line}`), ''];
+}
+
+/** Files that get the same change: a line for each, and the first one's diff. */
+function groupLines(context: CommandContext, plan: Plan, { indexes, notes }: StepGroup): string[] {
+  const files = indexes.map((index) => plan.steps[index] as Step);
+  const [first] = files as [Step];
+  if (files.length === 1) return fileLines(context, plan, first);
+  const rows = files.map((file) => [agentNames(plan, [file]), plain(context, file.path), wholeFileText(file)]);
+  const diff =
+    first.kind === 'skill' ? skillLines(first) : first.diff ? diffLines({ ...first.diff, notes }, paint) : [];
+  const caption = `As in ${plain(context, first.path)} (--verbose shows every diff):`;
+  const details = [
+    ...table([], rows),
+    ...(diff.length > 0 ? ['', paint('dim', caption), ...diff] : []),
+    ...first.warnings.map((warning) => warningLine(context, warning)),
+  ];
+  const title = `${paint('bold', agentNames(plan, files))}  ${summary(context, plan, first)}`;
+  return [title, ...details.map((line) => `  ${line}`.trimEnd()), ''];
 }
 
 function adviceFor({ brand }: CommandContext, { code }: Problem): string {
@@ -93,7 +121,9 @@ function adviceFor({ brand }: CommandContext, { code }: Problem): string {
     : '';
 }
 
-export function printPlan(context: CommandContext, plan: Plan): void {
+/** With `verbose`, every file has a diff of its own. */
+export function printPlan(context: CommandContext, given: Plan, verbose = false): void {
+  const plan = branded(context, given);
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
     ...plan.warnings.map((warning) => warningLine(context, warning)),
@@ -110,7 +140,9 @@ export function printPlan(context: CommandContext, plan: Plan): void {
     ];
   });
   const lines = [
-    ...plan.steps.flatMap((file) => fileLines(context, plan, file)),
+    ...(verbose
+      ? plan.steps.flatMap((file) => fileLines(context, plan, file))
+      : branded(context, groupSteps(given)).flatMap((group) => groupLines(context, plan, group))),
     ...leftOut,
     ...notes,
     ...(notes.length > 0 ? [''] : []),
@@ -127,9 +159,13 @@ const RESULTS: Record<AgentResult['state'], [string, Colour]> = {
 };
 
 export function printResults(context: CommandContext, results: readonly AgentResult[]): void {
-  const rows = results.map(({ name, state, problem, nextStep }) => {
+  const alike = groupBy(results, ({ state, problem }) => `${state} ${problem ? problemText(context, problem) : ''}`);
+  const lines = [...alike.values()].map((group) => {
+    const [{ state, problem }] = group;
     const [word, colour] = RESULTS[state];
-    return [name, paint(colour, word), problem ? problemText(context, problem) : plain(context, nextStep ?? '')];
+    const names = group.map(({ name }) => name).join(', ');
+    return `${names}  ${paint(colour, word)}${problem ? `  ${problemText(context, problem)}` : ''}`;
   });
-  print(...table([], rows));
+  const nextSteps = groupNextSteps(results).map(({ text }) => `  ${plain(context, text)}`);
+  print(...lines, ...(nextSteps.length > 0 ? ['', paint('bold', 'Left to do'), ...nextSteps] : []));
 }

@@ -1,9 +1,9 @@
 // A skill's text, for the person to read before they confirm it.
 
-import type { Plan, SkillFileChange, SkillStep } from '../core/operations/index.ts';
+import type { SkillFileChange, SkillStep } from '../core/operations/index.ts';
 import { count } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
-import { type CommandContext, paint, plain } from './terminal.ts';
+import { paint } from './terminal.ts';
 
 /** For the files beside SKILL.md, which is always shown whole. */
 const MOST_LINES = 200;
@@ -19,12 +19,8 @@ function fileLines({ name, action, isProgram, diff }: SkillFileChange): string[]
   ];
 }
 
-export function skillLines(context: CommandContext, { steps }: Plan, step: SkillStep): string[] {
-  const { files, allowedTools } = step.skill;
+export function skillLines({ skill: { files, allowedTools } }: SkillStep): string[] {
   if (files.length === 0) return [];
-  const text = JSON.stringify(files);
-  const first = steps.find((other) => other.kind === 'skill' && JSON.stringify(other.skill.files) === text) ?? step;
-  if (first !== step) return [`The same changes as in ${plain(context, first.path)}.`];
   const allowed =
     allowedTools && `${paint('yellow', 'Note:')} It lets an agent use these without asking: ${allowedTools}`;
   return [...(allowed ? [allowed] : []), ...files.flatMap(fileLines)];

@@ -12,6 +12,7 @@ import { useSetupProps } from '../state/props.ts';
 import { useSession } from '../state/queries.ts';
 import { headline } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
+import { NextSteps } from './next-steps.tsx';
 import { ResultRow } from './result-row.tsx';
 import { TestCard } from './test-card.tsx';
 
@@ -141,6 +142,7 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
           Some agents can be told to wait longer for a slow server.
         </Notice>
       )}
+      <NextSteps applied={applied} tests={tests.data ?? []} />
       <ul className="card rows" aria-label="Results">
         {results.map((result) => (
           <ResultRow key={result.agent} applied={applied} result={result} tests={tests.data ?? []} />

@@ -13,7 +13,7 @@ interface ResultRowProps {
 }
 
 export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElement {
-  const { agent, name, state, problem, nextStep } = result;
+  const { agent, name, state, problem } = result;
   const isSignedIn = useIsSignedIn();
   const [tone, label] = resultBadge(applied, result);
   const own = tests.filter((test) => test.agent === agent);
@@ -32,11 +32,6 @@ export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElem
           {problem && (state !== 'conflict' || applied.names.length > 1) && (
             <p className="muted">
               {problem.message} {problem.hint}
-            </p>
-          )}
-          {nextStep && test?.state !== 'failed' && (
-            <p>
-              <span className="muted">Left to do:</span> {nextStep}
             </p>
           )}
         </div>

@@ -10,6 +10,7 @@ import { ProblemNotice } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
 import { agentNames } from './file-words.ts';
 import { NameFields } from './name-field.tsx';
+import { SharedCard } from './shared-card.tsx';
 
 /** This warning applies to nearly every setup, so it is shown in the footer and not with the others. */
 export const PLAIN_TEXT = 'secret-in-plain-text';
@@ -66,12 +67,13 @@ export function Changes({
   // What needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
     Number(state === 'conflict' || state === 'refused' || isAllowed(screen, id));
-  const ready = plan.files.filter(({ state }) => state === 'ready');
-  // One skill goes into several folders, and is to be read once.
-  const firstOf = (name: string): FileView | undefined =>
-    ready.find((file) => file.kind === 'skill' && file.skill.name === name);
-  const startsOpen = (file: FileView): boolean =>
-    file.kind === 'skill' ? file === firstOf(file.skill.name) : ready.length <= MOST_OPEN_DIFFS || file === ready[0];
+  const cards = plan.groups
+    .map(({ indexes, notes }) => ({ files: indexes.map((index) => plan.files[index]) as [FileView], notes }))
+    .sort((a, b) => asks(b.files[0]) - asks(a.files[0]));
+  const ready = cards.filter(({ files: [first] }) => first.state === 'ready');
+  // A skill is always open, since its text must be read before it is confirmed.
+  const startsOpen = (card: (typeof cards)[number]): boolean =>
+    card.files[0].kind === 'skill' || ready.length <= MOST_OPEN_DIFFS || card === ready[0];
   return (
     <div className="stack close">
       {plan.unreached.map((problem) => (
@@ -83,18 +85,26 @@ export function Changes({
           <ProblemNotice key={warning.message} problem={warning} />
         ))}
       <NameFields task={task} plan={plan} />
-      {plan.files
-        .toSorted((a, b) => asks(b) - asks(a))
-        .map((file) => (
+      {cards.map((card) => {
+        const { files, notes } = card;
+        const fileCard = (file: FileView, isPicked = false): ReactElement => (
           <FileCard
             key={file.id}
             plan={plan}
-            file={file}
+            file={{ ...file, diff: file.diff && { ...file.diff, notes } }}
             choices={screen}
-            startsOpen={startsOpen(file)}
+            startsOpen={isPicked || startsOpen(card)}
             onRetry={onRetry}
           />
-        ))}
+        );
+        return files.length === 1 ? (
+          fileCard(files[0])
+        ) : (
+          <SharedCard key={files[0].id} plan={plan} files={files} leftOut={screen.leftOut}>
+            {fileCard}
+          </SharedCard>
+        );
+      })}
       {plan.leftOut.map(({ agent, problem }) => (
         <section key={`${agent} ${problem.message}`} className="card row" aria-label={agentNames(plan, [agent])}>
           <Badge tone="warning">Skipped</Badge>

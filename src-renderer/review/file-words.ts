@@ -70,3 +70,10 @@ export function describeChange({ intent }: PlanView, file: FileView, isReplacing
     .map(([action, servers]) => describeAction(action, namesOf(servers), file, isReplacing))
     .join('. ');
 }
+
+/** The title of the card that these files share. */
+export function describeGroup(files: readonly FileView[]): string {
+  const agents = count(new Set(files.flatMap(({ agents }) => agents)).size, 'agent');
+  if (files[0]?.state === 'noop') return `No change in ${agents}`;
+  return `The same ${files[0]?.kind === 'skill' ? 'skill' : 'change'} in ${agents}`;
+}

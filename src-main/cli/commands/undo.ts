@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { planUndo } from '../../core/operations/index.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, withKeyFlag, withWriteFlags } from '../flags.ts';
+import { examples, withKeyFlag, withPlanFlags } from '../flags.ts';
 import { type CommandContext, EXIT, printProblem } from '../terminal.ts';
 
 export function define(command: Command): void {
-  withWriteFlags(withKeyFlag(command.argument('[id]', 'from `history` (default: the latest change)')))
+  withPlanFlags(withKeyFlag(command.argument('[id]', 'from `history` (default: the latest change)')))
     .description('take a change back, after showing the diff of each file')
     .option('--force', 'also where the server’s entry has been changed since')
     .option('--follow-symlinks', 'edit the file that a symbolic link points to')

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import { findNewer } from '../../core/operations/newer.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, repeatable, withServerName, withWriteFlags } from '../flags.ts';
+import { examples, repeatable, withPlanFlags, withServerName } from '../flags.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import { type CommandContext, EXIT, plain, print, printProblem, withProgress } from '../terminal.ts';
 
 export function define(command: Command): void {
-  withWriteFlags(withServerName(command))
+  withPlanFlags(withServerName(command))
     .description('look for a newer version of an installed package, test it, and switch to it')
     .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'every agent that has it'))
     .option('--follow-symlinks', 'edit the file that a symbolic link points to')

@@ -41,7 +41,7 @@ export interface Entry {
   seenFrom?: string;
 }
 
-export function isOffInEntry({ facts }: Location, entry: Data | undefined): boolean {
+export function isOffInEntry({ facts }: Pick<Location, 'facts'>, entry: Data | undefined): boolean {
   const [key, off] = facts.disabled ?? [];
   return key !== undefined && valueAt(entry, [key]) === off;
 }

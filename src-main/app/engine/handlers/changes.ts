@@ -2,6 +2,7 @@
 
 import type { AppliedView, PlanView } from '../../../../src-preload/views.ts';
 import { applyPlan } from '../../../core/operations/apply.ts';
+import { groupNextSteps, groupSteps } from '../../../core/operations/grouping.ts';
 import type { Diff, ServerTest } from '../../../core/operations/index.ts';
 import {
   cached,
@@ -96,6 +97,8 @@ export const CHANGE_REQUESTS = {
         id,
         warnings: [...twice, ...plan.warnings],
         files: steps.map((step) => ({ ...step, id: idOf(step.path) })),
+        // A file that the user has answered a question about keeps its own card.
+        groups: groupSteps(plan, Object.values(consents).flat()),
         contested: contestedNames(plan),
       });
     },
@@ -140,7 +143,7 @@ export const CHANGE_REQUESTS = {
         context.desktop.log(
           `${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`,
         );
-        return forDisplay(context, { ...result, id: '', intent, names, launches: [], remotes: [] });
+        return forDisplay(context, { ...result, id: '', intent, names, nextSteps: [], launches: [], remotes: [] });
       }
       if (result.historyId) ownHistoryIds.add(result.historyId);
       for (const { agent, state, problem } of result.results)
@@ -154,7 +157,8 @@ export const CHANGE_REQUESTS = {
       );
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');
       const id = applied.add(written);
-      return forDisplay(context, { ...result, id, intent, names, launches, remotes, tests, missing });
+      const nextSteps = groupNextSteps(result.results);
+      return forDisplay(context, { ...result, id, intent, names, nextSteps, launches, remotes, tests, missing });
     },
   }),
 
