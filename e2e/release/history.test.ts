@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { homeFiles } from './home-files.ts';
-import { frozenPath, HISTORY_FOLDER, HOME_MARK, RELEASES, readFrozen } from './releases.ts';
+import { releasedPath, HISTORY_FOLDER, HOME_MARK, RELEASES, readReleased } from './releases.ts';
 
 async function succeed(box: Sandbox, ...args: string[]) {
   const { code, stdout, stderr } = await box.cli([...args, '--output', 'json']);
@@ -12,13 +12,13 @@ async function succeed(box: Sandbox, ...args: string[]) {
 }
 
 describe.each(RELEASES)('the history of %s', (release) => {
-  const { steps, files, listing } = readFrozen(release, 'history.json');
+  const { steps, files, listing } = readReleased(release, 'history.json');
 
   /** The home as that release left it. */
   function restoredHome(): Sandbox {
     const box = sandbox(files);
-    for (const name of fs.readdirSync(frozenPath(release, 'history'))) {
-      const bytes = fs.readFileSync(frozenPath(release, 'history', name));
+    for (const name of fs.readdirSync(releasedPath(release, 'history'))) {
+      const bytes = fs.readFileSync(releasedPath(release, 'history', name));
       const content = name.endsWith('.json') ? bytes.toString().replaceAll(HOME_MARK, box.home) : bytes;
       box.write(`${HISTORY_FOLDER}/${name}`, content, 0o600);
     }

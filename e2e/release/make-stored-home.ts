@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startMirror } from '../mirror/mirror.ts';
 import { createSandbox, runProcess } from '../support/sandbox.ts';
 import { bundleOf, manifestOf, tinyServer } from '../support/zips.ts';
-import { frozenPath, HOME_MARK } from './releases.ts';
+import { HOME_MARK, releasedPath } from './releases.ts';
 import { HASH_PATTERN, layNode, type StoredFile, type StoredHome, type StoredStep } from './stored-home.ts';
 
 /** With bytes that a rewrite would lose: tabs, CRLF, odd spacing and comments. */
@@ -92,9 +92,9 @@ function hashesOfPaths(stored: string): StoredHome['hashed'] {
 }
 
 function save(file: string, text: string): void {
-  fs.mkdirSync(frozenPath(name), { recursive: true });
+  fs.mkdirSync(releasedPath(name), { recursive: true });
   const portable = text.replaceAll(box.home, HOME_MARK).replaceAll(box.env.PATCHBAY_SYSTEM_ROOT, '');
-  fs.writeFileSync(frozenPath(name, file), portable, { flag: 'wx' });
+  fs.writeFileSync(releasedPath(name, file), portable, { flag: 'wx' });
 }
 
 try {

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
-import { frozenPath } from './releases.ts';
+import { releasedPath } from './releases.ts';
 
 function vendorHome(variables: Record<string, string> = {}): Sandbox {
   const box = sandbox({ notes: null, 'ca.pem': '', shop: null }, variables);
-  fs.cpSync(frozenPath('0.1.0', 'manifests'), box.at('vendor'), { recursive: true });
+  fs.cpSync(releasedPath('0.1.0', 'manifests'), box.at('vendor'), { recursive: true });
   return box;
 }
 

@@ -4,7 +4,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
 import { ROOT, runProcess, type Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
-import { PACKAGE, RELEASES, readFrozen } from './releases.ts';
+import { PACKAGE, RELEASES, readReleased } from './releases.ts';
 import { fillTroubledHome } from './troubled-home.ts';
 
 /** In order, on one home. Each names the list that must not be empty, since an empty one fits any schema. */
@@ -50,7 +50,7 @@ async function run(box: Sandbox, program: string, args: string[], input = '') {
 describe.each(RELEASES)('the schemas of %s', (release) => {
   function expectToFit(answer: object, schema: string, filled: string, label: string) {
     const ajv = new Ajv2020({ validateFormats: false });
-    ajv.validate(readFrozen(release, `schemas/${schema}.json`), answer);
+    ajv.validate(readReleased(release, `schemas/${schema}.json`), answer);
     expect(ajv.errors, label).toBeNull();
     expect(Object.keys(answer[filled] ?? {}), label).not.toEqual([]);
   }

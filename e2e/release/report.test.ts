@@ -6,7 +6,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
-import { frozenPath, RELEASES } from './releases.ts';
+import { releasedPath, RELEASES } from './releases.ts';
 import { STORED } from './stored-home.ts';
 
 const electron = vi.hoisted(() => ({
@@ -51,7 +51,7 @@ function checkupIn(file: string) {
 }
 
 const REPORTS = [
-  ...[...RELEASES, STORED].map((release) => [`the report of ${release}`, frozenPath(release, 'report.json')]),
+  ...[...RELEASES, STORED].map((release) => [`the report of ${release}`, releasedPath(release, 'report.json')]),
   ['a version 1 report from macOS', path.join(ROOT, 'e2e/cases/report-v1.json')],
 ];
 

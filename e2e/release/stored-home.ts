@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Sandbox } from '../support/sandbox.ts';
-import { HOME_MARK, readFrozen } from './releases.ts';
+import { HOME_MARK, readReleased } from './releases.ts';
 
 /** A file with `text`, a symbolic link with `link`, or else a folder. */
 export interface StoredFile {
@@ -54,7 +54,7 @@ function forHome(json: string, hashed: StoredHome['hashed'], home: string): stri
  * its server wrote, `notes.db`, is later. The paths are those of Linux.
  */
 export function layStoredHome(box: Sandbox): StoredHome {
-  const { hashed, ...rest }: StoredHome = readFrozen(STORED, 'home.json');
+  const { hashed, ...rest }: StoredHome = readReleased(STORED, 'home.json');
   const stored: StoredHome = { hashed, ...JSON.parse(forHome(JSON.stringify(rest), hashed, box.home)) };
   for (const [name, { text, link, mode }] of Object.entries(stored.files)) {
     if (link === undefined) box.write(name, text ?? null, mode);

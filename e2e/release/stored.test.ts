@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { DATA } from '../support/installs.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
-import { frozenPath } from './releases.ts';
+import { releasedPath } from './releases.ts';
 import { layStoredHome, STORED, type StoredStep } from './stored-home.ts';
 
 async function succeed(box: Sandbox, command: string) {
@@ -104,7 +104,7 @@ test('of an install’s files, only the server’s data is later than the receip
 test('the export is brought up on another computer', async () => {
   const box = sandbox({}, { TIPS_KEY: 'made-up-key-3', PAUSED_KEY: 'made-up-key-4' });
   for (const agent of ['claude', 'codex', 'cursor']) box.command(agent, '');
-  fs.copyFileSync(frozenPath(STORED, 'setup.json'), box.at('setup.json'));
+  fs.copyFileSync(releasedPath(STORED, 'setup.json'), box.at('setup.json'));
   await succeed(box, 'add --from setup.json --no-resolve --yes');
   const { servers } = await succeed(box, 'list');
   expect(servers.map(({ agent, name, launch, marks }) => [agent, name, launch, ...marks].join(' ')).sort()).toEqual([
