@@ -89,8 +89,8 @@ export interface InputView {
   value?: string | boolean;
   /** A secret was saved earlier. An empty answer keeps it, and `false` drops it. */
   isSaved: boolean;
-  /** What stood in its place in pasted text, with the text around it, masked. */
-  example?: Pick<FoundPlaceholder, 'kind' | 'place'> & { before: string; was: string; after: string };
+  /** The placeholder in the pasted text that it replaces, with the text around that, masked. */
+  placeholder?: Pick<FoundPlaceholder, 'kind' | 'place'> & { before: string; was: string; after: string };
 }
 
 /** Servers whose commands are fixed, and whose inputs are asked for. */

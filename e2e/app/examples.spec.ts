@@ -48,7 +48,7 @@ test('only the example is asked for, and a wrong guess is overruled in one click
   await answerDialogs(app, box.at('projects'));
   await press(page, 'Browse for Folder');
   await expect(page.getByText('This is required.')).toHaveCount(1);
-  await press(page, 'That is not an example: keep it as it is');
+  await press(page, 'That is not a placeholder: keep it as it is');
   await press(page, 'Choose agents');
   await press(page, 'Review changes');
   await expect(card(page, 'Claude Code')).toContainText('"LOG_LEVEL": "debug"');

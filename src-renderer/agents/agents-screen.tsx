@@ -35,25 +35,25 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const servers = useServers();
   const { offer } = useSession();
   const installedOffer = useInstalled().data;
-  const holders = installedOffer?.agents ?? [];
+  const agentsWithOffer = installedOffer?.agents ?? [];
 
   const isRemoval = goal.kind === 'remove';
   const { name, names, title } = subjectOf(goal);
   const isOffer = name === offer?.form.name;
-  // The ledger also knows of a copy in a file that cannot be read now, and a removal must name that one.
-  const isHeldHere = (id: string): boolean =>
+  // The ledger also knows of an entry in a file that cannot be read now, and a removal must name that one.
+  const isInLedger = (id: string): boolean =>
     isOffer &&
     scope === (installedOffer?.project === undefined ? 'user' : 'project') &&
-    holders.some((holder) => holder.id === id);
-  const copies = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
-  const holds = ({ id }: AgentView): boolean =>
-    isHeldHere(id) ||
-    copies.some(
+    agentsWithOffer.some((agent) => agent.id === id);
+  const entries = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
+  const hasServer = ({ id }: AgentView): boolean =>
+    isInLedger(id) ||
+    entries.some(
       (server) => names.includes(server.name) && server.agent === id && server.scope === scope && isRemovable(server),
     );
-  function heldWords({ id }: AgentView): string {
-    const held = names.filter((own) => copies.some((copy) => copy.name === own && copy.agent === id));
-    return names.length > 1 ? `${held.length} of the ${names.length}` : name;
+  function serversText({ id }: AgentView): string {
+    const present = names.filter((own) => entries.some((entry) => entry.name === own && entry.agent === id));
+    return names.length > 1 ? `${present.length} of the ${names.length}` : name;
   }
   const obstacleOf = (agent: AgentView): string | undefined =>
     agent.scopes.includes(scope)
@@ -62,23 +62,23 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
         ? 'Has no settings per project'
         : 'Cannot be set up here';
   // An update must reach exactly the agents that have the server.
-  const isUpdate = isOffer && goal.kind === 'add' && holders.length > 0;
+  const isUpdate = isOffer && goal.kind === 'add' && agentsWithOffer.length > 0;
   const isInstalled = (agent: AgentView): boolean => groupOf(agent) === 'installed';
-  // A set-up from another computer is for its own agents, where any of them is here.
-  const meant = (scan.data?.agents ?? []).filter(
+  // An exported setup names its agents. Those are preselected, if any of them is installed.
+  const intended = (scan.data?.agents ?? []).filter(
     (agent) => isInstalled(agent) && goal.kind === 'add' && goal.server.agents?.includes(agent.id),
   );
   function isPreselected(agent: AgentView): boolean {
-    if (isRemoval) return holds(agent);
-    if (isUpdate) return holders.some(({ id }) => id === agent.id);
-    return meant.length > 0 ? meant.includes(agent) : isInstalled(agent);
+    if (isRemoval) return hasServer(agent);
+    if (isUpdate) return agentsWithOffer.some(({ id }) => id === agent.id);
+    return intended.length > 0 ? intended.includes(agent) : isInstalled(agent);
   }
   const isTicked = (agent: AgentView): boolean => !obstacleOf(agent) && (ticks[agent.id] ?? isPreselected(agent));
-  const agents = (scan.data?.agents ?? []).filter((agent) => !isRemoval || holds(agent));
+  const agents = (scan.data?.agents ?? []).filter((agent) => !isRemoval || hasServer(agent));
   const chosen = agents.filter(isTicked).map(({ id }) => id);
   const installed = agents.filter(isInstalled).length;
   const isScanning = scan.isFetching || scan.data?.running === true;
-  // A removal's rows come from two answers, and one alone would leave some out.
+  // A removal's rows need both the scan and the list of servers.
   const isListed = !isRemoval || !servers.isFetching;
   const canGoOn = isListed && chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
 
@@ -91,7 +91,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       key={agent.id}
       agent={agent}
       files={scope === 'user' ? agent.files : []}
-      remark={!isRemoval && holds(agent) ? `Has ${heldWords(agent)}` : undefined}
+      remark={!isRemoval && hasServer(agent) ? `Has ${serversText(agent)}` : undefined}
       tick={{
         isOn: isTicked(agent),
         obstacle: obstacleOf(agent),

@@ -67,9 +67,9 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
     ),
   );
   function done(): void {
-    const released = intent === 'add' || intent === 'remove' || intent === 'undo' ? intent : 'repair';
+    const reported = intent === 'add' || intent === 'remove' || intent === 'undo' ? intent : 'repair';
     if (onDone && start !== 'home') {
-      onDone({ intent: released, results, tests: tests.data ?? [] });
+      onDone({ intent: reported, results, tests: tests.data ?? [] });
       return;
     }
     startOver();
@@ -129,7 +129,7 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
       {applied.unreached.map((problem) => (
         <ProblemNotice key={problem.message} problem={problem} />
       ))}
-      <LeftBehind copies={leftBehind} />
+      <LeftBehind entries={leftBehind} />
       {slowMs > 0 && task.kind === 'add' && (
         <Notice
           tone="info"

@@ -25,7 +25,7 @@ export function resultBadge({ intent }: AppliedView, { state, problem, files }: 
 
 /** "Working" is said only of a server that has answered, for every agent that was given it. */
 export function headline(
-  { intent, results, unreached }: AppliedView,
+  { intent, results, unreached, nextSteps }: AppliedView,
   undoable: readonly string[],
   title: string,
   outcomes: readonly TestOutcome[] | undefined,
@@ -37,10 +37,11 @@ export function headline(
   const kept = results.filter(({ state }) => state === 'conflict').length;
   const trouble = [
     failed > 0 && ` ${count(failed, 'agent')} could not be changed.`,
-    kept > 0 && ` ${count(kept, 'agent keeps its', 'agents keep their')} own copy.`,
+    kept > 0 && ` ${count(kept, 'agent keeps its', 'agents keep their')} own entry.`,
   ]
     .filter(Boolean)
     .join('');
+  const leftToDo = `${nextSteps.length > 0 ? 'See below for what is left to do.' : 'There is nothing left to do.'}${trouble}`;
   if (done === 0) return ['Nothing was changed', 'Each agent below says why.'];
   if (intent === 'undo' && written === 0) return ['Nothing was undone', 'Each agent below says why.'];
   if (intent === 'undo' && unreached.length > 0)
@@ -59,32 +60,20 @@ export function headline(
   if (intent === 'remove')
     return [
       `${title} has been ${isLeftElsewhere ? 'partly ' : ''}removed`,
-      `${isLeftElsewhere ? 'This copy' : 'It'} is gone from ${count(done, 'agent')}.${trouble}`,
+      `${isLeftElsewhere ? 'This entry' : 'It'} is gone from ${count(done, 'agent')}.${trouble}`,
     ];
 
   if (intent === 'switch-on' || intent === 'switch-off')
-    return [
-      `${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${count(done, 'agent')}`,
-      `What is left to do in each is listed below.${trouble}`,
-    ];
+    return [`${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${count(done, 'agent')}`, leftToDo];
   const states = new Set(outcomes);
   if (states.has('failed')) return [`${title} is saved, but does not start`, `The test below says why.${trouble}`];
   if (states.has('key')) return [`${title} is saved, but needs a key that works`, `The test below says why.${trouble}`];
   if (states.has('oauth'))
     return [`${title} is saved, and needs a sign-in`, `Each agent signs in for itself, below.${trouble}`];
   if (states.has('signed-in') && !states.has('untested'))
-    return [`${title} is set up, and you are signed in`, `What is left to do in each agent is listed below.${trouble}`];
-  if (states.size === 1 && states.has('working'))
-    return [`${title} is working`, `What is left to do in each agent is listed below.${trouble}`];
-  if (intent === 'repair')
-    return [
-      `${written === 1 ? 'The repair has' : 'The repairs have'} been made`,
-      `What is left to do in each agent is listed below.${trouble}`,
-    ];
-  if (intent === 'edit')
-    return [
-      `${title} has been changed in ${count(written, 'agent')}`,
-      `What is left to do in each is listed below.${trouble}`,
-    ];
+    return [`${title} is set up, and you are signed in`, leftToDo];
+  if (states.size === 1 && states.has('working')) return [`${title} is working`, leftToDo];
+  if (intent === 'repair') return [`${written === 1 ? 'The repair has' : 'The repairs have'} been made`, leftToDo];
+  if (intent === 'edit') return [`${title} has been changed in ${count(written, 'agent')}`, leftToDo];
   return [`${title} is saved in ${count(done, 'agent')}`, `It has not been tested yet.${trouble}`];
 }

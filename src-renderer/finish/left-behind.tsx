@@ -1,4 +1,4 @@
-// A removal is for one scope. The server may be in the other one too.
+// A removal is for all projects or for one. These are the server's entries in the other scope.
 import type { ReactElement } from 'react';
 import type { ListedServer, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
@@ -11,16 +11,16 @@ export function useLeftBehind(task: TaskRequest): ListedServer[] {
   const scan = useScan();
   if (task.kind !== 'remove') return [];
   return withoutAbsentReaders(data, scan.data?.agents).filter(
-    (copy) => task.name.split(', ').includes(copy.name) && !task.scopes.includes(copy.scope) && isRemovable(copy),
+    (entry) => task.name.split(', ').includes(entry.name) && !task.scopes.includes(entry.scope) && isRemovable(entry),
   );
 }
 
-export function LeftBehind({ copies }: { copies: readonly ListedServer[] }): ReactElement | null {
+export function LeftBehind({ entries }: { entries: readonly ListedServer[] }): ReactElement | null {
   const { flow, dispatch } = useFlow();
-  const [first] = copies;
+  const [first] = entries;
   if (!first) return null;
   const { name, scope } = first;
-  const agents = [...new Set(copies.map(({ agent }) => agent))];
+  const agents = [...new Set(entries.map(({ agent }) => agent))];
   const action = (
     <button
       type="button"

@@ -13,7 +13,7 @@ export function TestCard({
 }: {
   applied: AppliedView;
   tests: UseQueryResult<ServerTest[]>;
-  /** The results that still stand. A sign-in has settled the others. */
+  /** The results to show: all but those that asked for a sign-in which has been done since. */
   shown: readonly ServerTest[];
 }): ReactElement {
   const { cancelWork } = useBridge();

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { reduce, startFlow } from './reducer.ts';
 import { currentRun, isUnsaved } from './screens.ts';
 
-const input = (id: string, was = '<key>') => ({ id, example: { place: id, was } });
+const input = (id: string, was = '<key>') => ({ id, placeholder: { place: id, was } });
 const recipe = (name: string, inputs = [input('key')]) => ({ id: name, name, inputs });
 const task = { kind: 'add', serverId: 's', agents: ['cursor'], scope: 'project', resolveCommand: true };
 const pursue = { type: 'pursue', goal: { kind: 'add', server: { id: 's' } } };

@@ -104,7 +104,7 @@ function toggled(list: readonly string[], item: string, isOn: boolean): string[]
 
 /** An answer moves to another version of the form only for the very same question. */
 function carriedOver(screen: ScreenOf<'form'>, next: RecipeView): Answered {
-  const keyOf = ({ id, example }: InputView): string => JSON.stringify([id, example?.place, example?.was]);
+  const keyOf = ({ id, placeholder }: InputView): string => JSON.stringify([id, placeholder?.place, placeholder?.was]);
   const asked = new Set(screen.recipes[screen.index]?.inputs.map(keyOf));
   const same = next.inputs.filter((input) => asked.has(keyOf(input))).map(({ id }) => id);
   return {

@@ -24,7 +24,7 @@ export type OpenedFile = File | { from: 'system' };
 
 export interface Answered {
   answers: Record<string, string | boolean>;
-  /** The inputs where what looks like an example is meant as it is. */
+  /** The inputs where what looks like a placeholder is meant as it is. */
   asGiven: string[];
 }
 

@@ -64,7 +64,7 @@ export function Changes({
   onRetry(): unknown;
 }): ReactElement {
   const { task } = screen;
-  // What needs a decision comes before the long diffs, and stays there once it is decided.
+  // A file that needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
     Number(state === 'conflict' || state === 'refused' || isAllowed(screen, id));
   const cards = plan.groups

@@ -23,7 +23,7 @@ function changeTitle(confirmed: readonly FileView[]): string {
   return `Change ${[files > 0 && count(files, 'file'), skills > 0 && count(skills, 'skill')].filter(Boolean).join(' and ')}`;
 }
 
-/** Nothing is done for a file that is left out. Empty when there are only files to write. */
+/** The preparations that the ticked files need, then the write. Empty when there are only files to write. */
 function stepsOf({ intent, preparations = [], files }: PlanView, confirmed: readonly FileView[]): ListedStep[] {
   const paths = [...confirmed, ...files.filter(({ state }) => state === 'noop')].map(({ path }) => path);
   const needed = preparations.filter(

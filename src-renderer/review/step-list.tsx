@@ -1,4 +1,4 @@
-// All that one confirmation will do, in order, and how far it has come.
+// The downloads, installs, test and writes that one confirmation starts, in order, with their progress.
 import type { ReactElement } from 'react';
 import type { Preparation, Progress, SetupChoices } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';

@@ -22,7 +22,9 @@ export function DraftPage({ screen: { draft, formId } }: { screen: ScreenOf<'edi
     <Page
       title={formId ? 'Edit the server' : 'Describe the server'}
       lead={
-        formId ? 'Examples can stay as they are. You are asked for them next.' : 'Its instructions say what goes here.'
+        formId
+          ? 'Placeholders can stay as they are. You are asked for them next.'
+          : 'Its instructions say what goes here.'
       }
       onSubmit={read.mutate}
       actions={

@@ -34,20 +34,20 @@ export function ChoiceControl({ input, value = '', wiring, onChange }: ControlPr
   );
 }
 
-function placeholderOf(
-  { type, required, isSaved, example }: InputView,
+function emptyTextOf(
+  { type, required, isSaved, placeholder }: InputView,
   value: ControlProps['value'],
 ): string | undefined {
   if (isSaved && value !== false) return 'Saved. Leave this empty to keep it.';
-  if (example && !required) return example.was;
+  if (placeholder && !required) return placeholder.was;
   return type === 'folder' || type === 'file' ? `Choose a ${type}` : undefined;
 }
 
-/** The text around an example stays in view, so that it is plain which part is asked for. */
+/** The text around a placeholder is shown too, so that the user sees which part is asked for. */
 export function TextControl({ input, value, wiring, onChange }: ControlProps): ReactElement {
   const { call } = useBridge();
-  const { label, type, required, isSaved, example } = input;
-  const { before = '', after = '' } = example ?? {};
+  const { label, type, required, isSaved, placeholder } = input;
+  const { before = '', after = '' } = placeholder ?? {};
   const [isRevealed, setRevealed] = useState(false);
   const text = typeof value === 'string' ? value : '';
   const pick = (kind: 'file' | 'folder'): Promise<void> =>
@@ -56,7 +56,7 @@ export function TextControl({ input, value, wiring, onChange }: ControlProps): R
       () => undefined,
     );
   return (
-    <div className={example ? 'inline in-context' : 'inline'}>
+    <div className={placeholder ? 'inline in-context' : 'inline'}>
       {before && <code>{before.length > LONGEST_CONTEXT ? `…${before.slice(-LONGEST_CONTEXT)}` : before}</code>}
       <input
         {...wiring}
@@ -64,7 +64,7 @@ export function TextControl({ input, value, wiring, onChange }: ControlProps): R
         inputMode={type === 'number' ? 'decimal' : undefined}
         required={required && !isSaved}
         value={text}
-        placeholder={placeholderOf(input, value)}
+        placeholder={emptyTextOf(input, value)}
         spellCheck={false}
         autoComplete="off"
         onChange={(event) => onChange(event.target.value)}

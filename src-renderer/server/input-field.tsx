@@ -10,27 +10,27 @@ interface InputFieldProps {
   input: InputView;
   value: string | boolean | undefined;
   mistake?: Mistake;
-  /** The user has said that it is no example. */
+  /** The user has said that it is not a placeholder. */
   isAsGiven: boolean;
   onChange(value: string | boolean): void;
   onAsGiven(isOn: boolean): void;
 }
 
-function originOf({ kind, was, place }: NonNullable<InputView['example']>): string {
+function originOf({ kind, was, place }: NonNullable<InputView['placeholder']>): string {
   if (was === '') return `was empty in ${place}`;
   return kind === 'possible-example'
-    ? `in ${place} may be an example. Left empty, it stays.`
+    ? `in ${place} may be a placeholder. Left empty, it stays.`
     : `was “${was}” in ${place}`;
 }
 
 export function InputField(props: InputFieldProps): ReactElement {
   const { call } = useBridge();
   const { formId, input, value, mistake, isAsGiven, onChange, onAsGiven } = props;
-  const { label, type, required, help, example, linkSite } = input;
+  const { label, type, required, help, placeholder, linkSite } = input;
   const id = useId();
   const wiring = { id, 'aria-describedby': `${id}-origin ${id}-notes`, 'aria-invalid': mistake !== undefined };
   const isBlank = String(value ?? '').trim() === '';
-  const canOverrule = isAsGiven || mistake?.isGuess || (example?.kind === 'example' && isBlank);
+  const canOverrule = isAsGiven || mistake?.isGuess || (placeholder?.kind === 'example' && isBlank);
   const notes = (
     <div id={`${id}-notes`}>
       {help && <p className="help">{help}</p>}
@@ -80,12 +80,12 @@ export function InputField(props: InputFieldProps): ReactElement {
           {label} {!required && <span className="muted">(optional)</span>}
         </label>{' '}
         <span id={`${id}-origin`} className="muted small">
-          {example && originOf(example)}
+          {placeholder && originOf(placeholder)}
         </span>
       </div>
-      {isAsGiven && isBlank && example ? (
+      {isAsGiven && isBlank && placeholder ? (
         <p className="in-context">
-          <code>{example.before + example.was + example.after || '(empty)'}</code>
+          <code>{placeholder.before + placeholder.was + placeholder.after || '(empty)'}</code>
         </p>
       ) : (
         <Control input={input} value={value} wiring={wiring} onChange={onChange} />
@@ -99,7 +99,7 @@ export function InputField(props: InputFieldProps): ReactElement {
             aria-describedby={`${id}-origin`}
             onClick={() => onAsGiven(!isAsGiven)}
           >
-            {isAsGiven ? 'It is kept as it is. Give another value' : 'That is not an example: keep it as it is'}
+            {isAsGiven ? 'It is kept as it is. Give another value' : 'That is not a placeholder: keep it as it is'}
           </button>
         </div>
       )}

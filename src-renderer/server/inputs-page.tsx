@@ -65,7 +65,7 @@ export function InputsPage(props: InputsPageProps): ReactElement {
       onAsGiven={(isOn) => dispatch({ type: 'keep-as-given', id: input.id, isOn })}
     />
   );
-  const optional = form.inputs.filter(({ required, example }) => !required && !example);
+  const optional = form.inputs.filter(({ required, placeholder }) => !required && !placeholder);
   const folded = optional.length > MOST_OPTIONAL_IN_VIEW ? optional : [];
   const isFoldedWrong = folded.some(({ id }) => Object.hasOwn(choose.data?.mistakes ?? {}, id));
   return (
@@ -85,7 +85,7 @@ export function InputsPage(props: InputsPageProps): ReactElement {
       <ErrorNotice error={choose.error} />
       {children}
       {form.inputs.length > 0 && (
-        <div ref={fields} className={form.inputs.some(({ example }) => example) ? 'stack' : 'stack narrow'}>
+        <div ref={fields} className={form.inputs.some(({ placeholder }) => placeholder) ? 'stack' : 'stack narrow'}>
           {form.inputs.filter((input) => !folded.includes(input)).map(field)}
           {folded.length > 0 && (
             <Disclosure

@@ -11,7 +11,7 @@ import { InputsPage } from './inputs-page.tsx';
 import { Understood } from './understood.tsx';
 
 const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five things'];
-/** These tell of something that was done, and ask for nothing. */
+/** The codes of warnings that only report what was done, and so are shown as information. */
 const NOTES = ['setting-left-out', 'text-mended', 'plugin-used-in-place', 'name-taken'];
 
 function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: string, lead: string] {
@@ -28,8 +28,8 @@ function headline({ name, names, inputs, bundle, setUp }: RecipeView): [title: s
       names.length > 1 ? `Are these the right ${names.length} servers?` : 'Is this the right server?',
       'Check it before you go on. Nothing has been run or written.',
     ];
-  const lead = needed.some(({ example }) => example)
-    ? 'The instructions that you pasted had examples in these places.'
+  const lead = needed.some(({ placeholder }) => placeholder)
+    ? 'The instructions that you pasted had placeholders in these places.'
     : 'The server’s own description asks for these.';
   return [
     `${names.length > 1 ? `These ${names.length} servers need` : `${name} needs`} ${AMOUNTS[needed.length - 1] ?? `${needed.length} things`} from you`,

@@ -38,13 +38,13 @@ export function RemovalScreen(): ReactElement {
       )}
       {groups.size > 0 && (
         <ul className="card rows">
-          {shown.map(([name, copies]) => (
+          {shown.map(([name, entries]) => (
             <li key={name} className="row">
               <div className="grow">
                 <strong>{name}</strong>
                 <p className="muted">
                   {listOf(
-                    agents.filter(({ id }) => copies.some(({ agent }) => agent === id)).map((agent) => agent.name),
+                    agents.filter(({ id }) => entries.some(({ agent }) => agent === id)).map((agent) => agent.name),
                   )}
                 </p>
               </div>
@@ -55,7 +55,7 @@ export function RemovalScreen(): ReactElement {
                   dispatch({
                     type: 'pursue',
                     goal: { kind: 'remove', name, names: [name], title: name },
-                    scope: copies[0]?.scope,
+                    scope: entries[0]?.scope,
                   })
                 }
               >

@@ -24,14 +24,14 @@ function OneServer({ recipe, answered, description }: UnderstoodProps & { descri
   const inputOf = (part: Shown): InputView | undefined => recipe.inputs.find(({ id }) => id === part.input);
   // A value is left out while an optional input in it is blank, unless something stood there.
   const isWritten = (value: readonly Shown[]): boolean =>
-    value.map(inputOf).every((input) => !input || input.required || input.example || isAnswered(input, answered));
+    value.map(inputOf).every((input) => !input || input.required || input.placeholder || isAnswered(input, answered));
 
   function show(part: Shown, index: number): ReactNode {
     const input = inputOf(part);
     const stays =
-      input?.example && !isAnswered(input, answered) && (!input.required || answered.asGiven.includes(input.id));
+      input?.placeholder && !isAnswered(input, answered) && (!input.required || answered.asGiven.includes(input.id));
     if (!input || stays) return <Fragment key={index}>{part.text}</Fragment>;
-    return <mark key={index}>{input.example ? input.label.replace(/^Your /, '').toLowerCase() : input.label}</mark>;
+    return <mark key={index}>{input.placeholder ? input.label.replace(/^Your /, '').toLowerCase() : input.label}</mark>;
   }
 
   const words = launch.filter(isWritten).map((word, index) => {

@@ -24,8 +24,8 @@ export function formOf(id: string, recipe: Recipe, saved: Answers = {}): Form {
     const linkSite = link && URL.canParse(link) ? new URL(link).host : undefined;
     const isSaved = isKeptInMain(input, saved);
     const value = isSaved ? undefined : (answerTo(saved, input.id) ?? input.default);
-    const example = found && { kind: found.kind, place: found.place, ...contextOf(description, input.id) };
-    return { id: input.id, label, help, type, required, choices, isMultiple, linkSite, value, isSaved, example };
+    const placeholder = found && { kind: found.kind, place: found.place, ...contextOf(description, input.id) };
+    return { id: input.id, label, help, type, required, choices, isMultiple, linkSite, value, isSaved, placeholder };
   });
   return { id, name: namesIn(recipe).join(', '), names: namesIn(recipe), inputs };
 }

@@ -1,4 +1,4 @@
-// A pasted server as an editable form. Its secrets stay in main, and the form holds tokens for them.
+// A pasted server as an editable form. Its secrets stay in main, and the form has ids for them.
 import type { Field, ServerDraft } from '../../../../src-preload/views.ts';
 import {
   checkName,

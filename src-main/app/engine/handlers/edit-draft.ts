@@ -20,7 +20,7 @@ function partsOf(server: Server): { target: string; args: readonly Value[]; name
   return { target: server.url, args: [], named: server.headers };
 }
 
-/** A value that masking changes stays in main, and the form holds a token for it. */
+/** A value that masking changes stays in main, and the form has an id for it. */
 export function draftOfServer(server: Server, masked: Server, kept: IdCache<string>): ServerDraft {
   const [own, shown] = [partsOf(server), partsOf(masked)];
   function field(value: Value, maskedValue: Value = ''): Field {
@@ -38,7 +38,7 @@ export function draftOfServer(server: Server, masked: Server, kept: IdCache<stri
   };
 }
 
-/** Only the fields that were edited, so that copies keep what is their own. */
+/** Only the fields that were edited, so that each agent's entry keeps its other values. */
 export function patchOfDraft(server: Server, draft: ServerDraft, kept: IdCache<string>): Patch {
   const before = partsOf(server);
   // An edit cannot change the name or the transport. A stand-in name is used, since the real one may fail our own
