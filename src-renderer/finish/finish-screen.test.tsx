@@ -1,0 +1,91 @@
+import { screen, waitFor, within } from '@testing-library/react';
+import { expect, test, vi } from 'vitest';
+import { press, showScreen, title } from '../../e2e/support/fake-bridge.tsx';
+
+const TASK = { kind: 'add', serverId: 's', agents: [], scope: 'user', resolveCommand: true };
+const RESTART = { text: 'Restart Cursor and Codex.', agents: ['Cursor', 'Codex'] };
+const RELOAD = { text: 'Type /reload in Pi.', agents: ['Pi'] };
+
+const result = (name: string, state = 'applied') => ({ agent: name, name, state, files: [{ state }] });
+const tested = (agent: string, state: string, more = {}) => ({ name: 'notes', agent, state, warnings: [], ...more });
+const APPLIED = {
+  id: 'applied',
+  historyId: '1',
+  intent: 'add',
+  names: ['notes'],
+  results: [result('Cursor'), result('Codex'), result('Pi')],
+  nextSteps: [RESTART, RELOAD],
+  launches: ['npx notes'],
+  unreached: [],
+  remotes: [],
+};
+
+function finishWith(applied = {}, answers = {}, props = {}) {
+  const actions = [
+    { type: 'review', task: TASK },
+    { type: 'applied', applied: { ...APPLIED, ...applied } },
+  ];
+  return showScreen(actions, answers, props);
+}
+
+const leftToDo = () =>
+  within(screen.getByRole('region', { name: 'Left to do' }))
+    .getAllByRole('listitem')
+    .map(({ textContent }) => textContent);
+
+test('what is left to do is said once, and not for an agent in which the server fails', async () => {
+  await finishWith(
+    {},
+    { testApplied: [tested('Cursor', 'working'), tested('Codex', 'failed'), tested('Pi', 'failed')] },
+  );
+  expect(leftToDo()).toEqual([RESTART.text, RELOAD.text]);
+  await press('Test the server');
+  await waitFor(() => expect(leftToDo()).toEqual([RESTART.text]));
+  expect(screen.getByRole('listitem', { name: 'Pi' })).toHaveTextContent('Does not start');
+});
+
+test('no server is started, and none is called working, until the user tests it', async () => {
+  const bridge = await finishWith({}, { testApplied: [tested('Cursor', 'working')] });
+  expect(title()).toHaveTextContent('notes is saved in 3 agents');
+  expect(bridge.sent('testApplied')).toEqual([]);
+  await press('Test the server');
+  await waitFor(() => expect(title()).toHaveTextContent('notes is working'));
+});
+
+test.each([
+  ['notes is saved, but does not start', { tests: [tested('Cursor', 'working'), tested('Pi', 'failed')] }],
+  ['notes is saved, but needs a key that works', { tests: [tested('Pi', 'needs-sign-in', { signIn: 'key' })] }],
+  ['notes is saved in 3 agents', { tests: [tested('Cursor', 'working'), tested('Pi', 'untested')] }],
+  ['Nothing was changed', { results: [result('Pi', 'failed')] }],
+  [
+    'notes has been removed from 1 of 2 agents',
+    { intent: 'remove', results: [result('Pi'), result('Zed', 'conflict')] },
+  ],
+  ['notes is switched off in 3 agents', { intent: 'switch-off' }],
+])('the title is “%s”', async (words, applied) => {
+  await finishWith(applied, { unused: [] });
+  expect(title().textContent).toBe(words);
+});
+
+test('a server that was there already leaves nothing to do', async () => {
+  await finishWith({ results: [result('Pi', 'noop')], nextSteps: [], tests: [tested('Pi', 'working')] });
+  expect(screen.getByText(/There is nothing left to do\./)).toBeVisible();
+  expect(screen.queryByRole('region', { name: 'Left to do' })).toBeNull();
+});
+
+test('a sign-in settles the test that asked for it', async () => {
+  const remote = { agent: 'Pi', scope: 'user', name: 'notes' };
+  const applied = { remotes: [remote], tests: [tested('Pi', 'needs-sign-in', { signIn: 'oauth' })] };
+  const bridge = await finishWith(applied, { signIn: { state: 'signed-in' } });
+  expect(title()).toHaveTextContent('needs a sign-in');
+  await press('Sign in: Pi');
+  await waitFor(() => expect(title()).toHaveTextContent('you are signed in'));
+  expect(bridge.sent('signIn')).toEqual([{ ...remote, again: false }]);
+});
+
+test('Done gives a host the results', async () => {
+  const onDone = vi.fn();
+  await finishWith({}, {}, { onDone });
+  await press('Done');
+  expect(onDone).toHaveBeenCalledExactlyOnceWith({ intent: 'add', results: APPLIED.results, tests: [] });
+});
