@@ -38,9 +38,12 @@ test('the wizard under a manifest passes axe, and fits', async ({ sampleHome: bo
   await press(page, 'Compare and replace');
   await page.getByText('Add it by hand instead').click();
   await inspect(window, 'review');
+  await (await openCard(page, 'Continue')).getByRole('checkbox').uncheck();
+  await openCard(page, 'Codex CLI');
+  await inspect(window, 'shared-card', page.getByText(/^The same change/));
   await press(page, 'Set it up');
   await expect(heading(page)).toHaveText('Acme Notes is working');
-  await inspect(window, 'finish');
+  await inspect(window, 'finish', page.getByRole('heading', { name: 'Left to do' }));
   await press(page, 'History');
   await expect(row(page, 'Added acme-notes')).toBeVisible();
   await inspect(window, 'history');

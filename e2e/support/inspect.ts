@@ -1,6 +1,6 @@
 // Checks a screen with axe and for fit. With PATCHBAY_SCREENSHOTS set to a folder, it also saves a picture of it.
 import { AxeBuilder } from '@axe-core/playwright';
-import { expect } from '@playwright/test';
+import { expect, type Locator } from '@playwright/test';
 import type { Window } from './app.ts';
 
 const LOOKS = [
@@ -9,7 +9,8 @@ const LOOKS = [
   { name: 'zoomed', colorScheme: 'light', zoom: 2 },
 ] as const;
 
-export async function inspect({ app, page }: Window, state: string) {
+/** The picture begins at `top`, if that is given. */
+export async function inspect({ app, page }: Window, state: string, top?: Locator) {
   for (const { name, colorScheme, zoom } of LOOKS.toReversed()) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await app.evaluate(({ BrowserWindow }, factor) => {
@@ -35,6 +36,7 @@ export async function inspect({ app, page }: Window, state: string) {
         .toEqual([]);
     }
     if (!process.env.PATCHBAY_SCREENSHOTS) continue;
+    await top?.evaluate((element) => element.scrollIntoView());
     await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
     await app.evaluate(async ({ BrowserWindow }, file) => {
       const picture = await BrowserWindow.getAllWindows()[0].capturePage();
