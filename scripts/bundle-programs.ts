@@ -1,8 +1,17 @@
 // Programs are bundled, as CommonJS: Node starts that markedly faster than many ES modules.
 import { chmod } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { ROOT } from './electron-runtime.ts';
+
+/**
+ * Left alone, the bundler cuts what `add` needs into some 60 files, and Node spends time on each. Each chunk here holds
+ * one file of src-main/cli and all that it imports, less what an earlier chunk has. So the lightest come first.
+ */
+const CHUNKS = ['compile-cache', 'run', 'commands/agents', 'commands/list', 'commands/add'].map((file) => ({
+  name: basename(file),
+  test: (id: string) => id.endsWith(`/src-main/cli/${file}.ts`),
+}));
 
 /** `names` are those of entries in src-main/cli. Each becomes NAME.cjs in `outDir`. */
 export async function bundlePrograms(names: readonly string[], outDir: string): Promise<void> {
@@ -27,6 +36,7 @@ export async function bundlePrograms(names: readonly string[], outDir: string): 
           entryFileNames: '[name].cjs',
           chunkFileNames: 'parts/[name]-[hash].cjs',
           dynamicImportInCjs: false,
+          codeSplitting: { groups: CHUNKS },
         },
       },
     },

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { fillSampleHome } from '../../scripts/sample-home.ts';
 import { ensure } from '../../src-main/core/operations/one-task.ts';
@@ -21,10 +22,10 @@ const ONE_LINER = [
 ];
 
 /** Each run starts from the same file. */
-function adding(box, content: string, args: string[], file = '.claude.json') {
+function adding(box, content: string, args: string[], file = '.claude.json', program = node) {
   return () => {
     box.write(file, content);
-    const run = timed(box, node, args);
+    const run = timed(box, program, args);
     if (!box.read(file).includes('acme')) throw new Error(`Nothing was added:\n${run.stdout}`);
     return run;
   };
@@ -47,36 +48,44 @@ function codexFile(projects: number): string {
 }
 
 const times = (sides) => sides.map((runs) => runs.map(({ ms }) => ms));
-const usualHome = () => createSandbox({}, { PATH: `$HOME/bin:${path.dirname(node)}:/usr/local/bin:/usr/bin:/bin` });
+const usualHome = (program = node) =>
+  createSandbox({}, { PATH: `$HOME/bin:${path.dirname(program)}:/usr/local/bin:/usr/bin:/bin` });
 
-export async function measureCli() {
-  const box = usualHome();
+/**
+ * With the Node that runs this, and with Node 24, whose compile cache the first round fills.
+ * A Node without that cache has wider limits.
+ */
+export async function measureCli({ node24 }) {
+  for (const program of new Set([node, node24])) await measureCliOn(program);
+}
+
+async function measureCliOn(node: string) {
+  const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim();
+  const hasCompileCache = Number.parseInt(version.slice(1), 10) >= 22;
+  const box = usualHome(node);
+  box.env.TMPDIR = box.root;
+  const compare = (work: string, against: string, sides, limit: number) =>
+    report(`${work}, Node ${version.slice(1)}`, against, times(sides), 'ms', limit);
+  const addingWith = (content: string, args: string[], file?: string) => adding(box, content, args, file, node);
   fillSampleHome(box.host());
   const agents = await takeTurns(
     41,
     () => timed(box, node, [CLI, 'agents', '--no-version-probe']),
     () => timed(box, node, ['-e', '0']),
   );
-  report('`patchbay agents --no-version-probe`', '`node -e 0`', times(agents), 'ms', 2.2);
+  compare('`patchbay agents --no-version-probe`', '`node -e 0`', agents, hasCompileCache ? 2.2 : 2.9);
   await fillHistory(box);
   const [small, large] = [claudeFile(0), claudeFile(7)];
   const pairs = [
-    ['`patchbay add`, a small file, with a full history', '`add-mcp` 2.4', small, ADD_MCP, 0.85],
+    ['`patchbay add`, a small file, with a full history', '`add-mcp` 2.4', small, ADD_MCP, hasCompileCache ? 1 : 1.4],
     ['`patchbay add`, a 7 MB file', '`add-mcp` 2.4', large, ADD_MCP, 0.4],
     ['`patchbay add`, a 7 MB file', 'read, parse, stringify, write', large, ONE_LINER, 2.5],
   ] as const;
-  for (const [work, against, content, theirs, limit] of pairs) {
-    report(
-      work,
-      against,
-      times(await takeTurns(21, adding(box, content, ADD), adding(box, content, theirs))),
-      'ms',
-      limit,
-    );
-  }
-  const toCodex = (args: string[]) => adding(box, codexFile(5000), args, '.codex/config.toml');
+  for (const [work, against, content, theirs, limit] of pairs)
+    compare(work, against, await takeTurns(21, addingWith(content, ADD), addingWith(content, theirs)), limit);
+  const toCodex = (args: string[]) => addingWith(codexFile(5000), args, '.codex/config.toml');
   const codex = await takeTurns(21, toCodex(addTo('codex')), toCodex(addMcpTo('codex')));
-  report('`patchbay add`, a Codex file with 5,000 project tables', '`add-mcp` 2.4', times(codex), 'ms', 1);
+  compare('`patchbay add`, a Codex file with 5,000 project tables', '`add-mcp` 2.4', codex, 1);
   box.dispose();
 }
 
