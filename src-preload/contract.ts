@@ -1,6 +1,6 @@
 // What crosses between a window and the main process. The requests' types come from the engine's table of them.
 
-import type { Request } from '../src-main/app/engine/request.ts';
+import type { RequestRow } from '../src-main/app/engine/request.ts';
 import type { REQUESTS } from '../src-main/app/engine/requests.ts';
 import type { Outcome } from '../src-main/core/operations/index.ts';
 import type { News } from './views.ts';
@@ -8,7 +8,7 @@ import type { News } from './views.ts';
 export type * from './views.ts';
 
 export type Method = keyof typeof REQUESTS;
-export type Given<M extends Method> = (typeof REQUESTS)[M] extends Request<infer G, unknown> ? G : never;
+export type Given<M extends Method> = (typeof REQUESTS)[M] extends RequestRow<infer G, unknown> ? G : never;
 export type Answer<M extends Method> = Awaited<ReturnType<(typeof REQUESTS)[M]['handle']>>;
 
 /** What the preload script puts at `window.patchbay`. Each `mount` of the screens in a page has work and news of its own. */

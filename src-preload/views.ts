@@ -65,7 +65,7 @@ export type {
   UnusedInstall,
 };
 
-export interface Product {
+export interface ProductView {
   name: string;
   description?: string;
   /** A data URL. */
@@ -104,7 +104,7 @@ export interface Form {
 
 export interface Session {
   /** Set under a manifest, or when a host has fixed the server. */
-  offer?: { product: Product; form: Form };
+  offer?: { product: ProductView; form: Form };
   scopes: Scope[];
   /** Whether "Check this machine" and History are at hand, and without an offer "This computer" too. */
   tools: boolean;

@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Detection } from '../../src-preload/contract.ts';
 import { Disclosure } from '../parts/expander.tsx';
 
-type Group = 'installed' | 'data' | 'unknown' | 'missing';
+type AgentGroup = 'installed' | 'data' | 'unknown' | 'missing';
 
 const TITLES = {
   installed: 'Installed',
@@ -10,7 +10,7 @@ const TITLES = {
   unknown: 'Could not be checked',
 };
 
-export function groupOf({ status, detectedBy }: Detection): Group {
+export function groupOf({ status, detectedBy }: Detection): AgentGroup {
   if (status === 'missing' || status === 'unknown') return status;
   return detectedBy === 'binary' || detectedBy === 'app-dir' || detectedBy === 'extension' ? 'installed' : 'data';
 }

@@ -10,7 +10,7 @@ export type ListedStep = Pick<Preparation, 'id' | 'state' | 'title' | 'detail' |
   kind: Preparation['kind'] | 'files';
 };
 
-type Status = 'waiting' | 'running' | 'done' | 'failed';
+type RowStatus = 'waiting' | 'running' | 'done' | 'failed';
 
 interface StepListProps {
   steps: readonly ListedStep[];
@@ -21,14 +21,19 @@ interface StepListProps {
   failedId?: string;
 }
 
-const SPOKEN: Record<Status, string> = { waiting: 'Waiting:', running: 'Under way:', done: 'Done:', failed: 'Failed:' };
+const SPOKEN: Record<RowStatus, string> = {
+  waiting: 'Waiting:',
+  running: 'Under way:',
+  done: 'Done:',
+  failed: 'Failed:',
+};
 
-function choiceFor({ kind }: ListedStep, status: Status): keyof SetupChoices | undefined {
+function choiceFor({ kind }: ListedStep, status: RowStatus): keyof SetupChoices | undefined {
   if (kind === 'runtime') return status === 'done' ? undefined : 'getRuntime';
   return kind === 'package' ? 'installPackage' : kind === 'test' ? 'test' : undefined;
 }
 
-function StatusMark({ status }: { status: Status }): ReactElement {
+function StatusMark({ status }: { status: RowStatus }): ReactElement {
   return (
     <span className={`step-status is-${status}`}>
       {status !== 'waiting' && <ToneIcon tone={status === 'running' ? 'busy' : status === 'done' ? 'good' : 'error'} />}
@@ -42,7 +47,7 @@ function StepRow({
   status,
   choices,
   progress,
-}: Omit<StepListProps, 'steps'> & { step: ListedStep; status: Status }): ReactElement {
+}: Omit<StepListProps, 'steps'> & { step: ListedStep; status: RowStatus }): ReactElement {
   const dispatch = useDispatch();
   const { title, detail, launches, state, kind } = step;
   const choice = choiceFor(step, status);
@@ -89,7 +94,7 @@ export function StepList({ steps, ...props }: StepListProps): ReactElement {
   const { progress, failedId } = props;
   const shown = progress ? steps.filter(({ state }) => state !== 'declined') : steps;
   const reached = shown.findIndex(({ id }) => id === (progress?.step ?? failedId));
-  function statusOf({ state }: ListedStep, index: number): Status {
+  function statusOf({ state }: ListedStep, index: number): RowStatus {
     if (index === reached) return progress ? 'running' : 'failed';
     return state === 'done' || (state === 'ready' && index < reached) ? 'done' : 'waiting';
   }

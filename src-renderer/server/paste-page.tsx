@@ -20,12 +20,12 @@ const NOT_A_FILE: Problem = {
   hint: 'For a folder, choose “Open a plugin’s folder”.',
 };
 
-interface Reading {
+interface SourceToRead {
   source: string | File | Given<'readFile'>;
   asGiven?: boolean;
 }
 
-async function readAny(call: Connection['call'], { source, asGiven }: Reading): Promise<RecipeView[] | undefined> {
+async function readAny(call: Connection['call'], { source, asGiven }: SourceToRead): Promise<RecipeView[] | undefined> {
   if (typeof source === 'string') return call('readSource', { source, asGiven });
   if (!(source instanceof File)) return call('readFile', source);
   const start = await source
@@ -44,7 +44,7 @@ export function PastePage({ screen }: { screen: ScreenOf<'paste'> }): ReactEleme
   const [isOver, setOver] = useState(false);
   const helpId = useId();
   const read = useMutation({
-    mutationFn: (reading: Reading) => readAny(call, reading),
+    mutationFn: (reading: SourceToRead) => readAny(call, reading),
     onSuccess: (recipes) => recipes && dispatch({ type: 'read', recipes }),
   });
   const { file } = screen;

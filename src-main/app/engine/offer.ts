@@ -1,6 +1,6 @@
 // A server that a manifest or a host has fixed. A window can answer its inputs, and change nothing else.
 
-import type { Product } from '../../../src-preload/views.ts';
+import type { ProductView } from '../../../src-preload/views.ts';
 import { checkServer, fail, orThrow, quietly, type ReadHost, type Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
 import type { Machine } from './machine.ts';
@@ -15,7 +15,7 @@ async function iconOf(host: ReadHost, path: string): Promise<string> {
   return `data:image/${/\.svg$/i.test(path) ? 'svg+xml' : 'png'};base64,${Buffer.from(bytes).toString('base64')}`;
 }
 
-export async function productOf(host: ReadHost, recipe: Recipe): Promise<Product> {
+export async function productOf(host: ReadHost, recipe: Recipe): Promise<ProductView> {
   const { description, accent, support, icon } = recipe.product ?? {};
   const name = titleOf(recipe);
   return { name, description, accent, icon: icon && (await iconOf(host, icon)), hasSupport: support !== undefined };

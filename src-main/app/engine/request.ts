@@ -7,7 +7,7 @@ import { type Context, refuse } from './context.ts';
 /** `tools`: the host has not turned those off. `own-server`: no manifest or host has fixed the server. */
 export type Need = 'tools' | 'own-server';
 
-export interface Request<Given, Answer> {
+export interface RequestRow<Given, Answer> {
   schema: z.ZodMiniType;
   needs: readonly Need[];
   /** It is finished even when its window has gone. */
@@ -16,14 +16,14 @@ export interface Request<Given, Answer> {
   handle(context: Context, given: Given): Promise<Answer>;
 }
 
-type Fields = Record<string, z.ZodMiniType>;
-type GivenBy<F> = F extends Fields ? z.infer<z.ZodMiniObject<F, z.core.$strict>> : undefined;
+type FieldSchemas = Record<string, z.ZodMiniType>;
+type GivenBy<F> = F extends FieldSchemas ? z.infer<z.ZodMiniObject<F, z.core.$strict>> : undefined;
 
 /** `given` has the schema of each field that the window sends. Any other field is refused. */
-export function request<Answer, F extends Fields | undefined = undefined>({
+export function request<Answer, F extends FieldSchemas | undefined = undefined>({
   given,
   ...rest
-}: { given?: F } & Omit<Request<GivenBy<F>, Answer>, 'schema'>): Request<GivenBy<F>, Answer> {
+}: { given?: F } & Omit<RequestRow<GivenBy<F>, Answer>, 'schema'>): RequestRow<GivenBy<F>, Answer> {
   return { ...rest, schema: given ? z.strictObject(given) : z.undefined() };
 }
 

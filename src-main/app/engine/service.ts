@@ -8,10 +8,10 @@ import { needsSetup } from './installed.ts';
 import { createMachine } from './machine.ts';
 import { createMount, type Mount } from './mount.ts';
 import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, type Settings } from './protocol.ts';
-import { type Request, requireNeeds } from './request.ts';
+import { type RequestRow, requireNeeds } from './request.ts';
 import { REQUESTS } from './requests.ts';
 
-const BY_NAME = new Map<unknown, Request<unknown, unknown>>(Object.entries(REQUESTS));
+const BY_NAME = new Map<unknown, RequestRow<unknown, unknown>>(Object.entries(REQUESTS));
 /** A page does not say when a mount has gone, so the one that was used longest ago gives way. */
 const MOST_MOUNTS = 8;
 const INVALID_REQUEST = fail(
