@@ -1,9 +1,11 @@
-// The formatters are made on use, since the first one costs milliseconds.
+// The formatter is made on use, since the first one costs milliseconds.
 
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${new Intl.PluralRules('en').select(number) === 'one' ? '' : 's'}`;
 }
 
-export function listOf(words: readonly string[], type: Intl.ListFormatType = 'conjunction'): string {
-  return new Intl.ListFormat('en-GB', { type }).format(words);
+/** Every `add` prints a list, and making an `Intl.ListFormat` would add about 20 ms to it. */
+export function listOf(words: readonly string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
+  if (words.length < 2) return words.join('');
+  return `${words.slice(0, -1).join(', ')} ${type === 'conjunction' ? 'and' : 'or'} ${words.at(-1)}`;
 }
