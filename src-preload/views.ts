@@ -6,14 +6,12 @@ import type { NextStep, StepGroup } from '../src-main/core/operations/grouping.t
 import type {
   AgentResult,
   BundleInfo,
-  Checkup,
   CommonProblem,
   Description,
   Detection,
   Diff,
   DiffLine,
   Evidence,
-  Finding,
   FoundPlaceholder,
   HistoryItem,
   InputType,
@@ -31,7 +29,8 @@ import type {
   SkillFileChange,
   Step,
 } from '../src-main/core/operations/index.ts';
-import type { RevealedServer, ServerDetail, ServerEntry } from '../src-main/core/operations/one-server.ts';
+import type { RevealedEntry, ServerDetail, ServerEntry } from '../src-main/core/operations/one-server.ts';
+import type { Overview, OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
 import type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
 import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
 
@@ -39,23 +38,24 @@ export type * from '../src-main/app/engine/schemas.ts';
 export type {
   AgentResult,
   BundleInfo,
-  Checkup,
   CommonProblem,
   Description,
   Detection,
   Diff,
   DiffLine,
   Evidence,
-  Finding,
   HistoryItem,
   Intent,
   ListedServer,
   Login,
   Mistake,
+  Overview,
+  OverviewEntry,
+  OverviewFinding,
   Preparation,
   Problem,
   Progress,
-  RevealedServer,
+  RevealedEntry,
   ServerAction,
   ServerEntry,
   ServerTest,
@@ -106,9 +106,9 @@ export interface Session {
   /** Set under a manifest, or when a host has fixed the server. */
   offer?: { product: ProductView; form: Form };
   scopes: Scope[];
-  /** Whether "Check this machine" and History are at hand, and without an offer "This computer" too. */
+  /** Whether This computer, History and Reports are offered. */
   tools: boolean;
-  /** What opens first. */
+  /** What opens first. `home` and `check` are both This computer, and `check` unfolds its findings. */
   start: 'wizard' | 'home' | 'check';
   /** The app was started by a double-click on a bundle. */
   hasOpenedFile: boolean;
@@ -172,8 +172,8 @@ export interface ChosenServer {
   scopes?: readonly Scope[];
 }
 
-/** A server's page. `draft` is absent when it cannot be edited. */
-export type ServerView = ServerDetail & { id: string; draft?: ServerDraft };
+/** A server's page. `edit` is absent when the server cannot be edited. */
+export type ServerView = ServerDetail & { edit?: { serverId: string; draft: ServerDraft } };
 
 export type FileView = Step & { id: string };
 /** `groups` are of `files`. `contested` has the names that other servers have already. */
@@ -203,11 +203,9 @@ export interface AppliedView {
   tests?: ServerTest[];
 }
 
-export type CheckupView = Checkup & { id: string };
-
 export interface OpenedReport {
   file: string;
-  checkup: Checkup;
+  overview: Overview;
 }
 
 /** Saved reports of other computers. */

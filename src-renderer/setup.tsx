@@ -5,9 +5,9 @@ import { Boundary } from './shell/boundary.tsx';
 import { Shell } from './shell/shell.tsx';
 import { Providers } from './state/providers.tsx';
 import baseStyles from './styles/base.css?inline';
+import computerStyles from './styles/computer.css?inline';
 import controlStyles from './styles/controls.css?inline';
 import formStyles from './styles/form.css?inline';
-import homeStyles from './styles/home.css?inline';
 import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
 import logoStyles from './styles/logo.css?inline';
@@ -28,7 +28,7 @@ function createShadow(element: HTMLElement): ShadowRoot {
       logoStyles,
       tableStyles,
       reviewStyles,
-      homeStyles,
+      computerStyles,
     ].join('\n'),
   );
   const shadow = element.attachShadow({ mode: 'open' });

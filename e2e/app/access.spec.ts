@@ -17,6 +17,7 @@ import {
   pressOnHome,
   row,
   test,
+  upToDate,
 } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
 
@@ -79,7 +80,7 @@ test('This computer and a server’s page pass axe, and fit', async ({ sampleHom
   box.write('.claude.json', JSON.stringify({ mcpServers: { files } }));
   const window = await launch(box);
   const { app, page } = window;
-  await expect(page.getByText(/things? needs? your attention/)).toBeVisible();
+  await upToDate(page);
   await inspect(window, 'home');
   await press(page, 'Evidence for Claude Code');
   await inspect(window, 'evidence');
@@ -109,7 +110,7 @@ test('This computer and a server’s page pass axe, and fit', async ({ sampleHom
   await inspect(window, 'clear-history');
 });
 
-test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => {
+test('testing and repairing all pass axe, and fit', async ({ sandbox, launch }) => {
   const box = sandbox({
     'crm.cjs': 'throw new Error("CRM_KEY is required");',
     '.cursor/mcp.json': '{\n  "mcpServers": {\n    "time": { “command”: "uvx" "env": { "ID": “made-up” } }\n  }\n}\n',
@@ -123,45 +124,48 @@ test('testing and fixing all pass axe, and fit', async ({ sandbox, launch }) => 
   const { page } = window;
   await press(page, 'Test all…');
   await press(page, /^Start \d+ servers$/);
-  await expect(row(page, 'crm')).toContainText('CRM_KEY is required');
+  await expect(row(page.getByRole('dialog'), 'crm')).toContainText('CRM_KEY is required');
   await inspect(window, 'test-all');
   await press(page, 'Close');
   await inspect(window, 'causes');
-  await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
+  await press(page, 'Show less');
   await pressOnHome(page, 'crm');
   await expect(page.getByText(/Claude Desktop’s own log says that this server failed/)).toBeVisible();
   await inspect(window, 'tested-server');
   await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
-  await expect(page.getByRole('button', { name: 'Fix all (2)…' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Repair all (2)…' })).toBeVisible();
   await inspect(window, 'attention');
-  await press(page, 'Fix all (2)…');
+  await press(page, 'Repair all (2)…');
   await expect(card(page, 'Cursor')).toContainText('A missing comma is added.');
   await inspect(window, 'fix-all');
 });
 
-test('the checkup passes axe, and fits', async ({ sampleHome: box, launch }) => {
+test('the findings and a report pass axe, and fit', async ({ sampleHome: box, launch }) => {
   const window = await launch(box, ['--check']);
   const { app, page } = window;
   await expect(row(page, 'Zed: config-unreadable')).toBeVisible();
   await inspect(window, 'findings');
-  await page.getByRole('tab', { name: 'Agents' }).click();
-  await inspect(window, 'check-agents');
-  await page.getByRole('tab', { name: 'Servers' }).click();
-  await inspect(window, 'servers');
-  await press(page, 'files');
-  await press(page, 'Start and test');
+  await press(page, /^\d+ not found$/);
+  await inspect(window, 'missing-agents');
+  await press(page, 'Close');
+  await pressOnHome(page, 'files');
+  await press(page, 'Test');
   await expect(page.getByText('Does not start')).toBeVisible();
   await inspect(window, 'server');
-  await press(page, 'Close');
-  await press(page, 'Create a report…');
+  await press(page, 'Back to This computer');
+  await press(page, 'Save a report…');
   await answerDialogs(app, box.at('report.json'));
   await press(page, 'Save…');
   await expect(page.getByText(/Saved as/)).toBeVisible();
   await inspect(window, 'report');
   await press(page, 'Close');
+  await press(page, 'Reports');
+  await inspect(window, 'no-report');
   await press(page, 'Open reports…');
-  await expect(heading(page)).toHaveText('Report from another machine');
+  await expect(heading(page)).toHaveText(/^Report: Linux/);
   await inspect(window, 'saved-report');
+  await press(page, 'files');
+  await inspect(window, 'saved-server');
 });
 
 test('empty and error states pass axe, and fit', async ({ sandbox, launch }) => {
@@ -217,9 +221,6 @@ test('all agents, with long names and paths, pass axe and fit', { tag: '@stress'
   await press(page, 'Test the server');
   await expect(heading(page)).toContainText('does not start');
   await inspect(window, 'all-finish');
-  await press(page, 'Check this machine');
-  await page.getByRole('tab', { name: 'Servers' }).click();
-  await inspect(window, 'all-servers');
   await press(page, 'This computer');
   await expect(page.getByText('1 server, 1 agent and traces of 42 more')).toBeVisible();
   await inspect(window, 'all-home');

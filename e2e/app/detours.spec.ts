@@ -185,8 +185,7 @@ test('an agent that was unticked for one server is ticked again for a copy of an
   const { page } = await launch(box);
   await pasteServer(page, 'acme');
   await row(page, 'Claude Code').getByRole('checkbox').uncheck();
-  await press(page, 'Check this machine');
-  await page.getByRole('tab', { name: 'Servers' }).click();
+  await press(page, 'This computer');
   await press(page, 'files');
   await press(page, 'Copy to other agents…');
   await expect(row(page, 'Claude Code').getByRole('checkbox')).toBeChecked();

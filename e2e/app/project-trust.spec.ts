@@ -18,7 +18,7 @@ async function openClone(box, launch, names: string[]) {
   const { app, page } = await launch(box, ['--check']);
   await answerDialogs(app, box.at('clone'));
   await press(page, 'Include a project…');
-  await expect(page.getByRole('tab', { name: `Servers ${names.length}` })).toBeVisible();
+  await expect(page.getByText(new RegExp(`^${names.length} servers? and`))).toBeVisible();
   return { app, page, asked: () => app.evaluate(() => globalThis.asked) };
 }
 
@@ -28,14 +28,14 @@ test('Test all shows a clone’s command, and starts it only once that is allowe
   await answerWith(app, 0, 1);
   await press(page, 'Test all…');
   await press(page, 'Start 1 server');
-  await expect(row(page, 'x')).toContainText('It was not started: it comes with the project');
+  await expect(row(page.getByRole('dialog'), 'x')).toContainText('It was not started: it comes with the project');
   const [{ message, detail, buttons, defaultId }] = await asked();
   expect([message, buttons[defaultId]]).toEqual(['Do you trust this project to start these?', 'Cancel']);
   expect(detail).toContain('In ~/clone/.cursor/mcp.json:\nx: ~/clone/start mcp-remote');
   expect(box.exists('ran')).toBe(false);
 
   await press(page, 'Test again');
-  await expect(row(page, 'x')).toContainText('Does not start');
+  await expect(row(page.getByRole('dialog'), 'x')).toContainText('Does not start');
   expect(box.exists('ran')).toBe(true);
 });
 
@@ -58,7 +58,7 @@ test('a long list is shown whole before it can be allowed', async ({ sandbox, la
   await answerWith(app, 1, 0);
   await press(page, 'Test all…');
   await press(page, 'Start 30 servers');
-  await expect(row(page, 's29')).toContainText('Not tested');
+  await expect(row(page.getByRole('dialog'), 's29')).toContainText('Not tested');
   const pages = await asked();
   expect(pages.map(({ buttons }) => buttons[1])).toEqual(['Next', 'Allow']);
   expect(pages.flatMap(({ detail }) => detail.match(/^s\d+(?=:)/gm))).toEqual(names);

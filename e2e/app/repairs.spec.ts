@@ -18,7 +18,7 @@ async function testAll(page) {
   return page.getByRole('dialog');
 }
 
-test('of eight faults, four are fixed at once, and the report has the cause of the others and no secret', async ({
+test('of eight faults, four are repaired at once, and the report has the cause of the others and no secret', async ({
   sandbox,
   launch,
 }) => {
@@ -48,17 +48,17 @@ test('of eight faults, four are fixed at once, and the report has the cause of t
   await press(page, 'Close');
   await expect(page.getByText('8 problems.')).toBeVisible();
 
-  await press(page, 'Fix all (4)…');
+  await press(page, 'Repair all (4)…');
   await changeFiles(page, 4);
-  await press(page, 'Back to the check');
+  await press(page, 'Back to This computer');
   await page.getByRole('navigation').getByRole('button', { name: 'History' }).click();
-  await page.getByRole('navigation').getByRole('button', { name: 'Check this machine' }).click();
+  await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
   await expect(page.getByText('4 problems.')).toBeVisible();
   await testAll(page);
-  await expect(dialog.getByText('Working', { exact: true })).toHaveCount(4);
+  await expect(dialog.getByText(/^Starts, /)).toHaveCount(4);
   await press(page, 'Close');
 
-  await press(page, 'Create a report…');
+  await press(page, 'Save a report…');
   await answerDialogs(app, box.at('report.json'));
   await press(page, 'Save…');
   await expect(page.getByText('Saved as ~/report.json')).toBeVisible();
@@ -94,7 +94,9 @@ test('a server’s output shows while it is tested, and stays after Cancel', asy
   await press(page, 'Start 1 server');
   await expect(page.getByRole('dialog')).toContainText('Please authorize this client');
   await press(page, 'Cancel');
-  await expect(row(page, 'mail')).toContainText(/Please authorize this client.*The test was cancelled/);
+  await expect(row(page.getByRole('dialog'), 'mail')).toContainText(
+    /Please authorize this client.*The test was cancelled/,
+  );
 });
 
 test('remote servers are reached as the system reaches them', async ({ sandbox, launch }) => {
@@ -112,8 +114,8 @@ test('remote servers are reached as the system reaches them', async ({ sandbox, 
   );
   box.env.http_proxy = gateway.url;
   const { page } = await launch(box, ['--check']);
-  await testAll(page);
-  for (const name of ['far', 'moved']) await expect(row(page, name)).toContainText('Working');
-  await expect(row(page, 'own')).toContainText('its certificate is not trusted (ERR_CERT_AUTHORITY_INVALID)');
+  const dialog = await testAll(page);
+  for (const name of ['far', 'moved']) await expect(row(dialog, name)).toContainText('Starts');
+  await expect(row(dialog, 'own')).toContainText('its certificate is not trusted (ERR_CERT_AUTHORITY_INVALID)');
   for (const server of [gateway, moved, own]) server.close();
 });

@@ -129,7 +129,7 @@ test('a vendor’s setup cannot show the entry that it replaces, and Uninstall p
   const refusals = await page.evaluate(() =>
     Promise.all([
       globalThis.patchbay.revealDiff({ planId: '1', fileId: '1' }),
-      globalThis.patchbay.revealServer({ serverId: '1' }),
+      globalThis.patchbay.revealServer({ name: 'acme' }),
     ]),
   );
   expect(refusals.map(({ problem }) => problem.message)).toEqual(
@@ -232,7 +232,7 @@ test('undoing a repair after a later edit does not claim success', async ({ sand
   const box = withCursor(sandbox({ [FILES.cursor]: '{\n  "mcpServers": {}\n  "theme": "dark"\n}\n' }));
   const window = await launch(box, ['--check']);
   const { page } = window;
-  await press(page, /^Repair/);
+  await press(page, 'Repair it…');
   await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('The repair has been made');
   const edited = box.read(FILES.cursor).replace('dark', 'light');

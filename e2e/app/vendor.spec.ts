@@ -49,13 +49,13 @@ test('a skill is read before it is written, an edited one is a conflict, and no 
   expect(box.exists(SKILL)).toBe(false);
   await press(page, 'Set it up');
   await expect(heading(page)).toHaveText('Acme Notes is working');
-  for (const place of ['Check this machine', 'History']) {
+  for (const place of ['This computer', 'History']) {
     await press(page, place);
     await expect(page.getByRole('main').getByRole('listitem').first()).toBeVisible();
     await expectOwnWords();
   }
-  await press(page, 'Check this machine');
-  await press(page, 'Create a report…');
+  await press(page, 'This computer');
+  await press(page, 'Save a report…');
   await expect(page.getByRole('textbox', { name: 'Report' })).toHaveValue(/^# Acme Notes Setup report(?!.*Patchbay)/s);
   await app.close();
 
@@ -104,8 +104,9 @@ test('a plugin’s folder is opened and set up', async ({ sandbox, launch }) => 
 
 test('many reports open as a table, with the commonest problem first', async ({ sandbox, launch }) => {
   const box = sandbox({ 'cut.json': '{"schema":' });
-  const window = await launch(box, ['--check']);
+  const window = await launch(box);
   const { app, page } = window;
+  await press(page, 'Reports');
   await answerDialogs(app, ...(await writeReports(box, 20)), box.at('cut.json'));
   await press(page, 'Open reports…');
   await expect(heading(page)).toHaveText('Reports from 20 computers');
@@ -119,7 +120,7 @@ test('many reports open as a table, with the commonest problem first', async ({ 
   await press(commonest, 'Only these');
   await expect(rows).toHaveCount(8);
   await press(page, 'desk-5');
-  await expect(heading(page)).toHaveText('Report from another machine');
-  await press(page, 'Back to all reports');
+  await expect(heading(page)).toHaveText('Report: desk-5');
+  await press(page, 'Back to Reports');
   await expect(rows).toHaveCount(8);
 });

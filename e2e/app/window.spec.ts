@@ -101,10 +101,14 @@ test('an error in main, or in a screen, leaves a way to go on', async ({ sampleH
   await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled();
 
   await page.evaluate(() => {
+    globalThis.groupBy = Map.groupBy;
     Map.groupBy = undefined;
   });
   await press(page, 'Back');
   await expect(heading(page)).toHaveText('Something went wrong');
+  await page.evaluate(() => {
+    Map.groupBy = globalThis.groupBy;
+  });
   await press(page, 'Start again');
   await expect(heading(page)).toHaveText('This computer');
   expect(errors.splice(0).join()).toContain('groupBy');

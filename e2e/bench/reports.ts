@@ -9,7 +9,7 @@ const TIME_OPENING = `new Promise((resolve) => {
   const root = document.querySelector('[data-patchbay]').shadowRoot;
   const started = performance.now();
   const watcher = new MutationObserver(() => {
-    if (!root.querySelector('h1').textContent.startsWith('Report')) return;
+    if (!root.querySelector('h1').textContent.match(/^Report(:|s from)/)) return;
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
   });
@@ -22,17 +22,19 @@ export async function measureReports({ electron }) {
   const files = await writeReports(box, 200);
   const app = await _electron.launch({
     executablePath: electron.file,
-    args: [ROOT, ...electron.flags, `--user-data-dir=${path.join(box.root, 'window')}`, '--check'],
+    args: [ROOT, ...electron.flags, `--user-data-dir=${path.join(box.root, 'window')}`],
     env: { ...electron.env, ...box.env },
   });
   const page = await app.firstWindow();
+  await page.getByText('Up to date with the files.').waitFor();
+  await page.getByRole('button', { name: 'Reports' }).click();
   async function open(chosen: string[]): Promise<number> {
-    await page.getByText('Nothing wrong was found').waitFor();
+    await page.getByText('No report is open').waitFor();
     await app.evaluate(({ dialog }, filePaths) => {
       dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths });
     }, chosen);
     const ms = await page.evaluate<number>(TIME_OPENING);
-    await page.getByRole('button', { name: 'Back to this machine' }).click();
+    await page.getByRole('button', { name: 'Back to Reports' }).click();
     return ms;
   }
   const sides = await takeTurns(

@@ -33,9 +33,8 @@ async function addServer(page: Page) {
   await page.getByRole('heading', { name: /is saved in/ }).waitFor();
 }
 
-async function checkMachine(page: Page) {
-  await press(page, 'Check this machine');
-  await page.getByRole('tab', { name: /Servers/ }).waitFor();
+async function readComputer(page: Page) {
+  await page.getByText('Up to date with the files.').waitFor();
 }
 
 /** Through the bridge, since a text box takes far longer to lay out a million characters than main to pass them on. */
@@ -82,7 +81,7 @@ export async function measureStalls({ electron }) {
       return box;
     };
     await reportStalls(electron, `Adding a server, ${title}`, createHome, addServer);
-    await reportStalls(electron, `Check this machine, ${title}`, createHome, checkMachine);
+    await reportStalls(electron, `This computer, ${title}`, createHome, readComputer);
   }
   await reportStalls(electron, 'Reading a 1 MiB YAML paste', createSandbox, readLargePaste);
 }

@@ -99,9 +99,14 @@ export function answerDialogs(app: ElectronApplication, ...filePaths: string[]) 
   }, filePaths);
 }
 
-/** What needs attention arrives last, and moves all that is below it. */
+/** On This computer: the agents' commands have answered. */
+export const upToDate = (page: Page) => expect(page.getByText('Up to date with the files.')).toBeVisible();
+
+export const goTo = (page: Page, name: string) => press(page.getByRole('navigation'), name);
+
+/** A finding that arrives with an agent's answer moves all that is below it. */
 export async function pressOnHome(page: Page, name: string | RegExp) {
-  await expect(page.getByText(/needs? your attention\./)).toBeVisible();
+  await upToDate(page);
   await press(page.getByRole('region', { name: 'Servers' }), name);
 }
 

@@ -1,5 +1,6 @@
 // Short ways to check a sandbox.
 import { examine } from '../../src-main/core/checkup/checkup.ts';
+import { findingId } from '../../src-main/core/checkup/finding.ts';
 import { planFix } from '../../src-main/core/operations/checkup.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { hostOf } from './changes.ts';
@@ -16,8 +17,8 @@ export async function faultsIn(box: Sandbox, options = {}) {
 /** The plan for the first finding that has a fix. */
 export async function planFirstFix(box: Sandbox, options = {}, consents = {}) {
   const examination = await examined(box, options);
-  const finding = examination.diagnoses.findIndex(({ fix }) => fix);
-  return orThrow(await planFix(hostOf(box), examination, [finding], consents));
+  const { finding } = examination.diagnoses.find(({ fix }) => fix);
+  return orThrow(await planFix(hostOf(box), examination, [findingId(finding)], consents));
 }
 
 export const codesIn = async (box: Sandbox, options = {}) =>

@@ -17,7 +17,7 @@ export interface AttachOptions extends CatalogOptions {
   productName?: string;
   /** What `${resources}` stands for. By default, the packaged app's resources, or else the manifest's folder. */
   resources?: string;
-  /** Offers "Check this machine" and History. On by default. */
+  /** Offers This computer, History and Reports. On by default. */
   tools?: boolean;
   startOnCheck?: boolean;
   /** Opens on "This computer". It needs `tools`, and neither `manifest` nor `server`. */

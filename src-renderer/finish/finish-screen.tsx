@@ -18,7 +18,7 @@ import { TestCard } from './test-card.tsx';
 
 function nameOf(screen: Screen): string {
   if (screen.kind === 'server') return screen.name;
-  return screen.kind === 'home' ? 'This computer' : screen.kind === 'check' ? 'the check' : 'History';
+  return screen.kind === 'computer' ? 'This computer' : 'History';
 }
 
 export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'finish'> }): ReactElement {
@@ -73,7 +73,7 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
       return;
     }
     startOver();
-    if (start === 'home') dispatch({ type: 'open-tool', tool: 'home' });
+    if (start === 'home') dispatch({ type: 'open-tool', tool: 'computer' });
   }
 
   return (

@@ -63,7 +63,7 @@ export type Action =
   | { type: 'open-file'; file: OpenedFile }
   /** Returns to the wizard's current screen, or starts a new run if it had finished. */
   | { type: 'open-wizard' }
-  | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'probes'>> };
+  | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'probes' | 'showsAllFindings'>> };
 
 const USUAL_SETUP: SetupChoices = { resolveCommand: true, getRuntime: true, installPackage: true, test: true };
 const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, setup: USUAL_SETUP, leftOut: [], undoable: [] };
@@ -80,8 +80,13 @@ function firstScreen(hasOffer: boolean): Screen {
 
 export function startFlow({ offer, start, hasOpenedFile }: Pick<Session, 'offer' | 'start' | 'hasOpenedFile'>): Flow {
   if (hasOpenedFile) return { wizard: runAt({ kind: 'paste', text: '', file: { from: 'system' } }), hasMoved: false };
-  const detour = start === 'wizard' ? undefined : runAt({ kind: start });
-  return { wizard: runAt(firstScreen(offer !== undefined)), detour, hasMoved: false };
+  const detour = start === 'wizard' ? undefined : runAt({ kind: 'computer' });
+  return {
+    wizard: runAt(firstScreen(offer !== undefined)),
+    detour,
+    hasMoved: false,
+    showsAllFindings: start === 'check',
+  };
 }
 
 function forward(run: Run, screen: Screen): Run {
@@ -137,7 +142,7 @@ function withEditedRecipe(run: Run, recipe: RecipeView): Run {
 /** A server that comes from the same form again keeps its ticks. Any other starts afresh. */
 function pursue(run: Run, { goal, scope }: Extract<Action, { type: 'pursue' }>): Run {
   const subject = goal.kind === 'add' ? 'add' : `${goal.kind} ${goal.name}`;
-  const isSame = run.subject === subject && run.screen.kind !== 'check';
+  const isSame = run.subject === subject;
   const choices = isSame ? {} : { ...NO_CHOICES, scope };
   return { ...forward(run, { kind: 'agents', goal }), ...choices, subject };
 }
@@ -233,7 +238,7 @@ function reduceRun(run: Run, action: RunAction): Run {
     case 'leave-change':
       return leaveChange(run);
     case 'pursue':
-      return isForm || screen.kind === 'pick-removal' || screen.kind === 'check' ? pursue(run, action) : run;
+      return isForm || screen.kind === 'pick-removal' || screen.kind === 'server' ? pursue(run, action) : run;
     case 'choose':
       return { ...run, ...action.choices };
     case 'review': {
@@ -247,7 +252,7 @@ function reduceRun(run: Run, action: RunAction): Run {
     case 'rename': {
       if (screen.kind !== 'review' || screen.task.kind !== 'add') return run;
       const names = { ...screen.task.names, [action.name]: action.to };
-      // Leave to replace one server is none to replace another.
+      // Consent to replace one server does not cover another.
       return { ...run, screen: { ...screen, replace: [], task: { ...screen.task, names } } };
     }
     case 'restore':

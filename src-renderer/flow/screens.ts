@@ -17,7 +17,7 @@ export type Goal =
   | { kind: 'copy'; name: string; source: AgentScope }
   /** `name` is `names`, joined by commas. */
   | { kind: 'remove'; name: string; names: string[]; title: string };
-export type Tool = 'home' | 'check' | 'history';
+export type Tool = 'computer' | 'history' | 'reports';
 
 /** An object, so that a second double-click is told from the first. */
 export type OpenedFile = File | { from: 'system' };
@@ -44,12 +44,12 @@ export type Screen =
   | { kind: 'agents'; goal: Goal }
   | ({ kind: 'review'; task: TaskRequest } & FileChoices)
   | { kind: 'finish'; task: TaskRequest; applied: AppliedView }
-  | { kind: 'home' }
-  /** `pending` has the switches that were moved and are not yet written, by row. */
+  | { kind: 'computer' }
+  /** `pending` has the switches that were moved and are not yet written. */
   | { kind: 'server'; name: string; pending: Record<string, boolean> }
   | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: ServerDraft; isEdited: boolean }
-  | { kind: 'check' }
-  | { kind: 'history' };
+  | { kind: 'history' }
+  | { kind: 'reports' };
 
 export type ScreenOf<K extends Screen['kind']> = Extract<Screen, { kind: K }>;
 
@@ -75,20 +75,22 @@ export interface Run extends RunChoices {
 
 export interface Flow {
   wizard: Run;
-  /** This computer, History or the checkup, and any change that starts there. The wizard waits behind it. */
+  /** This computer, History or Reports, and any change that starts there. The wizard waits behind it. */
   detour?: Run;
   /** Focus is not taken from a host until the user has moved. */
   hasMoved: boolean;
   /** For display. Main holds the real one. */
   project?: string;
   probes?: ProbeChoices;
+  /** The findings on This computer are unfolded. */
+  showsAllFindings?: boolean;
 }
 
 export type Stage = 'server' | 'agents' | 'review' | 'finish';
 
 /** Which of the four numbered steps this is. A tool is none. */
 export function stageOf({ kind }: Screen): Stage | undefined {
-  if (['home', 'server', 'edit-server', 'check', 'history'].includes(kind)) return undefined;
+  if (['computer', 'server', 'edit-server', 'history', 'reports'].includes(kind)) return undefined;
   return kind === 'agents' || kind === 'review' || kind === 'finish' ? kind : 'server';
 }
 

@@ -1,74 +1,90 @@
-// A server's page has one row for each agent and scope, whether or not the server is there.
-import type { AgentScope, AgentView, Scope, ServerEntry, ServerView, TaskRequest } from '../../src-preload/contract.ts';
-import { groupOf } from '../agents/agent-groups.tsx';
-import { withoutAbsentReaders } from '../parts/listed-server.ts';
+// A server's page has a row for each of its entries, and for each agent that could get one.
+import type { AgentScope, Scope, ServerEntry, ServerView, TaskRequest } from '../../src-preload/contract.ts';
+import { isOn, locationKey } from '../computer/status.ts';
 
 export interface Row extends AgentScope {
+  /** It stays the same when the entry is edited. */
   key: string;
-  name: string;
-  /** Absent when it is not set up there. */
-  copy?: ServerEntry;
+  /** Absent when the server is not set up there. */
+  entry?: ServerEntry;
+  /** In place of an entry: a file of the agent's that cannot be read, and may have the server in it. */
+  unreadablePath?: string;
   isOn: boolean;
+  /** A switch is for an agent and a scope. Of several entries there, the one that the agent uses has it. */
+  switchKey?: string;
 }
 
-export function placeOf({ agent, scope }: AgentScope): AgentScope {
+export function agentScopeOf({ agent, scope }: AgentScope): AgentScope {
   return { agent, scope };
 }
 
-function keyOf({ agent, scope }: AgentScope): string {
+function switchKeyOf({ agent, scope }: AgentScope): string {
   return `${agent} ${scope}`;
 }
 
-export function isRead({ marks }: ServerEntry): boolean {
-  return !marks.includes('unread');
+export function isRead(entry: ServerEntry | undefined): boolean {
+  return entry !== undefined && !entry.marks.includes('unread');
 }
 
-export function mainCopyOf({ copies, main }: ServerView): ServerEntry | undefined {
-  return main === undefined ? undefined : copies[main];
+export function mainEntryOf({ entries, mainId }: ServerView): ServerEntry | undefined {
+  return entries.find(({ id }) => id === mainId);
 }
 
-/** Of several copies in one agent, the row shows the one that the agent uses. */
-export function rowsOf(server: ServerView, agents: readonly AgentView[]): Row[] {
-  const groups = Map.groupBy(withoutAbsentReaders(server.copies, agents), keyOf);
-  const present = [...groups].flatMap(([key, copies]): Row[] => {
-    const copy =
-      copies.find((other) => isRead(other) && !other.marks.includes('shadowed')) ?? copies.find(isRead) ?? copies[0];
-    return copy
-      ? [{ ...placeOf(copy), key, name: copy.agentName, copy, isOn: isRead(copy) && !copy.marks.includes('disabled') }]
-      : [];
+export function rowsOf(server: ServerView): Row[] {
+  const present = [...Map.groupBy(server.entries, switchKeyOf)].flatMap(([switchKey, entries]) => {
+    const read = entries.filter(isRead);
+    const used = read.find(({ marks }) => !marks.includes('shadowed')) ?? read[0] ?? entries[0];
+    return entries.map(
+      (entry, index): Row => ({
+        ...agentScopeOf(entry),
+        // One file can have a name twice.
+        key: `${locationKey(entry)} ${index}`,
+        entry,
+        isOn: isOn(entry),
+        switchKey: entry === used ? switchKey : undefined,
+      }),
+    );
   });
-  const scope = mainCopyOf(server)?.scope;
-  if (scope === undefined) return present;
-  const others = agents.filter((agent) => groupOf(agent) === 'installed' && agent.scopes.includes(scope));
-  const absent = others.map(
-    ({ id, name }): Row => ({ agent: id, scope, key: keyOf({ agent: id, scope }), name, isOn: false }),
-  );
-  return [...present, ...absent.filter(({ agent }) => !present.some((row) => row.agent === agent))];
+  const scope = mainEntryOf(server)?.scope ?? 'user';
+  const others = new Set([...server.unreadable.map(({ agent }) => agent), ...server.possibleAgents]);
+  const absent = [...others]
+    .filter((agent) => !present.some((row) => row.agent === agent))
+    .map(
+      (agent): Row => ({
+        agent,
+        scope,
+        key: agent,
+        unreadablePath: server.unreadable.find((file) => file.agent === agent)?.path,
+        isOn: false,
+        switchKey: switchKeyOf({ agent, scope }),
+      }),
+    );
+  return [...present, ...absent];
 }
 
-export function changedRows(rows: readonly Row[], pending: Readonly<Record<string, boolean>>): Row[] {
-  return rows.filter(({ key, isOn }) => (pending[key] ?? isOn) !== isOn);
+/** `pending` has the switches that the user has moved. */
+export function isSwitchedOn({ switchKey, isOn }: Row, pending: Readonly<Record<string, boolean>>): boolean {
+  return (switchKey === undefined ? undefined : pending[switchKey]) ?? isOn;
 }
 
-/** Switching on an agent that does not have the server gives it a copy. */
+/** Switching on an agent that does not have the server copies it there. */
 export function taskForSwitches(server: ServerView, changed: readonly [Row, ...Row[]]): TaskRequest {
-  const source = placeOf(mainCopyOf(server) ?? changed[0]);
-  const isThere = ({ copy }: Row): boolean => copy !== undefined && isRead(copy);
+  const source = agentScopeOf(mainEntryOf(server) ?? changed[0]);
   return {
     kind: 'arrange',
     name: server.name,
-    switches: changed.filter(isThere).map((row) => ({ ...placeOf(row), isOn: !row.isOn })),
-    copyTo: changed.filter((row) => !isThere(row)).map(({ agent }) => agent),
+    switches: changed.filter(({ entry }) => isRead(entry)).map((row) => ({ ...agentScopeOf(row), isOn: !row.isOn })),
+    copyTo: changed.filter(({ entry }) => !isRead(entry)).map(({ agent }) => agent),
     scope: source.scope,
     source,
   };
 }
 
 /** It was switched off in a project whose folder is no longer there. */
-export function isStranded(copy: ServerEntry | undefined): boolean {
-  return copy?.held?.code === 'folder-moved';
+export function isInMovedProject(entry: ServerEntry | undefined): boolean {
+  return entry?.held?.code === 'folder-moved';
 }
 
-export function scopesOf({ copies }: ServerView): Scope[] {
-  return [...new Set(copies.filter((copy) => isRead(copy) && !isStranded(copy)).map(({ scope }) => scope))];
+export function scopesOf({ entries }: ServerView): Scope[] {
+  return [...new Set(entries.filter((entry) => isRead(entry) && !isInMovedProject(entry)).map(({ scope }) => scope))];
 }

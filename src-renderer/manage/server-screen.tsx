@@ -1,89 +1,70 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactElement, useEffect, useRef } from 'react';
-import type { ServerTest } from '../../src-preload/contract.ts';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useRef } from 'react';
 import { holdsTyping, type ScreenOf } from '../flow/screens.ts';
-import { useFlow } from '../flow/store.ts';
-import { isStartable, isTestOf } from '../parts/listed-server.ts';
-import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
-import { TestProgress } from '../parts/test-progress.tsx';
-import { TestOutcomes } from '../parts/test-result.tsx';
+import { useDispatch } from '../flow/store.ts';
+import { isStartable } from '../parts/listed-server.ts';
+import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
-import { useCheckup, useScan, useTestListed } from '../state/queries.ts';
-import { useRefreshOnFocus } from '../state/refresh.ts';
-import { CopyRow } from './copy-row.tsx';
-import { findingsOf, numbered, sharedFindings } from './findings.ts';
-import { changedRows, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
-import { Settings } from './settings.tsx';
-
-function leadOf(rows: readonly Row[], tests: readonly ServerTest[]): string {
-  const agents = (some: readonly Row[]): number => new Set(some.map(({ agent }) => agent)).size;
-  const [on, all] = [agents(rows.filter(({ isOn }) => isOn)), agents(rows.filter(({ copy }) => copy))];
-  if (on === 0) return 'It is switched off everywhere.';
-  const where = on === all ? `On in ${count(on, 'agent')}.` : `On in ${on} of the ${all} agents that have it.`;
-  return tests.length > 0 ? where : `${where} Press Test to see whether it starts.`;
-}
+import { useOverview, useTestEntries } from '../state/overview.ts';
+import { useSession } from '../state/queries.ts';
+import { isSwitchedOn, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
+import { ServerDetails, whereItIsOn } from './server-details.tsx';
 
 export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactElement {
   const { call, cancelWork } = useBridge();
-  const { flow, dispatch } = useFlow();
-  const { project } = flow;
-  const query = useQuery({
-    queryKey: ['files', 'server', screen.name, project],
-    queryFn: () => call('server', { name: screen.name, withProject: project !== undefined }),
+  const { name, pending } = screen;
+  const dispatch = useDispatch();
+  const { offer } = useSession();
+  const { data: overview, error, refetch } = useOverview();
+  // The engine takes these from its overview, whose time changes when it does.
+  const details = useQuery({
+    queryKey: ['files', 'server', name, overview?.time],
+    queryFn: () => call('server', { name }),
+    enabled: overview !== undefined,
     gcTime: 0,
+    placeholderData: keepPreviousData,
   });
-  const checkup = useCheckup().data;
-  const testing = useTestListed();
-  useEffect(() => cancelWork, [cancelWork]);
-  useRefreshOnFocus();
+  const testing = useTestEntries();
+  // The values go with the page, and those of an entry go when it is edited, since its id changes.
+  const reveal = useMutation({ mutationFn: () => call('revealServer', { name }) });
   const { leave, question } = useLeaving(holdsTyping(screen));
-  const list = useRef<HTMLUListElement>(null);
-  function discard(): void {
-    dispatch({ type: 'discard' });
-    // The button goes with the changes, and focus would go with it.
-    list.current?.querySelector('input')?.focus();
-  }
+  const body = useRef<HTMLDivElement>(null);
 
-  const server = query.data;
-  // What is shown goes again with the page that it was for, as after any change to the files.
-  const reveal = useMutation({ mutationFn: (serverId: string) => call('revealServer', { serverId }), gcTime: 0 });
-  const revealed = reveal.variables === server?.id ? reveal.data : undefined;
-  const agents = useScan().data?.agents ?? [];
-  const rows = server ? rowsOf(server, agents) : [];
-  const changed = changedRows(rows, screen.pending);
-  const tests = (checkup?.tests ?? [])
-    .filter(({ name }) => name === screen.name)
-    .map((result) => ({ ...result, cause: (result.cause && revealed?.causes[result.agent]) || result.cause }));
-  const startable = (checkup?.servers ?? []).flatMap((copy, index) =>
-    copy.name === screen.name && isStartable(copy) ? [index] : [],
-  );
+  const server = details.data;
+  const changed = server ? rowsOf(server).filter((row) => isSwitchedOn(row, pending) !== row.isOn) : [];
+  const tests = overview?.tests.filter((test) => test.name === name) ?? [];
+  const startable = server?.entries.filter(isStartable) ?? [];
   const scopes = server ? scopesOf(server) : [];
-  const testOf = ({ copy }: Row): ServerTest | undefined => tests.find((result) => copy && isTestOf(result, copy));
-  const found = numbered(checkup);
-  const shared = sharedFindings(rows.flatMap((row) => findingsOf(row, found, testOf(row))));
-  const hidesAny = JSON.stringify([server?.copies, server?.named, tests]).includes('•');
+  const canReveal = !offer && JSON.stringify([server?.entries, server?.named, tests]).includes('•');
+  const advice = startable.length > 0 && tests.length === 0 ? ' Press Test to see whether it starts.' : '';
+
   function test(): void {
     reveal.reset();
     if (testing.isPending) cancelWork();
-    else if (checkup) testing.mutate({ checkupId: checkup.id, servers: startable });
+    else testing.mutate(startable);
+  }
+  function discard(): void {
+    dispatch({ type: 'discard' });
+    // The button goes with the changes, and focus would go with it.
+    body.current?.querySelector('input')?.focus();
   }
 
   return (
     <Page
-      title={screen.name || '(no name)'}
+      title={name || '(no name)'}
       parent={{ label: 'This computer', onOpen: () => leave({ type: 'back' }) }}
-      lead={rows.length > 0 ? leadOf(rows, tests) : ''}
+      lead={server && whereItIsOn(server) + advice}
       tools={
         <>
-          {server && hidesAny && (
-            <button type="button" onClick={() => (revealed ? reveal.reset() : reveal.mutate(server.id))}>
-              {revealed ? 'Hide values' : 'Show values'}
+          {canReveal && (
+            <button type="button" onClick={() => (reveal.data ? reveal.reset() : reveal.mutate())}>
+              {reveal.data ? 'Hide values' : 'Show values'}
             </button>
           )}
-          <button type="button" disabled={startable.length === 0} onClick={test}>
+          <button type="button" disabled={startable.length === 0 && !testing.isPending} onClick={test}>
             {testing.isPending ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
           </button>
           <button
@@ -117,35 +98,19 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
         )
       }
     >
-      <ErrorNotice error={query.error} onRetry={query.refetch} />
+      <ErrorNotice error={error ?? details.error} onRetry={error ? refetch : details.refetch} />
       <ErrorNotice error={testing.error ?? reveal.error} />
-      {query.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
-      {server?.copies.length === 0 && <Empty title="No agent has this server">It may have been removed since.</Empty>}
-      {server && <Settings server={server} revealed={revealed?.copies[server.main ?? -1]} />}
-      {shared.map(([finding]) => (
-        <ProblemNotice key={finding.number} problem={finding} tone={finding.severity} />
-      ))}
-      {testing.isPending ? <TestProgress /> : <TestOutcomes tests={tests} agents={agents} />}
-      {server && rows.length > 0 && (
-        <section aria-label="Where it is on">
-          <h2 className="group">Where it is on</h2>
-          <ul ref={list} className="card rows">
-            {rows.map((row) => (
-              <CopyRow
-                key={row.key}
-                server={server}
-                row={row}
-                rows={rows}
-                isOn={screen.pending[row.key] ?? row.isOn}
-                checkup={checkup}
-                test={testOf(row)}
-                findings={findingsOf(row, found, testOf(row))}
-                toldAbove={shared.flat()}
-                revealed={row.copy && revealed?.copies[server.copies.indexOf(row.copy)]}
-              />
-            ))}
-          </ul>
-        </section>
+      {!server && !error && !details.error && <Waiting>Reading your agents’ settings…</Waiting>}
+      {overview && server && (
+        <div ref={body} className="stack">
+          <ServerDetails
+            overview={overview}
+            server={server}
+            isTesting={testing.isPending}
+            pending={pending}
+            revealed={reveal.data}
+          />
+        </div>
       )}
       {question}
     </Page>

@@ -1,9 +1,9 @@
 import { Fragment, type ReactElement, useState } from 'react';
-import type { RevealedServer, ServerView } from '../../src-preload/contract.ts';
+import type { RevealedEntry, ServerEntry, ServerView } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { PathText } from '../parts/path-text.tsx';
 import { count, listOf } from '../parts/words.ts';
-import { mainCopyOf, scopesOf } from './rows.ts';
+import { scopesOf } from './rows.ts';
 import { ValueDialog } from './value-dialog.tsx';
 import { VersionLine } from './version-line.tsx';
 
@@ -29,38 +29,55 @@ function DataLine({ data: { folder, files, isInCache } }: { data: ServerView['da
   );
 }
 
-/** What the commonest copy starts, with the ways to change that in all of them. */
-export function Settings({
-  server,
-  revealed,
-}: {
+interface SettingsProps {
   server: ServerView;
-  revealed?: RevealedServer['copies'][number];
-}): ReactElement | null {
+  main: ServerEntry;
+  revealed?: RevealedEntry;
+}
+
+/** What the main entry starts and, where the server can be edited, the ways to change that in all its entries. */
+export function Settings({ server, main, revealed }: SettingsProps): ReactElement {
   const dispatch = useDispatch();
   const [changing, setChanging] = useState<string>();
-  const { id, name, draft, data } = server;
+  const { name, edit, data } = server;
   const named = revealed?.named ?? server.named;
-  const main = mainCopyOf(server);
-  if (!main || !draft) return null;
   const scopes = scopesOf(server);
   const { installed } =
-    [main, ...server.copies].find((copy) => copy.installed && copy.installed.kind !== 'bridge') ?? {};
+    [main, ...server.entries].find((entry) => entry.installed && entry.installed.kind !== 'bridge') ?? {};
+  const isAddress = main.transport !== 'stdio' || main.installed?.kind === 'bridge';
   return (
     <section className="understood" aria-label="Settings">
       <dl className="card padded roomy">
-        <dt>{draft.transport === 'stdio' ? 'Runs' : 'Address'}</dt>
+        <dt>{isAddress ? 'Address' : 'Runs'}</dt>
         <dd>
           <code>{revealed?.launch ?? main.installed?.original ?? main.launch}</code>
-          <button
-            type="button"
-            className="link after"
-            onClick={() => dispatch({ type: 'edit-server', name, serverId: id, scopes, draft })}
-          >
-            Edit…
-          </button>
+          {edit && (
+            <button
+              type="button"
+              className="link after"
+              onClick={() => dispatch({ type: 'edit-server', name, scopes, ...edit })}
+            >
+              Edit…
+            </button>
+          )}
         </dd>
-        {installed && <VersionLine key={installed.version} name={name} installed={installed} />}
+        {installed && edit && <VersionLine key={installed.version} name={name} installed={installed} />}
+        {main.installed?.original && !edit && (
+          <>
+            <dt>Installed as</dt>
+            <dd>
+              <code>{main.launch}</code>
+            </dd>
+          </>
+        )}
+        {main.settings.length > 0 && !edit && (
+          <>
+            <dt>Sets</dt>
+            <dd>
+              <code>{main.settings.join(', ')}</code>
+            </dd>
+          </>
+        )}
         {named.map((pair) => (
           <Fragment key={pair.name}>
             <dt>{pair.name}</dt>
@@ -81,9 +98,9 @@ export function Settings({
           <DataLine key={own.folder} data={own} />
         ))}
       </dl>
-      {changing !== undefined && (
+      {edit && changing !== undefined && (
         <ValueDialog
-          serverId={id}
+          serverId={edit.serverId}
           name={changing}
           onChosen={(editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } })}
           onClose={() => setChanging(undefined)}

@@ -3,6 +3,12 @@ import type { ReactElement, ReactNode } from 'react';
 
 export type Tone = 'good' | 'present' | 'info' | 'warning' | 'error' | 'quiet' | 'busy';
 
+/** What a badge says. */
+export interface Status {
+  tone: Tone;
+  label: string;
+}
+
 // Each tone has its own symbol, so that colour is never the only sign.
 const ICONS = {
   good: Check,

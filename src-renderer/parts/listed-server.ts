@@ -1,6 +1,6 @@
-import type { Detection, ListedServer, ServerTest } from '../../src-preload/contract.ts';
+import type { Detection, ListedServer } from '../../src-preload/contract.ts';
 
-/** Whether a removal reaches this copy. It looks only in the files that the agent reads. */
+/** Whether a removal reaches this entry. It looks only in the files that the agent reads. */
 export function isRemovable({ marks, managed }: ListedServer): boolean {
   return !marks.includes('unread') && !managed;
 }
@@ -9,20 +9,14 @@ export function isStartable({ marks }: ListedServer): boolean {
   return !marks.some((mark) => mark === 'unread' || mark === 'invalid' || mark === 'disabled');
 }
 
-export function isTestOf(test: ServerTest, { name, agent, path, local, launch }: ListedServer): boolean {
-  return (
-    test.name === name && test.agent === agent && test.path === path && test.local === local && test.launch === launch
-  );
-}
-
 /**
  * Several agents can read one file. An agent that is not installed is listed only if no other agent reads that file.
  */
 export function withoutAbsentReaders<T extends ListedServer>(
-  copies: readonly T[],
+  entries: readonly T[],
   agents: readonly Detection[] = [],
 ): T[] {
   const missing = new Set(agents.filter(({ status }) => status === 'missing').map(({ id }) => id));
-  const inUse = new Set(copies.filter(({ agent }) => !missing.has(agent)).map(({ path }) => path));
-  return copies.filter(({ agent, path }) => !missing.has(agent) || !inUse.has(path));
+  const inUse = new Set(entries.filter(({ agent }) => !missing.has(agent)).map(({ path }) => path));
+  return entries.filter(({ agent, path }) => !missing.has(agent) || !inUse.has(path));
 }

@@ -4,6 +4,7 @@ import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/reac
 import { type ReactElement, useEffect } from 'react';
 import type { AgentScope } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
+import { OVERVIEW_KEY } from '../state/overview.ts';
 import { useWorkProgress } from '../state/work.ts';
 import { ToneIcon } from './badge.tsx';
 import { ErrorNotice, ProblemNotice } from './notice.tsx';
@@ -39,7 +40,7 @@ export function SignInControl({ target, agentName }: { target: Target; agentName
       const isDone = state === 'signed-in' || state === 'already-signed-in';
       const others = (queries.getQueryData<string[]>(SIGNED_IN) ?? []).filter((key) => key !== keyOf(target));
       queries.setQueryData(SIGNED_IN, isDone ? [...others, keyOf(target)] : others);
-      if (isDone) void queries.invalidateQueries({ queryKey: ['files', 'checkup'] });
+      if (isDone) void queries.invalidateQueries({ queryKey: OVERVIEW_KEY });
     },
   });
   const hasPage = useWorkProgress(signIn.isPending)?.step === 'sign-in-page';

@@ -1,31 +1,30 @@
 import type { ReactElement } from 'react';
 import type { ServerTest } from '../../src-preload/contract.ts';
-import { Badge } from './badge.tsx';
+import { Badge, type Status } from './badge.tsx';
 import { Disclosure } from './expander.tsx';
 import { ProblemNotice } from './notice.tsx';
-import { count, listOf } from './words.ts';
+import { count, listOf, withTime } from './words.ts';
 
 const STATES = {
-  working: ['good', 'Working'],
+  working: ['good', 'Starts'],
   'needs-sign-in': ['warning', 'Needs sign-in'],
   failed: ['error', 'Does not start'],
   untested: ['quiet', 'Not tested'],
 } as const;
 
-export function TestBadge({ test }: { test: ServerTest | undefined }): ReactElement {
+export function testStatus(test: ServerTest | undefined): Status {
   const [tone, label] = STATES[test?.state ?? 'untested'];
-  return <Badge tone={tone}>{test?.signIn === 'key' ? 'Needs a key' : label}</Badge>;
+  if (test === undefined || test.state === 'untested') return { tone, label };
+  return { tone, label: withTime(test.signIn === 'key' ? 'Needs a key' : label, test.time) };
 }
 
-/** A missing file says more than that the server stopped, and is the same fault. */
-function withPlainestProblem(test: ServerTest): ServerTest {
-  const missing =
-    test.problem?.code === 'server-exited' && test.warnings.find(({ code }) => code === 'script-not-found');
-  return missing ? { ...test, problem: missing, warnings: test.warnings.filter((other) => other !== missing) } : test;
+export function TestBadge({ test }: { test: ServerTest | undefined }): ReactElement {
+  const { tone, label } = testStatus(test);
+  return <Badge tone={tone}>{label}</Badge>;
 }
 
-export function TestDetails({ test }: { test: ServerTest }): ReactElement {
-  const { state, title, version, tools, startMs = 0, problem, warnings, cause, output } = withPlainestProblem(test);
+function TestDetails({ test }: { test: ServerTest }): ReactElement {
+  const { state, title, version, tools, startMs = 0, problem, warnings, cause, output } = test;
   const about = `${[title ?? test.name, version].filter(Boolean).join(' ')} answered in ${startMs < 950 ? `${startMs} ms` : `${(startMs / 1000).toFixed(1)} s`}`;
   return (
     <div className="stack tight">

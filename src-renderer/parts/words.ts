@@ -1,6 +1,8 @@
 const PLURALS = new Intl.PluralRules('en');
 const LISTS = new Intl.ListFormat('en-GB');
 
+export const PLATFORMS = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
+
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number} ${PLURALS.select(number) === 'one' ? noun : plural}`;
 }
@@ -12,4 +14,12 @@ export function listOf(names: readonly string[]): string {
 
 export function formatTime(iso: string): string {
   return new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** Such as “Starts, 10:42”. The date is added unless it is today's. */
+export function withTime(label: string, iso: string | undefined): string {
+  if (iso === undefined) return label;
+  const time = new Date(iso);
+  const day = time.toDateString() === new Date().toDateString() ? {} : ({ day: 'numeric', month: 'short' } as const);
+  return `${label}, ${time.toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' })}`;
 }

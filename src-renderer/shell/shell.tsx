@@ -1,14 +1,14 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { AgentsScreen } from '../agents/agents-screen.tsx';
-import { CheckScreen } from '../check/check-screen.tsx';
+import { ComputerScreen } from '../computer/computer-screen.tsx';
 import { FinishScreen } from '../finish/finish-screen.tsx';
 import { isUnsaved, type Screen } from '../flow/screens.ts';
 import { createFlowStore, FlowContext, useFlow } from '../flow/store.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
-import { HomeScreen } from '../home/home-screen.tsx';
 import { EditScreen } from '../manage/edit-screen.tsx';
 import { ServerScreen } from '../manage/server-screen.tsx';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ReportsScreen } from '../reports/reports-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { DraftPage } from '../server/draft-page.tsx';
 import { OfferPage } from '../server/offer-page.tsx';
@@ -41,14 +41,14 @@ function screenFor(screen: Screen): ReactElement {
       return <ReviewScreen screen={screen} />;
     case 'finish':
       return <FinishScreen screen={screen} />;
-    case 'home':
-      return <HomeScreen />;
+    case 'computer':
+      return <ComputerScreen />;
     case 'server':
       return <ServerScreen screen={screen} />;
     case 'edit-server':
       return <EditScreen screen={screen} />;
-    case 'check':
-      return <CheckScreen />;
+    case 'reports':
+      return <ReportsScreen />;
     case 'history':
       return <HistoryScreen />;
   }

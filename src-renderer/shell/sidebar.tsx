@@ -1,10 +1,10 @@
 import { useIsMutating } from '@tanstack/react-query';
-import { Cable, Check, History, LifeBuoy, type LucideIcon, Monitor, Plus, Stethoscope } from 'lucide-react';
+import { Cable, Check, FileText, History, LifeBuoy, type LucideIcon, Monitor, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { holdsUnwrittenWork, type Screen, type Stage, screensOf, stageOf, type Tool, toolOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
-import { useHasHome, useSession } from '../state/queries.ts';
+import { useSession } from '../state/queries.ts';
 import { useLeaving } from './leaving.tsx';
 
 const STEPS = [
@@ -90,23 +90,23 @@ export function Sidebar(): ReactElement {
   const { offer, tools } = useSession();
   const { flow, run } = useFlow();
   const { leave, question } = useLeaving(holdsUnwrittenWork(flow));
-  const hasHome = useHasHome();
   const product = offer?.product;
   const toolButton = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
     <NavButton
       label={label}
       icon={icon}
-      isCurrent={hasHome ? toolOf(flow) === tool : run.screen.kind === tool}
+      isCurrent={toolOf(flow) === tool}
       onOpen={() => leave({ type: 'open-tool', tool })}
     />
   );
-  const looking = tools && (
+  const computer = toolButton('computer', 'This computer', Monitor);
+  const records = (
     <>
-      {toolButton('check', 'Check this machine', Stethoscope)}
       {toolButton('history', 'History', History)}
+      {toolButton('reports', 'Reports', FileText)}
     </>
   );
-  // Beside This computer, the four steps are one place among others, and unfold while they are under way.
+  // Beside This computer, the four steps are shown only while they are under way.
   const isUnderWay = !flow.detour || flow.wizard.behind.length > 0;
 
   return (
@@ -121,18 +121,19 @@ export function Sidebar(): ReactElement {
         )}
         <strong>{product?.name ?? 'Patchbay'}</strong>
       </div>
-      {hasHome ? (
+      {tools && !offer ? (
         <div className="places">
-          {toolButton('home', 'This computer', Monitor)}
+          {computer}
           <NavButton label="Add a server" icon={Plus} onOpen={() => leave({ type: 'open-wizard' })} />
           {isUnderWay && <Steps screen={flow.detour ? undefined : run.screen} />}
-          {looking}
+          {records}
         </div>
       ) : (
         <>
-          <Steps screen={run.screen} />
+          <Steps screen={flow.detour ? undefined : run.screen} />
           <div className="tools">
-            {looking}
+            {tools && computer}
+            {tools && records}
             {product?.hasSupport && (
               <NavButton label="Get help" icon={LifeBuoy} onOpen={() => call('openSupport').catch(() => undefined)} />
             )}

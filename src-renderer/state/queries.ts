@@ -8,16 +8,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type {
-  CheckupView,
-  Given,
-  InstalledView,
-  ListedServer,
-  ProbeChoices,
-  Scan,
-  Scope,
-  Session,
-} from '../../src-preload/contract.ts';
+import type { InstalledView, ListedServer, ProbeChoices, Scan, Scope, Session } from '../../src-preload/contract.ts';
 import { useDispatch, useFlow } from '../flow/store.ts';
 import { useBridge } from './bridge.ts';
 
@@ -75,37 +66,6 @@ export function useServers(isEnabled = true): UseQueryResult<ListedServer[]> {
   const { project } = useFlow().flow;
   const queryFn = (): Promise<ListedServer[]> => call('servers', { withProject: project !== undefined });
   return useQuery({ queryKey: ['files', 'servers', project], queryFn, enabled: isEnabled, gcTime: 0 });
-}
-
-export function useCheckup(isEnabled = true): UseQueryResult<CheckupView> {
-  const { call } = useBridge();
-  const probes = useProbeChoices();
-  const { project } = useFlow().flow;
-  return useQuery({
-    queryKey: ['files', 'checkup', probes, project],
-    queryFn: () => call('checkup', { ...probes, withProject: project !== undefined }),
-    enabled: isEnabled,
-    gcTime: 0,
-  });
-}
-
-/** Its results become part of the checkup that the servers were listed in. */
-export function useTestListed(): UseMutationResult<CheckupView, Error, Given<'testListed'>> {
-  const { call } = useBridge();
-  const queries = useQueryClient();
-  return useMutation({
-    mutationFn: (given) => call('testListed', given),
-    onSuccess: (tested) =>
-      queries.setQueriesData<CheckupView>({ queryKey: ['files', 'checkup'] }, (old) =>
-        old?.id === tested.id ? tested : old,
-      ),
-  });
-}
-
-/** Whether "This computer" and the servers' own pages are at hand. */
-export function useHasHome(): boolean {
-  const { tools, offer } = useSession();
-  return tools && !offer;
 }
 
 export function useInstalledQuery(): { queryKey: string[]; queryFn(): Promise<InstalledView> } {

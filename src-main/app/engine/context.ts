@@ -1,15 +1,7 @@
 import type { Scope } from '../../../src-preload/views.ts';
 import { rebrand } from '../../core/operations/brand.ts';
 import type { Answering } from '../../core/operations/fill-update.ts';
-import type {
-  Examination,
-  Patch,
-  ProjectServer,
-  Recipe,
-  Server,
-  Testing,
-  TestMemory,
-} from '../../core/operations/index.ts';
+import type { Patch, ProjectServer, Recipe, Server, Testing, TestMemory } from '../../core/operations/index.ts';
 import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
 import type { Progress } from '../../core/operations/prepare.ts';
@@ -36,7 +28,6 @@ export interface Context {
   installed?: Installed;
   servers: IdCache<{ recipe: Recipe; answering: Answering; secrets: string[] }>;
   edits: IdCache<{ patch: Patch; basis?: Server; meant?: Server }>;
-  checkups: IdCache<Examination>;
   /** The folder that the user picked. A window never names one. */
   project?: string;
   tests: TestMemory;

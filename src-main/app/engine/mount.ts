@@ -3,9 +3,8 @@ import { installerName } from '../../core/operations/brand.ts';
 import type { Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
 import { type Context, restartWork } from './context.ts';
-import { scannerOf } from './handlers/scan.ts';
-import { userServersOf } from './handlers/session.ts';
 import { createIdCache } from './id-cache.ts';
+import { liveOverviewOf } from './live-overview.ts';
 import { loadOffer } from './offer.ts';
 
 export interface Mount {
@@ -36,12 +35,10 @@ export function createMount(shared: Pick<Context, 'desktop' | 'options' | 'machi
 
     servers: createIdCache(20),
     edits: createIdCache(20),
-    checkups: createIdCache(2),
     working: new AbortController(),
   };
   ending.signal.addEventListener('abort', () => restartWork(context));
-  // Both start to read now, while the page loads.
-  scannerOf(context);
-  userServersOf(context);
+  // It starts to read now, while the page loads.
+  liveOverviewOf(context);
   return { context, end: () => ending.abort() };
 }

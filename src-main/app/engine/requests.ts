@@ -1,9 +1,9 @@
 // Every request that a window can make. To add one, add a row to one of these tables: the window's types and the
 // preload script's functions follow from it.
 import { CHANGE_REQUESTS } from './handlers/changes.ts';
-import { CHECKUP_REQUESTS } from './handlers/checkup.ts';
 import { INSTALL_REQUESTS } from './handlers/installs.ts';
 import { MANAGE_REQUESTS } from './handlers/manage.ts';
+import { OVERVIEW_REQUESTS } from './handlers/overview.ts';
 import { REPORT_REQUESTS } from './handlers/reports.ts';
 import { SCAN_REQUESTS } from './handlers/scan.ts';
 import { SESSION_REQUESTS } from './handlers/session.ts';
@@ -18,6 +18,6 @@ export const REQUESTS = {
   ...MANAGE_REQUESTS,
   ...INSTALL_REQUESTS,
   ...SIGN_IN_REQUESTS,
-  ...CHECKUP_REQUESTS,
+  ...OVERVIEW_REQUESTS,
   ...REPORT_REQUESTS,
 };

@@ -1,15 +1,15 @@
 // The values that a window sends. It is not trusted, so each is checked, and its type is derived from its schema.
 import * as z from 'zod/mini';
 
-/** One cause can stop thousands of servers in each agent. */
-const MOST_FINDINGS = 100_000;
-
 export const word = z.string().check(z.maxLength(300));
 export const text = z.string().check(z.maxLength(100_000));
 export const index = z.int().check(z.minimum(0));
 export const choice = z.optional(z.boolean());
 const scope = z.enum(['user', 'project']);
 export const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
+
+/** Of entries or findings. One cause can stop thousands of servers in each agent. */
+export const ids = z.array(word).check(z.minLength(1), z.maxLength(100_000));
 
 export const probes = z.strictObject({ versionProbe: z.boolean(), statusCommands: z.boolean() });
 
@@ -104,9 +104,8 @@ export const task = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({
     kind: z.literal('fix'),
-    checkupId: word,
-    /** The index of one finding or of several. By default, all that have a sure repair. */
-    finding: z.optional(z.union([index, z.array(index).check(z.minLength(1), z.maxLength(MOST_FINDINGS))])),
+    /** By default, all that have a sure repair. */
+    findings: z.optional(ids),
   }),
 ]);
 

@@ -4,7 +4,6 @@ import { hostOf } from '../../../e2e/support/changes.ts';
 import { examined } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { describeServer } from '../masking/secrets.ts';
-import { examine } from './checkup.ts';
 import { causeIn, cleanOutput } from './output.ts';
 import { reportJson, reportOf } from './report.ts';
 import { testServer } from './test-servers.ts';
@@ -97,18 +96,6 @@ test('output shows as it comes, masked, and outlasts Cancel', async () => {
   const output = 'Please authorize this client by visiting:\nhttps://auth.example.com/authorize?state=••••••••';
   expect(onOutput).toHaveBeenCalledWith(result.launch, output);
   expect(result).toMatchObject({ state: 'untested', cause: 'Please authorize this client by visiting:', output });
-});
-
-test('a result stays until its entry changes', async () => {
-  const box = sandbox({ '.claude.json': config({ acme: stdio('crash', 'a') }) });
-  const known = { tests: new Map() };
-  const states = async (options = {}) =>
-    (await examine(hostOf(box), { versionProbe: false, ...options }, known)).checkup.tests.map(({ state }) => state);
-  expect(await states({ startServers: true })).toEqual(['failed']);
-  box.write('.claude.json', config({ other: stdio('legacy'), acme: stdio('crash', 'a') }));
-  expect(await states()).toEqual(['failed']);
-  box.write('.claude.json', config({ acme: { ...stdio('crash', 'a'), env: { A: 'b' } } }));
-  expect(await states()).toEqual([]);
 });
 
 describe('an argument', () => {

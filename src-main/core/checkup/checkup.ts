@@ -1,5 +1,6 @@
-// "Check this machine". It changes no file, and starts no server unless told to.
+// Finds what is wrong with the agents and their servers. It changes no file, and starts no server unless told to.
 
+import { selectAgents } from '../catalog/catalog.ts';
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { agentsOnWindows } from '../detect/other-side.ts';
@@ -8,7 +9,13 @@ import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { checkProject, type InventoryExtent, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import {
+  checkProject,
+  type Inventory,
+  type InventoryExtent,
+  type InventoryOptions,
+  takeInventory,
+} from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { describeEntries, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
@@ -22,7 +29,7 @@ import { entryFindings } from './entry-findings.ts';
 import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, type Finding, SEVERITIES } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
-import { recall, remember, type TestMemory } from './test-memory.ts';
+import { recall, type TestMemory } from './test-memory.ts';
 import type { TestOptions } from './test-one.ts';
 import { type ServerTest, testEach } from './test-servers.ts';
 
@@ -45,18 +52,16 @@ export interface Checkup {
   findings: Finding[];
 }
 
-/**
- * A checkup, with the unmasked data that never leaves the core. `configured` runs parallel to its servers, and
- * `diagnoses` to its findings.
- */
+/** A checkup, with the unmasked data behind it, which never leaves the core. */
 export interface Examination {
   checkup: Checkup;
-  extent: InventoryOptions;
+  inventory: Inventory;
   isShellUnknown?: boolean;
+  /** In the order of the checkup's servers. */
   entries: Entry[];
+  /** In the order of its findings. */
   diagnoses: Diagnosis[];
-  /** The diagnoses that were made without starting a server. */
-  staticDiagnoses: Diagnosis[];
+  tests: ReadonlyMap<Entry, ServerTest>;
 }
 
 export interface CheckupOptions extends DetectOptions, InventoryOptions, TrustOptions {
@@ -79,22 +84,21 @@ function testFindings({ problem, state, warnings, agent, name, path, local, caus
   return [...failure, ...warnings.map((warning) => diagnosis(warning, about))];
 }
 
-/** Adds the remembered test results of its entries to an examination. */
-export function withTests(examination: Examination, memory: TestMemory): Examination {
-  const tests = examination.entries.flatMap((entry) => recall(memory, entry) ?? []);
-  const placeOf = ({ finding }: Diagnosis): string =>
+/** Worst first. A fault that both the files and a test show is listed once, with the worse severity. */
+function withTestFindings(fromFiles: readonly Diagnosis[], tests: readonly ServerTest[]): Diagnosis[] {
+  const keyOf = ({ finding }: Diagnosis): string =>
     JSON.stringify([finding.code, finding.agent, finding.server, finding.path, finding.local]);
-  const known = new Set(examination.staticDiagnoses.map(placeOf));
-  const all = [
-    ...examination.staticDiagnoses,
-    ...tests.flatMap(testFindings).filter((found) => !known.has(placeOf(found))),
-  ];
-  const diagnoses = all.sort((a, b) => SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity));
-  return {
-    ...examination,
-    diagnoses,
-    checkup: { ...examination.checkup, tests, findings: diagnoses.map(({ finding }) => finding) },
-  };
+  const fromTests = tests.flatMap(testFindings);
+  const known = new Set(fromFiles.map(keyOf));
+  const proven = new Set(fromTests.filter(({ finding }) => finding.severity === 'error').map(keyOf));
+  const rankOf = ({ finding }: Diagnosis): number => SEVERITIES.indexOf(finding.severity);
+  return [
+    ...fromFiles.map(
+      (found): Diagnosis =>
+        proven.has(keyOf(found)) ? { ...found, finding: { ...found.finding, severity: 'error' } } : found,
+    ),
+    ...fromTests.filter((found) => !known.has(keyOf(found))),
+  ].sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Whether the agent would try to start this entry. */
@@ -125,9 +129,29 @@ function filesOfAbsentReaders(files: readonly SeenFile[], agents: readonly Detec
   return new Set([...withPresentReader, ...ofOtherProgram].filter(isAbsent));
 }
 
+/** Only Linux shows its processes without a program being run, so elsewhere `versionProbe: false` gives none. */
+export async function runningAgents(host: ReadHost, options: DetectOptions): Promise<Map<string, Running>> {
+  const mayList = options.versionProbe !== false || host.platform === 'linux';
+  return mayList ? findRunning(host, selectAgents(options)) : new Map();
+}
+
+async function startServers(
+  host: ReadHost,
+  entries: readonly Entry[],
+  options: CheckupOptions,
+): Promise<Map<Entry, ServerTest>> {
+  const { signal, onStart, onOutput, startTimeoutMs: timeoutMs } = options;
+  const targets = entries.filter(
+    (entry) => isStartable(entry) && (options.server ?? entry.raw.name) === entry.raw.name,
+  );
+  const permission = await permissionFor(host, targets, entries, options);
+  return testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs });
+}
+
 /** What the caller has already found out. */
 export interface Known {
-  agents?: Promise<Detection[]>;
+  agents?: Detection[];
+  running?: ReadonlyMap<string, Running>;
   /** Problems with the machine itself, such as a login shell that did not answer. */
   problems?: Problem[];
   /** The host has not got the login shell's environment. */
@@ -151,16 +175,14 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
   const byName = groupBy(servers, ({ raw }) => raw.name);
   const vanished = vanishedEntries(files);
-  // Only Linux shows its processes without a program being run.
-  const mayList = options.versionProbe !== false || host.platform === 'linux';
   const [running, lastSeen] = await Promise.all([
-    mayList ? findRunning(host, inventory.agents) : new Map<string, Running>(),
+    known.running ?? runningAgents(host, options),
     readLastSeen(host, servers),
   ]);
   const history = vanished.length + running.size > 0 ? (await readRecords(host)).records : [];
   const records = history.filter((record) => 'edits' in record);
   const check = createLaunchCheck(host, isShellUnknown);
-  const staticDiagnoses = [
+  const fromFiles = [
     ...(await Promise.all(files.map((file) => fileFindings(file, files)))).flat(),
     ...(
       await Promise.all(servers.map((server) => entryFindings(host, check, server, byName.get(server.raw.name) ?? [])))
@@ -184,6 +206,8 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
       };
     })
     .filter(({ role, exists }) => exists || role === 'chosen');
+  const tests = await (options.startServers ? startServers(host, servers, options) : recall(host, memory, servers));
+  const diagnoses = withTestFindings(fromFiles, [...tests.values()]);
   const checkup: Checkup = {
     time: new Date().toISOString(),
     patchbay: VERSION,
@@ -196,19 +220,10 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
       ...listed,
       lastSeen: lastSeen.get(servers[index] as Entry),
     })),
-    tests: [],
-    findings: [],
+    tests: [...tests.values()],
+    findings: diagnoses.map(({ finding }) => finding),
   };
-  const { signal, onStart, onOutput, startTimeoutMs: timeoutMs } = options;
-  const targets = servers.filter(
-    (target) => isStartable(target) && (options.server ?? target.raw.name) === target.raw.name,
-  );
-  if (options.startServers) {
-    const permission = await permissionFor(host, targets, servers, options);
-    remember(memory, await testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs }));
-  }
-  const { extent } = inventory;
-  return withTests({ checkup, extent, isShellUnknown, entries: servers, staticDiagnoses, diagnoses: [] }, memory);
+  return { checkup, inventory, isShellUnknown, entries: servers, diagnoses, tests };
 }
 
 export async function checkMachine(host: ReadHost, options: CheckupOptions = {}): Promise<Checkup> {

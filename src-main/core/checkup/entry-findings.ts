@@ -41,7 +41,7 @@ function unreadFindings(entry: Entry, namesakes: readonly Entry[]): Diagnosis[] 
   const offer: Offer = {
     label: `${isMoved ? 'Move' : 'Add'} it to the right file`,
     fix: { kind: 'move', at: entry.ref },
-    // Left out of “Fix all” if the entry may have been left on purpose, its name is taken, or it would put a secret
+    // Left out of “Repair all” if the entry may have been left on purpose, its name is taken, or it would put a secret
     // into a shared file.
     isOptional: !isMoved || own.length > 1 || (isShared(entry.file) && keysOf(portable.value.server).length > 0),
   };
@@ -137,7 +137,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
 }
 
 /**
- * The further faults that the entry has once it is in its agent's form. Only those with a fix, so that one “Fix all” is
+ * The further faults that the entry has once it is in its agent's form. Only those with a fix, so that one “Repair all” is
  * enough.
  */
 async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {

@@ -1,4 +1,5 @@
 import { showInvisible } from '../formats/invisible.ts';
+import { hashOf } from '../hash.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Problem } from '../problem.ts';
 import type { Fix, Offer } from './fixes.ts';
@@ -67,7 +68,7 @@ export interface Finding extends Problem {
   local?: boolean;
   /** What a safe fix would do, when there is one. */
   fix?: string;
-  /** Left out of “Fix all”, since the present state may be intended. */
+  /** Left out of “Repair all”, since the present state may be intended. */
   isFixOptional?: boolean;
   /** The server's or the agent's own words, masked. */
   cause?: string;
@@ -85,6 +86,11 @@ export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: Off
     finding: { severity, ...problem, ...about, fix: offer?.label, isFixOptional: offer?.isOptional || undefined },
     fix: offer?.fix,
   };
+}
+
+/** The same in every checkup for as long as the finding holds. */
+export function findingId({ code, agent, server, path, local, message }: Finding): string {
+  return hashOf(JSON.stringify([code, agent, server, path, local, message])).slice(0, 20);
 }
 
 export function aboutEntry({ ref, file }: Entry): Partial<Finding> {

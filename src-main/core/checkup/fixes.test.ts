@@ -160,7 +160,7 @@ test('an addition offers the repair, and makes it only with leave', async () => 
   expect(JSON.parse(box.read(FILES.cursor))).toMatchObject({ a: 1, b: 2, mcpServers: { acme: SH } });
 });
 
-test('“Fix all” leaves what may be meant: a comment that the agent may read, and an entry that was taken out', async () => {
+test('“Repair all” leaves what may be meant: a comment that the agent may read, and an entry that was taken out', async () => {
   const box = sandbox({ '.codeium/windsurf/mcp_config.json': '// mine\n{}' });
   await perform(box, adding(['cursor'], { name: 'acme', ...SH }));
   box.write(FILES.cursor, '{}');
@@ -208,7 +208,7 @@ test.each([
       '.claude/settings.json': '{"deniedMcpServers": [{"serverCommand": ["${HOME}/a"]}]}',
     },
   ],
-])('“Fix all” leaves %s', async (_, files) => {
+])('“Repair all” leaves %s', async (_, files) => {
   expect((await fixAll(sandbox(files))).steps).toEqual([]);
 });
 

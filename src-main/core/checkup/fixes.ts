@@ -38,7 +38,7 @@ export type Fix =
 export interface Offer {
   label: string;
   fix: Fix;
-  /** Left out of “Fix all”, since the present state may be intended. */
+  /** Left out of “Repair all”, since the present state may be intended. */
   isOptional?: boolean;
 }
 

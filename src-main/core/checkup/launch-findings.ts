@@ -40,7 +40,8 @@ function offerToReplace({ ref }: Entry, label: string, replacements: [string, st
   };
 }
 
-function scriptOf({ command, args }: LocalConnection): string | undefined {
+/** The script that the command runs, if one can be told from its arguments. */
+export function scriptOf({ command, args }: LocalConnection): string | undefined {
   if (ELSEWHERE.test(command) || SHELL.test(command)) return undefined;
   const index = args.findIndex((word) => !word.startsWith('-'));
   const script = args[index] ?? '';

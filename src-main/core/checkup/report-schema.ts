@@ -159,7 +159,7 @@ export function parseReport(bytes: Uint8Array): Outcome<Checkup> {
     return fail(
       'invalid-report',
       'This file is not a report from Patchbay.',
-      'Choose the file that was saved from “Check this machine”.',
+      'Choose the file that was saved with “Save a report”.',
     );
   if (format !== REPORT_FORMAT)
     return fail('newer-report', 'This report was saved by a later version of Patchbay.', 'Update Patchbay to open it.');

@@ -91,7 +91,8 @@ export async function testOne(
   const { connection } = prepared;
   const secrets = [...prepared.secrets, ...(options.secrets ?? [])];
   const isLocal = connection.transport === 'stdio';
-  const [fault] = isLocal ? await launchFaultsOf(host, check, target, { ...prepared, connection, secrets }) : [];
+  const faults = isLocal ? await launchFaultsOf(host, check, target, { ...prepared, connection, secrets }) : [];
+  const [fault] = faults;
   const invocation = isLocal ? (await check(connection)).invocation : undefined;
   if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))
     return { state: fault?.severity === 'warning' ? 'untested' : 'failed', problem: fault?.problem, warnings: [] };
@@ -117,6 +118,9 @@ export async function testOne(
     // A value such as a project's id can look like a key, so it is ignored when the server offers OAuth.
     const hasKey = hasNamedKey || (!isLocal && !hasOAuth && server && keysOf(server).length > 0);
     const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey, hasOAuth });
+    // A missing script is why the server stopped, and not a second fault.
+    const missing = faults.find(({ problem }) => problem.code === 'script-not-found');
+    if (missing && verdict.problem?.code === 'server-exited') return { ...verdict, problem: missing.problem };
     return fault ? { ...verdict, warnings: [fault.problem, ...verdict.warnings] } : verdict;
   } finally {
     clearTimeout(deadline);

@@ -2,7 +2,7 @@
 
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
-import { remember, type TestMemory } from '../checkup/test-memory.ts';
+import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ServerTest } from '../checkup/test-servers.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import type { Host } from '../host/host.ts';
@@ -58,7 +58,7 @@ export async function applyPlan(
   async function write({ stopped, tests }: Prepared): Promise<Applied> {
     const tested = tests && { tests: [...tests.values()] };
     if (stopped) return { ...stoppedResults(plan, paths, stopped), ...tested };
-    if (tests && memory) remember(memory, tests);
+    if (tests && memory) await (await import('../checkup/test-memory.ts')).remember(host, memory, tests);
     options.onProgress?.({ step: 'files' });
     return { ...(await applyFileSteps(host, plan, options)), ...tested };
   }

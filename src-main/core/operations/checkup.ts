@@ -1,7 +1,7 @@
-// "Check this machine": its findings, their fixes, and tests of servers.
+// Plans that repair a checkup's findings.
 
 import { type CheckupOptions, type Examination, examine } from '../checkup/checkup.ts';
-import type { Diagnosis, Finding } from '../checkup/finding.ts';
+import { type Diagnosis, type Finding, findingId } from '../checkup/finding.ts';
 import { changesToFix, type Fix } from '../checkup/fixes.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
@@ -17,7 +17,7 @@ function repairedPaths(fixes: readonly Fix[]): string[] {
 /** The files are read again, as they may have changed. */
 async function planFixes(
   host: ReadHost,
-  { extent }: Examination,
+  { inventory: { extent } }: Examination,
   fixes: readonly Fix[],
   consents: Consents,
 ): Promise<Plan> {
@@ -39,16 +39,19 @@ async function planFixes(
   return withCircumstances(host, plan, inventory);
 }
 
-/** `findings` are places in the examination's list of findings. */
+/** Repairs those of the findings that are still there, by their `findingId`. */
 export async function planFix(
   host: ReadHost,
   examination: Examination,
-  findings: readonly number[],
+  ids: readonly string[],
   consents: Consents = {},
 ): Promise<Outcome<Plan>> {
-  const fixes = findings.flatMap((finding) => examination.diagnoses[finding]?.fix ?? []);
-  if (fixes.length < findings.length)
-    return fail('no-fix', 'That finding has no fix.', 'Follow its next step instead.');
+  const wanted = new Set(ids);
+  const found = examination.diagnoses.filter(({ finding }) => wanted.has(findingId(finding)));
+  if (found.length === 0) return fail('stale', 'That finding is no longer there.', 'Look at the findings again.');
+  const fixes = found.flatMap(({ fix }) => fix ?? []);
+  if (fixes.length < found.length)
+    return fail('no-fix', 'That finding cannot be repaired automatically.', 'Follow its next step instead.');
   return succeed(await planFixes(host, examination, fixes, consents));
 }
 
@@ -61,8 +64,8 @@ export async function planFixAll(host: ReadHost, examination: Examination, conse
   const fixes = sureFixes(examination.diagnoses);
   const repair = repairedPaths(fixes);
   if (repair.length === 0) return planFixes(host, examination, fixes, consents);
-  const { extent, checkup, isShellUnknown } = examination;
-  const repaired = await examine(host, extent, { agents: Promise.resolve(checkup.agents), isShellUnknown, repair });
+  const { inventory, checkup, isShellUnknown } = examination;
+  const repaired = await examine(host, inventory.extent, { agents: checkup.agents, isShellUnknown, repair });
   const isOfFile = ({ kind }: Fix): boolean => kind === 'repair-file';
   const ofEntries = sureFixes(repaired.diagnoses).filter((fix) => !isOfFile(fix));
   return planFixes(host, examination, [...fixes.filter(isOfFile), ...ofEntries], consents);
@@ -78,9 +81,5 @@ export async function planRepair(host: ReadHost, options: FixOptions = {}): Prom
   const { finding } = options;
   const examination = await examine(host, options);
   if (!finding) return succeed(await planFixAll(host, examination, options));
-  const identityOf = ({ code, agent, server, path, local, message }: Finding): string =>
-    JSON.stringify([code, agent, server, path, local, message]);
-  const index = examination.checkup.findings.findIndex((other) => identityOf(other) === identityOf(finding));
-  if (index === -1) return fail('stale', 'That finding no longer stands.', 'Check this machine again.');
-  return planFix(host, examination, [index], options);
+  return planFix(host, examination, [findingId(finding)], options);
 }

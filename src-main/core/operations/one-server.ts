@@ -1,53 +1,51 @@
-// One server with all its copies: what it starts, where it is on, and how the copies differ.
+// One server of an overview, in the detail that its page needs.
 
-import type { TestMemory } from '../checkup/test-memory.ts';
-import { recall } from '../checkup/test-memory.ts';
 import { plainCauseOf } from '../checkup/verdict.ts';
+import { isInstalled } from '../detect/detection.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
-import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
-import type { ServerData } from '../inventory/code-folder.ts';
-import { findData } from '../inventory/code-folder.ts';
+import { findData, type ServerData } from '../inventory/code-folder.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { meantBy } from '../inventory/installed-entries.ts';
-import { checkProject, type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { filledIn } from '../inventory/placeholders.ts';
 import { isLive, mayHideServer } from '../inventory/seen-file.ts';
-import { describeEntries, type ListedServer, variantsOf } from '../inventory/server-list.ts';
-import { strandedServers } from '../inventory/stranded.ts';
+import { variantsOf } from '../inventory/server-list.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server, withoutCmdWrapper } from '../servers/server.ts';
+import type { OverviewEntry, Reading } from './overview.ts';
 
-export interface ServerEntry extends ListedServer {
-  agentName: string;
+export interface ServerEntry extends OverviewEntry {
   /** Its limits, in words. */
-  limits: string[];
+  limits?: string[];
 }
 
-/** One server with all its copies. Every value in it is masked. */
+/** A variable or a header. */
+interface NamedValue {
+  name: string;
+  value: string;
+}
+
+/** Every value in it is masked. */
 export interface ServerDetail {
   /** Exactly as the files have it, for tasks. */
   name: string;
-  copies: ServerEntry[];
-  /** The agents with a file that cannot be read, and may hold it. */
-  unread: string[];
-  /**
-   * The index of the copy that represents the server: one of the commonest variant. Absent when no agent understands
-   * its copy.
-   */
-  main?: number;
-  /** That copy's variables or headers. */
-  named: { name: string; value: string }[];
+  entries: ServerEntry[];
+  /** The id of the entry that stands for the server: one of the commonest form. Absent when no agent can use its entry. */
+  mainId?: string;
+  /** The main entry's. */
+  named: NamedValue[];
+  /** The files that cannot be read and may have the server in them. */
+  unreadable: { agent: string; path: string }[];
+  /** The installed agents that have settings in the main entry's scope. */
+  possibleAgents: string[];
   /** The files that it has written beside its code. */
   data: ServerData[];
 }
 
 export interface OneServer {
   detail: ServerDetail;
-  /** The entries behind `detail.copies`, secrets included. */
-  own: Entry[];
-  /** The main copy, secrets included, and the same masked. */
+  /** The main entry's server, with its secrets and masked. */
   main?: { server: Server; masked: Server };
 }
 
@@ -58,57 +56,61 @@ function limitsOf({ file, form, raw }: Entry): string[] {
   );
 }
 
-/** `name` may also be as a list shows it. */
-export async function readOneServer(host: ReadHost, name: string, options: InventoryOptions = {}): Promise<OneServer> {
-  const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
-  const { files, ...present } = await withoutAbsentReaders(host, whole);
-  const servers = [...present.servers, ...(await strandedServers(host, whole))];
-  const exact = servers.find(({ ref }) => ref.name === name || showInvisible(ref.name) === name)?.ref.name ?? name;
-  const own = servers.filter(({ ref }) => ref.name === exact);
-  const copies = describeEntries(own).map((listed, index): ServerEntry => {
-    const entry = own[index] as Entry;
-    return { ...listed, agentName: entry.file.location.agent.name, limits: limitsOf(entry) };
-  });
-  const unread = files.filter((file) => isLive(file) && mayHideServer(file, exact)).map(({ ref }) => ref.agent);
-  const main = variantsOf(own)
+function namedValues(server: Server | undefined): NamedValue[] {
+  const named = Object.entries(server ? namedValuesOf(server) : {});
+  return named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) }));
+}
+
+/** `name` is as the overview shows it. */
+function entriesNamed({ overview, entries }: Reading, name: string): { listed: OverviewEntry; entry: Entry }[] {
+  return overview.servers
+    .filter((listed) => listed.name === name)
+    .map((listed) => ({ listed, entry: entries.get(listed.id) as Entry }));
+}
+
+export async function readOneServer(host: ReadHost, reading: Reading, shownName: string): Promise<OneServer> {
+  const { inventory, checkup } = reading.examination;
+  const found = entriesNamed(reading, shownName);
+  const entries = found.map(({ entry }) => entry);
+  const name = entries[0]?.ref.name ?? shownName;
+  const main = variantsOf(entries)
     .map(([first]) => first)
-    .find((entry) => entry && !filledIn(host, entry, own));
+    .find((entry) => entry && !filledIn(host, entry, entries));
   const meant = main && meantBy(main);
-  const data = await findData(host, own);
-  if (!main || !meant) return { detail: { name: exact, copies, unread, named: [], data }, own };
-  const server = withoutCmdWrapper(meant);
-  const masked = maskServer(server);
-  const named = Object.entries(namedValuesOf(masked)).map(([key, value]) => ({
-    name: key,
-    value: showInvisible(describeValue(value)),
-  }));
-  return {
-    detail: { name: exact, copies, unread, main: own.indexOf(main), named, data },
-    own,
-    main: { server, masked },
+  const server = meant && withoutCmdWrapper(meant);
+  const masked = server && maskServer(server);
+  const installed = checkup.agents.filter(isInstalled).map(({ id }) => id);
+  const detail: ServerDetail = {
+    name,
+    entries: found.map(({ listed, entry }) => ({ ...listed, limits: limitsOf(entry) })),
+    mainId: server && found.find(({ entry }) => entry === main)?.listed.id,
+    named: namedValues(masked),
+    unreadable: inventory.files
+      .filter((file) => isLive(file) && mayHideServer(file, name))
+      .map(({ ref: { agent, path } }) => ({ agent, path }))
+      .filter(({ agent, path }) => checkup.files.some((file) => file.agent === agent && file.path === path)),
+    possibleAgents: inventory.agents
+      .filter(({ id, mcp }) => main && mcp?.[main.ref.scope] && installed.includes(id))
+      .map(({ id }) => id),
+    data: await findData(host, entries),
   };
+  return { detail, main: server && masked && { server, masked } };
 }
 
-/** What a server's page hides, for its owner who asks to see it. */
-export interface RevealedServer {
-  /** One for each of its copies. */
-  copies: { launch?: string; named: { name: string; value: string }[] }[];
-  /** The server's own words in its last failed test, by agent. */
-  causes: Record<string, string>;
+/** What a server's page hides of one entry. */
+export interface RevealedEntry {
+  launch?: string;
+  named: NamedValue[];
+  /** The server's own words in its last failed test. */
+  cause?: string;
 }
 
-export function revealServer({ own }: OneServer, tests: TestMemory): RevealedServer {
-  const copies = own.map((entry) => {
+/** By the entries' ids, for an owner who asks to see the values. */
+export function revealServer(reading: Reading, name: string): Record<string, RevealedEntry> {
+  const revealed = entriesNamed(reading, name).map(({ listed, entry }) => {
     const server = meantBy(entry);
-    const named = Object.entries(server ? namedValuesOf(server) : {});
-    return {
-      launch: server && describeServer(server, 'owner'),
-      named: named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) })),
-    };
+    const cause = plainCauseOf(reading.examination.tests.get(entry)?.problem);
+    return [listed.id, { launch: server && describeServer(server, 'owner'), named: namedValues(server), cause }];
   });
-  const causes = own.flatMap((entry) => {
-    const cause = plainCauseOf(recall(tests, entry)?.problem);
-    return cause === undefined ? [] : [[entry.ref.agent, cause]];
-  });
-  return { copies, causes: Object.fromEntries(causes) };
+  return Object.fromEntries(revealed);
 }

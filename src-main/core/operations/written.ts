@@ -85,6 +85,6 @@ export async function testWritten(
   const vanished = entries.filter((entry) => !now(entry)).map(vanishedTest);
   const targets = entries.flatMap((entry) => now(entry) ?? []);
   const tests = await testEach(host, targets, { confirmed: new Set(targets) }, { ...options, secrets });
-  remember(memory, tests);
+  await remember(host, memory, tests);
   return [...vanished, ...tests.values()];
 }

@@ -182,7 +182,7 @@ export function decidePatch(subject: Subject, { patch: given, limits = {} }: Pat
   const found = readAs(subject, state.value);
   if (!found) {
     const message = `${name} is not in a form that ${file.location.agent.name} takes, so it cannot be edited.`;
-    return fail('wrong-shape', message, 'Check this machine first, which may offer a fix.');
+    return fail('wrong-shape', message, 'Look at the findings first, which may offer a repair.');
   }
   const patch = withRepeatedKeys(found.server, given);
   const patched = patchEntry(file.location, state.value, found, patch);

@@ -1,16 +1,16 @@
 // Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
 
 import { writeFile } from 'node:fs/promises';
-import * as z from 'zod/mini';
 import type { ServerView } from '../../../../src-preload/views.ts';
 import type { Exported } from '../../../core/operations/export.ts';
 import { exportSetup } from '../../../core/operations/export.ts';
 import type { Problem } from '../../../core/operations/index.ts';
 import { clearHistory, fail, orThrow, systemFailure } from '../../../core/operations/index.ts';
-import type { OneServer, RevealedServer } from '../../../core/operations/one-server.ts';
+import type { OneServer, RevealedEntry } from '../../../core/operations/one-server.ts';
 import { readOneServer, revealServer } from '../../../core/operations/one-server.ts';
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
+import { liveOverviewOf } from '../live-overview.ts';
 import { perMount, request } from '../request.ts';
 import { serverEdit, text, word } from '../schemas.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
@@ -19,29 +19,28 @@ const shownOf = perMount(() => createIdCache<OneServer>(10));
 const keptOf = perMount(() => createIdCache<string>(50_000));
 
 export const MANAGE_REQUESTS = {
+  /** From the overview that the window has. */
   server: request({
-    given: { name: text, withProject: z.boolean() },
-    needs: ['tools', 'own-server'],
-    async handle(context, { name, withProject }): Promise<ServerView> {
-      const project = withProject ? context.project : undefined;
-      const read = await readOneServer(await context.machine.current(), name, {
-        definitions: context.options.definitions,
-        project,
-      });
-      const { detail, main } = read;
+    given: { name: text },
+    needs: ['tools'],
+    async handle(context, { name }): Promise<ServerView> {
+      const read = await readOneServer(await context.machine.current(), await liveOverviewOf(context).shown(), name);
+      const detail = forDisplay(context, read.detail);
+      // A vendor's window edits no server, so it gets none of their values.
+      if (await context.offer()) return { ...detail, named: [], data: [] };
+      const { main } = read;
       const draft = main && draftOfServer(main.server, main.masked, keptOf(context));
-      return { ...forDisplay(context, detail), id: shownOf(context).add(read), draft };
+      return { ...detail, edit: draft && { serverId: shownOf(context).add(read), draft } };
     },
   }),
 
-  /** What the page of that id hides. */
+  /** What a server's page hides, by the ids of its entries. */
   revealServer: request({
-    given: { serverId: word },
+    given: { name: text },
     needs: ['tools', 'own-server'],
-    async handle(context, { serverId }): Promise<RevealedServer> {
-      const read = shownOf(context).get(serverId);
-      await requireConfirmation(context, 'Show this server’s settings with their keys?', () => [read.detail.name]);
-      return revealServer(read, context.tests);
+    async handle(context, { name }): Promise<Record<string, RevealedEntry>> {
+      await requireConfirmation(context, 'Show this server’s settings with their keys?', () => [name]);
+      return revealServer(await liveOverviewOf(context).shown(), name);
     },
   }),
 

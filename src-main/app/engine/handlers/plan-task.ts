@@ -8,6 +8,7 @@ import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import { planTasks, type Task } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
+import { liveOverviewOf } from '../live-overview.ts';
 import { type Need, requireNeeds } from '../request.ts';
 
 /** Under a manifest, no window changes what a server runs. */
@@ -87,9 +88,9 @@ export async function planTask(
   await requireNeeds(context, TASK_NEEDS[task.kind]);
   if (task.kind === 'fix') {
     const { planFix, planFixAll } = await import('../../../core/operations/checkup.ts');
-    const examination = context.checkups.get(task.checkupId);
-    if (task.finding === undefined) return planFixAll(host, examination, consents);
-    return orThrow(await planFix(host, examination, [task.finding].flat(), consents));
+    const { examination } = await liveOverviewOf(context).readNow();
+    if (task.findings === undefined) return planFixAll(host, examination, consents);
+    return orThrow(await planFix(host, examination, task.findings, consents));
   }
   if (task.kind === 'undo') {
     if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');

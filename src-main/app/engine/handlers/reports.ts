@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import type { OpenedReport, ReportsView } from '../../../../src-preload/views.ts';
 import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';
+import { toOverview } from '../../../core/operations/overview.ts';
 import { branded, forDisplay, refuse } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { perMount, request } from '../request.ts';
@@ -28,13 +29,13 @@ export const REPORT_REQUESTS = {
       for (const path of paths) {
         const file = showInvisible(basename(path));
         const checkup = await readReportFile(context.machine.launched, path);
-        if (checkup.ok) reports.push({ file, checkup: checkup.value });
+        if (checkup.ok) reports.push({ file, overview: toOverview(checkup.value) });
         else if (paths.length === 1) orThrow(checkup);
         else unreadable.push({ file, problem: forDisplay(context, checkup.problem) });
       }
       if (paths.length === 1) return branded(context, reports[0]);
-      const { problems, rows } = reportTable(reports.map(({ checkup }) => checkup));
-      const nameOf = (index: number): string => reports[index]?.checkup.label || (reports[index]?.file ?? '');
+      const { problems, rows } = reportTable(reports.map(({ overview }) => overview));
+      const nameOf = (index: number): string => reports[index]?.overview.label || (reports[index]?.file ?? '');
       return branded(context, {
         id: openedOf(context).add(reports),
         problems,

@@ -2,18 +2,38 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/views.ts';
-import type { ReadHost, RunResult } from '../../../core/operations/index.ts';
-import { type Detection, type DetectOptions, detectAgents, selectAgents } from '../../../core/operations/index.ts';
+import type { ReadHost, Running, RunResult } from '../../../core/operations/index.ts';
+import {
+  type Detection,
+  type DetectOptions,
+  detectAgents,
+  runningAgents,
+  selectAgents,
+} from '../../../core/operations/index.ts';
 import { chosenFiles } from '../../../core/operations/servers.ts';
 import { type Context, forDisplay } from '../context.ts';
-import { lookAhead } from '../look-ahead.ts';
 import { perMount, request } from '../request.ts';
 import { probes } from '../schemas.ts';
 
+export interface FoundAgents {
+  agents: Detection[];
+  running: ReadonlyMap<string, Running>;
+}
+
+/** A scan of every agent, also those that a manifest leaves out. It goes on in the background. */
+export interface FullScan {
+  /** Waits for the disk, but for no command. */
+  soFar(): Promise<FoundAgents>;
+  finished: Promise<unknown>;
+}
+
 interface Scanner {
   scan(choices: ProbeChoices): Promise<Scan>;
-  /** Every agent, for a checkup. Commands that have answered since the last scan began are not asked again. */
-  detectAll(choices: ProbeChoices): Promise<Detection[]>;
+  /**
+   * Commands that have answered since the last `scan` began are not asked again. An `earlier` result stands in for
+   * the answers that are still to come.
+   */
+  scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>): FullScan;
 }
 
 /** How long the commands wait for the login shell before they go ahead without it. */
@@ -22,7 +42,7 @@ const SHELL_GRACE_MS = 400;
 function createScanner(context: Context): Scanner {
   const { desktop, machine, options } = context;
   let answers = new Map<string, Promise<RunResult>>();
-  let stop = new AbortController();
+  let stop: AbortController | undefined;
 
   /**
    * Caches the results of version probes. A failure is not cached, since it may only have lacked the shell's PATH; a
@@ -65,14 +85,11 @@ function createScanner(context: Context): Scanner {
     return view(await detectAgents(withCachedProbes(host), { ...how, agents, onProgress }));
   }
 
-  const firstRows = lookAhead(options, () =>
-    rowsOn(machine.launched, detectOptions({ versionProbe: false, statusCommands: false }, context.signal)),
-  );
-
   async function scan(choices: ProbeChoices): Promise<Scan> {
-    stop.abort();
+    // The first scan shares the answers that the overview has asked for already.
+    if (stop) answers = new Map();
+    stop?.abort();
     stop = new AbortController();
-    answers = new Map();
     const signal = AbortSignal.any([context.signal, stop.signal]);
     context.signal.throwIfAborted();
     let turn = 0;
@@ -85,7 +102,7 @@ function createScanner(context: Context): Scanner {
     }
 
     if (!choices.versionProbe) return { agents: await detectOn(await machine.current()), running: false };
-    show(await firstRows());
+    show(await rowsOn(machine.launched, detectOptions({ versionProbe: false, statusCommands: false }, signal)));
     const shell = machine.askShell();
     if (!(await Promise.race([shell, sleep(SHELL_GRACE_MS)]))) {
       // A failure here is ignored: the scan runs again once the shell has answered.
@@ -95,9 +112,38 @@ function createScanner(context: Context): Scanner {
     return { agents: await detectOn(host), running: false, problem: forDisplay(context, problem) };
   }
 
-  const detectAll = async (choices: ProbeChoices): Promise<Detection[]> =>
-    detectAgents(withCachedProbes(await machine.current()), detectOptions(choices, context.signal));
-  return { scan, detectAll };
+  function scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>): FullScan {
+    let found: FoundAgents;
+    let onDiskRead: () => void;
+    const diskRead = new Promise<void>((resolve) => {
+      onDiskRead = resolve;
+    });
+    async function detect(): Promise<void> {
+      const before = await earlier?.catch(() => undefined);
+      found = before ?? { agents: [], running: new Map() };
+      if (choices.versionProbe) await machine.askShell();
+      const host = await machine.current();
+      const how = detectOptions(choices, context.signal);
+      function onProgress(agents: Detection[]): void {
+        const known = agents.map((agent, index) => (agent.pending && before?.agents[index]) || agent);
+        found = { ...found, agents: known };
+        onDiskRead();
+      }
+      await Promise.all([
+        detectAgents(withCachedProbes(host), { ...how, onProgress }),
+        runningAgents(host, how).then((running) => {
+          found = { ...found, running };
+        }),
+      ]);
+    }
+    const finished = detect();
+    const isReady = Promise.race([diskRead, finished]);
+    // A failure is reported to whoever asks.
+    isReady.catch(() => undefined);
+    return { soFar: () => isReady.then(() => found), finished };
+  }
+
+  return { scan, scanAll };
 }
 
 export const scannerOf = perMount(createScanner);

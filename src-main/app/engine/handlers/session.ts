@@ -4,14 +4,13 @@ import * as z from 'zod/mini';
 import type { InstalledView, Session } from '../../../../src-preload/views.ts';
 import type { ListedServer } from '../../../core/operations/index.ts';
 import { listStatusCommands } from '../../../core/operations/index.ts';
-import { readServers, type ServerListing } from '../../../core/operations/servers.ts';
-import { type Context, forDisplay } from '../context.ts';
+import { readServers } from '../../../core/operations/servers.ts';
+import { forDisplay } from '../context.ts';
 import { formOf } from '../form.ts';
 import { findOffer, isOfferOutdated } from '../installed.ts';
-import { lookAhead } from '../look-ahead.ts';
 import { productOf } from '../offer.ts';
 import type { Settings } from '../protocol.ts';
-import { perMount, request } from '../request.ts';
+import { request } from '../request.ts';
 
 const OFFER_FORM = 'offer';
 
@@ -20,12 +19,6 @@ function startOf({ tools, startOnCheck, startOnHome }: Settings, hasOffer: boole
   if (startOnCheck) return 'check';
   return startOnHome && !hasOffer ? 'home' : 'wizard';
 }
-
-async function serversWith({ machine, options }: Context, project?: string): Promise<ServerListing> {
-  return readServers(await machine.current(), { definitions: options.definitions, project });
-}
-
-export const userServersOf = perMount((context) => lookAhead(context.options, () => serversWith(context)));
 
 export const SESSION_REQUESTS = {
   session: request({
@@ -97,7 +90,10 @@ export const SESSION_REQUESTS = {
     needs: [],
     async handle(context, { withProject }): Promise<ListedServer[]> {
       const project = withProject ? context.project : undefined;
-      const { servers } = await (project === undefined ? userServersOf(context)() : serversWith(context, project));
+      const { servers } = await readServers(await context.machine.current(), {
+        definitions: context.options.definitions,
+        project,
+      });
       const own = context.options.tools === false ? (await context.offer())?.servers : undefined;
       return forDisplay(
         context,

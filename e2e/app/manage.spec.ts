@@ -49,7 +49,7 @@ test('changes a key in four agents, switches one off, copies the server, and und
   const homes = [homeOf(box)];
   const { page } = await launch(box);
   await expect(heading(page)).toHaveText('This computer');
-  await expect(row(page, 'Codex CLI')).toContainText(/0\.177\.3.*binary.*Runnable.*Signed in/);
+  await expect(row(page, 'Codex CLI')).toContainText(/0\.177\.3.*Runnable.*Signed in.*binary/);
   await pressOnHome(page, 'notes');
   await expect(page.getByText('On in 4 agents.')).toBeVisible();
 
@@ -98,7 +98,7 @@ test('edits a command, and makes a copy that differs the same', async ({ sampleH
   fill(box);
   box.write(FILES.cursor, withNewKey(NOTES[FILES.cursor]));
   const { page } = await launch(box);
-  await expect(row(page, 'notes')).toContainText(/Copies differ|Has a warning/);
+  await expect(row(page, 'notes')).toContainText(/Settings differ|Has a warning/);
   await pressOnHome(page, 'notes');
   await expect(row(page, 'Cursor')).toContainText(/Differs .* in .*NOTES_KEY/);
 
@@ -134,7 +134,7 @@ test('an address is edited around its hidden key, and leaving asks first', async
   expect(box.read(FILES.cursor)).toBe(address('two'));
 });
 
-test('a file that breaks meanwhile shows on return, and Remove takes the other copies', async ({
+test('a file that breaks meanwhile shows at once, and Remove takes the other copies', async ({
   sampleHome: box,
   launch,
 }) => {
@@ -143,7 +143,6 @@ test('a file that breaks meanwhile shows on return, and Remove takes the other c
   await pressOnHome(page, 'notes');
   await expect(page.getByText('On in 4 agents.')).toBeVisible();
   box.write(FILES.vscode, `${NOTES[FILES.vscode]}oops`);
-  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
   await expect(row(page, 'VS Code')).toContainText('cannot be read, so the server may be in it');
   await press(page, 'Remove…');
   await changeFiles(page, 3);

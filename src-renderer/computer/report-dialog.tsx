@@ -1,24 +1,35 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
+import type { Overview } from '../../src-preload/contract.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
+import { formatTime, PLATFORMS } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
 
 const FORMS = { markdown: 'As it is copied (Markdown)', json: 'As it is saved (JSON)' };
 
-export function ReportDialog({ checkupId, onClose }: { checkupId: string; onClose(): void }): ReactElement {
+/** It names no user and no computer. Its random end tells apart two that are made in the same minute. */
+function defaultLabel({ platform }: Overview): string {
+  return `${PLATFORMS[platform]}, ${formatTime(new Date().toISOString())}, ${Math.random().toString(36).slice(2, 6)}`;
+}
+
+export function ReportDialog({ overview, onClose }: { overview: Overview; onClose(): void }): ReactElement {
   const { call } = useBridge();
   const [form, setForm] = useState<keyof typeof FORMS>('markdown');
+  const [label, setLabel] = useState(() => defaultLabel(overview));
+  // Each preview reads the computer again, so it does not follow each key.
+  const [previewLabel, setPreviewLabel] = useState(label);
   const group = useId();
   const preview = useQuery({
-    queryKey: ['report', checkupId],
-    queryFn: () => call('previewReport', { checkupId }),
+    queryKey: ['report', overview.time, previewLabel],
+    queryFn: () => call('previewReport', { label: previewLabel }),
     gcTime: 0,
+    placeholderData: keepPreviousData,
   });
   const send = useMutation({
     async mutationFn(how: 'copy' | 'save'): Promise<string> {
-      if (how === 'copy') return call('copyReport', { checkupId }).then(() => 'Copied.');
-      const path = await call('saveReport', { checkupId });
+      if (how === 'copy') return call('copyReport', { label }).then(() => 'Copied.');
+      const path = await call('saveReport', { label });
       return path ? `Saved as ${path}` : '';
     },
   });
@@ -41,6 +52,22 @@ export function ReportDialog({ checkupId, onClose }: { checkupId: string; onClos
         This is all of it. The values of variables, any argument that is not plainly harmless, email addresses and your
         user name are hidden. Read it over before you share it. Nothing is sent anywhere.
       </p>
+      <div className="field">
+        <label className="label" htmlFor={`${group}-label`}>
+          Label
+        </label>
+        <input
+          id={`${group}-label`}
+          aria-describedby={`${group}-help`}
+          value={label}
+          maxLength={100}
+          onChange={(event) => setLabel(event.target.value)}
+          onBlur={() => setPreviewLabel(label)}
+        />
+        <span id={`${group}-help`} className="help">
+          It tells this report from others, as a ticket’s number would. Nothing in it is hidden.
+        </span>
+      </div>
       <div className="scope" role="radiogroup" aria-label="Preview">
         {(Object.keys(FORMS) as (keyof typeof FORMS)[]).map((key) => (
           <label key={key} className="choice">
@@ -54,7 +81,7 @@ export function ReportDialog({ checkupId, onClose }: { checkupId: string; onClos
         className="code"
         aria-label="Report"
         placeholder={preview.isPending ? 'Writing the report…' : undefined}
-        rows={11}
+        rows={7}
         readOnly
         value={preview.data?.[form] ?? ''}
       />

@@ -20,7 +20,7 @@ function titleOf({ code, subject }: CommonProblem): string {
 }
 
 function leadOf({ rows, problems }: ReportsView): string {
-  const failing = rows.filter((row) => row.problems.some((place) => problems[place]?.severity === 'error')).length;
+  const failing = rows.filter((row) => row.problems.some((index) => problems[index]?.severity === 'error')).length;
   const bare = rows.filter(({ agents }) => agents.length === 0).length;
   return `${failing || 'None'} with a problem${bare > 0 ? `, and ${bare} with no agent` : ''}. Choose one to read its report.`;
 }
@@ -67,7 +67,7 @@ function ComputerRow({
   problems: readonly CommonProblem[];
   onOpen(): void;
 }): ReactElement {
-  const own = row.problems.flatMap((place) => problems[place] ?? []);
+  const own = row.problems.flatMap((index) => problems[index] ?? []);
   const hasAgent = row.agents.length > 0;
   return (
     <tr>
@@ -92,7 +92,7 @@ function ComputerRow({
   );
 }
 
-export function SavedReports({ reports, onClose }: { reports: ReportsView; onClose(): void }): ReactElement {
+export function ReportTable({ reports, onClose }: { reports: ReportsView; onClose(): void }): ReactElement {
   const { call } = useBridge();
   const { id, problems, rows, unreadable } = reports;
   const [chosen, setChosen] = useState<CommonProblem>();
@@ -101,19 +101,14 @@ export function SavedReports({ reports, onClose }: { reports: ReportsView; onClo
     chosen ? rows.filter((row) => row.problems.includes(problems.indexOf(chosen))) : rows,
   );
 
-  if (open.data) return <SavedReport {...open.data} closeLabel="Back to all reports" onClose={open.reset} />;
+  if (open.data) return <SavedReport {...open.data} onClose={open.reset} />;
 
   const rarer = problems.slice(MOST_PROBLEMS_IN_VIEW);
   return (
     <Page
       title={`Reports from ${count(rows.length, 'computer')}`}
-      lead={leadOf(reports)}
-      summary={chosen && `Showing the ${count(chosen.computers, 'computer')} with ${titleOf(chosen)}`}
-      actions={
-        <button type="button" onClick={onClose}>
-          Back to this machine
-        </button>
-      }
+      parent={{ label: 'Reports', onOpen: onClose }}
+      lead={chosen ? `Showing the ${count(chosen.computers, 'computer')} with ${titleOf(chosen)}.` : leadOf(reports)}
     >
       <ErrorNotice error={open.error} />
       {unreadable.length > 0 && (

@@ -4,19 +4,20 @@ import {
   answerDialogs,
   changeFiles,
   EXAMPLE_SERVER,
+  goTo,
   heading,
   nameServer,
   paste,
   press,
+  pressOnHome,
   row,
   test,
 } from '../support/app.ts';
 
 const servers = (entries: object, key = 'mcpServers') => JSON.stringify({ [key]: entries }, null, 2);
 const notes = { command: 'node', args: [EXAMPLE_SERVER], env: { ACME_KEY: 'made-up-key-123' } };
-const tab = (page, name: string) => page.getByRole('tab', { name }).click();
 
-test('names five faults, fixes two, and opens the saved report on an empty home', async ({
+test('names five faults, repairs two, and opens the saved report on an empty home', async ({
   sampleHome: box,
   sandbox,
   launch,
@@ -39,33 +40,33 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
   for (const fault of faults) await expect(row(page, fault)).toBeVisible();
   await expect(page.getByText('4 problems and 1 warning.')).toBeVisible();
 
-  await tab(page, 'Servers');
-  const cellsOf = (name) => page.getByRole('row', { name: new RegExp(`^${name}`) }).getByRole('listitem');
-  await expect(cellsOf('notes')).toHaveText(['Cursor: Warning']);
-  await expect(cellsOf('docs')).toHaveText([/^Claude Code: Problem/, /^Gemini CLI: Problem/, /^VS Code(: Differs)?$/]);
-  await press(page, 'gone');
-  await expect(page.getByRole('dialog')).toContainText('/opt/gone is not on this computer');
-  await press(page, 'Close');
-  await tab(page, 'Findings');
+  await expect(row(page, 'notes')).toContainText('Has a warning');
+  await pressOnHome(page, 'docs');
+  for (const agent of ['Claude Code', 'Gemini CLI']) await expect(row(page, agent)).toContainText('Has a problem');
+  await expect(row(page, 'VS Code')).not.toContainText('Has a problem');
+  await press(page, 'Back to This computer');
+  await press(row(page, faults[3]), 'Open…');
+  await expect(row(page, 'Codex CLI')).toContainText('/opt/gone is not on this computer');
+  await press(page, 'Back to This computer');
 
   for (const fix of ['Remove the mark…', 'Point it to the right program…']) {
     await press(page, fix);
     await changeFiles(page, 1);
-    await press(page, 'Back to the check');
+    await press(page, 'Back to This computer');
   }
   await expect(page.getByText('3 problems.')).toBeVisible();
   expect(box.read('.gemini/settings.json')).toBe(servers({ docs: { url: 'https://example.com/mcp' } }));
 
-  await tab(page, 'Servers');
-  await expect(cellsOf('notes')).toHaveText(['Cursor']);
-  await press(page, 'notes');
-  await expect(page.getByRole('dialog')).toContainText(/~\/\.nvm.*node .*server\.mjs/);
-  await press(page, 'Start and test');
-  await expect(page.getByRole('dialog')).toContainText('Working');
-  await press(page, 'Close');
+  await expect(row(page, 'notes')).not.toContainText('Has a warning');
+  await pressOnHome(page, 'notes');
+  await expect(page.getByRole('region', { name: 'Settings' })).toContainText(/~\/\.nvm.*node .*server\.mjs/);
+  await press(page, 'Test');
+  await expect(row(page, 'Cursor')).toContainText(/Starts, \d+:\d\d/);
+  await press(page, 'Back to This computer');
 
-  await press(page, 'Create a report…');
+  await press(page, 'Save a report…');
   await expect(page.getByRole('textbox', { name: 'Report' })).toHaveValue(/config-unreadable/);
+  await page.getByLabel('Label').fill('Ticket 4711');
   await answerDialogs(app, box.at('report.json'));
   await press(page, 'Save…');
   await expect(page.getByText('Saved as ~/report.json')).toBeVisible();
@@ -75,13 +76,13 @@ test('names five faults, fixes two, and opens the saved report on an empty home'
   const support = await launch(sandbox(), ['--check']);
   await expect(support.page.getByText('Nothing wrong was found')).toBeVisible();
   await answerDialogs(support.app, box.at('report.json'));
+  await goTo(support.page, 'Reports');
   await press(support.page, 'Open reports…');
-  await expect(heading(support.page)).toHaveText('Report from another machine');
+  await expect(heading(support.page)).toHaveText('Report: Ticket 4711');
   for (const fault of [faults[0], faults[3], faults[4]]) await expect(row(support.page, fault)).toBeVisible();
-  await tab(support.page, 'Servers');
   await press(support.page, 'notes');
-  await expect(support.page.getByRole('dialog')).toContainText('Working');
-  await expect(support.page.getByRole('dialog').getByRole('button')).toHaveText(['Close']);
+  await expect(row(support.page, 'Cursor')).toContainText('Starts, ');
+  await expect(support.page.getByRole('main').locator('button, input')).toHaveText(['Report: Ticket 4711']);
 });
 
 test('a broken report gets a clear error, and a hostile one shows as text', async ({ sandbox, launch }) => {
@@ -90,7 +91,8 @@ test('a broken report gets a clear error, and a hostile one shows as text', asyn
   const markup = '<img src=x onerror="document.title=1"><script>document.title=2</script>';
   const finding = { severity: 'error', code: 'x', message: `${markup}\u202e`, hint: '', fix: 'Run it' };
   box.write('hostile.json', JSON.stringify({ ...JSON.parse(box.read('hostile.json')), findings: [finding] }));
-  const { app, page } = await launch(box, ['--check']);
+  const { app, page } = await launch(box);
+  await goTo(page, 'Reports');
   await answerDialogs(app, box.at('broken.json'));
   await press(page, 'Open reports…');
   await expect(page.getByRole('alert')).toContainText('cut short');
@@ -109,9 +111,9 @@ test('copies one of 500 servers to another agent, and removes one', async ({ sam
     ]),
   );
   box.write('.cursor/mcp.json', servers(many));
+  box.write('.config/zed/settings.json', '{}');
   const { page } = await launch(box, ['--check']);
-  await tab(page, 'Servers');
-  await expect(page.getByRole('rowheader')).toHaveCount(50);
+  await expect(page.getByRole('region', { name: 'Servers' }).getByRole('listitem')).toHaveCount(50);
   await page.getByLabel('Filter servers').fill('s499');
   await press(page, 's499');
   await press(page, 'Copy to other agents…');
@@ -123,12 +125,9 @@ test('copies one of 500 servers to another agent, and removes one', async ({ sam
     'url = "https://example.com/499"\nenv_http_headers = { Key = "KEY" }',
   );
 
-  await press(page, 'Check this machine');
-  await tab(page, 'Servers');
-  await press(page, 's0');
+  await goTo(page, 'This computer');
+  await pressOnHome(page, 's0');
   await press(page, 'Remove…');
-  await press(page, 'Compare and remove');
-  await press(page, 'Yes, remove it');
   await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('s0 has been removed');
   expect(Object.keys(JSON.parse(box.read('.cursor/mcp.json')).mcpServers)).toHaveLength(499);
@@ -173,7 +172,7 @@ test('no planted secret is in any message from main, on any screen, or in the lo
     screens.push(await page.locator('[data-patchbay]').evaluate((element) => element.shadowRoot.innerHTML));
   };
 
-  await look(/needs? your attention/);
+  await look('Up to date with the files.');
   await press(page, 'crash');
   await look('Where it is on');
   await press(page, 'Edit…');
@@ -195,13 +194,13 @@ test('no planted secret is in any message from main, on any screen, or in the lo
   await look('Takes back the change');
   await press(page, 'History');
   await look('Added crash');
-  await press(page, 'Check this machine');
+  await goTo(page, 'This computer');
+  await press(page, /^Show (all|details)/);
   await look('config-unreadable');
-  await tab(page, 'Servers');
-  await press(page, 'crash');
+  await pressOnHome(page, 'crash');
   await look(/example\.com/);
-  await press(page, 'Close');
-  await press(page, 'Create a report…');
+  await press(page, 'Back to This computer');
+  await press(page, 'Save a report…');
   await answerDialogs(app, box.at('report.json'));
   await press(page, 'Save…');
   await look(/Saved as/);
@@ -214,33 +213,26 @@ test('no planted secret is in any message from main, on any screen, or in the lo
   expect([sent, log, box.read('report.json'), ...screens].join().match(/.{0,60}CANARY.{0,20}/g)).toBeNull();
 });
 
-test('two copies in one file keep their own findings and test results', async ({ sampleHome: box, launch }) => {
+test('two entries in one file keep their own findings and test results', async ({ sampleHome: box, launch }) => {
   const command = { command: process.execPath, args: notes.args };
   const projects = { [box.at('projects/notes-app')]: { mcpServers: { notes: command } } };
   box.write('.claude.json', JSON.stringify({ mcpServers: { notes: { ...notes, ...command } }, projects }));
   const { app, page } = await launch(box, ['--check']);
   await answerDialogs(app, box.at('projects/notes-app'));
   await press(page, 'Include a project…');
-  await tab(page, 'Servers');
-  const cell = page
-    .getByRole('row', { name: /^notes/ })
-    .getByRole('listitem')
-    .filter({ hasText: 'Private' });
-  await expect(cell).not.toContainText('Problem');
-  await press(page, 'notes');
-  await press(page, 'Start and test');
-  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([
-    /All projects(?!.*exit).*Working(?!.*exit)/s,
-    /This project, private.*Does not start/s,
-  ]);
-  await press(page, 'Close');
-  await expect(cell).toHaveText(/^Claude Code: Private, Problem/);
-  await expect(page.getByText(/^Claude Code: User, Shadowed[^P]*$/)).toBeVisible();
-  await tab(page, 'Findings');
+  await expect(page.getByRole('button', { name: /^Leave out/ })).toBeVisible();
+  await pressOnHome(page, 'notes');
+  const [own, ofProject] = [row(page, 'Claude Code'), row(page, 'Claude Code, private to this project')];
+  await expect(own).toContainText('is used instead');
+  await expect(ofProject).not.toContainText('problem');
+  await press(page, 'Test');
+  await expect(own).toContainText('Starts, ');
+  await expect(ofProject).toContainText('Does not start');
+  await press(page, 'Back to This computer');
   await expect(row(page, 'notes in Claude Code: server-exited')).toContainText('private to this project');
 });
 
-test('a server that fails in one agent is partly working, with its fault told once and a way to its page', async ({
+test('a server that fails in one agent says so, with its fault told once and a way to its page', async ({
   sandbox,
   launch,
 }) => {
@@ -249,29 +241,27 @@ test('a server that fails in one agent is partly working, with its fault told on
   box.write('.claude.json', starting(EXAMPLE_SERVER));
   box.write('.cursor/mcp.json', starting(box.at('gone.mjs')));
   const { page } = await launch(box);
-  await page.getByRole('navigation').getByRole('button', { name: 'Check this machine' }).click();
   await press(page, 'Test all…');
   await press(page, 'Start 1 server');
-  await expect(row(page, 'notes')).toContainText(/Partly working.*Cursor.*does not exist/);
-  await expect(row(page, 'notes')).not.toContainText('exit code');
+  const result = row(page.getByRole('dialog'), 'notes');
+  await expect(result).toContainText(/Fails in 1 of 2.*Cursor.*does not exist/s);
+  await expect(result).not.toContainText('exit code');
   await press(page, 'Close');
+  await expect(page.getByText('1 problem.')).toBeVisible();
   await press(row(page, 'notes in Cursor: script-not-found'), 'Open…');
   await expect(heading(page)).toHaveText('notes');
   await expect(page.getByText(/gone\.mjs does not exist/)).toHaveCount(1);
 });
 
-test('one cause in several servers and agents is one row with one fix, on This computer and in the check', async ({
-  sampleHome: box,
-  launch,
-}) => {
+test('one cause in several servers and agents is one row with one repair', async ({ sampleHome: box, launch }) => {
   const inTerminalOnly = servers({ notes, tasks: notes });
   box.write('.cursor/mcp.json', inTerminalOnly);
   box.write('.codeium/windsurf/mcp_config.json', inTerminalOnly);
   box.write('.codex/config.toml', '[mcp_servers.a]\ncommand = "/opt/gone"\n[mcp_servers.b]\ncommand = "/opt/gone"\n');
   const { page } = await launch(box);
-  await expect(page.getByText('3 things need your attention.')).toBeVisible();
-  await press(page, 'Show all 3');
   await expect(page.getByText('2 problems and 1 warning.')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Findings' }).getByRole('listitem')).toHaveCount(2);
+  await press(page, /^Show all/);
   await expect(row(page, 'a and b in Codex CLI: command-not-found')).toBeVisible();
 
   await press(
@@ -279,7 +269,7 @@ test('one cause in several servers and agents is one row with one fix, on This c
     'Point it to the right program…',
   );
   await changeFiles(page, 2);
-  await press(page, 'Back to the check');
+  await press(page, 'Back to This computer');
   await expect(page.getByText('2 problems.')).toBeVisible();
   for (const file of ['.cursor/mcp.json', '.codeium/windsurf/mcp_config.json']) {
     const { mcpServers } = JSON.parse(box.read(file));

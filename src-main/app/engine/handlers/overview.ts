@@ -1,0 +1,85 @@
+// This computer: the overview, tests of its servers, and the report that is made from it.
+
+import { writeFile } from 'node:fs/promises';
+import * as z from 'zod/mini';
+import type { Checkup } from '../../../core/operations/index.ts';
+import { orThrow, reportJson, reportMarkdown, reportOf, systemFailure } from '../../../core/operations/index.ts';
+import { type Overview, testEntries } from '../../../core/operations/overview.ts';
+import { askAboutProject, branded, type Context, forDisplay, requireConfirmation, startTesting } from '../context.ts';
+import { liveOverviewOf } from '../live-overview.ts';
+import { request } from '../request.ts';
+import { ids, probes, word } from '../schemas.ts';
+import { REPORT_FILTERS } from './reports.ts';
+
+async function reportNow(context: Context, label: string): Promise<Checkup> {
+  const { examination } = await liveOverviewOf(context).readNow({ waitsForAgents: true });
+  return branded(context, reportOf(await context.machine.current(), examination, label.trim() || undefined));
+}
+
+export const OVERVIEW_REQUESTS = {
+  overview: request({
+    given: { ...probes.shape, withProject: z.boolean() },
+    needs: ['tools'],
+    handle: async (context, choices): Promise<Overview> =>
+      forDisplay(context, (await liveOverviewOf(context).refresh(choices)).overview),
+  }),
+
+  /** Whether the overview should be asked for again. */
+  hasChanged: request({
+    needs: ['tools'],
+    handle: (context): Promise<boolean> => liveOverviewOf(context).hasChanged(),
+  }),
+
+  /** The results are in the next overview. */
+  testEntries: request({
+    given: { ids },
+    needs: ['tools'],
+    async handle(context, given): Promise<void> {
+      const testing = await startTesting(context);
+      const reading = await liveOverviewOf(context).readNow();
+      const outcome = await testEntries(await context.machine.current(), reading, given.ids, {
+        ...testing,
+        definitions: context.options.definitions,
+        memory: context.tests,
+        trustProject: (unapproved) => askAboutProject(context, unapproved),
+        confirm: (entries) =>
+          requireConfirmation(context, 'Start these once, to test them?', async () =>
+            (await import('../../../core/operations/plan-summary.ts')).launchLines(entries),
+          ),
+      });
+      orThrow(outcome);
+    },
+  }),
+
+  previewReport: request({
+    given: { label: word },
+    needs: ['tools'],
+    async handle(context, { label }): Promise<{ markdown: string; json: string }> {
+      const report = await reportNow(context, label);
+      return { markdown: reportMarkdown(report, context.brandName), json: reportJson(report) };
+    },
+  }),
+
+  copyReport: request({
+    given: { label: word },
+    needs: ['tools'],
+    handle: async (context, { label }): Promise<void> =>
+      context.desktop.copyText(reportMarkdown(await reportNow(context, label), context.brandName)),
+  }),
+
+  /** Gives the path, or undefined when the user picks none. */
+  saveReport: request({
+    given: { label: word },
+    needs: ['tools'],
+    async handle(context, { label }): Promise<string | undefined> {
+      const words = label.slice(0, 50).match(/[\p{L}\p{N}]+/gu) ?? [];
+      const defaultPath = `${[context.brandName ? 'setup' : 'patchbay', 'report', ...words].join('-')}.json`;
+      const path = await context.desktop.pickSavePath({ defaultPath, filters: REPORT_FILTERS });
+      if (path === undefined) return undefined;
+      await writeFile(path, reportJson(await reportNow(context, label)), { mode: 0o600 }).catch((error) =>
+        orThrow(systemFailure(error, 'The report could not be saved', path)),
+      );
+      return forDisplay(context, path);
+    },
+  }),
+};

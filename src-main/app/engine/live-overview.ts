@@ -1,0 +1,113 @@
+// The engine's one reading of the computer, and whether it is still current.
+
+import { isDeepStrictEqual } from 'node:util';
+import type { ProbeChoices } from '../../../src-preload/views.ts';
+import { type Reading, readOverview } from '../../core/operations/overview.ts';
+import type { Context } from './context.ts';
+import { type FileWatch, watchReads } from './file-watch.ts';
+import { type FoundAgents, type FullScan, scannerOf } from './handlers/scan.ts';
+import { perMount } from './request.ts';
+
+type Choices = ProbeChoices & { withProject: boolean };
+
+interface LiveOverview {
+  /** For the window. It also looks for agents again, unless the window asks because `hasChanged` told it to. */
+  refresh(choices: Choices): Promise<Reading>;
+  /** Whether a new reading could differ from the one that the window has. */
+  hasChanged(): Promise<boolean>;
+  /** The reading that the window has. */
+  shown(): Promise<Reading>;
+  /** The files as they are now. The agents' commands may not have answered yet, unless it waits for them. */
+  readNow(options?: { waitsForAgents: boolean }): Promise<Reading>;
+}
+
+interface WatchedReading {
+  reading: Reading;
+  watch: FileWatch;
+  found: FoundAgents;
+  /** Until then, a change to a busy file is no reason to read again. */
+  restsUntilMs: number;
+}
+
+/** Busy files may keep the engine reading for one part in this many of its time. */
+const REST_FACTOR = 20;
+const SHORTEST_REST_MS = 2000;
+/** A file that is being written in place cannot be parsed for a moment, which is no finding. */
+const HALF_WRITTEN_RETRIES = 3;
+
+function createLiveOverview(context: Context): LiveOverview {
+  const { machine, options } = context;
+  const salt = crypto.randomUUID();
+  /** Paths whose change left the overview as it was, such as a file in which an agent also keeps its history. */
+  const busy = new Set<string>();
+  let choices: Choices = { versionProbe: options.versionProbe !== false, statusCommands: false, withProject: false };
+  let scan: FullScan | undefined;
+  let latest: Promise<WatchedReading> | undefined;
+  /** The changed paths for which `hasChanged` last said yes. */
+  let reported: string[] | undefined;
+
+  const currentScan = (): FullScan => (scan ??= scannerOf(context).scanAll(choices));
+
+  async function read(retries = HALF_WRITTEN_RETRIES): Promise<WatchedReading> {
+    const { problem } = choices.versionProbe ? await machine.askShell() : {};
+    const found = await currentScan().soFar();
+    const isShellUnknown = await machine.isShellUnknown();
+    const known = { ...found, problems: problem ? [problem] : [], isShellUnknown, tests: context.tests };
+    const where = { definitions: options.definitions, project: choices.withProject ? context.project : undefined };
+    const watch = watchReads(await machine.current());
+    const startMs = performance.now();
+    const reading = await readOverview(watch.host, where, known, salt);
+    const endMs = performance.now();
+
+    const unreadable = reading.examination.inventory.files.filter((file) => !file.read.ok);
+    const changed = unreadable.length > 0 && retries > 0 ? await watch.changedPaths() : [];
+    if (unreadable.some(({ target }) => changed.includes(target))) return read(retries - 1);
+    return { reading, watch, found, restsUntilMs: endMs + Math.max(SHORTEST_REST_MS, (endMs - startMs) * REST_FACTOR) };
+  }
+
+  /** An overview that is the same keeps its time, so that the window has nothing to draw. */
+  async function readAgain(changed: readonly string[]): Promise<WatchedReading> {
+    const before = (await latest?.catch(() => undefined))?.reading.overview;
+    const next = await read();
+    if (!before || !isDeepStrictEqual({ ...next.reading.overview, time: before.time }, before)) return next;
+    for (const path of changed) busy.add(path);
+    return { ...next, reading: { ...next.reading, overview: before } };
+  }
+
+  // A window that opens on This computer needs its rows at once, so they are read while its page loads.
+  let early = options.startOnHome && options.manifest === undefined ? read().catch(() => undefined) : undefined;
+
+  async function earlyIfCurrent(first: NonNullable<typeof early>): Promise<WatchedReading> {
+    const watched = await first;
+    return watched && (await watched.watch.changedPaths()).length === 0 ? watched : read();
+  }
+
+  return {
+    async refresh(next) {
+      const isSame = isDeepStrictEqual(next, choices);
+      if (!isSame || !(early || reported)) scan = scannerOf(context).scanAll(next, isSame ? scan?.soFar() : undefined);
+      choices = next;
+      latest = early && isSame ? earlyIfCurrent(early) : readAgain(reported ?? []);
+      early = reported = undefined;
+      return (await latest).reading;
+    },
+    async hasChanged() {
+      const watched = await latest;
+      if (!watched) return true;
+      const changed = await watched.watch.changedPaths();
+      const isResting = performance.now() < watched.restsUntilMs;
+      const isDue =
+        changed.some((path) => !isResting || !busy.has(path)) ||
+        !isDeepStrictEqual(await currentScan().soFar(), watched.found);
+      if (isDue) reported = changed;
+      return isDue;
+    },
+    shown: async () => (await (latest ?? read())).reading,
+    async readNow({ waitsForAgents } = { waitsForAgents: false }) {
+      if (waitsForAgents) await currentScan().finished;
+      return (await read()).reading;
+    },
+  };
+}
+
+export const liveOverviewOf = perMount(createLiveOverview);

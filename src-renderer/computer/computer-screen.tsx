@@ -1,0 +1,103 @@
+import { Plus, RefreshCw } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { ScanOptions } from '../agents/scan-options.tsx';
+import { useFlow } from '../flow/store.ts';
+import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { UnusedNotice } from '../parts/unused-notice.tsx';
+import { Page } from '../shell/page.tsx';
+import { isChecking, useOverview } from '../state/overview.ts';
+import { usePickProject, useScan, useSession } from '../state/queries.ts';
+import { AgentCards } from './agent-cards.tsx';
+import { ExportButton } from './export-button.tsx';
+import { summaryOf } from './finding-groups.ts';
+import { Findings } from './findings.tsx';
+import { ReportDialog } from './report-dialog.tsx';
+import { ServerList } from './server-list.tsx';
+import { isInUse } from './status.ts';
+import { TestAllDialog } from './test-all-dialog.tsx';
+
+function ProjectButton(): ReactElement {
+  const { flow, dispatch } = useFlow();
+  const pick = usePickProject();
+  const leaveOut = (): void => dispatch({ type: 'set', values: { project: undefined } });
+  return (
+    <button type="button" className="link small" onClick={flow.project ? leaveOut : () => pick.mutate()}>
+      {flow.project ? `Leave out ${flow.project}` : 'Include a project…'}
+    </button>
+  );
+}
+
+export function ComputerScreen(): ReactElement {
+  const { flow, dispatch } = useFlow();
+  const { offer } = useSession();
+  const scan = useScan();
+  const { data: overview, error, isPlaceholderData, refetch } = useOverview();
+  const [dialog, setDialog] = useState<'report' | 'test'>();
+  const close = (): void => setDialog(undefined);
+  const openServer = (name: string): void => dispatch({ type: 'open-server', name });
+  // The scan has the agents' commands asked again, and the overview shares their answers.
+  const lookAgain = (): Promise<unknown> => Promise.all([scan.refetch(), refetch()]);
+  const isCurrent = overview !== undefined && !isPlaceholderData && !isChecking(overview);
+  const freshness = error ? '' : isCurrent ? 'Up to date with the files.' : 'Still checking.';
+  // The overview waits for the login shell, and the scan does not.
+  const agents = overview?.agents ?? scan.data?.agents;
+
+  return (
+    <Page
+      title="This computer"
+      lead={overview ? `${summaryOf(overview)} ${freshness}` : freshness}
+      tools={
+        <>
+          <button type="button" disabled={!overview} onClick={() => setDialog('report')}>
+            Save a report…
+          </button>
+          <button type="button" disabled={!overview?.servers.some(isInUse)} onClick={() => setDialog('test')}>
+            Test all…
+          </button>
+          {!offer && (
+            <button type="button" className="primary" onClick={() => dispatch({ type: 'open-wizard' })}>
+              <Plus aria-hidden className="icon" />
+              Add a server
+            </button>
+          )}
+        </>
+      }
+    >
+      <ErrorNotice error={error} onRetry={lookAgain} />
+      {overview && (
+        <Findings
+          overview={overview}
+          isUnfolded={flow.showsAllFindings === true}
+          onUnfold={(showsAllFindings) => dispatch({ type: 'set', values: { showsAllFindings } })}
+          onOpenServer={openServer}
+        />
+      )}
+      <section aria-label="Servers">
+        <div className="section-head">
+          <h2 className="group grow">Servers</h2>
+          <ProjectButton />
+          {!offer && overview?.servers[0] && <ExportButton />}
+        </div>
+        {overview && <ServerList overview={overview} onOpen={openServer} />}
+        {!overview && !error && <Waiting>Reading your agents’ settings…</Waiting>}
+      </section>
+      {agents && (
+        <AgentCards
+          agents={agents}
+          files={overview?.files ?? []}
+          tools={
+            <div className="icon-buttons">
+              <button type="button" aria-label="Look again" title="Look again" onClick={lookAgain}>
+                <RefreshCw aria-hidden className={scan.isFetching ? 'icon icon-busy' : 'icon'} />
+              </button>
+              <ScanOptions />
+            </div>
+          }
+        />
+      )}
+      {overview && <UnusedNotice />}
+      {overview && dialog === 'test' && <TestAllDialog overview={overview} onClose={close} />}
+      {overview && dialog === 'report' && <ReportDialog overview={overview} onClose={close} />}
+    </Page>
+  );
+}
