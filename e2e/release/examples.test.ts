@@ -7,7 +7,7 @@ import { sandbox } from '../support/test-sandbox.ts';
 import { releasedPath } from './releases.ts';
 import { STORED } from './stored-home.ts';
 
-/** A strict TypeScript project with today's examples. `scripts/doc-snippets.test.ts` compares them with the docs. */
+/** A strict TypeScript project with today's examples. `scripts/docs.test.ts` compares them with the docs. */
 const CONSUMER = path.join(ROOT, 'e2e/packages/consumer');
 const CONFIG = '# Mine\nmodel = "big"\n';
 

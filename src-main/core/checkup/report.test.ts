@@ -103,7 +103,7 @@ test('hostile text stays text, on screen and in Markdown', () => {
   expect(orThrow(open(withMessage('a'.repeat(1 << 20)))).findings[0].message).toHaveLength(8000);
 });
 
-test('the support guide lists every code, with its severity', () => {
-  const rows = read('docs/support.md').matchAll(/^\| `([\w-]+)` +\| (error|warning|info) +\| \S.+ \| \S.+ \|$/gm);
+test('the manual lists every code, with its severity', () => {
+  const rows = read('docs/findings.md').matchAll(/^\| `([\w-]+)` +\| (error|warning|info) +\| \S.+ \|$/gm);
   expect(Object.fromEntries([...rows].map(([, code, severity]) => [code, severity]))).toEqual(FINDING_CODES);
 });

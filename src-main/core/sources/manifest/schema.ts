@@ -20,17 +20,20 @@ const launch = {
   command: template
     .optional()
     .describe('A command name, or a path. One that starts with ./ is relative to the manifest.'),
-  args: z.array(argument).optional(),
-  env: z.record(z.string(), template).optional(),
+  args: z.array(argument).optional().describe('The command’s arguments.'),
+  env: z.record(z.string(), template).optional().describe('Its environment variables.'),
 };
 
 const input = z.strictObject({
-  id: inputId,
-  label: z.string().min(1),
-  type: z.enum(['text', 'secret', 'choice', 'boolean', 'number', 'file', 'folder']).optional(),
-  required: z.boolean().optional(),
-  default: z.union([z.string(), z.boolean(), z.number()]).optional(),
-  help: z.string().optional(),
+  id: inputId.describe('Its name in ${input:ID}.'),
+  label: z.string().min(1).describe('What the form calls it.'),
+  type: z
+    .enum(['text', 'secret', 'choice', 'boolean', 'number', 'file', 'folder'])
+    .optional()
+    .describe('By default, text. A file or folder must exist.'),
+  required: z.boolean().optional().describe('Refuses a blank answer.'),
+  default: z.union([z.string(), z.boolean(), z.number()]).optional().describe('It may use ${home}. A secret has none.'),
+  help: z.string().optional().describe('Shown with the field.'),
   link: z
     .string()
     .regex(/^https:\/\/\S+$/, 'must start with https://')
@@ -38,37 +41,40 @@ const input = z.strictObject({
     .describe('The page where the user gets it.'),
   pattern: z.string().min(1).optional().describe('A regular expression that the whole answer must match.'),
   message: z.string().min(1).optional().describe('What the user is told when the answer does not match the pattern.'),
-  min: z.number().optional(),
-  max: z.number().optional(),
+  min: z.number().optional().describe('The lowest number.'),
+  max: z.number().optional().describe('The highest number.'),
   multiple: z.boolean().optional().describe('Takes several values: an argument for each, or one variable with commas.'),
   choices: z
     .array(z.union([z.string(), z.strictObject({ value: z.string(), label: z.string() })]))
     .min(1)
-    .optional(),
+    .optional()
+    .describe('Texts, or objects with a value and a label.'),
   env: z
     .string()
     .optional()
-    .describe('The variable that the command line reads it from. By default PATCHBAY_INPUT_<ID>.'),
+    .describe('The variable that the command line reads it from. By default PATCHBAY_INPUT_ and its id in capitals.'),
 });
 
 const perPlatform = z.strictObject(launch).optional();
 
 const product = z.strictObject({
-  name: z.string().trim().min(1).max(60),
-  description: z.string().optional(),
+  name: z.string().trim().min(1).max(60).describe('What users call it.'),
+  description: z.string().optional().describe('Shown on the first step.'),
   icon: z
     .string()
     .regex(/\.(png|svg)$/i, 'must be a .png or .svg file')
     .optional()
-    .describe('Relative to the manifest.'),
+    .describe('A PNG or SVG of up to 1 MiB, relative to the manifest.'),
   accent: z
     .string()
     .regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as #3355dd')
-    .optional(),
+    .optional()
+    .describe('A colour, as #rrggbb.'),
   support: z
     .string()
     .regex(/^(https:\/\/|mailto:)\S+$/, 'must start with https:// or mailto:')
-    .optional(),
+    .optional()
+    .describe('An https or mailto address for “Get help”.'),
 });
 
 export const NAME_RULE = 'must be up to 64 letters, digits, dots, hyphens and underscores';
@@ -78,10 +84,10 @@ const serverFields = {
   platforms: z
     .strictObject({ darwin: perPlatform, linux: perPlatform, win32: perPlatform })
     .optional()
-    .describe('Each field given here replaces the general one whole.'),
-  url: template.optional(),
-  transport: z.enum(['http', 'sse']).optional(),
-  headers: z.record(z.string(), template).optional(),
+    .describe('For darwin, linux or win32: a command, args or env that replaces the general one whole.'),
+  url: template.optional().describe('A remote server’s address.'),
+  transport: z.enum(['http', 'sse']).optional().describe('By default, http.'),
+  headers: z.record(z.string(), template).optional().describe('Sent to a remote server.'),
 };
 const offered = {
   agents: z.array(z.string()).min(1).optional().describe('The agents to offer. By default, all.'),
@@ -89,7 +95,7 @@ const offered = {
     .array(z.enum(['user', 'project']))
     .min(1)
     .optional()
-    .describe('By default, both.'),
+    .describe('The scopes to offer: user, project, or by default both.'),
 };
 
 export const manifestV1Schema = z.strictObject({
@@ -116,17 +122,17 @@ const server = z.strictObject({
   agents: z.array(z.string()).min(1).optional().describe('The agents that get it. By default, all.'),
   folder: template.optional().describe('The folder that it starts in.'),
   startSeconds: z.number().positive().max(86_400).optional().describe('How long an agent waits for it to start.'),
-  blockedTools: tools.optional(),
+  blockedTools: tools.optional().describe('The tools that may not be used.'),
   allowedTools: tools.optional().describe('The only tools that may be used.'),
   oauth: z
     .strictObject({
-      clientId: template,
+      clientId: template.describe('The client’s id.'),
       redirectUri: z
         .string()
         .regex(/^https?:\/\/\S+$/, 'must be a web address, such as http://localhost:47900/callback')
         .optional()
         .describe('http://localhost:PORT/callback suits the most agents.'),
-      scopes: z.array(z.string().min(1)).min(1).optional(),
+      scopes: z.array(z.string().min(1)).min(1).optional().describe('The OAuth scopes to ask for.'),
     })
     .optional()
     .describe('For a remote server: the public client that you have registered for signing in.'),
@@ -145,10 +151,10 @@ export const manifestV2Schema = z.strictObject({
     .string()
     .regex(SETUP_ID, 'must be up to 200 letters, digits and . _ - @ /')
     .describe('Stays the same from one version of this file to the next.'),
-  product: product.optional(),
-  servers: z.record(z.string(), server),
+  product: product.optional().describe('How the setup presents itself.'),
+  servers: z.record(z.string(), server).describe('The servers, by name.'),
   skills: z.array(z.string().min(1)).max(100).optional().describe('Folders with a SKILL.md, relative to the manifest.'),
-  inputs: z.array(input).max(1000).optional(),
+  inputs: z.array(input).max(1000).optional().describe('What to ask the user.'),
   ...offered,
 });
 
