@@ -67,7 +67,7 @@ async function buildForNode(): Promise<void> {
     build: {
       ...common,
       ssr: true,
-      // For the worker's licences.
+      // Emits the file with the worker's licences.
       ssrEmitAssets: true,
       outDir: 'dist/library/node',
       rolldownOptions: { input: NODE_ENTRIES, external: PEERS, output },

@@ -93,7 +93,7 @@ function locate(): Runtime {
   return fallback;
 }
 
-/** Says on standard error which one it is. */
+/** Prints the Electron that it chose to standard error. */
 export function findElectron(): Runtime {
   const runtime = locate();
   const sources = {
@@ -122,7 +122,7 @@ function requirePackages(packages: readonly string[]): void {
 }
 
 export interface Stage {
-  /** Variables that lead Electron to a display. */
+  /** The environment variables that give Electron a display. */
   env: Record<string, string>;
   flags: string[];
   close(): void;

@@ -1,11 +1,11 @@
 // The real agents that the tests run, by catalog id. The table of agents in docs/ takes its versions from here.
 
 export interface PinnedClient {
-  /** Its makers' npm package. */
+  /** The agent's official npm package. */
   package: string;
   version: string;
   command: string;
-  /** It does not start on Node.js 20. */
+  /** The agent does not start on Node.js 20. */
   needsNewNode?: boolean;
   /** Versions of its dependencies, where it does not start with the newest. */
   alsoPinned?: Record<string, string>;

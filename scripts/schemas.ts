@@ -26,13 +26,13 @@ const SCHEMAS: Record<string, z.ZodType> = {
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-/** Programs read the manifest's `properties`, so the fields of every version also stand at the top. */
+/** Programs read the manifest schema's `properties`, so the fields of every version are repeated at the top level. */
 function withAllFields(schema: JsonSchema): JsonSchema {
   const fields = Object.assign({}, ...(schema.anyOf ?? []).map(({ properties }) => properties));
   return { ...schema, type: 'object', properties: { ...fields, version: { enum: [1, 2] } } };
 }
 
-/** As input, so that an object is open to fields that a later release adds, unless it is strict on purpose. */
+/** Generated as input schemas, so that objects allow fields from a later release unless they are strict on purpose. */
 export function schemaFiles(): [path: string, text: string][] {
   return Object.entries(SCHEMAS).map(([name, schema]) => {
     const json = z.toJSONSchema(schema, { target: 'draft-2020-12', io: 'input' });

@@ -93,6 +93,11 @@ test('list names a file that it cannot read, and goes on', async () => {
   expect(problems).toMatchObject([{ code: 'syntax', path: box.at(FILES.cursor) }]);
 });
 
+test('list does not say that there is no server when a file could not be read', async () => {
+  const { stdout } = await sandbox({ [FILES.cursor]: '{' }).cli(['list']);
+  expect(stdout).toMatch(/^No server was found in the files that could be read\.\n~\/\.cursor\/mcp\.json: /);
+});
+
 test('a proxy is used, and a private certificate is named until it is trusted', async () => {
   const box = sandbox();
   const [gateway, own] = [await proxy(), await privateServer(box)];

@@ -20,7 +20,7 @@ export interface BrandFlags {
 }
 
 export interface Brand {
-  /** In menus, and the user-data folder's name. */
+  /** Shown in menus. It also names the user-data folder. */
   name: string;
   /** Names the executable, the package and the desktop entry. */
   id: string;

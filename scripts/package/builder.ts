@@ -95,7 +95,7 @@ function configurationOf({ brand, vendor, runtime, work }: Job): Configuration {
     electronFuses: FUSES,
     electronLanguages: ['en', 'en-US'],
     publish: null,
-    // False tells it that there are no modules to install or collect.
+    // Returning false tells electron-builder that there are no modules to install or collect.
     beforeBuild: async () => false,
     // This runs before signing, so a vendor's programs are signed with the app.
     afterPack: async ({ packager, appOutDir }) => {

@@ -76,7 +76,7 @@ export function buildDeb(brand: Brand, app: string, work: string): string {
   fs.renameSync(app, place(`opt/${id}`));
   write(`opt/${id}/bin/${id}`, launcher(brand));
   fs.chmodSync(place(`opt/${id}/bin/${id}`), 0o755);
-  // Relative, so that it also leads there in an unpacked copy.
+  // The link is relative, so that it also works in an unpacked copy.
   fs.symlinkSync(`../../opt/${id}/bin/${id}`, place(`usr/bin/${id}`));
   const kind = extname(brand.linuxIcon).toLowerCase();
   // A theme has folders only for certain sizes, while pixmaps takes any.

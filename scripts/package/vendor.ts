@@ -15,7 +15,7 @@ export interface Vendor {
   recipe: Recipe;
   /** Absent for a plugin, which is its whole folder. */
   file?: string;
-  /** All of it is shipped. A bundle and a server.json stand alone. */
+  /** The whole folder is shipped. A bundle or a server.json has no folder. */
   folder?: string;
   /** Relative to the folder, parents first. */
   entries: string[];
@@ -134,7 +134,7 @@ export function copyVendor({ recipe, file, folder = '', entries }: Vendor, desti
     else if (stats.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(from), to);
     else fs.copyFileSync(from, to);
   }
-  // The folder may hold other sources too, which would be taken first.
+  // The folder may hold other sources, which the app would otherwise find first.
   const name = PACKAGED_NAMES[recipe.origin === 'plugin' || recipe.origin === 'bundle' ? recipe.origin : 'manifest'];
   const names = Object.values(PACKAGED_NAMES);
   for (const earlier of names.slice(0, names.indexOf(name))) fs.rmSync(join(destination, earlier), { force: true });

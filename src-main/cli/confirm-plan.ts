@@ -11,7 +11,7 @@ export interface WriteFlags {
   dryRun?: boolean;
   yes?: boolean;
   verbose?: boolean;
-  /** Like a dry run, but anything to change is a failure. */
+  /** Like a dry run, but the command fails if there is anything to change. */
   check?: boolean;
 }
 
@@ -21,7 +21,7 @@ async function isConfirmed(context: CommandContext, ready: number, steps: number
   return flags.yes || (ready + steps > 0 && canAsk(context) && ask(context, question));
 }
 
-/** After a test that fails, a person on a terminal may still have the files written. */
+/** After a failed test, a user on a terminal can choose to write the files anyway. */
 async function apply(context: CommandContext, plan: Plan, flags: WriteFlags): Promise<Applied> {
   const options = { onStale: 'replan', signal: context.signal } as const;
   if (!plan.preparations?.length) return applyPlan(context.host, plan, options);

@@ -31,7 +31,7 @@ export function trustProjectFlag(): Option {
 
 export function withAnswerFlags(command: Command): Command {
   return command
-    .addOption(repeatable('--input <id=value>', 'an answer to one of its inputs or examples, but never a secret'))
+    .addOption(repeatable('--input <id=value>', 'an answer to one of its inputs or placeholders, but never a secret'))
     .option('--inputs-stdin', 'read the answers, secrets too, as a JSON object from standard input');
 }
 
@@ -70,7 +70,7 @@ export function withServerFlags(command: Command): Command {
       'a bundle, a setup.json, a server.json, a plugin’s folder, or a server’s instructions; - for standard input',
     )
     .option('--pick <number>', 'which of several servers in the file', wholeNumber)
-    .option('--as-given', 'what looks like an example, or like no server, is meant as it is')
+    .option('--as-given', 'take it as it is, even if it looks like a placeholder or not like a server')
     .addOption(new Option('--transport <kind>', 'for --url (default: http)').choices(['http', 'sse']));
 }
 

@@ -9,7 +9,7 @@ const root = join(__dirname, '..');
 const { name, version, bin } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const command = process.env.npm_command === 'exec' ? `npx ${name}` : (Object.keys(bin)[0] as string);
 
-// Wherever npm has put this package, it may go again.
+// npm may delete this package, as from npx's cache, so its files are copied to the data folder.
 void runSetup({
   source: findPackagedSource(root) ?? root,
   command,

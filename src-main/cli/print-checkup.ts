@@ -18,11 +18,11 @@ type Group<T> = [T, ...T[]];
 interface Printing {
   context: CommandContext;
   checkup: Checkup;
-  /** Nothing is grouped. */
+  /** Prints each entry separately. */
   verbose?: boolean;
 }
 
-/** By `doctor --fix`. */
+/** Whether `doctor --fix` repairs the finding. */
 export function isFixable({ fix, isFixOptional }: Finding): boolean {
   return fix !== undefined && !isFixOptional;
 }

@@ -14,13 +14,13 @@ import {
 import { type CommandContext, keyboardOf, plain, print } from './terminal.ts';
 
 /** More optional settings than this are offered as a list, and not asked one by one. */
-const MOST_OPTIONAL_QUESTIONS = 4;
+const MAX_OPTIONAL_QUESTIONS = 4;
 
 function streams(context: CommandContext): { input: NodeJS.ReadStream; signal: AbortSignal } {
   return { input: keyboardOf(context), signal: context.signal };
 }
 
-/** A prompt takes Ctrl-C as a key, so no signal comes. */
+/** A prompt reads Ctrl-C as a key, so there is no SIGINT to abort on. */
 async function reply<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
   const value = await prompt;
   if (isCancel(value)) throw new DOMException('The question was cancelled.', 'AbortError');
@@ -55,7 +55,7 @@ function questionFor(recipe: Recipe, { id, label, help, link, required, found }:
     .join('\n   ');
 }
 
-/** One on each line, until an empty one. */
+/** Asks for values one at a time, until the answer is empty. */
 async function askSeveral(context: CommandContext, message: string, presets = ''): Promise<string> {
   const values: string[] = [];
   for (;;) {
@@ -87,12 +87,12 @@ function askOnce(context: CommandContext, input: Input, message: string): Promis
 function wantsAsGiven(context: CommandContext, message: string): Promise<boolean> {
   const options = [
     { value: false, label: 'Type it again' },
-    { value: true, label: 'It is not an example: keep it as it is' },
+    { value: true, label: 'It is not a placeholder: keep it as it is' },
   ];
   return reply(select({ ...streams(context), message, options }));
 }
 
-/** Asks until the answer can be used, or the person overrules the guess that it is an example. */
+/** Asks until the answer can be used, or the user says that it is not a placeholder. */
 async function askFor(
   context: CommandContext,
   recipe: Recipe,
@@ -109,7 +109,7 @@ async function askFor(
 }
 
 async function chooseOptional(context: CommandContext, inputs: readonly Input[]): Promise<readonly Input[]> {
-  if (inputs.length <= MOST_OPTIONAL_QUESTIONS) return inputs;
+  if (inputs.length <= MAX_OPTIONAL_QUESTIONS) return inputs;
   const options = inputs.map(({ id, label }) => ({ value: id, label: plain(context, label) }));
   const message = 'Which optional settings do you want to give? Space ticks one, and Enter goes on.';
   const ids = await reply(multiselect({ ...streams(context), message, options, required: false, maxItems: 12 }));

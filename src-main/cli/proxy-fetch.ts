@@ -1,4 +1,4 @@
-// Node's own `fetch` takes no notice of the variables that name a proxy.
+// Node's own `fetch` ignores HTTP_PROXY and HTTPS_PROXY.
 import type { Environment } from '../core/operations/index.ts';
 
 export async function fetchByProxy(env: Environment, request: Request): Promise<Response> {

@@ -8,7 +8,7 @@ export type { Vendor };
 export interface RunSetupOptions extends Vendor {
   /** What a person types to get here, such as `acme setup`. Help and advice use it. */
   command: string;
-  /** The words that follow it. */
+  /** The arguments after the command. */
   args: readonly string[];
   /** By default, the process's own. It is never changed. */
   env?: Environment;

@@ -25,13 +25,13 @@ export interface CommandLine {
   env: Environment;
   /** What a person types to start it. */
   command: string;
-  /** It may give the context its brand. */
+  /** A vendor's program also sets `context.brand`. */
   loadProgram(context: CommandContext): Program | Promise<Program>;
 }
 
 function terminalHost(env: Environment): Host {
   return {
-    // With no working folder, a command is refused before it could use this one.
+    // If the working folder has been deleted, every command is refused before it uses this fallback.
     ...createBlockingHost({ env, cwd: workingFolder().ok ? undefined : '/' }),
     fetch: async (request) => (await import('./proxy-fetch.ts')).fetchByProxy(env, request),
   };

@@ -52,7 +52,7 @@ export function printJson(value: unknown): void {
   writeJsonText(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Text from files and paths, made short and unable to steer the terminal. */
+/** Makes text from a file or a path safe to print: the home as `~`, and control characters spelled out. */
 export function plain({ host }: CommandContext, text: string): string {
   return showOnOneLine(withTilde(host, text));
 }

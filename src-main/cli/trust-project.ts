@@ -5,7 +5,7 @@ import { ask, type CommandContext, canAsk, plain, print } from './terminal.ts';
 
 export interface TrustFlags {
   trustProject?: boolean;
-  /** It agrees to the changes that were shown, and not to a project's commands. */
+  /** `--yes` agrees to the changes that were shown, not to starting a project's commands. */
   yes?: boolean;
 }
 

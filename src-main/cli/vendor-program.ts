@@ -39,7 +39,7 @@ function withRecipe(recipe: Recipe, { define, run }: RecipeCommand): Subcommand 
   return { define: (command) => define(command, recipe), run: (context, flags) => run(context, recipe, flags) };
 }
 
-/** It also gives the context its brand. */
+/** Also sets `context.brand`. */
 export async function vendorProgram(vendor: Vendor, context: CommandContext): Promise<Program> {
   const { host } = context;
   const recipe = withOwnVariables(host, orThrow(await readRecipe(host, vendor.source, vendor)));

@@ -8,9 +8,9 @@ import { endProcessTree } from '../../core/operations/index.ts';
 const IS_CLOSED = 0;
 /** Set while a process may exist whose id is not yet in the table. */
 const IS_STARTING = 1;
-/** From here on, a slot holds an id, or 0 when it is free. */
+/** Each slot from this index on holds a process id, or 0 when it is free. */
 const FIRST_ID = 2;
-/** Far more than run at once. */
+/** Far more slots than there are processes at any one time. */
 const SLOTS = 1024;
 const START_WAIT_MS = 1000;
 

@@ -35,7 +35,7 @@ function printUnused(context: CommandContext, unused: readonly UnusedInstall[]):
   );
 }
 
-/** `--yes` alone deletes no data. A person on a terminal is asked about each server's. */
+/** `--yes` alone deletes no data. On a terminal, the user is asked about each server's data. */
 async function dataToDelete(
   context: CommandContext,
   unused: readonly UnusedInstall[],

@@ -18,17 +18,17 @@ function taskOf(name: string, flags: CopyFlags): Task {
   const [agents, source] = [namedAgents(flags), { agent: flags.source }];
   if (!flags.align)
     return { kind: 'copy', name, source, agents: agents ?? wrongUse('Say where to copy it.', 'Add --agent ID.') };
-  if (flags.source === undefined) wrongUse('Say which copy the others should be like.', 'Add --source ID.');
+  if (flags.source === undefined) wrongUse('Say which agent’s entry the others should match.', 'Add --source ID.');
   return { kind: 'align', name, source, agents };
 }
 
 export function define(command: Command): void {
   withChangeFlags(withKeyFlag(withServerName(command)), 'with --align, every agent that has it')
     .description('give other agents a server that one has, with its limits')
-    .option('--source <id>', 'the agent to take it from, when its copies differ')
+    .option('--source <id>', 'the agent to take it from, when agents’ entries differ')
     .option('--replace', 'replace a different server of the same name')
     .option('--allow-all-tools', 'also to an agent that cannot block the tools that the source blocks')
-    .option('--align', 'make the copies that are there the same as the source, and add none')
+    .option('--align', 'make the existing entries match the source, and add none')
     .addHelpText(
       'after',
       examples(command, 'copy notes --agent codex --agent zed', 'copy notes --source cursor --align'),

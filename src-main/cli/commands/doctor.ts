@@ -43,7 +43,7 @@ export interface DoctorFlags extends ProbeFlags, TrustFlags, WriteFlags {
   followSymlinks?: boolean;
 }
 
-/** As it comes, since a server may be waiting for the user to sign in. Each line is shown once. */
+/** Prints servers' output as it arrives, since one may be waiting for the user to sign in. Each line is shown once. */
 function outputPrinter(context: CommandContext): (launch: string, output: string) => void {
   const shown = new Set<string>();
   return (launch, output) => {
@@ -95,7 +95,7 @@ async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<numb
   const examination = await runCheckup(context, flags, false);
   context.signal.throwIfAborted();
   const plan = await planFixAll(context.host, examination, { followLinks: flags.followSymlinks });
-  if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${ownName(context)} can fix.`);
+  if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${ownName(context)} can repair.`);
   return confirmAndApply(context, plan, flags, { version: 2 });
 }
 
@@ -119,7 +119,7 @@ function checkFlags({
 export function define(command: Command): void {
   withWriteFlags(withProbeFlags(command))
     .description('find out why a server does not work; changes no config without --fix')
-    .option('--fix', 'offer every repair whose meaning is plain, as one change')
+    .option('--fix', 'offer every safe repair, as one change')
     .option('--follow-symlinks', 'with --fix: edit the target of a symbolic link')
     .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'all'))
     .option('--project <folder>', 'also check that project’s files')
@@ -136,7 +136,7 @@ export function define(command: Command): void {
     .addHelpText('after', examples(command, 'doctor', 'doctor --fix', 'doctor --start-servers --report report.json'));
 }
 
-/** With --fix, the checkup is of what is left afterwards, and the JSON is that of the changes. */
+/** With --fix, the checkup runs after the repairs, and the JSON output describes the changes. */
 export async function run(context: CommandContext, flags: DoctorFlags): Promise<number> {
   checkFlags(flags);
   const fixing = flags.fix ? await fixAll(context, flags) : EXIT.done;
@@ -149,7 +149,7 @@ export async function run(context: CommandContext, flags: DoctorFlags): Promise<
 
   const report = (): Checkup => branded(context, reportOf(context.host, examination, flags.label));
   const printing = { context, checkup: branded(context, checkup), verbose: flags.verbose };
-  // A dry run has just shown the fixes, and lists only what they would leave.
+  // A dry run has just shown the repairs, so list only the findings that would remain.
   const left = printing.checkup.findings.filter(
     (finding) => finding.severity !== 'info' && !(flags.dryRun && isFixable(finding)),
   );

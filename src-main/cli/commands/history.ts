@@ -10,7 +10,7 @@ function localTime(iso: string): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-/** For a file, a switch is only an update, so the servers' own action is named where they all agree on one. */
+/** A switch is stored as an update of the file. Call it a switch when every server was switched the same way. */
 function changeWord(servers: HistoryItem['servers'], fileAction: string): string {
   if (servers.length > 0 && servers.every(({ action }) => action === 'switch-on')) return 'switch on';
   if (servers.length > 0 && servers.every(({ action }) => action === 'switch-off')) return 'switch off';

@@ -18,7 +18,9 @@ export async function run(context: CommandContext, flags: { project?: string; ve
   if (context.json) printJson({ schema: 'patchbay.servers/v1', servers, problems } satisfies ServersOutput);
   else
     print(
-      ...serverTable(context, servers, flags.verbose),
+      ...(servers.length === 0 && problems.length > 0
+        ? ['No server was found in the files that could be read.']
+        : serverTable(context, servers, flags.verbose)),
       ...new Set(servers.flatMap(({ held }) => (held?.code === 'folder-moved' ? [problemText(context, held)] : []))),
       ...problems.map(
         (problem) => `${paint('yellow', plain(context, `${problem.path}:`))} ${problemText(context, problem)}`,

@@ -17,7 +17,7 @@ export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
   resolve: boolean;
 }
 
-/** On a terminal it is asked for, so that it does not show while it is typed. */
+/** On a terminal, prompt for the secret, so that it is hidden while it is typed. */
 async function secretValue(context: CommandContext, name: string): Promise<string> {
   const text = canAsk(context)
     ? await (await import('../prompts.ts')).askSecret(context, `The new value of ${name}`)

@@ -45,7 +45,7 @@ export async function respond(host: Host, input: Uint8Array): Promise<Response> 
   const parsed = requestSchema.safeParse(data);
   if (!parsed.success) {
     const { issues } = parsed.error;
-    // A path stops at the server's field: a bad key of `env` is often a whole NAME=secret.
+    // Cut the path at the server's field, since a bad key of `env` is often a whole NAME=secret.
     const message = issues
       .map((issue) => `${issue.path.slice(0, 2).join('.') || 'request'}: ${issue.message}`)
       .join('; ');

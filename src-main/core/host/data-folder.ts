@@ -11,23 +11,23 @@ export function installFolder(host: ReadHost, id: string): string {
   return pathsOf(host).join(dataFolder(host), id);
 }
 
-/** The ids of the installs that a text leads into: a path, a PATH, or a whole file with its escapes. */
+/** The ids of the installs whose folders a text mentions. The text may be a path, a PATH, or a whole file. */
 export function installIdsIn(text: string): string[] {
   return [...text.matchAll(/[\\/]patchbay[\\/]+installed[\\/]+(\w[\w.-]*)/gi)].map((match) => match[1] as string);
 }
 
-/** The same for an entry, or any other data. */
+/** The ids of the installs that an entry, or any other data, mentions. */
 export function installIdsInData(data: unknown): string[] {
   if (typeof data === 'string') return installIdsIn(data);
   return typeof data === 'object' && data !== null ? Object.values(data).flatMap(installIdsInData) : [];
 }
 
-/** The folder that a plugin may write to. It stands apart from its install's receipt. */
+/** The folder that a plugin may write to. The install's receipt is outside it. */
 export function pluginDataFolder(host: ReadHost, install: string): string {
   return pathsOf(host).join(install, 'data');
 }
 
-/** Beside the data folder. It has the notes on where servers' data was taken. */
+/** The folder, beside the data folder, that records where servers' data was copied. */
 export const MOVES_FOLDER = 'data-moves';
 
 export function movesFolder(host: ReadHost): string {

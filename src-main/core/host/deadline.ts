@@ -1,4 +1,4 @@
-// Given more than this, a timer fires at once.
+// `setTimeout` fires at once when given a longer delay.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function setDeadline(onReached: () => void, timeoutMs: number): NodeJS.Timeout {

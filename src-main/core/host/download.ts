@@ -9,17 +9,17 @@ export interface DownloadOptions {
   signal?: AbortSignal;
   /** `total` is absent when the server does not say. */
   onProgress?(received: number, total: number | undefined): void;
-  /** How long it may go without a byte. */
+  /** How long the download may stall. */
   stallMs?: number;
 }
 
 const STALL_MS = 30_000;
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 const TRY_AGAIN = 'Check the connection to the internet, then try again.';
 
 export const CANCELLED = fail('cancelled', 'This was cancelled.', 'Start it again when you are ready.');
 
-/** The part of an address that may be shown. A mirror's may hold a password. */
+/** The part of an address that may be shown. A mirror's address may hold a password. */
 export function originOf(address: string): string {
   return URL.canParse(address) ? new URL(address).host : 'an address that is not valid';
 }
@@ -47,12 +47,12 @@ function request(host: ReadHost, url: URL, signal: AbortSignal): Promise<Respons
 
 async function follow(host: ReadHost, start: URL, signal: AbortSignal): Promise<Outcome<Response>> {
   let url = start;
-  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const response = await request(host, url, signal);
     if (response.ok) return succeed(response);
     const location = response.headers.get('location');
     if (response.status === 404) {
-      // Some mirrors take a key as a folder's name, so only the file's is shown.
+      // Some mirrors have a key in their path, so show only the file's name.
       const name = url.pathname.split('/').at(-1) || 'that file';
       return fail('download-not-found', `${url.host} does not have ${name} (HTTP 404).`, 'Check the address.');
     }
@@ -85,7 +85,7 @@ export async function download(host: ReadHost, address: string, options: Downloa
     if (!response.ok) return response;
     isConnected = true;
     const { headers, body } = response.value;
-    // The length of a compressed answer is not that of what arrives here.
+    // Content-Length of a compressed response differs from the decoded size.
     const total = (!headers.has('content-encoding') && Number(headers.get('content-length'))) || undefined;
     if ((total ?? 0) > maxBytes) return tooLarge;
     const parts: Uint8Array[] = [];

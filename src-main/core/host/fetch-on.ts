@@ -6,7 +6,7 @@ import type { ReadHost } from './host.ts';
  */
 const requestsByBody = new WeakMap<ReadableStream, Request>();
 
-/** A host need not say how it reaches the network. Node's own `fetch` is the default. */
+/** Uses the host's `fetch`, or else Node's. */
 export async function fetchOn(host: ReadHost, address: string | URL, init: RequestInit): Promise<Response> {
   if (!host.fetch) return fetch(address, init);
   const request = new Request(address, init);

@@ -4,7 +4,7 @@ import { INSTALL_FOLDERS } from './install-folders.ts';
 import { findAll, type PathSpec } from './path-template.ts';
 
 export interface CommandMatch {
-  /** As found, before any link is followed. */
+  /** The path as it was found, with links not resolved. */
   path: string;
   realPath: string;
   onPath: boolean;
@@ -14,7 +14,7 @@ export interface CommandMatch {
 export interface CommandFinder {
   /** Every distinct program of that name, PATH first. */
   find(name: string, moreFolders?: readonly string[]): Promise<CommandMatch[]>;
-  /** A finder for these folders alone, which lists none of them again. */
+  /** A finder that searches only these folders, and shares this one's cache. */
   within(searchPath: readonly string[]): CommandFinder;
   /** Folders that exist but could not be searched. */
   unreadable: Set<string>;
@@ -45,7 +45,7 @@ function fileNamesFor(host: ReadHost, name: string): string[] {
 }
 
 async function matchAt(host: ReadHost, path: string): Promise<CommandMatch[]> {
-  // An app's alias, such as the Store's Python, starts though it cannot be inspected.
+  // A Windows app alias, such as the Store's Python, can be started although `stat` fails on it.
   const mayBeAlias = host.platform === 'win32' && /\\Microsoft\\WindowsApps\\/i.test(path);
   const info = await host.files.stat(path).catch((error) => {
     if (mayBeAlias && errorCode(error) === 'EACCES') return { kind: 'file', mode: 0 };
@@ -105,7 +105,7 @@ export function createCommandFinder(
     const folders = [...new Set([...searchPath, ...moreFolders, ...(await usual)])];
     const contents = await Promise.all(folders.map((folder) => cached(cache.listings, folder, () => list(folder))));
     const files = fileNamesFor(host, name);
-    // A folder that cannot be listed may still let a known name through.
+    // A folder that cannot be listed may still allow a lookup by name.
     const looks = folders.flatMap((folder, index) =>
       files.filter((file) => contents[index]?.has(fold(file)) ?? true).map((file) => look(name, folder, file)),
     );

@@ -11,7 +11,7 @@ export function removeTree(folder: string): Promise<void> {
 
 /**
  * Copies a file or a link with its mode. Where the disk can, the two share their blocks. The copy has today's time,
- * since in a folder with no list of its files an earlier one would pass for a part of the package.
+ * since, in an install with no file list, an older file would be taken for part of the package.
  */
 export function copyFile(from: string, to: string): Promise<void> {
   return fs.cp(from, to, { verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE });
@@ -33,7 +33,7 @@ export async function sizeOfTree(folder: string): Promise<number> {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-/** A link is left alone, since it may lead to what is rightly root's. */
+/** Skips links, since they may point to files that should belong to root. */
 async function giveToFolderOwner(folder: string, withContents: boolean): Promise<void> {
   if (process.geteuid?.() !== 0 || !(await quietly(fs.lstat(folder)))?.isDirectory()) return;
   const { uid, gid } = await fs.stat(dirname(folder));
@@ -42,12 +42,12 @@ async function giveToFolderOwner(folder: string, withContents: boolean): Promise
   await Promise.all([folder, ...contents].map((path) => quietly(fs.lchown(path, uid, gid))));
 }
 
-/** What root has had a program make in a user's folder must be that user's. */
+/** When running as root, gives the files that an installer made to the owner of the user's folder. */
 export function giveTreeToFolderOwner(folder: string): Promise<void> {
   return giveToFolderOwner(folder, true);
 }
 
-/** The same for a folder some way down, whose parents the program may have made too. */
+/** Also changes the owner of the folder's parents, which the installer may have made too. */
 export async function giveTreeUnder(top: string, names: readonly string[]): Promise<void> {
   for (let depth = 1; depth <= names.length; depth++)
     await giveToFolderOwner(join(top, ...names.slice(0, depth)), depth === names.length);
@@ -56,7 +56,7 @@ export async function giveTreeUnder(top: string, names: readonly string[]): Prom
 /** Leaves out the archive's top folder. False when it is damaged, or a path or a link leads out of `folder`. */
 export async function unpackTar(bytes: Uint8Array, folder: string): Promise<boolean> {
   const { extract } = await import('tar');
-  // Without waiting for each write, a fault would be reported while files are still being made.
+  // Wait for each write, or an error would be reported while files are still being created.
   const unpacking = extract({ cwd: folder, strip: 1, strict: true, preserveOwner: false, sync: true });
   try {
     await pipeline(Readable.from(piecesOf(bytes)), unpacking as unknown as NodeJS.WritableStream);

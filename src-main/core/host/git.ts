@@ -8,9 +8,9 @@ const MAX_INDEX_BYTES = 256 << 20;
 interface Repository {
   /** The folder that is checked out. */
   top: string;
-  /** Where its index is. */
+  /** The folder with the index. */
   own: string;
-  /** Where its settings are. A worktree shares that with its main repository. */
+  /** The folder with the config, which a worktree shares with its main repository. */
   common: string;
 }
 
@@ -44,7 +44,7 @@ async function isTracked(host: ReadHost, { own }: Repository, name: string): Pro
     const bytes = await quietly(host.files.read(join(own, part), MAX_INDEX_BYTES));
     if (!bytes || (bytes[7] ?? 0) > 3) return true;
     const index = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    // A whole name follows its length, or the zero that ends its extended flags.
+    // In the index, a path comes right after its length, or after the zero that ends its extended flags.
     for (let at = index.indexOf(wanted); at !== -1; at = index.indexOf(wanted, at + 1))
       if ([(wanted.length - 1) & 0xff, 0].includes(index[at - 1] ?? -1)) return true;
   }
@@ -80,7 +80,7 @@ async function isIgnored(host: ReadHost, repository: Repository, name: string): 
   for (let end = 1; end <= steps.length; end++) {
     layers.push({ depth: end - 1, rules: rulesOf(await read(host, top, ...steps.slice(0, end - 1), '.gitignore')) });
     const verdicts = layers.map(({ depth, rules }) => {
-      // The folders on the way are known not to be ignored, whatever this layer alone says of them.
+      // The parent folders are already known not to be ignored, so this file's rules must not exclude them.
       const way = steps.slice(depth, end - 1).map((_, index) => `!/${'*/'.repeat(index + 1)}`);
       return rulesOf()
         .add(rules)

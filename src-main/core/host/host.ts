@@ -15,7 +15,7 @@ export interface FileInfo {
   modifiedMs: number;
 }
 
-/** A missing path gives undefined. Any other fault rejects with an error that has a system `code`. */
+/** A missing path gives undefined. Any other failure rejects with an error that has a system `code`. */
 export interface FileReader {
   stat(path: string): Promise<FileInfo | undefined>;
   /** Like `stat`, without following a link at the end of the path. */
@@ -24,7 +24,7 @@ export interface FileReader {
   read(path: string, maxBytes: number): Promise<Uint8Array | undefined>;
   /** The first bytes of a regular file. */
   readStart(path: string, length: number): Promise<Uint8Array | undefined>;
-  /** Bytes from within a regular file. By default, all that stands before them is read too. */
+  /** A range of a regular file. Without this method, the file is read from its start. */
   readAt?(path: string, offset: number, length: number): Promise<Uint8Array | undefined>;
   list(path: string): Promise<string[] | undefined>;
   realPath(path: string): Promise<string | undefined>;
@@ -118,7 +118,7 @@ export interface ReadHost {
   trackProcess?: ProcessTracker;
   /** Reaches a remote server for a test, or a download. By default, the platform's own `fetch`. */
   fetch?(request: Request): Promise<Response>;
-  /** The proxy that the system has for an address, for npm and uv, which know only the environment's. */
+  /** The system's proxy for an address. It is passed to npm and uv, which read only environment variables. */
   proxyFor?(address: string): Promise<string | undefined>;
 }
 
@@ -153,13 +153,13 @@ function isSystemError(error: unknown): error is Error & { code: string } {
   return error instanceof Error && 'code' in error && typeof error.code === 'string';
 }
 
-/** The system's code for a fault. An error without one is a bug, and is thrown on. */
+/** The code of a system error. Any other error is a bug, and is rethrown. */
 export function errorCode(error: unknown): string {
   if (!isSystemError(error)) throw error;
   return error.code;
 }
 
-/** For a look at the disk where "could not tell" may count as "not there". */
+/** Turns a system error into undefined, for reads where unreadable may count as missing. */
 export async function quietly<T>(attempt: Promise<T>): Promise<T | undefined> {
   try {
     return await attempt;

@@ -23,7 +23,7 @@ export async function readLoginEnvironment(
   const shell = variable(host, 'SHELL');
   if (host.platform === 'win32' || shell === undefined) return succeed(host.env);
 
-  // Start-up files print banners, so the answer is framed.
+  // Start-up files print banners, so the output is framed by markers.
   const marker = `patchbay${Math.random().toString(36).slice(2)}`;
   const script = `/bin/sh -c 'printf ${marker}; /usr/bin/env -0; printf ${marker}'`;
   const args = [...flagsFor(pathsOf(host).basename(shell)), script];

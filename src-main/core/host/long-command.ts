@@ -5,11 +5,11 @@ import { startOn } from './start-on.ts';
 
 export interface Watching {
   signal?: AbortSignal;
-  /** It is ended when it prints nothing for this long. */
+  /** The command is ended when it prints nothing for this long. */
   silenceMs: number;
   /** Gets the end of all that it has printed so far. */
   onPrint?(printed: string): void;
-  /** Is typed at once. With it the input stays open, since some programs give up when that ends. */
+  /** Written to standard input at once. The input then stays open, since some programs exit when it closes. */
   input?: string;
 }
 

@@ -25,7 +25,7 @@ async function readPropertyList(host: ReadHost, path: string): Promise<ManagedSe
   return json === undefined ? [] : [{ path, json }];
 }
 
-/** The one that wins comes first. */
+/** Highest priority first. */
 export async function readManagedSettings(
   host: ReadHost,
   { registry, domain }: { registry?: string; domain?: string },

@@ -70,7 +70,7 @@ function createReader(calls: SystemCalls): FileReader {
 }
 
 function createWriter(calls: SystemCalls): FileWriter {
-  /** What root makes in a user's folder must be that user's, or their own programs could not open it. */
+  /** When running as root, gives a new file to its folder's owner, whose programs could not open it otherwise. */
   async function giveToFolderOwner(path: string): Promise<void> {
     if (process.geteuid?.() !== 0) return;
     const folder = await calls.stat(dirname(path));

@@ -43,7 +43,7 @@ export function createHost(options: HostOptions): Host {
   return hostWith(nodeFiles(), options);
 }
 
-/** Its calls to the disk hold up the thread, which is quicker where no window has to keep answering. */
+/** A host with synchronous file calls, which are faster. Not for a thread that serves a window. */
 export function createBlockingHost(options: HostOptions): Host {
   return hostWith(blockingFiles(), options);
 }

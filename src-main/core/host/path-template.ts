@@ -12,7 +12,7 @@ export type PathSpec =
   | string
   | { firstOf: readonly PathSpec[] }
   | { darwin?: PathSpec; linux?: PathSpec; win32?: PathSpec; otherwise?: PathSpec }
-  /** An absolute path that was read from a setting, and is no template. */
+  /** An absolute path that was read from a setting. It is not expanded. */
   | { exact: string };
 
 export interface ResolvedPath {
@@ -120,7 +120,7 @@ export function sortKey(name: string): string {
   return name.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
 }
 
-/** The paths that exist, passing over any that cannot be inspected. */
+/** The paths that exist, skipping any that cannot be inspected. */
 export async function findAll(host: ReadHost, specs: readonly PathSpec[], context?: PathContext): Promise<string[]> {
   const found = specs.map(async (spec) => {
     const resolved = resolvePath(host, spec, context);

@@ -6,14 +6,14 @@ import { askSystem } from './system-tool.ts';
 
 export interface Process {
   program: string;
-  /** Its first argument that is no flag. */
+  /** The first argument that is not a flag. */
   script?: string;
-  /** The ids of the installs that its command line leads into. */
+  /** The ids of the installs that the command line mentions. */
   installIds: string[];
   startedMs: number;
 }
 
-/** Linux counts a process's start in these, from when the computer started. */
+/** Linux gives a process's start time in these ticks since boot. */
 const TICKS_PER_SECOND = 100;
 const START_FIELD = 19;
 
@@ -50,7 +50,7 @@ async function onMac(host: ReadHost): Promise<Process[]> {
   return [...listing.matchAll(/^\s*(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+) (.*)$/gm)].map(([, ...fields]) => {
     const [days = 0, hours = 0, minutes = 0, seconds = 0] = fields.map((field) => Number(field ?? 0));
     const ageMs = (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000;
-    // It does not quote, and only an app's path is likely to have spaces.
+    // `ps` does not quote arguments, and only an app's path is likely to have spaces.
     const words = fields[4]?.match(/^\/.*?\.app\/Contents\/MacOS\/\S+|\S+/g) ?? [];
     return processOf(words, Date.now() - ageMs);
   });

@@ -36,7 +36,7 @@ export function endProcessTree({ pid, isRunning, descendants = [] }: ProcessTree
     try {
       process.kill(target, 'SIGKILL');
     } catch {
-      // It has ended by itself.
+      // The process has already exited.
     }
   }
 }

@@ -17,13 +17,13 @@ export interface TreeLimits {
   within?: string;
 }
 
-/** Files that people keep keys in. A template such as `.env.example` is none. */
+/** Files that people keep keys in. Templates such as `.env.example` do not match. */
 export const KEY_FILE =
   /(^|\/)(\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?|[^/]+\.env|\.envrc|\.npmrc|\.netrc|\.pypirc|\.git-credentials|id_(rsa|ecdsa|ed25519)|[^/]+\.(p12|pfx))$/i;
 
 const NEVER_SHIPPED = ['.git', '.DS_Store', 'Thumbs.db'];
 
-/** In the order of their names. A link is read as what it leads to. */
+/** In the order of their names. Links are followed. */
 export async function readTree(host: ReadHost, folder: string, limits: TreeLimits): Promise<Outcome<TreeFile[]>> {
   const { join } = pathsOf(host);
   const { mostFiles, maxBytes, within = folder } = limits;

@@ -45,7 +45,7 @@ function blockingFile(descriptor: number): OpenFile {
     chmod: async (mode) => fs.fchmodSync(descriptor, mode),
     sync: async () => fs.fsyncSync(descriptor),
     async close() {
-      // By a second call, the number may be another file's.
+      // After the first close, the descriptor may belong to another file.
       if (!isOpen) return;
       isOpen = false;
       fs.closeSync(descriptor);

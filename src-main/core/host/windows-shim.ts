@@ -18,7 +18,7 @@ export function isBatchFile(host: Pick<ReadHost, 'platform'>, path: string): boo
 const TARGET = /%(?:~dp0|dp0%)\\?([^"%\r\n]+)"[ \t]*(?:%\*|$)/gim;
 // The flags for Node that the batch file copied from the script's first line.
 const NODE_OPTIONS = /(?:"%_prog%"|\bnode(?:\.exe")?)[ \t]+(-[^"%\r\n]*)"%/i;
-// Yarn's batch file leads to a second one.
+// Yarn's batch file calls a second one.
 const MAX_SHIMS = 2;
 
 async function follow(

@@ -7,7 +7,7 @@ export async function withTerminal(host: ReadHost, invocation: Invocation): Prom
   if (host.platform === 'win32' || !(await exists(host, SCRIPT))) return undefined;
   const words = [invocation.file, ...invocation.args];
   if (host.platform === 'darwin') return { ...invocation, file: SCRIPT, args: ['-q', '/dev/null', ...words] };
-  // Linux's takes one line, which it hands to the user's shell.
+  // On Linux, `script` takes one command line, which it passes to the user's shell.
   const line = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
   const env = withVariables({ ...host, env: invocation.env }, { SHELL: '/bin/sh' });
   return { ...invocation, env, file: SCRIPT, args: ['-qec', `exec ${line}`, '/dev/null'] };

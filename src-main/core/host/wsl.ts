@@ -20,7 +20,7 @@ export function isInsideWsl(host: ReadHost): boolean {
   );
 }
 
-/** Undefined outside WSL, and where Windows' PATH, which WSL appends to its own, does not give away the user's home. */
+/** Undefined outside WSL, and where Windows' PATH, which WSL appends to its own, does not show the user's home. */
 export function windowsSideOf(host: ReadHost): ReadHost | undefined {
   if (!isInsideWsl(host)) return undefined;
   const folders = searchPathOf(host).flatMap((folder) => asWindowsPath(host, folder) ?? []);
