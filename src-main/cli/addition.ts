@@ -2,7 +2,7 @@
 
 import type { Downloads, Problem, Server, WantedServer } from '../core/operations/index.ts';
 import { redirectTo, selectAgents } from '../core/operations/index.ts';
-import type { AddTask } from '../core/operations/tasks.ts';
+import type { AddTask } from '../core/operations/task.ts';
 import { planTasks } from '../core/operations/tasks.ts';
 import type { WriteFlags } from './confirm-plan.ts';
 import { confirmAndApply } from './confirm-plan.ts';

@@ -12,8 +12,8 @@ import { readBundle } from '../../../src-main/core/sources/bundle/read-bundle.ts
 import { fillRecipe } from '../../../src-main/core/sources/fill.ts';
 import { readSource } from '../../../src-main/core/sources/read-source.ts';
 import { expectNoKey, keyFor } from './keys.ts';
-import type { Turn } from './life.ts';
 import { notesBundle, specOf, VERSIONS } from './servers.ts';
+import type { Turn } from './turn.ts';
 import { changedFiles, checkUndo } from './undo-claims.ts';
 import { AGENTS, stateOf } from './world.ts';
 

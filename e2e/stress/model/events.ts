@@ -5,8 +5,8 @@ import { expect } from 'vitest';
 import { readServers } from '../../../src-main/core/operations/servers.ts';
 import { LEDGER } from '../../support/home.ts';
 import { runProcess } from '../../support/sandbox.ts';
-import type { Turn } from './life.ts';
 import { writeDatum } from './servers.ts';
+import type { Turn } from './turn.ts';
 import { AGENTS, SETTINGS } from './world.ts';
 
 /** The agent is restarted, and really starts the entry. */

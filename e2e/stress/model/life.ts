@@ -7,20 +7,8 @@ import { CHANGES } from './changes.ts';
 import { EVENTS } from './events.ts';
 import { checkKeys } from './keys.ts';
 import { DATA_FILES, VERSIONS } from './servers.ts';
-import { type StoredData, trackData } from './stored-data.ts';
-import type { Change } from './undo-claims.ts';
-import { AGENTS, createWorld, GIT_STATES, type State, stateOf, type World } from './world.ts';
-
-export interface Turn {
-  world: World;
-  /** As the move finds it. */
-  state: State;
-  data: StoredData;
-  history: Change[];
-  step: number;
-  /** What has happened so far, for the message of a failure. */
-  log: string[];
-}
+import { trackData } from './stored-data.ts';
+import { AGENTS, createWorld, GIT_STATES, stateOf } from './world.ts';
 
 const MOVES = { ...CHANGES, ...EVENTS };
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/operations/index.ts';
-import { planTasks, type Task } from '../../core/operations/tasks.ts';
+import type { Task } from '../../core/operations/task.ts';
+import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { examples, withChangeFlags, withKeyFlag, withServerName } from '../flags.ts';
 import { wrongUse } from '../server-arguments.ts';

@@ -1,7 +1,7 @@
 import { applyPlan } from '../../core/operations/apply.ts';
 import type { Host } from '../../core/operations/index.ts';
 import { type AgentResult, checkProject, fail, orThrow, resultsOf, selectAgents } from '../../core/operations/index.ts';
-import type { Task } from '../../core/operations/tasks.ts';
+import type { Task } from '../../core/operations/task.ts';
 import { planCheckedTasks } from '../../core/operations/tasks.ts';
 import type { HarnessId, HarnessOutcome, Request, Response } from './protocol.ts';
 

@@ -6,7 +6,7 @@ import { copyFile } from '../host/folder-trees.ts';
 import type { FileInfo, Host } from '../host/host.ts';
 import { exists, pathsOf, quietly } from '../host/host.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
-import type { PlannedMove } from '../planning/data-moves.ts';
+import type { PlannedMove } from '../planning/step.ts';
 import type { DataComparison, MoveKind } from '../store/compare-data.ts';
 import { compareData, SIDE_FILE } from '../store/compare-data.ts';
 import type { DataMove } from '../store/data-moves.ts';

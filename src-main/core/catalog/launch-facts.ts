@@ -1,6 +1,5 @@
 // How an agent starts a local server.
 import type { PathSpec } from '../host/path-template.ts';
-import type { McpFacts } from './mcp-facts.ts';
 
 export interface LaunchFacts {
   /**
@@ -43,24 +42,35 @@ export const FROM_TERMINAL_REDUCED: LaunchFacts = { path: 'shell', variables: 'f
 export const LIKELY_AS_VSCODE: LaunchFacts = { path: 'shell', variables: 'all', isAssumed: true };
 export const UNKNOWN_LAUNCH: LaunchFacts = { path: 'system', variables: 'few', isAssumed: true };
 
-const BY_ENVIRONMENT: Record<McpFacts['environment'], LaunchFacts> = {
+export interface LaunchSummary {
+  launch?: LaunchFacts;
+  /**
+   * A summary of what a server inherits; `launch` has the details. `desktop`: a short PATH and few variables.
+   * `terminal`: everything. `terminal-reduced`: the terminal's PATH and few variables.
+   */
+  environment: 'desktop' | 'terminal' | 'terminal-reduced';
+  /** The agent drops an entry's PATH. Such an entry is still written, but a test must not use its PATH. */
+  dropsPath?: boolean;
+}
+
+const BY_ENVIRONMENT: Record<LaunchSummary['environment'], LaunchFacts> = {
   desktop: { path: 'system', variables: 'few' },
   terminal: FROM_TERMINAL,
   'terminal-reduced': FROM_TERMINAL_REDUCED,
 };
 
-function environmentOf({ path, variables, isAssumed }: LaunchFacts): McpFacts['environment'] {
+function environmentOf({ path, variables, isAssumed }: LaunchFacts): LaunchSummary['environment'] {
   if (path === 'system' || isAssumed) return 'desktop';
   return variables === 'all' ? 'terminal' : 'terminal-reduced';
 }
 
 /** The launch facts, with the summary fields `environment` and `dropsPath` that library users may read. */
-export function withLaunchSummary(launch: LaunchFacts): Pick<McpFacts, 'launch' | 'environment' | 'dropsPath'> {
+export function withLaunchSummary(launch: LaunchFacts): LaunchSummary {
   return { launch, environment: environmentOf(launch), dropsPath: launch.entryPath === 'ignored' };
 }
 
 /** A custom agent may give only the summary fields, or override those of a built-in agent. */
-export function launchFactsOf(mcp: McpFacts | undefined): LaunchFacts {
+export function launchFactsOf(mcp: LaunchSummary | undefined): LaunchFacts {
   if (!mcp) return UNKNOWN_LAUNCH;
   const { launch, environment, dropsPath } = mcp;
   const facts = launch && environmentOf(launch) === environment ? launch : BY_ENVIRONMENT[environment];

@@ -1,18 +1,11 @@
 // Readers for login formats that several agents share. They test secrets for presence only.
+
 import { isMap, valueAt } from '../formats/data.ts';
+import { jsonIn } from '../formats/json-in-text.ts';
 import type { CredentialFile, LoginMethod, StatusCommand } from './definition.ts';
 
 export function has(data: unknown, ...path: string[]): boolean {
   return Boolean(valueAt(data, path));
-}
-
-/** The JSON object in a command's output, which may have other text around it. */
-export function jsonIn(output: string): unknown {
-  try {
-    return JSON.parse(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
 }
 
 type LoginReader = NonNullable<CredentialFile['reader']>;

@@ -1,7 +1,7 @@
 // Where each agent logs its servers' starts, and what its lines mean.
 import { scalarText, valueAt } from '../formats/data.ts';
+import { jsonIn } from '../formats/json-in-text.ts';
 import { type PathSpec, under } from '../host/path-template.ts';
-import { jsonIn } from './logins.ts';
 
 export interface LogEvent {
   /** `started` begins an attempt, and `printed` is the server's own output. */

@@ -2,12 +2,12 @@ import type { DataMap } from '../formats/data.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
-import type { LaunchFacts } from './launch-facts.ts';
+import type { LaunchSummary } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
 import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
 
-export interface McpFacts {
+export interface McpFacts extends LaunchSummary {
   /** The format of the agent's config files, unless a file rule overrides it. */
   file: FileFacts;
   /** What the user must do after a removal. Set this when the user scope's `reload` is about starting a server. */
@@ -15,18 +15,10 @@ export interface McpFacts {
   user: ScopeFacts;
   project?: ScopeFacts & { trustGate: boolean };
   variables?: VariableSyntax;
-  launch?: LaunchFacts;
-  /**
-   * A summary of what a server inherits; `launch` has the details. `desktop`: a short PATH and few variables.
-   * `terminal`: everything. `terminal-reduced`: the terminal's PATH and few variables.
-   */
-  environment: 'desktop' | 'terminal' | 'terminal-reduced';
   /** Inherited variables that the agent does not pass to servers. */
   withholds?: RegExp;
   /** Variables that the agent drops from an entry, so that they never reach the server. */
   dropsEnv?: RegExp;
-  /** The agent drops an entry's PATH. Such an entry is still written, but a test must not use its PATH. */
-  dropsPath?: boolean;
   /** The agent cannot start a batch file such as `npx` on Windows without `cmd /c`. */
   needsCmdWrapper?: boolean;
   /** The server names that work, if the agent accepts fewer than Patchbay does. */

@@ -1,15 +1,25 @@
 // From what was seen of a handshake that failed, to whose fault it is.
 
-import { jsonIn } from '../catalog/logins.ts';
 import { scalarText, valueAt } from '../formats/data.ts';
+import { jsonIn } from '../formats/json-in-text.ts';
 import type { Problem } from '../problem.ts';
 import type { Attempt } from './handshake.ts';
 import { asksForSignIn } from './output.ts';
-import type { Circumstances, Verdict } from './verdict.ts';
+
+export interface Circumstances {
+  secrets: readonly string[];
+  /** Set when the time ran out. */
+  timedOutAfterMs?: number;
+  isCancelled?: boolean;
+  /** The entry sends a key of its own. */
+  hasKey?: boolean;
+  /** The server says where to sign in. */
+  hasOAuth?: boolean;
+}
 
 export interface Failed extends Problem {
   state?: 'failed' | 'needs-sign-in';
-  signIn?: Verdict['signIn'];
+  signIn?: 'oauth' | 'key';
   /** The server's own answer, not yet masked. */
   said?: string;
 }

@@ -1,6 +1,8 @@
 // What a handshake showed, in words and without secrets.
+
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
+import type { Circumstances } from './failures.ts';
 import { type Failed, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
 import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';
@@ -50,17 +52,6 @@ const MODERN_ONLY: Problem = {
   message: 'The server speaks only the newest version of MCP, so agents that do not yet speak it will fail to connect.',
   hint: 'Update the agent, or use a version of the server that also speaks the older one.',
 };
-
-export interface Circumstances {
-  secrets: readonly string[];
-  /** Set when the time ran out. */
-  timedOutAfterMs?: number;
-  isCancelled?: boolean;
-  /** The entry sends a key of its own. */
-  hasKey?: boolean;
-  /** The server says where to sign in. */
-  hasOAuth?: boolean;
-}
 
 /** Kept apart from the verdicts, which may be shown or saved anywhere. */
 const plainCauses = new WeakMap<Problem, string>();

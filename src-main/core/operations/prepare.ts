@@ -16,7 +16,7 @@ import { systemFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import type { PlannedMove } from '../planning/data-moves.ts';
+import type { PlannedMove } from '../planning/step.ts';
 import { type Preparation, workOf } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';

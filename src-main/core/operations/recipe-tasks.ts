@@ -17,7 +17,7 @@ import type { Answering } from './fill-update.ts';
 import { fillUpdate } from './fill-update.ts';
 import type { Installed } from './installed.ts';
 import { agentsOf } from './recipes.ts';
-import type { AddTask } from './tasks.ts';
+import type { AddTask } from './task.ts';
 
 export interface RecipeChoices extends Answering, Downloads {
   agents: readonly string[];

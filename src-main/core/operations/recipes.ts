@@ -2,7 +2,7 @@
 
 import type { Recipe } from '../sources/recipe.ts';
 import { mapServers } from '../sources/recipe.ts';
-import type { Task } from './tasks.ts';
+import type { Task } from './task.ts';
 
 export function namesIn({ servers }: Recipe): string[] {
   return [...new Set(servers.map(({ name }) => name))];

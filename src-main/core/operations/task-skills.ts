@@ -8,7 +8,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { type SkillRequest, withSkills } from '../planning/skills.ts';
 import type { Consents, Plan } from '../planning/step.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
-import type { AddTask, Task } from './tasks.ts';
+import type { AddTask, Task } from './task.ts';
 
 function isTaker({ steps }: Plan, { servers }: AddTask, agent: string): boolean {
   const names = servers.map(({ server }) => server.name);

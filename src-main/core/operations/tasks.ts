@@ -1,8 +1,7 @@
-// What a person asks for, as plain data, and its plan. Every door that changes a config file comes through here.
+// Turns tasks into a plan. Everything that changes a config file comes through here.
 
 import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Scope } from '../inventory/entry-ref.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { changesToAddAll } from '../planning/adding-all.ts';
 import type { ChangeSet } from '../planning/change-set.ts';
@@ -10,61 +9,10 @@ import { withCircumstances } from '../planning/circumstances.ts';
 import { planChanges } from '../planning/plan-changes.ts';
 import { managedWarnings } from '../planning/policy.ts';
 import type { Consents, Intent, Plan, StepOptions } from '../planning/step.ts';
-import type { Downloads } from '../planning/ways.ts';
 import { fail, orThrow } from '../problem.ts';
 import { isForLocal, isForRemote, type Patch, patchAsServer } from '../servers/patch-entry.ts';
-import { checkServer, type Server, type ServerInput } from '../servers/server.ts';
-import type { Skill } from '../servers/skill.ts';
-import type { WantedServer } from '../servers/wanted.ts';
-
-export interface TaskBase {
-  /** Ids or aliases. They are obeyed whether or not the agents are installed. */
-  agents?: readonly string[];
-  /** By default the project's files when there is a project, and otherwise the user's. */
-  scope?: Scope;
-}
-
-export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, Downloads {
-  kind: 'add';
-  agents: readonly string[];
-  servers: readonly WantedServer<S>[];
-  /** Copied to the folders that the agents read. */
-  skills?: readonly Skill[];
-  /** Writes commands so that they also start from the desktop. */
-  resolveCommand?: boolean;
-  /** The id of a setup.json. What earlier tasks with this id added, and this one does not have, is removed. */
-  recipe?: string;
-}
-
-/** Where a server is taken from. By default any agent that has it, so long as their copies agree. */
-export interface CopySource {
-  agent?: string;
-  scope?: Scope;
-  /** Also takes the limits of other copies that start the same server. */
-  includeMatchingCopies?: boolean;
-}
-
-/** Without `agents`, a task is for every agent that has the server. */
-export type Task =
-  | AddTask
-  /**
-   * `basis` is the server that the patch was made on. With it, a copy that differs keeps its own differences. `meant` says
-   * which server is meant, where several programs have the name.
-   */
-  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; meant?: Server; resolveCommand?: boolean })
-  | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
-  | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
-  /** Makes the agents' copies start the same as the source, and adds its limits to theirs. */
-  | (TaskBase & { kind: 'align'; name: string; source: CopySource })
-  /** Installs this version of the package that Patchbay installed for it, and switches to that. */
-  | (TaskBase & { kind: 'upgrade'; name: string; version: string })
-  /**
-   * An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. With `recipe`, an
-   * entry of another recipe is left alone.
-   */
-  | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean | 'if-any'; recipe?: string })
-  /** Removes all that a setup.json with this id added, and by default puts back what that replaced. */
-  | (TaskBase & { kind: 'retire'; recipe: string; restore?: boolean });
+import { checkServer } from '../servers/server.ts';
+import type { Task } from './task.ts';
 
 export interface TaskOptions extends CatalogOptions, Consents {
   /** A project's folder, for its own settings instead of the user's. */

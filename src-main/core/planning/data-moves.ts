@@ -1,7 +1,6 @@
 // A server's data follows it: each entry that comes to run from another folder takes the data of the one before.
 
 import { cached } from '../cached.ts';
-
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
@@ -16,7 +15,7 @@ import { usedInstallIds } from '../inventory/unused-installs.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { earlierRunnerCaches, runnerRequestOf } from '../runtimes/runner-cache.ts';
-import type { DataComparison, MoveKind } from '../store/compare-data.ts';
+import type { DataComparison } from '../store/compare-data.ts';
 import { compareData } from '../store/compare-data.ts';
 import type { CodeFolder } from '../store/data-judge.ts';
 import { CODE_FILE } from '../store/data-judge.ts';
@@ -28,18 +27,8 @@ import type { FolderContents } from '../store/server-data.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
 import { meantServer } from './repair-entry.ts';
-import type { Plan } from './step.ts';
+import type { Plan, PlannedMove } from './step.ts';
 import { hiddenOf, withHidden, withWork } from './step.ts';
-
-export interface PlannedMove {
-  /** The server's. */
-  name: string;
-  from: ServerCode;
-  to: ServerCode;
-  kind: Exclude<MoveKind, 'catch-up'>;
-  /** Other entries go on running from the source. */
-  isSourceInUse: boolean;
-}
 
 /** One side of an entry's change. */
 interface Side {

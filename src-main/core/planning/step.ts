@@ -2,6 +2,7 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
+import type { ServerCode } from '../inventory/code-folder.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Consent, SeenFile } from '../inventory/seen-file.ts';
@@ -9,13 +10,13 @@ import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Layout } from '../servers/entries.ts';
+import type { MoveKind } from '../store/compare-data.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import type { ServerAction } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import type { Action } from '../store/record.ts';
-import type { PlannedMove } from './data-moves.ts';
 import type { Diff } from './diff.ts';
 
 /** All that is planned for one file, however many of its entries change. */
@@ -88,6 +89,16 @@ export interface Preparation {
   launches?: string[];
   /** The files whose entries need it. */
   paths: string[];
+}
+
+export interface PlannedMove {
+  /** The server's name. */
+  name: string;
+  from: ServerCode;
+  to: ServerCode;
+  kind: Exclude<MoveKind, 'catch-up'>;
+  /** Other entries go on running from the source. */
+  isSourceInUse: boolean;
 }
 
 type Work =

@@ -6,7 +6,8 @@ import { orThrow, planUndo, selectAgents } from '../../../core/operations/index.
 import { checkScope, tasksForRecipe } from '../../../core/operations/recipe-tasks.ts';
 import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
-import { planTasks, type Task } from '../../../core/operations/tasks.ts';
+import type { Task } from '../../../core/operations/task.ts';
+import { planTasks } from '../../../core/operations/tasks.ts';
 import { type Context, projectFor, refuse } from '../context.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { type Need, requireNeeds } from '../request.ts';

@@ -1,4 +1,5 @@
 import { valueAt } from '../../formats/data.ts';
+import { jsonIn } from '../../formats/json-in-text.ts';
 import { under } from '../../host/path-template.ts';
 import type { AgentDefinition, LoginMethod } from '../definition.ts';
 import {
@@ -12,7 +13,7 @@ import {
   VARIABLE_WITH_DEFAULT,
 } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
-import { has, jsonIn } from '../logins.ts';
+import { has } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, STATE_FILE } from '../policies/claude-code.ts';

@@ -1,9 +1,9 @@
 import { valueAt } from '../../formats/data.ts';
+import { jsonIn } from '../../formats/json-in-text.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
-import { jsonIn } from '../logins.ts';
 import { CURSOR_LOG } from '../logs.ts';
 import { CURSOR_POLICY } from '../policies/apps.ts';
 import { ownUserSkills } from '../skills.ts';

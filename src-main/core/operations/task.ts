@@ -1,0 +1,57 @@
+// What a person asks for, as plain data.
+
+import type { Scope } from '../inventory/entry-ref.ts';
+import type { Downloads } from '../planning/ways.ts';
+import type { Patch } from '../servers/patch-entry.ts';
+import type { Server, ServerInput } from '../servers/server.ts';
+import type { Skill } from '../servers/skill.ts';
+import type { WantedServer } from '../servers/wanted.ts';
+
+export interface TaskBase {
+  /** Ids or aliases. They are obeyed whether or not the agents are installed. */
+  agents?: readonly string[];
+  /** By default the project's files when there is a project, and otherwise the user's. */
+  scope?: Scope;
+}
+
+export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, Downloads {
+  kind: 'add';
+  agents: readonly string[];
+  servers: readonly WantedServer<S>[];
+  /** Copied to the folders that the agents read. */
+  skills?: readonly Skill[];
+  /** Writes commands so that they also start from the desktop. */
+  resolveCommand?: boolean;
+  /** The id of a setup.json. What earlier tasks with this id added, and this one does not have, is removed. */
+  recipe?: string;
+}
+
+/** Where a server is taken from. By default any agent that has it, so long as their entries agree. */
+export interface CopySource {
+  agent?: string;
+  scope?: Scope;
+  /** Also takes the limits of other entries that start the same server. */
+  includeMatchingCopies?: boolean;
+}
+
+/** Without `agents`, a task is for every agent that has the server. */
+export type Task =
+  | AddTask
+  /**
+   * `basis` is the server that the patch was made on. With it, an entry that differs keeps its own differences. `meant` says
+   * which server is meant, where several programs have the name.
+   */
+  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; meant?: Server; resolveCommand?: boolean })
+  | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
+  | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
+  /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */
+  | (TaskBase & { kind: 'align'; name: string; source: CopySource })
+  /** Installs this version of the package that Patchbay installed for it, and switches to that. */
+  | (TaskBase & { kind: 'upgrade'; name: string; version: string })
+  /**
+   * An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. With `recipe`, an
+   * entry of another recipe is left alone.
+   */
+  | (TaskBase & { kind: 'remove'; name: string; server?: ServerInput; restore?: boolean | 'if-any'; recipe?: string })
+  /** Removes all that a setup.json with this id added, and by default puts back what that replaced. */
+  | (TaskBase & { kind: 'retire'; recipe: string; restore?: boolean });
