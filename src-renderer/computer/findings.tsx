@@ -51,7 +51,7 @@ function FindingRow({
         <span className="name">{subject}</span>{' '}
         <span className="severity">
           <ToneIcon tone={severity} /> {SEVERITIES[severity]}
-          {test?.problem?.code === code && withTime(' in the test', test.time)}
+          {test?.problem?.code === code && withTime('', test.time)}
         </span>{' '}
         {isUnfolded && <code className="tag">{code}</code>}
         {cause && <code className="cause">{cause}</code>}

@@ -10,7 +10,7 @@ const FORMS = { markdown: 'As it is copied (Markdown)', json: 'As it is saved (J
 
 /** It names no user and no computer. Its random end tells apart two that are made in the same minute. */
 function defaultLabel({ platform }: Overview): string {
-  return `${PLATFORMS[platform]}, ${formatTime(new Date().toISOString())}, ${Math.random().toString(36).slice(2, 6)}`;
+  return `${PLATFORMS[platform]}, ${formatTime(new Date().toISOString())}, #${Math.random().toFixed(4).slice(2)}`;
 }
 
 export function ReportDialog({ overview, onClose }: { overview: Overview; onClose(): void }): ReactElement {
@@ -65,7 +65,7 @@ export function ReportDialog({ overview, onClose }: { overview: Overview; onClos
           onBlur={() => setPreviewLabel(label)}
         />
         <span id={`${group}-help`} className="help">
-          It tells this report from others, as a ticket’s number would. Nothing in it is hidden.
+          It tells this report from others. A ticket’s number is a good one. The label is not masked.
         </span>
       </div>
       <div className="scope" role="radiogroup" aria-label="Preview">

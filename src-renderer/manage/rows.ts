@@ -45,7 +45,8 @@ export function rowsOf(server: ServerView): Row[] {
       }),
     );
   });
-  const scope = mainEntryOf(server)?.scope ?? 'user';
+  const main = mainEntryOf(server);
+  const scope = main?.scope ?? 'user';
   const others = new Set([...server.unreadable.map(({ agent }) => agent), ...server.possibleAgents]);
   const absent = [...others]
     .filter((agent) => !present.some((row) => row.agent === agent))
@@ -56,7 +57,7 @@ export function rowsOf(server: ServerView): Row[] {
         key: agent,
         unreadablePath: server.unreadable.find((file) => file.agent === agent)?.path,
         isOn: false,
-        switchKey: switchKeyOf({ agent, scope }),
+        switchKey: main && switchKeyOf({ agent, scope }),
       }),
     );
   return [...present, ...absent];

@@ -59,10 +59,10 @@ export function Page({ title, parent, lead, tools, summary, actions, onSubmit, c
                 <h1 ref={heading} tabIndex={-1}>
                   {title}
                 </h1>
-                <p className="lead" aria-live="polite">
-                  {lead}
-                </p>
               </div>
+              <p className="lead" aria-live="polite">
+                {lead}
+              </p>
               {tools && <div className="actions">{tools}</div>}
             </div>
             {children}

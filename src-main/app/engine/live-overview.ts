@@ -1,7 +1,9 @@
 // The engine's one reading of the computer, and whether it is still current.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ProbeChoices } from '../../../src-preload/views.ts';
+import { quietly } from '../../core/operations/index.ts';
 import { type Reading, readOverview } from '../../core/operations/overview.ts';
 import type { Context } from './context.ts';
 import { type FileWatch, watchReads } from './file-watch.ts';
@@ -32,8 +34,19 @@ interface WatchedReading {
 /** Busy files may keep the engine reading for one part in this many of its time. */
 const REST_FACTOR = 20;
 const SHORTEST_REST_MS = 2000;
-/** A file that is being written in place cannot be parsed for a moment, which is no finding. */
+const JUST_WRITTEN_MS = 1000;
+/** How long a writer may pause between two parts of a file. */
+const WRITE_PAUSE_MS = 200;
 const HALF_WRITTEN_RETRIES = 3;
+
+/** A file that is being written in place cannot be parsed for a moment, which is no finding. */
+async function hasHalfWrittenFile({ examination }: Reading, watch: FileWatch): Promise<boolean> {
+  const unreadable = examination.inventory.files.flatMap(({ read, target }) => (read.ok ? [] : [target]));
+  const infos = await Promise.all(unreadable.map((path) => quietly(watch.host.files.stat(path))));
+  if (!infos.some((info) => info && Date.now() - info.modifiedMs < JUST_WRITTEN_MS)) return false;
+  await sleep(WRITE_PAUSE_MS);
+  return (await watch.changedPaths()).some((path) => unreadable.includes(path));
+}
 
 function createLiveOverview(context: Context): LiveOverview {
   const { machine, options } = context;
@@ -58,10 +71,7 @@ function createLiveOverview(context: Context): LiveOverview {
     const startMs = performance.now();
     const reading = await readOverview(watch.host, where, known, salt);
     const endMs = performance.now();
-
-    const unreadable = reading.examination.inventory.files.filter((file) => !file.read.ok);
-    const changed = unreadable.length > 0 && retries > 0 ? await watch.changedPaths() : [];
-    if (unreadable.some(({ target }) => changed.includes(target))) return read(retries - 1);
+    if (retries > 0 && (await hasHalfWrittenFile(reading, watch))) return read(retries - 1);
     return { reading, watch, found, restsUntilMs: endMs + Math.max(SHORTEST_REST_MS, (endMs - startMs) * REST_FACTOR) };
   }
 

@@ -20,24 +20,35 @@ export function entryState(entry: Entry): string {
   return JSON.stringify(state, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
-/** The entry, its program and script, and whether the other paths that it names exist. */
-async function basisOf(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<string> {
+/** The entry, with the size and time of its program and its script. */
+async function codeState(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<string> {
   const connection = prepareConnection(host, entry)?.connection;
   if (connection?.transport !== 'stdio') return entryState(entry);
-  const { isAbsolute, resolve } = pathsOf(host);
-  const { cwd, folder, args } = connection;
   const program = (await check(connection)).invocation?.file;
-  const code = [program, scriptOf(connection)].map(async (path) => {
-    const info = path === undefined ? undefined : await quietly(host.files.stat(resolve(cwd, path)));
+  const stamps = [program, scriptOf(connection)].map(async (path) => {
+    const info = path && (await quietly(host.files.stat(pathsOf(host).resolve(connection.cwd, path))));
     return info && [path, info.size, info.modifiedMs];
   });
-  // A server may write to these, so their content does not count.
+  return entryState(entry) + JSON.stringify(await Promise.all(stamps));
+}
+
+/** Which of the entry's full paths exist. A server may write to them, so their content does not count. */
+async function pathsState(host: ReadHost, entry: Entry): Promise<string> {
+  const connection = prepareConnection(host, entry)?.connection;
   const { server } = asLoaded(entry);
-  const values = Object.values(server?.transport === 'stdio' ? server.env : {});
-  const others = [folder && cwd, ...args, ...values]
-    .filter((word): word is string => typeof word === 'string' && isAbsolute(word))
+  if (connection?.transport !== 'stdio' || server?.transport !== 'stdio') return '';
+  const kinds = [connection.folder && connection.cwd, ...connection.args, ...Object.values(server.env)]
+    .filter((word): word is string => typeof word === 'string' && pathsOf(host).isAbsolute(word))
     .map(async (path) => (await quietly(host.files.stat(path)))?.kind);
-  return entryState(entry) + JSON.stringify(await Promise.all([...code, ...others]));
+  return (await Promise.all(kinds)).join();
+}
+
+/** Taken before a test, so that code which is edited while the test runs does not get its result. */
+export async function codeStates(host: ReadHost, entries: readonly Entry[]): Promise<Map<Entry, string>> {
+  const check = createLaunchCheck(host);
+  return new Map(
+    await Promise.all(entries.map(async (entry) => [entry, await codeState(host, check, entry)] as const)),
+  );
 }
 
 /** The results that still hold. */
@@ -46,11 +57,11 @@ export async function recall(
   memory: TestMemory,
   entries: readonly Entry[],
 ): Promise<Map<Entry, ServerTest>> {
-  const check = createLaunchCheck(host);
+  const tested = entries.filter((entry) => memory.has(keyOf(entry)));
   const tests = new Map<Entry, ServerTest>();
-  for (const entry of entries) {
+  for (const [entry, code] of await codeStates(host, tested)) {
     const kept = memory.get(keyOf(entry));
-    if (kept && kept.basis === (await basisOf(host, check, entry))) tests.set(entry, kept.test);
+    if (kept?.basis === code + (await pathsState(host, entry))) tests.set(entry, kept.test);
   }
   return tests;
 }
@@ -60,10 +71,12 @@ export async function remember(
   host: ReadHost,
   memory: TestMemory,
   tests: ReadonlyMap<Entry, ServerTest>,
+  before?: ReadonlyMap<Entry, string>,
 ): Promise<void> {
-  const check = createLaunchCheck(host);
+  const code = before ?? (await codeStates(host, [...tests.keys()]));
   for (const [entry, test] of tests) {
-    const basis = await basisOf(host, check, entry);
+    // The paths are looked at afterwards, since a server's first start often creates one.
+    const basis = code.get(entry) + (await pathsState(host, entry));
     const saysNothing = test.problem?.code === 'cancelled' && test.output === undefined;
     if (!saysNothing || memory.get(keyOf(entry))?.basis !== basis) memory.set(keyOf(entry), { basis, test });
   }

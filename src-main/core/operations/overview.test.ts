@@ -10,7 +10,7 @@ import { readOverview, testEntries } from './overview.ts';
 
 const WORKS = `process.argv[2] = 'legacy'; await import(${JSON.stringify(STDIO_SERVER)});`;
 
-/** A home whose Claude Code has the server `acme`, and the engine's way with it. */
+/** A home whose Claude Code has the server `acme`, with ways to read and test it. */
 function computer(entryIn) {
   const box = sandbox({ 'acme.mjs': WORKS });
   box.command('acme', `exec '${process.execPath}' '${box.at('acme.mjs')}'`);
@@ -66,6 +66,14 @@ describe('a test’s result', () => {
     expect(await shown()).toEqual(['failed', 'server-exited']);
     box.write('acme.mjs', WORKS);
     expect(await shown()).toEqual([]);
+  });
+
+  test('is not kept for a script that changed while it ran', async () => {
+    const { box, start, shown } = computer(byScript);
+    const correct = `(await import('node:fs')).writeFileSync(process.argv[1], ${JSON.stringify(WORKS)});`;
+    box.write('acme.mjs', `${correct} throw new Error("no");`);
+    await start();
+    expect([box.read('acme.mjs'), await shown()]).toEqual([WORKS, []]);
   });
 
   test('goes when a file that the entry names appears, and stays when that is written to', async () => {

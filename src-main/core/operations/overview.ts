@@ -3,7 +3,7 @@
 import { permissionFor, type TrustOptions } from '../checkup/approval.ts';
 import { type Checkup, type CheckupOptions, type Examination, examine, type Known } from '../checkup/checkup.ts';
 import { type Finding, findingId } from '../checkup/finding.ts';
-import { entryState, remember, type TestMemory } from '../checkup/test-memory.ts';
+import { codeStates, entryState, remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -80,6 +80,7 @@ export async function testEntries(
     );
   const permission = await permissionFor(host, targets, examination.entries, options);
   if (permission.approved.size > 0) await options.confirm([...permission.approved]);
-  await remember(host, options.memory, await testEach(host, targets, permission, options));
+  const before = await codeStates(host, targets);
+  await remember(host, options.memory, await testEach(host, targets, permission, options), before);
   return succeed(undefined);
 }

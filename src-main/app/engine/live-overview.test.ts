@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { config } from '../../../e2e/servers/servers.ts';
+import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { createService } from './service.ts';
+
+const REMOTE = { type: 'http', url: 'https://example.com/mcp' };
+const TEXT = config({ notes: REMOTE });
+
+/** The engine, with one overview read. */
+async function watching(box) {
+  const engine = createService({ env: box.env, versionProbe: false, asksInMain: false }, { log: console.error });
+  const ask = async (method: string, given?: object) => JSON.parse(await engine.answer(method, given, '')).value;
+  const read = () => ask('overview', { versionProbe: false, statusCommands: false, withProject: false });
+  const hasChanged = () => ask('hasChanged');
+  await read();
+  // A report waits for the list of running agents, which may be a change of its own.
+  await ask('previewReport', { label: '' });
+  await hasChanged();
+  return { first: await read(), read, hasChanged };
+}
+
+test('a file that no agent reads is no change', async () => {
+  const box = sandbox({ '.claude.json': TEXT });
+  const { hasChanged } = await watching(box);
+  box.write('letter.txt', 'Dear all');
+  expect(await hasChanged()).toBe(false);
+});
+
+test.each([
+  ['a settings file in a new folder', (box) => box.write('.cursor/mcp.json', TEXT)],
+  ['a deleted settings file', (box) => fs.rmSync(box.at('dotfiles/one.json'))],
+  ['a missing command that is installed', (box) => box.command('acme', '')],
+  [
+    'a link that leads to another file',
+    (box) => {
+      fs.rmSync(box.at('.claude.json'));
+      fs.symlinkSync(box.write('dotfiles/two.json', TEXT), box.at('.claude.json'));
+    },
+  ],
+])('%s is a change', async (_, change) => {
+  const box = sandbox({ 'dotfiles/one.json': config({ acme: { command: 'acme' } }) });
+  fs.symlinkSync(box.at('dotfiles/one.json'), box.at('.claude.json'));
+  const { first, read, hasChanged } = await watching(box);
+  change(box);
+  expect(await hasChanged()).toBe(true);
+  expect((await read()).time).not.toBe(first.time);
+  expect(await hasChanged()).toBe(false);
+});
+
+test('a file whose change showed nothing has to wait, and holds up no other file', async () => {
+  const box = sandbox({ '.claude.json': TEXT });
+  const { first, read, hasChanged } = await watching(box);
+  box.write('.claude.json', `${TEXT}\n`);
+  expect([await hasChanged(), await read()]).toEqual([true, first]);
+  box.write('.claude.json', `${TEXT}\n\n`);
+  expect(await hasChanged()).toBe(false);
+  box.write('.cursor/mcp.json', TEXT);
+  expect(await hasChanged()).toBe(true);
+});
+
+test('a file that is caught half written is no finding', async () => {
+  const box = sandbox({ '.claude.json': TEXT });
+  const { first, read } = await watching(box);
+  box.write('.claude.json', TEXT.slice(0, 20));
+  setTimeout(() => fs.appendFileSync(box.at('.claude.json'), TEXT.slice(20)), 180);
+  expect(await read()).toEqual(first);
+});

@@ -1,0 +1,112 @@
+import { fireEvent, screen, waitFor, within } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
+import { expect, test } from 'vitest';
+import { failing, press } from '../../e2e/support/fake-bridge.tsx';
+import { AGENTS, entry, finding, inRow, row, showComputer, tested } from '../../e2e/support/overviews.tsx';
+
+const [inCursor, inZed] = [entry('notes'), entry('notes', 'zed')];
+const zedFile = { agent: 'zed', path: inZed.path };
+const both = [tested(inCursor), tested(inZed)];
+
+test.each([
+  [/Not tested$/, {}],
+  [/Starts, 10:42/, { tests: both }],
+  [/Partly tested, 10:42/, { tests: [tested(inCursor)] }],
+  [/Starts, 10:42/, { tests: [tested(inCursor)], servers: [inCursor, { ...inZed, marks: ['disabled'] }] }],
+  [/Fails in 1 of 2, 10:42/, { tests: [tested(inCursor), tested(inZed, 'failed')] }],
+  [/Does not start, 10:42/, { tests: [tested(inZed, 'failed')] }],
+  [/Needs a key, 10:42/, { tests: [tested(inZed, 'needs-sign-in', { signIn: 'key' })] }],
+  [/locallyHas a problem$/, { tests: both, findings: [finding('command-not-found', inZed)] }],
+  [/locallyHas a problem$/, { tests: both, findings: [finding('bom-rejected', zedFile)] }],
+  [/Has a warningStarts/, { tests: both, findings: [finding('old-node', inZed, { severity: 'warning' })] }],
+  [/off in CursorOff$/, { servers: [{ ...inCursor, marks: ['disabled'] }] }],
+])('a server’s row says %s', async (status, parts) => {
+  await showComputer({ servers: [inCursor, inZed], ...parts });
+  expect(await row('notes')).toHaveTextContent(status);
+});
+
+test('findings are folded to the worst two, and one cause is one row with one repair', async () => {
+  const repairable = { fix: 'Correct it' };
+  const findings = [
+    finding('wrong-shape', inCursor, repairable),
+    finding('wrong-shape', inZed, repairable),
+    finding('bom-rejected', zedFile, { fix: 'Remove the mark' }),
+    finding('entry-vanished', entry('gone'), { severity: 'warning', fix: 'Put it back', isFixOptional: true }),
+    finding('agent-leftovers', zedFile, { severity: 'info' }),
+  ];
+  const bridge = await showComputer({ servers: [inCursor, inZed], findings });
+  expect(await screen.findByText(/^1 server and 2 agents. 2 problems and 1 warning. Up to date/)).toBeVisible();
+  const list = within(screen.getByRole('region', { name: 'Findings' }));
+  expect(list.getAllByRole('listitem')).toHaveLength(2);
+  expect(list.getByRole('button', { name: 'Repair all (2)…' })).toBeVisible();
+  await press('Show all 4');
+  expect(list.getAllByRole('listitem')).toHaveLength(4);
+  await press('Correct it…', await inRow('notes in Cursor and Zed: wrong-shape'));
+  expect(bridge.sent('plan').at(-1).task).toEqual({ kind: 'fix', findings: [findings[0].id, findings[1].id] });
+});
+
+test('a new finding above it leaves a button its focus and its own finding', async () => {
+  const own = finding('wrong-shape', inZed, { fix: 'Correct it' });
+  const bridge = await showComputer({ servers: [inZed], findings: [own] });
+  const button = await screen.findByRole('button', { name: 'Correct it…' });
+  button.focus();
+  bridge.edit({ servers: [inZed], findings: [finding('not-stdio', inCursor, { fix: 'Use -i alone' }), own] });
+  await row('notes in Cursor: not-stdio');
+  expect(button).toHaveFocus();
+  await userEvent.keyboard('{Enter}');
+  expect(bridge.sent('plan').at(-1).task.findings).toEqual([own.id]);
+});
+
+test('the overview is read again when the window gets the focus', async () => {
+  const bridge = await showComputer({ servers: [inCursor] }, { hasChanged: false });
+  await row('notes');
+  bridge.edit({ servers: [entry('tasks')] });
+  fireEvent.focus(window);
+  expect(await row('tasks')).toBeVisible();
+});
+
+test('Test all starts the entries that it shows, and none that is off or shadowed', async () => {
+  const idle = [entry('off', 'zed', { marks: ['disabled'] }), entry('hidden', 'zed', { marks: ['shadowed'] })];
+  const stale = failing({ code: 'stale', message: 'The settings have changed.', hint: '' });
+  const bridge = await showComputer({ servers: [inCursor, ...idle] }, { testEntries: stale });
+  await row('notes');
+  await press('Test all…');
+  const dialog = within(screen.getByRole('dialog'));
+  bridge.edit({ servers: [{ ...inCursor, id: 'edited', launch: 'run anew' }, ...idle] });
+  await dialog.findByText('run anew', {}, { timeout: 5000 });
+  await press('Start 1 server');
+  expect(bridge.sent('testEntries')).toEqual([{ ids: ['edited'] }]);
+  expect(await dialog.findByRole('alert')).toHaveTextContent('The settings have changed.');
+});
+
+test('a report has a label from the start, and is saved under the one that is typed', async () => {
+  const previewReport = ({ label }) => ({ markdown: `# ${label}`, json: '{}' });
+  const bridge = await showComputer({ servers: [inCursor] }, { previewReport, saveReport: '~/report.json' });
+  await row('notes');
+  await press('Save a report…');
+  const field = screen.getByLabelText('Label');
+  expect(field.value).toMatch(/^Linux, .+, #\d{4}$/);
+  await userEvent.clear(field);
+  await userEvent.type(field, 'Ticket 7');
+  await press('Save…');
+  expect(bridge.sent('saveReport')).toEqual([{ label: 'Ticket 7' }]);
+  await waitFor(() => expect(screen.getByRole('textbox', { name: 'Report' })).toHaveValue('# Ticket 7'));
+});
+
+test('an agent has its status, sign-in and heuristic in view, and its evidence one click down', async () => {
+  const missing = { ...AGENTS[1], status: 'missing', evidence: [] };
+  await showComputer({ agents: [AGENTS[0], missing] });
+  expect(await row('Cursor')).toHaveTextContent(/Runnable · Signed in.*binary/);
+  expect(screen.getByRole('button', { name: '1 not found' })).toBeVisible();
+  await press('Evidence for Cursor');
+  expect(screen.getByRole('dialog')).toHaveTextContent('~/bin/cursor');
+});
+
+test('a reading that fails says why, and leaves a way out of its project', async () => {
+  const overview = failing({ code: 'invalid-project', message: 'There is no folder ~/shop.', hint: '' });
+  const bridge = await showComputer({}, { overview }, [{ type: 'set', values: { project: '~/shop' } }]);
+  expect(await screen.findByRole('alert')).toHaveTextContent('There is no folder ~/shop.');
+  expect(bridge.sent('hasChanged')).toEqual([]);
+  await press('Leave out ~/shop');
+  expect(bridge.sent('overview').at(-1)).toMatchObject({ withProject: false });
+});

@@ -1,0 +1,71 @@
+import { screen, waitFor } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
+import { expect, test } from 'vitest';
+import { press } from '../../e2e/support/fake-bridge.tsx';
+import { entry, finding, inRow, row, showComputer, tested } from '../../e2e/support/overviews.tsx';
+
+const [inCursor, inZed] = [entry('notes'), entry('notes', 'zed')];
+const showNotes = (parts, answers = {}) => showComputer(parts, answers, [{ type: 'open-server', name: 'notes' }]);
+const PATIENCE = { timeout: 5000 };
+
+test('a server whose file breaks is said to be in it, with the file’s repair', async () => {
+  const bridge = await showNotes({ servers: [inZed] });
+  await screen.findByText(/^On in 1 agent/);
+  const file = { agent: 'zed', path: inZed.path };
+  const broken = finding('config-unreadable', file, { fix: 'Repair it' });
+  bridge.edit({ findings: [broken], detail: { unreadable: [file] } });
+  await screen.findByText('It is in a file that cannot be read.', {}, PATIENCE);
+  await press('Repair it…', await inRow('Zed'));
+  expect(bridge.sent('plan').at(-1).task.findings).toEqual([broken.id]);
+});
+
+test('an entry with an error is not green, whatever its test showed', async () => {
+  const findings = [finding('placeholder-unfilled', inZed)];
+  await showNotes({ servers: [inCursor, inZed], tests: [tested(inCursor), tested(inZed)], findings });
+  expect(await row('Cursor')).toHaveTextContent('Starts, 10:42');
+  expect(await row('Zed')).toHaveTextContent('Has a problem');
+  expect(await row('Zed')).not.toHaveTextContent('Starts');
+});
+
+test('a fault is shown once, however many agents and tests have it', async () => {
+  const problem = { code: 'script-not-found', message: 'It has script-not-found.', hint: '' };
+  const servers = [inCursor, inZed];
+  const findings = servers.map((own) => finding('script-not-found', own));
+  const bridge = await showNotes({ servers, findings });
+  expect(await screen.findAllByText(problem.message)).toHaveLength(1);
+  bridge.edit({ servers, findings, tests: servers.map((own) => tested(own, 'failed', { problem })) });
+  await screen.findAllByText(/^Does not start/, {}, PATIENCE);
+  expect(screen.getAllByText(problem.message)).toHaveLength(1);
+});
+
+test('moved switches outlast a refresh, and make one task that switches and copies', async () => {
+  const detail = { possibleAgents: ['cursor', 'zed'] };
+  const bridge = await showNotes({ servers: [inCursor], detail });
+  for (const control of await screen.findAllByRole('switch')) await userEvent.click(control);
+  bridge.edit({ servers: [{ ...inCursor, id: 'edited', launch: 'run anew' }], detail });
+  await screen.findByText('run anew', {}, PATIENCE);
+  expect(screen.getByRole('switch', { name: 'On in Zed' })).toHaveFocus();
+  await press('Review changes');
+  expect(bridge.sent('plan').at(-1).task).toMatchObject({
+    switches: [{ agent: 'cursor', scope: 'user', isOn: false }],
+    copyTo: ['zed'],
+  });
+});
+
+test('of two entries in one agent, the one that it uses has the switch', async () => {
+  const shadowed = { ...inCursor, id: 'old', path: '~/old.json', marks: ['shadowed'], instead: inCursor.path };
+  await showNotes({ servers: [shadowed, inCursor] });
+  const [first, second] = await screen.findAllByRole('listitem', { name: 'Cursor' });
+  expect(first).toHaveTextContent('The entry in ~/cursor.json is used instead.');
+  expect(second).toContainElement(screen.getByRole('switch'));
+});
+
+test('values that are shown are hidden again when their entry is edited', async () => {
+  const masked = { ...inCursor, launch: 'run ••••' };
+  const revealServer = { [masked.id]: { launch: 'run made-up', named: [] } };
+  const bridge = await showNotes({ servers: [masked] }, { revealServer });
+  await press('Show values');
+  await screen.findByText('run made-up');
+  bridge.edit({ servers: [{ ...masked, id: 'edited' }] });
+  await waitFor(() => expect(screen.queryByText('run made-up')).toBeNull(), PATIENCE);
+});
