@@ -27,7 +27,7 @@ function TestRow({ overview, name, entries, isTesting }: TestRowProps): ReactEle
     test && failing.includes(test) ? [] : findings.filter(isError),
   );
   return (
-    <li className="padded stack tight" aria-label={name}>
+    <li className="test-row padded stack tight" aria-label={name}>
       <div className="actions">
         <span className="grow name">{name}</span>
         {status && <Badge tone={status.tone}>{status.label}</Badge>}

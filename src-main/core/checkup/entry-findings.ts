@@ -82,7 +82,7 @@ function rejectedFinding(entry: Entry, why: string): Diagnosis {
 function shapeFindings(entry: Entry): Diagnosis[] {
   const { file, raw, server, disabled } = entry;
   // An entry that only switches another needs no command.
-  const isOnlySwitch = !meantServer(raw.name, raw.value) && (isBareSwitch(file.location, raw.value) || disabled);
+  const isOnlySwitch = (isBareSwitch(file.location, raw.value) || disabled) && !meantServer(raw.name, raw.value);
   const why = isOnlySwitch && !reachOf(entry) ? undefined : rejectionOf(entry);
   if (why) return [rejectedFinding(entry, why)];
   const lost = lostValues(raw.name, raw.value, server);
