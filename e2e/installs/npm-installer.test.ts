@@ -79,12 +79,14 @@ test('setup in a terminal, an upgrade and uninstall leave the home as it was', a
   const { code, screen } = await setup.finished();
   expect(code, screen).toBe(0);
   for (const text of [
-    '+ [mcp_servers.acme-notes]',
+    '+     "acme-notes": {',
+    '~/.codex/config.toml',
     'Call `list_notes` before',
     'also reaches Gemini CLI',
     'acme-notes answered, with 1 tool',
   ])
     expect(screen).toContain(text);
+  expect(screen).toMatch(/Acme key\r?\n.* This is a sample, so make one up\.\r?\n.* Get it at /);
   screens.push(screen);
 
   deleteInstaller();

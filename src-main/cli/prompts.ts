@@ -47,11 +47,15 @@ export async function askSecret(context: CommandContext, message: string): Promi
   return (await reply(password({ ...streams(context), message }))) ?? '';
 }
 
-function questionFor(recipe: Recipe, { id, label, help, link, required, found }: Input): string {
+function questionFor(
+  context: CommandContext,
+  recipe: Recipe,
+  { id, label, help, link, required, found }: Input,
+): string {
   const { before, was, after } = contextOf(describeRecipe(recipe), id);
   const place = found && `It was “${was}” in ${found.place}${before + after ? `: ${before}___${after}` : '.'}`;
-  return [`${label}${required ? '' : ' (optional)'}`, place, help, link && `Get it at ${link}`]
-    .filter(Boolean)
+  return [`${label}${required ? '' : ' (optional)'}`, place, ...(help?.split('\n') ?? []), link && `Get it at ${link}`]
+    .flatMap((line) => (line ? plain(context, line) : []))
     .join('\n   ');
 }
 
@@ -99,7 +103,7 @@ async function askFor(
   input: Input,
 ): Promise<{ answer: Answer; isAsGiven: boolean }> {
   for (;;) {
-    const answer = (await askOnce(context, input, plain(context, questionFor(recipe, input)))) ?? '';
+    const answer = (await askOnce(context, input, questionFor(context, recipe, input))) ?? '';
     const [mistake] = Object.values((await checkAnswers(context.host, [input], { [input.id]: answer })).mistakes);
     if (!mistake) return { answer, isAsGiven: false };
     const canOverrule = mistake.isGuess || (input.found !== undefined && answer.trim() === '');
