@@ -2,7 +2,8 @@
 // the same ledger, or report the same problem.
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
-import { applyPlan, planSetupFile } from '../../src-main/core/index.ts';
+import { applyPlan } from '../../src-main/core/operations/apply.ts';
+import { planSetupFile } from '../../src-main/core/operations/plan-recipe.ts';
 import { readLedger } from '../../src-main/core/store/ledger.ts';
 import { answerDialogs, heading, test } from '../support/app.ts';
 import { FILES } from '../support/home.ts';
@@ -98,7 +99,7 @@ const SOURCES = {
     ...file('setup.json', '{"version": 2, "servers": {"notes": {"url": "https://no'),
     { code: 'syntax' },
   ],
-  'a damaged bundle': [...file('notes.mcpb', bundle.subarray(0, 90)), { code: expect.stringContaining('bundle') }],
+  'a damaged bundle': [...file('notes.mcpb', bundle.subarray(0, 90)), { code: 'archive-damaged' }],
   'a text with no server': [...file('notes.txt', 'These are my notes.\nThey have two lines.'), { code: 'no-server' }],
   'an empty folder': ['s', { s: null }, { code: 'not-a-file' }],
   'no file': ['s/none.json', {}, { code: 'no-such-file' }],
