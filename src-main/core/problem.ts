@@ -1,7 +1,7 @@
+import type { ProblemCode } from './problem-codes.ts';
 /** An expected failure. It never quotes a file or a command's output, since either may hold a secret. */
 export interface Problem {
-  /** Stable across releases, so that programs can act on it. */
-  code: string;
+  code: ProblemCode;
   /** The cause, as a sentence. */
   message: string;
   /** The next step, as a sentence. */
@@ -18,7 +18,7 @@ export function succeed<T>(value: T): Outcome<T> {
   return { ok: true, value };
 }
 
-export function fail(code: string, message: string, hint: string, where: Partial<Problem> = {}): Failure {
+export function fail(code: ProblemCode, message: string, hint: string, where: Partial<Problem> = {}): Failure {
   return { ok: false, problem: { code, message, hint, ...where } };
 }
 

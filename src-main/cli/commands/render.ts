@@ -44,7 +44,7 @@ export async function run(context: CommandContext, name: string | undefined, fla
   const agents = selectAgents({ agents: namedAgents(flags) });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;
   const configs = await Promise.all(
-    agents.map(async ({ id }): Promise<RenderOutput['configs'][number]> => {
+    agents.map(async ({ id }): Promise<{ agent: string; config?: string; problem?: Problem }> => {
       const rendered = await renderConfig(id, server, options);
       if (!rendered.ok) return { agent: id, problem: rendered.problem };
       return { agent: id, config: flags.showSecrets ? rendered.value.text : rendered.value.masked };

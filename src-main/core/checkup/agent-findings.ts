@@ -1,9 +1,11 @@
 // What there is to say about the agents themselves.
+
 import { type Detection, isInstalled } from '../detect/detection.ts';
 import type { Running } from '../detect/running.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
+import type { Problem } from '../problem.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
 
@@ -62,7 +64,7 @@ export function restartFindings(
   const isOurs = records.some(({ target, time }) => target === file.target && Date.parse(time) > running.sinceMs);
   // An agent that locks its file writes to it all the time, so a recent change says nothing.
   if (!isOurs && (facts.lockFolder || modifiedMsOf(file) <= running.sinceMs)) return [];
-  const problem = {
+  const problem: Problem = {
     code: 'restart-needed',
     message: `${agent.name} has been running since before this file was changed, so it may still use the old settings.`,
     hint: agent.mcp.user.reload,
@@ -75,7 +77,7 @@ export function logFindings(entry: Entry, seen: LastSeen | undefined): Diagnosis
   if (seen?.state !== 'failed' || entry.disabled) return [];
   const { agent } = entry.file.location;
   const isCurrent = !agent.mcp?.log?.onlyFailures && Date.parse(seen.time) >= modifiedMsOf(entry.file);
-  const problem = {
+  const problem: Problem = {
     code: 'failed-in-agent',
     message: `${agent.name}’s own log says that this server failed to start on ${seen.time.slice(0, 10)} at ${seen.time.slice(11, 16)} UTC.`,
     hint: `Test it to see whether it still does. The log is ${seen.path}.`,

@@ -11,6 +11,7 @@ import { isShadowed } from '../inventory/server-list.ts';
 import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
 import { keysOf } from '../masking/keys.ts';
 import { lostValues, meantServer, repairEntry } from '../planning/repair-entry.ts';
+import type { Problem } from '../problem.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
 import { writeEntry } from '../servers/write-entry.ts';
@@ -26,7 +27,7 @@ function unreadFindings(entry: Entry, namesakes: readonly Entry[]): Diagnosis[] 
   const own = namesakes.filter(({ file }) => file.location.agent === agent);
   if (own.some(({ file }) => isLive(file))) return [];
   const reason = role === 'ignored' ? why : 'Another file has taken its place.';
-  const problem = {
+  const problem: Problem = {
     code: 'config-not-read',
     message: `${agent.name} does not read the file that this server is in. ${reason}`,
     hint: 'Add it to the file that is in use.',
@@ -75,7 +76,7 @@ function rejectedFinding(entry: Entry, why: string): Diagnosis {
   const isNestedList = entry.raw.name === facts.container.at.at(-1) && !meant;
   const usual = isNestedList ? 'Move those servers out of it, one level up.' : 'Correct the entry, or remove it.';
   const hint = written && !written.ok ? written.problem.hint : usual;
-  const problem = { code: 'wrong-shape', message: `${subject} ${why}.${stops}`, hint };
+  const problem: Problem = { code: 'wrong-shape', message: `${subject} ${why}.${stops}`, hint };
   return diagnosis(problem, { ...aboutEntry(entry), severity: isAssumed ? 'warning' : 'error' }, shapeOffer(entry));
 }
 
@@ -88,7 +89,7 @@ function shapeFindings(entry: Entry): Diagnosis[] {
   const lost = lostValues(raw.name, raw.value, server);
   if (!lost) return [];
   const message = `The entry has its ${lost} under a key that ${file.location.agent.name} ignores, so the server does not get them.`;
-  const problem = { code: 'wrong-shape', message, hint: 'Put them where this agent looks.' };
+  const problem: Problem = { code: 'wrong-shape', message, hint: 'Put them where this agent looks.' };
   return [diagnosis(problem, aboutEntry(entry), shapeOffer(entry))];
 }
 

@@ -3,6 +3,7 @@
 import { scalarText, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
 import type { Problem } from '../problem.ts';
+import type { ProblemCode } from '../problem-codes.ts';
 import type { Attempt } from './handshake.ts';
 import { asksForSignIn } from './output.ts';
 
@@ -28,7 +29,7 @@ const UNSUPPORTED_VERSION = -32022;
 const METHOD_NOT_FOUND = -32601;
 const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/;
 
-function failed(code: string, message: string, hint: string, more: Partial<Failed> = {}): Failed {
+function failed(code: ProblemCode, message: string, hint: string, more: Partial<Failed> = {}): Failed {
   return { code, message, hint, ...more };
 }
 

@@ -116,7 +116,7 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
   if (!record || !edit) return [];
   const { agent, path } = file.location;
   const found = readEntry(dialectOf(file.location), name, valueInFile(edit.after));
-  const problem = {
+  const problem: Problem = {
     code: 'entry-vanished',
     message: `Patchbay added ${name} on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
     hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,

@@ -2,63 +2,9 @@ import { showInvisible } from '../formats/invisible.ts';
 import { hashOf } from '../hash.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Problem } from '../problem.ts';
+import type { Severity } from '../problem-codes.ts';
+import { FINDING_CODES } from '../problem-codes.ts';
 import type { Fix, Offer } from './fixes.ts';
-
-export const SEVERITIES = ['error', 'warning', 'info'] as const;
-export type Severity = (typeof SEVERITIES)[number];
-
-/** Every code that a checkup can give. */
-export const FINDING_CODES = {
-  'config-unreadable': 'error',
-  'bom-rejected': 'error',
-  'wrong-shape': 'error',
-  'command-not-found': 'error',
-  'command-only-in-terminal': 'error',
-  'command-not-executable': 'error',
-  'script-not-found': 'error',
-  'folder-not-found': 'error',
-  'tilde-not-expanded': 'error',
-  'path-not-escaped': 'error',
-  'split-at-space': 'error',
-  'not-stdio': 'error',
-  'blocked-by-policy': 'error',
-  'placeholder-unfilled': 'error',
-  'server-exited': 'error',
-  'runtime-not-running': 'error',
-  'server-error': 'error',
-  'certificate-untrusted': 'error',
-  'server-timed-out': 'error',
-  'server-unreachable': 'error',
-  'package-cache-broken': 'error',
-  'download-failed': 'error',
-  'not-an-mcp-server': 'error',
-  'config-empty': 'warning',
-  'config-not-checked': 'warning',
-  'config-not-read': 'warning',
-  'folder-not-trusted': 'warning',
-  'switched-off-in-agent': 'warning',
-  'failed-in-agent': 'warning',
-  'restart-needed': 'warning',
-  'agent-on-windows': 'warning',
-  'entry-vanished': 'warning',
-  'variable-unset': 'warning',
-  'variable-not-expanded': 'warning',
-  'old-node': 'warning',
-  'temporary-path': 'warning',
-  'needs-sign-in': 'warning',
-  'stdout-noise': 'warning',
-  'era-mismatch': 'warning',
-  'slow-start': 'warning',
-  'agent-not-checked': 'warning',
-  'ledger-damaged': 'warning',
-  'key-in-git': 'warning',
-  'folder-unreadable': 'warning',
-  'login-shell-failed': 'warning',
-  'approval-pending': 'info',
-  'server-shadowed': 'info',
-  'agent-leftovers': 'info',
-  'competing-installs': 'info',
-} as const satisfies Record<string, Severity>;
 
 export interface Finding extends Problem {
   severity: Severity;

@@ -44,7 +44,7 @@ interface FoundCommand extends Omit<LaunchCheck, 'invocation'> {
 
 function onlyInTerminal(name: string, found: CommandMatch, isAssumed: boolean): FoundCommand {
   const verb = isAssumed ? 'may not find' : 'does not find';
-  const problem = {
+  const problem: Problem = {
     code: 'command-only-in-terminal',
     message: `The agent ${verb} ${name}, which is at ${found.path}: that folder ${isAssumed ? 'may not be' : 'is not'} on its PATH.`,
     hint: 'Write the command’s full path, with its runtime’s folder on the server’s PATH.',
@@ -142,7 +142,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     const program = (await programFor(host, everywhere.within(forServer), path)) ?? { file: path, args: [] };
     const temporary = whyTemporary(command);
     const message = `The command is ${temporary}, and will be gone later.`;
-    const own = temporary
+    const own: { problem?: Problem } = temporary
       ? { problem: { code: 'temporary-path', message, hint: 'Install it in a lasting place, and set it up again.' } }
       : /^node(\.exe)?$/i.test(basename(runtime.path))
         ? await checkNode(runtime)

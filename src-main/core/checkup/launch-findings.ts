@@ -6,10 +6,10 @@ import type { Entry } from '../inventory/entry.ts';
 import { isShared } from '../inventory/seen-file.ts';
 import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
+import type { Severity } from '../problem-codes.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { goesThroughCmd } from '../runtimes/windows-shell.ts';
 import type { LocalConnection, PreparedConnection } from './connection.ts';
-import type { Severity } from './finding.ts';
 import { canSpellOut, type Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 
@@ -131,7 +131,7 @@ const missingFolder: LaunchRule = async (host, { file }, { folder, cwd, isFolder
   if (folder === undefined || (await quietly(host.files.stat(cwd)))?.kind === 'folder') return undefined;
   const isSure = isFolderSure && (isStartKnown || FULL_PATH.test(folder));
   const message = `The folder that the server starts in, ${FULL_PATH.test(folder) ? folder : cwd}, does not exist${isSure ? '' : `, so ${file.location.agent.name} may not start it`}.`;
-  const problem = { code: 'folder-not-found', message, hint: 'Create it, or correct “cwd” in the entry.' };
+  const problem: Problem = { code: 'folder-not-found', message, hint: 'Create it, or correct “cwd” in the entry.' };
   return { problem, severity: isSure ? undefined : 'warning' };
 };
 

@@ -9,8 +9,8 @@ import { decode, isMarkedUtf16 } from '../formats/decode.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
+import { SEVERITIES } from '../problem-codes.ts';
 import type { Checkup } from './checkup.ts';
-import { SEVERITIES } from './finding.ts';
 import { REPORT_FORMAT } from './report.ts';
 
 export const MAX_REPORT_BYTES = 32 << 20;

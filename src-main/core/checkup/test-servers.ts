@@ -11,6 +11,7 @@ import { asLoaded } from '../inventory/layers.ts';
 import { rejectionOf } from '../inventory/neighbours.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
 import { isBarred, NOT_APPROVED, type Permission, permissionFor, type TrustOptions } from './approval.ts';
@@ -67,7 +68,7 @@ function forItsAgent({ target, prepared }: TestJob, verdict: Verdict): Verdict {
   const limit = limitExceeded(target, verdict);
   if (limit === undefined) return { ...verdict, warnings };
   const isSure = !mcp?.startLimit?.isPartial;
-  const problem = {
+  const problem: Problem = {
     code: 'slow-start',
     message: `It took ${Math.ceil((verdict.startMs ?? 0) / 1000)} seconds to start, also the second time, and ${name} ${isSure ? 'waits' : 'may wait'} only ${limit}.`,
     hint: mcp?.startLimit?.key

@@ -42,7 +42,7 @@ function placeholderFinding({ label, text }: ServerText, looksMarked: boolean, a
   const mayBeMarkup = /^<\/?[a-z]+>$/.test(text) && !isSecretName(text) && !isSecretName(label);
   const isMarked = looksMarked && !isStrongPassword && !mayBeMarkup;
   const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
-  const problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
+  const problem: Problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
 }
 
@@ -60,11 +60,13 @@ export function valueFindings(host: ReadHost, { file }: Entry, server: Server, a
       !isFilledInLater(server, place),
   );
   const placeholders = placeholdersLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
-  const problems = unexpanded.map(({ label }) => ({
-    code: 'variable-not-expanded',
-    message: `${file.location.agent.name} does not fill in the reference to a variable in ${label}, so the server gets it as text.`,
-    hint: 'Unless the server fills it in itself, put the value there, or set the server up again.',
-  }));
+  const problems = unexpanded.map(
+    ({ label }): Problem => ({
+      code: 'variable-not-expanded',
+      message: `${file.location.agent.name} does not fill in the reference to a variable in ${label}, so the server gets it as text.`,
+      hint: 'Unless the server fills it in itself, put the value there, or set the server up again.',
+    }),
+  );
   return [
     ...placeholders.map(({ place, isMarked }) => placeholderFinding(place, isMarked, about)),
     ...problems.map((problem) => diagnosis(problem, about)),
@@ -77,7 +79,7 @@ export async function keyFindings(host: ReadHost, entry: Entry): Promise<Diagnos
   const server = entry.server ?? meantServer(raw.name, raw.value);
   const keys = server ? keysOf(server).filter((key) => !isInOwnSyntax(entry, 'env', key)) : [];
   if (keys.length === 0 || !(await wouldReachGit(host, file)) || !(await hasRealKey(host, keys))) return [];
-  const problem = {
+  const problem: Problem = {
     code: 'key-in-git',
     message: 'The entry has a key in plain text, in a file that git would commit.',
     hint: 'Refer to an environment variable instead. If the file has been committed already, get a new key too.',

@@ -3,6 +3,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import type { Circumstances } from './failures.ts';
+import type { ProblemCode } from '../problem-codes.ts';
 import { type Failed, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
 import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';
@@ -30,7 +31,7 @@ const SHOWN_TOOLS = 500;
 /** Far more than is shown, so that a secret is still whole when it is looked for. */
 const MASKED_CHARACTERS = 32 << 10;
 
-export function verdictOf(state: Verdict['state'], code: string, message: string, hint: string): Verdict {
+export function verdictOf(state: Verdict['state'], code: ProblemCode, message: string, hint: string): Verdict {
   return { state, problem: { code, message, hint }, warnings: [] };
 }
 

@@ -44,7 +44,7 @@ async function readCredentials(
     // The parser's message would quote the file.
     const cause =
       error instanceof SyntaxError ? 'it is not valid JSON' : (CAUSES[errorCode(error)] ?? errorCode(error));
-    const problem = {
+    const problem: Problem = {
       code: 'credential-file-unreadable',
       message: `The stored login in ${path} could not be read (${cause}).`,
       hint: 'Sign in to the agent again if it does not work.',

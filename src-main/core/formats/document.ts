@@ -115,7 +115,7 @@ export function unfoldedAt({ parsed, folds }: Document, path: DataPath): Data | 
 }
 
 /** A failure that gives the line and column of the value at a path. */
-export function faultIn(document: Document, path: DataPath, code: string, cause: string, hint?: string): Failure {
+export function faultIn(document: Document, path: DataPath, code: ProblemCode, cause: string, hint?: string): Failure {
   const tokens = document.parsed.tokens();
   let token: Token | undefined;
   // A value that is missing, or comes from an alias, is placed at its nearest parent.

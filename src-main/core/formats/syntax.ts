@@ -1,4 +1,5 @@
 import { type Failure, fail, type Outcome } from '../problem.ts';
+import type { ProblemCode } from '../problem-codes.ts';
 import type { Data, DataPath } from './data.ts';
 import { positionAt, type Span, type Splice } from './text.ts';
 
@@ -37,7 +38,7 @@ export type Parse = (text: string) => Outcome<Parsed>;
 
 const FIX_IT = 'Correct it in a text editor, then try again.';
 
-export function faultAt(text: string, offset: number, code: string, cause: string, hint = FIX_IT): Failure {
+export function faultAt(text: string, offset: number, code: ProblemCode, cause: string, hint = FIX_IT): Failure {
   const { line, column } = positionAt(text, offset);
   return fail(code, `${cause} at line ${line}, column ${column}.`, hint, { line, column });
 }

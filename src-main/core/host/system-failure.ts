@@ -1,6 +1,7 @@
 // The one place where system errors become words.
 
 import { type Failure, fail } from '../problem.ts';
+import type { ProblemCode } from '../problem-codes.ts';
 import { errorCode } from './host.ts';
 
 const NO_SPACE = ['disk-full', 'the disk is full', 'Free some space, then try again.'] as const;
@@ -10,7 +11,7 @@ const DENIED = [
   'Check who owns the file and its folder, then try again.',
 ] as const;
 
-const CAUSES: Record<string, readonly [code: string, cause: string, hint: string]> = {
+const CAUSES: Record<string, readonly [code: ProblemCode, cause: string, hint: string]> = {
   ENOSPC: NO_SPACE,
   EDQUOT: NO_SPACE,
   EFBIG: NO_SPACE,

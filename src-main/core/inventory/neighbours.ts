@@ -1,6 +1,8 @@
 // In some agents, one invalid entry or file also stops the other servers.
+
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
+import type { ProblemCode } from '../problem-codes.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
 import type { Entry } from './entry.ts';
 import { asLoaded } from './layers.ts';
@@ -36,7 +38,7 @@ export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'ag
   return isUnread || isBareSwitch(location, raw.value) ? undefined : location.facts.rules?.stops;
 }
 
-function stoppedBy({ location: { agent, path } }: SeenFile, code: string, what: string): Problem {
+function stoppedBy({ location: { agent, path } }: SeenFile, code: ProblemCode, what: string): Problem {
   return {
     code,
     message: `${agent.name} does not load this server, because of ${what}.`,

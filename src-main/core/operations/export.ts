@@ -111,11 +111,13 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   const id =
     options.id ?? EXPORT_ID_PREFIX + hashOf([hostname(), host.home, project, options.agents].join()).slice(0, 8);
   const { manifest, merged } = writeManifest({ ...host, cwd: project ?? host.home }, id, wanted);
-  const differing = merged.map((variable) => ({
-    code: 'keys-differ',
-    message: `${variable} is not the same in every agent here, and is one input in the file.`,
-    hint: 'On the other computer, every agent gets the same value.',
-  }));
+  const differing = merged.map(
+    (variable): Problem => ({
+      code: 'keys-differ',
+      message: `${variable} is not the same in every agent here, and is one input in the file.`,
+      hint: 'On the other computer, every agent gets the same value.',
+    }),
+  );
   const variables = (manifest.inputs ?? []).map((input) => input.id);
   return succeed({
     text: `${JSON.stringify(manifest, null, 2)}\n`,

@@ -11,6 +11,7 @@ import { asLoaded } from '../inventory/layers.ts';
 import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { Plan } from '../planning/step.ts';
+import type { Problem } from '../problem.ts';
 import { sameServer } from '../servers/compare.ts';
 import type { Applied } from './apply.ts';
 
@@ -56,7 +57,7 @@ export async function findWritten(
 }
 
 function vanishedTest({ ref, file }: Entry): ServerTest {
-  const problem = {
+  const problem: Problem = {
     code: 'entry-vanished',
     message: `${file.location.agent.name}’s file no longer has what was written.`,
     hint: 'Quit the agent, then set the server up again.',

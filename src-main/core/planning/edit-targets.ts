@@ -90,11 +90,13 @@ export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; w
     .map(([name]) => name);
   const without = (values: Patch['env']): Patch['env'] =>
     values && Object.fromEntries(Object.entries(values).filter(([name]) => !kept.includes(name)));
-  const warnings = kept.map((name) => ({
-    code: 'reference-kept',
-    message: `In ${placeOf(entry.file)}, ${name} is not stored in the file, and stays so.`,
-    hint: 'Give it the new value where it comes from: in its environment variable, or when the agent asks.',
-    path: entry.ref.path,
-  }));
+  const warnings = kept.map(
+    (name): Problem => ({
+      code: 'reference-kept',
+      message: `In ${placeOf(entry.file)}, ${name} is not stored in the file, and stays so.`,
+      hint: 'Give it the new value where it comes from: in its environment variable, or when the agent asks.',
+      path: entry.ref.path,
+    }),
+  );
   return { patch: { ...patch, env: without(patch.env), headers: without(patch.headers) }, warnings };
 }

@@ -33,11 +33,13 @@ export function droppedLimits(
   );
   if (isOffInEntry(file.location, state.value) && !isOffInEntry(file.location, value))
     dropped.push(`the switch that turned it off, “${file.location.facts.disabled?.[0]}”`);
-  return dropped.map((what) => ({
-    code: 'limit-dropped',
-    message: `The new ${name} does not keep ${what}.`,
-    hint: `It was set for another program. Set it again in ${agent.name} if you still want it.`,
-  }));
+  return dropped.map(
+    (what): Problem => ({
+      code: 'limit-dropped',
+      message: `The new ${name} does not keep ${what}.`,
+      hint: `It was set for another program. Set it again in ${agent.name} if you still want it.`,
+    }),
+  );
 }
 
 export function staysOff({ file, name }: About, { value, isInLedger }: EntryState): Problem[] {
@@ -66,11 +68,13 @@ function leftInArguments(before: Server, after: Server): Problem[] {
     words.some((word) => word.includes(old));
   return Object.entries(namedValuesOf(before))
     .filter(isLeft)
-    .map(([name]) => ({
-      code: 'old-value-left',
-      message: `The old value of ${name} still stands in the ${after.transport === 'stdio' ? 'command line' : 'address'}.`,
-      hint: 'Change it there too.',
-    }));
+    .map(
+      ([name]): Problem => ({
+        code: 'old-value-left',
+        message: `The old value of ${name} still stands in the ${after.transport === 'stdio' ? 'command line' : 'address'}.`,
+        hint: 'Change it there too.',
+      }),
+    );
 }
 
 export function editWarnings(about: About, before: Server, after: Server): Problem[] {
@@ -81,11 +85,13 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
   const gainsSecret = keysOf(after).some((key) => !keysOf(before).includes(key));
   return [
     ...(isShared(about.file) && gainsSecret ? serverWarnings(after, about.file.project) : []),
-    ...spelledOut.map((name) => ({
-      code: 'reference-replaced',
-      message: `${name} was taken from the environment here, and is now written into the file.`,
-      hint: 'Leave this file out to keep it as it was.',
-    })),
+    ...spelledOut.map(
+      (name): Problem => ({
+        code: 'reference-replaced',
+        message: `${name} was taken from the environment here, and is now written into the file.`,
+        hint: 'Leave this file out to keep it as it was.',
+      }),
+    ),
     ...leftInArguments(before, after),
   ];
 }

@@ -4,6 +4,7 @@ import type { Data } from '../formats/data.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { rankOf } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
+import type { Problem } from '../problem.ts';
 import { mergeLayers, whyRejected } from '../servers/rejection.ts';
 import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
 import { valueInFile } from '../store/entry-edit.ts';
@@ -38,7 +39,7 @@ export function withLayersJudged(
   }
   const fault = faultWith(edit.after);
   if (!fault || faultWith(edit.before)) return edit;
-  const problem = {
+  const problem: Problem = {
     code: 'layers-clash',
     message: `${agent.name} merges this with the ${edit.name} in ${other.ref.path}, and would then not load at all: the result ${fault}.`,
     hint: 'Use another name, or change or remove that entry first.',

@@ -49,12 +49,14 @@ export function otherProjects(
   );
   return [...new Set([...written, ...(areReached ? [] : inPrivate.flatMap(({ file }) => file.project ?? []))])]
     .filter((project) => project !== extent.project)
-    .map((path) => ({
-      code: 'also-in-project',
-      message: `${name} is also set up for the project ${path}, and stays as it is there.`,
-      hint: 'Choose that project to change it there too.',
-      path,
-    }));
+    .map(
+      (path): Problem => ({
+        code: 'also-in-project',
+        message: `${name} is also set up for the project ${path}, and stays as it is there.`,
+        hint: 'Choose that project to change it there too.',
+        path,
+      }),
+    );
 }
 
 /** Collects each agent's wishes. Reports it when a named agent has no copy, or when none has. */

@@ -43,11 +43,13 @@ export function withAnswersInEnvironment(
 ): { answers: Answers; warnings: Problem[] } {
   const taken = inputs.filter((input) => answerTo(given, input.id) === undefined && variable(host, variableFor(input)));
   const answers = Object.fromEntries(taken.map((input) => [input.id, variable(host, variableFor(input))]));
-  const warnings = taken.map((input) => ({
-    code: 'answer-from-variable',
-    message: `“${showInvisible(input.label)}” is taken from your variable ${variableFor(input)}, and goes to this server.`,
-    hint: 'If it is not meant for this server, unset it or give another answer.',
-  }));
+  const warnings = taken.map(
+    (input): Problem => ({
+      code: 'answer-from-variable',
+      message: `“${showInvisible(input.label)}” is taken from your variable ${variableFor(input)}, and goes to this server.`,
+      hint: 'If it is not meant for this server, unset it or give another answer.',
+    }),
+  );
   return { answers: { ...given, ...answers }, warnings };
 }
 

@@ -156,7 +156,7 @@ function bundleRecipe(name: string, product: Recipe['product'], item: DataMap): 
     return fail('unsupported-package', message, 'Download the bundle from its publisher, and open that.');
   }
   const server: RecipeServer = { name, transport: 'stdio', command: literal(url), args: [], env: {} };
-  const obstacle = {
+  const obstacle: Problem = {
     code: 'needs-download',
     message: `This server is a bundle, which must first be downloaded from ${originOf(url)}.`,
     hint: 'It is checked against the SHA-256 in the server.json, and nothing in it is run yet.',

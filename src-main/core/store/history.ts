@@ -76,11 +76,13 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
       undone: files.every((file) => file.undone),
     };
   });
-  const problems = damaged.map(({ path }) => ({
-    code: 'history-damaged',
-    message: `The record ${path} is damaged, or from a later version of Patchbay.`,
-    hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
-    path,
-  }));
+  const problems = damaged.map(
+    ({ path }): Problem => ({
+      code: 'history-damaged',
+      message: `The record ${path} is damaged, or from a later version of Patchbay.`,
+      hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
+      path,
+    }),
+  );
   return { items, problems };
 }

@@ -1,10 +1,12 @@
 // Runs npm or uv with the user's registry, proxy and certificates, and explains failures.
+
 import { installFolder } from '../../host/data-folder.ts';
 import { CANCELLED } from '../../host/download.ts';
 import { searchPathOf } from '../../host/find-command.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../../host/host.ts';
 import { runLongCommand } from '../../host/long-command.ts';
 import { fail, succeed } from '../../problem.ts';
+import type { ProblemCode } from '../../problem-codes.ts';
 import type { Installer } from '../../runtimes/install-job.ts';
 import type { InstallResult, Stage } from './stage.ts';
 
@@ -25,7 +27,7 @@ const SILENCE_MS = 10 * 60_000;
 const CHECK_NETWORK = 'Check the connection to the internet, then try again.';
 
 /** The first match wins. */
-const CAUSES: [pattern: RegExp, code: string, why: string, hint: string][] = [
+const CAUSES: [pattern: RegExp, code: ProblemCode, why: string, hint: string][] = [
   [/ENOSPC|EDQUOT|No space left|os error 28\b/, 'disk-full', 'the disk is full', 'Free some space, then try again.'],
   [
     /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_|invalid peer certificate/,
@@ -123,7 +125,7 @@ export async function runInstaller(
   const { exitCode, fault, printed } = await runLongCommand(host, invocation, { signal, silenceMs: SILENCE_MS });
   if (exitCode === 0) return succeed(printed);
   if (fault === 'cancelled') return CANCELLED;
-  const failed = (code: string, why: string, hint: string): InstallResult<never> => ({
+  const failed = (code: ProblemCode, why: string, hint: string): InstallResult<never> => ({
     ...fail(code, `${failure}: ${why}.`, hint),
     printed,
   });

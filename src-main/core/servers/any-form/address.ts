@@ -1,4 +1,5 @@
 // Reads a bare URL as a remote server.
+import type { Problem } from '../../problem.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { type ParsedServer, WHAT_TO_PASTE } from './parsed-server.ts';
 
@@ -29,7 +30,7 @@ export function looksLikeEndpoint(url: string): boolean {
   return /\/(mcp|sse)\/?$|:\/\/mcp\./.test(address) && !isPageAddress(url) && !isDocumentation;
 }
 
-const MAY_BE_WEB_PAGE = {
+const MAY_BE_WEB_PAGE: Problem = {
   code: 'may-not-be-server',
   message: 'This may be the address of a web page and not of a server, whose address usually ends in /mcp.',
   hint: 'Test the server after setting it up.',

@@ -133,7 +133,7 @@ function readProgram(
       ),
     );
   const doubt = asGiven ? undefined : doubtAbout(invocation);
-  const warnings = doubt
+  const warnings: Problem[] = doubt
     ? [{ code: 'may-not-be-server', message: doubt, hint: 'Test the server after setting it up.' }]
     : [];
   const server = { name: '', transport: 'stdio', command, args, env: {} } as const;

@@ -84,7 +84,7 @@ export async function readPlugin(host: ReadHost, folder: string): Promise<Outcom
   ]);
   const faults = [...ofServers, ...ofSkills];
   const unknown = Object.keys(data.value as object).filter((key) => !Object.hasOwn(pluginSchema.shape, key));
-  const ignored = {
+  const ignored: Problem = {
     code: 'setting-left-out',
     message: `These fields of its plugin.json are not known: ${unknown.join(', ')}.`,
     hint: 'They are ignored.',
