@@ -56,7 +56,15 @@ export const FINDING_CODES = {
   'competing-installs': 'info',
 } as const satisfies Record<string, Severity>;
 
-type ProbeFailure = 'exited' | 'start-failed' | 'timed-out' | 'output-too-large' | 'cancelled' | 'not-executable' | 'shim-not-run' | 'unrecognized';
+type ProbeFailure =
+  | 'exited'
+  | 'start-failed'
+  | 'timed-out'
+  | 'output-too-large'
+  | 'cancelled'
+  | 'not-executable'
+  | 'shim-not-run'
+  | 'unrecognized';
 
 export type ProblemCode =
   | keyof typeof FINDING_CODES

@@ -115,17 +115,19 @@ async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: I
 function bothChanged({ name }: PlannedMove, { displaced, left }: DataComparison): Problem[] {
   const [kept, stays] = [displaced, left].map((files) => fileNames(files.map(({ path }) => showInvisible(path))));
   const problems: Problem[] = [];
-if (displaced.length > 0) problems.push({
-code: 'data-displaced',
-message: `The version that ${name} goes to has other data in ${kept}. That is kept beside it, with “.replaced” in its name.`,
-hint: 'Look there if you miss something afterwards.',
-});
-if (left.length > 0) problems.push({
-code: 'data-left',
-message: `The version that ${name} goes to keeps its own files in place of ${stays}.`,
-hint: 'Those stay where they are, and are not cleaned up unless you agree.',
-});
-return problems;
+  if (displaced.length > 0)
+    problems.push({
+      code: 'data-displaced',
+      message: `The version that ${name} goes to has other data in ${kept}. That is kept beside it, with “.replaced” in its name.`,
+      hint: 'Look there if you miss something afterwards.',
+    });
+  if (left.length > 0)
+    problems.push({
+      code: 'data-left',
+      message: `The version that ${name} goes to keeps its own files in place of ${stays}.`,
+      hint: 'Those stay where they are, and are not cleaned up unless you agree.',
+    });
+  return problems;
 }
 
 function withCodeOf(from: FolderContents, to: FolderContents): FolderContents {

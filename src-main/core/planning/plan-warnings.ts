@@ -44,7 +44,8 @@ export function limitWarnings(location: Location, name: string, limits: Limits):
   const { agent } = location;
   const leftOut = limitsLeftOut(location, limits);
   const warnings = [...leftOut.map((limit) => describeLimit(limits, limit)), ...clientLeftOut(location, limits)].map(
-    (what): Problem => ({ code: 'limit-left-out',
+    (what): Problem => ({
+      code: 'limit-left-out',
       message: `${agent.name} does not get ${what} for ${name}.`,
       hint: 'Patchbay knows no such setting there. Look for one in the agent itself.',
     }),

@@ -2,6 +2,7 @@
 // ones.
 
 import type { Statement } from '../../formats/command-line.ts';
+import type { Problem } from '../../problem.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
 import { leftOut, type ParsedServer, type Texts } from '../../servers/any-form/parsed-server.ts';
