@@ -185,7 +185,7 @@ describe('--from', () => {
     const text = '{"mcpServers":{"a":{"command":"a"},"b":{"command":"b","env":{"KEY":"your-api-key"}}}}';
     const box = sandbox({ 'utf16.json': Buffer.from(`\ufeff${text}`, 'utf16le') });
     expect((await box.cli(from('-'), text)).stderr).toContain('several servers in this:\n1. a: a\n2. b: b (with KEY)');
-    expect((await box.cli(from('-', 'b'), text)).stderr).toContain('An example still stands in the variable KEY');
+    expect((await box.cli(from('-', 'b'), text)).stderr).toContain('There is still a placeholder in the variable KEY');
     await box.cli(from('utf16.json', 'b', '--env', 'KEY=made-up-1'));
     expect(entryIn(box, 'b')).toEqual({ command: 'b', args: [], env: { KEY: 'made-up-1' } });
   });

@@ -2,8 +2,8 @@
 
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { installerName } from '../../src-main/core/operations/brand.ts';
 import { titleOf } from '../../src-main/core/operations/recipes.ts';
+import { PLAIN_APP, vendorApp } from '../../src-main/core/operations/wording.ts';
 import { firstNameOf } from '../../src-main/core/sources/recipe.ts';
 import { VERSION } from '../../src-main/core/version.ts';
 import { ROOT } from '../electron-runtime.ts';
@@ -69,7 +69,7 @@ const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').tri
 export function brandOf(flags: BrandFlags, vendor?: Vendor): Brand {
   const product = vendor && { ...vendor.recipe.product, name: titleOf(vendor.recipe) };
   // The product's bare name may be taken by the vendor's own app, whose settings folder would then be shared.
-  const name = flags.name ?? (product ? installerName(product.name) : 'Patchbay');
+  const name = flags.name ?? (product ? vendorApp(product.name) : PLAIN_APP).name;
   if (!/^[^\s.]/.test(name) || /[/\\:*?"<>|\p{Cc}]|[\s.]$/u.test(name)) {
     refuse(
       `${JSON.stringify(name)} cannot name an app.`,

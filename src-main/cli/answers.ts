@@ -65,11 +65,11 @@ function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, give
   const lines = wrong.map((input) => {
     const ways = input.type === 'secret' ? variableFor(input) : `--input ${input.id}=… or ${variableFor(input)}`;
     const isUntouched = input.found && answerTo(given, input.id) === undefined;
-    const why = isUntouched ? `An example still stands in ${input.found?.place}.` : mistakes[input.id]?.message;
+    const why = isUntouched ? `There is still a placeholder in ${input.found?.place}.` : mistakes[input.id]?.message;
     return `\n• ${input.label} (${ways}): ${why}${input.link ? ` Get it at ${input.link}` : ''}`;
   });
   const canOverrule = wrong.some(({ id, found }) => found || mistakes[id]?.isGuess);
-  const overrule = canOverrule ? ' If what looks like an example is real, add --as-given.' : '';
+  const overrule = canOverrule ? ' If what looks like a placeholder is real, add --as-given.' : '';
   const hint = `Give them and try again, or run this on a terminal without --yes to be asked.${overrule}`;
   return wrongUse(`Some answers are missing or cannot be used:${lines.join('')}\n`, hint);
 }
@@ -87,7 +87,7 @@ async function askForTheRest(
   // A check only has to show that the server is not there yet, and needs no key for that.
   if (flags.check && wrong.every(({ id }) => answerTo(given, id) === undefined))
     return { ...answers, ...Object.fromEntries(wrong.map(({ id }) => [id, `${id}-not-given`])) };
-  // Ask nothing when every required answer is given, unless a value may be an example.
+  // Ask nothing when every required answer is given, unless a value may be a placeholder.
   const hasDoubts = !flags.asGiven && inputs.some(({ id, found }) => found && answerTo(answers, id) === undefined);
   const hasQuestions =
     wrong.length > 0 || hasDoubts || (flags.isWizard && inputs.some(({ id }) => answerTo(given, id) === undefined));

@@ -27,7 +27,8 @@ async function downloaded(context: CommandContext, recipe: Recipe, flags: Source
   const message = obstacle?.message ?? '';
   const isAllowed =
     flags.install || (canAsk(context) && !flags.yes && (await ask(context, `${plain(context, message)} Download it?`)));
-  if (!isAllowed) wrongUse(message, `To allow that, ${context.brand ? 'leave out --no-install' : 'add --install'}.`);
+  if (!isAllowed)
+    wrongUse(message, `To allow that, ${context.app.hasFixedServer ? 'leave out --no-install' : 'add --install'}.`);
   const { downloadBundle } = await import('../core/operations/download-bundle.ts');
   const bundle = orThrow(await downloadBundle(context.host, download, { signal: context.signal }));
   return { ...bundle, warnings: recipe.warnings };

@@ -2,10 +2,11 @@
 
 import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts';
 import { count, type Plan, resultsOf } from '../core/operations/index.ts';
+import { withAdviceFor } from '../core/operations/wording.ts';
 import { changesJson } from './json/changes.ts';
 import { diffLines } from './print-diff.ts';
 import { printPlan, printResults } from './print-plan.ts';
-import { ask, branded, type CommandContext, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
+import { ask, type CommandContext, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
 
 export interface WriteFlags {
   dryRun?: boolean;
@@ -65,7 +66,7 @@ export async function confirmAndApply(
   ending: Ending = {},
 ): Promise<number> {
   const { version = 1, offersUndo = true } = ending;
-  const shown = branded(context, plan);
+  const shown = withAdviceFor(context.app, plan);
   const ready = plan.steps.filter(({ state }) => state === 'ready').length;
   const preparations = (plan.preparations ?? []).filter(({ state }) => state === 'ready');
   const toDo = ready + preparations.filter(({ kind }) => kind !== 'test').length;
@@ -78,7 +79,7 @@ export async function confirmAndApply(
   const applied: Applied = goesAhead ? await apply(context, plan, flags) : resultsOf(plan);
   if (goesAhead) ending.onApplied?.();
   if (context.json)
-    printJson(changesJson(shown, branded(context, applied), version, (diff) => diffLines(diff).join('\n')));
+    printJson(changesJson(shown, withAdviceFor(context.app, applied), version, (diff) => diffLines(diff).join('\n')));
   else if (goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
   if (toDo > 0 && !flags.dryRun && !flags.check && !flags.yes && !canAsk(context)) return lacksTerminal();
   if (!context.json && !applied.historyId) print(verdictLine(toDo, applied, flags));

@@ -1,16 +1,17 @@
 // The command line inside the packaged app. A vendor's has their own `setup` and `uninstall` too.
+
 import { findPackagedSource } from '../core/operations/packaged-source.ts';
 import { PATCHBAY, SERVER_COMMANDS } from './program.ts';
 import { type CommandLine, runCommandLine } from './run.ts';
 
-export interface App extends Pick<CommandLine, 'args' | 'env' | 'command'> {
+export interface PackagedApp extends Pick<CommandLine, 'args' | 'env' | 'command'> {
   /** The folder of its resources. */
   resources: string;
   version: string;
 }
 
 /** Gives the exit code. */
-export function runInApp(app: App): Promise<number> {
+export function runInApp(app: PackagedApp): Promise<number> {
   const source = findPackagedSource(app.resources);
   return runCommandLine({
     ...app,

@@ -1,9 +1,10 @@
 import { groupNextSteps, groupSteps, type StepGroup } from '../core/operations/grouping.ts';
 import type { AgentResult, Intent, Plan, Problem, ServerAction, Step } from '../core/operations/index.ts';
 import { groupBy } from '../core/operations/index.ts';
+import { withAdviceFor } from '../core/operations/wording.ts';
 import { diffLines } from './print-diff.ts';
 import { skillLines } from './print-skill.ts';
-import { branded, type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
+import { type Colour, type CommandContext, paint, plain, print, problemText, table } from './terminal.ts';
 
 /** The flag that gets past a problem. */
 function flagFor({ code }: Problem, intent: Intent): string | undefined {
@@ -72,6 +73,7 @@ function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
     ...(file.linkTarget && file.diff ? [`A link leads to ${plain(context, file.linkTarget)}.`] : []),
     ...(file.problem ? [problemText(context, file.problem)] : []),
     ...(file.canRepair ? [`\`${context.command} doctor --fix\` can repair the file.`] : []),
+    ...(flag === '--replace' && !context.app.hasFixedServer ? ['To keep both, give your server another name.'] : []),
     ...(flag
       ? [`To go ahead, run this again with ${flag}${file.state === 'conflict' ? ', which does this:' : '.'}`]
       : []),
@@ -81,7 +83,7 @@ function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
     ...file.warnings.map((warning) => warningLine(context, warning)),
     ...(file.snippet
       ? [
-          context.brand
+          context.app.hasFixedServer
             ? 'To add it by hand, with your own values where some are hidden:'
             : `To add it by hand (\`${context.command} render --show-secrets\` prints it unmasked):`,
           ...file.snippet.trimEnd().split('\n'),
@@ -110,9 +112,9 @@ function groupLines(context: CommandContext, plan: Plan, { indexes, notes }: Ste
   return [title, ...details.map((line) => `  ${line}`.trimEnd()), ''];
 }
 
-function adviceFor({ brand }: CommandContext, { code }: Problem): string {
+function adviceFor({ app }: CommandContext, { code }: Problem): string {
   // A vendor's setup downloads by default, so it needs no hint about flags.
-  if (brand) return '';
+  if (app.hasFixedServer) return '';
   if (code === 'several-servers') return ' For that, add --agent ID.';
   if (code === 'folder-moved') return ' For that, add --project FOLDER.';
   if (code === 'needs-download') return ' For that, add --install.';
@@ -123,7 +125,7 @@ function adviceFor({ brand }: CommandContext, { code }: Problem): string {
 
 /** With `verbose`, every file has a diff of its own. */
 export function printPlan(context: CommandContext, given: Plan, verbose = false): void {
-  const plan = branded(context, given);
+  const plan = withAdviceFor(context.app, given);
   const notes = [
     ...plan.notes.map((note) => plain(context, note)),
     ...plan.warnings.map((warning) => warningLine(context, warning)),
@@ -142,7 +144,7 @@ export function printPlan(context: CommandContext, given: Plan, verbose = false)
   const lines = [
     ...(verbose
       ? plan.steps.flatMap((file) => fileLines(context, plan, file))
-      : branded(context, groupSteps(given)).flatMap((group) => groupLines(context, plan, group))),
+      : withAdviceFor(context.app, groupSteps(given)).flatMap((group) => groupLines(context, plan, group))),
     ...leftOut,
     ...notes,
     ...(notes.length > 0 ? [''] : []),

@@ -4,11 +4,11 @@ import type { Applied } from '../core/operations/apply.ts';
 import type { Plan, Preparation } from '../core/operations/index.ts';
 import { count } from '../core/operations/index.ts';
 import type { Progress } from '../core/operations/prepare.ts';
-import { type CommandContext, ownName, paint, plain, print, problemText } from './terminal.ts';
+import { type CommandContext, paint, plain, print, problemText } from './terminal.ts';
 
 function linesOf(context: CommandContext, { state, kind, title, detail, launches = [] }: Preparation): string[] {
   const flag = kind === 'test' ? 'test' : 'install';
-  const allowance = context.brand ? `Without --no-${flag}` : `With --${flag}`;
+  const allowance = context.app.hasFixedServer ? `Without --no-${flag}` : `With --${flag}`;
   const heading = state === 'declined' ? `${allowance}: ${title}` : title;
   return [
     `  ${paint('bold', plain(context, heading))}`,
@@ -21,7 +21,7 @@ export function printPreparations(context: CommandContext, { preparations = [] }
   const planned = preparations.filter((preparation) => !declined.includes(preparation));
   for (const [title, some] of [
     ['Before any file is changed:', planned],
-    [`${ownName(context)} can also do this:`, declined],
+    [`${context.app.name} can also do this:`, declined],
   ] as const) {
     if (some.length > 0) print(title, ...some.flatMap((preparation) => linesOf(context, preparation)), '');
   }

@@ -1,4 +1,5 @@
 // Runs one command line, for `patchbay`, for the packaged app, and for a vendor's own program.
+
 import { Command, CommanderError, Option } from 'commander';
 import {
   createBlockingHost,
@@ -11,10 +12,11 @@ import {
   UsageError,
   workingFolder,
 } from '../core/operations/index.ts';
+import { PLAIN_APP } from '../core/operations/wording.ts';
 import { examples } from './flags.ts';
 import { watchOutput, writeOutput } from './output.ts';
 import type { Program } from './program.ts';
-import { type CommandContext, EXIT, ownName, printProblem, problemText } from './terminal.ts';
+import { type CommandContext, EXIT, printProblem, problemText } from './terminal.ts';
 
 const INTERRUPTED = 130;
 const EXIT_CODES = '\nExit codes: 0 done; 1 a conflict, a failed change or an error finding; 2 wrong use.';
@@ -90,7 +92,7 @@ function exitCodeFor(context: CommandContext, error: unknown): number {
     return EXIT.wrongUse;
   }
   const trace = maskText(String((error as Error)?.stack ?? error));
-  process.stderr.write(`${ownName(context)} has a bug. Please report this:\n${trace}\n`);
+  process.stderr.write(`${context.app.name} has a bug. Please report this:\n${trace}\n`);
   return EXIT.failed;
 }
 
@@ -116,7 +118,13 @@ async function runInterruptibly(
 export async function runCommandLine(commandLine: CommandLine): Promise<number> {
   const { env, command } = commandLine;
   const interruption = new AbortController();
-  const context: CommandContext = { host: terminalHost(env), json: false, command, signal: interruption.signal };
+  const context: CommandContext = {
+    host: terminalHost(env),
+    json: false,
+    app: PLAIN_APP,
+    command,
+    signal: interruption.signal,
+  };
   const finishOutput = watchOutput();
   const exitCode = await runInterruptibly(context, commandLine, () => interruption.abort());
   const failure = await finishOutput();

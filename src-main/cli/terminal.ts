@@ -1,17 +1,12 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { rebrand } from '../core/operations/brand.ts';
 import type { Problem } from '../core/operations/index.ts';
 import { type Host, showOnOneLine, withTilde } from '../core/operations/index.ts';
+import type { App } from '../core/operations/wording.ts';
+import { withAdviceFor } from '../core/operations/wording.ts';
 import type { ErrorOutput } from './json/schemas.ts';
 import { writeJsonText, writeOutput } from './output.ts';
 
 export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
-
-/** The vendor that the command line speaks for. */
-export interface Brand {
-  /** Stands for “Patchbay”, such as “Acme Notes Setup”. */
-  name: string;
-}
 
 /** What every command gets. */
 export interface CommandContext {
@@ -19,7 +14,7 @@ export interface CommandContext {
   json: boolean;
   /** What a person types to start this program. */
   command: string;
-  brand?: Brand;
+  app: App;
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
   /** The terminal itself, once standard input has been used for something else. */
@@ -38,16 +33,6 @@ export function print(...lines: string[]): void {
   writeOutput(`${lines.join('\n')}\n`);
 }
 
-/** What the program calls itself. */
-export function ownName({ brand }: CommandContext): string {
-  return brand?.name ?? 'Patchbay';
-}
-
-/** Data from the core, in the words of the vendor if there is one. */
-export function branded<T>({ brand }: CommandContext, value: T): T {
-  return brand ? rebrand(value, brand.name) : value;
-}
-
 export function printJson(value: unknown): void {
   writeJsonText(`${JSON.stringify(value, null, 2)}\n`);
 }
@@ -58,7 +43,7 @@ export function plain({ host }: CommandContext, text: string): string {
 }
 
 export function problemText(context: CommandContext, problem: Problem): string {
-  const { message, hint } = branded(context, problem);
+  const { message, hint } = withAdviceFor(context.app, problem);
   // Only a message that is a list has several lines, and then it ends with a line break.
   const lines = message.endsWith('\n') ? `${message}${hint}`.split('\n') : [`${message} ${hint}`];
   return lines.map((line) => plain(context, line)).join('\n');
@@ -67,7 +52,7 @@ export function problemText(context: CommandContext, problem: Problem): string {
 /** For a problem that ends the command. */
 export function printProblem(context: CommandContext, problem: Problem): void {
   if (context.json)
-    printJson({ schema: 'patchbay.error/v1', problem: branded(context, problem) } satisfies ErrorOutput);
+    printJson({ schema: 'patchbay.error/v1', problem: withAdviceFor(context.app, problem) } satisfies ErrorOutput);
   else process.stderr.write(`${problemText(context, problem)}\n`);
 }
 

@@ -1,9 +1,10 @@
 // The command line under a vendor's name: it sets up one recipe, and looks after it.
+
 import type { Command } from 'commander';
-import { installerName } from '../core/operations/brand.ts';
 import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
 import { type ReadRecipeOptions, readRecipe } from '../core/operations/open-source.ts';
 import { titleOf } from '../core/operations/recipes.ts';
+import { vendorApp } from '../core/operations/wording.ts';
 import { MAINTENANCE_COMMANDS, type Program, type Subcommand } from './program.ts';
 import type { CommandContext } from './terminal.ts';
 
@@ -44,7 +45,8 @@ export async function vendorProgram(vendor: Vendor, context: CommandContext): Pr
   const { host } = context;
   const recipe = withOwnVariables(host, orThrow(await readRecipe(host, vendor.source, vendor)));
   const title = titleOf(recipe);
-  context.brand = { name: installerName(title) };
+  context.app = vendorApp(title);
+  context.host = { ...host, appName: context.app.name };
   return {
     description: `Connects ${title} to the AI agents on this computer.`,
     version: vendor.version ?? VERSION,

@@ -1,10 +1,11 @@
-// The library. What is exported here is kept working in every later release.
+// The library: the functions and types that the docs name.
 
 export { type Cleared, clearHistory } from './applying/clear-history.ts';
 export type { AgentResult, FileResult } from './applying/results.ts';
 export { type CatalogOptions, findAgent, listAgents } from './catalog/catalog.ts';
-export type { AgentDefinition } from './catalog/definition.ts';
-export type { McpFacts } from './catalog/mcp-facts.ts';
+// Types that a caller needs to name: for its own tasks, host and agents, and for the fields that it branches on.
+export type { AgentDefinition, CommandRule, LoginFacts } from './catalog/definition.ts';
+export type { EntryForm, FileFacts, FileRule, McpFacts } from './catalog/mcp-facts.ts';
 export type { ProjectServer, TrustOptions } from './checkup/approval.ts';
 export { type Checkup, type CheckupOptions, checkMachine } from './checkup/checkup.ts';
 export type { Finding } from './checkup/finding.ts';
@@ -20,11 +21,13 @@ export {
   type Status,
 } from './detect/detection.ts';
 export { type Version, versionFromOutput } from './detect/version.ts';
-export type { Host, ReadHost } from './host/host.ts';
+export type { Child, Environment, Host, Invocation, Platform, ReadHost } from './host/host.ts';
 export { readLoginEnvironment } from './host/login-shell.ts';
 export type { HostOptions } from './host/node-host.ts';
 export { createHost } from './host/node-host.ts';
 export type { PathSpec } from './host/path-template.ts';
+export type { Scope } from './inventory/entry-ref.ts';
+export type { InventoryOptions } from './inventory/inventory.ts';
 export type { ListedServer } from './inventory/server-list.ts';
 export type { Applied, ApplyOptions } from './operations/apply.ts';
 export { applyPlan } from './operations/apply.ts';
@@ -46,15 +49,18 @@ export { removalTasks } from './operations/recipes.ts';
 export { makeReport, type Report, type ReportOptions } from './operations/report.ts';
 export { type ListServersOptions, listServers, readServers, type ServerListing } from './operations/servers.ts';
 export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
-export type { Task } from './operations/task.ts';
+export type { AddTask, Task } from './operations/task.ts';
 export { planTasks, type TaskOptions } from './operations/tasks.ts';
 export { listUnused, type RemoveUnusedOptions, removeUnused, type UnusedInstall } from './operations/unused.ts';
 export type { Diff, DiffLine } from './planning/diff.ts';
 export { type Rendered, type RenderOptions, renderConfig } from './planning/render.ts';
 export type {
+  AgentLeftOut,
   FileStep,
+  Intent,
   Plan,
   Plan as ChangePlan,
+  PlanAgent,
   Preparation,
   SkillFileChange,
   SkillStep,
@@ -64,11 +70,12 @@ export type {
 export { planUndo } from './planning/undo.ts';
 export type { UndoOptions } from './planning/undo-file.ts';
 export { type Outcome, type Problem, UsageError } from './problem.ts';
+export type { ProblemCode, Severity } from './problem-codes.ts';
 export type { Limits } from './servers/limits.ts';
 export type { Patch } from './servers/patch-entry.ts';
-export type { EnvReference, Server, ServerInput, Value } from './servers/server.ts';
+export type { EnvReference, RemoteServer, Server, ServerInput, StdioServer, Value } from './servers/server.ts';
 export type { Skill } from './servers/skill.ts';
 export type { WantedServer } from './servers/wanted.ts';
-export type { Answers } from './sources/answers.ts';
-export type { Input, Recipe } from './sources/recipe.ts';
+export type { Answer, Answers } from './sources/answers.ts';
+export type { Input, Product, Recipe } from './sources/recipe.ts';
 export { type History, type HistoryItem, listHistory } from './store/history.ts';

@@ -98,7 +98,9 @@ export type ProblemCode =
   | 'too-deep'
   | 'too-large'
   | 'unclosed-quote'
+  | 'unsafe-edit'
   | 'wrong-container'
+  | 'wrong-root'
   | 'yaml-aliases'
   // Agents
   | 'clashing-agents'

@@ -23,7 +23,7 @@ export async function checkKeys(world: World, { entries }: State) {
   const [host, options] = [world.host(), { agents: AGENTS, project: world.project }];
   const examination = await examine(host, { ...options, versionProbe: false });
   const report = reportOf(host, examination);
-  expectNoKey('the checkup', [examination.checkup, reportJson(report), reportMarkdown(report)]);
+  expectNoKey('the checkup', [examination.checkup, reportJson(report), reportMarkdown(report, 'Patchbay')]);
   expectNoKey('the list', await readServers(host, options));
   expectNoKey('an export', [await exportSetup(host, options), await exportSetup(host, { agents: AGENTS })]);
   expectNoKey('history', await listHistory(host));

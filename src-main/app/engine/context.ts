@@ -1,10 +1,11 @@
 import type { Scope } from '../../../src-preload/views.ts';
-import { rebrand } from '../../core/operations/brand.ts';
 import type { Answering } from '../../core/operations/fill-update.ts';
 import type { Patch, ProjectServer, Recipe, Server, Testing, TestMemory } from '../../core/operations/index.ts';
 import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
 import type { Progress } from '../../core/operations/prepare.ts';
+import type { App } from '../../core/operations/wording.ts';
+import { withAdviceFor } from '../../core/operations/wording.ts';
 import type { IdCache } from './id-cache.ts';
 import type { Machine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';
@@ -13,8 +14,8 @@ import type { Desktop, Settings } from './protocol.ts';
 export interface Context {
   /** The mount's id, which is sent with each event so that another mount in the same page can ignore it. */
   mount: string;
-  /** The vendor's name for the app, shown in place of “Patchbay”. Set once the offer has been read. */
-  brandName?: string;
+  /** A vendor's once the offer has been read. */
+  app: App;
   desktop: Desktop;
   options: Settings;
   machine: Machine;
@@ -68,14 +69,9 @@ export function projectFor(context: Context, scope: Scope): string | undefined {
   return scope === 'user' ? undefined : (context.project ?? refuse('No project folder has been chosen.'));
 }
 
-/** In the vendor's words, if there is a vendor. */
-export function branded<T>({ brandName }: Context, value: T): T {
-  return brandName === undefined ? value : rebrand(value, brandName);
-}
-
 /** Applies the vendor's wording, and writes the home folder as `~` except where the exact text matters. */
 export function forDisplay<T>(context: Context, value: T): T {
-  return mapDeep(branded(context, value), {
+  return mapDeep(withAdviceFor(context.app, value), {
     text: (text, key) => (key === 'text' || key === 'snippet' ? text : withTilde(context.machine.launched, text)),
   });
 }

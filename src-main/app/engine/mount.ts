@@ -1,7 +1,8 @@
 // The state of one mount of the screens. Two mounts in a page share only the machine and the tests' results.
-import { installerName } from '../../core/operations/brand.ts';
+
 import type { Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
+import { PLAIN_APP, vendorApp } from '../../core/operations/wording.ts';
 import { type Context, restartWork } from './context.ts';
 import { createIdCache } from './id-cache.ts';
 import { liveOverviewOf } from './live-overview.ts';
@@ -20,7 +21,7 @@ export function createMount(shared: Pick<Context, 'desktop' | 'options' | 'machi
 
   async function readOffer(): Promise<Recipe | undefined> {
     const recipe = await loadOffer(machine, options);
-    context.brandName = recipe && installerName(titleOf(recipe));
+    context.app = recipe ? vendorApp(titleOf(recipe)) : PLAIN_APP;
     return recipe;
   }
 
@@ -28,7 +29,7 @@ export function createMount(shared: Pick<Context, 'desktop' | 'options' | 'machi
     ...shared,
     mount: '',
     // A manifest that cannot be read gives no name.
-    brandName: options.manifest === undefined ? undefined : 'this app',
+    app: options.manifest === undefined ? PLAIN_APP : { name: 'this app', hasFixedServer: true },
     signal: ending.signal,
     offer: () => offer ?? context.reloadOffer(),
     reloadOffer: () => (offer = readOffer()),

@@ -10,23 +10,14 @@ import {
   reportOf,
   systemFailure,
 } from '../../core/operations/index.ts';
+import { withAdviceFor } from '../../core/operations/wording.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
 import { examples, repeatable, trustProjectFlag, wholeNumber, withProbeFlags, withWriteFlags } from '../flags.ts';
 import { writeJsonText } from '../output.ts';
 import { findingLines, isFixable, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
-import {
-  branded,
-  type CommandContext,
-  EXIT,
-  ownName,
-  paint,
-  plain,
-  print,
-  problemText,
-  withProgress,
-} from '../terminal.ts';
+import { type CommandContext, EXIT, paint, plain, print, problemText, withProgress } from '../terminal.ts';
 import { projectTrust, type TrustFlags } from '../trust-project.ts';
 import { detectOptions, type ProbeFlags } from './agents.ts';
 
@@ -79,7 +70,7 @@ function runCheckup(
 
 async function saveReport(context: CommandContext, path: string, report: Checkup): Promise<boolean> {
   try {
-    await writeFile(path, /\.md$/i.test(path) ? reportMarkdown(report, ownName(context)) : reportJson(report), {
+    await writeFile(path, /\.md$/i.test(path) ? reportMarkdown(report, context.app.name) : reportJson(report), {
       mode: 0o600,
     });
     process.stderr.write(`The report is saved as ${plain(context, path)}.\n`);

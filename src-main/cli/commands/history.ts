@@ -3,7 +3,7 @@ import { type HistoryItem, isInside, listHistory } from '../../core/operations/i
 import type { WriteFlags } from '../confirm-plan.ts';
 import { examples, withWriteFlags } from '../flags.ts';
 import type { HistoryOutput } from '../json/schemas.ts';
-import { type CommandContext, EXIT, ownName, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
+import { type CommandContext, EXIT, paint, plain, print, printJson, problemText, table } from '../terminal.ts';
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -51,7 +51,7 @@ export async function run(context: CommandContext, flags: WriteFlags & { clear?:
   const lines =
     items.length > 0
       ? table(['ID', 'WHEN', 'SERVER', 'CHANGE', 'FILE'], rows)
-      : [`${ownName(context)} has not changed any file yet.`];
+      : [`${context.app.name} has not changed any file yet.`];
   print(...lines, ...problems.map((problem) => problemText(context, problem)));
   return EXIT.done;
 }

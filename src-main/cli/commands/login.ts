@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { count, orThrow } from '../../core/operations/index.ts';
 import { type SignIn, signIn } from '../../core/operations/sign-in.ts';
+import { withAdviceFor } from '../../core/operations/wording.ts';
 import { examples, trustProjectFlag, withServerName, withTargetFlags } from '../flags.ts';
 import type { SignInOutput } from '../json/schemas.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
 import {
-  branded,
   type Colour,
   type CommandContext,
   EXIT,
@@ -61,7 +61,7 @@ export async function run(
     }),
   );
   context.signal.throwIfAborted();
-  const results = branded(context, signedIn);
+  const results = withAdviceFor(context.app, signedIn);
   const rows = results.map((result) => [
     result.agentName,
     paint(STATES[result.state][1], STATES[result.state][0]),

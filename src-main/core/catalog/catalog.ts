@@ -52,7 +52,7 @@ export function findAgent(id: string, options?: CatalogOptions): Outcome<AgentDe
   const agent = agents.find((candidate) => namesOf(candidate).includes(id));
   if (agent) return succeed(agent);
   const nearest = nearestId(agents, id);
-  const hint = nearest ? `Did you mean “${nearest}”?` : '`patchbay agents` lists the ids.';
+  const hint = nearest ? `Did you mean “${nearest}”?` : 'The command `agents` lists the ids.';
   return fail('unknown-agent', `There is no agent with the id “${id}”.`, hint);
 }
 

@@ -85,7 +85,7 @@ export function fileFindings(file: SeenFile, files: readonly SeenFile[]): Promis
   const { agent, path, isLocal: local } = file.location;
   const found = (isLive(file) ? problemsOf(file, files) : []).map(async (problem) => {
     const offer = await repairOffer(file, problem);
-    const hint = offer && !file.read.ok ? 'Patchbay can repair this, and shows you the change first.' : problem.hint;
+    const hint = offer && !file.read.ok ? 'This can be repaired, and you see the change first.' : problem.hint;
     return diagnosis({ ...problem, hint }, { agent: agent.id, path, local }, offer);
   });
   return Promise.all(found);
@@ -118,7 +118,7 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
   const found = readEntry(dialectOf(file.location), name, valueInFile(edit.after));
   const problem: Problem = {
     code: 'entry-vanished',
-    message: `Patchbay added ${name} on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
+    message: `${name} was added on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
     hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,
   };
   const fix: Fix | undefined = found && {

@@ -19,7 +19,7 @@ function table(header: readonly string[], rows: readonly (readonly (string | und
 }
 
 /** `program` is what made the report. */
-export function reportMarkdown(checkup: Checkup, program = 'Patchbay'): string {
+export function reportMarkdown(checkup: Checkup, program: string): string {
   const { time, patchbay, platform, project, label, running = [], agents, files, servers, tests, findings } = checkup;
   const present = agents.filter(({ status }) => status !== 'missing');
   const inUse = (id: string): string =>

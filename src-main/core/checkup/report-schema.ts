@@ -152,17 +152,17 @@ export function parseReport(bytes: Uint8Array): Outcome<Checkup> {
     // A report that came through a chat may still have its code fence.
     data = JSON.parse(content.replace(/^```\w*|```$/g, ''));
   } catch {
-    return fail('invalid-report', 'This file is not a report from Patchbay, or it has been cut short.', ASK_AGAIN);
+    return fail('invalid-report', 'This file is not a report, or it has been cut short.', ASK_AGAIN);
   }
   const format = valueAt(data, ['schema']);
   if (typeof format !== 'string' || !format.startsWith('patchbay.report/'))
     return fail(
       'invalid-report',
-      'This file is not a report from Patchbay.',
+      'This file is not a report from this app.',
       'Choose the file that was saved with “Save a report”.',
     );
   if (format !== REPORT_FORMAT)
-    return fail('newer-report', 'This report was saved by a later version of Patchbay.', 'Update Patchbay to open it.');
+    return fail('newer-report', 'This report was saved by a later version of this app.', 'Update the app to open it.');
   const parsed = reportSchema.safeParse(data);
   if (!parsed.success)
     return fail('invalid-report', `The report is damaged at ${parsed.error.issues[0]?.path.join('.')}.`, ASK_AGAIN);

@@ -79,12 +79,12 @@ test.each([
 });
 
 test.each([
-  ['empty', '', /not a report from Patchbay/],
+  ['empty', '', /not a report/],
   ['cut short', V1.slice(0, 400), /cut short/],
-  ['a config', config({}), /not a report from Patchbay/],
-  ['Markdown', reportMarkdown(orThrow(open(V1))), /Markdown form/],
-  ['null', 'null', /not a report from Patchbay/],
-  ['deep', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, /not a report from Patchbay/],
+  ['a config', config({}), /not a report/],
+  ['Markdown', reportMarkdown(orThrow(open(V1)), 'Patchbay'), /Markdown form/],
+  ['null', 'null', /not a report/],
+  ['deep', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, /not a report/],
   ['endless', V1.replace('"servers": [', `"servers": [${'{},'.repeat(1_000_000)}`), /far more/],
   ['later', V1.replace('/v1', '/v2'), /later version/],
   ['damaged', V1.replace('"error"', '"<b>"'), /damaged at findings\.0\.severity\.$/],
@@ -97,7 +97,7 @@ test('hostile text stays text, on screen and in Markdown', () => {
     open(withMessage('\u001b[2J\u202e <img src=x> ![a](https://example.com) www.example.com @all |\n# b')),
   );
   expect(checkup.findings[0].message).toMatch(/^⟨U\+001B⟩\[2J⟨U\+202E⟩ <img/);
-  expect(reportMarkdown(checkup)).toContain(
+  expect(reportMarkdown(checkup, 'Patchbay')).toContain(
     '\\<img src=x\\> \\!\\[a\\](https\\://example.com) www\\.example.com \\@all \\| \\# b |',
   );
   expect(orThrow(open(withMessage('a'.repeat(1 << 20)))).findings[0].message).toHaveLength(8000);

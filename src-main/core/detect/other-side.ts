@@ -1,6 +1,8 @@
 // Inside WSL we read and write the Linux home, which an agent that is installed on Windows never looks at.
+
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
+import { appNameOf } from '../host/host.ts';
 import { isOnWindowsDrive, windowsSideOf } from '../host/wsl.ts';
 import type { Problem } from '../problem.ts';
 import { detectAgents } from './detect.ts';
@@ -25,8 +27,8 @@ export async function agentsOnWindows(
       id,
       {
         code: 'agent-on-windows',
-        message: `Patchbay is running inside WSL, and ${name} is installed on Windows, where it has settings of its own.`,
-        hint: `Run Patchbay on Windows for those. The files here count only where ${name} itself works inside WSL.`,
+        message: `${appNameOf(host)} is running inside WSL, and ${name} is installed on Windows, where it has settings of its own.`,
+        hint: `Run it on Windows for those. The files here count only where ${name} itself works inside WSL.`,
       },
     ]),
   );

@@ -67,10 +67,10 @@ const FAULTS: Record<ProbeFault, [what: string, hint: string]> = {
   cancelled: ['was stopped', 'Scan again.'],
   'not-executable': ['is not marked as a program', 'Reinstall it, or give it permission to execute.'],
   'shim-not-run': [
-    'is a script that needs a shell, so Patchbay did not run it',
+    'is a script that needs a shell, so it was not run',
     'Nothing needs doing if it works in a terminal.',
   ],
-  unrecognized: ['gave an answer that Patchbay does not know', 'Run it in a terminal to see the answer.'],
+  unrecognized: ['gave an unexpected answer', 'Run it in a terminal to see the answer.'],
 };
 
 export function probeProblem(purpose: 'version' | 'login', path: string, result: ProbeResult): Problem {

@@ -181,7 +181,7 @@ function applyEdit(document: Document, edit: Edit): Outcome<Document> {
     const replaced = editDocument(document, [{ path: edit.path }, edit]);
     if (replaced.ok) return replaced;
   }
-  const cause = 'Patchbay cannot edit this without changing other settings, because of how it is written';
+  const cause = 'This cannot be edited without changing other settings, because of how it is written';
   return faultIn(document, edit.path, 'unsafe-edit', cause, 'Make this change by hand.');
 }
 

@@ -45,7 +45,7 @@ export function faultAt(text: string, offset: number, code: ProblemCode, cause: 
 
 export function tooDeepAt(text: string, offset: number): Failure {
   const cause = `Values are nested more than ${MAX_DEPTH} deep`;
-  return faultAt(text, offset, 'too-deep', cause, 'Patchbay does not edit such files. Make the change by hand.');
+  return faultAt(text, offset, 'too-deep', cause, 'Such a file is not edited. Make the change by hand.');
 }
 
 export const CURLY_QUOTE = /[“”„‘’]/;

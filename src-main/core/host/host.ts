@@ -104,6 +104,8 @@ export type ProcessTracker = <Process extends StartedProcess>(start: () => Proce
 
 /** The machine, without any way to write to it. Detection and planning get only this. */
 export interface ReadHost {
+  /** What messages call the app. A vendor's installer has a name of its own. */
+  appName?: string;
   platform: Platform;
   home: string;
   cwd: string;
@@ -203,4 +205,8 @@ export function withTilde({ home }: Pick<ReadHost, 'home'>, text: string): strin
   if (home.length < 2) return text;
   const pattern = literalPattern(home);
   return text.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w-]|\\.\\w)`, 'g'), '~');
+}
+
+export function appNameOf({ appName = 'Patchbay' }: Pick<ReadHost, 'appName'>): string {
+  return appName;
 }

@@ -57,7 +57,7 @@ async function readOnce(host: ReadHost, path: string, { format }: Layout): Promi
       );
     }
     if (info.size > MAX_BYTES[format]) {
-      const message = `The file is too large: Patchbay reads ${format.toUpperCase()} of up to ${MAX_BYTES[format] >> 20} MiB.`;
+      const message = `The file is too large: the limit for ${format.toUpperCase()} is ${MAX_BYTES[format] >> 20} MiB.`;
       return fail('too-large', message, 'Make the change by hand.', { path });
     }
     const bytes = await host.files.read(target, Number.POSITIVE_INFINITY);
@@ -86,7 +86,7 @@ function asJson5(failure: Failure): Failure {
   if (code !== 'syntax') return failure;
   return fail(
     'json5-not-edited',
-    `The file is JSON5, which Patchbay does not edit once it goes beyond JSON with comments, as at line ${line}, column ${column}.`,
+    `The file is JSON5, which is not edited once it goes beyond JSON with comments, as at line ${line}, column ${column}.`,
     'Make the change by hand.',
     { line, column },
   );

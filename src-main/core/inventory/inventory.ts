@@ -3,7 +3,7 @@
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { groupBy } from '../group-by.ts';
-import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { appNameOf, exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
 import type { Stranded } from '../store/moved.ts';
@@ -43,6 +43,8 @@ export interface InventoryExtent extends InventoryOptions {
 }
 
 export interface Inventory {
+  /** What a plan's messages call the app. */
+  appName: string;
   /** The options, with `project` as an absolute path. */
   extent: InventoryExtent;
   agents: AgentDefinition[];
@@ -154,6 +156,7 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   return {
     extent,
     agents,
+    appName: appNameOf(host),
     lists: each.flatMap(({ lists }) => lists),
     switchLists: each.flatMap(({ switchLists }) => switchLists),
     files: each.flatMap(({ files }) => files),

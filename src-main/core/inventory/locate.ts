@@ -34,7 +34,7 @@ export function scopeOf(agent: AgentDefinition, project: string | undefined): Ou
   if (!agent.mcp) {
     return fail(
       'mcp-unsupported',
-      `Patchbay does not know where ${agent.name} keeps its servers.`,
+      `It is not known where ${agent.name} keeps its servers.`,
       'Add it in the agent’s own settings.',
     );
   }

@@ -89,7 +89,7 @@ export function withRejectionsShared(entries: Entry[]): Entry[] {
   return entries.map((entry) => {
     const same = rejected.find(({ ref, file }) => file.target === entry.file.target && ref.name === entry.ref.name);
     if (!same?.block || entry.disabled) return entry;
-    const message = `You rejected this server in ${same.file.location.agent.name}, so Patchbay does not start it for any agent.`;
+    const message = `You rejected this server in ${same.file.location.agent.name}, so it is not started for any agent.`;
     return { ...entry, block: { kind: 'neighbour', problem: { ...same.block.problem, message } } };
   });
 }

@@ -40,7 +40,7 @@ export async function findNewer(
       (a, b) =>
         Number(isNewer(a.install.version, b.install.version)) - Number(isNewer(b.install.version, a.install.version)),
     );
-  if (!entry) return notInstalled(name);
+  if (!entry) return notInstalled(host, name);
   const { install, original } = entry;
   const request = requestOf(entry);
   const installer = await installerFor(await searchOf(host), request);

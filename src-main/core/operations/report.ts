@@ -1,8 +1,10 @@
 // A report for support, in one call.
+
 import { type Checkup, type CheckupOptions, examine } from '../checkup/checkup.ts';
 import { reportJson, reportOf } from '../checkup/report.ts';
 import { reportMarkdown } from '../checkup/report-markdown.ts';
 import type { ReadHost } from '../host/host.ts';
+import { PLAIN_APP } from './wording.ts';
 
 export interface ReportOptions extends CheckupOptions {
   /** A name for it, such as a ticket's number. */
@@ -19,5 +21,5 @@ export interface Report {
 
 export async function makeReport(host: ReadHost, options: ReportOptions = {}): Promise<Report> {
   const checkup = reportOf(host, await examine(host, options), options.label);
-  return { checkup, json: reportJson(checkup), markdown: reportMarkdown(checkup) };
+  return { checkup, json: reportJson(checkup), markdown: reportMarkdown(checkup, PLAIN_APP.name) };
 }

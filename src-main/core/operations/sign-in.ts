@@ -58,8 +58,7 @@ const NO_REGISTRATION = /dynamic client registration/i;
 const CANCELLED: Result = { state: 'cancelled' };
 
 function stepFor({ name: agentName, mcp }: AgentDefinition, name: string): string {
-  const step =
-    mcp?.signIn?.step ?? `Open ${agentName}, and sign in to {name} when it asks. Patchbay knows no exact step there.`;
+  const step = mcp?.signIn?.step ?? `Open ${agentName}, and sign in to {name} when it asks.`;
   return step.replaceAll('{name}', () => showInvisible(name));
 }
 
@@ -112,7 +111,7 @@ function notSignedIn(entry: Entry, printed: string, hasTimedOut: boolean): Resul
   const { name } = entry.file.location.agent;
   const cause = causeOf(printed, entry);
   const [message, hint] = NO_REGISTRATION.test(printed)
-    ? ['The server lets only registered clients sign in.', 'Add it again with the client id from its instructions.']
+    ? ['The server lets only registered clients sign in.', 'Its publisher has a client id to add it with.']
     : hasTimedOut
       ? [
           'The sign-in was not finished within five minutes.',

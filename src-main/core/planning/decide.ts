@@ -124,7 +124,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const conflict: Problem = {
     code: 'conflict',
     message: `There is already a different server named ${name}.`,
-    hint: 'Keep it, replace it, or give your server another name.',
+    hint: 'Keep it, or replace it.',
   };
   const after = { value, isInLedger: state.isInLedger, owned };
   return succeed({
@@ -212,13 +212,17 @@ export function decideRepair(subject: Subject, { fault }: EntryRepair): Outcome<
   return succeed({ after: edited(subject, value), masked });
 }
 
-export function decideRemoval(subject: Subject, { equivalents, restores }: Removal): Partial<EntryEdit> {
+export function decideRemoval(
+  subject: Subject,
+  { equivalents, restores }: Removal,
+  appName: string,
+): Partial<EntryEdit> {
   const { name, state } = subject;
   const found = readAs(subject, state.value);
   const isForeign = matching(subject, found, equivalents).length === 0 && !isOurs(state.owned, found?.server);
   const conflict: Problem = {
     code: 'conflict',
-    message: `The server named ${name} was not set up by Patchbay, or has been changed since.`,
+    message: `The server named ${name} was not set up by ${appName}, or has been changed since.`,
     hint: 'Keep it, or remove it anyway.',
   };
   const replaced = state.value === undefined ? undefined : state.owned?.replaced;

@@ -68,7 +68,7 @@ export function askedBy(change: EntryChange): Pick<EntryEdit, 'name' | 'server' 
   return { name, server: change.kind === 'list-switch' ? change.of.name : name, action: actionOf(change) };
 }
 
-function decide(subject: Subject, change: EntryChange): Outcome<Partial<EntryEdit>> {
+function decide(subject: Subject, change: EntryChange, appName: string): Outcome<Partial<EntryEdit>> {
   switch (change.kind) {
     case 'put':
       return decidePut(subject, change);
@@ -79,7 +79,7 @@ function decide(subject: Subject, change: EntryChange): Outcome<Partial<EntryEdi
     case 'repair-entry':
       return decideRepair(subject, change);
     case 'remove':
-      return succeed(decideRemoval(subject, change));
+      return succeed(decideRemoval(subject, change, appName));
     case 'switch':
       return succeed(decideSwitch(subject, change.isOn));
     case 'list-switch':
@@ -105,7 +105,7 @@ function merged(edit: EntryEdit, more: Partial<EntryEdit>): EntryEdit {
 
 /** Several changes to one entry, as from agents that share its file, are made one after the other. */
 export function editOf(
-  { withSecrets }: Inventory,
+  { withSecrets, appName }: Inventory,
   changes: readonly [LocatedChange<EntryChange>, ...LocatedChange<EntryChange>[]],
 ): EntryEdit | undefined {
   const [first] = changes;
@@ -125,7 +125,7 @@ export function editOf(
     // A second removal would take out the entry that the first has put back.
     if (change.kind === 'remove' && edit.action === 'remove' && !isNoop(edit)) continue;
     const subject = { file: change.file, name, state: edit.after };
-    const decided = decide(subject, change);
+    const decided = decide(subject, change, appName);
     if (!decided.ok) return { ...edit, problem: decided.problem };
     edit = merged(edit, { action: actionOf(change), ...decided.value });
     if ((change.kind === 'put' || change.kind === 'rewrite') && !isSwitched)

@@ -108,19 +108,19 @@ export function offEverywhere(agent: AgentDefinition, name: string): Problem {
 }
 
 export function supersededDisabled(name: string): Problem {
-  const message = `An earlier ${name} was switched off here before this one was written, and Patchbay now lets go of it.`;
+  const message = `An earlier ${name} was switched off here before this one was written, and is now discarded.`;
   return { code: 'earlier-entry-dropped', message, hint: 'History still has it, until that is cleared.' };
 }
 
 export function nothingToRestore(name: string): Problem {
-  const message = `Patchbay has no earlier ${name} to put back here, so this only removes it.`;
+  const message = `There is no earlier ${name} to put back here, so this only removes it.`;
   return { code: 'nothing-to-restore', message, hint: 'Clearing history also forgets the entries that were replaced.' };
 }
 
 export function replacedOffer(name: string): Problem {
   return {
     code: 'earlier-entry-kept',
-    message: `This ${name} took the place of another one, which Patchbay has kept.`,
+    message: `This ${name} took the place of another one, which has been kept.`,
     hint: 'You can have that one put back instead.',
   };
 }

@@ -18,6 +18,7 @@ import { editFile, type FileEdit } from './edit-file.ts';
 import { type FileStep, refused, type StepBase, stepOf, type Write, withHidden } from './step.ts';
 
 export interface FileJob {
+  appName: string;
   base: StepBase;
   snapshot: Snapshot;
   document: Document;
@@ -86,7 +87,7 @@ function outcomeOf(job: FileJob, edits: readonly EntryEdit[]): Outcome<FileOutco
 }
 
 function diffOf(
-  { layout, secretKeys, repaired }: FileJob,
+  { appName, layout, secretKeys, repaired }: FileJob,
   edits: readonly EntryEdit[],
   { shown, deletion, bytes }: FileOutcome,
   bom: boolean,
@@ -107,9 +108,9 @@ function diffOf(
   );
   const notes = edits.flatMap(({ name, before, after }) => {
     if (after.isInLedger && before.value !== undefined && !before.isInLedger)
-      return [`This file has no switch for a server, so Patchbay keeps ${name} until it is switched on again.`];
+      return [`This file has no switch for a server, so ${name} is saved by ${appName} while it is off.`];
     const isUnseen = after.isInLedger || (before.isInLedger && after.value === undefined);
-    return isUnseen ? [`${name} is switched off, so these lines are saved by Patchbay and are not in the file.`] : [];
+    return isUnseen ? [`${name} is switched off, so these lines are saved by ${appName} and are not in the file.`] : [];
   });
   return { ...diff, notes: [...(repaired?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
 }

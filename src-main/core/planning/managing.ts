@@ -31,7 +31,7 @@ export function noSuchServer(name: string, where = 'No agent has a'): Problem {
   return {
     code: 'no-such-server',
     message: `${where} server named ${name}.`,
-    hint: '`patchbay list` shows the servers, and where each is.',
+    hint: 'The command `list` shows the servers, and where each is.',
   };
 }
 

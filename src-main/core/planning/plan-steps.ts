@@ -93,6 +93,7 @@ async function stepFor(
   const planned = decided.map(({ same }, index) => ({ same, edit: edits[index] as EntryEdit }));
   const replace = consents(given.replace, path);
   const step = planFileStep({
+    appName: inventory.appName,
     base: { ...bare, otherServers: isSwitchList ? 0 : others.length },
     snapshot,
     document: document.value,

@@ -27,7 +27,7 @@ export function startLimitWarnings(agents: readonly AgentDefinition[], seconds: 
   const others = agents.filter(({ mcp }) => !mcp?.startLimit?.key && (mcp?.startLimit?.seconds ?? 0) < seconds);
   if (others.length === 0) return [];
   const message = `The start limit of ${seconds} seconds is not written for ${others.map(({ name }) => name).join(', ')}.`;
-  return [{ code: 'start-limit-left-out', message, hint: 'Patchbay knows no such setting there.' }];
+  return [{ code: 'start-limit-left-out', message, hint: 'No such setting is known there.' }];
 }
 
 function clientLeftOut(location: Location, { oauth }: Limits): string[] {
@@ -47,7 +47,7 @@ export function limitWarnings(location: Location, name: string, limits: Limits):
     (what): Problem => ({
       code: 'limit-left-out',
       message: `${agent.name} does not get ${what} for ${name}.`,
-      hint: 'Patchbay knows no such setting there. Look for one in the agent itself.',
+      hint: 'No such setting is known there. Look for one in the agent itself.',
     }),
   );
   const { seconds = 0, limitsCalls } = agent.mcp?.startLimit ?? {};
@@ -108,7 +108,7 @@ export function hiddenByLocal({ agent, path }: Location, name: string): Problem 
   return {
     code: 'server-shadowed',
     message,
-    hint: `Remove the private one in ${agent.name}, or use another name.`,
+    hint: `Remove the private one in ${agent.name}.`,
     path,
   };
 }

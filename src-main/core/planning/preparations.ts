@@ -42,7 +42,7 @@ async function packageWords(host: ReadHost, job: PackageJob, { install }: Instal
     return {
       kind: job.isBridge ? 'bridge' : 'package',
       title: `Use ${what} ${install.version}`,
-      detail: 'Patchbay installed it earlier.',
+      detail: 'It was installed earlier.',
     };
   const registry = await registryOf(host, job);
   const usual = runner === 'npx' ? 'the npm registry' : 'the Python package index';
@@ -58,7 +58,7 @@ async function packageWords(host: ReadHost, job: PackageJob, { install }: Instal
 function runtimeWords(host: ReadHost, kind: 'node' | 'uv' | 'python', { install, why }: InstallStep): Words {
   const name = kind === 'python' ? 'Python' : RUNTIME_NAMES[kind];
   if (install)
-    return { kind: 'runtime', title: `Use ${name} ${install.version}`, detail: 'Patchbay downloaded it earlier.' };
+    return { kind: 'runtime', title: `Use ${name} ${install.version}`, detail: 'It was downloaded earlier.' };
   const origin = originOf(
     kind === 'python'
       ? (variable(host, 'UV_PYTHON_INSTALL_MIRROR') ?? 'https://github.com')
@@ -97,14 +97,14 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
     };
   if (job.kind === 'bundle')
     return state === 'done'
-      ? { kind: 'bundle', title: `Use ${name}`, detail: 'Patchbay unpacked it earlier.' }
+      ? { kind: 'bundle', title: `Use ${name}`, detail: 'It was unpacked earlier.' }
       : {
           kind: 'bundle',
           title: `Unpack ${name}`,
           detail: `From ${info?.origin}. You can delete the bundle afterwards.`,
         };
   if (state === 'done')
-    return { kind: 'package', title: `Use the libraries of ${name}`, detail: 'Patchbay installed them earlier.' };
+    return { kind: 'package', title: `Use the libraries of ${name}`, detail: 'They were installed earlier.' };
   const detail = 'From the Python package index. If no Python here suits it, uv downloads one from github.com.';
   return { kind: 'package', title: `Install the libraries of ${name}`, detail, origin: 'the Python package index' };
 }

@@ -5,7 +5,7 @@ import { sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import { exists, isInside } from '../host/host.ts';
+import { appNameOf, exists, isInside } from '../host/host.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import { takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
@@ -209,7 +209,7 @@ async function undoStepFor(
 ): Promise<FileStep> {
   const { path, layout } = record;
   const servers = serverActions(record.edits.map(({ server }) => ({ server, action: 'undo' })));
-  const bare: StepBase = { path, agents: record.agents, why: 'Patchbay changed this file.', servers };
+  const bare: StepBase = { path, agents: record.agents, why: `${appNameOf(host)} changed this file.`, servers };
   const gone = await folderGone(host, record);
   if (gone) return refused(bare, { ok: false, problem: await withBackupNamed(host, record, gone) });
   const snapshot = await takeSnapshot(host, path, layout);
@@ -265,6 +265,7 @@ async function undoStepFor(
     };
   };
   const job = {
+    appName: appNameOf(host),
     base: { ...bare, otherServers },
     snapshot: snapshot.value,
     document,

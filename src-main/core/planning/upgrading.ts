@@ -3,6 +3,7 @@
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
+import { appNameOf } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isLive } from '../inventory/seen-file.ts';
@@ -27,8 +28,8 @@ export function packageEntries({ servers }: Inventory, name: string): PackageEnt
   );
 }
 
-export function notInstalled(name: string): Failure {
-  const message = `No server named ${name} starts a package that Patchbay installed.`;
+export function notInstalled(host: ReadHost, name: string): Failure {
+  const message = `No server named ${name} starts a package that ${appNameOf(host)} installed.`;
   return fail(
     'not-installed',
     message,
@@ -99,7 +100,7 @@ export async function changesToUpgrade(
 ): Promise<ChangeSet> {
   const entries = packageEntries(inventory, name).filter(({ ref }) => agents.some(({ id }) => id === ref.agent));
   const refusal = /^\d[\w.+!-]*$/.test(version)
-    ? entries.length === 0 && notInstalled(name)
+    ? entries.length === 0 && notInstalled(host, name)
     : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
   if (refusal) return { changes: [], unreached: [refusal.problem] };
   const search = await searchOf(host);

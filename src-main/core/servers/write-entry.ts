@@ -92,7 +92,7 @@ function unsupported({ name, mcp }: AgentDefinition, file: FileFacts, server: Se
   const general = takesHttp
     ? 'If the server also has a Streamable HTTP address, often ending in /mcp, use that.'
     : 'Add it in the agent’s own settings, or use a local bridge such as mcp-remote.';
-  const message = `Patchbay knows no way to put a ${TRANSPORT_NAMES[server.transport]} server in the settings file of ${name}.`;
+  const message = `There is no known way to put a ${TRANSPORT_NAMES[server.transport]} server in the settings file of ${name}.`;
   return fail('transport-unsupported', message, mcp?.remoteAdvice ?? general);
 }
 

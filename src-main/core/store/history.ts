@@ -1,6 +1,7 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import { appNameOf } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import type { EntryAction } from './entry-edit.ts';
 import { type AnyRecord, readRecords } from './history-store.ts';
@@ -79,7 +80,7 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
   const problems = damaged.map(
     ({ path }): Problem => ({
       code: 'history-damaged',
-      message: `The record ${path} is damaged, or from a later version of Patchbay.`,
+      message: `The record ${path} is damaged, or from a later version of ${appNameOf(host)}.`,
       hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
       path,
     }),

@@ -3,7 +3,7 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import { quietly } from '../host/host.ts';
+import { appNameOf, quietly } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { byAge, type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
 import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
@@ -40,10 +40,10 @@ export function withPending(ledgerFile: LedgerFile, pending: readonly Pending[])
     .reduce(withRecord, ledgerFile);
 }
 
-function damagedFile(path: string): Problem {
+function damagedFile(host: ReadHost, path: string): Problem {
   return {
     code: 'ledger-damaged',
-    message: `Patchbay’s notes about one settings file are damaged: ${path}`,
+    message: `${appNameOf(host)}’s notes about one settings file are damaged: ${path}`,
     hint: 'What history still had of them is back. If a server that was switched off is missing, copy it out of that file. Then delete it.',
     path,
   };
@@ -117,6 +117,6 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
     problems: [
       ...ids.filter((id) => !saved.has(id)).map((id) => ledgerFilePath(host, id)),
       ...names.filter((name) => name.endsWith('.damaged')).map((name) => statePath(host, 'ledger', name)),
-    ].map(damagedFile),
+    ].map((path) => damagedFile(host, path)),
   };
 }

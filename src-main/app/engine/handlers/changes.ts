@@ -84,7 +84,13 @@ export const CHANGE_REQUESTS = {
       const consents = Object.fromEntries(
         Object.entries(allowed).map(([consent, ids = []]) => [consent, ids.map((id) => pathOf(context, id))]),
       );
-      const plan = await planTask(context, await context.machine.current(), task, consents, ownHistoryIds);
+      const plan = await planTask(
+        context,
+        { ...(await context.machine.current()), appName: context.app.name },
+        task,
+        consents,
+        ownHistoryIds,
+      );
       const added = task.kind === 'add' ? context.servers.get(task.serverId) : undefined;
       const id = plans.add({ plan, secrets: added?.secrets });
       const { steps, ...rest } = plan;

@@ -38,7 +38,7 @@ const MAY_BE_WEB_PAGE: Problem = {
 
 export function readAddress(url: string, asGiven: boolean): Outcome<ParsedServer> {
   if (isPageAddress(url) && !asGiven) {
-    const message = 'That is the address of a page or a download, and Patchbay fetches nothing.';
+    const message = 'That is the address of a page or a download, and not of a server.';
     return fail('not-a-server-address', message, WHAT_TO_PASTE);
   }
   const server = { name: '', transport: guessTransport(url), url, headers: {} };

@@ -222,8 +222,8 @@ export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<
   if (typeof version === 'number' && version > 2)
     return fail(
       'invalid-manifest',
-      `The setup file has version ${version}, which is later than any that Patchbay knows.`,
-      'Update Patchbay.',
+      `The setup file has version ${version}, which is too new for this app.`,
+      'Update the app.',
     );
   const parsed = (version === 2 || version === '2' ? manifestV2Schema : manifestV1Schema).safeParse(data);
   const mistakes = parsed.success

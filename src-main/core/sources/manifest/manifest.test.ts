@@ -27,7 +27,7 @@ const recover = (manifest, server) => {
 
 describe('mistakes are reported by field', () => {
   test.each([
-    [{ ...manifestOf({ command: 'a' }), version: 3 }, 'version 3, which is later than any that Patchbay knows'],
+    [{ ...manifestOf({ command: 'a' }), version: 3 }, 'version 3, which is too new'],
     [{ ...manifestOf({ command: 'a' }), version: 2 }, /id: is missing.*servers: is missing/s],
     [
       { version: 1, product: {}, server: { name: 'a b', comand: 'a' } },

@@ -51,7 +51,7 @@ function whyNoServer(readings: readonly Reading[]): Failure {
   const reason = failures.find(({ problem }) => readings.length === 1 || /^not-a-server/.test(problem.code));
   if (reason) return reason;
   if (serversIn(readings).length === 0) return fail('no-server', 'There is no server in this text.', WHAT_TO_PASTE);
-  return fail('several-commands', 'Patchbay cannot tell which of these lines is a server.', WHAT_TO_PASTE);
+  return fail('several-commands', 'It is not clear which of these lines is a server.', WHAT_TO_PASTE);
 }
 
 /** The servers of the best rank that has any, or the error that prevents reading them. */

@@ -138,7 +138,7 @@ function parseEitherWay(words: readonly string[]): Outcome<ParsedFlags> {
   const wellFormed = [asSwitch, parse(words, 'valued')].filter(isWellFormed);
   const best = wellFormed.find((parsed) => launchOf(parsed).name !== '') ?? wellFormed[0];
   if (best) return succeed(best);
-  const message = `Patchbay does not know the flag ${quotedName(asSwitch.unknown)}, and cannot tell where the server’s name is.`;
+  const message = `The flag ${quotedName(asSwitch.unknown)} is unknown, so it is not clear where the server’s name is.`;
   return fail('unknown-flag', message, 'Take that flag and its value out, then try again.');
 }
 
