@@ -27,7 +27,7 @@ export interface CommandLine {
   env: Environment;
   /** What a person types to start it. */
   command: string;
-  /** A vendor's program also sets `context.brand`. */
+  /** A vendor's program also sets `context.app`. */
   loadProgram(context: CommandContext): Program | Promise<Program>;
 }
 

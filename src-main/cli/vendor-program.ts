@@ -40,7 +40,7 @@ function withRecipe(recipe: Recipe, { define, run }: RecipeCommand): Subcommand 
   return { define: (command) => define(command, recipe), run: (context, flags) => run(context, recipe, flags) };
 }
 
-/** Also sets `context.brand`. */
+/** Also sets `context.app`. */
 export async function vendorProgram(vendor: Vendor, context: CommandContext): Promise<Program> {
   const { host } = context;
   const recipe = withOwnVariables(host, orThrow(await readRecipe(host, vendor.source, vendor)));

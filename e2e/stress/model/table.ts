@@ -150,12 +150,12 @@ async function editByHand(box: Sandbox, model: Model, { agents: [agent], names: 
   const old = model[place];
   if (old && (!old.isOn || old.blocks)) return;
   const { lists } = await takeInventory(hostOf(box), { agents: [agent] });
-  const { location, read, holdings } = lists.find((list) => list.location.role === 'chosen');
+  const { location, read, ownedEntries } = lists.find((list) => list.location.role === 'chosen');
   const server = serverOf(name, { key, word });
   const value = flag && old ? undefined : orThrow(writeEntry(location.agent, location.facts, server));
   box.write(location.path, documentBytes(orThrow(setEntry(read.value.document, location.facts, name, value))));
   // The ledger goes on knowing what it wrote, even while the entry is gone.
-  const written = old ? old.written : isOurs(holdings.get(name), server) ? launchOf({ key, word }) : undefined;
+  const written = old ? old.written : isOurs(ownedEntries.get(name), server) ? launchOf({ key, word }) : undefined;
   if (value) model[place] = { key, word, isOn: true, written, blocks: false };
   else delete model[place];
 }

@@ -86,7 +86,7 @@ async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<numb
   const examination = await runCheckup(context, flags, false);
   context.signal.throwIfAborted();
   const plan = await planFixAll(context.host, examination, { followLinks: flags.followSymlinks });
-  if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${ownName(context)} can repair.`);
+  if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${context.app.name} can repair.`);
   return confirmAndApply(context, plan, flags, { version: 2 });
 }
 
@@ -138,8 +138,8 @@ export async function run(context: CommandContext, flags: DoctorFlags): Promise<
   if (flags.server !== undefined && checkup.tests.length === 0)
     wrongUse('No server of that name can be started.', `See its name and its marks in \`${context.command} doctor\`.`);
 
-  const report = (): Checkup => branded(context, reportOf(context.host, examination, flags.label));
-  const printing = { context, checkup: branded(context, checkup), verbose: flags.verbose };
+  const report = (): Checkup => withAdviceFor(context.app, reportOf(context.host, examination, flags.label));
+  const printing = { context, checkup: withAdviceFor(context.app, checkup), verbose: flags.verbose };
   // A dry run has just shown the repairs, so list only the findings that would remain.
   const left = printing.checkup.findings.filter(
     (finding) => finding.severity !== 'info' && !(flags.dryRun && isFixable(finding)),

@@ -146,7 +146,11 @@ export function whyFailed(attempt: Attempt, circumstances: Circumstances): Faile
     refusal?.code === UNSUPPORTED_VERSION ||
     /protocol version/i.test(refusal?.message ?? (ended ? '' : String(error)))
   )
-    return failed('era-mismatch', 'The server speaks no version of MCP that this app knows.', 'Use another version of the server.');
+    return failed(
+      'era-mismatch',
+      'The server speaks no version of MCP that this app knows.',
+      'Use another version of the server.',
+    );
   const refused = status === undefined ? undefined : whyRefused(status, body, circumstances);
   if (refused) return refused;
   if (refusal && refusal.code !== METHOD_NOT_FOUND) {

@@ -2,8 +2,8 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
-import type { Circumstances } from './failures.ts';
 import type { ProblemCode } from '../problem-codes.ts';
+import type { Circumstances } from './failures.ts';
 import { type Failed, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
 import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';

@@ -5,7 +5,8 @@ import * as z from 'zod/mini';
 import type { Checkup } from '../../../core/operations/index.ts';
 import { orThrow, reportJson, reportMarkdown, reportOf, systemFailure } from '../../../core/operations/index.ts';
 import { type Overview, testEntries } from '../../../core/operations/overview.ts';
-import { askAboutProject, branded, type Context, forDisplay, requireConfirmation, startTesting } from '../context.ts';
+import { withAdviceFor } from '../../../core/operations/wording.ts';
+import { askAboutProject, type Context, forDisplay, requireConfirmation, startTesting } from '../context.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { request } from '../request.ts';
 import { ids, probes, word } from '../schemas.ts';
@@ -13,7 +14,7 @@ import { REPORT_FILTERS } from './reports.ts';
 
 async function reportNow(context: Context, label: string): Promise<Checkup> {
   const { examination } = await liveOverviewOf(context).readNow({ waitsForAgents: true });
-  return branded(context, reportOf(await context.machine.current(), examination, label.trim() || undefined));
+  return withAdviceFor(context.app, reportOf(await context.machine.current(), examination, label.trim() || undefined));
 }
 
 export const OVERVIEW_REQUESTS = {
@@ -56,7 +57,7 @@ export const OVERVIEW_REQUESTS = {
     needs: ['tools'],
     async handle(context, { label }): Promise<{ markdown: string; json: string }> {
       const report = await reportNow(context, label);
-      return { markdown: reportMarkdown(report, context.brandName), json: reportJson(report) };
+      return { markdown: reportMarkdown(report, context.app.name), json: reportJson(report) };
     },
   }),
 
@@ -64,7 +65,7 @@ export const OVERVIEW_REQUESTS = {
     given: { label: word },
     needs: ['tools'],
     handle: async (context, { label }): Promise<void> =>
-      context.desktop.copyText(reportMarkdown(await reportNow(context, label), context.brandName)),
+      context.desktop.copyText(reportMarkdown(await reportNow(context, label), context.app.name)),
   }),
 
   /** Gives the path, or undefined when the user picks none. */
@@ -73,7 +74,7 @@ export const OVERVIEW_REQUESTS = {
     needs: ['tools'],
     async handle(context, { label }): Promise<string | undefined> {
       const words = label.slice(0, 50).match(/[\p{L}\p{N}]+/gu) ?? [];
-      const defaultPath = `${[context.brandName ? 'setup' : 'patchbay', 'report', ...words].join('-')}.json`;
+      const defaultPath = `${[context.app.hasFixedServer ? 'setup' : 'patchbay', 'report', ...words].join('-')}.json`;
       const path = await context.desktop.pickSavePath({ defaultPath, filters: REPORT_FILTERS });
       if (path === undefined) return undefined;
       await writeFile(path, reportJson(await reportNow(context, label)), { mode: 0o600 }).catch((error) =>

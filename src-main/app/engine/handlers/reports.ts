@@ -4,7 +4,8 @@ import { basename } from 'node:path';
 import type { OpenedReport, ReportsView } from '../../../../src-preload/views.ts';
 import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';
 import { toOverview } from '../../../core/operations/overview.ts';
-import { branded, forDisplay, refuse } from '../context.ts';
+import { withAdviceFor } from '../../../core/operations/wording.ts';
+import { forDisplay, refuse } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { perMount, request } from '../request.ts';
 import { index, word } from '../schemas.ts';
@@ -33,10 +34,10 @@ export const REPORT_REQUESTS = {
         else if (paths.length === 1) orThrow(checkup);
         else unreadable.push({ file, problem: forDisplay(context, checkup.problem) });
       }
-      if (paths.length === 1) return branded(context, reports[0]);
+      if (paths.length === 1) return withAdviceFor(context.app, reports[0]);
       const { problems, rows } = reportTable(reports.map(({ overview }) => overview));
       const nameOf = (index: number): string => reports[index]?.overview.label || (reports[index]?.file ?? '');
-      return branded(context, {
+      return withAdviceFor(context.app, {
         id: openedOf(context).add(reports),
         problems,
         rows: rows.map((row) => ({ ...row, name: nameOf(row.index) })),
@@ -49,6 +50,6 @@ export const REPORT_REQUESTS = {
     given: { reportsId: word, index },
     needs: ['tools'],
     handle: async (context, { reportsId, index }): Promise<OpenedReport> =>
-      branded(context, openedOf(context).get(reportsId)[index] ?? refuse('There is no such report.')),
+      withAdviceFor(context.app, openedOf(context).get(reportsId)[index] ?? refuse('There is no such report.')),
   }),
 };
