@@ -1,4 +1,4 @@
-// Several servers as one addition, each for its own agents, and what an earlier run of their set-up left over.
+// Adds several servers in one change, each to its own agents, and removes what their recipe no longer has.
 
 import { selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
@@ -41,12 +41,12 @@ export async function changesToAddAll(
     servers.flatMap((wanted) => (wanted.server.name === name ? agentsFor(wanted) : []));
   const isPlaced = (name: string): boolean => takersOf(name).length > 0;
   const hasPast = recipe !== undefined || servers.some(({ formerly }) => formerly);
-  const succession = hasPast ? await import('./takeover.ts') : undefined;
+  const takeover = hasPast ? await import('./takeover.ts') : undefined;
   const wantedBy = new Map(
     agents.map((agent) => [agent.id, servers.filter((wanted) => agentsFor(wanted).includes(agent))]),
   );
   const names = servers.map(({ server }) => server.name);
-  const outdated = succession?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names }) ?? [];
+  const outdated = takeover?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names }) ?? [];
   const each = servers.map(async (whole): Promise<ChangeSet> => {
     const { server: input, agents: only, ...wanted } = whole;
     const server = orThrow(checkServer(input));
@@ -75,5 +75,5 @@ export async function changesToAddAll(
     return { ...changeSet, leftOut: named };
   });
   const added = joinChangeSets(await Promise.all(each));
-  return succession ? joinChangeSets([added, succession.changesForOutdated(outdated, added.changes)]) : added;
+  return takeover ? joinChangeSets([added, takeover.changesForOutdated(outdated, added.changes)]) : added;
 }

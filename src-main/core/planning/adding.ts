@@ -42,9 +42,9 @@ import { createWayFinder, type Reaching, type Way, type WayFinder, whatIsLacking
 
 export interface Addition extends Reaching {
   agents: readonly AgentDefinition[];
-  /** How long it needs to start. Unlike a limit, this is written only where the agent would wait less. */
+  /** How long the server needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
-  /** For an installed copy: the original command. Policy is checked against both. */
+  /** For a server that starts an install: the original command. Policy is checked against both. */
   original?: Server;
   isOff?: boolean;
   recipe?: string;
@@ -56,7 +56,7 @@ export interface Addition extends Reaching {
   base?: Data;
   saved?: SavedAnswers;
   dataFolder?: WantedServer['dataFolder'];
-  /** The entries that it takes over, under its own name or an earlier one. */
+  /** The entries that the server takes over, under its own name or an earlier one. */
   predecessors?: readonly Entry[];
 }
 
@@ -103,8 +103,8 @@ function privateNamesake(
 }
 
 /**
- * An entry that has the recipe's command as a full path counts as up to date, if a person wrote that path or we know no
- * better one.
+ * An entry that has the recipe's command as a full path is up to date if the user wrote that path, or if the command
+ * was not found.
  */
 function existingFullPath(entry: Entry | undefined, { given, launch, isProvided }: Way): Equivalent[] {
   const { server, owned } = entry ?? {};
@@ -139,7 +139,10 @@ function renamedIn(
   return isThere ? undefined : predecessors.find(({ ref }) => ref.agent === agent.id);
 }
 
-/** An entry that a manifest without an id wrote is taken for an earlier version of a manifest that has one. */
+/**
+ * Whether the name belongs to another server. An entry written by a manifest without an id counts as an earlier version
+ * of a manifest that has one.
+ */
 function isNamesake(entry: Entry | undefined, addition: Addition, fitted: Server): boolean {
   const { isNameSuggested, predecessors, recipe, bundle, original, server, saved } = addition;
   if (!isNameSuggested || !entry || predecessors?.includes(entry)) return false;
@@ -194,7 +197,7 @@ async function placeIn(
     const warnings = [
       ...agentWarnings(host, agent, server, project),
       ...writtenOutWarnings(agent, given),
-      // A bridge gets the client in its arguments.
+      // A bridge gets the OAuth client in its arguments.
       ...limitWarnings(file.location, server.name, {
         ...addition.limits,
         ...(given.transport === 'stdio' && { oauth: undefined }),
@@ -246,7 +249,7 @@ function needsTag({ mcp }: AgentDefinition): number {
 interface Settled {
   way: Way;
   placed: Placed[];
-  /** Warnings about rules that may block it. */
+  /** Warnings about policy rules that may block the server. */
   warnings: Problem[];
 }
 
@@ -272,7 +275,7 @@ function leftToRunner({ name }: AgentDefinition): Problem {
   return { code: 'installed-copy-not-allowed', message, hint: 'It starts more slowly there, and needs a network.' };
 }
 
-/** An administrator who allows `npx …` has not allowed an installed copy, so that agent keeps the runner. */
+/** Policy that allows `npx …` does not allow the installed package, so that agent falls back to the runner. */
 async function settleEitherWay(
   host: ReadHost,
   inventory: Inventory,
@@ -319,7 +322,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
       continue;
     }
     earlier.push(...placed);
-    // A server that was switched off stays so under its new name.
+    // A server that was switched off stays off under its new name.
     const isOff = addition.isOff ?? (renamedIn(inventory, agent, addition)?.disabled || undefined);
     const changes = placed.flatMap(({ put }): Change[] =>
       isOff === undefined ? [put] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }],

@@ -10,18 +10,18 @@ export interface NeededInstall {
   step: InstallStep;
 }
 
-/** The changes that a task comes to on this computer, with what there is to say about it. */
+/** The changes that a task needs on this computer, with its warnings and notes. */
 export interface ChangeSet {
   changes: Change[];
-  /** In the order in which they must be made. */
+  /** In the order in which they must be installed. */
   installs?: NeededInstall[];
-  /** The entries that its values were copied from. */
+  /** The entries that the new values were copied from. */
   sources?: Entry[];
   leftOut?: AgentLeftOut[];
   unreached?: Problem[];
   warnings?: Problem[];
   notes?: string[];
-  /** By agent, what is left to do there when that is not the usual. */
+  /** By agent id, a next step that replaces the agent's usual one. */
   nextSteps?: Record<string, string>;
 }
 

@@ -1,4 +1,4 @@
-// What is wanted, as plain data. A new kind of change starts here.
+// The kinds of change that can be asked for, as plain data. A new kind starts here.
 
 import type { Data } from '../formats/data.ts';
 import type { EntryRef, FileRef } from '../inventory/entry-ref.ts';
@@ -17,14 +17,14 @@ export interface Equivalent {
   isUpToDate?: boolean;
 }
 
-/** The entry is to start this server. */
+/** Adds the entry, or updates it so that it starts this server. */
 export interface Put {
   kind: 'put';
   ref: EntryRef;
   server: Server;
   limits: Limits;
   equivalents: readonly Equivalent[];
-  /** The id of the setup.json that asks for it. */
+  /** The id of the setup.json that asks for this entry. */
   recipe?: string;
   /** The fingerprint of our own entry, which may be overwritten. Any other entry is replaced only with consent. */
   overwrites?: string;
@@ -35,7 +35,7 @@ export interface Put {
   /** The old entry of a server that is renamed. Its limits and agent-specific keys are kept. */
   predecessor?: Data;
   saved?: SavedAnswers;
-  /** To show when the entry changes. */
+  /** Shown only if the entry changes. */
   warnings?: readonly Problem[];
 }
 
@@ -43,18 +43,18 @@ export interface PatchChange {
   kind: 'patch';
   ref: EntryRef;
   patch: Patch;
-  /** Added to the entry's own. */
+  /** Added to the limits that the entry has. */
   limits?: Limits;
 }
 
-/** True also says so where there is nothing to put back. */
+/** Whether to put a replaced entry back. `true` warns when there is none, and `if-any` does not. */
 export type Restore = boolean | 'if-any';
 
 export interface Removal {
   kind: 'remove';
   ref: EntryRef;
   equivalents: readonly Equivalent[];
-  /** Puts back the entry that ours took the place of. */
+  /** Puts back the entry that ours replaced. */
   restores?: Restore;
   /** The path of a file that must be written first, as when the entry moves there. */
   needs?: string;
@@ -62,14 +62,14 @@ export interface Removal {
   successor?: EntryRef;
 }
 
-/** One fault of the entry is cured, in the entry as it is when the plan is made. */
+/** Repairs one fault of an entry, starting from the entry as it is when the plan is made. */
 export interface EntryRepair {
   kind: 'repair-entry';
   ref: EntryRef;
   fault: EntryFault;
 }
 
-/** The user has chosen this entry, so it gets another server in place, whoever wrote it. */
+/** Replaces the server in an entry that the user has chosen, whoever wrote the entry. */
 export interface Rewrite extends Pick<Put, 'ref' | 'server' | 'limits' | 'warnings'> {
   kind: 'rewrite';
 }

@@ -1,4 +1,4 @@
-// What a plan has to say about the agents as they are right now: running, or on the Windows side of WSL.
+// Adds warnings for agents that are running now, or that are on the Windows side of WSL.
 import { findRunning } from '../detect/running.ts';
 import type { ReadHost } from '../host/host.ts';
 import { isInsideWsl } from '../host/wsl.ts';

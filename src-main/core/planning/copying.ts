@@ -1,4 +1,4 @@
-// Takes a server from one agent to others, or makes their copies the same as it. The source is left alone.
+// Copies a server from one agent to others, or aligns their entries with it. The source is left alone.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
@@ -28,10 +28,10 @@ import { judgeByPolicy } from './policy.ts';
 import type { StepOptions } from './step.ts';
 
 export interface SourceChoice {
-  /** By default any that has it, so long as their copies agree. */
+  /** By default, any agent that has the server, as long as their entries agree. */
   agent?: AgentDefinition;
   scope?: Scope;
-  /** The limits of other copies that start the same count too. */
+  /** Also takes the limits of other entries that start the same server. */
   includeMatchingCopies?: boolean;
 }
 
@@ -43,7 +43,7 @@ function isTarget({ ref, file }: Entry, { agents, project }: Selection): boolean
   return file.project === project && agents.some(({ id }) => id === ref.agent);
 }
 
-/** Copies that agree on what they start may still be limited differently. No limit of any of them is lost. */
+/** Entries that start the same server may have different limits. The result keeps all of them. */
 function joinLimits(all: readonly Limits[]): Limits {
   const blockedTools = [...new Set(all.flatMap((limits) => limits.blockedTools ?? []))];
   return { ...Object.assign({}, ...all.toReversed()), ...(blockedTools.length > 0 && { blockedTools }) };
@@ -63,7 +63,7 @@ function findSource(
   const filled = allowed.filter((entry) => !filledIn(host, entry, named));
   const better = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
   if (better) {
-    const message = `That copy of ${name} still has a placeholder, where the one in ${better.file.location.agent.name} has a real value.`;
+    const message = `That entry for ${name} still has a placeholder, while the one in ${better.file.location.agent.name} has a real value.`;
     return fail('source-has-placeholder', message, `Take ${better.ref.agent} as the source.`);
   }
   const others = filled.filter((entry) => !isTarget(entry, selection));
@@ -76,7 +76,7 @@ function findSource(
   const [agreeing = [first], second] = variantsOf(candidates);
   if (second) {
     const ids = [...new Set(candidates.map(({ ref }) => ref.agent))].join(', ');
-    return fail('copies-differ', `The copies of ${name} are not all the same.`, `Choose the source among ${ids}.`);
+    return fail('copies-differ', `The entries for ${name} are not all the same.`, `Choose the source among ${ids}.`);
   }
   const sources = agreeing.map((entry) => ({ entry, portable: portableEntry(entry) }));
   const usable = sources.flatMap(({ entry, portable }) => (portable.ok ? [{ ...portable.value, entry }] : []));
@@ -95,16 +95,19 @@ function sourceWarnings({ entry, ownKeys }: Source): Problem[] {
   const warnings: Problem[] = [];
   if (ownKeys.length > 0) {
     const message = `These settings of ${name} are ${agent}’s own, and are not copied: ${ownKeys.join(', ')}.`;
-    warnings.push({ code: 'settings-not-copied', message, hint: 'Look for their like in each agent.' });
+    warnings.push({ code: 'settings-not-copied', message, hint: 'Look for similar settings in each agent.' });
   }
   if (entry.disabled) {
-    const message = `${name} is switched off in ${agent}, but a new copy is on.`;
+    const message = `${name} is switched off in ${agent}, but will be on where it is copied to.`;
     warnings.push({ code: 'copy-is-on', message, hint: 'Switch it off there too if you do not want that.' });
   }
   return warnings;
 }
 
-/** A copy is updated and uninstalled with its source. An export names each server's agents, and would take it out. */
+/**
+ * A copied entry keeps its source's recipe, so both are updated and uninstalled together. An export's recipe is not
+ * kept: it lists each server's agents, so running it again would remove the new entry.
+ */
 function recipeOf({ owned }: Entry): Pick<OwnedEntry, 'recipe' | 'saved'> {
   const { recipe, saved } = owned ?? {};
   return recipe === undefined || recipe.startsWith(EXPORT_ID_PREFIX) ? {} : { recipe, saved };
@@ -121,11 +124,11 @@ export async function changesToCopy(
   if (!found.ok) return found;
   const { entry, limits } = found.value;
   const { project } = selection;
-  // Only this user has what Patchbay installed, and only an agent that takes no address needs a bridge.
+  // Use the original command or address: only this user has our installs, and the target may need no bridge.
   const given = project !== undefined || entry.install?.isBridge ? originalEntry(entry) : found;
   if (!given.ok) return given;
   const { server } = given.value;
-  // A relative path in the source was relative to where the source starts.
+  // A relative path in the source is relative to the folder in which the source starts.
   const cwd = pathsOf(host).resolve(entry.file.project ?? host.home, limits.folder ?? '.');
   const leavesProject = entry.file.project !== undefined && project === undefined && limits.folder !== undefined;
   const isSource = ({ id }: AgentDefinition): boolean => id === entry.ref.agent && project === entry.file.project;
@@ -148,8 +151,8 @@ export async function changesToCopy(
 }
 
 /**
- * The patch that makes `own` like `wanted`, ignoring how each was fitted to its agent. Undefined when their transports
- * differ.
+ * The patch that makes `own` like `wanted`, ignoring how each command was resolved for its agent. Undefined when their
+ * transports differ.
  */
 function patchTowards(own: Server, wanted: Server): Patch | undefined {
   const differences = differencesBetween(own, wanted).filter(({ isResolution }) => !isResolution);
@@ -173,13 +176,16 @@ function patchTowards(own: Server, wanted: Server): Patch | undefined {
   };
 }
 
-/** A copy that lacks a key is more often the broken one, and in a diff the loss is easy to miss. */
+/**
+ * Warns of each variable or header that aligning removes. The entry that lacks a key is more often the broken one, and
+ * the loss is easy to miss in a diff.
+ */
 function lossWarnings({ env, headers }: Patch, source: Entry): Problem[] {
   const lost = Object.entries({ ...env, ...headers }).filter(([, value]) => value === null);
   return lost.map(([name]) => ({
     code: 'value-removed',
-    message: `${name} is taken away, since the copy in ${source.file.location.agent.name} does not have it.`,
-    hint: 'If the server needs it, make that copy the same as the others instead.',
+    message: `${name} is removed, since the entry in ${source.file.location.agent.name} does not have it.`,
+    hint: 'If the server needs it, make that entry the same as the others instead.',
   }));
 }
 
@@ -212,9 +218,9 @@ export async function changesToAlign(
     if (!allowed.ok)
       return { changes: [], leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
-      const { patch: own, warnings } = keepingReferences(entry, patch);
-      // A variable of the other program must not go to this one.
-      const patching = await changesToPatch(host, inventory, entry, isNamesake ? patch : own, true, limits);
+      const { patch: safePatch, warnings } = keepingReferences(entry, patch);
+      // A reference that was meant for another program is not kept for this one.
+      const patching = await changesToPatch(host, inventory, entry, isNamesake ? patch : safePatch, true, limits);
       return joinChangeSets([
         patching,
         { changes: [], warnings: [...(isNamesake ? [] : warnings), ...lossWarnings(patch, source)] },

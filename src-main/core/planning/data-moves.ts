@@ -1,4 +1,4 @@
-// A server's data follows it: each entry that comes to run from another folder takes the data of the one before.
+// When an entry starts to run from another folder, plans the copying of the server's data from the old folder.
 
 import { cached } from '../cached.ts';
 import { showInvisible } from '../formats/invisible.ts';
@@ -74,14 +74,17 @@ async function sidesOf(
   return (await Promise.all(each)).flat();
 }
 
-/** Without a family, the ledger says whose a bundle is, so that another author's of the same name gets no data. */
+/**
+ * Without a family, the ledger's recipe identifies a bundle, so that another author's bundle of the same name gets no
+ * data.
+ */
 function isSameServer(before: Side, after: Side): boolean {
   if (before.code.family !== undefined && after.code.family !== undefined)
     return before.code.family === after.code.family;
   return before.recipe === after.recipe && (before.recipe !== undefined || before.code.name === after.code.name);
 }
 
-/** For an entry that is new: the folder where its server last wrote, as before it was removed. */
+/** For a new entry: the folder that its server last wrote to, for example before it was removed. */
 async function lastUsedCode(
   host: ReadHost,
   to: ServerCode,
@@ -134,7 +137,7 @@ function withCodeOf(from: FolderContents, to: FolderContents): FolderContents {
   return { ...to, infoOf: (name) => (CODE_FILE.test(name) ? from.infoOf(name) : undefined) };
 }
 
-/** What a move will do, as far as that can be known now. Nothing is said of a server that has no data. */
+/** Describes a move, as far as it can be known now. A server that has no data gets no description. */
 async function describeMove(
   host: ReadHost,
   move: PlannedMove,
@@ -142,7 +145,7 @@ async function describeMove(
 ): Promise<{ detail?: string; warnings: Problem[] }> {
   const [from, to] = await Promise.all([move.from, move.to].map(({ folder }) => quietly(readContents(host, folder))));
   const isThere = await exists(host, move.to.folder.path);
-  // A version that is not there yet is expected to come with the same files of code.
+  // A version that is not installed yet is assumed to come with the same code files.
   const expected = from && to && (isThere ? to : withCodeOf(from, to));
   const comparison = from && expected && (await compareData(host, from, expected, moves, move.kind));
   const data = comparison && describeData(host, move.from.folder, comparison.taken);
@@ -154,7 +157,7 @@ async function describeMove(
   };
 }
 
-/** Gives each step its moves, and the plan a preparation for each that has something to copy. */
+/** Adds the data moves to their steps, and a preparation for each move that has something to copy. */
 export async function withDataMoves(
   host: ReadHost,
   plan: Plan,

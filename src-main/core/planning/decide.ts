@@ -1,4 +1,4 @@
-// What each kind of change makes of one entry. It works on data alone, and knows nothing of the file's text.
+// What each kind of change does to one entry. Works on data alone, and knows nothing of the file's text.
 
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
@@ -27,12 +27,6 @@ import { withRepeatedKeys } from './kept-keys.ts';
 import { limitWarnings } from './plan-warnings.ts';
 import { repairEntry } from './repair-entry.ts';
 
-/** The entry that a change is about, as earlier changes of the same plan have left it. */
-export interface Subject {
-  file: SeenFile;
-  name: string;
-  state: EntryState;
-}
 
 function readAs({ file, name }: Subject, value: Data | undefined): ReadEntry | undefined {
   return readEntry(dialectOf(file.location), name, value);
@@ -74,7 +68,7 @@ function rewritten(
   const fresh = writeEntry(agent, facts, server, keepsKeys ? found?.form : undefined);
   if (!fresh.ok) return fresh;
   if (keepsKeys && found && isMap(old)) return succeed(mergeEntry(facts, old, found.form, fresh.value));
-  // Blocked tools are kept all the same, since a block can do no harm.
+  // Blocked tools are kept even then, since a block can do no harm.
   return succeed(
     withLimits(file.location, undefined, fresh.value, {
       blockedTools: readLimits(file.location, found?.form, old).blockedTools,
@@ -82,7 +76,9 @@ function rewritten(
   );
 }
 
-/** Our fields can clash with keys that the entry keeps. An entry that the agent takes must not become one that it refuses. */
+/**
+ * Our fields can clash with keys that the entry keeps. Fails if the agent accepted the entry and would now refuse it.
+ */
 function clashOf({ file, name, state }: Subject, value: DataMap): Failure | undefined {
   const { whyRefused } = file.location.facts.rules ?? {};
   const why = whyRefused?.(value);
@@ -143,7 +139,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   });
 }
 
-/** Editing somebody's entry does not make it ours. */
+/** The entry's state with a new value. Editing the user's entry does not make it ours. */
 function edited(subject: Subject, value: Data): EntryState {
   const { state } = subject;
   const owned = ownedOf(subject);
@@ -250,7 +246,7 @@ function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn:
   return { ...state, value, owned: { ...owned, addedSwitch: (!isOn && now === undefined) || undefined } };
 }
 
-/** In the entry itself, by the agent's own key. Where it has none, the entry moves to the ledger. */
+/** Switches by the agent's own key in the entry. If the agent has no such key, the entry moves to the ledger. */
 export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, state } = subject;
   const key = file.location.facts.disabled;
@@ -262,7 +258,7 @@ export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit
   return { masked, after, warnings: isOn ? [] : leavesSharedFile(subject) };
 }
 
-/** In the agent's list of switched-off servers, whose entries are names, or maps with a switch in them. */
+/** Switches in the agent's list of switched-off servers, whose items are names, or maps with a switch in them. */
 export function decideListed(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, name, state } = subject;
 

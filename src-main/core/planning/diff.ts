@@ -7,12 +7,12 @@ import { countLineBreaks, type Span, sharedEnds } from '../formats/text.ts';
 import { createMasker, type MaskOptions, type TextPart } from '../masking/mask-lines.ts';
 
 export interface DiffLine {
-  /** `comma-added` and `comma-removed` mark a neighbour's line that changes in nothing else. */
+  /** `comma-added` and `comma-removed` mark a neighbouring line in which only the comma changes. */
   kind: 'same' | 'added' | 'removed' | 'comma-added' | 'comma-removed';
   /** Line numbers in the old and the new file. */
   before?: number;
   after?: number;
-  /** Masked. */
+  /** The line's text, masked. */
   parts: TextPart[];
 }
 
@@ -99,7 +99,7 @@ function countsOf(rows: readonly DiffRow[]): Pick<Diff, 'added' | 'removed'> {
   return { added: count('added'), removed: count('removed') };
 }
 
-/** A long line is cut down to the part around the change, as a file of one line needs. */
+/** Cuts a long line down to the part around the change, for files that are all on one line. */
 function visiblePart(line: Line, changed: Span): Span {
   if (line.text.length <= LONG_LINE) return line;
   if (changed.start > line.end || changed.end < line.start)
@@ -125,7 +125,7 @@ export function diffDocuments(before: Document, after: Document, options: MaskOp
   const hunks = hunksOf(rows).map((hunk) =>
     hunk.map(({ kind, before: old, after: fresh }): DiffLine => {
       const parts = fresh ? viewNew(fresh) : old ? viewOld(old) : [];
-      // A neighbour whose place in a list has moved has not changed.
+      // Highlight only added lines: an item that merely moved within a list has not changed.
       const shown = kind === 'added' ? parts : parts.map(({ isChanged: _, ...part }) => part);
       return { kind, before: old?.number, after: fresh?.number, parts: shown };
     }),
@@ -136,7 +136,10 @@ export function diffDocuments(before: Document, after: Document, options: MaskOp
   return { hunks, ...countsOf(rows), notes: before.bom === after.bom ? [] : [bomNote] };
 }
 
-/** For a file that is no settings file. No line is cut, since it is there to be read. `showOld` masks old lines. */
+/**
+ * Diffs a plain text file, such as a skill's. No line is cut, so that the user can read it all. `showOld` masks old
+ * lines.
+ */
 export function diffTexts(before: string, after: string, showOld: (line: string) => string): Diff {
   const rows = rowsOf(linesOf({ text: before, folds: new Map() }), linesOf({ text: after, folds: new Map() }));
   const hunks = hunksOf(rows).map((hunk) =>

@@ -1,4 +1,4 @@
-// Turns the goals of one file into its new text, and into what the ledger is to hold for them.
+// Applies one file's entry edits, and gives its new text and what the ledger should store for them.
 import { sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
@@ -22,15 +22,16 @@ export interface OriginalFile {
   document: Document;
   layout: Layout;
   isNewFile: boolean;
-  /** The ledger's holdings for the whole file. */
+  /** The ledger's owned entries for the whole file. */
   ownedEntries: readonly OwnedEntry[];
 }
 
 export interface FileEdit {
-  /** What is to be written. */
+  /** The document to write. */
   document: Document;
   /**
-   * The two texts for the diff. An entry that is edited while it is aside appears in both, as if it were in the file.
+   * The two texts for the diff. A disabled entry that is edited in the ledger appears in both, as if it were in the
+   * file.
    */
   shown: { before: Document; after: Document };
   edits: EntryEdit[];
@@ -39,7 +40,7 @@ export interface FileEdit {
   warnings: Problem[];
 }
 
-/** The file, as the goals are applied to it. */
+/** The file while the edits are being applied. */
 interface EditedFile {
   document: Document;
   origins: Map<EntryEdit, Origin | undefined>;
@@ -93,7 +94,7 @@ const moveOut: Move = (draft, original, edit) => {
   return succeed(away.value.document);
 };
 
-/** The goals of one container. */
+/** The edits of one container. */
 type EntryGroup = readonly [EntryEdit, ...EntryEdit[]];
 
 function byContainer(edits: readonly EntryEdit[]): Iterable<EntryGroup> {
@@ -108,7 +109,7 @@ function update(draft: EditedFile, original: OriginalFile, edits: EntryGroup): O
   return updateEntries(draft.document, layoutOf(original, edits[0]), wantedEntries(edits));
 }
 
-/** `willBeAside` keeps an emptied container, since an entry that is put aside must be able to return to it. */
+/** `willBeInLedger` keeps an emptied container, so that a disabled entry can return to it. */
 function remove(
   draft: EditedFile,
   original: OriginalFile,
@@ -143,13 +144,13 @@ function add(draft: EditedFile, original: OriginalFile, edits: EntryGroup): Outc
     : isFirst
       ? originOf(draft.document, added.value, layout)
       : undefined;
-  // If our entry was deleted by hand, its holding still records that Patchbay created the file.
+  // If our entry was deleted by hand, the ledger still records that we created the file.
   const origin = original.isNewFile || (isFirst && !inherited?.isNewFile) ? fresh : inherited;
   for (const edit of edits) draft.origins.set(edit, origin);
   return added;
 }
 
-/** The edit with what the ledger is to keep for it. An entry of which nothing is worth knowing gets no place there. */
+/** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored. */
 function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
   const { after, secrets = [] } = edit;
   const owned = after.owned && {
@@ -164,7 +165,7 @@ function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
   return { ...edit, after: { ...after, owned: isWorthKeeping ? owned : undefined } };
 }
 
-/** An entry that is aside is brought back, edited like any other, and put aside again. */
+/** A disabled entry in the ledger is put back into the text, edited like any other, and taken out again. */
 export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): Outcome<FileEdit> {
   const draft: EditedFile = {
     document: original.document,

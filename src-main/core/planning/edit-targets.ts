@@ -1,4 +1,4 @@
-// Which of a name's entries an edit may reach, and which of its values. A key must not go to another program.
+// Which of the entries with one name an edit applies to, and to which values. A key must not go to another program.
 
 import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -16,7 +16,7 @@ function namedIn({ env, headers }: Patch): Record<string, Value | null> {
   return { ...env, ...headers };
 }
 
-/** Headers have no letter case. */
+/** Header names are case-insensitive. */
 function valueIn(server: Server | undefined, name: string): Value | undefined {
   const fold = (key: string): string => (server?.transport === 'stdio' ? key : key.toLowerCase());
   return Object.entries(server ? namedValuesOf(server) : {}).find(([key]) => fold(key) === fold(name))?.[1];
@@ -42,8 +42,8 @@ export function placeOf({ location, project }: SeenFile): string {
 }
 
 /**
- * The entries that are the server which the edit means: `chosen`, or the one that a new command starts, or the one that
- * has the variable already. Undefined when that is not clear.
+ * The entries of the program that the edit means: `chosen`, or the program that a new command starts, or the one that
+ * already has the variable. Undefined when that is not clear.
  */
 export function editTargets(entries: readonly Entry[], patch: Patch, chosen: readonly Server[]): Entry[] | undefined {
   const programs = groupByIdentity(entries.filter(meantBy), placedBy);
@@ -64,7 +64,7 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
       : launch
         ? programs.filter(isOne([launch]))
         : holders.slice(0, 1);
-  // Another way to run the same service, such as its image, has the very same key.
+  // Another way to run the same service, such as its container image, is recognised by having the same key.
   const sharesKey = (group: readonly Entry[]): boolean =>
     patch.command === undefined &&
     patch.args === undefined &&
@@ -76,7 +76,10 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
   return isUnclear ? undefined : [...targets.flat(), ...unreadable];
 }
 
-/** A key is not written over a reference, or over a variable that the agent asks for, which keep it out of the file. */
+/**
+ * Drops from the patch any key that would overwrite a reference or a prompted variable, since those keep the key out of
+ * the file.
+ */
 export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; warnings: Problem[] } {
   const server = meantBy(entry);
   const isKept = ([name, value]: [string, Value | null]): boolean => {

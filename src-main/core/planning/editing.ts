@@ -1,4 +1,4 @@
-// Which entries an edit falls on, and the patch that each gets.
+// Which entries an edit applies to, and the patch that each gets.
 
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -23,7 +23,7 @@ import { judgeByPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
 import { serverFor } from './render.ts';
 
-/** A new command line is fitted to the agent as an addition's is. An entry's `cmd /c` stays. */
+/** Resolves a new command line for the agent, as when adding. An entry's `cmd /c` stays. */
 async function resolvedPatch(
   host: ReadHost,
   { file, ref, server, form, raw }: Entry,
@@ -76,7 +76,7 @@ function patched(server: Server, { command, args, url }: Patch): Server {
   return { ...server, command: command ?? server.command, args: args ?? server.args };
 }
 
-/** A new command or address is held against policy, as it was given and as it would be written. */
+/** A new command or address is checked against policy, both as given and as it would be written. */
 export async function changesToPatch(
   host: ReadHost,
   inventory: Inventory,
@@ -100,7 +100,7 @@ export async function changesToPatch(
 
 export interface EditRequest {
   patch: Patch;
-  /** The server that the edit was made on. With it, a copy that differs keeps its own differences. */
+  /** The server that the edit was made on. When given, an entry that differs from it keeps its own differences. */
   basis?: Server;
   /** The server that is meant, where several programs have the name. By default, `basis`. */
   meant?: Server;
@@ -114,7 +114,7 @@ async function changesToEditEntry(
   { patch: given, basis, resolveCommand }: EditRequest,
   isChosen: boolean,
 ): Promise<ChangeSet> {
-  // One who edits the reference itself, or names its agent, means to replace it.
+  // A user who edits the reference itself, or names its agent, means to replace it.
   const isEditedHere = basis !== undefined && unresolvedIdentity(basis) === unresolvedIdentity(meantBy(entry) ?? basis);
   const { patch, warnings } =
     isChosen || isEditedHere ? { patch: given, warnings: [] } : keepingReferences(entry, given);
@@ -126,8 +126,8 @@ async function changesToEditEntry(
       { changes: [], warnings },
     ]);
   const { ref, file } = entry;
-  const message = `In ${file.location.agent.name}, ${ref.name} differs just where you edited it, so it stays as it is.`;
-  const hint = 'Make that copy the same as the others first.';
+  const message = `In ${file.location.agent.name}, ${ref.name} is different in the part that you edited, so it stays as it is.`;
+  const hint = 'Make that entry the same as the others first.';
   return { changes: [], unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
 }
 
@@ -150,8 +150,8 @@ function unclear(name: string, entries: readonly Entry[]): Problem {
 }
 
 /**
- * A copy in a file that the agent no longer reads is changed too, and so is one in an agent's private settings for a
- * project, so that no old key stays behind.
+ * Also edits entries in files that the agent no longer reads, and in an agent's private settings for a project, so that
+ * no old key stays behind.
  */
 export async function changesToEdit(
   host: ReadHost,

@@ -1,4 +1,4 @@
-// Which file each change falls on, and the one edit that all the changes to an entry come to.
+// Finds the file for each change, and merges all the changes to an entry into one edit.
 
 import { sameData } from '../formats/data.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
@@ -36,7 +36,7 @@ function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, 
   return needs === undefined && isOurSwitch && entries.every(({ ref }) => ref.scope === own.scope);
 }
 
-/** A switch or a removal may fall on two lists: its entry's, and the agent's list of switches. */
+/** A switch or a removal may change two lists: the one with its entry, and the agent's list of switches. */
 function locate(inventory: Inventory, change: Change): LocatedChange[] {
   const list = inventory.switchLists.find(({ ref }) => ref.agent === change.ref.agent);
   const file = change.kind === 'list-switch' ? list : listAt(inventory, change.ref);
@@ -136,14 +136,14 @@ export function editOf(
 }
 
 /**
- * The changes with their files. A switch in a list depends on its server's addition or removal, and the removal of an
- * old name on the new name's addition.
+ * The changes with their files. A switch in a list depends on its server's addition or removal. The removal of an old
+ * name depends on the addition of the new name.
  */
 export function locateChanges(inventory: Inventory, changes: readonly Change[], given: Consents): LocatedChange[] {
   const located = changes.flatMap((change) => locate(inventory, change));
   const leaders = located.filter((change) => change.kind === 'put' || change.kind === 'remove');
 
-  /** `change` is dropped when `leader` is held back. */
+  /** Drops `change` when `leader` is held back. */
   function after(leader: LocatedChange<EntryChange> | undefined, change: LocatedChange): LocatedChange[] {
     const edit = leader && editOf(inventory, [leader]);
     if (!leader || !edit) return [];

@@ -1,4 +1,4 @@
-// What a person should know about the change to one entry, though it stops nothing.
+// Warnings about the change to one entry. None of them stops it.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
@@ -14,7 +14,8 @@ import { literalParts, namedValuesOf, type Server } from '../servers/server.ts';
 import type { EntryState } from '../store/entry-edit.ts';
 import { serverWarnings } from './plan-warnings.ts';
 
-interface About {
+/** The entry that a change is about, as earlier changes of the same plan have left it. */
+export interface Subject {
   file: SeenFile;
   name: string;
   state: EntryState;
@@ -57,7 +58,7 @@ export function stillOff(agent: AgentDefinition, name: string): Problem[] {
   ];
 }
 
-/** A key that is taken away, or becomes a reference, can still stand in an argument. */
+/** A key that is removed, or becomes a reference, may still appear in an argument. */
 function leftInArguments(before: Server, after: Server): Problem[] {
   const words = (after.transport === 'stdio' ? after.args : [after.url]).flatMap(literalParts);
   const isLeft = ([name, old]: [string, unknown]): boolean =>
@@ -98,7 +99,7 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
 
 export function leavesSharedFile(about: About): Problem[] {
   if (!isShared(about.file)) return [];
-  const message = `${about.name} goes out of the project’s own file, so it is gone for everyone and every agent that reads it.`;
+  const message = `${about.name} is removed from the project’s own file, so it is gone for everyone and every agent that reads it.`;
   return [{ code: 'off-for-everyone', message, hint: 'Do not commit this change, unless you mean that.' }];
 }
 
@@ -128,7 +129,7 @@ export function replacedOffer(name: string): Problem {
 export function replacedRestored(name: string): Problem {
   return {
     code: 'earlier-entry-restored',
-    message: `This ${name} took the place of another one, which is put back.`,
+    message: `This ${name} replaced another one, which is put back.`,
     hint: 'You can leave that one out instead.',
   };
 }

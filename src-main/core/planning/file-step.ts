@@ -1,4 +1,4 @@
-// From the goals of one file to its one step: one diff and one write.
+// Turns the entry edits of one file into one step: one diff and one write.
 
 import { type Document, documentBytes } from '../formats/document.ts';
 import { type Snapshot, writeBlock } from '../inventory/config-file.ts';
@@ -26,10 +26,10 @@ export interface FileJob {
   secretKeys: SecretKeys;
   ledgerFile: LedgerFile;
   project?: string;
-  /** The file holds one server, and goes when it goes. */
+  /** The file holds only one server, and is deleted with it. */
   isOwnFile?: boolean;
   edits: readonly EntryEdit[];
-  /** Set when `document` is the file as repaired. */
+  /** Set when `document` is the repaired text of the file. */
   repaired?: RepairedFile;
   /** A file that gains a key becomes owner-only. */
   protectsKeys?: boolean;
@@ -46,9 +46,9 @@ export interface FileJob {
 }
 
 export interface FileOutcome extends FileEdit {
-  /** Set when the file goes, with the folders that were made for it. */
+  /** Set when the file is deleted, with the folders that were created for it. */
   deletion?: { folders: readonly string[] };
-  /** The very bytes to write, for a file that is put back as it was before its repair. */
+  /** The exact bytes to write, when a file is put back as it was before its repair. */
   bytes?: Uint8Array;
   /** For an undo: the permissions that the file gets back. */
   mode?: number;
@@ -115,7 +115,7 @@ function diffOf(
   return { ...diff, notes: [...(repaired?.notes ?? []), ...(bytes ? [UNREPAIRED] : []), ...diff.notes, ...notes] };
 }
 
-/** The file's new permissions, with the sentence that tells of them. Undefined when it keeps its own. */
+/** The file's new permissions, with a note for the diff. Undefined when they do not change. */
 function modeChange(
   { snapshot: { info }, protectsKeys }: FileJob,
   edits: readonly EntryEdit[],
@@ -130,7 +130,7 @@ function modeChange(
   return { mode, note: `The file gains a key, so from now on only you can read it (permissions ${octal(mode)}).` };
 }
 
-/** With a `conflict`, it only shows what would be done. */
+/** Builds the step. With a `conflict`, the step has its diff but nothing to write. */
 function propose(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conflict?: Problem): FileStep {
   const { snapshot, document, layout, secretKeys, ledgerFile, project } = job;
   const edited = outcomeOf(job, edits);
@@ -139,7 +139,7 @@ function propose(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conf
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
   const isRewritten = deletion || job.repaired || outcome.bytes;
-  // Forgetting an entry that was switched off does not make its file again.
+  // Removing a disabled entry from the ledger must not create its missing file again.
   const staysMissing =
     !snapshot.bytes && edits.length > 0 && edits.every(({ after }) => valueInFile(after) === undefined);
   const keepsFile = staysMissing || (!isRewritten && outcome.document.text === document.text && bom === document.bom);

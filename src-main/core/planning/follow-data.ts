@@ -1,4 +1,4 @@
-// Most plans switch no server to another folder, and do not load the code that moves data.
+// Most plans move no server to another folder, so the code that moves data is loaded only when needed.
 
 import { sameData } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
@@ -10,13 +10,13 @@ import { textsIn } from '../store/owned-entry.ts';
 import type { Plan } from './step.ts';
 import { hiddenOf } from './step.ts';
 
-/** Whether the edit changes what an entry starts, where that may be an install or a runner's package. */
+/** Whether the edit may change which install or runner's package an entry starts. */
 function mayMoveData({ before: { value: old }, after: { value: fresh } }: EntryEdit): boolean {
   if (old === undefined || fresh === undefined) return installIdsInData(old ?? fresh).length > 0;
   return !sameData(old, fresh) && textsIn(fresh).some(({ text }) => /npx|uvx|installed/i.test(text));
 }
 
-/** `coming` are the plan's own installs. */
+/** Adds data moves to the plan. `coming` lists the installs that the plan will make. */
 export async function followData(
   host: ReadHost,
   plan: Plan,

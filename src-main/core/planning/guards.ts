@@ -1,4 +1,4 @@
-// Changes that would do harm unless the user has agreed to it: a key that git would take, and a tool that loses its block.
+// Holds back changes that need the user's consent: a key that git would take, and a tool that is no longer blocked.
 
 import type { ReadHost } from '../host/host.ts';
 import type { SeenFile } from '../inventory/seen-file.ts';
@@ -9,14 +9,14 @@ import { timeOfId } from '../store/record.ts';
 import { hasRealKey, keyInGit, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';
 
-/** For an entry that comes back from the ledger. The ledger has no time for one that ours replaced. */
+/** For an entry that returns from the ledger: when it left the file. For a replaced entry the time is unknown, so 0. */
 function whenEntryLeft({ action, before, after }: EntryEdit): number | undefined {
   if (after.value === undefined || after.isInLedger) return undefined;
   if (action === 'remove') return 0;
   return before.isInLedger ? timeOfId(before.owned?.changedBy ?? '0') : undefined;
 }
 
-/** Holds back the goals that need a consent which was not given. */
+/** Gives a problem to each edit that needs a consent which was not given. */
 export async function withGuards(
   host: ReadHost,
   file: SeenFile,

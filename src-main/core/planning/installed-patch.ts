@@ -1,4 +1,4 @@
-// An edit that is written in terms of a server's original command or address, for a copy that starts an install.
+// Translates an edit of a server's original command or address for an entry that starts an install.
 import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { startWordAt } from '../inventory/installed-entries.ts';
@@ -35,9 +35,7 @@ function forBridge(server: StdioServer, original: RemoteServer, patch: Patch): P
   };
 }
 
-/**
- * Rewrites a patch for an installed copy. A command line that still names the same package keeps starting that copy.
- */
+/** A command line that still names the same package keeps starting the install. */
 export function forInstalledEntry({ server, original, install }: Entry, given: Patch): Patch {
   if (server?.transport !== 'stdio' || !original || !install?.command) return given;
   const patch = original.transport !== 'stdio' && isForRemote(given) ? forBridge(server, original, given) : given;

@@ -1,4 +1,4 @@
-// What a change does about the keys that an entry has already.
+// What happens to the keys that an entry already has.
 
 import { keysInValue, keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
@@ -10,7 +10,7 @@ function holdsKey([name, value]: [string, Value]): boolean {
   return typeof value === 'string' ? keysInValue(name, value).length > 0 : isSecretName(name);
 }
 
-/** Instructions that are pasted again have no key, since the user added that later. */
+/** Keeps the old entry's keys when the new server has none, as when the user pastes the same instructions again. */
 export function withKeysOf(old: Server | undefined, server: Server): Server {
   const hasOwn = keysOf(server).length > 0 || Object.entries(namedValuesOf(server)).some(holdsKey);
   if (!old || hasOwn || (old.transport === 'stdio') !== (server.transport === 'stdio')) return server;

@@ -1,4 +1,4 @@
-// Whether a key in a file would reach git, and what is then said.
+// Whether a key in a file would reach git, and the problem to report.
 
 import { gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -15,12 +15,12 @@ export function keyInGit(isProjects: boolean, name: string): Problem {
   };
 }
 
-/** A private part of the user's own file is no project's file. */
+/** A project's private section of the user's own file does not count as a project's file. */
 export function wouldReachGit(host: ReadHost, file: SeenFile): Promise<boolean> {
   return gitTakes(host, file.target, isShared(file));
 }
 
-/** A placeholder is no key, and is what a shared file should have. */
+/** A placeholder is not a key, and belongs in a shared file. */
 export async function hasRealKey(host: ReadHost, keys: readonly string[]): Promise<boolean> {
   const { isPlaceholder } = await import('../sources/answers.ts');
   return keys.some((key) => !isPlaceholder(host, key));

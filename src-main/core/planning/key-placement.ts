@@ -1,4 +1,4 @@
-// Where a project's server goes when git would take its key: as a reference, or to the agent's private place.
+// When git would take a project's key, writes a reference instead, or uses the agent's private settings.
 
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
@@ -22,7 +22,9 @@ export interface KeyPlacement {
   note: Problem;
 }
 
-/** Only where the variable of that name holds this very key, since the server would otherwise start without one. */
+/**
+ * Replaces a key only by a variable that holds exactly that key, since the server would otherwise start without one.
+ */
 function withReferences(host: ReadHost, server: Server): Server {
   const variableWith = (key: string, own: string): string | undefined =>
     [own, ...Object.keys(host.env)].find(
@@ -40,7 +42,7 @@ function withReferences(host: ReadHost, server: Server): Server {
   return { ...server, env: named, args: server.args.map((value) => replaced(value, '')) };
 }
 
-/** Undefined when the files can take the server as it is, or nothing else can. They are then held back, or written. */
+/** Undefined when the files can take the server as it is, or when there is no safer place. The guards then decide. */
 export async function placeKey(
   host: ReadHost,
   { lists }: Inventory,

@@ -1,4 +1,4 @@
-// An agent that merges its files can be stopped by two entries that are each right, so a change is judged merged.
+// In an agent that merges its files, two valid entries can merge into an invalid one that stops the agent.
 
 import type { Data } from '../formats/data.ts';
 import type { Inventory } from '../inventory/inventory.ts';

@@ -1,4 +1,4 @@
-// Which entries a switch or a removal falls on: every copy of the name that the agents have.
+// Switching and removing, which apply to every entry of that name in the chosen agents.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -35,7 +35,7 @@ export function noSuchServer(name: string, where = 'No agent has a'): Problem {
   };
 }
 
-/** The ledger knows of copies that were not looked at, and an old key would stay in them. */
+/** Warns of entries in other projects, which were not changed and may still have an old key. */
 export function otherProjects(
   { ledger, extent, privateServers }: Inventory,
   name: string,
@@ -59,7 +59,7 @@ export function otherProjects(
     );
 }
 
-/** Collects each agent's wishes. Reports it when a named agent has no copy, or when none has. */
+/** Collects each agent's changes. Reports a named agent that lacks the server, or that no agent has it. */
 export async function acrossAgents(
   selection: Selection,
   changesOf: (agent: AgentDefinition) => ChangeSet[] | Promise<ChangeSet[]>,
@@ -95,7 +95,7 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
       : files;
     return found.map((file) => {
       const block = isOn ? copyIn(inventory, file, name)?.block : undefined;
-      // A switch in the agent's own database is out of reach: Patchbay never writes there.
+      // A switch in the agent's own database cannot be changed, since we never write there.
       const unreached = block?.kind === 'switch' && !block.isAssumed ? [block.problem] : [];
       return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
     });
@@ -112,7 +112,7 @@ export interface RemovalChoices {
   recipe?: string;
 }
 
-/** A removal names every file that is read and cannot be parsed, since it may hold the server. */
+/** A removal reports every file that the agent reads and we cannot parse, since it may hold the server. */
 function isUnreadable(file: SeenFile, name: string): boolean {
   const { read, location } = file;
   if (read.ok || !isLive(file) || (location.isLocal && read.problem.code === 'wrong-container')) return false;
@@ -128,7 +128,7 @@ export function changesToRemove(
   const perAgent = agents.map((agent): ChangeSet => {
     const scope = scopeOf(agent, project);
     if (!scope.ok) return { changes: [], leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
-    // In a project's private part, a vendor's removal takes only what Patchbay put there.
+    // In a project's private settings, a vendor's removal takes only entries that we wrote.
     const lists = listsOf(inventory, agent, selection).filter(
       (file) =>
         file.location.role !== 'ignored' &&
@@ -149,7 +149,7 @@ export function changesToRemove(
   return joinChangeSets([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
 }
 
-/** All that a recipe set up. */
+/** Removes everything that a recipe set up. */
 export function changesToRetire(
   { servers }: Inventory,
   recipe: string,

@@ -3,7 +3,7 @@ import { scopeOf } from '../inventory/locate.ts';
 import type { Problem } from '../problem.ts';
 import type { AgentLeftOut, PlanAgent } from './step.ts';
 
-/** The agent cannot or may not take such a server, which is nobody's mistake. */
+/** Codes for a server that the agent cannot or may not take. The agent is then skipped, and nothing has failed. */
 const UNSUPPORTED = new Set([
   'blocked-by-policy',
   'mcp-unsupported',

@@ -16,7 +16,7 @@ import { withHidden } from './step.ts';
 export interface PlanRequest extends StepOptions {
   intent: Intent;
   names: readonly string[];
-  /** Starts the servers first. False only offers that. */
+  /** Tests the servers before writing. `false` lists the test as declined. */
   test?: boolean;
 }
 
@@ -31,7 +31,7 @@ async function areUnchanged(host: ReadHost, { extent }: Inventory, entries: read
   );
 }
 
-/** The plan names the agents that it has something to say about, in the inventory's order. */
+/** The plan lists only the agents that have a change or were left out, in the inventory's order. */
 export async function planChanges(
   host: ReadHost,
   inventory: Inventory,
@@ -59,7 +59,7 @@ export async function planChanges(
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
-  // A key that is held back, or goes to a private place, is not saved in the project.
+  // No warning of a key in the project when the key is held back, or goes to private settings.
   const isTrue = ({ code }: Problem): boolean =>
     code !== 'secret-in-project' ||
     steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path));

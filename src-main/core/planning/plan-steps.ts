@@ -1,4 +1,4 @@
-// The inventory and the changes in, one step for each file out. Nothing here can write.
+// Turns changes into one step for each file. Nothing here can write.
 
 import { type Document, openDocument } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
@@ -40,13 +40,13 @@ async function canRepair({ bytes, location }: SeenFile): Promise<boolean> {
   return (await (await import('../inventory/repair-file.ts')).repairFile(bytes, location.facts)) !== undefined;
 }
 
-/** By a link, or with the home as the project, a project's file can be the one for all projects. */
+/** Warns when a project's file is also the file for all projects: through a link, or when the project is the home. */
 function alsoForAllProjects({ lists }: Inventory, file: SeenFile): Problem[] {
   const own =
     isShared(file) && lists.find((list) => list.project === undefined && isLive(list) && list.target === file.target);
   if (!own) return [];
   const message = `This is also the file that ${own.location.agent.name} reads in every project.`;
-  return [{ code: 'not-only-this-project', message, hint: 'The change holds for all of them.' }];
+  return [{ code: 'not-only-this-project', message, hint: 'The change applies to all of them.' }];
 }
 
 async function stepFor(
@@ -123,7 +123,7 @@ async function stepFor(
   });
 }
 
-/** What could not be written is offered for pasting by hand. */
+/** Adds a snippet to paste by hand to a step that was refused. */
 async function withSnippet(step: FileStep, changes: readonly [LocatedChange, ...LocatedChange[]]): Promise<FileStep> {
   const [{ file }] = changes;
   const puts = changes.flatMap((change) =>

@@ -1,4 +1,4 @@
-// What a person should know before confirming, though it stops nothing.
+// Warnings to read before confirming. None of them stops the plan.
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { launchFactsOf } from '../catalog/launch-facts.ts';

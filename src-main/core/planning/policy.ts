@@ -1,4 +1,4 @@
-// Policy is never slipped past: a rule is held against a server as it was given, and as we would write it.
+// Checks a server against policy both as given and as we would write it, so that no rule is bypassed.
 import { cached } from '../cached.ts';
 import type { PolicyRule } from '../catalog/policies/rule.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -16,7 +16,7 @@ function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }:
   return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.extent.project, ['policy']));
 }
 
-/** Gives warnings for rules that only may block it. */
+/** Fails when a rule certainly blocks the server, and gives warnings for rules that may. */
 export async function judgeByPolicy(
   host: ReadHost,
   inventory: Inventory,

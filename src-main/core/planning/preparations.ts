@@ -93,7 +93,7 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
     return {
       kind: 'folder',
       title: `${state === 'done' ? 'Use the copied' : 'Copy the'} files of ${name}`,
-      detail: 'Your agents start the server from a folder of your own, which outlasts this installer.',
+      detail: 'Your agents start the server from a folder of your own, which stays when this installer is gone.',
     };
   if (job.kind === 'bundle')
     return state === 'done'
@@ -109,7 +109,7 @@ async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
   return { kind: 'package', title: `Install the libraries of ${name}`, detail, origin: 'the Python package index' };
 }
 
-/** The entries as they will be once the step is written. One that is held back is not among them. */
+/** The entries as they will be once the step is written, without those that are held back. */
 export function plannedEntries(step: Step): Entry[] {
   const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
   return entries.flatMap(({ file, edit: { name, after, secrets } }): Entry[] => {

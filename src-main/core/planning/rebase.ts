@@ -1,11 +1,11 @@
-// An edit that was made on one copy of a server, carried over to another copy that has differences of its own.
+// Carries an edit that was made on one entry over to another entry that has differences of its own.
 import { diffArrays } from 'diff';
 import { sameData } from '../formats/data.ts';
 import { differencesBetween } from '../servers/compare.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
 
-/** Words that were taken out at `at`, and those that were put there. */
+/** The arguments that were removed at `at`, and those that were added there. */
 interface ArgumentSplice {
   at: number;
   removed: Value[];
@@ -24,7 +24,7 @@ function splicesBetween(before: readonly Value[], after: readonly Value[]): Argu
   return splices;
 }
 
-/** Undefined when both changed the same words, in different ways. */
+/** A three-way merge. Undefined when both sides changed the same arguments in different ways. */
 function mergeWords(basis: readonly Value[], edited: readonly Value[], own: readonly Value[]): Value[] | undefined {
   const theirs = splicesBetween(basis, own);
   const ours = splicesBetween(basis, edited).filter((splice) => !theirs.some((other) => sameData(other, splice)));
@@ -35,7 +35,7 @@ function mergeWords(basis: readonly Value[], edited: readonly Value[], own: read
   return lastFirst.reduce((words, { at, removed, added }) => words.toSpliced(at, removed.length, ...added), [...basis]);
 }
 
-/** A variable or header that only got a new name keeps this copy's value. */
+/** A variable or header that was only renamed keeps this entry's value. */
 function withOwnValues(named: NonNullable<Patch['env']>, basis: Server, own: Server): Patch['env'] {
   const [before, values] = [namedValuesOf(basis), namedValuesOf(own)];
   const gone = Object.keys(named).filter((name) => named[name] === null);
@@ -46,7 +46,7 @@ function withOwnValues(named: NonNullable<Patch['env']>, basis: Server, own: Ser
   return Object.fromEntries(entries);
 }
 
-/** Undefined when this copy has something of its own just where the edit falls. */
+/** Undefined when `own` differs from `basis` in the very place that the patch changes. */
 export function rebasePatch(patch: Patch, basis: Server, own: Server): Patch | undefined {
   const differences = differencesBetween(basis, own).filter(({ isResolution }) => !isResolution);
   const differs = (field: string): boolean => differences.some((difference) => difference.field === field);

@@ -21,7 +21,7 @@ import { maskDocument } from './diff.ts';
 export interface Rendered {
   /** A whole config file that holds only this server, secrets included. */
   text: string;
-  /** The same, for a screen or a log. */
+  /** The same text with its secrets masked, for a screen or a log. */
   masked: string;
 }
 
@@ -68,7 +68,7 @@ export interface RenderOptions extends CatalogOptions {
   platform?: ReadHost['platform'];
 }
 
-/** One agent's config for a server. It reads and writes nothing. */
+/** One agent's config for a server. Reads and writes nothing. */
 export async function renderConfig(
   agentId: string,
   input: ServerInput,

@@ -1,4 +1,4 @@
-// The smallest change to an entry's data that cures one fault. Each is worked out from the entry as it is now.
+// The smallest change to an entry's data that repairs one fault, worked out from the entry as it is now.
 
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
@@ -17,7 +17,7 @@ import { mapValues } from '../sources/recipe.ts';
 
 export type EntryFault =
   | { kind: 'shape' }
-  /** Each text that is a key here becomes its value, in the command line and the folder. */
+  /** Replaces each key of the map by its value, in the command line and the folder. */
   | { kind: 'words'; replacements: ReadonlyMap<string, readonly string[]> };
 
 /** One plain variable becomes a reference. Anything more involved stays as the text that was written. */
@@ -36,7 +36,7 @@ export function meantServer(name: string, entry: Data | undefined): Server | und
   return { ...server, args: server.args.map(valueIn), env: mapValues(server.env, valueIn) };
 }
 
-/** Some agents accept a key of another agent's form, and silently do nothing with it. */
+/** Names what the agent loses. Some agents accept a field of another agent's form, and silently ignore it. */
 export function lostValues(name: string, entry: Data, server: Server | undefined): string | undefined {
   const meant = server && meantServer(name, entry);
   if (!meant || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return undefined;
@@ -46,7 +46,7 @@ export function lostValues(name: string, entry: Data, server: Server | undefined
   return count(server) === 0 && count(meant) > 0 ? (server.transport === 'stdio' ? 'variables' : 'headers') : undefined;
 }
 
-/** Among the arguments, variables and headers, where they are about to become text. */
+/** Keeps the written form of numbers in the arguments, variables and headers, which are about to become text. */
 function withNumbersAsWritten({ read }: SeenFile, name: string, entry: Data): Data {
   const own = read.ok ? read.value.entries.find((other) => other.name === name) : undefined;
   const edits = own && read.ok ? inexactNumbers(read.value.document, own.path) : [];
@@ -71,11 +71,11 @@ function withQuotes(location: Location, name: string, entry: Data): Data {
   return [...edits, ...unquoted].reduce<Data | undefined>(withEdit, entry) ?? entry;
 }
 
-/** In the agent's own spelling, with every key that is not about the launch kept. */
+/** The entry in the agent's own spelling. Keys that are not about starting the server are kept. */
 function respelled(location: Location, name: string, entry: DataMap): Data | undefined {
   const meant = meantServer(name, entry);
   const others = meant && besidesLaunch(entry, meant.transport !== 'stdio');
-  // It keeps its name, even one that we would not give.
+  // The name is not checked: the entry keeps it, even if we would not allow it.
   if (!meant || !others || !checkServer({ ...meant, name: 'any' }).ok) return undefined;
   const fresh = writeEntry(location.agent, location.facts, meant);
   if (!fresh.ok) return undefined;
@@ -111,7 +111,7 @@ function withWords(form: EntryForm, entry: Data, replacements: ReadonlyMap<strin
   return edits.reduce<Data | undefined>(withEdit, entry) ?? entry;
 }
 
-/** Undefined when its meaning is in doubt, or the agent cannot take it in any form. */
+/** Undefined when the entry's meaning is in doubt, or the agent cannot take it in any form. */
 export function repairEntry(file: SeenFile, name: string, entry: Data, fault: EntryFault): Data | undefined {
   const { location } = file;
   if (fault.kind === 'shape') return reshaped(location, name, withNumbersAsWritten(file, name, entry));

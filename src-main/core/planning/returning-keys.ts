@@ -1,4 +1,4 @@
-// Switching on, putting back and undoing bring earlier keys into a file, which git may have come to take meanwhile.
+// Switching on, restoring and undoing bring old keys back into a file, which git may have started to track since.
 
 import { gitChangedSince, gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -9,7 +9,7 @@ import { textsIn } from '../store/owned-entry.ts';
 import { hasRealKey, keyInGit } from './key-in-git.ts';
 import { meantServer } from './repair-entry.ts';
 
-/** `leftMs` is when the key left the file. While git is as it was then, the key is no more exposed than before. */
+/** `leftMs` is when the key left the file. If git has not changed since, the key is no more exposed than before. */
 export async function guardReturningKeys(
   host: ReadHost,
   { target, isProjects }: { target: string; isProjects: boolean },

@@ -1,4 +1,4 @@
-// Takes one change out of an entry, and keeps what has been changed in it since.
+// Reverts one change to an entry, and keeps what has been changed in it since.
 
 import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -8,7 +8,7 @@ import { meantServer } from './repair-entry.ts';
 
 interface Reverted {
   value?: Data;
-  /** A later change is lost by it. */
+  /** Reverting loses a later change. */
   overwrites: boolean;
 }
 
@@ -27,7 +27,7 @@ function byField(now: Data | undefined, ours: Data | undefined, original: Data |
     key,
     ...byField(valueAt(now, [key]), valueAt(ours, [key]), valueAt(original, [key])),
   }));
-  // An earlier command would not start with later arguments.
+  // The command and its arguments revert together, since an earlier command would not start with later arguments.
   const isLineLost = fields.some(({ key, overwrites }) => overwrites && COMMAND_LINE.includes(key));
   const values = fields.map(({ key, value }) => [
     key,
@@ -46,14 +46,14 @@ async function areOtherServers(host: ReadHost, entries: readonly Data[]): Promis
   return !one || !other || (one.family ?? one.name) !== (other.family ?? other.name);
 }
 
-/** `ours` is the entry as the change left it. */
+/** `ours` is the entry as the change left it, and `original` as it was before. */
 export async function revertEntry(
   host: ReadHost,
   now: Data | undefined,
   ours: Data | undefined,
   original: Data | undefined,
 ): Promise<Reverted> {
-  // Keys that the client added to an entry of ours go with it.
+  // Fields that the agent added to an entry of ours are removed with it.
   if (original === undefined && holdsAllOf(now, ours)) return { overwrites: false };
   const reverted = byField(now, ours, original);
   const { value } = reverted;

@@ -1,4 +1,4 @@
-// From what one skill's folder is to hold to its one step. Only files that are ours change without the user's leave.
+// Plans the step for one skill's folder. Only files that we wrote change without the user's consent.
 
 import { isUtf8 } from 'node:buffer';
 import { showInvisible } from '../formats/invisible.ts';
@@ -27,20 +27,20 @@ export interface SkillChange {
   agents: string[];
   project?: string;
   about: Pick<Skill, 'name'> & Partial<Skill>;
-  /** The files that it is to have. */
+  /** The files that the folder should have. */
   wanted: readonly TreeFile[];
   /** By name, the hashes of the files that may be replaced or removed. */
   ours: OwnedSkill['files'];
   ownedBefore?: OwnedSkill;
   ownedAfter?: OwnedSkill;
   warnings?: Problem[];
-  /** For an undo, the id of the record that it takes back. */
+  /** For an undo, the id of the record that is undone. */
   undoes?: string;
 }
 
 type PlannedFile = SkillWrite['files'][number] & { isOurs: boolean };
 
-/** Undefined for a link or a folder that stands in the file's place. */
+/** Undefined when a link or a folder is at the file's path. */
 async function snapshotOf(host: ReadHost, folder: string, name: string): Promise<Snapshot | undefined> {
   const target = pathsOf(host).join(folder, name);
   const info = await host.files.lstat(target);
@@ -76,7 +76,9 @@ async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillChang
   return files;
 }
 
-/** What the user wrote into a skill may be a secret. The publisher's own text must be read as it is. */
+/**
+ * A file that the user edited may hold a secret, so its old lines are masked. The publisher's text is shown as it is.
+ */
 function diffOf({ name, before, after, isOurs }: PlannedFile): Diff {
   if (KEY_FILE.test(name)) return { hunks: [], added: 0, removed: 0, notes: ['It may hold keys, so it is not shown.'] };
   const [old, fresh] = [Buffer.from(before.bytes ?? []), Buffer.from(after?.bytes ?? [])];
@@ -137,7 +139,7 @@ async function compareWithFolder(host: ReadHost, change: SkillChange, given: Con
   const bare = bareSkillStep(change);
   const files = await changedFiles(host, change);
   if (!Array.isArray(files)) return refusedSkill(bare, files);
-  // A skill that was deleted by hand still has to leave the ledger.
+  // A skill that was deleted by hand must still be removed from the ledger.
   if (files.length === 0 && (ownedAfter || !ownedBefore)) return bare;
   const isLink = (await host.files.lstat(path))?.kind === 'link' || (await leavesProject(host, project, change));
   const linkTarget = isLink ? target : undefined;

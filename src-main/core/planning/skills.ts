@@ -1,4 +1,4 @@
-// Which folders a recipe's skills go into for the chosen agents, and which of its earlier ones go away.
+// Which folders a recipe's skills go into for the chosen agents, and which of its earlier skills are removed.
 
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
@@ -20,7 +20,7 @@ import { bareSkillStep, planSkillStep, type SkillChange } from './skill-step.ts'
 import type { Consents, Plan, SkillStep } from './step.ts';
 
 export interface SkillRequest {
-  /** None for a removal. */
+  /** Empty for a removal. */
   skills: readonly Skill[];
   recipe?: string;
   project?: string;
@@ -86,7 +86,7 @@ async function sharedFolderWarnings(
   const [effect, hint] =
     wanted.length > 0
       ? ['also reaches', 'They get its instructions, and not the server.']
-      : ['also goes from', 'They were not set up with its server.'];
+      : ['is also removed from', 'They were not set up with its server.'];
   return [
     {
       code: 'skill-folder-shared',
@@ -100,14 +100,14 @@ async function hashesOf({ files }: Skill): Promise<OwnedSkill['files']> {
   return Object.fromEntries(await Promise.all(files.map(async ({ name, bytes }) => [name, [await digest(bytes)]])));
 }
 
-/** Agents whose folders are one, by name or through a link, share one goal. */
+/** Agents that use the same folder, by name or through a link, share one change. */
 async function goalsToAdd(
   host: ReadHost,
   skill: Skill,
-  changeSet: SkillRequest,
+  request: SkillRequest,
   held: readonly OwnedSkill[],
 ): Promise<SkillChange[]> {
-  const { recipe, project, takers, names = [] } = changeSet;
+  const { recipe, project, takers, names = [] } = request;
   const { name } = skill;
   const files = await hashesOf(skill);
   const each = takers.map(async (agent) => {
@@ -164,25 +164,25 @@ export async function usersOf(
 
 export function stillUsed(step: SkillStep, users: readonly AgentDefinition[]): SkillStep {
   const message = `The skill ${step.skill.name} stays, because this folder also serves ${namesOf(users)}.`;
-  return { ...step, warnings: [{ code: 'skill-still-used', message, hint: 'It goes with the last of them.' }] };
+  return { ...step, warnings: [{ code: 'skill-still-used', message, hint: 'It is removed with the last of them.' }] };
 }
 
 async function stepsToRemove(
   host: ReadHost,
   inventory: Inventory,
   held: OwnedSkill,
-  changeSet: SkillRequest,
+  request: SkillRequest,
   plan: (change: SkillChange) => Promise<SkillStep>,
 ): Promise<SkillStep[]> {
   const { name, path, target, project } = held;
   const users = await usersOf(host, inventory.ledger, held, inventory.extent);
-  const agents = changeSet.agents
+  const agents = request.agents
     .filter((agent) => users.includes(agent) || held.agents.includes(agent.id))
     .map(({ id }) => id);
   if (agents.length === 0) return [];
   const change = { path, target, agents, project, about: { name }, wanted: [], ours: held.files, ownedBefore: held };
   // A skill that the recipe has dropped is removed for every agent.
-  const staying = changeSet.names ? [] : users.filter(({ id }) => !agents.includes(id));
+  const staying = request.names ? [] : users.filter(({ id }) => !agents.includes(id));
   return [staying.length > 0 ? stillUsed(bareSkillStep(change), staying) : await plan(change)];
 }
 
@@ -198,10 +198,10 @@ export async function withSkills(
   host: ReadHost,
   plan: Plan,
   inventory: Inventory,
-  changeSet: SkillRequest,
+  request: SkillRequest,
   given: Consents,
 ): Promise<Plan> {
-  const { skills, recipe, project, agents } = changeSet;
+  const { skills, recipe, project, agents } = request;
   const held = await listOwnedSkills(host);
   async function stepFor(change: SkillChange): Promise<SkillStep> {
     const step = await planSkillStep(host, change, given);
@@ -210,7 +210,7 @@ export async function withSkills(
     step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, change, chosen)));
     return step;
   }
-  const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, changeSet, held)))).flat();
+  const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, request, held)))).flat();
   const retired = held.filter(
     (own) =>
       recipe !== undefined &&
@@ -218,7 +218,7 @@ export async function withSkills(
       own.project === project &&
       !skills.some(({ name }) => name === own.name),
   );
-  const removals = await Promise.all(retired.map((own) => stepsToRemove(host, inventory, own, changeSet, stepFor)));
+  const removals = await Promise.all(retired.map((own) => stepsToRemove(host, inventory, own, request, stepFor)));
   const steps = [...(await Promise.all(goals.map(stepFor))), ...removals.flat()];
   const newcomers = agents.filter(
     ({ id }) => !plan.agents.some((agent) => agent.id === id) && steps.some((step) => step.agents.includes(id)),
@@ -229,6 +229,6 @@ export async function withSkills(
     agents: [...plan.agents, ...newcomers.map((agent) => planAgent(agent, project, skills.length === 0))],
     steps: [...plan.steps, ...steps],
     files: [...plan.steps, ...steps],
-    warnings: [...plan.warnings, ...withoutFolderWarnings(changeSet)],
+    warnings: [...plan.warnings, ...withoutFolderWarnings(request)],
   };
 }

@@ -1,4 +1,5 @@
-// What will be done. A plan is safe to show or serialise: the bytes to write, which hold secrets, are kept beside it.
+// The plan and its steps. A plan is safe to show or serialise: the bytes to write, which hold secrets, are kept beside
+// it.
 
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
@@ -23,15 +24,15 @@ import type { Diff } from './diff.ts';
 export interface FileStep {
   kind: 'file';
   path: string;
-  /** The ids of the agents that read it. */
+  /** The ids of the agents that read the file. */
   agents: string[];
-  /** Why this file. */
+  /** Why this file was chosen. */
   why: string;
   state: 'ready' | 'noop' | 'conflict' | 'refused';
   action?: Action;
   /** What happens to each server. When there is nothing to do, what was asked for. */
   servers: ServerAction[];
-  /** The paths of earlier steps. It is skipped unless they went through. */
+  /** The paths of earlier steps. This step is skipped unless they succeeded. */
   needs: string[];
   /** Set when the whole file is created or deleted. */
   wholeFile?: 'created' | 'deleted';
@@ -39,9 +40,9 @@ export interface FileStep {
   linkTarget?: string;
   /** For a conflict, what replacing would do. */
   diff?: Diff;
-  /** Why it is a conflict, or refused. */
+  /** Why the step is a conflict, or refused. */
   problem?: Problem;
-  /** The file is refused for a fault that a repair would cure. */
+  /** The file is refused for a fault that can be repaired. */
   canRepair?: boolean;
   /** Why some of its servers are left as they are, while the others are written. */
   heldBack: Problem[];
@@ -52,9 +53,9 @@ export interface FileStep {
   otherServers: number;
 }
 
-/** One file of a skill, as it changes. */
+/** The change to one file of a skill. */
 export interface SkillFileChange {
-  /** Within the skill's folder. */
+  /** Relative to the skill's folder. */
   name: string;
   action: 'add' | 'update' | 'remove';
   isProgram: boolean;
@@ -67,7 +68,7 @@ export interface SkillStep extends Omit<FileStep, 'kind'> {
   skill: {
     name: string;
     description?: string;
-    /** What it lets an agent do without asking. */
+    /** The tools that the skill lets an agent use without asking. */
     allowedTools?: string;
     files: SkillFileChange[];
   };
@@ -75,19 +76,19 @@ export interface SkillStep extends Omit<FileStep, 'kind'> {
 
 export type Step = FileStep | SkillStep;
 
-/** Something that is done before any file is written. When one fails, none is. */
+/** Work that is done before any file is written. If a preparation fails, no file is written. */
 export interface Preparation {
   id: string;
   kind: 'runtime' | 'package' | 'bridge' | 'bundle' | 'folder' | 'test';
-  /** `done`: it is here from an earlier run. `declined`: it was not allowed, or not asked for. */
+  /** `done`: an earlier run already did it. `declined`: it was not allowed, or not asked for. */
   state: 'ready' | 'done' | 'declined';
   title: string;
   detail: string;
-  /** Where it downloads from. */
+  /** Where the download comes from. */
   origin?: string;
   /** What a test starts, masked. */
   launches?: string[];
-  /** The files whose entries need it. */
+  /** The files whose entries need this preparation. */
   paths: string[];
 }
 
@@ -117,7 +118,7 @@ export function withWork(preparation: Preparation, own: Work): Preparation {
   return preparation;
 }
 
-/** An agent that gets no file: `skipped` when it cannot take this, `refused` when a value is at fault. */
+/** An agent that gets no change: `skipped` when it cannot take the server, `refused` when a value is at fault. */
 export interface AgentLeftOut {
   agent: string;
   state: 'skipped' | 'refused';
@@ -160,23 +161,23 @@ export interface Write {
   layout: Layout;
   secretKeys: SecretKeys;
   project?: string;
-  /** The ledger's page for the file, as it was when this was planned. */
+  /** The ledger file for this config file, as it was at planning. */
   ledgerFile: LedgerFile;
   edits: EntryEdit[];
-  /** Folders to take away with a deleted file, if they are empty. */
+  /** Folders to remove with a deleted file, if they are empty. */
   folders: readonly string[];
   undoes?: string;
   isRepaired?: boolean;
   /** The file's new permissions. By default it keeps its own. */
   mode?: number;
-  /** The entries that it takes over from the page of a project's former folder. */
+  /** The disabled entries that are taken over from the ledger file of a project's former folder. */
   adopted?: readonly Stranded[];
 }
 
 export interface SkillWrite {
   /** The skill's folder, with links resolved. */
   target: string;
-  /** `after` is absent for a file that goes. */
+  /** `after` is absent for a file that is deleted. */
   files: { name: string; before: Snapshot; after?: TreeFile }[];
   project?: string;
   ownedBefore?: OwnedSkill;
@@ -188,17 +189,17 @@ interface Hidden {
   skillWrite?: SkillWrite;
   write?: Write;
   snippet?: string;
-  /** The data that must have followed its servers before the file is written. */
+  /** The data that must be copied before the file is written. */
   moves?: PlannedMove[];
-  /** Each entry that it writes or finds as wanted, once for each agent that reads it. */
+  /** Each entry that the step writes or finds up to date, once for each agent that reads it. */
   entries?: { file: SeenFile; edit: EntryEdit }[];
-  /** Whether the entries that its values were copied from are still as they were. */
+  /** Whether the entries that the new values were copied from are still as they were. */
   isSourceUnchanged?(host: ReadHost): Promise<boolean>;
-  /** The names that other servers have already. */
+  /** The names that different servers already have. */
   contested?: string[];
-  /** Its diff with nothing hidden, for the owner who asks. */
+  /** The diff without masking, for a user who asks to see it. */
   plainDiff?(): Diff;
-  /** Works the same step out again, on the file as it is now. */
+  /** Plans the same step again, on the file as it is now. */
   replan?(host: ReadHost): Promise<FileStep | undefined>;
 }
 
@@ -246,12 +247,12 @@ export interface Consents {
   repair?: Consent;
   /** Lets a key be written into a file that git would take. */
   allowSharedKey?: Consent;
-  /** Lets a copy be made for an agent that cannot block the tools that its source blocks. */
+  /** Lets a server be copied to an agent that cannot block the tools that its source blocks. */
   allowAllTools?: Consent;
 }
 
 /** How a plan's steps are made. */
 export interface StepOptions extends Consents {
-  /** For the companion, whose protocol says so: keys go where they are sent, modes stay, and no data is moved. */
+  /** Required by the companion's protocol: keys are written where asked, permissions stay, and no data is moved. */
   writesAsGiven?: boolean;
 }

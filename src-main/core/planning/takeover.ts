@@ -1,4 +1,4 @@
-// What a new version of a recipe makes of the entries of earlier ones: it takes them over, or takes them out.
+// A new version of a recipe takes over the entries of earlier versions, or removes them.
 
 import type { Entry } from '../inventory/entry.ts';
 import { isFormerEntry } from '../inventory/former-entry.ts';
@@ -13,13 +13,13 @@ import type { ChangeSet } from './change-set.ts';
 export interface Takeover {
   recipe?: string;
   project?: string;
-  /** By agent, the servers that it is to have now. */
+  /** By agent id, the servers that the agent should have now. */
   wanted: ReadonlyMap<string, readonly WantedServer[]>;
-  /** Of all the recipe's servers. */
+  /** The names of all the recipe's servers. */
   names: readonly string[];
 }
 
-/** An entry that goes or is taken over. `successor` is the server that continues it. */
+/** An entry that is removed or taken over. `successor` is the server that replaces it. */
 export interface Outdated {
   entry: Entry;
   successor?: WantedServer;
@@ -52,7 +52,7 @@ function outdatedIn(
       !entries.some(({ ref, owned }) => ref.name === server.server.name && owned?.recipe === recipe) &&
       !claimed.some(({ successor }) => successor === server),
   );
-  // If exactly one name goes and one arrives, it is taken as a rename.
+  // If exactly one name is dropped and one is new, that counts as a rename.
   const isRenaming = arriving.length === 1 && new Set(dropped.map(({ ref }) => ref.name)).size === 1;
   return [
     ...claimed,

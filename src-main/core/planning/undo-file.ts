@@ -1,4 +1,4 @@
-// Takes back the change to one file: to the very bytes where the file is as we left it, and otherwise entry by entry.
+// Undoes the change to one file: byte for byte if the file is as we left it, and otherwise entry by entry.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
@@ -38,11 +38,11 @@ import { entryValueIn, undoLines } from './undo-lines.ts';
 export interface UndoOptions extends CatalogOptions {
   /** By default, the latest change that is not itself an undo and has not been undone. */
   id?: string;
-  /** Lets it overwrite what has been changed in the entry since. */
+  /** Lets the undo overwrite later changes to the entry. */
   replace?: Consent;
-  /** Lets it edit the target of a path that has become a symbolic link since. */
+  /** Lets the undo edit the target of a path that has become a symbolic link since. */
   followLinks?: Consent;
-  /** Lets it put a key back into a file that git has come to take. */
+  /** Lets the undo put a key back into a file that git would now take. */
   allowSharedKey?: Consent;
 }
 
@@ -71,7 +71,7 @@ async function unrepairedOf(
   return repaired && { bytes, asWas: repaired.asWas };
 }
 
-/** The edit that takes `done` back. `now` is the entry as it is, and `original` as it was before `done`. */
+/** The edit that undoes `done`. `now` is the entry as it is, and `original` as it was before `done`. */
 async function reverseOf(host: ReadHost, done: EntryEdit, now: EntryState, original: EntryState): Promise<EntryEdit> {
   const { container, name, server } = done;
   const { value, overwrites } = await revertEntry(host, now.value, done.after.value, original.value);
@@ -119,7 +119,7 @@ function withOldLines(outcome: FileOutcome, now: Document, backup: Document, rec
   return document ? { ...outcome, document, shown: { before: now, after: document } } : outcome;
 }
 
-/** Restores the backup's exact bytes, with what the ledger had then, whose offsets refer to those bytes. */
+/** Restores the backup's exact bytes, and the owned entries of that time, whose offsets refer to those bytes. */
 function restoredFromBackup(
   outcome: FileOutcome,
   now: Document,
@@ -136,7 +136,7 @@ function restoredFromBackup(
   return { ...outcome, document: backup, shown, edits, deletion, warnings: [] };
 }
 
-/** Whether every server in the file is as the backup has it, so that no later change has brought a key. */
+/** Whether every entry in the file is as in the backup, which means that no later change has added a key. */
 function hasOnlyEarlierEntries(document: Document, backup: Document | undefined, { layout }: ChangeRecord): boolean {
   const entries = listEntries(document, layout);
   return (
@@ -146,7 +146,7 @@ function hasOnlyEarlierEntries(document: Document, backup: Document | undefined,
   );
 }
 
-/** The permissions to go back to. A file is opened to others again only while it holds no new key. */
+/** The permissions to restore. Other users get access again only if the file holds no new key. */
 function earlierMode({ modes }: ChangeRecord, { info }: Snapshot, isAsItWas: boolean): number | undefined {
   if (!modes || info?.mode !== modes.after) return undefined;
   return isAsItWas || (modes.before & ~modes.after) === 0 ? modes.before : undefined;
@@ -235,12 +235,12 @@ async function undoStepFor(
     hash === record.after &&
     !edits.some(({ problem }) => problem) &&
     edits.every(({ before }, index) => sameData(before.value, record.edits[index]?.after.value)) &&
-    // An entry that was put aside since needs the file, and its container, to come back to.
+    // An entry that has since moved to the ledger needs the file, and its container, to return to.
     ledgerFile.ownedEntries.every(
       ({ disabledEntry, changedBy = '' }) => !disabledEntry || changedBy <= record.id || record.before !== undefined,
     );
   const replace = consents(options.replace, path);
-  // A repair that changed no entry can only be taken back as a whole file.
+  // A repair that changed no entry can only be undone as a whole file.
   const isOnlyRepair = record.edits.length === 0;
   const restoresBytes = (isUntouched || isOnlyRepair) && (backup ?? unrepaired) !== undefined;
   if (isOnlyRepair && hash === record.before) return stepOf(bare, 'noop');

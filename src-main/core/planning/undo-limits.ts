@@ -1,4 +1,4 @@
-// What an undo cannot or must not bring back. Each is named, with the backup that still has it.
+// What an undo cannot or must not restore. Each problem names the backup that still has it.
 
 import type { Data } from '../formats/data.ts';
 import { installFolder, installIdsIn } from '../host/data-folder.ts';
@@ -18,7 +18,7 @@ async function whereBackupIs(host: ReadHost, record: ChangeRecord): Promise<stri
     : 'History no longer has a backup of the file.';
 }
 
-/** Set when the file's project, or the home that it was in, is gone. An undo would make that folder again. */
+/** A problem when the file's project, or the home that it was in, is gone. An undo would create that folder again. */
 export async function folderGone(
   host: ReadHost,
   { path, project }: Pick<ChangeRecord, 'path' | 'project'>,
@@ -37,7 +37,7 @@ export async function withBackupNamed(host: ReadHost, record: ChangeRecord, prob
   return { ...problem, hint: `${problem.hint} ${await whereBackupIs(host, record)}` };
 }
 
-/** The folders of an entry's installs. A plain path is taken as it stands, since its home may have been renamed. */
+/** The folders of an entry's installs. A plain path is used as written, since the home may have been renamed. */
 function installFoldersOf(host: ReadHost, entry: Data | undefined): string[] {
   return textsIn(entry).flatMap(({ text }) =>
     installIdsIn(text).map((id) => {
@@ -48,7 +48,7 @@ function installFoldersOf(host: ReadHost, entry: Data | undefined): string[] {
   );
 }
 
-/** Set when the entry would go back to an install that is gone. */
+/** A problem when the entry would go back to an install that is gone. */
 export async function installGone(host: ReadHost, { before, after, server }: EntryEdit): Promise<Problem | undefined> {
   const inUse = installFoldersOf(host, before.value);
   const folders = installFoldersOf(host, after.value).filter((folder) => !inUse.includes(folder));
@@ -70,7 +70,7 @@ export const REPAIR_STAYS: Problem = {
   code: 'repair-stays',
   message:
     'The file has been edited since, so its repair stays, and comments that the repair took out do not come back.',
-  hint: 'Copy from the earlier file what you miss.',
+  hint: 'Copy anything that you miss from the earlier file.',
 };
 
 export const BACKUP_GONE: Problem = {
@@ -83,6 +83,6 @@ export function commentsLost(name: string): Problem {
   return {
     code: 'comments-not-restored',
     message: `${name} comes back with its settings, but not with its comments.`,
-    hint: 'Copy from the earlier file what you miss.',
+    hint: 'Copy anything that you miss from the earlier file.',
   };
 }

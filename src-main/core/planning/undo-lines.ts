@@ -1,5 +1,5 @@
-// Takes a change back as text, in a file that has been edited since. Unlike an edit of the data, that
-// restores an entry's own comments, spelling and place, and an empty container that we filled.
+// Undoes a change as a text patch, in a file that has been edited since. Unlike an edit of the data, that restores an
+// entry's comments, spelling and position, and an empty container that we filled.
 import { applyPatch, structuredPatch } from 'diff';
 import { type Data, sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
@@ -17,7 +17,7 @@ interface LineChange {
   entryAfter?: Data;
 }
 
-/** Undefined unless the lines still fit, and give the same data as `wanted`, which is the undo as a data edit. */
+/** Undefined unless the patch still applies, and gives the same data as `wanted`, which is the undo as a data edit. */
 export function undoLines(now: Document, wanted: Document, change: LineChange): Document | undefined {
   const { layout, name, backup, entryAfter } = change;
   const ours = setEntry(backup, layout, name, entryAfter);

@@ -1,4 +1,4 @@
-// Takes back a change to a skill's folder, file by file.
+// Undoes a change to a skill's folder, file by file.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { quietly, type ReadHost } from '../host/host.ts';

@@ -1,4 +1,4 @@
-// Finds the change to take back, and plans that for each of its files and skills.
+// Finds the change to undo, and plans a step for each of its files and skills.
 
 import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -81,7 +81,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
       return 'skill' in record ? planSkillUndo(host, record, options) : planFileUndo(host, record, options);
     }),
   );
-  // A repair that stays makes the undo incomplete, and is told once, with the plan.
+  // A repair that stays makes the undo incomplete, so it is reported once for the plan and not on its step.
   const repairs = steps.flatMap(({ warnings, path }) =>
     warnings.flatMap((own) => (own.code === REPAIR_STAYS.code ? [{ ...own, path }] : [])),
   );

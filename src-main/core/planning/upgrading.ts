@@ -1,4 +1,4 @@
-// Moves the entries that start an installed package to another version of it. The old one stays, for undo.
+// Moves the entries that start an installed package to another version. The old version stays, for undo.
 
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
@@ -81,7 +81,7 @@ async function changesToMove(
       : word;
   const patch = { command: moved(server.command) as string, args: server.args.map(moved) };
   const command = step.job.kind === 'package' ? step.job.request.command : undefined;
-  // Policy is to see the command that the new install stands in for.
+  // Policy must be checked against the command that the new install replaces.
   const changeSet = await changesToPatch(
     host,
     inventory,
@@ -104,7 +104,7 @@ export async function changesToUpgrade(
     : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
   if (refusal) return { changes: [], unreached: [refusal.problem] };
   const search = await searchOf(host);
-  // A version is of one package. Namesakes that start another stay as they are.
+  // The version belongs to one package. Entries of the same name that start another package stay as they are.
   const same = entries.filter(({ install }) => install.name === entries[0]?.install.name);
   const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<ChangeSet[]> => {
     const step = await stepFor(search, group[0], version);

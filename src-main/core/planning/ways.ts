@@ -1,4 +1,4 @@
-// The way that each agent is told to reach a server: its command fitted to the agent, an installed copy, or a bridge.
+// The way that each agent reaches a server: by its command resolved for that agent, an install, or a bridge.
 
 import { cached } from '../cached.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
@@ -17,7 +17,7 @@ import type { Limits } from '../servers/limits.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 import { listInstalls } from '../store/installs.ts';
 
-/** What may be downloaded. By default nothing is, and what was installed earlier goes on being used. */
+/** What may be downloaded. By default nothing is, and earlier installs are still used. */
 export interface Downloads {
   /** A Node.js, uv or Python that this computer lacks. */
   getRuntime?: boolean;
@@ -44,7 +44,7 @@ export interface Way {
   given: Server;
   launch?: ResolvedCommand;
   installs: readonly InstallStep[];
-  /** It starts something that Patchbay provides. */
+  /** The command starts something that Patchbay installs. */
   isProvided?: boolean;
 }
 
@@ -66,7 +66,7 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
   return () => (made ??= make());
 }
 
-/** Most agents get the same spelling of a server. As one object, it is searched for secrets only once. */
+/** Most agents get the same form of a server. Sharing one object means that it is searched for secrets only once. */
 function withSharedServers(launch: ResolvedCommand, seen: Map<string, StdioServer>): ResolvedCommand {
   const shared = (server: StdioServer): StdioServer => cached(seen, JSON.stringify(server), () => server);
   return { ...launch, server: shared(launch.server), alike: launch.alike.map(shared) };
@@ -86,7 +86,7 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
     const lacksRuntime = (await usual())?.warnings.some(({ code }) => /^(command-not-found|old-node)$/.test(code));
     const isOffered = installPackage !== undefined || getRuntime !== undefined;
     const isKept = resolveCommand && inUse.length > 0;
-    // The commonest addition has all that it needs, and does not pay for loading the rest.
+    // Most additions need no download, so they skip loading the code for it.
     if (!bundle && !isBridge && !isOffered && !lacksRuntime && !isKept) return { steps: [] };
     const { provision } = await import('../runtimes/provision.ts');
     const search = { host, finder, installs: await listInstalls(host), mayDownload: getRuntime === true };
@@ -110,7 +110,7 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
   };
 }
 
-/** A bundle or a bridge is only written when all that it needs is here or on its way. */
+/** A bundle or a bridge is written only when everything that it needs is installed, or will be. */
 export function whatIsLacking({ server, bundle }: Reaching, { given, installs }: Way): Problem | undefined {
   const isBridge = given !== server;
   const isLacking = installs.some(({ state, job }) => state === 'declined' && (isBridge || job.kind !== 'package'));
