@@ -1,4 +1,4 @@
-// A recipe on the command line: its questions, its agents, and then its plan.
+// Adds a recipe from the command line: asks its questions, chooses the agents, and confirms the plan.
 
 import type { Recipe } from '../core/operations/index.ts';
 import { orThrow } from '../core/operations/index.ts';
@@ -22,7 +22,7 @@ export async function addRecipe(context: CommandContext, recipe: Recipe, flags: 
   const { host, signal } = context;
   const { project, update } = flags;
   const scope = project === undefined ? 'user' : 'project';
-  // Nobody is asked for a key that could not be used.
+  // Check the scope first, so that the user is not asked for a key that could not be used.
   const allowed = checkScope(recipe, scope);
   if (!allowed.ok)
     wrongUse(allowed.problem.message, scope === 'user' ? 'Add --project FOLDER.' : 'Leave out --project.');

@@ -1,4 +1,4 @@
-// The answers to a recipe's inputs: from flags, standard input and the environment, and then from the person.
+// The answers to a recipe's inputs: from flags, standard input and the environment, and then from the user.
 
 import { placeholderWarnings } from '../core/operations/given-server.ts';
 import type { Problem, Server } from '../core/operations/index.ts';
@@ -84,7 +84,7 @@ async function askForTheRest(
   const asGiven = flags.asGiven ? inputs.map(({ id }) => id) : [];
   const { answers, mistakes } = await checkAnswers(context.host, inputs, given, asGiven);
   const wrong = inputs.filter(({ id }) => Object.hasOwn(mistakes, id));
-  // A check only has to show that the server is not there yet, and needs no key for that.
+  // `--check` only has to show that the server is not there yet, and needs no key for that.
   if (flags.check && wrong.every(({ id }) => answerTo(given, id) === undefined))
     return { ...answers, ...Object.fromEntries(wrong.map(({ id }) => [id, `${id}-not-given`])) };
   // Ask nothing when every required answer is given, unless a value may be a placeholder.
@@ -109,7 +109,10 @@ function doubts({ host }: CommandContext, recipe: Recipe, answers: Answers, flag
   return [...doubtsLeft(recipe, answers), ...flagged.flatMap((server) => placeholderWarnings(server, host.home))];
 }
 
-/** `fresh` has the ids of those that were given just now, and not saved earlier. `warnings` include the recipe's own. */
+/**
+ * `fresh` has the ids of the answers that were given just now, and not saved earlier. `warnings` include the recipe's
+ * own.
+ */
 export async function answersFor(
   context: CommandContext,
   recipe: Recipe,

@@ -1,4 +1,4 @@
-// A bundle is shown before its questions are asked. One that a server.json points at is downloaded first.
+// Shows a bundle before its questions are asked. A bundle that a server.json points at is downloaded first.
 
 import type { BundleInfo, Recipe } from '../core/operations/index.ts';
 import { orThrow, UsageError } from '../core/operations/index.ts';

@@ -1,4 +1,4 @@
-// `--from`: its recipes, and the one that is meant.
+// Reads the recipes that `--from` names, and chooses one.
 import {
   joinRecipes,
   orThrow,
@@ -35,7 +35,7 @@ function firstOfSeveral(recipes: readonly Recipe[], chosen: Recipe): Problem {
   return { code: 'several-ways', message, hint: `Use --pick with a number up to ${recipes.length} for another.` };
 }
 
-/** Of a server.json, or of the ways to start a server that was named, the first is the one that its publisher prefers. */
+/** In a server.json, or among the ways to start a named server, the first is the one that the publisher prefers. */
 async function choose(
   context: CommandContext,
   recipes: Recipe[],
@@ -63,7 +63,7 @@ async function choose(
   return { ...usual.value, warnings: [...usual.value.warnings, firstOfSeveral(recipes, usual.value)] };
 }
 
-/** The recipe with what the command line says of it: a name, and values that are then not asked for. */
+/** Applies the command line's name to the recipe, and drops the inputs whose values its flags give. */
 function withArguments(recipe: Recipe, name: string | undefined, flags: SourceFlags): Recipe {
   const byFlags = namedByFlags(flags);
   if (namesIn(recipe).length > 1 && (name !== undefined || byFlags.length > 0 || flags.transport))

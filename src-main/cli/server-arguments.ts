@@ -33,9 +33,9 @@ export interface SourceFlags extends ServerFlags {
   check?: boolean;
   /** Only for the agents that already have the server. */
   update?: boolean;
-  /** Ask every question again, in place of using the saved answers. */
+  /** Asks every question again, instead of using the saved answers. */
   ask?: boolean;
-  /** A vendor's setup asks every question that has no answer yet, and stays with the agents that have it. */
+  /** A vendor's setup asks every question that has no answer yet, and starts from the agents that have the server. */
   isWizard?: boolean;
 
   /** Downloads are allowed. */

@@ -45,7 +45,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
     ...skills.flatMap(({ folders }) => folders),
   ]);
   const replans = options.onStale === 'replan';
-  // Asked before any write, since the plan itself may change a source.
+  // Check before any write, since the plan itself may change a source.
   const isSourceUnchanged = plan.steps.map((step) => hiddenOf(step).isSourceUnchanged).find(Boolean);
   const isOutdated = isSourceUnchanged !== undefined && !(await isSourceUnchanged(host));
   const files: FileResult[] = [];

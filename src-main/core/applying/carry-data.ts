@@ -18,10 +18,13 @@ import { stampOf } from '../store/shipped-files.ts';
 import { siblingPath } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
 
-/** A runner's cache is never cleaned up by us, and no process is expected to write there for longer than this. */
+/**
+ * How long later writes to a runner's cache are followed. We never clean that cache up, and no process should run
+ * longer.
+ */
 const CACHE_FOLLOWED_MS = 30 * 24 * 60 * 60_000;
 
-/** By a rename, since uv links a package's files to its cache, and a reader must never see half a file. */
+/** Copies through a rename, since uv links a package's files to its cache, and a reader must never see half a file. */
 async function copyInto(host: Host, file: DataFile, target: string): Promise<void> {
   const staged = siblingPath(target, newOwner(), 'tmp');
   await createFolders(host, pathsOf(host).dirname(target));
@@ -33,7 +36,7 @@ async function copyInto(host: Host, file: DataFile, target: string): Promise<voi
   }
 }
 
-/** Gives the stamps of all that the two now have in common, and what the target did not get. */
+/** Gives the stamps of the files that both folders now share, and the files that the target did not get. */
 async function copyData(
   host: Host,
   folders: Pick<DataMove, 'from' | 'to'>,
@@ -66,13 +69,15 @@ async function saveMove(host: Host, move: DataMove): Promise<void> {
   await replaceOwnFile(host, movePath(host, move), moveBytes(host, move), newOwner());
 }
 
-/** npx makes its folder only at the server's next start, so that one is waited for. */
+/**
+ * Whether a move no longer needs following. A missing npx target does, since npx creates it at the server's next start.
+ */
 async function isOver(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
   const isExpired = from.kind !== 'install' && Date.now() - timeMs > CACHE_FOLLOWED_MS;
   return isExpired || !(await exists(host, from.path)) || (to.kind !== 'npx' && !(await exists(host, to.path)));
 }
 
-/** Takes along what earlier versions have written since their switch, and forgets the folders that are gone. */
+/** Copies what earlier versions have written since their switch, and deletes the notes of folders that are gone. */
 export async function catchUpData(host: Host): Promise<void> {
   for (const move of await readMoves(host)) {
     if (await isOver(host, move)) {
@@ -88,7 +93,10 @@ export async function catchUpData(host: Host): Promise<void> {
   await removeEmptyFolders(host, [movesFolder(host)]);
 }
 
-/** The note from the first folder straight to the last. A file that the middle one changed matches in neither. */
+/**
+ * Joins two moves into one from the first folder to the last. A file that changed in the middle folder matches in
+ * neither.
+ */
 function chained(first: DataMove, second: DataMove): DataMove {
   const files = Object.entries(first.files).map(([name, [own, between]]) => {
     const [taken, last] = second.files[name] ?? [];
@@ -97,7 +105,9 @@ function chained(first: DataMove, second: DataMove): DataMove {
   return { ...first, to: second.to, files: Object.fromEntries(files) };
 }
 
-/** Rejects with the system's error when a file cannot be copied. A target that is not there only gets its note. */
+/**
+ * Rejects with the system's error when a file cannot be copied. If the target is not there yet, only the note is saved.
+ */
 export async function carryData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
   const folders = { from: from.folder, to: to.folder };
   const timeMs = Date.now();
@@ -107,7 +117,7 @@ export async function carryData(host: Host, { from, to, kind, isSourceInUse }: P
   // A version that never ran, and that nothing will start, has no later writes to follow.
   if (isSourceInUse || (await exists(host, from.folder.path))) await saveMove(host, move);
   for (const old of earlier) {
-    // The target is current again, so it no longer hands its data on to any other folder.
+    // The target is the current version again, so its data is no longer copied to any other folder.
     if (old.from.path === move.to.path) await host.writer.remove(movePath(host, old));
     else if (old.to.path === move.from.path) {
       // The version before the last may still be running too.
@@ -119,8 +129,9 @@ export async function carryData(host: Host, { from, to, kind, isSourceInUse }: P
 }
 
 /**
- * Runs a test with a copy of the data in each target that has none, since a server may need it to start. All that is
- * there afterwards goes again, so that a version which fails has touched nothing, and what it made replaces nothing.
+ * Runs a test with a temporary copy of the data in each target that has none, since a server may need it to start.
+ * Afterwards all data there is removed, so that a version which fails leaves no trace, and what it wrote replaces
+ * nothing.
  */
 export async function withLentData<T>(host: Host, moves: readonly PlannedMove[], test: () => Promise<T>): Promise<T> {
   const borrowers: FolderContents[] = [];
@@ -144,7 +155,7 @@ export async function withLentData<T>(host: Host, moves: readonly PlannedMove[],
   }
 }
 
-/** For an install that is made again because it was damaged. Gives whether the new one now has all of the data. */
+/** For a damaged install that is installed again. Gives whether the new one now has all of the data. */
 export async function rescueData(host: Host, damaged: string, fresh: string): Promise<boolean> {
   const folders = { from: { kind: 'install', path: damaged }, to: { kind: 'install', path: fresh } } as const;
   return (await copyData(host, folders, [], 'switch')).left.length === 0;

@@ -1,4 +1,4 @@
-// Deletes every record and backup, and with them every key that is no longer in use. Ownership stays.
+// Deletes every record and backup, and with them every key that is no longer in use. Entries stay owned.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { Host } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
@@ -14,11 +14,11 @@ import { settleLedger, updateLedgerFile } from './ledger-writes.ts';
 export interface Cleared {
   /** How many changes can no longer be undone. */
   changes: number;
-  /** Damaged pages of the ledger, which are kept and may hold a key. */
+  /** Damaged ledger files, which are kept and may hold a key. */
   kept: Problem[];
 }
 
-/** Entries that were put aside, and whose name has since been written into the file again by hand. */
+/** Disabled entries in the ledger whose name has since been written into the file again by hand. */
 async function allSupersededDisabled(
   host: Host,
   options: CatalogOptions,
@@ -36,7 +36,7 @@ async function allSupersededDisabled(
   return new Set(entries.map(({ file, ref }) => file.ledgerFile.id + entryKey(ref.container, ref.name)));
 }
 
-/** Drops the old entries that a page keeps, since they may hold a key that is no longer in use. */
+/** Drops the old entries that a ledger file keeps, since they may hold a key that is no longer in use. */
 function withoutPast(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
   const ownedEntries = ledgerFile.ownedEntries.map(({ replaced: _, ...owned }) =>
     superseded.has(ledgerFile.id + entryKey(owned.container, owned.name))
@@ -62,7 +62,7 @@ export async function clearHistory(host: Host, options: CatalogOptions = {}): Pr
   const finished = files.filter(({ id }) => !busy.has(id));
   const left = await removeHistoryFiles(host, finished);
   if (left.length > 0)
-    return fail('history-not-cleared', `${left.length} of history’s files could not be deleted.`, hint, {
+    return fail('history-not-cleared', `${left.length} files in history could not be deleted.`, hint, {
       path: left[0],
     });
   return succeed({ changes: new Set(finished.map(({ batch }) => batch)).size, kept: ledger.problems });

@@ -1,4 +1,4 @@
-// Keeps a record and a backup of each write, and holds history to its limits.
+// Keeps a record and a backup of each write, and prunes history to its limits.
 
 import { groupBy } from '../group-by.ts';
 import { type Host, quietly } from '../host/host.ts';
@@ -10,7 +10,7 @@ import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts'
 
 export const MAX_BACKUP_BYTES = 256 << 20;
 
-/** Sorts after every change in `files`, which are newest first, even when the clock has been set back. */
+/** The id sorts after every change in `files`, which are newest first, even when the clock has been set back. */
 export function newBatchId(files: readonly HistoryFile[]): string {
   const latest = files.find(({ batch }) => /^[a-z\d]{11}$/.test(batch))?.batch;
   const time = Math.max(Date.now(), latest ? timeOfId(latest) + 1 : 0);
@@ -35,7 +35,10 @@ export async function endRecord(host: Host, pending: string, wasWritten: boolean
   await quietly(host.writer.remove(pending));
 }
 
-/** Oldest first. If this is killed midway, the records that remain show that their change is incomplete. */
+/**
+ * Deletes oldest first, so that after a kill the remaining records show that their change is incomplete. Gives the
+ * paths that could not be deleted.
+ */
 export async function removeHistoryFiles(host: Host, newestFirst: readonly HistoryFile[]): Promise<string[]> {
   const left: string[] = [];
   for (const { path } of newestFirst.toReversed()) {
@@ -45,7 +48,9 @@ export async function removeHistoryFiles(host: Host, newestFirst: readonly Histo
   return left;
 }
 
-/** Drops the oldest changes past the count, each as a whole, and the oldest backups past the size. */
+/**
+ * Drops the oldest changes, each as a whole, beyond `MAX_RECORDS`, and the oldest backups beyond `MAX_BACKUP_BYTES`.
+ */
 export async function pruneHistory(host: Host, keep: string): Promise<void> {
   const files = (await listHistoryFiles(host)).filter(({ kind }) => kind !== 'pending');
   const surplus = new Set<HistoryFile>();

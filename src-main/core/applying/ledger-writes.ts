@@ -1,4 +1,4 @@
-// Every write to the ledger goes through here, one page at a time and under that page's lock.
+// Every write to the ledger goes through here, one ledger file at a time and under that file's lock.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
@@ -11,7 +11,7 @@ import { endRecord } from './history-writes.ts';
 import { clearLeftovers, withLock } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
 
-/** `change` gets the page as it is saved. Gives false when it could not be saved. */
+/** `change` gets the ledger file as it is on the disk. Gives false when the result could not be saved. */
 export async function updateLedgerFile(
   host: Host,
   id: string,
@@ -22,7 +22,7 @@ export async function updateLedgerFile(
     const saved = await readLedgerFile(host, id);
     const ledgerFile = change(saved);
     if (!ledgerFile || ledgerFile === saved) return true;
-    // A damaged page may be the only place that still has an entry.
+    // Keep a damaged ledger file, which may be the only place that still has an entry.
     if (!saved && (await exists(host, target))) await host.writer.rename(target, `${target}.${owner}.damaged`);
     await replaceOwnFile(host, target, storedBytes(storedLedgerFile(ledgerFile)), owner);
     return true;
@@ -31,7 +31,10 @@ export async function updateLedgerFile(
   return (await quietly(saving)) === true;
 }
 
-/** Saves what the ledger has learnt from killed runs and from older copies of Patchbay, and then ends those runs' records. */
+/**
+ * Saves what the ledger has recovered from killed runs and older releases, and then finishes those runs' pending
+ * records.
+ */
 export async function settleLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
   const ledger = await readLedger(host, options, files);
   const unsaved: LedgerFile[] = [];

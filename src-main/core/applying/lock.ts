@@ -6,7 +6,7 @@ import { type Failure, fail } from '../problem.ts';
 import { ageOf, isAbandoned, newOwner, OWNER_PATTERN } from '../store/owner.ts';
 
 const WAIT_MS = 5_000;
-/** Claude Code and Cline both take a lock folder this old for abandoned. */
+/** Claude Code and Cline both treat a lock folder of this age as abandoned. */
 const AGENT_LOCK_STALE_MS = 10_000;
 
 export function siblingPath(target: string, owner: string, kind: 'lock' | 'tmp'): string {
@@ -53,7 +53,7 @@ async function takeOwnLock(host: Host, target: string, owner: string): Promise<{
       if ((await sweep(host, target, owner)).rivals.length === 0) return { clearedAny };
       await host.writer.remove(path);
     }
-    // The timeout is for each rival, so we keep waiting in a queue that moves, and give up on one writer that holds on.
+    // The timeout is per rival, so we keep waiting while the queue moves, and give up when one writer keeps its lock.
     for (const rival of firstSeen.keys()) if (!before.rivals.includes(rival)) firstSeen.delete(rival);
     for (const rival of before.rivals) if (!firstSeen.has(rival)) firstSeen.set(rival, Date.now());
     if (round > 2000 || [...firstSeen.values()].some((since) => Date.now() - since > WAIT_MS)) return undefined;
@@ -65,8 +65,8 @@ async function takeOwnLock(host: Host, target: string, owner: string): Promise<{
 export interface AgentLock {
   path: string;
   /**
-   * Put a file into the lock folder. Cline needs that, since it takes over an empty one. Claude Code can only clear an
-   * empty one.
+   * Whether to put a file into the lock folder. Cline needs that, since it takes over an empty one. Claude Code can
+   * only clear an empty one.
    */
   holdsFile?: boolean;
 }

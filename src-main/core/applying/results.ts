@@ -1,4 +1,4 @@
-// What came of a plan, file by file and agent by agent.
+// The results of a plan, by file and by agent.
 import type { Plan, Step } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Action } from '../store/record.ts';
@@ -29,7 +29,7 @@ export interface Results {
   /** Names this change in history. Absent when nothing was written. */
   historyId?: string;
   results: AgentResult[];
-  /** What was asked for and could not be reached at all. */
+  /** What was asked for but could not be planned. */
   unreached: Problem[];
 }
 
@@ -40,7 +40,7 @@ export function notWritten({ path, state, action, problem }: Step): FileResult {
 
 type PartialResult = Omit<FileResult, 'path'>;
 
-/** One result per agent. `files` goes with the plan's steps. */
+/** One result per agent. `files` is in the order of the plan's steps. */
 export function resultsOf(plan: Plan, files: readonly FileResult[] = plan.steps.map(notWritten)): Results {
   const results = plan.agents.map(({ id, name, nextStep }): AgentResult => {
     const own = files.filter((_, index) => plan.steps[index]?.agents.includes(id));

@@ -82,7 +82,7 @@ export async function replaceFile(host: Host, { before, after, owner, prepared, 
   }
 }
 
-/** For a file of our own state, which no other program writes. */
+/** Replaces one of our own state files, which no other program writes. */
 export async function replaceOwnFile(host: Host, path: string, bytes: Uint8Array, owner: string): Promise<void> {
   const staged = siblingPath(path, owner, 'tmp');
   try {

@@ -1,5 +1,5 @@
-// Carries out a file step. The order is what lets a later run finish one that was killed:
-// the pending record and the backup, the file, the ledger's page, and last the record's own name.
+// Carries out a file step. The order lets a later run finish one that was killed: write the pending record and the
+// backup, then the file, then the ledger file, and last rename the record.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sameData } from '../formats/data.ts';
@@ -28,9 +28,9 @@ export interface WriteJob {
   id: string;
   /** How many files of the batch have been written. */
   position: number;
-  /** Plans a file again when it has changed since. */
+  /** Whether to plan a file again when it has changed since planning. */
   replans: boolean;
-  /** Every folder that is known to have been made for a config file. This adds to it. */
+  /** Every folder that we are known to have created for a config file. Writing adds to this set. */
   madeFolders: Set<string>;
 }
 
@@ -50,7 +50,7 @@ function isSameChange(planned: FileStep, fresh: FileStep): boolean {
   return fresh.state === 'ready' && sameData(effectOf(planned), effectOf(fresh));
 }
 
-/** The ledger's page as it is now. Undefined when it has changed in a way that the plan depends on. */
+/** The ledger file as it is now. Undefined when it has changed in a way that the plan depends on. */
 async function currentLedgerFile(host: Host, { ledgerFile: planned, edits }: Write): Promise<LedgerFile | undefined> {
   const saved = await readLedgerFile(host, planned.id);
   const pending = await readPending(host, await listUnsettledFiles(host));
@@ -106,7 +106,10 @@ async function recordOf(
   };
 }
 
-/** If this is cut short, the entry is merely listed for the former folder too. */
+/**
+ * Removes adopted entries from the former project folder's ledger file. If this is interrupted, they are merely listed
+ * twice.
+ */
 async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void> {
   for (const { ledgerFile, owned } of adopted) {
     const isOther = ({ name, container }: OwnedEntry): boolean =>
@@ -119,7 +122,7 @@ async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void
   }
 }
 
-/** Gives false when the file or its page has changed since the step was worked out. */
+/** Gives false when the file or its ledger file has changed since the step was planned. */
 async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
   const write = hiddenOf(step).write as Write;
   const { before, after, mode } = write;
@@ -159,7 +162,7 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   }
   if (!wasWritten) return false;
   const record = await prepared;
-  // If the page cannot be saved, the record stays pending, and readers take the change from it.
+  // If the ledger file cannot be saved, the record stays pending, and readers take the change from it.
   const isSaved = await updateLedgerFile(host, ledgerFile.id, (saved) =>
     withRecord(
       saved?.revision === ledgerFile.revision && saved.migratedIds.length >= ledgerFile.migratedIds.length

@@ -1,5 +1,5 @@
-// Carries out a skill's step. Before any file changes, the ledger takes both its old and its new content for ours,
-// and history has its backup. So a run that is killed midway can be finished by the next one, or undone.
+// Carries out a skill's step. Before any file changes, the ledger marks both its old and its new content as ours, and
+// history has its backup. So a run that is killed midway can be finished by the next one, or undone.
 
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
@@ -71,7 +71,9 @@ function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | un
   return { ...after, files: Object.fromEntries(pairs.map(([name]) => [name, [...new Set(hashesOf(name))]])) };
 }
 
-/** Makes the folders of the new files. Gives every folder on their way that is known to be of our making. */
+/**
+ * Creates the folders for the new files. Gives every folder above or below the skill that we are known to have created.
+ */
 async function makeFolders(
   host: Host,
   { madeFolders }: WriteJob,
@@ -85,7 +87,7 @@ async function makeFolders(
   return [...new Set([...(ownedBefore?.folders ?? []), ...related])].sort();
 }
 
-/** An agent must never see half a skill, so SKILL.md is the last to come and the first to go. */
+/** An agent must never see half a skill, so SKILL.md is written last and deleted first. */
 function inWritingOrder({ files }: SkillWrite): SkillWrite['files'] {
   const rank = ({ name, after }: SkillWrite['files'][number]): number => (name !== SKILL_FILE ? 1 : after ? 2 : 0);
   return files.toSorted((a, b) => rank(a) - rank(b));

@@ -1,12 +1,12 @@
-// Which agents are here.
+// Which agents are installed.
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import { detectAgents } from '../detect/detect.ts';
 import { isInstalled } from '../detect/detection.ts';
 import type { ReadHost } from '../host/host.ts';
 
 /**
- * Those with a command, an application or an extension. Only a name that others share needs its command run.
- * With `countsData`, saved data is enough, as it is for an agent that a set-up names.
+ * The ids of the agents that have a command, an application or an extension. A command is run only if other programs
+ * share its name. With `countsData`, saved data is enough, as for an agent that a recipe names.
  */
 export async function installedAgents(
   host: ReadHost,

@@ -15,7 +15,7 @@ import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { isOtherRecipes, isOurs } from '../store/owned-entry.ts';
 
-/** By the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
+/** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
   const { install, owned } = entry;
   const written = meantBy(entry);
@@ -33,7 +33,9 @@ function forInputsOf({ inputs }: Recipe, answers: Answers): Answers {
   return Object.fromEntries(Object.entries(answers).filter(([id]) => inputs.some((input) => input.id === id)));
 }
 
-/** `known` are by the inputs' ids. A value that belongs to one input is not also given to another by its variable's name. */
+/**
+ * `known` is keyed by input id. A value that belongs to one input is not also given to another by its variable's name.
+ */
 function withAnswersByName(recipe: Recipe, form: RecipeServer | undefined, server: Server, known: Answers): Answers {
   const kept = forInputsOf(recipe, known);
   const byName = Object.entries(form ? answersByName(recipe, form, server) : {});
@@ -49,7 +51,7 @@ function answersThatFit(host: ReadHost, recipe: Recipe, form: RecipeServer, serv
   return expected && unresolvedIdentity(expected.server) === unresolvedIdentity(server) ? answers : undefined;
 }
 
-/** Whether an entry of ours, which no id claims, is this server. One that was pasted may merely have its name. */
+/** Whether an entry of ours that has no recipe id is this server. A pasted entry may merely have the same name. */
 function isEarlierVersion(
   host: ReadHost,
   recipe: Recipe,

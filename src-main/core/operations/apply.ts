@@ -1,4 +1,4 @@
-// Carrying out a plan, and what comes of it.
+// Carries out a plan, and gives its results.
 
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
@@ -12,7 +12,7 @@ import { hiddenOf } from '../planning/step.ts';
 import type { Prepared, Preparing, Stop } from './prepare.ts';
 
 export interface ApplyOptions extends WriteOptions, Preparing {
-  /** Writes without the plan's test, as after one that failed. */
+  /** Writes without the plan's test, for example after it has failed. */
   skipsTest?: boolean;
 }
 
@@ -27,7 +27,7 @@ export function isComplete({ results, unreached, stopped }: Applied): boolean {
   return !stopped && unreached.length === 0 && results.every(({ state }) => state !== 'failed' && state !== 'conflict');
 }
 
-/** Those that confirming these files would carry out or rely on. */
+/** The preparations that the files at `paths` need. */
 function preparationsFor({ preparations = [] }: Plan, paths: readonly string[]): Preparation[] {
   return preparations.filter((own) => own.state !== 'declined' && own.paths.some((path) => paths.includes(path)));
 }

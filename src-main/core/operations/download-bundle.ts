@@ -1,4 +1,4 @@
-// The bundle that a server.json points at, as a recipe.
+// Downloads the bundle that a server.json points at, and reads it as a recipe.
 import { type DownloadOptions, download, originOf } from '../host/download.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
@@ -6,7 +6,7 @@ import { MAX_BUNDLE_BYTES } from '../sources/bundle/is-bundle.ts';
 import { readBundle } from '../sources/bundle/read-bundle.ts';
 import type { Recipe } from '../sources/recipe.ts';
 
-/** Only once the person has agreed to the download. Nothing is written or run. */
+/** Call this only once the user has agreed to the download. Nothing is written or run. */
 export async function downloadBundle(
   host: ReadHost,
   { url, sha256 }: NonNullable<Recipe['download']>,

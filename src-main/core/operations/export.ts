@@ -20,7 +20,7 @@ import { SETUP_ID } from '../sources/recipe.ts';
 import { EXPORT_ID_PREFIX } from '../store/owned-entry.ts';
 
 export interface ExportOptions extends InventoryOptions {
-  /** What a later import knows it by. By default it is the same for every export of this home. */
+  /** The id by which a later import recognises the file. By default, the same for every export from this home. */
   id?: string;
 }
 
@@ -29,7 +29,7 @@ export interface Exported {
   text: string;
   /** The variables that its secrets are read from. */
   variables: string[];
-  /** Servers and files that it lacks. */
+  /** Servers and files that could not be exported. */
   leftOut: Problem[];
   warnings: Problem[];
 }
@@ -38,7 +38,7 @@ function withAgentAndPath({ ref, file }: Entry, problem: Problem): Problem {
   return { ...problem, message: `${ref.name} in ${file.location.agent.name}: ${problem.message}`, path: ref.path };
 }
 
-/** An agent may keep one server in several of its files. The one that it uses counts. */
+/** An agent may keep one server in several of its files. Only the entry that it uses is exported. */
 function entriesInUse(servers: readonly Entry[]): Entry[] {
   const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
   return [...groups.values()].flatMap(
@@ -46,14 +46,14 @@ function entriesInUse(servers: readonly Entry[]): Entry[] {
   );
 }
 
-/** Whether a value is secret is a guess, so the person is told where to look. */
+/** Whether a value is secret is a guess, so the user is told which values to check. */
 function keptValues({ servers }: ManifestV2): Problem[] {
   const all = Object.values(servers);
   const named = all.flatMap(({ env, headers }) => Object.entries({ ...env, ...headers }));
   const names = named.flatMap(([name, value]) => (/\$\{(input|env):/.test(value) ? [] : [name]));
   const kept = [...(all.some(({ args }) => args) ? ['the arguments'] : []), ...new Set(names)];
   if (kept.length === 0) return [];
-  const message = `What looks harmless is in the file as it is: ${kept.join(', ')}.`;
+  const message = `These values look harmless, so they are in the file as they are: ${kept.join(', ')}.`;
   return [{ code: 'values-kept', message, hint: 'Read the file before you share it.' }];
 }
 
@@ -61,7 +61,7 @@ function privateLeftOut({ ref, file }: Entry): Problem {
   return {
     code: 'private-server',
     message: `${showInvisible(ref.name)} in ${placeOf(file)} is for that project alone, and is not in the file.`,
-    hint: 'Export that project to take it along.',
+    hint: 'Export that project to include it.',
     path: file.project,
   };
 }

@@ -1,4 +1,4 @@
-// A recipe's servers where it may be set up already, so that each agent keeps what is its own.
+// Fills in a recipe that may be set up already, so that each agent keeps its own answers.
 
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
@@ -13,7 +13,7 @@ import type { Recipe } from '../sources/recipe.ts';
 import type { AgentSetup, Installed } from './installed.ts';
 
 export interface Answering extends CatalogOptions {
-  /** Checked ones, for an agent that has none of its own. */
+  /** Checked answers, for an agent that has none of its own. */
   answers: Answers;
   /** The ids of the inputs that were answered just now. These, and any changed answers, apply to every agent. */
   fresh?: readonly string[];
@@ -46,7 +46,7 @@ async function ownServers(
   return filled.ok ? filled.value : undefined;
 }
 
-/** One agent may have the key for work, and another the private one. */
+/** An agent whose answers differ gets its own server: one agent may have a work key, and another a private key. */
 export async function fillUpdate(
   host: ReadHost,
   recipe: Recipe,

@@ -1,4 +1,4 @@
-// A pasted server or a bundle gets a free name where another program has the one that it came with.
+// Gives a pasted server or a bundle a free name, when another program already has its name.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,4 +1,4 @@
-// A server that is given whole, by flags or by a host. It is taken as it is, and what looks wrong is only pointed out.
+// A server that is given whole, by flags or by a host. It is used as it is, and what looks wrong only gets a warning.
 import type { Problem } from '../problem.ts';
 import { guessTransport } from '../servers/any-form/address.ts';
 import { invocationOf } from '../servers/invocation.ts';

@@ -13,7 +13,7 @@ import type { OwnedEntry } from '../store/owned-entry.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { answersInUse } from './answers-in-use.ts';
 
-/** What one agent has of it. */
+/** The recipe as one agent has it set up. */
 export interface AgentSetup {
   agent: string;
   answers: Answers;
@@ -22,20 +22,20 @@ export interface AgentSetup {
 }
 
 export interface Installed {
-  /** Also those where it has been edited by hand since, or whose file cannot be read now. */
+  /** Includes agents whose entry has been edited by hand since, or whose file cannot be read now. */
   agents: { id: string; name: string }[];
-  /** The ids of those that have it in the project. */
+  /** The ids of the agents that have the recipe in the project. */
   inProject: string[];
-  /** If the copies' answers differ, those of the copy that was written last. */
+  /** If the entries' answers differ, those of the entry that was written last. */
   answers: Answers;
   holders: AgentSetup[];
-  /** Set when it is only in this project. */
+  /** Set when the recipe is set up only in this project. */
   project?: string;
-  /** Set when it is there for all projects, and in this one too. */
+  /** Set when the recipe is set up for all projects, and in this one too. */
   alsoIn?: string;
-  /** That of the bundle which is in use. */
+  /** The version of the bundle that is in use. */
   version?: string;
-  /** The ledger has it somewhere. */
+  /** The ledger has an entry or a skill of the recipe. */
   isRecorded: boolean;
 }
 
@@ -81,7 +81,7 @@ function newestFirst<T>(items: readonly T[], ownedOf: (item: T) => OwnedEntry | 
   return items.toSorted((a, b) => Number(changeOf(a) < changeOf(b)) - Number(changeOf(a) > changeOf(b)));
 }
 
-/** Merges the places' answers. An earlier place wins. */
+/** Merges the entries' answers. An earlier entry wins. */
 function answersIn(places: readonly RecipeEntry[]): Answers {
   return Object.assign({}, ...places.toReversed().map(({ answers }) => answers));
 }
@@ -109,7 +109,7 @@ async function findSkillsAlone(
   return { agents: holdersIn(undefined), inProject, answers: {}, holders: [], isRecorded: held.length > 0 };
 }
 
-/** Without a `project`, it also looks in the latest one that still has it. */
+/** Without a `project`, also looks in the latest project that still has the recipe. */
 export async function findInstalled(
   host: ReadHost,
   recipe: Recipe,
@@ -130,7 +130,7 @@ export async function findInstalled(
   const inProject = everywhere.filter(({ file }) => file.project !== undefined);
   const places = own.length > 0 ? own : inProject;
   const project = inProject[0]?.file.project;
-  // The copy that was written last has the newest answers, and a project that was asked for has its own.
+  // The entry that was written last has the newest answers, and a project that was asked for has its own.
   const bySay = [
     ...(asked === undefined ? [] : newestFirst(inProject, ({ owned }) => owned)),
     ...newestFirst(places, ({ owned }) => owned),

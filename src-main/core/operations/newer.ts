@@ -14,11 +14,11 @@ import { fail, type Outcome, succeed } from '../problem.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 
 export interface Versions {
-  /** The package's. */
+  /** The package's name. */
   name: string;
-  /** The oldest that an entry starts. */
+  /** The oldest version that an entry starts. */
   installed: string;
-  /** Absent when that is the newest. */
+  /** Absent when `installed` is the newest. */
   newer?: string;
 }
 

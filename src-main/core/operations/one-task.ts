@@ -9,7 +9,7 @@ import type { TaskOptions } from './tasks.ts';
 import { planTasks } from './tasks.ts';
 
 export interface PlanOptions extends TaskOptions {
-  /** Ids or aliases. They are obeyed whether or not the agents are installed. */
+  /** Ids or aliases. These agents are used whether or not they are installed. */
   agents: readonly string[];
 }
 
@@ -37,7 +37,7 @@ export function planRemove(host: ReadHost, target: string | ServerInput, options
   return planTasks(host, [{ kind: 'remove', ...which, agents: options.agents }], options);
 }
 
-/** Plans and applies in one call, for a program with nobody to ask. */
+/** Plans and applies in one call, for a program that has no user to ask. */
 export async function ensure(host: Host, server: ServerInput, options: EnsureOptions): Promise<Applied> {
   const plan = await (options.desired === 'absent' ? planRemove : planAdd)(host, server, options);
   return applyPlan(host, plan, { onStale: 'replan', definitions: options.definitions });

@@ -1,4 +1,5 @@
-// Whatever describes a server, as recipes. Every door reads its sources here. Nothing is downloaded, written or run.
+// Reads any description of a server as recipes, for the app, the command line and the library alike. Nothing is
+// downloaded, written or run.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { decodeText } from '../decode-text.ts';
@@ -20,15 +21,17 @@ import { recipeOfParsed } from '../sources/paste/recipe.ts';
 import { readSource } from '../sources/read-source.ts';
 import type { Recipe } from '../sources/recipe.ts';
 
-/** A file or a folder; a file's content without its place, as when it is dropped; or pasted text. */
+/** A file or a folder; a file's content without its path, as when it is dropped; or pasted text. */
 export type Source = { path: string } | { bytes: Uint8Array; fileName: string } | { text: string };
 
 export interface ReadRecipeOptions extends CatalogOptions {
   /** What `${resources}` stands for in a setup.json. By default, the file's folder. */
   resources?: string;
-  /** Copies the server's own files to a lasting place. By default, only from a folder that is known to be temporary. */
+  /**
+   * Copies the server's own files to a permanent folder. By default, only from a folder that is known to be temporary.
+   */
   copyFiles?: boolean;
-  /** Takes a text for a server even where it does not look like one. */
+  /** Accepts a text as a server even when it does not look like one. */
   asGiven?: boolean;
 }
 
@@ -93,7 +96,7 @@ export async function openSource(
   return asList(await (await import('../sources/lasting-copy.ts')).withLastingCopy(host, withFolder));
 }
 
-/** The recipe to take with nobody to ask: the only one, or the way that a server.json lists first. */
+/** The recipe to use without asking: the only one, or the first that a server.json lists. */
 export function defaultRecipe(recipes: readonly Recipe[]): Outcome<Recipe> {
   const [first] = recipes;
   if (first && (recipes.length === 1 || first.origin === 'registry')) return succeed(first);

@@ -12,7 +12,7 @@ import { describeEntries, type ListedServer } from '../inventory/server-list.ts'
 import { strandedServers } from '../inventory/stranded.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 
-/** Its id changes when the entry does, so an id stands for the very command that was shown. */
+/** The id changes when the entry does, so it stands for exactly the command that was shown. */
 export type OverviewEntry = ListedServer & { id: string };
 export type OverviewFinding = Finding & { id: string };
 

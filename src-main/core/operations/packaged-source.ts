@@ -1,10 +1,10 @@
-// Where a vendor's source stands in an app or an npm package that was made from it.
+// Where a vendor's source is kept in an app or an npm package that was made from it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const VENDOR_FOLDER = 'vendor';
 
-/** In that folder, where the first that is there counts. A server.json is stored under the name of a manifest. */
+/** The file names in that folder. The first that exists is used. A server.json is stored as setup.json. */
 export const PACKAGED_NAMES = { manifest: 'setup.json', bundle: 'server.mcpb', plugin: 'plugin.json' } as const;
 
 /** `root` holds the vendor's folder. Undefined in the plain app. */

@@ -1,4 +1,4 @@
-// A recipe's plan in one call, for a program with nobody to ask.
+// A recipe's plan in one call, for a program that has no user to ask.
 
 import type { ReadHost } from '../host/host.ts';
 import type { Plan } from '../planning/step.ts';
@@ -18,9 +18,9 @@ import { planTasks } from './tasks.ts';
 export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
   /** By default, those of the file's agents that are installed. */
   agents?: readonly string[];
-  /** By the inputs' ids. One that is left out is taken from its variable, or else from where the file is set up already. */
+  /** By input id. A missing answer is taken from its environment variable, or else from an earlier setup. */
   answers?: Answers;
-  /** Only where it is set up already. */
+  /** Only for the agents that already have the recipe. */
   update?: boolean;
   /** Writes commands so that they also start from the desktop. On by default. */
   resolveCommand?: boolean;

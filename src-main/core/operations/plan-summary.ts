@@ -18,7 +18,7 @@ export function launchLines(entries: readonly Entry[], secrets?: readonly string
   return [...new Set(servers.map((server) => launchLine({ ...server, secrets: secrets ?? server.secrets })))];
 }
 
-/** An undo or a repair knows its entries only as text. */
+/** An undo or a repair has no planned entries, so its added lines are shown instead. */
 function launchesIn(step: Step): string[] {
   if (step.kind === 'skill') return [];
   const servers = plannedEntries(step).flatMap(({ server }) => server ?? []);

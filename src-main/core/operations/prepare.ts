@@ -1,4 +1,4 @@
-// Carries out what comes before a plan's files: its installs in order, its test, and the move of its data.
+// Carries out what comes before a plan's files are written: its installs in order, its test, and its data moves.
 
 import { carryData, withLentData } from '../applying/carry-data.ts';
 import { runInstallStep } from '../applying/install/install.ts';
@@ -38,7 +38,7 @@ export interface Stop {
   /** The id of the preparation. */
   step: string;
   problem: Problem;
-  /** An installer's or the server's own words that best explain it, masked. */
+  /** The line of the installer's or the server's output that best explains the failure, masked. */
   cause?: string;
   /** The masked end of what an installer printed. */
   output?: string;
@@ -86,8 +86,8 @@ async function install(
 }
 
 /**
- * A server that could not be started has not passed. A sign-in is the agent's to do afterwards, but a key that is
- * missing or refused can be corrected now.
+ * A server that could not be started has not passed. A sign-in can be done in the agent afterwards, but a key that is
+ * missing or refused should be corrected now.
  */
 function blocksWriting({ state, signIn }: ServerTest): boolean {
   return state === 'needs-sign-in' ? signIn === 'key' : state !== 'working';
@@ -115,7 +115,7 @@ async function test(host: Host, id: string, entries: readonly Entry[], options: 
   return { tests, stopped: { step: id, problem: state === 'untested' ? { ...problem, hint } : problem, cause } };
 }
 
-/** Of the folders that go to one target, the last to be carried wins, so the one that was written last goes last. */
+/** When several folders are copied to one target, the last wins, so the most recently written folder goes last. */
 async function inCarryingOrder(host: Host, moves: readonly PlannedMove[]): Promise<PlannedMove[]> {
   if (moves.length < 2) return [...moves];
   const times = await Promise.all(moves.map(({ from }) => quietly(readContents(host, from.folder).then(lastWriteIn))));
@@ -123,7 +123,7 @@ async function inCarryingOrder(host: Host, moves: readonly PlannedMove[]): Promi
   return moves.toSorted((a, b) => timeOf(a) - timeOf(b));
 }
 
-/** `id` is that of its preparation. A move that had no data when it was planned has none. */
+/** `id` is the id of the move's preparation. A move that had no data when it was planned has none. */
 async function moveData(
   host: Host,
   id: string | undefined,
@@ -191,8 +191,8 @@ async function runAll(
 }
 
 /**
- * Does the job, and then calls `then` to write the files. The work folder is kept until that is done, so
- * that no other run removes the new installs as unused.
+ * Does the job, and then calls `then` to write the files. The work folder is kept until that is done, so that no other
+ * run removes the new installs as unused.
  */
 export async function prepare<T>(
   host: Host,

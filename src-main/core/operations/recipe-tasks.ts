@@ -1,4 +1,4 @@
-// From a recipe and the user's choices to the tasks that set it up. Every door comes through here.
+// Turns a recipe and the user's choices into tasks, for the app, the command line and the library alike.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { selectAgents } from '../catalog/catalog.ts';
@@ -21,7 +21,7 @@ import type { AddTask } from './task.ts';
 
 export interface RecipeChoices extends Answering, Downloads {
   agents: readonly string[];
-  /** Those of `agents` that the user asked for. One that the recipe never names gets every server. */
+  /** The `agents` that the user asked for. A chosen agent that the recipe never names gets every server. */
   chosenAgents: readonly string[];
   scope: Scope;
   /** New names, by the name that each server came with. */
@@ -42,7 +42,9 @@ export async function findEarlierSetup(
   return (await import('./installed.ts')).findInstalled(host, recipe, options);
 }
 
-/** The ids of the agents that have it for all projects, or with `project` for that one. `agents` narrows them. */
+/**
+ * The ids of the agents that have the recipe for all projects, or with `project` for that one. `agents` narrows them.
+ */
 export function agentsWithSetup(
   installed: Installed | undefined,
   options: CatalogOptions & { agents?: readonly string[]; project?: string },
@@ -53,7 +55,7 @@ export function agentsWithSetup(
   return (options.project === undefined ? forUser : installed.inProject).filter((id) => allowed.includes(id));
 }
 
-/** The agents that get a recipe when nobody names any: those that it is for, and that are here. */
+/** The agents that get a recipe when the user names none: the installed agents that it is for. */
 export function defaultAgents(
   host: ReadHost,
   recipe: Recipe,

@@ -1,4 +1,4 @@
-// What a door needs to know about a recipe, and the tasks that remove it.
+// A recipe's names, title and agents, and the tasks that remove it.
 
 import type { Recipe } from '../sources/recipe.ts';
 import { mapServers } from '../sources/recipe.ts';
@@ -8,7 +8,7 @@ export function namesIn({ servers }: Recipe): string[] {
   return [...new Set(servers.map(({ name }) => name))];
 }
 
-/** What people call it. */
+/** The name to show to users. */
 export function titleOf(recipe: Recipe): string {
   const names = namesIn(recipe);
   return recipe.product?.name ?? (names.length === 1 ? undefined : recipe.id) ?? names.join(', ');
@@ -22,7 +22,7 @@ export function agentsOf({ agents, servers }: Recipe): readonly string[] | undef
 }
 
 /**
- * Takes out all that a recipe set up: what the ledger knows by its id, or else its servers by name. An entry that one of
+ * Removes all that a recipe set up: what the ledger knows by its id, or else its servers by name. An entry that one of
  * them replaced is put back, unless `restores` is false.
  */
 export function removalTasks(recipe: Recipe, agents?: readonly string[], restores = true): Task[] {

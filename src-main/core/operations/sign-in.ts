@@ -34,12 +34,12 @@ export interface SignIn {
   problem?: Problem;
   /** The agent's own words for a failure, masked. */
   cause?: string;
-  /** Those that a bridge listed once it was signed in. */
+  /** The tools that a bridge listed once it was signed in. */
   tools?: string[];
 }
 
 export interface SignInOptions extends InventoryOptions, TrustOptions {
-  /** Also where the agent says that it is signed in. */
+  /** Signs in even where the agent says that it is signed in. */
   again?: boolean;
   signal?: AbortSignal;
   onStart?(agentName: string): void;
@@ -49,10 +49,10 @@ export interface SignInOptions extends InventoryOptions, TrustOptions {
 
 type Result = Omit<SignIn, 'agent' | 'agentName' | 'step'>;
 
-/** How long the person has in the browser. */
+/** How long the user has to sign in in the browser. */
 const PATIENCE_MS = 5 * 60_000;
 const STATUS_TIMEOUT_MS = 60_000;
-/** Denied at once, the bridge prints this, and goes on waiting. */
+/** When access is denied, the bridge prints this at once, but goes on waiting. */
 const DENIED = /^\[\d+\] Authorization failed: .*\n/m;
 const NO_REGISTRATION = /dynamic client registration/i;
 const CANCELLED: Result = { state: 'cancelled' };
@@ -62,7 +62,7 @@ function stepFor({ name: agentName, mcp }: AgentDefinition, name: string): strin
   return step.replaceAll('{name}', () => showInvisible(name));
 }
 
-/** Tells of each page once. Only a whole line is looked at, so that half an address is never given. */
+/** Reports each sign-in page once. Only whole lines are read, so that half an address is never reported. */
 function pageWatcher({ onPage }: SignInOptions): (printed: string) => void {
   let last: string | undefined;
   return (printed) => {
@@ -86,7 +86,7 @@ async function commandOf(
   return (args) => ({ ...base, args: [...base.args, ...args], cwd: file.project ?? base.cwd });
 }
 
-/** Codex prints the server's words as they came in the address, with + for a space. */
+/** Codex prints the server's error as it came in the address, with + for a space. */
 function withWordsDecoded(printed: string): string {
   return printed.replace(/(?<=OAuth provider returned `\w+`: )\S+$/gm, (words) =>
     decodeLeniently(words.replaceAll('+', ' ')),
@@ -163,7 +163,7 @@ async function throughAgent(
     : notSignedIn(entry, printed, deadline.aborted);
 }
 
-/** The bridge signs in when it is first started. Done now, the agent need not wait for the browser. */
+/** The bridge signs in when it is first started. Doing that now saves the agent from waiting for the browser. */
 async function throughBridge(host: ReadHost, entry: Entry, options: SignInOptions): Promise<Result> {
   const watch = pageWatcher(options);
   const desktop = Object.entries(host.env).filter(([name]) =>
@@ -172,7 +172,7 @@ async function throughBridge(host: ReadHost, entry: Entry, options: SignInOption
   const denial = new AbortController();
   let printed = '';
   const start: ReadHost['start'] = (invocation) => {
-    // The agent may keep from it the variables that it needs to open a browser.
+    // The agent may withhold the variables that the bridge needs to open a browser.
     const child = startOn(host, { ...invocation, env: { ...Object.fromEntries(desktop), ...invocation.env } });
     child.stderr.on('data', (piece) => {
       printed = (printed + piece).slice(-(64 << 10));
@@ -212,7 +212,9 @@ function isHeldBack({ block }: Entry): boolean {
   return block !== undefined && !block.isAssumed;
 }
 
-/** The entries that a sign-in may start. An agent's command, run in a project, may start all of that project's. */
+/**
+ * The entries that a sign-in may start. An agent's command, run in a project, may start all of that project's servers.
+ */
 function startedBy(entry: Entry, servers: readonly Entry[]): Entry[] {
   if (isBridge(entry)) return [entry];
   if (!signInCommandOf(entry)) return [];

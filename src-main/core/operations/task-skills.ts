@@ -1,4 +1,4 @@
-// What tasks mean for skills: they come with a recipe's servers, and go with the last of them.
+// Adds skills to a plan: they are set up with a recipe's servers, and removed with the last of them.
 
 import { selectAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';

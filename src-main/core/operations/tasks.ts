@@ -51,7 +51,7 @@ async function changesOf(host: ReadHost, inventory: Inventory, task: Task, optio
   const agents = selectAgents({ ...extent, agents: task.agents });
   if (task.kind === 'add') return changesToAddAll(host, inventory, task, agents, project, options);
 
-  // An addition is the commonest task, and does not pay for loading the others.
+  // Adding is the commonest task, so it does not load the code of the others.
   const { changesToRemove, changesToRetire, changesToSwitch } = await import('../planning/managing.ts');
   if (task.kind === 'retire') return changesToRetire(inventory, task.recipe, project, task.restore);
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
@@ -83,7 +83,7 @@ async function changesOf(host: ReadHost, inventory: Inventory, task: Task, optio
 
 /** Undefined when a task has to look at every agent. */
 function agentsToRead(tasks: readonly Task[]): string[] | undefined {
-  // A copy is held against the server's other copies, wherever they are.
+  // Copying and aligning compare the server's entries in all agents.
   const each = tasks.map(({ kind, agents }) => (kind === 'copy' || kind === 'align' ? undefined : agents));
   return each.every((agents) => agents !== undefined) ? each.flat() : undefined;
 }
@@ -143,7 +143,7 @@ export async function planCheckedTasks(
 
 /**
  * Plans several tasks as one change: one step for each file, and one undo. Each task sees the servers as they are now.
- * Throws a `UsageError` for what cannot be meant, such as an unknown agent. Every other failure is in the plan.
+ * Throws a `UsageError` for a caller's mistake, such as an unknown agent. Every other failure is in the plan.
  */
 export async function planTasks(host: ReadHost, tasks: readonly Task[], options: TaskOptions = {}): Promise<Plan> {
   // The ledger and an agent's private settings still have a project's servers after its folder has gone.

@@ -1,4 +1,4 @@
-// What Patchbay installed and no entry uses any more, and removing it.
+// Lists and removes the installs that no entry uses any more.
 
 import { catchUpData } from '../applying/carry-data.ts';
 import { sweepWork, withWorkFolder } from '../applying/install/stage.ts';
@@ -28,12 +28,12 @@ export interface UnusedInstall {
   version: string;
   folder: string;
   bytes: number;
-  /** The paths of the server's data files of which it has the only or the newest copy. */
+  /** The paths of the server's data files whose only or newest copy is in this install. */
   data: string[];
 }
 
 export interface RemoveUnusedOptions extends CatalogOptions {
-  /** The data files that the user has been told of, and has agreed to lose. An install with any other one stays. */
+  /** The data files that the user has agreed to lose. An install that has any other data file stays. */
   deleteData?: readonly string[];
 }
 
@@ -80,7 +80,7 @@ async function notCaughtUp(host: ReadHost): Promise<string[]> {
   return (await Promise.all(each)).flat();
 }
 
-/** Of these ids, only those go that are still unused, and that lose no data without consent. Gives them. */
+/** Removes those of the installs that are still unused and lose no data without consent. Gives their ids. */
 export async function removeUnused(
   host: Host,
   ids: readonly string[],
@@ -103,7 +103,7 @@ export async function removeUnused(
   const going = free.filter(({ id }) => !unused.some((other) => other.needs === id && !free.includes(other)));
   const folder = dataFolder(host);
   try {
-    // Each goes in one step, so that a kill leaves no half of one under its own name.
+    // Move each install away in one rename, so that a kill never leaves half an install under its own name.
     await withWorkFolder(host, async (work) => {
       for (const install of going) await host.writer.rename(install.folder, join(work, install.id));
     });
@@ -115,7 +115,9 @@ export async function removeUnused(
   return succeed(going.map(({ id }) => id));
 }
 
-/** The ids of what a recipe's entries start, and of the copies of its files. A plugin's data is not among them. */
+/**
+ * The ids of the installs that a recipe's entries start, and of the copies of its files. A plugin's data is left out.
+ */
 export async function installsOf(host: ReadHost, recipe: Recipe, options: CatalogOptions = {}): Promise<string[]> {
   const { servers } = await takeInventory(host, { definitions: options.definitions, skipsPolicy: true });
   const isOwn = ({ ref, owned }: Entry): boolean =>

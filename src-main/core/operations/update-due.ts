@@ -1,4 +1,4 @@
-// Whether a recipe has moved on from what is set up.
+// Whether a recipe has changed since it was set up.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Plan, Step } from '../planning/step.ts';
@@ -6,7 +6,7 @@ import type { Recipe } from '../sources/recipe.ts';
 import type { Installed } from './installed.ts';
 import { planRecipe } from './plan-recipe.ts';
 
-/** What the user has edited, or taken out of only some agents, is their choice and no reason for an update. */
+/** What the user has edited, or removed from only some agents, is their choice and no reason for an update. */
 function hasNews({ steps }: Plan): boolean {
   const namesIn = (step: Step): string[] =>
     step.kind === 'skill' ? [`skill ${step.skill.name}`] : step.servers.map(({ name }) => name);
@@ -17,7 +17,7 @@ function hasNews({ steps }: Plan): boolean {
   );
 }
 
-/** `installed` is where it is set up. A question that has no answer yet counts too. */
+/** A new input that has no answer yet also makes an update due. */
 export async function isUpdateDue(
   host: ReadHost,
   recipe: Recipe,

@@ -15,12 +15,12 @@ import type { Problem } from '../problem.ts';
 import { sameServer } from '../servers/compare.ts';
 import type { Applied } from './apply.ts';
 
-/** It holds secrets. Only `launches` and `remotes` may be shown. */
+/** Holds secrets. Only `launches` and `remotes` may be shown. */
 export interface Written {
   entries: Entry[];
   /** What a test would start, masked. */
   launches: string[];
-  /** Those that reach an address, where a sign-in may be needed. */
+  /** The entries that connect to an address, where a sign-in may be needed. */
   remotes: Pick<EntryRef, 'agent' | 'scope' | 'name'>[];
   extent: CatalogOptions & { agents: string[]; project?: string };
   secrets?: readonly string[];
@@ -44,7 +44,7 @@ export async function findWritten(
     paths.includes(ref.path) &&
     plan.steps.some(({ path, servers }) => path === ref.path && servers.some(({ name }) => name === ref.name));
   const found = servers.filter((entry) => isWritten(entry) && isLive(entry.file) && !entry.isInLedger);
-  // When a project's plan writes to the user's own file, only the project's private part of it is meant.
+  // When a project's plan writes to the user's own file, only that file's section for the project is meant.
   const privatePaths = found.filter(({ file }) => file.location.isLocal).map(({ ref }) => ref.path);
   const entries = found.filter(({ ref, file }) => file.location.isLocal || !privatePaths.includes(ref.path));
   const launches = entries
@@ -65,15 +65,15 @@ function vanishedTest({ ref, file }: Entry): ServerTest {
   return { name: ref.name, agent: ref.agent, path: ref.path, launch: '', state: 'failed', problem, warnings: [] };
 }
 
-/** As its agent loads it, since a project's other file can be merged into it. */
+/** Compares the entries as their agent loads them, since a project's other file can be merged in. */
 function startsTheSame(entry: Entry, old: Entry): boolean {
   const [now, then] = [asLoaded(entry).server, asLoaded(old).server];
   return sameEntryRef(entry.ref, old.ref) && (then ? sameServer(now, then) : !now);
 }
 
 /**
- * The user has confirmed `launches`, so only an entry that still starts the same is tested. A running agent can also
- * overwrite its file, and "working" must not rest on what was there a while ago.
+ * The user has confirmed `launches`, so an entry is tested only if it still starts the same server. The files are read
+ * again, since a running agent can overwrite its file.
  */
 export async function testWritten(
   host: ReadHost,

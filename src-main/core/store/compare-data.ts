@@ -1,4 +1,4 @@
-// Which of a server's data files go from one version's folder to another's. No content is ever given up.
+// Which of a server's data files are copied from one version's folder to another's. No content is ever lost.
 
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -9,13 +9,13 @@ import type { DataFile, FolderContents } from './server-data.ts';
 import { seenFrom } from './server-data.ts';
 import { hashOfFile, stampOf } from './shipped-files.ts';
 
-/** SQLite's side files belong to one state of their database, so all of them go or none does. */
+/** SQLite's side files belong to one state of their database, so they are copied all together or not at all. */
 export const SIDE_FILE = /-(wal|shm|journal)$/;
 
 export interface DataComparison {
-  /** To be copied. */
+  /** The source's files to copy. */
   taken: DataFile[];
-  /** The target's own changed files that those replace. They are kept under another name. */
+  /** The target's own changed files that the copies replace. They are kept under another name. */
   displaced: DataFile[];
   /** The target's side files that the source no longer has. */
   obsolete: DataFile[];
@@ -26,12 +26,12 @@ export interface DataComparison {
 }
 
 /**
- * `switch`: the server moves to the target, and must find there what it had. `join`: the same, but other entries use
- * the target, so its own data stays. `catch-up`: only what the source has written since the switch.
+ * `switch`: the server moves to the target, and must find its data there. `join`: the same, but other entries use the
+ * target, so the target's data stays. `catch-up`: copies only what the source has written since the switch.
  */
 export type MoveKind = 'switch' | 'join' | 'catch-up';
 
-/** The stamps from when the two folders last held the same, whichever way the data went then. */
+/** The stamps from when the two folders last had the same files, in whichever direction the data was copied. */
 function lastAgreed(moves: readonly DataMove[], from: CodeFolder, to: CodeFolder): Map<string, [string, string]> {
   const between = (start: CodeFolder, end: CodeFolder): [string, [string, string]][] =>
     Object.entries(moves.find((move) => move.from.path === start.path && move.to.path === end.path)?.files ?? {});
@@ -61,7 +61,7 @@ export async function compareData(
   const to = seenFrom(from, target);
   const agreed = lastAgreed(moves, from.folder, to.folder);
   const isNewInSource = ({ name, info }: DataFile): boolean => agreed.get(name)?.[0] !== stampOf(info);
-  // A file that has been taken out of the target, and not written since, is only an old copy.
+  // A file that was copied out of the target, and not written since, is only an old copy.
   const isNewInTarget = ({ name, info }: DataFile): boolean =>
     agreed.get(name)?.[1] !== stampOf(info) &&
     !moves.some((move) => move.from.path === to.folder.path && move.files[name]?.[0] === stampOf(info));

@@ -19,7 +19,7 @@ export const CODE_FILE =
   /\.([cm]?[jt]sx?|map|node|wasm|py[id]?|pth|so|dylib|dll|exe|sh|cmd|ps1)$|(^|\/)(\.?package(-lock)?\.json|manifest\.json|pyproject\.toml|\.bin\/[^/]+)$/;
 const PACKAGE_DOCUMENT =
   /(^|\/)(readme|licen[cs]e|changelog|history|notice|authors|security|contributing)(\.(md|txt))?$/i;
-/** No server writes these, so a late time on one means that the folder was copied without its times. */
+/** No server writes these files, so a late time on one means that the folder was copied without its times. */
 const NEVER_REWRITTEN = /(^|\/)(package\.json|manifest\.json|start\.cjs)$/;
 const NPX_OWN = /^(node_modules\/\.)?package(-lock)?\.json$/;
 const NPX_LOCK = 'node_modules/.package-lock.json';
@@ -44,7 +44,7 @@ function byList(host: ReadHost, folder: string, list: ShippedFiles): Judge {
   };
 }
 
-/** For a folder with no list. npm and our own unpacking give each file the time at which they wrote it. */
+/** For a folder with no list of shipped files. npm and our own unpacking date each file when they write it. */
 function byTime(tree: Tree, installedMs: number | undefined, isCopied: boolean): Judge {
   const isLate = ([name, { modifiedMs }]: [string, FileInfo]): boolean =>
     NEVER_REWRITTEN.test(name) && modifiedMs > (installedMs ?? 0) + CLOCK_SLACK_MS;
@@ -79,7 +79,7 @@ async function npxJudge(host: ReadHost, folder: string, tree: Tree): Promise<Jud
     if (verdict !== 'shipped' || info.modifiedMs <= unpackedMs || CODE_FILE.test(name)) return verdict;
     const [owner = '', ownerName = ''] = /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(name) ?? [];
     if (valueAt(lock, ['packages', owner, 'hasInstallScript']) !== true) return 'data';
-    // A script may have built it, which is all that a library does.
+    // An install script may have built the file. In a library, nothing else could have written it.
     return valueAt(asked, ['dependencies', ownerName]) === undefined ? 'shipped' : 'doubtful';
   };
 }
@@ -89,7 +89,7 @@ async function usualJudge(host: ReadHost, { kind, path }: CodeFolder, tree: Tree
   if (kind !== 'install') return npxJudge(host, path, tree);
   const [list, install] = await Promise.all([readFileList(host, path), readInstall(host, basename(path))]);
   if (list) return byList(host, path, list);
-  // A plugin's data folder and a Python package's install come with nothing else.
+  // A plugin's data folder ships no files, and a Python install ships none outside its environment.
   if (install?.kind === 'data' || install?.kind === 'pypi') return () => 'data';
   const installedMs = install && Date.parse(install.time) + 1;
   const receipt = await host.files.lstat(join(path, RECEIPT_FILE));

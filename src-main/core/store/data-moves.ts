@@ -1,5 +1,5 @@
-// Where a server's data has been taken. With it, a file that an old version writes later is told from a stale copy.
-// The launcher of an npm install reads and updates these notes too.
+// Notes of where a server's data was copied. They tell a file that an old version writes later from a stale copy. The
+// launcher of an npm install reads and updates these notes too.
 
 import * as z from 'zod/mini';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
@@ -15,7 +15,7 @@ export interface DataMove {
   from: CodeFolder;
   to: CodeFolder;
   timeMs: number;
-  /** By name, the file's stamps in both folders when they last held the same. */
+  /** By file name, the stamps in both folders when they last had the same content. */
   files: Record<string, [from: string, to: string]>;
 }
 
@@ -41,15 +41,15 @@ function withPaths(move: DataMove, change: (path: string) => string): DataMove {
   return { ...move, from, to };
 }
 
-/** Its paths are stored from the data folder, so that they hold when the home is renamed. */
+/** Paths are stored relative to the data folder, so that they stay right when the home is renamed. */
 export function moveBytes(host: ReadHost, move: DataMove): Uint8Array {
   const stored = withPaths(move, (path) => pathsOf(host).relative(dataFolder(host), path));
   return storedBytes({ format: MOVE_FORMAT, ...stored });
 }
 
 /**
- * Oldest first. With `about`, only the notes that name one of those folders. A damaged note is passed over, and its
- * data then counts as not moved.
+ * Oldest first. With `about`, only the notes that name one of those folders. A damaged note is skipped, and its data
+ * then counts as not moved.
  */
 export async function readMoves(host: ReadHost, about?: readonly CodeFolder[]): Promise<DataMove[]> {
   const { basename, join, resolve } = pathsOf(host);

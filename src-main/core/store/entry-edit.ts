@@ -24,12 +24,12 @@ export interface EntryState {
 export interface EntryEdit {
   container: Container;
   name: string;
-  /** The server's name. An agent's list of switches may spell it otherwise. */
+  /** The server's name. An agent's list of switches may spell it differently. */
   server: string;
   action: EntryAction;
   before: EntryState;
   after: EntryState;
-  /** Secrets that do not look like any. The ledger keeps their positions. */
+  /** Secrets that do not look like secrets. The ledger keeps their positions. */
   secrets?: readonly string[];
 
   // The other fields are for planning, and are not stored.
@@ -40,7 +40,7 @@ export interface EntryEdit {
   /** Set when the agent cannot block the tools that the entry should block. */
   lostLimit?: Problem;
   warnings?: Problem[];
-  /** The other secrets that its diff could show. */
+  /** Other secrets to mask in the diff. */
   masked?: readonly string[];
   /** The keys that the entry gains. */
   newKeys?: readonly string[];

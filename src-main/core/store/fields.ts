@@ -1,4 +1,4 @@
-// The fields that stored formats share. `zod/mini`, since every command that writes has to load these.
+// The fields that stored formats share. They use `zod/mini`, since every command that writes has to load them.
 import * as z from 'zod/mini';
 
 export const text = z.string();

@@ -1,5 +1,5 @@
-// One record and one backup per changed file. Each stands alone, so a damaged one hides no other.
-// A record is `.pending` from before its write until the ledger has it.
+// History has one record and one backup per changed file. Each stands alone, so a damaged one hides no other. A record
+// is `.pending` from before its write until the ledger has it.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { listAgents } from '../catalog/catalog.ts';
@@ -24,7 +24,7 @@ export interface HistoryFile {
   batch: string;
   kind: 'record' | 'backup' | 'pending';
   folder: StateFolder;
-  /** Who is writing a pending one. */
+  /** For a pending record, the run that is writing it. */
   owner?: string;
 }
 
@@ -55,7 +55,7 @@ export function listHistoryFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, () => true);
 }
 
-/** Only those that the ledger may not have yet: what is pending, and what is in an earlier format. */
+/** Only the files that the ledger may not have yet: pending records, and those in an earlier format. */
 export function listUnsettledFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, (name) => name.endsWith('.pending'));
 }
@@ -91,7 +91,7 @@ async function wasWritten(host: ReadHost, record: ChangeRecord): Promise<boolean
 export interface Pending {
   file: HistoryFile;
   isAbandoned: boolean;
-  /** Absent when its write has not happened. */
+  /** Absent when the record's write has not happened. */
   record?: ChangeRecord;
 }
 
@@ -112,7 +112,7 @@ export async function readPending(host: ReadHost, files: readonly HistoryFile[])
   return (await Promise.all(read)).flat();
 }
 
-/** Newest first, with the files of those that cannot be read. */
+/** The records, newest first, and the files that cannot be read. */
 export async function readRecords(
   host: ReadHost,
   options?: CatalogOptions,

@@ -17,13 +17,13 @@ export interface ServerAction {
 export interface HistoryItem {
   id: string;
   time: string;
-  /** The server's name, or several joined by commas. For a change of skills alone, theirs. */
+  /** The server's name, or several joined by commas. For a change to skills alone, the skills' names. */
   name: string;
   action: Action;
   servers: ServerAction[];
   project?: string;
   files: { path: string; action: Action; agents: { id: string; name: string }[]; undone: boolean }[];
-  /** Every file of it has been taken back. */
+  /** Every file of the change has been undone. */
   undone: boolean;
 }
 
@@ -34,14 +34,14 @@ export interface History {
   problems: Problem[];
 }
 
-/** The ids of the records that an undo, itself still in force, took back. `records` is newest first. */
+/** The ids of the records that are undone, by an undo that is not itself undone. `records` is newest first. */
 export function undoneIds(records: readonly AnyRecord[]): Set<string> {
   const undone = new Set<string>();
   for (const record of records) if (record.undoes && !undone.has(record.id)) undone.add(record.undoes);
   return undone;
 }
 
-/** Each once, in the order given. */
+/** Each pair of server and action once, in the order given. */
 export function serverActions(edits: readonly { server: string; action: EntryAction }[]): ServerAction[] {
   const groups = groupBy(edits, ({ server, action }) => `${action} ${server}`);
   return [...groups.values()].map(([{ server, action }]) => ({ name: server, action }));

@@ -13,21 +13,21 @@ const KINDS = ['node', 'uv', 'python', 'npm', 'pypi', 'bundle', 'data'] as const
 
 export interface Receipt {
   kind: (typeof KINDS)[number];
-  /** The runtime's, the package's or the bundle's. */
+  /** The name of the runtime, the package or the bundle. */
   name: string;
   version: string;
   time: string;
-  /** Of a package: the command that it stands in for, without the server's own arguments. */
+  /** For a package: the command that the install replaces, without the server's own arguments. */
   command?: readonly string[];
   /** For a package: a key that is equal for installs of the same request. */
   key?: string;
   /** The versions of Node.js that a package says it needs. */
   nodeRange?: string;
-  /** It is mcp-remote, for an agent that takes no address. */
+  /** The install is mcp-remote, for an agent that cannot be given an address. */
   isBridge?: boolean;
-  /** The id of the install that holds its Python. */
+  /** The id of the install that has the Python for this one. */
   needs?: string;
-  /** Of a bundle or a vendor's files: what all their versions are known by. */
+  /** For a bundle or a vendor's files: the id that all their versions share. */
   recipe?: string;
 }
 
@@ -49,7 +49,7 @@ const receiptSchema = z.object({
   recipe: optionalText,
 });
 
-/** A runtime is no server, and keeps no data. */
+/** A runtime is not a server, and keeps no data. */
 export function mayHoldData({ kind }: Pick<Receipt, 'kind'>): boolean {
   return kind !== 'node' && kind !== 'uv' && kind !== 'python';
 }

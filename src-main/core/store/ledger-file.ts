@@ -1,4 +1,4 @@
-// The ledger has one page for each config file. A later release must keep reading every version of it.
+// The ledger has one file for each config file. A later release must keep reading every version of this format.
 
 import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
@@ -9,15 +9,15 @@ import type { ChangeRecord } from './record.ts';
 const FORMAT = 'patchbay.ledger-page/v1';
 
 export interface LedgerFile {
-  /** Also the name of its file. */
+  /** Also the ledger file's name. */
   id: string;
   path: string;
   /** The path with links resolved. */
   target: string;
-  /** Counts its changes, so that a record that was left pending is never applied twice, or over a later one. */
+  /** Counts the changes, so that a record that was left pending is never applied twice, or over a later one. */
   revision: number;
   ownedEntries: readonly OwnedEntry[];
-  /** The ids of the records in earlier formats that a migration has merged into it. */
+  /** The ids of the records in earlier formats that have been migrated into this file. */
   migratedIds: readonly string[];
 }
 
@@ -49,7 +49,7 @@ export function blankLedgerFile(
   return { id, path, target, revision: 0, ownedEntries: [], migratedIds: [] };
 }
 
-/** A file keeps its page when it is moved and a link is left in its place, as dotfile managers do. */
+/** A config file keeps its ledger file when it is moved and a link is left in its place, as dotfile managers do. */
 export function ledgerFileOf(ledgerFiles: readonly LedgerFile[], file: FilePlace): LedgerFile {
   const ledgerFile =
     ledgerFiles.find(({ target }) => target === file.target) ?? ledgerFiles.find(({ path }) => path === file.path);

@@ -13,14 +13,14 @@ import { HISTORY_FOLDER, listState, readEach, readStored, statePath } from './st
 
 export interface Ledger {
   files: LedgerFile[];
-  /** Pages that have changes which are not yet on the disk. */
+  /** Ledger files that have changes which are not yet on the disk. */
   unsaved: LedgerFile[];
-  /** Pages that cannot be read. */
+  /** Ledger files that cannot be read. */
   problems: Problem[];
 }
 
 export interface LedgerOptions extends CatalogOptions {
-  /** Looks through all of history for deleted pages, even with no sign of one. */
+  /** Looks through all of history for deleted ledger files, even with no sign that one is missing. */
   checksHistory?: boolean;
 }
 
@@ -32,7 +32,9 @@ export async function readLedgerFile(host: ReadHost, id: string): Promise<Ledger
   return parseLedgerFile(id, await readStored(host, ledgerFilePath(host, id)));
 }
 
-/** Applies pending records to a page, for a run that was killed between writing the file and writing its page. */
+/**
+ * Applies pending records to a ledger file, for a run that was killed between writing the config file and the ledger.
+ */
 export function withPending(ledgerFile: LedgerFile, pending: readonly Pending[]): LedgerFile {
   const records = pending.flatMap(({ record }) => (record?.ledgerFile?.id === ledgerFile.id ? [record] : []));
   return records
@@ -77,7 +79,10 @@ async function migrate(
   }
 }
 
-/** Each change ends with a write to history, so a later time on the ledger's folder is another program's doing. */
+/**
+ * Each change ends with a write to history, so a later time on the ledger's folder means that another program changed
+ * it.
+ */
 async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise<boolean> {
   const [ledger, history] = await Promise.all(
     (['ledger', HISTORY_FOLDER] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),
@@ -86,8 +91,8 @@ async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise
 }
 
 /**
- * `known` is a listing of history that the caller already has. History is read before the pages, so that no write is
- * missed between them.
+ * `known` is a listing of history that the caller already has. History is read before the ledger files, so that no
+ * write is missed between them.
  */
 export async function readLedger(host: ReadHost, options: LedgerOptions, known?: HistoryFile[]): Promise<Ledger> {
   const files = known ?? (await listUnsettledFiles(host));

@@ -4,7 +4,7 @@
 import type { Migration } from './migrations/migration.ts';
 import type { StateFolder } from './state-files.ts';
 
-/** By the folder of the state that the format's files are in. Each is loaded only when that folder has some. */
+/** By the state folder that has the format's files. A migration is loaded only when its folder has some. */
 export const MIGRATIONS: ReadonlyMap<StateFolder, () => Promise<Migration>> = new Map([
   ['history', async () => (await import('./migrations/change-record-v1.ts')).CHANGE_RECORD_V1],
 ]);

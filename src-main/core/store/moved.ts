@@ -1,4 +1,4 @@
-// The ledger and history know files by their paths, and people rename their projects and their homes.
+// Follows renamed projects and homes, since the ledger and history know files by their paths.
 import type { ReadHost } from '../host/host.ts';
 import { exists, isInside, pathsOf } from '../host/host.ts';
 import type { LedgerFile } from './ledger-file.ts';
@@ -16,7 +16,7 @@ async function inNewHome(host: ReadHost, path: string): Promise<string | undefin
   return undefined;
 }
 
-/** Gives a function that takes a path of the renamed home to today's. Undefined when this file has not moved. */
+/** Gives a function that maps a path in the former home to today's. Undefined when this file has not moved. */
 export async function findHomeMove(
   host: ReadHost,
   path: string,
@@ -39,7 +39,7 @@ export function movedEntry(owned: OwnedEntry, move: (old: string) => string): Ow
   };
 }
 
-/** A file that has a page of its own in the new home keeps that one. */
+/** A config file that already has a ledger file in the new home keeps that one. */
 export async function withHomeMoved(
   host: ReadHost,
   ledgerFile: LedgerFile,
@@ -52,7 +52,7 @@ export async function withHomeMoved(
   return { ...ledgerFile, path: move(ledgerFile.path), target: move(ledgerFile.target), ownedEntries };
 }
 
-/** An entry that the ledger keeps for a project whose folder is gone. */
+/** A disabled entry that the ledger keeps for a project whose folder is gone. */
 export interface Stranded {
   ledgerFile: LedgerFile;
   owned: OwnedEntry & { project: string };

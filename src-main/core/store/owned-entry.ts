@@ -1,4 +1,4 @@
-// What the ledger knows about one entry. It has no secret in it, but for an entry that it keeps whole.
+// What the ledger knows about one entry. It holds no secret, except in `replaced` and `disabledEntry`.
 
 import * as z from 'zod/mini';
 import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
@@ -18,31 +18,31 @@ interface SecretPlace {
   at: DataPath;
   head: number;
   tail: number;
-  /** Finds it again when its value has moved, or was copied by hand. */
+  /** Finds the secret again when its value has moved, or was copied by hand. */
   hash: string;
 }
 
 export interface OwnedEntry {
-  /** The keys that lead to its list. One file can hold several lists, with the name in each. */
+  /** The keys that lead to the entry's list. One file can hold several lists, with the same name in each. */
   container: readonly string[];
   name: string;
-  /** The agents that it was written for. */
+  /** The agents that the entry was written for. */
   agents: readonly string[];
   project?: string;
-  /** Of the server that Patchbay wrote. The entry is ours for as long as it still has this. */
+  /** Hash of the server as we wrote it. A different hash means that the user edited the entry. */
   fingerprint?: string;
-  /** The id of the setup.json that it came from. */
+  /** The id of the setup.json that the entry came from. */
   recipe?: string;
   saved?: SavedAnswers;
   secrets?: readonly SecretPlace[];
   origin?: Origin;
-  /** The entry that it took the place of. */
+  /** The entry that ours replaced. */
   replaced?: Data;
-  /** Patchbay added the switch that turns it off, so switching it on takes that away again. */
+  /** We added the switch that turns the entry off, so switching on removes it again. */
   addedSwitch?: boolean;
   /** The entry itself, while it is switched off in an agent that has no switch. */
   disabledEntry?: DisabledEntry;
-  /** The id of the history record that last changed it. */
+  /** The id of the history record that last changed the entry. */
   changedBy?: string;
 }
 
@@ -153,5 +153,5 @@ export function isOtherRecipes(owned: OwnedEntry | undefined, recipe: string | u
   return recipe !== undefined && owned?.recipe !== undefined && owned.recipe !== recipe;
 }
 
-/** How the `recipe` of an export starts. */
+/** The start of an export's recipe id. */
 export const EXPORT_ID_PREFIX = 'set-up-';

@@ -1,4 +1,4 @@
-// What the ledger knows about one folder of a skill. A later release must keep reading every version of it.
+// What the ledger knows about one folder of a skill. A later release must keep reading every version of this format.
 
 import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
@@ -15,17 +15,17 @@ export interface OwnedSkill {
   target: string;
   agents: readonly string[];
   project?: string;
-  /** The id of the recipe that it came from. */
+  /** The id of the recipe that the skill came from. */
   recipe?: string;
-  /** That recipe's servers, or for a plugin without any its own name. A removal by such a name finds it. */
+  /** The names of that recipe's servers, or of a plugin that has none. Removing one of these names finds the skill. */
   names: readonly string[];
-  /** For each file's name, the hashes that mark it as ours. It has two while it is being replaced. */
+  /** By file name, the hashes that mark the file as ours. A file has two while it is being replaced. */
   files: Readonly<Record<string, readonly string[]>>;
-  /** The folders that were made for it, outermost first. */
+  /** The folders that were created for the skill, outermost first. */
   folders: readonly string[];
 }
 
-/** A file's name within its skill, which never leads out of it. */
+/** A file's path within its skill, which must not lead out of the skill's folder. */
 export const fileName = text.check(
   z.refine((name) => name.split(/[\\/]/).every((part) => part !== '' && part !== '..')),
 );
@@ -50,7 +50,7 @@ export function storedSkill(held: OwnedSkill): object {
   return { format: FORMAT, skill: held };
 }
 
-/** One that is damaged counts as none, so its files are left alone like anybody else's. */
+/** A damaged record counts as missing, so the skill's files are left alone like anybody else's. */
 export async function readOwnedSkill(host: ReadHost, path: string): Promise<OwnedSkill | undefined> {
   const data = await readStored(host, path);
   return matches(z.object({ format: z.literal(FORMAT), skill: ownedSkillSchema }), data) ? data.skill : undefined;

@@ -1,4 +1,4 @@
-// Our temporary files carry their owner in their name, so that a later run can tell which are abandoned.
+// Our temporary files have the run that owns them in their name, so that a later run can tell which are abandoned.
 import { hostname } from 'node:os';
 import { errorCode } from '../host/host.ts';
 

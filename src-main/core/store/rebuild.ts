@@ -1,4 +1,4 @@
-// History has each change to the ledger too, so a page that is damaged or missing is made again from it.
+// Rebuilds a damaged or missing ledger file from history, which records every change to the ledger too.
 
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -6,7 +6,7 @@ import { readRecords } from './history-store.ts';
 import type { LedgerFile } from './ledger-file.ts';
 import { blankLedgerFile, withRecord } from './ledger-file.ts';
 
-/** The pages that history knows and `known` lacks. What has been pruned from history is not in them. */
+/** The ledger files that history knows and `known` lacks. Changes that were pruned from history are not in them. */
 export async function rebuildLedgerFiles(
   host: ReadHost,
   known: ReadonlyMap<string, LedgerFile>,
@@ -15,7 +15,7 @@ export async function rebuildLedgerFiles(
   const lost = records.filter(({ ledgerFile: page }) => page && !known.has(page.id));
   return [...groupBy(lost, ({ ledgerFile: page }) => page?.id ?? '')].map(([id, own]) => {
     let ledgerFile = blankLedgerFile(own[0], id);
-    // A page that was lost before has counted its revisions twice, so each record applies whatever its revision.
+    // A ledger file that was lost before has reused its revision numbers, so apply every record whatever its revision.
     for (const record of own) ledgerFile = withRecord({ ...ledgerFile, revision: 0 }, record);
     return ledgerFile;
   });

@@ -1,4 +1,4 @@
-// The stored form of one change to one file. A later release must keep reading every version of it.
+// The stored form of one change to one file. A later release must keep reading every version of this format.
 
 import * as z from 'zod/mini';
 import type { Data } from '../formats/data.ts';
@@ -25,11 +25,11 @@ export const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export interface ChangeRecord {
-  /** Also the name of its files. Ids sort in the order of the changes. */
+  /** Also the name of the record's files. Ids sort in the order of the changes. */
   id: string;
   /** Shared by the files that were changed together. */
   batch: string;
-  /** How many files of its batch were written before it. */
+  /** How many files of the batch were written before this one. */
   position: number;
   time: string;
   action: Action;
@@ -45,15 +45,17 @@ export interface ChangeRecord {
   secretKeys: SecretKeys;
   edits: EntryEdit[];
   createdFolders: readonly string[];
-  /** The ledger file that this change updates, and its revision afterwards. Absent when it was made without a ledger. */
+  /**
+   * The ledger file that this change updates, and its revision afterwards. Absent in records from before the ledger.
+   */
   ledgerFile?: { id: string; revision: number };
-  /** For an undo, the id of the record that it takes back. */
+  /** For an undo, the id of the record that is undone. */
   undoes?: string;
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
   isRepaired?: boolean;
   /** Set when the change altered the file's permissions. */
   modes?: { before: number; after: number };
-  /** The folder of the state that holds it and its backup. Not stored. */
+  /** The state folder that holds the record and its backup. Not stored. */
   folder: StateFolder;
 }
 
@@ -152,7 +154,7 @@ export function backupPath(host: ReadHost, { id, folder }: ChangeRecord): string
   return statePath(host, folder, `${id}.backup`);
 }
 
-/** Undefined when it has been pruned or damaged. */
+/** Undefined when the backup has been pruned or damaged. */
 export async function readBackup(host: ReadHost, record: ChangeRecord): Promise<Uint8Array | undefined> {
   const bytes = await quietly(host.files.read(backupPath(host, record), MAX_FILE_BYTES));
   return (await digest(bytes)) === record.before ? bytes : undefined;

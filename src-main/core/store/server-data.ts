@@ -10,21 +10,21 @@ import { REPRODUCIBLE } from './shipped-files.ts';
 import { readStored } from './state-files.ts';
 
 export interface DataFile {
-  /** The same in every version's folder. */
+  /** The file's relative path, which is the same in every version's folder. */
   name: string;
   path: string;
   info: FileInfo;
-  /** Nothing says for sure that it did not come with the code. */
+  /** The file may have come with the code. */
   isDoubtful: boolean;
 }
 
 export interface FolderContents {
   folder: CodeFolder;
   data: ReadonlyMap<string, DataFile>;
-  /** As the start of a name. */
+  /** The folder of the file that starts the server, as a prefix of file names. */
   programFolder?: string;
   hasCodeUnder(prefix: string): boolean;
-  /** Of any of its files, data or not. */
+  /** Looks up any file in the folder, data or not. */
   infoOf(name: string): FileInfo | undefined;
   pathOf(name: string): string;
 }
@@ -77,7 +77,10 @@ export function lastWriteIn({ data }: FolderContents): number {
   return [...data.values()].reduce((latest, { info }) => Math.max(latest, info.modifiedMs), 0);
 }
 
-/** `to`, under the names of `from`. A version that has moved its program, as from `build` to `dist`, looks beside it. */
+/**
+ * `to`, with its files named as in `from`. A version that has moved its program, as from `build` to `dist`, looks for
+ * its data beside the program.
+ */
 export function seenFrom(from: FolderContents, to: FolderContents): FolderContents {
   const [old, fresh] = [from.programFolder, to.programFolder];
   if (!old || !fresh || old === fresh || to.hasCodeUnder(old)) return to;

@@ -13,7 +13,7 @@ const LIST_FORMAT = 'patchbay.install-files/v1';
 export const FILE_LIST = 'patchbay-files.json';
 const MAX_HASHED_BYTES = 256 << 20;
 
-/** What Patchbay, a tool or the system makes, and makes again when it is missing. */
+/** Files that Patchbay, a tool or the system creates again when they are missing. */
 export const REPRODUCIBLE =
   /^(patchbay-(install|files)\.json|libraries-installed|concurrency\.lock)$|(^|\/)(__pycache__|node_modules\/\.cache|\.DS_Store|Thumbs\.db|uv\.lock)$|\.(egg-info|tmp)$/;
 
@@ -36,7 +36,7 @@ export function environmentIn(files: ReadonlyMap<string, FileInfo>): string | un
   return ['', 'env/', 'bundle/.venv/'].find((folder) => files.has(`${folder}pyvenv.cfg`));
 }
 
-/** The list of all that a new install holds. A Python environment is left out, since its packages list their own. */
+/** Lists the files of a new install. A Python environment is left out, since its packages list their own. */
 export async function fileListBytes(host: ReadHost, folder: string): Promise<Uint8Array> {
   const tree = await listTree(host, folder, REPRODUCIBLE);
   const environment = environmentIn(tree);

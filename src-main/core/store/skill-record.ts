@@ -1,4 +1,4 @@
-// The stored form of one change to one skill's folder. A later release must keep reading every version of it.
+// The stored form of one change to one skill's folder. A later release must keep reading every version of this format.
 
 import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
@@ -15,7 +15,7 @@ type Common = 'id' | 'batch' | 'position' | 'time' | 'action' | 'agents' | 'proj
 
 export interface SkillRecord extends Pick<ChangeRecord, Common> {
   skill: string;
-  /** The files that it changed, with their SHA-256. That is absent where there was no file. */
+  /** The changed files, with their SHA-256 before and after. A hash is absent where there was no file. */
   files: { name: string; before?: string; after?: string }[];
   ownedBefore?: OwnedSkill;
 }

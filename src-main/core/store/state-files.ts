@@ -11,7 +11,9 @@ export function stateFolder(host: ReadHost): string {
   return resolvePath(host, { linux: '{state}/patchbay', otherwise: '{state}/Patchbay' })?.path ?? host.home;
 }
 
-/** `history` has the records of 0.1.0, which takes any other format there for damage. */
+/**
+ * `history` has the records of 0.1.0. That release reports any other format there as damaged, so ours go to `changes`.
+ */
 export type StateFolder = 'history' | 'changes' | 'ledger' | 'skills';
 export const HISTORY_FOLDER = 'changes';
 
@@ -23,7 +25,7 @@ export async function listState(host: ReadHost, folder: StateFolder): Promise<st
   return (await quietly(host.files.list(statePath(host, folder)))) ?? [];
 }
 
-/** Undefined when it is missing or is not JSON. */
+/** Undefined when the file is missing or is not JSON. */
 export async function readStored(host: ReadHost, path: string): Promise<unknown> {
   const text = await quietly(readText(host, path, MAX_STORED_BYTES));
   try {

@@ -89,7 +89,7 @@ function ownedOf(
 
 function complete(records: readonly ChangeRecord[], agents: readonly AgentDefinition[]): ChangeRecord[] {
   const [oldest] = records;
-  // A full history's oldest change may have lost its first files, which a gap in the positions tells undo.
+  // In a full history, the oldest change may have lost its first records. A gap in the positions tells undo so.
   const pruned = records.length >= MAX_RECORDS && !oldest?.id.endsWith('-000') ? oldest?.batch : undefined;
   return [...groupBy(records, ({ batch }) => batch)].flatMap(([batch, own]) =>
     own.map((record, index) => ({

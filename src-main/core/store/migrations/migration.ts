@@ -4,7 +4,7 @@ import type { LedgerFile } from '../ledger-file.ts';
 import type { ChangeRecord } from '../record.ts';
 /** Turns the records of one earlier format into today's. Lists of records are oldest first. */
 export interface Migration {
-  /** One stored record. Undefined when it is damaged. */
+  /** Parses one stored record. Undefined when it is damaged. */
   parse(id: string, data: unknown): ChangeRecord | undefined;
   /** Fills in what only all the records together can tell. */
   complete(records: readonly ChangeRecord[], agents: readonly AgentDefinition[]): ChangeRecord[];
