@@ -54,7 +54,7 @@ describe('another program rewrites the file after planning', () => {
     expect(await applyAfter(theirs, 'replan')).toMatchObject({ outcome: 'noop', text: theirs });
   });
 
-  test('leave to replace one entry is no leave to replace another', async () => {
+  test('consent to replace one entry does not cover another', async () => {
     const box = sandbox({ [FILE]: '{"mcpServers":{"acme":{"command":"seen"}}}' });
     const plan = await planIn(box, 'cursor', ACME, { replace: true });
     box.write(FILE, '{"mcpServers":{"acme":{"command":"unseen"}}}');
@@ -119,7 +119,7 @@ describe('symbolic links', () => {
     expect([fs.readlinkSync(box.at(FILE)), box.read('dotfiles/mcp.json')]).toEqual(['../dotfiles/mcp.json', OLD]);
   });
 
-  test('a linked folder needs no leave', async () => {
+  test('a linked folder needs no consent', async () => {
     const box = sandbox({ 'dotfiles/mcp.json': OLD });
     fs.symlinkSync('dotfiles', box.at('.cursor'));
     await add(box, 'cursor');

@@ -23,7 +23,7 @@ async function replace(platform, failing, codes, { files = { file: 'old' }, mean
   return [outcome, box.read('file')];
 }
 
-test('Windows’ passing rename errors are retried', async () => {
+test('Windows’ transient rename errors are retried', async () => {
   expect(await replace('win32', 'rename', ['EPERM', 'EACCES', 'EBUSY'])).toEqual([true, 'new']);
 });
 

@@ -74,7 +74,7 @@ test('the same bundle again changes nothing', async () => {
   expect((await open(box, '1.0.0', { env: { KEY: '<key>' } })).plan.steps).toMatchObject([{ state: 'noop' }]);
 });
 
-test('another author’s namesake does not get the key', async () => {
+test('another author’s bundle of the same name does not get the key', async () => {
   const box = home();
   const launch = { env: { KEY: '<key>' } };
   const fields = { author: { name: 'Somebody Else' } };

@@ -106,7 +106,7 @@ test('an entry that was edited since it was shown is not started', async () => {
   expect(box.exists('ran')).toBe(false);
 });
 
-test('a finding’s id leads to its own repair when others have come before it, and to none once it is cured', async () => {
+test('a finding’s id leads to its own repair when others have come before it, and to none once it is repaired', async () => {
   const tilde = { command: process.execPath, args: ['~/acme.mjs'] };
   const { box, read } = computer(() => tilde);
   const [{ id }] = (await read()).overview.findings;

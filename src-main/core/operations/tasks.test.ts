@@ -24,7 +24,7 @@ const newKey = { kind: 'edit', name: 'notes', patch: { env: { NOTES_KEY: 'made-u
 const codesOf = (done) => warningsOf(done).map(({ code }) => code);
 
 describe('editing', () => {
-  test('a key changes in every copy, whoever wrote it, and no other byte does', async () => {
+  test('a key changes in every entry, whoever wrote it, and no other byte does', async () => {
     const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: json({ notes: ENTRY, other: ENTRY }) });
     const before = homeOf(box);
     const { plan } = await perform(box, newKey);
@@ -64,12 +64,12 @@ describe('editing', () => {
     expect(JSON.parse(box.read(FILES.cursor)).mcpServers.notes.args).toEqual(['--key=made-up-new']);
   });
 
-  test('a key that is taken away, and stays in an argument, is pointed out', async () => {
+  test('a key that is removed, and stays in an argument, is pointed out', async () => {
     const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, args: ['--key=made-up-old'] } }) });
     expect(codesOf(await perform(box, { ...newKey, patch: { env: { NOTES_KEY: null } } }))).toEqual(['old-value-left']);
   });
 
-  describe('on one copy, while another has differences of its own', () => {
+  describe('on one entry, while another has differences of its own', () => {
     const basis = { ...NOTES, transport: 'stdio', args: ['notes@1', '/all'] };
     async function edited(own: object, patch: object) {
       const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, ...own } }) });
@@ -126,15 +126,15 @@ describe('editing', () => {
 });
 
 describe('switching', () => {
-  test('an entry that is put aside is listed, owner-only, and comes back with its comments', async () => {
+  test('a disabled entry that is saved in the ledger is listed, owner-only, and comes back with its comments', async () => {
     const old =
       '{\n  "servers": {\n    "notes": {\n      // pinned\n      "command": "notes",\n      "env": { "K": "made-up-old" }\n    }\n  }\n}\n';
     const box = sandbox({ [FILES.vscode]: old });
     await perform(box, switching('notes', false));
     await clearHistory(hostOf(box));
     expect(await listServers(hostOf(box))).toMatchObject([{ name: 'notes', marks: ['disabled'] }]);
-    const [page, ...others] = filesHolding(box, 'made-up-old');
-    expect([fs.statSync(box.at(page)).mode & 0o777, others]).toEqual([0o600, []]);
+    const [ledgerFile, ...others] = filesHolding(box, 'made-up-old');
+    expect([fs.statSync(box.at(ledgerFile)).mode & 0o777, others]).toEqual([0o600, []]);
     await perform(box, switching('notes', true));
     expect(box.read(FILES.vscode)).toBe(old);
   });
@@ -161,7 +161,7 @@ describe('switching', () => {
     expect(box.read(FILES.vscode)).toBe(text('a-longer-one'));
   });
 
-  test('an entry that was put aside, and then written again by hand, goes with history', async () => {
+  test('a disabled entry that was written again by hand leaves the ledger when history is cleared', async () => {
     const box = sandbox({ [FILES.cursor]: json({ notes: ENTRY }) });
     await perform(box, switching('notes', false));
     box.write(FILES.cursor, json({ notes: { command: 'mine' } }));
@@ -224,7 +224,7 @@ describe('copying', () => {
     expect(box.read(FILES.codex)).toBe(CODEX);
   });
 
-  test('a block in a copy that is like the source comes along on request', async () => {
+  test('a block in an entry that matches the source is copied on request', async () => {
     const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: json({ notes: ENTRY }) });
     await perform(box, copy(['gemini-cli'], { source: { agent: 'cursor', includeMatchingCopies: true } }));
     expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes.excludeTools).toEqual(['delete_repo']);
@@ -237,7 +237,7 @@ describe('copying', () => {
     expect(JSON.parse(box.read(FILES['claude-code'])).mcpServers).toEqual({ notes });
   });
 
-  test('making copies the same adds the source’s limits, and names a file that cannot be read', async () => {
+  test('aligning entries adds the source’s limits, and names a file that cannot be read', async () => {
     const gemini = json({ notes: { ...ENTRY, excludeTools: ['own'] } });
     const box = sandbox({ [FILES.codex]: CODEX, [FILES['gemini-cli']]: gemini, [FILES.cursor]: `${gemini}oops` });
     const { states } = await perform(box, { kind: 'align', name: 'notes', source: { agent: 'codex' } });
@@ -245,7 +245,7 @@ describe('copying', () => {
     expect(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers.notes.excludeTools).toEqual(['own', 'delete_repo']);
   });
 
-  test('taking after a copy that lacks a key warns once that the key goes', async () => {
+  test('aligning with an entry that lacks a key warns once that the key is removed', async () => {
     const lacking = json({ notes: { ...ENTRY, env: {} } });
     const box = sandbox({
       [FILES.codex]: CODEX,
@@ -254,11 +254,11 @@ describe('copying', () => {
     });
     const { plan } = await perform(box, { kind: 'align', name: 'notes', source: { agent: 'cursor' } });
     expect(plan.warnings.map(({ message }) => message)).toEqual([
-      'NOTES_KEY is taken away, since the copy in Cursor does not have it.',
+      'NOTES_KEY is removed, since the entry in Cursor does not have it.',
     ]);
   });
 
-  test('copies that differ say where, need a source, and can be made the same', async () => {
+  test('entries that differ say where, need a source, and can be made the same', async () => {
     const other = json({ notes: { ...ENTRY, env: { NOTES_KEY: 'made-up-new' } } });
     const box = sandbox({ [FILES.codex]: CODEX, [FILES.cursor]: other });
     expect((await listServers(hostOf(box))).flatMap(({ differences = [] }) => differences)).toContain('NOTES_KEY');
@@ -310,7 +310,7 @@ describe('removing', () => {
   });
 });
 
-describe('the library has the same rules as the other doors', () => {
+describe('the library has the same rules as the app and the command line', () => {
   test('a mistyped project is refused, and not created', async () => {
     const box = sandbox();
     const planning = planAdd(hostOf(box), NOTES, { agents: ['cursor'], project: 'typo' });

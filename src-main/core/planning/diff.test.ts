@@ -70,7 +70,7 @@ test('a file of one line shows only the part around the change', async () => {
   ]);
 });
 
-test('a byte order mark that goes is noted', async () => {
+test('a byte order mark that is removed is noted', async () => {
   expect((await diffOf('claude-desktop', '\ufeff{}')).notes).toEqual([
     expect.stringMatching(/byte order mark.*removed/),
   ]);

@@ -26,7 +26,7 @@ test('a command stays as given where the agent is known to have the shell’s PA
   expect(await codesIn(box)).toEqual([]);
 });
 
-test('one that only this terminal finds is written in full', async () => {
+test('a command that only this terminal finds is written in full', async () => {
   const box = sandbox({}, { VIRTUAL_ENV: '$HOME/venv', PATH: '$HOME/venv/bin:$HOME/bin' });
   const python = box.command('venv/bin/python', '');
   box.command('python', '');

@@ -50,7 +50,7 @@ test('a skill is shown, copied with its modes, and leaves no trace', async () =>
   expect(homeOf(box)).toEqual(before);
 });
 
-test('one undo takes back servers and skills, through an update, and can itself be undone', async () => {
+test('one undo reverts servers and skills, through an update, and can itself be undone', async () => {
   const box = withSkill();
   const empty = outside(box);
   await setUp(box, { agents });

@@ -72,7 +72,7 @@ describe.each(Object.entries(SAMPLES))('%s', (agent, { empty, foreign }) => {
     expect([(await undo(box, { replace: true })).state, box.read(file)]).toEqual(['applied', foreign]);
   });
 
-  test('an upgrade needs no leave, and undoing it keeps a field that the user changed', async () => {
+  test('an upgrade needs no consent, and undoing it keeps a field that the user changed', async () => {
     const box = sandbox({ [file]: empty });
     await add(box, agent);
     const first = box.read(file);

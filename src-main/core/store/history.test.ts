@@ -76,7 +76,7 @@ test('only history makes an older entry ours', async () => {
   ]);
 });
 
-test('an older copy of Patchbay finds nothing of ours in its folder, and may prune its own records', async () => {
+test('an older release finds nothing of ours in its folder, and may prune its own records', async () => {
   const box = withV1();
   await add(box, 'codex');
   expect(fs.readdirSync(box.at(HISTORY_V1)).sort()).toEqual(['m5d4ruo0abc-000.backup', 'm5d4ruo0abc-000.json']);
@@ -85,7 +85,7 @@ test('an older copy of Patchbay finds nothing of ours in its folder, and may pru
   expect(box.read(FILES.cursor)).toBe(V1.backup);
 });
 
-test('a version 1 record that comes after ours is taken in too', async () => {
+test('a version 1 record that comes after ours is migrated too', async () => {
   const box = sandbox({ [FILES.cursor]: V1.backup });
   await add(box, 'cursor');
   box.write(FILES.cursor, V1.file);
@@ -149,7 +149,7 @@ test('undoing a change that has lost some of its records says so', async () => {
   expect(unreached).toMatchObject([{ code: 'history-incomplete' }]);
 });
 
-test('so does one that an older copy of Patchbay has half pruned', async () => {
+test('undoing a change that an older release has half pruned says so', async () => {
   const box = sandbox({ [FILES.cursor]: V1.file });
   const record = (batch) =>
     V1.record.replaceAll('HOME', box.home).replace('"batch": "m5d4ruo0abc"', `"batch": "${batch}"`);
