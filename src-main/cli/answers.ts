@@ -68,9 +68,9 @@ function refuse(wrong: readonly Input[], mistakes: Record<string, Mistake>, give
     const why = isUntouched ? `There is still a placeholder in ${input.found?.place}.` : mistakes[input.id]?.message;
     return `\n• ${input.label} (${ways}): ${why}${input.link ? ` Get it at ${input.link}` : ''}`;
   });
-  const canOverrule = wrong.some(({ id, found }) => found || mistakes[id]?.isGuess);
-  const overrule = canOverrule ? ' If what looks like a placeholder is real, add --as-given.' : '';
-  const hint = `Give them and try again, or run this on a terminal without --yes to be asked.${overrule}`;
+  const canOverride = wrong.some(({ id, found }) => found || mistakes[id]?.isGuess);
+  const override = canOverride ? ' If what looks like a placeholder is real, add --as-given.' : '';
+  const hint = `Give them and try again, or run this on a terminal without --yes to be asked.${override}`;
   return wrongUse(`Some answers are missing or cannot be used:${lines.join('')}\n`, hint);
 }
 
@@ -88,9 +88,12 @@ async function askForTheRest(
   if (flags.check && wrong.every(({ id }) => answerTo(given, id) === undefined))
     return { ...answers, ...Object.fromEntries(wrong.map(({ id }) => [id, `${id}-not-given`])) };
   // Ask nothing when every required answer is given, unless a value may be a placeholder.
-  const hasDoubts = !flags.asGiven && inputs.some(({ id, found }) => found && answerTo(answers, id) === undefined);
+  const mayHavePlaceholders =
+    !flags.asGiven && inputs.some(({ id, found }) => found && answerTo(answers, id) === undefined);
   const hasQuestions =
-    wrong.length > 0 || hasDoubts || (flags.isWizard && inputs.some(({ id }) => answerTo(given, id) === undefined));
+    wrong.length > 0 ||
+    mayHavePlaceholders ||
+    (flags.isWizard && inputs.some(({ id }) => answerTo(given, id) === undefined));
   if (!canAsk(context) || flags.yes || flags.check || !hasQuestions)
     return wrong.length === 0 ? answers : refuse(wrong, mistakes, given);
 
@@ -99,7 +102,7 @@ async function askForTheRest(
 }
 
 /** Warns of values that may still be placeholders: in the recipe, and in `--env` and `--header`. */
-function doubts({ host }: CommandContext, recipe: Recipe, answers: Answers, flags: SourceFlags): Problem[] {
+function warnOfPlaceholders({ host }: CommandContext, recipe: Recipe, answers: Answers, flags: SourceFlags): Problem[] {
   if (flags.asGiven) return [];
   const name = firstNameOf(recipe);
   const flagged: Server[] = [
@@ -129,6 +132,6 @@ export async function answersFor(
   return {
     answers,
     fresh: asksAgain ? recipe.inputs.map(({ id }) => id) : Object.keys(fresh),
-    warnings: [...recipe.warnings, ...warnings, ...doubts(context, recipe, answers, flags)],
+    warnings: [...recipe.warnings, ...warnings, ...warnOfPlaceholders(context, recipe, answers, flags)],
   };
 }

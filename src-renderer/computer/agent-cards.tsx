@@ -31,7 +31,12 @@ function AgentCard({ agent, onOpen }: { agent: Detection; onOpen(): void }): Rea
           <span className={`agent-status tone-${tone}`}>
             <ToneIcon tone={tone} /> {label}
           </span>
-          {strongest && <> · <span className="whole">{LOGINS[auth.state]}</span></>}
+          {strongest && (
+            <>
+              {' '}
+              · <span className="whole">{LOGINS[auth.state]}</span>
+            </>
+          )}
         </p>
         <p className="muted">
           {basisOf(agent)} {strongest && <code className="whole">{strongest.heuristic}</code>}

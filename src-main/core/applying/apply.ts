@@ -7,7 +7,7 @@ import type { Problem } from '../problem.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
-import { settleLedger } from './ledger-writes.ts';
+import { recoverLedger } from './ledger-writes.ts';
 import { clearLeftovers } from './lock.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from './results.ts';
 import { type WriteJob, writeFileStep } from './write-file.ts';
@@ -37,7 +37,7 @@ async function writeStep(host: Host, job: WriteJob, step: Step): Promise<FileRes
 /** Writes a plan's ready files. One file's failure never stops the others. */
 export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptions): Promise<Results> {
   const history = await listHistoryFiles(host);
-  const ledger = await settleLedger(host, options, history);
+  const ledger = await recoverLedger(host, options, history);
   const batch = newBatchId(history);
   const skills = plan.steps.some(({ kind }) => kind === 'skill') ? await listOwnedSkills(host) : [];
   const madeFolders = new Set([

@@ -72,7 +72,7 @@ async function saveMove(host: Host, move: DataMove): Promise<void> {
 /**
  * Whether a move no longer needs following. A missing npx target does, since npx creates it at the server's next start.
  */
-async function isOver(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
+async function isFinished(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
   const isExpired = from.kind !== 'install' && Date.now() - timeMs > CACHE_FOLLOWED_MS;
   return isExpired || !(await exists(host, from.path)) || (to.kind !== 'npx' && !(await exists(host, to.path)));
 }
@@ -80,7 +80,7 @@ async function isOver(host: Host, { from, to, timeMs }: DataMove): Promise<boole
 /** Copies what earlier versions have written since their switch, and deletes the notes of folders that are gone. */
 export async function catchUpData(host: Host): Promise<void> {
   for (const move of await readMoves(host)) {
-    if (await isOver(host, move)) {
+    if (await isFinished(host, move)) {
       await quietly(host.writer.remove(movePath(host, move)));
       continue;
     }
@@ -108,7 +108,7 @@ function chained(first: DataMove, second: DataMove): DataMove {
 /**
  * Rejects with the system's error when a file cannot be copied. If the target is not there yet, only the note is saved.
  */
-export async function carryData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
+export async function moveServerData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
   const folders = { from: from.folder, to: to.folder };
   const timeMs = Date.now();
   const earlier = await readMoves(host, [from.folder, to.folder]);
@@ -133,14 +133,18 @@ export async function carryData(host: Host, { from, to, kind, isSourceInUse }: P
  * Afterwards all data there is removed, so that a version which fails leaves no trace, and what it wrote replaces
  * nothing.
  */
-export async function withLentData<T>(host: Host, moves: readonly PlannedMove[], test: () => Promise<T>): Promise<T> {
-  const borrowers: FolderContents[] = [];
+export async function withTemporaryData<T>(
+  host: Host,
+  moves: readonly PlannedMove[],
+  test: () => Promise<T>,
+): Promise<T> {
+  const seeded: FolderContents[] = [];
   try {
     for (const { from, to, kind } of moves) {
       const target =
         to.folder.kind === 'install' && kind === 'switch' && (await quietly(readContents(host, to.folder)));
       if (!target || target.data.size > 0) continue;
-      borrowers.push(target);
+      seeded.push(target);
       const source = await quietly(readContents(host, from.folder));
       const { infoOf, pathOf } = source ? seenFrom(source, target) : target;
       for (const file of source?.data.values() ?? [])
@@ -148,7 +152,7 @@ export async function withLentData<T>(host: Host, moves: readonly PlannedMove[],
     }
     return await test();
   } finally {
-    for (const before of borrowers) {
+    for (const before of seeded) {
       for (const { name, path } of (await quietly(readContents(host, before.folder)))?.data.values() ?? [])
         if (!before.infoOf(name)) await quietly(host.writer.remove(path));
     }

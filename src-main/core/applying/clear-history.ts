@@ -9,7 +9,7 @@ import type { LedgerFile } from '../store/ledger-file.ts';
 import { entryKey } from '../store/owned-entry.ts';
 import { stateFolder } from '../store/state-files.ts';
 import { removeHistoryFiles } from './history-writes.ts';
-import { settleLedger, updateLedgerFile } from './ledger-writes.ts';
+import { recoverLedger, updateLedgerFile } from './ledger-writes.ts';
 
 export interface Cleared {
   /** How many changes can no longer be undone. */
@@ -19,13 +19,9 @@ export interface Cleared {
 }
 
 /** Disabled entries in the ledger whose name has since been written into the file again by hand. */
-async function allSupersededDisabled(
-  host: Host,
-  options: CatalogOptions,
-  { files: ledgerFiles }: Ledger,
-): Promise<Set<string>> {
+async function allSupersededDisabled(host: Host, options: CatalogOptions, ledger: Ledger): Promise<Set<string>> {
   const projects = new Set(
-    ledgerFiles.flatMap(({ ownedEntries }) =>
+    ledger.files.flatMap(({ ownedEntries }) =>
       ownedEntries.filter(({ disabledEntry }) => disabledEntry).map(({ project }) => project),
     ),
   );
@@ -37,7 +33,7 @@ async function allSupersededDisabled(
 }
 
 /** Drops the old entries that a ledger file keeps, since they may hold a key that is no longer in use. */
-function withoutPast(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
+function withoutOldEntries(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
   const ownedEntries = ledgerFile.ownedEntries.map(({ replaced: _, ...owned }) =>
     superseded.has(ledgerFile.id + entryKey(owned.container, owned.name))
       ? { ...owned, disabledEntry: undefined }
@@ -48,11 +44,11 @@ function withoutPast(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): L
 
 export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
   const hint = `Check that you may write to ${stateFolder(host)}, then try again.`;
-  const ledger = await settleLedger(host, options, await listHistoryFiles(host));
+  const ledger = await recoverLedger(host, options, await listHistoryFiles(host));
   const superseded = await allSupersededDisabled(host, options, ledger);
   let isSaved = ledger.unsaved.length === 0;
   for (const { id } of ledger.files)
-    isSaved &&= await updateLedgerFile(host, id, (saved) => saved && withoutPast(saved, superseded));
+    isSaved &&= await updateLedgerFile(host, id, (saved) => saved && withoutOldEntries(saved, superseded));
   if (!isSaved)
     return fail('history-not-cleared', 'History was not cleared, because the ledger could not be saved.', hint);
 

@@ -35,7 +35,7 @@ export async function updateLedgerFile(
  * Saves what the ledger has recovered from killed runs and older releases, and then finishes those runs' pending
  * records.
  */
-export async function settleLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
+export async function recoverLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
   const ledger = await readLedger(host, options, files);
   const unsaved: LedgerFile[] = [];
   for (const ledgerFile of ledger.unsaved) {

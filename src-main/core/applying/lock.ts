@@ -20,7 +20,11 @@ function busyFailure(target: string): Failure {
 }
 
 /** Clears what dead writers left, and names the live ones. */
-async function sweep(host: Host, target: string, self: string): Promise<{ rivals: string[]; clearedAny: boolean }> {
+async function clearAbandoned(
+  host: Host,
+  target: string,
+  self: string,
+): Promise<{ rivals: string[]; clearedAny: boolean }> {
   const { dirname, basename } = pathsOf(host);
   const prefix = `${basename(target)}.patchbay-`;
   const result = { rivals: [] as string[], clearedAny: false };
@@ -46,11 +50,11 @@ async function takeOwnLock(host: Host, target: string, owner: string): Promise<{
   const firstSeen = new Map<string, number>();
   let clearedAny = false;
   for (let round = 1; ; round++) {
-    const before = await sweep(host, target, owner);
+    const before = await clearAbandoned(host, target, owner);
     clearedAny ||= before.clearedAny;
     if (before.rivals.length === 0) {
       await (await host.writer.create(path)).close();
-      if ((await sweep(host, target, owner)).rivals.length === 0) return { clearedAny };
+      if ((await clearAbandoned(host, target, owner)).rivals.length === 0) return { clearedAny };
       await host.writer.remove(path);
     }
     // The timeout is per rival, so we keep waiting while the queue moves, and give up when one writer keeps its lock.
@@ -120,7 +124,7 @@ async function takeAgentLock(host: Host, lock: AgentLock, owner: string, waitMs:
 
 /** Clears what dead writers left beside a file that needs no writing. */
 export async function clearLeftovers(host: Host, target: string): Promise<void> {
-  await quietly(sweep(host, target, ''));
+  await quietly(clearAbandoned(host, target, ''));
 }
 
 /** Runs `work` while no other Patchbay writes to `target`, nor the agent whose lock folder is given. */

@@ -6,7 +6,7 @@ import type { Snapshot } from '../inventory/config-file.ts';
 import { siblingPath } from './lock.ts';
 
 /** On Windows, a virus scanner or indexer that has the file open causes these for a moment. */
-const PASSING_ERRORS = ['EPERM', 'EACCES', 'EBUSY'];
+const TRANSIENT_ERRORS = ['EPERM', 'EACCES', 'EBUSY'];
 const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800, 1600];
 
 function sameStamp(left: FileInfo | undefined, right: FileInfo | undefined): boolean {
@@ -51,7 +51,7 @@ async function publish(host: Host, before: Snapshot, staged: string | undefined)
       return true;
     } catch (error) {
       const delay = RETRY_DELAYS_MS[attempt];
-      if (host.platform !== 'win32' || !PASSING_ERRORS.includes(errorCode(error)) || delay === undefined) throw error;
+      if (host.platform !== 'win32' || !TRANSIENT_ERRORS.includes(errorCode(error)) || delay === undefined) throw error;
       await sleep(delay);
     }
   }

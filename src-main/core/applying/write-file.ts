@@ -11,7 +11,7 @@ import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
 import { type Failure, fail, orThrow } from '../problem.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { valueInFile } from '../store/entry-edit.ts';
-import { listUnsettledFiles, readPending } from '../store/history-store.ts';
+import { listUnmergedFiles, readPending } from '../store/history-store.ts';
 import { readLedgerFile, withPending } from '../store/ledger.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../store/ledger-file.ts';
 import { entryKey, type OwnedEntry } from '../store/owned-entry.ts';
@@ -53,7 +53,7 @@ function isSameChange(planned: FileStep, fresh: FileStep): boolean {
 /** The ledger file as it is now. Undefined when it has changed in a way that the plan depends on. */
 async function currentLedgerFile(host: Host, { ledgerFile: planned, edits }: Write): Promise<LedgerFile | undefined> {
   const saved = await readLedgerFile(host, planned.id);
-  const pending = await readPending(host, await listUnsettledFiles(host));
+  const pending = await readPending(host, await listUnmergedFiles(host));
   const ledgerFile = withPending(saved && saved.revision >= planned.revision ? saved : planned, pending);
   const ownedEntries = ownedByKey(ledgerFile);
   const isAsPlanned = ({ container, name, before }: EntryEdit): boolean =>

@@ -45,7 +45,7 @@ async function recordOf({ id, batch, position }: WriteJob, step: SkillStep, writ
   };
 }
 
-async function keepRecord(host: Host, record: SkillRecord, { files }: SkillWrite, owner: string): Promise<void> {
+async function saveRecord(host: Host, record: SkillRecord, { files }: SkillWrite, owner: string): Promise<void> {
   const earlier = files.flatMap(({ name, before: { bytes, info } }) =>
     bytes && info ? [{ name, bytes, isExecutable: (info.mode & 0o100) !== 0 }] : [],
   );
@@ -59,9 +59,9 @@ async function keepRecord(host: Host, record: SkillRecord, { files }: SkillWrite
   );
 }
 
-function hold(host: Host, target: string, held: OwnedSkill | undefined, owner: string): Promise<void> {
+function saveOwnedSkill(host: Host, target: string, owned: OwnedSkill | undefined, owner: string): Promise<void> {
   const path = ownedSkillPath(host, target);
-  return held ? replaceOwnFile(host, path, storedBytes(storedSkill(held)), owner) : host.writer.remove(path);
+  return owned ? replaceOwnFile(host, path, storedBytes(storedSkill(owned)), owner) : host.writer.remove(path);
 }
 
 function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | undefined): OwnedSkill | undefined {
@@ -107,14 +107,14 @@ async function writeLocked(
   const folders = await makeFolders(host, job, write);
   try {
     const ownedAfter = write.ownedAfter && { ...write.ownedAfter, folders };
-    await hold(host, target, withBothContents(ownedBefore, ownedAfter), owner);
-    await keepRecord(host, await recordOf(job, step, write), write, owner);
+    await saveOwnedSkill(host, target, withBothContents(ownedBefore, ownedAfter), owner);
+    await saveRecord(host, await recordOf(job, step, write), write, owner);
     for (const { before, after } of inWritingOrder(write)) {
       await clearLeftovers(host, before.target);
       const mode = after?.isExecutable ? 0o755 : 0o644;
       if (!(await replaceFile(host, { before, after: after?.bytes, owner, mode }))) return staleFailure(step.path);
     }
-    await hold(host, target, ownedAfter, owner);
+    await saveOwnedSkill(host, target, ownedAfter, owner);
     return undefined;
   } finally {
     await removeEmptyFolders(host, folders);

@@ -13,7 +13,7 @@ import type { Recipe, RecipeServer } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
-import { isOtherRecipes, isOurs } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
 
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
@@ -78,12 +78,12 @@ export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry)
   const isOwn =
     (recipe.id !== undefined && owned?.recipe === recipe.id) ||
     (form !== undefined &&
-      !isOtherRecipes(owned, recipe.id) &&
+      !belongsToOtherRecipe(owned, recipe.id) &&
       isOurs(owned, entry.server) &&
       (claim !== undefined || isEarlierVersion(host, recipe, form, server, owned)));
   if (isOwn && owned?.saved) return withAnswersByName(recipe, form, server, savedAnswersIn(owned.saved, server));
-  const fitting = forms.map((own) => answersThatFit(host, recipe, own, server)).find(Boolean);
-  if (fitting) return fitting;
+  const matching = forms.map((own) => answersThatFit(host, recipe, own, server)).find(Boolean);
+  if (matching) return matching;
   if (claim?.former.form)
     return withAnswersByName(recipe, claim.form, server, recoverAnswers(recipe, claim.former.form, server));
   // An earlier version of the recipe may have written another command.

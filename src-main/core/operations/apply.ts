@@ -9,9 +9,9 @@ import type { Host } from '../host/host.ts';
 import { exists } from '../host/host.ts';
 import type { Plan, Preparation } from '../planning/step.ts';
 import { hiddenOf } from '../planning/step.ts';
-import type { Prepared, Preparing, Stop } from './prepare.ts';
+import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
-export interface ApplyOptions extends WriteOptions, Preparing {
+export interface ApplyOptions extends WriteOptions, PrepareOptions {
   /** Writes without the plan's test, for example after it has failed. */
   skipsTest?: boolean;
 }

@@ -101,10 +101,10 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
     if (ownKeys.length > 0)
       warnings.push(withAgentAndPath(entry, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));
   }
-  const [firstFault] = [...leftOut, ...warnings];
+  const [firstProblem] = [...leftOut, ...warnings];
   if (wanted.length === 0)
-    return firstFault
-      ? { ok: false, problem: firstFault }
+    return firstProblem
+      ? { ok: false, problem: firstProblem }
       : fail('no-server', 'No agent has a server to export.', 'Add one first.');
 
   // Two people's set-ups must not share an id, or importing one would remove the other's servers.

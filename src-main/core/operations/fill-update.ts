@@ -20,15 +20,15 @@ export interface Answering extends CatalogOptions {
   installed?: Installed;
 }
 
-async function ownServers(
+async function serversWithOwnAnswers(
   host: ReadHost,
   recipe: Recipe,
-  holder: AgentSetup,
+  setup: AgentSetup,
   { answers, fresh = [], installed }: Answering,
 ): Promise<WantedServer<Server>[] | undefined> {
   const isUntouched = (id: string): boolean =>
     !fresh.includes(id) && (answerTo(answers, id) ?? '') === (answerTo(installed?.answers ?? {}, id) ?? '');
-  const differing = Object.entries(holder.answers).filter(
+  const differing = Object.entries(setup.answers).filter(
     ([id, own]) => isUntouched(id) && own !== (answerTo(answers, id) ?? ''),
   );
   const inputs = recipe.inputs.filter(({ id }) => differing.some(([own]) => own === id));
@@ -36,7 +36,7 @@ async function ownServers(
   const checked = await checkAnswers(
     host,
     inputs,
-    holder.answers,
+    setup.answers,
     inputs.map(({ id }) => id),
   );
   const usable = inputs
@@ -54,22 +54,22 @@ export async function fillUpdate(
 ): Promise<Outcome<WantedServer<Server>[]>> {
   const filled = fillRecipe(host, recipe, answering.answers);
   if (!filled.ok) return filled;
-  const holders = answering.installed?.holders ?? [];
-  const owns = await Promise.all(holders.map((holder) => ownServers(host, recipe, holder, answering)));
+  const setups = answering.installed?.setups ?? [];
+  const perSetup = await Promise.all(setups.map((setup) => serversWithOwnAnswers(host, recipe, setup, answering)));
   const exceptions: WantedServer<Server>[] = [];
   const forNewcomers = usualForms(filled.value);
   const usual = filled.value.map((wanted, index) => {
-    const chosen = holders
+    const chosen = setups
       .filter(({ extras }) => forNewcomers.includes(wanted) && extras.includes(wanted.server.name))
       .map(({ agent }) => agent);
     const agents = wanted.agents && [...wanted.agents, ...chosen];
-    const takers = selectAgents({ definitions: answering.definitions, agents }).map(({ id }) => id);
-    const own = holders.flatMap(({ agent }, at) => {
-      const other = owns[at]?.[index];
+    const targets = selectAgents({ definitions: answering.definitions, agents }).map(({ id }) => id);
+    const own = setups.flatMap(({ agent }, at) => {
+      const other = perSetup[at]?.[index];
       const differs =
         other &&
         !sameData([{ ...other.server, secrets: [] }, other.limits], [{ ...wanted.server, secrets: [] }, wanted.limits]);
-      return differs && takers.includes(agent) ? [{ ...other, agents: [agent] }] : [];
+      return differs && targets.includes(agent) ? [{ ...other, agents: [agent] }] : [];
     });
     exceptions.push(...own);
     return { ...wanted, agents, exceptAgents: own.flatMap((other) => other.agents) };

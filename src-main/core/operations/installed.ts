@@ -28,7 +28,7 @@ export interface Installed {
   inProject: string[];
   /** If the entries' answers differ, those of the entry that was written last. */
   answers: Answers;
-  holders: AgentSetup[];
+  setups: AgentSetup[];
   /** Set when the recipe is set up only in this project. */
   project?: string;
   /** Set when the recipe is set up for all projects, and in this one too. */
@@ -47,20 +47,20 @@ interface RecipeEntry {
   version?: string;
 }
 
-const MOST_PROJECTS = 10;
+const MAX_PROJECTS = 10;
 
-function isOf(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
+function belongsTo(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
   if (owned?.fingerprint === undefined) return false;
   return owned.recipe === undefined
     ? recipe.origin !== 'bundle' && recipe.servers.some(({ name }) => name === owned.name)
     : owned.recipe === recipe.id;
 }
 
-async function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<RecipeEntry[]> {
+async function recipeEntriesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<RecipeEntry[]> {
   const each = servers.map(async (entry): Promise<RecipeEntry[]> => {
     const { file, owned, install } = entry;
     const answers = await answersInUse(host, recipe, entry);
-    return answers || isOf(recipe, owned)
+    return answers || belongsTo(recipe, owned)
       ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
       : [];
   });
@@ -68,12 +68,12 @@ async function placesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inve
   const unread = files.flatMap((file) =>
     file.read.ok
       ? []
-      : [...file.ownedEntries.values()].filter((owned) => isOf(recipe, owned)).map((owned) => ({ file, owned })),
+      : [...file.ownedEntries.values()].filter((owned) => belongsTo(recipe, owned)).map((owned) => ({ file, owned })),
   );
   // Agents that were not chosen may read the same file.
   const wasChosen = ({ file, owned }: RecipeEntry): boolean =>
     !owned?.agents.length || owned.agents.includes(file.ref.agent);
-  return [...found, ...unread].filter((place) => isLive(place.file) && wasChosen(place));
+  return [...found, ...unread].filter((entry) => isLive(entry.file) && wasChosen(entry));
 }
 
 function newestFirst<T>(items: readonly T[], ownedOf: (item: T) => OwnedEntry | undefined): T[] {
@@ -82,31 +82,31 @@ function newestFirst<T>(items: readonly T[], ownedOf: (item: T) => OwnedEntry | 
 }
 
 /** Merges the entries' answers. An earlier entry wins. */
-function answersIn(places: readonly RecipeEntry[]): Answers {
-  return Object.assign({}, ...places.toReversed().map(({ answers }) => answers));
+function answersIn(entries: readonly RecipeEntry[]): Answers {
+  return Object.assign({}, ...entries.toReversed().map(({ answers }) => answers));
 }
 
-function agentSetupOf(places: readonly [RecipeEntry, ...RecipeEntry[]]): AgentSetup {
-  const { id: agent, aliases } = places[0].file.location.agent;
-  const extras = places.flatMap(({ owned }) => {
+function agentSetupOf(entries: readonly [RecipeEntry, ...RecipeEntry[]]): AgentSetup {
+  const { id: agent, aliases } = entries[0].file.location.agent;
+  const extras = entries.flatMap(({ owned }) => {
     const meantFor = owned?.saved && agentsWhenSaved(owned.saved);
     return meantFor && !meantFor.some((id) => id === agent || aliases?.includes(id)) ? [owned.name] : [];
   });
-  return { agent, answers: answersIn(places), extras };
+  return { agent, answers: answersIn(entries), extras };
 }
 
-async function findSkillsAlone(
+async function findSkillsOnly(
   host: ReadHost,
   recipe: Recipe,
   options: CatalogOptions & { project?: string },
 ): Promise<Installed> {
-  const held = (await listOwnedSkills(host)).filter((skill) => skill.recipe === recipe.id);
-  const holdersIn = (project: string | undefined): Installed['agents'] =>
+  const recorded = (await listOwnedSkills(host)).filter((skill) => skill.recipe === recipe.id);
+  const agentsIn = (project: string | undefined): Installed['agents'] =>
     listAgents(options)
-      .filter(({ id }) => held.some((skill) => skill.project === project && skill.agents.includes(id)))
+      .filter(({ id }) => recorded.some((skill) => skill.project === project && skill.agents.includes(id)))
       .map(({ id, name }) => ({ id, name }));
-  const inProject = options.project === undefined ? [] : holdersIn(options.project).map(({ id }) => id);
-  return { agents: holdersIn(undefined), inProject, answers: {}, holders: [], isRecorded: held.length > 0 };
+  const inProject = options.project === undefined ? [] : agentsIn(options.project).map(({ id }) => id);
+  return { agents: agentsIn(undefined), inProject, answers: {}, setups: [], isRecorded: recorded.length > 0 };
 }
 
 /** Without a `project`, also looks in the latest project that still has the recipe. */
@@ -117,32 +117,32 @@ export async function findInstalled(
 ): Promise<Installed> {
   const { definitions } = options;
   const asked = await checkProject(host, options.project);
-  if (recipe.servers.length === 0) return findSkillsAlone(host, recipe, { definitions, project: asked });
-  const { files: ledgerFiles } = await readLedger(host, options);
-  const held = ledgerFiles.flatMap(({ ownedEntries }) => ownedEntries.filter((owned) => isOf(recipe, owned)));
-  const projects = [...new Set(newestFirst(held, (owned) => owned).flatMap(({ project }) => project ?? []))];
+  if (recipe.servers.length === 0) return findSkillsOnly(host, recipe, { definitions, project: asked });
+  const ledger = await readLedger(host, options);
+  const recorded = ledger.files.flatMap(({ ownedEntries }) => ownedEntries.filter((owned) => belongsTo(recipe, owned)));
+  const projects = [...new Set(newestFirst(recorded, (owned) => owned).flatMap(({ project }) => project ?? []))];
   let everywhere: RecipeEntry[] = [];
-  for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MOST_PROJECTS) : [asked]) {
-    everywhere = await placesIn(host, recipe, await takeInventory(host, { definitions, project }));
+  for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MAX_PROJECTS) : [asked]) {
+    everywhere = await recipeEntriesIn(host, recipe, await takeInventory(host, { definitions, project }));
     if (everywhere.some(({ file }) => file.project !== undefined)) break;
   }
   const own = everywhere.filter(({ file }) => file.project === undefined);
   const inProject = everywhere.filter(({ file }) => file.project !== undefined);
-  const places = own.length > 0 ? own : inProject;
+  const entries = own.length > 0 ? own : inProject;
   const project = inProject[0]?.file.project;
   // The entry that was written last has the newest answers, and a project that was asked for has its own.
-  const bySay = [
+  const byPriority = [
     ...(asked === undefined ? [] : newestFirst(inProject, ({ owned }) => owned)),
-    ...newestFirst(places, ({ owned }) => owned),
+    ...newestFirst(entries, ({ owned }) => owned),
   ];
   return {
-    agents: [...new Set(places.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
+    agents: [...new Set(entries.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
     inProject: [...new Set(inProject.map(({ file }) => file.ref.agent))],
-    answers: answersIn(bySay),
-    holders: [...groupBy(bySay, ({ file }) => file.ref.agent).values()].map(agentSetupOf),
+    answers: answersIn(byPriority),
+    setups: [...groupBy(byPriority, ({ file }) => file.ref.agent).values()].map(agentSetupOf),
     project: own.length > 0 ? undefined : project,
     alsoIn: own.length > 0 ? project : undefined,
-    version: bySay.find(({ version }) => version)?.version,
-    isRecorded: held.length > 0,
+    version: byPriority.find(({ version }) => version)?.version,
+    isRecorded: recorded.length > 0,
   };
 }

@@ -9,7 +9,7 @@ import { dataFolder } from '../host/data-folder.ts';
 import type { Host } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
-import { installerFor, notInstalled, packageEntries, requestOf, searchOf } from '../planning/upgrading.ts';
+import { installerFor, notInstalled, packageEntries, requestOf, runtimeSearchOf } from '../planning/upgrading.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 
@@ -43,7 +43,7 @@ export async function findNewer(
   if (!entry) return notInstalled(host, name);
   const { install, original } = entry;
   const request = requestOf(entry);
-  const installer = await installerFor(await searchOf(host), request);
+  const installer = await installerFor(await runtimeSearchOf(host), request);
   if (!installer.ok) return installer;
   const newest = await withWorkFolder(host, async (work) => {
     const stage = await createStage(host, work, 'newer');

@@ -53,8 +53,8 @@ export async function planRecipe(host: ReadHost, recipe: Recipe, options: SetupO
   });
   if (!tasks.ok) return tasks;
   const plan = await planTasks(host, tasks.value, options);
-  const doubts = options.asGiven ? [] : doubtsLeft(recipe, answers);
-  return succeed({ ...plan, warnings: [...recipe.warnings, ...warnings, ...doubts, ...plan.warnings] });
+  const placeholders = options.asGiven ? [] : doubtsLeft(recipe, answers);
+  return succeed({ ...plan, warnings: [...recipe.warnings, ...warnings, ...placeholders, ...plan.warnings] });
 }
 
 /** `path` is whatever `readRecipe` takes. */

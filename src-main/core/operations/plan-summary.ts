@@ -43,11 +43,11 @@ export function summarizePlan(
   { steps, preparations = [] }: Plan,
   paths: readonly string[],
 ): { launches: string[]; actions: string[] } {
-  const going = steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && paths.includes(path)));
+  const included = steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && paths.includes(path)));
   const prepared = preparations.filter(
-    (own) => own.state === 'ready' && going.some(({ path }) => own.paths.includes(path)),
+    (own) => own.state === 'ready' && included.some(({ path }) => own.paths.includes(path)),
   );
-  const changes = going
+  const changes = included
     .filter(({ state }) => state === 'ready')
     .map((step) => {
       const what =
@@ -55,7 +55,7 @@ export function summarizePlan(
       return `${step.path}: ${step.action} ${what}`;
     });
   return {
-    launches: [...new Set(going.flatMap(launchesIn))],
+    launches: [...new Set(included.flatMap(launchesIn))],
     actions: [...prepared.map(({ title }) => title), ...changes],
   };
 }

@@ -1,6 +1,6 @@
 // Carries out what comes before a plan's files are written: its installs in order, its test, and its data moves.
 
-import { carryData, withLentData } from '../applying/carry-data.ts';
+import { moveServerData, withTemporaryData } from '../applying/carry-data.ts';
 import { runInstallStep } from '../applying/install/install.ts';
 import { fillNpxCache } from '../applying/install/npx-cache.ts';
 import { giveLeftoversToUser, type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
@@ -27,7 +27,7 @@ export interface Progress extends Partial<InstallProgress> {
   step: string;
 }
 
-export interface Preparing
+export interface PrepareOptions
   extends Pick<Testing, 'signal' | 'onOutput' | 'isShellUnknown'>,
     Pick<TestOptions, 'timeoutMs'> {
   onProgress?(progress: Progress): void;
@@ -54,7 +54,7 @@ function withoutRequests(printed: string): string {
   return printed.replace(/^npm (http|error A complete log).*\n?/gm, '');
 }
 
-function installerWords(
+function installerOutput(
   host: Host,
   printed: string | undefined,
   known: readonly string[],
@@ -73,7 +73,7 @@ async function install(
   id: string,
   step: InstallStep,
   work: string,
-  options: Preparing,
+  options: PrepareOptions,
 ): Promise<Stop | undefined> {
   const onProgress = (progress: InstallProgress): void => options.onProgress?.({ step: id, ...progress });
   const done = await runInstallStep(host, step, work, { signal: options.signal, onProgress });
@@ -81,7 +81,7 @@ async function install(
   return {
     step: id,
     problem: done.problem,
-    ...installerWords(host, done.printed, step.job.kind === 'package' ? step.job.secrets : []),
+    ...installerOutput(host, done.printed, step.job.kind === 'package' ? step.job.secrets : []),
   };
 }
 
@@ -93,7 +93,7 @@ function blocksWriting({ state, signIn }: ServerTest): boolean {
   return state === 'needs-sign-in' ? signIn === 'key' : state !== 'working';
 }
 
-async function test(host: Host, id: string, entries: readonly Entry[], options: Preparing): Promise<Prepared> {
+async function test(host: Host, id: string, entries: readonly Entry[], options: PrepareOptions): Promise<Prepared> {
   const planned = await withInstalls(host, entries);
   const refused = await testBehindBridges(host, planned, options);
   const tests = new Map([
@@ -116,7 +116,7 @@ async function test(host: Host, id: string, entries: readonly Entry[], options: 
 }
 
 /** When several folders are copied to one target, the last wins, so the most recently written folder goes last. */
-async function inCarryingOrder(host: Host, moves: readonly PlannedMove[]): Promise<PlannedMove[]> {
+async function inCopyOrder(host: Host, moves: readonly PlannedMove[]): Promise<PlannedMove[]> {
   if (moves.length < 2) return [...moves];
   const times = await Promise.all(moves.map(({ from }) => quietly(readContents(host, from.folder).then(lastWriteIn))));
   const timeOf = (move: PlannedMove): number => times[moves.indexOf(move)] ?? 0;
@@ -129,7 +129,7 @@ async function moveData(
   id: string | undefined,
   move: PlannedMove,
   work: string,
-  options: Preparing,
+  options: PrepareOptions,
 ): Promise<Stop | undefined> {
   const { folder, runner } = move.to;
   const step = id ?? 'files';
@@ -138,10 +138,10 @@ async function moveData(
   if (id !== undefined && runner && !(await exists(host, folder.path))) {
     const filled = await fillNpxCache(host, runner, work, options.signal);
     if (!filled.ok)
-      return { step, problem: filled.problem, ...installerWords(host, filled.printed, Object.values(runner.env)) };
+      return { step, problem: filled.problem, ...installerOutput(host, filled.printed, Object.values(runner.env)) };
   }
   try {
-    await carryData(host, move);
+    await moveServerData(host, move);
     return undefined;
   } catch (error) {
     const failure = systemFailure(error, `The data of ${move.name} could not be taken along`, move.from.folder.path);
@@ -160,7 +160,7 @@ async function runAll(
   host: Host,
   { preparations, moves, paths }: Job,
   work: string,
-  options: Preparing,
+  options: PrepareOptions,
 ): Promise<Prepared> {
   const moveIds = new Map<PlannedMove, string>();
   let prepared: Prepared = {};
@@ -179,11 +179,11 @@ async function runAll(
     if (own.kind === 'install') prepared = { stopped: await install(host, id, own.step, work, options) };
     else {
       const entries = own.entries.filter(({ ref }) => paths.includes(ref.path));
-      prepared = await withLentData(host, moves, () => test(host, id, entries, options));
+      prepared = await withTemporaryData(host, moves, () => test(host, id, entries, options));
     }
     if (prepared.stopped) return prepared;
   }
-  for (const move of await inCarryingOrder(host, moves)) {
+  for (const move of await inCopyOrder(host, moves)) {
     const stopped = await moveData(host, moveIds.get(move), move, work, options);
     if (stopped) return { ...prepared, stopped };
   }
@@ -197,7 +197,7 @@ async function runAll(
 export async function prepare<T>(
   host: Host,
   job: Job,
-  options: Preparing,
+  options: PrepareOptions,
   then: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
   if (job.moves.length === 0 && job.preparations.every(({ kind }) => kind === 'test'))

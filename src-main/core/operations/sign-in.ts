@@ -50,14 +50,14 @@ export interface SignInOptions extends InventoryOptions, TrustOptions {
 type Result = Omit<SignIn, 'agent' | 'agentName' | 'step'>;
 
 /** How long the user has to sign in in the browser. */
-const PATIENCE_MS = 5 * 60_000;
+const SIGN_IN_TIMEOUT_MS = 5 * 60_000;
 const STATUS_TIMEOUT_MS = 60_000;
 /** When access is denied, the bridge prints this at once, but goes on waiting. */
 const DENIED = /^\[\d+\] Authorization failed: .*\n/m;
 const NO_REGISTRATION = /dynamic client registration/i;
 const CANCELLED: Result = { state: 'cancelled' };
 
-function stepFor({ name: agentName, mcp }: AgentDefinition, name: string): string {
+function manualStep({ name: agentName, mcp }: AgentDefinition, name: string): string {
   const step = mcp?.signIn?.step ?? `Open ${agentName}, and sign in to {name} when it asks.`;
   return step.replaceAll('{name}', () => showInvisible(name));
 }
@@ -87,7 +87,7 @@ async function commandOf(
 }
 
 /** Codex prints the server's error as it came in the address, with + for a space. */
-function withWordsDecoded(printed: string): string {
+function withErrorDecoded(printed: string): string {
   return printed.replace(/(?<=OAuth provider returned `\w+`: )\S+$/gm, (words) =>
     decodeLeniently(words.replaceAll('+', ' ')),
   );
@@ -95,12 +95,12 @@ function withWordsDecoded(printed: string): string {
 
 function causeOf(printed: string, { server }: Entry): string | undefined {
   // A spinner redraws its line, and a page's address explains nothing.
-  const text = withWordsDecoded(printed).replaceAll('\x1b[J', '\n');
+  const text = withErrorDecoded(printed).replaceAll('\x1b[J', '\n');
   const lines = cleanOutput(text, server ? hiddenValuesOf(server) : []).split('\n');
-  const telling = lines.filter(
+  const errorLines = lines.filter(
     (line) => /^■|error|couldn't|failed|^no MCP server/i.test(line) && !/response_type=|Browser launch/.test(line),
   );
-  return telling
+  return errorLines
     .at(-1)
     ?.replace(/^.*redirect URL here:|^\[\d+\]|^[^\w“"]+/g, '')
     .trim()
@@ -148,10 +148,10 @@ async function throughAgent(
     await host.run(invocationOf(named(command.already.signOut)), { timeoutMs: STATUS_TIMEOUT_MS, signal });
 
   options.onStart?.(agent.name);
-  const deadline = AbortSignal.timeout(PATIENCE_MS);
+  const deadline = AbortSignal.timeout(SIGN_IN_TIMEOUT_MS);
   const { printed } = await runLongCommand(host, invocation, {
     signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
-    silenceMs: 2 * PATIENCE_MS,
+    silenceMs: 2 * SIGN_IN_TIMEOUT_MS,
     input: command.againInput ?? '',
     onPrint: pageWatcher(options),
   });
@@ -184,7 +184,12 @@ async function throughBridge(host: ReadHost, entry: Entry, options: SignInOption
   options.onStart?.(entry.file.location.agent.name);
   const signal = options.signal ? AbortSignal.any([options.signal, denial.signal]) : denial.signal;
   const [test] = (
-    await testEach({ ...host, start }, [entry], { confirmed: new Set([entry]) }, { signal, timeoutMs: PATIENCE_MS })
+    await testEach(
+      { ...host, start },
+      [entry],
+      { confirmed: new Set([entry]) },
+      { signal, timeoutMs: SIGN_IN_TIMEOUT_MS },
+    )
   ).values();
   if (options.signal?.aborted) return CANCELLED;
   if (test?.state === 'working')
@@ -208,7 +213,7 @@ function signInCommandOf({ ref, file }: Entry): SignInCommand | undefined {
   return SERVER_NAME.test(ref.name) ? file.location.agent.mcp?.signIn?.command : undefined;
 }
 
-function isHeldBack({ block }: Entry): boolean {
+function isBlocked({ block }: Entry): boolean {
   return block !== undefined && !block.isAssumed;
 }
 
@@ -220,13 +225,13 @@ function startedBy(entry: Entry, servers: readonly Entry[]): Entry[] {
   if (!signInCommandOf(entry)) return [];
   if (entry.file.project === undefined) return [entry];
   const isLoadedWithIt = (other: Entry): boolean =>
-    other.ref.agent === entry.ref.agent && isShared(other.file) && isStartable(other) && !isHeldBack(other);
+    other.ref.agent === entry.ref.agent && isShared(other.file) && isStartable(other) && !isBlocked(other);
   return [...new Set([entry, ...servers.filter(isLoadedWithIt)])];
 }
 
 function notApproved({ ref, file }: Entry): SignIn {
   const { agent } = file.location;
-  const step = stepFor(agent, ref.name);
+  const step = manualStep(agent, ref.name);
   return { agent: agent.id, agentName: agent.name, step, state: 'failed', problem: NOT_APPROVED };
 }
 
@@ -242,7 +247,7 @@ async function signInOne(host: ReadHost, entry: Entry, options: SignInOptions): 
     };
   const command = signInCommandOf(entry);
   const result: Result = command ? await throughAgent(host, entry, command, options) : { state: 'by-hand' };
-  return { ...about, step: stepFor(agent, name), ...result };
+  return { ...about, step: manualStep(agent, name), ...result };
 }
 
 /** One agent after the other, since each opens the browser. */

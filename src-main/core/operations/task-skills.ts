@@ -10,10 +10,12 @@ import type { Consents, Plan } from '../planning/step.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import type { AddTask, Task } from './task.ts';
 
-function isTaker({ steps }: Plan, { servers }: AddTask, agent: string): boolean {
+function getsServer({ steps }: Plan, { servers }: AddTask, agent: string): boolean {
   const names = servers.map(({ server }) => server.name);
-  const going = steps.filter(({ state, agents }) => (state === 'ready' || state === 'noop') && agents.includes(agent));
-  return names.length === 0 || going.some((step) => step.servers.some(({ name }) => names.includes(name)));
+  const included = steps.filter(
+    ({ state, agents }) => (state === 'ready' || state === 'noop') && agents.includes(agent),
+  );
+  return names.length === 0 || included.some((step) => step.servers.some(({ name }) => names.includes(name)));
 }
 
 function isRemoved({ steps }: Plan, { ref }: Entry): boolean {
@@ -25,12 +27,12 @@ function isRemoved({ steps }: Plan, { ref }: Entry): boolean {
 function leftWithoutServer(
   plan: Plan,
   inventory: Inventory,
-  held: readonly OwnedSkill[],
+  ownedSkills: readonly OwnedSkill[],
   task: Task & { kind: 'remove' },
 ): SkillRequest[] {
   const project = task.scope === 'user' ? undefined : inventory.extent.project;
   const ofName = inventory.servers.filter(({ ref }) => ref.name === task.name).map(({ owned }) => owned?.recipe);
-  const skills = held.filter(
+  const skills = ownedSkills.filter(
     (skill) => skill.project === project && (skill.names.includes(task.name) || ofName.includes(skill.recipe)),
   );
   const recipes = new Set(
@@ -43,7 +45,7 @@ function leftWithoutServer(
     const agents = selectAgents({ ...inventory.extent, agents: task.agents }).filter(
       ({ id }) => !staying.some(({ ref }) => ref.agent === id),
     );
-    return { skills: [], takers: [], recipe, project, agents };
+    return { skills: [], receivers: [], recipe, project, agents };
   });
 }
 
@@ -65,18 +67,18 @@ export async function withSkillsOf(
     if (task.kind !== 'add' && task.kind !== 'retire') return [];
     const agents = selectAgents({ ...inventory.extent, agents: task.agents });
     const project = task.scope === 'user' ? undefined : inventory.extent.project;
-    if (task.kind === 'retire') return [{ skills: [], takers: [], recipe: task.recipe, project, agents }];
-    const takers = agents.filter(({ id }) => isTaker(plan, task, id));
-    return [{ skills: task.skills ?? [], takers, names: namesOf(task), recipe: task.recipe, project, agents }];
+    if (task.kind === 'retire') return [{ skills: [], receivers: [], recipe: task.recipe, project, agents }];
+    const receivers = agents.filter(({ id }) => getsServer(plan, task, id));
+    return [{ skills: task.skills ?? [], receivers, names: namesOf(task), recipe: task.recipe, project, agents }];
   });
   const removals = tasks.filter((task) => task.kind === 'remove');
-  const held = removals.length > 0 ? await listOwnedSkills(host) : [];
+  const ownedSkills = removals.length > 0 ? await listOwnedSkills(host) : [];
   const keyOf = ({ recipe, project }: SkillRequest): string => `${recipe} ${project}`;
-  const byName = removals.flatMap((task) => leftWithoutServer(plan, inventory, held, task));
+  const byName = removals.flatMap((task) => leftWithoutServer(plan, inventory, ownedSkills, task));
   const implied = [...groupBy(byName, keyOf)].flatMap(([key, [first]]) =>
     asked.some((own) => keyOf(own) === key) ? [] : [first],
   );
   let whole = plan;
-  for (const changeSet of [...asked, ...implied]) whole = await withSkills(host, whole, inventory, changeSet, given);
+  for (const request of [...asked, ...implied]) whole = await withSkills(host, whole, inventory, request, given);
   return whole;
 }

@@ -8,7 +8,7 @@ import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 
 export interface TaskBase {
-  /** Ids or aliases. They are obeyed whether or not the agents are installed. */
+  /** Ids or aliases. These agents are used whether or not they are installed. */
   agents?: readonly string[];
   /** By default the project's files when there is a project, and otherwise the user's. */
   scope?: Scope;
@@ -46,7 +46,7 @@ export type Task =
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: CopySource })
-  /** Installs this version of the package that Patchbay installed for it, and switches to that. */
+  /** Installs this version of the server's installed package, and switches to it. */
   | (TaskBase & { kind: 'upgrade'; name: string; version: string })
   /**
    * An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. With `recipe`, an

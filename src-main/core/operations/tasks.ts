@@ -116,15 +116,15 @@ export async function planCheckedTasks(
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
-  const changeSet = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, options)));
-  changeSet.push({ changes: [], warnings: managedWarnings(inventory, asked) });
-  const touched = changeSet
+  const changeSets = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, options)));
+  changeSets.push({ changes: [], warnings: managedWarnings(inventory, asked) });
+  const touched = changeSets
     .flatMap(({ changes }) => changes)
     .flatMap((change) => (change.kind === 'repair' ? [] : [change.ref.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
-  const plan = await planChanges(host, inventory, changeSet, {
+  const plan = await planChanges(host, inventory, changeSets, {
     intent: another ? 'edit' : intent,
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
     replace,

@@ -100,19 +100,19 @@ export async function removeUnused(
     ({ id, folder, data }) => ids.includes(id) && !behind.includes(folder) && data.every((path) => agreed.has(path)),
   );
   // An install that stays still needs its Python.
-  const going = free.filter(({ id }) => !unused.some((other) => other.needs === id && !free.includes(other)));
+  const removable = free.filter(({ id }) => !unused.some((other) => other.needs === id && !free.includes(other)));
   const folder = dataFolder(host);
   try {
     // Move each install away in one rename, so that a kill never leaves half an install under its own name.
     await withWorkFolder(host, async (work) => {
-      for (const install of going) await host.writer.rename(install.folder, join(work, install.id));
+      for (const install of removable) await host.writer.rename(install.folder, join(work, install.id));
     });
   } catch (error) {
     return systemFailure(error, 'Not all could be removed', folder);
   }
   await catchUpData(host);
   await removeEmptyFolders(host, [dirname(folder), folder]);
-  return succeed(going.map(({ id }) => id));
+  return succeed(removable.map(({ id }) => id));
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Installed } from './installed.ts';
 import { planRecipe } from './plan-recipe.ts';
 
 /** What the user has edited, or removed from only some agents, is their choice and no reason for an update. */
-function hasNews({ steps }: Plan): boolean {
+function hasUpdates({ steps }: Plan): boolean {
   const namesIn = (step: Step): string[] =>
     step.kind === 'skill' ? [`skill ${step.skill.name}`] : step.servers.map(({ name }) => name);
   const isAddition = (step: Step): boolean => step.state === 'ready' && step.action === 'add';
@@ -33,7 +33,7 @@ export async function isUpdateDue(
       resolveCommand,
     });
     if (!plan.ok) return plan.problem.code === 'wrong-answers';
-    if (!hasNews(plan.value)) return false;
+    if (!hasUpdates(plan.value)) return false;
   }
   return true;
 }

@@ -37,27 +37,27 @@ export async function changesToAddAll(
     const allowed = only && selectAgents({ ...inventory.extent, agents: only });
     return agents.filter((agent) => (allowed?.includes(agent) ?? true) && !exceptAgents.includes(agent.id));
   }
-  const takersOf = (name: string): AgentDefinition[] =>
+  const agentsThatGet = (name: string): AgentDefinition[] =>
     servers.flatMap((wanted) => (wanted.server.name === name ? agentsFor(wanted) : []));
-  const isPlaced = (name: string): boolean => takersOf(name).length > 0;
-  const hasPast = recipe !== undefined || servers.some(({ formerly }) => formerly);
-  const takeover = hasPast ? await import('./takeover.ts') : undefined;
+  const isPlaced = (name: string): boolean => agentsThatGet(name).length > 0;
+  const mayTakeOver = recipe !== undefined || servers.some(({ formerly }) => formerly);
+  const takeover = mayTakeOver ? await import('./takeover.ts') : undefined;
   const wantedBy = new Map(
     agents.map((agent) => [agent.id, servers.filter((wanted) => agentsFor(wanted).includes(agent))]),
   );
   const names = servers.map(({ server }) => server.name);
   const outdated = takeover?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names }) ?? [];
-  const each = servers.map(async (whole): Promise<ChangeSet> => {
-    const { server: input, agents: only, ...wanted } = whole;
+  const perServer = servers.map(async (wantedServer): Promise<ChangeSet> => {
+    const { server: input, agents: only, ...wanted } = wantedServer;
     const server = orThrow(checkServer(input));
-    const own = agentsFor(whole);
-    if (own.length === 0)
+    const targets = agentsFor(wantedServer);
+    if (targets.length === 0)
       return { changes: [], warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
     const changeSet = await changesToAdd(host, inventory, {
       ...wanted,
       server,
-      agents: own,
-      predecessors: outdated.flatMap(({ entry, successor }) => (successor === whole ? [entry] : [])),
+      agents: targets,
+      predecessors: outdated.flatMap(({ entry, successor }) => (successor === wantedServer ? [entry] : [])),
       project,
       resolveCommand,
       finder,
@@ -74,6 +74,6 @@ export async function changesToAddAll(
     }));
     return { ...changeSet, leftOut: named };
   });
-  const added = joinChangeSets(await Promise.all(each));
+  const added = joinChangeSets(await Promise.all(perServer));
   return takeover ? joinChangeSets([added, takeover.changesForOutdated(outdated, added.changes)]) : added;
 }

@@ -20,7 +20,7 @@ import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { SavedAnswers, WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
 import { readInstall } from '../store/installs.ts';
-import { isOtherRecipes, isOurs } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
 import type { Change, Equivalent, Put } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { stillOff } from './entry-warnings.ts';
@@ -38,9 +38,9 @@ import {
 import { judgeByPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
 import type { StepOptions } from './step.ts';
-import { createWayFinder, type Reaching, type Way, type WayFinder, whatIsLacking } from './ways.ts';
+import { createWayFinder, missingDownload, type Way, type WayFinder, type WayRequest } from './ways.ts';
 
-export interface Addition extends Reaching {
+export interface Addition extends WayRequest {
   agents: readonly AgentDefinition[];
   /** How long the server needs to start. Unlike a limit, this is written only where the agent would wait less. */
   startSeconds?: number;
@@ -71,8 +71,8 @@ function filesFor({ lists }: Inventory, agent: AgentDefinition, name: string, pr
   const chosen = live.filter(
     ({ location }) => location.role === 'chosen' && (!location.isOwnFile || location.forName === name),
   );
-  const holders = live.filter((list) => holds(list, name));
-  return holders.some((list) => !chosen.includes(list)) ? holders : chosen;
+  const withServer = live.filter((list) => holds(list, name));
+  return withServer.some((list) => !chosen.includes(list)) ? withServer : chosen;
 }
 
 /** Whether an agent understands the entry that is written for another agent that reads the same file. */
@@ -87,7 +87,7 @@ interface Placed {
   put: Put;
 }
 
-function privateNamesake(
+function privateFileWithName(
   { lists }: Inventory,
   agent: AgentDefinition,
   { server, project }: Addition,
@@ -117,7 +117,7 @@ function existingFullPath(entry: Entry | undefined, { given, launch, isProvided 
 /**
  * An entry that differs only in the tail of its PATH is up to date: that part comes from whichever terminal wrote it.
  */
-function withOtherRestOfPath(entry: Entry | undefined, given: Server, server: Server): Equivalent[] {
+function samePathStart(entry: Entry | undefined, given: Server, server: Server): Equivalent[] {
   const old = entry?.server;
   if (old?.transport !== 'stdio' || server.transport !== 'stdio' || namedValuesOf(given).PATH !== undefined) return [];
   const [was, now] = [old.env.PATH, server.env.PATH];
@@ -143,11 +143,11 @@ function renamedIn(
  * Whether the name belongs to another server. An entry written by a manifest without an id counts as an earlier version
  * of a manifest that has one.
  */
-function isNamesake(entry: Entry | undefined, addition: Addition, fitted: Server): boolean {
+function isOtherServer(entry: Entry | undefined, addition: Addition, resolved: Server): boolean {
   const { isNameSuggested, predecessors, recipe, bundle, original, server, saved } = addition;
   if (!isNameSuggested || !entry || predecessors?.includes(entry)) return false;
   if (saved && entry.owned?.saved && entry.owned.recipe === undefined) return false;
-  return !isSameServer(entry, [original ?? server, fitted], recipe ?? bundle?.recipe);
+  return !isSameServer(entry, [original ?? server, resolved], recipe ?? bundle?.recipe);
 }
 
 async function placeIn(
@@ -162,8 +162,8 @@ async function placeIn(
   const { given, launch } = way;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
-  const fitted = serverFor(host, agent, launch?.server ?? given, project !== undefined);
-  if (!fitted.ok) return fitted;
+  const resolved = serverFor(host, agent, launch?.server ?? given, project !== undefined);
+  if (!resolved.ok) return resolved;
   const files = filesFor(inventory, agent, given.name, project);
   const placement =
     project === undefined
@@ -172,17 +172,17 @@ async function placeIn(
           host,
           inventory,
           files,
-          fitted.value,
+          resolved.value,
           addition.options ?? {},
         );
-  const server = placement?.server ?? fitted.value;
+  const server = placement?.server ?? resolved.value;
   const isSlow = startSeconds > (agent.mcp?.startLimit?.seconds ?? 0);
   const limits = {
     ...addition.limits,
     ...(launch?.folder && { folder: launch.folder }),
     startSeconds: isSlow ? Math.max(startSeconds, addition.limits?.startSeconds ?? 0) : addition.limits?.startSeconds,
   };
-  const hiding = placement?.file ? undefined : privateNamesake(inventory, agent, addition);
+  const privateFile = placement?.file ? undefined : privateFileWithName(inventory, agent, addition);
   const renamed = renamedIn(inventory, agent, addition);
 
   const placed: Placed[] = [];
@@ -202,7 +202,7 @@ async function placeIn(
         ...addition.limits,
         ...(given.transport === 'stdio' && { oauth: undefined }),
       }),
-      ...(hiding ? [hiddenByLocal(hiding.location, server.name)] : []),
+      ...(privateFile ? [hiddenByLocal(privateFile.location, server.name)] : []),
       ...(placement ? [placement.note] : []),
     ];
     const own = entryRefOf(file, server.name);
@@ -212,11 +212,11 @@ async function placeIn(
     const equivalents = [
       { server: given },
       ...(launch?.alike ?? []).map((alike) => ({ server: alike, isUpToDate: true })),
-      ...withOtherRestOfPath(entry, given, server),
+      ...samePathStart(entry, given, server),
       ...(recipe === undefined ? [] : existingFullPath(entry, way)),
       ...(entry?.server && addition.predecessors?.includes(entry) ? [{ server: entry.server }] : []),
     ];
-    const isOther = isNamesake(entry, addition, server);
+    const isOther = isOtherServer(entry, addition, server);
     const owned = file.ownedEntries.get(server.name);
     placed.push({
       file,
@@ -231,7 +231,7 @@ async function placeIn(
         predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.raw.value : undefined,
         saved: addition.saved,
         warnings,
-        overwrites: isOther || isOtherRecipes(owned, recipe) ? undefined : owned?.fingerprint,
+        overwrites: isOther || belongsToOtherRecipe(owned, recipe) ? undefined : owned?.fingerprint,
         lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)
           ? toolLimitLost(file.location, server.name, limits)
           : undefined,
@@ -246,21 +246,21 @@ function needsTag({ mcp }: AgentDefinition): number {
   return Number(mcp?.file.forms[0]?.tag?.value !== undefined);
 }
 
-interface Settled {
+interface AgentPlacement {
   way: Way;
   placed: Placed[];
   /** Warnings about policy rules that may block the server. */
   warnings: Problem[];
 }
 
-async function settle(
+async function placeAndCheck(
   host: ReadHost,
   inventory: Inventory,
   agent: AgentDefinition,
   addition: Addition,
   way: Outcome<Way>,
   earlier: readonly Placed[],
-): Promise<Outcome<Settled>> {
+): Promise<Outcome<AgentPlacement>> {
   if (!way.ok) return way;
   const placed = await placeIn(host, inventory, agent, addition, way.value, earlier);
   if (!placed.ok) return placed;
@@ -276,19 +276,19 @@ function leftToRunner({ name }: AgentDefinition): Problem {
 }
 
 /** Policy that allows `npx …` does not allow the installed package, so that agent falls back to the runner. */
-async function settleEitherWay(
+async function placeOrFallBack(
   host: ReadHost,
   inventory: Inventory,
   agent: AgentDefinition,
   addition: Addition,
   wayFor: WayFinder,
   earlier: readonly Placed[],
-): Promise<Outcome<Settled>> {
+): Promise<Outcome<AgentPlacement>> {
   const way = await wayFor(agent);
-  const first = await settle(host, inventory, agent, addition, way, earlier);
+  const first = await placeAndCheck(host, inventory, agent, addition, way, earlier);
   const isInstalled = way.ok && way.value.isProvided && way.value.installs.some(({ job }) => job.kind === 'package');
   if (first.ok || first.problem.code !== 'blocked-by-policy' || !isInstalled) return first;
-  const second = await settle(host, inventory, agent, addition, await wayFor(agent, true), earlier);
+  const second = await placeAndCheck(host, inventory, agent, addition, await wayFor(agent, true), earlier);
   return second.ok ? succeed({ ...second.value, warnings: [...second.value.warnings, leftToRunner(agent)] }) : first;
 }
 
@@ -307,7 +307,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
   const earlier: Placed[] = [];
   const perAgent: ChangeSet[] = [];
   for (const agent of addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a))) {
-    const settled = await settleEitherWay(host, inventory, agent, addition, wayFor, earlier);
+    const settled = await placeOrFallBack(host, inventory, agent, addition, wayFor, earlier);
     if (!settled.ok) {
       perAgent.push({ changes: [], leftOut: [leaveOut(agent, settled.problem)] });
       continue;
@@ -316,7 +316,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     const installs = placed.flatMap(({ put }) =>
       [...way.installs, ...forData].map((step) => ({ entry: put.ref, step })),
     );
-    const lacking = whatIsLacking(addition, way);
+    const lacking = missingDownload(addition, way);
     if (lacking) {
       perAgent.push({ changes: [], installs, leftOut: [leaveOut(agent, lacking)] });
       continue;
@@ -327,8 +327,8 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     const changes = placed.flatMap(({ put }): Change[] =>
       isOff === undefined ? [put] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }],
     );
-    const hiding = privateNamesake(inventory, agent, addition);
-    const hidden = hiding && hiddenByLocal(hiding.location, server.name);
+    const privateFile = privateFileWithName(inventory, agent, addition);
+    const hidden = privateFile && hiddenByLocal(privateFile.location, server.name);
     perAgent.push({
       changes,
       installs,

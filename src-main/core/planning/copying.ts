@@ -20,7 +20,7 @@ import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/serve
 import { EXPORT_ID_PREFIX, type OwnedEntry } from '../store/owned-entry.ts';
 import { changesToAdd } from './adding.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
-import { keepingReferences, namesakeLeft } from './edit-targets.ts';
+import { keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { changesForUnread, changesToPatch } from './editing.ts';
 import { listsOf, noSuchServer, type Selection } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
@@ -61,10 +61,10 @@ function findSource(
     ({ ref }) => ref.agent === (choice.agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
   );
   const filled = allowed.filter((entry) => !filledIn(host, entry, named));
-  const better = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
-  if (better) {
-    const message = `That entry for ${name} still has a placeholder, while the one in ${better.file.location.agent.name} has a real value.`;
-    return fail('source-has-placeholder', message, `Take ${better.ref.agent} as the source.`);
+  const filledInEntry = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
+  if (filledInEntry) {
+    const message = `That entry for ${name} still has a placeholder, while the one in ${filledInEntry.file.location.agent.name} has a real value.`;
+    return fail('source-has-placeholder', message, `Take ${filledInEntry.ref.agent} as the source.`);
   }
   const others = filled.filter((entry) => !isTarget(entry, selection));
   const pool = others.length > 0 ? others : filled;
@@ -82,10 +82,10 @@ function findSource(
   const usable = sources.flatMap(({ entry, portable }) => (portable.ok ? [{ ...portable.value, entry }] : []));
   const [best] = usable;
   if (!best) return sources[0]?.portable as Outcome<never>;
-  const alike = choice.includeMatchingCopies
+  const matching = choice.includeMatchingCopies
     ? variantsOf(named).find((variant) => variant.includes(best.entry))
     : undefined;
-  const more = (alike ?? []).map(portableEntry).flatMap((portable) => (portable.ok ? [portable.value] : []));
+  const more = (matching ?? []).map(portableEntry).flatMap((portable) => (portable.ok ? [portable.value] : []));
   return succeed({ ...best, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
@@ -154,7 +154,7 @@ export async function changesToCopy(
  * The patch that makes `own` like `wanted`, ignoring how each command was resolved for its agent. Undefined when their
  * transports differ.
  */
-function patchTowards(own: Server, wanted: Server): Patch | undefined {
+function patchToMatch(own: Server, wanted: Server): Patch | undefined {
   const differences = differencesBetween(own, wanted).filter(({ isResolution }) => !isResolution);
   if (differences.some(({ field }) => field === 'transport')) return undefined;
   const differs = (field: string): boolean => differences.some((difference) => difference.field === field);
@@ -211,19 +211,19 @@ export async function changesToAlign(
     if (!given.ok) return { changes: [], unreached: [given.problem] };
     const { server } = given.value;
     const own = entry.install?.isBridge ? entry.original : entry.server;
-    const isNamesake = own !== undefined && !isSameServer(entry, [placedBy(source)], source.owned?.recipe);
-    if (isNamesake && !selection.areNamed) return { changes: [], warnings: [namesakeLeft(entry)] };
-    const patch = own && patchTowards(own, server);
+    const isOtherProgram = own !== undefined && !isSameServer(entry, [placedBy(source)], source.owned?.recipe);
+    if (isOtherProgram && !selection.areNamed) return { changes: [], warnings: [otherProgramWarning(entry)] };
+    const patch = own && patchToMatch(own, server);
     const allowed = await judgeByPolicy(host, inventory, entry.file, [source.original ?? server, server]);
     if (!allowed.ok)
       return { changes: [], leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
       const { patch: safePatch, warnings } = keepingReferences(entry, patch);
       // A reference that was meant for another program is not kept for this one.
-      const patching = await changesToPatch(host, inventory, entry, isNamesake ? patch : safePatch, true, limits);
+      const patching = await changesToPatch(host, inventory, entry, isOtherProgram ? patch : safePatch, true, limits);
       return joinChangeSets([
         patching,
-        { changes: [], warnings: [...(isNamesake ? [] : warnings), ...lossWarnings(patch, source)] },
+        { changes: [], warnings: [...(isOtherProgram ? [] : warnings), ...lossWarnings(patch, source)] },
       ]);
     }
     const warnings = [

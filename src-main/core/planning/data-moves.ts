@@ -30,8 +30,8 @@ import { meantServer } from './repair-entry.ts';
 import type { Plan, PlannedMove } from './step.ts';
 import { hiddenOf, withHidden, withWork } from './step.ts';
 
-/** One side of an entry's change. */
-interface Side {
+/** The code that an entry runs, before or after its edit. */
+interface EditCode {
   edit: EntryEdit;
   code: ServerCode;
   recipe?: string;
@@ -58,13 +58,13 @@ function codeOfStep(host: ReadHost, { id, job }: InstallStep): ServerCode | unde
   return { folder, family: packageFamily(request.runner, request.name), name: request.name, runner: { request, env } };
 }
 
-async function sidesOf(
+async function codeOfEdits(
   host: ReadHost,
   edits: readonly EntryEdit[],
   side: 'before' | 'after',
   coming: readonly InstallStep[] = [],
-): Promise<Side[]> {
-  const each = edits.map(async (edit): Promise<Side[]> => {
+): Promise<EditCode[]> {
+  const each = edits.map(async (edit): Promise<EditCode[]> => {
     const { value: entry, owned } = edit[side];
     const ids = installIdsInData(entry);
     const planned = coming.map((step) => ids.includes(step.id) && codeOfStep(host, step)).find(Boolean);
@@ -78,7 +78,7 @@ async function sidesOf(
  * Without a family, the ledger's recipe identifies a bundle, so that another author's bundle of the same name gets no
  * data.
  */
-function isSameServer(before: Side, after: Side): boolean {
+function isSameServer(before: EditCode, after: EditCode): boolean {
   if (before.code.family !== undefined && after.code.family !== undefined)
     return before.code.family === after.code.family;
   return before.recipe === after.recipe && (before.recipe !== undefined || before.code.name === after.code.name);
@@ -103,7 +103,7 @@ async function lastUsedCode(
 }
 
 /** The folder that each entry of these servers runs from now, once for each entry. */
-async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: InventoryOptions): Promise<string[]> {
+async function foldersInUse(host: ReadHost, pairs: readonly Pair[], options: InventoryOptions): Promise<string[]> {
   const project = options.project ?? pairs.map(({ edit }) => edit.before.owned?.project).find(Boolean);
   const { servers } = await takeInventory(host, { definitions: options.definitions, project, skipsPolicy: true });
   const names = new Set(pairs.map(({ from }) => from.name));
@@ -115,7 +115,7 @@ async function entriesFolders(host: ReadHost, pairs: readonly Pair[], options: I
   return (await Promise.all(codes)).flatMap((code) => code?.folder.path ?? []);
 }
 
-function bothChanged({ name }: PlannedMove, { displaced, left }: DataComparison): Problem[] {
+function dataConflictWarnings({ name }: PlannedMove, { displaced, left }: DataComparison): Problem[] {
   const [kept, stays] = [displaced, left].map((files) => fileNames(files.map(({ path }) => showInvisible(path))));
   const problems: Problem[] = [];
   if (displaced.length > 0)
@@ -153,7 +153,7 @@ async function describeMove(
   const download = isToBeFilled ? ` For that, npx downloads ${move.to.runner?.request.spec} now.` : '';
   return {
     detail: data && `It copies ${fileNames(data.files)} from ${data.folder}.${download}`,
-    warnings: comparison ? bothChanged(move, comparison) : [],
+    warnings: comparison ? dataConflictWarnings(move, comparison) : [],
   };
 }
 
@@ -165,7 +165,10 @@ export async function withDataMoves(
   coming: readonly InstallStep[],
   options: InventoryOptions,
 ): Promise<Plan> {
-  const [before, after] = await Promise.all([sidesOf(host, edits, 'before'), sidesOf(host, edits, 'after', coming)]);
+  const [before, after] = await Promise.all([
+    codeOfEdits(host, edits, 'before'),
+    codeOfEdits(host, edits, 'after', coming),
+  ]);
   const earlier = await readMoves(host);
   const gone = before.filter(({ edit }) => edit.after.value === undefined);
   const lastUsed = new Map<string, Promise<ServerCode | undefined>>();
@@ -178,7 +181,7 @@ export async function withDataMoves(
   }
   if (pairs.length === 0) return plan;
 
-  const [used, running] = await Promise.all([usedInstallIds(host, options), entriesFolders(host, pairs, options)]);
+  const [used, running] = await Promise.all([usedInstallIds(host, options), foldersInUse(host, pairs, options)]);
   const preparations = [...(plan.preparations ?? [])];
   const warnings = [...plan.warnings];
   for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {

@@ -22,11 +22,11 @@ import {
   nothingToRestore,
   replacedOffer,
   replacedRestored,
+  type Subject,
 } from './entry-warnings.ts';
 import { withRepeatedKeys } from './kept-keys.ts';
 import { limitWarnings } from './plan-warnings.ts';
 import { repairEntry } from './repair-entry.ts';
-
 
 function readAs({ file, name }: Subject, value: Data | undefined): ReadEntry | undefined {
   return readEntry(dialectOf(file.location), name, value);
@@ -45,7 +45,7 @@ function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
   return servers.flatMap((server) => (server ? secretsOf(server) : []));
 }
 
-function holdsText(entry: Data | undefined, part: string): boolean {
+function containsText(entry: Data | undefined, part: string): boolean {
   return textsIn(entry).some(({ text }) => text.includes(part));
 }
 
@@ -100,10 +100,10 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const kept = isUpToDate ? state.value : state.value === undefined ? put.base : undefined;
   const inherited = isMap(put.predecessor) ? renameEntry(file.location.facts, put.predecessor, name) : undefined;
   const earlier = state.value === undefined ? inherited : state.value;
-  const launch = isMap(kept) ? succeed(kept) : rewritten(file, earlier, readAs(subject, earlier), server, keepsKeys);
-  if (!launch.ok) return launch;
-  const form = readAs(subject, launch.value)?.form;
-  const value = withLimits(file.location, form, launch.value, limits);
+  const written = isMap(kept) ? succeed(kept) : rewritten(file, earlier, readAs(subject, earlier), server, keepsKeys);
+  if (!written.ok) return written;
+  const form = readAs(subject, written.value)?.form;
+  const value = withLimits(file.location, form, written.value, limits);
   const clash = clashOf(subject, value);
   if (clash) return clash;
 
@@ -134,7 +134,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     ],
     secrets: server.secrets,
     masked: secretsOfAll([server, found?.server, ...equivalents.map((other) => other.server)]),
-    newKeys: keysOf(server).filter((key) => !found || !holdsText(state.value, key)),
+    newKeys: keysOf(server).filter((key) => !found || !containsText(state.value, key)),
     lostLimit: put.lostLimit,
   });
 }
@@ -156,10 +156,10 @@ export function decideRewrite(
   const { file, state } = subject;
   if (state.value === undefined) return succeed({});
   const found = readAs(subject, state.value);
-  const launch = rewritten(file, state.value, found, server, true);
-  if (!launch.ok) return launch;
-  const form = readAs(subject, launch.value)?.form;
-  const value = withLimits(file.location, form, launch.value, limits);
+  const written = rewritten(file, state.value, found, server, true);
+  if (!written.ok) return written;
+  const form = readAs(subject, written.value)?.form;
+  const value = withLimits(file.location, form, written.value, limits);
   return (
     clashOf(subject, value) ??
     succeed({
@@ -167,7 +167,7 @@ export function decideRewrite(
       warnings: [...droppedLimits(subject, found?.form, form, value), ...warnings],
       secrets: server.secrets,
       masked: secretsOfAll([server, found?.server]),
-      newKeys: keysOf(server).filter((key) => !found || !holdsText(state.value, key)),
+      newKeys: keysOf(server).filter((key) => !found || !containsText(state.value, key)),
     })
   );
 }
@@ -195,7 +195,7 @@ export function decidePatch(subject: Subject, { patch: given, limits = {} }: Pat
     ],
     secrets: patch.secrets,
     masked: secretsOfAll([found.server, after]),
-    newKeys: after && keysOf({ ...after, secrets: patch.secrets }).filter((key) => !holdsText(state.value, key)),
+    newKeys: after && keysOf({ ...after, secrets: patch.secrets }).filter((key) => !containsText(state.value, key)),
   });
 }
 

@@ -59,9 +59,9 @@ function siblingsOf({ ownedEntries }: OriginalFile, { container, name }: EntryEd
   return ownedEntries.filter((owned) => owned.name !== name && sameData(owned.container, container.at));
 }
 
-type Move = (draft: EditedFile, original: OriginalFile, edit: EntryEdit) => Outcome<Document>;
+type EntryOperation = (draft: EditedFile, original: OriginalFile, edit: EntryEdit) => Outcome<Document>;
 
-const moveIn: Move = (draft, original, edit) => {
+const restoreFromLedger: EntryOperation = (draft, original, edit) => {
   const back = putBack(
     draft.document,
     layoutOf(original, edit),
@@ -80,7 +80,7 @@ const moveIn: Move = (draft, original, edit) => {
   return succeed(back.value.document);
 };
 
-const moveOut: Move = (draft, original, edit) => {
+const moveToLedger: EntryOperation = (draft, original, edit) => {
   const others = new Map([
     ...siblingsOf(original, edit).flatMap(({ name, disabledEntry }) =>
       disabledEntry ? [[name, disabledEntry] as const] : [],
@@ -88,10 +88,10 @@ const moveOut: Move = (draft, original, edit) => {
     ...[...draft.disabledEntries].map(([{ name }, disabledEntry]) => [name, disabledEntry] as const),
   ]);
   const layout = layoutOf(original, edit);
-  const away = takeOut(draft.document, layout, entryNamed(draft.document, layout, edit.name), others);
-  if (!away.ok) return away;
-  draft.disabledEntries.set(edit, away.value.disabledEntry);
-  return succeed(away.value.document);
+  const removal = takeOut(draft.document, layout, entryNamed(draft.document, layout, edit.name), others);
+  if (!removal.ok) return removal;
+  draft.disabledEntries.set(edit, removal.value.disabledEntry);
+  return succeed(removal.value.document);
 };
 
 /** The edits of one container. */
@@ -186,10 +186,10 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
     }
     return draft.document;
   }
-  const those = (isWanted: (edit: EntryEdit) => boolean): EntryEdit[] => edits.filter(isWanted);
-  const comesBack = ({ before, after }: EntryEdit): boolean =>
+  const editsWhere = (isWanted: (edit: EntryEdit) => boolean): EntryEdit[] => edits.filter(isWanted);
+  const leavesLedger = ({ before, after }: EntryEdit): boolean =>
     before.isInLedger && !after.isInLedger && after.value !== undefined;
-  const goesAway = ({ before, after }: EntryEdit): boolean =>
+  const entersLedger = ({ before, after }: EntryEdit): boolean =>
     before.value !== undefined && !before.isInLedger && after.isInLedger;
   const isInLedgerAfter = (edit: EntryEdit): boolean =>
     edits.some((other) => other.after.isInLedger && sameData(other.container.at, edit.container.at)) ||
@@ -198,19 +198,19 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
     );
 
   const before = run(
-    those((edit) => edit.before.isInLedger && !comesBack(edit)),
-    moveIn,
+    editsWhere((edit) => edit.before.isInLedger && !leavesLedger(edit)),
+    restoreFromLedger,
   );
-  run(those(comesBack), moveIn);
-  run(byContainer(those(({ before, after }) => before.value !== undefined && after.value !== undefined)), update);
-  run(byContainer(those(({ before }) => before.value === undefined)), add);
-  run(byContainer(those(({ after }) => after.value === undefined)), (_, __, group) =>
+  run(editsWhere(leavesLedger), restoreFromLedger);
+  run(byContainer(editsWhere(({ before, after }) => before.value !== undefined && after.value !== undefined)), update);
+  run(byContainer(editsWhere(({ before }) => before.value === undefined)), add);
+  run(byContainer(editsWhere(({ after }) => after.value === undefined)), (_, __, group) =>
     remove(draft, original, group, isInLedgerAfter(group[0])),
   );
-  const after = run(those(goesAway), moveOut);
+  const after = run(editsWhere(entersLedger), moveToLedger);
   run(
-    those((edit) => edit.after.isInLedger && !goesAway(edit)),
-    moveOut,
+    editsWhere((edit) => edit.after.isInLedger && !entersLedger(edit)),
+    moveToLedger,
   );
   if (failure) return failure;
 

@@ -17,18 +17,18 @@ function namedIn({ env, headers }: Patch): Record<string, Value | null> {
 }
 
 /** Header names are case-insensitive. */
-function valueIn(server: Server | undefined, name: string): Value | undefined {
+function namedValueOf(server: Server | undefined, name: string): Value | undefined {
   const fold = (key: string): string => (server?.transport === 'stdio' ? key : key.toLowerCase());
   return Object.entries(server ? namedValuesOf(server) : {}).find(([key]) => fold(key) === fold(name))?.[1];
 }
 
 /** The server that a new command line or address would start. */
-function launchOf({ command, args = [], url }: Patch): Server | undefined {
+function serverStartedBy({ command, args = [], url }: Patch): Server | undefined {
   if (url !== undefined) return { name: '', transport: 'http', url, headers: {} };
   return command === undefined ? undefined : { name: '', transport: 'stdio', command, args, env: {} };
 }
 
-export function namesakeLeft({ ref, file }: Entry): Problem {
+export function otherProgramWarning({ ref, file }: Entry): Problem {
   return {
     code: 'other-server',
     message: `In ${placeOf(file)}, ${ref.name} is another program, so it stays as it is.`,
@@ -50,20 +50,20 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
   const unreadable = entries.filter((entry) => !meantBy(entry));
   if (programs.length < 2 && chosen.length === 0) return [...entries];
   const names = Object.keys(namedIn(patch));
-  const launch = launchOf(patch);
-  const isOne =
+  const launch = serverStartedBy(patch);
+  const startsOneOf =
     (servers: readonly (Server | undefined)[]) =>
     (group: readonly Entry[]): boolean =>
       group.some((entry) => servers.some((server) => sameIdentity(server, placedBy(entry))));
   const valuesOf = (group: readonly Entry[]): Value[] =>
-    group.flatMap((entry) => names.flatMap((name) => valueIn(meantBy(entry), name) ?? []));
-  const holders = programs.filter((group) => valuesOf(group).length > 0);
+    group.flatMap((entry) => names.flatMap((name) => namedValueOf(meantBy(entry), name) ?? []));
+  const withVariable = programs.filter((group) => valuesOf(group).length > 0);
   const meant =
     chosen.length > 0
-      ? programs.filter(isOne(chosen))
+      ? programs.filter(startsOneOf(chosen))
       : launch
-        ? programs.filter(isOne([launch]))
-        : holders.slice(0, 1);
+        ? programs.filter(startsOneOf([launch]))
+        : withVariable.slice(0, 1);
   // Another way to run the same service, such as its container image, is recognised by having the same key.
   const sharesKey = (group: readonly Entry[]): boolean =>
     patch.command === undefined &&
@@ -72,7 +72,7 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
     valuesOf(group).some((value) => meant.flatMap(valuesOf).some((own) => sameData(own, value)));
   const targets = programs.filter((group) => meant.includes(group) || sharesKey(group));
   const isUnclear =
-    chosen.length === 0 && (meant.length === 0 || (!launch && !holders.every((group) => targets.includes(group))));
+    chosen.length === 0 && (meant.length === 0 || (!launch && !withVariable.every((group) => targets.includes(group))));
   return isUnclear ? undefined : [...targets.flat(), ...unreadable];
 }
 
@@ -83,7 +83,7 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
 export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; warnings: Problem[] } {
   const server = meantBy(entry);
   const isKept = ([name, value]: [string, Value | null]): boolean => {
-    const old = valueIn(server, name);
+    const old = namedValueOf(server, name);
     if (old === undefined || typeof value !== 'string' || keysInValue(name, value, patch.secrets).length === 0)
       return false;
     return typeof old !== 'string' || isInOwnSyntax(entry, server?.transport === 'stdio' ? 'env' : 'headers', old);

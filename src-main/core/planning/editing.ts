@@ -15,9 +15,9 @@ import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
-import { editTargets, keepingReferences, namesakeLeft } from './edit-targets.ts';
+import { editTargets, keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { forInstalledEntry } from './installed-patch.ts';
-import { acrossAgents, copyIn, listsOf, otherProjects, type Selection } from './managing.ts';
+import { acrossAgents, entryInFile, listsOf, otherProjects, type Selection } from './managing.ts';
 import { leaveOut } from './plan-agent.ts';
 import { judgeByPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
@@ -51,11 +51,11 @@ async function resolvedPatch(
   }
   const wanted = launch?.server ?? given;
   const wrapper = server?.transport === 'stdio' && server !== old ? server : undefined;
-  const fitted = wrapper
+  const resolved = wrapper
     ? succeed({ ...wanted, command: wrapper.command, args: [wrapper.args[0] ?? '/c', wanted.command, ...wanted.args] })
     : serverFor(host, file.location.agent, wanted, isShared(file));
-  if (!fitted.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, fitted.problem)] };
-  const { command, args, env } = fitted.value as StdioServer;
+  if (!resolved.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, resolved.problem)] };
+  const { command, args, env } = resolved.value as StdioServer;
   const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
   return {
     changes: [
@@ -137,7 +137,7 @@ export function changesForUnread(file: SeenFile, name: string): ChangeSet[] {
   return [{ changes: [{ kind: 'patch', ref: entryRefOf(file, name), patch: {} }] }];
 }
 
-function unclear(name: string, entries: readonly Entry[]): Problem {
+function severalPrograms(name: string, entries: readonly Entry[]): Problem {
   const programs = groupByIdentity(entries.filter(meantBy), placedBy).map((group) => {
     const agents = [...new Set(group.map(({ ref }) => ref.agent))].join(', ');
     return `${describeServer(meantBy(group[0]) as Server)} (${agents})`;
@@ -162,7 +162,7 @@ export async function changesToEdit(
   const { name, agents, areNamed, project } = selection;
   const files = agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const own = files.flatMap((file) => {
-    const entry = holds(file, name) ? copyIn(inventory, file, name) : undefined;
+    const entry = holds(file, name) ? entryInFile(inventory, file, name) : undefined;
     return entry && (isLive(file) || entry.server) ? [entry] : [];
   });
   const inPrivate = inventory.privateServers.filter(
@@ -171,14 +171,14 @@ export async function changesToEdit(
   const entries = [...own, ...inPrivate];
   const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((entry) => placedBy(entry) ?? []) : [])].flat();
   const targets = editTargets(entries, edit.patch, chosen);
-  if (!targets) return { changes: [], unreached: [unclear(name, entries)] };
+  if (!targets) return { changes: [], unreached: [severalPrograms(name, entries)] };
   const changeSet = await acrossAgents(selection, ({ id }) => {
     const each = entries
       .filter(({ ref }) => ref.agent === id)
       .map((entry) =>
         targets.includes(entry)
           ? changesToEditEntry(host, inventory, entry, edit, areNamed && own.includes(entry))
-          : { changes: [], warnings: [namesakeLeft(entry)] },
+          : { changes: [], warnings: [otherProgramWarning(entry)] },
       );
     const unread = files.flatMap((file) => (file.ref.agent === id ? changesForUnread(file, name) : []));
     return Promise.all([...each, ...unread]);

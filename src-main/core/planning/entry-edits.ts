@@ -13,7 +13,6 @@ import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
 import { findEntryState, isNoop } from '../store/entry-edit.ts';
 import { secretsIn } from '../store/owned-entry.ts';
 import type { Change, EntryChange, Removal } from './change.ts';
-import type { Subject } from './decide.ts';
 import {
   decideListed,
   decidePatch,
@@ -23,6 +22,7 @@ import {
   decideRewrite,
   decideSwitch,
 } from './decide.ts';
+import type { Subject } from './entry-warnings.ts';
 import { offEverywhere, staysOff, supersededDisabled } from './entry-warnings.ts';
 import type { Consents } from './step.ts';
 
@@ -63,7 +63,7 @@ function actionOf(change: EntryChange): EntryAction {
 }
 
 /** What a change asks for, before its file has been looked at. */
-export function askedBy(change: EntryChange): Pick<EntryEdit, 'name' | 'server' | 'action'> {
+export function requestedBy(change: EntryChange): Pick<EntryEdit, 'name' | 'server' | 'action'> {
   const { name } = change.ref;
   return { name, server: change.kind === 'list-switch' ? change.of.name : name, action: actionOf(change) };
 }
@@ -118,7 +118,13 @@ export function editOf(
   const state = findEntryState(file.read.value, name, owned);
   const before = state.ok ? state.value : { isInLedger: false };
   const secrets = secretsIn(before.value, withSecrets.get(name) ?? [], owned);
-  let edit: EntryEdit = { ...askedBy(first), container: file.location.facts.container, before, after: before, secrets };
+  let edit: EntryEdit = {
+    ...requestedBy(first),
+    container: file.location.facts.container,
+    before,
+    after: before,
+    secrets,
+  };
   if (!state.ok) return { ...edit, problem: state.problem };
   const isSwitched = changes.some(({ kind }) => kind === 'switch');
   for (const change of changes) {

@@ -22,7 +22,7 @@ export interface Subject {
 }
 
 export function droppedLimits(
-  { file, name, state }: About,
+  { file, name, state }: Subject,
   oldForm: EntryForm | undefined,
   form: EntryForm | undefined,
   value: Data,
@@ -43,7 +43,7 @@ export function droppedLimits(
   );
 }
 
-export function staysOff({ file, name }: About, { value, isInLedger }: EntryState): Problem[] {
+export function staysOff({ file, name }: Subject, { value, isInLedger }: EntryState): Problem[] {
   return isInLedger || isOffInEntry(file.location, value) ? stillOff(file.location.agent, name) : [];
 }
 
@@ -72,20 +72,20 @@ function leftInArguments(before: Server, after: Server): Problem[] {
     .map(
       ([name]): Problem => ({
         code: 'old-value-left',
-        message: `The old value of ${name} still stands in the ${after.transport === 'stdio' ? 'command line' : 'address'}.`,
+        message: `The old value of ${name} is still in the ${after.transport === 'stdio' ? 'command line' : 'address'}.`,
         hint: 'Change it there too.',
       }),
     );
 }
 
-export function editWarnings(about: About, before: Server, after: Server): Problem[] {
+export function editWarnings(subject: Subject, before: Server, after: Server): Problem[] {
   const [old, fresh] = [namedValuesOf(before), namedValuesOf(after)];
   const spelledOut = Object.keys(fresh).filter(
     (name) => typeof old[name] === 'object' && typeof fresh[name] === 'string',
   );
   const gainsSecret = keysOf(after).some((key) => !keysOf(before).includes(key));
   return [
-    ...(isShared(about.file) && gainsSecret ? serverWarnings(after, about.file.project) : []),
+    ...(isShared(subject.file) && gainsSecret ? serverWarnings(after, subject.file.project) : []),
     ...spelledOut.map(
       (name): Problem => ({
         code: 'reference-replaced',
@@ -97,9 +97,9 @@ export function editWarnings(about: About, before: Server, after: Server): Probl
   ];
 }
 
-export function leavesSharedFile(about: About): Problem[] {
-  if (!isShared(about.file)) return [];
-  const message = `${about.name} is removed from the project’s own file, so it is gone for everyone and every agent that reads it.`;
+export function leavesSharedFile(subject: Subject): Problem[] {
+  if (!isShared(subject.file)) return [];
+  const message = `${subject.name} is removed from the project’s own file, so it is gone for everyone and every agent that reads it.`;
   return [{ code: 'off-for-everyone', message, hint: 'Do not commit this change, unless you mean that.' }];
 }
 
@@ -121,7 +121,7 @@ export function nothingToRestore(name: string): Problem {
 export function replacedOffer(name: string): Problem {
   return {
     code: 'earlier-entry-kept',
-    message: `This ${name} took the place of another one, which has been kept.`,
+    message: `This ${name} replaced another one, which has been kept.`,
     hint: 'You can have that one put back instead.',
   };
 }

@@ -79,10 +79,10 @@ function outcomeOf(job: FileJob, edits: readonly EntryEdit[]): Outcome<FileOutco
   );
   if (!edited.ok) return edited;
   const { emptied } = edited.value;
-  const made = emptied.find((origin) => origin?.isNewFile);
-  const mayGo = emptied.length > 0 && (made !== undefined || isOwnFile) && !snapshot.isLink;
-  const goes = mayGo && holdsNothing(edited.value.document, layout, isOwnFile);
-  const outcome = { ...edited.value, deletion: goes ? { folders: made?.folders ?? [] } : undefined };
+  const newFileOrigin = emptied.find((origin) => origin?.isNewFile);
+  const mayDelete = emptied.length > 0 && (newFileOrigin !== undefined || isOwnFile) && !snapshot.isLink;
+  const isDeleted = mayDelete && holdsNothing(edited.value.document, layout, isOwnFile);
+  const outcome = { ...edited.value, deletion: isDeleted ? { folders: newFileOrigin?.folders ?? [] } : undefined };
   return succeed(job.undo?.refine(outcome, edits) ?? outcome);
 }
 
@@ -131,7 +131,7 @@ function modeChange(
 }
 
 /** Builds the step. With a `conflict`, the step has its diff but nothing to write. */
-function propose(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conflict?: Problem): FileStep {
+function buildStep(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conflict?: Problem): FileStep {
   const { snapshot, document, layout, secretKeys, ledgerFile, project } = job;
   const edited = outcomeOf(job, edits);
   if (!edited.ok) return refused(base, edited);
@@ -180,19 +180,20 @@ function propose(job: FileJob, base: StepBase, edits: readonly EntryEdit[], conf
 /** One server's conflict or fault does not keep the others out of the file. */
 export function planFileStep(job: FileJob, isForced = false): FileStep {
   const { base, edits } = job;
-  const placed = (problem: Problem | undefined): Problem[] => (problem ? [{ ...problem, path: base.path }] : []);
-  const open = edits.filter((edit) => !edit.problem && !isNoop(edit));
-  const contested = job.replace ? [] : open.filter(({ conflict }) => conflict);
-  const free = open.filter((edit) => !contested.includes(edit));
+  const atPath = (problem: Problem | undefined): Problem[] => (problem ? [{ ...problem, path: base.path }] : []);
+  const pending = edits.filter((edit) => !edit.problem && !isNoop(edit));
+  const conflicting = job.replace ? [] : pending.filter(({ conflict }) => conflict);
+  const allowed = pending.filter((edit) => !conflicting.includes(edit));
   const heldBack = [
-    ...contested.flatMap(({ conflict }) => placed(conflict)),
-    ...edits.flatMap(({ problem }) => placed(problem)),
+    ...conflicting.flatMap(({ conflict }) => atPath(conflict)),
+    ...edits.flatMap(({ problem }) => atPath(problem)),
   ];
   const [first, ...others] = heldBack;
 
   const repairsFile = job.repaired !== undefined || (job.dropsBom === 'must' && job.document.bom);
-  if (free.length > 0 || (!first && (repairsFile || isForced))) return propose(job, { ...base, heldBack }, free);
-  if (contested.length > 0) return propose(job, { ...base, heldBack: others }, contested, first);
+  if (allowed.length > 0 || (!first && (repairsFile || isForced)))
+    return buildStep(job, { ...base, heldBack }, allowed);
+  if (conflicting.length > 0) return buildStep(job, { ...base, heldBack: others }, conflicting, first);
   if (first) return refused({ ...base, heldBack: others }, { ok: false, problem: first });
   return stepOf({ ...base, warnings: edits.flatMap(({ warnings = [] }) => warnings) }, 'noop');
 }

@@ -33,8 +33,13 @@ export async function withGuards(
     const leftMs = whenEntryLeft(edit);
     if (leftMs !== undefined && !given.writesAsGiven && !consents(given.allowSharedKey, path)) {
       const { guardReturningKeys } = await import('./returning-keys.ts');
-      const held = await guardReturningKeys(host, { target: file.target, isProjects: isShared(file) }, edit, leftMs);
-      if (held.problem) return held;
+      const checked = await guardReturningKeys(
+        host,
+        { target: file.target, isProjectFile: isShared(file) },
+        edit,
+        leftMs,
+      );
+      if (checked.problem) return checked;
     }
     return consents(given.allowAllTools, path) ? edit : { ...edit, problem: edit.lostLimit };
   });

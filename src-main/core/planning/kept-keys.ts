@@ -6,15 +6,15 @@ import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
 
-function holdsKey([name, value]: [string, Value]): boolean {
+function hasKey([name, value]: [string, Value]): boolean {
   return typeof value === 'string' ? keysInValue(name, value).length > 0 : isSecretName(name);
 }
 
 /** Keeps the old entry's keys when the new server has none, as when the user pastes the same instructions again. */
 export function withKeysOf(old: Server | undefined, server: Server): Server {
-  const hasOwn = keysOf(server).length > 0 || Object.entries(namedValuesOf(server)).some(holdsKey);
+  const hasOwn = keysOf(server).length > 0 || Object.entries(namedValuesOf(server)).some(hasKey);
   if (!old || hasOwn || (old.transport === 'stdio') !== (server.transport === 'stdio')) return server;
-  const kept = Object.fromEntries(Object.entries(namedValuesOf(old)).filter(holdsKey));
+  const kept = Object.fromEntries(Object.entries(namedValuesOf(old)).filter(hasKey));
   return server.transport === 'stdio'
     ? { ...server, env: { ...kept, ...server.env } }
     : { ...server, headers: { ...kept, ...server.headers } };

@@ -5,11 +5,11 @@ import type { ReadHost } from '../host/host.ts';
 import { isShared, type SeenFile } from '../inventory/seen-file.ts';
 import type { Problem } from '../problem.ts';
 
-export function keyInGit(isProjects: boolean, name: string): Problem {
+export function keyInGit(isProjectFile: boolean, name: string): Problem {
   return {
     code: 'key-in-git',
-    message: `This would put a key of ${name} into a file that git ${isProjects ? 'would take' : 'tracks'}, where everyone with the repository could read it.`,
-    hint: isProjects
+    message: `This would put a key of ${name} into a file that git ${isProjectFile ? 'would take' : 'tracks'}, where everyone with the repository could read it.`,
+    hint: isProjectFile
       ? 'Set it up for all projects, refer to an environment variable, or have git ignore the file.'
       : 'Refer to an environment variable, or take the file out of git.',
   };

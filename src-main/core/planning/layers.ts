@@ -11,7 +11,7 @@ import { valueInFile } from '../store/entry-edit.ts';
 import type { Change } from './change.ts';
 
 /** Checks the changed entry as merged with its other layers. Layers that the same plan changes are left out. */
-export function withLayersJudged(
+export function withLayersChecked(
   { servers }: Inventory,
   changes: readonly Change[],
   file: SeenFile,
@@ -27,7 +27,7 @@ export function withLayersJudged(
   const [other] = others;
   if (!other) return edit;
 
-  function faultWith(state: EntryState): string | undefined {
+  function faultWhenMerged(state: EntryState): string | undefined {
     const own = valueInFile(state);
     const layers = [...others.map((entry) => ({ file: entry.file, value: entry.raw.value })), { file, value: own }];
     const values = layers.sort((a, b) => rankOf(a.file) - rankOf(b.file)).map(({ value }) => value);
@@ -37,8 +37,8 @@ export function withLayersJudged(
       values.filter((value): value is Data => value !== undefined).reduce(mergeLayers),
     );
   }
-  const fault = faultWith(edit.after);
-  if (!fault || faultWith(edit.before)) return edit;
+  const fault = faultWhenMerged(edit.after);
+  if (!fault || faultWhenMerged(edit.before)) return edit;
   const problem: Problem = {
     code: 'layers-clash',
     message: `${agent.name} merges this with the ${edit.name} in ${other.ref.path}, and would then not load at all: the result ${fault}.`,

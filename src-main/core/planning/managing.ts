@@ -9,7 +9,7 @@ import { strandedProblems } from '../inventory/stranded.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
-import { isOtherRecipes } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe } from '../store/owned-entry.ts';
 import type { Change, Restore } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { leaveOut } from './plan-agent.ts';
@@ -72,7 +72,7 @@ export async function acrossAgents(
   return joinChangeSets([...each.flat(), { changes: [], unreached }]);
 }
 
-export function copyIn({ servers }: Inventory, file: SeenFile, name: string): Entry | undefined {
+export function entryInFile({ servers }: Inventory, file: SeenFile, name: string): Entry | undefined {
   return servers.find(
     (entry) =>
       entry.file.target === file.target &&
@@ -94,7 +94,7 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
       ? listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave)
       : files;
     return found.map((file) => {
-      const block = isOn ? copyIn(inventory, file, name)?.block : undefined;
+      const block = isOn ? entryInFile(inventory, file, name)?.block : undefined;
       // A switch in the agent's own database cannot be changed, since we never write there.
       const unreached = block?.kind === 'switch' && !block.isAssumed ? [block.problem] : [];
       return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
@@ -133,7 +133,7 @@ export function changesToRemove(
       (file) =>
         file.location.role !== 'ignored' &&
         !(server && file.location.isLocal && !file.ownedEntries.has(name)) &&
-        !isOtherRecipes(file.ownedEntries.get(name), recipe),
+        !belongsToOtherRecipe(file.ownedEntries.get(name), recipe),
     );
     // Our item in the list of switches may remain after the entry was deleted by hand.
     const isSwitchLeft = inventory.switchLists.some(

@@ -20,7 +20,7 @@ export interface PlanRequest extends StepOptions {
   test?: boolean;
 }
 
-function takesAway(change: Change): boolean {
+function removesOrDisables(change: Change): boolean {
   return change.kind === 'remove' || (change.kind === 'switch' && !change.isOn);
 }
 
@@ -35,10 +35,10 @@ async function areUnchanged(host: ReadHost, { extent }: Inventory, entries: read
 export async function planChanges(
   host: ReadHost,
   inventory: Inventory,
-  all: readonly ChangeSet[],
+  changeSets: readonly ChangeSet[],
   request: PlanRequest,
 ): Promise<Plan> {
-  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(all);
+  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(changeSets);
   const steps = await planSteps(host, inventory, changes, request);
   const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
   for (const step of sources.length > 0 ? steps : []) withHidden(step, { isSourceUnchanged });
@@ -54,13 +54,13 @@ export async function planChanges(
     const planned = planAgent(
       agent,
       isForUser ? undefined : project,
-      own.length > 0 ? own.every(takesAway) : request.intent === 'remove',
+      own.length > 0 ? own.every(removesOrDisables) : request.intent === 'remove',
     );
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
   // No warning of a key in the project when the key is held back, or goes to private settings.
-  const isTrue = ({ code }: Problem): boolean =>
+  const stillApplies = ({ code }: Problem): boolean =>
     code !== 'secret-in-project' ||
     steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path));
   steps.sort((a, b) => rank(a.agents) - rank(b.agents));
@@ -74,7 +74,7 @@ export async function planChanges(
     files: steps,
     leftOut: leftOut.sort((a, b) => rank([a.agent]) - rank([b.agent])),
     unreached,
-    warnings: [...inventory.ledger.problems, ...warnings.filter(isTrue)],
+    warnings: [...inventory.ledger.problems, ...warnings.filter(stillApplies)],
     notes,
   };
   if (request.writesAsGiven) return plan;

@@ -14,10 +14,10 @@ import { serverActions } from '../store/history.ts';
 import { entryKey } from '../store/owned-entry.ts';
 import type { Change } from './change.ts';
 import type { LocatedChange } from './entry-edits.ts';
-import { askedBy, editOf, locateChanges } from './entry-edits.ts';
+import { editOf, locateChanges, requestedBy } from './entry-edits.ts';
 import { planFileStep } from './file-step.ts';
 import { withGuards } from './guards.ts';
-import { withLayersJudged } from './layers.ts';
+import { withLayersChecked } from './layers.ts';
 import { renderFile } from './render.ts';
 import type { StepOptions } from './step.ts';
 import { type FileStep, refused, type StepBase, withHidden } from './step.ts';
@@ -59,8 +59,8 @@ async function stepFor(
   const { file } = changes.find((change) => change.file.repaired) ?? changes[0];
   const { path, why, facts, isOwnFile } = file.location;
   const agents = [...new Set(changes.map((change) => change.file.ref.agent))];
-  const ofEntries = changes.filter((change) => change.kind !== 'repair');
-  const asked = ofEntries.map(askedBy);
+  const entryChanges = changes.filter((change) => change.kind !== 'repair');
+  const asked = entryChanges.map(requestedBy);
   const bare: StepBase = {
     path,
     why,
@@ -75,14 +75,14 @@ async function stepFor(
   const document = await documentFor(changes, file.read.value);
   if (!document.ok) return refused(bare, document);
 
-  const byEntry = groupBy(ofEntries, ({ ref }) => entryKey(ref.container, ref.name));
+  const byEntry = groupBy(entryChanges, ({ ref }) => entryKey(ref.container, ref.name));
   const { entries, document: _, ...snapshot } = file.read.value;
   const isSwitchList = inventory.switchLists.includes(file);
   const others = entries.filter((raw) => isServerEntry(facts, raw) && !asked.some(({ name }) => name === raw.name));
   const isRepairing = changes.some(({ kind }) => kind === 'put' || kind === 'rewrite' || kind === 'repair');
   const decided = [...byEntry.values()].flatMap((same) => {
     const edit = editOf(inventory, same);
-    return edit ? [{ same, edit: withLayersJudged(inventory, all, same[0].file, edit) }] : [];
+    return edit ? [{ same, edit: withLayersChecked(inventory, all, same[0].file, edit) }] : [];
   });
   const edits = await withGuards(
     host,
@@ -113,13 +113,13 @@ async function stepFor(
     adopted: file.adopted,
     warnings: alsoForAllProjects(inventory, file),
   });
-  const reached = planned.filter(({ edit }) => !edit.problem && (replace || !edit.conflict));
+  const accepted = planned.filter(({ edit }) => !edit.problem && (replace || !edit.conflict));
   const readersOf = (same: readonly LocatedChange[]): SeenFile[] => [...new Set(same.map((change) => change.file))];
   return withHidden(step, {
     contested: replace
       ? []
       : edits.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
-    entries: reached.flatMap(({ same, edit }) => readersOf(same).map((reader) => ({ file: reader, edit }))),
+    entries: accepted.flatMap(({ same, edit }) => readersOf(same).map((reader) => ({ file: reader, edit }))),
   });
 }
 

@@ -9,10 +9,10 @@ import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
 
 /** Policy is read once for each inventory and agent, however many servers are planned. */
-const known = new WeakMap<Inventory, Map<string, Promise<PolicyRule[]>>>();
+const rulesCache = new WeakMap<Inventory, Map<string, Promise<PolicyRule[]>>>();
 
 function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: SeenFile): Promise<PolicyRule[]> {
-  const byAgent = cached(known, inventory, () => new Map<string, Promise<PolicyRule[]>>());
+  const byAgent = cached(rulesCache, inventory, () => new Map<string, Promise<PolicyRule[]>>());
   return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.extent.project, ['policy']));
 }
 
@@ -21,12 +21,12 @@ export async function judgeByPolicy(
   host: ReadHost,
   inventory: Inventory,
   file: SeenFile,
-  spellings: readonly Server[],
+  variants: readonly Server[],
 ): Promise<Outcome<Problem[]>> {
   const rules = await policyOf(host, inventory, file);
-  const blocks = spellings.flatMap((server) => blockFor(host, rules, file, server.name, server) ?? []);
-  const sure = blocks.find(({ isAssumed }) => !isAssumed);
-  return sure ? { ok: false, problem: sure.problem } : succeed(blocks.map(({ problem }) => problem));
+  const blocks = variants.flatMap((server) => blockFor(host, rules, file, server.name, server) ?? []);
+  const certain = blocks.find(({ isAssumed }) => !isAssumed);
+  return certain ? { ok: false, problem: certain.problem } : succeed(blocks.map(({ problem }) => problem));
 }
 
 export function managedWarnings({ servers }: Inventory, names: readonly string[]): Problem[] {

@@ -15,7 +15,7 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { NeededInstall } from './change-set.ts';
 import { hiddenOf, type Preparation, type Step, withWork } from './step.ts';
 
-type Words = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
+type Description = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
 /** The address that a package comes from, where it is not the installer's usual one. */
 export async function registryOf(
@@ -35,7 +35,7 @@ export async function registryOf(
   return setting(`${request.name.split('/')[0]}:registry`) ?? setting('registry');
 }
 
-async function packageWords(host: ReadHost, job: PackageJob, { install }: InstallStep): Promise<Words> {
+async function describePackage(host: ReadHost, job: PackageJob, { install }: InstallStep): Promise<Description> {
   const { name, version, runner } = job.request;
   const what = job.isBridge ? `the bridge, ${name}` : name;
   if (install)
@@ -55,7 +55,7 @@ async function packageWords(host: ReadHost, job: PackageJob, { install }: Instal
   return { kind: job.isBridge ? 'bridge' : 'package', title, detail: `${purpose} From ${origin}.${python}`, origin };
 }
 
-function runtimeWords(host: ReadHost, kind: 'node' | 'uv' | 'python', { install, why }: InstallStep): Words {
+function describeRuntime(host: ReadHost, kind: 'node' | 'uv' | 'python', { install, why }: InstallStep): Description {
   const name = kind === 'python' ? 'Python' : RUNTIME_NAMES[kind];
   if (install)
     return { kind: 'runtime', title: `Use ${name} ${install.version}`, detail: 'It was downloaded earlier.' };
@@ -77,16 +77,16 @@ function runtimeWords(host: ReadHost, kind: 'node' | 'uv' | 'python', { install,
   };
 }
 
-async function wordsOf(host: ReadHost, step: InstallStep): Promise<Words> {
+async function describeInstall(host: ReadHost, step: InstallStep): Promise<Description> {
   const { job, state } = step;
-  if (job.kind === 'package') return packageWords(host, job, step);
+  if (job.kind === 'package') return describePackage(host, job, step);
   if (job.kind === 'data')
     return {
       kind: 'folder',
       title: `${state === 'done' ? 'Use the' : 'Make a'} folder for the data of ${job.name}`,
       detail: 'It is kept when the plugin is updated.',
     };
-  if (job.kind !== 'bundle' && job.kind !== 'libraries') return runtimeWords(host, job.kind, step);
+  if (job.kind !== 'bundle' && job.kind !== 'libraries') return describeRuntime(host, job.kind, step);
   const { info } = job.bundle;
   const name = `${job.bundle.name} ${info?.version ?? ''}`.trim();
   if (job.kind === 'bundle' && !info)
@@ -160,7 +160,7 @@ export async function planPreparations(
     byId.set(id, { step, paths: [...new Set([...(byId.get(id)?.paths ?? []), entry.path])] });
   }
   const installs = [...byId].map(async ([id, { step, paths }]) => {
-    const { title, detail, ...words } = await wordsOf(host, step);
+    const { title, detail, ...words } = await describeInstall(host, step);
     const preparation = {
       id,
       state: step.state,

@@ -25,7 +25,7 @@ function splicesBetween(before: readonly Value[], after: readonly Value[]): Argu
 }
 
 /** A three-way merge. Undefined when both sides changed the same arguments in different ways. */
-function mergeWords(basis: readonly Value[], edited: readonly Value[], own: readonly Value[]): Value[] | undefined {
+function mergeArguments(basis: readonly Value[], edited: readonly Value[], own: readonly Value[]): Value[] | undefined {
   const theirs = splicesBetween(basis, own);
   const ours = splicesBetween(basis, edited).filter((splice) => !theirs.some((other) => sameData(other, splice)));
   const endOf = ({ at, removed }: ArgumentSplice): number => at + removed.length;
@@ -56,6 +56,6 @@ export function rebasePatch(patch: Patch, basis: Server, own: Server): Patch | u
     return isContested ? undefined : { ...patch, headers: withOwnValues(patch.headers ?? {}, basis, own) };
   }
   if (patch.command !== undefined && differs('command') && own.command !== patch.command) return undefined;
-  const args = patch.args && mergeWords(basis.args, patch.args, own.args);
+  const args = patch.args && mergeArguments(basis.args, patch.args, own.args);
   return patch.args && !args ? undefined : { ...patch, args, env: withOwnValues(patch.env ?? {}, basis, own) };
 }

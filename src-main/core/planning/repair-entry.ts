@@ -21,7 +21,7 @@ export type EntryFault =
   | { kind: 'words'; replacements: ReadonlyMap<string, readonly string[]> };
 
 /** One plain variable becomes a reference. Anything more involved stays as the text that was written. */
-function valueIn(text: string): Value {
+function withReference(text: string): Value {
   const [only, ...more] = findVariables(text);
   if (only?.kind !== 'environment' || only.fallback !== undefined || more.length > 0) return text;
   return reference(only.name, text.slice(0, only.start), text.slice(only.end));
@@ -32,8 +32,8 @@ export function meantServer(name: string, entry: Data | undefined): Server | und
   const parsed = readAnyEntry(name, entry)?.parsed;
   if (!parsed?.ok) return undefined;
   const { server } = parsed.value;
-  if (server.transport !== 'stdio') return { ...server, headers: mapValues(server.headers, valueIn) };
-  return { ...server, args: server.args.map(valueIn), env: mapValues(server.env, valueIn) };
+  if (server.transport !== 'stdio') return { ...server, headers: mapValues(server.headers, withReference) };
+  return { ...server, args: server.args.map(withReference), env: mapValues(server.env, withReference) };
 }
 
 /** Names what the agent loses. Some agents accept a field of another agent's form, and silently ignore it. */
@@ -89,14 +89,14 @@ function respelled(location: Location, name: string, entry: DataMap): Data | und
 }
 
 function reshaped(location: Location, name: string, entry: Data): Data | undefined {
-  const isSound = (value: Data | undefined): boolean =>
+  const isValid = (value: Data | undefined): boolean =>
     value !== undefined &&
     !whyRejected(location, name, value) &&
     !lostValues(name, value, readEntry(dialectOf(location), name, value)?.server);
   const quoted = withQuotes(location, name, entry);
-  if (isSound(quoted)) return quoted;
+  if (isValid(quoted)) return quoted;
   const result = isMap(quoted) ? respelled(location, name, quoted) : undefined;
-  return isSound(result) ? result : undefined;
+  return isValid(result) ? result : undefined;
 }
 
 function withWords(form: EntryForm, entry: Data, replacements: ReadonlyMap<string, readonly string[]>): Data {

@@ -12,7 +12,7 @@ import { meantServer } from './repair-entry.ts';
 /** `leftMs` is when the key left the file. If git has not changed since, the key is no more exposed than before. */
 export async function guardReturningKeys(
   host: ReadHost,
-  { target, isProjects }: { target: string; isProjects: boolean },
+  { target, isProjectFile }: { target: string; isProjectFile: boolean },
   edit: EntryEdit,
   leftMs: number,
 ): Promise<EntryEdit> {
@@ -24,7 +24,7 @@ export async function guardReturningKeys(
   const isExposed =
     keys.length > 0 &&
     (await gitChangedSince(host, target, leftMs)) &&
-    (await gitTakes(host, target, isProjects)) &&
+    (await gitTakes(host, target, isProjectFile)) &&
     (await hasRealKey(host, keys));
-  return isExposed ? { ...edit, problem: keyInGit(isProjects, edit.server) } : edit;
+  return isExposed ? { ...edit, problem: keyInGit(isProjectFile, edit.server) } : edit;
 }

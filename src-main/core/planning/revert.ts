@@ -14,7 +14,7 @@ interface Reverted {
 
 const COMMAND_LINE = ['command', 'cmd', 'path', 'args'];
 
-function holdsAllOf(whole: Data | undefined, part: Data | undefined): boolean {
+function containsAll(whole: Data | undefined, part: Data | undefined): boolean {
   return isMap(whole) && isMap(part) && Object.keys(part).every((key) => sameData(whole[key], part[key]));
 }
 
@@ -54,7 +54,7 @@ export async function revertEntry(
   original: Data | undefined,
 ): Promise<Reverted> {
   // Fields that the agent added to an entry of ours are removed with it.
-  if (original === undefined && holdsAllOf(now, ours)) return { overwrites: false };
+  if (original === undefined && containsAll(now, ours)) return { overwrites: false };
   const reverted = byField(now, ours, original);
   const { value } = reverted;
   if (!now || !original || sameData(value, now) || sameData(value, original)) return reverted;

@@ -26,13 +26,13 @@ export interface SkillRequest {
   project?: string;
   /** The agents that the task is for, and those of them that get the skills. */
   agents: readonly AgentDefinition[];
-  takers: readonly AgentDefinition[];
+  receivers: readonly AgentDefinition[];
   /** Set when the recipe is being set up: the names by which a later removal finds its skills. */
   names?: readonly string[];
 }
 
 type SkillFolder = Pick<SkillChange, 'path' | 'target'>;
-type Wanted = Pick<SkillRequest, 'project'> & { name: string };
+type SkillName = Pick<SkillRequest, 'project'> & { name: string };
 
 function namesOf(agents: readonly { name: string }[]): string {
   return listOf(agents.map(({ name }) => name));
@@ -42,11 +42,11 @@ function ownFolder({ skills }: AgentDefinition, project: string | undefined): Pa
   return project === undefined ? skills?.user : skills?.project;
 }
 
-async function placeOf(
+async function skillFolderOf(
   host: ReadHost,
   agent: AgentDefinition,
   spec: PathSpec | undefined,
-  { name, project }: Wanted,
+  { name, project }: SkillName,
 ): Promise<SkillFolder | undefined> {
   const folder = spec && resolvePath(host, spec, { home: agent.home, project });
   if (!folder) return undefined;
@@ -58,11 +58,11 @@ async function readersOf(
   host: ReadHost,
   agents: readonly AgentDefinition[],
   target: string,
-  wanted: Wanted,
+  wanted: SkillName,
 ): Promise<AgentDefinition[]> {
   const each = agents.map(async (agent) => {
     const specs = [ownFolder(agent, wanted.project), ...(agent.skills?.alsoReads ?? [])];
-    const places = await Promise.all(specs.map((spec) => placeOf(host, agent, spec, wanted)));
+    const places = await Promise.all(specs.map((spec) => skillFolderOf(host, agent, spec, wanted)));
     return places.some((place) => place?.target === target) ? [agent] : [];
   });
   return (await Promise.all(each)).flat();
@@ -101,24 +101,24 @@ async function hashesOf({ files }: Skill): Promise<OwnedSkill['files']> {
 }
 
 /** Agents that use the same folder, by name or through a link, share one change. */
-async function goalsToAdd(
+async function changesToAddSkill(
   host: ReadHost,
   skill: Skill,
   request: SkillRequest,
-  held: readonly OwnedSkill[],
+  ownedSkills: readonly OwnedSkill[],
 ): Promise<SkillChange[]> {
-  const { recipe, project, takers, names = [] } = request;
+  const { recipe, project, receivers, names = [] } = request;
   const { name } = skill;
   const files = await hashesOf(skill);
-  const each = takers.map(async (agent) => {
-    const place = await placeOf(host, agent, ownFolder(agent, project), { name, project });
+  const each = receivers.map(async (agent) => {
+    const place = await skillFolderOf(host, agent, ownFolder(agent, project), { name, project });
     return place ? [{ ...place, agent: agent.id }] : [];
   });
   const byTarget = groupBy((await Promise.all(each)).flat(), ({ target }) => target);
   return [...byTarget].map(([target, places]): SkillChange => {
     const { path } = places.find((place) => place.path === target) ?? places[0];
     const agents = places.map(({ agent }) => agent);
-    const ownedBefore = held.find((other) => other.target === target);
+    const ownedBefore = ownedSkills.find((other) => other.target === target);
     const own = ownedBefore?.recipe === recipe ? ownedBefore : undefined;
     const all = [...new Set([...(own?.agents ?? []), ...agents])];
     const ownedAfter = {
@@ -149,16 +149,18 @@ async function goalsToAdd(
 /** The agents that use this skill's folder and have a server of its recipe. */
 export async function usersOf(
   host: ReadHost,
-  { files: ledgerFiles }: Ledger,
-  held: OwnedSkill,
+  ledger: Ledger,
+  owned: OwnedSkill,
   options: CatalogOptions,
 ): Promise<AgentDefinition[]> {
-  const { recipe, project, target } = held;
-  const ownedEntries = ledgerFiles
+  const { recipe, project, target } = owned;
+  const ownedEntries = ledger.files
     .flatMap((ledgerFile) => ledgerFile.ownedEntries)
     .filter((own) => recipe !== undefined && own.recipe === recipe && own.project === project);
   const withServer = listAgents(options).filter(({ id }) => ownedEntries.some(({ agents }) => agents.includes(id)));
-  const places = await Promise.all(withServer.map((agent) => placeOf(host, agent, ownFolder(agent, project), held)));
+  const places = await Promise.all(
+    withServer.map((agent) => skillFolderOf(host, agent, ownFolder(agent, project), owned)),
+  );
   return withServer.filter((_, index) => places[index]?.target === target);
 }
 
@@ -170,24 +172,24 @@ export function stillUsed(step: SkillStep, users: readonly AgentDefinition[]): S
 async function stepsToRemove(
   host: ReadHost,
   inventory: Inventory,
-  held: OwnedSkill,
+  owned: OwnedSkill,
   request: SkillRequest,
   plan: (change: SkillChange) => Promise<SkillStep>,
 ): Promise<SkillStep[]> {
-  const { name, path, target, project } = held;
-  const users = await usersOf(host, inventory.ledger, held, inventory.extent);
+  const { name, path, target, project } = owned;
+  const users = await usersOf(host, inventory.ledger, owned, inventory.extent);
   const agents = request.agents
-    .filter((agent) => users.includes(agent) || held.agents.includes(agent.id))
+    .filter((agent) => users.includes(agent) || owned.agents.includes(agent.id))
     .map(({ id }) => id);
   if (agents.length === 0) return [];
-  const change = { path, target, agents, project, about: { name }, wanted: [], ours: held.files, ownedBefore: held };
+  const change = { path, target, agents, project, about: { name }, wanted: [], ours: owned.files, ownedBefore: owned };
   // A skill that the recipe has dropped is removed for every agent.
   const staying = request.names ? [] : users.filter(({ id }) => !agents.includes(id));
   return [staying.length > 0 ? stillUsed(bareSkillStep(change), staying) : await plan(change)];
 }
 
-function withoutFolderWarnings({ skills, takers, project }: SkillRequest): Problem[] {
-  const lacking = takers.filter((agent) => !ownFolder(agent, project));
+function withoutFolderWarnings({ skills, receivers, project }: SkillRequest): Problem[] {
+  const lacking = receivers.filter((agent) => !ownFolder(agent, project));
   if (skills.length === 0 || lacking.length === 0) return [];
   const message = `No folder for skills is known for ${namesOf(lacking)}, so the skills are left out there.`;
   return [{ code: 'skills-unsupported', message, hint: 'A server works without them.' }];
@@ -202,7 +204,7 @@ export async function withSkills(
   given: Consents,
 ): Promise<Plan> {
   const { skills, recipe, project, agents } = request;
-  const held = await listOwnedSkills(host);
+  const ownedSkills = await listOwnedSkills(host);
   async function stepFor(change: SkillChange): Promise<SkillStep> {
     const step = await planSkillStep(host, change, given);
     if (step.state === 'noop' || step.state === 'refused') return step;
@@ -210,8 +212,10 @@ export async function withSkills(
     step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, change, chosen)));
     return step;
   }
-  const goals = (await Promise.all(skills.map((skill) => goalsToAdd(host, skill, request, held)))).flat();
-  const retired = held.filter(
+  const changes = (
+    await Promise.all(skills.map((skill) => changesToAddSkill(host, skill, request, ownedSkills)))
+  ).flat();
+  const retired = ownedSkills.filter(
     (own) =>
       recipe !== undefined &&
       own.recipe === recipe &&
@@ -219,7 +223,7 @@ export async function withSkills(
       !skills.some(({ name }) => name === own.name),
   );
   const removals = await Promise.all(retired.map((own) => stepsToRemove(host, inventory, own, request, stepFor)));
-  const steps = [...(await Promise.all(goals.map(stepFor))), ...removals.flat()];
+  const steps = [...(await Promise.all(changes.map(stepFor))), ...removals.flat()];
   const newcomers = agents.filter(
     ({ id }) => !plan.agents.some((agent) => agent.id === id) && steps.some((step) => step.agents.includes(id)),
   );

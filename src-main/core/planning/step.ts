@@ -98,7 +98,7 @@ export interface PlannedMove {
   from: ServerCode;
   to: ServerCode;
   kind: Exclude<MoveKind, 'catch-up'>;
-  /** Other entries go on running from the source. */
+  /** Other entries still run from the source folder. */
   isSourceInUse: boolean;
 }
 

@@ -174,7 +174,7 @@ async function reverseEdits(
   { document, backup, ledgerFile }: { document: Document; backup?: Document; ledgerFile: LedgerFile },
 ): Promise<Outcome<{ edits: EntryEdit[]; ownedBefore: (OwnedEntry | undefined)[] }>> {
   const { path, target, project } = record;
-  const isProjects = project !== undefined && isInside(host, project, path);
+  const isProjectFile = project !== undefined && isInside(host, project, path);
   const ownedEntries = ownedByKey(ledgerFile);
   const edits: EntryEdit[] = [];
   const ownedBefore: (OwnedEntry | undefined)[] = [];
@@ -194,7 +194,7 @@ async function reverseEdits(
     edits.push(
       consents(options.allowSharedKey, path)
         ? edit
-        : await guardReturningKeys(host, { target, isProjects }, edit, Date.parse(record.time)),
+        : await guardReturningKeys(host, { target, isProjectFile }, edit, Date.parse(record.time)),
     );
     ownedBefore.push(owned);
   }
@@ -218,8 +218,8 @@ async function undoStepFor(
   if (!opened.ok) return refused(bare, withPath(path, opened));
   const document = opened.value;
   const isLost = record.ledgerFile !== undefined && !(await exists(host, ledgerFilePath(host, record.ledgerFile.id)));
-  const { files: ledgerFiles } = await readLedger(host, { ...options, checksHistory: isLost });
-  const ledgerFile = ledgerFileOf(ledgerFiles, { path, target: snapshot.value.target });
+  const ledger = await readLedger(host, { ...options, checksHistory: isLost });
+  const ledgerFile = ledgerFileOf(ledger.files, { path, target: snapshot.value.target });
 
   const unrepaired = record.isRepaired ? await unrepairedOf(host, record) : undefined;
   const backup = record.before === record.after || record.isRepaired ? undefined : await backupOf(host, record);

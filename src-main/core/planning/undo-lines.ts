@@ -25,8 +25,8 @@ export function undoLines(now: Document, wanted: Document, change: LineChange): 
   const entry = entryValueIn(wanted, layout, name);
   // Compares the documents without the entry, so that its position and an empty container make no difference.
   const rest = (document: Document): unknown => {
-    const held = setEntry(document, layout, name, entryAfter ?? entry);
-    const without = held.ok ? setEntry(held.value, layout, name, undefined) : held;
+    const withEntry = setEntry(document, layout, name, entryAfter ?? entry);
+    const without = withEntry.ok ? setEntry(withEntry.value, layout, name, undefined) : withEntry;
     return without.ok ? without.value.parsed.data : document;
   };
   for (const context of [3, 1]) {

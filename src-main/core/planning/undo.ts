@@ -22,7 +22,7 @@ function isIncomplete(batch: readonly AnyRecord[], damaged: readonly HistoryFile
   );
 }
 
-function partlyKept(names: readonly string[]): Problem {
+function historyIncomplete(names: readonly string[]): Problem {
   return {
     code: 'history-incomplete',
     message: 'History no longer has all the files of this change, so the others stay as they are.',
@@ -30,7 +30,7 @@ function partlyKept(names: readonly string[]): Problem {
   };
 }
 
-async function inTodaysHome(host: ReadHost, record: AnyRecord): Promise<AnyRecord> {
+async function inCurrentHome(host: ReadHost, record: AnyRecord): Promise<AnyRecord> {
   const move = await findHomeMove(host, record.path, record.project);
   if (!move) return record;
   const place = {
@@ -49,8 +49,8 @@ async function inTodaysHome(host: ReadHost, record: AnyRecord): Promise<AnyRecor
 export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promise<Outcome<Plan>> {
   const { records, damaged } = await readRecords(host, options);
   const undone = undoneIds(records);
-  const inForce = records.filter((record) => !undone.has(record.id));
-  const id = options.id ?? inForce.find((record) => record.action !== 'undo')?.batch;
+  const notUndone = records.filter((record) => !undone.has(record.id));
+  const id = options.id ?? notUndone.find((record) => record.action !== 'undo')?.batch;
   const whole = records.filter((record) => record.batch === id).reverse();
   const batch = whole.filter((record) => !undone.has(record.id));
   const [first] = batch;
@@ -77,7 +77,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
   });
   const steps = await Promise.all(
     batch.map(async (stored) => {
-      const record = await inTodaysHome(host, stored);
+      const record = await inCurrentHome(host, stored);
       return 'skill' in record ? planSkillUndo(host, record, options) : planFileUndo(host, record, options);
     }),
   );
@@ -86,7 +86,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     warnings.flatMap((own) => (own.code === REPAIR_STAYS.code ? [{ ...own, path }] : [])),
   );
   for (const step of steps) step.warnings = step.warnings.filter(({ code }) => code !== REPAIR_STAYS.code);
-  const unreached = [...(isIncomplete(whole, damaged) ? [partlyKept(names)] : []), ...repairs];
+  const unreached = [...(isIncomplete(whole, damaged) ? [historyIncomplete(names)] : []), ...repairs];
   const plan: Plan = {
     intent: 'undo',
     names,

@@ -37,7 +37,7 @@ export function notInstalled(host: ReadHost, name: string): Failure {
   );
 }
 
-export async function searchOf(host: ReadHost): Promise<Search> {
+export async function runtimeSearchOf(host: ReadHost): Promise<Search> {
   return { host, finder: createCommandFinder(host), installs: await listInstalls(host), mayDownload: false };
 }
 
@@ -68,7 +68,7 @@ async function stepFor(search: Search, entry: PackageEntry, version: string): Pr
   return succeed({ ...step, installer: installer.value });
 }
 
-async function changesToMove(
+async function changesToUseInstall(
   host: ReadHost,
   inventory: Inventory,
   entry: PackageEntry,
@@ -103,13 +103,13 @@ export async function changesToUpgrade(
     ? entries.length === 0 && notInstalled(host, name)
     : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
   if (refusal) return { changes: [], unreached: [refusal.problem] };
-  const search = await searchOf(host);
+  const search = await runtimeSearchOf(host);
   // The version belongs to one package. Entries of the same name that start another package stay as they are.
   const same = entries.filter(({ install }) => install.name === entries[0]?.install.name);
   const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<ChangeSet[]> => {
     const step = await stepFor(search, group[0], version);
     if (!step.ok) return [{ changes: [], unreached: [step.problem] }];
-    return Promise.all(group.map((entry) => changesToMove(host, inventory, entry, step.value)));
+    return Promise.all(group.map((entry) => changesToUseInstall(host, inventory, entry, step.value)));
   });
   return joinChangeSets((await Promise.all(each)).flat());
 }

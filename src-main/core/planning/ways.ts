@@ -27,7 +27,7 @@ export interface Downloads {
   bridge?: boolean;
 }
 
-export interface Reaching extends Downloads {
+export interface WayRequest extends Downloads {
   server: Server;
   bundle?: Bundle;
   limits?: Limits;
@@ -72,10 +72,10 @@ function withSharedServers(launch: ResolvedCommand, seen: Map<string, StdioServe
   return { ...launch, server: shared(launch.server), alike: launch.alike.map(shared) };
 }
 
-function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, server: StdioServer): WayFinder {
-  const { bundle, project, resolveCommand, getRuntime, installPackage, limits } = reaching;
-  const isBridge = server !== reaching.server;
-  const finder = reaching.finder ?? createCommandFinder(host);
+function localWays(host: ReadHost, inventory: Inventory, request: WayRequest, server: StdioServer): WayFinder {
+  const { bundle, project, resolveCommand, getRuntime, installPackage, limits } = request;
+  const isBridge = server !== request.server;
+  const finder = request.finder ?? createCommandFinder(host);
   const inUse = inventory.servers.flatMap(({ ref, install }) => (ref.name === server.name && install) || []);
   const usual = once(
     async (): Promise<Chosen | undefined> => (resolveCommand ? chooseProgram(host, server, finder) : undefined),
@@ -92,10 +92,10 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
     const search = { host, finder, installs: await listInstalls(host), mayDownload: getRuntime === true };
     return provision(search, { server, bundle, isBridge, packages, inUse });
   }
-  const wanted = isBridge ? reaching.bridge || undefined : installPackage;
+  const wanted = isBridge ? request.bridge || undefined : installPackage;
   const asAsked = once(() => provide(wanted === undefined ? 'keep' : wanted ? 'install' : 'leave-to-runner'));
   const throughRunner = once(() => provide('leave-to-runner'));
-  const spellings = new Map([[JSON.stringify(server), server]]);
+  const serversByText = new Map([[JSON.stringify(server), server]]);
 
   return async (agent, byRunner) => {
     if (project !== undefined)
@@ -103,15 +103,15 @@ function localWays(host: ReadHost, inventory: Inventory, reaching: Reaching, ser
     const { steps, chosen: provided } = await (byRunner ? throughRunner() : asAsked());
     const chosen = provided ?? (await usual());
     const hasFolder = limits?.folder !== undefined;
-    const fitted = chosen && (await resolveChosen(host, { ...chosen, hasFolder }, launchFactsOf(agent.mcp), finder));
-    const launch = fitted && withSharedServers(fitted, spellings);
+    const resolved = chosen && (await resolveChosen(host, { ...chosen, hasFolder }, launchFactsOf(agent.mcp), finder));
+    const launch = resolved && withSharedServers(resolved, serversByText);
     const installs = byRunner ? steps.filter(({ job }) => job.kind !== 'package') : steps;
     return succeed({ given: server, launch, installs, isProvided: provided !== undefined });
   };
 }
 
 /** A bundle or a bridge is written only when everything that it needs is installed, or will be. */
-export function whatIsLacking({ server, bundle }: Reaching, { given, installs }: Way): Problem | undefined {
+export function missingDownload({ server, bundle }: WayRequest, { given, installs }: Way): Problem | undefined {
   const isBridge = given !== server;
   const isLacking = installs.some(({ state, job }) => state === 'declined' && (isBridge || job.kind !== 'package'));
   if (!isLacking || !(isBridge || bundle)) return undefined;
@@ -120,17 +120,17 @@ export function whatIsLacking({ server, bundle }: Reaching, { given, installs }:
 }
 
 /** Each program is looked for once, however many agents ask. */
-export function createWayFinder(host: ReadHost, inventory: Inventory, reaching: Reaching): WayFinder {
-  const { server, project, limits } = reaching;
-  if (server.transport === 'stdio') return localWays(host, inventory, reaching, server);
-  const overBridge = once(async () => localWays(host, inventory, reaching, bridged(server, limits?.oauth)));
+export function createWayFinder(host: ReadHost, inventory: Inventory, request: WayRequest): WayFinder {
+  const { server, project, limits } = request;
+  if (server.transport === 'stdio') return localWays(host, inventory, request, server);
+  const overBridge = once(async () => localWays(host, inventory, request, bridged(server, limits?.oauth)));
   return async (agent) => {
     const hasBridge = inventory.servers.some(
       ({ ref, install }) => ref.agent === agent.id && ref.name === server.name && install?.isBridge,
     );
     const needsBridge =
       project === undefined && takesTransport(agent, 'stdio') && !takesTransport(agent, server.transport);
-    return needsBridge && (reaching.bridge ?? hasBridge)
+    return needsBridge && (request.bridge ?? hasBridge)
       ? (await overBridge())(agent)
       : succeed({ given: server, installs: [] });
   };

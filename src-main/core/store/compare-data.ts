@@ -32,7 +32,7 @@ export interface DataComparison {
 export type MoveKind = 'switch' | 'join' | 'catch-up';
 
 /** The stamps from when the two folders last had the same files, in whichever direction the data was copied. */
-function lastAgreed(moves: readonly DataMove[], from: CodeFolder, to: CodeFolder): Map<string, [string, string]> {
+function lastSyncedStamps(moves: readonly DataMove[], from: CodeFolder, to: CodeFolder): Map<string, [string, string]> {
   const between = (start: CodeFolder, end: CodeFolder): [string, [string, string]][] =>
     Object.entries(moves.find((move) => move.from.path === start.path && move.to.path === end.path)?.files ?? {});
   const back = between(to, from).map(([name, [own, other]]): [string, [string, string]] => [name, [other, own]]);
@@ -59,11 +59,11 @@ export async function compareData(
   kind: MoveKind,
 ): Promise<DataComparison> {
   const to = seenFrom(from, target);
-  const agreed = lastAgreed(moves, from.folder, to.folder);
-  const isNewInSource = ({ name, info }: DataFile): boolean => agreed.get(name)?.[0] !== stampOf(info);
+  const synced = lastSyncedStamps(moves, from.folder, to.folder);
+  const isNewInSource = ({ name, info }: DataFile): boolean => synced.get(name)?.[0] !== stampOf(info);
   // A file that was copied out of the target, and not written since, is only an old copy.
   const isNewInTarget = ({ name, info }: DataFile): boolean =>
-    agreed.get(name)?.[1] !== stampOf(info) &&
+    synced.get(name)?.[1] !== stampOf(info) &&
     !moves.some((move) => move.from.path === to.folder.path && move.files[name]?.[0] === stampOf(info));
   const hitsShippedFile = ({ name, isDoubtful }: DataFile): boolean =>
     (isDoubtful || CODE_FILE.test(name)) && to.infoOf(name) !== undefined && !to.data.has(name);
@@ -75,7 +75,7 @@ export async function compareData(
     const differing: DataFile[] = [];
     for (const file of files) {
       const info = to.infoOf(file.name);
-      const known = agreed.get(file.name);
+      const known = synced.get(file.name);
       if (known && !isNewInSource(file) && (to.data.has(file.name) || kind === 'catch-up'))
         result.settled[file.name] = known;
       else if (info && (await sameContent(host, file, { path: to.pathOf(file.name), info })))

@@ -30,10 +30,10 @@ const LONGEST_INSTALL_MS = 6 * 60 * 60_000;
 const CLOCK_SLACK_MS = 2000;
 
 type FileOrigin = 'shipped' | 'data' | 'doubtful';
-type Judge = (name: string, info: FileInfo) => FileOrigin | Promise<FileOrigin>;
+type Classifier = (name: string, info: FileInfo) => FileOrigin | Promise<FileOrigin>;
 export type Tree = ReadonlyMap<string, FileInfo>;
 
-function byList(host: ReadHost, folder: string, list: ShippedFiles): Judge {
+function byList(host: ReadHost, folder: string, list: ShippedFiles): Classifier {
   return async (name, info) => {
     const [stamp, hash] = (Object.hasOwn(list, name) && list[name]) || [];
     if (stamp === undefined) return 'data';
@@ -45,7 +45,7 @@ function byList(host: ReadHost, folder: string, list: ShippedFiles): Judge {
 }
 
 /** For a folder with no list of shipped files. npm and our own unpacking date each file when they write it. */
-function byTime(tree: Tree, installedMs: number | undefined, isCopied: boolean): Judge {
+function byTime(tree: Tree, installedMs: number | undefined, isCopied: boolean): Classifier {
   const isLate = ([name, { modifiedMs }]: [string, FileInfo]): boolean =>
     NEVER_REWRITTEN.test(name) && modifiedMs > (installedMs ?? 0) + CLOCK_SLACK_MS;
   const since = isCopied || [...tree].some(isLate) ? undefined : installedMs;
@@ -60,7 +60,7 @@ function byTime(tree: Tree, installedMs: number | undefined, isCopied: boolean):
  * npm unpacks the packages, links their commands, runs their install scripts, and writes its lock. It may write that
  * lock again at every start, so what is older than the lock can be data too.
  */
-async function npxJudge(host: ReadHost, folder: string, tree: Tree): Promise<Judge> {
+async function npxClassifier(host: ReadHost, folder: string, tree: Tree): Promise<Classifier> {
   const { join } = pathsOf(host);
   const [lock, asked] = await Promise.all(
     [NPX_LOCK, 'package.json'].map((name) => readStored(host, join(folder, name))),
@@ -84,9 +84,9 @@ async function npxJudge(host: ReadHost, folder: string, tree: Tree): Promise<Jud
   };
 }
 
-async function usualJudge(host: ReadHost, { kind, path }: CodeFolder, tree: Tree): Promise<Judge> {
+async function baseClassifier(host: ReadHost, { kind, path }: CodeFolder, tree: Tree): Promise<Classifier> {
   const { basename, join } = pathsOf(host);
-  if (kind !== 'install') return npxJudge(host, path, tree);
+  if (kind !== 'install') return npxClassifier(host, path, tree);
   const [list, install] = await Promise.all([readFileList(host, path), readInstall(host, basename(path))]);
   if (list) return byList(host, path, list);
   // A plugin's data folder ships no files, and a Python install ships none outside its environment.
@@ -96,8 +96,8 @@ async function usualJudge(host: ReadHost, { kind, path }: CodeFolder, tree: Tree
   return byTime(tree, installedMs, (receipt?.modifiedMs ?? 0) > (installedMs ?? 0) + CLOCK_SLACK_MS);
 }
 
-export async function judgeFor(host: ReadHost, folder: CodeFolder, tree: Tree): Promise<Judge> {
-  const usual = await usualJudge(host, folder, tree);
+export async function classifierFor(host: ReadHost, folder: CodeFolder, tree: Tree): Promise<Classifier> {
+  const usual = await baseClassifier(host, folder, tree);
   const environment = environmentIn(tree);
   if (environment === undefined) return usual;
   const records = await readPythonRecords(host, folder.path, tree);

@@ -56,7 +56,7 @@ export function listHistoryFiles(host: ReadHost): Promise<HistoryFile[]> {
 }
 
 /** Only the files that the ledger may not have yet: pending records, and those in an earlier format. */
-export function listUnsettledFiles(host: ReadHost): Promise<HistoryFile[]> {
+export function listUnmergedFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, (name) => name.endsWith('.pending'));
 }
 
@@ -120,8 +120,8 @@ export async function readRecords(
   const files = await listHistoryFiles(host);
   const finished = files.filter(({ kind }) => kind === 'record');
   const read = await readEach(finished, (file) => readAnyRecord(host, file));
-  const rescued = (await readPending(host, files)).map(({ record }) => record);
-  const all = [...read, ...rescued].filter((record) => record !== undefined).sort(byAge);
+  const fromPending = (await readPending(host, files)).map(({ record }) => record);
+  const all = [...read, ...fromPending].filter((record) => record !== undefined).sort(byAge);
   const byFolder = [...groupBy(all, (record) => ('edits' in record ? record.folder : HISTORY_FOLDER))];
   const migrated = byFolder.map(
     async ([folder, records]) =>

@@ -5,7 +5,7 @@ import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { appNameOf, quietly } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import { byAge, type HistoryFile, listUnsettledFiles, type Pending, readPending, readRecord } from './history-store.ts';
+import { byAge, type HistoryFile, listUnmergedFiles, type Pending, readPending, readRecord } from './history-store.ts';
 import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { withHomeMoved } from './moved.ts';
@@ -66,8 +66,8 @@ async function migrate(
       files.filter((file) => file.kind === 'record' && isNew(file)),
       (file) => readRecord(host, file),
     );
-    const rescued = pending.filter(({ file }) => isNew(file)).map(({ record }) => record);
-    const found = [...read, ...rescued].filter((record) => record !== undefined).sort(byAge);
+    const fromPending = pending.filter(({ file }) => isNew(file)).map(({ record }) => record);
+    const found = [...read, ...fromPending].filter((record) => record !== undefined).sort(byAge);
     const agents = found.length > 0 ? listAgents(options) : [];
     // The record of a vendor's own agent is left for a program that knows that agent.
     const known = found.filter((record) => agents.some(({ id }) => record.agents.includes(id)));
@@ -95,7 +95,7 @@ async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise
  * write is missed between them.
  */
 export async function readLedger(host: ReadHost, options: LedgerOptions, known?: HistoryFile[]): Promise<Ledger> {
-  const files = known ?? (await listUnsettledFiles(host));
+  const files = known ?? (await listUnmergedFiles(host));
   const pending = await readPending(host, files);
   const names = await listState(host, 'ledger');
   const ids = names.flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);

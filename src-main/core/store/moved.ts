@@ -58,11 +58,8 @@ export interface Stranded {
   owned: OwnedEntry & { project: string };
 }
 
-export async function findStranded(
-  host: ReadHost,
-  { files: ledgerFiles }: { files: readonly LedgerFile[] },
-): Promise<Stranded[]> {
-  const kept = ledgerFiles.flatMap((ledgerFile) =>
+export async function findStranded(host: ReadHost, ledger: { files: readonly LedgerFile[] }): Promise<Stranded[]> {
+  const kept = ledger.files.flatMap((ledgerFile) =>
     ledgerFile.ownedEntries.flatMap(({ project, ...owned }) =>
       owned.disabledEntry && project !== undefined && isInside(host, project, ledgerFile.path)
         ? [{ ledgerFile, owned: { ...owned, project } }]

@@ -149,7 +149,7 @@ export function secretsIn(
 }
 
 /** Whether the entry belongs to another recipe. Two publishers may give their servers the same name. */
-export function isOtherRecipes(owned: OwnedEntry | undefined, recipe: string | undefined): boolean {
+export function belongsToOtherRecipe(owned: OwnedEntry | undefined, recipe: string | undefined): boolean {
   return recipe !== undefined && owned?.recipe !== undefined && owned.recipe !== recipe;
 }
 

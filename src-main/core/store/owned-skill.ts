@@ -46,8 +46,8 @@ export function ownedSkillPath(host: ReadHost, target: string): string {
   return statePath(host, 'skills', `${hashOf(target).slice(0, 24)}.json`);
 }
 
-export function storedSkill(held: OwnedSkill): object {
-  return { format: FORMAT, skill: held };
+export function storedSkill(skill: OwnedSkill): object {
+  return { format: FORMAT, skill };
 }
 
 /** A damaged record counts as missing, so the skill's files are left alone like anybody else's. */
@@ -59,5 +59,5 @@ export async function readOwnedSkill(host: ReadHost, path: string): Promise<Owne
 export async function listOwnedSkills(host: ReadHost): Promise<OwnedSkill[]> {
   const names = (await listState(host, 'skills')).filter((name) => name.endsWith('.json'));
   const read = await readEach(names, (name) => readOwnedSkill(host, statePath(host, 'skills', name)));
-  return read.filter((held) => held !== undefined);
+  return read.filter((skill) => skill !== undefined);
 }

@@ -12,8 +12,8 @@ export async function rebuildLedgerFiles(
   known: ReadonlyMap<string, LedgerFile>,
 ): Promise<LedgerFile[]> {
   const records = (await readRecords(host)).records.filter((record) => 'edits' in record).toReversed();
-  const lost = records.filter(({ ledgerFile: page }) => page && !known.has(page.id));
-  return [...groupBy(lost, ({ ledgerFile: page }) => page?.id ?? '')].map(([id, own]) => {
+  const lost = records.filter(({ ledgerFile }) => ledgerFile && !known.has(ledgerFile.id));
+  return [...groupBy(lost, ({ ledgerFile }) => ledgerFile?.id ?? '')].map(([id, own]) => {
     let ledgerFile = blankLedgerFile(own[0], id);
     // A ledger file that was lost before has reused its revision numbers, so apply every record whatever its revision.
     for (const record of own) ledgerFile = withRecord({ ...ledgerFile, revision: 0 }, record);

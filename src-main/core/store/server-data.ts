@@ -5,7 +5,7 @@ import { isMap, valueAt } from '../formats/data.ts';
 import type { FileInfo, ReadHost } from '../host/host.ts';
 import { pathsOf } from '../host/host.ts';
 import { listTree } from '../host/list-tree.ts';
-import { type CodeFolder, judgeFor } from './data-judge.ts';
+import { type CodeFolder, classifierFor } from './data-judge.ts';
 import { REPRODUCIBLE } from './shipped-files.ts';
 import { readStored } from './state-files.ts';
 
@@ -50,7 +50,7 @@ async function programFolderIn(host: ReadHost, folder: string): Promise<string |
 export async function readContents(host: ReadHost, folder: CodeFolder): Promise<FolderContents> {
   const { join } = pathsOf(host);
   const tree = await listTree(host, folder.path, REPRODUCIBLE);
-  const judge = await judgeFor(host, folder, tree);
+  const classify = await classifierFor(host, folder, tree);
   // uvx's cache is an environment itself, and two versions may have different Pythons.
   const prefix = folder.kind === 'uvx' ? 'env/' : '';
   const python = [...tree.keys()].map((own) => PYTHON_FOLDER.exec(own)?.[0]).find(Boolean) ?? ANY_PYTHON;
@@ -58,7 +58,7 @@ export async function readContents(host: ReadHost, folder: CodeFolder): Promise<
     (name.startsWith(prefix) ? name.slice(prefix.length) : name).replace(`${ANY_PYTHON}/`, `${python}/`);
   const data = new Map<string, DataFile>();
   for (const [own, info] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const verdict = await judge(own, info);
+    const verdict = await classify(own, info);
     const name = prefix + own.replace(PYTHON_FOLDER, ANY_PYTHON);
     if (verdict !== 'shipped')
       data.set(name, { name, path: join(folder.path, own), info, isDoubtful: verdict === 'doubtful' });

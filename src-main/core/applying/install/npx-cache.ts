@@ -4,7 +4,7 @@
 import type { Host } from '../../host/host.ts';
 import { withVariables } from '../../host/host.ts';
 import type { ServerCode } from '../../inventory/code-folder.ts';
-import { installerFor, searchOf } from '../../planning/upgrading.ts';
+import { installerFor, runtimeSearchOf } from '../../planning/upgrading.ts';
 import { npmCacheOf } from '../../runtimes/runner-cache.ts';
 import { randomToken } from '../../store/owner.ts';
 import { packageRun } from './install.ts';
@@ -17,7 +17,7 @@ export async function fillNpxCache(
   work: string,
   signal?: AbortSignal,
 ): Promise<InstallResult<unknown>> {
-  const installer = await installerFor(await searchOf(host), request);
+  const installer = await installerFor(await runtimeSearchOf(host), request);
   if (!installer.ok) return installer;
   const cache = await npmCacheOf({ ...host, env: withVariables(host, env) });
   const job = { request, env: { ...env, npm_config_cache: cache } };
