@@ -58,5 +58,5 @@ const REPORTS = [
 test.each(REPORTS)('%s opens whole', async (_name, file) => {
   const bridge = await connectPage();
   electron.dialog.showOpenDialog.mockResolvedValue({ canceled: false, filePaths: [file] });
-  expect(await bridge.openReport()).toMatchObject({ ok: true, value: { checkup: checkupIn(file) } });
+  expect(await bridge.openReport()).toMatchObject({ ok: true, value: { overview: checkupIn(file) } });
 });
