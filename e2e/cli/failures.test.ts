@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { applyPlan } from '../../src-main/core/operations/apply.ts';
 import { config, logged, STDIO_SERVER } from '../servers/servers.ts';
 import { hostOf } from '../support/changes.ts';
-import { codesIn, faultsIn, installNvm, planFirstFix } from '../support/checkups.ts';
+import { codesIn, faultsIn, installNvm, planFirstRepair } from '../support/checkups.ts';
 import { FILES } from '../support/home.ts';
 import { runProcess } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -38,7 +38,7 @@ describe.each([
     const { findings, tests } = await json(box, ['doctor', '--start-servers']);
     expect(findings.map(({ code }) => code)).toEqual(['command-only-in-terminal', 'agent-leftovers']);
     expect(tests).toMatchObject([{ state: 'untested', problem: { code: 'command-only-in-terminal' } }]);
-    await applyPlan(hostOf(box), await planFirstFix(box));
+    await applyPlan(hostOf(box), await planFirstRepair(box));
     await expectToStart(box);
   });
 
@@ -47,7 +47,7 @@ describe.each([
     box.write(FILES.cursor, config({ acme: { command: `${box.old}/${command}`, args, env: { PATH: box.old } } }));
     const faults = await faultsIn(box);
     expect(faults).toMatchObject([{ finding: { code: 'old-node', hint: expect.stringContaining('22.11.0') } }]);
-    await applyPlan(hostOf(box), await planFirstFix(box));
+    await applyPlan(hostOf(box), await planFirstRepair(box));
     await expectToStart(box);
   });
 

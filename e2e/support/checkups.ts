@@ -1,7 +1,7 @@
 // Short ways to check a sandbox.
 import { examine } from '../../src-main/core/checkup/checkup.ts';
 import { findingId } from '../../src-main/core/checkup/finding.ts';
-import { planFix } from '../../src-main/core/operations/checkup.ts';
+import { planRepairOf } from '../../src-main/core/operations/checkup.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { hostOf } from './changes.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -14,11 +14,11 @@ export async function faultsIn(box: Sandbox, options = {}) {
   return diagnoses.filter(({ finding }) => finding.severity !== 'info');
 }
 
-/** The plan for the first finding that has a fix. */
-export async function planFirstFix(box: Sandbox, options = {}, consents = {}) {
+/** The plan for the first finding that has a repair. */
+export async function planFirstRepair(box: Sandbox, options = {}, consents = {}) {
   const examination = await examined(box, options);
-  const { finding } = examination.diagnoses.find(({ fix }) => fix);
-  return orThrow(await planFix(hostOf(box), examination, [findingId(finding)], consents));
+  const { finding } = examination.diagnoses.find(({ repair }) => repair);
+  return orThrow(await planRepairOf(hostOf(box), examination, [findingId(finding)], consents));
 }
 
 export const codesIn = async (box: Sandbox, options = {}) =>

@@ -42,7 +42,7 @@ test('findings are folded to the worst two, and one cause is one row with one re
   await press('Show all 4');
   expect(list.getAllByRole('listitem')).toHaveLength(4);
   await press('Correct it…', await inRow('notes in Cursor and Zed: wrong-shape'));
-  expect(bridge.sent('plan').at(-1).task).toEqual({ kind: 'fix', findings: [findings[0].id, findings[1].id] });
+  expect(bridge.sent('plan').at(-1).task).toEqual({ kind: 'repair', findings: [findings[0].id, findings[1].id] });
 });
 
 test('a new finding above it leaves a button its focus and its own finding', async () => {

@@ -98,7 +98,7 @@ export function Findings(props: FindingsProps): ReactElement | null {
           <button
             type="button"
             className="link small"
-            onClick={() => dispatch({ type: 'review', task: { kind: 'fix' } })}
+            onClick={() => dispatch({ type: 'review', task: { kind: 'repair' } })}
           >
             Repair all ({repairs})…
           </button>

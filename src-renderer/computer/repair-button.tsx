@@ -10,7 +10,7 @@ export function RepairButton({ findings }: { findings: readonly OverviewFinding[
   return (
     <button
       type="button"
-      onClick={() => dispatch({ type: 'review', task: { kind: 'fix', findings: findings.map(({ id }) => id) } })}
+      onClick={() => dispatch({ type: 'review', task: { kind: 'repair', findings: findings.map(({ id }) => id) } })}
     >
       {label}…
     </button>

@@ -77,7 +77,7 @@ export function useInstalled(): UseQueryResult<InstalledView> {
   return useQuery(useInstalledQuery());
 }
 
-/** What stands for “Patchbay”, which a vendor's users have never heard of. */
+/** The app's name. A vendor's users have never heard of Patchbay. */
 export function useOwnName(): string {
   const { offer } = useSession();
   return offer ? `${offer.product.name} Setup` : 'Patchbay';

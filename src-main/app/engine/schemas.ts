@@ -103,7 +103,7 @@ export const task = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean() }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({
-    kind: z.literal('fix'),
+    kind: z.literal('repair'),
     /** By default, all that have a sure repair. */
     findings: z.optional(ids),
   }),

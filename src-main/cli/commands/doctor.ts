@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { planFixAll } from '../../core/operations/checkup.ts';
+import { planRepairAll } from '../../core/operations/checkup.ts';
 import {
   type Checkup,
   type Examination,
@@ -85,7 +85,7 @@ async function saveReport(context: CommandContext, path: string, report: Checkup
 async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<number> {
   const examination = await runCheckup(context, flags, false);
   context.signal.throwIfAborted();
-  const plan = await planFixAll(context.host, examination, { followLinks: flags.followSymlinks });
+  const plan = await planRepairAll(context.host, examination, { followLinks: flags.followSymlinks });
   if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${context.app.name} can repair.`);
   return confirmAndApply(context, plan, flags, { version: 2 });
 }

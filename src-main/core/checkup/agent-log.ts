@@ -89,7 +89,7 @@ function lastIn(events: readonly Timed[], path: string, secrets: () => readonly 
   return { state: 'failed', time, path, detail };
 }
 
-/** For each copy that its agent uses, and that the agent's log names. */
+/** For each entry that its agent uses, and that the agent's log names. */
 export async function readLastSeen(host: ReadHost, entries: readonly Entry[]): Promise<Map<Entry, LastSeen>> {
   const seen = new Map<Entry, LastSeen>();
   const inUse = entries.filter(({ file, beatenBy }) => isLive(file) && !beatenBy && file.location.agent.mcp?.log);

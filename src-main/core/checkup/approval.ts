@@ -58,7 +58,7 @@ export function isBarred({ block }: Entry): boolean {
   return block !== undefined && !block.isAssumed && block.kind !== 'trust' && block.kind !== 'approval';
 }
 
-/** The project's entries that have a part in what `copy` starts: itself, and those that its agent merges into it. */
+/** The project's entries that have a part in what `entry` starts: itself, and those that its agent merges into it. */
 function projectLayersOf(entry: Entry, all: readonly Entry[]): Entry[] {
   const merged = entry.loaded ? all.filter(({ beatenBy }) => beatenBy?.ref === entry.ref) : [];
   return [entry, ...merged].filter(({ file }) => isShared(file));

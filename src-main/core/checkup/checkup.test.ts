@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
 import { add, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
-import { codesIn, examined, faultsIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
+import { codesIn, examined, faultsIn, installNvm, planFirstRepair } from '../../../e2e/support/checkups.ts';
 import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { listAgents } from '../catalog/catalog.ts';
@@ -193,7 +193,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
     const before = box.read(file);
     const faults = await faultsIn(box);
     expect(faults.map(({ finding }) => finding.code)).toEqual([code]);
-    const { results } = await applyPlan(hostOf(box), await planFirstFix(box, {}, consents));
+    const { results } = await applyPlan(hostOf(box), await planFirstRepair(box, {}, consents));
     expect(results.map(({ state }) => state)).toEqual(['applied']);
     expect(await codesIn(box)).toEqual([]);
     const after = box.read(file);
@@ -269,7 +269,7 @@ describe('a fix applies, cures the finding and can be undone', () => {
   test('through a link, only with leave', async () => {
     const box = machine({ 'dotfiles/gemini.json': '\ufeff{}\n', '.gemini': null });
     fs.symlinkSync(box.at('dotfiles/gemini.json'), box.at(FILES['gemini-cli']));
-    expect((await planFirstFix(box)).steps).toMatchObject([{ problem: { code: 'symbolic-link' } }]);
+    expect((await planFirstRepair(box)).steps).toMatchObject([{ problem: { code: 'symbolic-link' } }]);
     await fixAndUndo(box, 'bom-rejected', FILES['gemini-cli'], { followLinks: true });
   });
 });

@@ -171,9 +171,9 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     unreadableFolders(host),
     agentsOnWindows(host, options),
   ]);
-  const unconcerned = filesOfAbsentReaders(inventory.files, agents);
-  const files = inventory.files.filter((file) => !unconcerned.has(file));
-  const servers = inventory.servers.filter(({ file }) => !unconcerned.has(file));
+  const skipped = filesOfAbsentReaders(inventory.files, agents);
+  const files = inventory.files.filter((file) => !skipped.has(file));
+  const servers = inventory.servers.filter(({ file }) => !skipped.has(file));
   const byName = groupBy(servers, ({ raw }) => raw.name);
   const vanished = vanishedEntries(files);
   const [running, lastSeen] = await Promise.all([

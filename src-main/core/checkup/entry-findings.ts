@@ -1,4 +1,4 @@
-// What is wrong with one configured server, found without starting it.
+// What is wrong with one entry, found without starting it.
 
 import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -17,9 +17,9 @@ import { isBareSwitch } from '../servers/rejection.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { prepareConnection } from './connection.ts';
 import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
-import type { Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { type LaunchFault, launchFaultsOf } from './launch-findings.ts';
+import type { RepairOffer } from './repairs.ts';
 import { keyFindings, unsetVariable, valueFindings } from './value-findings.ts';
 
 function unreadFindings(entry: Entry, namesakes: readonly Entry[]): Diagnosis[] {
@@ -39,9 +39,9 @@ function unreadFindings(entry: Entry, namesakes: readonly Entry[]): Diagnosis[] 
     read.ok && wouldChangeInMoving(read.value.document, location.facts, { path, value: entry.raw.value });
   if (!portable.ok || isAtRisk) return [diagnosis(problem, aboutEntry(entry))];
   const isMoved = role === 'ignored' && !isReadElsewhere;
-  const offer: Offer = {
+  const offer: RepairOffer = {
     label: `${isMoved ? 'Move' : 'Add'} it to the right file`,
-    fix: { kind: 'move', at: entry.ref },
+    repair: { kind: 'move', at: entry.ref },
     // Left out of “Repair all” if the entry may have been left on purpose, its name is taken, or it would put a secret
     // into a shared file.
     isOptional: !isMoved || own.length > 1 || (isShared(entry.file) && keysOf(portable.value.server).length > 0),
@@ -54,9 +54,9 @@ function reshaped({ file, raw }: Entry): Data | undefined {
   return sameData(value, raw.value) ? undefined : value;
 }
 
-function shapeOffer(entry: Entry): Offer | undefined {
-  const fix = { kind: 'repair-entry', at: entry.ref, fault: { kind: 'shape' } } as const;
-  return reshaped(entry) === undefined ? undefined : { label: 'Correct it', fix };
+function shapeOffer(entry: Entry): RepairOffer | undefined {
+  const repair = { kind: 'repair-entry', at: entry.ref, fault: { kind: 'shape' } } as const;
+  return reshaped(entry) === undefined ? undefined : { label: 'Correct it', repair };
 }
 
 function rejectedFinding(entry: Entry, why: string): Diagnosis {
@@ -104,7 +104,7 @@ function notInUseFindings(entry: Entry): Diagnosis[] {
     const where = beatenBy.file.project === undefined ? '' : 'In this project, ';
     const message = `${where}${file.location.agent.name} uses the server of this name in ${beatenBy.ref.path}${beatenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
     found.push(
-      diagnosis({ code: 'server-shadowed', message, hint: 'A change to this copy has no effect there.' }, about),
+      diagnosis({ code: 'server-shadowed', message, hint: 'A change to this entry has no effect there.' }, about),
     );
   }
   return found;
@@ -125,7 +125,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
     connection.command + (connection.args[0] ?? '') + (connection.folder ?? ''),
   );
   if (isOpen && (prepared.needsAgent || prepared.unset.length > 0)) return found;
-  // A path that is still an example is not missing.
+  // A path that is still a placeholder is not missing.
   const isPlaceholder = found.some(({ finding }) => finding.code === 'placeholder-unfilled');
   const isOfMissingPath = ({ problem }: LaunchFault): boolean =>
     ['command-not-found', 'script-not-found', 'folder-not-found'].includes(problem.code);
@@ -138,7 +138,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
 }
 
 /**
- * The further faults that the entry has once it is in its agent's form. Only those with a fix, so that one “Repair all” is
+ * The further faults that the entry has once it is in its agent's form. Only those with a repair, so that one “Repair all” is
  * enough.
  */
 async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {
@@ -147,7 +147,7 @@ async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, entry: E
   const { name } = entry.raw;
   const read = readEntry(dialectOf(entry.file.location), name, value);
   const found = await startFindings(host, check, { ...entry, ...read, raw: { name, value } });
-  return found.filter(({ fix }) => fix?.kind === 'repair-entry');
+  return found.filter(({ repair }) => repair?.kind === 'repair-entry');
 }
 
 export async function entryFindings(
@@ -161,7 +161,7 @@ export async function entryFindings(
   const shape = shapeFindings(entry);
   const start = entry.disabled ? [] : await (shape[0] ? findingsOnceReshaped : startFindings)(host, check, entry);
   const found = [...notInUseFindings(entry), ...shape, ...start, ...(await keyFindings(host, entry))];
-  // An administrator's file is never written, and a fix must not take an entry past their rule.
-  const isOffLimits = entry.file.location.isManaged || (entry.block?.kind === 'policy' && !entry.block.isAssumed);
-  return isOffLimits ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } })) : found;
+  // An administrator's file is never written, and a repair must not take an entry past their rule.
+  const mayNotRepair = entry.file.location.isManaged || (entry.block?.kind === 'policy' && !entry.block.isAssumed);
+  return mayNotRepair ? found.map(({ finding }) => ({ finding: { ...finding, fix: undefined } })) : found;
 }

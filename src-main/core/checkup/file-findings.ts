@@ -14,7 +14,7 @@ import { valueInFile } from '../store/entry-edit.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
-import type { Fix, Offer } from './fixes.ts';
+import type { Repair, RepairOffer } from './repairs.ts';
 
 function unreadProblem(file: SeenFile, problem: Problem): Problem {
   const { agent, isLocal } = file.location;
@@ -68,15 +68,15 @@ function problemsOf(file: SeenFile, files: readonly SeenFile[]): Problem[] {
   return problems;
 }
 
-async function repairOffer(file: SeenFile, { code }: Problem): Promise<Offer | undefined> {
+async function repairOffer(file: SeenFile, { code }: Problem): Promise<RepairOffer | undefined> {
   const { location, bytes, ref } = file;
-  const fix: Fix = { kind: 'repair-file', at: ref };
+  const repair: Repair = { kind: 'repair-file', at: ref };
   if (location.isManaged || location.isLocal) return undefined;
-  if (code === 'bom-rejected') return { label: 'Remove the mark', fix };
+  if (code === 'bom-rejected') return { label: 'Remove the mark', repair };
   if (!(await repairFile(bytes, location.facts))) return undefined;
   return {
     label: code === 'config-not-read' ? 'Move them' : 'Repair it',
-    fix,
+    repair,
     isOptional: code === 'config-not-checked',
   };
 }
@@ -121,13 +121,17 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
     message: `${name} was added on ${record.time.slice(0, 10)}, and it is no longer in the file.`,
     hint: `If you did not remove it, ${agent.name} overwrote it. Quit the agent, then put it back.`,
   };
-  const fix: Fix | undefined = found && {
+  const repair: Repair | undefined = found && {
     kind: 'put-back',
     at: entryRefOf(file, name),
     server: { ...found.server, secrets: edit.secrets },
     limits: readLimits(file.location, found.form, valueInFile(edit.after)),
   };
   return [
-    diagnosis(problem, { agent: agent.id, server: name, path }, fix && { label: 'Put it back', fix, isOptional: true }),
+    diagnosis(
+      problem,
+      { agent: agent.id, server: name, path },
+      repair && { label: 'Put it back', repair, isOptional: true },
+    ),
   ];
 }

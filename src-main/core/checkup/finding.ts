@@ -4,7 +4,7 @@ import type { Entry } from '../inventory/entry.ts';
 import type { Problem } from '../problem.ts';
 import type { Severity } from '../problem-codes.ts';
 import { FINDING_CODES } from '../problem-codes.ts';
-import type { Fix, Offer } from './fixes.ts';
+import type { Repair, RepairOffer } from './repairs.ts';
 
 export interface Finding extends Problem {
   severity: Severity;
@@ -12,7 +12,7 @@ export interface Finding extends Problem {
   server?: string;
   /** It is about the project's private part of the user's own file. */
   local?: boolean;
-  /** What a safe fix would do, when there is one. */
+  /** The label of its repair, when there is a safe one. */
   fix?: string;
   /** Left out of “Repair all”, since the present state may be intended. */
   isFixOptional?: boolean;
@@ -20,17 +20,17 @@ export interface Finding extends Problem {
   cause?: string;
 }
 
-/** A finding with the way to fix it, which stays in the core. */
+/** A finding with its repair, which stays in the core. */
 export interface Diagnosis {
   finding: Finding;
-  fix?: Fix;
+  repair?: Repair;
 }
 
-export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: Offer): Diagnosis {
+export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: RepairOffer): Diagnosis {
   const severity = FINDING_CODES[problem.code as keyof typeof FINDING_CODES] ?? 'warning';
   return {
     finding: { severity, ...problem, ...about, fix: offer?.label, isFixOptional: offer?.isOptional || undefined },
-    fix: offer?.fix,
+    repair: offer?.repair,
   };
 }
 

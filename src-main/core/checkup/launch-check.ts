@@ -29,8 +29,8 @@ export interface LaunchCheck {
   problem?: Problem;
   /** The problem depends on a fact about the agent that has not been verified. */
   isAssumed?: boolean;
-  /** Fitting the command to the agent would cure the problem. */
-  isCurable?: boolean;
+  /** Writing the command's full path would repair it. */
+  isRepairable?: boolean;
 }
 
 export type CheckLaunch = (connection: LocalConnection) => Promise<LaunchCheck>;
@@ -49,7 +49,7 @@ function onlyInTerminal(name: string, found: CommandMatch, isAssumed: boolean): 
     message: `The agent ${verb} ${name}, which is at ${found.path}: that folder ${isAssumed ? 'may not be' : 'is not'} on its PATH.`,
     hint: 'Write the command’s full path, with its runtime’s folder on the server’s PATH.',
   };
-  return { problem, isAssumed, isCurable: true };
+  return { problem, isAssumed, isRepairable: true };
 }
 
 const CUT_AT_SPACE: Problem = {
@@ -111,7 +111,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     const hint = newer
       ? `Use Node.js ${newer}, which is also installed.`
       : 'Install a current Node.js, from nodejs.org.';
-    return { problem: { code: 'old-node', message, hint }, isCurable: newer !== undefined };
+    return { problem: { code: 'old-node', message, hint }, isRepairable: newer !== undefined };
   }
 
   async function checkCommand({ command, cwd, launch, entryPath }: LocalConnection): Promise<FoundCommand> {
@@ -170,9 +170,9 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
     if (!(await usesCmd(connection)))
       return { ...found, invocation: { file: program.file, args: [...program.args, ...args], env, cwd } };
     const isCut = launch.windows === 'cmd' ? isMisquoted(command, args) : hasSpace(command);
-    if (isCut) return { problem: CUT_AT_SPACE, isCurable: true };
+    if (isCut) return { problem: CUT_AT_SPACE, isRepairable: true };
     if (launch.windows === 'unquoted' && fromSpacedFolder(args))
-      return { problem: PATH_CUT_AT_SPACE, isCurable: connection.folder === undefined };
+      return { problem: PATH_CUT_AT_SPACE, isRepairable: connection.folder === undefined };
     return { ...found, invocation: { ...throughCmd(host, connection), env, cwd } };
   };
 }

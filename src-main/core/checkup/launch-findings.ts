@@ -10,14 +10,14 @@ import type { Severity } from '../problem-codes.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { goesThroughCmd } from '../runtimes/windows-shell.ts';
 import type { LocalConnection, PreparedConnection } from './connection.ts';
-import { canSpellOut, type Offer } from './fixes.ts';
 import type { CheckLaunch } from './launch-check.ts';
+import { canSpellOut, type RepairOffer } from './repairs.ts';
 
 export interface LaunchFault {
   problem: Problem;
   /** Set to lower the usual severity of the problem's code. */
   severity?: Severity;
-  offer?: Offer;
+  offer?: RepairOffer;
 }
 
 type LaunchRule = (host: ReadHost, entry: Entry, connection: LocalConnection) => Promise<LaunchFault | undefined>;
@@ -33,10 +33,10 @@ const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[\\/])/;
 /** A full path in any system's spelling, since settings are often copied between systems. */
 const FULL_PATH = /^([A-Za-z]:)?[\\/]/;
 
-function offerToReplace({ ref }: Entry, label: string, replacements: [string, string[]][]): Offer {
+function offerToReplace({ ref }: Entry, label: string, replacements: [string, string[]][]): RepairOffer {
   return {
     label,
-    fix: { kind: 'repair-entry', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } },
+    repair: { kind: 'repair-entry', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } },
   };
 }
 
@@ -188,12 +188,15 @@ export async function launchFaultsOf(
   { connection, secrets }: PreparedConnection & { connection: LocalConnection },
 ): Promise<LaunchFault[]> {
   const commandFault: LaunchRule = async () => {
-    const { problem, isAssumed, isCurable } = await check(connection);
+    const { problem, isAssumed, isRepairable } = await check(connection);
     const { command, isStartKnown } = connection;
     const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
-    const offer: Offer = { label: 'Point it to the right program', fix: { kind: 'spell-out-command', at: entry.ref } };
+    const offer: RepairOffer = {
+      label: 'Point it to the right program',
+      repair: { kind: 'spell-out-command', at: entry.ref },
+    };
     const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
-    return problem && { problem, severity, offer: isCurable && canSpellOut(entry) ? offer : undefined };
+    return problem && { problem, severity, offer: isRepairable && canSpellOut(entry) ? offer : undefined };
   };
   async function firstOf(checks: LaunchRule[]): Promise<LaunchFault | undefined> {
     for (const find of checks) {

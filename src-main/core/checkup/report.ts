@@ -51,7 +51,7 @@ export function anonymize(host: ReadHost, checkup: Checkup): Checkup {
     names.length > 0
       ? new RegExp(`(?<![\\p{L}\\p{N}]|[\\\\/]\\.)(${names.join('|')})(?![\\p{L}\\p{N}])`, 'giu')
       : /$^/g;
-  // It also stands in addresses, as %40. A package's version is no domain.
+  // In a web address, @ is written as %40. A package's version is no domain.
   const email =
     /(?<![\p{L}\p{N}_.+-])[\p{L}\p{N}_.+-]{1,64}(@|%40)(?!v?\d+\.\d)[\p{L}\p{N}-]{1,63}(\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}(?![\p{L}\p{N}])/gu;
   const forwardHome = { home: host.home.replaceAll('\\', '/') };

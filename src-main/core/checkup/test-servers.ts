@@ -1,4 +1,4 @@
-// Starts configured servers as their agents would. Only ever called because the user asked.
+// Starts servers as their agents would. Only ever called because the user asked.
 
 import pLimit from 'p-limit';
 import { isMap } from '../formats/data.ts';
@@ -26,7 +26,7 @@ export interface ServerTest extends Verdict {
   name: string;
   agent: string;
   path: string;
-  /** It is the project's private copy, in the user's own file. */
+  /** It is the project's private entry, in the user's own file. */
   local?: boolean;
   /** The command line or address, masked. */
   launch: string;

@@ -1,4 +1,4 @@
-// Values that would reach the server as an example, or as a variable's name.
+// Values that would reach the server as a placeholder, or as a variable's name.
 
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -41,13 +41,15 @@ function placeholderFinding({ label, text }: ServerText, looksMarked: boolean, a
   const isStrongPassword = /\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text);
   const mayBeMarkup = /^<\/?[a-z]+>$/.test(text) && !isSecretName(text) && !isSecretName(label);
   const isMarked = looksMarked && !isStrongPassword && !mayBeMarkup;
-  const message = isMarked ? `An example was never replaced in ${label}.` : `An example may still stand in ${label}.`;
+  const message = isMarked
+    ? `There is still a placeholder in ${label}.`
+    : `There may still be a placeholder in ${label}.`;
   const problem: Problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
 }
 
 export function valueFindings(host: ReadHost, { file }: Entry, server: Server, about: Partial<Finding>): Diagnosis[] {
-  // What the agent itself fills in, such as VS Code's ${input:…}, is no example.
+  // What the agent itself fills in, such as VS Code's ${input:…}, is not a placeholder.
   const isLiteral = ({ kind, text }: ServerText): boolean =>
     /user_config/.test(text) ||
     (piecesOf(dialectOf(file.location).variables, FIELDS[kind], text) ?? []).every((piece) => piece.kind === 'text');

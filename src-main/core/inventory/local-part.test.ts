@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { ACME, add, hostOf, planIn, remove, undo } from '../../../e2e/support/changes.ts';
-import { codesIn, installNvm, planFirstFix } from '../../../e2e/support/checkups.ts';
+import { codesIn, installNvm, planFirstRepair } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { applyPlan } from '../operations/apply.ts';
 import { listServers } from '../operations/servers.ts';
@@ -64,7 +64,7 @@ test('adding to the project warns of a private server that would win', async () 
 });
 
 async function fixFirst(box) {
-  await applyPlan(hostOf(box), await planFirstFix(box, IN_PROJECT));
+  await applyPlan(hostOf(box), await planFirstRepair(box, IN_PROJECT));
 }
 
 test('a private server in the wrong form is rewritten where it stands', async () => {

@@ -4,7 +4,7 @@ import { config, STDIO_SERVER, stdio } from '../../../e2e/servers/servers.ts';
 import { hostOf } from '../../../e2e/support/changes.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { checkMachine } from '../checkup/checkup.ts';
-import { planFix } from './checkup.ts';
+import { planRepairOf } from './checkup.ts';
 import { readOneServer } from './one-server.ts';
 import { readOverview, testEntries } from './overview.ts';
 
@@ -110,7 +110,7 @@ test('a finding’s id leads to its own repair when others have come before it, 
   const tilde = { command: process.execPath, args: ['~/acme.mjs'] };
   const { box, read } = computer(() => tilde);
   const [{ id }] = (await read()).overview.findings;
-  const repair = async () => planFix(hostOf(box), (await read()).examination, [id]);
+  const repair = async () => planRepairOf(hostOf(box), (await read()).examination, [id]);
   box.write('.claude.json', config({ first: tilde, acme: tilde }));
   expect(await repair()).toMatchObject({ value: { names: ['acme'] } });
   box.write('.claude.json', config({ first: tilde }));

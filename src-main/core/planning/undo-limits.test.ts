@@ -10,7 +10,7 @@ import { perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { bundleOf, manifestOf } from '../../../e2e/support/zips.ts';
 import { applyPlan } from '../operations/apply.ts';
-import { planFixAll } from '../operations/checkup.ts';
+import { planRepairAll } from '../operations/checkup.ts';
 import { listHistory } from '../store/history.ts';
 
 const FILE = FILES['claude-desktop'];
@@ -18,7 +18,7 @@ const BROKEN = '{\n  // Mine\n  "mcpServers": { "a": { "command": "/bin/sh" }, }
 
 async function repaired(): Promise<Sandbox> {
   const box = sandbox({ [FILE]: BROKEN });
-  await applyPlan(hostOf(box), await planFixAll(hostOf(box), await examined(box)));
+  await applyPlan(hostOf(box), await planRepairAll(hostOf(box), await examined(box)));
   expect(box.read(FILE)).not.toContain('Mine');
   return box;
 }

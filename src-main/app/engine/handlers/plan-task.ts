@@ -17,7 +17,7 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   add: [],
   remove: [],
   undo: [],
-  fix: ['tools'],
+  repair: ['tools'],
   arrange: ['tools'],
   upgrade: ['tools', 'own-server'],
   align: ['tools', 'own-server'],
@@ -53,7 +53,7 @@ function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrang
     : switching;
 }
 
-async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 'fix' | 'undo' }>): Promise<Task[]> {
+async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 'repair' | 'undo' }>): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
   if (task.kind === 'arrange') return arrangementOf(task);
@@ -87,11 +87,11 @@ export async function planTask(
 ): Promise<Plan> {
   const { definitions, tools = true } = context.options;
   await requireNeeds(context, TASK_NEEDS[task.kind]);
-  if (task.kind === 'fix') {
-    const { planFix, planFixAll } = await import('../../../core/operations/checkup.ts');
+  if (task.kind === 'repair') {
+    const { planRepairOf, planRepairAll } = await import('../../../core/operations/checkup.ts');
     const { examination } = await liveOverviewOf(context).readNow();
-    if (task.findings === undefined) return planFixAll(host, examination, consents);
-    return orThrow(await planFix(host, examination, task.findings, consents));
+    if (task.findings === undefined) return planRepairAll(host, examination, consents);
+    return orThrow(await planRepairOf(host, examination, task.findings, consents));
   }
   if (task.kind === 'undo') {
     if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');

@@ -6,7 +6,7 @@ import { FILES, homeOf } from '../../../e2e/support/home.ts';
 import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { applyPlan } from '../operations/apply.ts';
-import { planFixAll } from '../operations/checkup.ts';
+import { planRepairAll } from '../operations/checkup.ts';
 
 const SH = { command: '/bin/sh' };
 const URL = 'https://example.com/mcp';
@@ -14,7 +14,7 @@ const URL = 'https://example.com/mcp';
 async function fixAll(box, options = {}, between = () => undefined) {
   const examination = await examined(box, options);
   between();
-  const plan = await planFixAll(hostOf(box), examination);
+  const plan = await planRepairAll(hostOf(box), examination);
   await applyPlan(hostOf(box), plan);
   return plan;
 }
@@ -62,9 +62,9 @@ test.each([
 test.each([
   ['[mcp_servers.acme]\ncommand = "/bin/sh"\nurl = "https://example.com"\n'],
   ['[mcp_servers.acme]\nurl = "https://example.com"\nenv = { KEY = "a" }\n'],
-])('no fix is offered that would drop a value of %j', async (text) => {
+])('no repair is offered that would drop a value of %j', async (text) => {
   const faults = await faultsIn(sandbox({ [FILES.codex]: text }));
-  expect(faults).toMatchObject([{ finding: { code: 'wrong-shape' }, fix: undefined }]);
+  expect(faults).toMatchObject([{ finding: { code: 'wrong-shape' }, repair: undefined }]);
 });
 
 test('a hand edit after the check is kept', async () => {
@@ -164,7 +164,7 @@ test('“Repair all” leaves what may be meant: a comment that the agent may re
   const box = sandbox({ '.codeium/windsurf/mcp_config.json': '// mine\n{}' });
   await perform(box, adding(['cursor'], { name: 'acme', ...SH }));
   box.write(FILES.cursor, '{}');
-  expect((await faultsIn(box)).map(({ fix }) => fix.kind)).toEqual(['repair-file', 'put-back']);
+  expect((await faultsIn(box)).map(({ repair }) => repair.kind)).toEqual(['repair-file', 'put-back']);
   expect((await fixAll(box)).steps).toEqual([]);
 });
 

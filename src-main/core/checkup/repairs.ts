@@ -1,4 +1,4 @@
-// A fix is plain data that comes to ordinary changes, so it is reviewed, applied and undone like any other.
+// A repair is plain data that becomes ordinary changes, so it is reviewed, applied and undone like any other.
 // It names a fault and no values: those are taken from the files as they are when the plan is made.
 
 import { launchFactsOf } from '../catalog/launch-facts.ts';
@@ -26,7 +26,7 @@ import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 
-export type Fix =
+export type Repair =
   | { kind: 'repair-file'; at: FileRef }
   | { kind: 'repair-entry'; at: EntryRef; fault: EntryFault }
   | { kind: 'spell-out-command'; at: EntryRef }
@@ -35,9 +35,9 @@ export type Fix =
   /** An entry that only history still has. */
   | { kind: 'put-back'; at: EntryRef; server: Server; limits?: Limits };
 
-export interface Offer {
+export interface RepairOffer {
   label: string;
-  fix: Fix;
+  repair: Repair;
   /** Left out of “Repair all”, since the present state may be intended. */
   isOptional?: boolean;
 }
@@ -65,7 +65,7 @@ async function spellingOut(host: ReadHost, inventory: Inventory, entry: Entry, o
   return joinChangeSets([changeSet, { changes: [], notes: note ? [note] : [] }]);
 }
 
-async function changesToRepair(
+async function changesToCorrect(
   host: ReadHost,
   inventory: Inventory,
   { ref, file, raw }: Entry,
@@ -103,18 +103,18 @@ function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet
   return joinChangeSets([changeSet, { changes: [{ kind: 'switch', ref, isOn: false }] }]);
 }
 
-export async function changesToFix(host: ReadHost, inventory: Inventory, fix: Fix): Promise<ChangeSet> {
-  if (fix.kind === 'repair-file') return { changes: [{ kind: 'repair', ref: fix.at }] };
-  if (fix.kind === 'put-back') {
-    const agents = inventory.agents.filter(({ id }) => id === fix.at.agent);
-    const project = fix.at.scope === 'project' ? inventory.extent.project : undefined;
-    return changesToAdd(host, inventory, { server: fix.server, limits: fix.limits, agents, project });
+export async function changesToRepair(host: ReadHost, inventory: Inventory, repair: Repair): Promise<ChangeSet> {
+  if (repair.kind === 'repair-file') return { changes: [{ kind: 'repair', ref: repair.at }] };
+  if (repair.kind === 'put-back') {
+    const agents = inventory.agents.filter(({ id }) => id === repair.at.agent);
+    const project = repair.at.scope === 'project' ? inventory.extent.project : undefined;
+    return changesToAdd(host, inventory, { server: repair.server, limits: repair.limits, agents, project });
   }
-  const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, fix.at));
-  if (entry && fix.kind === 'repair-entry')
-    return keptOff(entry, await changesToRepair(host, inventory, entry, fix.fault));
-  if (entry && fix.kind === 'move') return changesToMove(host, inventory, entry);
+  const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, repair.at));
+  if (entry && repair.kind === 'repair-entry')
+    return keptOff(entry, await changesToCorrect(host, inventory, entry, repair.fault));
+  if (entry && repair.kind === 'move') return changesToMove(host, inventory, entry);
   if (entry?.server?.transport === 'stdio')
     return keptOff(entry, await spellingOut(host, inventory, entry, entry.server));
-  return { changes: [], unreached: [noSuchServer(fix.at.name, 'The file no longer has a')] };
+  return { changes: [], unreached: [noSuchServer(repair.at.name, 'The file no longer has a')] };
 }
