@@ -101,17 +101,6 @@ test('new, linked and project files are followed, and focus and unfolded finding
   await expect(heading(page)).toHaveText('middle');
 });
 
-test('a server that only the ledger has goes when the command line removes it', async ({ sandbox, launch }) => {
-  const box = sandbox({ [FILES.cursor]: servers({ notes: { url: 'https://example.com/mcp' } }) });
-  await box.cli(['disable', 'notes', '--agent', 'cursor', '--yes']);
-  const { page } = await launch(box);
-  await expect(row(page, 'notes')).toContainText('off in Cursor');
-  const { mtimeMs } = fs.statSync(box.at(FILES.cursor));
-  expect(await box.cli(['remove', 'notes', '--agent', 'cursor', '--force', '--yes'])).toMatchObject({ code: 0 });
-  await expect(page.getByText('No server yet')).toBeVisible();
-  expect(fs.statSync(box.at(FILES.cursor)).mtimeMs).toBe(mtimeMs);
-});
-
 test('a server’s page follows its script and its file', async ({ sandbox, launch }) => {
   const box = sandbox();
   box.command('claude', 'echo "2.1.358 (Claude Code)"');

@@ -22,12 +22,10 @@ function TestRow({ overview, name, entries, isTesting }: TestRowProps): ReactEle
   const health = isTesting ? [] : entries.map((entry) => healthOf(overview, entry));
   const status = isTesting ? undefined : startStatus(overview, entries);
   const failing = health.flatMap(({ test }) => (test && test.state !== 'working' ? test : []));
-  // A test that did not pass says itself what is wrong.
-  const errors = health.flatMap(({ test, findings }) =>
-    test && failing.includes(test) ? [] : findings.filter(isError),
-  );
+  // Why a server that has answered is not green.
+  const errors = health.flatMap(({ test, findings }) => (test?.state === 'working' ? findings.filter(isError) : []));
   return (
-    <li className="test-row padded stack tight" aria-label={name}>
+    <li className="padded stack tight" aria-label={name}>
       <div className="actions">
         <span className="grow name">{name}</span>
         {status && <Badge tone={status.tone}>{status.label}</Badge>}

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
+import { LEDGER } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { createService } from './service.ts';
 
@@ -30,6 +31,7 @@ test('a file that no agent reads is no change', async () => {
 test.each([
   ['a settings file in a new folder', (box) => box.write('.cursor/mcp.json', TEXT)],
   ['a deleted settings file', (box) => fs.rmSync(box.at('dotfiles/one.json'))],
+  ['a damaged file in the ledger', (box) => box.write(`${LEDGER}/abc.json`, '{')],
   ['a missing command that is installed', (box) => box.command('acme', '')],
   [
     'a link that leads to another file',
