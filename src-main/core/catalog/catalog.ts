@@ -57,7 +57,7 @@ export function findAgent(id: string, options?: CatalogOptions): Outcome<AgentDe
 }
 
 /** The named agents in the order given, each once, or all of them. Throws on an unknown id. */
-export function selectAgents(options: CatalogOptions & { agents?: readonly string[] }): AgentDefinition[] {
+export function selectAgents(options: CatalogOptions & { agents?: readonly string[] } = {}): AgentDefinition[] {
   return options.agents
     ? [...new Set(options.agents.map((id) => orThrow(findAgent(id, options))))]
     : listAgents(options);

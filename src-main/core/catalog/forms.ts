@@ -1,6 +1,6 @@
-// Entry forms and variable syntaxes that several agents share.
+// Entry forms and file rules that several agents share.
 import type { PathSpec } from '../host/path-template.ts';
-import type { EntryForm, FileFacts, FileRule, RemoteForm, StdioForm, ValueField, VariableSyntax } from './mcp-facts.ts';
+import type { EntryForm, FileFacts, FileRule, RemoteForm, StdioForm, ValueField } from './mcp-facts.ts';
 
 export const STDIO: StdioForm = { transport: 'stdio', command: 'command', args: 'args', env: 'env' };
 
@@ -37,9 +37,18 @@ export const LOCAL_OR_REMOTE: readonly EntryForm[] = [
 export const MCP_SERVERS = { at: ['mcpServers'] } as const;
 export const JSONC = { comments: true, trailingCommas: true } as const;
 export const STRICT_JSON = { comments: false, trailingCommas: false } as const;
-export const EVERY_FIELD: readonly ValueField[] = ['command', 'args', 'env', 'url', 'headers'];
-
 export const TEXT_FIELDS: readonly ValueField[] = ['args', 'env', 'headers'];
+
+export function usualFile(path: PathSpec, file?: Partial<FileFacts>): FileRule {
+  return { path, why: 'Its usual settings file.', ...(file && { file }) };
+}
+
+export function projectFile(path: PathSpec, file?: Partial<FileFacts>): FileRule {
+  return { path, why: 'The project’s shared file.', ...(file && { file }) };
+}
+
+/** For another agent that reads Claude Code's project file. Claude Code takes no comments in it. */
+export const CLAUDE_PROJECT_FILE = projectFile('{project}/.mcp.json', { accepts: {} });
 
 /** A file that the agent also reads, but that new servers are not written to. */
 export function alsoRead(path: PathSpec, why: string, more: Partial<FileRule> = {}): FileRule {
@@ -51,23 +60,3 @@ export function managedFile(path: PathSpec, rank: 'wins' | 'gives-way', file?: P
   const precedence = rank === 'wins' ? 100 : -100;
   return alsoRead(path, 'An administrator’s file.', { isManaged: true, precedence, file });
 }
-
-/** Matches a whole variable name, in any letter case. */
-export function anyName(alternatives: readonly string[]): RegExp {
-  return new RegExp(`^(${alternatives.join('|')})$`, 'i');
-}
-
-/** `$NAME` */
-export const BARE_VARIABLE = /\$([A-Za-z_]\w*)/;
-/** `${NAME}` */
-export const BRACED_VARIABLE = /\$\{([A-Za-z_]\w*)\}/;
-/** `${NAME}` and `${NAME:-default}` */
-export const VARIABLE_WITH_DEFAULT = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/;
-/** `${env:NAME}` */
-export const ENV_VARIABLE = /\$\{env:([^}]+)\}/;
-/** `${` and `}` around anything. */
-export const ANYTHING_BRACED = /\$\{[^}]+\}/;
-/** A leading `~` in an argument. */
-export const TILDE_ARGUMENT: VariableSyntax['further'] = { fields: ['args'], patterns: [/^~(?=$|\/)/] };
-/** `${workspaceFolder}` and the like. */
-export const EDITOR_VARIABLE = /\$\{(?:userHome|workspaceFolder(?:Basename)?|pathSeparator|\/)\}/;

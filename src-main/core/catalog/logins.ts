@@ -24,11 +24,16 @@ export function providerMap(kindKey: string): LoginReader {
   };
 }
 
+/** For a file that shows a login to an account by having one of `keys`. */
+export function accountReader(sample: object, keys = Object.keys(sample)): LoginReader {
+  return { read: (data) => (keys.some((key) => has(data, key)) ? 'account' : undefined), sample };
+}
+
 /** Google's OAuth file. A past expiry beside a refresh token is still a login. */
-export const OAUTH_TOKENS: LoginReader = {
-  read: (data) => (has(data, 'refresh_token') || has(data, 'access_token') ? 'account' : undefined),
-  sample: { access_token: 'made-up', refresh_token: 'made-up', expiry_date: 1 },
-};
+export const OAUTH_TOKENS = accountReader({ access_token: 'made-up', refresh_token: 'made-up', expiry_date: 1 }, [
+  'access_token',
+  'refresh_token',
+]);
 
 /** The `whoami` of Amazon Q, which Kiro kept. */
 export function awsWhoami(command: string): StatusCommand {

@@ -1,6 +1,7 @@
 // What OpenCode and the agents forked from it share.
-import { alsoRead, EVERY_FIELD, JSONC, LOCAL_OR_REMOTE, TEXT_FIELDS } from './forms.ts';
+import { alsoRead, JSONC, LOCAL_OR_REMOTE, TEXT_FIELDS, usualFile } from './forms.ts';
 import type { FileFacts, FileRule, StartLimit, VariableSyntax } from './mcp-facts.ts';
+import { EVERY_FIELD } from './variables.ts';
 
 export const OPENCODE_FILE: FileFacts = {
   format: 'json',
@@ -23,18 +24,15 @@ export const OPENCODE_VARIABLES: VariableSyntax = {
   unset: 'empty',
 };
 
+const MERGED = 'One of the settings files that it merges.';
+
 /** Files that are all loaded and merged. The first that exists is written, or else `create`. */
 export function mergedFiles(folder: string, names: readonly string[], create?: string): FileRule[] {
-  const why = 'One of the settings files that it merges.';
-  const existing = names.map((name): FileRule => ({ path: `${folder}/${name}`, when: 'exists', merged: true, why }));
-  return create === undefined
-    ? existing
-    : [...existing, { path: `${folder}/${create}`, why: 'Its usual settings file.' }];
+  const existing = names.map((name) => alsoRead(`${folder}/${name}`, MERGED, { when: 'exists' }));
+  return create === undefined ? existing : [...existing, usualFile(`${folder}/${create}`)];
 }
 
 /** Files that the agent merges over its usual ones. */
 export function overridingFiles(folder: string, names: readonly string[], precedence = 2): FileRule[] {
-  return names.map((name) =>
-    alsoRead(`${folder}/${name}`, 'One of the settings files that it merges.', { precedence }),
-  );
+  return names.map((name) => alsoRead(`${folder}/${name}`, MERGED, { precedence }));
 }

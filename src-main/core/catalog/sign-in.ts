@@ -1,4 +1,6 @@
 // How each agent signs in to a remote server. Each keeps its own tokens, which Patchbay never reads or writes.
+import { valueAt } from '../formats/data.ts';
+import { tryParseJson } from '../formats/json-in-text.ts';
 
 /** The path of each field of a registered OAuth client within an entry. */
 export interface ClientKeys {
@@ -55,13 +57,10 @@ export const CLAUDE_CODE_SIGN_IN: SignInFacts = {
 };
 
 function codexStatus(printed: string, name: string): boolean | undefined {
-  try {
-    const servers: { name?: string; auth_status?: string }[] = JSON.parse(printed);
-    const status = servers.find((server) => server.name === name)?.auth_status;
-    return status === 'not_logged_in' ? false : status === 'o_auth' || undefined;
-  } catch {
-    return undefined;
-  }
+  const servers = tryParseJson(printed);
+  const server = Array.isArray(servers) ? servers.find((other) => valueAt(other, ['name']) === name) : undefined;
+  const status = valueAt(server, ['auth_status']);
+  return status === 'not_logged_in' ? false : status === 'o_auth' || undefined;
 }
 
 /** Tested with Codex CLI 0.177.3, which listens on the port of `callback_url` only if `callback_port` is set too. */

@@ -3,22 +3,17 @@
 import type { ReadHost } from '../host/host.ts';
 import { under } from '../host/path-template.ts';
 import type { Editor } from './editors.ts';
-import {
-  ANYTHING_BRACED,
-  alsoRead,
-  ENV_VARIABLE,
-  EVERY_FIELD,
-  JSONC,
-  MCP_SERVERS,
-  remote,
-  TILDE_ARGUMENT,
-  TYPED_STDIO,
-  VARIABLE_WITH_DEFAULT,
-} from './forms.ts';
+import { alsoRead, JSONC, MCP_SERVERS, projectFile, remote, TYPED_STDIO } from './forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from './launch-facts.ts';
 import { vscodeLog } from './logs.ts';
 import type { FileRule, McpFacts } from './mcp-facts.ts';
 import { vscodeRules } from './policies/github.ts';
+import { ANYTHING_BRACED, ENV_VARIABLE, EVERY_FIELD, TILDE_ARGUMENT, VARIABLE_WITH_DEFAULT } from './variables.ts';
+
+export const VSCODE_SOURCES = [
+  'microsoft/vscode: userDataPath.ts, userDataProfile.ts, mcpPlatformTypes.ts and mcpResourceScannerService.ts',
+  'Its MCP docs',
+];
 
 const SHARED_FILE = alsoRead('{project}/.mcp.json', 'It also reads the file that other agents share.', {
   file: {
@@ -48,7 +43,7 @@ export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<
     afterRemoval: `Restart ${name}.`,
     user: { files, reload: `In ${name}, run “MCP: List Servers” and start the server.` },
     project: {
-      files: [{ path: '{project}/.vscode/mcp.json', why: 'The project’s shared file.' }, SHARED_FILE],
+      files: [projectFile('{project}/.vscode/mcp.json'), SHARED_FILE],
       trustGate: true,
       reload: `In ${name}, run “MCP: List Servers”, start the server and trust it.`,
     },

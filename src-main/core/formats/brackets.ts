@@ -31,6 +31,9 @@ export interface ItemStyle {
   trailingComma: boolean;
 }
 
+/** The style of TOML's inline values and YAML's flow collections. */
+export const INLINE: ItemStyle = { space: ' ', unit: '  ', spread: false, trailingComma: false };
+
 /** Renders the item at an indentation, or on one line when there is none. */
 export type RenderItem = (indent: string | undefined) => string;
 

@@ -17,6 +17,11 @@ export function isMap(value: unknown): value is DataMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
+/** A map's keys with their values. Any other value has none. */
+export function membersOf(value: unknown): [string, Data][] {
+  return isMap(value) ? Object.entries(value) : [];
+}
+
 export function isEmpty(value: Data | undefined): boolean {
   if (value === undefined || value === null) return true;
   return Array.isArray(value) ? value.length === 0 : isMap(value) && Object.keys(value).length === 0;
@@ -38,9 +43,7 @@ export function withEdits(data: Data | undefined, edits: readonly Edit[]): Data 
   if (!first || first.path.length === 0) return first ? first.value : data;
   const isList = typeof first.path[0] === 'number';
   const list = Array.isArray(data) ? data : [];
-  const children = new Map<unknown, Data | undefined>(
-    isList ? list.entries() : Object.entries(isMap(data) ? data : {}),
-  );
+  const children = new Map<unknown, Data | undefined>(isList ? list.entries() : membersOf(data));
   for (const [step, own] of groupBy(edits, ({ path }) => path[0])) {
     const inner = own.map(({ path, value }) => ({ path: path.slice(1), value }));
     children.set(step, withEdits(children.get(step), inner));

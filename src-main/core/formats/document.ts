@@ -55,14 +55,10 @@ async function foldJson(text: string, options: OpenOptions): Promise<Outcome<Fol
   const outline = await skimJson(text, options.focus);
   if (!outline.ok) return outline;
   const { firstComment, firstTrailingComma } = outline.value;
-  const rejected = (at: number, what: string): Failure =>
-    faultAt(
-      text,
-      at,
-      'agent-rejects-syntax',
-      `This agent cannot read the ${what}`,
-      `Remove that ${what} from the file, then try again.`,
-    );
+  const rejected = (at: number, what: string): Failure => {
+    const hint = `Remove that ${what} from the file, then try again.`;
+    return faultAt(text, at, 'agent-rejects-syntax', `This agent cannot read the ${what}`, hint);
+  };
   if (firstComment !== undefined && !options.accepts?.comments) return rejected(firstComment, 'comment');
   if (firstTrailingComma !== undefined && !options.accepts?.trailingCommas) {
     return rejected(firstTrailingComma, 'trailing comma');
@@ -169,11 +165,10 @@ export function candidatesFor(document: Document, edit: Edit): Candidates {
 function applyEdit(document: Document, edit: Edit): Outcome<Document> {
   const expected = resultsOf(document.parsed.data, edit);
   for (const splices of candidatesFor(document, edit)) {
-    const text = applySplices(document.text, splices);
-    const parsed = document.parse(text);
-    if (!parsed.ok) continue;
-    const data = withoutEmptyParents(parsed.value.data, edit.path);
-    if (expected.some((result) => sameData(data, result))) return succeed({ ...document, text, parsed: parsed.value });
+    const edited = withText(document, applySplices(document.text, splices));
+    if (!edited) continue;
+    const data = withoutEmptyParents(edited.parsed.data, edit.path);
+    if (expected.some((result) => sameData(data, result))) return succeed(edited);
   }
   // A TOML table has no single value to overwrite.
   const old = valueAt(document.parsed.data, edit.path);

@@ -58,6 +58,10 @@ export function lineEnd(text: string, offset: number): number {
   return at;
 }
 
+export function lineAt(text: string, offset: number): string {
+  return text.slice(lineStart(text, offset), lineEnd(text, offset));
+}
+
 export function nextLineStart(text: string, offset: number): number {
   const end = lineEnd(text, offset);
   return Math.min(text.length, end + (text.startsWith('\r\n', end) ? 2 : 1));

@@ -3,6 +3,7 @@ import { type AgentDefinition, LOGIN_METHODS } from '../catalog/definition.ts';
 import { detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { versionFromOutput } from '../detect/version.ts';
+import { tryParseJson } from '../formats/json-in-text.ts';
 import { type CommandOutput, type Platform, pathsOf } from '../host/host.ts';
 import { PATH_ROOTS, type PathSpec, resolvePath, templatesOf } from '../host/path-template.ts';
 import { locateFiles } from '../inventory/locate.ts';
@@ -73,14 +74,6 @@ function withCanaries(text: string): string[] {
   return [...text.matchAll(/[\w.@-]+/g)].map(
     ({ 0: word, index }) => text.slice(0, index) + CANARY + text.slice(index + word.length),
   );
-}
-
-function parseOrNothing(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
-  }
 }
 
 function fullMachine(agent: AgentDefinition, platform: Platform): MemoryMachine & { expected: string[] } {
@@ -165,7 +158,10 @@ const CHECKS: Record<string, CheckFunction> = {
     );
   },
   'lets no secret out of a login': (agent) => {
-    const varyData = (sample: unknown): unknown[] => withCanaries(JSON.stringify(sample)).flatMap(parseOrNothing);
+    const varyData = (sample: unknown): unknown[] =>
+      withCanaries(JSON.stringify(sample))
+        .map(tryParseJson)
+        .filter((data) => data !== undefined);
     assertKnownAnswers(loginAnswers(agent, varyData, withCanaries));
   },
   'is found with all its evidence on a machine that has everything': async (agent) => {

@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../definition.ts';
-import { ENV_VARIABLE, remote, STDIO, STRICT_JSON } from '../forms.ts';
+import { projectFile, remote, STDIO, STRICT_JSON } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
+import { ENV_VARIABLE } from '../variables.ts';
 
 // Kiro's command line installs both of these commands too.
 const version = { args: ['--version'], reject: /kiro/i };
@@ -31,7 +32,7 @@ export const amazonQ: AgentDefinition = {
       reload: 'Start a new Amazon Q session.',
     },
     project: {
-      files: [{ path: '{project}/.amazonq/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.amazonq/mcp.json')],
       trustGate: false,
       reload: 'Start a new Amazon Q session in this project.',
     },

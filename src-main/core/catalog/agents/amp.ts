@@ -1,17 +1,13 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BRACED_VARIABLE, EVERY_FIELD, JSONC, remote, STDIO } from '../forms.ts';
+import { JSONC, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownUserSkills } from '../skills.ts';
-
-const why = 'Its usual settings file.';
+import { BRACED_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 function settingsIn(folder: string): FileRule[] {
-  return [
-    { path: `${folder}/settings.json`, when: 'exists', why },
-    { path: `${folder}/settings.jsonc`, when: 'exists', why },
-    { path: `${folder}/settings.json`, why },
-  ];
+  const [json, jsonc] = [usualFile(`${folder}/settings.json`), usualFile(`${folder}/settings.jsonc`)];
+  return [{ ...json, when: 'exists' }, { ...jsonc, when: 'exists' }, json];
 }
 
 export const amp: AgentDefinition = {
@@ -44,7 +40,7 @@ export const amp: AgentDefinition = {
       // Amp detects a remote server's transport by trying both.
       forms: [STDIO, remote('http'), remote('sse')],
     },
-    user: { files: [{ path: '$AMP_SETTINGS_FILE', why }, ...settingsIn('{config}/amp')], reload: 'Restart Amp.' },
+    user: { files: [usualFile('$AMP_SETTINGS_FILE'), ...settingsIn('{config}/amp')], reload: 'Restart Amp.' },
     project: {
       files: settingsIn('{project}/.amp'),
       trustGate: true,

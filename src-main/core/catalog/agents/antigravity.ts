@@ -1,7 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
-import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import { ownUserSkills } from '../skills.ts';
 
@@ -54,7 +54,7 @@ export const antigravity: AgentDefinition = {
       reload: 'Restart Antigravity.',
     },
     project: {
-      files: [{ path: '{project}/.agents/mcp_config.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.agents/mcp_config.json')],
       trustGate: false,
       reload: 'Restart Antigravity in this project.',
     },

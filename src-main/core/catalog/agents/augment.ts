@@ -1,9 +1,10 @@
 import type { AgentDefinition } from '../definition.ts';
-import { ANYTHING_BRACED, JSONC, MCP_SERVERS, remote, TYPED_STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { JSONC, MCP_SERVERS, remote, TYPED_STDIO } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
-import { has } from '../logins.ts';
+import { accountReader } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { ANYTHING_BRACED, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 const VARIABLES: VariableSyntax = {
   fields: ['command', 'args', 'env', 'url'],
@@ -31,15 +32,7 @@ export const augment: AgentDefinition = {
   state: ['{home}/sessions', '{home}/.auggie.json', '{home}/session.json'],
   process: { path: /@augmentcode[\\/]auggie/ },
   login: {
-    files: [
-      {
-        path: '{home}/session.json',
-        reader: {
-          read: (data) => (has(data, 'accessToken') ? 'account' : undefined),
-          sample: { accessToken: 'made-up' },
-        },
-      },
-    ],
+    files: [{ path: '{home}/session.json', reader: accountReader({ accessToken: 'made-up' }) }],
     variables: ['AUGMENT_SESSION_AUTH'],
   },
   skills: {

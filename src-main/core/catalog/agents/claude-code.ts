@@ -2,23 +2,15 @@ import { valueAt } from '../../formats/data.ts';
 import { jsonIn } from '../../formats/json-in-text.ts';
 import { under } from '../../host/path-template.ts';
 import type { AgentDefinition, LoginMethod } from '../definition.ts';
-import {
-  EVERY_FIELD,
-  MCP_SERVERS,
-  managedFile,
-  remote,
-  STDIO,
-  STRICT_JSON,
-  TEXT_FIELDS,
-  VARIABLE_WITH_DEFAULT,
-} from '../forms.ts';
+import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, STRICT_JSON, TEXT_FIELDS, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
-import { has } from '../logins.ts';
+import { accountReader } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, STATE_FILE } from '../policies/claude-code.ts';
 import { CLAUDE_CODE_SIGN_IN } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
+import { EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 const NOT_IN_SETTINGS = 'Servers in its settings files are ignored.';
 
@@ -56,21 +48,12 @@ export const claudeCode: AgentDefinition = {
   },
   login: {
     files: [
+      // The file also holds MCP servers' tokens, which are not a login.
+      { path: '{home}/.credentials.json', reader: accountReader({ claudeAiOauth: { accessToken: 'made-up' } }) },
+      // On macOS the token is in the keychain, and this file is the only sign of it.
       {
-        path: '{home}/.credentials.json',
-        reader: {
-          // The file also holds MCP servers' tokens, which are not a login.
-          read: (data) => (has(data, 'claudeAiOauth') ? 'account' : undefined),
-          sample: { claudeAiOauth: { accessToken: 'made-up' } },
-        },
-      },
-      {
-        // On macOS the token is in the keychain, and this file is the only sign of it.
         path: { darwin: STATE_FILE },
-        reader: {
-          read: (data) => (has(data, 'oauthAccount') ? 'account' : undefined),
-          sample: { oauthAccount: { emailAddress: 'made-up@example.com' } },
-        },
+        reader: accountReader({ oauthAccount: { emailAddress: 'made-up@example.com' } }),
         incidental: true,
       },
     ],
@@ -104,7 +87,7 @@ export const claudeCode: AgentDefinition = {
     user: {
       files: [
         { path: '{home}/.config.json', when: 'exists', why: 'While this older file exists, it is read instead.' },
-        { path: STATE_FILE, why: 'Its usual settings file.', file: { isVital: true } },
+        usualFile(STATE_FILE, { isVital: true }),
         { path: '~/.claude.json', when: 'never', isReadElsewhere: true, why: 'CLAUDE_CONFIG_DIR moves this file.' },
         ...unread(NOT_IN_SETTINGS, '{home}/settings.json', '{home}/settings.local.json'),
         ...unread('Its servers belong in ~/.claude.json.', '{home}/.mcp.json', '{home}/mcp.json'),
@@ -118,7 +101,7 @@ export const claudeCode: AgentDefinition = {
     },
     project: {
       files: [
-        { path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { lockFolder: false } },
+        projectFile('{project}/.mcp.json', { lockFolder: false }),
         ...unread(NOT_IN_SETTINGS, '{project}/.claude/settings.json', '{project}/.claude/settings.local.json'),
         ...unread(
           'A project’s servers belong in .mcp.json, at its top.',

@@ -1,8 +1,8 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, STDIO, STRICT_JSON } from '../forms.ts';
+import { MCP_SERVERS, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
-import { has } from '../logins.ts';
+import { accountReader } from '../logins.ts';
 import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { CLAUDE_DESKTOP_POLICY } from '../policies/apps.ts';
@@ -17,11 +17,8 @@ const THIRD_PARTY = 'It reads this file when it uses a third-party model provide
 const STATE = ['Local State', 'Local Storage', 'local-agent-mode-sessions', 'claude-code-sessions'];
 const FILE = 'claude_desktop_config.json';
 
-const account = {
-  read: (data: unknown): 'account' | undefined =>
-    has(data, 'oauth:tokenCache') || has(data, 'lastKnownAccountUuid') ? 'account' : undefined,
-  sample: { 'oauth:tokenCache': 'made-up' },
-};
+const LOGINS = [...WINDOWS_FOLDERS.map((folder) => ({ win32: `${folder}/config.json` })), '{app}/Claude/config.json'];
+const reader = accountReader({ 'oauth:tokenCache': 'made-up' }, ['oauth:tokenCache', 'lastKnownAccountUuid']);
 
 export const claudeDesktop: AgentDefinition = {
   id: 'claude-desktop',
@@ -39,16 +36,7 @@ export const claudeDesktop: AgentDefinition = {
   process: {
     path: /(WindowsApps\\[^\\]*Claude_|AnthropicClaude\\).*claude\.exe$|Claude\.app\/Contents\/MacOS\/Claude$|\/claude-desktop$/i,
   },
-  login: {
-    files: [
-      ...WINDOWS_FOLDERS.map((folder) => ({
-        path: { win32: `${folder}/config.json` },
-        reader: account,
-        incidental: true,
-      })),
-      { path: '{app}/Claude/config.json', reader: account, incidental: true },
-    ],
-  },
+  login: { files: LOGINS.map((path) => ({ path, reader, incidental: true })) },
   mcp: {
     file: {
       format: 'json',
@@ -71,7 +59,7 @@ export const claudeDesktop: AgentDefinition = {
             why: 'The packaged (MSIX) build reads this file and ignores the one under AppData\\Roaming.',
           }),
         ),
-        { path: `{app}/Claude/${FILE}`, why: 'Its usual settings file.' },
+        usualFile(`{app}/Claude/${FILE}`),
         {
           path: { win32: `{local}/Claude-3p/${FILE}` },
           when: [{ win32: '{local}/Claude-3p' }],

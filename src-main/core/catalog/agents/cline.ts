@@ -1,12 +1,13 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
-import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
+import { MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { CLINE_LOG } from '../logs.ts';
 import type { EntryForm, FileRule } from '../mcp-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 const EXTENSION = 'saoudrizwan.claude-dev';
 const providers = providerMap('tokenSource');

@@ -1,14 +1,15 @@
 import type { AgentDefinition } from '../definition.ts';
-import { EVERY_FIELD, JSONC, MCP_SERVERS, remote, TYPED_STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { CLAUDE_PROJECT_FILE, JSONC, MCP_SERVERS, remote, TYPED_STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 /** CodeBuddy reads only the first file that exists, so creating an earlier one would hide the user's servers. */
 function firstOf(paths: readonly [string, ...string[]]): FileRule[] {
   return [
     ...paths.map((path): FileRule => ({ path, when: 'exists', why: 'It reads only the first file that it finds.' })),
-    { path: paths[0], why: 'Its usual settings file.' },
+    usualFile(paths[0]),
   ];
 }
 
@@ -33,8 +34,7 @@ export const codebuddy: AgentDefinition = {
       reload: 'Restart CodeBuddy.',
     },
     project: {
-      // Claude Code reads the same file, and takes no comments.
-      files: [{ path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { accepts: {} } }],
+      files: [CLAUDE_PROJECT_FILE],
       trustGate: true,
       reload: 'Start CodeBuddy in this project and approve the server once.',
     },

@@ -1,7 +1,7 @@
 import { under } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { managedFile, STDIO, TEXT_FIELDS } from '../forms.ts';
+import { managedFile, projectFile, STDIO, TEXT_FIELDS, usualFile } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import { has } from '../logins.ts';
 import { CODEX_LOG } from '../logs.ts';
@@ -81,14 +81,14 @@ export const codex: AgentDefinition = {
     },
     user: {
       files: [
-        { path: '{home}/config.toml', why: 'Its usual settings file.' },
+        usualFile('{home}/config.toml'),
         managedFile(under(SYSTEM_FOLDER, 'config.toml'), 'gives-way'),
         managedFile(under(SYSTEM_FOLDER, 'managed_config.toml'), 'wins'),
       ],
       reload: 'Restart Codex.',
     },
     project: {
-      files: [{ path: '{project}/.codex/config.toml', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.codex/config.toml')],
       trustGate: true,
       reload: 'Restart Codex in this project, and trust the folder when it asks.',
     },

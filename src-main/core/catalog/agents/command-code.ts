@@ -1,7 +1,7 @@
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, STDIO, STRICT_JSON } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
-import { has } from '../logins.ts';
+import { accountReader } from '../logins.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
 const version = { args: ['--version'], env: { COMMANDCODE_SKIP_UPDATES: '1' }, sample: '0.52.5' };
@@ -16,12 +16,7 @@ export const commandCode: AgentDefinition = {
   state: ['{home}/projects', '{home}/auth.json', '{home}/trusted-hooks.json'],
   process: { path: /node_modules[\\/]command-code[\\/]|[\\/]cmdc$/ },
   login: {
-    files: [
-      {
-        path: '{home}/auth.json',
-        reader: { read: (data) => (has(data, 'apiKey') ? 'account' : undefined), sample: { apiKey: 'made-up' } },
-      },
-    ],
+    files: [{ path: '{home}/auth.json', reader: accountReader({ apiKey: 'made-up' }) }],
     variables: ['COMMAND_CODE_API_KEY'],
   },
   skills: { ...SHARED_SKILLS, alsoReads: ['{home}/skills', '{project}/.commandcode/skills'] },
@@ -36,12 +31,12 @@ export const commandCode: AgentDefinition = {
     },
     afterRemoval: 'Start a new Command Code session.',
     user: {
-      files: [{ path: '{home}/mcp.json', why: 'Its usual settings file.' }],
+      files: [usualFile('{home}/mcp.json')],
       reload: 'Start a new Command Code session, in a folder that you trust.',
     },
     project: {
       // Claude Code reads the same file, and would not obey this agent's switch.
-      files: [{ path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { disabled: undefined } }],
+      files: [projectFile('{project}/.mcp.json', { disabled: undefined })],
       trustGate: true,
       reload: 'Start Command Code in this project and trust the folder.',
     },

@@ -1,10 +1,11 @@
 import { exists } from '../../host/host.ts';
 import { resolvePath } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { alsoRead, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { alsoRead, JSONC, MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import type { FileFacts, FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { EVERY_FIELD } from '../variables.ts';
 
 const home = { firstOf: ['$CONTINUE_GLOBAL_DIR', '~/.continue'] };
 const headers = ['requestOptions', 'headers'];
@@ -53,7 +54,6 @@ export const continueAgent: AgentDefinition = {
         const has = (name: string): Promise<boolean> =>
           exists(host, resolvePath(host, `{home}/${name}`, { home })?.path ?? '');
         const onlyJson = (await has('config.json')) && !(await has('config.yaml'));
-        const main: FileRule = { path: '{home}/config.yaml', why: 'Its usual settings file.' };
         const jsonBlock: FileRule = {
           path: '{home}/mcpServers/{name}.json',
           why: onlyJson
@@ -68,7 +68,7 @@ export const continueAgent: AgentDefinition = {
           merged: true,
           file: BLOCK,
         };
-        return onlyJson ? [jsonBlock, block] : [main, block, jsonBlock];
+        return onlyJson ? [jsonBlock, block] : [usualFile('{home}/config.yaml'), block, jsonBlock];
       },
       reload: 'The extension picks up the change by itself. Restart the command line.',
     },

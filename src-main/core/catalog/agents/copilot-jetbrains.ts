@@ -1,6 +1,6 @@
+import { jetbrainsPlugin } from '../apps.ts';
 import { COPILOT_EDITOR_FILE, COPILOT_EDITOR_SKILLS } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { jetbrainsPlugin } from '../jetbrains.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 
 export const copilotJetbrains: AgentDefinition = {

@@ -1,6 +1,7 @@
 import { macApp } from '../apps.ts';
 import { COPILOT_EDITOR_FILE } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
+import { usualFile } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 
 // The app uses a copy of the file, which it refreshes only if the file changes while this tab is open.
@@ -19,10 +20,7 @@ export const copilotXcode: AgentDefinition = {
   mcp: {
     file: { ...COPILOT_EDITOR_FILE, accepts: { comments: false } },
     afterRemoval: RELOAD,
-    user: {
-      files: [{ path: '~/.config/github-copilot/xcode/mcp.json', why: 'Its usual settings file.' }],
-      reload: RELOAD,
-    },
+    user: { files: [usualFile('~/.config/github-copilot/xcode/mcp.json')], reload: RELOAD },
     ...withLaunchSummary(FROM_TERMINAL_REDUCED),
     limitKeys: { folder: 'cwd' },
   },

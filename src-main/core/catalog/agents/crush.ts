@@ -1,17 +1,10 @@
 import type { AgentDefinition } from '../definition.ts';
-import {
-  BARE_VARIABLE,
-  EVERY_FIELD,
-  REQUIRED_TYPE_STDIO,
-  remote,
-  STRICT_JSON,
-  TEXT_FIELDS,
-  VARIABLE_WITH_DEFAULT,
-} from '../forms.ts';
+import { REQUIRED_TYPE_STDIO, remote, STRICT_JSON, TEXT_FIELDS, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { CRUSH_LOG } from '../logs.ts';
 import { mergedFiles } from '../opencode-family.ts';
 import { ownSkills } from '../skills.ts';
+import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 export const crush: AgentDefinition = {
   id: 'crush',
@@ -35,12 +28,7 @@ export const crush: AgentDefinition = {
       otherValueMaps: ['oauth_token'],
     },
     user: {
-      files: [
-        {
-          path: { firstOf: ['$CRUSH_GLOBAL_CONFIG/crush.json', '{config}/crush/crush.json'] },
-          why: 'Its usual settings file.',
-        },
-      ],
+      files: [usualFile({ firstOf: ['$CRUSH_GLOBAL_CONFIG/crush.json', '{config}/crush/crush.json'] })],
       reload: 'Restart Crush.',
     },
     project: {

@@ -2,11 +2,12 @@ import { valueAt } from '../../formats/data.ts';
 import { jsonIn } from '../../formats/json-in-text.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, JSONC, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { JSONC, MCP_SERVERS, projectFile, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import { CURSOR_LOG } from '../logs.ts';
 import { CURSOR_POLICY } from '../policies/apps.ts';
 import { ownUserSkills } from '../skills.ts';
+import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 const DESKTOP_ROOTS = ['{app}', '~/Library/Application Support', '~/.config', '~/AppData/Roaming'];
 const CLI_LOGINS = [
@@ -68,7 +69,7 @@ export const cursor: AgentDefinition = {
       reload: 'Restart Cursor.',
     },
     project: {
-      files: [{ path: '{project}/.cursor/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.cursor/mcp.json')],
       trustGate: false,
       reload: 'Restart Cursor, and approve the server if it asks.',
     },

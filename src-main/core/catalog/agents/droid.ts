@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, TYPED_STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, TYPED_STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { ownUserSkills } from '../skills.ts';
+import { VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 export const droid: AgentDefinition = {
   id: 'droid',
@@ -24,12 +25,9 @@ export const droid: AgentDefinition = {
       disabled: ['disabled', true],
       otherValueMaps: ['oauth'],
     },
-    user: {
-      files: [{ path: '{home}/mcp.json', why: 'Its usual settings file.' }],
-      reload: 'Droid picks up the change by itself.',
-    },
+    user: { files: [usualFile('{home}/mcp.json')], reload: 'Droid picks up the change by itself.' },
     project: {
-      files: [{ path: '{project}/.factory/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.factory/mcp.json')],
       trustGate: false,
       reload: 'Start Droid in this project.',
     },

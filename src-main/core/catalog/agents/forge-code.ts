@@ -1,6 +1,6 @@
 import { exists, pathsOf, variable } from '../../host/host.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, STDIO, STRICT_JSON } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
@@ -33,7 +33,7 @@ export const forgeCode: AgentDefinition = {
     },
     user: {
       files: [
-        { path: '{home}/.mcp.json', why: 'Its usual settings file.' },
+        usualFile('{home}/.mcp.json'),
         { path: '{home}/mcp.json', when: 'never', why: 'Its file is .mcp.json, with a dot in front.' },
       ],
       reload: 'Start a new Forge session.',
@@ -42,11 +42,7 @@ export const forgeCode: AgentDefinition = {
       // Claude Code reads the same file. Claude Code needs a `type`, which Forge ignores, and would not obey Forge's
       // switch.
       files: [
-        {
-          path: '{project}/.mcp.json',
-          why: 'The project’s shared file.',
-          file: { forms: [STDIO, remote('http', 'http', undefined)], disabled: undefined },
-        },
+        projectFile('{project}/.mcp.json', { forms: [STDIO, remote('http', 'http', undefined)], disabled: undefined }),
       ],
       trustGate: true,
       reload: 'Start Forge in this project and trust its servers.',

@@ -1,22 +1,13 @@
 import { isMap, valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import {
-  ANYTHING_BRACED,
-  anyName,
-  BARE_VARIABLE,
-  EVERY_FIELD,
-  MCP_SERVERS,
-  managedFile,
-  remote,
-  STDIO,
-  VARIABLE_WITH_DEFAULT,
-} from '../forms.ts';
+import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 import { GEMINI_DEFAULTS, GEMINI_POLICY, GEMINI_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownUserSkills, SHARED_SKILLS } from '../skills.ts';
+import { ANYTHING_BRACED, anyName, BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 const WITHHELD = [
   '.*(TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT).*',
@@ -44,11 +35,8 @@ function variables(...secondPass: RegExp[]): VariableSyntax {
 }
 
 /** On Windows, the second pass also expands `%NAME%`. */
-function settingsFile(path: string, why: string): FileRule[] {
-  return [
-    { path: { darwin: path, linux: path }, why },
-    { path: { win32: path }, why, file: { variables: variables(/%(\w+)%/) } },
-  ];
+function settingsFile(path: string, rule: typeof usualFile): FileRule[] {
+  return [rule({ darwin: path, linux: path }), rule({ win32: path }, { variables: variables(/%(\w+)%/) })];
 }
 
 export const geminiCli: AgentDefinition = {
@@ -82,14 +70,14 @@ export const geminiCli: AgentDefinition = {
     afterRemoval: 'Type /mcp reload in Gemini CLI.',
     user: {
       files: [
-        ...settingsFile('{home}/settings.json', 'Its usual settings file.'),
+        ...settingsFile('{home}/settings.json', usualFile),
         managedFile(GEMINI_SYSTEM, 'wins'),
         managedFile(GEMINI_DEFAULTS, 'gives-way'),
       ],
       reload: 'Type /mcp reload in Gemini CLI, in a folder that you trust.',
     },
     project: {
-      files: settingsFile('{project}/.gemini/settings.json', 'The project’s shared file.'),
+      files: settingsFile('{project}/.gemini/settings.json', projectFile),
       trustGate: true,
       reload: 'Trust this folder in Gemini CLI, then type /mcp reload.',
     },

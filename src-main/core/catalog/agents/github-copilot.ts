@@ -1,19 +1,11 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import {
-  alsoRead,
-  BARE_VARIABLE,
-  EVERY_FIELD,
-  JSONC,
-  MCP_SERVERS,
-  remote,
-  STDIO,
-  VARIABLE_WITH_DEFAULT,
-} from '../forms.ts';
+import { alsoRead, CLAUDE_PROJECT_FILE, JSONC, MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { COPILOT_LOG } from '../logs.ts';
 import { COPILOT_POLICY } from '../policies/github.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 export const githubCopilot: AgentDefinition = {
   id: 'github-copilot',
@@ -47,16 +39,9 @@ export const githubCopilot: AgentDefinition = {
       container: MCP_SERVERS,
       forms: [STDIO, remote('http', 'http'), remote('sse', 'sse')],
     },
-    user: {
-      files: [{ path: '{home}/mcp-config.json', why: 'Its usual settings file.' }],
-      reload: 'Start a new Copilot session.',
-    },
+    user: { files: [usualFile('{home}/mcp-config.json')], reload: 'Start a new Copilot session.' },
     project: {
-      // Claude Code reads the same file, and takes no comments.
-      files: [
-        { path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { accepts: {} } },
-        alsoRead('{project}/.github/mcp.json', 'Another of the project’s files.'),
-      ],
+      files: [CLAUDE_PROJECT_FILE, alsoRead('{project}/.github/mcp.json', 'Another of the project’s files.')],
       trustGate: true,
       reload: 'Start Copilot in this project and trust the folder.',
     },

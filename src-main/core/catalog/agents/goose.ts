@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../definition.ts';
-import { anyName, BRACED_VARIABLE, REQUIRED_TYPE_STDIO, remote } from '../forms.ts';
+import { REQUIRED_TYPE_STDIO, remote } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { anyName, BRACED_VARIABLE } from '../variables.ts';
 
 const fixed = { name: '{name}', enabled: true, timeout: 300 };
 const SERVER_TYPES: unknown[] = ['stdio', 'streamable_http', 'sse'];

@@ -1,9 +1,10 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, EVERY_FIELD, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { projectFile, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 export const grok: AgentDefinition = {
   id: 'grok',
@@ -34,12 +35,9 @@ export const grok: AgentDefinition = {
       forms: [STDIO, remote('http')],
       disabled: ['enabled', false],
     },
-    user: {
-      files: [{ path: '{home}/config.toml', why: 'Its usual settings file.' }],
-      reload: 'Type /mcps in Grok and press r.',
-    },
+    user: { files: [usualFile('{home}/config.toml')], reload: 'Type /mcps in Grok and press r.' },
     project: {
-      files: [{ path: '{project}/.grok/config.toml', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.grok/config.toml')],
       trustGate: true,
       reload: 'Start Grok in this project and trust the folder.',
     },

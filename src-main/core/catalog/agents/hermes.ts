@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BRACED_VARIABLE, EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD, HTTP_OR_TAGGED_SSE, STDIO } from '../forms.ts';
+import { HTTP_OR_TAGGED_SSE, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { BRACED_VARIABLE, EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 export const hermes: AgentDefinition = {
   id: 'hermes',
@@ -33,10 +34,7 @@ export const hermes: AgentDefinition = {
       disabled: ['enabled', false],
       otherValueMaps: ['oauth'],
     },
-    user: {
-      files: [{ path: '{home}/config.yaml', why: 'Its usual settings file.' }],
-      reload: 'Type /reload-mcp in Hermes.',
-    },
+    user: { files: [usualFile('{home}/config.yaml')], reload: 'Type /reload-mcp in Hermes.' },
     variables: {
       fields: EVERY_FIELD,
       patterns: [EDITOR_VARIABLE, ENV_VARIABLE, BRACED_VARIABLE],

@@ -1,6 +1,6 @@
+import { jetbrainsPlugin } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
-import { jetbrainsPlugin } from '../jetbrains.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 
 const SETTINGS = 'the IDE’s Settings, under Tools, AI Assistant, Model Context Protocol';
@@ -20,11 +20,7 @@ export const jetbrainsAi: AgentDefinition = {
     file: { format: 'json', accepts: { empty: true }, container: MCP_SERVERS, forms: [STDIO, remote('http')] },
     afterRemoval: 'Restart the IDE.',
     user: { files: [{ path: '~/.ai/mcp/mcp.json', why: 'All JetBrains IDEs share this file.' }], reload: RELOAD },
-    project: {
-      files: [{ path: '{project}/.ai/mcp/mcp.json', why: 'The project’s shared file.' }],
-      trustGate: false,
-      reload: RELOAD,
-    },
+    project: { files: [projectFile('{project}/.ai/mcp/mcp.json')], trustGate: false, reload: RELOAD },
     ...withLaunchSummary(UNKNOWN_LAUNCH),
     remoteAdvice: sseAdvice(SETTINGS),
   },

@@ -1,5 +1,5 @@
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 
@@ -18,7 +18,7 @@ export const junie: AgentDefinition = {
       reload: 'Restart Junie.',
     },
     project: {
-      files: [{ path: '{project}/.junie/mcp/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.junie/mcp/mcp.json')],
       trustGate: true,
       reload: 'Start Junie in this project, type /mcp and approve the server.',
     },

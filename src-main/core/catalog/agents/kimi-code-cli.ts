@@ -1,6 +1,6 @@
 import type { PathSpec } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { HTTP_OR_TAGGED_SSE, MCP_SERVERS, STDIO, STRICT_JSON } from '../forms.ts';
+import { HTTP_OR_TAGGED_SSE, MCP_SERVERS, projectFile, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
@@ -30,7 +30,7 @@ export const kimiCodeCli: AgentDefinition = {
     },
     user: {
       files: [
-        { path: '{home}/mcp.json', why: 'Its usual settings file.' },
+        usualFile('{home}/mcp.json'),
         {
           path: inOlderHome('mcp.json'),
           when: OLDER_STATE,
@@ -42,7 +42,7 @@ export const kimiCodeCli: AgentDefinition = {
       reload: 'Restart Kimi Code.',
     },
     project: {
-      files: [{ path: '{project}/.kimi-code/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.kimi-code/mcp.json')],
       trustGate: true,
       reload: 'Start Kimi Code in this project and trust the folder.',
     },

@@ -1,11 +1,12 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
-import { BRACED_VARIABLE, MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 import { KIRO_LOG } from '../logs.ts';
 import { ownSkills } from '../skills.ts';
+import { BRACED_VARIABLE } from '../variables.ts';
 
 const EDITOR_STATE = ['{app}/Kiro/User/globalStorage/kiro.kiroagent', editorState({ user: '{app}/Kiro/User' })];
 const version = { args: ['--version'], sample: 'kiro-cli 2.22.0' };
@@ -44,13 +45,13 @@ export const kiro: AgentDefinition = {
     afterRemoval: 'Restart Kiro.',
     user: {
       files: [
-        { path: '{home}/settings/mcp.json', why: 'Its usual settings file.' },
+        usualFile('{home}/settings/mcp.json'),
         { path: '~/.kiro/settings/mcp.json', when: EDITOR_STATE, also: true, why: 'The editor’s usual file.' },
       ],
       reload: 'Restart Kiro, and approve any variable that it asks about.',
     },
     project: {
-      files: [{ path: '{project}/.kiro/settings/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.kiro/settings/mcp.json')],
       trustGate: false,
       reload: 'Restart Kiro in this project.',
     },

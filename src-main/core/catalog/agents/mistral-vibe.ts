@@ -1,6 +1,6 @@
 import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { remote, STDIO } from '../forms.ts';
+import { remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import type { RemoteForm } from '../mcp-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -52,10 +52,7 @@ export const mistralVibe: AgentDefinition = {
       otherValueMaps: ['auth'],
     },
     // There is no project scope, because a project's config.toml would replace the user's entirely.
-    user: {
-      files: [{ path: '{home}/config.toml', why: 'Its usual settings file.' }],
-      reload: 'Start a new Vibe session.',
-    },
+    user: { files: [usualFile('{home}/config.toml')], reload: 'Start a new Vibe session.' },
     variables: { fields: [], patterns: [], splitAgain: ['command'] },
     ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, splitsCommand: true, isAssumed: true }),
     names: { pattern: /^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$/, rule: 'letters and digits, with - and _ between them' },

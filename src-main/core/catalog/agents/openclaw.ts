@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../definition.ts';
-import { EVERY_FIELD, JSONC, remote, STDIO } from '../forms.ts';
+import { JSONC, remote, STDIO, usualFile } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
+import { EVERY_FIELD } from '../variables.ts';
 
 const STATE = ['agents/*/sessions', 'agents/*/agent/openclaw-agent.sqlite'];
 const OLDER_HOMES = ['~/.clawdbot', '~/.moltbot'];
@@ -32,9 +33,7 @@ export const openclaw: AgentDefinition = {
       disabled: ['enabled', false],
     },
     user: {
-      files: [
-        { path: { firstOf: ['$OPENCLAW_CONFIG_PATH', '{home}/openclaw.json'] }, why: 'Its usual settings file.' },
-      ],
+      files: [usualFile({ firstOf: ['$OPENCLAW_CONFIG_PATH', '{home}/openclaw.json'] })],
       reload: 'Restart the OpenClaw gateway.',
     },
     variables: {

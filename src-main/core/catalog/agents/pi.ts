@@ -1,9 +1,10 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, BRACED_VARIABLE, MCP_SERVERS, remote, STDIO, STRICT_JSON, TILDE_ARGUMENT } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { PI_SIGN_IN } from '../sign-in.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { BARE_VARIABLE, BRACED_VARIABLE, TILDE_ARGUMENT } from '../variables.ts';
 
 export const pi: AgentDefinition = {
   id: 'pi',
@@ -31,7 +32,7 @@ export const pi: AgentDefinition = {
       reload: 'Type /reload in Pi.',
     },
     project: {
-      files: [{ path: '{project}/.pi/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.pi/mcp.json')],
       trustGate: true,
       reload: 'Start Pi in this project and trust the folder.',
     },

@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, VARIABLE_WITH_DEFAULT } from '../forms.ts';
+import { CLAUDE_PROJECT_FILE, MCP_SERVERS, remote, STDIO } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 export const qoder: AgentDefinition = {
   id: 'qoder',
@@ -30,8 +31,7 @@ export const qoder: AgentDefinition = {
       reload: 'Type /mcp reload in Qoder CLI.',
     },
     project: {
-      // Claude Code reads the same file, and takes no comments.
-      files: [{ path: '{project}/.mcp.json', why: 'The project’s shared file.', file: { accepts: {} } }],
+      files: [CLAUDE_PROJECT_FILE],
       trustGate: true,
       reload: 'Start Qoder CLI in this project, and approve the server if it asks.',
     },

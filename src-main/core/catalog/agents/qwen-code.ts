@@ -1,11 +1,12 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD, MCP_SERVERS, managedFile, remote, STDIO } from '../forms.ts';
+import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import { QWEN_POLICY, QWEN_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
+import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 export const qwenCode: AgentDefinition = {
   id: 'qwen-code',
@@ -35,11 +36,11 @@ export const qwenCode: AgentDefinition = {
       otherValueMaps: ['oauth'],
     },
     user: {
-      files: [{ path: '{home}/settings.json', why: 'Its usual settings file.' }, managedFile(QWEN_SYSTEM, 'wins')],
+      files: [usualFile('{home}/settings.json'), managedFile(QWEN_SYSTEM, 'wins')],
       reload: 'Restart Qwen Code.',
     },
     project: {
-      files: [{ path: '{project}/.qwen/settings.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.qwen/settings.json')],
       trustGate: true,
       reload: 'Start Qwen Code in this project and approve the server once.',
     },

@@ -1,13 +1,13 @@
 import { valueAt } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { readSettings } from '../read-settings.ts';
 import { ownUserSkills } from '../skills.ts';
 
-const USUAL: FileRule = { path: '{home}/mcp.json', why: 'Its usual settings file.' };
+const USUAL = usualFile('{home}/mcp.json');
 
 async function userFiles(host: ReadHost): Promise<FileRule[]> {
   const { join, isAbsolute } = pathsOf(host);

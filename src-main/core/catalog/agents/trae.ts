@@ -1,7 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
-import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
@@ -28,12 +28,12 @@ export const trae: AgentDefinition = {
             why: `The settings file of ${build.name}.`,
           }),
         ),
-        { path: '{app}/Trae/User/mcp.json', why: 'Its usual settings file.' },
+        usualFile('{app}/Trae/User/mcp.json'),
       ],
       reload: 'Restart Trae.',
     },
     project: {
-      files: [{ path: '{project}/.trae/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.trae/mcp.json')],
       trustGate: true,
       reload: 'In Trae’s settings, under MCP, turn on project servers.',
     },

@@ -1,8 +1,9 @@
 import { COPILOT_EDITOR_SKILLS } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { alsoRead, EVERY_FIELD, remote, TYPED_STDIO } from '../forms.ts';
+import { alsoRead, remote, TYPED_STDIO } from '../forms.ts';
 import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import type { FileFacts } from '../mcp-facts.ts';
+import { EVERY_FIELD } from '../variables.ts';
 
 /**
  * Claude Code treats any `.mcp.json` above its folder as a project's, and reports an error if it lacks `mcpServers`.

@@ -2,15 +2,12 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState, profileFiles, VSCODE_INSIDERS } from '../editors.ts';
 import { ownSkills } from '../skills.ts';
-import { vscodeMcp } from '../vscode-family.ts';
+import { VSCODE_SOURCES, vscodeMcp } from '../vscode-family.ts';
 
 export const vscodeInsiders: AgentDefinition = {
   id: 'vscode-insiders',
   name: 'VS Code Insiders',
-  sources: [
-    'microsoft/vscode: userDataPath.ts, userDataProfile.ts, mcpPlatformTypes.ts and mcpResourceScannerService.ts',
-    'Its MCP docs',
-  ],
+  sources: VSCODE_SOURCES,
   commands: [{ name: 'code-insiders' }],
   apps: [
     ...macApp('Visual Studio Code - Insiders'),

@@ -3,11 +3,12 @@ import type { ReadHost } from '../../host/host.ts';
 import { resolvePath } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { ANYTHING_BRACED, BRACED_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, STRICT_JSON } from '../forms.ts';
+import { MCP_SERVERS, remote, STDIO, STRICT_JSON } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import type { FileRule, ScopeFacts } from '../mcp-facts.ts';
 import { readSettings } from '../read-settings.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { ANYTHING_BRACED, BRACED_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 /** Warp reads only the first of these keys that the file has, so adding a new key could hide the existing servers. */
 const CONTAINERS = [['mcp', 'servers'], ['servers'], ['mcpServers'], ['mcp_servers']];

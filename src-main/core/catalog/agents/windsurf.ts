@@ -1,10 +1,11 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
-import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO } from '../forms.ts';
+import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
 import type { EntryForm } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 const CLASSIC: EntryForm[] = [
   STDIO,

@@ -1,6 +1,6 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { JSONC, remote, STDIO } from '../forms.ts';
+import { JSONC, projectFile, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
 import { ZED_LOG } from '../logs.ts';
 import { zedRules } from '../policies/apps.ts';
@@ -62,22 +62,14 @@ export const zed: AgentDefinition = {
           also: true,
           why: 'The Flatpak build keeps its settings here.',
         },
-        {
-          path: SETTINGS,
-          when: ['{home}/db'],
-          also: true,
-          why: 'Its usual settings file.',
-        },
-        {
-          path: SETTINGS,
-          why: 'Its usual settings file.',
-        },
+        { ...usualFile(SETTINGS), when: ['{home}/db'], also: true },
+        usualFile(SETTINGS),
         { path: { darwin: '{app}/Zed/settings.json' }, when: 'never', why: 'On macOS, Zed reads ~/.config/zed.' },
       ],
       reload: 'Zed picks up the change by itself.',
     },
     project: {
-      files: [{ path: '{project}/.zed/settings.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.zed/settings.json')],
       trustGate: true,
       reload: 'Open this project in Zed and trust it.',
     },

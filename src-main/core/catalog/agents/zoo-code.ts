@@ -1,8 +1,9 @@
 import type { AgentDefinition } from '../definition.ts';
 import { extensionFiles, inEditorStorage } from '../editors.ts';
-import { ENV_VARIABLE, EVERY_FIELD, MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
+import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
 import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 const ZOO = 'zoocodeorganization.zoo-code';
 const ROO = 'rooveterinaryinc.roo-cline';
@@ -43,7 +44,7 @@ export const zooCode: AgentDefinition = {
       reload: 'Zoo Code picks up the change by itself.',
     },
     project: {
-      files: [{ path: '{project}/.roo/mcp.json', why: 'The project’s shared file.' }],
+      files: [projectFile('{project}/.roo/mcp.json')],
       trustGate: false,
       reload: 'Zoo Code picks up the change by itself.',
     },

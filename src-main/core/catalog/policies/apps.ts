@@ -7,9 +7,9 @@ import {
   listsIn,
   type PolicyFacts,
   type PolicyReader,
-  type PolicyRule,
   policy,
   settingIn,
+  switchedOff,
   untrustedProject,
 } from './rule.ts';
 
@@ -26,17 +26,11 @@ export const CURSOR_POLICY: PolicyFacts = {
   async answers({ host, project }) {
     const keys = ['cursor/disabledMcpServers', 'cursor/disabledGlobalMcpServers'];
     const rules = keys.map(async (rule) =>
-      listsIn(await storedIn(host, { user: '{app}/Cursor/User' }, rule, project), rule).map(
-        ({ path, items }): PolicyRule => ({
-          kind: 'switch',
-          path,
-          rule,
-          isAssumed: true,
-          stops: ({ name, layer }) => layer === 'user' && items.includes(`user-${name}`),
-        }),
+      listsIn(await storedIn(host, { user: '{app}/Cursor/User' }, rule, project), rule).map(({ path, items }) =>
+        switchedOff(path, rule, ({ name, layer }) => layer === 'user' && items.includes(`user-${name}`)),
       ),
     );
-    return (await Promise.all(rules)).flat();
+    return (await Promise.all(rules)).flat().map((rule) => ({ ...rule, isAssumed: true }));
   },
 };
 

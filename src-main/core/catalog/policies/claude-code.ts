@@ -1,4 +1,4 @@
-import { type Data, isMap, valueAt } from '../../formats/data.ts';
+import { type Data, membersOf, valueAt } from '../../formats/data.ts';
 import { isSamePath } from '../../host/host.ts';
 import { type PathSpec, under } from '../../host/path-template.ts';
 import {
@@ -10,6 +10,7 @@ import {
   type PolicySubject,
   policy,
   settingIn,
+  switchedOff,
 } from './rule.ts';
 import { denyRule, matchesRule, pluginsOnlyRules } from './server-rules.ts';
 
@@ -67,8 +68,7 @@ async function answerRules(reader: PolicyReader): Promise<PolicyRule[]> {
     reader.read(PROJECT_SETTINGS),
   ]);
   const path = state?.path ?? '~/.claude.json';
-  const projects = valueAt(state?.data, ['projects']);
-  const known = Object.entries(isMap(projects) ? projects : {});
+  const known = membersOf(valueAt(state?.data, ['projects']));
   const isTrusted = (data: Data | undefined): boolean => valueAt(data, ['hasTrustDialogAccepted']) === true;
   const root = repository ?? project;
   const [, section] = known.find(([folder]) => isSamePath(host, folder, root)) ?? [];
@@ -85,13 +85,8 @@ async function answerRules(reader: PolicyReader): Promise<PolicyRule[]> {
   const waitsForTrust = (candidate: PolicySubject): boolean =>
     isPending(candidate) && isApprovedBy(everywhere, candidate.name);
   return [
-    ...listsIn(everywhere, 'disabledMcpjsonServers').map(
-      ({ path: file, items }): PolicyRule => ({
-        kind: 'switch',
-        path: file,
-        rule: 'disabledMcpjsonServers',
-        stops: ({ layer, name }) => layer === 'project' && items.includes(name),
-      }),
+    ...listsIn(everywhere, 'disabledMcpjsonServers').map(({ path: file, items }) =>
+      switchedOff(file, 'disabledMcpjsonServers', ({ layer, name }) => layer === 'project' && items.includes(name)),
     ),
     { kind: 'trust', path, rule: 'hasTrustDialogAccepted', stops: waitsForTrust },
     { kind: 'approval', path, rule: 'enabledMcpjsonServers', stops: isPending },

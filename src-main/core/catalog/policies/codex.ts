@@ -1,4 +1,4 @@
-import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
+import { type Data, isMap, membersOf, scalarText, valueAt } from '../../formats/data.ts';
 import { isSamePath } from '../../host/host.ts';
 import { type PathSpec, under } from '../../host/path-template.ts';
 import {
@@ -62,8 +62,7 @@ async function policyRules(reader: PolicyReader): Promise<PolicyRule[]> {
 async function answerRules({ host, project, repository, read }: PolicyReader): Promise<PolicyRule[]> {
   if (project === undefined) return [];
   const [config] = await read(['{home}/config.toml'], 'toml');
-  const projects = valueAt(config?.data, ['projects']);
-  const known = Object.entries(isMap(projects) ? projects : {});
+  const known = membersOf(valueAt(config?.data, ['projects']));
   const [level] = [project, repository ?? project].flatMap((wanted) =>
     known.flatMap(([folder, data]) => (isSamePath(host, folder, wanted) ? (valueAt(data, ['trust_level']) ?? []) : [])),
   );

@@ -1,5 +1,5 @@
 // Gemini CLI, and Qwen Code, which was forked from it.
-import { type Data, isMap, valueAt } from '../../formats/data.ts';
+import { type Data, membersOf, valueAt } from '../../formats/data.ts';
 import { isInside, isSamePath, pathsOf, quietly, variable } from '../../host/host.ts';
 import type { PathSpec } from '../../host/path-template.ts';
 import { literalPattern } from '../../pattern.ts';
@@ -38,7 +38,7 @@ const TRUSTED = { firstOf: ['$GEMINI_CLI_TRUSTED_FOLDERS_PATH', '{home}/trustedF
 /** The longest rule that covers the folder decides. */
 async function isListedAsTrusted({ host, project = '', read }: PolicyReader): Promise<boolean> {
   const [file] = await read([TRUSTED]);
-  const rules = Object.entries(isMap(file?.data) ? file.data : {}).sort(([a], [b]) => b.length - a.length);
+  const rules = membersOf(file?.data).sort(([a], [b]) => b.length - a.length);
   for (const [written, level] of rules) {
     const folder = level === 'TRUST_PARENT' ? pathsOf(host).dirname(written) : written;
     if (isInside(host, (await quietly(host.files.realPath(folder))) ?? folder, project))
@@ -112,8 +112,7 @@ export const QWEN_POLICY: PolicyFacts = {
     const isUntrusted =
       (await asksForTrust(reader, [USER, QWEN_SYSTEM])) === true && !(await isListedAsTrusted(reader));
     const [file] = await reader.read([{ firstOf: ['$QWEN_CODE_MCP_APPROVALS_PATH', '{home}/mcpApprovals.json'] }]);
-    const [, answers] =
-      Object.entries(isMap(file?.data) ? file.data : {}).find(([folder]) => isSamePath(host, folder, project)) ?? [];
+    const [, answers] = membersOf(file?.data).find(([folder]) => isSamePath(host, folder, project)) ?? [];
     const answered = (kind: PolicyRule['kind'], status: string | undefined): PolicyRule => ({
       kind,
       path: file?.path ?? '~/.qwen/mcpApprovals.json',

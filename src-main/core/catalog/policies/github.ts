@@ -11,6 +11,7 @@ import {
   policy,
   type SourcedList,
   settingIn,
+  switchedOff,
   unreadable,
   untrustedProject,
 } from './rule.ts';
@@ -83,15 +84,10 @@ export function vscodeRules(editor: Editor): PolicyFacts {
       // Pairs of an id and whether it is on. The workspace's come first, and win.
       const lists = listsIn(await storedIn(host, editor, 'mcp.enablement', project), 'mcp.enablement');
       const pairs = lists.flatMap(({ path, items }) => items.map((pair) => ({ path, pair })));
-      return lists.map(
-        ({ path }): PolicyRule => ({
-          kind: 'switch',
-          path,
-          rule: 'mcp.enablement',
-          stops({ name, layer }) {
-            const first = pairs.find(({ pair }) => isIdOf(valueAt(pair, [0]), name, layer === 'project'));
-            return first?.path === path && valueAt(first.pair, [1]) === false;
-          },
+      return lists.map(({ path }) =>
+        switchedOff(path, 'mcp.enablement', ({ name, layer }) => {
+          const first = pairs.find(({ pair }) => isIdOf(valueAt(pair, [0]), name, layer === 'project'));
+          return first?.path === path && valueAt(first.pair, [1]) === false;
         }),
       );
     },

@@ -1,5 +1,6 @@
 // The rules that can block a valid entry, in one form for every agent.
 import { type Data, valueAt } from '../../formats/data.ts';
+import { tryParseJson } from '../../formats/json-in-text.ts';
 import type { Format } from '../../formats/syntax.ts';
 import type { ReadHost } from '../../host/host.ts';
 import type { PathSpec } from '../../host/path-template.ts';
@@ -63,12 +64,8 @@ export interface PolicyFacts {
 /** Reads a setting. Device management often stores a list or a boolean as a JSON string, so strings are parsed. */
 export function settingIn({ data }: PolicySource, ...keys: string[]): Data | undefined {
   const value = valueAt(data, keys);
-  if (typeof value !== 'string') return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  const parsed = typeof value === 'string' ? tryParseJson(value) : undefined;
+  return parsed === undefined ? value : parsed;
 }
 
 export interface SourcedList {
@@ -86,6 +83,10 @@ export function listsIn(sources: readonly PolicySource[], ...keys: string[]): So
 
 export function policy(path: string, rule: string, stops: PolicyRule['stops'] = () => true): PolicyRule {
   return { kind: 'policy', path, rule, stops };
+}
+
+export function switchedOff(path: string, rule: string, stops: PolicyRule['stops']): PolicyRule {
+  return { kind: 'switch', path, rule, stops };
 }
 
 /** Blocks everything for each unreadable source: the agent may refuse to start, and we cannot tell what it allows. */

@@ -34,11 +34,8 @@ export function matchesRule(
   denies = false,
 ): boolean {
   const [words, pattern] = [valueAt(rule, ['serverCommand']), valueAt(rule, ['serverUrl'])];
-  if (Array.isArray(words))
-    return sameData(
-      words.map((word) => (typeof word === 'string' ? expand(word) : word)),
-      command,
-    );
+  const expanded = (word: Data): Data => (typeof word === 'string' ? expand(word) : word);
+  if (Array.isArray(words)) return sameData(words.map(expanded), command);
   if (typeof pattern === 'string') return url !== undefined && matchesAddress(expand(pattern), url, denies);
   return valueAt(rule, ['serverName']) === name;
 }

@@ -1,10 +1,10 @@
-import { addItem, type ItemStyle, removeItem } from '../brackets.ts';
+import { addItem, INLINE, removeItem } from '../brackets.ts';
 import { type Data, type DataPath, isMap, startsWithPath } from '../data.ts';
 import {
   applySplices,
   indentAt,
   isBlank,
-  lineEnd,
+  lineAt,
   lineStart,
   linesAbove,
   linesAtEnd,
@@ -17,12 +17,6 @@ import {
 } from '../text.ts';
 import { holdsOneTable, renderInline, renderPair, renderTable } from './render.ts';
 import { readStatements, type Statements, statementsAt, type Table } from './statements.ts';
-
-const INLINE: ItemStyle = { space: ' ', unit: '  ', spread: false, trailingComma: false };
-
-function lineAt(text: string, offset: number): string {
-  return text.slice(lineStart(text, offset), lineEnd(text, offset));
-}
 
 /** Comments right below a table belong to it, unless the next header follows them directly. */
 function endOfTable(text: string, table: Table): number {

@@ -12,7 +12,7 @@ import {
   type Parsed,
   tooDeepAt,
 } from '../syntax.ts';
-import { lineEnd, offsetOfLine } from '../text.ts';
+import { lineAt, offsetOfLine } from '../text.ts';
 import { insertToml, removeToml } from './edit.ts';
 import { renderInline } from './render.ts';
 import { readStatements, type Statements, statementsAt } from './statements.ts';
@@ -21,7 +21,7 @@ import { readStatements, type Statements, statementsAt } from './statements.ts';
 function explain(text: string, error: TomlError): Failure {
   const start = offsetOfLine(text, error.line);
   const at = Math.min(text.length, start + error.column - 1);
-  const line = text.slice(start, lineEnd(text, start));
+  const line = lineAt(text, start);
   const reason = error.message.split('\n', 1)[0] ?? '';
   const syntax = (cause: string, offset = at): Failure => faultAt(text, offset, 'syntax', cause);
 

@@ -1,14 +1,15 @@
-import { addItem, type ItemStyle, removeItem } from '../brackets.ts';
+import { addItem, INLINE, removeItem } from '../brackets.ts';
 import type { Data, DataPath } from '../data.ts';
 import type { Candidates } from '../syntax.ts';
 import {
   deletion,
   insertion,
-  lineEnd,
+  lineAt,
   lineStart,
   linesAbove,
   linesAtEnd,
   linesBelow,
+  matchAt,
   nextLineStart,
   type Splice,
   skipSpaces,
@@ -27,8 +28,6 @@ import {
   type YamlStyle,
 } from './render.ts';
 
-const FLOW: ItemStyle = { space: ' ', unit: '  ', spread: false, trailingComma: false };
-
 function columnOf(text: string, offset: number): number {
   return offset - lineStart(text, offset);
 }
@@ -41,7 +40,7 @@ function dashOf(text: string, list: Collection | undefined): string | undefined 
 /** The file's style, taken from its first nested block map and block list. */
 function styleOf(text: string, root: Collection | undefined): YamlStyle {
   const firstBlock = (isList: boolean): Collection | undefined =>
-    root?.items.find(({ collection }) => collection?.isList === isList && !collection.brackets)?.collection;
+    root?.items.find((item) => holdsBlock(item) && item.collection?.isList === isList)?.collection;
   const indentOf = (block: Collection | undefined): string | undefined => {
     const [inner, outer] = [block?.items[0], root?.items[0]];
     return inner && outer && ' '.repeat(Math.max(0, columnOf(text, inner.start) - columnOf(text, outer.start)));
@@ -59,12 +58,17 @@ export function itemAt(root: Collection | undefined, path: DataPath): Item | und
   return collectionAt(root, path.slice(0, -1))?.items.find((item) => item.key === path.at(-1));
 }
 
+/** Whether the item's value is a map or list in block style. */
+export function holdsBlock({ collection }: Item): boolean {
+  return collection !== undefined && !collection.brackets;
+}
+
 /** Comments indented below an item belong to it. */
 function endOfItem(text: string, item: Item): number {
   const ownComment = new RegExp(`^ {${columnOf(text, item.start) + 1},}#`);
   let end = item.end;
   for (let next = nextLineStart(text, end); next < text.length; next = nextLineStart(text, next)) {
-    if (!ownComment.test(text.slice(next, lineEnd(text, next)))) break;
+    if (!ownComment.test(lineAt(text, next))) break;
     end = next;
   }
   return end;
@@ -89,7 +93,7 @@ export function insertYaml(text: string, root: Collection | undefined, path: Dat
   const parent = collectionAt(root, path.slice(0, -1));
   const key = path.at(-1);
   if (!parent || key === undefined) return [];
-  if (parent.brackets) return [addItem(text, parent.brackets, FLOW, () => renderFlowItem(key, value))];
+  if (parent.brackets) return [addItem(text, parent.brackets, INLINE, () => renderFlowItem(key, value))];
 
   const [first, last] = [parent.items[0], parent.items.at(-1)];
   if (!first || !last) return [];
@@ -124,7 +128,7 @@ export function replaceYaml(text: string, root: Collection | undefined, path: Da
       candidates.push([insertion(item.value.start, '# '), below]);
     candidates.push([deletion(item.afterIndicator, item.end), below]);
   }
-  if (item.value && (!item.collection || item.collection.brackets)) candidates.push([{ ...item.value, text: flow }]);
+  if (item.value && !holdsBlock(item)) candidates.push([{ ...item.value, text: flow }]);
   if (item.afterIndicator) candidates.push([{ start: item.afterIndicator, end: item.end, text: ` ${flow}` }]);
   else if (!item.value) candidates.push([insertion(item.end, `: ${flow}`)]);
   return candidates;
@@ -132,9 +136,8 @@ export function replaceYaml(text: string, root: Collection | undefined, path: Da
 
 /** Removes the blank lines, and a comment's indentation, that a block scalar above them would take as its own text. */
 function gapAfter(text: string, offset: number): Splice[] {
-  const gap = /\s*(?=#)|\s*\n/y;
-  gap.lastIndex = offset;
-  return gap.test(text) ? [deletion(offset, gap.lastIndex)] : [];
+  const gap = matchAt(/\s*(?=#)|\s*\n/y, text, offset);
+  return gap ? [deletion(offset, offset + gap[0].length)] : [];
 }
 
 export function removeYaml(text: string, root: Collection | undefined, path: DataPath): Candidates {
@@ -145,9 +148,8 @@ export function removeYaml(text: string, root: Collection | undefined, path: Dat
   if (parent.brackets) return [removeItem(text, parent.brackets, index)];
   // The first key of a list item shares its line with the dash.
   if (!startsLine(text, item.start)) return [[deletion(item.start, parent.items[index + 1]?.start ?? item.end)]];
-  const isBlock = item.collection !== undefined && !item.collection.brackets;
   const keepingBreak = deletion(lineStart(text, item.start), nextLineStart(text, item.end));
-  const usual = isBlock ? withoutLines(text, item) : withoutStatement(text, item);
+  const usual = holdsBlock(item) ? withoutLines(text, item) : withoutStatement(text, item);
   const cutsScalar = usual.end === text.length && blockScalarEndsAt(text, root, usual.start);
   const ways = [
     [cutsScalar ? keepingBreak : usual],

@@ -4,7 +4,7 @@ import type { Data, DataPath } from '../data.ts';
 import { BACKSLASH_CAUSE, DUPLICATE_CAUSE, faultAt, MAX_DEPTH, type Parsed, tooDeepAt } from '../syntax.ts';
 import { lineEnd, type Span } from '../text.ts';
 import { checkBounds } from './bounds.ts';
-import { insertYaml, itemAt, removeYaml, replaceYaml } from './edit.ts';
+import { holdsBlock, insertYaml, itemAt, removeYaml, replaceYaml } from './edit.ts';
 import { outlineYaml } from './outline.ts';
 import { JS_TAG } from './render.ts';
 
@@ -75,8 +75,7 @@ export function parseYaml(text: string): Outcome<Parsed> {
   function spanOf(path: DataPath): Span | undefined {
     const item = itemAt(root, path);
     // A block's span includes the rest of its last line.
-    const isBlock = item?.collection !== undefined && !item.collection.brackets;
-    return item && { start: item.start, end: isBlock ? lineEnd(text, item.end) : item.end };
+    return item && { start: item.start, end: holdsBlock(item) ? lineEnd(text, item.end) : item.end };
   }
 
   const range = document.contents?.range;

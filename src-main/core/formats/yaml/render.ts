@@ -52,7 +52,7 @@ export function renderBelowKey(value: Data, style: YamlStyle): string[] {
 
 export function renderBlockItem(key: string | number, value: Data, style: YamlStyle): string[] {
   if (typeof key === 'number') {
-    const lines = needsBlock(value) ? renderBlock(value, style) : [renderFlow(value)];
+    const lines = renderBlock(value, style);
     return lines.map((line, index) => (index === 0 ? style.dash : ' '.repeat(style.dash.length)) + line);
   }
   if (!needsBlock(value)) return [renderFlowItem(key, value)];
