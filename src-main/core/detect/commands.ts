@@ -1,5 +1,6 @@
 // Finds an agent's commands, and tells them from other programs of the same name.
 import type { AgentDefinition, CommandRule } from '../catalog/definition.ts';
+import { groupBy } from '../group-by.ts';
 import type { CommandFinder, CommandMatch } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import { findAll } from '../host/path-template.ts';
@@ -50,8 +51,8 @@ export function commandProblems(finder: CommandFinder, agent: AgentDefinition): 
     .map(({ path, code }) => cannotInspect(path, code));
 }
 
-export function canProbe({ rule, isAgent: counts }: Candidate): boolean {
-  return rule.version !== undefined && (counts || rule.version.expect !== undefined);
+export function canProbe({ rule, isAgent }: Candidate): boolean {
+  return rule.version !== undefined && (isAgent || rule.version.expect !== undefined);
 }
 
 /** Tries each candidate until one answers as this agent. A timeout ends the search, to keep the deadline. */
@@ -87,12 +88,8 @@ export async function probeCandidates(
 
 export function commandEvidence(candidates: readonly Candidate[]): Evidence[] {
   const counted = candidates.filter((candidate) => candidate.isAgent);
-  return counted
-    .filter(({ match }, index) => counted.findIndex((other) => other.match.realPath === match.realPath) === index)
-    .map(({ match }) => ({
-      heuristic: 'binary',
-      path: match.path,
-      onPath: match.onPath,
-      version: counted.find((other) => other.answer && other.match.realPath === match.realPath)?.answer?.version,
-    }));
+  return [...groupBy(counted, ({ match }) => match.realPath).values()].map((same) => {
+    const { path, onPath } = same[0].match;
+    return { heuristic: 'binary', path, onPath, version: same.find(({ answer }) => answer)?.answer?.version };
+  });
 }

@@ -3,6 +3,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import { EDITORS, type Extension, listExtensions } from '../catalog/editors.ts';
 import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { Problem } from '../problem.ts';
 import {
   type Candidate,
   canProbe,
@@ -11,7 +12,7 @@ import {
   findCandidates,
   probeCandidates,
 } from './commands.ts';
-import { conclude, type Detection } from './detection.ts';
+import { type Detection, HEURISTICS } from './detection.ts';
 import { type DiskEvidence, findDiskEvidence } from './evidence.ts';
 import { askLogin, type LoginResult, readStoredLogin } from './login.ts';
 import { createProbe, type Probe } from './probe.ts';
@@ -41,12 +42,22 @@ interface AgentEvidence {
   login: LoginResult;
 }
 
-function describe(
-  { agent, disk, candidates, login }: AgentEvidence,
-  probeProblems: Detection['problems'] = [],
-): Detection {
+type Conclusion = Pick<Detection, 'status' | 'detectedBy' | 'version' | 'evidence'>;
+
+/** The one place that sets status, evidence and `detectedBy`, so that they cannot disagree. */
+function conclude({ disk, candidates }: AgentEvidence): Conclusion {
   const evidence = [...commandEvidence(candidates), ...disk.evidence];
+  const [strongest] = evidence.sort((a, b) => HEURISTICS.indexOf(a.heuristic) - HEURISTICS.indexOf(b.heuristic));
+  if (!strongest) return { status: disk.problems.length > 0 ? 'unknown' : 'missing', evidence };
   const answered = candidates.some((candidate) => candidate.answer);
+  // When the command has answered, show its version and not that of an app or an extension.
+  const version = evidence.find((item) => item.version && (!answered || item.heuristic === 'binary'))?.version;
+  return { status: answered ? 'runnable' : 'found', detectedBy: strongest.heuristic, version, evidence };
+}
+
+function describe(found: AgentEvidence, probeProblems: Problem[] = []): Detection {
+  const { agent, disk, candidates, login } = found;
+  const conclusion = conclude(found);
   const commandsNotFound = (agent.commands ?? [])
     .filter((rule) => !candidates.some((candidate) => candidate.rule === rule))
     .map((rule) => `the command ${rule.name}`);
@@ -55,11 +66,11 @@ function describe(
     .map(({ match }) => `${match.path}, which may be another program of that name`);
   // Report a login only for an agent that was found. A key in the environment or a shared login file does not show that
   // it is installed.
-  const { auth, problems } = evidence.length > 0 ? login : { auth: undefined, problems: [] };
+  const { auth, problems } = conclusion.evidence.length > 0 ? login : { auth: undefined, problems: [] };
   return {
     id: agent.id,
     name: agent.name,
-    ...conclude({ evidence, answered, isIncomplete: disk.problems.length > 0 }),
+    ...conclusion,
     auth: auth ?? { state: 'unknown' },
     problems: [...disk.problems, ...probeProblems, ...problems],
     searched: [...commandsNotFound, ...otherPrograms, ...disk.searched],
@@ -119,7 +130,7 @@ export async function detectAgents(host: ReadHost, options: DetectOptions = {}):
 export function listStatusCommands(
   options?: CatalogOptions,
 ): { id: string; name: string; command: string; sideEffects: string[] }[] {
-  return selectAgents({ ...options }).flatMap(({ id, name, login }) => {
+  return selectAgents(options).flatMap(({ id, name, login }) => {
     const status = login?.status;
     return status
       ? [{ id, name, command: [status.command, ...status.args].join(' '), sideEffects: [...status.sideEffects] }]

@@ -43,24 +43,6 @@ export interface Detection {
   pending?: boolean;
 }
 
-export interface Observations {
-  evidence: readonly Evidence[];
-  /** A version probe succeeded. */
-  answered: boolean;
-  /** A path that belongs to the agent could not be inspected. */
-  isIncomplete: boolean;
-}
-
-/** The one place that sets status, evidence and `detectedBy`, so that they cannot disagree. */
-export function conclude(seen: Observations): Pick<Detection, 'status' | 'detectedBy' | 'version' | 'evidence'> {
-  const evidence = seen.evidence.toSorted((a, b) => HEURISTICS.indexOf(a.heuristic) - HEURISTICS.indexOf(b.heuristic));
-  const [strongest] = evidence;
-  if (!strongest) return { status: seen.isIncomplete ? 'unknown' : 'missing', evidence };
-  // When the command has answered, show its version and not that of an app or an extension.
-  const version = evidence.find((item) => item.version && (!seen.answered || item.heuristic === 'binary'))?.version;
-  return { status: seen.answered ? 'runnable' : 'found', detectedBy: strongest.heuristic, version, evidence };
-}
-
 /** Whether the program itself was seen. State alone may be what a removed agent left behind. */
 export function isInstalled({ detectedBy }: Pick<Detection, 'detectedBy'>): boolean {
   return detectedBy === 'binary' || detectedBy === 'app-dir' || detectedBy === 'extension';

@@ -1,12 +1,11 @@
 // Inside WSL we read and write the Linux home, which an agent that is installed on Windows never looks at.
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
-import type { ReadHost } from '../host/host.ts';
-import { appNameOf } from '../host/host.ts';
+import { appNameOf, type ReadHost } from '../host/host.ts';
 import { isOnWindowsDrive, windowsSideOf } from '../host/wsl.ts';
 import type { Problem } from '../problem.ts';
 import { detectAgents } from './detect.ts';
-import { conclude, isInstalled } from './detection.ts';
+import { isInstalled } from './detection.ts';
 
 /** A warning, by agent id, for each agent that is installed on Windows and not in this WSL distribution. */
 export async function agentsOnWindows(
@@ -20,7 +19,7 @@ export async function agentsOnWindows(
   const elsewhere = here.filter(({ evidence }, index) => {
     const own = evidence.filter(({ path }) => !isOnWindowsDrive(host, path));
     const isThere = own.length < evidence.length || isInstalled(there[index] ?? {});
-    return isThere && !isInstalled(conclude({ evidence: own, answered: false, isIncomplete: false }));
+    return isThere && !own.some(({ heuristic }) => isInstalled({ detectedBy: heuristic }));
   });
   return new Map(
     elsewhere.map(({ id, name }) => [

@@ -3,8 +3,7 @@
 
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
-import type { Server } from '../servers/server.ts';
-import { namedValuesOf } from '../servers/server.ts';
+import { lineOf, namedValuesOf, type Server } from '../servers/server.ts';
 import { isHarmlessValue, SETTING_NAME } from './harmless.ts';
 import {
   hiddenValuesIn,
@@ -15,7 +14,6 @@ import {
   maskArgument,
   withoutScheme,
 } from './mask-text.ts';
-import { lineOf } from './secrets.ts';
 
 /** Harmless names that contain a word such as “auth” or “key”. */
 const SOUNDS_SECRET = /author(?!i[sz])|key(word|board|space)|bypass|passthrough/i;

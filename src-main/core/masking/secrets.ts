@@ -3,9 +3,9 @@
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
-import type { Audience } from './harmless.ts';
-import { harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
+import { lineOf, literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
+import { reference } from '../servers/values.ts';
+import { type Audience, harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
 import { hiddenParts, hide, isSecretName, MASK, maskArgument, maskText, withoutScheme } from './mask-text.ts';
 
 /** A shorter secret is hidden only where it is defined, since elsewhere it may be part of another word. */
@@ -13,13 +13,9 @@ export const SHORTEST_REPEATED = 6;
 
 function mapLiterals(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value);
-  const { fromEnv, prefix, suffix } = value;
-  const isScheme = /^(Bearer|Basic|Token) $/i.test(prefix ?? '');
-  return {
-    fromEnv,
-    ...(prefix && { prefix: isScheme ? prefix : change(prefix) }),
-    ...(suffix && { suffix: change(suffix) }),
-  };
+  const { fromEnv, prefix = '', suffix = '' } = value;
+  const isScheme = /^(Bearer|Basic|Token) $/i.test(prefix);
+  return reference(fromEnv, isScheme ? prefix : prefix && change(prefix), suffix && change(suffix));
 }
 
 /** Masks only what looks secret in the command line. Comparing the result with the original finds the secrets. */
@@ -123,11 +119,6 @@ export function maskServer(server: Server, audience: Audience = 'screen'): Serve
     return shown[index] === describeValue(value) ? value : mapLiterals(value, hide);
   });
   return { ...masked, command: harmlessCommand(masked.command, audience), args };
-}
-
-/** The command and its arguments, or the address. */
-export function lineOf(server: Server): Value[] {
-  return server.transport === 'stdio' ? [server.command, ...server.args] : [server.url];
 }
 
 export function describeValue(value: Value): string {

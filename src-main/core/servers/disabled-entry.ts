@@ -70,7 +70,7 @@ export function takeOut(
   };
   const [previous = [], next = []] = neighboursOf(namesIn(document, layout), raw.name, others);
   const [earlier, later] = [previous[0], next[0]].map((name) => spanOfEntry(removed.value, layout, name));
-  const disabled: DisabledEntry = {
+  const disabledEntry: DisabledEntry = {
     value: raw.value,
     source: span && before.slice(span.start, span.end),
     cut,
@@ -79,7 +79,7 @@ export function takeOut(
     fromPrevious: earlier && head - earlier.end,
     fromNext: later && head - later.start,
   };
-  return succeed({ document: removed.value, disabledEntry: disabled });
+  return succeed({ document: removed.value, disabledEntry });
 }
 
 /** Whether `candidate` differs from `document` only by having this entry. */

@@ -3,7 +3,7 @@
 import { cached } from '../cached.ts';
 import type { Container, FileFacts } from '../catalog/mcp-facts.ts';
 import { editInBatches, insertAll, updateValues } from '../formats/batch.ts';
-import { type Data, type DataPath, type Edit, isEmpty, isMap, sameData, valueAt } from '../formats/data.ts';
+import { type Data, type DataPath, type Edit, isEmpty, isMap, membersOf, sameData, valueAt } from '../formats/data.ts';
 import { type Document, editDocument, faultIn, openDocument, removeWithParents } from '../formats/document.ts';
 import type { Parsed } from '../formats/syntax.ts';
 import { groupBy } from '../group-by.ts';
@@ -64,10 +64,8 @@ function rawEntriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: 
       return typeof name === 'string' ? [{ ...item, name }] : [];
     });
   }
-  const mapAt = (path: DataPath): RawEntry[] => {
-    const map = valueAt(data, path);
-    return Object.entries(isMap(map) ? map : {}).map(([name, value]) => ({ name, path: [...path, name], value }));
-  };
+  const mapAt = (path: DataPath): RawEntry[] =>
+    membersOf(valueAt(data, path)).map(([name, value]) => ({ name, path: [...path, name], value }));
   const nested = alsoAt ? mapAt(alsoAt) : [];
   // Tell the nested map from a server that has the same name: a server has fields that are not maps.
   const isNested = alsoAt !== undefined && isMap(valueAt(data, alsoAt)) && nested.every(({ value }) => isMap(value));

@@ -1,12 +1,13 @@
 // Matches a server against the command that a recipe lists for its predecessor.
 
 import { literalPattern } from '../pattern.ts';
+import { isWebAddress } from './any-form/address.ts';
 import { programName } from './invocation.ts';
-import { literalParts, type Server, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
+import { bareWordsOf, type Server } from './server.ts';
 
 /** Drops what varies between people and installers: the program's folder, `-y`, and the package's version. */
 function normalizedWords([command = '', ...args]: readonly string[]): string[] {
-  if (/^https?:\/\//i.test(command)) return [command.replace(/\/?(\?.*)?$/s, '')];
+  if (isWebAddress(command)) return [command.replace(/\/?(\?.*)?$/s, '')];
   const program = programName(command);
   if (!['npx', 'uvx', 'bunx'].includes(program)) return [program, ...args];
   const packageAt = args.findIndex((word) => !word.startsWith('-'));
@@ -14,16 +15,9 @@ function normalizedWords([command = '', ...args]: readonly string[]): string[] {
   return [program, ...words.filter((word, index) => index > packageAt || (word !== '-y' && word !== '--yes'))];
 }
 
-function wordsOf(given: Server): string[] {
-  const server = withoutCmdWrapper(given);
-  if (server.transport !== 'stdio') return [server.url];
-  const { command, args } = withoutNodeInFront(server);
-  return [command, ...args.map((value) => literalParts(value).join('$'))];
-}
-
 /** Ignores variables and headers, since people add their own. */
 export function matchesCommand(server: Server, words: readonly string[]): boolean {
-  const [found, wanted] = [normalizedWords(wordsOf(server)), normalizedWords(words)];
+  const [found, wanted] = [normalizedWords(bareWordsOf(server)), normalizedWords(words)];
   const fits = (word: string, index: number): boolean =>
     new RegExp(`^${word.split('*').map(literalPattern).join('.*')}$`, 's').test(found[index] ?? '');
   return found.length === wanted.length && wanted.every(fits);

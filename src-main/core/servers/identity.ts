@@ -1,8 +1,7 @@
 // Which program a server is, whatever its name, version and settings: its package, image or address, or else its
 // program and script.
 import { invocationOf, normalizePythonName, withoutVersion } from './invocation.ts';
-import type { Server } from './server.ts';
-import { literalParts, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
+import { bareWordsOf, type Server } from './server.ts';
 
 /** `startsIn` is the working folder that relative paths resolve against, if known. */
 export type ServerWithFolder = Server & { startsIn?: string };
@@ -56,12 +55,10 @@ function subjectsIn(args: readonly string[]): string[] {
   return words.filter((word, index) => !/^-|^\w+=/.test(word) && !isFlagsValue(index)).map(withoutVersion);
 }
 
-function identityOf(given: Server): Identity {
-  const server = withoutCmdWrapper(given);
+function identityOf(server: Server): Identity {
   if (server.transport !== 'stdio') return ofAddress(server.url);
-  const bare = withoutNodeInFront(server);
-  const args = bare.args.map((value) => literalParts(value).join('$'));
-  const { program, hasRunner, subject, runnerArgs, ownArgs } = invocationOf(bare.command, args);
+  const [command = '', ...args] = bareWordsOf(server);
+  const { program, hasRunner, subject, runnerArgs, ownArgs } = invocationOf(command, args);
   const opening = [program, ...runnerArgs.filter((word) => !word.startsWith('-'))].join(' ');
   const kind = hasRunner ? PACKAGE_RUNNERS.find(([runner]) => runner.test(opening))?.[1] : undefined;
   const named = kind === 'npm' ? /^(-p|--package)$/ : /^--(from|spec)$/;

@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { ClientKeys } from '../catalog/sign-in.ts';
 import { type Data, type DataMap, valueAt, withEdit } from '../formats/data.ts';
-import type { AgentFile } from './read-entry.ts';
+import { type AgentFile, pathIn } from './read-entry.ts';
 import { type OAuthClient, readClient, withClient } from './sign-in-client.ts';
 
 export interface Limits {
@@ -32,8 +32,7 @@ export function limitPath(
   if (limit === 'startSeconds') return mcp?.startLimit?.key === undefined ? undefined : [mcp.startLimit.key];
   if (limit !== 'folder') return mcp?.limitKeys?.[limit];
   const key = mcp?.limitKeys?.folder;
-  if (key === undefined) return undefined;
-  return form?.within ? [form.within, key] : [key];
+  return key === undefined ? undefined : pathIn(form, key);
 }
 
 export function clientKeysOf({ agent, facts }: AgentFile, form: EntryForm | undefined): ClientKeys | undefined {

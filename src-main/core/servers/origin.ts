@@ -33,23 +33,20 @@ export function originOf(before: Document, after: Document, { container }: Layou
 }
 
 /** The user's own settings: all but an emptied container and the keys that Patchbay puts into a new file. */
-function userSettings({ parsed }: Document, { container, header = {} }: Layout, isHeader: IsHeader): Data | undefined {
+function userSettings({ parsed }: Document, { container, header = {} }: Layout, isOwnFile = false): Data | undefined {
   let data = withoutEmptyParents(parsed.data, [...container.at, '']);
   if (container.othersKey) data = withoutEmptyParents(data, [container.othersKey, '']);
-  for (const [key, written] of Object.entries(header))
-    if (isMap(data) && isHeader(data[key], written)) data = withEdit(data, { path: [key] });
+  for (const [key, written] of Object.entries(header)) {
+    // A header that was written as `{name}` can have any value, since it took the name of the first server.
+    if (isMap(data) && (isOwnFile || data[key] === written || written === '{name}'))
+      data = withEdit(data, { path: [key] });
+  }
   return isEmpty(data) ? undefined : data;
 }
 
-type IsHeader = (value: Data | undefined, written: string) => boolean;
-
-/** A header that was written as `{name}` can have any value, since it took the name of the first server. */
-const isOurHeader: IsHeader = (value, written) => value === written || written === '{name}';
-
 /** Whether deleting the file would lose nothing. In a single-server file, any header only describes that server. */
 export function holdsNothing(document: Document, layout: Layout, isOwnFile: boolean): boolean {
-  const settings = userSettings(document, layout, isOwnFile ? () => true : isOurHeader);
-  return settings === undefined && commentsIn(document).length === 0;
+  return userSettings(document, layout, isOwnFile) === undefined && commentsIn(document).length === 0;
 }
 
 /**
@@ -72,7 +69,7 @@ export function documentAtOrigin(
   // replaced.
   const comments = commentsIn(emptied).filter((comment) => !/^# (~|null)/i.test(comment));
   const keepsAll =
-    sameData(userSettings(original, layout, isOurHeader), userSettings(emptied, layout, isOurHeader)) &&
+    sameData(userSettings(original, layout), userSettings(emptied, layout)) &&
     comments.length <= commentsIn(original).length;
   return keepsAll ? original : undefined;
 }

@@ -1,6 +1,6 @@
 // Changes only the named fields of an entry. Every other value keeps its text, even a value that we could not write.
 import type { AgentDefinition } from '../catalog/definition.ts';
-import type { EntryForm, RemoteForm, StdioForm } from '../catalog/mcp-facts.ts';
+import type { RemoteForm, StdioForm } from '../catalog/mcp-facts.ts';
 import {
   type Data,
   type DataMap,
@@ -12,7 +12,7 @@ import {
   withEdit,
 } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { type AgentFile, bearerPath, type ReadEntry } from './read-entry.ts';
+import { type AgentFile, bearerPath, pathIn, type ReadEntry } from './read-entry.ts';
 import { checkServer, type Server, type StdioServer, type Value, type Values } from './server.ts';
 import { launchFields } from './write-entry.ts';
 
@@ -85,14 +85,12 @@ function wordsIn(form: StdioForm, fields: Data | undefined): Data[] {
 
 function patchLocal(form: StdioForm, fields: DataMap, fresh: DataMap, patch: Patch): Data | undefined {
   const names = Object.keys(patch.env ?? {});
-  let result = withKeys(fields, fresh, [form.env], names, String);
-  if (form.envByName) {
-    const listIn = (of: DataMap): Data[] => [valueAt(of, [form.envByName ?? '']) ?? []].flat();
-    const [old, wanted] = [listIn(fields), listIn(fresh)];
-    const kept = old.filter((name) => wanted.includes(name) || !names.includes(name as string));
-    result = withCollection(result, [form.envByName], [...new Set([...kept, ...wanted])]);
-  }
-  return result;
+  const result = withKeys(fields, fresh, [form.env], names, String);
+  if (!form.envByName) return result;
+  const path = [form.envByName];
+  const [old = [], wanted = []] = [fields, fresh].map((map) => [valueAt(map, path) ?? []].flat());
+  const kept = old.filter((name) => wanted.includes(name) || !names.includes(name as string));
+  return withCollection(result, path, [...new Set([...kept, ...wanted])]);
 }
 
 function patchRemote(form: RemoteForm, fields: DataMap, fresh: DataMap, patch: Patch): Data | undefined {
@@ -138,10 +136,6 @@ function wrongKind(agent: AgentDefinition, { name, transport }: Server): Outcome
   return fail('other-kind-of-server', `In ${agent.name}, ${name} is a ${is} server, which has no ${lacks}.`, hint);
 }
 
-function withFields(entry: Data, form: EntryForm, fields: Data | undefined): Data {
-  return withEdit(entry, { path: form.within ? [form.within] : [], value: fields }) ?? entry;
-}
-
 export function patchEntry(
   { agent, facts }: AgentFile,
   entry: Data,
@@ -153,11 +147,12 @@ export function patchEntry(
   const own = patchAsServer({ ...patch, command: undefined, args: undefined }, server.transport);
   const fresh = own.ok ? spell(own.value) : own;
   if (!fresh.ok) return fresh;
-  const fields = (form.within ? valueAt(entry, [form.within]) : entry) as DataMap;
-  if (form.transport !== 'stdio')
-    return succeed(withFields(entry, form, patchRemote(form, fields, fresh.value, patch)));
+  const fields = valueAt(entry, pathIn(form)) as DataMap;
+  const withFields = (value: Data | undefined): Outcome<Data> =>
+    succeed(withEdit(entry, { path: pathIn(form), value }) ?? entry);
+  if (form.transport !== 'stdio') return withFields(patchRemote(form, fields, fresh.value, patch));
   const named = patchLocal(form, fields, fresh.value, patch);
-  const changesLaunch = patch.command !== undefined || patch.args !== undefined;
-  const patched = changesLaunch ? withLaunch(form, named, server as StdioServer, patch, spell) : succeed(named);
-  return patched.ok ? succeed(withFields(entry, form, patched.value)) : patched;
+  if (patch.command === undefined && patch.args === undefined) return withFields(named);
+  const patched = withLaunch(form, named, server as StdioServer, patch, spell);
+  return patched.ok ? withFields(patched.value) : patched;
 }

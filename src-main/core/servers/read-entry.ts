@@ -1,7 +1,7 @@
 // Parses an entry into a server, the way its agent does.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
-import { type Data, type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
+import { type Data, type DataMap, isMap, membersOf, scalarText, valueAt } from '../formats/data.ts';
 import type { Server, Value } from './server.ts';
 import { literalOrReference, piecesOf, reference, type ValuePiece } from './values.ts';
 
@@ -68,6 +68,11 @@ function readStdio(
   return { name, transport: 'stdio', command, args, env: { ...references, ...env } };
 }
 
+/** The path of a field within an entry. Some forms nest their fields under one key. */
+export function pathIn(form: EntryForm | undefined, ...field: string[]): string[] {
+  return form?.within ? [form.within, ...field] : field;
+}
+
 export function bearerPath({ headers, bearerByName }: RemoteForm): string[] | undefined {
   return bearerByName === undefined ? undefined : [...headers.slice(0, -1), bearerByName];
 }
@@ -85,7 +90,7 @@ function readRemote(
   if (typeof url !== 'string' || !headers) return undefined;
 
   const named = form.headersByName === undefined ? undefined : fields[form.headersByName];
-  const references = Object.entries(isMap(named) ? named : {}).flatMap(([key, variable]) =>
+  const references = membersOf(named).flatMap(([key, variable]) =>
     typeof variable === 'string' ? [[key, byName(variable)]] : [],
   );
   const bearerAt = bearerPath(form);
@@ -121,7 +126,7 @@ export function readEntry(
     return typeof value === 'string' ? prefix + value : reference(variable, prefix);
   };
   for (const declared of dialect.forms) {
-    const fields = declared.within ? valueAt(entry, [declared.within]) : entry;
+    const fields = valueAt(entry, pathIn(declared));
     if (!isMap(fields) || declared.appliesTo?.(fields) === false) continue;
     const form = asSpelledIn(fields, declared);
     const accepted: unknown[] = [form.tag?.value, ...(form.tag?.also ?? [])];

@@ -2,13 +2,13 @@
 import type { EntryForm, EntryRules, ValueField } from '../catalog/mcp-facts.ts';
 import { type Data, type DataPath, isMap, valueAt } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { type AgentFile, dialectOf, readEntry } from './read-entry.ts';
+import { type AgentFile, dialectOf, pathIn, readEntry } from './read-entry.ts';
 
 /** The paths of the lists and maps in which the agent accepts only strings. */
 function textCollections(form: EntryForm, { textOnly = [] }: EntryRules): DataPath[] {
-  const paths: Partial<Record<ValueField, DataPath>> =
+  const paths: Partial<Record<ValueField, readonly string[]>> =
     form.transport === 'stdio' ? { args: [form.args ?? form.command], env: [form.env] } : { headers: form.headers };
-  return textOnly.flatMap((field) => (paths[field] ? [[...(form.within ? [form.within] : []), ...paths[field]]] : []));
+  return textOnly.flatMap((field) => (paths[field] ? [pathIn(form, ...paths[field])] : []));
 }
 
 /** The paths of numbers and booleans where the agent requires strings. */

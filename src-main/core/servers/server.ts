@@ -68,9 +68,13 @@ export function namedValuesOf(server: Server): Values {
   return server.transport === 'stdio' ? server.env : server.headers;
 }
 
+/** The command and its arguments, or the address. */
+export function lineOf(server: Server): Value[] {
+  return server.transport === 'stdio' ? [server.command, ...server.args] : [server.url];
+}
+
 export function valuesOf(server: Server): Value[] {
-  if (server.transport !== 'stdio') return [server.url, ...Object.values(server.headers)];
-  return [server.command, ...server.args, ...Object.values(server.env)];
+  return [...lineOf(server), ...Object.values(namedValuesOf(server))];
 }
 
 export function literalParts(value: Value): string[] {
@@ -92,11 +96,8 @@ function checkRemote({ url, headers }: RemoteServer): Failure | undefined {
   if (Object.keys(headers).some((name) => !HEADER_NAME.test(name))) {
     return invalid('A header’s name is empty, or has a space or colon in it.', 'Write it like Authorization.');
   }
-  if (
-    Object.values(headers)
-      .flatMap(literalParts)
-      .some((text) => /[^\t\x20-\x7e\xa0-\xff]/.test(text))
-  ) {
+  const texts = Object.values(headers).flatMap(literalParts);
+  if (texts.some((text) => /[^\t\x20-\x7e\xa0-\xff]/.test(text))) {
     return invalid('A header’s value has a line break or a character that HTTP cannot carry.', 'Paste it again.');
   }
   return undefined;
@@ -143,4 +144,11 @@ export function withoutNodeInFront(server: StdioServer): StdioServer {
   const [, npm, other] = /[\\/]bin[\\/](?:(npx|npm)-cli\.js|([\w-]+))$/i.exec(script) ?? [];
   if (npm) return { ...server, command: npm, args };
   return other ? { ...server, command: script, args } : server;
+}
+
+/** The command line without `cmd /c` or `node` in front, or the address. A `$` stands for each variable. */
+export function bareWordsOf(given: Server): string[] {
+  const server = withoutCmdWrapper(given);
+  const bare = server.transport === 'stdio' ? withoutNodeInFront(server) : server;
+  return lineOf(bare).map((value) => literalParts(value).join('$'));
 }

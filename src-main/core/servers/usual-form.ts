@@ -2,8 +2,7 @@
 
 import { groupBy } from '../group-by.ts';
 import { unresolvedIdentity } from './compare.ts';
-import type { Server } from './server.ts';
-import { valuesOf } from './server.ts';
+import { type Server, valuesOf } from './server.ts';
 import type { WantedServer } from './wanted.ts';
 
 function referencesIn({ server }: WantedServer<Server>): number {

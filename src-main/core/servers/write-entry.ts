@@ -3,8 +3,8 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
-import { type AgentFile, bearerPath, dialectOf, readEntry } from './read-entry.ts';
-import type { RemoteServer, Server, StdioServer, Value, Values } from './server.ts';
+import { type AgentFile, bearerPath, dialectOf, pathIn, readEntry } from './read-entry.ts';
+import type { RemoteServer, Server, StdioServer, Value } from './server.ts';
 import { type SpellingFault, spellValue } from './values.ts';
 
 const TRANSPORT_NAMES = { stdio: 'local', http: 'remote (HTTP)', sse: 'remote (SSE)' };
@@ -32,29 +32,17 @@ function unspellable(agent: string, label: string, fault: SpellingFault, takesRe
   );
 }
 
-/** Splits off the references that the form can store as a bare variable name. */
-function partition(
-  values: Values,
-  byName: (key: string, value: Value) => boolean,
-): [[string, string][], [string, Value][]] {
-  const entries = Object.entries(values);
-  const named = entries.flatMap(([key, value]): [string, string][] =>
-    typeof value !== 'string' && byName(key, value) ? [[key, value.fromEnv]] : [],
-  );
-  return [named, entries.filter(([key]) => !named.some(([other]) => other === key))];
-}
-
-function isPlainReference(value: Value, prefix?: string): boolean {
-  return typeof value !== 'string' && (value.prefix || undefined) === prefix && !value.suffix;
+/** The variable's name, if the value is one variable with just this prefix. Some forms can store that name alone. */
+function plainVariable(value: Value | undefined, prefix = ''): string | undefined {
+  return typeof value === 'object' && (value.prefix ?? '') === prefix && !value.suffix ? value.fromEnv : undefined;
 }
 
 function stdioFields(form: StdioForm, server: StdioServer, spell: Spell): DataMap {
   const command = spell('command', 'the command', server.command);
   const args = server.args.map((value, index) => spell('args', `argument ${index + 1}`, value));
-  const [forwarded, rest] = partition(
-    server.env,
-    (key, value) => form.envByName !== undefined && isPlainReference(value) && valueAt(value, ['fromEnv']) === key,
-  );
+  const variables = Object.entries(server.env);
+  const forwarded = variables.filter(([key, value]) => form.envByName !== undefined && plainVariable(value) === key);
+  const rest = variables.filter((pair) => !forwarded.includes(pair));
   const env = Object.fromEntries(rest.map(([key, value]) => [key, spell('env', `the value of ${key}`, value)]));
   return {
     ...(form.args ? { [form.command]: command, [form.args]: args } : { [form.command]: [command, ...args] }),
@@ -64,22 +52,21 @@ function stdioFields(form: StdioForm, server: StdioServer, spell: Spell): DataMa
 }
 
 function remoteFields(form: RemoteForm, server: RemoteServer, spell: Spell): DataMap {
-  const [[bearer], others] = partition(
-    server.headers,
-    (key, value) => form.bearerByName !== undefined && key === 'Authorization' && isPlainReference(value, 'Bearer '),
-  );
-  const [named, rest] = partition(
-    Object.fromEntries(others),
-    (_, value) => form.headersByName !== undefined && isPlainReference(value),
-  );
+  const bearerAt = bearerPath(form);
+  const bearer = bearerAt && plainVariable(server.headers.Authorization, 'Bearer ');
+  const others = Object.entries(server.headers).filter(([key]) => bearer === undefined || key !== 'Authorization');
+  const named = others.flatMap(([key, value]) => {
+    const variable = plainVariable(value);
+    return form.headersByName !== undefined && variable !== undefined ? [[key, variable]] : [];
+  });
+  const rest = others.filter(([key]) => !named.some(([other]) => other === key));
   const headers = Object.fromEntries(rest.map(([key, value]) => [key, spell('headers', `the header ${key}`, value)]));
   const fields = {
     [form.url]: spell('url', 'the address', server.url),
     ...(!isEmpty(headers) && (withEdit({}, { path: form.headers, value: headers }) as DataMap)),
     ...(form.headersByName && named.length > 0 && { [form.headersByName]: Object.fromEntries(named) }),
   };
-  const bearerAt = bearerPath(form);
-  return bearerAt && bearer ? (withEdit(fields, { path: bearerAt, value: bearer[1] }) as DataMap) : fields;
+  return bearerAt && bearer !== undefined ? (withEdit(fields, { path: bearerAt, value: bearer }) as DataMap) : fields;
 }
 
 export function withName(fields: Readonly<DataMap> | undefined, name: string): DataMap {
@@ -164,8 +151,7 @@ export function ownedPaths(form: EntryForm): string[][] {
     form.transport === 'stdio'
       ? [form.command, form.args, form.env, form.envByName, form.tag?.key].map(asPath)
       : [[form.url], asPath(form.headersByName), bearerPath(form), asPath(form.tag?.key), [...form.headers]];
-  const all = paths.filter((path) => path !== undefined);
-  return all.map((path) => (form.within ? [form.within, ...path] : path));
+  return paths.filter((path) => path !== undefined).map((path) => pathIn(form, ...path));
 }
 
 /** An updated entry: our fields from `fresh`, everything else from `old`. */

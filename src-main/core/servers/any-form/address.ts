@@ -1,6 +1,5 @@
 // Reads a bare URL as a remote server.
-import type { Problem } from '../../problem.ts';
-import { fail, type Outcome, succeed } from '../../problem.ts';
+import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { type ParsedServer, WHAT_TO_PASTE } from './parsed-server.ts';
 
 const PAGE =

@@ -1,6 +1,7 @@
 // Parses an entry in any agent's format, and warns of each key that cannot be carried over.
 
 import { listAgents } from '../../catalog/catalog.ts';
+import type { EntryForm } from '../../catalog/mcp-facts.ts';
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { type Data, type DataMap, isEmpty, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
@@ -9,44 +10,40 @@ import { guessTransport, isWebAddress } from './address.ts';
 import { leftOut, type ParsedServer, quotedName, settingLeftOut, type TextServer } from './parsed-server.ts';
 import { findClient } from './sign-in-client.ts';
 
-type Role = 'command' | 'args' | 'env' | 'envByName' | 'url' | 'headers' | 'headersByName' | 'bearerByName' | 'nest';
+const LOCAL_ROLES = ['command', 'args', 'env', 'envByName'] as const;
+type Role = (typeof LOCAL_ROLES)[number] | 'url' | 'headers' | 'headersByName' | 'bearerByName' | 'nest';
+type KeyRole = [key: string | undefined, role: Role];
 
 /** Keys that READMEs use for clients that are not in the catalog. */
-const OTHER_KEYS: [string, Role][] = [
+const OTHER_KEYS: KeyRole[] = [
   ['arguments', 'args'],
   ['server_url', 'url'],
   ['baseUrl', 'url'],
   ['requestInit', 'nest'],
 ];
 
-let knownRoles: Map<string, Role> | undefined;
+function rolesIn(form: EntryForm): KeyRole[] {
+  if (form.transport === 'stdio')
+    return [[form.within, 'nest'], ...LOCAL_ROLES.map((role): KeyRole => [form[role], role])];
+  return [
+    [form.url, 'url'],
+    [form.headers.at(-2), 'nest'],
+    [form.headers.at(-1), 'headers'],
+    [form.headersByName, 'headersByName'],
+    [form.bearerByName, 'bearerByName'],
+  ];
+}
 
-/** The role of every command or address key of any agent. People mix these keys freely. */
-function roles(): Map<string, Role> {
-  const forms = (): [string | undefined, Role][] =>
-    listAgents()
-      .flatMap((agent) => agent.mcp?.file.forms ?? [])
-      // Skip conditional forms, whose keys mean nothing out of context.
-      .filter((form) => form.appliesTo === undefined)
-      .flatMap((form): [string | undefined, Role][] =>
-        form.transport === 'stdio'
-          ? [
-              [form.within, 'nest'],
-              [form.command, 'command'],
-              [form.args, 'args'],
-              [form.env, 'env'],
-              [form.envByName, 'envByName'],
-            ]
-          : [
-              [form.url, 'url'],
-              [form.headers.at(-2), 'nest'],
-              [form.headers.at(-1), 'headers'],
-              [form.headersByName, 'headersByName'],
-              [form.bearerByName, 'bearerByName'],
-            ],
-      );
-  knownRoles ??= new Map([...OTHER_KEYS, ...forms().filter((pair): pair is [string, Role] => pair[0] !== undefined)]);
-  return knownRoles;
+let knownRoles: Map<string | undefined, Role> | undefined;
+
+/** The role of a command or address key of any agent. People mix these keys freely. */
+function roleOf(key: string): Role | undefined {
+  if (!knownRoles) {
+    const forms = listAgents().flatMap((agent) => agent.mcp?.file.forms ?? []);
+    // Skip conditional forms, whose keys mean nothing out of context.
+    knownRoles = new Map([...OTHER_KEYS, ...forms.filter((form) => !form.appliesTo).flatMap(rolesIn)]);
+  }
+  return knownRoles.get(key);
 }
 
 const TAG = /^(type|transport|transport_?type)$/i;
@@ -60,7 +57,7 @@ function flatten(entry: DataMap): [string, Data][] {
   return Object.entries(entry).flatMap(([key, value]): [string, Data][] => {
     if (value === null) return [];
     if (!isMap(value)) return [[key, value]];
-    if (roles().get(key) === 'nest') return flatten(value);
+    if (roleOf(key) === 'nest') return flatten(value);
     if (key !== 'command') return [[key, value]];
     return Object.entries(value).map(([inner, field]) => [inner === 'path' ? 'command' : inner, field]);
   });
@@ -162,7 +159,7 @@ function readRemote(name: string, fields: Fields, tag: string | undefined): Outc
 
 /** Whether dropping this key would lose a setting, so that the user must be told. */
 function isWorthAWarning(key: string, value: Data): boolean {
-  if (isEmpty(value) || value === '' || DESCRIPTIVE.test(key) || TAG.test(key)) return false;
+  if (!isSet(value) || DESCRIPTIVE.test(key) || TAG.test(key)) return false;
   if (key === 'tools' && Array.isArray(value)) return !value.includes('*');
   return /^(enabled?|isActive)$/.test(key) ? value !== true : !(/^(disabled|trust)$/.test(key) && value === false);
 }
@@ -197,10 +194,16 @@ function toolLimitsOf(pairs: readonly [string, Data][]): ParsedServer['limits'] 
     : undefined;
 }
 
-const LOCAL_ROLES: readonly Role[] = ['command', 'args', 'env', 'envByName'];
+function isLocalKey(key: string): boolean {
+  return LOCAL_ROLES.some((role) => role === roleOf(key));
+}
+
+function isSet(value: Data): boolean {
+  return !isEmpty(value) && value !== '';
+}
 
 export function isLaunchKey(key: string): boolean {
-  return roles().has(key);
+  return roleOf(key) !== undefined;
 }
 
 /**
@@ -208,11 +211,8 @@ export function isLaunchKey(key: string): boolean {
  */
 export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | undefined {
   const pairs = flatten(entry).filter(([key]) => !TAG.test(key));
-  const isLost = ([key, value]: [string, Data]): boolean => {
-    const role = roles().get(key);
-    return role !== undefined && LOCAL_ROLES.includes(role) === isRemote && !isEmpty(value) && value !== '';
-  };
-  return pairs.some(isLost) ? undefined : Object.fromEntries(pairs.filter(([key]) => !roles().has(key)));
+  const isLost = pairs.some(([key, value]) => isLaunchKey(key) && isLocalKey(key) === isRemote && isSet(value));
+  return isLost ? undefined : Object.fromEntries(pairs.filter(([key]) => !isLaunchKey(key)));
 }
 
 export interface EntryReading {
@@ -228,7 +228,7 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   if (!isMap(entry)) return undefined;
   const pairs = flatten(entry);
   const fields: Fields = (role) =>
-    pairs.flatMap(([key, value]) => (roles().get(key) === role && value !== '' && !isEmpty(value) ? [value] : []));
+    pairs.flatMap(([key, value]) => (roleOf(key) === role && isSet(value) ? [value] : []));
   const tags = pairs.flatMap(([key, value]) =>
     TAG.test(key) && typeof value === 'string' ? [value.toLowerCase()] : [],
   );
@@ -237,10 +237,7 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   if (!hasCommand && !hasUrl) return undefined;
 
   const isRemote = !hasCommand || (hasUrl && tags.some((tag) => /http|sse|remote/.test(tag)));
-  const isUsed = (key: string): boolean => {
-    const role = roles().get(key);
-    return role !== undefined && role !== 'nest' && LOCAL_ROLES.includes(role) !== isRemote;
-  };
+  const isUsed = (key: string): boolean => isLaunchKey(key) && roleOf(key) !== 'nest' && isLocalKey(key) !== isRemote;
   const { oauth, rest } = isRemote ? findClient(entry) : { oauth: undefined, rest: entry };
   const unused = flatten(rest).filter(
     (pair) => !isUsed(pair[0]) && isWorthAWarning(...pair) && startSecondsOf(pair) === undefined && !isToolLimit(pair),
@@ -252,15 +249,10 @@ export function readAnyEntry(name: string, entry: Data | undefined): EntryReadin
   const warnings = unused.map(([key]) => warningFor(key));
   const isOtherType = tags.some((value) => !TRANSPORT.test(value));
   const hasLaunch = !isRemote || isWebAddress(scalarText(fields('url')[0]));
+  const settings = { startSeconds, oauth, limits: toolLimitsOf(pairs) };
   return {
     parsed: launch.ok
-      ? succeed({
-          ...launch.value,
-          warnings: [...launch.value.warnings, ...warnings],
-          startSeconds,
-          oauth,
-          limits: toolLimitsOf(pairs),
-        })
+      ? succeed({ ...launch.value, warnings: [...launch.value.warnings, ...warnings], ...settings })
       : launch,
     isOtherType,
     isPlainlyServer: hasLaunch && !isOtherType && (tags.length > 0 || unused.length === 0),

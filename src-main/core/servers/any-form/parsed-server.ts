@@ -45,22 +45,23 @@ export function quotedName(name: string): string {
   return /^[\w.$-]{1,40}$/.test(name) ? `“${name}”` : 'with an unusual name';
 }
 
-const LIMITS_TOOLS = /^-*((enabled|disabled|include|exclude|allowed|blocked)[-_]?)?tools$/i;
-const APPROVES = /^-*(auto[-_]?approve|always[-_]?allow|trust)/i;
-const SIGNS_IN = /^-*(o?auth|client[-_]?(id|secret)|callback)/i;
+const HINTS_BY_SETTING: [name: RegExp, hint: string][] = [
+  [
+    /^-*((enabled|disabled|include|exclude|allowed|blocked)[-_]?)?tools$/i,
+    'Agents will offer all of the server’s tools, unless you limit them in each agent.',
+  ],
+  [/^-*(auto[-_]?approve|always[-_]?allow|trust)/i, 'Agents will ask before they use a tool, as they usually do.'],
+  [/^-*(o?auth|client[-_]?(id|secret)|callback)/i, 'If signing in fails, add it in the agent’s own settings.'],
+  [
+    /^-*(cwd|working[-_]?dir(ectory)?)$/i,
+    'The server will start in another folder, so give the files that it needs by their full paths.',
+  ],
+  [/^-*env[-_]?file$/i, 'Add the variables of that file to the server instead.'],
+];
+const USUAL_HINT = 'Only some agents have it. If the server needs it, add it in the agent’s own settings.';
 
 /** For a key or flag that only one agent has. */
 export function settingLeftOut(name: string): Problem {
-  const what = `The setting ${quotedName(name)}`;
-  if (LIMITS_TOOLS.test(name))
-    return leftOut(what, 'Agents will offer all of the server’s tools, unless you limit them in each agent.');
-  if (APPROVES.test(name)) return leftOut(what, 'Agents will ask before they use a tool, as they usually do.');
-  if (SIGNS_IN.test(name)) return leftOut(what, 'If signing in fails, add it in the agent’s own settings.');
-  if (/^-*(cwd|working[-_]?dir(ectory)?)$/i.test(name))
-    return leftOut(
-      what,
-      'The server will start in another folder, so give the files that it needs by their full paths.',
-    );
-  if (/^-*env[-_]?file$/i.test(name)) return leftOut(what, 'Add the variables of that file to the server instead.');
-  return leftOut(what, 'Only some agents have it. If the server needs it, add it in the agent’s own settings.');
+  const hint = HINTS_BY_SETTING.find(([pattern]) => pattern.test(name))?.[1];
+  return leftOut(`The setting ${quotedName(name)}`, hint ?? USUAL_HINT);
 }

@@ -3,7 +3,7 @@ import { listAgents } from '../../catalog/catalog.ts';
 import { type Data, type DataMap, isEmpty, isMap, withEdit } from '../../formats/data.ts';
 import { clientPaths, type OAuthClient, readClient } from '../sign-in-client.ts';
 
-export interface FoundClient {
+interface FoundClient {
   oauth?: OAuthClient;
   /** The entry without the fields that `oauth` carries. A client secret is not carried, so it stays here. */
   rest: DataMap;

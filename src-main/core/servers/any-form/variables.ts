@@ -1,6 +1,5 @@
 // The variables in a pasted value, in any agent's or shell's spelling.
-import type { Span } from '../../formats/text.ts';
-import { spanOf } from '../../formats/text.ts';
+import { type Span, spanOf } from '../../formats/text.ts';
 
 export interface Variable extends Span {
   name: string;
