@@ -25,7 +25,7 @@ async function isConfirmed(context: CommandContext, ready: number, steps: number
 /** After a failed test, a user on a terminal can choose to write the files anyway. */
 async function apply(context: CommandContext, plan: Plan, flags: WriteFlags): Promise<Applied> {
   const options = { onStale: 'replan', signal: context.signal } as const;
-  if (!plan.preparations?.length) return applyPlan(context.host, plan, options);
+  if (plan.preparations.length === 0) return applyPlan(context.host, plan, options);
   const { printPrepared, progressLine } = await import('./print-preparations.ts');
   const applied = await withProgress((say) =>
     applyPlan(context.host, plan, { ...options, onProgress: (progress) => say(progressLine(plan, progress)) }),
@@ -68,10 +68,10 @@ export async function confirmAndApply(
   const { version = 1, offersUndo = true } = ending;
   const shown = withAdviceFor(context.app, plan);
   const ready = plan.steps.filter(({ state }) => state === 'ready').length;
-  const preparations = (plan.preparations ?? []).filter(({ state }) => state === 'ready');
+  const preparations = plan.preparations.filter(({ state }) => state === 'ready');
   const toDo = ready + preparations.filter(({ kind }) => kind !== 'test').length;
   if (!context.json) printPlan(context, plan, flags.verbose);
-  if (!context.json && plan.preparations?.length)
+  if (!context.json && plan.preparations.length > 0)
     (await import('./print-preparations.ts')).printPreparations(context, shown);
   const goesAhead = await isConfirmed(context, ready, preparations.length, flags);
   context.signal.throwIfAborted();

@@ -16,7 +16,7 @@ function linesOf(context: CommandContext, { state, kind, title, detail, launches
   ];
 }
 
-export function printPreparations(context: CommandContext, { preparations = [] }: Plan): void {
+export function printPreparations(context: CommandContext, { preparations }: Plan): void {
   const declined = preparations.filter(({ state }) => state === 'declined');
   const planned = preparations.filter((preparation) => !declined.includes(preparation));
   for (const [title, some] of [
@@ -27,7 +27,7 @@ export function printPreparations(context: CommandContext, { preparations = [] }
   }
 }
 
-export function progressLine({ preparations = [] }: Plan, { step, text, fraction }: Progress): string {
+export function progressLine({ preparations }: Plan, { step, text, fraction }: Progress): string {
   const title = preparations.find(({ id }) => id === step)?.title ?? 'Writing the files';
   return [`${title}…`, text, fraction !== undefined && `${Math.floor(fraction * 100)}%`].filter(Boolean).join(' ');
 }

@@ -53,7 +53,7 @@ export function changesJson(
     unreached,
     warnings,
     notes,
-    preparations: (plan.preparations ?? []).map(({ paths: _, ...preparation }) => preparation),
+    preparations: plan.preparations.map(({ paths: _, ...preparation }) => preparation),
     stopped: applied.stopped,
     tests: applied.tests?.map(({ startMs, signIn, ...test }) => ({ ...test, start_ms: startMs, sign_in: signIn })),
   };

@@ -1,16 +1,15 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
-import type { Plan, Step } from '../planning/step.ts';
-import { hiddenOf } from '../planning/step.ts';
-import type { Problem } from '../problem.ts';
+import { hiddenOf, type Plan, type Step } from '../planning/step.ts';
+import { fail, orThrow, type Problem } from '../problem.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
 import { recoverLedger } from './ledger-writes.ts';
 import { clearLeftovers } from './lock.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from './results.ts';
-import { type WriteJob, writeFileStep } from './write-file.ts';
+import { type WriteJob, type WriteOutcome, writeFileStep } from './write-file.ts';
 
 export interface WriteOptions extends CatalogOptions {
   /** The paths that were confirmed. By default, all. */
@@ -28,10 +27,20 @@ const SOURCE_CHANGED: Problem = {
   hint: 'Review the changes again.',
 };
 
+async function carryOut(host: Host, job: WriteJob, step: Step): Promise<WriteOutcome> {
+  const { write, skillWrite } = hiddenOf(step);
+  if (step.kind === 'file' && write) return writeFileStep(host, job, step, write);
+  if (step.kind === 'skill' && skillWrite)
+    return (await import('./write-skill.ts')).writeSkillStep(host, job, step, skillWrite);
+  return orThrow(fail('invalid-plan', 'This plan is a copy, and holds nothing to write.', 'Apply the plan itself.'));
+}
+
 async function writeStep(host: Host, job: WriteJob, step: Step): Promise<FileResult> {
-  return step.kind === 'skill'
-    ? (await import('./write-skill.ts')).writeSkillStep(host, job, step)
-    : writeFileStep(host, job, step);
+  const { path, action } = step;
+  const outcome = await carryOut(host, job, step);
+  return typeof outcome === 'string'
+    ? { path, action, state: outcome }
+    : { path, action, state: 'failed', problem: { ...outcome.problem, path } };
 }
 
 /** Writes a plan's ready files. One file's failure never stops the others. */

@@ -5,8 +5,8 @@ import { type Host, quietly } from '../host/host.ts';
 import { createFolders, writeFlushed } from '../host/write-files.ts';
 import { type HistoryFile, listHistoryFiles } from '../store/history-store.ts';
 import { randomToken } from '../store/owner.ts';
-import { type ChangeRecord, MAX_RECORDS, storedRecord, TIME_DIGITS, timeOfId } from '../store/record.ts';
-import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts';
+import { type ChangeRecord, MAX_RECORDS, recordBytes, TIME_DIGITS, timeOfId } from '../store/record.ts';
+import { HISTORY_FOLDER, statePath } from '../store/state-files.ts';
 
 export const MAX_BACKUP_BYTES = 256 << 20;
 
@@ -24,7 +24,7 @@ export function pendingPath(host: Host, id: string, owner: string): string {
 /** Stores a record as pending, and its backup. */
 export async function beginRecord(host: Host, record: ChangeRecord, owner: string, backup?: Uint8Array): Promise<void> {
   await createFolders(host, statePath(host, HISTORY_FOLDER));
-  await writeFlushed(host, pendingPath(host, record.id, owner), storedBytes(storedRecord(record)));
+  await writeFlushed(host, pendingPath(host, record.id, owner), recordBytes(record));
   if (backup) await writeFlushed(host, statePath(host, HISTORY_FOLDER, `${record.id}.backup`), backup);
 }
 

@@ -5,8 +5,8 @@ import { exists, type Host, quietly } from '../host/host.ts';
 import { createFolders } from '../host/write-files.ts';
 import { type HistoryFile, readPending } from '../store/history-store.ts';
 import { type Ledger, ledgerFilePath, readLedger, readLedgerFile } from '../store/ledger.ts';
-import { type LedgerFile, storedLedgerFile } from '../store/ledger-file.ts';
-import { statePath, storedBytes } from '../store/state-files.ts';
+import { type LedgerFile, ledgerFileBytes } from '../store/ledger-file.ts';
+import { statePath } from '../store/state-files.ts';
 import { endRecord } from './history-writes.ts';
 import { clearLeftovers, withLock } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
@@ -24,7 +24,7 @@ export async function updateLedgerFile(
     if (!ledgerFile || ledgerFile === saved) return true;
     // Keep a damaged ledger file, which may be the only place that still has an entry.
     if (!saved && (await exists(host, target))) await host.writer.rename(target, `${target}.${owner}.damaged`);
-    await replaceOwnFile(host, target, storedBytes(storedLedgerFile(ledgerFile)), owner);
+    await replaceOwnFile(host, target, ledgerFileBytes(ledgerFile), owner);
     return true;
   }
   const saving = createFolders(host, statePath(host, 'ledger')).then(() => withLock(host, { target }, update));

@@ -8,9 +8,8 @@ import { type Host, isInside, pathsOf } from '../host/host.ts';
 import { staleFailure, systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
-import { type Failure, fail, orThrow } from '../problem.ts';
-import type { EntryEdit } from '../store/entry-edit.ts';
-import { valueInFile } from '../store/entry-edit.ts';
+import type { Failure } from '../problem.ts';
+import { type EntryEdit, valueInFile } from '../store/entry-edit.ts';
 import { listUnmergedFiles, readPending } from '../store/history-store.ts';
 import { readLedgerFile, withPending } from '../store/ledger.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../store/ledger-file.ts';
@@ -20,7 +19,6 @@ import { HISTORY_FOLDER, stateFolder } from '../store/state-files.ts';
 import { beginRecord, endRecord, pendingPath } from './history-writes.ts';
 import { updateLedgerFile } from './ledger-writes.ts';
 import { withLock } from './lock.ts';
-import type { FileResult } from './results.ts';
 import { looksChanged, replaceFile } from './safe-write.ts';
 
 export interface WriteJob {
@@ -33,6 +31,8 @@ export interface WriteJob {
   /** Every folder that we are known to have created for a config file. Writing adds to this set. */
   madeFolders: Set<string>;
 }
+
+export type WriteOutcome = 'applied' | 'noop' | Failure;
 
 const MAX_REPLANS = 8;
 
@@ -143,17 +143,11 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   }
   const pending = pendingPath(host, job.id, owner);
   const prepared = backUp(ledgerFile);
+  const bytes = typeof after === 'string' ? undefined : after;
   let wasWritten = false;
   try {
     if (after === 'same') wasWritten = Boolean(await prepared);
-    else
-      wasWritten = await replaceFile(host, {
-        before,
-        after: after === 'deleted' ? undefined : after,
-        owner,
-        prepared,
-        mode,
-      });
+    else wasWritten = await replaceFile(host, { before, after: bytes, owner, prepared, mode });
   } catch (error) {
     if (backupFailure) return backupFailure;
     throw error;
@@ -163,25 +157,17 @@ async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: strin
   if (!wasWritten) return false;
   const record = await prepared;
   // If the ledger file cannot be saved, the record stays pending, and readers take the change from it.
-  const isSaved = await updateLedgerFile(host, ledgerFile.id, (saved) =>
-    withRecord(
-      saved?.revision === ledgerFile.revision && saved.migratedIds.length >= ledgerFile.migratedIds.length
-        ? saved
-        : ledgerFile,
-      record,
-    ),
-  );
+  const isSaved = await updateLedgerFile(host, ledgerFile.id, (saved) => {
+    const isCurrent =
+      saved?.revision === ledgerFile.revision && saved.migratedIds.length >= ledgerFile.migratedIds.length;
+    return withRecord(isCurrent ? saved : ledgerFile, record);
+  });
   if (isSaved) await endRecord(host, pending, true);
   await releaseAdopted(host, write);
   return true;
 }
 
-async function writeLocked(
-  host: Host,
-  job: WriteJob,
-  planned: FileStep,
-  owner: string,
-): Promise<'applied' | 'noop' | Failure> {
+async function writeLocked(host: Host, job: WriteJob, planned: FileStep, owner: string): Promise<WriteOutcome> {
   let step = planned;
   for (let round = 0; round <= MAX_REPLANS; round++) {
     const outcome = await writeOnce(host, job, step, owner);
@@ -196,14 +182,11 @@ async function writeLocked(
   return staleFailure(planned.path);
 }
 
-export async function writeFileStep(host: Host, job: WriteJob, step: FileStep): Promise<FileResult> {
-  const { path, action } = step;
-  const { write } = hiddenOf(step);
-  if (!write)
-    return orThrow(fail('invalid-plan', 'This plan is a copy, and holds nothing to write.', 'Apply the plan itself.'));
+export async function writeFileStep(host: Host, job: WriteJob, step: FileStep, write: Write): Promise<WriteOutcome> {
+  const { path } = step;
   const { target } = write.before;
   let created: string[] = [];
-  let outcome: 'applied' | 'noop' | Failure;
+  let outcome: WriteOutcome;
   try {
     created = await createFolders(host, pathsOf(host).dirname(target));
     for (const folder of created) job.madeFolders.add(folder);
@@ -215,7 +198,5 @@ export async function writeFileStep(host: Host, job: WriteJob, step: FileStep): 
     outcome = systemFailure(error, 'The file could not be written, and is as it was', path);
   }
   await removeEmptyFolders(host, outcome === 'applied' ? [...write.folders, ...created] : created);
-  return typeof outcome === 'string'
-    ? { path, action, state: outcome }
-    : { path, action, state: 'failed', problem: { ...outcome.problem, path } };
+  return outcome;
 }

@@ -6,16 +6,14 @@ import { digest } from '../hash.ts';
 import { type Host, isInside, pathsOf } from '../host/host.ts';
 import { staleFailure, systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders, writeFlushed } from '../host/write-files.ts';
-import { hiddenOf, type SkillStep, type SkillWrite } from '../planning/step.ts';
-import { type Failure, fail, orThrow } from '../problem.ts';
+import type { SkillStep, SkillWrite } from '../planning/step.ts';
 import { SKILL_FILE } from '../servers/skill.ts';
-import { type OwnedSkill, ownedSkillPath, readOwnedSkill, storedSkill } from '../store/owned-skill.ts';
-import { type SkillRecord, skillBackupBytes, storedSkillRecord } from '../store/skill-record.ts';
-import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts';
+import { type OwnedSkill, ownedSkillBytes, ownedSkillPath, readOwnedSkill } from '../store/owned-skill.ts';
+import { type SkillRecord, skillBackupBytes, skillRecordBytes } from '../store/skill-record.ts';
+import { HISTORY_FOLDER, statePath } from '../store/state-files.ts';
 import { clearLeftovers, withLock } from './lock.ts';
-import type { FileResult } from './results.ts';
 import { isUnchanged, replaceFile, replaceOwnFile } from './safe-write.ts';
-import type { WriteJob } from './write-file.ts';
+import type { WriteJob, WriteOutcome } from './write-file.ts';
 
 async function recordOf({ id, batch, position }: WriteJob, step: SkillStep, write: SkillWrite): Promise<SkillRecord> {
   const { target, project, ownedBefore, undoes } = write;
@@ -51,17 +49,12 @@ async function saveRecord(host: Host, record: SkillRecord, { files }: SkillWrite
   );
   await createFolders(host, statePath(host, HISTORY_FOLDER));
   await writeFlushed(host, statePath(host, HISTORY_FOLDER, `${record.id}.backup`), skillBackupBytes(earlier));
-  await replaceOwnFile(
-    host,
-    statePath(host, HISTORY_FOLDER, `${record.id}.json`),
-    storedBytes(storedSkillRecord(record)),
-    owner,
-  );
+  await replaceOwnFile(host, statePath(host, HISTORY_FOLDER, `${record.id}.json`), skillRecordBytes(record), owner);
 }
 
 function saveOwnedSkill(host: Host, target: string, owned: OwnedSkill | undefined, owner: string): Promise<void> {
   const path = ownedSkillPath(host, target);
-  return owned ? replaceOwnFile(host, path, storedBytes(storedSkill(owned)), owner) : host.writer.remove(path);
+  return owned ? replaceOwnFile(host, path, ownedSkillBytes(owned), owner) : host.writer.remove(path);
 }
 
 function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | undefined): OwnedSkill | undefined {
@@ -99,7 +92,7 @@ async function writeLocked(
   step: SkillStep,
   write: SkillWrite,
   owner: string,
-): Promise<Failure | undefined> {
+): Promise<WriteOutcome> {
   const { target, files, ownedBefore } = write;
   if (!sameData(await readOwnedSkill(host, ownedSkillPath(host, target)), ownedBefore)) return staleFailure(step.path);
   for (const { before } of files) if (!(await isUnchanged(host, before))) return staleFailure(step.path);
@@ -115,25 +108,15 @@ async function writeLocked(
       if (!(await replaceFile(host, { before, after: after?.bytes, owner, mode }))) return staleFailure(step.path);
     }
     await saveOwnedSkill(host, target, ownedAfter, owner);
-    return undefined;
+    return 'applied';
   } finally {
     await removeEmptyFolders(host, folders);
   }
 }
 
-export async function writeSkillStep(host: Host, job: WriteJob, step: SkillStep): Promise<FileResult> {
-  const { path, action } = step;
-  const { skillWrite: write } = hiddenOf(step);
-  if (!write)
-    return orThrow(fail('invalid-plan', 'This plan is a copy, and holds nothing to write.', 'Apply the plan itself.'));
-  const failure = await createFolders(host, statePath(host, 'skills'))
-    .then(() =>
-      withLock(host, { target: ownedSkillPath(host, write.target) }, (owner) =>
-        writeLocked(host, job, step, write, owner),
-      ),
-    )
-    .catch((error) => systemFailure(error, 'Not all of the skill’s files could be written', path));
-  return failure
-    ? { path, action, state: 'failed', problem: { ...failure.problem, path } }
-    : { path, action, state: 'applied' };
+export function writeSkillStep(host: Host, job: WriteJob, step: SkillStep, write: SkillWrite): Promise<WriteOutcome> {
+  const target = ownedSkillPath(host, write.target);
+  return createFolders(host, statePath(host, 'skills'))
+    .then(() => withLock(host, { target }, (owner) => writeLocked(host, job, step, write, owner)))
+    .catch((error) => systemFailure(error, 'Not all of the skill’s files could be written', step.path));
 }

@@ -62,7 +62,7 @@ async function spellingOut(host: ReadHost, inventory: Inventory, entry: Entry, o
     env: PATH && !sameData(PATH, old.env.PATH) ? { PATH } : {},
   };
   const changeSet = await changesToPatch(host, inventory, entry, patch, false, { folder });
-  return joinChangeSets([changeSet, { changes: [], notes: note ? [note] : [] }]);
+  return joinChangeSets([changeSet, { notes: note ? [note] : [] }]);
 }
 
 async function changesToCorrect(
@@ -73,33 +73,32 @@ async function changesToCorrect(
 ): Promise<ChangeSet> {
   const repaired = readEntry(dialectOf(file.location), ref.name, repairEntry(file, ref.name, raw.value, fault));
   const allowed = await judgeByPolicy(host, inventory, file, repaired ? [repaired.server] : []);
-  return allowed.ok
-    ? { changes: [{ kind: 'repair-entry', ref, fault }] }
-    : { changes: [], unreached: [allowed.problem] };
+  return allowed.ok ? { changes: [{ kind: 'repair-entry', ref, fault }] } : { unreached: [allowed.problem] };
 }
 
 async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry): Promise<ChangeSet> {
   const isTaken = inventory.servers.some(
     ({ ref, file }) => ref.agent === entry.ref.agent && ref.name === entry.ref.name && isLive(file),
   );
-  if (isTaken) return { changes: [], unreached: [staleFailure(entry.ref.path).problem] };
+  if (isTaken) return { unreached: [staleFailure(entry.ref.path).problem] };
   const portable = portableEntry(entry);
-  if (!portable.ok) return { changes: [], unreached: [portable.problem] };
+  if (!portable.ok) return { unreached: [portable.problem] };
   const { location, project } = entry.file;
   const { server, limits } = portable.value;
   const isInUsualForm = location.facts.forms === location.agent.mcp?.file.forms;
   const base = isInUsualForm && !whyRejected(location, server.name, entry.raw.value) ? entry.raw.value : undefined;
   const added = await changesToAdd(host, inventory, { server, limits, agents: [location.agent], project, base });
-  const [put] = added.changes;
+  const { changes = [] } = added;
+  const [put] = changes;
   if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
   const equivalents = [{ server: entry.server ?? server }];
   const removal: Change = { kind: 'remove', ref: entry.ref, equivalents, needs: put.ref.path };
-  return { ...added, changes: [...added.changes, removal] };
+  return { ...added, changes: [...changes, removal] };
 }
 
 /** An entry may be marked off in a way that its agent ignores. Once it is repaired, it would start. */
 function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet {
-  if (disabled || !isMarkedOff(raw.value) || changeSet.changes.length === 0) return changeSet;
+  if (disabled || !isMarkedOff(raw.value) || !changeSet.changes?.length) return changeSet;
   return joinChangeSets([changeSet, { changes: [{ kind: 'switch', ref, isOn: false }] }]);
 }
 
@@ -116,5 +115,5 @@ export async function changesToRepair(host: ReadHost, inventory: Inventory, repa
   if (entry && repair.kind === 'move') return changesToMove(host, inventory, entry);
   if (entry?.server?.transport === 'stdio')
     return keptOff(entry, await spellingOut(host, inventory, entry, entry.server));
-  return { changes: [], unreached: [noSuchServer(repair.at.name, 'The file no longer has a')] };
+  return { unreached: [noSuchServer(repair.at.name, 'The file no longer has a')] };
 }

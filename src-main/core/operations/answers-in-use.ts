@@ -12,8 +12,7 @@ import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe, RecipeServer } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
-import type { OwnedEntry } from '../store/owned-entry.ts';
-import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe, isOurs, type OwnedEntry } from '../store/owned-entry.ts';
 
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {

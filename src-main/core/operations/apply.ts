@@ -5,10 +5,8 @@ import { type FileResult, notWritten, type Results, resultsOf } from '../applyin
 import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ServerTest } from '../checkup/test-servers.ts';
 import { movesFolder } from '../host/data-folder.ts';
-import type { Host } from '../host/host.ts';
-import { exists } from '../host/host.ts';
-import type { Plan, Preparation } from '../planning/step.ts';
-import { hiddenOf } from '../planning/step.ts';
+import { exists, type Host } from '../host/host.ts';
+import { hiddenOf, includedSteps, type Plan, type Preparation } from '../planning/step.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
 export interface ApplyOptions extends WriteOptions, PrepareOptions {
@@ -28,7 +26,7 @@ export function isComplete({ results, unreached, stopped }: Applied): boolean {
 }
 
 /** The preparations that the files at `paths` need. */
-function preparationsFor({ preparations = [] }: Plan, paths: readonly string[]): Preparation[] {
+function preparationsFor({ preparations }: Plan, paths: readonly string[]): Preparation[] {
   return preparations.filter((own) => own.state !== 'declined' && own.paths.some((path) => paths.includes(path)));
 }
 
@@ -47,9 +45,7 @@ export async function applyPlan(
   options: ApplyOptions = {},
   memory?: TestMemory,
 ): Promise<Applied> {
-  const paths = plan.steps
-    .filter(({ state, path }) => state === 'noop' || (state === 'ready' && (options.only?.includes(path) ?? true)))
-    .map(({ path }) => path);
+  const paths = includedSteps(plan, options.only).map(({ path }) => path);
   const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
   const moves = [...new Set(plan.steps.flatMap((step) => (paths.includes(step.path) && hiddenOf(step).moves) || []))];
   if (await exists(host, movesFolder(host))) await (await import('../applying/carry-data.ts')).catchUpData(host);

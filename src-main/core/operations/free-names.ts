@@ -2,13 +2,11 @@
 
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import { takeInventory } from '../inventory/inventory.ts';
+import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { freeName } from '../inventory/namesakes.ts';
 import type { Problem } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
-import type { Recipe } from '../sources/recipe.ts';
-import { mapServers } from '../sources/recipe.ts';
+import { mapServers, type Recipe } from '../sources/recipe.ts';
 
 function nameTaken(name: string, free: string): Problem {
   return {

@@ -47,13 +47,8 @@ export async function findNewer(
   if (!installer.ok) return installer;
   const newest = await withWorkFolder(host, async (work) => {
     const stage = await createStage(host, work, 'newer');
-    const own = await packageRun(
-      host,
-      { request, env: installerVariables(original) },
-      installer.value,
-      stage,
-      options.signal,
-    );
+    const job = { request, env: installerVariables(original) };
+    const own = await packageRun(host, job, installer.value, stage, options.signal);
     const run = { ...own, failure: `The newest version of ${install.name} could not be looked up` };
     return request.runner === 'npx'
       ? newestNpmVersion(host, request, run)

@@ -3,10 +3,8 @@
 import type { Host, ReadHost } from '../host/host.ts';
 import type { Plan } from '../planning/step.ts';
 import type { ServerInput } from '../servers/server.ts';
-import type { Applied } from './apply.ts';
-import { applyPlan } from './apply.ts';
-import type { TaskOptions } from './tasks.ts';
-import { planTasks } from './tasks.ts';
+import { type Applied, applyPlan } from './apply.ts';
+import { planTasks, type TaskOptions } from './tasks.ts';
 
 export interface PlanOptions extends TaskOptions {
   /** Ids or aliases. These agents are used whether or not they are installed. */

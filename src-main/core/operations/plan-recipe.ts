@@ -3,17 +3,13 @@
 import type { ReadHost } from '../host/host.ts';
 import type { Plan } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
-import type { Outcome } from '../problem.ts';
-import { fail, succeed } from '../problem.ts';
-import type { Answers } from '../sources/answers.ts';
-import { checkAnswers, withAnswersInEnvironment } from '../sources/answers.ts';
+import { fail, type Outcome, succeed } from '../problem.ts';
+import { type Answers, checkAnswers, withAnswersInEnvironment } from '../sources/answers.ts';
 import { doubtsLeft } from '../sources/fill.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import type { ReadRecipeOptions } from './open-source.ts';
-import { readRecipe } from './open-source.ts';
+import { type ReadRecipeOptions, readRecipe } from './open-source.ts';
 import { agentsWithSetup, defaultAgents, findEarlierSetup, tasksForRecipe } from './recipe-tasks.ts';
-import type { TaskOptions } from './tasks.ts';
-import { planTasks } from './tasks.ts';
+import { planTasks, type TaskOptions } from './tasks.ts';
 
 export interface SetupOptions extends TaskOptions, Downloads, ReadRecipeOptions {
   /** By default, those of the file's agents that are installed. */

@@ -2,8 +2,9 @@
 import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
+import { textOfParts } from '../planning/diff.ts';
 import { plannedEntries } from '../planning/preparations.ts';
-import type { Plan, Step } from '../planning/step.ts';
+import { includedSteps, type Plan, type Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 
 /** Masked. A variable can change what a program does, so each is named. */
@@ -24,27 +25,13 @@ function launchesIn(step: Step): string[] {
   const servers = plannedEntries(step).flatMap(({ server }) => server ?? []);
   if (servers.length > 0) return servers.map(launchLine);
   const added = (step.diff?.hunks.flat() ?? []).filter(({ kind }) => kind === 'added');
-  return added.length > 0
-    ? [
-        added
-          .map(({ parts }) =>
-            parts
-              .map(({ text }) => text)
-              .join('')
-              .trim(),
-          )
-          .join(' '),
-      ]
-    : [];
+  return added.length > 0 ? [added.map(({ parts }) => textOfParts(parts).trim()).join(' ')] : [];
 }
 
 /** What applying the files at `paths` would have agents run, install, and change. */
-export function summarizePlan(
-  { steps, preparations = [] }: Plan,
-  paths: readonly string[],
-): { launches: string[]; actions: string[] } {
-  const included = steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && paths.includes(path)));
-  const prepared = preparations.filter(
+export function summarizePlan(plan: Plan, paths: readonly string[]): { launches: string[]; actions: string[] } {
+  const included = includedSteps(plan, paths);
+  const prepared = plan.preparations.filter(
     (own) => own.state === 'ready' && included.some(({ path }) => own.paths.includes(path)),
   );
   const changes = included

@@ -10,14 +10,12 @@ import type { TestOptions } from '../checkup/test-one.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
 import { dataFolder } from '../host/data-folder.ts';
 import { CANCELLED } from '../host/download.ts';
-import type { Host } from '../host/host.ts';
-import { exists, quietly } from '../host/host.ts';
+import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import { isSecretName } from '../masking/mask-text.ts';
-import type { PlannedMove } from '../planning/step.ts';
-import { type Preparation, workOf } from '../planning/step.ts';
+import { hiddenOf, type PlannedMove, type Preparation } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
@@ -96,15 +94,8 @@ function blocksWriting({ state, signIn }: ServerTest): boolean {
 async function test(host: Host, id: string, entries: readonly Entry[], options: PrepareOptions): Promise<Prepared> {
   const planned = await withInstalls(host, entries);
   const refused = await testBehindBridges(host, planned, options);
-  const tests = new Map([
-    ...refused,
-    ...(await testEach(
-      host,
-      planned.filter((entry) => !refused.has(entry)),
-      { confirmed: new Set(planned) },
-      options,
-    )),
-  ]);
+  const others = planned.filter((entry) => !refused.has(entry));
+  const tests = new Map([...refused, ...(await testEach(host, others, { confirmed: new Set(planned) }, options))]);
   if (options.signal?.aborted) return { stopped: { step: id, problem: CANCELLED.problem } };
   const blocking = [...tests.values()].filter(blocksWriting);
   // A real failure says more than another agent's entry that was not started.
@@ -166,7 +157,7 @@ async function runAll(
   let prepared: Prepared = {};
   for (const preparation of preparations) {
     const { id } = preparation;
-    const own = workOf(preparation);
+    const own = hiddenOf(preparation).work;
     if (!own)
       return orThrow(
         fail('invalid-plan', 'This plan is a copy, and holds nothing to install.', 'Apply the plan itself.'),

@@ -1,20 +1,16 @@
 // Turns a recipe and the user's choices into tasks, for the app, the command line and the library alike.
 
-import type { CatalogOptions } from '../catalog/catalog.ts';
-import { selectAgents } from '../catalog/catalog.ts';
+import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { Downloads } from '../planning/ways.ts';
-import type { Outcome } from '../problem.ts';
-import { fail, orThrow, succeed } from '../problem.ts';
-import type { Server } from '../servers/server.ts';
-import { checkName } from '../servers/server.ts';
+import { fail, type Outcome, orThrow, succeed } from '../problem.ts';
+import { checkName, type Server } from '../servers/server.ts';
 import { usualForms } from '../servers/usual-form.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
-import type { Answering } from './fill-update.ts';
-import { fillUpdate } from './fill-update.ts';
+import { type Answering, fillUpdate } from './fill-update.ts';
 import type { Installed } from './installed.ts';
 import { agentsOf } from './recipes.ts';
 import type { AddTask } from './task.ts';

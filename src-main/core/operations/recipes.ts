@@ -1,7 +1,6 @@
 // A recipe's names, title and agents, and the tasks that remove it.
 
-import type { Recipe } from '../sources/recipe.ts';
-import { mapServers } from '../sources/recipe.ts';
+import { mapServers, type Recipe } from '../sources/recipe.ts';
 import type { Task } from './task.ts';
 
 export function namesIn({ servers }: Recipe): string[] {

@@ -1,7 +1,6 @@
 // Signs one agent in to a remote server, through the agent's own command. Patchbay never sees a token.
 import { unescape as decodeLeniently } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
-import type { AgentDefinition } from '../catalog/definition.ts';
 import type { SignInCommand } from '../catalog/sign-in.ts';
 import { NOT_APPROVED, permissionFor, type TrustOptions } from '../checkup/approval.ts';
 import { isStartable } from '../checkup/checkup.ts';
@@ -56,11 +55,6 @@ const STATUS_TIMEOUT_MS = 60_000;
 const DENIED = /^\[\d+\] Authorization failed: .*\n/m;
 const NO_REGISTRATION = /dynamic client registration/i;
 const CANCELLED: Result = { state: 'cancelled' };
-
-function manualStep({ name: agentName, mcp }: AgentDefinition, name: string): string {
-  const step = mcp?.signIn?.step ?? `Open ${agentName}, and sign in to {name} when it asks.`;
-  return step.replaceAll('{name}', () => showInvisible(name));
-}
 
 /** Reports each sign-in page once. Only whole lines are read, so that half an address is never reported. */
 function pageWatcher({ onPage }: SignInOptions): (printed: string) => void {
@@ -183,14 +177,8 @@ async function throughBridge(host: ReadHost, entry: Entry, options: SignInOption
   };
   options.onStart?.(entry.file.location.agent.name);
   const signal = options.signal ? AbortSignal.any([options.signal, denial.signal]) : denial.signal;
-  const [test] = (
-    await testEach(
-      { ...host, start },
-      [entry],
-      { confirmed: new Set([entry]) },
-      { signal, timeoutMs: SIGN_IN_TIMEOUT_MS },
-    )
-  ).values();
+  const testing = { signal, timeoutMs: SIGN_IN_TIMEOUT_MS };
+  const [test] = (await testEach({ ...host, start }, [entry], { confirmed: new Set([entry]) }, testing)).values();
   if (options.signal?.aborted) return CANCELLED;
   if (test?.state === 'working')
     return { state: asksForSignIn(printed) ? 'signed-in' : 'already-signed-in', tools: test.tools };
@@ -229,25 +217,21 @@ function startedBy(entry: Entry, servers: readonly Entry[]): Entry[] {
   return [...new Set([entry, ...servers.filter(isLoadedWithIt)])];
 }
 
-function notApproved({ ref, file }: Entry): SignIn {
-  const { agent } = file.location;
-  const step = manualStep(agent, ref.name);
-  return { agent: agent.id, agentName: agent.name, step, state: 'failed', problem: NOT_APPROVED };
+/** The entry's agent, and how to sign in there by hand. */
+function aboutAgent({ ref, file }: Entry): Omit<SignIn, keyof Result> {
+  const { id, name, mcp } = file.location.agent;
+  const step = mcp?.signIn?.step ?? `Open ${name}, and sign in to {name} when it asks.`;
+  return { agent: id, agentName: name, step: step.replaceAll('{name}', () => showInvisible(ref.name)) };
 }
 
 async function signInOne(host: ReadHost, entry: Entry, options: SignInOptions): Promise<SignIn> {
-  const { agent } = entry.file.location;
-  const { name } = entry.ref;
-  const about = { agent: agent.id, agentName: agent.name };
-  if (isBridge(entry))
-    return {
-      ...about,
-      step: `Start ${agent.name}. The bridge opens the browser by itself.`,
-      ...(await throughBridge(host, entry, options)),
-    };
+  const about = aboutAgent(entry);
+  if (isBridge(entry)) {
+    const step = `Start ${about.agentName}. The bridge opens the browser by itself.`;
+    return { ...about, step, ...(await throughBridge(host, entry, options)) };
+  }
   const command = signInCommandOf(entry);
-  const result: Result = command ? await throughAgent(host, entry, command, options) : { state: 'by-hand' };
-  return { ...about, step: manualStep(agent, name), ...result };
+  return { ...about, ...(command ? await throughAgent(host, entry, command, options) : { state: 'by-hand' }) };
 }
 
 /** One agent after the other, since each opens the browser. */
@@ -273,7 +257,9 @@ export async function signIn(host: ReadHost, name: string, options: SignInOption
   for (const entry of entries) {
     const isAllowed = startedBy(entry, servers).every((own) => approved.has(own) || confirmed.has(own));
     const placed = isProjectTrusted ? entry : { ...entry, seenFrom: undefined };
-    if (!options.signal?.aborted) results.push(isAllowed ? await signInOne(host, placed, options) : notApproved(entry));
+    if (options.signal?.aborted) break;
+    if (isAllowed) results.push(await signInOne(host, placed, options));
+    else results.push({ ...aboutAgent(entry), state: 'failed', problem: NOT_APPROVED });
   }
   return succeed(results);
 }

@@ -1,9 +1,10 @@
 // What a person asks for, as plain data.
 
 import type { Scope } from '../inventory/entry-ref.ts';
+import type { CopySource } from '../planning/copying.ts';
+import type { EditRequest } from '../planning/editing.ts';
 import type { Downloads } from '../planning/ways.ts';
-import type { Patch } from '../servers/patch-entry.ts';
-import type { Server, ServerInput } from '../servers/server.ts';
+import type { ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 
@@ -26,22 +27,10 @@ export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, 
   recipe?: string;
 }
 
-/** Where a server is taken from. By default any agent that has it, so long as their entries agree. */
-export interface CopySource {
-  agent?: string;
-  scope?: Scope;
-  /** Also takes the limits of other entries that start the same server. */
-  includeMatchingCopies?: boolean;
-}
-
 /** Without `agents`, a task is for every agent that has the server. */
 export type Task =
   | AddTask
-  /**
-   * `basis` is the server that the patch was made on. With it, an entry that differs keeps its own differences. `meant` says
-   * which server is meant, where several programs have the name.
-   */
-  | (TaskBase & { kind: 'edit'; name: string; patch: Patch; basis?: Server; meant?: Server; resolveCommand?: boolean })
+  | (TaskBase & EditRequest & { kind: 'edit'; name: string })
   | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */

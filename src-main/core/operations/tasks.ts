@@ -1,6 +1,6 @@
 // Turns tasks into a plan. Everything that changes a config file comes through here.
 
-import { type CatalogOptions, findAgent, selectAgents } from '../catalog/catalog.ts';
+import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { changesToAddAll } from '../planning/adding-all.ts';
@@ -72,11 +72,8 @@ async function changesOf(host: ReadHost, inventory: Inventory, task: Task, optio
     case 'copy':
     case 'align': {
       const { changesToAlign, changesToCopy } = await import('../planning/copying.ts');
-      const { agent: id, ...choice } = task.source ?? {};
-      const source = { agent: id === undefined ? undefined : orThrow(findAgent(id, extent)), ...choice };
-      return orThrow(
-        await (task.kind === 'copy' ? changesToCopy : changesToAlign)(host, inventory, selection, source, options),
-      );
+      const changesFrom = task.kind === 'copy' ? changesToCopy : changesToAlign;
+      return orThrow(await changesFrom(host, inventory, selection, task.source ?? {}, options));
     }
   }
 }
@@ -94,7 +91,7 @@ export async function planCheckedTasks(
   tasks: readonly Task[],
   options: TaskOptions & StepOptions,
 ): Promise<Plan> {
-  const { definitions, project, replace, followLinks, allowSharedKey, allowAllTools, writesAsGiven } = options;
+  const { definitions, project, writesAsGiven } = options;
   const asked = tasks.flatMap(namesIn);
   const withSwitchLists = tasks.some(
     (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff !== undefined),
@@ -117,22 +114,17 @@ export async function planCheckedTasks(
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
   const changeSets = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, options)));
-  changeSets.push({ changes: [], warnings: managedWarnings(inventory, asked) });
+  changeSets.push({ warnings: managedWarnings(inventory, asked) });
   const touched = changeSets
-    .flatMap(({ changes }) => changes)
+    .flatMap(({ changes = [] }) => changes)
     .flatMap((change) => (change.kind === 'repair' ? [] : [change.ref.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
   const plan = await planChanges(host, inventory, changeSets, {
+    ...options,
     intent: another ? 'edit' : intent,
     names: [...asked.filter((name) => !isForOthers(name)), ...touched],
-    replace,
-    followLinks,
-    allowSharedKey,
-    allowAllTools,
-    writesAsGiven,
-    test: options.test,
   });
   const mayHaveSkills = tasks.some((task) => task.kind !== 'add' || task.recipe !== undefined || task.skills?.length);
   const complete = mayHaveSkills

@@ -16,10 +16,8 @@ import { fail, type Outcome, succeed } from '../problem.ts';
 import { copyIdPrefix } from '../sources/lasting-copy.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { compareData } from '../store/compare-data.ts';
-import type { DataMove } from '../store/data-moves.ts';
-import { readMoves } from '../store/data-moves.ts';
-import type { Install } from '../store/installs.ts';
-import { listInstalls, mayHoldData } from '../store/installs.ts';
+import { type DataMove, readMoves } from '../store/data-moves.ts';
+import { type Install, listInstalls, mayHoldData } from '../store/installs.ts';
 import { readContents } from '../store/server-data.ts';
 
 export interface UnusedInstall {

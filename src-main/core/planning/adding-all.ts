@@ -51,8 +51,7 @@ export async function changesToAddAll(
     const { server: input, agents: only, ...wanted } = wantedServer;
     const server = orThrow(checkServer(input));
     const targets = agentsFor(wantedServer);
-    if (targets.length === 0)
-      return { changes: [], warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
+    if (targets.length === 0) return { warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
     const changeSet = await changesToAdd(host, inventory, {
       ...wanted,
       server,

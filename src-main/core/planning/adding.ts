@@ -17,7 +17,7 @@ import { isPath } from '../runtimes/runtime.ts';
 import { sameServer, unresolvedIdentity } from '../servers/compare.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
-import type { SavedAnswers, WantedServer } from '../servers/wanted.ts';
+import type { WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
 import { readInstall } from '../store/installs.ts';
 import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
@@ -40,24 +40,31 @@ import { serverFor } from './render.ts';
 import type { StepOptions } from './step.ts';
 import { createWayFinder, missingDownload, type Way, type WayFinder, type WayRequest } from './ways.ts';
 
-export interface Addition extends WayRequest {
+export interface Addition extends WayRequest, Omit<WantedServer<Server>, 'agents' | 'exceptAgents' | 'formerly'> {
   agents: readonly AgentDefinition[];
-  /** How long the server needs to start. Unlike a limit, this is written only where the agent would wait less. */
-  startSeconds?: number;
   /** For a server that starts an install: the original command. Policy is checked against both. */
   original?: Server;
-  isOff?: boolean;
   recipe?: string;
-  isNameSuggested?: boolean;
-  keepsToolLimitsIn?: readonly string[];
-  keepsKeys?: boolean;
   options?: StepOptions;
   /** As in `Put`: the old entry of a server that is moved. */
   base?: Data;
-  saved?: SavedAnswers;
-  dataFolder?: WantedServer['dataFolder'];
   /** The entries that the server takes over, under its own name or an earlier one. */
   predecessors?: readonly Entry[];
+}
+
+interface Placed {
+  file: SeenFile;
+  put: Put;
+}
+
+/** An addition while it is placed in one agent. */
+interface Placing {
+  host: ReadHost;
+  inventory: Inventory;
+  addition: Addition;
+  agent: AgentDefinition;
+  /** The entries of the agents before this one. */
+  earlier: readonly Placed[];
 }
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. */
@@ -82,18 +89,9 @@ function understands({ location }: SeenFile, server: Server, first: Placed): boo
   return sameServer(read?.server, asReadBack(location, server));
 }
 
-interface Placed {
-  file: SeenFile;
-  put: Put;
-}
-
-function privateFileWithName(
-  { lists }: Inventory,
-  agent: AgentDefinition,
-  { server, project }: Addition,
-): SeenFile | undefined {
+function privateFileWithName({ inventory, agent, addition: { server, project } }: Placing): SeenFile | undefined {
   if (project === undefined) return undefined;
-  return lists.find(
+  return inventory.lists.find(
     (list) =>
       list.ref.agent === agent.id &&
       list.location.isLocal &&
@@ -128,12 +126,9 @@ function samePathStart(entry: Entry | undefined, given: Server, server: Server):
 }
 
 /** The entry that this agent has under an earlier name, unless it has the new name too. */
-function renamedIn(
-  { servers }: Inventory,
-  agent: AgentDefinition,
-  { server, project, predecessors = [] }: Addition,
-): Entry | undefined {
-  const isThere = servers.some(
+function renamedIn({ inventory, agent, addition }: Placing): Entry | undefined {
+  const { server, project, predecessors = [] } = addition;
+  const isThere = inventory.servers.some(
     ({ ref, file }) => ref.agent === agent.id && ref.name === server.name && file.project === project,
   );
   return isThere ? undefined : predecessors.find(({ ref }) => ref.agent === agent.id);
@@ -150,15 +145,9 @@ function isOtherServer(entry: Entry | undefined, addition: Addition, resolved: S
   return !isSameServer(entry, [original ?? server, resolved], recipe ?? bundle?.recipe);
 }
 
-async function placeIn(
-  host: ReadHost,
-  inventory: Inventory,
-  agent: AgentDefinition,
-  addition: Addition,
-  way: Way,
-  earlier: readonly Placed[],
-): Promise<Outcome<Placed[]>> {
-  const { project, startSeconds = 0, recipe, isOff } = addition;
+async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
+  const { host, inventory, addition, agent, earlier } = placing;
+  const { project, startSeconds = 0, recipe, isOff, options = {} } = addition;
   const { given, launch } = way;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
@@ -168,13 +157,7 @@ async function placeIn(
   const placement =
     project === undefined
       ? undefined
-      : await (await import('./key-placement.ts')).placeKey(
-          host,
-          inventory,
-          files,
-          resolved.value,
-          addition.options ?? {},
-        );
+      : await (await import('./key-placement.ts')).placeKey(host, inventory, files, resolved.value, options);
   const server = placement?.server ?? resolved.value;
   const isSlow = startSeconds > (agent.mcp?.startLimit?.seconds ?? 0);
   const limits = {
@@ -182,8 +165,8 @@ async function placeIn(
     ...(launch?.folder && { folder: launch.folder }),
     startSeconds: isSlow ? Math.max(startSeconds, addition.limits?.startSeconds ?? 0) : addition.limits?.startSeconds,
   };
-  const privateFile = placement?.file ? undefined : privateFileWithName(inventory, agent, addition);
-  const renamed = renamedIn(inventory, agent, addition);
+  const privateFile = placement?.file ? undefined : privateFileWithName(placing);
+  const renamed = renamedIn(placing);
 
   const placed: Placed[] = [];
   for (const file of placement?.file ? [placement.file] : files) {
@@ -253,16 +236,10 @@ interface AgentPlacement {
   warnings: Problem[];
 }
 
-async function placeAndCheck(
-  host: ReadHost,
-  inventory: Inventory,
-  agent: AgentDefinition,
-  addition: Addition,
-  way: Outcome<Way>,
-  earlier: readonly Placed[],
-): Promise<Outcome<AgentPlacement>> {
+async function placeAndCheck(placing: Placing, way: Outcome<Way>): Promise<Outcome<AgentPlacement>> {
+  const { host, inventory, addition } = placing;
   if (!way.ok) return way;
-  const placed = await placeIn(host, inventory, agent, addition, way.value, earlier);
+  const placed = await placeIn(placing, way.value);
   if (!placed.ok) return placed;
   const [first] = placed.value;
   const spellings = [addition.original ?? [], addition.server, way.value.given, first?.put.server ?? []].flat();
@@ -276,19 +253,13 @@ function leftToRunner({ name }: AgentDefinition): Problem {
 }
 
 /** Policy that allows `npx …` does not allow the installed package, so that agent falls back to the runner. */
-async function placeOrFallBack(
-  host: ReadHost,
-  inventory: Inventory,
-  agent: AgentDefinition,
-  addition: Addition,
-  wayFor: WayFinder,
-  earlier: readonly Placed[],
-): Promise<Outcome<AgentPlacement>> {
+async function placeOrFallBack(placing: Placing, wayFor: WayFinder): Promise<Outcome<AgentPlacement>> {
+  const { agent } = placing;
   const way = await wayFor(agent);
-  const first = await placeAndCheck(host, inventory, agent, addition, way, earlier);
+  const first = await placeAndCheck(placing, way);
   const isInstalled = way.ok && way.value.isProvided && way.value.installs.some(({ job }) => job.kind === 'package');
   if (first.ok || first.problem.code !== 'blocked-by-policy' || !isInstalled) return first;
-  const second = await placeAndCheck(host, inventory, agent, addition, await wayFor(agent, true), earlier);
+  const second = await placeAndCheck(placing, await wayFor(agent, true));
   return second.ok ? succeed({ ...second.value, warnings: [...second.value.warnings, leftToRunner(agent)] }) : first;
 }
 
@@ -307,9 +278,10 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
   const earlier: Placed[] = [];
   const perAgent: ChangeSet[] = [];
   for (const agent of addition.agents.toSorted((a, b) => needsTag(b) - needsTag(a))) {
-    const settled = await placeOrFallBack(host, inventory, agent, addition, wayFor, earlier);
+    const placing = { host, inventory, addition, agent, earlier };
+    const settled = await placeOrFallBack(placing, wayFor);
     if (!settled.ok) {
-      perAgent.push({ changes: [], leftOut: [leaveOut(agent, settled.problem)] });
+      perAgent.push({ leftOut: [leaveOut(agent, settled.problem)] });
       continue;
     }
     const { way, placed, warnings } = settled.value;
@@ -318,16 +290,16 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     );
     const lacking = missingDownload(addition, way);
     if (lacking) {
-      perAgent.push({ changes: [], installs, leftOut: [leaveOut(agent, lacking)] });
+      perAgent.push({ installs, leftOut: [leaveOut(agent, lacking)] });
       continue;
     }
     earlier.push(...placed);
     // A server that was switched off stays off under its new name.
-    const isOff = addition.isOff ?? (renamedIn(inventory, agent, addition)?.disabled || undefined);
+    const isOff = addition.isOff ?? (renamedIn(placing)?.disabled || undefined);
     const changes = placed.flatMap(({ put }): Change[] =>
       isOff === undefined ? [put] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }],
     );
-    const privateFile = privateFileWithName(inventory, agent, addition);
+    const privateFile = privateFileWithName(placing);
     const hidden = privateFile && hiddenByLocal(privateFile.location, server.name);
     perAgent.push({
       changes,
@@ -340,5 +312,5 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
   const inShared = earlier.find(({ file, put }) => isShared(file) && keysOf(put.server).length > 0);
   const keyWarnings = project === undefined || inShared ? serverWarnings(server, project) : [];
   const warnings = [...keyWarnings, ...startLimitWarnings(addition.agents, addition.startSeconds)];
-  return joinChangeSets([...perAgent, { changes: [], warnings }]);
+  return joinChangeSets([...perAgent, { warnings }]);
 }

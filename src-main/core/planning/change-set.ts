@@ -12,7 +12,7 @@ export interface NeededInstall {
 
 /** The changes that a task needs on this computer, with its warnings and notes. */
 export interface ChangeSet {
-  changes: Change[];
+  changes?: Change[];
   /** In the order in which they must be installed. */
   installs?: NeededInstall[];
   /** The entries that the new values were copied from. */
@@ -31,7 +31,7 @@ function withoutRepeats<T>(items: readonly T[]): T[] {
 
 export function joinChangeSets(all: readonly ChangeSet[]): Required<ChangeSet> {
   return {
-    changes: all.flatMap(({ changes }) => changes),
+    changes: all.flatMap(({ changes = [] }) => changes),
     installs: all.flatMap(({ installs = [] }) => installs),
     sources: all.flatMap(({ sources = [] }) => sources),
     leftOut: withoutRepeats(all.flatMap(({ leftOut = [] }) => leftOut)),

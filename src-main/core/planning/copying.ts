@@ -1,5 +1,6 @@
 // Copies a server from one agent to others, or aligns their entries with it. The source is left alone.
 
+import { findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -11,7 +12,7 @@ import { filledIn } from '../inventory/placeholders.ts';
 import { originalEntry, type Portable, portableEntry } from '../inventory/portable.ts';
 import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
-import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { fail, type Outcome, orThrow, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
 import { differencesBetween } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
@@ -27,9 +28,9 @@ import { limitWarnings, serverWarnings } from './plan-warnings.ts';
 import { judgeByPolicy } from './policy.ts';
 import type { StepOptions } from './step.ts';
 
-export interface SourceChoice {
-  /** By default, any agent that has the server, as long as their entries agree. */
-  agent?: AgentDefinition;
+/** Where a server is taken from. By default any agent that has it, so long as their entries agree. */
+export interface CopySource {
+  agent?: string;
   scope?: Scope;
   /** Also takes the limits of other entries that start the same server. */
   includeMatchingCopies?: boolean;
@@ -51,14 +52,15 @@ function joinLimits(all: readonly Limits[]): Limits {
 
 function findSource(
   host: ReadHost,
-  { servers }: Inventory,
+  { servers, extent }: Inventory,
   selection: Selection,
-  choice: SourceChoice,
+  choice: CopySource,
 ): Outcome<Source> {
   const { name } = selection;
+  const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, extent));
   const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const allowed = named.filter(
-    ({ ref }) => ref.agent === (choice.agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
+    ({ ref }) => ref.agent === (agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
   );
   const filled = allowed.filter((entry) => !filledIn(host, entry, named));
   const filledInEntry = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
@@ -72,7 +74,7 @@ function findSource(
     .filter((entry) => !isShadowed(entry) || !pool.some(({ ref }) => ref === entry.beatenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
   const [first] = candidates;
-  if (!first) return { ok: false, problem: noSuchServer(name, choice.agent && `${choice.agent.name} has no`) };
+  if (!first) return { ok: false, problem: noSuchServer(name, agent && `${agent.name} has no`) };
   const [agreeing = [first], second] = variantsOf(candidates);
   if (second) {
     const ids = [...new Set(candidates.map(({ ref }) => ref.agent))].join(', ');
@@ -117,7 +119,7 @@ export async function changesToCopy(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
-  choice: SourceChoice,
+  choice: CopySource,
   options: StepOptions,
 ): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
@@ -145,9 +147,7 @@ export async function changesToCopy(
     options,
   });
   const notes = selection.agents.filter(isSource).map(({ name }) => `${name} is the source, and is left alone.`);
-  return succeed(
-    joinChangeSets([changeSet, { changes: [], sources: [entry], warnings: sourceWarnings(found.value), notes }]),
-  );
+  return succeed(joinChangeSets([changeSet, { sources: [entry], warnings: sourceWarnings(found.value), notes }]));
 }
 
 /**
@@ -193,7 +193,7 @@ export async function changesToAlign(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
-  choice: SourceChoice,
+  choice: CopySource,
 ): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
@@ -208,22 +208,21 @@ export async function changesToAlign(
   );
   const each = targets.map(async (entry): Promise<ChangeSet> => {
     const given = isShared(entry.file) || source.install?.isBridge ? originalEntry(source) : found;
-    if (!given.ok) return { changes: [], unreached: [given.problem] };
+    if (!given.ok) return { unreached: [given.problem] };
     const { server } = given.value;
     const own = entry.install?.isBridge ? entry.original : entry.server;
     const isOtherProgram = own !== undefined && !isSameServer(entry, [placedBy(source)], source.owned?.recipe);
-    if (isOtherProgram && !selection.areNamed) return { changes: [], warnings: [otherProgramWarning(entry)] };
+    if (isOtherProgram && !selection.areNamed) return { warnings: [otherProgramWarning(entry)] };
     const patch = own && patchToMatch(own, server);
     const allowed = await judgeByPolicy(host, inventory, entry.file, [source.original ?? server, server]);
-    if (!allowed.ok)
-      return { changes: [], leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
+    if (!allowed.ok) return { leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
       const { patch: safePatch, warnings } = keepingReferences(entry, patch);
       // A reference that was meant for another program is not kept for this one.
       const patching = await changesToPatch(host, inventory, entry, isOtherProgram ? patch : safePatch, true, limits);
       return joinChangeSets([
         patching,
-        { changes: [], warnings: [...(isOtherProgram ? [] : warnings), ...lossWarnings(patch, source)] },
+        { warnings: [...(isOtherProgram ? [] : warnings), ...lossWarnings(patch, source)] },
       ]);
     }
     const warnings = [
@@ -235,5 +234,5 @@ export async function changesToAlign(
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const unread = files.flatMap((file) => changesForUnread(file, selection.name));
-  return succeed(joinChangeSets([...(await Promise.all(each)), ...unread, { changes: [], sources: [source] }]));
+  return succeed(joinChangeSets([...(await Promise.all(each)), ...unread, { sources: [source] }]));
 }

@@ -5,30 +5,22 @@ import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
 import { installFolder, installIdsInData } from '../host/data-folder.ts';
-import type { ReadHost } from '../host/host.ts';
-import { exists, pathsOf, quietly } from '../host/host.ts';
-import type { ServerCode } from '../inventory/code-folder.ts';
-import { codeOfEntry, codeOfInstall, describeData, packageFamily } from '../inventory/code-folder.ts';
-import type { InventoryOptions } from '../inventory/inventory.ts';
-import { takeInventory } from '../inventory/inventory.ts';
+import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { codeOfEntry, codeOfInstall, describeData, packageFamily, type ServerCode } from '../inventory/code-folder.ts';
+import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { usedInstallIds } from '../inventory/unused-installs.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { earlierRunnerCaches, runnerRequestOf } from '../runtimes/runner-cache.ts';
-import type { DataComparison } from '../store/compare-data.ts';
-import { compareData } from '../store/compare-data.ts';
-import type { CodeFolder } from '../store/data-judge.ts';
-import { CODE_FILE } from '../store/data-judge.ts';
-import type { DataMove } from '../store/data-moves.ts';
-import { readMoves } from '../store/data-moves.ts';
+import { compareData, type DataComparison } from '../store/compare-data.ts';
+import { CODE_FILE, type CodeFolder } from '../store/data-judge.ts';
+import { type DataMove, readMoves } from '../store/data-moves.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { listInstalls } from '../store/installs.ts';
-import type { FolderContents } from '../store/server-data.ts';
-import { lastWriteIn, readContents } from '../store/server-data.ts';
+import { type FolderContents, lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
 import { meantServer } from './repair-entry.ts';
-import type { Plan, PlannedMove } from './step.ts';
-import { hiddenOf, withHidden, withWork } from './step.ts';
+import { hiddenOf, type Plan, type PlannedMove, type Preparation, withHidden } from './step.ts';
 
 /** The code that an entry runs, before or after its edit. */
 interface EditCode {
@@ -182,7 +174,7 @@ export async function withDataMoves(
   if (pairs.length === 0) return plan;
 
   const [used, running] = await Promise.all([usedInstallIds(host, options), foldersInUse(host, pairs, options)]);
-  const preparations = [...(plan.preparations ?? [])];
+  const preparations = [...plan.preparations];
   const warnings = [...plan.warnings];
   for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {
     const [{ edit, from, to }] = same;
@@ -198,7 +190,8 @@ export async function withDataMoves(
     const title = `Take the data of ${showInvisible(move.name)} along`;
     const id = `data ${hashOf(key).slice(0, 8)}`;
     const paths = steps.map(({ path }) => path);
-    preparations.push(withWork({ id, kind: 'folder', state: 'ready', title, detail, paths }, { kind: 'data', move }));
+    const preparation: Preparation = { id, kind: 'folder', state: 'ready', title, detail, paths };
+    preparations.push(withHidden(preparation, { work: { kind: 'data', move } }));
   }
   return { ...plan, preparations, warnings };
 }

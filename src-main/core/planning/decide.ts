@@ -13,7 +13,7 @@ import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
 import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
-import { fingerprintOf, isOurs, type OwnedEntry, textsIn } from '../store/owned-entry.ts';
+import { containsText, fingerprintOf, isOurs, type OwnedEntry } from '../store/owned-entry.ts';
 import type { EntryRepair, Equivalent, PatchChange, Put, Removal, Rewrite } from './change.ts';
 import {
   droppedLimits,
@@ -45,10 +45,6 @@ function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
   return servers.flatMap((server) => (server ? secretsOf(server) : []));
 }
 
-function containsText(entry: Data | undefined, part: string): boolean {
-  return textsIn(entry).some(({ text }) => text.includes(part));
-}
-
 function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: readonly Equivalent[]): Equivalent[] {
   return found ? equivalents.filter(({ server }) => sameServer(asReadBack(file.location, server), found.server)) : [];
 }
@@ -69,11 +65,8 @@ function rewritten(
   if (!fresh.ok) return fresh;
   if (keepsKeys && found && isMap(old)) return succeed(mergeEntry(facts, old, found.form, fresh.value));
   // Blocked tools are kept even then, since a block can do no harm.
-  return succeed(
-    withLimits(file.location, undefined, fresh.value, {
-      blockedTools: readLimits(file.location, found?.form, old).blockedTools,
-    }),
-  );
+  const { blockedTools } = readLimits(file.location, found?.form, old);
+  return succeed(withLimits(file.location, undefined, fresh.value, { blockedTools }));
 }
 
 /**
@@ -108,7 +101,6 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   if (clash) return clash;
 
   const old = state.value === undefined ? undefined : state.owned;
-
   const owned: OwnedEntry = {
     ...ownedOf({ ...subject, state: { ...state, owned: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
@@ -129,7 +121,6 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     conflict: wasOurs ? undefined : conflict,
     warnings: [
       ...droppedLimits(subject, found?.form, form, value),
-
       ...(sameData(value, state.value) ? [] : (put.warnings ?? [])),
     ],
     secrets: server.secrets,
@@ -225,7 +216,6 @@ export function decideRemoval(
   const earlier = restores ? replaced : undefined;
   return {
     after: { value: earlier, isInLedger: false },
-
     conflict: state.value !== undefined && isForeign ? conflict : undefined,
     warnings: [
       ...(replaced === undefined ? [] : [restores ? replacedRestored(name) : replacedOffer(name)]),
@@ -261,7 +251,6 @@ export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit
 /** Switches in the agent's list of switched-off servers, whose items are names, or maps with a switch in them. */
 export function decideListed(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, name, state } = subject;
-
   const offValue = file.location.agent.mcp?.disabledList?.edit?.value;
   // A list that the agent made stays when it is emptied.
   const owned = { origin: { depth: file.ref.container.length }, ...ownedOf(subject) };

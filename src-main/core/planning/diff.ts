@@ -39,7 +39,7 @@ const CONTEXT_LINES = 3;
 const LONG_LINE = 400;
 const CONTEXT_CHARACTERS = 60;
 
-function linesOf({ text, folds }: Pick<Document, 'text' | 'folds'>): Line[] {
+function linesOf({ text, folds = new Map() }: Pick<Document, 'text'> & Partial<Document>): Line[] {
   let number = 1;
   return [...text.matchAll(/([^\r\n]*)(?:\r\n|\n|\r)|([^\r\n]+)$/g)].map((match) => {
     const content = match[1] ?? match[2] ?? '';
@@ -94,9 +94,13 @@ function hunksOf(rows: DiffRow[]): DiffRow[][] {
   return hunks.map(({ start, end }) => rows.slice(start, end));
 }
 
-function countsOf(rows: readonly DiffRow[]): Pick<Diff, 'added' | 'removed'> {
+function diffLines(before: Line[], after: Line[], partsOf: (row: DiffRow) => TextPart[]): Omit<Diff, 'notes'> {
+  const rows = rowsOf(before, after);
+  const hunks = hunksOf(rows).map((hunk) =>
+    hunk.map((row) => ({ kind: row.kind, before: row.before?.number, after: row.after?.number, parts: partsOf(row) })),
+  );
   const count = (kind: DiffRow['kind']): number => rows.filter((row) => row.kind === kind).length;
-  return { added: count('added'), removed: count('removed') };
+  return { hunks, added: count('added'), removed: count('removed') };
 }
 
 /** Cuts a long line down to the part around the change, for files that are all on one line. */
@@ -121,19 +125,15 @@ export function diffDocuments(before: Document, after: Document, options: MaskOp
     };
   };
   const [viewOld, viewNew] = [viewOf(before), viewOf(after, before.parsed.data)];
-  const rows = rowsOf(linesOf(before), linesOf(after));
-  const hunks = hunksOf(rows).map((hunk) =>
-    hunk.map(({ kind, before: old, after: fresh }): DiffLine => {
-      const parts = fresh ? viewNew(fresh) : old ? viewOld(old) : [];
-      // Highlight only added lines: an item that merely moved within a list has not changed.
-      const shown = kind === 'added' ? parts : parts.map(({ isChanged: _, ...part }) => part);
-      return { kind, before: old?.number, after: fresh?.number, parts: shown };
-    }),
-  );
+  const diff = diffLines(linesOf(before), linesOf(after), ({ kind, before: old, after: fresh }) => {
+    const parts = fresh ? viewNew(fresh) : old ? viewOld(old) : [];
+    // Highlight only added lines: an item that merely moved within a list has not changed.
+    return kind === 'added' ? parts : parts.map(({ isChanged: _, ...part }) => part);
+  });
   const bomNote = after.bom
     ? 'An invisible mark (a byte order mark) goes back at the start of the file.'
     : 'An invisible mark (a byte order mark) is removed from the start of the file, because this agent cannot read past it.';
-  return { hunks, ...countsOf(rows), notes: before.bom === after.bom ? [] : [bomNote] };
+  return { ...diff, notes: before.bom === after.bom ? [] : [bomNote] };
 }
 
 /**
@@ -141,29 +141,20 @@ export function diffDocuments(before: Document, after: Document, options: MaskOp
  * lines.
  */
 export function diffTexts(before: string, after: string, showOld: (line: string) => string): Diff {
-  const rows = rowsOf(linesOf({ text: before, folds: new Map() }), linesOf({ text: after, folds: new Map() }));
-  const hunks = hunksOf(rows).map((hunk) =>
-    hunk.map(({ kind, before: old, after: fresh }): DiffLine => {
-      const text = showInvisible(fresh ? fresh.text : showOld(old?.text ?? ''));
-      return { kind, before: old?.number, after: fresh?.number, parts: [{ text }] };
-    }),
-  );
-  return {
-    hunks,
-    ...countsOf(rows),
-    notes: hunks.length === 0 && before !== after ? ['Only its line endings change.'] : [],
-  };
+  const diff = diffLines(linesOf({ text: before }), linesOf({ text: after }), (row) => [
+    { text: showInvisible(row.after ? row.after.text : showOld(row.before?.text ?? '')) },
+  ]);
+  return { ...diff, notes: diff.hunks.length === 0 && before !== after ? ['Only its line endings change.'] : [] };
+}
+
+export function textOfParts(parts: readonly TextPart[]): string {
+  return parts.map(({ text }) => text).join('');
 }
 
 /** A whole document, masked. */
 export function maskDocument(document: Document, options: MaskOptions): string {
   const mask = createMasker(document, options);
   return linesOf(document)
-    .map(
-      (line) =>
-        `${mask(line)
-          .map((part) => part.text)
-          .join('')}\n`,
-    )
+    .map((line) => `${textOfParts(mask(line))}\n`)
     .join('');
 }

@@ -42,6 +42,7 @@ export interface FileEdit {
 
 /** The file while the edits are being applied. */
 interface EditedFile {
+  original: OriginalFile;
   document: Document;
   origins: Map<EntryEdit, Origin | undefined>;
   disabledEntries: Map<EntryEdit, DisabledEntry>;
@@ -51,23 +52,17 @@ interface EditedFile {
 
 const ALWAYS_KNOWN = ['agents', 'container', 'name', 'project', 'changedBy'];
 
-function layoutOf({ layout }: OriginalFile, { container }: EntryEdit): Layout {
-  return { ...layout, container };
+function layoutOf({ original }: EditedFile, { container }: EntryEdit): Layout {
+  return { ...original.layout, container };
 }
 
 function siblingsOf({ ownedEntries }: OriginalFile, { container, name }: EntryEdit): OwnedEntry[] {
   return ownedEntries.filter((owned) => owned.name !== name && sameData(owned.container, container.at));
 }
 
-type EntryOperation = (draft: EditedFile, original: OriginalFile, edit: EntryEdit) => Outcome<Document>;
-
-const restoreFromLedger: EntryOperation = (draft, original, edit) => {
-  const back = putBack(
-    draft.document,
-    layoutOf(original, edit),
-    edit.name,
-    edit.before.owned?.disabledEntry as DisabledEntry,
-  );
+function restoreFromLedger(draft: EditedFile, edit: EntryEdit): Outcome<Document> {
+  const saved = edit.before.owned?.disabledEntry as DisabledEntry;
+  const back = putBack(draft.document, layoutOf(draft, edit), edit.name, saved);
   if (!back.ok) return back;
   if (back.value.isRetyped && !edit.after.isInLedger && edit.after.value !== undefined) {
     const message = `The file has changed since ${edit.name} was switched off, so it goes back with its settings but not its own spacing and comments.`;
@@ -78,21 +73,21 @@ const restoreFromLedger: EntryOperation = (draft, original, edit) => {
     });
   }
   return succeed(back.value.document);
-};
+}
 
-const moveToLedger: EntryOperation = (draft, original, edit) => {
+function moveToLedger(draft: EditedFile, edit: EntryEdit): Outcome<Document> {
   const others = new Map([
-    ...siblingsOf(original, edit).flatMap(({ name, disabledEntry }) =>
+    ...siblingsOf(draft.original, edit).flatMap(({ name, disabledEntry }) =>
       disabledEntry ? [[name, disabledEntry] as const] : [],
     ),
     ...[...draft.disabledEntries].map(([{ name }, disabledEntry]) => [name, disabledEntry] as const),
   ]);
-  const layout = layoutOf(original, edit);
+  const layout = layoutOf(draft, edit);
   const removal = takeOut(draft.document, layout, entryNamed(draft.document, layout, edit.name), others);
   if (!removal.ok) return removal;
   draft.disabledEntries.set(edit, removal.value.disabledEntry);
   return succeed(removal.value.document);
-};
+}
 
 /** The edits of one container. */
 type EntryGroup = readonly [EntryEdit, ...EntryEdit[]];
@@ -105,19 +100,14 @@ function wantedEntries(edits: EntryGroup): Omit<RawEntry, 'path'>[] {
   return edits.map(({ name, after }) => ({ name, value: after.value ?? null }));
 }
 
-function update(draft: EditedFile, original: OriginalFile, edits: EntryGroup): Outcome<Document> {
-  return updateEntries(draft.document, layoutOf(original, edits[0]), wantedEntries(edits));
+function update(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
+  return updateEntries(draft.document, layoutOf(draft, edits[0]), wantedEntries(edits));
 }
 
 /** `willBeInLedger` keeps an emptied container, so that a disabled entry can return to it. */
-function remove(
-  draft: EditedFile,
-  original: OriginalFile,
-  edits: EntryGroup,
-  willBeInLedger: boolean,
-): Outcome<Document> {
+function remove(draft: EditedFile, edits: EntryGroup, willBeInLedger: boolean): Outcome<Document> {
   const last = edits.at(-1) ?? edits[0];
-  const layout = layoutOf(original, last);
+  const layout = layoutOf(draft, last);
   const others = edits.slice(0, -1).map(({ name }) => name);
   // Only the last removal can empty the container.
   const withLast = removeEntries(draft.document, layout, others);
@@ -131,9 +121,10 @@ function remove(
 }
 
 /** Every entry of ours records what the file was like before, since any of them may be the last to be removed. */
-function add(draft: EditedFile, original: OriginalFile, edits: EntryGroup): Outcome<Document> {
+function add(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
+  const { original } = draft;
   const [first] = edits;
-  const layout = layoutOf(original, first);
+  const layout = layoutOf(draft, first);
   const added = addEntries(draft.document, layout, wantedEntries(edits));
   if (!added.ok) return added;
   const own = original.ownedEntries.filter(({ container }) => sameData(container, layout.container.at));
@@ -168,6 +159,7 @@ function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
 /** A disabled entry in the ledger is put back into the text, edited like any other, and taken out again. */
 export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): Outcome<FileEdit> {
   const draft: EditedFile = {
+    original,
     document: original.document,
     origins: new Map(),
     disabledEntries: new Map(),
@@ -175,18 +167,14 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
     warnings: [],
   };
   let failure: Outcome<never> | undefined;
-  function run<T>(
-    items: Iterable<T>,
-    move: (draft: EditedFile, original: OriginalFile, item: T) => Outcome<Document>,
-  ): Document {
+  function run<T>(items: Iterable<T>, move: (draft: EditedFile, item: T) => Outcome<Document>): Document {
     for (const item of items) {
-      const moved = failure ?? move(draft, original, item);
+      const moved = failure ?? move(draft, item);
       if (moved.ok) draft.document = moved.value;
       else failure = moved;
     }
     return draft.document;
   }
-  const editsWhere = (isWanted: (edit: EntryEdit) => boolean): EntryEdit[] => edits.filter(isWanted);
   const leavesLedger = ({ before, after }: EntryEdit): boolean =>
     before.isInLedger && !after.isInLedger && after.value !== undefined;
   const entersLedger = ({ before, after }: EntryEdit): boolean =>
@@ -197,21 +185,19 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
       ({ disabledEntry, name }) => disabledEntry && !edits.some((other) => other.name === name),
     );
 
-  const before = run(
-    editsWhere((edit) => edit.before.isInLedger && !leavesLedger(edit)),
-    restoreFromLedger,
-  );
-  run(editsWhere(leavesLedger), restoreFromLedger);
-  run(byContainer(editsWhere(({ before, after }) => before.value !== undefined && after.value !== undefined)), update);
-  run(byContainer(editsWhere(({ before }) => before.value === undefined)), add);
-  run(byContainer(editsWhere(({ after }) => after.value === undefined)), (_, __, group) =>
-    remove(draft, original, group, isInLedgerAfter(group[0])),
-  );
-  const after = run(editsWhere(entersLedger), moveToLedger);
-  run(
-    editsWhere((edit) => edit.after.isInLedger && !entersLedger(edit)),
-    moveToLedger,
-  );
+  const editedInLedger = edits.filter((edit) => edit.before.isInLedger && !leavesLedger(edit));
+  const updated = edits.filter(({ before, after }) => before.value !== undefined && after.value !== undefined);
+  const added = edits.filter(({ before }) => before.value === undefined);
+  const removed = edits.filter(({ after }) => after.value === undefined);
+  const keptInLedger = edits.filter((edit) => edit.after.isInLedger && !entersLedger(edit));
+
+  const before = run(editedInLedger, restoreFromLedger);
+  run(edits.filter(leavesLedger), restoreFromLedger);
+  run(byContainer(updated), update);
+  run(byContainer(added), add);
+  run(byContainer(removed), (_, group) => remove(draft, group, isInLedgerAfter(group[0])));
+  const after = run(edits.filter(entersLedger), moveToLedger);
+  run(keptInLedger, moveToLedger);
   if (failure) return failure;
 
   const onlyInLedger = edits.every(({ before, after }) => before.isInLedger && after.isInLedger);

@@ -9,8 +9,7 @@ import { keysInValue } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { groupByIdentity, sameIdentity } from '../servers/identity.ts';
 import type { Patch } from '../servers/patch-entry.ts';
-import type { Server, Value } from '../servers/server.ts';
-import { namedValuesOf } from '../servers/server.ts';
+import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
 
 function namedIn({ env, headers }: Patch): Record<string, Value | null> {
   return { ...env, ...headers };

@@ -14,6 +14,7 @@ import { groupByIdentity } from '../servers/identity.ts';
 import { type Limits, readLimits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { type Server, type StdioServer, withoutCmdWrapper } from '../servers/server.ts';
+import type { PatchChange } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { editTargets, keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { forInstalledEntry } from './installed-patch.ts';
@@ -54,21 +55,16 @@ async function resolvedPatch(
   const resolved = wrapper
     ? succeed({ ...wanted, command: wrapper.command, args: [wrapper.args[0] ?? '/c', wanted.command, ...wanted.args] })
     : serverFor(host, file.location.agent, wanted, isShared(file));
-  if (!resolved.ok) return { changes: [], leftOut: [leaveOut(file.location.agent, resolved.problem)] };
+  if (!resolved.ok) return { leftOut: [leaveOut(file.location.agent, resolved.problem)] };
   const { command, args, env } = resolved.value as StdioServer;
   const ownPath: Patch['env'] = env.PATH !== undefined && env.PATH !== PATH ? { PATH: env.PATH } : {};
-  return {
-    changes: [
-      {
-        kind: 'patch',
-        ref,
-        patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } },
-        limits: launch?.folder ? { ...limits, folder: launch.folder } : limits,
-      },
-    ],
-    warnings: launch?.warnings,
-    notes: launch?.note ? [launch.note] : [],
+  const change: PatchChange = {
+    kind: 'patch',
+    ref,
+    patch: { ...patch, command, args, env: { ...patch.env, ...ownPath } },
+    limits: launch?.folder ? { ...limits, folder: launch.folder } : limits,
   };
+  return { changes: [change], warnings: launch?.warnings, notes: launch?.note ? [launch.note] : [] };
 }
 
 function patched(server: Server, { command, args, url }: Patch): Server {
@@ -88,14 +84,13 @@ export async function changesToPatch(
   const own = forInstalledEntry(entry, patch);
   const changeSet = await resolvedPatch(host, entry, own, resolves, limits);
   const { server, original, file } = entry;
-  const [change] = changeSet.changes;
+  const change = changeSet.changes?.[0];
   if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return changeSet;
   const written = patched(server, change.patch);
   const meant = original && originalOf(written, entry.install);
   const allowed = await judgeByPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
-  if (!allowed.ok)
-    return { changes: [], leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
-  return joinChangeSets([changeSet, { changes: [], warnings: allowed.value }]);
+  if (!allowed.ok) return { leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
+  return joinChangeSets([changeSet, { warnings: allowed.value }]);
 }
 
 export interface EditRequest {
@@ -121,14 +116,11 @@ async function changesToEditEntry(
   const base = entry.original && basis && !leadsToInstall(basis) ? entry.original : entry.server;
   const own = basis && base ? rebasePatch(patch, basis, withoutCmdWrapper(base)) : patch;
   if (own)
-    return joinChangeSets([
-      await changesToPatch(host, inventory, entry, own, resolveCommand === true),
-      { changes: [], warnings },
-    ]);
+    return joinChangeSets([await changesToPatch(host, inventory, entry, own, resolveCommand === true), { warnings }]);
   const { ref, file } = entry;
   const message = `In ${file.location.agent.name}, ${ref.name} is different in the part that you edited, so it stays as it is.`;
   const hint = 'Make that entry the same as the others first.';
-  return { changes: [], unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
+  return { unreached: [{ code: 'copy-differs', message, hint, path: ref.path }] };
 }
 
 /** An unreadable file that may hold the server gets an empty patch, so that the plan shows it as a step that failed. */
@@ -171,17 +163,17 @@ export async function changesToEdit(
   const entries = [...own, ...inPrivate];
   const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((entry) => placedBy(entry) ?? []) : [])].flat();
   const targets = editTargets(entries, edit.patch, chosen);
-  if (!targets) return { changes: [], unreached: [severalPrograms(name, entries)] };
+  if (!targets) return { unreached: [severalPrograms(name, entries)] };
   const changeSet = await acrossAgents(selection, ({ id }) => {
     const each = entries
       .filter(({ ref }) => ref.agent === id)
       .map((entry) =>
         targets.includes(entry)
           ? changesToEditEntry(host, inventory, entry, edit, areNamed && own.includes(entry))
-          : { changes: [], warnings: [otherProgramWarning(entry)] },
+          : { warnings: [otherProgramWarning(entry)] },
       );
     const unread = files.flatMap((file) => (file.ref.agent === id ? changesForUnread(file, name) : []));
     return Promise.all([...each, ...unread]);
   });
-  return joinChangeSets([changeSet, { changes: [], warnings: otherProjects(inventory, name, project === undefined) }]);
+  return joinChangeSets([changeSet, { warnings: otherProjects(inventory, name, project === undefined) }]);
 }

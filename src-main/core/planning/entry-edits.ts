@@ -2,15 +2,11 @@
 
 import { sameData } from '../formats/data.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import { listAt } from '../inventory/inventory.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
-import { consents, entryRefOf } from '../inventory/seen-file.ts';
+import { type Inventory, listAt } from '../inventory/inventory.ts';
+import { consents, entryRefOf, type SeenFile } from '../inventory/seen-file.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
-import type { Outcome } from '../problem.ts';
-import { succeed } from '../problem.ts';
-import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
-import { findEntryState, isNoop } from '../store/entry-edit.ts';
+import { type Outcome, succeed } from '../problem.ts';
+import { type EntryAction, type EntryEdit, findEntryState, isNoop } from '../store/entry-edit.ts';
 import { secretsIn } from '../store/owned-entry.ts';
 import type { Change, EntryChange, Removal } from './change.ts';
 import {
@@ -22,8 +18,7 @@ import {
   decideRewrite,
   decideSwitch,
 } from './decide.ts';
-import type { Subject } from './entry-warnings.ts';
-import { offEverywhere, staysOff, supersededDisabled } from './entry-warnings.ts';
+import { offEverywhere, type Subject, staysOff, supersededDisabled } from './entry-warnings.ts';
 import type { Consents } from './step.ts';
 
 /** A change with the list that it edits. `needs` is the path of a file that must be written first. */
@@ -109,10 +104,8 @@ export function editOf(
   changes: readonly [LocatedChange<EntryChange>, ...LocatedChange<EntryChange>[]],
 ): EntryEdit | undefined {
   const [first] = changes;
-  const {
-    file,
-    ref: { name },
-  } = first;
+  const { file } = first;
+  const { name } = first.ref;
   if (!file.read.ok) return undefined;
   const owned = file.ownedEntries.get(name);
   const state = findEntryState(file.read.value, name, owned);

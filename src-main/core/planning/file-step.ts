@@ -7,8 +7,7 @@ import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
-import type { EntryAction, EntryEdit } from '../store/entry-edit.ts';
-import { isNoop, valueInFile } from '../store/entry-edit.ts';
+import { type EntryAction, type EntryEdit, isNoop, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
@@ -95,17 +94,9 @@ function diffOf(
 ): Diff {
   const blank = shown.after.parse('');
   const after = deletion && blank.ok ? { ...shown.after, text: '', parsed: blank.value } : shown.after;
-  const diff = diffDocuments(
-    repaired?.asWas ?? shown.before,
-    { ...after, bom },
-    {
-      known: [...new Set(edits.flatMap(({ secrets = [], masked = [] }) => [...secrets, ...masked]))],
-
-      nameDepth: layout.container.at.length,
-      keys: secretKeys,
-      showsAll,
-    },
-  );
+  const known = [...new Set(edits.flatMap(({ secrets = [], masked = [] }) => [...secrets, ...masked]))];
+  const masking = { known, nameDepth: layout.container.at.length, keys: secretKeys, showsAll };
+  const diff = diffDocuments(repaired?.asWas ?? shown.before, { ...after, bom }, masking);
   const notes = edits.flatMap(({ name, before, after }) => {
     if (after.isInLedger && before.value !== undefined && !before.isInLedger)
       return [`This file has no switch for a server, so ${name} is saved by ${appName} while it is off.`];

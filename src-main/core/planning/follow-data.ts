@@ -7,8 +7,7 @@ import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import type { Plan } from './step.ts';
-import { hiddenOf } from './step.ts';
+import { hiddenOf, type Plan } from './step.ts';
 
 /** Whether the edit may change which install or runner's package an entry starts. */
 function mayMoveData({ before: { value: old }, after: { value: fresh } }: EntryEdit): boolean {

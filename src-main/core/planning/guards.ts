@@ -1,10 +1,8 @@
 // Holds back changes that need the user's consent: a key that git would take, and a tool that is no longer blocked.
 
 import type { ReadHost } from '../host/host.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
-import { consents, isShared } from '../inventory/seen-file.ts';
-import type { EntryEdit } from '../store/entry-edit.ts';
-import { isNoop } from '../store/entry-edit.ts';
+import { consents, isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { type EntryEdit, isNoop } from '../store/entry-edit.ts';
 import { timeOfId } from '../store/record.ts';
 import { hasRealKey, keyInGit, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';
@@ -24,21 +22,17 @@ export async function withGuards(
   given: StepOptions,
 ): Promise<EntryEdit[]> {
   const { path } = file.ref;
-  const gainsKey = ({ newKeys = [] }: EntryEdit): boolean => newKeys.length > 0 && !given.writesAsGiven;
-  const isExposed = edits.some(gainsKey) && !consents(given.allowSharedKey, path) && (await wouldReachGit(host, file));
+  const guardsKeys = !given.writesAsGiven && !consents(given.allowSharedKey, path);
+  const gainsKey = ({ newKeys = [] }: EntryEdit): boolean => newKeys.length > 0;
+  const isExposed = guardsKeys && edits.some(gainsKey) && (await wouldReachGit(host, file));
   const guarded = edits.map(async (edit): Promise<EntryEdit> => {
     if (edit.problem || isNoop(edit)) return edit;
     if (isExposed && gainsKey(edit) && (await hasRealKey(host, edit.newKeys ?? [])))
       return { ...edit, problem: keyInGit(isShared(file), edit.server) };
     const leftMs = whenEntryLeft(edit);
-    if (leftMs !== undefined && !given.writesAsGiven && !consents(given.allowSharedKey, path)) {
+    if (guardsKeys && leftMs !== undefined) {
       const { guardReturningKeys } = await import('./returning-keys.ts');
-      const checked = await guardReturningKeys(
-        host,
-        { target: file.target, isProjectFile: isShared(file) },
-        edit,
-        leftMs,
-      );
+      const checked = await guardReturningKeys(host, file.target, isShared(file), edit, leftMs);
       if (checked.problem) return checked;
     }
     return consents(given.allowAllTools, path) ? edit : { ...edit, problem: edit.lostLimit };

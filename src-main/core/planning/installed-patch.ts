@@ -3,17 +3,14 @@ import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { startWordAt } from '../inventory/installed-entries.ts';
 import { bridged, clientArgumentsIn } from '../runtimes/bridge.ts';
-import { isForRemote, type Patch } from '../servers/patch-entry.ts';
+import { isForRemote, type Patch, withoutNulls } from '../servers/patch-entry.ts';
 import type { RemoteServer, StdioServer, Values } from '../servers/server.ts';
 
 function patchedHeaders({ headers }: RemoteServer, changes: NonNullable<Patch['headers']>): Values {
   const spelled = (name: string): string =>
     Object.keys(headers).find((own) => own.toLowerCase() === name.toLowerCase()) ?? name;
-  const all = {
-    ...headers,
-    ...Object.fromEntries(Object.entries(changes).map(([name, value]) => [spelled(name), value])),
-  };
-  return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
+  const respelled = Object.entries(changes).map(([name, value]) => [spelled(name), value]);
+  return withoutNulls({ ...headers, ...Object.fromEntries(respelled) });
 }
 
 /** A new address or header becomes the bridge's arguments and variables. */

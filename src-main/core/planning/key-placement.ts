@@ -2,12 +2,10 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
-import { consents, isShared } from '../inventory/seen-file.ts';
+import { consents, isShared, type SeenFile } from '../inventory/seen-file.ts';
 import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
-import type { Server, Value } from '../servers/server.ts';
-import { namedValuesOf, valuesOf } from '../servers/server.ts';
+import { namedValuesOf, type Server, type Value, valuesOf } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
 import { mapValues } from '../sources/recipe.ts';

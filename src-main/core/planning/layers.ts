@@ -6,8 +6,7 @@ import { rankOf } from '../inventory/layers.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { Problem } from '../problem.ts';
 import { mergeLayers, whyRejected } from '../servers/rejection.ts';
-import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
-import { valueInFile } from '../store/entry-edit.ts';
+import { type EntryEdit, type EntryState, valueInFile } from '../store/entry-edit.ts';
 import type { Change } from './change.ts';
 
 /** Checks the changed entry as merged with its other layers. Layers that the same plan changes are left out. */

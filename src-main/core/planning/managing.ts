@@ -67,9 +67,9 @@ export async function acrossAgents(
   const { name, agents, areNamed } = selection;
   const each = await Promise.all(agents.map(changesOf));
   const lacking = agents.filter((_, index) => each[index]?.length === 0);
-  if (lacking.length === agents.length && !areNamed) return { changes: [], unreached: [noSuchServer(name)] };
+  if (lacking.length === agents.length && !areNamed) return { unreached: [noSuchServer(name)] };
   const unreached = areNamed ? lacking.map((agent) => noSuchServer(name, `${agent.name} has no`)) : [];
-  return joinChangeSets([...each.flat(), { changes: [], unreached }]);
+  return joinChangeSets([...each.flat(), { unreached }]);
 }
 
 export function entryInFile({ servers }: Inventory, file: SeenFile, name: string): Entry | undefined {
@@ -100,9 +100,9 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
       return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
     });
   });
-  const stranded = isOn && changeSet.changes.length === 0 ? strandedProblems(inventory, name) : [];
-  if (stranded.length > 0) return { changes: [], unreached: stranded };
-  return joinChangeSets([changeSet, { changes: [], warnings: otherProjects(inventory, name) }]);
+  const stranded = isOn && !changeSet.changes?.length ? strandedProblems(inventory, name) : [];
+  if (stranded.length > 0) return { unreached: stranded };
+  return joinChangeSets([changeSet, { warnings: otherProjects(inventory, name) }]);
 }
 
 export interface RemovalChoices {
@@ -127,7 +127,7 @@ export function changesToRemove(
   const { name, agents, areNamed, project } = selection;
   const perAgent = agents.map((agent): ChangeSet => {
     const scope = scopeOf(agent, project);
-    if (!scope.ok) return { changes: [], leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
+    if (!scope.ok) return { leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
     // In a project's private settings, a vendor's removal takes only entries that we wrote.
     const lists = listsOf(inventory, agent, selection).filter(
       (file) =>
@@ -146,7 +146,7 @@ export function changesToRemove(
       changes: files.map((file): Change => ({ kind: 'remove', ref: entryRefOf(file, name), equivalents, restores })),
     };
   });
-  return joinChangeSets([...perAgent, { changes: [], warnings: otherProjects(inventory, name) }]);
+  return joinChangeSets([...perAgent, { warnings: otherProjects(inventory, name) }]);
 }
 
 /** Removes everything that a recipe set up. */

@@ -2,16 +2,14 @@ import { sameData } from '../formats/data.ts';
 import { isInside, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import { takeInventory } from '../inventory/inventory.ts';
+import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
 import type { Change } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import { planSteps } from './plan-steps.ts';
-import type { Intent, Plan, StepOptions } from './step.ts';
-import { withHidden } from './step.ts';
+import { type Intent, type Plan, type StepOptions, withHidden } from './step.ts';
 
 export interface PlanRequest extends StepOptions {
   intent: Intent;
@@ -51,11 +49,8 @@ export async function planChanges(
     const own = changes.filter((change) => change.ref.agent === agent.id);
     if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
     const isForUser = own.length > 0 && own.every((change) => change.ref.scope === 'user');
-    const planned = planAgent(
-      agent,
-      isForUser ? undefined : project,
-      own.length > 0 ? own.every(removesOrDisables) : request.intent === 'remove',
-    );
+    const takesAway = own.length > 0 ? own.every(removesOrDisables) : request.intent === 'remove';
+    const planned = planAgent(agent, isForUser ? undefined : project, takesAway);
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));

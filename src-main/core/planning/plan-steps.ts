@@ -13,14 +13,12 @@ import type { EntryEdit } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import { entryKey } from '../store/owned-entry.ts';
 import type { Change } from './change.ts';
-import type { LocatedChange } from './entry-edits.ts';
-import { editOf, locateChanges, requestedBy } from './entry-edits.ts';
+import { editOf, type LocatedChange, locateChanges, requestedBy } from './entry-edits.ts';
 import { planFileStep } from './file-step.ts';
 import { withGuards } from './guards.ts';
 import { withLayersChecked } from './layers.ts';
 import { renderFile } from './render.ts';
-import type { StepOptions } from './step.ts';
-import { type FileStep, refused, type StepBase, withHidden } from './step.ts';
+import { type FileStep, refused, type StepBase, type StepOptions, withHidden } from './step.ts';
 
 /**
  * A parsed document has large values folded away, except on the path to one list. To edit several lists, it is parsed
@@ -84,12 +82,8 @@ async function stepFor(
     const edit = editOf(inventory, same);
     return edit ? [{ same, edit: withLayersChecked(inventory, all, same[0].file, edit) }] : [];
   });
-  const edits = await withGuards(
-    host,
-    file,
-    decided.map(({ edit }) => edit),
-    given,
-  );
+  const unguarded = decided.map(({ edit }) => edit);
+  const edits = await withGuards(host, file, unguarded, given);
   const planned = decided.map(({ same }, index) => ({ same, edit: edits[index] as EntryEdit }));
   const replace = consents(given.replace, path);
   const step = planFileStep({
@@ -105,7 +99,6 @@ async function stepFor(
     edits,
     protectsKeys: host.platform !== 'win32' && !given.writesAsGiven,
     repaired: file.repaired,
-
     dropsBom: facts.rejectsBom ? (isRepairing ? 'must' : 'may') : undefined,
     replace,
     followLink: consents(given.followLinks, path),

@@ -70,16 +70,16 @@ export function toolLimitLost(location: Location, name: string, limits: Limits):
 export function agentWarnings(
   host: ReadHost,
   { name, mcp }: AgentDefinition,
-  server: Server | undefined,
+  server: Server,
   project: string | undefined,
 ): Problem[] {
   const warnings: Problem[] = [];
   if (mcp?.caution) warnings.push({ code: 'agent-caution', message: mcp.caution.message, hint: mcp.caution.hint });
-  if (server && mcp?.names && !mcp.names.pattern.test(server.name)) {
+  if (mcp?.names && !mcp.names.pattern.test(server.name)) {
     const message = `The name ${server.name} may not work in ${name}.`;
     warnings.push({ code: 'name-may-not-work', message, hint: `Use a name with ${mcp.names.rule}.` });
   }
-  if (server && project !== undefined && mcp?.needsCmdWrapper && isBatchCommand(host, server)) {
+  if (project !== undefined && mcp?.needsCmdWrapper && isBatchCommand(host, server)) {
     const message = `On Windows, ${name} may not start ${server.command} without “cmd /c”, which would not work on other systems.`;
     warnings.push({
       code: 'command-not-portable',
@@ -88,15 +88,15 @@ export function agentWarnings(
     });
   }
   const isUnquoted = host.platform === 'win32' && launchFactsOf(mcp).windows === 'unquoted';
-  if (isUnquoted && server?.transport === 'stdio' && [server.command, ...server.args].some(hasSpace)) {
+  if (isUnquoted && server.transport === 'stdio' && [server.command, ...server.args].some(hasSpace)) {
     const message = `On Windows, ${name}’s command line cuts an argument at each space, and this server has such an argument.`;
     warnings.push({ code: 'split-at-space', message, hint: 'Use a value without spaces, or leave this agent out.' });
   }
   return warnings;
 }
 
-export function writtenOutWarnings(agent: AgentDefinition, server: Server | undefined): Problem[] {
-  if (!server || withOwnVariablesFor(agent, server) === server) return [];
+export function writtenOutWarnings(agent: AgentDefinition, server: Server): Problem[] {
+  if (withOwnVariablesFor(agent, server) === server) return [];
   const message = `${agent.name} would fill in the server’s own variable itself, so its value is written into the argument.`;
   return [
     { code: 'variable-written-out', message, hint: 'Other users of this computer can see a command’s arguments.' },

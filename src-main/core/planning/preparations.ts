@@ -3,8 +3,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
-import type { Entry } from '../inventory/entry.ts';
-import { isOffInEntry } from '../inventory/entry.ts';
+import { type Entry, isOffInEntry } from '../inventory/entry.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { entryRefOf } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -13,7 +12,7 @@ import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { NeededInstall } from './change-set.ts';
-import { hiddenOf, type Preparation, type Step, withWork } from './step.ts';
+import { hiddenOf, type Preparation, type Step, withHidden } from './step.ts';
 
 type Description = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
@@ -37,13 +36,9 @@ export async function registryOf(
 
 async function describePackage(host: ReadHost, job: PackageJob, { install }: InstallStep): Promise<Description> {
   const { name, version, runner } = job.request;
+  const kind = job.isBridge ? 'bridge' : 'package';
   const what = job.isBridge ? `the bridge, ${name}` : name;
-  if (install)
-    return {
-      kind: job.isBridge ? 'bridge' : 'package',
-      title: `Use ${what} ${install.version}`,
-      detail: 'It was installed earlier.',
-    };
+  if (install) return { kind, title: `Use ${what} ${install.version}`, detail: 'It was installed earlier.' };
   const registry = await registryOf(host, job);
   const usual = runner === 'npx' ? 'the npm registry' : 'the Python package index';
   const origin = registry === undefined ? usual : originOf(registry);
@@ -52,7 +47,7 @@ async function describePackage(host: ReadHost, job: PackageJob, { install }: Ins
     : 'Once, so that it starts quickly and without a network.';
   const python = runner === 'uvx' ? ' If no Python here suits it, uv downloads one from github.com.' : '';
   const title = `Install ${what}${version ? ` ${version}` : ''}`;
-  return { kind: job.isBridge ? 'bridge' : 'package', title, detail: `${purpose} From ${origin}.${python}`, origin };
+  return { kind, title, detail: `${purpose} From ${origin}.${python}`, origin };
 }
 
 function describeRuntime(host: ReadHost, kind: 'node' | 'uv' | 'python', { install, why }: InstallStep): Description {
@@ -139,7 +134,7 @@ function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
     launches: [...new Set(servers.map((server) => describeServer(server)))],
     paths: [...new Set(started.map(({ ref }) => ref.path))],
   };
-  return [withWork(preparation, { kind: 'test', entries: started })];
+  return [withHidden(preparation, { work: { kind: 'test', entries: started } })];
 }
 
 /**
@@ -161,15 +156,8 @@ export async function planPreparations(
   }
   const installs = [...byId].map(async ([id, { step, paths }]) => {
     const { title, detail, ...words } = await describeInstall(host, step);
-    const preparation = {
-      id,
-      state: step.state,
-      title: showInvisible(title),
-      detail: showInvisible(detail),
-      ...words,
-      paths,
-    };
-    return withWork(preparation, { kind: 'install', step });
+    const shown = { title: showInvisible(title), detail: showInvisible(detail), ...words };
+    return withHidden({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step } });
   });
   return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(entries, test))];
 }

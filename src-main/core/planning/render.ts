@@ -55,7 +55,6 @@ export async function renderFile(
   if (!document.ok) return document;
   const masked = maskDocument(document.value, {
     known: wanted.flatMap(({ server }) => secretsOf(server)),
-
     nameDepth: facts.container.at.length,
     keys: secretKeysOf(facts),
   });

@@ -3,24 +3,22 @@
 import { gitChangedSince, gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import { keysOf } from '../masking/keys.ts';
-import type { EntryEdit } from '../store/entry-edit.ts';
-import { valueInFile } from '../store/entry-edit.ts';
-import { textsIn } from '../store/owned-entry.ts';
+import { type EntryEdit, valueInFile } from '../store/entry-edit.ts';
+import { containsText } from '../store/owned-entry.ts';
 import { hasRealKey, keyInGit } from './key-in-git.ts';
 import { meantServer } from './repair-entry.ts';
 
 /** `leftMs` is when the key left the file. If git has not changed since, the key is no more exposed than before. */
 export async function guardReturningKeys(
   host: ReadHost,
-  { target, isProjectFile }: { target: string; isProjectFile: boolean },
+  target: string,
+  isProjectFile: boolean,
   edit: EntryEdit,
   leftMs: number,
 ): Promise<EntryEdit> {
   const server = edit.problem ? undefined : meantServer(edit.name, valueInFile(edit.after));
-  const present = textsIn(valueInFile(edit.before));
-  const keys = (server ? keysOf({ ...server, secrets: edit.secrets }) : []).filter(
-    (key) => !present.some(({ text }) => text.includes(key)),
-  );
+  const all = server ? keysOf({ ...server, secrets: edit.secrets }) : [];
+  const keys = all.filter((key) => !containsText(valueInFile(edit.before), key));
   const isExposed =
     keys.length > 0 &&
     (await gitChangedSince(host, target, leftMs)) &&

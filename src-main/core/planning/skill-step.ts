@@ -4,8 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { showInvisible } from '../formats/invisible.ts';
 import { digest } from '../hash.ts';
 import { isInside, pathsOf, type ReadHost } from '../host/host.ts';
-import type { TreeFile } from '../host/read-tree.ts';
-import { KEY_FILE } from '../host/read-tree.ts';
+import { KEY_FILE, type TreeFile } from '../host/read-tree.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { realTarget, type Snapshot } from '../inventory/config-file.ts';
 import { leavesProject } from '../inventory/project-links.ts';
@@ -20,22 +19,15 @@ import { type Consents, type SkillFileChange, type SkillStep, type SkillWrite, s
 
 const MAX_FILE_BYTES = 16 << 20;
 
-export interface SkillChange {
-  /** The skill's folder, and the same with links resolved. */
+export interface SkillChange extends Omit<SkillWrite, 'files'> {
+  /** The skill's folder. */
   path: string;
-  target: string;
   agents: string[];
-  project?: string;
   about: Pick<Skill, 'name'> & Partial<Skill>;
   /** The files that the folder should have. */
   wanted: readonly TreeFile[];
   /** By name, the hashes of the files that may be replaced or removed. */
   ours: OwnedSkill['files'];
-  ownedBefore?: OwnedSkill;
-  ownedAfter?: OwnedSkill;
-  warnings?: Problem[];
-  /** For an undo, the id of the record that is undone. */
-  undoes?: string;
 }
 
 type PlannedFile = SkillWrite['files'][number] & { isOurs: boolean };
@@ -66,12 +58,8 @@ async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillChang
     if (hash === (await digest(after?.bytes))) continue;
     if (before.isReadOnly)
       return fail('read-only', `The skill’s ${name} is read-only.`, 'Make it writable, then try again.');
-    files.push({
-      name,
-      before,
-      after,
-      isOurs: hash === undefined || (Object.hasOwn(ours, name) && ours[name]?.includes(hash) === true),
-    });
+    const isOurs = hash === undefined || (Object.hasOwn(ours, name) && ours[name]?.includes(hash) === true);
+    files.push({ name, before, after, isOurs });
   }
   return files;
 }
@@ -135,7 +123,7 @@ function keyFilesLeftOut({ about: { name, keyFiles = [] } }: SkillChange): Probl
 
 async function compareWithFolder(host: ReadHost, change: SkillChange, given: Consents): Promise<SkillStep> {
   const { path, target, project, ownedBefore, ownedAfter, undoes } = change;
-  const warnings = [...(change.warnings ?? []), ...keyFilesLeftOut(change)];
+  const warnings = keyFilesLeftOut(change);
   const bare = bareSkillStep(change);
   const files = await changedFiles(host, change);
   if (!Array.isArray(files)) return refusedSkill(bare, files);

@@ -28,7 +28,7 @@ export interface SkillRequest {
   agents: readonly AgentDefinition[];
   receivers: readonly AgentDefinition[];
   /** Set when the recipe is being set up: the names by which a later removal finds its skills. */
-  names?: readonly string[];
+  names?: string[];
 }
 
 type SkillFolder = Pick<SkillChange, 'path' | 'target'>;
@@ -87,13 +87,8 @@ async function sharedFolderWarnings(
     wanted.length > 0
       ? ['also reaches', 'They get its instructions, and not the server.']
       : ['is also removed from', 'They were not set up with its server.'];
-  return [
-    {
-      code: 'skill-folder-shared',
-      message: `This folder is shared, so the skill ${effect} ${namesOf(installed)}.`,
-      hint,
-    },
-  ];
+  const message = `This folder is shared, so the skill ${effect} ${namesOf(installed)}.`;
+  return [{ code: 'skill-folder-shared', message, hint }];
 }
 
 async function hashesOf({ files }: Skill): Promise<OwnedSkill['files']> {
@@ -121,28 +116,10 @@ async function changesToAddSkill(
     const ownedBefore = ownedSkills.find((other) => other.target === target);
     const own = ownedBefore?.recipe === recipe ? ownedBefore : undefined;
     const all = [...new Set([...(own?.agents ?? []), ...agents])];
-    const ownedAfter = {
-      name,
-      path,
-      target,
-      agents: all,
-      project,
-      recipe,
-      names,
-      files,
-      folders: ownedBefore?.folders ?? [],
-    };
-    return {
-      path,
-      target,
-      agents,
-      project,
-      about: skill,
-      wanted: skill.files,
-      ours: own?.files ?? {},
-      ownedBefore,
-      ownedAfter,
-    };
+    const folders = ownedBefore?.folders ?? [];
+    const ownedAfter = { name, path, target, agents: all, project, recipe, names, files, folders };
+    const ours = own?.files ?? {};
+    return { path, target, agents, project, about: skill, wanted: skill.files, ours, ownedBefore, ownedAfter };
   });
 }
 

@@ -107,17 +107,6 @@ type Work =
   | { kind: 'test'; entries: readonly Entry[] }
   | { kind: 'data'; move: PlannedMove };
 
-const work = new WeakMap<Preparation, Work>();
-
-export function workOf(preparation: Preparation): Work | undefined {
-  return work.get(preparation);
-}
-
-export function withWork(preparation: Preparation, own: Work): Preparation {
-  work.set(preparation, own);
-  return preparation;
-}
-
 /** An agent that gets no change: `skipped` when it cannot take the server, `refused` when a value is at fault. */
 export interface AgentLeftOut {
   agent: string;
@@ -142,7 +131,7 @@ export interface Plan {
   project?: string;
   agents: PlanAgent[];
   /** In the order in which they are done. */
-  preparations?: Preparation[];
+  preparations: Preparation[];
   steps: Step[];
   /** The same list as `steps`. */
   files: Step[];
@@ -182,10 +171,13 @@ export interface SkillWrite {
   project?: string;
   ownedBefore?: OwnedSkill;
   ownedAfter?: OwnedSkill;
+  /** For an undo, the id of the record that is undone. */
   undoes?: string;
 }
 
 interface Hidden {
+  /** What a preparation does. The other fields belong to steps. */
+  work?: Work;
   skillWrite?: SkillWrite;
   write?: Write;
   snippet?: string;
@@ -205,13 +197,18 @@ interface Hidden {
 
 const hidden = new WeakMap<object, Hidden>();
 
-export function hiddenOf(step: object): Hidden {
-  return hidden.get(step) ?? {};
+export function hiddenOf(shown: Step | Preparation): Hidden {
+  return hidden.get(shown) ?? {};
 }
 
-export function withHidden<S extends Step>(step: S, more: Hidden): S {
-  hidden.set(step, { ...hiddenOf(step), ...more });
-  return step;
+export function withHidden<S extends Step | Preparation>(shown: S, more: Hidden): S {
+  hidden.set(shown, { ...hiddenOf(shown), ...more });
+  return shown;
+}
+
+/** The steps that take part when only the files at `only` are confirmed. One that is up to date may need an install. */
+export function includedSteps({ steps }: Plan, only?: readonly string[]): Step[] {
+  return steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && (only?.includes(path) ?? true)));
 }
 
 /** The servers of an addition that could be set up under another name. */

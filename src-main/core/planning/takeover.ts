@@ -66,14 +66,10 @@ export function findOutdated({ servers, agents }: Inventory, { recipe, project, 
       ({ ref, file }) => ref.agent === id && file.project === project && !file.location.isManaged,
     );
     const own = wanted.get(id);
+    if (own) return outdatedIn(entries, own, recipe);
     // An agent that is not part of this task keeps the servers that the recipe still has.
-    return own
-      ? outdatedIn(entries, own, recipe)
-      : outdatedIn(
-          entries.filter(({ ref }) => !names.includes(ref.name)),
-          [],
-          recipe,
-        );
+    const dropped = entries.filter(({ ref }) => !names.includes(ref.name));
+    return outdatedIn(dropped, [], recipe);
   });
 }
 

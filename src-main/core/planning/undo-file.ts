@@ -4,22 +4,17 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
-import type { ReadHost } from '../host/host.ts';
-import { appNameOf, exists, isInside } from '../host/host.ts';
-import type { Snapshot } from '../inventory/config-file.ts';
-import { takeSnapshot } from '../inventory/config-file.ts';
+import { appNameOf, exists, isInside, type ReadHost } from '../host/host.ts';
+import { type Snapshot, takeSnapshot } from '../inventory/config-file.ts';
 import { type Consent, consents } from '../inventory/seen-file.ts';
 import { type Outcome, type Problem, succeed, withPath } from '../problem.ts';
 import { entryIn, listEntries, namesIn } from '../servers/entries.ts';
-import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
-import { entryState, findEntryState, valueInFile } from '../store/entry-edit.ts';
+import { type EntryEdit, type EntryState, entryState, findEntryState, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import { ledgerFilePath, readLedger } from '../store/ledger.ts';
-import type { LedgerFile } from '../store/ledger-file.ts';
-import { ledgerFileOf, ownedByKey } from '../store/ledger-file.ts';
+import { type LedgerFile, ledgerFileOf, ownedByKey } from '../store/ledger-file.ts';
 import { entryKey, type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
-import type { ChangeRecord } from '../store/record.ts';
-import { readBackup } from '../store/record.ts';
+import { type ChangeRecord, readBackup } from '../store/record.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { guardReturningKeys } from './returning-keys.ts';
 import { revertEntry } from './revert.ts';
@@ -194,19 +189,14 @@ async function reverseEdits(
     edits.push(
       consents(options.allowSharedKey, path)
         ? edit
-        : await guardReturningKeys(host, { target, isProjectFile }, edit, Date.parse(record.time)),
+        : await guardReturningKeys(host, target, isProjectFile, edit, Date.parse(record.time)),
     );
     ownedBefore.push(owned);
   }
   return succeed({ edits, ownedBefore });
 }
 
-async function undoStepFor(
-  host: ReadHost,
-  record: ChangeRecord,
-
-  options: UndoOptions,
-): Promise<FileStep> {
+async function undoStepFor(host: ReadHost, record: ChangeRecord, options: UndoOptions): Promise<FileStep> {
   const { path, layout } = record;
   const servers = serverActions(record.edits.map(({ server }) => ({ server, action: 'undo' })));
   const bare: StepBase = { path, agents: record.agents, why: `${appNameOf(host)} changed this file.`, servers };
@@ -255,14 +245,8 @@ async function undoStepFor(
       : backup
         ? withOldLines(outcome, document, backup, record)
         : outcome;
-    return {
-      ...restored,
-      mode: earlierMode(
-        record,
-        snapshot.value,
-        restoresBytes || hasOnlyEarlierEntries(restored.document, backup, record),
-      ),
-    };
+    const isAsItWas = restoresBytes || hasOnlyEarlierEntries(restored.document, backup, record);
+    return { ...restored, mode: earlierMode(record, snapshot.value, isAsItWas) };
   };
   const job = {
     appName: appNameOf(host),
@@ -291,12 +275,7 @@ async function undoStepFor(
   return step;
 }
 
-export async function planFileUndo(
-  host: ReadHost,
-  record: ChangeRecord,
-
-  options: UndoOptions,
-): Promise<FileStep> {
+export async function planFileUndo(host: ReadHost, record: ChangeRecord, options: UndoOptions): Promise<FileStep> {
   return withHidden(await undoStepFor(host, record, options), {
     replan: (later) => planFileUndo(later, record, options),
   });

@@ -2,21 +2,11 @@
 
 import type { Data } from '../formats/data.ts';
 import { installFolder, installIdsIn } from '../host/data-folder.ts';
-import type { ReadHost } from '../host/host.ts';
-import { exists, isInside, pathsOf } from '../host/host.ts';
+import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import type { ChangeRecord } from '../store/record.ts';
-import { backupPath } from '../store/record.ts';
-
-/** The sentence that says where the file's earlier bytes are, while history has them. */
-async function whereBackupIs(host: ReadHost, record: ChangeRecord): Promise<string> {
-  const path = backupPath(host, record);
-  return (await exists(host, path))
-    ? `The backup of the earlier file is ${path}.`
-    : 'History no longer has a backup of the file.';
-}
+import { backupPath, type ChangeRecord } from '../store/record.ts';
 
 /** A problem when the file's project, or the home that it was in, is gone. An undo would create that folder again. */
 export async function folderGone(
@@ -33,8 +23,13 @@ export async function folderGone(
   };
 }
 
+/** Adds to the hint where the file's earlier bytes are, while history has them. */
 export async function withBackupNamed(host: ReadHost, record: ChangeRecord, problem: Problem): Promise<Problem> {
-  return { ...problem, hint: `${problem.hint} ${await whereBackupIs(host, record)}` };
+  const path = backupPath(host, record);
+  const where = (await exists(host, path))
+    ? `The backup of the earlier file is ${path}.`
+    : 'History no longer has a backup of the file.';
+  return { ...problem, hint: `${problem.hint} ${where}` };
 }
 
 /** The folders of an entry's installs. A plain path is used as written, since the home may have been renamed. */

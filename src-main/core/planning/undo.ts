@@ -4,14 +4,13 @@ import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { valueInFile } from '../store/entry-edit.ts';
-import { namesOf, serverActions, undoneIds } from '../store/history.ts';
+import { editsIn, namesOf, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
 import { findHomeMove, movedEntry } from '../store/moved.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import type { Plan } from './step.ts';
-import type { UndoOptions } from './undo-file.ts';
-import { planFileUndo } from './undo-file.ts';
+import { planFileUndo, type UndoOptions } from './undo-file.ts';
 import { REPAIR_STAYS } from './undo-limits.ts';
 import { planSkillUndo } from './undo-skill.ts';
 
@@ -61,9 +60,8 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     return fail('no-such-change', message, 'History lists the changes that can be undone.');
   }
 
-  const edits = batch.flatMap((record) => ('edits' in record ? record.edits : []));
-  const skills = batch.flatMap((record) => ('skill' in record ? [record.skill] : []));
-  const names = edits.length > 0 ? namesOf(serverActions(edits)) : [...new Set(skills)];
+  const edits = editsIn(batch);
+  const names = namesOf(batch);
   const takesAway =
     edits.length > 0 &&
     edits.every(
@@ -92,6 +90,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     names,
     project,
     agents,
+    preparations: [],
     steps,
     files: steps,
     leftOut: [],

@@ -2,8 +2,7 @@
 
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
-import type { ReadHost } from '../host/host.ts';
-import { appNameOf } from '../host/host.ts';
+import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isLive } from '../inventory/seen-file.ts';
@@ -82,13 +81,8 @@ async function changesToUseInstall(
   const patch = { command: moved(server.command) as string, args: server.args.map(moved) };
   const command = step.job.kind === 'package' ? step.job.request.command : undefined;
   // Policy must be checked against the command that the new install replaces.
-  const changeSet = await changesToPatch(
-    host,
-    inventory,
-    { ...entry, install: { ...install, id: step.id, command } },
-    patch,
-    false,
-  );
+  const upgraded = { ...entry, install: { ...install, id: step.id, command } };
+  const changeSet = await changesToPatch(host, inventory, upgraded, patch, false);
   return { ...changeSet, installs: [{ entry: ref, step }] };
 }
 
@@ -102,13 +96,13 @@ export async function changesToUpgrade(
   const refusal = /^\d[\w.+!-]*$/.test(version)
     ? entries.length === 0 && notInstalled(host, name)
     : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
-  if (refusal) return { changes: [], unreached: [refusal.problem] };
+  if (refusal) return { unreached: [refusal.problem] };
   const search = await runtimeSearchOf(host);
   // The version belongs to one package. Entries of the same name that start another package stay as they are.
   const same = entries.filter(({ install }) => install.name === entries[0]?.install.name);
   const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<ChangeSet[]> => {
     const step = await stepFor(search, group[0], version);
-    if (!step.ok) return [{ changes: [], unreached: [step.problem] }];
+    if (!step.ok) return [{ unreached: [step.problem] }];
     return Promise.all(group.map((entry) => changesToUseInstall(host, inventory, entry, step.value)));
   });
   return joinChangeSets((await Promise.all(each)).flat());

@@ -12,9 +12,8 @@ import { type Chosen, chooseProgram } from '../runtimes/choose.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { portableLaunch, type ResolvedCommand, resolveChosen } from '../runtimes/launch.ts';
 import type { Needs, Provision } from '../runtimes/provision.ts';
-import type { Bundle } from '../servers/bundle.ts';
-import type { Limits } from '../servers/limits.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
+import type { WantedServer } from '../servers/wanted.ts';
 import { listInstalls } from '../store/installs.ts';
 
 /** What may be downloaded. By default nothing is, and earlier installs are still used. */
@@ -27,10 +26,7 @@ export interface Downloads {
   bridge?: boolean;
 }
 
-export interface WayRequest extends Downloads {
-  server: Server;
-  bundle?: Bundle;
-  limits?: Limits;
+export interface WayRequest extends Downloads, Pick<WantedServer<Server>, 'server' | 'bundle' | 'limits'> {
   /** Set for a project's files. */
   project?: string;
   /** Writes the command so that each agent finds it. */

@@ -30,7 +30,7 @@ export interface Patch {
 
 type PatchedValues = NonNullable<Patch['env']>;
 
-function withoutNulls(named: PatchedValues = {}): Values {
+export function withoutNulls(named: PatchedValues = {}): Values {
   return Object.fromEntries(Object.entries(named).filter((pair): pair is [string, Value] => pair[1] !== null));
 }
 

@@ -2,11 +2,9 @@
 
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { CodeFolder } from './data-judge.ts';
-import { CODE_FILE } from './data-judge.ts';
+import { CODE_FILE, type CodeFolder } from './data-judge.ts';
 import type { DataMove } from './data-moves.ts';
-import type { DataFile, FolderContents } from './server-data.ts';
-import { seenFrom } from './server-data.ts';
+import { type DataFile, type FolderContents, seenFrom } from './server-data.ts';
 import { hashOfFile, stampOf } from './shipped-files.ts';
 
 /** SQLite's side files belong to one state of their database, so they are copied all together or not at all. */

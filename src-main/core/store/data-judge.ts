@@ -1,8 +1,7 @@
 // Tells the files that a server's code came with from those that it wrote.
 
 import { valueAt } from '../formats/data.ts';
-import type { FileInfo, ReadHost } from '../host/host.ts';
-import { pathsOf } from '../host/host.ts';
+import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { RECEIPT_FILE, readInstall } from './installs.ts';
 import type { ShippedFiles } from './shipped-files.ts';
 import { environmentIn, hashOfFile, readFileList, readPythonRecords, stampOf } from './shipped-files.ts';

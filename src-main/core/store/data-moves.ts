@@ -3,21 +3,12 @@
 
 import * as z from 'zod/mini';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
-import type { ReadHost } from '../host/host.ts';
-import { pathsOf, quietly } from '../host/host.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { CodeFolder } from './data-judge.ts';
 import { matches, text } from './fields.ts';
 import { readEach, readStored, storedBytes } from './state-files.ts';
 
 const MOVE_FORMAT = 'patchbay.data-move/v1';
-
-export interface DataMove {
-  from: CodeFolder;
-  to: CodeFolder;
-  timeMs: number;
-  /** By file name, the stamps in both folders when they last had the same content. */
-  files: Record<string, [from: string, to: string]>;
-}
 
 const folderSchema = z.object({ kind: z.enum(['install', 'npx', 'uvx']), path: text });
 const moveSchema = z.object({
@@ -25,8 +16,11 @@ const moveSchema = z.object({
   from: folderSchema,
   to: folderSchema,
   timeMs: z.number(),
+  /** By file name, the stamps in `from` and in `to` when they last had the same content. */
   files: z.record(text, z.tuple([text, text])),
 });
+
+export type DataMove = Omit<z.infer<typeof moveSchema>, 'format'>;
 
 export function movePath(host: ReadHost, { from, to }: Pick<DataMove, 'from' | 'to'>): string {
   const { basename, join } = pathsOf(host);
@@ -34,11 +28,8 @@ export function movePath(host: ReadHost, { from, to }: Pick<DataMove, 'from' | '
 }
 
 function withPaths(move: DataMove, change: (path: string) => string): DataMove {
-  const [from, to] = [move.from, move.to].map(({ kind, path }) => ({ kind, path: change(path) })) as [
-    CodeFolder,
-    CodeFolder,
-  ];
-  return { ...move, from, to };
+  const changed = ({ kind, path }: CodeFolder): CodeFolder => ({ kind, path: change(path) });
+  return { ...move, from: changed(move.from), to: changed(move.to) };
 }
 
 /** Paths are stored relative to the data folder, so that they stay right when the home is renamed. */

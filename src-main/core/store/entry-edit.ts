@@ -1,13 +1,10 @@
 // One entry before and after a change. Planning, writing, history and undo all use this.
 
 import type { Container } from '../catalog/mcp-facts.ts';
-import type { Data } from '../formats/data.ts';
-import { sameData } from '../formats/data.ts';
+import { type Data, sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
-import type { Outcome, Problem } from '../problem.ts';
-import { succeed } from '../problem.ts';
-import type { RawEntry } from '../servers/entries.ts';
-import { findEntry } from '../servers/entries.ts';
+import { type Outcome, type Problem, succeed } from '../problem.ts';
+import { findEntry, type RawEntry } from '../servers/entries.ts';
 import type { OwnedEntry } from './owned-entry.ts';
 
 export const ENTRY_ACTIONS = ['add', 'update', 'remove', 'switch-on', 'switch-off', 'repair', 'undo'] as const;

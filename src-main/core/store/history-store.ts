@@ -1,8 +1,7 @@
 // History has one record and one backup per changed file. Each stands alone, so a damaged one hides no other. A record
 // is `.pending` from before its write until the ledger has it.
 
-import type { CatalogOptions } from '../catalog/catalog.ts';
-import { listAgents } from '../catalog/catalog.ts';
+import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { groupBy } from '../group-by.ts';
 import { digest } from '../hash.ts';
@@ -13,8 +12,7 @@ import { MIGRATIONS } from './migrations.ts';
 import { isAbandoned, OWNER_PATTERN } from './owner.ts';
 import { type ChangeRecord, MAX_FILE_BYTES, parseRecord } from './record.ts';
 import { parseSkillRecord, type SkillRecord } from './skill-record.ts';
-import type { StateFolder } from './state-files.ts';
-import { HISTORY_FOLDER, listState, readEach, readStored, statePath } from './state-files.ts';
+import { HISTORY_FOLDER, listState, readEach, readStored, type StateFolder, statePath } from './state-files.ts';
 
 const NAME = new RegExp(`^(?<id>[\\w-]+)\\.(?:(?<ending>json|backup)|(?<owner>${OWNER_PATTERN})\\.pending)$`);
 

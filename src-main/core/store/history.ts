@@ -1,9 +1,8 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
-import type { ReadHost } from '../host/host.ts';
-import { appNameOf } from '../host/host.ts';
+import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import type { EntryAction } from './entry-edit.ts';
+import type { EntryAction, EntryEdit } from './entry-edit.ts';
 import { type AnyRecord, readRecords } from './history-store.ts';
 import type { Action } from './record.ts';
 
@@ -47,8 +46,15 @@ export function serverActions(edits: readonly { server: string; action: EntryAct
   return [...groups.values()].map(([{ server, action }]) => ({ name: server, action }));
 }
 
-export function namesOf(servers: readonly ServerAction[]): string[] {
-  return [...new Set(servers.map(({ name }) => name))];
+export function editsIn(records: readonly AnyRecord[]): EntryEdit[] {
+  return records.flatMap((record) => ('edits' in record ? record.edits : []));
+}
+
+/** The names of the servers that were changed. For a change to skills alone, the skills' names. */
+export function namesOf(records: readonly AnyRecord[]): string[] {
+  const servers = editsIn(records).map(({ server }) => server);
+  const skills = records.flatMap((record) => ('skill' in record ? [record.skill] : []));
+  return [...new Set(servers.length > 0 ? servers : skills)];
 }
 
 export async function listHistory(host: ReadHost, options?: CatalogOptions): Promise<History> {
@@ -58,8 +64,6 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
   const items = [...groupBy(records, ({ batch }) => batch)].map(([id, newestFirst]): HistoryItem => {
     const [{ time, action: lastAction }] = newestFirst;
     const batch = newestFirst.toReversed();
-    const servers = serverActions(batch.flatMap((record) => ('edits' in record ? record.edits : [])));
-    const skills = [...new Set(batch.flatMap((record) => ('skill' in record ? [record.skill] : [])))];
     const files = batch.map(({ id: recordId, path, action, agents }) => ({
       path,
       action,
@@ -69,9 +73,9 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
     return {
       id,
       time,
-      name: (servers.length > 0 ? namesOf(servers) : skills).join(', '),
+      name: namesOf(batch).join(', '),
       action: files.some(({ action }) => action === 'add') ? 'add' : lastAction,
-      servers,
+      servers: serverActions(editsIn(batch)),
       project: batch.find(({ project }) => project !== undefined)?.project,
       files,
       undone: files.every((file) => file.undone),

@@ -9,45 +9,34 @@ import { readStored, storedBytes } from './state-files.ts';
 const RECEIPT_FORMAT = 'patchbay.install/v1';
 export const RECEIPT_FILE = 'patchbay-install.json';
 
-const KINDS = ['node', 'uv', 'python', 'npm', 'pypi', 'bundle', 'data'] as const;
-
-export interface Receipt {
-  kind: (typeof KINDS)[number];
+const receiptSchema = z.object({
+  format: z.literal(RECEIPT_FORMAT),
+  kind: z.enum(['node', 'uv', 'python', 'npm', 'pypi', 'bundle', 'data']),
   /** The name of the runtime, the package or the bundle. */
-  name: string;
-  version: string;
-  time: string;
+  name: text,
+  version: text,
+  time: text,
   /** For a package: the command that the install replaces, without the server's own arguments. */
-  command?: readonly string[];
+  command: z.optional(z.readonly(texts)),
   /** For a package: a key that is equal for installs of the same request. */
-  key?: string;
+  key: optionalText,
   /** The versions of Node.js that a package says it needs. */
-  nodeRange?: string;
+  nodeRange: optionalText,
+  /** The id of the install that has the Python for this one. */
+  needs: optionalText,
+  /** For a bundle or a vendor's files: the id that all their versions share. */
+  recipe: optionalText,
+});
+
+export interface Receipt extends Omit<z.infer<typeof receiptSchema>, 'format'> {
   /** The install is mcp-remote, for an agent that cannot be given an address. */
   isBridge?: boolean;
-  /** The id of the install that has the Python for this one. */
-  needs?: string;
-  /** For a bundle or a vendor's files: the id that all their versions share. */
-  recipe?: string;
 }
 
 export interface Install extends Receipt {
   id: string;
   folder: string;
 }
-
-const receiptSchema = z.object({
-  format: z.literal(RECEIPT_FORMAT),
-  kind: z.enum(KINDS),
-  name: text,
-  version: text,
-  time: text,
-  command: z.optional(texts),
-  key: optionalText,
-  nodeRange: optionalText,
-  needs: optionalText,
-  recipe: optionalText,
-});
 
 /** A runtime is not a server, and keeps no data. */
 export function mayHoldData({ kind }: Pick<Receipt, 'kind'>): boolean {
@@ -61,7 +50,7 @@ export function receiptBytes(receipt: Receipt): Uint8Array {
 export async function readInstall(host: ReadHost, id: string): Promise<Install | undefined> {
   const folder = installFolder(host, id);
   const data = await readStored(host, pathsOf(host).join(folder, RECEIPT_FILE));
-  return matches(receiptSchema, data) ? { ...(data as Receipt), id, folder } : undefined;
+  return matches(receiptSchema, data) ? { ...data, id, folder } : undefined;
 }
 
 /** Newest first. A name that starts with a dot is an install under way. */

@@ -5,6 +5,7 @@ import { hashOf } from '../hash.ts';
 import { matches, text, texts, wholeNumber } from './fields.ts';
 import { entryKey, type OwnedEntry, ownedEntryFrom, ownedEntrySchema, storedOwnedEntry } from './owned-entry.ts';
 import type { ChangeRecord } from './record.ts';
+import { storedBytes } from './state-files.ts';
 
 const FORMAT = 'patchbay.ledger-page/v1';
 
@@ -38,8 +39,8 @@ export function parseLedgerFile(id: string, data: unknown): LedgerFile | undefin
   return { ...rest, id, ownedEntries: holdings.map(ownedEntryFrom), migratedIds: takenIn };
 }
 
-export function storedLedgerFile({ ownedEntries, migratedIds, ...rest }: LedgerFile): object {
-  return { format: FORMAT, ...rest, holdings: ownedEntries.map(storedOwnedEntry), takenIn: migratedIds };
+export function ledgerFileBytes({ ownedEntries, migratedIds, ...rest }: LedgerFile): Uint8Array {
+  return storedBytes({ format: FORMAT, ...rest, holdings: ownedEntries.map(storedOwnedEntry), takenIn: migratedIds });
 }
 
 export function blankLedgerFile(

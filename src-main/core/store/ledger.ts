@@ -2,8 +2,7 @@
 
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
-import type { ReadHost } from '../host/host.ts';
-import { appNameOf, quietly } from '../host/host.ts';
+import { appNameOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import { byAge, type HistoryFile, listUnmergedFiles, type Pending, readPending, readRecord } from './history-store.ts';
 import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
@@ -107,11 +106,9 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
     for (const ledgerFile of await (await import('./rebuild.ts')).rebuildLedgerFiles(host, saved))
       ledgerFiles.set(ledgerFile.id, ledgerFile);
   for (const { record } of pending) {
-    if (record?.ledgerFile)
-      ledgerFiles.set(
-        record.ledgerFile.id,
-        withPending(ledgerFiles.get(record.ledgerFile.id) ?? blankLedgerFile(record, record.ledgerFile.id), pending),
-      );
+    if (!record?.ledgerFile) continue;
+    const { id } = record.ledgerFile;
+    ledgerFiles.set(id, withPending(ledgerFiles.get(id) ?? blankLedgerFile(record, id), pending));
   }
   await migrate(host, ledgerFiles, files, pending, options);
   for (const ledgerFile of ledgerFiles.values())

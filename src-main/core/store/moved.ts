@@ -1,6 +1,5 @@
 // Follows renamed projects and homes, since the ledger and history know files by their paths.
-import type { ReadHost } from '../host/host.ts';
-import { exists, isInside, pathsOf } from '../host/host.ts';
+import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import type { LedgerFile } from './ledger-file.ts';
 import type { OwnedEntry } from './owned-entry.ts';
 

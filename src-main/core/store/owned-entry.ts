@@ -118,6 +118,10 @@ export function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPa
   return isMap(data) ? Object.entries(data).flatMap(([key, item]) => textsIn(item, [...at, key])) : [];
 }
 
+export function containsText(entry: Data | undefined, part: string): boolean {
+  return textsIn(entry).some(({ text }) => text.includes(part));
+}
+
 export function placesOfSecrets(entry: Data | undefined, secrets: readonly string[]): SecretPlace[] | undefined {
   const places = [...new Set(secrets)].flatMap((secret) =>
     textsIn(entry)

@@ -4,26 +4,9 @@ import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import { matches, optionalText, text, texts } from './fields.ts';
-import { listState, readEach, readStored, statePath } from './state-files.ts';
+import { listState, readEach, readStored, statePath, storedBytes } from './state-files.ts';
 
 const FORMAT = 'patchbay.ledger-skill/v1';
-
-export interface OwnedSkill {
-  name: string;
-  path: string;
-  /** The path with links resolved. */
-  target: string;
-  agents: readonly string[];
-  project?: string;
-  /** The id of the recipe that the skill came from. */
-  recipe?: string;
-  /** The names of that recipe's servers, or of a plugin that has none. Removing one of these names finds the skill. */
-  names: readonly string[];
-  /** By file name, the hashes that mark the file as ours. A file has two while it is being replaced. */
-  files: Readonly<Record<string, readonly string[]>>;
-  /** The folders that were created for the skill, outermost first. */
-  folders: readonly string[];
-}
 
 /** A file's path within its skill, which must not lead out of the skill's folder. */
 export const fileName = text.check(
@@ -33,21 +16,28 @@ export const fileName = text.check(
 export const ownedSkillSchema = z.object({
   name: text,
   path: text,
+  /** The path with links resolved. */
   target: text,
   agents: texts,
   project: optionalText,
+  /** The id of the recipe that the skill came from. */
   recipe: optionalText,
+  /** The names of that recipe's servers, or of a plugin that has none. Removing one of these names finds the skill. */
   names: texts,
+  /** By file name, the hashes that mark the file as ours. A file has two while it is being replaced. */
   files: z.record(fileName, texts),
+  /** The folders that were created for the skill, outermost first. */
   folders: texts,
 });
+
+export type OwnedSkill = z.infer<typeof ownedSkillSchema>;
 
 export function ownedSkillPath(host: ReadHost, target: string): string {
   return statePath(host, 'skills', `${hashOf(target).slice(0, 24)}.json`);
 }
 
-export function storedSkill(skill: OwnedSkill): object {
-  return { format: FORMAT, skill };
+export function ownedSkillBytes(skill: OwnedSkill): Uint8Array {
+  return storedBytes({ format: FORMAT, skill });
 }
 
 /** A damaged record counts as missing, so the skill's files are left alone like anybody else's. */

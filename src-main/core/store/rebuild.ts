@@ -3,8 +3,7 @@
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { readRecords } from './history-store.ts';
-import type { LedgerFile } from './ledger-file.ts';
-import { blankLedgerFile, withRecord } from './ledger-file.ts';
+import { blankLedgerFile, type LedgerFile, withRecord } from './ledger-file.ts';
 
 /** The ledger files that history knows and `known` lacks. Changes that were pruned from history are not in them. */
 export async function rebuildLedgerFiles(

@@ -3,41 +3,47 @@
 import * as z from 'zod/mini';
 import type { Data } from '../formats/data.ts';
 import { digest } from '../hash.ts';
-import type { ReadHost } from '../host/host.ts';
-import { quietly } from '../host/host.ts';
+import { quietly, type ReadHost } from '../host/host.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Layout } from '../servers/entries.ts';
-import type { EntryEdit } from './entry-edit.ts';
-import { ENTRY_ACTIONS, entryState, valueInFile } from './entry-edit.ts';
+import { ENTRY_ACTIONS, type EntryEdit, entryState, valueInFile } from './entry-edit.ts';
 import { anyMap, matches, optionalText, text, texts, time, wholeNumber } from './fields.ts';
 import { ownedEntryFrom, ownedEntrySchema, storedOwnedEntry } from './owned-entry.ts';
-import type { StateFolder } from './state-files.ts';
-import { HISTORY_FOLDER, statePath } from './state-files.ts';
+import { HISTORY_FOLDER, type StateFolder, statePath, storedBytes } from './state-files.ts';
 
-const RECORD_FORMAT = 'patchbay.change-record/v2';
+const FORMAT = 'patchbay.change-record/v2';
 
 /** How many records history keeps. */
 export const MAX_RECORDS = 500;
 export const MAX_FILE_BYTES = 128 << 20;
 
 /** What was done to a file as a whole. */
-export const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
+const ACTIONS = ['add', 'update', 'remove', 'repair', 'undo'] as const;
 export type Action = (typeof ACTIONS)[number];
 
-export interface ChangeRecord {
+/** The fields of every record, whether it is about a file or a skill. */
+export const recordBaseSchema = z.object({
+  /** Shared by the files that were changed together. */
+  batch: text,
+  time,
+  action: z.enum(ACTIONS),
+  agents: texts,
+  project: optionalText,
+  path: text,
+  /** The path with links resolved. */
+  target: text,
+  /** For an undo, the id of the record that is undone. */
+  undoes: optionalText,
+});
+
+export interface RecordBase extends z.infer<typeof recordBaseSchema> {
   /** Also the name of the record's files. Ids sort in the order of the changes. */
   id: string;
-  /** Shared by the files that were changed together. */
-  batch: string;
   /** How many files of the batch were written before this one. */
   position: number;
-  time: string;
-  action: Action;
-  agents: string[];
-  project?: string;
-  path: string;
-  /** The path with links resolved. */
-  target: string;
+}
+
+export interface ChangeRecord extends RecordBase {
   /** SHA-256 of the file before and after. Absent where there was no file, and equal when only the ledger changed. */
   before?: string;
   after?: string;
@@ -49,8 +55,6 @@ export interface ChangeRecord {
    * The ledger file that this change updates, and its revision afterwards. Absent in records from before the ledger.
    */
   ledgerFile?: { id: string; revision: number };
-  /** For an undo, the id of the record that is undone. */
-  undoes?: string;
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
   isRepaired?: boolean;
   /** Set when the change altered the file's permissions. */
@@ -70,17 +74,10 @@ const containerSchema = z.object({
 
 /** The fields that every version has. */
 export const COMMON_FIELDS = {
-  action: z.enum(ACTIONS),
-  time,
-  batch: text,
-  path: text,
-  target: text,
-  agents: texts,
+  ...recordBaseSchema.shape,
   createdFolders: texts,
-  project: optionalText,
   before: optionalText,
   after: optionalText,
-  undoes: optionalText,
   layout: z.object({
     format: z.enum(['json', 'toml', 'yaml']),
     header: z.optional(anyMap),
@@ -90,7 +87,7 @@ export const COMMON_FIELDS = {
 
 const recordSchema = z.object({
   ...COMMON_FIELDS,
-  format: z.literal(RECORD_FORMAT),
+  format: z.literal(FORMAT),
   position: wholeNumber,
   isMended: z.optional(z.boolean()),
   page: z.object({ id: text.check(z.regex(/^\w+$/)), revision: wholeNumber }),
@@ -125,17 +122,10 @@ function storedEdit({ container, name, server, action, before, after, secrets = 
   };
 }
 
-export function storedRecord({ folder: _, ledgerFile, isRepaired, edits, ...record }: ChangeRecord): object {
+export function recordBytes({ folder: _, ledgerFile: page, isRepaired, edits, ...record }: ChangeRecord): Uint8Array {
   const { format, accepts, container, header, lockFolder, lockHoldsFile } = record.layout;
   const layout = { format, accepts, container, header, lockFolder, lockHoldsFile };
-  return {
-    format: RECORD_FORMAT,
-    ...record,
-    layout,
-    edits: edits.map(storedEdit),
-    page: ledgerFile,
-    isMended: isRepaired,
-  };
+  return storedBytes({ format: FORMAT, ...record, layout, edits: edits.map(storedEdit), page, isMended: isRepaired });
 }
 
 /** Undefined for a record that is damaged, or from a later release. */

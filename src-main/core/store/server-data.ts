@@ -2,8 +2,7 @@
 
 import { posix } from 'node:path';
 import { isMap, valueAt } from '../formats/data.ts';
-import type { FileInfo, ReadHost } from '../host/host.ts';
-import { pathsOf } from '../host/host.ts';
+import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { listTree } from '../host/list-tree.ts';
 import { type CodeFolder, classifierFor } from './data-judge.ts';
 import { REPRODUCIBLE } from './shipped-files.ts';

@@ -3,8 +3,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
-import type { FileInfo, ReadHost } from '../host/host.ts';
-import { pathsOf, quietly, readText } from '../host/host.ts';
+import { type FileInfo, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { listTree } from '../host/list-tree.ts';
 import { matches, text } from './fields.ts';
 import { readEach, readStored } from './state-files.ts';

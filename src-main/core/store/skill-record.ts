@@ -4,16 +4,14 @@ import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
-import { matches, optionalText, text, texts, time, wholeNumber } from './fields.ts';
+import { matches, optionalText, text, wholeNumber } from './fields.ts';
 import { fileName, type OwnedSkill, ownedSkillSchema } from './owned-skill.ts';
-import { ACTIONS, type ChangeRecord } from './record.ts';
+import { type RecordBase, recordBaseSchema } from './record.ts';
 import { HISTORY_FOLDER, readStored, statePath, storedBytes } from './state-files.ts';
 
 const FORMAT = 'patchbay.skill-record/v1';
 
-type Common = 'id' | 'batch' | 'position' | 'time' | 'action' | 'agents' | 'project' | 'path' | 'target' | 'undoes';
-
-export interface SkillRecord extends Pick<ChangeRecord, Common> {
+export interface SkillRecord extends RecordBase {
   skill: string;
   /** The changed files, with their SHA-256 before and after. A hash is absent where there was no file. */
   files: { name: string; before?: string; after?: string }[];
@@ -21,23 +19,16 @@ export interface SkillRecord extends Pick<ChangeRecord, Common> {
 }
 
 const skillRecordSchema = z.object({
+  ...recordBaseSchema.shape,
   format: z.literal(FORMAT),
-  batch: text,
   position: wholeNumber,
-  time,
-  action: z.enum(ACTIONS),
-  agents: texts,
-  project: optionalText,
-  path: text,
-  target: text,
-  undoes: optionalText,
   skill: text,
   files: z.array(z.object({ name: fileName, before: optionalText, after: optionalText })),
   heldBefore: z.optional(ownedSkillSchema),
 });
 
-export function storedSkillRecord({ ownedBefore, ...rest }: SkillRecord): object {
-  return { format: FORMAT, ...rest, heldBefore: ownedBefore };
+export function skillRecordBytes({ ownedBefore, ...rest }: SkillRecord): Uint8Array {
+  return storedBytes({ format: FORMAT, ...rest, heldBefore: ownedBefore });
 }
 
 export function parseSkillRecord(id: string, data: unknown): SkillRecord | undefined {

@@ -11,13 +11,11 @@ import { addEntry, hasEntries, openConfig } from '../../servers/entries.ts';
 import { type Origin, originOf } from '../../servers/origin.ts';
 import { dialectOf, readEntry } from '../../servers/read-entry.ts';
 import type { Server } from '../../servers/server.ts';
-import type { EntryEdit, EntryState } from '../entry-edit.ts';
-import { entryState, isNoop } from '../entry-edit.ts';
+import { type EntryEdit, type EntryState, entryState, isNoop } from '../entry-edit.ts';
 import { matches, text, texts } from '../fields.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../ledger-file.ts';
 import { entryKey, fingerprintOf, type OwnedEntry, placesOfSecrets } from '../owned-entry.ts';
-import type { ChangeRecord } from '../record.ts';
-import { COMMON_FIELDS, MAX_RECORDS, readBackup } from '../record.ts';
+import { type ChangeRecord, COMMON_FIELDS, MAX_RECORDS, readBackup } from '../record.ts';
 import type { Migration } from './migration.ts';
 
 interface RecordV1 extends Omit<ChangeRecord, 'edits'> {

@@ -2,6 +2,7 @@ import type { AgentDefinition } from '../../catalog/definition.ts';
 import type { ReadHost } from '../../host/host.ts';
 import type { LedgerFile } from '../ledger-file.ts';
 import type { ChangeRecord } from '../record.ts';
+
 /** Turns the records of one earlier format into today's. Lists of records are oldest first. */
 export interface Migration {
   /** Parses one stored record. Undefined when it is damaged. */
