@@ -80,7 +80,7 @@ async function checkPath(
 
 /** Only a clearly marked placeholder counts, since users usually mean what they type. */
 export function isPlaceholder(host: ReadHost, text: string): boolean {
-  const place = { kind: 'variable', name: '', label: '', text, isScript: false } as const;
+  const place = { kind: 'variable', name: '', label: '', text } as const;
   const placeholders = findPlaceholders(place, { home: host.home, words: new Set() });
   return placeholders.some(({ certainty, start, end }) => certainty === 'marked' && end - start > text.length / 2);
 }
@@ -98,13 +98,14 @@ function checkNumber({ min = -Infinity, max = Infinity }: Input, text: string): 
 
 async function checkEach(host: ReadHost, input: Input, text: string, asGiven: boolean): Promise<Checked> {
   const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
-  const checked = await Promise.all(
-    lines.map((line) => checkAnswer(host, { ...input, isMultiple: false }, line, asGiven)),
-  );
-  const wrongAt = checked.findIndex((result) => 'message' in result);
-  const wrong = checked[wrongAt] as Mistake | undefined;
-  if (wrong) return lines.length > 1 ? { ...wrong, message: `Number ${wrongAt + 1}: ${wrong.message}` } : wrong;
-  return { answer: checked.map((result) => ('answer' in result ? result.answer : '')).join('\n') };
+  const values: (Answer | undefined)[] = [];
+  for (const [index, line] of lines.entries()) {
+    const checked = await checkAnswer(host, { ...input, isMultiple: false }, line, asGiven);
+    if ('message' in checked)
+      return lines.length > 1 ? { ...checked, message: `Number ${index + 1}: ${checked.message}` } : checked;
+    values.push(checked.answer);
+  }
+  return { answer: values.join('\n') };
 }
 
 async function checkAnswer(

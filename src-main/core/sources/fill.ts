@@ -26,7 +26,7 @@ import {
   type RecipeServer,
   type Template,
   type Templates,
-  templatesOf,
+  usesFolder,
 } from './recipe.ts';
 import { answersToSave } from './saved-answers.ts';
 
@@ -148,10 +148,7 @@ function fillServer(host: ReadHost, whole: Recipe, wanted: RecipeServer, answers
 
 /** The files to unpack for a server. A copy of the publisher's folder is needed only if the server refers to it. */
 function bundleFor({ bundle }: Recipe, server: RecipeServer): Bundle | undefined {
-  const parts = [...templatesOf(server), server.folder ?? []].flat();
-  return bundle?.info || parts.some((part) => part.kind === 'folder' && part.text === bundle?.directory)
-    ? bundle
-    : undefined;
+  return bundle && (bundle.info || usesFolder(server, bundle.directory)) ? bundle : undefined;
 }
 
 /** `answers` must have passed `checkAnswers`. */
@@ -163,13 +160,9 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
   for (const wanted of recipe.servers) {
     const { name, agents, startSeconds, isOff, dataFolder, formerly } = wanted;
     const server = fillServer(host, recipe, wanted, answers);
-    if (!server.ok) {
-      const { problem } = server;
-      return {
-        ok: false,
-        problem: recipe.servers.length > 1 ? { ...problem, message: `${name}: ${problem.message}` } : problem,
-      };
-    }
+    if (!server.ok && recipe.servers.length > 1)
+      return { ok: false, problem: { ...server.problem, message: `${name}: ${server.problem.message}` } };
+    if (!server.ok) return server;
     const folder = wanted.folder && fillTemplate(host, recipe, answers, wanted.folder);
     const clientId = wanted.oauth && fillTemplate(host, recipe, answers, wanted.oauth.clientId);
     const limits = {

@@ -1,20 +1,10 @@
 // Joins all the servers of one paste into one recipe.
 import { groupBy } from '../group-by.ts';
 import type { Problem } from '../problem.ts';
-import {
-  firstNameOf,
-  freeInputId,
-  type Input,
-  mapServers,
-  mapTemplates,
-  type Recipe,
-  type RecipeServer,
-} from './recipe.ts';
+import { firstNameOf, freeInputId, type Input, mapParts, type Recipe, type RecipeServer } from './recipe.ts';
 
 function withInputIds(server: RecipeServer, idOf: (id: string) => string): RecipeServer {
-  const renamed = mapTemplates(server, (template) =>
-    template.map((part) => (part.kind === 'answer' ? { ...part, input: idOf(part.input) } : part)),
-  );
+  const renamed = mapParts(server, (part) => (part.kind === 'answer' ? { ...part, input: idOf(part.input) } : part));
   if (renamed.transport !== 'stdio') return renamed;
   const args = renamed.args.map((group) =>
     group.when ? { ...group, when: { ...group.when, input: idOf(group.when.input) } } : group,
@@ -45,7 +35,7 @@ export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
       ids.set(input.id, id);
       inputs.push({ ...input, id, label: `${name}: ${input.label}`, variable: isTaken ? undefined : input.variable });
     }
-    servers.push(...mapServers(recipe, (server) => withInputIds(server, (id) => ids.get(id) ?? id)).servers);
+    servers.push(...recipe.servers.map((server) => withInputIds(server, (id) => ids.get(id) ?? id)));
     warnings.push(...recipe.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })));
     if (others.length > 0) warnings.push(otherWays(name, others.length + 1));
   }

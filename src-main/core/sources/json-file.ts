@@ -1,3 +1,4 @@
+import { JSONC } from '../catalog/forms.ts';
 import { decodeText } from '../decode-text.ts';
 import type { Data } from '../formats/data.ts';
 import { openDocument } from '../formats/document.ts';
@@ -9,7 +10,6 @@ import { type Outcome, succeed, withPath } from '../problem.ts';
 export async function readJsonFile(host: ReadHost, path: string): Promise<Outcome<Data | undefined>> {
   const bytes = await readGivenFile(host, path, MAX_SOURCE_BYTES);
   if (!bytes.ok) return bytes;
-  const accepts = { comments: true, trailingCommas: true };
-  const document = await openDocument(Buffer.from(decodeText(bytes.value)), { format: 'json', accepts });
+  const document = await openDocument(Buffer.from(decodeText(bytes.value)), { format: 'json', accepts: JSONC });
   return document.ok ? succeed(document.value.parsed.data) : withPath(path, document);
 }

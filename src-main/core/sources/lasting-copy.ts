@@ -8,7 +8,16 @@ import { readTree, type TreeFile } from '../host/read-tree.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { BUNDLE_FOLDER } from '../servers/bundle.ts';
 import { toName } from '../servers/names.ts';
-import { firstNameOf, mapServers, mapTemplates, type Recipe, type Template, templatesOf } from './recipe.ts';
+import {
+  firstNameOf,
+  mapParts,
+  mapServers,
+  type Recipe,
+  type Template,
+  type TemplatePart,
+  templatesOf,
+  usesFolder,
+} from './recipe.ts';
 
 const LIMITS = { mostFiles: 100_000, maxBytes: 512 << 20 };
 
@@ -37,20 +46,15 @@ export function copyIdPrefix(recipe: Recipe): string {
 /** Points the recipe at a permanent copy of its folder. Unchanged if none of its servers refers to that folder. */
 export async function withLastingCopy(host: ReadHost, recipe: Recipe): Promise<Outcome<Recipe>> {
   const { folder, servers } = recipe;
-  const isFolder = (part: Template[number]): boolean => part.kind === 'folder' && part.text === folder;
-  const parts = servers.flatMap((server) => [...templatesOf(server), server.folder ?? []]).flat();
-  if (folder === undefined || !parts.some(isFolder)) return succeed(recipe);
+  if (folder === undefined || !servers.some((server) => usesFolder(server, folder))) return succeed(recipe);
   const files = await readTree(host, folder, LIMITS);
   if (!files.ok) return files;
   const contents = await Promise.all(files.value.map(async ({ name, bytes }) => [name, await digest(bytes)]));
   const id = copyIdPrefix(recipe) + hashOf(JSON.stringify(contents)).slice(0, 7);
   const directory = pathsOf(host).join(installFolder(host, id), BUNDLE_FOLDER);
-  const moved = (template: Template): Template =>
-    template.map((part) => (isFolder(part) ? { kind: 'folder', text: directory } : part));
-  const copied = mapServers(recipe, (server) => ({
-    ...mapTemplates(server, moved),
-    folder: server.folder && moved(server.folder),
-  }));
+  const moved = (part: TemplatePart): TemplatePart =>
+    part.kind === 'folder' && part.text === folder ? { kind: 'folder', text: directory } : part;
+  const copied = mapServers(recipe, (server) => ({ ...mapParts(server, moved), folder: server.folder?.map(moved) }));
   const name = recipe.product?.name ?? firstNameOf(recipe);
   return succeed({
     ...copied,

@@ -16,6 +16,7 @@ import {
   readPiece,
   TOO_MANY,
 } from './paste/readers.ts';
+import { pasteTooLarge } from './paste/recipe.ts';
 import { FRESH_SHELL } from './paste/script.ts';
 import { parseSnippet } from './paste/snippet.ts';
 import type { Recipe } from './recipe.ts';
@@ -64,10 +65,9 @@ async function readText(reader: PasteReader, given: string): Promise<Outcome<Rec
 
 /** At least one recipe, or a problem that says what is wrong. */
 export async function readSource(host: ReadHost, input: string, options: ReadOptions = {}): Promise<Outcome<Recipe[]>> {
-  if (input.length > MAX_SOURCE_BYTES)
-    return fail('too-large', 'This is more than 1 MiB of text.', 'Paste only the server’s part.');
+  if (input.length > MAX_SOURCE_BYTES) return pasteTooLarge('This is more than 1 MiB of text.');
   if (input.split('\n', MOST_LINES + 1).length > MOST_LINES)
-    return fail('too-large', 'This is more than 100,000 lines of text.', 'Paste only the server’s part.');
+    return pasteTooLarge('This is more than 100,000 lines of text.');
   if (input.startsWith('PK\x03\x04'))
     return fail('encoding', 'This is a zip file, such as a bundle, and no text.', 'Give it as a file.');
   if (input.includes('\0'))

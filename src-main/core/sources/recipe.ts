@@ -153,6 +153,11 @@ export function templatesOf(server: RecipeServer): Template[] {
   return [server.command, ...server.args.flatMap(({ args }) => args), ...Object.values(server.env)];
 }
 
+export function usesFolder(server: RecipeServer, folder: string): boolean {
+  const parts = [...templatesOf(server), server.folder ?? []].flat();
+  return parts.some((part) => part.kind === 'folder' && part.text === folder);
+}
+
 /** The first server's name, or else the recipe's own. */
 export function firstNameOf({ servers, product, id = '' }: Recipe): string {
   return servers[0]?.name ?? product?.name ?? id;
@@ -165,7 +170,9 @@ export function mapValues<T, U>(
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 }
 
-export function mapTemplates(server: RecipeServer, change: (template: Template) => Template): RecipeServer {
+/** Changes every part of every value. The working folder is not one of them. */
+export function mapParts(server: RecipeServer, changePart: (part: TemplatePart) => TemplatePart): RecipeServer {
+  const change = (template: Template): Template => template.map(changePart);
   if (server.transport !== 'stdio')
     return {
       ...server,

@@ -34,7 +34,7 @@ export interface RegistryForm {
 }
 
 function placeOf(name: string, text: string): ServerText {
-  return { kind: 'variable', name, text, label: name, isScript: false };
+  return { kind: 'variable', name, text, label: name };
 }
 
 export function createRegistryForm({ home }: LocalFacts): RegistryForm {

@@ -30,6 +30,7 @@ const DEFAULT_REGISTRY =
 /** A placeholder that a release script should have replaced, such as `$VERSION`, `{{VERSION}}` or `__VERSION__`. */
 const VERSION_TOKEN = /[${}<>%]|VERSION|^0\.0\.0/;
 const MAX_OPTIONS = 50;
+const FOLLOW_INSTRUCTIONS = 'Follow the server’s own instructions.';
 /** A named argument with none of these is a bare flag. */
 const VALUE_KEYS = [
   'value',
@@ -99,7 +100,7 @@ const MOVED: Problem = {
   hint: 'Check the command.',
 };
 
-type Built = { server: RecipeServer; warnings: Problem[] } | undefined;
+type Built = Pick<Recipe, 'servers' | 'warnings'> | undefined;
 
 function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   const kind = textOf(item, 'registryType') ?? textOf(item, 'registryName') ?? '';
@@ -127,7 +128,7 @@ function packageServer(form: RegistryForm, name: string, item: DataMap): Built {
   const separator = runner.command === 'dnx' && own.length > 0 ? ['--'] : [];
   const args = [...words(...runner.start), ...forRunner, ...forwarded, ...words(...named.words, ...separator), ...own];
   const warnings = [...named.warnings, ...(misplaced.length > 0 ? [MOVED] : [])];
-  return { server: { name, transport: 'stdio', command: literal(runner.command), args, env }, warnings };
+  return { servers: [{ name, transport: 'stdio', command: literal(runner.command), args, env }], warnings };
 }
 
 function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
@@ -135,18 +136,17 @@ function remoteServer(form: RegistryForm, name: string, item: DataMap): Built {
   if (address === undefined) return undefined;
   const transport = (item.type ?? field(item, 'transportType')) === 'sse' ? 'sse' : 'http';
   const url = form.addressTemplate(address, item);
-  return {
-    server: { name, transport, url, query: [], headers: form.templatesFor(listOf(item, 'headers')) },
-    warnings: [],
-  };
+  const headers = form.templatesFor(listOf(item, 'headers'));
+  return { servers: [{ name, transport, url, query: [], headers }], warnings: [] };
 }
 
 const SYSTEM_WORDS = { darwin: /darwin|mac|osx|apple/i, linux: /linux/i, win32: /(?<!dar)win/i };
 
 /** A publisher may list one bundle for each system, and only the file names tell them apart. */
-function isForOtherSystem({ platform }: LocalFacts, url: string): boolean {
-  const named = Object.entries(SYSTEM_WORDS).filter(([, words]) => words.test(url.replace(/.*\//, '')));
-  return named.length > 0 && !named.some(([system]) => system === platform);
+function isBundleFor({ platform }: LocalFacts, item: DataMap): boolean {
+  if (textOf(item, 'registryType') !== 'mcpb') return false;
+  const fileName = (textOf(item, 'identifier') ?? '').replace(/.*\//, '');
+  return SYSTEM_WORDS[platform].test(fileName) || !Object.values(SYSTEM_WORDS).some((words) => words.test(fileName));
 }
 
 function bundleRecipe(name: string, product: Recipe['product'], item: DataMap): Outcome<Recipe> {
@@ -161,15 +161,8 @@ function bundleRecipe(name: string, product: Recipe['product'], item: DataMap): 
     message: `This server is a bundle, which must first be downloaded from ${originOf(url)}.`,
     hint: 'It is checked against the SHA-256 in the server.json, and nothing in it is run yet.',
   };
-  return succeed({
-    origin: 'registry',
-    servers: [server],
-    inputs: [],
-    warnings: [],
-    product,
-    obstacle,
-    download: { url, sha256 },
-  });
+  const download = { url, sha256 };
+  return succeed({ origin: 'registry', servers: [server], inputs: [], warnings: [], product, obstacle, download });
 }
 
 export function isRegistryEntry(data: Data | undefined): data is DataMap {
@@ -186,44 +179,20 @@ export function recipesOfRegistryEntry(machine: LocalFacts, entry: DataMap): Out
     const form = createRegistryForm(machine);
     const built = build(form, name, item);
     if (form.inputs.length > MAX_INPUTS)
-      return [
-        fail(
-          'too-large',
-          `This server.json has more than ${MAX_INPUTS} settings.`,
-          'Follow the server’s own instructions.',
-        ),
-      ];
-    return built
-      ? [
-          succeed({
-            origin: 'registry',
-            servers: [built.server],
-            warnings: built.warnings,
-            product,
-            inputs: form.inputs,
-          }),
-        ]
-      : [];
+      return [fail('too-large', `This server.json has more than ${MAX_INPUTS} settings.`, FOLLOW_INSTRUCTIONS)];
+    return built ? [succeed({ origin: 'registry', ...built, product, inputs: form.inputs })] : [];
   }
 
+  const packages = listOf(entry, 'packages').slice(0, MAX_OPTIONS);
+  const remotes = listOf(entry, 'remotes').slice(0, MAX_OPTIONS);
   const recipes = [
-    ...listOf(entry, 'packages')
-      .slice(0, MAX_OPTIONS)
-      .flatMap((item) => recipeOf(item, packageServer)),
-    ...listOf(entry, 'remotes')
-      .slice(0, MAX_OPTIONS)
-      .flatMap((item) => recipeOf(item, remoteServer)),
-    ...listOf(entry, 'packages')
-      .slice(0, MAX_OPTIONS)
-      .filter(
-        (item) =>
-          textOf(item, 'registryType') === 'mcpb' && !isForOtherSystem(machine, textOf(item, 'identifier') ?? ''),
-      )
-      .map((item) => bundleRecipe(name, product, item)),
+    ...packages.flatMap((item) => recipeOf(item, packageServer)),
+    ...remotes.flatMap((item) => recipeOf(item, remoteServer)),
+    ...packages.filter((item) => isBundleFor(machine, item)).map((item) => bundleRecipe(name, product, item)),
   ];
   const message =
     'This server.json has no web address, no bundle for this system, and no npm, pypi, nuget or oci package with an identifier and the stdio transport.';
-  if (recipes.length === 0) return [fail('unsupported-package', message, 'Follow the server’s own instructions.')];
+  if (recipes.length === 0) return [fail('unsupported-package', message, FOLLOW_INSTRUCTIONS)];
   const id = `registry/${scalarText(entry.name)}`;
   return recipes.map((recipe) => (recipe.ok ? succeed({ ...recipe.value, id }) : recipe));
 }

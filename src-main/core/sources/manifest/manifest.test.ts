@@ -17,11 +17,11 @@ const manifestOf = (server: object, inputs: object[] = [], more = {}) => ({
 const input = (id: string, more = {}) => ({ id, label: id, ...more });
 const linux = createMemoryHost({ files: { 'notes/a.txt': '' } });
 const fillManifest = (host, { manifest, ...folders }, answers) => {
-  const filled = fillRecipe(host, recipeOfManifest(host, manifest, folders), answers);
+  const filled = fillRecipe(host, recipeOfManifest(host, checkManifest(manifest).value, folders), answers);
   return filled.ok ? { ok: true, value: filled.value[0].server } : filled;
 };
 const recover = (manifest, server) => {
-  const recipe = recipeOfManifest(linux, manifest, {});
+  const recipe = recipeOfManifest(linux, checkManifest(manifest).value, {});
   return recoverAnswers(recipe, recipe.servers[0], server);
 };
 
@@ -96,7 +96,7 @@ describe('answers', () => {
     input('on', { type: 'boolean', default: true }),
     input('constructor'),
   ];
-  const { inputs } = recipeOfManifest(linux, manifestOf({ command: 'a' }, declared), {});
+  const { inputs } = recipeOfManifest(linux, checkManifest(manifestOf({ command: 'a' }, declared)).value, {});
 
   test('are trimmed, defaulted and made absolute, and blanks are left out', async () => {
     expect(await checkAnswers(linux, inputs, { key: ' k\n', file: '"~/notes/a.txt"', mode: '' })).toEqual({

@@ -1,17 +1,10 @@
 // A setup.json as a recipe for this computer.
 import type { CatalogOptions } from '../../catalog/catalog.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
-import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { type Outcome, type Problem, succeed } from '../../problem.ts';
 import { type Input, mapValues, type Recipe, type RecipeServer, type Template, type TemplatePart } from '../recipe.ts';
 import { checkManifest } from './check.ts';
-import {
-  choicesOf,
-  type Manifest,
-  type ManifestFormer,
-  type ManifestInput,
-  type ManifestServer,
-  serversOf,
-} from './schema.ts';
+import { choicesOf, type Manifest, type ManifestFormer, type ManifestInput, type ManifestServer } from './schema.ts';
 import { splitTemplate } from './template.ts';
 
 /** The folders that a manifest's paths are relative to. A pasted one has none. */
@@ -108,15 +101,13 @@ function obstacleOf(
   lacksFolder: boolean,
 ): Problem | undefined {
   const missing = servers.find(({ url, command }) => url === undefined && command === undefined);
-  if (missing)
-    return fail(
-      'platform-unsupported',
-      `${product?.name ?? missing.name} has no server for this kind of computer.`,
-      'Ask its publisher.',
-    ).problem;
+  if (missing) {
+    const message = `${product?.name ?? missing.name} has no server for this kind of computer.`;
+    return { code: 'platform-unsupported', message, hint: 'Ask its publisher.' };
+  }
   if (!lacksFolder) return undefined;
   const hint = 'Open it from its own folder instead of pasting it.';
-  return fail('manifest-needs-folder', 'This setup file names files that stand beside it.', hint).problem;
+  return { code: 'manifest-needs-folder', message: 'This setup file names files that stand beside it.', hint };
 }
 
 export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, resources }: ManifestFolders): Recipe {
@@ -134,13 +125,13 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, r
       lacksFolder ||= folders[part.name] === undefined;
       return { kind: 'folder', text: folders[part.name] ?? '' };
     });
-  const launches = serversOf(manifest).map(([, server]) => ({ ...server, ...server.platforms?.[host.platform] }));
+  const launches = manifest.servers.map(([, server]) => ({ ...server, ...server.platforms?.[host.platform] }));
   const servers = launches.map((launch) => serverOf(launch, templateOf));
-  const { product, inputs = [], agents, scopes } = manifest;
+  const { id, product, inputs = [], skills = [], agents, scopes } = manifest;
   const icon = product?.icon && folder && pathsOf(host).resolve(folder, product.icon);
   return {
     origin: 'manifest',
-    id: manifest.version === 2 ? manifest.id : undefined,
+    id,
     servers,
     inputs: inputs.map((input) => inputOf(host, input)),
     warnings: [],
@@ -148,12 +139,8 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, { folder, r
     folder,
     agents,
     scopes,
-    obstacle: obstacleOf(manifest, launches, lacksFolder || (folder === undefined && skillsOf(manifest).length > 0)),
+    obstacle: obstacleOf(manifest, launches, lacksFolder || (folder === undefined && skills.length > 0)),
   };
-}
-
-function skillsOf(manifest: Manifest): string[] {
-  return (manifest.version === 2 && manifest.skills) || [];
 }
 
 /** A skill that cannot be read is an obstacle, so that the recipe still serves to take things out. */
@@ -166,15 +153,16 @@ export async function readManifest(
   if (!manifest.ok) return manifest;
   const recipe = recipeOfManifest(host, manifest.value, options);
   const { folder, resources = folder } = options;
-  if (folder === undefined || skillsOf(manifest.value).length === 0) return succeed(recipe);
-  const paths = skillsOf(manifest.value).map((path) =>
+  const { skills = [] } = manifest.value;
+  if (folder === undefined || skills.length === 0) return succeed(recipe);
+  const paths = skills.map((path) =>
     pathsOf(host).resolve(
       folder,
       path.replace('${manifestDir}', () => folder).replace('${resources}', () => resources ?? folder),
     ),
   );
-  const skills = await (await import('../skill.ts')).readSkills(host, paths);
+  const read = await (await import('../skill.ts')).readSkills(host, paths);
   return succeed(
-    skills.ok ? { ...recipe, skills: skills.value } : { ...recipe, obstacle: recipe.obstacle ?? skills.problem },
+    read.ok ? { ...recipe, skills: read.value } : { ...recipe, obstacle: recipe.obstacle ?? read.problem },
   );
 }

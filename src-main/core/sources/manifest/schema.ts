@@ -160,18 +160,23 @@ export const manifestV2Schema = z.strictObject({
 
 export const manifestSchema = z.union([manifestV1Schema, manifestV2Schema]);
 
-export type ManifestV1 = z.infer<typeof manifestV1Schema>;
 export type ManifestV2 = z.infer<typeof manifestV2Schema>;
-export type Manifest = ManifestV1 | ManifestV2;
 export type ManifestServer = z.infer<typeof server> & { name: string };
 export type ManifestInput = z.infer<typeof input>;
 export type ManifestFormer = z.infer<typeof former>;
 export type ManifestArgument = z.infer<typeof argument>;
 
-/** Each server, with the path of its field for messages. */
-export function serversOf(manifest: Manifest): [field: string, server: ManifestServer][] {
-  if (manifest.version === 1) return [['server', manifest.server]];
-  return Object.entries(manifest.servers).map(([key, own]) => [`servers.${key}`, { ...own, name: own.name ?? key }]);
+/** A setup file of any version, in one form. Version 1 has no `id`. */
+export interface Manifest extends Omit<ManifestV2, 'version' | 'id' | 'servers'> {
+  id?: string;
+  /** Each server, with the path of its field for messages. */
+  servers: [field: string, server: ManifestServer][];
+}
+
+export function manifestOf(file: z.infer<typeof manifestSchema>): Manifest {
+  if (file.version === 1) return { ...file, servers: [['server', file.server]] };
+  const servers = Object.entries(file.servers);
+  return { ...file, servers: servers.map(([key, own]) => [`servers.${key}`, { ...own, name: own.name ?? key }]) };
 }
 
 export function choicesOf({ choices = [] }: ManifestInput): { value: string; label: string }[] {

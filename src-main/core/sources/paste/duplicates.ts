@@ -1,4 +1,5 @@
 // A README often repeats one server for each agent. These duplicates count as one.
+import { cached } from '../../cached.ts';
 import { mapServers, type Recipe, type Template, type Templates, templatesOf } from '../recipe.ts';
 
 /** `piece` is the index of the snippet, command or link that the server came from. */
@@ -51,9 +52,7 @@ export function withoutDuplicates(pasted: readonly PastedServer[]): Recipe[] {
     const identity = identityOf(item.recipe);
     const isSibling = groups.get(identity)?.at(-1)?.piece === item.piece;
     const key = isSibling ? `${identity} ${item.recipe.servers[0]?.name}` : identity;
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
+    cached(groups, key, (): PastedServer[] => []).push(item);
   }
   return [...groups.values()].map((group) => {
     const duplicates = group.map(({ recipe }) => recipe);

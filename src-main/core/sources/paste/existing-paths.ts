@@ -1,6 +1,6 @@
 // A path that exists is not a placeholder.
 import { pathsOf, quietly, type ReadHost } from '../../host/host.ts';
-import { type Input, mapServers, mapTemplates, type Recipe } from '../recipe.ts';
+import { type Input, mapParts, mapServers, type Recipe, type TemplatePart } from '../recipe.ts';
 
 /** For a file, an existing folder is enough, since a server creates its own log or database. */
 async function pathExists(host: ReadHost, { type, found }: Input): Promise<boolean> {
@@ -16,13 +16,10 @@ export async function withExistingPathsKept(host: ReadHost, recipe: Recipe): Pro
   const real = new Map(
     recipe.inputs.flatMap(({ id, found }, index) => (verdicts[index] && found ? [[id, found.text]] : [])),
   );
-  const kept = mapServers(recipe, (server) =>
-    mapTemplates(server, (template) =>
-      template.map((part) => {
-        const text = part.kind === 'answer' ? real.get(part.input) : undefined;
-        return text === undefined ? part : { kind: 'text', text };
-      }),
-    ),
-  );
+  const asText = (part: TemplatePart): TemplatePart => {
+    const text = part.kind === 'answer' ? real.get(part.input) : undefined;
+    return text === undefined ? part : { kind: 'text', text };
+  };
+  const kept = mapServers(recipe, (server) => mapParts(server, asText));
   return { ...kept, inputs: recipe.inputs.filter(({ id }) => !real.has(id)) };
 }

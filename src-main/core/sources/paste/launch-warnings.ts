@@ -7,6 +7,10 @@ import { invocationOf, type ParsedCommand } from '../../servers/invocation.ts';
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
 const RUN_IT_YOURSELF = 'keep it running yourself and add its address (such as http://localhost:PORT/mcp) instead';
 
+function noAnswer(message: string, hint: string): Problem {
+  return { code: 'not-stdio', message, hint };
+}
+
 function runsContainers(program: string): boolean {
   return /^(docker|podman|nerdctl)$/.test(program);
 }
@@ -38,11 +42,7 @@ function listening({ subject, runnerArgs, ownArgs }: ParsedCommand, env: Texts):
   );
   if (choosesWeb) {
     const message = 'This command starts a server that listens on a port, so an agent that starts it gets no answer.';
-    return {
-      code: 'not-stdio',
-      message,
-      hint: `Take out the setting that chooses HTTP or SSE, or ${RUN_IT_YOURSELF}.`,
-    };
+    return noAnswer(message, `Take out the setting that chooses HTTP or SSE, or ${RUN_IT_YOURSELF}.`);
   }
   // If a host is given too, the port belongs to something that the server connects to.
   const namesPeer = settings.some(([name, value]) => /host$/i.test(name) && value !== '0.0.0.0');
@@ -56,26 +56,25 @@ function listening({ subject, runnerArgs, ownArgs }: ParsedCommand, env: Texts):
   const listensWidely = settings.some(([name, value]) => name.startsWith('--') && value.startsWith('0.0.0.0'));
   if (!(hasPort || setsOwnPort || listensWidely) || namesPeer || choosesStdio) return undefined;
   const message = 'With a port, this command may listen there instead of answering the agent that starts it.';
-  return { code: 'not-stdio', message, hint: `If the test fails, take the port out, or ${RUN_IT_YOURSELF}.` };
+  return noAnswer(message, `If the test fails, take the port out, or ${RUN_IT_YOURSELF}.`);
 }
 
 function container({ program, runnerArgs }: ParsedCommand): Problem | undefined {
   if (!runsContainers(program) || !/^(run|exec)$/.test(runnerArgs[0] ?? '')) return undefined;
   const has = (letter: string, long: string): boolean =>
     runnerArgs.some((word) => word.startsWith(long) || (/^-[itdP]+$/.test(word) && word.includes(letter)));
-  const problem = (message: string, hint: string): Problem => ({ code: 'not-stdio', message, hint });
   if (has('d', '--detach') || (!has('i', '--interactive') && runnerArgs.some((word) => /^(-p|--publish)/.test(word))))
-    return problem(
+    return noAnswer(
       'This container runs by itself and listens on a port, so an agent that starts it gets no answer.',
       `Use the instructions for stdio, or ${RUN_IT_YOURSELF}.`,
     );
   if (has('t', '--tty'))
-    return problem(
+    return noAnswer(
       'This command wants a terminal (-t), and an agent gives it none.',
       'Write -i in place of -it or -t.',
     );
   if (has('i', '--interactive')) return undefined;
-  return problem('Without -i, the container cannot hear the agent.', 'Add -i after “run”.');
+  return noAnswer('Without -i, the container cannot hear the agent.', 'Add -i after “run”.');
 }
 
 export function notStdio(invocation: ParsedCommand, env: Texts): Problem | undefined {

@@ -10,42 +10,31 @@ import { redirectTo } from '../../servers/sign-in-client.ts';
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^(?!https?:\/\/)([\w-]+)(?::\s*|=)(.*)$/s;
 
-type Option =
-  | 'env'
-  | 'header'
-  | 'transport'
-  | 'url'
-  | 'bearer'
-  | 'name'
-  | 'command'
-  | 'args'
-  | 'scope'
-  | 'agent'
-  | 'client-id'
-  | 'port';
+/** The first match wins. */
+const FLAGS = {
+  env: /^(-e|--env)$/,
+  header: /^(-H|--headers?)$/,
+  transport: /^(-t|--transport|--type)$/,
+  url: /^--(url|serverUrl)$/,
+  bearer: /^--bearer-token-env-var$/,
+  name: /^(-n|--name)$/,
+  command: /^--command$/,
+  args: /^--args?$/,
+  scope: /^(-s|--scope)$/,
+  agent: /^(-a|--agent|--description)$/,
+  'client-id': /^--(oauth-)?client-id$/,
+  port: /^--callback-port$/,
+  valued: /^--(timeout|cwd|auth|(in|ex)clude-tools|tools|oauth-[\w-]+)$/,
+  switch: /^--(trust|client-secret|disabled)$/,
+  silent: /^(-[gyf]|--(global|yes|force|all|user))$/,
+};
+
 /**
  * `valued` and `switch` are flags for one agent's own settings, with and without a value. `silent` flags do not concern
  * the server.
  */
-type Flag = Option | 'valued' | 'switch' | 'silent';
-
-const FLAGS: [RegExp, Flag][] = [
-  [/^(-e|--env)$/, 'env'],
-  [/^(-H|--headers?)$/, 'header'],
-  [/^(-t|--transport|--type)$/, 'transport'],
-  [/^--(url|serverUrl)$/, 'url'],
-  [/^--bearer-token-env-var$/, 'bearer'],
-  [/^(-n|--name)$/, 'name'],
-  [/^--command$/, 'command'],
-  [/^--args?$/, 'args'],
-  [/^(-s|--scope)$/, 'scope'],
-  [/^(-a|--agent|--description)$/, 'agent'],
-  [/^--(oauth-)?client-id$/, 'client-id'],
-  [/^--callback-port$/, 'port'],
-  [/^--(timeout|cwd|auth|(in|ex)clude-tools|tools|oauth-[\w-]+)$/, 'valued'],
-  [/^--(trust|client-secret|disabled)$/, 'switch'],
-  [/^(-[gyf]|--(global|yes|force|all|user))$/, 'silent'],
-];
+type Flag = keyof typeof FLAGS;
+type Option = Exclude<Flag, 'valued' | 'switch' | 'silent'>;
 
 interface ParsedFlags {
   positional: string[];
@@ -70,7 +59,7 @@ function parse(words: readonly string[], unknownFlag: 'valued' | 'switch'): Pars
     const word = words[at] as string;
     if (word === '--') return { ...parsed, rest: words.slice(at + 1) };
     const [, name = word, joined] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];
-    const known = FLAGS.find(([pattern]) => pattern.test(name))?.[1];
+    const known = (Object.keys(FLAGS) as Flag[]).find((flag) => FLAGS[flag].test(name));
     if (!word.startsWith('-') || !isAgentsFlag(known, joined ?? words[at + 1] ?? '', parsed.positional)) {
       parsed.positional.push(word);
       continue;

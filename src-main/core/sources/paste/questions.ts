@@ -77,15 +77,10 @@ export function placeholderQuestion(place: ServerText, { start, end, certainty, 
   const kind: FoundPlaceholder['kind'] = certainty === 'possible' ? 'possible-example' : 'example';
   const isWholeSetting = place.kind === 'variable' && text === place.text;
   const isPath = type === 'folder' || type === 'file';
-  if (isWholeSetting && certainty !== 'possible' && wordsOf(text).includes('optional'))
-    return {
-      key: place.label,
-      id: place.name,
-      label: place.name,
-      type,
-      required: false,
-      help: `It was “${text}”. Left empty, it is not set.`,
-    };
+  if (isWholeSetting && certainty !== 'possible' && wordsOf(text).includes('optional')) {
+    const help = `It was “${text}”. Left empty, it is not set.`;
+    return { key: place.label, id: place.name, label: place.name, type, required: false, help };
+  }
   return {
     // The same placeholder in two variables may mean two different keys, but the same path is always one answer.
     key: isPath ? text : `${place.label} ${setting} ${text}`,

@@ -14,7 +14,7 @@ import { isRegistryEntry, recipesOfRegistryEntry } from '../registry.ts';
 import type { Reading } from './choose.ts';
 import { BROKEN_LINK, type LinkContent, readInstallLink } from './install-link.ts';
 import type { Piece } from './pieces.ts';
-import { recipeOfParsed } from './recipe.ts';
+import { pasteTooLarge, recipeOfParsed } from './recipe.ts';
 import { FRESH_SHELL, readStatement, type ShellState, type StatementMeaning, stateAfter } from './script.ts';
 import { findServers } from './settings.ts';
 import { parseSnippet, withNumbersAsWritten } from './snippet.ts';
@@ -32,15 +32,14 @@ export interface PasteReader extends ReadOptions {
 
 type CommandPiece = Extract<Piece, { kind: 'command' }>;
 
+/** What a piece holds, and the shell's state after it. */
+type PieceReading = { readings: Reading[]; state: ShellState };
+
 /** Settings with none of these words hold no server, and are not worth parsing or blaming. */
 const WORTH_PARSING = /command|cmd|ur[il]|packages|remotes|server|product|hooks/i;
 /** A limit on the servers in one paste, copies included. The longest READMEs have about a hundred. */
 export const MOST_SIGHTINGS = 1000;
-export const TOO_MANY = fail(
-  'too-large',
-  'There are more than 1,000 servers and commands in this.',
-  'Paste only the server’s part.',
-);
+export const TOO_MANY = pasteTooLarge('There are more than 1,000 servers and commands in this.');
 
 function recipesOf({ host }: PasteReader, parsedServers: readonly Outcome<ParsedServer>[]): Outcome<Recipe>[] {
   if (parsedServers.length > MOST_SIGHTINGS) return [TOO_MANY];
@@ -57,14 +56,10 @@ function readData(reader: PasteReader, data: Data | undefined, name: string): Ou
   // The registry's own API wraps each entry.
   const entry = isRegistryEntry(data.server) ? data.server : data;
   if (isRegistryEntry(entry)) return recipesOfRegistryEntry(reader.host, entry);
-  if (scalarText(data.$schema).startsWith('https://agent-plugins.org/') && needsItsFolder(data))
-    return [
-      fail(
-        'plugin-needs-folder',
-        'This is one file of an Agent Plugin, and the rest is in its folder.',
-        'Open the plugin’s folder instead.',
-      ),
-    ];
+  if (scalarText(data.$schema).startsWith('https://agent-plugins.org/') && needsItsFolder(data)) {
+    const message = 'This is one file of an Agent Plugin, and the rest is in its folder.';
+    return [fail('plugin-needs-folder', message, 'Open the plugin’s folder instead.')];
+  }
   if ('manifest_version' in data || 'dxt_version' in data) {
     const message = 'This is the manifest of a bundle (.mcpb), and the server’s files are inside that bundle.';
     return [fail('bundle-manifest', message, 'Open the .mcpb file itself.')];
@@ -99,12 +94,8 @@ async function readSettings(
   if (document.ok) return [await readDocument(reader, document.value, name)];
   // Broken settings that plainly hold a server keep their rank, so that their error is shown and not some lesser
   // command.
-  return [
-    {
-      rank: /mcp_?servers|"(servers|context_servers|mcp|command)"/i.test(text) ? 'settings' : 'other-command',
-      outcomes: [document],
-    },
-  ];
+  const holdsServer = /mcp_?servers|"(servers|context_servers|mcp|command)"/i.test(text);
+  return [{ rank: holdsServer ? 'settings' : 'other-command', outcomes: [document] }];
 }
 
 async function dataIn(json: string | undefined): Promise<Data | undefined> {
@@ -141,11 +132,7 @@ function rankOf(
   return found.isLikely && !isTitle ? 'command' : 'other-command';
 }
 
-async function readCommands(
-  reader: PasteReader,
-  piece: CommandPiece,
-  before: ShellState,
-): Promise<{ readings: Reading[]; state: ShellState }> {
+async function readCommands(reader: PasteReader, piece: CommandPiece, before: ShellState): Promise<PieceReading> {
   const { text, line, isQuoted } = piece;
   const statements = splitStatements(text);
   if (!statements.ok) {
@@ -173,13 +160,8 @@ async function readCommands(
   return { readings, state: isQuoted ? before : state };
 }
 
-export function readPiece(
-  reader: PasteReader,
-  piece: Piece,
-  state: ShellState,
-): Promise<{ readings: Reading[]; state: ShellState }> {
+export async function readPiece(reader: PasteReader, piece: Piece, state: ShellState): Promise<PieceReading> {
   if (piece.kind === 'command') return readCommands(reader, piece, state);
-  const read =
-    piece.kind === 'link' ? readLink(reader, piece) : readSettings(reader, piece.text, piece.format, piece.line);
-  return read.then((readings) => ({ readings, state }));
+  if (piece.kind === 'link') return { readings: await readLink(reader, piece), state };
+  return { readings: await readSettings(reader, piece.text, piece.format, piece.line), state };
 }

@@ -21,15 +21,15 @@ export type LocalFacts = Pick<ReadHost, 'home' | 'platform'>;
 const MAX_VALUES = 1000;
 const MAX_VARIABLES_IN_VALUE = 50;
 
+export function pasteTooLarge(message: string): Failure {
+  return fail('too-large', message, 'Paste only the server’s part.');
+}
+
 function whyUnreadable(places: readonly ServerText[]): Failure | undefined {
   const isTooLarge = ({ text }: ServerText): boolean =>
     text.length > LONGEST_COMMAND || findVariables(text).length > MAX_VARIABLES_IN_VALUE;
   if (places.length > MAX_VALUES || places.some(isTooLarge))
-    return fail(
-      'too-large',
-      'This server has more or longer values than a command can take.',
-      'Paste only the server’s part.',
-    );
+    return pasteTooLarge('This server has more or longer values than a command can take.');
   const damaged = places.find(({ text }) => text.includes('\ufffd'));
   if (!damaged) return undefined;
   const message = `A letter in ${damaged.label} is lost, because the text is not valid UTF-8.`;
@@ -59,8 +59,7 @@ function controlWarnings(places: readonly ServerText[]): Problem[] {
 }
 
 /** `docker run -e NAME` forwards a variable that the entry does not set, and few agents pass on their own variables. */
-function forwardedButUnset(server: TextServer): string[] {
-  if (server.transport !== 'stdio') return [];
+function forwardedButUnset(server: TextServer & { transport: 'stdio' }): string[] {
   const { program, runnerArgs } = invocationOf(server.command, server.args);
   if (!/^(docker|podman)$/.test(program)) return [];
   const names = runnerArgs.filter(
@@ -93,21 +92,25 @@ export function createForm(): { inputs: Input[]; ask: TemplateContext['ask'] } {
   return { inputs, ask };
 }
 
-function assemble(server: TextServer, places: readonly ServerText[], templates: readonly Template[]): RecipeServer {
-  const [first = []] = templates;
-  const of = (kind: ServerText['kind']): [string, Template][] =>
-    places.flatMap((place, index): [string, Template][] =>
-      place.kind === kind ? [[place.name, templates[index] ?? []]] : [],
-    );
+/** Asks its questions in the order of `places`. */
+function serverOf(server: TextServer, places: readonly ServerText[], context: TemplateContext): RecipeServer {
+  const templatesAt = (kind: ServerText['kind']): [name: string, template: Template][] =>
+    places.filter((place) => place.kind === kind).map((place) => [place.name, templateOf(place, context)]);
   const name = usableName(server);
-  if (server.transport !== 'stdio')
-    return { name, transport: server.transport, url: first, query: [], headers: Object.fromEntries(of('header')) };
-  const args = of('argument').map(([, template]) => ({ args: [template] }));
-  return { name, transport: 'stdio', command: first, args, env: Object.fromEntries(of('variable')) };
+  const first = templateOf(places[0] as ServerText, context);
+  if (server.transport !== 'stdio') {
+    const headers = Object.fromEntries(templatesAt('header'));
+    return { name, transport: server.transport, url: first, query: [], headers };
+  }
+  const args = templatesAt('argument').map(([, template]) => ({ args: [template] }));
+  const variables = templatesAt('variable');
+  for (const variable of forwardedButUnset(server))
+    variables.push([variable, [{ kind: 'answer', input: context.ask(forwardedQuestion(variable)) }]]);
+  return { name, transport: 'stdio', command: first, args, env: Object.fromEntries(variables) };
 }
 
 function clientIdPlace(text: string): ServerText {
-  return { kind: 'variable', name: 'CLIENT_ID', label: 'the client id', text, isScript: false };
+  return { kind: 'variable', name: 'CLIENT_ID', label: 'the client id', text };
 }
 
 export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outcome<Recipe> {
@@ -132,43 +135,22 @@ export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outco
       return isOwn;
     },
   };
-  const assembled = assemble(
-    server,
-    places,
-    places.map((place) => templateOf(place, context)),
-  );
-  const forwarded = forwardedButUnset(server).map((name): [string, Template] => [
-    name,
-    [{ kind: 'answer', input: ask(forwardedQuestion(name)) }],
-  ]);
+  const launch = serverOf(server, places, context);
   const client = server.transport === 'stdio' ? undefined : parsed.oauth;
   const oauth = client && { ...client, clientId: templateOf(clientIdPlace(client.clientId), context) };
-  if (inputs.length > MAX_INPUTS)
-    return fail(
-      'too-large',
-      `This has more than ${MAX_INPUTS} placeholders to fill in.`,
-      'Paste only the server’s part.',
-    );
+  if (inputs.length > MAX_INPUTS) return pasteTooLarge(`This has more than ${MAX_INPUTS} placeholders to fill in.`);
 
-  const isRenamed = server.name !== '' && server.name !== assembled.name;
+  const { name } = launch;
   const warnings = [
     ...(server.transport === 'stdio' ? launchWarnings(server.command, server.args, server.env) : []),
     ...controlWarnings(places),
     ...parsed.warnings,
     ...adapted,
-    ...(isRenamed
-      ? [
-          repaired(
-            `The server is named ${assembled.name}.`,
-            'Its own name has spaces or symbols that some agents refuse.',
-          ),
-        ]
-      : []),
   ];
-  const launch =
-    assembled.transport === 'stdio'
-      ? { ...assembled, env: { ...assembled.env, ...Object.fromEntries(forwarded) } }
-      : assembled;
+  if (server.name !== '' && server.name !== name)
+    warnings.push(
+      repaired(`The server is named ${name}.`, 'Its own name has spaces or symbols that some agents refuse.'),
+    );
   return succeed({
     origin: 'paste',
     servers: [
@@ -176,6 +158,6 @@ export function recipeOfParsed(machine: LocalFacts, parsed: ParsedServer): Outco
     ],
     inputs,
     warnings,
-    parsed: { ...parsed, server: { ...server, name: assembled.name } },
+    parsed: { ...parsed, server: { ...server, name } },
   });
 }

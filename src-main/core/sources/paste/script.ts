@@ -2,8 +2,7 @@
 // ones.
 
 import type { Statement } from '../../formats/command-line.ts';
-import type { Problem } from '../../problem.ts';
-import { fail, type Outcome, succeed } from '../../problem.ts';
+import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
 import { leftOut, type ParsedServer, type Texts } from '../../servers/any-form/parsed-server.ts';
 import { invocationOf, withoutVersion } from '../../servers/invocation.ts';
@@ -110,6 +109,10 @@ function needsShell(what: string, hint: string): Outcome<never> {
 }
 
 const HAS_PIPE = needsShell('uses a pipe or a redirection', 'Give one program with its arguments.');
+const ENTERS_FOLDER = needsShell(
+  'depends on a folder or an environment that is entered first',
+  'Give one program with its arguments, and files by their full paths.',
+);
 const SOURCED = leftOut('The file that is read with “source”', 'Add its variables to the server instead.');
 
 function readProgram(
@@ -126,13 +129,7 @@ function readProgram(
   const objection = asGiven ? undefined : whyNoServer(invocation);
   if (objection) return refuse(objection);
   if (statement.needsShell) return refuse(HAS_PIPE);
-  if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command))
-    return refuse(
-      needsShell(
-        'depends on a folder or an environment that is entered first',
-        'Give one program with its arguments, and files by their full paths.',
-      ),
-    );
+  if (state.hasChangedFolder && !/^(npx|uvx|bunx|docker)$/.test(command)) return refuse(ENTERS_FOLDER);
   const doubt = asGiven ? undefined : doubtAbout(invocation);
   const warnings: Problem[] = doubt
     ? [{ code: 'may-not-be-server', message: doubt, hint: 'Test the server after setting it up.' }]
@@ -165,11 +162,6 @@ export function readStatement(statement: Statement, state: ShellState, asGiven: 
   // A variable that moves the agent's own settings does not concern the server.
   const variables = [...inherited, ...assigned].filter(([name = '']) => !(added && isAgentsHome(name, words[0] ?? '')));
   const parsed = withInherited(meaning.parsed.value, Object.fromEntries(variables));
-  return {
-    ...meaning,
-    parsed: succeed({
-      ...parsed,
-      warnings: [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...parsed.warnings],
-    }),
-  };
+  const warnings = [...statement.warnings, ...(state.hasReadVariables ? [SOURCED] : []), ...parsed.warnings];
+  return { ...meaning, parsed: succeed({ ...parsed, warnings }) };
 }

@@ -76,10 +76,9 @@ function atPastedLine({ problem }: Failure, firstLine: number): Failure {
 }
 
 export async function parseSnippet(text: string, format: Format, firstLine = 1): Promise<Outcome<Document>> {
-  const options = { format, accepts: JSONC };
   let failure: Failure | undefined;
   for (const variant of new Set(variantsOf(text, format))) {
-    const document = await openDocument(Buffer.from(variant), options);
+    const document = await openDocument(Buffer.from(variant), { format, accepts: JSONC });
     if (document.ok) return document;
     failure = document;
   }

@@ -14,33 +14,27 @@ export function isSampleHost(host: string): boolean {
 }
 
 /** Whether a text only names its own role, as `username`, `db_user` and `mypassword` do. */
-function namesItsRole(text: string | undefined): boolean {
-  const words = wordsOf((text ?? '').replace(/^my/i, ''));
+function namesItsRole(text: string): boolean {
+  const words = wordsOf(text.replace(/^my/i, ''));
   return words.length > 0 && words.every((word) => isSlotNoun(word) || QUALIFIER.test(word));
 }
 
 function placeholdersIn(match: RegExpExecArray): Placeholder[] {
-  const { user, password, host = '', port, database = '' } = match.groups ?? {};
-  const isNamedPassword =
-    namesItsRole(password) &&
-    SECRET_NOUN.test(
-      wordsOf(password ?? '')
-        .at(-1)
-        ?.replace(/^my/, '') ?? '',
-    );
-  const isMarked = (text: string | undefined): boolean =>
-    /^[<[{]/.test(text ?? '') || addressesReader(wordsOf(text ?? ''));
-  const isNamedUser = namesItsRole(user) && /user|login/i.test(user ?? '') && (isNamedPassword || isMarked(password));
+  const { user = '', password = '', host = '', port = '', database = '' } = match.groups ?? {};
+  const [lastWord = ''] = wordsOf(password).slice(-1);
+  const isNamedPassword = namesItsRole(password) && SECRET_NOUN.test(lastWord.replace(/^my/, ''));
+  const isMarked = (text: string): boolean => /^[<[{]/.test(text) || addressesReader(wordsOf(text));
+  const isNamedUser = namesItsRole(user) && /user|login/i.test(user) && (isNamedPassword || isMarked(password));
   // If the user name is made up, so is the rest of the address. `postgres:password` alone may be a real test database.
   const isMadeUp = isNamedUser || isMarked(user);
   const inferred = isMadeUp ? 'named' : 'possible';
+  const isNamedHost =
+    /^(host|hostname|server|domain)$/i.test(host) || (isMadeUp && /^(cluster|host|server)\d?\./.test(host));
   const byGroup: Record<string, Placeholder['certainty'] | false> = {
     user: isNamedUser && 'named',
     password: isNamedPassword && inferred,
-    host: /^(host|hostname|server|domain)$/i.test(host)
-      ? inferred
-      : (isSampleHost(host) || (isMadeUp && /^(cluster|host|server)\d?\./.test(host))) && inferred,
-    port: port?.toLowerCase() === 'port' && 'marked',
+    host: (isNamedHost || isSampleHost(host)) && inferred,
+    port: port.toLowerCase() === 'port' && 'marked',
     database: /^(dbname|db_name|database_?name)$/i.test(database)
       ? 'named'
       : /^(database|my_?(db|database))$/i.test(database) && inferred,

@@ -18,10 +18,8 @@ const MAX_PLACEHOLDERS = 50;
 function withoutOverlaps(placeholders: readonly Placeholder[]): Placeholder[] {
   const kept: Placeholder[] = [];
   for (const placeholder of placeholders) {
-    if (
-      kept.length < MAX_PLACEHOLDERS &&
-      !kept.some((other) => other.start === placeholder.start || overlaps(other, placeholder))
-    )
+    if (kept.length === MAX_PLACEHOLDERS) break;
+    if (!kept.some((other) => other.start === placeholder.start || overlaps(other, placeholder)))
       kept.push(placeholder);
   }
   return kept.sort((a, b) => a.start - b.start);
@@ -44,13 +42,14 @@ const SHELL = /(^|[\\/])((ba|z|da|fi)?sh|pwsh|powershell)(\.exe)?$/i;
 /** Every value of a server: the command or address, then the arguments, then the variables or headers. */
 export function placesOf(server: Server): ServerText[] {
   const named = (kind: 'variable' | 'header', values: Readonly<Record<string, Value>>): ServerText[] =>
-    Object.entries(values).map(([name, value]) => {
-      return { kind, text: describeValue(value), name, label: `the ${kind} ${name}`, isScript: false };
-    });
-  if (server.transport !== 'stdio') {
-    const address: ServerText = { kind: 'address', text: server.url, name: '', label: 'the address', isScript: false };
-    return [address, ...named('header', server.headers)];
-  }
+    Object.entries(values).map(([name, value]) => ({
+      kind,
+      text: describeValue(value),
+      name,
+      label: `the ${kind} ${name}`,
+    }));
+  if (server.transport !== 'stdio')
+    return [{ kind: 'address', text: server.url, name: '', label: 'the address' }, ...named('header', server.headers)];
   const words = server.args.map(describeValue);
   const shellAt = [server.command, ...words].findIndex((word) => SHELL.test(word));
   const args = words.map((text, index): ServerText => {
@@ -59,13 +58,7 @@ export function placesOf(server: Server): ServerText[] {
     const isScript = shellAt !== -1 && index > shellAt && /^-([a-z]*c|Command)$/.test(previous);
     return { kind: 'argument', text, name, label: `argument ${index + 1}`, isScript };
   });
-  const command: ServerText = {
-    kind: 'command',
-    text: server.command,
-    name: '',
-    label: 'the command',
-    isScript: false,
-  };
+  const command: ServerText = { kind: 'command', text: server.command, name: '', label: 'the command' };
   const rest = [...args, ...named('variable', server.env)];
   if (!/(^|[\\/])(docker|podman|nerdctl|wsl|ssh)(\.exe)?$/.test(server.command)) return [command, ...rest];
   const isMount = ({ name, text }: ServerText): boolean => /^(-v|--volume|--mount|--env-file)($|=)/.test(name || text);
@@ -85,11 +78,9 @@ export function surroundingsOf(server: Server, home: string): Surroundings {
 export function placeholdersLeftIn(server: Server, home: string): { place: ServerText; isMarked: boolean }[] {
   const around = surroundingsOf(server, home);
   return placesOf(server).flatMap((place) => {
-    const certainties = findPlaceholders(place, around).flatMap(({ certainty, start, end }) =>
-      end > start ? [certainty] : [],
+    const left = findPlaceholders(place, around).filter(
+      ({ certainty, start, end }) => end > start && certainty !== 'possible',
     );
-    return certainties.some((certainty) => certainty !== 'possible')
-      ? [{ place, isMarked: certainties.includes('marked') }]
-      : [];
+    return left.length > 0 ? [{ place, isMarked: left.some(({ certainty }) => certainty === 'marked') }] : [];
   });
 }

@@ -1,7 +1,6 @@
 // Finds made-up paths such as `/path/to/notes`, `/Users/username/Notes` and `<dir>/server.js`. The whole path is the
 // placeholder.
-import type { Span } from '../../formats/text.ts';
-import { spanOf } from '../../formats/text.ts';
+import { type Span, spanOf } from '../../formats/text.ts';
 import { overlaps, type Placeholder, type ServerText, type Surroundings, settingAt } from './placeholder.ts';
 import { PATH_NOUN, wordsOf } from './vocabulary.ts';
 
@@ -17,7 +16,7 @@ const MADE_UP_USER =
 const MAYBE_MADE_UP_USER = /^(user|me)$/i;
 
 /** A path may contain spaces, unless it is part of a command line. */
-function candidatesIn(text: string, isScript: boolean): Span[] {
+function candidatesIn(text: string, isScript = false): Span[] {
   return [...text.matchAll(SEGMENT)].flatMap((segment) => {
     // The path of `file:///notes` starts at its third slash.
     if (segment[0].startsWith('///')) return [{ ...spanOf(segment), start: segment.index + 2 }];

@@ -19,7 +19,7 @@ export interface ServerText {
   /** The position as a phrase for messages, such as “argument 2”. */
   label: string;
   /** The value is a script that a shell runs. */
-  isScript: boolean;
+  isScript?: boolean;
   /** Paths in the value refer to a container, not to this computer. */
   isInContainer?: boolean;
 }

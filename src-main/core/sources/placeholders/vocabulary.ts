@@ -1,7 +1,6 @@
-// The words that give a placeholder away: it names what belongs in its place, or addresses the reader. ASCII text gets
-// its own pattern, because one with Unicode classes takes milliseconds to compile, on every `add`.
+// The words that give a placeholder away: it names what belongs in its place, or addresses the reader.
 
-// A pattern with Unicode classes takes milliseconds to compile, which every `add` would pay.
+// ASCII text gets its own pattern, because one with Unicode classes takes milliseconds to compile, on every `add`.
 const ASCII_WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const ANY_WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}]+|\d+/gu;
 

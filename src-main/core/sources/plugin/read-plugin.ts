@@ -59,11 +59,6 @@ async function nativeInstallWarnings(host: ReadHost, name: string): Promise<Prob
   return (await Promise.all(each)).flat();
 }
 
-function usedInPlace(root: string): Problem {
-  const message = `The server runs from the plugin’s own folder, ${root}.`;
-  return { code: 'plugin-used-in-place', message, hint: 'Keep that folder where it is.' };
-}
-
 export async function readPlugin(host: ReadHost, folder: string): Promise<Outcome<Recipe>> {
   const root = (await quietly(host.files.realPath(folder))) ?? folder;
   const path = pathsOf(host).join(root, 'plugin.json');
@@ -84,12 +79,17 @@ export async function readPlugin(host: ReadHost, folder: string): Promise<Outcom
   ]);
   const faults = [...ofServers, ...ofSkills];
   const unknown = Object.keys(data.value as object).filter((key) => !Object.hasOwn(pluginSchema.shape, key));
-  const ignored: Problem = {
-    code: 'setting-left-out',
-    message: `These fields of its plugin.json are not known: ${unknown.join(', ')}.`,
-    hint: 'They are ignored.',
-  };
   const isLocal = servers.some(({ transport }) => transport === 'stdio');
+  const warnings = [...faults];
+  if (unknown.length > 0) {
+    const message = `These fields of its plugin.json are not known: ${unknown.join(', ')}.`;
+    warnings.push({ code: 'setting-left-out', message, hint: 'They are ignored.' });
+  }
+  warnings.push(...(await nativeInstallWarnings(host, name)));
+  if (isLocal) {
+    const message = `The server runs from the plugin’s own folder, ${root}.`;
+    warnings.push({ code: 'plugin-used-in-place', message, hint: 'Keep that folder where it is.' });
+  }
   const emptiness = invalid(path, faults.map(({ message }) => message).join(' ') || 'It has no server and no skill.');
   return succeed({
     origin: 'plugin',
@@ -97,12 +97,7 @@ export async function readPlugin(host: ReadHost, folder: string): Promise<Outcom
     servers,
     skills,
     inputs: [],
-    warnings: [
-      ...faults,
-      ...(unknown.length > 0 ? [ignored] : []),
-      ...(await nativeInstallWarnings(host, name)),
-      ...(isLocal ? [usedInPlace(root)] : []),
-    ],
+    warnings,
     product: { name: name.slice(0, 60), description, support: homepage?.startsWith('https://') ? homepage : undefined },
     // The plugin's data is in this user's data folder, which other users of a project do not have.
     scopes: isLocal ? ['user'] : undefined,
