@@ -4,18 +4,15 @@ import type { Data } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { installIdsInData } from '../host/data-folder.ts';
-import type { ReadHost } from '../host/host.ts';
-import { isInside, pathsOf, quietly } from '../host/host.ts';
+import { isInside, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { PackageRequest } from '../runtimes/package-request.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 import { runnerCacheOf, runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { normalizePythonName } from '../servers/invocation.ts';
 import type { Server } from '../servers/server.ts';
 import type { CodeFolder } from '../store/data-judge.ts';
-import type { Install } from '../store/installs.ts';
-import { readInstall } from '../store/installs.ts';
-import type { DataFile } from '../store/server-data.ts';
-import { readContents } from '../store/server-data.ts';
+import { type Install, readInstall } from '../store/installs.ts';
+import { type DataFile, readContents } from '../store/server-data.ts';
 import type { Entry } from './entry.ts';
 
 export interface ServerCode {
@@ -39,14 +36,8 @@ export function codeOfInstall({ kind, name, folder, recipe }: Install): ServerCo
   return { folder: { kind: 'install', path: folder }, family, name };
 }
 
-async function codeOfRequest(
-  host: ReadHost,
-  request: PackageRequest,
-  env: Record<string, string>,
-): Promise<ServerCode | undefined> {
-  const { runner, name } = request;
-  const folder = await runnerCacheOf(host, request, env);
-  return folder && { folder, family: packageFamily(runner, name), name, runner: { request, env } };
+function installsIn(host: ReadHost, entry: Data | undefined): Promise<(Install | undefined)[]> {
+  return Promise.all(installIdsInData(entry).map((id) => readInstall(host, id)));
 }
 
 /** `server` is `entry` after parsing. */
@@ -55,11 +46,14 @@ export async function codeOfEntry(
   entry: Data | undefined,
   server: Server | undefined,
 ): Promise<ServerCode | undefined> {
-  const installs = await Promise.all(installIdsInData(entry).map((id) => readInstall(host, id)));
-  const installed = installs.map((install) => install && codeOfInstall(install)).find(Boolean);
+  const installed = (await installsIn(host, entry)).map((install) => install && codeOfInstall(install)).find(Boolean);
   if (installed || server?.transport !== 'stdio') return installed;
   const request = runnerRequestOf(server);
-  return request && codeOfRequest(host, request, installerVariables(server));
+  if (!request) return undefined;
+  const { runner, name } = request;
+  const env = installerVariables(server);
+  const folder = await runnerCacheOf(host, request, env);
+  return folder && { folder, family: packageFamily(runner, name), name, runner: { request, env } };
 }
 
 export interface ServerData {
@@ -89,10 +83,11 @@ export function describeData(host: ReadHost, { kind }: CodeFolder, files: readon
 /** The data of these entries, once for each folder. A plugin's data folder counts too. */
 export async function findData(host: ReadHost, entries: readonly Entry[]): Promise<ServerData[]> {
   const each = entries.map(async ({ raw, server }): Promise<CodeFolder[]> => {
-    const installs = await Promise.all(installIdsInData(raw.value).map((id) => readInstall(host, id)));
-    const ofPlugin = installs.flatMap((install) => (install?.kind === 'data' ? [install.folder] : []));
+    const ofPlugin = (await installsIn(host, raw.value)).flatMap((install): CodeFolder[] =>
+      install?.kind === 'data' ? [{ kind: 'install', path: install.folder }] : [],
+    );
     const code = await codeOfEntry(host, raw.value, server);
-    return [...(code ? [code.folder] : []), ...ofPlugin.map((path) => ({ kind: 'install', path }) as const)];
+    return code ? [code.folder, ...ofPlugin] : ofPlugin;
   });
   const folders = groupBy((await Promise.all(each)).flat(), ({ path }) => path);
   const found = [...folders.values()].map(async ([folder]) => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FileFacts } from '../catalog/mcp-facts.ts';
 import type { Document } from '../formats/document.ts';
 import { MAX_BYTES } from '../formats/syntax.ts';
-import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
+import { type FileInfo, isInside, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { type Failure, fail, type Outcome, succeed, withPath } from '../problem.ts';
 import { type Layout, listEntries, openConfig, type RawEntry } from '../servers/entries.ts';
@@ -37,6 +37,20 @@ export async function realTarget(host: ReadHost, path: string): Promise<string> 
     : join(folder, basename(path));
 }
 
+/**
+ * Whether a path inside the project resolves to a `target` outside it. A project is untrusted, and a symlinked folder
+ * in it can point to the user's own settings.
+ */
+export async function leavesProject(
+  host: ReadHost,
+  project: string | undefined,
+  { path, target }: { path: string; target: string },
+): Promise<boolean> {
+  if (project === undefined || !isInside(host, project, path)) return false;
+  const realProject = await quietly(host.files.realPath(project));
+  return realProject !== undefined && !isInside(host, realProject, target);
+}
+
 /** A program that saves in place truncates the file first. This is how long we wait for it to write the content. */
 const REFILL_MS = 2000;
 const REFILL_POLL_MS = 25;
@@ -49,12 +63,8 @@ async function readOnce(host: ReadHost, path: string, { format }: Layout): Promi
     if (!info) return succeed({ target, isLink, isReadOnly: false });
     if (info.kind !== 'file') {
       const what = info.kind === 'folder' ? 'a folder' : 'a pipe, socket or device';
-      return fail(
-        'not-a-file',
-        `There is ${what} where the settings file should be.`,
-        'Move it away, then try again.',
-        { path },
-      );
+      const message = `There is ${what} where the settings file should be.`;
+      return fail('not-a-file', message, 'Move it away, then try again.', { path });
     }
     if (info.size > MAX_BYTES[format]) {
       const message = `The file is too large: the limit for ${format.toUpperCase()} is ${MAX_BYTES[format] >> 20} MiB.`;
@@ -84,12 +94,8 @@ export async function takeSnapshot(host: ReadHost, path: string, layout: Layout)
 function asJson5(failure: Failure): Failure {
   const { code, line, column } = failure.problem;
   if (code !== 'syntax') return failure;
-  return fail(
-    'json5-not-edited',
-    `The file is JSON5, which is not edited once it goes beyond JSON with comments, as at line ${line}, column ${column}.`,
-    'Make the change by hand.',
-    { line, column },
-  );
+  const message = `The file is JSON5, which is not edited once it goes beyond JSON with comments, as at line ${line}, column ${column}.`;
+  return fail('json5-not-edited', message, 'Make the change by hand.', { line, column });
 }
 
 export function withEntries(path: string, snapshot: Snapshot, document: Document, layout: Layout): Outcome<ConfigFile> {

@@ -1,3 +1,5 @@
+import { sameData } from '../formats/data.ts';
+
 export type Scope = 'user' | 'project';
 
 /** One list of servers, as one agent reads it. */
@@ -15,10 +17,8 @@ export interface EntryRef extends FileRef {
 }
 
 export function sameFileRef(left: FileRef, right: FileRef): boolean {
-  const sameContainer =
-    left.container.length === right.container.length &&
-    left.container.every((key, index) => key === right.container[index]);
-  return left.agent === right.agent && left.scope === right.scope && left.path === right.path && sameContainer;
+  const isSameFile = left.agent === right.agent && left.scope === right.scope && left.path === right.path;
+  return isSameFile && sameData(left.container, right.container);
 }
 
 export function sameEntryRef(left: EntryRef, right: EntryRef): boolean {

@@ -34,12 +34,8 @@ export function originalOf(server: Server, install: Install | undefined): Server
   // When cmd.exe would split the runtime's path, we write its bare name and add a PATH. Drop that PATH again.
   const { PATH: _, ...others } = server.env;
   const env = /^[^\\/]+\.exe$/i.test(server.command) ? others : server.env;
-  const original = {
-    ...server,
-    command,
-    args: [...words, ...server.args.slice(startWordAt(server, install) + 1)],
-    env,
-  };
+  const args = [...words, ...server.args.slice(startWordAt(server, install) + 1)];
+  const original = { ...server, command, args, env };
   return (install.isBridge && unbridged(original)) || original;
 }
 
@@ -53,20 +49,13 @@ export function placedBy(entry: Entry): ServerWithFolder | undefined {
   const { file, form, raw } = entry;
   const server = meantBy(entry);
   const folder = readLimits(file.location, form, raw.value).folder ?? valueAt(raw.value, ['cwd']);
-  return (
-    server && {
-      ...server,
-      startsIn: typeof folder === 'string' && /^([\\/]|[a-z]:)/i.test(folder) ? folder : file.project,
-    }
-  );
+  const isAbsolute = typeof folder === 'string' && /^([\\/]|[a-z]:)/i.test(folder);
+  return server && { ...server, startsIn: isAbsolute ? folder : file.project };
 }
 
 async function withInstall(host: ReadHost, entry: Entry): Promise<Entry> {
-  const installs = await Promise.all(
-    wordsOf(entry.server)
-      .flatMap(idsIn)
-      .map((id) => readInstall(host, id)),
-  );
+  const ids = wordsOf(entry.server).flatMap(idsIn);
+  const installs = await Promise.all(ids.map((id) => readInstall(host, id)));
   const install = installs.find((found) => found && ['npm', 'pypi', 'bundle'].includes(found.kind));
   if (install) return { ...entry, install, original: originalOf(entry.server as Server, install) };
   return installs.includes(undefined) ? { ...entry, isInstallGone: true } : entry;

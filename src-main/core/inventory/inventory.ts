@@ -6,8 +6,7 @@ import { groupBy } from '../group-by.ts';
 import { appNameOf, exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
-import type { Stranded } from '../store/moved.ts';
-import { findStranded } from '../store/moved.ts';
+import { findStranded, type Stranded } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type Entry, entriesIn } from './entry.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
@@ -17,8 +16,7 @@ import { readProjectSection, readProjectSections } from './local-part.ts';
 import { locateFiles } from './locate.ts';
 import { withNeighbours, withRejectionsShared } from './neighbours.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
-import type { Consent } from './seen-file.ts';
-import { createReader, type FileReader, isLive, readEntryList, type SeenFile } from './seen-file.ts';
+import { type Consent, createReader, type FileReader, isLive, readEntryList, type SeenFile } from './seen-file.ts';
 import { readSwitchList, switchedOffNames } from './switch-list.ts';
 
 export interface InventoryOptions extends CatalogOptions {
@@ -92,23 +90,22 @@ async function inventoryOf(
   { project, names, withSwitchLists, skipsPolicy, privateNames = [] }: InventoryExtent,
   withSecrets: Inventory['withSecrets'],
 ): Promise<AgentInventory> {
+  const { host } = reader;
   async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
-    const locations = await locateFiles(reader.host, agent, { project: folder, names });
+    const locations = await locateFiles(host, agent, { project: folder, names });
     const seen = (locations.ok ? locations.value : []).map(async (location) => {
       // Patchbay never creates a managed or an ignored file, so a missing one is left out.
       const isNeverCreated = location.isManaged || location.role === 'ignored';
-      return isNeverCreated && !(await exists(reader.host, location.path))
-        ? []
-        : [await readEntryList(reader, location, folder)];
+      if (isNeverCreated && !(await exists(host, location.path))) return [];
+      return [await readEntryList(reader, location, folder)];
     });
     return (await Promise.all(seen)).flat();
   }
   const userFiles = await filesOf(undefined);
   const projectFiles = project === undefined ? [] : await filesOf(project);
+  const [userFile] = userFiles;
   const local =
-    project !== undefined && userFiles[0]
-      ? await readProjectSection(reader, userFiles[0].location, project)
-      : undefined;
+    userFile && project !== undefined ? await readProjectSection(reader, userFile.location, project) : undefined;
   const switchList = withSwitchLists
     ? await readSwitchList(reader, agent, userFiles, local?.isNew ? undefined : local)
     : undefined;
@@ -116,16 +113,16 @@ async function inventoryOf(
   const files = withoutDuplicates([...userFiles, ...projectFiles]);
   const section = local?.document ? [local.file] : [];
   const allSections =
-    userFiles[0] && privateNames.length > 0 ? await readProjectSections(reader, userFiles[0], privateNames) : [];
+    userFile && privateNames.length > 0 ? await readProjectSections(reader, userFile, privateNames) : [];
   const otherSections = allSections.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
   const inOtherSections = otherSections.flatMap((file) => entriesIn(file, new Set(), withSecrets, undefined));
   const hasAny = [...files, ...section].some(({ read }) => read.ok && read.value.entries.length > 0);
-  const switchedOff = hasAny ? await switchedOffNames(reader.host, agent, project, local) : new Set();
-  const rules = hasAny && !skipsPolicy ? await readPolicyRules(reader.host, agent, project, ['answers', 'policy']) : [];
+  const switchedOff = hasAny ? await switchedOffNames(host, agent, project, local) : new Set();
+  const rules = hasAny && !skipsPolicy ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
   const entries = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
-  const layered = resolveLayers(reader.host, await withInstalls(reader.host, entries), rules);
+  const layered = resolveLayers(host, await withInstalls(host, entries), rules);
   const trust = rules.filter(({ kind }) => kind === 'trust');
-  const isUsed = (file: SeenFile): boolean => !blockFor(reader.host, trust, file, '', undefined);
+  const isUsed = (file: SeenFile): boolean => !blockFor(host, trust, file, '', undefined);
   return {
     lists: [...userFiles, ...projectFiles, ...(local ? [local.file] : []), ...otherSections].filter(
       ({ location }) => !location.isManaged,
@@ -133,7 +130,7 @@ async function inventoryOf(
     switchLists: switchList ? [switchList] : [],
     // The whole file is listed already, so add its project section only to report that the section is unreadable.
     files: [...files, ...section.filter(({ read }) => !read.ok)],
-    privateServers: await withInstalls(reader.host, inOtherSections),
+    privateServers: await withInstalls(host, inOtherSections),
     servers: skipsPolicy ? layered : withNeighbours(files, layered, isUsed),
   };
 }
@@ -146,12 +143,8 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   const stranded = await findStranded(host, ledger);
   const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.ownedEntries.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(ownedEntries, ({ name }) => name);
-  const reader = createReader(
-    host,
-    ledger,
-    extent.repair,
-    stranded.filter(({ owned }) => switchingOn.includes(owned.name)),
-  );
+  const adoptable = stranded.filter(({ owned }) => switchingOn.includes(owned.name));
+  const reader = createReader(host, ledger, extent.repair, adoptable);
   const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
   return {
     extent,

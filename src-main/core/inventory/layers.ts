@@ -29,7 +29,7 @@ function merged(top: Entry, layers: readonly Entry[]): Entry {
   const value = layers.map(layerValue).reduce(mergeLayers);
   const { server, form } = readEntry(dialectOf(location), name, value) ?? {};
   const secrets = layers.flatMap((layer) => layer.server?.secrets ?? []);
-  const loaded = { ...top, raw: { name, value }, server: server && { ...server, secrets }, form };
+  const loaded = { raw: { name, value }, server: server && { ...server, secrets }, form };
   return { ...top, loaded, disabled: top.disabled || isOffInEntry(location, value) };
 }
 
@@ -59,9 +59,7 @@ function withLayers(sameName: readonly Entry[]): Entry[] {
 
 /** The entry as its agent loads it. */
 export function asLoaded(entry: Entry): Entry {
-  return entry.loaded
-    ? { ...entry, raw: entry.loaded.raw, server: entry.loaded.server, form: entry.loaded.form }
-    : entry;
+  return entry.loaded ? { ...entry, ...entry.loaded } : entry;
 }
 
 /**

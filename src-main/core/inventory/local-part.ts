@@ -1,8 +1,7 @@
 // Some agents keep servers for one project in the user's own file, under the project's folder.
 
 import { isMap, valueAt } from '../formats/data.ts';
-import type { Document } from '../formats/document.ts';
-import { unfoldedAt } from '../formats/document.ts';
+import { type Document, unfoldedAt } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { openConfig } from '../servers/entries.ts';

@@ -67,12 +67,10 @@ async function ownFiles(host: ReadHost, template: string, names: readonly string
 }
 
 async function filesAt(host: ReadHost, path: string): Promise<FoundFile[]> {
-  const { dirname, basename, join } = pathsOf(host);
+  const { dirname, basename, join, normalize } = pathsOf(host);
   const hasPattern = dirname(path).replace(host.home, '').includes('*');
   const folders = hasPattern ? await quietly(findPaths(host, dirname(path))) : undefined;
-  return folders
-    ? folders.map((folder) => ({ path: join(folder, basename(path)) }))
-    : [{ path: pathsOf(host).normalize(path) }];
+  return folders ? folders.map((folder) => ({ path: join(folder, basename(path)) })) : [{ path: normalize(path) }];
 }
 
 /** `names` lists the servers that may get a file of their own. */
@@ -102,24 +100,13 @@ export async function locateFiles(
     const why = isMoved ? `${rule.why} ${resolved.variable} points here.` : rule.why;
     const canBeChosen = rule.also || !locations.some((location) => location.role === 'chosen');
     const isOwnFile = pathsOf(host).basename(resolved.path).includes('{name}');
-    for (const { path, forName } of await (isOwnFile
-      ? ownFiles(host, resolved.path, names)
-      : filesAt(host, resolved.path))) {
-      const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
+    const { isManaged, isReadElsewhere, precedence } = rule;
+    const facts = { ...defaults, ...rule.file };
+    const unchosen = rule.when === 'never' ? 'ignored' : rule.merged ? 'merged' : 'superseded';
+    const found = isOwnFile ? await ownFiles(host, resolved.path, names) : await filesAt(host, resolved.path);
+    for (const { path, forName } of found) {
       const role = canBeChosen && (await applies(rule, path)) ? 'chosen' : unchosen;
-      const { isManaged, isReadElsewhere, precedence } = rule;
-      locations.push({
-        agent,
-        path,
-        why,
-        role,
-        facts: { ...defaults, ...rule.file },
-        isOwnFile,
-        forName,
-        isManaged,
-        isReadElsewhere,
-        precedence,
-      });
+      locations.push({ agent, path, why, role, facts, isOwnFile, forName, isManaged, isReadElsewhere, precedence });
     }
   }
   const ranked = locations.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));

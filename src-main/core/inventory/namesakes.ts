@@ -1,9 +1,12 @@
-// Tells whether an existing entry is the same server as a new one that wants its name.
+// Tells whether an existing entry is the same server as a new one, or its predecessor.
 
+import { matchesCommand } from '../servers/former.ts';
 import { otherNames, sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
+import type { Predecessor } from '../servers/wanted.ts';
+import { isOurs } from '../store/owned-entry.ts';
 import type { Entry } from './entry.ts';
-import { placedBy } from './installed-entries.ts';
+import { meantBy, placedBy } from './installed-entries.ts';
 import type { Inventory } from './inventory.ts';
 import { isLive } from './seen-file.ts';
 
@@ -22,4 +25,12 @@ export function freeName({ servers }: Inventory, server: Server, recipe?: string
   while (entriesNamed(name).length > 0 && !entriesNamed(name).some((entry) => isSameServer(entry, [server], recipe)))
     name = others.next().value;
   return name;
+}
+
+/** Whether the entry is one that the recipe lists as its predecessor. Another recipe's entry never matches. */
+export function isFormerEntry(entry: Entry, { name, words }: Predecessor, recipe: string | undefined): boolean {
+  const { ref, owned } = entry;
+  const server = meantBy(entry);
+  if (!server || ref.name !== name || (owned?.recipe ?? recipe) !== recipe) return false;
+  return words ? matchesCommand(server, words) : isOurs(owned, entry.server);
 }

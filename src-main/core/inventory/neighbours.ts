@@ -1,7 +1,6 @@
 // In some agents, one invalid entry or file also stops the other servers.
 
 import { showInvisible } from '../formats/invisible.ts';
-import type { Problem } from '../problem.ts';
 import type { ProblemCode } from '../problem-codes.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
 import type { Entry } from './entry.ts';
@@ -38,13 +37,11 @@ export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'ag
   return isUnread || isBareSwitch(location, raw.value) ? undefined : location.facts.rules?.stops;
 }
 
-function stoppedBy({ location: { agent, path } }: SeenFile, code: ProblemCode, what: string): Problem {
-  return {
-    code,
-    message: `${agent.name} does not load this server, because of ${what}.`,
-    hint: 'Fix that first.',
-    path,
-  };
+/** Blocks `entry` because of a fault in `file`. */
+function stoppedBy(entry: Entry, file: SeenFile, code: ProblemCode, what: string): Entry {
+  const { agent, path } = file.location;
+  const message = `${agent.name} does not load this server, because of ${what} in ${file.ref.path}.`;
+  return { ...entry, block: { kind: 'neighbour', problem: { code, message, hint: 'Fix that first.', path } } };
 }
 
 /**
@@ -65,19 +62,12 @@ export function withNeighbours(
       rejectionOf(entry),
   );
   if (badFiles.length + badEntries.length === 0) return [...entries];
-  return entries.map((copy) => {
-    if (copy.block || !isLive(copy.file) || badEntries.includes(copy)) return copy;
-    const file = badFiles.find((other) => other.location.facts.isVital || other.target === copy.file.target);
-    const badEntry = badEntries.find((other) => reachOf(other) === 'agent' || other.file === copy.file);
-    const problem = file
-      ? stoppedBy(file, 'config-unreadable', `a fault in ${file.ref.path}`)
-      : badEntry &&
-        stoppedBy(
-          badEntry.file,
-          'wrong-shape',
-          `the faulty entry ${showInvisible(badEntry.ref.name)} in ${badEntry.ref.path}`,
-        );
-    return problem ? { ...copy, block: { kind: 'neighbour', problem } } : copy;
+  return entries.map((entry) => {
+    if (entry.block || !isLive(entry.file) || badEntries.includes(entry)) return entry;
+    const file = badFiles.find((other) => other.location.facts.isVital || other.target === entry.file.target);
+    if (file) return stoppedBy(entry, file, 'config-unreadable', 'a fault');
+    const bad = badEntries.find((other) => reachOf(other) === 'agent' || other.file === entry.file);
+    return bad ? stoppedBy(entry, bad.file, 'wrong-shape', `the faulty entry ${showInvisible(bad.ref.name)}`) : entry;
   });
 }
 

@@ -7,8 +7,7 @@ import { clientOfBridge } from '../runtimes/bridge.ts';
 import { INSTALL_IS_GONE } from '../runtimes/runtime.ts';
 import { clientKeysOf, LIMIT_NAMES, type Limits, limitPath, readLimits } from '../servers/limits.ts';
 import { dialectOf } from '../servers/read-entry.ts';
-import type { Value } from '../servers/server.ts';
-import { checkServer, type Server, withoutCmdWrapper } from '../servers/server.ts';
+import { checkServer, type Server, type Value, withoutCmdWrapper } from '../servers/server.ts';
 import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
 import { ownedPaths, withName } from '../servers/write-entry.ts';
@@ -42,9 +41,8 @@ const TRANSPORT_WORD = /^(stdio|sse|(streamable-?)?http)$/i;
 
 /** An agent that tries both transports ignores an entry's `type`, but others need it. */
 function withStatedTransport(server: Server, { raw }: Entry): Server {
-  return server.transport === 'http' && valueAt(raw.value, ['type']) === 'sse'
-    ? { ...server, transport: 'sse' }
-    : server;
+  const isSse = server.transport === 'http' && valueAt(raw.value, ['type']) === 'sse';
+  return isSse ? { ...server, transport: 'sse' } : server;
 }
 
 function ownKeysOf({ file: { location }, raw, form }: Entry, limits: Limits): string[] {

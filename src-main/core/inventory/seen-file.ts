@@ -8,10 +8,17 @@ import type { Ledger } from '../store/ledger.ts';
 import { type LedgerFile, ledgerFileOf } from '../store/ledger-file.ts';
 import type { Stranded } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
-import { type ConfigFile, openSnapshot, realTarget, type Snapshot, takeSnapshot, withEntries } from './config-file.ts';
+import {
+  type ConfigFile,
+  leavesProject,
+  openSnapshot,
+  realTarget,
+  type Snapshot,
+  takeSnapshot,
+  withEntries,
+} from './config-file.ts';
 import type { EntryRef, FileRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
-import { leavesProject } from './project-links.ts';
 import type { RepairedFile } from './repair-file.ts';
 
 export interface SeenFile {
@@ -50,14 +57,14 @@ export interface FileReader {
   adoptable: readonly Stranded[];
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
-  repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined> | undefined;
+  repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined>;
 }
 
 export function createReader(
   host: ReadHost,
   ledger: Ledger,
-  repair?: Consent,
-  adoptable: readonly Stranded[] = [],
+  repair: Consent | undefined,
+  adoptable: readonly Stranded[],
 ): FileReader {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
@@ -65,12 +72,12 @@ export function createReader(
   }
   // One repair for each agent and file, so that all of the agent's lists in that file see the same text.
   const repairs = new Map<string, Promise<RepairedFile | undefined>>();
-  const repairedOf: FileReader['repairedOf'] = (location, bytes) => {
+  async function repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined> {
     const { agent, path, facts } = location;
     if (!consents(repair, path) || !isLive({ location }) || location.isManaged) return undefined;
     const key = `${agent.id} ${path}`;
     return cached(repairs, key, () => import('./repair-file.ts').then(({ repairFile }) => repairFile(bytes, facts)));
-  };
+  }
   return { host, ledger, adoptable, snapshotOf, repairedOf };
 }
 

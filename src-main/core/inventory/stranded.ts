@@ -7,8 +7,7 @@ import type { Problem } from '../problem.ts';
 import type { Stranded } from '../store/moved.ts';
 import { withoutAbsentReaders } from './absent-readers.ts';
 import type { Entry } from './entry.ts';
-import type { Inventory } from './inventory.ts';
-import { takeInventory } from './inventory.ts';
+import { type Inventory, takeInventory } from './inventory.ts';
 
 function folderMoved({ owned: { name, project }, ledgerFile }: Stranded): Problem {
   return {

@@ -45,16 +45,18 @@ export function straysIn(document: Document, layout: Layout): Stray[] {
   return strays.filter(({ name }) => !own.includes(name));
 }
 
-type Facts = Layout & Pick<FileFacts, 'disabled'>;
-
 /** Whether moving the entry would switch it on, because this agent ignores the key that marks it as off. */
-function wouldSwitchOn({ disabled }: Facts, value: Data): boolean {
+function wouldSwitchOn({ disabled }: FileFacts, value: Data): boolean {
   const isOffForAgent = disabled !== undefined && valueAt(value, [disabled[0]]) === disabled[1];
   return !isOffForAgent && isMarkedOff(value);
 }
 
 /** Moving rewrites the entry from its data, which can lose a comment, digits of a number, or its off switch. */
-export function wouldChangeInMoving(document: Document, facts: Facts, { path, value }: Omit<Stray, 'name'>): boolean {
+export function wouldChangeInMoving(
+  document: Document,
+  facts: FileFacts,
+  { path, value }: Omit<Stray, 'name'>,
+): boolean {
   return wouldSwitchOn(facts, value) || document.parsed.holdsComment(path) || inexactNumbers(document, path).length > 0;
 }
 
@@ -73,7 +75,7 @@ function withKeyRenamed(document: Document, from: string, to: string): Document 
 }
 
 /** Undefined when the servers cannot be moved safely, for example because two have the same name. */
-export function withStraysMoved(document: Document, layout: Facts, strays: readonly Stray[]): Document | undefined {
+export function withStraysMoved(document: Document, layout: FileFacts, strays: readonly Stray[]): Document | undefined {
   const { at, nameAt } = layout.container;
   if (nameAt || new Set(strays.map(({ name }) => name)).size < strays.length) return undefined;
   if (strays.some(({ value }) => wouldSwitchOn(layout, value))) return undefined;

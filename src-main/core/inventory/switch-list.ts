@@ -18,32 +18,23 @@ export function listedName({ mcp }: AgentDefinition, name: string): string {
   return mcp?.disabledList?.isLowerCase ? name.toLowerCase() : name;
 }
 
-async function readNames(
-  host: ReadHost,
-  agent: AgentDefinition,
-  project?: string,
-  local?: ProjectSection,
-): Promise<unknown> {
-  const list = agent.mcp?.disabledList;
-  if (!list) return undefined;
-  // A per-project list is in the project section that is loaded already, so a large file is not read twice.
-  if (list.key !== undefined && isPerProject(agent)) {
-    if (!local?.document) return undefined;
-    const settings = unfoldedAt(local.document, [list.key, local.folder]) ?? null;
-    return list.names({ [list.key]: { [local.folder]: settings } }, local.folder);
-  }
-  const path = resolvePath(host, list.path, agent)?.path;
-  return path && list.names(await readSettings(host, path, list.format, list.key), project);
-}
-
 export async function switchedOffNames(
   host: ReadHost,
   agent: AgentDefinition,
   project?: string,
   local?: ProjectSection,
 ): Promise<Set<unknown>> {
-  const names = await readNames(host, agent, project, local);
-  return new Set(Array.isArray(names) ? names : []);
+  const asSet = (names: unknown): Set<unknown> => new Set(Array.isArray(names) ? names : []);
+  const list = agent.mcp?.disabledList;
+  if (!list) return new Set();
+  // A per-project list is in the project section that is loaded already, so a large file is not read twice.
+  if (list.key !== undefined && isPerProject(agent)) {
+    if (!local?.document) return new Set();
+    const settings = unfoldedAt(local.document, [list.key, local.folder]) ?? null;
+    return asSet(list.names({ [list.key]: { [local.folder]: settings } }, local.folder));
+  }
+  const path = resolvePath(host, list.path, agent)?.path;
+  return asSet(path && list.names(await readSettings(host, path, list.format, list.key), project));
 }
 
 /** Reads the switch list as a list of entries, so that it is edited, recorded and undone like any other. */

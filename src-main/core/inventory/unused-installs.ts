@@ -13,12 +13,9 @@ const MAX_FILE_BYTES = 256 << 20;
 async function idsInFile(host: ReadHost, path: string): Promise<string[] | undefined> {
   try {
     const bytes = await host.files.read(path, MAX_FILE_BYTES);
+    const text = Buffer.from(bytes ?? []).toString('latin1');
     // Dropping zero bytes lets the same search work on UTF-16.
-    return installIdsIn(
-      Buffer.from(bytes ?? [])
-        .toString('latin1')
-        .replaceAll('\0', ''),
-    );
+    return installIdsIn(text.replaceAll('\0', ''));
   } catch (error) {
     return ['EFTYPE', 'EISDIR'].includes(errorCode(error)) ? [] : undefined;
   }

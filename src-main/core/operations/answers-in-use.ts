@@ -2,8 +2,8 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { isFormerEntry } from '../inventory/former-entry.ts';
 import { meantBy } from '../inventory/installed-entries.ts';
+import { isFormerEntry } from '../inventory/namesakes.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';

@@ -8,10 +8,11 @@ import { isPath } from './runtime.ts';
 const LAUNCHERS = /^(node|npx|npm|pnpm|pnpx|yarn|bun|bunx|deno|uv|uvx|pipx|docker|podman|java|dotnet|dnx)$/i;
 
 async function bareCommand(host: ReadHost, command: string): Promise<string> {
+  if (!isPath(command)) return command;
   const name = pathsOf(host)
     .basename(command)
     .replace(/\.(exe|cmd|bat)$/i, '');
-  if (!isPath(command) || LAUNCHERS.test(name)) return isPath(command) ? name : command;
+  if (LAUNCHERS.test(name)) return name;
   const [found] = await createCommandFinder(host).find(name);
   return found?.path === command ? name : command;
 }

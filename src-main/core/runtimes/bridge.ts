@@ -19,11 +19,8 @@ function clientArguments({ clientId, scopes, redirectUri = '' }: OAuthClient): s
 /** Header values go into variables, because other users can see arguments, and Windows may split them. */
 export function bridged(server: RemoteServer, client?: OAuthClient): StdioServer {
   const { name, url, transport, secrets } = server;
-  const headers = Object.entries(server.headers).map(([header, value], index) => ({
-    header,
-    value,
-    variable: `HEADER_${index + 1}`,
-  }));
+  const headers = Object.entries(server.headers);
+  const variableFor = (index: number): string => `HEADER_${index + 1}`;
   const port = client && portOf(client);
   const args = [
     ...BRIDGE_COMMAND,
@@ -31,10 +28,10 @@ export function bridged(server: RemoteServer, client?: OAuthClient): StdioServer
     ...(port ? [String(port)] : []),
     ...['--transport', `${transport}-only`],
     ...(url.startsWith('http:') ? ['--allow-http'] : []),
-    ...headers.flatMap(({ header, variable }) => ['--header', `${header}:\${${variable}}`]),
+    ...headers.flatMap(([header], index) => ['--header', `${header}:\${${variableFor(index)}}`]),
     ...(client ? clientArguments(client) : []),
   ];
-  const env = Object.fromEntries(headers.map(({ variable, value }) => [variable, value]));
+  const env = Object.fromEntries(headers.map(([, value], index) => [variableFor(index), value]));
   return { name, transport: 'stdio', command: 'npx', args, env, secrets, pasted: { ownVariables: Object.keys(env) } };
 }
 
@@ -47,13 +44,8 @@ export function unbridged({ name, args, env, secrets }: StdioServer): RemoteServ
     const [header = '', text = ''] = word.split(/:\s*(.*)/s);
     return [[header, env[/^\$\{(\w+)\}$/.exec(text)?.[1] ?? ''] ?? text]];
   });
-  return {
-    name,
-    transport: flags.includes('sse-only') ? 'sse' : 'http',
-    url,
-    headers: Object.fromEntries(headers),
-    secrets,
-  };
+  const transport = flags.includes('sse-only') ? 'sse' : 'http';
+  return { name, transport, url, headers: Object.fromEntries(headers), secrets };
 }
 
 /** The OAuth client's arguments in a bridge command, which must survive an edit of the address. */

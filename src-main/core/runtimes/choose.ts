@@ -52,15 +52,13 @@ async function choicesFor(host: ReadHost, finder: CommandFinder, command: Comman
   // An interpreter in the command's folder is the one that the command was installed with.
   const beside = await matchesFor(host, finder, `./${needs}`, dirname(command.path));
   const found = [...beside, ...(await finder.find(needs))].filter((match) => match.executable);
-  const choices = found.map(async (interpreter) => {
-    return {
-      command,
-      needs,
-      interpreter: await withStablePath(host, interpreter),
-      isFallback: beside.length > 0 && !beside.includes(interpreter),
-      nodeVersion: needs === 'node' ? await nodeVersionOf(host, interpreter) : undefined,
-    };
-  });
+  const choices = found.map(async (interpreter) => ({
+    command,
+    needs,
+    interpreter: await withStablePath(host, interpreter),
+    isFallback: beside.length > 0 && !beside.includes(interpreter),
+    nodeVersion: needs === 'node' ? await nodeVersionOf(host, interpreter) : undefined,
+  }));
   return found.length > 0 ? Promise.all(choices) : [{ command, needs }];
 }
 

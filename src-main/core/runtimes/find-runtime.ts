@@ -123,11 +123,9 @@ export async function findNode(search: Search, needs: readonly string[], needsNp
     const known = await nodeVersionOf(search.host, program);
     const found = known === undefined ? await askVersion(search.host, program) : { version: known };
     const installer = await npmFor(search, program);
+    const unmet = ranges.find((range) => !satisfiesAll(found?.version, [range]));
     if (!found) rejected.push('The Node.js on this computer does not start.');
-    else if (!satisfiesAll(found.version, ranges))
-      rejected.push(
-        `This computer has Node.js ${found.version}, and the server needs ${ranges.find((range) => !satisfiesAll(found.version, [range]))}.`,
-      );
+    else if (unmet) rejected.push(`This computer has Node.js ${found.version}, and the server needs ${unmet}.`);
     else if (needsNpm && !installer) rejected.push('The Node.js on this computer has no npm.');
     else return { program, version: found.version, installer };
   }

@@ -69,11 +69,10 @@ function forCmd(
   server: StdioServer,
   match: CommandMatch,
   hasFolder?: boolean,
-): Partial<ResolvedCommand> {
+): Pick<ResolvedCommand, 'server' | 'folder'> {
   const named = { ...server, command: pathsOf(host).basename(match.path) };
   const safe = hasSpace(server.command) ? withFirstOnPath(host, facts, named, match) : server;
-  if (facts.windows !== 'unquoted' || hasFolder) return { server: safe };
-  const moved = fromSpacedFolder(safe.args);
+  const moved = facts.windows === 'unquoted' && !hasFolder && fromSpacedFolder(safe.args);
   return moved ? { server: { ...safe, args: moved.args }, folder: moved.folder } : { server: safe };
 }
 
@@ -112,10 +111,9 @@ export async function resolveChosen(
 
   const base = isKnown && startsAsGiven && !needsProgram ? asGiven : inFull;
   const resolved = findsRuntime || program ? base : withRuntime(host, facts, base, choice);
-  const { server = resolved, folder } = goesThroughCmd(host, facts)
-    ? forCmd(host, facts, resolved, command, chosen.hasFolder)
-    : {};
-  const alike = startsAsGiven && server === resolved ? [asGiven, ...(goesThroughCmd(host, facts) ? [] : [inFull])] : [];
+  const usesCmd = goesThroughCmd(host, facts);
+  const { server, folder } = usesCmd ? forCmd(host, facts, resolved, command, chosen.hasFolder) : { server: resolved };
+  const alike = startsAsGiven && server === resolved ? [asGiven, ...(usesCmd ? [] : [inFull])] : [];
   return { server, folder, warnings, alike, note: noteOn(chosen, server) };
 }
 

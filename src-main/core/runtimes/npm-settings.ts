@@ -1,7 +1,6 @@
 // Reads the user's npm settings from the environment and .npmrc.
 
-import type { ReadHost } from '../host/host.ts';
-import { pathsOf, quietly, readText, variable } from '../host/host.ts';
+import { pathsOf, quietly, type ReadHost, readText, variable } from '../host/host.ts';
 
 const MAX_NPMRC_BYTES = 1 << 20;
 

@@ -64,6 +64,8 @@ function pythonPackage(given: string): NamedPackage | undefined {
   return { name, spec: name + extras + wanted, version: /^==([\w.!+]+)$/.exec(wanted)?.[1] };
 }
 
+const PACKAGE_READERS = { npx: npmPackage, uvx: pythonPackage };
+
 interface ParsedRequest {
   packages: string[];
   valued: [flag: string, value: string][];
@@ -100,7 +102,7 @@ export function packageRequestOf({ command, args }: Pick<StdioServer, 'command' 
   const valuesOf = (flag: RegExp): string[] => valued.filter(([name]) => flag.test(name)).map(([, value]) => value);
   const [first = subject, ...more] = packages;
   const extras = [...more, ...valuesOf(/^(-w|--with)$/)];
-  const read = runner === 'npx' ? npmPackage : pythonPackage;
+  const read = PACKAGE_READERS[runner];
   const named = read(first);
   if (!named || !extras.every(read) || (packages.length > 0 && !/^\w[\w.-]*$/.test(subject))) return undefined;
   const options = valued.filter(([flag]) => !/^(-[pw]|--python|--with)$/.test(flag));
@@ -121,10 +123,7 @@ export function atVersion(request: PackageRequest, version: string): PackageRequ
   const extras = /\[.*\]/.exec(spec)?.[0] ?? '';
   const exact = runner === 'npx' ? `${name}@${version}` : `${name}${extras}==${version}`;
   const isUnpinned = [name + extras, `${name}@latest`].includes(spec);
-  const namesPackage = (word: string): boolean => {
-    const given = word.replace(/^-[\w-]+=/, '');
-    return (runner === 'npx' ? npmPackage : pythonPackage)(given)?.spec === spec;
-  };
+  const namesPackage = (word: string): boolean => PACKAGE_READERS[runner](word.replace(/^-[\w-]+=/, ''))?.spec === spec;
   const at = isUnpinned ? -1 : request.command.findIndex(namesPackage);
   const command = request.command.map((word, index) =>
     index === at ? (/^-[\w-]+=/.exec(word)?.[0] ?? '') + exact : word,

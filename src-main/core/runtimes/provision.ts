@@ -2,7 +2,6 @@
 // download, so the diffs that the user confirms are the ones that are written.
 import { hashOf } from '../hash.ts';
 import { installFolder } from '../host/data-folder.ts';
-import type { CommandMatch } from '../host/find-command.ts';
 import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import type { Bundle } from '../servers/bundle.ts';
@@ -23,7 +22,7 @@ import {
   type Search,
 } from './find-runtime.ts';
 import type { InstallStep } from './install-job.ts';
-import { inEnvironment, LIBRARIES_MARK, startFileOf } from './install-layout.ts';
+import { inEnvironment, librariesMarkOf, startFileOf } from './install-layout.ts';
 import { executableName, npmScript } from './official-builds.ts';
 import { type PackageRequest, packageRequestOf } from './package-request.ts';
 
@@ -94,17 +93,16 @@ export async function packageStep(search: Search, needs: Needs, request: Package
   );
   const isCurrent = ({ time }: Install): boolean =>
     request.version !== undefined || Date.now() - Date.parse(time) < FRESH_FOR_MS;
-  const install =
-    matching.find(({ id }) => inUse.some((used) => used.id === id)) ??
-    (packages === 'install' ? matching.find(isCurrent) : undefined);
+  const kept =
+    packages === 'leave-to-runner' ? undefined : matching.find(({ id }) => inUse.some((used) => used.id === id));
+  const install = kept ?? (packages === 'install' ? matching.find(isCurrent) : undefined);
   const label = nameIn(request.name) ?? (toName(request.name) || 'package');
   const base = [label, request.version?.replace(/[^\w.]/g, '-'), key.slice(0, 6)].filter(Boolean).join('-');
-  const isDone = install !== undefined && packages !== 'leave-to-runner';
   return {
-    id: isDone ? install.id : freeInstallId(installs, base),
+    id: install?.id ?? freeInstallId(installs, base),
     job: { kind: 'package', request, key, env, secrets: secretsOf(server), isBridge },
-    state: isDone ? 'done' : packages === 'install' ? 'ready' : 'declined',
-    install: isDone ? install : undefined,
+    state: install ? 'done' : packages === 'install' ? 'ready' : 'declined',
+    install,
   };
 }
 
@@ -144,10 +142,8 @@ async function provisionNode(search: Search, needs: Needs, request: PackageReque
   if (server.command === 'node' && (node.step || bundle))
     return provisionOf([node.step], startingWith(node, 'node', server, args));
   // With the user's own Node.js, nothing is chosen here: the command is looked up like any other.
-  return withDeclinedPackage(
-    provisionOf([node.step], node.step && withOurNpx(host, node, node.step.id, server, args)),
-    step,
-  );
+  const chosen = node.step && withOurNpx(host, node, node.step.id, server, args);
+  return withDeclinedPackage(provisionOf([node.step], chosen), step);
 }
 
 /** The file whose presence shows that a bundle is intact. A virus scanner may delete the program and leave the rest. */
@@ -163,13 +159,10 @@ export function mainFileOfBundle(host: ReadHost, { directory, entries, programs 
 async function librariesStep({ host }: Search, { bundle, server, packages }: Needs): Promise<InstallStep | undefined> {
   const isProject = bundle?.entries.some(({ name }) => name === 'pyproject.toml');
   if (!bundle || !isProject || server.command !== 'uv' || uvRunAt(server.args) === undefined) return undefined;
-  const mark = pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK);
-  const isDone = (await exists(host, mark)) && (await exists(host, mainFileOfBundle(host, bundle)));
-  return {
-    id: bundle.id,
-    job: { kind: 'libraries', bundle },
-    state: isDone ? 'done' : packages === 'install' ? 'ready' : 'declined',
-  };
+  const isDone =
+    (await exists(host, librariesMarkOf(host, bundle.id))) && (await exists(host, mainFileOfBundle(host, bundle)));
+  const state = isDone ? 'done' : packages === 'install' ? 'ready' : 'declined';
+  return { id: bundle.id, job: { kind: 'libraries', bundle }, state };
 }
 
 async function provisionUv(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
@@ -192,60 +185,42 @@ async function provisionUv(search: Search, needs: Needs, request: PackageRequest
 
 /** A bundle of type `python` includes its libraries, and needs only an interpreter. */
 async function provisionPython(search: Search, { server, bundle }: Needs): Promise<Provision> {
+  const { host, installs, mayDownload } = search;
   const [range = DEFAULT_PYTHON_RANGE] = asRange(bundle?.runtimes.python);
   const own = await findPython(search, range);
   if (own) return { steps: [], chosen: chosenLaunch(server, server.args, { command: own }) };
   const id = `python-${hashOf(range).slice(0, 6)}`;
-  const python = plannedProgram(inEnvironment(search.host, installFolder(search.host, id), 'python'));
-  const install = (await exists(search.host, python.path))
-    ? search.installs.find((other) => other.id === id)
-    : undefined;
+  const python = plannedProgram(inEnvironment(host, installFolder(host, id), 'python'));
+  const install = (await exists(host, python.path)) ? installs.find((other) => other.id === id) : undefined;
   const why = `This computer has no Python ${range}.`;
-  const state = install ? 'done' : search.mayDownload ? 'ready' : 'declined';
+  const state = install ? 'done' : mayDownload ? 'ready' : 'declined';
   const step: InstallStep = { id, job: { kind: 'python', range: asPythonRange(range) }, install, why, state };
   const chosen = chosenLaunch(server, server.args, { command: python });
   if (install) return provisionOf([step], chosen);
   const uv = await findUv(search);
-  return provisionOf(
-    [uv.step && { ...uv.step, why: 'It is what downloads Python.' }, declinedWithRuntime(uv, step)],
-    chosen,
-  );
+  const uvStep = uv.step && { ...uv.step, why: 'It is what downloads Python.' };
+  return provisionOf([uvStep, declinedWithRuntime(uv, step)], chosen);
 }
 
 /** Any other command. Downloads Node.js if the command's shebang needs it and this computer has none. */
-async function provisionScript(
-  search: Search,
-  server: StdioServer,
-  bundled: CommandMatch | undefined,
-): Promise<Provision> {
-  if (bundled) return { steps: [], chosen: chosenLaunch(server, server.args, { command: bundled }) };
+async function provisionScript(search: Search, server: StdioServer): Promise<Provision> {
   const { choice, args } = await chooseProgram(search.host, server, search.finder);
   const node = choice?.needs === 'node' ? await findNode(search, [], false) : undefined;
   if (!choice || !node?.step) return { steps: [] };
-  return provisionOf(
-    [node.step],
-    chosenLaunch(server, args, { command: choice.command, needs: 'node', interpreter: node.program }),
-  );
+  const withOurNode = { command: choice.command, needs: 'node', interpreter: node.program };
+  return provisionOf([node.step], chosenLaunch(server, args, withOurNode));
 }
 
-async function bundleStep(
-  { host, installs }: Search,
-  bundle: Bundle | undefined,
-  server: StdioServer,
-): Promise<InstallStep | undefined> {
+async function bundleStep({ host, installs }: Search, { bundle, server }: Needs): Promise<InstallStep | undefined> {
+  const texts = valuesOf(server).flatMap(literalParts);
   // Some bundles only describe how to start a package, and need no unpacking.
-  const isUsed =
-    bundle &&
-    valuesOf(server)
-      .flatMap(literalParts)
-      .some((text) => text.includes(bundle.directory));
-  if (!isUsed) return undefined;
+  if (!bundle || !texts.some((text) => text.includes(bundle.directory))) return undefined;
   const isIntact = await exists(host, mainFileOfBundle(host, bundle));
   const install = isIntact ? installs.find(({ id }) => id === bundle.id) : undefined;
   return { id: bundle.id, job: { kind: 'bundle', bundle }, install, state: install ? 'done' : 'ready' };
 }
 
-function provisionCommand(search: Search, needs: Needs): Promise<Provision> {
+async function provisionCommand(search: Search, needs: Needs): Promise<Provision> {
   const { server, bundle } = needs;
   const request = packageRequestOf(server);
   if (/^(node|npm|npx)$/.test(server.command)) return provisionNode(search, needs, request);
@@ -253,14 +228,15 @@ function provisionCommand(search: Search, needs: Needs): Promise<Provision> {
   if (bundle && /^python[\d.]*$/.test(server.command)) return provisionPython(search, needs);
   const { isAbsolute } = pathsOf(search.host);
   const isBundled = bundle && isAbsolute(server.command) && isInside(search.host, bundle.directory, server.command);
-  return provisionScript(search, server, isBundled ? plannedProgram(server.command) : undefined);
+  if (!isBundled) return provisionScript(search, server);
+  return { steps: [], chosen: chosenLaunch(server, server.args, { command: plannedProgram(server.command) }) };
 }
 
 export async function provision(search: Search, needs: Needs): Promise<Provision> {
   const bare = withoutCmdWrapper(needs.server) as StdioServer;
   const server = { ...bare, command: bare.command.replace(/^(node|npm|npx|uvx?|python\d?)\.(exe|cmd)$/i, '$1') };
   const { steps, chosen } = await provisionCommand(search, { ...needs, server });
-  const unpacking = await bundleStep(search, needs.bundle, server);
+  const unpacking = await bundleStep(search, { ...needs, server });
   const runtimeSteps = steps.filter(({ job }) => job.kind !== 'package' && job.kind !== 'libraries').length;
   return { steps: unpacking ? steps.toSpliced(runtimeSteps, 0, unpacking) : steps, chosen };
 }

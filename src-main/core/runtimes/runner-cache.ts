@@ -2,18 +2,15 @@
 
 import { createHash } from 'node:crypto';
 import { valueAt } from '../formats/data.ts';
-import type { Environment, ReadHost } from '../host/host.ts';
-import { pathsOf, quietly, variable, withVariables } from '../host/host.ts';
+import { type Environment, pathsOf, quietly, type ReadHost, variable, withVariables } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
-import type { Server } from '../servers/server.ts';
-import { withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
+import { type Server, withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
 import type { CodeFolder } from '../store/data-judge.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { readStored } from '../store/state-files.ts';
 import { programIn } from './install-layout.ts';
 import { readNpmSettings } from './npm-settings.ts';
-import type { PackageRequest } from './package-request.ts';
-import { packageRequestOf } from './package-request.ts';
+import { type PackageRequest, packageRequestOf } from './package-request.ts';
 
 /** The package that an entry requests from npx or uvx, even if its command was resolved to a full path. */
 export function runnerRequestOf(given: Server): PackageRequest | undefined {

@@ -50,7 +50,8 @@ export function withCmdWrapper(server: StdioServer): Outcome<StdioServer> {
 export function fromSpacedFolder(args: readonly Value[]): { folder: string; args: Value[] } | undefined {
   const folderOf = (word: Value): string | undefined =>
     typeof word === 'string' && /^[A-Z]:[\\/]/i.test(word) ? /^(.* [^\\/]*)[\\/]\S+$/.exec(word)?.[1] : undefined;
-  const [folder, other] = new Set(args.filter(hasSpace).map(folderOf));
-  if (folder === undefined || other !== undefined || !args.filter(hasSpace).every(folderOf)) return undefined;
+  const folders = new Set(args.filter(hasSpace).map(folderOf));
+  const [folder] = folders;
+  if (folder === undefined || folders.size > 1) return undefined;
   return { folder, args: args.map((word) => (hasSpace(word) ? `.\\${win32.relative(folder, String(word))}` : word)) };
 }

@@ -10,7 +10,6 @@ import { inEnvironment, startFileOf } from '../../runtimes/install-layout.ts';
 import { runtimeProgram } from '../../runtimes/official-builds.ts';
 import { mainFileOfBundle } from '../../runtimes/provision.ts';
 import { readInstall } from '../../store/installs.ts';
-import { unpackBundle } from './bundle.ts';
 import type { InstallerRun } from './installer.ts';
 import { installNpmPackage } from './npm.ts';
 import { getRuntime } from './runtime.ts';
@@ -22,6 +21,7 @@ import {
   type Stage,
   type StageResult,
 } from './stage.ts';
+import { unpackBundle } from './unzip.ts';
 import { installLibraries, installPython, installPythonPackage } from './uv.ts';
 
 /** Any address on the internet, for asking the system which proxy uv should use. */
@@ -38,35 +38,28 @@ export async function packageRun(
   return { installer, failure: `${job.request.name} could not be installed`, env: job.env, registry, stage, signal };
 }
 
-function uvRun({ installer }: InstallStep, subject: string, stage: Stage, { signal }: InstallOptions): InstallerRun {
-  return {
-    installer: installer as Installer,
-    failure: `${subject} could not be installed`,
-    registry: PUBLIC_URL,
-    stage,
-    signal,
-  };
-}
-
 async function buildInStage(
   host: Host,
   step: InstallStep,
   stage: Stage,
   installing: InstallOptions,
 ): Promise<StageResult | InstallResult<undefined>> {
-  const { id, job, installer } = step;
+  const { id, job } = step;
+  const { signal } = installing;
   if (job.kind === 'node' || job.kind === 'uv')
-    return getRuntime(host, job.kind, job.kind === 'node' ? job.ranges : [], stage, installing);
+    return getRuntime({ ...installing, host, kind: job.kind, ranges: job.kind === 'node' ? job.ranges : [] }, stage);
   if (job.kind === 'bundle') return unpackBundle(host, job.bundle, stage, installing);
   if (job.kind === 'data') {
     await host.writer.createFolder(pluginDataFolder(host, stage.folder));
     return succeed({ kind: 'data', name: `The data of ${job.name}`, version: '' });
   }
   installing.onProgress({ text: 'Downloading and installing' });
-  if (job.kind === 'python') return installPython(host, job.range, uvRun(step, 'Python', stage, installing));
+  const installer = step.installer as Installer;
+  const uvRun = (failure: string): InstallerRun => ({ installer, failure, registry: PUBLIC_URL, stage, signal });
+  if (job.kind === 'python') return installPython(host, job.range, uvRun('Python could not be installed'));
   if (job.kind === 'libraries')
-    return installLibraries(host, job.bundle, uvRun(step, 'The bundle’s libraries', stage, installing));
-  const run = await packageRun(host, job, installer as Installer, stage, installing.signal);
+    return installLibraries(host, job.bundle, uvRun('The bundle’s libraries could not be installed'));
+  const run = await packageRun(host, job, installer, stage, signal);
   return job.request.runner === 'npx' ? installNpmPackage(host, job, run) : installPythonPackage(host, id, job, run);
 }
 

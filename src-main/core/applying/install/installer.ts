@@ -132,8 +132,6 @@ export async function runInstaller(
   if (fault === 'stalled') return failed('download-stalled', 'nothing happened for ten minutes', CHECK_NETWORK);
   if (fault === 'start-failed')
     return failed('install-failed', `${file} does not start`, 'Reinstall it, then try again.');
-  const cause = CAUSES.find(([pattern]) => pattern.test(printed));
-  return cause
-    ? failed(cause[1], cause[2], cause[3])
-    : failed('install-failed', 'its installer failed', 'Try again, or ask its publisher.');
+  for (const [pattern, code, why, hint] of CAUSES) if (pattern.test(printed)) return failed(code, why, hint);
+  return failed('install-failed', 'its installer failed', 'Try again, or ask its publisher.');
 }

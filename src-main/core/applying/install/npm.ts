@@ -1,7 +1,7 @@
 // Installs an `npx` server's package at an exact version, with the user's npm settings.
 import { posix } from 'node:path';
 import { decodeText } from '../../decode-text.ts';
-import { type Data, isMap, scalarText, valueAt } from '../../formats/data.ts';
+import { isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Host, pathsOf, type ReadHost } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
@@ -13,10 +13,8 @@ import { type InstallerRun, runInstaller } from './installer.ts';
 import { launcherText, nodeFlagsOf } from './npm-launcher.ts';
 import type { InstallResult, StageResult } from './stage.ts';
 
-function packageJson(host: ReadHost, folder: string, name = ''): Promise<Data | undefined> {
-  return readStored(host, pathsOf(host).join(folder, name && 'node_modules', name, 'package.json')) as Promise<
-    Data | undefined
-  >;
+function packageJson(host: ReadHost, folder: string, name = ''): Promise<unknown> {
+  return readStored(host, pathsOf(host).join(folder, name && 'node_modules', name, 'package.json'));
 }
 
 function unscoped(name: string): string {
@@ -82,16 +80,9 @@ export async function installNpmPackage(host: Host, job: PackageJob, run: Instal
   };
   await writeFlushed(host, join(folder, LAUNCHER_FILE), Buffer.from(launcherText(program)));
   const manifest = await packageJson(host, folder, request.name);
-  const [version, nodeRange] = [['version'], ['engines', 'node']].map((path) => scalarText(valueAt(manifest, path)));
-  return succeed({
-    kind: 'npm',
-    name: request.name,
-    version: version as string,
-    command: request.command,
-    key,
-    nodeRange: nodeRange || undefined,
-    isBridge,
-  });
+  const version = scalarText(valueAt(manifest, ['version']));
+  const nodeRange = scalarText(valueAt(manifest, ['engines', 'node'])) || undefined;
+  return succeed({ kind: 'npm', name: request.name, version, command: request.command, key, nodeRange, isBridge });
 }
 
 /** The version that the registry tags as `latest`, or with the tag that the command names. */

@@ -19,6 +19,13 @@ import {
 import type { InstallOptions, InstallResult, Stage, StageResult } from './stage.ts';
 import { unzip } from './unzip.ts';
 
+interface RuntimeDownload extends InstallOptions {
+  host: Host;
+  kind: RuntimeKind;
+  /** The versions of Node.js that the server can use. */
+  ranges: readonly string[];
+}
+
 interface Release {
   version: string;
   /** The archive's address and name. */
@@ -31,7 +38,7 @@ const MAX_LIST_BYTES = 8 << 20;
 const MAX_ARCHIVE_BYTES = 256 << 20;
 const START_TIMEOUT_MS = 60_000;
 
-async function downloadText(host: Host, url: string, { signal }: InstallOptions): Promise<Outcome<string>> {
+async function downloadText({ host, signal }: RuntimeDownload, url: string): Promise<Outcome<string>> {
   const bytes = await download(host, url, { maxBytes: MAX_LIST_BYTES, signal });
   return bytes.ok ? succeed(bytes.value.toString()) : bytes;
 }
@@ -42,13 +49,9 @@ function wrongAnswer(folder: string, what: string): Outcome<never> {
 }
 
 /** The newest long-term release that the server can use. */
-async function nodeVersion(
-  host: Host,
-  folder: string,
-  ranges: readonly string[],
-  installing: InstallOptions,
-): Promise<Outcome<string>> {
-  const index = await downloadText(host, `${folder}/index.json`, installing);
+async function nodeVersion(job: RuntimeDownload, folder: string): Promise<Outcome<string>> {
+  const { ranges } = job;
+  const index = await downloadText(job, `${folder}/index.json`);
   if (!index.ok) return index;
   const releases: unknown = await new Response(index.value).json().catch(() => undefined);
   if (!Array.isArray(releases)) return wrongAnswer(folder, 'a list of Node.js releases');
@@ -61,14 +64,9 @@ async function nodeVersion(
   return fail('runtime-unavailable', message, 'Install such a Node.js yourself, or ask the server’s publisher.');
 }
 
-async function releaseIn(
-  host: Host,
-  kind: RuntimeKind,
-  folder: string,
-  ranges: readonly string[],
-  installing: InstallOptions,
-): Promise<Outcome<Release>> {
-  const found = kind === 'node' ? await nodeVersion(host, folder, ranges, installing) : succeed(UV_VERSION);
+async function releaseIn(job: RuntimeDownload, folder: string): Promise<Outcome<Release>> {
+  const { host, kind } = job;
+  const found = kind === 'node' ? await nodeVersion(job, folder) : succeed(UV_VERSION);
   if (!found.ok) return found;
   const version = found.value;
   const name = archiveName(host, kind, version, process.arch);
@@ -79,11 +77,7 @@ async function releaseIn(
       'Install it yourself.',
     );
   const releaseUrl = `${folder}/${kind === 'node' ? 'v' : ''}${version}`;
-  const list = await downloadText(
-    host,
-    `${releaseUrl}/${kind === 'node' ? 'SHASUMS256.txt' : `${name}.sha256`}`,
-    installing,
-  );
+  const list = await downloadText(job, `${releaseUrl}/${kind === 'node' ? 'SHASUMS256.txt' : `${name}.sha256`}`);
   if (!list.ok) return list;
   const lines = [...list.value.matchAll(/^([\da-f]{64})(?:[ \t]+\*?(\S+))?\s*$/gim)];
   const sha256 = lines.find(([, , file = kind === 'uv' ? name : '']) => file === name)?.[1]?.toLowerCase();
@@ -92,28 +86,16 @@ async function releaseIn(
     : wrongAnswer(folder, `a SHA-256 for ${name}`);
 }
 
-async function findRelease(
-  host: Host,
-  kind: RuntimeKind,
-  ranges: readonly string[],
-  installing: InstallOptions,
-): Promise<Outcome<Release>> {
-  const [folder = '', other] = releaseFolders(host, kind);
-  const first = await releaseIn(host, kind, folder, ranges, installing);
+async function findRelease(job: RuntimeDownload): Promise<Outcome<Release>> {
+  const [folder = '', other] = releaseFolders(job.host, job.kind);
+  const first = await releaseIn(job, folder);
   if (first.ok || first.problem.code !== 'download-not-found' || other === undefined) return first;
-  const second = await releaseIn(host, kind, other, ranges, installing);
+  const second = await releaseIn(job, other);
   return !second.ok && second.problem.code === 'download-not-found' ? first : second;
 }
 
-async function unpack(
-  host: Host,
-  kind: RuntimeKind,
-  { name }: Release,
-  bytes: Buffer,
-  folder: string,
-  installing: InstallOptions,
-): Promise<Outcome<undefined>> {
-  installing.onProgress({ text: 'Unpacking' });
+async function unpack(job: RuntimeDownload, name: string, bytes: Buffer, folder: string): Promise<Outcome<undefined>> {
+  job.onProgress({ text: 'Unpacking' });
   if (name.endsWith('.tar.gz')) {
     if (await unpackTar(bytes, folder)) return succeed(undefined);
     return fail('archive-damaged', `${name} is damaged, or leads out of its folder.`, 'Try another mirror.');
@@ -123,18 +105,13 @@ async function unpack(
   // Node's zip has a top folder, and uv's has none.
   const inside = entries.value.map((entry) => ({
     ...entry,
-    name: kind === 'node' ? entry.name.replace(/^[^/]*\/?/, '') : entry.name,
+    name: job.kind === 'node' ? entry.name.replace(/^[^/]*\/?/, '') : entry.name,
   }));
-  return unzip(host, inside, folder, installing);
+  return unzip(job.host, inside, folder, job);
 }
 
 /** An official build does not start on every system, for example on one without glibc. */
-async function checkStarts(
-  host: Host,
-  kind: RuntimeKind,
-  folder: string,
-  { signal }: InstallOptions,
-): Promise<InstallResult<undefined>> {
+async function checkStarts({ host, kind, signal }: RuntimeDownload, folder: string): Promise<InstallResult<undefined>> {
   const invocation = { file: runtimeProgram(host, kind, folder), args: ['--version'], env: host.env, cwd: folder };
   const result = await host.run(invocation, { timeoutMs: START_TIMEOUT_MS, signal });
   if (!('fault' in result) && result.exitCode === 0) return succeed(undefined);
@@ -143,29 +120,24 @@ async function checkStarts(
   return { ...failure, printed: 'fault' in result ? undefined : result.stderr };
 }
 
-export async function getRuntime(
-  host: Host,
-  kind: RuntimeKind,
-  ranges: readonly string[],
-  stage: Stage,
-  installing: InstallOptions,
-): Promise<StageResult> {
-  installing.onProgress({ text: 'Looking for the release' });
-  const release = await findRelease(host, kind, ranges, installing);
+export async function getRuntime(job: RuntimeDownload, stage: Stage): Promise<StageResult> {
+  const { host, kind, signal, onProgress } = job;
+  onProgress({ text: 'Looking for the release' });
+  const release = await findRelease(job);
   if (!release.ok) return release;
   const { version, url, name, sha256 } = release.value;
   const text = `Downloading ${RUNTIME_NAMES[kind]} ${version}`;
   const bytes = await download(host, url, {
     maxBytes: MAX_ARCHIVE_BYTES,
-    signal: installing.signal,
-    onProgress: (received, total) => installing.onProgress({ text, fraction: total && received / total }),
+    signal,
+    onProgress: (received, total) => onProgress({ text, fraction: total && received / total }),
   });
   if (!bytes.ok) return bytes;
   if ((await digest(bytes.value)) !== sha256) {
     const message = `${name} from ${originOf(url)} is not the file that its publisher lists: its SHA-256 differs.`;
     return fail('hash-mismatch', message, 'It is not used. Try again, or on another network.');
   }
-  const unpacked = await unpack(host, kind, release.value, bytes.value, stage.folder, installing);
-  const started = unpacked.ok ? await checkStarts(host, kind, stage.folder, installing) : unpacked;
+  const unpacked = await unpack(job, name, bytes.value, stage.folder);
+  const started = unpacked.ok ? await checkStarts(job, stage.folder) : unpacked;
   return started.ok ? succeed({ kind, name: RUNTIME_NAMES[kind], version }) : started;
 }

@@ -1,9 +1,11 @@
+// Unpacks the files of a zip: a bundle, or a runtime for Windows.
 import type { ZipEntry } from '../../formats/zip.ts';
 import { CANCELLED } from '../../host/download.ts';
 import { type Host, pathsOf } from '../../host/host.ts';
 import { createFolders } from '../../host/write-files.ts';
 import { type Outcome, succeed } from '../../problem.ts';
-import type { InstallOptions } from './stage.ts';
+import { BUNDLE_FOLDER, type Bundle } from '../../servers/bundle.ts';
+import type { InstallOptions, Stage, StageResult } from './stage.ts';
 
 async function writeEntry(host: Host, path: string, entry: ZipEntry): Promise<Outcome<undefined>> {
   const file = await host.writer.create(path);
@@ -35,4 +37,19 @@ export async function unzip(
     if (written && !written.ok) return written;
   }
   return succeed(undefined);
+}
+
+export async function unpackBundle(
+  host: Host,
+  bundle: Bundle,
+  stage: Stage,
+  installing: InstallOptions,
+): Promise<StageResult> {
+  // A bundle that was packed on Windows has no executable bits.
+  const entries = bundle.entries.map((entry) =>
+    bundle.programs.includes(entry.name) ? { ...entry, isExecutable: true } : entry,
+  );
+  const unpacked = await unzip(host, entries, pathsOf(host).join(stage.folder, BUNDLE_FOLDER), installing);
+  const { name, info, recipe } = bundle;
+  return unpacked.ok ? succeed({ kind: 'bundle', name, version: info?.version ?? '', recipe }) : unpacked;
 }

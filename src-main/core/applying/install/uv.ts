@@ -2,12 +2,12 @@
 
 import { installFolder } from '../../host/data-folder.ts';
 import { removeTree } from '../../host/folder-trees.ts';
-import { exists, type FileInfo, type Host, pathsOf, quietly, type ReadHost, readText } from '../../host/host.ts';
+import { exists, type FileInfo, type Host, pathsOf, quietly, readText } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
 import { fail, succeed } from '../../problem.ts';
 import { DEFAULT_PYTHON_RANGE } from '../../runtimes/find-runtime.ts';
 import type { PackageJob } from '../../runtimes/install-job.ts';
-import { ENVIRONMENT_FOLDER, inEnvironment, LIBRARIES_MARK } from '../../runtimes/install-layout.ts';
+import { environmentIn, inEnvironment, librariesMarkOf } from '../../runtimes/install-layout.ts';
 import type { PackageRequest } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
 import { normalizePythonName } from '../../servers/invocation.ts';
@@ -17,10 +17,6 @@ import type { InstallResult, StageResult } from './stage.ts';
 const MAX_SCRIPT_BYTES = 64 << 10;
 /** The expression with which a script in a relocatable environment finds its Python. */
 const FINDS_OWN_FOLDER = `"$(dirname -- "$(realpath -- "$0")")"/'python'`;
-
-function environmentIn(host: ReadHost, folder: string): string {
-  return pathsOf(host).join(folder, ENVIRONMENT_FOLDER);
-}
 
 async function makeEnvironment(host: Host, run: InstallerRun, python: string): Promise<InstallResult<string>> {
   const environment = environmentIn(host, run.stage.folder);
@@ -53,13 +49,9 @@ async function pointAtPython(host: Host, script: string, python: string): Promis
   const text = await quietly(readText(host, script, MAX_SCRIPT_BYTES));
   if (!text?.includes(FINDS_OWN_FOLDER)) return;
   const info = (await host.files.stat(script)) as FileInfo;
+  const quoted = `"${python.replace(/["$`\\]/g, '\\$&')}"`;
   await host.writer.remove(script);
-  await writeFlushed(
-    host,
-    script,
-    Buffer.from(text.replace(FINDS_OWN_FOLDER, () => `"${python.replace(/["$`\\]/g, '\\$&')}"`)),
-    info,
-  );
+  await writeFlushed(host, script, Buffer.from(text.replace(FINDS_OWN_FOLDER, () => quoted)), info);
 }
 
 function versionIn(printed: string, name: string): string | undefined {
@@ -90,15 +82,9 @@ export async function installPythonPackage(
       'Check the command against the server’s instructions.',
     );
   await pointAtPython(host, script, inEnvironment(host, installFolder(host, id), 'python'));
-  const version = versionIn(installed.value, request.name) ?? request.version ?? '';
-  return succeed({
-    kind: 'pypi',
-    name: request.name,
-    version,
-    command: request.command,
-    key,
-    needs: run.installer.installId,
-  });
+  const { name, command } = request;
+  const version = versionIn(installed.value, name) ?? request.version ?? '';
+  return succeed({ kind: 'pypi', name, version, command, key, needs: run.installer.installId });
 }
 
 /**
@@ -112,7 +98,7 @@ export async function installLibraries(
 ): Promise<InstallResult<undefined>> {
   const synced = await runInstaller(host, run, ['sync', '--directory', bundle.directory, '--compile-bytecode']);
   if (!synced.ok) return synced;
-  const mark = pathsOf(host).join(installFolder(host, bundle.id), LIBRARIES_MARK);
+  const mark = librariesMarkOf(host, bundle.id);
   if (!(await exists(host, mark))) await quietly(writeFlushed(host, mark, new Uint8Array()));
   return succeed(undefined);
 }
@@ -126,15 +112,8 @@ export async function newestPythonVersion(
 ): Promise<InstallResult<string | undefined>> {
   const wanted = pathsOf(host).join(run.stage.folder, 'wanted.in');
   await writeFlushed(host, wanted, Buffer.from(request.name));
-  const flags = [
-    '--python',
-    environmentIn(host, folder),
-    '--no-deps',
-    '--no-header',
-    '--no-annotate',
-    '--refresh-package',
-    request.name,
-  ];
-  const asked = await runInstaller(host, run, ['pip', 'compile', ...flags, ...request.options, wanted]);
+  const python = ['--python', environmentIn(host, folder)];
+  const flags = ['--no-deps', '--no-header', '--no-annotate', '--refresh-package', request.name];
+  const asked = await runInstaller(host, run, ['pip', 'compile', ...python, ...flags, ...request.options, wanted]);
   return asked.ok ? succeed(versionIn(asked.value, request.name)) : asked;
 }
