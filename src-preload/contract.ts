@@ -9,10 +9,10 @@ export type * from './views.ts';
 
 export type Method = keyof typeof REQUESTS;
 export type Given<M extends Method> = (typeof REQUESTS)[M] extends RequestRow<infer G, unknown> ? G : never;
-export type Answer<M extends Method> = Awaited<ReturnType<(typeof REQUESTS)[M]['handle']>>;
+export type Reply<M extends Method> = Awaited<ReturnType<(typeof REQUESTS)[M]['handle']>>;
 
 /** What the preload script puts at `window.patchbay`. Each `mount` of the screens in a page has work and news of its own. */
-export type Bridge = { [M in Method]: (given: Given<M>, mount?: string) => Promise<Outcome<Answer<M>>> } & {
+export type Bridge = { [M in Method]: (given: Given<M>, mount?: string) => Promise<Outcome<Reply<M>>> } & {
   /** Gives a function that unsubscribes. */
   listen<N extends keyof News>(name: N, listener: (news: News[N]) => void, mount?: string): () => void;
 };

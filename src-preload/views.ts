@@ -1,69 +1,34 @@
 // The data in requests and answers.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 
-import type { AgentScope, ProbeChoices, Scope, ServerDraft } from '../src-main/app/engine/schemas.ts';
+import type { ProbeChoices, ServerDraft } from '../src-main/app/engine/schemas.ts';
+import type { Applied } from '../src-main/core/operations/apply.ts';
 import type { NextStep, StepGroup } from '../src-main/core/operations/grouping.ts';
 import type {
-  AgentResult,
+  Answer,
   BundleInfo,
   CommonProblem,
   Description,
   Detection,
-  Diff,
-  DiffLine,
-  Evidence,
   FoundPlaceholder,
-  HistoryItem,
-  InputType,
-  Intent,
-  ListedServer,
-  Login,
-  Mistake,
+  Input,
   Plan,
-  Preparation,
   Problem,
   ReportRow,
-  ServerAction,
-  ServerTest,
-  Shown,
-  SkillFileChange,
+  Scope,
   Step,
 } from '../src-main/core/operations/index.ts';
-import type { RevealedEntry, ServerDetail, ServerEntry } from '../src-main/core/operations/one-server.ts';
-import type { Overview, OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
-import type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
-import type { UnusedInstall } from '../src-main/core/operations/unused.ts';
+import type { Installed } from '../src-main/core/operations/installed.ts';
+import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
+import type { Overview } from '../src-main/core/operations/overview.ts';
+import type { Progress } from '../src-main/core/operations/prepare.ts';
+import type { Written } from '../src-main/core/operations/written.ts';
 
 export type * from '../src-main/app/engine/schemas.ts';
-export type {
-  AgentResult,
-  BundleInfo,
-  CommonProblem,
-  Description,
-  Detection,
-  Diff,
-  DiffLine,
-  Evidence,
-  HistoryItem,
-  Intent,
-  ListedServer,
-  Login,
-  Mistake,
-  Overview,
-  OverviewEntry,
-  OverviewFinding,
-  Preparation,
-  Problem,
-  Progress,
-  RevealedEntry,
-  ServerAction,
-  ServerEntry,
-  ServerTest,
-  Shown,
-  SkillFileChange,
-  Stop,
-  UnusedInstall,
-};
+export type * from '../src-main/core/operations/index.ts';
+export type { RevealedEntry, ServerEntry } from '../src-main/core/operations/one-server.ts';
+export type { Overview, OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
+export type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
 
 export interface ProductView {
   name: string;
@@ -74,19 +39,12 @@ export interface ProductView {
   hasSupport?: boolean;
 }
 
-export interface InputView {
-  id: string;
-  label: string;
-  type: InputType;
-  required: boolean;
-  help?: string;
-  choices: { value: string; label: string }[];
-  /** Its answer has one value on each line. */
-  isMultiple?: boolean;
+export interface InputView extends Pick<Input, 'id' | 'label' | 'type' | 'required' | 'help' | 'isMultiple'> {
+  choices: NonNullable<Input['choices']>;
   /** The site of the page where the answer is to be had. `openInputLink` opens that page. */
   linkSite?: string;
   /** Its default, or what it was set up with before. Never a secret. */
-  value?: string | boolean;
+  value?: Answer;
   /** A secret was saved earlier. An empty answer keeps it, and `false` drops it. */
   isSaved: boolean;
   /** The placeholder in the pasted text that it replaces, with the text around that, masked. */
@@ -117,14 +75,9 @@ export interface Session {
 }
 
 /** Where the offered server is set up already. */
-export interface InstalledView {
-  agents: { id: string; name: string }[];
+export interface InstalledView extends Pick<Installed, 'agents' | 'project' | 'alsoIn'> {
   /** With the answers that are in use. */
   form?: Form;
-  /** Set when it is only in this project. */
-  project?: string;
-  /** Set when it is there for all projects, and in this one too. */
-  alsoIn?: string;
 }
 
 export interface AgentView extends Detection {
@@ -155,7 +108,7 @@ export interface RecipeView extends Form {
   draft?: ServerDraft;
   bundle?: BundleInfo;
   /** Set when it is set up already. `version` is that of the bundle in use. */
-  setUp?: { version?: string; agents: { id: string; name: string }[] };
+  setUp?: Pick<Installed, 'version' | 'agents'>;
   /** It only says where its bundle is, which `downloadBundle` gets. */
   needsDownload?: boolean;
 }
@@ -184,23 +137,12 @@ export type PlanView = Omit<Plan, 'steps' | 'files'> & {
   contested: string[];
 };
 
-export interface AppliedView {
+/** After a stop, the plan can be applied again. */
+export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pick<Written, 'launches' | 'remotes'> {
   id: string;
-  intent: Intent;
-  names: string[];
-  historyId?: string;
-  results: AgentResult[];
   nextSteps: NextStep[];
-  unreached: Problem[];
   /** Programs that the plan said were missing, and that are still the user's to install. */
   missing?: Problem[];
-  /** What a test would start, masked. */
-  launches: string[];
-  /** The agents that were given an address or a bridge, with the server's name. */
-  remotes: (AgentScope & { name: string })[];
-  /** Set when a download, an install or the test failed. Nothing was written, and the plan can be applied again. */
-  stopped?: Stop;
-  tests?: ServerTest[];
 }
 
 export interface OpenedReport {

@@ -2,8 +2,8 @@
 import { act, render, screen } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { StrictMode } from 'react';
-import type { Answer, Given, Method, News, Problem, Session } from '../../src-preload/contract.ts';
-import type { Action } from '../../src-renderer/flow/reducer.ts';
+import type { Given, Method, News, Problem, Reply, Session } from '../../src-preload/contract.ts';
+import type { FlowAction } from '../../src-renderer/flow/reducer.ts';
 import { createFlowStore, FlowContext } from '../../src-renderer/flow/store.ts';
 import type { SetupProps } from '../../src-renderer/setup-props.ts';
 import { Frame } from '../../src-renderer/shell/shell.tsx';
@@ -11,7 +11,7 @@ import { Providers } from '../../src-renderer/state/providers.tsx';
 import { useSessionQuery } from '../../src-renderer/state/queries.ts';
 
 /** For each request its answer, or a function that gives one. */
-type Answers = { [M in Method]?: Answer<M> | ((given: Given<M>) => Answer<M> | Promise<Answer<M>>) };
+type Answers = { [M in Method]?: Reply<M> | ((given: Given<M>) => Reply<M> | Promise<Reply<M>>) };
 
 const SESSION: Session = {
   scopes: ['user', 'project'],
@@ -73,7 +73,7 @@ function Loaded({ children }) {
 }
 
 /** Shows the screen that `actions` lead to. */
-export async function showScreen(actions: Action[], answers: Answers = {}, props: SetupProps = {}) {
+export async function showScreen(actions: FlowAction[], answers: Answers = {}, props: SetupProps = {}) {
   const bridge = fakeBridge(answers);
   const store = createFlowStore(answers.session ?? SESSION);
   for (const action of actions) store.getState().dispatch(action);

@@ -38,10 +38,8 @@ export function createDesktop(options: EngineOptions, currentView: () => Trusted
       isAsking = true;
       try {
         const { confirm } = options;
-        return (
-          (await (typeof confirm === 'function' ? confirm(question) : showConfirmation(parentWindow(), question))) ===
-          true
-        );
+        const answer = typeof confirm === 'function' ? confirm(question) : showConfirmation(parentWindow(), question);
+        return (await answer) === true;
       } finally {
         isAsking = false;
       }

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { Detection } from '../../src-preload/contract.ts';
+import type { AgentView, Detection } from '../../src-preload/contract.ts';
 import { Disclosure } from '../parts/expander.tsx';
 
 type AgentGroup = 'installed' | 'data' | 'unknown' | 'missing';
@@ -15,16 +15,15 @@ export function groupOf({ status, detectedBy }: Detection): AgentGroup {
   return detectedBy === 'binary' || detectedBy === 'app-dir' || detectedBy === 'extension' ? 'installed' : 'data';
 }
 
-export function AgentGroups<T extends Detection>({
-  agents,
-  children,
-}: {
-  agents: readonly T[];
-  children(agent: T): ReactNode;
-}): ReactElement {
+interface AgentGroupsProps {
+  agents: readonly AgentView[];
+  children(agent: AgentView): ReactNode;
+}
+
+export function AgentGroups({ agents, children }: AgentGroupsProps): ReactElement {
   // An agent that turns up late joins the end of its group, so that no row moves under the pointer.
   const [arrivals] = useState(() => new Map<string, number>());
-  const keyOf = (agent: T): string => `${groupOf(agent)} ${agent.id}`;
+  const keyOf = (agent: AgentView): string => `${groupOf(agent)} ${agent.id}`;
   for (const agent of agents) if (!arrivals.has(keyOf(agent))) arrivals.set(keyOf(agent), arrivals.size);
   const groups = Map.groupBy(
     agents.toSorted((a, b) => (arrivals.get(keyOf(a)) ?? 0) - (arrivals.get(keyOf(b)) ?? 0)),

@@ -1,9 +1,10 @@
-import { Fragment, type ReactElement, type ReactNode, useId, useState } from 'react';
+import { type ReactElement, type ReactNode, useId, useState } from 'react';
 import type { Detection } from '../../src-preload/contract.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, ToneIcon } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
-import { ProblemNotice } from '../parts/notice.tsx';
+import { Fact } from '../parts/fact.tsx';
+import { Problems } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { describeEvidence, describeLogin, LOGINS, STATUSES } from './agent-words.ts';
 
@@ -22,41 +23,26 @@ export function AgentDetails({ agent, files }: AgentRowProps): ReactElement {
     <div className="details stack tight">
       <dl>
         {agent.evidence.map(({ heuristic, path, version, variable }) => (
-          <Fragment key={path}>
-            <dt>
-              <code className="tag">{heuristic}</code>
-            </dt>
-            <dd>
-              <code>
-                <PathText path={path} />
-              </code>{' '}
-              <span className="muted">
-                {version} {variable && `(from ${variable})`}
-              </span>
-            </dd>
-          </Fragment>
+          <Fact key={path} term={<code className="tag">{heuristic}</code>}>
+            <code>
+              <PathText path={path} />
+            </code>{' '}
+            <span className="muted">
+              {version} {variable && `(from ${variable})`}
+            </span>
+          </Fact>
         ))}
-        {agent.evidence.length > 0 && (
-          <>
-            <dt>Sign-in</dt>
-            <dd>{describeLogin(agent.auth)}</dd>
-          </>
-        )}
+        {agent.evidence.length > 0 && <Fact term="Sign-in">{describeLogin(agent.auth)}</Fact>}
         {files.map(({ path, why }) => (
-          <Fragment key={path}>
-            <dt>Settings file</dt>
-            <dd>
-              <code>
-                <PathText path={path} />
-              </code>
-              <p className="muted">{why}</p>
-            </dd>
-          </Fragment>
+          <Fact key={path} term="Settings file">
+            <code>
+              <PathText path={path} />
+            </code>
+            <p className="muted">{why}</p>
+          </Fact>
         ))}
       </dl>
-      {agent.problems.map((problem) => (
-        <ProblemNotice key={problem.message} problem={problem} />
-      ))}
+      <Problems problems={agent.problems} />
       {agent.searched.length > 0 && (
         <Disclosure title={`Not found in (${agent.searched.length})`}>
           <ul className="code muted indented">

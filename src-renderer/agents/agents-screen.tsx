@@ -6,6 +6,7 @@ import { useFlow } from '../flow/store.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
+import { BackButton } from '../server/back-button.tsx';
 import { Page } from '../shell/page.tsx';
 import { useInstalled, useScan, useScope, useServers, useSession } from '../state/queries.ts';
 import { AgentGroups, groupOf } from './agent-groups.tsx';
@@ -35,16 +36,14 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   const servers = useServers();
   const { offer } = useSession();
   const installedOffer = useInstalled().data;
-  const agentsWithOffer = installedOffer?.agents ?? [];
+  const agentsWithOffer = installedOffer?.agents.map(({ id }) => id) ?? [];
 
   const isRemoval = goal.kind === 'remove';
   const { name, names, title } = subjectOf(goal);
   const isOffer = name === offer?.form.name;
   // The ledger also knows of an entry in a file that cannot be read now, and a removal must name that one.
   const isInLedger = (id: string): boolean =>
-    isOffer &&
-    scope === (installedOffer?.project === undefined ? 'user' : 'project') &&
-    agentsWithOffer.some((agent) => agent.id === id);
+    isOffer && scope === (installedOffer?.project === undefined ? 'user' : 'project') && agentsWithOffer.includes(id);
   const entries = withoutAbsentReaders(servers.data ?? [], scan.data?.agents);
   const hasServer = ({ id }: AgentView): boolean =>
     isInLedger(id) ||
@@ -55,12 +54,10 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
     const present = names.filter((own) => entries.some((entry) => entry.name === own && entry.agent === id));
     return names.length > 1 ? `${present.length} of the ${names.length}` : name;
   }
-  const obstacleOf = (agent: AgentView): string | undefined =>
-    agent.scopes.includes(scope)
-      ? undefined
-      : scope === 'project'
-        ? 'Has no settings per project'
-        : 'Cannot be set up here';
+  function obstacleOf(agent: AgentView): string | undefined {
+    if (agent.scopes.includes(scope)) return undefined;
+    return scope === 'project' ? 'Has no settings per project' : 'Cannot be set up here';
+  }
   // An update must reach exactly the agents that have the server.
   const isUpdate = isOffer && goal.kind === 'add' && agentsWithOffer.length > 0;
   const isInstalled = (agent: AgentView): boolean => groupOf(agent) === 'installed';
@@ -70,7 +67,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   );
   function isPreselected(agent: AgentView): boolean {
     if (isRemoval) return hasServer(agent);
-    if (isUpdate) return agentsWithOffer.some(({ id }) => id === agent.id);
+    if (isUpdate) return agentsWithOffer.includes(agent.id);
     return intended.length > 0 ? intended.includes(agent) : isInstalled(agent);
   }
   const isTicked = (agent: AgentView): boolean => !obstacleOf(agent) && (ticks[agent.id] ?? isPreselected(agent));
@@ -81,6 +78,8 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
   // A removal's rows need both the scan and the list of servers.
   const isListed = !isRemoval || !servers.isFetching;
   const canGoOn = isListed && chosen.length > 0 && (scope === 'user' || flow.project !== undefined);
+
+  const scanAgain = (): Promise<unknown> => Promise.all([scan.refetch(), servers.refetch()]);
 
   function goOn(): void {
     if (canGoOn) dispatch({ type: 'review', task: taskOf(goal, chosen, scope, setup) });
@@ -111,12 +110,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       onSubmit={goOn}
       tools={
         <>
-          <button
-            type="button"
-            aria-label="Scan again"
-            title="Scan again"
-            onClick={() => Promise.all([scan.refetch(), servers.refetch()])}
-          >
+          <button type="button" aria-label="Scan again" title="Scan again" onClick={scanAgain}>
             <RefreshCw aria-hidden className={isScanning ? 'icon icon-busy' : 'icon'} />
           </button>
           <ScanOptions />
@@ -125,9 +119,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       summary={`${chosen.length} selected`}
       actions={
         <>
-          <button type="button" onClick={() => dispatch({ type: 'back' })}>
-            Back
-          </button>
+          <BackButton />
           <button type="submit" className="primary" disabled={!canGoOn}>
             Review changes
           </button>
@@ -135,10 +127,7 @@ export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {
       }
     >
       {!isForUserOnly && <ScopePicker />}
-      <ErrorNotice
-        error={scan.error ?? servers.error}
-        onRetry={() => Promise.all([scan.refetch(), servers.refetch()])}
-      />
+      <ErrorNotice error={scan.error ?? servers.error} onRetry={scanAgain} />
       {(scan.isPending || (isRemoval && servers.isPending)) && <Waiting>Looking for agents…</Waiting>}
       {isRemoval && servers.data && agents.length === 0 && (
         <Empty title="There is nothing to remove">No agent has {name} here.</Empty>

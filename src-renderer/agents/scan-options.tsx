@@ -2,6 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ProbeChoices } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
+import { Choice } from '../parts/choice.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useProbeChoices, useSession } from '../state/queries.ts';
 
@@ -18,34 +19,21 @@ export function ScanOptions(): ReactElement {
       </button>
       {isOpen && (
         <Modal title="Scan options" onClose={() => setOpen(false)}>
-          <label className="choice">
-            <input
-              type="checkbox"
-              checked={probes.versionProbe}
-              onChange={(event) => choose({ versionProbe: event.target.checked, statusCommands: false })}
-            />
-            <span>
-              Ask each agent for its version
-              <span className="help">
-                This is what shows that an agent really runs. A few create their own folders when asked. When it is off,
-                a scan runs nothing.
-              </span>
-            </span>
-          </label>
-          <label className="choice">
-            <input
-              type="checkbox"
-              checked={probes.statusCommands}
-              disabled={!probes.versionProbe}
-              onChange={(event) => choose({ ...probes, statusCommands: event.target.checked })}
-            />
-            <span>
-              Ask each agent whether it is signed in
-              <span className="help">
-                This is surer than looking at its files, but has side effects. Where the agent is installed, it runs:
-              </span>
-            </span>
-          </label>
+          <Choice
+            isOn={probes.versionProbe}
+            help="This is what shows that an agent really runs. A few create their own folders when asked. When it is off, a scan runs nothing."
+            onChange={(versionProbe) => choose({ versionProbe, statusCommands: false })}
+          >
+            Ask each agent for its version
+          </Choice>
+          <Choice
+            isOn={probes.statusCommands}
+            disabled={!probes.versionProbe}
+            help="This is surer than looking at its files, but has side effects. Where the agent is installed, it runs:"
+            onChange={(isOn) => choose({ ...probes, statusCommands: isOn })}
+          >
+            Ask each agent whether it is signed in
+          </Choice>
           <ul className="indented stack tight">
             {statusCommands.map(({ id, command, sideEffects }) => (
               <li key={id}>

@@ -1,6 +1,7 @@
 import { type ReactElement, useId } from 'react';
 import type { Scope } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
+import { Choice } from '../parts/choice.tsx';
 import { usePickProject, useScope, useSession } from '../state/queries.ts';
 
 export function ScopePicker(): ReactElement | null {
@@ -15,20 +16,13 @@ export function ScopePicker(): ReactElement | null {
   return (
     <div className="scope" role="radiogroup" aria-label="For which projects">
       {scopes.includes('user') && (
-        <label className="choice">
-          <input type="radio" name={group} checked={scope === 'user'} onChange={() => choose('user')} />
+        <Choice group={group} isOn={scope === 'user'} onChange={() => choose('user')}>
           For all my projects
-        </label>
+        </Choice>
       )}
-      <label className="choice">
-        <input
-          type="radio"
-          name={group}
-          checked={scope === 'project'}
-          onChange={() => (project ? choose('project') : pick.mutate())}
-        />
+      <Choice group={group} isOn={scope === 'project'} onChange={() => (project ? choose('project') : pick.mutate())}>
         For one project
-      </label>
+      </Choice>
       {scope === 'project' && (
         <button type="button" className="link" title="Choose another folder" onClick={() => pick.mutate()}>
           {project ?? 'Choose its folder…'}

@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import type { ServerTest, TaskRequest } from '../../src-preload/contract.ts';
 import { returnScreenOf, type Screen, type ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
-import { Notice, ProblemNotice } from '../parts/notice.tsx';
+import { Notice, Problems } from '../parts/notice.tsx';
 import { useIsSignedIn } from '../parts/sign-in.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useSession } from '../state/queries.ts';
-import { headline } from './finish-words.ts';
+import { headline, subjectOf } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { NextSteps } from './next-steps.tsx';
 import { ResultRow } from './result-row.tsx';
@@ -26,11 +26,11 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
   const { offer, start, tools } = useSession();
   const { flow, run, dispatch } = useFlow();
   const { onDone } = useSetupProps();
-  const appliedId = applied.id;
+
   // Never fetched by itself: a server starts only when the user has asked for that.
   const tests = useQuery({
-    queryKey: ['tests', appliedId],
-    queryFn: () => call('testApplied', { appliedId }),
+    queryKey: ['tests', applied.id],
+    queryFn: () => call('testApplied', { appliedId: applied.id }),
     initialData: applied.tests,
     enabled: false,
   });
@@ -38,38 +38,26 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
   const hasSignedIn = ({ agent, name, signIn }: ServerTest): boolean =>
     signIn === 'oauth' &&
     applied.remotes.some((remote) => remote.agent === agent && remote.name === name && isSignedIn(remote));
-  const openTests = tests.data?.filter((test) => !hasSignedIn(test));
+  const tested = tests.data ?? [];
+  const openTests = tested.filter((test) => !hasSignedIn(test));
   const leftBehind = useLeftBehind(task);
 
   const { intent, results } = applied;
   const historyId = run.undoable.at(-1);
-  const [title, lead] = headline(
-    applied,
-    run.undoable,
-    offer?.form.names.some((name) => applied.names.includes(name))
-      ? offer.product.name
-      : applied.names.length > 1
-        ? `The set of ${applied.names.length} servers`
-        : applied.names.join(),
-    tests.data?.map((test) => (hasSignedIn(test) ? 'signed-in' : (test.signIn ?? test.state))),
-    leftBehind.length > 0,
-  );
+  const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : (test.signIn ?? test.state)));
+  const [title, lead] = headline(applied, run.undoable, subjectOf(applied, offer), outcomes, leftBehind.length > 0);
   const tool = flow.detour && returnScreenOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
-  const needsChange = hasForm && tests.data?.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
+  const needsChange = hasForm && tested.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
   const review = (next: TaskRequest): void => dispatch({ type: 'review', task: next });
   const startOver = (): void => dispatch({ type: 'start-over' });
   const hasFailures = results.some(({ state }) => state === 'failed');
-  const slowMs = Math.max(
-    0,
-    ...(tests.data ?? []).map(({ warnings, startMs = 0 }) =>
-      warnings.some(({ code }) => code === 'slow-start') ? startMs : 0,
-    ),
-  );
+  const slowTests = tested.filter(({ warnings }) => warnings.some(({ code }) => code === 'slow-start'));
+  const slowMs = Math.max(0, ...slowTests.map(({ startMs = 0 }) => startMs));
   function done(): void {
     const reported = intent === 'add' || intent === 'remove' || intent === 'undo' ? intent : 'repair';
     if (onDone && start !== 'home') {
-      onDone({ intent: reported, results, tests: tests.data ?? [] });
+      onDone({ intent: reported, results, tests: tested });
       return;
     }
     startOver();
@@ -124,11 +112,9 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
         </>
       }
     >
-      {!tests.data && applied.missing?.map((problem) => <ProblemNotice key={problem.message} problem={problem} />)}
-      {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} shown={openTests ?? []} />}
-      {applied.unreached.map((problem) => (
-        <ProblemNotice key={problem.message} problem={problem} />
-      ))}
+      {!tests.data && <Problems problems={applied.missing} />}
+      {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} shown={openTests} />}
+      <Problems problems={applied.unreached} />
       <LeftBehind entries={leftBehind} />
       {slowMs > 0 && task.kind === 'add' && (
         <Notice
@@ -142,10 +128,10 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
           Some agents can be told to wait longer for a slow server.
         </Notice>
       )}
-      <NextSteps applied={applied} tests={tests.data ?? []} />
+      <NextSteps applied={applied} tests={tested} />
       <ul className="card rows" aria-label="Results">
         {results.map((result) => (
-          <ResultRow key={result.agent} applied={applied} result={result} tests={tests.data ?? []} />
+          <ResultRow key={result.agent} applied={applied} result={result} tests={tested} />
         ))}
       </ul>
       {intent === 'remove' && tools && <UnusedNotice />}

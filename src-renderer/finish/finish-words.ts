@@ -1,4 +1,4 @@
-import type { AgentResult, AppliedView, Intent, ServerTest } from '../../src-preload/contract.ts';
+import type { AgentResult, AppliedView, Intent, ServerTest, Session } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
 import { count } from '../parts/words.ts';
 
@@ -23,24 +23,26 @@ export function resultBadge({ intent }: AppliedView, { state, problem, files }: 
   return ['quiet', state === 'conflict' ? 'Kept its own' : problem ? 'Skipped' : 'Left out'];
 }
 
+export function subjectOf({ names }: AppliedView, offer: Session['offer']): string {
+  if (offer?.form.names.some((name) => names.includes(name))) return offer.product.name;
+  return names.length > 1 ? `The set of ${names.length} servers` : names.join();
+}
+
 /** "Working" is said only of a server that has answered, for every agent that was given it. */
 export function headline(
   { intent, results, unreached, nextSteps }: AppliedView,
   undoable: readonly string[],
   title: string,
-  outcomes: readonly TestOutcome[] | undefined,
+  outcomes: readonly TestOutcome[],
   isLeftElsewhere: boolean,
 ): [title: string, lead: string] {
   const written = results.filter(({ files }) => files.some(({ state }) => state === 'applied')).length;
   const done = written + results.filter(({ state }) => state === 'noop').length;
   const failed = results.filter(({ state }) => state === 'failed').length;
   const kept = results.filter(({ state }) => state === 'conflict').length;
-  const trouble = [
-    failed > 0 && ` ${count(failed, 'agent')} could not be changed.`,
-    kept > 0 && ` ${count(kept, 'agent keeps its', 'agents keep their')} own entry.`,
-  ]
-    .filter(Boolean)
-    .join('');
+  const trouble =
+    (failed > 0 ? ` ${count(failed, 'agent')} could not be changed.` : '') +
+    (kept > 0 ? ` ${count(kept, 'agent keeps its', 'agents keep their')} own entry.` : '');
   const leftToDo = `${nextSteps.length > 0 ? 'See below for what is left to do.' : 'There is nothing left to do.'}${trouble}`;
   if (done === 0) return ['Nothing was changed', 'Each agent below says why.'];
   if (intent === 'undo' && written === 0) return ['Nothing was undone', 'Each agent below says why.'];

@@ -21,11 +21,9 @@ export function LeftBehind({ entries }: { entries: readonly ListedServer[] }): R
   if (!first) return null;
   const { name, scope } = first;
   const agents = [...new Set(entries.map(({ agent }) => agent))];
+  const task: TaskRequest = { kind: 'remove', name, scopes: [scope], agents };
   const action = (
-    <button
-      type="button"
-      onClick={() => dispatch({ type: 'review', task: { kind: 'remove', name, scopes: [scope], agents } })}
-    >
+    <button type="button" onClick={() => dispatch({ type: 'review', task })}>
       Remove that too…
     </button>
   );

@@ -1,14 +1,13 @@
 import { type ReactElement, useId } from 'react';
 import type { AppliedView, ServerTest } from '../../src-preload/contract.ts';
 
-/** What is left to do in the agents. A restart does not help one in which the server fails. */
-export function NextSteps({
-  applied,
-  tests,
-}: {
+interface NextStepsProps {
   applied: AppliedView;
   tests: readonly ServerTest[];
-}): ReactElement | null {
+}
+
+/** What is left to do in the agents. A restart does not help one in which the server fails. */
+export function NextSteps({ applied, tests }: NextStepsProps): ReactElement | null {
   const titleId = useId();
   const hasFailed = (id: string): boolean => tests.some(({ agent, state }) => agent === id && state === 'failed');
   const open = applied.nextSteps.filter(({ agents }) => !agents.every(hasFailed));

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
-import { Badge } from '../parts/badge.tsx';
+import { Badge, type Status } from '../parts/badge.tsx';
 import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
-import { TestBadge } from '../parts/test-result.tsx';
+import { testStatus } from '../parts/test-result.tsx';
 import { resultBadge } from './finish-words.ts';
 
 interface ResultRowProps {
@@ -23,6 +23,7 @@ export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElem
     (remote) => remote.agent === agent && own.some((other) => other.name === remote.name && other.signIn === 'oauth'),
   );
   const hasSignedIn = test?.signIn === 'oauth' && signIns.length > 0 && signIns.every(isSignedIn);
+  const tested: Status = hasSignedIn ? { tone: 'good', label: 'Signed in' } : testStatus(test);
   return (
     <li aria-label={name}>
       <div className="row">
@@ -37,7 +38,7 @@ export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElem
         </div>
         <div className="facts">
           <Badge tone={tone}>{label}</Badge>
-          {hasServer && (hasSignedIn ? <Badge tone="good">Signed in</Badge> : <TestBadge test={test} />)}
+          {hasServer && <Badge tone={tested.tone}>{tested.label}</Badge>}
         </div>
       </div>
       {signIns.map((target) => (

@@ -1,23 +1,20 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { type ReactElement, useEffect } from 'react';
+import type { ReactElement } from 'react';
 import type { AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
-import { useBridge } from '../state/bridge.ts';
+import { useCancelWork } from '../state/work.ts';
 
-export function TestCard({
-  applied,
-  tests,
-  shown,
-}: {
+interface TestCardProps {
   applied: AppliedView;
   tests: UseQueryResult<ServerTest[]>;
   /** The results to show: all but those that asked for a sign-in which has been done since. */
   shown: readonly ServerTest[];
-}): ReactElement {
-  const { cancelWork } = useBridge();
-  useEffect(() => cancelWork, [cancelWork]);
+}
+
+export function TestCard({ applied, tests, shown }: TestCardProps): ReactElement {
+  const cancelWork = useCancelWork();
   return (
     <section className="card padded stack tight" aria-label="Test">
       <div className="inline">

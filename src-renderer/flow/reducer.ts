@@ -1,5 +1,6 @@
 // Every move through the wizard.
 import type {
+  Answer,
   AppliedView,
   InputView,
   RecipeView,
@@ -20,10 +21,10 @@ import {
   returnScreenOf,
   type Screen,
   type ScreenOf,
-  type Stage,
   screensOf,
   stageOf,
   type Tool,
+  type WizardStage,
 } from './screens.ts';
 
 /** What changes the run that is in view. */
@@ -33,7 +34,7 @@ type RunAction =
   | { type: 'read'; recipes: RecipeView[] }
   | { type: 'downloaded'; recipe: RecipeView }
   | { type: 'pick-recipe'; index: number }
-  | { type: 'answer'; id: string; value: string | boolean }
+  | { type: 'answer'; id: string; value: Answer }
   | { type: 'keep-as-given'; id: string; isOn: boolean }
   | { type: 'open-editor'; draft: ServerDraft; formId?: string }
   | { type: 'edit'; draft: ServerDraft }
@@ -54,11 +55,13 @@ type RunAction =
   | { type: 'restore'; isOn: boolean }
   | { type: 'applied'; applied: AppliedView };
 
-export type Action =
+type ActionOf<T extends RunAction['type']> = Extract<RunAction, { type: T }>;
+
+export type FlowAction =
   | RunAction
   | { type: 'open-tool'; tool: Tool }
   /** Returns to an earlier step of the wizard, and keeps what was chosen since. */
-  | { type: 'return-to'; stage: Stage }
+  | { type: 'return-to'; stage: WizardStage }
   | { type: 'start-over' }
   | { type: 'open-file'; file: OpenedFile }
   /** Returns to the wizard's current screen, or starts a new run if it had finished. */
@@ -140,7 +143,7 @@ function withEditedRecipe(run: Run, recipe: RecipeView): Run {
 }
 
 /** A server that comes from the same form again keeps its ticks. Any other starts afresh. */
-function pursue(run: Run, { goal, scope }: Extract<Action, { type: 'pursue' }>): Run {
+function pursue(run: Run, { goal, scope }: ActionOf<'pursue'>): Run {
   const subject = goal.kind === 'add' ? 'add' : `${goal.kind} ${goal.name}`;
   const isSame = run.subject === subject;
   const choices = isSame ? {} : { ...NO_CHOICES, scope };
@@ -166,7 +169,7 @@ function leaveChange(run: Run): Run {
   return left.screen.kind === 'server' && wasArranged ? { ...left, screen: { ...left.screen, pending: {} } } : left;
 }
 
-function mark(run: Run, screen: ScreenOf<'review'>, { list, fileId, isOn }: Extract<Action, { type: 'mark' }>): Run {
+function mark(run: Run, screen: ScreenOf<'review'>, { list, fileId, isOn }: ActionOf<'mark'>): Run {
   const marked = { ...screen, [list]: toggled(screen[list], fileId, isOn) };
   return { ...run, screen: marked, leftOut: screen.task.kind === 'undo' ? run.leftOut : marked.leftOut };
 }
@@ -272,7 +275,7 @@ function afterOtherWrite(wizard: Run): Run {
   return wizard.screen.kind === 'finish' ? restarted(wizard) : backTo(wizard, ({ kind }) => kind === 'agents');
 }
 
-function reduceFlow(flow: Flow, action: Action): Flow {
+function reduceFlow(flow: Flow, action: FlowAction): Flow {
   const { wizard, detour } = flow;
   switch (action.type) {
     case 'open-tool':
@@ -306,7 +309,7 @@ function reduceFlow(flow: Flow, action: Action): Flow {
   }
 }
 
-export function reduce(flow: Flow, action: Action): Flow {
+export function reduce(flow: Flow, action: FlowAction): Flow {
   const next = reduceFlow(flow, action);
   const hasMoved = flow.hasMoved || currentRun(next).screen.kind !== currentRun(flow).screen.kind;
   return { ...next, hasMoved };

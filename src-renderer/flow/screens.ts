@@ -1,6 +1,7 @@
 // Where the user is, and what they have chosen on the way.
 import type {
   AgentScope,
+  Answer,
   AppliedView,
   ChosenServer,
   FileConsents,
@@ -23,7 +24,7 @@ export type Tool = 'computer' | 'history' | 'reports';
 export type OpenedFile = File | { from: 'system' };
 
 export interface Answered {
-  answers: Record<string, string | boolean>;
+  answers: Record<string, Answer>;
   /** The inputs where what looks like a placeholder is meant as it is. */
   asGiven: string[];
 }
@@ -86,10 +87,10 @@ export interface Flow {
   showsAllFindings?: boolean;
 }
 
-export type Stage = 'server' | 'agents' | 'review' | 'finish';
+export type WizardStage = 'server' | 'agents' | 'review' | 'finish';
 
 /** Which of the four numbered steps this is. A tool is none. */
-export function stageOf({ kind }: Screen): Stage | undefined {
+export function stageOf({ kind }: Screen): WizardStage | undefined {
   if (['computer', 'server', 'edit-server', 'history', 'reports'].includes(kind)) return undefined;
   return kind === 'agents' || kind === 'review' || kind === 'finish' ? kind : 'server';
 }

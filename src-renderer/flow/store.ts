@@ -2,12 +2,12 @@
 import { createContext, useContext } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { Session } from '../../src-preload/contract.ts';
-import { type Action, reduce, startFlow } from './reducer.ts';
+import { type FlowAction, reduce, startFlow } from './reducer.ts';
 import { currentRun, type Flow, type Run } from './screens.ts';
 
 interface FlowState {
   flow: Flow;
-  dispatch(action: Action): void;
+  dispatch(action: FlowAction): void;
 }
 
 export function createFlowStore(session: Session): StoreApi<FlowState> {

@@ -1,16 +1,14 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 
-/** For a row that has other controls, where `<summary>` would swallow them. */
-export function ExpandButton({
-  label,
-  isOpen,
-  onToggle,
-}: {
+interface ExpandButtonProps {
   label: string;
   isOpen: boolean;
   onToggle(isOpen: boolean): void;
-}): ReactElement {
+}
+
+/** For a row that has other controls, where `<summary>` would swallow them. */
+export function ExpandButton({ label, isOpen, onToggle }: ExpandButtonProps): ReactElement {
   return (
     <button type="button" className="bare" aria-label={label} aria-expanded={isOpen} onClick={() => onToggle(!isOpen)}>
       <ChevronRight aria-hidden className="icon chevron" />
@@ -18,16 +16,14 @@ export function ExpandButton({
   );
 }
 
-/** Its content is built only once it is opened. */
-export function Disclosure({
-  title,
-  startsOpen = false,
-  children,
-}: {
+interface DisclosureProps {
   title: ReactNode;
   startsOpen?: boolean;
   children: ReactNode;
-}): ReactElement {
+}
+
+/** Its content is built only once it is opened. */
+export function Disclosure({ title, startsOpen = false, children }: DisclosureProps): ReactElement {
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -3,15 +3,20 @@ import type { Problem } from '../../src-preload/contract.ts';
 import { problemOf } from '../state/bridge.ts';
 import { type Tone, ToneIcon } from './badge.tsx';
 
-export function Notice({
-  tone,
-  children,
-  action,
-}: {
+interface NoticeProps {
   tone: Tone;
-  children: ReactNode;
   action?: ReactNode;
-}): ReactElement {
+  children: ReactNode;
+}
+
+interface ProblemNoticeProps {
+  /** `cause` is a server's own line. */
+  problem: Problem & { cause?: string };
+  tone?: Tone;
+  action?: ReactNode;
+}
+
+export function Notice({ tone, action, children }: NoticeProps): ReactElement {
   return (
     <div className={`notice tone-${tone}`} role={tone === 'error' ? 'alert' : undefined}>
       <ToneIcon tone={tone} />
@@ -21,22 +26,17 @@ export function Notice({
   );
 }
 
-export function ProblemNotice({
-  problem,
-  tone = 'warning',
-  action,
-}: {
-  /** `cause` is a server's own line. */
-  problem: Problem & { cause?: string };
-  tone?: Tone;
-  action?: ReactNode;
-}): ReactElement {
+export function ProblemNotice({ problem, tone = 'warning', action }: ProblemNoticeProps): ReactElement {
   return (
     <Notice tone={tone} action={action}>
       {problem.cause && <code className="cause">{problem.cause}</code>}
       <strong>{problem.message}</strong> {problem.hint}
     </Notice>
   );
+}
+
+export function Problems({ problems = [], tone }: { problems?: readonly Problem[]; tone?: Tone }): ReactElement[] {
+  return problems.map((problem) => <ProblemNotice key={problem.message} problem={problem} tone={tone} />);
 }
 
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?(): unknown }): ReactElement | null {

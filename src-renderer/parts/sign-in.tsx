@@ -1,11 +1,11 @@
 // One agent's sign-in to a remote server, for the Finish step and a server's page.
 
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { type ReactElement, useEffect } from 'react';
+import type { ReactElement } from 'react';
 import type { AgentScope } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
 import { OVERVIEW_KEY } from '../state/overview.ts';
-import { useWorkProgress } from '../state/work.ts';
+import { useCancelWork, useWorkProgress } from '../state/work.ts';
 import { ToneIcon } from './badge.tsx';
 import { ErrorNotice, ProblemNotice } from './notice.tsx';
 import { count } from './words.ts';
@@ -31,7 +31,8 @@ export function useForgetSignIns(): () => void {
 }
 
 export function SignInControl({ target, agentName }: { target: Target; agentName: string }): ReactElement {
-  const { call, cancelWork } = useBridge();
+  const { call } = useBridge();
+  const cancelWork = useCancelWork();
   const queries = useQueryClient();
   const isSignedIn = useIsSignedIn()(target);
   const signIn = useMutation({
@@ -44,7 +45,6 @@ export function SignInControl({ target, agentName }: { target: Target; agentName
     },
   });
   const hasPage = useWorkProgress(signIn.isPending)?.step === 'sign-in-page';
-  useEffect(() => cancelWork, [cancelWork]);
   const { state, step, problem, cause, tools } = signIn.data ?? {};
   const label = signIn.isPending ? 'Cancel' : isSignedIn ? 'Sign in again' : 'Sign in';
   return (

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { ServerTest } from '../../src-preload/contract.ts';
-import { Badge, type Status } from './badge.tsx';
+import type { Status } from './badge.tsx';
 import { Disclosure } from './expander.tsx';
-import { ProblemNotice } from './notice.tsx';
+import { ProblemNotice, Problems } from './notice.tsx';
 import { count, listOf, withTime } from './words.ts';
 
 const STATES = {
@@ -18,11 +18,6 @@ export function testStatus(test: ServerTest | undefined): Status {
   return { tone, label: withTime(test.signIn === 'key' ? 'Needs a key' : label, test.time) };
 }
 
-export function TestBadge({ test }: { test: ServerTest | undefined }): ReactElement {
-  const { tone, label } = testStatus(test);
-  return <Badge tone={tone}>{label}</Badge>;
-}
-
 function TestDetails({ test }: { test: ServerTest }): ReactElement {
   const { state, title, version, tools, startMs = 0, problem, warnings, cause, output } = test;
   const about = `${[title ?? test.name, version].filter(Boolean).join(' ')} answered in ${startMs < 950 ? `${startMs} ms` : `${(startMs / 1000).toFixed(1)} s`}`;
@@ -34,9 +29,7 @@ function TestDetails({ test }: { test: ServerTest }): ReactElement {
         </Disclosure>
       )}
       {problem && <ProblemNotice problem={{ ...problem, cause }} tone={STATES[state][0]} />}
-      {warnings.map((warning) => (
-        <ProblemNotice key={warning.message} problem={warning} />
-      ))}
+      <Problems problems={warnings} />
       {output && output !== cause && (
         <Disclosure title="What the server printed" startsOpen={cause === undefined || problem?.code === 'cancelled'}>
           <pre className="output">{output}</pre>
@@ -46,17 +39,15 @@ function TestDetails({ test }: { test: ServerTest }): ReactElement {
   );
 }
 
-/** Agents whose result reads the same share one block. */
-export function TestOutcomes({
-  tests,
-  agents,
-  isPartial = false,
-}: {
+interface TestOutcomesProps {
   tests: readonly ServerTest[];
+  agents: readonly { id: string; name: string }[];
   /** Other agents' results are left out, so these must say whose they are. */
   isPartial?: boolean;
-  agents: readonly { id: string; name: string }[];
-}): ReactElement[] {
+}
+
+/** Agents whose result reads the same share one block. */
+export function TestOutcomes({ tests, agents, isPartial }: TestOutcomesProps): ReactElement[] {
   const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings, cause }) =>
     JSON.stringify([name, state, problem, warnings, cause]),
   );

@@ -1,33 +1,13 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import type { UnusedInstall } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
+import { Choice } from './choice.tsx';
 import { Modal } from './modal.tsx';
 import { ErrorNotice, Notice } from './notice.tsx';
 import { PathText } from './path-text.tsx';
 
 function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 1e6)} MB`;
-}
-
-interface DataChoiceProps {
-  folder: string;
-  data: readonly string[];
-  isOn: boolean;
-  onToggle(isOn: boolean): void;
-}
-
-function DataChoice({ folder, data, isOn, onToggle }: DataChoiceProps): ReactElement {
-  return (
-    <div className="stack tight">
-      <p>It has the only copy of this data, so it stays unless you tick the box:</p>
-      <pre className="output">{data.map((path) => path.slice(folder.length + 1)).join('\n')}</pre>
-      <label className="choice">
-        <input type="checkbox" checked={isOn} onChange={(event) => onToggle(event.target.checked)} />
-        Delete this data for good
-      </label>
-    </div>
-  );
 }
 
 /** Offers to remove the runtimes, packages and bundles that no entry uses any more. */
@@ -38,8 +18,10 @@ export function UnusedNotice(): ReactElement | null {
   const { data: unused = [] } = useQuery({ queryKey: ['files', 'unused'], queryFn: () => call('unused'), gcTime: 0 });
   // The files themselves are kept, so that a tick never covers one that has appeared since.
   const [agreed, setAgreed] = useState<string[]>([]);
-  const isAgreed = ({ data }: UnusedInstall): boolean => data.every((path) => agreed.includes(path));
-  const going = unused.filter(isAgreed);
+  const isAgreed = (data: readonly string[]): boolean => data.every((path) => agreed.includes(path));
+  const agreeTo = (data: readonly string[], isOn: boolean): void =>
+    setAgreed([...agreed.filter((path) => !data.includes(path)), ...(isOn ? data : [])]);
+  const going = unused.filter(({ data }) => isAgreed(data));
   const remove = useMutation({
     mutationFn: () => call('removeUnused', { ids: going.map(({ id }) => id), deleteData: agreed }),
     onSuccess: () => setAsking(false),
@@ -80,14 +62,13 @@ export function UnusedNotice(): ReactElement | null {
                     <PathText path={folder} />
                   </p>
                   {data.length > 0 && (
-                    <DataChoice
-                      folder={folder}
-                      data={data}
-                      isOn={data.every((path) => agreed.includes(path))}
-                      onToggle={(isOn) =>
-                        setAgreed([...agreed.filter((path) => !data.includes(path)), ...(isOn ? data : [])])
-                      }
-                    />
+                    <div className="stack tight">
+                      <p>It has the only copy of this data, so it stays unless you tick the box:</p>
+                      <pre className="output">{data.map((path) => path.slice(folder.length + 1)).join('\n')}</pre>
+                      <Choice isOn={isAgreed(data)} onChange={(isOn) => agreeTo(data, isOn)}>
+                        Delete this data for good
+                      </Choice>
+                    </div>
                   )}
                 </div>
                 <span className="whole muted">{megabytes(bytes)}</span>

@@ -2,11 +2,11 @@
 
 import type { ReactElement } from 'react';
 import type { FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
-import type { ScreenOf } from '../flow/screens.ts';
-import { isAllowed } from '../flow/screens.ts';
+import { isAllowed, type ScreenOf } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
-import { ProblemNotice } from '../parts/notice.tsx';
+import { Choice } from '../parts/choice.tsx';
+import { Problems } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
 import { agentNames } from './file-words.ts';
 import { NameFields } from './name-field.tsx';
@@ -20,19 +20,13 @@ function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): 
   const dispatch = useDispatch();
   if (task.kind !== 'add' || (task.resolveCommand && plan.notes.length === 0)) return null;
   return (
-    <label className="choice">
-      <input
-        type="checkbox"
-        checked={task.resolveCommand}
-        onChange={({ target: { checked } }) => dispatch({ type: 'choose-setup', choices: { resolveCommand: checked } })}
-      />
-      <span>
-        Use the command’s full path where an agent needs it
-        <span className="help">
-          {plan.notes[0] ?? 'Without it, an agent that you open by double-click may not find the command.'}
-        </span>
-      </span>
-    </label>
+    <Choice
+      isOn={task.resolveCommand}
+      help={plan.notes[0] ?? 'Without it, an agent that you open by double-click may not find the command.'}
+      onChange={(resolveCommand) => dispatch({ type: 'choose-setup', choices: { resolveCommand } })}
+    >
+      Use the command’s full path where an agent needs it
+    </Choice>
   );
 }
 
@@ -43,26 +37,13 @@ function RestoreChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): R
   const isRestoring = codes.includes('earlier-entry-restored');
   if (task.kind !== 'remove' || !(isRestoring || codes.includes('earlier-entry-kept') || task.restore)) return null;
   return (
-    <label className="choice">
-      <input
-        type="checkbox"
-        checked={task.restore ?? isRestoring}
-        onChange={({ target: { checked } }) => dispatch({ type: 'restore', isOn: checked })}
-      />
+    <Choice isOn={task.restore ?? isRestoring} onChange={(isOn) => dispatch({ type: 'restore', isOn })}>
       Put back the entry that it replaced
-    </label>
+    </Choice>
   );
 }
 
-export function Changes({
-  screen,
-  plan,
-  onRetry,
-}: {
-  screen: ScreenOf<'review'>;
-  plan: PlanView;
-  onRetry(): unknown;
-}): ReactElement {
+export function Changes({ screen, plan }: { screen: ScreenOf<'review'>; plan: PlanView }): ReactElement {
   const { task } = screen;
   // A file that needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ id, state }: FileView): number =>
@@ -76,14 +57,8 @@ export function Changes({
     card.files[0].kind === 'skill' || ready.length <= MOST_OPEN_DIFFS || card === ready[0];
   return (
     <div className="stack close">
-      {plan.unreached.map((problem) => (
-        <ProblemNotice key={problem.message} problem={problem} tone="error" />
-      ))}
-      {plan.warnings
-        .filter(({ code }) => code !== PLAIN_TEXT)
-        .map((warning) => (
-          <ProblemNotice key={warning.message} problem={warning} />
-        ))}
+      <Problems problems={plan.unreached} tone="error" />
+      <Problems problems={plan.warnings.filter(({ code }) => code !== PLAIN_TEXT)} />
       <NameFields task={task} plan={plan} />
       {cards.map((card) => {
         const { files, notes } = card;
@@ -94,7 +69,6 @@ export function Changes({
             file={{ ...file, diff: file.diff && { ...file.diff, notes } }}
             choices={screen}
             startsOpen={isPicked || startsOpen(card)}
-            onRetry={onRetry}
           />
         );
         return files.length === 1 ? (

@@ -1,12 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type PropsWithChildren, type ReactElement, useEffect, useId, useRef, useState } from 'react';
 import type { FileView, PlanView, Problem } from '../../src-preload/contract.ts';
-import type { FileChoices } from '../flow/screens.ts';
-import { isAllowed } from '../flow/screens.ts';
+import { type FileChoices, isAllowed } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Disclosure, ExpandButton } from '../parts/expander.tsx';
-import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { ErrorNotice, ProblemNotice, Problems } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useOwnName } from '../state/queries.ts';
@@ -19,17 +18,18 @@ interface CardProps {
   file: FileView;
 }
 
-function useMark(): (list: keyof FileChoices, fileId: string, isOn: boolean) => void {
-  const dispatch = useDispatch();
-  return (list, fileId, isOn) => dispatch({ type: 'mark', list, fileId, isOn });
+interface FileCardProps extends CardProps {
+  startsOpen: boolean;
+  choices: FileChoices;
 }
 
-function Heading({
-  plan,
-  file,
-  htmlFor,
-  children,
-}: CardProps & { htmlFor?: string; children: ReactNode }): ReactElement {
+/** Gives the function that puts the file on one of the lists of choices, or takes it off. */
+function useMark({ id }: FileView): (list: keyof FileChoices, isOn?: boolean) => void {
+  const dispatch = useDispatch();
+  return (list, isOn = true) => dispatch({ type: 'mark', list, fileId: id, isOn });
+}
+
+function Heading({ plan, file, htmlFor, children }: PropsWithChildren<CardProps & { htmlFor?: string }>): ReactElement {
   const Name = htmlFor ? 'label' : 'span';
   return (
     <div className="grow">
@@ -57,14 +57,9 @@ function linesOf(file: FileView, side: 'added' | 'removed'): number {
   return diffs.reduce((sum, diff) => sum + (diff?.[side] ?? 0), 0);
 }
 
-function ReadyCard({
-  plan,
-  file,
-  startsOpen,
-  choices,
-}: CardProps & { startsOpen: boolean; choices: FileChoices }): ReactElement {
+function ReadyCard({ plan, file, startsOpen, choices }: FileCardProps): ReactElement {
   const { leftOut, replace, repair } = choices;
-  const mark = useMark();
+  const mark = useMark(file);
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
   const wasJustAllowed = isAllowed(choices, file.id);
@@ -83,7 +78,7 @@ function ReadyCard({
           id={id}
           type="checkbox"
           checked={isConfirmed}
-          onChange={(event) => mark('leftOut', file.id, !event.target.checked)}
+          onChange={(event) => mark('leftOut', !event.target.checked)}
         />
         <Heading plan={plan} file={file} htmlFor={id}>
           {isConfirmed && repair.includes(file.id) && 'Repairs the file. '}
@@ -119,7 +114,7 @@ function overrideOf({ intent }: PlanView): string {
 }
 
 function ConflictCard({ plan, file }: CardProps): ReactElement {
-  const mark = useMark();
+  const mark = useMark(file);
   const [choice, setChoice] = useState<'open' | 'comparing' | 'kept'>('open');
   const verb = overrideOf(plan);
   return (
@@ -155,7 +150,7 @@ function ConflictCard({ plan, file }: CardProps): ReactElement {
           <Contents plan={plan} file={file} />
           <div className="row divided">
             <p className="grow muted">{file.problem?.hint}</p>
-            <button type="button" className="primary" onClick={() => mark('replace', file.id, true)}>
+            <button type="button" className="primary" onClick={() => mark('replace')}>
               Yes, {verb} it
             </button>
           </div>
@@ -172,11 +167,13 @@ const ALLOWANCES: Record<string, [list: keyof FileChoices, label: string] | unde
   'tool-limit-lost': ['allowAllTools', 'Use it with all tools'],
 };
 
-function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }): ReactElement {
+function RefusedCard({ plan, file }: CardProps): ReactElement {
   const { call } = useBridge();
-  const mark = useMark();
+  const queries = useQueryClient();
+  const mark = useMark(file);
   const show = useMutation({ mutationFn: () => call('showFile', { fileId: file.id }) });
   const copy = useMutation({ mutationFn: () => call('copySnippet', { planId: plan.id, fileId: file.id }) });
+  const planAgain = (): Promise<void> => queries.refetchQueries({ queryKey: ['plan'], type: 'active' });
   const ownName = useOwnName();
   const [list, label = 'Try again'] = ALLOWANCES[file.problem?.code ?? ''] ?? [];
   return (
@@ -190,11 +187,11 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
           <button type="button" onClick={() => show.mutate()}>
             Show file
           </button>
-          <button type="button" onClick={() => (list ? mark(list, file.id, true) : onRetry())}>
+          <button type="button" onClick={() => (list ? mark(list) : planAgain())}>
             {label}
           </button>
           {file.canRepair && (
-            <button type="button" className="primary" onClick={() => mark('repair', file.id, true)}>
+            <button type="button" className="primary" onClick={() => mark('repair')}>
               Repair it
             </button>
           )}
@@ -225,17 +222,15 @@ function RefusedCard({ plan, file, onRetry }: CardProps & { onRetry(): unknown }
   );
 }
 
-export function FileCard(
-  props: CardProps & { startsOpen: boolean; choices: FileChoices; onRetry(): unknown },
-): ReactElement {
+export function FileCard(props: FileCardProps): ReactElement {
   const { plan, file } = props;
-  const mark = useMark();
+  const mark = useMark(file);
   function overrideFor({ code }: Problem): ReactElement | undefined {
     const [list, label] =
       code === 'conflict' ? (['replace', `Also ${overrideOf(plan)} it`] as const) : (ALLOWANCES[code] ?? []);
     return (
       list && (
-        <button type="button" onClick={() => mark(list, file.id, true)}>
+        <button type="button" onClick={() => mark(list)}>
           {label}
         </button>
       )
@@ -263,9 +258,7 @@ export function FileCard(
               action={overrideFor(problem)}
             />
           ))}
-          {file.warnings.map((warning) => (
-            <ProblemNotice key={warning.message} problem={warning} />
-          ))}
+          <Problems problems={file.warnings} />
         </div>
       )}
     </section>

@@ -60,9 +60,10 @@ function describeAction(
 
 /** What happens to a file, in plain words. */
 export function describeChange({ intent }: PlanView, file: FileView, isReplacing: boolean): string {
-  if (file.kind === 'skill' && !file.action) return `The ${subjectOf(file)} stays as it is`;
-  if (file.kind === 'skill' && file.action)
+  if (file.kind === 'skill') {
+    if (!file.action) return `The ${subjectOf(file)} stays as it is`;
     return `${isReplacing && file.action === 'update' ? 'Replaces' : SKILL_VERBS[file.action]} the ${subjectOf(file)}`;
+  }
   if (file.state === 'noop') return NOTHING_TO_DO[intent](subjectOf(file));
   if (file.servers.length === 0) return file.action === 'undo' ? 'Takes back the change' : 'Repairs the file';
   const byAction = Map.groupBy(file.servers, ({ action }) => action);

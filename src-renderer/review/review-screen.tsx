@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { type ReactElement, useEffect } from 'react';
+import type { ReactElement } from 'react';
 import type { AppliedView, FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
@@ -9,7 +9,7 @@ import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
-import { useWorkProgress } from '../state/work.ts';
+import { useCancelWork, useWorkProgress } from '../state/work.ts';
 import { Changes, PLAIN_TEXT } from './changes.tsx';
 import { type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
@@ -30,17 +30,8 @@ function stepsOf({ intent, preparations = [], files }: PlanView, confirmed: read
     (own) => own.state === 'declined' || own.paths.some((path) => paths.includes(path)),
   );
   if (needed.length === 0 || confirmed.length === 0) return needed;
-  const title = changeTitle(confirmed);
-  return [
-    ...needed,
-    {
-      id: 'files',
-      kind: 'files',
-      state: 'ready',
-      title,
-      detail: `Each diff is below.${intent === 'undo' ? '' : ' You can undo this later.'}`,
-    },
-  ];
+  const detail = `Each diff is below.${intent === 'undo' ? '' : ' You can undo this later.'}`;
+  return [...needed, { id: 'files', kind: 'files', state: 'ready', title: changeTitle(confirmed), detail }];
 }
 
 function stopWords({ intent, stopped, tests = [], names }: AppliedView, name: string): [title: string, lead: string] {
@@ -61,7 +52,8 @@ function withoutWarningsOf(plan: PlanView, tests: AppliedView['tests'] = []): Pl
 }
 
 export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactElement {
-  const { call, cancelWork } = useBridge();
+  const { call } = useBridge();
+  const cancelWork = useCancelWork();
   const { kind: _, task, leftOut, ...consents } = screen;
   const { flow, dispatch } = useFlow();
   const { offer } = useSession();
@@ -87,7 +79,6 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
   });
   const reported = useWorkProgress(apply.isPending);
-  useEffect(() => cancelWork, [cancelWork]);
 
   const steps = plan ? stepsOf(plan, files) : [];
   const toRun = steps.filter(({ state }) => state !== 'declined');
@@ -185,7 +176,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
       {plan && (
         <fieldset hidden={progress !== undefined}>
           {steps.length > 0 && <legend className="group">Files</legend>}
-          <Changes screen={screen} plan={withoutWarningsOf(plan, applied?.tests)} onRetry={planned.refetch} />
+          <Changes screen={screen} plan={withoutWarningsOf(plan, applied?.tests)} />
         </fieldset>
       )}
     </Page>

@@ -42,12 +42,12 @@ function StatusMark({ status }: { status: RowStatus }): ReactElement {
   );
 }
 
-function StepRow({
-  step,
-  status,
-  choices,
-  progress,
-}: Omit<StepListProps, 'steps'> & { step: ListedStep; status: RowStatus }): ReactElement {
+interface StepRowProps extends Pick<StepListProps, 'choices' | 'progress'> {
+  step: ListedStep;
+  status: RowStatus;
+}
+
+function StepRow({ step, status, choices, progress }: StepRowProps): ReactElement {
   const dispatch = useDispatch();
   const { title, detail, launches, state, kind } = step;
   const choice = choiceFor(step, status);
@@ -90,8 +90,7 @@ function StepRow({
   );
 }
 
-export function StepList({ steps, ...props }: StepListProps): ReactElement {
-  const { progress, failedId } = props;
+export function StepList({ steps, choices, progress, failedId }: StepListProps): ReactElement {
   const shown = progress ? steps.filter(({ state }) => state !== 'declined') : steps;
   const reached = shown.findIndex(({ id }) => id === (progress?.step ?? failedId));
   function statusOf({ state }: ListedStep, index: number): RowStatus {
@@ -101,7 +100,7 @@ export function StepList({ steps, ...props }: StepListProps): ReactElement {
   return (
     <ol className="card rows" aria-label="What will happen">
       {shown.map((step, index) => (
-        <StepRow key={step.id} step={step} status={statusOf(step, index)} {...props} />
+        <StepRow key={step.id} step={step} status={statusOf(step, index)} choices={choices} progress={progress} />
       ))}
     </ol>
   );

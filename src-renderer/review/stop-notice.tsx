@@ -5,16 +5,14 @@ import { Disclosure } from '../parts/expander.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 
-/** Why nothing was written. */
-export function StopNotice({
-  applied,
-  stopped,
-  task,
-}: {
+interface StopNoticeProps {
   applied: AppliedView;
   stopped: Stop;
   task: TaskRequest;
-}): ReactElement {
+}
+
+/** Why nothing was written. */
+export function StopNotice({ applied, stopped, task }: StopNoticeProps): ReactElement {
   const dispatch = useDispatch();
   const { problem, cause, output } = stopped;
   const { tests = [], results } = applied;

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { BundleInfo } from '../../src-preload/contract.ts';
 import { Disclosure } from '../parts/expander.tsx';
+import { Fact } from '../parts/fact.tsx';
 import { count } from '../parts/words.ts';
 
 /** Who a bundle says it is from, and what Patchbay can and cannot tell of that. */
@@ -9,25 +10,21 @@ export function BundleCard({ bundle }: { bundle: BundleInfo }): ReactElement {
   return (
     <section className="understood" aria-label="About this bundle">
       <dl className="card padded">
-        <dt>Author</dt>
-        <dd>
+        <Fact term="Author">
           <span className="name">{author ?? 'Not named'}</span> <span className="muted">{website}</span>
           <p className="help">
             {hasSignature ? 'It has a signature, which Patchbay does not check.' : 'It has no signature.'} The name is
             the bundle’s own claim, and it will run with your rights. Go on only if you trust where you got it.
           </p>
-        </dd>
-        <dt>Version</dt>
-        <dd>{version || 'Not given'}</dd>
-        <dt>From</dt>
-        <dd>
+        </Fact>
+        <Fact term="Version">{version || 'Not given'}</Fact>
+        <Fact term="From">
           <code>{origin}</code>
           <Disclosure title={isHashChecked ? 'Its SHA-256 is the one that the server.json lists' : 'Its SHA-256'}>
             <code>{sha256}</code>
           </Disclosure>
-        </dd>
-        <dt>Tools</dt>
-        <dd>
+        </Fact>
+        <Fact term="Tools">
           {tools.length === 0 ? (
             'It lists none.'
           ) : (
@@ -41,7 +38,7 @@ export function BundleCard({ bundle }: { bundle: BundleInfo }): ReactElement {
               </ul>
             </Disclosure>
           )}
-        </dd>
+        </Fact>
       </dl>
     </section>
   );

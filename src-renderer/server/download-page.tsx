@@ -1,23 +1,23 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useEffect } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { RecipeView } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
-import { useWorkProgress } from '../state/work.ts';
+import { useCancelWork, useWorkProgress } from '../state/work.ts';
 import { BackButton } from './back-button.tsx';
 
 /** A server.json only says where its bundle is. The questions are in the bundle. */
 export function DownloadPage({ recipe, children }: { recipe: RecipeView; children: ReactNode }): ReactElement {
-  const { call, cancelWork } = useBridge();
+  const { call } = useBridge();
+  const cancelWork = useCancelWork();
   const dispatch = useDispatch();
   const download = useMutation({
     mutationFn: () => call('downloadBundle', { formId: recipe.id }),
     onSuccess: (downloaded) => dispatch({ type: 'downloaded', recipe: downloaded }),
   });
   const progress = useWorkProgress(download.isPending);
-  useEffect(() => cancelWork, [cancelWork]);
   const [{ message, hint } = { message: '', hint: '' }] = recipe.warnings;
   return (
     <Page

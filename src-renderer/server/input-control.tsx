@@ -1,16 +1,16 @@
 // The box, list or picker in which one input is answered.
 
 import { type ReactElement, useState } from 'react';
-import type { InputView } from '../../src-preload/contract.ts';
+import type { Answer, InputView } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';
 import { RevealButton } from './reveal-button.tsx';
 
 export interface ControlProps {
   input: InputView;
-  value: string | boolean | undefined;
+  value: Answer | undefined;
   /** What ties it to its label and notes. */
   wiring: { id: string; 'aria-describedby': string; 'aria-invalid': boolean; 'aria-label'?: string };
-  onChange(value: string | boolean): void;
+  onChange(value: Answer): void;
 }
 
 const SWITCH_CHOICES = [
@@ -34,10 +34,7 @@ export function ChoiceControl({ input, value = '', wiring, onChange }: ControlPr
   );
 }
 
-function emptyTextOf(
-  { type, required, isSaved, placeholder }: InputView,
-  value: ControlProps['value'],
-): string | undefined {
+function emptyTextOf({ type, required, isSaved, placeholder }: InputView, value?: Answer): string | undefined {
   if (isSaved && value !== false) return 'Saved. Leave this empty to keep it.';
   if (placeholder && !required) return placeholder.was;
   return type === 'folder' || type === 'file' ? `Choose a ${type}` : undefined;

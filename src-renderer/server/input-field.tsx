@@ -1,5 +1,6 @@
 import { type ReactElement, useId } from 'react';
-import type { InputView, Mistake } from '../../src-preload/contract.ts';
+import type { Answer, InputView, Mistake } from '../../src-preload/contract.ts';
+import { useDispatch } from '../flow/store.ts';
 import { ToneIcon } from '../parts/badge.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { ChoiceControl, TextControl } from './input-control.tsx';
@@ -8,12 +9,10 @@ import { SeveralControl } from './several-control.tsx';
 interface InputFieldProps {
   formId: string;
   input: InputView;
-  value: string | boolean | undefined;
+  value: Answer | undefined;
   mistake?: Mistake;
   /** The user has said that it is not a placeholder. */
   isAsGiven: boolean;
-  onChange(value: string | boolean): void;
-  onAsGiven(isOn: boolean): void;
 }
 
 function originOf({ kind, was, place }: NonNullable<InputView['placeholder']>): string {
@@ -23,9 +22,10 @@ function originOf({ kind, was, place }: NonNullable<InputView['placeholder']>): 
     : `was “${was}” in ${place}`;
 }
 
-export function InputField(props: InputFieldProps): ReactElement {
+export function InputField({ formId, input, value, mistake, isAsGiven }: InputFieldProps): ReactElement {
   const { call } = useBridge();
-  const { formId, input, value, mistake, isAsGiven, onChange, onAsGiven } = props;
+  const dispatch = useDispatch();
+  const onChange = (answer: Answer): void => dispatch({ type: 'answer', id: input.id, value: answer });
   const { label, type, required, help, placeholder, linkSite } = input;
   const id = useId();
   const wiring = { id, 'aria-describedby': `${id}-origin ${id}-notes`, 'aria-invalid': mistake !== undefined };
@@ -97,7 +97,7 @@ export function InputField(props: InputFieldProps): ReactElement {
             type="button"
             className="link small"
             aria-describedby={`${id}-origin`}
-            onClick={() => onAsGiven(!isAsGiven)}
+            onClick={() => dispatch({ type: 'keep-as-given', id: input.id, isOn: !isAsGiven })}
           >
             {isAsGiven ? 'It is kept as it is. Give another value' : 'That is not a placeholder: keep it as it is'}
           </button>

@@ -2,7 +2,7 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import type { Form, InputView } from '../../src-preload/contract.ts';
+import type { Answer, Form, InputView } from '../../src-preload/contract.ts';
 import type { Answered } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Disclosure } from '../parts/expander.tsx';
@@ -34,11 +34,11 @@ export function InputsPage(props: InputsPageProps): ReactElement {
   const { answers, asGiven } = props.answered;
   const dispatch = useDispatch();
   const fields = useRef<HTMLDivElement>(null);
-  const valuesIn = ({ inputs }: Form): Record<string, string | boolean> =>
+  const valuesIn = ({ inputs }: Form): Record<string, Answer> =>
     Object.fromEntries(inputs.map(({ id, value }) => [id, (Object.hasOwn(answers, id) ? answers[id] : value) ?? '']));
   const values = valuesIn(form);
   const choose = useMutation({
-    mutationFn: async (given: Record<string, string | boolean>) =>
+    mutationFn: async (given: Record<string, Answer>) =>
       call('chooseAnswers', { formId: form.id, answers: finalForm ? valuesIn(await finalForm()) : given, asGiven }),
     onSuccess: ({ server }) => server && dispatch({ type: 'pursue', goal: { kind: 'add', server } }),
   });
@@ -61,8 +61,6 @@ export function InputsPage(props: InputsPageProps): ReactElement {
       value={values[input.id]}
       mistake={mistakes.get(input.id)}
       isAsGiven={asGiven.includes(input.id)}
-      onChange={(value) => dispatch({ type: 'answer', id: input.id, value })}
-      onAsGiven={(isOn) => dispatch({ type: 'keep-as-given', id: input.id, isOn })}
     />
   );
   const optional = form.inputs.filter(({ required, placeholder }) => !required && !placeholder);

@@ -71,13 +71,12 @@ function Rows<T>({ legend, noun, help, items, blank, onChange, children }: RowsP
   );
 }
 
-export function LaunchFields({
-  draft,
-  onEdit: edit,
-}: {
+interface LaunchFieldsProps {
   draft: ServerDraft;
   onEdit(change: Partial<ServerDraft>): void;
-}): ReactElement {
+}
+
+export function LaunchFields({ draft, onEdit }: LaunchFieldsProps): ReactElement {
   const isLocal = draft.transport === 'stdio';
   return (
     <>
@@ -87,7 +86,7 @@ export function LaunchFields({
         <FieldInput
           field={draft.target}
           placeholder={isLocal ? 'npx' : 'https://'}
-          onEdit={(target) => edit({ target })}
+          onEdit={(target) => onEdit({ target })}
         />
       </label>
       {isLocal && (
@@ -96,7 +95,7 @@ export function LaunchFields({
           noun="argument"
           items={draft.args}
           blank={{ text: '' }}
-          onChange={(args) => edit({ args })}
+          onChange={(args) => onEdit({ args })}
         >
           {(field, label, change) => <FieldInput field={field} aria-label={label} onEdit={change} />}
         </Rows>
@@ -107,7 +106,7 @@ export function LaunchFields({
         help="To keep a value out of the files, write ${env:NAME}, and the agent takes it from its own environment."
         items={draft.pairs}
         blank={{ name: '', value: { text: '' } }}
-        onChange={(pairs) => edit({ pairs })}
+        onChange={(pairs) => onEdit({ pairs })}
       >
         {(pair, label, change) => (
           <>

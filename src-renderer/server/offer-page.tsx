@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect } from 'react';
 import type { Session } from '../../src-preload/contract.ts';
-import type { ScreenOf } from '../flow/screens.ts';
+import type { Goal, ScreenOf } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
@@ -29,13 +29,9 @@ export function OfferPage({ screen }: { screen: ScreenOf<'offer'> }): ReactEleme
     queryFn: () => call('updateDue'),
     enabled: isSetUp,
   }).data;
+  const removal: Goal = { kind: 'remove', name: form.name, names: form.names, title: product.name };
   const uninstall = (
-    <button
-      type="button"
-      onClick={() =>
-        dispatch({ type: 'pursue', goal: { kind: 'remove', name: form.name, names: form.names, title: product.name } })
-      }
-    >
+    <button type="button" onClick={() => dispatch({ type: 'pursue', goal: removal })}>
       Uninstall…
     </button>
   );

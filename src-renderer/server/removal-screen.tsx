@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { Scope } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
 import { usePaged } from '../parts/expander.tsx';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
@@ -6,6 +7,7 @@ import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { usePickProject, useScan, useServers } from '../state/queries.ts';
+import { BackButton } from './back-button.tsx';
 
 export function RemovalScreen(): ReactElement {
   const { flow, dispatch } = useFlow();
@@ -15,6 +17,8 @@ export function RemovalScreen(): ReactElement {
   const pickProject = usePickProject();
   const groups = Map.groupBy(withoutAbsentReaders(servers.data ?? [], agents).filter(isRemovable), ({ name }) => name);
   const { shown, more } = usePaged([...groups].sort(([a], [b]) => a.localeCompare(b)));
+  const remove = (name: string, scope?: Scope): void =>
+    dispatch({ type: 'pursue', goal: { kind: 'remove', name, names: [name], title: name }, scope });
 
   return (
     <Page
@@ -25,11 +29,7 @@ export function RemovalScreen(): ReactElement {
           {project ? `Also showing ${project}` : 'Also look in a project…'}
         </button>
       }
-      actions={
-        <button type="button" onClick={() => dispatch({ type: 'back' })}>
-          Back
-        </button>
-      }
+      actions={<BackButton />}
     >
       <ErrorNotice error={servers.error} onRetry={servers.refetch} />
       {servers.isPending && <Waiting>Reading your agents’ settings…</Waiting>}
@@ -48,17 +48,7 @@ export function RemovalScreen(): ReactElement {
                   )}
                 </p>
               </div>
-              <button
-                type="button"
-                aria-label={`Remove ${name}`}
-                onClick={() =>
-                  dispatch({
-                    type: 'pursue',
-                    goal: { kind: 'remove', name, names: [name], title: name },
-                    scope: entries[0]?.scope,
-                  })
-                }
-              >
+              <button type="button" aria-label={`Remove ${name}`} onClick={() => remove(name, entries[0]?.scope)}>
                 Remove…
               </button>
             </li>

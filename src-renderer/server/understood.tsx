@@ -1,6 +1,7 @@
 import { Fragment, type ReactElement, type ReactNode, useId } from 'react';
 import type { Description, InputView, RecipeView, Shown } from '../../src-preload/contract.ts';
 import type { Answered } from '../flow/screens.ts';
+import { Fact } from '../parts/fact.tsx';
 import { listOf } from '../parts/words.ts';
 import { useScan } from '../state/queries.ts';
 
@@ -52,43 +53,28 @@ function OneServer({ recipe, answered, description }: UnderstoodProps & { descri
     <dl className="card padded">
       <dt>Name</dt>
       <dd className="name">{name}</dd>
-      <dt>{isLocal ? 'Runs' : 'Address'}</dt>
-      <dd>
+      <Fact term={isLocal ? 'Runs' : 'Address'}>
         <code>{words}</code> {!isLocal && <span className="muted small">({TRANSPORTS[transport]})</span>}
-      </dd>
+      </Fact>
       {pairs.length > 0 && (
-        <>
-          <dt>{isLocal ? 'Variables' : 'Headers'}</dt>
-          <dd>
-            {pairs.map((pair) => (
-              <p key={pair.name} className="code">
-                {pair.name}
-                {isLocal ? '=' : ': '}
-                {pair.value.map(show)}
-              </p>
-            ))}
-          </dd>
-        </>
+        <Fact term={isLocal ? 'Variables' : 'Headers'}>
+          {pairs.map((pair) => (
+            <p key={pair.name} className="code">
+              {pair.name}
+              {isLocal ? '=' : ': '}
+              {pair.value.map(show)}
+            </p>
+          ))}
+        </Fact>
       )}
       {client && (
-        <>
-          <dt>Client id</dt>
-          <dd>
-            <code>{client.map(show)}</code>
-          </dd>
-        </>
+        <Fact term="Client id">
+          <code>{client.map(show)}</code>
+        </Fact>
       )}
-      {agentNames && (
-        <>
-          <dt>For</dt>
-          <dd>{listOf(agentNames)}</dd>
-        </>
-      )}
+      {agentNames && <Fact term="For">{listOf(agentNames)}</Fact>}
       {startSeconds !== undefined && (
-        <>
-          <dt>Start limit</dt>
-          <dd>{startSeconds} seconds, in the agents that have one</dd>
-        </>
+        <Fact term="Start limit">{startSeconds} seconds, in the agents that have one</Fact>
       )}
     </dl>
   );
@@ -118,8 +104,7 @@ export function Understood({ recipe, answered, onEdit }: UnderstoodProps): React
           <dl key={name} className="card padded">
             <dt>Skill</dt>
             <dd className="name">{name}</dd>
-            <dt>About</dt>
-            <dd>{description}</dd>
+            <Fact term="About">{description}</Fact>
           </dl>
         ))}
       </div>

@@ -1,13 +1,13 @@
 import { type ReactElement, useState } from 'react';
-import type { Action } from '../flow/reducer.ts';
+import type { FlowAction } from '../flow/reducer.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Modal } from '../parts/modal.tsx';
 
 /** `leave` takes the action, but asks first when that would lose the user's work. `question` must be rendered. */
-export function useLeaving(wouldLose: boolean): { leave(action: Action): void; question: ReactElement | undefined } {
+export function useLeaving(wouldLose: boolean): { leave(action: FlowAction): void; question?: ReactElement } {
   const dispatch = useDispatch();
-  const [waiting, setWaiting] = useState<Action>();
-  function goOn(action: Action): void {
+  const [waiting, setWaiting] = useState<FlowAction>();
+  function goOn(action: FlowAction): void {
     setWaiting(undefined);
     dispatch(action);
   }

@@ -1,7 +1,15 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, FileText, History, LifeBuoy, type LucideIcon, Monitor, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { holdsUnwrittenWork, type Screen, type Stage, screensOf, stageOf, type Tool, toolOf } from '../flow/screens.ts';
+import {
+  holdsUnwrittenWork,
+  type Screen,
+  screensOf,
+  stageOf,
+  type Tool,
+  toolOf,
+  type WizardStage,
+} from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
@@ -24,7 +32,7 @@ function Steps({ screen: inView }: { screen?: Screen }): ReactElement {
   const current = STEPS.findIndex(([stage]) => inView && stage === stageOf(inView));
 
   // A step can be returned to, but not skipped to. From Finish, the first step starts afresh.
-  function openerOf(stage: Stage): (() => void) | undefined {
+  function openerOf(stage: WizardStage): (() => void) | undefined {
     const isFinished = flow.wizard.screen.kind === 'finish';
     if (isFinished && stage === 'server') return () => dispatch({ type: 'start-over' });
     const isReached = isFinished

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { Answer, Bridge, Given, Method, News, Problem } from '../../src-preload/contract.ts';
+import type { Bridge, Given, Method, News, Problem, Reply } from '../../src-preload/contract.ts';
 
 const NOT_CONNECTED: Problem = {
   code: 'not-connected',
@@ -10,7 +10,7 @@ const NOT_CONNECTED: Problem = {
 /** One mount's way to the main process. Its work and its news are apart from those of another mount in the page. */
 export interface Connection {
   /** Rejects with an error whose `cause` is the problem, which is how React Query takes a failure. */
-  call<M extends Method>(method: M, ...given: Given<M> extends undefined ? [] : [Given<M>]): Promise<Answer<M>>;
+  call<M extends Method>(method: M, ...given: Given<M> extends undefined ? [] : [Given<M>]): Promise<Reply<M>>;
   /** Ends the download, install, test or sign-in that is under way. */
   cancelWork(): void;
   /** Gives a function that unsubscribes. */
@@ -24,10 +24,10 @@ function bridge(): Bridge | undefined {
 export function connect(): Connection {
   // `randomUUID` is missing in a page that is not served securely.
   const mount = crypto.getRandomValues(new Uint32Array(2)).join('-');
-  async function call<M extends Method>(method: M, given?: Given<M>): Promise<Answer<M>> {
+  async function call<M extends Method>(method: M, given?: Given<M>): Promise<Reply<M>> {
     const request = bridge()?.[method] as Bridge[Method] | undefined;
     const outcome = await request?.(given as never, mount).catch(() => undefined);
-    if (outcome?.ok) return outcome.value as Answer<M>;
+    if (outcome?.ok) return outcome.value as Reply<M>;
     const problem = outcome?.problem ?? NOT_CONNECTED;
     throw new Error(problem.message, { cause: problem });
   }

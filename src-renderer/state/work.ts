@@ -14,3 +14,10 @@ export function useWorkProgress(isRunning: boolean): Progress | undefined {
   }, [isRunning]);
   return isRunning ? progress : undefined;
 }
+
+/** Gives the function that cancels it. Leaving the screen cancels it too. */
+export function useCancelWork(): () => void {
+  const { cancelWork } = useBridge();
+  useEffect(() => cancelWork, [cancelWork]);
+  return cancelWork;
+}

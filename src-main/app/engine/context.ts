@@ -1,13 +1,23 @@
-import type { Scope } from '../../../src-preload/views.ts';
 import type { Answering } from '../../core/operations/fill-update.ts';
-import type { Patch, ProjectServer, Recipe, Server, Testing, TestMemory } from '../../core/operations/index.ts';
-import { fail, mapDeep, orThrow, showInvisible, withTilde } from '../../core/operations/index.ts';
+import {
+  fail,
+  mapDeep,
+  orThrow,
+  type Patch,
+  type ProjectServer,
+  type Recipe,
+  type Scope,
+  type Server,
+  showInvisible,
+  type Testing,
+  type TestMemory,
+  withTilde,
+} from '../../core/operations/index.ts';
 import type { Installed } from '../../core/operations/installed.ts';
 import type { Progress } from '../../core/operations/prepare.ts';
-import type { App } from '../../core/operations/wording.ts';
-import { withAdviceFor } from '../../core/operations/wording.ts';
+import { type App, withAdviceFor } from '../../core/operations/wording.ts';
 import type { IdCache } from './id-cache.ts';
-import type { Machine } from './machine.ts';
+import type { LocalMachine } from './machine.ts';
 import type { Desktop, Settings } from './protocol.ts';
 
 /** What the handlers of one mount of the screens share. */
@@ -18,7 +28,7 @@ export interface Context {
   app: App;
   desktop: Desktop;
   options: Settings;
-  machine: Machine;
+  machine: LocalMachine;
   /** Aborts when the mount or its window goes. */
   signal: AbortSignal;
   /** The server that a manifest or a host has fixed. */

@@ -4,7 +4,6 @@ import { fail, orThrow } from '../../core/operations/index.ts';
 export interface IdCache<T> {
   add(value: T): string;
   get(id: string): T;
-  set(id: string, value: T): void;
 }
 
 /** Only the newest few are kept: a plan can hold two copies of a 60 MB file. */
@@ -21,6 +20,5 @@ export function createIdCache<T>(capacity: number): IdCache<T> {
     get: (id) =>
       values.get(id) ??
       orThrow(fail('out-of-date', 'This page is out of date.', 'Go back a step and continue from there.')),
-    set: (id, value) => void values.set(id, value),
   };
 }

@@ -1,9 +1,8 @@
 // Where an offered server is already set up.
 
-import type { Recipe } from '../../core/operations/index.ts';
-import { fail, orThrow } from '../../core/operations/index.ts';
+import { fail, orThrow, type Recipe } from '../../core/operations/index.ts';
 import { findInstalled, type Installed } from '../../core/operations/installed.ts';
-import type { Machine } from './machine.ts';
+import type { LocalMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { Settings } from './protocol.ts';
 
@@ -11,7 +10,7 @@ import type { Settings } from './protocol.ts';
  * Waits for the login shell only if the ledger lists the server and it cannot be found without the shell's variables.
  */
 export async function findOffer(
-  machine: Machine,
+  machine: LocalMachine,
   offer: Recipe,
   { definitions }: Settings,
   project?: string,
@@ -22,7 +21,7 @@ export async function findOffer(
 }
 
 export async function isOfferOutdated(
-  machine: Machine,
+  machine: LocalMachine,
   offer: Recipe,
   installed: Installed,
   { definitions }: Settings,
@@ -32,7 +31,7 @@ export async function isOfferOutdated(
   return isUpdateDue(await machine.current(), offer, installed, { definitions });
 }
 
-export async function needsSetup(machine: Machine, options: Settings, orUpdate: boolean): Promise<boolean> {
+export async function needsSetup(machine: LocalMachine, options: Settings, orUpdate: boolean): Promise<boolean> {
   const offer =
     (await loadOffer(machine, options)) ??
     orThrow<Recipe>(fail('no-server', 'There is no server to look for.', 'Give `manifest` or `server`.'));

@@ -2,12 +2,18 @@
 // by anything that can do without it.
 
 import { isMainThread } from 'node:worker_threads';
-import type { Problem, ProcessTracker } from '../../core/operations/index.ts';
-import { createBlockingHost, createHost, type Host, readLoginEnvironment } from '../../core/operations/index.ts';
+import {
+  createBlockingHost,
+  createHost,
+  type Host,
+  type Problem,
+  type ProcessTracker,
+  readLoginEnvironment,
+} from '../../core/operations/index.ts';
 import type { Network, Settings } from './protocol.ts';
 import { fetchThrough } from './web-fetch.ts';
 
-export interface Machine {
+export interface LocalMachine {
   /** With the environment that the app was started in. */
   launched: Host;
   askShell(): Promise<{ host: Host; problem?: Problem }>;
@@ -25,7 +31,7 @@ export function createMachine(
   signal: AbortSignal,
   network: Network,
   trackProcess?: ProcessTracker,
-): Machine {
+): LocalMachine {
   // A double-clicked app starts in a folder that means nothing to its user, and that may be gone.
   const started = createHost({ env: options.env, cwd: '/', trackProcess });
   // A worker has no window to keep answering, so it can read in the quicker way.
@@ -37,9 +43,9 @@ export function createMachine(
     fetch: fetchThrough(network),
     proxyFor: (address: string) => network.proxyFor(address),
   };
-  let shell: ReturnType<Machine['askShell']> | undefined;
+  let shell: ReturnType<LocalMachine['askShell']> | undefined;
 
-  function askShell(): ReturnType<Machine['askShell']> {
+  function askShell(): ReturnType<LocalMachine['askShell']> {
     shell ??= readLoginEnvironment(launched, { timeoutMs: 10_000, signal }).then((env) => {
       if (!env.ok) return { host: launched, problem: env.problem };
       return { host: env.value === launched.env ? launched : { ...launched, env: env.value } };

@@ -3,10 +3,15 @@
 import type { ProductView } from '../../../src-preload/views.ts';
 import { checkServer, fail, orThrow, quietly, type ReadHost, type Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
-import type { Machine } from './machine.ts';
+import type { LocalMachine } from './machine.ts';
 import type { Settings } from './protocol.ts';
 
 const MAX_ICON_BYTES = 1 << 20;
+const ONLY_AN_ADDRESS = fail(
+  'invalid-manifest',
+  'This server.json only says where a bundle is.',
+  'Its publisher needs to ship the bundle itself.',
+);
 
 async function iconOf(host: ReadHost, path: string): Promise<string> {
   const bytes = await quietly(host.files.read(path, MAX_ICON_BYTES));
@@ -22,7 +27,7 @@ export async function productOf(host: ReadHost, recipe: Recipe): Promise<Product
 }
 
 /** Throws a `UsageError` when the manifest or the server cannot be used. */
-export async function loadOffer(machine: Machine, options: Settings): Promise<Recipe | undefined> {
+export async function loadOffer(machine: LocalMachine, options: Settings): Promise<Recipe | undefined> {
   if (options.server) {
     const server = orThrow(checkServer(options.server));
     const { recipeOfServer } = await import('../../core/operations/given-server.ts');
@@ -34,14 +39,7 @@ export async function loadOffer(machine: Machine, options: Settings): Promise<Re
   const readOn = async (host: ReadHost): Promise<Recipe> =>
     orThrow(await readRecipe({ ...host, cwd: process.cwd() }, manifest, options));
   const recipe = await readOn(machine.launched);
-  if (recipe.download)
-    orThrow(
-      fail(
-        'invalid-manifest',
-        'This server.json only says where a bundle is.',
-        'Its publisher needs to ship the bundle itself.',
-      ),
-    );
+  if (recipe.download) orThrow(ONLY_AN_ADDRESS);
   // The login shell may say where the data folder is, and only a recipe that uses that waits for it.
   const usesDataFolder = recipe.bundle !== undefined || recipe.servers.some(({ dataFolder }) => dataFolder);
   const host = usesDataFolder ? await machine.current() : machine.launched;

@@ -1,7 +1,6 @@
 // Everything that crosses between the main thread and the engine. All of it must survive a structured clone.
 import type { News } from '../../../src-preload/views.ts';
-import type { Environment } from '../../core/operations/index.ts';
-import { fail, type Outcome } from '../../core/operations/index.ts';
+import { type Environment, fail, type Outcome } from '../../core/operations/index.ts';
 import type { AttachOptions, Confirmation } from '../options.ts';
 
 /** The options that are data, with the defaults that only the main thread knows. */

@@ -7,23 +7,23 @@ import { type Context, refuse } from './context.ts';
 /** `tools`: the host has not turned those off. `own-server`: no manifest or host has fixed the server. */
 export type Need = 'tools' | 'own-server';
 
-export interface RequestRow<Given, Answer> {
+export interface RequestRow<Given, Reply> {
   schema: z.ZodMiniType;
   needs: readonly Need[];
   /** It is finished even when its window has gone. */
   writes?: boolean;
   /** Throws a `UsageError` for a problem that the window should show. The answer is sent as JSON. */
-  handle(context: Context, given: Given): Promise<Answer>;
+  handle(context: Context, given: Given): Promise<Reply>;
 }
 
 type FieldSchemas = Record<string, z.ZodMiniType>;
 type GivenBy<F> = F extends FieldSchemas ? z.infer<z.ZodMiniObject<F, z.core.$strict>> : undefined;
 
 /** `given` has the schema of each field that the window sends. Any other field is refused. */
-export function request<Answer, F extends FieldSchemas | undefined = undefined>({
+export function request<Reply, F extends FieldSchemas | undefined = undefined>({
   given,
   ...rest
-}: { given?: F } & Omit<RequestRow<GivenBy<F>, Answer>, 'schema'>): RequestRow<GivenBy<F>, Answer> {
+}: { given?: F } & Omit<RequestRow<GivenBy<F>, Reply>, 'schema'>): RequestRow<GivenBy<F>, Reply> {
   return { ...rest, schema: given ? z.strictObject(given) : z.undefined() };
 }
 

@@ -6,7 +6,7 @@ export const text = z.string().check(z.maxLength(100_000));
 export const index = z.int().check(z.minimum(0));
 export const choice = z.optional(z.boolean());
 const scope = z.enum(['user', 'project']);
-export const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
+export const arrayOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item).check(z.maxLength(5000));
 
 /** Of entries or findings. One cause can stop thousands of servers in each agent. */
 export const ids = z.array(word).check(z.minLength(1), z.maxLength(100_000));
@@ -19,7 +19,7 @@ const field = z.strictObject({
   /** Until the field is edited, the id by which the engine finds the real value. */
   kept: z.optional(word),
   /** The id of each masked part of `text`, so that the rest can be edited. */
-  hidden: z.optional(listOf(word)),
+  hidden: z.optional(arrayOf(word)),
   /** It came with the paste, and is plainly no secret. */
   isPlain: choice,
 });
@@ -30,9 +30,9 @@ export const draft = z.strictObject({
   transport: z.enum(['stdio', 'http', 'sse']),
   /** The command or the address. */
   target: field,
-  args: listOf(field),
+  args: arrayOf(field),
   /** Variables or headers. */
-  pairs: listOf(z.strictObject({ name: word, value: field })),
+  pairs: arrayOf(z.strictObject({ name: word, value: field })),
 });
 
 export const serverEdit = z.discriminatedUnion('kind', [
@@ -55,18 +55,18 @@ const setupChoices = z.strictObject({
 
 /** What the user has allowed, each for some files of an earlier plan, by their ids. */
 export const fileConsents = z.strictObject({
-  replace: listOf(word),
-  followLinks: listOf(word),
-  repair: z.optional(listOf(word)),
-  allowSharedKey: z.optional(listOf(word)),
-  allowAllTools: z.optional(listOf(word)),
+  replace: arrayOf(word),
+  followLinks: arrayOf(word),
+  repair: z.optional(arrayOf(word)),
+  allowSharedKey: z.optional(arrayOf(word)),
+  allowAllTools: z.optional(arrayOf(word)),
 });
 
 export const task = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('add'),
     serverId: word,
-    agents: listOf(word),
+    agents: arrayOf(word),
     scope,
     /** For each name that a server came with, the one that the user has given it instead. */
     names: z.optional(z.record(word, word)),
@@ -76,30 +76,25 @@ export const task = z.discriminatedUnion('kind', [
     kind: z.literal('remove'),
     name: text,
     /** By default, every agent that has it. */
-    agents: z.optional(listOf(word)),
-    scopes: listOf(scope),
+    agents: z.optional(arrayOf(word)),
+    scopes: arrayOf(scope),
     restore: choice,
     /** Also removes an entry that Patchbay did not write. */
     isChosen: choice,
     /** Removes it from the project whose folder has gone. */
     isInFormerProject: choice,
   }),
-  z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: listOf(scope) }),
+  z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: arrayOf(scope) }),
   // Switches entries off and on, and copies `source` to more agents, in `scope`.
   z.strictObject({
     kind: z.literal('arrange'),
     name: text,
-    switches: listOf(z.strictObject({ ...agentScope.shape, isOn: z.boolean() })),
-    copyTo: listOf(word),
+    switches: arrayOf(z.strictObject({ ...agentScope.shape, isOn: z.boolean() })),
+    copyTo: arrayOf(word),
     scope,
     source: agentScope,
   }),
-  z.strictObject({
-    kind: z.literal('align'),
-    name: text,
-    source: agentScope,
-    targets: listOf(agentScope),
-  }),
+  z.strictObject({ kind: z.literal('align'), name: text, source: agentScope, targets: arrayOf(agentScope) }),
   z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean() }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({
@@ -109,7 +104,6 @@ export const task = z.discriminatedUnion('kind', [
   }),
 ]);
 
-export type Scope = z.infer<typeof scope>;
 export type ProbeChoices = z.infer<typeof probes>;
 export type Field = z.infer<typeof field>;
 export type ServerDraft = z.infer<typeof draft>;

@@ -1,7 +1,6 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
 
-import type { ProcessTracker } from '../../core/operations/index.ts';
-import { fail, maskText, type Outcome, succeed, UsageError } from '../../core/operations/index.ts';
+import { fail, maskText, type Outcome, type ProcessTracker, succeed, UsageError } from '../../core/operations/index.ts';
 import { describeCrash } from '../crash.ts';
 import { forDisplay } from './context.ts';
 import { needsSetup } from './installed.ts';

@@ -1,22 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BrowserWindow, type BrowserWindowConstructorOptions, dialog, Menu, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
 import { PAGE_URL } from './page.ts';
 
 /** A page that dies again this soon after a reload will keep dying. */
 const CRASH_LOOP_MS = 10_000;
-
-function windowOptions(preload: string): BrowserWindowConstructorOptions {
-  return {
-    width: 1000,
-    height: 720,
-    minWidth: 560,
-    minHeight: 440,
-    useContentSize: true,
-    autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
-    webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
-  };
-}
 
 function recoverFromCrashes(window: BrowserWindow, log: (line: string) => void): void {
   let lastCrash = 0;
@@ -41,19 +28,25 @@ function recoverFromCrashes(window: BrowserWindow, log: (line: string) => void):
 
 /** It is shown at once, in the page's own colour, so that a double-click is answered before the page is. */
 export function createWindow(preload: string, log: (line: string) => void): BrowserWindow {
-  const window = new BrowserWindow(windowOptions(preload));
+  const window = new BrowserWindow({
+    width: 1000,
+    height: 720,
+    minWidth: 560,
+    minHeight: 440,
+    useContentSize: true,
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
+    webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+  });
   const { webContents } = window;
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-frame-navigate', (event) => event.preventDefault());
   webContents.on('will-attach-webview', (event) => event.preventDefault());
   // Many people paste with the mouse.
   webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
-    const roles = isEditable
-      ? (['cut', 'copy', 'paste', 'selectAll'] as const)
-      : selectionText
-        ? (['copy'] as const)
-        : [];
-    if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+    if (!isEditable && !selectionText) return;
+    const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
+    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
   });
   recoverFromCrashes(window, log);
   return window;

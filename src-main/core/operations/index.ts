@@ -32,6 +32,7 @@ export { createBlockingHost, createHost, workingFolder } from '../host/node-host
 export { templatesOf } from '../host/path-template.ts';
 export { endProcessTree } from '../host/process-tree.ts';
 export { systemFailure } from '../host/system-failure.ts';
+export type { Scope } from '../inventory/entry-ref.ts';
 export { checkProject } from '../inventory/inventory.ts';
 export { locateFiles } from '../inventory/locate.ts';
 export type { ListedServer } from '../inventory/server-list.ts';
@@ -45,7 +46,7 @@ export { contestedNames, INTENTS, revealDiff, revealSnippet } from '../planning/
 export { planUndo } from '../planning/undo.ts';
 export type { Downloads } from '../planning/ways.ts';
 export { fail, type Outcome, orThrow, type Problem, succeed, UsageError } from '../problem.ts';
-export type { InputType, TextServer } from '../servers/any-form/parsed-server.ts';
+export type { TextServer } from '../servers/any-form/parsed-server.ts';
 export type { BundleInfo } from '../servers/bundle.ts';
 export type { Patch } from '../servers/patch-entry.ts';
 export type { Server, ServerInput, Value } from '../servers/server.ts';

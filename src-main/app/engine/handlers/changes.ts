@@ -3,17 +3,18 @@
 import type { AppliedView, PlanView } from '../../../../src-preload/views.ts';
 import { applyPlan } from '../../../core/operations/apply.ts';
 import { groupNextSteps, groupSteps } from '../../../core/operations/grouping.ts';
-import type { Diff, ServerTest } from '../../../core/operations/index.ts';
 import {
   cached,
   checkName,
   contestedNames,
+  type Diff,
   type History,
   listHistory,
   orThrow,
   type Plan,
   revealDiff,
   revealSnippet,
+  type ServerTest,
   type Step,
 } from '../../../core/operations/index.ts';
 import type { Written } from '../../../core/operations/written.ts';
@@ -28,7 +29,7 @@ import {
 } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { perMount, request } from '../request.ts';
-import { choice, fileConsents, listOf, task, text, word } from '../schemas.ts';
+import { arrayOf, choice, fileConsents, task, text, word } from '../schemas.ts';
 import { planTask } from './plan-task.ts';
 
 interface PendingPlan {
@@ -84,13 +85,7 @@ export const CHANGE_REQUESTS = {
       const consents = Object.fromEntries(
         Object.entries(allowed).map(([consent, ids = []]) => [consent, ids.map((id) => pathOf(context, id))]),
       );
-      const plan = await planTask(
-        context,
-        { ...(await context.machine.current()), appName: context.app.name },
-        task,
-        consents,
-        ownHistoryIds,
-      );
+      const plan = await planTask(context, task, consents, ownHistoryIds);
       const added = task.kind === 'add' ? context.servers.get(task.serverId) : undefined;
       const id = plans.add({ plan, secrets: added?.secrets });
       const { steps, ...rest } = plan;
@@ -123,7 +118,7 @@ export const CHANGE_REQUESTS = {
   }),
 
   apply: request({
-    given: { planId: word, files: listOf(word), skipsTest: choice },
+    given: { planId: word, files: arrayOf(word), skipsTest: choice },
     needs: [],
     writes: true,
     async handle(context, { planId, files, skipsTest }): Promise<AppliedView> {
@@ -132,9 +127,9 @@ export const CHANGE_REQUESTS = {
       const { plan, secrets } = pending;
       if (pending.isApplied) refuse('These changes have already been made.');
       const only = files.map((id) => pathOf(context, id));
-      plans.set(planId, { plan, isApplied: true });
+      pending.isApplied = true;
       await confirmPlan(context, plan, only).catch((error) => {
-        plans.set(planId, pending);
+        pending.isApplied = false;
         throw error;
       });
       // Started before anything else is awaited, so that an immediate Cancel finds a signal to abort.
@@ -144,16 +139,16 @@ export const CHANGE_REQUESTS = {
       const how = { ...testing, definitions, only, skipsTest, onProgress: progressReporter(context) };
       const result = await applyPlan(host, plan, { ...how, onStale: 'replan' }, context.tests);
       const { intent, names } = plan;
+      const subject = `${intent} ${names.join(', ')}`;
       if (result.stopped) {
-        plans.set(planId, { ...pending, failedTests: result.tests });
-        context.desktop.log(
-          `${intent} ${names.join(', ')} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`,
-        );
+        pending.isApplied = false;
+        pending.failedTests = result.tests;
+        context.desktop.log(`${subject} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
         return forDisplay(context, { ...result, id: '', intent, names, nextSteps: [], launches: [], remotes: [] });
       }
       if (result.historyId) ownHistoryIds.add(result.historyId);
       for (const { agent, state, problem } of result.results)
-        context.desktop.log(`${intent} ${names.join(', ')} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
+        context.desktop.log(`${subject} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;

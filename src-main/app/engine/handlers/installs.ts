@@ -6,7 +6,7 @@ import type { Versions } from '../../../core/operations/newer.ts';
 import type { UnusedInstall } from '../../../core/operations/unused.ts';
 import { forDisplay, requireConfirmation, restartWork } from '../context.ts';
 import { request } from '../request.ts';
-import { listOf, text, word } from '../schemas.ts';
+import { arrayOf, text, word } from '../schemas.ts';
 
 export const INSTALL_REQUESTS = {
   findNewer: request({
@@ -15,12 +15,9 @@ export const INSTALL_REQUESTS = {
     async handle(context, { name }): Promise<Versions> {
       await requireConfirmation(context, 'Ask the package’s registry for a newer version?', () => [name]);
       const { findNewer } = await import('../../../core/operations/newer.ts');
-      return orThrow(
-        await findNewer(await context.machine.current(), name, {
-          definitions: context.options.definitions,
-          signal: restartWork(context),
-        }),
-      );
+      const host = await context.machine.current();
+      const { definitions } = context.options;
+      return orThrow(await findNewer(host, name, { definitions, signal: restartWork(context) }));
     },
   }),
 
@@ -34,7 +31,7 @@ export const INSTALL_REQUESTS = {
 
   /** `deleteData` has the data files that the user agrees to lose, as `unused` gave them. */
   removeUnused: request({
-    given: { ids: listOf(word), deleteData: z.optional(z.array(text)) },
+    given: { ids: arrayOf(word), deleteData: z.optional(z.array(text)) },
     needs: ['tools'],
     writes: true,
     async handle(context, { ids, deleteData = [] }): Promise<void> {

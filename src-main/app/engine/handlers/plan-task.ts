@@ -1,8 +1,15 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
 
-import type { Scope, TaskRequest } from '../../../../src-preload/views.ts';
-import type { Consents, Host, Plan } from '../../../core/operations/index.ts';
-import { orThrow, planUndo, selectAgents } from '../../../core/operations/index.ts';
+import type { TaskRequest } from '../../../../src-preload/views.ts';
+import {
+  type Consents,
+  type Host,
+  orThrow,
+  type Plan,
+  planUndo,
+  type Scope,
+  selectAgents,
+} from '../../../core/operations/index.ts';
 import { checkScope, tasksForRecipe } from '../../../core/operations/recipe-tasks.ts';
 import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
@@ -60,14 +67,10 @@ async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 
 
   const { name } = task;
   if (task.kind === 'upgrade') return [{ kind: 'upgrade', name, version: task.version }];
-  if (task.kind === 'align')
-    return task.targets.map(({ agent, scope }) => ({
-      kind: 'align',
-      name,
-      source: task.source,
-      agents: [agent],
-      scope,
-    }));
+  if (task.kind === 'align') {
+    const { source, targets } = task;
+    return targets.map(({ agent, scope }) => ({ kind: 'align', name, source, agents: [agent], scope }));
+  }
   return task.scopes.map((scope) => ({
     kind: 'edit',
     name,
@@ -80,12 +83,12 @@ async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 
 /** `ownChanges` are the history ids of what this window has written. */
 export async function planTask(
   context: Context,
-  host: Host,
   task: TaskRequest,
   consents: Consents,
   ownChanges: ReadonlySet<string>,
 ): Promise<Plan> {
   const { definitions, tools = true } = context.options;
+  const host: Host = { ...(await context.machine.current()), appName: context.app.name };
   await requireNeeds(context, TASK_NEEDS[task.kind]);
   if (task.kind === 'repair') {
     const { planRepairOf, planRepairAll } = await import('../../../core/operations/checkup.ts');

@@ -2,11 +2,13 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/views.ts';
-import type { ReadHost, Running, RunResult } from '../../../core/operations/index.ts';
 import {
   type Detection,
   type DetectOptions,
   detectAgents,
+  type ReadHost,
+  type Running,
+  type RunResult,
   runningAgents,
   selectAgents,
 } from '../../../core/operations/index.ts';
@@ -27,7 +29,7 @@ export interface FullScan {
   finished: Promise<unknown>;
 }
 
-interface Scanner {
+interface AgentScanner {
   scan(choices: ProbeChoices): Promise<Scan>;
   /**
    * Commands that have answered since the last `scan` began are not asked again. An `earlier` result stands in for
@@ -39,7 +41,7 @@ interface Scanner {
 /** How long the commands wait for the login shell before they go ahead without it. */
 const SHELL_GRACE_MS = 400;
 
-function createScanner(context: Context): Scanner {
+function createScanner(context: Context): AgentScanner {
   const { desktop, machine, options } = context;
   let answers = new Map<string, Promise<RunResult>>();
   let stop: AbortController | undefined;

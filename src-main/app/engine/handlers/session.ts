@@ -2,8 +2,7 @@
 
 import * as z from 'zod/mini';
 import type { InstalledView, Session } from '../../../../src-preload/views.ts';
-import type { ListedServer } from '../../../core/operations/index.ts';
-import { listStatusCommands } from '../../../core/operations/index.ts';
+import { type ListedServer, listStatusCommands } from '../../../core/operations/index.ts';
 import { readServers } from '../../../core/operations/servers.ts';
 import { forDisplay } from '../context.ts';
 import { formOf } from '../form.ts';
@@ -45,12 +44,7 @@ export const SESSION_REQUESTS = {
       context.installed = await findOffer(context.machine, offer, context.options, context.project);
       const { agents, answers, project, alsoIn } = context.installed;
       context.project ??= project ?? alsoIn;
-      return {
-        agents,
-        form: formOf(OFFER_FORM, offer, answers),
-        project: forDisplay(context, project),
-        alsoIn: forDisplay(context, alsoIn),
-      };
+      return { agents, form: formOf(OFFER_FORM, offer, answers), ...forDisplay(context, { project, alsoIn }) };
     },
   }),
 
@@ -58,15 +52,9 @@ export const SESSION_REQUESTS = {
     needs: [],
     async handle(context): Promise<boolean> {
       const offer = await context.offer();
-      return (
-        offer !== undefined &&
-        isOfferOutdated(
-          context.machine,
-          offer,
-          await findOffer(context.machine, offer, context.options, context.project),
-          context.options,
-        )
-      );
+      if (!offer) return false;
+      const { machine, options, project } = context;
+      return isOfferOutdated(machine, offer, await findOffer(machine, offer, options, project), options);
     },
   }),
 
@@ -90,15 +78,11 @@ export const SESSION_REQUESTS = {
     needs: [],
     async handle(context, { withProject }): Promise<ListedServer[]> {
       const project = withProject ? context.project : undefined;
-      const { servers } = await readServers(await context.machine.current(), {
-        definitions: context.options.definitions,
-        project,
-      });
+      const { definitions } = context.options;
+      const { servers } = await readServers(await context.machine.current(), { definitions, project });
       const own = context.options.tools === false ? (await context.offer())?.servers : undefined;
-      return forDisplay(
-        context,
-        servers.filter(({ name }) => own?.some((server) => server.name === name) ?? true),
-      );
+      const listed = own ? servers.filter(({ name }) => own.some((server) => server.name === name)) : servers;
+      return forDisplay(context, listed);
     },
   }),
 

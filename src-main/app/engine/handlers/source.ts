@@ -4,12 +4,12 @@ import * as z from 'zod/mini';
 import type { ChosenServer, RecipeView } from '../../../../src-preload/views.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';
 import { withFreeNames } from '../../../core/operations/free-names.ts';
-import type { Mistake } from '../../../core/operations/index.ts';
 import {
   type Answers,
   checkAnswers,
   describeRecipe,
   joinRecipes,
+  type Mistake,
   mapDeep,
   orThrow,
   type Recipe,
@@ -25,7 +25,7 @@ import { type Context, forDisplay, progressReporter, refuse, requireConfirmation
 import { formOf, isKeptInMain } from '../form.ts';
 import { createIdCache } from '../id-cache.ts';
 import { perMount, request } from '../request.ts';
-import { choice, draft, listOf, text, word } from '../schemas.ts';
+import { arrayOf, choice, draft, text, word } from '../schemas.ts';
 import { fromDraft, toDraft } from './draft.ts';
 
 interface OpenRecipe {
@@ -69,10 +69,8 @@ function forDisplayInFull<T>(context: Context, value: T): T {
 
 /** A view of each recipe, and one of all together where they are different servers. */
 async function viewsOf(context: Context, opened: readonly Recipe[]): Promise<RecipeView[]> {
-  const {
-    machine,
-    options: { definitions },
-  } = context;
+  const { machine } = context;
+  const { definitions } = context.options;
   // The login shell may say where the agents' files are. A plain paste does not wait for it.
   const host = opened.every(({ origin }) => origin === 'paste') ? machine.launched : await machine.current();
   const recipes = await withFreeNames(host, opened, { definitions });
@@ -84,10 +82,8 @@ async function viewsOf(context: Context, opened: readonly Recipe[]): Promise<Rec
 }
 
 async function open(context: Context, source: Source, asGiven?: boolean): Promise<RecipeView[]> {
-  const {
-    machine,
-    options: { definitions },
-  } = context;
+  const { machine } = context;
+  const { definitions } = context.options;
   const { openSource } = await import('../../../core/operations/open-source.ts');
   // A bundle or a plugin names the data folder, which the login shell may move.
   const host = 'text' in source ? machine.launched : await machine.current();
@@ -172,10 +168,8 @@ export const SOURCE_REQUESTS = {
       const original = formId === undefined ? undefined : recipesOf(context).get(formId).recipe;
       const server = fromDraft(draft, keptOf(context));
       const isNamedByUser = original?.isNamedByUser || server.name !== original?.parsed?.server.name;
-      return viewOf(context, {
-        ...orThrow(await openEditedServer(context.machine.launched, { warnings: [], ...original?.parsed, server })),
-        isNamedByUser,
-      });
+      const edited = await openEditedServer(context.machine.launched, { warnings: [], ...original?.parsed, server });
+      return viewOf(context, { ...orThrow(edited), isNamedByUser });
     },
   }),
 
@@ -195,7 +189,7 @@ export const SOURCE_REQUESTS = {
     given: {
       formId: word,
       answers: z.record(word, z.union([text, z.boolean()])),
-      asGiven: z.optional(listOf(word)),
+      asGiven: z.optional(arrayOf(word)),
     },
     needs: [],
     async handle(
@@ -205,18 +199,13 @@ export const SOURCE_REQUESTS = {
       const opened = await recipeFor(context, formId);
       const { inputs } = opened.recipe;
       const savedAnswers = opened.earlier?.answers ?? {};
-      const saved = inputs
-        .filter((input) => isKeptInMain(input, savedAnswers) && !given[input.id])
-        .map(({ id }) => [id, given[id] === false ? '' : savedAnswers[id]]);
-      const { answers, mistakes } = await checkAnswers(
-        context.machine.launched,
-        inputs,
-        { ...given, ...Object.fromEntries(saved) },
-        asGiven,
-      );
+      const keptIds = inputs.filter((input) => isKeptInMain(input, savedAnswers)).map(({ id }) => id);
+      const saved = keptIds.filter((id) => !given[id]).map((id) => [id, given[id] === false ? '' : savedAnswers[id]]);
+      const withSaved = { ...given, ...Object.fromEntries(saved) };
+      const { answers, mistakes } = await checkAnswers(context.machine.launched, inputs, withSaved, asGiven);
       if (Object.keys(mistakes).length > 0) return { mistakes };
       // Saved secrets are never sent to the window, so any secret that it sends was typed by the user.
-      const typed = inputs.filter((input) => isKeptInMain(input, savedAnswers) && given[input.id]).map(({ id }) => id);
+      const typed = keptIds.filter((id) => given[id]);
       return { mistakes, server: await choose(context, opened, answers, typed) };
     },
   }),
