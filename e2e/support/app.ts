@@ -79,7 +79,10 @@ export const steps = (page: Page) => page.getByRole('list', { name: 'What will h
 export async function untickSteps(page: Page) {
   const ticked = steps(page).getByRole('checkbox', { checked: true });
   for (;;) {
-    await expect(page.getByRole('button', { name: /^(Set it up|Change \d+ .*|Continue)$/ })).toBeEnabled();
+    // The benchmark's largest files take longer to plan than an assertion waits outside the test runner.
+    await expect(page.getByRole('button', { name: /^(Set it up|Change \d+ .*|Continue)$/ })).toBeEnabled({
+      timeout: 60_000,
+    });
     if ((await ticked.count()) === 0) return;
     await ticked.last().uncheck();
   }

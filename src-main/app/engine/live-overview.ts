@@ -27,11 +27,11 @@ interface WatchedReading {
   reading: Reading;
   watch: FileWatch;
   found: FoundAgents;
-  /** Until then, a change to a busy file is no reason to read again. */
-  restsUntilMs: number;
+  endMs: number;
+  tookMs: number;
 }
 
-/** Busy files may keep the engine reading for one part in this many of its time. */
+/** After a reading, the engine rests for this many times as long before a busy file makes it read again. */
 const REST_FACTOR = 20;
 const SHORTEST_REST_MS = 2000;
 const JUST_WRITTEN_MS = 1000;
@@ -70,9 +70,9 @@ function createLiveOverview(context: Context): LiveOverview {
     const watch = watchReads(await machine.current());
     const startMs = performance.now();
     const reading = await readOverview(watch.host, where, known, salt);
-    const endMs = performance.now();
+    const tookMs = performance.now() - startMs;
     if (retries > 0 && (await hasHalfWrittenFile(reading, watch))) return read(retries - 1);
-    return { reading, watch, found, restsUntilMs: endMs + Math.max(SHORTEST_REST_MS, (endMs - startMs) * REST_FACTOR) };
+    return { reading, watch, found, endMs: performance.now(), tookMs };
   }
 
   /** An overview that is the same keeps its time, so that the window has nothing to draw. */
@@ -105,10 +105,14 @@ function createLiveOverview(context: Context): LiveOverview {
       const watched = await latest;
       if (!watched) return true;
       const changed = await watched.watch.changedPaths();
-      const isResting = performance.now() < watched.restsUntilMs;
+      const found = await currentScan().soFar();
+      const restedMs = performance.now() - watched.endMs;
+      const hasRested = restedMs > watched.tookMs * REST_FACTOR;
+      // Each agent answers in its own time, and large files should not be read again for each one.
+      const hasNewAgents =
+        !isDeepStrictEqual(found, watched.found) && (hasRested || !found.agents.some(({ pending }) => pending));
       const isDue =
-        changed.some((path) => !isResting || !busy.has(path)) ||
-        !isDeepStrictEqual(await currentScan().soFar(), watched.found);
+        hasNewAgents || changed.some((path) => !busy.has(path) || (hasRested && restedMs > SHORTEST_REST_MS));
       if (isDue) reported = changed;
       return isDue;
     },
