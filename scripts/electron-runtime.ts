@@ -109,16 +109,10 @@ function requirePackages(packages: readonly string[]): void {
   if (packages.length === 0) return;
   if (!isRoot || !isInstalled('apt-get'))
     stop(`Electron needs these system packages (Debian's names): ${packages.join(' ')}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  execFileSync('apt-get', ['update', '-q'], { stdio: ['ignore', 2, 2], env });
   // Unlike `install`, this also takes a package that a newer release has renamed.
-  for (const args of [
-    ['update', '-q'],
-    ['satisfy', '-y', '-q', ...packages],
-  ]) {
-    execFileSync('apt-get', args, {
-      stdio: ['ignore', 2, 2],
-      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-    });
-  }
+  execFileSync('apt-get', ['satisfy', '-y', '-q', ...packages], { stdio: ['ignore', 2, 2], env });
 }
 
 export interface Stage {

@@ -59,16 +59,10 @@ export function fillSampleHome(host: ReadHost): void {
   if (host.systemRoot === '') throw new Error('A sample home needs a system root of its own.');
   for (const [spec, content] of CONTENT) write(resolvePath(host, spec)?.path as string, content);
   const bin = join(host.home, 'bin');
-  const node = join(
-    host.home,
-    '.nvm/versions/node',
-    process.version,
-    'bin',
-    host.platform === 'win32' ? 'node.exe' : 'node',
-  );
-  write(dirname(node), null);
-  if (host.platform === 'win32') fs.copyFileSync(process.execPath, node);
-  else write(node, `#!/bin/sh\nexec '${process.execPath}' "$@"\n`, 0o755);
+  const nodeFolder = join(host.home, '.nvm/versions/node', process.version, 'bin');
+  write(nodeFolder, null);
+  if (host.platform === 'win32') fs.copyFileSync(process.execPath, join(nodeFolder, 'node.exe'));
+  else write(join(nodeFolder, 'node'), `#!/bin/sh\nexec '${process.execPath}' "$@"\n`, 0o755);
 
   for (const [name, version] of Object.entries(VERSIONS)) {
     if (host.platform !== 'win32') {

@@ -3,6 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
 import { CLI, ROOT, runProcess } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
+import { publish, skillText } from '../support/vendor.ts';
 
 const MANIFEST = `${ROOT}examples/acme-notes/setup.json`;
 const ADD = ['add', 'acme', '--agent', 'cursor', '--env', 'KEY=made-up-1'];
@@ -80,6 +81,19 @@ describe('add', () => {
       code: 1,
       stderr: expect.stringContaining('No agent'),
     });
+  });
+
+  test('another name is advised for a server’s conflict, and not for a skill’s', async () => {
+    const box = sandbox({
+      '.cursor/mcp.json': '{"mcpServers":{"acme":{"command":"theirs"}}}',
+      '.claude/skills/tips/SKILL.md': skillText('tips', 'Mine.\n'),
+      'v/tips/SKILL.md': skillText('tips'),
+    });
+    expect((await box.cli([...ADD, '--yes', ...COMMAND])).stdout).toContain('give your server another name');
+    publish(box, { skills: ['./tips'] });
+    const { stdout } = await box.cli(['add', '--from', 'v/setup.json', '--agent', 'claude-code', '--dry-run']);
+    expect(stdout).toMatch(/skills\/tips {2}conflict.*run this again with --replace/s);
+    expect(stdout).not.toContain('give your server another name');
   });
 
   test('a conflict exits with 1 and names the flag; an agent without project files is only skipped', async () => {

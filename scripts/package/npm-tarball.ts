@@ -13,16 +13,8 @@ const PACKAGE_NAME = /^(@[a-z\d][a-z\d._-]*\/)?[a-z\d][a-z\d._-]*$/;
 
 function readme({ name, description }: Brand, packageName: string): string {
   const commands = ['', ' doctor', ' uninstall'].map((words) => `    npx ${packageName}${words}`);
-  return [
-    `# ${name}`,
-    '',
-    description,
-    '',
-    'To set it up, to check it, and to take it out again:',
-    '',
-    ...commands,
-    '',
-  ].join('\n');
+  const usage = `To set it up, to check it, and to take it out again:\n\n${commands.join('\n')}`;
+  return `# ${name}\n\n${description}\n\n${usage}\n`;
 }
 
 /** Gives the tarball, inside `work`. */

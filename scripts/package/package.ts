@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { isInside } from '../../src-main/core/host/host.ts';
 import { createHost } from '../../src-main/core/host/node-host.ts';
 import { UsageError } from '../../src-main/core/problem.ts';
 import { findElectron, ROOT } from '../electron-runtime.ts';
@@ -12,7 +13,7 @@ import { type Brand, brandOf, OWN_ICON } from './brand.ts';
 import { buildInstaller } from './builder.ts';
 import { buildTarball } from './npm-tarball.ts';
 import { refuse } from './refuse.ts';
-import { isInside, readVendor, type Vendor } from './vendor.ts';
+import { readVendor, type Vendor } from './vendor.ts';
 
 const USAGE = `npm run package -- [--manifest SOURCE] [--target app|npm] [--name NAME] [--id ID] [--app-version VERSION]
                    [--publisher TEXT] [--out FOLDER]
@@ -76,11 +77,11 @@ async function makePackage(): Promise<void> {
   if (target !== 'app' && target !== 'npm') refuse(`"${target}" is no target.`, 'Give --target app or --target npm.');
   if (target === 'npm' && manifest === undefined)
     refuse('An npm package is the installer of one product.', 'Give --manifest.');
-  const vendor =
-    manifest === undefined ? undefined : await readVendor(createHost({ env: process.env }), manifest, target);
+  const host = createHost({ env: process.env });
+  const vendor = manifest === undefined ? undefined : await readVendor(host, manifest, target);
   const brand = brandOf(flags, vendor);
   const out = resolve(flags.out ?? join(ROOT, 'release'));
-  if (vendor?.folder !== undefined && isInside(vendor.folder, out)) {
+  if (vendor?.folder !== undefined && isInside(host, vendor.folder, out)) {
     refuse(`All of ${vendor.folder} is shipped, and ${out} is inside it.`, 'Give the manifest a folder of its own.');
   }
   for (const name of vendor?.leftOut ?? []) console.error(`Left out, since it may hold secrets: ${name}`);

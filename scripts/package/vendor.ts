@@ -1,7 +1,7 @@
 // A vendor's source and the folder around it, which a packaged app or installer finds in its `vendor` folder.
 import fs from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { ReadHost } from '../../src-main/core/host/host.ts';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { isInside, type ReadHost } from '../../src-main/core/host/host.ts';
 import { KEY_FILE } from '../../src-main/core/host/read-tree.ts';
 import { readRecipe, sourceInFolder } from '../../src-main/core/operations/open-source.ts';
 import { PACKAGED_NAMES, VENDOR_FOLDER } from '../../src-main/core/operations/packaged-source.ts';
@@ -27,12 +27,7 @@ const RESOURCES = '<resources>';
 
 const MAX_ICON_BYTES = 1 << 20;
 
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-function listFolder(folder: string): Pick<Vendor, 'entries' | 'leftOut'> {
+function listFolder(host: ReadHost, folder: string): Pick<Vendor, 'entries' | 'leftOut'> {
   const entries: string[] = [];
   const leftOut: string[] = [];
   function visit(parent: string): void {
@@ -47,7 +42,7 @@ function listFolder(folder: string): Pick<Vendor, 'entries' | 'leftOut'> {
       if (entry.isDirectory()) visit(name);
       if (!entry.isSymbolicLink()) continue;
       const target = fs.readlinkSync(join(folder, name));
-      if (isAbsolute(target) || !isInside(folder, resolve(folder, parent, target))) {
+      if (isAbsolute(target) || !isInside(host, folder, resolve(folder, parent, target))) {
         refuse(`The link ${name} would lead nowhere in the app.`, 'Put a copy of its target in its place.');
       }
     }
@@ -69,11 +64,11 @@ function ownFileIn([first, ...rest]: Template, folder: string, target: Target): 
 }
 
 /** A path that works beside the manifest must still work once the folder has been moved into the package. */
-function checkPaths({ recipe, entries }: Vendor, folder: string, platform: ReadHost['platform'], target: Target): void {
+function checkPaths(host: ReadHost, { recipe, entries }: Vendor, folder: string, target: Target): void {
   const shipped = new Set(['', ...entries].map((name) => resolve(folder, name)));
   function statShipped(name: string): fs.Stats {
     const path = resolve(folder, name);
-    const real = fs.existsSync(path) && isInside(folder, path) ? fs.realpathSync(path) : undefined;
+    const real = fs.existsSync(path) && isInside(host, folder, path) ? fs.realpathSync(path) : undefined;
     if (real && shipped.has(real)) return fs.statSync(path);
     return refuse(`The manifest names ${name}, which would not be in the package.`, `Put it inside ${folder}.`);
   }
@@ -90,7 +85,7 @@ function checkPaths({ recipe, entries }: Vendor, folder: string, platform: ReadH
         refuse(`The manifest names ${name}, which is a link, and npm ships none.`, `Name ./${real} instead.`);
       }
       const isCommand = server.transport === 'stdio' && template === server.command;
-      if (stats && isCommand && platform !== 'win32' && (stats.mode & 0o100) === 0)
+      if (stats && isCommand && host.platform !== 'win32' && (stats.mode & 0o100) === 0)
         refuse(`The server’s command, ${name}, is not executable.`, 'Run chmod +x on it.');
     }
   }
@@ -119,8 +114,8 @@ export async function readVendor(host: ReadHost, given: string, target: Target =
   checkRecipe(recipe, host.platform);
   const { folder } = recipe;
   if (folder === undefined) return { recipe, file: source, entries: [], leftOut: [] };
-  const vendor = { recipe, file: recipe.origin === 'plugin' ? undefined : source, folder, ...listFolder(folder) };
-  checkPaths(vendor, folder, host.platform, target);
+  const vendor = { recipe, file: recipe.origin === 'plugin' ? undefined : source, folder, ...listFolder(host, folder) };
+  checkPaths(host, vendor, folder, target);
   return vendor;
 }
 

@@ -1,7 +1,6 @@
 // Adds a recipe from the command line: asks its questions, chooses the agents, and confirms the plan.
 
-import type { Recipe } from '../core/operations/index.ts';
-import { orThrow } from '../core/operations/index.ts';
+import { orThrow, type Recipe } from '../core/operations/index.ts';
 import {
   agentsWithSetup,
   checkScope,
@@ -10,8 +9,7 @@ import {
   tasksForRecipe,
 } from '../core/operations/recipe-tasks.ts';
 import { agentsOf } from '../core/operations/recipes.ts';
-import type { AddFlags } from './addition.ts';
-import { chooseAgents, confirmAddition, launchChoices, reportNoAgents } from './addition.ts';
+import { type AddFlags, chooseAgents, confirmAddition, launchChoices, reportNoAgents } from './addition.ts';
 import { answersFor } from './answers.ts';
 import { wrongUse } from './server-arguments.ts';
 import { namedAgents } from './targets.ts';

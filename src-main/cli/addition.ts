@@ -4,14 +4,10 @@ import type { Downloads, Problem, Server, WantedServer } from '../core/operation
 import { redirectTo, selectAgents } from '../core/operations/index.ts';
 import type { AddTask } from '../core/operations/task.ts';
 import { planTasks } from '../core/operations/tasks.ts';
-import type { WriteFlags } from './confirm-plan.ts';
-import { confirmAndApply } from './confirm-plan.ts';
-import type { SourceFlags } from './server-arguments.ts';
-import { withFlags, wrongUse } from './server-arguments.ts';
-import type { TargetFlags } from './targets.ts';
-import { optionsOf } from './targets.ts';
-import type { CommandContext } from './terminal.ts';
-import { canAsk, EXIT, printProblem, withProgress } from './terminal.ts';
+import { confirmAndApply, type WriteFlags } from './confirm-plan.ts';
+import { type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
+import { optionsOf, type TargetFlags } from './targets.ts';
+import { type CommandContext, canAsk, printProblem, withProgress } from './terminal.ts';
 
 export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
@@ -50,8 +46,7 @@ export async function chooseAgents(
 export function reportNoAgents(context: CommandContext, offered?: readonly string[]): number {
   const which = offered ? `None of the file’s agents (${offered.join(', ')})` : 'No agent';
   const message = `${which} was found on this computer.`;
-  printProblem(context, { code: 'no-agents', message, hint: 'Name one with --agent ID.' });
-  return EXIT.failed;
+  return printProblem(context, { code: 'no-agents', message, hint: 'Name one with --agent ID.' });
 }
 
 export function launchChoices({ resolve, install }: AddFlags): Downloads & { resolveCommand: boolean } {

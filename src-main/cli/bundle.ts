@@ -1,7 +1,6 @@
 // Shows a bundle before its questions are asked. A bundle that a server.json points at is downloaded first.
 
-import type { BundleInfo, Recipe } from '../core/operations/index.ts';
-import { orThrow, UsageError } from '../core/operations/index.ts';
+import { type BundleInfo, orThrow, type Recipe, UsageError } from '../core/operations/index.ts';
 import { type SourceFlags, wrongUse } from './server-arguments.ts';
 import { ask, type CommandContext, canAsk, paint, plain, print, table } from './terminal.ts';
 
@@ -14,11 +13,8 @@ function bundleLines(context: CommandContext, info: BundleInfo): string[] {
     ['Signature', hasSignature ? 'It has one, which is not checked' : 'None'],
     ['Tools', tools.map(({ name }) => name).join(', ') || 'It lists none'],
   ];
-  const lines = table(
-    [],
-    rows.map((row) => row.map((cell) => plain(context, cell))),
-  );
-  return [paint('bold', plain(context, `${title} ${version}`)), ...lines.map((line) => `  ${line}`), ''];
+  const cells = rows.map((row) => row.map((cell) => plain(context, cell)));
+  return [paint('bold', plain(context, `${title} ${version}`)), ...table([], cells).map((line) => `  ${line}`), ''];
 }
 
 async function downloaded(context: CommandContext, recipe: Recipe, flags: SourceFlags): Promise<Recipe> {

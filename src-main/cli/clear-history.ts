@@ -1,7 +1,7 @@
 import { clearHistory, count, listHistory } from '../core/operations/index.ts';
-import { lacksTerminal, type WriteFlags } from './confirm-plan.ts';
+import { isConfirmed, lacksTerminal, reportNoTerminal, type WriteFlags } from './confirm-plan.ts';
 import type { ClearedOutput } from './json/schemas.ts';
-import { ask, type CommandContext, canAsk, EXIT, print, printJson, printProblem, problemText } from './terminal.ts';
+import { type CommandContext, EXIT, print, printJson, printProblem, warn } from './terminal.ts';
 
 export async function clear(context: CommandContext, flags: WriteFlags): Promise<number> {
   const changes = (await listHistory(context.host)).items.length;
@@ -11,16 +11,12 @@ export async function clear(context: CommandContext, flags: WriteFlags): Promise
       'Nothing can be undone afterwards, and no entry that was replaced can be put back. No agent’s settings change.',
     );
   }
-  const goesAhead =
-    !flags.dryRun && (flags.yes === true || (canAsk(context) && (await ask(context, 'Clear history?'))));
+  const goesAhead = await isConfirmed(context, flags, 'Clear history?');
   const cleared = goesAhead ? await clearHistory(context.host) : undefined;
-  if (cleared && !cleared.ok) {
-    printProblem(context, cleared.problem);
-    return EXIT.failed;
-  }
-  for (const problem of cleared?.value.kept ?? []) process.stderr.write(`Kept: ${problemText(context, problem)}\n`);
+  if (cleared && !cleared.ok) return printProblem(context, cleared.problem);
+  for (const problem of cleared?.value.kept ?? []) warn(context, problem, 'Kept: ');
   if (context.json) printJson({ schema: 'patchbay.cleared/v1', changes, cleared: goesAhead } satisfies ClearedOutput);
-  if (!flags.dryRun && !flags.yes && !canAsk(context)) return lacksTerminal();
+  if (lacksTerminal(context, flags)) return reportNoTerminal();
   if (!context.json) print(goesAhead ? 'History is cleared.' : 'Nothing was deleted.');
   return EXIT.done;
 }

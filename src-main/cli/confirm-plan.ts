@@ -4,7 +4,6 @@ import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts
 import { count, type Plan, resultsOf } from '../core/operations/index.ts';
 import { withAdviceFor } from '../core/operations/wording.ts';
 import { changesJson } from './json/changes.ts';
-import { diffLines } from './print-diff.ts';
 import { printPlan, printResults } from './print-plan.ts';
 import { ask, type CommandContext, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
 
@@ -16,10 +15,20 @@ export interface WriteFlags {
   check?: boolean;
 }
 
-async function isConfirmed(context: CommandContext, ready: number, steps: number, flags: WriteFlags): Promise<boolean> {
+/** Asks, unless the flags give the answer. With nothing to do there is no `question`, and only `--yes` goes ahead. */
+export async function isConfirmed(context: CommandContext, flags: WriteFlags, question?: string): Promise<boolean> {
   if (flags.dryRun || flags.check) return false;
-  const question = steps > 0 ? 'Go ahead with all of this?' : `Change ${count(ready, 'file')}?`;
-  return flags.yes || (ready + steps > 0 && canAsk(context) && ask(context, question));
+  return flags.yes || (question !== undefined && canAsk(context) && ask(context, question));
+}
+
+/** Whether the flags leave the question open, and there is no terminal to ask it on. */
+export function lacksTerminal(context: CommandContext, flags: WriteFlags): boolean {
+  return !flags.dryRun && !flags.check && !flags.yes && !canAsk(context);
+}
+
+export function reportNoTerminal(): number {
+  process.stderr.write('Nothing was written, as there is no terminal to ask on. Add --yes to go ahead.\n');
+  return EXIT.wrongUse;
 }
 
 /** After a failed test, a user on a terminal can choose to write the files anyway. */
@@ -36,11 +45,6 @@ async function apply(context: CommandContext, plan: Plan, flags: WriteFlags): Pr
   return mayInsist && (await ask(context, 'Save it anyway?'))
     ? applyPlan(context.host, plan, { ...options, skipsTest: true })
     : applied;
-}
-
-export function lacksTerminal(): number {
-  process.stderr.write('Nothing was written, as there is no terminal to ask on. Add --yes to go ahead.\n');
-  return EXIT.wrongUse;
 }
 
 function verdictLine(toDo: number, applied: Applied, flags: WriteFlags): string {
@@ -73,15 +77,15 @@ export async function confirmAndApply(
   if (!context.json) printPlan(context, plan, flags.verbose);
   if (!context.json && plan.preparations.length > 0)
     (await import('./print-preparations.ts')).printPreparations(context, shown);
-  const goesAhead = await isConfirmed(context, ready, preparations.length, flags);
+  const question = preparations.length > 0 ? 'Go ahead with all of this?' : `Change ${count(ready, 'file')}?`;
+  const goesAhead = await isConfirmed(context, flags, ready + preparations.length > 0 ? question : undefined);
   context.signal.throwIfAborted();
   // Apply even when there is nothing to write, since that clears up after a run that was killed.
   const applied: Applied = goesAhead ? await apply(context, plan, flags) : resultsOf(plan);
   if (goesAhead) ending.onApplied?.();
-  if (context.json)
-    printJson(changesJson(shown, withAdviceFor(context.app, applied), version, (diff) => diffLines(diff).join('\n')));
+  if (context.json) printJson(changesJson(shown, withAdviceFor(context.app, applied), version));
   else if (goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
-  if (toDo > 0 && !flags.dryRun && !flags.check && !flags.yes && !canAsk(context)) return lacksTerminal();
+  if (toDo > 0 && lacksTerminal(context, flags)) return reportNoTerminal();
   if (!context.json && !applied.historyId) print(verdictLine(toDo, applied, flags));
   else if (!context.json && offersUndo) print('', `To take it back: ${context.command} undo ${applied.historyId}`);
   return isComplete(applied) && !(flags.check && toDo > 0) ? EXIT.done : EXIT.failed;

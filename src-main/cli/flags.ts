@@ -22,6 +22,14 @@ export function withServerName(command: Command): Command {
   return command.argument('<name>', 'the server’s name');
 }
 
+export function agentFlag(byDefault: string): Option {
+  return repeatable('--agent <id>', 'an agent; repeat it for more').default([], byDefault);
+}
+
+export function followSymlinksFlag(): Option {
+  return new Option('--follow-symlinks', 'edit the file that a symbolic link points to');
+}
+
 export function trustProjectFlag(): Option {
   return new Option(
     '--trust-project',
@@ -90,7 +98,7 @@ export function withValueFlags(command: Command): Command {
 
 export function withTargetFlags(command: Command, byDefault: string): Command {
   return command
-    .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], byDefault))
+    .addOption(agentFlag(byDefault))
     .option('--project <folder>', 'use that project’s settings instead of your own');
 }
 
@@ -105,8 +113,5 @@ export function withPlanFlags(command: Command): Command {
 
 /** For a command that changes agents' files. */
 export function withChangeFlags(command: Command, byDefault: string): Command {
-  return withPlanFlags(withTargetFlags(command, byDefault)).option(
-    '--follow-symlinks',
-    'edit the file that a symbolic link points to',
-  );
+  return withPlanFlags(withTargetFlags(command, byDefault)).addOption(followSymlinksFlag());
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+// The one command of a vendor's npm package. It stands in the package's `installer` folder, beside `vendor`.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-// The one command of a vendor's npm package. It stands in the package's `installer` folder, beside `vendor`.
 import { findPackagedSource } from '../core/operations/packaged-source.ts';
 import { runSetup } from './run-setup.ts';
 

@@ -124,12 +124,8 @@ function logLines(printing: Printing): string[] {
   );
   const rows = grouped(printing, logged, ({ name, state, detail }) => [name, state, detail]).map((group) => {
     const [{ name, state, detail = '' }] = group;
-    const time =
-      group
-        .map((seen) => seen.time)
-        .sort()
-        .at(-1) ?? '';
-    return [plain(context, name), agentsOf(group), state, time, plain(context, detail)];
+    const times = group.map(({ time }) => time).sort();
+    return [plain(context, name), agentsOf(group), state, times.at(-1) ?? '', plain(context, detail)];
   });
   return table([], rows);
 }
@@ -140,7 +136,13 @@ export function printCheckup(printing: Printing, hasStartedServers: boolean | un
   const shown = agents.filter(
     ({ id, status }) => verbose || status !== 'missing' || files.some((file) => file.agent === id && file.exists),
   );
-  const inUse = files.filter(({ agent, role }) => role === 'chosen' && shown.some(({ id }) => id === agent));
+  const inUse = files
+    .filter(({ agent, role }) => role === 'chosen' && shown.some(({ id }) => id === agent))
+    .map(({ agent, path, why, exists }) => [
+      agent,
+      plain(context, path),
+      exists ? plain(context, why) : 'Not there yet.',
+    ]);
   const sections: Record<string, string[]> = {
     Findings: findings.length > 0 ? findingLines(printing, findings) : ['Nothing wrong was found.'],
     'Servers started': testLines(printing),
@@ -148,14 +150,7 @@ export function printCheckup(printing: Printing, hasStartedServers: boolean | un
     'In the agents’ own logs': logLines(printing),
     Agents: shown.length > 0 ? agentTable(context, shown) : ['No agent was found.'],
     'Running now': running.length > 0 ? [running.join(', ')] : [],
-    'Settings files in use': table(
-      [],
-      inUse.map(({ agent, path, why, exists }) => [
-        agent,
-        plain(context, path),
-        plain(context, exists ? why : 'Not there yet.'),
-      ]),
-    ),
+    'Settings files in use': table([], inUse),
     'Not found in': verbose
       ? agents.flatMap(({ id, searched }) => [id, ...searched.map((place) => `  ${plain(context, place)}`)])
       : [],

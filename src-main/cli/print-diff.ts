@@ -1,5 +1,4 @@
-import type { Diff, DiffLine } from '../core/operations/index.ts';
-import { showOnOneLine } from '../core/operations/index.ts';
+import { type Diff, type DiffLine, showOnOneLine } from '../core/operations/index.ts';
 import type { Colour } from './terminal.ts';
 
 const SIGNS: Record<DiffLine['kind'], [string, Colour | undefined]> = {

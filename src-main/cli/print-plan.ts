@@ -26,10 +26,9 @@ const NOTHING_TO_DO: Record<Intent, (names: string) => string> = {
 };
 
 function actionsText(servers: readonly ServerAction[]): string {
-  const actions = [...new Set(servers.map(({ action }) => action))];
-  const namesFor = (wanted: string): string[] =>
-    servers.flatMap(({ name, action }) => (action === wanted ? [name] : []));
-  return actions.map((action) => `${action.replace('-', ' ')} ${namesFor(action).join(', ')}`).join('; ');
+  return [...groupBy(servers, ({ action }) => action)]
+    .map(([action, own]) => `${action.replace('-', ' ')} ${own.map(({ name }) => name).join(', ')}`)
+    .join('; ');
 }
 
 function summary(context: CommandContext, { intent }: Plan, step: Step): string {
@@ -53,13 +52,10 @@ function wholeFileText({ wholeFile }: Step): string {
 }
 
 function warningLine(context: CommandContext, warning: Problem): string {
-  const flag =
-    warning.code === 'earlier-entry-kept'
-      ? ` For that, use --restore, after \`${context.command} undo\` if this has been written.`
-      : warning.code === 'earlier-entry-restored'
-        ? ' For that, use --no-restore.'
-        : '';
-  return `${paint('yellow', 'Note:')} ${problemText(context, warning)}${flag}`;
+  const line = `${paint('yellow', 'Note:')} ${problemText(context, warning)}`;
+  if (warning.code === 'earlier-entry-kept')
+    return `${line} For that, use --restore, after \`${context.command} undo\` if this has been written.`;
+  return warning.code === 'earlier-entry-restored' ? `${line} For that, use --no-restore.` : line;
 }
 
 function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
@@ -68,12 +64,13 @@ function fileLines(context: CommandContext, plan: Plan, file: Step): string[] {
     const own = flagFor(problem, plan.intent);
     return `${paint('yellow', 'Left as it is:')} ${problemText(context, problem)}${own ? ` To go ahead, add ${own}.` : ''}`;
   });
+  const canRename = flag === '--replace' && file.kind !== 'skill' && !context.app.hasFixedServer;
   const details = [
     ...(plan.intent === 'add' && file.state !== 'noop' ? [paint('dim', plain(context, file.why))] : []),
     ...(file.linkTarget && file.diff ? [`A link leads to ${plain(context, file.linkTarget)}.`] : []),
     ...(file.problem ? [problemText(context, file.problem)] : []),
     ...(file.canRepair ? [`\`${context.command} doctor --fix\` can repair the file.`] : []),
-    ...(flag === '--replace' && !context.app.hasFixedServer ? ['To keep both, give your server another name.'] : []),
+    ...(canRename ? ['To keep both, give your server another name.'] : []),
     ...(flag
       ? [`To go ahead, run this again with ${flag}${file.state === 'conflict' ? ', which does this:' : '.'}`]
       : []),

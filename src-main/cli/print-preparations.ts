@@ -1,8 +1,7 @@
 // Downloads, installs and the test: what will be done before the files, and what came of it.
 
 import type { Applied } from '../core/operations/apply.ts';
-import type { Plan, Preparation } from '../core/operations/index.ts';
-import { count } from '../core/operations/index.ts';
+import { count, type Plan, type Preparation } from '../core/operations/index.ts';
 import type { Progress } from '../core/operations/prepare.ts';
 import { type CommandContext, paint, plain, print, problemText } from './terminal.ts';
 
@@ -17,14 +16,11 @@ function linesOf(context: CommandContext, { state, kind, title, detail, launches
 }
 
 export function printPreparations(context: CommandContext, { preparations }: Plan): void {
+  const linesOfAll = (some: Preparation[]): string[] => some.flatMap((preparation) => linesOf(context, preparation));
+  const planned = preparations.filter(({ state }) => state !== 'declined');
   const declined = preparations.filter(({ state }) => state === 'declined');
-  const planned = preparations.filter((preparation) => !declined.includes(preparation));
-  for (const [title, some] of [
-    ['Before any file is changed:', planned],
-    [`${context.app.name} can also do this:`, declined],
-  ] as const) {
-    if (some.length > 0) print(title, ...some.flatMap((preparation) => linesOf(context, preparation)), '');
-  }
+  if (planned.length > 0) print('Before any file is changed:', ...linesOfAll(planned), '');
+  if (declined.length > 0) print(`${context.app.name} can also do this:`, ...linesOfAll(declined), '');
 }
 
 export function progressLine({ preparations }: Plan, { step, text, fraction }: Progress): string {

@@ -65,11 +65,10 @@ function entryRow(context: CommandContext, entry: ListedServer): string[] {
 export function serverTable(context: CommandContext, servers: readonly ListedServer[], verbose = false): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
   const entries = servers.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
-  if (verbose)
-    return table(
-      ['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'],
-      entries.map((entry) => entryRow(context, entry)),
-    );
+  if (verbose) {
+    const rows = entries.map((entry) => entryRow(context, entry));
+    return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);
+  }
   const rows = [...groupBy(entries, ({ name }) => name)].flatMap(([name, own]) => serverRows(context, name, own));
   return table(['SERVER', 'AGENTS', 'STARTS'], rows);
 }

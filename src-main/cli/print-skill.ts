@@ -1,7 +1,6 @@
 // A skill's text, for the person to read before they confirm it.
 
-import type { SkillFileChange, SkillStep } from '../core/operations/index.ts';
-import { count } from '../core/operations/index.ts';
+import { count, type SkillFileChange, type SkillStep } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
 import { paint } from './terminal.ts';
 

@@ -47,11 +47,8 @@ export async function askSecret(context: CommandContext, message: string): Promi
   return (await reply(password({ ...streams(context), message }))) ?? '';
 }
 
-function questionFor(
-  context: CommandContext,
-  recipe: Recipe,
-  { id, label, help, link, required, found }: Input,
-): string {
+function questionFor(context: CommandContext, recipe: Recipe, input: Input): string {
+  const { id, label, help, link, required, found } = input;
   const { before, was, after } = contextOf(describeRecipe(recipe), id);
   const place = found && `It was “${was}” in ${found.place}${before + after ? `: ${before}___${after}` : '.'}`;
   return [`${label}${required ? '' : ' (optional)'}`, place, ...(help?.split('\n') ?? []), link && `Get it at ${link}`]

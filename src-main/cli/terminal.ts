@@ -1,8 +1,6 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import type { Problem } from '../core/operations/index.ts';
-import { type Host, showOnOneLine, withTilde } from '../core/operations/index.ts';
-import type { App } from '../core/operations/wording.ts';
-import { withAdviceFor } from '../core/operations/wording.ts';
+import { type Host, type Problem, showOnOneLine, withTilde } from '../core/operations/index.ts';
+import { type App, withAdviceFor } from '../core/operations/wording.ts';
 import type { ErrorOutput } from './json/schemas.ts';
 import { writeJsonText, writeOutput } from './output.ts';
 
@@ -49,11 +47,17 @@ export function problemText(context: CommandContext, problem: Problem): string {
   return lines.map((line) => plain(context, line)).join('\n');
 }
 
-/** For a problem that ends the command. */
-export function printProblem(context: CommandContext, problem: Problem): void {
+/** Prints a problem on standard error, which leaves standard output to the result. */
+export function warn(context: CommandContext, problem: Problem, label = ''): void {
+  process.stderr.write(`${label}${problemText(context, problem)}\n`);
+}
+
+/** For a problem that ends the command. Gives the exit code of a failure. */
+export function printProblem(context: CommandContext, problem: Problem): number {
   if (context.json)
     printJson({ schema: 'patchbay.error/v1', problem: withAdviceFor(context.app, problem) } satisfies ErrorOutput);
-  else process.stderr.write(`${problemText(context, problem)}\n`);
+  else warn(context, problem);
+  return EXIT.failed;
 }
 
 /** Columns are as wide as their content. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { hasEnded, startedProcess } from '../../../e2e/support/started-process.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { startOn } from '../../core/host/child.ts';
 import { createHost } from '../../core/host/node-host.ts';
-import { startOn } from '../../core/host/start-on.ts';
 import { createProcessTable, endRecordedProcesses, trackProcesses } from './process-table.ts';
 
 function trackedHost() {

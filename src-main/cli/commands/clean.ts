@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { count } from '../../core/operations/index.ts';
-import type { UnusedInstall } from '../../core/operations/unused.ts';
-import { listUnused, removeUnused } from '../../core/operations/unused.ts';
-import { lacksTerminal, type WriteFlags } from '../confirm-plan.ts';
+import { listUnused, removeUnused, type UnusedInstall } from '../../core/operations/unused.ts';
+import { isConfirmed, lacksTerminal, reportNoTerminal, type WriteFlags } from '../confirm-plan.ts';
 import { examples, withWriteFlags } from '../flags.ts';
 import type { UnusedOutput } from '../json/schemas.ts';
-import { ask, type CommandContext, canAsk, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
+import { ask, type CommandContext, EXIT, plain, print, printJson, printProblem, table } from '../terminal.ts';
 
 export interface CleanFlags extends WriteFlags {
   deleteData?: boolean;
@@ -61,19 +60,15 @@ export async function run(context: CommandContext, flags: CleanFlags): Promise<n
   const unused = await listUnused(host);
   if (!json && unused.length === 0) print('There is nothing to clean up.');
   else if (!json) printUnused(context, unused);
-  const mayAsk = unused.length > 0 && canAsk(context);
-  const goesAhead = !flags.dryRun && (flags.yes === true || (mayAsk && (await ask(context, 'Remove them?'))));
+  const goesAhead = await isConfirmed(context, flags, unused.length > 0 ? 'Remove them?' : undefined);
   const all = unused.map(({ id }) => id);
   const removed =
     goesAhead && (await removeUnused(host, all, { deleteData: await dataToDelete(context, unused, flags) }));
-  if (removed && !removed.ok) {
-    printProblem(context, removed.problem);
-    return EXIT.failed;
-  }
+  if (removed && !removed.ok) return printProblem(context, removed.problem);
   const ids = removed ? removed.value : [];
   const installs = unused.map((install) => ({ ...install, removed: ids.includes(install.id) }));
   if (json) printJson({ schema: 'patchbay.unused/v1', installs } satisfies UnusedOutput);
-  if (unused.length > 0 && !flags.dryRun && !flags.yes && !canAsk(context)) return lacksTerminal();
+  if (unused.length > 0 && lacksTerminal(context, flags)) return reportNoTerminal();
   if (json || unused.length === 0) return EXIT.done;
   print(ids.length > 0 ? `Removed ${count(ids.length, 'folder')}.` : 'Nothing was removed.');
   const kept = installs.filter(({ removed, data }) => goesAhead && !removed && data.length > 0).map(titleOf);

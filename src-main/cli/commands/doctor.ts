@@ -12,12 +12,12 @@ import {
 } from '../../core/operations/index.ts';
 import { withAdviceFor } from '../../core/operations/wording.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, repeatable, trustProjectFlag, wholeNumber, withProbeFlags, withWriteFlags } from '../flags.ts';
+import { agentFlag, examples, trustProjectFlag, wholeNumber, withProbeFlags, withWriteFlags } from '../flags.ts';
 import { writeJsonText } from '../output.ts';
 import { findingLines, isFixable, printCheckup } from '../print-checkup.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
-import { type CommandContext, EXIT, paint, plain, print, problemText, withProgress } from '../terminal.ts';
+import { type CommandContext, EXIT, paint, plain, print, warn, withProgress } from '../terminal.ts';
 import { projectTrust, type TrustFlags } from '../trust-project.ts';
 import { detectOptions, type ProbeFlags } from './agents.ts';
 
@@ -45,11 +45,7 @@ function outputPrinter(context: CommandContext): (launch: string, output: string
   };
 }
 
-function runCheckup(
-  context: CommandContext,
-  flags: DoctorFlags,
-  startServers: boolean | undefined,
-): Promise<Examination> {
+function runCheckup(context: CommandContext, flags: DoctorFlags, startServers?: boolean): Promise<Examination> {
   return withProgress((say) =>
     examine(context.host, {
       ...detectOptions(context, flags, say),
@@ -69,15 +65,13 @@ function runCheckup(
 }
 
 async function saveReport(context: CommandContext, path: string, report: Checkup): Promise<boolean> {
+  const text = /\.md$/i.test(path) ? reportMarkdown(report, context.app.name) : reportJson(report);
   try {
-    await writeFile(path, /\.md$/i.test(path) ? reportMarkdown(report, context.app.name) : reportJson(report), {
-      mode: 0o600,
-    });
+    await writeFile(path, text, { mode: 0o600 });
     process.stderr.write(`The report is saved as ${plain(context, path)}.\n`);
     return true;
   } catch (error) {
-    const { problem } = systemFailure(error, 'The report could not be saved', path);
-    process.stderr.write(`${problemText(context, problem)}\n`);
+    warn(context, systemFailure(error, 'The report could not be saved', path).problem);
     return false;
   }
 }
@@ -90,16 +84,8 @@ async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<numb
   return confirmAndApply(context, plan, flags, { version: 2 });
 }
 
-function checkFlags({
-  server,
-  startServers,
-  project,
-  trustProject,
-  fix,
-  yes,
-  dryRun,
-  followSymlinks,
-}: DoctorFlags): void {
+function checkFlags(flags: DoctorFlags): void {
+  const { server, startServers, project, trustProject, fix, yes, dryRun, followSymlinks } = flags;
   if (trustProject && (project === undefined || !startServers))
     wrongUse('--trust-project lets a project’s servers be started.', 'Give it with --project and --start-servers.');
   if (server !== undefined && !startServers)
@@ -112,7 +98,7 @@ export function define(command: Command): void {
     .description('find out why a server does not work; changes no config without --fix')
     .option('--fix', 'offer every safe repair, as one change')
     .option('--follow-symlinks', 'with --fix: edit the target of a symbolic link')
-    .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'all'))
+    .addOption(agentFlag('all'))
     .option('--project <folder>', 'also check that project’s files')
     .option('--start-servers', 'start every server that is switched on, as its agent would')
     .addOption(trustProjectFlag())

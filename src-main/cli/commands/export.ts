@@ -3,7 +3,7 @@ import { exportSetup } from '../../core/operations/export.ts';
 import { examples, withTargetFlags } from '../flags.ts';
 import { writeJsonText } from '../output.ts';
 import { namedAgents, type TargetFlags } from '../targets.ts';
-import { type CommandContext, EXIT, printProblem, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, printProblem, warn } from '../terminal.ts';
 
 export function define(command: Command): void {
   withTargetFlags(command, 'every agent')
@@ -14,24 +14,14 @@ export function define(command: Command): void {
 
 /** Standard output holds the file alone, so that it can be saved as it is. */
 export async function run(context: CommandContext, flags: TargetFlags & { id?: string }): Promise<number> {
-  const exported = await exportSetup(context.host, {
-    agents: namedAgents(flags),
-    project: flags.project,
-    id: flags.id,
-  });
-  if (!exported.ok) {
-    printProblem(context, exported.problem);
-    return EXIT.failed;
-  }
+  const { project, id } = flags;
+  const exported = await exportSetup(context.host, { agents: namedAgents(flags), project, id });
+  if (!exported.ok) return printProblem(context, exported.problem);
   const { text, variables, leftOut, warnings } = exported.value;
   writeJsonText(text);
-  const lines = [
-    ...leftOut.map((problem) => `Left out: ${problemText(context, problem)}`),
-    ...warnings.map((warning) => `Note: ${problemText(context, warning)}`),
-    ...(variables.length > 0
-      ? [`On the other computer, its secrets are asked for, or read from ${variables.join(', ')}.`]
-      : []),
-  ];
-  for (const line of lines) process.stderr.write(`${line}\n`);
+  for (const problem of leftOut) warn(context, problem, 'Left out: ');
+  for (const warning of warnings) warn(context, warning, 'Note: ');
+  if (variables.length > 0)
+    process.stderr.write(`On the other computer, its secrets are asked for, or read from ${variables.join(', ')}.\n`);
   return leftOut.length > 0 ? EXIT.failed : EXIT.done;
 }

@@ -38,13 +38,11 @@ export async function run(context: CommandContext, flags: WriteFlags & { clear?:
   const rows = items.flatMap(({ id, time, name, project, servers, files }) =>
     files.map(({ path, action, undone }, index) => {
       const change = changeWord(servers, action);
+      const isElsewhere = project !== undefined && !isInside(context.host, project, path);
       return [
         ...(index === 0 ? [plain(context, id), localTime(time), plain(context, name)] : ['', '', '']),
         undone ? paint('dim', `${change} (undone)`) : change,
-        plain(
-          context,
-          project === undefined || isInside(context.host, project, path) ? path : `${path}, for ${project}`,
-        ),
+        plain(context, isElsewhere ? `${path}, for ${project}` : path),
       ];
     }),
   );

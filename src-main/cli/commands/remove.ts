@@ -39,13 +39,8 @@ export async function run(context: CommandContext, name: string | undefined, fla
     ...optionsOf(flags),
     replace: flags.force,
   });
-  if (plan.agents.length === 0 && !context.json)
-    print(
-      plain(
-        context,
-        `No agent has ${plan.names.length > 0 ? `a server named ${listOf(plan.names, 'disjunction')}` : 'any of it'}.`,
-      ),
-    );
+  const what = plan.names.length > 0 ? `a server named ${listOf(plan.names, 'disjunction')}` : 'any of it';
+  if (plan.agents.length === 0 && !context.json) print(plain(context, `No agent has ${what}.`));
   const exitCode = await confirmAndApply(context, plan, flags);
   const unused = context.json ? [] : await findUnusedInstalls(context.host);
   const names = unused.map((install) => `${install.name} ${install.version}`.trim()).join(', ');

@@ -6,7 +6,7 @@ import type { RenderOutput } from '../json/schemas.ts';
 import { writeOutput } from '../output.ts';
 import { checkOneSource, type SourceFlags, serverFromArguments, withFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents } from '../targets.ts';
-import { type CommandContext, EXIT, paint, print, printJson, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, paint, print, printJson, problemText, warn } from '../terminal.ts';
 
 export interface RenderFlags extends SourceFlags {
   showSecrets?: boolean;
@@ -40,7 +40,7 @@ export async function run(context: CommandContext, name: string | undefined, fla
   const { server, warnings } = await (flags.from === undefined
     ? serverFromArguments(context, name, flags)
     : serverOfRecipe(context, flags.from, name, flags));
-  for (const warning of warnings) process.stderr.write(`${problemText(context, warning)}\n`);
+  for (const warning of warnings) warn(context, warning);
   const agents = selectAgents({ agents: namedAgents(flags) });
   const options = { scope: flags.project === undefined ? 'user' : 'project', platform: context.host.platform } as const;
   const configs = await Promise.all(
@@ -55,7 +55,7 @@ export async function run(context: CommandContext, name: string | undefined, fla
     // A single agent's config is printed with no heading, so that it can be redirected into a file.
     if (configs.length > 1)
       print(paint('bold', `# ${agent}`), config ?? `${problem && problemText(context, problem)}\n`);
-    else if (problem) process.stderr.write(`${problemText(context, problem)}\n`);
+    else if (problem) warn(context, problem);
     else writeOutput(config ?? '');
   }
   return flags.agent.length > 0 && configs.some(({ problem }) => problem) ? EXIT.failed : EXIT.done;

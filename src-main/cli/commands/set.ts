@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { Patch } from '../../core/operations/index.ts';
-import { selectAgents } from '../../core/operations/index.ts';
+import { type Patch, selectAgents } from '../../core/operations/index.ts';
 import { readServers } from '../../core/operations/servers.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { planUndo } from '../../core/operations/index.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, withKeyFlag, withPlanFlags } from '../flags.ts';
-import { type CommandContext, EXIT, printProblem } from '../terminal.ts';
+import { examples, followSymlinksFlag, withKeyFlag, withPlanFlags } from '../flags.ts';
+import { type CommandContext, printProblem } from '../terminal.ts';
 
 export function define(command: Command): void {
   withPlanFlags(withKeyFlag(command.argument('[id]', 'from `history` (default: the latest change)')))
     .description('take a change back, after showing the diff of each file')
     .option('--force', 'also where the server’s entry has been changed since')
-    .option('--follow-symlinks', 'edit the file that a symbolic link points to')
+    .addOption(followSymlinksFlag())
     .addHelpText('after', examples(command, 'undo', 'undo --dry-run'));
 }
 
@@ -19,7 +19,5 @@ export async function run(
 ): Promise<number> {
   const { force: replace, followSymlinks: followLinks, allowSharedKey } = flags;
   const plan = await planUndo(context.host, { id, replace, followLinks, allowSharedKey });
-  if (plan.ok) return confirmAndApply(context, plan.value, flags);
-  printProblem(context, plan.problem);
-  return EXIT.failed;
+  return plan.ok ? confirmAndApply(context, plan.value, flags) : printProblem(context, plan.problem);
 }

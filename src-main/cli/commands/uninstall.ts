@@ -8,7 +8,7 @@ import { installsOf, listUnused, removeUnused } from '../../core/operations/unus
 import { confirmAndApply } from '../confirm-plan.ts';
 import { examples, withChangeFlags, withKeyFlag } from '../flags.ts';
 import { namedAgents, optionsOf } from '../targets.ts';
-import { type CommandContext, EXIT, plain, print, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, plain, print, warn } from '../terminal.ts';
 import type { RemoveFlags } from './remove.ts';
 
 async function printKeptData(context: CommandContext, ids: readonly string[]): Promise<void> {
@@ -50,6 +50,6 @@ export async function run(context: CommandContext, recipe: Recipe, flags: Remove
   const removed = wasApplied && installs.length > 0 ? await removeUnused(host, installs) : undefined;
   if (removed?.ok && !context.json) await printKeptData(context, installs);
   if (!removed || removed.ok) return exitCode;
-  process.stderr.write(`${problemText(context, removed.problem)}\n`);
+  warn(context, removed.problem);
   return EXIT.failed;
 }

@@ -2,15 +2,15 @@ import type { Command } from 'commander';
 import { findNewer } from '../../core/operations/newer.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, repeatable, withPlanFlags, withServerName } from '../flags.ts';
+import { agentFlag, examples, followSymlinksFlag, withPlanFlags, withServerName } from '../flags.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
-import { type CommandContext, EXIT, plain, print, printProblem, withProgress } from '../terminal.ts';
+import { type CommandContext, plain, print, printProblem, withProgress } from '../terminal.ts';
 
 export function define(command: Command): void {
   withPlanFlags(withServerName(command))
     .description('look for a newer version of an installed package, test it, and switch to it')
-    .addOption(repeatable('--agent <id>', 'an agent; repeat it for more').default([], 'every agent that has it'))
-    .option('--follow-symlinks', 'edit the file that a symbolic link points to')
+    .addOption(agentFlag('every agent that has it'))
+    .addOption(followSymlinksFlag())
     .option('--no-test', 'switch without starting it first')
     .addHelpText('after', examples(command, 'upgrade notes', 'upgrade notes --dry-run'));
 }
@@ -27,10 +27,7 @@ export async function run(
     return findNewer(host, name, { agents, signal });
   });
   signal.throwIfAborted();
-  if (!found.ok) {
-    printProblem(context, found.problem);
-    return EXIT.failed;
-  }
+  if (!found.ok) return printProblem(context, found.problem);
   const { installed, newer } = found.value;
   const state = newer ? `There is ${newer}.` : 'That is the newest.';
   if (!context.json) print(plain(context, `${found.value.name} ${installed} is installed. ${state}`), '');

@@ -23,11 +23,8 @@ function isAboutContent({ path, code }: z.core.$ZodIssue, request: unknown): boo
 async function perform(host: Host, request: Request): Promise<Response> {
   if (request.operation === 'update') return update(host, request);
   if (request.operation === 'detect') {
-    return {
-      version: 1,
-      ok: true,
-      detections: await detectHarnesses(host, await checkProject(host, request.scope?.dir, true)),
-    };
+    const project = await checkProject(host, request.scope?.dir, true);
+    return { version: 1, ok: true, detections: await detectHarnesses(host, project) };
   }
   const options = { scope: request.scope ? 'project' : 'user', platform: host.platform } as const;
   return { version: 1, ok: true, config: orThrow(await renderConfig(request.harness, request.server, options)).text };
@@ -49,10 +46,8 @@ export async function respond(host: Host, input: Uint8Array): Promise<Response> 
     const message = issues
       .map((issue) => `${issue.path.slice(0, 2).join('.') || 'request'}: ${issue.message}`)
       .join('; ');
-    return errorResponse(
-      issues.every((issue) => isAboutContent(issue, data)) ? 'operation_failed' : 'invalid_request',
-      message,
-    );
+    const isWellFormed = issues.every((issue) => isAboutContent(issue, data));
+    return errorResponse(isWellFormed ? 'operation_failed' : 'invalid_request', message);
   }
   try {
     return await perform(host, parsed.data);

@@ -7,6 +7,10 @@ import type { HarnessId, HarnessOutcome, Request, Response } from './protocol.ts
 
 type UpdateRequest = Extract<Request, { operation: 'update' }>;
 
+function protocolAction(action: string): HarnessOutcome['action'] {
+  return action === 'add' || action === 'remove' ? action : 'update';
+}
+
 export async function update(host: Host, request: UpdateRequest): Promise<Response> {
   const { server, harnesses: agents, desired } = request;
   if (selectAgents({ agents }).length < agents.length)
@@ -25,12 +29,7 @@ export async function update(host: Host, request: UpdateRequest): Promise<Respon
     name,
     path: (files.find((file) => file.state === state) ?? files[0])?.path,
     desired,
-    action:
-      !action || state === 'conflict' || state === 'noop'
-        ? undefined
-        : action === 'add' || action === 'remove'
-          ? action
-          : 'update',
+    action: action && state !== 'conflict' && state !== 'noop' ? protocolAction(action) : undefined,
     reason: problem && `${problem.message} ${problem.hint}`,
     ...(plan.project !== undefined && { scope: 'project', scopeDir: plan.project }),
   });

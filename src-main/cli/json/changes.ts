@@ -2,9 +2,14 @@
 
 import type { Applied } from '../../core/operations/apply.ts';
 import type { Diff, Plan, Step } from '../../core/operations/index.ts';
+import { diffLines } from '../print-diff.ts';
 import type { ChangesOutput, ChangesV2Output } from './schemas.ts';
 
-function fileJson(step: Step, textOf: (diff: Diff) => string): ChangesOutput['files'][number] {
+function textOf(diff: Diff): string {
+  return diffLines(diff).join('\n');
+}
+
+function fileJson(step: Step): ChangesOutput['files'][number] {
   const { path, agents, why, state, action, servers, diff, problem, heldBack, warnings, snippet } = step;
   const skill = step.kind === 'skill' ? step.skill : undefined;
   const text = diff
@@ -26,12 +31,7 @@ function fileJson(step: Step, textOf: (diff: Diff) => string): ChangesOutput['fi
   };
 }
 
-export function changesJson(
-  plan: Plan,
-  applied: Applied,
-  version: 1 | 2,
-  textOf: (diff: Diff) => string,
-): ChangesOutput | ChangesV2Output {
+export function changesJson(plan: Plan, applied: Applied, version: 1 | 2): ChangesOutput | ChangesV2Output {
   const { intent, names, project, unreached, warnings, notes } = plan;
   const tag =
     version === 1
@@ -46,7 +46,7 @@ export function changesJson(
     names,
     project,
     history_id: applied.historyId,
-    files: plan.steps.map((step) => fileJson(step, textOf)),
+    files: plan.steps.map(fileJson),
     results: applied.results.map(({ agent, name, state, action, problem, nextStep }) => {
       return { agent, name, state, action, problem, next_step: nextStep };
     }),

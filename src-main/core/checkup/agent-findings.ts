@@ -6,6 +6,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
 import type { Problem } from '../problem.ts';
+import { programName } from '../servers/invocation.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
 
@@ -13,20 +14,11 @@ export function agentFindings(agent: Detection, files: readonly SeenFile[]): Dia
   const about = { agent: agent.id };
   const found = agent.problems.map((problem) => diagnosis({ ...problem, code: 'agent-not-checked' }, about));
   const commands = agent.evidence.filter(({ heuristic }) => heuristic === 'binary').map(({ path }) => path);
-  const nameOf = (path: string): string => path.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
-  const copies = commands.filter((path) => nameOf(path) === nameOf(commands[0] ?? ''));
+  const copies = commands.filter((path) => programName(path) === programName(commands[0] ?? ''));
   if (copies.length > 1) {
     const message = `${agent.name} is installed ${copies.length} times: ${copies.join(', ')}.`;
-    found.push(
-      diagnosis(
-        {
-          code: 'competing-installs',
-          message,
-          hint: 'A terminal runs the first. Remove the others if it is out of date.',
-        },
-        about,
-      ),
-    );
+    const hint = 'A terminal runs the first. Remove the others if it is out of date.';
+    found.push(diagnosis({ code: 'competing-installs', message, hint }, about));
   }
   // Agents share some project files, so only user-level files count as a sign of this agent.
   const own = files.filter(
@@ -36,12 +28,8 @@ export function agentFindings(agent: Detection, files: readonly SeenFile[]): Dia
   if (left !== undefined && !isInstalled(agent) && agent.status !== 'unknown') {
     const what = agent.status === 'found' ? 'saved data' : 'a settings file';
     const message = `There is ${what} of ${agent.name} here, but the program itself was not found.`;
-    found.push(
-      diagnosis(
-        { code: 'agent-leftovers', message, hint: 'If it has been removed, nothing needs doing.' },
-        { ...about, path: left },
-      ),
-    );
+    const hint = 'If it has been removed, nothing needs doing.';
+    found.push(diagnosis({ code: 'agent-leftovers', message, hint }, { ...about, path: left }));
   }
   return found;
 }

@@ -4,6 +4,7 @@ import { hostOf } from '../../../e2e/support/changes.ts';
 import { examined } from '../../../e2e/support/checkups.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { describeServer } from '../masking/secrets.ts';
+import { inheritedSecrets } from './connection.ts';
 import { causeIn, cleanOutput } from './output.ts';
 import { reportJson, reportOf } from './report.ts';
 import { testServer } from './test-servers.ts';
@@ -12,6 +13,11 @@ async function tried(entry, options = {}, box = sandbox()) {
   box.write('.claude.json', config({ acme: entry }));
   return (await testServer(hostOf(box), 'acme', options))[0];
 }
+
+test('of the variables that end in PWD, only the working folders are no secrets', () => {
+  const env = { MYSQL_PWD: 'made-up-password', PWD: '/home/ada/app', OLDPWD: '/home/ada/old' };
+  expect(inheritedSecrets({ env })).toEqual(['made-up-password']);
+});
 
 test('a real crash of Node.js leads with its error', async () => {
   const box = sandbox();

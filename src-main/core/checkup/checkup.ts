@@ -28,7 +28,7 @@ import { readLastSeen } from './agent-log.ts';
 import { permissionFor, type TrustOptions } from './approval.ts';
 import { entryFindings } from './entry-findings.ts';
 import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
-import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
+import { type Diagnosis, diagnosis, entryKey, type Finding } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { recall, type TestMemory } from './test-memory.ts';
 import type { TestOptions } from './test-one.ts';
@@ -78,17 +78,14 @@ export interface CheckupOptions extends DetectOptions, InventoryOptions, TrustOp
 
 function testFindings({ problem, state, warnings, agent, name, path, local, cause }: ServerTest): Diagnosis[] {
   const about = { agent, server: name, path, local };
-  const failure =
-    problem && state !== 'untested'
-      ? [diagnosis(problem, state === 'failed' ? { ...about, cause, severity: 'error' } : { ...about, cause })]
-      : [];
+  const severity = state === 'failed' ? 'error' : undefined;
+  const failure = problem && state !== 'untested' ? [diagnosis(problem, { ...about, cause, severity })] : [];
   return [...failure, ...warnings.map((warning) => diagnosis(warning, about))];
 }
 
 /** Worst first. A fault that both the files and a test show is listed once, with the worse severity. */
 function withTestFindings(fromFiles: readonly Diagnosis[], tests: readonly ServerTest[]): Diagnosis[] {
-  const keyOf = ({ finding }: Diagnosis): string =>
-    JSON.stringify([finding.code, finding.agent, finding.server, finding.path, finding.local]);
+  const keyOf = ({ finding }: Diagnosis): string => finding.code + entryKey(finding, finding.server);
   const fromTests = tests.flatMap(testFindings);
   const known = new Set(fromFiles.map(keyOf));
   const proven = new Set(fromTests.filter(({ finding }) => finding.severity === 'error').map(keyOf));
@@ -149,6 +146,11 @@ async function startServers(
   return testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs });
 }
 
+function describeFile({ location: { agent, path, why, role }, read, project }: SeenFile): ListedFile {
+  const exists = !read.ok || read.value.bytes !== undefined;
+  return { agent: agent.id, scope: project === undefined ? 'user' : 'project', path, why, role, exists };
+}
+
 /** What the caller has already found out. */
 export interface Known {
   agents?: Detection[];
@@ -195,18 +197,6 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     ...agents.flatMap((agent) => agentFindings(agent, files)),
     ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
-  const listedFiles = files
-    .map(({ location: { agent, path, why, role }, read, project: folder }): ListedFile => {
-      return {
-        agent: agent.id,
-        scope: folder === undefined ? 'user' : 'project',
-        path,
-        why,
-        role,
-        exists: !read.ok || read.value.bytes !== undefined,
-      };
-    })
-    .filter(({ role, exists }) => exists || role === 'chosen');
   const tests = await (options.startServers ? startServers(host, servers, options) : recall(host, memory, servers));
   const diagnoses = withTestFindings(fromFiles, [...tests.values()]);
   const checkup: Checkup = {
@@ -216,7 +206,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     project,
     agents,
     running: [...running.keys()],
-    files: listedFiles,
+    files: files.map(describeFile).filter(({ role, exists }) => exists || role === 'chosen'),
     servers: describeEntries(servers).map((listed, index) => ({
       ...listed,
       lastSeen: lastSeen.get(servers[index] as Entry),

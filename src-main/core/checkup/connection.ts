@@ -55,6 +55,13 @@ export interface PreparedConnection {
 const FEW_VARIABLES =
   /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|APPDATA|LOCALAPPDATA|HOMEDRIVE|HOMEPATH|PATHEXT|COMSPEC|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE)$/i;
 
+/** The secrets in the host's own environment, which any program that it starts may print. */
+export function inheritedSecrets({ env }: ReadHost): string[] {
+  return Object.entries(env).flatMap(([name, value = '']) =>
+    isSecretName(name) && name !== 'PWD' && name !== 'OLDPWD' && value.length >= 8 ? [value] : [],
+  );
+}
+
 function inheritedEnvironment(host: ReadHost, mcp: McpFacts | undefined): Environment {
   const { variables, alsoPasses } = launchFactsOf(mcp);
   const isPassed = (name: string): boolean | undefined =>
@@ -130,37 +137,20 @@ export function prepareConnection(host: ReadHost, given: Entry): PreparedConnect
 
   const server = readEntry(dialect, raw.name, raw.value, (pieces) => pieces.map(expand).join(''))?.server;
   if (!server || !written) return undefined;
-  const ownFolder = piecesOfFolder(
-    dialect.variables,
-    valueAt(raw.value, limitPath(location, form, 'folder') ?? ['cwd']),
-  )
-    ?.map(expand)
-    .join('');
-  const inheritedSecrets = Object.entries(host.env).flatMap(([name, value]) =>
-    isSecretName(name) && name !== 'PWD' && name !== 'OLDPWD' && value && value.length >= 8 ? [value] : [],
-  );
+  const writtenFolder = valueAt(raw.value, limitPath(location, form, 'folder') ?? ['cwd']);
+  const ownFolder = piecesOfFolder(dialect.variables, writtenFolder)?.map(expand).join('');
   const about = {
     secrets: [
       ...hiddenValuesOf({ ...server, secrets: written.secrets }),
       ...[...found.used].flatMap(spellingsOf).filter(({ length }) => length >= 4),
-      ...inheritedSecrets,
+      ...inheritedSecrets(host),
     ],
     unset: [...found.unset],
     needsAgent: found.needsAgent,
   };
-  if (server.transport !== 'stdio') {
-    const triesSse =
-      asReadBack(location, { ...written, transport: 'sse', url: 'http://a.invalid', headers: {} })?.transport ===
-      'http';
-    return {
-      ...about,
-      connection: {
-        transport: server.transport,
-        url: server.url,
-        headers: server.headers as Record<string, string>,
-        triesSse,
-      },
-    };
-  }
-  return { ...about, connection: localConnection(host, entry, server, ownFolder) };
+  if (server.transport === 'stdio') return { ...about, connection: localConnection(host, entry, server, ownFolder) };
+  const { transport, url } = server;
+  const headers = server.headers as Record<string, string>;
+  const asSse = asReadBack(location, { ...written, transport: 'sse', url: 'http://a.invalid', headers: {} });
+  return { ...about, connection: { transport, url, headers, triesSse: asSse?.transport === 'http' } };
 }

@@ -99,13 +99,12 @@ function notInUseFindings(entry: Entry): Diagnosis[] {
   const about = aboutEntry(entry);
   const found: Diagnosis[] = [];
   if (block && block.kind !== 'neighbour' && !entry.disabled)
-    found.push(diagnosis(block.problem, block.isAssumed ? { ...about, severity: 'warning' } : about));
+    found.push(diagnosis(block.problem, { ...about, severity: block.isAssumed ? 'warning' : undefined }));
   if (beatenBy && isShadowed(entry)) {
     const where = beatenBy.file.project === undefined ? '' : 'In this project, ';
     const message = `${where}${file.location.agent.name} uses the server of this name in ${beatenBy.ref.path}${beatenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
-    found.push(
-      diagnosis({ code: 'server-shadowed', message, hint: 'A change to this entry has no effect there.' }, about),
-    );
+    const hint = 'A change to this entry has no effect there.';
+    found.push(diagnosis({ code: 'server-shadowed', message, hint }, about));
   }
   return found;
 }
@@ -132,7 +131,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
   const faults = (await launchFaultsOf(host, check, entry, { ...prepared, connection }))
     .filter((fault) => !(isPlaceholder && isOfMissingPath(fault)))
     .map(({ problem, severity, offer }) =>
-      diagnosis(problem, severity ? { ...about, severity } : about, entry.loaded ? undefined : offer),
+      diagnosis(problem, { ...about, severity }, entry.loaded ? undefined : offer),
     );
   return [...faults, ...found];
 }

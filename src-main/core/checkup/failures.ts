@@ -2,8 +2,8 @@
 
 import { scalarText, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
-import type { Problem } from '../problem.ts';
-import type { ProblemCode } from '../problem-codes.ts';
+import { CERTIFICATE } from '../host/fetch-on.ts';
+import { type Failure, fail } from '../problem.ts';
 import type { Attempt } from './handshake.ts';
 import { asksForSignIn } from './output.ts';
 
@@ -18,8 +18,8 @@ export interface Circumstances {
   hasOAuth?: boolean;
 }
 
-export interface Failed extends Problem {
-  state?: 'failed' | 'needs-sign-in';
+export interface Failed extends Failure {
+  /** Set when the server is there, and only wants a sign-in or a key. */
   signIn?: 'oauth' | 'key';
   /** The server's own answer, not yet masked. */
   said?: string;
@@ -27,29 +27,21 @@ export interface Failed extends Problem {
 
 const UNSUPPORTED_VERSION = -32022;
 const METHOD_NOT_FOUND = -32601;
-const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/;
-
-function failed(code: ProblemCode, message: string, hint: string, more: Partial<Failed> = {}): Failed {
-  return { code, message, hint, ...more };
-}
 
 /** The command is there, but the engine behind it does not answer. */
 function whyNoEngine(printed: string): Failed | undefined {
   if (/permission denied while trying to connect to the docker/i.test(printed)) {
     const hint = 'Have your account added to the group “docker”, then sign out and in again.';
-    return failed('runtime-not-running', 'Docker is installed, but your account may not use it.', hint);
+    return fail('runtime-not-running', 'Docker is installed, but your account may not use it.', hint);
   }
   if (/Cannot connect to Podman/.test(printed))
-    return failed('runtime-not-running', 'Podman is installed, but is not running.', 'Start it, then try again.');
-  if (
-    !/(Cannot|failed to) connect to the docker|docker daemon is not running|error during connect:.*docker/i.test(
-      printed,
-    )
-  )
-    return undefined;
+    return fail('runtime-not-running', 'Podman is installed, but is not running.', 'Start it, then try again.');
+  const noDaemon =
+    /(Cannot|failed to) connect to the docker|docker daemon is not running|error during connect:.*docker/i;
+  if (!noDaemon.test(printed)) return undefined;
   const hint =
     'Start Docker Desktop, or the Docker service, then try again. It must run whenever an agent uses this server.';
-  return failed('runtime-not-running', 'Docker is installed, but is not running.', hint);
+  return fail('runtime-not-running', 'Docker is installed, but is not running.', hint);
 }
 
 function whyExited(exitCode: number | null, printed: string): Failed {
@@ -58,7 +50,7 @@ function whyExited(exitCode: number | null, printed: string): Failed {
     /MODULE_NOT_FOUND|ENOTEMPTY/.test(printed) && /(?<![^\s'"])[^\s'"]*[\\/]_npx[\\/]\w+/.exec(printed)?.[0];
   if (cache) {
     const hint = `Delete the folder ${cache.replace(/^file:\/\/(\/(?=[A-Z]:))?/, '')} and try again. If that does not help, the release is broken: pin an earlier version.`;
-    return failed('package-cache-broken', `The server ${how}, because part of its download is missing.`, hint);
+    return fail('package-cache-broken', `The server ${how}, because part of its download is missing.`, hint);
   }
   const npmCode =
     /npm (?:error|ERR!) (?:code )?(E404|ETARGET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ECONN|network|\w*CERT\w*|UNABLE_TO_VERIFY)/;
@@ -67,10 +59,10 @@ function whyExited(exitCode: number | null, printed: string): Failed {
     const hint = CERTIFICATE.test(code)
       ? 'npm does not trust this network’s certificate. Add NODE_EXTRA_CA_CERTS, with the path of your company’s, to the entry.'
       : 'Check its name and version, and the connection to the internet.';
-    return failed('download-failed', 'The server’s package could not be downloaded.', hint);
+    return fail('download-failed', 'The server’s package could not be downloaded.', hint);
   }
   const hint = 'The fault is in the server or in the values it was given, not in the agent.';
-  return failed('server-exited', `The server ${how} before it answered.`, hint);
+  return fail('server-exited', `The server ${how} before it answered.`, hint);
 }
 
 function whyNoConnection(code: string): Failed {
@@ -79,16 +71,16 @@ function whyNoConnection(code: string): Failed {
     const hint = isOwnFault
       ? 'It is out of date, or for another address. Check the address and this computer’s clock, or tell the server’s owner.'
       : 'If it is your company’s own, install it on this computer. Programs on Node.js need its path in NODE_EXTRA_CA_CERTS.';
-    return failed('certificate-untrusted', `The server is there, but its certificate is not trusted (${code}).`, hint);
+    return fail('certificate-untrusted', `The server is there, but its certificate is not trusted (${code}).`, hint);
   }
   if (/PROXY|TUNNEL/.test(code))
-    return failed(
+    return fail(
       'server-unreachable',
       `The proxy did not let the connection through (${code}).`,
       'Check this computer’s proxy settings.',
     );
   const message = `No connection could be made to the server (${code}).`;
-  return failed('server-unreachable', message, 'Check the address, and that the server is running.');
+  return fail('server-unreachable', message, 'Check the address, and that the server is running.');
 }
 
 /** A page of HTML says nothing in one line. */
@@ -103,17 +95,15 @@ function whyRefused(status: number, body: string | undefined, { hasKey, hasOAuth
   const said = wordsIn(body);
   if (status >= 500 || status === 429 || status === 402) {
     const message = `The server is there, but cannot serve now (HTTP ${status}).`;
-    return failed('server-error', message, 'Nothing is wrong on this computer. Try later, or ask the server’s owner.', {
-      said,
-    });
+    const hint = 'Nothing is wrong on this computer. Try later, or ask the server’s owner.';
+    return { ...fail('server-error', message, hint), said };
   }
   if (status !== 401 && status !== 403) return undefined;
-  const asks = (signIn: Failed['signIn'], what: string, hint: string): Failed =>
-    failed('needs-sign-in', `The server is there, ${what} (HTTP ${status}).`, hint, {
-      state: 'needs-sign-in',
-      signIn,
-      said,
-    });
+  const asks = (signIn: Failed['signIn'], what: string, hint: string): Failed => ({
+    ...fail('needs-sign-in', `The server is there, ${what} (HTTP ${status}).`, hint),
+    signIn,
+    said,
+  });
   if (hasKey) return asks('key', 'but did not accept the entry’s key', 'Check the key, or get a new one.');
   if (hasOAuth) return asks('oauth', 'and asks for a sign-in', 'Each agent signs in for itself, through your browser.');
   const hint = 'It offers no sign-in through the browser. Its instructions say which header the key goes in.';
@@ -123,15 +113,12 @@ function whyRefused(status: number, body: string | undefined, { hasKey, hasOAuth
 function whySilent({ observed }: Attempt, afterMs: number): Failed {
   if (asksForSignIn(observed?.printed ?? '')) {
     const hint = 'Start it in the agent, and finish the sign-in in your browser.';
-    return failed('needs-sign-in', 'The server waits for you to sign in.', hint, {
-      state: 'needs-sign-in',
-      signIn: 'oauth',
-    });
+    return { ...fail('needs-sign-in', 'The server waits for you to sign in.', hint), signIn: 'oauth' };
   }
   const hint = observed?.noise
     ? 'It printed text instead. Check that the command starts an MCP server over stdio.'
     : 'A first download can be slow: try again. Otherwise check the command.';
-  return failed('server-timed-out', `The server did not answer within ${Math.round(afterMs / 1000)} seconds.`, hint);
+  return fail('server-timed-out', `The server did not answer within ${Math.round(afterMs / 1000)} seconds.`, hint);
 }
 
 export function whyFailed(attempt: Attempt, circumstances: Circumstances): Failed {
@@ -140,26 +127,25 @@ export function whyFailed(attempt: Attempt, circumstances: Circumstances): Faile
   const ended = observed?.ended;
   if (ended && 'startError' in ended) {
     const message = `The system could not start the command (${ended.startError}).`;
-    return failed('command-not-executable', message, 'Reinstall it, and check the folder that it starts in.');
+    return fail('command-not-executable', message, 'Reinstall it, and check the folder that it starts in.');
   }
-  if (
-    refusal?.code === UNSUPPORTED_VERSION ||
-    /protocol version/i.test(refusal?.message ?? (ended ? '' : String(error)))
-  )
-    return failed(
-      'era-mismatch',
-      'The server speaks no version of MCP that this app knows.',
-      'Use another version of the server.',
-    );
+  const complaint = refusal?.message ?? (ended ? '' : String(error));
+  if (refusal?.code === UNSUPPORTED_VERSION || /protocol version/i.test(complaint)) {
+    const message = 'The server speaks no version of MCP that this app knows.';
+    return fail('era-mismatch', message, 'Use another version of the server.');
+  }
   const refused = status === undefined ? undefined : whyRefused(status, body, circumstances);
   if (refused) return refused;
   if (refusal && refusal.code !== METHOD_NOT_FOUND) {
     const hint = 'The agent and the command are in order. Check the values that it was given, or ask its publisher.';
-    return failed('server-error', 'The server answers, but with an error of its own.', hint, { said: refusal.message });
+    return {
+      ...fail('server-error', 'The server answers, but with an error of its own.', hint),
+      said: refusal.message,
+    };
   }
   if (ended) return whyNoEngine(observed.printed) ?? whyExited(ended.exitCode, observed.printed);
   if (observed?.flooded)
-    return failed(
+    return fail(
       'stdout-noise',
       'The server floods standard output with text.',
       'Check that the command starts an MCP server.',
@@ -168,11 +154,7 @@ export function whyFailed(attempt: Attempt, circumstances: Circumstances): Faile
   if (networkError) return whyNoConnection(networkError);
   if (status) {
     const hint = 'Check the address, and whether it is for HTTP or for SSE.';
-    return failed('not-an-mcp-server', `The address answers with HTTP ${status}.`, hint, { said: wordsIn(body) });
+    return { ...fail('not-an-mcp-server', `The address answers with HTTP ${status}.`, hint), said: wordsIn(body) };
   }
-  return failed(
-    'not-an-mcp-server',
-    'The server’s answer is not valid MCP.',
-    'Check that this really is an MCP server.',
-  );
+  return fail('not-an-mcp-server', 'The server’s answer is not valid MCP.', 'Check that this really is an MCP server.');
 }

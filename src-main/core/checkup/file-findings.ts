@@ -56,13 +56,8 @@ function problemsOf(file: SeenFile, files: readonly SeenFile[]): Problem[] {
   if (strays[0]) {
     const [key, name] = strays[0].path;
     const where = name === undefined ? 'at its top' : `under “${key}”`;
-    const names = showInvisible(
-      strays
-        .slice(0, 5)
-        .map((stray) => stray.name)
-        .join(', '),
-    );
-    const message = `The file has servers ${where}, where ${agent.name} does not look: ${names}.`;
+    const names = strays.slice(0, 5).map((stray) => showInvisible(stray.name));
+    const message = `The file has servers ${where}, where ${agent.name} does not look: ${names.join(', ')}.`;
     problems.push({ code: 'config-not-read', message, hint: `They belong under “${facts.container.at.join('.')}”.` });
   }
   return problems;
@@ -127,11 +122,6 @@ export function vanishedFindings({ file, owned }: Vanished, records: readonly Ch
     server: { ...found.server, secrets: edit.secrets },
     limits: readLimits(file.location, found.form, valueInFile(edit.after)),
   };
-  return [
-    diagnosis(
-      problem,
-      { agent: agent.id, server: name, path },
-      repair && { label: 'Put it back', repair, isOptional: true },
-    ),
-  ];
+  const offer = repair && { label: 'Put it back', repair, isOptional: true };
+  return [diagnosis(problem, { agent: agent.id, server: name, path }, offer)];
 }

@@ -2,8 +2,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import { hashOf } from '../hash.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Problem } from '../problem.ts';
-import type { Severity } from '../problem-codes.ts';
-import { FINDING_CODES } from '../problem-codes.ts';
+import { FINDING_CODES, type Severity } from '../problem-codes.ts';
 import type { Repair, RepairOffer } from './repairs.ts';
 
 export interface Finding extends Problem {
@@ -26,8 +25,9 @@ export interface Diagnosis {
   repair?: Repair;
 }
 
-export function diagnosis(problem: Problem, about: Partial<Finding>, offer?: RepairOffer): Diagnosis {
-  const severity = FINDING_CODES[problem.code as keyof typeof FINDING_CODES] ?? 'warning';
+/** Without a `severity` in `about`, it has the usual one of its code. */
+export function diagnosis(problem: Problem, { severity, ...about }: Partial<Finding>, offer?: RepairOffer): Diagnosis {
+  severity ??= FINDING_CODES[problem.code as keyof typeof FINDING_CODES] ?? 'warning';
   return {
     finding: { severity, ...problem, ...about, fix: offer?.label, isFixOptional: offer?.isOptional || undefined },
     repair: offer?.repair,
@@ -41,4 +41,9 @@ export function findingId({ code, agent, server, path, local, message }: Finding
 
 export function aboutEntry({ ref, file }: Entry): Partial<Finding> {
   return { agent: ref.agent, server: showInvisible(ref.name), path: ref.path, local: file.location.isLocal };
+}
+
+/** The same for the findings, the test and the listing of one entry. */
+export function entryKey({ agent, path, local }: Pick<Finding, 'agent' | 'path' | 'local'>, name?: string): string {
+  return JSON.stringify([agent, path, name, local]);
 }

@@ -1,5 +1,4 @@
 // Connects to a server with the official client, lists its tools and calls none.
-import { unescape as decodeLeniently } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   Client,
@@ -10,9 +9,9 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { fetchOn } from '../host/fetch-on.ts';
+import { startOn } from '../host/child.ts';
+import { fetchOn, loginHeaders, networkCodeOf } from '../host/fetch-on.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
-import { startOn } from '../host/start-on.ts';
 import { VERSION } from '../version.ts';
 import type { RemoteConnection } from './connection.ts';
 import { type Observed, type ObservedTransport, stdioTransportOf } from './stdio-transport.ts';
@@ -144,14 +143,12 @@ async function overHttp(
 ): Promise<Attempt> {
   const seen: Pick<Attempt, 'status' | 'body' | 'networkError' | 'metadataUrl'> = {};
   const address = new URL(url);
-  const login = address.username && decodeLeniently(`${address.username}:${address.password}`);
-  const ownHeaders = { ...(login && { Authorization: `Basic ${Buffer.from(login).toString('base64')}` }), ...headers };
+  const ownHeaders = { ...loginHeaders(address), ...headers };
   Object.assign(address, { username: '', password: '' });
 
   async function watchedFetch(target: string | URL, init?: RequestInit, hops = 0): Promise<Response> {
     const response = await fetchOn(host, target, { ...init, redirect: 'manual' }).catch((error) => {
-      if (!init?.signal?.aborted && init?.method !== 'DELETE')
-        seen.networkError ??= String(error?.cause?.code ?? error?.cause?.errors?.[0]?.code ?? 'no answer');
+      if (!init?.signal?.aborted && init?.method !== 'DELETE') seen.networkError ??= networkCodeOf(error);
       throw error;
     });
     // The headers hold secrets, so they follow a redirect only within the same server.

@@ -33,11 +33,15 @@ const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[\\/])/;
 /** A full path in any system's spelling, since settings are often copied between systems. */
 const FULL_PATH = /^([A-Za-z]:)?[\\/]/;
 
-function offerToReplace({ ref }: Entry, label: string, replacements: [string, string[]][]): RepairOffer {
-  return {
-    label,
-    repair: { kind: 'repair-entry', at: ref, fault: { kind: 'words', replacements: new Map(replacements) } },
-  };
+/** `replace` gives the words that take the place of each one. */
+function offerToReplace(
+  { ref }: Entry,
+  label: string,
+  words: string[],
+  replace: (word: string) => string[],
+): RepairOffer {
+  const replacements = new Map(words.map((word) => [word, replace(word)]));
+  return { label, repair: { kind: 'repair-entry', at: ref, fault: { kind: 'words', replacements } } };
 }
 
 /** The script that the command runs, if one can be told from its arguments. */
@@ -58,11 +62,7 @@ const unescapedPath: LaunchRule = async (_, entry, { command, args, folder = '' 
   const message = `The backslashes in ${meant(words[0] ?? '')} are not doubled, so they were read as special characters.`;
   return {
     problem: { code: 'path-not-escaped', message, hint: 'Write each one twice.' },
-    offer: offerToReplace(
-      entry,
-      'Double the backslashes',
-      words.map((word) => [word, [meant(word)]]),
-    ),
+    offer: offerToReplace(entry, 'Double the backslashes', words, (word) => [meant(word)]),
   };
 };
 
@@ -74,11 +74,7 @@ const curlyQuoted: LaunchRule = async (_, entry, { command, args }) => {
   return {
     problem: { code: 'wrong-shape', message, hint: 'Take them away, or use straight ones.' },
     severity: 'warning',
-    offer: offerToReplace(
-      entry,
-      'Take them away',
-      words.map((word) => [word, [word.slice(1, -1)]]),
-    ),
+    offer: offerToReplace(entry, 'Take them away', words, (word) => [word.slice(1, -1)]),
   };
 };
 
@@ -88,7 +84,7 @@ const mangledCmd: LaunchRule = async (_, entry, { command, args: [flag = ''] }) 
   const message = `cmd gets ${flag} where /c was meant, as happens when a server is added from Git Bash.`;
   return {
     problem: { code: 'wrong-shape', message, hint: 'Write /c there.' },
-    offer: offerToReplace(entry, 'Correct it', [[flag, ['/c']]]),
+    offer: offerToReplace(entry, 'Correct it', [flag], () => ['/c']),
   };
 };
 
@@ -102,7 +98,7 @@ const joinedArguments: LaunchRule = async (_, entry, { command, args: [first = '
   return {
     problem: { code: 'wrong-shape', message, hint: 'Give each word as an argument of its own.' },
     severity: 'warning',
-    offer: offerToReplace(entry, 'Split them', [[first, first.trim().split(/ +/)]]),
+    offer: offerToReplace(entry, 'Split them', [first], () => first.trim().split(/ +/)),
   };
 };
 
@@ -119,11 +115,11 @@ const unexpandedTilde: LaunchRule = async (host, entry, connection) => {
   if (words.length === 0) return undefined;
   const [sign] = HOME.exec(words[0] ?? '') ?? [];
   const message = `${entry.file.location.agent.name} ${launch.isAssumed ? 'may' : 'does'} not take the ${sign} in ${words[0]} for your home folder.`;
-  const inFull = words.map((word): [string, string[]] => [word, [word.replace(HOME, () => host.home)]]);
+  const inFull = (word: string): string[] => [word.replace(HOME, () => host.home)];
   return {
     problem: { code: 'tilde-not-expanded', message, hint: 'Write the path in full.' },
     severity: launch.isAssumed ? 'warning' : undefined,
-    offer: isShared(entry.file) ? undefined : offerToReplace(entry, 'Write the path in full', inFull),
+    offer: isShared(entry.file) ? undefined : offerToReplace(entry, 'Write the path in full', words, inFull),
   };
 };
 
@@ -154,18 +150,18 @@ const containerWithoutStdio: LaunchRule = async (_, entry, { command, args }) =>
     unwanted.length > 0
       ? `${unwanted[0]} asks for a terminal or the background, but an agent talks to a server through plain input and output.`
       : 'Without -i the container gets no input, so the server never hears the agent.';
-  const replacements = unwanted.map((flag): [string, string[]] => [flag, flag.includes('i') ? ['-i'] : []]);
-  if (!hasInput) replacements.push([verb, [verb, '-i']]);
+  const words = hasInput ? unwanted : [...unwanted, verb];
+  const replace = (word: string): string[] => (word === verb ? [verb, '-i'] : word.includes('i') ? ['-i'] : []);
   // A container that publishes a port may be a web server, and no flag would make it speak over stdio.
   const opensPort = flags.some((flag) => /^(-p|--publish)/.test(flag));
-  const isPlain = !opensPort && replacements.every(([word]) => args.indexOf(word) === args.lastIndexOf(word));
+  const isPlain = !opensPort && words.every((word) => args.indexOf(word) === args.lastIndexOf(word));
   return {
     problem: {
       code: 'not-stdio',
       message,
       hint: `Use -i, and neither -t nor -d.${opensPort ? ' If it serves HTTP, start it yourself and give the agent its address.' : ''}`,
     },
-    offer: isPlain ? offerToReplace(entry, 'Use -i alone', replacements) : undefined,
+    offer: isPlain ? offerToReplace(entry, 'Use -i alone', words, replace) : undefined,
   };
 };
 
@@ -180,6 +176,22 @@ const missingScript: LaunchRule = async (host, { file }, connection) => {
   return { problem: { code: 'script-not-found', message, hint }, severity: 'warning' };
 };
 
+async function commandFault(
+  check: CheckLaunch,
+  entry: Entry,
+  connection: LocalConnection,
+): Promise<LaunchFault | undefined> {
+  const { problem, isAssumed, isRepairable } = await check(connection);
+  const { command, isStartKnown } = connection;
+  const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
+  const offer: RepairOffer = {
+    label: 'Point it to the right program',
+    repair: { kind: 'spell-out-command', at: entry.ref },
+  };
+  const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
+  return problem && { problem, severity, offer: isRepairable && canSpellOut(entry) ? offer : undefined };
+}
+
 /** The first thing that would go wrong. A doubt about the command does not hide a fault in its arguments. */
 export async function launchFaultsOf(
   host: ReadHost,
@@ -187,17 +199,6 @@ export async function launchFaultsOf(
   entry: Entry,
   { connection, secrets }: PreparedConnection & { connection: LocalConnection },
 ): Promise<LaunchFault[]> {
-  const commandFault: LaunchRule = async () => {
-    const { problem, isAssumed, isRepairable } = await check(connection);
-    const { command, isStartKnown } = connection;
-    const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
-    const offer: RepairOffer = {
-      label: 'Point it to the right program',
-      repair: { kind: 'spell-out-command', at: entry.ref },
-    };
-    const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
-    return problem && { problem, severity, offer: isRepairable && canSpellOut(entry) ? offer : undefined };
-  };
   async function firstOf(checks: LaunchRule[]): Promise<LaunchFault | undefined> {
     for (const find of checks) {
       const fault = await find(host, entry, connection);
@@ -212,7 +213,7 @@ export async function launchFaultsOf(
 
   const misspelled = await firstOf([unescapedPath, curlyQuoted, mangledCmd, unexpandedTilde, missingFolder]);
   if (misspelled) return [masked(misspelled)];
-  const ofCommand = await firstOf([commandFault]);
+  const ofCommand = await commandFault(check, entry, connection);
   if (ofCommand && ofCommand.severity !== 'warning') return [masked(ofCommand)];
   const ofArguments = await firstOf([joinedArguments, containerWithoutStdio, missingScript]);
   return [ofCommand, ofArguments].filter((fault) => fault !== undefined).map(masked);

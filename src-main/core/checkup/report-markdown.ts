@@ -40,16 +40,14 @@ export function reportMarkdown(checkup: Checkup, program: string): string {
     ),
     Agents: table(
       ['Agent', 'Status', 'Version', 'Login', 'Evidence', 'Settings file'],
-      present.map(({ id, status, version, auth, evidence }) => {
-        return [
-          id,
-          running.includes(id) ? `${status}, running` : status,
-          version,
-          auth.state,
-          evidence.map(({ heuristic, path }) => `${heuristic}: ${path}`).join('; '),
-          inUse(id),
-        ];
-      }),
+      present.map(({ id, status, version, auth, evidence }) => [
+        id,
+        running.includes(id) ? `${status}, running` : status,
+        version,
+        auth.state,
+        evidence.map(({ heuristic, path }) => `${heuristic}: ${path}`).join('; '),
+        inUse(id),
+      ]),
     ),
     Servers: table(
       ['Server', 'Agent', 'Scope', 'Starts', 'Marks', 'In the agent’s log'],

@@ -9,6 +9,7 @@ import { MASK } from '../masking/mask-text.ts';
 import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { literalPattern } from '../pattern.ts';
 import type { Checkup, Examination } from './checkup.ts';
+import { entryKey } from './finding.ts';
 
 export const REPORT_FORMAT = 'patchbay.report/v1';
 
@@ -34,10 +35,6 @@ const FIXED = new Set([
   'kind',
   'signIn',
 ]);
-
-function snakeKeys(value: unknown): unknown {
-  return mapDeep(value, { key: (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) });
-}
 
 /** Takes out what says who the user is. Secrets are already masked. */
 export function anonymize(host: ReadHost, checkup: Checkup): Checkup {
@@ -76,16 +73,11 @@ function withOriginalHidden(listed: ListedServer, entry: Entry | undefined): Lis
 
 /** A report hides more of a command line than a screen does, also where a server has repeated it. */
 function withArgumentsHidden({ checkup, entries }: Examination): Checkup {
-  const keyOf = (agent?: string, path?: string, name?: string, local?: boolean): string =>
-    JSON.stringify([agent, path, name, local]);
   const servers = new Map(
-    checkup.servers.map(({ agent, path, name, local }, index) => [
-      keyOf(agent, path, name, local),
-      asLoaded(entries[index] as Entry).server,
-    ]),
+    checkup.servers.map((listed, index) => [entryKey(listed, listed.name), asLoaded(entries[index] as Entry).server]),
   );
-  function withArgumentsHidden<T extends Partial<ListedServer>>(item: T, name = item.name): T {
-    const server = servers.get(keyOf(item.agent, item.path, name, item.local));
+  function hidden<T extends Partial<ListedServer>>(item: T, name = item.name): T {
+    const server = servers.get(entryKey(item, name));
     if (!server) return item;
     const withoutValues = (text: string): string =>
       hiddenValuesOf(server, 'report').reduce((result, value) => result.replaceAll(value, MASK), text);
@@ -96,9 +88,9 @@ function withArgumentsHidden({ checkup, entries }: Examination): Checkup {
   }
   return {
     ...checkup,
-    servers: checkup.servers.map((server, index) => withOriginalHidden(withArgumentsHidden(server), entries[index])),
-    tests: checkup.tests.map((test) => withArgumentsHidden(test)),
-    findings: checkup.findings.map((finding) => withArgumentsHidden(finding, finding.server)),
+    servers: checkup.servers.map((server, index) => withOriginalHidden(hidden(server), entries[index])),
+    tests: checkup.tests.map((test) => hidden(test)),
+    findings: checkup.findings.map((finding) => hidden(finding, finding.server)),
   };
 }
 
@@ -108,5 +100,6 @@ export function reportOf(host: ReadHost, examination: Examination, label?: strin
 }
 
 export function reportJson(anonymous: Checkup): string {
-  return `${JSON.stringify({ schema: REPORT_FORMAT, ...(snakeKeys(anonymous) as object) }, null, 2)}\n`;
+  const toSnakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return `${JSON.stringify({ schema: REPORT_FORMAT, ...mapDeep(anonymous, { key: toSnakeCase }) }, null, 2)}\n`;
 }

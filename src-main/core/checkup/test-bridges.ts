@@ -24,12 +24,8 @@ export async function testBehindBridges(
     const connection = { transport, url, headers: headers as Record<string, string>, triesSse: false };
     const prepared = { connection, secrets: hiddenValuesOf(original), unset: [], needsAgent: false };
     const launch = describeServer(original);
-    const verdict = await testOne(
-      host,
-      createLaunchCheck(host),
-      { target: { ...target, server: original }, prepared, launch },
-      options,
-    );
+    const job = { target: { ...target, server: original }, prepared, launch };
+    const verdict = await testOne(host, createLaunchCheck(host), job, options);
     const about = { name: ref.name, agent: ref.agent, path: ref.path, launch, time: new Date().toISOString() };
     if (verdict.state !== 'working') tests.set(target, { ...about, ...verdict });
   }

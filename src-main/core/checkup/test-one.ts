@@ -61,21 +61,17 @@ export function verdictWithoutStart({ connection, needsAgent }: PreparedConnecti
   const isSocket = connection.transport !== 'stdio' && /^(unix|pipe):/.test(connection.url);
   if (needsAgent || isSocket) {
     const message = `Only the agent itself can ${isSocket ? 'reach this address' : 'fill in this server’s values'}.`;
-    return verdictOf('untested', 'needs-agent', message, 'Start it in the agent.');
+    return verdictOf('untested', { code: 'needs-agent', message, hint: 'Start it in the agent.' });
   }
   if (connection.transport !== 'stdio') {
     if (URL.canParse(connection.url) && /^https?:/i.test(connection.url)) return undefined;
-    return verdictOf(
-      'failed',
-      'server-unreachable',
-      'The server’s address is not a web address.',
-      'Correct the address.',
-    );
+    const message = 'The server’s address is not a web address.';
+    return verdictOf('failed', { code: 'server-unreachable', message, hint: 'Correct the address.' });
   }
   if (![connection.command, connection.cwd, connection.args, Object.entries(connection.env)].join().includes('\0'))
     return undefined;
   const message = 'A value in the entry has a null character, which no program can be given.';
-  return verdictOf('failed', 'wrong-shape', message, 'Type the value again.');
+  return verdictOf('failed', { code: 'wrong-shape', message, hint: 'Type the value again.' });
 }
 
 /** Faults for which the server is not started, since its own error would point at the wrong cause. */
@@ -95,7 +91,7 @@ export async function testOne(
   const [fault] = faults;
   const invocation = isLocal ? (await check(connection)).invocation : undefined;
   if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))
-    return { state: fault?.severity === 'warning' ? 'untested' : 'failed', problem: fault?.problem, warnings: [] };
+    return verdictOf(fault?.severity === 'warning' ? 'untested' : 'failed', fault?.problem);
 
   const { offersSignIn, shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
   if (signal?.aborted) return CANCELLED;

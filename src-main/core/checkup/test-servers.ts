@@ -44,12 +44,13 @@ export interface Testing extends TestOptions {
 function verdictOnEntry(entry: Entry, { approved, confirmed }: Permission): Verdict | undefined {
   const { block, file } = entry;
   const isConfirmed = confirmed?.has(entry);
-  if (block && !block.isAssumed && (isBarred(entry) || !isConfirmed))
-    return { state: 'untested', problem: block.problem, warnings: [] };
-  if (!isConfirmed && !approved?.has(entry)) return { state: 'untested', problem: NOT_APPROVED, warnings: [] };
+  if (block && !block.isAssumed && (isBarred(entry) || !isConfirmed)) return verdictOf('untested', block.problem);
+  if (!isConfirmed && !approved?.has(entry)) return verdictOf('untested', NOT_APPROVED);
   const isSwitchOver = entry.loaded && isBareSwitch(file.location, entry.raw.value);
   const why = isSwitchOver || file.location.facts.rules?.isAssumed ? undefined : rejectionOf(entry);
-  return why ? verdictOf('failed', 'wrong-shape', `The entry ${why}.`, 'Correct the entry, or remove it.') : undefined;
+  if (!why) return undefined;
+  const hint = 'Correct the entry, or remove it.';
+  return verdictOf('failed', { code: 'wrong-shape', message: `The entry ${why}.`, hint });
 }
 
 /** How long the agent waits, when the start took longer than that. */

@@ -41,9 +41,7 @@ function placeholderFinding({ label, text }: ServerText, looksMarked: boolean, a
   const isStrongPassword = /\d/.test(text) && /\w[!#@]\w/.test(text) && !/[<{[]/.test(text);
   const mayBeMarkup = /^<\/?[a-z]+>$/.test(text) && !isSecretName(text) && !isSecretName(label);
   const isMarked = looksMarked && !isStrongPassword && !mayBeMarkup;
-  const message = isMarked
-    ? `There is still a placeholder in ${label}.`
-    : `There may still be a placeholder in ${label}.`;
+  const message = `There ${isMarked ? 'is still' : 'may still be'} a placeholder in ${label}.`;
   const problem: Problem = { code: 'placeholder-unfilled', message, hint: 'Put your own value there.' };
   return diagnosis(problem, isMarked ? about : { ...about, severity: 'warning' });
 }

@@ -2,9 +2,7 @@
 
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
-import type { ProblemCode } from '../problem-codes.ts';
-import type { Circumstances } from './failures.ts';
-import { type Failed, whyFailed } from './failures.ts';
+import { type Circumstances, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
 import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';
 
@@ -31,16 +29,15 @@ const SHOWN_TOOLS = 500;
 /** Far more than is shown, so that a secret is still whole when it is looked for. */
 const MASKED_CHARACTERS = 32 << 10;
 
-export function verdictOf(state: Verdict['state'], code: ProblemCode, message: string, hint: string): Verdict {
-  return { state, problem: { code, message, hint }, warnings: [] };
+export function verdictOf(state: Verdict['state'], problem: Problem | undefined): Verdict {
+  return { state, problem, warnings: [] };
 }
 
-export const CANCELLED = verdictOf(
-  'untested',
-  'cancelled',
-  'The test was cancelled.',
-  'Test it again when you are ready.',
-);
+export const CANCELLED = verdictOf('untested', {
+  code: 'cancelled',
+  message: 'The test was cancelled.',
+  hint: 'Test it again when you are ready.',
+});
 
 const NOISE: Problem = {
   code: 'stdout-noise',
@@ -84,12 +81,12 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
   const printed = cleanOutput(observed?.printed ?? '', secrets);
   const words = { cause: causeIn(printed), output: endOf(printed) };
   if (isCancelled) return { ...CANCELLED, ...words };
-  const { state = 'failed', signIn, said, ...problem }: Failed = whyFailed(attempt, circumstances);
+  const { problem, signIn, said } = whyFailed(attempt, circumstances);
   const shown = { ...problem, hint: cleanOutput(problem.hint, secrets) };
   const plainCause = said?.slice(0, 300) || causeIn(plainOutput(observed?.printed ?? ''));
   if (plainCause) plainCauses.set(shown, showInvisible(plainCause));
   return {
-    state,
+    state: signIn ? 'needs-sign-in' : 'failed',
     signIn,
     problem: shown,
     warnings: problem.code === NOISE.code || observed?.ended ? [] : noise,

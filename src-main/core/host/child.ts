@@ -1,6 +1,6 @@
 import { PassThrough, Readable } from 'node:stream';
 import { execa, type Options } from 'execa';
-import type { Child, Invocation, ProcessTracker } from './host.ts';
+import type { Child, Invocation, ProcessTracker, ReadHost } from './host.ts';
 import { descendantsOf, endProcessTree } from './process-tree.ts';
 
 const PIPE_GRACE_MS = 250;
@@ -76,6 +76,11 @@ export function startChild(
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     },
   };
+}
+
+/** Uses the host's `start`, or else a child process. */
+export function startOn(host: ReadHost, invocation: Invocation): Child {
+  return host.start ? host.start(invocation) : startChild(invocation, host.trackProcess);
 }
 
 /** Waits for the last output of a process that has ended, but not for a daemon that inherited its pipes. */

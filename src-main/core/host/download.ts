@@ -1,7 +1,6 @@
 // One file from the web, into memory. Nothing reaches the disk before its hash has been checked.
-import { unescape as percentDecode } from 'node:querystring';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
-import { fetchOn } from './fetch-on.ts';
+import { CERTIFICATE, fetchOn, loginHeaders, networkCodeOf } from './fetch-on.ts';
 import type { ReadHost } from './host.ts';
 
 export interface DownloadOptions {
@@ -24,10 +23,8 @@ export function originOf(address: string): string {
   return URL.canParse(address) ? new URL(address).host : 'an address that is not valid';
 }
 
-function noConnection(origin: string, error: unknown): Failure {
-  const cause = (error as { cause?: { code?: string; errors?: { code?: string }[] } }).cause;
-  const code = String(cause?.code ?? cause?.errors?.[0]?.code ?? 'no answer');
-  if (/CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code))
+function noConnection(origin: string, code: string): Failure {
+  if (CERTIFICATE.test(code))
     return fail(
       'certificate-untrusted',
       `The certificate of ${origin} is not trusted (${code}).`,
@@ -37,18 +34,16 @@ function noConnection(origin: string, error: unknown): Failure {
   return fail('download-failed', `No connection could be made to ${origin} (${code}).`, hint);
 }
 
-/** A user name and password in the address go to that server alone. */
-function request(host: ReadHost, url: URL, signal: AbortSignal): Promise<Response> {
-  // Unlike `decodeURIComponent`, this lets a lone % stand for itself.
-  const login = url.username && Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64');
-  const headers: Record<string, string> = login ? { Authorization: `Basic ${login}` } : {};
-  return fetchOn(host, url.origin + url.pathname + url.search, { signal, headers, redirect: 'manual' });
-}
-
 async function follow(host: ReadHost, start: URL, signal: AbortSignal): Promise<Outcome<Response>> {
   let url = start;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const response = await request(host, url, signal);
+    // A user name and password in the address go to that server alone.
+    const headers = loginHeaders(url);
+    const response = await fetchOn(host, url.origin + url.pathname + url.search, {
+      signal,
+      headers,
+      redirect: 'manual',
+    });
     if (response.ok) return succeed(response);
     const location = response.headers.get('location');
     if (response.status === 404) {
@@ -77,11 +72,8 @@ export async function download(host: ReadHost, address: string, options: Downloa
   const stall = setTimeout(() => stop.abort(), stallMs);
   let isConnected = false;
   try {
-    const response = await follow(
-      host,
-      new URL(address),
-      signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
-    );
+    const either = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
+    const response = await follow(host, new URL(address), either);
     if (!response.ok) return response;
     isConnected = true;
     const { headers, body } = response.value;
@@ -102,7 +94,7 @@ export async function download(host: ReadHost, address: string, options: Downloa
     if (signal?.aborted) return CANCELLED;
     if (stop.signal.aborted)
       return fail('download-stalled', `${origin} sent nothing for ${Math.ceil(stallMs / 1000)} seconds.`, TRY_AGAIN);
-    return isConnected ? cut : noConnection(origin, error);
+    return isConnected ? cut : noConnection(origin, networkCodeOf(error));
   } finally {
     clearTimeout(stall);
     stop.abort();

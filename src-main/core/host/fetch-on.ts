@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { ReadHost } from './host.ts';
 
 /**
@@ -14,3 +15,19 @@ export async function fetchOn(host: ReadHost, address: string | URL, init: Reque
   if (response.body) requestsByBody.set(response.body, request);
   return response;
 }
+
+/** The header for an address's user name and password, which `fetch` does not take in the address. */
+export function loginHeaders({ username, password }: URL): Record<string, string> {
+  // Unlike `decodeURIComponent`, this lets a lone % stand for itself.
+  const login = Buffer.from(percentDecode(`${username}:${password}`)).toString('base64');
+  return username ? { Authorization: `Basic ${login}` } : {};
+}
+
+/** The system's code for why `fetch` made no connection. */
+export function networkCodeOf(error: unknown): string {
+  const cause = (error as { cause?: { code?: string; errors?: { code?: string }[] } } | undefined)?.cause;
+  return String(cause?.code ?? cause?.errors?.[0]?.code ?? 'no answer');
+}
+
+/** Matches the codes of a certificate that is not trusted. */
+export const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/;

@@ -33,8 +33,11 @@ export async function sizeOfTree(folder: string): Promise<number> {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-/** Skips links, since they may point to files that should belong to root. */
-async function giveToFolderOwner(folder: string, withContents: boolean): Promise<void> {
+/**
+ * When running as root, gives the files that an installer made to the owner of the user's folder. Skips links, since they
+ * may point to files that should belong to root.
+ */
+export async function giveTreeToFolderOwner(folder: string, withContents = true): Promise<void> {
   if (process.geteuid?.() !== 0 || !(await quietly(fs.lstat(folder)))?.isDirectory()) return;
   const { uid, gid } = await fs.stat(dirname(folder));
   if (uid === 0) return;
@@ -42,15 +45,10 @@ async function giveToFolderOwner(folder: string, withContents: boolean): Promise
   await Promise.all([folder, ...contents].map((path) => quietly(fs.lchown(path, uid, gid))));
 }
 
-/** When running as root, gives the files that an installer made to the owner of the user's folder. */
-export function giveTreeToFolderOwner(folder: string): Promise<void> {
-  return giveToFolderOwner(folder, true);
-}
-
 /** Also changes the owner of the folder's parents, which the installer may have made too. */
 export async function giveTreeUnder(top: string, names: readonly string[]): Promise<void> {
   for (let depth = 1; depth <= names.length; depth++)
-    await giveToFolderOwner(join(top, ...names.slice(0, depth)), depth === names.length);
+    await giveTreeToFolderOwner(join(top, ...names.slice(0, depth)), depth === names.length);
 }
 
 /** Leaves out the archive's top folder. False when it is damaged, or a path or a link leads out of `folder`. */

@@ -59,12 +59,8 @@ async function globalIgnores(host: ReadHost, { common }: Repository): Promise<st
     read(host, folder, 'config'),
   ]);
   const named = /^\s*excludesfile\s*=\s*"?([^"\r\n]+)/im.exec(settings.join('\n'))?.[1];
-  return named
-    ? read(
-        host,
-        named.trim().replace(/^~/, () => host.home),
-      )
-    : read(host, folder, 'ignore');
+  const path = named?.trim().replace(/^~/, () => host.home);
+  return path === undefined ? read(host, folder, 'ignore') : read(host, path);
 }
 
 /** The rule nearest to a file wins, but nothing brings a file back from a folder that is ignored. */

@@ -1,7 +1,6 @@
 // A command that may take minutes, such as an install or a sign-in, and whose output is wanted as it comes.
-import { lastOutput } from './child.ts';
+import { lastOutput, startOn } from './child.ts';
 import type { Invocation, ReadHost } from './host.ts';
-import { startOn } from './start-on.ts';
 
 export interface Watching {
   signal?: AbortSignal;

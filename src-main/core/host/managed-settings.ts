@@ -36,9 +36,7 @@ export async function readManagedSettings(
   }
   if (!domain) return [];
   const folders = [`/Library/Managed Preferences/${pathsOf(host).basename(host.home)}`, '/Library/Managed Preferences'];
-  const files = await findAll(
-    host,
-    folders.map((folder) => `${folder}/${domain}.plist`),
-  );
+  const paths = folders.map((folder) => `${folder}/${domain}.plist`);
+  const files = await findAll(host, paths);
   return (await Promise.all(files.map((path) => readPropertyList(host, path)))).flat();
 }

@@ -2,7 +2,7 @@
 import { constants, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, type FileInfo, type FileReader, type FileWriter, quietly } from './host.ts';
-import { BLOCKING_CALLS, backgroundCalls, type OpenFile, type SystemCalls } from './system-calls.ts';
+import type { OpenFile, SystemCalls } from './system-calls.ts';
 
 async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
   try {
@@ -13,22 +13,19 @@ async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
   }
 }
 
-function infoOf(stats: Stats): FileInfo {
+function infoOf(stats: Stats | undefined): FileInfo | undefined {
+  if (!stats) return undefined;
   const other = stats.isSymbolicLink() ? 'link' : 'other';
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : other;
   const { size, uid, gid } = stats;
   return { kind, size, uid, gid, mode: stats.mode & 0o7777, modifiedMs: stats.mtimeMs };
 }
 
-function infoIfAny(stats: Stats | undefined): FileInfo | undefined {
-  return stats && infoOf(stats);
-}
-
 export function systemError(code: string): Error {
   return Object.assign(new Error(code), { code });
 }
 
-function createReader(calls: SystemCalls): FileReader {
+export function createReader(calls: SystemCalls): FileReader {
   async function readRegular(
     path: string,
     read: (file: OpenFile, size: number) => Promise<Uint8Array>,
@@ -54,8 +51,8 @@ function createReader(calls: SystemCalls): FileReader {
   }
 
   return {
-    stat: (path) => unlessMissing(calls.stat(path).then(infoIfAny)),
-    lstat: (path) => unlessMissing(calls.lstat(path).then(infoIfAny)),
+    stat: (path) => unlessMissing(calls.stat(path).then(infoOf)),
+    lstat: (path) => unlessMissing(calls.lstat(path).then(infoOf)),
     read: (path, maxBytes) =>
       unlessMissing(
         readRegular(path, (file, size) => (size > maxBytes ? Promise.reject(systemError('EFBIG')) : file.readFile())),
@@ -69,7 +66,7 @@ function createReader(calls: SystemCalls): FileReader {
   };
 }
 
-function createWriter(calls: SystemCalls): FileWriter {
+export function createWriter(calls: SystemCalls): FileWriter {
   /** When running as root, gives a new file to its folder's owner, whose programs could not open it otherwise. */
   async function giveToFolderOwner(path: string): Promise<void> {
     if (process.geteuid?.() !== 0) return;
@@ -104,12 +101,4 @@ function createWriter(calls: SystemCalls): FileWriter {
       if (folder) await quietly(folder.sync().finally(() => folder.close()));
     },
   };
-}
-
-export function nodeFiles(): { files: FileReader; writer: FileWriter } {
-  return { files: createReader(backgroundCalls()), writer: createWriter(backgroundCalls()) };
-}
-
-export function blockingFiles(): { files: FileReader; writer: FileWriter } {
-  return { files: createReader(BLOCKING_CALLS), writer: createWriter(BLOCKING_CALLS) };
 }

@@ -29,11 +29,6 @@ export interface SystemCalls {
   rmdir(path: string): Promise<void>;
 }
 
-/** A function, since Node loads `fs.promises` on its first use. */
-export function backgroundCalls(): SystemCalls {
-  return fs.promises;
-}
-
 function blockingFile(descriptor: number): OpenFile {
   let isOpen = true;
   return {

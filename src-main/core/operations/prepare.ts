@@ -4,6 +4,7 @@ import { moveServerData, withTemporaryData } from '../applying/carry-data.ts';
 import { runInstallStep } from '../applying/install/install.ts';
 import { fillNpxCache } from '../applying/install/npx-cache.ts';
 import { giveLeftoversToUser, type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
+import { inheritedSecrets } from '../checkup/connection.ts';
 import { causeIn, cleanOutput, endOf } from '../checkup/output.ts';
 import { testBehindBridges } from '../checkup/test-bridges.ts';
 import type { TestOptions } from '../checkup/test-one.ts';
@@ -14,7 +15,6 @@ import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
-import { isSecretName } from '../masking/mask-text.ts';
 import { hiddenOf, type PlannedMove, type Preparation } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -57,10 +57,7 @@ function installerOutput(
   printed: string | undefined,
   known: readonly string[],
 ): Pick<Stop, 'cause' | 'output'> {
-  const inherited = Object.entries(host.env).flatMap(([name, value = '']) =>
-    isSecretName(name) && !name.endsWith('PWD') && value.length >= 8 ? [value] : [],
-  );
-  const output = cleanOutput(withoutRequests(printed ?? ''), [...known, ...inherited]);
+  const output = cleanOutput(withoutRequests(printed ?? ''), [...known, ...inheritedSecrets(host)]);
   // uv gives a chain of causes, whose last is the deepest.
   const deepest = [...output.matchAll(/^\s+cause: (.*)/gim)].at(-1)?.[1]?.slice(0, 400);
   return { cause: deepest ?? causeIn(output), output: endOf(output) };
