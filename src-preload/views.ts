@@ -18,7 +18,7 @@ import type {
   Scope,
   Step,
 } from '../src-main/core/operations/index.ts';
-import type { Installed } from '../src-main/core/operations/installed.ts';
+import type { ExistingSetup } from '../src-main/core/operations/installed.ts';
 import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Overview } from '../src-main/core/operations/overview.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
@@ -75,7 +75,7 @@ export interface Session {
 }
 
 /** Where the offered server is set up already. */
-export interface InstalledView extends Pick<Installed, 'agents' | 'project' | 'alsoIn'> {
+export interface InstalledView extends Pick<ExistingSetup, 'agents' | 'project' | 'alsoIn'> {
   /** With the answers that are in use. */
   form?: Form;
 }
@@ -108,7 +108,7 @@ export interface RecipeView extends Form {
   draft?: ServerDraft;
   bundle?: BundleInfo;
   /** Set when it is set up already. `version` is that of the bundle in use. */
-  setUp?: Pick<Installed, 'version' | 'agents'>;
+  setUp?: Pick<ExistingSetup, 'version' | 'agents'>;
   /** It only says where its bundle is, which `downloadBundle` gets. */
   needsDownload?: boolean;
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
 import { CLI, ROOT, runProcess } from '../support/sandbox.ts';
@@ -53,13 +54,18 @@ describe('add', () => {
   test('loads no code for processes or the network when it only reads a pasted file', async () => {
     const box = sandbox({
       'servers.json': '{"mcpServers":{"acme":{"command":"/opt/acme"}}}',
-      'loaded.cjs': "process.on('exit', () => console.error(process.moduleLoadList.join('\\n')));",
+      'loaded.cjs':
+        "process.on('exit', () => console.error([...process.moduleLoadList, ...Object.keys(require.cache)].join('\\n')));",
     });
     const args = ['-r', box.at('loaded.cjs'), CLI, 'add', '--from', 'servers.json', '--agent', 'cursor', '--dry-run'];
     const { stdout, stderr } = await runProcess(process.execPath, args, { env: box.env, cwd: box.home });
     expect(stdout).toContain('/opt/acme');
-    expect(stderr).toMatch(/^NativeModule vm$/m);
-    expect(stderr).not.toMatch(/^NativeModule (child_process|https?)$/m);
+    // Commander loads Node's own child_process, so this looks for the parts that hold execa and the MCP client.
+    const parts = fs.readdirSync(path.join(CLI, '../parts')).filter((name) => /^(child|handshake|undici)-/.test(name));
+    expect(parts).toHaveLength(3);
+    expect(stderr).toContain('choose-recipe-');
+    expect(parts.filter((name) => stderr.includes(name))).toEqual([]);
+    expect(stderr).not.toMatch(/^NativeModule https?$/m);
   });
 
   test('writes nothing without a terminal or with --dry-run, and prints no colour into a pipe', async () => {

@@ -1,7 +1,7 @@
 // Short ways to install into a sandbox, and to see what that leaves.
 import fs from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { findInstalled } from '../../src-main/core/operations/installed.ts';
+import { findExistingSetup } from '../../src-main/core/operations/installed.ts';
 import { orThrow } from '../../src-main/core/problem.ts';
 import { checkAnswers } from '../../src-main/core/sources/answers.ts';
 import { readBundle } from '../../src-main/core/sources/bundle/read-bundle.ts';
@@ -33,7 +33,7 @@ export const withNode = (box: Sandbox) => box.command('node', 'echo v22.11.0');
 export async function addingBundle(box: Sandbox, bytes: Buffer, given = {}) {
   const host = hostOf(box);
   const recipe = orThrow(await readBundle(host, bytes, { origin: 'notes.mcpb' }));
-  const saved = (await findInstalled(host, recipe, {})).answers;
+  const saved = (await findExistingSetup(host, recipe, {})).answers;
   const { answers, mistakes } = await checkAnswers(host, recipe.inputs, { ...saved, ...given });
   if (Object.keys(mistakes).length > 0) throw new Error(`Wrong answers: ${JSON.stringify(mistakes)}`);
   const servers = orThrow(fillRecipe(host, recipe, answers));

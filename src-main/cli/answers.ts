@@ -6,11 +6,11 @@ import {
   type Answers,
   answerTo,
   checkAnswers,
-  doubtsLeft,
   firstNameOf,
   type Input,
   type Mistake,
   type Recipe,
+  unansweredWarnings,
   variableFor,
   withAnswersInEnvironment,
 } from '../core/operations/index.ts';
@@ -109,7 +109,10 @@ function warnOfPlaceholders({ host }: CommandContext, recipe: Recipe, answers: A
     { name, transport: 'stdio', command: '', args: [], env: envOf(flags) },
     { name, transport: 'http', url: '', headers: headersOf(flags) },
   ];
-  return [...doubtsLeft(recipe, answers), ...flagged.flatMap((server) => placeholderWarnings(server, host.home))];
+  return [
+    ...unansweredWarnings(recipe, answers),
+    ...flagged.flatMap((server) => placeholderWarnings(server, host.home)),
+  ];
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Answering } from '../../core/operations/fill-update.ts';
+import type { AnswerOptions } from '../../core/operations/fill-update.ts';
 import {
   fail,
   mapDeep,
@@ -13,7 +13,7 @@ import {
   type TestMemory,
   withTilde,
 } from '../../core/operations/index.ts';
-import type { Installed } from '../../core/operations/installed.ts';
+import type { ExistingSetup } from '../../core/operations/installed.ts';
 import type { Progress } from '../../core/operations/prepare.ts';
 import { type App, withAdviceFor } from '../../core/operations/wording.ts';
 import type { IdCache } from './id-cache.ts';
@@ -36,8 +36,8 @@ export interface Context {
   /** Reads the manifest again, so that “Try again” finds a corrected one. */
   reloadOffer(): Promise<Recipe | undefined>;
   /** Where the offered server is set up, and with which answers. */
-  installed?: Installed;
-  servers: IdCache<{ recipe: Recipe; answering: Answering; secrets: string[] }>;
+  installed?: ExistingSetup;
+  servers: IdCache<{ recipe: Recipe; answering: AnswerOptions; secrets: string[] }>;
   edits: IdCache<{ patch: Patch; basis?: Server; meant?: Server }>;
   /** The folder that the user picked. A window never names one. */
   project?: string;

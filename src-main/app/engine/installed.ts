@@ -1,7 +1,7 @@
 // Where an offered server is already set up.
 
 import { fail, orThrow, type Recipe } from '../../core/operations/index.ts';
-import { findInstalled, type Installed } from '../../core/operations/installed.ts';
+import { type ExistingSetup, findExistingSetup } from '../../core/operations/installed.ts';
 import type { LocalMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { Settings } from './protocol.ts';
@@ -14,16 +14,16 @@ export async function findOffer(
   offer: Recipe,
   { definitions }: Settings,
   project?: string,
-): Promise<Installed> {
-  const found = await findInstalled(machine.launched, offer, { definitions, project });
+): Promise<ExistingSetup> {
+  const found = await findExistingSetup(machine.launched, offer, { definitions, project });
   if (found.agents.length > 0 || !found.isRecorded) return found;
-  return findInstalled(await machine.current(), offer, { definitions, project });
+  return findExistingSetup(await machine.current(), offer, { definitions, project });
 }
 
 export async function isOfferOutdated(
   machine: LocalMachine,
   offer: Recipe,
-  installed: Installed,
+  installed: ExistingSetup,
   { definitions }: Settings,
 ): Promise<boolean> {
   if (installed.agents.length === 0) return false;

@@ -1,7 +1,7 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
-import { hiddenOf, type Plan, type Step } from '../planning/step.ts';
+import { type Plan, privateDataOf, type Step } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
@@ -28,7 +28,7 @@ const SOURCE_CHANGED: Problem = {
 };
 
 async function carryOut(host: Host, job: WriteJob, step: Step): Promise<WriteOutcome> {
-  const { write, skillWrite } = hiddenOf(step);
+  const { write, skillWrite } = privateDataOf(step);
   if (step.kind === 'file' && write) return writeFileStep(host, job, step, write);
   if (step.kind === 'skill' && skillWrite)
     return (await import('./write-skill.ts')).writeSkillStep(host, job, step, skillWrite);
@@ -55,7 +55,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
   ]);
   const replans = options.onStale === 'replan';
   // Check before any write, since the plan itself may change a source.
-  const isSourceUnchanged = plan.steps.map((step) => hiddenOf(step).isSourceUnchanged).find(Boolean);
+  const isSourceUnchanged = plan.steps.map((step) => privateDataOf(step).isSourceUnchanged).find(Boolean);
   const isOutdated = isSourceUnchanged !== undefined && !(await isSourceUnchanged(host));
   const files: FileResult[] = [];
   for (const [index, step] of plan.steps.entries()) {

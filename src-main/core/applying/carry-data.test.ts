@@ -14,7 +14,7 @@ import { movesFolder } from '../host/data-folder.ts';
 import { listUnused, removeUnused } from '../operations/unused.ts';
 import { orThrow } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
-import { withLastingCopy } from '../sources/lasting-copy.ts';
+import { withPermanentCopy } from '../sources/permanent-copy.ts';
 
 async function addBundle(box: Sandbox, version: string, files = {}, fields = {}, options = {}) {
   layNode(box);
@@ -123,7 +123,7 @@ test('the data in a vendor’s copied files goes on to the next copy', async () 
   publish(box, { servers: { notes: { command: process.execPath, args: ['${resources}/index.js'] } } });
   async function setUp(version: string) {
     box.write('v/index.js', diaryServer(version));
-    const recipe = orThrow(await withLastingCopy(hostOf(box), await recipeIn(box)));
+    const recipe = orThrow(await withPermanentCopy(hostOf(box), await recipeIn(box)));
     const servers = orThrow(fillRecipe(hostOf(box), recipe, {}));
     await perform(box, { kind: 'add', agents: ['cursor'], servers, recipe: recipe.id });
   }

@@ -7,7 +7,7 @@ import { digest } from '../hash.ts';
 import { type Host, isInside, pathsOf } from '../host/host.ts';
 import { staleFailure, systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
-import { type FileStep, hiddenOf, type Write } from '../planning/step.ts';
+import { type FileStep, privateDataOf, type Write } from '../planning/step.ts';
 import type { Failure } from '../problem.ts';
 import { type EntryEdit, valueInFile } from '../store/entry-edit.ts';
 import { listUnmergedFiles, readPending } from '../store/history-store.ts';
@@ -38,7 +38,7 @@ const MAX_REPLANS = 8;
 
 function isSameChange(planned: FileStep, fresh: FileStep): boolean {
   const effectOf = (step: FileStep): unknown => {
-    const { write } = hiddenOf(step);
+    const { write } = privateDataOf(step);
     const edits = write?.edits.map(({ name, before, after }) => [
       name,
       valueInFile(before),
@@ -124,7 +124,7 @@ async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void
 
 /** Gives false when the file or its ledger file has changed since the step was planned. */
 async function writeOnce(host: Host, job: WriteJob, step: FileStep, owner: string): Promise<boolean | Failure> {
-  const write = hiddenOf(step).write as Write;
+  const write = privateDataOf(step).write as Write;
   const { before, after, mode } = write;
   const ledgerFile = (await looksChanged(host, before)) ? undefined : await currentLedgerFile(host, write);
   if (!ledgerFile) return false;
@@ -172,7 +172,7 @@ async function writeLocked(host: Host, job: WriteJob, planned: FileStep, owner: 
   for (let round = 0; round <= MAX_REPLANS; round++) {
     const outcome = await writeOnce(host, job, step, owner);
     if (outcome !== false) return outcome === true ? 'applied' : outcome;
-    const fresh = job.replans ? await hiddenOf(planned).replan?.(host) : undefined;
+    const fresh = job.replans ? await privateDataOf(planned).replan?.(host) : undefined;
     if (fresh?.state === 'noop') return 'noop';
     // A program that writes in place can be caught halfway, so an unreadable file gets another look.
     if (fresh?.state === 'refused') await sleep(25);

@@ -3,14 +3,14 @@
 import { type Detection, isInstalled } from '../detect/detection.ts';
 import type { Running } from '../detect/running.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { isLive, type SeenFile } from '../inventory/seen-file.ts';
+import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
 import type { Problem } from '../problem.ts';
-import { programName } from '../servers/invocation.ts';
+import { programName } from '../servers/parse-command.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
 
-export function agentFindings(agent: Detection, files: readonly SeenFile[]): Diagnosis[] {
+export function agentFindings(agent: Detection, files: readonly EntryList[]): Diagnosis[] {
   const about = { agent: agent.id };
   const found = agent.problems.map((problem) => diagnosis({ ...problem, code: 'agent-not-checked' }, about));
   const commands = agent.evidence.filter(({ heuristic }) => heuristic === 'binary').map(({ path }) => path);
@@ -34,7 +34,7 @@ export function agentFindings(agent: Detection, files: readonly SeenFile[]): Dia
   return found;
 }
 
-function modifiedMsOf({ read }: SeenFile): number {
+function modifiedMsOf({ read }: EntryList): number {
   return (read.ok && read.value.info?.modifiedMs) || 0;
 }
 
@@ -43,7 +43,7 @@ function modifiedMsOf({ read }: SeenFile): number {
  * be the agent's own.
  */
 export function restartFindings(
-  file: SeenFile,
+  file: EntryList,
   running: Running | undefined,
   records: readonly ChangeRecord[],
 ): Diagnosis[] {

@@ -8,7 +8,7 @@ import { groupBy } from '../group-by.ts';
 import { quietly, type ReadHost, readPart } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import type { LastSeen } from '../inventory/server-list.ts';
 import { prepareConnection } from './connection.ts';
 import { causeIn, cleanOutput } from './output.ts';
@@ -92,7 +92,9 @@ function lastIn(events: readonly Timed[], path: string, secrets: () => readonly 
 /** For each entry that its agent uses, and that the agent's log names. */
 export async function readLastSeen(host: ReadHost, entries: readonly Entry[]): Promise<Map<Entry, LastSeen>> {
   const seen = new Map<Entry, LastSeen>();
-  const inUse = entries.filter(({ file, beatenBy }) => isLive(file) && !beatenBy && file.location.agent.mcp?.log);
+  const inUse = entries.filter(
+    ({ file, overriddenBy }) => isLive(file) && !overriddenBy && file.location.agent.mcp?.log,
+  );
   for (const own of groupBy(inUse, ({ ref }) => ref.agent).values()) {
     const { agent } = own[0].file.location;
     const log = agent.mcp?.log as LogFacts;

@@ -8,9 +8,9 @@ import { isInstalled } from '../detect/detection.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive, isShared } from '../inventory/entry-list.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { blockFor, readPolicyRules } from '../inventory/policy.ts';
-import { isLive, isShared } from '../inventory/seen-file.ts';
 import { maskVariableName } from '../masking/mask-text.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
@@ -60,7 +60,7 @@ export function isBarred({ block }: Entry): boolean {
 
 /** The project's entries that have a part in what `entry` starts: itself, and those that its agent merges into it. */
 function projectLayersOf(entry: Entry, all: readonly Entry[]): Entry[] {
-  const merged = entry.loaded ? all.filter(({ beatenBy }) => beatenBy?.ref === entry.ref) : [];
+  const merged = entry.loaded ? all.filter(({ overriddenBy }) => overriddenBy?.ref === entry.ref) : [];
   return [entry, ...merged].filter(({ file }) => isShared(file));
 }
 

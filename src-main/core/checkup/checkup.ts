@@ -3,21 +3,21 @@
 import { selectAgents } from '../catalog/catalog.ts';
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
-import { agentsOnWindows } from '../detect/other-side.ts';
 import { findRunning, type Running } from '../detect/running.ts';
+import { agentsOnWindows } from '../detect/wsl.ts';
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { Platform, ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import {
   checkProject,
   type Inventory,
-  type InventoryExtent,
   type InventoryOptions,
+  type InventoryQuery,
   takeInventory,
 } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
-import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { describeEntries, type ListedFile, type ListedServer } from '../inventory/server-list.ts';
 import type { Problem } from '../problem.ts';
 import { SEVERITIES } from '../problem-codes.ts';
@@ -101,7 +101,7 @@ function withTestFindings(fromFiles: readonly Diagnosis[], tests: readonly Serve
 
 /** Whether the agent would try to start this entry. */
 export function isStartable(entry: Entry): boolean {
-  return isLive(entry.file) && !entry.disabled && !entry.beatenBy && asLoaded(entry).server !== undefined;
+  return isLive(entry.file) && !entry.disabled && !entry.overriddenBy && asLoaded(entry).server !== undefined;
 }
 
 async function unreadableFolders(host: ReadHost): Promise<Problem[]> {
@@ -116,9 +116,9 @@ async function unreadableFolders(host: ReadHost): Promise<Problem[]> {
 }
 
 /** Skips a shared file for agents that are not installed. */
-function filesOfAbsentReaders(files: readonly SeenFile[], agents: readonly Detection[]): Set<SeenFile> {
+function filesOfAbsentReaders(files: readonly EntryList[], agents: readonly Detection[]): Set<EntryList> {
   const missing = new Set(agents.filter(({ status }) => status === 'missing').map(({ id }) => id));
-  const isAbsent = ({ location }: SeenFile): boolean => missing.has(location.agent.id);
+  const isAbsent = ({ location }: EntryList): boolean => missing.has(location.agent.id);
   const byPath = [...groupBy(files, ({ location }) => location.path).values()];
   const withPresentReader = byPath.filter((readers) => !readers.every(isAbsent)).flat();
   const ofOtherProgram = files.filter(
@@ -146,7 +146,7 @@ async function startServers(
   return testEach(host, targets, permission, { signal, onStart, onOutput, timeoutMs });
 }
 
-function describeFile({ location: { agent, path, why, role }, read, project }: SeenFile): ListedFile {
+function describeFile({ location: { agent, path, why, role }, read, project }: EntryList): ListedFile {
   const exists = !read.ok || read.value.bytes !== undefined;
   return { agent: agent.id, scope: project === undefined ? 'user' : 'project', path, why, role, exists };
 }
@@ -161,7 +161,7 @@ export interface Known {
   isShellUnknown?: boolean;
   tests?: TestMemory;
   /** The files to take as repaired. */
-  repair?: InventoryExtent['repair'];
+  repair?: InventoryQuery['repair'];
 }
 
 export async function examine(host: ReadHost, options: CheckupOptions, known: Known = {}): Promise<Examination> {

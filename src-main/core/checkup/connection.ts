@@ -7,7 +7,7 @@ import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, type ReadHost, variable, withVariables } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
-import { isCommandLine } from '../masking/harmless.ts';
+import { hasInlineArguments } from '../masking/harmless.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { hiddenValuesOf, spellingsOf } from '../masking/secrets.ts';
 import { limitPath } from '../servers/limits.ts';
@@ -81,7 +81,7 @@ function localConnection(
   const paths = pathsOf(host);
   const withHome = (text: string, field: 'command' | 'folder'): string =>
     launch.tildeIn?.includes(field) ? text.replace(/^~(?=$|[\\/])/, () => host.home) : text;
-  const line = launch.splitsCommand && isCommandLine(server.command) ? splitCommand(server.command) : undefined;
+  const line = launch.splitsCommand && hasInlineArguments(server.command) ? splitCommand(server.command) : undefined;
   const [command = '', ...args] = [...(line ?? [withHome(server.command, 'command')]), ...(server.args as string[])];
   const own = Object.entries(server.env as Environment).filter(([name]) => !mcp?.dropsEnv?.test(name));
   const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, Object.fromEntries(own));

@@ -3,14 +3,14 @@
 import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive, isShared } from '../inventory/entry-list.ts';
 import { asLoaded } from '../inventory/layers.ts';
-import { reachOf, rejectionOf } from '../inventory/neighbours.ts';
+import { alsoStops, rejectionOf } from '../inventory/neighbours.ts';
 import { portableEntry } from '../inventory/portable.ts';
-import { isLive, isShared } from '../inventory/seen-file.ts';
 import { isShadowed } from '../inventory/server-list.ts';
 import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
 import { keysOf } from '../masking/keys.ts';
-import { lostValues, meantServer, repairEntry } from '../planning/repair-entry.ts';
+import { intendedServer, lostValues, repairEntry } from '../planning/repair-entry.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
@@ -61,12 +61,12 @@ function shapeOffer(entry: Entry): RepairOffer | undefined {
 
 function rejectedFinding(entry: Entry, why: string): Diagnosis {
   const { agent, facts } = entry.file.location;
-  const meant = meantServer(entry.raw.name, entry.raw.value);
+  const meant = intendedServer(entry.raw.name, entry.raw.value);
   const written = meant && writeEntry(agent, facts, meant);
   // The agent does not read a project's file until the folder is trusted.
   const isUnread = isShared(entry.file) && entry.block?.kind === 'trust';
   const isAssumed = isUnread || (entry.server !== undefined && facts.rules?.isAssumed);
-  const reach = reachOf(entry);
+  const reach = alsoStops(entry);
   const others = reach === 'agent' ? `all of ${agent.name}’s servers` : 'the other servers of this file too';
   const subject =
     entry.loaded && !facts.rules?.takesBareSwitch
@@ -83,8 +83,8 @@ function rejectedFinding(entry: Entry, why: string): Diagnosis {
 function shapeFindings(entry: Entry): Diagnosis[] {
   const { file, raw, server, disabled } = entry;
   // An entry that only switches another needs no command.
-  const isOnlySwitch = (isBareSwitch(file.location, raw.value) || disabled) && !meantServer(raw.name, raw.value);
-  const why = isOnlySwitch && !reachOf(entry) ? undefined : rejectionOf(entry);
+  const isOnlySwitch = (isBareSwitch(file.location, raw.value) || disabled) && !intendedServer(raw.name, raw.value);
+  const why = isOnlySwitch && !alsoStops(entry) ? undefined : rejectionOf(entry);
   if (why) return [rejectedFinding(entry, why)];
   const lost = lostValues(raw.name, raw.value, server);
   if (!lost) return [];
@@ -95,14 +95,14 @@ function shapeFindings(entry: Entry): Diagnosis[] {
 
 /** Why a valid entry is not used: it is blocked, or another one wins. A fault in a neighbour is reported elsewhere. */
 function notInUseFindings(entry: Entry): Diagnosis[] {
-  const { block, beatenBy, file } = entry;
+  const { block, overriddenBy, file } = entry;
   const about = aboutEntry(entry);
   const found: Diagnosis[] = [];
   if (block && block.kind !== 'neighbour' && !entry.disabled)
     found.push(diagnosis(block.problem, { ...about, severity: block.isAssumed ? 'warning' : undefined }));
-  if (beatenBy && isShadowed(entry)) {
-    const where = beatenBy.file.project === undefined ? '' : 'In this project, ';
-    const message = `${where}${file.location.agent.name} uses the server of this name in ${beatenBy.ref.path}${beatenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
+  if (overriddenBy && isShadowed(entry)) {
+    const where = overriddenBy.file.project === undefined ? '' : 'In this project, ';
+    const message = `${where}${file.location.agent.name} uses the server of this name in ${overriddenBy.ref.path}${overriddenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
     const hint = 'A change to this entry has no effect there.';
     found.push(diagnosis({ code: 'server-shadowed', message, hint }, about));
   }

@@ -3,9 +3,9 @@
 import { sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { type EntryList, entryRefOf, isLive } from '../inventory/entry-list.ts';
 import { isRefusedFile } from '../inventory/neighbours.ts';
 import { repairFile } from '../inventory/repair-file.ts';
-import { entryRefOf, isLive, type SeenFile } from '../inventory/seen-file.ts';
 import { type Stray, straysIn } from '../inventory/stray-servers.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
@@ -16,7 +16,7 @@ import type { ChangeRecord } from '../store/record.ts';
 import { type Diagnosis, diagnosis } from './finding.ts';
 import type { Repair, RepairOffer } from './repairs.ts';
 
-function unreadProblem(file: SeenFile, problem: Problem): Problem {
+function unreadProblem(file: EntryList, problem: Problem): Problem {
   const { agent, isLocal } = file.location;
   if (isRefusedFile(file)) {
     const message = `${agent.name} cannot read this file, so none of its servers work. ${problem.message}`;
@@ -30,14 +30,14 @@ function unreadProblem(file: SeenFile, problem: Problem): Problem {
 }
 
 /** Servers under a key that the agent does not read, except those that another agent reads there. */
-function lostServers(file: SeenFile, document: Document, files: readonly SeenFile[]): Stray[] {
+function lostServers(file: EntryList, document: Document, files: readonly EntryList[]): Stray[] {
   const otherKeys = files.flatMap((other) =>
     other !== file && other.target === file.target ? other.ref.container[0] : [],
   );
   return straysIn(document, file.location.facts).filter(({ path }) => !otherKeys.some((key) => key === path[0]));
 }
 
-function problemsOf(file: SeenFile, files: readonly SeenFile[]): Problem[] {
+function problemsOf(file: EntryList, files: readonly EntryList[]): Problem[] {
   const { location, read } = file;
   const { agent, facts } = location;
   if (!read.ok) return [unreadProblem(file, read.problem)];
@@ -63,7 +63,7 @@ function problemsOf(file: SeenFile, files: readonly SeenFile[]): Problem[] {
   return problems;
 }
 
-async function repairOffer(file: SeenFile, { code }: Problem): Promise<RepairOffer | undefined> {
+async function repairOffer(file: EntryList, { code }: Problem): Promise<RepairOffer | undefined> {
   const { location, bytes, ref } = file;
   const repair: Repair = { kind: 'repair-file', at: ref };
   if (location.isManaged || location.isLocal) return undefined;
@@ -76,7 +76,7 @@ async function repairOffer(file: SeenFile, { code }: Problem): Promise<RepairOff
   };
 }
 
-export function fileFindings(file: SeenFile, files: readonly SeenFile[]): Promise<Diagnosis[]> {
+export function fileFindings(file: EntryList, files: readonly EntryList[]): Promise<Diagnosis[]> {
   const { agent, path, isLocal: local } = file.location;
   const found = (isLive(file) ? problemsOf(file, files) : []).map(async (problem) => {
     const offer = await repairOffer(file, problem);
@@ -87,12 +87,12 @@ export function fileFindings(file: SeenFile, files: readonly SeenFile[]): Promis
 }
 
 export interface Vanished {
-  file: SeenFile;
+  file: EntryList;
   owned: OwnedEntry;
 }
 
 /** Entries that we wrote, that nobody removed through us, and that are gone. */
-export function vanishedEntries(files: readonly SeenFile[]): Vanished[] {
+export function vanishedEntries(files: readonly EntryList[]): Vanished[] {
   return files
     .filter((file) => file.read.ok && isLive(file))
     .flatMap((file) => {

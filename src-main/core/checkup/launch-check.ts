@@ -8,7 +8,6 @@ import { type Program, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import {
   commandNotFound,
-  firstLineFault,
   INSTALL_IS_GONE,
   interpreterOf,
   isOldNode,
@@ -17,6 +16,7 @@ import {
   matchesFor,
   nodeVersionOf,
   OLDEST_NODE,
+  shebangProblem,
   whyTemporary,
 } from '../runtimes/runtime.ts';
 import { agentPath, withEntryPath } from '../runtimes/search-path.ts';
@@ -133,7 +133,7 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
       const hint = 'Give it permission to execute, or start it through its runtime.';
       return { problem: { code: 'command-not-executable', message: `${path} is not marked as a program.`, hint } };
     }
-    const problem = await firstLineFault(host, path);
+    const problem = await shebangProblem(host, path);
     if (problem) return { problem };
     const needs = await interpreterOf(host, path);
     const runtime = needs ? await look(needs, forServer) : match;

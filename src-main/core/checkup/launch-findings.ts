@@ -3,7 +3,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { isShared } from '../inventory/seen-file.ts';
+import { isShared } from '../inventory/entry-list.ts';
 import { maskText } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
 import type { Severity } from '../problem-codes.ts';

@@ -6,17 +6,17 @@ import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { staleFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive, isShared } from '../inventory/entry-list.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hasOwnSyntax, portableEntry } from '../inventory/portable.ts';
-import { isLive, isShared } from '../inventory/seen-file.ts';
 import { changesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
 import { type ChangeSet, joinChangeSets } from '../planning/change-set.ts';
 import { changesToPatch } from '../planning/editing.ts';
-import { noSuchServer } from '../planning/managing.ts';
-import { judgeByPolicy } from '../planning/policy.ts';
+import { checkAgainstPolicy } from '../planning/policy.ts';
 import { type EntryFault, repairEntry } from '../planning/repair-entry.ts';
+import { noSuchServer } from '../planning/switch-and-remove.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
 import { resolveLaunch } from '../runtimes/launch.ts';
 import { hasSpace } from '../runtimes/windows-shell.ts';
@@ -72,7 +72,7 @@ async function changesToCorrect(
   fault: EntryFault,
 ): Promise<ChangeSet> {
   const repaired = readEntry(dialectOf(file.location), ref.name, repairEntry(file, ref.name, raw.value, fault));
-  const allowed = await judgeByPolicy(host, inventory, file, repaired ? [repaired.server] : []);
+  const allowed = await checkAgainstPolicy(host, inventory, file, repaired ? [repaired.server] : []);
   return allowed.ok ? { changes: [{ kind: 'repair-entry', ref, fault }] } : { unreached: [allowed.problem] };
 }
 
@@ -106,7 +106,7 @@ export async function changesToRepair(host: ReadHost, inventory: Inventory, repa
   if (repair.kind === 'repair-file') return { changes: [{ kind: 'repair', ref: repair.at }] };
   if (repair.kind === 'put-back') {
     const agents = inventory.agents.filter(({ id }) => id === repair.at.agent);
-    const project = repair.at.scope === 'project' ? inventory.extent.project : undefined;
+    const project = repair.at.scope === 'project' ? inventory.query.project : undefined;
     return changesToAdd(host, inventory, { server: repair.server, limits: repair.limits, agents, project });
   }
   const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, repair.at));

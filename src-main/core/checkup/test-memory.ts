@@ -15,7 +15,7 @@ function keyOf({ ref }: Entry): string {
 }
 
 /** Changes when the entry is edited, switched or blocked. It has the entry's secrets in it. */
-export function entryState(entry: Entry): string {
+export function entryContent(entry: Entry): string {
   const state = [entry.ref, asLoaded(entry).raw.value, entry.disabled, entry.block?.problem.code];
   return JSON.stringify(state, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
@@ -23,13 +23,13 @@ export function entryState(entry: Entry): string {
 /** The entry, with the size and time of its program and its script. */
 async function codeState(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<string> {
   const connection = prepareConnection(host, entry)?.connection;
-  if (connection?.transport !== 'stdio') return entryState(entry);
+  if (connection?.transport !== 'stdio') return entryContent(entry);
   const program = (await check(connection)).invocation?.file;
   const stamps = [program, scriptOf(connection)].map(async (path) => {
     const info = path && (await quietly(host.files.stat(pathsOf(host).resolve(connection.cwd, path))));
     return info && [path, info.size, info.modifiedMs];
   });
-  return entryState(entry) + JSON.stringify(await Promise.all(stamps));
+  return entryContent(entry) + JSON.stringify(await Promise.all(stamps));
 }
 
 /** Which of the entry's full paths exist. A server may write to them, so their content does not count. */

@@ -6,7 +6,7 @@ import { isInOwnSyntax } from '../inventory/portable.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName, maskVariableName } from '../masking/mask-text.ts';
 import { hasRealKey, wouldReachGit } from '../planning/key-in-git.ts';
-import { meantServer } from '../planning/repair-entry.ts';
+import { intendedServer } from '../planning/repair-entry.ts';
 import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
@@ -76,7 +76,7 @@ export function valueFindings(host: ReadHost, { file }: Entry, server: Server, a
 /** A key that is in git, or will be with the next commit. */
 export async function keyFindings(host: ReadHost, entry: Entry): Promise<Diagnosis[]> {
   const { file, raw } = entry;
-  const server = entry.server ?? meantServer(raw.name, raw.value);
+  const server = entry.server ?? intendedServer(raw.name, raw.value);
   const keys = server ? keysOf(server).filter((key) => !isInOwnSyntax(entry, 'env', key)) : [];
   if (keys.length === 0 || !(await wouldReachGit(host, file)) || !(await hasRealKey(host, keys))) return [];
   const problem: Problem = {

@@ -2,8 +2,8 @@
 import { detectAgents } from '../detect/detect.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { EntryList } from './entry-list.ts';
 import type { Inventory } from './inventory.ts';
-import type { SeenFile } from './seen-file.ts';
 
 /**
  * Drops agents that are not installed from the readers of a shared file, unless they are `named` or its only reader.
@@ -20,15 +20,15 @@ export async function withoutAbsentReaders(
   const shared = groups.filter((same) => same.some(({ ref }) => ref.agent !== same[0].ref.agent));
   if (shared.length === 0) return inventory;
   const agents = [...new Set(shared.flat().map(({ ref }) => ref.agent))];
-  const found = await detectAgents(host, { definitions: inventory.extent.definitions, agents, versionProbe: false });
-  const isRealReader = ({ ref, ledgerFile }: SeenFile): boolean =>
+  const found = await detectAgents(host, { definitions: inventory.query.definitions, agents, versionProbe: false });
+  const isRealReader = ({ ref, ledgerFile }: EntryList): boolean =>
     named.includes(ref.agent) ||
     found.some(({ id, status }) => id === ref.agent && status !== 'missing') ||
     ledgerFile.ownedEntries.some((owned) => owned.agents.includes(ref.agent));
   const dropped = new Set(
     shared.flatMap((same) => (same.some(isRealReader) ? same.filter((file) => !isRealReader(file)) : same.slice(1))),
   );
-  const isKept = (file: SeenFile): boolean => !dropped.has(file);
+  const isKept = (file: EntryList): boolean => !dropped.has(file);
   return {
     ...inventory,
     lists: inventory.lists.filter(isKept),

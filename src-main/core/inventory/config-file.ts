@@ -116,7 +116,7 @@ export async function openSnapshot(
 }
 
 /** Why a file that can be read must not be written. */
-export function writeBlock(
+export function checkWritable(
   file: Snapshot,
   path: string,
   { followLink, leavesProject }: { followLink: boolean; leavesProject?: boolean },

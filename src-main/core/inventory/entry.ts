@@ -7,16 +7,16 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import type { Install } from '../store/installs.ts';
 import { type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
+import { type EntryList, entryRefOf } from './entry-list.ts';
 import type { EntryRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
 import type { Block } from './policy.ts';
-import { entryRefOf, type SeenFile } from './seen-file.ts';
 import { listedName } from './switch-list.ts';
 
 /** One server in one agent's list. It contains secrets, so it must be masked before it leaves the core. */
 export interface Entry {
   ref: EntryRef;
-  file: SeenFile;
+  file: EntryList;
   raw: Pick<RawEntry, 'name' | 'value'>;
   /** Both absent when the agent does not understand the entry. */
   server?: Server;
@@ -35,7 +35,7 @@ export interface Entry {
   /** The entry after merging with the layers below it, for an agent that merges them. */
   loaded?: Pick<Entry, 'raw' | 'server' | 'form'>;
   /** The entry of the same name that the agent uses instead, or merges over this one. */
-  beatenBy?: Entry;
+  overriddenBy?: Entry;
   block?: Block;
   /** The project for which the inventory was read. Also set on the user's own entries. */
   seenFrom?: string;
@@ -48,7 +48,7 @@ export function isOffInEntry({ facts }: Pick<Location, 'facts'>, entry: Data | u
 
 /** `withSecrets` maps each server name to the owned entries, in any file, that record where a secret is. */
 export function entriesIn(
-  file: SeenFile,
+  file: EntryList,
   switchedOff: ReadonlySet<unknown>,
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>,
   seenFrom: string | undefined,

@@ -22,7 +22,7 @@ export function startWordAt(server: StdioServer, install: Install): number {
   return wordsOf(server).findIndex((word) => idsIn(word).includes(install.id)) - 1;
 }
 
-export function leadsToInstall(server: Server): boolean {
+export function usesInstall(server: Server): boolean {
   return wordsOf(server).flatMap(idsIn).length > 0;
 }
 
@@ -40,14 +40,14 @@ export function originalOf(server: Server, install: Install | undefined): Server
 }
 
 /** The server as the user gave it, so that an installed package compares equal to its `npx` or `uvx` command. */
-export function meantBy({ original, server }: Entry): Server | undefined {
+export function originalServer({ original, server }: Entry): Server | undefined {
   return original ?? server;
 }
 
 /** Adds the working folder, which tells apart two projects' servers that have the same relative path. */
-export function placedBy(entry: Entry): ServerWithFolder | undefined {
+export function originalServerWithFolder(entry: Entry): ServerWithFolder | undefined {
   const { file, form, raw } = entry;
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   const folder = readLimits(file.location, form, raw.value).folder ?? valueAt(raw.value, ['cwd']);
   const isAbsolute = typeof folder === 'string' && /^([\\/]|[a-z]:)/i.test(folder);
   return server && { ...server, startsIn: isAbsolute ? folder : file.project };

@@ -6,17 +6,17 @@ import { groupBy } from '../group-by.ts';
 import { appNameOf, exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
-import { findStranded, type Stranded } from '../store/moved.ts';
+import { findMovedProjectEntries, type MovedProjectEntry } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type Entry, entriesIn } from './entry.ts';
+import { type Consent, createReader, type EntryList, type FileReader, isLive, readEntryList } from './entry-list.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
 import { withInstalls } from './installed-entries.ts';
 import { resolveLayers } from './layers.ts';
-import { readProjectSection, readProjectSections } from './local-part.ts';
 import { locateFiles } from './locate.ts';
 import { withNeighbours, withRejectionsShared } from './neighbours.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
-import { type Consent, createReader, type FileReader, isLive, readEntryList, type SeenFile } from './seen-file.ts';
+import { readProjectSection, readProjectSections } from './project-section.ts';
 import { readSwitchList, switchedOffNames } from './switch-list.ts';
 
 export interface InventoryOptions extends CatalogOptions {
@@ -26,7 +26,7 @@ export interface InventoryOptions extends CatalogOptions {
 }
 
 /** The extra options that planning needs. */
-export interface InventoryExtent extends InventoryOptions {
+export interface InventoryQuery extends InventoryOptions {
   /** Servers that may get a file of their own. */
   names?: readonly string[];
   withSwitchLists?: boolean;
@@ -44,18 +44,18 @@ export interface Inventory {
   /** What a plan's messages call the app. */
   appName: string;
   /** The options, with `project` as an absolute path. */
-  extent: InventoryExtent;
+  query: InventoryQuery;
   agents: AgentDefinition[];
   /** Every list of servers that may be changed. A file that is reached by several paths appears once for each. */
-  lists: SeenFile[];
-  switchLists: SeenFile[];
+  lists: EntryList[];
+  switchLists: EntryList[];
   /** Each agent's files, without duplicates. */
-  files: SeenFile[];
+  files: EntryList[];
   servers: Entry[];
   /** The entries found for `extent.privateNames`. They are not layered with this project's entries. */
   privateServers: Entry[];
   /** Entries switched off in a project whose folder has since moved or been deleted. */
-  stranded: Stranded[];
+  stranded: MovedProjectEntry[];
   ledger: Ledger;
   /** For each server name, the owned entries that record where a secret is. */
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>;
@@ -76,7 +76,7 @@ export async function checkProject(
 }
 
 /** A symlink, or the home used as a project, can reach one file twice. Keeps the path that the agent reads. */
-function withoutDuplicates(files: readonly SeenFile[]): SeenFile[] {
+function withoutDuplicates(files: readonly EntryList[]): EntryList[] {
   const groups = groupBy(files, ({ target, ref }) => [target, ...ref.container].join('\0'));
   const kept = new Set([...groups.values()].map((same) => same.find(isLive) ?? same[0]));
   return files.filter((file) => kept.has(file));
@@ -87,11 +87,11 @@ type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'serve
 async function inventoryOf(
   reader: FileReader,
   agent: AgentDefinition,
-  { project, names, withSwitchLists, skipsPolicy, privateNames = [] }: InventoryExtent,
+  { project, names, withSwitchLists, skipsPolicy, privateNames = [] }: InventoryQuery,
   withSecrets: Inventory['withSecrets'],
 ): Promise<AgentInventory> {
   const { host } = reader;
-  async function filesOf(folder: string | undefined): Promise<SeenFile[]> {
+  async function filesOf(folder: string | undefined): Promise<EntryList[]> {
     const locations = await locateFiles(host, agent, { project: folder, names });
     const seen = (locations.ok ? locations.value : []).map(async (location) => {
       // Patchbay never creates a managed or an ignored file, so a missing one is left out.
@@ -122,7 +122,7 @@ async function inventoryOf(
   const entries = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
   const layered = resolveLayers(host, await withInstalls(host, entries), rules);
   const trust = rules.filter(({ kind }) => kind === 'trust');
-  const isUsed = (file: SeenFile): boolean => !blockFor(host, trust, file, '', undefined);
+  const isUsed = (file: EntryList): boolean => !blockFor(host, trust, file, '', undefined);
   return {
     lists: [...userFiles, ...projectFiles, ...(local ? [local.file] : []), ...otherSections].filter(
       ({ location }) => !location.isManaged,
@@ -136,18 +136,18 @@ async function inventoryOf(
 }
 
 /** `extent.project` must come from `checkProject`. */
-export async function takeInventory(host: ReadHost, extent: InventoryExtent): Promise<Inventory> {
-  const agents = selectAgents(extent);
-  const { switchingOn = [] } = extent;
-  const ledger = await readLedger(host, { ...extent, checksHistory: switchingOn.length > 0 });
-  const stranded = await findStranded(host, ledger);
+export async function takeInventory(host: ReadHost, query: InventoryQuery): Promise<Inventory> {
+  const agents = selectAgents(query);
+  const { switchingOn = [] } = query;
+  const ledger = await readLedger(host, { ...query, checksHistory: switchingOn.length > 0 });
+  const stranded = await findMovedProjectEntries(host, ledger);
   const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.ownedEntries.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(ownedEntries, ({ name }) => name);
   const adoptable = stranded.filter(({ owned }) => switchingOn.includes(owned.name));
-  const reader = createReader(host, ledger, extent.repair, adoptable);
-  const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, extent, withSecrets)));
+  const reader = createReader(host, ledger, query.repair, adoptable);
+  const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, query, withSecrets)));
   return {
-    extent,
+    query,
     agents,
     appName: appNameOf(host),
     lists: each.flatMap(({ lists }) => lists),
@@ -161,7 +161,7 @@ export async function takeInventory(host: ReadHost, extent: InventoryExtent): Pr
   };
 }
 
-export function listAt({ lists }: Inventory, ref: FileRef): SeenFile | undefined {
+export function listAt({ lists }: Inventory, ref: FileRef): EntryList | undefined {
   return lists.find((list) => sameFileRef(list.ref, ref));
 }
 

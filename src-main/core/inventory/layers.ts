@@ -6,11 +6,11 @@ import type { ReadHost } from '../host/host.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { isBareSwitch, mergeLayers, whyRejected } from '../servers/rejection.ts';
 import { type Entry, isOffInEntry } from './entry.ts';
+import { type EntryList, isLive } from './entry-list.ts';
 import { blockFor } from './policy.ts';
-import { isLive, type SeenFile } from './seen-file.ts';
 
 /** Higher wins: local over project over user, and within one scope the chosen file over a merged one. */
-export function rankOf({ location, project }: SeenFile): number {
+export function rankOf({ location, project }: EntryList): number {
   const scope = location.isLocal ? 20 : project === undefined ? 0 : 10;
   return scope + (location.precedence ?? Number(location.role === 'chosen'));
 }
@@ -51,7 +51,7 @@ function withLayers(sameName: readonly Entry[]): Entry[] {
     if (!isLive(entry.file) || entry.isInLedger) return entry;
     // Two chosen files of equal rank belong to different profiles or builds, so neither overrides the other.
     if (rankOf(entry.file) < rankOf(top.file) || (merges && isActiveLayer(entry)))
-      return { ...entry, beatenBy: winner };
+      return { ...entry, overriddenBy: winner };
     // This entry waits for approval, so evaluate it as it will be once approved.
     return merges ? merged(entry, [...layers.toReversed(), entry]) : entry;
   });

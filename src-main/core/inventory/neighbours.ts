@@ -4,14 +4,14 @@ import { showInvisible } from '../formats/invisible.ts';
 import type { ProblemCode } from '../problem-codes.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
 import type { Entry } from './entry.ts';
+import { type EntryList, isLive } from './entry-list.ts';
 import { asLoaded } from './layers.ts';
-import { isLive, type SeenFile } from './seen-file.ts';
 
 /** These codes mean that Patchbay cannot read the file. The agent may still be able to. */
 const OUR_LIMITS = ['too-large', 'too-deep', 'yaml-aliases', 'json5-not-edited'];
 
 /** Whether the agent is known to fail on this file as a whole. */
-export function isRefusedFile({ read, location: { facts, isLocal } }: SeenFile): boolean {
+export function isRefusedFile({ read, location: { facts, isLocal } }: EntryList): boolean {
   if (read.ok) {
     const { document, bytes } = read.value;
     return Boolean((document.bom && facts.rejectsBom) || (bytes && facts.rejectsEmpty && document.text.trim() === ''));
@@ -26,19 +26,19 @@ export function isRefusedFile({ read, location: { facts, isLocal } }: SeenFile):
 export function rejectionOf(entry: Entry): string | undefined {
   const { location } = entry.file;
   const isMergedFirst = location.agent.mcp?.mergesLayers && !location.facts.rules?.takesBareSwitch;
-  if (isMergedFirst && entry.beatenBy) return undefined;
+  if (isMergedFirst && entry.overriddenBy) return undefined;
   const { name, value } = (isMergedFirst ? asLoaded(entry) : entry).raw;
   return whyRejected(location, name, value);
 }
 
 /** What else an invalid entry stops: the rest of its file, or all of the agent's servers. */
-export function reachOf({ file: { location }, raw, block }: Entry): 'file' | 'agent' | undefined {
+export function alsoStops({ file: { location }, raw, block }: Entry): 'file' | 'agent' | undefined {
   const isUnread = block?.kind === 'trust';
   return isUnread || isBareSwitch(location, raw.value) ? undefined : location.facts.rules?.stops;
 }
 
 /** Blocks `entry` because of a fault in `file`. */
-function stoppedBy(entry: Entry, file: SeenFile, code: ProblemCode, what: string): Entry {
+function stoppedBy(entry: Entry, file: EntryList, code: ProblemCode, what: string): Entry {
   const { agent, path } = file.location;
   const message = `${agent.name} does not load this server, because of ${what} in ${file.ref.path}.`;
   return { ...entry, block: { kind: 'neighbour', problem: { code, message, hint: 'Fix that first.', path } } };
@@ -48,16 +48,16 @@ function stoppedBy(entry: Entry, file: SeenFile, code: ProblemCode, what: string
  * Blocks each of one agent's entries that an invalid entry or file stops. `isUsed` is false for a file that it skips.
  */
 export function withNeighbours(
-  files: readonly SeenFile[],
+  files: readonly EntryList[],
   entries: readonly Entry[],
-  isUsed: (file: SeenFile) => boolean,
+  isUsed: (file: EntryList) => boolean,
 ): Entry[] {
   const badFiles = files.filter((file) => isLive(file) && isRefusedFile(file) && isUsed(file));
   const badEntries = entries.filter(
     (entry) =>
       isLive(entry.file) &&
       !entry.isInLedger &&
-      reachOf(entry) &&
+      alsoStops(entry) &&
       !entry.file.location.facts.rules?.isAssumed &&
       rejectionOf(entry),
   );
@@ -66,7 +66,7 @@ export function withNeighbours(
     if (entry.block || !isLive(entry.file) || badEntries.includes(entry)) return entry;
     const file = badFiles.find((other) => other.location.facts.isVital || other.target === entry.file.target);
     if (file) return stoppedBy(entry, file, 'config-unreadable', 'a fault');
-    const bad = badEntries.find((other) => reachOf(other) === 'agent' || other.file === entry.file);
+    const bad = badEntries.find((other) => alsoStops(other) === 'agent' || other.file === entry.file);
     return bad ? stoppedBy(entry, bad.file, 'wrong-shape', `the faulty entry ${showInvisible(bad.ref.name)}`) : entry;
   });
 }

@@ -4,21 +4,22 @@ import type { ReadHost } from '../host/host.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import { placeholdersLeftIn } from '../sources/placeholders/find.ts';
 import type { Entry } from './entry.ts';
-import { meantBy } from './installed-entries.ts';
+import { isLive } from './entry-list.ts';
+import { originalServer } from './installed-entries.ts';
 import { hasOwnSyntax } from './portable.ts';
-import { isLive } from './seen-file.ts';
 
 function hasPlaceholder(host: ReadHost, entry: Entry): boolean {
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   if (!server) return false;
   // A variable that the agent expands, such as VS Code's ${input:…}, is not a placeholder.
   return !hasOwnSyntax(entry, server) && placeholdersLeftIn(server, host.home).some(({ isMarked }) => isMarked);
 }
 
 /** If `entry` still has a placeholder, finds an entry in `others` for the same server with its values filled in. */
-export function filledIn(host: ReadHost, entry: Entry, others: readonly Entry[]): Entry | undefined {
+export function findFilledInEntry(host: ReadHost, entry: Entry, others: readonly Entry[]): Entry | undefined {
   if (!hasPlaceholder(host, entry)) return undefined;
   return others.find(
-    (other) => isLive(other.file) && sameIdentity(meantBy(other), meantBy(entry)) && !hasPlaceholder(host, other),
+    (other) =>
+      isLive(other.file) && sameIdentity(originalServer(other), originalServer(entry)) && !hasPlaceholder(host, other),
   );
 }

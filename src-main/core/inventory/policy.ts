@@ -8,7 +8,7 @@ import { findAll } from '../host/path-template.ts';
 import { describeValue } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
-import type { SeenFile } from './seen-file.ts';
+import type { EntryList } from './entry-list.ts';
 
 /** Why the agent does not start a valid entry. */
 export interface Block {
@@ -49,12 +49,12 @@ export async function readPolicyRules(
   return (await Promise.all(kinds.map((kind) => facts[kind]?.(reader) ?? []))).flat();
 }
 
-function layerOf({ location, project }: SeenFile): PolicySubject['layer'] {
+function layerOf({ location, project }: EntryList): PolicySubject['layer'] {
   if (location.isManaged) return 'managed';
   return location.isLocal ? 'local' : project === undefined ? 'user' : 'project';
 }
 
-function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed }: PolicyRule): Problem {
+function problemOf(host: ReadHost, file: EntryList, { kind, path, rule, isAssumed }: PolicyRule): Problem {
   const { name } = file.location.agent;
   if (rule === undefined) {
     const message = `${path} cannot be read. It says which servers ${name} may use, and ${name} may start none until it is repaired.`;
@@ -94,7 +94,7 @@ function problemOf(host: ReadHost, file: SeenFile, { kind, path, rule, isAssumed
 export function blockFor(
   host: ReadHost,
   rules: readonly PolicyRule[],
-  file: SeenFile,
+  file: EntryList,
   name: string,
   server: Server | undefined,
 ): Block | undefined {

@@ -8,10 +8,10 @@ import { type Difference, differencesBetween, unresolvedIdentity } from '../serv
 import { isBareSwitch } from '../servers/rejection.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { Entry } from './entry.ts';
-import { meantBy } from './installed-entries.ts';
+import { isLive } from './entry-list.ts';
+import { originalServer } from './installed-entries.ts';
 import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
-import { isLive } from './seen-file.ts';
 
 export interface ListedServer {
   name: string;
@@ -85,14 +85,14 @@ export function variantsOf(sameName: readonly Entry[]): Entry[][] {
   if (live.length < 2) return live.length === 0 ? [] : [live];
   // Bridges go last, so that a group's first entry has the server's real address.
   live.sort((a, b) => Number(a.install?.isBridge ?? false) - Number(b.install?.isBridge ?? false));
-  const groups = groupBy(live, (entry) => unresolvedIdentity(meantBy(entry) as Server));
+  const groups = groupBy(live, (entry) => unresolvedIdentity(originalServer(entry) as Server));
   const hasUserScope = (variant: readonly Entry[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
   return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || hasUserScope(b) - hasUserScope(a));
 }
 
 /** Whether another entry replaces this one. An entry that only adds a setting, such as a timeout, does not. */
-export function isShadowed({ beatenBy }: Entry): boolean {
-  return beatenBy !== undefined && (beatenBy.server !== undefined || beatenBy.loaded === undefined);
+export function isShadowed({ overriddenBy }: Entry): boolean {
+  return overriddenBy !== undefined && (overriddenBy.server !== undefined || overriddenBy.loaded === undefined);
 }
 
 function marksOf(entry: Entry, variants: readonly Entry[][]): ListedServer['marks'] {
@@ -120,9 +120,9 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
  * The fields in which an entry differs from the most common variant. Two tied variants are compared with each other.
  */
 function differencesOf(entry: Entry, variants: readonly Entry[][]): string[] {
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   const others = variants.flatMap(([first]) => {
-    const other = first && meantBy(first);
+    const other = first && originalServer(first);
     return server && other ? [differencesBetween(server, other)] : [];
   });
   const real = others
@@ -143,7 +143,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
   const byName = groupBy(servers, ({ ref }) => ref.name);
   const variants = new Map([...byName].map(([name, sameName]) => [name, variantsOf(sameName)]));
   return servers.map((item) => {
-    const { ref, file, server, block, beatenBy } = asLoaded(item);
+    const { ref, file, server, block, overriddenBy } = asLoaded(item);
     const ownVariants = variants.get(ref.name) ?? [];
     const marks = marksOf(item, ownVariants);
     return {
@@ -158,7 +158,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
       settings: Object.keys(server ? namedValuesOf(server) : {}).map(showInvisible),
       marks,
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
-      instead: isShadowed(item) ? beatenBy?.ref.path : undefined,
+      instead: isShadowed(item) ? overriddenBy?.ref.path : undefined,
       installed: listedInstall(item),
       held: block && !block.isAssumed ? block.problem : undefined,
     };

@@ -5,9 +5,9 @@ import { readSettings } from '../catalog/read-settings.ts';
 import { unfoldedAt } from '../formats/document.ts';
 import type { ReadHost } from '../host/host.ts';
 import { resolvePath } from '../host/path-template.ts';
-import type { ProjectSection } from './local-part.ts';
+import { type EntryList, type FileReader, readEntryList } from './entry-list.ts';
 import type { Location } from './locate.ts';
-import { type FileReader, readEntryList, type SeenFile } from './seen-file.ts';
+import type { ProjectSection } from './project-section.ts';
 
 export function isPerProject({ mcp }: AgentDefinition): boolean {
   return mcp?.disabledList?.key !== undefined && mcp.disabledList.key === mcp.projectsKey;
@@ -41,9 +41,9 @@ export async function switchedOffNames(
 export async function readSwitchList(
   reader: FileReader,
   agent: AgentDefinition,
-  own: readonly SeenFile[],
+  own: readonly EntryList[],
   local: ProjectSection | undefined,
-): Promise<SeenFile | undefined> {
+): Promise<EntryList | undefined> {
   const list = agent.mcp?.disabledList;
   const section = isPerProject(agent) ? local : undefined;
   if (!list?.edit || (isPerProject(agent) && !section)) return undefined;

@@ -96,7 +96,7 @@ function isOnePath(word: string): boolean {
 }
 
 /** Whether a `command` field also contains arguments. */
-export function isCommandLine(command: string): boolean {
+export function hasInlineArguments(command: string): boolean {
   return /\s/.test(command) && !isOnePath(command);
 }
 
@@ -166,7 +166,7 @@ export function harmlessArguments(command: string, args: readonly string[], audi
 
 /** A command with a space in it is either a path, which is shown, or a whole command line, which is masked. */
 export function harmlessCommand(command: string, audience: Audience): string {
-  if (!isCommandLine(command)) return command;
+  if (!hasInlineArguments(command)) return command;
   const [program = '', gap, rest = ''] = command.split(/(\s+)(.*)/s);
   return `${program}${gap}${harmlessArguments(program, [rest], audience)}`;
 }

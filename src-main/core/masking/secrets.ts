@@ -5,7 +5,7 @@ import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { lineOf, literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
-import { type Audience, harmlessArguments, harmlessCommand, isCommandLine, maskNamedValue } from './harmless.ts';
+import { type Audience, harmlessArguments, harmlessCommand, hasInlineArguments, maskNamedValue } from './harmless.ts';
 import { hiddenParts, hide, isSecretName, MASK, maskArgument, maskText, withoutScheme } from './mask-text.ts';
 
 /** A shorter secret is hidden only where it is defined, since elsewhere it may be part of another word. */
@@ -112,7 +112,7 @@ function maskedEverywhere(server: Server): string[] {
 export function maskServer(server: Server, audience: Audience = 'screen'): Server {
   const masked = maskWith(server, [...(server.secrets ?? []), ...maskedEverywhere(server)]);
   if (masked.transport !== 'stdio') return { ...masked, url: harmlessArguments('', [masked.url], audience).join() };
-  const [program = ''] = isCommandLine(masked.command) ? masked.command.split(/\s/) : [masked.command];
+  const [program = ''] = hasInlineArguments(masked.command) ? masked.command.split(/\s/) : [masked.command];
   const shown = harmlessArguments(program, masked.args.map(describeValue), audience);
   const args = masked.args.map((value, index) => {
     if (typeof value === 'string') return shown[index] ?? MASK;

@@ -2,8 +2,8 @@
 
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { meantBy } from '../inventory/installed-entries.ts';
-import { isFormerEntry } from '../inventory/namesakes.ts';
+import { originalServer } from '../inventory/installed-entries.ts';
+import { isFormerEntry } from '../inventory/same-server.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
@@ -17,7 +17,7 @@ import { belongsToOtherRecipe, isOurs, type OwnedEntry } from '../store/owned-en
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
   const { install, owned } = entry;
-  const written = meantBy(entry);
+  const written = originalServer(entry);
   if (!written || owned?.recipe !== recipe.id) return undefined;
   const { readUnpackedBundle } = await import('../sources/bundle/unpacked.ts');
   const earlier = (install?.kind === 'bundle' && (await readUnpackedBundle(host, install.folder))) || recipe;
@@ -68,7 +68,7 @@ function isEarlierVersion(
 export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
   if (recipe.origin === 'bundle') return answersInBundle(host, recipe, entry);
   const { owned, ref } = entry;
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   if (!server) return undefined;
   const forms = recipe.servers.filter(({ name }) => name === ref.name);
   const claims = recipe.servers.flatMap((form) => (form.formerly ?? []).map((former) => ({ form, former })));

@@ -6,7 +6,7 @@ import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ServerTest } from '../checkup/test-servers.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { exists, type Host } from '../host/host.ts';
-import { hiddenOf, includedSteps, type Plan, type Preparation } from '../planning/step.ts';
+import { includedSteps, type Plan, type Preparation, privateDataOf } from '../planning/step.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
 export interface ApplyOptions extends WriteOptions, PrepareOptions {
@@ -47,7 +47,9 @@ export async function applyPlan(
 ): Promise<Applied> {
   const paths = includedSteps(plan, options.only).map(({ path }) => path);
   const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
-  const moves = [...new Set(plan.steps.flatMap((step) => (paths.includes(step.path) && hiddenOf(step).moves) || []))];
+  const moves = [
+    ...new Set(plan.steps.flatMap((step) => (paths.includes(step.path) && privateDataOf(step).moves) || [])),
+  ];
   if (await exists(host, movesFolder(host))) await (await import('../applying/carry-data.ts')).catchUpData(host);
   if (preparations.length + moves.length === 0) return applyFileSteps(host, plan, options);
 

@@ -5,7 +5,7 @@ import { type Diagnosis, type Finding, findingId } from '../checkup/finding.ts';
 import { changesToRepair, type Repair } from '../checkup/repairs.ts';
 import type { ReadHost } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
-import { withCircumstances } from '../planning/circumstances.ts';
+import { withAgentWarnings } from '../planning/agent-warnings.ts';
 import { planChanges } from '../planning/plan-changes.ts';
 import type { Consents, Plan } from '../planning/step.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
@@ -17,15 +17,15 @@ function repairedPaths(repairs: readonly Repair[]): string[] {
 /** The files are read again, as they may have changed. */
 async function planRepairs(
   host: ReadHost,
-  { inventory: { extent } }: Examination,
+  { inventory: { query } }: Examination,
   repairs: readonly Repair[],
   consents: Consents,
 ): Promise<Plan> {
   const names = repairs.flatMap((repair) => (repair.kind === 'repair-file' ? [] : [repair.at.name]));
   const inventory = await takeInventory(host, {
-    definitions: extent.definitions,
+    definitions: query.definitions,
     agents: repairs.map(({ at }) => at.agent),
-    project: repairs.some(({ at }) => at.scope === 'project') ? extent.project : undefined,
+    project: repairs.some(({ at }) => at.scope === 'project') ? query.project : undefined,
     names,
     repair: consents.repair === true || [...(consents.repair || []), ...repairedPaths(repairs)],
   });
@@ -36,7 +36,7 @@ async function planRepairs(
     intent: onlyAdds ? 'add' : 'repair',
     names,
   });
-  return withCircumstances(host, plan, inventory);
+  return withAgentWarnings(host, plan, inventory);
 }
 
 /** Repairs those of the findings that are still there, by their `findingId`. */
@@ -65,7 +65,7 @@ export async function planRepairAll(host: ReadHost, examination: Examination, co
   const paths = repairedPaths(repairs);
   if (paths.length === 0) return planRepairs(host, examination, repairs, consents);
   const { inventory, checkup, isShellUnknown } = examination;
-  const repaired = await examine(host, inventory.extent, { agents: checkup.agents, isShellUnknown, repair: paths });
+  const repaired = await examine(host, inventory.query, { agents: checkup.agents, isShellUnknown, repair: paths });
   const isOfFile = ({ kind }: Repair): boolean => kind === 'repair-file';
   const ofEntries = sureRepairs(repaired.diagnoses).filter((repair) => !isOfFile(repair));
   return planRepairs(host, examination, [...repairs.filter(isOfFile), ...ofEntries], consents);

@@ -6,10 +6,10 @@ import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { originalEntry } from '../inventory/portable.ts';
-import { isLive } from '../inventory/seen-file.ts';
-import { placeOf } from '../planning/edit-targets.ts';
+import { describeLocation } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
 import type { Server } from '../servers/server.ts';
@@ -42,7 +42,7 @@ function withAgentAndPath({ ref, file }: Entry, problem: Problem): Problem {
 function entriesInUse(servers: readonly Entry[]): Entry[] {
   const groups = groupBy(servers, ({ ref }) => `${ref.agent} ${ref.name}`);
   return [...groups.values()].flatMap(
-    (entries) => entries.find((entry) => !entries.some(({ ref }) => ref === entry.beatenBy?.ref)) ?? [],
+    (entries) => entries.find((entry) => !entries.some(({ ref }) => ref === entry.overriddenBy?.ref)) ?? [],
   );
 }
 
@@ -60,7 +60,7 @@ function keptValues({ servers }: ManifestV2): Problem[] {
 function privateLeftOut({ ref, file }: Entry): Problem {
   return {
     code: 'private-server',
-    message: `${showInvisible(ref.name)} in ${placeOf(file)} is for that project alone, and is not in the file.`,
+    message: `${showInvisible(ref.name)} in ${describeLocation(file)} is for that project alone, and is not in the file.`,
     hint: 'Export that project to include it.',
     path: file.project,
   };

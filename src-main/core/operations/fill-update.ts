@@ -4,27 +4,27 @@ import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed } from '../problem.ts';
+import { commonestVariants } from '../servers/commonest-variant.ts';
 import type { Server } from '../servers/server.ts';
-import { usualForms } from '../servers/usual-form.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { type Answers, answerTo, checkAnswers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import type { AgentSetup, Installed } from './installed.ts';
+import type { AgentSetup, ExistingSetup } from './installed.ts';
 
-export interface Answering extends CatalogOptions {
+export interface AnswerOptions extends CatalogOptions {
   /** Checked answers, for an agent that has none of its own. */
   answers: Answers;
   /** The ids of the inputs that were answered just now. These, and any changed answers, apply to every agent. */
   fresh?: readonly string[];
-  installed?: Installed;
+  installed?: ExistingSetup;
 }
 
 async function serversWithOwnAnswers(
   host: ReadHost,
   recipe: Recipe,
   setup: AgentSetup,
-  { answers, fresh = [], installed }: Answering,
+  { answers, fresh = [], installed }: AnswerOptions,
 ): Promise<WantedServer<Server>[] | undefined> {
   const isUntouched = (id: string): boolean =>
     !fresh.includes(id) && (answerTo(answers, id) ?? '') === (answerTo(installed?.answers ?? {}, id) ?? '');
@@ -50,14 +50,14 @@ async function serversWithOwnAnswers(
 export async function fillUpdate(
   host: ReadHost,
   recipe: Recipe,
-  answering: Answering,
+  answering: AnswerOptions,
 ): Promise<Outcome<WantedServer<Server>[]>> {
   const filled = fillRecipe(host, recipe, answering.answers);
   if (!filled.ok) return filled;
   const setups = answering.installed?.setups ?? [];
   const perSetup = await Promise.all(setups.map((setup) => serversWithOwnAnswers(host, recipe, setup, answering)));
   const exceptions: WantedServer<Server>[] = [];
-  const forNewcomers = usualForms(filled.value);
+  const forNewcomers = commonestVariants(filled.value);
   const usual = filled.value.map((wanted, index) => {
     const chosen = setups
       .filter(({ extras }) => forNewcomers.includes(wanted) && extras.includes(wanted.server.name))

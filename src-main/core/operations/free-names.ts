@@ -3,7 +3,7 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { freeName } from '../inventory/namesakes.ts';
+import { freeName } from '../inventory/same-server.ts';
 import type { Problem } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
 import { mapServers, type Recipe } from '../sources/recipe.ts';

@@ -1,7 +1,7 @@
 // A server that is given whole, by flags or by a host. It is used as it is, and what looks wrong only gets a warning.
 import type { Problem } from '../problem.ts';
 import { guessTransport } from '../servers/any-form/address.ts';
-import { invocationOf } from '../servers/invocation.ts';
+import { parseCommand } from '../servers/parse-command.ts';
 import { literalParts, type Server, type Value } from '../servers/server.ts';
 import { notStdio } from '../sources/paste/launch-warnings.ts';
 import { placeholdersLeftIn } from '../sources/placeholders/find.ts';
@@ -25,7 +25,7 @@ export function transportWarnings(server: Server): Problem[] {
   if (server.transport === 'http' && guessTransport(server.url) === 'sse') return [MAY_BE_SSE];
   if (server.transport !== 'stdio') return [];
   const textOf = (value: Value): string => literalParts(value).join('');
-  const problem = notStdio(invocationOf(server.command, server.args.map(textOf)), mapValues(server.env, textOf));
+  const problem = notStdio(parseCommand(server.command, server.args.map(textOf)), mapValues(server.env, textOf));
   return problem ? [problem] : [];
 }
 

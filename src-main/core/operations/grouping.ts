@@ -5,7 +5,7 @@ import { listAgents } from '../catalog/catalog.ts';
 import type { Data } from '../formats/data.ts';
 import { groupBy } from '../group-by.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
-import { hiddenOf, type Plan, type Step } from '../planning/step.ts';
+import { type Plan, privateDataOf, type Step } from '../planning/step.ts';
 import { exactIdentity } from '../servers/compare.ts';
 import { readLimits } from '../servers/limits.ts';
 import { type AgentFile, dialectOf, readEntry } from '../servers/read-entry.ts';
@@ -29,7 +29,7 @@ export interface StepGroup {
 /** An undo is planned from history alone, so its entries are read as the catalog's agent reads its usual file. */
 function readerOf(step: Step): AgentFile | undefined {
   const agent = listAgents().find(({ id }) => id === step.agents[0]);
-  return hiddenOf(step).entries?.[0]?.file.location ?? (agent?.mcp && { agent, facts: agent.mcp.file });
+  return privateDataOf(step).entries?.[0]?.file.location ?? (agent?.mcp && { agent, facts: agent.mcp.file });
 }
 
 /** An entry without its agent's spelling. One that cannot be read as a server is compared as it is written. */
@@ -44,7 +44,7 @@ function meaningOf(reader: AgentFile | undefined, entry: Data | undefined, hasVa
 
 /** Equal for steps that make the same change. It holds secrets. */
 function changeOf(step: Step): unknown {
-  const { write } = hiddenOf(step);
+  const { write } = privateDataOf(step);
   const hasQuestion = step.problem !== undefined || step.heldBack.length > 0 || step.linkTarget !== undefined;
   if (hasQuestion || write?.isRepaired || write?.edits.length === 0) return step.path;
   const reader = readerOf(step);

@@ -57,7 +57,7 @@ export type { WantedServer } from '../servers/wanted.ts';
 export type { Answer, Answers, Mistake } from '../sources/answers.ts';
 export { answerTo, checkAnswers, variableFor, withAnswersInEnvironment } from '../sources/answers.ts';
 export { contextOf, type Description, describeRecipe, type Shown, shownText, summaryOf } from '../sources/describe.ts';
-export { doubtsLeft, fillRecipe } from '../sources/fill.ts';
+export { fillRecipe, unansweredWarnings } from '../sources/fill.ts';
 export { joinRecipes } from '../sources/join.ts';
 export { type FoundPlaceholder, firstNameOf, type Input, type Recipe, withoutNamed } from '../sources/recipe.ts';
 export { type History, type HistoryItem, listHistory, type ServerAction } from '../store/history.ts';

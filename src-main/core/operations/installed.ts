@@ -3,8 +3,8 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
@@ -21,7 +21,7 @@ export interface AgentSetup {
   extras: string[];
 }
 
-export interface Installed {
+export interface ExistingSetup {
   /** Includes agents whose entry has been edited by hand since, or whose file cannot be read now. */
   agents: { id: string; name: string }[];
   /** The ids of the agents that have the recipe in the project. */
@@ -40,7 +40,7 @@ export interface Installed {
 }
 
 interface RecipeEntry {
-  file: SeenFile;
+  file: EntryList;
   owned?: OwnedEntry;
   /** Absent when the entry is not ours, so that its key is not reused. */
   answers?: Answers;
@@ -99,9 +99,9 @@ async function findSkillsOnly(
   host: ReadHost,
   recipe: Recipe,
   options: CatalogOptions & { project?: string },
-): Promise<Installed> {
+): Promise<ExistingSetup> {
   const recorded = (await listOwnedSkills(host)).filter((skill) => skill.recipe === recipe.id);
-  const agentsIn = (project: string | undefined): Installed['agents'] =>
+  const agentsIn = (project: string | undefined): ExistingSetup['agents'] =>
     listAgents(options)
       .filter(({ id }) => recorded.some((skill) => skill.project === project && skill.agents.includes(id)))
       .map(({ id, name }) => ({ id, name }));
@@ -110,11 +110,11 @@ async function findSkillsOnly(
 }
 
 /** Without a `project`, also looks in the latest project that still has the recipe. */
-export async function findInstalled(
+export async function findExistingSetup(
   host: ReadHost,
   recipe: Recipe,
   options: CatalogOptions & { project?: string },
-): Promise<Installed> {
+): Promise<ExistingSetup> {
   const { definitions } = options;
   const asked = await checkProject(host, options.project);
   if (recipe.servers.length === 0) return findSkillsOnly(host, recipe, { definitions, project: asked });

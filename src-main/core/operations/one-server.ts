@@ -6,9 +6,9 @@ import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { findData, type ServerData } from '../inventory/code-folder.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { meantBy } from '../inventory/installed-entries.ts';
-import { filledIn } from '../inventory/placeholders.ts';
-import { isLive, mayHideServer } from '../inventory/seen-file.ts';
+import { isLive, mayHideServer } from '../inventory/entry-list.ts';
+import { originalServer } from '../inventory/installed-entries.ts';
+import { findFilledInEntry } from '../inventory/placeholders.ts';
 import { variantsOf } from '../inventory/server-list.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
@@ -75,8 +75,8 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
   const name = entries[0]?.ref.name ?? shownName;
   const main = variantsOf(entries)
     .map(([first]) => first)
-    .find((entry) => entry && !filledIn(host, entry, entries));
-  const meant = main && meantBy(main);
+    .find((entry) => entry && !findFilledInEntry(host, entry, entries));
+  const meant = main && originalServer(main);
   const server = meant && withoutCmdWrapper(meant);
   const masked = server && maskServer(server);
   const installed = checkup.agents.filter(isInstalled).map(({ id }) => id);
@@ -108,7 +108,7 @@ export interface RevealedEntry {
 /** By the entries' ids, for an owner who asks to see the values. */
 export function revealServer(reading: Reading, name: string): Record<string, RevealedEntry> {
   const revealed = entriesNamed(reading, name).map(({ listed, entry }) => {
-    const server = meantBy(entry);
+    const server = originalServer(entry);
     const cause = plainCauseOf(reading.examination.tests.get(entry)?.problem);
     return [listed.id, { launch: server && describeServer(server, 'owner'), named: namedValues(server), cause }];
   });

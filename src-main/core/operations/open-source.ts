@@ -91,7 +91,7 @@ export async function openSource(
   // Only a setup.json or a plugin has a folder of its own, and each is one recipe.
   const withFolder = recipes.ok ? recipes.value.find(({ folder }) => folder !== undefined) : undefined;
   if (!withFolder || !(options.copyFiles ?? whyTemporary(path) !== undefined)) return recipes;
-  return asList(await (await import('../sources/lasting-copy.ts')).withLastingCopy(host, withFolder));
+  return asList(await (await import('../sources/permanent-copy.ts')).withPermanentCopy(host, withFolder));
 }
 
 /** The recipe to use without asking: the only one, or the first that a server.json lists. */

@@ -3,13 +3,13 @@
 import { permissionFor, type TrustOptions } from '../checkup/approval.ts';
 import { type Checkup, type CheckupOptions, type Examination, examine, type Known } from '../checkup/checkup.ts';
 import { type Finding, findingId } from '../checkup/finding.ts';
-import { codeStates, entryState, remember, type TestMemory } from '../checkup/test-memory.ts';
+import { codeStates, entryContent, remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { movedProjectServers } from '../inventory/moved-projects.ts';
 import { describeEntries, type ListedServer } from '../inventory/server-list.ts';
-import { strandedServers } from '../inventory/stranded.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 
 /** The id changes when the entry does, so it stands for exactly the command that was shown. */
@@ -47,9 +47,9 @@ export async function readOverview(
 ): Promise<Reading> {
   const examination = await examine(host, options, known);
   const { checkup } = examination;
-  const stranded = await strandedServers(host, examination.inventory);
+  const stranded = await movedProjectServers(host, examination.inventory);
   const all = [...examination.entries, ...stranded];
-  const ids = all.map((entry) => hashOf(salt + entryState(entry)).slice(0, 20));
+  const ids = all.map((entry) => hashOf(salt + entryContent(entry)).slice(0, 20));
   return {
     overview: toOverview({ ...checkup, servers: [...checkup.servers, ...describeEntries(stranded)] }, ids),
     examination,

@@ -5,7 +5,7 @@ import type { Plan } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { type Answers, checkAnswers, withAnswersInEnvironment } from '../sources/answers.ts';
-import { doubtsLeft } from '../sources/fill.ts';
+import { unansweredWarnings } from '../sources/fill.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { type ReadRecipeOptions, readRecipe } from './open-source.ts';
 import { agentsWithSetup, defaultAgents, findEarlierSetup, tasksForRecipe } from './recipe-tasks.ts';
@@ -49,7 +49,7 @@ export async function planRecipe(host: ReadHost, recipe: Recipe, options: SetupO
   });
   if (!tasks.ok) return tasks;
   const plan = await planTasks(host, tasks.value, options);
-  const placeholders = options.asGiven ? [] : doubtsLeft(recipe, answers);
+  const placeholders = options.asGiven ? [] : unansweredWarnings(recipe, answers);
   return succeed({ ...plan, warnings: [...recipe.warnings, ...warnings, ...placeholders, ...plan.warnings] });
 }
 

@@ -15,7 +15,7 @@ import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
-import { hiddenOf, type PlannedMove, type Preparation } from '../planning/step.ts';
+import { type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
@@ -154,7 +154,7 @@ async function runAll(
   let prepared: Prepared = {};
   for (const preparation of preparations) {
     const { id } = preparation;
-    const own = hiddenOf(preparation).work;
+    const own = privateDataOf(preparation).work;
     if (!own)
       return orThrow(
         fail('invalid-plan', 'This plan is a copy, and holds nothing to install.', 'Apply the plan itself.'),

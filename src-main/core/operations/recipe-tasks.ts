@@ -5,17 +5,17 @@ import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { Downloads } from '../planning/ways.ts';
 import { fail, type Outcome, orThrow, succeed } from '../problem.ts';
+import { commonestVariants } from '../servers/commonest-variant.ts';
 import { checkName, type Server } from '../servers/server.ts';
-import { usualForms } from '../servers/usual-form.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
-import { type Answering, fillUpdate } from './fill-update.ts';
-import type { Installed } from './installed.ts';
+import { type AnswerOptions, fillUpdate } from './fill-update.ts';
+import type { ExistingSetup } from './installed.ts';
 import { agentsOf } from './recipes.ts';
 import type { AddTask } from './task.ts';
 
-export interface RecipeChoices extends Answering, Downloads {
+export interface RecipeChoices extends AnswerOptions, Downloads {
   agents: readonly string[];
   /** The `agents` that the user asked for. A chosen agent that the recipe never names gets every server. */
   chosenAgents: readonly string[];
@@ -33,16 +33,16 @@ export async function findEarlierSetup(
   host: ReadHost,
   recipe: Recipe,
   options: CatalogOptions & { project?: string; update?: boolean },
-): Promise<Installed | undefined> {
+): Promise<ExistingSetup | undefined> {
   if (recipe.origin === 'paste' && !options.update) return undefined;
-  return (await import('./installed.ts')).findInstalled(host, recipe, options);
+  return (await import('./installed.ts')).findExistingSetup(host, recipe, options);
 }
 
 /**
  * The ids of the agents that have the recipe for all projects, or with `project` for that one. `agents` narrows them.
  */
 export function agentsWithSetup(
-  installed: Installed | undefined,
+  installed: ExistingSetup | undefined,
   options: CatalogOptions & { agents?: readonly string[]; project?: string },
 ): string[] {
   if (!installed) return [];
@@ -77,7 +77,7 @@ function withNewAgents(
   const idsOf = (agents: readonly string[]): string[] => selectAgents({ definitions, agents }).map(({ id }) => id);
   const named = idsOf(servers.flatMap(({ agents = [] }) => agents));
   const added = idsOf(chosenAgents).filter((id) => !named.includes(id));
-  const usual = usualForms(servers);
+  const usual = commonestVariants(servers);
   return servers.map((wanted) =>
     wanted.agents && usual.includes(wanted)
       ? { ...wanted, agents: [...wanted.agents, ...added], keepsToolLimitsIn: added }

@@ -5,11 +5,11 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { locateFiles } from '../inventory/locate.ts';
+import { movedProjectServers } from '../inventory/moved-projects.ts';
 import { describeEntries, type ListedServer } from '../inventory/server-list.ts';
-import { strandedServers } from '../inventory/stranded.ts';
 import type { Problem } from '../problem.ts';
 import { readLedger } from '../store/ledger.ts';
-import { findStranded } from '../store/moved.ts';
+import { findMovedProjectEntries } from '../store/moved.ts';
 
 export interface ServerListing {
   servers: ListedServer[];
@@ -20,7 +20,7 @@ export interface ServerListing {
 export async function readServers(host: ReadHost, options: InventoryOptions = {}): Promise<ServerListing> {
   const inventory = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
   return {
-    servers: describeEntries([...inventory.servers, ...(await strandedServers(host, inventory))]),
+    servers: describeEntries([...inventory.servers, ...(await movedProjectServers(host, inventory))]),
     problems: unreadProblems(inventory),
   };
 }
@@ -45,7 +45,7 @@ export async function formerProjectOf(
   name: string,
   options: CatalogOptions,
 ): Promise<string | undefined> {
-  const stranded = await findStranded(host, await readLedger(host, options));
+  const stranded = await findMovedProjectEntries(host, await readLedger(host, options));
   return stranded.find(({ owned }) => owned.name === name)?.owned.project;
 }
 

@@ -30,7 +30,7 @@ function leftWithoutServer(
   ownedSkills: readonly OwnedSkill[],
   task: Task & { kind: 'remove' },
 ): SkillRequest[] {
-  const project = task.scope === 'user' ? undefined : inventory.extent.project;
+  const project = task.scope === 'user' ? undefined : inventory.query.project;
   const ofName = inventory.servers.filter(({ ref }) => ref.name === task.name).map(({ owned }) => owned?.recipe);
   const skills = ownedSkills.filter(
     (skill) => skill.project === project && (skill.names.includes(task.name) || ofName.includes(skill.recipe)),
@@ -42,7 +42,7 @@ function leftWithoutServer(
     const staying = inventory.servers.filter(
       (entry) => entry.owned?.recipe === recipe && entry.file.project === project && !isRemoved(plan, entry),
     );
-    const agents = selectAgents({ ...inventory.extent, agents: task.agents }).filter(
+    const agents = selectAgents({ ...inventory.query, agents: task.agents }).filter(
       ({ id }) => !staying.some(({ ref }) => ref.agent === id),
     );
     return { skills: [], receivers: [], recipe, project, agents };
@@ -65,8 +65,8 @@ export async function withSkillsOf(
 ): Promise<Plan> {
   const asked = tasks.flatMap((task): SkillRequest[] => {
     if (task.kind !== 'add' && task.kind !== 'retire') return [];
-    const agents = selectAgents({ ...inventory.extent, agents: task.agents });
-    const project = task.scope === 'user' ? undefined : inventory.extent.project;
+    const agents = selectAgents({ ...inventory.query, agents: task.agents });
+    const project = task.scope === 'user' ? undefined : inventory.query.project;
     if (task.kind === 'retire') return [{ skills: [], receivers: [], recipe: task.recipe, project, agents }];
     const receivers = agents.filter(({ id }) => getsServer(plan, task, id));
     return [{ skills: task.skills ?? [], receivers, names: namesOf(task), recipe: task.recipe, project, agents }];

@@ -4,8 +4,8 @@ import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { changesToAddAll } from '../planning/adding-all.ts';
+import { withAgentWarnings } from '../planning/agent-warnings.ts';
 import type { ChangeSet } from '../planning/change-set.ts';
-import { withCircumstances } from '../planning/circumstances.ts';
 import { planChanges } from '../planning/plan-changes.ts';
 import { managedWarnings } from '../planning/policy.ts';
 import type { Consents, Intent, Plan, StepOptions } from '../planning/step.ts';
@@ -44,15 +44,15 @@ function checkPatch(patch: Patch): void {
 }
 
 async function changesOf(host: ReadHost, inventory: Inventory, task: Task, options: StepOptions): Promise<ChangeSet> {
-  const { extent } = inventory;
-  if (task.scope === 'project' && extent.project === undefined)
+  const { query } = inventory;
+  if (task.scope === 'project' && query.project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
-  const project = task.scope === 'user' ? undefined : extent.project;
-  const agents = selectAgents({ ...extent, agents: task.agents });
+  const project = task.scope === 'user' ? undefined : query.project;
+  const agents = selectAgents({ ...query, agents: task.agents });
   if (task.kind === 'add') return changesToAddAll(host, inventory, task, agents, project, options);
 
   // Adding is the commonest task, so it does not load the code of the others.
-  const { changesToRemove, changesToRetire, changesToSwitch } = await import('../planning/managing.ts');
+  const { changesToRemove, changesToRetire, changesToSwitch } = await import('../planning/switch-and-remove.ts');
   if (task.kind === 'retire') return changesToRetire(inventory, task.recipe, project, task.restore);
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
   switch (task.kind) {
@@ -130,7 +130,7 @@ export async function planCheckedTasks(
   const complete = mayHaveSkills
     ? await (await import('./task-skills.ts')).withSkillsOf(host, plan, inventory, tasks, options)
     : plan;
-  return withCircumstances(host, complete, inventory);
+  return withAgentWarnings(host, complete, inventory);
 }
 
 /**

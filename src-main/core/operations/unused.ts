@@ -13,7 +13,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { findUnusedInstalls } from '../inventory/unused-installs.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { copyIdPrefix } from '../sources/lasting-copy.ts';
+import { copyIdPrefix } from '../sources/permanent-copy.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { compareData } from '../store/compare-data.ts';
 import { type DataMove, readMoves } from '../store/data-moves.ts';

@@ -3,7 +3,7 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Plan, Step } from '../planning/step.ts';
 import type { Recipe } from '../sources/recipe.ts';
-import type { Installed } from './installed.ts';
+import type { ExistingSetup } from './installed.ts';
 import { planRecipe } from './plan-recipe.ts';
 
 /** What the user has edited, or removed from only some agents, is their choice and no reason for an update. */
@@ -21,7 +21,7 @@ function hasUpdates({ steps }: Plan): boolean {
 export async function isUpdateDue(
   host: ReadHost,
   recipe: Recipe,
-  installed: Installed,
+  installed: ExistingSetup,
   { definitions }: CatalogOptions,
 ): Promise<boolean> {
   // The user chose whether commands are written with their full paths, and either way is up to date.

@@ -5,10 +5,10 @@ import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
-import { isLive } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { Plan } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
@@ -22,7 +22,7 @@ export interface Written {
   launches: string[];
   /** The entries that connect to an address, where a sign-in may be needed. */
   remotes: Pick<EntryRef, 'agent' | 'scope' | 'name'>[];
-  extent: CatalogOptions & { agents: string[]; project?: string };
+  query: CatalogOptions & { agents: string[]; project?: string };
   secrets?: readonly string[];
 }
 
@@ -33,12 +33,12 @@ export async function findWritten(
   { results }: Applied,
   { definitions, secrets }: CatalogOptions & { secrets?: readonly string[] },
 ): Promise<Written> {
-  const extent = { definitions, agents: plan.agents.map(({ id }) => id), project: plan.project };
+  const query = { definitions, agents: plan.agents.map(({ id }) => id), project: plan.project };
   const paths = results
     .flatMap(({ files }) => files.filter(({ state }) => state === 'applied' || state === 'noop'))
     .map(({ path }) => path);
   const isTestable = plan.intent === 'add' || plan.intent === 'edit' || plan.intent === 'repair';
-  const { servers } = isTestable ? await takeInventory(host, extent) : { servers: [] };
+  const { servers } = isTestable ? await takeInventory(host, query) : { servers: [] };
   // Leave out a server that was held back by a conflict: it is somebody else's, and must not be started.
   const isWritten = ({ ref }: Entry): boolean =>
     paths.includes(ref.path) &&
@@ -53,7 +53,7 @@ export async function findWritten(
   const remotes = entries
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
-  return { entries, launches: [...new Set(launches)], remotes, extent, secrets };
+  return { entries, launches: [...new Set(launches)], remotes, query, secrets };
 }
 
 function vanishedTest({ ref, file }: Entry): ServerTest {
@@ -77,11 +77,11 @@ function startsTheSame(entry: Entry, old: Entry): boolean {
  */
 export async function testWritten(
   host: ReadHost,
-  { entries, extent, secrets }: Written,
+  { entries, query, secrets }: Written,
   options: Testing,
   memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {
-  const { servers } = await takeInventory(host, extent);
+  const { servers } = await takeInventory(host, query);
   const now = (old: Entry): Entry | undefined => servers.find((entry) => startsTheSame(entry, old));
   const vanished = entries.filter((entry) => !now(entry)).map(vanishedTest);
   const targets = entries.flatMap((entry) => now(entry) ?? []);

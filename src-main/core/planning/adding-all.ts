@@ -34,7 +34,7 @@ export async function changesToAddAll(
 ): Promise<ChangeSet> {
   const finder = resolveCommand ? createCommandFinder(host) : undefined;
   function agentsFor({ agents: only, exceptAgents = [] }: WantedServer): AgentDefinition[] {
-    const allowed = only && selectAgents({ ...inventory.extent, agents: only });
+    const allowed = only && selectAgents({ ...inventory.query, agents: only });
     return agents.filter((agent) => (allowed?.includes(agent) ?? true) && !exceptAgents.includes(agent.id));
   }
   const agentsThatGet = (name: string): AgentDefinition[] =>

@@ -5,11 +5,11 @@ import type { Data } from '../formats/data.ts';
 import { installFolder, pluginDataFolder } from '../host/data-folder.ts';
 import { exists, type ReadHost } from '../host/host.ts';
 import { type Entry, isOffInEntry } from '../inventory/entry.ts';
+import { type EntryList, entryRefOf, hasServer, isLive, isShared } from '../inventory/entry-list.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
-import { isSameServer } from '../inventory/namesakes.ts';
-import { entryRefOf, holds, isLive, isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { isSameServer } from '../inventory/same-server.ts';
 import { keysOf } from '../masking/keys.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -35,7 +35,7 @@ import {
   toolLimitLost,
   writtenOutWarnings,
 } from './plan-warnings.ts';
-import { judgeByPolicy } from './policy.ts';
+import { checkAgainstPolicy } from './policy.ts';
 import { serverFor } from './render.ts';
 import type { StepOptions } from './step.ts';
 import { createWayFinder, missingDownload, type Way, type WayFinder, type WayRequest } from './ways.ts';
@@ -53,7 +53,7 @@ export interface Addition extends WayRequest, Omit<WantedServer<Server>, 'agents
 }
 
 interface Placed {
-  file: SeenFile;
+  file: EntryList;
   put: Put;
 }
 
@@ -68,34 +68,39 @@ interface Placing {
 }
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. */
-function filesFor({ lists }: Inventory, agent: AgentDefinition, name: string, project: string | undefined): SeenFile[] {
+function filesFor(
+  { lists }: Inventory,
+  agent: AgentDefinition,
+  name: string,
+  project: string | undefined,
+): EntryList[] {
   const own = lists.filter((list) => list.ref.agent === agent.id && list.project === project && isLive(list));
   const keptPrivate = own.filter(
-    (list) => list.location.isLocal && holds(list, name) && list.ownedEntries.get(name)?.fingerprint,
+    (list) => list.location.isLocal && hasServer(list, name) && list.ownedEntries.get(name)?.fingerprint,
   );
   if (keptPrivate.length > 0) return keptPrivate;
   const live = own.filter(({ location }) => !location.isLocal);
   const chosen = live.filter(
     ({ location }) => location.role === 'chosen' && (!location.isOwnFile || location.forName === name),
   );
-  const withServer = live.filter((list) => holds(list, name));
+  const withServer = live.filter((list) => hasServer(list, name));
   return withServer.some((list) => !chosen.includes(list)) ? withServer : chosen;
 }
 
 /** Whether an agent understands the entry that is written for another agent that reads the same file. */
-function understands({ location }: SeenFile, server: Server, first: Placed): boolean {
+function understands({ location }: EntryList, server: Server, first: Placed): boolean {
   const entry = writeEntry(first.file.location.agent, first.file.location.facts, first.put.server);
   const read = entry.ok ? readEntry(dialectOf(location), server.name, entry.value) : undefined;
   return sameServer(read?.server, asReadBack(location, server));
 }
 
-function privateFileWithName({ inventory, agent, addition: { server, project } }: Placing): SeenFile | undefined {
+function privateFileWithName({ inventory, agent, addition: { server, project } }: Placing): EntryList | undefined {
   if (project === undefined) return undefined;
   return inventory.lists.find(
     (list) =>
       list.ref.agent === agent.id &&
       list.location.isLocal &&
-      holds(list, server.name) &&
+      hasServer(list, server.name) &&
       !list.ownedEntries.get(server.name)?.fingerprint,
   );
 }
@@ -243,7 +248,7 @@ async function placeAndCheck(placing: Placing, way: Outcome<Way>): Promise<Outco
   if (!placed.ok) return placed;
   const [first] = placed.value;
   const spellings = [addition.original ?? [], addition.server, way.value.given, first?.put.server ?? []].flat();
-  const allowed = first ? await judgeByPolicy(host, inventory, first.file, spellings) : succeed([]);
+  const allowed = first ? await checkAgainstPolicy(host, inventory, first.file, spellings) : succeed([]);
   return allowed.ok ? succeed({ way: way.value, placed: placed.value, warnings: allowed.value }) : allowed;
 }
 

@@ -4,13 +4,13 @@ import { findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive, isShared } from '../inventory/entry-list.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
-import { placedBy } from '../inventory/installed-entries.ts';
+import { originalServerWithFolder } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { isSameServer } from '../inventory/namesakes.ts';
-import { filledIn } from '../inventory/placeholders.ts';
+import { findFilledInEntry } from '../inventory/placeholders.ts';
 import { originalEntry, type Portable, portableEntry } from '../inventory/portable.ts';
-import { isLive, isShared } from '../inventory/seen-file.ts';
+import { isSameServer } from '../inventory/same-server.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
 import { fail, type Outcome, orThrow, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
@@ -23,10 +23,10 @@ import { changesToAdd } from './adding.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { changesForUnread, changesToPatch } from './editing.ts';
-import { listsOf, noSuchServer, type Selection } from './managing.ts';
 import { limitWarnings, serverWarnings } from './plan-warnings.ts';
-import { judgeByPolicy } from './policy.ts';
+import { checkAgainstPolicy } from './policy.ts';
 import type { StepOptions } from './step.ts';
+import { listsOf, noSuchServer, type Selection } from './switch-and-remove.ts';
 
 /** Where a server is taken from. By default any agent that has it, so long as their entries agree. */
 export interface CopySource {
@@ -52,18 +52,18 @@ function joinLimits(all: readonly Limits[]): Limits {
 
 function findSource(
   host: ReadHost,
-  { servers, extent }: Inventory,
+  { servers, query }: Inventory,
   selection: Selection,
   choice: CopySource,
 ): Outcome<Source> {
   const { name } = selection;
-  const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, extent));
+  const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, query));
   const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const allowed = named.filter(
     ({ ref }) => ref.agent === (agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
   );
-  const filled = allowed.filter((entry) => !filledIn(host, entry, named));
-  const filledInEntry = allowed[0] && filled.length === 0 && filledIn(host, allowed[0], named);
+  const filled = allowed.filter((entry) => !findFilledInEntry(host, entry, named));
+  const filledInEntry = allowed[0] && filled.length === 0 && findFilledInEntry(host, allowed[0], named);
   if (filledInEntry) {
     const message = `That entry for ${name} still has a placeholder, while the one in ${filledInEntry.file.location.agent.name} has a real value.`;
     return fail('source-has-placeholder', message, `Take ${filledInEntry.ref.agent} as the source.`);
@@ -71,7 +71,7 @@ function findSource(
   const others = filled.filter((entry) => !isTarget(entry, selection));
   const pool = others.length > 0 ? others : filled;
   const candidates = pool
-    .filter((entry) => !isShadowed(entry) || !pool.some(({ ref }) => ref === entry.beatenBy?.ref))
+    .filter((entry) => !isShadowed(entry) || !pool.some(({ ref }) => ref === entry.overriddenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
   const [first] = candidates;
   if (!first) return { ok: false, problem: noSuchServer(name, agent && `${agent.name} has no`) };
@@ -211,10 +211,11 @@ export async function changesToAlign(
     if (!given.ok) return { unreached: [given.problem] };
     const { server } = given.value;
     const own = entry.install?.isBridge ? entry.original : entry.server;
-    const isOtherProgram = own !== undefined && !isSameServer(entry, [placedBy(source)], source.owned?.recipe);
+    const isOtherProgram =
+      own !== undefined && !isSameServer(entry, [originalServerWithFolder(source)], source.owned?.recipe);
     if (isOtherProgram && !selection.areNamed) return { warnings: [otherProgramWarning(entry)] };
     const patch = own && patchToMatch(own, server);
-    const allowed = await judgeByPolicy(host, inventory, entry.file, [source.original ?? server, server]);
+    const allowed = await checkAgainstPolicy(host, inventory, entry.file, [source.original ?? server, server]);
     if (!allowed.ok) return { leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
     if (patch) {
       const { patch: safePatch, warnings } = keepingReferences(entry, patch);

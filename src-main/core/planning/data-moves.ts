@@ -12,15 +12,15 @@ import { usedInstallIds } from '../inventory/unused-installs.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { earlierRunnerCaches, runnerRequestOf } from '../runtimes/runner-cache.ts';
+import { CODE_FILE, type CodeFolder } from '../store/classify-files.ts';
 import { compareData, type DataComparison } from '../store/compare-data.ts';
-import { CODE_FILE, type CodeFolder } from '../store/data-judge.ts';
 import { type DataMove, readMoves } from '../store/data-moves.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { listInstalls } from '../store/installs.ts';
 import { type FolderContents, lastWriteIn, readContents } from '../store/server-data.ts';
 import { listOf } from '../words.ts';
-import { meantServer } from './repair-entry.ts';
-import { hiddenOf, type Plan, type PlannedMove, type Preparation, withHidden } from './step.ts';
+import { intendedServer } from './repair-entry.ts';
+import { type Plan, type PlannedMove, type Preparation, privateDataOf, withPrivateData } from './step.ts';
 
 /** The code that an entry runs, before or after its edit. */
 interface EditCode {
@@ -60,7 +60,7 @@ async function codeOfEdits(
     const { value: entry, owned } = edit[side];
     const ids = installIdsInData(entry);
     const planned = coming.map((step) => ids.includes(step.id) && codeOfStep(host, step)).find(Boolean);
-    const code = planned || (await codeOfEntry(host, entry, meantServer(edit.name, entry)));
+    const code = planned || (await codeOfEntry(host, entry, intendedServer(edit.name, entry)));
     return code ? [{ edit, code, recipe: owned?.recipe }] : [];
   });
   return (await Promise.all(each)).flat();
@@ -182,8 +182,10 @@ export async function withDataMoves(
     const leaving = before.filter(({ code }) => code.folder.path === from.folder.path);
     const isSourceInUse = running.filter((path) => path === from.folder.path).length > leaving.length;
     const move: PlannedMove = { name: edit.server, from, to, kind: isInUse ? 'join' : 'switch', isSourceInUse };
-    const steps = plan.steps.filter((step) => same.some((pair) => hiddenOf(step).write?.edits.includes(pair.edit)));
-    for (const step of steps) withHidden(step, { moves: [...(hiddenOf(step).moves ?? []), move] });
+    const steps = plan.steps.filter((step) =>
+      same.some((pair) => privateDataOf(step).write?.edits.includes(pair.edit)),
+    );
+    for (const step of steps) withPrivateData(step, { moves: [...(privateDataOf(step).moves ?? []), move] });
     const { detail, warnings: own } = await describeMove(host, move, earlier);
     warnings.push(...own);
     if (detail === undefined) continue;
@@ -191,7 +193,7 @@ export async function withDataMoves(
     const id = `data ${hashOf(key).slice(0, 8)}`;
     const paths = steps.map(({ path }) => path);
     const preparation: Preparation = { id, kind: 'folder', state: 'ready', title, detail, paths };
-    preparations.push(withHidden(preparation, { work: { kind: 'data', move } }));
+    preparations.push(withPrivateData(preparation, { work: { kind: 'data', move } }));
   }
   return { ...plan, preparations, warnings };
 }

@@ -2,7 +2,7 @@
 
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
 import { keysOf } from '../masking/keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -54,7 +54,7 @@ function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: 
  * were for the old one.
  */
 function rewritten(
-  file: SeenFile,
+  file: EntryList,
   old: Data | undefined,
   found: ReadEntry | undefined,
   server: Server,

@@ -2,9 +2,9 @@
 
 import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { meantBy, placedBy } from '../inventory/installed-entries.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
+import { originalServer, originalServerWithFolder } from '../inventory/installed-entries.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
 import { keysInValue } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { groupByIdentity, sameIdentity } from '../servers/identity.ts';
@@ -30,13 +30,13 @@ function serverStartedBy({ command, args = [], url }: Patch): Server | undefined
 export function otherProgramWarning({ ref, file }: Entry): Problem {
   return {
     code: 'other-server',
-    message: `In ${placeOf(file)}, ${ref.name} is another program, so it stays as it is.`,
+    message: `In ${describeLocation(file)}, ${ref.name} is another program, so it stays as it is.`,
     hint: 'To change that one too, choose it by itself.',
     path: ref.path,
   };
 }
 
-export function placeOf({ location, project }: SeenFile): string {
+export function describeLocation({ location, project }: EntryList): string {
   return location.isLocal ? `${location.agent.name}’s private settings for ${project}` : location.agent.name;
 }
 
@@ -45,17 +45,17 @@ export function placeOf({ location, project }: SeenFile): string {
  * already has the variable. Undefined when that is not clear.
  */
 export function editTargets(entries: readonly Entry[], patch: Patch, chosen: readonly Server[]): Entry[] | undefined {
-  const programs = groupByIdentity(entries.filter(meantBy), placedBy);
-  const unreadable = entries.filter((entry) => !meantBy(entry));
+  const programs = groupByIdentity(entries.filter(originalServer), originalServerWithFolder);
+  const unreadable = entries.filter((entry) => !originalServer(entry));
   if (programs.length < 2 && chosen.length === 0) return [...entries];
   const names = Object.keys(namedIn(patch));
   const launch = serverStartedBy(patch);
   const startsOneOf =
     (servers: readonly (Server | undefined)[]) =>
     (group: readonly Entry[]): boolean =>
-      group.some((entry) => servers.some((server) => sameIdentity(server, placedBy(entry))));
+      group.some((entry) => servers.some((server) => sameIdentity(server, originalServerWithFolder(entry))));
   const valuesOf = (group: readonly Entry[]): Value[] =>
-    group.flatMap((entry) => names.flatMap((name) => namedValueOf(meantBy(entry), name) ?? []));
+    group.flatMap((entry) => names.flatMap((name) => namedValueOf(originalServer(entry), name) ?? []));
   const withVariable = programs.filter((group) => valuesOf(group).length > 0);
   const meant =
     chosen.length > 0
@@ -80,7 +80,7 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
  * the file.
  */
 export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; warnings: Problem[] } {
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   const isKept = ([name, value]: [string, Value | null]): boolean => {
     const old = namedValueOf(server, name);
     if (old === undefined || typeof value !== 'string' || keysInValue(name, value, patch.secrets).length === 0)
@@ -95,7 +95,7 @@ export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; w
   const warnings = kept.map(
     (name): Problem => ({
       code: 'reference-kept',
-      message: `In ${placeOf(entry.file)}, ${name} is not stored in the file, and stays so.`,
+      message: `In ${describeLocation(entry.file)}, ${name} is not stored in the file, and stays so.`,
       hint: 'Give it the new value where it comes from: in its environment variable, or when the agent asks.',
       path: entry.ref.path,
     }),

@@ -3,9 +3,9 @@
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { leadsToInstall, meantBy, originalOf, placedBy } from '../inventory/installed-entries.ts';
+import { type EntryList, entryRefOf, hasServer, isLive, isShared, mayHideServer } from '../inventory/entry-list.ts';
+import { originalOf, originalServer, originalServerWithFolder, usesInstall } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { entryRefOf, holds, isLive, isShared, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { type Problem, succeed } from '../problem.ts';
 import { portableLaunch, type ResolvedCommand, resolveLaunch } from '../runtimes/launch.ts';
@@ -18,11 +18,11 @@ import type { PatchChange } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { editTargets, keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { forInstalledEntry } from './installed-patch.ts';
-import { acrossAgents, entryInFile, listsOf, otherProjects, type Selection } from './managing.ts';
 import { leaveOut } from './plan-agent.ts';
-import { judgeByPolicy } from './policy.ts';
+import { checkAgainstPolicy } from './policy.ts';
 import { rebasePatch } from './rebase.ts';
 import { serverFor } from './render.ts';
+import { acrossAgents, entryInFile, listsOf, otherProjects, type Selection } from './switch-and-remove.ts';
 
 /** Resolves a new command line for the agent, as when adding. An entry's `cmd /c` stays. */
 async function resolvedPatch(
@@ -88,7 +88,7 @@ export async function changesToPatch(
   if (!server || change?.kind !== 'patch' || (patch.command ?? patch.args ?? patch.url) === undefined) return changeSet;
   const written = patched(server, change.patch);
   const meant = original && originalOf(written, entry.install);
-  const allowed = await judgeByPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
+  const allowed = await checkAgainstPolicy(host, inventory, file, [meant ?? patched(server, patch), written]);
   if (!allowed.ok) return { leftOut: [{ agent: file.ref.agent, state: 'refused', problem: allowed.problem }] };
   return joinChangeSets([changeSet, { warnings: allowed.value }]);
 }
@@ -110,10 +110,11 @@ async function changesToEditEntry(
   isChosen: boolean,
 ): Promise<ChangeSet> {
   // A user who edits the reference itself, or names its agent, means to replace it.
-  const isEditedHere = basis !== undefined && unresolvedIdentity(basis) === unresolvedIdentity(meantBy(entry) ?? basis);
+  const isEditedHere =
+    basis !== undefined && unresolvedIdentity(basis) === unresolvedIdentity(originalServer(entry) ?? basis);
   const { patch, warnings } =
     isChosen || isEditedHere ? { patch: given, warnings: [] } : keepingReferences(entry, given);
-  const base = entry.original && basis && !leadsToInstall(basis) ? entry.original : entry.server;
+  const base = entry.original && basis && !usesInstall(basis) ? entry.original : entry.server;
   const own = basis && base ? rebasePatch(patch, basis, withoutCmdWrapper(base)) : patch;
   if (own)
     return joinChangeSets([await changesToPatch(host, inventory, entry, own, resolveCommand === true), { warnings }]);
@@ -124,15 +125,15 @@ async function changesToEditEntry(
 }
 
 /** An unreadable file that may hold the server gets an empty patch, so that the plan shows it as a step that failed. */
-export function changesForUnread(file: SeenFile, name: string): ChangeSet[] {
+export function changesForUnread(file: EntryList, name: string): ChangeSet[] {
   if (!isLive(file) || !mayHideServer(file, name)) return [];
   return [{ changes: [{ kind: 'patch', ref: entryRefOf(file, name), patch: {} }] }];
 }
 
 function severalPrograms(name: string, entries: readonly Entry[]): Problem {
-  const programs = groupByIdentity(entries.filter(meantBy), placedBy).map((group) => {
+  const programs = groupByIdentity(entries.filter(originalServer), originalServerWithFolder).map((group) => {
     const agents = [...new Set(group.map(({ ref }) => ref.agent))].join(', ');
-    return `${describeServer(meantBy(group[0]) as Server)} (${agents})`;
+    return `${describeServer(originalServer(group[0]) as Server)} (${agents})`;
   });
   return {
     code: 'several-servers',
@@ -154,14 +155,16 @@ export async function changesToEdit(
   const { name, agents, areNamed, project } = selection;
   const files = agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const own = files.flatMap((file) => {
-    const entry = holds(file, name) ? entryInFile(inventory, file, name) : undefined;
+    const entry = hasServer(file, name) ? entryInFile(inventory, file, name) : undefined;
     return entry && (isLive(file) || entry.server) ? [entry] : [];
   });
   const inPrivate = inventory.privateServers.filter(
     ({ ref }) => project === undefined && ref.name === name && agents.some(({ id }) => id === ref.agent),
   );
   const entries = [...own, ...inPrivate];
-  const chosen = [edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((entry) => placedBy(entry) ?? []) : [])].flat();
+  const chosen = [
+    edit.meant ?? edit.basis ?? (areNamed ? own.flatMap((entry) => originalServerWithFolder(entry) ?? []) : []),
+  ].flat();
   const targets = editTargets(entries, edit.patch, chosen);
   if (!targets) return { unreached: [severalPrograms(name, entries)] };
   const changeSet = await acrossAgents(selection, ({ id }) => {

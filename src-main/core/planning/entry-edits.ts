@@ -1,9 +1,9 @@
 // Finds the file for each change, and merges all the changes to an entry into one edit.
 
 import { sameData } from '../formats/data.ts';
+import { consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
-import { consents, entryRefOf, type SeenFile } from '../inventory/seen-file.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { type EntryAction, type EntryEdit, findEntryState, isNoop } from '../store/entry-edit.ts';
@@ -22,10 +22,10 @@ import { offEverywhere, type Subject, staysOff, supersededDisabled } from './ent
 import type { Consents } from './step.ts';
 
 /** A change with the list that it edits. `needs` is the path of a file that must be written first. */
-export type LocatedChange<C extends Change = Change> = C & { file: SeenFile; needs?: string };
+export type LocatedChange<C extends Change = Change> = C & { file: EntryList; needs?: string };
 
 /** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
-function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, list: SeenFile): boolean {
+function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, list: EntryList): boolean {
   const entries = servers.filter(({ ref }) => ref.agent === own.agent && ref.name === own.name);
   const isOurSwitch = list.ownedEntries.has(listedName(list.location.agent, own.name));
   return needs === undefined && isOurSwitch && entries.every(({ ref }) => ref.scope === own.scope);

@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
-import { isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { type EntryList, isShared } from '../inventory/entry-list.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
@@ -16,7 +16,7 @@ import { serverWarnings } from './plan-warnings.ts';
 
 /** The entry that a change is about, as earlier changes of the same plan have left it. */
 export interface Subject {
-  file: SeenFile;
+  file: EntryList;
   name: string;
   state: EntryState;
 }

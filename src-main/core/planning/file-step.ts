@@ -1,7 +1,7 @@
 // Turns the entry edits of one file into one step: one diff and one write.
 
 import { type Document, documentBytes } from '../formats/document.ts';
-import { type Snapshot, writeBlock } from '../inventory/config-file.ts';
+import { checkWritable, type Snapshot } from '../inventory/config-file.ts';
 import type { RepairedFile } from '../inventory/repair-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
@@ -10,11 +10,11 @@ import { holdsNothing } from '../servers/origin.ts';
 import { type EntryAction, type EntryEdit, isNoop, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
-import type { Stranded } from '../store/moved.ts';
+import type { MovedProjectEntry } from '../store/moved.ts';
 import type { Action } from '../store/record.ts';
 import { type Diff, diffDocuments } from './diff.ts';
 import { editFile, type FileEdit } from './edit-file.ts';
-import { type FileStep, refused, type StepBase, stepOf, type Write, withHidden } from './step.ts';
+import { type FileStep, refused, type StepBase, stepOf, type Write, withPrivateData } from './step.ts';
 
 export interface FileJob {
   appName: string;
@@ -37,7 +37,7 @@ export interface FileJob {
   replace: boolean;
   followLink: boolean;
   leavesProject?: boolean;
-  adopted?: readonly Stranded[];
+  adopted?: readonly MovedProjectEntry[];
   /** Warnings about the file as a whole. */
   warnings?: readonly Problem[];
   /** For an undo: the record's id, and a function that may swap in the file's exact earlier bytes. */
@@ -135,7 +135,7 @@ function buildStep(job: FileJob, base: StepBase, edits: readonly EntryEdit[], co
     !snapshot.bytes && edits.length > 0 && edits.every(({ after }) => valueInFile(after) === undefined);
   const keepsFile = staysMissing || (!isRewritten && outcome.document.text === document.text && bom === document.bom);
   const link = snapshot.isLink || job.leavesProject ? { linkTarget: snapshot.target } : {};
-  const block = keepsFile ? undefined : writeBlock(snapshot, base.path, job);
+  const block = keepsFile ? undefined : checkWritable(snapshot, base.path, job);
   if (block) return refused({ ...base, ...link }, block);
 
   const permissions = keepsFile ? undefined : modeChange(job, edits, outcome);
@@ -150,7 +150,7 @@ function buildStep(job: FileJob, base: StepBase, edits: readonly EntryEdit[], co
     diff: permissions ? { ...diff, notes: [...diff.notes, permissions.note] } : diff,
     warnings: [...edits.flatMap(({ warnings = [] }) => warnings), ...outcome.warnings, ...(job.warnings ?? [])],
   };
-  if (conflict) return withHidden(stepOf({ ...details, problem: conflict }, 'conflict'), { plainDiff });
+  if (conflict) return withPrivateData(stepOf({ ...details, problem: conflict }, 'conflict'), { plainDiff });
   const write: Write = {
     before: snapshot,
     after: keepsFile ? 'same' : deletion ? 'deleted' : (outcome.bytes ?? documentBytes({ ...outcome.document, bom })),
@@ -165,7 +165,7 @@ function buildStep(job: FileJob, base: StepBase, edits: readonly EntryEdit[], co
     mode: permissions?.mode,
     adopted: job.adopted?.filter(({ owned }) => edits.some(({ name }) => name === owned.name)),
   };
-  return withHidden(stepOf(details, 'ready'), { write, plainDiff });
+  return withPrivateData(stepOf(details, 'ready'), { write, plainDiff });
 }
 
 /** One server's conflict or fault does not keep the others out of the file. */

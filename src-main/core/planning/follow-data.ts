@@ -7,7 +7,7 @@ import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import { hiddenOf, type Plan } from './step.ts';
+import { type Plan, privateDataOf } from './step.ts';
 
 /** Whether the edit may change which install or runner's package an entry starts. */
 function mayMoveData({ before: { value: old }, after: { value: fresh } }: EntryEdit): boolean {
@@ -22,7 +22,7 @@ export async function followData(
   coming: readonly InstallStep[],
   options: InventoryOptions,
 ): Promise<Plan> {
-  const edits = plan.steps.flatMap((step) => hiddenOf(step).write?.edits.filter(mayMoveData) ?? []);
+  const edits = plan.steps.flatMap((step) => privateDataOf(step).write?.edits.filter(mayMoveData) ?? []);
   if (edits.length === 0) return plan;
   return (await import('./data-moves.ts')).withDataMoves(host, plan, edits, coming, options);
 }

@@ -1,7 +1,7 @@
 // Holds back changes that need the user's consent: a key that git would take, and a tool that is no longer blocked.
 
 import type { ReadHost } from '../host/host.ts';
-import { consents, isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { consents, type EntryList, isShared } from '../inventory/entry-list.ts';
 import { type EntryEdit, isNoop } from '../store/entry-edit.ts';
 import { timeOfId } from '../store/record.ts';
 import { hasRealKey, keyInGit, wouldReachGit } from './key-in-git.ts';
@@ -17,7 +17,7 @@ function whenEntryLeft({ action, before, after }: EntryEdit): number | undefined
 /** Gives a problem to each edit that needs a consent which was not given. */
 export async function withGuards(
   host: ReadHost,
-  file: SeenFile,
+  file: EntryList,
   edits: readonly EntryEdit[],
   given: StepOptions,
 ): Promise<EntryEdit[]> {

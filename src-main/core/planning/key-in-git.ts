@@ -2,7 +2,7 @@
 
 import { gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
-import { isShared, type SeenFile } from '../inventory/seen-file.ts';
+import { type EntryList, isShared } from '../inventory/entry-list.ts';
 import type { Problem } from '../problem.ts';
 
 export function keyInGit(isProjectFile: boolean, name: string): Problem {
@@ -16,7 +16,7 @@ export function keyInGit(isProjectFile: boolean, name: string): Problem {
 }
 
 /** A project's private section of the user's own file does not count as a project's file. */
-export function wouldReachGit(host: ReadHost, file: SeenFile): Promise<boolean> {
+export function wouldReachGit(host: ReadHost, file: EntryList): Promise<boolean> {
   return gitTakes(host, file.target, isShared(file));
 }
 

@@ -1,8 +1,8 @@
 // When git would take a project's key, writes a reference instead, or uses the agent's private settings.
 
 import type { ReadHost } from '../host/host.ts';
+import { consents, type EntryList, isShared } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { consents, isShared, type SeenFile } from '../inventory/seen-file.ts';
 import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { namedValuesOf, type Server, type Value, valuesOf } from '../servers/server.ts';
@@ -14,7 +14,7 @@ import type { StepOptions } from './step.ts';
 
 export interface KeyPlacement {
   /** The private list to write to, in place of the project's file. */
-  file?: SeenFile;
+  file?: EntryList;
   /** The server with references in place of its keys. */
   server?: Server;
   note: Problem;
@@ -44,7 +44,7 @@ function withReferences(host: ReadHost, server: Server): Server {
 export async function placeKey(
   host: ReadHost,
   { lists }: Inventory,
-  files: readonly SeenFile[],
+  files: readonly EntryList[],
   server: Server,
   options: StepOptions,
 ): Promise<KeyPlacement | undefined> {

@@ -1,9 +1,9 @@
 // In an agent that merges its files, two valid entries can merge into an invalid one that stops the agent.
 
 import type { Data } from '../formats/data.ts';
+import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { rankOf } from '../inventory/layers.ts';
-import { isLive, type SeenFile } from '../inventory/seen-file.ts';
 import type { Problem } from '../problem.ts';
 import { mergeLayers, whyRejected } from '../servers/rejection.ts';
 import { type EntryEdit, type EntryState, valueInFile } from '../store/entry-edit.ts';
@@ -13,7 +13,7 @@ import type { Change } from './change.ts';
 export function withLayersChecked(
   { servers }: Inventory,
   changes: readonly Change[],
-  file: SeenFile,
+  file: EntryList,
   edit: EntryEdit,
 ): EntryEdit {
   const { agent, facts } = file.location;

@@ -9,7 +9,7 @@ import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import { planSteps } from './plan-steps.ts';
-import { type Intent, type Plan, type StepOptions, withHidden } from './step.ts';
+import { type Intent, type Plan, type StepOptions, withPrivateData } from './step.ts';
 
 export interface PlanRequest extends StepOptions {
   intent: Intent;
@@ -22,8 +22,8 @@ function removesOrDisables(change: Change): boolean {
   return change.kind === 'remove' || (change.kind === 'switch' && !change.isOn);
 }
 
-async function areUnchanged(host: ReadHost, { extent }: Inventory, entries: readonly Entry[]): Promise<boolean> {
-  const { servers } = await takeInventory(host, { ...extent, agents: entries.map(({ ref }) => ref.agent) });
+async function areUnchanged(host: ReadHost, { query }: Inventory, entries: readonly Entry[]): Promise<boolean> {
+  const { servers } = await takeInventory(host, { ...query, agents: entries.map(({ ref }) => ref.agent) });
   return entries.every(({ ref, raw }) =>
     servers.some((now) => sameEntryRef(now.ref, ref) && sameData(now.raw.value, raw.value)),
   );
@@ -39,12 +39,12 @@ export async function planChanges(
   const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(changeSets);
   const steps = await planSteps(host, inventory, changes, request);
   const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
-  for (const step of sources.length > 0 ? steps : []) withHidden(step, { isSourceUnchanged });
+  for (const step of sources.length > 0 ? steps : []) withPrivateData(step, { isSourceUnchanged });
   const isPrepared = installs.length > 0 || request.test !== undefined;
   const preparations = isPrepared
     ? await (await import('./preparations.ts')).planPreparations(host, steps, installs, request.test)
     : [];
-  const { project } = inventory.extent;
+  const { project } = inventory.query;
   const agents = inventory.agents.flatMap((agent) => {
     const own = changes.filter((change) => change.ref.agent === agent.id);
     if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
@@ -74,5 +74,5 @@ export async function planChanges(
   };
   if (request.writesAsGiven) return plan;
   const coming = installs.map(({ step }) => step);
-  return followData(host, plan, coming, inventory.extent);
+  return followData(host, plan, coming, inventory.query);
 }

@@ -4,8 +4,8 @@ import { type Document, openDocument } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { ConfigFile } from '../inventory/config-file.ts';
+import { consents, type EntryList, isLive, isShared } from '../inventory/entry-list.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { consents, isLive, isShared, type SeenFile } from '../inventory/seen-file.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { isServerEntry } from '../servers/entries.ts';
@@ -18,7 +18,7 @@ import { planFileStep } from './file-step.ts';
 import { withGuards } from './guards.ts';
 import { withLayersChecked } from './layers.ts';
 import { renderFile } from './render.ts';
-import { type FileStep, refused, type StepBase, type StepOptions, withHidden } from './step.ts';
+import { type FileStep, refused, type StepBase, type StepOptions, withPrivateData } from './step.ts';
 
 /**
  * A parsed document has large values folded away, except on the path to one list. To edit several lists, it is parsed
@@ -34,12 +34,12 @@ async function documentFor(
   return openDocument(bytes, { format: facts.format, accepts: facts.accepts });
 }
 
-async function canRepair({ bytes, location }: SeenFile): Promise<boolean> {
+async function canRepair({ bytes, location }: EntryList): Promise<boolean> {
   return (await (await import('../inventory/repair-file.ts')).repairFile(bytes, location.facts)) !== undefined;
 }
 
 /** Warns when a project's file is also the file for all projects: through a link, or when the project is the home. */
-function alsoForAllProjects({ lists }: Inventory, file: SeenFile): Problem[] {
+function alsoForAllProjects({ lists }: Inventory, file: EntryList): Problem[] {
   const own =
     isShared(file) && lists.find((list) => list.project === undefined && isLive(list) && list.target === file.target);
   if (!own) return [];
@@ -107,8 +107,8 @@ async function stepFor(
     warnings: alsoForAllProjects(inventory, file),
   });
   const accepted = planned.filter(({ edit }) => !edit.problem && (replace || !edit.conflict));
-  const readersOf = (same: readonly LocatedChange[]): SeenFile[] => [...new Set(same.map((change) => change.file))];
-  return withHidden(step, {
+  const readersOf = (same: readonly LocatedChange[]): EntryList[] => [...new Set(same.map((change) => change.file))];
+  return withPrivateData(step, {
     contested: replace
       ? []
       : edits.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
@@ -125,7 +125,9 @@ async function withSnippet(step: FileStep, changes: readonly [LocatedChange, ...
   const needsConsent = ['key-in-git', 'tool-limit-lost'].includes(step.problem?.code ?? '');
   if (step.state !== 'refused' || puts.length === 0 || needsConsent) return step;
   const snippet = await renderFile(file.location, puts);
-  return snippet.ok ? withHidden({ ...step, snippet: snippet.value.masked }, { snippet: snippet.value.text }) : step;
+  return snippet.ok
+    ? withPrivateData({ ...step, snippet: snippet.value.masked }, { snippet: snippet.value.text })
+    : step;
 }
 
 async function replan(
@@ -135,7 +137,7 @@ async function replan(
   given: StepOptions,
 ): Promise<FileStep | undefined> {
   const agents = changes.map((change) => change.ref.agent);
-  const steps = await planSteps(host, await takeInventory(host, { ...old.extent, agents }), changes, given);
+  const steps = await planSteps(host, await takeInventory(host, { ...old.query, agents }), changes, given);
   return steps.find(({ path }) => path === changes[0].file.ref.path);
 }
 
@@ -149,7 +151,7 @@ export function planSteps(
   return Promise.all(
     [...byFile.values()].map(async (own) => {
       const step = await withSnippet(await stepFor(host, inventory, changes, own, given), own);
-      return withHidden(step, { replan: (host) => replan(host, inventory, own, given) });
+      return withPrivateData(step, { replan: (host) => replan(host, inventory, own, given) });
     }),
   );
 }

@@ -7,7 +7,7 @@ import type { Location } from '../inventory/locate.ts';
 import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { hasSpace, isBatchCommand } from '../runtimes/windows-shell.ts';
-import { describeLimit, type Limits, limitsLeftOut, readLimits, withLimits } from '../servers/limits.ts';
+import { describeLimit, type Limits, readLimits, unsupportedLimits, withLimits } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
 import type { Server } from '../servers/server.ts';
 
@@ -42,7 +42,7 @@ function clientLeftOut(location: Location, { oauth }: Limits): string[] {
 
 export function limitWarnings(location: Location, name: string, limits: Limits): Problem[] {
   const { agent } = location;
-  const leftOut = limitsLeftOut(location, limits);
+  const leftOut = unsupportedLimits(location, limits);
   const warnings = [...leftOut.map((limit) => describeLimit(limits, limit)), ...clientLeftOut(location, limits)].map(
     (what): Problem => ({
       code: 'limit-left-out',
@@ -57,7 +57,9 @@ export function limitWarnings(location: Location, name: string, limits: Limits):
 }
 
 export function toolLimitLost(location: Location, name: string, limits: Limits): Problem | undefined {
-  const lost = limitsLeftOut(location, limits).filter((limit) => limit === 'blockedTools' || limit === 'allowedTools');
+  const lost = unsupportedLimits(location, limits).filter(
+    (limit) => limit === 'blockedTools' || limit === 'allowedTools',
+  );
   if (lost.length === 0) return undefined;
   const what = lost.map((limit) => describeLimit(limits, limit)).join(' or ');
   return {

@@ -2,25 +2,25 @@
 import { cached } from '../cached.ts';
 import type { PolicyRule } from '../catalog/policies/rule.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { blockFor, readPolicyRules } from '../inventory/policy.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
 
 /** Policy is read once for each inventory and agent, however many servers are planned. */
 const rulesCache = new WeakMap<Inventory, Map<string, Promise<PolicyRule[]>>>();
 
-function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: SeenFile): Promise<PolicyRule[]> {
+function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: EntryList): Promise<PolicyRule[]> {
   const byAgent = cached(rulesCache, inventory, () => new Map<string, Promise<PolicyRule[]>>());
-  return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.extent.project, ['policy']));
+  return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.query.project, ['policy']));
 }
 
 /** Fails when a rule certainly blocks the server, and gives warnings for rules that may. */
-export async function judgeByPolicy(
+export async function checkAgainstPolicy(
   host: ReadHost,
   inventory: Inventory,
-  file: SeenFile,
+  file: EntryList,
   variants: readonly Server[],
 ): Promise<Outcome<Problem[]>> {
   const rules = await policyOf(host, inventory, file);

@@ -4,15 +4,15 @@ import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
 import { type Entry, isOffInEntry } from '../inventory/entry.ts';
+import { entryRefOf } from '../inventory/entry-list.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
-import { entryRefOf } from '../inventory/seen-file.ts';
 import { describeServer } from '../masking/secrets.ts';
 import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { NeededInstall } from './change-set.ts';
-import { hiddenOf, type Preparation, type Step, withHidden } from './step.ts';
+import { type Preparation, privateDataOf, type Step, withPrivateData } from './step.ts';
 
 type Description = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
@@ -106,7 +106,7 @@ async function describeInstall(host: ReadHost, step: InstallStep): Promise<Descr
 
 /** The entries as they will be once the step is written, without those that are held back. */
 export function plannedEntries(step: Step): Entry[] {
-  const entries = step.state === 'ready' || step.state === 'noop' ? (hiddenOf(step).entries ?? []) : [];
+  const entries = step.state === 'ready' || step.state === 'noop' ? (privateDataOf(step).entries ?? []) : [];
   return entries.flatMap(({ file, edit: { name, after, secrets } }): Entry[] => {
     const found = readEntry(dialectOf(file.location), name, after.value);
     if (!found || after.value === undefined) return [];
@@ -134,7 +134,7 @@ function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
     launches: [...new Set(servers.map((server) => describeServer(server)))],
     paths: [...new Set(started.map(({ ref }) => ref.path))],
   };
-  return [withHidden(preparation, { work: { kind: 'test', entries: started } })];
+  return [withPrivateData(preparation, { work: { kind: 'test', entries: started } })];
 }
 
 /**
@@ -157,7 +157,7 @@ export async function planPreparations(
   const installs = [...byId].map(async ([id, { step, paths }]) => {
     const { title, detail, ...words } = await describeInstall(host, step);
     const shown = { title: showInvisible(title), detail: showInvisible(detail), ...words };
-    return withHidden({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step } });
+    return withPrivateData({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step } });
   });
   return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(entries, test))];
 }

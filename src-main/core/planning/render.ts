@@ -9,7 +9,7 @@ import { scopeOf } from '../inventory/locate.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { goesThroughCmd, isBatchCommand, refuseCode, withCmdWrapper } from '../runtimes/windows-shell.ts';
+import { goesThroughCmd, isBatchCommand, refuseMetacharacters, withCmdWrapper } from '../runtimes/windows-shell.ts';
 import { addEntries, openConfig } from '../servers/entries.ts';
 import { type Limits, withLimits } from '../servers/limits.ts';
 import { withOwnVariablesFor } from '../servers/own-variables.ts';
@@ -34,7 +34,7 @@ export function serverFor(
 ): Outcome<Server> {
   const own = withOwnVariablesFor(agent, server);
   if (own.transport === 'stdio' && goesThroughCmd(host, launchFactsOf(agent.mcp)))
-    return refuseCode(own) ?? succeed(own);
+    return refuseMetacharacters(own) ?? succeed(own);
   return agent.mcp?.needsCmdWrapper && !isProject && isBatchCommand(host, own) ? withCmdWrapper(own) : succeed(own);
 }
 

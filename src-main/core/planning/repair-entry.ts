@@ -4,8 +4,8 @@ import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { inexactNumbers } from '../formats/document.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
 import type { Location } from '../inventory/locate.ts';
-import type { SeenFile } from '../inventory/seen-file.ts';
 import { besidesLaunch, isLaunchKey, readAnyEntry } from '../servers/any-form/entry.ts';
 import { findVariables } from '../servers/any-form/variables.ts';
 import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
@@ -28,7 +28,7 @@ function withReference(text: string): Value {
 }
 
 /** What an entry was meant to start, when it is written in another agent's form. */
-export function meantServer(name: string, entry: Data | undefined): Server | undefined {
+export function intendedServer(name: string, entry: Data | undefined): Server | undefined {
   const parsed = readAnyEntry(name, entry)?.parsed;
   if (!parsed?.ok) return undefined;
   const { server } = parsed.value;
@@ -38,7 +38,7 @@ export function meantServer(name: string, entry: Data | undefined): Server | und
 
 /** Names what the agent loses. Some agents accept a field of another agent's form, and silently ignore it. */
 export function lostValues(name: string, entry: Data, server: Server | undefined): string | undefined {
-  const meant = server && meantServer(name, entry);
+  const meant = server && intendedServer(name, entry);
   if (!meant || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return undefined;
   if (meant.transport === 'stdio' && server.transport === 'stdio' && 'args' in (entry as DataMap))
     if (server.args.length === 0 && !isEmpty(valueAt(entry, ['args']))) return 'arguments';
@@ -47,7 +47,7 @@ export function lostValues(name: string, entry: Data, server: Server | undefined
 }
 
 /** Keeps the written form of numbers in the arguments, variables and headers, which are about to become text. */
-function withNumbersAsWritten({ read }: SeenFile, name: string, entry: Data): Data {
+function withNumbersAsWritten({ read }: EntryList, name: string, entry: Data): Data {
   const own = read.ok ? read.value.entries.find((other) => other.name === name) : undefined;
   const edits = own && read.ok ? inexactNumbers(read.value.document, own.path) : [];
   const isValue = ({ path }: { path: DataPath }): boolean =>
@@ -73,7 +73,7 @@ function withQuotes(location: Location, name: string, entry: Data): Data {
 
 /** The entry in the agent's own spelling. Keys that are not about starting the server are kept. */
 function respelled(location: Location, name: string, entry: DataMap): Data | undefined {
-  const meant = meantServer(name, entry);
+  const meant = intendedServer(name, entry);
   const others = meant && besidesLaunch(entry, meant.transport !== 'stdio');
   // The name is not checked: the entry keeps it, even if we would not allow it.
   if (!meant || !others || !checkServer({ ...meant, name: 'any' }).ok) return undefined;
@@ -112,7 +112,7 @@ function withWords(form: EntryForm, entry: Data, replacements: ReadonlyMap<strin
 }
 
 /** Undefined when the entry's meaning is in doubt, or the agent cannot take it in any form. */
-export function repairEntry(file: SeenFile, name: string, entry: Data, fault: EntryFault): Data | undefined {
+export function repairEntry(file: EntryList, name: string, entry: Data, fault: EntryFault): Data | undefined {
   const { location } = file;
   if (fault.kind === 'shape') return reshaped(location, name, withNumbersAsWritten(file, name, entry));
   const form = readEntry(dialectOf(location), name, entry)?.form;

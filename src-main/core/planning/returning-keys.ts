@@ -6,7 +6,7 @@ import { keysOf } from '../masking/keys.ts';
 import { type EntryEdit, valueInFile } from '../store/entry-edit.ts';
 import { containsText } from '../store/owned-entry.ts';
 import { hasRealKey, keyInGit } from './key-in-git.ts';
-import { meantServer } from './repair-entry.ts';
+import { intendedServer } from './repair-entry.ts';
 
 /** `leftMs` is when the key left the file. If git has not changed since, the key is no more exposed than before. */
 export async function guardReturningKeys(
@@ -16,7 +16,7 @@ export async function guardReturningKeys(
   edit: EntryEdit,
   leftMs: number,
 ): Promise<EntryEdit> {
-  const server = edit.problem ? undefined : meantServer(edit.name, valueInFile(edit.after));
+  const server = edit.problem ? undefined : intendedServer(edit.name, valueInFile(edit.after));
   const all = server ? keysOf({ ...server, secrets: edit.secrets }) : [];
   const keys = all.filter((key) => !containsText(valueInFile(edit.before), key));
   const isExposed =

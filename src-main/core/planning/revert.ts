@@ -4,7 +4,7 @@ import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { codeOfEntry } from '../inventory/code-folder.ts';
 import { sameIdentity } from '../servers/identity.ts';
-import { meantServer } from './repair-entry.ts';
+import { intendedServer } from './repair-entry.ts';
 
 interface Reverted {
   value?: Data;
@@ -40,7 +40,7 @@ function byField(now: Data | undefined, ours: Data | undefined, original: Data |
 }
 
 async function areOtherServers(host: ReadHost, entries: readonly Data[]): Promise<boolean> {
-  const servers = entries.map((entry) => meantServer('', entry));
+  const servers = entries.map((entry) => intendedServer('', entry));
   if (servers.includes(undefined) || sameIdentity(servers[0], servers[1])) return false;
   const [one, other] = await Promise.all(entries.map((entry, index) => codeOfEntry(host, entry, servers[index])));
   return !one || !other || (one.family ?? one.name) !== (other.family ?? other.name);

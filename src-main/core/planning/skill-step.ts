@@ -7,14 +7,21 @@ import { isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { KEY_FILE, type TreeFile } from '../host/read-tree.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { leavesProject, realTarget, type Snapshot } from '../inventory/config-file.ts';
-import { consents } from '../inventory/seen-file.ts';
+import { consents } from '../inventory/entry-list.ts';
 import { maskText } from '../masking/mask-text.ts';
 import { type Failure, fail, type Problem } from '../problem.ts';
 import { SKILL_FILE, type Skill } from '../servers/skill.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import type { Action } from '../store/record.ts';
 import { type Diff, diffTexts } from './diff.ts';
-import { type Consents, type SkillFileChange, type SkillStep, type SkillWrite, stepOf, withHidden } from './step.ts';
+import {
+  type Consents,
+  type SkillFileChange,
+  type SkillStep,
+  type SkillWrite,
+  stepOf,
+  withPrivateData,
+} from './step.ts';
 
 const MAX_FILE_BYTES = 16 << 20;
 
@@ -141,7 +148,7 @@ async function compareWithFolder(host: ReadHost, change: SkillChange, given: Con
   const step = { ...bare, action, linkTarget, warnings, skill: { ...bare.skill, files: files.map(describeChange) } };
   if (files.some(({ isOurs }) => !isOurs) && !consents(given.replace, path))
     return { ...step, state: 'conflict', problem: conflictOf(change, action) };
-  return withHidden(
+  return withPrivateData(
     { ...step, state: 'ready' },
     { skillWrite: { target, files, project, ownedBefore, ownedAfter, undoes } },
   );

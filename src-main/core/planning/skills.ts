@@ -154,7 +154,7 @@ async function stepsToRemove(
   plan: (change: SkillChange) => Promise<SkillStep>,
 ): Promise<SkillStep[]> {
   const { name, path, target, project } = owned;
-  const users = await usersOf(host, inventory.ledger, owned, inventory.extent);
+  const users = await usersOf(host, inventory.ledger, owned, inventory.query);
   const agents = request.agents
     .filter((agent) => users.includes(agent) || owned.agents.includes(agent.id))
     .map(({ id }) => id);
@@ -186,7 +186,7 @@ export async function withSkills(
     const step = await planSkillStep(host, change, given);
     if (step.state === 'noop' || step.state === 'refused') return step;
     const chosen = [...plan.agents.map(({ id }) => id), ...change.agents];
-    step.warnings.push(...(await sharedFolderWarnings(host, inventory.extent, change, chosen)));
+    step.warnings.push(...(await sharedFolderWarnings(host, inventory.query, change, chosen)));
     return step;
   }
   const changes = (

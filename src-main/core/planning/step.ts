@@ -6,7 +6,7 @@ import type { TreeFile } from '../host/read-tree.ts';
 import type { ServerCode } from '../inventory/code-folder.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import type { Entry } from '../inventory/entry.ts';
-import type { Consent, SeenFile } from '../inventory/seen-file.ts';
+import type { Consent, EntryList } from '../inventory/entry-list.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -15,7 +15,7 @@ import type { MoveKind } from '../store/compare-data.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import type { ServerAction } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
-import type { Stranded } from '../store/moved.ts';
+import type { MovedProjectEntry } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import type { Action } from '../store/record.ts';
 import type { Diff } from './diff.ts';
@@ -160,7 +160,7 @@ export interface Write {
   /** The file's new permissions. By default it keeps its own. */
   mode?: number;
   /** The disabled entries that are taken over from the ledger file of a project's former folder. */
-  adopted?: readonly Stranded[];
+  adopted?: readonly MovedProjectEntry[];
 }
 
 export interface SkillWrite {
@@ -175,7 +175,7 @@ export interface SkillWrite {
   undoes?: string;
 }
 
-interface Hidden {
+interface PrivateData {
   /** What a preparation does. The other fields belong to steps. */
   work?: Work;
   skillWrite?: SkillWrite;
@@ -184,7 +184,7 @@ interface Hidden {
   /** The data that must be copied before the file is written. */
   moves?: PlannedMove[];
   /** Each entry that the step writes or finds up to date, once for each agent that reads it. */
-  entries?: { file: SeenFile; edit: EntryEdit }[];
+  entries?: { file: EntryList; edit: EntryEdit }[];
   /** Whether the entries that the new values were copied from are still as they were. */
   isSourceUnchanged?(host: ReadHost): Promise<boolean>;
   /** The names that different servers already have. */
@@ -195,14 +195,14 @@ interface Hidden {
   replan?(host: ReadHost): Promise<FileStep | undefined>;
 }
 
-const hidden = new WeakMap<object, Hidden>();
+const hidden = new WeakMap<object, PrivateData>();
 
-export function hiddenOf(shown: Step | Preparation): Hidden {
+export function privateDataOf(shown: Step | Preparation): PrivateData {
   return hidden.get(shown) ?? {};
 }
 
-export function withHidden<S extends Step | Preparation>(shown: S, more: Hidden): S {
-  hidden.set(shown, { ...hiddenOf(shown), ...more });
+export function withPrivateData<S extends Step | Preparation>(shown: S, more: PrivateData): S {
+  hidden.set(shown, { ...privateDataOf(shown), ...more });
   return shown;
 }
 
@@ -213,16 +213,16 @@ export function includedSteps({ steps }: Plan, only?: readonly string[]): Step[]
 
 /** The servers of an addition that could be set up under another name. */
 export function contestedNames({ steps }: Plan): string[] {
-  return [...new Set(steps.flatMap((step) => hiddenOf(step).contested ?? []))];
+  return [...new Set(steps.flatMap((step) => privateDataOf(step).contested ?? []))];
 }
 
 export function revealDiff(step: Step): Diff | undefined {
-  return hiddenOf(step).plainDiff?.();
+  return privateDataOf(step).plainDiff?.();
 }
 
 /** The snippet with its secrets, for the clipboard. */
 export function revealSnippet(step: Step): string | undefined {
-  return hiddenOf(step).snippet;
+  return privateDataOf(step).snippet;
 }
 
 export type StepBase = Pick<FileStep, 'path' | 'agents' | 'why' | 'servers'> & Partial<FileStep>;

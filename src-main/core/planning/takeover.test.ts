@@ -5,7 +5,7 @@ import { adding, perform, switching } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { KEY, KEY_INPUT, publish, skillText } from '../../../e2e/support/vendor.ts';
 import { listAgents, planSetupFile, readServers } from '../index.ts';
-import { findInstalled } from '../operations/installed.ts';
+import { findExistingSetup } from '../operations/installed.ts';
 import { isUpdateDue } from '../operations/update-due.ts';
 
 const command = '/opt/acme';
@@ -205,7 +205,7 @@ describe('an entry from earlier instructions', () => {
   ])('is left alone when it starts something else: %j', async (servers, state) => {
     const box = cursorWith(servers);
     publish(box, TODAY);
-    expect((await findInstalled(box.host(), await recipeIn(box), {})).answers).toEqual({});
+    expect((await findExistingSetup(box.host(), await recipeIn(box), {})).answers).toEqual({});
     expect((await setUp(box, { agents: ['cursor'], answers: { key: 'made-up-other' } })).states).toEqual({
       cursor: state,
     });
@@ -243,7 +243,7 @@ test('an update is due for what the recipe changed, and not for what the user ch
   async function isDue(fields) {
     publish(box, fields);
     const recipe = await recipeIn(box);
-    return isUpdateDue(box.host(), recipe, await findInstalled(box.host(), recipe, {}), {});
+    return isUpdateDue(box.host(), recipe, await findExistingSetup(box.host(), recipe, {}), {});
   }
   publish(box, TWO);
   await setUp(box, { agents: ['claude-desktop', 'codex'], answers: { key: KEY }, resolveCommand: false });

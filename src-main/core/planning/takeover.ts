@@ -1,9 +1,9 @@
 // A new version of a recipe takes over the entries of earlier versions, or removes them.
 
 import type { Entry } from '../inventory/entry.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { isFormerEntry } from '../inventory/namesakes.ts';
-import { isLive } from '../inventory/seen-file.ts';
+import { isFormerEntry } from '../inventory/same-server.ts';
 import type { Problem } from '../problem.ts';
 import { namedValuesOf } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';

@@ -6,7 +6,7 @@ import { type Document, openDocument } from '../formats/document.ts';
 import { digest } from '../hash.ts';
 import { appNameOf, exists, isInside, type ReadHost } from '../host/host.ts';
 import { type Snapshot, takeSnapshot } from '../inventory/config-file.ts';
-import { type Consent, consents } from '../inventory/seen-file.ts';
+import { type Consent, consents } from '../inventory/entry-list.ts';
 import { type Outcome, type Problem, succeed, withPath } from '../problem.ts';
 import { entryIn, listEntries, namesIn } from '../servers/entries.ts';
 import { type EntryEdit, type EntryState, entryState, findEntryState, valueInFile } from '../store/entry-edit.ts';
@@ -18,7 +18,7 @@ import { type ChangeRecord, readBackup } from '../store/record.ts';
 import { type FileOutcome, planFileStep } from './file-step.ts';
 import { guardReturningKeys } from './returning-keys.ts';
 import { revertEntry } from './revert.ts';
-import { type FileStep, hiddenOf, refused, type StepBase, stepOf, withHidden } from './step.ts';
+import { type FileStep, privateDataOf, refused, type StepBase, stepOf, withPrivateData } from './step.ts';
 import {
   BACKUP_GONE,
   commentsLost,
@@ -154,7 +154,7 @@ async function lostComments(step: FileStep, backup: Document, record: ChangeReco
     return raw !== undefined && document.parsed.holdsComment(raw.path);
   };
   const commented = record.edits.filter((edit) => hasComment(backup, edit));
-  const { after } = hiddenOf(step).write ?? {};
+  const { after } = privateDataOf(step).write ?? {};
   const result = commented.length > 0 && typeof after === 'object' ? await open(after, record) : undefined;
   return result?.ok
     ? commented.filter((edit) => !hasComment(result.value, edit)).map(({ server }) => commentsLost(server))
@@ -265,9 +265,9 @@ async function undoStepFor(host: ReadHost, record: ChangeRecord, options: UndoOp
   };
   const step = planFileStep(job, restoresBytes);
   if (step.state === 'ready' && isOnlyRepair && !isUntouched && !replace)
-    return withHidden(
+    return withPrivateData(
       { ...step, state: 'conflict', problem: await named(REPAIR_EDITED) },
-      { plainDiff: hiddenOf(step).plainDiff },
+      { plainDiff: privateDataOf(step).plainDiff },
     );
   if (restoresBytes || hash === record.before || (step.state !== 'ready' && step.state !== 'noop')) return step;
   const lost = backup ? await lostComments(step, backup, record) : [];
@@ -276,7 +276,7 @@ async function undoStepFor(host: ReadHost, record: ChangeRecord, options: UndoOp
 }
 
 export async function planFileUndo(host: ReadHost, record: ChangeRecord, options: UndoOptions): Promise<FileStep> {
-  return withHidden(await undoStepFor(host, record, options), {
+  return withPrivateData(await undoStepFor(host, record, options), {
     replan: (later) => planFileUndo(later, record, options),
   });
 }

@@ -4,10 +4,10 @@ import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { isLive } from '../inventory/seen-file.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
-import { findNode, findUv, type Search } from '../runtimes/find-runtime.ts';
+import { findNode, findUv, type RuntimeSearch } from '../runtimes/find-runtime.ts';
 import type { Installer, InstallStep } from '../runtimes/install-job.ts';
 import { atVersion, type PackageRequest, packageRequestOf } from '../runtimes/package-request.ts';
 import { packageStep } from '../runtimes/provision.ts';
@@ -15,7 +15,7 @@ import type { StdioServer, Value } from '../servers/server.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { changesToPatch } from './editing.ts';
-import type { Selection } from './managing.ts';
+import type { Selection } from './switch-and-remove.ts';
 
 /** An entry that starts an installed package. Bridges are excluded, since Patchbay chooses their version. */
 export type PackageEntry = Entry & { install: Install; server: StdioServer; original: StdioServer };
@@ -36,11 +36,11 @@ export function notInstalled(host: ReadHost, name: string): Failure {
   );
 }
 
-export async function runtimeSearchOf(host: ReadHost): Promise<Search> {
+export async function runtimeSearchOf(host: ReadHost): Promise<RuntimeSearch> {
   return { host, finder: createCommandFinder(host), installs: await listInstalls(host), mayDownload: false };
 }
 
-export async function installerFor(search: Search, { runner }: PackageRequest): Promise<Outcome<Installer>> {
+export async function installerFor(search: RuntimeSearch, { runner }: PackageRequest): Promise<Outcome<Installer>> {
   const { installer, step } = runner === 'npx' ? await findNode(search, [], true) : await findUv(search);
   if (installer && step?.state !== 'declined') return succeed(installer);
   return fail(
@@ -55,7 +55,7 @@ export function requestOf({ original }: PackageEntry): PackageRequest {
   return packageRequestOf(original) as PackageRequest;
 }
 
-async function stepFor(search: Search, entry: PackageEntry, version: string): Promise<Outcome<InstallStep>> {
+async function stepFor(search: RuntimeSearch, entry: PackageEntry, version: string): Promise<Outcome<InstallStep>> {
   const request = atVersion(requestOf(entry), version);
   const installer = await installerFor(search, request);
   if (!installer.ok) return installer;

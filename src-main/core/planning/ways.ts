@@ -8,10 +8,10 @@ import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { bridged } from '../runtimes/bridge.ts';
-import { type Chosen, chooseProgram } from '../runtimes/choose.ts';
+import { type ChosenProgram, chooseProgram } from '../runtimes/choose.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { portableLaunch, type ResolvedCommand, resolveChosen } from '../runtimes/launch.ts';
-import type { Needs, Provision } from '../runtimes/provision.ts';
+import type { Provision, ProvisionRequest } from '../runtimes/provision.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { listInstalls } from '../store/installs.ts';
@@ -74,11 +74,11 @@ function localWays(host: ReadHost, inventory: Inventory, request: WayRequest, se
   const finder = request.finder ?? createCommandFinder(host);
   const inUse = inventory.servers.flatMap(({ ref, install }) => (ref.name === server.name && install) || []);
   const usual = once(
-    async (): Promise<Chosen | undefined> => (resolveCommand ? chooseProgram(host, server, finder) : undefined),
+    async (): Promise<ChosenProgram | undefined> => (resolveCommand ? chooseProgram(host, server, finder) : undefined),
   );
   const portable = once(async () => (resolveCommand ? portableLaunch(host, server, project ?? '', finder) : undefined));
 
-  async function provide(packages: Needs['packages']): Promise<Provision> {
+  async function provide(packages: ProvisionRequest['packages']): Promise<Provision> {
     const lacksRuntime = (await usual())?.warnings.some(({ code }) => /^(command-not-found|old-node)$/.test(code));
     const isOffered = installPackage !== undefined || getRuntime !== undefined;
     const isKept = resolveCommand && inUse.length > 0;

@@ -24,7 +24,7 @@ export interface ProgramCandidate {
   isFallback?: boolean;
 }
 
-export interface Chosen {
+export interface ChosenProgram {
   given: StdioServer;
   /** Absent when the command was not found. */
   choice?: ProgramCandidate;
@@ -99,7 +99,7 @@ export function absoluteArguments(host: ReadHost, args: readonly Value[]): Promi
 }
 
 /** Chooses the first program of that name with no known fault, such as a Node.js that is too old. */
-export async function chooseProgram(host: ReadHost, given: StdioServer, finder: CommandFinder): Promise<Chosen> {
+export async function chooseProgram(host: ReadHost, given: StdioServer, finder: CommandFinder): Promise<ChosenProgram> {
   const wanted = String(await asFullPath(host, given.command));
   const matches = await Promise.all(
     (await matchesFor(host, finder, wanted, host.cwd)).map((match) => withStablePath(host, match)),

@@ -14,7 +14,7 @@ import { npmScript, RUNTIME_NAMES, type RuntimeKind, runtimeProgram } from './of
 import { isXcodeStub, nodeVersionOf, OLDEST_NODE, whyTemporary } from './runtime.ts';
 
 /** The state that one plan shares between its searches for runtimes. */
-export interface Search {
+export interface RuntimeSearch {
   host: ReadHost;
   finder: CommandFinder;
   installs: readonly Install[];
@@ -74,14 +74,14 @@ async function askVersion(host: ReadHost, { path }: CommandMatch): Promise<{ ver
   return { version: /\d+\.\d+\.\d+/.exec(result.stdout + result.stderr)?.[0] };
 }
 
-async function userPrograms({ host, finder }: Search, name: string): Promise<CommandMatch[]> {
+async function userPrograms({ host, finder }: RuntimeSearch, name: string): Promise<CommandMatch[]> {
   const matches = await Promise.all((await finder.find(name)).map((match) => withStablePath(host, match)));
   return matches.filter(({ executable, path }) => executable && !whyTemporary(path));
 }
 
 /** A runtime in Patchbay's data folder. `rejected` says what is wrong with each of the user's own. */
 async function managedRuntime(
-  search: Search,
+  search: RuntimeSearch,
   kind: RuntimeKind,
   ranges: readonly string[],
   rejected: readonly string[],
@@ -108,7 +108,7 @@ async function managedRuntime(
 }
 
 /** Prefers the npm in Node's folder, which came with it. Debian's Node.js comes without npm. */
-async function npmFor({ host, finder }: Search, node: CommandMatch): Promise<Installer | undefined> {
+async function npmFor({ host, finder }: RuntimeSearch, node: CommandMatch): Promise<Installer | undefined> {
   const folder = pathsOf(host).dirname(node.path);
   const beside = finder.within([folder]);
   const npm = (await firstExecutable(beside, 'npm')) ?? (await firstExecutable(finder, 'npm'));
@@ -116,7 +116,7 @@ async function npmFor({ host, finder }: Search, node: CommandMatch): Promise<Ins
   return program && { program, folder };
 }
 
-export async function findNode(search: Search, needs: readonly string[], needsNpm: boolean): Promise<Runtime> {
+export async function findNode(search: RuntimeSearch, needs: readonly string[], needsNpm: boolean): Promise<Runtime> {
   const ranges = [`>=${OLDEST_NODE}`, ...needs];
   const rejected: string[] = [];
   for (const program of await userPrograms(search, 'node')) {
@@ -132,7 +132,7 @@ export async function findNode(search: Search, needs: readonly string[], needsNp
   return managedRuntime(search, 'node', ranges, rejected);
 }
 
-export async function findUv(search: Search): Promise<Runtime> {
+export async function findUv(search: RuntimeSearch): Promise<Runtime> {
   const rejected: string[] = [];
   for (const program of await userPrograms(search, 'uv')) {
     const found = await askVersion(search.host, program);
@@ -148,7 +148,7 @@ export async function findUv(search: Search): Promise<Runtime> {
 /**
  * Searches only the user's own Pythons. Tries both names: manifests say `python`, and many systems have only `python3`.
  */
-export async function findPython(search: Search, range: string): Promise<CommandMatch | undefined> {
+export async function findPython(search: RuntimeSearch, range: string): Promise<CommandMatch | undefined> {
   const { host } = search;
   for (const program of [...(await userPrograms(search, 'python3')), ...(await userPrograms(search, 'python'))]) {
     const found = (await isXcodeStub(host, program.path)) ? undefined : await askVersion(host, program);

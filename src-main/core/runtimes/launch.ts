@@ -5,7 +5,7 @@ import { isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { isBatchFile, programFor } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import type { StdioServer } from '../servers/server.ts';
-import { type Chosen, chooseProgram, type ProgramCandidate } from './choose.ts';
+import { type ChosenProgram, chooseProgram, type ProgramCandidate } from './choose.ts';
 import { isPath, whyTemporary } from './runtime.ts';
 import { desktopPath, shellPath, withEntryPath } from './search-path.ts';
 import { fromSpacedFolder, goesThroughCmd, hasSpace } from './windows-shell.ts';
@@ -76,7 +76,7 @@ function forCmd(
   return moved ? { server: { ...safe, args: moved.args }, folder: moved.folder } : { server: safe };
 }
 
-function noteOn({ given, choice }: Chosen, server: StdioServer): string | undefined {
+function noteOn({ given, choice }: ChosenProgram, server: StdioServer): string | undefined {
   if (server.command === given.command && server.env.PATH === given.env.PATH) return undefined;
   const runtime = choice?.nodeVersion ? `, with Node.js ${choice.nodeVersion}` : '';
   return `Where an agent may not find the right ${given.command}, it is pointed to ${choice?.command.path}${runtime}.`;
@@ -85,7 +85,7 @@ function noteOn({ given, choice }: Chosen, server: StdioServer): string | undefi
 /** Resolves a command for the user's own files. See `portableLaunch` for a project's files. */
 export async function resolveChosen(
   host: ReadHost,
-  chosen: Chosen,
+  chosen: ChosenProgram,
   facts: LaunchFacts,
   finder: CommandFinder,
 ): Promise<ResolvedCommand> {

@@ -9,7 +9,7 @@ import { nameIn, toName } from '../servers/names.ts';
 import { literalParts, type StdioServer, type Value, valuesOf, withoutCmdWrapper } from '../servers/server.ts';
 import { uvRunAt } from '../sources/bundle/manifest.ts';
 import { freeInstallId, type Install } from '../store/installs.ts';
-import { absoluteArguments, type Chosen, chooseProgram, type ProgramCandidate } from './choose.ts';
+import { absoluteArguments, type ChosenProgram, chooseProgram, type ProgramCandidate } from './choose.ts';
 import {
   asPythonRange,
   asRange,
@@ -19,14 +19,14 @@ import {
   findUv,
   plannedProgram,
   type Runtime,
-  type Search,
+  type RuntimeSearch,
 } from './find-runtime.ts';
 import type { InstallStep } from './install-job.ts';
 import { inEnvironment, librariesMarkOf, startFileOf } from './install-layout.ts';
 import { executableName, npmScript } from './official-builds.ts';
 import { type PackageRequest, packageRequestOf } from './package-request.ts';
 
-export interface Needs {
+export interface ProvisionRequest {
   server: StdioServer;
   bundle?: Bundle;
   isBridge?: boolean;
@@ -39,7 +39,7 @@ export interface Needs {
 export interface Provision {
   steps: InstallStep[];
   /** Absent when no install of Patchbay's is used, or when a needed download was declined. */
-  chosen?: Chosen;
+  chosen?: ChosenProgram;
 }
 
 /** How long an unpinned install is reused: long enough to retry with a corrected key, but not until the next day. */
@@ -51,22 +51,26 @@ function chosenLaunch(
   args: readonly Value[],
   choice: ProgramCandidate,
   command = choice.command.path,
-): Chosen {
+): ChosenProgram {
   return { given: { ...server, command, args }, choice, args: [...args], warnings: [] };
 }
 
 /** The user's runtime is written by name. A runtime that Patchbay installed is written as a full path. */
-function startingWith(runtime: Runtime, name: string, server: StdioServer, args: readonly Value[]): Chosen {
+function startingWith(runtime: Runtime, name: string, server: StdioServer, args: readonly Value[]): ChosenProgram {
   const choice = { command: runtime.program, nodeVersion: name === 'node' ? runtime.version : undefined };
   return chosenLaunch(server, args, choice, runtime.step ? runtime.program.path : name);
 }
 
-function provisionOf(steps: readonly (InstallStep | undefined)[], chosen?: Chosen): Provision {
+function provisionOf(steps: readonly (InstallStep | undefined)[], chosen?: ChosenProgram): Provision {
   const all = steps.filter((step) => step !== undefined);
   return { steps: all, chosen: all.some(({ state }) => state === 'declined') ? undefined : chosen };
 }
 
-async function intactInstalls({ host, installs }: Search, request: PackageRequest, key: string): Promise<Install[]> {
+async function intactInstalls(
+  { host, installs }: RuntimeSearch,
+  request: PackageRequest,
+  key: string,
+): Promise<Install[]> {
   const isBroken = async ({ id, key: own }: Install): Promise<boolean> =>
     own === key && !(await exists(host, startFileOf(host, request, id)));
   const broken = await Promise.all(installs.map(isBroken));
@@ -79,7 +83,11 @@ export function installerVariables({ env }: StdioServer): Record<string, string>
   return Object.fromEntries(pairs.filter(([name]) => name !== 'PATH'));
 }
 
-export async function packageStep(search: Search, needs: Needs, request: PackageRequest): Promise<InstallStep> {
+export async function packageStep(
+  search: RuntimeSearch,
+  needs: ProvisionRequest,
+  request: PackageRequest,
+): Promise<InstallStep> {
   const { server, isBridge, inUse, packages } = needs;
   const env = installerVariables(server);
   const registries = Object.entries(env).filter(([name]) => CHOOSES_REGISTRY.test(name));
@@ -118,12 +126,22 @@ function declinedWithRuntime(runtime: Runtime, step: InstallStep): InstallStep {
 }
 
 /** npx starts a package's script through its shebang, which looks for Node.js on PATH. */
-function withOurNpx(host: ReadHost, node: Runtime, id: string, server: StdioServer, args: readonly Value[]): Chosen {
+function withOurNpx(
+  host: ReadHost,
+  node: Runtime,
+  id: string,
+  server: StdioServer,
+  args: readonly Value[],
+): ChosenProgram {
   const script = npmScript(host, installFolder(host, id), server.command as 'npm' | 'npx');
   return chosenLaunch(server, [script, ...args], { command: node.program, needs: 'node', interpreter: node.program });
 }
 
-async function provisionNode(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
+async function provisionNode(
+  search: RuntimeSearch,
+  needs: ProvisionRequest,
+  request: PackageRequest | undefined,
+): Promise<Provision> {
   const { host } = search;
   const { server, bundle } = needs;
   const args = await absoluteArguments(host, server.args);
@@ -156,7 +174,10 @@ export function mainFileOfBundle(host: ReadHost, { directory, entries, programs 
  * Installs a uv project's libraries beforehand. `uv run` would do it at the first start, and take longer than an agent
  * waits.
  */
-async function librariesStep({ host }: Search, { bundle, server, packages }: Needs): Promise<InstallStep | undefined> {
+async function librariesStep(
+  { host }: RuntimeSearch,
+  { bundle, server, packages }: ProvisionRequest,
+): Promise<InstallStep | undefined> {
   const isProject = bundle?.entries.some(({ name }) => name === 'pyproject.toml');
   if (!bundle || !isProject || server.command !== 'uv' || uvRunAt(server.args) === undefined) return undefined;
   const isDone =
@@ -165,12 +186,16 @@ async function librariesStep({ host }: Search, { bundle, server, packages }: Nee
   return { id: bundle.id, job: { kind: 'libraries', bundle }, state };
 }
 
-async function provisionUv(search: Search, needs: Needs, request: PackageRequest | undefined): Promise<Provision> {
+async function provisionUv(
+  search: RuntimeSearch,
+  needs: ProvisionRequest,
+  request: PackageRequest | undefined,
+): Promise<Provision> {
   const { host } = search;
   const { server } = needs;
   const args = await absoluteArguments(host, server.args);
   const wanted = request ? await packageStep(search, needs, request) : await librariesStep(search, needs);
-  const installed = (id: string, own: PackageRequest): Chosen =>
+  const installed = (id: string, own: PackageRequest): ChosenProgram =>
     chosenLaunch(server, args.slice(own.command.length - 1), { command: plannedProgram(startFileOf(host, own, id)) });
   // An installed package starts without uv.
   if (request && wanted?.state === 'done') return provisionOf([wanted], installed(wanted.id, request));
@@ -184,7 +209,7 @@ async function provisionUv(search: Search, needs: Needs, request: PackageRequest
 }
 
 /** A bundle of type `python` includes its libraries, and needs only an interpreter. */
-async function provisionPython(search: Search, { server, bundle }: Needs): Promise<Provision> {
+async function provisionPython(search: RuntimeSearch, { server, bundle }: ProvisionRequest): Promise<Provision> {
   const { host, installs, mayDownload } = search;
   const [range = DEFAULT_PYTHON_RANGE] = asRange(bundle?.runtimes.python);
   const own = await findPython(search, range);
@@ -203,7 +228,7 @@ async function provisionPython(search: Search, { server, bundle }: Needs): Promi
 }
 
 /** Any other command. Downloads Node.js if the command's shebang needs it and this computer has none. */
-async function provisionScript(search: Search, server: StdioServer): Promise<Provision> {
+async function provisionScript(search: RuntimeSearch, server: StdioServer): Promise<Provision> {
   const { choice, args } = await chooseProgram(search.host, server, search.finder);
   const node = choice?.needs === 'node' ? await findNode(search, [], false) : undefined;
   if (!choice || !node?.step) return { steps: [] };
@@ -211,7 +236,10 @@ async function provisionScript(search: Search, server: StdioServer): Promise<Pro
   return provisionOf([node.step], chosenLaunch(server, args, withOurNode));
 }
 
-async function bundleStep({ host, installs }: Search, { bundle, server }: Needs): Promise<InstallStep | undefined> {
+async function bundleStep(
+  { host, installs }: RuntimeSearch,
+  { bundle, server }: ProvisionRequest,
+): Promise<InstallStep | undefined> {
   const texts = valuesOf(server).flatMap(literalParts);
   // Some bundles only describe how to start a package, and need no unpacking.
   if (!bundle || !texts.some((text) => text.includes(bundle.directory))) return undefined;
@@ -220,7 +248,7 @@ async function bundleStep({ host, installs }: Search, { bundle, server }: Needs)
   return { id: bundle.id, job: { kind: 'bundle', bundle }, install, state: install ? 'done' : 'ready' };
 }
 
-async function provisionCommand(search: Search, needs: Needs): Promise<Provision> {
+async function provisionCommand(search: RuntimeSearch, needs: ProvisionRequest): Promise<Provision> {
   const { server, bundle } = needs;
   const request = packageRequestOf(server);
   if (/^(node|npm|npx)$/.test(server.command)) return provisionNode(search, needs, request);
@@ -232,7 +260,7 @@ async function provisionCommand(search: Search, needs: Needs): Promise<Provision
   return { steps: [], chosen: chosenLaunch(server, server.args, { command: plannedProgram(server.command) }) };
 }
 
-export async function provision(search: Search, needs: Needs): Promise<Provision> {
+export async function provision(search: RuntimeSearch, needs: ProvisionRequest): Promise<Provision> {
   const bare = withoutCmdWrapper(needs.server) as StdioServer;
   const server = { ...bare, command: bare.command.replace(/^(node|npm|npx|uvx?|python\d?)\.(exe|cmd)$/i, '$1') };
   const { steps, chosen } = await provisionCommand(search, { ...needs, server });

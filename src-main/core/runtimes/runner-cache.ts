@@ -5,7 +5,7 @@ import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, quietly, type ReadHost, variable, withVariables } from '../host/host.ts';
 import { findPaths, resolvePath } from '../host/path-template.ts';
 import { type Server, withoutCmdWrapper, withoutNodeInFront } from '../servers/server.ts';
-import type { CodeFolder } from '../store/data-judge.ts';
+import type { CodeFolder } from '../store/classify-files.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
 import { readStored } from '../store/state-files.ts';
 import { programIn } from './install-layout.ts';

@@ -5,7 +5,7 @@ import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-c
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { findAll } from '../host/path-template.ts';
 import { isBatchFile } from '../host/windows-shim.ts';
-import { isCommandLine } from '../masking/harmless.ts';
+import { hasInlineArguments } from '../masking/harmless.ts';
 import type { Problem } from '../problem.ts';
 
 /** The MCP libraries for Node need this or later. */
@@ -40,7 +40,7 @@ export async function interpreterOf(host: ReadHost, path: string): Promise<strin
 }
 
 /** Why the system cannot start a script, when the cause is its shebang line. */
-export async function firstLineFault(host: ReadHost, path: string): Promise<Problem | undefined> {
+export async function shebangProblem(host: ReadHost, path: string): Promise<Problem | undefined> {
   const start = decodeText(await quietly(host.files.readStart(path, 300)));
   const [line = '', interpreter] = (host.platform !== 'win32' && /^#![ \t]*(\/\S+)[^\n]*(?=\n)/.exec(start)) || [];
   if (line.endsWith('\r')) {
@@ -109,7 +109,7 @@ function howToGet(runtime: string, site: string | undefined): string {
 
 export function commandNotFound(command: string): Problem {
   const [, runtime, site] = RUNTIMES.find(([pattern]) => pattern.test(command)) ?? [];
-  const hasArguments = isCommandLine(command);
+  const hasArguments = hasInlineArguments(command);
   const other = hasArguments
     ? 'Give only the program as the command, and the rest as arguments.'
     : 'Install it, or correct the command.';

@@ -31,7 +31,7 @@ const READ_AS_CODE = fail(
 );
 
 /** Refuses cmd.exe metacharacters, for an agent that always runs commands through cmd.exe. A lone `%` is harmless. */
-export function refuseCode({ command, args }: StdioServer): Failure | undefined {
+export function refuseMetacharacters({ command, args }: StdioServer): Failure | undefined {
   const isCode = (word: string): boolean => /[&|<>^"\r\n]|%\w+%/.test(word);
   return [command, ...args].flatMap(literalParts).some(isCode) ? READ_AS_CODE : undefined;
 }
@@ -39,7 +39,7 @@ export function refuseCode({ command, args }: StdioServer): Failure | undefined 
 /** For an agent that cannot start a batch file by itself. */
 export function withCmdWrapper(server: StdioServer): Outcome<StdioServer> {
   const hasPercent = server.args.flatMap(literalParts).some((word) => word.includes('%'));
-  if (isMisquoted(server.command, server.args) || hasPercent || refuseCode(server)) {
+  if (isMisquoted(server.command, server.args) || hasPercent || refuseMetacharacters(server)) {
     const hint = 'Give the full path of an .exe, such as node.exe, as the command, or move that value to a variable.';
     return { ok: false, problem: { ...READ_AS_CODE.problem, hint } };
   }

@@ -1,5 +1,5 @@
 // Compares two servers field by field. Names, limits and agent-specific keys are ignored.
-import { programName } from './invocation.ts';
+import { programName } from './parse-command.ts';
 import { namedValuesOf, type Server, type Value, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
 
 export interface Difference {

@@ -2,7 +2,7 @@
 
 import { literalPattern } from '../pattern.ts';
 import { isWebAddress } from './any-form/address.ts';
-import { programName } from './invocation.ts';
+import { programName } from './parse-command.ts';
 import { bareWordsOf, type Server } from './server.ts';
 
 /** Drops what varies between people and installers: the program's folder, `-y`, and the package's version. */

@@ -1,6 +1,6 @@
 // Which program a server is, whatever its name, version and settings: its package, image or address, or else its
 // program and script.
-import { invocationOf, normalizePythonName, withoutVersion } from './invocation.ts';
+import { normalizePythonName, parseCommand, withoutVersion } from './parse-command.ts';
 import { bareWordsOf, type Server } from './server.ts';
 
 /** `startsIn` is the working folder that relative paths resolve against, if known. */
@@ -58,7 +58,7 @@ function subjectsIn(args: readonly string[]): string[] {
 function identityOf(server: Server): Identity {
   if (server.transport !== 'stdio') return ofAddress(server.url);
   const [command = '', ...args] = bareWordsOf(server);
-  const { program, hasRunner, subject, runnerArgs, ownArgs } = invocationOf(command, args);
+  const { program, hasRunner, subject, runnerArgs, ownArgs } = parseCommand(command, args);
   const opening = [program, ...runnerArgs.filter((word) => !word.startsWith('-'))].join(' ');
   const kind = hasRunner ? PACKAGE_RUNNERS.find(([runner]) => runner.test(opening))?.[1] : undefined;
   const named = kind === 'npm' ? /^(-p|--package)$/ : /^--(from|spec)$/;

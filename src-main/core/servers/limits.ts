@@ -92,7 +92,7 @@ export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: 
 }
 
 /** The limits that an entry in this file cannot express. */
-export function limitsLeftOut(file: AgentFile, limits: Limits): LimitName[] {
+export function unsupportedLimits(file: AgentFile, limits: Limits): LimitName[] {
   const given = LIMIT_NAMES.filter((limit) => limits[limit] !== undefined);
   if (given.length === 0) return [];
   const kept = readLimits(file, undefined, withLimits(file, undefined, {}, limits));

@@ -1,5 +1,5 @@
 import type { TextServer } from './any-form/parsed-server.ts';
-import { invocationOf, withoutVersion } from './invocation.ts';
+import { parseCommand, withoutVersion } from './parse-command.ts';
 import { checkName } from './server.ts';
 
 /** Generic parts of a package or script name, which do not identify a server. */
@@ -33,7 +33,7 @@ function nameOfAddress(url: string): string {
 
 function suggestName(server: TextServer): string {
   if (server.transport !== 'stdio') return nameOfAddress(server.url);
-  const { subject, ownArgs } = invocationOf(server.command, server.args);
+  const { subject, ownArgs } = parseCommand(server.command, server.args);
   // Name a bridge after the address that it relays to.
   const address = /mcp-(remote|proxy)|supergateway/.test(subject) && ownArgs.find((word) => /^https?:/.test(word));
   return address

@@ -5,7 +5,7 @@ import { renderConfig } from '../planning/render.ts';
 import { createMemoryHost } from '../testing/memory-host.ts';
 import { checkAnswers } from './answers.ts';
 import { describeRecipe, shownText } from './describe.ts';
-import { doubtsLeft, fillRecipe } from './fill.ts';
+import { fillRecipe, unansweredWarnings } from './fill.ts';
 import { readSource } from './read-source.ts';
 
 describe('only the placeholder is replaced', () => {
@@ -62,7 +62,9 @@ test('an answer that is blank, a placeholder or no folder is a mistake, and a gu
 test('what may be a placeholder is kept, and the warning does not repeat it', async () => {
   const [recipe] = await recipesIn(npx([], { KEY: 'plum-tree-key' }));
   expect(fillRecipe(host, recipe, {}).value[0].server.env).toEqual({ KEY: 'plum-tree-key' });
-  expect(doubtsLeft(recipe, {})).toMatchObject([{ message: 'There may be a placeholder in the variable KEY.' }]);
+  expect(unansweredWarnings(recipe, {})).toMatchObject([
+    { message: 'There may be a placeholder in the variable KEY.' },
+  ]);
   expect(JSON.stringify(describeRecipe(recipe))).not.toContain('plum');
 });
 

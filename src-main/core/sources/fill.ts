@@ -184,7 +184,7 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
 }
 
 /** Warns of possible placeholders that got no answer. Their text is not quoted, since it may be a real secret. */
-export function doubtsLeft({ inputs }: Recipe, answers: Answers): Problem[] {
+export function unansweredWarnings({ inputs }: Recipe, answers: Answers): Problem[] {
   const places = inputs.flatMap(({ id, found }) =>
     found?.kind === 'possible-example' && answerTo(answers, id) === undefined ? [found.place] : [],
   );

@@ -1,6 +1,6 @@
 // Normalises a server.json's `runtimeArguments`, which publishers use in many ways.
 import type { DataMap } from '../formats/data.ts';
-import { isRunnerArgument, withoutVersion } from '../servers/invocation.ts';
+import { isRunnerArgument, withoutVersion } from '../servers/parse-command.ts';
 import { textOf } from './registry-inputs.ts';
 
 function wordOf(item: DataMap | undefined): string {

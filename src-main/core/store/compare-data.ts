@@ -2,7 +2,7 @@
 
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import { CODE_FILE, type CodeFolder } from './data-judge.ts';
+import { CODE_FILE, type CodeFolder } from './classify-files.ts';
 import type { DataMove } from './data-moves.ts';
 import { type DataFile, type FolderContents, seenFrom } from './server-data.ts';
 import { hashOfFile, stampOf } from './shipped-files.ts';

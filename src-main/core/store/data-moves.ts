@@ -4,7 +4,7 @@
 import * as z from 'zod/mini';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
-import type { CodeFolder } from './data-judge.ts';
+import type { CodeFolder } from './classify-files.ts';
 import { matches, text } from './fields.ts';
 import { readEach, readStored, storedBytes } from './state-files.ts';
 

@@ -52,12 +52,15 @@ export async function withHomeMoved(
 }
 
 /** A disabled entry that the ledger keeps for a project whose folder is gone. */
-export interface Stranded {
+export interface MovedProjectEntry {
   ledgerFile: LedgerFile;
   owned: OwnedEntry & { project: string };
 }
 
-export async function findStranded(host: ReadHost, ledger: { files: readonly LedgerFile[] }): Promise<Stranded[]> {
+export async function findMovedProjectEntries(
+  host: ReadHost,
+  ledger: { files: readonly LedgerFile[] },
+): Promise<MovedProjectEntry[]> {
   const kept = ledger.files.flatMap((ledgerFile) =>
     ledgerFile.ownedEntries.flatMap(({ project, ...owned }) =>
       owned.disabledEntry && project !== undefined && isInside(host, project, ledgerFile.path)

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { isMap, valueAt } from '../formats/data.ts';
 import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { listTree } from '../host/list-tree.ts';
-import { type CodeFolder, classifierFor } from './data-judge.ts';
+import { type CodeFolder, classifierFor } from './classify-files.ts';
 import { REPRODUCIBLE } from './shipped-files.ts';
 import { readStored } from './state-files.ts';
 

@@ -17,7 +17,7 @@ import {
   summaryOf,
   withTilde,
 } from '../../../core/operations/index.ts';
-import type { Installed } from '../../../core/operations/installed.ts';
+import type { ExistingSetup } from '../../../core/operations/installed.ts';
 import type { Source } from '../../../core/operations/open-source.ts';
 import { findEarlierSetup } from '../../../core/operations/recipe-tasks.ts';
 import { agentsOf, namesIn } from '../../../core/operations/recipes.ts';
@@ -31,7 +31,7 @@ import { fromDraft, toDraft } from './draft.ts';
 interface OpenRecipe {
   recipe: Recipe;
   /** Where an earlier version is, and its answers. */
-  earlier?: Installed;
+  earlier?: ExistingSetup;
 }
 
 const fileOrigin = z.enum(['system', 'dialog', 'folder-dialog']);
@@ -44,7 +44,7 @@ const FILTERS = [
 const recipesOf = perMount(() => createIdCache<OpenRecipe>(200));
 const keptOf = perMount(() => createIdCache<string>(50_000));
 
-function viewOf(context: Context, recipe: Recipe, earlier?: Installed): RecipeView {
+function viewOf(context: Context, recipe: Recipe, earlier?: ExistingSetup): RecipeView {
   const descriptions = describeRecipe(recipe);
   const draft = recipe.parsed && descriptions[0] && toDraft(recipe.parsed.server, descriptions[0], keptOf(context));
   const { warnings, obstacle, bundle, download } = recipe;

@@ -3,8 +3,8 @@
 // It never replaces a file that the new version has written.
 
 import { MOVES_FOLDER } from '../../host/data-folder.ts';
+import { CODE_FILE } from '../../store/classify-files.ts';
 import { SIDE_FILE } from '../../store/compare-data.ts';
-import { CODE_FILE } from '../../store/data-judge.ts';
 import { REPRODUCIBLE } from '../../store/shipped-files.ts';
 
 /** The launcher's code for this. It also searches `packageFolder` for files that the note does not list. */

@@ -10,7 +10,7 @@ import type { PackageJob } from '../../runtimes/install-job.ts';
 import { environmentIn, inEnvironment, librariesMarkOf } from '../../runtimes/install-layout.ts';
 import type { PackageRequest } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
-import { normalizePythonName } from '../../servers/invocation.ts';
+import { normalizePythonName } from '../../servers/parse-command.ts';
 import { type InstallerRun, runInstaller } from './installer.ts';
 import type { InstallResult, StageResult } from './stage.ts';
 

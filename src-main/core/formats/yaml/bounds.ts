@@ -19,10 +19,10 @@ export function checkBounds(text: string, contents: unknown): Failure | undefine
   let failure: Failure | undefined;
 
   function follow(name: string, offset: number): Extent {
-    const extent = anchors.get(name);
+    const query = anchors.get(name);
     used.aliases++;
-    used.values += extent?.values ?? 0;
-    if (!extent) {
+    used.values += query?.values ?? 0;
+    if (!query) {
       failure = faultAt(text, offset, 'yaml-aliases', 'An alias (*name) points nowhere, or at itself,');
     } else if (used.aliases > MAX_ALIASES || used.values > MAX_ALIASED_VALUES) {
       failure = faultAt(
@@ -33,25 +33,25 @@ export function checkBounds(text: string, contents: unknown): Failure | undefine
         'Make the change by hand.',
       );
     }
-    return extent ?? { values: 0, depth: 0 };
+    return query ?? { values: 0, depth: 0 };
   }
 
   function measure(node: unknown, above: number): Extent {
     if (failure || !isNode(node)) return { values: 1, depth: 0 };
     const offset = node.range?.[0] ?? 0;
-    const extent = isAlias(node) ? follow(node.source, offset) : { values: 1, depth: isCollection(node) ? 1 : 0 };
-    if (above + extent.depth > MAX_DEPTH) failure ??= tooDeepAt(text, offset);
+    const query = isAlias(node) ? follow(node.source, offset) : { values: 1, depth: isCollection(node) ? 1 : 0 };
+    if (above + query.depth > MAX_DEPTH) failure ??= tooDeepAt(text, offset);
     if (node.anchor) anchors.set(node.anchor, undefined);
     for (const item of isCollection(node) ? node.items : []) {
       for (const child of isPair(item) ? [item.key, item.value] : [item]) {
         const inner = measure(child, above + 1);
-        extent.values += inner.values;
-        extent.depth = Math.max(extent.depth, inner.depth + 1);
+        query.values += inner.values;
+        query.depth = Math.max(query.depth, inner.depth + 1);
       }
     }
     // If a nested node reused this anchor's name, its definition is the later one and wins.
-    if (node.anchor) anchors.set(node.anchor, anchors.get(node.anchor) ?? extent);
-    return extent;
+    if (node.anchor) anchors.set(node.anchor, anchors.get(node.anchor) ?? query);
+    return query;
   }
 
   measure(contents, 0);

@@ -2,7 +2,7 @@
 import type { Problem } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
 import { quotedName, type Texts } from '../../servers/any-form/parsed-server.ts';
-import { invocationOf, type ParsedCommand } from '../../servers/invocation.ts';
+import { type ParsedCommand, parseCommand } from '../../servers/parse-command.ts';
 
 const WEB_TRANSPORT = /^(sse|https?|streamable[-_]?http|http[-_]?stream(able)?|streamable|websocket|ws)$/i;
 const RUN_IT_YOURSELF = 'keep it running yourself and add its address (such as http://localhost:PORT/mcp) instead';
@@ -144,7 +144,7 @@ function strayAssignment({ ownArgs }: ParsedCommand): Problem | undefined {
 }
 
 export function launchWarnings(command: string, args: readonly string[], env: Texts): Problem[] {
-  const invocation = invocationOf(command, args);
+  const invocation = parseCommand(command, args);
   const found = [
     notStdio(invocation, env),
     needsFolder(invocation),

@@ -4,7 +4,7 @@ import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { guessTransport, isWebAddress } from '../../servers/any-form/address.ts';
 import { leftOut, type ParsedServer, quotedName, settingLeftOut } from '../../servers/any-form/parsed-server.ts';
-import { invocationOf } from '../../servers/invocation.ts';
+import { parseCommand } from '../../servers/parse-command.ts';
 import { redirectTo } from '../../servers/sign-in-client.ts';
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
@@ -117,7 +117,7 @@ function launchOf(parsed: ParsedFlags): { name: string; line: string[] } {
 function isWellFormed(parsed: ParsedFlags): boolean {
   const [first = '', ...args] = launchOf(parsed).line;
   if (isWebAddress(first)) return args.length === 0;
-  return (parsed.rest.length > 0 && parsed.positional.length === 1) || invocationOf(first, args).hasRunner;
+  return (parsed.rest.length > 0 && parsed.positional.length === 1) || parseCommand(first, args).hasRunner;
 }
 
 /** An unknown flag may or may not take a value. Try both, and accept only a result that is well formed. */

@@ -2,7 +2,7 @@
 import { listAgents } from '../../catalog/catalog.ts';
 import { type Failure, fail } from '../../problem.ts';
 import { WHAT_TO_PASTE } from '../../servers/any-form/parsed-server.ts';
-import { invocationOf, type ParsedCommand, withoutVersion } from '../../servers/invocation.ts';
+import { type ParsedCommand, parseCommand, withoutVersion } from '../../servers/parse-command.ts';
 
 /** Everyday tools, which start no server unless they are used as a runner. */
 const TOOL =
@@ -36,7 +36,7 @@ export function isProse(words: readonly string[]): boolean {
   if (/^[!*|#>[(]|\]\(/.test(first)) return true;
   if (/[\\/]|\.(exe|cmd|bat)$|^[<{$]/.test(first)) return /,$|^https?:|^\{.*[":;]/.test(first);
   if (!/^\w[\w.+@-]*$/.test(first) || /^\d+\.?$/.test(first)) return true;
-  if (invocationOf(first, []).hasRunner || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
+  if (parseCommand(first, []).hasRunner || TOOL.test(first) || rest.some((word) => /^--?[A-Za-z]/.test(word)))
     return /^[A-Z][a-z]+$/.test(first);
   const plain = rest.filter(
     (word) => /^[("“]?[\p{L}’]+[)"”]?[.,:!?]?$/u.test(word) && !STARTS_SERVER.test(word),

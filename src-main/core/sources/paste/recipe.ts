@@ -6,8 +6,8 @@ import { isSecretName } from '../../masking/mask-text.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import type { ParsedServer, TextServer } from '../../servers/any-form/parsed-server.ts';
 import { findVariables } from '../../servers/any-form/variables.ts';
-import { invocationOf } from '../../servers/invocation.ts';
 import { usableName } from '../../servers/names.ts';
+import { parseCommand } from '../../servers/parse-command.ts';
 import { withoutCmdWrapper } from '../../servers/server.ts';
 import { placesOf, surroundingsOf } from '../placeholders/find.ts';
 import type { ServerText } from '../placeholders/placeholder.ts';
@@ -60,7 +60,7 @@ function controlWarnings(places: readonly ServerText[]): Problem[] {
 
 /** `docker run -e NAME` forwards a variable that the entry does not set, and few agents pass on their own variables. */
 function forwardedButUnset(server: TextServer & { transport: 'stdio' }): string[] {
-  const { program, runnerArgs } = invocationOf(server.command, server.args);
+  const { program, runnerArgs } = parseCommand(server.command, server.args);
   if (!/^(docker|podman)$/.test(program)) return [];
   const names = runnerArgs.filter(
     (word, index) => /^(-e|--env)$/.test(runnerArgs[index - 1] ?? '') && /^\w+$/.test(word),

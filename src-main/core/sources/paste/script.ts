@@ -5,7 +5,7 @@ import type { Statement } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
 import { leftOut, type ParsedServer, type Texts } from '../../servers/any-form/parsed-server.ts';
-import { invocationOf, withoutVersion } from '../../servers/invocation.ts';
+import { parseCommand, withoutVersion } from '../../servers/parse-command.ts';
 import { ASSIGNMENT, readMcpAdd } from './mcp-add.ts';
 import { doubtAbout, isProse, whyNoServer } from './purpose.ts';
 
@@ -100,7 +100,7 @@ function jsonCommand(words: readonly string[]): StatementMeaning | undefined {
 function addArguments(words: readonly string[]): string[] | undefined {
   const verb = words.slice(0, 6).findIndex((word, index) => word === 'add' && words[index - 1] === 'mcp');
   if (verb > 1) return words.slice(verb + 1);
-  const { subject, ownArgs } = invocationOf(words[0] ?? '', words.slice(1));
+  const { subject, ownArgs } = parseCommand(words[0] ?? '', words.slice(1));
   return withoutVersion(subject) === 'add-mcp' && ownArgs.some(isWebAddress) ? [...ownArgs] : undefined;
 }
 
@@ -122,7 +122,7 @@ function readProgram(
   asGiven: boolean,
 ): StatementMeaning {
   const [command = '', ...args] = words;
-  const invocation = invocationOf(command, args);
+  const invocation = parseCommand(command, args);
   const isLikely = invocation.hasRunner || (/mcp/i.test(command) && !/^[A-Z][\w.-]*$/.test(command));
   const refuse = (parsed: Outcome<ParsedServer>): StatementMeaning => ({ kind: 'program', parsed, isLikely });
   if (!asGiven && isProse(words)) return { kind: 'prose' };

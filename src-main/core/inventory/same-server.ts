@@ -6,14 +6,14 @@ import type { Server } from '../servers/server.ts';
 import type { Predecessor } from '../servers/wanted.ts';
 import { isOurs } from '../store/owned-entry.ts';
 import type { Entry } from './entry.ts';
-import { meantBy, placedBy } from './installed-entries.ts';
+import { isLive } from './entry-list.ts';
+import { originalServer, originalServerWithFolder } from './installed-entries.ts';
 import type { Inventory } from './inventory.ts';
-import { isLive } from './seen-file.ts';
 
 /** A bundle has no original command, so only its recipe identifies it. */
 export function isSameServer(entry: Entry, forms: readonly (Server | undefined)[], recipe?: string): boolean {
   if (recipe !== undefined && (entry.owned?.recipe ?? entry.install?.recipe) === recipe) return true;
-  return forms.some((form) => sameIdentity(placedBy(entry), form));
+  return forms.some((form) => sameIdentity(originalServerWithFolder(entry), form));
 }
 
 /** The name that the recipe had last time, or else the server's name. If another server has it, the next free name. */
@@ -30,7 +30,7 @@ export function freeName({ servers }: Inventory, server: Server, recipe?: string
 /** Whether the entry is one that the recipe lists as its predecessor. Another recipe's entry never matches. */
 export function isFormerEntry(entry: Entry, { name, words }: Predecessor, recipe: string | undefined): boolean {
   const { ref, owned } = entry;
-  const server = meantBy(entry);
+  const server = originalServer(entry);
   if (!server || ref.name !== name || (owned?.recipe ?? recipe) !== recipe) return false;
   return words ? matchesCommand(server, words) : isOurs(owned, entry.server);
 }

@@ -5,11 +5,11 @@ import { type Document, unfoldedAt } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { openConfig } from '../servers/entries.ts';
+import { type EntryList, type FileReader, readEntryList } from './entry-list.ts';
 import type { Location } from './locate.ts';
-import { type FileReader, readEntryList, type SeenFile } from './seen-file.ts';
 
 export interface ProjectSection {
-  file: SeenFile;
+  file: EntryList;
   /** The project's folder as the file spells it. */
   folder: string;
   /** Absent when the whole file is unreadable, rather than only this section. */
@@ -67,9 +67,9 @@ export async function readProjectSection(
 /** The sections of all projects that have one of these servers, or any server if `names` is `all`. */
 export async function readProjectSections(
   reader: FileReader,
-  userFile: SeenFile,
+  userFile: EntryList,
   names: readonly string[] | 'all',
-): Promise<SeenFile[]> {
+): Promise<EntryList[]> {
   const { agent, facts } = userFile.location;
   const key = agent.mcp?.projectsKey;
   if (key === undefined || !userFile.read.ok) return [];

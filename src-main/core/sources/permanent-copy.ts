@@ -44,7 +44,7 @@ export function copyIdPrefix(recipe: Recipe): string {
 }
 
 /** Points the recipe at a permanent copy of its folder. Unchanged if none of its servers refers to that folder. */
-export async function withLastingCopy(host: ReadHost, recipe: Recipe): Promise<Outcome<Recipe>> {
+export async function withPermanentCopy(host: ReadHost, recipe: Recipe): Promise<Outcome<Recipe>> {
   const { folder, servers } = recipe;
   if (folder === undefined || !servers.some((server) => usesFolder(server, folder))) return succeed(recipe);
   const files = await readTree(host, folder, LIMITS);

@@ -6,7 +6,7 @@ import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { type LedgerFile, ledgerFileOf } from '../store/ledger-file.ts';
-import type { Stranded } from '../store/moved.ts';
+import type { MovedProjectEntry } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import {
   type ConfigFile,
@@ -21,7 +21,7 @@ import type { EntryRef, FileRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
 import type { RepairedFile } from './repair-file.ts';
 
-export interface SeenFile {
+export interface EntryList {
   ref: FileRef;
   location: Location;
   /** Set for a project's file. */
@@ -39,7 +39,7 @@ export interface SeenFile {
   /** The ledger's entries for this list, by name. */
   ownedEntries: ReadonlyMap<string, OwnedEntry>;
   /** The owned entries that were taken over from the ledger file of the project's old folder. */
-  adopted: readonly Stranded[];
+  adopted: readonly MovedProjectEntry[];
 }
 
 /** The user's consent: true for every file, or else the paths that it covers. */
@@ -54,7 +54,7 @@ export interface FileReader {
   host: ReadHost;
   ledger: Ledger;
   /** Disabled entries of moved projects, which the user wants to switch on in this project. */
-  adoptable: readonly Stranded[];
+  adoptable: readonly MovedProjectEntry[];
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
   repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined>;
@@ -64,7 +64,7 @@ export function createReader(
   host: ReadHost,
   ledger: Ledger,
   repair: Consent | undefined,
-  adoptable: readonly Stranded[],
+  adoptable: readonly MovedProjectEntry[],
 ): FileReader {
   const snapshots = new Map<string, Promise<Outcome<Snapshot>>>();
   function snapshotOf({ path, facts }: Location): Promise<Outcome<Snapshot>> {
@@ -85,7 +85,7 @@ export async function readEntryList(
   reader: FileReader,
   location: Location,
   project: string | undefined,
-): Promise<SeenFile> {
+): Promise<EntryList> {
   const { agent, path, facts } = location;
   const snapshot = await reader.snapshotOf(location);
   const target = snapshot.ok ? snapshot.value.target : ((await quietly(realTarget(reader.host, path))) ?? path);
@@ -124,27 +124,27 @@ export async function readEntryList(
 }
 
 /** Whether the agent reads this file. */
-export function isLive({ location }: Pick<SeenFile, 'location'>): boolean {
+export function isLive({ location }: Pick<EntryList, 'location'>): boolean {
   return location.role === 'chosen' || location.role === 'merged';
 }
 
 /** A project's file is shared, so a path or a secret from this computer does not belong in it. */
-export function isShared({ project, location }: SeenFile): boolean {
+export function isShared({ project, location }: EntryList): boolean {
   return project !== undefined && !location.isLocal;
 }
 
-export function entryRefOf({ ref }: SeenFile, name: string): EntryRef {
+export function entryRefOf({ ref }: EntryList, name: string): EntryRef {
   return { ...ref, name };
 }
 
 /** An unreadable file may contain the server, unless the name appears nowhere in its bytes. */
-export function mayHideServer({ read, bytes, ownedEntries }: SeenFile, name: string): boolean {
+export function mayHideServer({ read, bytes, ownedEntries }: EntryList, name: string): boolean {
   if (read.ok) return false;
   return !bytes || read.problem.code === 'encoding' || ownedEntries.has(name) || Buffer.from(bytes).includes(name);
 }
 
 /** Whether the list has this server, either in the file or saved in the ledger while it is off. */
-export function holds({ read, ownedEntries }: SeenFile, name: string): boolean {
+export function hasServer({ read, ownedEntries }: EntryList, name: string): boolean {
   return (
     read.ok &&
     (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.disabledEntry !== undefined)

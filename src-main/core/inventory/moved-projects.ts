@@ -4,12 +4,12 @@ import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import type { Stranded } from '../store/moved.ts';
+import type { MovedProjectEntry } from '../store/moved.ts';
 import { withoutAbsentReaders } from './absent-readers.ts';
 import type { Entry } from './entry.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 
-function folderMoved({ owned: { name, project }, ledgerFile }: Stranded): Problem {
+function folderMoved({ owned: { name, project }, ledgerFile }: MovedProjectEntry): Problem {
   return {
     code: 'folder-moved',
     message: `${showInvisible(name)} was switched off in the project ${project}, which is no longer there.`,
@@ -18,13 +18,13 @@ function folderMoved({ owned: { name, project }, ledgerFile }: Stranded): Proble
   };
 }
 
-export function strandedProblems({ stranded }: Inventory, name: string): Problem[] {
+export function movedProjectProblems({ stranded }: Inventory, name: string): Problem[] {
   return stranded.filter(({ owned }) => owned.name === name).map(folderMoved);
 }
 
-export async function strandedServers(host: ReadHost, { stranded, extent }: Inventory): Promise<Entry[]> {
+export async function movedProjectServers(host: ReadHost, { stranded, query }: Inventory): Promise<Entry[]> {
   const each = [...groupBy(stranded, ({ owned }) => owned.project)].map(async ([project, own]) => {
-    const whole = await takeInventory(host, { definitions: extent.definitions, agents: extent.agents, project });
+    const whole = await takeInventory(host, { definitions: query.definitions, agents: query.agents, project });
     return (await withoutAbsentReaders(host, whole)).servers.flatMap((entry): Entry[] => {
       const found = own.find(
         ({ ledgerFile, owned }) => ledgerFile.path === entry.ref.path && owned.name === entry.ref.name,

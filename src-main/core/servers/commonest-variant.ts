@@ -10,7 +10,7 @@ function referencesIn({ server }: WantedServer<Server>): number {
 }
 
 /** For each name, the variant that most agents have. A tie goes to the one that keeps its key out of the file. */
-export function usualForms(servers: readonly WantedServer<Server>[]): WantedServer<Server>[] {
+export function commonestVariants(servers: readonly WantedServer<Server>[]): WantedServer<Server>[] {
   return [...groupBy(servers, ({ server }) => server.name).values()].flatMap((variants) => {
     // Variants that differ only in their limits or their switch count together.
     const alike = groupBy(variants, ({ server }) => unresolvedIdentity(server));

@@ -34,7 +34,7 @@ export function programName(command: string): string {
   return command.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
 }
 
-export function invocationOf(command: string, args: readonly string[]): ParsedCommand {
+export function parseCommand(command: string, args: readonly string[]): ParsedCommand {
   const program = programName(command);
   const isPlain = (word: string, index: number): boolean =>
     !word.startsWith('-') && !VALUED_FLAG.test(args[index - 1] ?? '');

@@ -2,10 +2,10 @@
 
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { type EntryList, entryRefOf, hasServer, isLive, mayHideServer } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
-import { entryRefOf, holds, isLive, mayHideServer, type SeenFile } from '../inventory/seen-file.ts';
-import { strandedProblems } from '../inventory/stranded.ts';
+import { movedProjectProblems } from '../inventory/moved-projects.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
@@ -23,7 +23,7 @@ export interface Selection {
   project?: string;
 }
 
-export function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): SeenFile[] {
+export function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): EntryList[] {
   return lists.filter((list) => list.ref.agent === agent.id && list.project === project);
 }
 
@@ -37,7 +37,7 @@ export function noSuchServer(name: string, where = 'No agent has a'): Problem {
 
 /** Warns of entries in other projects, which were not changed and may still have an old key. */
 export function otherProjects(
-  { ledger, extent, privateServers }: Inventory,
+  { ledger, query, privateServers }: Inventory,
   name: string,
   areReached = false,
 ): Problem[] {
@@ -48,7 +48,7 @@ export function otherProjects(
       : ownedEntries.flatMap((owned) => (owned.name === name && owned.fingerprint && owned.project) || []),
   );
   return [...new Set([...written, ...(areReached ? [] : inPrivate.flatMap(({ file }) => file.project ?? []))])]
-    .filter((project) => project !== extent.project)
+    .filter((project) => project !== query.project)
     .map(
       (path): Problem => ({
         code: 'also-in-project',
@@ -72,7 +72,7 @@ export async function acrossAgents(
   return joinChangeSets([...each.flat(), { unreached }]);
 }
 
-export function entryInFile({ servers }: Inventory, file: SeenFile, name: string): Entry | undefined {
+export function entryInFile({ servers }: Inventory, file: EntryList, name: string): Entry | undefined {
   return servers.find(
     (entry) =>
       entry.file.target === file.target &&
@@ -84,7 +84,7 @@ export function entryInFile({ servers }: Inventory, file: SeenFile, name: string
 
 export async function changesToSwitch(inventory: Inventory, selection: Selection, isOn: boolean): Promise<ChangeSet> {
   const { name, project } = selection;
-  const mayHave = (file: SeenFile): boolean => isLive(file) && (holds(file, name) || mayHideServer(file, name));
+  const mayHave = (file: EntryList): boolean => isLive(file) && (hasServer(file, name) || mayHideServer(file, name));
   const changeSet = await acrossAgents(selection, (agent) => {
     const files = listsOf(inventory, agent, selection).filter(mayHave);
     const canForProject =
@@ -100,7 +100,7 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
       return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
     });
   });
-  const stranded = isOn && !changeSet.changes?.length ? strandedProblems(inventory, name) : [];
+  const stranded = isOn && !changeSet.changes?.length ? movedProjectProblems(inventory, name) : [];
   if (stranded.length > 0) return { unreached: stranded };
   return joinChangeSets([changeSet, { warnings: otherProjects(inventory, name) }]);
 }
@@ -113,7 +113,7 @@ export interface RemovalChoices {
 }
 
 /** A removal reports every file that the agent reads and we cannot parse, since it may hold the server. */
-function isUnreadable(file: SeenFile, name: string): boolean {
+function isUnreadable(file: EntryList, name: string): boolean {
   const { read, location } = file;
   if (read.ok || !isLive(file) || (location.isLocal && read.problem.code === 'wrong-container')) return false;
   return !location.isOwnFile || mayHideServer(file, name);
@@ -139,7 +139,7 @@ export function changesToRemove(
     const isSwitchLeft = inventory.switchLists.some(
       ({ ref, ownedEntries }) => ref.agent === agent.id && ownedEntries.has(listedName(agent, name)),
     );
-    const relevant = lists.filter((file) => holds(file, name) || isUnreadable(file, name));
+    const relevant = lists.filter((file) => hasServer(file, name) || isUnreadable(file, name));
     const files = relevant.length === 0 && (areNamed || isSwitchLeft) ? lists.slice(0, 1) : relevant;
     const equivalents = server ? [{ server }] : [];
     return {

@@ -6,7 +6,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
 import type { Plan } from './step.ts';
 
-export async function withCircumstances(host: ReadHost, plan: Plan, inventory: Inventory): Promise<Plan> {
+export async function withAgentWarnings(host: ReadHost, plan: Plan, inventory: Inventory): Promise<Plan> {
   const changed = inventory.agents.filter(({ id }) =>
     plan.steps.some(({ state, agents }) => state === 'ready' && agents.includes(id)),
   );
@@ -18,10 +18,8 @@ export async function withCircumstances(host: ReadHost, plan: Plan, inventory: I
       ? [{ ...mcp.caution, code: 'agent-running', message: `${name} is running now. ${mcp.caution.message}` }]
       : [],
   );
-  const options = { definitions: inventory.extent.definitions, agents: changed.map(({ id }) => id) };
-  const elsewhere = isInsideWsl(host)
-    ? await (await import('../detect/other-side.ts')).agentsOnWindows(host, options)
-    : [];
+  const options = { definitions: inventory.query.definitions, agents: changed.map(({ id }) => id) };
+  const elsewhere = isInsideWsl(host) ? await (await import('../detect/wsl.ts')).agentsOnWindows(host, options) : [];
   const agents = plan.agents.map((agent) =>
     stale.some(({ id }) => id === agent.id)
       ? { ...agent, nextStep: `It is running now. ${agent.nextStep ?? ''}`.trim() }
