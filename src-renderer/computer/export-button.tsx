@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useFlow } from '../flow/store.ts';
 import { Modal } from '../parts/modal.tsx';
-import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { ErrorNotice, Problems } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { count } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
@@ -36,12 +36,10 @@ export function ExportButton(): ReactElement {
               ` It will ask for what it leaves out: ${count(saved.variables.length, 'secret')}.`}
             {project && ` The servers of ${project} are not in it.`}
           </p>
-          {saved.leftOut.map((problem) => (
-            <ProblemNotice key={problem.message} problem={{ ...problem, message: `Left out: ${problem.message}` }} />
-          ))}
-          {saved.warnings.map((problem) => (
-            <ProblemNotice key={problem.message} problem={problem} tone="info" />
-          ))}
+          <Problems
+            problems={saved.leftOut.map((problem) => ({ ...problem, message: `Left out: ${problem.message}` }))}
+          />
+          <Problems problems={saved.warnings} tone="info" />
         </Modal>
       )}
     </>

@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import type { Overview } from '../../src-preload/contract.ts';
-import { useDispatch } from '../flow/store.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { count, listOf, withTime } from '../parts/words.ts';
 import { agentName, type FindingGroup, groupFindings, serversOf, subjectOf } from './finding-groups.ts';
 import { RepairButton } from './repair-button.tsx';
@@ -23,13 +23,8 @@ interface FindingsProps {
   onOpenServer(name: string): void;
 }
 
-function FindingRow({
-  overview,
-  group,
-  isReadOnly,
-  isUnfolded,
-  onOpenServer,
-}: FindingsProps & { group: FindingGroup }): ReactElement {
+function FindingRow(props: FindingsProps & { group: FindingGroup }): ReactElement {
+  const { overview, group, isReadOnly, isUnfolded, onOpenServer } = props;
   const { findings } = group;
   const [first] = findings;
   const { severity, code, message, hint, cause, agent } = first;
@@ -77,7 +72,6 @@ function FindingRow({
 /** Folded, it has only the worst few, and no notes. */
 export function Findings(props: FindingsProps): ReactElement | null {
   const { overview, isReadOnly, isUnfolded, onUnfold } = props;
-  const dispatch = useDispatch();
   const groups = groupFindings(overview.findings);
   const worst = groups.filter(({ findings: [{ severity }] }) => severity !== 'info').slice(0, SHOWN_WHEN_FOLDED);
   const { shown, more } = usePaged(isUnfolded ? groups : worst);
@@ -95,13 +89,9 @@ export function Findings(props: FindingsProps): ReactElement | null {
         <h2 className="group grow">Findings</h2>
         {/* A single repair has its own button. */}
         {repairs > 1 && !isReadOnly && (
-          <button
-            type="button"
-            className="link small"
-            onClick={() => dispatch({ type: 'review', task: { kind: 'repair' } })}
-          >
+          <ReviewButton className="link small" task={{ kind: 'repair' }}>
             Repair all ({repairs})…
-          </button>
+          </ReviewButton>
         )}
         <button type="button" className="link small" aria-expanded={isUnfolded} onClick={() => onUnfold(!isUnfolded)}>
           {isUnfolded ? 'Show less' : groups.length > worst.length ? folded : 'Show details'}

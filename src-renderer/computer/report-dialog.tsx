@@ -1,12 +1,11 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useId, useState } from 'react';
 import type { Overview } from '../../src-preload/contract.ts';
+import { Choice } from '../parts/choice.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { formatTime, PLATFORMS } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
-
-const FORMS = { markdown: 'As it is copied (Markdown)', json: 'As it is saved (JSON)' };
 
 /** It names no user and no computer. Its random end tells apart two that are made in the same minute. */
 function defaultLabel({ platform }: Overview): string {
@@ -15,7 +14,7 @@ function defaultLabel({ platform }: Overview): string {
 
 export function ReportDialog({ overview, onClose }: { overview: Overview; onClose(): void }): ReactElement {
   const { call } = useBridge();
-  const [form, setForm] = useState<keyof typeof FORMS>('markdown');
+  const [form, setForm] = useState<'markdown' | 'json'>('markdown');
   const [label, setLabel] = useState(() => defaultLabel(overview));
   // Each preview reads the computer again, so it does not follow each key.
   const [previewLabel, setPreviewLabel] = useState(label);
@@ -69,12 +68,12 @@ export function ReportDialog({ overview, onClose }: { overview: Overview; onClos
         </span>
       </div>
       <div className="scope" role="radiogroup" aria-label="Preview">
-        {(Object.keys(FORMS) as (keyof typeof FORMS)[]).map((key) => (
-          <label key={key} className="choice">
-            <input type="radio" name={group} checked={form === key} onChange={() => setForm(key)} />
-            {FORMS[key]}
-          </label>
-        ))}
+        <Choice group={group} isOn={form === 'markdown'} onChange={() => setForm('markdown')}>
+          As it is copied (Markdown)
+        </Choice>
+        <Choice group={group} isOn={form === 'json'} onChange={() => setForm('json')}>
+          As it is saved (JSON)
+        </Choice>
       </div>
       {/* It has its size from the start, so that the buttons do not move under the pointer. */}
       <textarea

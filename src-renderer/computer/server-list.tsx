@@ -23,12 +23,12 @@ function whereItRuns(entries: readonly ListedServer[]): string {
   return transport === 'stdio' ? 'Runs locally' : (URL.parse(launch)?.host ?? 'On the web');
 }
 
-function ServerRow({
-  overview,
-  name,
-  entries,
-  onOpen,
-}: ServerListProps & { name: string; entries: readonly ListedServer[] }): ReactElement {
+interface ServerRowProps extends ServerListProps {
+  name: string;
+  entries: readonly ListedServer[];
+}
+
+function ServerRow({ overview, name, entries, onOpen }: ServerRowProps): ReactElement {
   const agents = overview.agents.filter(({ id }) => entries.some(({ agent }) => agent === id));
   const on = agents.filter(({ id }) => entries.some((entry) => entry.agent === id && isOn(entry)));
   const off = agents.filter((agent) => !on.includes(agent));

@@ -7,6 +7,7 @@ import type {
   ServerEntry,
   ServerTest,
   ServerView,
+  TaskRequest,
 } from '../../src-preload/contract.ts';
 import { agentName } from '../computer/finding-groups.ts';
 import { RepairButton } from '../computer/repair-button.tsx';
@@ -16,6 +17,7 @@ import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, type Status } from '../parts/badge.tsx';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
 import { formatTime, listOf } from '../parts/words.ts';
 import { MovedProjectActions } from './moved-project.tsx';
@@ -75,16 +77,14 @@ function maySignIn({ entry, isOn }: Row, test: ServerTest | undefined): boolean 
   return isOn && isRemote && (test ? test.signIn === 'oauth' : entry.settings.length === 0);
 }
 
-/** Leads to the list of all agents, which has a choice of scope too. */
-export function CopyButton({
-  name,
-  source,
-  children,
-}: {
+interface CopyButtonProps {
   name: string;
   source: AgentScope;
   children: ReactNode;
-}): ReactElement {
+}
+
+/** Leads to the list of all agents, which has a choice of scope too. */
+export function CopyButton({ name, source, children }: CopyButtonProps): ReactElement {
   const dispatch = useDispatch();
   const goal = { kind: 'copy', name, source: agentScopeOf(source) } as const;
   return (
@@ -95,25 +95,23 @@ export function CopyButton({
 }
 
 function DifferenceActions({ server, row, main }: { server: ServerView; row: Row; main: ServerEntry }): ReactElement {
-  const dispatch = useDispatch();
   const { name } = server;
   const others = rowsOf(server).filter(
     ({ switchKey, entry }) => switchKey && switchKey !== row.switchKey && isRead(entry),
   );
-  function align(source: AgentScope, targets: readonly AgentScope[]): void {
-    const task = { kind: 'align', name, source: agentScopeOf(source), targets: targets.map(agentScopeOf) } as const;
-    dispatch({ type: 'review', task });
+  function aligning(source: AgentScope, targets: readonly AgentScope[]): TaskRequest {
+    return { kind: 'align', name, source: agentScopeOf(source), targets: targets.map(agentScopeOf) };
   }
   return (
     <div className="actions wide small">
       {server.edit && (
         <>
-          <button type="button" className="link" onClick={() => align(main, [row])}>
+          <ReviewButton className="link" task={aligning(main, [row])}>
             Make it the same…
-          </button>
-          <button type="button" className="link" onClick={() => align(row, others)}>
+          </ReviewButton>
+          <ReviewButton className="link" task={aligning(row, others)}>
             Use this one everywhere…
-          </button>
+          </ReviewButton>
         </>
       )}
       <CopyButton name={name} source={row}>

@@ -1,23 +1,22 @@
 import type { ReactElement } from 'react';
 import type { TaskRequest } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { usePickProject } from '../state/queries.ts';
 
 /** For a server that was switched off in a project whose folder is no longer there. */
 export function MovedProjectActions({ name, agent }: { name: string; agent: string }): ReactElement {
   const dispatch = useDispatch();
   const place = { agent, scope: 'project' } as const;
-  const review = (task: TaskRequest): void => dispatch({ type: 'review', task });
-  const pick = usePickProject(() =>
-    review({
-      kind: 'arrange',
-      name,
-      switches: [{ ...place, isOn: true }],
-      copyTo: [],
-      scope: 'project',
-      source: place,
-    }),
-  );
+  const switchingOn: TaskRequest = {
+    kind: 'arrange',
+    name,
+    switches: [{ ...place, isOn: true }],
+    copyTo: [],
+    scope: 'project',
+    source: place,
+  };
+  const pick = usePickProject(() => dispatch({ type: 'review', task: switchingOn }));
   const removal: TaskRequest = {
     kind: 'remove',
     name,
@@ -31,9 +30,9 @@ export function MovedProjectActions({ name, agent }: { name: string; agent: stri
       <button type="button" className="link" onClick={() => pick.mutate()}>
         Switch it on in the new folder…
       </button>
-      <button type="button" className="link" onClick={() => review(removal)}>
+      <ReviewButton className="link" task={removal}>
         Forget it…
-      </button>
+      </ReviewButton>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { holdsTyping, type ScreenOf } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { isStartable } from '../parts/listed-server.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { count } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 import { Page } from '../shell/page.tsx';
@@ -67,16 +68,12 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
           <button type="button" disabled={startable.length === 0 && !testing.isPending} onClick={test}>
             {testing.isPending ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
           </button>
-          <button
-            type="button"
+          <ReviewButton
             disabled={scopes.length === 0}
-            onClick={() =>
-              server &&
-              dispatch({ type: 'review', task: { kind: 'remove', name: server.name, scopes, isChosen: true } })
-            }
+            task={{ kind: 'remove', name: server?.name ?? name, scopes, isChosen: true }}
           >
             Remove…
-          </button>
+          </ReviewButton>
         </>
       }
       summary={`${count(changed.length, 'change')}, not yet made`}
@@ -87,13 +84,9 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
             <button type="button" onClick={discard}>
               Discard
             </button>
-            <button
-              type="button"
-              className="primary"
-              onClick={() => dispatch({ type: 'review', task: taskForSwitches(server, changed as [Row]) })}
-            >
+            <ReviewButton className="primary" task={taskForSwitches(server, changed as [Row])}>
               Review changes
-            </button>
+            </ReviewButton>
           </>
         )
       }

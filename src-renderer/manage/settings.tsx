@@ -1,6 +1,7 @@
-import { Fragment, type ReactElement, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { RevealedEntry, ServerEntry, ServerView } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
+import { Fact } from '../parts/fact.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { scopesOf } from './rows.ts';
@@ -12,20 +13,17 @@ const SHOWN_FILES = 3;
 function DataLine({ data: { folder, files, isInCache } }: { data: ServerView['data'][number] }): ReactElement {
   const names = files.length > SHOWN_FILES ? count(files.length, 'file') : listOf(files);
   return (
-    <>
-      <dt>Data</dt>
-      <dd>
-        It keeps {names} in{' '}
-        <code>
-          <PathText path={folder} />
-        </code>
-        <span className="help">
-          {isInCache
-            ? 'That is a download cache, which may be emptied. Add the server again with its install, and the data goes along.'
-            : 'It goes along when the server is updated.'}
-        </span>
-      </dd>
-    </>
+    <Fact term="Data">
+      It keeps {names} in{' '}
+      <code>
+        <PathText path={folder} />
+      </code>
+      <span className="help">
+        {isInCache
+          ? 'That is a download cache, which may be emptied. Add the server again with its install, and the data goes along.'
+          : 'It goes along when the server is updated.'}
+      </span>
+    </Fact>
   );
 }
 
@@ -48,8 +46,7 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
   return (
     <section className="understood" aria-label="Settings">
       <dl className="card padded roomy">
-        <dt>{isAddress ? 'Address' : 'Runs'}</dt>
-        <dd>
+        <Fact term={isAddress ? 'Address' : 'Runs'}>
           <code>{revealed?.launch ?? main.installed?.original ?? main.launch}</code>
           {edit && (
             <button
@@ -60,39 +57,30 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
               Edit…
             </button>
           )}
-        </dd>
+        </Fact>
         {installed && edit && <VersionLine key={installed.version} name={name} installed={installed} />}
         {main.installed?.original && !edit && (
-          <>
-            <dt>Installed as</dt>
-            <dd>
-              <code>{main.launch}</code>
-            </dd>
-          </>
+          <Fact term="Installed as">
+            <code>{main.launch}</code>
+          </Fact>
         )}
         {main.settings.length > 0 && !edit && (
-          <>
-            <dt>Sets</dt>
-            <dd>
-              <code>{main.settings.join(', ')}</code>
-            </dd>
-          </>
+          <Fact term="Sets">
+            <code>{main.settings.join(', ')}</code>
+          </Fact>
         )}
         {named.map((pair) => (
-          <Fragment key={pair.name}>
-            <dt>{pair.name}</dt>
-            <dd>
-              <code>{pair.value}</code>
-              <button
-                type="button"
-                className="link after"
-                aria-label={`Change ${pair.name} everywhere…`}
-                onClick={() => setChanging(pair.name)}
-              >
-                Change everywhere…
-              </button>
-            </dd>
-          </Fragment>
+          <Fact key={pair.name} term={pair.name}>
+            <code>{pair.value}</code>
+            <button
+              type="button"
+              className="link after"
+              aria-label={`Change ${pair.name} everywhere…`}
+              onClick={() => setChanging(pair.name)}
+            >
+              Change everywhere…
+            </button>
+          </Fact>
         ))}
         {data.map((own) => (
           <DataLine key={own.folder} data={own} />

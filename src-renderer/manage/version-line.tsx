@@ -2,17 +2,17 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ListedServer } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
+import { Fact } from '../parts/fact.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
 
-/** The version that Patchbay installed. The registry is asked only when the user presses the button. */
-export function VersionLine({
-  name,
-  installed,
-}: {
+interface VersionLineProps {
   name: string;
   installed: NonNullable<ListedServer['installed']>;
-}): ReactElement {
+}
+
+/** The version that Patchbay installed. The registry is asked only when the user presses the button. */
+export function VersionLine({ name, installed }: VersionLineProps): ReactElement {
   const { call } = useBridge();
   const dispatch = useDispatch();
   const check = useMutation({ mutationFn: () => call('findNewer', { name }) });
@@ -20,26 +20,23 @@ export function VersionLine({
   const update = (): void =>
     version ? dispatch({ type: 'review', task: { kind: 'upgrade', name, version, test: true } }) : check.mutate();
   return (
-    <>
-      <dt>Installed</dt>
-      <dd>
-        {installed.name} {installed.version}
-        {installed.kind === 'bundle' ? (
-          <span className="help">From a bundle. To update it, open a newer one.</span>
-        ) : (
-          <button type="button" className="link after" onClick={update}>
-            {version ? `Update to ${version}…` : 'Check for a newer one'}
-          </button>
-        )}
-        <span role="status" className="help">
-          {check.isPending && 'Asking its registry…'}
-          {check.data &&
-            (version
-              ? `There is ${version}. It is tested before your agents are switched to it.`
-              : 'That is the newest.')}
-        </span>
-        <ErrorNotice error={check.error} />
-      </dd>
-    </>
+    <Fact term="Installed">
+      {installed.name} {installed.version}
+      {installed.kind === 'bundle' ? (
+        <span className="help">From a bundle. To update it, open a newer one.</span>
+      ) : (
+        <button type="button" className="link after" onClick={update}>
+          {version ? `Update to ${version}…` : 'Check for a newer one'}
+        </button>
+      )}
+      <span role="status" className="help">
+        {check.isPending && 'Asking its registry…'}
+        {check.data &&
+          (version
+            ? `There is ${version}. It is tested before your agents are switched to it.`
+            : 'That is the newest.')}
+      </span>
+      <ErrorNotice error={check.error} />
+    </Fact>
   );
 }

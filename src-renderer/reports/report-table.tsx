@@ -11,8 +11,6 @@ import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { SavedReport } from './saved-report.tsx';
 
-type Row = ReportsView['rows'][number];
-
 const MOST_PROBLEMS_IN_VIEW = 3;
 
 function titleOf({ code, subject }: CommonProblem): string {
@@ -58,15 +56,13 @@ function ProblemList({ problems, chosen, onChoose }: ProblemListProps): ReactEle
   );
 }
 
-function ComputerRow({
-  row,
-  problems,
-  onOpen,
-}: {
-  row: Row;
+interface ComputerRowProps {
+  row: ReportsView['rows'][number];
   problems: readonly CommonProblem[];
   onOpen(): void;
-}): ReactElement {
+}
+
+function ComputerRow({ row, problems, onOpen }: ComputerRowProps): ReactElement {
   const own = row.problems.flatMap((index) => problems[index] ?? []);
   const hasAgent = row.agents.length > 0;
   return (
@@ -134,7 +130,7 @@ export function ReportTable({ reports, onClose }: { reports: ReportsView; onClos
           )}
         </section>
       )}
-      <div className="card listing computers">
+      <div className="card listing">
         <table aria-label="Computers">
           <thead>
             <tr>

@@ -1,11 +1,11 @@
 // A file that is dropped anywhere on the window, or that the system asks the app to open, starts a new setup.
 
-import { useIsMutating } from '@tanstack/react-query';
 import { type DragEvent, type ReactElement, useEffect, useState } from 'react';
 import { isUnsaved, type OpenedFile } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
+import { useIsWriting } from '../state/work.ts';
 import { useLeaving } from './leaving.tsx';
 
 interface Opening {
@@ -18,7 +18,7 @@ export function useOpening(): Opening {
   const { listen } = useBridge();
   const isAllowed = useSession().offer === undefined;
   const { leave, question } = useLeaving(isUnsaved(useFlow().flow));
-  const isWriting = useIsMutating({ mutationKey: ['apply'] }) > 0;
+  const isWriting = useIsWriting();
   const [waiting, setWaiting] = useState<OpenedFile>();
   useEffect(
     () => (isAllowed ? listen('fileOpened', () => setWaiting({ from: 'system' })) : undefined),

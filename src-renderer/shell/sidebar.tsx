@@ -1,18 +1,10 @@
-import { useIsMutating } from '@tanstack/react-query';
 import { Cable, Check, FileText, History, LifeBuoy, type LucideIcon, Monitor, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import {
-  holdsUnwrittenWork,
-  type Screen,
-  screensOf,
-  stageOf,
-  type Tool,
-  toolOf,
-  type WizardStage,
-} from '../flow/screens.ts';
+import { holdsUnwrittenWork, screensOf, stageOf, type Tool, toolOf, type WizardStage } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
+import { useIsWriting } from '../state/work.ts';
 import { useLeaving } from './leaving.tsx';
 
 const STEPS = [
@@ -22,14 +14,10 @@ const STEPS = [
   ['finish', 'Finish'],
 ] as const;
 
-function useIsWriting(): boolean {
-  return useIsMutating({ mutationKey: ['apply'] }) > 0;
-}
-
-function Steps({ screen: inView }: { screen?: Screen }): ReactElement {
-  const { flow, dispatch } = useFlow();
+function Steps(): ReactElement {
+  const { flow, run, dispatch } = useFlow();
   const isWriting = useIsWriting();
-  const current = STEPS.findIndex(([stage]) => inView && stage === stageOf(inView));
+  const current = STEPS.findIndex(([stage]) => !flow.detour && stage === stageOf(run.screen));
 
   // A step can be returned to, but not skipped to. From Finish, the first step starts afresh.
   function openerOf(stage: WizardStage): (() => void) | undefined {
@@ -96,7 +84,7 @@ function NavButton({ label, icon: Icon, isCurrent, onOpen }: NavButtonProps): Re
 export function Sidebar(): ReactElement {
   const { call } = useBridge();
   const { offer, tools } = useSession();
-  const { flow, run } = useFlow();
+  const { flow } = useFlow();
   const { leave, question } = useLeaving(holdsUnwrittenWork(flow));
   const product = offer?.product;
   const toolButton = (tool: Tool, label: string, icon: LucideIcon): ReactElement => (
@@ -133,12 +121,12 @@ export function Sidebar(): ReactElement {
         <div className="places">
           {computer}
           <NavButton label="Add a server" icon={Plus} onOpen={() => leave({ type: 'open-wizard' })} />
-          {isUnderWay && <Steps screen={flow.detour ? undefined : run.screen} />}
+          {isUnderWay && <Steps />}
           {records}
         </div>
       ) : (
         <>
-          <Steps screen={flow.detour ? undefined : run.screen} />
+          <Steps />
           <div className="tools">
             {tools && computer}
             {tools && records}

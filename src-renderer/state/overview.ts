@@ -13,6 +13,7 @@ import type { Overview, OverviewEntry } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from './bridge.ts';
 import { useProbeChoices } from './queries.ts';
+import { useCancelWork } from './work.ts';
 
 export const OVERVIEW_KEY = ['files', 'overview'];
 
@@ -60,9 +61,9 @@ export function useOverview(): UseQueryResult<Overview> {
 
 /** It is pending until the overview has the results. Leaving the screen ends the servers. */
 export function useTestEntries(): UseMutationResult<unknown, Error, readonly OverviewEntry[]> {
-  const { call, cancelWork } = useBridge();
+  const { call } = useBridge();
   const queries = useQueryClient();
-  useEffect(() => cancelWork, [cancelWork]);
+  useCancelWork();
   return useMutation({
     mutationFn: (entries) => call('testEntries', { ids: entries.map(({ id }) => id) }),
     onSettled: () => queries.invalidateQueries({ queryKey: OVERVIEW_KEY }),

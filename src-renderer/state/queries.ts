@@ -1,6 +1,7 @@
 // What main knows, as far as several screens need it.
 
 import {
+  keepPreviousData,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -43,7 +44,7 @@ export function useScan(): UseQueryResult<Scan> {
     queryKey: ['scan', choices],
     queryFn: () => call('scan', choices),
     gcTime: 0,
-    placeholderData: (earlier) => earlier,
+    placeholderData: keepPreviousData,
   });
 }
 

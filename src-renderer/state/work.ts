@@ -1,5 +1,6 @@
 // The download, install, test or sign-in that main is busy with. There is one at a time.
 
+import { useIsMutating } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Progress } from '../../src-preload/contract.ts';
 import { useBridge } from './bridge.ts';
@@ -13,6 +14,11 @@ export function useWorkProgress(isRunning: boolean): Progress | undefined {
     if (!isRunning) setProgress(undefined);
   }, [isRunning]);
   return isRunning ? progress : undefined;
+}
+
+/** Whether a plan is being applied. */
+export function useIsWriting(): boolean {
+  return useIsMutating({ mutationKey: ['apply'] }) > 0;
 }
 
 /** Gives the function that cancels it. Leaving the screen cancels it too. */

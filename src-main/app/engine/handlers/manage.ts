@@ -2,12 +2,14 @@
 
 import { writeFile } from 'node:fs/promises';
 import type { ServerView } from '../../../../src-preload/views.ts';
-import type { Exported } from '../../../core/operations/export.ts';
-import { exportSetup } from '../../../core/operations/export.ts';
-import type { Problem } from '../../../core/operations/index.ts';
-import { clearHistory, fail, orThrow, systemFailure } from '../../../core/operations/index.ts';
-import type { OneServer, RevealedEntry } from '../../../core/operations/one-server.ts';
-import { readOneServer, revealServer } from '../../../core/operations/one-server.ts';
+import { type Exported, exportSetup } from '../../../core/operations/export.ts';
+import { clearHistory, fail, orThrow, type Problem, systemFailure } from '../../../core/operations/index.ts';
+import {
+  type OneServer,
+  type RevealedEntry,
+  readOneServer,
+  revealServer,
+} from '../../../core/operations/one-server.ts';
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { liveOverviewOf } from '../live-overview.ts';
@@ -46,10 +48,7 @@ export const MANAGE_REQUESTS = {
 
   /** Gives the id of the edit. */
   chooseEdit: request({
-    given: {
-      serverId: word,
-      edit: serverEdit,
-    },
+    given: { serverId: word, edit: serverEdit },
     needs: ['tools', 'own-server'],
     async handle(context, { serverId, edit }): Promise<string> {
       const server = shownOf(context).get(serverId).main?.server ?? refuse('This server cannot be edited.');

@@ -2,8 +2,14 @@
 
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
-import type { Checkup } from '../../../core/operations/index.ts';
-import { orThrow, reportJson, reportMarkdown, reportOf, systemFailure } from '../../../core/operations/index.ts';
+import {
+  type Checkup,
+  orThrow,
+  reportJson,
+  reportMarkdown,
+  reportOf,
+  systemFailure,
+} from '../../../core/operations/index.ts';
 import { type Overview, testEntries } from '../../../core/operations/overview.ts';
 import { withAdviceFor } from '../../../core/operations/wording.ts';
 import { askAboutProject, type Context, forDisplay, requireConfirmation, startTesting } from '../context.ts';
