@@ -85,11 +85,15 @@ const SOURCES = {
   'a bundle': [...file('notes.mcpb', bundle), both(expect.stringContaining('notes'))],
   'a setup.json without a version': [
     ...file('setup.json', json({ id: 'test.acme', servers: perAgent })),
-    { code: 'invalid-manifest', message: expect.stringContaining('version: is missing') },
+    { code: 'invalid-manifest', message: 'The setup file has mistakes:\n• version: is missing\n' },
   ],
   'the same under another name, with no id': [
     ...file('acme.json', json({ servers: perAgent })),
     { code: 'invalid-manifest' },
+  ],
+  'a setup.json that misspells “servers”': [
+    ...file('acme.json', json({ version: 2, id: 'a', agents: ['codex'], mcpServers: { notes: remote('notes') } })),
+    { code: 'invalid-manifest', message: expect.stringContaining('servers: is missing') },
   ],
   'a setup.json of a later version': [
     ...file('setup.json', json({ version: 3, servers: perAgent })),

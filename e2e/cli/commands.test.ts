@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
@@ -61,7 +61,7 @@ describe('add', () => {
     const { stdout, stderr } = await runProcess(process.execPath, args, { env: box.env, cwd: box.home });
     expect(stdout).toContain('/opt/acme');
     // Commander loads Node's own child_process, so this looks for the parts that hold execa and the MCP client.
-    const parts = fs.readdirSync(path.join(CLI, '../parts')).filter((name) => /^(child|handshake|undici)-/.test(name));
+    const parts = readdirSync(path.join(CLI, '../parts')).filter((name) => /^(child|handshake|undici)-/.test(name));
     expect(parts).toHaveLength(3);
     expect(stderr).toContain('choose-recipe-');
     expect(parts.filter((name) => stderr.includes(name))).toEqual([]);

@@ -57,7 +57,10 @@ async function choose(
   const [first] = candidates as [Recipe];
   if (candidates.length === 1) return first;
   if (canAsk(context) && !flags.yes) return (await import('./prompts.ts')).askWhichRecipe(context, candidates);
-  const usual = named.length > 0 ? succeed(first) : defaultRecipe(recipes);
+  const usual =
+    named.length > 0 && first.origin !== 'registry'
+      ? succeed(first)
+      : await defaultRecipe(context.host, candidates, { project: flags.project });
   if (!usual.ok)
     wrongUse(usual.problem.message, 'Name the one to add, give its number with --pick, or add them all with --all.');
   return { ...usual.value, warnings: [...usual.value.warnings, firstOfSeveral(recipes, usual.value)] };

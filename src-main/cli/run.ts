@@ -16,7 +16,7 @@ import { PLAIN_APP } from '../core/operations/wording.ts';
 import { examples } from './flags.ts';
 import { watchOutput, writeOutput } from './output.ts';
 import type { Program } from './program.ts';
-import { type CommandContext, EXIT, printProblem, problemText } from './terminal.ts';
+import { type CommandContext, EXIT, printProblem, warn } from './terminal.ts';
 
 const INTERRUPTED = 130;
 const EXIT_CODES = '\nExit codes: 0 done; 1 a conflict, a failed change or an error finding; 2 wrong use.';
@@ -130,6 +130,6 @@ export async function runCommandLine(commandLine: CommandLine): Promise<number> 
   const failure = await finishOutput();
   if (!failure) return exitCode;
   const { problem } = systemFailure(failure, 'The output could not be written', 'standard output');
-  process.stderr.write(`${problemText(context, problem)}\n`);
+  warn(context, problem);
   return exitCode || EXIT.failed;
 }

@@ -1,7 +1,5 @@
-// The formatter is made on use, since the first one costs milliseconds.
-
 export function count(number: number, noun: string): string {
-  return `${number} ${noun}${new Intl.PluralRules('en').select(number) === 'one' ? '' : 's'}`;
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
 /** Every `add` prints a list, and making an `Intl.ListFormat` would add about 20 ms to it. */

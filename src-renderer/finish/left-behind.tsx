@@ -4,6 +4,7 @@ import type { ListedServer, TaskRequest } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Notice } from '../parts/notice.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { useScan, useServers } from '../state/queries.ts';
 
 export function useLeftBehind(task: TaskRequest): ListedServer[] {
@@ -16,17 +17,13 @@ export function useLeftBehind(task: TaskRequest): ListedServer[] {
 }
 
 export function LeftBehind({ entries }: { entries: readonly ListedServer[] }): ReactElement | null {
-  const { flow, dispatch } = useFlow();
+  const { flow } = useFlow();
   const [first] = entries;
   if (!first) return null;
   const { name, scope } = first;
   const agents = [...new Set(entries.map(({ agent }) => agent))];
   const task: TaskRequest = { kind: 'remove', name, scopes: [scope], agents };
-  const action = (
-    <button type="button" onClick={() => dispatch({ type: 'review', task })}>
-      Remove that too…
-    </button>
-  );
+  const action = <ReviewButton task={task}>Remove that too…</ReviewButton>;
   return (
     <Notice tone="warning" action={action}>
       A server named {name} is still set up for {scope === 'user' ? 'all projects' : flow.project}.

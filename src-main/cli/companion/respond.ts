@@ -1,6 +1,14 @@
 import type * as z from 'zod';
 import type { Host } from '../../core/operations/index.ts';
-import { checkProject, decode, orThrow, renderConfig, UsageError, valueAt } from '../../core/operations/index.ts';
+import {
+  checkProject,
+  decode,
+  orThrow,
+  renderConfig,
+  tryParseJson,
+  UsageError,
+  valueAt,
+} from '../../core/operations/index.ts';
 import { detectHarnesses } from './detect.ts';
 import { type Request, type Response, requestSchema } from './protocol.ts';
 import { update } from './update.ts';
@@ -32,13 +40,10 @@ async function perform(host: Host, request: Request): Promise<Response> {
 
 export async function respond(host: Host, input: Uint8Array): Promise<Response> {
   const decoded = decode(input);
-  let data: unknown;
-  try {
-    data = JSON.parse(decoded.ok ? decoded.value.text : '');
-  } catch {
-    // The parser's message would quote the request, secrets included.
+  const data = tryParseJson(decoded.ok ? decoded.value.text : '');
+  // The parser's message would quote the request, secrets included.
+  if (data === undefined)
     return errorResponse('invalid_request', 'The request must be exactly one JSON object, in UTF-8.');
-  }
   const parsed = requestSchema.safeParse(data);
   if (!parsed.success) {
     const { issues } = parsed.error;

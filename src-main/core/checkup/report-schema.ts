@@ -7,6 +7,7 @@ import { HEURISTICS, STATUSES } from '../detect/detection.ts';
 import { valueAt } from '../formats/data.ts';
 import { decode, isMarkedUtf16 } from '../formats/decode.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { tryParseJson } from '../formats/json-in-text.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { SEVERITIES } from '../problem-codes.ts';
@@ -147,13 +148,10 @@ export function parseReport(bytes: Uint8Array): Outcome<Checkup> {
       'This is the Markdown form of a report.',
       'Read it in a text editor, or ask for the JSON form.',
     );
-  let data: unknown;
-  try {
-    // A report that came through a chat may still have its code fence.
-    data = JSON.parse(content.replace(/^```\w*|```$/g, ''));
-  } catch {
+  // A report that came through a chat may still have its code fence.
+  const data = tryParseJson(content.replace(/^```\w*|```$/g, ''));
+  if (data === undefined)
     return fail('invalid-report', 'This file is not a report, or it has been cut short.', ASK_AGAIN);
-  }
   const format = valueAt(data, ['schema']);
   if (typeof format !== 'string' || !format.startsWith('patchbay.report/'))
     return fail(

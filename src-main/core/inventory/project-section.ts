@@ -1,6 +1,6 @@
 // Some agents keep servers for one project in the user's own file, under the project's folder.
 
-import { isMap, valueAt } from '../formats/data.ts';
+import { isMap, membersOf, valueAt } from '../formats/data.ts';
 import { type Document, unfoldedAt } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
@@ -76,7 +76,7 @@ export async function readProjectSections(
   const { document } = userFile.read.value;
   const isFolded = typeof valueAt(document.parsed.data, [key]) === 'string';
   const projects = isFolded ? valueAt(unfoldedAt(document, []), [key]) : unfoldedAt(document, [key]);
-  const folders = Object.entries(isMap(projects) ? projects : {}).filter(([, settings]) => {
+  const folders = membersOf(projects).filter(([, settings]) => {
     const servers = valueAt(settings, facts.container.at);
     return isMap(servers) && Object.keys(servers).some((name) => names === 'all' || names.includes(name));
   });

@@ -4,6 +4,7 @@ import { matchesCommand } from '../servers/former.ts';
 import { otherNames, sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';
 import type { Predecessor } from '../servers/wanted.ts';
+import { isRegistryId } from '../sources/recipe.ts';
 import { isOurs } from '../store/owned-entry.ts';
 import type { Entry } from './entry.ts';
 import { isLive } from './entry-list.ts';
@@ -12,14 +13,16 @@ import type { Inventory } from './inventory.ts';
 
 /** A bundle has no original command, so only its recipe identifies it. */
 export function isSameServer(entry: Entry, forms: readonly (Server | undefined)[], recipe?: string): boolean {
-  if (recipe !== undefined && (entry.owned?.recipe ?? entry.install?.recipe) === recipe) return true;
+  if (recipe !== undefined && !isRegistryId(recipe) && (entry.owned?.recipe ?? entry.install?.recipe) === recipe)
+    return true;
   return forms.some((form) => sameIdentity(originalServerWithFolder(entry), form));
 }
 
 /** The name that the recipe had last time, or else the server's name. If another server has it, the next free name. */
 export function freeName({ servers }: Inventory, server: Server, recipe?: string): string {
   const entriesNamed = (name: string): Entry[] => servers.filter(({ ref, file }) => ref.name === name && isLive(file));
-  const ofRecipe = recipe === undefined ? undefined : servers.find(({ owned }) => owned?.recipe === recipe);
+  const ofRecipe =
+    recipe === undefined || isRegistryId(recipe) ? undefined : servers.find(({ owned }) => owned?.recipe === recipe);
   const others = otherNames(server);
   let name = ofRecipe?.ref.name ?? server.name;
   while (entriesNamed(name).length > 0 && !entriesNamed(name).some((entry) => isSameServer(entry, [server], recipe)))

@@ -1,7 +1,16 @@
 // Servers that are in the right file, but not under the key that the agent reads.
 
 import type { FileFacts } from '../catalog/mcp-facts.ts';
-import { type Data, type DataPath, isMap, sameData, scalarText, valueAt, withEdit } from '../formats/data.ts';
+import {
+  type Data,
+  type DataPath,
+  isMap,
+  membersOf,
+  sameData,
+  scalarText,
+  valueAt,
+  withEdit,
+} from '../formats/data.ts';
 import { type Document, inexactNumbers, removeWithParents, withText } from '../formats/document.ts';
 import { applySplices } from '../formats/text.ts';
 import { readAnyEntry } from '../servers/any-form/entry.ts';
@@ -21,7 +30,7 @@ const DISABLED_NAME = /^[_/#]|disabled|backup|(^|[-_ ])(old|off)$/i;
 
 function serversAt(data: Data, path: readonly string[]): Stray[] {
   const map = valueAt(data, path);
-  const servers = Object.entries(isMap(map) ? map : {}).filter(([name, entry]) => readAnyEntry(name, entry));
+  const servers = membersOf(map).filter(([name, entry]) => readAnyEntry(name, entry));
   return servers.map(([name, value]) => ({ name, path: [...path, name], value }));
 }
 

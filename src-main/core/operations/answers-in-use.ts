@@ -6,13 +6,16 @@ import { originalServer } from '../inventory/installed-entries.ts';
 import { isFormerEntry } from '../inventory/same-server.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
+import { parseCommand } from '../servers/parse-command.ts';
 import type { Server } from '../servers/server.ts';
+import { bareWordsOf } from '../servers/server.ts';
 import type { Answers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
 import type { Recipe, RecipeServer } from '../sources/recipe.ts';
+import { isRegistryId } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
-import { belongsToOtherRecipe, isOurs, type OwnedEntry } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
 
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
@@ -50,18 +53,20 @@ function answersThatFit(host: ReadHost, recipe: Recipe, form: RecipeServer, serv
   return expected && unresolvedIdentity(expected.server) === unresolvedIdentity(server) ? answers : undefined;
 }
 
-/** Whether an entry of ours that has no recipe id is this server. A pasted entry may merely have the same name. */
-function isEarlierVersion(
-  host: ReadHost,
-  recipe: Recipe,
-  form: RecipeServer,
-  server: Server,
-  owned?: OwnedEntry,
-): boolean {
-  if (owned?.saved || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id)) return true;
+/** The addresses that a runner is given, such as that of another package registry. */
+function registriesOf(server: Server): string {
+  const [command = '', ...args] = bareWordsOf(server);
+  return parseCommand(command, args)
+    .runnerArgs.filter((word) => word.includes('://'))
+    .join();
+}
+
+/** Whether the form starts the program that `server` does, from the same place. */
+function startsSameProgram(host: ReadHost, recipe: Recipe, form: RecipeServer, server: Server): boolean {
   const answers = recoverAnswers(recipe, form, server);
   const filled = fillRecipe(host, { ...recipe, servers: [form], obstacle: undefined }, answers);
-  return filled.ok && sameIdentity(filled.value[0]?.server, server);
+  const own = filled.ok ? filled.value[0]?.server : undefined;
+  return own !== undefined && sameIdentity(own, server) && registriesOf(own) === registriesOf(server);
 }
 
 /** Undefined for somebody else's server, whose key is never taken over, even when it has the same name. */
@@ -74,12 +79,19 @@ export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry)
   const claims = recipe.servers.flatMap((form) => (form.formerly ?? []).map((former) => ({ form, former })));
   const claim = claims.find(({ former }) => isFormerEntry(entry, former, recipe.id));
   const form = forms[0] ?? claim?.form;
+  const isSameProgram = (): boolean => form !== undefined && startsSameProgram(host, recipe, form, server);
+  // Neither a registry name nor a name that the user typed proves that the entry is an earlier version.
+  const needsProof =
+    recipe.origin === 'registry' || isRegistryId(owned?.recipe) || (recipe.isNamedByUser && !recipe.id);
+  if (needsProof && !claim && !isSameProgram()) return undefined;
+  // An entry of ours with no recipe id may be a paste that merely has the same name.
+  const isTakenOnTrust = owned?.saved || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id);
   const isOwn =
     (recipe.id !== undefined && owned?.recipe === recipe.id) ||
     (form !== undefined &&
       !belongsToOtherRecipe(owned, recipe.id) &&
       isOurs(owned, entry.server) &&
-      (claim !== undefined || isEarlierVersion(host, recipe, form, server, owned)));
+      (claim !== undefined || Boolean(isTakenOnTrust) || isSameProgram()));
   if (isOwn && owned?.saved) return withAnswersByName(recipe, form, server, savedAnswersIn(owned.saved, server));
   const matching = forms.map((own) => answersThatFit(host, recipe, own, server)).find(Boolean);
   if (matching) return matching;

@@ -6,7 +6,7 @@ import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { freeName } from '../inventory/same-server.ts';
 import type { Problem } from '../problem.ts';
 import { fillRecipe } from '../sources/fill.ts';
-import { mapServers, type Recipe } from '../sources/recipe.ts';
+import { isRegistryId, mapServers, type Recipe } from '../sources/recipe.ts';
 
 function nameTaken(name: string, free: string): Problem {
   return {
@@ -27,6 +27,7 @@ function withFreeName(host: ReadHost, inventory: Inventory, recipe: Recipe): Rec
   const isTaken = inventory.servers.some(({ ref }) => ref.name === name);
   return {
     ...mapServers(recipe, (server) => ({ ...server, name: free })),
+    id: isRegistryId(recipe.id) ? undefined : recipe.id,
     parsed: parsed && { ...parsed, server: { ...parsed.server, name: free } },
     warnings: [...recipe.warnings, ...(isTaken ? [nameTaken(name, free)] : [])],
   };

@@ -22,6 +22,7 @@ export type { Running } from '../detect/running.ts';
 export { valueAt } from '../formats/data.ts';
 export { decode } from '../formats/decode.ts';
 export { showInvisible, showOnOneLine } from '../formats/invisible.ts';
+export { tryParseJson } from '../formats/json-in-text.ts';
 export { mapDeep } from '../formats/map-deep.ts';
 export { groupBy } from '../group-by.ts';
 export { MAX_SOURCE_BYTES } from '../host/given-file.ts';

@@ -60,7 +60,7 @@ async function recipeEntriesIn(host: ReadHost, recipe: Recipe, { servers, files 
   const each = servers.map(async (entry): Promise<RecipeEntry[]> => {
     const { file, owned, install } = entry;
     const answers = await answersInUse(host, recipe, entry);
-    return answers || belongsTo(recipe, owned)
+    return answers || (recipe.origin !== 'registry' && belongsTo(recipe, owned))
       ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
       : [];
   });

@@ -94,10 +94,19 @@ export async function openSource(
   return asList(await (await import('../sources/permanent-copy.ts')).withPermanentCopy(host, withFolder));
 }
 
-/** The recipe to use without asking: the only one, or the first that a server.json lists. */
-export function defaultRecipe(recipes: readonly Recipe[]): Outcome<Recipe> {
+/** The recipe to take when nobody can be asked. Of a server.json's ways, the one that is set up, or else the first. */
+export async function defaultRecipe(
+  host: ReadHost,
+  recipes: readonly Recipe[],
+  options: CatalogOptions & { project?: string },
+): Promise<Outcome<Recipe>> {
   const [first] = recipes;
-  if (first && (recipes.length === 1 || first.origin === 'registry')) return succeed(first);
+  if (first && recipes.length === 1) return succeed(first);
+  if (first?.origin === 'registry') {
+    const { findExistingSetup } = await import('./installed.ts');
+    const setups = await Promise.all(recipes.map((recipe) => findExistingSetup(host, recipe, options)));
+    return succeed(recipes.find((_, index) => setups[index]?.agents.length) ?? first);
+  }
   const list = recipes.map((recipe, index) => `\n${index + 1}. ${showOnOneLine(summaryOf(recipe))}`).join('');
   return fail('wrong-use', `There are several servers in this:${list}\n`, 'Give a file that has only the one to add.');
 }
@@ -108,7 +117,7 @@ export async function readRecipe(
   options: ReadRecipeOptions = {},
 ): Promise<Outcome<Recipe>> {
   const recipes = await openSource(host, { path }, options);
-  return recipes.ok ? defaultRecipe(recipes.value) : recipes;
+  return recipes.ok ? defaultRecipe(host, recipes.value, options) : recipes;
 }
 
 /** For a pasted server that has been edited, or one that was typed into the form. */

@@ -9,6 +9,7 @@ import { commonestVariants } from '../servers/commonest-variant.ts';
 import { checkName, type Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { Recipe } from '../sources/recipe.ts';
+import { isRegistryId } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
 import { type AnswerOptions, fillUpdate } from './fill-update.ts';
 import type { ExistingSetup } from './installed.ts';
@@ -106,7 +107,9 @@ export async function tasksForRecipe(
     ...renamed(wanted, choices),
     startSeconds: choices.startSeconds ?? wanted.startSeconds,
   }));
-  const { id, skills }: Partial<Recipe> = recipe.isSecondCopy ? {} : recipe;
+  // With the id, the new name would count as a renaming of the entry that has the old one.
+  const id = isRegistryId(recipe.id) && Object.keys(choices.names ?? {}).length > 0 ? undefined : recipe.id;
+  const { skills } = recipe;
   return succeed([
     { kind: 'add', servers, agents, scope, recipe: id, skills, resolveCommand, getRuntime, installPackage, bridge },
   ]);

@@ -32,8 +32,9 @@ export function removalTasks(recipe: Recipe, agents?: readonly string[], restore
     : [...byName, { kind: 'retire', recipe: recipe.id, agents, restore: restores }];
 }
 
+/** Under another name it is a second entry. It loses the recipe's id, or it would count as an update of the first. */
 export function namedByUser(recipe: Recipe, name: string): Recipe {
   if (name === recipe.servers[0]?.name) return { ...recipe, isNamedByUser: true };
   const renamed = mapServers(recipe, (server) => ({ ...server, name, formerly: undefined }));
-  return { ...renamed, isNamedByUser: true, isSecondCopy: true };
+  return { ...renamed, isNamedByUser: true, id: undefined, skills: undefined };
 }

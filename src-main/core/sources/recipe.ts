@@ -112,8 +112,7 @@ export interface Recipe {
   id?: string;
   /** The user typed the server's name. */
   isNamedByUser?: boolean;
-  /** That name is not the recipe's own. The entry gets no recipe id, or it would count as an update and remove the first. */
-  isSecondCopy?: boolean;
+
   /** Empty only for a plugin that has nothing but skills. */
   servers: readonly RecipeServer[];
   skills?: readonly Skill[];
@@ -139,6 +138,11 @@ export interface Recipe {
 
 export const SETUP_ID = /^[\w.@/-]{1,200}$/;
 export const MAX_INPUTS = 100;
+
+/** Anybody can write a registry name into a server.json, so such an id never says that two programs are the same. */
+export function isRegistryId(id: string | undefined): boolean {
+  return id?.startsWith('registry/') === true;
+}
 
 export function literal(text: string): Template {
   return [{ kind: 'text', text }];

@@ -1,5 +1,7 @@
 // The folder where Patchbay keeps its own records.
+
 import pLimit from 'p-limit';
+import { tryParseJson } from '../formats/json-in-text.ts';
 import { pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { resolvePath } from '../host/path-template.ts';
 
@@ -27,12 +29,7 @@ export async function listState(host: ReadHost, folder: StateFolder): Promise<st
 
 /** Undefined when the file is missing or is not JSON. */
 export async function readStored(host: ReadHost, path: string): Promise<unknown> {
-  const text = await quietly(readText(host, path, MAX_STORED_BYTES));
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
+  return tryParseJson((await quietly(readText(host, path, MAX_STORED_BYTES))) ?? '');
 }
 
 export function readEach<T, U>(items: readonly T[], read: (item: T) => Promise<U>): Promise<U[]> {

@@ -1,5 +1,5 @@
 // A bundle's `user_config`, as the inputs of a form.
-import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
+import { type Data, type DataMap, isMap, membersOf, scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import type { InputType } from '../../servers/any-form/parsed-server.ts';
 import { takesSecret } from '../placeholders/secrets.ts';
@@ -61,7 +61,7 @@ function inputOf(host: ReadHost, directory: string, key: string, id: string, fie
 /** Keyed by the manifest's own keys, which may not be valid input ids. */
 export function inputsOf(host: ReadHost, directory: string, userConfig: Data | undefined): Map<string, Input> {
   const inputs = new Map<string, Input>();
-  for (const [key, field] of Object.entries(isMap(userConfig) ? userConfig : {})) {
+  for (const [key, field] of membersOf(userConfig)) {
     const id = freeInputId([...inputs.values()], key);
     inputs.set(key, inputOf(host, directory, key, id, isMap(field) ? field : {}));
   }

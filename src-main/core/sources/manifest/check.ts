@@ -2,7 +2,7 @@
 
 import type * as z from 'zod';
 import { type CatalogOptions, findAgent } from '../../catalog/catalog.ts';
-import { type DataPath, valueAt } from '../../formats/data.ts';
+import { type DataPath, scalarText, valueAt } from '../../formats/data.ts';
 import { showOnOneLine } from '../../formats/invisible.ts';
 import { type Failure, fail, type Outcome, succeed } from '../../problem.ts';
 import { checkName } from '../../servers/server.ts';
@@ -193,7 +193,9 @@ export function checkManifest(data: unknown, options?: CatalogOptions): Outcome<
       `The setup file has version ${version}, which is too new for this app.`,
       'Update the app.',
     );
-  const parsed = (version === 2 || version === '2' ? manifestV2Schema : manifestV1Schema).safeParse(data);
+  // Without a version, the shape says which was meant, so that only real mistakes are listed.
+  const isVersion2 = version === undefined ? valueAt(data, ['server']) === undefined : scalarText(version) === '2';
+  const parsed = (isVersion2 ? manifestV2Schema : manifestV1Schema).safeParse(data);
   if (!parsed.success) return refusal(schemaMistakes(data, parsed.error));
   const manifest = manifestOf(parsed.data);
   const mistakes = [...mistakesIn(manifest, options)];

@@ -1,7 +1,7 @@
 // Tells a setup.json from an agent's own settings. A faulty one must be refused: read as a paste, it would lose its
 // lists of agents.
 
-import { type Data, type DataMap, isMap, scalarText } from '../../formats/data.ts';
+import { type Data, type DataMap, isMap, membersOf, scalarText } from '../../formats/data.ts';
 import { isRegistryEntry } from '../registry.ts';
 
 const OWN_FIELDS = ['id', 'product', 'skills', 'agents', 'scopes'];
@@ -12,7 +12,7 @@ function hasAny(data: Data | undefined, fields: readonly string[]): boolean {
 }
 
 /** VS Code's own file has `servers` and `inputs` too, and other agents' have `version: 1`. */
-function hasManifestFields(data: DataMap, servers: readonly Data[]): boolean {
+function hasManifestFields(data: DataMap, servers: readonly (Data | undefined)[]): boolean {
   return (
     hasAny(data, OWN_FIELDS) ||
     /^([2-9]|\d\d+)$/.test(scalarText(data.version)) ||
@@ -24,13 +24,14 @@ function hasManifestFields(data: DataMap, servers: readonly Data[]): boolean {
 
 export function isManifest(data: Data | undefined, fileName?: string): boolean {
   if (!isMap(data)) return false;
-  const isNamedSo = fileName === 'setup.json';
-  if ('servers' in data)
-    return isNamedSo || hasManifestFields(data, isMap(data.servers) ? Object.values(data.servers) : []);
-  if ('product' in data) return isNamedSo || 'server' in data || 'version' in data;
-  // Version 1 has one `server`. OpenCode's key of that name has no `name`, and the registry's API wraps an entry in it.
-  const { server } = data;
-  return (
-    isMap(server) && 'name' in server && !isRegistryEntry(server) && (isNamedSo || hasManifestFields(data, [server]))
-  );
+  const { server, servers } = data;
+  // A vendor's server.json is packaged under the name setup.json, and the registry's API wraps an entry in `server`.
+  if ([data, server].some(isRegistryEntry)) return false;
+  // Version 1 has one `server`. OpenCode's key of that name has no `name`.
+  const own =
+    servers === undefined ? [server].filter((one) => hasAny(one, ['name'])) : membersOf(servers).map(([, one]) => one);
+  const hasServers = servers !== undefined || own.length > 0;
+  if (fileName === 'setup.json') return hasAny(data, ['version', 'server', 'servers']) || hasManifestFields(data, own);
+  if ('version' in data && ('product' in data || (data.version === 2 && 'id' in data))) return true;
+  return hasServers ? hasManifestFields(data, own) : 'product' in data && 'server' in data;
 }
