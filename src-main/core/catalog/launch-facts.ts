@@ -42,37 +42,19 @@ export const FROM_TERMINAL_REDUCED: LaunchFacts = { path: 'shell', variables: 'f
 export const LIKELY_AS_VSCODE: LaunchFacts = { path: 'shell', variables: 'all', isAssumed: true };
 export const UNKNOWN_LAUNCH: LaunchFacts = { path: 'system', variables: 'few', isAssumed: true };
 
-export interface LaunchSummary {
-  launch?: LaunchFacts;
-  /**
-   * A summary of what a server inherits; `launch` has the details. `desktop`: a short PATH and few variables.
-   * `terminal`: everything. `terminal-reduced`: the terminal's PATH and few variables.
-   */
-  environment: 'desktop' | 'terminal' | 'terminal-reduced';
-  /** The agent drops an entry's PATH. Such an entry is still written, but a test must not use its PATH. */
-  dropsPath?: boolean;
-}
-
-const BY_ENVIRONMENT: Record<LaunchSummary['environment'], LaunchFacts> = {
+const BY_ENVIRONMENT = {
   desktop: { path: 'system', variables: 'few' },
   terminal: FROM_TERMINAL,
   'terminal-reduced': FROM_TERMINAL_REDUCED,
-};
+} satisfies Record<string, LaunchFacts>;
 
-function environmentOf({ path, variables, isAssumed }: LaunchFacts): LaunchSummary['environment'] {
-  if (path === 'system' || isAssumed) return 'desktop';
-  return variables === 'all' ? 'terminal' : 'terminal-reduced';
+/** How an agent starts its servers. With neither field, the least is assumed. */
+export interface Launching {
+  launch?: LaunchFacts;
+  /** A short form for custom agents, used in place of `launch`. */
+  environment?: keyof typeof BY_ENVIRONMENT;
 }
 
-/** The launch facts, with the summary fields `environment` and `dropsPath` that library users may read. */
-export function withLaunchSummary(launch: LaunchFacts): LaunchSummary {
-  return { launch, environment: environmentOf(launch), dropsPath: launch.entryPath === 'ignored' };
-}
-
-/** A custom agent may give only the summary fields, or override those of a built-in agent. */
-export function launchFactsOf(mcp: LaunchSummary | undefined): LaunchFacts {
-  if (!mcp) return UNKNOWN_LAUNCH;
-  const { launch, environment, dropsPath } = mcp;
-  const facts = launch && environmentOf(launch) === environment ? launch : BY_ENVIRONMENT[environment];
-  return dropsPath ? { ...facts, entryPath: 'ignored' } : facts;
+export function launchFactsOf({ launch = UNKNOWN_LAUNCH, environment }: Launching = {}): LaunchFacts {
+  return environment ? BY_ENVIRONMENT[environment] : launch;
 }

@@ -2,12 +2,12 @@ import type { DataMap } from '../formats/data.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
-import type { LaunchSummary } from './launch-facts.ts';
+import type { Launching } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
 import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
 
-export interface McpFacts extends LaunchSummary {
+export interface McpFacts extends Launching {
   /** The format of the agent's config files, unless a file rule overrides it. */
   file: FileFacts;
   /** What the user must do after a removal. Set this when the user scope's `reload` is about starting a server. */

@@ -4,7 +4,7 @@ import type { ReadHost } from '../host/host.ts';
 import { under } from '../host/path-template.ts';
 import type { Editor } from './editors.ts';
 import { alsoRead, JSONC, MCP_SERVERS, projectFile, remote, TYPED_STDIO } from './forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from './launch-facts.ts';
+import { FROM_TERMINAL } from './launch-facts.ts';
 import { vscodeLog } from './logs.ts';
 import type { FileRule, McpFacts } from './mcp-facts.ts';
 import { vscodeRules } from './policies/github.ts';
@@ -58,13 +58,13 @@ export function vscodeMcp(editor: Editor, profiles: (host: ReadHost) => Promise<
       step: 'Start {name} in the editor. It opens the browser at the first connection.',
       client: { id: ['oauth', 'clientId'] },
     },
-    ...withLaunchSummary({
+    launch: {
       ...FROM_TERMINAL,
       entryPath: 'appended',
       windows: 'batch-too',
       startsAtHome: true,
       tildeIn: ['command', 'folder'],
-    }),
+    },
     gates: vscodeRules(editor),
     log: vscodeLog(user),
     watchesFiles: true,

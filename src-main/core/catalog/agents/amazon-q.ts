@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { projectFile, remote, STDIO, STRICT_JSON } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 import { ENV_VARIABLE } from '../variables.ts';
 
@@ -37,6 +37,6 @@ export const amazonQ: AgentDefinition = {
       reload: 'Start a new Amazon Q session in this project.',
     },
     variables: { fields: ['env', 'headers'], patterns: [ENV_VARIABLE], reference: '${env:NAME}' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
   },
 };

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownUserSkills } from '../skills.ts';
 import { BRACED_VARIABLE, EVERY_FIELD } from '../variables.ts';
@@ -48,6 +48,6 @@ export const amp: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE], reference: '${NAME}' },
     signIn: { step: 'Start Amp. It opens the browser for {name} by itself.' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
   },
 };

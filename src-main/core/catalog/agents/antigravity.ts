@@ -2,7 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
-import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
+import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { ownUserSkills } from '../skills.ts';
 
 const PRODUCTS = ['antigravity', 'antigravity-ide', 'antigravity-cli'];
@@ -58,7 +58,7 @@ export const antigravity: AgentDefinition = {
       trustGate: false,
       reload: 'Restart Antigravity in this project.',
     },
-    ...withLaunchSummary(LIKELY_AS_VSCODE),
+    launch: LIKELY_AS_VSCODE,
     remoteAdvice: sseAdvice('Antigravity’s MCP settings'),
   },
 };

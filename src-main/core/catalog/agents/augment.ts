@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, MCP_SERVERS, remote, TYPED_STDIO } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -66,7 +66,7 @@ export const augment: AgentDefinition = {
       reload: 'Start Auggie in this project.',
     },
     variables: { ...VARIABLES, splitAgain: ['command', 'args'] },
-    ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, windows: 'unquoted', splitsCommand: true, tildeIn: ['command'] }),
+    launch: { ...FROM_TERMINAL_REDUCED, windows: 'unquoted', splitsCommand: true, tildeIn: ['command'] },
     limitKeys: { folder: 'cwd' },
   },
 };

@@ -3,7 +3,7 @@ import { jsonIn } from '../../formats/json-in-text.ts';
 import { under } from '../../host/path-template.ts';
 import type { AgentDefinition, LoginMethod } from '../definition.ts';
 import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, STRICT_JSON, TEXT_FIELDS, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
@@ -114,7 +114,7 @@ export const claudeCode: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     signIn: CLAUDE_CODE_SIGN_IN,
-    ...withLaunchSummary({ ...FROM_TERMINAL, ignoresFolder: true }),
+    launch: { ...FROM_TERMINAL, ignoresFolder: true },
     gates: CLAUDE_CODE_POLICY,
     log: CLAUDE_CODE_LOG,
     needsCmdWrapper: true,

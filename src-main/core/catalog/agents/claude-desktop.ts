@@ -1,7 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
+import { UNKNOWN_LAUNCH } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
@@ -76,14 +76,14 @@ export const claudeDesktop: AgentDefinition = {
       ],
       reload: 'Quit Claude Desktop fully, also from the tray or menu bar, and open it again.',
     },
-    ...withLaunchSummary({
+    launch: {
       ...UNKNOWN_LAUNCH,
       // Taken from users' logs.
       ownFolders: ['~/.nvm/versions/node/*/bin', '/usr/local/bin', '/opt/homebrew/bin', '~/.local/bin'].map(
         (folder) => ({ darwin: folder }),
       ),
       ignoresFolder: true,
-    }),
+    },
     gates: CLAUDE_DESKTOP_POLICY,
     log: CLAUDE_DESKTOP_LOG,
     remoteAdvice: 'In Claude Desktop, open Settings, then Connectors, choose “Add custom connector” and enter the URL.',

@@ -2,7 +2,7 @@ import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
 import { MCP_SERVERS, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { CLINE_LOG } from '../logs.ts';
 import type { EntryForm, FileRule } from '../mcp-facts.ts';
@@ -84,7 +84,7 @@ export const cline: AgentDefinition = {
       step: 'In a terminal, run “cline mcp”, and choose “Authorize OAuth” for {name}.',
       client: { id: ['oauthClient', 'clientId'] },
     },
-    ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'unquoted' }),
+    launch: { ...FROM_TERMINAL, windows: 'unquoted' },
     log: CLINE_LOG,
     // The command line's default. The extension waits 60 seconds.
     startLimit: { seconds: 10, key: 'timeout', limitsCalls: true, isPartial: true },

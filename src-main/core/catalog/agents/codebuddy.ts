@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { CLAUDE_PROJECT_FILE, JSONC, MCP_SERVERS, remote, TYPED_STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
@@ -39,6 +39,6 @@ export const codebuddy: AgentDefinition = {
       reload: 'Start CodeBuddy in this project and approve the server once.',
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
   },
 };

@@ -2,7 +2,7 @@ import { under } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { managedFile, projectFile, STDIO, TEXT_FIELDS, usualFile } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import { has } from '../logins.ts';
 import { CODEX_LOG } from '../logs.ts';
 import { CODEX_POLICY, SYSTEM_FOLDER } from '../policies/codex.ts';
@@ -93,7 +93,7 @@ export const codex: AgentDefinition = {
       reload: 'Restart Codex in this project, and trust the folder when it asks.',
     },
     signIn: CODEX_SIGN_IN,
-    ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ }),
+    launch: { ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ },
     mergesLayers: true,
     gates: CODEX_POLICY,
     log: CODEX_LOG,

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
@@ -41,7 +41,7 @@ export const commandCode: AgentDefinition = {
       reload: 'Start Command Code in this project and trust the folder.',
     },
     signIn: { step: 'In a terminal, run: command-code mcp auth {name}' },
-    ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'unquoted', ignoresFolder: true }),
+    launch: { ...FROM_TERMINAL, windows: 'unquoted', ignoresFolder: true },
     names: { pattern: /^(?!.*__)/, rule: 'no two underscores in a row' },
     startLimit: { seconds: 80 },
   },

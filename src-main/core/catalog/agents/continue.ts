@@ -2,7 +2,7 @@ import { exists } from '../../host/host.ts';
 import { resolvePath } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { alsoRead, JSONC, MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import type { FileFacts, FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { EVERY_FIELD } from '../variables.ts';
@@ -90,7 +90,7 @@ export const continueAgent: AgentDefinition = {
       patterns: [/\$\{\{\s*secrets\.(\w+)\s*\}\}/, /\$\{\{[^}]*\}\}/],
       reference: '${{ secrets.NAME }}',
     },
-    ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, entryPath: 'ignored' }),
+    launch: { ...FROM_TERMINAL_REDUCED, entryPath: 'ignored' },
     hasSecretStore: true,
     // Only the YAML files take these keys, and only the extension applies the start limit.
     startLimit: { seconds: 20, key: 'connectionTimeout', unit: 'ms', limitsCalls: true, isPartial: true },

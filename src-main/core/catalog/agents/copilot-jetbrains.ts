@@ -1,7 +1,6 @@
 import { jetbrainsPlugin } from '../apps.ts';
 import { COPILOT_EDITOR_FILE, COPILOT_EDITOR_SKILLS } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 
 export const copilotJetbrains: AgentDefinition = {
   id: 'copilot-jetbrains',
@@ -23,7 +22,6 @@ export const copilotJetbrains: AgentDefinition = {
       files: [{ path: '{home}/intellij/mcp.json', why: 'All JetBrains IDEs share this file.' }],
       reload: 'Restart the IDE, and use Copilot Chat in agent mode.',
     },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     limitKeys: { folder: 'cwd' },
   },
 };

@@ -2,7 +2,7 @@ import { macApp } from '../apps.ts';
 import { COPILOT_EDITOR_FILE } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { usualFile } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 
 // The app uses a copy of the file, which it refreshes only if the file changes while this tab is open.
 const RELOAD = 'In Copilot for Xcode, open Tools, then MCP. With that tab open, choose Edit Config and save the file.';
@@ -21,7 +21,7 @@ export const copilotXcode: AgentDefinition = {
     file: { ...COPILOT_EDITOR_FILE, accepts: { comments: false } },
     afterRemoval: RELOAD,
     user: { files: [usualFile('~/.config/github-copilot/xcode/mcp.json')], reload: RELOAD },
-    ...withLaunchSummary(FROM_TERMINAL_REDUCED),
+    launch: FROM_TERMINAL_REDUCED,
     limitKeys: { folder: 'cwd' },
   },
 };

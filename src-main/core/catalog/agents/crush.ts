@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { REQUIRED_TYPE_STDIO, remote, STRICT_JSON, TEXT_FIELDS, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { CRUSH_LOG } from '../logs.ts';
 import { mergedFiles } from '../opencode-family.ts';
 import { ownSkills } from '../skills.ts';
@@ -46,7 +46,7 @@ export const crush: AgentDefinition = {
       // escaped, so such a value is refused.
       escape: { write: (literal) => literal.replace(/\$(?!\()|`|\\(?=[\\$`"\n]|$)/g, '\\$&'), sequence: /\\([\\$`])/ },
     },
-    ...withLaunchSummary({ ...FROM_TERMINAL, entryPath: 'server-only', tildeIn: ['command'], ignoresFolder: true }),
+    launch: { ...FROM_TERMINAL, entryPath: 'server-only', tildeIn: ['command'], ignoresFolder: true },
     log: CRUSH_LOG,
     startLimit: { seconds: 10, key: 'timeout' },
     // An empty `enabled_tools` allows every tool.

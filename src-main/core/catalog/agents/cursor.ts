@@ -3,7 +3,7 @@ import { jsonIn } from '../../formats/json-in-text.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, MCP_SERVERS, projectFile, remote, STDIO } from '../forms.ts';
-import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
+import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { CURSOR_LOG } from '../logs.ts';
 import { CURSOR_POLICY } from '../policies/apps.ts';
 import { ownUserSkills } from '../skills.ts';
@@ -78,7 +78,7 @@ export const cursor: AgentDefinition = {
       step: 'In Cursor’s settings, find {name} among the MCP servers and sign in there. For its command line, run: cursor-agent mcp login {name}',
       client: { id: ['auth', 'CLIENT_ID'], scopes: ['auth', 'scopes'] },
     },
-    ...withLaunchSummary({ ...LIKELY_AS_VSCODE, splitsCommand: true }),
+    launch: { ...LIKELY_AS_VSCODE, splitsCommand: true },
     gates: CURSOR_POLICY,
     log: CURSOR_LOG,
   },

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { remote, STDIO } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 
 const PLUGIN = '@deepseek-ai/dsh-mcp-client';
 
@@ -39,7 +39,7 @@ export const deepseekHarness: AgentDefinition = {
       reload: 'DeepSeek Harness picks up the change by itself.',
     },
     variables: { fields: ['args', 'env', 'headers'], patterns: [], reference: 'yaml-js' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     withholds: /^DSH_|TOKEN|SECRET|PASSWORD|KEY/i,
     names: { pattern: /^[\w-]{1,32}$/, rule: 'at most 32 letters, digits, - and _' },
     startLimit: { seconds: 60 },

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, TYPED_STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { ownUserSkills } from '../skills.ts';
 import { VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
@@ -33,7 +33,7 @@ export const droid: AgentDefinition = {
     },
     variables: { fields: ['env', 'headers'], patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     signIn: { step: 'Open Droid, type /mcp, and choose {name} to sign in.' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     // With both lists, it ignores the blocked tools.
     limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },
   },

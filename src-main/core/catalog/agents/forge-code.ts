@@ -1,7 +1,7 @@
 import { exists, pathsOf, variable } from '../../host/host.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
 export const forgeCode: AgentDefinition = {
@@ -49,6 +49,6 @@ export const forgeCode: AgentDefinition = {
     },
     variables: { fields: ['headers'], patterns: [/\{\{\.env\.(\w+)\}\}/, /\{\{[^}]*\}\}/], reference: '{{.env.NAME}}' },
     signIn: { step: 'In a terminal, run: forge mcp login {name}' },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
   },
 };

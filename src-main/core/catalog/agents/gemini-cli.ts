@@ -1,7 +1,7 @@
 import { isMap, valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 import { GEMINI_DEFAULTS, GEMINI_POLICY, GEMINI_SYSTEM } from '../policies/gemini-family.ts';
@@ -83,7 +83,7 @@ export const geminiCli: AgentDefinition = {
     },
     variables: variables(),
     signIn: { step: 'Open Gemini CLI, and type: /mcp auth {name}', client: GEMINI_CLIENT },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     gates: GEMINI_POLICY,
     withholds: anyName(WITHHELD),
     dropsEnv: anyName(DROPPED),

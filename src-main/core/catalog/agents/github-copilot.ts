@@ -1,7 +1,7 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { alsoRead, CLAUDE_PROJECT_FILE, JSONC, MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { COPILOT_LOG } from '../logs.ts';
 import { COPILOT_POLICY } from '../policies/github.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -50,7 +50,7 @@ export const githubCopilot: AgentDefinition = {
       step: 'Open Copilot CLI, and type: /mcp auth {name}',
       client: { id: ['oauthClientId'], scopes: ['oauthScopes'] },
     },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     gates: COPILOT_POLICY,
     log: COPILOT_LOG,
     disabledList: {

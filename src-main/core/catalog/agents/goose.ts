@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { REQUIRED_TYPE_STDIO, remote } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { anyName, BRACED_VARIABLE } from '../variables.ts';
 
@@ -69,7 +69,7 @@ export const goose: AgentDefinition = {
       step: 'Start a chat in Goose. It opens the browser for {name} by itself.',
       client: { id: ['client_id'], scopes: ['scopes'] },
     },
-    ...withLaunchSummary({ ...FROM_TERMINAL, entryPath: 'ignored' }),
+    launch: { ...FROM_TERMINAL, entryPath: 'ignored' },
     // Goose expands these from the entry's own variables and from its secret store.
     variables: { fields: ['url', 'headers'], patterns: [BRACED_VARIABLE] },
     hasSecretStore: true,

@@ -1,7 +1,7 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { projectFile, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
@@ -44,7 +44,7 @@ export const grok: AgentDefinition = {
     // Grok turns $$ into $, but that is not an escape: what follows is still expanded.
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
     signIn: { step: 'Open Grok, type /mcps, and press “i” on {name}.', client: { id: ['oauth_client_id'] } },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
     disabledList: {
       path: '{home}/config.toml',

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { HTTP_OR_TAGGED_SSE, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { BRACED_VARIABLE, EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
@@ -40,7 +40,7 @@ export const hermes: AgentDefinition = {
       patterns: [EDITOR_VARIABLE, ENV_VARIABLE, BRACED_VARIABLE],
       reference: '${NAME}',
     },
-    ...withLaunchSummary(FROM_TERMINAL_REDUCED),
+    launch: FROM_TERMINAL_REDUCED,
     startLimit: { seconds: 60, key: 'connect_timeout' },
     // No tool limits: `tools.include` and `tools.exclude` hold patterns, not plain names.
     limitKeys: { folder: 'cwd' },

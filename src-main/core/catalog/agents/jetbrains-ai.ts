@@ -1,7 +1,6 @@
 import { jetbrainsPlugin } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 
 const SETTINGS = 'the IDE’s Settings, under Tools, AI Assistant, Model Context Protocol';
 const RELOAD = `Switch the server on in ${SETTINGS}. An older IDE does not list it: add it there.`;
@@ -21,7 +20,6 @@ export const jetbrainsAi: AgentDefinition = {
     afterRemoval: 'Restart the IDE.',
     user: { files: [{ path: '~/.ai/mcp/mcp.json', why: 'All JetBrains IDEs share this file.' }], reload: RELOAD },
     project: { files: [projectFile('{project}/.ai/mcp/mcp.json')], trustGate: false, reload: RELOAD },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     remoteAdvice: sseAdvice(SETTINGS),
   },
 };

@@ -1,6 +1,5 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 
 export const junie: AgentDefinition = {
@@ -22,7 +21,6 @@ export const junie: AgentDefinition = {
       trustGate: true,
       reload: 'Start Junie in this project, type /mcp and approve the server.',
     },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     remoteAdvice: sseAdvice('Junie, with /mcp'),
   },
 };

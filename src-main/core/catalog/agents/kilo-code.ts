@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { inEditorStorage } from '../editors.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import {
   mergedFiles,
@@ -55,7 +55,7 @@ export const kiloCode: AgentDefinition = {
     },
     variables: OPENCODE_VARIABLES,
     signIn: opencodeSignIn('kilo'),
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     mergesLayers: true,
     startLimit: OPENCODE_START_LIMIT,
     limitKeys: { folder: 'cwd' },

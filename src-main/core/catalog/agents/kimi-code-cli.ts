@@ -1,7 +1,7 @@
 import type { PathSpec } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { HTTP_OR_TAGGED_SSE, MCP_SERVERS, projectFile, STDIO, STRICT_JSON, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
 // The older kimi-cli has the same command, and keeps its files in ~/.kimi.
@@ -46,7 +46,7 @@ export const kimiCodeCli: AgentDefinition = {
       trustGate: true,
       reload: 'Start Kimi Code in this project and trust the folder.',
     },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     // These are Kimi Code's keys. The older kimi-cli is not known to read them.
     startLimit: { seconds: 30, key: 'startupTimeoutMs', unit: 'ms' },
     limitKeys: { folder: 'cwd', blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },

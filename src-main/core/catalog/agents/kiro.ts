@@ -2,7 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '../forms.ts';
-import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
+import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 import { KIRO_LOG } from '../logs.ts';
 import { ownSkills } from '../skills.ts';
@@ -60,7 +60,7 @@ export const kiro: AgentDefinition = {
       step: 'Kiro opens the browser when it connects. In its command line, type: /mcp auth {name}',
       client: { id: ['oauth', 'clientId'], redirect: ['oauth', 'redirectUri'], scopes: ['oauthScopes'] },
     },
-    ...withLaunchSummary(LIKELY_AS_VSCODE),
+    launch: LIKELY_AS_VSCODE,
     log: KIRO_LOG,
     remoteAdvice: sseAdvice('Kiro’s MCP panel'),
     limitKeys: { blockedTools: ['disabledTools'] },

@@ -2,7 +2,6 @@ import { exists, pathsOf, quietly, readText } from '../../host/host.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO, sseAdvice } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 
 const OLDER_HOME = '.cache/lm-studio';
 
@@ -30,7 +29,6 @@ export const lmStudio: AgentDefinition = {
       files: [{ path: '{home}/mcp.json', why: 'The settings file in the folder that it uses.' }],
       reload: 'Restart LM Studio, and turn the server on in a chat.',
     },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     remoteAdvice: sseAdvice('LM Studio’s own settings'),
   },
 };

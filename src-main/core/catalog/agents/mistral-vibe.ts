@@ -1,7 +1,7 @@
 import { type Data, type DataMap, valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import type { RemoteForm } from '../mcp-facts.ts';
 import { SHARED_SKILLS } from '../skills.ts';
 
@@ -54,7 +54,7 @@ export const mistralVibe: AgentDefinition = {
     // There is no project scope, because a project's config.toml would replace the user's entirely.
     user: { files: [usualFile('{home}/config.toml')], reload: 'Start a new Vibe session.' },
     variables: { fields: [], patterns: [], splitAgain: ['command'] },
-    ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, splitsCommand: true, isAssumed: true }),
+    launch: { ...FROM_TERMINAL_REDUCED, splitsCommand: true, isAssumed: true },
     names: { pattern: /^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$/, rule: 'letters and digits, with - and _ between them' },
     startLimit: { seconds: 10, key: 'startup_timeout_sec' },
     limitKeys: { folder: 'cwd', blockedTools: ['disabled_tools'] },

@@ -1,6 +1,5 @@
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, remote, STDIO, usualFile } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import { EVERY_FIELD } from '../variables.ts';
 
 const STATE = ['agents/*/sessions', 'agents/*/agent/openclaw-agent.sqlite'];
@@ -45,7 +44,6 @@ export const openclaw: AgentDefinition = {
         sequence: /\$(\$\{[A-Z_][A-Z\d_]*\})/,
       },
     },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     startLimit: { seconds: 30, key: 'connectionTimeoutMs', unit: 'ms' },
     limitKeys: { folder: 'cwd' },
   },

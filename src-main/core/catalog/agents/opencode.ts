@@ -1,7 +1,7 @@
 import { under } from '../../host/path-template.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { alsoRead, managedFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { OPENCODE_LOG } from '../logs.ts';
 import {
@@ -65,7 +65,7 @@ export const opencode: AgentDefinition = {
     },
     variables: OPENCODE_VARIABLES,
     signIn: opencodeSignIn('opencode'),
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     mergesLayers: true,
     log: OPENCODE_LOG,
     startLimit: OPENCODE_START_LIMIT,

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 
 export const openhands: AgentDefinition = {
@@ -27,6 +27,6 @@ export const openhands: AgentDefinition = {
       files: [{ path: '{home}/mcp.json', why: 'It reads this file from version 1.0 on.' }],
       reload: 'Start a new OpenHands conversation.',
     },
-    ...withLaunchSummary(FROM_TERMINAL_REDUCED),
+    launch: FROM_TERMINAL_REDUCED,
   },
 };

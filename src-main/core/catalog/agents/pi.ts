@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { providerMap } from '../logins.ts';
 import { PI_SIGN_IN } from '../sign-in.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -45,7 +45,7 @@ export const pi: AgentDefinition = {
       escape: { write: (literal) => literal.replace(/\$|^!/g, '$$$&'), sequence: /\$([$!])/ },
     },
     signIn: PI_SIGN_IN,
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
     startLimit: { seconds: 60, key: 'timeout', limitsCalls: true },
     limitKeys: { folder: 'cwd' },

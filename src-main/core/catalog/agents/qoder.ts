@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../definition.ts';
 import { CLAUDE_PROJECT_FILE, MCP_SERVERS, remote, STDIO } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
@@ -37,7 +37,7 @@ export const qoder: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE], reference: '${NAME}' },
     signIn: { step: 'Open Qoder, and sign in to {name} when it asks.', client: { id: ['oauth', 'clientId'] } },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     withholds: /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i,
     limitKeys: { folder: 'cwd' },
   },

@@ -1,7 +1,7 @@
 import { valueAt } from '../../formats/data.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import { QWEN_POLICY, QWEN_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
@@ -46,7 +46,7 @@ export const qwenCode: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE, BARE_VARIABLE], reference: '${NAME}' },
     signIn: { step: 'Open Qwen Code, type /mcp, and choose {name} to sign in.', client: GEMINI_CLIENT },
-    ...withLaunchSummary(FROM_TERMINAL),
+    launch: FROM_TERMINAL,
     gates: QWEN_POLICY,
     disabledList: {
       path: '{home}/settings.json',

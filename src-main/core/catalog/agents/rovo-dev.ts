@@ -2,7 +2,7 @@ import { valueAt } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { readSettings } from '../read-settings.ts';
 import { ownUserSkills } from '../skills.ts';
@@ -48,6 +48,6 @@ export const rovoDev: AgentDefinition = {
     },
     afterRemoval: 'Start a new Rovo Dev session.',
     user: { files: userFiles, reload: 'Start a new Rovo Dev session, and allow the server if it asks.' },
-    ...withLaunchSummary({ ...FROM_TERMINAL, isAssumed: true }),
+    launch: { ...FROM_TERMINAL, isAssumed: true },
   },
 };

@@ -2,7 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '../forms.ts';
-import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
+import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
 
@@ -37,7 +37,7 @@ export const trae: AgentDefinition = {
       trustGate: true,
       reload: 'In Trae’s settings, under MCP, turn on project servers.',
     },
-    ...withLaunchSummary(LIKELY_AS_VSCODE),
+    launch: LIKELY_AS_VSCODE,
     caution: {
       message: 'Trae cannot start a command whose path has a space in it.',
       hint: 'If this one has, give the command by its name or through a link instead.',

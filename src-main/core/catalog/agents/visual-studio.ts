@@ -1,7 +1,6 @@
 import { COPILOT_EDITOR_SKILLS } from '../copilot-family.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { alsoRead, remote, TYPED_STDIO } from '../forms.ts';
-import { UNKNOWN_LAUNCH, withLaunchSummary } from '../launch-facts.ts';
 import type { FileFacts } from '../mcp-facts.ts';
 import { EVERY_FIELD } from '../variables.ts';
 
@@ -47,7 +46,6 @@ export const visualStudio: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [/\$\{input:[^}]+\}/] },
     signIn: { step: 'Open the .mcp.json file in Visual Studio, and choose Manage Authentication above {name}.' },
-    ...withLaunchSummary(UNKNOWN_LAUNCH),
     watchesFiles: true,
   },
 };

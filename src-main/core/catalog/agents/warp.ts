@@ -4,7 +4,7 @@ import { resolvePath } from '../../host/path-template.ts';
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, remote, STDIO, STRICT_JSON } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import type { FileRule, ScopeFacts } from '../mcp-facts.ts';
 import { readSettings } from '../read-settings.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -65,7 +65,7 @@ export const warp: AgentDefinition = {
     // No `reference`: a single variable that Warp lacks would stop every server in the file.
     variables: { fields: EVERY_FIELD, patterns: [BRACED_VARIABLE, ANYTHING_BRACED, /\{\{[^}]*\}\}/] },
     signIn: { step: 'In Warp, open Settings, Agents, MCP servers, and start {name}. It opens the browser.' },
-    ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'cmd', startsAtHome: true }),
+    launch: { ...FROM_TERMINAL, windows: 'cmd', startsAtHome: true },
     watchesFiles: true,
     limitKeys: { folder: 'working_directory' },
   },

@@ -2,7 +2,7 @@ import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState } from '../editors.ts';
 import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
-import { LIKELY_AS_VSCODE, withLaunchSummary } from '../launch-facts.ts';
+import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import type { EntryForm } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
@@ -64,6 +64,6 @@ export const windsurf: AgentDefinition = {
       reference: '${env:NAME}',
       unset: 'empty',
     },
-    ...withLaunchSummary(LIKELY_AS_VSCODE),
+    launch: LIKELY_AS_VSCODE,
   },
 };

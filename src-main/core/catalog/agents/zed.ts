@@ -1,7 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { JSONC, projectFile, remote, STDIO, usualFile } from '../forms.ts';
-import { FROM_TERMINAL, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL } from '../launch-facts.ts';
 import { ZED_LOG } from '../logs.ts';
 import { zedRules } from '../policies/apps.ts';
 import { SHARED_SKILLS } from '../skills.ts';
@@ -74,7 +74,7 @@ export const zed: AgentDefinition = {
       reload: 'Open this project in Zed and trust it.',
     },
     signIn: { step: 'Open Zed. It asks you to sign in to {name} by itself.', client: { id: ['oauth', 'client_id'] } },
-    ...withLaunchSummary({ ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true }),
+    launch: { ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true },
     gates: zedRules(SETTINGS, DATA),
     log: ZED_LOG,
     watchesFiles: true,

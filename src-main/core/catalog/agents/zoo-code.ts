@@ -1,7 +1,7 @@
 import type { AgentDefinition } from '../definition.ts';
 import { extensionFiles, inEditorStorage } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, STRICT_JSON, TEXT_FIELDS } from '../forms.ts';
-import { FROM_TERMINAL_REDUCED, withLaunchSummary } from '../launch-facts.ts';
+import { FROM_TERMINAL_REDUCED } from '../launch-facts.ts';
 import { ownSkills } from '../skills.ts';
 import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
@@ -49,7 +49,7 @@ export const zooCode: AgentDefinition = {
       reload: 'Zoo Code picks up the change by itself.',
     },
     variables: { fields: EVERY_FIELD, patterns: [ENV_VARIABLE, /\$\{workspaceFolder\}/], reference: '${env:NAME}' },
-    ...withLaunchSummary({ ...FROM_TERMINAL_REDUCED, windows: 'cmd' }),
+    launch: { ...FROM_TERMINAL_REDUCED, windows: 'cmd' },
     watchesFiles: true,
     // The MCP SDK's default. An entry's `timeout` limits only calls.
     startLimit: { seconds: 60 },
