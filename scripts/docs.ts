@@ -1,5 +1,4 @@
 // Fills the manual's generated parts. Each stands between `<!-- generated: NAME -->` and `<!-- end -->`.
-
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

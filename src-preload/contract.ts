@@ -1,5 +1,4 @@
 // What crosses between a window and the main process. The requests' types come from the engine's table of them.
-
 import type { RequestRow } from '../src-main/app/engine/request.ts';
 import type { REQUESTS } from '../src-main/app/engine/requests.ts';
 import type { Outcome } from '../src-main/core/operations/index.ts';

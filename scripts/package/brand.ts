@@ -1,5 +1,4 @@
 // What a packaged app is called and what it looks like, from the flags and the vendor's manifest.
-
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { titleOf } from '../../src-main/core/operations/recipes.ts';

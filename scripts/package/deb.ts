@@ -1,5 +1,4 @@
 // Makes a .deb of an app's folder with dpkg-deb. electron-builder's own deb target would download a tool.
-
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, extname, join } from 'node:path';

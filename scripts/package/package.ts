@@ -1,5 +1,4 @@
 // `npm run package`: the double-click app for this system, plain or under a vendor's name, or a vendor's npm package.
-
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,5 +1,4 @@
 // What a host calls in its main process. Importing this does nothing.
-
 import type { WebContents } from 'electron';
 import { orThrow } from '../core/operations/index.ts';
 import type { Engine } from './engine/protocol.ts';

@@ -1,5 +1,4 @@
 // What the engine asks of Electron and of the host, done in the main thread.
-
 import { BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
 import { NEWS_CHANNEL } from '../../src-preload/contract.ts';
 import { showConfirmation } from './confirm-dialog.ts';

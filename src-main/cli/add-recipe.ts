@@ -1,5 +1,4 @@
 // Adds a recipe from the command line: asks its questions, chooses the agents, and confirms the plan.
-
 import { orThrow, type Recipe } from '../core/operations/index.ts';
 import {
   agentsWithSetup,

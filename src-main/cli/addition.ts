@@ -1,5 +1,4 @@
 // What `add` and a vendor's `setup` do once the servers are known: choose the agents, plan, and confirm.
-
 import type { Downloads, Problem, Server, WantedServer } from '../core/operations/index.ts';
 import { redirectTo, selectAgents } from '../core/operations/index.ts';
 import type { AddTask } from '../core/operations/task.ts';

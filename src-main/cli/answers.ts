@@ -1,7 +1,5 @@
 // The answers to a recipe's inputs: from flags, standard input and the environment, and then from the user.
-
 import { placeholderWarnings } from '../core/operations/given-server.ts';
-import type { Problem, Server } from '../core/operations/index.ts';
 import {
   type Answers,
   answerTo,
@@ -9,7 +7,9 @@ import {
   firstNameOf,
   type Input,
   type Mistake,
+  type Problem,
   type Recipe,
+  type Server,
   unansweredWarnings,
   variableFor,
   withAnswersInEnvironment,
@@ -115,10 +115,7 @@ function warnOfPlaceholders({ host }: CommandContext, recipe: Recipe, answers: A
   ];
 }
 
-/**
- * `fresh` has the ids of the answers that were given just now, and not saved earlier. `warnings` include the recipe's
- * own.
- */
+/** `fresh` has the ids of the answers that were not saved earlier. `warnings` include the recipe's own. */
 export async function answersFor(
   context: CommandContext,
   recipe: Recipe,

@@ -1,5 +1,4 @@
 // Shows a bundle before its questions are asked. A bundle that a server.json points at is downloaded first.
-
 import { type BundleInfo, orThrow, type Recipe, UsageError } from '../core/operations/index.ts';
 import { type SourceFlags, wrongUse } from './server-arguments.ts';
 import { ask, type CommandContext, canAsk, paint, plain, print, table } from './terminal.ts';

@@ -1,5 +1,4 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
-
 import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts';
 import { count, type Plan, resultsOf } from '../core/operations/index.ts';
 import { withAdviceFor } from '../core/operations/wording.ts';

@@ -1,5 +1,4 @@
 // The command line inside the packaged app. A vendor's has their own `setup` and `uninstall` too.
-
 import { findPackagedSource } from '../core/operations/packaged-source.ts';
 import { PATCHBAY, SERVER_COMMANDS } from './program.ts';
 import { type CommandLine, runCommandLine } from './run.ts';

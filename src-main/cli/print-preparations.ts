@@ -1,5 +1,4 @@
 // Downloads, installs and the test: what will be done before the files, and what came of it.
-
 import type { Applied } from '../core/operations/apply.ts';
 import { count, type Plan, type Preparation } from '../core/operations/index.ts';
 import type { Progress } from '../core/operations/prepare.ts';

@@ -1,5 +1,4 @@
 // A skill's text, for the person to read before they confirm it.
-
 import { count, type SkillFileChange, type SkillStep } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
 import { paint } from './terminal.ts';

@@ -1,5 +1,4 @@
 // Runs one command line, for `patchbay`, for the packaged app, and for a vendor's own program.
-
 import { Command, CommanderError, Option } from 'commander';
 import {
   createBlockingHost,

@@ -1,5 +1,4 @@
 // The servers that `add` and `render` are given.
-
 import {
   checkServer,
   fail,

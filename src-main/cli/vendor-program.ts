@@ -1,5 +1,4 @@
 // The command line under a vendor's name: it sets up one recipe, and looks after it.
-
 import type { Command } from 'commander';
 import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
 import { type ReadRecipeOptions, readRecipe } from '../core/operations/open-source.ts';

@@ -1,9 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/**
- * Reads bytes as their byte order mark says, and without one as UTF-8. The mark is dropped, and what does not decode
- * becomes U+FFFD.
- */
+/** Decodes as the byte order mark says, or else as UTF-8. The mark is dropped, and bad bytes become U+FFFD. */
 export function decodeText(bytes: Uint8Array | undefined): string {
   return bytes ? legacyHookDecode(bytes) : '';
 }

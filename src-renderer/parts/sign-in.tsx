@@ -1,5 +1,4 @@
 // One agent's sign-in to a remote server, for the Finish step and a server's page.
-
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { AgentScope } from '../../src-preload/contract.ts';

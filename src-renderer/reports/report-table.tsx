@@ -1,5 +1,4 @@
 // Other computers' reports as a table.
-
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { CommonProblem, ReportsView } from '../../src-preload/contract.ts';

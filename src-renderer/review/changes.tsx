@@ -1,5 +1,4 @@
 // A plan's files with their diffs, and what there is to know or decide about them.
-
 import type { ReactElement } from 'react';
 import type { FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
 import { isAllowed, type ScreenOf } from '../flow/screens.ts';

@@ -1,5 +1,4 @@
 // The box, list or picker in which one input is answered.
-
 import { type ReactElement, useState } from 'react';
 import type { Answer, InputView } from '../../src-preload/contract.ts';
 import { useBridge } from '../state/bridge.ts';

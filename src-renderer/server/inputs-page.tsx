@@ -1,5 +1,4 @@
 // The one form, for a paste, a server.json and a manifest alike.
-
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { Answer, Form, InputView } from '../../src-preload/contract.ts';

@@ -1,5 +1,4 @@
 // A file that is dropped anywhere on the window, or that the system asks the app to open, starts a new setup.
-
 import { type DragEvent, type ReactElement, useEffect, useState } from 'react';
 import { isUnsaved, type OpenedFile } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';

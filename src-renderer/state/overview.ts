@@ -1,5 +1,4 @@
 // The one overview of this computer, which follows the files for as long as a screen shows it.
-
 import {
   keepPreviousData,
   type UseMutationResult,

@@ -1,5 +1,4 @@
 // What main knows, as far as several screens need it.
-
 import {
   keepPreviousData,
   type UseMutationResult,

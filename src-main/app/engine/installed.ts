@@ -1,14 +1,11 @@
 // Where an offered server is already set up.
-
 import { fail, orThrow, type Recipe } from '../../core/operations/index.ts';
 import { type ExistingSetup, findExistingSetup } from '../../core/operations/installed.ts';
 import type { LocalMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { Settings } from './protocol.ts';
 
-/**
- * Waits for the login shell only if the ledger lists the server and it cannot be found without the shell's variables.
- */
+/** Waits for the login shell only if the ledger lists the server and it is not found without the shell. */
 export async function findOffer(
   machine: LocalMachine,
   offer: Recipe,

@@ -1,5 +1,4 @@
 // The engine's one reading of the computer, and whether it is still current.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ProbeChoices } from '../../../src-preload/views.ts';

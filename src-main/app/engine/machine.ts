@@ -1,6 +1,5 @@
 // The computer as a terminal would see it. The login shell is asked at most once, and never waited for
 // by anything that can do without it.
-
 import { isMainThread } from 'node:worker_threads';
 import {
   createBlockingHost,
@@ -17,10 +16,7 @@ export interface LocalMachine {
   /** With the environment that the app was started in. */
   launched: Host;
   askShell(): Promise<{ host: Host; problem?: Problem }>;
-  /**
-   * The host with the login shell's environment. It waits for the shell, whose variables can decide which files are
-   * written.
-   */
+  /** Waits for the login shell, whose variables can decide which files are written. */
   current(): Promise<Host>;
   /** True when the login shell was not asked or did not answer. */
   isShellUnknown(): Promise<boolean>;

@@ -1,5 +1,4 @@
 // The state of one mount of the screens. Two mounts in a page share only the machine and the tests' results.
-
 import type { Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';
 import { PLAIN_APP, vendorApp } from '../../core/operations/wording.ts';

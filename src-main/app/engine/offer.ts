@@ -1,5 +1,4 @@
 // A server that a manifest or a host has fixed. A window can answer its inputs, and change nothing else.
-
 import type { ProductView } from '../../../src-preload/views.ts';
 import { checkServer, fail, orThrow, quietly, type ReadHost, type Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';

@@ -1,8 +1,6 @@
 // The ids of the processes that a worker has started, in memory that the main thread shares.
 // Main can then end them while the worker is busy or dead, and while the app quits and no message is delivered.
-
-import type { ProcessTracker, StartedProcess } from '../../core/operations/index.ts';
-import { endProcessTree } from '../../core/operations/index.ts';
+import { endProcessTree, type ProcessTracker, type StartedProcess } from '../../core/operations/index.ts';
 
 /** Once this flag is set, no process is started. */
 const IS_CLOSED = 0;

@@ -1,5 +1,4 @@
 // One row of the table of requests: what a window may send, what the host must allow, and what is done.
-
 import * as z from 'zod/mini';
 import { cached } from '../../core/operations/index.ts';
 import { type Context, refuse } from './context.ts';

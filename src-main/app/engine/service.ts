@@ -1,5 +1,4 @@
 // Checks each request, hands it to its handler, and turns every failure into a value.
-
 import { fail, maskText, type Outcome, type ProcessTracker, succeed, UsageError } from '../../core/operations/index.ts';
 import { describeCrash } from '../crash.ts';
 import { forDisplay } from './context.ts';

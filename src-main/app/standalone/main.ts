@@ -1,5 +1,4 @@
 // The double-click app: one window and its engine.
-
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu, session } from 'electron';

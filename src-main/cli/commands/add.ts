@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { checkProject } from '../../core/operations/index.ts';
-import type { AddFlags } from '../addition.ts';
-import { chooseAgents, confirmAddition, launchChoices, reportNoAgents } from '../addition.ts';
+import { type AddFlags, chooseAgents, confirmAddition, launchChoices, reportNoAgents } from '../addition.ts';
 import { examples, wholeNumber, withAddFlags, withChangeFlags, withServerFlags } from '../flags.ts';
 import { checkOneSource, serverFromArguments } from '../server-arguments.ts';
 import type { CommandContext } from '../terminal.ts';

@@ -1,5 +1,4 @@
 // A vendor's own `setup`: `add --from` their recipe, with downloads and the test on.
-
 import type { Command } from 'commander';
 import { checkProject, type Recipe } from '../../core/operations/index.ts';
 import { titleOf } from '../../core/operations/recipes.ts';

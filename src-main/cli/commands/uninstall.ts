@@ -1,5 +1,4 @@
 // A vendor's own `uninstall`: their servers and skills go, and so do the files that were installed for them.
-
 import type { Command } from 'commander';
 import type { Recipe } from '../../core/operations/index.ts';
 import { removalTasks, titleOf } from '../../core/operations/recipes.ts';

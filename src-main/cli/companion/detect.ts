@@ -1,5 +1,5 @@
-import type { AgentDefinition } from '../../core/operations/index.ts';
 import {
+  type AgentDefinition,
   cannotInspect,
   detectAgents,
   errorCode,

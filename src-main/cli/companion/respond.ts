@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import type { Host } from '../../core/operations/index.ts';
 import {
   checkProject,
   decode,
+  type Host,
   orThrow,
   renderConfig,
   tryParseJson,
@@ -19,9 +19,7 @@ export function errorResponse(code: ErrorCode, message: string): Response {
   return { version: 1, ok: false, error: { code, message } };
 }
 
-/**
- * Tells a bad value, such as an unknown harness, from a malformed request. The protocol reports the two differently.
- */
+/** The protocol reports a bad value, such as an unknown harness, differently from a malformed request. */
 function isAboutContent({ path, code }: z.core.$ZodIssue, request: unknown): boolean {
   const value = valueAt(request, path as (string | number)[]);
   if (path[0] === 'server') return path.length > 1 && (code !== 'invalid_type' || value === undefined);

@@ -1,5 +1,4 @@
 // A plan and its results as `--output json` prints them.
-
 import type { Applied } from '../../core/operations/apply.ts';
 import type { Diff, Plan, Step } from '../../core/operations/index.ts';
 import { diffLines } from '../print-diff.ts';

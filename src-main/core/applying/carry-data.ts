@@ -1,5 +1,4 @@
 // Copies a server's data from one version's folder to another's, and notes what was copied.
-
 import { sameData } from '../formats/data.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { copyFile } from '../host/folder-trees.ts';
@@ -14,10 +13,7 @@ import { stampOf } from '../store/shipped-files.ts';
 import { siblingPath } from './lock.ts';
 import { replaceOwnFile } from './safe-write.ts';
 
-/**
- * How long later writes to a runner's cache are followed. We never clean that cache up, and no process should run
- * longer.
- */
+/** How long later writes to a runner's cache are followed. No process should run longer than this. */
 const CACHE_FOLLOWED_MS = 30 * 24 * 60 * 60_000;
 
 /** Copies through a rename, since uv links a package's files to its cache, and a reader must never see half a file. */
@@ -65,9 +61,7 @@ async function saveMove(host: Host, move: DataMove): Promise<void> {
   await replaceOwnFile(host, movePath(host, move), moveBytes(host, move), newOwner());
 }
 
-/**
- * Whether a move no longer needs following. A missing npx target does, since npx creates it at the server's next start.
- */
+/** Whether a move needs no more following. A missing npx target does: npx creates it at the next start. */
 async function isFinished(host: Host, { from, to, timeMs }: DataMove): Promise<boolean> {
   const isExpired = from.kind !== 'install' && Date.now() - timeMs > CACHE_FOLLOWED_MS;
   return isExpired || !(await exists(host, from.path)) || (to.kind !== 'npx' && !(await exists(host, to.path)));
@@ -89,10 +83,7 @@ export async function catchUpData(host: Host): Promise<void> {
   await removeEmptyFolders(host, [movesFolder(host)]);
 }
 
-/**
- * Joins two moves into one from the first folder to the last. A file that changed in the middle folder matches in
- * neither.
- */
+/** Joins two moves into one. A file that changed in the middle folder matches in neither. */
 function chained(first: DataMove, second: DataMove): DataMove {
   const files = Object.entries(first.files).map(([name, [own, between]]) => {
     const [taken, last] = second.files[name] ?? [];
@@ -101,9 +92,7 @@ function chained(first: DataMove, second: DataMove): DataMove {
   return { ...first, to: second.to, files: Object.fromEntries(files) };
 }
 
-/**
- * Rejects with the system's error when a file cannot be copied. If the target is not there yet, only the note is saved.
- */
+/** Rejects when a file cannot be copied. If the target is not there yet, only the note is saved. */
 export async function moveServerData(host: Host, { from, to, kind, isSourceInUse }: PlannedMove): Promise<void> {
   const folders = { from: from.folder, to: to.folder };
   const timeMs = Date.now();

@@ -1,5 +1,4 @@
 // Keeps a record and a backup of each write, and prunes history to its limits.
-
 import { groupBy } from '../group-by.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { createFolders, writeFlushed } from '../host/write-files.ts';
@@ -48,9 +47,7 @@ export async function removeHistoryFiles(host: Host, newestFirst: readonly Histo
   return left;
 }
 
-/**
- * Drops the oldest changes, each as a whole, beyond `MAX_RECORDS`, and the oldest backups beyond `MAX_BACKUP_BYTES`.
- */
+/** Drops the oldest whole changes beyond `MAX_RECORDS`, and the oldest backups beyond `MAX_BACKUP_BYTES`. */
 export async function pruneHistory(host: Host, keep: string): Promise<void> {
   const files = (await listHistoryFiles(host)).filter(({ kind }) => kind !== 'pending');
   const surplus = new Set<HistoryFile>();

@@ -1,5 +1,4 @@
 // Every write to the ledger goes through here, one ledger file at a time and under that file's lock.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { createFolders } from '../host/write-files.ts';
@@ -31,10 +30,7 @@ export async function updateLedgerFile(
   return (await quietly(saving)) === true;
 }
 
-/**
- * Saves what the ledger has recovered from killed runs and older releases, and then finishes those runs' pending
- * records.
- */
+/** Saves what the ledger recovered from killed runs and older releases, and finishes their pending records. */
 export async function recoverLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
   const ledger = await readLedger(host, options, files);
   const unsaved: LedgerFile[] = [];

@@ -1,6 +1,5 @@
 // Carries out a file step. The order lets a later run finish one that was killed: write the pending record and the
 // backup, then the file, then the ledger file, and last rename the record.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
@@ -106,10 +105,7 @@ async function recordOf(
   };
 }
 
-/**
- * Removes adopted entries from the former project folder's ledger file. If this is interrupted, they are merely listed
- * twice.
- */
+/** Removes adopted entries from their former ledger file. If interrupted, they are merely listed twice. */
 async function releaseAdopted(host: Host, { adopted = [] }: Write): Promise<void> {
   for (const { ledgerFile, owned } of adopted) {
     const isOther = ({ name, container }: OwnedEntry): boolean =>

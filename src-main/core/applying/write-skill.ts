@@ -1,6 +1,5 @@
 // Carries out a skill's step. Before any file changes, the ledger marks both its old and its new content as ours, and
 // history has its backup. So a run that is killed midway can be finished by the next one, or undone.
-
 import { sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
 import { type Host, isInside, pathsOf } from '../host/host.ts';
@@ -64,9 +63,7 @@ function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | un
   return { ...after, files: Object.fromEntries(pairs.map(([name]) => [name, [...new Set(hashesOf(name))]])) };
 }
 
-/**
- * Creates the folders for the new files. Gives every folder above or below the skill that we are known to have created.
- */
+/** Creates the new files' folders. Gives every folder above or below the skill that we have created. */
 async function makeFolders(
   host: Host,
   { madeFolders }: WriteJob,

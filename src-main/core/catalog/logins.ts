@@ -1,5 +1,4 @@
 // Readers for login formats that several agents share. They test secrets for presence only.
-
 import { isMap, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
 import type { CredentialFile, LoginMethod, StatusCommand } from './definition.ts';

@@ -35,9 +35,7 @@ export interface McpFacts extends Launching {
   hasSecretStore?: boolean;
   startLimit?: StartLimit;
   limitKeys?: LimitKeys;
-  /**
-   * Entries of one name in several files are merged key by key. By default the one with the highest precedence wins.
-   */
+  /** Entries of one name in several files are merged key by key. By default, the highest one wins. */
   mergesLayers?: boolean;
   /** The rules that can block a valid entry: policy, trust and approvals. */
   gates?: PolicyFacts;
@@ -112,9 +110,7 @@ export interface FileRule {
   also?: boolean;
   /** The agent reads this file whenever it exists, even if another is the one to write. */
   merged?: boolean;
-  /**
-   * Among the files of one scope, the higher number wins. By default 1 for the file that is written, and 0 for others.
-   */
+  /** Within one scope, the higher number wins. By default 1 for the file that is written, else 0. */
   precedence?: number;
   /** An administrator's file, which is listed and never written. */
   isManaged?: boolean;
@@ -140,9 +136,7 @@ export interface EntryRules {
 
 export interface FileFacts {
   format: Format;
-  /**
-   * What the agent's JSON parser accepts. An unknown value counts as “no” for an edit, and as “may not” in a checkup.
-   */
+  /** What the agent's JSON parser accepts. Unknown means “no” for an edit, and “may not” in a checkup. */
   accepts?: { comments?: boolean; trailingCommas?: boolean; empty?: boolean };
   /** The agent reads JSON5, so a file that Patchbay cannot parse need not be broken. */
   json5?: boolean;
@@ -241,10 +235,7 @@ export interface VariableSyntax {
   patterns: readonly RegExp[];
   /** Further patterns that the agent expands only in certain fields. */
   further?: { fields: readonly ValueField[]; patterns: readonly RegExp[] };
-  /**
-   * Fields that the agent splits into words again, as a POSIX shell does. Patchbay quotes what would be split or
-   * changed.
-   */
+  /** Fields that the agent splits into words again, as a POSIX shell does, and that are therefore quoted. */
   splitAgain?: readonly ValueField[];
   /** How to refer to a variable, with NAME for its name. `yaml-js` is a `!!js process.env.NAME` tag. */
   reference?: string;

@@ -5,10 +5,7 @@ import { type Format, MAX_BYTES } from '../formats/syntax.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import { JSONC } from './forms.ts';
 
-/**
- * Parses a settings file that is only read. Undefined if unreadable. Large root values other than `key` may be left
- * out.
- */
+/** Parses a settings file that is never written. Large root values other than `key` may be left out. */
 export async function readSettings(
   host: ReadHost,
   path: string,

@@ -1,5 +1,4 @@
 // The MCP facts that VS Code's stable and Insiders builds share.
-
 import type { ReadHost } from '../host/host.ts';
 import { under } from '../host/path-template.ts';
 import type { Editor } from './editors.ts';

@@ -1,5 +1,4 @@
 // What there is to say about the agents themselves.
-
 import { type Detection, isInstalled } from '../detect/detection.ts';
 import type { Running } from '../detect/running.ts';
 import type { Entry } from '../inventory/entry.ts';

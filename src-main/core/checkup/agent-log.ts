@@ -1,5 +1,4 @@
 // What an agent's own log last says of a server. It is the one witness that is not our model of the agent.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { LogEvent, LogFacts } from '../catalog/logs.ts';
 import { readRows } from '../catalog/read-database.ts';

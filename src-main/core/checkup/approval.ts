@@ -1,5 +1,4 @@
 // Whose command may be started. A project's file comes from whoever wrote the project, so its entries need an approval.
-
 import { cached } from '../cached.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { PolicyRule } from '../catalog/policies/rule.ts';

@@ -1,5 +1,4 @@
 // Finds what is wrong with the agents and their servers. It changes no file, and starts no server unless told to.
-
 import { selectAgents } from '../catalog/catalog.ts';
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';

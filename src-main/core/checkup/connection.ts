@@ -1,5 +1,4 @@
 // What an agent would really start for an entry: by its own variable syntax, environment and folder.
-
 import { type LaunchFacts, launchFactsOf } from '../catalog/launch-facts.ts';
 import type { McpFacts } from '../catalog/mcp-facts.ts';
 import { splitCommand } from '../formats/command-line.ts';

@@ -1,5 +1,4 @@
 // What is wrong with one entry, found without starting it.
-
 import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -136,10 +135,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
   return [...faults, ...found];
 }
 
-/**
- * The further faults that the entry has once it is in its agent's form. Only those with a repair, so that one “Repair all” is
- * enough.
- */
+/** The repairable faults that show once the entry has its agent's form, so that one “Repair all” is enough. */
 async function findingsOnceReshaped(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {
   const value = reshaped(entry);
   if (value === undefined) return [];

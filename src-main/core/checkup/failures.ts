@@ -1,5 +1,4 @@
 // From what was seen of a handshake that failed, to whose fault it is.
-
 import { scalarText, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
 import { CERTIFICATE } from '../host/fetch-on.ts';

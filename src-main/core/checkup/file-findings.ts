@@ -1,5 +1,4 @@
 // What is wrong with config files as wholes.
-
 import { sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { showInvisible } from '../formats/invisible.ts';

@@ -1,5 +1,4 @@
 // Whether an agent would get a command started, as far as the disk can tell.
-
 import { cached } from '../cached.ts';
 import { installFolder, installIdsIn } from '../host/data-folder.ts';
 import { type CommandMatch, createCommandFinder, firstExecutable } from '../host/find-command.ts';

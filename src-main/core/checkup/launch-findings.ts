@@ -1,5 +1,4 @@
 // What keeps a local server's command line from starting, found without starting it.
-
 import { showInvisible } from '../formats/invisible.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';

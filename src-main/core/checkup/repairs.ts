@@ -1,6 +1,5 @@
 // A repair is plain data that becomes ordinary changes, so it is reviewed, applied and undone like any other.
 // It names a fault and no values: those are taken from the files as they are when the plan is made.
-
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';

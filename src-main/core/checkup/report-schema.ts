@@ -1,5 +1,4 @@
 // The stored form of a report. A later release must keep reading every version of it.
-
 import * as z from 'zod';
 import { LOGIN_METHODS } from '../catalog/definition.ts';
 import { decodeText } from '../decode-text.ts';

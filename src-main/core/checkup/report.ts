@@ -1,5 +1,4 @@
 // A checkup as a file that can be sent to someone else.
-
 import { mapDeep } from '../formats/map-deep.ts';
 import { pathsOf, type ReadHost, variable, withTilde } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';

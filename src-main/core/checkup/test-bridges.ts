@@ -6,10 +6,7 @@ import { createLaunchCheck } from './launch-check.ts';
 import { type TestOptions, testOne } from './test-one.ts';
 import type { ServerTest } from './test-servers.ts';
 
-/**
- * Tests the server behind each bridge. Gives results for those that need a sign-in or do not answer; the other bridges
- * can be started.
- */
+/** Tests the server behind each bridge. Gives results only for those that need a sign-in or do not answer. */
 export async function testBehindBridges(
   host: ReadHost,
   entries: readonly Entry[],

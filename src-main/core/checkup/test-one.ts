@@ -1,5 +1,4 @@
 // One start of one server, from its command to its verdict.
-
 import { setDeadline } from '../host/deadline.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';

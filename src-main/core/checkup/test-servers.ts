@@ -1,5 +1,4 @@
 // Starts servers as their agents would. Only ever called because the user asked.
-
 import pLimit from 'p-limit';
 import { isMap } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';

@@ -1,5 +1,4 @@
 // Values that would reach the server as a placeholder, or as a variable's name.
-
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';

@@ -1,5 +1,4 @@
 // What a handshake showed, in words and without secrets.
-
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import { type Circumstances, whyFailed } from './failures.ts';

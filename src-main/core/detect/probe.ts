@@ -1,5 +1,4 @@
 // Runs agents' own commands: a few at a time, each at most once per scan.
-
 import pLimit from 'p-limit';
 import { cached } from '../cached.ts';
 import type { VersionProbe } from '../catalog/definition.ts';

@@ -8,9 +8,7 @@ export interface Running {
   sinceMs: number;
 }
 
-/**
- * An npm command is a script that `node` runs, through a symlink named for the command or by its path in the package.
- */
+/** An npm command is a script that `node` runs, through a symlink or by its path in the package. */
 function isProcessOf(
   { commands = [], process: processRule }: AgentDefinition,
   { program, script = '' }: Process,

@@ -1,5 +1,4 @@
 // Inside WSL we read and write the Linux home, which an agent that is installed on Windows never looks at.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
 import { isOnWindowsDrive, windowsSideOf } from '../host/wsl.ts';

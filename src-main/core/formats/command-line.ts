@@ -1,5 +1,4 @@
 // Splits a command line into words, whichever shell it was written for. Nothing is run.
-
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { matchAt } from './text.ts';
 

@@ -56,9 +56,7 @@ export function withEdit(data: Data | undefined, edit: Edit): Data | undefined {
   return withEdits(data, [edit]);
 }
 
-/**
- * Drops the emptied parents of a path, so that data can be compared across formats, which leave `{}`, null or nothing.
- */
+/** Drops a path's emptied parents for comparing, since formats leave `{}`, null or nothing there. */
 export function withoutEmptyParents(data: Data | undefined, path: DataPath): Data | undefined {
   let result = data;
   for (let depth = path.length - 1; depth >= 0; depth--) {

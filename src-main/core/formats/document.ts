@@ -1,6 +1,5 @@
 // A config file as text and data together. After every edit the text is parsed again and compared with the expected
 // data, so a bug in a format's editor ends in a refusal and never in a damaged file.
-
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import type { ProblemCode } from '../problem-codes.ts';
 import {

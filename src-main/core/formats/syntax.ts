@@ -7,9 +7,7 @@ export type Format = 'json' | 'toml' | 'yaml';
 
 export const MAX_DEPTH = 256;
 export const MAX_BYTES: Record<Format, number> = { json: 64 << 20, toml: 8 << 20, yaml: 8 << 20 };
-/**
- * Counts lines and commas outside folded values. A parser uses kilobytes for each item, and could run out of memory.
- */
+/** Counts lines and commas outside folded values, since a parser uses kilobytes for each item. */
 export const MAX_ITEMS: Record<Format, number> = { json: 2_000_000, toml: 500_000, yaml: 500_000 };
 
 export type Token = Span &

@@ -16,10 +16,7 @@ export interface ZipEntry {
 
 export const MAX_ENTRIES = 100_000;
 const MAX_UNPACKED_BYTES = 2 ** 31;
-/**
- * Guards against zip bombs. Real programs compress about five times, so only a small archive may grow by more than
- * this.
- */
+/** Guards against zip bombs. Real programs compress about five times; only a small archive may exceed this. */
 const MAX_COMPRESSION_RATIO = 100;
 const ALWAYS_ALLOWED_BYTES = 64 << 20;
 

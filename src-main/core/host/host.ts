@@ -85,10 +85,7 @@ export interface Child {
   ended: Promise<{ exitCode: number | null } | { startError: string }>;
   /** Settles when its pipes have closed too. */
   drained: Promise<unknown>;
-  /**
-   * Closes its input, which asks it to stop. Its descendants are noted first, since they cannot be found once it has
-   * exited.
-   */
+  /** Asks it to stop. Its descendants are noted first, since they cannot be found once it has exited. */
   closeInput(): void;
   /** Ends it and all that it started, at once, so that it also works while the app quits. */
   end(): void;

@@ -1,5 +1,4 @@
 // The one place where system errors become words.
-
 import { type Failure, fail } from '../problem.ts';
 import type { ProblemCode } from '../problem-codes.ts';
 import { errorCode } from './host.ts';

@@ -5,9 +5,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { EntryList } from './entry-list.ts';
 import type { Inventory } from './inventory.ts';
 
-/**
- * Drops agents that are not installed from the readers of a shared file, unless they are `named` or its only reader.
- */
+/** Drops the absent agents among a shared file's readers, unless they are `named` or its only reader. */
 export async function withoutAbsentReaders(
   host: ReadHost,
   inventory: Inventory,

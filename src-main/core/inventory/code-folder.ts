@@ -1,5 +1,4 @@
 // The folder that an entry's code runs from, where its server may keep data.
-
 import type { Data } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';

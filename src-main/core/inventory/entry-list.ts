@@ -1,5 +1,4 @@
 // One list of entries in one file, with what the ledger knows about them.
-
 import { cached } from '../cached.ts';
 import { sameData } from '../formats/data.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // The entries of one list, whoever wrote them, including disabled entries that are saved in the ledger.
-
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, valueAt } from '../formats/data.ts';
 import { isServerEntry, type RawEntry } from '../servers/entries.ts';

@@ -61,9 +61,7 @@ async function withInstall(host: ReadHost, entry: Entry): Promise<Entry> {
   return installs.includes(undefined) ? { ...entry, isInstallGone: true } : entry;
 }
 
-/**
- * Adds each entry's install, keeping the order. Reads nothing for an entry that does not point into the data folder.
- */
+/** Adds each entry's install. Reads nothing for an entry that does not point into the data folder. */
 export function withInstalls(host: ReadHost, entries: readonly Entry[]): Promise<Entry[]> {
   return Promise.all(entries.map((entry) => withInstall(host, entry)));
 }

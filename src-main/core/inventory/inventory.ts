@@ -1,5 +1,4 @@
 // What the agents have now. Every list, check and plan starts from this.
-
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { groupBy } from '../group-by.ts';

@@ -62,10 +62,7 @@ export function asLoaded(entry: Entry): Entry {
   return entry.loaded ? { ...entry, ...entry.loaded } : entry;
 }
 
-/**
- * Checks policy against the original command too. The agent sees only the installed path, but the rule targets the
- * server.
- */
+/** Also checks the original command: the agent sees the installed path, but the rule targets the server. */
 function withOriginalChecked(host: ReadHost, entry: Entry, rules: readonly PolicyRule[]): Entry {
   const { file, raw, original } = entry;
   const block = original && !entry.block && isLive(file) && blockFor(host, rules, file, raw.name, original);

@@ -1,5 +1,4 @@
 // A server that was switched off in a project stays listed when the project's folder is renamed or moved.
-
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // In some agents, one invalid entry or file also stops the other servers.
-
 import { showInvisible } from '../formats/invisible.ts';
 import type { ProblemCode } from '../problem-codes.ts';
 import { isBareSwitch, whyRejected } from '../servers/rejection.ts';
@@ -44,9 +43,7 @@ function stoppedBy(entry: Entry, file: EntryList, code: ProblemCode, what: strin
   return { ...entry, block: { kind: 'neighbour', problem: { code, message, hint: 'Fix that first.', path } } };
 }
 
-/**
- * Blocks each of one agent's entries that an invalid entry or file stops. `isUsed` is false for a file that it skips.
- */
+/** Blocks the entries that an invalid entry or file stops. `isUsed` is false for a file that the agent skips. */
 export function withNeighbours(
   files: readonly EntryList[],
   entries: readonly Entry[],
@@ -71,9 +68,7 @@ export function withNeighbours(
   });
 }
 
-/**
- * If the user rejected a project's server in one agent, Patchbay does not start it for other agents that read the file.
- */
+/** A project's server that the user rejected in one agent is not started for others that read the file. */
 export function withRejectionsShared(entries: Entry[]): Entry[] {
   const rejected = entries.filter(({ block, file, disabled }) => block?.kind === 'switch' && disabled && file.project);
   return entries.map((entry) => {

@@ -1,5 +1,4 @@
 // An entry that still has a placeholder must not be preferred over another entry that has the real key.
-
 import type { ReadHost } from '../host/host.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import { placeholdersLeftIn } from '../sources/placeholders/find.ts';

@@ -1,5 +1,4 @@
 // Converts an entry to a server that can be given to other agents.
-
 import type { ValueField } from '../catalog/mcp-facts.ts';
 import { type DataPath, isEmpty, isMap, sameData, scalarText, startsWithPath, valueAt } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';

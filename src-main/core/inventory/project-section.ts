@@ -1,5 +1,4 @@
 // Some agents keep servers for one project in the user's own file, under the project's folder.
-
 import { isMap, membersOf, valueAt } from '../formats/data.ts';
 import { type Document, unfoldedAt } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';

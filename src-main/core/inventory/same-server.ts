@@ -1,5 +1,4 @@
 // Tells whether an existing entry is the same server as a new one, or its predecessor.
-
 import { matchesCommand } from '../servers/former.ts';
 import { otherNames, sameIdentity } from '../servers/identity.ts';
 import type { Server } from '../servers/server.ts';

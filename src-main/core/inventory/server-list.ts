@@ -1,5 +1,4 @@
 // Describes entries for display, with secrets masked.
-
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -116,9 +115,7 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
   headers: 'headers',
 };
 
-/**
- * The fields in which an entry differs from the most common variant. Two tied variants are compared with each other.
- */
+/** How an entry differs from the most common variant. Two tied variants are compared with each other. */
 function differencesOf(entry: Entry, variants: readonly Entry[][]): string[] {
   const server = originalServer(entry);
   const others = variants.flatMap(([first]) => {

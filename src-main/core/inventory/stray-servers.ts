@@ -1,5 +1,4 @@
 // Servers that are in the right file, but not under the key that the agent reads.
-
 import type { FileFacts } from '../catalog/mcp-facts.ts';
 import {
   type Data,

@@ -1,5 +1,4 @@
 // Finds the installs that no entry starts any more. When in doubt, an install counts as used.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
 import { errorCode, type ReadHost } from '../host/host.ts';
@@ -21,9 +20,7 @@ async function idsInFile(host: ReadHost, path: string): Promise<string[] | undef
   }
 }
 
-/**
- * Searches every agent's user files, and each project file that Patchbay has written. Undefined if any is unreadable.
- */
+/** Searches all user files, and each project file that we have written. Undefined if any is unreadable. */
 export async function usedInstallIds(
   host: ReadHost,
   { definitions }: CatalogOptions,

@@ -1,6 +1,5 @@
 // Finds a server's keys: answers to secret inputs, and values whose name or shape marks them as secret. Masking hides
 // much more, but only a key is kept out of git and makes its file owner-only.
-
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { lineOf, namedValuesOf, type Server } from '../servers/server.ts';

@@ -1,6 +1,5 @@
 // Masks a document's lines for display. Tokens come from the whole document, because a line alone does not show that it
 // is inside a comment, a long string or a map of secrets.
-
 import { cached } from '../cached.ts';
 import { type Data, type DataPath, sameData, scalarText, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';

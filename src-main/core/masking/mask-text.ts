@@ -149,9 +149,7 @@ export function isSensitiveName(name: string): boolean {
   );
 }
 
-/**
- * Neither the name nor the value's shape suggests a secret. That is enough to show users what they have just pasted.
- */
+/** Neither name nor shape suggests a secret, which is enough to show users what they have just pasted. */
 export function looksPublic(name: string, value: string, known: readonly string[] = []): boolean {
   const looksRandom = (run: string): boolean =>
     run.length >= 20 || (run.length >= 8 && /\d/.test(run) && /[a-z]/i.test(run));

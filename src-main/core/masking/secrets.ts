@@ -1,5 +1,4 @@
 // Finds a server's secrets, and masks the server for display.
-
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';

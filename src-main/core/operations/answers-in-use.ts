@@ -1,5 +1,4 @@
 // The answers to a recipe's inputs that one entry was set up with.
-
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
@@ -7,12 +6,10 @@ import { isFormerEntry } from '../inventory/same-server.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import { parseCommand } from '../servers/parse-command.ts';
-import type { Server } from '../servers/server.ts';
-import { bareWordsOf } from '../servers/server.ts';
+import { bareWordsOf, type Server } from '../servers/server.ts';
 import type { Answers } from '../sources/answers.ts';
 import { fillRecipe } from '../sources/fill.ts';
-import type { Recipe, RecipeServer } from '../sources/recipe.ts';
-import { isRegistryId } from '../sources/recipe.ts';
+import { isRegistryId, type Recipe, type RecipeServer } from '../sources/recipe.ts';
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, savedAnswersIn } from '../sources/saved-answers.ts';
 import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
@@ -35,9 +32,7 @@ function forInputsOf({ inputs }: Recipe, answers: Answers): Answers {
   return Object.fromEntries(Object.entries(answers).filter(([id]) => inputs.some((input) => input.id === id)));
 }
 
-/**
- * `known` is keyed by input id. A value that belongs to one input is not also given to another by its variable's name.
- */
+/** `known` is keyed by input id. One input's value is not also given to another by its variable's name. */
 function withAnswersByName(recipe: Recipe, form: RecipeServer | undefined, server: Server, known: Answers): Answers {
   const kept = forInputsOf(recipe, known);
   const byName = Object.entries(form ? answersByName(recipe, form, server) : {});

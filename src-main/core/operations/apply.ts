@@ -1,5 +1,4 @@
 // Carries out a plan, and gives its results.
-
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
 import type { TestMemory } from '../checkup/test-memory.ts';

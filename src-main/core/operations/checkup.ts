@@ -1,5 +1,4 @@
 // Plans that repair a checkup's findings.
-
 import { type CheckupOptions, type Examination, examine } from '../checkup/checkup.ts';
 import { type Diagnosis, type Finding, findingId } from '../checkup/finding.ts';
 import { changesToRepair, type Repair } from '../checkup/repairs.ts';

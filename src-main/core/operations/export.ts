@@ -1,5 +1,4 @@
 // This computer's servers as a setup.json that has no secret in it.
-
 import { hostname } from 'node:os';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';

@@ -1,5 +1,4 @@
 // Fills in a recipe that may be set up already, so that each agent keeps its own answers.
-
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';

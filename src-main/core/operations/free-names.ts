@@ -1,5 +1,4 @@
 // Gives a pasted server or a bundle a free name, when another program already has its name.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';

@@ -1,5 +1,4 @@
 // What several agents have in common, so that a person reads it once: the same change, and what is left to do.
-
 import type { AgentResult } from '../applying/results.ts';
 import { listAgents } from '../catalog/catalog.ts';
 import type { Data } from '../formats/data.ts';

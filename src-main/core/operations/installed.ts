@@ -1,5 +1,4 @@
 // Where a recipe is already set up, and with which answers.
-
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // One server of an overview, in the detail that its page needs.
-
 import { plainCauseOf } from '../checkup/verdict.ts';
 import { isInstalled } from '../detect/detection.ts';
 import { showInvisible } from '../formats/invisible.ts';

@@ -1,5 +1,4 @@
 // The library's short forms, for one server at a time.
-
 import type { Host, ReadHost } from '../host/host.ts';
 import type { Plan } from '../planning/step.ts';
 import type { ServerInput } from '../servers/server.ts';

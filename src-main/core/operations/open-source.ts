@@ -1,6 +1,5 @@
 // Reads any description of a server as recipes, for the app, the command line and the library alike. Nothing is
 // downloaded, written or run.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { decodeText } from '../decode-text.ts';
 import { scalarText, valueAt } from '../formats/data.ts';
@@ -25,9 +24,7 @@ export type Source = { path: string } | { bytes: Uint8Array; fileName: string } 
 export interface ReadRecipeOptions extends CatalogOptions {
   /** What `${resources}` stands for in a setup.json. By default, the file's folder. */
   resources?: string;
-  /**
-   * Copies the server's own files to a permanent folder. By default, only from a folder that is known to be temporary.
-   */
+  /** Copies the server's files to a permanent folder. By default, only from a known temporary one. */
   copyFiles?: boolean;
   /** Accepts a text as a server even when it does not look like one. */
   asGiven?: boolean;

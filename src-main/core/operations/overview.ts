@@ -1,5 +1,4 @@
 // The overview that a window shows: a checkup whose entries and findings have ids, so that a request can name them.
-
 import { permissionFor, type TrustOptions } from '../checkup/approval.ts';
 import { type Checkup, type CheckupOptions, type Examination, examine, type Known } from '../checkup/checkup.ts';
 import { type Finding, findingId } from '../checkup/finding.ts';

@@ -1,5 +1,4 @@
 // A recipe's plan in one call, for a program that has no user to ask.
-
 import type { ReadHost } from '../host/host.ts';
 import type { Plan } from '../planning/step.ts';
 import type { Downloads } from '../planning/ways.ts';

@@ -1,5 +1,4 @@
 // Carries out what comes before a plan's files are written: its installs in order, its test, and its data moves.
-
 import { moveServerData, withTemporaryData } from '../applying/carry-data.ts';
 import { runInstallStep } from '../applying/install/install.ts';
 import { fillNpxCache } from '../applying/install/npx-cache.ts';

@@ -1,5 +1,4 @@
 // Turns a recipe and the user's choices into tasks, for the app, the command line and the library alike.
-
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
@@ -8,8 +7,7 @@ import { fail, type Outcome, orThrow, succeed } from '../problem.ts';
 import { commonestVariants } from '../servers/commonest-variant.ts';
 import { checkName, type Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
-import type { Recipe } from '../sources/recipe.ts';
-import { isRegistryId } from '../sources/recipe.ts';
+import { isRegistryId, type Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
 import { type AnswerOptions, fillUpdate } from './fill-update.ts';
 import type { ExistingSetup } from './installed.ts';
@@ -39,9 +37,7 @@ export async function findEarlierSetup(
   return (await import('./installed.ts')).findExistingSetup(host, recipe, options);
 }
 
-/**
- * The ids of the agents that have the recipe for all projects, or with `project` for that one. `agents` narrows them.
- */
+/** The agents that have the recipe for all projects, or with `project` for that one. `agents` narrows them. */
 export function agentsWithSetup(
   installed: ExistingSetup | undefined,
   options: CatalogOptions & { agents?: readonly string[]; project?: string },

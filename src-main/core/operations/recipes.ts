@@ -1,5 +1,4 @@
 // A recipe's names, title and agents, and the tasks that remove it.
-
 import { mapServers, type Recipe } from '../sources/recipe.ts';
 import type { Task } from './task.ts';
 

@@ -1,5 +1,4 @@
 // Opening a report needs its schema, which nothing else should pay for.
-
 import type { Checkup } from '../checkup/checkup.ts';
 import { MAX_REPORT_BYTES, parseReport } from '../checkup/report-schema.ts';
 import { readGivenFile } from '../host/given-file.ts';

@@ -1,5 +1,4 @@
 // A report for support, in one call.
-
 import { type Checkup, type CheckupOptions, examine } from '../checkup/checkup.ts';
 import { reportJson, reportOf } from '../checkup/report.ts';
 import { reportMarkdown } from '../checkup/report-markdown.ts';

@@ -1,5 +1,4 @@
 // The servers that are set up, as they may be shown. Nothing here starts one.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { ReadHost } from '../host/host.ts';

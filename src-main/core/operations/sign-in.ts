@@ -205,9 +205,7 @@ function isBlocked({ block }: Entry): boolean {
   return block !== undefined && !block.isAssumed;
 }
 
-/**
- * The entries that a sign-in may start. An agent's command, run in a project, may start all of that project's servers.
- */
+/** The entries that a sign-in may start. In a project, an agent's command may start all of the project's. */
 function startedBy(entry: Entry, servers: readonly Entry[]): Entry[] {
   if (isBridge(entry)) return [entry];
   if (!signInCommandOf(entry)) return [];

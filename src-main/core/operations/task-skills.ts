@@ -1,5 +1,4 @@
 // Adds skills to a plan: they are set up with a recipe's servers, and removed with the last of them.
-
 import { selectAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // What a person asks for, as plain data.
-
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { CopySource } from '../planning/copying.ts';
 import type { EditRequest } from '../planning/editing.ts';

@@ -1,5 +1,4 @@
 // Turns tasks into a plan. Everything that changes a config file comes through here.
-
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { checkProject, type Inventory, takeInventory } from '../inventory/inventory.ts';

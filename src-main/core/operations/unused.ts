@@ -1,5 +1,4 @@
 // Lists and removes the installs that no entry uses any more.
-
 import { catchUpData } from '../applying/carry-data.ts';
 import { sweepWork, withWorkFolder } from '../applying/install/stage.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
@@ -113,9 +112,7 @@ export async function removeUnused(
   return succeed(removable.map(({ id }) => id));
 }
 
-/**
- * The ids of the installs that a recipe's entries start, and of the copies of its files. A plugin's data is left out.
- */
+/** The ids of the installs that a recipe's entries start, and of its copied files, but not of a plugin's data. */
 export async function installsOf(host: ReadHost, recipe: Recipe, options: CatalogOptions = {}): Promise<string[]> {
   const { servers } = await takeInventory(host, { definitions: options.definitions, skipsPolicy: true });
   const isOwn = ({ ref, owned }: Entry): boolean =>

@@ -1,5 +1,4 @@
 // The entries that a change has just written, so that they can be shown and tested.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';

@@ -1,5 +1,4 @@
 // Adds several servers in one change, each to its own agents, and removes what their recipe no longer has.
-
 import { selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { createCommandFinder } from '../host/find-command.ts';

@@ -1,5 +1,4 @@
 // Which entries a server becomes in each agent, and how each agent must be told to start it.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Data } from '../formats/data.ts';
 import { installFolder, pluginDataFolder } from '../host/data-folder.ts';
@@ -105,10 +104,7 @@ function privateFileWithName({ inventory, agent, addition: { server, project } }
   );
 }
 
-/**
- * An entry that has the recipe's command as a full path is up to date if the user wrote that path, or if the command
- * was not found.
- */
+/** The command as a full path is up to date if the user wrote that path, or if the command was not found. */
 function existingFullPath(entry: Entry | undefined, { given, launch, isProvided }: Way): Equivalent[] {
   const { server, owned } = entry ?? {};
   if (server?.transport !== 'stdio' || given.transport !== 'stdio' || isPath(given.command)) return [];
@@ -117,9 +113,7 @@ function existingFullPath(entry: Entry | undefined, { given, launch, isProvided 
   return stays ? [{ server, isUpToDate: !isProvided }] : [];
 }
 
-/**
- * An entry that differs only in the tail of its PATH is up to date: that part comes from whichever terminal wrote it.
- */
+/** An entry that differs only in the tail of its PATH is up to date, since that varies with the terminal. */
 function samePathStart(entry: Entry | undefined, given: Server, server: Server): Equivalent[] {
   const old = entry?.server;
   if (old?.transport !== 'stdio' || server.transport !== 'stdio' || namedValuesOf(given).PATH !== undefined) return [];

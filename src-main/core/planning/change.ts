@@ -1,5 +1,4 @@
 // The kinds of change that can be asked for, as plain data. A new kind starts here.
-
 import type { Data } from '../formats/data.ts';
 import type { EntryRef, FileRef } from '../inventory/entry-ref.ts';
 import type { Problem } from '../problem.ts';

@@ -1,5 +1,4 @@
 // Copies a server from one agent to others, or aligns their entries with it. The source is left alone.
-
 import { findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
@@ -150,10 +149,7 @@ export async function changesToCopy(
   return succeed(joinChangeSets([changeSet, { sources: [entry], warnings: sourceWarnings(found.value), notes }]));
 }
 
-/**
- * The patch that makes `own` like `wanted`, ignoring how each command was resolved for its agent. Undefined when their
- * transports differ.
- */
+/** The patch that makes `own` like `wanted`, ignoring resolved commands. Undefined if the transports differ. */
 function patchToMatch(own: Server, wanted: Server): Patch | undefined {
   const differences = differencesBetween(own, wanted).filter(({ isResolution }) => !isResolution);
   if (differences.some(({ field }) => field === 'transport')) return undefined;

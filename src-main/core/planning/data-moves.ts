@@ -1,5 +1,4 @@
 // When an entry starts to run from another folder, plans the copying of the server's data from the old folder.
-
 import { cached } from '../cached.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
@@ -66,10 +65,7 @@ async function codeOfEdits(
   return (await Promise.all(each)).flat();
 }
 
-/**
- * Without a family, the ledger's recipe identifies a bundle, so that another author's bundle of the same name gets no
- * data.
- */
+/** Without a family, the recipe identifies a bundle, so that another author's of the same name gets no data. */
 function isSameServer(before: EditCode, after: EditCode): boolean {
   if (before.code.family !== undefined && after.code.family !== undefined)
     return before.code.family === after.code.family;

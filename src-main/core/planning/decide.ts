@@ -1,5 +1,4 @@
 // What each kind of change does to one entry. Works on data alone, and knows nothing of the file's text.
-
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
@@ -49,10 +48,7 @@ function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: 
   return found ? equivalents.filter(({ server }) => sameServer(asReadBack(file.location, server), found.server)) : [];
 }
 
-/**
- * The entry with our fields written into it. If it now starts another program, its other keys are dropped, since they
- * were for the old one.
- */
+/** The entry with our fields in it. If it now starts another program, the old one's other keys are dropped. */
 function rewritten(
   file: EntryList,
   old: Data | undefined,
@@ -69,9 +65,7 @@ function rewritten(
   return succeed(withLimits(file.location, undefined, fresh.value, { blockedTools }));
 }
 
-/**
- * Our fields can clash with keys that the entry keeps. Fails if the agent accepted the entry and would now refuse it.
- */
+/** Fails if our fields clash with keys that the entry keeps, so that the agent would now refuse it. */
 function clashOf({ file, name, state }: Subject, value: DataMap): Failure | undefined {
   const { whyRefused } = file.location.facts.rules ?? {};
   const why = whyRefused?.(value);

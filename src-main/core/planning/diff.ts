@@ -136,10 +136,7 @@ export function diffDocuments(before: Document, after: Document, options: MaskOp
   return { ...diff, notes: before.bom === after.bom ? [] : [bomNote] };
 }
 
-/**
- * Diffs a plain text file, such as a skill's. No line is cut, so that the user can read it all. `showOld` masks old
- * lines.
- */
+/** Diffs a plain text, such as a skill. No line is cut, so that all can be read. `showOld` masks old lines. */
 export function diffTexts(before: string, after: string, showOld: (line: string) => string): Diff {
   const diff = diffLines(linesOf({ text: before }), linesOf({ text: after }), (row) => [
     { text: showInvisible(row.after ? row.after.text : showOld(row.before?.text ?? '')) },

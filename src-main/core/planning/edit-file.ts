@@ -29,10 +29,7 @@ export interface OriginalFile {
 export interface FileEdit {
   /** The document to write. */
   document: Document;
-  /**
-   * The two texts for the diff. A disabled entry that is edited in the ledger appears in both, as if it were in the
-   * file.
-   */
+  /** The diff's two texts. A disabled entry that is edited appears in both, as if it were in the file. */
   shown: { before: Document; after: Document };
   edits: EntryEdit[];
   /** The origins of the containers that were emptied. */

@@ -1,5 +1,4 @@
 // Which of the entries with one name an edit applies to, and to which values. A key must not go to another program.
-
 import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
@@ -75,10 +74,7 @@ export function editTargets(entries: readonly Entry[], patch: Patch, chosen: rea
   return isUnclear ? undefined : [...targets.flat(), ...unreadable];
 }
 
-/**
- * Drops from the patch any key that would overwrite a reference or a prompted variable, since those keep the key out of
- * the file.
- */
+/** Drops any key that would overwrite a reference or a prompted variable, as those keep it out of the file. */
 export function keepingReferences(entry: Entry, patch: Patch): { patch: Patch; warnings: Problem[] } {
   const server = originalServer(entry);
   const isKept = ([name, value]: [string, Value | null]): boolean => {

@@ -1,5 +1,4 @@
 // Which entries an edit applies to, and the patch that each gets.
-
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';

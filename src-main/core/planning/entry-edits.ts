@@ -1,5 +1,4 @@
 // Finds the file for each change, and merges all the changes to an entry into one edit.
-
 import { sameData } from '../formats/data.ts';
 import { consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';

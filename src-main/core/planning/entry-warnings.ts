@@ -1,5 +1,4 @@
 // Warnings about the change to one entry. None of them stops it.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';

@@ -1,5 +1,4 @@
 // Turns the entry edits of one file into one step: one diff and one write.
-
 import { type Document, documentBytes } from '../formats/document.ts';
 import { checkWritable, type Snapshot } from '../inventory/config-file.ts';
 import type { RepairedFile } from '../inventory/repair-file.ts';

@@ -1,5 +1,4 @@
 // Most plans move no server to another folder, so the code that moves data is loaded only when needed.
-
 import { sameData } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // Holds back changes that need the user's consent: a key that git would take, and a tool that is no longer blocked.
-
 import type { ReadHost } from '../host/host.ts';
 import { consents, type EntryList, isShared } from '../inventory/entry-list.ts';
 import { type EntryEdit, isNoop } from '../store/entry-edit.ts';

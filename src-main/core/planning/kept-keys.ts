@@ -1,5 +1,4 @@
 // What happens to the keys that an entry already has.
-
 import { keysInValue, keysOf } from '../masking/keys.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';

@@ -1,5 +1,4 @@
 // Whether a key in a file would reach git, and the problem to report.
-
 import { gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type EntryList, isShared } from '../inventory/entry-list.ts';

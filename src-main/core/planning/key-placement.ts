@@ -1,5 +1,4 @@
 // When git would take a project's key, writes a reference instead, or uses the agent's private settings.
-
 import type { ReadHost } from '../host/host.ts';
 import { consents, type EntryList, isShared } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
@@ -20,9 +19,7 @@ export interface KeyPlacement {
   note: Problem;
 }
 
-/**
- * Replaces a key only by a variable that holds exactly that key, since the server would otherwise start without one.
- */
+/** Only a variable that holds exactly the key replaces it, or the server would start without one. */
 function withReferences(host: ReadHost, server: Server): Server {
   const variableWith = (key: string, own: string): string | undefined =>
     [own, ...Object.keys(host.env)].find(

@@ -1,5 +1,4 @@
 // In an agent that merges its files, two valid entries can merge into an invalid one that stops the agent.
-
 import type { Data } from '../formats/data.ts';
 import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';

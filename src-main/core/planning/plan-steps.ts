@@ -1,5 +1,4 @@
 // Turns changes into one step for each file. Nothing here can write.
-
 import { type Document, openDocument } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -20,10 +19,7 @@ import { withLayersChecked } from './layers.ts';
 import { renderFile } from './render.ts';
 import { type FileStep, refused, type StepBase, type StepOptions, withPrivateData } from './step.ts';
 
-/**
- * A parsed document has large values folded away, except on the path to one list. To edit several lists, it is parsed
- * again unfolded.
- */
+/** Large values are folded away except on the path to one list, so editing several needs a new parse. */
 async function documentFor(
   changes: readonly LocatedChange[],
   { document, bytes }: ConfigFile,

@@ -1,5 +1,4 @@
 // Warnings to read before confirming. None of them stops the plan.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { launchFactsOf } from '../catalog/launch-facts.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // What comes before a plan's files are written: downloads, installs and a test.
-
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
@@ -137,10 +136,7 @@ function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
   return [withPrivateData(preparation, { work: { kind: 'test', entries: started } })];
 }
 
-/**
- * The downloads, installs and test that the written entries need. Declined ones are listed too, so that they can still
- * be allowed.
- */
+/** The downloads, installs and test that the entries need. Declined ones are listed, to be allowed later. */
 export async function planPreparations(
   host: ReadHost,
   steps: readonly Step[],

@@ -1,5 +1,4 @@
 // The smallest change to an entry's data that repairs one fault, worked out from the entry as it is now.
-
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { inexactNumbers } from '../formats/document.ts';

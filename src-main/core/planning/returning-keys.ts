@@ -1,5 +1,4 @@
 // Switching on, restoring and undoing bring old keys back into a file, which git may have started to track since.
-
 import { gitChangedSince, gitTakes } from '../host/git.ts';
 import type { ReadHost } from '../host/host.ts';
 import { keysOf } from '../masking/keys.ts';

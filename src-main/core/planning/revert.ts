@@ -1,5 +1,4 @@
 // Reverts one change to an entry, and keeps what has been changed in it since.
-
 import { type Data, isMap, sameData, valueAt } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { codeOfEntry } from '../inventory/code-folder.ts';

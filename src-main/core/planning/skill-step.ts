@@ -1,5 +1,4 @@
 // Plans the step for one skill's folder. Only files that we wrote change without the user's consent.
-
 import { isUtf8 } from 'node:buffer';
 import { showInvisible } from '../formats/invisible.ts';
 import { digest } from '../hash.ts';
@@ -70,9 +69,7 @@ async function changedFiles(host: ReadHost, { target, wanted, ours }: SkillChang
   return files;
 }
 
-/**
- * A file that the user edited may hold a secret, so its old lines are masked. The publisher's text is shown as it is.
- */
+/** Old lines of a file that the user edited are masked. The publisher's text is shown as it is. */
 function diffOf({ name, before, after, isOurs }: PlannedFile): Diff {
   if (KEY_FILE.test(name)) return { hunks: [], added: 0, removed: 0, notes: ['It may hold keys, so it is not shown.'] };
   const [old, fresh] = [Buffer.from(before.bytes ?? []), Buffer.from(after?.bytes ?? [])];

@@ -1,5 +1,4 @@
 // Which folders a recipe's skills go into for the chosen agents, and which of its earlier skills are removed.
-
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { detectAgents } from '../detect/detect.ts';

@@ -1,6 +1,5 @@
 // The plan and its steps. A plan is safe to show or serialise: the bytes to write, which hold secrets, are kept beside
 // it.
-
 import type { ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
 import type { ServerCode } from '../inventory/code-folder.ts';

@@ -1,5 +1,4 @@
 // Switching and removing, which apply to every entry of that name in the chosen agents.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive, mayHideServer } from '../inventory/entry-list.ts';

@@ -1,5 +1,4 @@
 // A new version of a recipe takes over the entries of earlier versions, or removes them.
-
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';

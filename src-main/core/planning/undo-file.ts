@@ -1,5 +1,4 @@
 // Undoes the change to one file: byte for byte if the file is as we left it, and otherwise entry by entry.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { type Document, openDocument } from '../formats/document.ts';
@@ -94,10 +93,7 @@ async function reverseOf(host: ReadHost, done: EntryEdit, now: EntryState, origi
   };
 }
 
-/**
- * Restores an entry from the backup's lines, which keeps its comments and position. An edit of the data would lose
- * those.
- */
+/** Restores an entry from the backup's lines, which keeps the comments and position that an edit would lose. */
 function withOldLines(outcome: FileOutcome, now: Document, backup: Document, record: ChangeRecord): FileOutcome {
   const [edit, second] = record.edits;
   const isPlainEdit = outcome.edits.every(

@@ -1,5 +1,4 @@
 // What an undo cannot or must not restore. Each problem names the backup that still has it.
-
 import type { Data } from '../formats/data.ts';
 import { installFolder, installIdsIn } from '../host/data-folder.ts';
 import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // Undoes a change to a skill's folder, file by file.
-
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';

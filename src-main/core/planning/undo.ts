@@ -1,5 +1,4 @@
 // Finds the change to undo, and plans a step for each of its files and skills.
-
 import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';

@@ -1,5 +1,4 @@
 // Moves the entries that start an installed package to another version. The old version stays, for undo.
-
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';

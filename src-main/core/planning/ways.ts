@@ -1,5 +1,4 @@
 // The way that each agent reaches a server: by its command resolved for that agent, an install, or a bridge.
-
 import { cached } from '../cached.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { launchFactsOf } from '../catalog/launch-facts.ts';

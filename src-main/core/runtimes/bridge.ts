@@ -1,5 +1,4 @@
 // Bridges a remote server to an agent that accepts only commands: mcp-remote runs locally and relays to the server.
-
 import { scalarText, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
 import type { RemoteServer, StdioServer, Value } from '../servers/server.ts';

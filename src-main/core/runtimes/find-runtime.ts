@@ -1,5 +1,4 @@
 // Finds a Node.js, uv or Python for a server: the user's own if it is suitable, or else one that Patchbay installs.
-
 import Range from 'semver/classes/range.js';
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
@@ -145,9 +144,7 @@ export async function findUv(search: RuntimeSearch): Promise<Runtime> {
   return managedRuntime(search, 'uv', [], rejected);
 }
 
-/**
- * Searches only the user's own Pythons. Tries both names: manifests say `python`, and many systems have only `python3`.
- */
+/** Searches only the user's Pythons. Manifests say `python`, and many systems have only `python3`. */
 export async function findPython(search: RuntimeSearch, range: string): Promise<CommandMatch | undefined> {
   const { host } = search;
   for (const program of [...(await userPrograms(search, 'python3')), ...(await userPrograms(search, 'python'))]) {

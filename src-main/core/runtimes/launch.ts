@@ -23,10 +23,7 @@ export interface ResolvedCommand {
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 
-/**
- * The folders to put after ours. An entry's PATH replaces the agent's, so it must include what the server would have
- * had.
- */
+/** The folders after ours. An entry's PATH replaces the agent's, so it must have what the server would get. */
 function restOfPath(host: ReadHost, { path, entryPath }: LaunchFacts): string[] {
   if (entryPath === 'appended') return [];
   const shellFolders = shellPath(host).filter((folder) => !whyTemporary(folder));
@@ -48,10 +45,7 @@ function withFirstOnPath(host: ReadHost, facts: LaunchFacts, server: StdioServer
   return { ...server, env: { ...server.env, PATH: [...folders].join(delimiter) } };
 }
 
-/**
- * Puts the runtime's folder first on the entry's PATH. Where the agent does not allow that, the runtime becomes the
- * command.
- */
+/** Puts the runtime's folder first on the entry's PATH or, where that is ignored, makes it the command. */
 function withRuntime(host: ReadHost, facts: LaunchFacts, server: StdioServer, choice: ProgramCandidate): StdioServer {
   const { command, interpreter } = choice;
   if (!interpreter) return server;

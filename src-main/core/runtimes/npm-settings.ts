@@ -1,5 +1,4 @@
 // Reads the user's npm settings from the environment and .npmrc.
-
 import { pathsOf, quietly, type ReadHost, readText, variable } from '../host/host.ts';
 
 const MAX_NPMRC_BYTES = 1 << 20;

@@ -170,10 +170,7 @@ export function mainFileOfBundle(host: ReadHost, { directory, entries, programs 
   return pathsOf(host).join(directory, program ?? entries.find(({ isFolder }) => !isFolder)?.name ?? '');
 }
 
-/**
- * Installs a uv project's libraries beforehand. `uv run` would do it at the first start, and take longer than an agent
- * waits.
- */
+/** Installs a uv project's libraries now. At the first start, that would take longer than an agent waits. */
 async function librariesStep(
   { host }: RuntimeSearch,
   { bundle, server, packages }: ProvisionRequest,

@@ -1,5 +1,4 @@
 // Finds the caches of npx and uvx, which also hold the data of any server that writes beside its code.
-
 import { createHash } from 'node:crypto';
 import { valueAt } from '../formats/data.ts';
 import { type Environment, pathsOf, quietly, type ReadHost, variable, withVariables } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // What a command needs in order to start, found without running anything.
-
 import { decodeText } from '../decode-text.ts';
 import { type CommandFinder, type CommandMatch, commandAt } from '../host/find-command.ts';
 import { exists, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // An export keeps each agent's variant of a server. This picks the variant for agents that the export does not name.
-
 import { groupBy } from '../group-by.ts';
 import { unresolvedIdentity } from './compare.ts';
 import { type Server, valuesOf } from './server.ts';

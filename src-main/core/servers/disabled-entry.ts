@@ -27,9 +27,7 @@ function spanOfEntry(document: Document, layout: Layout, name: string | undefine
   return raw && document.parsed.spanOf(raw.path);
 }
 
-/**
- * The names before and after an entry. `others` are already disabled, and each records which side this entry was on.
- */
+/** The names before and after an entry. `others` are disabled, and each records which side this one was on. */
 function neighboursOf(names: readonly string[], name: string, others: ReadonlyMap<string, DisabledEntry>): string[][] {
   const at = names.indexOf(name);
   const disabledWith = (side: 'previous' | 'next'): string[] =>

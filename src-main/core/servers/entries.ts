@@ -1,5 +1,4 @@
 // Finds and edits the entries in a document, whatever the shape of their container.
-
 import { cached } from '../cached.ts';
 import type { Container, FileFacts } from '../catalog/mcp-facts.ts';
 import { editInBatches, insertAll, updateValues } from '../formats/batch.ts';

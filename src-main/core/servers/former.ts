@@ -1,5 +1,4 @@
 // Matches a server against the command that a recipe lists for its predecessor.
-
 import { literalPattern } from '../pattern.ts';
 import { isWebAddress } from './any-form/address.ts';
 import { programName } from './parse-command.ts';

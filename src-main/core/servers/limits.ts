@@ -1,5 +1,4 @@
 // An entry's settings besides its command or address, read and written under each agent's own keys.
-
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import type { ClientKeys } from '../catalog/sign-in.ts';

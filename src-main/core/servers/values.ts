@@ -1,5 +1,4 @@
 // Reads and writes values in each agent's variable syntax. Most agents expand some text, and few can escape it.
-
 import type { ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, sameData, valueAt } from '../formats/data.ts';
 import { JS_TAG } from '../formats/yaml/render.ts';

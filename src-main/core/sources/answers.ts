@@ -33,9 +33,7 @@ export function variableFor(input: Input): string {
   return input.variable ?? `PATCHBAY_INPUT_${input.id.toUpperCase()}`;
 }
 
-/**
- * Reads missing answers from their variables. A file can name any variable, so each one that is used gets a warning.
- */
+/** Reads missing answers from variables. A file can name any variable, so each one used gets a warning. */
 export function withAnswersInEnvironment(
   host: ReadHost,
   inputs: readonly Input[],

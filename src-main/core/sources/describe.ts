@@ -1,5 +1,4 @@
 // Describes a recipe for display, with its secrets masked and its inputs marked.
-
 import { showInvisible } from '../formats/invisible.ts';
 import { hiddenParts, looksPublic, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';

@@ -1,5 +1,4 @@
 // Fills a recipe's templates with the answers, to produce its servers.
-
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { isHarmlessValue } from '../masking/harmless.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';

@@ -1,5 +1,4 @@
 // Whatever a person has for a server, as recipes. Nothing is fetched or run.
-
 import { stripVTControlCharacters } from 'node:util';
 import { MAX_SOURCE_BYTES } from '../host/given-file.ts';
 import type { ReadHost } from '../host/host.ts';

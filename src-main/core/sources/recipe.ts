@@ -1,6 +1,5 @@
 // A recipe is servers whose inputs are not answered yet. A paste, a server.json, a bundle, a plugin and a setup.json
 // each become one.
-
 import type { Problem } from '../problem.ts';
 import type { InputType, ParsedServer } from '../servers/any-form/parsed-server.ts';
 import type { Bundle } from '../servers/bundle.ts';

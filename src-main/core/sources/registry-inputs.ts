@@ -1,5 +1,4 @@
 // The inputs of a server.json: its variables, headers and arguments that have no fixed value.
-
 import { LONGEST_COMMAND } from '../formats/command-line.ts';
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import type { InputType } from '../servers/any-form/parsed-server.ts';
@@ -43,9 +42,7 @@ export function createRegistryForm({ home }: LocalFacts): RegistryForm {
   let questions = 0;
   const named = new Map<string, Template>();
 
-  /**
-   * `owner` is the item whose value contains this `{variable}`. Each variable is asked once, however often it is used.
-   */
+  /** `owner` is the item whose value has this `{variable}`. Each is asked once, however often it is used. */
   function question(label: string, item: DataMap, owner?: DataMap): Template {
     const flag = (key: string): boolean =>
       field(item, key) === true || (owner !== undefined && field(owner, key) === true);

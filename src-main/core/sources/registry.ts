@@ -1,5 +1,4 @@
 // The MCP Registry's server.json holds no ready command, so each package or remote becomes a recipe.
-
 import { type Data, type DataMap, isMap, scalarText } from '../formats/data.ts';
 import { originOf } from '../host/download.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';

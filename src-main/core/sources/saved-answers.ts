@@ -50,9 +50,7 @@ function readBack(saved: Pick<SavedAnswers, 'form' | 'inputs'>, installed: Serve
   return recoverAnswers({ origin: 'manifest', inputs: saved.inputs as Input[] }, saved.form as RecipeServer, installed);
 }
 
-/**
- * `filled` is `wanted` with these answers filled in. Nothing is saved for a bundle, whose manifest stays on the disk.
- */
+/** `filled` is `wanted` with these answers. Nothing is saved for a bundle, whose manifest stays on the disk. */
 export function answersToSave(
   recipe: Recipe,
   wanted: RecipeServer,
@@ -87,10 +85,7 @@ export function agentsWhenSaved({ form }: SavedAnswers): readonly string[] | und
   return (form as RecipeServer).agents;
 }
 
-/**
- * Reads answers from an entry that another version wrote. Only variables and headers are used, since arguments may have
- * moved.
- */
+/** Reads answers from another version's entry: only from variables and headers, as arguments may have moved. */
 export function answersByName(recipe: Recipe, wanted: RecipeServer, installed: Server): Answers {
   return recoverAnswers(recipe, wanted.transport === 'stdio' ? { ...wanted, args: [] } : wanted, installed);
 }

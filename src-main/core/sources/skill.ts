@@ -1,5 +1,4 @@
 // A skill: a folder with a SKILL.md, as the Agent Skills specification describes it.
-
 import { parseDocument } from 'yaml';
 import { isMap } from '../formats/data.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';

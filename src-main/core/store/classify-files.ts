@@ -1,5 +1,4 @@
 // Tells the files that a server's code came with from those that it wrote.
-
 import { valueAt } from '../formats/data.ts';
 import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';
 import { RECEIPT_FILE, readInstall } from './installs.ts';

@@ -1,5 +1,4 @@
 // Which of a server's data files are copied from one version's folder to another's. No content is ever lost.
-
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { CODE_FILE, type CodeFolder } from './classify-files.ts';

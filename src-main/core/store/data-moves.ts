@@ -1,6 +1,5 @@
 // Notes of where a server's data was copied. They tell a file that an old version writes later from a stale copy. The
 // launcher of an npm install reads and updates these notes too.
-
 import * as z from 'zod/mini';
 import { dataFolder, movesFolder } from '../host/data-folder.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';

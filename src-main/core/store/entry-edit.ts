@@ -1,5 +1,4 @@
 // One entry before and after a change. Planning, writing, history and undo all use this.
-
 import type { Container } from '../catalog/mcp-facts.ts';
 import { type Data, sameData } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';

@@ -1,6 +1,5 @@
 // History has one record and one backup per changed file. Each stands alone, so a damaged one hides no other. A record
 // is `.pending` from before its write until the ledger has it.
-
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { groupBy } from '../group-by.ts';
@@ -93,9 +92,7 @@ export interface Pending {
   record?: ChangeRecord;
 }
 
-/**
- * Reads the pending records. Their writer may be dead, still at work, or alive but unable to finish, as on a full disk.
- */
+/** Reads the pending records. Their writer may be dead, at work, or unable to finish, as on a full disk. */
 export async function readPending(host: ReadHost, files: readonly HistoryFile[]): Promise<Pending[]> {
   const pending = files.filter(({ kind }) => kind === 'pending').toReversed();
   const read = pending.map(async (file): Promise<Pending[]> => {

@@ -1,5 +1,4 @@
 // What Patchbay has installed. Each install is one folder, which appears whole, with its receipt, or not at all.
-
 import * as z from 'zod/mini';
 import { dataFolder, installFolder } from '../host/data-folder.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // The ledger has one file for each config file. A later release must keep reading every version of this format.
-
 import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
 import { matches, text, texts, wholeNumber } from './fields.ts';

@@ -1,5 +1,4 @@
 // What Patchbay owns now. Unlike history, it is never pruned.
-
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import { appNameOf, quietly, type ReadHost } from '../host/host.ts';
@@ -31,9 +30,7 @@ export async function readLedgerFile(host: ReadHost, id: string): Promise<Ledger
   return parseLedgerFile(id, await readStored(host, ledgerFilePath(host, id)));
 }
 
-/**
- * Applies pending records to a ledger file, for a run that was killed between writing the config file and the ledger.
- */
+/** Applies the pending records of a run that was killed between writing the config file and the ledger. */
 export function withPending(ledgerFile: LedgerFile, pending: readonly Pending[]): LedgerFile {
   const records = pending.flatMap(({ record }) => (record?.ledgerFile?.id === ledgerFile.id ? [record] : []));
   return records
@@ -78,10 +75,7 @@ async function migrate(
   }
 }
 
-/**
- * Each change ends with a write to history, so a later time on the ledger's folder means that another program changed
- * it.
- */
+/** Each change ends with a write to history, so a later time on the ledger's folder is another program's. */
 async function mayHaveLostFiles(host: ReadHost, ids: readonly string[]): Promise<boolean> {
   const [ledger, history] = await Promise.all(
     (['ledger', HISTORY_FOLDER] as const).map((name) => quietly(host.files.stat(statePath(host, name)))),

@@ -1,6 +1,5 @@
 // Every earlier stored format, and how it becomes today's. They are applied on reading, and no old file is rewritten,
 // since a vendor's older app may still use it.
-
 import type { Migration } from './migrations/migration.ts';
 import type { StateFolder } from './state-files.ts';
 

@@ -1,5 +1,4 @@
 // What the ledger knows about one entry. It holds no secret, except in `replaced` and `disabledEntry`.
-
 import * as z from 'zod/mini';
 import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { hashOf } from '../hash.ts';

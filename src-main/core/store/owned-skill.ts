@@ -1,5 +1,4 @@
 // What the ledger knows about one folder of a skill. A later release must keep reading every version of this format.
-
 import * as z from 'zod/mini';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // Rebuilds a damaged or missing ledger file from history, which records every change to the ledger too.
-
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { readRecords } from './history-store.ts';

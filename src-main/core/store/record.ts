@@ -1,5 +1,4 @@
 // The stored form of one change to one file. A later release must keep reading every version of this format.
-
 import * as z from 'zod/mini';
 import type { Data } from '../formats/data.ts';
 import { digest } from '../hash.ts';
@@ -51,9 +50,7 @@ export interface ChangeRecord extends RecordBase {
   secretKeys: SecretKeys;
   edits: EntryEdit[];
   createdFolders: readonly string[];
-  /**
-   * The ledger file that this change updates, and its revision afterwards. Absent in records from before the ledger.
-   */
+  /** The ledger file that it updates, and its new revision. Absent in records from before the ledger. */
   ledgerFile?: { id: string; revision: number };
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
   isRepaired?: boolean;

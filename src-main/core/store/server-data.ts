@@ -1,5 +1,4 @@
 // A server's data: every file in the folder of its code that did not come with it, or has been changed since.
-
 import { posix } from 'node:path';
 import { isMap, valueAt } from '../formats/data.ts';
 import { type FileInfo, pathsOf, type ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // The files that an install came with. Whatever else its folder holds is the server's data.
-
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
 import { digest } from '../hash.ts';

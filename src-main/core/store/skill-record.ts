@@ -1,5 +1,4 @@
 // The stored form of one change to one skill's folder. A later release must keep reading every version of this format.
-
 import * as z from 'zod/mini';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';

@@ -1,5 +1,4 @@
 // The folder where Patchbay keeps its own records.
-
 import pLimit from 'p-limit';
 import { tryParseJson } from '../formats/json-in-text.ts';
 import { pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
@@ -13,9 +12,7 @@ export function stateFolder(host: ReadHost): string {
   return resolvePath(host, { linux: '{state}/patchbay', otherwise: '{state}/Patchbay' })?.path ?? host.home;
 }
 
-/**
- * `history` has the records of 0.1.0. That release reports any other format there as damaged, so ours go to `changes`.
- */
+/** `history` has the records of 0.1.0, which reports any other format there as damaged. */
 export type StateFolder = 'history' | 'changes' | 'ledger' | 'skills';
 export const HISTORY_FOLDER = 'changes';
 

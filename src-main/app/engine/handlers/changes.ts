@@ -1,5 +1,4 @@
 // Plan, confirm, apply, test. The plan stays here; a window can only say which of its files to write.
-
 import type { AppliedView, PlanView } from '../../../../src-preload/views.ts';
 import { applyPlan } from '../../../core/operations/apply.ts';
 import { groupNextSteps, groupSteps } from '../../../core/operations/grouping.ts';

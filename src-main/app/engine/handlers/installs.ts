@@ -1,5 +1,4 @@
 // Looking after what Patchbay installed: newer versions, and what no entry uses any more.
-
 import * as z from 'zod/mini';
 import { orThrow } from '../../../core/operations/index.ts';
 import type { Versions } from '../../../core/operations/newer.ts';

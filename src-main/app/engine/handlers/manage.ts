@@ -1,5 +1,4 @@
 // Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
-
 import { writeFile } from 'node:fs/promises';
 import type { ServerView } from '../../../../src-preload/views.ts';
 import { type Exported, exportSetup } from '../../../core/operations/export.ts';

@@ -1,5 +1,4 @@
 // This computer: the overview, tests of its servers, and the report that is made from it.
-
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import {

@@ -1,5 +1,4 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
-
 import type { TaskRequest } from '../../../../src-preload/views.ts';
 import {
   type Consents,

@@ -1,5 +1,4 @@
 // Saved reports of other computers. A window gets their table, and one whole report at a time.
-
 import { basename } from 'node:path';
 import type { OpenedReport, ReportsView } from '../../../../src-preload/views.ts';
 import { fail, orThrow, reportTable, showInvisible } from '../../../core/operations/index.ts';

@@ -1,5 +1,4 @@
 // Detection for a window: rows at once, then better ones as the login shell and the commands answer.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, ProbeChoices, Scan } from '../../../../src-preload/views.ts';
 import {
@@ -46,10 +45,7 @@ function createScanner(context: Context): AgentScanner {
   let answers = new Map<string, Promise<RunResult>>();
   let stop: AbortController | undefined;
 
-  /**
-   * Caches the results of version probes. A failure is not cached, since it may only have lacked the shell's PATH; a
-   * timeout is.
-   */
+  /** Caches version probes and their timeouts. Other failures may only have lacked the shell's PATH. */
   function withCachedProbes(host: ReadHost): ReadHost {
     const run: ReadHost['run'] = async (invocation, limits) => {
       const isVersion = invocation.args.some((word) => /version/.test(word));

@@ -1,5 +1,4 @@
 // What this window is for, and where things stand when it opens.
-
 import * as z from 'zod/mini';
 import type { InstalledView, Session } from '../../../../src-preload/views.ts';
 import { type ListedServer, listStatusCommands } from '../../../core/operations/index.ts';

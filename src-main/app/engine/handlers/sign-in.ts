@@ -1,5 +1,4 @@
 // Signing one agent in. The page's address stays here, so a window cannot have any other opened.
-
 import * as z from 'zod/mini';
 import { orThrow } from '../../../core/operations/index.ts';
 import { namesIn } from '../../../core/operations/recipes.ts';

@@ -1,5 +1,4 @@
 // From what a person pastes, drops or types, through its questions, to a server.
-
 import * as z from 'zod/mini';
 import type { ChosenServer, RecipeView } from '../../../../src-preload/views.ts';
 import { fillUpdate } from '../../../core/operations/fill-update.ts';

@@ -1,5 +1,4 @@
 // Runs npm or uv with the user's registry, proxy and certificates, and explains failures.
-
 import { installFolder } from '../../host/data-folder.ts';
 import { CANCELLED } from '../../host/download.ts';
 import { searchPathOf } from '../../host/find-command.ts';

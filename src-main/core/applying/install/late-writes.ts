@@ -1,7 +1,6 @@
 // An agent keeps running the old version until it is restarted, and Patchbay may not run again before the new version
 // starts. So the launcher copies the data that the old version wrote in between, using the note that recorded the move.
 // It never replaces a file that the new version has written.
-
 import { MOVES_FOLDER } from '../../host/data-folder.ts';
 import { CODE_FILE } from '../../store/classify-files.ts';
 import { SIDE_FILE } from '../../store/compare-data.ts';

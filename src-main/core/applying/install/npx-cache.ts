@@ -1,6 +1,5 @@
 // Makes npx download a package into its cache, as it would at the server's first start, so that data can be copied
 // there.
-
 import { type Host, withVariables } from '../../host/host.ts';
 import type { ServerCode } from '../../inventory/code-folder.ts';
 import { installerFor, runtimeSearchOf } from '../../planning/upgrading.ts';

@@ -1,6 +1,5 @@
 // An install is built in a staging folder and renamed into place when complete. A killed run therefore leaves no
 // partial install, and of two concurrent runs the first to finish wins.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataFolder, installFolder } from '../../host/data-folder.ts';
 import { giveTreeToFolderOwner, giveTreeUnder, removeTree } from '../../host/folder-trees.ts';
@@ -58,10 +57,7 @@ export async function sweepWork(host: Host): Promise<{ isBusy: boolean }> {
   return { isBusy };
 }
 
-/**
- * An installer, or a server under test, also writes outside the stage. Under sudo, those files would stay owned by
- * root.
- */
+/** An installer or a tested server also writes outside the stage. Under sudo, root would own those files. */
 export async function giveLeftoversToUser(host: Host): Promise<void> {
   await quietly(giveTreeToFolderOwner(dataFolder(host)));
   for (const names of INSTALLERS_FOLDERS) await quietly(giveTreeUnder(host.home, names));
@@ -112,9 +108,7 @@ export async function createStage(host: Host, work: string, name: string): Promi
   return stage;
 }
 
-/**
- * Writes the receipt and moves the stage into place. `isIntact` says whether an existing install can be used instead.
- */
+/** Writes the receipt and moves the stage into place, unless `isIntact` accepts an existing install. */
 export async function publish(
   host: Host,
   stage: Stage,

@@ -1,5 +1,4 @@
 // Installs with uv: a `uvx` server's package, a Python for a bundle, and the libraries of a bundle's project.
-
 import { installFolder } from '../../host/data-folder.ts';
 import { removeTree } from '../../host/folder-trees.ts';
 import { exists, type FileInfo, type Host, pathsOf, quietly, readText } from '../../host/host.ts';

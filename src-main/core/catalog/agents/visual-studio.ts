@@ -4,9 +4,7 @@ import { alsoRead, remote, TYPED_STDIO } from '../forms.ts';
 import type { FileFacts } from '../mcp-facts.ts';
 import { EVERY_FIELD } from '../variables.ts';
 
-/**
- * Claude Code treats any `.mcp.json` above its folder as a project's, and reports an error if it lacks `mcpServers`.
- */
+/** Claude Code reads any `.mcp.json` above its folder, and reports an error if it lacks `mcpServers`. */
 const ALSO_READ_BY_CLAUDE_CODE: Partial<FileFacts> = { container: { at: ['servers'], othersKey: 'mcpServers' } };
 
 const RELOAD = 'In Visual Studio, open Copilot Chat in agent mode, and switch the server’s tools on.';

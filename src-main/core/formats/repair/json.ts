@@ -1,6 +1,5 @@
 // Scans JSON with typos in it, and returns the splices that repair them. Gives up at the first fault that is not
 // clearly one of those typos, because a guess could change what the file means.
-
 import type { Leniency } from '../document.ts';
 import { SCALAR } from '../json/skim.ts';
 import { deletion, insertion, lineEnd, matchAt, type Span, skipSpaces, startsLine, withoutLines } from '../text.ts';

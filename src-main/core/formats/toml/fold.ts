@@ -32,10 +32,7 @@ function runsOfForeignTables(text: string, ownKey: string): FoldedTable[][] {
   return runs.filter((run) => run.length >= SHORTEST_RUN);
 }
 
-/**
- * The span to fold: from inside the first header's bracket to inside the last one's, so that the stand-in parses as a
- * table's name.
- */
+/** From inside the first header's bracket to inside the last one's, so that the stand-in parses as a name. */
 function middleOf(run: readonly FoldedTable[]): Span[] {
   const [first, last] = [run[KEPT_AT_ENDS], run.at(-1 - KEPT_AT_ENDS)];
   return first && last ? [{ start: first.start + 1, end: last.start + last.headerLength - 1 }] : [];

@@ -74,10 +74,7 @@ function endOfItem(text: string, item: Item): number {
   return end;
 }
 
-/**
- * Parsers disagree on a block scalar at the end of a file with no last line break, so an edit must not add or remove
- * that break.
- */
+/** Parsers disagree on a last block scalar with no line break, so an edit must not add or remove that break. */
 function blockScalarEndsAt(text: string, collection: Collection | undefined, offset: number): boolean {
   const item = collection?.items.find(({ end }) => end >= offset);
   if (item?.collection) return blockScalarEndsAt(text, item.collection, offset);

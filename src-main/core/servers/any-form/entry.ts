@@ -1,5 +1,4 @@
 // Parses an entry in any agent's format, and warns of each key that cannot be carried over.
-
 import { listAgents } from '../../catalog/catalog.ts';
 import type { EntryForm } from '../../catalog/mcp-facts.ts';
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
@@ -206,9 +205,7 @@ export function isLaunchKey(key: string): boolean {
   return roleOf(key) !== undefined;
 }
 
-/**
- * The entry without its command or address keys. Undefined if it has keys of the other transport, which would be lost.
- */
+/** The entry without its command or address. Undefined if keys of the other transport would be lost. */
 export function besidesLaunch(entry: DataMap, isRemote: boolean): DataMap | undefined {
   const pairs = flatten(entry).filter(([key]) => !TAG.test(key));
   const isLost = pairs.some(([key, value]) => isLaunchKey(key) && isLocalKey(key) === isRemote && isSet(value));

@@ -1,5 +1,4 @@
 // What each parser of pasted text returns: a server as written, with its placeholders and variables still in it.
-
 import type { Problem } from '../../problem.ts';
 import type { Limits } from '../limits.ts';
 import type { OAuthClient } from '../sign-in-client.ts';

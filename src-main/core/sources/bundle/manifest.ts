@@ -1,6 +1,5 @@
 // Converts a bundle's manifest.json to a recipe. Vendors' manifests rarely pass the official schema, so unknown keys
 // are ignored.
-
 import { JSONC } from '../../catalog/forms.ts';
 import { decodeText } from '../../decode-text.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';

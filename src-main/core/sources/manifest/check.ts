@@ -1,5 +1,4 @@
 // Finds every mistake in a manifest, and names its field.
-
 import type * as z from 'zod';
 import { type CatalogOptions, findAgent } from '../../catalog/catalog.ts';
 import { type DataPath, scalarText, valueAt } from '../../formats/data.ts';

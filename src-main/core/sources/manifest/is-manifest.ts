@@ -1,6 +1,5 @@
 // Tells a setup.json from an agent's own settings. A faulty one must be refused: read as a paste, it would lose its
 // lists of agents.
-
 import { type Data, type DataMap, isMap, membersOf, scalarText } from '../../formats/data.ts';
 import { isRegistryEntry } from '../registry.ts';
 

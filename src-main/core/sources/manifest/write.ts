@@ -1,5 +1,4 @@
 // Writes servers as a setup.json of version 2. Each secret becomes an input, and the home folder becomes `${home}`.
-
 import { scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { isHarmlessValue } from '../../masking/harmless.ts';

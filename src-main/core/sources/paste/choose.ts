@@ -43,9 +43,7 @@ function offer(servers: readonly PastedServer[], fault: Failure | undefined): Ou
   return succeed(recipes.map((recipe) => ({ ...recipe, warnings: [...recipe.warnings, skipped] })));
 }
 
-/**
- * Why no server was found. For a text of one piece, that piece's error. In a longer text, errors in prose are ignored.
- */
+/** Why no server was found: the error of a text's only piece. In a longer text, errors in prose are ignored. */
 function whyNoServer(readings: readonly Reading[]): Failure {
   const failures = failuresIn(readings.filter(({ rank }) => readings.length === 1 || rank !== 'mention'));
   const reason = failures.find(({ problem }) => readings.length === 1 || /^not-a-server/.test(problem.code));

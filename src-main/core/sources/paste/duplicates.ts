@@ -32,10 +32,7 @@ function identityOf({ servers: [server], inputs }: Recipe): string {
   return JSON.stringify([words.map((word) => word.replace(/[@:]latest$/, '')), sorted(server.env)]);
 }
 
-/**
- * Lower for the duplicate that works in more agents: it asks for values, passes `-y` to npx, and has no warnings or
- * limits.
- */
+/** Lower for the duplicate that suits more agents: it asks for values, has npx's `-y`, and no warning or limit. */
 function drawbacksOf({ servers, warnings }: Recipe): number {
   const parts = servers.flatMap(templatesOf).flat();
   const has = (text: string): boolean => parts.some((part) => part.kind === 'text' && part.text === text);

@@ -1,5 +1,4 @@
 // Parses `claude mcp add`, and the same command of other agents.
-
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { guessTransport, isWebAddress } from '../../servers/any-form/address.ts';

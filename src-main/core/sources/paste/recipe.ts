@@ -1,5 +1,4 @@
 // Converts a parsed server to a recipe, turning its placeholders into inputs.
-
 import { LONGEST_COMMAND } from '../../formats/command-line.ts';
 import type { ReadHost } from '../../host/host.ts';
 import { isSecretName } from '../../masking/mask-text.ts';

@@ -1,6 +1,5 @@
 // Interprets shell commands line by line. What earlier lines set, such as variables and the folder, applies to later
 // ones.
-
 import type { Statement } from '../../formats/command-line.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { isWebAddress } from '../../servers/any-form/address.ts';
@@ -66,9 +65,7 @@ export function stateAfter(state: ShellState, { words }: Statement): ShellState 
   return { ...state, variables: Object.fromEntries(entries.slice(-MAX_VARIABLES)) };
 }
 
-/**
- * Gives a server the variables that earlier lines exported, except those that were only used to build its command line.
- */
+/** Gives a server the variables that earlier lines exported, except those that only built its command line. */
 function withInherited(parsed: ParsedServer, inherited: Texts): ParsedServer {
   const { server } = parsed;
   const names = Object.keys(inherited);

@@ -40,10 +40,7 @@ function asWholeJson(text: string): string {
   return `{${whole.replace(/^(\s*"\w+"\s*:\s*)\[(\s*"[\w.-]+"\s*:.*)\],?$/s, '$1{$2}')}\n}`;
 }
 
-/**
- * The versions of the text to try, in order. Every repair keeps the line numbers, so that errors point to the right
- * line.
- */
+/** The versions of the text to try. Every repair keeps the line numbers, so that errors point to the right line. */
 function variantsOf(text: string, format: Format): string[] {
   const straight = text.replace(/[“”„]/g, '"').replace(/\u00a0/g, ' ');
   if (format === 'json') return [text, straight].map(asWholeJson);

@@ -9,9 +9,7 @@ import { secretPlaceholders } from './secrets.ts';
 import { wordsOf } from './vocabulary.ts';
 import { wordPlaceholders } from './words.ts';
 
-/**
- * The limit for one value, since each placeholder is compared with all the others. Real instructions have far fewer.
- */
+/** The limit for one value, since each placeholder is compared with all others. Real ones have far fewer. */
 const MAX_PLACEHOLDERS = 50;
 
 /** Where placeholders overlap, the one that is earlier in the list is kept. */
@@ -72,9 +70,7 @@ export function surroundingsOf(server: Server, home: string): Surroundings {
   return { home, words: new Set(names.flatMap(wordsOf)) };
 }
 
-/**
- * The values of a server that still have a placeholder, and whether it is clearly marked. Empty values do not count.
- */
+/** The values that still have a placeholder, and whether it is clearly marked. Empty values do not count. */
 export function placeholdersLeftIn(server: Server, home: string): { place: ServerText; isMarked: boolean }[] {
   const around = surroundingsOf(server, home);
   return placesOf(server).flatMap((place) => {

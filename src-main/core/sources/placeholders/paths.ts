@@ -42,9 +42,7 @@ function certaintyOf(path: string, inner: readonly string[], home: string): Plac
   return /^([A-Za-z]:[\\/]|\/(?!api\/|v\d\/|dev\/)[^/]+\/)./.test(path) ? 'possible' : undefined;
 }
 
-/**
- * `inner` lists the placeholders already found, in order. If one is part of a path, the whole path is a placeholder.
- */
+/** `inner` has the placeholders found so far, in order. A path that contains one is a placeholder as a whole. */
 export function pathPlaceholders(
   place: ServerText,
   inner: readonly Placeholder[],

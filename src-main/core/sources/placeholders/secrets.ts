@@ -56,9 +56,7 @@ function certaintyOf(value: string, place: ServerText): Placeholder['certainty']
   return looksRandom(value) ? undefined : 'possible';
 }
 
-/**
- * `sure` lists the placeholders already found. If one is part of a secret's value, the whole value is a placeholder.
- */
+/** `sure` has the placeholders found so far. A secret's value that contains one is a placeholder as a whole. */
 export function secretPlaceholders(place: ServerText, sure: readonly Placeholder[]): Placeholder[] {
   return secretValuesIn(place).flatMap((span): Placeholder[] => {
     const value = place.text.slice(span.start, span.end);

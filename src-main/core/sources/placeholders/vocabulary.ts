@@ -38,10 +38,7 @@ function isYour(word: string): boolean {
   return YOUR.test(word) || (word.startsWith('your') && isSlotNoun(word.slice(4)));
 }
 
-/**
- * True for `YOUR_PAT`, `fc-your-key`, `INSERT_KEY`, `KEY_HERE` and `change-me`, but not for a name such as
- * `know-your-meme`.
- */
+/** True for `YOUR_PAT`, `fc-your-key`, `INSERT_KEY`, `KEY_HERE` and `change-me`, but not `know-your-meme`. */
 export function addressesReader(words: readonly string[]): boolean {
   const [first = '', second] = words;
   const last = words.at(-1);

@@ -1,5 +1,4 @@
 // Finds placeholders that are one word or phrase: `YOUR_PAT`, `ntn_****`, `sk-...`, `API_KEY`, `your api key`.
-
 import { spanOf } from '../../formats/text.ts';
 import { isSecretName } from '../../masking/mask-text.ts';
 import { isSampleHost } from './addresses.ts';
@@ -56,9 +55,7 @@ function secretCertainty(token: string, setting: string, around: Surroundings): 
   return words.every(describes) ? 'named' : 'possible';
 }
 
-/**
- * Names such as `myorg`, `my-collection`, `project-id` or `user@example.com`, which look like samples but may be real.
- */
+/** Names such as `myorg`, `project-id` or `user@example.com`, which look like samples but may be real. */
 function mayBeSample(token: string): boolean {
   const words = wordsOf(token);
   const isMine = words.some((word) => word === 'my' || (word.startsWith('my') && isSlotNoun(word.slice(2))));

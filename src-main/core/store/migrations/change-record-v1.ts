@@ -1,5 +1,4 @@
 // `change-record/v1`: one entry to a record, no position in its batch, and no ledger beside it.
-
 import * as z from 'zod/mini';
 import type { AgentDefinition } from '../../catalog/definition.ts';
 import { type Data, sameData } from '../../formats/data.ts';
