@@ -2,7 +2,7 @@
 //
 // It compares `stat` results and holds no system watcher. So a file that does not exist yet, is replaced by a rename,
 // is a link or is on a network disk needs no special case, no folder is kept open, and there is nothing to release.
-import { quietly, type ReadHost } from '../../core/operations/index.ts';
+import { cached, quietly, type ReadHost } from '../../core/operations/index.ts';
 
 export interface FileWatch {
   /** Read through this. */
@@ -28,9 +28,7 @@ export function watchReads(host: ReadHost): FileWatch {
     isListed = false,
   ): (path: string, ...rest: A) => Promise<R> {
     return async (path, ...rest) => {
-      const key = `${isListed} ${path}`;
-      if (!looks.has(key)) looks.set(key, { path, isListed, stamp: stampOf(path, isListed) });
-      await looks.get(key)?.stamp;
+      await cached(looks, `${isListed} ${path}`, () => ({ path, isListed, stamp: stampOf(path, isListed) })).stamp;
       return look(path, ...rest);
     };
   }

@@ -31,6 +31,8 @@ export const ownedSkillSchema = z.object({
 
 export type OwnedSkill = z.infer<typeof ownedSkillSchema>;
 
+const storedSchema = z.object({ format: z.literal(FORMAT), skill: ownedSkillSchema });
+
 export function ownedSkillPath(host: ReadHost, target: string): string {
   return statePath(host, 'skills', `${hashOf(target).slice(0, 24)}.json`);
 }
@@ -42,7 +44,7 @@ export function ownedSkillBytes(skill: OwnedSkill): Uint8Array {
 /** A damaged record counts as missing, so the skill's files are left alone like anybody else's. */
 export async function readOwnedSkill(host: ReadHost, path: string): Promise<OwnedSkill | undefined> {
   const data = await readStored(host, path);
-  return matches(z.object({ format: z.literal(FORMAT), skill: ownedSkillSchema }), data) ? data.skill : undefined;
+  return matches(storedSchema, data) ? data.skill : undefined;
 }
 
 export async function listOwnedSkills(host: ReadHost): Promise<OwnedSkill[]> {
