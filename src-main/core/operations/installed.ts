@@ -1,4 +1,5 @@
 // Where a recipe is already set up, and with which answers.
+import { cached } from '../cached.ts';
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -36,6 +37,12 @@ export interface ExistingSetup {
   version?: string;
   /** The ledger has an entry or a skill of the recipe. */
   isRecorded: boolean;
+}
+
+export interface SetupQuery extends CatalogOptions {
+  project?: string;
+  /** By project. The recipes of one source share this, so that the agents' files are read once for all of them. */
+  inventories?: Map<string | undefined, Promise<Inventory>>;
 }
 
 interface RecipeEntry {
@@ -109,12 +116,8 @@ async function findSkillsOnly(
 }
 
 /** Without a `project`, also looks in the latest project that still has the recipe. */
-export async function findExistingSetup(
-  host: ReadHost,
-  recipe: Recipe,
-  options: CatalogOptions & { project?: string },
-): Promise<ExistingSetup> {
-  const { definitions } = options;
+export async function findExistingSetup(host: ReadHost, recipe: Recipe, options: SetupQuery): Promise<ExistingSetup> {
+  const { definitions, inventories } = options;
   const asked = await checkProject(host, options.project);
   if (recipe.servers.length === 0) return findSkillsOnly(host, recipe, { definitions, project: asked });
   const ledger = await readLedger(host, options);
@@ -122,7 +125,10 @@ export async function findExistingSetup(
   const projects = [...new Set(newestFirst(recorded, (owned) => owned).flatMap(({ project }) => project ?? []))];
   let everywhere: RecipeEntry[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MAX_PROJECTS) : [asked]) {
-    everywhere = await recipeEntriesIn(host, recipe, await takeInventory(host, { definitions, project }));
+    const inventory = await cached(inventories ?? new Map(), project, () =>
+      takeInventory(host, { definitions, project }),
+    );
+    everywhere = await recipeEntriesIn(host, recipe, inventory);
     if (everywhere.some(({ file }) => file.project !== undefined)) break;
   }
   const own = everywhere.filter(({ file }) => file.project === undefined);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { FILES } from '../../../e2e/support/home.ts';
 import { recipeIn, setUp } from '../../../e2e/support/set-up.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
@@ -78,4 +78,19 @@ test('a finding is fixed once, and a report opens again', async () => {
   await applyPlan(box.host(), (await planRepair(box.host(), { ...options, finding })).value);
   expect(Object.keys(JSON.parse(box.read(FILES.cursor)).mcpServers)).toEqual(['a', 'b']);
   expect((await planRepair(box.host(), { ...options, finding })).problem.code).toBe('stale');
+});
+
+test('an agent’s file is read no more often for a server.json with more ways', async () => {
+  async function readsFor(ways: number) {
+    const remotes = Array.from({ length: ways }, (_, way) => ({ type: 'sse', url: `https://acme.test/${way}` }));
+    const host = sandbox({
+      'server.json': JSON.stringify({ name: 'test.acme/notes', remotes }),
+      '.cursor/mcp.json': '{"mcpServers":{}}',
+    }).host();
+    const read = vi.fn(host.files.read);
+    const recipe = await readRecipe({ ...host, files: { ...host.files, read } }, `${host.home}/server.json`);
+    expect(recipe.ok).toBe(true);
+    return read.mock.calls.filter(([path]) => path.endsWith('.cursor/mcp.json')).length;
+  }
+  expect([await readsFor(2), await readsFor(5)]).toEqual([1, 1]);
 });

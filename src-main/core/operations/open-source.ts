@@ -101,7 +101,8 @@ export async function defaultRecipe(
   if (first && recipes.length === 1) return succeed(first);
   if (first?.origin === 'registry') {
     const { findExistingSetup } = await import('./installed.ts');
-    const setups = await Promise.all(recipes.map((recipe) => findExistingSetup(host, recipe, options)));
+    const query = { ...options, inventories: new Map() };
+    const setups = await Promise.all(recipes.map((recipe) => findExistingSetup(host, recipe, query)));
     return succeed(recipes.find((_, index) => setups[index]?.agents.length) ?? first);
   }
   const list = recipes.map((recipe, index) => `\n${index + 1}. ${showOnOneLine(summaryOf(recipe))}`).join('');

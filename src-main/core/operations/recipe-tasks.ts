@@ -10,7 +10,7 @@ import type { WantedServer } from '../servers/wanted.ts';
 import { isRegistryId, type Recipe } from '../sources/recipe.ts';
 import { installedAgents } from './agents.ts';
 import { type AnswerOptions, fillUpdate } from './fill-update.ts';
-import type { ExistingSetup } from './installed.ts';
+import type { ExistingSetup, SetupQuery } from './installed.ts';
 import { agentsOf } from './recipes.ts';
 import type { AddTask } from './task.ts';
 
@@ -31,7 +31,7 @@ export interface RecipeChoices extends AnswerOptions, Downloads {
 export async function findEarlierSetup(
   host: ReadHost,
   recipe: Recipe,
-  options: CatalogOptions & { project?: string; update?: boolean },
+  options: SetupQuery & { update?: boolean },
 ): Promise<ExistingSetup | undefined> {
   if (recipe.origin === 'paste' && !options.update) return undefined;
   return (await import('./installed.ts')).findExistingSetup(host, recipe, options);

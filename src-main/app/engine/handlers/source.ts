@@ -73,8 +73,9 @@ async function viewsOf(context: Context, opened: readonly Recipe[]): Promise<Rec
   // The login shell may say where the agents' files are. A plain paste does not wait for it.
   const host = opened.every(({ origin }) => origin === 'paste') ? machine.launched : await machine.current();
   const recipes = await withFreeNames(host, opened, { definitions });
+  const query = { definitions, inventories: new Map() };
   const views = await Promise.all(
-    recipes.map(async (recipe) => viewOf(context, recipe, await findEarlierSetup(host, recipe, { definitions }))),
+    recipes.map(async (recipe) => viewOf(context, recipe, await findEarlierSetup(host, recipe, query))),
   );
   const all = joinRecipes(recipes as [Recipe]);
   return recipes.length > 1 && all.servers.length > 1 ? [...views, { ...viewOf(context, all), isAll: true }] : views;
