@@ -12,6 +12,7 @@ import layoutStyles from './styles/layout.css?inline';
 import listStyles from './styles/lists.css?inline';
 import logoStyles from './styles/logo.css?inline';
 import reviewStyles from './styles/review.css?inline';
+import serverStyles from './styles/server.css?inline';
 import tableStyles from './styles/tables.css?inline';
 
 export type { SetupProps, SetupResult, SetupTheme };
@@ -29,6 +30,7 @@ function createShadow(element: HTMLElement): ShadowRoot {
       tableStyles,
       reviewStyles,
       computerStyles,
+      serverStyles,
     ].join('\n'),
   );
   const shadow = element.attachShadow({ mode: 'open' });

@@ -99,7 +99,7 @@ test('This computer and a server’s page pass axe, and fit', async ({ sampleHom
   await press(page, 'Edit…');
   await inspect(window, 'edit-server');
   await press(page, 'Back');
-  await press(page, 'Review changes');
+  await press(page, 'Review 1 change');
   await expect(card(page, 'Cursor')).toBeVisible();
   await inspect(window, 'review-switch');
   await changeFiles(page, 1);

@@ -82,7 +82,9 @@ test('names five faults, repairs two, and opens the saved report on an empty hom
   for (const fault of [faults[0], faults[3], faults[4]]) await expect(row(support.page, fault)).toBeVisible();
   await press(support.page, 'notes');
   await expect(row(support.page, 'Cursor')).toContainText('Starts, ');
-  await expect(support.page.getByRole('main').locator('button, input')).toHaveText(['Report: Ticket 4711']);
+  await expect(support.page.getByRole('main').locator('button:not([role=tab]), input')).toHaveText([
+    'Report: Ticket 4711',
+  ]);
 });
 
 test('a broken report gets a clear error, and a hostile one shows as text', async ({ sandbox, launch }) => {
@@ -174,7 +176,7 @@ test('no planted secret is in any message from main, on any screen, or in the lo
 
   await look('Up to date with the files.');
   await press(page, 'crash');
-  await look('Where it is on');
+  await look('Copy to other agents…');
   await press(page, 'Edit…');
   await look('Edit crash');
   await press(page.getByRole('navigation'), 'This computer');

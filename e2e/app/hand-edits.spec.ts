@@ -200,7 +200,7 @@ test('a vendor’s window checks, tests and switches other servers, and edits no
   await expect(page.getByRole('region', { name: 'Settings' })).toContainText(/SetsSHELF$/);
   await inspect(window, 'vendor-server');
   await page.getByRole('switch').uncheck();
-  await press(page, 'Review changes');
+  await press(page, 'Review 1 change');
   await press(page, 'Change 1 file');
   await press(page, 'Back to notes');
   await expect(page.getByText('It is switched off everywhere.')).toBeVisible();

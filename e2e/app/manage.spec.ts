@@ -64,14 +64,14 @@ test('changes a key in four agents, switches one off, copies the server, and und
   homes.push(homeOf(box));
 
   await page.getByRole('switch', { name: 'On in Codex CLI' }).uncheck();
-  await press(page, 'Review changes');
+  await press(page, 'Review 1 change');
   await confirm(page, 1);
   await expect(row(page, 'Codex CLI')).toContainText('Switched off.');
   expect(homeOf(box)).toEqual({ ...homes[1], [FILES.codex]: `${changed[FILES.codex]}enabled = false\n` });
   homes.push(homeOf(box));
 
   await page.getByRole('switch', { name: 'On in Gemini CLI' }).check();
-  await press(page, 'Review changes');
+  await press(page, 'Review 1 change');
   await confirm(page, 1);
   await expect(page.getByText('On in 4 of the 5 agents that have it.')).toBeVisible();
   const { [FILES['gemini-cli']]: copy, ...others } = homeOf(box);

@@ -184,7 +184,7 @@ test('a new key skips a prompt and a namesake, and a copy is neither laxer nor s
   for (const [file, text] of Object.entries(untouched)) expect(box.read(file)).toBe(text);
 
   await page.getByRole('switch', { name: 'On in Cursor' }).check();
-  await press(page, 'Review changes');
+  await press(page, 'Review 1 change');
   await expect(card(page, 'Cursor')).toContainText(/erase.*could use every tool/);
   await expect(page.getByRole('button', { name: 'Change files' })).toBeDisabled();
   await inspect(window, 'tool-limit');

@@ -21,6 +21,7 @@ import {
   returnScreenOf,
   type Screen,
   type ScreenOf,
+  type ServerTab,
   screensOf,
   stageOf,
   type Tool,
@@ -41,6 +42,7 @@ type RunAction =
   | { type: 'edited'; recipe: RecipeView }
   | { type: 'pick-removal' }
   | { type: 'open-server'; name: string }
+  | { type: 'open-tab'; tab: ServerTab }
   | { type: 'switch'; key: string; isOn: boolean }
   | { type: 'discard' }
   | ({ type: 'edit-server' } & Omit<ScreenOf<'edit-server'>, 'kind' | 'isEdited'>)
@@ -225,6 +227,8 @@ function reduceRun(run: Run, action: RunAction): Run {
       return forward(run, { kind: 'pick-removal' });
     case 'open-server':
       return forward(run, { kind: 'server', name: action.name, pending: {} });
+    case 'open-tab':
+      return screen.kind === 'server' ? { ...run, screen: { ...screen, tab: action.tab } } : run;
     case 'switch': {
       if (screen.kind !== 'server') return run;
       // Moving a switch a second time cancels the first move.

@@ -18,6 +18,7 @@ export type Goal =
   | { kind: 'copy'; name: string; source: AgentScope }
   /** `name` is `names`, joined by commas. */
   | { kind: 'remove'; name: string; names: string[]; title: string };
+export type ServerTab = 'agents' | 'tools' | 'projects' | 'output';
 export type Tool = 'computer' | 'history' | 'reports';
 
 /** An object, so that a second double-click is told from the first. */
@@ -47,7 +48,7 @@ export type Screen =
   | { kind: 'finish'; task: TaskRequest; applied: AppliedView }
   | { kind: 'computer' }
   /** `pending` has the switches that were moved and are not yet written. */
-  | { kind: 'server'; name: string; pending: Record<string, boolean> }
+  | { kind: 'server'; name: string; tab?: ServerTab; pending: Record<string, boolean> }
   | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: ServerDraft; isEdited: boolean }
   | { kind: 'history' }
   | { kind: 'reports' };

@@ -30,6 +30,12 @@ export function mainEntryOf({ entries, mainId }: ServerView): ServerEntry | unde
   return entries.find(({ id }) => id === mainId);
 }
 
+/** The package or bundle that Patchbay installed for it. */
+export function installOf(server: ServerView): ServerEntry['installed'] {
+  const installs = [mainEntryOf(server), ...server.entries].map((entry) => entry?.installed);
+  return installs.find((install) => install && install.kind !== 'bridge');
+}
+
 export function rowsOf(server: ServerView): Row[] {
   const present = [...Map.groupBy(server.entries, switchKeyOf)].flatMap(([switchKey, entries]) => {
     const read = entries.filter(isRead);

@@ -2,33 +2,28 @@
 import type { ReactElement } from 'react';
 import type { Overview, OverviewFinding, RevealedEntry, ServerView } from '../../src-preload/contract.ts';
 import { groupFindings } from '../computer/finding-groups.ts';
-import { healthOf, isOn } from '../computer/status.ts';
+import { healthOf } from '../computer/status.ts';
+import type { ServerTab } from '../flow/screens.ts';
 import { ProblemNotice } from '../parts/notice.tsx';
+import { type Tab, Tabs } from '../parts/tabs.tsx';
 import { TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
-import { count } from '../parts/words.ts';
 import { CopyButton, EntryRow } from './entry-row.tsx';
+import { OutputTab } from './output-tab.tsx';
 import { isSwitchedOn, mainEntryOf, type Row, rowsOf } from './rows.ts';
 import { Settings } from './settings.tsx';
 
 interface ServerDetailsProps {
   overview: Overview;
   server: ServerView;
+  tab: ServerTab | undefined;
+  onTab(tab: ServerTab): void;
   isReadOnly?: boolean;
   isTesting?: boolean;
   /** The switches that the user has moved. */
   pending?: Readonly<Record<string, boolean>>;
   /** By entry id, while the user has the values shown. */
   revealed?: Readonly<Record<string, RevealedEntry>>;
-}
-
-export function whereItIsOn({ entries, unreadable }: ServerView): string {
-  if (entries.length === 0)
-    return unreadable.length > 0 ? 'It is in a file that cannot be read.' : 'No agent has this server any more.';
-  const agentsOf = (some: typeof entries): number => new Set(some.map(({ agent }) => agent)).size;
-  const [on, all] = [agentsOf(entries.filter(isOn)), agentsOf(entries)];
-  if (on === 0) return 'It is switched off everywhere.';
-  return on === all ? `On in ${count(on, 'agent')}.` : `On in ${on} of the ${all} agents that have it.`;
 }
 
 /** One that its test's result shows already is left out, unless it has a repair. */
@@ -40,7 +35,7 @@ function findingsOf(overview: Overview, { agent, entry, unreadablePath: path }: 
 }
 
 export function ServerDetails(props: ServerDetailsProps): ReactElement {
-  const { overview, server, isReadOnly, isTesting, pending = {}, revealed } = props;
+  const { overview, server, tab, onTab, isReadOnly, isTesting, pending = {}, revealed } = props;
   const rows = rowsOf(server);
   const main = mainEntryOf(server);
   const tests = server.entries.flatMap((entry) => {
@@ -52,39 +47,50 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
     ({ findings }) => findings.length > 1,
   );
   const isShared = (finding: OverviewFinding): boolean => shared.some(({ findings }) => findings.includes(finding));
+  const troubled = tests.filter(({ problem, warnings }) => problem || warnings.length > 0);
+
+  const agentsPanel = (
+    <div className="stack tight">
+      <ul className="card rows">
+        {rows.map((row) => (
+          <EntryRow
+            key={row.key}
+            overview={overview}
+            server={server}
+            row={row}
+            isOn={isSwitchedOn(row, pending)}
+            findings={findingsOf(overview, row).filter((finding) => !isShared(finding))}
+            revealed={row.entry && revealed?.[row.entry.id]}
+            isReadOnly={isReadOnly}
+          />
+        ))}
+      </ul>
+      {main && !isReadOnly && (
+        <div>
+          <CopyButton name={server.name} source={main}>
+            Copy to other agents…
+          </CopyButton>
+        </div>
+      )}
+    </div>
+  );
+  const agentCount = new Set(server.entries.map(({ agent }) => agent)).size;
+  const tabs: Tab<ServerTab>[] = [
+    { id: 'agents', title: 'Agents', count: agentCount, panel: agentsPanel },
+    { id: 'output', title: 'Output', panel: <OutputTab overview={overview} tests={tests} /> },
+  ];
   return (
     <>
       {main && <Settings server={server} main={main} revealed={revealed?.[main.id]} />}
       {shared.map(({ key, findings: [first] }) => (
         <ProblemNotice key={key} problem={first} tone={first.severity} />
       ))}
-      {isTesting ? <TestProgress /> : <TestOutcomes tests={tests} agents={overview.agents} />}
-      {rows.length > 0 && (
-        <section aria-label="Where it is on">
-          <div className="section-head">
-            <h2 className="group grow">Where it is on</h2>
-            {main && !isReadOnly && (
-              <CopyButton name={server.name} source={main}>
-                Copy to other agents…
-              </CopyButton>
-            )}
-          </div>
-          <ul className="card rows">
-            {rows.map((row) => (
-              <EntryRow
-                key={row.key}
-                overview={overview}
-                server={server}
-                row={row}
-                isOn={isSwitchedOn(row, pending)}
-                findings={findingsOf(overview, row).filter((finding) => !isShared(finding))}
-                revealed={row.entry && revealed?.[row.entry.id]}
-                isReadOnly={isReadOnly}
-              />
-            ))}
-          </ul>
-        </section>
+      {isTesting ? (
+        <TestProgress />
+      ) : (
+        <TestOutcomes tests={troubled} agents={overview.agents} isPartial={troubled.length < tests.length} isBrief />
       )}
+      {rows.length > 0 && <Tabs label="About this server" tabs={tabs} chosen={tab} onChoose={onTab} />}
     </>
   );
 }

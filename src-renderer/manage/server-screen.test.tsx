@@ -45,7 +45,7 @@ test('moved switches outlast a refresh, and make one task that switches and copi
   bridge.edit({ servers: [{ ...inCursor, id: 'edited', launch: 'run anew' }], detail });
   await screen.findByText('run anew', {}, PATIENCE);
   expect(screen.getByRole('switch', { name: 'On in Zed' })).toHaveFocus();
-  await press('Review changes');
+  await press('Review 2 changes');
   expect(bridge.sent('plan').at(-1).task).toMatchObject({
     switches: [{ agent: 'cursor', scope: 'user', isOn: false }],
     copyTo: ['zed'],
@@ -68,4 +68,25 @@ test('values that are shown are hidden again when their entry is edited', async 
   await screen.findByText('run made-up');
   bridge.edit({ servers: [{ ...masked, id: 'edited' }] });
   await waitFor(() => expect(screen.queryByText('run made-up')).toBeNull(), PATIENCE);
+});
+
+test('one value is shown by itself, and the others stay hidden', async () => {
+  const named = ['KEY', 'TOKEN'].map((name) => ({ name, value: '••••', plainFiles: 2 }));
+  const revealServer = { [inCursor.id]: { named: named.map(({ name }) => ({ name, value: `made-up ${name}` })) } };
+  await showNotes({ servers: [inCursor, inZed], detail: { named } }, { revealServer });
+  await press('Show KEY');
+  expect((await screen.findByText('made-up KEY')).closest('li')).toHaveTextContent('Plain text in 2 files');
+  expect(screen.queryByText('made-up TOKEN')).toBeNull();
+  await press('Hide KEY');
+  expect(screen.queryByText('made-up KEY')).toBeNull();
+});
+
+test('the arrow keys move between the tabs, and the chosen one is there again after a review', async () => {
+  await showNotes({ servers: [inCursor], tests: [tested(inCursor, 'failed', { output: 'No database' })] });
+  await userEvent.click(await screen.findByRole('tab', { name: 'Agents 1' }));
+  await userEvent.keyboard('{ArrowLeft}');
+  expect(screen.getByRole('tab', { name: 'Output', selected: true })).toHaveFocus();
+  await press('Remove…');
+  await press('Back');
+  expect(await screen.findByRole('tabpanel', { name: 'Output' })).toHaveTextContent(/Cursor.*No database/);
 });

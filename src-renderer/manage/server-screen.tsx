@@ -5,14 +5,15 @@ import { useDispatch } from '../flow/store.ts';
 import { isStartable } from '../parts/listed-server.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { ReviewButton } from '../parts/review-button.tsx';
-import { count } from '../parts/words.ts';
+import { count, isMasked } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useOverview, useTestEntries } from '../state/overview.ts';
 import { useSession } from '../state/queries.ts';
 import { isSwitchedOn, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
-import { ServerDetails, whereItIsOn } from './server-details.tsx';
+import { ServerDetails } from './server-details.tsx';
+import { headLine } from './server-words.ts';
 
 export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactElement {
   const { call, cancelWork } = useBridge();
@@ -39,7 +40,9 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
   const tests = overview?.tests.filter((test) => test.name === name) ?? [];
   const startable = server?.entries.filter(isStartable) ?? [];
   const scopes = server ? scopesOf(server) : [];
-  const canReveal = !offer && JSON.stringify([server?.entries, server?.named, tests]).includes('•');
+  // A variable or header has its own Show, which does not reach commands, errors or the entries that differ.
+  const differs = server?.entries.some(({ differences }) => differences !== undefined);
+  const canReveal = !offer && isMasked(JSON.stringify([server?.entries, tests, differs && server?.named]));
   const advice = startable.length > 0 && tests.length === 0 ? ' Press Test to see whether it starts.' : '';
 
   function test(): void {
@@ -50,14 +53,14 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
   function discard(): void {
     dispatch({ type: 'discard' });
     // The button goes with the changes, and focus would go with it.
-    body.current?.querySelector('input')?.focus();
+    body.current?.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
   }
 
   return (
     <Page
       title={name || '(no name)'}
       parent={{ label: 'This computer', onOpen: () => leave({ type: 'back' }) }}
-      lead={server && whereItIsOn(server) + advice}
+      lead={overview && server && headLine(overview, server) + advice}
       tools={
         <>
           {canReveal && (
@@ -76,18 +79,17 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
           </ReviewButton>
         </>
       }
-      summary={`${count(changed.length, 'change')}, not yet made`}
+      summary={
+        <button type="button" className="link" onClick={discard}>
+          Discard
+        </button>
+      }
       actions={
         server &&
         changed.length > 0 && (
-          <>
-            <button type="button" onClick={discard}>
-              Discard
-            </button>
-            <ReviewButton className="primary" task={taskForSwitches(server, changed as [Row])}>
-              Review changes
-            </ReviewButton>
-          </>
+          <ReviewButton className="primary" task={taskForSwitches(server, changed as [Row])}>
+            Review {count(changed.length, 'change')}
+          </ReviewButton>
         )
       }
     >
@@ -99,6 +101,8 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
           <ServerDetails
             overview={overview}
             server={server}
+            tab={screen.tab}
+            onTab={(tab) => dispatch({ type: 'open-tab', tab })}
             isTesting={testing.isPending}
             pending={pending}
             revealed={reveal.data}

@@ -2,9 +2,9 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ListedServer } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
-import { Fact } from '../parts/fact.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
+import { SettingRow } from './setting-row.tsx';
 
 interface VersionLineProps {
   name: string;
@@ -19,17 +19,11 @@ export function VersionLine({ name, installed }: VersionLineProps): ReactElement
   const version = check.data?.newer;
   const update = (): void =>
     version ? dispatch({ type: 'review', task: { kind: 'upgrade', name, version, test: true } }) : check.mutate();
-  return (
-    <Fact term="Installed">
-      {installed.name} {installed.version}
-      {installed.kind === 'bundle' ? (
-        <span className="help">From a bundle. To update it, open a newer one.</span>
-      ) : (
-        <button type="button" className="link after" onClick={update}>
-          {version ? `Update to ${version}…` : 'Check for a newer one'}
-        </button>
-      )}
-      <span role="status" className="help">
+  const isBundle = installed.kind === 'bundle';
+  const note = (
+    <>
+      {isBundle && 'From a bundle. To update it, open a newer one.'}
+      <span role="status">
         {check.isPending && 'Asking its registry…'}
         {check.data &&
           (version
@@ -37,6 +31,15 @@ export function VersionLine({ name, installed }: VersionLineProps): ReactElement
             : 'That is the newest.')}
       </span>
       <ErrorNotice error={check.error} />
-    </Fact>
+    </>
+  );
+  return (
+    <SettingRow name={`Version ${installed.version}`} note={note}>
+      {!isBundle && (
+        <button type="button" className="link" onClick={update}>
+          {version ? `Update to ${version}…` : 'Check for a newer one'}
+        </button>
+      )}
+    </SettingRow>
   );
 }

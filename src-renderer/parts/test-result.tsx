@@ -18,19 +18,23 @@ export function testStatus(test: ServerTest | undefined): Status {
   return { tone, label: withTime(test.signIn === 'key' ? 'Needs a key' : label, test.time) };
 }
 
-function TestDetails({ test }: { test: ServerTest }): ReactElement {
-  const { state, title, version, tools, startMs = 0, problem, warnings, cause, output } = test;
-  const about = `${[title ?? test.name, version].filter(Boolean).join(' ')} answered in ${startMs < 950 ? `${startMs} ms` : `${(startMs / 1000).toFixed(1)} s`}`;
+export function answerWords({ name, title = name, version, tools = [], startMs = 0 }: ServerTest): string {
+  const took = startMs < 950 ? `${startMs} ms` : `${(startMs / 1000).toFixed(1)} s`;
+  return `${[title, version].filter(Boolean).join(' ')} answered in ${took}, with ${count(tools.length, 'tool')}`;
+}
+
+function TestDetails({ test, isBrief }: { test: ServerTest; isBrief?: boolean }): ReactElement {
+  const { state, tools, problem, warnings, cause, output } = test;
   return (
     <div className="stack tight">
-      {tools && (
-        <Disclosure title={`${about}, with ${count(tools.length, 'tool')}`}>
+      {tools && !isBrief && (
+        <Disclosure title={answerWords(test)}>
           <p className="code muted indented">{tools.join(', ') || 'It offers no tools.'}</p>
         </Disclosure>
       )}
       {problem && <ProblemNotice problem={{ ...problem, cause }} tone={STATES[state][0]} />}
       <Problems problems={warnings} />
-      {output && output !== cause && (
+      {output && output !== cause && !isBrief && (
         <Disclosure title="What the server printed" startsOpen={cause === undefined || problem?.code === 'cancelled'}>
           <pre className="output">{output}</pre>
         </Disclosure>
@@ -44,10 +48,12 @@ interface TestOutcomesProps {
   agents: readonly { id: string; name: string }[];
   /** Other agents' results are left out, so these must say whose they are. */
   isPartial?: boolean;
+  /** Only the problems, for a page that has the tools and the output elsewhere. */
+  isBrief?: boolean;
 }
 
 /** Agents whose result reads the same share one block. */
-export function TestOutcomes({ tests, agents, isPartial }: TestOutcomesProps): ReactElement[] {
+export function TestOutcomes({ tests, agents, isPartial, isBrief }: TestOutcomesProps): ReactElement[] {
   const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings, cause }) =>
     JSON.stringify([name, state, problem, warnings, cause]),
   );
@@ -60,7 +66,7 @@ export function TestOutcomes({ tests, agents, isPartial }: TestOutcomesProps): R
         {(outcomes.size > 1 || isPartial) && (
           <p className="group">{isOneServer ? where : `${first.name} in ${where}`}</p>
         )}
-        <TestDetails test={first} />
+        <TestDetails test={first} isBrief={isBrief} />
       </div>
     );
   });

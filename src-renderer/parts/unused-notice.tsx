@@ -6,10 +6,7 @@ import { Choice } from './choice.tsx';
 import { Modal } from './modal.tsx';
 import { ErrorNotice, Notice } from './notice.tsx';
 import { PathText } from './path-text.tsx';
-
-function megabytes(bytes: number): string {
-  return `${Math.ceil(bytes / 1e6)} MB`;
-}
+import { formatSize } from './words.ts';
 
 /** Offers to remove the runtimes, packages and bundles that no entry uses any more. */
 export function UnusedNotice(): ReactElement | null {
@@ -52,7 +49,7 @@ export function UnusedNotice(): ReactElement | null {
   return (
     <>
       <Notice tone="info" action={offer}>
-        {megabytes(unused.reduce((sum, { bytes }) => sum + bytes, 0))} that was installed for your servers is not used
+        {formatSize(unused.reduce((sum, { bytes }) => sum + bytes, 0))} that was installed for your servers is not used
         any more.
       </Notice>
       {isAsking && (
@@ -77,7 +74,7 @@ export function UnusedNotice(): ReactElement | null {
                     </div>
                   )}
                 </div>
-                <span className="whole muted">{megabytes(bytes)}</span>
+                <span className="whole muted">{formatSize(bytes)}</span>
               </li>
             ))}
           </ul>

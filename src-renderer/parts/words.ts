@@ -23,3 +23,12 @@ export function withTime(label: string, iso: string | undefined): string {
   const day = time.toDateString() === new Date().toDateString() ? {} : ({ day: 'numeric', month: 'short' } as const);
   return `${label}, ${time.toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' })}`;
 }
+
+export function formatSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${Math.ceil(bytes / 1e6)} MB`;
+}
+
+/** Whether the engine has hidden a part of this text. */
+export function isMasked(text: string): boolean {
+  return text.includes('•');
+}

@@ -4,7 +4,9 @@ import { AgentCards } from '../computer/agent-cards.tsx';
 import { summaryOf } from '../computer/finding-groups.ts';
 import { Findings } from '../computer/findings.tsx';
 import { ServerList } from '../computer/server-list.tsx';
-import { ServerDetails, whereItIsOn } from '../manage/server-details.tsx';
+import type { ServerTab } from '../flow/screens.ts';
+import { ServerDetails } from '../manage/server-details.tsx';
+import { headLine } from '../manage/server-words.ts';
 import { Notice } from '../parts/notice.tsx';
 import { formatTime, PLATFORMS } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
@@ -21,6 +23,7 @@ function serverIn({ servers }: Overview, name: string): ServerView {
 export function SavedReport({ file, overview, onClose }: OpenedReport & { onClose(): void }): ReactElement {
   const [isUnfolded, setUnfolded] = useState(true);
   const [opened, setOpened] = useState<string>();
+  const [tab, setTab] = useState<ServerTab>();
   const { label, platform, time, patchbay, project, agents, files } = overview;
   const title = `Report: ${label || file}`;
   const notice = (
@@ -37,10 +40,10 @@ export function SavedReport({ file, overview, onClose }: OpenedReport & { onClos
         key="server"
         title={opened || '(no name)'}
         parent={{ label: title, onOpen: () => setOpened(undefined) }}
-        lead={whereItIsOn(server)}
+        lead={headLine(overview, server)}
       >
         {notice}
-        <ServerDetails overview={overview} server={server} isReadOnly />
+        <ServerDetails overview={overview} server={server} tab={tab} onTab={setTab} isReadOnly />
       </Page>
     );
   }

@@ -60,7 +60,7 @@ export interface ServerData {
   folder: string;
   /** Relative to `folder`. */
   files: string[];
-
+  bytes: number;
   /** The files are in the cache of npx or uvx, which may be emptied at any time. */
   isInCache: boolean;
 }
@@ -74,7 +74,7 @@ export function describeData(host: ReadHost, { kind }: CodeFolder, files: readon
   return {
     folder,
     files: files.map(({ path }) => showInvisible(relative(folder, path))),
-
+    bytes: files.reduce((sum, { info }) => sum + info.size, 0),
     isInCache: kind !== 'install',
   };
 }

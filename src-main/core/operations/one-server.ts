@@ -33,8 +33,8 @@ export interface ServerDetail {
   entries: ServerEntry[];
   /** The id of the entry that stands for the server: one of the commonest form. Absent when no agent can use its entry. */
   mainId?: string;
-  /** The main entry's. */
-  named: NamedValue[];
+  /** The main entry's. `plainFiles` counts the files that hold a value under that name, and no reference to one. */
+  named: (NamedValue & { plainFiles: number })[];
   /** The files that cannot be read and may have the server in them. */
   unreadable: { agent: string; path: string }[];
   /** The installed agents that have settings in the main entry's scope. */
@@ -61,6 +61,14 @@ function namedValues(server: Server | undefined): NamedValue[] {
   return named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) }));
 }
 
+function countPlainFiles(entries: readonly Entry[], name: string): number {
+  const plain = entries.filter((entry) => {
+    const server = originalServer(entry);
+    return server && typeof namedValuesOf(server)[name] === 'string';
+  });
+  return new Set(plain.map(({ ref }) => ref.path)).size;
+}
+
 /** `name` is as the overview shows it. */
 function entriesNamed({ overview, entries }: Reading, name: string): { listed: OverviewEntry; entry: Entry }[] {
   return overview.servers
@@ -84,7 +92,7 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
     name,
     entries: found.map(({ listed, entry }) => ({ ...listed, limits: limitsOf(entry) })),
     mainId: server && found.find(({ entry }) => entry === main)?.listed.id,
-    named: namedValues(masked),
+    named: namedValues(masked).map((pair) => ({ ...pair, plainFiles: countPlainFiles(entries, pair.name) })),
     unreadable: inventory.files
       .filter((file) => isLive(file) && mayHideServer(file, name))
       .map(({ ref: { agent, path } }) => ({ agent, path }))

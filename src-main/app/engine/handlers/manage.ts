@@ -1,5 +1,6 @@
 // Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
 import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { ServerView } from '../../../../src-preload/views.ts';
 import { type Exported, exportSetup } from '../../../core/operations/export.ts';
 import { clearHistory, fail, orThrow, type Problem, systemFailure } from '../../../core/operations/index.ts';
@@ -13,7 +14,7 @@ import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { perMount, request } from '../request.ts';
-import { serverEdit, text, word } from '../schemas.ts';
+import { index, serverEdit, text, word } from '../schemas.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
 
 const shownOf = perMount(() => createIdCache<OneServer>(10));
@@ -42,6 +43,17 @@ export const MANAGE_REQUESTS = {
     async handle(context, { name }): Promise<Record<string, RevealedEntry>> {
       await requireConfirmation(context, 'Show this server’s settings with their keys?', () => [name]);
       return revealServer(await liveOverviewOf(context).shown(), name);
+    },
+  }),
+
+  /** Opens one of the folders in a server's `data`. */
+  showServerData: request({
+    given: { name: text, index },
+    needs: ['tools', 'own-server'],
+    async handle(context, { name, index }): Promise<void> {
+      const read = await readOneServer(await context.machine.current(), await liveOverviewOf(context).shown(), name);
+      const { folder, files } = read.detail.data[index] ?? refuse('That data is no longer there.');
+      await context.desktop.showInFolder(join(folder, files[0] ?? ''));
     },
   }),
 
