@@ -22,7 +22,9 @@ function legacy() {
       answer({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'legacy', version: '1.0.0' } });
     } else if (method === 'tools/list') {
       answer(params?.cursor ? { tools: [tool('second')] } : { tools: [tool('first')], nextCursor: 'more' });
-    } else if (id !== undefined) process.exit(1);
+    } else if (behaviour === 'exits-on-unknown' && id !== undefined) process.exit(1);
+    else if (id !== undefined)
+      console.log(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32601, message: 'No' } }));
   });
 }
 
@@ -42,6 +44,7 @@ const everythingGiven = () => [...process.argv.slice(3), ...Object.values(proces
 const behaviours = {
   legacy,
   'unknown-version': legacy,
+  'exits-on-unknown': legacy,
   both: () => official(),
   modern: () => official({ legacy: 'reject' }),
   slow: () => setTimeout(legacy, Number(detail)),

@@ -1,6 +1,6 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
 import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts';
-import { count, type Plan, resultsOf } from '../core/operations/index.ts';
+import { count, type Plan, resultsOf, type ToolChanges } from '../core/operations/index.ts';
 import { withAdviceFor } from '../core/operations/wording.ts';
 import { changesJson } from './json/changes.ts';
 import { printPlan, printResults } from './print-plan.ts';
@@ -36,6 +36,16 @@ interface Replanned {
   next: Plan;
 }
 
+async function acceptsToolChanges(
+  context: CommandContext,
+  changes: ToolChanges[],
+  flags: WriteFlags,
+): Promise<boolean> {
+  const { printToolChanges } = await import('./print-tool-changes.ts');
+  for (const own of context.json ? [] : changes) printToolChanges(context, own);
+  return isConfirmed(context, flags, 'Switch to this version?');
+}
+
 /** After a failure, a user on a terminal can allow the scripts that npm skipped, or write the files anyway. */
 async function apply(
   context: CommandContext,
@@ -47,11 +57,18 @@ async function apply(
   if (plan.preparations.length === 0) return applyPlan(context.host, plan, options);
   const { printPrepared, progressLine } = await import('./print-preparations.ts');
   const applied = await withProgress((say) =>
-    applyPlan(context.host, plan, { ...options, onProgress: (progress) => say(progressLine(plan, progress)) }),
+    applyPlan(context.host, plan, {
+      ...options,
+      onProgress: (progress) => say(progressLine(plan, progress)),
+      confirmToolChanges(changes) {
+        say('');
+        return acceptsToolChanges(context, changes, flags);
+      },
+    }),
   );
   if (applied.stopped) context.signal.throwIfAborted();
   if (!context.json) printPrepared(context, applied);
-  if (flags.yes || !canAsk(context)) return applied;
+  if (flags.yes || !canAsk(context) || applied.stopped?.toolChanges) return applied;
   const replan =
     applied.stopped?.problem.code === 'install-scripts-skipped' && !flags.allowScripts && ending.planWithScripts;
   if (replan && (await ask(context, 'Allow install scripts, and review the changes again?')))

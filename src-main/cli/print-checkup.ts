@@ -91,8 +91,8 @@ export function findingLines(printing: Printing, findings: readonly Finding[]): 
   });
 }
 
-function resultOf({ title, version, tools, problem }: ServerTest): string | undefined {
-  return tools ? `${[title, version].filter(Boolean).join(' ')}, ${count(tools.length, 'tool')}` : problem?.message;
+function resultOf({ title, version, tools = [], problem }: ServerTest): string {
+  return problem?.message ?? `${[title, version].filter(Boolean).join(' ')}, ${count(tools.length, 'tool')}`;
 }
 
 /** A result that several agents share has the longest of their start times. */
@@ -101,12 +101,13 @@ function testLines(printing: Printing): string[] {
   const keyOf = (test: ServerTest): unknown[] => [
     test.name,
     test.state,
+    test.proof,
     test.cause,
     withoutName(printing, test.agent, resultOf(test)),
   ];
   return grouped(printing, checkup.tests, keyOf).flatMap((group) => {
-    const [{ name, state, tools, cause, output }] = group;
-    const time = tools ? `, ${Math.max(...group.map(({ startMs = 0 }) => startMs))} ms` : '';
+    const [{ name, state, proof, cause, output }] = group;
+    const time = proof ? `, ${Math.max(...group.map(({ startMs = 0 }) => startMs))} ms. ${proof}` : '';
     const result = `${name} in ${agentsOf(group)}: ${sharedText(printing, group, resultOf)}${time}`;
     const printed = (verbose ? (output ?? cause) : (cause ?? output))?.split('\n') ?? [];
     return [

@@ -1,16 +1,19 @@
 // Downloads, installs and the test: what will be done before the files, and what came of it.
 import type { Applied } from '../core/operations/apply.ts';
-import { count, type Plan, type Preparation } from '../core/operations/index.ts';
+import { count, type Plan, type Preparation, type ServerTest } from '../core/operations/index.ts';
 import type { Progress } from '../core/operations/prepare.ts';
 import { type CommandContext, paint, plain, print, problemText } from './terminal.ts';
 
-function linesOf(context: CommandContext, { state, kind, title, detail, launches = [] }: Preparation): string[] {
+function linesOf(
+  context: CommandContext,
+  { state, kind, title, detail, launches = [], calls = [] }: Preparation,
+): string[] {
   const flag = kind === 'test' ? 'test' : 'install';
   const allowance = context.app.hasFixedServer ? `Without --no-${flag}` : `With --${flag}`;
   const heading = state === 'declined' ? `${allowance}: ${title}` : title;
   return [
     `  ${paint('bold', plain(context, heading))}`,
-    ...[detail, ...launches].map((line) => `    ${plain(context, line)}`),
+    ...[detail, ...launches, ...calls.map((call) => `It calls ${call}`)].map((line) => `    ${plain(context, line)}`),
   ];
 }
 
@@ -27,25 +30,41 @@ export function progressLine({ preparations }: Plan, { step, text, fraction }: P
   return [`${title}…`, text, fraction !== undefined && `${Math.floor(fraction * 100)}%`].filter(Boolean).join(' ');
 }
 
+const OF_TOOLS = [
+  'server-may-be-lost',
+  'tool-dropped',
+  'messages-refused',
+  'too-many-tools',
+  'key-not-tried',
+  'era-mismatch',
+];
+
+function resultLine(context: CommandContext, { name, state, tools = [], proof, problem, signIn }: ServerTest): string {
+  if (state === 'working')
+    return `${paint('green', 'working')}  ${plain(context, name)} answered, with ${count(tools.length, 'tool')}. ${proof}`;
+  const next = signIn === 'oauth' ? ` Run: ${context.command} login ${plain(context, name)}` : '';
+  return `${paint('yellow', state)}  ${plain(context, name)}: ${problem ? problemText(context, problem) : ''}${next}`;
+}
+
 export function printPrepared(context: CommandContext, { stopped, tests = [], warnings = [] }: Applied): void {
   if (stopped) {
     const said = stopped.output ?? tests.find(({ problem }) => problem === stopped.problem)?.output ?? stopped.cause;
     const lines = said?.split('\n').slice(-15) ?? [];
+    const others = tests.flatMap(({ problem }) => (problem?.code === 'server-lost' ? [problem] : []));
     print(
       ...lines.map((line) => paint('dim', `  │ ${plain(context, line)}`)),
-      `${paint('red', 'Stopped:')} ${problemText(context, stopped.problem)}`,
+      ...new Set([stopped.problem, ...others].map((own) => `${paint('red', 'Stopped:')} ${problemText(context, own)}`)),
     );
     return;
   }
-  const results = tests.map(({ name, state, tools = [], problem, signIn }) => {
-    if (state === 'working')
-      return `${paint('green', 'working')}  ${plain(context, name)} answered, with ${count(tools.length, 'tool')}.`;
-    const next = signIn === 'oauth' ? ` Run: ${context.command} login ${plain(context, name)}` : '';
-    return `${paint('yellow', state)}  ${plain(context, name)}: ${problem ? problemText(context, problem) : ''}${next}`;
-  });
-  const lines = [
-    ...new Set(results),
-    ...warnings.map((own) => `${paint('yellow', 'Note:')} ${problemText(context, own)}`),
-  ];
-  if (lines.length > 0) print(...lines, '');
+  const ofTools = tests.flatMap((test) =>
+    test.warnings.flatMap((own) =>
+      OF_TOOLS.includes(own.code) ? [{ ...own, message: `${test.name}: ${own.message}` }] : [],
+    ),
+  );
+  const lines = new Set([
+    ...tests.map((test) => resultLine(context, test)),
+    ...[...ofTools, ...warnings].map((own) => `${paint('yellow', 'Note:')} ${problemText(context, own)}`),
+  ]);
+  if (lines.size > 0) print(...lines, '');
 }

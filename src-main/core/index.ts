@@ -9,8 +9,10 @@ export type { EntryForm, FileFacts, FileRule, McpFacts } from './catalog/mcp-fac
 export type { ProjectServer, TrustOptions } from './checkup/approval.ts';
 export { type Checkup, type CheckupOptions, checkMachine } from './checkup/checkup.ts';
 export type { Finding } from './checkup/finding.ts';
+export type { ServerTest, ToolVerdict } from './checkup/server-test.ts';
 export type { TestOptions } from './checkup/test-one.ts';
-export { type ServerTest, testServer } from './checkup/test-servers.ts';
+export { testServer } from './checkup/test-servers.ts';
+export type { ToolChanges } from './checkup/tool-changes.ts';
 export { type DetectOptions, detectAgents, listStatusCommands } from './detect/detect.ts';
 export {
   type Detection,

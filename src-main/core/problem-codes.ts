@@ -28,6 +28,7 @@ export const FINDING_CODES = {
   'package-cache-broken': 'error',
   'download-failed': 'error',
   'not-an-mcp-server': 'error',
+  'server-lost': 'error',
   'config-empty': 'warning',
   'config-not-checked': 'warning',
   'config-not-read': 'warning',
@@ -47,6 +48,11 @@ export const FINDING_CODES = {
   'stdout-noise': 'warning',
   'era-mismatch': 'warning',
   'slow-start': 'warning',
+  'server-may-be-lost': 'warning',
+  'tool-dropped': 'warning',
+  'messages-refused': 'warning',
+  'too-many-tools': 'warning',
+  'key-not-tried': 'warning',
   'agent-not-checked': 'warning',
   'ledger-damaged': 'warning',
   'key-in-git': 'warning',
@@ -249,6 +255,7 @@ export type ProblemCode =
   | 'private-server'
   | 'repeated-agent'
   | 'sign-in-failed'
+  | 'tools-changed'
   | 'transport-guessed'
   | 'untrusted-sender'
   | 'values-kept'

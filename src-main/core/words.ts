@@ -7,3 +7,7 @@ export function listOf(words: readonly string[], type: 'conjunction' | 'disjunct
   if (words.length < 2) return words.join('');
   return `${words.slice(0, -1).join(', ')} ${type === 'conjunction' ? 'and' : 'or'} ${words.at(-1)}`;
 }
+
+export function toSnakeCase(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}

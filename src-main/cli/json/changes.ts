@@ -1,6 +1,6 @@
 // A plan and its results as `--output json` prints them.
 import type { Applied } from '../../core/operations/apply.ts';
-import type { Diff, Plan, Step } from '../../core/operations/index.ts';
+import { type Diff, mapDeep, type Plan, type Step, toSnakeCase } from '../../core/operations/index.ts';
 import { diffLines } from '../print-diff.ts';
 import type { ChangesOutput, ChangesV2Output } from './schemas.ts';
 
@@ -54,6 +54,6 @@ export function changesJson(plan: Plan, applied: Applied, version: 1 | 2): Chang
     notes,
     preparations: plan.preparations.map(({ paths: _, ...preparation }) => preparation),
     stopped: applied.stopped,
-    tests: applied.tests?.map(({ startMs, signIn, ...test }) => ({ ...test, start_ms: startMs, sign_in: signIn })),
+    ...mapDeep({ tests: applied.tests, toolChanges: applied.toolChanges } as object, { key: toSnakeCase }),
   };
 }

@@ -7,6 +7,7 @@ import {
   reportSchema,
   serverSchema,
   testSchema,
+  toolSchema,
 } from '../../core/operations/index.ts';
 
 const action = z.enum(['add', 'update', 'remove', 'repair', 'undo']);
@@ -79,6 +80,7 @@ export const changesOutput = z.object({
         detail: z.string(),
         origin: z.string().optional(),
         launches: z.array(z.string()).optional(),
+        calls: z.array(z.string()).optional(),
       }),
     )
     .describe('What is done before any file is written, in order.'),
@@ -87,6 +89,17 @@ export const changesOutput = z.object({
     .optional()
     .describe('The preparation that failed. No file was written.'),
   tests: z.array(testSchema).optional(),
+  tool_changes: z
+    .array(
+      z.object({
+        server: z.string(),
+        added: z.array(toolSchema),
+        removed: z.array(toolSchema),
+        changed: z.array(z.object({ before: toolSchema, after: toolSchema, has_other_inputs: z.boolean() })),
+      }),
+    )
+    .optional()
+    .describe('For each server that got another version with other tools.'),
 });
 
 /** For `set`, `enable`, `disable` and `copy`. */

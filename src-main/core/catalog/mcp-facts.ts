@@ -6,6 +6,7 @@ import type { Launching } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
 import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
+import type { ToolFacts } from './tool-facts.ts';
 
 export interface McpFacts extends Launching {
   /** The format of the agent's config files, unless a file rule overrides it. */
@@ -39,6 +40,7 @@ export interface McpFacts extends Launching {
   gates?: PolicyFacts;
   log?: LogFacts;
   signIn?: SignInFacts;
+  tools?: ToolFacts;
   /** The agent picks up changes to its files while it runs. */
   watchesFiles?: boolean;
 }

@@ -1,4 +1,5 @@
 // The MCP facts that VS Code's stable and Insiders builds share.
+
 import type { ReadHost } from '../host/host.ts';
 import { under } from '../host/path-template.ts';
 import { JSONC, projectFile, remote, TYPED_STDIO } from './forms.ts';
@@ -6,6 +7,7 @@ import { FROM_TERMINAL } from './launch-facts.ts';
 import { vscodeLog } from './logs.ts';
 import type { FileRule, McpFacts } from './mcp-facts.ts';
 import { vscodeRules } from './policies/github.ts';
+import { VSCODE_TOOLS } from './tool-facts.ts';
 import { ANYTHING_BRACED, ENV_VARIABLE, EVERY_FIELD, TILDE_ARGUMENT } from './variables.ts';
 import { type Edition, projectSuccessor, userSuccessor } from './vscode-files.ts';
 
@@ -57,6 +59,7 @@ export function vscodeMcp(edition: Edition, profiles: (host: ReadHost) => Promis
       step: 'Start {name} in the editor. It opens the browser at the first connection.',
       client: { id: ['oauth', 'clientId'] },
     },
+    tools: VSCODE_TOOLS,
     launch: {
       ...FROM_TERMINAL,
       entryPath: 'appended',

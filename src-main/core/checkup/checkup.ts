@@ -24,9 +24,10 @@ import { entryFindings } from './entry-findings.ts';
 import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, entryKey, type Finding } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
+import type { ServerTest } from './server-test.ts';
 import { recall, type TestMemory } from './test-memory.ts';
 import type { TestOptions } from './test-one.ts';
-import { type ServerTest, testEach } from './test-servers.ts';
+import { testEach } from './test-servers.ts';
 
 /** Masked throughout. */
 export interface Checkup {

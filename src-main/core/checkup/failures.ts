@@ -13,6 +13,8 @@ export interface Circumstances {
   isCancelled?: boolean;
   /** The entry sends a key of its own. */
   hasKey?: boolean;
+  /** A remote server that took the key has refused a request without it. */
+  isRefusedWithoutKey?: boolean;
   /** The server says where to sign in. */
   hasOAuth?: boolean;
 }

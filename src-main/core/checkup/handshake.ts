@@ -1,7 +1,6 @@
-// Connects to a server with the official client, lists its tools and calls none.
+// Connects to a server as an agent does, over stdio or the web, and keeps what explains a failure.
 import { setTimeout as delay } from 'node:timers/promises';
 import {
-  Client,
   discoverOAuthServerInfo,
   extractWWWAuthenticateParams,
   ProtocolError,
@@ -10,25 +9,19 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { startOn } from '../host/child.ts';
+import { setDeadline } from '../host/deadline.ts';
 import { fetchOn, loginHeaders, networkCodeOf } from '../host/fetch-on.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
-import { VERSION } from '../version.ts';
+import { isSecretName } from '../masking/mask-text.ts';
 import type { RemoteConnection } from './connection.ts';
+import { type Discovered, discover, type Greeting, greet, type Talk } from './conversation.ts';
 import { type Observed, type ObservedTransport, stdioTransportOf } from './stdio-transport.ts';
-
-const MODERN_PROTOCOL = '2026-07-28';
-
-export interface Greeting {
-  name?: string;
-  version?: string;
-  protocol?: string;
-  tools: string[];
-  startMs: number;
-}
 
 /** Raw, so it must be masked before anyone sees it. */
 export interface Attempt {
   greeting?: Greeting;
+  /** How the server took `server/discover`, if an agent's opening has it. */
+  discovery?: Discovered['outcome'];
   error?: unknown;
   /** An error that the server itself answered with. */
   refusal?: { code: number; message: string };
@@ -43,30 +36,10 @@ export interface Attempt {
   metadataUrl?: URL;
 }
 
-type Era = 'legacy' | 'modern';
-
 const MAX_HTTP_BYTES = 16 << 20;
 const END_SESSION_MS = 1000;
-/** The caller's signal is the deadline, so the library's own must not come first. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
-
-async function greet(transport: Transport, era: Era, signal: AbortSignal): Promise<Greeting> {
-  const mode = era === 'modern' ? { pin: MODERN_PROTOCOL } : 'legacy';
-  const client = new Client({ name: 'patchbay', version: VERSION }, { versionNegotiation: { mode } });
-  const options = { signal, timeout: NO_TIMEOUT_MS };
-  const started = performance.now();
-  await client.connect(transport, options);
-  const startMs = Math.round(performance.now() - started);
-  const listed = client.getServerCapabilities()?.tools ? await client.listTools(undefined, options) : { tools: [] };
-  const { name, version } = client.getServerVersion() ?? {};
-  return {
-    name,
-    version,
-    startMs,
-    protocol: client.getNegotiatedProtocolVersion(),
-    tools: listed.tools.map((tool) => tool.name),
-  };
-}
+const MODERN_WAIT_MS = 30_000;
+const KEYLESS_TIMEOUT_MS = 5000;
 
 /** A server may keep a process for each session until it is told that the session is over. */
 function endSession(transport: StreamableHTTPClientTransport): Promise<unknown> {
@@ -74,7 +47,17 @@ function endSession(transport: StreamableHTTPClientTransport): Promise<unknown> 
   return Promise.race([transport.terminateSession().catch(() => undefined), patience]);
 }
 
-async function attempt(transport: Transport | ObservedTransport, era: Era, signal: AbortSignal): Promise<Attempt> {
+async function attempt(transport: Transport | ObservedTransport, talk: Talk): Promise<Attempt> {
+  const { signal, discoveryWaitMs } = talk;
+  const observed = 'observed' in transport ? transport.observed : undefined;
+  const seen: Discovered = { outcome: 'silence' };
+  const noted = (): Attempt => ({ observed, discovery: discoveryWaitMs === undefined ? undefined : seen.outcome });
+  async function converse(): Promise<Greeting> {
+    const startedAt = performance.now();
+    if (discoveryWaitMs !== undefined) await discover(transport, seen, discoveryWaitMs);
+    if (signal.aborted || observed?.ended || observed?.flooded) throw new Error('The server is gone.');
+    return greet(transport, talk, startedAt, seen.result);
+  }
   let stop = (): void => undefined;
   const stopped = new Promise<never>((_, reject) => {
     stop = () => {
@@ -85,12 +68,10 @@ async function attempt(transport: Transport | ObservedTransport, era: Era, signa
   signal.addEventListener('abort', stop);
   if (signal.aborted) stop();
   try {
-    return { greeting: await Promise.race([stopped, greet(transport, era, signal)]) };
+    return { greeting: await Promise.race([stopped, converse()]), ...noted() };
   } catch (error) {
-    return {
-      error,
-      refusal: error instanceof ProtocolError ? { code: error.code, message: error.message } : undefined,
-    };
+    const refusal = error instanceof ProtocolError ? { code: error.code, message: error.message } : undefined;
+    return { error, refusal, ...noted() };
   } finally {
     if (transport instanceof StreamableHTTPClientTransport && !signal.aborted) await endSession(transport);
     await transport.close().catch(() => undefined);
@@ -98,28 +79,28 @@ async function attempt(transport: Transport | ObservedTransport, era: Era, signa
   }
 }
 
-/**
- * Agents open with `initialize`, so that comes first. A server that refuses it, but is there to refuse,
- * gets a fresh start in the modern era.
- */
-async function inEitherEra(run: (era: Era) => Promise<Attempt>, signal: AbortSignal): Promise<Attempt> {
-  const legacy = await run('legacy');
-  const isGone = legacy.observed?.ended || legacy.observed?.flooded || legacy.networkError || legacy.status === 401;
-  if (legacy.greeting || isGone || signal.aborted) return legacy;
-  const modern = await run('modern');
-  return modern.greeting ? modern : legacy;
+/** Opens as `talk` says. After a failure that the opening may have caused, a fresh start tries the other one. */
+async function withEitherOpening(run: (talk: Talk) => Promise<Attempt>, talk: Talk): Promise<Attempt> {
+  const first = await run(talk);
+  const { greeting, discovery, observed, networkError, status } = first;
+  if (greeting || talk.signal.aborted) return first;
+  const ended = observed?.ended;
+  if (ended && 'exitCode' in ended && discovery !== undefined && discovery !== 'modern')
+    return { ...(await run({ ...talk, discoveryWaitMs: undefined })), discovery: 'exit' };
+  const isGone = ended || observed?.flooded || networkError || status === 401;
+  if (isGone || (discovery !== undefined && discovery !== 'modern')) return first;
+  // It may speak only the newest version of the protocol, or have said so too late.
+  const second = await run({ ...talk, discoveryWaitMs: MODERN_WAIT_MS });
+  return second.greeting && second.discovery === 'modern' ? { ...second, discovery } : first;
 }
 
 export function shakeHandsLocally(
   host: ReadHost,
   invocation: Invocation,
-  signal: AbortSignal,
+  talk: Talk,
   onPrint?: (printed: string) => void,
 ): Promise<Attempt> {
-  return inEitherEra(async (era) => {
-    const transport = stdioTransportOf(startOn(host, invocation), onPrint);
-    return { ...(await attempt(transport, era, signal)), observed: transport.observed };
-  }, signal);
+  return withEitherOpening((own) => attempt(stdioTransportOf(startOn(host, invocation), onPrint), own), talk);
 }
 
 function withSizeLimit(response: Response): Response {
@@ -138,8 +119,7 @@ async function overHttp(
   host: ReadHost,
   { url, headers }: RemoteConnection,
   kind: 'http' | 'sse',
-  era: Era,
-  signal: AbortSignal,
+  talk: Talk,
 ): Promise<Attempt> {
   const seen: Pick<Attempt, 'status' | 'body' | 'networkError' | 'metadataUrl'> = {};
   const address = new URL(url);
@@ -147,6 +127,8 @@ async function overHttp(
   Object.assign(address, { username: '', password: '' });
 
   async function watchedFetch(target: string | URL, init?: RequestInit, hops = 0): Promise<Response> {
+    // The refusal of `server/discover` says nothing of the request after it.
+    if (kind === 'http' && init?.method === 'POST') Object.assign(seen, { status: undefined, body: undefined });
     const response = await fetchOn(host, target, { ...init, redirect: 'manual' }).catch((error) => {
       if (!init?.signal?.aborted && init?.method !== 'DELETE') seen.networkError ??= networkCodeOf(error);
       throw error;
@@ -168,7 +150,7 @@ async function overHttp(
   };
   const transport =
     kind === 'sse' ? new SSEClientTransport(address, options) : new StreamableHTTPClientTransport(address, options);
-  return { ...(await attempt(transport, era, signal)), ...seen };
+  return { ...(await attempt(transport, talk)), ...seen };
 }
 
 /** Only the server itself is asked, without the entry's headers. Nothing is registered. */
@@ -190,14 +172,28 @@ export async function offersSignIn(
   return Boolean(found?.resourceMetadata?.authorization_servers?.length || found?.authorizationServerMetadata);
 }
 
-export async function shakeHandsRemotely(
+export async function shakeHandsRemotely(host: ReadHost, connection: RemoteConnection, talk: Talk): Promise<Attempt> {
+  const overSse = (): Promise<Attempt> => overHttp(host, connection, 'sse', { ...talk, discoveryWaitMs: undefined });
+  if (connection.transport === 'sse') return overSse();
+  const result = await withEitherOpening((own) => overHttp(host, connection, 'http', own), talk);
+  if (result.greeting || !connection.triesSse || ![400, 404, 405].includes(result.status ?? 0)) return result;
+  const older = await overSse();
+  return older.greeting ? older : result;
+}
+
+/** Many servers list their tools for anybody, so an answer proves a key only if there is none without it. */
+export async function refusesWithoutKey(
   host: ReadHost,
   connection: RemoteConnection,
   signal: AbortSignal,
-): Promise<Attempt> {
-  if (connection.transport === 'sse') return overHttp(host, connection, 'sse', 'legacy', signal);
-  const result = await inEitherEra((era) => overHttp(host, connection, 'http', era, signal), signal);
-  if (result.greeting || !connection.triesSse || ![400, 404, 405].includes(result.status ?? 0)) return result;
-  const older = await overHttp(host, connection, 'sse', 'legacy', signal);
-  return older.greeting ? older : result;
+): Promise<boolean> {
+  const address = Object.assign(new URL(connection.url), { username: '', password: '' });
+  for (const name of [...address.searchParams.keys()].filter(isSecretName)) address.searchParams.delete(name);
+  const headers = Object.fromEntries(Object.entries(connection.headers).filter(([name]) => !isSecretName(name)));
+  const patience = new AbortController();
+  const deadline = setDeadline(() => patience.abort(), KEYLESS_TIMEOUT_MS);
+  const talk = { signal: AbortSignal.any([signal, patience.signal]) };
+  const { greeting, status } = await shakeHandsRemotely(host, { ...connection, url: address.href, headers }, talk);
+  clearTimeout(deadline);
+  return !greeting && (status === 401 || status === 403);
 }

@@ -5,6 +5,8 @@ import { maskText } from '../masking/mask-text.ts';
 
 const SHOWN_LINES = 60;
 const LONGEST_LINE = 400;
+/** Far more than is usually shown, so that a secret is still whole when it is looked for. */
+export const MASKED_CHARACTERS = 32 << 10;
 
 /** A stack's frames, the source line that Node quotes, and what launchers say after any failure. */
 const FILLER =

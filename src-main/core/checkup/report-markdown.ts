@@ -62,10 +62,10 @@ export function reportMarkdown(checkup: Checkup, program: string): string {
     ),
     'Servers started': table(
       ['Server', 'Agent', 'Result', 'Tools', 'Start (ms)', 'Output'],
-      tests.map(({ name, agent, state, problem, tools, startMs, output }) => [
+      tests.map(({ name, agent, state, problem, key, tools, startMs, output }) => [
         name,
         agent,
-        problem?.code ?? state,
+        problem?.code ?? (key ? `${state}, key ${key}` : state),
         tools?.length.toString(),
         startMs?.toString(),
         output,

@@ -74,6 +74,19 @@ export const serverSchema = z.object({
     .optional(),
 });
 
+export const toolSchema = z.object({
+  name: text,
+  description: text.optional(),
+  is_read_only: z.boolean().optional(),
+  tokens: z.number(),
+});
+
+const toolVerdictSchema = toolSchema.extend({
+  fate: z.enum(['sent', 'off', 'dropped', 'lost']),
+  why: text.optional(),
+  sent_as: text.optional(),
+});
+
 export const testSchema = z.object({
   name: text,
   agent: text,
@@ -85,6 +98,10 @@ export const testSchema = z.object({
   version: text.optional(),
   protocol: text.optional(),
   tools: z.array(text).optional(),
+  tool_list: z.array(toolVerdictSchema).optional(),
+  loads_all_tools: z.boolean().optional(),
+  key: z.enum(['accepted', 'untried']).optional(),
+  proof: text.optional(),
   start_ms: z.number().optional(),
   sign_in: z.enum(['oauth', 'key']).optional(),
   problem: problemSchema.optional(),

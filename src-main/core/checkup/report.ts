@@ -7,6 +7,7 @@ import type { ListedServer } from '../inventory/server-list.ts';
 import { MASK } from '../masking/mask-text.ts';
 import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { literalPattern } from '../pattern.ts';
+import { toSnakeCase } from '../words.ts';
 import type { Checkup, Examination } from './checkup.ts';
 import { entryKey } from './finding.ts';
 
@@ -33,6 +34,8 @@ const FIXED = new Set([
   'running',
   'kind',
   'signIn',
+  'key',
+  'fate',
 ]);
 
 /** Takes out what says who the user is. Secrets are already masked. */
@@ -88,7 +91,10 @@ function withArgumentsHidden({ checkup, entries }: Examination): Checkup {
   return {
     ...checkup,
     servers: checkup.servers.map((server, index) => withOriginalHidden(hidden(server), entries[index])),
-    tests: checkup.tests.map((test) => hidden(test)),
+    tests: checkup.tests.map((test) =>
+      // A description may name the user's own folders and databases.
+      hidden({ ...test, toolList: test.toolList?.map(({ description: _, ...tool }) => tool) }),
+    ),
     findings: checkup.findings.map((finding) => hidden(finding, finding.server)),
   };
 }
@@ -99,6 +105,5 @@ export function reportOf(host: ReadHost, examination: Examination, label?: strin
 }
 
 export function reportJson(anonymous: Checkup): string {
-  const toSnakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   return `${JSON.stringify({ schema: REPORT_FORMAT, ...mapDeep(anonymous, { key: toSnakeCase }) }, null, 2)}\n`;
 }

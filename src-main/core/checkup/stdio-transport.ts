@@ -22,6 +22,8 @@ export interface ObservedTransport extends Transport {
 const MAX_STDOUT_CHARACTERS = 16 << 20;
 const KEPT_CHARACTERS = 32 << 10;
 const EXIT_GRACE_MS = 500;
+/** A launcher such as npx can end before the server that it started has written why. */
+const LAST_WORDS_MS = 2000;
 
 /** `onPrint` gets all that is kept of the output, whenever it grows. */
 export function stdioTransportOf(child: Child, onPrint?: (printed: string) => void): ObservedTransport {
@@ -68,7 +70,7 @@ export function stdioTransportOf(child: Child, onPrint?: (printed: string) => vo
       child.stderr.setEncoding('utf8').on('data', keep);
       void child.ended.then(async (ended) => {
         const wasAskedTo = isStopping;
-        await lastOutput(child);
+        await lastOutput(child, wasAskedTo ? undefined : LAST_WORDS_MS);
         if (!wasAskedTo) observed.ended = ended;
         transport.onclose?.();
       });
@@ -83,6 +85,7 @@ export function stdioTransportOf(child: Child, onPrint?: (printed: string) => vo
       const timer = setTimeout(child.end, EXIT_GRACE_MS);
       await child.ended;
       clearTimeout(timer);
+      await lastOutput(child);
       child.end();
       // A prompt that waits for an answer has no line end. Half a message is no noise.
       if (/^\s*[^\s{]/.test(unfinished)) receive(unfinished);

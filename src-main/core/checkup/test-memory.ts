@@ -1,11 +1,14 @@
 // Test results, each kept for as long as what it rested on is unchanged.
+import { type Data, withEdit } from '../formats/data.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
+import { limitPath } from '../servers/limits.ts';
 import { prepareConnection } from './connection.ts';
 import { type CheckLaunch, createLaunchCheck } from './launch-check.ts';
 import { scriptOf } from './launch-findings.ts';
-import type { ServerTest } from './test-servers.ts';
+import type { ServerTest } from './server-test.ts';
+import { judgeTools } from './tool-verdicts.ts';
 
 /** By entry. `basis` has secrets in it, so this stays in the core. */
 export type TestMemory = Map<string, { basis: string; test: ServerTest }>;
@@ -15,21 +18,32 @@ function keyOf({ ref }: Entry): string {
 }
 
 /** Changes when the entry is edited, switched or blocked. It has the entry's secrets in it. */
-export function entryContent(entry: Entry): string {
-  const state = [entry.ref, asLoaded(entry).raw.value, entry.disabled, entry.block?.problem.code];
+export function entryContent(entry: Entry, value: Data | undefined = asLoaded(entry).raw.value): string {
+  const state = [entry.ref, value, entry.disabled, entry.block?.problem.code];
   return JSON.stringify(state, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+}
+
+/** The tools' switches are applied whenever a result is read, so it outlives a change to them. */
+function withoutToolSwitches(entry: Entry): Data | undefined {
+  const { file, form, raw } = asLoaded(entry);
+  const paths = (['blockedTools', 'allowedTools'] as const).map((limit) => limitPath(file.location, form, limit));
+  return paths.reduce<Data | undefined>(
+    (data, path) => (path ? withEdit(data, { path, value: undefined }) : data),
+    raw.value,
+  );
 }
 
 /** The entry, with the size and time of its program and its script. */
 async function codeState(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<string> {
   const connection = prepareConnection(host, entry)?.connection;
-  if (connection?.transport !== 'stdio') return entryContent(entry);
+  const content = entryContent(entry, withoutToolSwitches(entry));
+  if (connection?.transport !== 'stdio') return content;
   const program = (await check(connection)).invocation?.file;
   const stamps = [program, scriptOf(connection)].map(async (path) => {
     const info = path && (await quietly(host.files.stat(pathsOf(host).resolve(connection.cwd, path))));
     return info && [path, info.size, info.modifiedMs];
   });
-  return entryContent(entry) + JSON.stringify(await Promise.all(stamps));
+  return content + JSON.stringify(await Promise.all(stamps));
 }
 
 /** Which of the entry's full paths exist. A server may write to them, so their content does not count. */
@@ -63,7 +77,7 @@ export async function recall(
     const kept = memory.get(keyOf(entry));
     if (kept?.basis === code + (await pathsState(host, entry))) tests.set(entry, kept.test);
   }
-  return tests;
+  return judgeTools(tests);
 }
 
 /** A test that was cancelled before any output does not replace an earlier result. */

@@ -5,12 +5,15 @@ import type { Invocation, ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { keysOf } from '../masking/keys.ts';
-import { isSecretName } from '../masking/mask-text.ts';
+import { isReference, isSecretName } from '../masking/mask-text.ts';
+import { describeValue } from '../masking/secrets.ts';
+import { namedValuesOf, type Server, valuesOf } from '../servers/server.ts';
+import type { KeyCheck } from '../servers/wanted.ts';
 import type { PreparedConnection } from './connection.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
 import { cleanOutput, endOf } from './output.ts';
-import { CANCELLED, judge, type Verdict, verdictOf, withProblem } from './verdict.ts';
+import { CANCELLED, judge, type Start, type Verdict, verdictOf, withProblem } from './verdict.ts';
 
 export interface TestOptions {
   /** For each start. The default leaves time for a first download. */
@@ -33,6 +36,9 @@ export interface TestJob {
   prepared: PreparedConnection;
   /** Masked. */
   launch: string;
+  verify?: KeyCheck;
+  /** Asks `server/discover` first, and waits so long for the answer. */
+  discoveryWaitMs?: number;
 }
 
 /** Only whole lines, since half a secret would not be masked. */
@@ -77,12 +83,23 @@ export function verdictWithoutStart({ connection, needsAgent }: PreparedConnecti
 /** Faults for which the server is not started, since its own error would point at the wrong cause. */
 const NOT_WORTH_STARTING = ['tilde-not-expanded', 'folder-not-found', 'path-not-escaped'];
 
+/** A key may also be a variable that the agent fills in. */
+function hasKeyIn(server: Server): boolean {
+  const isFilledIn = valuesOf(server).some((value) => typeof value !== 'string' && isSecretName(value.fromEnv));
+  const named = Object.entries(namedValuesOf(server));
+  return (
+    keysOf(server).length > 0 ||
+    isFilledIn ||
+    named.some(([name, value]) => isSecretName(name) && isReference(describeValue(value)))
+  );
+}
+
 export async function testOne(
   host: ReadHost,
   check: CheckLaunch,
-  { target, prepared, launch }: TestJob,
+  { target, prepared, launch, verify, discoveryWaitMs }: TestJob,
   options: TestOptions,
-): Promise<Verdict> {
+): Promise<Start> {
   const { signal, onOutput, timeoutMs = DEFAULT_START_TIMEOUT_MS } = options;
   const { connection } = prepared;
   const secrets = [...prepared.secrets, ...(options.secrets ?? [])];
@@ -93,7 +110,7 @@ export async function testOne(
   if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))
     return verdictOf(fault?.severity === 'warning' ? 'untested' : 'failed', fault?.problem);
 
-  const { offersSignIn, shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
+  const { offersSignIn, refusesWithoutKey, shakeHandsLocally, shakeHandsRemotely } = await import('./handshake.ts');
   const { outsideCauseOf } = await import('./outside-causes.ts');
   if (signal?.aborted) return CANCELLED;
   options.onStart?.(launch);
@@ -104,18 +121,23 @@ export async function testOne(
 
   try {
     const local = invocation as Invocation;
+    const talk = { signal: stop, verify, discoveryWaitMs };
     const attempt = await (isLocal
-      ? withoutAppleStubs(host, local.env, (env) => shakeHandsLocally(host, { ...local, env }, stop, reporter?.onPrint))
-      : shakeHandsRemotely(host, connection, stop));
+      ? withoutAppleStubs(host, local.env, (env) => shakeHandsLocally(host, { ...local, env }, talk, reporter?.onPrint))
+      : shakeHandsRemotely(host, connection, talk));
     const { server } = asLoaded(target);
     const names = isLocal ? [] : [...Object.keys(connection.headers), ...new URL(connection.url).searchParams.keys()];
     const hasNamedKey = names.some(isSecretName);
     const timedOutAfterMs = stop.aborted ? timeoutMs : undefined;
-    const isRefused = !isLocal && !hasNamedKey && (attempt.status === 401 || attempt.status === 403);
+    const isRefused =
+      !isLocal && !attempt.greeting && !hasNamedKey && (attempt.status === 401 || attempt.status === 403);
     const hasOAuth = isRefused && (await offersSignIn(host, connection.url, attempt, stop));
     // A value such as a project's id can look like a key, so it is ignored when the server offers OAuth.
-    const hasKey = hasNamedKey || (!isLocal && !hasOAuth && server && keysOf(server).length > 0);
-    const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled: signal?.aborted, hasKey, hasOAuth });
+    const hasKey = hasNamedKey || (!hasOAuth && server && hasKeyIn(server));
+    const isInDoubt = !isLocal && hasKey && attempt.greeting && attempt.greeting.keyCheck !== 'passed';
+    const isRefusedWithoutKey = isInDoubt && (await refusesWithoutKey(host, connection, stop));
+    const isCancelled = signal?.aborted;
+    const verdict = judge(attempt, { secrets, timedOutAfterMs, isCancelled, hasKey, hasOAuth, isRefusedWithoutKey });
     const outside =
       isLocal && verdict.state === 'failed' && (await outsideCauseOf(host, target, connection, local, verdict));
     if (outside) return withProblem(verdict, outside);

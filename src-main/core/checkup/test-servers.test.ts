@@ -61,6 +61,7 @@ describe('over stdio', () => {
       warned: [],
     });
     expect(logged(box, 'requests.log')).toEqual([
+      'server/discover',
       'initialize',
       'notifications/initialized',
       'tools/list',
@@ -70,10 +71,12 @@ describe('over stdio', () => {
   });
 
   test.each([
-    ['both', '2025-11-25', [], 1],
-    ['modern', '2026-07-28', ['era-mismatch'], 2],
-  ])('%s speaks %s', async (behaviour, protocol, warned, starts) => {
-    const { box, ...result } = await tried(stdio(behaviour));
+    ['both', '2025-11-25', 'cursor', [], 1],
+    ['both', '2026-07-28', 'claude-code', [], 1],
+    ['modern', '2026-07-28', 'cursor', ['era-mismatch'], 2],
+    ['modern', '2026-07-28', 'claude-code', [], 1],
+  ])('%s speaks %s with %s', async (behaviour, protocol, agent, warned, starts) => {
+    const { box, ...result } = await tried(stdio(behaviour), {}, sandbox(), agent);
     expect(result).toMatchObject({ state: 'working', title: 'official', protocol, tools: ['greet'], warned });
     expect(logged(box, 'starts.log').map(({ pid }) => isAlive(pid))).toEqual(Array(starts).fill(false));
   });
@@ -184,11 +187,17 @@ test('an entry’s PATH is not used for an agent that drops it', async () => {
 
 describe('over HTTP', () => {
   test.each([
-    [{}, '2025-11-25', []],
-    [{ legacy: 'reject' }, '2026-07-28', ['era-mismatch']],
-  ])('a server with %j speaks %s', async (options, protocol, warned) => {
+    [{}, '2025-11-25', 'cursor', []],
+    [{}, '2026-07-28', 'claude-code', []],
+    [{ legacy: 'reject' }, '2026-07-28', 'cursor', ['era-mismatch']],
+  ])('a server with %j speaks %s with %s', async (options, protocol, agent, warned) => {
     const { url } = await webServer(officialHandler(options));
-    expect(await tried({ type: 'http', url })).toMatchObject({ state: 'working', protocol, tools: ['greet'], warned });
+    expect(await tried({ type: 'http', url }, {}, sandbox(), agent)).toMatchObject({
+      state: 'working',
+      protocol,
+      tools: ['greet'],
+      warned,
+    });
   });
 
   test.each(['http', 'sse'])('401 over %s needs a sign-in, and the entry’s header was sent', async (type) => {
@@ -198,7 +207,7 @@ describe('over HTTP', () => {
     const box = sandbox({}, { ACME_KEY: 'made-up-123' });
     const { state } = await tried({ type, url, headers: { Authorization: 'Bearer ${ACME_KEY}' } }, {}, box);
     expect(state).toBe('needs-sign-in');
-    expect(requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer made-up-123']);
+    expect(new Set(requests.map(({ headers }) => headers.authorization))).toEqual(new Set(['Bearer made-up-123']));
   });
 
   test('a login in the address becomes a header, even with a stray % in it', async () => {

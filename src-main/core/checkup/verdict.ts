@@ -3,13 +3,18 @@ import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
 import { type Circumstances, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
-import { causeIn, cleanOutput, endOf, plainOutput } from './output.ts';
+import { causeIn, cleanOutput, endOf, MASKED_CHARACTERS, plainOutput } from './output.ts';
+import { type OfferedTool, readTools } from './tool-list.ts';
 
 export interface Verdict {
   /** `untested`: the agent would not start it, only the agent can, or the test was cancelled. */
   state: 'working' | 'needs-sign-in' | 'failed' | 'untested';
   /** With `needs-sign-in`: each agent signs in through the browser, or the entry lacks a key that works. */
   signIn?: 'oauth' | 'key';
+  /** Of a server that works. Absent when its entry has no key. */
+  key?: 'accepted' | 'untried';
+  /** What the test proved of a server that works, as a sentence or two. */
+  proof?: string;
   /** As the server names itself. */
   title?: string;
   version?: string;
@@ -24,9 +29,10 @@ export interface Verdict {
   output?: string;
 }
 
-const SHOWN_TOOLS = 500;
-/** Far more than is shown, so that a secret is still whole when it is looked for. */
-const MASKED_CHARACTERS = 32 << 10;
+/** A verdict with what the agents' own rules are applied to. */
+export interface Start extends Verdict, Pick<Attempt, 'discovery'> {
+  offered?: OfferedTool[];
+}
 
 export function verdictOf(state: Verdict['state'], problem: Problem | undefined): Verdict {
   return { state, problem, warnings: [] };
@@ -44,10 +50,16 @@ const NOISE: Problem = {
   hint: 'Ask its publisher to send such text to standard error.',
 };
 
-const MODERN_ONLY: Problem = {
-  code: 'era-mismatch',
-  message: 'The server speaks only the newest version of MCP, so agents that do not yet speak it will fail to connect.',
-  hint: 'Update the agent, or use a version of the server that also speaks the older one.',
+const KEY_REFUSED: Problem = {
+  code: 'needs-sign-in',
+  message: 'The server starts, but did not accept the entry’s key.',
+  hint: 'Check the key, or get a new one.',
+};
+
+const NO_KEY_CHECK: Problem = {
+  code: 'key-not-tried',
+  message: 'The key could not be tried, since the server lacks the tool that its setup names for that.',
+  hint: 'Tell the server’s publisher.',
 };
 
 /** Kept apart from the verdicts, which may be shown or saved anywhere. */
@@ -59,29 +71,43 @@ export function plainCauseOf(problem: Problem | undefined): string | undefined {
 }
 
 /** The same failure, better explained. The server's own words stay with it. */
-export function withProblem(verdict: Verdict, problem: Problem): Verdict {
+export function withProblem<V extends Verdict>(verdict: V, problem: Problem): V {
   const [own, plainCause] = [{ ...problem }, plainCauseOf(verdict.problem)];
   if (plainCause) plainCauses.set(own, plainCause);
   return { ...verdict, problem: own };
 }
 
-export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
+const KEY_WORDS = { accepted: ' Your key was accepted.', untried: ' Your key has not been tried.' };
+
+export function judge(attempt: Attempt, circumstances: Circumstances): Start {
   const { secrets, isCancelled } = circumstances;
   const short = (text: string | undefined): string | undefined =>
     text && cleanOutput(text.slice(0, MASKED_CHARACTERS), secrets).trim().slice(0, 300);
-  const { greeting, observed } = attempt;
+  const { greeting, observed, discovery } = attempt;
   const noise = observed?.noise === undefined ? [] : [NOISE];
   if (greeting) {
-    const { name, version, protocol, tools, startMs } = greeting;
+    const { name, version, protocol, startMs, keyCheck } = greeting;
+    if (typeof keyCheck === 'object') {
+      const problem = { ...KEY_REFUSED };
+      if (keyCheck.refusal) plainCauses.set(problem, showInvisible(keyCheck.refusal.slice(0, 300)));
+      return { ...verdictOf('needs-sign-in', problem), signIn: 'key', cause: short(keyCheck.refusal), discovery };
+    }
+    const offered = readTools(greeting.tools, secrets);
+    const isAccepted = keyCheck === 'passed' || circumstances.isRefusedWithoutKey;
+    const key = circumstances.hasKey ? (isAccepted ? 'accepted' : 'untried') : undefined;
     return {
       state: 'working',
+      key,
+      proof: `${observed ? 'It starts.' : 'It answers.'}${key ? KEY_WORDS[key] : ''}`,
       title: short(name),
       version: short(version),
       protocol,
-      tools: tools.slice(0, SHOWN_TOOLS).map((tool) => short(tool) ?? ''),
+      tools: offered.map(({ tool }) => tool.name),
       startMs,
-      warnings: [...noise, ...(protocol && protocol >= '2026' ? [MODERN_ONLY] : [])],
+      warnings: [...noise, ...(keyCheck === 'no-such-tool' ? [NO_KEY_CHECK] : [])],
       output: short(observed?.noise),
+      discovery,
+      offered,
     };
   }
   const printed = cleanOutput(observed?.printed ?? '', secrets);
@@ -98,5 +124,6 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Verdict {
     warnings: problem.code === NOISE.code || observed?.ended ? [] : noise,
     ...words,
     cause: short(said) || words.cause,
+    discovery,
   };
 }

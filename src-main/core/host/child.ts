@@ -1,9 +1,11 @@
 import { PassThrough, Readable } from 'node:stream';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { execa, type Options, type ResultPromise } from 'execa';
 import type { Child, Invocation, ProcessTracker, ReadHost } from './host.ts';
 import { descendantsOf, endProcessTree } from './process-tree.ts';
 
 const PIPE_GRACE_MS = 250;
+const MOST_SPANS = 5;
 
 /** With `maxBuffer`, the output is collected. Without, the caller reads the streams. */
 type Limits = Pick<Options, 'cancelSignal' | 'maxBuffer'>;
@@ -98,13 +100,22 @@ export function startOn(host: ReadHost, invocation: Invocation): Child {
   return host.start ? host.start(invocation) : startChild(invocation, host.trackProcess);
 }
 
-/** Waits for the last output of a process that has ended, but not for a daemon that inherited its pipes. */
-export function lastOutput(child: Child): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, PIPE_GRACE_MS);
-    void child.drained.then(() => {
-      clearTimeout(timer);
-      resolve();
+/**
+ * Waits for the last output of a process that has ended. A daemon may have inherited its pipes, so the wait also ends
+ * once they have been quiet for `quietMs`, and at the latest after some such spans.
+ */
+export async function lastOutput(child: Child, quietMs = PIPE_GRACE_MS): Promise<void> {
+  const drained = new AbortController();
+  void child.drained.then(() => drained.abort());
+  let hasGrown = true;
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', () => {
+      hasGrown = true;
     });
-  });
+  for (let span = 0; hasGrown && span < MOST_SPANS && !drained.signal.aborted; span++) {
+    hasGrown = false;
+    await delay(quietMs, undefined, { signal: drained.signal }).catch(() => undefined);
+    // On a busy machine the timer is due before the pipes have been read.
+    await nextTurn();
+  }
 }

@@ -4,8 +4,9 @@ import { type Data, valueAt } from '../formats/data.ts';
 import { isServerEntry, type RawEntry } from '../servers/entries.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
+import type { KeyCheck } from '../servers/wanted.ts';
 import type { Install } from '../store/installs.ts';
-import { type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
+import { isOurs, type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
 import { type EntryList, entryRefOf, isForOthers } from './entry-list.ts';
 import type { EntryRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
@@ -45,6 +46,11 @@ export interface Entry {
 export function isOffInEntry({ facts }: Pick<Location, 'facts'>, entry: Data | undefined): boolean {
   const [key, off] = facts.disabled ?? [];
   return key !== undefined && valueAt(entry, [key]) === off;
+}
+
+/** An entry that was edited by hand may start another program, for which the recipe's call was not meant. */
+export function keyCheckOf({ owned, server, loaded }: Entry): KeyCheck | undefined {
+  return owned?.verify && isOurs(owned, (loaded ?? { server }).server) ? owned.verify : undefined;
 }
 
 /** `withSecrets` maps each server name to the owned entries, in any file, that record where a secret is. */

@@ -1,11 +1,12 @@
 // Carries out a plan, and gives its results.
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
+import type { ServerTest } from '../checkup/server-test.ts';
 import type { TestMemory } from '../checkup/test-memory.ts';
-import type { ServerTest } from '../checkup/test-servers.ts';
+import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { exists, type Host } from '../host/host.ts';
-import { includedSteps, type Plan, type Preparation, privateDataOf } from '../planning/step.ts';
+import { includedSteps, type Plan, type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
@@ -19,7 +20,9 @@ export interface Applied extends Results {
   stopped?: Stop;
   /** What the plan's test showed. */
   tests?: ServerTest[];
-  /** What only the installs showed, such as install scripts that npm skipped. */
+  /** How the tools of each server that got another version have changed. */
+  toolChanges?: ToolChanges[];
+  /** What only the installs and the test showed, such as install scripts that npm skipped. */
   warnings?: Problem[];
 }
 
@@ -49,21 +52,22 @@ export async function applyPlan(
 ): Promise<Applied> {
   const paths = includedSteps(plan, options.only).map(({ path }) => path);
   const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
-  const moves = [
-    ...new Set(plan.steps.flatMap((step) => (paths.includes(step.path) && privateDataOf(step).moves) || [])),
+  const movesFor = (written: readonly string[]): PlannedMove[] => [
+    ...new Set(plan.steps.flatMap((step) => (written.includes(step.path) && privateDataOf(step).moves) || [])),
   ];
   if (await exists(host, movesFolder(host))) await (await import('../applying/carry-data.ts')).catchUpData(host);
-  if (preparations.length + moves.length === 0) return applyFileSteps(host, plan, options);
+  if (preparations.length + movesFor(paths).length === 0) return applyFileSteps(host, plan, options);
 
   const { prepare, skippedScriptWarnings } = await import('./prepare.ts');
 
-  async function write({ stopped, tests }: Prepared): Promise<Applied> {
+  async function write({ stopped, tests, withheld, toolChanges, warnings: ofTest = [] }: Prepared): Promise<Applied> {
     const tested = tests && { tests: [...tests.values()] };
     if (stopped) return { ...stoppedResults(plan, paths, stopped), ...tested };
     if (tests && memory) await (await import('../checkup/test-memory.ts')).remember(host, memory, tests);
     options.onProgress?.({ step: 'files' });
-    const warnings = await skippedScriptWarnings(host, preparations);
-    return { ...(await applyFileSteps(host, plan, options)), ...tested, ...(warnings.length > 0 && { warnings }) };
+    const warnings = [...(await skippedScriptWarnings(host, preparations)), ...ofTest];
+    const results = await applyFileSteps(host, plan, options, withheld);
+    return { ...results, ...tested, ...(toolChanges && { toolChanges }), ...(warnings.length > 0 && { warnings }) };
   }
-  return prepare(host, { preparations, moves, paths }, options, write);
+  return prepare(host, { preparations, paths, movesFor }, options, write);
 }

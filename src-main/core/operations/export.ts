@@ -4,7 +4,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { hashOf } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Entry } from '../inventory/entry.ts';
+import { type Entry, keyCheckOf } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import { type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { originalEntry } from '../inventory/portable.ts';
@@ -96,6 +96,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
       agents: [entry.ref.agent],
       limits,
       isOff: entry.disabled,
+      verify: keyCheckOf(entry),
     });
     const message = `These settings are the agent’s own, and are not in the file: ${ownKeys.join(', ')}.`;
     if (ownKeys.length > 0)

@@ -10,10 +10,19 @@ export { type Checkup, type Examination, examine, runningAgents } from '../check
 export type { Finding } from '../checkup/finding.ts';
 export { reportJson, reportOf } from '../checkup/report.ts';
 export { reportMarkdown } from '../checkup/report-markdown.ts';
-export { agentSchema, problemSchema, reportSchema, serverSchema, testSchema } from '../checkup/report-schema.ts';
+export {
+  agentSchema,
+  problemSchema,
+  reportSchema,
+  serverSchema,
+  testSchema,
+  toolSchema,
+} from '../checkup/report-schema.ts';
 export { type CommonProblem, type ReportRow, reportTable } from '../checkup/report-table.ts';
+export type { ServerTest } from '../checkup/server-test.ts';
 export type { TestMemory } from '../checkup/test-memory.ts';
-export type { ServerTest, Testing } from '../checkup/test-servers.ts';
+export type { Testing } from '../checkup/test-servers.ts';
+export type { ToolChanges } from '../checkup/tool-changes.ts';
 export { decodeText } from '../decode-text.ts';
 export { type DetectOptions, detectAgents, listStatusCommands } from '../detect/detect.ts';
 export type { Detection, Evidence, Login } from '../detect/detection.ts';
@@ -65,4 +74,4 @@ export { joinRecipes } from '../sources/join.ts';
 export { type FoundPlaceholder, firstNameOf, type Input, type Recipe, withoutNamed } from '../sources/recipe.ts';
 export { type History, type HistoryItem, listHistory, type ServerAction } from '../store/history.ts';
 export { VERSION } from '../version.ts';
-export { count, listOf } from '../words.ts';
+export { count, listOf, toSnakeCase } from '../words.ts';

@@ -80,6 +80,12 @@ export async function testEntries(
   const permission = await permissionFor(host, targets, examination.entries, options);
   if (permission.approved.size > 0) await options.confirm([...permission.approved]);
   const before = await codeStates(host, targets);
-  await remember(host, options.memory, await testEach(host, targets, permission, options), before);
+  await testEach(host, targets, permission, {
+    ...options,
+    async onResult(entry, test) {
+      await remember(host, options.memory, new Map([[entry, test]]), before);
+      await options.onResult?.(entry, test);
+    },
+  });
   return succeed(undefined);
 }

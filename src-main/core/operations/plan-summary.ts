@@ -3,7 +3,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { textOfParts } from '../planning/diff.ts';
-import { plannedEntries } from '../planning/preparations.ts';
+import { plannedEntries } from '../planning/planned-entries.ts';
 import { includedSteps, type Plan, type Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 
@@ -43,6 +43,9 @@ export function summarizePlan(plan: Plan, paths: readonly string[]): { launches:
     });
   return {
     launches: [...new Set(included.flatMap(launchesIn))],
-    actions: [...prepared.map(({ title }) => title), ...changes],
+    actions: [
+      ...prepared.flatMap(({ title, calls = [] }) => [title, ...calls.map((call) => `Call ${call}`)]),
+      ...changes,
+    ],
   };
 }

@@ -5,30 +5,24 @@ import { fillNpxCache } from '../applying/install/npx-cache.ts';
 import { giveLeftoversToUser, type InstallProgress, withWorkFolder } from '../applying/install/stage.ts';
 import { inheritedSecrets } from '../checkup/connection.ts';
 import { causeIn, cleanOutput, endOf } from '../checkup/output.ts';
-import { testBehindBridges } from '../checkup/test-bridges.ts';
-import type { TestOptions } from '../checkup/test-one.ts';
-import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
+import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { dataFolder } from '../host/data-folder.ts';
-import { CANCELLED } from '../host/download.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
-import type { Entry } from '../inventory/entry.ts';
-import { withInstalls } from '../inventory/installed-entries.ts';
 import { type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { scriptsSkipped } from '../runtimes/install-scripts.ts';
 import { readInstall } from '../store/installs.ts';
 import { lastWriteIn, readContents } from '../store/server-data.ts';
+import { type Tested, type TestFirstOptions, testFirst, testFormer } from './test-first.ts';
 
 export interface Progress extends Partial<InstallProgress> {
   /** The id of the preparation that is under way, or `files`. Those before it are done. */
   step: string;
 }
 
-export interface PrepareOptions
-  extends Pick<Testing, 'signal' | 'onOutput' | 'isShellUnknown'>,
-    Pick<TestOptions, 'timeoutMs'> {
+export interface PrepareOptions extends TestFirstOptions {
   onProgress?(progress: Progress): void;
 }
 
@@ -41,11 +35,12 @@ export interface Stop {
   cause?: string;
   /** The masked end of what an installer printed. */
   output?: string;
+  /** Set when `confirmToolChanges` declined these. */
+  toolChanges?: ToolChanges[];
 }
 
-export interface Prepared {
+export interface Prepared extends Omit<Tested, 'failure'> {
   stopped?: Stop;
-  tests?: Map<Entry, ServerTest>;
 }
 
 /** npm's lines about each request say nothing of a failure. */
@@ -79,29 +74,6 @@ async function install(
     problem: done.problem,
     ...installerOutput(host, done.printed, step.job.kind === 'package' ? step.job.secrets : []),
   };
-}
-
-/**
- * A server that could not be started has not passed. A sign-in can be done in the agent afterwards, but a key that is
- * missing or refused should be corrected now.
- */
-function blocksWriting({ state, signIn }: ServerTest): boolean {
-  return state === 'needs-sign-in' ? signIn === 'key' : state !== 'working';
-}
-
-async function test(host: Host, id: string, entries: readonly Entry[], options: PrepareOptions): Promise<Prepared> {
-  const planned = await withInstalls(host, entries);
-  const refused = await testBehindBridges(host, planned, options);
-  const others = planned.filter((entry) => !refused.has(entry));
-  const tests = new Map([...refused, ...(await testEach(host, others, { confirmed: new Set(planned) }, options))]);
-  if (options.signal?.aborted) return { stopped: { step: id, problem: CANCELLED.problem } };
-  const blocking = [...tests.values()].filter(blocksWriting);
-  // A real failure says more than another agent's entry that was not started.
-  const first = blocking.find(({ state }) => state !== 'untested') ?? blocking[0];
-  if (!first) return { tests };
-  const { state, cause, problem = { code: 'not-tested', message: 'It could not be started.', hint: '' } } = first;
-  const hint = `${problem.hint} To go ahead as it is, save it without the test.`.trim();
-  return { tests, stopped: { step: id, problem: state === 'untested' ? { ...problem, hint } : problem, cause } };
 }
 
 /** When several folders are copied to one target, the last wins, so the most recently written folder goes last. */
@@ -152,13 +124,13 @@ export async function skippedScriptWarnings(host: Host, preparations: readonly P
 /** What is to be done for the files at `paths`. */
 export interface Job {
   preparations: readonly Preparation[];
-  moves: readonly PlannedMove[];
   paths: readonly string[];
+  movesFor(paths: readonly string[]): PlannedMove[];
 }
 
 async function runAll(
   host: Host,
-  { preparations, moves, paths }: Job,
+  { preparations, paths, movesFor }: Job,
   work: string,
   options: PrepareOptions,
 ): Promise<Prepared> {
@@ -179,11 +151,15 @@ async function runAll(
     if (own.kind === 'install') prepared = { stopped: await install(host, id, own.step, work, options) };
     else {
       const entries = own.entries.filter(({ ref }) => paths.includes(ref.path));
-      prepared = await withTemporaryData(host, moves, () => test(host, id, entries, options));
+      const former = await testFormer(host, own.former, options);
+      const test = (): Promise<Tested> => testFirst(host, entries, former, options);
+      const { failure, ...tested } = await withTemporaryData(host, movesFor(paths), test);
+      prepared = { ...tested, stopped: failure && { step: id, ...failure } };
     }
     if (prepared.stopped) return prepared;
   }
-  for (const move of await inCopyOrder(host, moves)) {
+  const written = paths.filter((path) => !prepared.withheld?.has(path));
+  for (const move of await inCopyOrder(host, movesFor(written))) {
     const stopped = await moveData(host, moveIds.get(move), move, work, options);
     if (stopped) return { ...prepared, stopped };
   }
@@ -200,7 +176,7 @@ export async function prepare<T>(
   options: PrepareOptions,
   then: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
-  if (job.moves.length === 0 && job.preparations.every(({ kind }) => kind === 'test'))
+  if (job.movesFor(job.paths).length === 0 && job.preparations.every(({ kind }) => kind === 'test'))
     return then(await runAll(host, job, '', options).finally(() => giveLeftoversToUser(host)));
   let hasFolder = false;
   return withWorkFolder(host, async (work) => {

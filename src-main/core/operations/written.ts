@@ -1,7 +1,8 @@
 // The entries that a change has just written, so that they can be shown and tested.
 import type { CatalogOptions } from '../catalog/catalog.ts';
+import type { ServerTest } from '../checkup/server-test.ts';
 import { remember, type TestMemory } from '../checkup/test-memory.ts';
-import { type ServerTest, type Testing, testEach } from '../checkup/test-servers.ts';
+import { type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';

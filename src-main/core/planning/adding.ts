@@ -236,6 +236,7 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
         base: addition.base,
         predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.raw.value : undefined,
         saved: addition.saved,
+        verify: addition.verify,
         warnings,
         overwrites: isOther || belongsToOtherRecipe(owned, recipe) ? undefined : owned?.fingerprint,
         lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)

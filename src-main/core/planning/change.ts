@@ -5,7 +5,7 @@ import type { Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
-import type { SavedAnswers } from '../servers/wanted.ts';
+import type { KeyCheck, SavedAnswers } from '../servers/wanted.ts';
 import type { EntryAction } from '../store/entry-edit.ts';
 import type { EntryFault } from './repair-entry.ts';
 
@@ -34,6 +34,7 @@ export interface Put {
   /** The old entry of a server that is renamed. Its limits and agent-specific keys are kept. */
   predecessor?: Data;
   saved?: SavedAnswers;
+  verify?: KeyCheck;
   /** Shown only if the entry changes. */
   warnings?: readonly Problem[];
 }

@@ -3,7 +3,7 @@
 import { findAgent } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
-import type { Entry } from '../inventory/entry.ts';
+import { type Entry, keyCheckOf } from '../inventory/entry.ts';
 import { isLive, isShared } from '../inventory/entry-list.ts';
 import type { Scope } from '../inventory/entry-ref.ts';
 import { originalServerWithFolder } from '../inventory/installed-entries.ts';
@@ -144,6 +144,7 @@ export async function changesToCopy(
     resolveCommand: true,
     isNameSuggested: true,
     ...(project === entry.file.project && recipeOf(entry)),
+    verify: keyCheckOf(entry),
     keepsToolLimitsIn: selection.agents.map(({ id }) => id),
     options,
   });

@@ -103,6 +103,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     fingerprint: fingerprintFor(subject, value),
     recipe: recipe ?? (wasOurs ? old?.recipe : undefined),
     saved: put.saved,
+    verify: put.verify,
     replaced: wasOurs ? old?.replaced : state.value,
   };
   const conflict: Problem = {

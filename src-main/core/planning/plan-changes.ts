@@ -35,7 +35,8 @@ async function areUnchanged(host: ReadHost, { query }: Inventory, entries: reado
 /** Warns of the folders that macOS may keep from the entries that are written. */
 async function folderWarnings(host: ReadHost, steps: readonly Step[], request: PlanRequest): Promise<Problem[]> {
   if (host.platform !== 'darwin' || request.writesAsGiven) return [];
-  const entries = steps.flatMap((await import('./preparations.ts')).plannedEntries);
+  const { plannedEntries } = await import('./planned-entries.ts');
+  const entries = steps.flatMap((step) => plannedEntries(step));
   const warnings = entries.flatMap(({ server, disabled, file, form, raw }) => {
     if (server?.transport !== 'stdio' || disabled) return [];
     const { PATH: _, ...env } = server.env;

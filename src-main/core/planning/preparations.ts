@@ -2,17 +2,15 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
-import { type Entry, isOffInEntry } from '../inventory/entry.ts';
-import { entryRefOf } from '../inventory/entry-list.ts';
 import { sameEntryRef } from '../inventory/entry-ref.ts';
-import { describeServer } from '../masking/secrets.ts';
 import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
 import { listScripts, type ScriptRule, scriptRuleOf } from '../runtimes/install-scripts.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
-import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { NeededInstall } from './change-set.ts';
-import { type Preparation, privateDataOf, type Step, withPrivateData } from './step.ts';
+import { planTest } from './plan-test.ts';
+import { plannedEntries } from './planned-entries.ts';
+import { type Preparation, type Step, withPrivateData } from './step.ts';
 
 type Description = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
@@ -122,39 +120,6 @@ async function describeInstall(host: ReadHost, step: InstallStep): Promise<Descr
   return { kind: 'package', title: `Install the libraries of ${name}`, detail, origin: 'the Python package index' };
 }
 
-/** The entries as they will be once the step is written, without those that are held back. */
-export function plannedEntries(step: Step): Entry[] {
-  const entries = step.state === 'ready' || step.state === 'noop' ? (privateDataOf(step).entries ?? []) : [];
-  return entries.flatMap(({ file, edit: { name, after, secrets } }): Entry[] => {
-    const found = readEntry(dialectOf(file.location), name, after.value);
-    if (!found || after.value === undefined) return [];
-    const { isInLedger, value } = after;
-    const server = { ...found.server, secrets };
-    const disabled = isInLedger || isOffInEntry(file.location, value);
-    return [
-      { ref: entryRefOf(file, name), file, raw: { name, value }, server, form: found.form, disabled, isInLedger },
-    ];
-  });
-}
-
-function testOf(entries: readonly Entry[], isWanted: boolean): Preparation[] {
-  const started = entries.filter(({ disabled }) => !disabled);
-  const servers = started.flatMap(({ server }) => server ?? []);
-  if (servers.length === 0) return [];
-  const isOne = new Set(servers.map(({ name }) => name)).size === 1;
-  const verb = servers.every(({ transport }) => transport !== 'stdio') ? 'Connect to' : 'Start';
-  const preparation: Preparation = {
-    id: 'test',
-    kind: 'test',
-    state: isWanted ? 'ready' : 'declined',
-    title: `${verb} ${isOne ? 'it' : 'each'} once`,
-    detail: 'This lists its tools and uses none of them. If it fails, nothing is written.',
-    launches: [...new Set(servers.map((server) => describeServer(server)))],
-    paths: [...new Set(started.map(({ ref }) => ref.path))],
-  };
-  return [withPrivateData(preparation, { work: { kind: 'test', entries: started } })];
-}
-
 /** The downloads, installs and test that the entries need. Declined ones are listed, to be allowed later. */
 export async function planPreparations(
   host: ReadHost,
@@ -162,7 +127,7 @@ export async function planPreparations(
   needed: readonly NeededInstall[],
   test: boolean | undefined,
 ): Promise<Preparation[]> {
-  const entries = steps.flatMap(plannedEntries);
+  const entries = steps.flatMap((step) => plannedEntries(step));
   const byId = new Map<string, { step: InstallStep; paths: string[] }>();
   for (const { entry, step } of needed) {
     if (step.state !== 'declined' && !entries.some(({ ref }) => sameEntryRef(ref, entry))) continue;
@@ -174,5 +139,5 @@ export async function planPreparations(
     const shown = { title: showInvisible(title), detail: showInvisible(detail), ...words };
     return withPrivateData({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step } });
   });
-  return [...(await Promise.all(installs)), ...(test === undefined ? [] : testOf(entries, test))];
+  return [...(await Promise.all(installs)), ...(test === undefined ? [] : await planTest(host, steps, test))];
 }

@@ -87,6 +87,8 @@ export interface Preparation {
   origin?: string;
   /** What a test starts, masked. */
   launches?: string[];
+  /** The calls of a tool that a test makes, each with its server's name. Only a recipe's `verify` gives one. */
+  calls?: string[];
   /** The files whose entries need this preparation. */
   paths: string[];
 }
@@ -103,7 +105,8 @@ export interface PlannedMove {
 
 type Work =
   | { kind: 'install'; step: InstallStep }
-  | { kind: 'test'; entries: readonly Entry[] }
+  /** `former` are the versions in use, of the servers that get another. */
+  | { kind: 'test'; entries: readonly Entry[]; former: readonly Entry[] }
   | { kind: 'data'; move: PlannedMove };
 
 /** An agent that gets no change: `skipped` when it cannot take the server, `refused` when a value is at fault. */

@@ -1,3 +1,4 @@
+import type { DataMap } from '../formats/data.ts';
 import type { Bundle } from './bundle.ts';
 import type { Limits } from './limits.ts';
 import type { ServerInput } from './server.ts';
@@ -26,6 +27,12 @@ export interface SavedAnswers {
   misread: readonly string[];
 }
 
+/** One call that only reads, and whose error means that the key is refused. */
+export interface KeyCheck {
+  tool: string;
+  arguments?: DataMap;
+}
+
 /** A server to set up, with its options and target agents. */
 export interface WantedServer<S extends ServerInput = ServerInput> {
   server: S;
@@ -50,4 +57,5 @@ export interface WantedServer<S extends ServerInput = ServerInput> {
   dataFolder?: { id: string; name: string };
   formerly?: readonly Predecessor[];
   saved?: SavedAnswers;
+  verify?: KeyCheck;
 }

@@ -157,7 +157,7 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
   const isNameGiven = recipe.isNamedByUser || recipe.origin === 'host' || (recipe.origin === 'manifest' && !recipe.id);
   const filled: WantedServer<Server>[] = [];
   for (const wanted of recipe.servers) {
-    const { name, agents, startSeconds, isOff, dataFolder, formerly } = wanted;
+    const { name, agents, startSeconds, isOff, dataFolder, formerly, verify } = wanted;
     const server = fillServer(host, recipe, wanted, answers);
     if (!server.ok && recipe.servers.length > 1)
       return { ok: false, problem: { ...server.problem, message: `${name}: ${server.problem.message}` } };
@@ -171,7 +171,7 @@ export function fillRecipe(host: ReadHost, recipe: Recipe, answers: Answers): Ou
     };
     const saved = answersToSave(recipe, wanted, server.value, answers);
     const bundle = bundleFor(recipe, wanted);
-    const details = { agents, startSeconds, isOff, limits, bundle, dataFolder, formerly, saved };
+    const details = { agents, startSeconds, isOff, limits, bundle, dataFolder, formerly, saved, verify };
     filled.push({
       server: server.value,
       isNameSuggested: !isNameGiven,

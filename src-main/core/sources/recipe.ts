@@ -46,6 +46,7 @@ export interface ServerDetails {
   /** Variables that the server itself expands where its arguments name them. */
   ownVariables?: readonly string[];
   dataFolder?: WantedServer['dataFolder'];
+  verify?: WantedServer['verify'];
   /** Entries of earlier versions to take over. `form` says where the answers are in such an entry. */
   formerly?: readonly (Predecessor & { form?: RecipeServer })[];
 }

@@ -6,7 +6,7 @@ import { exactIdentity } from '../servers/compare.ts';
 import type { DisabledEntry } from '../servers/disabled-entry.ts';
 import type { Origin } from '../servers/origin.ts';
 import type { Server } from '../servers/server.ts';
-import type { SavedAnswers } from '../servers/wanted.ts';
+import type { KeyCheck, SavedAnswers } from '../servers/wanted.ts';
 import { anyMap, optionalText, text, texts, wholeNumber } from './fields.ts';
 
 /**
@@ -33,6 +33,7 @@ export interface OwnedEntry {
   /** The id of the setup.json that the entry came from. */
   recipe?: string;
   saved?: SavedAnswers;
+  verify?: KeyCheck;
   secrets?: readonly SecretPlace[];
   origin?: Origin;
   /** The entry that ours replaced. */
@@ -67,6 +68,7 @@ export const ownedEntrySchema = z.object({
       misread: texts,
     }),
   ),
+  verify: z.optional(z.object({ tool: text, arguments: z.optional(anyMap) })),
   secrets: z.optional(
     z.array(z.object({ at: z.array(z.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
   ),

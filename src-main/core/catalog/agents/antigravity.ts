@@ -4,6 +4,7 @@ import { editorState } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice } from '../forms.ts';
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { ownUserSkills } from '../skills.ts';
+import { HUNDRED_TOOLS } from '../tool-facts.ts';
 
 const PRODUCTS = ['antigravity', 'antigravity-ide', 'antigravity-cli'];
 
@@ -58,6 +59,7 @@ export const antigravity: AgentDefinition = {
       trustGate: false,
       reload: 'Restart Antigravity in this project.',
     },
+    tools: HUNDRED_TOOLS,
     launch: LIKELY_AS_VSCODE,
     remoteAdvice: sseAdvice('Antigravity’s MCP settings'),
   },

@@ -10,6 +10,7 @@ import type { FileRule } from '../mcp-facts.ts';
 import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, STATE_FILE } from '../policies/claude-code.ts';
 import { CLAUDE_CODE_SIGN_IN } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
+import { CLAUDE_CODE_TOOLS } from '../tool-facts.ts';
 import { EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 const NOT_IN_SETTINGS = 'Servers in its settings files are ignored.';
@@ -115,6 +116,7 @@ export const claudeCode: AgentDefinition = {
     },
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     signIn: CLAUDE_CODE_SIGN_IN,
+    tools: CLAUDE_CODE_TOOLS,
     launch: { ...FROM_TERMINAL, ignoresFolder: true, usesSdk: true },
     gates: CLAUDE_CODE_POLICY,
     log: CLAUDE_CODE_LOG,

@@ -8,6 +8,7 @@ import { CODEX_LOG } from '../logs.ts';
 import { CODEX_POLICY, SYSTEM_FOLDER } from '../policies/codex.ts';
 import { CODEX_SIGN_IN } from '../sign-in.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { CODEX_TOOLS } from '../tool-facts.ts';
 
 export const codex: AgentDefinition = {
   id: 'codex',
@@ -102,6 +103,7 @@ export const codex: AgentDefinition = {
       reload: 'Restart Codex in this project, and trust the folder when it asks.',
     },
     signIn: CODEX_SIGN_IN,
+    tools: CODEX_TOOLS,
     launch: { ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ },
     mergesLayers: true,
     gates: CODEX_POLICY,

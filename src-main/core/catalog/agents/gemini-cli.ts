@@ -7,6 +7,7 @@ import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
 import { GEMINI_DEFAULTS, GEMINI_POLICY, GEMINI_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownUserSkills, SHARED_SKILLS } from '../skills.ts';
+import { GEMINI_CLI_TOOLS } from '../tool-facts.ts';
 import { ANYTHING_BRACED, anyName, BARE_VARIABLE, EVERY_FIELD, VARIABLE_WITH_DEFAULT } from '../variables.ts';
 
 const WITHHELD = [
@@ -83,6 +84,7 @@ export const geminiCli: AgentDefinition = {
     },
     variables: variables(),
     signIn: { step: 'Open Gemini CLI, and type: /mcp auth {name}', client: GEMINI_CLIENT },
+    tools: GEMINI_CLI_TOOLS,
     launch: FROM_TERMINAL,
     gates: GEMINI_POLICY,
     withholds: anyName(WITHHELD),

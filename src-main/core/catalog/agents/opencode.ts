@@ -13,6 +13,7 @@ import {
 } from '../opencode-family.ts';
 import { opencodeSignIn } from '../sign-in.ts';
 import { SHARED_SKILLS } from '../skills.ts';
+import { OPENCODE_TOOLS } from '../tool-facts.ts';
 
 const NAMES = ['opencode.jsonc', 'opencode.json'];
 const MANAGED = {
@@ -65,6 +66,7 @@ export const opencode: AgentDefinition = {
     },
     variables: { ...OPENCODE_VARIABLES, isBeforeParsing: true },
     signIn: opencodeSignIn('opencode'),
+    tools: OPENCODE_TOOLS,
     launch: { ...FROM_TERMINAL, usesSdk: true },
     mergesLayers: true,
     log: OPENCODE_LOG,

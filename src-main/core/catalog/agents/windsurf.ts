@@ -5,6 +5,7 @@ import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import type { EntryForm } from '../mcp-facts.ts';
 import { ownSkills } from '../skills.ts';
+import { HUNDRED_TOOLS } from '../tool-facts.ts';
 import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
 const CLASSIC: EntryForm[] = [
@@ -64,6 +65,7 @@ export const windsurf: AgentDefinition = {
       reference: '${env:NAME}',
       unset: 'empty',
     },
+    tools: HUNDRED_TOOLS,
     launch: LIKELY_AS_VSCODE,
   },
 };

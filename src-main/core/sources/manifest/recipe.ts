@@ -96,6 +96,7 @@ function serverOf(server: ManifestServer, templateOf: (text: string) => Template
     isOff: enabled === undefined ? undefined : !enabled,
     formerly: server.formerly?.map((former) => formerOf(former, former.name ?? server.name, templateOf)),
     ownVariables,
+    verify: server.verify as RecipeServer['verify'],
   };
 }
 

@@ -157,6 +157,13 @@ const server = z.strictObject({
     })
     .optional()
     .describe('For a remote server: the public client that you have registered for signing in.'),
+  verify: z
+    .strictObject({
+      tool: z.string().min(1).describe('A tool that only reads, and that needs the key.'),
+      arguments: z.record(z.string(), z.unknown()).optional().describe('Its arguments, which are sent as they are.'),
+    })
+    .optional()
+    .describe('The one call that a test makes. An error means that the key is refused.'),
   formerly: z
     .array(former)
     .max(50)

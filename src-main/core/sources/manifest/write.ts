@@ -104,7 +104,7 @@ function secretsInNamed(
 
 function writeServer(
   machine: ExportingMachine,
-  { server, agents, limits = {}, isOff }: WantedServer<Server>,
+  { server, agents, limits = {}, isOff, verify }: WantedServer<Server>,
   secrets: Secret[],
 ): WrittenServer {
   const { name } = server;
@@ -176,6 +176,7 @@ function writeServer(
       clientId: literalText(machine, oauth.clientId),
       scopes: oauth.scopes && [...oauth.scopes],
     },
+    verify,
     enabled: !isOff,
   };
 }

@@ -1,0 +1,116 @@
+// A plan's test, and what follows from it for the files.
+
+import type { ServerTest } from '../checkup/server-test.ts';
+import { testBehindBridges } from '../checkup/test-bridges.ts';
+import { type Testing, testEach } from '../checkup/test-servers.ts';
+import { compareTools, type ToolChanges } from '../checkup/tool-changes.ts';
+import { groupBy } from '../group-by.ts';
+import { CANCELLED } from '../host/download.ts';
+import type { Host } from '../host/host.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { withInstalls } from '../inventory/installed-entries.ts';
+import type { Problem } from '../problem.ts';
+
+export interface TestFirstOptions extends Pick<Testing, 'signal' | 'onOutput' | 'isShellUnknown' | 'timeoutMs'> {
+  /** Asked before any file is written, when another version has other tools. By default the change goes ahead. */
+  confirmToolChanges?(changes: ToolChanges[]): boolean | Promise<boolean>;
+}
+
+export interface Tested {
+  /** Why no file may be written. */
+  failure?: { problem: Problem; cause?: string; toolChanges?: ToolChanges[] };
+  tests?: Map<Entry, ServerTest>;
+  /** By path, the files that are not written because their agents would lose a server. */
+  withheld?: Map<string, Problem>;
+  toolChanges?: ToolChanges[];
+  warnings?: Problem[];
+}
+
+/** A version that hangs is a reason to upgrade, and must not hold the upgrade up for long. */
+const FORMER_TIMEOUT_MS = 20_000;
+const GO_AHEAD = 'To go ahead as it is, save it without the test.';
+
+const TOOLS_CHANGED: Problem = {
+  code: 'tools-changed',
+  message: 'The new version has other tools, so nothing was switched yet.',
+  hint: 'Read what changes, and go ahead if you agree.',
+};
+
+function isLost({ problem }: ServerTest): boolean {
+  return problem?.code === 'server-lost';
+}
+
+/**
+ * A server that could not be started has not passed. A sign-in can be done in the agent afterwards, but a key that is
+ * missing or refused should be corrected now.
+ */
+function blocksWriting(test: ServerTest): boolean {
+  return test.state === 'needs-sign-in' ? test.signIn === 'key' : test.state !== 'working' && !isLost(test);
+}
+
+/** A file that several agents read is written if one of them gets the server. */
+function filesToWithhold(tests: readonly ServerTest[]): Map<string, Problem> {
+  const entries = [...groupBy(tests, ({ path, name }) => JSON.stringify([path, name])).values()];
+  const lost = entries.filter((readers) => readers.every(isLost));
+  return new Map(lost.map(([{ path, problem }]) => [path, problem as Problem]));
+}
+
+function failureIn(tests: readonly ServerTest[]): Tested['failure'] {
+  const blocking = tests.filter(blocksWriting);
+  // A real failure says more than another agent's entry that was not started.
+  const first = blocking.find(({ state }) => state !== 'untested') ?? blocking[0];
+  if (!first) return undefined;
+  const { state, cause, problem = { code: 'not-tested', message: 'It could not be started.', hint: '' } } = first;
+  const hint = `${problem.hint} ${GO_AHEAD}`.trim();
+  return { problem: state === 'untested' ? { ...problem, hint } : problem, cause };
+}
+
+function notCompared(name: string): Problem {
+  const message = `The version of ${name} that was in use did not list its tools, so it is not known which of them change.`;
+  return { code: 'not-tested', message, hint: 'Look through the tools of the new version.' };
+}
+
+/** Lists the tools of the versions that are about to be replaced. */
+export async function testFormer(
+  host: Host,
+  former: readonly Entry[],
+  options: TestFirstOptions,
+): Promise<ServerTest[]> {
+  const own = {
+    ...options,
+    onOutput: undefined,
+    timeoutMs: Math.min(options.timeoutMs ?? Infinity, FORMER_TIMEOUT_MS),
+  };
+  return [...(await testEach(host, former, { confirmed: new Set(former) }, own)).values()];
+}
+
+export async function testFirst(
+  host: Host,
+  entries: readonly Entry[],
+  former: readonly ServerTest[],
+  options: TestFirstOptions,
+): Promise<Tested> {
+  const planned = await withInstalls(host, entries);
+  const refused = await testBehindBridges(host, planned, options);
+  const others = planned.filter((entry) => !refused.has(entry));
+  const tests = new Map([...refused, ...(await testEach(host, others, { confirmed: new Set(planned) }, options))]);
+  if (options.signal?.aborted) return { failure: { problem: CANCELLED.problem } };
+  const results = [...tests.values()];
+  const withheld = filesToWithhold(results);
+  const [loss] = results.every(({ path }) => withheld.has(path)) ? withheld.values() : [];
+  const failure = failureIn(results) ?? (loss && { problem: loss });
+  if (failure) return { tests, failure };
+
+  const compared = former.map((old) => {
+    const same = results.filter(({ name }) => name === old.name);
+    const next = same.find(({ agent }) => agent === old.agent) ?? same[0];
+    return { name: old.name, outcome: next ? compareTools(old, next) : 'same' };
+  });
+  const toolChanges = compared.flatMap(({ outcome }) => (typeof outcome === 'string' ? [] : [outcome]));
+  const warnings = compared.flatMap(({ name, outcome }) => (outcome === 'unknown' ? [notCompared(name)] : []));
+  if (toolChanges.length === 0) return { tests, withheld, warnings };
+  const isAccepted = (await options.confirmToolChanges?.(toolChanges)) ?? true;
+  return isAccepted
+    ? { tests, withheld, warnings, toolChanges }
+    : { tests, failure: { problem: TOOLS_CHANGED, toolChanges } };
+}
