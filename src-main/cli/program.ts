@@ -28,6 +28,7 @@ export const SERVER_COMMANDS: Subcommands = {
   set: () => import('./commands/set.ts'),
   enable: () => import('./commands/enable.ts'),
   disable: () => import('./commands/disable.ts'),
+  tools: () => import('./commands/tools.ts'),
   copy: () => import('./commands/copy.ts'),
   remove: () => import('./commands/remove.ts'),
   upgrade: () => import('./commands/upgrade.ts'),

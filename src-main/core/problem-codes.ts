@@ -126,6 +126,7 @@ export type ProblemCode =
   | 'invalid-manifest'
   | 'invalid-plugin'
   | 'invalid-server'
+  | 'invalid-tool'
   | 'invalid-skill'
   | 'invalid-update-answer'
   | 'manifest-needs-folder'
@@ -221,6 +222,10 @@ export type ProblemCode =
   | 'start-limit-left-out'
   | 'symbolic-link'
   | 'tool-limit-lost'
+  | 'tool-overruled'
+  | 'tool-rule-shared'
+  | 'tool-switch-unsupported'
+  | 'last-allowed-tool'
   | 'value-removed'
   | 'variable-written-out'
   // Writing, installing and history

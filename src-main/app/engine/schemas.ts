@@ -96,6 +96,14 @@ export const task = z.discriminatedUnion('kind', [
     source: agentScope,
   }),
   z.strictObject({ kind: z.literal('align'), name: text, source: agentScope, targets: arrayOf(agentScope) }),
+  z.strictObject({
+    kind: z.literal('tools'),
+    name: text,
+    off: z.optional(arrayOf(text)),
+    on: z.optional(arrayOf(text)),
+    /** The entries in which the tools are switched. */
+    targets: arrayOf(agentScope),
+  }),
   z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean(), allowScripts: choice }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({

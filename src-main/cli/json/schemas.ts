@@ -16,7 +16,7 @@ export const agentsOutput = z.object({ schema: z.literal('patchbay.agents/v1'), 
 
 export const serversOutput = z.object({
   schema: z.literal('patchbay.servers/v1'),
-  servers: z.array(serverSchema),
+  servers: z.array(serverSchema.omit({ tool_step: true }).extend({ toolStep: z.string().optional() })),
   problems: z.array(problem).describe('Files that could not be read, whose servers are not listed.'),
 });
 

@@ -1,4 +1,4 @@
-import type { DataMap } from '../formats/data.ts';
+import type { Data, DataMap } from '../formats/data.ts';
 import type { Format } from '../formats/syntax.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
@@ -34,6 +34,9 @@ export interface McpFacts extends Launching {
   hasSecretStore?: boolean;
   startLimit?: StartLimit;
   limitKeys?: LimitKeys;
+  toolRules?: ToolRuleFacts;
+  /** How the user switches one tool in the agent itself, as a sentence. Shown where Patchbay cannot. */
+  toolStep?: string;
   /** Entries of one name in several files are merged key by key. By default, the highest one wins. */
   mergesLayers?: boolean;
   /** The rules that can block a valid entry: policy, trust and approvals. */
@@ -83,6 +86,35 @@ export interface LimitKeys {
   blockedTools?: readonly string[];
   /** A list of the only tools that may be used. */
   allowedTools?: readonly string[];
+  /** An empty list of allowed tools allows none. By default it allows all. */
+  emptyAllowsNone?: boolean;
+  /** The blocked tools are ignored once there is a list of allowed ones. */
+  allowedWins?: boolean;
+}
+
+interface RuleListFacts {
+  container: Container;
+  /** In a map of rules, the value that switches a tool off. In a list, each item does. */
+  off?: Data;
+}
+
+/**
+ * Rules that switch a tool off from outside its server's entry. The last rule that matches a tool decides.
+ * A rule that several lists have keeps its first place, and its last value.
+ */
+export interface ToolRuleFacts {
+  /** What comes before the tool's name in a rule. `{name}` is replaced by the server's name. */
+  prefix: string;
+  /** The rule for all of a server's tools, if it needs no wildcard. */
+  wholeServer?: string;
+  /** The characters that a rule spells as `_`, in both names. */
+  replaced: RegExp;
+  /** `*` matches any text, and `?` any one character. */
+  wildcards: readonly ('*' | '?')[];
+  /** In the order in which the agent merges them. New rules go into the last. */
+  lists: readonly RuleListFacts[];
+  /** Files of strict JSON. By default the rules are in the files that hold the servers. */
+  files?: { user: PathSpec; project: PathSpec; local: PathSpec; managed: readonly PathSpec[] };
 }
 
 export interface ScopeFacts {
@@ -189,6 +221,8 @@ export interface Container {
   at: readonly string[];
   /** Another place where the agent reads a map of servers. */
   alsoAt?: readonly string[];
+  /** A single text in place of the map is short for a map with that text under this key. */
+  shorthandKey?: string;
   /** Makes the container a list, and gives the path of the name within each item. */
   nameAt?: readonly string[];
   /** For a list of groups: the key under which each group lists its items. */

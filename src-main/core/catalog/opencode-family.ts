@@ -1,6 +1,6 @@
 // What OpenCode and the agents forked from it share.
 import { alsoRead, JSONC, LOCAL_OR_REMOTE, TEXT_FIELDS, usualFile } from './forms.ts';
-import type { FileFacts, FileRule, StartLimit, VariableSyntax } from './mcp-facts.ts';
+import type { FileFacts, FileRule, StartLimit, ToolRuleFacts, VariableSyntax } from './mcp-facts.ts';
 import { EVERY_FIELD } from './variables.ts';
 
 export const OPENCODE_FILE: FileFacts = {
@@ -16,6 +16,16 @@ export const OPENCODE_FILE: FileFacts = {
 
 // OpenCode's schema says that the default is 5 seconds, but its code waits 30.
 export const OPENCODE_START_LIMIT: StartLimit = { seconds: 30, key: 'timeout', unit: 'ms', limitsCalls: true };
+
+export const OPENCODE_TOOL_RULES: ToolRuleFacts = {
+  prefix: '{name}_',
+  replaced: /[^\w-]/g,
+  wildcards: ['*', '?'],
+  lists: [
+    { container: { at: ['tools'] }, off: false },
+    { container: { at: ['permission'], shorthandKey: '*' }, off: 'deny' },
+  ],
+};
 
 export const OPENCODE_VARIABLES: VariableSyntax = {
   fields: EVERY_FIELD,

@@ -71,5 +71,6 @@ export function vscodeMcp(edition: Edition, profiles: (host: ReadHost) => Promis
     log: vscodeLog(user),
     watchesFiles: true,
     limitKeys: { folder: 'cwd' },
+    toolStep: 'Choose Configure Tools in the chat view, and use the tool’s check box.',
   };
 }

@@ -66,6 +66,7 @@ export const serverSchema = z.object({
   differences: z.array(text).optional(),
   instead: text.optional(),
   held: problemSchema.optional(),
+  tool_step: text.optional(),
   installed: z
     .object({ kind: z.enum(['package', 'bridge', 'bundle']), name: text, version: text, original: text.optional() })
     .optional(),

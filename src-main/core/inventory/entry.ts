@@ -12,6 +12,7 @@ import type { EntryRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
 import type { Block } from './policy.ts';
 import { listedName } from './switch-list.ts';
+import type { ToolRules } from './tool-rules.ts';
 
 /** One server in one agent's list. It contains secrets, so it must be masked before it leaves the core. */
 export interface Entry {
@@ -37,6 +38,8 @@ export interface Entry {
   /** The entry of the same name that the agent uses instead, or merges over this one. */
   overriddenBy?: Entry;
   block?: Block;
+  /** The agent's rules for tools, where it keeps them outside its entries. */
+  toolRules?: ToolRules;
   /** A variable that the entry uses, and whose value makes the file invalid for the agent. */
   breakingVariable?: string;
   /** The project for which the inventory was read. Also set on the user's own entries. */

@@ -18,7 +18,9 @@ import { withMigrations } from './migrated.ts';
 import { withBreakingVariable, withNeighbours, withRejectionsShared } from './neighbours.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
 import { readProjectSection, readProjectSections } from './project-section.ts';
+import { readToolRules } from './rule-lists.ts';
 import { readSwitchList, switchedOffNames } from './switch-list.ts';
+import type { ToolRules } from './tool-rules.ts';
 
 export interface InventoryOptions extends CatalogOptions {
   agents?: readonly string[];
@@ -50,6 +52,10 @@ export interface Inventory {
   /** Every list of servers that may be changed. A file that is reached by several paths appears once for each. */
   lists: EntryList[];
   switchLists: EntryList[];
+  /** Every list of rules for tools that may be changed. */
+  ruleLists: EntryList[];
+  /** By agent id, the rules for tools that apply to `servers`. */
+  toolRules: ReadonlyMap<string, ToolRules | undefined>;
   /** Each agent's files, without duplicates. */
   files: EntryList[];
   servers: Entry[];
@@ -69,7 +75,10 @@ function withoutDuplicates(files: readonly EntryList[]): EntryList[] {
   return files.filter((file) => kept.has(file));
 }
 
-type AgentInventory = Pick<Inventory, 'lists' | 'switchLists' | 'files' | 'servers' | 'privateServers'>;
+type AgentInventory = Pick<
+  Inventory,
+  'lists' | 'switchLists' | 'ruleLists' | 'files' | 'servers' | 'privateServers'
+> & { toolRules?: ToolRules };
 
 async function inventoryOf(
   reader: FileReader,
@@ -106,9 +115,15 @@ async function inventoryOf(
   const hasAny = [...files, ...section].some(({ read }) => read.ok && read.value.entries.length > 0);
   const switchedOff = hasAny ? await switchedOffNames(host, agent, project, local) : new Set();
   const rules = hasAny && !skipsPolicy ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
-  const entries = [...files, ...section]
-    .flatMap((file) => entriesIn(file, switchedOff, withSecrets, project))
-    .map((entry) => withBreakingVariable(host, entry));
+  const found = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
+  const { ruleLists, rulesFor } = await readToolRules(reader, agent, {
+    isNeeded: withSwitchLists || (hasAny && !skipsPolicy),
+    files: [...userFiles, ...projectFiles],
+    projects: [project, ...(withSwitchLists ? otherSections.map((file) => file.project) : [])],
+    servers: found.map(({ ref }) => ref.name),
+  });
+  const toolRules = rulesFor(project);
+  const entries = found.map((entry) => withBreakingVariable(host, { ...entry, toolRules }));
   const layered = resolveLayers(host, await withInstalls(host, entries), rules);
   const trust = rules.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: EntryList): boolean => !blockFor(host, trust, file, '', undefined);
@@ -117,9 +132,14 @@ async function inventoryOf(
       ({ location }) => !location.isManaged,
     ),
     switchLists: switchList ? [switchList] : [],
+    ruleLists,
+    toolRules,
     // The whole file is listed already, so add its project section only to report that the section is unreadable.
     files: [...files, ...section.filter(({ read }) => !read.ok)],
-    privateServers: await withInstalls(host, inOtherSections),
+    privateServers: await withInstalls(
+      host,
+      inOtherSections.map((entry) => ({ ...entry, toolRules: rulesFor(entry.file.project) })),
+    ),
     servers: skipsPolicy ? layered : withNeighbours(files, layered, isUsed),
   };
 }
@@ -141,6 +161,8 @@ export async function takeInventory(host: ReadHost, query: InventoryQuery): Prom
     appName: appNameOf(host),
     lists: each.flatMap(({ lists }) => lists),
     switchLists: each.flatMap(({ switchLists }) => switchLists),
+    ruleLists: each.flatMap(({ ruleLists }) => ruleLists),
+    toolRules: new Map(agents.map(({ id }, index) => [id, each[index]?.toolRules])),
     files: each.flatMap(({ files }) => files),
     servers: withRejectionsShared(each.flatMap(({ servers }) => servers)),
     privateServers: each.flatMap(({ privateServers }) => privateServers),

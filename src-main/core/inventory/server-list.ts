@@ -13,6 +13,7 @@ import { isLive } from './entry-list.ts';
 import { originalServer } from './installed-entries.ts';
 import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
+import { toolStepOf } from './tool-switches.ts';
 
 export interface ListedServer {
   name: string;
@@ -43,6 +44,8 @@ export interface ListedServer {
   instead?: string;
   /** Why the agent does not start this valid entry: policy, trust, a pending approval or the agent's own switch. */
   held?: Problem;
+  /** What the user must do to switch one of its tools off or on. Absent when Patchbay can do that. */
+  toolStep?: string;
   /** Set when the entry starts a package or bundle that Patchbay installed. */
   installed?: ListedInstall;
   /** The last mention of the server in the agent's log. Only a checkup sets this. */
@@ -159,6 +162,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
       instead: isShadowed(item) ? overriddenBy?.ref.path : undefined,
       installed: listedInstall(item),
+      toolStep: toolStepOf(item),
       held: block && !block.isAssumed ? block.problem : undefined,
     };
   });

@@ -2,6 +2,7 @@
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { CopySource } from '../planning/copying.ts';
 import type { EditRequest } from '../planning/editing.ts';
+import type { ToolSwitches } from '../planning/switch-tools.ts';
 import type { Downloads } from '../planning/ways.ts';
 import type { ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
@@ -31,6 +32,8 @@ export type Task =
   | AddTask
   | (TaskBase & EditRequest & { kind: 'edit'; name: string })
   | (TaskBase & { kind: 'switch'; name: string; isOn: boolean })
+  /** Switches single tools off and on. An agent that cannot do that is left out, with the step to take in it. */
+  | (TaskBase & ToolSwitches & { kind: 'tools'; name: string })
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: CopySource })

@@ -63,6 +63,8 @@ async function changesOf(host: ReadHost, inventory: Inventory, task: Task, optio
       return (await import('../planning/upgrading.ts')).changesToUpgrade(host, inventory, selection, task);
     case 'switch':
       return changesToSwitch(inventory, selection, task.isOn);
+    case 'tools':
+      return (await import('../planning/switch-tools.ts')).changesToSwitchTools(host, inventory, selection, task);
     case 'remove':
       return changesToRemove(inventory, selection, {
         server: task.server && orThrow(checkServer(task.server)),
@@ -106,7 +108,7 @@ export async function planCheckedTasks(
     repair: options.repair,
     privateNames: writesAsGiven
       ? undefined
-      : tasks.flatMap((task) => (['edit', 'switch', 'remove'].includes(task.kind) ? namesIn(task) : [])),
+      : tasks.flatMap((task) => (['edit', 'switch', 'tools', 'remove'].includes(task.kind) ? namesIn(task) : [])),
     switchingOn: tasks.flatMap((task) => (task.kind === 'switch' && task.isOn ? [task.name] : [])),
   });
   const named = tasks.flatMap((task) => selectAgents({ definitions, agents: task.agents ?? [] }).map(({ id }) => id));

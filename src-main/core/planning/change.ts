@@ -5,6 +5,7 @@ import type { Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
+import type { ToolLists } from '../servers/tool-lists.ts';
 import type { KeyCheck, SavedAnswers } from '../servers/wanted.ts';
 import type { EntryAction } from '../store/entry-edit.ts';
 import type { EntryFault } from './repair-entry.ts';
@@ -92,7 +93,24 @@ export interface ListSwitch {
   warnings?: Problem[];
 }
 
-export type EntryChange = Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch;
+/** Switches tools in the entry's own lists. */
+export interface ToolListSwitch {
+  kind: 'tool-lists';
+  ref: EntryRef;
+  off: readonly string[];
+  on: readonly string[];
+  /** The lists that apply where the entry has none of its own. */
+  inherited: ToolLists;
+}
+
+/** Switches one tool of `of` by a rule outside its entry. */
+export interface RuleSwitch extends Omit<ListSwitch, 'kind'> {
+  kind: 'rule-switch';
+  tool: string;
+}
+
+export type EntryChange =
+  Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch | ToolListSwitch | RuleSwitch;
 
 /** `repair` writes the repaired text that the inventory made when it read the file. */
 export type Change = EntryChange | { kind: 'repair'; ref: FileRef };

@@ -38,12 +38,17 @@ function fingerprintFor(subject: Subject, value: Data | undefined): string | und
   return server && fingerprintOf(server);
 }
 
-function ownedOf({ file, name, state }: Subject): OwnedEntry {
+export function ownedOf({ file, name, state }: Subject): OwnedEntry {
   return state.owned ?? { container: file.ref.container, name, agents: [], project: file.project };
 }
 
 function secretsOfAll(servers: readonly (Server | undefined)[]): string[] {
   return servers.flatMap((server) => (server ? secretsOf(server) : []));
+}
+
+/** The secrets of the entry as it is. */
+export function maskedIn(subject: Subject): string[] {
+  return secretsOfAll([readAs(subject, subject.state.value)?.server]);
 }
 
 function matching({ file }: Subject, found: ReadEntry | undefined, equivalents: readonly Equivalent[]): Equivalent[] {
@@ -238,7 +243,7 @@ function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn:
 export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, state } = subject;
   const key = file.location.facts.disabled;
-  const masked = secretsOfAll([readAs(subject, state.value)?.server]);
+  const masked = maskedIn(subject);
   if (state.value === undefined || (!isOn && (state.isInLedger || isOffInEntry(file.location, state.value))))
     return { masked, after: state };
   if (key && isMap(state.value)) return { masked, after: { ...withSwitch(subject, key, isOn), isInLedger: false } };

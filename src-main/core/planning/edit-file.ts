@@ -6,8 +6,10 @@ import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { type DisabledEntry, putBack, takeOut } from '../servers/disabled-entry.ts';
 import {
   addEntries,
+  asShorthand,
   entryNamed,
   hasEntries,
+  isShorthand,
   type Layout,
   type RawEntry,
   removeEntries,
@@ -112,6 +114,7 @@ function remove(draft: EditedFile, edits: EntryGroup, willBeInLedger: boolean): 
   const origin = last.before.owned?.origin ?? last.after.owned?.origin;
   const keep = willBeInLedger ? layout.container.at.length : origin?.depth;
   const removed = removeEntry(withLast.value, layout, entryNamed(withLast.value, layout, last.name), keep);
+  if (removed.ok && origin?.wasShorthand) return asShorthand(removed.value, layout.container);
   if (!removed.ok || willBeInLedger || hasEntries(removed.value, layout)) return removed;
   draft.emptied.push(origin);
   return succeed((origin && documentAtOrigin(withLast.value, removed.value, layout, origin)) ?? removed.value);
@@ -134,7 +137,11 @@ function add(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
       : undefined;
   // If our entry was deleted by hand, the ledger still records that we created the file.
   const origin = original.isNewFile || (isFirst && !inherited?.isNewFile) ? fresh : inherited;
-  for (const edit of edits) draft.origins.set(edit, origin);
+  const short = isShorthand(draft.document, layout.container) && {
+    depth: layout.container.at.length,
+    wasShorthand: true,
+  };
+  for (const edit of edits) draft.origins.set(edit, short || origin);
   return added;
 }
 

@@ -1,7 +1,7 @@
 // Finds the file for each change, and merges all the changes to an entry into one edit.
 import { sameData } from '../formats/data.ts';
 import { consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import { type Outcome, succeed } from '../problem.ts';
@@ -17,6 +17,7 @@ import {
   decideRewrite,
   decideSwitch,
 } from './decide.ts';
+import { decideRule, decideToolLists } from './decide-tools.ts';
 import { offEverywhere, type Subject, staysOff, supersededDisabled } from './entry-warnings.ts';
 import type { Consents } from './step.ts';
 
@@ -32,6 +33,10 @@ function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, 
 
 /** A switch or a removal may change two lists: the one with its entry, and the agent's list of switches. */
 function locate(inventory: Inventory, change: Change): LocatedChange[] {
+  if (change.kind === 'rule-switch') {
+    const file = inventory.ruleLists.find(({ ref }) => sameFileRef(ref, change.ref));
+    return file ? [{ ...change, file }] : [];
+  }
   const list = inventory.switchLists.find(({ ref }) => ref.agent === change.ref.agent);
   const file = change.kind === 'list-switch' ? list : listAt(inventory, change.ref);
   if (!file) return [];
@@ -51,7 +56,7 @@ function locate(inventory: Inventory, change: Change): LocatedChange[] {
 }
 
 function actionOf(change: EntryChange): EntryAction {
-  if (change.kind === 'list-switch') return change.action;
+  if ('of' in change) return change.action;
   if (change.kind === 'switch') return change.isOn ? 'switch-on' : 'switch-off';
   return change.kind === 'put' ? 'add' : change.kind === 'remove' ? 'remove' : 'update';
 }
@@ -59,7 +64,7 @@ function actionOf(change: EntryChange): EntryAction {
 /** What a change asks for, before its file has been looked at. */
 export function requestedBy(change: EntryChange): Pick<EntryEdit, 'name' | 'server' | 'action'> {
   const { name } = change.ref;
-  return { name, server: change.kind === 'list-switch' ? change.of.name : name, action: actionOf(change) };
+  return { name, server: 'of' in change ? change.of.name : name, action: actionOf(change) };
 }
 
 function decide(subject: Subject, change: EntryChange, appName: string): Outcome<Partial<EntryEdit>> {
@@ -78,6 +83,10 @@ function decide(subject: Subject, change: EntryChange, appName: string): Outcome
       return succeed(decideSwitch(subject, change.isOn));
     case 'list-switch':
       return succeed({ ...decideListed(subject, change.isOn), warnings: change.warnings });
+    case 'tool-lists':
+      return decideToolLists(subject, change);
+    case 'rule-switch':
+      return succeed(decideRule(subject, change));
   }
 }
 
@@ -158,7 +167,7 @@ export function locateChanges(inventory: Inventory, changes: readonly Change[], 
         leaders.find(({ kind, ref }) => kind === 'put' && sameEntryRef(ref, successor)),
         change,
       );
-    const leader = change.kind === 'list-switch' && leaders.find(({ ref }) => sameEntryRef(ref, change.of));
+    const leader = 'of' in change && leaders.find(({ ref }) => sameEntryRef(ref, change.of));
     return leader ? after(leader, change) : [change];
   });
 }

@@ -73,7 +73,7 @@ async function stepFor(
 
   const byEntry = groupBy(entryChanges, ({ ref }) => entryKey(ref.container, ref.name));
   const { entries, document: _, ...snapshot } = file.read.value;
-  const isSwitchList = inventory.switchLists.includes(file);
+  const isSwitchList = inventory.switchLists.includes(file) || inventory.ruleLists.includes(file);
   const others = entries.filter((raw) => isServerEntry(facts, raw) && !asked.some(({ name }) => name === raw.name));
   const isRepairing = changes.some(({ kind }) => kind === 'put' || kind === 'rewrite' || kind === 'repair');
   const decided = [...byEntry.values()].flatMap((same) => {

@@ -30,6 +30,18 @@ function kindOf(value: Data): string {
   return isMap(value) ? 'an object' : value === null ? 'null' : 'a single value';
 }
 
+export function isShorthand({ parsed }: Document, { at, shorthandKey }: Container): boolean {
+  return shorthandKey !== undefined && typeof valueAt(parsed.data, at) === 'string';
+}
+
+/** Writes a map that has only its `shorthandKey` as a single text again. */
+export function asShorthand(document: Document, { at, shorthandKey }: Container): Outcome<Document> {
+  const [only, second] = membersOf(valueAt(document.parsed.data, at));
+  if (!only || second || only[0] !== shorthandKey || typeof only[1] !== 'string' || document.parsed.holdsComment(at))
+    return succeed(document);
+  return editDocument(document, [{ path: at, value: only[1] }]);
+}
+
 function checkContainer(document: Document, { format, container }: Layout): Failure | undefined {
   for (let depth = 0; depth <= container.at.length; depth++) {
     const path = container.at.slice(0, depth);
@@ -37,7 +49,7 @@ function checkContainer(document: Document, { format, container }: Layout): Fail
     // In YAML, a key with nothing after it is how people leave a list or map empty.
     if (value === undefined || (value === null && format === 'yaml')) return undefined;
     const wanted = depth === container.at.length && container.nameAt ? 'a list' : 'an object';
-    if (kindOf(value) === wanted) continue;
+    if (kindOf(value) === wanted || (depth === container.at.length && isShorthand(document, container))) continue;
     const subject = depth === 0 ? 'The file' : `“${path.join('.')}”`;
     return faultIn(
       document,
@@ -54,7 +66,9 @@ function itemsAt(data: Data | undefined, path: DataPath): { path: DataPath; valu
   return Array.isArray(list) ? list.map((value, index) => ({ path: [...path, index], value })) : [];
 }
 
-function rawEntriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey }: Container): RawEntry[] {
+function rawEntriesIn(data: Data | undefined, { at, alsoAt, nameAt, groupKey, shorthandKey }: Container): RawEntry[] {
+  const whole = valueAt(data, at);
+  if (shorthandKey !== undefined && typeof whole === 'string') return [{ name: shorthandKey, path: at, value: whole }];
   if (nameAt) {
     const outer = itemsAt(data, at);
     const items = groupKey ? outer.flatMap((group) => itemsAt(data, [...group.path, groupKey])) : outer;
@@ -140,6 +154,12 @@ function othersKeyEdits(document: Document, layout: Layout): Edit[] {
 }
 
 export function addEntry(document: Document, layout: Layout, name: string, value: Data): Outcome<Document> {
+  if (isShorthand(document, layout.container)) {
+    const members = listingOf(document, layout).entries.map((entry) => [entry.name, entry.value]);
+    return editDocument(document, [
+      { path: layout.container.at, value: Object.fromEntries([...members, [name, value]]) },
+    ]);
+  }
   const header = document.parsed.data === undefined ? withName(layout.header, name) : {};
   const headerEdits = Object.entries(header).map(([key, text]) => ({ path: [key], value: text }));
   return editDocument(document, [

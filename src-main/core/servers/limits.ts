@@ -42,7 +42,7 @@ function unitsPerSecond({ mcp }: AgentDefinition): number {
   return mcp?.startLimit?.unit === 'ms' ? 1000 : 1;
 }
 
-function namesIn(data: Data | undefined): string[] | undefined {
+export function namesIn(data: Data | undefined): string[] | undefined {
   return Array.isArray(data) ? data.filter((item) => typeof item === 'string') : undefined;
 }
 
@@ -74,12 +74,15 @@ export function withLimits(file: AgentFile, form: EntryForm | undefined, entry: 
   const own = readLimits(file, form, entry);
   const blocked = [...new Set([...(own.blockedTools ?? []), ...(limits.blockedTools ?? [])])];
   // Some agents ignore the blocked tools once there is a list of allowed ones.
-  const allowed = limits.allowedTools?.filter((tool) => !blocked.includes(tool));
+  const usable = limits.allowedTools?.filter((tool) => !blocked.includes(tool));
+  // If every allowed tool is blocked, both lists are needed: without the first, all other tools would be allowed.
+  const { blockedTools: canBlock, allowedWins } = file.agent.mcp?.limitKeys ?? {};
+  const allowed = usable?.length === 0 && canBlock && !allowedWins ? limits.allowedTools : usable;
   const values: Record<LimitName, Data | undefined> = {
     folder: limits.folder,
     startSeconds: limits.startSeconds && Math.ceil(limits.startSeconds * unitsPerSecond(file.agent)),
     blockedTools: limits.blockedTools?.length ? blocked : undefined,
-    allowedTools: allowed?.length ? allowed : undefined,
+    allowedTools: allowed?.length ? [...allowed] : undefined,
   };
   let result: Data | undefined = entry;
   for (const limit of LIMIT_NAMES) {

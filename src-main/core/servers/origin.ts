@@ -10,6 +10,8 @@ export interface Origin {
   depth: number;
   /** There was no file. */
   isNewFile?: boolean;
+  /** The container was a single text, which we wrote out as a map. */
+  wasShorthand?: boolean;
   /** The folders that were created for the file, outermost first. */
   folders?: readonly string[];
   /**

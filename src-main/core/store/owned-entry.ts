@@ -6,6 +6,7 @@ import { exactIdentity } from '../servers/compare.ts';
 import type { DisabledEntry } from '../servers/disabled-entry.ts';
 import type { Origin } from '../servers/origin.ts';
 import type { Server } from '../servers/server.ts';
+import type { ToolLists } from '../servers/tool-lists.ts';
 import type { KeyCheck, SavedAnswers } from '../servers/wanted.ts';
 import { anyMap, optionalText, text, texts, wholeNumber } from './fields.ts';
 
@@ -40,6 +41,10 @@ export interface OwnedEntry {
   replaced?: Data;
   /** We added the switch that turns the entry off, so switching on removes it again. */
   addedSwitch?: boolean;
+  /** The entry's lists of tools before we first switched one. */
+  toolLists?: ToolLists;
+  /** Set when the entry is a rule that we wrote to switch a tool off. `earlier` is the value that it replaced. */
+  toolRule?: { server: string; tool: string; earlier?: Data };
   /** The entry itself, while it is switched off in an agent that has no switch. */
   disabledEntry?: DisabledEntry;
   /** The id of the history record that last changed the entry. */
@@ -72,6 +77,8 @@ export const ownedEntrySchema = z.object({
   secrets: z.optional(
     z.array(z.object({ at: z.array(z.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
   ),
+  toolLists: z.optional(z.object({ blockedTools: z.optional(texts), allowedTools: z.optional(texts) })),
+  toolRule: z.optional(z.object({ server: text, tool: text })),
   origin: z.optional(
     z.object({
       depth: wholeNumber,

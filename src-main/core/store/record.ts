@@ -65,6 +65,7 @@ const containerSchema = z.object({
   alsoAt: z.optional(texts),
   nameAt: z.optional(texts),
   groupKey: optionalText,
+  shorthandKey: optionalText,
   othersKey: optionalText,
   isServer: z.optional(z.never()),
 });

@@ -2,6 +2,7 @@
 import type { TaskRequest } from '../../../../src-preload/views.ts';
 import {
   type Consents,
+  groupBy,
   type Host,
   orThrow,
   type Plan,
@@ -25,6 +26,7 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   undo: [],
   repair: ['tools'],
   arrange: ['tools'],
+  tools: ['tools'],
   upgrade: ['tools', 'own-server'],
   align: ['tools', 'own-server'],
   edit: ['tools', 'own-server'],
@@ -67,6 +69,17 @@ async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 
   const { name } = task;
   if (task.kind === 'upgrade')
     return [{ kind: 'upgrade', name, version: task.version, allowScripts: task.allowScripts }];
+  if (task.kind === 'tools') {
+    const { off, on, targets } = task;
+    return [...groupBy(targets, ({ scope }) => scope)].map(([scope, own]) => ({
+      kind: 'tools',
+      name,
+      off,
+      on,
+      scope,
+      agents: own.map(({ agent }) => agent),
+    }));
+  }
   if (task.kind === 'align') {
     const { source, targets } = task;
     return targets.map(({ agent, scope }) => ({ kind: 'align', name, source, agents: [agent], scope }));

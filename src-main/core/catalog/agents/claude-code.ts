@@ -7,7 +7,7 @@ import { FROM_TERMINAL } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import { CLAUDE_CODE_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
-import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, STATE_FILE } from '../policies/claude-code.ts';
+import { CLAUDE_CODE_POLICY, MANAGED_FOLDER, MANAGED_SETTINGS, STATE_FILE } from '../policies/claude-code.ts';
 import { CLAUDE_CODE_SIGN_IN } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
 import { CLAUDE_CODE_TOOLS } from '../tool-facts.ts';
@@ -130,5 +130,18 @@ export const claudeCode: AgentDefinition = {
       edit: { at: ['disabledMcpServers'], accepts: { comments: false } },
     },
     startLimit: { seconds: 30 },
+    toolRules: {
+      prefix: 'mcp__{name}__',
+      wholeServer: 'mcp__{name}',
+      replaced: /[^\w-]/g,
+      wildcards: ['*'],
+      lists: [{ container: { at: ['permissions', 'deny'], nameAt: [] } }],
+      files: {
+        user: '{home}/settings.json',
+        project: '{project}/.claude/settings.json',
+        local: '{project}/.claude/settings.local.json',
+        managed: MANAGED_SETTINGS,
+      },
+    },
   },
 };

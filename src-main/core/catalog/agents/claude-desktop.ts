@@ -46,6 +46,7 @@ export const claudeDesktop: AgentDefinition = {
       forms: [STDIO],
       rules: { textOnly: ['env'], stops: 'file', isAssumed: true },
     },
+    toolStep: 'Open Settings in Claude Desktop, then Connectors, and configure the server’s tools.',
     user: {
       files: [
         ...MOVED.map((folder) => ({

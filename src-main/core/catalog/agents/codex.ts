@@ -109,6 +109,11 @@ export const codex: AgentDefinition = {
     gates: CODEX_POLICY,
     log: CODEX_LOG,
     startLimit: { seconds: 30, key: 'startup_timeout_sec' },
-    limitKeys: { folder: 'cwd', blockedTools: ['disabled_tools'], allowedTools: ['enabled_tools'] },
+    limitKeys: {
+      folder: 'cwd',
+      blockedTools: ['disabled_tools'],
+      allowedTools: ['enabled_tools'],
+      emptyAllowsNone: true,
+    },
   },
 };

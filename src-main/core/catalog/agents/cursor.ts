@@ -65,6 +65,7 @@ export const cursor: AgentDefinition = {
       forms: [STDIO, remote('http'), remote('sse')],
       otherValueMaps: ['auth'],
     },
+    toolStep: 'Open the server in Cursor’s MCP settings, and click the tool.',
     user: {
       files: [{ path: '~/.cursor/mcp.json', why: 'The editor and its command line share this file.' }],
       reload: 'Restart Cursor.',

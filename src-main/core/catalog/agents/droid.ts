@@ -34,7 +34,6 @@ export const droid: AgentDefinition = {
     variables: { fields: ['env', 'headers'], patterns: [VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
     signIn: { step: 'Open Droid, type /mcp, and choose {name} to sign in.' },
     launch: FROM_TERMINAL,
-    // With both lists, it ignores the blocked tools.
-    limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'] },
+    limitKeys: { blockedTools: ['disabledTools'], allowedTools: ['enabledTools'], allowedWins: true },
   },
 };

@@ -98,6 +98,6 @@ export const geminiCli: AgentDefinition = {
       edit: { at: [], value: { enabled: false }, accepts: { comments: false } },
     },
     startLimit: { seconds: 600, key: 'timeout', unit: 'ms', limitsCalls: true },
-    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'] },
+    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'], emptyAllowsNone: true },
   },
 };

@@ -51,6 +51,7 @@ export const goose: AgentDefinition = {
       ],
       disabled: ['enabled', false],
     },
+    toolStep: 'Run “goose configure”, and choose the tool under its settings for tool permissions.',
     user: {
       files: [
         {

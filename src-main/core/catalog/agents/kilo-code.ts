@@ -6,6 +6,7 @@ import {
   mergedFiles,
   OPENCODE_FILE,
   OPENCODE_START_LIMIT,
+  OPENCODE_TOOL_RULES,
   OPENCODE_VARIABLES,
   overridingFiles,
 } from '../opencode-family.ts';
@@ -59,5 +60,6 @@ export const kiloCode: AgentDefinition = {
     mergesLayers: true,
     startLimit: OPENCODE_START_LIMIT,
     limitKeys: { folder: 'cwd' },
+    toolRules: OPENCODE_TOOL_RULES,
   },
 };

@@ -8,6 +8,7 @@ import {
   mergedFiles,
   OPENCODE_FILE,
   OPENCODE_START_LIMIT,
+  OPENCODE_TOOL_RULES,
   OPENCODE_VARIABLES,
   overridingFiles,
 } from '../opencode-family.ts';
@@ -72,5 +73,6 @@ export const opencode: AgentDefinition = {
     log: OPENCODE_LOG,
     startLimit: OPENCODE_START_LIMIT,
     limitKeys: { folder: 'cwd' },
+    toolRules: OPENCODE_TOOL_RULES,
   },
 };

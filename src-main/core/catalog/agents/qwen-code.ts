@@ -57,6 +57,6 @@ export const qwenCode: AgentDefinition = {
     },
     // Unlike in Gemini CLI, `timeout` cannot extend the start. A remote server gets 5 seconds, and none over 300.
     startLimit: { seconds: 30, key: 'discoveryTimeoutMs', unit: 'ms' },
-    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'] },
+    limitKeys: { folder: 'cwd', blockedTools: ['excludeTools'], allowedTools: ['includeTools'], emptyAllowsNone: true },
   },
 };

@@ -43,6 +43,7 @@ export const windsurf: AgentDefinition = {
   skills: ownSkills('.windsurf', '~/.codeium/windsurf/skills'),
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: CLASSIC, disabled: ['disabled', true] },
+    toolStep: 'Open the server in Windsurf’s MCP settings, and use the tool’s switch.',
     user: {
       files: [
         {

@@ -54,6 +54,7 @@ export const zed: AgentDefinition = {
       // An extension's server keeps its tokens there.
       otherValueMaps: ['settings'],
     },
+    toolStep: 'Open the profile’s settings in Zed’s agent panel, and configure its MCP tools.',
     user: {
       files: [
         {

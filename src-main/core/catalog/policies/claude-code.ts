@@ -21,7 +21,7 @@ export const MANAGED_FOLDER: PathSpec = {
   win32: '$ProgramFiles/ClaudeCode',
 };
 
-const MANAGED_SETTINGS = ['managed-settings.json', 'managed-settings.d/*.json'].map((name) =>
+export const MANAGED_SETTINGS = ['managed-settings.json', 'managed-settings.d/*.json'].map((name) =>
   under(MANAGED_FOLDER, name),
 );
 const USER_SETTINGS = ['{home}/settings.json'];

@@ -1,0 +1,106 @@
+// Switches single tools off and on, in every entry of a server.
+import { exists, type ReadHost } from '../host/host.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { isLive } from '../inventory/entry-list.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { rankOf } from '../inventory/layers.ts';
+import { toolStepOf } from '../inventory/tool-switches.ts';
+import { fail, orThrow, type Problem } from '../problem.ts';
+import { readToolLists, type ToolLists } from '../servers/tool-lists.ts';
+import type { ToolListSwitch } from './change.ts';
+import { type ChangeSet, joinChangeSets } from './change-set.ts';
+import { changesForUnread } from './editing.ts';
+import { acrossAgents, listsOf, otherProjects, type Selection } from './switch-and-remove.ts';
+import { rulesToSwitchOff, rulesToSwitchOn } from './tool-rules.ts';
+
+/** Tools by the names that their server gives them. */
+export interface ToolSwitches {
+  off?: readonly string[];
+  on?: readonly string[];
+}
+
+function checkSwitches({ off = [], on = [] }: ToolSwitches): Required<ToolSwitches> {
+  const all = [...off, ...on];
+  if (all.length === 0 || all.some((tool) => tool.trim() === ''))
+    orThrow(fail('invalid-tool', 'A tool’s name is missing.', 'Name each tool to switch off or on.'));
+  const both = off.find((tool) => on.includes(tool));
+  if (both !== undefined)
+    orThrow(fail('invalid-tool', `${both} is to be switched both off and on.`, 'Give only one of the two.'));
+  return { off: [...new Set(off)], on: [...new Set(on)] };
+}
+
+/** In an agent that merges its files, an entry without a list of its own has that of the entry below it. */
+function inheritedLists({ servers }: Inventory, { ref, file }: Entry): ToolLists {
+  if (!file.location.agent.mcp?.mergesLayers) return {};
+  const below = servers
+    .filter((other) => other.ref.agent === ref.agent && other.ref.name === ref.name && !other.isInLedger)
+    .filter((other) => isLive(other.file) && rankOf(other.file) < rankOf(file))
+    .sort((a, b) => rankOf(a.file) - rankOf(b.file));
+  return Object.assign({}, ...below.map((other) => readToolLists(other.file.location, other.raw.value)));
+}
+
+function changesForEntry(
+  inventory: Inventory,
+  entry: Entry,
+  project: string | undefined,
+  { off, on }: Required<ToolSwitches>,
+): ChangeSet {
+  const { ref, file, toolRules } = entry;
+  const step = toolStepOf(entry);
+  if (step !== undefined) {
+    const message = `${inventory.appName} cannot switch single tools of ${ref.name} in ${file.location.agent.name}.`;
+    const problem: Problem = { code: 'tool-switch-unsupported', message, hint: step };
+    return { leftOut: [{ agent: ref.agent, state: 'skipped', problem }] };
+  }
+  const inLists: ToolListSwitch = { kind: 'tool-lists', ref, off, on, inherited: inheritedLists(inventory, entry) };
+  if (!toolRules) return { changes: [inLists] };
+  const target = { toolRules, ref, file, project };
+  const outcomes = [
+    ...off.map((tool) => rulesToSwitchOff(target, tool)),
+    ...on.map((tool) => rulesToSwitchOn(target, tool)),
+  ];
+  const changes = outcomes.flatMap((outcome) => (outcome.ok ? outcome.value : []));
+  const problems = outcomes.flatMap((outcome) => (outcome.ok ? [] : [outcome.problem]));
+  // An empty change lets the plan say that this agent needs none.
+  if (changes.length + problems.length === 0) return { changes: [{ ...inLists, off: [], on: [] }] };
+  return { changes, leftOut: problems.map((problem) => ({ agent: ref.agent, state: 'refused', problem })) };
+}
+
+export async function changesToSwitchTools(
+  host: ReadHost,
+  inventory: Inventory,
+  selection: Selection,
+  asked: ToolSwitches,
+): Promise<ChangeSet> {
+  const { name, project } = selection;
+  const switches = checkSwitches(asked);
+  const changeSet = await acrossAgents(selection, async (agent) => {
+    const isNamed = ({ ref, file }: Entry): boolean => ref.agent === agent.id && ref.name === name && isLive(file);
+    const named = inventory.servers.filter(isNamed);
+    const inScope = named.filter(({ file }) => file.project === project);
+    // Rules name a server wherever it is set up, so a project's rules can switch the tools of the user's server.
+    const entries = inScope.length === 0 && project !== undefined && agent.mcp?.toolRules ? named : inScope;
+    // For the same reason, a new rule of the user's covers the private entries too.
+    const forPrivate = entries.length > 0 ? { ...switches, off: [] } : switches;
+    const inPrivate = (project === undefined ? inventory.privateServers.filter(isNamed) : []).map(async (entry) => {
+      const folder = entry.file.project as string;
+      if (!(await exists(host, folder))) return [];
+      const own = changesForEntry(inventory, entry, folder, forPrivate);
+      const isCovered = entries.length > 0;
+      return [isCovered ? { changes: own.changes?.filter(({ kind }) => kind === 'rule-switch') } : own];
+    });
+    return [
+      ...entries.map((entry) => changesForEntry(inventory, entry, project, switches)),
+      ...(await Promise.all(inPrivate)).flat(),
+      ...listsOf(inventory, agent, selection).flatMap((file) => changesForUnread(file, name)),
+    ];
+  });
+  // If no agent can be switched, the task has failed.
+  const leftOut = changeSet.changes?.length
+    ? changeSet.leftOut
+    : changeSet.leftOut?.map((item) => ({ ...item, state: 'refused' as const }));
+  return joinChangeSets([
+    { ...changeSet, leftOut },
+    { warnings: otherProjects(inventory, name, project === undefined) },
+  ]);
+}
