@@ -12,6 +12,7 @@ import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
 import { ownedPaths, withName } from '../servers/write-entry.ts';
 import type { Entry } from './entry.ts';
+import { ruledTools } from './tool-switches.ts';
 
 export interface Portable {
   server: Server;
@@ -92,12 +93,19 @@ export function portableEntry(entry: Entry): Outcome<Portable> {
   if (valueAt(raw.value, ['envFile']))
     return fail('agent-specific-value', 'This entry sets “envFile”, which a copy would lose.', hint);
   const oauth = entry.install?.isBridge && server.transport === 'stdio' ? clientOfBridge(server) : undefined;
-  const limits = { ...readLimits(file.location, form, raw.value), ...(oauth && { oauth }) };
+  const { patterns, ...ruled } = ruledTools(entry);
+  const limits = { ...readLimits(file.location, form, raw.value), ...ruled, ...(oauth && { oauth }) };
   const folderPieces = piecesOfFolder(dialectOf(file.location).variables, limits.folder) ?? [];
   if (hasOwnSyntax(entry, server) || folderPieces.some(({ kind }) => kind !== 'text'))
     return fail('agent-specific-value', `This entry uses a variable that only ${agent.name} can fill in.`, hint);
   const checked = checkServer(withOwnVariables(withoutWrapper(withStatedTransport(server, entry))));
-  return checked.ok ? succeed({ server: checked.value, limits, ownKeys: ownKeysOf(entry, limits) }) : checked;
+  return checked.ok
+    ? succeed({
+        server: checked.value,
+        limits,
+        ownKeys: [...ownKeysOf(entry, limits), ...patterns.map((text) => `the rule ${text}`)],
+      })
+    : checked;
 }
 
 /** For another computer or a shared project: uses the original command in place of an installed package. */

@@ -9,6 +9,7 @@ import { isLive, mayHideServer } from '../inventory/entry-list.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
 import { variantsOf } from '../inventory/server-list.ts';
+import { ruledTools } from '../inventory/tool-switches.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
@@ -49,8 +50,8 @@ export interface OneServer {
   main?: { server: Server; masked: Server };
 }
 
-function limitsOf({ file, form, raw }: Entry): string[] {
-  const limits = readLimits(file.location, form, raw.value);
+function limitsOf(entry: Entry): string[] {
+  const limits = { ...readLimits(entry.file.location, entry.form, entry.raw.value), ...ruledTools(entry) };
   return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined).map((limit) =>
     showInvisible(describeLimit(limits, limit)),
   );

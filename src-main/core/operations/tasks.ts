@@ -96,7 +96,10 @@ export async function planCheckedTasks(
   const { definitions, project, writesAsGiven } = options;
   const asked = tasks.flatMap(namesIn);
   const withSwitchLists = tasks.some(
-    (task) => task.kind !== 'add' || task.recipe !== undefined || task.servers.some(({ isOff }) => isOff !== undefined),
+    (task) =>
+      task.kind !== 'add' ||
+      task.recipe !== undefined ||
+      task.servers.some(({ isOff, limits }) => (isOff ?? limits?.blockedTools) !== undefined),
   );
   const whole = await takeInventory(host, {
     definitions,
@@ -119,7 +122,7 @@ export async function planCheckedTasks(
   changeSets.push({ warnings: managedWarnings(inventory, asked) });
   const touched = changeSets
     .flatMap(({ changes = [] }) => changes)
-    .flatMap((change) => (change.kind === 'repair' ? [] : [change.ref.name]));
+    .flatMap((change) => (change.kind === 'repair' || change.kind === 'rule-switch' ? [] : [change.ref.name]));
   const isForOthers = (name: string): boolean =>
     touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));

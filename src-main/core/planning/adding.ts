@@ -20,7 +20,8 @@ import type { WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
 import { readInstall } from '../store/installs.ts';
 import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
-import type { Change, Equivalent, Put } from './change.ts';
+import { carryToolRules } from './carry-tool-rules.ts';
+import type { Change, Equivalent, Put, RuleSwitch } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { stillOff } from './entry-warnings.ts';
 import { withKeysOf } from './kept-keys.ts';
@@ -54,6 +55,8 @@ export interface Addition extends WayRequest, Omit<WantedServer<Server>, 'agents
 interface Placed {
   file: EntryList;
   put: Put;
+  /** The rules outside the entry that block its tools. */
+  rules: RuleSwitch[];
 }
 
 /** An addition while it is placed in one agent. */
@@ -200,12 +203,15 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
       const message = `${agent.name} reads the same file as ${first.file.location.agent.name}, but needs this server written differently.`;
       return fail('shared-file', message, 'Set it up for all projects instead.', { path: file.ref.path });
     }
+    const carried = carryToolRules(inventory, file, server.name, limits, renamed);
     const warnings = [
+      ...carried.warnings,
       ...agentWarnings(host, file.location, server),
       ...writtenOutWarnings(agent, given),
       // A bridge gets the OAuth client in its arguments.
       ...limitWarnings(file.location, server.name, {
         ...addition.limits,
+        blockedTools: carried.limits.blockedTools,
         ...(given.transport === 'stdio' && { oauth: undefined }),
       }),
       ...(privateFile ? [hiddenByLocal(privateFile.location, server.name)] : []),
@@ -226,6 +232,7 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
     const owned = file.ownedEntries.get(server.name);
     placed.push({
       file,
+      rules: carried.rules,
       put: {
         kind: 'put',
         ref: own,
@@ -240,7 +247,7 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
         warnings,
         overwrites: isOther || belongsToOtherRecipe(owned, recipe) ? undefined : owned?.fingerprint,
         lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)
-          ? toolLimitLost(file.location, server.name, limits)
+          ? toolLimitLost(file.location, server.name, carried.limits)
           : undefined,
       },
     });
@@ -323,8 +330,8 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
     earlier.push(...placed);
     // A server that was switched off stays off under its new name.
     const isOff = addition.isOff ?? (renamedIn(placing)?.disabled || undefined);
-    const changes = placed.flatMap(({ put }): Change[] =>
-      isOff === undefined ? [put] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }],
+    const changes = placed.flatMap(({ put, rules }): Change[] =>
+      isOff === undefined ? [put, ...rules] : [put, { kind: 'switch', ref: put.ref, isOn: !isOff }, ...rules],
     );
     const privateFile = privateFileWithName(placing);
     const hidden = privateFile && hiddenByLocal(privateFile.location, server.name);

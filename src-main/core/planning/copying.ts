@@ -20,6 +20,7 @@ import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
 import { EXPORT_ID_PREFIX, type OwnedEntry } from '../store/owned-entry.ts';
 import { changesToAdd } from './adding.ts';
+import { carryToolRules } from './carry-tool-rules.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { keepingReferences, otherProgramWarning } from './edit-targets.ts';
 import { changesForUnread, changesToPatch } from './editing.ts';
@@ -216,12 +217,21 @@ export async function changesToAlign(
     const patch = own && patchToMatch(own, server);
     const allowed = await checkAgainstPolicy(host, inventory, entry.file, [source.original ?? server, server]);
     if (!allowed.ok) return { leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
+    const carried = carryToolRules(inventory, entry.file, entry.ref.name, limits);
     if (patch) {
       const { patch: safePatch, warnings } = keepingReferences(entry, patch);
       // A reference that was meant for another program is not kept for this one.
-      const patching = await changesToPatch(host, inventory, entry, isOtherProgram ? patch : safePatch, true, limits);
+      const patching = await changesToPatch(
+        host,
+        inventory,
+        entry,
+        isOtherProgram ? patch : safePatch,
+        true,
+        carried.limits,
+      );
       return joinChangeSets([
         patching,
+        { changes: patching.changes?.length ? carried.rules : [] },
         { warnings: [...(isOtherProgram ? [] : warnings), ...lossWarnings(patch, source)] },
       ]);
     }
@@ -230,9 +240,11 @@ export async function changesToAlign(
     const warnings = [
       ...allowed.value,
       ...serverWarnings(server, entry.file.project),
-      ...limitWarnings(entry.file.location, server.name, limits),
+      ...limitWarnings(entry.file.location, server.name, carried.limits),
     ];
-    return { changes: [{ kind: 'rewrite', ref: entry.ref, server: written.value, limits, warnings }] };
+    return {
+      changes: [{ kind: 'rewrite', ref: entry.ref, server: written.value, limits, warnings }, ...carried.rules],
+    };
   });
   const files = selection.agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const unread = files.flatMap((file) => changesForUnread(file, selection.name));

@@ -144,7 +144,7 @@ export function editOf(
 }
 
 /**
- * The changes with their files. A switch in a list depends on its server's addition or removal. The removal of an old
+ * The changes with their files. A switch in a list, or a rule for a tool, depends on its server's addition or removal. The removal of an old
  * name depends on the addition of the new name.
  */
 export function locateChanges(inventory: Inventory, changes: readonly Change[], given: Consents): LocatedChange[] {
@@ -160,7 +160,7 @@ export function locateChanges(inventory: Inventory, changes: readonly Change[], 
     return isHeldBack ? [] : [{ ...change, needs: leader.file.target === change.file.target ? undefined : path }];
   }
 
-  return located.flatMap((change) => {
+  function unlessHeldBack(change: LocatedChange): LocatedChange[] {
     const successor = change.kind === 'remove' && change.successor;
     if (successor)
       return after(
@@ -168,6 +168,9 @@ export function locateChanges(inventory: Inventory, changes: readonly Change[], 
         change,
       );
     const leader = 'of' in change && leaders.find(({ ref }) => sameEntryRef(ref, change.of));
-    return leader ? after(leader, change) : [change];
-  });
+    if (!leader) return [change];
+    const own = change.kind === 'rule-switch' ? { ...change, action: actionOf(leader) } : change;
+    return unlessHeldBack(leader).length > 0 ? after(leader, own) : [];
+  }
+  return located.flatMap(unlessHeldBack);
 }

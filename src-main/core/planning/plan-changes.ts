@@ -7,6 +7,7 @@ import type { Problem } from '../problem.ts';
 import { protectedFolderWarning } from '../runtimes/protected-folder.ts';
 import { readLimits } from '../servers/limits.ts';
 import { literalParts } from '../servers/server.ts';
+import { rulesToRemove } from './carry-tool-rules.ts';
 import type { Change } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { followData } from './follow-data.ts';
@@ -55,7 +56,7 @@ export async function planChanges(
   request: PlanRequest,
 ): Promise<Plan> {
   const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(changeSets);
-  const steps = await planSteps(host, inventory, changes, request);
+  const steps = await planSteps(host, inventory, [...changes, ...rulesToRemove(inventory, changes)], request);
   const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
   for (const step of sources.length > 0 ? steps : []) withPrivateData(step, { isSourceUnchanged });
   const isPrepared = installs.length > 0 || request.test !== undefined;

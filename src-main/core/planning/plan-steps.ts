@@ -81,8 +81,13 @@ async function stepFor(
     return edit ? [{ same, edit: withLayersChecked(inventory, all, same[0].file, edit) }] : [];
   });
   const unguarded = decided.map(({ edit }) => edit);
-  const edits = await withGuards(host, file, unguarded, given);
-  const planned = decided.map(({ same }, index) => ({ same, edit: edits[index] as EntryEdit }));
+  const guarded = await withGuards(host, file, unguarded, given);
+  // The rules for a server's tools are not written to its file without it.
+  const stopped = new Set(guarded.flatMap(({ problem, name }) => (problem ? [name] : [])));
+  const planned = decided
+    .map(({ same }, index) => ({ same, edit: guarded[index] as EntryEdit }))
+    .filter(({ same, edit }) => same[0].kind !== 'rule-switch' || !stopped.has(edit.server));
+  const edits = planned.map(({ edit }) => edit);
   const replace = consents(given.replace, path);
   const readersOf = (same: readonly LocatedChange[]): EntryList[] => [...new Set(same.map((change) => change.file))];
   const changed = edits.filter((edit) => !edit.problem && !isNoop(edit)).map(({ name }) => name);
@@ -112,7 +117,9 @@ async function stepFor(
     contested: replace
       ? []
       : edits.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
-    entries: accepted.flatMap(({ same, edit }) => readersOf(same).map((reader) => ({ file: reader, edit }))),
+    entries: accepted.flatMap(({ same, edit }) =>
+      readersOf(same).map((reader) => ({ file: reader, edit, toolRules: inventory.toolRules.get(reader.ref.agent) })),
+    ),
   });
 }
 

@@ -6,7 +6,7 @@ import { privateDataOf, type Step } from './step.ts';
 /** A step's entries as they will be once it is written, or as they are before. Those that are held back are left out. */
 export function plannedEntries(step: Step, when: 'before' | 'after' = 'after'): Entry[] {
   const entries = step.state === 'ready' || step.state === 'noop' ? (privateDataOf(step).entries ?? []) : [];
-  return entries.flatMap(({ file, edit }): Entry[] => {
+  return entries.flatMap(({ file, edit, toolRules }): Entry[] => {
     const { name, secrets } = edit;
     const { isInLedger, value, owned } = edit[when];
     const found = readEntry(dialectOf(file.location), name, value);
@@ -14,6 +14,6 @@ export function plannedEntries(step: Step, when: 'before' | 'after' = 'after'): 
     const server = { ...found.server, secrets };
     const disabled = isInLedger || isOffInEntry(file.location, value);
     const ref = entryRefOf(file, name);
-    return [{ ref, file, raw: { name, value }, server, form: found.form, disabled, isInLedger, owned }];
+    return [{ ref, file, raw: { name, value }, server, form: found.form, disabled, isInLedger, owned, toolRules }];
   });
 }

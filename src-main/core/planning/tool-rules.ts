@@ -1,15 +1,14 @@
 // Changes to the rules for tools that an agent keeps outside its servers' entries.
 import { showInvisible } from '../formats/invisible.ts';
 import { type EntryList, entryRefOf, isShared, mayHideServer } from '../inventory/entry-list.ts';
-import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
-import type { Inventory } from '../inventory/inventory.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
 import { decidingRule, ruleFor, rulesIn, type ToolRule, type ToolRules } from '../inventory/tool-rules.ts';
 import { serversNamedBy } from '../inventory/tool-switches.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import type { Change, RuleSwitch } from './change.ts';
+import type { RuleSwitch } from './change.ts';
 
 /** The server whose rules are changed, and where. */
-export interface RuleTarget {
+interface RuleTarget {
   toolRules: ToolRules;
   /** The entry, and the list that it is in. */
   ref: EntryRef;
@@ -108,52 +107,4 @@ export function rulesToSwitchOn(target: RuleTarget, tool: string): Outcome<RuleS
   const unread = lists.filter((list) => isChangeable(target, list) && mayHideServer(list, text));
   const changed = new Set([...rules.filter(isTaken).map(({ list }) => list), ...unread]);
   return succeed([...changed].map((list) => ruleSwitch(target, list, tool, true)));
-}
-
-/** The rules that block tools of a server that is written to `file`. Undefined when no rules can do that. */
-export function rulesToBlock(
-  { toolRules: all }: Inventory,
-  file: EntryList,
-  name: string,
-  tools: readonly string[] | undefined,
-): RuleSwitch[] | undefined {
-  const toolRules = all.get(file.ref.agent);
-  if (!toolRules || !tools?.length) return undefined;
-  const target = { toolRules, file, ref: entryRefOf(file, name), project: file.project };
-  const outcomes = tools.map((tool) => rulesToSwitchOff(target, tool));
-  const changes = outcomes.flatMap((outcome) => (outcome.ok ? outcome.value : []));
-  // A fault in the server's own file stops the server too, and is reported for that.
-  const isWritable = ({ ref }: RuleSwitch): boolean => {
-    const { read } = toolRules.lists.find((list) => sameEntryRef(entryRefOf(list, ref.name), ref)) ?? {};
-    return ref.path === file.ref.path || (read?.ok === true && !read.value.isReadOnly);
-  };
-  return outcomes.every(({ ok }) => ok) && changes.every(isWritable) ? changes : undefined;
-}
-
-/** Our rules go with the last entry that they apply to. Left behind, they would block the next server of that name. */
-export function rulesToRemove(
-  { ruleLists, servers, privateServers }: Inventory,
-  changes: readonly Change[],
-): RuleSwitch[] {
-  const ours = ruleLists.flatMap((list) =>
-    [...list.ownedEntries.values()].flatMap(({ name, toolRule }) => (toolRule ? [{ list, name, ...toolRule }] : [])),
-  );
-  return ours.flatMap(({ list, name, server, tool }): RuleSwitch[] => {
-    const isSame = (ref: EntryRef): boolean => ref.agent === list.ref.agent && ref.name === server;
-    const removed = changes.flatMap((change) =>
-      change.kind === 'remove' && change.needs === undefined && isSame(change.ref) ? [change.ref] : [],
-    );
-    const of = removed.find(({ scope }) => scope === list.ref.scope);
-    if (!of) return [];
-    const isStillUsed = [...servers, ...privateServers].some(
-      ({ ref, file }) =>
-        isSame(ref) &&
-        file.location.role !== 'ignored' &&
-        (list.project === undefined || list.project === file.project) &&
-        !removed.some((other) => sameEntryRef(other, ref)),
-    );
-    return isStillUsed
-      ? []
-      : [{ kind: 'rule-switch', ref: entryRefOf(list, name), of, tool, isOn: true, action: 'remove' }];
-  });
 }
