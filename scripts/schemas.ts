@@ -18,6 +18,7 @@ const SCHEMAS: Record<string, z.core.$ZodType> = {
   'changes-v2': output.changesV2Output,
   cleared: output.clearedOutput,
   'sign-in': output.signInOutput,
+  tools: output.toolsOutput,
   unused: output.unusedOutput,
   history: output.historyOutput,
   render: output.renderOutput,

@@ -6,6 +6,7 @@ import { measureInstalled } from './installed.ts';
 import { measurePaste } from './paste.ts';
 import { measureReports } from './reports.ts';
 import { measureStalls } from './stalls.ts';
+import { measureStarts } from './starts.ts';
 
 const setup = JSON.parse(process.argv[2]);
 const GROUPS = {
@@ -20,6 +21,7 @@ const GROUPS = {
   paste: measurePaste,
   reports: measureReports,
   stalls: measureStalls,
+  starts: measureStarts,
 };
 
 console.log(

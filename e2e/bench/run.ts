@@ -1,4 +1,4 @@
-// `npm run bench [-- cli|clients|app|executable|growth|installed|large|many|paste|reports|stalls]`. It fetches what it needs, and then measures with no network.
+// `npm run bench [-- cli|clients|app|executable|growth|installed|large|many|paste|reports|stalls|starts]`. It fetches what it needs, and then measures with no network.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,7 +14,20 @@ const NODE_24 = '24.16.0';
 const groups =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ['app', 'cli', 'clients', 'executable', 'growth', 'installed', 'large', 'many', 'paste', 'reports', 'stalls'];
+    : [
+        'app',
+        'cli',
+        'clients',
+        'executable',
+        'growth',
+        'installed',
+        'large',
+        'many',
+        'paste',
+        'reports',
+        'stalls',
+        'starts',
+      ];
 const clients = groups.includes('clients')
   ? await installClients(['claude-code', 'codex', 'gemini-cli', 'opencode', 'github-copilot', 'qwen-code'])
   : [];

@@ -41,7 +41,9 @@ test('with it, each server is named, started and left again', async () => {
   const { code, stdout, stderr } = await box.cli(['doctor', '--start-servers', '--start-timeout', '600']);
   expect(code).toBe(1);
   expect(stderr.match(/^Starting /gm)).toHaveLength(4);
-  expect(stdout).toMatch(/working +a in claude-code: legacy 1.0.0, 2 tools, \d+ ms\nworking +b .*\nworking +c /);
+  expect(stdout).toMatch(
+    /working +a in claude-code: legacy 1.0.0, 2 tools, \d+ ms. It starts.\nworking +b .*\nworking +c /,
+  );
   expect(stdout).toMatch(/failed +d .*exit code 3.*\n +│ No database/);
   expect(await hasEnded(await startedProcess(box, 'grandchild.pid'))).toBe(true);
 });

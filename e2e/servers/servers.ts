@@ -12,9 +12,17 @@ export const EVERYTHING = path.join(ROOT, 'node_modules/@modelcontextprotocol/se
 
 export const stdio = (...args: string[]) => ({ command: process.execPath, args: [STDIO_SERVER, ...args] });
 
+export const tool = (name: string, more = {}) => ({ name, inputSchema: { type: 'object' }, ...more });
+
+/** An entry for a server with these tools. `file` holds them. */
+export function listing(box: Sandbox, tools: object[], file = 'tools.json') {
+  const args = [path.join(ROOT, 'e2e/servers/listing.mjs'), box.write(file, JSON.stringify(tools))];
+  return { command: process.execPath, args };
+}
+
 export const config = (servers: object, key = 'mcpServers') => `${JSON.stringify({ [key]: servers }, null, 2)}\n`;
 
-export function logged(box: Sandbox, file: 'starts.log' | 'requests.log') {
+export function logged(box: Sandbox, file: 'starts.log' | 'requests.log' | 'calls.log') {
   const lines = box.exists(file) ? box.read(file).trimEnd().split('\n') : [];
   return lines.map((line) => JSON.parse(line));
 }

@@ -53,6 +53,7 @@ export { type ListServersOptions, listServers, readServers, type ServerListing }
 export { type SignIn, type SignInOptions, signIn } from './operations/sign-in.ts';
 export type { AddTask, Task } from './operations/task.ts';
 export { planTasks, type TaskOptions } from './operations/tasks.ts';
+export { type ListToolsOptions, listTools } from './operations/tool-listing.ts';
 export { listUnused, type RemoveUnusedOptions, removeUnused, type UnusedInstall } from './operations/unused.ts';
 export type { Diff, DiffLine } from './planning/diff.ts';
 export { type Rendered, type RenderOptions, renderConfig } from './planning/render.ts';

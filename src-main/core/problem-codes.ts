@@ -251,6 +251,7 @@ export type ProblemCode =
   | 'name-taken'
   | 'no-agents'
   | 'no-fix'
+  | 'no-such-tool'
   | 'not-allowed'
   | 'not-confirmed'
   | 'not-connected'

@@ -129,6 +129,12 @@ export const signInOutput = z.object({
   ),
 });
 
+export const toolsOutput = z.object({
+  schema: z.literal('patchbay.tools/v1'),
+  name: z.string(),
+  tests: z.array(testSchema).describe('One for each agent’s entry.'),
+});
+
 export const unusedOutput = z.object({
   schema: z.literal('patchbay.unused/v1'),
   installs: z.array(

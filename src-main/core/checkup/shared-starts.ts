@@ -5,7 +5,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { cached } from '../cached.ts';
 import { isMap } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
-import { packageRequestOf } from '../runtimes/package-request.ts';
+import { runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { limitExceeded } from './agent-verdict.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
@@ -67,9 +67,9 @@ export function createStarter(
 
   return async (job, signal) => {
     const key = await keyOf(job);
-    const { connection } = job.prepared;
+    const { server } = job.target;
     // Two first downloads of one command at once can break each other's cache.
-    const isDownload = connection.transport === 'stdio' && packageRequestOf(connection) !== undefined;
+    const isDownload = server && runnerRequestOf(server);
     const turn = cached(turns, isDownload ? job.launch : key, () => pLimit(1));
     const isWaiting = turn.activeCount > 0;
     const shared = turn(() => share(job, key, signal));

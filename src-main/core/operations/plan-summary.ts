@@ -3,6 +3,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { textOfParts } from '../planning/diff.ts';
+import { describeCall } from '../planning/plan-test.ts';
 import { plannedEntries } from '../planning/planned-entries.ts';
 import { includedSteps, type Plan, type Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
@@ -13,10 +14,15 @@ function launchLine(server: Server): string {
   return `${server.name}: ${describeServer(server)}${names.length > 0 ? ` (with ${names.join(', ')})` : ''}`;
 }
 
+function callLine(call: string): string {
+  return `Call ${call}`;
+}
+
 /** What a test of these entries would start. `secrets` are texts to mask that the ledger may not know of. */
 export function launchLines(entries: readonly Entry[], secrets?: readonly string[]): string[] {
   const servers = entries.flatMap((entry) => asLoaded(entry).server ?? []);
-  return [...new Set(servers.map((server) => launchLine({ ...server, secrets: secrets ?? server.secrets })))];
+  const launches = servers.map((server) => launchLine({ ...server, secrets: secrets ?? server.secrets }));
+  return [...new Set([...launches, ...entries.flatMap(describeCall).map(callLine)])];
 }
 
 /** An undo or a repair has no planned entries, so its added lines are shown instead. */
@@ -43,9 +49,6 @@ export function summarizePlan(plan: Plan, paths: readonly string[]): { launches:
     });
   return {
     launches: [...new Set(included.flatMap(launchesIn))],
-    actions: [
-      ...prepared.flatMap(({ title, calls = [] }) => [title, ...calls.map((call) => `Call ${call}`)]),
-      ...changes,
-    ],
+    actions: [...prepared.flatMap(({ title, calls = [] }) => [title, ...calls.map(callLine)]), ...changes],
   };
 }

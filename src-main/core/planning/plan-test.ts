@@ -5,18 +5,14 @@ import type { ReadHost } from '../host/host.ts';
 import { type Entry, keyCheckOf } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import { describeServer } from '../masking/secrets.ts';
-import { packageRequestOf } from '../runtimes/package-request.ts';
-import { withoutLauncher } from '../servers/launcher.ts';
+import { runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { containsText } from '../store/owned-entry.ts';
 import { plannedEntries } from './planned-entries.ts';
 import { type Preparation, type Step, withPrivateData } from './step.ts';
 
 function isOtherVersion(old: Entry, next: Entry): boolean {
   if (old.install) return !old.install.isBridge && !containsText(next.raw.value, old.install.id);
-  const [before, after] = [old, next].map(({ server }) => {
-    const started = server && withoutLauncher(server);
-    return started?.transport === 'stdio' ? packageRequestOf(started) : undefined;
-  });
+  const [before, after] = [old, next].map(({ server }) => server && runnerRequestOf(server));
   return before?.version !== undefined && before.name === after?.name && before.version !== after.version;
 }
 
@@ -32,7 +28,7 @@ async function formerVersions(host: ReadHost, steps: readonly Step[], next: read
   return [...groupBy(replaced, ({ ref }) => ref.name).values()].map(([old]) => ({ ...old, owned: undefined }));
 }
 
-function describeCall(entry: Entry): string[] {
+export function describeCall(entry: Entry): string[] {
   const check = keyCheckOf(entry);
   const inputs = check?.arguments ? ` ${JSON.stringify(check.arguments)}` : '';
   return check ? [showOnOneLine(`${entry.ref.name}: ${check.tool}${inputs}`)] : [];
