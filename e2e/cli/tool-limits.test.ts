@@ -1,7 +1,7 @@
 // A tool that is blocked stays blocked wherever its server goes, unless the user agrees to do without.
 import { expect, test } from 'vitest';
 import { run, serversFile, serversIn } from '../support/commands.ts';
-import { FILES } from '../support/home.ts';
+import { FILES, homeOf } from '../support/home.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const LIMITED = serversFile({ notes: { command: 'notes-mcp', excludeTools: ['erase'] } });
@@ -25,3 +25,16 @@ test.each(['copy notes', 'add --from setup.json --no-resolve'])(
     expect(serversIn(box, FILES['claude-desktop'])).toHaveProperty('notes');
   },
 );
+
+test('`tools` shows each rule, names the step for other agents, and is undone', async () => {
+  const notes = serversFile({ notes: { command: 'notes-mcp' } });
+  const opencode = serversFile({ notes: { type: 'local', command: ['notes-mcp'] } }, 'mcp');
+  const box = sandbox({ [FILES['claude-code']]: notes, [FILES.cursor]: notes, [FILES.opencode]: opencode });
+  const before = homeOf(box);
+  const printed = await run(box, 'tools notes --off get_token --yes');
+  for (const text of ['"mcp__notes__get_token"', '"notes_get_token": "deny"', 'Cursor’s MCP settings'])
+    expect(printed).toContain(text);
+  expect(await run(box, 'tools notes --off get_token --on get_token', 2)).toContain('both off and on');
+  await run(box, 'undo --yes');
+  expect(homeOf(box)).toEqual(before);
+});

@@ -4,9 +4,9 @@ import { expect } from 'vitest';
 import { documentBytes } from '../../../src-main/core/formats/document.ts';
 import { applyPlan, clearHistory, planUndo } from '../../../src-main/core/index.ts';
 import { takeInventory } from '../../../src-main/core/inventory/inventory.ts';
+import { isToolOff } from '../../../src-main/core/inventory/tool-switches.ts';
 import { orThrow } from '../../../src-main/core/problem.ts';
 import { setEntry } from '../../../src-main/core/servers/entries.ts';
-import { readLimits } from '../../../src-main/core/servers/limits.ts';
 import { writeEntry } from '../../../src-main/core/servers/write-entry.ts';
 import { isOurs } from '../../../src-main/core/store/owned-entry.ts';
 import { hostOf } from '../../support/changes.ts';
@@ -24,13 +24,15 @@ const STARTS: Record<string, [path: string, ...texts: string[]]> = {
   'gemini-cli': ['.gemini/settings.json', `{\n  "theme": "${KEPT}" // mine\n}\n`],
   'qwen-code': ['.qwen/settings.json', `{\n  "mcp": { "excluded": ["${KEPT}"] }\n}\n`, '{}'],
   'github-copilot': ['.copilot/mcp-config.json', '{ "mcpServers": {} }'],
-  opencode: ['.config/opencode/opencode.json', `{\n  "model": "${KEPT}"\n}\n`],
+  opencode: ['.config/opencode/opencode.json', `{\n  "model": "${KEPT}"\n}\n`, '{ "permission": "ask" }'],
   codex: ['.codex/config.toml', `# ${KEPT}\nmodel = "m"\n\n[tui]\nx = 1\n`, '[mcp_servers]\n'],
   continue: ['.continue/config.yaml', `name: Mine # ${KEPT}\nmcpServers:\nrules: []\n`, 'name: M\nmcpServers: []\n'],
   goose: ['.config/goose/config.yaml', `# ${KEPT}\nGOOSE_MODE: auto\n`],
 };
 const AGENTS = Object.keys(STARTS);
-const TAKES_BLOCKS = ['gemini-cli', 'qwen-code', 'github-copilot', 'codex'];
+/** These block a tool by a rule outside the entry. */
+const HAS_RULES = ['claude-code', 'opencode'];
+const TAKES_BLOCKS = [...HAS_RULES, 'gemini-cli', 'qwen-code', 'github-copilot', 'codex'];
 const NAMES = ['a', 'Beta', 'c-3'];
 
 interface Copy {
@@ -57,8 +59,9 @@ const serverOf = (name: string, { key, word }) => ({
 async function seen(box: Sandbox, agents: string[]) {
   const { servers, files } = await takeInventory(hostOf(box), { agents });
   expect(files.flatMap(({ read }) => (read.ok ? [] : [read.problem]))).toEqual([]);
-  const rows = servers.map(({ ref, file, raw: entry, server, form, disabled, owned }) => {
-    const blocks = readLimits(file.location, form, entry.value).blockedTools !== undefined;
+  const rows = servers.map((entry) => {
+    const { ref, server, disabled, owned } = entry;
+    const blocks = isToolOff(entry, 'erase');
     return [
       placeOf(ref.agent, ref.name),
       [server.env.API_KEY, server.args[0], !disabled, isOurs(owned, server), blocks],
@@ -86,7 +89,7 @@ function put(model: Model, agent: string, name: string, wanted, blocks: boolean,
     key,
     word,
     isOn: losesSwitch || (old?.isOn ?? true),
-    written: launchOf(wanted),
+    written: isSame && HAS_RULES.includes(agent) ? old.written : launchOf(wanted),
     blocks: gainsBlock || (old?.blocks ?? false),
   };
 }
@@ -117,6 +120,12 @@ const MOVES = {
     for (const place of agents.flatMap((agent) => names.map((name) => placeOf(agent, name))))
       if (model[place]) model[place] = { ...model[place], isOn: flag };
     return names.map((name) => ({ kind: 'switch', name, agents, isOn: flag }));
+  },
+  tools(model: Model, { agents, names, flag }) {
+    const able = agents.filter((agent) => TAKES_BLOCKS.includes(agent));
+    for (const place of able.flatMap((agent) => names.map((name) => placeOf(agent, name))))
+      if (model[place]) model[place] = { ...model[place], blocks: flag };
+    return names.map((name) => ({ kind: 'tools', name, agents, [flag ? 'off' : 'on']: ['erase'] }));
   },
   copy(model: Model, { agents, names: [name], force }, all: string[]) {
     const source = all.find((agent) => !agents.includes(agent) && model[placeOf(agent, name)]);
@@ -173,6 +182,8 @@ export const tableScenarios = fc
         'edit',
         'switch',
         'switch',
+        'tools',
+        'tools',
         'copy',
         'align',
         'remove',

@@ -117,7 +117,7 @@ async function inventoryOf(
   const rules = hasAny && !skipsPolicy ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
   const found = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
   const { ruleLists, rulesFor } = await readToolRules(reader, agent, {
-    isNeeded: withSwitchLists || (hasAny && !skipsPolicy),
+    isNeeded: withSwitchLists || (found.length + inOtherSections.length > 0 && !skipsPolicy),
     files: [...userFiles, ...projectFiles],
     projects: [project, ...(withSwitchLists ? otherSections.map((file) => file.project) : [])],
     servers: found.map(({ ref }) => ref.name),

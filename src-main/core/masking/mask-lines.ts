@@ -61,6 +61,8 @@ function maskWord({ parsed }: Document, path: DataPath, text: string, known: rea
 
 function maskValue(document: Document, path: DataPath, text: string, options: MaskOptions): string {
   const { known, nameDepth } = options;
+  // A rule's key is a tool's name, such as `notes_get_token`, and does not make its value a secret.
+  if (path[0] === 'permission' && /^(allow|ask|deny)$/.test(text)) return text;
   // A server's name may contain “auth” without being secret. A map such as `env` at the same depth is not a name.
   const isName = (step: string, index: number): boolean =>
     index === nameDepth && path.length > index + 1 && !options.keys.valueMaps.includes(step.toLowerCase());

@@ -138,8 +138,12 @@ export function changesToRemove(
     const isSwitchLeft = inventory.switchLists.some(
       ({ ref, ownedEntries }) => ref.agent === agent.id && ownedEntries.has(listedName(agent, name)),
     );
+    const isRuleLeft = inventory.ruleLists.some(
+      ({ ref, ownedEntries }) =>
+        ref.agent === agent.id && [...ownedEntries.values()].some(({ toolRule }) => toolRule?.server === name),
+    );
     const relevant = lists.filter((file) => hasServer(file, name) || isUnreadable(file, name));
-    const files = relevant.length === 0 && (areNamed || isSwitchLeft) ? lists.slice(0, 1) : relevant;
+    const files = relevant.length === 0 && (areNamed || isSwitchLeft || isRuleLeft) ? lists.slice(0, 1) : relevant;
     const equivalents = server ? [{ server }] : [];
     return {
       changes: files.map((file): Change => ({ kind: 'remove', ref: entryRefOf(file, name), equivalents, restores })),

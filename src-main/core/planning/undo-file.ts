@@ -222,7 +222,8 @@ async function undoStepFor(
   if (!planned.ok) return refused(bare, planned);
   const { edits, ownedBefore } = planned.value;
   const edited = new Set(record.edits.map(({ name }) => name));
-  const otherServers = namesIn(document, layout).filter((name) => !edited.has(name)).length;
+  const isListOfServers = record.edits[0]?.name === record.edits[0]?.server;
+  const otherServers = isListOfServers ? namesIn(document, layout).filter((name) => !edited.has(name)).length : 0;
 
   const hash = await digest(snapshot.value.bytes);
   const isUntouched =
