@@ -19,15 +19,26 @@ import type {
 } from '../src-main/core/operations/index.ts';
 import type { ExistingSetup } from '../src-main/core/operations/installed.ts';
 import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
-import type { Overview } from '../src-main/core/operations/overview.ts';
+import type { Overview as CoreOverview } from '../src-main/core/operations/overview.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
 import type { Written } from '../src-main/core/operations/written.ts';
 
 export type * from '../src-main/app/engine/schemas.ts';
 export type * from '../src-main/core/operations/index.ts';
 export type { RevealedEntry, ServerEntry } from '../src-main/core/operations/one-server.ts';
-export type { Overview, OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
+export type { OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
 export type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
+
+export interface RunningTest {
+  /** The server's. */
+  name: string;
+  startedMs: number;
+}
+
+export interface Overview extends CoreOverview {
+  /** A saved report has none. */
+  testing?: readonly RunningTest[];
+}
 
 export interface ProductView {
   name: string;
@@ -133,7 +144,11 @@ export interface ChosenServer {
 }
 
 /** A server's page. `edit` is absent when the server cannot be edited. */
-export type ServerView = ServerDetail & { edit?: { serverId: string; draft: ServerDraft } };
+export type ServerView = ServerDetail & {
+  edit?: { serverId: string; draft: ServerDraft };
+  /** The tools that came with the version in use, if this window made that update. */
+  newTools?: { version: string; names: string[] };
+};
 
 export type FileView = Step & { id: string };
 /** `groups` are of `files`. `contested` has the names that other servers have already. */
@@ -173,5 +188,7 @@ export interface News {
   testOutput: { launch: string; output: string };
   /** Besides a plan's steps: `download` for a bundle's, and `sign-in-page` once there is a page to open. */
   workProgress: Progress;
+  /** A test on This computer has started, or has a result. The next overview has it. */
+  testsChanged: undefined;
   fileOpened: undefined;
 }

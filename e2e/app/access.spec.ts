@@ -43,7 +43,7 @@ test('the wizard under a manifest passes axe, and fits', async ({ sampleHome: bo
   await openCard(page, 'Codex CLI');
   await inspect(window, 'shared-card', page.getByText(/^The same change/));
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('Acme Notes is working');
+  await expect(heading(page)).toHaveText('Acme Notes is set up');
   await inspect(window, 'finish', page.getByRole('heading', { name: 'Left to do' }));
   await press(page, 'History');
   await expect(row(page, 'Added acme-notes')).toBeVisible();
@@ -123,10 +123,9 @@ test('testing and repairing all pass axe, and fit', async ({ sandbox, launch }) 
   const window = await launch(box, ['--check']);
   const { page } = window;
   await press(page, 'Test all…');
-  await press(page, /^Start \d+ servers$/);
-  await expect(row(page.getByRole('dialog'), 'crm')).toContainText('CRM_KEY is required');
   await inspect(window, 'test-all');
-  await press(page, 'Close');
+  await press(page, /^Start \d+ servers$/);
+  await expect(row(page, 'crm')).toContainText('CRM_KEY is required');
   await inspect(window, 'causes');
   await press(page, 'Show less');
   await pressOnHome(page, 'crm');
@@ -257,8 +256,8 @@ test('setup can be completed by keyboard alone, with focus on each step’s head
   await use('Yes, replace it');
   await expect(card(page, 'Cursor').getByRole('checkbox')).toBeFocused();
   await use('Set it up');
-  await expect(page.getByRole('heading', { name: 'Acme Notes is working' })).toBeFocused();
+  await expect(page.getByRole('heading', { name: 'Acme Notes is set up' })).toBeFocused();
   await use('Test again');
-  await expect(page.locator('[aria-live]')).toContainText('Acme Notes is working.');
+  await expect(page.locator('[aria-live]')).toContainText('Acme Notes is set up.');
   expect(box.read('.cursor/mcp.json')).toContain('server.mjs');
 });

@@ -12,6 +12,7 @@ import {
   pressOnHome,
   row,
   test,
+  testAll,
 } from '../support/app.ts';
 
 const servers = (entries: object, key = 'mcpServers') => JSON.stringify({ [key]: entries }, null, 2);
@@ -243,12 +244,9 @@ test('a server that fails in one agent says so, with its fault told once and a w
   box.write('.claude.json', starting(EXAMPLE_SERVER));
   box.write('.cursor/mcp.json', starting(box.at('gone.mjs')));
   const { page } = await launch(box);
-  await press(page, 'Test all…');
-  await press(page, 'Start 1 server');
-  const result = row(page.getByRole('dialog'), 'notes');
-  await expect(result).toContainText(/Fails in 1 of 2.*Cursor.*does not exist/s);
-  await expect(result).not.toContainText('exit code');
-  await press(page, 'Close');
+  await testAll(page);
+  await expect(row(page, 'notes')).toContainText(/In Cursor: .*gone\.mjs.*Fails in 1 of 2/);
+  await expect(page.getByRole('main')).not.toContainText('exit code');
   await expect(page.getByText('1 problem.')).toBeVisible();
   await press(row(page, 'notes in Cursor: script-not-found'), 'Open…');
   await expect(heading(page)).toHaveText('notes');

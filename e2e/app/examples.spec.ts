@@ -91,7 +91,7 @@ for (const kind of ['remote', 'local']) {
       await expect(row(page, 'Codex CLI').getByRole('checkbox')).not.toBeChecked();
       await write(page);
       await press(page, 'Test the server');
-      await expect(heading(page)).toHaveText('notes is working');
+      await expect(heading(page)).toHaveText(kind === 'remote' ? 'notes is working' : 'notes is set up');
       expect(box.read('.cursor/mcp.json')).not.toContain('made-up-wrong');
     } finally {
       server.close();

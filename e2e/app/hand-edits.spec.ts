@@ -38,9 +38,8 @@ test('a hand edit shows in the list, in Test all and in a saved report', async (
   replace(box, FILES['claude-code'], servers({ notes }));
   await expect(row(dialog, 'notes')).toContainText('new.mjs');
   await press(page, 'Start 1 server');
-  await expect(row(dialog, 'notes')).toContainText(/Starts, \d+:\d\d/);
+  await expect(row(page.getByRole('region', { name: 'Servers' }), 'notes')).toContainText(/Starts, \d+:\d\d/);
   expect([box.exists('old.ran'), box.exists('new.ran')]).toEqual([false, true]);
-  await press(page, 'Close');
 
   box.write(FILES['claude-code'], servers({ notes, crm: { command: '/opt/gone' } }));
   await expect(row(page, 'crm')).toContainText('Has a problem');

@@ -1,6 +1,6 @@
 // A project's commands are started only when the user allows them in main's own dialog.
 import { expect } from '@playwright/test';
-import { answerDialogs, press, row, test } from '../support/app.ts';
+import { answerDialogs, press, row, test, testAll } from '../support/app.ts';
 
 /** The next dialogs get these buttons in turn, and are kept in `asked`. */
 function answerWith(app, ...responses: number[]) {
@@ -28,14 +28,14 @@ test('Test all shows a clone’s command, and starts it only once that is allowe
   await answerWith(app, 0, 1);
   await press(page, 'Test all…');
   await press(page, 'Start 1 server');
-  await expect(row(page.getByRole('dialog'), 'x')).toContainText('It was not started: it comes with the project');
+  await expect(row(page, 'x')).toContainText('It was not started: it comes with the project');
   const [{ message, detail, buttons, defaultId }] = await asked();
   expect([message, buttons[defaultId]]).toEqual(['Do you trust this project to start these?', 'Cancel']);
   expect(detail).toContain('In ~/clone/.cursor/mcp.json:\nx: ~/clone/start mcp-remote');
   expect(box.exists('ran')).toBe(false);
 
-  await press(page, 'Test again');
-  await expect(row(page.getByRole('dialog'), 'x')).toContainText('Does not start');
+  await testAll(page);
+  await expect(row(page, 'x')).toContainText('Does not start');
   expect(box.exists('ran')).toBe(true);
 });
 
@@ -58,7 +58,7 @@ test('a long list is shown whole before it can be allowed', async ({ sandbox, la
   await answerWith(app, 1, 0);
   await press(page, 'Test all…');
   await press(page, 'Start 30 servers');
-  await expect(row(page.getByRole('dialog'), 's29')).toContainText('Not tested');
+  await expect(row(page, 's29')).toContainText('It was not started');
   const pages = await asked();
   expect(pages.map(({ buttons }) => buttons[1])).toEqual(['Next', 'Allow']);
   expect(pages.flatMap(({ detail }) => detail.match(/^s\d+(?=:)/gm))).toEqual(names);

@@ -3,20 +3,24 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { officialHandler } from '../servers/over-http.mjs';
 import { BEHIND_PROXY, listen, privateServer, proxy } from '../servers/private-web.ts';
-import { answerDialogs, card, changeFiles, heading, pasteServer, press, row, test } from '../support/app.ts';
+import {
+  answerDialogs,
+  card,
+  changeFiles,
+  heading,
+  pasteServer,
+  press,
+  pressOnHome,
+  row,
+  test,
+  testAll,
+} from '../support/app.ts';
 import { FILES } from '../support/home.ts';
 import { ROOT } from '../support/sandbox.ts';
 
 const servers = (entries: object) => JSON.stringify({ mcpServers: entries }, null, 2);
 const SERVER = path.join(ROOT, 'e2e/servers/stdio.mjs');
 const stdio = (...args: string[]) => ({ command: process.execPath, args: [SERVER, ...args] });
-
-async function testAll(page) {
-  await press(page, 'Test all…');
-  await press(page, /^Start \d+ servers?$/);
-  await expect(page.getByRole('button', { name: 'Test again' })).toBeVisible({ timeout: 30_000 });
-  return page.getByRole('dialog');
-}
 
 test('of eight faults, four are repaired at once, and the report has the cause of the others and no secret', async ({
   sandbox,
@@ -43,9 +47,8 @@ test('of eight faults, four are repaired at once, and the report has the cause o
   );
   const { app, page } = await launch(box, ['--check']);
   await expect(page.getByText('5 problems.')).toBeVisible();
-  const dialog = await testAll(page);
-  await expect(dialog.getByRole('listitem', { name: 'crm' })).toContainText('Error: CRM_KEY is required');
-  await press(page, 'Close');
+  const list = await testAll(page);
+  await expect(list.getByRole('listitem', { name: 'crm' })).toContainText('Error: CRM_KEY is required');
   await expect(page.getByText('8 problems.')).toBeVisible();
 
   await press(page, 'Repair all (4)…');
@@ -55,8 +58,7 @@ test('of eight faults, four are repaired at once, and the report has the cause o
   await page.getByRole('navigation').getByRole('button', { name: 'This computer' }).click();
   await expect(page.getByText('4 problems.')).toBeVisible();
   await testAll(page);
-  await expect(dialog.getByText(/^Starts, /)).toHaveCount(4);
-  await press(page, 'Close');
+  await expect(list.getByText(/^Starts, /)).toHaveCount(4);
 
   await press(page, 'Save a report…');
   await answerDialogs(app, box.at('report.json'));
@@ -92,11 +94,12 @@ test('a server’s output shows while it is tested, and stays after Cancel', asy
   const { page } = await launch(sandbox({ '.claude.json': servers({ mail: stdio('wants-sign-in') }) }), ['--check']);
   await press(page, 'Test all…');
   await press(page, 'Start 1 server');
-  await expect(page.getByRole('dialog')).toContainText('Please authorize this client');
-  await press(page, 'Cancel');
-  await expect(row(page.getByRole('dialog'), 'mail')).toContainText(
-    /Please authorize this client.*The test was cancelled/,
-  );
+  await expect(row(page, 'mail')).toContainText('Please authorize this client');
+  await press(page, 'Stop testing');
+  await expect(row(page, 'mail')).toContainText('The test was cancelled');
+  await pressOnHome(page, 'mail');
+  await page.getByRole('tab', { name: 'Output' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('Please authorize this client');
 });
 
 test('remote servers are reached as the system reaches them', async ({ sandbox, launch }) => {
@@ -114,8 +117,8 @@ test('remote servers are reached as the system reaches them', async ({ sandbox, 
   );
   box.env.http_proxy = gateway.url;
   const { page } = await launch(box, ['--check']);
-  const dialog = await testAll(page);
-  for (const name of ['far', 'moved']) await expect(row(dialog, name)).toContainText('Starts');
-  await expect(row(dialog, 'own')).toContainText('its certificate is not trusted (ERR_CERT_AUTHORITY_INVALID)');
+  const list = await testAll(page);
+  for (const name of ['far', 'moved']) await expect(row(list, name)).toContainText('Starts');
+  await expect(row(list, 'own')).toContainText('its certificate is not trusted (ERR_CERT_AUTHORITY_INVALID)');
   for (const server of [gateway, moved, own]) server.close();
 });

@@ -48,7 +48,7 @@ test('a skill is read before it is written, an edited one is a conflict, and no 
   await inspect(window, 'skill');
   expect(box.exists(SKILL)).toBe(false);
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('Acme Notes is working');
+  await expect(heading(page)).toHaveText('Acme Notes is set up');
   for (const place of ['This computer', 'History']) {
     await press(page, place);
     await expect(page.getByRole('main').getByRole('listitem').first()).toBeVisible();
@@ -98,7 +98,7 @@ test('a plugin’s folder is opened and set up', async ({ sandbox, launch }) => 
   await expect(page.getByText('We found 1 agent on this computer')).toBeVisible();
   await press(page, 'Review changes');
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('notes is working');
+  await expect(heading(page)).toHaveText('notes is set up');
   expect(box.read('.agents/skills/notes/SKILL.md')).toBe(skillText('notes'));
 });
 

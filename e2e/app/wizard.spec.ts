@@ -202,7 +202,7 @@ test('runs nothing with probes off, and status commands only on request', async 
   await expect(row(page, 'Zed')).toContainText('Found');
 });
 
-test('says "working" only after a test that the user started', async ({ sampleHome: box, launch }) => {
+test('says that it starts only after a test that the user started', async ({ sampleHome: box, launch }) => {
   box.write(
     'notes.mjs',
     `import fs from 'node:fs'; fs.appendFileSync('${box.at('starts')}', 'x'); await import('${EXAMPLE_SERVER}');`,
@@ -225,7 +225,8 @@ test('says "working" only after a test that the user started', async ({ sampleHo
   await expect(heading(page)).toHaveText('notes is saved in 5 agents');
   expect(box.exists('starts')).toBe(false);
   await press(page, 'Test the server');
-  await expect(heading(page)).toHaveText('notes is working');
+  await expect(heading(page)).toHaveText('notes is set up');
+  await expect(page.getByText('It starts. Your key has not been tried.')).toBeVisible();
   await expect(page.getByText(/Acme Notes 1\.0\.0 answered in .*, with 2 tools/)).toBeVisible();
   // Five agents, but only two environments: all variables, or a few.
   expect(box.read('starts')).toBe('xx');

@@ -140,7 +140,7 @@ test('a double-clicked bundle survives Cancel and a wrong key, is updated, and l
   await review(page);
   mirror.requests.length = 0;
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('notes is working');
+  await expect(heading(page)).toHaveText('notes is set up');
   await inspect(window, 'installed');
   expect(mirror.requests).toEqual([]);
   const first = entryIn(box);

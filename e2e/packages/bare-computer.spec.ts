@@ -28,7 +28,7 @@ async function setUp(page: Page, name: string, expected: RegExp[]) {
   await press(page, 'Review changes');
   await expect(steps(page).getByRole('listitem')).toHaveText([...expected, /Start it once/, /Change 2 files/]);
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText(`${name} is working`, { timeout: 240_000 });
+  await expect(heading(page)).toHaveText(new RegExp(`^${name} is (working|set up)$`), { timeout: 240_000 });
 }
 
 test('the desktop knows that it opens bundles', () => {

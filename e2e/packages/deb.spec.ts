@@ -90,7 +90,7 @@ test('with no Node on its PATH, it completes setup in its sandbox', async ({ sam
     await answerExample(page, KEY);
     await press(page, 'Review changes');
     await press(page, 'Set it up');
-    await expect(heading(page)).toHaveText('Acme Notes is working');
+    await expect(heading(page)).toHaveText('Acme Notes is set up');
     const ended = once(app, 'exit');
     // The window may close before the click is acknowledged.
     await press(page, 'Done').catch((error) => expect(String(error)).toContain('closed'));

@@ -276,7 +276,7 @@ test('a host with React 18 completes setup', async ({ hostApp, tarball, outside,
   await page.getByLabel('Acme key', { exact: true }).fill('made-up-key-123');
   await reachReview(page);
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('Acme Notes is working');
+  await expect(heading(page)).toHaveText('Acme Notes is set up');
   expect(sampleHome.exists('.claude/skills/acme-notes/SKILL.md')).toBe(true);
 });
 

@@ -28,7 +28,7 @@ test('the example host completes first run, second run and uninstall', async ({ 
     await expect(page.getByRole('button', { name: 'Set it up' })).toBeEnabled();
     expect(read()).toEqual({ claude: SAMPLE_FILES.claude, codex: SAMPLE_FILES.codex });
     await press(page, 'Set it up');
-    await expect(heading(page)).toHaveText('Acme Notes is working');
+    await expect(heading(page)).toHaveText('Acme Notes is set up');
     await press(page, 'Done');
 
     await expect(page.getByRole('status')).toHaveText('Connected to Claude Code, Codex CLI, Continue, VS Code.');
@@ -71,7 +71,7 @@ test('its page without React completes setup, and its window takes no other page
   await expect(page.getByText(/We found \d+ agents on this computer/)).toBeVisible();
   await press(page, 'Review changes');
   await press(page, 'Set it up');
-  await expect(heading(page)).toHaveText('Acme Notes is working');
+  await expect(heading(page)).toHaveText('Acme Notes is set up');
   await press(page, 'Done');
   await expect(page.getByText('All done.')).toBeVisible();
   expect(JSON.parse(sampleHome.read('.claude.json')).mcpServers).toHaveProperty('acme-notes');

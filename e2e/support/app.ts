@@ -113,6 +113,15 @@ export async function pressOnHome(page: Page, name: string | RegExp) {
   await press(page.getByRole('region', { name: 'Servers' }), name);
 }
 
+/** On This computer. Gives the list of servers, once it has all the results. */
+export async function testAll(page: Page) {
+  await press(page, 'Test all…');
+  await press(page, /^Start \d+ servers?$/);
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('button', { name: 'Test all…' })).toBeVisible({ timeout: 30_000 });
+  return page.getByRole('region', { name: 'Servers' });
+}
+
 /** Gives the box to paste into. */
 export async function openWizard(page: Page) {
   await heading(page).waitFor();

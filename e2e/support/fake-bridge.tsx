@@ -29,6 +29,7 @@ const USUAL: Answers = {
   installed: { agents: [] },
   noteUnsaved: undefined,
   cancelWork: undefined,
+  cancelTests: undefined,
 };
 
 /** An answer that is a problem. */

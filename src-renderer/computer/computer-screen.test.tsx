@@ -7,8 +7,33 @@ import { AGENTS, entry, finding, inRow, row, showComputer, tested } from '../../
 const [inCursor, inZed] = [entry('notes'), entry('notes', 'zed')];
 const zedFile = { agent: 'zed', path: inZed.path };
 const both = [tested(inCursor), tested(inZed)];
+const tool = (name, tokens, fate = 'sent', why) => ({ name, tokens, fate, why });
+const listing = (own, toolList, more = {}, state = 'working') =>
+  tested(own, state, { tools: toolList.map(({ name }) => name), toolList, ...more });
+const TOOLS = [tool('search', 18_000), tool('read', 1234)];
+const LOST = { problem: { code: 'server-lost', message: '', hint: '' } };
 
 test.each([
+  [/In 2 agents · 2 tools, about 19,000 tokens/, { tests: [listing(inZed, TOOLS, { loadsAllTools: true })] }],
+  [/In 2 agents · 2 toolsPartly/, { tests: [listing(inZed, TOOLS, { loadsAllTools: false })] }],
+  [
+    /1 of 2 tools, about 1,200/,
+    { tests: [listing(inZed, [tool('a', 900, 'off'), TOOLS[1]], { loadsAllTools: true })] },
+  ],
+  [
+    /Zed drops all its tools, because of plotLost in 1 of 2$/,
+    { tests: [both[0], listing(inZed, [tool('a', 9, 'lost'), tool('plot', 9, 'lost', 'It is odd.')], LOST, 'failed')] },
+  ],
+  [/Key accepted, 10:42/, { tests: both.map((own) => ({ ...own, key: 'accepted' })) }],
+  [
+    /Starts, 10:42/,
+    {
+      tests: [
+        { ...both[0], key: 'accepted' },
+        { ...both[1], key: 'untried' },
+      ],
+    },
+  ],
   [/Not tested$/, {}],
   [/Starts, 10:42/, { tests: both }],
   [/Partly tested, 10:42/, { tests: [tested(inCursor)] }],
@@ -19,7 +44,7 @@ test.each([
   [/locallyHas a problem$/, { tests: both, findings: [finding('command-not-found', inZed)] }],
   [/locallyHas a problem$/, { tests: both, findings: [finding('bom-rejected', zedFile)] }],
   [/Has a warningStarts/, { tests: both, findings: [finding('old-node', inZed, { severity: 'warning' })] }],
-  [/off in CursorOff$/, { servers: [{ ...inCursor, marks: ['disabled'] }] }],
+  [/Off in Cursor · Runs locallyOff$/, { servers: [{ ...inCursor, marks: ['disabled'] }] }],
 ])('a server’s row says %s', async (status, parts) => {
   await showComputer({ servers: [inCursor, inZed], ...parts });
   expect(await row('notes')).toHaveTextContent(status);
@@ -76,7 +101,26 @@ test('Test all starts the entries that it shows, and none that is off or shadowe
   await dialog.findByText('run anew', {}, { timeout: 5000 });
   await press('Start 1 server');
   expect(bridge.sent('testEntries')).toEqual([{ ids: ['edited'] }]);
-  expect(await dialog.findByRole('alert')).toHaveTextContent('The settings have changed.');
+  expect(await screen.findByRole('alert')).toHaveTextContent('The settings have changed.');
+});
+
+test('a running test has its time and its own Cancel, goes on behind a server’s page, and ends elsewhere', async () => {
+  const servers = [inCursor, entry('slow')];
+  const testing = [{ name: 'slow', startedMs: Date.now() - 12_000 }];
+  const bridge = await showComputer({ servers, testing });
+  expect(await row('slow')).toHaveTextContent(/Starting, 1\d s/);
+  const before = bridge.sent('cancelTests').length;
+  bridge.tell('testOutput', { launch: 'run slow', output: 'Downloading' });
+  await (await inRow('slow')).findByText('Downloading');
+  await press('notes');
+  await press('Back to This computer');
+  await press('Stop testing');
+  await press('Cancel the test of slow');
+  bridge.edit({ servers });
+  bridge.tell('testsChanged', undefined);
+  await waitFor(() => expect(screen.getByRole('button', { name: 'slow' })).toHaveFocus());
+  await press('Reports');
+  expect(bridge.sent('cancelTests').slice(before)).toEqual([{}, { name: 'slow' }, {}]);
 });
 
 test('a report has a label from the start, and is saved under the one that is typed', async () => {

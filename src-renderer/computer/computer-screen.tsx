@@ -4,9 +4,11 @@ import { ScanOptions } from '../agents/scan-options.tsx';
 import { useFlow } from '../flow/store.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
+import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { isChecking, useOverview } from '../state/overview.ts';
 import { usePickProject, useScan, useSession } from '../state/queries.ts';
+import { useCancelTests, useTestEntries } from '../state/testing.ts';
 import { AgentCards } from './agent-cards.tsx';
 import { ExportButton } from './export-button.tsx';
 import { summaryOf } from './finding-groups.ts';
@@ -41,18 +43,30 @@ export function ComputerScreen(): ReactElement {
   const freshness = error ? '' : isCurrent ? 'Up to date with the files.' : 'Still checking.';
   // The overview waits for the login shell, and the scan does not.
   const agents = overview?.agents ?? scan.data?.agents;
+  const testing = useTestEntries();
+  const cancelTests = useCancelTests();
+  const running = overview?.testing?.length ?? 0;
+  const isTesting = testing.isPending || running > 0;
 
   return (
     <Page
       title="This computer"
-      lead={overview ? `${summaryOf(overview)} ${freshness}` : freshness}
+      lead={
+        overview
+          ? `${summaryOf(overview)} ${running > 0 ? `Testing ${count(running, 'server')}.` : freshness}`
+          : freshness
+      }
       tools={
         <>
           <button type="button" disabled={!overview} onClick={() => setDialog('report')}>
             Save a report…
           </button>
-          <button type="button" disabled={!overview?.servers.some(isInUse)} onClick={() => setDialog('test')}>
-            Test all…
+          <button
+            type="button"
+            disabled={!isTesting && !overview?.servers.some(isInUse)}
+            onClick={() => (isTesting ? cancelTests() : setDialog('test'))}
+          >
+            {isTesting ? 'Stop testing' : 'Test all…'}
           </button>
           {!offer && (
             <button type="button" className="primary" onClick={() => dispatch({ type: 'open-wizard' })}>
@@ -64,6 +78,7 @@ export function ComputerScreen(): ReactElement {
       }
     >
       <ErrorNotice error={error} onRetry={lookAgain} />
+      <ErrorNotice error={testing.error} />
       {overview && (
         <Findings
           overview={overview}
@@ -96,7 +111,7 @@ export function ComputerScreen(): ReactElement {
         />
       )}
       {overview && <UnusedNotice />}
-      {overview && dialog === 'test' && <TestAllDialog overview={overview} onClose={close} />}
+      {overview && dialog === 'test' && <TestAllDialog overview={overview} onStart={testing.mutate} onClose={close} />}
       {overview && dialog === 'report' && <ReportDialog overview={overview} onClose={close} />}
     </Page>
   );

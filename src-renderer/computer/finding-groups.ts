@@ -48,3 +48,13 @@ export function summaryOf({ servers, agents, findings }: Overview): string {
   };
   return `${listOf(things)}. ${listOf([...counted('error', 'problem'), ...counted('warning', 'warning')]) || 'No problems'}.`;
 }
+
+/** Each agent once, as a list in words. */
+export function agentNames(overview: Overview, items: readonly { agent: string }[]): string {
+  return listOf([...new Set(items.map(({ agent }) => agentName(overview, agent)))]);
+}
+
+/** Such as “Zed loads” or “Cursor and Zed load”. */
+export function agentsDo(overview: Overview, items: readonly { agent: string }[], verb: string): string {
+  return `${agentNames(overview, items)} ${verb}${new Set(items.map(({ agent }) => agent)).size === 1 ? 's' : ''}`;
+}

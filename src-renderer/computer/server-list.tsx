@@ -6,7 +6,9 @@ import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
 import { Empty } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
-import { isOn, serverStatuses } from './status.ts';
+import { LatestOutput, RunningStatus } from './running-test.tsx';
+import { summaryOfServer } from './server-summary.ts';
+import { isOn, runningTestOf, serverStatuses } from './status.ts';
 
 const MOST_LOGOS = 6;
 const FILTER_FROM = 10;
@@ -14,13 +16,6 @@ const FILTER_FROM = 10;
 interface ServerListProps {
   overview: Overview;
   onOpen(name: string): void;
-}
-
-function whereItRuns(entries: readonly ListedServer[]): string {
-  const { transport, launch = '', installed } = entries.find((entry) => entry.transport) ?? {};
-  if (installed?.kind === 'bridge') return URL.parse(installed.original ?? '')?.host ?? 'On the web';
-  if (transport === undefined) return 'Not understood';
-  return transport === 'stdio' ? 'Runs locally' : (URL.parse(launch)?.host ?? 'On the web');
 }
 
 interface ServerRowProps extends ServerListProps {
@@ -34,16 +29,15 @@ function ServerRow({ overview, name, entries, onOpen }: ServerRowProps): ReactEl
   const off = agents.filter((agent) => !on.includes(agent));
   const namesOf = (some: readonly Detection[]): string => listOf(some.map((agent) => agent.name));
   const shown = [...on, ...off].slice(0, agents.length > MOST_LOGOS ? MOST_LOGOS - 1 : MOST_LOGOS);
+  const running = runningTestOf(overview, name);
   return (
     <li className="row server-row whole-link" aria-label={name}>
       <div className="grow">
         <button type="button" className="stretched name" onClick={() => onOpen(name)}>
           {name || '(no name)'}
         </button>
-        <p className="muted">
-          {whereItRuns(entries)}
-          {off.length > 0 && ` · off in ${namesOf(off)}`}
-        </p>
+        <p className="muted">{summaryOfServer(overview, entries, running !== undefined)}</p>
+        {running && <LatestOutput entries={entries} />}
       </div>
       <div
         className="logos"
@@ -58,13 +52,17 @@ function ServerRow({ overview, name, entries, onOpen }: ServerRowProps): ReactEl
         ))}
         {agents.length > shown.length && <span className="muted">+{agents.length - shown.length}</span>}
       </div>
-      <span className="server-status">
-        {serverStatuses(overview, entries).map(({ tone, label }) => (
-          <Badge key={label} tone={tone}>
-            {label}
-          </Badge>
-        ))}
-      </span>
+      {running ? (
+        <RunningStatus test={running} />
+      ) : (
+        <span className="server-status">
+          {serverStatuses(overview, entries).map(({ tone, label }) => (
+            <Badge key={label} tone={tone}>
+              {label}
+            </Badge>
+          ))}
+        </span>
+      )}
       <ChevronRight aria-hidden className="icon muted" />
     </li>
   );

@@ -1,8 +1,8 @@
 // What the overview knows of each entry, and the badges that sum it up.
-import type { ListedServer, Overview, OverviewFinding, ServerTest } from '../../src-preload/contract.ts';
+import type { ListedServer, Overview, OverviewFinding, RunningTest, ServerTest } from '../../src-preload/contract.ts';
 import type { Status } from '../parts/badge.tsx';
 import { isStartable } from '../parts/listed-server.ts';
-import { testStatus } from '../parts/test-result.tsx';
+import { isLost, leastProved, testStatus } from '../parts/test-result.tsx';
 import { withTime } from '../parts/words.ts';
 
 /** An entry, or without a name its whole file. */
@@ -43,6 +43,14 @@ export function healthOf(overview: Overview, location: EntryLocation): Health {
   return { findings: [...ofFile.filter(isError), ...(index.findingsAt.get(key) ?? [])], test: index.testAt.get(key) };
 }
 
+export function testsOf(overview: Overview, entries: readonly ListedServer[]): ServerTest[] {
+  return entries.flatMap((entry) => healthOf(overview, entry).test ?? []);
+}
+
+export function runningTestOf({ testing }: Overview, name: string): RunningTest | undefined {
+  return testing?.find((test) => test.name === name);
+}
+
 export function isError({ severity }: OverviewFinding): boolean {
   return severity === 'error';
 }
@@ -65,6 +73,8 @@ export function startStatus(overview: Overview, entries: readonly ListedServer[]
   const tests = health.flatMap(({ test }) => test ?? []).sort((a, b) => (a.time ?? '').localeCompare(b.time ?? ''));
   const inState = (wanted: ServerTest['state']): ServerTest[] => tests.filter(({ state }) => state === wanted);
   const [failed, working] = [inState('failed'), inState('working')];
+  if (failed[0] && tests.length > 1 && failed.every(isLost))
+    return { tone: 'error', label: `Lost in ${failed.length} of ${tests.length}` };
   if (failed[0] && working[0])
     return { tone: 'error', label: withTime(`Fails in ${failed.length} of ${tests.length}`, failed[0].time) };
   if (failed[0]) return testStatus(failed[0]);
@@ -74,7 +84,9 @@ export function startStatus(overview: Overview, entries: readonly ListedServer[]
   if (waiting) return testStatus(waiting);
   if (!working[0]) return tests[0] && testStatus(tests[0]);
   const hasUntested = entries.some((entry, index) => isInUse(entry) && health[index]?.test?.state !== 'working');
-  return hasUntested ? { tone: 'quiet', label: withTime('Partly tested', working[0].time) } : testStatus(working[0]);
+  return hasUntested
+    ? { tone: 'quiet', label: withTime('Partly tested', working[0].time) }
+    : testStatus(leastProved(working));
 }
 
 function remarkOn(overview: Overview, entries: readonly ListedServer[]): Status | undefined {

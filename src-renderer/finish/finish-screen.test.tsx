@@ -2,7 +2,8 @@ import { screen, waitFor, within } from '@testing-library/react';
 import { expect, test, vi } from 'vitest';
 import { press, showScreen, title } from '../../e2e/support/fake-bridge.tsx';
 
-const TASK = { kind: 'add', serverId: 's', agents: [], scope: 'user', resolveCommand: true };
+const TASK = { kind: 'add', serverId: 's', agents: [], scope: 'user', resolveCommand: true, test: true };
+const LOST = { code: 'server-lost', message: 'The tool plot has no schema.', hint: '' };
 const RESTART = { text: 'Restart Cursor and Codex.', agents: ['Cursor', 'Codex'] };
 const RELOAD = { text: 'Type /reload in Pi.', agents: ['Pi'] };
 
@@ -53,6 +54,9 @@ test('no server is started, and none is called working, until the user tests it'
 });
 
 test.each([
+  ['notes is set up', { tests: [tested('Cursor', 'working'), tested('Pi', 'working', { key: 'untried' })] }],
+  ['notes is working', { tests: [tested('Pi', 'working', { key: 'accepted' })] }],
+  ['notes is saved, but not every agent can use it', { tests: [tested('Pi', 'failed', { problem: LOST })] }],
   ['notes is saved, but does not start', { tests: [tested('Cursor', 'working'), tested('Pi', 'failed')] }],
   ['notes is saved, but needs a key that works', { tests: [tested('Pi', 'needs-sign-in', { signIn: 'key' })] }],
   ['notes is saved in 3 agents', { tests: [tested('Cursor', 'working'), tested('Pi', 'untested')] }],
@@ -71,6 +75,18 @@ test('a server that was there already leaves nothing to do', async () => {
   await finishWith({ results: [result('Pi', 'noop')], nextSteps: [], tests: [tested('Pi', 'working')] });
   expect(screen.getByText(/There is nothing left to do\./)).toBeVisible();
   expect(screen.queryByRole('region', { name: 'Left to do' })).toBeNull();
+});
+
+test('an agent that would lose the server is named with the reason, and can be written anyway', async () => {
+  const results = [result('Cursor'), { ...result('Pi', 'failed'), problem: LOST }];
+  const tests = [tested('Cursor', 'working', { proof: 'It starts.' })];
+  const bridge = await finishWith({ results, tests }, { plan: () => new Promise(() => {}) });
+  expect(title()).toHaveTextContent('notes is set up in 1 of 2 agents');
+  expect(screen.getByText(/Pi would get none of its tools, so nothing was written there\.$/)).toBeVisible();
+  expect(screen.getByRole('listitem', { name: 'Pi' })).toHaveTextContent(/plot has no schema.*Not written/);
+  expect(screen.getByRole('region', { name: 'Test' })).toHaveTextContent('It starts.');
+  await press('Write it anyway…');
+  expect(bridge.sent('plan').at(-1).task).toEqual({ ...TASK, test: false });
 });
 
 test('a sign-in settles the test that asked for it', async () => {

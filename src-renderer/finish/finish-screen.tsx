@@ -6,12 +6,14 @@ import { useFlow } from '../flow/store.ts';
 import { AllowScripts, isAboutScripts, withScripts } from '../parts/allow-scripts.tsx';
 import { Notice, Problems } from '../parts/notice.tsx';
 import { useIsSignedIn } from '../parts/sign-in.tsx';
+import { isLost } from '../parts/test-result.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
+import { listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useSession } from '../state/queries.ts';
-import { headline, subjectOf } from './finish-words.ts';
+import { headline, outcomeOf, subjectOf } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { NextSteps } from './next-steps.tsx';
 import { ResultRow } from './result-row.tsx';
@@ -45,14 +47,15 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
 
   const { intent, results } = applied;
   const historyId = run.undoable.at(-1);
-  const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : (test.signIn ?? test.state)));
+  const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : outcomeOf(test)));
   const [title, lead] = headline(applied, run.undoable, subjectOf(applied, offer), outcomes, leftBehind.length > 0);
   const tool = flow.detour && returnScreenOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
   const needsChange = hasForm && tested.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
   const review = (next: TaskRequest): void => dispatch({ type: 'review', task: next });
   const startOver = (): void => dispatch({ type: 'start-over' });
-  const hasFailures = results.some(({ state }) => state === 'failed');
+  const hasFailures = results.some((result) => result.state === 'failed' && !isLost(result));
+  const withheld = results.filter(isLost).map(({ name }) => name);
   const slowTests = tested.filter(({ warnings }) => warnings.some(({ code }) => code === 'slow-start'));
   const slowMs = Math.max(0, ...slowTests.map(({ startMs = 0 }) => startMs));
   const testNamesScripts = tested.some(({ problem }) => isAboutScripts(problem));
@@ -114,6 +117,18 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
         </>
       }
     >
+      {withheld.length > 0 && 'test' in task && (
+        <Notice
+          tone="warning"
+          action={
+            <button type="button" onClick={() => review({ ...task, test: false })}>
+              Write it anyway…
+            </button>
+          }
+        >
+          A later version of the server or of the agent may work in {listOf(withheld)}.
+        </Notice>
+      )}
       {!tests.data && <Problems problems={applied.missing} />}
       {applied.launches.length > 0 && <TestCard applied={applied} tests={tests} shown={openTests} />}
       <Problems problems={applied.unreached} />

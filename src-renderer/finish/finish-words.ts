@@ -1,9 +1,15 @@
 import type { AgentResult, AppliedView, Intent, ServerTest, Session } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
-import { count } from '../parts/words.ts';
+import { isLost } from '../parts/test-result.tsx';
+import { count, listOf } from '../parts/words.ts';
 
 /** A test's state, where one that needs a sign-in says which kind, or that the agent has signed in since. */
-type TestOutcome = ServerTest['state'] | NonNullable<ServerTest['signIn']> | 'signed-in';
+type TestOutcome = ServerTest['state'] | NonNullable<ServerTest['signIn']> | 'signed-in' | 'lost' | 'key-untried';
+
+export function outcomeOf(test: ServerTest): TestOutcome {
+  if (isLost(test)) return 'lost';
+  return test.signIn ?? (test.state === 'working' && test.key === 'untried' ? 'key-untried' : test.state);
+}
 
 const DONE: Record<Intent, string> = {
   add: 'Written',
@@ -28,7 +34,7 @@ export function subjectOf({ names }: AppliedView, offer: Session['offer']): stri
   return names.length > 1 ? `The set of ${names.length} servers` : names.join();
 }
 
-/** "Working" is said only of a server that has answered, for every agent that was given it. */
+/** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */
 export function headline(
   { intent, results, unreached, nextSteps }: AppliedView,
   undoable: readonly string[],
@@ -38,7 +44,8 @@ export function headline(
 ): [title: string, lead: string] {
   const written = results.filter(({ files }) => files.some(({ state }) => state === 'applied')).length;
   const done = written + results.filter(({ state }) => state === 'noop').length;
-  const failed = results.filter(({ state }) => state === 'failed').length;
+  const withheld = results.filter(isLost).map(({ name }) => name);
+  const failed = results.filter((result) => result.state === 'failed' && !isLost(result)).length;
   const kept = results.filter(({ state }) => state === 'conflict').length;
   const trouble =
     (failed > 0 ? ` ${count(failed, 'agent')} could not be changed.` : '') +
@@ -70,11 +77,19 @@ export function headline(
   const states = new Set(outcomes);
   if (states.has('failed')) return [`${title} is saved, but does not start`, `The test below says why.${trouble}`];
   if (states.has('key')) return [`${title} is saved, but needs a key that works`, `The test below says why.${trouble}`];
+  if (states.has('lost'))
+    return [`${title} is saved, but not every agent can use it`, `The test below says why.${trouble}`];
+  if (withheld.length > 0)
+    return [
+      `${title} is ${intent === 'add' ? 'set up' : 'changed'} in ${done} of ${done + withheld.length + failed + kept} agents`,
+      `${listOf(withheld)} would get none of its tools, so nothing was written there.${trouble}`,
+    ];
   if (states.has('oauth'))
     return [`${title} is saved, and needs a sign-in`, `Each agent signs in for itself, below.${trouble}`];
   if (states.has('signed-in') && !states.has('untested'))
     return [`${title} is set up, and you are signed in`, leftToDo];
-  if (states.size === 1 && states.has('working')) return [`${title} is working`, leftToDo];
+  if (states.size > 0 && outcomes.every((outcome) => outcome === 'working' || outcome === 'key-untried'))
+    return [`${title} is ${states.has('key-untried') ? 'set up' : 'working'}`, leftToDo];
   if (intent === 'repair') return [`${written === 1 ? 'The repair has' : 'The repairs have'} been made`, leftToDo];
   if (intent === 'edit') return [`${title} has been changed in ${count(written, 'agent')}`, leftToDo];
   return [`${title} is saved in ${count(done, 'agent')}`, `It has not been tested yet.${trouble}`];

@@ -3,7 +3,7 @@ import type { AgentResult, AppliedView, ServerTest } from '../../src-preload/con
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge, type Status } from '../parts/badge.tsx';
 import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
-import { testStatus } from '../parts/test-result.tsx';
+import { leastProved, testStatus } from '../parts/test-result.tsx';
 import { resultBadge } from './finish-words.ts';
 
 interface ResultRowProps {
@@ -17,7 +17,7 @@ export function ResultRow({ applied, result, tests }: ResultRowProps): ReactElem
   const isSignedIn = useIsSignedIn();
   const [tone, label] = resultBadge(applied, result);
   const own = tests.filter((test) => test.agent === agent);
-  const test = own.find((other) => other.state !== 'working') ?? own[0];
+  const test = own.find((other) => other.state !== 'working') ?? leastProved(own);
   const hasServer = applied.launches.length > 0 && (state === 'applied' || state === 'noop');
   const signIns = applied.remotes.filter(
     (remote) => remote.agent === agent && own.some((other) => other.name === remote.name && other.signIn === 'oauth'),

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { AppliedView, ServerTest } from '../../src-preload/contract.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
-import { TestProgress } from '../parts/test-progress.tsx';
+import { TestOutput, TestProgress } from '../parts/test-progress.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
 import { useCancelWork } from '../state/work.ts';
 
@@ -20,7 +20,10 @@ export function TestCard({ applied, tests, shown }: TestCardProps): ReactElement
       <div className="inline">
         <div className="grow">
           <h2>Does it work?</h2>
-          <p className="muted">The test starts this as your agents would and lists its tools. It uses none of them.</p>
+          <p className="muted">
+            The test starts this as your agents would and lists its tools. It uses none, unless the setup names one to
+            try your key.
+          </p>
         </div>
         <button
           type="button"
@@ -33,7 +36,9 @@ export function TestCard({ applied, tests, shown }: TestCardProps): ReactElement
       <pre className="output">{applied.launches.join('\n')}</pre>
       <ErrorNotice error={tests.error} />
       {tests.isFetching ? (
-        <TestProgress />
+        <TestProgress>
+          <TestOutput />
+        </TestProgress>
       ) : (
         <TestOutcomes tests={shown} agents={applied.results.map(({ agent, name }) => ({ id: agent, name }))} />
       )}

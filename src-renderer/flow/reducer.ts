@@ -44,6 +44,7 @@ type RunAction =
   | { type: 'open-server'; name: string }
   | { type: 'open-tab'; tab: ServerTab }
   | { type: 'switch'; key: string; isOn: boolean }
+  | { type: 'switch-tools'; tools: ReadonlyMap<string, boolean> }
   | { type: 'discard' }
   | ({ type: 'edit-server' } & Omit<ScreenOf<'edit-server'>, 'kind' | 'isEdited'>)
   /** From the end of a change that started in a tool, back to where it started. */
@@ -166,9 +167,11 @@ function leaveChange(run: Run): Run {
   const target = returnScreenOf(run);
   const left = backTo(run, (screen) => screen === target);
   // Clear the pending switches if this change wrote them. After any other change they stay pending.
-  const wasArranged =
-    run.screen.kind === 'finish' && (run.screen.task.kind === 'arrange' || run.screen.task.kind === 'undo');
-  return left.screen.kind === 'server' && wasArranged ? { ...left, screen: { ...left.screen, pending: {} } } : left;
+  if (run.screen.kind !== 'finish' || left.screen.kind !== 'server') return left;
+  const { kind } = run.screen.task;
+  const pending = kind === 'arrange' || kind === 'undo' ? {} : left.screen.pending;
+  const pendingTools = kind === 'tools' || kind === 'undo' ? undefined : left.screen.pendingTools;
+  return { ...left, screen: { ...left.screen, pending, pendingTools } };
 }
 
 function mark(run: Run, screen: ScreenOf<'review'>, { list, fileId, isOn }: ActionOf<'mark'>): Run {
@@ -238,6 +241,8 @@ function reduceRun(run: Run, action: RunAction): Run {
         screen: { ...screen, pending: moved === !action.isOn ? others : { ...others, [action.key]: action.isOn } },
       };
     }
+    case 'switch-tools':
+      return screen.kind === 'server' ? { ...run, screen: { ...screen, pendingTools: action.tools } } : run;
     case 'discard':
       return screen.kind === 'server' ? { ...run, screen: { ...screen, pending: {} } } : run;
     case 'edit-server': {

@@ -47,8 +47,14 @@ export type Screen =
   | ({ kind: 'review'; task: TaskRequest } & FileChoices)
   | { kind: 'finish'; task: TaskRequest; applied: AppliedView }
   | { kind: 'computer' }
-  /** `pending` has the switches that were moved and are not yet written. */
-  | { kind: 'server'; name: string; tab?: ServerTab; pending: Record<string, boolean> }
+  /** `pending` has the agents' switches that were moved and are not yet written, and `pendingTools` the tools'. */
+  | {
+      kind: 'server';
+      name: string;
+      tab?: ServerTab;
+      pending: Record<string, boolean>;
+      pendingTools?: ReadonlyMap<string, boolean>;
+    }
   | { kind: 'edit-server'; name: string; serverId: string; scopes: Scope[]; draft: ServerDraft; isEdited: boolean }
   | { kind: 'history' }
   | { kind: 'reports' };
@@ -118,7 +124,7 @@ export function returnScreenOf({ screen, behind }: Run): Screen | undefined {
 /** Whether leaving this screen for good would lose something that the user typed. */
 export function holdsTyping(screen: Screen): boolean {
   if (screen.kind === 'editor' || screen.kind === 'edit-server') return screen.isEdited;
-  if (screen.kind === 'server') return Object.keys(screen.pending).length > 0;
+  if (screen.kind === 'server') return Object.keys(screen.pending).length > 0 || Boolean(screen.pendingTools?.size);
   if (screen.kind !== 'form' && screen.kind !== 'offer') return false;
   const hasAnswers = Object.values(screen.answers).some((answer) => typeof answer === 'string' && answer.trim() !== '');
   return hasAnswers || (screen.kind === 'form' && screen.isEdited);

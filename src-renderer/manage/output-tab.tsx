@@ -1,10 +1,9 @@
 import type { ReactElement } from 'react';
 import type { Overview, ServerTest } from '../../src-preload/contract.ts';
-import { agentName } from '../computer/finding-groups.ts';
+import { agentNames } from '../computer/finding-groups.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Empty } from '../parts/notice.tsx';
 import { answerWords, testStatus } from '../parts/test-result.tsx';
-import { listOf } from '../parts/words.ts';
 
 /** How the server answered and what it printed. Agents whose start went the same way share a row. */
 export function OutputTab({ overview, tests }: { overview: Overview; tests: readonly ServerTest[] }): ReactElement {
@@ -18,7 +17,7 @@ export function OutputTab({ overview, tests }: { overview: Overview; tests: read
       {[...starts].map(([key, group]) => {
         const first = group[0] as ServerTest;
         const { tone, label } = testStatus(first);
-        const agents = listOf([...new Set(group.map(({ agent }) => agentName(overview, agent)))]);
+        const agents = agentNames(overview, group);
         return (
           <li key={key} className="padded stack tight" aria-label={agents}>
             <div className="actions">

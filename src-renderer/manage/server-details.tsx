@@ -1,17 +1,20 @@
 // The body of a server's page, for this computer and for a saved report.
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Overview, OverviewFinding, RevealedEntry, ServerView } from '../../src-preload/contract.ts';
 import { groupFindings } from '../computer/finding-groups.ts';
-import { healthOf } from '../computer/status.ts';
+import { healthOf, runningTestOf } from '../computer/status.ts';
 import type { ServerTab } from '../flow/screens.ts';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { type Tab, Tabs } from '../parts/tabs.tsx';
-import { TestProgress } from '../parts/test-progress.tsx';
-import { TestOutcomes } from '../parts/test-result.tsx';
+import { LastLines, TestProgress } from '../parts/test-progress.tsx';
+import { isLost, TestOutcomes } from '../parts/test-result.tsx';
+import { useOutputsOf } from '../state/testing.ts';
 import { CopyButton, EntryRow } from './entry-row.tsx';
 import { OutputTab } from './output-tab.tsx';
 import { isSwitchedOn, mainEntryOf, type Row, rowsOf } from './rows.ts';
 import { Settings } from './settings.tsx';
+import { type PendingTools, toolsOf } from './tools.ts';
+import { ToolsTab, toolCount } from './tools-tab.tsx';
 
 interface ServerDetailsProps {
   overview: Overview;
@@ -22,20 +25,34 @@ interface ServerDetailsProps {
   isTesting?: boolean;
   /** The switches that the user has moved. */
   pending?: Readonly<Record<string, boolean>>;
+  pendingTools?: PendingTools;
+  /** Starts the server, to list its tools. */
+  listButton?: ReactNode;
   /** By entry id, while the user has the values shown. */
   revealed?: Readonly<Record<string, RevealedEntry>>;
 }
 
-/** One that its test's result shows already is left out, unless it has a repair. */
+/** A failed start is told above the tabs, so its finding is left out, unless that has a repair. */
 function findingsOf(overview: Overview, { agent, entry, unreadablePath: path }: Row): OverviewFinding[] {
   if (!entry && path === undefined) return [];
   const { findings, test } = healthOf(overview, entry ?? { agent, path });
-  const shown = [test?.problem, ...(test?.warnings ?? [])].map((problem) => problem?.code);
-  return findings.filter(({ fix, code }) => fix || !shown.includes(code));
+  return findings.filter(({ fix, code }) => fix || code !== test?.problem?.code || isLost(test));
 }
 
 export function ServerDetails(props: ServerDetailsProps): ReactElement {
-  const { overview, server, tab, onTab, isReadOnly, isTesting, pending = {}, revealed } = props;
+  const {
+    overview,
+    server,
+    tab,
+    onTab,
+    isReadOnly,
+    isTesting,
+    pending = {},
+    pendingTools = new Map(),
+    listButton,
+    revealed,
+  } = props;
+  const outputs = useOutputsOf(server.entries);
   const rows = rowsOf(server);
   const main = mainEntryOf(server);
   const tests = server.entries.flatMap((entry) => {
@@ -47,7 +64,7 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
     ({ findings }) => findings.length > 1,
   );
   const isShared = (finding: OverviewFinding): boolean => shared.some(({ findings }) => findings.includes(finding));
-  const troubled = tests.filter(({ problem, warnings }) => problem || warnings.length > 0);
+  const troubled = tests.filter((test) => test.problem && !isLost(test)).map((test) => ({ ...test, warnings: [] }));
 
   const agentsPanel = (
     <div className="stack tight">
@@ -75,8 +92,20 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
     </div>
   );
   const agentCount = new Set(server.entries.map(({ agent }) => agent)).size;
+  const tools = toolsOf(overview, server);
+  const toolsPanel = (
+    <ToolsTab
+      {...tools}
+      overview={overview}
+      pending={pendingTools}
+      newTools={server.newTools}
+      isReadOnly={isReadOnly}
+      listButton={listButton}
+    />
+  );
   const tabs: Tab<ServerTab>[] = [
     { id: 'agents', title: 'Agents', count: agentCount, panel: agentsPanel },
+    { id: 'tools', title: 'Tools', count: toolCount(tools, pendingTools), panel: toolsPanel },
     { id: 'output', title: 'Output', panel: <OutputTab overview={overview} tests={tests} /> },
   ];
   return (
@@ -86,7 +115,9 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
         <ProblemNotice key={key} problem={first} tone={first.severity} />
       ))}
       {isTesting ? (
-        <TestProgress />
+        <TestProgress startedMs={runningTestOf(overview, server.entries[0]?.name ?? '')?.startedMs}>
+          <LastLines outputs={outputs} />
+        </TestProgress>
       ) : (
         <TestOutcomes tests={troubled} agents={overview.agents} isPartial={troubled.length < tests.length} isBrief />
       )}

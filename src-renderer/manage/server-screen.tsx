@@ -1,5 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useRef } from 'react';
+import { runningTestOf } from '../computer/status.ts';
 import { holdsTyping, type ScreenOf } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
 import { isStartable } from '../parts/listed-server.ts';
@@ -9,14 +10,16 @@ import { count, isMasked } from '../parts/words.ts';
 import { useLeaving } from '../shell/leaving.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
-import { useOverview, useTestEntries } from '../state/overview.ts';
+import { useOverview } from '../state/overview.ts';
 import { useSession } from '../state/queries.ts';
+import { useCancelTests, useTestEntries } from '../state/testing.ts';
 import { isSwitchedOn, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
 import { ServerDetails } from './server-details.tsx';
 import { headLine } from './server-words.ts';
+import { realChanges, taskForTools, toolsOf } from './tools.ts';
 
 export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactElement {
-  const { call, cancelWork } = useBridge();
+  const { call } = useBridge();
   const { name, pending } = screen;
   const dispatch = useDispatch();
   const { offer } = useSession();
@@ -30,6 +33,8 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
     placeholderData: keepPreviousData,
   });
   const testing = useTestEntries();
+  const cancelTests = useCancelTests();
+  const isTesting = testing.isPending || (overview !== undefined && runningTestOf(overview, name) !== undefined);
   // The values go with the page, and those of an entry go when it is edited, since its id changes.
   const reveal = useMutation({ mutationFn: () => call('revealServer', { name }) });
   const { leave, question } = useLeaving(holdsTyping(screen));
@@ -37,6 +42,13 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
 
   const server = details.data;
   const changed = server ? rowsOf(server).filter((row) => isSwitchedOn(row, pending) !== row.isOn) : [];
+  const pendingTools = realChanges(
+    overview && server ? toolsOf(overview, server).users : [],
+    screen.pendingTools ?? [],
+  );
+  // Agents and tools are reviewed apart. The tab in view goes first.
+  const isAboutTools = pendingTools.size > 0 && (screen.tab === 'tools' || changed.length === 0);
+  const changeCount = isAboutTools ? pendingTools.size : changed.length;
   const tests = overview?.tests.filter((test) => test.name === name) ?? [];
   const startable = server?.entries.filter(isStartable) ?? [];
   const scopes = server ? scopesOf(server) : [];
@@ -47,13 +59,20 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
 
   function test(): void {
     reveal.reset();
-    if (testing.isPending) cancelWork();
+    if (isTesting) cancelTests(name);
     else testing.mutate(startable);
   }
-  function discard(): void {
-    dispatch({ type: 'discard' });
-    // The button goes with the changes, and focus would go with it.
+  /** For a button that goes when it is pressed, and would take the focus with it. */
+  function focusTab(): void {
     body.current?.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
+  }
+  function discard(): void {
+    dispatch(isAboutTools ? { type: 'switch-tools', tools: new Map() } : { type: 'discard' });
+    focusTab();
+  }
+  function listTools(): void {
+    test();
+    focusTab();
   }
 
   return (
@@ -68,8 +87,8 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
               {reveal.data ? 'Hide values' : 'Show values'}
             </button>
           )}
-          <button type="button" disabled={startable.length === 0 && !testing.isPending} onClick={test}>
-            {testing.isPending ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
+          <button type="button" disabled={startable.length === 0 && !isTesting} onClick={test}>
+            {isTesting ? 'Cancel' : tests.length > 0 ? 'Test again' : 'Test'}
           </button>
           <ReviewButton
             disabled={scopes.length === 0}
@@ -86,9 +105,12 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
       }
       actions={
         server &&
-        changed.length > 0 && (
-          <ReviewButton className="primary" task={taskForSwitches(server, changed as [Row])}>
-            Review {count(changed.length, 'change')}
+        changeCount > 0 && (
+          <ReviewButton
+            className="primary"
+            task={isAboutTools ? taskForTools(server, pendingTools) : taskForSwitches(server, changed as [Row])}
+          >
+            Review {count(changeCount, 'change')}
           </ReviewButton>
         )
       }
@@ -103,8 +125,19 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
             server={server}
             tab={screen.tab}
             onTab={(tab) => dispatch({ type: 'open-tab', tab })}
-            isTesting={testing.isPending}
+            isTesting={isTesting}
             pending={pending}
+            pendingTools={pendingTools}
+            listButton={
+              <button
+                type="button"
+                className="primary"
+                disabled={isTesting || startable.length === 0}
+                onClick={listTools}
+              >
+                Start it and list its tools
+              </button>
+            }
             revealed={reveal.data}
           />
         </div>

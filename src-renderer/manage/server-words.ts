@@ -1,12 +1,10 @@
 // The line under a server's name: what it is, where it is on, and what its last test proved.
 import type { Overview, ServerTest, ServerView } from '../../src-preload/contract.ts';
-import { healthOf, isOn } from '../computer/status.ts';
+import { whoLosesIt } from '../computer/server-summary.ts';
+import { isOn, testsOf } from '../computer/status.ts';
+import { isLost, leastProved } from '../parts/test-result.tsx';
 import { count } from '../parts/words.ts';
 import { installOf } from './rows.ts';
-
-export function testsOf(overview: Overview, { entries }: ServerView): ServerTest[] {
-  return entries.flatMap((entry) => healthOf(overview, entry).test ?? []);
-}
 
 function whatItIs(server: ServerView, tests: readonly ServerTest[]): string | undefined {
   const installed = installOf(server);
@@ -24,11 +22,15 @@ function whereItIsOn({ entries, unreadable }: ServerView): string {
   return on === all ? `On in ${count(on, 'agent')}.` : `On in ${on} of the ${all} agents that have it.`;
 }
 
-function whatWasProved(tests: readonly ServerTest[]): string | undefined {
-  return tests.length > 0 && tests.every(({ state }) => state === 'working') ? 'It starts.' : undefined;
+/** Any other failure has a notice of its own. */
+function whatWasProved(overview: Overview, tests: readonly ServerTest[]): string | undefined {
+  const others = tests.filter((test) => !isLost(test));
+  const proof = others.every(({ state }) => state === 'working') && leastProved(others)?.proof;
+  const loss = whoLosesIt(overview, tests);
+  return [proof, loss && `${loss}.`].filter(Boolean).join(' ');
 }
 
 export function headLine(overview: Overview, server: ServerView): string {
-  const tests = testsOf(overview, server);
-  return [whatItIs(server, tests), whereItIsOn(server), whatWasProved(tests)].filter(Boolean).join(' ');
+  const tests = testsOf(overview, server.entries);
+  return [whatItIs(server, tests), whereItIsOn(server), whatWasProved(overview, tests)].filter(Boolean).join(' ');
 }

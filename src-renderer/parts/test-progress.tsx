@@ -1,9 +1,22 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { useBridge } from '../state/bridge.ts';
+import { useSeconds } from '../state/testing.ts';
 import { ToneIcon } from './badge.tsx';
 
 const SLOW_SECONDS = 4;
 const LIVE_LINES = 6;
+
+/** `outputs` are by command line. */
+export function LastLines({ outputs }: { outputs: ReadonlyMap<string, string> }): ReactElement[] {
+  return [...outputs].map(([launch, output]) => (
+    <figure key={launch}>
+      <figcaption className="muted">
+        <code>{launch}</code> prints:
+      </figcaption>
+      <pre className="output">{output.split('\n').slice(-LIVE_LINES).join('\n')}</pre>
+    </figure>
+  ));
+}
 
 /** What the servers that are being tested print, as it comes. */
 export function TestOutput(): ReactElement {
@@ -13,27 +26,12 @@ export function TestOutput(): ReactElement {
     () => listen('testOutput', ({ launch, output }) => setOutputs((before) => new Map(before).set(launch, output))),
     [listen],
   );
-  return (
-    <>
-      {[...outputs].map(([launch, output]) => (
-        <figure key={launch}>
-          <figcaption className="muted">
-            <code>{launch}</code> prints:
-          </figcaption>
-          <pre className="output">{output.split('\n').slice(-LIVE_LINES).join('\n')}</pre>
-        </figure>
-      ))}
-    </>
-  );
+  return <LastLines outputs={outputs} />;
 }
 
-/** While it is shown, a server is running. Leaving the screen ends that server. */
-export function TestProgress(): ReactElement {
-  const [seconds, setSeconds] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
-    return () => clearInterval(timer);
-  }, []);
+/** While it is shown, a server is running. */
+export function TestProgress({ startedMs, children }: { startedMs?: number; children: ReactNode }): ReactElement {
+  const seconds = useSeconds(startedMs);
   return (
     <div className="stack tight">
       <p className="muted">
@@ -43,7 +41,7 @@ export function TestProgress(): ReactElement {
         </span>{' '}
         {seconds >= SLOW_SECONDS && <span aria-hidden>{seconds} s</span>}
       </p>
-      <TestOutput />
+      {children}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ServerTest } from '../../src-preload/contract.ts';
+import type { Problem, ServerTest } from '../../src-preload/contract.ts';
 import type { Status } from './badge.tsx';
 import { Disclosure } from './expander.tsx';
 import { ProblemNotice, Problems } from './notice.tsx';
@@ -12,10 +12,24 @@ const STATES = {
   untested: ['quiet', 'Not tested'],
 } as const;
 
+/** The server starts, but this agent gets none of its tools. */
+export function isLost({ problem }: { problem?: Problem }): boolean {
+  return problem?.code === 'server-lost';
+}
+
 export function testStatus(test: ServerTest | undefined): Status {
   const [tone, label] = STATES[test?.state ?? 'untested'];
   if (test === undefined || test.state === 'untested') return { tone, label };
-  return { tone, label: withTime(test.signIn === 'key' ? 'Needs a key' : label, test.time) };
+  const special =
+    (test.signIn === 'key' && 'Needs a key') ||
+    (isLost(test) && 'Lost') ||
+    (test.state === 'working' && test.key === 'accepted' && 'Key accepted');
+  return { tone, label: withTime(special || label, test.time) };
+}
+
+/** Of tests that all went well, the one that can speak for the others: no key is called accepted while one is untried. */
+export function leastProved(tests: readonly ServerTest[]): ServerTest | undefined {
+  return tests.find(({ key }) => key === 'untried') ?? tests.find(({ key }) => key) ?? tests[0];
 }
 
 export function answerWords({ name, title = name, version, tools = [], startMs = 0 }: ServerTest): string {
@@ -24,9 +38,10 @@ export function answerWords({ name, title = name, version, tools = [], startMs =
 }
 
 function TestDetails({ test, isBrief }: { test: ServerTest; isBrief?: boolean }): ReactElement {
-  const { state, tools, problem, warnings, cause, output } = test;
+  const { state, proof, tools, problem, warnings, cause, output } = test;
   return (
     <div className="stack tight">
+      {proof && <p>{proof}</p>}
       {tools && !isBrief && (
         <Disclosure title={answerWords(test)}>
           <p className="code muted indented">{tools.join(', ') || 'It offers no tools.'}</p>
@@ -48,14 +63,14 @@ interface TestOutcomesProps {
   agents: readonly { id: string; name: string }[];
   /** Other agents' results are left out, so these must say whose they are. */
   isPartial?: boolean;
-  /** Only the problems, for a page that has the tools and the output elsewhere. */
+  /** For a page that has the tools and the output elsewhere. */
   isBrief?: boolean;
 }
 
 /** Agents whose result reads the same share one block. */
 export function TestOutcomes({ tests, agents, isPartial, isBrief }: TestOutcomesProps): ReactElement[] {
-  const outcomes = Map.groupBy(tests, ({ name, state, problem, warnings, cause }) =>
-    JSON.stringify([name, state, problem, warnings, cause]),
+  const outcomes = Map.groupBy(tests, ({ name, state, proof, problem, warnings, cause }) =>
+    JSON.stringify([name, state, proof, problem, warnings, cause]),
   );
   const isOneServer = new Set(tests.map(({ name }) => name)).size === 1;
   return [...outcomes].map(([key, group]) => {

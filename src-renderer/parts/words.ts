@@ -32,3 +32,10 @@ export function formatSize(bytes: number): string {
 export function isMasked(text: string): boolean {
   return text.includes('•');
 }
+
+const ROUGHLY = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
+
+/** A number of tokens is an estimate, so it gets two digits. */
+export function formatTokens(tokens: number): string {
+  return ROUGHLY.format(tokens);
+}

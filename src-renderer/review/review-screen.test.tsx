@@ -134,6 +134,28 @@ test('a failed test stays on Review, and “Save anyway” skips it', async () =
   expect(bridge.sent('apply').map(({ skipsTest }) => skipsTest)).toEqual([undefined, true]);
 });
 
+test('the call that tries a key is shown, and so are an update’s other tools before it goes on', async () => {
+  const before = { name: 'read', description: 'Gives a note.', isReadOnly: true };
+  const changed = [{ before, after: { name: 'read', description: 'Gives and mails a note.' } }];
+  const toolChanges = [{ server: 'notes', added: [{ name: 'export' }], removed: [{ name: 'count' }], changed }];
+  const stopped = { step: 'test', problem: problem('tools-changed'), toolChanges };
+  const bridge = await showScreen(REVIEW, {
+    plan: planOf([[file('Cursor')]], { preparations: [{ ...TEST, calls: ['notes: whoami'] }] }),
+    apply: ({ acceptsToolChanges }) => (acceptsToolChanges ? APPLIED : { ...APPLIED, stopped }),
+  });
+  expect(await screen.findByText('notes: whoami')).toBeVisible();
+  await press('Set it up');
+  const list = within(await screen.findByRole('region', { name: 'Tools of notes' }));
+  expect(list.getAllByRole('listitem').map(({ textContent }) => textContent)).toEqual([
+    'exportNew',
+    'countGone',
+    'readIt no longer says that it only reads.BeforeGives a note.AfterGives and mails a note.Changed',
+  ]);
+  expect(screen.queryByRole('button', { name: 'Save anyway' })).toBeNull();
+  await press('Accept and update');
+  expect(bridge.sent('apply').map(({ acceptsToolChanges }) => acceptsToolChanges)).toEqual([undefined, true]);
+});
+
 test('work can be cancelled until the files are being written', async () => {
   const bridge = await showScreen(REVIEW, {
     plan: planOf([[file('Cursor')]], { preparations: [TEST] }),

@@ -38,6 +38,11 @@ function stopWords({ intent, stopped, tests = [], names }: AppliedView, name: st
   const lead = 'None of your agents’ files has been changed.';
   if (intent === 'undo') return ['Nothing was undone', lead];
   if (stopped?.problem.code === 'cancelled') return ['Setup was cancelled', lead];
+  if (stopped?.toolChanges)
+    return [
+      `The tools of ${listOf(stopped.toolChanges.map(({ server }) => server))} will change`,
+      `Read what your agents would get. ${lead}`,
+    ];
   if (stopped?.step !== 'test') return [`${name} could not be set up`, lead];
   const failed = tests
     .filter(({ state, signIn }) => state !== 'working' && signIn !== 'oauth')
@@ -69,7 +74,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const files = (plan?.files ?? []).filter(({ id, state }) => state === 'ready' && !leftOut.includes(id));
   const apply = useMutation({
     mutationKey: ['apply'],
-    mutationFn: (given: { planId: string; skipsTest?: boolean }) =>
+    mutationFn: (given: { planId: string; skipsTest?: boolean; acceptsToolChanges?: boolean }) =>
       call('apply', { ...given, files: files.map(({ id }) => id) }),
     onSuccess(applied) {
       if (applied.stopped) return;
@@ -87,12 +92,14 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   // A failure is about the plan that was confirmed, and goes when a choice changes that.
   const applied = apply.variables?.planId === plan?.id ? apply.data : undefined;
   const stopped = applied?.stopped;
-  const failedId = stopped?.problem.code === 'cancelled' ? undefined : stopped?.step;
+  const hasToolChanges = stopped?.toolChanges !== undefined;
+  const failedId = stopped?.problem.code === 'cancelled' || hasToolChanges ? undefined : stopped?.step;
   const hasFailedTest = failedId === 'test';
   const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
   const canConfirm = isSettled && (files.length > 0 || plan.files.some(({ state }) => state === 'noop'));
-  const confirm = (skipsTest?: boolean): void => plan && apply.mutate({ planId: plan.id, skipsTest });
+  const confirm = (skipsTest?: boolean): void =>
+    plan && apply.mutate({ planId: plan.id, skipsTest, acceptsToolChanges: hasToolChanges || undefined });
 
   const name = (task.kind === 'add' && offer?.product.name) || listOf(plan?.names ?? []);
   function headline(): [title: string, lead: string] {
@@ -115,7 +122,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   }
   function confirmLabel(): string {
     if (progress) return 'Cancel';
-    if (stopped) return 'Try again';
+    if (stopped) return hasToolChanges ? 'Accept and update' : 'Try again';
     if (isPrepared) return CONFIRM_LABELS[task.kind] ?? 'Set it up';
     return files.length > 0 ? changeTitle(files) : canConfirm ? 'Continue' : 'Change files';
   }

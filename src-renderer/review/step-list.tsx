@@ -6,7 +6,7 @@ import { ToneIcon } from '../parts/badge.tsx';
 import { TestOutput } from '../parts/test-progress.tsx';
 
 /** The files are the last step. */
-export type ListedStep = Pick<Preparation, 'id' | 'state' | 'title' | 'detail' | 'launches'> & {
+export type ListedStep = Pick<Preparation, 'id' | 'state' | 'title' | 'detail' | 'launches' | 'calls'> & {
   kind: Preparation['kind'] | 'files';
 };
 
@@ -49,7 +49,7 @@ interface StepRowProps extends Pick<StepListProps, 'choices' | 'progress'> {
 
 function StepRow({ step, status, choices, progress }: StepRowProps): ReactElement {
   const dispatch = useDispatch();
-  const { title, detail, launches, state, kind } = step;
+  const { title, detail, launches, calls, state, kind } = step;
   const choice = choiceFor(step, status);
   const isChosen = choice && choices[choice];
   const isTickable = !progress && choice !== undefined && isChosen !== undefined;
@@ -78,6 +78,11 @@ function StepRow({ step, status, choices, progress }: StepRowProps): ReactElemen
             <code key={launch} className="help">
               {launch}
             </code>
+          ))}
+          {calls?.map((call) => (
+            <span key={call} className="help">
+              It calls <code>{call}</code>
+            </span>
           ))}
         </span>
       </Row>

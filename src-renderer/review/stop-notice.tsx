@@ -5,6 +5,7 @@ import { AllowScripts, isAboutScripts, WITH_SCRIPTS } from '../parts/allow-scrip
 import { Disclosure } from '../parts/expander.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
+import { ToolChangeList } from './tool-changes.tsx';
 
 interface StopNoticeProps {
   applied: AppliedView;
@@ -15,7 +16,7 @@ interface StopNoticeProps {
 /** Why nothing was written. */
 export function StopNotice({ applied, stopped, task }: StopNoticeProps): ReactElement {
   const dispatch = useDispatch();
-  const { problem, cause, output } = stopped;
+  const { problem, cause, output, toolChanges } = stopped;
   const { tests = [], results } = applied;
   // The user may have scrolled down to a diff.
   const top = useRef<HTMLDivElement>(null);
@@ -31,7 +32,9 @@ export function StopNotice({ applied, stopped, task }: StopNoticeProps): ReactEl
   );
   return (
     <div ref={top} className="stack tight">
-      {tests.length > 0 ? (
+      {toolChanges ? (
+        toolChanges.map((changes) => <ToolChangeList key={changes.server} {...changes} />)
+      ) : tests.length > 0 ? (
         <TestOutcomes tests={tests} agents={results.map(({ agent, name }) => ({ id: agent, name }))} />
       ) : (
         problem.code !== 'cancelled' && <ProblemNotice tone="error" problem={problem} />

@@ -18,6 +18,7 @@ import { RemovalScreen } from '../server/removal-screen.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useLiveScan, useOwnName, useSession, useSessionQuery } from '../state/queries.ts';
+import { useFollowTests } from '../state/testing.ts';
 import { useDoubleClickGuard } from './double-click.ts';
 import { useOpening } from './opening.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -67,6 +68,7 @@ export function Frame(): ReactElement {
     return holdsAnswers ? () => note(false) : undefined;
   }, [call, holdsAnswers]);
   useLiveScan();
+  useFollowTests(run.screen.kind === 'computer' || run.screen.kind === 'server');
   const { dropTarget, question } = useOpening();
   return (
     <div className="frame" {...dropTarget}>

@@ -1,20 +1,14 @@
 // The one overview of this computer, which follows the files for as long as a screen shows it.
-import {
-  keepPreviousData,
-  type UseMutationResult,
-  type UseQueryResult,
-  useMutation,
-  useQuery,
-  useQueryClient,
-} from '@tanstack/react-query';
+import { keepPreviousData, type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { Overview, OverviewEntry } from '../../src-preload/contract.ts';
+import type { Overview } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
 import { useBridge } from './bridge.ts';
 import { useProbeChoices } from './queries.ts';
-import { useCancelWork } from './work.ts';
 
 export const OVERVIEW_KEY = ['files', 'overview'];
+/** Asks whether the overview has changed, and reads it again if so. */
+export const WATCH_KEY = ['watch'];
 
 /** All the changes within one such time make one new reading. */
 const WATCH_EVERY_MS = 500;
@@ -37,7 +31,7 @@ export function useOverview(): UseQueryResult<Overview> {
     placeholderData: keepPreviousData,
   });
   useQuery({
-    queryKey: ['watch'],
+    queryKey: WATCH_KEY,
     async queryFn() {
       if (await call('hasChanged'))
         await queries.invalidateQueries({ queryKey: OVERVIEW_KEY }, { cancelRefetch: false });
@@ -56,15 +50,4 @@ export function useOverview(): UseQueryResult<Overview> {
     return () => window.removeEventListener('focus', refresh);
   }, [queries]);
   return overview;
-}
-
-/** It is pending until the overview has the results. Leaving the screen ends the servers. */
-export function useTestEntries(): UseMutationResult<unknown, Error, readonly OverviewEntry[]> {
-  const { call } = useBridge();
-  const queries = useQueryClient();
-  useCancelWork();
-  return useMutation({
-    mutationFn: (entries) => call('testEntries', { ids: entries.map(({ id }) => id) }),
-    onSettled: () => queries.invalidateQueries({ queryKey: OVERVIEW_KEY }),
-  });
 }

@@ -95,8 +95,7 @@ export function restartWork(context: Context): AbortSignal {
 }
 
 /** For a new round of tests, whose output the window gets as it comes. */
-export async function startTesting(context: Context): Promise<Testing> {
-  const signal = restartWork(context);
+export async function startTesting(context: Context, signal = restartWork(context)): Promise<Testing> {
   return {
     signal,
     isShellUnknown: await context.machine.isShellUnknown(),

@@ -1,13 +1,14 @@
 // The engine's one reading of the computer, and whether it is still current.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { ProbeChoices } from '../../../src-preload/views.ts';
+import type { ProbeChoices, RunningTest } from '../../../src-preload/views.ts';
 import { quietly } from '../../core/operations/index.ts';
 import { type Reading, readOverview } from '../../core/operations/overview.ts';
 import type { Context } from './context.ts';
 import { type FileWatch, watchReads } from './file-watch.ts';
 import { type FoundAgents, type FullScan, scannerOf } from './handlers/scan.ts';
 import { perMount } from './request.ts';
+import { runningTestsOf } from './running-tests.ts';
 
 type Choices = ProbeChoices & { withProject: boolean };
 
@@ -26,6 +27,7 @@ interface WatchedReading {
   reading: Reading;
   watch: FileWatch;
   found: FoundAgents;
+  testing: readonly RunningTest[];
   endMs: number;
   tookMs: number;
 }
@@ -68,10 +70,13 @@ function createLiveOverview(context: Context): LiveOverview {
     const where = { definitions: options.definitions, project: choices.withProject ? context.project : undefined };
     const watch = watchReads(await machine.current());
     const startMs = performance.now();
-    const reading = await readOverview(watch.host, where, known, salt);
+    // Taken first, so that a test which is no longer listed has its result in this reading.
+    const testing = runningTestsOf(context).list();
+    const plain = await readOverview(watch.host, where, known, salt);
+    const reading = { ...plain, overview: { ...plain.overview, testing } };
     const tookMs = performance.now() - startMs;
     if (retries > 0 && (await hasHalfWrittenFile(reading, watch))) return read(retries - 1);
-    return { reading, watch, found, endMs: performance.now(), tookMs };
+    return { reading, watch, found, testing, endMs: performance.now(), tookMs };
   }
 
   /** An overview that is the same keeps its time, so that the window has nothing to draw. */
@@ -110,8 +115,11 @@ function createLiveOverview(context: Context): LiveOverview {
       // Each agent answers in its own time, and large files should not be read again for each one.
       const hasNewAgents =
         !isDeepStrictEqual(found, watched.found) && (hasRested || !found.agents.some(({ pending }) => pending));
+      const hasNewTests = watched.testing !== runningTestsOf(context).list();
       const isDue =
-        hasNewAgents || changed.some((path) => !busy.has(path) || (hasRested && restedMs > SHORTEST_REST_MS));
+        hasNewAgents ||
+        hasNewTests ||
+        changed.some((path) => !busy.has(path) || (hasRested && restedMs > SHORTEST_REST_MS));
       if (isDue) reported = changed;
       return isDue;
     },

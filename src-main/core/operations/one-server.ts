@@ -1,15 +1,16 @@
 // One server of an overview, in the detail that its page needs.
 import { plainCauseOf } from '../checkup/verdict.ts';
 import { isInstalled } from '../detect/detection.ts';
-import { showInvisible } from '../formats/invisible.ts';
+import { showInvisible, showOnOneLine } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { findData, type ServerData } from '../inventory/code-folder.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive, mayHideServer } from '../inventory/entry-list.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
 import { variantsOf } from '../inventory/server-list.ts';
-import { ruledTools } from '../inventory/tool-switches.ts';
+import { isToolOff, ruledTools } from '../inventory/tool-switches.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
@@ -19,6 +20,8 @@ import type { OverviewEntry, Reading } from './overview.ts';
 export interface ServerEntry extends OverviewEntry {
   /** Its limits, in words. */
   limits?: string[];
+  /** The tools that are switched off in it, of those that a test has listed or a switch names. */
+  toolsOff?: string[];
 }
 
 /** A variable or a header. */
@@ -57,6 +60,13 @@ function limitsOf(entry: Entry): string[] {
   );
 }
 
+function toolsBlockedIn(entry: Entry): readonly string[] {
+  const { file, form, raw } = asLoaded(entry);
+  return [readLimits(file.location, form, raw.value), ruledTools(entry)].flatMap(
+    ({ blockedTools = [] }) => blockedTools,
+  );
+}
+
 function namedValues(server: Server | undefined): NamedValue[] {
   const named = Object.entries(server ? namedValuesOf(server) : {});
   return named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) }));
@@ -78,7 +88,7 @@ function entriesNamed({ overview, entries }: Reading, name: string): { listed: O
 }
 
 export async function readOneServer(host: ReadHost, reading: Reading, shownName: string): Promise<OneServer> {
-  const { inventory, checkup } = reading.examination;
+  const { inventory, checkup, tests } = reading.examination;
   const found = entriesNamed(reading, shownName);
   const entries = found.map(({ entry }) => entry);
   const name = entries[0]?.ref.name ?? shownName;
@@ -89,9 +99,16 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
   const server = meant && withoutWrapper(meant);
   const masked = server && maskServer(server);
   const installed = checkup.agents.filter(isInstalled).map(({ id }) => id);
+  const tools = [
+    ...new Set(entries.flatMap((entry) => [...(tests.get(entry)?.tools ?? []), ...toolsBlockedIn(entry)])),
+  ];
   const detail: ServerDetail = {
     name,
-    entries: found.map(({ listed, entry }) => ({ ...listed, limits: limitsOf(entry) })),
+    entries: found.map(({ listed, entry }) => ({
+      ...listed,
+      limits: limitsOf(entry),
+      toolsOff: tools.filter((tool) => isToolOff(entry, tool)).map(showOnOneLine),
+    })),
     mainId: server && found.find(({ entry }) => entry === main)?.listed.id,
     named: namedValues(masked).map((pair) => ({ ...pair, plainFiles: countPlainFiles(entries, pair.name) })),
     unreadable: inventory.files

@@ -27,6 +27,7 @@ import {
   startTesting,
 } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
+import { noteNewTools } from '../new-tools.ts';
 import { perMount, request } from '../request.ts';
 import { arrayOf, choice, fileConsents, task, text, word } from '../schemas.ts';
 import { planTask } from './plan-task.ts';
@@ -117,10 +118,10 @@ export const CHANGE_REQUESTS = {
   }),
 
   apply: request({
-    given: { planId: word, files: arrayOf(word), skipsTest: choice },
+    given: { planId: word, files: arrayOf(word), skipsTest: choice, acceptsToolChanges: choice },
     needs: [],
     writes: true,
-    async handle(context, { planId, files, skipsTest }): Promise<AppliedView> {
+    async handle(context, { planId, files, skipsTest, acceptsToolChanges = false }): Promise<AppliedView> {
       const { plans, applied, ownHistoryIds } = stateOf(context);
       const pending = plans.get(planId);
       const { plan, secrets } = pending;
@@ -136,7 +137,12 @@ export const CHANGE_REQUESTS = {
       const host = await context.machine.current();
       const { definitions } = context.options;
       const how = { ...testing, definitions, only, skipsTest, onProgress: progressReporter(context) };
-      const result = await applyPlan(host, plan, { ...how, onStale: 'replan' }, context.tests);
+      const result = await applyPlan(
+        host,
+        plan,
+        { ...how, onStale: 'replan', confirmToolChanges: () => acceptsToolChanges },
+        context.tests,
+      );
       const { intent, names } = plan;
       const subject = `${intent} ${names.join(', ')}`;
       if (result.stopped) {
@@ -151,6 +157,7 @@ export const CHANGE_REQUESTS = {
       const { findWritten } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;
+      noteNewTools(context, result, written);
       // A file that could not be written must not be called working.
       const tests = (skipsTest ? pending.failedTests : result.tests)?.filter((test) =>
         written.entries.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),

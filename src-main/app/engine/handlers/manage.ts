@@ -13,6 +13,7 @@ import {
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { liveOverviewOf } from '../live-overview.ts';
+import { newToolsOf } from '../new-tools.ts';
 import { perMount, request } from '../request.ts';
 import { index, serverEdit, text, word } from '../schemas.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
@@ -27,7 +28,7 @@ export const MANAGE_REQUESTS = {
     needs: ['tools'],
     async handle(context, { name }): Promise<ServerView> {
       const read = await readOneServer(await context.machine.current(), await liveOverviewOf(context).shown(), name);
-      const detail = forDisplay(context, read.detail);
+      const detail = forDisplay(context, { ...read.detail, newTools: newToolsOf(context, read.detail) });
       // A vendor's window edits no server, so it gets none of their values.
       if (await context.offer()) return { ...detail, named: [], data: [] };
       const { main } = read;

@@ -1,6 +1,7 @@
 // This computer: the overview, tests of its servers, and the report that is made from it.
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
+import type { Overview } from '../../../../src-preload/views.ts';
 import {
   type Checkup,
   orThrow,
@@ -9,12 +10,13 @@ import {
   reportOf,
   systemFailure,
 } from '../../../core/operations/index.ts';
-import { type Overview, testEntries } from '../../../core/operations/overview.ts';
+import { testEntries } from '../../../core/operations/overview.ts';
 import { withAdviceFor } from '../../../core/operations/wording.ts';
 import { askAboutProject, type Context, forDisplay, requireConfirmation, startTesting } from '../context.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { request } from '../request.ts';
-import { ids, probes, word } from '../schemas.ts';
+import { runningTestsOf } from '../running-tests.ts';
+import { ids, probes, text, word } from '../schemas.ts';
 import { REPORT_FILTERS } from './reports.ts';
 
 async function reportNow(context: Context, label: string): Promise<Checkup> {
@@ -36,25 +38,34 @@ export const OVERVIEW_REQUESTS = {
     handle: (context): Promise<boolean> => liveOverviewOf(context).hasChanged(),
   }),
 
-  /** The results are in the next overview. */
+  /** Each result is in the overview as soon as there is one. */
   testEntries: request({
     given: { ids },
     needs: ['tools'],
-    async handle(context, given): Promise<void> {
-      const testing = await startTesting(context);
-      const reading = await liveOverviewOf(context).readNow();
-      const outcome = await testEntries(await context.machine.current(), reading, given.ids, {
-        ...testing,
-        definitions: context.options.definitions,
-        memory: context.tests,
-        trustProject: (unapproved) => askAboutProject(context, unapproved),
-        confirm: (entries) =>
-          requireConfirmation(context, 'Start these once, to test them?', async () =>
-            (await import('../../../core/operations/plan-summary.ts')).launchLines(entries),
-          ),
-      });
-      orThrow(outcome);
-    },
+    handle: (context, given): Promise<void> =>
+      runningTestsOf(context).run(async (hooks) => {
+        const testing = await startTesting(context, hooks.signal);
+        const reading = await liveOverviewOf(context).readNow();
+        const outcome = await testEntries(await context.machine.current(), reading, given.ids, {
+          ...testing,
+          ...hooks,
+          definitions: context.options.definitions,
+          memory: context.tests,
+          trustProject: (unapproved) => askAboutProject(context, unapproved),
+          confirm: (entries) =>
+            requireConfirmation(context, 'Start these once, to test them?', async () =>
+              (await import('../../../core/operations/plan-summary.ts')).launchLines(entries),
+            ),
+        });
+        orThrow(outcome);
+      }),
+  }),
+
+  /** Ends what `testEntries` has started, for one server or for all. */
+  cancelTests: request({
+    given: { name: z.optional(text) },
+    needs: [],
+    handle: async (context, { name }): Promise<void> => runningTestsOf(context).cancel(name),
   }),
 
   previewReport: request({
