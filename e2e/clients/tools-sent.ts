@@ -26,6 +26,7 @@ const SESSIONS: Record<ToolAgent, { command: string[]; env?: Record<string, stri
       ANTHROPIC_API_KEY: 'made-up',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       MCP_CONNECTION_NONBLOCKING: 'false',
+      MCP_TIMEOUT: '120000',
       MCP_CONNECT_TIMEOUT_MS: '120000',
       CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '120000',
       ENABLE_TOOL_SEARCH: 'false',
@@ -73,11 +74,11 @@ export interface SessionOptions {
   beside?: string[];
 }
 
-/**
- * The names in the agent's request, its own tools included. A server's tool is `mcp__S__T` in Claude Code and Codex,
- * `mcp_S_T` in Gemini CLI and `S_T` in OpenCode.
- */
-export async function toolsSent(box: Sandbox, agent: ToolAgent, options: SessionOptions = {}): Promise<string[]> {
+export async function definitionsSent(
+  box: Sandbox,
+  agent: ToolAgent,
+  options: SessionOptions = {},
+): Promise<{ name: string; description?: string }[]> {
   const folder = path.join(box.root, 'session');
   box.write(path.join(folder, '.gemini/settings.json'), JSON.stringify(GEMINI_SETTINGS));
   const { cwd = folder, beside = [] } = options;
@@ -93,5 +94,13 @@ export async function toolsSent(box: Sandbox, agent: ToolAgent, options: Session
   const command = [...beside, process.execPath, MODEL_API, String(PORT), ...session.command];
   const { code, stdout, stderr } = await runSealed(command, { env, cwd, timeoutMs: 180_000 });
   if (code !== 0) throw new Error(`${agent} sent no tools to its model:\n${stderr.slice(-2000)}`);
-  return JSON.parse(stdout).map(({ name }: { name: string }) => name);
+  return JSON.parse(stdout);
+}
+
+/**
+ * The names in the agent's request, its own tools included. A server's tool is `mcp__S__T` in Claude Code and Codex,
+ * `mcp_S_T` in Gemini CLI and `S_T` in OpenCode.
+ */
+export async function toolsSent(box: Sandbox, agent: ToolAgent, options: SessionOptions = {}): Promise<string[]> {
+  return (await definitionsSent(box, agent, options)).map(({ name }) => name);
 }

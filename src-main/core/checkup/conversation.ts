@@ -12,9 +12,10 @@ import {
 } from '@modelcontextprotocol/client';
 import * as z from 'zod/mini';
 import type { DiscoveryFault } from '../catalog/tool-facts.ts';
-import { type Data, scalarText, valueAt } from '../formats/data.ts';
+import { scalarText, valueAt } from '../formats/data.ts';
 import type { KeyCheck } from '../servers/wanted.ts';
 import { VERSION } from '../version.ts';
+import { examineTools, type ListedTool, type Page } from './tool-oddities.ts';
 
 const MODERN_PROTOCOL = '2026-07-28';
 const CLIENT = { name: 'patchbay', version: VERSION };
@@ -28,7 +29,7 @@ export interface Greeting {
   version?: string;
   protocol?: string;
   /** As the server listed them, whatever their shape. */
-  tools: Data[];
+  tools: ListedTool[];
   startMs: number;
   /** What came of the recipe's call. `refusal` is the server's own words. */
   keyCheck?: 'passed' | 'no-such-tool' | { refusal: string };
@@ -80,8 +81,8 @@ interface RequestOptions {
 }
 
 /** The library's `listTools` refuses the whole list for one faulty tool, which not every agent does. */
-async function listTools(client: Client, options: RequestOptions): Promise<Data[]> {
-  const pages: unknown[][] = [];
+async function listTools(client: Client, options: RequestOptions): Promise<ListedTool[]> {
+  const pages: Page[] = [];
   const cursors = new Set<string | undefined>([undefined]);
   for (const cursor of cursors) {
     const { tools, nextCursor } = await client.request(
@@ -89,10 +90,10 @@ async function listTools(client: Client, options: RequestOptions): Promise<Data[
       PAGE,
       options,
     );
-    pages.push(tools);
+    pages.push({ tools, nextCursor } as Page);
     if (typeof nextCursor === 'string' && nextCursor !== '' && cursors.size < MAX_PAGES) cursors.add(nextCursor);
   }
-  return pages.flat() as Data[];
+  return examineTools(pages);
 }
 
 /** What a call that succeeds gives back may be private, so it is not kept. */
@@ -127,7 +128,7 @@ export async function greet(
   await client.connect(transport, { ...options, prior: discovered && { kind: 'modern', discover: discovered } });
   const startMs = Math.round(performance.now() - startedAt);
   const tools = client.getServerCapabilities()?.tools ? await listTools(client, options) : [];
-  const isListed = tools.some((tool) => valueAt(tool, ['name']) === verify?.tool);
+  const isListed = tools.some(({ definition }) => definition.name === verify?.tool);
   const keyCheck = verify && (isListed ? await checkKey(client, verify, options) : 'no-such-tool');
   const { name, version } = client.getServerVersion() ?? {};
   return { name, version, startMs, protocol: client.getNegotiatedProtocolVersion(), tools, keyCheck };

@@ -1,10 +1,9 @@
 // A server's list of tools, read leniently: a faulty tool is noted, and never makes the list unreadable.
-import type { Oddity } from '../catalog/tool-facts.ts';
-import { type Data, isMap, scalarText, valueAt } from '../formats/data.ts';
+import { scalarText, valueAt } from '../formats/data.ts';
 import { showOnOneLine } from '../formats/invisible.ts';
 import { MASK } from '../masking/mask-text.ts';
 import { cleanOutput, MASKED_CHARACTERS } from './output.ts';
-import { odditiesOf } from './tool-oddities.ts';
+import type { ListedTool } from './tool-oddities.ts';
 
 /** Masked. */
 export interface Tool {
@@ -16,11 +15,10 @@ export interface Tool {
   tokens: number;
 }
 
-export interface OfferedTool {
+export interface OfferedTool extends Omit<ListedTool, 'definition'> {
   tool: Tool;
   /** Not masked, for the agents' rules. */
   rawName: string;
-  oddities: readonly Oddity[];
   /** The input schema as text, to see whether it changes. */
   inputs?: string;
 }
@@ -37,9 +35,8 @@ function shownName(name: string, secrets: readonly string[]): string {
   return showOnOneLine(hidden.reduce((text, secret) => text.replaceAll(secret, MASK), name).slice(0, LONGEST_NAME));
 }
 
-export function readTools(listed: readonly Data[], secrets: readonly string[]): OfferedTool[] {
-  return listed.map((item, index) => {
-    const given = isMap(item) ? item : {};
+export function readTools(listed: readonly ListedTool[], secrets: readonly string[]): OfferedTool[] {
+  return listed.map(({ definition: given, ...found }, index) => {
     const { name, description, inputSchema } = given;
     const rawName = scalarText(name);
     const words = typeof description === 'string' ? description.slice(0, MASKED_CHARACTERS) : '';
@@ -49,6 +46,6 @@ export function readTools(listed: readonly Data[], secrets: readonly string[]): 
       isReadOnly: valueAt(given, ['annotations', 'readOnlyHint']) === true || undefined,
       tokens: Math.ceil(JSON.stringify({ name, description, inputSchema }).length / CHARACTERS_PER_TOKEN),
     };
-    return { tool, rawName, oddities: odditiesOf(given), inputs: JSON.stringify(inputSchema) };
+    return { tool, rawName, ...found, inputs: JSON.stringify(inputSchema) };
   });
 }

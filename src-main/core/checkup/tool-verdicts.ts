@@ -1,6 +1,6 @@
 // Which of a server's tools an agent's model gets, by the agent's rules in the catalog and the user's switches.
 import type { AgentDefinition } from '../catalog/definition.ts';
-import { type Effect, type Rule, type ToolFacts, UNKNOWN_TOOLS } from '../catalog/tool-facts.ts';
+import { type Effect, type Oddity, type Rule, type ToolFacts, UNKNOWN_TOOLS } from '../catalog/tool-facts.ts';
 import { groupBy } from '../group-by.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isToolOff } from '../inventory/tool-switches.ts';
@@ -8,7 +8,6 @@ import type { Problem } from '../problem.ts';
 import { count, listOf } from '../words.ts';
 import type { ServerTest, ToolVerdict } from './server-test.ts';
 import type { OfferedTool } from './tool-list.ts';
-import { describeOddity } from './tool-oddities.ts';
 
 /** A rule that a tool breaks. The phrase continues “The tool …”. */
 interface Breach {
@@ -54,13 +53,20 @@ function rankOf({ rule }: Breach): number {
   return WORST_FIRST.indexOf(rule.effect) + (rule.isAssumed ? WORST_FIRST.length : 0);
 }
 
-function rowOf(entry: Entry, offered: OfferedTool): Row {
-  const { rules, nameAsSent, longestName } = toolFactsOf(entry.file.location.agent);
+function rowOf(entry: Entry, offered: OfferedTool, index: number): Row {
+  const { rules, nameAsSent, longestName, mostPages, mostListed } = toolFactsOf(entry.file.location.agent);
   const sentAs = nameAsSent?.(entry.ref.name, offered.rawName);
-  const breaches = offered.oddities.flatMap((oddity): Breach[] => {
-    const rule = rules[oddity];
-    return rule ? [{ rule, phrase: describeOddity(oddity) }] : [];
+  const breaches = Object.entries(offered.oddities).flatMap(([oddity, phrase]): Breach[] => {
+    const rule = rules[oddity as Oddity];
+    return rule && phrase ? [{ rule, phrase }] : [];
   });
+  if (mostPages && offered.page > mostPages.count) {
+    const breach = { rule: mostPages, phrase: `comes after page ${mostPages.count} of the server’s list` };
+    // A page that is never asked for does no other harm.
+    breaches.splice(0, breaches.length, breach);
+  }
+  if (mostListed && index >= mostListed.count)
+    breaches.push({ rule: mostListed, phrase: `comes after the server’s first ${mostListed.count} tools` });
   if (longestName && sentAs && sentAs.length > longestName.length) {
     const phrase = `has a name of over ${longestName.length} characters, counting the server’s`;
     breaches.push({ rule: longestName, phrase });
@@ -86,14 +92,34 @@ function sentRows(sheet: Sheet): Row[] {
 }
 
 /** `sheets` are the servers that an agent loads together, and `own` those of them that may be marked. */
+function nameTools({ nameAsSent }: ToolFacts, sheets: readonly Sheet[], own: readonly Sheet[]): void {
+  if (!nameAsSent) return;
+  const listing = sheets.filter((sheet) => !isLost(sheet) && sheet.rows.length > 0);
+  const servers = groupBy(listing, ({ entry }) => nameAsSent(entry.ref.name, ''));
+  for (const { entry, rows } of own) {
+    const { name } = entry.ref;
+    const server = servers.get(nameAsSent(name, ''))?.some((other) => other.entry.ref.name !== name);
+    const switchedOn = rows.filter(({ isOff }) => !isOff);
+    for (const alike of groupBy(switchedOn, ({ sentAs }) => sentAs).values()) {
+      const tool = alike.some(({ offered }) => offered.rawName !== alike[0].offered.rawName);
+      for (const row of alike) row.sentAs = nameAsSent(name, row.offered.rawName, { server, tool });
+    }
+  }
+}
+
+/** Of two servers' tools, the one that stays depends on which server connects first. */
 function dropNamesakes({ sameName }: ToolFacts, sheets: readonly Sheet[], own: readonly Sheet[]): void {
   if (!sameName) return;
-  const markable = new Set(own.flatMap(({ rows }) => rows));
-  for (const namesakes of groupBy(sheets.flatMap(sentRows), ({ sentAs }) => sentAs).values()) {
+  const byName = (rows: readonly Row[]): Row[][] => [...groupBy(rows, ({ sentAs }) => sentAs).values()];
+  for (const namesakes of own.flatMap((sheet) => byName(sentRows(sheet)))) {
     const [kept, ...others] = sameName === 'first' ? namesakes : namesakes.toReversed();
     const phrase = `gets the same name there as the tool ${kept?.offered.tool.name}`;
-    for (const row of others) if (markable.has(row)) row.breach = { rule: { effect: 'dropped' }, phrase };
+    for (const row of others) row.breach = { rule: { effect: 'dropped' }, phrase };
   }
+  const markable = new Set(own.flatMap(({ rows }) => rows));
+  const phrase = 'gets the same name there as a tool of another server';
+  for (const row of byName(sheets.flatMap(sentRows)).flatMap((namesakes) => (namesakes.length > 1 ? namesakes : [])))
+    if (markable.has(row)) row.breach = { rule: { effect: 'dropped', isAssumed: true }, phrase };
 }
 
 function whoDoes(agent: string, { isAssumed, condition }: Rule, verb: string): string {
@@ -153,7 +179,7 @@ function testOf(sheet: Sheet): ServerTest {
   const { entry, start, rows } = sheet;
   const { agent } = entry.file.location;
   const isGone = isLost(sheet);
-  const breached = rows.filter((row) => row.breach && (!isGone || suffers(row, 'lost')));
+  const breached = rows.filter((row) => row.breach && !row.breach.rule.isIntended && (!isGone || suffers(row, 'lost')));
   const problems = [...groupBy(breached, ({ breach }) => JSON.stringify(breach)).values()].map((same) =>
     problemOf(agent.name, same, same[0].breach as Breach),
   );
@@ -161,7 +187,7 @@ function testOf(sheet: Sheet): ServerTest {
     const { offered, breach, isOff } = row;
     const fate = isGone ? 'lost' : isOff ? 'off' : suffers(row, 'dropped') ? 'dropped' : 'sent';
     const why = breach && `It ${breach.phrase}. ${consequenceOf(agent.name, breach)}.`;
-    const isNameShown = fate === 'sent' && offered.tool.name === offered.rawName;
+    const isNameShown = fate === 'sent' && [offered.tool.name, ''].includes(offered.rawName);
     return { ...offered.tool, fate, why, sentAs: isNameShown ? row.sentAs : undefined };
   });
   const loss = isGone && !start.problem ? problems.shift() : undefined;
@@ -180,7 +206,9 @@ function testOf(sheet: Sheet): ServerTest {
 export function judgeTools(tests: ReadonlyMap<Entry, ServerTest>): Map<Entry, ServerTest> {
   const sheets = [...tests].flatMap(([entry, test]): Sheet[] => {
     const { start, tools } = grounds.get(test) ?? {};
-    return start && tools ? [{ entry, start, rows: tools.map((tool) => rowOf(entry, tool)), warnings: [] }] : [];
+    return start && tools
+      ? [{ entry, start, rows: tools.map((tool, index) => rowOf(entry, tool, index)), warnings: [] }]
+      : [];
   });
   const loaded = sheets.filter(({ entry }) => !entry.overriddenBy && !entry.disabled);
   for (const [agent, ofAgent] of groupBy(loaded, ({ entry }) => entry.file.location.agent)) {
@@ -188,6 +216,7 @@ export function judgeTools(tests: ReadonlyMap<Entry, ServerTest>): Map<Entry, Se
     // A project's servers are loaded beside the user's, and never beside another project's.
     for (const [project, own] of places) {
       const together = project === undefined ? own : [...(places.get(undefined) ?? []), ...own];
+      nameTools(toolFactsOf(agent), together, own);
       dropNamesakes(toolFactsOf(agent), together, own);
       checkNumber(toolFactsOf(agent), together, own);
     }
