@@ -1,5 +1,6 @@
 // Turns tasks into a plan. Everything that changes a config file comes through here.
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
+import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
@@ -43,7 +44,13 @@ function checkPatch(patch: Patch): void {
   orThrow(patchAsServer(patch, isLocal ? 'stdio' : 'http'));
 }
 
-async function changesOf(host: ReadHost, inventory: Inventory, task: Task, options: StepOptions): Promise<ChangeSet> {
+async function changesOf(
+  host: ReadHost,
+  inventory: Inventory,
+  task: Task,
+  all: readonly Task[],
+  options: StepOptions,
+): Promise<ChangeSet> {
   const { query } = inventory;
   if (task.scope === 'project' && query.project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
@@ -63,8 +70,13 @@ async function changesOf(host: ReadHost, inventory: Inventory, task: Task, optio
       return (await import('../planning/upgrading.ts')).changesToUpgrade(host, inventory, selection, task);
     case 'switch':
       return changesToSwitch(inventory, selection, task.isOn);
-    case 'tools':
-      return (await import('../planning/switch-tools.ts')).changesToSwitchTools(host, inventory, selection, task);
+    case 'tools': {
+      const forUser = all
+        .filter((other) => sameData({ ...other, agents: [] }, { ...task, agents: [], scope: 'user' }))
+        .flatMap((other) => selectAgents({ ...query, agents: other.agents }).map(({ id }) => id));
+      const { changesToSwitchTools } = await import('../planning/switch-tools.ts');
+      return changesToSwitchTools(host, inventory, selection, task, forUser);
+    }
     case 'remove':
       return changesToRemove(inventory, selection, {
         server: task.server && orThrow(checkServer(task.server)),
@@ -118,7 +130,7 @@ export async function planCheckedTasks(
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
-  const changeSets = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, options)));
+  const changeSets = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, tasks, options)));
   changeSets.push({ warnings: managedWarnings(inventory, asked) });
   const touched = changeSets
     .flatMap(({ changes = [] }) => changes)

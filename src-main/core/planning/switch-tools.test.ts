@@ -216,6 +216,28 @@ describe('in a project', () => {
     await perform(box, on('read'), { project });
     expect(box.read('p/.codex/config.toml')).toBe(override);
   });
+
+  test('one plan switches the user’s entries and the project’s', async () => {
+    const mine = { ...CLAUDE, ...opencode({}), ...codex() };
+    const box = sandbox({
+      ...mine,
+      'p/.mcp.json': mine[FILES['claude-code']],
+      'p/opencode.json': mine[FILES.opencode],
+      'p/.codex/config.toml': mine[FILES.codex],
+    });
+    const [before, project] = [homeOf(box), box.at('p')];
+    const agents = ['claude-code', 'opencode', 'codex'];
+    const inBoth = (task) =>
+      perform(
+        box,
+        ['user', 'project'].map((scope) => ({ ...task, scope, agents })),
+        { project },
+      );
+    await inBoth(off('erase'));
+    for (const agent of agents) expect(await toolsOff(box, { agent, project })).toEqual(['erase']);
+    expect(Object.values((await inBoth(on('erase'))).states)).toEqual(['applied', 'applied', 'applied']);
+    expect(homeOf(box)).toEqual(before);
+  });
 });
 
 describe('rules follow their server', () => {

@@ -6,7 +6,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { rankOf } from '../inventory/layers.ts';
 import { toolStepOf } from '../inventory/tool-switches.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
-import { readToolLists, type ToolLists } from '../servers/tool-lists.ts';
+import { readToolLists, switchedLists, type ToolLists } from '../servers/tool-lists.ts';
 import type { ToolListSwitch } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { changesForUnread } from './editing.ts';
@@ -17,6 +17,12 @@ import { rulesToSwitchOff, rulesToSwitchOn } from './tool-rules.ts';
 export interface ToolSwitches {
   off?: readonly string[];
   on?: readonly string[];
+}
+
+/** One entry's part of the task. */
+interface EntrySwitches extends Required<ToolSwitches> {
+  project?: string;
+  isAlsoForUser?: boolean;
 }
 
 function checkSwitches({ off = [], on = [] }: ToolSwitches): Required<ToolSwitches> {
@@ -30,21 +36,28 @@ function checkSwitches({ off = [], on = [] }: ToolSwitches): Required<ToolSwitch
 }
 
 /** In an agent that merges its files, an entry without a list of its own has that of the entry below it. */
-function inheritedLists({ servers }: Inventory, { ref, file }: Entry): ToolLists {
+function inheritedLists(
+  { servers }: Inventory,
+  { ref, file }: Entry,
+  { off, on, isAlsoForUser }: EntrySwitches,
+): ToolLists {
   if (!file.location.agent.mcp?.mergesLayers) return {};
   const below = servers
     .filter((other) => other.ref.agent === ref.agent && other.ref.name === ref.name && !other.isInLedger)
     .filter((other) => isLive(other.file) && rankOf(other.file) < rankOf(file))
     .sort((a, b) => rankOf(a.file) - rankOf(b.file));
-  return Object.assign({}, ...below.map((other) => readToolLists(other.file.location, other.raw.value)));
+  return Object.assign(
+    {},
+    ...below.map(({ file: { location, project }, raw }) => {
+      const lists = readToolLists(location, raw.value);
+      const isSwitchedToo = !location.isManaged && (isAlsoForUser || project === file.project);
+      return isSwitchedToo ? switchedLists(location, lists, off, on) : lists;
+    }),
+  );
 }
 
-function changesForEntry(
-  inventory: Inventory,
-  entry: Entry,
-  project: string | undefined,
-  { off, on }: Required<ToolSwitches>,
-): ChangeSet {
+function changesForEntry(inventory: Inventory, entry: Entry, switches: EntrySwitches): ChangeSet {
+  const { off, on, project, isAlsoForUser } = switches;
   const { ref, file, toolRules } = entry;
   const step = toolStepOf(entry);
   if (step !== undefined) {
@@ -52,9 +65,15 @@ function changesForEntry(
     const problem: Problem = { code: 'tool-switch-unsupported', message, hint: step };
     return { leftOut: [{ agent: ref.agent, state: 'skipped', problem }] };
   }
-  const inLists: ToolListSwitch = { kind: 'tool-lists', ref, off, on, inherited: inheritedLists(inventory, entry) };
+  const inLists: ToolListSwitch = {
+    kind: 'tool-lists',
+    ref,
+    off,
+    on,
+    inherited: inheritedLists(inventory, entry, switches),
+  };
   if (!toolRules) return { changes: [inLists] };
-  const target = { toolRules, ref, file, project };
+  const target = { toolRules, ref, file, project, isAlsoForUser };
   const outcomes = [
     ...off.map((tool) => rulesToSwitchOff(target, tool)),
     ...on.map((tool) => rulesToSwitchOn(target, tool)),
@@ -66,11 +85,13 @@ function changesForEntry(
   return { changes, leftOut: problems.map((problem) => ({ agent: ref.agent, state: 'refused', problem })) };
 }
 
+/** `forUser` are the ids of the agents in which another task of the plan makes these switches for all projects. */
 export async function changesToSwitchTools(
   host: ReadHost,
   inventory: Inventory,
   selection: Selection,
   asked: ToolSwitches,
+  forUser: readonly string[],
 ): Promise<ChangeSet> {
   const { name, project } = selection;
   const switches = checkSwitches(asked);
@@ -81,16 +102,18 @@ export async function changesToSwitchTools(
     // Rules name a server wherever it is set up, so a project's rules can switch the tools of the user's server.
     const entries = inScope.length === 0 && project !== undefined && agent.mcp?.toolRules ? named : inScope;
     // For the same reason, a new rule of the user's covers the private entries too.
-    const forPrivate = entries.length > 0 ? { ...switches, off: [] } : switches;
+    const isCovered = entries.length > 0;
+    const forPrivate = isCovered ? { ...switches, off: [] } : switches;
     const inPrivate = (project === undefined ? inventory.privateServers.filter(isNamed) : []).map(async (entry) => {
       const folder = entry.file.project as string;
       if (!(await exists(host, folder))) return [];
-      const own = changesForEntry(inventory, entry, folder, forPrivate);
-      const isCovered = entries.length > 0;
+      const own = changesForEntry(inventory, entry, { ...forPrivate, project: folder, isAlsoForUser: isCovered });
       return [isCovered ? { changes: own.changes?.filter(({ kind }) => kind === 'rule-switch') } : own];
     });
     return [
-      ...entries.map((entry) => changesForEntry(inventory, entry, project, switches)),
+      ...entries.map((entry) =>
+        changesForEntry(inventory, entry, { ...switches, project, isAlsoForUser: forUser.includes(agent.id) }),
+      ),
       ...(await Promise.all(inPrivate)).flat(),
       ...listsOf(inventory, agent, selection).flatMap((file) => changesForUnread(file, name)),
     ];

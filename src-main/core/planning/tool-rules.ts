@@ -15,9 +15,11 @@ interface RuleTarget {
   file: EntryList;
   /** The project whose rules are changed. By default the user's are. */
   project?: string;
+  /** The same plan makes the same switch in the user's rules. */
+  isAlsoForUser?: boolean;
 }
 
-function isChangeable({ project }: RuleTarget, list: EntryList): boolean {
+function isChangeable({ project }: Pick<RuleTarget, 'project'>, list: EntryList): boolean {
   return list.project === project && !list.location.isManaged;
 }
 
@@ -93,7 +95,7 @@ export function rulesToSwitchOn(target: RuleTarget, tool: string): Outcome<RuleS
   const isTaken = (rule: ToolRule): boolean =>
     rule.text === text &&
     rule.isOff &&
-    isChangeable(target, rule.list) &&
+    (isChangeable(target, rule.list) || (target.isAlsoForUser === true && isChangeable({}, rule.list))) &&
     (rule.list.ownedEntries.get(text)?.toolRule?.server ?? name) === name;
   const left = rules.flatMap((rule) => {
     if (!isTaken(rule)) return [rule];
@@ -104,7 +106,8 @@ export function rulesToSwitchOn(target: RuleTarget, tool: string): Outcome<RuleS
     const isForAllProjects = rule.text === text && rule.list.project !== target.project;
     return overruled(rule, tool, isForAllProjects ? 'Switch it on for all projects.' : 'Change that rule by hand.');
   }
-  const unread = lists.filter((list) => isChangeable(target, list) && mayHideServer(list, text));
-  const changed = new Set([...rules.filter(isTaken).map(({ list }) => list), ...unread]);
-  return succeed([...changed].map((list) => ruleSwitch(target, list, tool, true)));
+  const changed = lists.filter(
+    (list) => isChangeable(target, list) && (rulesIn(list).some(isTaken) || mayHideServer(list, text)),
+  );
+  return succeed(changed.map((list) => ruleSwitch(target, list, tool, true)));
 }
