@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { changeFiles, goTo, heading, press, pressOnHome, row, test, upToDate } from '../support/app.ts';
+import { changeFiles, goTo, heading, pasteServer, press, pressOnHome, row, test, upToDate } from '../support/app.ts';
 import { hangingCommand, isAlive } from '../support/hanging-command.ts';
 import { FILES } from '../support/home.ts';
 import { inspect } from '../support/inspect.ts';
@@ -18,6 +18,7 @@ const listing = (box: Sandbox, name: string, tools: object[]) => ({
   args: [path.join(ROOT, 'e2e/servers/listing.mjs'), box.write(`${name}.json`, JSON.stringify(tools))],
 });
 const READS = { annotations: { readOnlyHint: true } };
+const CHARTS = [tool('plot', 'Plots.'), tool('plot_any', 'Plots.', { inputSchema: {} })];
 const NOTES = [
   tool('read_note', 'Gives one note.', READS),
   tool('search_notes', 'Finds notes by their words. '.repeat(40), READS),
@@ -28,7 +29,7 @@ test('Test all shows each result as it comes, and each hung server has its own C
   const box = sandbox();
   const [shelf, vault] = [hangingCommand(box, 'shelf'), hangingCommand(box, 'vault')];
   const notes = listing(box, 'notes', NOTES);
-  const charts = listing(box, 'charts', [tool('plot', 'Plots.'), tool('plot_any', 'Plots.', { inputSchema: {} })]);
+  const charts = listing(box, 'charts', CHARTS);
   box.write(FILES['claude-code'], servers({ shelf: { command: shelf.file }, vault: { command: vault.file }, charts }));
   box.write(FILES['gemini-cli'], servers({ notes, charts }));
   const window = await launch(box);
@@ -86,4 +87,19 @@ test('a tool is switched off by keyboard, stays listed, and undo gives the origi
   await changeFiles(page, 2);
   await expect(heading(page)).toHaveText('The change has been undone');
   expect(contents()).toEqual(before);
+});
+
+test('an agent that would lose the server is written only on a second review', async ({ sandbox, launch }) => {
+  const box = sandbox({ [FILES['claude-code']]: '{}', [FILES['gemini-cli']]: '{}' });
+  for (const command of ['claude', 'gemini']) box.command(command, 'echo 2.1.358');
+  const { page } = await launch(box);
+  await pasteServer(page, servers({ charts: listing(box, 'charts', CHARTS) }));
+  await press(page, 'Review changes');
+  await press(page, 'Set it up');
+  await expect(heading(page)).toHaveText('charts is set up in 1 of 2 agents');
+  expect(box.read(FILES['gemini-cli'])).toBe('{}');
+  await press(page, 'Write it anyway…');
+  await press(page, 'Change 1 file');
+  await expect(heading(page)).toHaveText('charts is saved, but not every agent can use it');
+  await expect(row(page, 'Gemini CLI')).toContainText(/Written.*Lost/);
 });

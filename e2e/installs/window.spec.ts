@@ -233,13 +233,25 @@ test('an npx server is installed once, and a newer one is tested before the swit
   await expect(page.getByRole('main')).toContainText('This release is broken', SLOWLY);
   expect(box.read(CURSOR)).toBe(first);
 
-  publish('2.0.1');
+  const more = "name: 'mail', description: 'Mails a note.', inputSchema: { type: 'object' } }, { name: 'find'";
+  publish('2.0.1', tinyServer('2.0.1').replace("name: 'find'", `${more}, description: 'Finds more.'`));
   await press(page, 'Back');
   await press(page, 'Check for a newer one');
   await press(page, 'Update to 2.0.1…');
   await press(page, 'Update it');
+  await expect(heading(page)).toHaveText('The tools of notes will change', SLOWLY);
+  await expect(page.getByRole('region', { name: 'Tools of notes' })).toContainText(/mail.*New.*find.*AfterFinds more/);
+  expect(box.read(CURSOR)).toBe(first);
+  await inspect(window, 'tool-changes');
+  await press(page, 'Accept and update');
   await expect(page.getByText(/notes 2\.0\.1 answered/)).toBeVisible(SLOWLY);
-  await press(page, 'Undo…');
+  await press(page, 'Back to notes');
+  await page.getByRole('tab', { name: 'Tools 2' }).click();
+  await expect(row(page, 'mail')).toContainText('New in 2.0.1');
+  await expect(row(page, 'find')).not.toContainText('New');
+  await inspect(window, 'new-tool');
+  await press(page, 'History');
+  await page.getByRole('button', { name: /^Undo/ }).first().click();
   await press(page, 'Change 2 files');
   await expect(heading(page)).toHaveText('The change has been undone');
   expect(box.read(CURSOR)).toBe(first);

@@ -8,7 +8,6 @@ import { Notice, Problems } from '../parts/notice.tsx';
 import { useIsSignedIn } from '../parts/sign-in.tsx';
 import { isLost } from '../parts/test-result.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
-import { listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
@@ -24,7 +23,10 @@ function nameOf(screen: Screen): string {
   return screen.kind === 'computer' ? 'This computer' : 'History';
 }
 
-export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'finish'> }): ReactElement {
+export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactElement {
+  const { task } = screen;
+  // A tool's switch changes nothing that a test could show.
+  const applied = task.kind === 'tools' ? { ...screen.applied, launches: [] } : screen.applied;
   const { call } = useBridge();
   const { offer, start, tools } = useSession();
   const { flow, run, dispatch } = useFlow();
@@ -55,7 +57,7 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
   const review = (next: TaskRequest): void => dispatch({ type: 'review', task: next });
   const startOver = (): void => dispatch({ type: 'start-over' });
   const hasFailures = results.some((result) => result.state === 'failed' && !isLost(result));
-  const withheld = results.filter(isLost).map(({ name }) => name);
+  const withheld = results.filter(isLost);
   const slowTests = tested.filter(({ warnings }) => warnings.some(({ code }) => code === 'slow-start'));
   const slowMs = Math.max(0, ...slowTests.map(({ startMs = 0 }) => startMs));
   const testNamesScripts = tested.some(({ problem }) => isAboutScripts(problem));
@@ -126,7 +128,7 @@ export function FinishScreen({ screen: { applied, task } }: { screen: ScreenOf<'
             </button>
           }
         >
-          A later version of the server or of the agent may work in {listOf(withheld)}.
+          {[...new Set(withheld.map(({ problem }) => problem?.message))].join('\n')}
         </Notice>
       )}
       {!tests.data && <Problems problems={applied.missing} />}

@@ -47,12 +47,14 @@ export function ToolRow({ overview, users, tool, pending, mostTokens, newIn, onS
         {isOn && off.length > 0 && <p>Off in {agentNames(overview, off)}.</p>}
         {!isOn && on.length > 0 && <p>{agentsDo(overview, on, 'keep')} this switch: turn the tool off there too.</p>}
       </div>
-      <span className="tool-bar" aria-hidden>
-        {isOn && tokens !== undefined && <span style={{ width: `${(100 * tokens) / mostTokens}%` }} />}
-      </span>
       <span className="tool-cost muted">
-        {isOn && tokens !== undefined && <span>about {formatTokens(tokens)} tokens</span>}
-        {off.length > 0 && <span>{offWords}</span>}
+        <span className="tool-bar" aria-hidden>
+          {isOn && tokens !== undefined && <span style={{ width: `${(100 * tokens) / mostTokens}%` }} />}
+        </span>
+        <span className="tool-words">
+          {isOn && tokens !== undefined && <span>about {formatTokens(tokens)} tokens</span>}
+          {off.length > 0 && <span>{offWords}</span>}
+        </span>
       </span>
       {onSwitch && (
         <input

@@ -65,10 +65,16 @@ test('before a test it has the tools that are off, and starts the server only wh
 
 test('a faulty tool comes first with what its agent does, and a long description is folded text', async () => {
   const description = `<b>Plots</b> ${'very '.repeat(100)}well.`;
-  const odd = tool('plot', 5, { description, fate: 'dropped', why: 'Zed drops such a tool.' });
-  await showComputer({ servers: [inZed], tests: [listing(inZed, [...TOOLS, odd])] }, {}, OPEN);
+  const odd = tool('plot', 5, { description, fate: 'dropped', why: 'It is odd. Zed drops such a tool.' });
+  const tests = [
+    listing(inCursor, [{ ...odd, why: 'It is odd. Cursor may drop it.' }]),
+    listing(inZed, [...TOOLS, odd]),
+  ];
+  await showComputer({ servers: [inCursor, inZed], tests }, {}, OPEN);
   const [first] = within(await screen.findByRole('tabpanel')).getAllByRole('listitem');
-  expect(first).toHaveTextContent(/^plot<b>Plots<\/b> (very )+very… More Zed drops such a tool\./);
+  expect(first).toHaveTextContent(
+    /^plot<b>Plots<\/b> (very )+very… More It is odd\. Cursor may drop it\. Zed drops such a tool\./,
+  );
   await press('More about plot');
   expect(first).toHaveTextContent(description);
 });

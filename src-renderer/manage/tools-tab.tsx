@@ -83,6 +83,7 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
   const canSwitch = !isReadOnly && switchable(users).length > 0;
   const mostTokens = Math.max(1, ...tools.map(({ tokens = 0 }) => tokens));
   const cost = costWords(overview, users, pending);
+  const steps = !isReadOnly && <StepsNotice overview={overview} users={users} />;
   const these = found.length < tools.length ? `All ${found.length}` : 'All';
 
   function move(some: readonly ToolView[], isOn: boolean): void {
@@ -104,12 +105,13 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
       {isListed && tools.length === 0 && <p className="muted">It offers no tools.</p>}
       {tools.length > 0 && (
         <>
-          {cost && (
-            <p className="muted" aria-live="polite">
-              {cost}
-            </p>
-          )}
+          {!canSwitch && steps}
           <div className="tool-controls">
+            {cost && (
+              <p className="muted" aria-live="polite">
+                {cost}
+              </p>
+            )}
             {(tools.length > FILTER_FROM || filter !== '') && (
               <input
                 type="search"
@@ -146,7 +148,7 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
             </ul>
           )}
           {more}
-          {!isReadOnly && <StepsNotice overview={overview} users={users} />}
+          {canSwitch && steps}
         </>
       )}
     </div>

@@ -46,11 +46,19 @@ function userOf(overview: Overview, entry: ServerEntry): ToolUser {
   return { agent: entry.agent, step: entry.toolStep, test, listed, off: new Set(off) };
 }
 
+/** A verdict's first sentence names the fault and the rest what its agent does, so agents can share the first. */
+function faultsIn(verdicts: readonly ListedTool[]): ToolView['faults'] {
+  const sentences = verdicts.flatMap(({ why, fate }) => (why ? { parts: why.split(/(?<=\.) /), fate } : []));
+  return [...Map.groupBy(sentences, ({ parts }) => parts[0]).values()].map((same) => ({
+    why: [...new Set(same.flatMap(({ parts }) => parts))].join(' '),
+    isFatal: same.some(({ fate }) => fate === 'lost'),
+  }));
+}
+
 function viewOf(users: readonly ToolUser[], name: string): ToolView {
   const verdicts = users.flatMap(({ listed }) => listed.get(name) ?? []);
-  const faults = new Map(verdicts.flatMap(({ why, fate }) => (why ? [[why, { why, isFatal: fate === 'lost' }]] : [])));
   const { description, isReadOnly, tokens } = verdicts[0] ?? {};
-  return { name, description, isReadOnly, tokens, faults: [...faults.values()] };
+  return { name, description, isReadOnly, tokens, faults: faultsIn(verdicts) };
 }
 
 export function toolsOf(overview: Overview, server: ServerView): ServerTools {

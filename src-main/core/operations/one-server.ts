@@ -15,6 +15,7 @@ import { describeServer, describeValue, maskServer } from '../masking/secrets.ts
 import { withoutWrapper } from '../servers/launcher.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
+import { count } from '../words.ts';
 import type { OverviewEntry, Reading } from './overview.ts';
 
 export interface ServerEntry extends OverviewEntry {
@@ -53,8 +54,14 @@ export interface OneServer {
   main?: { server: Server; masked: Server };
 }
 
+/** A server can have hundreds of tools, which its page lists elsewhere. */
+function briefly(tools: readonly string[] | undefined): readonly string[] | undefined {
+  return tools && tools.length > 3 ? [count(tools.length, 'tool')] : tools;
+}
+
 function limitsOf(entry: Entry): string[] {
-  const limits = { ...readLimits(entry.file.location, entry.form, entry.raw.value), ...ruledTools(entry) };
+  const whole = { ...readLimits(entry.file.location, entry.form, entry.raw.value), ...ruledTools(entry) };
+  const limits = { ...whole, blockedTools: briefly(whole.blockedTools), allowedTools: briefly(whole.allowedTools) };
   return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined).map((limit) =>
     showInvisible(describeLimit(limits, limit)),
   );

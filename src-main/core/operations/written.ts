@@ -1,7 +1,7 @@
 // The entries that a change has just written, so that they can be shown and tested.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { ServerTest } from '../checkup/server-test.ts';
-import { remember, type TestMemory } from '../checkup/test-memory.ts';
+import { recall, remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -54,6 +54,16 @@ export async function findWritten(
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
   return { entries, launches: [...new Set(launches)], remotes, query, secrets };
+}
+
+/** For entries that were written untested, after an earlier test had shown that an agent loses their server. */
+export async function knownLoss(
+  host: ReadHost,
+  { entries }: Written,
+  memory: TestMemory,
+): Promise<ServerTest[] | undefined> {
+  const tests = [...(await recall(host, memory, entries)).values()];
+  return tests.some(({ problem }) => problem?.code === 'server-lost') ? tests : undefined;
 }
 
 function vanishedTest({ ref, file }: Entry): ServerTest {

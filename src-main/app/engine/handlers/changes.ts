@@ -154,12 +154,13 @@ export const CHANGE_REQUESTS = {
       if (result.historyId) ownHistoryIds.add(result.historyId);
       for (const { agent, state, problem } of result.results)
         context.desktop.log(`${subject} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
-      const { findWritten } = await import('../../../core/operations/written.ts');
+      const { findWritten, knownLoss } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
       const { launches, remotes } = written;
       noteNewTools(context, result, written);
+      const known = (skipsTest ? pending.failedTests : result.tests) ?? (await knownLoss(host, written, context.tests));
       // A file that could not be written must not be called working.
-      const tests = (skipsTest ? pending.failedTests : result.tests)?.filter((test) =>
+      const tests = known?.filter((test) =>
         written.entries.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
       );
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');
