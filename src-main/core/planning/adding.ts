@@ -203,7 +203,7 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
       const message = `${agent.name} reads the same file as ${first.file.location.agent.name}, but needs this server written differently.`;
       return fail('shared-file', message, 'Set it up for all projects instead.', { path: file.ref.path });
     }
-    const carried = carryToolRules(inventory, file, server.name, limits, renamed);
+    const carried = carryToolRules(inventory, file, server.name, limits, { renamed, followLinks: options.followLinks });
     const warnings = [
       ...carried.warnings,
       ...agentWarnings(host, file.location, server),

@@ -1,11 +1,12 @@
 // Rules for tools that lie outside an entry follow their server when it is written, renamed or removed.
 import { showInvisible } from '../formats/invisible.ts';
+import { checkWritable } from '../inventory/config-file.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { type EntryList, entryRefOf } from '../inventory/entry-list.ts';
+import { type Consent, consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
 import { type EntryRef, sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { ruledTools } from '../inventory/tool-switches.ts';
-import type { Problem } from '../problem.ts';
+import type { Failure, Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Change, RuleSwitch } from './change.ts';
 import { rulesToSwitchOff } from './tool-rules.ts';
@@ -28,25 +29,31 @@ export function carryToolRules(
   file: EntryList,
   name: string,
   limits: Limits,
-  renamed?: Entry,
+  { renamed, followLinks }: { renamed?: Entry; followLinks?: Consent },
 ): Carried {
   const toolRules = byAgent.get(file.ref.agent);
   if (!toolRules) return { rules: [], limits, warnings: [] };
   const earlier = renamed && ruledTools(renamed);
   const warnings = renamed && (earlier?.patterns.length || earlier?.allowedTools) ? [patternsLeft(renamed, name)] : [];
   const target = { toolRules, file, ref: entryRefOf(file, name), project: file.project };
-  // A fault in the server's own file stops the server too, and is reported for that.
-  const isWritable = ({ ref }: RuleSwitch): boolean => {
-    const read = ruleLists.find((list) => sameFileRef(list.ref, ref))?.read;
-    return ref.path === file.ref.path || (read?.ok === true && !read.value.isReadOnly);
-  };
+  function faultOf({ ref }: RuleSwitch): Failure | undefined {
+    const list = ruleLists.find((other) => sameFileRef(other.ref, ref));
+    // A fault in the server's own file stops the server too, and is reported for that.
+    if (!list || (ref.path === file.ref.path && file.read.ok === list.read.ok)) return undefined;
+    if (!list.read.ok) return list.read;
+    const followLink = consents(followLinks, ref.path);
+    return checkWritable(list.read.value, ref.path, { followLink, leavesProject: list.leavesProject });
+  }
   const each = [...new Set([...(limits.blockedTools ?? []), ...(earlier?.blockedTools ?? [])])].map((tool) => {
     const outcome = rulesToSwitchOff(target, tool);
-    return { tool, rules: outcome.ok && outcome.value.every(isWritable) ? outcome.value : undefined };
+    const rules = outcome.ok ? outcome.value : [];
+    const fault = outcome.ok ? rules.map(faultOf).find(Boolean) : outcome;
+    // A rule for a linked file stays in the plan, which then offers to follow the link.
+    return { tool, fault, rules: !fault || fault.problem.code === 'symbolic-link' ? rules : [] };
   });
-  const lost = each.flatMap(({ tool, rules }) => (rules ? [] : [tool]));
+  const lost = each.flatMap(({ tool, fault }) => (fault ? [tool] : []));
   return {
-    rules: each.flatMap(({ rules = [] }) => rules),
+    rules: each.flatMap(({ rules }) => rules),
     limits: { ...limits, blockedTools: lost.length > 0 ? lost : undefined },
     warnings,
   };

@@ -194,6 +194,7 @@ export async function changesToAlign(
   inventory: Inventory,
   selection: Selection,
   choice: CopySource,
+  { followLinks }: StepOptions,
 ): Promise<Outcome<ChangeSet>> {
   const found = findSource(host, inventory, selection, choice);
   if (!found.ok) return found;
@@ -217,7 +218,7 @@ export async function changesToAlign(
     const patch = own && patchToMatch(own, server);
     const allowed = await checkAgainstPolicy(host, inventory, entry.file, [source.original ?? server, server]);
     if (!allowed.ok) return { leftOut: [{ agent: entry.ref.agent, state: 'refused', problem: allowed.problem }] };
-    const carried = carryToolRules(inventory, entry.file, entry.ref.name, limits);
+    const carried = carryToolRules(inventory, entry.file, entry.ref.name, limits, { followLinks });
     if (patch) {
       const { patch: safePatch, warnings } = keepingReferences(entry, patch);
       // A reference that was meant for another program is not kept for this one.

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { FILES, homeOf } from '../../../e2e/support/home.ts';
 import { setUp } from '../../../e2e/support/set-up.ts';
@@ -291,6 +292,16 @@ describe('rules follow their server', () => {
     expect(results).toMatchObject([{ state: 'failed', problem: { code: 'tool-limit-lost' } }]);
     const copied = await perform(sandbox(claude('mcp__notes__e*')), { kind: 'copy', name: 'notes', agents: ['codex'] });
     expect(warningsOf(copied)).toMatchObject([{ message: expect.stringContaining('mcp__notes__e*') }]);
+  });
+
+  test('a copy waits for consent to follow a link to the file of rules', async () => {
+    const box = sandbox({ ...codex('disabled_tools = ["erase"]\n'), 'dotfiles/claude.json': '{}', '.claude': null });
+    fs.symlinkSync(box.at('dotfiles/claude.json'), box.at(SETTINGS));
+    const copy = { kind: 'copy', name: 'notes', agents: ['claude-code'] };
+    const { plan } = await perform(box, copy);
+    expect(plan.steps.map(({ problem }) => problem.code)).toEqual(['tool-limit-lost', 'symbolic-link']);
+    await perform(box, copy, { followLinks: true });
+    expect(await toolsOff(box, { agent: 'claude-code' })).toEqual(['erase']);
   });
 
   test('our rule is removed also when its entry has been deleted by hand', async () => {
