@@ -1,5 +1,6 @@
 // The data in requests and answers.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
+
 import type { ProbeChoices, ServerDraft } from '../src-main/app/engine/schemas.ts';
 import type { Applied } from '../src-main/core/operations/apply.ts';
 import type { NextStep, StepGroup } from '../src-main/core/operations/grouping.ts';
@@ -21,10 +22,12 @@ import type { ExistingSetup } from '../src-main/core/operations/installed.ts';
 import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Overview as CoreOverview } from '../src-main/core/operations/overview.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
+import type { SecondTry } from '../src-main/core/operations/second-try.ts';
 import type { Written } from '../src-main/core/operations/written.ts';
 
 export type * from '../src-main/app/engine/schemas.ts';
 export type * from '../src-main/core/operations/index.ts';
+export type { PackageVersion } from '../src-main/core/operations/newer.ts';
 export type { RevealedEntry, ServerEntry } from '../src-main/core/operations/one-server.ts';
 export type { OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
 export type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
@@ -63,6 +66,8 @@ export interface InputView extends Pick<Input, 'id' | 'label' | 'type' | 'requir
   linkSite?: string;
   /** Its default, or what it was set up with before. Never a secret. */
   value?: Answer;
+  /** The names of the servers that use it. */
+  servers?: string[];
   /** A secret was saved earlier. An empty answer keeps it, and `false` drops it. */
   isSaved: boolean;
   /** The placeholder in the pasted text that it replaces, with the text around that, masked. */
@@ -165,6 +170,8 @@ export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pi
   nextSteps: NextStep[];
   /** Programs that the plan said were missing, and that are still the user's to install. */
   missing?: Problem[];
+  /** Set after a stop. */
+  secondTry?: SecondTry;
 }
 
 export interface OpenedReport {

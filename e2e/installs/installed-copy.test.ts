@@ -38,7 +38,7 @@ test('a deleted install is named as the cause, is not exported, and comes back w
   fs.rmSync(box.at(DATA), { recursive: true });
   for (const command of ['doctor', 'export'])
     expect(await run([command], 1)).toContain('What was installed for this server has been deleted');
-  await run([...ADD, '--install', ...NPX]);
+  expect(await run([...ADD, '--install', ...NPX])).toMatch(/has been installed\. No settings file was changed\.\n$/);
   expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
 });
 

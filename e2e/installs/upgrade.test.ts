@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { serversFile, serversIn } from '../support/commands.ts';
 import { FILES } from '../support/home.ts';
 import { answerOf, entryIn, installsIn } from '../support/installs.ts';
 import { ADD, machine, NPX, npmServer } from './machine.ts';
@@ -46,4 +47,48 @@ test('a server that Patchbay did not install has no upgrade', async () => {
   await run([...ADD, ...NPX]);
   expect(await run(UPGRADE, 1)).toContain('No server named notes starts a package that Patchbay installed.');
   expect(mirror.requests).toEqual([]);
+});
+
+test('with no name, all that are installed are upgraded as one change, and a failure stops no other', async () => {
+  const { box, mirror, run, json } = await machine('node');
+  const publish = (name, version, fields = {}) => mirror.publishNpm(npmServer(version, { name, ...fields }));
+  const names = ['broken', 'hollow', 'notes', 'second'];
+  for (const name of names) publish(`${name}-mcp`, '1.0.0');
+  const servers = Object.fromEntries(names.map((name) => [name, { command: 'npx', args: ['-y', `${name}-mcp`] }]));
+  await run([
+    'add',
+    '--from',
+    box.write('all.json', serversFile(servers)),
+    '--all',
+    '--install',
+    '--agent',
+    'cursor',
+    '--yes',
+  ]);
+  await run(['add', 'pinned', '--agent', 'cursor', '--yes', '--', 'npx', '-y', 'notes-mcp@1.0.0']);
+  await run(['add', 'loose', '--agent', 'cursor', '--yes', '--', 'npx', '-y', 'loose-mcp@latest']);
+  const before = box.read(FILES.cursor);
+  publish('broken-mcp', '2.0.0', { files: { 'index.js': "throw new Error('Broken release');" } });
+  publish('hollow-mcp', '2.0.0', { bin: undefined });
+  for (const name of ['notes-mcp', 'second-mcp']) publish(name, '2.0.0');
+
+  const listed = await run(['upgrade', '--dry-run']);
+  expect(listed).toMatch(/^Asking 127\.0\.0\.1:\d+ for newer versions/);
+  expect(listed).toMatch(/loose +loose-mcp +unpinned +cursor\nnotes +notes-mcp +1.0.0 +2.0.0 +installed, outdated/);
+  expect(installsIn(box)).toHaveLength(4);
+  expect(JSON.stringify(mirror.requests)).not.toContain('loose-mcp');
+
+  const { versions, unreached, names: upgraded } = await json(['upgrade', '--yes'], 1);
+  expect(versions).toContainEqual(expect.objectContaining({ name: 'pinned', kind: 'pinned', newer: '2.0.0' }));
+  expect(unreached.map(({ message }) => message.split(':')[0])).toEqual(['hollow', 'broken']);
+  expect(upgraded).toEqual(['notes', 'second']);
+  const now = serversIn(box, FILES.cursor);
+  for (const name of upgraded) expect(await answerOf(box, now[name])).toMatchObject({ version: '2.0.0' });
+  for (const name of ['broken', 'hollow', 'pinned', 'loose'])
+    expect(now[name]).toEqual(JSON.parse(before).mcpServers[name]);
+  await run(['undo', '--yes']);
+  expect(box.read(FILES.cursor)).toBe(before);
+
+  await run(['upgrade', 'pinned', '--yes']);
+  expect(serversIn(box, FILES.cursor).pinned.args).toEqual(['-y', 'notes-mcp@2.0.0']);
 });

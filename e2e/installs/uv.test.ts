@@ -58,3 +58,31 @@ test.each([
   expect((await json([...ADD, '--install', '--', 'uvx', spec], 1)).stopped.problem.code).toBe(code);
   expect([box.exists(FILES.cursor), installsIn(box)]).toEqual([false, []]);
 });
+
+test('the older SDK cures a server that is added, upgraded, or installed already', async () => {
+  const { box, mirror, run } = await machine('uv', 'python');
+  for (const version of ['1.9', '2.0']) mirror.publishPython({ name: 'mcp', version });
+  await run([...ADD, '--install', '--', 'uvx', 'notes-py']);
+  mirror.publishPython({ name: 'notes-py', version: '1.1', needsOlderSdk: true });
+  expect(await run(['upgrade', 'notes', '--yes'], 1)).toContain('run this again with --older-sdk notes');
+  await run(['upgrade', 'notes', '--yes', '--older-sdk', 'notes']);
+  expect(await answerOf(box)).toEqual({ version: '1.1' });
+
+  await run(['undo', '--yes']);
+  await run(['upgrade', 'notes', '--yes', '--no-test']);
+  const broken = box.read(FILES.cursor);
+  mirror.publishPython({ name: 'notes-py', version: '1.2', needsOlderSdk: true });
+  expect(await run(['doctor', '--start-servers'], 1)).toContain('`patchbay doctor --fix --start-servers` offers');
+  await run(['doctor', '--start-servers', '--fix', '--yes']);
+  expect(await answerOf(box)).toEqual({ version: '1.1' });
+  expect(await run(['export'])).toContain('"mcp<2"');
+  await run(['undo', '--yes']);
+  expect(box.read(FILES.cursor)).toBe(broken);
+
+  const add = ['add', 'other', '--agent', 'cursor', '--yes', '--test'];
+  const command = ['--', 'uvx', 'notes-py==1.1'];
+  expect(await run([...add, ...command], 1)).toContain('--with "mcp<2"');
+  await run([...add, '--older-sdk', 'other', ...command]);
+  await run(['upgrade', 'other', '--yes']);
+  expect(JSON.parse(box.read(FILES.cursor)).mcpServers.other.args).toEqual(['--with', 'mcp<2', 'notes-py==1.2']);
+});

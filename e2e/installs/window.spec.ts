@@ -269,6 +269,55 @@ test('an npx server is installed once, and a newer one is tested before the swit
   });
 });
 
+test('updates are looked for on request, and Update all gets past a server that needs the older SDK, and a broken one', async ({
+  box,
+  mirror,
+  launch,
+}) => {
+  const publish = (name: string, version: string, script = tinyServer(version)) =>
+    mirror.publishNpm({ name, version, bin: 'index.js', files: { 'index.js': script } });
+  for (const name of ['notes-mcp', 'broken-mcp']) publish(name, '1.0.0');
+  for (const version of ['1.9', '2.0']) mirror.publishPython({ name: 'mcp', version });
+  mirror.publishPython({ name: 'maps-py', version: '1.0' });
+  const commands = { notes: 'npx notes-mcp', broken: 'npx broken-mcp', maps: 'uvx maps-py' };
+  for (const [name, line] of Object.entries(commands))
+    await box.cli(['add', name, '--agent', 'cursor', '--yes', '--install', '--', ...line.split(' ')]);
+  await box.cli(['add', 'loose', '--agent', 'cursor', '--yes', '--', 'docker', 'run', '-i', 'acme/loose']);
+  publish('notes-mcp', '2.0.0');
+  publish('broken-mcp', '2.0.0', '#!/usr/bin/env node\nthrow new Error("This release is broken");');
+  mirror.publishPython({ name: 'maps-py', version: '1.1', needsOlderSdk: true });
+  const asked = mirror.requests.length;
+
+  const window = await launch(box);
+  const { page } = window;
+  await pressOnHome(page, 'Updates…');
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText(/A check sends the packages’ names to 127\.0\.0\.1:\d+/);
+  await expect(row(dialog, 'loose')).toContainText('Unpinned');
+  expect(mirror.requests).toHaveLength(asked);
+  await press(dialog, 'Check for updates');
+  await expect(row(dialog, 'notes')).toContainText('notes-mcp 1.0.0, installed. There is 2.0.0.', SLOWLY);
+  await inspect(window, 'updates');
+  await press(dialog, 'Close');
+  await expect(page.getByText('Update available')).toHaveCount(3);
+  await inspect(window, 'update-available', page.getByRole('region', { name: 'Servers' }));
+
+  await pressOnHome(page, 'Updates…');
+  await press(dialog, 'Update all…');
+  await press(page, 'Update it');
+  await expect(heading(page)).toHaveText('broken and maps did not pass the test', SLOWLY);
+  await inspect(window, 'second-try', page.getByText('can be started with the older SDK'));
+  await press(page, 'Use the older SDK…');
+  await press(page, 'Update it');
+  await expect(heading(page)).toHaveText('broken did not pass the test', SLOWLY);
+  await press(page, 'Update the others…');
+  await press(page, 'Update it');
+  await expect(heading(page)).toContainText('The set of 2 servers', SLOWLY);
+  await toHome(page);
+  await expect(page.getByText('Update available')).toHaveCount(1);
+  await expect(row(page, 'broken')).toContainText('Update available');
+});
+
 test('a server.json’s bundle is downloaded on request, and only the listed one is opened', async ({
   box,
   mirror,

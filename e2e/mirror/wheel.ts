@@ -9,10 +9,13 @@ export interface PythonPackage {
   requiresPython?: string;
   /** The name of its console script, if that is not the package's. */
   script?: string;
+  /** It depends on `mcp` in any version, and starts only with version 1. */
+  needsOlderSdk?: boolean;
 }
 
-const serverSource = ({ name, version }: PythonPackage) => `import json
+const serverSource = ({ name, version, needsOlderSdk }: PythonPackage) => `import json
 import sys
+${needsOlderSdk ? 'import mcp.server.fastmcp' : ''}
 
 INFO = ${JSON.stringify({ name, version })}
 TOOL = {"name": "hello", "description": "Says hello.", "inputSchema": {"type": "object"}}
@@ -39,6 +42,12 @@ def main():
             print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **reply}), flush=True)
 `;
 
+/** The package named `mcp` stands for the SDK, whose version 2 lacks a module. */
+const sdkFiles = (version: string) => ({
+  'mcp/server/__init__.py': '',
+  ...(version.startsWith('1.') && { 'mcp/server/fastmcp.py': '' }),
+});
+
 const moduleName = ({ name }: PythonPackage) => name.toLowerCase().replaceAll(/[-_.]+/g, '_');
 const lines = (...all: (string | undefined)[]) => `${all.filter(Boolean).join('\n')}\n`;
 
@@ -50,9 +59,10 @@ export function buildWheel(description: PythonPackage): Promise<Buffer> {
   const module = moduleName(description);
   const info = `${module}-${version}.dist-info`;
   const requires = requiresPython && `Requires-Python: ${requiresPython}`;
+  const dependency = description.needsOlderSdk ? 'Requires-Dist: mcp' : undefined;
   const files = Object.entries({
-    [`${module}.py`]: serverSource(description),
-    [`${info}/METADATA`]: lines('Metadata-Version: 2.1', `Name: ${name}`, `Version: ${version}`, requires),
+    ...(name === 'mcp' ? sdkFiles(version) : { [`${module}.py`]: serverSource(description) }),
+    [`${info}/METADATA`]: lines('Metadata-Version: 2.1', `Name: ${name}`, `Version: ${version}`, requires, dependency),
     [`${info}/WHEEL`]: lines('Wheel-Version: 1.0', 'Root-Is-Purelib: true', 'Tag: py3-none-any'),
     [`${info}/entry_points.txt`]: lines('[console_scripts]', `${script} = ${module}:main`),
   });

@@ -1,9 +1,11 @@
 // What `add` and a vendor's `setup` do once the servers are known: choose the agents, plan, and confirm.
+import type { Applied } from '../core/operations/apply.ts';
 import type { Downloads, Plan, Problem, Server, WantedServer } from '../core/operations/index.ts';
 import { redirectTo, selectAgents } from '../core/operations/index.ts';
 import type { AddTask } from '../core/operations/task.ts';
 import { planTasks } from '../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from './confirm-plan.ts';
+import { askForCure, type Cures } from './second-try.ts';
 import { type SourceFlags, withFlags, wrongUse } from './server-arguments.ts';
 import { optionsOf, type TargetFlags } from './targets.ts';
 import { type CommandContext, canAsk, printProblem, withProgress } from './terminal.ts';
@@ -86,12 +88,16 @@ export async function confirmAddition(
     })),
   }));
   const { replace, allowAllTools, test } = flags;
-  async function planWith(downloads: Downloads): Promise<Plan> {
-    const chosen = flagged.map((task) => ({ ...task, ...downloads }));
+  let cures: Cures = { allowScripts: flags.allowScripts, olderSdk: flags.olderSdk };
+  async function planNow(): Promise<Plan> {
+    const chosen = flagged.map((task) => ({ ...task, ...cures, ...(cures.allowScripts && { installPackage: true }) }));
     const plan = await planTasks(context.host, chosen, { ...optionsOf(flags), replace, allowAllTools, test });
     return { ...plan, warnings: [...warnings, ...plan.warnings] };
   }
-  const planWithScripts = (): Promise<Plan> => planWith({ installPackage: true, allowScripts: true });
-  // Nothing is installed for a project.
-  return confirmAndApply(context, await planWith({}), flags, flags.project === undefined ? { planWithScripts } : {});
+  async function planAgain(plan: Plan, applied: Applied): Promise<Plan | undefined> {
+    const more = await askForCure(context, flags, cures, plan, applied);
+    cures = more ?? cures;
+    return more && planNow();
+  }
+  return confirmAndApply(context, await planNow(), flags, { planAgain });
 }

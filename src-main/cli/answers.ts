@@ -38,7 +38,11 @@ async function answersOnStandardInput(context: CommandContext): Promise<Answers>
   return wrongUse('Standard input is not a JSON object of answers in UTF-8.', 'Send {"id": "value", …}.');
 }
 
-async function givenAnswers(context: CommandContext, inputs: readonly Input[], flags: SourceFlags): Promise<Answers> {
+async function givenAnswers(
+  context: CommandContext,
+  { inputs, leftOut }: Recipe,
+  flags: SourceFlags,
+): Promise<Answers> {
   const pairs = flags.input.map((text) => split(text, '=', '--input', 'id=value'));
   const allOf = (id: string): string => pairs.flatMap(([own, value]) => (own === id ? [value] : [])).join('\n');
   const isMultiple = (id: string): boolean => inputs.some((input) => input.id === id && input.isMultiple);
@@ -51,7 +55,9 @@ async function givenAnswers(context: CommandContext, inputs: readonly Input[], f
       `${secret.id} is a secret, and other users can see a command’s arguments.`,
       `Set ${variableFor(secret)}, or use --inputs-stdin.`,
     );
-  const given = { ...(flags.inputsStdin && (await answersOnStandardInput(context))), ...fromArguments };
+  const all = { ...(flags.inputsStdin && (await answersOnStandardInput(context))), ...fromArguments };
+  // One file of answers serves whichever servers are left out.
+  const given = Object.fromEntries(Object.entries(all).filter(([id]) => !leftOut?.inputs.includes(id)));
   const unknown = Object.keys(given).find((key) => !inputs.some(({ id }) => id === key));
   if (unknown)
     wrongUse(
@@ -126,7 +132,7 @@ export async function answersFor(
   const { answers: fresh, warnings } = withAnswersInEnvironment(
     context.host,
     recipe.inputs,
-    await givenAnswers(context, recipe.inputs, flags),
+    await givenAnswers(context, recipe, flags),
   );
   const answers = await askForTheRest(context, recipe, flags, asksAgain ? fresh : { ...saved, ...fresh });
   return {

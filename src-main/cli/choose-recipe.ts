@@ -10,7 +10,7 @@ import {
   withoutNamed,
 } from '../core/operations/index.ts';
 import { defaultRecipe, openSource } from '../core/operations/open-source.ts';
-import { namedByUser, namesIn } from '../core/operations/recipes.ts';
+import { leavingOut, namedByUser, namesIn } from '../core/operations/recipes.ts';
 import { openRecipe } from './bundle.ts';
 import { namesStandardInput, readInheritedPipe, readStandardText } from './read-text.ts';
 import { namedByFlags, type SourceFlags, wrongUse } from './server-arguments.ts';
@@ -42,9 +42,9 @@ async function choose(
   name: string | undefined,
   flags: SourceFlags,
 ): Promise<Recipe> {
-  if (flags.all) {
+  if (flags.all || flags.except?.length) {
     if (name !== undefined || flags.pick)
-      wrongUse('--all takes every server under its own name.', 'Leave out the name and --pick.');
+      wrongUse('--all and --except take each server under its own name.', 'Leave out the name and --pick.');
     return joinRecipes(recipes as [Recipe]);
   }
   if (flags.pick !== undefined)
@@ -56,7 +56,11 @@ async function choose(
   const candidates = named.length > 0 ? named : recipes;
   const [first] = candidates as [Recipe];
   if (candidates.length === 1) return first;
-  if (canAsk(context) && !flags.yes) return (await import('./prompts.ts')).askWhichRecipe(context, candidates);
+  if (canAsk(context) && !flags.yes) {
+    const all = joinRecipes(candidates as [Recipe]);
+    const together = name === undefined && namesIn(all).length > 1 ? all : undefined;
+    return (await import('./prompts.ts')).askWhichRecipe(context, candidates, together);
+  }
   const usual =
     named.length > 0 && first.origin !== 'registry'
       ? succeed(first)
@@ -78,6 +82,14 @@ function withArguments(recipe: Recipe, name: string | undefined, flags: SourceFl
   return name === undefined ? rest : namedByUser(rest, name);
 }
 
+/** The servers that --except names, or else those that the user unticks. */
+async function namesToLeaveOut(context: CommandContext, recipe: Recipe, flags: SourceFlags): Promise<string[]> {
+  const { except = [], all, yes, check, update } = flags;
+  const asks =
+    canAsk(context) && except.length === 0 && !all && !yes && !check && !update && namesIn(recipe).length > 1;
+  return asks ? (await import('./prompts.ts')).askWhichToLeaveOut(context, recipe) : except;
+}
+
 export async function chooseRecipe(
   context: CommandContext,
   from: string,
@@ -85,5 +97,6 @@ export async function chooseRecipe(
   flags: SourceFlags,
 ): Promise<Recipe> {
   const chosen = await choose(context, await readRecipes(context, from, flags), name, flags);
-  return withArguments(await openRecipe(context, chosen, flags), name, flags);
+  const whole = withArguments(await openRecipe(context, chosen, flags), name, flags);
+  return leavingOut(whole, await namesToLeaveOut(context, whole, flags));
 }

@@ -1,8 +1,10 @@
 // The end of every command that writes: show the diffs, ask, apply, report.
+
 import { type Applied, applyPlan, isComplete } from '../core/operations/apply.ts';
 import { count, type Plan, resultsOf, type ToolChanges } from '../core/operations/index.ts';
 import { withAdviceFor } from '../core/operations/wording.ts';
 import { changesJson } from './json/changes.ts';
+import type { ChangesV2Output } from './json/schemas.ts';
 import { printPlan, printResults } from './print-plan.ts';
 import { ask, type CommandContext, canAsk, EXIT, print, printJson, withProgress } from './terminal.ts';
 
@@ -13,6 +15,7 @@ export interface WriteFlags {
   /** Like a dry run, but the command fails if there is anything to change. */
   check?: boolean;
   allowScripts?: boolean;
+  olderSdk?: string[];
 }
 
 /** Asks, unless the flags give the answer. With nothing to do there is no `question`, and only `--yes` goes ahead. */
@@ -31,7 +34,7 @@ export function reportNoTerminal(): number {
   return EXIT.wrongUse;
 }
 
-/** The user has chosen to go on with this plan instead, which is yet to be confirmed. */
+/** The command goes on with this plan instead, which is yet to be confirmed. */
 interface Replanned {
   next: Plan;
 }
@@ -46,7 +49,7 @@ async function acceptsToolChanges(
   return isConfirmed(context, flags, 'Switch to this version?');
 }
 
-/** After a failure, a user on a terminal can allow the scripts that npm skipped, or write the files anyway. */
+/** After a failure, the command may have another plan. Otherwise a user on a terminal can write the files anyway. */
 async function apply(
   context: CommandContext,
   plan: Plan,
@@ -68,12 +71,11 @@ async function apply(
   );
   if (applied.stopped) context.signal.throwIfAborted();
   if (!context.json) printPrepared(context, applied);
-  if (flags.yes || !canAsk(context) || applied.stopped?.toolChanges) return applied;
-  const replan =
-    applied.stopped?.problem.code === 'install-scripts-skipped' && !flags.allowScripts && ending.planWithScripts;
-  if (replan && (await ask(context, 'Allow install scripts, and review the changes again?')))
-    return { next: await replan() };
-  return applied.stopped?.step === 'test' && (await ask(context, 'Save it anyway?'))
+  if (!applied.stopped || applied.stopped.toolChanges) return applied;
+  const next = await ending.planAgain?.(plan, applied);
+  if (next) return { next };
+  if (flags.yes || !canAsk(context)) return applied;
+  return applied.stopped.step === 'test' && (await ask(context, 'Save it anyway?'))
     ? applyPlan(context.host, plan, { ...options, skipsTest: true })
     : applied;
 }
@@ -91,8 +93,10 @@ export interface Ending {
   /** On by default. */
   offersUndo?: boolean;
   onApplied?(): void;
-  /** The same change, with the install scripts that npm skips. */
-  planWithScripts?(): Promise<Plan>;
+  /** Gives the plan to go on with after this one was stopped, if there is one. */
+  planAgain?(plan: Plan, applied: Applied): Promise<Plan | undefined>;
+  /** More fields for the JSON output. */
+  json?: Pick<ChangesV2Output, 'versions'>;
 }
 
 /** Gives the exit code. */
@@ -115,12 +119,18 @@ export async function confirmAndApply(
   context.signal.throwIfAborted();
   // Apply even when there is nothing to write, since that clears up after a run that was killed.
   const applied: Applied | Replanned = goesAhead ? await apply(context, plan, flags, ending) : resultsOf(plan);
-  if ('next' in applied) return confirmAndApply(context, applied.next, { ...flags, allowScripts: true }, ending);
+  if ('next' in applied) return confirmAndApply(context, applied.next, flags, ending);
   if (goesAhead) ending.onApplied?.();
-  if (context.json) printJson(changesJson(shown, withAdviceFor(context.app, applied), version));
+  if (context.json) printJson({ ...changesJson(shown, withAdviceFor(context.app, applied), version), ...ending.json });
   else if (goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
   if (toDo > 0 && lacksTerminal(context, flags)) return reportNoTerminal();
-  if (!context.json && !applied.historyId) print(verdictLine(toDo, applied, flags));
+  const hasInstalled = goesAhead && !applied.stopped && toDo > ready;
+  if (!context.json && !applied.historyId)
+    print(
+      hasInstalled
+        ? 'What was missing has been installed. No settings file was changed.'
+        : verdictLine(toDo, applied, flags),
+    );
   else if (!context.json && offersUndo) print('', `To take it back: ${context.command} undo ${applied.historyId}`);
   return isComplete(applied) && !(flags.check && toDo > 0) ? EXIT.done : EXIT.failed;
 }

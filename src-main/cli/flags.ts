@@ -43,6 +43,10 @@ export function allowScriptsFlag(): Option {
   });
 }
 
+export function olderSdkFlag(): Option {
+  return repeatable('--older-sdk <name>', 'have uv start this Python server with version 1 of the mcp package');
+}
+
 export function withAnswerFlags(command: Command): Command {
   return command
     .addOption(repeatable('--input <id=value>', 'an answer to one of its inputs or placeholders, but never a secret'))
@@ -61,6 +65,7 @@ export function withAddFlags(command: Command): Command {
     .option('--update', 'only where it is set up already, with the answers in use')
     .option('--replace', 'replace a different server or skill of the same name')
     .addOption(allowScriptsFlag())
+    .addOption(olderSdkFlag())
     .option('--no-resolve', 'write the command as given, not as a full path');
 }
 

@@ -163,5 +163,9 @@ export function printCheckup(printing: Printing, hasStartedServers: boolean | un
   if (!verbose && tests.some(({ output }) => output?.includes('\n')))
     print('For all that the servers printed, add --verbose.');
   const fixable = groupFindings(printing, findings.filter(isFixable)).length;
-  if (fixable > 0) print(`\`${context.command} doctor --fix\` offers to repair ${count(fixable, 'finding')}.`);
+  const needsStart = findings.some((finding) => isFixable(finding) && finding.code === 'needs-older-sdk');
+  if (fixable > 0)
+    print(
+      `\`${context.command} doctor --fix${needsStart ? ' --start-servers' : ''}\` offers to repair ${count(fixable, 'finding')}.`,
+    );
 }

@@ -1,4 +1,5 @@
 // Questions on a terminal. Loaded only when there is one to ask.
+
 import { isCancel, multiselect, password, select, text } from '@clack/prompts';
 import {
   type Answer,
@@ -11,6 +12,7 @@ import {
   type Recipe,
   summaryOf,
 } from '../core/operations/index.ts';
+import { namesIn } from '../core/operations/recipes.ts';
 import { type CommandContext, keyboardOf, plain, print } from './terminal.ts';
 
 /** More optional settings than this are offered as a list, and not asked one by one. */
@@ -27,10 +29,24 @@ async function reply<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
   return value as Exclude<T, symbol>;
 }
 
-export async function askWhichRecipe(context: CommandContext, recipes: readonly Recipe[]): Promise<Recipe> {
+/** `together` joins them all, and is offered last. */
+export async function askWhichRecipe(
+  context: CommandContext,
+  recipes: readonly Recipe[],
+  together?: Recipe,
+): Promise<Recipe> {
   const options = recipes.map((recipe, index) => ({ value: index, label: plain(context, summaryOf(recipe)) }));
+  if (together) options.push({ value: recipes.length, label: 'Several of them, or all' });
   const message = `There are ${recipes.length} in this. Which one?`;
-  return recipes[await reply(select({ ...streams(context), message, options, maxItems: 12 }))] as Recipe;
+  return [...recipes, together][await reply(select({ ...streams(context), message, options, maxItems: 12 }))] as Recipe;
+}
+
+export async function askWhichToLeaveOut(context: CommandContext, recipe: Recipe): Promise<string[]> {
+  const names = namesIn(recipe);
+  const options = names.map((name) => ({ value: name, label: plain(context, name) }));
+  const message = 'Which servers? Space ticks or unticks one, and Enter goes on.';
+  const kept = await reply(multiselect({ ...streams(context), message, options, initialValues: names, maxItems: 12 }));
+  return names.filter((name) => !kept.includes(name));
 }
 
 export function askWhichAgents(

@@ -29,6 +29,7 @@ export interface SourceFlags extends ServerFlags {
   asGiven?: boolean;
   pick?: number;
   all?: boolean;
+  except?: string[];
   check?: boolean;
   /** Only for the agents that already have the server. */
   update?: boolean;

@@ -26,6 +26,11 @@ export function withPath(path: string, { problem }: Failure): Failure {
   return { ok: false, problem: { ...problem, path } };
 }
 
+/** For a problem that is shown among those of other servers. */
+export function aboutServer(name: string, problem: Problem): Problem {
+  return { ...problem, message: `${name}: ${problem.message}` };
+}
+
 /** Thrown only when a caller asks for something that cannot be meant, such as an unknown agent. */
 export class UsageError extends Error {
   readonly problem: Problem;

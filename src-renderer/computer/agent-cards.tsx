@@ -7,6 +7,7 @@ import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { Empty } from '../parts/notice.tsx';
+import { GiveAllButton } from './give-all.tsx';
 
 function basisOf(agent: Detection): string {
   const [strongest] = agent.evidence;
@@ -15,7 +16,12 @@ function basisOf(agent: Detection): string {
   return groupOf(agent) === 'data' ? 'Only its saved data' : describeEvidence(strongest);
 }
 
-function AgentCard({ agent, onOpen }: { agent: Detection; onOpen(): void }): ReactElement {
+interface AgentCardProps extends Pick<AgentCardsProps, 'servers'> {
+  agent: Detection;
+  onOpen(): void;
+}
+
+function AgentCard({ agent, servers, onOpen }: AgentCardProps): ReactElement {
   const { id, name, version, evidence, auth, pending, status } = agent;
   const [strongest] = evidence;
   const [tone, label] = pending ? (['busy', 'Checking'] as const) : STATUSES[status];
@@ -41,6 +47,7 @@ function AgentCard({ agent, onOpen }: { agent: Detection; onOpen(): void }): Rea
         <p className="muted">
           {basisOf(agent)} {strongest && <code className="whole">{strongest.heuristic}</code>}
         </p>
+        {servers && <GiveAllButton agent={agent} servers={servers} isOnCard />}
       </div>
     </li>
   );
@@ -49,11 +56,13 @@ function AgentCard({ agent, onOpen }: { agent: Detection; onOpen(): void }): Rea
 interface AgentCardsProps {
   agents: readonly Detection[];
   files: Overview['files'];
+  /** Given where an agent can be offered the others' servers. */
+  servers?: Overview['servers'];
   /** Controls beside the heading. */
   tools?: ReactNode;
 }
 
-export function AgentCards({ agents, files, tools }: AgentCardsProps): ReactElement {
+export function AgentCards({ agents, files, servers, tools }: AgentCardsProps): ReactElement {
   const [openedId, setOpenedId] = useState<string>();
   const [showsMissing, setShowsMissing] = useState(false);
   const opened = agents.find(({ id }) => id === openedId);
@@ -80,12 +89,16 @@ export function AgentCards({ agents, files, tools }: AgentCardsProps): ReactElem
       ) : (
         <ul className="agent-cards">
           {found.map((agent) => (
-            <AgentCard key={agent.id} agent={agent} onOpen={() => setOpenedId(agent.id)} />
+            <AgentCard key={agent.id} agent={agent} servers={servers} onOpen={() => setOpenedId(agent.id)} />
           ))}
         </ul>
       )}
       {opened && (
-        <Modal title={opened.name} onClose={() => setOpenedId(undefined)}>
+        <Modal
+          title={opened.name}
+          onClose={() => setOpenedId(undefined)}
+          actions={servers && <GiveAllButton agent={opened} servers={servers} />}
+        >
           <div className="card">
             <AgentDetails agent={opened} files={filesOf(opened)} />
           </div>

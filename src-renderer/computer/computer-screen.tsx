@@ -17,6 +17,7 @@ import { ReportDialog } from './report-dialog.tsx';
 import { ServerList } from './server-list.tsx';
 import { isInUse } from './status.ts';
 import { TestAllDialog } from './test-all-dialog.tsx';
+import { UpdatesButton } from './updates.tsx';
 
 function ProjectButton(): ReactElement {
   const { flow, dispatch } = useFlow();
@@ -91,6 +92,7 @@ export function ComputerScreen(): ReactElement {
         <div className="section-head">
           <h2 className="group grow">Servers</h2>
           <ProjectButton />
+          {!offer && overview?.servers[0] && <UpdatesButton />}
           {!offer && overview?.servers[0] && <ExportButton />}
         </div>
         {overview && <ServerList overview={overview} onOpen={openServer} />}
@@ -100,6 +102,7 @@ export function ComputerScreen(): ReactElement {
         <AgentCards
           agents={agents}
           files={overview?.files ?? []}
+          servers={offer ? undefined : overview?.servers}
           tools={
             <div className="icon-buttons">
               <button type="button" aria-label="Look again" title="Look again" onClick={lookAgain}>

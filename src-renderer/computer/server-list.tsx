@@ -9,6 +9,7 @@ import { listOf } from '../parts/words.ts';
 import { LatestOutput, RunningStatus } from './running-test.tsx';
 import { summaryOfServer } from './server-summary.ts';
 import { isOn, runningTestOf, serverStatuses } from './status.ts';
+import { UpdateBadge } from './updates.tsx';
 
 const MOST_LOGOS = 6;
 const FILTER_FROM = 10;
@@ -56,6 +57,7 @@ function ServerRow({ overview, name, entries, onOpen }: ServerRowProps): ReactEl
         <RunningStatus test={running} />
       ) : (
         <span className="server-status">
+          <UpdateBadge name={name} />
           {serverStatuses(overview, entries).map(({ tone, label }) => (
             <Badge key={label} tone={tone}>
               {label}

@@ -36,6 +36,7 @@ type RunAction =
   | { type: 'downloaded'; recipe: RecipeView }
   | { type: 'pick-recipe'; index: number }
   | { type: 'answer'; id: string; value: Answer }
+  | { type: 'leave-out'; name: string; isOut: boolean }
   | { type: 'keep-as-given'; id: string; isOn: boolean }
   | { type: 'open-editor'; draft: ServerDraft; formId?: string }
   | { type: 'edit'; draft: ServerDraft }
@@ -56,6 +57,7 @@ type RunAction =
   | { type: 'choose-setup'; choices: Partial<SetupChoices> }
   | { type: 'rename'; name: string; to: string }
   | { type: 'restore'; isOn: boolean }
+  | { type: 'skip-upgrades'; names: string[] }
   | { type: 'applied'; applied: AppliedView };
 
 type ActionOf<T extends RunAction['type']> = Extract<RunAction, { type: T }>;
@@ -129,7 +131,7 @@ function pickRecipe(run: Run, screen: ScreenOf<'form'>, index: number): Run {
   const next = screen.recipes[index];
   if (!next) return run;
   const isSameServer = next.name === screen.recipes[screen.index]?.name;
-  const form = { ...screen, index, ...(isSameServer ? carriedOver(screen, next) : UNANSWERED) };
+  const form = { ...screen, index, leftOut: undefined, ...(isSameServer ? carriedOver(screen, next) : UNANSWERED) };
   return { ...run, ...(!isSameServer && NO_CHOICES), screen: form };
 }
 
@@ -186,8 +188,8 @@ function withSetup(run: Run, choices: Partial<SetupChoices>): Run {
   if (screen.kind !== 'review') return chosen;
   const { task } = screen;
   if (task.kind === 'upgrade') {
-    const { test, allowScripts } = { ...task, ...choices };
-    return { ...run, screen: { ...screen, task: { ...task, test, allowScripts } } };
+    const { test, allowScripts, olderSdk } = { ...task, ...choices };
+    return { ...run, screen: { ...screen, task: { ...task, test, allowScripts, olderSdk } } };
   }
   return task.kind === 'add' ? { ...chosen, screen: { ...screen, task: { ...task, ...choices } } } : run;
 }
@@ -217,6 +219,9 @@ function reduceRun(run: Run, action: RunAction): Run {
       return isForm
         ? { ...run, screen: { ...screen, answers: { ...screen.answers, [action.id]: action.value } } }
         : run;
+    case 'leave-out':
+      if (screen.kind !== 'form') return run;
+      return { ...run, screen: { ...screen, leftOut: toggled(screen.leftOut ?? [], action.name, action.isOut) } };
     case 'keep-as-given':
       return isForm ? { ...run, screen: { ...screen, asGiven: toggled(screen.asGiven, action.id, action.isOn) } } : run;
     case 'open-editor':
@@ -272,6 +277,11 @@ function reduceRun(run: Run, action: RunAction): Run {
     case 'restore':
       if (screen.kind !== 'review' || screen.task.kind !== 'remove') return run;
       return { ...run, screen: { ...screen, task: { ...screen.task, restore: action.isOn } } };
+    case 'skip-upgrades': {
+      if (screen.kind !== 'review' || screen.task.kind !== 'upgrade') return run;
+      const servers = screen.task.servers.filter(({ name }) => !action.names.includes(name));
+      return { ...run, screen: { ...screen, task: { ...screen.task, servers } } };
+    }
     case 'applied':
       return screen.kind === 'review' ? finish(run, screen, action.applied) : run;
   }

@@ -39,7 +39,8 @@ export type Screen =
   /** `file` is read as soon as the page is shown: one that was dropped, or the one that the system has opened. */
   | { kind: 'paste'; text: string; file?: OpenedFile }
   | ({ kind: 'offer' } & Answered)
-  | ({ kind: 'form'; recipes: RecipeView[]; index: number; isEdited: boolean } & Answered)
+  /** `leftOut` has the names of the recipe's servers that the user has unticked. */
+  | ({ kind: 'form'; recipes: RecipeView[]; index: number; isEdited: boolean; leftOut?: string[] } & Answered)
   /** `formId` is set when it edits a pasted server. */
   | { kind: 'editor'; draft: ServerDraft; formId?: string; isEdited: boolean }
   | { kind: 'pick-removal' }

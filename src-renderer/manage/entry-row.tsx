@@ -56,7 +56,7 @@ function remarkOn({ entry, unreadablePath, isOn }: Row, differs: boolean, health
     differs && differenceWords(entry),
     installed?.kind === 'bridge' && `Through a local bridge, ${installed.name} ${installed.version}.`,
     managed && 'Set by an administrator.',
-    instead && `The entry in ${instead} is used instead.`,
+    instead && `The entry in ${instead} is ${entry.isMerged ? 'merged over this one' : 'used instead'}.`,
     !isHeldShown && held?.message,
     limits.length > 0 && `Has ${listOf(limits)}.`,
   ];

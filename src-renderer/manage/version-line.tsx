@@ -1,9 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ListedServer } from '../../src-preload/contract.ts';
-import { useDispatch } from '../flow/store.ts';
-import { ErrorNotice } from '../parts/notice.tsx';
-import { useBridge } from '../state/bridge.ts';
+import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
+import { upgradeTask, useCheckVersions, useVersions } from '../state/versions.ts';
 import { SettingRow } from './setting-row.tsx';
 
 interface VersionLineProps {
@@ -13,32 +12,34 @@ interface VersionLineProps {
 
 /** The version that Patchbay installed. The registry is asked only when the user presses the button. */
 export function VersionLine({ name, installed }: VersionLineProps): ReactElement {
-  const { call } = useBridge();
-  const dispatch = useDispatch();
-  const check = useMutation({ mutationFn: () => call('findNewer', { name }) });
-  const version = check.data?.newer;
-  const update = (): void =>
-    version ? dispatch({ type: 'review', task: { kind: 'upgrade', name, version, test: true } }) : check.mutate();
-  const isBundle = installed.kind === 'bundle';
+  const isPackage = installed.kind === 'package';
+  const row = useVersions(isPackage).data?.find((own) => own.name === name && own.kind === 'installed');
+  const check = useCheckVersions(name);
+  function status(): string | undefined {
+    if (!row) return undefined;
+    if (check.isPending) return `Asking ${row.origin}…`;
+    if (row.newer) return `There is ${row.newer}. It is tested before your agents are switched to it.`;
+    return row.newest ? 'That is the newest.' : `A check asks ${row.origin}.`;
+  }
   const note = (
     <>
-      {isBundle && 'From a bundle. To update it, open a newer one.'}
-      <span role="status">
-        {check.isPending && 'Asking its registry…'}
-        {check.data &&
-          (version
-            ? `There is ${version}. It is tested before your agents are switched to it.`
-            : 'That is the newest.')}
-      </span>
+      {installed.kind === 'bundle' && 'From a bundle. To update it, open a newer one.'}
+      <span role="status">{status()}</span>
+      {row?.problem && !check.isPending && <ProblemNotice tone="error" problem={row.problem} />}
       <ErrorNotice error={check.error} />
     </>
   );
   return (
     <SettingRow name={`Version ${installed.version}`} note={note}>
-      {!isBundle && (
-        <button type="button" className="link" onClick={update}>
-          {version ? `Update to ${version}…` : 'Check for a newer one'}
+      {isPackage && (
+        <button type="button" className="link" onClick={() => check.mutate()}>
+          Check for a newer one
         </button>
+      )}
+      {row?.newer && (
+        <ReviewButton className="link" task={upgradeTask([row])}>
+          Update to {row.newer}…
+        </ReviewButton>
       )}
     </SettingRow>
   );

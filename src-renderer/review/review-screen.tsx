@@ -34,7 +34,10 @@ function stepsOf({ intent, preparations = [], files }: PlanView, confirmed: read
   return [...needed, { id: 'files', kind: 'files', state: 'ready', title: changeTitle(confirmed), detail }];
 }
 
-function stopWords({ intent, stopped, tests = [], names }: AppliedView, name: string): [title: string, lead: string] {
+function stopWords(
+  { intent, stopped, tests = [], names, secondTry }: AppliedView,
+  name: string,
+): [title: string, lead: string] {
   const lead = 'None of your agents’ files has been changed.';
   if (intent === 'undo') return ['Nothing was undone', lead];
   if (stopped?.problem.code === 'cancelled') return ['Setup was cancelled', lead];
@@ -43,7 +46,10 @@ function stopWords({ intent, stopped, tests = [], names }: AppliedView, name: st
       `The tools of ${listOf(stopped.toolChanges.map(({ server }) => server))} will change`,
       `Read what your agents would get. ${lead}`,
     ];
-  if (stopped?.step !== 'test') return [`${name} could not be set up`, lead];
+  if (stopped?.step !== 'test') {
+    const stoppers = names.length > 1 && listOf(secondTry?.failed.map((own) => own.name) ?? []);
+    return [`${stoppers || name} could not be set up`, lead];
+  }
   const failed = tests
     .filter(({ state, signIn }) => state !== 'working' && signIn !== 'oauth')
     .map((test) => test.name);

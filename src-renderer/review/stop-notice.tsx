@@ -5,6 +5,7 @@ import { AllowScripts, isAboutScripts, WITH_SCRIPTS } from '../parts/allow-scrip
 import { Disclosure } from '../parts/expander.tsx';
 import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { TestOutcomes } from '../parts/test-result.tsx';
+import { SecondTry } from './second-try.tsx';
 import { ToolChangeList } from './tool-changes.tsx';
 
 interface StopNoticeProps {
@@ -42,6 +43,7 @@ export function StopNotice({ applied, stopped, task }: StopNoticeProps): ReactEl
       {isAboutScripts(problem) && (
         <AllowScripts task={task} onAllow={() => dispatch({ type: 'choose-setup', choices: WITH_SCRIPTS })} />
       )}
+      <SecondTry applied={applied} task={task} />
       {output && (
         <Disclosure
           title="What the installer printed"

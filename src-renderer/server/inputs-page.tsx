@@ -13,6 +13,8 @@ import { InputField } from './input-field.tsx';
 interface InputsPageProps {
   form: Form;
   answered: Answered;
+  /** The names of servers that are not to be set up. */
+  leftOut?: string[];
   /** Awaited before going on, so that saved answers which are still loading are not lost. */
   finalForm?(): Promise<Form>;
   title: string;
@@ -29,7 +31,7 @@ const MOST_OPTIONAL_IN_VIEW = 8;
 
 export function InputsPage(props: InputsPageProps): ReactElement {
   const { call } = useBridge();
-  const { form, finalForm, title, lead, submitLabel = 'Choose agents', secondary, children, below } = props;
+  const { form, leftOut, finalForm, title, lead, submitLabel = 'Choose agents', secondary, children, below } = props;
   const { answers, asGiven } = props.answered;
   const dispatch = useDispatch();
   const fields = useRef<HTMLDivElement>(null);
@@ -38,7 +40,12 @@ export function InputsPage(props: InputsPageProps): ReactElement {
   const values = valuesIn(form);
   const choose = useMutation({
     mutationFn: async (given: Record<string, Answer>) =>
-      call('chooseAnswers', { formId: form.id, answers: finalForm ? valuesIn(await finalForm()) : given, asGiven }),
+      call('chooseAnswers', {
+        formId: form.id,
+        answers: finalForm ? valuesIn(await finalForm()) : given,
+        asGiven,
+        leftOut,
+      }),
     onSuccess: ({ server }) => server && dispatch({ type: 'pursue', goal: { kind: 'add', server } }),
   });
   // A mistake is about the answer that was sent, and goes when that changes.

@@ -8,6 +8,7 @@ import { BackButton } from './back-button.tsx';
 import { BundleCard } from './bundle-card.tsx';
 import { DownloadPage } from './download-page.tsx';
 import { InputsPage } from './inputs-page.tsx';
+import { ServerChoice, withoutServers } from './server-choice.tsx';
 import { Understood } from './understood.tsx';
 
 const AMOUNTS = ['one thing', 'two things', 'three things', 'four things', 'five things'];
@@ -59,7 +60,9 @@ function RecipePicker({ screen: { recipes, index } }: { screen: ScreenOf<'form'>
 /** The first step after a paste or a file: its questions, and what was understood. */
 export function RecipePage({ screen }: { screen: ScreenOf<'form'> }): ReactElement {
   const dispatch = useDispatch();
-  const recipe = screen.recipes[screen.index] as RecipeView;
+  const { leftOut = [] } = screen;
+  const whole = screen.recipes[screen.index] as RecipeView;
+  const recipe = withoutServers(whole, leftOut);
   const { id, draft, warnings, bundle, setUp } = recipe;
   const picker = <RecipePicker screen={screen} />;
   if (recipe.needsDownload) return <DownloadPage recipe={recipe}>{picker}</DownloadPage>;
@@ -67,8 +70,17 @@ export function RecipePage({ screen }: { screen: ScreenOf<'form'> }): ReactEleme
   const edit = draft && ((): void => dispatch({ type: 'open-editor', draft, formId: id }));
   const below = <Understood recipe={recipe} answered={screen} onEdit={edit} />;
   return (
-    <InputsPage form={recipe} answered={screen} title={title} lead={lead} secondary={<BackButton />} below={below}>
+    <InputsPage
+      form={recipe}
+      answered={screen}
+      leftOut={screen.leftOut}
+      title={title}
+      lead={lead}
+      secondary={<BackButton />}
+      below={below}
+    >
       {picker}
+      <ServerChoice names={whole.names} leftOut={leftOut} />
       {warnings.map((warning) => (
         <ProblemNotice
           key={warning.message}

@@ -21,6 +21,13 @@ const BLOCKED = { loads: false, causes: ['blocked-by-policy'] } satisfies Partia
 
 export const homes: Home[] = [
   {
+    name: 'a script that is relative to the home',
+    files: user({ notes: { command: 'node', args: ['tools/notes.mjs', 'user'] }, other }),
+    otherLoads: true,
+    loads: false,
+    causes: ['depends-on-folder'],
+  },
+  {
     name: 'a byte order mark, and keys that it ignores',
     files: {
       '.claude.json': `\uFEFF${JSON.stringify(user({ notes: entry('user', { cwd: '/gone', disabled: true }) })['.claude.json'])}`,

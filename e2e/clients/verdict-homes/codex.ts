@@ -125,6 +125,38 @@ export const homes: Home[] = [
     copy: 'managed',
   },
   {
+    name: 'a name with a space',
+    files: { [USER]: other + table('"Team Notes"', launch('user')) },
+    otherLoads: true,
+    prints: /Invalid MCP server name/,
+    loads: false,
+    causes: ['name-refused'],
+  },
+  {
+    name: 'an SSE address',
+    files: { [USER]: other + table('notes', `url = "${ORIGIN}/sse"`, 'http_headers = { x-copy = "user" }') },
+    otherLoads: true,
+    prints: /405/,
+    loads: false,
+    causes: ['sse-not-spoken'],
+  },
+  {
+    name: 'a script that is relative to the home',
+    files: { [USER]: other + table('notes', 'command = "node"', 'args = ["tools/notes.mjs", "user"]') },
+    otherLoads: true,
+    loads: false,
+    causes: ['depends-on-folder'],
+  },
+  {
+    name: 'a project’s arguments with the user’s variables',
+    files: {
+      [USER]: table('notes', launch('user'), 'env = { NOTES_COPY = "user" }') + TRUSTED,
+      [PROJECT]: table('notes', 'command = "sh"', `args = ["-c", "exec node ${NOTES} merged-$NOTES_COPY"]`),
+    },
+    loads: true,
+    copy: 'merged-user',
+  },
+  {
     name: '~ in the command',
     files: { [USER]: table('notes', 'command = "~/tools/notes.mjs"', 'args = ["user"]') },
     prints: /No such file/,

@@ -6,6 +6,7 @@ import {
   contextOf,
   describeRecipe,
   type Input,
+  inputsUsedBy,
   maskText,
   type Recipe,
 } from '../../core/operations/index.ts';
@@ -25,7 +26,21 @@ export function formOf(id: string, recipe: Recipe, saved: Answers = {}): Form {
     const isSaved = isKeptInMain(input, saved);
     const value = isSaved ? undefined : (answerTo(saved, input.id) ?? input.default);
     const placeholder = found && { kind: found.kind, place: found.place, ...contextOf(description, input.id) };
-    return { id: input.id, label, help, type, required, choices, isMultiple, linkSite, value, isSaved, placeholder };
+    const servers = recipe.servers.filter((server) => inputsUsedBy(server).includes(input.id)).map(({ name }) => name);
+    return {
+      id: input.id,
+      servers,
+      label,
+      help,
+      type,
+      required,
+      choices,
+      isMultiple,
+      linkSite,
+      value,
+      isSaved,
+      placeholder,
+    };
   });
   return { id, name: namesIn(recipe).join(', '), names: namesIn(recipe), inputs };
 }

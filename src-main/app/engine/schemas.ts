@@ -50,6 +50,7 @@ const setupChoices = z.strictObject({
   installPackage: choice,
   bridge: choice,
   allowScripts: choice,
+  olderSdk: z.optional(arrayOf(text)),
   test: choice,
   startSeconds: z.optional(index.check(z.maximum(3600))),
 });
@@ -104,7 +105,14 @@ export const task = z.discriminatedUnion('kind', [
     /** The entries in which the tools are switched. */
     targets: arrayOf(agentScope),
   }),
-  z.strictObject({ kind: z.literal('upgrade'), name: text, version: word, test: z.boolean(), allowScripts: choice }),
+  z.strictObject({ kind: z.literal('copy-all'), agent: word }),
+  z.strictObject({
+    kind: z.literal('upgrade'),
+    servers: arrayOf(z.strictObject({ name: text, package: word, version: word })),
+    test: z.boolean(),
+    allowScripts: choice,
+    olderSdk: setupChoices.shape.olderSdk,
+  }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({
     kind: z.literal('repair'),

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { checkProject } from '../../core/operations/index.ts';
 import { type AddFlags, chooseAgents, confirmAddition, launchChoices, reportNoAgents } from '../addition.ts';
-import { examples, wholeNumber, withAddFlags, withChangeFlags, withServerFlags } from '../flags.ts';
-import { checkOneSource, serverFromArguments } from '../server-arguments.ts';
+import { examples, repeatable, wholeNumber, withAddFlags, withChangeFlags, withServerFlags } from '../flags.ts';
+import { checkOneSource, serverFromArguments, wrongUse } from '../server-arguments.ts';
 import type { CommandContext } from '../terminal.ts';
 
 export function define(command: Command): void {
   withAddFlags(withChangeFlags(withServerFlags(command), 'every installed agent'))
     .description('connect a server, after showing the diff of each file')
-    .option('--all', 'every server of the file; a setup.json or a plugin always means all of it')
+    .option('--all', 'every server of the file, without asking which')
+    .addOption(repeatable('--except <name>', 'every server of the file but this one, whose entries stay as they are'))
     .option(
       '--install',
       'allow downloads: a missing Node.js or uv, the package itself, and a bridge where an agent takes no address',
@@ -30,6 +31,7 @@ export function define(command: Command): void {
         'add docs --url https://example.com/mcp --bearer-from DOCS_TOKEN --agent codex',
         'add --from notes.mcpb --install --test',
         'add --from setup.json --update --yes',
+        'add --from setup.json --except notes',
       ),
     );
 }
@@ -45,6 +47,7 @@ export async function run(context: CommandContext, name: string | undefined, fla
     ]);
     return addRecipe(context, await chooseRecipe(context, flags.from, name, flags), flags);
   }
+  if (flags.except?.length) wrongUse('--except leaves out a server of a file.', 'Give it with --from.');
   const { server, warnings } = await serverFromArguments(context, name, flags);
   const agents = await chooseAgents(context, flags, async () =>
     (await import('../../core/operations/agents.ts')).installedAgents(context.host, { signal: context.signal }),

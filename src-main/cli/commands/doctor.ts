@@ -78,7 +78,7 @@ async function saveReport(context: CommandContext, path: string, report: Checkup
 }
 
 async function fixAll(context: CommandContext, flags: DoctorFlags): Promise<number> {
-  const examination = await runCheckup(context, flags, false);
+  const examination = await runCheckup(context, flags, flags.startServers);
   context.signal.throwIfAborted();
   const plan = await planRepairAll(context.host, examination, { followLinks: flags.followSymlinks });
   if (plan.steps.length === 0 && !context.json) print(`There is nothing that ${context.app.name} can repair.`);

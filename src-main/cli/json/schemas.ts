@@ -102,10 +102,26 @@ export const changesOutput = z.object({
     .describe('For each server that got another version with other tools.'),
 });
 
-/** For `set`, `enable`, `disable` and `copy`. */
+/** For `set`, `enable`, `disable`, `copy` and `upgrade`. */
 export const changesV2Output = changesOutput.extend({
   schema: z.literal('patchbay.changes/v2'),
   intent: z.enum(INTENTS),
+  versions: z
+    .array(
+      z.object({
+        name: z.string().describe('The server.'),
+        package: z.string(),
+        kind: z.enum(['installed', 'pinned', 'unpinned']),
+        agents: z.array(z.string()),
+        version: z.string().optional(),
+        origin: z.string().optional().describe('The registry that was asked.'),
+        newest: z.string().optional(),
+        newer: z.string().optional().describe('Present when the package is outdated.'),
+        problem: problem.optional(),
+      }),
+    )
+    .optional()
+    .describe('Only from `upgrade`: each package or image, as it was before the change.'),
 });
 
 export const clearedOutput = z.object({

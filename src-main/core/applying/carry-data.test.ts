@@ -45,6 +45,18 @@ test('a bundle’s data outlasts an update, its undo, the update again and a cle
   expect(await diaryOf(box)).toBe('2.0.0 a;b;c;');
 });
 
+test('a file named *.tmp is data too, and a copy that Patchbay left half done is not', async () => {
+  const box = sandbox();
+  await addBundle(box, '1.0.0');
+  const names = ['draft.tmp', 'diary.txt.patchbay-12-ab-cd.tmp'];
+  for (const name of names) box.write(besideCode(box, name), 'unsent');
+  await addBundle(box, '2.0.0');
+  expect(names.map((name) => box.exists(besideCode(box, name)))).toEqual([true, false]);
+  const draft = besideCode(box, 'draft.tmp');
+  await perform(box, { kind: 'remove', name: 'notes' });
+  expect((await listUnused(hostOf(box))).flatMap(({ data }) => data)).toContain(draft);
+});
+
 test('a file that came with the bundle is data once it is changed, and the new version’s until then', async () => {
   const box = sandbox();
   await addBundle(box, '1.0.0', { 'server/diary.txt': 'seed;', 'server/words.txt': 'old' });

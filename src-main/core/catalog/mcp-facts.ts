@@ -20,8 +20,13 @@ export interface McpFacts extends Launching {
   withholds?: RegExp;
   /** Variables that the agent drops from an entry, so that they never reach the server. */
   dropsEnv?: RegExp;
-  /** The server names that work, if the agent accepts fewer than Patchbay does. */
-  names?: { pattern: RegExp; rule: string };
+  /**
+   * The server names that work. `refuses` is set when the agent starts no server of another name: `surely` if that was
+   * run, and `reportedly` if only its documentation says so.
+   */
+  names?: { pattern: RegExp; rule: string; refuses?: 'surely' | 'reportedly' };
+  /** The agent speaks Streamable HTTP to every address, and never falls back to SSE. */
+  lacksSse?: boolean;
   /** The hint to show when the agent has no form for a remote transport. */
   remoteAdvice?: string;
   /** A warning to show before the agent's file is written. */

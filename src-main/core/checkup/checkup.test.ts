@@ -39,7 +39,11 @@ test.each([
   ['wrong-shape', cursor('npx acme'), /not in a form/],
   ['command-not-found', cursor({ command: 'bunx' }), /Install Bun/],
   ['command-not-found', desktop({ command: 'node "/opt/My App/s.js"' }), /the rest as arguments/],
-  ['command-not-executable', { ...cursor({ command: './tool' }), tool: '' }, /permission/],
+  [
+    'command-not-executable',
+    { '.warp/.mcp.json': config({ acme: { command: './tool', args: [] } }), tool: '' },
+    /permission/,
+  ],
   ['script-not-found', cursor({ command: 'npx', args: ['/gone/server.js'] }), /\/gone\/server\.js/],
   ['placeholder-unfilled', cursor({ ...CAT, env: { KEY: '<your key>' } }), /variable KEY/],
   ['placeholder-unfilled', cursor({ ...CAT, args: ['${user_config.proxy}'] }), /argument 1/],

@@ -1,4 +1,5 @@
 // Finds what is wrong with the agents and their servers. It changes no file, and starts no server unless told to.
+
 import { selectAgents } from '../catalog/catalog.ts';
 import { type DetectOptions, detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
@@ -17,6 +18,7 @@ import type { Problem } from '../problem.ts';
 import { SEVERITIES } from '../problem-codes.ts';
 import { readRecords } from '../store/history-store.ts';
 import { VERSION } from '../version.ts';
+import { afterStarts } from './after-start.ts';
 import { agentFindings, logFindings, restartFindings } from './agent-findings.ts';
 import { readLastSeen } from './agent-log.ts';
 import { permissionFor, type TrustOptions } from './approval.ts';
@@ -199,7 +201,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
   const tests = await (options.startServers ? startServers(host, servers, options) : recall(host, memory, servers));
-  const diagnoses = withTestFindings(fromFiles, [...tests.values()]);
+  const diagnoses = afterStarts(host, withTestFindings(fromFiles, [...tests.values()]), tests);
   const checkup: Checkup = {
     time: new Date().toISOString(),
     patchbay: VERSION,

@@ -3,14 +3,16 @@
 import { type Data, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { isLive, isShared } from '../inventory/entry-list.ts';
+import { hasServer, isLive, isShared } from '../inventory/entry-list.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { alsoStops, rejectionOf } from '../inventory/neighbours.ts';
 import { portableEntry } from '../inventory/portable.ts';
+import { acceptedName } from '../inventory/refused-name.ts';
 import { isShadowed } from '../inventory/server-list.ts';
 import { wouldChangeInMoving } from '../inventory/stray-servers.ts';
 import { keysOf } from '../masking/keys.ts';
 import { intendedServer, lostValues, repairEntry } from '../planning/repair-entry.ts';
+import { sseDoubt } from '../planning/start-doubts.ts';
 import type { Problem } from '../problem.ts';
 import { protectedFolderWarning } from '../runtimes/protected-folder.ts';
 import { sameServer } from '../servers/compare.ts';
@@ -96,21 +98,39 @@ function shapeFindings(entry: Entry): Diagnosis[] {
   return [diagnosis(problem, aboutEntry(entry), shapeOffer(entry))];
 }
 
+function renameOffer(entry: Entry): RepairOffer | undefined {
+  const { block, file, server } = entry;
+  const name = block?.kind === 'name' && server ? acceptedName(entry) : undefined;
+  if (name === undefined || hasServer(file, name)) return undefined;
+  // An agent that only may refuse the name may also be using the server, with rules that name it.
+  return { label: `Rename it to ${name}`, repair: { kind: 'rename', at: entry.ref }, isOptional: block?.isAssumed };
+}
+
+function shadowedProblem({ file }: Entry, winner: Entry): Problem {
+  const subject = `${winner.file.project === undefined ? '' : 'In this project, '}${file.location.agent.name}`;
+  const other = `the server of this name in ${winner.ref.path}${winner.file.location.isLocal ? ' (the private one)' : ''}`;
+  const [message, hint] = winner.loaded
+    ? [
+        `${subject} merges this entry with ${other}.`,
+        'Where both have a setting, that one wins. The rest of this one still counts.',
+      ]
+    : [`${subject} uses ${other}, and not this one.`, 'A change to this entry has no effect there.'];
+  return { code: 'server-shadowed', message, hint };
+}
+
 /** Why a valid entry is not used: it is blocked, or another one wins. A fault in a neighbour is reported elsewhere. */
 function notInUseFindings(entry: Entry): Diagnosis[] {
   const { block, overriddenBy, file } = entry;
   const about = aboutEntry(entry);
   const found: Diagnosis[] = [];
   if (block && block.kind !== 'neighbour' && !entry.disabled)
-    found.push(diagnosis(block.problem, { ...about, severity: block.isAssumed ? 'warning' : undefined }));
+    found.push(
+      diagnosis(block.problem, { ...about, severity: block.isAssumed ? 'warning' : undefined }, renameOffer(entry)),
+    );
   // In a successor, the same server is usually there for the other agents that read it.
   const isForOthers = file.location.successor && sameServer(entry.server, overriddenBy?.server);
-  if (overriddenBy && isShadowed(entry) && !isForOthers) {
-    const where = overriddenBy.file.project === undefined ? '' : 'In this project, ';
-    const message = `${where}${file.location.agent.name} uses the server of this name in ${overriddenBy.ref.path}${overriddenBy.file.location.isLocal ? ' (the private one)' : ''}, and not this one.`;
-    const hint = 'A change to this entry has no effect there.';
-    found.push(diagnosis({ code: 'server-shadowed', message, hint }, about));
-  }
+  if (overriddenBy && isShadowed(entry) && !isForOthers)
+    found.push(diagnosis(shadowedProblem(entry, overriddenBy), about));
   return found;
 }
 
@@ -120,6 +140,20 @@ function protectedFolderFindings(host: ReadHost, entry: Entry, connection: Local
   const ofOwnFiles = protectedFolderWarning(host, ownFilesOf(connection), entry.file.project);
   const problem = ofOwnFiles ?? protectedFolderWarning(host, wordsOfConnection(entry, connection), entry.file.project);
   return problem ? [diagnosis(problem, { ...aboutEntry(entry), severity: ofOwnFiles ? 'warning' : 'info' })] : [];
+}
+
+/** The bridge is a download, and a Streamable HTTP address is the better cure, so “Repair all” leaves it out. */
+function sseFindings(entry: Entry): Diagnosis[] {
+  const { file, raw, ref } = asLoaded(entry);
+  const problem = sseDoubt(file, raw.name, raw.value);
+  if (!problem) return [];
+  const canBridge = file.project === undefined && !entry.loaded && portableEntry(entry).ok;
+  const offer: RepairOffer = {
+    label: 'Connect through a bridge',
+    repair: { kind: 'bridge', at: ref },
+    isOptional: true,
+  };
+  return [diagnosis(problem, aboutEntry(entry), canBridge ? offer : undefined)];
 }
 
 async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {
@@ -132,7 +166,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
     ...prepared.unset.map((name) => diagnosis(unsetVariable(name), about)),
   ];
   const { connection } = prepared;
-  if (connection.transport !== 'stdio') return found;
+  if (connection.transport !== 'stdio') return [...sseFindings(entry), ...found];
   const isOpen = /\$[{A-Z]|\{(env|file):/.test(
     connection.command + (connection.args[0] ?? '') + (connection.folder ?? ''),
   );

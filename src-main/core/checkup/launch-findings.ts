@@ -1,15 +1,19 @@
 // What keeps a local server's command line from starting, found without starting it.
+
 import { showInvisible } from '../formats/invisible.ts';
 import { installIdsIn } from '../host/data-folder.ts';
 import { errorCode, exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isShared } from '../inventory/entry-list.ts';
 import { maskText } from '../masking/mask-text.ts';
+import { dependsOnFolder, startsInAnyFolder } from '../planning/start-doubts.ts';
 import type { Problem } from '../problem.ts';
 import type { Severity } from '../problem-codes.ts';
 import { protectedFolderWarning } from '../runtimes/protected-folder.ts';
+import { relativeScriptOf } from '../runtimes/relative-script.ts';
 import { isPath } from '../runtimes/runtime.ts';
 import { goesThroughCmd, hasSpace } from '../runtimes/windows-shell.ts';
+import { programName } from '../servers/parse-command.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { cmdQuoted } from '../servers/shell-words.ts';
 import type { LocalConnection, PreparedConnection } from './connection.ts';
@@ -210,7 +214,7 @@ const containerWithoutStdio: LaunchRule = async (_, entry, { command, args }) =>
 };
 
 const missingScript: LaunchRule = async (host, { file }, connection) => {
-  const script = scriptOf(connection);
+  const script = scriptOf(connection) ?? relativeScriptOf(programName(connection.command), connection.args);
   const { resolve } = pathsOf(host);
   if (script === undefined || (await exists(host, resolve(connection.cwd, script)))) return undefined;
   const hint = 'Reinstall the server, or give the file’s full path.';
@@ -220,6 +224,20 @@ const missingScript: LaunchRule = async (host, { file }, connection) => {
   return { problem: { code: 'script-not-found', message, hint }, severity: 'warning' };
 };
 
+/** In a user's file, a script that is found from here is still not found from the next folder. */
+const relativeScript: LaunchRule = async (host, entry, { command, args, cwd, folder = '' }) => {
+  const { isAbsolute, resolve } = pathsOf(host);
+  const script = startsInAnyFolder(entry.file) && !isAbsolute(folder) ? relativeScriptOf(command, args) : undefined;
+  if (script === undefined) return undefined;
+  const [fromHere, fromHome] = [resolve(cwd, script), resolve(host.home, folder, script)];
+  const [isHere, isAtHome] = await Promise.all([exists(host, fromHere), exists(host, fromHome)]);
+  if (!isHere && !isAtHome) return undefined;
+  const offer = offerToReplace(entry, 'Write the path in full', [script], () => [isHere ? fromHere : fromHome]);
+  // A script that a project has may be meant as each project's own.
+  const isOptional = isHere && fromHere !== fromHome;
+  return { problem: dependsOnFolder(entry.file, script), offer: { ...offer, isOptional } };
+};
+
 async function commandFault(
   check: CheckLaunch,
   entry: Entry,
@@ -227,12 +245,12 @@ async function commandFault(
 ): Promise<LaunchFault | undefined> {
   const { problem, isAssumed, isRepairable } = await check(connection);
   const { command, isStartKnown } = connection;
-  const dependsOnFolder = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
+  const isRelative = isPath(command) && !FULL_PATH.test(command) && !isStartKnown;
   const offer: RepairOffer = {
     label: 'Point it to the right program',
     repair: { kind: 'spell-out-command', at: entry.ref },
   };
-  const severity = isAssumed || dependsOnFolder ? 'warning' : undefined;
+  const severity = isAssumed || isRelative ? 'warning' : undefined;
   return problem && { problem, severity, offer: isRepairable && canSpellOut(entry) ? offer : undefined };
 }
 
@@ -279,6 +297,6 @@ export async function launchFaultsOf(
   if (misspelled) return [masked(misspelled)];
   const ofCommand = await commandFault(check, entry, connection);
   if (ofCommand && ofCommand.severity !== 'warning') return [masked(ofCommand)];
-  const ofArguments = await firstOf([joinedArguments, containerWithoutStdio, missingScript]);
+  const ofArguments = await firstOf([joinedArguments, containerWithoutStdio, relativeScript, missingScript]);
   return [ofCommand, ofArguments].filter((fault) => fault !== undefined).map(masked);
 }

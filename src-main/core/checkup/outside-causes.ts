@@ -1,8 +1,11 @@
 // Causes of a failed start that lie outside the server, and that its own error does not name.
+
 import type { Invocation, ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { asLoaded } from '../inventory/layers.ts';
 import type { Problem } from '../problem.ts';
 import { scriptsSkipped, skippedByNpx } from '../runtimes/install-scripts.ts';
+import { olderSdkCause } from '../runtimes/older-sdk.ts';
 import { protectedFolderCause } from '../runtimes/protected-folder.ts';
 import { runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { type LocalConnection, wordsOfConnection } from './connection.ts';
@@ -32,6 +35,8 @@ export async function outsideCauseOf(
   const printed = [problem.message, cause, output].join('\n');
   const denied = protectedFolderCause(host, printed, [...wordsOfConnection(entry, connection), connection.cwd]);
   if (denied) return denied;
+  const ofSdk = olderSdkCause(printed, entry.original ?? asLoaded(entry).server, host.platform);
+  if (ofSdk) return ofSdk;
   const skipped = await skippedScriptsOf(host, entry, started);
   return skipped.length > 0 ? scriptsSkipped('The server did not start, perhaps because', skipped) : undefined;
 }

@@ -2,7 +2,7 @@
 // It names a fault and no values: those are taken from the files as they are when the plan is made.
 
 import { launchFactsOf } from '../catalog/launch-facts.ts';
-import { sameData } from '../formats/data.ts';
+import { isMap, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { staleFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -10,6 +10,7 @@ import { isLive, isShared } from '../inventory/entry-list.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hasOwnSyntax, portableEntry } from '../inventory/portable.ts';
+import { acceptedName } from '../inventory/refused-name.ts';
 import { changesToAdd } from '../planning/adding.ts';
 import type { Change } from '../planning/change.ts';
 import { type ChangeSet, joinChangeSets } from '../planning/change-set.ts';
@@ -27,12 +28,18 @@ import type { Patch } from '../servers/patch-entry.ts';
 import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
+import { renameEntry } from '../servers/write-entry.ts';
 
 export type Repair =
   | { kind: 'repair-file'; at: FileRef }
   | { kind: 'repair-entry'; at: EntryRef; fault: EntryFault }
   | { kind: 'spell-out-command'; at: EntryRef }
   | { kind: 'add-launcher'; at: EntryRef }
+  | { kind: 'rename'; at: EntryRef }
+  /** From an SSE address that the agent cannot reach, to a local bridge. */
+  | { kind: 'bridge'; at: EntryRef }
+  /** Gives a Python server the version of the SDK that it was written for. */
+  | { kind: 'older-sdk'; at: EntryRef }
   /** From a file that the agent does not read, to the one that it uses in that scope. */
   | { kind: 'move'; at: EntryRef }
   /** An entry that only history still has. */
@@ -117,6 +124,37 @@ async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry)
   return { ...added, changes: [...changes, removal] };
 }
 
+/** The entry's data is kept whole, and stays in its file. */
+function changesToRename(entry: Entry, old: Server): ChangeSet {
+  const { ref, raw, file } = entry;
+  const name = acceptedName(entry);
+  if (name === undefined || !isMap(raw.value)) return { unreached: [staleFailure(ref.path).problem] };
+  const successor = { ...ref, name };
+  const base = renameEntry(file.location.facts, raw.value, name);
+  return {
+    changes: [
+      { kind: 'put', ref: successor, server: { ...old, name }, limits: {}, equivalents: [], base },
+      { kind: 'remove', ref, equivalents: [{ server: withoutLauncher(old) }], successor },
+    ],
+  };
+}
+
+async function changesToBridge(host: ReadHost, inventory: Inventory, entry: Entry): Promise<ChangeSet> {
+  const portable = portableEntry(entry);
+  if (!portable.ok) return { unreached: [portable.problem] };
+  const { server, limits } = portable.value;
+  if (server.transport === 'stdio') return { unreached: [staleFailure(entry.ref.path).problem] };
+  return changesToAdd(host, inventory, {
+    server: { ...server, transport: 'sse' },
+    limits,
+    agents: [entry.file.location.agent],
+    predecessors: [entry],
+    bridge: true,
+    getRuntime: true,
+    resolveCommand: true,
+  });
+}
+
 /** An entry may be marked off in a way that its agent ignores. Once it is repaired, it would start. */
 function keptOff({ ref, raw, disabled }: Entry, changeSet: ChangeSet): ChangeSet {
   if (disabled || !isMarkedOff(raw.value) || !changeSet.changes?.length) return changeSet;
@@ -134,6 +172,10 @@ export async function changesToRepair(host: ReadHost, inventory: Inventory, repa
   if (entry && repair.kind === 'repair-entry')
     return keptOff(entry, await changesToCorrect(host, inventory, entry, repair.fault));
   if (entry && repair.kind === 'move') return changesToMove(host, inventory, entry);
+  if (entry?.server && repair.kind === 'rename') return changesToRename(entry, entry.server);
+  if (entry && repair.kind === 'bridge') return changesToBridge(host, inventory, entry);
+  if (entry && repair.kind === 'older-sdk')
+    return (await import('../planning/upgrading.ts')).changesForOlderSdk(host, inventory, entry);
   if (entry?.server?.transport === 'stdio') {
     const changesFor = repair.kind === 'add-launcher' ? changesToAddLauncher : spellingOut;
     return keptOff(entry, await changesFor(host, inventory, entry, withoutLauncher(entry.server)));

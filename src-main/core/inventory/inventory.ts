@@ -18,6 +18,7 @@ import { withMigrations } from './migrated.ts';
 import { withBreakingVariable, withNeighbours, withRejectionsShared } from './neighbours.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
 import { readProjectSection, readProjectSections } from './project-section.ts';
+import { withNameChecked } from './refused-name.ts';
 import { readToolRules } from './rule-lists.ts';
 import { readSwitchList, switchedOffNames } from './switch-list.ts';
 import type { ToolRules } from './tool-rules.ts';
@@ -124,7 +125,7 @@ async function inventoryOf(
   });
   const toolRules = rulesFor(project);
   const entries = found.map((entry) => withBreakingVariable(host, { ...entry, toolRules }));
-  const layered = resolveLayers(host, await withInstalls(host, entries), rules);
+  const layered = resolveLayers(host, await withInstalls(host, entries), rules).map(withNameChecked);
   const trust = rules.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: EntryList): boolean => !blockFor(host, trust, file, '', undefined);
   return {

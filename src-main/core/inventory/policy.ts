@@ -12,8 +12,8 @@ import type { EntryList } from './entry-list.ts';
 
 /** Why the agent does not start a valid entry. */
 export interface Block {
-  /** `neighbour`: the cause is another entry or file. */
-  kind: PolicyRule['kind'] | 'neighbour';
+  /** `neighbour`: the cause is another entry or file. `name`: the agent refuses the server's name. */
+  kind: PolicyRule['kind'] | 'neighbour' | 'name';
   problem: Problem;
   isAssumed?: boolean;
 }

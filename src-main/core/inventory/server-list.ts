@@ -42,6 +42,8 @@ export interface ListedServer {
   differences?: string[];
   /** For a `shadowed` entry, the file of the entry that wins. */
   instead?: string;
+  /** The agent merges the two, so what the winner does not set still comes from this entry. */
+  isMerged?: boolean;
   /** Why the agent does not start this valid entry: policy, trust, a pending approval or the agent's own switch. */
   held?: Problem;
   /** What the user must do to switch one of its tools off or on. Absent when Patchbay can do that. */
@@ -79,7 +81,7 @@ export interface ListedFile {
 }
 
 /** An entry counts once, however many agents read its file. */
-function sizeOf(variant: readonly Entry[]): number {
+export function sizeOf(variant: readonly Entry[]): number {
   return new Set(variant.map(({ file, ref }) => [file.target, ...ref.container].join('\0'))).size;
 }
 
@@ -161,6 +163,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
       marks,
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,
       instead: isShadowed(item) ? overriddenBy?.ref.path : undefined,
+      isMerged: (isShadowed(item) && overriddenBy?.loaded !== undefined) || undefined,
       installed: listedInstall(item),
       toolStep: toolStepOf(item),
       held: block && !block.isAssumed ? block.problem : undefined,

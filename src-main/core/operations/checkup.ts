@@ -33,6 +33,8 @@ async function planRepairs(
   const plan = await planChanges(host, inventory, changeSet, {
     ...consents,
     intent: onlyAdds ? 'add' : 'repair',
+    // What is installed anew is tried before an agent is switched to it.
+    test: changeSet.some(({ installs }) => installs?.length) || undefined,
     names,
   });
   return withAgentWarnings(host, plan, inventory);
@@ -67,7 +69,9 @@ export async function planRepairAll(host: ReadHost, examination: Examination, co
   const repaired = await examine(host, inventory.query, { agents: checkup.agents, isShellUnknown, repair: paths });
   const isOfFile = ({ kind }: Repair): boolean => kind === 'repair-file';
   const ofEntries = sureRepairs(repaired.diagnoses).filter((repair) => !isOfFile(repair));
-  return planRepairs(host, examination, [...repairs.filter(isOfFile), ...ofEntries], consents);
+  // Only a start shows these, and no server has been started again.
+  const ofStarts = repairs.filter(({ kind }) => kind === 'older-sdk');
+  return planRepairs(host, examination, [...repairs.filter(isOfFile), ...ofEntries, ...ofStarts], consents);
 }
 
 export interface FixOptions extends CheckupOptions, Consents {

@@ -57,7 +57,7 @@ export type { Consents, Intent, Plan, Preparation, SkillFileChange, SkillStep, S
 export { contestedNames, INTENTS, revealDiff, revealSnippet } from '../planning/step.ts';
 export { planUndo } from '../planning/undo.ts';
 export type { Downloads } from '../planning/ways.ts';
-export { fail, type Outcome, orThrow, type Problem, succeed, UsageError } from '../problem.ts';
+export { aboutServer, fail, type Outcome, orThrow, type Problem, succeed, UsageError } from '../problem.ts';
 export type { TextServer } from '../servers/any-form/parsed-server.ts';
 export type { BundleInfo } from '../servers/bundle.ts';
 export type { Patch } from '../servers/patch-entry.ts';
@@ -71,7 +71,14 @@ export { answerTo, checkAnswers, variableFor, withAnswersInEnvironment } from '.
 export { contextOf, type Description, describeRecipe, type Shown, shownText, summaryOf } from '../sources/describe.ts';
 export { fillRecipe, unansweredWarnings } from '../sources/fill.ts';
 export { joinRecipes } from '../sources/join.ts';
-export { type FoundPlaceholder, firstNameOf, type Input, type Recipe, withoutNamed } from '../sources/recipe.ts';
+export {
+  type FoundPlaceholder,
+  firstNameOf,
+  type Input,
+  inputsUsedBy,
+  type Recipe,
+  withoutNamed,
+} from '../sources/recipe.ts';
 export { type History, type HistoryItem, listHistory, type ServerAction } from '../store/history.ts';
 export { VERSION } from '../version.ts';
 export { count, listOf, toSnakeCase } from '../words.ts';

@@ -95,7 +95,7 @@ export async function tasksForRecipe(
   recipe: Recipe,
   choices: RecipeChoices,
 ): Promise<Outcome<AddTask<Server>[]>> {
-  const { agents, scope, resolveCommand, getRuntime, installPackage, bridge, allowScripts } = choices;
+  const { agents, scope, resolveCommand, getRuntime, installPackage, bridge, allowScripts, olderSdk } = choices;
   const allowed = checkScope(recipe, scope);
   const filled = allowed.ok ? await fillUpdate(host, recipe, choices) : allowed;
   if (!filled.ok) return filled;
@@ -119,6 +119,8 @@ export async function tasksForRecipe(
       installPackage,
       bridge,
       allowScripts,
+      olderSdk,
+      leftOut: recipe.leftOut?.names,
     },
   ]);
 }

@@ -1,5 +1,6 @@
 // A recipe's names, title and agents, and the tasks that remove it.
-import { mapServers, type Recipe } from '../sources/recipe.ts';
+import { fail, orThrow } from '../problem.ts';
+import { mapServers, type Recipe, withoutServers } from '../sources/recipe.ts';
 import type { Task } from './task.ts';
 
 export function namesIn({ servers }: Recipe): string[] {
@@ -14,6 +15,17 @@ export function namesOutside(recipe: Recipe, names: readonly string[]): string[]
     ...(recipe.skills ?? []),
   ];
   return [...new Set(names)].filter((name) => !named.some((own) => own.name === name));
+}
+
+/** Throws for a name that the recipe lacks, and when no server would be left. */
+export function leavingOut(recipe: Recipe, names: readonly string[]): Recipe {
+  const all = namesIn(recipe);
+  const unknown = names.find((name) => !all.includes(name));
+  if (unknown !== undefined)
+    orThrow(fail('wrong-use', `There is no server named ${unknown} in this.`, `It has ${all.join(', ')}.`));
+  if (names.length > 0 && all.every((name) => names.includes(name)))
+    orThrow(fail('wrong-use', 'Every server is left out.', 'Keep at least one.'));
+  return withoutServers(recipe, names);
 }
 
 /** The name to show to users. */

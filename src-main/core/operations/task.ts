@@ -1,8 +1,10 @@
 // What a person asks for, as plain data.
+
 import type { Scope } from '../inventory/entry-ref.ts';
 import type { CopySource } from '../planning/copying.ts';
 import type { EditRequest } from '../planning/editing.ts';
 import type { ToolSwitches } from '../planning/switch-tools.ts';
+import type { Upgrade } from '../planning/upgrading.ts';
 import type { Downloads } from '../planning/ways.ts';
 import type { ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
@@ -25,6 +27,8 @@ export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, 
   resolveCommand?: boolean;
   /** The id of a setup.json. What earlier tasks with this id added, and this one does not have, is removed. */
   recipe?: string;
+  /** The names of the recipe's servers that the user has left out. Their entries stay as they are. */
+  leftOut?: readonly string[];
 }
 
 /** Without `agents`, a task is for every agent that has the server. */
@@ -37,8 +41,8 @@ export type Task =
   | (TaskBase & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: CopySource })
-  /** Installs this version of the server's installed package, and switches to it. */
-  | (TaskBase & Pick<Downloads, 'allowScripts'> & { kind: 'upgrade'; name: string; version: string })
+  /** Moves the server's installed or pinned package to this version. */
+  | (TaskBase & Upgrade & { kind: 'upgrade'; name: string })
   /**
    * An entry that starts `server` counts as ours. `restore` puts back the entry that ours replaced. With `recipe`, an
    * entry of another recipe is left alone.

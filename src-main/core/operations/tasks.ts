@@ -6,7 +6,7 @@ import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { changesToAddAll } from '../planning/adding-all.ts';
 import { withAgentWarnings } from '../planning/agent-warnings.ts';
-import type { ChangeSet } from '../planning/change-set.ts';
+import { type ChangeSet, namingServer } from '../planning/change-set.ts';
 import { planChanges } from '../planning/plan-changes.ts';
 import { managedWarnings } from '../planning/policy.ts';
 import type { Consents, Intent, Plan, StepOptions } from '../planning/step.ts';
@@ -130,7 +130,12 @@ export async function planCheckedTasks(
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
-  const changeSets = await Promise.all(tasks.map((task) => changesOf(host, inventory, task, tasks, options)));
+  const changeSets = await Promise.all(
+    tasks.map(async (task) => {
+      const changeSet = await changesOf(host, inventory, task, tasks, options);
+      return 'name' in task && new Set(asked).size > 1 ? namingServer(task.name, changeSet) : changeSet;
+    }),
+  );
   changeSets.push({ warnings: managedWarnings(inventory, asked) });
   const touched = changeSets
     .flatMap(({ changes = [] }) => changes)

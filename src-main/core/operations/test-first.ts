@@ -36,7 +36,7 @@ const TOOLS_CHANGED: Problem = {
   hint: 'Read what changes, and go ahead if you agree.',
 };
 
-function isLost({ problem }: ServerTest): boolean {
+export function isLost({ problem }: ServerTest): boolean {
   return problem?.code === 'server-lost';
 }
 
@@ -44,7 +44,7 @@ function isLost({ problem }: ServerTest): boolean {
  * A server that could not be started has not passed. A sign-in can be done in the agent afterwards, but a key that is
  * missing or refused should be corrected now.
  */
-function blocksWriting(test: ServerTest): boolean {
+export function blocksWriting(test: ServerTest): boolean {
   return test.state === 'needs-sign-in' ? test.signIn === 'key' : test.state !== 'working' && !isLost(test);
 }
 

@@ -1,14 +1,16 @@
 // Adds several servers in one change, each to its own agents, and removes what their recipe no longer has.
+
 import { selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { orThrow, type Problem } from '../problem.ts';
+import { withOlderSdk } from '../runtimes/older-sdk.ts';
 import { checkServer } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { changesToAdd } from './adding.ts';
-import { type ChangeSet, joinChangeSets } from './change-set.ts';
+import { type ChangeSet, joinChangeSets, namingServer } from './change-set.ts';
 import type { StepOptions } from './step.ts';
 import type { Downloads } from './ways.ts';
 
@@ -16,6 +18,7 @@ interface Additions extends Downloads {
   servers: readonly WantedServer[];
   resolveCommand?: boolean;
   recipe?: string;
+  leftOut?: readonly string[];
 }
 
 function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
@@ -26,7 +29,7 @@ function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
 export async function changesToAddAll(
   host: ReadHost,
   inventory: Inventory,
-  { servers, resolveCommand, recipe, getRuntime, installPackage, bridge, allowScripts }: Additions,
+  { servers, resolveCommand, recipe, getRuntime, installPackage, bridge, allowScripts, olderSdk, leftOut }: Additions,
   agents: AgentDefinition[],
   project: string | undefined,
   options: StepOptions,
@@ -45,10 +48,11 @@ export async function changesToAddAll(
     agents.map((agent) => [agent.id, servers.filter((wanted) => agentsFor(wanted).includes(agent))]),
   );
   const names = servers.map(({ server }) => server.name);
-  const outdated = takeover?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names }) ?? [];
+  const outdated = takeover?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names, leftOut }) ?? [];
   const perServer = servers.map(async (wantedServer): Promise<ChangeSet> => {
     const { server: input, agents: only, ...wanted } = wantedServer;
-    const server = orThrow(checkServer(input));
+    const given = orThrow(checkServer(input));
+    const server = (olderSdk?.includes(given.name) && withOlderSdk(given, host.platform)) || given;
     const targets = agentsFor(wantedServer);
     if (targets.length === 0) return { warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
     const changeSet = await changesToAdd(host, inventory, {
@@ -66,12 +70,7 @@ export async function changesToAddAll(
       bridge,
       options,
     });
-    if (new Set(names).size === 1) return changeSet;
-    const named = changeSet.leftOut?.map((item) => ({
-      ...item,
-      problem: { ...item.problem, message: `${server.name}: ${item.problem.message}` },
-    }));
-    return { ...changeSet, leftOut: named };
+    return new Set(names).size === 1 ? changeSet : namingServer(server.name, changeSet);
   });
   const added = joinChangeSets(await Promise.all(perServer));
   return takeover ? joinChangeSets([added, takeover.changesForOutdated(outdated, added.changes)]) : added;

@@ -1,4 +1,5 @@
 // Which entries a server becomes in each agent, and how each agent must be told to start it.
+
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Data } from '../formats/data.ts';
 import { installFolder, pluginDataFolder } from '../host/data-folder.ts';
@@ -8,6 +9,7 @@ import { type EntryList, entryRefOf, hasServer, isLive, isShared } from '../inve
 import { sameEntryRef } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
+import { nameBlock } from '../inventory/refused-name.ts';
 import { isSameServer } from '../inventory/same-server.ts';
 import { keysOf } from '../masking/keys.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -175,6 +177,8 @@ async function placeIn(placing: Placing, way: Way): Promise<Outcome<Placed[]>> {
   const { given, launch } = way;
   const scope = scopeOf(agent, project);
   if (!scope.ok) return scope;
+  const refusal = nameBlock(agent, given.name);
+  if (refusal && !refusal.isAssumed) return { ok: false, problem: refusal.problem };
   const resolved = serverFor(host, agent, launch?.server ?? given);
   if (!resolved.ok) return resolved;
   const files = filesFor(inventory, agent, given.name, project, (file) =>

@@ -1,6 +1,6 @@
 import type { Entry } from '../inventory/entry.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
-import type { Problem } from '../problem.ts';
+import { aboutServer, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { Change } from './change.ts';
 import type { AgentLeftOut } from './step.ts';
@@ -40,4 +40,10 @@ export function joinChangeSets(all: readonly ChangeSet[]): Required<ChangeSet> {
     notes: withoutRepeats(all.flatMap(({ notes = [] }) => notes)),
     nextSteps: Object.assign({}, ...all.map(({ nextSteps }) => nextSteps)),
   };
+}
+
+/** In a change of several servers, says which one an agent is left out for. */
+export function namingServer(name: string, changeSet: ChangeSet): ChangeSet {
+  const leftOut = changeSet.leftOut?.map((item) => ({ ...item, problem: aboutServer(name, item.problem) }));
+  return { ...changeSet, leftOut };
 }

@@ -34,6 +34,8 @@ import { listsOf, noSuchServer, type Selection } from './switch-and-remove.ts';
 export interface CopySource {
   agent?: string;
   scope?: Scope;
+  /** The entry's file, where the agent reads several. */
+  path?: string;
   /** Also takes the limits of other entries that start the same server. */
   includeMatchingCopies?: boolean;
 }
@@ -62,7 +64,10 @@ function findSource(
   const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, query));
   const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const allowed = named.filter(
-    ({ ref }) => ref.agent === (agent?.id ?? ref.agent) && ref.scope === (choice.scope ?? ref.scope),
+    ({ ref }) =>
+      ref.agent === (agent?.id ?? ref.agent) &&
+      ref.scope === (choice.scope ?? ref.scope) &&
+      ref.path === (choice.path ?? ref.path),
   );
   const filled = allowed.filter((entry) => !findFilledInEntry(host, entry, named));
   const filledInEntry = allowed[0] && filled.length === 0 && findFilledInEntry(host, allowed[0], named);

@@ -8,6 +8,7 @@ import { originalOf, originalServer, originalServerWithFolder, usesInstall } fro
 import type { Inventory } from '../inventory/inventory.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { type Problem, succeed } from '../problem.ts';
+import { absoluteArguments } from '../runtimes/choose.ts';
 import { portableLaunch, type ResolvedCommand, resolveLaunch } from '../runtimes/launch.ts';
 import { refuseMetacharacters } from '../runtimes/windows-shell.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
@@ -38,10 +39,14 @@ async function resolvedPatch(
   if (old?.transport !== 'stdio' || (patch.command ?? patch.args) === undefined)
     return { changes: [{ kind: 'patch', ref, patch, limits }] };
   const PATH = patch.env?.PATH ?? old.env.PATH;
+  const hasFolder = (limits?.folder ?? readLimits(file.location, form, raw.value).folder) !== undefined;
+  const words = patch.args ?? old.args;
+  // A path that the user has just typed is meant from the current folder, as when adding.
+  const full = resolves && file.project === undefined && !hasFolder ? await absoluteArguments(host, words) : words;
   const given: StdioServer = {
     ...old,
     command: patch.command ?? old.command,
-    args: patch.args ?? old.args,
+    args: words.map((word, index) => (old.args.includes(word) ? word : (full[index] ?? word))),
     env: PATH ? { PATH } : {},
   };
   const isWrapped = server?.transport === 'stdio' && withoutCmdWrapper(server) !== server;
@@ -49,7 +54,6 @@ async function resolvedPatch(
   const wrapper = isWrapped && !gainsCode ? server : undefined;
   let launch: ResolvedCommand | undefined;
   if (resolves && (given.command !== old.command || (isWrapped && !wrapper))) {
-    const hasFolder = (limits?.folder ?? readLimits(file.location, form, raw.value).folder) !== undefined;
     const facts = launchFactsOf(file.location.agent.mcp);
     launch = await (isShared(file)
       ? portableLaunch(host, given, file.project ?? '')

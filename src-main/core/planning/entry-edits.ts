@@ -1,4 +1,5 @@
 // Finds the file for each change, and merges all the changes to an entry into one edit.
+
 import { sameData } from '../formats/data.ts';
 import { consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
 import { sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
@@ -19,6 +20,7 @@ import {
 } from './decide.ts';
 import { decideRule, decideToolLists } from './decide-tools.ts';
 import { offEverywhere, type Subject, staysOff, supersededDisabled } from './entry-warnings.ts';
+import { newDoubts } from './start-doubts.ts';
 import type { Consents } from './step.ts';
 
 /** A change with the list that it edits. `needs` is the path of a file that must be written first. */
@@ -136,6 +138,8 @@ export function editOf(
     const decided = decide(subject, change, appName);
     if (!decided.ok) return { ...edit, problem: decided.problem };
     edit = merged(edit, { action: actionOf(change), ...decided.value });
+    if (change.kind === 'put' || change.kind === 'rewrite' || change.kind === 'patch')
+      edit = merged(edit, { warnings: newDoubts(change.file, name, subject.state.value, edit.after.value) });
     if ((change.kind === 'put' || change.kind === 'rewrite') && !isSwitched)
       edit = merged(edit, { warnings: staysOff(subject, edit.after) });
   }

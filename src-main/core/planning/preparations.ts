@@ -32,6 +32,13 @@ export async function registryOf(
   return setting(`${request.name.split('/')[0]}:registry`) ?? setting('registry');
 }
 
+/** Where a package comes from, as it is shown. */
+export async function packageOrigin(host: ReadHost, job: Pick<PackageJob, 'request' | 'env'>): Promise<string> {
+  const registry = await registryOf(host, job);
+  if (registry !== undefined) return originOf(registry);
+  return job.request.runner === 'npx' ? 'the npm registry' : 'the Python package index';
+}
+
 const SCRIPT_RULES: Record<ScriptRule, string> = {
   runs: 'Any install scripts of it and its dependencies are run.',
   skips: 'This npm skips install scripts that you have not allowed, and those are named afterwards.',
@@ -51,9 +58,7 @@ async function describePackage(
     const lack = install.skippedScripts && `, without the install scripts of ${listScripts(install.skippedScripts)}`;
     return { kind, title: `Use ${what} ${install.version}`, detail: `It was installed earlier${lack ?? ''}.` };
   }
-  const registry = await registryOf(host, job);
-  const usual = runner === 'npx' ? 'the npm registry' : 'the Python package index';
-  const origin = registry === undefined ? usual : originOf(registry);
+  const origin = await packageOrigin(host, job);
   const purpose = job.isBridge
     ? 'It relays between an agent and the server’s address.'
     : 'Once, so that it starts quickly and without a network.';
@@ -128,16 +133,17 @@ export async function planPreparations(
   test: boolean | undefined,
 ): Promise<Preparation[]> {
   const entries = steps.flatMap((step) => plannedEntries(step));
-  const byId = new Map<string, { step: InstallStep; paths: string[] }>();
+  const byId = new Map<string, { step: InstallStep; paths: string[]; names: string[] }>();
   for (const { entry, step } of needed) {
     if (step.state !== 'declined' && !entries.some(({ ref }) => sameEntryRef(ref, entry))) continue;
     const id = `${step.job.kind} ${step.id}`;
-    byId.set(id, { step, paths: [...new Set([...(byId.get(id)?.paths ?? []), entry.path])] });
+    const { paths = [], names = [] } = byId.get(id) ?? {};
+    byId.set(id, { step, paths: [...new Set([...paths, entry.path])], names: [...new Set([...names, entry.name])] });
   }
-  const installs = [...byId].map(async ([id, { step, paths }]) => {
+  const installs = [...byId].map(async ([id, { step, paths, names }]) => {
     const { title, detail, ...words } = await describeInstall(host, step);
     const shown = { title: showInvisible(title), detail: showInvisible(detail), ...words };
-    return withPrivateData({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step } });
+    return withPrivateData({ id, state: step.state, ...shown, paths }, { work: { kind: 'install', step, names } });
   });
   return [...(await Promise.all(installs)), ...(test === undefined ? [] : await planTest(host, steps, test))];
 }

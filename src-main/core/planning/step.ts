@@ -104,7 +104,7 @@ export interface PlannedMove {
 }
 
 type Work =
-  | { kind: 'install'; step: InstallStep }
+  | { kind: 'install'; step: InstallStep; names: readonly string[] }
   /** `former` are the versions in use, of the servers that get another. */
   | { kind: 'test'; entries: readonly Entry[]; former: readonly Entry[] }
   | { kind: 'data'; move: PlannedMove };

@@ -16,6 +16,8 @@ export interface Takeover {
   wanted: ReadonlyMap<string, readonly WantedServer[]>;
   /** The names of all the recipe's servers. */
   names: readonly string[];
+  /** The names whose entries stay as they are. */
+  leftOut?: readonly string[];
 }
 
 /** An entry that is removed or taken over. `successor` is the server that replaces it. */
@@ -59,10 +61,14 @@ function outdatedIn(
   ];
 }
 
-export function findOutdated({ servers, agents }: Inventory, { recipe, project, wanted, names }: Takeover): Outdated[] {
+export function findOutdated(
+  { servers, agents }: Inventory,
+  { recipe, project, wanted, names, leftOut }: Takeover,
+): Outdated[] {
   return agents.flatMap(({ id }) => {
     const entries = servers.filter(
-      ({ ref, file }) => ref.agent === id && file.project === project && !file.location.isManaged,
+      ({ ref, file }) =>
+        ref.agent === id && file.project === project && !file.location.isManaged && !leftOut?.includes(ref.name),
     );
     const own = wanted.get(id);
     if (own) return outdatedIn(entries, own, recipe);

@@ -1,15 +1,19 @@
-// Moves the entries that start an installed package to another version. The old version stays, for undo.
+// Moves the entries that start a package to another version. An old install stays, for undo.
+
 import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
+import { staleFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { findNode, findUv, type RuntimeSearch } from '../runtimes/find-runtime.ts';
 import type { Installer, InstallStep } from '../runtimes/install-job.ts';
+import { withOlderSdk } from '../runtimes/older-sdk.ts';
 import { atVersion, type PackageRequest, packageRequestOf } from '../runtimes/package-request.ts';
 import { packageStep } from '../runtimes/provision.ts';
+import { runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
 import type { StdioServer, Value } from '../servers/server.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
@@ -18,13 +22,25 @@ import { changesToPatch } from './editing.ts';
 import type { Selection } from './switch-and-remove.ts';
 
 /** An entry that starts an installed package. Bridges are excluded, since Patchbay chooses their version. */
-export type PackageEntry = Entry & { install: Install; server: StdioServer; original: StdioServer };
+type PackageEntry = Entry & { install: Install; server: StdioServer; original: StdioServer };
 
-export function packageEntries({ servers }: Inventory, name: string): PackageEntry[] {
-  return servers.filter(
-    (entry): entry is PackageEntry =>
-      entry.ref.name === name && isLive(entry.file) && entry.original?.transport === 'stdio',
-  );
+function isInstalled(entry: Entry): entry is PackageEntry {
+  return entry.original?.transport === 'stdio';
+}
+
+/** A package whose version is fixed: by an install, or by the command that asks npx or uvx for it. */
+export interface FixedPackage {
+  entry: Entry;
+  request: PackageRequest;
+  version: string;
+}
+
+export function fixedPackageOf(entry: Entry): FixedPackage | undefined {
+  const { server, install, file } = entry;
+  if (!server || !isLive(file) || file.location.isManaged || (install && !isInstalled(entry))) return undefined;
+  const request = runnerRequestOf(entry.original ?? server);
+  const version = install?.version ?? request?.version;
+  return request && version !== undefined ? { entry, request, version } : undefined;
 }
 
 export function notInstalled(host: ReadHost, name: string): Failure {
@@ -50,27 +66,28 @@ export async function installerFor(search: RuntimeSearch, { runner }: PackageReq
   );
 }
 
-export function requestOf({ original }: PackageEntry): PackageRequest {
-  // Never undefined, since the install was made from this command.
-  return packageRequestOf(original) as PackageRequest;
-}
-
-interface Upgrade {
+export interface Upgrade {
   version: string;
+  /** The package that the version is of, where entries of one name start several. By default, the first installed. */
+  package?: string;
   allowScripts?: boolean;
+  /** Also gives a Python server version 1 of the SDK. */
+  olderSdk?: boolean;
 }
 
 async function stepFor(
   search: RuntimeSearch,
   entry: PackageEntry,
-  { version, allowScripts }: Upgrade,
+  { version, allowScripts, olderSdk }: Upgrade,
 ): Promise<Outcome<InstallStep>> {
-  const request = atVersion(requestOf(entry), version);
+  const server = (olderSdk && withOlderSdk(entry.original, search.host.platform)) || entry.original;
+  // Never undefined, since the install was made from this command.
+  const request = atVersion(packageRequestOf(server) as PackageRequest, version);
   const installer = await installerFor(search, request);
   if (!installer.ok) return installer;
   const step = await packageStep(
     search,
-    { server: entry.original, packages: 'install', allowScripts, inUse: [entry.install] },
+    { server, packages: 'install', allowScripts, inUse: [entry.install] },
     request,
   );
   return succeed({ ...step, installer: installer.value });
@@ -96,24 +113,65 @@ async function changesToUseInstall(
   return { ...changeSet, installs: [{ entry: ref, step }] };
 }
 
+async function changesToInstall(
+  host: ReadHost,
+  inventory: Inventory,
+  entries: readonly [PackageEntry, ...PackageEntry[]],
+  upgrade: Upgrade,
+): Promise<ChangeSet> {
+  const step = await stepFor(await runtimeSearchOf(host), entries[0], upgrade);
+  if (!step.ok) return { unreached: [step.problem] };
+  return joinChangeSets(
+    await Promise.all(entries.map((entry) => changesToUseInstall(host, inventory, entry, step.value))),
+  );
+}
+
+/** For an entry that names its version to npx or uvx. */
+function changesToPin(
+  host: ReadHost,
+  inventory: Inventory,
+  { entry, request }: FixedPackage,
+  { version, olderSdk }: Upgrade,
+): Promise<ChangeSet> {
+  const { command } = atVersion(request, version);
+  const at = command.findIndex((word, index) => word !== request.command[index]);
+  const server = withoutWrapper(entry.server as StdioServer) as StdioServer;
+  const args =
+    at === -1 ? server.args : server.args.with(server.args.indexOf(request.command[at] ?? ''), command[at] ?? '');
+  const cured = olderSdk ? withOlderSdk({ ...server, args }, host.platform) : undefined;
+  return changesToPatch(host, inventory, entry, { args: cured?.args ?? args }, false);
+}
+
 export async function changesToUpgrade(
   host: ReadHost,
   inventory: Inventory,
   { name, agents }: Selection,
   upgrade: Upgrade,
 ): Promise<ChangeSet> {
-  const entries = packageEntries(inventory, name).filter(({ ref }) => agents.some(({ id }) => id === ref.agent));
-  const refusal = /^\d[\w.+!-]*$/.test(upgrade.version)
-    ? entries.length === 0 && notInstalled(host, name)
-    : fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.');
-  if (refusal) return { unreached: [refusal.problem] };
-  const search = await runtimeSearchOf(host);
+  if (!/^\d[\w.+!-]*$/.test(upgrade.version))
+    return { unreached: [fail('invalid-version', 'That is not a version.', 'Give one such as 1.2.3.').problem] };
+  const fixed = inventory.servers
+    .filter(({ ref }) => ref.name === name && agents.some(({ id }) => id === ref.agent))
+    .flatMap((entry) => fixedPackageOf(entry) ?? []);
   // The version belongs to one package. Entries of the same name that start another package stay as they are.
-  const same = entries.filter(({ install }) => install.name === entries[0]?.install.name);
-  const each = [...groupBy(same, ({ install }) => install.id).values()].map(async (group): Promise<ChangeSet[]> => {
-    const step = await stepFor(search, group[0], upgrade);
-    if (!step.ok) return [{ unreached: [step.problem] }];
-    return Promise.all(group.map((entry) => changesToUseInstall(host, inventory, entry, step.value)));
-  });
-  return joinChangeSets((await Promise.all(each)).flat());
+  const meant = upgrade.package ?? (fixed.find(({ entry }) => entry.install) ?? fixed[0])?.request.name;
+  const same = fixed.filter(({ request }) => request.name === meant);
+  if (same.length === 0) return { unreached: [notInstalled(host, name).problem] };
+  const installed = same.map(({ entry }) => entry).filter(isInstalled);
+  const byInstall = [...groupBy(installed, ({ install }) => install.id).values()];
+  // Beside an install, an entry that names its own version is meant to stay on it.
+  const each =
+    installed.length > 0
+      ? byInstall.map((entries) => changesToInstall(host, inventory, entries, upgrade))
+      : same.map((pinned) => changesToPin(host, inventory, pinned, upgrade));
+  return joinChangeSets(await Promise.all(each));
+}
+
+/** An installed package is installed again in the same version, beside the old install. */
+export async function changesForOlderSdk(host: ReadHost, inventory: Inventory, entry: Entry): Promise<ChangeSet> {
+  if (isInstalled(entry))
+    return changesToInstall(host, inventory, [entry], { version: entry.install.version, olderSdk: true });
+  const cured = withOlderSdk(entry.server, host.platform);
+  if (!cured) return { unreached: [staleFailure(entry.ref.path).problem] };
+  return changesToPatch(host, inventory, entry, { args: cured.args }, false);
 }

@@ -25,6 +25,8 @@ export interface Downloads {
   bridge?: boolean;
   /** With a package's install: also the install scripts that npm 12 and later would skip. */
   allowScripts?: boolean;
+  /** The names of the Python servers that uv is to start with version 1 of the SDK. */
+  olderSdk?: readonly string[];
 }
 
 export interface WayRequest extends Downloads, Pick<WantedServer<Server>, 'server' | 'bundle' | 'limits'> {

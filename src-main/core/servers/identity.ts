@@ -2,7 +2,7 @@
 // program and script.
 
 import { bareWordsOf } from './launcher.ts';
-import { normalizePythonName, parseCommand, withoutVersion } from './parse-command.ts';
+import { normalizePythonName, type ParsedCommand, parseCommand, withoutVersion } from './parse-command.ts';
 import type { Server } from './server.ts';
 
 /** `startsIn` is the working folder that relative paths resolve against, if known. */
@@ -16,7 +16,14 @@ interface Identity {
   paths: string[];
 }
 
-const PACKAGE_RUNNERS: [RegExp, Identity['kind']][] = [
+interface FetchedPackage {
+  kind: 'npm' | 'python' | 'image';
+  name: string;
+  /** As the command has it, with any version. */
+  spec: string;
+}
+
+const PACKAGE_RUNNERS: [RegExp, FetchedPackage['kind']][] = [
   [/^(npx|pnpx|bunx|(npm|pnpm|yarn|bun) (exec|dlx|x))\b/, 'npm'],
   [/^(uvx|uv tool run|pipx run)\b/, 'python'],
   [/^(docker|podman|nerdctl) run\b/, 'image'],
@@ -57,14 +64,25 @@ function subjectsIn(args: readonly string[]): string[] {
   return words.filter((word, index) => !/^-|^\w+=/.test(word) && !isFlagsValue(index)).map(withoutVersion);
 }
 
+function packageIn({ program, hasRunner, subject, runnerArgs }: ParsedCommand): FetchedPackage | undefined {
+  const opening = [program, ...runnerArgs.filter((word) => !word.startsWith('-'))].join(' ');
+  const kind = hasRunner ? PACKAGE_RUNNERS.find(([runner]) => runner.test(opening))?.[1] : undefined;
+  const spec = flagValue(runnerArgs, kind === 'npm' ? /^(-p|--package)$/ : /^--(from|spec)$/) ?? subject;
+  return kind && { kind, name: packageName(kind, spec), spec };
+}
+
+/** The package or image that the server's runner fetches. */
+export function packageOf(server: Server): FetchedPackage | undefined {
+  const [command = '', ...args] = bareWordsOf(server);
+  return server.transport === 'stdio' ? packageIn(parseCommand(command, args)) : undefined;
+}
+
 function identityOf(server: Server): Identity {
   if (server.transport !== 'stdio') return ofAddress(server.url);
   const [command = '', ...args] = bareWordsOf(server);
-  const { program, hasRunner, subject, runnerArgs, ownArgs } = parseCommand(command, args);
-  const opening = [program, ...runnerArgs.filter((word) => !word.startsWith('-'))].join(' ');
-  const kind = hasRunner ? PACKAGE_RUNNERS.find(([runner]) => runner.test(opening))?.[1] : undefined;
-  const named = kind === 'npm' ? /^(-p|--package)$/ : /^--(from|spec)$/;
-  const name = kind ? packageName(kind, flagValue(runnerArgs, named) ?? subject) : program.replace(/[\d.]+$/, '');
+  const parsed = parseCommand(command, args);
+  const { program, hasRunner, subject, runnerArgs, ownArgs } = parsed;
+  const { kind, name = program.replace(/[\d.]+$/, '') } = packageIn(parsed) ?? {};
   if (RELAY.test(name)) {
     const address = ownArgs.find((word) => /^https?:\/\//.test(word));
     return address ? ofAddress(address) : { kind: 'program', name, paths: subjectsIn(ownArgs) };

@@ -1,6 +1,6 @@
 // Joins all the servers of one paste into one recipe.
 import { groupBy } from '../group-by.ts';
-import type { Problem } from '../problem.ts';
+import { aboutServer, type Problem } from '../problem.ts';
 import { firstNameOf, freeInputId, type Input, mapParts, type Recipe, type RecipeServer } from './recipe.ts';
 
 function withInputIds(server: RecipeServer, idOf: (id: string) => string): RecipeServer {
@@ -35,8 +35,9 @@ export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
       ids.set(input.id, id);
       inputs.push({ ...input, id, label: `${name}: ${input.label}`, variable: isTaken ? undefined : input.variable });
     }
-    servers.push(...recipe.servers.map((server) => withInputIds(server, (id) => ids.get(id) ?? id)));
-    warnings.push(...recipe.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })));
+    const obstacle = recipe.obstacle && aboutServer(name, recipe.obstacle);
+    servers.push(...recipe.servers.map((server) => ({ ...withInputIds(server, (id) => ids.get(id) ?? id), obstacle })));
+    warnings.push(...recipe.warnings.map((warning) => aboutServer(name, warning)));
     if (others.length > 0) warnings.push(otherWays(name, others.length + 1));
   }
   const chosen = [...byName.values()].map(([recipe]) => recipe);
@@ -46,6 +47,6 @@ export function joinRecipes(recipes: readonly [Recipe, ...Recipe[]]): Recipe {
     inputs,
     warnings,
     secrets: chosen.flatMap(({ secrets = [] }) => secrets),
-    obstacle: chosen.find(({ obstacle }) => obstacle)?.obstacle,
+    obstacle: servers.find(({ obstacle }) => obstacle)?.obstacle,
   };
 }

@@ -43,6 +43,8 @@ export interface ServerDetails {
   /** The server's working folder. */
   folder?: Template;
   isOff?: boolean;
+  /** In a recipe that joins several: why this one cannot be set up. */
+  obstacle?: Problem;
   /** Variables that the server itself expands where its arguments name them. */
   ownVariables?: readonly string[];
   dataFolder?: WantedServer['dataFolder'];
@@ -140,6 +142,8 @@ export interface Recipe {
   download?: { url: string; sha256: string };
   /** The server as parsed from a paste, which can be edited and turned into a recipe again. */
   parsed?: ParsedServer;
+  /** What the user has left out: the servers' names, now and formerly, and the ids of the inputs that only they used. */
+  leftOut?: { names: readonly string[]; inputs: readonly string[] };
 }
 
 export const SETUP_ID = /^[\w.@/-]{1,200}$/;
@@ -205,6 +209,33 @@ export function inputsUsedBy(server: RecipeServer): string[] {
   return [...templates.flatMap(inputsIn), ...switches];
 }
 
+/** The inputs of `recipe` that `servers` use, and those that no server does. */
+function inputsFor(recipe: Recipe, servers: readonly RecipeServer[]): Input[] {
+  const usedBefore = recipe.servers.flatMap(inputsUsedBy);
+  const usedNow = servers.flatMap(inputsUsedBy);
+  return recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id));
+}
+
+/** Without the servers of these names, and without the inputs, warnings and obstacles that are only theirs. */
+export function withoutServers(recipe: Recipe, names: readonly string[]): Recipe {
+  const gone = recipe.servers.filter(({ name }) => names.includes(name));
+  if (gone.length === 0) return recipe;
+  const servers = recipe.servers.filter((server) => !gone.includes(server));
+  const inputs = inputsFor(recipe, servers);
+  const isTheirs = gone.some(({ obstacle }) => obstacle);
+  return {
+    ...recipe,
+    servers,
+    inputs,
+    warnings: recipe.warnings.filter(({ message }) => !names.some((name) => message.startsWith(`${name}: `))),
+    obstacle: isTheirs ? servers.find(({ obstacle }) => obstacle)?.obstacle : recipe.obstacle,
+    leftOut: {
+      names: gone.flatMap((server) => [server, ...(server.formerly ?? [])].map(({ name }) => name)),
+      inputs: recipe.inputs.filter((input) => !inputs.includes(input)).map(({ id }) => id),
+    },
+  };
+}
+
 /** Without these variables or headers, and without the inputs that only they used. */
 export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
   const others = (templates: Templates): Templates =>
@@ -214,9 +245,7 @@ export function withoutNamed(recipe: Recipe, names: readonly string[]): Recipe {
       ? { ...server, env: others(server.env) }
       : { ...server, headers: others(server.headers) },
   );
-  const usedBefore = recipe.servers.flatMap(inputsUsedBy);
-  const usedNow = without.servers.flatMap(inputsUsedBy);
-  return { ...without, inputs: recipe.inputs.filter(({ id }) => usedNow.includes(id) || !usedBefore.includes(id)) };
+  return { ...without, inputs: inputsFor(recipe, without.servers) };
 }
 
 /** An id that is valid after `--input` and at the end of a variable's name, and that none of `inputs` has. */

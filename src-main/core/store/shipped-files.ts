@@ -13,7 +13,7 @@ const MAX_HASHED_BYTES = 256 << 20;
 
 /** Files that Patchbay, a tool or the system creates again when they are missing. */
 export const REPRODUCIBLE =
-  /^(patchbay-(install|files)\.json|libraries-installed|concurrency\.lock)$|(^|\/)(__pycache__|node_modules\/\.cache|\.DS_Store|Thumbs\.db|uv\.lock)$|\.(egg-info|tmp)$/;
+  /^(patchbay-(install|files)\.json|libraries-installed|concurrency\.lock)$|(^|\/)(__pycache__|node_modules\/\.cache|\.DS_Store|Thumbs\.db|uv\.lock)$|\.(egg-info|patchbay-[\w-]+\.tmp)$/;
 
 /** By name, each file's stamp and SHA-256. A link or a very large file has no hash. */
 export type ShippedFiles = Record<string, [stamp: string, hash?: string]>;

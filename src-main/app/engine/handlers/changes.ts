@@ -149,7 +149,21 @@ export const CHANGE_REQUESTS = {
         pending.isApplied = false;
         pending.failedTests = result.tests;
         context.desktop.log(`${subject} stopped at ${result.stopped.step}: ${result.stopped.problem.code}`);
-        return forDisplay(context, { ...result, id: '', intent, names, nextSteps: [], launches: [], remotes: [] });
+        const secondTry = await (await import('../../../core/operations/second-try.ts')).secondTryFor(
+          host,
+          plan,
+          result,
+        );
+        return forDisplay(context, {
+          ...result,
+          id: '',
+          intent,
+          names,
+          nextSteps: [],
+          launches: [],
+          remotes: [],
+          secondTry,
+        });
       }
       if (result.historyId) ownHistoryIds.add(result.historyId);
       for (const { agent, state, problem } of result.results)

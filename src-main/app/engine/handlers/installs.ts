@@ -1,22 +1,38 @@
 // Looking after what Patchbay installed: newer versions, and what no entry uses any more.
 import * as z from 'zod/mini';
 import { orThrow } from '../../../core/operations/index.ts';
-import type { Versions } from '../../../core/operations/newer.ts';
+import type { KnownVersions, PackageVersion } from '../../../core/operations/newer.ts';
 import type { UnusedInstall } from '../../../core/operations/unused.ts';
 import { forDisplay, progressReporter, requireConfirmation, restartWork } from '../context.ts';
-import { request } from '../request.ts';
+import { perMount, request } from '../request.ts';
 import { arrayOf, text, word } from '../schemas.ts';
 
+const knownOf = perMount((): KnownVersions => new Map());
+
 export const INSTALL_REQUESTS = {
-  findNewer: request({
-    given: { name: text },
+  /** Asks no registry, and has what they answered earlier. */
+  versions: request({
     needs: ['tools', 'own-server'],
-    async handle(context, { name }): Promise<Versions> {
-      await requireConfirmation(context, 'Ask the package’s registry for a newer version?', () => [name]);
-      const { findNewer } = await import('../../../core/operations/newer.ts');
+    async handle(context): Promise<PackageVersion[]> {
+      const { listVersions } = await import('../../../core/operations/newer.ts');
+      const options = { definitions: context.options.definitions, known: knownOf(context) };
+      return forDisplay(context, await listVersions(await context.machine.current(), options));
+    },
+  }),
+
+  /** For one server, or for all. The answers are in the next `versions`. */
+  checkVersions: request({
+    given: { name: z.optional(text) },
+    needs: ['tools', 'own-server'],
+    async handle(context, { name }): Promise<void> {
+      const signal = restartWork(context);
+      const { checkVersions, listVersions } = await import('../../../core/operations/newer.ts');
       const host = await context.machine.current();
-      const { definitions } = context.options;
-      return orThrow(await findNewer(host, name, { definitions, signal: restartWork(context) }));
+      const options = { definitions: context.options.definitions, known: knownOf(context), name, signal };
+      await requireConfirmation(context, 'Ask for newer versions of these packages?', async () =>
+        (await listVersions(host, options)).flatMap((row) => (row.origin ? [`${row.package}, at ${row.origin}`] : [])),
+      );
+      await checkVersions(host, options);
     },
   }),
 

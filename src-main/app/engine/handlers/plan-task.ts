@@ -27,6 +27,7 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   repair: ['tools'],
   arrange: ['tools'],
   tools: ['tools'],
+  'copy-all': ['tools', 'own-server'],
   upgrade: ['tools', 'own-server'],
   align: ['tools', 'own-server'],
   edit: ['tools', 'own-server'],
@@ -61,14 +62,24 @@ function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrang
     : switching;
 }
 
-async function coreTasksOf(context: Context, task: Exclude<TaskRequest, { kind: 'repair' | 'undo' }>): Promise<Task[]> {
+async function coreTasksOf(
+  context: Context,
+  task: Exclude<TaskRequest, { kind: 'repair' | 'undo' | 'copy-all' }>,
+): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
   if (task.kind === 'arrange') return arrangementOf(task);
+  if (task.kind === 'upgrade') {
+    const { servers, allowScripts, olderSdk } = task;
+    return servers.map((server) => ({
+      kind: 'upgrade',
+      ...server,
+      allowScripts,
+      olderSdk: olderSdk?.includes(server.name),
+    }));
+  }
 
   const { name } = task;
-  if (task.kind === 'upgrade')
-    return [{ kind: 'upgrade', name, version: task.version, allowScripts: task.allowScripts }];
   if (task.kind === 'tools') {
     const { off, on, targets } = task;
     return [...groupBy(targets, ({ scope }) => scope)].map(([scope, own]) => ({
@@ -112,6 +123,10 @@ export async function planTask(
   if (task.kind === 'undo') {
     if (!tools && !ownChanges.has(task.historyId)) refuse('Only a change made here can be undone here.');
     return orThrow(await planUndo(host, { ...consents, definitions, id: task.historyId }));
+  }
+  if (task.kind === 'copy-all') {
+    const { planCopyAll } = await import('../../../core/operations/copy-all.ts');
+    return planCopyAll(host, { ...consents, definitions, agents: [task.agent] });
   }
   const tasks = await coreTasksOf(context, task);
   const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);

@@ -19,11 +19,11 @@ import {
 import type { ExistingSetup } from '../../../core/operations/installed.ts';
 import type { Source } from '../../../core/operations/open-source.ts';
 import { findEarlierSetup } from '../../../core/operations/recipe-tasks.ts';
-import { agentsOf, namesIn } from '../../../core/operations/recipes.ts';
+import { agentsOf, leavingOut, namesIn } from '../../../core/operations/recipes.ts';
 import { type Context, forDisplay, progressReporter, refuse, requireConfirmation, restartWork } from '../context.ts';
 import { formOf, isKeptInMain } from '../form.ts';
 import { createIdCache } from '../id-cache.ts';
-import { perMount, request } from '../request.ts';
+import { perMount, request, requireNeeds } from '../request.ts';
 import { arrayOf, choice, draft, text, word } from '../schemas.ts';
 import { fromDraft, toDraft } from './draft.ts';
 
@@ -184,19 +184,22 @@ export const SOURCE_REQUESTS = {
     },
   }),
 
-  /** `asGiven` has the inputs where what looks like a placeholder is meant as it is. */
+  /** `asGiven` has the inputs where what looks like a placeholder is meant as it is. `leftOut` has names of servers. */
   chooseAnswers: request({
     given: {
       formId: word,
       answers: z.record(word, z.union([text, z.boolean()])),
       asGiven: z.optional(arrayOf(word)),
+      leftOut: z.optional(arrayOf(word)),
     },
     needs: [],
     async handle(
       context,
-      { formId, answers: given, asGiven },
+      { formId, answers: given, asGiven, leftOut = [] },
     ): Promise<{ server?: ChosenServer; mistakes: Record<string, Mistake> }> {
-      const opened = await recipeFor(context, formId);
+      if (leftOut.length > 0) await requireNeeds(context, ['own-server']);
+      const whole = await recipeFor(context, formId);
+      const opened = { ...whole, recipe: leavingOut(whole.recipe, leftOut) };
       const { inputs } = opened.recipe;
       const savedAnswers = opened.earlier?.answers ?? {};
       const keptIds = inputs.filter((input) => isKeptInMain(input, savedAnswers)).map(({ id }) => id);

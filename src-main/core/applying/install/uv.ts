@@ -102,16 +102,16 @@ export async function installLibraries(
   return succeed(undefined);
 }
 
-/** The newest version that runs on the install's Python. */
+/** The newest version that runs on the Python of the install in `folder`, or else on this computer's. */
 export async function newestPythonVersion(
   host: Host,
-  folder: string,
+  folder: string | undefined,
   request: PackageRequest,
   run: InstallerRun,
 ): Promise<InstallResult<string | undefined>> {
   const wanted = pathsOf(host).join(run.stage.folder, 'wanted.in');
   await writeFlushed(host, wanted, Buffer.from(request.name));
-  const python = ['--python', environmentIn(host, folder)];
+  const python = folder === undefined ? ['--no-python-downloads'] : ['--python', environmentIn(host, folder)];
   const flags = ['--no-deps', '--no-header', '--no-annotate', '--refresh-package', request.name];
   const asked = await runInstaller(host, run, ['pip', 'compile', ...python, ...flags, ...request.options, wanted]);
   return asked.ok ? succeed(versionIn(asked.value, request.name)) : asked;

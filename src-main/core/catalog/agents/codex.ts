@@ -105,6 +105,8 @@ export const codex: AgentDefinition = {
     signIn: CODEX_SIGN_IN,
     tools: CODEX_TOOLS,
     launch: { ...FROM_TERMINAL_REDUCED, alsoPasses: /^(LC_ALL|TZ|NODE_EXTRA_CA_CERTS)$/ },
+    names: { pattern: /^[\w:@/.-]+$/, rule: 'letters, digits and _ : @ / . -', refuses: 'surely' },
+    lacksSse: true,
     mergesLayers: true,
     gates: CODEX_POLICY,
     log: CODEX_LOG,

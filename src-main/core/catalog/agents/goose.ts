@@ -74,6 +74,7 @@ export const goose: AgentDefinition = {
     // Goose expands these from the entry's own variables and from its secret store.
     variables: { fields: ['url', 'headers'], patterns: [BRACED_VARIABLE] },
     hasSecretStore: true,
+    lacksSse: true,
     dropsEnv: anyName(DROPPED),
     // An empty list allows every tool.
     limitKeys: { folder: 'cwd', allowedTools: ['available_tools'] },

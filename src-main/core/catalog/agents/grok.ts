@@ -45,7 +45,8 @@ export const grok: AgentDefinition = {
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
     signIn: { step: 'Open Grok, type /mcps, and press “i” on {name}.', client: { id: ['oauth_client_id'] } },
     launch: FROM_TERMINAL,
-    names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _' },
+    names: { pattern: /^[\w-]+$/, rule: 'letters, digits, - and _', refuses: 'reportedly' },
+    lacksSse: true,
     disabledList: {
       path: '{home}/config.toml',
       format: 'toml',

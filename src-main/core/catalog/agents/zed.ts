@@ -75,6 +75,7 @@ export const zed: AgentDefinition = {
       reload: 'Open this project in Zed and trust it.',
     },
     signIn: { step: 'Open Zed. It asks you to sign in to {name} by itself.', client: { id: ['oauth', 'client_id'] } },
+    lacksSse: true,
     launch: { ...FROM_TERMINAL, windows: 'batch-too', startsAtHome: true, ignoresFolder: true },
     gates: zedRules(SETTINGS, DATA),
     log: ZED_LOG,

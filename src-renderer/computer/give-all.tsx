@@ -1,0 +1,26 @@
+import type { ReactElement } from 'react';
+import type { Detection, ListedServer } from '../../src-preload/contract.ts';
+import { ReviewButton } from '../parts/review-button.tsx';
+import { useScan } from '../state/queries.ts';
+import { isInUse } from './status.ts';
+
+interface GiveAllProps {
+  agent: Detection;
+  servers: readonly ListedServer[];
+  /** On the agent's card, where it is shown only while the agent has no server. */
+  isOnCard?: boolean;
+}
+
+/** Shows nothing when the agent has every name already, or takes no servers. */
+export function GiveAllButton({ agent, servers, isOnCard }: GiveAllProps): ReactElement | null {
+  const takesServers = useScan().data?.agents.some(({ id, scopes }) => id === agent.id && scopes.includes('user'));
+  const forUser = servers.filter(({ scope }) => scope === 'user');
+  const own = new Set(forUser.flatMap((entry) => (entry.agent === agent.id ? [entry.name] : [])));
+  const lacksSome = forUser.some((entry) => isInUse(entry) && !entry.managed && !own.has(entry.name));
+  if (!takesServers || !lacksSome || (isOnCard && own.size > 0)) return null;
+  return (
+    <ReviewButton className={isOnCard ? 'link small above' : 'primary'} task={{ kind: 'copy-all', agent: agent.id }}>
+      Give it all my servers…
+    </ReviewButton>
+  );
+}
