@@ -43,13 +43,8 @@ async function writeStep(host: Host, job: WriteJob, step: Step): Promise<FileRes
     : { path, action, state: 'failed', problem: { ...outcome.problem, path } };
 }
 
-/** Writes a plan's ready files. One file's failure never stops the others. `withheld` has, by path, why not to write one. */
-export async function applyFileSteps(
-  host: Host,
-  plan: Plan,
-  options: WriteOptions,
-  withheld?: ReadonlyMap<string, Problem>,
-): Promise<Results> {
+/** Writes a plan's ready files. One file's failure never stops the others. */
+export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptions): Promise<Results> {
   const history = await listHistoryFiles(host);
   const ledger = await recoverLedger(host, options, history);
   const batch = newBatchId(history);
@@ -69,8 +64,7 @@ export async function applyFileSteps(
     const isConfirmed = step.state === 'ready' && (options.only?.includes(step.path) ?? true);
     const isDone = (path: string): boolean =>
       files.some((file) => file.path === path && (file.state === 'applied' || file.state === 'noop'));
-    const problem = isOutdated ? SOURCE_CHANGED : withheld?.get(step.path);
-    if (isConfirmed && problem) files.push({ ...notWritten(step), state: 'failed', problem });
+    if (isConfirmed && isOutdated) files.push({ ...notWritten(step), state: 'failed', problem: SOURCE_CHANGED });
     else files.push(isConfirmed && step.needs.every(isDone) ? await writeStep(host, job, step) : notWritten(step));
     // A run that was killed just after its write leaves a lock and temporary files, though the file is up to date.
     if (step.state === 'noop') await clearLeftovers(host, (await quietly(realTarget(host, step.path))) ?? step.path);

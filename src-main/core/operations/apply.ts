@@ -6,7 +6,7 @@ import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { exists, type Host } from '../host/host.ts';
-import { includedSteps, type Plan, type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
+import { includedSteps, movesOf, type Plan, type Preparation } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
@@ -52,22 +52,25 @@ export async function applyPlan(
 ): Promise<Applied> {
   const paths = includedSteps(plan, options.only).map(({ path }) => path);
   const preparations = preparationsFor(plan, paths).filter(({ kind }) => kind !== 'test' || !options.skipsTest);
-  const movesFor = (written: readonly string[]): PlannedMove[] => [
-    ...new Set(plan.steps.flatMap((step) => (written.includes(step.path) && privateDataOf(step).moves) || [])),
-  ];
   if (await exists(host, movesFolder(host))) await (await import('../applying/carry-data.ts')).catchUpData(host);
-  if (preparations.length + movesFor(paths).length === 0) return applyFileSteps(host, plan, options);
+  if (preparations.length + movesOf(plan, paths).length === 0) return applyFileSteps(host, plan, options);
 
   const { prepare, skippedScriptWarnings } = await import('./prepare.ts');
 
-  async function write({ stopped, tests, withheld, toolChanges, warnings: ofTest = [] }: Prepared): Promise<Applied> {
+  async function write({
+    stopped,
+    tests,
+    plan: rest = plan,
+    toolChanges,
+    warnings: ofTest = [],
+  }: Prepared): Promise<Applied> {
     const tested = tests && { tests: [...tests.values()] };
     if (stopped) return { ...stoppedResults(plan, paths, stopped), ...tested };
     if (tests && memory) await (await import('../checkup/test-memory.ts')).remember(host, memory, tests);
     options.onProgress?.({ step: 'files' });
     const warnings = [...(await skippedScriptWarnings(host, preparations)), ...ofTest];
-    const results = await applyFileSteps(host, plan, options, withheld);
+    const results = await applyFileSteps(host, rest, options);
     return { ...results, ...tested, ...(toolChanges && { toolChanges }), ...(warnings.length > 0 && { warnings }) };
   }
-  return prepare(host, { preparations, paths, movesFor }, options, write);
+  return prepare(host, { preparations, paths, plan }, options, write);
 }

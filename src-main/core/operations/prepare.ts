@@ -9,7 +9,8 @@ import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { dataFolder } from '../host/data-folder.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
-import { type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
+import { movesOf, type Plan, type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
+import { withhold } from '../planning/withhold.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { scriptsSkipped } from '../runtimes/install-scripts.ts';
@@ -39,7 +40,9 @@ export interface Stop {
   toolChanges?: ToolChanges[];
 }
 
-export interface Prepared extends Omit<Tested, 'failure'> {
+export interface Prepared extends Omit<Tested, 'failure' | 'withheld'> {
+  /** Set when the test took entries out of the plan. */
+  plan?: Plan;
   stopped?: Stop;
 }
 
@@ -125,12 +128,12 @@ export async function skippedScriptWarnings(host: Host, preparations: readonly P
 export interface Job {
   preparations: readonly Preparation[];
   paths: readonly string[];
-  movesFor(paths: readonly string[]): PlannedMove[];
+  plan: Plan;
 }
 
 async function runAll(
   host: Host,
-  { preparations, paths, movesFor }: Job,
+  { preparations, paths, plan }: Job,
   work: string,
   options: PrepareOptions,
 ): Promise<Prepared> {
@@ -153,13 +156,16 @@ async function runAll(
       const entries = own.entries.filter(({ ref }) => paths.includes(ref.path));
       const former = await testFormer(host, own.former, options);
       const test = (): Promise<Tested> => testFirst(host, entries, former, options);
-      const { failure, ...tested } = await withTemporaryData(host, movesFor(paths), test);
-      prepared = { ...tested, stopped: failure && { step: id, ...failure } };
+      const { failure, withheld, ...tested } = await withTemporaryData(host, movesOf(plan, paths), test);
+      prepared = {
+        ...tested,
+        plan: withheld && (await withhold(plan, withheld)),
+        stopped: failure && { step: id, ...failure },
+      };
     }
     if (prepared.stopped) return prepared;
   }
-  const written = paths.filter((path) => !prepared.withheld?.has(path));
-  for (const move of await inCopyOrder(host, movesFor(written))) {
+  for (const move of await inCopyOrder(host, movesOf(prepared.plan ?? plan, paths))) {
     const stopped = await moveData(host, moveIds.get(move), move, work, options);
     if (stopped) return { ...prepared, stopped };
   }
@@ -176,7 +182,7 @@ export async function prepare<T>(
   options: PrepareOptions,
   then: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
-  if (job.movesFor(job.paths).length === 0 && job.preparations.every(({ kind }) => kind === 'test'))
+  if (movesOf(job.plan, job.paths).length === 0 && job.preparations.every(({ kind }) => kind === 'test'))
     return then(await runAll(host, job, '', options).finally(() => giveLeftoversToUser(host)));
   let hasFolder = false;
   return withWorkFolder(host, async (work) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { officialHandler } from '../../../e2e/servers/over-http.mjs';
 import { config, listing, logged, tool, webServer } from '../../../e2e/servers/servers.ts';
-import { hostOf } from '../../../e2e/support/changes.ts';
+import { hostOf, undo } from '../../../e2e/support/changes.ts';
 import { FILES } from '../../../e2e/support/home.ts';
 import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
@@ -21,6 +21,29 @@ describe('an agent that would lose the server', () => {
     expect([states, stopped]).toEqual([{ 'claude-code': 'applied', 'gemini-cli': 'failed' }, undefined]);
     expect(results[1].problem).toMatchObject({ code: 'server-lost', message: expect.stringContaining('any_value') });
     expect([box.exists(FILES['claude-code']), box.exists(FILES['gemini-cli'])]).toEqual([true, false]);
+  });
+
+  test('still gets the other servers of the change', async () => {
+    const box = sandbox();
+    const odd = { name: 'odd', ...listing(box, [ANY_VALUE], 'odd.json') };
+    const good = { name: 'good', ...listing(box, [tool('ping')]) };
+    const { states, results } = await perform(box, adding(['gemini-cli'], odd, good), { test: true });
+    expect([states['gemini-cli'], results[0].problem.code]).toEqual(['failed', 'server-lost']);
+    expect(Object.keys(JSON.parse(box.read(FILES['gemini-cli'])).mcpServers)).toEqual(['good']);
+    await undo(box);
+    expect(box.exists(FILES['gemini-cli'])).toBe(false);
+  });
+
+  test('does not get the rules for its tools either', async () => {
+    const box = sandbox();
+    const server = { name: 'notes', ...listing(box, [tool('ping'), ANY_VALUE]) };
+    const task = {
+      kind: 'add',
+      agents: ['cursor', 'opencode'],
+      servers: [{ server, limits: { blockedTools: ['ping'] } }],
+    };
+    expect((await perform(box, task, { test: true })).states).toEqual({ cursor: 'applied', opencode: 'failed' });
+    expect(box.exists('.config/opencode')).toBe(false);
   });
 
   test('stops the change when it is the only one, unless the user insists', async () => {

@@ -9,6 +9,7 @@ import { CANCELLED } from '../host/download.ts';
 import type { Host } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
+import type { Withheld } from '../planning/withhold.ts';
 import type { Problem } from '../problem.ts';
 
 export interface TestFirstOptions extends Pick<Testing, 'signal' | 'onOutput' | 'isShellUnknown' | 'timeoutMs'> {
@@ -20,8 +21,8 @@ export interface Tested {
   /** Why no file may be written. */
   failure?: { problem: Problem; cause?: string; toolChanges?: ToolChanges[] };
   tests?: Map<Entry, ServerTest>;
-  /** By path, the files that are not written because their agents would lose a server. */
-  withheld?: Map<string, Problem>;
+  /** The entries that are not written, because their agents would lose the server. */
+  withheld?: Withheld[];
   toolChanges?: ToolChanges[];
   warnings?: Problem[];
 }
@@ -48,11 +49,11 @@ export function blocksWriting(test: ServerTest): boolean {
   return test.state === 'needs-sign-in' ? test.signIn === 'key' : test.state !== 'working' && !isLost(test);
 }
 
-/** A file that several agents read is written if one of them gets the server. */
-function filesToWithhold(tests: readonly ServerTest[]): Map<string, Problem> {
-  const entries = [...groupBy(tests, ({ path, name }) => JSON.stringify([path, name])).values()];
-  const lost = entries.filter((readers) => readers.every(isLost));
-  return new Map(lost.map(([{ path, problem }]) => [path, problem as Problem]));
+/** An entry that several agents read is written if one of them gets the server. */
+function entriesToWithhold(tests: ReadonlyMap<Entry, ServerTest>): Withheld[] {
+  const entries = [...groupBy([...tests], ([{ ref }]) => JSON.stringify([ref.path, ref.name])).values()];
+  const lost = entries.filter((readers) => readers.every(([, test]) => isLost(test)));
+  return lost.flat().map(([{ ref }, { problem }]) => ({ ref, problem: problem as Problem }));
 }
 
 function failureIn(tests: readonly ServerTest[]): Tested['failure'] {
@@ -96,9 +97,9 @@ export async function testFirst(
   const tests = new Map([...refused, ...(await testEach(host, others, { confirmed: new Set(planned) }, options))]);
   if (options.signal?.aborted) return { failure: { problem: CANCELLED.problem } };
   const results = [...tests.values()];
-  const withheld = filesToWithhold(results);
-  const [loss] = results.every(({ path }) => withheld.has(path)) ? withheld.values() : [];
-  const failure = failureIn(results) ?? (loss && { problem: loss });
+  const withheld = entriesToWithhold(tests);
+  const [loss] = withheld.length === tests.size ? withheld : [];
+  const failure = failureIn(results) ?? (loss && { problem: loss.problem });
   if (failure) return { tests, failure };
 
   const compared = former.map((old) => {

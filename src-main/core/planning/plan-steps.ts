@@ -5,6 +5,7 @@ import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { ConfigFile } from '../inventory/config-file.ts';
 import { consents, type EntryList, isLive, isShared } from '../inventory/entry-list.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import { secretKeysOf } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
@@ -148,6 +149,13 @@ async function replan(
   return steps.find(({ path }) => path === changes[0].file.ref.path);
 }
 
+/** Whether a change writes this entry, or follows from it: a rule, a switch, or the removal of its old place. */
+function isFor(change: Change, { agent, name }: EntryRef): boolean {
+  if (change.kind === 'repair') return false;
+  const subject = 'of' in change ? change.of : (change.kind === 'remove' && change.successor) || change.ref;
+  return subject.agent === agent && subject.name === name;
+}
+
 export function planSteps(
   host: ReadHost,
   inventory: Inventory,
@@ -155,10 +163,16 @@ export function planSteps(
   given: StepOptions,
 ): Promise<FileStep[]> {
   const byFile = groupBy(locateChanges(inventory, changes, given), ({ file }) => file.target);
-  return Promise.all(
-    [...byFile.values()].map(async (own) => {
-      const step = await withSnippet(await stepFor(host, inventory, changes, own, given), own);
-      return withPrivateData(step, { replan: (host) => replan(host, inventory, own, given) });
-    }),
-  );
+  async function planFile(own: readonly [LocatedChange, ...LocatedChange[]]): Promise<FileStep> {
+    const step = await withSnippet(await stepFor(host, inventory, changes, own, given), own);
+    return withPrivateData(step, {
+      replan: (host) => replan(host, inventory, own, given),
+      async without(entries) {
+        const dropped = entries.filter((entry) => own.some((change) => isFor(change, entry)));
+        const [first, ...others] = own.filter((change) => !dropped.some((entry) => isFor(change, entry)));
+        return { dropped, step: first && dropped.length > 0 ? await planFile([first, ...others]) : undefined };
+      },
+    });
+  }
+  return Promise.all([...byFile.values()].map(planFile));
 }

@@ -6,6 +6,7 @@ import type { ServerCode } from '../inventory/code-folder.ts';
 import type { Snapshot } from '../inventory/config-file.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Consent, EntryList } from '../inventory/entry-list.ts';
+import type { EntryRef } from '../inventory/entry-ref.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -193,6 +194,8 @@ interface PrivateData {
   contested?: string[];
   /** The diff without masking, for a user who asks to see it. */
   plainDiff?(): Diff;
+  /** Plans the step without these entries. `dropped` are those that it had, and `step` is absent if nothing is left. */
+  without?(entries: readonly EntryRef[]): Promise<{ dropped: EntryRef[]; step?: FileStep }>;
   /** Plans the same step again, on the file as it is now. */
   replan?(host: ReadHost): Promise<FileStep | undefined>;
 }
@@ -211,6 +214,11 @@ export function withPrivateData<S extends Step | Preparation>(shown: S, more: Pr
 /** The steps that take part when only the files at `only` are confirmed. One that is up to date may need an install. */
 export function includedSteps({ steps }: Plan, only?: readonly string[]): Step[] {
   return steps.filter(({ state, path }) => state === 'noop' || (state === 'ready' && (only?.includes(path) ?? true)));
+}
+
+/** The data that must be copied before the files at `paths` are written. */
+export function movesOf({ steps }: Plan, paths: readonly string[]): PlannedMove[] {
+  return [...new Set(steps.flatMap((step) => (paths.includes(step.path) && privateDataOf(step).moves) || []))];
 }
 
 /** The servers of an addition that could be set up under another name. */
