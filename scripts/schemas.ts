@@ -14,6 +14,7 @@ const SCHEMAS: Record<string, z.core.$ZodType> = {
   'companion-response': responseSchema,
   agents: output.agentsOutput,
   servers: output.serversOutput,
+  projects: output.projectsOutput,
   changes: output.changesOutput,
   'changes-v2': output.changesV2Output,
   cleared: output.clearedOutput,

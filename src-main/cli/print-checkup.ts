@@ -59,7 +59,11 @@ function subjectOf(findings: Group<Finding>): string {
   const subjects = [...groupBy(byServer, agentsOf)].map(([agents, own]) =>
     [own.flatMap(([{ server }]) => server ?? []).join(', '), agents].filter(Boolean).join(' in '),
   );
-  const files = new Set(findings.flatMap(({ path, local }) => (path && local ? `${path} (private)` : (path ?? []))));
+  const files = new Set(
+    findings.flatMap(({ path, local, project }) =>
+      path && local ? `${path} (private${project ? ` to ${project}` : ''})` : (path ?? []),
+    ),
+  );
   const namesFiles = files.size === 1 || findings[0].server === undefined;
   return [subjects.join('; '), namesFiles && [...files].join(', ')].filter(Boolean).join('  ');
 }
@@ -147,7 +151,7 @@ export function printCheckup(printing: Printing, hasStartedServers: boolean | un
   const sections: Record<string, string[]> = {
     Findings: findings.length > 0 ? findingLines(printing, findings) : ['Nothing wrong was found.'],
     'Servers started': testLines(printing),
-    Servers: serverTable(context, servers, verbose),
+    Servers: serverTable(context, servers, verbose, checkup.project === undefined),
     'In the agents’ own logs': logLines(printing),
     Agents: shown.length > 0 ? agentTable(context, shown) : ['No agent was found.'],
     'Running now': running.length > 0 ? [running.join(', ')] : [],

@@ -2,13 +2,18 @@
 import { groupBy, type ListedServer, listOf } from '../core/operations/index.ts';
 import { type CommandContext, paint, plain, table } from './terminal.ts';
 
-function marksOf({ marks, differences, held }: ListedServer): string[] {
-  const words = marks.map((mark) => (mark === 'differs' ? `differs in ${listOf(differences ?? [])}` : mark));
+function marksOf({ marks, differences, held, offIn }: ListedServer): string[] {
+  const words = [
+    ...marks.flatMap((mark) => (mark === 'differs' ? `differs in ${listOf(differences ?? [])}` : mark)),
+    ...(offIn ? [`off in ${listOf(offIn)}`] : []),
+  ];
   return held && !marks.includes('disabled') ? [...words, `blocked: ${held.code}`] : words;
 }
 
-function scopeOf({ managed, scope }: ListedServer): string {
-  return managed ? 'managed' : scope;
+function scopeOf({ managed, scope, project, plugin }: ListedServer): string {
+  const place = project === undefined ? scope : `project ${project}`;
+  if (plugin) return `${plugin.kind} ${plugin.name}${project === undefined ? '' : `, ${place}`}`;
+  return managed ? 'managed' : place;
 }
 
 function launchOf({ installed, launch }: ListedServer): string {
@@ -55,16 +60,23 @@ function entryRow(context: CommandContext, entry: ListedServer): string[] {
   return [
     plain(context, name),
     agent,
-    scopeOf(entry),
+    plain(context, scopeOf(entry)),
     marks ? paint('yellow', marks) : '-',
     plain(context, launchOf(entry)),
   ];
 }
 
-/** `verbose` gives a line to each entry. */
-export function serverTable(context: CommandContext, servers: readonly ListedServer[], verbose = false): string[] {
+/** `verbose` gives a line to each entry. Projects are named only with `everywhere`, since there is else just one. */
+export function serverTable(
+  context: CommandContext,
+  servers: readonly ListedServer[],
+  verbose = false,
+  everywhere = false,
+): string[] {
   if (servers.length === 0) return ['No agent has a server.'];
-  const entries = servers.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+  const entries = servers
+    .map((entry) => (everywhere ? entry : { ...entry, project: undefined }))
+    .toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   if (verbose) {
     const rows = entries.map((entry) => entryRow(context, entry));
     return table(['SERVER', 'AGENT', 'SCOPE', 'MARKS', 'STARTS'], rows);

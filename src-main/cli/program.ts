@@ -34,6 +34,7 @@ export const SERVER_COMMANDS: Subcommands = {
   upgrade: () => import('./commands/upgrade.ts'),
   render: () => import('./commands/render.ts'),
   list: () => import('./commands/list.ts'),
+  projects: () => import('./commands/projects.ts'),
   export: () => import('./commands/export.ts'),
 };
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '../../core/operations/index.ts';
-import { listUnused, removeUnused, type UnusedInstall } from '../../core/operations/unused.ts';
+import { keptForUnreadProjects, listUnused, removeUnused, type UnusedInstall } from '../../core/operations/unused.ts';
 import { isConfirmed, lacksTerminal, reportNoTerminal, type WriteFlags } from '../confirm-plan.ts';
 import { examples, withWriteFlags } from '../flags.ts';
 import type { UnusedOutput } from '../json/schemas.ts';
@@ -13,11 +13,13 @@ import {
   printJson,
   printProblem,
   table,
+  warn,
   withProgress,
 } from '../terminal.ts';
 
 export interface CleanFlags extends WriteFlags {
   deleteData?: boolean;
+  ignoreUnreadable?: boolean;
 }
 
 function titleOf({ name, version }: UnusedInstall): string {
@@ -62,13 +64,19 @@ export function define(command: Command): void {
   withWriteFlags(command)
     .description('remove the runtimes, packages and bundles that no entry uses any more')
     .option('--delete-data', 'also those that have the only copy of a server’s data')
+    .option('--ignore-unreadable', 'take it that the projects which cannot be read use none of them')
     .addHelpText('after', examples(command, 'clean', 'clean --dry-run'));
 }
 
 export async function run(context: CommandContext, flags: CleanFlags): Promise<number> {
   const { host, json, signal } = context;
-  const unused = await listUnused(host, { recipe: context.recipe });
-  if (!json && unused.length === 0) print('There is nothing to clean up.');
+  const { ignoreUnreadable: ignoresUnreadProjects } = flags;
+  const unused = await listUnused(host, { recipe: context.recipe, ignoresUnreadProjects });
+  const obstacles = unused.length === 0 && !ignoresUnreadProjects ? await keptForUnreadProjects(host) : [];
+  for (const problem of obstacles)
+    warn(context, { ...problem, hint: `${problem.hint} If it uses nothing, add --ignore-unreadable.` }, 'Note: ');
+  if (!json && unused.length === 0)
+    print(obstacles.length > 0 ? 'Everything is kept.' : 'There is nothing to clean up.');
   else if (!json) printUnused(context, unused);
   const goesAhead = await isConfirmed(context, flags, unused.length > 0 ? 'Remove them?' : undefined);
   const all = unused.map(({ id }) => id);
@@ -76,7 +84,7 @@ export async function run(context: CommandContext, flags: CleanFlags): Promise<n
   const removed =
     goesAhead &&
     (await withProgress((say) =>
-      removeUnused(host, all, { deleteData, signal, onProgress: ({ text }) => say(`${text}…`) }),
+      removeUnused(host, all, { deleteData, ignoresUnreadProjects, signal, onProgress: ({ text }) => say(`${text}…`) }),
     ));
   if (removed && !removed.ok) return printProblem(context, removed.problem);
   const ids = removed ? removed.value : [];

@@ -25,6 +25,7 @@ import { detectOptions, type ProbeFlags } from './agents.ts';
 export interface DoctorFlags extends ProbeFlags, TrustFlags, WriteFlags {
   agent: string[];
   project?: string;
+  everywhere?: boolean;
   startServers?: boolean;
   server?: string;
   startTimeout?: number;
@@ -52,6 +53,7 @@ function runCheckup(context: CommandContext, flags: DoctorFlags, startServers?: 
       ...detectOptions(context, flags, say),
       agents: namedAgents(flags),
       project: flags.project,
+      everywhere: flags.everywhere,
       startServers,
       trustProject: projectTrust(context, flags, () => say('')),
       server: flags.server,
@@ -101,6 +103,7 @@ export function define(command: Command): void {
     .option('--follow-symlinks', 'with --fix: edit the target of a symbolic link')
     .addOption(agentFlag('all'))
     .option('--project <folder>', 'also check that project’s files')
+    .option('--everywhere', 'also check every project that an agent has been used in')
     .option('--start-servers', 'start every server that is switched on, as its agent would')
     .addOption(trustProjectFlag())
     .option('--server <name>', 'with --start-servers: only this one')

@@ -16,8 +16,25 @@ export const agentsOutput = z.object({ schema: z.literal('patchbay.agents/v1'), 
 
 export const serversOutput = z.object({
   schema: z.literal('patchbay.servers/v1'),
-  servers: z.array(serverSchema.omit({ tool_step: true }).extend({ toolStep: z.string().optional() })),
+  servers: z.array(
+    serverSchema
+      .omit({ tool_step: true, off_in: true })
+      .extend({ toolStep: z.string().optional(), offIn: serverSchema.shape.off_in }),
+  ),
   problems: z.array(problem).describe('Files that could not be read, whose servers are not listed.'),
+});
+
+export const projectsOutput = z.object({
+  schema: z.literal('patchbay.projects/v1'),
+  projects: z.array(
+    z.object({
+      path: z.string(),
+      state: z.enum(['present', 'unreachable']),
+      agents: z.array(z.string()).describe('The agents that have been used in it.'),
+      servers: z.array(z.string()).describe('The names of its own servers.'),
+      off: z.array(z.string()).describe('The names of the user’s servers that are switched off in it.'),
+    }),
+  ),
 });
 
 const versions = { current: z.string(), newest: z.string() };
@@ -197,6 +214,7 @@ export type ClearedOutput = z.infer<typeof clearedOutput>;
 export type HistoryOutput = z.infer<typeof historyOutput>;
 export type RenderOutput = z.infer<typeof renderOutput>;
 export type ErrorOutput = z.infer<typeof errorOutput>;
+export type ProjectsOutput = z.infer<typeof projectsOutput>;
 export type ServersOutput = z.infer<typeof serversOutput>;
 export type SignInOutput = z.infer<typeof signInOutput>;
 export type UnusedOutput = z.infer<typeof unusedOutput>;

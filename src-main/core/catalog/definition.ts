@@ -1,6 +1,7 @@
 import type { CommandOutput, ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
 import type { McpFacts } from './mcp-facts.ts';
+import type { ProjectRecord } from './project-records.ts';
 import type { SkillFolders } from './skills.ts';
 
 /** Everything that Patchbay knows about one agent. */
@@ -26,6 +27,8 @@ export interface AgentDefinition {
   process?: { path?: RegExp; except?: RegExp };
   login?: LoginFacts;
   mcp?: McpFacts;
+  /** Where it records the folders that it has been used in. */
+  projects?: readonly ProjectRecord[];
   skills?: SkillFolders;
   /** The folders of the agent's installed Agent Plugins, with one subfolder for each plugin. */
   plugins?: readonly PathSpec[];

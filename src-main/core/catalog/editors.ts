@@ -1,9 +1,9 @@
 // VS Code and its forks: where they keep settings and extensions.
-import { unescape as decodeLeniently } from 'node:querystring';
 import { type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { exists, isSamePath, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { findAll, type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
 import type { FileRule } from './mcp-facts.ts';
+import { folderOfAddress } from './project-records.ts';
 import { readRows } from './read-database.ts';
 import { readSettings } from './read-settings.ts';
 
@@ -60,8 +60,7 @@ async function workspaceStates(host: ReadHost, user: PathSpec, project: string):
     const address = valueAt(await readSettings(host, path, 'json'), ['folder']);
     // A multi-root workspace has no `folder`, and an empty path would mean the working directory.
     if (typeof address !== 'string') return [];
-    const folder = decodeLeniently(address).replace(/^file:\/\/(\/(?=\w:))?/, '');
-    return isSamePath(host, folder, project) ? [join(dirname(path), 'state.vscdb')] : [];
+    return isSamePath(host, folderOfAddress(address), project) ? [join(dirname(path), 'state.vscdb')] : [];
   });
   return (await Promise.all(states)).flat();
 }

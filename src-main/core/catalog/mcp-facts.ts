@@ -4,6 +4,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { PathSpec } from '../host/path-template.ts';
 import type { Launching } from './launch-facts.ts';
 import type { LogFacts } from './logs.ts';
+import type { PluginFacts } from './plugin-facts.ts';
 import type { PolicyFacts } from './policies/rule.ts';
 import type { SignInFacts } from './sign-in.ts';
 import type { ToolFacts } from './tool-facts.ts';
@@ -33,6 +34,12 @@ export interface McpFacts extends Launching {
   caution?: { message: string; hint: string };
   /** Where the agent lists switched-off servers, if not in their entries. */
   disabledList?: DisabledList;
+  /** A list in a project's own file, which switches servers off in that project alone. */
+  projectDisabledList?: DisabledList;
+  /** How the user switches a server off for one project, where the agent keeps that in a database. */
+  projectSwitchStep?: string;
+  /** `file` says how a plugin's files differ from the agent's own. */
+  plugins?: PluginFacts & { file?: Partial<FileFacts> };
   /** The root key in the user's file under which each project's folder can have servers of its own. */
   projectsKey?: string;
   /** The agent can fill in variables from its own secret store, so an unset variable may not be missing. */

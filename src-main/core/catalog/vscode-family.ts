@@ -68,6 +68,7 @@ export function vscodeMcp(edition: Edition, profiles: (host: ReadHost) => Promis
       tildeIn: ['command', 'folder'],
     },
     gates: vscodeRules(editor),
+    projectSwitchStep: `Open the project in ${name}, run “MCP: List Servers”, and disable the server for the workspace.`,
     log: vscodeLog(user),
     watchesFiles: true,
     limitKeys: { folder: 'cwd' },

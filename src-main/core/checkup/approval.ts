@@ -76,12 +76,14 @@ async function approvedByAgent(
   if (candidates.length === 0) return [];
   const agents = [...new Set(candidates.map(({ ref }) => ref.agent))];
   const installed = (await detectAgents(host, { definitions, agents, versionProbe: false })).filter(isInstalled);
-  const rulesByAgent = new Map<string, Promise<PolicyRule[]>>();
+  const rulesByPlace = new Map<string, Promise<PolicyRule[]>>();
   const approved: Entry[] = [];
   for (const entry of candidates.filter(({ ref }) => installed.some(({ id }) => id === ref.agent))) {
     const { file, raw, server } = entry;
     const { agent } = file.location;
-    const rules = await cached(rulesByAgent, agent.id, () => readPolicyRules(host, agent, file.project, ['approval']));
+    const rules = await cached(rulesByPlace, `${agent.id} ${file.project}`, () =>
+      readPolicyRules(host, agent, file.project, ['approval']),
+    );
     if (!blockFor(host, rules, file, raw.name, server)) approved.push(entry);
   }
   return approved;

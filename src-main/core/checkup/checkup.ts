@@ -73,8 +73,8 @@ export interface CheckupOptions extends DetectOptions, InventoryOptions, TrustOp
   onOutput?: TestOptions['onOutput'];
 }
 
-function testFindings({ problem, state, warnings, agent, name, path, local, cause }: ServerTest): Diagnosis[] {
-  const about = { agent, server: name, path, local };
+function testFindings({ problem, state, warnings, agent, name, path, local, project, cause }: ServerTest): Diagnosis[] {
+  const about = { agent, server: name, path, local, project };
   const severity = state === 'failed' ? 'error' : undefined;
   const failure = problem && state !== 'untested' ? [diagnosis(problem, { ...about, cause, severity })] : [];
   const asFinding = (warning: Problem): Diagnosis => {
@@ -169,10 +169,11 @@ export interface Known {
 
 export async function examine(host: ReadHost, options: CheckupOptions, known: Known = {}): Promise<Examination> {
   const { isShellUnknown, repair, tests: memory = new Map() } = known;
+  const { definitions, everywhere } = options;
   const project = await checkProject(host, options.project);
   const [agents, inventory, folders, onWindows] = await Promise.all([
     known.agents ?? detectAgents(host, options),
-    takeInventory(host, { definitions: options.definitions, agents: options.agents, project, repair }),
+    takeInventory(host, { definitions, agents: options.agents, project, repair, everywhere, detected: known.agents }),
     unreadableFolders(host),
     agentsOnWindows(host, options),
   ]);
@@ -183,7 +184,10 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const vanished = vanishedEntries(files);
   const [running, lastSeen] = await Promise.all([
     known.running ?? runningAgents(host, options),
-    readLastSeen(host, servers),
+    readLastSeen(
+      host,
+      servers.filter(({ file, seenFrom }) => seenFrom === project && !file.location.plugin),
+    ),
   ]);
   const history = vanished.length + running.size > 0 ? (await readRecords(host)).records : [];
   const records = history.filter((record) => 'edits' in record);
@@ -201,7 +205,10 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
   const tests = await (options.startServers ? startServers(host, servers, options) : recall(host, memory, servers));
-  const diagnoses = afterStarts(host, withTestFindings(fromFiles, [...tests.values()]), tests);
+  // A project that was only looked into once waits for trust for ever, which is no problem until the user turns to it.
+  const matters = ({ finding: { code } }: Diagnosis): boolean =>
+    !everywhere || (code !== 'folder-not-trusted' && code !== 'approval-pending');
+  const diagnoses = afterStarts(host, withTestFindings(fromFiles.filter(matters), [...tests.values()]), tests);
   const checkup: Checkup = {
     time: new Date().toISOString(),
     patchbay: VERSION,
@@ -209,7 +216,9 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     project,
     agents,
     running: [...running.keys()],
-    files: files.map(describeFile).filter(({ role, exists }) => exists || role === 'chosen'),
+    files: files
+      .map(describeFile)
+      .filter(({ role, exists, scope }) => exists || (role === 'chosen' && !(everywhere && scope === 'project'))),
     servers: describeEntries(servers).map((listed, index) => ({
       ...listed,
       lastSeen: lastSeen.get(servers[index] as Entry),

@@ -98,7 +98,7 @@ function localConnection(
   const isSplit = launch.splitsCommand && server === expanded;
   const line = isSplit && hasInlineArguments(server.command) ? splitCommand(server.command) : undefined;
   const [command = '', ...args] = [...(line ?? [withHome(server.command, 'command')]), ...(server.args as string[])];
-  const ownEnv = server.env as Environment;
+  const ownEnv = { ...location.plugin?.env, ...server.env } as Environment;
   const own = Object.entries(ownEnv).filter(([name]) => !mcp?.dropsEnv?.test(name));
   const env = withVariables({ ...host, env: inheritedEnvironment(host, mcp) }, Object.fromEntries(own));
   const folder = written && !launch.ignoresFolder ? withHome(written, 'folder') : undefined;

@@ -23,6 +23,7 @@ import { type LocalConnection, prepareConnection, wordsOfConnection } from './co
 import { aboutEntry, type Diagnosis, diagnosis } from './finding.ts';
 import type { CheckLaunch } from './launch-check.ts';
 import { type LaunchFault, launchFaultsOf, ownFilesOf } from './launch-findings.ts';
+import { pluginEntryFindings, skippedAsDuplicate } from './plugin-findings.ts';
 import type { RepairOffer } from './repairs.ts';
 import { keyFindings, unsetVariable, valueFindings } from './value-findings.ts';
 
@@ -202,8 +203,12 @@ export async function entryFindings(
 ): Promise<Diagnosis[]> {
   if (entry.isInLedger) return [];
   if (!isLive(entry.file)) return [...unreadFindings(entry, namesakes), ...(await keyFindings(host, entry))];
+  const { plugin } = entry.file.location;
+  if (plugin && entry.overriddenBy)
+    return [diagnosis(skippedAsDuplicate(entry, entry.overriddenBy), aboutEntry(entry))];
   const shape = shapeFindings(entry);
   const start = entry.disabled ? [] : await (shape[0] ? findingsOnceReshaped : startFindings)(host, check, entry);
+  if (plugin) return pluginEntryFindings(plugin, entry, [...notInUseFindings(entry), ...shape, ...start]);
   const found = [...notInUseFindings(entry), ...shape, ...start, ...(await keyFindings(host, entry))];
   // An administrator's file is never written, and a repair must not take an entry past their rule.
   const mayNotRepair = entry.file.location.isManaged || (entry.block?.kind === 'policy' && !entry.block.isAssumed);

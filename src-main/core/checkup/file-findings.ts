@@ -14,7 +14,8 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { valueInFile } from '../store/entry-edit.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
-import { type Diagnosis, diagnosis } from './finding.ts';
+import { type Diagnosis, diagnosis, privatePlaceOf } from './finding.ts';
+import { asPluginFinding } from './plugin-findings.ts';
 import type { Repair, RepairOffer } from './repairs.ts';
 
 function unreadProblem(file: EntryList, problem: Problem): Problem {
@@ -78,11 +79,12 @@ async function repairOffer(file: EntryList, { code }: Problem): Promise<RepairOf
 }
 
 export function fileFindings(file: EntryList, files: readonly EntryList[]): Promise<Diagnosis[]> {
-  const { agent, path, isLocal: local } = file.location;
+  const { agent, path, plugin } = file.location;
   const found = (isLive(file) ? problemsOf(file, files) : []).map(async (problem) => {
     const offer = await repairOffer(file, problem);
     const hint = offer && !file.read.ok ? 'This can be repaired, and you see the change first.' : problem.hint;
-    return diagnosis({ ...problem, hint }, { agent: agent.id, path, local }, offer);
+    const own = diagnosis({ ...problem, hint }, { agent: agent.id, path, ...privatePlaceOf(file) }, offer);
+    return plugin ? asPluginFinding(plugin, own) : own;
   });
   return Promise.all(found);
 }

@@ -1,6 +1,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { hashOf } from '../hash.ts';
 import type { Entry } from '../inventory/entry.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
 import type { Problem } from '../problem.ts';
 import { FINDING_CODES, type Severity } from '../problem-codes.ts';
 import type { Repair, RepairOffer } from './repairs.ts';
@@ -11,6 +12,8 @@ export interface Finding extends Problem {
   server?: string;
   /** It is about the project's private part of the user's own file. */
   local?: boolean;
+  /** With `local`: the project's folder. */
+  project?: string;
   /** The label of its repair, when there is a safe one. */
   fix?: string;
   /** Left out of “Repair all”, since the present state may be intended. */
@@ -35,15 +38,23 @@ export function diagnosis(problem: Problem, { severity, ...about }: Partial<Find
 }
 
 /** The same in every checkup for as long as the finding holds. */
-export function findingId({ code, agent, server, path, local, message }: Finding): string {
-  return hashOf(JSON.stringify([code, agent, server, path, local, message])).slice(0, 20);
+export function findingId({ code, agent, server, path, local, project, message }: Finding): string {
+  return hashOf(JSON.stringify([code, agent, server, path, local, project, message])).slice(0, 20);
+}
+
+/** One file has the private entries of all projects, so its path does not tell them apart. */
+export function privatePlaceOf({ location, project }: EntryList): Pick<Finding, 'local' | 'project'> {
+  return { local: location.isLocal, project: location.isLocal ? project : undefined };
 }
 
 export function aboutEntry({ ref, file }: Entry): Partial<Finding> {
-  return { agent: ref.agent, server: showInvisible(ref.name), path: ref.path, local: file.location.isLocal };
+  return { agent: ref.agent, server: showInvisible(ref.name), path: ref.path, ...privatePlaceOf(file) };
 }
 
 /** The same for the findings, the test and the listing of one entry. */
-export function entryKey({ agent, path, local }: Pick<Finding, 'agent' | 'path' | 'local'>, name?: string): string {
-  return JSON.stringify([agent, path, name, local]);
+export function entryKey(
+  { agent, path, local, project }: Pick<Finding, 'agent' | 'path' | 'local' | 'project'>,
+  name?: string,
+): string {
+  return JSON.stringify([agent, path, name, local && project]);
 }

@@ -8,7 +8,7 @@ import { staleFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive, isShared } from '../inventory/entry-list.ts';
 import { type EntryRef, type FileRef, sameEntryRef } from '../inventory/entry-ref.ts';
-import type { Inventory } from '../inventory/inventory.ts';
+import { type Inventory, listAt } from '../inventory/inventory.ts';
 import { hasOwnSyntax, portableEntry } from '../inventory/portable.ts';
 import { acceptedName } from '../inventory/refused-name.ts';
 import { changesToAdd } from '../planning/adding.ts';
@@ -165,7 +165,7 @@ export async function changesToRepair(host: ReadHost, inventory: Inventory, repa
   if (repair.kind === 'repair-file') return { changes: [{ kind: 'repair', ref: repair.at }] };
   if (repair.kind === 'put-back') {
     const agents = inventory.agents.filter(({ id }) => id === repair.at.agent);
-    const project = repair.at.scope === 'project' ? inventory.query.project : undefined;
+    const project = listAt(inventory, repair.at)?.project;
     return changesToAdd(host, inventory, { server: repair.server, limits: repair.limits, agents, project });
   }
   const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, repair.at));

@@ -17,6 +17,8 @@ export interface ServerTest extends Verdict {
   path: string;
   /** It is the project's private entry, in the user's own file. */
   local?: boolean;
+  /** With `local`: the project's folder. */
+  project?: string;
   /** The command line or address, masked. */
   launch: string;
   /** When it was tested. */

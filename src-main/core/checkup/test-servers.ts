@@ -1,4 +1,5 @@
 // Starts servers as their agents would. Only ever called because the user asked.
+
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -13,6 +14,7 @@ import { isBareSwitch } from '../servers/rejection.ts';
 import { discoveryOf, forItsAgent } from './agent-verdict.ts';
 import { isBarred, NOT_APPROVED, type Permission, permissionFor, type TrustOptions } from './approval.ts';
 import { prepareConnection } from './connection.ts';
+import { privatePlaceOf } from './finding.ts';
 import type { ServerTest } from './server-test.ts';
 import { createStarter } from './shared-starts.ts';
 import { type TestJob, type TestOptions, verdictWithoutStart } from './test-one.ts';
@@ -59,8 +61,8 @@ function jobOf(host: ReadHost, target: Entry, permission: Permission, options: T
 
 function testOf(job: TestJob, start: Start): ServerTest {
   const { target, launch } = job;
-  const { agent, path, isLocal: local } = target.file.location;
-  const about = { name: showInvisible(target.raw.name), agent: agent.id, path, local, launch };
+  const { agent, path } = target.file.location;
+  const about = { name: showInvisible(target.raw.name), agent: agent.id, path, ...privatePlaceOf(target.file), launch };
   return withOfferedTools({ ...about, time: new Date().toISOString(), ...forItsAgent(job, start) }, start.offered);
 }
 

@@ -30,6 +30,8 @@ export interface EntryList {
   /** A symlink in the path points outside the project. */
   leavesProject?: boolean;
   read: Outcome<ConfigFile>;
+  /** Set on a project's list of switches when the agent has not been used in that project yet. */
+  isUnopened?: boolean;
   /** Set even when the file cannot be parsed. */
   bytes?: Uint8Array;
   /** Set when `read` holds the repaired file, and not the one on disk. */
@@ -54,6 +56,10 @@ export interface FileReader {
   ledger: Ledger;
   /** Disabled entries of moved projects, which the user wants to switch on in this project. */
   adoptable: readonly MovedProjectEntry[];
+  /** Each agent's own lists, which are read once however many projects are. */
+  userLists: Map<string, Promise<EntryList[]>>;
+  /** Its lists are only shown, so a project's section of a large file may be read from an excerpt. */
+  isForViewing?: boolean;
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
   /** Undefined unless the file is to be repaired, and can be. */
   repairedOf(location: Location, bytes: Uint8Array | undefined): Promise<RepairedFile | undefined>;
@@ -77,7 +83,7 @@ export function createReader(
     const key = `${agent.id} ${path}`;
     return cached(repairs, key, () => import('./repair-file.ts').then(({ repairFile }) => repairFile(bytes, facts)));
   }
-  return { host, ledger, adoptable, snapshotOf, repairedOf };
+  return { host, ledger, adoptable, userLists: new Map(), snapshotOf, repairedOf };
 }
 
 export async function readEntryList(

@@ -11,7 +11,6 @@ import { type EntryList, entryRefOf, isForOthers } from './entry-list.ts';
 import type { EntryRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
 import type { Block } from './policy.ts';
-import { listedName } from './switch-list.ts';
 import type { ToolRules } from './tool-rules.ts';
 
 /** One server in one agent's list. It contains secrets, so it must be masked before it leaves the core. */
@@ -24,6 +23,8 @@ export interface Entry {
   form?: EntryForm;
   /** Switched off by any means: a key in the entry, the agent's switch list, or the ledger. */
   disabled: boolean;
+  /** For one of the user's entries: those of the projects that were read in which it is switched off. */
+  offIn?: readonly string[];
   /** The entry is saved in the ledger while it is off, and is not in the file. */
   isInLedger: boolean;
   owned?: OwnedEntry;
@@ -59,7 +60,7 @@ export function keyCheckOf({ owned, server, loaded }: Entry): KeyCheck | undefin
 /** `withSecrets` maps each server name to the owned entries, in any file, that record where a secret is. */
 export function entriesIn(
   file: EntryList,
-  switchedOff: ReadonlySet<unknown>,
+  isListedOff: (location: Location, name: string) => boolean,
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>,
   seenFrom: string | undefined,
 ): Entry[] {
@@ -85,7 +86,8 @@ export function entriesIn(
         raw: entry,
         server: found && secrets.length > 0 ? { ...found.server, secrets } : found?.server,
         form: found?.form,
-        disabled: isInLedger || isOffInEntry(location, value) || switchedOff.has(listedName(location.agent, name)),
+        disabled:
+          isInLedger || isOffInEntry(location, value) || isListedOff(location, name) || location.plugin?.isOff === true,
         isInLedger,
         owned,
         seenFrom,

@@ -1,9 +1,12 @@
 // What the agents have now. Every list, check and plan starts from this.
 
+import { cached } from '../cached.ts';
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
+import type { Detection } from '../detect/detection.ts';
 import { groupBy } from '../group-by.ts';
-import { appNameOf, exists, type ReadHost } from '../host/host.ts';
+import { appNameOf, exists, quietly, type ReadHost } from '../host/host.ts';
+import { rememberingHost } from '../host/remembering-host.ts';
 import type { Problem } from '../problem.ts';
 import { type Ledger, readLedger } from '../store/ledger.ts';
 import { findMovedProjectEntries, type MovedProjectEntry } from '../store/moved.ts';
@@ -11,22 +14,34 @@ import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type Entry, entriesIn } from './entry.ts';
 import { type Consent, createReader, type EntryList, type FileReader, isLive, readEntryList } from './entry-list.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
+import type { ProjectToRead } from './everywhere.ts';
 import { withInstalls } from './installed-entries.ts';
+import type { KnownProject } from './known-projects.ts';
 import { resolveLayers } from './layers.ts';
-import { locateFiles } from './locate.ts';
+import { type Location, locateFiles } from './locate.ts';
 import { withMigrations } from './migrated.ts';
 import { withBreakingVariable, withNeighbours, withRejectionsShared } from './neighbours.ts';
+import { readPluginLists, withDuplicatesSkipped } from './plugins.ts';
 import { blockFor, readPolicyRules } from './policy.ts';
 import { readProjectSection, readProjectSections } from './project-section.ts';
+import { withProjectSwitches } from './project-switch.ts';
 import { withNameChecked } from './refused-name.ts';
 import { readToolRules } from './rule-lists.ts';
-import { readSwitchList, switchedOffNames } from './switch-list.ts';
+import {
+  listedName,
+  namesOffInProject,
+  readOurPrivateSwitches,
+  readSwitchLists,
+  switchedOffNames,
+} from './switch-list.ts';
 import type { ToolRules } from './tool-rules.ts';
 
 export interface InventoryOptions extends CatalogOptions {
   agents?: readonly string[];
   /** Also looks at this project's files. */
   project?: string;
+  /** Also looks at every project that an agent or the ledger knows. */
+  everywhere?: boolean;
 }
 
 /** The extra options that planning needs. */
@@ -34,6 +49,12 @@ export interface InventoryQuery extends InventoryOptions {
   /** Servers that may get a file of their own. */
   names?: readonly string[];
   withSwitchLists?: boolean;
+  /** More projects whose files may be changed. The user's entries are as `project` sees them. */
+  otherProjects?: readonly string[];
+  /** Fills in `elsewhere`, so that a plan can name what it leaves in other projects. */
+  looksElsewhere?: boolean;
+  /** With `everywhere`: the agents, if the caller has detected them already. */
+  detected?: readonly Detection[];
   /** Skips reading policy and trust. A plan that only adds checks those itself. */
   skipsPolicy?: boolean;
   /** The files to read as if they were already repaired, where a repair is possible. */
@@ -64,6 +85,10 @@ export interface Inventory {
   privateServers: Entry[];
   /** Entries switched off in a project whose folder has since moved or been deleted. */
   stranded: MovedProjectEntry[];
+  /** With `looksElsewhere`: all entries as `everywhere` would list them. They cannot be changed. */
+  elsewhere?: Entry[];
+  /** Set with `everywhere`. */
+  knownProjects?: KnownProject[];
   ledger: Ledger;
   /** For each server name, the owned entries that record where a secret is. */
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>;
@@ -98,25 +123,31 @@ async function inventoryOf(
     });
     return withMigrations((await Promise.all(seen)).flat());
   }
-  const userFiles = await filesOf(undefined);
+  const userFiles = await cached(reader.userLists, agent.id, () => filesOf(undefined));
   const projectFiles = project === undefined ? [] : await filesOf(project);
   const [userFile] = userFiles;
   const local =
     userFile && project !== undefined ? await readProjectSection(reader, userFile.location, project) : undefined;
-  const switchList = withSwitchLists
-    ? await readSwitchList(reader, agent, userFiles, local?.isNew ? undefined : local)
-    : undefined;
+  const ownFiles = [...userFiles, ...projectFiles];
+  const switchLists = withSwitchLists ? await readSwitchLists(reader, agent, ownFiles, project, local) : [];
 
-  const files = withoutDuplicates([...userFiles, ...projectFiles]);
+  const files = withoutDuplicates([...ownFiles, ...(await readPluginLists(reader, agent, userFiles, project))]);
   const section = local?.document ? [local.file] : [];
   const allSections =
     userFile && privateNames.length > 0 ? await readProjectSections(reader, userFile, privateNames) : [];
   const otherSections = allSections.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
-  const inOtherSections = otherSections.flatMap((file) => entriesIn(file, new Set(), withSecrets, undefined));
+  const inOtherSections = otherSections.flatMap((file) => entriesIn(file, () => false, withSecrets, undefined));
+  const otherSwitches = userFile && withSwitchLists ? await readOurPrivateSwitches(reader, userFile, privateNames) : [];
   const hasAny = [...files, ...section].some(({ read }) => read.ok && read.value.entries.length > 0);
-  const switchedOff = hasAny ? await switchedOffNames(host, agent, project, local) : new Set();
+  const [offEverywhere, offHere] = hasAny
+    ? await Promise.all([switchedOffNames(host, agent, project), namesOffInProject(host, agent, project, local)])
+    : [];
+  const isOffHere = ({ plugin }: Location, name: string): boolean =>
+    offHere?.has((plugin?.prefix ?? '') + name) === true;
+  const isListedOff = (location: Location, name: string): boolean =>
+    isOffHere(location, name) || offEverywhere?.has(listedName(agent, name)) === true;
   const rules = hasAny && !skipsPolicy ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
-  const found = [...files, ...section].flatMap((file) => entriesIn(file, switchedOff, withSecrets, project));
+  const found = [...files, ...section].flatMap((file) => entriesIn(file, isListedOff, withSecrets, project));
   const { ruleLists, rulesFor } = await readToolRules(reader, agent, {
     isNeeded: withSwitchLists || (found.length + inOtherSections.length > 0 && !skipsPolicy),
     files: [...userFiles, ...projectFiles],
@@ -125,14 +156,22 @@ async function inventoryOf(
   });
   const toolRules = rulesFor(project);
   const entries = found.map((entry) => withBreakingVariable(host, { ...entry, toolRules }));
-  const layered = resolveLayers(host, await withInstalls(host, entries), rules).map(withNameChecked);
+  const resolved = withDuplicatesSkipped(
+    resolveLayers(host, await withInstalls(host, entries), rules).map(withNameChecked),
+  );
+  const isOffByProject = ({ file: { location }, ref }: Entry): boolean =>
+    isOffHere(location, ref.name) || (location.plugin?.isOff === true && agent.mcp?.project !== undefined);
+  const layered = project === undefined ? resolved : withProjectSwitches(resolved, project, isOffByProject);
   const trust = rules.filter(({ kind }) => kind === 'trust');
   const isUsed = (file: EntryList): boolean => !blockFor(host, trust, file, '', undefined);
   return {
-    lists: [...userFiles, ...projectFiles, ...(local ? [local.file] : []), ...otherSections].filter(
+    lists: [...ownFiles, ...(local ? [local.file] : []), ...otherSections].filter(
       ({ location }) => !location.isManaged,
     ),
-    switchLists: switchList ? [switchList] : [],
+    switchLists: [
+      ...switchLists,
+      ...otherSwitches.filter(({ ref }) => !switchLists.some((own) => sameFileRef(own.ref, ref))),
+    ],
     ruleLists,
     toolRules,
     // The whole file is listed already, so add its project section only to report that the section is unreadable.
@@ -142,6 +181,54 @@ async function inventoryOf(
       inOtherSections.map((entry) => ({ ...entry, toolRules: rulesFor(entry.file.project) })),
     ),
     servers: skipsPolicy ? layered : withNeighbours(files, layered, isUsed),
+  };
+}
+
+/** Adds the projects' own lists and entries, and notes on the user's entries where they are off. */
+async function withProjects(own: Inventory, reader: FileReader, toRead: readonly ProjectToRead[]): Promise<Inventory> {
+  const { project: given } = own.query;
+  const real = given && (await quietly(reader.host.files.realPath(given)));
+  const others = toRead.filter(({ project }) => project !== given && project !== real);
+  if (others.length === 0) return own;
+  const read = others.map(async ({ project, agents }) => {
+    const query = { ...own.query, project, privateNames: [] };
+    const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, query, own.withSecrets)));
+    return { each, servers: withRejectionsShared(each.flatMap(({ servers }) => servers)) };
+  });
+  const found = await Promise.all(read);
+  const each = found.flatMap((one) => one.each);
+  const seen = found.flatMap(({ servers }) => servers);
+  const ofProjects = (lists: readonly EntryList[]): EntryList[] => lists.filter(({ project }) => project !== undefined);
+  const keyOf = ({ ref }: Entry): string => JSON.stringify(ref);
+  const offIn = groupBy(
+    seen.filter((entry) => entry.offIn),
+    keyOf,
+  );
+  // The folders of one repository share their private entries, which are listed for the first.
+  const inProjects = groupBy(
+    [...own.servers, ...seen].filter(({ file }) => file.project !== undefined),
+    keyOf,
+  );
+  const withOffIn = (entry: Entry): Entry => {
+    const more = offIn.get(keyOf(entry))?.flatMap((other) => other.offIn ?? []);
+    return more ? { ...entry, offIn: [...(entry.offIn ?? []), ...more] } : entry;
+  };
+  return {
+    ...own,
+    // An excerpt must never be written.
+    lists: [
+      ...own.lists,
+      ...ofProjects(each.flatMap(({ lists }) => lists)).filter(
+        ({ location }) => !(reader.isForViewing && location.isLocal),
+      ),
+    ],
+    switchLists: [...own.switchLists, ...ofProjects(each.flatMap(({ switchLists }) => switchLists))],
+    ruleLists: [...own.ruleLists, ...ofProjects(each.flatMap(({ ruleLists }) => ruleLists))],
+    files: [...own.files, ...ofProjects(each.flatMap(({ files }) => files))],
+    servers: [
+      ...own.servers.filter(({ file }) => file.project === undefined).map(withOffIn),
+      ...[...inProjects.values()].map(([first]) => first),
+    ],
   };
 }
 
@@ -156,7 +243,7 @@ export async function takeInventory(host: ReadHost, query: InventoryQuery): Prom
   const adoptable = stranded.filter(({ owned }) => switchingOn.includes(owned.name));
   const reader = createReader(host, ledger, query.repair, adoptable);
   const each = await Promise.all(agents.map((agent) => inventoryOf(reader, agent, query, withSecrets)));
-  return {
+  const own: Inventory = {
     query,
     agents,
     appName: appNameOf(host),
@@ -171,6 +258,18 @@ export async function takeInventory(host: ReadHost, query: InventoryQuery): Prom
     ledger,
     withSecrets,
   };
+  const { everywhere, looksElsewhere, otherProjects = [] } = query;
+  const named = await withProjects(
+    own,
+    reader,
+    otherProjects.map((project) => ({ project, agents })),
+  );
+  if (!everywhere && !looksElsewhere) return named;
+  const viewer = { ...reader, host: rememberingHost(host), isForViewing: true };
+  const { known, toRead } = await (await import('./everywhere.ts')).projectsToRead(viewer.host, own);
+  if (everywhere) return { ...(await withProjects(own, viewer, toRead)), knownProjects: known };
+  const quick = { ...own, query: { ...query, withSwitchLists: false, skipsPolicy: true } };
+  return { ...named, elsewhere: (await withProjects(quick, viewer, toRead)).servers };
 }
 
 export function listAt({ lists }: Inventory, ref: FileRef): EntryList | undefined {

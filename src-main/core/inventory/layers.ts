@@ -82,8 +82,10 @@ export function resolveLayers(host: ReadHost, entries: readonly Entry[], allRule
   const answers = allRules.filter(({ kind }) => kind !== 'policy');
   const rules = allRules.filter(({ kind }) => kind === 'policy');
   const answered = entries.map((entry) => withBlock(entry, answers));
+  // A plugin's servers have names of their own.
+  const inSettings = answered.filter(({ file }) => !file.location.plugin);
   const layered = new Map(
-    [...groupBy(answered, ({ raw }) => raw.name).values()].flatMap((sameName) =>
+    [...groupBy(inSettings, ({ raw }) => raw.name).values()].flatMap((sameName) =>
       withLayers(sameName).map((entry) => [entry.ref, entry] as const),
     ),
   );

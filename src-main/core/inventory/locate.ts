@@ -1,6 +1,7 @@
 // Which files an agent really reads on this machine, and why.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { FileFacts, FileRule, ScopeFacts, Successor, SuccessorUse } from '../catalog/mcp-facts.ts';
+import type { Plugin } from '../catalog/plugin-facts.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { findAll, findPaths, resolvePath } from '../host/path-template.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
@@ -23,7 +24,9 @@ export interface Location {
   forName?: string;
   /** The location is one project's section of the user's file. */
   isLocal?: boolean;
+  /** The file is an administrator's or a plugin's, and is never written. */
   isManaged?: boolean;
+  plugin?: Plugin;
   isReadElsewhere?: boolean;
   precedence?: number;
   /** Set on the file that later versions of the agent prefer. */

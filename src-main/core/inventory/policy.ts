@@ -50,7 +50,7 @@ export async function readPolicyRules(
 }
 
 function layerOf({ location, project }: EntryList): PolicySubject['layer'] {
-  if (location.isManaged) return 'managed';
+  if (location.isManaged && !location.plugin) return 'managed';
   return location.isLocal ? 'local' : project === undefined ? 'user' : 'project';
 }
 
@@ -101,8 +101,9 @@ export function blockFor(
   if (rules.length === 0) return undefined;
   const words = server?.transport === 'stdio' ? [server.command, ...server.args] : undefined;
   const candidate: PolicySubject = {
-    name,
+    name: (file.location.plugin?.prefix ?? '') + name,
     layer: layerOf(file),
+    isInPlugin: file.location.plugin !== undefined,
     isInSuccessor: file.location.successor !== undefined,
     command: words?.map((word) => expand(host, describeValue(word))),
     url: server && server.transport !== 'stdio' ? expand(host, server.url) : undefined,

@@ -1,9 +1,12 @@
 // Some agents keep servers for one project in the user's own file, under the project's folder.
+import type { AgentDefinition } from '../catalog/definition.ts';
 import { projectKeysOf } from '../catalog/project-keys.ts';
-import { isMap, membersOf, valueAt } from '../formats/data.ts';
+import { readSettings } from '../catalog/read-settings.ts';
+import { type Data, isEmpty, isMap, membersOf, valueAt } from '../formats/data.ts';
 import { type Document, unfoldedAt } from '../formats/document.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { succeed } from '../problem.ts';
 import { openConfig } from '../servers/entries.ts';
 import { type EntryList, type FileReader, readEntryList } from './entry-list.ts';
 import type { Location } from './locate.ts';
@@ -45,15 +48,55 @@ async function readAt(
   return { file, folder, document: opened.ok ? opened.value : undefined };
 }
 
+/** The parts of a section that are about servers. */
+function serverKeysOf({ agent, facts }: Location): string[] {
+  return [facts.container.at[0] ?? [], agent.mcp?.disabledList?.edit?.at[0] ?? []].flat();
+}
+
+async function allSections(host: ReadHost, { agent, path, facts }: Location): Promise<Data | undefined> {
+  return valueAt(await readSettings(host, path, facts.format), [agent.mcp?.projectsKey ?? '']);
+}
+
+/** The folders, with symlinks resolved, whose sections have servers or switches. `files` has the user's lists. */
+export async function foldersWithSections(
+  host: ReadHost,
+  agent: AgentDefinition,
+  files: readonly EntryList[],
+): Promise<Set<string | undefined>> {
+  const userFile = agent.mcp?.projectsKey && files.find(({ ref }) => ref.agent === agent.id)?.location;
+  if (!userFile) return new Set();
+  const keys = serverKeysOf(userFile);
+  const used = membersOf(await allSections(host, userFile)).filter(([, section]) =>
+    keys.some((key) => !isEmpty(valueAt(section, [key]) ?? {})),
+  );
+  return new Set(
+    await Promise.all(used.map(([folder]) => quietly(host.files.realPath(pathsOf(host).resolve(folder))))),
+  );
+}
+
+/** Reads these sections as if the file held nothing else, so that it is not scanned again for each project. */
+async function excerptReader(reader: FileReader, userFile: Location, folders: readonly string[]): Promise<FileReader> {
+  const [snapshot, sections] = await Promise.all([reader.snapshotOf(userFile), allSections(reader.host, userFile)]);
+  if (!snapshot.ok) return reader;
+  const own = folders.flatMap((folder) => {
+    const section = valueAt(sections, [folder]);
+    const parts = serverKeysOf(userFile).map((key) => [key, valueAt(section, [key])]);
+    return section === undefined ? [] : [[folder, Object.fromEntries(parts)]];
+  });
+  const bytes = Buffer.from(JSON.stringify({ [userFile.agent.mcp?.projectsKey ?? '']: Object.fromEntries(own) }));
+  return { ...reader, snapshotOf: async () => succeed({ ...snapshot.value, bytes }) };
+}
+
 /** Undefined when the agent has no per-project sections. */
 export async function readProjectSection(
-  reader: FileReader,
+  given: FileReader,
   userFile: Location,
   project: string,
 ): Promise<ProjectSection | undefined> {
   const key = userFile.agent.mcp?.projectsKey;
   if (key === undefined) return undefined;
-  const [usual = project, ...others] = await spellingsOf(reader.host, project);
+  const [usual = project, ...others] = await spellingsOf(given.host, project);
+  const reader = given.isForViewing ? await excerptReader(given, userFile, [usual, ...others]) : given;
   const first = await readAt(reader, userFile, key, usual, project);
   if (!first.document) return first;
   const projects = valueAt(first.document.parsed.data, [key]);

@@ -20,6 +20,12 @@ export interface ListedServer {
   agent: string;
   scope: 'user' | 'project';
   path: string;
+  /** The folder of the project that the entry is for. */
+  project?: string;
+  /** For one of the user's entries: the folders of the listed projects in which it is switched off. */
+  offIn?: string[];
+  /** It comes with a plugin or an extension, and Patchbay does not change it. `step` says how the user can. */
+  plugin?: { kind: 'plugin' | 'extension'; name: string; step: string };
   /** The entry is for one project, but is stored in the user's file. */
   local?: boolean;
   /** An administrator set the server up, and Patchbay does not change it. */
@@ -144,11 +150,15 @@ function listedInstall({ install, original }: Entry): ListedInstall | undefined 
 
 /** Keeps the order of `servers`. */
 export function describeEntries(servers: readonly Entry[]): ListedServer[] {
-  const byName = groupBy(servers, ({ ref }) => ref.name);
+  // Two projects, or a plugin, may well use one name for different servers.
+  const keyOf = ({ ref, seenFrom, file }: Entry): string =>
+    [ref.name, seenFrom, file.location.plugin && ref.path].join('\0');
+  const byName = groupBy(servers, keyOf);
   const variants = new Map([...byName].map(([name, sameName]) => [name, variantsOf(sameName)]));
   return servers.map((item) => {
     const { ref, file, server, block, overriddenBy } = asLoaded(item);
-    const ownVariants = variants.get(ref.name) ?? [];
+    const { plugin } = file.location;
+    const ownVariants = variants.get(keyOf(item)) ?? [];
     const marks = marksOf(item, ownVariants);
     return {
       name: showInvisible(ref.name),
@@ -156,7 +166,10 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
       scope: ref.scope,
       path: ref.path,
       local: file.location.isLocal,
-      managed: file.location.isManaged,
+      managed: plugin ? undefined : file.location.isManaged,
+      project: file.project,
+      offIn: item.offIn && [...item.offIn],
+      plugin: plugin && { kind: plugin.kind, name: plugin.name, step: plugin.step },
       transport: server?.transport,
       launch: server && describeServer(withoutLauncher(server)),
       settings: Object.keys(server ? namedValuesOf(server) : {}).map(showInvisible),

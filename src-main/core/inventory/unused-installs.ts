@@ -1,10 +1,14 @@
 // Finds the installs that no entry starts any more. When in doubt, an install counts as used.
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
-import { errorCode, type ReadHost } from '../host/host.ts';
+import { errorCode, isInside, quietly, type ReadHost } from '../host/host.ts';
+import { findPaths } from '../host/path-template.ts';
 import { listProcesses } from '../host/process-list.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
+import { readEach } from '../store/state-files.ts';
 import { takeInventory } from './inventory.ts';
+import { findKnownProjects, type KnownProject } from './known-projects.ts';
+import { indexProjectFiles, type ProjectFileIndex, possibleFiles } from './project-files.ts';
 
 const MAX_FILE_BYTES = 256 << 20;
 
@@ -20,25 +24,63 @@ async function idsInFile(host: ReadHost, path: string): Promise<string[] | undef
   }
 }
 
-/** Searches all user files, and each project file that we have written. Undefined if any is unreadable. */
-export async function usedInstallIds(
+interface InstallUse {
+  /** Undefined when one of the user's own files, or one that we have written, cannot be read. */
+  ids?: Set<string>;
+  /** The known projects that cannot be searched, and so may use any install. */
+  unreadProjects: string[];
+}
+
+export interface UnusedOptions extends CatalogOptions {
+  /** The user says that the projects which cannot be read use no install. */
+  ignoresUnreadProjects?: boolean;
+}
+
+async function idsInFiles(host: ReadHost, paths: readonly string[]): Promise<string[] | undefined> {
+  const each = await readEach([...new Set(paths)], (path) => idsInFile(host, path));
+  return each.includes(undefined) ? undefined : each.flatMap((ids) => ids ?? []);
+}
+
+async function idsInProject(
   host: ReadHost,
-  { definitions }: CatalogOptions,
-): Promise<Set<string> | undefined> {
-  const { files, ledger } = await takeInventory(host, { definitions, skipsPolicy: true });
-  const paths = new Set([...files.map(({ ref }) => ref.path), ...ledger.files.map(({ path }) => path)]);
-  const inFiles = await Promise.all([...paths].map((path) => idsInFile(host, path)));
-  if (inFiles.includes(undefined) || ledger.problems.length > 0) return undefined;
+  index: ProjectFileIndex,
+  project: KnownProject,
+): Promise<string[] | undefined> {
+  if (project.state === 'unreachable') return undefined;
+  const found = await quietly(
+    Promise.all(possibleFiles(host, index, project).map(({ path }) => findPaths(host, path))),
+  );
+  return found && idsInFiles(host, found.flat());
+}
+
+/** Searches all user files, each file that we have written, and every agent's files in each known project. */
+export async function findInstallUse(host: ReadHost, { definitions }: CatalogOptions): Promise<InstallUse> {
+  const { agents, files, ledger } = await takeInventory(host, { definitions, skipsPolicy: true });
+  const [projects, index] = await Promise.all([
+    findKnownProjects(host, agents, ledger),
+    indexProjectFiles(host, agents),
+  ]);
+  const inProjects = await readEach(projects, (project) => idsInProject(host, index, project));
+  const unreadProjects = projects.flatMap(({ path }, at) => (inProjects[at] ? [] : path));
+  const written = ledger.files.filter(({ path }) => !unreadProjects.some((project) => isInside(host, project, path)));
+  const inFiles = await idsInFiles(
+    host,
+    [...files.map(({ ref }) => ref), ...written].map(({ path }) => path),
+  );
+  if (!inFiles || ledger.problems.length > 0) return { unreadProjects };
   const kept = ledger.files.flatMap(({ ownedEntries }) =>
     ownedEntries.map(({ disabledEntry, replaced }) => [disabledEntry?.value, replaced]),
   );
-  return new Set([...inFiles.flatMap((ids) => ids ?? []), ...installIdsInData(kept)]);
+  const ids = [...inFiles, ...inProjects.flatMap((own) => own ?? []), ...installIdsInData(kept)];
+  return { ids: new Set(ids), unreadProjects };
 }
 
 /** An install that an agent is still running counts as used, since it may yet write data. */
-export async function findUnusedInstalls(host: ReadHost, options: CatalogOptions = {}): Promise<Install[]> {
+export async function findUnusedInstalls(host: ReadHost, options: UnusedOptions = {}): Promise<Install[]> {
   const installs = await listInstalls(host);
-  const used = installs.length > 0 && (await usedInstallIds(host, options));
+  if (installs.length === 0) return [];
+  const { ids: used, unreadProjects } = await findInstallUse(host, options);
+  if (unreadProjects.length > 0 && !options.ignoresUnreadProjects) return [];
   if (!used || installs.every(({ id }) => used.has(id))) return [];
   for (const { installIds } of await listProcesses(host)) for (const id of installIds) used.add(id);
   for (const { id, needs } of installs) if (needs !== undefined && used.has(id)) used.add(needs);

@@ -3,6 +3,7 @@ import { type CheckupOptions, type Examination, examine } from '../checkup/check
 import { type Diagnosis, type Finding, findingId } from '../checkup/finding.ts';
 import { changesToRepair, type Repair } from '../checkup/repairs.ts';
 import type { ReadHost } from '../host/host.ts';
+import { sameFileRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { withAgentWarnings } from '../planning/agent-warnings.ts';
 import { planChanges } from '../planning/plan-changes.ts';
@@ -16,15 +17,18 @@ function repairedPaths(repairs: readonly Repair[]): string[] {
 /** The files are read again, as they may have changed. */
 async function planRepairs(
   host: ReadHost,
-  { inventory: { query } }: Examination,
+  { inventory: { query, files, servers } }: Examination,
   repairs: readonly Repair[],
   consents: Consents,
 ): Promise<Plan> {
   const names = repairs.flatMap((repair) => (repair.kind === 'repair-file' ? [] : [repair.at.name]));
+  const lists = [...files, ...servers.map(({ file }) => file)];
+  const projects = repairs.flatMap(({ at }) => lists.find(({ ref }) => sameFileRef(ref, at))?.project ?? []);
   const inventory = await takeInventory(host, {
     definitions: query.definitions,
     agents: repairs.map(({ at }) => at.agent),
-    project: repairs.some(({ at }) => at.scope === 'project') ? query.project : undefined,
+    project: repairs.some(({ at }) => at.scope === 'project') ? (query.project ?? projects[0]) : undefined,
+    otherProjects: [...new Set(projects)],
     names,
     repair: consents.repair === true || [...(consents.repair || []), ...repairedPaths(repairs)],
   });

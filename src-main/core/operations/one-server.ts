@@ -99,7 +99,12 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
   const found = entriesNamed(reading, shownName);
   const entries = found.map(({ entry }) => entry);
   const name = entries[0]?.ref.name ?? shownName;
-  const main = variantsOf(entries)
+  // The user's own entries come first, and stand for the server before any other project's or a plugin's.
+  const inSettings = entries.filter(({ file }) => !file.location.plugin);
+  const candidates = inSettings[0]
+    ? inSettings.filter(({ seenFrom }) => seenFrom === inSettings[0]?.seenFrom)
+    : entries;
+  const main = variantsOf(candidates)
     .map(([first]) => first)
     .find((entry) => entry && !findFilledInEntry(host, entry, entries));
   const meant = main && originalServer(main);

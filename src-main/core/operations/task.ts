@@ -15,6 +15,8 @@ export interface TaskBase {
   agents?: readonly string[];
   /** By default the project's files when there is a project, and otherwise the user's. */
   scope?: Scope;
+  /** The folder of the project that this task is for, where the tasks of one plan are for several. */
+  project?: string;
 }
 
 export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, Downloads {

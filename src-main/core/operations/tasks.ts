@@ -8,6 +8,7 @@ import { changesToAddAll } from '../planning/adding-all.ts';
 import { withAgentWarnings } from '../planning/agent-warnings.ts';
 import { type ChangeSet, namingServer } from '../planning/change-set.ts';
 import { planChanges } from '../planning/plan-changes.ts';
+import { withPluginsConsidered } from '../planning/plugins.ts';
 import { managedWarnings } from '../planning/policy.ts';
 import type { Consents, Intent, Plan, StepOptions } from '../planning/step.ts';
 import { fail, orThrow } from '../problem.ts';
@@ -25,6 +26,16 @@ export interface TaskOptions extends CatalogOptions, Consents {
 function namesIn(task: Task): string[] {
   if (task.kind === 'add') return task.servers.map(({ server }) => server.name);
   return task.kind === 'retire' ? [] : [task.name];
+}
+
+function projectsIn(task: Task): string[] {
+  return [task.project ?? [], ('source' in task && task.source?.project) || []].flat();
+}
+
+/** Whether the task is for the user's entries, and should name the projects that it leaves as they are. */
+function mayLeaveOthers(task: Task, project: string | undefined): boolean {
+  const isForUser = task.scope === 'user' || (task.project ?? project) === undefined;
+  return isForUser && (task.kind === 'edit' || task.kind === 'remove' || task.kind === 'switch');
 }
 
 function intentOf(task: Task): Intent {
@@ -52,9 +63,9 @@ async function changesOf(
   options: StepOptions,
 ): Promise<ChangeSet> {
   const { query } = inventory;
-  if (task.scope === 'project' && query.project === undefined)
+  const project = task.scope === 'user' ? undefined : (task.project ?? query.project);
+  if (task.scope === 'project' && project === undefined)
     orThrow(fail('invalid-project', 'There is no project for this task.', 'Give the project’s folder.'));
-  const project = task.scope === 'user' ? undefined : query.project;
   const agents = selectAgents({ ...query, agents: task.agents });
   if (task.kind === 'add') return changesToAddAll(host, inventory, task, agents, project, options);
 
@@ -72,7 +83,9 @@ async function changesOf(
       return changesToSwitch(inventory, selection, task.isOn);
     case 'tools': {
       const forUser = all
-        .filter((other) => sameData({ ...other, agents: [] }, { ...task, agents: [], scope: 'user' }))
+        .filter((other) =>
+          sameData({ ...other, agents: [], project: '' }, { ...task, agents: [], project: '', scope: 'user' }),
+        )
         .flatMap((other) => selectAgents({ ...query, agents: other.agents }).map(({ id }) => id));
       const { changesToSwitchTools } = await import('../planning/switch-tools.ts');
       return changesToSwitchTools(host, inventory, selection, task, forUser);
@@ -116,6 +129,7 @@ export async function planCheckedTasks(
   const whole = await takeInventory(host, {
     definitions,
     project,
+    otherProjects: [...new Set(tasks.flatMap(projectsIn))],
     agents: agentsToRead(tasks),
     names: asked,
     withSwitchLists,
@@ -124,6 +138,7 @@ export async function planCheckedTasks(
     privateNames: writesAsGiven
       ? undefined
       : tasks.flatMap((task) => (['edit', 'switch', 'tools', 'remove'].includes(task.kind) ? namesIn(task) : [])),
+    looksElsewhere: !writesAsGiven && tasks.some((task) => mayLeaveOthers(task, project)),
     switchingOn: tasks.flatMap((task) => (task.kind === 'switch' && task.isOn ? [task.name] : [])),
   });
   const named = tasks.flatMap((task) => selectAgents({ definitions, agents: task.agents ?? [] }).map(({ id }) => id));
@@ -132,7 +147,7 @@ export async function planCheckedTasks(
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
   const changeSets = await Promise.all(
     tasks.map(async (task) => {
-      const changeSet = await changesOf(host, inventory, task, tasks, options);
+      const changeSet = withPluginsConsidered(inventory, task, await changesOf(host, inventory, task, tasks, options));
       return 'name' in task && new Set(asked).size > 1 ? namingServer(task.name, changeSet) : changeSet;
     }),
   );

@@ -8,7 +8,7 @@ import { bundleOf, manifestOf } from '../../../e2e/support/zips.ts';
 import { withWorkFolder } from '../applying/install/stage.ts';
 import { applyPlan } from './apply.ts';
 import { planTasks } from './tasks.ts';
-import { listUnused, removeUnused } from './unused.ts';
+import { keptForUnreadProjects, listUnused, removeUnused } from './unused.ts';
 
 const FILE = FILES['claude-desktop'];
 const opening = async (box, version: string) => ({
@@ -31,6 +31,24 @@ test('only what is unused goes, whatever is asked for', async () => {
   const [mine, old, current] = installsIn(box);
   expect(await removeUnused(hostOf(box), installsIn(box))).toEqual({ ok: true, value: [old] });
   expect(installsIn(box)).toEqual([mine, current]);
+});
+
+test('a known project keeps what its files start, and one that is unplugged keeps everything', async () => {
+  const box = await updated();
+  const [old] = installsIn(box);
+  const knowing = (folder) => box.write('.gemini/trustedFolders.json', JSON.stringify({ [folder]: 'TRUST_FOLDER' }));
+  box.write(
+    'api/.cursor/mcp.json',
+    JSON.stringify({ mcpServers: { notes: { command: box.at(`${DATA}/${old}/run`) } } }),
+  );
+  knowing(box.at('api'));
+  expect(await unusedIn(box)).toEqual([]);
+  knowing(box.at('deleted'));
+  expect(await unusedIn(box)).toEqual(['1']);
+  knowing('/Volumes/Stick/api');
+  expect(await unusedIn(box)).toEqual([]);
+  expect(await keptForUnreadProjects(hostOf(box))).toMatchObject([{ path: '/Volumes/Stick/api' }]);
+  expect(await listUnused(hostOf(box), { ignoresUnreadProjects: true })).toHaveLength(1);
 });
 
 test.each([

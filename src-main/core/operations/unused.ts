@@ -13,7 +13,7 @@ import { systemFailure } from '../host/system-failure.ts';
 import { removeEmptyFolders } from '../host/write-files.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { takeInventory } from '../inventory/inventory.ts';
-import { findUnusedInstalls, usedInstallIds } from '../inventory/unused-installs.ts';
+import { findInstallUse, findUnusedInstalls, type UnusedOptions } from '../inventory/unused-installs.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { normalizePythonName, withoutVersion } from '../servers/parse-command.ts';
 import { copyIdPrefix } from '../sources/permanent-copy.ts';
@@ -33,7 +33,7 @@ export interface UnusedInstall {
   data: string[];
 }
 
-export interface RemoveUnusedOptions extends CatalogOptions, Waiting {
+export interface RemoveUnusedOptions extends UnusedOptions, Waiting {
   /** The data files that the user has agreed to lose. An install that has any other data file stays. */
   deleteData?: readonly string[];
 }
@@ -53,7 +53,7 @@ async function irreplaceableData(host: ReadHost, install: Install, moves: readon
 }
 
 /** An install that cannot be searched for data is not listed. */
-async function findUnused(host: ReadHost, options?: CatalogOptions): Promise<(Install & { data: string[] })[]> {
+async function findUnused(host: ReadHost, options?: UnusedOptions): Promise<(Install & { data: string[] })[]> {
   const moves = await readMoves(host);
   const each = (await findUnusedInstalls(host, options)).map(async (install) => {
     const data = await quietly(irreplaceableData(host, install, moves));
@@ -65,7 +65,7 @@ async function findUnused(host: ReadHost, options?: CatalogOptions): Promise<(In
 /** With a `recipe`, an install that has another server's data is not listed. */
 export async function listUnused(
   host: ReadHost,
-  options: CatalogOptions & { recipe?: Recipe } = {},
+  options: UnusedOptions & { recipe?: Recipe } = {},
 ): Promise<UnusedInstall[]> {
   const { recipe } = options;
   const unused = (await findUnused(host, options)).filter(
@@ -76,6 +76,17 @@ export async function listUnused(
     return { id, name: showInvisible(name), version: showInvisible(version), folder, bytes, data };
   });
   return Promise.all(each);
+}
+
+/** A problem for each project that cannot be read, when only those keep some install from being unused. */
+export async function keptForUnreadProjects(host: ReadHost, options: CatalogOptions = {}): Promise<Problem[]> {
+  if ((await findUnusedInstalls(host, { ...options, ignoresUnreadProjects: true })).length === 0) return [];
+  return (await findInstallUse(host, options)).unreadProjects.map((path) => ({
+    code: 'folder-unreadable',
+    message: `The project ${path} cannot be read, and may use what is installed.`,
+    hint: 'Plug in its disk, or check its permissions.',
+    path,
+  }));
 }
 
 /** The installs whose data has not all reached the version that followed them, as on a full disk. */
@@ -144,12 +155,12 @@ export async function cleanUpAfterRemoval(
 ): Promise<Problem | undefined> {
   const removed = await removeUnused(host, ids, options);
   if (!removed.ok) return removed.problem;
-  const named = await usedInstallIds(host, options);
+  const { ids: named } = await findInstallUse(host, options);
   for (const id of ids.filter((other) => !removed.value.includes(other) && !named?.has(other))) {
     const user = await findInstallUser(host, listAgents(options), id);
     if (user) return { code: 'file-busy', message: `${user} is still running it.`, hint: `Quit ${user}.` };
   }
-  return undefined;
+  return removed.value.length < ids.length ? (await keptForUnreadProjects(host, options))[0] : undefined;
 }
 
 /** Whether it holds the recipe's own files, in any version. The oldest receipts name no recipe. */

@@ -126,6 +126,7 @@ function privateFileWithName({ inventory, agent, addition: { server, project } }
     (list) =>
       list.ref.agent === agent.id &&
       list.location.isLocal &&
+      list.project === project &&
       hasServer(list, server.name) &&
       !list.ownedEntries.get(server.name)?.fingerprint,
   );
@@ -155,7 +156,8 @@ function samePathStart(entry: Entry | undefined, given: Server, server: Server):
 function renamedIn({ inventory, agent, addition }: Placing): Entry | undefined {
   const { server, project, predecessors = [] } = addition;
   const isThere = inventory.servers.some(
-    ({ ref, file }) => ref.agent === agent.id && ref.name === server.name && file.project === project,
+    ({ ref, file }) =>
+      ref.agent === agent.id && ref.name === server.name && file.project === project && !file.location.plugin,
   );
   return isThere ? undefined : predecessors.find(({ ref }) => ref.agent === agent.id);
 }

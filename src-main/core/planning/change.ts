@@ -1,5 +1,5 @@
 // The kinds of change that can be asked for, as plain data. A new kind starts here.
-import type { Data } from '../formats/data.ts';
+import type { Data, DataMap } from '../formats/data.ts';
 import type { EntryRef, FileRef } from '../inventory/entry-ref.ts';
 import type { Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
@@ -75,12 +75,14 @@ export interface Rewrite extends Pick<Put, 'ref' | 'server' | 'limits' | 'warnin
   kind: 'rewrite';
 }
 
-/** `isForProject` switches the user's own entry in one project only, where the agent can. */
 export interface Switch {
   kind: 'switch';
   ref: EntryRef;
   isOn: boolean;
-  isForProject?: boolean;
+  /** Switches the user's own entry in this project alone, by the project's list of names. */
+  inProject?: string;
+  /** Written where a project's file has no entry, to switch off the user's entry of that name. */
+  override?: DataMap;
 }
 
 /** An item in an agent's list of switched-off servers. Planning derives it from a `Switch` or a `Removal` of `of`. */

@@ -36,6 +36,8 @@ export interface CopySource {
   scope?: Scope;
   /** The entry's file, where the agent reads several. */
   path?: string;
+  /** The folder of its project, where several projects are read. */
+  project?: string;
   /** Also takes the limits of other entries that start the same server. */
   includeMatchingCopies?: boolean;
 }
@@ -45,7 +47,7 @@ interface Source extends Portable {
 }
 
 function isTarget({ ref, file }: Entry, { agents, project }: Selection): boolean {
-  return file.project === project && agents.some(({ id }) => id === ref.agent);
+  return file.project === project && !file.location.plugin && agents.some(({ id }) => id === ref.agent);
 }
 
 /** Entries that start the same server may have different limits. The result keeps all of them. */
@@ -64,10 +66,11 @@ function findSource(
   const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, query));
   const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
   const allowed = named.filter(
-    ({ ref }) =>
+    ({ ref, file }) =>
       ref.agent === (agent?.id ?? ref.agent) &&
       ref.scope === (choice.scope ?? ref.scope) &&
-      ref.path === (choice.path ?? ref.path),
+      ref.path === (choice.path ?? ref.path) &&
+      file.project === (choice.project ?? file.project),
   );
   const filled = allowed.filter((entry) => !findFilledInEntry(host, entry, named));
   const filledInEntry = allowed[0] && filled.length === 0 && findFilledInEntry(host, allowed[0], named);

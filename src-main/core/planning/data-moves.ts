@@ -7,7 +7,7 @@ import { installFolder, installIdsInData } from '../host/data-folder.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { codeOfEntry, codeOfInstall, describeData, packageFamily, type ServerCode } from '../inventory/code-folder.ts';
 import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
-import { usedInstallIds } from '../inventory/unused-installs.ts';
+import { findInstallUse } from '../inventory/unused-installs.ts';
 import type { Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import { earlierRunnerCaches, runnerRequestOf } from '../runtimes/runner-cache.ts';
@@ -173,7 +173,10 @@ export async function withDataMoves(
   }
   if (pairs.length === 0) return plan;
 
-  const [used, running] = await Promise.all([usedInstallIds(host, options), foldersInUse(host, pairs, options)]);
+  const [{ ids: used }, running] = await Promise.all([
+    findInstallUse(host, options),
+    foldersInUse(host, pairs, options),
+  ]);
   const preparations = [...plan.preparations];
   const warnings = [...plan.warnings];
   for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {

@@ -3,6 +3,7 @@
 import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../formats/data.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
+import { isOurOverride } from '../inventory/project-switch.ts';
 import { keysOf } from '../masking/keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -15,7 +16,7 @@ import type { Server } from '../servers/server.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
 import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
 import { containsText, fingerprintOf, isOurs, type OwnedEntry } from '../store/owned-entry.ts';
-import type { EntryRepair, Equivalent, PatchChange, Put, Removal, Rewrite } from './change.ts';
+import type { EntryRepair, Equivalent, PatchChange, Put, Removal, Rewrite, Switch } from './change.ts';
 import {
   droppedLimits,
   editWarnings,
@@ -88,12 +89,13 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const found = readAs(subject, state.value);
   const known = matching(subject, found, [{ server, isUpToDate: true }, ...equivalents]);
   const isOwn = isOurs(state.owned, found?.server) && file.ownedEntries.get(name)?.fingerprint === put.overwrites;
-  const wasOurs = state.value === undefined || known.length > 0 || isOwn;
+  const isOverride = isOurOverride(file.location, state.value, state.owned);
+  const wasOurs = state.value === undefined || known.length > 0 || isOwn || isOverride;
   const keepsKeys = wasOurs || (found !== undefined && sameProgram(found.server, server));
   const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
   const kept = isUpToDate ? state.value : state.value === undefined ? put.base : undefined;
   const inherited = isMap(put.predecessor) ? renameEntry(file.location.facts, put.predecessor, name) : undefined;
-  const earlier = state.value === undefined ? inherited : state.value;
+  const earlier = state.value === undefined || isOverride ? inherited : state.value;
   const written = isMap(kept) ? succeed(kept) : rewritten(file, earlier, readAs(subject, earlier), server, keepsKeys);
   if (!written.ok) return written;
   const form = readAs(subject, written.value)?.form;
@@ -101,7 +103,11 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const clash = clashOf(subject, value);
   if (clash) return clash;
 
-  const old = state.value === undefined ? undefined : state.owned;
+  const old = isOverride
+    ? state.owned && { ...state.owned, isOverride: undefined }
+    : state.value === undefined
+      ? undefined
+      : state.owned;
   const owned: OwnedEntry = {
     ...ownedOf({ ...subject, state: { ...state, owned: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
@@ -209,7 +215,8 @@ export function decideRemoval(
   const { name, state } = subject;
   const found = readAs(subject, state.value);
   const started = found && { ...found, server: withoutLauncher(found.server) };
-  const isForeign = matching(subject, started, equivalents).length === 0 && !isOurs(state.owned, found?.server);
+  const isOwn = isOurs(state.owned, found?.server) || isOurOverride(subject.file.location, state.value, state.owned);
+  const isForeign = matching(subject, started, equivalents).length === 0 && !isOwn;
   const conflict: Problem = {
     code: 'conflict',
     message: `The server named ${name} was not set up by ${appName}, or has been changed since.`,
@@ -240,8 +247,13 @@ function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn:
 }
 
 /** Switches by the agent's own key in the entry. If the agent has no such key, the entry moves to the ledger. */
-export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit> {
+export function decideSwitch(subject: Subject, { isOn, override }: Switch): Partial<EntryEdit> {
   const { file, state } = subject;
+  if (override && state.value === undefined) {
+    const owned = { ...ownedOf(subject), agents: [file.ref.agent], isOverride: true };
+    return { after: { value: override, isInLedger: false, owned } };
+  }
+  if (isOn && isOurOverride(file.location, state.value, state.owned)) return { after: { isInLedger: false } };
   const key = file.location.facts.disabled;
   const masked = maskedIn(subject);
   if (state.value === undefined || (!isOn && (state.isInLedger || isOffInEntry(file.location, state.value))))
@@ -254,7 +266,8 @@ export function decideSwitch(subject: Subject, isOn: boolean): Partial<EntryEdit
 /** Switches in the agent's list of switched-off servers, whose items are names, or maps with a switch in them. */
 export function decideListed(subject: Subject, isOn: boolean): Partial<EntryEdit> {
   const { file, name, state } = subject;
-  const offValue = file.location.agent.mcp?.disabledList?.edit?.value;
+  const { agent, facts } = file.location;
+  const offValue = facts.container.nameAt ? undefined : agent.mcp?.disabledList?.edit?.value;
   // A list that the agent made stays when it is emptied.
   const owned = { origin: { depth: file.ref.container.length }, ...ownedOf(subject) };
   const [key] = Object.entries(offValue ?? {});

@@ -1,14 +1,15 @@
 // Finds the file for each change, and merges all the changes to an entry into one edit.
 
 import { sameData } from '../formats/data.ts';
-import { consents, type EntryList, entryRefOf } from '../inventory/entry-list.ts';
+import type { Entry } from '../inventory/entry.ts';
+import { consents, type EntryList, entryRefOf, isShared } from '../inventory/entry-list.ts';
 import { sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
-import { isPerProject, listedName } from '../inventory/switch-list.ts';
+import { listedName } from '../inventory/switch-list.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { type EntryAction, type EntryEdit, findEntryState, isNoop } from '../store/entry-edit.ts';
 import { secretsIn } from '../store/owned-entry.ts';
-import type { Change, EntryChange, Removal } from './change.ts';
+import type { Change, EntryChange, ListSwitch, Removal } from './change.ts';
 import {
   decideListed,
   decidePatch,
@@ -27,34 +28,58 @@ import type { Consents } from './step.ts';
 export type LocatedChange<C extends Change = Change> = C & { file: EntryList; needs?: string };
 
 /** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
-function takesSwitchAlong({ servers }: Inventory, { ref: own, needs }: Removal, list: EntryList): boolean {
-  const entries = servers.filter(({ ref }) => ref.agent === own.agent && ref.name === own.name);
-  const isOurSwitch = list.ownedEntries.has(listedName(list.location.agent, own.name));
-  return needs === undefined && isOurSwitch && entries.every(({ ref }) => ref.scope === own.scope);
+function takesSwitchAlong({ servers, elsewhere }: Inventory, { ref: own, needs }: Removal, list: EntryList): boolean {
+  const isNamesake = ({ ref }: Entry): boolean => ref.agent === own.agent && ref.name === own.name;
+  const isOurSwitch = list.ownedEntries.has(switchName(list, own.name));
+  const isForSharedEntry = (entry: Entry): boolean => isShared(entry.file) && entry.file.project === list.project;
+  const isStillNeeded =
+    servers.filter(isNamesake).some(({ ref }) => ref.scope !== own.scope) ||
+    (list.project !== undefined && elsewhere?.filter(isNamesake).some(isForSharedEntry));
+  return needs === undefined && isOurSwitch && !isStillNeeded;
 }
 
-/** A switch or a removal may change two lists: the one with its entry, and the agent's list of switches. */
+function switchName({ location, project }: EntryList, name: string): string {
+  return project === undefined ? listedName(location.agent, name) : name;
+}
+
+/** A switch or a removal may change several lists: the one with its entry, and the agent's lists of switches. */
 function locate(inventory: Inventory, change: Change): LocatedChange[] {
-  if (change.kind === 'rule-switch') {
-    const file = inventory.ruleLists.find(({ ref }) => sameFileRef(ref, change.ref));
-    return file ? [{ ...change, file }] : [];
-  }
-  const list = inventory.switchLists.find(({ ref }) => ref.agent === change.ref.agent);
-  const file = change.kind === 'list-switch' ? list : listAt(inventory, change.ref);
+  const switchLists = inventory.switchLists.filter(({ ref }) => ref.agent === change.ref.agent);
+  const file =
+    'of' in change
+      ? (change.kind === 'list-switch' ? switchLists : inventory.ruleLists).find(({ ref }) =>
+          sameFileRef(ref, change.ref),
+        )
+      : listAt(inventory, change.ref);
   if (!file) return [];
   const own = { ...change, file };
   if (change.kind !== 'remove' && change.kind !== 'switch') return [own];
-  if (!list) return change.kind === 'switch' && change.isForProject ? [] : [own];
   const { agent, facts } = file.location;
-  const ref = entryRefOf(list, listedName(agent, change.ref.name));
   const isOn = change.kind === 'remove' || change.isOn;
-  const listed = { kind: 'list-switch', file: list, ref, of: change.ref, isOn, action: actionOf(change) } as const;
-  if (change.kind === 'remove') return takesSwitchAlong(inventory, change, list) ? [own, listed] : [own];
-  if (change.isForProject) return [listed];
-  if (isOn)
-    return !list.read.ok || list.read.value.entries.some(({ name }) => name === ref.name) ? [own, listed] : [own];
-  const isTooWide = change.ref.scope === 'project' && !isPerProject(agent);
-  return facts.disabled ? [own] : [{ ...listed, warnings: isTooWide ? [offEverywhere(agent, change.ref.name)] : [] }];
+  const listedIn = (list: EntryList): LocatedChange<ListSwitch> => {
+    return {
+      kind: 'list-switch',
+      file: list,
+      ref: entryRefOf(list, switchName(list, change.ref.name)),
+      of: change.ref,
+      isOn,
+      action: actionOf(change),
+    };
+  };
+  if (change.kind === 'switch' && change.inProject !== undefined)
+    return switchLists.filter(({ project }) => project === change.inProject).map(listedIn);
+  const lists = switchLists.filter(({ project }) => project === undefined || project === file.project);
+  if (change.kind === 'remove') {
+    const reached = switchLists.filter((list) => lists.includes(list) || (list.location.isLocal && !file.project));
+    return [own, ...reached.filter((list) => takesSwitchAlong(inventory, change, list)).map(listedIn)];
+  }
+  const mayBeListed = ({ file: { read }, ref }: LocatedChange<ListSwitch>): boolean =>
+    !read.ok || read.value.entries.some(({ name }) => name === ref.name);
+  if (isOn) return [own, ...lists.map(listedIn).filter(mayBeListed)];
+  const [list] = lists;
+  if (!list || list.isUnopened || facts.disabled) return [own];
+  const isTooWide = list.project !== file.project;
+  return [{ ...listedIn(list), warnings: isTooWide ? [offEverywhere(agent, change.ref.name)] : [] }];
 }
 
 function actionOf(change: EntryChange): EntryAction {
@@ -82,7 +107,7 @@ function decide(subject: Subject, change: EntryChange, appName: string): Outcome
     case 'remove':
       return succeed(decideRemoval(subject, change, appName));
     case 'switch':
-      return succeed(decideSwitch(subject, change.isOn));
+      return succeed(decideSwitch(subject, change));
     case 'list-switch':
       return succeed({ ...decideListed(subject, change.isOn), warnings: change.warnings });
     case 'tool-lists':

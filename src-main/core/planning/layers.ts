@@ -19,8 +19,11 @@ export function withLayersChecked(
   if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || edit.problem) return edit;
   const isChanged = (path: string): boolean =>
     changes.some((change) => change.ref.path === path && change.kind !== 'repair' && change.ref.name === edit.name);
+  const isSeenWith = ({ project }: EntryList): boolean =>
+    project === undefined || project === (file.project ?? project);
   const others = servers.filter(
-    ({ ref, file: own }) => ref.agent === agent.id && ref.name === edit.name && isLive(own) && !isChanged(ref.path),
+    ({ ref, file: own }) =>
+      ref.agent === agent.id && ref.name === edit.name && isLive(own) && !isChanged(ref.path) && isSeenWith(own),
   );
   const [other] = others;
   if (!other) return edit;

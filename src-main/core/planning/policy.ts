@@ -8,12 +8,14 @@ import { blockFor, readPolicyRules } from '../inventory/policy.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
 
-/** Policy is read once for each inventory and agent, however many servers are planned. */
+/** Policy is read once for each inventory, agent and project, however many servers are planned. */
 const rulesCache = new WeakMap<Inventory, Map<string, Promise<PolicyRule[]>>>();
 
-function policyOf(host: ReadHost, inventory: Inventory, { location: { agent } }: EntryList): Promise<PolicyRule[]> {
+function policyOf(host: ReadHost, inventory: Inventory, file: EntryList): Promise<PolicyRule[]> {
   const byAgent = cached(rulesCache, inventory, () => new Map<string, Promise<PolicyRule[]>>());
-  return cached(byAgent, agent.id, () => readPolicyRules(host, agent, inventory.query.project, ['policy']));
+  const { agent } = file.location;
+  const project = file.project ?? inventory.query.project;
+  return cached(byAgent, `${agent.id} ${project}`, () => readPolicyRules(host, agent, project, ['policy']));
 }
 
 /** Fails when a rule certainly blocks the server, and gives warnings for rules that may. */
@@ -31,7 +33,7 @@ export async function checkAgainstPolicy(
 
 export function managedWarnings({ servers }: Inventory, names: readonly string[]): Problem[] {
   return servers
-    .filter(({ ref, file }) => file.location.isManaged && names.includes(ref.name))
+    .filter(({ ref, file }) => file.location.isManaged && !file.location.plugin && names.includes(ref.name))
     .map(({ ref: { name, path }, file }) => ({
       code: 'managed-server',
       message: `${file.location.agent.name} also has a ${name} from an administrator, in ${path}, which stays as it is.`,

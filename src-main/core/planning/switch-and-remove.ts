@@ -1,10 +1,12 @@
 // Switching and removing, which apply to every entry of that name in the chosen agents.
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { type EntryList, entryRefOf, hasServer, isLive, mayHideServer } from '../inventory/entry-list.ts';
+import { type EntryList, entryRefOf, hasServer, isLive, isShared, mayHideServer } from '../inventory/entry-list.ts';
+import { originalServerWithFolder } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { movedProjectProblems } from '../inventory/moved-projects.ts';
+import { isSameServer } from '../inventory/same-server.ts';
 import { isPerProject, listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
@@ -12,6 +14,7 @@ import { belongsToOtherRecipe } from '../store/owned-entry.ts';
 import type { Change, Restore } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 import { leaveOut } from './plan-agent.ts';
+import { changesToSwitchInProject } from './project-switch.ts';
 
 export interface Selection {
   name: string;
@@ -36,9 +39,9 @@ export function noSuchServer(name: string, where = 'No agent has a'): Problem {
 
 /** Warns of entries in other projects, which were not changed and may still have an old key. */
 export function otherProjects(
-  { ledger, query, privateServers }: Inventory,
+  { ledger, query, privateServers, elsewhere = [] }: Inventory,
   name: string,
-  areReached = false,
+  reached: boolean | readonly Entry[] = false,
 ): Problem[] {
   const inPrivate = privateServers.filter(({ ref }) => ref.name === name);
   const written = ledger.files.flatMap(({ path, ownedEntries }) =>
@@ -46,8 +49,12 @@ export function otherProjects(
       ? []
       : ownedEntries.flatMap((owned) => (owned.name === name && owned.fingerprint && owned.project) || []),
   );
-  return [...new Set([...written, ...(areReached ? [] : inPrivate.flatMap(({ file }) => file.project ?? []))])]
-    .filter((project) => project !== query.project)
+  const left = [
+    ...inPrivate.filter((entry) => reached !== true && !(reached || []).includes(entry)),
+    ...elsewhere.filter(({ ref, file }) => ref.name === name && isShared(file) && !file.location.plugin),
+  ];
+  return [...new Set([...written, ...left.flatMap(({ file }) => file.project ?? [])])]
+    .filter((project) => project !== query.project && !query.otherProjects?.includes(project))
     .map(
       (path): Problem => ({
         code: 'also-in-project',
@@ -56,6 +63,22 @@ export function otherProjects(
         path,
       }),
     );
+}
+
+/** Warns of the projects that have a switch of their own for the user's server, which the change leaves off. */
+function offInProjects({ elsewhere = [] }: Inventory, { name, agents }: Selection, isRemoved = false): Problem[] {
+  const entries = elsewhere.filter(
+    ({ ref, file: { location } }) =>
+      ref.name === name && agents.includes(location.agent) && !(isRemoved && isPerProject(location.agent)),
+  );
+  return [...new Set(entries.flatMap(({ offIn = [] }) => offIn))].map((path) => ({
+    code: 'also-in-project',
+    message: isRemoved
+      ? `The project ${path} keeps its switch for ${name}, which would turn off a new server of that name there.`
+      : `${name} stays off in the project ${path}.`,
+    hint: isRemoved ? 'Remove the server from that project too.' : 'Choose that project to switch it on there too.',
+    path,
+  }));
 }
 
 /** Collects each agent's changes. Reports a named agent that lacks the server, or that no agent has it. */
@@ -85,23 +108,33 @@ export async function changesToSwitch(inventory: Inventory, selection: Selection
   const { name, project } = selection;
   const mayHave = (file: EntryList): boolean => isLive(file) && (hasServer(file, name) || mayHideServer(file, name));
   const changeSet = await acrossAgents(selection, (agent) => {
-    const files = listsOf(inventory, agent, selection).filter(mayHave);
-    const canForProject =
-      project !== undefined && isPerProject(agent) && inventory.switchLists.some(({ ref }) => ref.agent === agent.id);
-    const isForProject = files.length === 0 && canForProject;
-    const found = isForProject
-      ? listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave)
-      : files;
-    return found.map((file) => {
+    const ofUser = listsOf(inventory, agent, { ...selection, project: undefined }).filter(mayHave);
+    // In the home folder, a project's file can be the user's own, whose switch is for all projects.
+    const isOfProject = (file: EntryList): boolean =>
+      !isShared(file) || !ofUser.some(({ target }) => target === file.target);
+    const files = listsOf(inventory, agent, selection).filter(mayHave).filter(isOfProject);
+    if (files.length === 0 && project !== undefined) {
+      return ofUser.slice(0, 1).map((file) => changesToSwitchInProject(inventory, file, { name, project, isOn }));
+    }
+    return files.map((file) => {
       const block = isOn ? entryInFile(inventory, file, name)?.block : undefined;
       // A switch in the agent's own database cannot be changed, since we never write there.
       const unreached = block?.kind === 'switch' && !block.isAssumed ? [block.problem] : [];
-      return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, isForProject }], unreached };
+      return { changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn }], unreached };
     });
   });
   const stranded = isOn && !changeSet.changes?.length ? movedProjectProblems(inventory, name) : [];
   if (stranded.length > 0) return { unreached: stranded };
-  return joinChangeSets([changeSet, { warnings: otherProjects(inventory, name) }]);
+  const left =
+    project === undefined
+      ? [...otherProjects(inventory, name), ...(isOn ? offInProjects(inventory, selection) : [])]
+      : [];
+  // An agent that was not asked for by name, and has no switch for one project, is no failure of the whole change.
+  const { changes = [], unreached = [] } = changeSet;
+  const isNote = ({ code }: Problem): boolean =>
+    code === 'no-project-switch' && !selection.areNamed && changes.length > 0;
+  const rest = { ...changeSet, unreached: unreached.filter((problem) => !isNote(problem)) };
+  return joinChangeSets([rest, { warnings: [...unreached.filter(isNote), ...left] }]);
 }
 
 export interface RemovalChoices {
@@ -118,12 +151,32 @@ function isUnreadable(file: EntryList, name: string): boolean {
   return !location.isOwnFile || mayHideServer(file, name);
 }
 
-export function changesToRemove(
-  inventory: Inventory,
+/** The private entries for single projects that a removal for the user also takes. Another program's stays. */
+function privateEntriesToRemove(
+  { servers, privateServers }: Inventory,
   selection: Selection,
-  { server, restores, recipe }: RemovalChoices,
-): ChangeSet {
+  choices: RemovalChoices,
+): Entry[] {
+  const { name, agents, project } = selection;
+  const own = servers.filter(({ ref, file }) => ref.name === name && ref.scope === 'user' && !file.location.isManaged);
+  const isMeant = (entry: Entry): boolean =>
+    choices.server
+      ? entry.owned?.fingerprint !== undefined
+      : own.length === 0 || isSameServer(entry, own.map(originalServerWithFolder));
+  return privateServers.filter(
+    (entry) =>
+      project === undefined &&
+      entry.ref.name === name &&
+      agents.includes(entry.file.location.agent) &&
+      !belongsToOtherRecipe(entry.owned, choices.recipe) &&
+      isMeant(entry),
+  );
+}
+
+export function changesToRemove(inventory: Inventory, selection: Selection, choices: RemovalChoices): ChangeSet {
   const { name, agents, areNamed, project } = selection;
+  const { server, restores, recipe } = choices;
+  const inPrivate = privateEntriesToRemove(inventory, selection, choices);
   const perAgent = agents.map((agent): ChangeSet => {
     const scope = scopeOf(agent, project);
     if (!scope.ok) return { leftOut: areNamed ? [leaveOut(agent, scope.problem)] : [] };
@@ -136,20 +189,27 @@ export function changesToRemove(
     );
     // Our item in the list of switches may remain after the entry was deleted by hand.
     const isSwitchLeft = inventory.switchLists.some(
-      ({ ref, ownedEntries }) => ref.agent === agent.id && ownedEntries.has(listedName(agent, name)),
+      (list) =>
+        list.ref.agent === agent.id &&
+        [undefined, project].includes(list.project) &&
+        list.ownedEntries.has(listedName(agent, name)),
     );
     const isRuleLeft = inventory.ruleLists.some(
       ({ ref, ownedEntries }) =>
         ref.agent === agent.id && [...ownedEntries.values()].some(({ toolRule }) => toolRule?.server === name),
     );
-    const relevant = lists.filter((file) => hasServer(file, name) || isUnreadable(file, name));
+    const relevant = [
+      ...lists.filter((file) => hasServer(file, name) || isUnreadable(file, name)),
+      ...inPrivate.flatMap(({ ref, file }) => (ref.agent === agent.id ? [file] : [])),
+    ];
     const files = relevant.length === 0 && (areNamed || isSwitchLeft || isRuleLeft) ? lists.slice(0, 1) : relevant;
     const equivalents = server ? [{ server }] : [];
     return {
       changes: files.map((file): Change => ({ kind: 'remove', ref: entryRefOf(file, name), equivalents, restores })),
     };
   });
-  return joinChangeSets([...perAgent, { warnings: otherProjects(inventory, name) }]);
+  const warnings = [...otherProjects(inventory, name, inPrivate), ...offInProjects(inventory, selection, true)];
+  return joinChangeSets([...perAgent, { warnings }]);
 }
 
 /** Removes everything that a recipe set up. */

@@ -41,6 +41,8 @@ export interface OwnedEntry {
   replaced?: Data;
   /** We added the switch that turns the entry off, so switching on removes it again. */
   addedSwitch?: boolean;
+  /** We wrote the entry only to switch off the user's server of that name in this project. */
+  isOverride?: boolean;
   /** The entry's lists of tools before we first switched one. */
   toolLists?: ToolLists;
   /** Set when the entry is a rule that we wrote to switch a tool off. `earlier` is the value that it replaced. */
@@ -78,6 +80,7 @@ export const ownedEntrySchema = z.object({
     z.array(z.object({ at: z.array(z.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
   ),
   toolLists: z.optional(z.object({ blockedTools: z.optional(texts), allowedTools: z.optional(texts) })),
+  isOverride: z.optional(z.boolean()),
   toolRule: z.optional(z.object({ server: text, tool: text })),
   origin: z.optional(
     z.object({

@@ -3,11 +3,18 @@ import * as z from 'zod/mini';
 import { orThrow } from '../../../core/operations/index.ts';
 import type { KnownVersions, PackageVersion } from '../../../core/operations/newer.ts';
 import type { UnusedInstall } from '../../../core/operations/unused.ts';
-import { forDisplay, progressReporter, requireConfirmation, restartWork } from '../context.ts';
+import { type Context, forDisplay, progressReporter, requireConfirmation, restartWork } from '../context.ts';
 import { perMount, request } from '../request.ts';
 import { arrayOf, text, word } from '../schemas.ts';
 
 const knownOf = perMount((): KnownVersions => new Map());
+
+/** A vendor's window is not offered another product's data. */
+async function unusedFor(context: Context): Promise<UnusedInstall[]> {
+  const { listUnused } = await import('../../../core/operations/unused.ts');
+  const { definitions } = context.options;
+  return listUnused(await context.machine.current(), { definitions, recipe: await context.offer() });
+}
 
 export const INSTALL_REQUESTS = {
   /** Asks no registry, and has what they answered earlier. */
@@ -39,8 +46,7 @@ export const INSTALL_REQUESTS = {
   unused: request({
     needs: ['tools'],
     async handle(context): Promise<UnusedInstall[]> {
-      const { listUnused } = await import('../../../core/operations/unused.ts');
-      return forDisplay(context, await listUnused(await context.machine.current(), context.options));
+      return forDisplay(context, await unusedFor(context));
     },
   }),
 
@@ -52,9 +58,9 @@ export const INSTALL_REQUESTS = {
     async handle(context, { ids, deleteData = [] }): Promise<void> {
       const signal = restartWork(context);
       const host = await context.machine.current();
-      const { listUnused, removeUnused } = await import('../../../core/operations/unused.ts');
+      const { removeUnused } = await import('../../../core/operations/unused.ts');
       // A window knows each path only as it was shown.
-      const files = deleteData.length > 0 ? (await listUnused(host, context.options)).flatMap(({ data }) => data) : [];
+      const files = deleteData.length > 0 ? (await unusedFor(context)).flatMap(({ data }) => data) : [];
       const agreed = files.filter((path) => deleteData.includes(forDisplay(context, path)));
       await requireConfirmation(context, 'Remove these, which no agent uses?', () => [...ids, ...agreed]);
       const report = progressReporter(context);

@@ -1,6 +1,7 @@
 import { valueAt } from '../../formats/data.ts';
 import { jsonIn } from '../../formats/json-in-text.ts';
 import { under } from '../../host/path-template.ts';
+import { CLAUDE_CODE_PLUGINS } from '../claude-plugins.ts';
 import type { AgentDefinition, LoginMethod } from '../definition.ts';
 import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, STRICT_JSON, TEXT_FIELDS, usualFile } from '../forms.ts';
 import { FROM_TERMINAL } from '../launch-facts.ts';
@@ -75,6 +76,7 @@ export const claudeCode: AgentDefinition = {
   },
   plugins: ['{home}/plugins/cache/*'],
   skills: ownSkills('.claude'),
+  projects: [{ path: STATE_FILE, at: ['projects'] }],
   mcp: {
     file: {
       format: 'json',
@@ -121,6 +123,7 @@ export const claudeCode: AgentDefinition = {
     gates: CLAUDE_CODE_POLICY,
     log: CLAUDE_CODE_LOG,
     names: { pattern: /^(?!workspace$)[\w-]+$/, rule: 'letters, digits, - and _, and not “workspace”' },
+    plugins: CLAUDE_CODE_PLUGINS,
     projectsKey: 'projects',
     disabledList: {
       path: STATE_FILE,

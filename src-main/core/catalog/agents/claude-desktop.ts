@@ -5,7 +5,9 @@ import { UNKNOWN_LAUNCH } from '../launch-facts.ts';
 import { accountReader } from '../logins.ts';
 import { CLAUDE_DESKTOP_LOG } from '../logs.ts';
 import type { FileRule } from '../mcp-facts.ts';
+import { PLUGIN_SETTING } from '../plugin-facts.ts';
 import { CLAUDE_DESKTOP_POLICY } from '../policies/apps.ts';
+import { EVERY_FIELD } from '../variables.ts';
 
 // On Windows the app comes as one of two MSIX packages. A file in a package's folder hides the one in %APPDATA%\Claude.
 const PACKAGES = ['{local}/Packages/Claude_*', '{local}/Packages/AnthropicPBC.Claude_*'];
@@ -87,6 +89,17 @@ export const claudeDesktop: AgentDefinition = {
     },
     gates: CLAUDE_DESKTOP_POLICY,
     log: CLAUDE_DESKTOP_LOG,
+    plugins: {
+      kind: 'extension',
+      step: 'In Claude Desktop, open Settings, then Extensions, to set up, switch off or remove {name}.',
+      file: { rejectsBom: undefined, variables: { fields: EVERY_FIELD, patterns: [PLUGIN_SETTING] } },
+      bundles: {
+        folder: 'Claude Extensions',
+        settingsFolder: 'Claude Extensions Settings',
+        ownRuntimes: ['node', 'uv'],
+      },
+      isAssumed: true,
+    },
     remoteAdvice: 'In Claude Desktop, open Settings, then Connectors, choose “Add custom connector” and enter the URL.',
     caution: {
       message: 'While Claude Desktop runs, it can overwrite this file.',

@@ -64,6 +64,7 @@ export const codex: AgentDefinition = {
   },
   plugins: ['{home}/plugins/cache/*'],
   skills: SHARED_SKILLS,
+  projects: [{ path: '{home}/config.toml', format: 'toml', at: ['projects'] }],
   mcp: {
     file: {
       format: 'toml',

@@ -6,6 +6,7 @@ import { JSONC, MCP_SERVERS, projectFile, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { CURSOR_LOG } from '../logs.ts';
 import { CURSOR_POLICY } from '../policies/apps.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownUserSkills } from '../skills.ts';
 import { EDITOR_VARIABLE, ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
 
@@ -56,6 +57,7 @@ export const cursor: AgentDefinition = {
     },
   },
   skills: ownUserSkills('~/.cursor/skills'),
+  projects: [editorProjects('{app}/Cursor/User')],
   mcp: {
     file: {
       format: 'json',
@@ -82,6 +84,8 @@ export const cursor: AgentDefinition = {
     },
     launch: { ...LIKELY_AS_VSCODE, splitsCommand: true, splitsLonePath: true },
     gates: CURSOR_POLICY,
+    projectSwitchStep:
+      'Open the project in Cursor, and try the server’s switch in its MCP settings, which may be for that project alone.',
     log: CURSOR_LOG,
   },
 };

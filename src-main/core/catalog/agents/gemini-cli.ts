@@ -4,7 +4,13 @@ import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from 
 import { FROM_TERMINAL } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
 import type { FileRule, VariableSyntax } from '../mcp-facts.ts';
-import { GEMINI_DEFAULTS, GEMINI_POLICY, GEMINI_SYSTEM } from '../policies/gemini-family.ts';
+import {
+  excludedInProject,
+  GEMINI_DEFAULTS,
+  GEMINI_POLICY,
+  GEMINI_SYSTEM,
+  TRUSTED,
+} from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownUserSkills, SHARED_SKILLS } from '../skills.ts';
 import { GEMINI_CLI_TOOLS } from '../tool-facts.ts';
@@ -55,6 +61,10 @@ export const geminiCli: AgentDefinition = {
     variables: ['GEMINI_API_KEY'],
   },
   skills: ownUserSkills({ firstOf: ['$GEMINI_CLI_HOME/.agents/skills', SHARED_SKILLS.user] }),
+  projects: [
+    { path: TRUSTED, at: [] },
+    { path: '{home}/projects.json', at: ['projects'] },
+  ],
   mcp: {
     file: {
       format: 'json',
@@ -90,6 +100,7 @@ export const geminiCli: AgentDefinition = {
     withholds: anyName(WITHHELD),
     dropsEnv: anyName(DROPPED),
     names: { pattern: /^[^_]+$/, rule: 'no underscore, which breaks its permission rules' },
+    projectDisabledList: excludedInProject('.gemini'),
     disabledList: {
       path: '{home}/mcp-server-enablement.json',
       format: 'json',

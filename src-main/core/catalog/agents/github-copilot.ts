@@ -32,6 +32,7 @@ export const githubCopilot: AgentDefinition = {
   login: { variables: ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'], variablesWin: true },
   plugins: ['{home}/installed-plugins/*'],
   skills: { ...SHARED_SKILLS, alsoReads: ['{home}/skills', '{project}/.claude/skills', '{project}/.github/skills'] },
+  projects: ['trustedFolders', 'trusted_folders'].map((key) => ({ path: '{home}/config.json', at: [key] })),
   mcp: {
     file: {
       format: 'json',

@@ -5,6 +5,7 @@ import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '.
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import { awsWhoami } from '../logins.ts';
 import { KIRO_LOG } from '../logs.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownSkills } from '../skills.ts';
 import { BRACED_VARIABLE } from '../variables.ts';
 
@@ -40,6 +41,7 @@ export const kiro: AgentDefinition = {
     status: awsWhoami('kiro-cli'),
   },
   skills: ownSkills('.kiro'),
+  projects: [editorProjects('{app}/Kiro/User')],
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: [STDIO, remote('http')], disabled: ['disabled', true] },
     afterRemoval: 'Restart Kiro.',

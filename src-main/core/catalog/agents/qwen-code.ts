@@ -3,7 +3,7 @@ import type { AgentDefinition } from '../definition.ts';
 import { MCP_SERVERS, managedFile, projectFile, remote, STDIO, usualFile } from '../forms.ts';
 import { FROM_TERMINAL } from '../launch-facts.ts';
 import { OAUTH_TOKENS } from '../logins.ts';
-import { QWEN_POLICY, QWEN_SYSTEM } from '../policies/gemini-family.ts';
+import { excludedInProject, QWEN_POLICY, QWEN_SYSTEM } from '../policies/gemini-family.ts';
 import { GEMINI_CLIENT } from '../sign-in.ts';
 import { ownSkills } from '../skills.ts';
 import { BARE_VARIABLE, BRACED_VARIABLE, EVERY_FIELD } from '../variables.ts';
@@ -26,6 +26,7 @@ export const qwenCode: AgentDefinition = {
   },
   plugins: ['{home}/extensions'],
   skills: ownSkills('.qwen'),
+  projects: [{ path: '{home}/trustedFolders.json', at: [] }],
   mcp: {
     file: {
       format: 'json',
@@ -48,6 +49,7 @@ export const qwenCode: AgentDefinition = {
     signIn: { step: 'Open Qwen Code, type /mcp, and choose {name} to sign in.', client: GEMINI_CLIENT },
     launch: FROM_TERMINAL,
     gates: QWEN_POLICY,
+    projectDisabledList: excludedInProject('.qwen'),
     disabledList: {
       path: '{home}/settings.json',
       format: 'json',

@@ -4,6 +4,7 @@ import { editorState } from '../editors.ts';
 import { MCP_SERVERS, projectFile, remote, STDIO, sseAdvice, usualFile } from '../forms.ts';
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import type { FileRule } from '../mcp-facts.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownSkills } from '../skills.ts';
 
 const BUILDS = ['Trae', 'Trae CN'].map((name) => ({ name, user: `{app}/${name}/User` }));
@@ -16,6 +17,7 @@ export const trae: AgentDefinition = {
   apps: macApp('Trae'),
   state: [...BUILDS.map(editorState), '~/.trae/cli/sessions'],
   skills: ownSkills('.trae', '~/.trae/skills'),
+  projects: [editorProjects('{app}/Trae/User')],
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: [STDIO, remote('http')] },
     user: {

@@ -1,6 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState, profileFiles, VSCODE_INSIDERS } from '../editors.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownSkills } from '../skills.ts';
 import { VSCODE_SOURCES, vscodeMcp } from '../vscode-family.ts';
 
@@ -18,6 +19,7 @@ export const vscodeInsiders: AgentDefinition = {
   ],
   state: [editorState(VSCODE_INSIDERS)],
   skills: ownSkills('.github', '~/.copilot/skills'),
+  projects: [editorProjects(VSCODE_INSIDERS.user)],
   mcp: vscodeMcp({ command: 'code-insiders', builds: [VSCODE_INSIDERS] }, (host) =>
     profileFiles(host, VSCODE_INSIDERS),
   ),

@@ -1,6 +1,7 @@
 import { macApp } from '../apps.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { editorState, profileFiles, VSCODE, VSCODE_FLATPAK } from '../editors.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownSkills } from '../skills.ts';
 import { VSCODE_SOURCES, vscodeMcp } from '../vscode-family.ts';
 
@@ -23,6 +24,7 @@ export const vscode: AgentDefinition = {
   state: [editorState(VSCODE), editorState(VSCODE_FLATPAK)],
   process: { path: /[\\/]code(\.exe)?$|Visual Studio Code\.app\/Contents\/MacOS/i },
   skills: ownSkills('.github', '~/.copilot/skills'),
+  projects: [VSCODE, VSCODE_FLATPAK].map(({ user }) => editorProjects(user)),
   mcp: vscodeMcp({ command: 'code', builds: [VSCODE, VSCODE_FLATPAK], remoteFile: REMOTE_FILE }, async (host) => {
     const native = await profileFiles(host, VSCODE);
     const flatpak = await profileFiles(host, VSCODE_FLATPAK);

@@ -4,6 +4,7 @@ import { editorState } from '../editors.ts';
 import { MCP_SERVERS, remote, STDIO } from '../forms.ts';
 import { LIKELY_AS_VSCODE } from '../launch-facts.ts';
 import type { EntryForm } from '../mcp-facts.ts';
+import { editorProjects } from '../project-records.ts';
 import { ownSkills } from '../skills.ts';
 import { HUNDRED_TOOLS } from '../tool-facts.ts';
 import { ENV_VARIABLE, EVERY_FIELD } from '../variables.ts';
@@ -41,6 +42,7 @@ export const windsurf: AgentDefinition = {
   ],
   process: { path: /[\\/](windsurf|devin-desktop|Devin)(\.exe)?$|(Windsurf|Devin)\.app\/Contents\/MacOS/i },
   skills: ownSkills('.windsurf', '~/.codeium/windsurf/skills'),
+  projects: [editorProjects('{app}/Windsurf/User')],
   mcp: {
     file: { format: 'json', container: MCP_SERVERS, forms: CLASSIC, disabled: ['disabled', true] },
     toolStep: 'Open the server in Windsurf’s MCP settings, and use the tool’s switch.',

@@ -79,10 +79,11 @@ async function answerRules(reader: PolicyReader): Promise<PolicyRule[]> {
       .findLast((value) => value !== undefined) === true ||
     listsIn(sources, 'enabledMcpjsonServers').some(({ items }) => items.includes(name));
   // A project cannot approve its own servers until its folder is trusted.
-  const isPending = ({ layer, name }: PolicySubject): boolean =>
-    layer === 'project' && !isApprovedBy(isTrusted(section) ? everywhere : user, name);
+  const isPending = ({ layer, name, isInPlugin }: PolicySubject): boolean =>
+    layer === 'project' &&
+    !(isInPlugin ? isTrusted(section) : isApprovedBy(isTrusted(section) ? everywhere : user, name));
   const waitsForTrust = (candidate: PolicySubject): boolean =>
-    isPending(candidate) && isApprovedBy(everywhere, candidate.name);
+    isPending(candidate) && (candidate.isInPlugin || isApprovedBy(everywhere, candidate.name));
   return [
     ...listsIn(everywhere, 'disabledMcpjsonServers').map(({ path: file, items }) =>
       switchedOff(file, 'disabledMcpjsonServers', ({ layer, name }) => layer === 'project' && items.includes(name)),

@@ -3,6 +3,7 @@ import { type Data, membersOf, valueAt } from '../../formats/data.ts';
 import { isInside, isSamePath, pathsOf, quietly, variable } from '../../host/host.ts';
 import type { PathSpec } from '../../host/path-template.ts';
 import { literalPattern } from '../../pattern.ts';
+import type { DisabledList } from '../mcp-facts.ts';
 import {
   listsIn,
   type PolicyFacts,
@@ -33,7 +34,20 @@ export const GEMINI_DEFAULTS = systemFile(
 export const QWEN_SYSTEM = systemFile('QWEN_CODE_SYSTEM_SETTINGS_PATH', 'QwenCode', 'qwen-code', 'settings.json');
 
 const USER = '{home}/settings.json';
-const TRUSTED = { firstOf: ['$GEMINI_CLI_TRUSTED_FOLDERS_PATH', '{home}/trustedFolders.json'] };
+export const TRUSTED = { firstOf: ['$GEMINI_CLI_TRUSTED_FOLDERS_PATH', '{home}/trustedFolders.json'] };
+
+/** A project's `mcp.excluded` is added to the user's. */
+export function excludedInProject(folder: string): DisabledList {
+  const at = ['mcp', 'excluded'];
+  const names = (data: unknown): unknown => valueAt(data, at);
+  return {
+    path: `{project}/${folder}/settings.json`,
+    format: 'json',
+    key: 'mcp',
+    names,
+    edit: { at, accepts: { comments: true } },
+  };
+}
 
 /** The longest rule that covers the folder decides. */
 async function isListedAsTrusted({ host, project = '', read }: PolicyReader): Promise<boolean> {
@@ -70,8 +84,9 @@ export const GEMINI_POLICY: PolicyFacts = {
   async policy(reader) {
     const isTrusted = reader.project !== undefined && (await geminiTrusts(reader));
     const project = isTrusted ? ['{project}/.gemini/settings.json'] : [];
-    const sources = await reader.read([GEMINI_SYSTEM, GEMINI_DEFAULTS, USER, ...project]);
-    const allowLists = listsIn(sources, 'mcp', 'allowed');
+    // A project's `mcp.excluded` is how a server is switched off there, so it does not count as policy.
+    const sources = await reader.read([GEMINI_SYSTEM, GEMINI_DEFAULTS, USER]);
+    const allowLists = listsIn([...sources, ...(await reader.read(project))], 'mcp', 'allowed');
     // Gemini CLI allows only the names that are on every list. If the lists share no name, it allows everything.
     const shareAny = allowLists[0]?.items.some((name) => allowLists.every(({ items }) => items.includes(name)));
     return [

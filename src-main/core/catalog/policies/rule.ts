@@ -10,6 +10,7 @@ export interface PolicySubject {
   name: string;
   /** `local` is for one project, in the user's own file. `managed` is an administrator's. */
   layer: 'user' | 'project' | 'local' | 'managed';
+  isInPlugin?: boolean;
   /** It is in the file that later versions of the agent prefer. */
   isInSuccessor?: boolean;
   /** The command and its arguments, with variables filled in. */

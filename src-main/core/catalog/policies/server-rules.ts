@@ -49,5 +49,5 @@ export function pluginsOnlyRules(managed: readonly PolicySource[]): PolicyRule[]
   const rule = 'strictPluginOnlyCustomization';
   return managed
     .filter((source) => [settingIn(source, rule)].flat().some((value) => value === true || value === 'mcp'))
-    .map(({ path }) => policy(path, rule, ({ layer }) => layer !== 'managed'));
+    .map(({ path }) => policy(path, rule, ({ layer, isInPlugin }) => layer !== 'managed' && !isInPlugin));
 }

@@ -28,7 +28,7 @@ export interface Contents {
   has(name: string): boolean;
 }
 
-interface BundleLaunch {
+export interface BundleLaunch {
   command: string;
   args: string[];
   env: Record<string, string>;
@@ -64,7 +64,7 @@ function defaultLaunch(type: string | undefined, entryPoint: string): DataMap {
 }
 
 /** Each field of a platform's override replaces the general field entirely. */
-function launchOf(manifest: DataMap, platform: Platform): Outcome<BundleLaunch> {
+export function launchOf(manifest: DataMap, platform: Platform): Outcome<BundleLaunch> {
   const config = valueAt(manifest, ['server', 'mcp_config']);
   const override = valueAt(config, ['platform_overrides', platform]);
   const own = { ...(isMap(config) && config), ...(isMap(override) && override) };
