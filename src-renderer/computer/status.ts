@@ -51,7 +51,7 @@ export function runningTestOf({ testing }: Overview, name: string): RunningTest 
   return testing?.find((test) => test.name === name);
 }
 
-export function isError({ severity }: OverviewFinding): boolean {
+function isError({ severity }: OverviewFinding): boolean {
   return severity === 'error';
 }
 

@@ -54,6 +54,10 @@ test('no server is started, and none is called working, until the user tests it'
 });
 
 test.each([
+  [
+    'The set of 2 servers is partly set up',
+    { names: ['a', 'b'], results: [{ ...result('Pi'), state: 'failed', problem: LOST }] },
+  ],
   ['notes is set up', { tests: [tested('Cursor', 'working'), tested('Pi', 'working', { key: 'untried' })] }],
   ['notes is working', { tests: [tested('Pi', 'working', { key: 'accepted' })] }],
   ['notes is saved, but not every agent can use it', { tests: [tested('Pi', 'failed', { problem: LOST })] }],

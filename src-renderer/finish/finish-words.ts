@@ -36,7 +36,7 @@ export function subjectOf({ names }: AppliedView, offer: Session['offer']): stri
 
 /** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */
 export function headline(
-  { intent, results, unreached, nextSteps }: AppliedView,
+  { intent, names, results, unreached, nextSteps }: AppliedView,
   undoable: readonly string[],
   title: string,
   outcomes: readonly TestOutcome[],
@@ -79,6 +79,11 @@ export function headline(
   if (states.has('key')) return [`${title} is saved, but needs a key that works`, `The test below says why.${trouble}`];
   if (states.has('lost'))
     return [`${title} is saved, but not every agent can use it`, `The test below says why.${trouble}`];
+  if (withheld.length > 0 && names.length > 1)
+    return [
+      `${title} is partly ${intent === 'add' ? 'set up' : 'changed'}`,
+      `A server was left out of ${listOf(withheld)}, where none of its tools would arrive.${trouble}`,
+    ];
   if (withheld.length > 0)
     return [
       `${title} is ${intent === 'add' ? 'set up' : 'changed'} in ${done} of ${done + withheld.length + failed + kept} agents`,

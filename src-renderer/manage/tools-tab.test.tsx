@@ -55,6 +55,15 @@ test('a tool that is off in some agents can be switched on in all', async () => 
   expect(bridge.sent('plan').at(-1).task).toMatchObject({ off: [], on: ['write'] });
 });
 
+test('a tool whose name is not shown as it is gets no switch, and All off leaves it alone', async () => {
+  const tools = ['get_••••', 'a⟨U+200B⟩b', '(number 3)', 'plain'].map((name) => tool(name));
+  const bridge = await showComputer({ servers: [inZed], tests: [listing(inZed, tools)] }, {}, OPEN);
+  expect(await screen.findByRole('switch')).toHaveAccessibleName('plain');
+  await press('All off');
+  await press('Review 1 change');
+  expect(bridge.sent('plan').at(-1).task.off).toEqual(['plain']);
+});
+
 test('before a test it has the tools that are off, and starts the server only when asked', async () => {
   const bridge = await showComputer({ servers: [{ ...inZed, toolsOff: ['erase'] }] }, { testEntries: undefined }, OPEN);
   expect(await row('erase')).toHaveTextContent(/^eraseoff$/);

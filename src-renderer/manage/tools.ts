@@ -1,6 +1,7 @@
 // A server's tools across its agents: what its tests listed, and where each is switched off.
 import type { Overview, ServerEntry, ServerTest, ServerView, TaskRequest } from '../../src-preload/contract.ts';
 import { healthOf, isInUse } from '../computer/status.ts';
+import { isMasked } from '../parts/words.ts';
 import { agentScopeOf, isInMovedProject, isRead } from './rows.ts';
 
 type ListedTool = NonNullable<ServerTest['toolList']>[number];
@@ -69,6 +70,11 @@ export function toolsOf(overview: Overview, server: ServerView): ServerTools {
     .map((name) => viewOf(users, name))
     .sort((a, b) => Math.sign(b.faults.length) - Math.sign(a.faults.length) || (b.tokens ?? 0) - (a.tokens ?? 0));
   return { users, tools, isListed: users.some(({ test }) => test?.tools) };
+}
+
+/** A switch needs the server's own name for a tool, which is not the one shown if that has a hidden or made-up part. */
+export function hasTrueName({ name }: ToolView): boolean {
+  return !isMasked(name) && !/⟨U\+|^\(number \d+\)$/.test(name);
 }
 
 export function switchable(users: readonly ToolUser[]): ToolUser[] {
