@@ -86,7 +86,7 @@ function testsOf(id) {
       const bench = await setUp(home, context);
       // Agents rewrite their files, so `doctor` goes first.
       // OpenCode asks for no approval, so `doctor` finds none.
-      const trust = id === 'opencode' ? ['--trust-project'] : [];
+      const trust = id === 'opencode' || home.startsInProject ? ['--trust-project'] : [];
       const { report, started } = await bench.doctor('--start-servers', ...trust);
       const agent = await bench.agent();
       const copies = home.loads ? [home.copy ?? 'user'] : [];

@@ -236,7 +236,7 @@ test('an npx server is installed once, and a newer one is tested before the swit
   const more = "name: 'mail', description: 'Mails a note.', inputSchema: { type: 'object' } }, { name: 'find'";
   publish('2.0.1', tinyServer('2.0.1').replace("name: 'find'", `${more}, description: 'Finds more.'`));
   await press(page, 'Back');
-  await press(page, 'Check for a newer one');
+  await press(page, 'Check again');
   await press(page, 'Update to 2.0.1…');
   await press(page, 'Update it');
   await expect(heading(page)).toHaveText('The tools of notes will change', SLOWLY);

@@ -34,8 +34,9 @@ export type { ListedServer } from './inventory/server-list.ts';
 export type { Applied, ApplyOptions } from './operations/apply.ts';
 export { applyPlan } from './operations/apply.ts';
 export { type FixOptions, planRepair } from './operations/checkup.ts';
+export { type CopyAllOptions, planCopyAll } from './operations/copy-all.ts';
 export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
-export { findNewer, type Versions } from './operations/newer.ts';
+export { checkVersions, findNewer, type PackageVersion, type Versions } from './operations/newer.ts';
 export {
   type AddOptions,
   type EnsureOptions,

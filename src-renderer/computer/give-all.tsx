@@ -15,8 +15,8 @@ interface GiveAllProps {
 export function GiveAllButton({ agent, servers, isOnCard }: GiveAllProps): ReactElement | null {
   const takesServers = useScan().data?.agents.some(({ id, scopes }) => id === agent.id && scopes.includes('user'));
   const forUser = servers.filter(({ scope }) => scope === 'user');
-  const own = new Set(forUser.flatMap((entry) => (entry.agent === agent.id ? [entry.name] : [])));
-  const lacksSome = forUser.some((entry) => isInUse(entry) && !entry.managed && !own.has(entry.name));
+  const own = new Set(forUser.flatMap((entry) => (entry.agent === agent.id && !entry.plugin ? [entry.name] : [])));
+  const lacksSome = forUser.some((entry) => isInUse(entry) && !entry.managed && !entry.plugin && !own.has(entry.name));
   if (!takesServers || !lacksSome || (isOnCard && own.size > 0)) return null;
   return (
     <ReviewButton className={isOnCard ? 'link small above' : 'primary'} task={{ kind: 'copy-all', agent: agent.id }}>

@@ -53,11 +53,11 @@ function ServerRow({ overview, name, entries, onOpen }: ServerRowProps): ReactEl
         ))}
         {agents.length > shown.length && <span className="muted">+{agents.length - shown.length}</span>}
       </div>
+      <UpdateBadge name={name} />
       {running ? (
         <RunningStatus test={running} />
       ) : (
         <span className="server-status">
-          <UpdateBadge name={name} />
           {serverStatuses(overview, entries).map(({ tone, label }) => (
             <Badge key={label} tone={tone}>
               {label}

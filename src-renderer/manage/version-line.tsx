@@ -18,7 +18,7 @@ export function VersionLine({ name, installed }: VersionLineProps): ReactElement
   function status(): string | undefined {
     if (!row) return undefined;
     if (check.isPending) return `Asking ${row.origin}…`;
-    if (row.newer) return `There is ${row.newer}. It is tested before your agents are switched to it.`;
+    if (row.newer) return `There is ${row.newer}. It is tested first.`;
     return row.newest ? 'That is the newest.' : `A check asks ${row.origin}.`;
   }
   const note = (
@@ -33,7 +33,7 @@ export function VersionLine({ name, installed }: VersionLineProps): ReactElement
     <SettingRow name={`Version ${installed.version}`} note={note}>
       {isPackage && (
         <button type="button" className="link" onClick={() => check.mutate()}>
-          Check for a newer one
+          {row?.newer ? 'Check again' : 'Check for a newer one'}
         </button>
       )}
       {row?.newer && (

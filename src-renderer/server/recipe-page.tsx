@@ -49,7 +49,7 @@ function RecipePicker({ screen: { recipes, index } }: { screen: ScreenOf<'form'>
       <select value={index} onChange={(event) => dispatch({ type: 'pick-recipe', index: Number(event.target.value) })}>
         {recipes.map((other, at) => (
           <option key={other.id} value={at}>
-            {other.isAll ? `All of them: ${other.summary}` : other.summary}
+            {other.isAll ? `All of them, or some: ${other.summary}` : other.summary}
           </option>
         ))}
       </select>

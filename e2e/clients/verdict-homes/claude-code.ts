@@ -22,6 +22,7 @@ const BLOCKED = { loads: false, causes: ['blocked-by-policy'] } satisfies Partia
 export const homes: Home[] = [
   {
     name: 'a script that is relative to the home',
+    startsInProject: true,
     files: user({ notes: { command: 'node', args: ['tools/notes.mjs', 'user'] }, other }),
     otherLoads: true,
     loads: false,

@@ -142,6 +142,7 @@ export const homes: Home[] = [
   },
   {
     name: 'a script that is relative to the home',
+    startsInProject: true,
     files: { [USER]: other + table('notes', 'command = "node"', 'args = ["tools/notes.mjs", "user"]') },
     otherLoads: true,
     loads: false,

@@ -15,6 +15,8 @@ interface Common {
   utf16?: string[];
   /** A neighbour, `other`, starts: the agent did get as far as its servers. */
   otherLoads?: true;
+  /** `doctor` starts the user's servers in the project's folder only when it is told to trust the project. */
+  startsInProject?: true;
   /** What the agent says, which shows that the home is broken in the way that was meant. */
   prints?: RegExp;
 }

@@ -15,7 +15,7 @@ import { limitPath } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { StdioServer } from '../servers/server.ts';
 import { piecesOfFolder, type ValuePiece } from '../servers/values.ts';
-import { asReadBack } from '../servers/write-entry.ts';
+import { triesBothTransports } from '../servers/write-entry.ts';
 
 export interface LocalConnection {
   transport: 'stdio';
@@ -174,6 +174,5 @@ export function prepareConnection(host: ReadHost, given: Entry): PreparedConnect
     return { ...about, connection: localConnection(host, entry, server, ownFolder, found.quoted) };
   const { transport, url } = server;
   const headers = server.headers as Record<string, string>;
-  const asSse = asReadBack(location, { ...written, transport: 'sse', url: 'http://a.invalid', headers: {} });
-  return { ...about, connection: { transport, url, headers, triesSse: asSse?.transport === 'http' } };
+  return { ...about, connection: { transport, url, headers, triesSse: triesBothTransports(location) } };
 }

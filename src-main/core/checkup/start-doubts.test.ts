@@ -47,7 +47,11 @@ test('a rule for names that is only documented gives a warning', async () => {
 test('an SSE address is doubted only in an agent without SSE, when it is written and afterwards', async () => {
   const box = sandbox({ [FILES.cursor]: serversFile({ editor: { url: 'http://127.0.0.1:4100/sse' } }) });
   expect(await codesIn(box)).toEqual([]);
-  expect(codesOf(await perform(box, { kind: 'copy', name: 'editor', agents: ['codex'] }))).toEqual(['sse-not-spoken']);
+  const copied = await perform(box, { kind: 'copy', name: 'editor', agents: ['codex', 'claude-code'] });
+  expect(copied.states).toEqual({ codex: 'skipped', 'claude-code': 'applied' });
+  expect(serversIn(box, CLAUDE).editor.type).toBe('sse');
+  const added = await perform(box, adding(['codex'], { name: 'editor', url: 'http://127.0.0.1:4100/sse' }));
+  expect(codesOf(added)).toEqual(['sse-not-spoken']);
   expect(await faultsIn(box)).toMatchObject([
     { finding: { code: 'sse-not-spoken', agent: 'codex', severity: 'warning', isFixOptional: true } },
   ]);

@@ -26,7 +26,7 @@ const FLAG = /^(--([a-zA-Z][\w.-]{0,50})?|-[a-zA-Z]{1,2}|-(?!p)[a-z-]{3,14}|-por
 const PATH = /^(~|\.{1,2}|[A-Za-z]:|\$\{[\w:]+\}|\$[A-Z_]+|%\w+%)?([\\/][^=;!#"'$&*]*)?$/;
 const FILE = /^[\w.@\\/-]+\.([cm]?[jt]s|py|jar|rb|php|sh|ps1|exe|dll|csproj|jsonc?|ya?ml|toml|env|db|sqlite)$/;
 const PACKAGE =
-  /^((npm|jsr):)?(@[a-z\d][a-z\d._-]*\/)?[a-z][a-z\d._/-]*(\[[\w,-]+\])?((@|==|>=|:)(latest|next|alpha|beta|canary|[v^~]?\d[\w.-]{0,12}))?$/;
+  /^((npm|jsr):)?(@[a-z\d][a-z\d._-]*\/)?[a-z][a-z\d._/-]*(\[[\w,-]+\])?((@|[=~><]=|[<>:])(latest|next|alpha|beta|canary|[v^~]?\d[\w.*-]{0,12}))?$/;
 /** A repository, an image, a volume or a relative path. */
 const SLASHED = /^([a-z-]+:|git@[a-z.]+:)?[a-z\d._@-]*(\/[a-z\d._@-]+)+(:[a-z\d._-]+)?(@sha256:[\da-f]+)?$/;
 const VERSIONED = /^(npm:)?[a-z][a-z-]*[:@]v?\d{1,3}(\.\d{1,3})+$/;

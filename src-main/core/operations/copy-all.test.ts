@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { hostOf, undo } from '../../../e2e/support/changes.ts';
 import { serversFile, serversIn } from '../../../e2e/support/commands.ts';
 import { FILES, homeOf } from '../../../e2e/support/home.ts';
+import { installPlugins } from '../../../e2e/support/plugins.ts';
 import { perform, switching } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { applyPlan } from './apply.ts';
@@ -90,4 +91,17 @@ test('a project gets the user’s servers, but no key in a file that git would t
   await copyAll(box, ['cursor'], { project: box.at('app') });
   expect(serversIn(box, 'app/.cursor/mcp.json').second).toEqual(npx('second'));
   expect(box.read('app/.cursor/mcp.json')).not.toContain('made-up-real-key');
+});
+
+test('blocked tools go along, and a plugin’s servers do not', async () => {
+  const table = (name: string) =>
+    `[mcp_servers.${name}]\ncommand = "npx"\nargs = ["${name}"]\ndisabled_tools = ["drop"]\n`;
+  const box = sandbox({ [FILES.codex]: table('notes') + table('maps') });
+  installPlugins(box, { acme: { files: { '.mcp.json': { mcpServers: { shelf: npx('shelf') } } } } });
+  await copyAll(box, ['claude-code', 'gemini-cli']);
+  expect(JSON.parse(box.read('.claude/settings.json')).permissions.deny).toEqual([
+    'mcp__notes__drop',
+    'mcp__maps__drop',
+  ]);
+  expect(Object.keys(serversIn(box, GEMINI))).toEqual(['notes', 'maps']);
 });

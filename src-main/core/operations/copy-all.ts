@@ -1,9 +1,11 @@
 // Gives agents all the servers that the others have, as one change.
+
 import { findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import { originalServer, originalServerWithFolder } from '../inventory/installed-entries.ts';
@@ -53,8 +55,8 @@ function copiesDiffer(message: string): Problem {
 /** Under another name, only the very same command counts: one program often serves several folders or accounts. */
 function existingCopy(own: readonly Entry[], sources: readonly Entry[]): Entry | undefined {
   const forms = sources.flatMap((entry) => originalServerWithFolder(entry) ?? []);
-  const namesake = own.find(({ ref }) => ref.name === sources[0]?.ref.name);
-  if (namesake) return isSameServer(namesake, forms, sources[0]?.owned?.recipe) ? namesake : undefined;
+  const namesakes = own.filter(({ ref }) => ref.name === sources[0]?.ref.name);
+  if (namesakes.length > 0) return namesakes.find((entry) => isSameServer(entry, forms, sources[0]?.owned?.recipe));
   const launches = forms.map(unresolvedIdentity);
   return own.find((entry) => {
     const server = originalServer(entry);
@@ -83,7 +85,7 @@ function choose(host: ReadHost, entries: readonly Entry[], own: readonly Entry[]
   };
 }
 
-/** An administrator's servers are not the user's to hand on. */
+/** An administrator's or a plugin's servers are not the user's to hand on. */
 function isUsersOwn(entry: Entry): boolean {
   return isLive(entry.file) && !entry.file.location.isManaged && !isShadowed(entry);
 }
@@ -99,13 +101,18 @@ function alreadyHas({ name: agent }: AgentDefinition, choices: readonly (Choice 
 export async function planCopyAll(host: ReadHost, options: CopyAllOptions): Promise<Plan> {
   const { definitions } = options;
   const project = await checkProject(host, options.project);
+  const targets = selectAgents(options);
   const only = options.source === undefined ? undefined : orThrow(findAgent(options.source, options));
-  const { servers, files } = await takeInventory(host, { definitions, project });
+  const { servers, files } = await withoutAbsentReaders(
+    host,
+    await takeInventory(host, { definitions, project }),
+    targets.map(({ id }) => id),
+  );
   const offered = servers.filter((entry) => isUsersOwn(entry) && entry.ref.agent === (only?.id ?? entry.ref.agent));
-  const perAgent = selectAgents(options).map((agent) => {
+  const perAgent = targets.map((agent) => {
     const own = servers.filter(
-      ({ ref, file }) =>
-        ref.agent === agent.id && isLive(file) && (file.project === project || file.location.isManaged),
+      ({ ref, file, disabled }) =>
+        ref.agent === agent.id && isLive(file) && (file.location.isManaged ? !disabled : file.project === project),
     );
     const others = offered.filter((entry) => !own.includes(entry));
     const choices = [...groupBy(others, ({ ref }) => ref.name)].map(([name, entries]) => ({
@@ -125,7 +132,7 @@ export async function planCopyAll(host: ReadHost, options: CopyAllOptions): Prom
   const named = (kind: 'warning' | 'unreached'): Problem[] =>
     choices.flatMap(({ name, [kind]: problem }) => (problem ? [aboutServer(showInvisible(name), problem)] : []));
   const unread = files.flatMap((file) =>
-    isLive(file) && !file.read.ok && file.ref.agent === (only?.id ?? file.ref.agent)
+    isLive(file) && !file.location.isManaged && !file.read.ok && file.ref.agent === (only?.id ?? file.ref.agent)
       ? [
           {
             ...file.read.problem,

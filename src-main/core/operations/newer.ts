@@ -84,7 +84,8 @@ function rowOf(entry: Entry): Row[] {
   const about = { name: entry.ref.name, agents: [entry.ref.agent] };
   const oldest = fixedPackageOf(entry);
   if (oldest) return [{ ...about, package: oldest.request.name, kind: entry.install ? 'installed' : 'pinned', oldest }];
-  const unpinned = entry.server && isLive(entry.file) && !entry.install && unpinnedPackageOf(entry.server);
+  const { server, file, install } = entry;
+  const unpinned = server && isLive(file) && !file.location.isManaged && !install && unpinnedPackageOf(server);
   return unpinned ? [{ ...about, package: showInvisible(maskText(unpinned)), kind: 'unpinned' }] : [];
 }
 

@@ -14,10 +14,12 @@ import { isSameServer } from '../inventory/same-server.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
 import { fail, type Outcome, orThrow, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
+import { guessTransport } from '../servers/any-form/address.ts';
 import { differencesBetween } from '../servers/compare.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
-import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
+import { literalParts, namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
+import { triesBothTransports } from '../servers/write-entry.ts';
 import { EXPORT_ID_PREFIX, type OwnedEntry } from '../store/owned-entry.ts';
 import { changesToAdd } from './adding.ts';
 import { carryToolRules } from './carry-tool-rules.ts';
@@ -44,6 +46,8 @@ export interface CopySource {
 
 interface Source extends Portable {
   entry: Entry;
+  /** No entry says whether its address is for HTTP or for SSE. */
+  isTransportOpen: boolean;
 }
 
 function isTarget({ ref, file }: Entry, { agents, project }: Selection): boolean {
@@ -98,7 +102,8 @@ function findSource(
     ? variantsOf(named).find((variant) => variant.includes(best.entry))
     : undefined;
   const more = (matching ?? []).map(portableEntry).flatMap((portable) => (portable.ok ? [portable.value] : []));
-  return succeed({ ...best, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
+  const isTransportOpen = (matching ?? agreeing).every(({ file }) => triesBothTransports(file.location));
+  return succeed({ ...best, isTransportOpen, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
 function sourceWarnings({ entry, ownKeys }: Source): Problem[] {
@@ -125,6 +130,12 @@ function recipeOf({ owned }: Entry): Pick<OwnedEntry, 'recipe' | 'saved'> {
   return recipe === undefined || recipe.startsWith(EXPORT_ID_PREFIX) ? {} : { recipe, saved };
 }
 
+/** As for a pasted address. Written as HTTP, an SSE address fails in an agent that does not try both. */
+function withLikelyTransport(server: Server): Server {
+  if (server.transport !== 'http') return server;
+  return { ...server, transport: guessTransport(literalParts(server.url).join('$')) };
+}
+
 export async function changesToCopy(
   host: ReadHost,
   inventory: Inventory,
@@ -139,7 +150,7 @@ export async function changesToCopy(
   // Use the original command or address: only this user has our installs, and the target may need no bridge.
   const given = project !== undefined || entry.install?.isBridge ? originalEntry(entry) : found;
   if (!given.ok) return given;
-  const { server } = given.value;
+  const server = found.value.isTransportOpen ? withLikelyTransport(given.value.server) : given.value.server;
   // A relative path in the source is relative to the folder in which the source starts.
   const cwd = pathsOf(host).resolve(entry.file.project ?? host.home, limits.folder ?? '.');
   const leavesProject = entry.file.project !== undefined && project === undefined && limits.folder !== undefined;

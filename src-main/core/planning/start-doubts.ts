@@ -4,7 +4,7 @@ import { type Data, valueAt } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import { maskText } from '../masking/mask-text.ts';
-import type { Problem } from '../problem.ts';
+import { aboutServer, type Problem } from '../problem.ts';
 import { relativeScriptOf } from '../runtimes/relative-script.ts';
 import { guessTransport } from '../servers/any-form/address.ts';
 import { bareWordsOf } from '../servers/launcher.ts';
@@ -53,6 +53,8 @@ function folderDoubt(file: EntryList, name: string, value: Data | undefined): Pr
 export function newDoubts(file: EntryList, name: string, before: Data | undefined, after: Data | undefined): Problem[] {
   return [sseDoubt, folderDoubt].flatMap((doubt) => {
     const problem = doubt(file, name, after);
-    return problem && problem.message !== doubt(file, name, before)?.message ? [problem] : [];
+    return problem && problem.message !== doubt(file, name, before)?.message
+      ? [aboutServer(showInvisible(name), problem)]
+      : [];
   });
 }

@@ -175,3 +175,9 @@ export function renameEntry({ container: { nameAt }, forms }: FileFacts, entry: 
   const renamed = { ...entry, ...withName(Object.fromEntries(naming), name) };
   return nameAt ? (withEdit(renamed, { path: nameAt, value: name }) as DataMap) : renamed;
 }
+
+/** Whether the file has one form for HTTP and SSE, so that its agent tries both. */
+export function triesBothTransports(place: AgentFile): boolean {
+  const sse: Server = { name: 'any', transport: 'sse', url: 'http://a.invalid', headers: {} };
+  return asReadBack(place, sse)?.transport === 'http';
+}
