@@ -1,7 +1,7 @@
 // The data in requests and answers.
 // The engine holds servers, plans and checkups; a window gets masked views of them and sends back their ids.
 
-import type { ProbeChoices, ServerDraft } from '../src-main/app/engine/schemas.ts';
+import type { PlaceView, ProbeChoices, ServerDraft } from '../src-main/app/engine/schemas.ts';
 import type { Applied } from '../src-main/core/operations/apply.ts';
 import type { NextStep, StepGroup } from '../src-main/core/operations/grouping.ts';
 import type {
@@ -23,6 +23,7 @@ import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Overview as CoreOverview } from '../src-main/core/operations/overview.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
 import type { SecondTry } from '../src-main/core/operations/second-try.ts';
+import type { ServerProjects } from '../src-main/core/operations/server-projects.ts';
 import type { Written } from '../src-main/core/operations/written.ts';
 
 export type * from '../src-main/app/engine/schemas.ts';
@@ -31,6 +32,7 @@ export type { PackageVersion } from '../src-main/core/operations/newer.ts';
 export type { RevealedEntry, ServerEntry } from '../src-main/core/operations/one-server.ts';
 export type { OverviewEntry, OverviewFinding } from '../src-main/core/operations/overview.ts';
 export type { Progress, Stop } from '../src-main/core/operations/prepare.ts';
+export type { ServerInProject, ServerProjects } from '../src-main/core/operations/server-projects.ts';
 
 export interface RunningTest {
   /** The server's. */
@@ -83,6 +85,12 @@ export interface Form {
   inputs: InputView[];
 }
 
+export interface ProjectOption {
+  id: string;
+  /** For display. */
+  path: string;
+}
+
 export interface Session {
   /** Set under a manifest, or when a host has fixed the server. */
   offer?: { product: ProductView; form: Form };
@@ -91,6 +99,8 @@ export interface Session {
   tools: boolean;
   /** What opens first. `home` and `check` are both This computer, and `check` unfolds its findings. */
   start: 'wizard' | 'home' | 'check';
+  /** What This computer showed last time. */
+  place?: { view: PlaceView; project?: string };
   /** The app was started by a double-click on a bundle. */
   hasOpenedFile: boolean;
   versionProbe: boolean;
@@ -150,6 +160,8 @@ export interface ChosenServer {
 
 /** A server's page. `edit` is absent when the server cannot be edited. */
 export type ServerView = ServerDetail & {
+  /** Absent in a saved report. */
+  inProjects?: ServerProjects;
   edit?: { serverId: string; draft: ServerDraft };
   /** The tools that came with the version in use, if this window made that update. */
   newTools?: { version: string; names: string[] };

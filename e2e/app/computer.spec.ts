@@ -3,6 +3,7 @@ import { expect } from '@playwright/test';
 import {
   answerDialogs,
   changeFiles,
+  choosePlace,
   EXAMPLE_SERVER,
   goTo,
   heading,
@@ -222,8 +223,8 @@ test('two entries in one file keep their own findings and test results', async (
   box.write('.claude.json', JSON.stringify({ mcpServers: { notes: { ...notes, ...command } }, projects }));
   const { app, page } = await launch(box, ['--check']);
   await answerDialogs(app, box.at('projects/notes-app'));
-  await press(page, 'Include a project…');
-  await expect(page.getByRole('button', { name: /^Leave out/ })).toBeVisible();
+  await choosePlace(page, 'Another folder…');
+  await expect(page.getByRole('option', { selected: true })).toHaveText('~/projects/notes-app');
   await pressOnHome(page, 'notes');
   const [own, ofProject] = [row(page, 'Claude Code'), row(page, 'Claude Code, private to this project')];
   await expect(own).toContainText('is used instead');
@@ -232,7 +233,7 @@ test('two entries in one file keep their own findings and test results', async (
   await expect(own).toContainText('Starts, ');
   await expect(ofProject).toContainText('Does not start');
   await press(page, 'Back to This computer');
-  await expect(row(page, 'notes in Claude Code: server-exited')).toContainText('private to this project');
+  await expect(row(page, 'notes in Claude Code: server-exited')).toContainText('private to ~/projects/notes-app');
 });
 
 test('a server that fails in one agent says so, with its fault told once and a way to its page', async ({

@@ -5,6 +5,7 @@ import {
   answerDialogs,
   answerExample,
   changeFiles,
+  choosePlace,
   EXAMPLE_MANIFEST,
   heading,
   openCard,
@@ -95,7 +96,7 @@ test('a second run finds a project’s setup, its agents and answers, without wa
   await first.page.getByLabel('Team (optional)').fill('blue');
   await press(first.page, 'Choose agents');
   await answerDialogs(first.app, box.at('projects/notes-app'));
-  await press(first.page, 'Choose its folder…');
+  await choosePlace(first.page, 'Another folder…', 'Project');
   await row(first.page, 'Gemini CLI').getByRole('checkbox').check();
   await row(first.page, 'Codex CLI').getByRole('checkbox').uncheck();
   await write(first.page);

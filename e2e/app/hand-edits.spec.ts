@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { answerDialogs, goTo, heading, press, pressOnHome, row, test, upToDate } from '../support/app.ts';
+import { answerDialogs, choosePlace, goTo, heading, press, pressOnHome, row, test, upToDate } from '../support/app.ts';
 import { hangingCommand } from '../support/hanging-command.ts';
 import { FILES } from '../support/home.ts';
 import { inspect } from '../support/inspect.ts';
@@ -82,7 +82,7 @@ test('new, linked and project files are followed, and focus and unfolded finding
   fs.symlinkSync(box.at('dotfiles/claude.json'), box.at(FILES['claude-code']));
   const { app, page } = await launch(box);
   await answerDialogs(app, box.at('shop'));
-  await pressOnHome(page, 'Include a project…');
+  await choosePlace(page, 'Another folder…');
   await press(page, /^Show all/);
   const open = row(page, 'middle in Claude Code: command-not-found').getByRole('button');
   await open.focus();

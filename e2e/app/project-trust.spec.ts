@@ -1,6 +1,6 @@
 // A project's commands are started only when the user allows them in main's own dialog.
 import { expect } from '@playwright/test';
-import { answerDialogs, press, row, test, testAll } from '../support/app.ts';
+import { answerDialogs, choosePlace, press, row, test, testAll } from '../support/app.ts';
 
 /** The next dialogs get these buttons in turn, and are kept in `asked`. */
 function answerWith(app, ...responses: number[]) {
@@ -17,7 +17,7 @@ async function openClone(box, launch, names: string[]) {
   box.command('cursor', '');
   const { app, page } = await launch(box, ['--check']);
   await answerDialogs(app, box.at('clone'));
-  await press(page, 'Include a project…');
+  await choosePlace(page, 'Another folder…');
   await expect(page.getByText(new RegExp(`^${names.length} servers? and`))).toBeVisible();
   return { app, page, asked: () => app.evaluate(() => globalThis.asked) };
 }

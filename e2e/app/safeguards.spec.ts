@@ -213,7 +213,7 @@ test('a key goes into a file that git tracks only when the user insists', async 
   await pasteServer(page, json({ notes: { command: '/opt/notes', env: { NOTES_KEY: 'k7Qw92LmZx41Tb' } } }));
   await answerDialogs(app, box.at('shop'));
   await page.getByLabel('For one project').click();
-  await expect(page.getByRole('button', { name: '~/shop' })).toBeVisible();
+  await expect(page.getByRole('option', { selected: true })).toHaveText('~/shop');
   await press(page, 'Review changes');
   await expect(card(page, 'Cursor')).toContainText('everyone with the repository could read it');
   await expect(page.getByRole('button', { name: 'Change files' })).toBeDisabled();

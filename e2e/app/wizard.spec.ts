@@ -146,7 +146,7 @@ test('writes a project’s files, and offers no agent that has none', async ({ s
   await pasteServer(page, 'ACME_KEY=made-up-key-123 npx -y acme-mcp');
   await answerDialogs(app, box.at('projects/notes-app'));
   await page.getByLabel('For one project').click();
-  await expect(page.getByRole('button', { name: '~/projects/notes-app' })).toBeVisible();
+  await expect(page.getByRole('option', { selected: true })).toHaveText('~/projects/notes-app');
   await expect(row(page, 'Claude Desktop').getByRole('checkbox')).toBeDisabled();
   await press(page, 'Review changes');
   await expect(page.getByText('A secret would be saved in the project’s files')).toBeVisible();

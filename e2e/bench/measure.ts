@@ -4,6 +4,7 @@ import { measureCli, measureClients, measureExecutable, measureLarge, measureMan
 import { measureGrowth } from './growth.ts';
 import { measureInstalled } from './installed.ts';
 import { measurePaste } from './paste.ts';
+import { measureProjects } from './projects.ts';
 import { measureReports } from './reports.ts';
 import { measureStalls } from './stalls.ts';
 import { measureStarts } from './starts.ts';
@@ -19,6 +20,7 @@ const GROUPS = {
   large: measureLarge,
   many: measureMany,
   paste: measurePaste,
+  projects: measureProjects,
   reports: measureReports,
   stalls: measureStalls,
   starts: measureStarts,

@@ -103,6 +103,10 @@ export function answerDialogs(app: ElectronApplication, ...filePaths: string[]) 
 }
 
 /** On This computer: the agents' commands have answered. */
+/** Chooses in a list of places, by default This computer's. */
+export const choosePlace = (page: Page, label: string, list = 'Places to show') =>
+  page.getByRole('combobox', { name: list, exact: true }).selectOption({ label });
+
 export const upToDate = (page: Page) => expect(page.getByText('Up to date with the files.')).toBeVisible();
 
 export const goTo = (page: Page, name: string) => press(page.getByRole('navigation'), name);

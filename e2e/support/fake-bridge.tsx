@@ -27,6 +27,8 @@ const USUAL: Answers = {
   session: SESSION,
   scan: { agents: [], running: false },
   installed: { agents: [] },
+  projects: [],
+  rememberView: undefined,
   noteUnsaved: undefined,
   cancelWork: undefined,
   cancelTests: undefined,

@@ -23,5 +23,17 @@ export function installPlugins(box: Sandbox, plugins: Record<string, Plugin>, se
     if (isEnabled !== null) enabledPlugins[`${name}@acme`] = isEnabled;
   }
   box.write('.claude/plugins/installed_plugins.json', JSON.stringify({ version: 2, plugins: installed }));
+  const listed = Object.keys(plugins).map((name) => ({ name, source: { source: 'github', repo: `acme/${name}` } }));
+  const installLocation = box.at('.claude/plugins/marketplaces/acme');
+  box.write(
+    `${installLocation}/.claude-plugin/marketplace.json`,
+    JSON.stringify({ name: 'acme', owner: { name: 'Acme' }, plugins: listed }),
+  );
+  const acme = {
+    source: { source: 'github', repo: 'acme/plugins' },
+    installLocation,
+    lastUpdated: '2026-01-01T00:00:00Z',
+  };
+  box.write('.claude/plugins/known_marketplaces.json', JSON.stringify({ acme }));
   box.write('.claude/settings.json', JSON.stringify({ enabledPlugins, ...settings }));
 }

@@ -2,7 +2,8 @@ import { type ReactElement, useId } from 'react';
 import type { Scope } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
 import { Choice } from '../parts/choice.tsx';
-import { usePickProject, useScope, useSession } from '../state/queries.ts';
+import { ProjectSelect } from '../parts/project-select.tsx';
+import { usePickProject, useProjects, useScope, useSession } from '../state/queries.ts';
 
 export function ScopePicker(): ReactElement | null {
   const { scopes } = useSession();
@@ -11,6 +12,7 @@ export function ScopePicker(): ReactElement | null {
   const choose = (chosen: Scope): void => dispatch({ type: 'choose', choices: { scope: chosen } });
   const scope = useScope();
   const group = useId();
+  const known = useProjects().data;
   const pick = usePickProject(() => choose('project'));
   if (!scopes.includes('project')) return null;
   return (
@@ -20,13 +22,19 @@ export function ScopePicker(): ReactElement | null {
           For all my projects
         </Choice>
       )}
-      <Choice group={group} isOn={scope === 'project'} onChange={() => (project ? choose('project') : pick.mutate())}>
+      <Choice
+        group={group}
+        isOn={scope === 'project'}
+        onChange={() => (project || known?.[0] ? choose('project') : pick.mutate())}
+      >
         For one project
       </Choice>
       {scope === 'project' && (
-        <button type="button" className="link" title="Choose another folder" onClick={() => pick.mutate()}>
-          {project ?? 'Choose its folder…'}
-        </button>
+        <ProjectSelect
+          label="Project"
+          others={project ? {} : { none: 'Choose a project…' }}
+          other={project ? undefined : 'none'}
+        />
       )}
     </div>
   );

@@ -148,9 +148,11 @@ test('an agent has its status, sign-in and heuristic in view, and its evidence o
 
 test('a reading that fails says why, and leaves a way out of its project', async () => {
   const overview = failing({ code: 'invalid-project', message: 'There is no folder ~/shop.', hint: '' });
-  const bridge = await showComputer({}, { overview }, [{ type: 'set', values: { project: '~/shop' } }]);
+  const bridge = await showComputer({}, { overview }, [
+    { type: 'set', values: { view: 'project', project: '~/shop' } },
+  ]);
   expect(await screen.findByRole('alert')).toHaveTextContent('There is no folder ~/shop.');
   expect(bridge.sent('hasChanged')).toEqual([]);
-  await press('Leave out ~/shop');
+  await userEvent.selectOptions(screen.getByRole('combobox', { name: 'Places to show' }), 'Everywhere');
   expect(bridge.sent('overview').at(-1)).toMatchObject({ withProject: false });
 });

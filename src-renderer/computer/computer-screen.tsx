@@ -7,28 +7,18 @@ import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { isChecking, useOverview } from '../state/overview.ts';
-import { usePickProject, useScan, useSession } from '../state/queries.ts';
+import { useScan, useSession } from '../state/queries.ts';
 import { useCancelTests, useTestEntries } from '../state/testing.ts';
 import { AgentCards } from './agent-cards.tsx';
 import { ExportButton } from './export-button.tsx';
 import { summaryOf } from './finding-groups.ts';
 import { Findings } from './findings.tsx';
+import { PlacePicker } from './place-picker.tsx';
 import { ReportDialog } from './report-dialog.tsx';
 import { ServerList } from './server-list.tsx';
 import { isInUse } from './status.ts';
 import { TestAllDialog } from './test-all-dialog.tsx';
 import { UpdatesButton } from './updates.tsx';
-
-function ProjectButton(): ReactElement {
-  const { flow, dispatch } = useFlow();
-  const pick = usePickProject();
-  const leaveOut = (): void => dispatch({ type: 'set', values: { project: undefined } });
-  return (
-    <button type="button" className="link small" onClick={flow.project ? leaveOut : () => pick.mutate()}>
-      {flow.project ? `Leave out ${flow.project}` : 'Include a project…'}
-    </button>
-  );
-}
 
 export function ComputerScreen(): ReactElement {
   const { flow, dispatch } = useFlow();
@@ -91,9 +81,9 @@ export function ComputerScreen(): ReactElement {
       <section aria-label="Servers">
         <div className="section-head">
           <h2 className="group grow">Servers</h2>
-          <ProjectButton />
           {!offer && overview?.servers[0] && <UpdatesButton />}
           {!offer && overview?.servers[0] && <ExportButton />}
+          <PlacePicker />
         </div>
         {overview && <ServerList overview={overview} onOpen={openServer} />}
         {!overview && !error && <Waiting>Reading your agents’ settings…</Waiting>}

@@ -10,7 +10,7 @@ import { useBridge } from '../state/bridge.ts';
 export function ExportButton(): ReactElement {
   const { call } = useBridge();
   const saving = useMutation({ mutationFn: () => call('exportSetup') });
-  const { project } = useFlow().flow;
+  const { view } = useFlow().flow;
   const saved = saving.data;
   return (
     <>
@@ -34,7 +34,7 @@ export function ExportButton(): ReactElement {
             On the other computer, press Add a server and drop this file on the box.
             {saved.variables.length > 0 &&
               ` It will ask for what it leaves out: ${count(saved.variables.length, 'secret')}.`}
-            {project && ` The servers of ${project} are not in it.`}
+            {view !== 'user' && ' The servers of single projects are not in it.'}
           </p>
           <Problems
             problems={saved.leftOut.map((problem) => ({ ...problem, message: `Left out: ${problem.message}` }))}

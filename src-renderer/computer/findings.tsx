@@ -34,8 +34,8 @@ function FindingRow(props: FindingsProps & { group: FindingGroup }): ReactElemen
   // A server that no agent has any more has no page.
   const canOpen = second === undefined && overview.servers.some(({ name }) => name === server);
   const { test } = healthOf(overview, { ...first, name: first.server });
-  const paths = findings.flatMap(({ path, local }) =>
-    path ? `${path}${local ? ', private to this project' : ''}` : [],
+  const paths = findings.flatMap(({ path, local, project }) =>
+    path ? `${path}${local ? `, private to ${project ?? 'this project'}` : ''}` : [],
   );
   return (
     <li className={`row finding tone-${severity}`} aria-label={`${subject}: ${code}`}>

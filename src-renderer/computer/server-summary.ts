@@ -1,7 +1,7 @@
 // The line under a server's name in the list.
 import type { ListedServer, Overview, ServerTest } from '../../src-preload/contract.ts';
 import { isLost } from '../parts/test-result.tsx';
-import { count, formatTokens, listOf } from '../parts/words.ts';
+import { count, folderName, formatTokens, listOf } from '../parts/words.ts';
 import { agentNames, agentsDo } from './finding-groups.ts';
 import { isOn, testsOf } from './status.ts';
 
@@ -12,11 +12,29 @@ function whereItRuns(entries: readonly ListedServer[]): string {
   return transport === 'stdio' ? 'Runs locally' : (URL.parse(launch)?.host ?? 'On the web');
 }
 
-function whoHasIt(overview: Overview, entries: readonly ListedServer[]): string {
-  const on = new Set(entries.filter(isOn).map(({ agent }) => agent));
+const MOST_PROJECTS = 2;
+
+function projectNames(paths: readonly string[]): string[] {
+  const distinct = [...new Set(paths)];
+  return distinct.length > MOST_PROJECTS ? [count(distinct.length, 'project')] : distinct.map(folderName);
+}
+
+function whoHasIt(overview: Overview, all: readonly ListedServer[]): string {
+  const entries = all.filter(({ plugin }) => !plugin);
+  const inPlugin = all.find(({ plugin }) => plugin);
+  const kind = inPlugin && `a ${agentNames(overview, [inPlugin])} ${inPlugin.plugin?.kind}`;
+  const projects = projectNames(all.flatMap((entry) => (isOn(entry) && entry.project) || []));
+  const isUsers = all.some(({ scope }) => scope === 'user');
+  const where = projects.length > 0 ? `, ${isUsers ? 'also' : 'only'} in ${listOf(projects)}` : '';
+  const offProjects = projectNames(all.flatMap((entry) => entry.offIn ?? ((!isOn(entry) && entry.project) || [])));
+  const offWords = (names: readonly string[]): string => (names.length > 0 ? `, off in ${listOf(names)}` : '');
+  if (entries.length === 0) return `From ${kind}${where}${offWords(offProjects)}`;
+  // With one project in view, an entry that is off there is still on for the others.
+  const on = new Set(entries.filter((entry) => isOn(entry) || entry.offIn).map(({ agent }) => agent));
   const off = entries.filter(({ agent }) => !on.has(agent));
   if (on.size === 0) return `Off in ${agentNames(overview, off)}`;
-  return `In ${count(on.size, 'agent')}${off.length > 0 ? `, off in ${agentNames(overview, off)}` : ''}`;
+  const offAgents = [...new Set(off.map((entry) => agentNames(overview, [entry])))];
+  return `In ${count(on.size, 'agent')}${kind ? ` and ${kind}` : ''}${where}${offWords([...offAgents, ...offProjects])}`;
 }
 
 /** The cost is given only if some agent pays it with every message. */

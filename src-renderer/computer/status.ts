@@ -11,6 +11,7 @@ interface EntryLocation {
   path?: string;
   name?: string;
   local?: boolean;
+  project?: string;
 }
 
 export interface Health {
@@ -19,8 +20,8 @@ export interface Health {
   test?: ServerTest;
 }
 
-export function locationKey({ agent, path, name, local }: EntryLocation): string {
-  return JSON.stringify([agent, path, name, local]);
+export function locationKey({ agent, path, name, local, project }: EntryLocation): string {
+  return JSON.stringify([agent, path, name, local, local && project]);
 }
 
 interface Index {

@@ -71,7 +71,7 @@ export type FlowAction =
   | { type: 'open-file'; file: OpenedFile }
   /** Returns to the wizard's current screen, or starts a new run if it had finished. */
   | { type: 'open-wizard' }
-  | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'probes' | 'showsAllFindings'>> };
+  | { type: 'set'; values: Partial<Pick<Flow, 'project' | 'view' | 'probes' | 'showsAllFindings'>> };
 
 const USUAL_SETUP: SetupChoices = { resolveCommand: true, getRuntime: true, installPackage: true, test: true };
 const NO_CHOICES: RunChoices = { ticks: {}, scope: undefined, setup: USUAL_SETUP, leftOut: [], undoable: [] };
@@ -86,10 +86,13 @@ function firstScreen(hasOffer: boolean): Screen {
   return hasOffer ? { kind: 'offer', ...UNANSWERED } : { kind: 'paste', text: '' };
 }
 
-export function startFlow({ offer, start, hasOpenedFile }: Pick<Session, 'offer' | 'start' | 'hasOpenedFile'>): Flow {
-  if (hasOpenedFile) return { wizard: runAt({ kind: 'paste', text: '', file: { from: 'system' } }), hasMoved: false };
+export function startFlow(session: Pick<Session, 'offer' | 'start' | 'hasOpenedFile' | 'place'>): Flow {
+  const { offer, start, hasOpenedFile, place = { view: 'everywhere' } } = session;
+  if (hasOpenedFile)
+    return { ...place, wizard: runAt({ kind: 'paste', text: '', file: { from: 'system' } }), hasMoved: false };
   const detour = start === 'wizard' ? undefined : runAt({ kind: 'computer' });
   return {
+    ...place,
     wizard: runAt(firstScreen(offer !== undefined)),
     detour,
     hasMoved: false,

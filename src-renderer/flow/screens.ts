@@ -5,6 +5,7 @@ import type {
   AppliedView,
   ChosenServer,
   FileConsents,
+  PlaceView,
   ProbeChoices,
   RecipeView,
   Scope,
@@ -90,6 +91,8 @@ export interface Flow {
   hasMoved: boolean;
   /** For display. Main holds the real one. */
   project?: string;
+  /** With `project`, This computer shows the chosen one. */
+  view: PlaceView;
   probes?: ProbeChoices;
   /** The findings on This computer are unfolded. */
   showsAllFindings?: boolean;

@@ -19,9 +19,9 @@ import { ProblemNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { ReviewButton } from '../parts/review-button.tsx';
 import { SignInControl, useIsSignedIn } from '../parts/sign-in.tsx';
-import { formatTime, listOf } from '../parts/words.ts';
+import { folderName, formatTime, listOf } from '../parts/words.ts';
 import { MovedProjectActions } from './moved-project.tsx';
-import { agentScopeOf, isInMovedProject, isRead, mainEntryOf, type Row, rowsOf } from './rows.ts';
+import { agentScopeOf, isInMovedProject, isRead, isSwitchForProject, mainEntryOf, type Row, rowsOf } from './rows.ts';
 
 interface EntryRowProps {
   overview: Overview;
@@ -39,7 +39,8 @@ function differenceWords({ differences = [], transport }: ServerEntry): string {
   return transport === 'stdio' ? 'Here it is a command, not an address.' : 'Here it is an address, not a command.';
 }
 
-function changeWords({ entry, isOn: wasOn }: Row): string {
+function changeWords({ entry, isOn: wasOn }: Row, project: string | undefined): string {
+  if (project !== undefined) return `Will be switched ${wasOn ? 'off' : 'on'} in ${folderName(project)} only.`;
   if (wasOn) return 'Will be switched off. Its settings are kept.';
   return isRead(entry) ? 'Will be switched on.' : 'Will get a copy.';
 }
@@ -49,10 +50,11 @@ function remarkOn({ entry, unreadablePath, isOn }: Row, differs: boolean, health
   if (!entry)
     return unreadablePath ? 'Its settings file cannot be read, so the server may be in it.' : 'Not set up here.';
   if (!isRead(entry)) return 'The agent does not read this file.';
-  const { installed, managed, instead, held, limits = [] } = entry;
+  const { installed, managed, plugin, offIn, instead, held, limits = [] } = entry;
   const isHeldShown = health?.test !== undefined || health?.findings.some(({ code }) => code === held?.code);
   const parts = [
-    !isOn && !isInMovedProject(entry) && 'Switched off.',
+    offIn ? `Switched off in ${listOf(offIn.map(folderName))}.` : !isOn && !isInMovedProject(entry) && 'Switched off.',
+    plugin && `From the ${plugin.kind} ${plugin.name}. ${plugin.step}`,
     differs && differenceWords(entry),
     installed?.kind === 'bridge' && `Through a local bridge, ${installed.name} ${installed.version}.`,
     managed && 'Set by an administrator.',
@@ -129,16 +131,24 @@ export function EntryRow({ overview, server, row, isOn, findings, revealed, isRe
   const health = entry && healthOf(overview, entry);
   const isChanged = isOn !== row.isOn;
   const differs = main !== undefined && entry?.differences !== undefined && entry !== main;
-  const where = scope === 'user' ? undefined : entry?.local ? 'private to this project' : 'in this project';
+  const folder = (overview.project === undefined && (entry ?? main)?.project) || undefined;
+  const project = folder === undefined ? 'this project' : folderName(folder);
+  const place = scope === 'user' ? undefined : `${entry?.local ? 'private to' : 'in'} ${project}`;
+  const where = [entry?.plugin?.kind, place].filter(Boolean).join(' ');
+  const switchesIn = isSwitchForProject(overview, row) ? overview.project : undefined;
+  const step = switchesIn && server.inProjects?.steps.find((other) => other.agent === agent)?.step;
+  const stepWords = step && !entry?.plugin && !entry?.managed && `It has no switch here for one project. ${step}`;
   const label = where ? `${name}, ${where}` : name;
-  const remark = isChanged ? changeWords(row) : remarkOn(row, differs, health);
+  const remark = isChanged
+    ? changeWords(row, switchesIn)
+    : [remarkOn(row, differs, health), stepWords].filter(Boolean).join(' ');
   const path = entry?.path ?? row.unreadablePath;
   const ownLaunch =
     revealed && differs
       ? [...revealed.named.map((pair) => `${pair.name}=${pair.value}`), revealed.launch].join(' ')
       : launchOf(entry) !== launchOf(main) && launchOf(entry);
 
-  const target = { agent, scope, name: server.name };
+  const target = { ...agentScopeOf(row), name: server.name };
   const isSignedIn = useIsSignedIn()(target) && !isReadOnly;
   function statusNow(): Status | undefined {
     if (isChanged) return { tone: 'info', label: 'Changed' };
@@ -183,7 +193,7 @@ export function EntryRow({ overview, server, row, isOn, findings, revealed, isRe
             aria-label={`On in ${label}`}
             aria-checked={isOn}
             checked={isOn}
-            disabled={entry?.managed || isInMovedProject(entry) || (!main && !isRead(entry))}
+            disabled={Boolean(stepWords) || entry?.managed || isInMovedProject(entry) || (!main && !isRead(entry))}
             onChange={(event) => dispatch({ type: 'switch', key: switchKey, isOn: event.target.checked })}
           />
         )}

@@ -1,6 +1,7 @@
 // A server's page has a row for each of its entries, and for each agent that could get one.
-import type { AgentScope, Scope, ServerEntry, ServerView, TaskRequest } from '../../src-preload/contract.ts';
+import type { AgentScope, Overview, Scope, ServerEntry, ServerView, TaskRequest } from '../../src-preload/contract.ts';
 import { isOn, locationKey } from '../computer/status.ts';
+import { projectSwitches } from './projects.ts';
 
 export interface Row extends AgentScope {
   /** It stays the same when the entry is edited. */
@@ -14,12 +15,12 @@ export interface Row extends AgentScope {
   switchKey?: string;
 }
 
-export function agentScopeOf({ agent, scope }: AgentScope): AgentScope {
-  return { agent, scope };
+export function agentScopeOf({ agent, scope, projectId }: AgentScope): AgentScope {
+  return { agent, scope, projectId };
 }
 
-function switchKeyOf({ agent, scope }: AgentScope): string {
-  return `${agent} ${scope}`;
+export function switchKeyOf({ agent, scope, projectId = '' }: AgentScope): string {
+  return `${agent} ${scope} ${projectId}`.trim();
 }
 
 export function isRead(entry: ServerEntry | undefined): boolean {
@@ -38,8 +39,9 @@ export function installOf(server: ServerView): ServerEntry['installed'] {
 
 export function rowsOf(server: ServerView): Row[] {
   const present = [...Map.groupBy(server.entries, switchKeyOf)].flatMap(([switchKey, entries]) => {
-    const read = entries.filter(isRead);
-    const used = read.find(({ marks }) => !marks.includes('shadowed')) ?? read[0] ?? entries[0];
+    const own = entries.filter(({ plugin }) => !plugin);
+    const read = own.filter(isRead);
+    const used = read.find(({ marks }) => !marks.includes('shadowed')) ?? read[0] ?? own[0];
     return entries.map(
       (entry, index): Row => ({
         ...agentScopeOf(entry),
@@ -52,18 +54,21 @@ export function rowsOf(server: ServerView): Row[] {
     );
   });
   const main = mainEntryOf(server);
-  const scope = main?.scope ?? 'user';
+  const { scope = 'user', projectId } = main ?? {};
   const others = new Set([...server.unreadable.map(({ agent }) => agent), ...server.possibleAgents]);
   const absent = [...others]
-    .filter((agent) => !present.some((row) => row.agent === agent))
+    .filter(
+      (agent) => !present.some((row) => row.agent === agent && (row.scope === 'user' || row.projectId === projectId)),
+    )
     .map(
       (agent): Row => ({
         agent,
         scope,
+        projectId,
         key: agent,
         unreadablePath: server.unreadable.find((file) => file.agent === agent)?.path,
         isOn: false,
-        switchKey: main && switchKeyOf({ agent, scope }),
+        switchKey: main && switchKeyOf({ agent, scope, projectId }),
       }),
     );
   return [...present, ...absent];
@@ -74,15 +79,38 @@ export function isSwitchedOn({ switchKey, isOn }: Row, pending: Readonly<Record<
   return (switchKey === undefined ? undefined : pending[switchKey]) ?? isOn;
 }
 
+/** With one project in view, the switch of a user's entry is for that project, unless the entry is off for all. */
+export function isSwitchForProject({ project }: Overview, { entry, scope, isOn: wasOn }: Row): boolean {
+  return project !== undefined && scope === 'user' && isRead(entry) && (wasOn || entry?.offIn !== undefined);
+}
+
+export function changedRows(server: ServerView, pending: Readonly<Record<string, boolean>>): Row[] {
+  return rowsOf(server).filter((row) => isSwitchedOn(row, pending) !== row.isOn);
+}
+
 /** Switching on an agent that does not have the server copies it there. */
-export function taskForSwitches(server: ServerView, changed: readonly [Row, ...Row[]]): TaskRequest {
-  const source = agentScopeOf(mainEntryOf(server) ?? changed[0]);
+export function taskForSwitches(
+  overview: Overview,
+  server: ServerView,
+  pending: Readonly<Record<string, boolean>>,
+): TaskRequest {
+  const changed = changedRows(server, pending);
+  const ofProjects = projectSwitches(server, pending);
+  const source = agentScopeOf(mainEntryOf(server) ?? changed[0] ?? (ofProjects[0] as AgentScope));
+  const ofAgents = changed
+    .filter(({ entry }) => isRead(entry))
+    .map((row) => ({
+      ...agentScopeOf(row),
+      scope: isSwitchForProject(overview, row) ? ('project' as const) : row.scope,
+      isOn: !row.isOn,
+    }));
   return {
     kind: 'arrange',
     name: server.name,
-    switches: changed.filter(({ entry }) => isRead(entry)).map((row) => ({ ...agentScopeOf(row), isOn: !row.isOn })),
+    switches: [...ofAgents, ...ofProjects],
     copyTo: changed.filter(({ entry }) => !isRead(entry)).map(({ agent }) => agent),
     scope: source.scope,
+    projectId: source.projectId,
     source,
   };
 }
@@ -93,5 +121,9 @@ export function isInMovedProject(entry: ServerEntry | undefined): boolean {
 }
 
 export function scopesOf({ entries }: ServerView): Scope[] {
-  return [...new Set(entries.filter((entry) => isRead(entry) && !isInMovedProject(entry)).map(({ scope }) => scope))];
+  return [
+    ...new Set(
+      entries.filter((entry) => isRead(entry) && !isInMovedProject(entry) && !entry.plugin).map(({ scope }) => scope),
+    ),
+  ];
 }

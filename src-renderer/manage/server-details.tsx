@@ -11,6 +11,8 @@ import { isLost, TestOutcomes } from '../parts/test-result.tsx';
 import { useOutputsOf } from '../state/testing.ts';
 import { CopyButton, EntryRow } from './entry-row.tsx';
 import { OutputTab } from './output-tab.tsx';
+import { isSpecial } from './projects.ts';
+import { ProjectsTab } from './projects-tab.tsx';
 import { isSwitchedOn, mainEntryOf, type Row, rowsOf } from './rows.ts';
 import { Settings } from './settings.tsx';
 import { type PendingTools, toolsOf } from './tools.ts';
@@ -103,9 +105,20 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
       listButton={listButton}
     />
   );
+  const { inProjects } = server;
   const tabs: Tab<ServerTab>[] = [
     { id: 'agents', title: 'Agents', count: agentCount, panel: agentsPanel },
     { id: 'tools', title: 'Tools', count: toolCount(tools, pendingTools), panel: toolsPanel },
+    ...(inProjects
+      ? [
+          {
+            id: 'projects' as const,
+            title: 'Projects',
+            count: inProjects.projects.filter(isSpecial).length || undefined,
+            panel: <ProjectsTab {...inProjects} overview={overview} pending={pending} />,
+          },
+        ]
+      : []),
     { id: 'output', title: 'Output', panel: <OutputTab overview={overview} tests={tests} /> },
   ];
   return (

@@ -13,7 +13,8 @@ import { useBridge } from '../state/bridge.ts';
 import { useOverview } from '../state/overview.ts';
 import { useSession } from '../state/queries.ts';
 import { useCancelTests, useTestEntries } from '../state/testing.ts';
-import { isSwitchedOn, type Row, rowsOf, scopesOf, taskForSwitches } from './rows.ts';
+import { changedProjects } from './projects.ts';
+import { changedRows, scopesOf, taskForSwitches } from './rows.ts';
 import { ServerDetails } from './server-details.tsx';
 import { headLine } from './server-words.ts';
 import { realChanges, taskForTools, toolsOf } from './tools.ts';
@@ -41,7 +42,7 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
   const body = useRef<HTMLDivElement>(null);
 
   const server = details.data;
-  const changed = server ? rowsOf(server).filter((row) => isSwitchedOn(row, pending) !== row.isOn) : [];
+  const changed = server ? [...changedRows(server, pending), ...changedProjects(server, pending)] : [];
   const pendingTools = realChanges(
     overview && server ? toolsOf(overview, server).users : [],
     screen.pendingTools ?? [],
@@ -104,11 +105,12 @@ export function ServerScreen({ screen }: { screen: ScreenOf<'server'> }): ReactE
         </button>
       }
       actions={
+        overview &&
         server &&
         changeCount > 0 && (
           <ReviewButton
             className="primary"
-            task={isAboutTools ? taskForTools(server, pendingTools) : taskForSwitches(server, changed as [Row])}
+            task={isAboutTools ? taskForTools(server, pendingTools) : taskForSwitches(overview, server, pending)}
           >
             Review {count(changeCount, 'change')}
           </ReviewButton>

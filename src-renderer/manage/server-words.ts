@@ -18,7 +18,10 @@ function whereItIsOn({ entries, unreadable }: ServerView): string {
     return unreadable.length > 0 ? 'It is in a file that cannot be read.' : 'No agent has this server any more.';
   const agentsOf = (some: typeof entries): number => new Set(some.map(({ agent }) => agent)).size;
   const [on, all] = [agentsOf(entries.filter(isOn)), agentsOf(entries)];
-  if (on === 0) return 'It is switched off everywhere.';
+  if (on === 0)
+    return entries.some(({ offIn }) => offIn)
+      ? 'It is switched off in this project.'
+      : 'It is switched off everywhere.';
   return on === all ? `On in ${count(on, 'agent')}.` : `On in ${on} of the ${all} agents that have it.`;
 }
 

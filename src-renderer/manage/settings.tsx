@@ -83,9 +83,11 @@ function ValueRow({ server, pair, revealed, onChange }: ValueRowProps): ReactEle
           {verb}
         </button>
       )}
-      <button type="button" className="link" aria-label={`Change ${pair.name} everywhere…`} onClick={onChange}>
-        Change…
-      </button>
+      {server.edit && (
+        <button type="button" className="link" aria-label={`Change ${pair.name} everywhere…`} onClick={onChange}>
+          Change…
+        </button>
+      )}
     </SettingRow>
   );
 }
@@ -123,7 +125,9 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
         </SettingRow>
         {installed && edit && <VersionLine key={installed.version} name={name} installed={installed} />}
         {main.installed?.original && !edit && <SettingRow name="Installed as" note={<code>{main.launch}</code>} />}
-        {main.settings.length > 0 && !edit && <SettingRow name="Sets" note={<code>{main.settings.join(', ')}</code>} />}
+        {main.settings.length > 0 && !edit && named.length === 0 && (
+          <SettingRow name="Sets" note={<code>{main.settings.join(', ')}</code>} />
+        )}
         {named.map((pair) => (
           <ValueRow
             // An edit changes the entry's id, which hides a value that was shown.

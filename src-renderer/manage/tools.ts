@@ -2,7 +2,7 @@
 import type { Overview, ServerEntry, ServerTest, ServerView, TaskRequest } from '../../src-preload/contract.ts';
 import { healthOf, isInUse } from '../computer/status.ts';
 import { isMasked } from '../parts/words.ts';
-import { agentScopeOf, isInMovedProject, isRead } from './rows.ts';
+import { agentScopeOf, isInMovedProject, isRead, switchKeyOf } from './rows.ts';
 
 type ListedTool = NonNullable<ServerTest['toolList']>[number];
 
@@ -108,7 +108,7 @@ export function tokensIn(user: ToolUser, pending: PendingTools): number {
 /** It names the agents that Patchbay cannot switch too, so that the review gives their steps. */
 export function taskForTools(server: ServerView, pending: PendingTools): TaskRequest {
   const named = (isOn: boolean): string[] => [...pending.keys()].filter((name) => pending.get(name) === isOn);
-  const targets = new Map(entriesToSwitch(server).map((entry) => [`${entry.agent} ${entry.scope}`, entry]));
+  const targets = new Map(entriesToSwitch(server).map((entry) => [switchKeyOf(entry), entry]));
   return {
     kind: 'tools',
     name: server.name,

@@ -1,8 +1,8 @@
 import type { Detection, ListedServer } from '../../src-preload/contract.ts';
 
 /** Whether a removal reaches this entry. It looks only in the files that the agent reads. */
-export function isRemovable({ marks, managed }: ListedServer): boolean {
-  return !marks.includes('unread') && !managed;
+export function isRemovable({ marks, managed, plugin }: ListedServer): boolean {
+  return !marks.includes('unread') && !managed && !plugin;
 }
 
 export function isStartable({ marks }: ListedServer): boolean {

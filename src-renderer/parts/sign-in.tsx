@@ -13,8 +13,8 @@ type Target = AgentScope & { name: string };
 
 const SIGNED_IN = ['signed-in'];
 
-function keyOf({ agent, scope, name }: Target): string {
-  return JSON.stringify([agent, scope, name]);
+function keyOf({ agent, scope, projectId, name }: Target): string {
+  return JSON.stringify([agent, scope, scope === 'project' && projectId, name]);
 }
 
 /** Whether the agent itself has said so, since this window was opened. */

@@ -39,3 +39,8 @@ const ROUGHLY = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
 export function formatTokens(tokens: number): string {
   return ROUGHLY.format(tokens);
 }
+
+/** The last step of a path, which is what people call a project. */
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}

@@ -4,9 +4,10 @@ import { useFlow } from '../flow/store.ts';
 import { usePaged } from '../parts/expander.tsx';
 import { isRemovable, withoutAbsentReaders } from '../parts/listed-server.ts';
 import { Empty, ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ProjectSelect } from '../parts/project-select.tsx';
 import { listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
-import { usePickProject, useScan, useServers } from '../state/queries.ts';
+import { useScan, useServers } from '../state/queries.ts';
 import { BackButton } from './back-button.tsx';
 
 export function RemovalScreen(): ReactElement {
@@ -14,7 +15,6 @@ export function RemovalScreen(): ReactElement {
   const { project } = flow;
   const servers = useServers();
   const agents = useScan().data?.agents ?? [];
-  const pickProject = usePickProject();
   const groups = Map.groupBy(withoutAbsentReaders(servers.data ?? [], agents).filter(isRemovable), ({ name }) => name);
   const { shown, more } = usePaged([...groups].sort(([a], [b]) => a.localeCompare(b)));
   const remove = (name: string, scope?: Scope): void =>
@@ -25,9 +25,11 @@ export function RemovalScreen(): ReactElement {
       title="Which server do you want to remove?"
       lead="You choose the agents next, and see each change before it is made."
       summary={
-        <button type="button" className="link" onClick={() => pickProject.mutate()}>
-          {project ? `Also showing ${project}` : 'Also look in a project…'}
-        </button>
+        <ProjectSelect
+          label="Project to look in too"
+          others={project ? {} : { none: 'Also look in a project…' }}
+          other={project ? undefined : 'none'}
+        />
       }
       actions={<BackButton />}
     >

@@ -23,10 +23,11 @@ export function useOverview(): UseQueryResult<Overview> {
   const { call } = useBridge();
   const queries = useQueryClient();
   const probes = useProbeChoices();
-  const { project } = useFlow().flow;
+  const { view, project } = useFlow().flow;
+  const place = { withProject: view === 'project', everywhere: view === 'everywhere' };
   const overview = useQuery({
-    queryKey: [...OVERVIEW_KEY, probes, project],
-    queryFn: () => call('overview', { ...probes, withProject: project !== undefined }),
+    queryKey: [...OVERVIEW_KEY, probes, view, place.withProject && project],
+    queryFn: () => call('overview', { ...probes, ...place }),
     gcTime: 0,
     placeholderData: keepPreviousData,
   });

@@ -8,7 +8,15 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { InstalledView, ListedServer, ProbeChoices, Scan, Scope, Session } from '../../src-preload/contract.ts';
+import type {
+  InstalledView,
+  ListedServer,
+  ProbeChoices,
+  ProjectOption,
+  Scan,
+  Scope,
+  Session,
+} from '../../src-preload/contract.ts';
 import { useDispatch, useFlow } from '../flow/store.ts';
 import { useBridge } from './bridge.ts';
 
@@ -81,6 +89,11 @@ export function useInstalled(): UseQueryResult<InstalledView> {
 export function useOwnName(): string {
   const { offer } = useSession();
   return offer ? `${offer.product.name} Setup` : 'Patchbay';
+}
+
+export function useProjects(): UseQueryResult<ProjectOption[]> {
+  const { call } = useBridge();
+  return useQuery({ queryKey: ['files', 'projects'], queryFn: () => call('projects'), gcTime: 0 });
 }
 
 export function usePickProject(then?: () => void): UseMutationResult<string | undefined, Error, void> {

@@ -6,7 +6,6 @@ import {
   type Patch,
   type ProjectServer,
   type Recipe,
-  type Scope,
   type Server,
   showInvisible,
   type Testing,
@@ -39,7 +38,7 @@ export interface Context {
   installed?: ExistingSetup;
   servers: IdCache<{ recipe: Recipe; answering: AnswerOptions; secrets: string[] }>;
   edits: IdCache<{ patch: Patch; basis?: Server; meant?: Server }>;
-  /** The folder that the user picked. A window never names one. */
+  /** The folder of the chosen project. A window never names one. */
   project?: string;
   tests: TestMemory;
   /** Aborts the download, install, test or sign-in that is under way. */
@@ -73,10 +72,6 @@ export async function requireConfirmation(
     orThrow(
       fail('not-confirmed', 'That was not confirmed, so nothing was done.', 'Try again, and allow it if you meant it.'),
     );
-}
-
-export function projectFor(context: Context, scope: Scope): string | undefined {
-  return scope === 'user' ? undefined : (context.project ?? refuse('No project folder has been chosen.'));
 }
 
 /** Applies the vendor's wording, and writes the home folder as `~` except where the exact text matters. */

@@ -7,10 +7,11 @@ import { type Reading, readOverview } from '../../core/operations/overview.ts';
 import type { Context } from './context.ts';
 import { type FileWatch, watchReads } from './file-watch.ts';
 import { type FoundAgents, type FullScan, scannerOf } from './handlers/scan.ts';
+import { restoredViewOf } from './places.ts';
 import { perMount } from './request.ts';
 import { runningTestsOf } from './running-tests.ts';
 
-type Choices = ProbeChoices & { withProject: boolean };
+type Choices = ProbeChoices & { withProject: boolean; everywhere?: boolean };
 
 interface LiveOverview {
   /** For the window. It also looks for agents again, unless the window asks because `hasChanged` told it to. */
@@ -67,7 +68,11 @@ function createLiveOverview(context: Context): LiveOverview {
     const found = await currentScan().soFar();
     const isShellUnknown = await machine.isShellUnknown();
     const known = { ...found, problems: problem ? [problem] : [], isShellUnknown, tests: context.tests };
-    const where = { definitions: options.definitions, project: choices.withProject ? context.project : undefined };
+    const where = {
+      definitions: options.definitions,
+      project: choices.withProject ? context.project : undefined,
+      everywhere: choices.everywhere,
+    };
     const watch = watchReads(await machine.current());
     const startMs = performance.now();
     // Taken first, so that a test which is no longer listed has its result in this reading.
@@ -88,8 +93,15 @@ function createLiveOverview(context: Context): LiveOverview {
     return { ...next, reading: { ...next.reading, overview: before } };
   }
 
+  async function readRestoredView(): Promise<WatchedReading> {
+    const view = await restoredViewOf(context);
+    choices = { ...choices, withProject: view === 'project', everywhere: view === 'everywhere' };
+    return read();
+  }
+
   // A window that opens on This computer needs its rows at once, so they are read while its page loads.
-  let early = options.startOnHome && options.manifest === undefined ? read().catch(() => undefined) : undefined;
+  let early =
+    options.startOnHome && options.manifest === undefined ? readRestoredView().catch(() => undefined) : undefined;
 
   async function earlyIfCurrent(first: NonNullable<typeof early>): Promise<WatchedReading> {
     const watched = await first;
@@ -98,6 +110,7 @@ function createLiveOverview(context: Context): LiveOverview {
 
   return {
     async refresh(next) {
+      await restoredViewOf(context);
       const isSame = isDeepStrictEqual(next, choices);
       if (!isSame || !(early || reported)) scan = scannerOf(context).scanAll(next, isSame ? scan?.soFar() : undefined);
       choices = next;

@@ -5,6 +5,7 @@ import { CHANGE_REQUESTS } from './handlers/changes.ts';
 import { INSTALL_REQUESTS } from './handlers/installs.ts';
 import { MANAGE_REQUESTS } from './handlers/manage.ts';
 import { OVERVIEW_REQUESTS } from './handlers/overview.ts';
+import { PROJECT_REQUESTS } from './handlers/projects.ts';
 import { REPORT_REQUESTS } from './handlers/reports.ts';
 import { SCAN_REQUESTS } from './handlers/scan.ts';
 import { SESSION_REQUESTS } from './handlers/session.ts';
@@ -14,6 +15,7 @@ import { UPDATE_REQUESTS } from './handlers/updates.ts';
 
 export const REQUESTS = {
   ...SESSION_REQUESTS,
+  ...PROJECT_REQUESTS,
   ...SCAN_REQUESTS,
   ...SOURCE_REQUESTS,
   ...CHANGE_REQUESTS,

@@ -41,7 +41,15 @@ export const serverEdit = z.discriminatedUnion('kind', [
 ]);
 
 /** Which of a server's entries is meant. */
-export const agentScope = z.strictObject({ agent: word, scope });
+export const agentScope = z.strictObject({
+  agent: word,
+  scope,
+  /** With the scope `project`: which one. By default, the chosen one. */
+  projectId: z.optional(word),
+});
+
+/** The places that This computer shows. `user` is the user's own files alone. */
+export const placeView = z.enum(['everywhere', 'user', 'project']);
 
 /** How a server is set up. A choice that is left out is off. */
 const setupChoices = z.strictObject({
@@ -94,6 +102,7 @@ export const task = z.discriminatedUnion('kind', [
     switches: arrayOf(z.strictObject({ ...agentScope.shape, isOn: z.boolean() })),
     copyTo: arrayOf(word),
     scope,
+    projectId: z.optional(word),
     source: agentScope,
   }),
   z.strictObject({ kind: z.literal('align'), name: text, source: agentScope, targets: arrayOf(agentScope) }),
@@ -124,6 +133,7 @@ export const task = z.discriminatedUnion('kind', [
 export type ProbeChoices = z.infer<typeof probes>;
 export type Field = z.infer<typeof field>;
 export type ServerDraft = z.infer<typeof draft>;
+export type PlaceView = z.infer<typeof placeView>;
 export type AgentScope = z.infer<typeof agentScope>;
 export type SetupChoices = z.infer<typeof setupChoices>;
 export type FileConsents = z.infer<typeof fileConsents>;

@@ -10,9 +10,10 @@ import type { Entry } from '../inventory/entry.ts';
 import { movedProjectServers } from '../inventory/moved-projects.ts';
 import { describeEntries, type ListedServer } from '../inventory/server-list.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
+import { projectIdOf } from './projects.ts';
 
 /** The id changes when the entry does, so it stands for exactly the command that was shown. */
-export type OverviewEntry = ListedServer & { id: string };
+export type OverviewEntry = ListedServer & { id: string; projectId?: string };
 export type OverviewFinding = Finding & { id: string };
 
 export interface Overview extends Checkup {
@@ -32,7 +33,11 @@ export interface Reading {
 export function toOverview(checkup: Checkup, ids: readonly string[] = []): Overview {
   return {
     ...checkup,
-    servers: checkup.servers.map((server, index) => ({ ...server, id: ids[index] ?? String(index) })),
+    servers: checkup.servers.map((server, index) => ({
+      ...server,
+      id: ids[index] ?? String(index),
+      projectId: server.project && projectIdOf(server.project),
+    })),
     findings: checkup.findings.map((finding) => ({ ...finding, id: findingId(finding) })),
   };
 }

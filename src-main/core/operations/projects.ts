@@ -3,6 +3,7 @@ import { withLock } from '../applying/lock.ts';
 import { replaceOwnFile } from '../applying/safe-write.ts';
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { hashOf } from '../hash.ts';
 import { type Host, quietly, type ReadHost } from '../host/host.ts';
 import { createFolders } from '../host/write-files.ts';
 import type { Entry } from '../inventory/entry.ts';
@@ -27,6 +28,11 @@ export interface ListedProject {
 }
 
 const MOST_PICKED = 50;
+
+/** What a window calls a project. */
+export function projectIdOf(path: string): string {
+  return hashOf(path).slice(0, 20);
+}
 
 /** Leaves out the folders that are gone, and the home unless it has servers as a project. */
 export async function listProjects(host: ReadHost, { definitions }: CatalogOptions = {}): Promise<ListedProject[]> {

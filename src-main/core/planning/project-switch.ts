@@ -59,12 +59,13 @@ export function changesToSwitchInProject(
     return { unreached: [{ code: 'no-project-switch', message, hint }] };
   }
   const warnings = isOn || file.location.isLocal ? [] : [inSharedFile(file, name)];
-  if (kind === 'list') return { changes: [{ kind: 'switch', ref, isOn, inProject: project }], warnings };
+  const notes = [`This is for the project ${project} only.`];
+  if (kind === 'list') return { changes: [{ kind: 'switch', ref, isOn, inProject: project }], warnings, notes };
   const override = isOn ? undefined : overrideFor(entry);
   const needsTrust = !isOn && agent.mcp?.project?.trustGate;
   return {
     changes: [{ kind: 'switch', ref: entryRefOf(file, name), isOn, override }],
     warnings,
-    notes: needsTrust ? [`${agent.name} reads this switch only in a folder that you trust.`] : [],
+    notes: needsTrust ? [...notes, `${agent.name} reads this switch only in a folder that you trust.`] : notes,
   };
 }

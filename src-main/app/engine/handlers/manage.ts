@@ -10,6 +10,7 @@ import {
   readOneServer,
   revealServer,
 } from '../../../core/operations/one-server.ts';
+import { readServerProjects } from '../../../core/operations/server-projects.ts';
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { liveOverviewOf } from '../live-overview.ts';
@@ -27,12 +28,15 @@ export const MANAGE_REQUESTS = {
     given: { name: text },
     needs: ['tools'],
     async handle(context, { name }): Promise<ServerView> {
-      const read = await readOneServer(await context.machine.current(), await liveOverviewOf(context).shown(), name);
-      const detail = forDisplay(context, { ...read.detail, newTools: newToolsOf(context, read.detail) });
+      const [host, reading] = await Promise.all([context.machine.current(), liveOverviewOf(context).shown()]);
+      const read = await readOneServer(host, reading, name);
+      const inProjects = await readServerProjects(host, reading.examination.inventory, read.detail.name);
+      const detail = forDisplay(context, { ...read.detail, inProjects, newTools: newToolsOf(context, read.detail) });
       // A vendor's window edits no server, so it gets none of their values.
       if (await context.offer()) return { ...detail, named: [], data: [] };
       const { main } = read;
-      const draft = main && draftOfServer(main.server, main.masked, keptOf(context));
+      const isEditable = !detail.entries.every(({ plugin }) => plugin);
+      const draft = isEditable ? main && draftOfServer(main.server, main.masked, keptOf(context)) : undefined;
       return { ...detail, edit: draft && { serverId: shownOf(context).add(read), draft } };
     },
   }),

@@ -16,7 +16,7 @@ import { askAboutProject, type Context, forDisplay, requireConfirmation, startTe
 import { liveOverviewOf } from '../live-overview.ts';
 import { request } from '../request.ts';
 import { runningTestsOf } from '../running-tests.ts';
-import { ids, probes, text, word } from '../schemas.ts';
+import { choice, ids, probes, text, word } from '../schemas.ts';
 import { REPORT_FILTERS } from './reports.ts';
 
 async function reportNow(context: Context, label: string): Promise<Checkup> {
@@ -26,7 +26,7 @@ async function reportNow(context: Context, label: string): Promise<Checkup> {
 
 export const OVERVIEW_REQUESTS = {
   overview: request({
-    given: { ...probes.shape, withProject: z.boolean() },
+    given: { ...probes.shape, withProject: z.boolean(), everywhere: choice },
     needs: ['tools'],
     handle: async (context, choices): Promise<Overview> =>
       forDisplay(context, (await liveOverviewOf(context).refresh(choices)).overview),

@@ -1,5 +1,5 @@
 // From what a window asks for, by ids, to the core's plan. What a window may ask for is decided here.
-import type { TaskRequest } from '../../../../src-preload/views.ts';
+import type { AgentScope, TaskRequest } from '../../../../src-preload/views.ts';
 import {
   type Consents,
   groupBy,
@@ -15,8 +15,9 @@ import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import type { Task } from '../../../core/operations/task.ts';
 import { planTasks } from '../../../core/operations/tasks.ts';
-import { type Context, projectFor, refuse } from '../context.ts';
+import { type Context, refuse } from '../context.ts';
 import { liveOverviewOf } from '../live-overview.ts';
+import { projectFinder } from '../places.ts';
 import { type Need, requireNeeds } from '../request.ts';
 
 /** Under a manifest, no window changes what a server runs. */
@@ -35,6 +36,28 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
 
 type TaskOf<K extends TaskRequest['kind']> = Extract<TaskRequest, { kind: K }>;
 
+type Place = Pick<Task, 'scope' | 'project'>;
+type PlaceOf = (place: Omit<AgentScope, 'agent'>) => Promise<Place>;
+
+function placeFinder(context: Context): PlaceOf {
+  const find = projectFinder(context);
+  return async ({ scope, projectId }) => ({ scope, project: await find(scope, projectId) });
+}
+
+/**
+ * Where a change from a server's page goes. With all places in view, that is the user's own files, and the plan names
+ * the projects that it leaves. Only a server that the user's files lack is changed in each project that has it.
+ */
+async function placesOfPage(context: Context, name: string, scopes: readonly Scope[]): Promise<Place[]> {
+  const { query, servers } = scopes.includes('project')
+    ? (await liveOverviewOf(context).shown()).examination.inventory
+    : {};
+  if (!query?.everywhere || !servers) return scopes.map((scope) => ({ scope }));
+  if (scopes.includes('user')) return [{ scope: 'user' }];
+  const projects = new Set(servers.flatMap(({ ref, file }) => (ref.name === name && file.project) || []));
+  return [...projects].map((project) => ({ scope: 'project', project }));
+}
+
 async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]> {
   const { recipe, answering } = context.servers.get(task.serverId);
   const { definitions, installed } = answering;
@@ -47,19 +70,37 @@ async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]
   return orThrow(await tasksForRecipe(context.machine.launched, recipe, { ...task, ...answering, chosenAgents }));
 }
 
-async function removalOf(context: Context, { name, scopes, agents, restore }: TaskOf<'remove'>): Promise<Task[]> {
+async function removalOf(context: Context, removal: TaskOf<'remove'>): Promise<Task[]> {
+  const { name, scopes, agents, restore, isChosen, isInFormerProject } = removal;
   const offer = await context.offer();
   const isOffer = offer !== undefined && namesIn(offer).join(', ') === name;
   if (offer && !isOffer && context.options.tools === false) refuse('This setup is for one particular server.');
   const tasks: Task[] = isOffer ? removalTasks(offer, agents, restore) : [{ kind: 'remove', name, agents, restore }];
-  return scopes.flatMap((scope) => tasks.map((task) => ({ ...task, scope })));
+  const places =
+    isChosen && !isInFormerProject ? await placesOfPage(context, name, scopes) : scopes.map((scope) => ({ scope }));
+  return places.flatMap((place) => tasks.map((task) => ({ ...task, ...place })));
 }
 
-function arrangementOf({ name, switches, copyTo, scope, source }: TaskOf<'arrange'>): Task[] {
-  const switching = switches.map(({ agent, ...rest }): Task => ({ kind: 'switch', name, agents: [agent], ...rest }));
-  return copyTo.length > 0
-    ? [...switching, { kind: 'copy', name, agents: copyTo, scope, source: { ...source, includeMatchingCopies: true } }]
-    : switching;
+async function arrangementOf(placeOf: PlaceOf, arrangement: TaskOf<'arrange'>): Promise<Task[]> {
+  const { name, switches, copyTo } = arrangement;
+  const switching = await Promise.all(
+    switches.map(
+      async (one): Promise<Task> => ({
+        kind: 'switch',
+        name,
+        agents: [one.agent],
+        isOn: one.isOn,
+        ...(await placeOf(one)),
+      }),
+    ),
+  );
+  if (copyTo.length === 0) return switching;
+  const source = {
+    agent: arrangement.source.agent,
+    ...(await placeOf(arrangement.source)),
+    includeMatchingCopies: true,
+  };
+  return [{ kind: 'copy', name, agents: copyTo, ...(await placeOf(arrangement)), source }, ...switching];
 }
 
 async function coreTasksOf(
@@ -68,7 +109,8 @@ async function coreTasksOf(
 ): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
-  if (task.kind === 'arrange') return arrangementOf(task);
+  const placeOf = placeFinder(context);
+  if (task.kind === 'arrange') return arrangementOf(placeOf, task);
   if (task.kind === 'upgrade') {
     const { servers, allowScripts, olderSdk } = task;
     return servers.map((server) => ({
@@ -82,24 +124,37 @@ async function coreTasksOf(
   const { name } = task;
   if (task.kind === 'tools') {
     const { off, on, targets } = task;
-    return [...groupBy(targets, ({ scope }) => scope)].map(([scope, own]) => ({
-      kind: 'tools',
-      name,
-      off,
-      on,
-      scope,
-      agents: own.map(({ agent }) => agent),
-    }));
+    const each = [...groupBy(targets, ({ scope, projectId }) => `${scope} ${projectId}`).values()].map(
+      async (own): Promise<Task> => ({
+        kind: 'tools',
+        name,
+        off,
+        on,
+        ...(await placeOf(own[0])),
+        agents: own.map(({ agent }) => agent),
+      }),
+    );
+    return Promise.all(each);
   }
   if (task.kind === 'align') {
-    const { source, targets } = task;
-    return targets.map(({ agent, scope }) => ({ kind: 'align', name, source, agents: [agent], scope }));
+    const source = { agent: task.source.agent, ...(await placeOf(task.source)) };
+    return Promise.all(
+      task.targets.map(
+        async (target): Promise<Task> => ({
+          kind: 'align',
+          name,
+          source,
+          agents: [target.agent],
+          ...(await placeOf(target)),
+        }),
+      ),
+    );
   }
-  return task.scopes.map((scope) => ({
+  return (await placesOfPage(context, name, task.scopes)).map((place) => ({
     kind: 'edit',
     name,
     ...context.edits.get(task.editId),
-    scope,
+    ...place,
     resolveCommand: true,
   }));
 }
@@ -129,8 +184,9 @@ export async function planTask(
     return planCopyAll(host, { ...consents, definitions, agents: [task.agent] });
   }
   const tasks = await coreTasksOf(context, task);
-  const scopes = tasks.flatMap((own) => [own.scope, 'source' in own ? own.source?.scope : undefined]);
-  const scope: Scope = scopes.includes('project') ? 'project' : 'user';
+  const inProject = tasks
+    .flatMap((own): Place[] => [own, ('source' in own && own.source) || {}])
+    .find(({ scope }) => scope === 'project');
   const isChosen = task.kind === 'remove' && task.isChosen === true && !(await context.offer());
   const former =
     task.kind === 'remove' && task.isInFormerProject && (await formerProjectOf(host, task.name, { definitions }));
@@ -139,6 +195,6 @@ export async function planTask(
     replace: isChosen || consents.replace,
     definitions,
     test: 'test' in task ? task.test : undefined,
-    project: former || projectFor(context, scope),
+    project: former || (inProject && (inProject.project ?? (await projectFinder(context)('project')))),
   });
 }

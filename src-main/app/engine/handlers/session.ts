@@ -7,6 +7,7 @@ import { forDisplay } from '../context.ts';
 import { formOf } from '../form.ts';
 import { findOffer, isOfferOutdated } from '../installed.ts';
 import { productOf } from '../offer.ts';
+import { restoredViewOf } from '../places.ts';
 import type { Settings } from '../protocol.ts';
 import { request } from '../request.ts';
 
@@ -22,12 +23,13 @@ export const SESSION_REQUESTS = {
   session: request({
     needs: [],
     async handle(context): Promise<Session> {
-      const offer = await context.reloadOffer();
+      const [offer, view] = await Promise.all([context.reloadOffer(), restoredViewOf(context)]);
       return {
         offer: offer && { product: await productOf(context.machine.launched, offer), form: formOf(OFFER_FORM, offer) },
         scopes: [...(offer?.scopes ?? (['user', 'project'] as const))],
         tools: context.options.tools !== false,
         start: startOf(context.options, offer !== undefined),
+        place: { view, project: view === 'project' ? forDisplay(context, context.project) : undefined },
         hasOpenedFile: !offer && (await context.desktop.openedFile(false)) !== undefined,
         versionProbe: context.options.versionProbe !== false,
         statusCommands: listStatusCommands({ definitions: context.options.definitions }),
@@ -61,15 +63,6 @@ export const SESSION_REQUESTS = {
     given: { kind: z.enum(['file', 'folder']) },
     needs: [],
     handle: async (context, { kind }): Promise<string | undefined> => context.desktop.pickPath({ kind }),
-  }),
-
-  pickProject: request({
-    needs: [],
-    async handle(context): Promise<string | undefined> {
-      const folder = await context.desktop.pickPath({ kind: 'folder', title: 'Choose the project’s folder' });
-      context.project = folder ?? context.project;
-      return forDisplay(context, folder);
-    },
   }),
 
   servers: request({

@@ -3,15 +3,8 @@ import * as z from 'zod/mini';
 import { orThrow } from '../../../core/operations/index.ts';
 import { namesIn } from '../../../core/operations/recipes.ts';
 import type { SignIn } from '../../../core/operations/sign-in.ts';
-import {
-  askAboutProject,
-  type Context,
-  forDisplay,
-  projectFor,
-  refuse,
-  requireConfirmation,
-  restartWork,
-} from '../context.ts';
+import { askAboutProject, type Context, forDisplay, refuse, requireConfirmation, restartWork } from '../context.ts';
+import { projectFinder } from '../places.ts';
 import { perMount, request } from '../request.ts';
 import { agentScope, text } from '../schemas.ts';
 
@@ -32,14 +25,18 @@ export const SIGN_IN_REQUESTS = {
   signIn: request({
     given: { ...agentScope.shape, name: text, again: z.boolean() },
     needs: [],
-    async handle(context, { name, agent, scope, again }): Promise<SignIn> {
+    async handle(context, { name, agent, scope, projectId, again }): Promise<SignIn> {
       const offer = await context.offer();
       if (offer && context.options.tools === false && !namesIn(offer).includes(name))
         refuse('This setup is for one particular server.');
       await requireConfirmation(context, 'Start a sign-in?', () => [`${name} in ${agent}`]);
       pageOf(context).address = undefined;
       const { signIn } = await import('../../../core/operations/sign-in.ts');
-      const where = { definitions: context.options.definitions, agents: [agent], project: projectFor(context, scope) };
+      const where = {
+        definitions: context.options.definitions,
+        agents: [agent],
+        project: await projectFinder(context)(scope, projectId),
+      };
       const how = { again, signal: restartWork(context), onPage: (address: string) => showPage(context, address) };
       const [result = refuse('The sign-in was cancelled.')] = orThrow(
         await signIn(await context.machine.current(), name, {
