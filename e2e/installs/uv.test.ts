@@ -79,6 +79,8 @@ test('the older SDK cures a server that is added, upgraded, or installed already
   await run(['undo', '--yes']);
   expect(box.read(FILES.cursor)).toBe(broken);
 
+  // The script that uvx makes needs these.
+  for (const name of ['realpath', 'dirname']) fs.symlinkSync(`/usr/bin/${name}`, box.at(`bin/${name}`));
   const add = ['add', 'other', '--agent', 'cursor', '--yes', '--test'];
   const command = ['--', 'uvx', 'notes-py==1.1'];
   expect(await run([...add, ...command], 1)).toContain('--with "mcp<2"');
