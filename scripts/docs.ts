@@ -85,7 +85,7 @@ async function commands(): Promise<string> {
     (await load()).define(command);
     const operands = command.registeredArguments.map((own) => (own.required ? `<${own.name()}>` : `[${own.name()}]`));
     const flags = codes(command.options.flatMap(({ long }) => long ?? []));
-    return `- **${code([name, ...operands].join(' '))}**: ${command.description()}.\n  ${flags}`;
+    return `- **${code([name, ...operands].join(' '))}**: ${command.description()}.\n  ${flags}`.trimEnd();
   });
   return (await Promise.all(items)).join('\n');
 }
