@@ -10,7 +10,7 @@ import { runSealed } from './sealed.ts';
 
 const NEW_NODE = '22.22.3';
 
-async function nodeFolder({ needsNewNode }: PinnedClient): Promise<string> {
+export async function nodeFolder({ needsNewNode }: Pick<PinnedClient, 'needsNewNode'>): Promise<string> {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (!needsNewNode || major > 22 || (major === 22 && minor >= 19)) return path.dirname(process.execPath);
   const prefix = await cached(`node-${NEW_NODE}`, (folder) => installFromCondaForge(folder, [`nodejs=${NEW_NODE}`]));

@@ -26,7 +26,8 @@ export type Oddity =
   | 'choice-at-top'
   | 'too-deep'
   | 'not-for-model'
-  // The fault is in the page of the list that has it.
+  // The fault is in the list that has it.
+  | 'unannounced'
   | 'no-usable-tool'
   | 'null-cursor'
   | 'endless-list';
@@ -44,14 +45,22 @@ export interface Rule {
   isIntended?: boolean;
 }
 
-/** How a server that does not know `server/discover` can fail to refuse it. */
-export type DiscoveryFault = 'odd-answer' | 'silence' | 'exit';
+/** How a server can go wrong on `server/discover`. Agents get over silence, and start again one that stops at once. */
+export type DiscoveryFault = 'odd-answer' | 'incomplete-answer' | 'no-shared-version' | 'late-exit';
 
 export interface Discovery {
   /** How long the agent waits for an answer before it sends `initialize`. */
   waitSeconds: number;
+  /** Over HTTP, it opens with `initialize`. */
+  isLocalOnly?: boolean;
   /** The faults for which the agent gives the server up. */
   losesOn: readonly DiscoveryFault[];
+}
+
+/** What an agent tells a server that it can do. A server may offer more tools for each. */
+export interface Capabilities {
+  roots?: { listChanged?: boolean };
+  elicitation?: Record<'form' | 'url', Record<string, never>>;
 }
 
 /** Whether another server's name, or that of another tool of this server, would be sent the same. */
@@ -63,6 +72,9 @@ export interface Clashes {
 export interface ToolFacts {
   /** `initialize` alone, or `server/discover` first. If it is not known, the test opens with `initialize`. */
   opening?: 'initialize' | Discovery;
+  capabilities?: Capabilities;
+  /** It takes an answer to `initialize` that names an unknown version, or has null for a field. */
+  forgivesGreeting?: boolean;
   rules: Partial<Record<Oddity, Rule>>;
   /** The name that the model is given. */
   nameAsSent?(server: string, tool: string, clashes?: Clashes): string;
@@ -85,6 +97,9 @@ const HIDDEN: Rule = { effect: 'dropped', isIntended: true };
 const LOST: Rule = { effect: 'lost' };
 const MAY_BE_LOST: Rule = { effect: 'lost', isAssumed: true };
 const MAY_REFUSE: Rule = { effect: 'refused', isAssumed: true };
+
+const ROOTS: Capabilities = { roots: { listChanged: true } };
+const ELICITATION: Capabilities = { elicitation: { form: {}, url: {} } };
 
 function forEach(oddities: readonly Oddity[], rule: Rule): ToolFacts['rules'] {
   return Object.fromEntries(oddities.map((oddity) => [oddity, rule]));
@@ -118,12 +133,13 @@ function underscored(name: string): string {
 }
 
 /** For an agent whose own rules are not known. Most are built on the official client. */
-export const UNKNOWN_TOOLS: ToolFacts = { rules: forEach(REFUSED_BY_CLIENT, MAY_BE_LOST) };
+export const UNKNOWN_TOOLS: ToolFacts = { rules: forEach([...REFUSED_BY_CLIENT, 'unannounced'], MAY_BE_LOST) };
 
 export const CLAUDE_CODE_TOOLS: ToolFacts = {
-  opening: { waitSeconds: 3, losesOn: [] },
+  opening: { waitSeconds: 3, losesOn: ['no-shared-version', 'late-exit'] },
+  capabilities: { ...ROOTS, ...ELICITATION },
   rules: {
-    ...forEach([...UNUSABLE, 'odd-property-name', 'invalid-schema'], DROPPED),
+    ...forEach([...UNUSABLE, 'odd-property-name', 'invalid-schema', 'unannounced'], DROPPED),
     'no-usable-tool': LOST,
     'not-for-model': HIDDEN,
   },
@@ -153,7 +169,9 @@ function codexName(server: string, tool: string, clashes: Clashes = {}): string 
 }
 
 export const CODEX_TOOLS: ToolFacts = {
-  opening: { waitSeconds: 10, losesOn: ['odd-answer', 'exit'] },
+  opening: { waitSeconds: 10, isLocalOnly: true, losesOn: ['odd-answer', 'incomplete-answer', 'no-shared-version'] },
+  capabilities: ELICITATION,
+  forgivesGreeting: true,
   rules: {
     ...forEach([...MALFORMED, 'output-not-schema', 'too-deep', 'endless-list'], LOST),
     'unreadable-schema': DROPPED,
@@ -173,7 +191,11 @@ function geminiName(server: string, tool: string): string {
 
 export const GEMINI_CLI_TOOLS: ToolFacts = {
   opening: 'initialize',
-  rules: { ...forEach([...REFUSED_BY_CLIENT, 'output-not-schema', 'output-not-object'], LOST), 'empty-name': DROPPED },
+  capabilities: ROOTS,
+  rules: {
+    ...forEach([...REFUSED_BY_CLIENT, 'output-not-schema', 'output-not-object'], LOST),
+    ...forEach(['empty-name', 'unannounced'], DROPPED),
+  },
   nameAsSent: geminiName,
   sameName: 'last',
   mostPages: { ...DROPPED, count: 1 },
@@ -186,9 +208,11 @@ const WITH_ANTHROPIC: Rule = { ...MAY_REFUSE, condition: 'with Anthropic’s mod
 
 export const OPENCODE_TOOLS: ToolFacts = {
   opening: 'initialize',
+  capabilities: ROOTS,
   rules: {
     ...forEach([...REFUSED_BY_CLIENT, 'invalid-output', 'endless-list'], LOST),
     ...forEach(['odd-property-name', 'choice-at-top'], WITH_ANTHROPIC),
+    unannounced: DROPPED,
   },
   nameAsSent: (server, tool) => `${underscored(server)}_${underscored(tool)}`,
   longestName: { ...WITH_OPENAI, length: 64 },

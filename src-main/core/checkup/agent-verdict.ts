@@ -4,14 +4,15 @@ import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
+import type { PreparedConnection } from './connection.ts';
 import type { TestJob } from './test-one.ts';
 import { unsetVariable } from './value-findings.ts';
-import type { Start, Verdict } from './verdict.ts';
+import { type Start, type Verdict, verdictIn } from './verdict.ts';
 
 /** Undefined for an agent that opens with `initialize`. */
-export function discoveryOf({ file }: Entry): Discovery | undefined {
+export function discoveryOf({ file }: Entry, { connection }: PreparedConnection): Discovery | undefined {
   const opening = file.location.agent.mcp?.tools?.opening;
-  return opening === 'initialize' ? undefined : opening;
+  return opening === 'initialize' || (opening?.isLocalOnly && connection.transport !== 'stdio') ? undefined : opening;
 }
 
 /** How long the agent waits, when the start took longer than that. */
@@ -27,7 +28,7 @@ interface Objection {
   isSure: boolean;
 }
 
-function toSlowness(entry: Entry, start: Start): Objection | undefined {
+function toSlowness({ target: entry }: TestJob, start: Start): Objection | undefined {
   const limit = limitExceeded(entry, start);
   if (limit === undefined) return undefined;
   const { name, mcp } = entry.file.location.agent;
@@ -40,13 +41,14 @@ function toSlowness(entry: Entry, start: Start): Objection | undefined {
 }
 
 const DISCOVERY_FAULTS: Record<DiscoveryFault, string> = {
-  'odd-answer': 'gives the answer to another request',
-  silence: 'never answers',
-  exit: 'stops',
+  'odd-answer': 'gives an answer that does not fit',
+  'incomplete-answer': 'leaves “resultType”, “ttlMs” or “cacheScope” out of its answer',
+  'no-shared-version': 'refuses every version of MCP that it is offered',
+  'late-exit': 'stops soon after it has answered',
 };
 
-function toDiscovery(entry: Entry, { discovery }: Start): Objection | undefined {
-  const fault = discoveryOf(entry)?.losesOn.find((own) => own === discovery);
+function toDiscovery({ target: entry, prepared }: TestJob, { discovery }: Start): Objection | undefined {
+  const fault = discoveryOf(entry, prepared)?.losesOn.find((own) => own === discovery);
   if (!fault) return undefined;
   const { name } = entry.file.location.agent;
   const message = `${name} first asks “server/discover”, and the server ${DISCOVERY_FAULTS[fault]}. ${name} then gets none of its tools.`;
@@ -54,20 +56,41 @@ function toDiscovery(entry: Entry, { discovery }: Start): Objection | undefined 
   return { problem: { code: 'server-lost', message, hint }, isSure: true };
 }
 
-function toProtocol(entry: Entry, { protocol = '' }: Start): Objection | undefined {
-  if (protocol < '2026' || discoveryOf(entry)) return undefined;
+function toProtocol({ target: entry, prepared }: TestJob, { protocol = '' }: Start): Objection | undefined {
+  if (protocol < '2026' || discoveryOf(entry, prepared)) return undefined;
   const { name, mcp } = entry.file.location.agent;
   const isSure = mcp?.tools?.opening !== undefined;
-  const message = `The server speaks only the newest version of MCP, which ${name} ${isSure ? 'does' : 'may'} not speak yet.`;
+  const where = typeof mcp?.tools?.opening === 'object' ? ' over HTTP' : '';
+  const message = `The server speaks only the newest version of MCP, which ${name} ${isSure ? 'does' : 'may'} not speak${where} yet.`;
   const hint = 'Update the agent, or use a version of the server that also speaks the older one.';
   return { problem: { code: isSure ? 'server-lost' : 'era-mismatch', message, hint }, isSure };
 }
 
-export function forItsAgent({ target, prepared }: TestJob, start: Start): Verdict {
-  const { offered: _, discovery: __, ...verdict } = start;
+const FLAWS: Record<NonNullable<Start['flaw']>, Problem> = {
+  'unknown-version': {
+    code: 'era-mismatch',
+    message: 'The server speaks no version of MCP that this app knows.',
+    hint: 'Use another version of the server.',
+  },
+  'null-field': {
+    code: 'not-an-mcp-server',
+    message:
+      'The server’s answer to “initialize” is not valid MCP: it has null in place of a field that it should leave out.',
+    hint: 'Use another version of the server, or tell its publisher.',
+  },
+};
+
+function toFlaw({ target }: TestJob, { flaw }: Start): Objection | undefined {
+  const isForgiven = target.file.location.agent.mcp?.tools?.forgivesGreeting;
+  return flaw && !isForgiven ? { problem: FLAWS[flaw], isSure: true } : undefined;
+}
+
+export function forItsAgent(job: TestJob, start: Start): Verdict {
+  const { target, prepared } = job;
+  const verdict = verdictIn(start);
   const { block } = target;
-  const checks = verdict.state === 'working' ? [toDiscovery, toProtocol, toSlowness] : [];
-  const objections = checks.flatMap((check) => check(target, start) ?? []);
+  const checks = verdict.state === 'working' ? [toDiscovery, toProtocol, toFlaw, toSlowness] : [];
+  const objections = checks.flatMap((check) => check(job, start) ?? []);
   const warnings = [
     ...verdict.warnings,
     ...prepared.unset.map(unsetVariable),

@@ -1,78 +1,42 @@
 // What is said to a server once a transport is there: the opening, the list of tools, and a recipe's own check of the key.
-import { setTimeout as delay } from 'node:timers/promises';
 import {
-  CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
   Client,
+  DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   type DiscoverResult,
   isSpecType,
-  PROTOCOL_VERSION_META_KEY,
   ProtocolError,
   type Transport,
 } from '@modelcontextprotocol/client';
 import * as z from 'zod/mini';
-import type { DiscoveryFault } from '../catalog/tool-facts.ts';
-import { scalarText, valueAt } from '../formats/data.ts';
+import type { Capabilities } from '../catalog/tool-facts.ts';
+import { type DataMap, scalarText, valueAt } from '../formats/data.ts';
 import type { KeyCheck } from '../servers/wanted.ts';
-import { VERSION } from '../version.ts';
+import { CLIENT, isOlderVersion, MODERN_FIELDS } from './discovery.ts';
 import { examineTools, type ListedTool, type Page } from './tool-oddities.ts';
 
-const MODERN_PROTOCOL = '2026-07-28';
-const CLIENT = { name: 'patchbay', version: VERSION };
 /** The caller's signal is the deadline, so the library's own must not come first. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 const MAX_PAGES = 1000;
-const DISCOVER_ID = 'discover';
+/** A server that does not say that it has tools may never answer when it is asked for them. */
+const UNANNOUNCED_WAIT_MS = 2000;
 
 export interface Greeting {
   name?: string;
   version?: string;
   protocol?: string;
+  /** Of its answer to `initialize`. Most agents give the server up for either. */
+  flaw?: 'unknown-version' | 'null-field';
   /** As the server listed them, whatever their shape. */
   tools: ListedTool[];
+  /** It changed its tools once it knew the client, so an agent with other capabilities may get others. */
+  adaptsTools: boolean;
   startMs: number;
   /** What came of the recipe's call. `refusal` is the server's own words. */
   keyCheck?: 'passed' | 'no-such-tool' | { refusal: string };
 }
 
-export interface Discovered {
-  /** `refusal` is the proper answer of a server that does not know the request. A late answer still counts. */
-  outcome: 'modern' | 'refusal' | DiscoveryFault;
-  result?: DiscoverResult;
-}
-
-/**
- * Asks `server/discover` on a transport that is then used for the greeting. The library's own way starts a second
- * process for it, which agents do not, and does not tell a refusal from a wrong answer.
- */
-export async function discover(transport: Transport, seen: Discovered, waitMs: number): Promise<void> {
-  const settled = new AbortController();
-  transport.onmessage = (message) => {
-    if (!('id' in message) || message.id !== DISCOVER_ID || 'method' in message) return;
-    const result = 'result' in message && isSpecType.DiscoverResult(message.result) ? message.result : undefined;
-    const isModern = result?.supportedVersions.includes(MODERN_PROTOCOL);
-    seen.outcome = isModern ? 'modern' : result || 'error' in message ? 'refusal' : 'odd-answer';
-    seen.result = isModern ? (result as DiscoverResult) : undefined;
-    settled.abort();
-  };
-  transport.onclose = () => settled.abort();
-  await transport.start();
-  // The client starts whatever transport it is given.
-  transport.start = async () => undefined;
-  const _meta = {
-    [PROTOCOL_VERSION_META_KEY]: MODERN_PROTOCOL,
-    [CLIENT_INFO_META_KEY]: CLIENT,
-    [CLIENT_CAPABILITIES_META_KEY]: {},
-  };
-  // Over HTTP, a refusal is a status that makes sending fail.
-  transport.send({ jsonrpc: '2.0', id: DISCOVER_ID, method: 'server/discover', params: { _meta } }).catch(() => {
-    seen.outcome = 'refusal';
-    settled.abort();
-  });
-  await delay(waitMs, undefined, { signal: settled.signal, ref: false }).catch(() => undefined);
-}
-
-const PAGE = z.object({ tools: z.array(z.unknown()), nextCursor: z.optional(z.unknown()) });
+const TOOLS = z.array(z.unknown());
+const PAGE = z.object({ tools: TOOLS, unchecked: z.optional(TOOLS), nextCursor: z.optional(z.unknown()) });
 const CALL_RESULT = z.object({ isError: z.optional(z.unknown()), content: z.optional(z.unknown()) });
 
 interface RequestOptions {
@@ -85,15 +49,23 @@ async function listTools(client: Client, options: RequestOptions): Promise<Liste
   const pages: Page[] = [];
   const cursors = new Set<string | undefined>([undefined]);
   for (const cursor of cursors) {
-    const { tools, nextCursor } = await client.request(
+    const { tools, unchecked, nextCursor } = await client.request(
       { method: 'tools/list', params: cursor ? { cursor } : undefined },
       PAGE,
       options,
     );
-    pages.push({ tools, nextCursor } as Page);
+    pages.push({ tools: unchecked ?? tools, nextCursor } as Page);
     if (typeof nextCursor === 'string' && nextCursor !== '' && cursors.size < MAX_PAGES) cursors.add(nextCursor);
   }
   return examineTools(pages);
+}
+
+/** Some agents ask for tools whatever the server has said of itself. */
+async function listUnannounced(client: Client, { signal }: RequestOptions): Promise<ListedTool[]> {
+  const tools = await listTools(client, { signal, timeout: UNANNOUNCED_WAIT_MS }).catch(() => []);
+  signal.throwIfAborted();
+  for (const { oddities } of tools) oddities.unannounced = 'is of a server that lacks the capability “tools”';
+  return tools;
 }
 
 /** What a call that succeeds gives back may be private, so it is not kept. */
@@ -114,22 +86,52 @@ export interface Talk {
   verify?: KeyCheck;
   /** Asks `server/discover` first, and waits so long for the answer. */
   discoveryWaitMs?: number;
+  capabilities?: Capabilities;
+}
+
+/** Changes an answer to `initialize` that only the most lenient agent takes into one that the library takes. */
+function repairGreeting(result: DataMap): Greeting['flaw'] {
+  const repaired = JSON.parse(JSON.stringify(result, (_, value) => value ?? undefined));
+  if (!isSpecType.InitializeResult(repaired)) return undefined;
+  const hasNull = !isSpecType.InitializeResult(result);
+  const isKnown = isOlderVersion(repaired.protocolVersion);
+  for (const key of Object.keys(result)) delete result[key];
+  Object.assign(result, repaired, isKnown ? {} : { protocolVersion: DEFAULT_NEGOTIATED_PROTOCOL_VERSION });
+  return isKnown ? (hasNull ? 'null-field' : undefined) : 'unknown-version';
+}
+
+/** In the newest version the library checks a result more strictly than agents do, so a list's tools go round it. */
+function repairModern(result: DataMap): DataMap {
+  return { ...MODERN_FIELDS, ...result, ...(Array.isArray(result.tools) && { tools: [], unchecked: result.tools }) };
 }
 
 /** With `discovered`, the talk is in the newest version of the protocol, and otherwise opens with `initialize`. */
 export async function greet(
   transport: Transport,
-  { signal, verify }: Talk,
+  { signal, verify, capabilities }: Talk,
   startedAt: number,
   discovered?: DiscoverResult,
 ): Promise<Greeting> {
-  const client = new Client(CLIENT);
+  const client = new Client(CLIENT, { capabilities });
+  if (capabilities?.roots) client.setRequestHandler('roots/list', () => ({ roots: [] }));
   const options = { signal, timeout: NO_TIMEOUT_MS };
+  let flaw: Greeting['flaw'];
+  let adaptsTools = false;
+  const { onmessage } = transport;
+  // The client calls the handler that it finds before it reads a message.
+  transport.onmessage = (message) => {
+    onmessage?.(message);
+    adaptsTools ||= 'method' in message && message.method === 'notifications/tools/list_changed';
+    if (!('result' in message)) return;
+    if (discovered) message.result = repairModern(message.result as DataMap);
+    else if ('protocolVersion' in message.result) flaw = repairGreeting(message.result as DataMap);
+  };
   await client.connect(transport, { ...options, prior: discovered && { kind: 'modern', discover: discovered } });
   const startMs = Math.round(performance.now() - startedAt);
-  const tools = client.getServerCapabilities()?.tools ? await listTools(client, options) : [];
+  const tools = await (client.getServerCapabilities()?.tools ? listTools : listUnannounced)(client, options);
   const isListed = tools.some(({ definition }) => definition.name === verify?.tool);
   const keyCheck = verify && (isListed ? await checkKey(client, verify, options) : 'no-such-tool');
   const { name, version } = client.getServerVersion() ?? {};
-  return { name, version, startMs, protocol: client.getNegotiatedProtocolVersion(), tools, keyCheck };
+  const protocol = flaw === 'unknown-version' ? undefined : client.getNegotiatedProtocolVersion();
+  return { name, version, startMs, protocol, flaw, tools, adaptsTools, keyCheck };
 }

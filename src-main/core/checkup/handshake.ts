@@ -14,14 +14,16 @@ import { fetchOn, loginHeaders, networkCodeOf } from '../host/fetch-on.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import type { RemoteConnection } from './connection.ts';
-import { type Discovered, discover, type Greeting, greet, type Talk } from './conversation.ts';
+import { type Greeting, greet, type Talk } from './conversation.ts';
+import { type Discovered, discover } from './discovery.ts';
+import { type DiscoveryOutcome, isModern } from './discovery-outcome.ts';
 import { type Observed, type ObservedTransport, stdioTransportOf } from './stdio-transport.ts';
 
 /** Raw, so it must be masked before anyone sees it. */
 export interface Attempt {
   greeting?: Greeting;
   /** How the server took `server/discover`, if an agent's opening has it. */
-  discovery?: Discovered['outcome'];
+  discovery?: DiscoveryOutcome;
   error?: unknown;
   /** An error that the server itself answered with. */
   refusal?: { code: number; message: string };
@@ -54,7 +56,7 @@ async function attempt(transport: Transport | ObservedTransport, talk: Talk): Pr
   const noted = (): Attempt => ({ observed, discovery: discoveryWaitMs === undefined ? undefined : seen.outcome });
   async function converse(): Promise<Greeting> {
     const startedAt = performance.now();
-    if (discoveryWaitMs !== undefined) await discover(transport, seen, discoveryWaitMs);
+    if (discoveryWaitMs !== undefined) await discover(transport, seen, discoveryWaitMs, talk.capabilities);
     if (signal.aborted || observed?.ended || observed?.flooded) throw new Error('The server is gone.');
     return greet(transport, talk, startedAt, seen.result);
   }
@@ -85,13 +87,15 @@ async function withEitherOpening(run: (talk: Talk) => Promise<Attempt>, talk: Ta
   const { greeting, discovery, observed, networkError, status } = first;
   if (greeting || talk.signal.aborted) return first;
   const ended = observed?.ended;
-  if (ended && 'exitCode' in ended && discovery !== undefined && discovery !== 'modern')
-    return { ...(await run({ ...talk, discoveryWaitMs: undefined })), discovery: 'exit' };
-  const isGone = ended || observed?.flooded || networkError || status === 401;
-  if (isGone || (discovery !== undefined && discovery !== 'modern')) return first;
+  const isOlder = discovery !== undefined && !isModern(discovery);
+  if (ended && 'exitCode' in ended && isOlder) {
+    const second = await run({ ...talk, discoveryWaitMs: undefined });
+    return { ...second, discovery: discovery === 'silence' ? 'exit' : 'late-exit' };
+  }
+  if (isOlder || ended || observed?.flooded || networkError || status === 401) return first;
   // It may speak only the newest version of the protocol, or have said so too late.
   const second = await run({ ...talk, discoveryWaitMs: MODERN_WAIT_MS });
-  return second.greeting && second.discovery === 'modern' ? { ...second, discovery } : first;
+  return second.greeting && isModern(second.discovery) ? { ...second, discovery } : first;
 }
 
 export function shakeHandsLocally(

@@ -77,15 +77,34 @@ export const DRAFT_2020: Dialect = {
   ),
 };
 
+function hasType({ type = null }: DataMap = {}): boolean {
+  return itemsIn(type).some((name) => TYPES.includes(name));
+}
+
+const TELLS_TYPE = /^(properties|required|additionalProperties|items|prefixItems|enum|const|format|.*imum|multipleOf)$/;
+
+function refersOrChooses(schema: DataMap = {}): boolean {
+  return ['$ref', ...CHOICES].some((key) => key in schema);
+}
+
+/** A schema that tells nothing of its type is replaced whole, with its faults. */
+function ifKept({ fits }: Keyword): Keyword {
+  const isKept = (schema: DataMap = {}): boolean =>
+    hasType(schema) || refersOrChooses(schema) || Object.keys(schema).some((key) => TELLS_TYPE.test(key));
+  return { fits: (value, schema) => fits(value) || !isKept(schema) };
+}
+
 const TYPED_KEYWORDS: Dialect = {
+  // An unknown type is guessed from the other keywords, but not beside a reference or a choice.
+  type: { fits: (_, schema) => hasType(schema) || !refersOrChooses(schema) },
   $ref: {
     fits: isText,
     inner: (ref, root) => [valueAt(root, /^#\/(\$defs|definitions)\/([^/]+)/.exec(String(ref))?.slice(1) ?? [])],
   },
-  // A schema that tells nothing of its type is replaced whole.
-  description: { fits: (value, schema) => isText(value) || !TYPES.includes(schema?.type ?? '') },
-  enum: LIST,
-  minItems: COUNT,
+  description: ifKept(TEXT),
+  encrypted: ifKept(FLAG),
+  minItems: ifKept(COUNT),
+  enum: { fits: (value, schema) => Array.isArray(value) || schema?.const !== undefined },
   required: { fits: (value) => isListOf(value, isText) },
   properties: mapOf(isSchema),
   ...each(['items', 'additionalProperties'], SCHEMA),

@@ -3,13 +3,14 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { cached } from '../cached.ts';
-import { isMap } from '../formats/data.ts';
+import { isMap, sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { runnerRequestOf } from '../runtimes/runner-cache.ts';
 import { limitExceeded } from './agent-verdict.ts';
+import { isModern } from './discovery-outcome.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import { launchFaultsOf } from './launch-findings.ts';
-import { type TestJob, type TestOptions, testOne } from './test-one.ts';
+import { capabilitiesOf, type TestJob, type TestOptions, testOne } from './test-one.ts';
 import { CANCELLED, type Start } from './verdict.ts';
 
 const AT_ONCE = 16;
@@ -18,7 +19,17 @@ const BUSY_MS = 4000;
 
 /** Whether the start is the same however the agent opens: the server took no harm from `server/discover`. */
 function servesEveryOpening({ discovery, signIn }: Start): boolean {
-  return signIn === 'oauth' || (discovery !== undefined && discovery !== 'modern' && discovery !== 'silence');
+  return signIn === 'oauth' || (discovery !== undefined && !isModern(discovery) && discovery !== 'silence');
+}
+
+interface Earlier {
+  job: TestJob;
+  result: Start;
+}
+
+function alsoServes(job: TestJob, { job: earlier, result }: Earlier): boolean {
+  const opensAlike = earlier.discoveryWaitMs === job.discoveryWaitMs || servesEveryOpening(result);
+  return opensAlike && (!result.adaptsTools || sameData(capabilitiesOf(earlier.target), capabilitiesOf(job.target)));
 }
 
 export function createStarter(
@@ -28,7 +39,7 @@ export function createStarter(
   const check = createLaunchCheck(host, options.isShellUnknown);
   const places = pLimit(AT_ONCE);
   const turns = new Map<string, LimitFunction>();
-  const starts = new Map<string, Start>();
+  const starts = new Map<string, Earlier[]>();
   const retried = new Set<string>();
 
   /** Jobs with equal keys share one start: they run the same process, and neither has a fault of its own. */
@@ -55,13 +66,14 @@ export function createStarter(
 
   async function share(job: TestJob, key: string, signal: AbortSignal): Promise<Start> {
     const ownKey = `${job.discoveryWaitMs} ${key}`;
-    let result = starts.get(ownKey) ?? starts.get(key) ?? (await start(job, signal));
+    const earlier = cached(starts, key, () => []);
+    let result = earlier.findLast((own) => alsoServes(job, own))?.result ?? (await start(job, signal));
     // A first start often downloads the server, so only a second one shows that it is too slow.
     if (!retried.has(ownKey) && limitExceeded(job.target, result) !== undefined) {
       retried.add(ownKey);
       result = await start(job, signal);
     }
-    if (!signal.aborted) starts.set(servesEveryOpening(result) ? key : ownKey, result);
+    if (!signal.aborted) earlier.push({ job, result });
     return result;
   }
 

@@ -1,6 +1,7 @@
 // The library's own stdio transport drops noise on stdout unseen, and ends only the process that it
 // started. This one keeps what a diagnosis needs, and ends the whole tree.
 import { deserializeMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { jsonIn } from '../formats/json-in-text.ts';
 import { lastOutput } from '../host/child.ts';
 import type { Child } from '../host/host.ts';
 
@@ -15,6 +16,8 @@ export interface Observed {
 
 export interface ObservedTransport extends Transport {
   observed: Observed;
+  /** Gets JSON that is no valid message. What it claims is not noise. */
+  claimsMalformed?(data: unknown): boolean;
   /** Ends the process at once. */
   kill(): void;
 }
@@ -45,7 +48,7 @@ export function stdioTransportOf(child: Child, onPrint?: (printed: string) => vo
     try {
       message = line.trimStart().startsWith('{') ? deserializeMessage(line) : undefined;
     } catch {
-      // It is noise that looks like JSON.
+      if (transport.claimsMalformed?.(jsonIn(line))) return;
     }
     if (message) {
       transport.onmessage?.(message);

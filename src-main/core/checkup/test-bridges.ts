@@ -5,6 +5,7 @@ import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import type { ServerTest } from './server-test.ts';
 import { type TestOptions, testOne } from './test-one.ts';
+import { verdictIn } from './verdict.ts';
 
 /** Tests the server behind each bridge. Gives results only for those that need a sign-in or do not answer. */
 export async function testBehindBridges(
@@ -22,7 +23,7 @@ export async function testBehindBridges(
     const prepared = { connection, secrets: hiddenValuesOf(original), unset: [], needsAgent: false };
     const launch = describeServer(original);
     const job = { target: { ...target, server: original }, prepared, launch };
-    const { offered: _, discovery: __, ...verdict } = await testOne(host, createLaunchCheck(host), job, options);
+    const verdict = verdictIn(await testOne(host, createLaunchCheck(host), job, options));
     const about = { name: ref.name, agent: ref.agent, path: ref.path, launch, time: new Date().toISOString() };
     if (verdict.state !== 'working') tests.set(target, { ...about, ...verdict });
   }

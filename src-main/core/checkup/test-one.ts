@@ -1,4 +1,5 @@
 // One start of one server, from its command to its verdict.
+import type { Capabilities } from '../catalog/tool-facts.ts';
 import { withoutAppleStubs } from '../host/apple-stubs.ts';
 import { setDeadline } from '../host/deadline.ts';
 import type { Invocation, ReadHost } from '../host/host.ts';
@@ -94,6 +95,10 @@ function hasKeyIn(server: Server): boolean {
   );
 }
 
+export function capabilitiesOf({ file }: Entry): Capabilities | undefined {
+  return file.location.agent.mcp?.tools?.capabilities;
+}
+
 export async function testOne(
   host: ReadHost,
   check: CheckLaunch,
@@ -121,7 +126,7 @@ export async function testOne(
 
   try {
     const local = invocation as Invocation;
-    const talk = { signal: stop, verify, discoveryWaitMs };
+    const talk = { signal: stop, verify, discoveryWaitMs, capabilities: capabilitiesOf(target) };
     const attempt = await (isLocal
       ? withoutAppleStubs(host, local.env, (env) => shakeHandsLocally(host, { ...local, env }, talk, reporter?.onPrint))
       : shakeHandsRemotely(host, connection, talk));

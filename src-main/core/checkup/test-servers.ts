@@ -49,7 +49,7 @@ function jobOf(host: ReadHost, target: Entry, permission: Permission, options: T
   const { server } = asLoaded(target);
   if (!prepared || !server) return undefined;
   const launch = describeServer({ ...server, secrets: options.secrets ?? server.secrets });
-  const discovery = discoveryOf(target);
+  const discovery = discoveryOf(target, prepared);
   return {
     target,
     prepared,

@@ -50,7 +50,8 @@ const TOOL = z.object({
 function oddityAt(tool: DataMap, path: (string | number)[]): Oddities {
   const [field, part] = path;
   const isNull = valueAt(tool, path) === null;
-  if (field === 'name') return { 'no-name': 'has no name' };
+  if (field === 'name')
+    return { 'no-name': (tool.name ?? null) === null ? 'has no name' : 'has a name that is not text' };
   if (field === 'outputSchema') {
     if (!part && !isNull) return { 'output-not-schema': 'has an output schema that is not a schema' };
     return { 'output-not-object': 'has an output schema that does not describe an object' };
@@ -98,7 +99,8 @@ function odditiesOfInput(given: DataMap): Oddities {
     'invalid-draft-7': withWrong(wrongKeywordIn(given, DRAFT_7)),
     'unreadable-schema': withWrong(input.type === 'null' ? 'type' : wrongKeywordIn(input, TYPED)),
     ...(hasOddName && {
-      'odd-property-name': 'has an input whose name is too long, or has other signs than letters, digits and _ . -',
+      'odd-property-name':
+        'has an input whose name is too long, or has other signs than letters, digits, “_”, “.” and “-”',
     }),
     ...(hasBareArray && { 'array-without-items': 'takes a list without saying of what (“items”)' }),
     ...(choices.length > 0 && { 'choice-at-top': `has “${choices[0]}” at the top of its input schema` }),

@@ -1,6 +1,7 @@
 // What a handshake showed, in words and without secrets.
 import { showInvisible } from '../formats/invisible.ts';
 import type { Problem } from '../problem.ts';
+import type { Greeting } from './conversation.ts';
 import { type Circumstances, whyFailed } from './failures.ts';
 import type { Attempt } from './handshake.ts';
 import { causeIn, cleanOutput, endOf, MASKED_CHARACTERS, plainOutput } from './output.ts';
@@ -30,8 +31,12 @@ export interface Verdict {
 }
 
 /** A verdict with what the agents' own rules are applied to. */
-export interface Start extends Verdict, Pick<Attempt, 'discovery'> {
+export interface Start extends Verdict, Pick<Attempt, 'discovery'>, Partial<Pick<Greeting, 'flaw' | 'adaptsTools'>> {
   offered?: OfferedTool[];
+}
+
+export function verdictIn({ offered, discovery, flaw, adaptsTools, ...verdict }: Start): Verdict {
+  return verdict;
 }
 
 export function verdictOf(state: Verdict['state'], problem: Problem | undefined): Verdict {
@@ -86,7 +91,7 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Start {
   const { greeting, observed, discovery } = attempt;
   const noise = observed?.noise === undefined ? [] : [NOISE];
   if (greeting) {
-    const { name, version, protocol, startMs, keyCheck } = greeting;
+    const { name, version, protocol, startMs, keyCheck, flaw, adaptsTools } = greeting;
     if (typeof keyCheck === 'object') {
       const problem = { ...KEY_REFUSED };
       if (keyCheck.refusal) plainCauses.set(problem, showInvisible(keyCheck.refusal.slice(0, 300)));
@@ -108,6 +113,8 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Start {
       output: short(observed?.noise),
       discovery,
       offered,
+      flaw,
+      adaptsTools,
     };
   }
   const printed = cleanOutput(observed?.printed ?? '', secrets);
