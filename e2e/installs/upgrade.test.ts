@@ -24,6 +24,10 @@ test('an upgrade keeps the settings, can be undone, and leaves the other version
   expect(box.read(FILES.cursor)).toBe(before);
   expect((await json(['clean', '--yes'])).installs).toMatchObject([{ version: '1.10.0', removed: true }]);
   expect(await answerOf(box)).toMatchObject({ version: '1.0.0' });
+  await run([...UPGRADE, '--agent', 'cursor']);
+  const listed = await run(['list']);
+  expect(listed).toMatch(/ cursor +npx.*installed, 1\.10\.0/);
+  expect(listed).toMatch(/ claude-desktop +npx.*installed, 1\.0\.0/);
 });
 
 test('a version that does not answer is not switched to, and an undo to one that was removed is refused', async () => {

@@ -35,7 +35,11 @@ function remarkOn(entry: ListedServer): string {
 /** Entries that share a line. Unless they are marked, their commands differ at most by a full path or a bridge. */
 function lineKey(entry: ListedServer): string {
   const mayDiffer = entry.marks.some((mark) => mark === 'differs' || mark === 'unread');
-  return JSON.stringify([remarkOn(entry), mayDiffer && launchOf(entry)]);
+  return JSON.stringify([
+    remarkOn(entry),
+    mayDiffer && launchOf(entry),
+    entry.installed?.kind !== 'bridge' && entry.installed?.version,
+  ]);
 }
 
 /** One line for a server's ordinary entries, and one below it for each kind of exception. */
