@@ -150,7 +150,7 @@ describe('another version', () => {
     const at = (version: string) =>
       adding(['cursor'], { name: 'notes', command: npx, args: ['-y', `notes@${version}`] });
     await perform(box, at('1.0.0'));
-    return { box, plan: await planTasks(hostOf(box), [at('2.0.0')], { test: true }) };
+    return { box, npx, plan: await planTasks(hostOf(box), [at('2.0.0')], { test: true }) };
   }
 
   test('shows its other tools before the file changes, and can be declined', async () => {
@@ -171,6 +171,17 @@ describe('another version', () => {
     expect(box.read(FILES.cursor)).toContain('notes@1.0.0');
     expect((await applyPlan(hostOf(box), plan)).toolChanges).toEqual(stopped.toolChanges);
     expect(box.read(FILES.cursor)).toContain('notes@2.0.0');
+  });
+
+  test('is compared also when its setup renames the server', async () => {
+    const { box, npx } = await upgrading([tool('send')]);
+    async function setUp(name: string, version: string) {
+      const servers = { [name]: { command: npx, args: ['-y', `notes@${version}`] } };
+      const file = box.write('setup.json', JSON.stringify({ version: 2, id: 'acme', servers }));
+      return applyPlan(hostOf(box), orThrow(await planSetupFile(hostOf(box), file, { agents: ['zed'], test: true })));
+    }
+    await setUp('memo', '1.0.0');
+    expect((await setUp('acme', '2.0.0')).toolChanges).toMatchObject([{ server: 'acme', added: [{ name: 'send' }] }]);
   });
 
   test('asks nothing when the tools are the same', async () => {

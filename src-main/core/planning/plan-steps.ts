@@ -119,7 +119,12 @@ async function stepFor(
       ? []
       : edits.flatMap(({ conflict, action, server }) => (conflict && action === 'update' ? [server] : [])),
     entries: accepted.flatMap(({ same, edit }) =>
-      readersOf(same).map((reader) => ({ file: reader, edit, toolRules: inventory.toolRules.get(reader.ref.agent) })),
+      readersOf(same).map((reader) => ({
+        file: reader,
+        edit,
+        toolRules: inventory.toolRules.get(reader.ref.agent),
+        renamedTo: same[0].kind === 'remove' ? same[0].successor?.name : undefined,
+      })),
     ),
   });
 }

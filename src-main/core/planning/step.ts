@@ -187,7 +187,7 @@ interface PrivateData {
   /** The data that must be copied before the file is written. */
   moves?: PlannedMove[];
   /** Each entry that the step writes or finds up to date, once for each agent that reads it. */
-  entries?: { file: EntryList; edit: EntryEdit; toolRules?: Entry['toolRules'] }[];
+  entries?: { file: EntryList; edit: EntryEdit; toolRules?: Entry['toolRules']; renamedTo?: string }[];
   /** Whether the entries that the new values were copied from are still as they were. */
   isSourceUnchanged?(host: ReadHost): Promise<boolean>;
   /** The names that different servers already have. */
