@@ -1,7 +1,8 @@
 // Converts an entry to a server that can be given to other agents.
 import type { ValueField } from '../catalog/mcp-facts.ts';
 import { type DataPath, isEmpty, isMap, sameData, scalarText, startsWithPath, valueAt } from '../formats/data.ts';
-import { fail, type Outcome, succeed } from '../problem.ts';
+import { showInvisible } from '../formats/invisible.ts';
+import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { clientOfBridge } from '../runtimes/bridge.ts';
 import { INSTALL_IS_GONE } from '../runtimes/runtime.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
@@ -11,6 +12,7 @@ import { checkServer, type Server, type Value } from '../servers/server.ts';
 import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
 import { ownedPaths, withName } from '../servers/write-entry.ts';
+import { listOf } from '../words.ts';
 import type { Entry } from './entry.ts';
 import { ruledTools } from './tool-switches.ts';
 
@@ -19,6 +21,15 @@ export interface Portable {
   limits: Limits;
   /** The entry's other keys, which only its own agent knows. */
   ownKeys: string[];
+  /** The agent's rules that block its tools by a wildcard, which no other agent can be given. */
+  patterns: string[];
+}
+
+/** `where` is the place that the server goes to, such as "in the copy". */
+export function patternWarnings({ ref, file }: Entry, patterns: readonly string[], where: string): Problem[] {
+  if (patterns.length === 0) return [];
+  const message = `${file.location.agent.name} blocks tools of ${ref.name} with ${listOf(patterns)}. Only a tool’s full name can be carried along, so those tools may be on ${where}.`;
+  return [{ code: 'settings-not-copied', message: showInvisible(message), hint: 'Switch each of them off there.' }];
 }
 
 /** Whether the value still has the agent's variable syntax, because it is more than one plain reference. */
@@ -103,7 +114,8 @@ export function portableEntry(entry: Entry): Outcome<Portable> {
     ? succeed({
         server: checked.value,
         limits,
-        ownKeys: [...ownKeysOf(entry, limits), ...patterns.map((text) => `the rule ${text}`)],
+        ownKeys: ownKeysOf(entry, limits),
+        patterns,
       })
     : checked;
 }

@@ -7,7 +7,7 @@ import type { ReadHost } from '../host/host.ts';
 import { type Entry, keyCheckOf } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import { type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
-import { originalEntry } from '../inventory/portable.ts';
+import { originalEntry, patternWarnings } from '../inventory/portable.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { describeLocation } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -90,7 +90,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
       leftOut.push(withAgentAndPath(entry, portable.problem));
       continue;
     }
-    const { server, limits, ownKeys } = portable.value;
+    const { server, limits, ownKeys, patterns } = portable.value;
     wanted.push({
       server: await withBareCommand(host, server),
       agents: [entry.ref.agent],
@@ -98,6 +98,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
       isOff: entry.disabled,
       verify: keyCheckOf(entry),
     });
+    warnings.push(...patternWarnings(entry, patterns, 'where the file is imported'));
     const message = `These settings are the agent’s own, and are not in the file: ${ownKeys.join(', ')}.`;
     if (ownKeys.length > 0)
       warnings.push(withAgentAndPath(entry, { code: 'settings-not-copied', message, hint: 'Set them again by hand.' }));

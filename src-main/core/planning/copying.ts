@@ -9,7 +9,7 @@ import type { Scope } from '../inventory/entry-ref.ts';
 import { originalServerWithFolder } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
-import { originalEntry, type Portable, portableEntry } from '../inventory/portable.ts';
+import { originalEntry, type Portable, patternWarnings, portableEntry } from '../inventory/portable.ts';
 import { isSameServer } from '../inventory/same-server.ts';
 import { isShadowed, variantsOf } from '../inventory/server-list.ts';
 import { fail, type Outcome, orThrow, type Problem, succeed } from '../problem.ts';
@@ -106,10 +106,10 @@ function findSource(
   return succeed({ ...best, isTransportOpen, limits: joinLimits([...usable, ...more].map(({ limits }) => limits)) });
 }
 
-function sourceWarnings({ entry, ownKeys }: Source): Problem[] {
+function sourceWarnings({ entry, ownKeys, patterns }: Source): Problem[] {
   const { name } = entry.ref;
   const agent = entry.file.location.agent.name;
-  const warnings: Problem[] = [];
+  const warnings = patternWarnings(entry, patterns, 'in the copy');
   if (ownKeys.length > 0) {
     const message = `These settings of ${name} are ${agent}’s own, and are not copied: ${ownKeys.join(', ')}.`;
     warnings.push({ code: 'settings-not-copied', message, hint: 'Look for similar settings in each agent.' });

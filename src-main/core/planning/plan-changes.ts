@@ -67,7 +67,8 @@ export async function planChanges(
   const agents = inventory.agents.flatMap((agent) => {
     const own = changes.filter((change) => change.ref.agent === agent.id);
     if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
-    const isForUser = own.length > 0 && own.every((change) => change.ref.scope === 'user');
+    const isForUser =
+      own.length > 0 && own.every((change) => ('of' in change ? change.of : change.ref).scope === 'user');
     const takesAway = own.length > 0 ? own.every(removesOrDisables) : request.intent === 'remove';
     const planned = planAgent(agent, isForUser ? undefined : project, takesAway);
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];

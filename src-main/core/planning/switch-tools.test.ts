@@ -198,6 +198,16 @@ describe('in a project', () => {
     expect(box.exists('p/.claude')).toBe(false);
   });
 
+  test('an agent that cannot switch the user’s server for one project says so', async () => {
+    const box = sandbox({ ...CLAUDE, ...codex(), p: null });
+    const { states, results } = await perform(box, off('erase'), { project: box.at('p') });
+    expect([states, results[1].problem.code]).toEqual([
+      { 'claude-code': 'applied', codex: 'skipped' },
+      'no-project-switch',
+    ]);
+    expect(results[0].nextStep).not.toContain('approve');
+  });
+
   test('the rule for all projects is not taken away', async () => {
     const box = sandbox({ ...claude('mcp__notes__erase'), p: null });
     const { results } = await perform(box, on('erase'), { project: box.at('p') });
@@ -291,7 +301,9 @@ describe('rules follow their server', () => {
     const { results } = await perform(broken, { kind: 'copy', name: 'notes', agents: ['claude-code'] });
     expect(results).toMatchObject([{ state: 'failed', problem: { code: 'tool-limit-lost' } }]);
     const copied = await perform(sandbox(claude('mcp__notes__e*')), { kind: 'copy', name: 'notes', agents: ['codex'] });
-    expect(warningsOf(copied)).toMatchObject([{ message: expect.stringContaining('mcp__notes__e*') }]);
+    expect(warningsOf(copied)).toMatchObject([
+      { message: expect.stringMatching(/mcp__notes__e\*.*may be on in the copy/) },
+    ]);
   });
 
   test('a copy waits for consent to follow a link to the file of rules', async () => {

@@ -1,4 +1,5 @@
 // Switches single tools off and on, in every entry of a server.
+import { showInvisible } from '../formats/invisible.ts';
 import { exists, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
@@ -29,6 +30,12 @@ function checkSwitches({ off = [], on = [] }: ToolSwitches): Required<ToolSwitch
   const all = [...off, ...on];
   if (all.length === 0 || all.some((tool) => tool.trim() === ''))
     orThrow(fail('invalid-tool', 'A tool’s name is missing.', 'Name each tool to switch off or on.'));
+  // Some agents would read a wildcard as a pattern, and others as a name that no tool has.
+  const several = off.find((tool) => tool.includes('*'));
+  if (several !== undefined)
+    orThrow(
+      fail('invalid-tool', `${showInvisible(several)} is a pattern, not a tool’s name.`, 'Name each tool in full.'),
+    );
   const both = off.find((tool) => on.includes(tool));
   if (both !== undefined)
     orThrow(fail('invalid-tool', `${both} is to be switched both off and on.`, 'Give only one of the two.'));
@@ -85,6 +92,13 @@ function changesForEntry(inventory: Inventory, entry: Entry, switches: EntrySwit
   return { changes, leftOut: problems.map((problem) => ({ agent: ref.agent, state: 'refused', problem })) };
 }
 
+/** The user's entry also serves the project, but its lists are for all projects. */
+function onlyForAllProjects({ appName }: Inventory, { ref, file }: Entry): ChangeSet {
+  const message = `${file.location.agent.name} has ${ref.name} for all projects, and ${appName} cannot switch its tools there for one alone.`;
+  const hint = 'Switch the tool for all projects, or copy the server into this project first.';
+  return { leftOut: [{ agent: ref.agent, state: 'skipped', problem: { code: 'no-project-switch', message, hint } }] };
+}
+
 /** `forUser` are the ids of the agents in which another task of the plan makes these switches for all projects. */
 export async function changesToSwitchTools(
   host: ReadHost,
@@ -101,6 +115,8 @@ export async function changesToSwitchTools(
     const inScope = named.filter(({ file }) => file.project === project);
     // Rules name a server wherever it is set up, so a project's rules can switch the tools of the user's server.
     const entries = inScope.length === 0 && project !== undefined && agent.mcp?.toolRules ? named : inScope;
+    const [ofUser] = named.filter(({ file }) => file.project === undefined && !file.location.plugin);
+    if (ofUser && entries.length === 0 && !forUser.includes(agent.id)) return [onlyForAllProjects(inventory, ofUser)];
     // For the same reason, a new rule of the user's covers the private entries too.
     const isCovered = entries.length > 0;
     const forPrivate = isCovered ? { ...switches, off: [] } : switches;
