@@ -23,7 +23,7 @@ import { agentFindings, logFindings, restartFindings } from './agent-findings.ts
 import { readLastSeen } from './agent-log.ts';
 import { permissionFor, type TrustOptions } from './approval.ts';
 import { entryFindings } from './entry-findings.ts';
-import { fileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
+import { fileFindings, ruleFileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, entryKey, type Finding } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import type { ServerTest } from './server-test.ts';
@@ -194,6 +194,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const check = createLaunchCheck(host, isShellUnknown);
   const fromFiles = [
     ...(await Promise.all(files.map((file) => fileFindings(file, files)))).flat(),
+    ...(await Promise.all(inventory.ruleLists.map((list) => ruleFileFindings(list, inventory.files)))).flat(),
     ...(
       await Promise.all(servers.map((server) => entryFindings(host, check, server, byName.get(server.raw.name) ?? [])))
     ).flat(),

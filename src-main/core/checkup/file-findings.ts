@@ -89,6 +89,20 @@ export function fileFindings(file: EntryList, files: readonly EntryList[]): Prom
   return Promise.all(found);
 }
 
+/** For a file that holds only an agent's rules for tools. A fault in a file of servers is reported for the servers. */
+export async function ruleFileFindings(list: EntryList, files: readonly EntryList[]): Promise<Diagnosis[]> {
+  const { read, location, project } = list;
+  const { agent, path } = location;
+  if (read.ok || files.some((file) => isLive(file) && file.target === list.target)) return [];
+  const problem: Problem = {
+    ...read.problem,
+    code: 'config-not-checked',
+    message: `${agent.name} may ignore this file’s rules, so tools that are switched off there may be on. ${read.problem.message}`,
+  };
+  const offer = await repairOffer(list, problem);
+  return [diagnosis(problem, { agent: agent.id, path, project }, offer && { ...offer, isOptional: false })];
+}
+
 export interface Vanished {
   file: EntryList;
   owned: OwnedEntry;

@@ -17,12 +17,12 @@ function repairedPaths(repairs: readonly Repair[]): string[] {
 /** The files are read again, as they may have changed. */
 async function planRepairs(
   host: ReadHost,
-  { inventory: { query, files, servers } }: Examination,
+  { inventory: { query, files, ruleLists, servers } }: Examination,
   repairs: readonly Repair[],
   consents: Consents,
 ): Promise<Plan> {
   const names = repairs.flatMap((repair) => (repair.kind === 'repair-file' ? [] : [repair.at.name]));
-  const lists = [...files, ...servers.map(({ file }) => file)];
+  const lists = [...files, ...ruleLists, ...servers.map(({ file }) => file)];
   const projects = repairs.flatMap(({ at }) => lists.find(({ ref }) => sameFileRef(ref, at))?.project ?? []);
   const inventory = await takeInventory(host, {
     definitions: query.definitions,

@@ -45,12 +45,12 @@ function switchName({ location, project }: EntryList, name: string): string {
 /** A switch or a removal may change several lists: the one with its entry, and the agent's lists of switches. */
 function locate(inventory: Inventory, change: Change): LocatedChange[] {
   const switchLists = inventory.switchLists.filter(({ ref }) => ref.agent === change.ref.agent);
+  const among = (lists: readonly EntryList[]): EntryList | undefined =>
+    lists.find(({ ref }) => sameFileRef(ref, change.ref));
   const file =
     'of' in change
-      ? (change.kind === 'list-switch' ? switchLists : inventory.ruleLists).find(({ ref }) =>
-          sameFileRef(ref, change.ref),
-        )
-      : listAt(inventory, change.ref);
+      ? among(change.kind === 'list-switch' ? switchLists : inventory.ruleLists)
+      : (listAt(inventory, change.ref) ?? (change.kind === 'repair' ? among(inventory.ruleLists) : undefined));
   if (!file) return [];
   const own = { ...change, file };
   if (change.kind !== 'remove' && change.kind !== 'switch') return [own];
