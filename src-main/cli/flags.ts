@@ -30,6 +30,13 @@ export function followSymlinksFlag(): Option {
   return new Option('--follow-symlinks', 'edit the file that a symbolic link points to');
 }
 
+/** Not for a project, whose entries may be somebody else's and are started only once they are trusted. */
+export function testFirstFlag(): Option {
+  return new Option('--test', 'start the server first, and write only to the agents that get its tools').conflicts(
+    'project',
+  );
+}
+
 export function trustProjectFlag(): Option {
   return new Option(
     '--trust-project',

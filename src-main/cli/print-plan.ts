@@ -157,11 +157,20 @@ const RESULTS: Record<AgentResult['state'], [string, Colour]> = {
   failed: ['failed', 'red'],
 };
 
+function resultOf({ state, files }: AgentResult): [string, Colour] {
+  const [word, colour] = RESULTS[state];
+  const isPartial = state !== 'applied' && files.some((file) => file.state === 'applied');
+  return [isPartial ? `${word} in part` : word, colour];
+}
+
 export function printResults(context: CommandContext, results: readonly AgentResult[]): void {
-  const alike = groupBy(results, ({ state, problem }) => `${state} ${problem ? problemText(context, problem) : ''}`);
+  const alike = groupBy(
+    results,
+    (result) => `${resultOf(result)} ${result.problem ? problemText(context, result.problem) : ''}`,
+  );
   const lines = [...alike.values()].map((group) => {
-    const [{ state, problem }] = group;
-    const [word, colour] = RESULTS[state];
+    const [{ problem }] = group;
+    const [word, colour] = resultOf(group[0]);
     const names = group.map(({ name }) => name).join(', ');
     return `${names}  ${paint(colour, word)}${problem ? `  ${problemText(context, problem)}` : ''}`;
   });

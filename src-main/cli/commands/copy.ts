@@ -3,7 +3,7 @@ import { UsageError } from '../../core/operations/index.ts';
 import type { Task } from '../../core/operations/task.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, withChangeFlags, withKeyFlag } from '../flags.ts';
+import { examples, testFirstFlag, withChangeFlags, withKeyFlag } from '../flags.ts';
 import { wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import type { CommandContext } from '../terminal.ts';
@@ -13,6 +13,7 @@ export interface CopyFlags extends WriteFlags, TargetFlags {
   replace?: boolean;
   align?: boolean;
   all?: boolean;
+  test?: boolean;
   allowAllTools?: boolean;
 }
 
@@ -34,6 +35,7 @@ export function define(command: Command): void {
     .option('--source <id>', 'the agent to take it from, when agents’ entries differ')
     .option('--replace', 'replace a different server of the same name')
     .option('--allow-all-tools', 'also to an agent that cannot block the tools that the source blocks')
+    .addOption(testFirstFlag())
     .option('--align', 'make the existing entries match the source, and add none')
     .addHelpText(
       'after',
@@ -47,8 +49,8 @@ export function define(command: Command): void {
 }
 
 export async function run(context: CommandContext, name: string | undefined, flags: CopyFlags): Promise<number> {
-  const { replace, allowAllTools, source } = flags;
-  const options = { ...optionsOf(flags), replace, allowAllTools };
+  const { replace, allowAllTools, source, test } = flags;
+  const options = { ...optionsOf(flags), replace, allowAllTools, test };
   if (flags.all) {
     if (name !== undefined || flags.align) wrongUse('--all copies every server.', 'Leave out the name and --align.');
     const { planCopyAll } = await import('../../core/operations/copy-all.ts');

@@ -3,7 +3,15 @@ import { type Patch, selectAgents } from '../../core/operations/index.ts';
 import { readServers } from '../../core/operations/servers.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { confirmAndApply, type WriteFlags } from '../confirm-plan.ts';
-import { examples, repeatable, withChangeFlags, withKeyFlag, withServerName, withValueFlags } from '../flags.ts';
+import {
+  examples,
+  repeatable,
+  testFirstFlag,
+  withChangeFlags,
+  withKeyFlag,
+  withServerName,
+  withValueFlags,
+} from '../flags.ts';
 import { envOf, headersOf, type ServerFlags, wrongUse } from '../server-arguments.ts';
 import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import { type CommandContext, canAsk, plain, print } from '../terminal.ts';
@@ -14,6 +22,7 @@ export interface SetFlags extends ServerFlags, WriteFlags, TargetFlags {
   unsetEnv: string[];
   unsetHeader: string[];
   resolve: boolean;
+  test?: boolean;
 }
 
 /** On a terminal, prompt for the secret, so that it is hidden while it is typed. */
@@ -64,18 +73,20 @@ export function define(command: Command): void {
     .addOption(repeatable('--unset-env <NAME>', 'take a variable away'))
     .addOption(repeatable('--unset-header <Name>', 'take a header away'))
     .option('--no-resolve', 'write a new command as given, not as a full path')
+    .addOption(testFirstFlag())
     .addHelpText('after', examples(command, 'set notes --env-stdin NOTES_KEY', 'set notes -- npx -y notes-mcp@2'));
 }
 
 export async function run(context: CommandContext, name: string, flags: SetFlags): Promise<number> {
   const patch = await patchOf(context, flags);
   const task = { kind: 'edit', name, patch, agents: namedAgents(flags), resolveCommand: flags.resolve } as const;
-  let plan = await planTasks(context.host, [task], optionsOf(flags));
+  const options = { ...optionsOf(flags), test: flags.test };
+  let plan = await planTasks(context.host, [task], options);
   const unclear = plan.unreached.find(({ code }) => code === 'several-servers');
   if (unclear && canAsk(context) && !flags.yes) {
     print(plain(context, unclear.message));
     const agents = await askWhichEntries(context, name, flags.project);
-    plan = await planTasks(context.host, [{ ...task, agents }], optionsOf(flags));
+    plan = await planTasks(context.host, [{ ...task, agents }], options);
   }
   return confirmAndApply(context, plan, flags, { version: 2 });
 }

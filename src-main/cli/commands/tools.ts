@@ -24,7 +24,7 @@ export function define(command: Command): void {
     .description('start a server to list its tools and their cost, or switch single tools off and on')
     .addOption(repeatable('--off <tool>', 'a tool to switch off; repeat it for more'))
     .addOption(repeatable('--on <tool>', 'a tool to switch on again; repeat it for more'))
-    .option('--no-test', 'with --off: do not start the server to check the names')
+    .option('--no-test', 'with --off or --on: do not start the server to check the names')
     .addOption(trustProjectFlag())
     .addHelpText(
       'after',
@@ -63,19 +63,26 @@ async function list(context: CommandContext, name: string, flags: ToolsFlags): P
   return isListed ? EXIT.done : EXIT.failed;
 }
 
-async function checkNames(context: CommandContext, name: string, flags: ToolsFlags): Promise<Outcome<Problem[]>> {
-  if (!flags.test || flags.dryRun || flags.off.length === 0) return succeed([]);
+async function checkNames(
+  context: CommandContext,
+  name: string,
+  flags: ToolsFlags,
+  tools: readonly string[],
+): Promise<Outcome<Problem[]>> {
+  if (!flags.test || flags.dryRun || tools.length === 0) return succeed([]);
   const options = { timeoutMs: NAME_CHECK_MS, trustProject: flags.trustProject };
   const listed = await startServer(context, name, flags, options);
-  return doubtToolNames(listed.ok ? listed.value : [], flags.off);
+  return doubtToolNames(listed.ok ? listed.value : [], tools);
 }
 
 export async function run(context: CommandContext, name: string, flags: ToolsFlags): Promise<number> {
   const { off, on } = flags;
   if (off.length + on.length === 0) return list(context, name, flags);
-  const doubts = await checkNames(context, name, flags);
-  if (!doubts.ok) return printProblem(context, doubts.problem);
   const task = { kind: 'tools', name, off, on, agents: namedAgents(flags) } as const;
   const plan = await planTasks(context.host, [task], optionsOf(flags));
+  // A rule can be taken away whether or not its tool exists, so `--on` is doubted only when it finds none.
+  const changesNothing = plan.steps.length > 0 && plan.steps.every(({ state }) => state === 'noop');
+  const doubts = await checkNames(context, name, flags, changesNothing ? [...off, ...on] : off);
+  if (!doubts.ok) return printProblem(context, doubts.problem);
   return confirmAndApply(context, { ...plan, warnings: [...doubts.value, ...plan.warnings] }, flags, { version: 2 });
 }

@@ -10,7 +10,7 @@ import type { Host } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import type { Withheld } from '../planning/withhold.ts';
-import type { Problem } from '../problem.ts';
+import { aboutServer, type Problem } from '../problem.ts';
 
 export interface TestFirstOptions extends Pick<Testing, 'signal' | 'onOutput' | 'isShellUnknown' | 'timeoutMs'> {
   /** Asked before any file is written, when another version has other tools. By default the change goes ahead. */
@@ -53,7 +53,11 @@ export function blocksWriting(test: ServerTest): boolean {
 function entriesToWithhold(tests: ReadonlyMap<Entry, ServerTest>): Withheld[] {
   const entries = [...groupBy([...tests], ([{ ref }]) => JSON.stringify([ref.path, ref.name])).values()];
   const lost = entries.filter((readers) => readers.every(([, test]) => isLost(test)));
-  return lost.flat().map(([{ ref }, { problem }]) => ({ ref, problem: problem as Problem }));
+  const isOneServer = new Set([...tests.keys()].map(({ ref }) => ref.name)).size === 1;
+  return lost.flat().map(([{ ref }, test]) => {
+    const problem = test.problem as Problem;
+    return { ref, problem: isOneServer ? problem : aboutServer(test.name, problem) };
+  });
 }
 
 function failureIn(tests: readonly ServerTest[]): Tested['failure'] {

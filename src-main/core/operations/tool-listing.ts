@@ -7,12 +7,31 @@ import { testEach } from '../checkup/test-servers.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import type { ReadHost } from '../host/host.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
+import { isLive } from '../inventory/entry-list.ts';
 import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
-import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { listOf } from '../words.ts';
 
 export type ListToolsOptions = InventoryOptions & TestOptions & TrustOptions;
+
+/** Says where the server is instead, if it is anywhere. */
+async function notFound(
+  host: ReadHost,
+  name: string,
+  { definitions, agents, project }: InventoryOptions,
+): Promise<Failure> {
+  const { servers } = await takeInventory(host, { definitions, project, everywhere: true });
+  const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
+  const shown = showInvisible(name);
+  if (named.length === 0)
+    return fail('no-such-server', `No agent has a server named ${shown}.`, 'The command `list` shows the servers.');
+  const places = named.map(
+    ({ file }) => file.location.agent.name + (file.project === undefined ? '' : ` for the project ${file.project}`),
+  );
+  const message = `${shown} is set up only in ${listOf([...new Set(places)].map(showInvisible))}.`;
+  return fail('no-such-server', message, `Choose ${agents ? 'that agent or ' : ''}that project.`);
+}
 
 /** One test for each entry that an agent would start: the user's, and with `project` that project's too. */
 export async function listTools(
@@ -20,16 +39,12 @@ export async function listTools(
   name: string,
   options: ListToolsOptions = {},
 ): Promise<Outcome<ServerTest[]>> {
-  const whole = await takeInventory(host, { ...options, project: await checkProject(host, options.project) });
+  const project = await checkProject(host, options.project);
+  const whole = await takeInventory(host, { ...options, project });
   const { servers } = options.agents ? whole : await withoutAbsentReaders(host, whole, []);
   const named = servers.filter(({ raw }) => raw.name === name);
   const targets = named.filter(isStartable);
-  if (named.length === 0)
-    return fail(
-      'no-such-server',
-      `No agent has a server named ${showInvisible(name)}.`,
-      'The command `list` shows the servers.',
-    );
+  if (named.length === 0) return notFound(host, name, { ...options, project });
   if (targets.length === 0) {
     const hint = named.some(({ disabled }) => disabled) ? 'Switch it on first.' : 'The command `doctor` says why.';
     return fail('server-disabled', `No agent would start ${showInvisible(name)}, so its tools cannot be listed.`, hint);
@@ -50,6 +65,9 @@ export function doubtToolNames(tests: readonly ServerTest[], asked: readonly str
   const known = [...new Set(tests.flatMap(({ tools = [] }) => tools))];
   const unknown = known.length > 0 ? asked.filter((tool) => !known.includes(tool)) : [];
   for (const tool of unknown) {
+    const parts = tool.split(/[\s,]+/);
+    if (parts.some((part) => known.includes(part)) && parts.length > 1)
+      return fail('no-such-tool', `The server has no tool named ${showInvisible(tool)}.`, 'Give each tool by itself.');
     const asSent = tests.flatMap(({ toolList = [] }) => toolList).find(({ sentAs }) => sentAs === tool);
     const meant = asSent?.name ?? known.find((own) => loosely(own) === loosely(tool));
     if (meant)
