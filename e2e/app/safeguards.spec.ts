@@ -260,7 +260,7 @@ test('a server that is off in a renamed project can be switched on there, or for
   fs.renameSync(box.at('old'), box.at('new'));
   const window = await launch(box);
   const { app, page } = window;
-  await expect(row(page, 'notes')).toContainText('off in Cursor');
+  await expect(row(page, 'notes')).toContainText('Off in Cursor');
   await pressOnHome(page, 'maps');
   await expect(page.getByRole('main')).toContainText('~/old, which is no longer there');
   await inspect(window, 'moved-project');

@@ -1,8 +1,8 @@
 // This computer with 200 known projects, against the same computer with none.
 import { spawnSync } from 'node:child_process';
+import { _electron } from '@playwright/test';
 import { fillSampleHome } from '../../scripts/sample-home.ts';
-import { createService } from '../../src-main/app/engine/service.ts';
-import { CLI, createSandbox, type Sandbox } from '../support/sandbox.ts';
+import { CLI, createSandbox, ROOT, type Sandbox } from '../support/sandbox.ts';
 import { report, takeTurns } from './pairs.ts';
 
 const COUNT = 200;
@@ -24,7 +24,7 @@ const SETTINGS: [every: number, path: string, text: (name: string) => string][] 
   [4, '.claude/settings.local.json', () => '{ "permissions": { "allow": ["Bash(npm test)"] } }'],
   [10, '.mcp.json', servers],
   [25, '.cursor/mcp.json', servers],
-  [50, '.codex/config.toml', (name) => `[mcp_servers.${name}]\ncommand = "${name}-mcp"\n`],
+  [50, '.codex/config.toml', (name) => `[mcp_servers.${name}]\ncommand = "npx"\nargs = ["-y", "${name}-mcp"]\n`],
 ];
 
 /** Claude Code knows all of them, and Codex every fourth. One in twenty has been deleted. */
@@ -38,7 +38,7 @@ function addProjects(box: Sandbox) {
       allowedTools: [],
       hasTrustDialogAccepted: true,
       mcpServers: index % 40 === 7 ? JSON.parse(servers(`private-${index}`)).mcpServers : {},
-      disabledMcpServers: index % 40 === 9 ? Object.keys(state.mcpServers ?? {}).slice(0, 1) : [],
+      disabledMcpServers: index % 40 === 9 ? ['notes'] : [],
       lastSessionId: crypto.randomUUID(),
       exampleFiles: USUAL_FILES,
     };
@@ -52,31 +52,64 @@ function addProjects(box: Sandbox) {
   box.write('.codex/config.toml', codex);
 }
 
-export async function measureProjects() {
+/** `ask` times one request, from the page and back. */
+async function openWindow(box: Sandbox, electron) {
+  const app = await _electron.launch({
+    executablePath: electron.file,
+    args: [ROOT, ...electron.flags, `--user-data-dir=${box.root}/window`],
+    env: { ...box.env, ...electron.env },
+  });
+  const page = await app.firstWindow();
+  await page.getByText('Up to date with the files.').waitFor();
+  // This computer would keep asking for itself.
+  await page.getByRole('navigation').getByRole('button', { name: 'History' }).click();
+  const ask = (method: string, given?: object) =>
+    page.evaluate(
+      async (request) => {
+        const started = performance.now();
+        const answer = await window.patchbay[request.method](request.given);
+        if (!answer.ok) throw new Error(answer.problem.message);
+        return performance.now() - started;
+      },
+      { method, given },
+    );
+  return { app, ask };
+}
+
+export async function measureProjects({ electron }) {
   const boxes = [createSandbox(), createSandbox()];
-  for (const box of boxes) fillSampleHome(box.host());
+  for (const box of boxes) {
+    fillSampleHome(box.host());
+    box.command('npx', 'exit 1');
+  }
   addProjects(boxes[0]);
 
   const doctor = (box: Sandbox) => () => {
     const started = performance.now();
-    spawnSync(process.execPath, [CLI, 'doctor', '--everywhere', '--no-version-probe'], { env: box.env, cwd: box.home });
+    const { stdout, stderr } = spawnSync(process.execPath, [CLI, 'doctor', '--everywhere', '--no-version-probe'], {
+      env: box.env,
+      cwd: box.home,
+      encoding: 'utf8',
+    });
+    // It exits with 1 when it has findings.
+    if (stdout.includes('project-98') !== (box === boxes[0])) throw new Error(stdout + stderr);
     return performance.now() - started;
   };
   const [many, none] = boxes.map(doctor);
   report(`\`patchbay doctor --everywhere\`, ${COUNT} projects`, 'none', await takeTurns(15, many, none), 'ms', 2);
 
-  const engines = boxes.map(({ env }) => {
-    const engine = createService({ env, versionProbe: false, asksInMain: false }, { log: console.error });
-    return async (method: string, given?: object) => {
-      const started = performance.now();
-      const answer = JSON.parse(await engine.answer(method, given, ''));
-      if (!answer.ok) throw new Error(answer.problem.message);
-      return performance.now() - started;
-    };
-  });
-  const choices = { versionProbe: false, statusCommands: false, withProject: false, everywhere: true };
-  const both = (method: string, given?: object) => takeTurns(21, ...engines.map((ask) => () => ask(method, given)));
+  const windows = await Promise.all(boxes.map((box) => openWindow(box, electron)));
+  const both = (method: string, given?: object) =>
+    takeTurns(
+      31,
+      ...windows.map(
+        ({ ask }) =>
+          () =>
+            ask(method, given),
+      ),
+    );
+  const choices = { versionProbe: true, statusCommands: false, withProject: false, everywhere: true };
   report(`The window’s overview, ${COUNT} projects`, 'none', await both('overview', choices), 'ms', 2);
-  report(`The window’s look for changed files, ${COUNT} projects`, 'none', await both('hasChanged'), 'ms', 2);
+  for (const { app } of windows) await app.close();
   for (const box of boxes) box.dispose();
 }

@@ -39,7 +39,9 @@ const node24 = groups.includes('cli')
     )
   : undefined;
 const executable = groups.includes('executable') ? await ownExecutable() : undefined;
-const runtime = ['app', 'reports', 'stalls'].some((group) => groups.includes(group)) ? findElectron() : undefined;
+const runtime = ['app', 'projects', 'reports', 'stalls'].some((group) => groups.includes(group))
+  ? findElectron()
+  : undefined;
 const stage = runtime && (await prepareStage(runtime));
 const setup = JSON.stringify({
   groups,

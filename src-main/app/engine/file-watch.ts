@@ -15,8 +15,8 @@ export function watchReads(host: ReadHost): FileWatch {
   /** Each path with what `stat` said of it at the first look. */
   const looks = new Map<string, { path: string; isListed: boolean; stamp: Promise<string> }>();
 
-  async function stampOf(path: string, isListed: boolean): Promise<string> {
-    const info = await quietly(files.stat(path));
+  async function stampOf(path: string, isListed: boolean, stat = files.stat(path)): Promise<string> {
+    const info = await quietly(stat);
     // A folder's time changes with every file that is made in it, which matters only if it was listed.
     const content = info?.kind === 'file' || isListed ? [info?.size, info?.modifiedMs] : [];
     return [info?.kind, info?.mode, ...content].join();
@@ -35,7 +35,12 @@ export function watchReads(host: ReadHost): FileWatch {
 
   const watched = {
     ...files,
-    stat: noting(files.stat),
+    // Most looks are of this kind, and each is its own stamp.
+    stat(path: string) {
+      const stat = files.stat(path);
+      cached(looks, `false ${path}`, () => ({ path, isListed: false, stamp: stampOf(path, false, stat) }));
+      return stat;
+    },
     lstat: noting(files.lstat),
     read: noting(files.read),
     readStart: noting(files.readStart),

@@ -70,11 +70,17 @@ async function filesOf(host: ReadHost, { id, root, dataFolder, options, project 
   });
 }
 
+/** Each plugin's id, with its record or records. */
+async function readInstalled(host: ReadHost, home: PathSpec | undefined): Promise<[string, Data][]> {
+  const folder = resolvePath(host, PLUGINS, { home })?.path ?? '';
+  return membersOf(valueAt(await readJson(host, folder, 'installed_plugins.json'), ['plugins']));
+}
+
 async function find(host: ReadHost, context: { home?: PathSpec; project?: string }): Promise<PluginFile[]> {
   const { project } = context;
   const { join, isAbsolute } = pathsOf(host);
   const folder = resolvePath(host, PLUGINS, context)?.path ?? '';
-  const installed = membersOf(valueAt(await readJson(host, folder, 'installed_plugins.json'), ['plugins']));
+  const installed = await readInstalled(host, context.home);
   if (installed.length === 0) return [];
   const user = await readJson(host, resolvePath(host, '{home}/settings.json', context)?.path ?? '');
   const settings = [user, ...(project === undefined ? [] : await projectSettings(host, project))];
@@ -106,7 +112,14 @@ export const CLAUDE_CODE_PLUGINS: McpFacts['plugins'] = {
     variables: { fields: EVERY_FIELD, patterns: [PLUGIN_SETTING, VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
   },
   find,
-  isSetIn: async (host, { path, names }) =>
-    names.includes('.claude') && (await projectSettings(host, path)).some((data) => valueAt(data, ['enabledPlugins'])),
+  async setIn(host, home, projects) {
+    if ((await readInstalled(host, home)).length === 0) return [];
+    const each = projects
+      .filter(({ names }) => names.includes('.claude'))
+      .map(async ({ path }) =>
+        (await projectSettings(host, path)).some((data) => valueAt(data, ['enabledPlugins'])) ? [path] : [],
+      );
+    return (await Promise.all(each)).flat();
+  },
   skipsDuplicates: true,
 };

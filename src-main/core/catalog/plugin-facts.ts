@@ -26,8 +26,12 @@ export interface PluginFacts {
   step: string;
   /** Lists the enabled ones, as seen from a project or from none. */
   find?(host: ReadHost, context: { home?: PathSpec; project?: string }): Promise<PluginFile[]>;
-  /** Whether a project's settings say anything about plugins. `names` is what its folder holds. */
-  isSetIn?(host: ReadHost, project: { path: string; names: readonly string[] }): Promise<boolean>;
+  /** The paths of those projects whose settings switch a plugin. `names` is what a project's folder holds. */
+  setIn?(
+    host: ReadHost,
+    home: PathSpec | undefined,
+    projects: readonly { path: string; names: readonly string[] }[],
+  ): Promise<string[]>;
   /** In place of `find`: they are unpacked bundles, in these folders beside the agent's settings file. */
   bundles?: { folder: string; settingsFolder: string; ownRuntimes: readonly string[] };
   /** The agent leaves a plugin's server out when another entry has the same command line or address. */

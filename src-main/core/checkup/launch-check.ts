@@ -193,7 +193,9 @@ export function createLaunchCheck(host: ReadHost, isShellUnknown = false): Check
 
   function check(connection: LocalConnection): Promise<FoundCommand> {
     const { command, cwd, launch, entryPath } = connection;
-    return cached(results, JSON.stringify([command, cwd, launch, entryPath]), () => checkCommand(connection));
+    // A bare name is found in the same place from every project, except on Windows, which also looks in the folder.
+    const from = host.platform === 'win32' || isPath(command) || entryPath !== undefined ? cwd : undefined;
+    return cached(results, JSON.stringify([command, from, launch, entryPath]), () => checkCommand(connection));
   }
 
   /** The program that cmd.exe may find at the start of a command that names no file. */

@@ -1,5 +1,5 @@
 // Read from git's own files, since git may not be installed, and a stranger's repository can make it run commands.
-import { exists, pathsOf, quietly, type ReadHost, readText } from './host.ts';
+import { pathsOf, quietly, type ReadHost, readText } from './host.ts';
 import { resolvePath } from './path-template.ts';
 
 const MAX_TEXT_BYTES = 1 << 20;
@@ -20,10 +20,11 @@ async function read(host: ReadHost, ...path: string[]): Promise<string | undefin
 
 async function repositoryOf(host: ReadHost, folder: string): Promise<Repository | undefined> {
   const { dirname, join, resolve } = pathsOf(host);
-  if (!(await exists(host, join(folder, '.git'))))
-    return dirname(folder) === folder ? undefined : repositoryOf(host, dirname(folder));
+  const info = await quietly(host.files.stat(join(folder, '.git')));
+  if (!info) return dirname(folder) === folder ? undefined : repositoryOf(host, dirname(folder));
   // The `.git` of a worktree or a submodule is a file that leads to the real one.
-  const own = resolve(folder, (await read(host, folder, '.git'))?.match(/^gitdir: (.+)$/)?.[1] ?? '.git');
+  const link = info.kind === 'folder' ? undefined : await read(host, folder, '.git');
+  const own = resolve(folder, link?.match(/^gitdir: (.+)$/)?.[1] ?? '.git');
   return { top: folder, own, common: resolve(own, (await read(host, own, 'commondir')) ?? '.') };
 }
 

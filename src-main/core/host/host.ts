@@ -210,7 +210,7 @@ export function isInside(host: Pick<ReadHost, 'platform'>, folder: string, path:
 
 /** Writes the home folder as `~`, wherever a path under it stands in a text. */
 export function withTilde({ home }: Pick<ReadHost, 'home'>, text: string): string {
-  if (home.length < 2) return text;
+  if (home.length < 2 || !text.includes(home)) return text;
   const pattern = literalPattern(home);
   return text.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w-]|\\.\\w)`, 'g'), '~');
 }

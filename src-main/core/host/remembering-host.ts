@@ -1,21 +1,23 @@
 import { cached } from '../cached.ts';
 import type { ReadHost } from './host.ts';
 
-function remembering<A extends unknown[], R>(look: (...args: A) => Promise<R>): (...args: A) => Promise<R> {
+function remembering<R>(look: (path: string) => Promise<R>): (path: string) => Promise<R> {
   const answers = new Map<string, Promise<R>>();
-  return (...args) => cached(answers, args.join('\0'), () => look(...args));
+  return (path) => cached(answers, path, () => look(path));
 }
 
 /** Asks the disk once about each path. It suits one reading of many projects, which all depend on the same few files. */
 export function rememberingHost(host: ReadHost): ReadHost {
-  const { stat, lstat, read, list, realPath } = host.files;
-  const files = {
-    ...host.files,
-    stat: remembering(stat),
-    lstat: remembering(lstat),
-    read: remembering(read),
-    list: remembering(list),
-    realPath: remembering(realPath),
-  };
-  return { ...host, files };
+  const { files } = host;
+  const stat = remembering(files.stat);
+  const contents = new Map<string, ReturnType<typeof files.read>>();
+
+  /** Most paths are missing, which `stat` tells far more cheaply than the error of an `open`. */
+  async function read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {
+    const info = await stat(path);
+    if (info && (info.kind !== 'file' || info.size > maxBytes)) return files.read(path, maxBytes);
+    return info && cached(contents, path, () => files.read(path, maxBytes));
+  }
+  const [lstat, list, realPath] = [remembering(files.lstat), remembering(files.list), remembering(files.realPath)];
+  return { ...host, files: { ...files, stat, lstat, list, realPath, read } };
 }

@@ -128,6 +128,13 @@ export async function readEntryList(
   };
 }
 
+/** Among many projects, only the files count that an agent reads, and that are there or have an entry in the ledger. */
+export async function isWorthViewing({ host, ledger }: FileReader, { role, path }: Location): Promise<boolean> {
+  if (role === 'ignored') return false;
+  const isMissing = await quietly(host.files.stat(path).then((info) => info === undefined));
+  return !isMissing || ledger.files.some((file) => file.ownedEntries[0] && [file.path, file.target].includes(path));
+}
+
 /** Whether the agent reads this file. */
 export function isLive({ location }: Pick<EntryList, 'location'>): boolean {
   return location.role === 'chosen' || location.role === 'merged';

@@ -48,9 +48,10 @@ export async function projectsToRead(
   const recording = new Set(present.flatMap(({ agents }) => agents));
   const inUse = await agentsInUse(host, own);
   const agents = own.agents.filter((agent) => inUse.includes(agent) || recording.has(agent.id));
-  const [index, sections] = await Promise.all([
+  const [index, sections, withPlugins] = await Promise.all([
     indexProjectFiles(host, agents),
     Promise.all(agents.map((agent) => foldersWithSections(host, agent, own.files))),
+    Promise.all(agents.map(({ mcp, home }) => mcp?.plugins?.setIn?.(host, home, present))),
   ]);
   // A server that is switched off may be in the ledger alone.
   const owned = groupBy(
@@ -60,15 +61,12 @@ export async function projectsToRead(
   const each = present.map(async (project): Promise<ProjectToRead> => {
     const withFiles = await agentsWithFiles(host, index, project);
     const isInLedger = owned.get(project.path)?.some(({ disabledEntry }) => disabledEntry);
-    const concerned = agents.map(
-      async (agent, at) =>
-        isInLedger ||
-        withFiles.includes(agent) ||
-        sections[at]?.has(project.path) ||
-        agent.mcp?.plugins?.isSetIn?.(host, project),
-    );
-    const areConcerned = await Promise.all(concerned);
-    return { project: project.path, agents: agents.filter((_, at) => areConcerned[at]) };
+    const isConcerned = (agent: AgentDefinition, at: number): boolean | undefined =>
+      isInLedger ||
+      withFiles.includes(agent) ||
+      sections[at]?.has(project.path) ||
+      withPlugins[at]?.includes(project.path);
+    return { project: project.path, agents: agents.filter(isConcerned) };
   });
   return { known, toRead: (await Promise.all(each)).filter((one) => one.agents.length > 0) };
 }

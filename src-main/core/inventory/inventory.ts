@@ -12,7 +12,15 @@ import { type Ledger, readLedger } from '../store/ledger.ts';
 import { findMovedProjectEntries, type MovedProjectEntry } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type Entry, entriesIn } from './entry.ts';
-import { type Consent, createReader, type EntryList, type FileReader, isLive, readEntryList } from './entry-list.ts';
+import {
+  type Consent,
+  createReader,
+  type EntryList,
+  type FileReader,
+  isLive,
+  isWorthViewing,
+  readEntryList,
+} from './entry-list.ts';
 import { type FileRef, sameFileRef } from './entry-ref.ts';
 import type { ProjectToRead } from './everywhere.ts';
 import { withInstalls } from './installed-entries.ts';
@@ -118,6 +126,7 @@ async function inventoryOf(
     const seen = (locations.ok ? locations.value : []).map(async (location) => {
       // Patchbay never creates a managed or an ignored file, so a missing one is left out.
       const isNeverCreated = location.isManaged || location.role === 'ignored';
+      if (reader.isForViewing && !(await isWorthViewing(reader, location))) return [];
       if (isNeverCreated && !(await exists(host, location.path))) return [];
       return [await readEntryList(reader, location, folder)];
     });

@@ -1,9 +1,10 @@
 // Reads the lists of rules for tools that an agent keeps outside its servers' entries.
+import { cached } from '../cached.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { STRICT_JSON } from '../catalog/forms.ts';
 import type { ToolRuleFacts } from '../catalog/mcp-facts.ts';
 import { findAll, resolvePath } from '../host/path-template.ts';
-import { type EntryList, type FileReader, isLive, readEntryList } from './entry-list.ts';
+import { type EntryList, type FileReader, isLive, isWorthViewing, readEntryList } from './entry-list.ts';
 import { rankOf } from './layers.ts';
 import type { Location } from './locate.ts';
 import { kindOf, type ToolRules } from './tool-rules.ts';
@@ -41,11 +42,16 @@ async function readRuleLists(
   const files = facts.files
     ? await separateFiles(reader, agent, facts.files, project)
     : serverFiles.filter((file) => isLive(file) && file.project === project);
-  const each = files.flatMap(({ location }) =>
-    facts.lists.map(({ container }) =>
-      readEntryList(reader, { ...location, facts: { ...location.facts, container, forms: [] } }, project),
-    ),
+  const areWanted = await Promise.all(
+    files.map(({ location }) => !reader.isForViewing || isWorthViewing(reader, location)),
   );
+  const each = files
+    .filter((_, at) => areWanted[at])
+    .flatMap(({ location }) =>
+      facts.lists.map(({ container }) =>
+        readEntryList(reader, { ...location, facts: { ...location.facts, container, forms: [] } }, project),
+      ),
+    );
   return Promise.all(each);
 }
 
@@ -67,7 +73,13 @@ export async function readToolRules(
   const facts = isNeeded ? agent.mcp?.toolRules : undefined;
   if (!facts) return { ruleLists: [], rulesFor: () => undefined };
   const scopes = [...new Set([undefined, ...projects])];
-  const read = await Promise.all(scopes.map((project) => readRuleLists(reader, agent, facts, files, project)));
+  const listsOf = (project: string | undefined): Promise<EntryList[]> =>
+    readRuleLists(reader, agent, facts, files, project);
+  const read = await Promise.all(
+    scopes.map((project) =>
+      project ? listsOf(project) : cached(reader.userLists, `${agent.id} rules`, () => listsOf(undefined)),
+    ),
+  );
   // Of two files with equal rank, the catalog lists the winner first.
   const all = read
     .flat()

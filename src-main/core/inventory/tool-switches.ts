@@ -9,13 +9,15 @@ import { decidingRule, isForWholeServer, ruleFor, rulesIn, type ToolRule, type T
 export function isToolOff(entry: Entry, tool: string): boolean {
   const { file, raw, toolRules } = asLoaded(entry);
   if (isOffInLists(file.location, readToolLists(file.location, raw.value), tool)) return true;
-  return Boolean(toolRules && decidingRule(toolRules.facts, toolRules.lists.flatMap(rulesIn), raw.name, tool)?.isOff);
+  const name = (file.location.plugin?.prefix?.replaceAll(':', '_') ?? '') + raw.name;
+  return Boolean(toolRules && decidingRule(toolRules.facts, toolRules.lists.flatMap(rulesIn), name, tool)?.isOff);
 }
 
 /** What the user must do to switch one of the entry's tools. Undefined when Patchbay can do it. */
 export function toolStepOf(entry: Entry): string | undefined {
   const { file, raw } = asLoaded(entry);
-  const { agent, isManaged } = file.location;
+  const { agent, isManaged, plugin } = file.location;
+  if (plugin) return agent.mcp?.toolStep ?? `Deny the tool in ${agent.name}’s own permissions.`;
   if (agent.mcp?.toolRules) return undefined;
   if (isManaged) return 'Ask whoever manages this computer to switch the tool.';
   if (canSwitchInLists(file.location, readToolLists(file.location, raw.value))) return undefined;
