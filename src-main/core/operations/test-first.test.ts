@@ -184,6 +184,23 @@ describe('another version', () => {
     expect((await setUp('acme', '2.0.0')).toolChanges).toMatchObject([{ server: 'acme', added: [{ name: 'send' }] }]);
   });
 
+  test('does not start the version that came with a project', async () => {
+    const { box, npx } = await upgrading([tool('send')]);
+    box.write('p/.cursor/mcp.json', config({ notes: { command: npx, args: ['-y', 'notes@1.0.0'] } }));
+    const task = adding(['cursor'], { name: 'notes', command: npx, args: ['-y', 'notes@2.0.0'] });
+    const plan = await planTasks(hostOf(box), [task], { project: box.at('p'), replace: true, test: true });
+    expect(plan.preparations.at(-1).launches).toEqual([expect.stringContaining('notes@2.0.0')]);
+  });
+
+  test('says that a server that is off is not tested', async () => {
+    const { box } = await upgrading([tool('send')]);
+    await perform(box, { kind: 'switch', name: 'notes', isOn: false });
+    const plan = await planTasks(hostOf(box), [{ kind: 'upgrade', name: 'notes', version: '2.0.0' }], { test: true });
+    expect(plan.warnings).toMatchObject([
+      { code: 'not-tested', message: expect.stringContaining('notes is switched off') },
+    ]);
+  });
+
   test('asks nothing when the tools are the same', async () => {
     const { box, plan } = await upgrading([tool('same'), tool('open'), tool('read', { description: 'Reads.' })]);
     const confirmToolChanges = vi.fn();

@@ -92,6 +92,7 @@ export async function planChanges(
     warnings: [
       ...inventory.ledger.problems,
       ...warnings.filter(stillApplies),
+      ...(request.test ? (await import('./plan-test.ts')).untestedWarnings(steps) : []),
       ...(await folderWarnings(host, steps, request)),
     ],
     notes,

@@ -3,10 +3,12 @@ import { showOnOneLine } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Entry, keyCheckOf } from '../inventory/entry.ts';
+import { isShared } from '../inventory/entry-list.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import { describeServer } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
 import { runnerRequestOf } from '../runtimes/runner-cache.ts';
-import { containsText } from '../store/owned-entry.ts';
+import { containsText, isOurs } from '../store/owned-entry.ts';
 import { plannedEntries } from './planned-entries.ts';
 import { type Preparation, type Step, withPrivateData } from './step.ts';
 
@@ -22,9 +24,13 @@ async function formerVersions(host: ReadHost, steps: readonly Step[], next: read
     host,
     steps.flatMap((step) => plannedEntries(step, 'before')),
   );
-  const replaced = present.filter((old) =>
-    next.some((entry) => entry.file === old.file && entry.ref.name === old.ref.name && isOtherVersion(old, entry)),
-  );
+  // An entry that came with a project can run anything, and nobody has approved it here.
+  const mayStart = ({ file, owned, server }: Entry): boolean => !isShared(file) || isOurs(owned, server);
+  const replaced = present
+    .filter(mayStart)
+    .filter((old) =>
+      next.some((entry) => entry.file === old.file && entry.ref.name === old.ref.name && isOtherVersion(old, entry)),
+    );
   return [...groupBy(replaced, ({ ref }) => ref.name).values()].map(([old]) => ({ ...old, owned: undefined }));
 }
 
@@ -32,6 +38,18 @@ export function describeCall(entry: Entry): string[] {
   const check = keyCheckOf(entry);
   const inputs = check?.arguments ? ` ${JSON.stringify(check.arguments)}` : '';
   return check ? [showOnOneLine(`${entry.ref.name}: ${check.tool}${inputs}`)] : [];
+}
+
+/** A server that is off in every agent is not started, so a test that was asked for says nothing of it. */
+export function untestedWarnings(steps: readonly Step[]): Problem[] {
+  const entries = steps.filter(({ state }) => state === 'ready').flatMap((step) => plannedEntries(step));
+  return [...groupBy(entries, ({ ref }) => ref.name)]
+    .filter(([, own]) => own.every(({ disabled }) => disabled))
+    .map(([name]) => ({
+      code: 'not-tested',
+      message: `${showOnOneLine(name)} is switched off, so it is not tested, and its tools are not looked at.`,
+      hint: 'Test it when you switch it on.',
+    }));
 }
 
 export async function planTest(host: ReadHost, steps: readonly Step[], isWanted: boolean): Promise<Preparation[]> {
