@@ -57,6 +57,13 @@ test('a copy says that it would hide a plugin’s server', async () => {
   expect(warnings).toMatchObject([{ code: 'plugin-duplicate', message: expect.stringContaining('hides') }]);
 });
 
+test('a copy takes the user’s own server before a plugin’s of that name', async () => {
+  const box = withShelf();
+  box.write('.claude.json', JSON.stringify({ mcpServers: { shelf: { command: 'my-shelf' } } }));
+  const { steps } = await planTasks(box.host(), [{ kind: 'copy', name: 'shelf', agents: ['cursor'] }]);
+  expect(JSON.stringify(steps[0].diff)).toContain('my-shelf');
+});
+
 test('a plugin that a project enables is not started until the project is trusted', async () => {
   const box = sandbox({
     'api/.claude/settings.json': '{"enabledPlugins":{"notes@acme":true}}',

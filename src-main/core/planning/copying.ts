@@ -83,7 +83,9 @@ function findSource(
     return fail('source-has-placeholder', message, `Take ${filledInEntry.ref.agent} as the source.`);
   }
   const others = filled.filter((entry) => !isTarget(entry, selection));
-  const pool = others.length > 0 ? others : filled;
+  // A plugin's server is the source only when the user has none of that name.
+  const own = others.filter(({ file }) => !file.location.plugin);
+  const pool = [own, others].find(({ length }) => length > 0) ?? filled;
   const candidates = pool
     .filter((entry) => !isShadowed(entry) || !pool.some(({ ref }) => ref === entry.overriddenBy?.ref))
     .sort((a, b) => Number(a.disabled) - Number(b.disabled));
