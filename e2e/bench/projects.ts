@@ -27,10 +27,22 @@ const SETTINGS: [every: number, path: string, text: (name: string) => string][] 
   [50, '.codex/config.toml', (name) => `[mcp_servers.${name}]\ncommand = "npx"\nargs = ["-y", "${name}-mcp"]\n`],
 ];
 
+/** Five servers, each in Claude Code and Cursor, besides the sample home's four entries. */
+function addUserServers(box: Sandbox) {
+  const own = ['notes', 'browser', 'github', 'database', 'search'].map((name) => JSON.parse(servers(name)).mcpServers);
+  for (const path of ['.claude.json', '.cursor/mcp.json']) {
+    const settings = JSON.parse(box.read(path));
+    box.write(
+      path,
+      JSON.stringify({ ...settings, mcpServers: Object.assign({}, settings.mcpServers, ...own) }, null, 2),
+    );
+  }
+}
+
 /** Claude Code knows all of them, and Codex every fourth. One in twenty has been deleted. */
 function addProjects(box: Sandbox) {
-  const state = JSON.parse(box.exists('.claude.json') ? box.read('.claude.json') : '{}');
-  let codex = box.exists('.codex/config.toml') ? box.read('.codex/config.toml') : '';
+  const state = JSON.parse(box.read('.claude.json'));
+  let codex = box.read('.codex/config.toml');
   state.projects = {};
   for (let index = 0; index < COUNT; index++) {
     const folder = box.at(`code/project-${index}`);
@@ -81,6 +93,7 @@ export async function measureProjects({ electron }) {
   for (const box of boxes) {
     fillSampleHome(box.host());
     box.command('npx', 'exit 1');
+    addUserServers(box);
   }
   addProjects(boxes[0]);
 

@@ -3,6 +3,7 @@ import { type Data, type DataMap, isMap, membersOf, scalarText, valueAt } from '
 import { mapDeep } from '../formats/map-deep.ts';
 import { exists, isInside, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { type PathSpec, resolvePath } from '../host/path-template.ts';
+import { once } from '../host/remembering-host.ts';
 import type { McpFacts } from './mcp-facts.ts';
 import { PLUGIN_SETTING, type PluginFile } from './plugin-facts.ts';
 import { readSettings } from './read-settings.ts';
@@ -79,9 +80,9 @@ async function readInstalled(host: ReadHost, home: PathSpec | undefined): Promis
 async function find(host: ReadHost, context: { home?: PathSpec; project?: string }): Promise<PluginFile[]> {
   const { project } = context;
   const { join, isAbsolute } = pathsOf(host);
-  const folder = resolvePath(host, PLUGINS, context)?.path ?? '';
-  const installed = await readInstalled(host, context.home);
+  const installed = await once(host, 'installed plugins', () => readInstalled(host, context.home));
   if (installed.length === 0) return [];
+  const folder = resolvePath(host, PLUGINS, context)?.path ?? '';
   const user = await readJson(host, resolvePath(host, '{home}/settings.json', context)?.path ?? '');
   const settings = [user, ...(project === undefined ? [] : await projectSettings(host, project))];
   const real = project && ((await quietly(host.files.realPath(project))) ?? project);

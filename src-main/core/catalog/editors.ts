@@ -2,6 +2,7 @@
 import { type DataMap, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { exists, isSamePath, pathsOf, quietly, type ReadHost, readText } from '../host/host.ts';
 import { findAll, type PathSpec, resolvePath, sortKey, under } from '../host/path-template.ts';
+import { once } from '../host/remembering-host.ts';
 import type { FileRule } from './mcp-facts.ts';
 import { folderOfAddress } from './project-records.ts';
 import { readRows } from './read-database.ts';
@@ -54,13 +55,15 @@ export function editorState({ user }: Pick<Editor, 'user'>): PathSpec {
   return under(user, 'globalStorage/state.vscdb');
 }
 
-async function workspaceStates(host: ReadHost, user: PathSpec, project: string): Promise<string[]> {
+/** Each folder that the editor has opened, with its database. */
+async function workspaceStates(host: ReadHost, user: PathSpec): Promise<{ folder: string; state: string }[]> {
   const { dirname, join } = pathsOf(host);
   const states = (await findAll(host, [under(user, 'workspaceStorage/*/workspace.json')])).map(async (path) => {
     const address = valueAt(await readSettings(host, path, 'json'), ['folder']);
     // A multi-root workspace has no `folder`, and an empty path would mean the working directory.
-    if (typeof address !== 'string') return [];
-    return isSamePath(host, folderOfAddress(address), project) ? [join(dirname(path), 'state.vscdb')] : [];
+    return typeof address === 'string'
+      ? [{ folder: folderOfAddress(address), state: join(dirname(path), 'state.vscdb') }]
+      : [];
   });
   return (await Promise.all(states)).flat();
 }
@@ -72,9 +75,15 @@ export async function storedIn(
   key: string,
   project: string | undefined,
 ): Promise<{ path: string; data: DataMap }[]> {
-  const workspace = project === undefined ? [] : await workspaceStates(host, user, project);
+  const opened =
+    project === undefined
+      ? []
+      : await once(host, `workspaces ${JSON.stringify(user)}`, () => workspaceStates(host, user));
+  const workspace = opened.flatMap(({ folder, state }) => (isSamePath(host, folder, project ?? '') ? state : []));
   const stored = [...workspace, ...(await findAll(host, [editorState({ user })]))].map(async (path) => {
-    const rows = await readRows(host, path, 'ItemTable', (row) => row.key === key, { key });
+    const rows = await once(host, `${key} ${path}`, () =>
+      readRows(host, path, 'ItemTable', (row) => row.key === key, { key }),
+    );
     return rows.map(({ value = null }) => ({ path, data: { [key]: value } }));
   });
   return (await Promise.all(stored)).flat();

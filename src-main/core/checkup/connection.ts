@@ -161,18 +161,26 @@ export function prepareConnection(host: ReadHost, given: Entry): PreparedConnect
   if (!server || !written) return undefined;
   const writtenFolder = valueAt(raw.value, limitPath(location, form, 'folder') ?? ['cwd']);
   const ownFolder = piecesOfFolder(dialect.variables, writtenFolder)?.map(expand).join('');
-  const about = {
-    secrets: [
-      ...hiddenValuesOf({ ...server, secrets: written.secrets }),
-      ...[...found.used].flatMap(spellingsOf).filter(({ length }) => length >= 4),
-      ...inheritedSecrets(host),
-    ],
+  const connection: PreparedConnection['connection'] =
+    server.transport === 'stdio'
+      ? localConnection(host, entry, server, ownFolder, found.quoted)
+      : {
+          transport: server.transport,
+          url: server.url,
+          headers: server.headers as Record<string, string>,
+          triesSse: triesBothTransports(location),
+        };
+  return {
+    connection,
+    // Finding these is most of the work, and a checkup needs them only for an entry that has a fault.
+    get secrets() {
+      return [
+        ...hiddenValuesOf({ ...server, secrets: written.secrets }),
+        ...[...found.used].flatMap(spellingsOf).filter(({ length }) => length >= 4),
+        ...inheritedSecrets(host),
+      ];
+    },
     unset: [...found.unset],
     needsAgent: found.needsAgent,
   };
-  if (server.transport === 'stdio')
-    return { ...about, connection: localConnection(host, entry, server, ownFolder, found.quoted) };
-  const { transport, url } = server;
-  const headers = server.headers as Record<string, string>;
-  return { ...about, connection: { transport, url, headers, triesSse: triesBothTransports(location) } };
 }

@@ -176,7 +176,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
   const isPlaceholder = found.some(({ finding }) => finding.code === 'placeholder-unfilled');
   const isOfMissingPath = ({ problem }: LaunchFault): boolean =>
     ['command-not-found', 'script-not-found', 'folder-not-found'].includes(problem.code);
-  const faults = (await launchFaultsOf(host, check, entry, { ...prepared, connection }))
+  const faults = (await launchFaultsOf(host, check, entry, Object.assign(prepared, { connection })))
     .filter((fault) => !(isPlaceholder && isOfMissingPath(fault)))
     .map(({ problem, severity, offer }) =>
       diagnosis(problem, { ...about, severity }, entry.loaded ? undefined : offer),

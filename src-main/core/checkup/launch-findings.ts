@@ -270,8 +270,9 @@ export async function launchFaultsOf(
   host: ReadHost,
   check: CheckLaunch,
   entry: Entry,
-  { connection, secrets }: PreparedConnection & { connection: LocalConnection },
+  prepared: PreparedConnection & { connection: LocalConnection },
 ): Promise<LaunchFault[]> {
+  const { connection } = prepared;
   async function firstOf(checks: LaunchRule[]): Promise<LaunchFault | undefined> {
     for (const find of checks) {
       const fault = await find(host, entry, connection);
@@ -281,7 +282,7 @@ export async function launchFaultsOf(
   }
   const masked = (fault: LaunchFault): LaunchFault => ({
     ...fault,
-    problem: { ...fault.problem, message: showInvisible(maskText(fault.problem.message, secrets)) },
+    problem: { ...fault.problem, message: showInvisible(maskText(fault.problem.message, prepared.secrets)) },
   });
 
   const misspelled = await firstOf([

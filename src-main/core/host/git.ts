@@ -25,7 +25,8 @@ async function repositoryOf(host: ReadHost, folder: string): Promise<Repository 
   // The `.git` of a worktree or a submodule is a file that leads to the real one.
   const link = info.kind === 'folder' ? undefined : await read(host, folder, '.git');
   const own = resolve(folder, link?.match(/^gitdir: (.+)$/)?.[1] ?? '.git');
-  return { top: folder, own, common: resolve(own, (await read(host, own, 'commondir')) ?? '.') };
+  const common = link === undefined ? undefined : await read(host, own, 'commondir');
+  return { top: folder, own, common: resolve(own, common ?? '.') };
 }
 
 /** The top folder of the repository that a folder is in. For a worktree, that of its main one. */

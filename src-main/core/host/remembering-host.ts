@@ -1,6 +1,14 @@
 import { cached } from '../cached.ts';
 import type { ReadHost } from './host.ts';
 
+const results = new WeakMap<ReadHost, Map<string, Promise<unknown>>>();
+
+/** With a remembering host, work that does not depend on the project is done once for each key. */
+export function once<R>(host: ReadHost, key: string, work: () => Promise<R>): Promise<R> {
+  const known = results.get(host);
+  return known ? (cached(known, key, work) as Promise<R>) : work();
+}
+
 function remembering<R>(look: (path: string) => Promise<R>): (path: string) => Promise<R> {
   const answers = new Map<string, Promise<R>>();
   return (path) => cached(answers, path, () => look(path));
@@ -19,5 +27,7 @@ export function rememberingHost(host: ReadHost): ReadHost {
     return info && cached(contents, path, () => files.read(path, maxBytes));
   }
   const [lstat, list, realPath] = [remembering(files.lstat), remembering(files.list), remembering(files.realPath)];
-  return { ...host, files: { ...files, stat, lstat, list, realPath, read } };
+  const own = { ...host, files: { ...files, stat, lstat, list, realPath, read } };
+  results.set(own, new Map());
+  return own;
 }

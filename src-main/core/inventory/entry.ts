@@ -63,6 +63,7 @@ export function entriesIn(
   isListedOff: (location: Location, name: string) => boolean,
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>,
   seenFrom: string | undefined,
+  isWanted: (name: string) => boolean = () => true,
 ): Entry[] {
   if (!file.read.ok) return [];
   const { location } = file;
@@ -73,7 +74,7 @@ export function entriesIn(
   );
   const all = [...entries.filter((raw) => isServerEntry(location.facts, raw)), ...saved];
   return all
-    .filter(({ name }) => !isForOthers(file, name))
+    .filter(({ name }) => isWanted(name) && !isForOthers(file, name))
     .map((entry): Entry => {
       const { name, value } = entry;
       const owned = file.ownedEntries.get(name);

@@ -155,8 +155,21 @@ async function inventoryOf(
     offHere?.has((plugin?.prefix ?? '') + name) === true;
   const isListedOff = (location: Location, name: string): boolean =>
     isOffHere(location, name) || offEverywhere?.has(listedName(agent, name)) === true;
-  const rules = hasAny && !skipsPolicy ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
-  const found = [...files, ...section].flatMap((file) => entriesIn(file, isListedOff, withSecrets, project));
+  const all = [...files, ...section];
+  const entriesOf = (file: EntryList, isWanted?: (name: string) => boolean): Entry[] =>
+    entriesIn(file, isListedOff, withSecrets, project, isWanted);
+  const ofProject = new Map(all.flatMap((file) => (file.project === undefined ? [] : [[file, entriesOf(file)]])));
+  const inProject = [...ofProject.values()].flat();
+  // The user's entries have been read already. Among many projects, only those count that this one has a bearing on.
+  const mayAllCount = agent.mcp?.file.rules?.stops !== undefined || inProject.some(({ file }) => file.location.plugin);
+  const hasBearing = (name: string): boolean => offHere?.has(name) || inProject.some(({ ref }) => ref.name === name);
+  const found = all.flatMap(
+    (file) =>
+      ofProject.get(file) ??
+      entriesOf(file, reader.isForViewing && !mayAllCount && !file.location.plugin ? hasBearing : undefined),
+  );
+  const isJudged = !skipsPolicy && (reader.isForViewing ? inProject.length > 0 : hasAny);
+  const rules = isJudged ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
   const { ruleLists, rulesFor } = await readToolRules(reader, agent, {
     isNeeded: withSwitchLists || (found.length + inOtherSections.length > 0 && !skipsPolicy),
     files: [...userFiles, ...projectFiles],

@@ -27,7 +27,7 @@ const MOUNT_POINT = /^\/(Volumes|mnt|(run\/)?media\/[^/]+)\/[^/]+/;
 async function recordedBy(host: ReadHost, agent: AgentDefinition): Promise<string[]> {
   const each = (agent.projects ?? []).map(async (record) => {
     const path = resolvePath(host, record.path, agent)?.path;
-    return path ? foldersIn(await readSettings(host, path, record.format ?? 'json', record.at[0]), record) : [];
+    return path ? foldersIn(await readSettings(host, path, record.format ?? 'json'), record) : [];
   });
   return (await Promise.all(each)).flat();
 }

@@ -4,6 +4,7 @@ import type { FileFacts, FileRule, ScopeFacts, Successor, SuccessorUse } from '.
 import type { Plugin } from '../catalog/plugin-facts.ts';
 import { exists, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { findAll, findPaths, resolvePath } from '../host/path-template.ts';
+import { once } from '../host/remembering-host.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 
 /**
@@ -87,7 +88,7 @@ async function withSuccessor(
   older: readonly Location[],
   project: string | undefined,
 ): Promise<readonly Location[]> {
-  const successor = await use(host);
+  const successor = await once(host, `successor ${agent.id} ${project === undefined}`, () => use(host));
   const resolved = resolvePath(host, spec, { project });
   if (successor === 'unread' || !resolved) return older;
   const isWritten = successor === 'written';

@@ -5,6 +5,7 @@ import { readSettings } from '../catalog/read-settings.ts';
 import { repositoryRoot } from '../host/git.ts';
 import { isInside, quietly, type ReadHost, variable } from '../host/host.ts';
 import { findAll } from '../host/path-template.ts';
+import { once } from '../host/remembering-host.ts';
 import { describeValue } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
 import type { Server } from '../servers/server.ts';
@@ -36,13 +37,17 @@ export async function readPolicyRules(
     project,
     repository: project && (await repositoryRoot(host, project)),
     expand: (text) => expand(host, text),
-    async read(specs, format = 'json') {
-      const paths = await findAll(host, specs, { home: agent.home, project });
-      return Promise.all(paths.map(async (path) => ({ path, data: await readSettings(host, path, format) })));
+    read(specs, format = 'json') {
+      const key = JSON.stringify(specs);
+      return once(host, `${agent.id} ${key} ${key.includes('{project}') && project}`, async () => {
+        const paths = await findAll(host, specs, { home: agent.home, project });
+        return Promise.all(paths.map(async (path) => ({ path, data: await readSettings(host, path, format) })));
+      });
     },
     async managed(names) {
       if (host.platform === 'linux') return [];
-      const found = await (await import('../host/managed-settings.ts')).readManagedSettings(host, names);
+      const { readManagedSettings } = await import('../host/managed-settings.ts');
+      const found = await once(host, JSON.stringify(names), () => readManagedSettings(host, names));
       return found.map(({ path, json }) => ({ path, data: JSON.parse(json) }));
     },
   };

@@ -53,6 +53,10 @@ function serverKeysOf({ agent, facts }: Location): string[] {
   return [facts.container.at[0] ?? [], agent.mcp?.disabledList?.edit?.at[0] ?? []].flat();
 }
 
+function isInUse(userFile: Location, section: Data | undefined): boolean {
+  return serverKeysOf(userFile).some((key) => !isEmpty(valueAt(section, [key])));
+}
+
 async function allSections(host: ReadHost, { agent, path, facts }: Location): Promise<Data | undefined> {
   return valueAt(await readSettings(host, path, facts.format), [agent.mcp?.projectsKey ?? '']);
 }
@@ -65,19 +69,24 @@ export async function foldersWithSections(
 ): Promise<Set<string | undefined>> {
   const userFile = agent.mcp?.projectsKey && files.find(({ ref }) => ref.agent === agent.id)?.location;
   if (!userFile) return new Set();
-  const keys = serverKeysOf(userFile);
-  const used = membersOf(await allSections(host, userFile)).filter(([, section]) =>
-    keys.some((key) => !isEmpty(valueAt(section, [key]) ?? {})),
-  );
+  const used = membersOf(await allSections(host, userFile)).filter(([, section]) => isInUse(userFile, section));
   return new Set(
     await Promise.all(used.map(([folder]) => quietly(host.files.realPath(pathsOf(host).resolve(folder))))),
   );
 }
 
-/** Reads these sections as if the file held nothing else, so that it is not scanned again for each project. */
-async function excerptReader(reader: FileReader, userFile: Location, folders: readonly string[]): Promise<FileReader> {
+/**
+ * Reads these sections as if the file held nothing else, so that it is not scanned again for each project.
+ * Undefined when there is nothing in them to show.
+ */
+async function excerptReader(
+  reader: FileReader,
+  userFile: Location,
+  folders: readonly string[],
+): Promise<FileReader | undefined> {
   const [snapshot, sections] = await Promise.all([reader.snapshotOf(userFile), allSections(reader.host, userFile)]);
   if (!snapshot.ok) return reader;
+  if (!folders.some((folder) => isInUse(userFile, valueAt(sections, [folder])))) return undefined;
   const own = folders.flatMap((folder) => {
     const section = valueAt(sections, [folder]);
     const parts = serverKeysOf(userFile).map((key) => [key, valueAt(section, [key])]);
@@ -97,6 +106,7 @@ export async function readProjectSection(
   if (key === undefined) return undefined;
   const [usual = project, ...others] = await spellingsOf(given.host, project);
   const reader = given.isForViewing ? await excerptReader(given, userFile, [usual, ...others]) : given;
+  if (!reader) return undefined;
   const first = await readAt(reader, userFile, key, usual, project);
   if (!first.document) return first;
   const projects = valueAt(first.document.parsed.data, [key]);

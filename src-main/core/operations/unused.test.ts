@@ -1,10 +1,12 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { hostOf } from '../../../e2e/support/changes.ts';
 import { FILES } from '../../../e2e/support/home.ts';
-import { addingBundle, DATA, installsIn, withNode } from '../../../e2e/support/installs.ts';
+import { addingBundle, DATA, entryIn, installsIn, withNode } from '../../../e2e/support/installs.ts';
 import { perform, switching } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { bundleOf, manifestOf } from '../../../e2e/support/zips.ts';
+import { createService } from '../../app/engine/service.ts';
 import { withWorkFolder } from '../applying/install/stage.ts';
 import { applyPlan } from './apply.ts';
 import { planTasks } from './tasks.ts';
@@ -49,6 +51,21 @@ test('a known project keeps what its files start, and one that is unplugged keep
   expect(await unusedIn(box)).toEqual([]);
   expect(await keptForUnreadProjects(hostOf(box))).toMatchObject([{ path: '/Volumes/Stick/api' }]);
   expect(await listUnused(hostOf(box), { ignoresUnreadProjects: true })).toHaveLength(1);
+});
+
+test('a vendor’s window is not offered another product’s data', async () => {
+  const box = await updated();
+  box.write(path.join(entryIn(box, 'claude-desktop').args[0], '../notes.db'), 'my notes');
+  await perform(box, { kind: 'remove', name: 'notes' });
+  async function offeredWith(options) {
+    const engine = createService(
+      { env: box.env, versionProbe: false, asksInMain: false, ...options },
+      { log: console.error },
+    );
+    return JSON.parse(await engine.answer('unused', undefined, '')).value.flatMap(({ data }) => data);
+  }
+  expect(await offeredWith({})).toEqual([expect.stringContaining('notes.db')]);
+  expect(await offeredWith({ server: { name: 'other', command: 'other-mcp' } })).toEqual([]);
 });
 
 test.each([
