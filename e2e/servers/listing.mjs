@@ -15,6 +15,7 @@ const answers = {
   'tools/list': () => ({ tools }),
   'tools/call'({ name, arguments: given }) {
     appendFileSync(join(process.env.HOME, 'calls.log'), `${JSON.stringify([name, given])}\n`);
+    if (given?.crashes) process.exit(3);
     const isError = process.env.NOTES_KEY !== 'q8Zr41xKp0Lm7vTw2Hs9';
     return {
       isError,

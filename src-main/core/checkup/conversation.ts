@@ -84,6 +84,8 @@ export interface Talk {
   signal: AbortSignal;
   /** The only tool that is ever called. */
   verify?: KeyCheck;
+  /** Told before `verify` is called. */
+  onCall?(): void;
   /** Asks `server/discover` first, and waits so long for the answer. */
   discoveryWaitMs?: number;
   capabilities?: Capabilities;
@@ -108,7 +110,7 @@ function repairModern(result: DataMap): DataMap {
 /** With `discovered`, the talk is in the newest version of the protocol, and otherwise opens with `initialize`. */
 export async function greet(
   transport: Transport,
-  { signal, verify, capabilities }: Talk,
+  { signal, verify, onCall, capabilities }: Talk,
   startedAt: number,
   discovered?: DiscoverResult,
 ): Promise<Greeting> {
@@ -130,6 +132,7 @@ export async function greet(
   const startMs = Math.round(performance.now() - startedAt);
   const tools = await (client.getServerCapabilities()?.tools ? listTools : listUnannounced)(client, options);
   const isListed = tools.some(({ definition }) => definition.name === verify?.tool);
+  if (verify && isListed) onCall?.();
   const keyCheck = verify && (isListed ? await checkKey(client, verify, options) : 'no-such-tool');
   const { name, version } = client.getServerVersion() ?? {};
   const protocol = flaw === 'unknown-version' ? undefined : client.getNegotiatedProtocolVersion();

@@ -139,6 +139,10 @@ export function whyFailed(attempt: Attempt, circumstances: Circumstances): Faile
   if (refused) return refused;
   const byProxy = proxyLoginFailure('server-unreachable', networkError ?? status);
   if (byProxy) return byProxy;
+  if (attempt.wasCalled) {
+    const message = `The server lists its tools, but ${ended ? 'stopped at' : 'gave no answer to'} the call that tries the key.`;
+    return fail('server-error', message, 'Check the key and the connection, or ask its publisher.');
+  }
   if (refusal && refusal.code !== METHOD_NOT_FOUND) {
     const hint = 'The agent and the command are in order. Check the values that it was given, or ask its publisher.';
     return {

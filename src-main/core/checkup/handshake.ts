@@ -24,6 +24,8 @@ export interface Attempt {
   greeting?: Greeting;
   /** How the server took `server/discover`, if an agent's opening has it. */
   discovery?: DiscoveryOutcome;
+  /** The server had listed its tools, and the recipe's call was made. */
+  wasCalled?: boolean;
   error?: unknown;
   /** An error that the server itself answered with. */
   refusal?: { code: number; message: string };
@@ -53,12 +55,20 @@ async function attempt(transport: Transport | ObservedTransport, talk: Talk): Pr
   const { signal, discoveryWaitMs } = talk;
   const observed = 'observed' in transport ? transport.observed : undefined;
   const seen: Discovered = { outcome: 'silence' };
-  const noted = (): Attempt => ({ observed, discovery: discoveryWaitMs === undefined ? undefined : seen.outcome });
+  let wasCalled = false;
+  function onCall(): void {
+    wasCalled = true;
+  }
+  const noted = (): Attempt => ({
+    observed,
+    wasCalled,
+    discovery: discoveryWaitMs === undefined ? undefined : seen.outcome,
+  });
   async function converse(): Promise<Greeting> {
     const startedAt = performance.now();
     if (discoveryWaitMs !== undefined) await discover(transport, seen, discoveryWaitMs, talk.capabilities);
     if (signal.aborted || observed?.ended || observed?.flooded) throw new Error('The server is gone.');
-    return greet(transport, talk, startedAt, seen.result);
+    return greet(transport, { ...talk, onCall }, startedAt, seen.result);
   }
   let stop = (): void => undefined;
   const stopped = new Promise<never>((_, reject) => {
@@ -85,7 +95,7 @@ async function attempt(transport: Transport | ObservedTransport, talk: Talk): Pr
 async function withEitherOpening(run: (talk: Talk) => Promise<Attempt>, talk: Talk): Promise<Attempt> {
   const first = await run(talk);
   const { greeting, discovery, observed, networkError, status } = first;
-  if (greeting || talk.signal.aborted) return first;
+  if (greeting || first.wasCalled || talk.signal.aborted) return first;
   const ended = observed?.ended;
   const isOlder = discovery !== undefined && !isModern(discovery);
   if (ended && 'exitCode' in ended && isOlder) {

@@ -57,7 +57,7 @@ describe('an agent that would lose the server', () => {
 });
 
 describe('a recipe’s verify call', () => {
-  async function setUp(key: string, verify = { tool: 'whoami', arguments: { limit: 1 } }) {
+  async function setUp(key: string, verify = { tool: 'whoami', arguments: { limit: 1 } }, agent = 'cursor') {
     const box = sandbox();
     const notes = { ...listing(box, [tool('delete_all'), tool('whoami')]), env: { NOTES_KEY: '${input:key}' }, verify };
     const manifest = {
@@ -66,7 +66,7 @@ describe('a recipe’s verify call', () => {
       servers: { notes },
       inputs: [{ id: 'key', label: 'Key', type: 'secret' }],
     };
-    const options = { agents: ['cursor'], answers: { key }, test: true };
+    const options = { agents: [agent], answers: { key }, test: true };
     const plan = orThrow(await planSetupFile(hostOf(box), box.write('setup.json', JSON.stringify(manifest)), options));
     return { box, plan, applied: await applyPlan(hostOf(box), plan) };
   }
@@ -84,6 +84,12 @@ describe('a recipe’s verify call', () => {
     expect(applied.stopped.cause).toMatch(/^No such key/);
     expect(JSON.stringify(applied)).not.toContain(WRONG_KEY);
     expect(box.exists(FILES.cursor)).toBe(false);
+  });
+
+  test('is named when the server stops at it, and is not made again', async () => {
+    const { box, applied } = await setUp(RIGHT_KEY, { tool: 'whoami', arguments: { crashes: true } }, 'claude-code');
+    expect(applied.stopped.problem.message).toContain('stopped at the call that tries the key');
+    expect(logged(box, 'calls.log')).toHaveLength(1);
   });
 
   test('does not blame the key for a tool that is not there', async () => {
