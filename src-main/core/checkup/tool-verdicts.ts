@@ -2,7 +2,7 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { type Effect, type Oddity, type Rule, type ToolFacts, UNKNOWN_TOOLS } from '../catalog/tool-facts.ts';
 import { groupBy } from '../group-by.ts';
-import type { Entry } from '../inventory/entry.ts';
+import { type Entry, nameInTools } from '../inventory/entry.ts';
 import { isToolOff } from '../inventory/tool-switches.ts';
 import type { Problem } from '../problem.ts';
 import { count, listOf } from '../words.ts';
@@ -55,7 +55,7 @@ function rankOf({ rule }: Breach): number {
 
 function rowOf(entry: Entry, offered: OfferedTool, index: number): Row {
   const { rules, nameAsSent, longestName, mostPages, mostListed } = toolFactsOf(entry.file.location.agent);
-  const sentAs = nameAsSent?.(entry.ref.name, offered.rawName);
+  const sentAs = nameAsSent?.(nameInTools(entry), offered.rawName);
   const breaches = Object.entries(offered.oddities).flatMap(([oddity, phrase]): Breach[] => {
     const rule = rules[oddity as Oddity];
     return rule && phrase ? [{ rule, phrase }] : [];
@@ -95,10 +95,10 @@ function sentRows(sheet: Sheet): Row[] {
 function nameTools({ nameAsSent }: ToolFacts, sheets: readonly Sheet[], own: readonly Sheet[]): void {
   if (!nameAsSent) return;
   const listing = sheets.filter((sheet) => !isLost(sheet) && sheet.rows.length > 0);
-  const servers = groupBy(listing, ({ entry }) => nameAsSent(entry.ref.name, ''));
+  const servers = groupBy(listing, ({ entry }) => nameAsSent(nameInTools(entry), ''));
   for (const { entry, rows } of own) {
-    const { name } = entry.ref;
-    const server = servers.get(nameAsSent(name, ''))?.some((other) => other.entry.ref.name !== name);
+    const name = nameInTools(entry);
+    const server = servers.get(nameAsSent(name, ''))?.some((other) => nameInTools(other.entry) !== name);
     const switchedOn = rows.filter(({ isOff }) => !isOff);
     for (const alike of groupBy(switchedOn, ({ sentAs }) => sentAs).values()) {
       const tool = alike.some(({ offered }) => offered.rawName !== alike[0].offered.rawName);

@@ -52,6 +52,11 @@ export function isOffInEntry({ facts }: Pick<Location, 'facts'>, entry: Data | u
   return key !== undefined && valueAt(entry, [key]) === off;
 }
 
+/** The server's name as it stands in the names of its tools, and in rules for them. */
+export function nameInTools({ file, ref }: Entry): string {
+  return (file.location.plugin?.prefix?.replaceAll(':', '_') ?? '') + ref.name;
+}
+
 /** An entry that was edited by hand may start another program, for which the recipe's call was not meant. */
 export function keyCheckOf({ owned, server, loaded }: Entry): KeyCheck | undefined {
   return owned?.verify && isOurs(owned, (loaded ?? { server }).server) ? owned.verify : undefined;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { listing, tool } from '../../../e2e/servers/servers.ts';
 import { installPlugins, pluginFolder } from '../../../e2e/support/plugins.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { checkMachine } from '../checkup/checkup.ts';
@@ -55,6 +56,26 @@ test('a copy says that it would hide a plugin’s server', async () => {
   box.write('.cursor/mcp.json', JSON.stringify({ mcpServers: { books: { url: 'https://shelf.example/mcp' } } }));
   const { warnings } = await planTasks(box.host(), [{ kind: 'copy', name: 'books', agents: ['claude-code'] }]);
   expect(warnings).toMatchObject([{ code: 'plugin-duplicate', message: expect.stringContaining('hides') }]);
+});
+
+test('a plugin’s tools have names of their own, and a copy keeps those that are denied off', async () => {
+  const box = sandbox();
+  const shelf = listing(box, [tool('read'), tool('erase')]);
+  installPlugins(box, { notes: withServer(shelf) });
+  const settings = JSON.parse(box.read('.claude/settings.json'));
+  box.write(
+    '.claude/settings.json',
+    JSON.stringify({ ...settings, permissions: { deny: ['mcp__plugin_notes_shelf__erase'] } }),
+  );
+  const { steps } = await planTasks(box.host(), [{ kind: 'copy', name: 'shelf', agents: ['codex'] }]);
+  expect(JSON.stringify(steps[0].diff)).toMatch(/disabled_tools.*erase/);
+
+  box.write('.claude.json', JSON.stringify({ mcpServers: { shelf: listing(box, [tool('read')], 'mine.json') } }));
+  const { tests } = await check(box, { agents: ['claude-code'], startServers: true });
+  expect(tests.map(({ toolList, warnings }) => [toolList[0].sentAs, warnings])).toEqual([
+    ['mcp__shelf__read', []],
+    ['mcp__plugin_notes_shelf__read', []],
+  ]);
 });
 
 test('a copy takes the user’s own server before a plugin’s of that name', async () => {

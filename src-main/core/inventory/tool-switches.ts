@@ -1,7 +1,7 @@
 // Which tools of an entry are switched off, by its own lists or by its agent's rules.
 import type { Limits } from '../servers/limits.ts';
 import { canSwitchInLists, isOffInLists, readToolLists } from '../servers/tool-lists.ts';
-import type { Entry } from './entry.ts';
+import { type Entry, nameInTools } from './entry.ts';
 import { asLoaded } from './layers.ts';
 import { decidingRule, isForWholeServer, ruleFor, rulesIn, type ToolRule, type ToolRules } from './tool-rules.ts';
 
@@ -9,7 +9,7 @@ import { decidingRule, isForWholeServer, ruleFor, rulesIn, type ToolRule, type T
 export function isToolOff(entry: Entry, tool: string): boolean {
   const { file, raw, toolRules } = asLoaded(entry);
   if (isOffInLists(file.location, readToolLists(file.location, raw.value), tool)) return true;
-  const name = (file.location.plugin?.prefix?.replaceAll(':', '_') ?? '') + raw.name;
+  const name = nameInTools(entry);
   return Boolean(toolRules && decidingRule(toolRules.facts, toolRules.lists.flatMap(rulesIn), name, tool)?.isOff);
 }
 
@@ -43,8 +43,10 @@ export interface RuledTools extends Pick<Limits, 'blockedTools' | 'allowedTools'
 }
 
 /** The agent's rules for the entry's tools, as lists of names that another agent can be given. */
-export function ruledTools({ toolRules, ref: { name } }: Entry): RuledTools {
-  if (!toolRules) return { patterns: [] };
+export function ruledTools(entry: Entry): RuledTools {
+  if (!entry.toolRules) return { patterns: [] };
+  const name = nameInTools(entry);
+  const toolRules = { ...entry.toolRules, servers: [...entry.toolRules.servers, name] };
   const { facts, lists } = toolRules;
   const rules = lists.flatMap(rulesIn);
   const own = rules.filter((rule) => isAbout(toolRules, name, rule));
