@@ -44,4 +44,4 @@ export interface PluginFacts {
 export type Plugin = Omit<PluginFile, 'path' | 'servers'> & Pick<PluginFacts, 'kind' | 'step' | 'isAssumed'>;
 
 /** A value that only the agent can fill in. */
-export const PLUGIN_SETTING = /\$\{(?:user_config\.[^}]+|CLAUDE_PROJECT_DIR|built-in \w+)\}/;
+export const PLUGIN_SETTING = /\$\{(?:user_config\.[^}]+|CLAUDE_PROJECT_DIR|built-in-\w+)\}/;

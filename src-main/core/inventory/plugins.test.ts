@@ -121,6 +121,7 @@ test('Claude Desktop’s extensions are listed with their settings, and a fault 
     ['off', 'OFF', 'disabled'],
   ]);
   expect(servers[0].launch).toMatch(/local\.files\/gone.? \/a \/b$/);
+  expect(servers[1].launch).not.toContain('•');
   expect(findings.filter(({ server }) => server)).toMatchObject([
     { server: 'files', severity: 'warning', message: expect.stringContaining('FILES may not work') },
   ]);

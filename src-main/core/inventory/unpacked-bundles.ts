@@ -47,7 +47,7 @@ export async function readUnpackedBundle(
   /** The agent brings some runtimes along. The user's own stands in for a test, and without one nothing is missing. */
   async function commandOf(command: string): Promise<string> {
     if (!ownRuntimes.includes(command)) return fill(command);
-    return (await firstExecutable(createCommandFinder(host), command))?.path ?? `\${built-in ${command}}`;
+    return (await firstExecutable(createCommandFinder(host), command))?.path ?? `\${built-in-${command}}`;
   }
 
   const entry = launch.ok && {
