@@ -25,6 +25,11 @@ export function isOurOverride({ facts }: Location, value: Data | undefined, owne
   return owned?.isOverride === true && !owned.fingerprint && isMap(value) && Object.keys(value).length <= mostKeys;
 }
 
+/** Such an entry is listed while its folder is not trusted, but is no server to edit or export. */
+export function isOverrideEntry({ file, raw, owned }: Entry): boolean {
+  return isOurOverride(file.location, raw.value, owned);
+}
+
 /**
  * Notes the project on each of the user's entries that is off there. An override of ours is no server, so the entry
  * that it switches is listed in its place. `isListed` tells whether the project's list of names has an entry.
@@ -34,8 +39,7 @@ export function withProjectSwitches(
   project: string,
   isListed: (entry: Entry) => boolean,
 ): Entry[] {
-  const isOverride = (entry: Entry | undefined): boolean =>
-    entry?.disabled === true && isOurOverride(entry.file.location, entry.raw.value, entry.owned);
+  const isOverride = (entry: Entry | undefined): boolean => entry?.disabled === true && isOverrideEntry(entry);
   const inEffect = new Set(entries.flatMap(({ overriddenBy }) => (isOverride(overriddenBy) ? overriddenBy?.ref : [])));
   return entries
     .filter(({ ref }) => !inEffect.has(ref))

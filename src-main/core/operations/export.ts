@@ -9,6 +9,7 @@ import { isLive } from '../inventory/entry-list.ts';
 import { type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { originalEntry, patternWarnings } from '../inventory/portable.ts';
 import { checkProject } from '../inventory/project-folder.ts';
+import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { describeLocation } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
@@ -83,7 +84,9 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   const warnings = inventory.privateServers.map(privateLeftOut);
   const wanted: WantedServer<Server>[] = [];
   for (const entry of entriesInUse(
-    inventory.servers.filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged),
+    inventory.servers
+      .filter(({ file }) => isLive(file) && file.project === project && !file.location.isManaged)
+      .filter((entry) => !isOverrideEntry(entry)),
   )) {
     const portable = originalEntry(entry);
     if (!portable.ok) {

@@ -6,6 +6,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive, isShared, mayHideServer } from '../inventory/entry-list.ts';
 import { originalOf, originalServer, originalServerWithFolder, usesInstall } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { type Problem, succeed } from '../problem.ts';
 import { absoluteArguments } from '../runtimes/choose.ts';
@@ -164,7 +165,7 @@ export async function changesToEdit(
   const files = agents.flatMap((agent) => listsOf(inventory, agent, selection));
   const own = files.flatMap((file) => {
     const entry = hasServer(file, name) ? entryInFile(inventory, file, name) : undefined;
-    return entry && (isLive(file) || entry.server) ? [entry] : [];
+    return entry && !isOverrideEntry(entry) && (isLive(file) || entry.server) ? [entry] : [];
   });
   const inPrivate = inventory.privateServers.filter(
     ({ ref }) => project === undefined && ref.name === name && agents.some(({ id }) => id === ref.agent),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { applyPlan } from '../operations/apply.ts';
+import { exportSetup } from '../operations/export.ts';
 import { readServers } from '../operations/servers.ts';
 import { planTasks } from '../operations/tasks.ts';
 import { planUndo } from './undo.ts';
@@ -110,4 +111,22 @@ test('a new key and a removal reach the private entries and switches, and name w
   expect(leftBy(removal)).toEqual([box.at('other'), box.at('team')]);
   expect(JSON.parse(box.read('.claude.json')).projects).toEqual({ ...projects, [box.at('web')]: { mcpServers: {} } });
   expect(box.read('team/.mcp.json')).toContain(KEY);
+});
+
+test('a switch that waits for trust is no server to edit or export', async () => {
+  const box = sandbox({ api: null, '.codex/config.toml': `[mcp_servers.notes]\ncommand = "${notes.command}"\n` });
+  await run(box, switching(false), { project: 'api' });
+  const edit = await run(box, { kind: 'edit', name: 'notes', patch: { env: { A: 'b' } } }, { project: 'api' });
+  expect(edit.steps).toEqual([]);
+  expect(await exportSetup(box.host(), { project: 'api' })).toMatchObject({ problem: { code: 'no-server' } });
+});
+
+test('a switch that holds for a whole repository says so', async () => {
+  const box = sandbox({
+    'api/.git/HEAD': 'ref: refs/heads/main\n',
+    'api/sub': null,
+    '.claude.json': json({ mcpServers: { notes } }),
+  });
+  const plan = await run(box, switching(false), { project: 'api/sub' });
+  expect(plan.notes).toEqual([`In Claude Code, this is for all of ${box.at('api')}.`]);
 });

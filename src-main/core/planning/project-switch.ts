@@ -59,7 +59,12 @@ export function changesToSwitchInProject(
     return { unreached: [{ code: 'no-project-switch', message, hint }] };
   }
   const warnings = isOn || file.location.isLocal ? [] : [inSharedFile(file, name)];
-  const notes = [`This is for the project ${project} only.`];
+  // An agent's private section is named after the folder that it is for, which may be the project's whole repository.
+  const folder = file.location.isLocal ? String(file.ref.container[1]) : project;
+  const isWider = folder.replaceAll('\\', '/') !== project.replaceAll('\\', '/');
+  const notes = [
+    isWider ? `In ${agent.name}, this is for all of ${folder}.` : `This is for the project ${project} only.`,
+  ];
   if (kind === 'list') return { changes: [{ kind: 'switch', ref, isOn, inProject: project }], warnings, notes };
   const override = isOn ? undefined : overrideFor(entry);
   const needsTrust = !isOn && agent.mcp?.project?.trustGate;
