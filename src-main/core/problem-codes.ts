@@ -31,6 +31,7 @@ export const FINDING_CODES = {
   'download-failed': 'error',
   'not-an-mcp-server': 'error',
   'server-lost': 'error',
+  'key-refused': 'error',
   'config-empty': 'warning',
   'config-not-checked': 'warning',
   'config-not-read': 'warning',

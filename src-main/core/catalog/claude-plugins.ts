@@ -2,7 +2,7 @@
 import { type Data, type DataMap, isMap, membersOf, scalarText, valueAt } from '../formats/data.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { exists, isInside, pathsOf, quietly, type ReadHost } from '../host/host.ts';
-import { type PathSpec, resolvePath } from '../host/path-template.ts';
+import { type PathSpec, resolvePath, under } from '../host/path-template.ts';
 import { once } from '../host/remembering-host.ts';
 import type { McpFacts } from './mcp-facts.ts';
 import { PLUGIN_SETTING, type PluginFile } from './plugin-facts.ts';
@@ -10,6 +10,7 @@ import { readSettings } from './read-settings.ts';
 import { EVERY_FIELD, VARIABLE_WITH_DEFAULT } from './variables.ts';
 
 const PLUGINS: PathSpec = { firstOf: ['$CLAUDE_CODE_PLUGIN_CACHE_DIR', '{home}/plugins'] };
+const INDEX = under(PLUGINS, 'installed_plugins.json');
 /** The later file wins. */
 const PROJECT_SETTINGS = ['settings.json', 'settings.local.json'];
 
@@ -73,8 +74,7 @@ async function filesOf(host: ReadHost, { id, root, dataFolder, options, project 
 
 /** Each plugin's id, with its record or records. */
 async function readInstalled(host: ReadHost, home: PathSpec | undefined): Promise<[string, Data][]> {
-  const folder = resolvePath(host, PLUGINS, { home })?.path ?? '';
-  return membersOf(valueAt(await readJson(host, folder, 'installed_plugins.json'), ['plugins']));
+  return membersOf(valueAt(await readJson(host, resolvePath(host, INDEX, { home })?.path ?? ''), ['plugins']));
 }
 
 async function find(host: ReadHost, context: { home?: PathSpec; project?: string }): Promise<PluginFile[]> {
@@ -112,6 +112,7 @@ export const CLAUDE_CODE_PLUGINS: McpFacts['plugins'] = {
     rejectsBom: true,
     variables: { fields: EVERY_FIELD, patterns: [PLUGIN_SETTING, VARIABLE_WITH_DEFAULT], reference: '${NAME}' },
   },
+  index: INDEX,
   find,
   async setIn(host, home, projects) {
     if ((await readInstalled(host, home)).length === 0) return [];

@@ -24,6 +24,8 @@ export interface PluginFacts {
   kind: 'plugin' | 'extension';
   /** How the user changes, switches or removes one. `{name}` is replaced by its name. */
   step: string;
+  /** The JSON file in which the agent records what is installed. */
+  index?: PathSpec;
   /** Lists the enabled ones, as seen from a project or from none. */
   find?(host: ReadHost, context: { home?: PathSpec; project?: string }): Promise<PluginFile[]>;
   /** The paths of those projects whose settings switch a plugin. `names` is what a project's folder holds. */

@@ -26,6 +26,7 @@ import { entryFindings } from './entry-findings.ts';
 import { fileFindings, ruleFileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, entryKey, type Finding } from './finding.ts';
 import { createLaunchCheck } from './launch-check.ts';
+import { pluginIndexFindings } from './plugin-findings.ts';
 import type { ServerTest } from './server-test.ts';
 import { recall, type TestMemory } from './test-memory.ts';
 import type { TestOptions } from './test-one.ts';
@@ -203,6 +204,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     ...files.flatMap((file) => restartFindings(file, running.get(file.ref.agent), records)),
     ...[...onWindows].map(([agent, problem]) => diagnosis(problem, { agent })),
     ...agents.flatMap((agent) => agentFindings(agent, files)),
+    ...(await Promise.all(inventory.agents.map((agent) => pluginIndexFindings(host, agent)))).flat(),
     ...[...(known.problems ?? []), ...folders, ...inventory.ledger.problems].map((problem) => diagnosis(problem, {})),
   ];
   const tests = await (options.startServers ? startServers(host, servers, options) : recall(host, memory, servers));

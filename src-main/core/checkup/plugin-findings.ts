@@ -1,10 +1,14 @@
 // A plugin's server is checked like any other, but it is put right in the agent, or by the plugin's publisher.
 
+import type { AgentDefinition } from '../catalog/definition.ts';
 import { PLUGIN_SETTING, type Plugin } from '../catalog/plugin-facts.ts';
+import { readSettings } from '../catalog/read-settings.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { exists, quietly, type ReadHost } from '../host/host.ts';
+import { resolvePath } from '../host/path-template.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { textsIn } from '../store/owned-entry.ts';
-import type { Diagnosis, Finding } from './finding.ts';
+import { type Diagnosis, diagnosis, type Finding } from './finding.ts';
 
 /** Faults that the user can mend outside the plugin, so their own hints hold. */
 const OUTSIDE_PLUGIN = [
@@ -47,4 +51,15 @@ export function skippedAsDuplicate({ file }: Entry, { ref }: Entry): Pick<Findin
     message: `${agent.name} skips this server of the ${plugin?.kind} ${plugin?.name}, since ${showInvisible(ref.name)} in ${ref.path} starts the same.`,
     hint: 'Remove that one if you want this one instead.',
   };
+}
+
+/** Without its record of what is installed, none of an agent's plugins is seen. */
+export async function pluginIndexFindings(host: ReadHost, agent: AgentDefinition): Promise<Diagnosis[]> {
+  const index = agent.mcp?.plugins?.index;
+  const path = index && resolvePath(host, index, agent)?.path;
+  if (!path || !(await quietly(exists(host, path))) || (await readSettings(host, path, 'json')) !== undefined)
+    return [];
+  const message = `${agent.name}’s record of its plugins cannot be read, so their servers are not listed or checked.`;
+  const hint = `Open ${agent.name}, and install your plugins again if they are missing there.`;
+  return [diagnosis({ code: 'config-not-checked', message, hint, path }, { agent: agent.id })];
 }

@@ -56,7 +56,7 @@ const NOISE: Problem = {
 };
 
 const KEY_REFUSED: Problem = {
-  code: 'needs-sign-in',
+  code: 'key-refused',
   message: 'The server starts, but did not accept the entry’s key.',
   hint: 'Check the key, or get a new one.',
 };
@@ -92,12 +92,18 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Start {
   const noise = observed?.noise === undefined ? [] : [NOISE];
   if (greeting) {
     const { name, version, protocol, startMs, keyCheck, flaw, adaptsTools } = greeting;
+    const offered = readTools(greeting.tools, secrets);
     if (typeof keyCheck === 'object') {
       const problem = { ...KEY_REFUSED };
       if (keyCheck.refusal) plainCauses.set(problem, showInvisible(keyCheck.refusal.slice(0, 300)));
-      return { ...verdictOf('needs-sign-in', problem), signIn: 'key', cause: short(keyCheck.refusal), discovery };
+      return {
+        ...verdictOf('needs-sign-in', problem),
+        signIn: 'key',
+        cause: short(keyCheck.refusal),
+        discovery,
+        offered,
+      };
     }
-    const offered = readTools(greeting.tools, secrets);
     const isAccepted = keyCheck === 'passed' || circumstances.isRefusedWithoutKey;
     const key = circumstances.hasKey ? (isAccepted ? 'accepted' : 'untried') : undefined;
     return {

@@ -24,6 +24,12 @@ test('a plugin’s server is listed and checked, with no repair', async () => {
   expect(finding.hint).toContain('/plugin');
 });
 
+test('a record of plugins that is cut off is named', async () => {
+  const box = withShelf();
+  const path = box.write('.claude/plugins/installed_plugins.json', '{"version": 2, "plugins": {"no');
+  expect((await check(box)).findings).toContainEqual(expect.objectContaining({ code: 'config-not-checked', path }));
+});
+
 test.each([
   { kind: 'remove' },
   { kind: 'remove', agents: ['claude-code'] },

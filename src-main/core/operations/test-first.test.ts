@@ -5,7 +5,7 @@ import { hostOf, undo } from '../../../e2e/support/changes.ts';
 import { FILES } from '../../../e2e/support/home.ts';
 import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { applyPlan, exportSetup, planSetupFile, planTasks, testServer } from '../index.ts';
+import { applyPlan, checkMachine, exportSetup, planSetupFile, planTasks, testServer } from '../index.ts';
 import { orThrow } from '../problem.ts';
 
 const [RIGHT_KEY, WRONG_KEY] = ['q8Zr41xKp0Lm7vTw2Hs9', 'n5Tt92bQw7Ye3cVu8Jd1'];
@@ -92,6 +92,14 @@ describe('a recipe’s verify call', () => {
     expect(logged(box, 'calls.log')).toHaveLength(1);
   });
 
+  test('makes a key that has stopped working an error of the checkup', async () => {
+    const { box } = await setUp(RIGHT_KEY);
+    await perform(box, { kind: 'edit', name: 'notes', patch: { env: { NOTES_KEY: WRONG_KEY } } });
+    const { findings, tests } = await checkMachine(hostOf(box), { startServers: true, versionProbe: false });
+    expect(findings[0]).toMatchObject({ code: 'key-refused', severity: 'error' });
+    expect(tests[0].toolList).toHaveLength(2);
+  });
+
   test('does not blame the key for a tool that is not there', async () => {
     const { box, applied } = await setUp(RIGHT_KEY, { tool: 'gone' });
     expect(applied.tests).toMatchObject([{ state: 'working', key: 'untried', warnings: [{ code: 'key-not-tried' }] }]);
@@ -101,7 +109,7 @@ describe('a recipe’s verify call', () => {
   test('follows the server to a new key, a copy and an export, but not to an entry that was edited by hand', async () => {
     const { box } = await setUp(RIGHT_KEY);
     const edit = { kind: 'edit', name: 'notes', patch: { env: { NOTES_KEY: WRONG_KEY } } };
-    expect((await perform(box, edit, { test: true })).stopped.problem.code).toBe('needs-sign-in');
+    expect((await perform(box, edit, { test: true })).stopped.problem.code).toBe('key-refused');
     await perform(box, { kind: 'copy', name: 'notes', agents: ['zed'] });
     expect(JSON.parse(orThrow(await exportSetup(hostOf(box))).text).servers.notes.verify.tool).toBe('whoami');
     box.write(FILES.cursor, box.read(FILES.cursor).replace('tools.json"', 'tools.json", "--other"'));
