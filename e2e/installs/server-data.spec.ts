@@ -92,7 +92,7 @@ test('server-memory keeps its notes from npx’s cache through install, update, 
   }
   async function update() {
     await openServer(page);
-    await press(page, 'Check for a newer one');
+    await press(page, /^Check (for a newer one|again)$/);
     await press(page, `Update to ${NEWER}…`);
     await expect(steps(page)).toContainText(/Take the data of memory along.*memory\.jsonl/);
     await press(page, 'Update it');

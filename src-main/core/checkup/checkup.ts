@@ -74,7 +74,10 @@ export interface CheckupOptions extends DetectOptions, InventoryOptions, TrustOp
   onOutput?: TestOptions['onOutput'];
 }
 
-function testFindings({ problem, state, warnings, agent, name, path, local, project, cause }: ServerTest): Diagnosis[] {
+function testFindings([{ block }, test]: [Entry, ServerTest]): Diagnosis[] {
+  const { problem, state, agent, name, path, local, project, cause } = test;
+  // The files' findings have the agent's objection to the entry, and a start proves nothing about that.
+  const warnings = test.warnings.filter(({ code }) => code !== block?.problem.code);
   const about = { agent, server: name, path, local, project };
   const severity = state === 'failed' ? 'error' : undefined;
   const failure = problem && state !== 'untested' ? [diagnosis(problem, { ...about, cause, severity })] : [];
@@ -88,9 +91,9 @@ function testFindings({ problem, state, warnings, agent, name, path, local, proj
 }
 
 /** Worst first. A fault that both the files and a test show is listed once, with the worse severity. */
-function withTestFindings(fromFiles: readonly Diagnosis[], tests: readonly ServerTest[]): Diagnosis[] {
+function withTestFindings(fromFiles: readonly Diagnosis[], tests: ReadonlyMap<Entry, ServerTest>): Diagnosis[] {
   const keyOf = ({ finding }: Diagnosis): string => finding.code + entryKey(finding, finding.server);
-  const fromTests = tests.flatMap(testFindings);
+  const fromTests = [...tests].flatMap(testFindings);
   const known = new Set(fromFiles.map(keyOf));
   const proven = new Set(fromTests.filter(({ finding }) => finding.severity === 'error').map(keyOf));
   const rankOf = ({ finding }: Diagnosis): number => SEVERITIES.indexOf(finding.severity);
@@ -211,7 +214,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   // A project that was only looked into once waits for trust for ever, which is no problem until the user turns to it.
   const matters = ({ finding: { code } }: Diagnosis): boolean =>
     !everywhere || (code !== 'folder-not-trusted' && code !== 'approval-pending');
-  const diagnoses = afterStarts(host, withTestFindings(fromFiles.filter(matters), [...tests.values()]), tests);
+  const diagnoses = afterStarts(host, withTestFindings(fromFiles.filter(matters), tests), tests);
   const checkup: Checkup = {
     time: new Date().toISOString(),
     patchbay: VERSION,

@@ -42,6 +42,9 @@ test('a rule for names that is only documented gives a warning', async () => {
   expect(await faultsIn(box)).toMatchObject([
     { finding: { code: 'name-refused', severity: 'warning', isFixOptional: true } },
   ]);
+  box.write('.pi/agent/mcp.json', serversFile({ 'team.notes': { command: '/bin/false' } }));
+  const afterCrash = (await faultsIn(box, START)).map(({ finding }) => `${finding.severity} ${finding.code}`);
+  expect(afterCrash).toEqual(['error server-exited', 'warning name-refused']);
 });
 
 test('an SSE address is doubted only in an agent without SSE, when it is written and afterwards', async () => {
