@@ -47,6 +47,14 @@ test('tools are counted over all of an agent’s servers', async () => {
   ]);
 });
 
+test('a project’s entry takes the place of the user’s, so their tools do not clash', async () => {
+  const box = sandbox({ api: null });
+  const mcpServers = { notes: listing(box, [tool('read')]) };
+  box.write(FILES['claude-code'], JSON.stringify({ mcpServers, projects: { [box.at('api')]: { mcpServers } } }));
+  const { checkup } = await examined(box, { startServers: true, everywhere: true });
+  expect(checkup.tests.map(({ toolList }) => toolList.map(({ fate }) => fate))).toEqual([['sent'], ['sent']]);
+});
+
 test('a crash’s last line is read when it comes after the launcher has ended', async () => {
   const args = ['-c', 'echo Starting >&2; (sleep 0.5; echo "Error: no database" >&2) & exit 1'];
   const box = sandbox({ [FILES.cursor]: config({ acme: { command: '/bin/sh', args: [] } }) });

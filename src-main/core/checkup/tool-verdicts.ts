@@ -213,9 +213,11 @@ export function judgeTools(tests: ReadonlyMap<Entry, ServerTest>): Map<Entry, Se
   const loaded = sheets.filter(({ entry }) => !entry.overriddenBy && !entry.disabled);
   for (const [agent, ofAgent] of groupBy(loaded, ({ entry }) => entry.file.location.agent)) {
     const places = groupBy(ofAgent, ({ entry }) => entry.file.project);
-    // A project's servers are loaded beside the user's, and never beside another project's.
+    // A project's servers are loaded beside the user's, in place of their namesakes, and never beside another project's.
     for (const [project, own] of places) {
-      const together = project === undefined ? own : [...(places.get(undefined) ?? []), ...own];
+      const names = new Set(own.map(({ entry }) => entry.ref.name));
+      const inherited = project === undefined ? [] : (places.get(undefined) ?? []);
+      const together = [...inherited.filter(({ entry }) => !names.has(entry.ref.name)), ...own];
       nameTools(toolFactsOf(agent), together, own);
       dropNamesakes(toolFactsOf(agent), together, own);
       checkNumber(toolFactsOf(agent), together, own);
