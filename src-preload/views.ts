@@ -180,6 +180,8 @@ export type PlanView = Omit<Plan, 'steps' | 'files'> & {
 export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pick<Written, 'launches' | 'remotes'> {
   id: string;
   nextSteps: NextStep[];
+  /** The calls that a test makes to try a key. */
+  calls?: string[];
   /** Programs that the plan said were missing, and that are still the user's to install. */
   missing?: Problem[];
   /** Set after a stop. */

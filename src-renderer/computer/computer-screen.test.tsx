@@ -156,3 +156,16 @@ test('a reading that fails says why, and leaves a way out of its project', async
   await userEvent.selectOptions(screen.getByRole('combobox', { name: 'Places to show' }), 'Everywhere');
   expect(bridge.sent('overview').at(-1)).toMatchObject({ withProject: false });
 });
+
+test('before a test, the call that tries a key is shown, and which commands are a project’s', async () => {
+  const ofProject = entry('notes', 'zed', { scope: 'project', project: '~/api', launch: 'run other' });
+  await showComputer({ servers: [{ ...inCursor, call: 'notes: whoami' }, ofProject] });
+  await row('notes');
+  await press('Test all…');
+  expect(await row('notes', within(screen.getByRole('dialog')))).toHaveTextContent(
+    'run notes run other from the project apiIt calls notes: whoami',
+  );
+  await press('Close');
+  await press('notes');
+  expect(await screen.findByRole('region', { name: 'Settings' })).toHaveTextContent('It calls notes: whoami');
+});

@@ -109,3 +109,8 @@ test('Done gives a host the results', async () => {
   await press('Done');
   expect(onDone).toHaveBeenCalledExactlyOnceWith({ intent: 'add', results: APPLIED.results, tests: [] });
 });
+
+test('the call that tries a key is shown before the test', async () => {
+  await finishWith({ calls: ['notes: whoami', 'notes: whoami'] });
+  expect(await screen.findByRole('region', { name: 'Test' })).toHaveTextContent(/npx notesIt calls notes: whoami$/);
+});

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { RevealedEntry, ServerEntry, ServerView } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
+import { KeyCalls } from '../parts/key-calls.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { count, formatSize, isMasked, listOf } from '../parts/words.ts';
@@ -104,6 +105,7 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
   const [changing, setChanging] = useState<string>();
   const { name, edit, named, data } = server;
   const scopes = scopesOf(server);
+  const calls = server.entries.flatMap(({ call }) => call ?? []);
   const installed = installOf(server);
   const isAddress = main.transport !== 'stdio' || main.installed?.kind === 'bridge';
   return (
@@ -138,6 +140,7 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
             onChange={() => setChanging(pair.name)}
           />
         ))}
+        {calls.length > 0 && <SettingRow name="A test tries the key" note={<KeyCalls calls={calls} />} />}
         {data.map((own, index) => (
           <DataRow key={own.folder} name={name} data={own} index={index} />
         ))}

@@ -12,7 +12,11 @@ interface ModalProps {
 export function Modal({ title, closeLabel = 'Close', onClose, actions, children }: ModalProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    // Focus may have gone to a button below a long list, which is to be read from its start.
+    if (dialog.current) dialog.current.scrollTop = 0;
+  }, []);
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
       <div className="stack">

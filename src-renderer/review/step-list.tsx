@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { Preparation, Progress, SetupChoices } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { ToneIcon } from '../parts/badge.tsx';
+import { KeyCalls } from '../parts/key-calls.tsx';
 import { TestOutput } from '../parts/test-progress.tsx';
 
 /** The files are the last step. */
@@ -79,11 +80,7 @@ function StepRow({ step, status, choices, progress }: StepRowProps): ReactElemen
               {launch}
             </code>
           ))}
-          {calls?.map((call) => (
-            <span key={call} className="help">
-              It calls <code>{call}</code>
-            </span>
-          ))}
+          <KeyCalls calls={calls} />
         </span>
       </Row>
       {status === 'running' && kind !== 'files' && (

@@ -9,11 +9,17 @@ import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { movedProjectServers } from '../inventory/moved-projects.ts';
 import { describeEntries, type ListedServer } from '../inventory/server-list.ts';
+import { describeCall } from '../planning/plan-test.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
 import { projectIdOf } from './projects.ts';
 
 /** The id changes when the entry does, so it stands for exactly the command that was shown. */
-export type OverviewEntry = ListedServer & { id: string; projectId?: string };
+export type OverviewEntry = ListedServer & {
+  id: string;
+  projectId?: string;
+  /** The call that a test makes to try the key. */
+  call?: string;
+};
 export type OverviewFinding = Finding & { id: string };
 
 export interface Overview extends Checkup {
@@ -54,8 +60,12 @@ export async function readOverview(
   const stranded = await movedProjectServers(host, examination.inventory);
   const all = [...examination.entries, ...stranded];
   const ids = all.map((entry) => hashOf(salt + entryContent(entry)).slice(0, 20));
+  const servers = [...checkup.servers, ...describeEntries(stranded)].map((listed, index) => ({
+    ...listed,
+    call: describeCall(all[index] as Entry)[0],
+  }));
   return {
-    overview: toOverview({ ...checkup, servers: [...checkup.servers, ...describeEntries(stranded)] }, ids),
+    overview: toOverview({ ...checkup, servers }, ids),
     examination,
     entries: new Map(all.map((entry, index) => [ids[index] as string, entry])),
   };

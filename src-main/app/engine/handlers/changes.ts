@@ -17,6 +17,7 @@ import {
   type Step,
 } from '../../../core/operations/index.ts';
 import type { Written } from '../../../core/operations/written.ts';
+import { describeCall } from '../../../core/planning/plan-test.ts';
 import {
   type Context,
   forDisplay,
@@ -180,7 +181,8 @@ export const CHANGE_REQUESTS = {
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');
       const id = applied.add(written);
       const nextSteps = groupNextSteps(result.results);
-      return forDisplay(context, { ...result, id, intent, names, nextSteps, launches, remotes, tests, missing });
+      const calls = written.entries.flatMap(describeCall);
+      return forDisplay(context, { ...result, id, intent, names, nextSteps, launches, calls, remotes, tests, missing });
     },
   }),
 
