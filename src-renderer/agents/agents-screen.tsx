@@ -23,7 +23,15 @@ function subjectOf(goal: Goal): { name: string; names: readonly string[]; title:
 function taskOf(goal: Goal, agents: string[], scope: Scope, setup: SetupChoices): TaskRequest {
   if (goal.kind === 'add') return { kind: 'add', serverId: goal.server.id, agents, scope, ...setup };
   if (goal.kind === 'remove') return { kind: 'remove', name: goal.name, agents, scopes: [scope] };
-  return { kind: 'arrange', name: goal.name, source: goal.source, switches: [], copyTo: agents, scope };
+  return {
+    kind: 'arrange',
+    name: goal.name,
+    source: goal.source,
+    switches: [],
+    copyTo: agents,
+    scope,
+    test: setup.test,
+  };
 }
 
 export function AgentsScreen({ goal }: { goal: Goal }): ReactElement {

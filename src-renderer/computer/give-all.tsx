@@ -19,7 +19,10 @@ export function GiveAllButton({ agent, servers, isOnCard }: GiveAllProps): React
   const lacksSome = forUser.some((entry) => isInUse(entry) && !entry.managed && !entry.plugin && !own.has(entry.name));
   if (!takesServers || !lacksSome || (isOnCard && own.size > 0)) return null;
   return (
-    <ReviewButton className={isOnCard ? 'link small above' : 'primary'} task={{ kind: 'copy-all', agent: agent.id }}>
+    <ReviewButton
+      className={isOnCard ? 'link small above' : 'primary'}
+      task={{ kind: 'copy-all', agent: agent.id, test: true }}
+    >
       Give it all my servers…
     </ReviewButton>
   );

@@ -194,6 +194,8 @@ function withSetup(run: Run, choices: Partial<SetupChoices>): Run {
     const { test, allowScripts, olderSdk } = { ...task, ...choices };
     return { ...run, screen: { ...screen, task: { ...task, test, allowScripts, olderSdk } } };
   }
+  if (task.kind === 'arrange' || task.kind === 'copy-all')
+    return { ...run, screen: { ...screen, task: { ...task, test: choices.test ?? task.test } } };
   return task.kind === 'add' ? { ...chosen, screen: { ...screen, task: { ...task, ...choices } } } : run;
 }
 

@@ -104,11 +104,13 @@ export function taskForSwitches(
       scope: isSwitchForProject(overview, row) ? ('project' as const) : row.scope,
       isOn: !row.isOn,
     }));
+  const copyTo = changed.filter(({ entry }) => !isRead(entry)).map(({ agent }) => agent);
   return {
     kind: 'arrange',
     name: server.name,
     switches: [...ofAgents, ...ofProjects],
-    copyTo: changed.filter(({ entry }) => !isRead(entry)).map(({ agent }) => agent),
+    copyTo,
+    test: copyTo.length > 0 || undefined,
     scope: source.scope,
     projectId: source.projectId,
     source,

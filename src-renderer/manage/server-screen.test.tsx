@@ -49,6 +49,7 @@ test('moved switches outlast a refresh, and make one task that switches and copi
   expect(bridge.sent('plan').at(-1).task).toMatchObject({
     switches: [{ agent: 'cursor', scope: 'user', isOn: false }],
     copyTo: ['zed'],
+    test: true,
   });
 });
 

@@ -35,8 +35,10 @@ export function ProblemNotice({ problem, tone = 'warning', action }: ProblemNoti
   );
 }
 
+/** Several servers can bring the same problem, which is shown once. */
 export function Problems({ problems = [], tone }: { problems?: readonly Problem[]; tone?: Tone }): ReactElement[] {
-  return problems.map((problem) => <ProblemNotice key={problem.message} problem={problem} tone={tone} />);
+  const distinct = new Map(problems.map((problem) => [`${problem.message} ${problem.hint}`, problem]));
+  return [...distinct].map(([key, problem]) => <ProblemNotice key={key} problem={problem} tone={tone} />);
 }
 
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?(): unknown }): ReactElement | null {

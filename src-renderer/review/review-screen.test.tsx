@@ -169,3 +169,15 @@ test('work can be cancelled until the files are being written', async () => {
   bridge.tell('workProgress', { step: 'files' });
   expect(screen.getByRole('button', { name: 'Cancel' })).toBeDisabled();
 });
+
+test('a copy is tested unless that is unticked, lists no step that will not happen, and warns once', async () => {
+  const node = { ...TEST, id: 'node', kind: 'runtime', state: 'declined', title: 'Get Node.js' };
+  const warnings = [problem('running'), problem('running')];
+  const plan = planOf([[file('Cursor', { warnings })]], { preparations: [node, TEST] });
+  const task = { kind: 'copy-all', agent: 'Cursor', test: true };
+  const bridge = await showScreen([{ type: 'review', task }], { plan });
+  await userEvent.click(await screen.findByRole('checkbox', { name: 'Start it once', checked: true }));
+  expect(bridge.sent('plan').at(-1).task).toEqual({ ...task, test: false });
+  expect(screen.queryByText('Get Node.js')).toBeNull();
+  expect(screen.getAllByText('It is running.')).toHaveLength(1);
+});

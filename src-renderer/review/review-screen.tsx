@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { AppliedView, FileView, PlanView, TaskRequest } from '../../src-preload/contract.ts';
+import type { AppliedView, FileView, PlanView, SetupChoices, TaskRequest } from '../../src-preload/contract.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
@@ -11,7 +11,7 @@ import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
 import { useCancelWork, useWorkProgress } from '../state/work.ts';
 import { Changes, PLAIN_TEXT } from './changes.tsx';
-import { type ListedStep, StepList } from './step-list.tsx';
+import { isOffered, type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
 /** For a change that does more than write files. */
@@ -23,11 +23,15 @@ function changeTitle(confirmed: readonly FileView[]): string {
   return `Change ${[files > 0 && count(files, 'file'), skills > 0 && count(skills, 'skill')].filter(Boolean).join(' and ')}`;
 }
 
-/** The preparations that the ticked files need, then the write. Empty when there are only files to write. */
-function stepsOf({ intent, preparations = [], files }: PlanView, confirmed: readonly FileView[]): ListedStep[] {
+/** The preparations that the ticked files need or that can be ticked, then the write. Empty when there are only files to write. */
+function stepsOf(
+  { intent, preparations = [], files }: PlanView,
+  confirmed: readonly FileView[],
+  choices: Partial<SetupChoices>,
+): ListedStep[] {
   const paths = [...confirmed, ...files.filter(({ state }) => state === 'noop')].map(({ path }) => path);
-  const needed = preparations.filter(
-    (own) => own.state === 'declined' || own.paths.some((path) => paths.includes(path)),
+  const needed = preparations.filter((own) =>
+    own.state === 'declined' ? isOffered(own, choices) : own.paths.some((path) => paths.includes(path)),
   );
   if (needed.length === 0 || confirmed.length === 0) return needed;
   const detail = `Each diff is below.${intent === 'undo' ? '' : ' You can undo this later.'}`;
@@ -91,7 +95,8 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   });
   const reported = useWorkProgress(apply.isPending);
 
-  const steps = plan ? stepsOf(plan, files) : [];
+  const choices = 'test' in task ? task : {};
+  const steps = plan ? stepsOf(plan, files, choices) : [];
   const toRun = steps.filter(({ state }) => state !== 'declined');
   const isPrepared = toRun.some(({ kind, state }) => kind !== 'files' && state === 'ready');
   const progress = apply.isPending && isPrepared ? (reported ?? { step: toRun[0]?.id ?? '' }) : undefined;
@@ -178,14 +183,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
       />
       {applied && stopped && <StopNotice applied={applied} stopped={stopped} task={task} />}
       {planned.isPending && <Waiting>Working out the changes…</Waiting>}
-      {steps.length > 0 && (
-        <StepList
-          steps={steps}
-          choices={task.kind === 'add' || task.kind === 'upgrade' ? task : {}}
-          progress={progress}
-          failedId={failedId}
-        />
-      )}
+      {steps.length > 0 && <StepList steps={steps} choices={choices} progress={progress} failedId={failedId} />}
       {plan && (
         <fieldset hidden={progress !== undefined}>
           {steps.length > 0 && <legend className="group">Files</legend>}

@@ -34,6 +34,12 @@ function choiceFor({ kind }: ListedStep, status: RowStatus): keyof SetupChoices 
   return kind === 'package' ? 'installPackage' : kind === 'test' ? 'test' : undefined;
 }
 
+/** Whether the task has a tick for a step that is not done yet. */
+export function isOffered(step: ListedStep, choices: Partial<SetupChoices>): boolean {
+  const choice = choiceFor(step, 'waiting');
+  return choice !== undefined && choices[choice] !== undefined;
+}
+
 function StatusMark({ status }: { status: RowStatus }): ReactElement {
   return (
     <span className={`step-status is-${status}`}>

@@ -104,6 +104,7 @@ export const task = z.discriminatedUnion('kind', [
     scope,
     projectId: z.optional(word),
     source: agentScope,
+    test: choice,
   }),
   z.strictObject({ kind: z.literal('align'), name: text, source: agentScope, targets: arrayOf(agentScope) }),
   z.strictObject({
@@ -114,7 +115,7 @@ export const task = z.discriminatedUnion('kind', [
     /** The entries in which the tools are switched. */
     targets: arrayOf(agentScope),
   }),
-  z.strictObject({ kind: z.literal('copy-all'), agent: word }),
+  z.strictObject({ kind: z.literal('copy-all'), agent: word, test: choice }),
   z.strictObject({
     kind: z.literal('upgrade'),
     servers: arrayOf(z.strictObject({ name: text, package: word, version: word })),

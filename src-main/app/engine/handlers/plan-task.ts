@@ -181,7 +181,7 @@ export async function planTask(
   }
   if (task.kind === 'copy-all') {
     const { planCopyAll } = await import('../../../core/operations/copy-all.ts');
-    return planCopyAll(host, { ...consents, definitions, agents: [task.agent] });
+    return planCopyAll(host, { ...consents, definitions, agents: [task.agent], test: task.test });
   }
   const tasks = await coreTasksOf(context, task);
   const inProject = tasks
@@ -194,7 +194,8 @@ export async function planTask(
     ...consents,
     replace: isChosen || consents.replace,
     definitions,
-    test: 'test' in task ? task.test : undefined,
+    // A copy from or in a project could start a command that nobody has approved.
+    test: 'test' in task && !(task.kind === 'arrange' && inProject) ? task.test : undefined,
     project: former || (inProject && (inProject.project ?? (await projectFinder(context)('project')))),
   });
 }
