@@ -169,3 +169,9 @@ test('before a test, the call that tries a key is shown, and which commands are 
   await press('notes');
   expect(await screen.findByRole('region', { name: 'Settings' })).toHaveTextContent('It calls notes: whoami');
 });
+
+test('a reason that starts with its agent does not name it twice', async () => {
+  const problem = { code: 'approval-pending', message: 'Zed needs your approval.', hint: '' };
+  await showComputer({ servers: [inCursor, inZed], tests: [both[0], tested(inZed, 'untested', { problem })] });
+  expect(await row('notes')).toHaveTextContent(/^notesZed needs your approval/);
+});

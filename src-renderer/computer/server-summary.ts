@@ -67,8 +67,9 @@ function whatWentWrong(overview: Overview, tests: readonly ServerTest[]): string
   if (!worst?.problem) return undefined;
   if (isLost(worst)) return whoLosesIt(overview, tests);
   const same = troubled.filter(({ problem }) => problem?.code === worst.problem?.code);
-  const where = same.length < tests.length ? `In ${agentNames(overview, same)}: ` : '';
-  return where + ((worst.state === 'failed' && worst.cause) || worst.problem.message);
+  const agents = agentNames(overview, same);
+  const reason = (worst.state === 'failed' && worst.cause) || worst.problem.message;
+  return same.length < tests.length && !reason.startsWith(agents) ? `In ${agents}: ${reason}` : reason;
 }
 
 /** A test that did not end well gives its reason in place of the rest. */

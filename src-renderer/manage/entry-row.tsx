@@ -50,6 +50,7 @@ function remarkOn({ entry, unreadablePath, isOn }: Row, differs: boolean, health
   if (!entry)
     return unreadablePath ? 'Its settings file cannot be read, so the server may be in it.' : 'Not set up here.';
   if (!isRead(entry)) return 'The agent does not read this file.';
+  if (entry.isSwitchOnly) return 'This only switches it off there, and is read once you trust that folder.';
   const { installed, managed, plugin, offIn, instead, held, limits = [] } = entry;
   const isHeldShown = health?.test !== undefined || health?.findings.some(({ code }) => code === held?.code);
   const parts = [
@@ -146,7 +147,7 @@ export function EntryRow({ overview, server, row, isOn, findings, revealed, isRe
   const ownLaunch =
     revealed && differs
       ? [...revealed.named.map((pair) => `${pair.name}=${pair.value}`), revealed.launch].join(' ')
-      : launchOf(entry) !== launchOf(main) && launchOf(entry);
+      : !entry?.isSwitchOnly && launchOf(entry) !== launchOf(main) && launchOf(entry);
 
   const target = { ...agentScopeOf(row), name: server.name };
   const isSignedIn = useIsSignedIn()(target) && !isReadOnly;

@@ -86,11 +86,15 @@ export function ProjectsTab({ overview, pending, projects, steps }: ProjectsTabP
   );
   return (
     <div className="stack tight">
-      <p className="muted">
-        {projects.length > 0
-          ? 'Switch it off where a project does not need it. It stays on in the others.'
-          : 'There is no project to switch it in. One is listed here once an agent has been used in it, or you have chosen it on This computer.'}
-      </p>
+      {projects.length > 0 && (
+        <p className="muted">Switch it off where a project does not need it. It stays on in the others.</p>
+      )}
+      {projects.length + steps.length === 0 && (
+        <p className="muted">
+          There is no project to switch it in. One is listed here once an agent has been used in it, or you have chosen
+          it on This computer.
+        </p>
+      )}
       {projects.length > FILTER_FROM && (
         <input
           type="search"
@@ -111,12 +115,12 @@ export function ProjectsTab({ overview, pending, projects, steps }: ProjectsTabP
       {more}
       {steps.length > 0 && (
         <Notice tone="info">
-          <p>These switches do not reach {agentNames(overview, steps)}.</p>
-          {[...new Set(steps.map(({ step }) => step))].map((step) => (
-            <p key={step} className="muted">
-              {step}
-            </p>
-          ))}
+          <strong>
+            {projects.length > 0
+              ? `These switches do not reach ${agentNames(overview, steps)}.`
+              : `In ${agentNames(overview, steps)}, it cannot be switched for one project from here.`}
+          </strong>
+          {`\n${[...new Set(steps.map(({ step }) => step))].join('\n')}`}
         </Notice>
       )}
     </div>

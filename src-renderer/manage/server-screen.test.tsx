@@ -91,3 +91,19 @@ test('the arrow keys move between the tabs, and the chosen one is there again af
   await press('Back');
   expect(await screen.findByRole('tabpanel', { name: 'Output' })).toHaveTextContent(/Cursor.*No database/);
 });
+
+test('a project’s test does not speak for the user’s entry, and a project’s switch is not shown as a server', async () => {
+  const inApi = { scope: 'project', project: '~/api', projectId: 'api', path: '~/api/mcp.json' };
+  const own = entry('notes', 'cursor', { ...inApi, id: 'own' });
+  const switchOnly = entry('notes', 'zed', { ...inApi, launch: 'bare', marks: ['disabled'], isSwitchOnly: true });
+  await showNotes({ servers: [inCursor, own, switchOnly], tests: [tested(own, 'working', { proof: 'It starts.' })] });
+  await screen.findByText('On in 1 agent. It is only partly tested.');
+  expect(await row('Zed, in api')).toHaveTextContent(/read once you trust that folder.~\/api\/mcp.json$/);
+});
+
+test('where no agent can be switched for one project, the Projects tab gives the step and blames no project', async () => {
+  const inProjects = { projects: [], steps: [{ agent: 'cursor', step: 'Open its settings.' }] };
+  await showNotes({ servers: [inCursor], detail: { inProjects } });
+  await userEvent.click(await screen.findByRole('tab', { name: 'Projects' }));
+  expect(screen.getByRole('tabpanel')).toHaveTextContent(/^In Cursor, it cannot be switched .* Open its settings.$/);
+});

@@ -4,7 +4,7 @@ import { Fragment, type ReactElement } from 'react';
 export function PathText({ path }: { path: string }): ReactElement {
   return (
     <>
-      {path.split(/(?<=[^\\/][\\/])/).map((part, index) => (
+      {path.split(/(?<=[^\\/\s][\\/])/).map((part, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a path have no identity but their place
         <Fragment key={index}>
           {index > 0 && <wbr />}

@@ -9,13 +9,14 @@ import { isLive, mayHideServer } from '../inventory/entry-list.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
+import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { variantsOf } from '../inventory/server-list.ts';
 import { isToolOff, ruledTools } from '../inventory/tool-switches.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
-import { count } from '../words.ts';
+import { count, listOf } from '../words.ts';
 import type { OverviewEntry, Reading } from './overview.ts';
 
 export interface ServerEntry extends OverviewEntry {
@@ -23,6 +24,8 @@ export interface ServerEntry extends OverviewEntry {
   limits?: string[];
   /** The tools that are switched off in it, of those that a test has listed or a switch names. */
   toolsOff?: string[];
+  /** It is no server, but a project's switch that its agent does not read yet. */
+  isSwitchOnly?: boolean;
 }
 
 /** A variable or a header. */
@@ -63,7 +66,9 @@ function limitsOf(entry: Entry): string[] {
   const whole = { ...readLimits(entry.file.location, entry.form, entry.raw.value), ...ruledTools(entry) };
   const limits = { ...whole, blockedTools: briefly(whole.blockedTools), allowedTools: briefly(whole.allowedTools) };
   return LIMIT_NAMES.filter((limit) => limits[limit] !== undefined).map((limit) =>
-    showInvisible(describeLimit(limits, limit)),
+    showInvisible(
+      limit === 'blockedTools' ? `${listOf(limits.blockedTools ?? [])} switched off` : describeLimit(limits, limit),
+    ),
   );
 }
 
@@ -119,6 +124,7 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
     entries: found.map(({ listed, entry }) => ({
       ...listed,
       limits: limitsOf(entry),
+      isSwitchOnly: isOverrideEntry(entry) || undefined,
       toolsOff: tools.filter((tool) => isToolOff(entry, tool)).map(showOnOneLine),
     })),
     mainId: server && found.find(({ entry }) => entry === main)?.listed.id,
