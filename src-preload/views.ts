@@ -184,6 +184,8 @@ export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pi
   calls?: string[];
   /** Programs that the plan said were missing, and that are still the user's to install. */
   missing?: Problem[];
+  /** The projects whose own entries the change has left as they were. */
+  leftInProjects?: Problem[];
   /** Set after a stop. */
   secondTry?: SecondTry;
 }

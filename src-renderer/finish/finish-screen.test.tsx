@@ -114,3 +114,20 @@ test('the call that tries a key is shown before the test', async () => {
   await finishWith({ calls: ['notes: whoami', 'notes: whoami'] });
   expect(await screen.findByRole('region', { name: 'Test' })).toHaveTextContent(/npx notesIt calls notes: whoami$/);
 });
+
+test('a removal that leaves a project’s entry says so', async () => {
+  const leftInProjects = [{ code: 'also-in-project', message: 'It stays in ~/api.', hint: '' }];
+  await finishWith({ intent: 'remove', launches: [], leftInProjects });
+  await screen.findByRole('heading', { name: 'notes has been partly removed' });
+  expect(screen.getByText('It stays in ~/api.')).toBeVisible();
+});
+
+test('a switch for one project is not reported as one for all', async () => {
+  const task = { kind: 'arrange', switches: [{ agent: 'Pi', scope: 'project', projectId: 'api' }], copyTo: [] };
+  const applied = { ...APPLIED, intent: 'switch-off', launches: [] };
+  await showScreen([
+    { type: 'review', task },
+    { type: 'applied', applied },
+  ]);
+  await screen.findByRole('heading', { name: 'notes is switched off in 3 agents, for 1 project' });
+});

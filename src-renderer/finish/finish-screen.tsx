@@ -12,7 +12,7 @@ import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSetupProps } from '../state/props.ts';
 import { useSession } from '../state/queries.ts';
-import { headline, outcomeOf, subjectOf } from './finish-words.ts';
+import { headline, outcomeOf, projectsOf, subjectOf } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { NextSteps } from './next-steps.tsx';
 import { ResultRow } from './result-row.tsx';
@@ -50,7 +50,9 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
   const { intent, results } = applied;
   const historyId = run.undoable.at(-1);
   const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : outcomeOf(test)));
-  const [title, lead] = headline(applied, run.undoable, subjectOf(applied, offer), outcomes, leftBehind.length > 0);
+  const isLeftElsewhere = leftBehind.length > 0 || Boolean(applied.leftInProjects?.length);
+  const subject = subjectOf(applied, offer);
+  const [title, lead] = headline(applied, run.undoable, subject, outcomes, isLeftElsewhere, projectsOf(task));
   const tool = flow.detour && returnScreenOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
   const needsChange = hasForm && tested.some(({ state, signIn }) => state === 'failed' || signIn === 'key');
@@ -138,6 +140,7 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
       {(testNamesScripts || applied.warnings?.some(isAboutScripts)) && (
         <AllowScripts task={task} onAllow={() => review(withScripts(task))} />
       )}
+      <Problems problems={applied.leftInProjects} />
       <LeftBehind entries={leftBehind} />
       {slowMs > 0 && task.kind === 'add' && (
         <Notice

@@ -1,4 +1,4 @@
-import type { AgentResult, AppliedView, Intent, ServerTest, Session } from '../../src-preload/contract.ts';
+import type { AgentResult, AppliedView, Intent, ServerTest, Session, TaskRequest } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
 import { isLost } from '../parts/test-result.tsx';
 import { count, listOf } from '../parts/words.ts';
@@ -34,6 +34,12 @@ export function subjectOf({ names }: AppliedView, offer: Session['offer']): stri
   return names.length > 1 ? `The set of ${names.length} servers` : names.join();
 }
 
+/** How many projects a change of switches is for. 0 if one of them is for all projects. */
+export function projectsOf(task: TaskRequest): number {
+  if (task.kind !== 'arrange' || task.switches.some(({ scope }) => scope === 'user')) return 0;
+  return new Set(task.switches.map(({ projectId }) => projectId)).size;
+}
+
 /** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */
 export function headline(
   { intent, names, results, unreached, nextSteps }: AppliedView,
@@ -41,6 +47,7 @@ export function headline(
   title: string,
   outcomes: readonly TestOutcome[],
   isLeftElsewhere: boolean,
+  projects: number,
 ): [title: string, lead: string] {
   const written = results.filter(({ files }) => files.some(({ state }) => state === 'applied')).length;
   const done = written + results.filter(({ state }) => state === 'noop').length;
@@ -72,8 +79,10 @@ export function headline(
       `${isLeftElsewhere ? 'This entry' : 'It'} is gone from ${count(done, 'agent')}.${trouble}`,
     ];
 
-  if (intent === 'switch-on' || intent === 'switch-off')
-    return [`${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${count(done, 'agent')}`, leftToDo];
+  if (intent === 'switch-on' || intent === 'switch-off') {
+    const where = `${count(done, 'agent')}${projects > 0 ? `, for ${count(projects, 'project')}` : ''}`;
+    return [`${title} is switched ${intent === 'switch-on' ? 'on' : 'off'} in ${where}`, leftToDo];
+  }
   const states = new Set(outcomes);
   if (states.has('failed')) return [`${title} is saved, but does not start`, `The test below says why.${trouble}`];
   if (states.has('key')) return [`${title} is saved, but needs a key that works`, `The test below says why.${trouble}`];

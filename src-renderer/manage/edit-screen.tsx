@@ -7,11 +7,13 @@ import { BackButton } from '../server/back-button.tsx';
 import { LaunchFields } from '../server/launch-fields.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
+import { useProjectsLeft } from './reach.ts';
 
 export function EditScreen({ screen }: { screen: ScreenOf<'edit-server'> }): ReactElement {
   const { call } = useBridge();
   const { name, serverId, scopes, draft, isEdited } = screen;
   const dispatch = useDispatch();
+  const projectsLeft = useProjectsLeft(scopes);
   const choose = useMutation({
     mutationFn: () => call('chooseEdit', { serverId, edit: { kind: 'draft', draft } }),
     onSuccess: (editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } }),
@@ -19,7 +21,7 @@ export function EditScreen({ screen }: { screen: ScreenOf<'edit-server'> }): Rea
   return (
     <Page
       title={`Edit ${name}`}
-      lead="Only what you change here is written, in every agent that has it."
+      lead={`Only what you change here is written, in every agent that has it.${projectsLeft}`}
       onSubmit={() => isEdited && choose.mutate()}
       actions={
         <>

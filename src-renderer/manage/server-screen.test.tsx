@@ -107,3 +107,10 @@ test('where no agent can be switched for one project, the Projects tab gives the
   await userEvent.click(await screen.findByRole('tab', { name: 'Projects' }));
   expect(screen.getByRole('tabpanel')).toHaveTextContent(/^In Cursor, it cannot be switched .* Open its settings.$/);
 });
+
+test('a new key is not promised to the projects’ own files', async () => {
+  const servers = [inCursor, { ...inZed, scope: 'project', project: '~/api' }];
+  await showNotes({ servers, detail: { named: [{ name: 'KEY', value: '••••' }], edit: { serverId: 's' } } });
+  await press('Change KEY everywhere…');
+  expect(screen.getByRole('dialog')).toHaveTextContent('To change a project’s own file too, choose that project');
+});

@@ -149,6 +149,7 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
         <ValueDialog
           serverId={edit.serverId}
           name={changing}
+          scopes={scopes}
           onChosen={(editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } })}
           onClose={() => setChanging(undefined)}
         />

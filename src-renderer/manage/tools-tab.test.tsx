@@ -98,3 +98,12 @@ test('of 600 tools a page is drawn, and All off reaches those that the filter fi
   await userEvent.click(screen.getByText('Review 100 changes'));
   expect(bridge.sent('plan').at(-1).task.off).toEqual(many.map(({ name }) => name).filter((name) => /^del/.test(name)));
 });
+
+test.each([
+  [undefined, 'A switch also changes the settings of api.'],
+  ['~/api', 'A switch holds in all projects, not only in api.'],
+])('with %s in view, it is said how far a switch reaches', async (project, words) => {
+  const servers = [inCursor, { ...inZed, scope: 'project', project: '~/api' }];
+  await showComputer({ project, servers, tests: servers.map((own) => listing(own)) }, {}, OPEN);
+  expect(await screen.findByText(words, { exact: false })).toBeVisible();
+});

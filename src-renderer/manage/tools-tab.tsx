@@ -4,7 +4,7 @@ import { agentName, agentNames, agentsDo } from '../computer/finding-groups.ts';
 import { useDispatch } from '../flow/store.ts';
 import { usePaged } from '../parts/expander.tsx';
 import { Notice } from '../parts/notice.tsx';
-import { formatTokens } from '../parts/words.ts';
+import { folderName, formatTokens, listOf } from '../parts/words.ts';
 import { ToolRow } from './tool-row.tsx';
 import {
   hasTrueName,
@@ -54,6 +54,17 @@ function costWords(overview: Overview, users: readonly ToolUser[], pending: Pend
     .join(' ');
 }
 
+/** Said only where a switch reaches more than its place suggests. */
+function reachWords({ project }: Overview, users: readonly ToolUser[]): string | undefined {
+  const reached = switchable(users);
+  const projects = [...new Set(reached.flatMap((user) => user.project ?? []))].map(folderName);
+  if (project !== undefined)
+    return reached.some((user) => !user.project)
+      ? `A switch holds in all projects, not only in ${folderName(project)}.`
+      : undefined;
+  return projects.length > 0 ? `A switch also changes the settings of ${listOf(projects)}.` : undefined;
+}
+
 function StepsNotice({
   overview,
   users,
@@ -83,7 +94,9 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
   const { shown, more } = usePaged(found);
   const canSwitch = !isReadOnly && switchable(users).length > 0;
   const mostTokens = Math.max(1, ...tools.map(({ tokens = 0 }) => tokens));
-  const cost = costWords(overview, users, pending);
+  const cost = [costWords(overview, users, pending), canSwitch && reachWords(overview, users)]
+    .filter(Boolean)
+    .join(' ');
   const steps = !isReadOnly && <StepsNotice overview={overview} users={users} />;
   const these = found.length < tools.length ? `All ${found.length}` : 'All';
 

@@ -12,6 +12,7 @@ export type PendingTools = ReadonlyMap<string, boolean>;
 /** One entry that an agent loads. */
 export interface ToolUser {
   agent: string;
+  project?: string;
   /** What the user must do, where Patchbay cannot switch. */
   step?: string;
   test?: ServerTest;
@@ -44,7 +45,7 @@ function userOf(overview: Overview, entry: ServerEntry): ToolUser {
   // A saved report has only its tests to go by.
   const off = entry.toolsOff ?? list.filter(({ fate }) => fate === 'off').map(({ name }) => name);
   const listed = new Map(list.map((tool) => [tool.name, tool]));
-  return { agent: entry.agent, step: entry.toolStep, test, listed, off: new Set(off) };
+  return { agent: entry.agent, project: entry.project, step: entry.toolStep, test, listed, off: new Set(off) };
 }
 
 /** A verdict's first sentence names the fault and the rest what its agent does, so agents can share the first. */

@@ -1,20 +1,24 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import type { Scope } from '../../src-preload/contract.ts';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { RevealButton } from '../server/reveal-button.tsx';
 import { useBridge } from '../state/bridge.ts';
+import { useProjectsLeft } from './reach.ts';
 
 interface ValueDialogProps {
   serverId: string;
   /** The variable or header. */
   name: string;
+  scopes: readonly Scope[];
   onChosen(editId: string): void;
   onClose(): void;
 }
 
-export function ValueDialog({ serverId, name, onChosen, onClose }: ValueDialogProps): ReactElement {
+export function ValueDialog({ serverId, name, scopes, onChosen, onClose }: ValueDialogProps): ReactElement {
   const { call } = useBridge();
+  const projectsLeft = useProjectsLeft(scopes);
   const [value, setValue] = useState('');
   const [isRevealed, setRevealed] = useState(false);
   const choose = useMutation({
@@ -29,7 +33,7 @@ export function ValueDialog({ serverId, name, onChosen, onClose }: ValueDialogPr
   return (
     <Modal title={`Change ${name} everywhere`} closeLabel="Cancel" onClose={onClose} actions={review}>
       <p className="muted">
-        Every agent that has this server gets the new value, and nothing else changes.
+        Every agent that has this server gets the new value, and nothing else changes.{projectsLeft}
         {/^authorization$/i.test(name) && ' Give the whole value, with its “Bearer” if it has one.'}
       </p>
       <div className="inline">

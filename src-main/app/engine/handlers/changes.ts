@@ -179,10 +179,23 @@ export const CHANGE_REQUESTS = {
         written.entries.some(({ ref }) => ref.agent === test.agent && ref.path === test.path),
       );
       const missing = plan.warnings.filter(({ code }) => code === 'command-not-found');
+      const leftInProjects = plan.warnings.filter(({ code }) => code === 'also-in-project');
       const id = applied.add(written);
       const nextSteps = groupNextSteps(result.results);
       const calls = written.entries.flatMap(describeCall);
-      return forDisplay(context, { ...result, id, intent, names, nextSteps, launches, calls, remotes, tests, missing });
+      return forDisplay(context, {
+        ...result,
+        id,
+        intent,
+        names,
+        nextSteps,
+        launches,
+        calls,
+        remotes,
+        tests,
+        missing,
+        leftInProjects,
+      });
     },
   }),
 
