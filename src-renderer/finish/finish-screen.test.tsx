@@ -117,7 +117,7 @@ test('the call that tries a key is shown before the test', async () => {
 
 test('a removal that leaves a project’s entry says so', async () => {
   const leftInProjects = [{ code: 'also-in-project', message: 'It stays in ~/api.', hint: '' }];
-  await finishWith({ intent: 'remove', launches: [], leftInProjects });
+  await finishWith({ intent: 'remove', launches: [], leftInProjects }, { unused: [] });
   await screen.findByRole('heading', { name: 'notes has been partly removed' });
   expect(screen.getByText('It stays in ~/api.')).toBeVisible();
 });
@@ -129,5 +129,5 @@ test('a switch for one project is not reported as one for all', async () => {
     { type: 'review', task },
     { type: 'applied', applied },
   ]);
-  await screen.findByRole('heading', { name: 'notes is switched off in 3 agents, for 1 project' });
+  expect(await screen.findByRole('heading', { level: 1 })).toHaveTextContent('switched off in 3 agents, for 1 project');
 });

@@ -10,16 +10,19 @@ import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
+import { describeCall } from '../planning/plan-test.ts';
 import type { Plan } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import { sameServer } from '../servers/compare.ts';
 import type { Applied } from './apply.ts';
 
-/** Holds secrets. Only `launches` and `remotes` may be shown. */
+/** Holds secrets. Only `launches`, `calls` and `remotes` may be shown. */
 export interface Written {
   entries: Entry[];
   /** What a test would start, masked. */
   launches: string[];
+  /** The calls that a test would make to try a key. */
+  calls: string[];
   /** The entries that connect to an address, where a sign-in may be needed. */
   remotes: Pick<EntryRef, 'agent' | 'scope' | 'name'>[];
   query: CatalogOptions & { agents: string[]; project?: string };
@@ -53,7 +56,7 @@ export async function findWritten(
   const remotes = entries
     .filter(({ server, install }) => install?.isBridge || (server && server.transport !== 'stdio'))
     .map(({ ref: { agent, scope, name } }) => ({ agent, scope, name }));
-  return { entries, launches: [...new Set(launches)], remotes, query, secrets };
+  return { entries, launches: [...new Set(launches)], calls: entries.flatMap(describeCall), remotes, query, secrets };
 }
 
 /** For entries that were written untested, after an earlier test had shown that an agent loses their server. */

@@ -17,7 +17,6 @@ import {
   type Step,
 } from '../../../core/operations/index.ts';
 import type { Written } from '../../../core/operations/written.ts';
-import { describeCall } from '../../../core/planning/plan-test.ts';
 import {
   type Context,
   forDisplay,
@@ -171,7 +170,7 @@ export const CHANGE_REQUESTS = {
         context.desktop.log(`${subject} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten, knownLoss } = await import('../../../core/operations/written.ts');
       const written = await findWritten(host, plan, result, { definitions, secrets });
-      const { launches, remotes } = written;
+      const { launches, calls, remotes } = written;
       noteNewTools(context, result, written);
       const known = (skipsTest ? pending.failedTests : result.tests) ?? (await knownLoss(host, written, context.tests));
       // A file that could not be written must not be called working.
@@ -182,7 +181,6 @@ export const CHANGE_REQUESTS = {
       const leftInProjects = plan.warnings.filter(({ code }) => code === 'also-in-project');
       const id = applied.add(written);
       const nextSteps = groupNextSteps(result.results);
-      const calls = written.entries.flatMap(describeCall);
       return forDisplay(context, {
         ...result,
         id,
