@@ -3,7 +3,7 @@ import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { valueInFile } from '../store/entry-edit.ts';
-import { editsIn, namesOf, undoneIds } from '../store/history.ts';
+import { editsIn, namesOf, soleProjectOf, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
 import { findHomeMove, movedEntry } from '../store/moved.ts';
 import { followData } from './follow-data.ts';
@@ -71,7 +71,8 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
   const project = batch.find((record) => record.project !== undefined)?.project;
   const agents = [...new Set(batch.flatMap((record) => record.agents))].map((agentId) => {
     const agent = findAgent(agentId, options);
-    return agent.ok ? planAgent(agent.value, project, takesAway) : { id: agentId, name: agentId };
+    const own = batch.filter((record) => record.agents.includes(agentId));
+    return agent.ok ? planAgent(agent.value, soleProjectOf(own), takesAway) : { id: agentId, name: agentId };
   });
   const followed = new Set<string>();
   const each = await Promise.all(

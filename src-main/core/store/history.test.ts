@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { ACME, add, hostOf, remove, undo } from '../../../e2e/support/changes.ts';
 import { FILES, HISTORY, HISTORY_V1, LEDGER } from '../../../e2e/support/home.ts';
+import { adding, perform } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
 import { MAX_BACKUP_BYTES } from '../applying/history-writes.ts';
 import { applyPlan } from '../operations/apply.ts';
@@ -178,4 +179,12 @@ test.each([
   ['win32', {}, 'C:\\Users\\sam\\AppData\\Local\\Patchbay'],
 ])('the state folder on %s with %j', (platform, env, folder) => {
   expect(stateFolder(createMemoryHost({ platform, env }))).toBe(folder);
+});
+
+test('a change that also reaches the user’s files is not listed as one project’s', async () => {
+  const box = sandbox({ api: null });
+  const [task, project] = [adding(['cursor'], ACME), box.at('api')];
+  await perform(box, [{ ...task, scope: 'user' }, task], { project });
+  await perform(box, { kind: 'remove', name: ACME.name }, { project });
+  expect((await listHistory(hostOf(box))).items.map((item) => item.project)).toEqual([project, undefined]);
 });

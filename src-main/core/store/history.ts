@@ -20,6 +20,7 @@ export interface HistoryItem {
   name: string;
   action: Action;
   servers: ServerAction[];
+  /** Set when every file was changed for this one project. */
   project?: string;
   files: { path: string; action: Action; agents: { id: string; name: string }[]; undone: boolean }[];
   /** Every file of the change has been undone. */
@@ -57,6 +58,12 @@ export function namesOf(records: readonly AnyRecord[]): string[] {
   return [...new Set(servers.length > 0 ? servers : skills)];
 }
 
+/** Undefined if some of the records are for all projects, or for another. */
+export function soleProjectOf(records: readonly AnyRecord[]): string | undefined {
+  const projects = new Set(records.map(({ project }) => project));
+  return projects.size === 1 ? records[0]?.project : undefined;
+}
+
 export async function listHistory(host: ReadHost, options?: CatalogOptions): Promise<History> {
   const { records, damaged } = await readRecords(host);
   const names = new Map(listAgents(options).map(({ id, name }) => [id, name]));
@@ -76,7 +83,7 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
       name: namesOf(batch).join(', '),
       action: files.some(({ action }) => action === 'add') ? 'add' : lastAction,
       servers: serverActions(editsIn(batch)),
-      project: batch.find(({ project }) => project !== undefined)?.project,
+      project: soleProjectOf(batch),
       files,
       undone: files.every((file) => file.undone),
     };
