@@ -181,3 +181,16 @@ test('a copy is tested unless that is unticked, lists no step that will not happ
   expect(screen.queryByText('Get Node.js')).toBeNull();
   expect(screen.getAllByText('It is running.')).toHaveLength(1);
 });
+
+test('with one project in view, a removal says that it is for all', async () => {
+  const task = { kind: 'remove', name: 'notes', scopes: ['user'], isChosen: true };
+  const values = { view: 'project', project: '~/api' };
+  await showScreen(
+    [
+      { type: 'set', values },
+      { type: 'review', task },
+    ],
+    { plan: SHARED },
+  );
+  expect(await screen.findByText('This removes it for all projects, not only for ~/api.')).toBeVisible();
+});

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { AppliedView, FileView, PlanView, SetupChoices, TaskRequest } from '../../src-preload/contract.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
-import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ErrorNotice, Notice, Waiting } from '../parts/notice.tsx';
 import { useForgetSignIns } from '../parts/sign-in.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
@@ -182,6 +182,12 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
         }}
       />
       {applied && stopped && <StopNotice applied={applied} stopped={stopped} task={task} />}
+      {task.kind === 'remove' && task.isChosen && task.scopes.includes('user') && flow.view === 'project' && (
+        <Notice tone="warning">
+          <strong>This removes it for all projects, not only for {flow.project}.</strong> To keep it in the others, go
+          back and switch it off instead.
+        </Notice>
+      )}
       {planned.isPending && <Waiting>Working out the changes…</Waiting>}
       {steps.length > 0 && <StepList steps={steps} choices={choices} progress={progress} failedId={failedId} />}
       {plan && (

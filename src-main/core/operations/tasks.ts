@@ -105,6 +105,14 @@ async function changesOf(
   }
 }
 
+/** The same task for the user reaches other projects' private entries, so only that one knows which projects are left. */
+function withoutProjectsLeft(task: Task, all: readonly Task[], changeSet: ChangeSet): ChangeSet {
+  const hasTwin = task.scope === 'project' && all.some((other) => sameData(other, { ...task, scope: 'user' }));
+  return hasTwin
+    ? { ...changeSet, warnings: changeSet.warnings?.filter(({ code }) => code !== 'also-in-project') }
+    : changeSet;
+}
+
 /** Undefined when a task has to look at every agent. */
 function agentsToRead(tasks: readonly Task[]): string[] | undefined {
   // Copying and aligning compare the server's entries in all agents.
@@ -147,7 +155,8 @@ export async function planCheckedTasks(
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
   const changeSets = await Promise.all(
     tasks.map(async (task) => {
-      const changeSet = withPluginsConsidered(inventory, task, await changesOf(host, inventory, task, tasks, options));
+      const own = withoutProjectsLeft(task, tasks, await changesOf(host, inventory, task, tasks, options));
+      const changeSet = withPluginsConsidered(inventory, task, own);
       return 'name' in task && new Set(asked).size > 1 ? namingServer(task.name, changeSet) : changeSet;
     }),
   );

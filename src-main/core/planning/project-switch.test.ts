@@ -130,3 +130,13 @@ test('a switch that holds for a whole repository says so', async () => {
   const plan = await run(box, switching(false), { project: 'api/sub' });
   expect(plan.notes).toEqual([`In Claude Code, this is for all of ${box.at('api')}.`]);
 });
+
+test('a removal for the user and one project does not say that it leaves a private entry which it takes', async () => {
+  const mcpServers = { notes };
+  const box = sandbox({ 'api/.mcp.json': json({ mcpServers }), web: null });
+  box.write('.claude.json', json({ mcpServers, projects: { [box.at('web')]: { mcpServers } } }));
+  const tasks = ['user', 'project'].map((scope) => ({ kind: 'remove', name: 'notes', scope }));
+  const plan = await run(box, tasks, { project: box.at('api'), replace: true });
+  expect(box.read('.claude.json')).not.toContain('notes');
+  expect(plan.warnings).toEqual([]);
+});
