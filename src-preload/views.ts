@@ -160,6 +160,8 @@ export interface ChosenServer {
 
 /** A server's page. `edit` is absent when the server cannot be edited. */
 export type ServerView = ServerDetail & {
+  /** In a vendor's window, another product's server. It has no switches for tools or projects there. */
+  isForeign?: boolean;
   /** Absent in a saved report. */
   inProjects?: ServerProjects;
   edit?: { serverId: string; draft: ServerDraft };

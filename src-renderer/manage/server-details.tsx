@@ -101,7 +101,7 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
       overview={overview}
       pending={pendingTools}
       newTools={server.newTools}
-      isReadOnly={isReadOnly}
+      isReadOnly={isReadOnly || server.isForeign}
       listButton={listButton}
     />
   );

@@ -107,3 +107,9 @@ test.each([
   await showComputer({ project, servers, tests: servers.map((own) => listing(own)) }, {}, OPEN);
   expect(await screen.findByText(words, { exact: false })).toBeVisible();
 });
+
+test('a vendor’s window lists another product’s tools without switches', async () => {
+  await showComputer({ servers: [inZed], tests: [listing(inZed)], detail: { isForeign: true } }, {}, OPEN);
+  expect(await row('search')).toHaveTextContent('about 1,900 tokens');
+  expect(screen.queryByRole('switch')).toBeNull();
+});

@@ -110,7 +110,7 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
       {!isListed && (
         <div className="card row">
           <p className="grow muted">
-            {isReadOnly ? 'Its tools were not listed.' : 'Only a server that runs can say which tools it has.'}
+            {listButton ? 'Only a server that runs can say which tools it has.' : 'Its tools were not listed.'}
             {tools.length > 0 && ' Those below are switched off.'}
           </p>
           {listButton}

@@ -11,13 +11,13 @@ import {
 import { type Context, refuse } from './context.ts';
 import { perMount } from './request.ts';
 
-/** A vendor's installer neither uses nor changes the choice that was made in Patchbay. */
+/** A vendor's installer neither uses nor changes the choice that was made in Patchbay, and reads no project unasked. */
 function remembers({ options }: Context): boolean {
   return options.manifest === undefined && options.server === undefined && options.tools !== false;
 }
 
 async function restore(context: Context): Promise<PlaceView> {
-  if (!remembers(context)) return 'everywhere';
+  if (!remembers(context)) return 'user';
   // The first screen does not wait for the login shell.
   const host = context.machine.launched;
   const { view, project } = await readPlaceChoice(host);

@@ -18,6 +18,7 @@ import { newToolsOf } from '../new-tools.ts';
 import { perMount, request } from '../request.ts';
 import { index, serverEdit, text, word } from '../schemas.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
+import { isAnotherProduct } from './plan-task.ts';
 
 const shownOf = perMount(() => createIdCache<OneServer>(10));
 const keptOf = perMount(() => createIdCache<string>(50_000));
@@ -30,8 +31,15 @@ export const MANAGE_REQUESTS = {
     async handle(context, { name }): Promise<ServerView> {
       const [host, reading] = await Promise.all([context.machine.current(), liveOverviewOf(context).shown()]);
       const read = await readOneServer(host, reading, name);
-      const inProjects = await readServerProjects(host, reading.examination.inventory, read.detail.name);
-      const detail = forDisplay(context, { ...read.detail, inProjects, newTools: newToolsOf(context, read.detail) });
+      const isForeign = await isAnotherProduct(context, read.detail.name);
+      const { inventory } = reading.examination;
+      const inProjects = isForeign ? undefined : await readServerProjects(host, inventory, read.detail.name);
+      const detail = forDisplay(context, {
+        ...read.detail,
+        isForeign,
+        inProjects,
+        newTools: newToolsOf(context, read.detail),
+      });
       // A vendor's window edits no server, so it gets none of their values.
       if (await context.offer()) return { ...detail, named: [], data: [] };
       const { main } = read;

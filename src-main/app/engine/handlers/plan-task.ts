@@ -58,6 +58,12 @@ async function placesOfPage(context: Context, name: string, scopes: readonly Sco
   return [...projects].map((project) => ({ scope: 'project', project }));
 }
 
+/** Whether this is a vendor's window, and the server is not the vendor's. */
+export async function isAnotherProduct(context: Context, name: string): Promise<boolean> {
+  const offer = await context.offer();
+  return offer !== undefined && !namesIn(offer).includes(name);
+}
+
 async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]> {
   const { recipe, answering } = context.servers.get(task.serverId);
   const { definitions, installed } = answering;
@@ -124,6 +130,7 @@ async function coreTasksOf(
   const { name } = task;
   if (task.kind === 'tools') {
     const { off, on, targets } = task;
+    if (await isAnotherProduct(context, name)) refuse('This setup is for one particular server.');
     const each = [...groupBy(targets, ({ scope, projectId }) => `${scope} ${projectId}`).values()].map(
       async (own): Promise<Task> => ({
         kind: 'tools',
