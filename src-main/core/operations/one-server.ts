@@ -9,7 +9,7 @@ import { isLive, mayHideServer } from '../inventory/entry-list.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
-import { isOurOverride } from '../inventory/project-switch.ts';
+import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { variantsOf } from '../inventory/server-list.ts';
 import { isToolOff, ruledTools } from '../inventory/tool-switches.ts';
 import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
@@ -124,7 +124,7 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
     entries: found.map(({ listed, entry }) => ({
       ...listed,
       limits: limitsOf(entry),
-      isSwitchOnly: isOurOverride(entry.file.location, entry.raw.value, entry.owned) || undefined,
+      isSwitchOnly: isOverrideEntry(entry) || undefined,
       toolsOff: tools.filter((tool) => isToolOff(entry, tool)).map(showOnOneLine),
     })),
     mainId: server && found.find(({ entry }) => entry === main)?.listed.id,

@@ -4,7 +4,7 @@ import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
-import { isOurOverride, projectSwitchOf, projectSwitchStep } from '../inventory/project-switch.ts';
+import { isOverrideEntry, projectSwitchOf, projectSwitchStep } from '../inventory/project-switch.ts';
 import { projectIdOf } from './projects.ts';
 
 export interface ServerInProject {
@@ -48,9 +48,7 @@ export async function readServerProjects(host: ReadHost, shown: Inventory, name:
     const agents = [...groupBy([...own, ...inherited], ({ ref }) => ref.agent)].map(([agent, entries]) => ({
       agent,
       isOn: entries.some((entry) => !entry.disabled && !isOff(entry)),
-      isOwn: entries.some(
-        ({ file, raw, owned }) => file.project !== undefined && !isOurOverride(file.location, raw.value, owned),
-      ),
+      isOwn: entries[0].file.project !== undefined && !isOverrideEntry(entries[0]),
     }));
     return state === 'present' && agents.length > 0 ? [{ id: projectIdOf(path), path, agents }] : [];
   });
