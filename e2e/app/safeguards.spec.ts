@@ -14,6 +14,7 @@ import {
   pressOnHome,
   row,
   test,
+  untickSteps,
 } from '../support/app.ts';
 import { FILES, filesHolding } from '../support/home.ts';
 import { inspect } from '../support/inspect.ts';
@@ -191,6 +192,8 @@ test('a new key skips a prompt and a namesake, and a copy is neither laxer nor s
   await press(page, 'Use it with all tools');
   await expect(card(page, 'Cursor').getByRole('checkbox')).toBeFocused();
 
+  // Unticking plans again, so it comes before the edit.
+  await untickSteps(page);
   for (const file of [FILES['claude-code'], FILES.codex]) box.write(file, box.read(file).replace('-new', '-newest'));
   await changeFiles(page, 1);
   await expect(heading(page)).toHaveText('Nothing was changed');
@@ -275,7 +278,7 @@ test('a server that is off in a renamed project can be switched on there, or for
   await answerDialogs(app, box.at('new'));
   await press(page, 'Switch it on in the new folder…');
   await changeFiles(page, 1);
-  await expect(heading(page)).toHaveText('notes is switched on in 1 agent');
+  await expect(heading(page)).toHaveText('notes is switched on in 1 agent, for 1 project');
   expect([serversIn(box, 'new/.cursor/mcp.json'), box.exists('old')]).toEqual([{ notes }, false]);
   await press(page, 'Back to notes');
   await expect(page.getByRole('switch')).toBeChecked();

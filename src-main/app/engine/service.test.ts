@@ -45,7 +45,7 @@ test('a vendor’s window switches tools and projects only for its own server', 
   expect((await switchOff('notes')).problem.code).toBe('not-allowed');
   expect((await ask('server', { name: 'acme' })).value).toHaveProperty('inProjects');
   expect((await ask('server', { name: 'notes' })).value).not.toHaveProperty('inProjects');
-  expect((await ask('session')).value.view).toBe('user');
+  expect((await ask('session')).value.place.view).toBe('user');
 });
 
 test('a copy is tested, unless it is from a project', async () => {
