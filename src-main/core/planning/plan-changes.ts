@@ -67,8 +67,10 @@ export async function planChanges(
   const agents = inventory.agents.flatMap((agent) => {
     const own = changes.filter((change) => change.ref.agent === agent.id);
     if (own.length === 0 && !leftOut.some((item) => item.agent === agent.id)) return [];
-    const isForUser =
-      own.length > 0 && own.every((change) => ('of' in change ? change.of : change.ref).scope === 'user');
+    const ofUser = own.filter((change) => ('of' in change ? change.of : change.ref).scope === 'user');
+    // A tool's switch that also reaches a project needs no new approval there.
+    const isAboutTools = own.every(({ kind }) => kind === 'rule-switch' || kind === 'tool-lists');
+    const isForUser = ofUser.length > 0 && (isAboutTools || ofUser.length === own.length);
     const takesAway = own.length > 0 ? own.every(removesOrDisables) : request.intent === 'remove';
     const planned = planAgent(agent, isForUser ? undefined : project, takesAway);
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];

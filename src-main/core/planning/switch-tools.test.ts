@@ -244,7 +244,8 @@ describe('in a project', () => {
         ['user', 'project'].map((scope) => ({ ...task, scope, agents })),
         { project },
       );
-    await inBoth(off('erase'));
+    const { plan } = await inBoth(off('erase'));
+    expect(plan.agents.find(({ id }) => id === 'claude-code').nextStep).toMatch(/^Start a new Claude Code session/);
     for (const agent of agents) expect(await toolsOff(box, { agent, project })).toEqual(['erase']);
     expect(Object.values((await inBoth(on('erase'))).states)).toEqual(['applied', 'applied', 'applied']);
     expect(homeOf(box)).toEqual(before);
