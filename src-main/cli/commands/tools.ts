@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { mapDeep, type Outcome, type Problem, succeed, toSnakeCase } from '../../core/operations/index.ts';
+import { mapDeep, type Outcome, type Problem, toSnakeCase } from '../../core/operations/index.ts';
 import { planTasks } from '../../core/operations/tasks.ts';
 import { doubtToolNames, type ListToolsOptions, listTools } from '../../core/operations/tool-listing.ts';
 import { withAdviceFor } from '../../core/operations/wording.ts';
@@ -69,7 +69,7 @@ async function checkNames(
   flags: ToolsFlags,
   tools: readonly string[],
 ): Promise<Outcome<Problem[]>> {
-  if (!flags.test || flags.dryRun || tools.length === 0) return succeed([]);
+  if (!flags.test || flags.dryRun || tools.length === 0) return doubtToolNames([], tools);
   const options = { timeoutMs: NAME_CHECK_MS, trustProject: flags.trustProject };
   const listed = await startServer(context, name, flags, options);
   return doubtToolNames(listed.ok ? listed.value : [], tools);

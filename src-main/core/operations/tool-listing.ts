@@ -63,6 +63,14 @@ function loosely(name: string): string {
  */
 export function doubtToolNames(tests: readonly ServerTest[], asked: readonly string[]): Outcome<Problem[]> {
   const known = [...new Set(tests.flatMap(({ tools = [] }) => tools))];
+  // A switch is for one name, which a star is taken to be part of.
+  const pattern = asked.find((tool) => tool.includes('*') && !known.includes(tool));
+  if (pattern !== undefined)
+    return fail(
+      'invalid-tool',
+      `${showInvisible(pattern)} is a pattern, not a tool’s name.`,
+      'Name each tool in full.',
+    );
   const unknown = known.length > 0 ? asked.filter((tool) => !known.includes(tool)) : [];
   for (const tool of unknown) {
     const parts = tool.split(/[\s,]+/);

@@ -1,5 +1,3 @@
-// Switches single tools off and on, in every entry of a server.
-import { showInvisible } from '../formats/invisible.ts';
 import { exists, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
@@ -30,12 +28,6 @@ function checkSwitches({ off = [], on = [] }: ToolSwitches): Required<ToolSwitch
   const all = [...off, ...on];
   if (all.length === 0 || all.some((tool) => tool.trim() === ''))
     orThrow(fail('invalid-tool', 'A tool’s name is missing.', 'Name each tool to switch off or on.'));
-  // Some agents would read a wildcard as a pattern, and others as a name that no tool has.
-  const several = off.find((tool) => tool.includes('*'));
-  if (several !== undefined)
-    orThrow(
-      fail('invalid-tool', `${showInvisible(several)} is a pattern, not a tool’s name.`, 'Name each tool in full.'),
-    );
   const both = off.find((tool) => on.includes(tool));
   if (both !== undefined)
     orThrow(fail('invalid-tool', `${both} is to be switched both off and on.`, 'Give only one of the two.'));
