@@ -64,8 +64,9 @@ function addProjects(box: Sandbox) {
   box.write('.codex/config.toml', codex);
 }
 
-/** `ask` times one request, from the page and back. */
+/** `ms` is the time until This computer was drawn. `ask` times one request, from the page and back. */
 async function openWindow(box: Sandbox, electron) {
+  const launched = performance.now();
   const app = await _electron.launch({
     executablePath: electron.file,
     args: [ROOT, ...electron.flags, `--user-data-dir=${box.root}/window`],
@@ -73,6 +74,8 @@ async function openWindow(box: Sandbox, electron) {
   });
   const page = await app.firstWindow();
   await page.getByText('Up to date with the files.').waitFor();
+  const ms = performance.now() - launched;
+  const hasProjects = (await page.getByText('private-7', { exact: true }).count()) > 0;
   // This computer would keep asking for itself.
   await page.getByRole('navigation').getByRole('button', { name: 'History' }).click();
   const ask = (method: string, given?: object) =>
@@ -85,7 +88,7 @@ async function openWindow(box: Sandbox, electron) {
       },
       { method, given },
     );
-  return { app, ask };
+  return { app, ask, ms, hasProjects };
 }
 
 export async function measureProjects({ electron }) {
@@ -111,6 +114,15 @@ export async function measureProjects({ electron }) {
   const [many, none] = boxes.map(doctor);
   report(`\`patchbay doctor --everywhere\`, ${COUNT} projects`, 'none', await takeTurns(15, many, none), 'ms', 2);
 
+  const launch = (box: Sandbox) => async () => {
+    const { app, ms, hasProjects } = await openWindow(box, electron);
+    await app.close();
+    if (hasProjects !== (box === boxes[0])) throw new Error('The window shows other servers than the home has.');
+    return ms;
+  };
+  const launches = await takeTurns(9, launch(boxes[0]), launch(boxes[1]));
+  report(`Launch, until This computer shows ${COUNT} projects’ servers`, 'none', launches, 'ms', 2);
+
   const windows = await Promise.all(boxes.map((box) => openWindow(box, electron)));
   const both = (method: string, given?: object) =>
     takeTurns(
@@ -122,7 +134,7 @@ export async function measureProjects({ electron }) {
       ),
     );
   const choices = { versionProbe: true, statusCommands: false, withProject: false, everywhere: true };
-  report(`The window’s overview, ${COUNT} projects`, 'none', await both('overview', choices), 'ms', 2);
+  report(`The open window’s overview read again, ${COUNT} projects`, 'none', await both('overview', choices), 'ms', 2);
   for (const { app } of windows) await app.close();
   for (const box of boxes) box.dispose();
 }

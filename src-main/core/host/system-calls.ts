@@ -12,13 +12,13 @@ export interface OpenFile {
   close(): Promise<void>;
 }
 
-/** The first three may give undefined for a path that is missing, in place of an error. */
+/** The first four may give undefined for a path that is missing, in place of an error. */
 export interface SystemCalls {
   stat(path: string): Promise<Stats | undefined>;
   lstat(path: string): Promise<Stats | undefined>;
   readdir(path: string): Promise<string[] | undefined>;
+  realpath(path: string): Promise<string | undefined>;
   open(path: string, flags: string | number, mode?: number): Promise<OpenFile>;
-  realpath(path: string): Promise<string>;
   readlink(path: string): Promise<string>;
   access(path: string, mode: number): Promise<void>;
   lchown(path: string, uid: number, gid: number): Promise<void>;
@@ -56,7 +56,7 @@ export const BLOCKING_CALLS: SystemCalls = {
   lstat: async (path) => fs.lstatSync(path, MAY_BE_MISSING),
   readdir: async (path) => fs.statSync(path, MAY_BE_MISSING) && fs.readdirSync(path),
   open: async (path, flags, mode) => blockingFile(fs.openSync(path, flags, mode)),
-  realpath: async (path) => fs.realpathSync.native(path),
+  realpath: async (path) => fs.statSync(path, MAY_BE_MISSING) && fs.realpathSync.native(path),
   readlink: async (path) => fs.readlinkSync(path),
   access: async (path, mode) => fs.accessSync(path, mode),
   lchown: async (path, uid, gid) => fs.lchownSync(path, uid, gid),
