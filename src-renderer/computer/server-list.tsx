@@ -4,6 +4,7 @@ import type { Detection, ListedServer, Overview } from '../../src-preload/contra
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
+import { FilterBox } from '../parts/filter-box.tsx';
 import { Empty } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { LatestOutput, RunningStatus } from './running-test.tsx';
@@ -12,7 +13,6 @@ import { isOn, runningTestOf, serverStatuses } from './status.ts';
 import { UpdateBadge } from './updates.tsx';
 
 const MOST_LOGOS = 6;
-const FILTER_FROM = 10;
 
 interface ServerListProps {
   overview: Overview;
@@ -84,15 +84,7 @@ export function ServerList(props: ServerListProps): ReactElement {
     );
   return (
     <div className="stack tight">
-      {(byName.length > FILTER_FROM || filter !== '') && (
-        <input
-          type="search"
-          aria-label="Filter servers"
-          placeholder={`Filter ${byName.length} servers`}
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
-      )}
+      <FilterBox of="servers" total={byName.length} filter={filter} onChange={setFilter} />
       {shown.length === 0 ? (
         <p className="muted">No server has that in its name.</p>
       ) : (

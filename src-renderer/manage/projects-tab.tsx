@@ -1,16 +1,16 @@
 // A server's page, by project: where it is off, and where a project has an entry of its own.
+
 import { type ReactElement, useState } from 'react';
 import type { Overview, ServerInProject, ServerProjects } from '../../src-preload/contract.ts';
 import { agentNames } from '../computer/finding-groups.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
+import { FilterBox } from '../parts/filter-box.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { folderName } from '../parts/words.ts';
 import { isChangedIn, isSpecial, projectKey, wasOnIn } from './projects.ts';
-
-const FILTER_FROM = 10;
 
 interface ProjectsTabProps extends ServerProjects {
   overview: Overview;
@@ -95,15 +95,7 @@ export function ProjectsTab({ overview, pending, projects, steps }: ProjectsTabP
           it on This computer.
         </p>
       )}
-      {projects.length > FILTER_FROM && (
-        <input
-          type="search"
-          aria-label="Filter projects"
-          placeholder={`Filter ${projects.length} projects`}
-          value={filter}
-          onChange={({ target }) => setFilter(target.value)}
-        />
-      )}
+      <FilterBox of="projects" total={projects.length} filter={filter} onChange={setFilter} />
       {shown.length > 0 && (
         <ul className="card rows">
           {shown.map((project) => (

@@ -3,6 +3,7 @@ import type { Overview, ServerView } from '../../src-preload/contract.ts';
 import { agentName, agentNames, agentsDo } from '../computer/finding-groups.ts';
 import { useDispatch } from '../flow/store.ts';
 import { usePaged } from '../parts/expander.tsx';
+import { FilterBox } from '../parts/filter-box.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { folderName, formatTokens, listOf } from '../parts/words.ts';
 import { ToolRow } from './tool-row.tsx';
@@ -17,8 +18,6 @@ import {
   type ToolView,
   tokensIn,
 } from './tools.ts';
-
-const FILTER_FROM = 10;
 
 interface ToolsTabProps extends ServerTools {
   overview: Overview;
@@ -126,15 +125,7 @@ export function ToolsTab(props: ToolsTabProps): ReactElement {
                 {cost}
               </p>
             )}
-            {(tools.length > FILTER_FROM || filter !== '') && (
-              <input
-                type="search"
-                aria-label="Filter tools"
-                placeholder={`Filter ${tools.length} tools`}
-                value={filter}
-                onChange={(event) => setFilter(event.target.value)}
-              />
-            )}
+            <FilterBox of="tools" total={tools.length} filter={filter} onChange={setFilter} />
             {canSwitch &&
               found.length > 1 &&
               [true, false].map((isOn) => (
