@@ -1,6 +1,6 @@
 // Downloads, installs and the test: what will be done before the files, and what came of it.
 import type { Applied } from '../core/operations/apply.ts';
-import { count, type Plan, type Preparation, type ServerTest } from '../core/operations/index.ts';
+import { count, isLost, type Plan, type Preparation, type ServerTest } from '../core/operations/index.ts';
 import type { Progress } from '../core/operations/prepare.ts';
 import { type CommandContext, paint, plain, print, problemText } from './terminal.ts';
 
@@ -50,7 +50,7 @@ export function printPrepared(context: CommandContext, { stopped, tests = [], wa
   if (stopped) {
     const said = stopped.output ?? tests.find(({ problem }) => problem === stopped.problem)?.output ?? stopped.cause;
     const lines = said?.split('\n').slice(-15) ?? [];
-    const others = tests.flatMap(({ problem }) => (problem?.code === 'server-lost' ? [problem] : []));
+    const others = tests.filter(isLost).flatMap(({ problem }) => problem ?? []);
     print(
       ...lines.map((line) => paint('dim', `  │ ${plain(context, line)}`)),
       ...new Set([stopped.problem, ...others].map((own) => `${paint('red', 'Stopped:')} ${problemText(context, own)}`)),

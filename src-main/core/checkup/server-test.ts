@@ -28,3 +28,8 @@ export interface ServerTest extends Verdict {
   /** Whether the agent sends every definition with each message. Absent if that is not known. */
   loadsAllTools?: boolean;
 }
+
+/** The server starts, but this agent gets none of its tools. */
+export function isLost({ problem }: ServerTest): boolean {
+  return problem?.code === 'server-lost';
+}

@@ -172,7 +172,7 @@ async function inventoryOf(
   const rules = isJudged ? await readPolicyRules(host, agent, project, ['answers', 'policy']) : [];
   const { ruleLists, rulesFor } = await readToolRules(reader, agent, {
     isNeeded: withSwitchLists || (found.length + inOtherSections.length > 0 && !skipsPolicy),
-    files: [...userFiles, ...projectFiles],
+    files: ownFiles,
     projects: [project, ...(withSwitchLists ? otherSections.map((file) => file.project) : [])],
     servers: found.map(({ ref }) => ref.name),
   });

@@ -19,7 +19,7 @@ export {
   toolSchema,
 } from '../checkup/report-schema.ts';
 export { type CommonProblem, type ReportRow, reportTable } from '../checkup/report-table.ts';
-export type { ServerTest, ToolVerdict } from '../checkup/server-test.ts';
+export { isLost, type ServerTest, type ToolVerdict } from '../checkup/server-test.ts';
 export type { TestMemory } from '../checkup/test-memory.ts';
 export type { Testing } from '../checkup/test-servers.ts';
 export type { ToolChanges } from '../checkup/tool-changes.ts';

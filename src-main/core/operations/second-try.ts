@@ -1,12 +1,13 @@
 // What a plan that was stopped can be tried again with, or without.
 
+import { isLost } from '../checkup/server-test.ts';
 import type { ReadHost } from '../host/host.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
 import { type Plan, privateDataOf } from '../planning/step.ts';
 import { aboutServer, type Problem } from '../problem.ts';
 import { withOlderSdk } from '../runtimes/older-sdk.ts';
 import type { Applied } from './apply.ts';
-import { blocksWriting, isLost } from './test-first.ts';
+import { blocksWriting } from './test-first.ts';
 
 export interface SecondTry {
   /** The servers that stopped the plan, each with a problem that names it. */

@@ -1,6 +1,6 @@
 // A plan's test, and what follows from it for the files.
 
-import type { ServerTest } from '../checkup/server-test.ts';
+import { isLost, type ServerTest } from '../checkup/server-test.ts';
 import { testBehindBridges } from '../checkup/test-bridges.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
 import { compareTools, type ToolChanges } from '../checkup/tool-changes.ts';
@@ -36,10 +36,6 @@ const TOOLS_CHANGED: Problem = {
   message: 'The new version has other tools, so nothing was switched yet.',
   hint: 'Read what changes, and go ahead if you agree.',
 };
-
-export function isLost({ problem }: ServerTest): boolean {
-  return problem?.code === 'server-lost';
-}
 
 /**
  * A server that could not be started has not passed. A sign-in can be done in the agent afterwards, but a key that is

@@ -1,6 +1,6 @@
 // The entries that a change has just written, so that they can be shown and tested.
 import type { CatalogOptions } from '../catalog/catalog.ts';
-import type { ServerTest } from '../checkup/server-test.ts';
+import { isLost, type ServerTest } from '../checkup/server-test.ts';
 import { recall, remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -66,7 +66,7 @@ export async function knownLoss(
   memory: TestMemory,
 ): Promise<ServerTest[] | undefined> {
   const tests = [...(await recall(host, memory, entries)).values()];
-  return tests.some(({ problem }) => problem?.code === 'server-lost') ? tests : undefined;
+  return tests.some(isLost) ? tests : undefined;
 }
 
 function vanishedTest({ ref, file }: Entry): ServerTest {
