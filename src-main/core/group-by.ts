@@ -1,3 +1,5 @@
+import { cached } from './cached.ts';
+
 /** Node.js 20 has no `Map.groupBy`. */
 export function groupBy<T, K = string>(items: readonly T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
@@ -9,3 +11,17 @@ export function groupBy<T, K = string>(items: readonly T[], keyOf: (item: T) => 
   }
   return groups;
 }
+
+/**
+ * Makes a lookup of the items that have a key. It groups each list once, so the list must not change afterwards.
+ * Filtering a list once for each of its items would take quadratic time.
+ */
+export function lookupBy<T, K = string>(
+  keyOf: (item: T) => K,
+): <U extends T>(items: readonly U[], key: K) => readonly U[] {
+  const indexes = new WeakMap<readonly T[], Map<K, T[]>>();
+  return <U extends T>(items: readonly U[], key: K) =>
+    (cached(indexes, items, () => groupBy<T, K>(items, keyOf)).get(key) ?? []) as U[];
+}
+
+export const itemsNamed = lookupBy(({ name }: { name: string }) => name);

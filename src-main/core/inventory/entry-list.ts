@@ -1,6 +1,7 @@
 // One list of entries in one file, with what the ledger knows about them.
 import { cached } from '../cached.ts';
 import { sameData } from '../formats/data.ts';
+import { itemsNamed } from '../group-by.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
 import { isChosenLink } from '../store/chosen-links.ts';
@@ -173,6 +174,6 @@ export function hasServer(list: EntryList, name: string): boolean {
   return (
     read.ok &&
     !isForOthers(list, name) &&
-    (read.value.entries.some((raw) => raw.name === name) || ownedEntries.get(name)?.disabledEntry !== undefined)
+    (itemsNamed(read.value.entries, name).length > 0 || ownedEntries.get(name)?.disabledEntry !== undefined)
   );
 }

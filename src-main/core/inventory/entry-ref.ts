@@ -1,4 +1,5 @@
 import { sameData } from '../formats/data.ts';
+import { lookupBy } from '../group-by.ts';
 
 export type Scope = 'user' | 'project';
 
@@ -19,6 +20,13 @@ export interface EntryRef extends FileRef {
 export function sameFileRef(left: FileRef, right: FileRef): boolean {
   const isSameFile = left.agent === right.agent && left.scope === right.scope && left.path === right.path;
   return isSameFile && sameData(left.container, right.container);
+}
+
+/** The entries, or the changes to entries, of one name. */
+export const entriesNamed = lookupBy(({ ref }: { ref: FileRef & { name?: string } }) => ref.name);
+
+export function entryAt<T extends { ref: EntryRef }>(entries: readonly T[], ref: EntryRef): T | undefined {
+  return entriesNamed(entries, ref.name).find((entry) => sameFileRef(entry.ref, ref));
 }
 
 export function sameEntryRef(left: EntryRef, right: EntryRef): boolean {

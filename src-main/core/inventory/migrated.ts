@@ -1,5 +1,6 @@
 // An agent can move an entry into its newer file. The entry stays ours there.
 import { type Data, isMap } from '../formats/data.ts';
+import { itemsNamed } from '../group-by.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
 import { mergeEntry, writeEntry } from '../servers/write-entry.ts';
@@ -7,7 +8,7 @@ import { isOurs, type OwnedEntry } from '../store/owned-entry.ts';
 import { type EntryList, isLive } from './entry-list.ts';
 
 export function entryValueOf({ read }: EntryList, name: string): Data | undefined {
-  return read.ok ? read.value.entries.find((raw) => raw.name === name)?.value : undefined;
+  return read.ok ? itemsNamed(read.value.entries, name)[0]?.value : undefined;
 }
 
 export function serverOf({ location }: EntryList, name: string, value: Data | undefined): Server | undefined {

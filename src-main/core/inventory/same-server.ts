@@ -7,6 +7,7 @@ import { isRegistryId } from '../sources/recipe.ts';
 import { isOurs } from '../store/owned-entry.ts';
 import type { Entry } from './entry.ts';
 import { isLive } from './entry-list.ts';
+import { entriesNamed } from './entry-ref.ts';
 import { originalServer, originalServerWithFolder } from './installed-entries.ts';
 import type { Inventory } from './inventory.ts';
 
@@ -19,12 +20,12 @@ export function isSameServer(entry: Entry, forms: readonly (Server | undefined)[
 
 /** The name that the recipe had last time, or else the server's name. If another server has it, the next free name. */
 export function freeName({ servers }: Inventory, server: Server, recipe?: string): string {
-  const entriesNamed = (name: string): Entry[] => servers.filter(({ ref, file }) => ref.name === name && isLive(file));
+  const liveAs = (name: string): Entry[] => entriesNamed(servers, name).filter(({ file }) => isLive(file));
   const ofRecipe =
     recipe === undefined || isRegistryId(recipe) ? undefined : servers.find(({ owned }) => owned?.recipe === recipe);
   const others = otherNames(server);
   let name = ofRecipe?.ref.name ?? server.name;
-  while (entriesNamed(name).length > 0 && !entriesNamed(name).some((entry) => isSameServer(entry, [server], recipe)))
+  while (liveAs(name).length > 0 && !liveAs(name).some((entry) => isSameServer(entry, [server], recipe)))
     name = others.next().value;
   return name;
 }

@@ -1,4 +1,6 @@
 // The answers to a recipe's inputs that one entry was set up with.
+
+import { itemsNamed, lookupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { originalServer } from '../inventory/installed-entries.ts';
@@ -14,6 +16,8 @@ import { isRegistryId, type Recipe, type RecipeServer } from '../sources/recipe.
 import { recoverAnswers } from '../sources/recover.ts';
 import { answersByName, answersWithOwnValues, savedAnswersIn } from '../sources/saved-answers.ts';
 import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
+
+const byHasFormer = lookupBy(({ formerly }: RecipeServer) => formerly !== undefined);
 
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
@@ -71,8 +75,10 @@ export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry)
   const { owned, ref } = entry;
   const server = originalServer(entry);
   if (!server) return undefined;
-  const forms = recipe.servers.filter(({ name }) => name === ref.name);
-  const claims = recipe.servers.flatMap((form) => (form.formerly ?? []).map((former) => ({ form, former })));
+  const forms = itemsNamed(recipe.servers, ref.name);
+  const claims = byHasFormer(recipe.servers, true).flatMap((form) =>
+    (form.formerly ?? []).map((former) => ({ form, former })),
+  );
   const claim = claims.find(({ former }) => isFormerEntry(entry, former, recipe.id));
   const form = forms[0] ?? claim?.form;
   const isSameProgram = (): boolean => form !== undefined && startsSameProgram(host, recipe, form, server);

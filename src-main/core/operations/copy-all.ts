@@ -3,11 +3,12 @@
 import { findAgent, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, lookupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { withoutAbsentReaders } from '../inventory/absent-readers.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import { originalServer, originalServerWithFolder } from '../inventory/installed-entries.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
@@ -53,16 +54,17 @@ function copiesDiffer(message: string): Problem {
   return { code: 'copies-differ', message, hint: 'Copy it by itself to choose the source.' };
 }
 
+const entriesLaunching = lookupBy((entry: Entry) => {
+  const server = originalServer(entry);
+  return server && unresolvedIdentity(server);
+});
+
 /** Under another name, only the very same command counts: one program often serves several folders or accounts. */
 function existingCopy(own: readonly Entry[], sources: readonly Entry[]): Entry | undefined {
   const forms = sources.flatMap((entry) => originalServerWithFolder(entry) ?? []);
-  const namesakes = own.filter(({ ref }) => ref.name === sources[0]?.ref.name);
+  const namesakes = entriesNamed(own, sources[0]?.ref.name);
   if (namesakes.length > 0) return namesakes.find((entry) => isSameServer(entry, forms, sources[0]?.owned?.recipe));
-  const launches = forms.map(unresolvedIdentity);
-  return own.find((entry) => {
-    const server = originalServer(entry);
-    return server && launches.includes(unresolvedIdentity(server));
-  });
+  return forms.flatMap((form) => entriesLaunching(own, unresolvedIdentity(form)))[0];
 }
 
 /** `entries` are the other agents' entries of one name, and `own` are all of the target's. */
@@ -115,7 +117,7 @@ export async function planCopyAll(host: ReadHost, options: CopyAllOptions): Prom
       ({ ref, file, disabled }) =>
         ref.agent === agent.id && isLive(file) && (file.location.isManaged ? !disabled : file.project === project),
     );
-    const others = offered.filter((entry) => !own.includes(entry));
+    const others = offered.filter((entry) => !entriesNamed(own, entry.ref.name).includes(entry));
     const choices = [...groupBy(others, ({ ref }) => ref.name)].map(([name, entries]) => ({
       name,
       agent: agent.id,

@@ -1,6 +1,6 @@
 // Where a recipe is already set up, and with which answers.
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, itemsNamed } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
@@ -53,7 +53,7 @@ const MAX_PROJECTS = 10;
 function belongsTo(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
   if (owned?.fingerprint === undefined) return false;
   return owned.recipe === undefined
-    ? recipe.origin !== 'bundle' && recipe.servers.some(({ name }) => name === owned.name)
+    ? recipe.origin !== 'bundle' && itemsNamed(recipe.servers, owned.name).length > 0
     : owned.recipe === recipe.id;
 }
 
@@ -133,8 +133,8 @@ export async function findExistingSetup(host: ReadHost, recipe: Recipe, options:
     ...(asked === undefined ? [] : newestFirst(inProject, ({ owned }) => owned)),
     ...newestFirst(entries, ({ owned }) => owned),
   ];
-  const isFound = ({ agents }: OwnedEntry): boolean =>
-    everywhere.length > 0 && agents.every((id) => everywhere.some(({ file }) => file.ref.agent === id));
+  const foundIn = new Set(everywhere.map(({ file }) => file.ref.agent));
+  const isFound = ({ agents }: OwnedEntry): boolean => foundIn.size > 0 && agents.every((id) => foundIn.has(id));
   return {
     agents: [...new Set(entries.map(({ file }) => file.location.agent))].map(({ id, name }) => ({ id, name })),
     inProject: [...new Set(inProject.map(({ file }) => file.ref.agent))],

@@ -1,8 +1,9 @@
 // Adds skills to a plan: they are set up with a recipe's servers, and removed with the last of them.
 import { selectAgents } from '../catalog/catalog.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, itemsNamed } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type SkillRequest, withSkills } from '../planning/skills.ts';
 import type { Consents, Plan } from '../planning/step.ts';
@@ -19,7 +20,7 @@ function getsServer({ steps }: Plan, { servers }: AddTask, agent: string): boole
 
 function isRemoved({ steps }: Plan, { ref }: Entry): boolean {
   const ready = steps.filter(({ state, path }) => state === 'ready' && path === ref.path);
-  return ready.some(({ servers }) => servers.some(({ name, action }) => name === ref.name && action === 'remove'));
+  return ready.some(({ servers }) => itemsNamed(servers, ref.name).some(({ action }) => action === 'remove'));
 }
 
 /** Finds the agents that a removal by name leaves with none of a recipe's servers, so that its skills go too. */
@@ -30,7 +31,7 @@ function leftWithoutServer(
   task: Task & { kind: 'remove' },
 ): SkillRequest[] {
   const project = task.scope === 'user' ? undefined : inventory.query.project;
-  const ofName = inventory.servers.filter(({ ref }) => ref.name === task.name).map(({ owned }) => owned?.recipe);
+  const ofName = entriesNamed(inventory.servers, task.name).map(({ owned }) => owned?.recipe);
   const skills = ownedSkills.filter(
     (skill) => skill.project === project && (skill.names.includes(task.name) || ofName.includes(skill.recipe)),
   );

@@ -155,19 +155,22 @@ export async function planCheckedTasks(
   const inventory = tasks.every(({ agents }) => agents)
     ? whole
     : await (await import('../inventory/absent-readers.ts')).withoutAbsentReaders(host, whole, named);
+  const hasSeveral = new Set(asked).size > 1;
   const changeSets = await Promise.all(
     tasks.map(async (task) => {
       const own = withoutProjectsLeft(task, tasks, await changesOf(host, inventory, task, tasks, options));
       const changeSet = withPluginsConsidered(inventory, task, own);
-      return 'name' in task && new Set(asked).size > 1 ? namingServer(task.name, changeSet) : changeSet;
+      return 'name' in task && hasSeveral ? namingServer(task.name, changeSet) : changeSet;
     }),
   );
   changeSets.push({ warnings: managedWarnings(inventory, asked) });
-  const touched = changeSets
-    .flatMap(({ changes = [] }) => changes)
-    .flatMap((change) => (change.kind === 'repair' || change.kind === 'rule-switch' ? [] : [change.ref.name]));
+  const touched = new Set(
+    changeSets
+      .flatMap(({ changes = [] }) => changes)
+      .flatMap((change) => (change.kind === 'repair' || change.kind === 'rule-switch' ? [] : [change.ref.name])),
+  );
   const isForOthers = (name: string): boolean =>
-    touched.length > 0 && !touched.includes(name) && tasks.every(({ kind }) => kind === 'add');
+    touched.size > 0 && !touched.has(name) && tasks.every(({ kind }) => kind === 'add');
   const [intent = 'edit', another] = new Set(tasks.map(intentOf));
   const plan = await planChanges(host, inventory, changeSets, {
     ...options,

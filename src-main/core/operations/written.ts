@@ -3,10 +3,11 @@ import type { CatalogOptions } from '../catalog/catalog.ts';
 import { isLost, type ServerTest } from '../checkup/server-test.ts';
 import { recall, remember, type TestMemory } from '../checkup/test-memory.ts';
 import { type Testing, testEach } from '../checkup/test-servers.ts';
+import { itemsNamed } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
-import { type EntryRef, sameEntryRef } from '../inventory/entry-ref.ts';
+import { type EntryRef, entriesNamed, sameEntryRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { asLoaded } from '../inventory/layers.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -46,7 +47,7 @@ export async function findWritten(
   // Leave out a server that was held back by a conflict: it is somebody else's, and must not be started.
   const isWritten = ({ ref }: Entry): boolean =>
     paths.includes(ref.path) &&
-    plan.steps.some(({ path, servers }) => path === ref.path && servers.some(({ name }) => name === ref.name));
+    plan.steps.some(({ path, servers }) => path === ref.path && itemsNamed(servers, ref.name).length > 0);
   const found = servers.filter((entry) => isWritten(entry) && isLive(entry.file) && !entry.isInLedger);
   // When a project's plan writes to the user's own file, only that file's section for the project is meant.
   const privatePaths = found.filter(({ file }) => file.location.isLocal).map(({ ref }) => ref.path);
@@ -99,7 +100,8 @@ export async function testWritten(
   memory: TestMemory = new Map(),
 ): Promise<ServerTest[]> {
   const { servers } = await takeInventory(host, query);
-  const now = (old: Entry): Entry | undefined => servers.find((entry) => startsTheSame(entry, old));
+  const now = (old: Entry): Entry | undefined =>
+    entriesNamed(servers, old.ref.name).find((entry) => startsTheSame(entry, old));
   const vanished = entries.filter((entry) => !now(entry)).map(vanishedTest);
   const targets = entries.flatMap((entry) => now(entry) ?? []);
   const tests = await testEach(host, targets, { confirmed: new Set(targets) }, { ...options, secrets });

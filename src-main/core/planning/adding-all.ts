@@ -2,6 +2,7 @@
 
 import { selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
@@ -51,27 +52,26 @@ export async function changesToAddAll(
     const allowed = only && selectAgents({ ...inventory.query, agents: only });
     return agents.filter((agent) => (allowed?.includes(agent) ?? true) && !exceptAgents.includes(agent.id));
   }
-  const agentsThatGet = (name: string): AgentDefinition[] =>
-    servers.flatMap((wanted) => (wanted.server.name === name ? agentsFor(wanted) : []));
-  const isPlaced = (name: string): boolean => agentsThatGet(name).length > 0;
+  const placed = new Set(servers.flatMap((wanted) => (agentsFor(wanted).length > 0 ? [wanted.server.name] : [])));
   const mayTakeOver = recipe !== undefined || servers.some(({ formerly }) => formerly);
   const takeover = mayTakeOver ? await import('./takeover.ts') : undefined;
   const wantedBy = new Map(
     agents.map((agent) => [agent.id, servers.filter((wanted) => agentsFor(wanted).includes(agent))]),
   );
-  const names = servers.map(({ server }) => server.name);
+  const names = new Set(servers.map(({ server }) => server.name));
   const outdated = takeover?.findOutdated(inventory, { recipe, project, wanted: wantedBy, names, leftOut }) ?? [];
+  const bySuccessor = groupBy(outdated, ({ successor }) => successor);
   const perServer = servers.map(async (wantedServer): Promise<ChangeSet> => {
     const { server: input, agents: only, ...wanted } = wantedServer;
     const given = orThrow(checkServer(input));
     const server = (olderSdk?.includes(given.name) && withOlderSdk(given, host.platform)) || given;
     const targets = agentsFor(wantedServer);
-    if (targets.length === 0) return { warnings: isPlaced(server.name) ? [] : [forOtherAgents(server.name, only)] };
+    if (targets.length === 0) return { warnings: placed.has(server.name) ? [] : [forOtherAgents(server.name, only)] };
     const changeSet = await changesToAdd(host, inventory, {
       ...wanted,
       server,
       agents: targets,
-      predecessors: outdated.flatMap(({ entry, successor }) => (successor === wantedServer ? [entry] : [])),
+      predecessors: bySuccessor.get(wantedServer)?.map(({ entry }) => entry),
       project,
       isPrivate,
       resolveCommand,
@@ -83,7 +83,7 @@ export async function changesToAddAll(
       bridge,
       options,
     });
-    return new Set(names).size === 1 ? changeSet : namingServer(server.name, changeSet);
+    return names.size === 1 ? changeSet : namingServer(server.name, changeSet);
   });
   const added = joinChangeSets(await Promise.all(perServer));
   return takeover ? joinChangeSets([added, takeover.changesForOutdated(outdated, added.changes)]) : added;

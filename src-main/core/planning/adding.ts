@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import { installFolder, pluginDataFolder } from '../host/data-folder.ts';
 import { exists, type ReadHost } from '../host/host.ts';
 import { isShared } from '../inventory/entry-list.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { entryAt } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { keysOf } from '../masking/keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
@@ -114,7 +114,7 @@ export async function changesToAdd(host: ReadHost, inventory: Inventory, additio
   }
   const inShared = earlier.find(({ file, put }) => isShared(file) && keysOf(put.server).length > 0);
   const keyWarnings = project === undefined || inShared ? serverWarnings(server, project) : [];
-  const replaced = inventory.servers.filter(({ ref }) => earlier.some(({ put }) => sameEntryRef(put.ref, ref)));
+  const replaced = earlier.flatMap(({ put }) => entryAt(inventory.servers, put.ref) ?? []);
   const ofVersion = bundle ? (await import('./downgrade.ts')).downgradeWarnings(bundle, replaced) : [];
   const warnings = [...keyWarnings, ...ofVersion, ...startLimitWarnings(addition.agents, addition.startSeconds)];
   return joinChangeSets([...perAgent, { warnings }]);

@@ -5,7 +5,7 @@ import type { AgentDefinition } from '../catalog/definition.ts';
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { type Entry, keyCheckOf } from '../inventory/entry.ts';
 import { isLive, isShared } from '../inventory/entry-list.ts';
-import type { Scope } from '../inventory/entry-ref.ts';
+import { entriesNamed, type Scope } from '../inventory/entry-ref.ts';
 import { originalServerWithFolder } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
@@ -69,7 +69,7 @@ function findSource(
 ): Outcome<Source> {
   const { name } = selection;
   const agent = choice.agent === undefined ? undefined : orThrow(findAgent(choice.agent, query));
-  const named = servers.filter(({ ref, file }) => ref.name === name && isLive(file));
+  const named = entriesNamed(servers, name).filter(({ file }) => isLive(file));
   const allowed = named.filter(
     ({ ref, file }) =>
       ref.agent === (agent?.id ?? ref.agent) &&

@@ -3,7 +3,7 @@
 import { sameData } from '../formats/data.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { consents, type EntryList, entryRefOf, isShared } from '../inventory/entry-list.ts';
-import { sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
+import { entriesNamed, entryAt, sameEntryRef, sameFileRef } from '../inventory/entry-ref.ts';
 import { type Inventory, listAt } from '../inventory/inventory.ts';
 import { listedName } from '../inventory/switch-list.ts';
 import { type Outcome, succeed } from '../problem.ts';
@@ -28,13 +28,18 @@ import type { Consents } from './step.ts';
 export type LocatedChange<C extends Change = Change> = C & { file: EntryList; needs?: string };
 
 /** Whether a removal also clears our switch. Left behind, it would silently turn off the next server of that name. */
-function takesSwitchAlong({ servers, elsewhere }: Inventory, { ref: own, needs }: Removal, list: EntryList): boolean {
-  const isNamesake = ({ ref }: Entry): boolean => ref.agent === own.agent && ref.name === own.name;
+function takesSwitchAlong(
+  { servers, elsewhere = [] }: Inventory,
+  { ref: own, needs }: Removal,
+  list: EntryList,
+): boolean {
+  const namesakesIn = (entries: readonly Entry[]): Entry[] =>
+    entriesNamed(entries, own.name).filter(({ ref }) => ref.agent === own.agent);
   const isOurSwitch = list.ownedEntries.has(switchName(list, own.name));
   const isForSharedEntry = (entry: Entry): boolean => isShared(entry.file) && entry.file.project === list.project;
   const isStillNeeded =
-    servers.filter(isNamesake).some(({ ref }) => ref.scope !== own.scope) ||
-    (list.project !== undefined && elsewhere?.filter(isNamesake).some(isForSharedEntry));
+    namesakesIn(servers).some(({ ref }) => ref.scope !== own.scope) ||
+    (list.project !== undefined && namesakesIn(elsewhere).some(isForSharedEntry));
   return needs === undefined && isOurSwitch && !isStillNeeded;
 }
 
@@ -198,10 +203,10 @@ export function locateChanges(inventory: Inventory, changes: readonly Change[], 
     const successor = change.kind === 'remove' && change.successor;
     if (successor)
       return after(
-        leaders.find(({ kind, ref }) => kind === 'put' && sameEntryRef(ref, successor)),
+        entriesNamed(leaders, successor.name).find(({ kind, ref }) => kind === 'put' && sameEntryRef(ref, successor)),
         change,
       );
-    const leader = 'of' in change && leaders.find(({ ref }) => sameEntryRef(ref, change.of));
+    const leader = 'of' in change && entryAt(leaders, change.of);
     if (!leader) return [change];
     const own = change.kind === 'rule-switch' ? { ...change, action: actionOf(leader) } : change;
     return unlessHeldBack(leader).length > 0 ? after(leader, own) : [];

@@ -1,6 +1,7 @@
 // In an agent that merges its files, two valid entries can merge into an invalid one that stops the agent.
 import type { Data } from '../formats/data.ts';
 import { type EntryList, isLive } from '../inventory/entry-list.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { rankOf } from '../inventory/layers.ts';
 import type { Problem } from '../problem.ts';
@@ -18,12 +19,11 @@ export function withLayersChecked(
   const { agent, facts } = file.location;
   if (!agent.mcp?.mergesLayers || facts.rules?.takesBareSwitch || edit.problem) return edit;
   const isChanged = (path: string): boolean =>
-    changes.some((change) => change.ref.path === path && change.kind !== 'repair' && change.ref.name === edit.name);
+    entriesNamed(changes, edit.name).some(({ ref, kind }) => ref.path === path && kind !== 'repair');
   const isSeenWith = ({ project }: EntryList): boolean =>
     project === undefined || project === (file.project ?? project);
-  const others = servers.filter(
-    ({ ref, file: own }) =>
-      ref.agent === agent.id && ref.name === edit.name && isLive(own) && !isChanged(ref.path) && isSeenWith(own),
+  const others = entriesNamed(servers, edit.name).filter(
+    ({ ref, file: own }) => ref.agent === agent.id && isLive(own) && !isChanged(ref.path) && isSeenWith(own),
   );
   const [other] = others;
   if (!other) return edit;

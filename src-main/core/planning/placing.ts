@@ -5,7 +5,7 @@ import type { Data } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { type Entry, isOffInEntry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive } from '../inventory/entry-list.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { entriesNamed, entryAt } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { nameBlock } from '../inventory/refused-name.ts';
@@ -145,9 +145,8 @@ function samePathStart(entry: Entry | undefined, given: Server, server: Server):
 /** The entry that this agent has under an earlier name, unless it has the new name too. */
 export function renamedIn({ inventory, agent, addition }: Placing): Entry | undefined {
   const { server, project, predecessors = [] } = addition;
-  const isThere = inventory.servers.some(
-    ({ ref, file }) =>
-      ref.agent === agent.id && ref.name === server.name && file.project === project && !file.location.plugin,
+  const isThere = entriesNamed(inventory.servers, server.name).some(
+    ({ ref, file }) => ref.agent === agent.id && file.project === project && !file.location.plugin,
   );
   return isThere ? undefined : predecessors.find(({ ref }) => ref.agent === agent.id);
 }
@@ -223,7 +222,7 @@ export async function placeIn(placing: Placing, way: Way): Promise<Outcome<Place
       ...(placement ? [placement.note] : []),
     ];
     const own = entryRefOf(file, server.name);
-    const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, own));
+    const entry = entryAt(inventory.servers, own);
     const isListedOff = entry?.disabled && !entry.isInLedger && !isOffInEntry(file.location, entry.raw.value);
     if (isListedOff && isOff === undefined) warnings.push(...stillOff(agent, server.name));
     const isOther = isOtherServer(entry, addition, server);

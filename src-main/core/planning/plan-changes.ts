@@ -1,7 +1,7 @@
 import { sameData } from '../formats/data.ts';
 import { isInside, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { entryAt } from '../inventory/entry-ref.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
 import { protectedFolderWarning } from '../runtimes/protected-folder.ts';
@@ -28,9 +28,7 @@ function removesOrDisables(change: Change): boolean {
 
 async function areUnchanged(host: ReadHost, { query }: Inventory, entries: readonly Entry[]): Promise<boolean> {
   const { servers } = await takeInventory(host, { ...query, agents: entries.map(({ ref }) => ref.agent) });
-  return entries.every(({ ref, raw }) =>
-    servers.some((now) => sameEntryRef(now.ref, ref) && sameData(now.raw.value, raw.value)),
-  );
+  return entries.every(({ ref, raw }) => sameData(entryAt(servers, ref)?.raw.value, raw.value));
 }
 
 /** Warns of the folders that macOS may keep from the entries that are written. */

@@ -1,7 +1,7 @@
 // Turns changes into one step for each file. Nothing here can write.
 
 import { type Document, openDocument } from '../formats/document.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, itemsNamed } from '../group-by.ts';
 import { digest } from '../hash.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { ConfigFile } from '../inventory/config-file.ts';
@@ -78,7 +78,7 @@ async function stepFor(
   const byEntry = groupBy(entryChanges, ({ ref }) => entryKey(ref.container, ref.name));
   const { entries, document: _, ...snapshot } = file.read.value;
   const isSwitchList = inventory.switchLists.includes(file) || inventory.ruleLists.includes(file);
-  const others = entries.filter((raw) => isServerEntry(facts, raw) && !asked.some(({ name }) => name === raw.name));
+  const others = entries.filter((raw) => isServerEntry(facts, raw) && itemsNamed(asked, raw.name).length === 0);
   const isRepairing = changes.some(({ kind }) => kind === 'put' || kind === 'rewrite' || kind === 'repair');
   const decided = [...byEntry.values()].flatMap((same) => {
     const edit = editOf(inventory, same);

@@ -1,13 +1,17 @@
 // A plugin's servers are only read. A task for one is refused, and an addition says when it doubles or hides one.
 import { selectAgents } from '../catalog/catalog.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { lookupBy } from '../group-by.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isDuplicate } from '../inventory/plugins.ts';
 import { isSameServer } from '../inventory/same-server.ts';
 import type { Problem } from '../problem.ts';
 import type { Put } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
+
+const byIsInPlugin = lookupBy(({ file }: Entry) => file.location.plugin !== undefined);
 
 function originOf({ file: { location } }: Entry): string {
   return `${location.agent.name}’s ${location.plugin?.kind} ${location.plugin?.name}`;
@@ -54,7 +58,7 @@ export function withPluginsConsidered(
   task: { kind: string; name?: string; agents?: readonly string[] },
   changeSet: ChangeSet,
 ): ChangeSet {
-  const inPlugins = servers.filter(({ file }) => file.location.plugin);
+  const inPlugins = byIsInPlugin(servers, true);
   if (inPlugins.length === 0) return changeSet;
   const { changes = [], sources = [] } = changeSet;
   const puts = changes.filter((change) => change.kind === 'put');
@@ -63,8 +67,8 @@ export function withPluginsConsidered(
     return joinChangeSets([changeSet, { warnings: [...duplicates, ...(puts[0] ? sources.flatMap(fragileCopy) : [])] }]);
 
   const agents = selectAgents({ ...query, agents: task.agents }).map(({ id }) => id);
-  const named = [...servers, ...privateServers].filter(
-    ({ ref }) => ref.name === task.name && agents.includes(ref.agent),
+  const named = [...entriesNamed(servers, task.name), ...entriesNamed(privateServers, task.name)].filter(({ ref }) =>
+    agents.includes(ref.agent),
   );
   const left = named.filter(({ file }) => file.location.plugin).map(leftAlone);
   if (left.length === 0 || left.length < named.length) return joinChangeSets([changeSet, { warnings: left }]);

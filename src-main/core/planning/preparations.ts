@@ -2,7 +2,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
-import { sameEntryRef } from '../inventory/entry-ref.ts';
+import { entryAt } from '../inventory/entry-ref.ts';
 import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
 import { listScripts, type ScriptRule, scriptRuleOf } from '../runtimes/install-scripts.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
@@ -135,7 +135,7 @@ export async function planPreparations(
   const entries = steps.flatMap((step) => plannedEntries(step));
   const byId = new Map<string, { step: InstallStep; paths: string[]; names: string[] }>();
   for (const { entry, step } of needed) {
-    if (step.state !== 'declined' && !entries.some(({ ref }) => sameEntryRef(ref, entry))) continue;
+    if (step.state !== 'declined' && !entryAt(entries, entry)) continue;
     const id = `${step.job.kind} ${step.id}`;
     const { paths = [], names = [] } = byId.get(id) ?? {};
     byId.set(id, { step, paths: [...new Set([...paths, entry.path])], names: [...new Set([...names, entry.name])] });

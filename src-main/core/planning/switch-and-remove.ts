@@ -1,7 +1,9 @@
 // Switching and removing, which apply to every entry of that name in the chosen agents.
 import type { AgentDefinition } from '../catalog/definition.ts';
+import { itemsNamed } from '../group-by.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive, isShared, mayHideServer } from '../inventory/entry-list.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import { originalServerWithFolder } from '../inventory/installed-entries.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
@@ -43,15 +45,15 @@ export function otherProjects(
   name: string,
   reached: boolean | readonly Entry[] = false,
 ): Problem[] {
-  const inPrivate = privateServers.filter(({ ref }) => ref.name === name);
+  const inPrivate = entriesNamed(privateServers, name);
   const written = ledger.files.flatMap(({ path, ownedEntries }) =>
     inPrivate.some(({ ref }) => ref.path === path)
       ? []
-      : ownedEntries.flatMap((owned) => (owned.name === name && owned.fingerprint && owned.project) || []),
+      : itemsNamed(ownedEntries, name).flatMap((owned) => (owned.fingerprint && owned.project) || []),
   );
   const left = [
     ...inPrivate.filter((entry) => reached !== true && !(reached || []).includes(entry)),
-    ...elsewhere.filter(({ ref, file }) => ref.name === name && isShared(file) && !file.location.plugin),
+    ...entriesNamed(elsewhere, name).filter(({ file }) => isShared(file) && !file.location.plugin),
   ];
   return [...new Set([...written, ...left.flatMap(({ file }) => file.project ?? [])])]
     .filter((project) => project !== query.project && !query.otherProjects?.includes(project))
@@ -67,9 +69,8 @@ export function otherProjects(
 
 /** Warns of the projects that have a switch of their own for the user's server, which the change leaves off. */
 function offInProjects({ elsewhere = [] }: Inventory, { name, agents }: Selection, isRemoved = false): Problem[] {
-  const entries = elsewhere.filter(
-    ({ ref, file: { location } }) =>
-      ref.name === name && agents.includes(location.agent) && !(isRemoved && isPerProject(location.agent)),
+  const entries = entriesNamed(elsewhere, name).filter(
+    ({ file: { location } }) => agents.includes(location.agent) && !(isRemoved && isPerProject(location.agent)),
   );
   return [...new Set(entries.flatMap(({ offIn = [] }) => offIn))].map((path) => ({
     code: 'also-in-project',
@@ -95,11 +96,10 @@ export async function acrossAgents(
 }
 
 export function entryInFile({ servers }: Inventory, file: EntryList, name: string): Entry | undefined {
-  return servers.find(
+  return entriesNamed(servers, name).find(
     (entry) =>
       entry.file.target === file.target &&
       entry.ref.agent === file.ref.agent &&
-      entry.ref.name === name &&
       entry.ref.container.join() === file.ref.container.join(),
   );
 }
@@ -158,15 +158,14 @@ function privateEntriesToRemove(
   choices: RemovalChoices,
 ): Entry[] {
   const { name, agents, project } = selection;
-  const own = servers.filter(({ ref, file }) => ref.name === name && ref.scope === 'user' && !file.location.isManaged);
+  const own = entriesNamed(servers, name).filter(({ ref, file }) => ref.scope === 'user' && !file.location.isManaged);
   const isMeant = (entry: Entry): boolean =>
     choices.server
       ? entry.owned?.fingerprint !== undefined
       : own.length === 0 || isSameServer(entry, own.map(originalServerWithFolder));
-  return privateServers.filter(
+  return entriesNamed(privateServers, name).filter(
     (entry) =>
       project === undefined &&
-      entry.ref.name === name &&
       agents.includes(entry.file.location.agent) &&
       !belongsToOtherRecipe(entry.owned, choices.recipe) &&
       isMeant(entry),

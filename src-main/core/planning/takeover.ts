@@ -1,6 +1,9 @@
 // A new version of a recipe takes over the entries of earlier versions, or removes them.
+
+import { groupBy } from '../group-by.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isFormerEntry } from '../inventory/same-server.ts';
 import type { Problem } from '../problem.ts';
@@ -15,7 +18,7 @@ export interface Takeover {
   /** By agent id, the servers that the agent should have now. */
   wanted: ReadonlyMap<string, readonly WantedServer[]>;
   /** The names of all the recipe's servers. */
-  names: readonly string[];
+  names: ReadonlySet<string>;
   /** The names whose entries stay as they are. */
   leftOut?: readonly string[];
 }
@@ -33,9 +36,10 @@ function outdatedIn(
   wanted: readonly WantedServer[],
   recipe: string | undefined,
 ): Outdated[] {
-  const isWanted = ({ ref }: Entry): boolean => wanted.some(({ server }) => server.name === ref.name);
+  const byName = groupBy(wanted, ({ server }) => server.name);
+  const claimants = wanted.filter(({ formerly }) => formerly);
   const claimed = entries.flatMap((entry): Outdated[] => {
-    const candidates = isWanted(entry) ? wanted.filter(({ server }) => server.name === entry.ref.name) : wanted;
+    const candidates = byName.get(entry.ref.name) ?? claimants;
     const successor = candidates.find(({ formerly = [] }) =>
       formerly.some((former) => isFormerEntry(entry, former, recipe)),
     );
@@ -45,12 +49,12 @@ function outdatedIn(
     (entry) =>
       recipe !== undefined &&
       entry.owned?.recipe === recipe &&
-      !isWanted(entry) &&
+      !byName.has(entry.ref.name) &&
       !claimed.some((own) => own.entry === entry),
   );
   const arriving = wanted.filter(
     (server) =>
-      !entries.some(({ ref, owned }) => ref.name === server.server.name && owned?.recipe === recipe) &&
+      !entriesNamed(entries, server.server.name).some(({ owned }) => owned?.recipe === recipe) &&
       !claimed.some(({ successor }) => successor === server),
   );
   // If exactly one name is dropped and one is new, that counts as a rename.
@@ -73,7 +77,7 @@ export function findOutdated(
     const own = wanted.get(id);
     if (own) return outdatedIn(entries, own, recipe);
     // An agent that is not part of this task keeps the servers that the recipe still has.
-    const dropped = entries.filter(({ ref }) => !names.includes(ref.name));
+    const dropped = entries.filter(({ ref }) => !names.has(ref.name));
     return outdatedIn(dropped, [], recipe);
   });
 }

@@ -5,6 +5,7 @@ import { launchFactsOf } from '../catalog/launch-facts.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import { type CommandFinder, createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
+import { entriesNamed } from '../inventory/entry-ref.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { bridged } from '../runtimes/bridge.ts';
@@ -83,7 +84,8 @@ function localWays(host: ReadHost, inventory: Inventory, request: WayRequest, se
   const { bundle, project, resolveCommand, getRuntime, installPackage, allowScripts, limits } = request;
   const isBridge = server !== request.server;
   const finder = request.finder ?? createCommandFinder(host);
-  const inUse = inventory.servers.flatMap(({ ref, install }) => (ref.name === server.name && install) || []);
+  const namesakes = entriesNamed(inventory.servers, server.name);
+  const inUse = namesakes.flatMap(({ install }) => install ?? []);
   const usual = once(
     async (): Promise<ChosenProgram | undefined> => (resolveCommand ? chooseProgram(host, server, finder) : undefined),
   );
@@ -106,10 +108,9 @@ function localWays(host: ReadHost, inventory: Inventory, request: WayRequest, se
 
   /** Setting the server up again must not take the runtime away from such an entry. */
   const hasPrivateRuntime = ({ id }: AgentDefinition): boolean =>
-    inventory.servers.some(
+    namesakes.some(
       ({ ref, file, raw, owned }) =>
         ref.agent === id &&
-        ref.name === server.name &&
         file.location.isLocal &&
         file.project === project &&
         owned?.fingerprint !== undefined &&
@@ -148,8 +149,8 @@ export function createWayFinder(host: ReadHost, inventory: Inventory, request: W
   if (server.transport === 'stdio') return localWays({ ...host, cwd: project ?? host.cwd }, inventory, request, server);
   const overBridge = once(async () => localWays(host, inventory, request, bridged(server, limits?.oauth)));
   return async (agent) => {
-    const hasBridge = inventory.servers.some(
-      ({ ref, install }) => ref.agent === agent.id && ref.name === server.name && install?.isBridge,
+    const hasBridge = entriesNamed(inventory.servers, server.name).some(
+      ({ ref, install }) => ref.agent === agent.id && install?.isBridge,
     );
     const isWanted = typeof bridge === 'boolean' ? bridge : hasBridge || bridge?.includes(agent.id);
     return isWanted && needsBridge(agent, request)

@@ -5,7 +5,7 @@ import { editInBatches, insertAll, updateValues } from '../formats/batch.ts';
 import { type Data, type DataPath, type Edit, isEmpty, isMap, membersOf, sameData, valueAt } from '../formats/data.ts';
 import { type Document, editDocument, faultIn, openDocument, removeWithParents } from '../formats/document.ts';
 import type { Parsed } from '../formats/syntax.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, itemsNamed } from '../group-by.ts';
 import { type Failure, type Outcome, succeed } from '../problem.ts';
 import { withName } from './write-entry.ts';
 
@@ -133,7 +133,7 @@ export function findEntry(
   entries: readonly RawEntry[],
   name: string,
 ): Outcome<RawEntry | undefined> {
-  const [raw, second] = entries.filter((candidate) => candidate.name === name);
+  const [raw, second] = itemsNamed(entries, name);
   return second
     ? faultIn(document, second.path, 'duplicate-key', 'This server appears twice, and the duplicate is')
     : succeed(raw);

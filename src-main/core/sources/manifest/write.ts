@@ -1,4 +1,6 @@
 // Writes servers as a setup.json of version 2. Each secret becomes an input, and the home folder becomes `${home}`.
+
+import { cached } from '../../cached.ts';
 import { scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { isHarmlessValue } from '../../masking/harmless.ts';
@@ -25,6 +27,12 @@ interface Secret {
   scheme?: string;
 }
 
+/** The secrets so far, by what they are looked up by. */
+interface Secrets {
+  byVariable: Map<string, Secret[]>;
+  byServerName: Map<string, Secret[]>;
+}
+
 function variableName(...words: string[]): string {
   return (
     words
@@ -39,17 +47,16 @@ function variableName(...words: string[]): string {
  * Entries of one server share an input even if their keys differ. Different servers share one only if the key is the
  * same, whatever their names.
  */
-function inputFor(secrets: Secret[], wanted: Secret): string {
+function inputFor({ byVariable, byServerName }: Secrets, wanted: Secret): string {
+  const ofServer = cached(byServerName, wanted.server.name, () => []);
   const known =
-    secrets.find(
-      ({ server, place }) =>
-        server.name === wanted.server.name && place === wanted.place && sameIdentity(server, wanted.server),
-    ) ?? secrets.find(({ variable, value }) => variable === wanted.variable && value === wanted.value);
-  const isFree = (name: string): boolean => !secrets.some(({ variable }) => variable === name);
+    ofServer.find(({ server, place }) => place === wanted.place && sameIdentity(server, wanted.server)) ??
+    byVariable.get(wanted.variable)?.find(({ value }) => value === wanted.value);
+  const isFree = (name: string): boolean => !byVariable.has(name);
   let variable = known?.variable ?? [wanted.variable, variableName(wanted.server.name, wanted.place)].find(isFree);
   for (let number = 2; variable === undefined; number++)
     variable = [variableName(wanted.variable, String(number))].find(isFree);
-  secrets.push({ ...wanted, variable });
+  for (const list of [ofServer, cached(byVariable, variable, () => [])]) list.push({ ...wanted, variable });
   return `\${input:${variable}}`;
 }
 
@@ -105,7 +112,7 @@ function secretsInNamed(
 function writeServer(
   machine: ExportingMachine,
   { server, agents, limits = {}, isOff, verify }: WantedServer<Server>,
-  secrets: Secret[],
+  secrets: Secrets,
 ): WrittenServer {
   const { name } = server;
   // A key may appear again in an argument, and uses the same input there.
@@ -193,7 +200,7 @@ export function writeManifest(
   id: string,
   wanted: readonly WantedServer<Server>[],
 ): WrittenManifest {
-  const secrets: Secret[] = [];
+  const secrets: Secrets = { byVariable: new Map(), byServerName: new Map() };
   const forms = new Map<string, { name: string; written: WrittenServer }>();
   for (const item of wanted) {
     const { name } = item.server;
@@ -207,13 +214,13 @@ export function writeManifest(
     if (servers.has(name)) servers.set(`${name} in ${written.agents?.[0]}`, { name, ...written });
     else servers.set(name, written);
   }
-  const firsts = secrets.filter((secret) => secret === secrets.find(({ variable }) => variable === secret.variable));
+  const firsts = [...secrets.byVariable.values()].flatMap((same) => same.slice(0, 1));
   const inputs = firsts.map(({ variable, server, place, scheme }): ManifestInput => {
     const help = scheme && `Without the word “${scheme}”.`;
     return { id: variable, label: `${server.name}: ${place}`, help, type: 'secret', required: true, env: variable };
   });
   const merged = firsts.filter((first) =>
-    secrets.some(({ variable, value }) => variable === first.variable && value !== first.value),
+    secrets.byVariable.get(first.variable)?.some(({ value }) => value !== first.value),
   );
   return {
     manifest: { version: 2, id, servers: Object.fromEntries(servers), inputs: inputs.length > 0 ? inputs : undefined },
