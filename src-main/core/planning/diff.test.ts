@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { planIn } from '../../../e2e/support/changes.ts';
 import { FILES } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
+import { diffTexts } from './diff.ts';
 
 const SERVER = { name: 'acme', command: 'acme-mcp', args: ['go'] };
 
@@ -75,4 +76,16 @@ test('a byte order mark that is removed is noted', async () => {
     expect.stringMatching(/byte order mark.*removed/),
   ]);
   expect((await diffOf('zed', '\ufeff{}')).notes).toEqual([]);
+});
+
+test('a change of thousands of lines shows those lines and no others', () => {
+  const entry = (index: number, version = 1) => `name-${index}\n  same\n  version-${index}-${version}\n`;
+  const text = (make: (index: number) => string) => Array.from({ length: 2400 }, (_, index) => make(index)).join('');
+  const counts = (after: string) => {
+    const { added, removed } = diffTexts(text(entry), after, (line) => line);
+    return [added, removed];
+  };
+  expect(counts(text((index) => entry(index, 2)))).toEqual([2400, 2400]);
+  expect(counts(text((index) => (index % 3 ? '' : entry(index))))).toEqual([0, 4800]);
+  expect(counts(text((index) => (index > 100 && index <= 1700 ? '' : entry(index))))).toEqual([0, 4800]);
 });

@@ -4,6 +4,7 @@ import type { Document } from '../formats/document.ts';
 import { foldedIn } from '../formats/folds.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { countLineBreaks, type Span, sharedEnds } from '../formats/text.ts';
+import { groupBy } from '../group-by.ts';
 import { createMasker, type MaskOptions, type TextPart } from '../masking/mask-lines.ts';
 
 export interface DiffLine {
@@ -35,6 +36,15 @@ interface DiffRow {
   after?: Line;
 }
 
+/** Lines in a row that were added, were removed, or have stayed. */
+interface Run {
+  added?: boolean;
+  removed?: boolean;
+  count: number;
+}
+
+const QUICK_EDITS = 400;
+const MAX_EDITS = 4000;
 const CONTEXT_LINES = 3;
 const LONG_LINE = 400;
 const CONTEXT_CHARACTERS = 60;
@@ -64,15 +74,44 @@ function kindOfPair(before: Line, after: Line): DiffRow['kind'] | undefined {
   return gainsComma(after.text, before.text) ? 'comma-removed' : undefined;
 }
 
-function rowsOf(before: Line[], after: Line[]): DiffRow[] {
+/** The two positions of the middle one of the lines that each side has exactly once. */
+function middleAnchor(before: Line[], after: Line[]): [number, number] | undefined {
+  const byText = (lines: Line[]): Map<string, number[]> => groupBy([...lines.keys()], (at) => lines[at]?.text ?? '');
+  const inAfter = byText(after);
+  const anchors = [...byText(before)].flatMap(([text, [old, oldAgain]]): [number, number][] => {
+    const [fresh, freshAgain] = inAfter.get(text) ?? [];
+    return old === undefined || fresh === undefined || (oldAgain ?? freshAgain) !== undefined ? [] : [[old, fresh]];
+  });
+  return anchors[anchors.length >> 1];
+}
+
+/** The shortest diff takes time quadratic in its length, so a long one is halved at a line that has stayed. */
+function runsOf(before: Line[], after: Line[]): Run[] {
   const comparator = (left: Line, right: Line): boolean => kindOfPair(left, right) !== undefined;
-  const everything = [
-    { removed: true, added: false, count: before.length },
-    { removed: false, added: true, count: after.length },
+  const shortest = (maxEditLength: number): Run[] | undefined =>
+    diffArrays(before, after, { comparator, maxEditLength });
+  // A short side keeps the search narrow, however long the other is.
+  const quick = shortest(Math.min(before.length, after.length) < QUICK_EDITS / 4 ? Infinity : QUICK_EDITS);
+  if (quick) return quick;
+  const anchor = middleAnchor(before, after);
+  if (!anchor)
+    return (
+      shortest(MAX_EDITS) ?? [
+        { removed: true, count: before.length },
+        { added: true, count: after.length },
+      ]
+    );
+  const [old, fresh] = anchor;
+  return [
+    ...runsOf(before.slice(0, old), after.slice(0, fresh)),
+    { count: 1 },
+    ...runsOf(before.slice(old + 1), after.slice(fresh + 1)),
   ];
-  const changes = diffArrays(before, after, { comparator, maxEditLength: 4000 }) ?? everything;
+}
+
+function rowsOf(before: Line[], after: Line[]): DiffRow[] {
   let [oldAt, newAt] = [0, 0];
-  return changes.flatMap(({ added, removed, count }) =>
+  return runsOf(before, after).flatMap(({ added, removed, count }) =>
     Array.from({ length: count }, (): DiffRow => {
       const old = added ? undefined : before[oldAt++];
       const fresh = removed ? undefined : after[newAt++];
