@@ -1,5 +1,6 @@
 // The double-click app: one window and its engine.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu, session } from 'electron';
 import { NEWS_CHANNEL } from '../../../src-preload/contract.ts';
@@ -15,6 +16,9 @@ import { buildMenu } from './menu.ts';
 import { watchOpenedFiles } from './opened-file.ts';
 import { PAGE_URL, registerScheme, servePage } from './page.ts';
 import { createWindow } from './window.ts';
+
+/** Building the menu is slow, and would hold up the page's first requests. */
+const MENU_DELAY_MS = 200;
 
 function optionsFromArguments(): AttachOptions {
   // Not strict, since Chromium's own flags stand among ours.
@@ -80,7 +84,7 @@ async function start(): Promise<void> {
     void dispose().finally(() => app.exit());
   });
   await loading.catch(() => log('the page did not load'));
-  // The menu is built last, since that is slow and the page would wait for it.
+  await sleep(MENU_DELAY_MS);
   Menu.setApplicationMenu(buildMenu(logFile));
 }
 

@@ -1,5 +1,5 @@
 // Serves the window's own files. A file:// page could read any file on the computer.
-import { readFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { protocol, type Session } from 'electron';
 
@@ -30,12 +30,14 @@ export function servePage(session: Session, folder: string): void {
   const policy = Object.entries(POLICY)
     .map((directive) => directive.join(' '))
     .join('; ');
-  session.protocol.handle(SCHEME, async (request) => {
-    const { host, pathname } = new URL(request.url);
+  // Its successor, `protocol.handle`, first loads Node's whole `fetch`, and the page would wait for that.
+  session.protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => {
+    const { host, pathname } = new URL(url);
     const type = host === 'app' && /^(\/[\w-]+)+\.\w+$/.test(pathname) ? TYPES[extname(pathname)] : undefined;
-    const body = type && (await readFile(join(folder, pathname)).catch(() => undefined));
-    if (!body) return new Response(null, { status: 404 });
-    return new Response(body, {
+    const file = join(folder, pathname);
+    if (!type || !existsSync(file)) return respond({ statusCode: 404, data: Buffer.alloc(0) });
+    respond({
+      data: readFileSync(file),
       headers: { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': policy },
     });
   });
