@@ -1,12 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { REQUEST_NAMES } from './scripts/request-names.ts';
+import { REQUEST_NAMES, WRITE_NAMES } from './scripts/request-names.ts';
 
 // Everything is bundled, so that the packaged app holds built files only and starts without a module search.
 const bundled = { externalizeDeps: false, minify: true, license: { fileName: 'LICENSES.md' } };
+// One curly quote would make V8 decode the whole file, and hold it in two bytes for each character.
+const minify = { compress: true, mangle: true, codegen: { asciiOnly: true } };
 
 export default defineConfig({
   main: {
+    define: { WRITE_NAMES },
     // jsonc-parser's `main` build cannot be bundled.
     ssr: { resolve: { mainFields: ['module', 'main'] } },
     build: {
@@ -18,6 +21,7 @@ export default defineConfig({
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           dynamicImportInCjs: false,
+          minify,
         },
       },
     },
@@ -40,7 +44,7 @@ export default defineConfig({
       minify: true,
       license: bundled.license,
       modulePreload: false,
-      rolldownOptions: { input: 'src-renderer/index.html' },
+      rolldownOptions: { input: 'src-renderer/index.html', output: { minify } },
     },
   },
 });

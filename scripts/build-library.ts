@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { build, type Plugin, type Rolldown } from 'vite';
-import { REQUEST_NAMES } from './request-names.ts';
+import { REQUEST_NAMES, WRITE_NAMES } from './request-names.ts';
 
 const NODE_ENTRIES = {
   index: 'src-main/core/index.ts',
@@ -61,6 +61,7 @@ async function buildForNode(): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     plugins: [inlineWorker()],
+    define: { WRITE_NAMES },
     // A host that bundles its main process would get jsonc-parser's UMD build, which breaks when bundled,
     // and Node cannot load its ES build. So it is built in, and so are birpc and undici, which only one entry each needs.
     ssr: { noExternal: ['jsonc-parser', 'birpc', 'undici'], resolve: { mainFields: ['module', 'main'] } },

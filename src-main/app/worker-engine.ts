@@ -11,9 +11,11 @@ import {
   INTERNAL_ERROR,
   type Settings,
   type WorkerData,
-  type WorkerEngine,
 } from './engine/protocol.ts';
 import { isCode, script } from './worker-script.ts';
+
+/** The requests that write. The build fills this in, so that the main thread does not load their table. */
+declare const WRITE_NAMES: readonly unknown[];
 
 /** How long to wait for a worker that is busy, as with a large file. A write is always waited for. */
 const STOP_WAIT_MS = 500;
@@ -22,12 +24,11 @@ const STOP_WAIT_MS = 500;
 function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void): Engine {
   const workerData: WorkerData = { settings, processTable: createProcessTable() };
   const worker = new Worker(script, { eval: isCode, workerData, name: 'patchbay' });
-  const remote = createBirpc<WorkerEngine, Desktop>(desktop, {
+  const remote = createBirpc<Engine, Desktop>(desktop, {
     post: (message) => worker.postMessage(message),
     on: (listener) => worker.on('message', listener),
     timeout: -1,
   });
-  const writes = remote.listWrites().catch((): string[] => []);
   let writing: Promise<unknown> = Promise.resolve();
 
   const endProcesses = (): void => endRecordedProcesses(workerData.processTable);
@@ -44,7 +45,7 @@ function startWorker(settings: Settings, desktop: Desktop, onEnded: () => void):
   return {
     answer(method, given, mount) {
       const answer = remote.answer(method, given, mount);
-      writing = Promise.allSettled([writing, writes.then((names) => (names.includes(String(method)) ? answer : ''))]);
+      if (WRITE_NAMES.includes(method)) writing = Promise.allSettled([writing, answer]);
       return answer;
     },
     isSetupNeeded: (orUpdate) => remote.isSetupNeeded(orUpdate),

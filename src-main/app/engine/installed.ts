@@ -1,6 +1,6 @@
 // Where an offered server is already set up.
 import { fail, orThrow, type Recipe } from '../../core/operations/index.ts';
-import { type ExistingSetup, findExistingSetup } from '../../core/operations/installed.ts';
+import type { ExistingSetup } from '../../core/operations/installed.ts';
 import type { LocalMachine } from './machine.ts';
 import { loadOffer } from './offer.ts';
 import type { Settings } from './protocol.ts';
@@ -12,6 +12,7 @@ export async function findOffer(
   { definitions }: Settings,
   project?: string,
 ): Promise<ExistingSetup> {
+  const { findExistingSetup } = await import('../../core/operations/installed.ts');
   const found = await findExistingSetup(machine.launched, offer, { definitions, project });
   if (!found.isIncomplete) return found;
   return findExistingSetup(await machine.current(), offer, { definitions, project });

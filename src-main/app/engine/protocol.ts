@@ -69,11 +69,6 @@ export interface Engine {
   stop(): Promise<void>;
 }
 
-export interface WorkerEngine extends Engine {
-  /** The names of the requests that write. The main thread does not load their table. */
-  listWrites(): Promise<string[]>;
-}
-
 export interface WorkerData {
   settings: Settings;
   processTable: Int32Array;

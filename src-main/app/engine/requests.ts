@@ -4,31 +4,23 @@
 import { ANSWER_REQUESTS } from './handlers/answers.ts';
 import { CHANGE_REQUESTS } from './handlers/changes.ts';
 import { CORRECTION_REQUESTS } from './handlers/corrections.ts';
-import { INSTALL_REQUESTS } from './handlers/installs.ts';
 import { MANAGE_REQUESTS } from './handlers/manage.ts';
-import { OVERVIEW_REQUESTS } from './handlers/overview.ts';
-import { PROJECT_REQUESTS } from './handlers/projects.ts';
 import { REPORT_REQUESTS } from './handlers/reports.ts';
-import { SCAN_REQUESTS } from './handlers/scan.ts';
 import { SEARCH_REQUESTS } from './handlers/search.ts';
-import { SESSION_REQUESTS } from './handlers/session.ts';
 import { SIGN_IN_REQUESTS } from './handlers/sign-in.ts';
 import { SOURCE_REQUESTS } from './handlers/source.ts';
 import { UPDATE_REQUESTS } from './handlers/updates.ts';
+import { OPENING_REQUESTS } from './opening-requests.ts';
 
 export const REQUESTS = {
-  ...SESSION_REQUESTS,
-  ...PROJECT_REQUESTS,
-  ...SCAN_REQUESTS,
+  ...OPENING_REQUESTS,
   ...SEARCH_REQUESTS,
   ...SOURCE_REQUESTS,
   ...ANSWER_REQUESTS,
   ...CHANGE_REQUESTS,
   ...CORRECTION_REQUESTS,
   ...MANAGE_REQUESTS,
-  ...INSTALL_REQUESTS,
   ...SIGN_IN_REQUESTS,
-  ...OVERVIEW_REQUESTS,
   ...REPORT_REQUESTS,
   ...UPDATE_REQUESTS,
 };

@@ -5,11 +5,12 @@ import { forDisplay } from './context.ts';
 import { needsSetup } from './installed.ts';
 import { createMachine } from './machine.ts';
 import { createMount, type Mount } from './mount.ts';
+import { OPENING_REQUESTS } from './opening-requests.ts';
 import { CANCELLED, type Desktop, type Engine, INTERNAL_ERROR, type Settings } from './protocol.ts';
 import { type RequestRow, requireNeeds } from './request.ts';
-import { REQUESTS } from './requests.ts';
 
-const BY_NAME = new Map<unknown, RequestRow<unknown, unknown>>(Object.entries(REQUESTS));
+type Row = RequestRow<unknown, unknown>;
+
 /** A page does not say when a mount has gone, so the one that was used longest ago gives way. */
 const MOST_MOUNTS = 8;
 const INVALID_REQUEST = fail(
@@ -17,6 +18,10 @@ const INVALID_REQUEST = fail(
   'A value is too long, or is not what is expected here.',
   'Check what you entered.',
 );
+
+function rowIn(table: Record<string, Row>, method: unknown): Row | undefined {
+  return typeof method === 'string' && Object.hasOwn(table, method) ? table[method] : undefined;
+}
 
 export function createService(options: Settings, desktop: Desktop, trackProcess?: ProcessTracker): Engine {
   const ending = new AbortController();
@@ -42,7 +47,7 @@ export function createService(options: Settings, desktop: Desktop, trackProcess?
   }
 
   async function answer(method: unknown, given: unknown, mountId: unknown = ''): Promise<Outcome<unknown>> {
-    const request = BY_NAME.get(method);
+    const request = rowIn(OPENING_REQUESTS, method) ?? rowIn((await import('./requests.ts')).REQUESTS, method);
     const parsed = request?.schema.safeParse(given);
     if (!request || !parsed?.success || typeof mountId !== 'string' || mountId.length > 100) return INVALID_REQUEST;
     if (ending.signal.aborted) return CANCELLED;

@@ -2,15 +2,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { trackProcesses } from './process-table.ts';
-import type { Desktop, Engine, WorkerData, WorkerEngine } from './protocol.ts';
-import { REQUESTS } from './requests.ts';
+import type { Desktop, Engine, WorkerData } from './protocol.ts';
 import { createService } from './service.ts';
 
 const { settings, processTable } = workerData as WorkerData;
 const processes = trackProcesses(processTable);
 
-const engine: WorkerEngine = {
-  listWrites: async () => Object.entries(REQUESTS).flatMap(([name, { writes }]) => (writes ? [name] : [])),
+const engine: Engine = {
   answer: (method, given, mount) => service.answer(method, given, mount),
   isSetupNeeded: (orUpdate) => service.isSetupNeeded(orUpdate),
   forgetMounts: () => service.forgetMounts(),
@@ -21,7 +19,7 @@ const engine: WorkerEngine = {
   },
 };
 
-const desktop = createBirpc<Desktop, WorkerEngine>(engine, {
+const desktop = createBirpc<Desktop, Engine>(engine, {
   post: (message) => parentPort?.postMessage(message),
   on: (listener) => parentPort?.on('message', listener),
   eventNames: ['tell', 'log'],
