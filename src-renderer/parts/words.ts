@@ -1,15 +1,13 @@
-const PLURALS = new Intl.PluralRules('en');
-const LISTS = new Intl.ListFormat('en-GB');
-
 export const PLATFORMS = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number} ${PLURALS.select(number) === 'one' ? noun : plural}`;
+  return `${number} ${number === 1 ? noun : plural}`;
 }
 
-/** A long list is cut short. */
+/** A long list is cut short. The first frame has lists, and would wait for `Intl.ListFormat` to load. */
 export function listOf(names: readonly string[]): string {
-  return LISTS.format(names.length > 5 ? [...names.slice(0, 4), `${names.length - 4} more`] : names);
+  const shown = names.length > 5 ? [...names.slice(0, 4), `${names.length - 4} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
 export function formatTime(iso: string): string {
@@ -33,11 +31,9 @@ export function isMasked(text: string): boolean {
   return text.includes('•');
 }
 
-const ROUGHLY = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
-
 /** A number of tokens is an estimate, so it gets two digits. */
 export function formatTokens(tokens: number): string {
-  return ROUGHLY.format(tokens);
+  return tokens.toLocaleString('en', { maximumSignificantDigits: 2 });
 }
 
 /** The last step of a path, which is what people call a project. */
