@@ -123,6 +123,8 @@ export interface Session {
   /** The app was started by a double-click on a bundle. */
   hasOpenedFile: boolean;
   versionProbe: boolean;
+  /** The ids of the agents that take servers in the user's own settings. */
+  configurableAgents: string[];
   statusCommands: { id: string; name: string; command: string; sideEffects: string[] }[];
 }
 

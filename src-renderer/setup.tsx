@@ -3,6 +3,7 @@ import { createPortal } from 'react-dom';
 import type { SetupProps, SetupResult, SetupTheme } from './setup-props.ts';
 import { Boundary } from './shell/boundary.tsx';
 import { Shell } from './shell/shell.tsx';
+import { useFirstAnswers } from './state/first-answers.ts';
 import { Providers } from './state/providers.tsx';
 import baseStyles from './styles/base.css?inline';
 import computerStyles from './styles/computer.css?inline';
@@ -42,8 +43,8 @@ function createShadow(element: HTMLElement): ShadowRoot {
 
 const FILL: CSSProperties = { display: 'block', height: '100%' };
 
-/** The whole wizard. It fills its parent, and lives in a shadow root so that styles leak in neither direction. */
-export function Setup(props: SetupProps): ReactElement {
+function Screens(): ReactElement {
+  useFirstAnswers();
   const element = useRef<HTMLDivElement>(null);
   const [shadow, setShadow] = useState<ShadowRoot>();
   useLayoutEffect(() => {
@@ -51,15 +52,22 @@ export function Setup(props: SetupProps): ReactElement {
   }, []);
 
   const content = (
-    <Providers props={props}>
-      <Boundary>
-        <Shell />
-      </Boundary>
-    </Providers>
+    <Boundary>
+      <Shell />
+    </Boundary>
   );
   return (
     <div ref={element} data-patchbay="" style={FILL}>
       {shadow && createPortal(content, shadow)}
     </div>
+  );
+}
+
+/** The whole wizard. It fills its parent, and lives in a shadow root so that styles leak in neither direction. */
+export function Setup(props: SetupProps): ReactElement {
+  return (
+    <Providers props={props}>
+      <Screens />
+    </Providers>
   );
 }

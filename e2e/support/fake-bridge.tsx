@@ -13,18 +13,20 @@ import { useSessionQuery } from '../../src-renderer/state/queries.ts';
 /** For each request its answer, or a function that gives one. */
 type Answers = { [M in Method]?: Reply<M> | ((given: Given<M>) => Reply<M> | Promise<Reply<M>>) };
 
-const SESSION: Session = {
+export const SESSION: Session = {
   scopes: ['user', 'project'],
   tools: true,
   start: 'wizard',
   hasOpenedFile: false,
   versionProbe: true,
+  configurableAgents: [],
   statusCommands: [],
 };
 
 /** What every screen asks for. */
 const USUAL: Answers = {
   session: SESSION,
+  firstOverview: undefined,
   scan: { agents: [], running: false },
   installed: { agents: [] },
   projects: [],

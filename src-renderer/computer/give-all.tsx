@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Detection, ListedServer } from '../../src-preload/contract.ts';
 import { ReviewButton } from '../parts/review-button.tsx';
-import { useScan } from '../state/queries.ts';
+import { useSession } from '../state/queries.ts';
 import { isInUse } from './status.ts';
 
 interface GiveAllProps {
@@ -13,7 +13,7 @@ interface GiveAllProps {
 
 /** Shows nothing when the agent has every name already, or takes no servers. */
 export function GiveAllButton({ agent, servers, isOnCard }: GiveAllProps): ReactElement | null {
-  const takesServers = useScan().data?.agents.some(({ id, scopes }) => id === agent.id && scopes.includes('user'));
+  const takesServers = useSession().configurableAgents.includes(agent.id);
   const forUser = servers.filter(({ scope }) => scope === 'user');
   const own = new Set(forUser.flatMap((entry) => (entry.agent === agent.id && !entry.plugin ? [entry.name] : [])));
   const lacksSome = forUser.some((entry) => isInUse(entry) && !entry.managed && !entry.plugin && !own.has(entry.name));

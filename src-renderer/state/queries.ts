@@ -17,12 +17,16 @@ import type {
   Scope,
   Session,
 } from '../../src-preload/contract.ts';
+import type { Flow } from '../flow/screens.ts';
 import { useDispatch, useFlow } from '../flow/store.ts';
-import { useBridge } from './bridge.ts';
+import { type Connection, useBridge } from './bridge.ts';
+
+export function sessionQuery({ call }: Connection): { queryKey: string[]; queryFn(): Promise<Session> } {
+  return { queryKey: ['session'], queryFn: () => call('session') };
+}
 
 export function useSessionQuery(): UseQueryResult<Session> {
-  const { call } = useBridge();
-  return useQuery({ queryKey: ['session'], queryFn: () => call('session') });
+  return useQuery(sessionQuery(useBridge()));
 }
 
 /** Screens are shown only once the session has loaded. */
@@ -30,9 +34,12 @@ export function useSession(): Session {
   return useSessionQuery().data as Session;
 }
 
+export function probeChoicesOf({ versionProbe }: Session, flow: Flow): ProbeChoices {
+  return flow.probes ?? { versionProbe, statusCommands: false };
+}
+
 export function useProbeChoices(): ProbeChoices {
-  const { versionProbe } = useSession();
-  return useFlow().flow.probes ?? { versionProbe, statusCommands: false };
+  return probeChoicesOf(useSession(), useFlow().flow);
 }
 
 export function useScope(): Scope {
@@ -44,22 +51,23 @@ export function useScope(): Scope {
   return scope && scopes.includes(scope) ? scope : (scopes[0] ?? 'user');
 }
 
-export function useScan(): UseQueryResult<Scan> {
+export function useScan(isEnabled = true): UseQueryResult<Scan> {
   const { call } = useBridge();
   const choices = useProbeChoices();
   return useQuery({
     queryKey: ['scan', choices],
     queryFn: () => call('scan', choices),
+    enabled: isEnabled,
     gcTime: 0,
     placeholderData: keepPreviousData,
   });
 }
 
-/** Starts the scan with the first screen, and keeps its rows current as commands answer. */
+/** Starts the scan with the first screen, and keeps its rows current as commands answer. This computer picks its own time. */
 export function useLiveScan(): void {
   const { listen } = useBridge();
   const queries = useQueryClient();
-  useScan();
+  useScan(useFlow().run.screen.kind !== 'computer');
   useEffect(
     () =>
       listen('scanProgress', ({ choices, scan }) => {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
 import { config } from '../../../e2e/servers/servers.ts';
 import { LEDGER } from '../../../e2e/support/home.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
@@ -67,4 +68,34 @@ test('a file that is caught half written is no finding', async () => {
   box.write('.claude.json', TEXT.slice(0, 20));
   setTimeout(() => fs.appendFileSync(box.at('.claude.json'), TEXT.slice(20)), 180);
   expect(await read()).toEqual(first);
+});
+
+function opening(box, options = {}) {
+  const settings = { env: box.env, versionProbe: false, asksInMain: false, startOnHome: true, ...options };
+  const engine = createService(settings, { log: console.error });
+  onTestFinished(() => engine.stop());
+  return async (method: string, given?: object) => JSON.parse(await engine.answer(method, given, '')).value;
+}
+
+test('the first overview has what changed while the page loaded, and is given once', async () => {
+  const box = sandbox({ '.claude.json': TEXT });
+  const ask = opening(box);
+  await ask('previewReport', { label: '' });
+  await sleep(100);
+  box.write('.claude.json', config({ wiki: REMOTE }));
+  expect((await ask('firstOverview')).servers.map(({ name }) => name)).toEqual(['wiki']);
+  expect(await ask('firstOverview')).toBeUndefined();
+  expect(await opening(box, { startOnHome: false })('firstOverview')).toBeUndefined();
+});
+
+test('an agent is being checked in the first overview, and has its version in a later one', async () => {
+  const box = sandbox();
+  box.command('claude', "echo '2.1.358 (Claude Code)'");
+  const ask = opening(box, { versionProbe: true });
+  const claudeIn = ({ agents }) => agents.find(({ id }) => id === 'claude-code');
+  expect(claudeIn(await ask('firstOverview'))).toMatchObject({ status: 'found', pending: true });
+  await ask('previewReport', { label: '' });
+  expect(await ask('hasChanged')).toBe(true);
+  const choices = { versionProbe: true, statusCommands: false, withProject: false, everywhere: true };
+  expect(claudeIn(await ask('overview', choices))).toMatchObject({ status: 'runnable', version: '2.1.358' });
 });

@@ -16,6 +16,8 @@ type Choices = ProbeChoices & { withProject: boolean; everywhere?: boolean };
 interface LiveOverview {
   /** For the window. It also looks for agents again, unless the window asks because `hasChanged` told it to. */
   refresh(choices: Choices): Promise<Reading>;
+  /** The reading that began while the page loaded, if there is one that the window has not had. */
+  first(): Promise<Reading | undefined>;
   /** Whether a new reading could differ from the one that the window has. */
   hasChanged(): Promise<boolean>;
   /** The reading that the window has. */
@@ -40,6 +42,10 @@ const JUST_WRITTEN_MS = 1000;
 /** How long a writer may pause between two parts of a file. */
 const WRITE_PAUSE_MS = 200;
 const HALF_WRITTEN_RETRIES = 3;
+/** Agents' commands can keep every core busy, so at launch the window is drawn first. */
+const FIRST_PROBE_DELAY_MS = 150;
+/** A reading that ended this recently is as current as a new one would be on its arrival. */
+const JUST_READ_MS = 50;
 
 /** A file that is being written in place cannot be parsed for a moment, which is no finding. */
 async function hasHalfWrittenFile({ examination }: Reading, watch: FileWatch): Promise<boolean> {
@@ -96,6 +102,7 @@ function createLiveOverview(context: Context): LiveOverview {
   async function readRestoredView(): Promise<WatchedReading> {
     const view = await restoredViewOf(context);
     choices = { ...choices, withProject: view === 'project', everywhere: view === 'everywhere' };
+    scan = scannerOf(context).scanAll(choices, undefined, FIRST_PROBE_DELAY_MS);
     return read();
   }
 
@@ -105,18 +112,26 @@ function createLiveOverview(context: Context): LiveOverview {
 
   async function earlyIfCurrent(first: NonNullable<typeof early>): Promise<WatchedReading> {
     const watched = await first;
-    return watched && (await watched.watch.changedPaths()).length === 0 ? watched : read();
+    if (!watched) return read();
+    if (performance.now() - watched.endMs < JUST_READ_MS) return watched;
+    return (await watched.watch.changedPaths()).length === 0 ? watched : read();
+  }
+
+  async function refresh(next: Choices): Promise<Reading> {
+    await restoredViewOf(context);
+    const isSame = isDeepStrictEqual(next, choices);
+    if (!isSame || !(early || reported)) scan = scannerOf(context).scanAll(next, isSame ? scan?.soFar() : undefined);
+    choices = next;
+    latest = early && isSame ? earlyIfCurrent(early) : readAgain(reported ?? []);
+    early = reported = undefined;
+    return (await latest).reading;
   }
 
   return {
-    async refresh(next) {
+    refresh,
+    async first() {
       await restoredViewOf(context);
-      const isSame = isDeepStrictEqual(next, choices);
-      if (!isSame || !(early || reported)) scan = scannerOf(context).scanAll(next, isSame ? scan?.soFar() : undefined);
-      choices = next;
-      latest = early && isSame ? earlyIfCurrent(early) : readAgain(reported ?? []);
-      early = reported = undefined;
-      return (await latest).reading;
+      return early && refresh(choices);
     },
     async hasChanged() {
       const watched = await latest;

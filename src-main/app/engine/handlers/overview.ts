@@ -32,6 +32,13 @@ export const OVERVIEW_REQUESTS = {
       forDisplay(context, (await liveOverviewOf(context).refresh(choices)).overview),
   }),
 
+  /** For a window that opens on This computer, which can ask this before it knows its session. */
+  firstOverview: request({
+    needs: ['tools'],
+    handle: async (context): Promise<Overview | undefined> =>
+      forDisplay(context, (await liveOverviewOf(context).first())?.overview),
+  }),
+
   /** Whether the overview should be asked for again. */
   hasChanged: request({
     needs: ['tools'],

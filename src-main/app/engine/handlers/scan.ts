@@ -32,9 +32,9 @@ interface AgentScanner {
   scan(choices: ProbeChoices): Promise<Scan>;
   /**
    * Commands that have answered since the last `scan` began are not asked again. An `earlier` result stands in for
-   * the answers that are still to come.
+   * the answers that are still to come. The agents' commands start `probeDelayMs` after the disk has been read.
    */
-  scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>): FullScan;
+  scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>, probeDelayMs?: number): FullScan;
 }
 
 /** How long the commands wait for the login shell before they go ahead without it. */
@@ -110,7 +110,7 @@ function createScanner(context: Context): AgentScanner {
     return { agents: await detectOn(host), running: false, problem: forDisplay(context, problem) };
   }
 
-  function scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>): FullScan {
+  function scanAll(choices: ProbeChoices, earlier?: Promise<FoundAgents>, probeDelayMs = 0): FullScan {
     let found: FoundAgents;
     let onDiskRead: () => void;
     const diskRead = new Promise<void>((resolve) => {
@@ -122,13 +122,19 @@ function createScanner(context: Context): AgentScanner {
       if (choices.versionProbe) await machine.askShell();
       const host = await machine.current();
       const how = detectOptions(choices, context.signal);
+      let delay: Promise<void> | undefined;
+      const run: ReadHost['run'] = async (invocation, limits) => {
+        await delay;
+        return withCachedProbes(host).run(invocation, limits);
+      };
       function onProgress(agents: Detection[]): void {
+        if (probeDelayMs > 0) delay ??= sleep(probeDelayMs);
         const known = agents.map((agent, index) => (agent.pending && before?.agents[index]) || agent);
         found = { ...found, agents: known };
         onDiskRead();
       }
       await Promise.all([
-        detectAgents(withCachedProbes(host), { ...how, onProgress }),
+        detectAgents({ ...host, run }, { ...how, onProgress }),
         runningAgents(host, how).then((running) => {
           found = { ...found, running };
         }),

@@ -1,7 +1,7 @@
 // What this window is for, and where things stand when it opens.
 import * as z from 'zod/mini';
 import type { InstalledView, Session } from '../../../../src-preload/views.ts';
-import { type ListedServer, listStatusCommands } from '../../../core/operations/index.ts';
+import { type ListedServer, listStatusCommands, selectAgents } from '../../../core/operations/index.ts';
 import { readServers } from '../../../core/operations/servers.ts';
 import { forDisplay } from '../context.ts';
 import { formOf } from '../form.ts';
@@ -32,6 +32,9 @@ export const SESSION_REQUESTS = {
         place: { view, project: view === 'project' ? forDisplay(context, context.project) : undefined },
         hasOpenedFile: !offer && (await context.desktop.openedFile(false)) !== undefined,
         versionProbe: context.options.versionProbe !== false,
+        configurableAgents: selectAgents({ definitions: context.options.definitions }).flatMap(({ id, mcp }) =>
+          mcp?.user ? [id] : [],
+        ),
         statusCommands: listStatusCommands({ definitions: context.options.definitions }),
       };
     },
