@@ -26,6 +26,7 @@ import type {
   Step,
 } from '../src-main/core/operations/index.ts';
 import type { ExistingSetup } from '../src-main/core/operations/installed.ts';
+import type { LeavePlan } from '../src-main/core/operations/leave.ts';
 import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Overview as CoreOverview } from '../src-main/core/operations/overview.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
@@ -241,6 +242,8 @@ export type PlanView = Omit<Plan, 'steps' | 'files' | 'leftOut'> & {
   contested: string[];
   /** Set when a project's shared file would name a runtime that is not on PATH. */
   lack?: ProjectLack;
+  /** Set when everything is removed, or all of a product. */
+  installs?: LeavePlan['installs'];
   leftOut: LeftOutView[];
   /** The results, should nothing be written. */
   unwritten: Applied['results'];
@@ -258,6 +261,8 @@ export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pi
   hasDeclinedRuntime?: boolean;
   /** The projects whose own entries the change has left as they were. */
   leftInProjects?: Problem[];
+  /** Why some of the plan's installs were not removed. */
+  installsLeft?: Problem;
   leftOut?: LeftOutView[];
   /** Set after a stop. */
   secondTry?: SecondTry;

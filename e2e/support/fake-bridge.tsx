@@ -30,6 +30,8 @@ const USUAL: Answers = {
   scan: { agents: [], running: false },
   installed: { agents: [] },
   projects: [],
+  skills: [],
+  historyPart: { changes: 0, backups: 0 },
   search: null,
   searchContext: { site: 'registry.example', isOfficial: true, inUse: [] },
   rememberView: undefined,

@@ -90,13 +90,17 @@ function verdictLine(toDo: number, applied: Applied, flags: WriteFlags): string 
 export interface Ending {
   /** The version of the JSON output. By default, 1. */
   version?: 1 | 2;
-  /** On by default. */
-  offersUndo?: boolean;
+  /** On by default. Asked at the very end. */
+  offersUndo?(): boolean;
+  /** What the command does besides the plan: more lines for the review, and a question that covers them. */
+  more?: { review: readonly string[]; question?: string };
+  /** Does that, once the results are shown. Gives more fields for the JSON output. */
+  finish?(): Promise<Ending['json']>;
   onApplied?(applied: Applied): void;
   /** Gives the plan to go on with after this one was stopped, if there is one. */
   planAgain?(plan: Plan, applied: Applied): Promise<Plan | undefined>;
   /** More fields for the JSON output. */
-  json?: Pick<ChangesV2Output, 'versions'>;
+  json?: Pick<ChangesV2Output, 'versions' | 'installs' | 'history_cleared'>;
 }
 
 /** Gives the exit code. */
@@ -106,7 +110,7 @@ export async function confirmAndApply(
   flags: WriteFlags,
   ending: Ending = {},
 ): Promise<number> {
-  const { version = 1, offersUndo = true } = ending;
+  const { version = 1, more } = ending;
   const shown = withAdviceFor(context.app, plan);
   const ready = plan.steps.filter(({ state }) => state === 'ready').length;
   const preparations = plan.preparations.filter(({ state }) => state === 'ready');
@@ -114,23 +118,31 @@ export async function confirmAndApply(
   if (!context.json) printPlan(context, plan, flags.verbose);
   if (!context.json && plan.preparations.length > 0)
     (await import('./print-preparations.ts')).printPreparations(context, shown);
+  if (!context.json && more?.review.length) print(...more.review);
   const question = preparations.length > 0 ? 'Go ahead with all of this?' : `Change ${count(ready, 'file')}?`;
-  const goesAhead = await isConfirmed(context, flags, ready + preparations.length > 0 ? question : undefined);
+  const goesAhead = await isConfirmed(
+    context,
+    flags,
+    more?.question ?? (ready + preparations.length > 0 ? question : undefined),
+  );
   context.signal.throwIfAborted();
   // Apply even when there is nothing to write, since that clears up after a run that was killed.
   const applied: Applied | Replanned = goesAhead ? await apply(context, plan, flags, ending) : resultsOf(plan);
   if ('next' in applied) return confirmAndApply(context, applied.next, flags, ending);
   if (goesAhead) ending.onApplied?.(applied);
-  if (context.json) printJson({ ...changesJson(shown, withAdviceFor(context.app, applied), version), ...ending.json });
-  else if (goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
-  if (toDo > 0 && lacksTerminal(context, flags)) return reportNoTerminal();
+  if (!context.json && goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
+  const json = { ...ending.json, ...(goesAhead && (await ending.finish?.())) };
+  if (context.json) printJson({ ...changesJson(shown, withAdviceFor(context.app, applied), version), ...json });
+  if ((toDo > 0 || more?.question) && lacksTerminal(context, flags)) return reportNoTerminal();
   const hasInstalled = goesAhead && !applied.stopped && toDo > ready;
-  if (!context.json && !applied.historyId)
+  const hasDoneMore = goesAhead && more?.question !== undefined;
+  if (!context.json && !applied.historyId && !hasDoneMore)
     print(
       hasInstalled
         ? 'What was missing has been installed. No settings file was changed.'
         : verdictLine(toDo, applied, flags),
     );
-  else if (!context.json && offersUndo) print('', `To take it back: ${context.command} undo ${applied.historyId}`);
+  else if (!context.json && applied.historyId && (ending.offersUndo?.() ?? true))
+    print('', `To take it back: ${context.command} undo ${applied.historyId}`);
   return isComplete(applied) && !(flags.check && toDo > 0) ? EXIT.done : EXIT.failed;
 }

@@ -37,6 +37,8 @@ export { applyPlan } from './operations/apply.ts';
 export { type FixOptions, planRepair } from './operations/checkup.ts';
 export { type CopyAllOptions, planCopyAll } from './operations/copy-all.ts';
 export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
+export { forgetHistory } from './operations/forget.ts';
+export { type LeaveOptions, type LeavePlan, planLeave } from './operations/leave.ts';
 export { checkVersions, findNewer, type PackageVersion, type Versions } from './operations/newer.ts';
 export {
   type AddOptions,

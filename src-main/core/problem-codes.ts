@@ -193,6 +193,7 @@ export type ProblemCode =
   | 'entry-retyped'
   | 'file-shared'
   | 'folder-moved'
+  | 'place-unknown'
   | 'for-other-agents'
   | 'history-incomplete'
   | 'install-removed'

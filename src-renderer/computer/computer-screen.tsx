@@ -3,11 +3,12 @@ import { type ReactElement, useState } from 'react';
 import { ScanOptions } from '../agents/scan-options.tsx';
 import { useFlow } from '../flow/store.ts';
 import { ErrorNotice, Waiting } from '../parts/notice.tsx';
+import { ReviewButton } from '../parts/review-button.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { count } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { isChecking, useOverview, useScanAfterOverview } from '../state/overview.ts';
-import { useSession } from '../state/queries.ts';
+import { useOwnName, useSession } from '../state/queries.ts';
 import { useCancelTests, useTestEntries } from '../state/testing.ts';
 import { AgentCards } from './agent-cards.tsx';
 import { ExportButton } from './export-button.tsx';
@@ -16,6 +17,7 @@ import { Findings } from './findings.tsx';
 import { PlacePicker } from './place-picker.tsx';
 import { ReportDialog } from './report-dialog.tsx';
 import { ServerList } from './server-list.tsx';
+import { SkillList } from './skill-list.tsx';
 import { isInUse } from './status.ts';
 import { TestAllDialog } from './test-all-dialog.tsx';
 import { UpdatesButton } from './updates.tsx';
@@ -23,6 +25,7 @@ import { UpdatesButton } from './updates.tsx';
 export function ComputerScreen(): ReactElement {
   const { flow, dispatch } = useFlow();
   const { offer } = useSession();
+  const ownName = useOwnName();
   const { data: overview, error, isPlaceholderData, refetch } = useOverview();
   const scan = useScanAfterOverview(overview !== undefined);
   const [dialog, setDialog] = useState<'report' | 'test'>();
@@ -88,6 +91,7 @@ export function ComputerScreen(): ReactElement {
         {overview && <ServerList overview={overview} onOpen={openServer} />}
         {!overview && !error && <Waiting>Reading your agents’ settings…</Waiting>}
       </section>
+      {overview && !offer && <SkillList />}
       {agents && (
         <AgentCards
           agents={agents}
@@ -104,6 +108,13 @@ export function ComputerScreen(): ReactElement {
         />
       )}
       {overview && <UnusedNotice />}
+      {overview && !offer && (
+        <p>
+          <ReviewButton className="link" task={{ kind: 'remove-all' }}>
+            Remove everything that {ownName} added…
+          </ReviewButton>
+        </p>
+      )}
       {overview && dialog === 'test' && <TestAllDialog overview={overview} onStart={testing.mutate} onClose={close} />}
       {overview && dialog === 'report' && <ReportDialog overview={overview} onClose={close} />}
     </Page>

@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { ServerTest, TaskRequest } from '../../src-preload/contract.ts';
 import { useDone } from '../flow/done.ts';
 import { returnScreenOf, type Screen, type ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
+import { ForgetOffer } from '../history/forget-offer.tsx';
 import { AllowScripts, isAboutScripts, withScripts } from '../parts/allow-scripts.tsx';
 import { Notice, Problems } from '../parts/notice.tsx';
 import { SignInAll } from '../parts/sign-in.tsx';
@@ -11,10 +12,10 @@ import { isLost } from '../parts/test-result.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
-import { useSession } from '../state/queries.ts';
+import { useOwnName, useSession } from '../state/queries.ts';
 import { useIsSignedIn } from '../state/sign-ins.ts';
 import { CheckResults } from './check-results.tsx';
-import { headline, outcomeOf, projectsOf, subjectOf } from './finish-words.ts';
+import { headline, leavingHeadline, outcomeOf, projectsOf, subjectOf } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { NextSteps } from './next-steps.tsx';
 import { ResultRow, signInsOf } from './result-row.tsx';
@@ -33,6 +34,7 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
   const { offer, tools } = useSession();
   const { flow, run, dispatch } = useFlow();
   const done = useDone();
+  const ownName = useOwnName();
 
   // Never fetched by itself: a server starts only when the user has asked for that.
   const tests = useQuery({
@@ -50,11 +52,16 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
   const leftBehind = useLeftBehind(task);
 
   const { intent, results } = applied;
-  const historyId = run.undoable.at(-1);
+  const [isForgotten, setForgotten] = useState(false);
+  const historyId = isForgotten ? undefined : run.undoable.at(-1);
+  const isLeaving = task.kind === 'remove-all' || (task.kind === 'remove' && task.name === offer?.form.name);
   const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : outcomeOf(test)));
   const isLeftElsewhere = leftBehind.length > 0 || Boolean(applied.leftInProjects?.length);
   const subject = subjectOf(applied, offer);
-  const [title, lead] = headline(applied, run.undoable, subject, outcomes, isLeftElsewhere, projectsOf(task));
+  const [title, lead] =
+    task.kind === 'remove-all'
+      ? leavingHeadline(applied, ownName)
+      : headline(applied, run.undoable, subject, outcomes, isLeftElsewhere, projectsOf(task));
   const tool = flow.detour && returnScreenOf(flow.detour);
   const hasForm = task.kind === 'add' && !tool && (!offer || offer.form.inputs.length > 0);
   const needsChange =
@@ -163,6 +170,8 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
       )}
       <Problems problems={applied.leftInProjects} />
       <LeftBehind entries={leftBehind} />
+      {applied.installsLeft && <Problems problems={[applied.installsLeft]} />}
+      {isLeaving && <ForgetOffer onForgotten={() => setForgotten(true)} />}
       {slowMs > 0 && task.kind === 'add' && (
         <Notice
           tone="info"
@@ -176,7 +185,7 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
         </Notice>
       )}
       <NextSteps applied={applied} tests={tested} />
-      {signIns.length === 0 && resultList}
+      {signIns.length === 0 && results.length > 0 && resultList}
       {intent === 'remove' && tools && <UnusedNotice />}
     </Page>
   );

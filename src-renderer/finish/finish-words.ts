@@ -40,6 +40,13 @@ export function projectsOf(task: TaskRequest): number {
   return new Set(task.switches.map(({ projectId }) => projectId)).size;
 }
 
+export function leavingHeadline({ results, unreached }: AppliedView, ownName: string): [title: string, lead: string] {
+  const isDone = ({ state }: { state: AgentResult['state'] }): boolean => state === 'applied' || state === 'noop';
+  return unreached.length === 0 && results.every((result) => isDone(result) && result.files.every(isDone))
+    ? [`Everything that ${ownName} added has been removed`, 'Your own servers are as you left them.']
+    : [`Some of what ${ownName} added is still there`, 'What stayed is named below.'];
+}
+
 /** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */
 export function headline(
   { intent, names, results, unreached, nextSteps, launches, remotes }: AppliedView,

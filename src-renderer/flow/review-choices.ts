@@ -25,7 +25,7 @@ function subjectOf(task: TaskRequest): string {
   if (task.kind === 'undo') return `undo ${task.historyId}`;
   if (task.kind === 'repair') return `repair ${task.findings}`;
   if (task.kind === 'copy-all') return `copy-all ${task.agent}`;
-  return task.kind === 'upgrade' ? task.kind : `${task.kind} ${task.name}`;
+  return task.kind === 'upgrade' || task.kind === 'remove-all' ? task.kind : `${task.kind} ${task.name}`;
 }
 
 export function choicesFor({ reviews }: Run, task: TaskRequest): ReviewChoices {

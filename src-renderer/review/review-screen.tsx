@@ -5,17 +5,20 @@ import { useDone } from '../flow/done.ts';
 import { choicesFor } from '../flow/review-choices.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
+import { ForgetOffer } from '../history/forget-offer.tsx';
 import { ErrorNotice, Notice, Waiting } from '../parts/notice.tsx';
+import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
 import { useBridge } from '../state/bridge.ts';
-import { useSession } from '../state/queries.ts';
+import { useOwnName, useSession } from '../state/queries.ts';
 import { useForgetSignIns } from '../state/sign-ins.ts';
 import { useCancelWork, useWorkProgress } from '../state/work.ts';
 import { Changes, PLAIN_TEXT } from './changes.tsx';
 import { CorrectionButton } from './correction.tsx';
 import { agentNames } from './file-words.ts';
 import { GoOnWithout } from './go-on-without.tsx';
+import { InstallList } from './install-list.tsx';
 import { ProjectRuntime } from './project-runtime.tsx';
 import { isOffered, type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
@@ -80,6 +83,15 @@ function emptyWords(plan: PlanView, name: string): [title: string, lead: string]
     : ['There is nothing to write', 'The reason is below.'];
 }
 
+function leavingWords(ownName: string, isAllGone: boolean): [title: string, lead: string] {
+  return isAllGone
+    ? ['There is nothing to remove', `No agent has anything that ${ownName} added.`]
+    : [
+        `Remove everything that ${ownName} added`,
+        'Your own servers stay, with the values that you gave them. Those that were replaced or switched off come back.',
+      ];
+}
+
 /** A failed test is shown above the files, and may say what a warning said. */
 function withoutWarningsOf(plan: PlanView, tests: AppliedView['tests'] = []): PlanView {
   const isTold = (message: string): boolean => tests.some(({ problem }) => problem?.message === message);
@@ -94,6 +106,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const fileChoices = choicesFor(run, task).files;
   const { leftOut, kept: _, ...consents } = fileChoices;
   const { offer } = useSession();
+  const ownName = useOwnName();
   const queries = useQueryClient();
   const done = useDone();
   const forgetSignIns = useForgetSignIns();
@@ -131,9 +144,12 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const hasFailedTest = failedId === 'test';
   const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
-  const hasNothingToDo = plan !== undefined && files.length === 0 && !plan.files.some(({ state }) => state === 'noop');
+  const deletesInstalls = plan?.installs?.some(({ data }) => data.length === 0) === true;
+  const hasNothingToDo =
+    plan !== undefined && files.length === 0 && !deletesInstalls && !plan.files.some(({ state }) => state === 'noop');
   // A button that is still to be pressed on a card comes before leaving.
   const hasOffer = plan?.files.length !== 0 || plan.leftOut.some(({ canBridge, address }) => canBridge && !address);
+  const isAllGone = hasNothingToDo && plan.files.length + plan.unreached.length === 0;
   function leave({ intent, unwritten }: PlanView): void {
     if (run.behind.at(-1)?.kind === 'finish') dispatch({ type: 'back' });
     else if (flow.detour) dispatch({ type: 'leave-change' });
@@ -150,11 +166,11 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
         'Your agents’ files are changed last, once all the rest has worked.',
       ];
     if (applied && stopped) return stopWords(applied, name);
-    if (plan?.files.length === 0) return emptyWords(plan, name);
+    if (task.kind === 'remove-all') return leavingWords(ownName, isAllGone);
+    if (plan?.files.length === 0 && !deletesInstalls) return emptyWords(plan, name);
     const promise = 'Everything else in these files stays exactly as it is.';
-    return task.kind === 'undo'
-      ? ['Review the undo', promise]
-      : ['Review the changes', `${promise} You can undo this later.`];
+    if (task.kind === 'undo') return ['Review the undo', promise];
+    return ['Review the changes', deletesInstalls ? promise : `${promise} You can undo this later.`];
   }
   function summary(): string | undefined {
     if (progress)
@@ -168,6 +184,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     if (hasNothingToDo) return 'Done';
     if (stopped) return hasToolChanges ? 'Accept and update' : 'Try again';
     if (isPrepared) return CONFIRM_LABELS[task.kind] ?? 'Set it up';
+    if (plan && (task.kind === 'remove-all' || (deletesInstalls && files.length === 0))) return 'Remove it all';
     return files.length > 0 ? changeTitle(files) : plan ? 'Continue' : 'Change files';
   }
 
@@ -240,6 +257,9 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
           <Changes task={task} choices={fileChoices} plan={withoutWarningsOf(plan, applied?.tests)} />
         </fieldset>
       )}
+      <InstallList installs={plan?.installs} />
+      {task.kind === 'remove-all' && isAllGone && <ForgetOffer />}
+      {task.kind === 'remove-all' && isAllGone && <UnusedNotice />}
     </Page>
   );
 }

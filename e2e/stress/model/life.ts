@@ -2,13 +2,16 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { listInstalls } from '../../../src-main/core/store/installs.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { CHANGES } from './changes.ts';
 import { EVENTS } from './events.ts';
-import { checkKeys } from './keys.ts';
+import { checkKeys, expectNoKey } from './keys.ts';
+import { removeEverything } from './leaving.ts';
 import { DATA_FILES, VERSIONS } from './servers.ts';
 import { trackData } from './stored-data.ts';
-import { AGENTS, createWorld, GIT_STATES, stateOf } from './world.ts';
+import type { Turn } from './turn.ts';
+import { AGENTS, createWorld, GIT_STATES, SETTINGS, type State, stateOf } from './world.ts';
 
 const MOVES = { ...CHANGES, ...EVENTS };
 
@@ -60,10 +63,33 @@ export const lifeScenarios = fc.record({
     .map((episodes) => episodes.flat()),
 });
 
+/** The user never had a server here, so each file is as it was, unless they have written in it. */
+async function leave(turn: Turn, first: State, kinds: string[]) {
+  const { world, data } = turn;
+  turn.log.push('remove everything');
+  // A file that cannot be read stays, and so does all that it may use.
+  if (turn.state.broken.length > 0) await CHANGES.repair(turn);
+  const before = await stateOf(world);
+  if (before.broken.length > 0) return;
+  const { plan, isAllGone } = await removeEverything(world.host(), { replace: true });
+  expectNoKey('the plan to leave', plan);
+  const last = await stateOf(world);
+  data.check(before, last);
+  expect(world.formerFolders.filter(fs.existsSync), 'renamed folders that are back').toEqual([]);
+  expect(last.entries.map(({ place }) => place)).toEqual([]);
+  if (kinds.includes('harmLedger')) return;
+  expect(isAllGone).toBe(true);
+  const withData = plan.installs.filter((install) => install.data.length > 0).map(({ id }) => id);
+  expect((await listInstalls(world.host())).map(({ id }) => id)).toEqual(withData);
+  if (kinds.includes('editByHand') || kinds.includes('breakFile')) return;
+  for (const file of SETTINGS) expect(last.files[file], file).toEqual(first.files[file]);
+}
+
 export async function playLife(box: Sandbox, scenario) {
   const world = createWorld(box, scenario);
   const [data, history, log] = [trackData(world), [], []];
   let state = await stateOf(world);
+  const first = state;
   try {
     for (const [step, move] of [...scenario.first, ...scenario.moves].entries()) {
       const entry = state.entries[move.pick % state.entries.length];
@@ -76,6 +102,8 @@ export async function playLife(box: Sandbox, scenario) {
       expect(world.formerFolders.filter(fs.existsSync), 'renamed folders that are back').toEqual([]);
       state = now;
     }
+    const kinds = scenario.moves.map(({ kind }) => kind);
+    await leave({ world, state, data, history, step: kinds.length + 1, log }, first, kinds);
   } catch (cause) {
     const entries = (await stateOf(world)).entries.map(({ place, launch }) => `${place}: ${launch}`);
     throw new Error([...log, ...entries].join('\n'), { cause });

@@ -1,4 +1,5 @@
 // Every kind of change to an entry, and hand edits, in every format, held against a model that is only a table.
+import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { documentBytes } from '../../../src-main/core/formats/document.ts';
@@ -13,6 +14,8 @@ import { hostOf } from '../../support/changes.ts';
 import { filesHolding, homeOf } from '../../support/home.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { perform } from '../../support/tasks.ts';
+import { removeEverything } from './leaving.ts';
+import { OWN, WITH_OWN_ENTRY } from './own-entries.ts';
 
 const KEPT = 'kept-by-the-user';
 
@@ -42,6 +45,8 @@ interface Copy {
   /** What Patchbay last wrote, if it owns the entry. */
   written?: string;
   blocks: boolean;
+  /** The user had an entry here at the start. */
+  wasUsers?: boolean;
 }
 type Model = Record<string, Copy>;
 
@@ -91,6 +96,7 @@ function put(model: Model, agent: string, name: string, wanted, blocks: boolean,
     isOn: losesSwitch || (old?.isOn ?? true),
     written: isSame && HAS_RULES.includes(agent) ? old.written : launchOf(wanted),
     blocks: gainsBlock || (old?.blocks ?? false),
+    wasUsers: old?.wasUsers,
   };
 }
 
@@ -198,7 +204,7 @@ export const tableScenarios = fc
       flag: fc.boolean(),
       force: fc.boolean(),
     });
-    const starts = fc.tuple(...agents.map((agent) => fc.nat(STARTS[agent].length - 1)));
+    const starts = fc.tuple(...agents.map((agent) => fc.oneof(fc.nat(STARTS[agent].length - 1), fc.constant('own'))));
     return fc.record({
       agents: fc.constant(agents),
       starts,
@@ -207,21 +213,28 @@ export const tableScenarios = fc
   });
 
 export async function playTable(box: Sandbox, { agents, starts, moves }) {
-  for (const [index, agent] of agents.entries())
-    if (starts[index] > 0) box.write(STARTS[agent][0], STARTS[agent][starts[index]]);
-  const first = homeOf(box);
   let model: Model = {};
-  let past: { model: Model; home: object }[] = [];
-  let wasHandEdited = false;
+  for (const [index, agent] of agents.entries()) {
+    const start = starts[index];
+    if (start !== 0) box.write(STARTS[agent][0], start === 'own' ? WITH_OWN_ENTRY[agent] : STARTS[agent][start], 0o644);
+    if (start === 'own') model[placeOf(agent, OWN.name)] = { ...OWN, isOn: true, blocks: false, wasUsers: true };
+  }
+  const first = homeOf(box);
+  let past: { model: Model; home: object; changed: string[] }[] = [];
+  /** The agents whose files the user has changed for good: by hand, or by editing or removing their own entry. */
+  let changed: string[] = [];
+  const agentsWhere = (isMeant: (place: string) => unknown) =>
+    agents.filter((agent) => isMeant(placeOf(agent, OWN.name)));
 
   for (const [number, given] of moves.entries()) {
     const move = { ...given, key: `made-up-key-${number}-of` };
     if (move.kind === 'hand') {
       await editByHand(box, model, move);
-      [past, wasHandEdited] = [[], true];
+      [past, changed] = [[], [...changed, move.agents[0]]];
     } else if (move.kind === 'clear') {
       orThrow(await clearHistory(hostOf(box)));
       past = [];
+      changed = [...changed, ...agentsWhere((place) => model[place]?.wasUsers && model[place].written)];
       const inUse = Object.values(model).map(({ key }) => key);
       const old = Array.from({ length: number }, (_, index) => `made-up-key-${index}-of`).filter(
         (key) => !inUse.includes(key),
@@ -234,9 +247,9 @@ export async function playTable(box: Sandbox, { agents, starts, moves }) {
       expect(JSON.stringify(plan)).not.toContain('made-up');
       await applyPlan(hostOf(box), plan);
       expect(homeOf(box)).toEqual(before.home);
-      model = before.model;
+      ({ model, changed } = before);
     } else {
-      const before = { model: { ...model }, home: homeOf(box) };
+      const before = { model: { ...model }, home: homeOf(box), changed };
       const { plan, historyId } = await perform(box, MOVES[move.kind](model, move, agents), {
         replace: move.force,
         allowAllTools: true,
@@ -244,17 +257,27 @@ export async function playTable(box: Sandbox, { agents, starts, moves }) {
       expect(JSON.stringify(plan)).not.toContain('made-up');
       expect(new Set(plan.steps.map(({ path }) => path)).size).toBe(plan.steps.length);
       if (historyId) past.push(before);
+      const isEdit = ['edit', 'align', 'remove'].includes(move.kind);
+      const isChanged = (place) => isEdit && before.model[place]?.wasUsers && before.model[place] !== model[place];
+      changed = [...changed, ...agentsWhere(isChanged)];
     }
     expect(await seen(box, agents), `after move ${number}`).toEqual(expected(model));
   }
 
-  await perform(
-    box,
-    NAMES.map((name) => ({ kind: 'remove', name, agents })),
-    { replace: true },
-  );
-  expect(await seen(box, agents)).toEqual({});
+  const { plan, isAllGone } = await removeEverything(hostOf(box), { replace: true });
+  expect(JSON.stringify(plan)).not.toContain('made-up');
+  expect([isAllGone, box.exists('.local/state/patchbay')]).toEqual([true, false]);
+  const left = await seen(box, agents);
+  for (const [place, copy] of Object.entries(model)) {
+    if (copy.written === undefined) expect(left[place]?.slice(0, 3), place).toEqual([copy.key, copy.word, true]);
+    else if (!changed.includes(place.split(' ')[0])) expect(place in left, place).toBe(copy.wasUsers === true);
+  }
+  const last = homeOf(box);
   const keeping = (home) => Object.keys(home).filter((name) => home[name]?.includes(KEPT));
-  expect(keeping(homeOf(box))).toEqual(keeping(first));
-  if (!wasHandEdited) expect(homeOf(box)).toEqual(first);
+  expect(keeping(last)).toEqual(keeping(first));
+  for (const [file] of agents.filter((agent) => !changed.includes(agent)).map((agent) => STARTS[agent])) {
+    expect(last[file], file).toBe(first[file]);
+    if (first[file]) expect(fs.statSync(box.at(file)).mode & 0o777, `the mode of ${file}`).toBe(0o644);
+  }
+  if (changed.length === 0) expect(last).toEqual(first);
 }

@@ -100,6 +100,8 @@ export const task = z.discriminatedUnion('kind', [
     /** Removes it from the project whose folder has gone. */
     isInFormerProject: choice,
   }),
+  z.strictObject({ kind: z.literal('remove-all') }),
+  z.strictObject({ kind: z.literal('remove-skill'), name: text }),
   z.strictObject({ kind: z.literal('edit'), name: text, editId: word, scopes: arrayOf(scope) }),
   // Switches entries off and on, and copies `source` to more agents, in `scope`.
   z.strictObject({

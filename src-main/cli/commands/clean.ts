@@ -1,63 +1,15 @@
 import type { Command } from 'commander';
 import { count } from '../../core/operations/index.ts';
-import { keptForUnreadProjects, listUnused, removeUnused, type UnusedInstall } from '../../core/operations/unused.ts';
+import { keptForUnreadProjects, listUnused, removeUnused } from '../../core/operations/unused.ts';
 import { isConfirmed, lacksTerminal, reportNoTerminal, type WriteFlags } from '../confirm-plan.ts';
 import { examples, withWriteFlags } from '../flags.ts';
 import type { UnusedOutput } from '../json/schemas.ts';
-import {
-  ask,
-  type CommandContext,
-  EXIT,
-  plain,
-  print,
-  printJson,
-  printProblem,
-  table,
-  warn,
-  withProgress,
-} from '../terminal.ts';
+import { type CommandContext, EXIT, plain, print, printJson, printProblem, warn, withProgress } from '../terminal.ts';
+import { dataToDelete, installLines, titleOf } from '../unused-installs.ts';
 
 export interface CleanFlags extends WriteFlags {
   deleteData?: boolean;
   ignoreUnreadable?: boolean;
-}
-
-function titleOf({ name, version }: UnusedInstall): string {
-  return `${name} ${version}`.trim();
-}
-
-function dataLines(context: CommandContext, install: UnusedInstall): string[] {
-  const heading = `${titleOf(install)} has the only copy of this data:`;
-  return ['', plain(context, heading), ...install.data.map((path) => `  ${plain(context, path)}`)];
-}
-
-function printUnused(context: CommandContext, unused: readonly UnusedInstall[]): void {
-  const rows = unused.map(({ name, version, bytes, folder }) => [
-    name,
-    version,
-    `${Math.ceil(bytes / 1e6)} MB`,
-    plain(context, folder),
-  ]);
-  print(
-    'No entry uses these:',
-    ...table([], rows),
-    'Afterwards, a change cannot be undone where that would go back to one of them.',
-    ...unused.flatMap((install) => (install.data.length > 0 ? dataLines(context, install) : [])),
-  );
-}
-
-/** `--yes` alone deletes no data. On a terminal, the user is asked about each server's data. */
-async function dataToDelete(
-  context: CommandContext,
-  unused: readonly UnusedInstall[],
-  flags: CleanFlags,
-): Promise<string[]> {
-  const agreed: string[] = [];
-  for (const install of unused.filter(({ data }) => data.length > 0)) {
-    const question = plain(context, `Delete the data of ${titleOf(install)} too? That cannot be undone.`);
-    if (flags.deleteData || (!flags.yes && (await ask(context, question)))) agreed.push(...install.data);
-  }
-  return agreed;
 }
 
 export function define(command: Command): void {
@@ -77,7 +29,12 @@ export async function run(context: CommandContext, flags: CleanFlags): Promise<n
     warn(context, { ...problem, hint: `${problem.hint} If it uses nothing, add --ignore-unreadable.` }, 'Note: ');
   if (!json && unused.length === 0)
     print(obstacles.length > 0 ? 'Everything is kept.' : 'There is nothing to clean up.');
-  else if (!json) printUnused(context, unused);
+  else if (!json)
+    print(
+      'No entry uses these:',
+      ...installLines(context, unused),
+      'Afterwards, a change cannot be undone where that would go back to one of them.',
+    );
   const goesAhead = await isConfirmed(context, flags, unused.length > 0 ? 'Remove them?' : undefined);
   const all = unused.map(({ id }) => id);
   const deleteData = goesAhead ? await dataToDelete(context, unused, flags) : [];

@@ -69,6 +69,18 @@ export const doctorOutput = reportSchema.extend({
     .describe('Only in the output of a vendor’s `doctor --check-updates`.'),
 });
 
+const installs = z.array(
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    version: z.string(),
+    folder: z.string(),
+    bytes: z.int(),
+    data: z.array(z.string()),
+    removed: z.boolean(),
+  }),
+);
+
 export const changesOutput = z.object({
   schema: z.literal('patchbay.changes/v1'),
   intent: z.enum(['add', 'remove', 'repair', 'undo']),
@@ -152,6 +164,8 @@ export const changesOutput = z.object({
     )
     .optional()
     .describe('For each server that got another version with other tools.'),
+  installs: installs.optional().describe('Only from `remove --all` and `uninstall`: what no entry starts afterwards.'),
+  history_cleared: z.boolean().optional(),
 });
 
 /** For `set`, `enable`, `disable`, `copy` and `upgrade`. */
@@ -205,17 +219,7 @@ export const toolsOutput = z.object({
 
 export const unusedOutput = z.object({
   schema: z.literal('patchbay.unused/v1'),
-  installs: z.array(
-    z.object({
-      id: z.string(),
-      name: z.string(),
-      version: z.string(),
-      folder: z.string(),
-      bytes: z.int(),
-      data: z.array(z.string()),
-      removed: z.boolean(),
-    }),
-  ),
+  installs,
 });
 
 export const historyOutput = z.object({

@@ -2,8 +2,8 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { Host } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
-import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import { listHistoryFiles, readPending } from '../store/history-store.ts';
+import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
+import { type HistoryFile, listHistoryFiles, readPending } from '../store/history-store.ts';
 import type { Ledger } from '../store/ledger.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import { entryKey } from '../store/owned-entry.ts';
@@ -34,7 +34,7 @@ async function allSupersededDisabled(host: Host, options: CatalogOptions, ledger
 
 /** Drops the old entries that a ledger file keeps, since they may hold a key that is no longer in use. */
 function withoutOldEntries(ledgerFile: LedgerFile, superseded: ReadonlySet<string>): LedgerFile {
-  const ownedEntries = ledgerFile.ownedEntries.map(({ replaced: _, ...owned }) =>
+  const ownedEntries = ledgerFile.ownedEntries.map(({ replaced: _, replacedLines: __, ...owned }) =>
     superseded.has(ledgerFile.id + entryKey(owned.container, owned.name))
       ? { ...owned, disabledEntry: undefined }
       : owned,
@@ -42,24 +42,34 @@ function withoutOldEntries(ledgerFile: LedgerFile, superseded: ReadonlySet<strin
   return { ...ledgerFile, ownedEntries };
 }
 
+function notCleared(host: Host, message: string, path?: string): Failure {
+  return fail('history-not-cleared', message, `Check that you may write to ${stateFolder(host)}, then try again.`, {
+    path,
+  });
+}
+
+export function ledgerNotSaved(host: Host): Failure {
+  return notCleared(host, 'History was not cleared, because the ledger could not be saved.');
+}
+
+/** Gives the files that were deleted. The records that another run is still writing are kept. */
+export async function deleteHistory(host: Host, files: readonly HistoryFile[]): Promise<Outcome<HistoryFile[]>> {
+  const busy = new Set((await readPending(host, files)).flatMap(({ file, record }) => (record ? [] : [file.id])));
+  const finished = files.filter(({ id }) => !busy.has(id));
+  const left = await removeHistoryFiles(host, finished);
+  return left.length > 0
+    ? notCleared(host, `${left.length} files in history could not be deleted.`, left[0])
+    : succeed(finished);
+}
+
 export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
-  const hint = `Check that you may write to ${stateFolder(host)}, then try again.`;
   const ledger = await recoverLedger(host, options, await listHistoryFiles(host));
   const superseded = await allSupersededDisabled(host, options, ledger);
   let isSaved = ledger.unsaved.length === 0;
   for (const { id } of ledger.files)
     isSaved &&= await updateLedgerFile(host, id, (saved) => saved && withoutOldEntries(saved, superseded));
-  if (!isSaved)
-    return fail('history-not-cleared', 'History was not cleared, because the ledger could not be saved.', hint);
-
-  const files = await listHistoryFiles(host);
-  // Keep the records that another run is still writing.
-  const busy = new Set((await readPending(host, files)).flatMap(({ file, record }) => (record ? [] : [file.id])));
-  const finished = files.filter(({ id }) => !busy.has(id));
-  const left = await removeHistoryFiles(host, finished);
-  if (left.length > 0)
-    return fail('history-not-cleared', `${left.length} files in history could not be deleted.`, hint, {
-      path: left[0],
-    });
-  return succeed({ changes: new Set(finished.map(({ batch }) => batch)).size, kept: ledger.problems });
+  if (!isSaved) return ledgerNotSaved(host);
+  const deleted = await deleteHistory(host, await listHistoryFiles(host));
+  if (!deleted.ok) return deleted;
+  return succeed({ changes: new Set(deleted.value.map(({ batch }) => batch)).size, kept: ledger.problems });
 }

@@ -1,9 +1,8 @@
 // Every write to the ledger goes through here, one ledger file at a time and under that file's lock.
-import type { CatalogOptions } from '../catalog/catalog.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { createFolders } from '../host/write-files.ts';
 import { type HistoryFile, readPending } from '../store/history-store.ts';
-import { type Ledger, ledgerFilePath, readLedger, readLedgerFile } from '../store/ledger.ts';
+import { type Ledger, type LedgerOptions, ledgerFilePath, readLedger, readLedgerFile } from '../store/ledger.ts';
 import { type LedgerFile, ledgerFileBytes } from '../store/ledger-file.ts';
 import { statePath } from '../store/state-files.ts';
 import { endRecord } from './history-writes.ts';
@@ -31,7 +30,7 @@ export async function updateLedgerFile(
 }
 
 /** Saves what the ledger recovered from killed runs and older releases, and finishes their pending records. */
-export async function recoverLedger(host: Host, options: CatalogOptions, files: HistoryFile[]): Promise<Ledger> {
+export async function recoverLedger(host: Host, options: LedgerOptions, files: HistoryFile[]): Promise<Ledger> {
   const ledger = await readLedger(host, options, files);
   const unsaved: LedgerFile[] = [];
   for (const ledgerFile of ledger.unsaved) {

@@ -67,14 +67,14 @@ function withBothContents(before: OwnedSkill | undefined, after: OwnedSkill | un
 async function makeFolders(
   host: Host,
   { madeFolders }: WriteJob,
-  { files, target, ownedBefore }: SkillWrite,
+  { files, target, ownedBefore, former }: SkillWrite,
 ): Promise<string[]> {
   for (const { before, after } of files) {
     const created = after ? await createFolders(host, pathsOf(host).dirname(before.target)) : [];
     for (const folder of created) madeFolders.add(folder);
   }
   const related = [...madeFolders].filter((folder) => isInside(host, folder, target) || isInside(host, target, folder));
-  return [...new Set([...(ownedBefore?.folders ?? []), ...related])].sort();
+  return [...new Set([...((ownedBefore ?? former)?.folders ?? []), ...related])].sort();
 }
 
 /** An agent must never see half a skill, so SKILL.md is written last and deleted first. */
@@ -105,6 +105,7 @@ async function writeLocked(
       if (!(await replaceFile(host, { before, after: after?.bytes, owner, mode }))) return staleFailure(step.path);
     }
     await saveOwnedSkill(host, target, ownedAfter, owner);
+    if (write.former) await saveOwnedSkill(host, write.former.target, undefined, owner);
     return 'applied';
   } finally {
     await removeEmptyFolders(host, folders);

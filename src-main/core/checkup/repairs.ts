@@ -28,6 +28,7 @@ import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { whyRejected } from '../servers/rejection.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 import { renameEntry } from '../servers/write-entry.ts';
+import { wasAddedByUs } from '../store/owned-entry.ts';
 
 export type Repair =
   | { kind: 'repair-file'; at: FileRef }
@@ -113,9 +114,10 @@ async function changesToMove(host: ReadHost, inventory: Inventory, entry: Entry)
   const isInUsualForm = location.facts.forms === location.agent.mcp?.file.forms;
   const base = isInUsualForm && !whyRejected(location, server.name, entry.raw.value) ? entry.raw.value : undefined;
   const added = await changesToAdd(host, inventory, { server, limits, agents: [location.agent], project, base });
-  const { changes = [] } = added;
+  const isAdopted = !wasAddedByUs(entry.owned);
+  const changes = (added.changes ?? []).map((change) => (change.kind === 'put' ? { ...change, isAdopted } : change));
   const [put] = changes;
-  if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return added;
+  if (put?.kind !== 'put' || location.role !== 'ignored' || location.isReadElsewhere) return { ...added, changes };
   const equivalents = [{ server: entry.server ?? server }];
   const removal: Change = { kind: 'remove', ref: entry.ref, equivalents, needs: put.ref.path };
   return { ...added, changes: [...changes, removal] };
@@ -127,10 +129,11 @@ function changesToRename(entry: Entry, old: Server): ChangeSet {
   const name = acceptedName(entry);
   if (name === undefined || !isMap(raw.value)) return { unreached: [staleFailure(ref.path).problem] };
   const successor = { ...ref, name };
+  const isAdopted = !wasAddedByUs(entry.owned);
   const base = renameEntry(file.location.facts, raw.value, name);
   return {
     changes: [
-      { kind: 'put', ref: successor, server: { ...old, name }, limits: {}, equivalents: [], base },
+      { kind: 'put', ref: successor, server: { ...old, name }, limits: {}, equivalents: [], base, isAdopted },
       { kind: 'remove', ref, equivalents: [{ server: withoutLauncher(old) }], successor },
     ],
   };

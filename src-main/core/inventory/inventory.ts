@@ -71,6 +71,8 @@ export interface InventoryQuery extends InventoryOptions {
   privateNames?: readonly string[] | 'all';
   /** Servers to be switched on. Also look for these in history and in projects that have moved. */
   switchingOn?: readonly string[];
+  /** Looks through history for ledger files that have been deleted. */
+  checksHistory?: boolean;
 }
 
 export interface Inventory {
@@ -258,7 +260,7 @@ async function withProjects(own: Inventory, reader: FileReader, toRead: readonly
 export async function takeInventory(host: ReadHost, query: InventoryQuery): Promise<Inventory> {
   const agents = selectAgents(query);
   const { switchingOn = [] } = query;
-  const ledger = await readLedger(host, { ...query, checksHistory: switchingOn.length > 0 });
+  const ledger = await readLedger(host, { ...query, checksHistory: query.checksHistory || switchingOn.length > 0 });
   const stranded = await findMovedProjectEntries(host, ledger);
   const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.ownedEntries.filter(({ secrets }) => secrets));
   const withSecrets = groupBy(ownedEntries, ({ name }) => name);

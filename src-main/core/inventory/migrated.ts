@@ -29,7 +29,7 @@ export function respelled(from: EntryList, to: EntryList, name: string, value: D
 /** What the ledger knew of an entry in `from`, for its new place. */
 export function ownedAfterMove(from: EntryList, to: EntryList, owned: OwnedEntry): OwnedEntry {
   const replaced = respelled(from, to, owned.name, owned.replaced);
-  return { ...owned, container: to.ref.container, origin: undefined, replaced };
+  return { ...owned, container: to.ref.container, origin: undefined, replaced, replacedLines: undefined };
 }
 
 /** Whether the name has left `from`, and is in `to`. */

@@ -8,7 +8,7 @@ import { withoutAbsentReaders } from './absent-readers.ts';
 import type { Entry } from './entry.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 
-function folderMoved({ owned: { name, project }, ledgerFile }: MovedProjectEntry): Problem {
+export function folderMoved({ owned: { name, project }, ledgerFile }: MovedProjectEntry): Problem {
   return {
     code: 'folder-moved',
     message: `${showInvisible(name)} was switched off in the project ${project}, which is no longer there.`,

@@ -37,7 +37,7 @@ export { groupBy } from '../group-by.ts';
 export { originOf } from '../host/download.ts';
 export { MAX_SOURCE_BYTES } from '../host/given-file.ts';
 export type { Environment, Host, ProcessTracker, ReadHost, RunResult, StartedProcess } from '../host/host.ts';
-export { errorCode, isInside, quietly, variable, withTilde } from '../host/host.ts';
+export { errorCode, exists, isInside, quietly, variable, withTilde } from '../host/host.ts';
 export { readLoginEnvironment } from '../host/login-shell.ts';
 export { createBlockingHost, createHost, workingFolder } from '../host/node-host.ts';
 export { templatesOf } from '../host/path-template.ts';

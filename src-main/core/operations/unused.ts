@@ -6,13 +6,11 @@ import { sweepWork, withWorkFolder } from '../applying/install/stage.ts';
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { findInstallUser } from '../detect/running.ts';
 import { showInvisible } from '../formats/invisible.ts';
-import { dataFolder, installIdsInData } from '../host/data-folder.ts';
+import { dataFolder } from '../host/data-folder.ts';
 import { sizeOfTree } from '../host/folder-trees.ts';
 import { exists, type Host, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { removeEmptyFolders } from '../host/write-files.ts';
-import type { Entry } from '../inventory/entry.ts';
-import { takeInventory } from '../inventory/inventory.ts';
 import { findInstallUse, findUnusedInstalls, type UnusedOptions } from '../inventory/unused-installs.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { normalizePythonName, withoutVersion } from '../servers/parse-command.ts';
@@ -20,7 +18,7 @@ import { copyIdPrefix } from '../sources/permanent-copy.ts';
 import { type Recipe, templatesOf } from '../sources/recipe.ts';
 import { compareData } from '../store/compare-data.ts';
 import { type DataMove, readMoves } from '../store/data-moves.ts';
-import { type Install, listInstalls, mayHoldData } from '../store/installs.ts';
+import { type Install, mayHoldData } from '../store/installs.ts';
 import { readContents } from '../store/server-data.ts';
 
 export interface UnusedInstall {
@@ -53,29 +51,40 @@ async function irreplaceableData(host: ReadHost, install: Install, moves: readon
 }
 
 /** An install that cannot be searched for data is not listed. */
-async function findUnused(host: ReadHost, options?: UnusedOptions): Promise<(Install & { data: string[] })[]> {
+async function withData(host: ReadHost, installs: readonly Install[]): Promise<(Install & { data: string[] })[]> {
   const moves = await readMoves(host);
-  const each = (await findUnusedInstalls(host, options)).map(async (install) => {
+  const each = installs.map(async (install) => {
     const data = await quietly(irreplaceableData(host, install, moves));
     return data ? [{ ...install, data }] : [];
   });
   return (await Promise.all(each)).flat();
 }
 
+async function findUnused(host: ReadHost, options?: UnusedOptions): Promise<(Install & { data: string[] })[]> {
+  return withData(host, await findUnusedInstalls(host, options));
+}
+
 /** With a `recipe`, an install that has another server's data is not listed. */
-export async function listUnused(
+export async function describeInstalls(
   host: ReadHost,
-  options: UnusedOptions & { recipe?: Recipe } = {},
+  installs: readonly Install[],
+  recipe?: Recipe,
 ): Promise<UnusedInstall[]> {
-  const { recipe } = options;
-  const unused = (await findUnused(host, options)).filter(
+  const listed = (await withData(host, installs)).filter(
     (install) => !recipe || install.data.length === 0 || belongsTo(recipe, install),
   );
-  const each = unused.map(async ({ id, name, version, folder, data }) => {
+  const each = listed.map(async ({ id, name, version, folder, data }) => {
     const bytes = await sizeOfTree(folder);
     return { id, name: showInvisible(name), version: showInvisible(version), folder, bytes, data };
   });
   return Promise.all(each);
+}
+
+export async function listUnused(
+  host: ReadHost,
+  options: UnusedOptions & { recipe?: Recipe } = {},
+): Promise<UnusedInstall[]> {
+  return describeInstalls(host, await findUnusedInstalls(host, options), options.recipe);
 }
 
 /** A problem for each project that cannot be read, when only those keep some install from being unused. */
@@ -164,7 +173,7 @@ export async function cleanUpAfterRemoval(
 }
 
 /** Whether it holds the recipe's own files, in any version. The oldest receipts name no recipe. */
-function isCopyOf(recipe: Recipe, { id, recipe: owner }: Install): boolean {
+export function isCopyOf(recipe: Recipe, { id, recipe: owner }: Install): boolean {
   return owner === undefined ? id.startsWith(copyIdPrefix(recipe)) : owner === (recipe.bundle?.recipe ?? recipe.id);
 }
 
@@ -176,16 +185,4 @@ function belongsTo(recipe: Recipe, install: Install): boolean {
     ['npm', 'pypi'].includes(install.kind) &&
     words.map(normalizePythonName).includes(normalizePythonName(install.name));
   return isPackage || isCopyOf(recipe, install) || recipe.servers.some(({ dataFolder: own }) => own?.id === install.id);
-}
-
-/** The ids of the installs that a recipe's entries start, and of its copied files, but not of a plugin's data. */
-export async function installsOf(host: ReadHost, recipe: Recipe, options: CatalogOptions = {}): Promise<string[]> {
-  const { servers } = await takeInventory(host, { definitions: options.definitions, skipsPolicy: true });
-  const isOwn = ({ ref, owned }: Entry): boolean =>
-    owned?.recipe === recipe.id && (recipe.id !== undefined || recipe.servers.some(({ name }) => name === ref.name));
-  const used = installIdsInData(servers.filter(isOwn).map(({ raw }) => raw.value));
-  const installs = (await listInstalls(host)).filter(
-    (install) => install.kind !== 'data' && (used.includes(install.id) || isCopyOf(recipe, install)),
-  );
-  return installs.map(({ id }) => id);
 }

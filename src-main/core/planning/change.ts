@@ -34,6 +34,8 @@ export interface Put {
   base?: Data;
   /** The old entry of a server that is renamed. Its limits and agent-specific keys are kept. */
   predecessor?: Data;
+  /** The server that is moved or renamed is the user's own. */
+  isAdopted?: boolean;
   saved?: SavedAnswers;
   ownValues?: OwnValues;
   /** The variables or headers of `server` that are the user's own. */
@@ -60,6 +62,8 @@ export interface Removal {
   equivalents: readonly Equivalent[];
   /** Puts back the entry that ours replaced. */
   restores?: Restore;
+  /** Also puts back the earlier form of a server that the user had before we rewrote its entry. */
+  restoresAdopted?: boolean;
   /** The path of a file that must be written first, as when the entry moves there. */
   needs?: string;
   /** The entry that replaces this one. The removal happens only if that one is written. */
@@ -114,8 +118,13 @@ export interface RuleSwitch extends Omit<ListSwitch, 'kind'> {
   tool: string;
 }
 
+/** Takes back the switches and tool rules that we set: in the user's own entry, or in a list beside the server `of`. */
+export interface Release extends Pick<ListSwitch, 'ref' | 'of' | 'action'> {
+  kind: 'release';
+}
+
 export type EntryChange =
-  Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch | ToolListSwitch | RuleSwitch;
+  Release | Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch | ToolListSwitch | RuleSwitch;
 
 /** `repair` writes the repaired text that the inventory made when it read the file. */
 export type Change = EntryChange | { kind: 'repair'; ref: FileRef };

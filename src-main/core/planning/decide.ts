@@ -4,6 +4,7 @@ import { type Data, type DataMap, isMap, sameData, valueAt, withEdit } from '../
 import { isOffInEntry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import { isOurOverride } from '../inventory/project-switch.ts';
+import { switchesOff } from '../inventory/tool-rules.ts';
 import { keysOf } from '../masking/keys.ts';
 import { secretsOf } from '../masking/secrets.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
@@ -13,6 +14,7 @@ import { readLimits, withLimits } from '../servers/limits.ts';
 import { patchEntry } from '../servers/patch-entry.ts';
 import { dialectOf, type ReadEntry, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
+import { withToolLists } from '../servers/tool-lists.ts';
 import { asReadBack, mergeEntry, renameEntry, writeEntry } from '../servers/write-entry.ts';
 import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
 import { containsText, fingerprintOf, isOurs, type OwnedEntry } from '../store/owned-entry.ts';
@@ -83,6 +85,24 @@ function clashOf({ file, name, state }: Subject, value: DataMap): Failure | unde
   return fail('wrong-shape', `After this change, ${name} would be an entry that ${why}.`, hint);
 }
 
+/** The key that switches an entry off, or an item of the agent's list of switches, and the value that does. */
+function switchOf({ file: { location } }: Subject): readonly [string, Data] | undefined {
+  const { agent, facts } = location;
+  const listed = agent.mcp?.disabledList?.edit;
+  const isItem = listed?.value !== undefined && sameData(listed.at, facts.container.at);
+  return isItem ? Object.entries(listed.value ?? {})[0] : facts.disabled;
+}
+
+/** The entry with its switch and its lists of tools as they were before we changed them. */
+function withoutOurSwitches(subject: Subject): Data | undefined {
+  const { value, owned } = subject.state;
+  if (!owned || !isMap(value)) return value;
+  const [key] = switchOf(subject) ?? [];
+  const isSwitched = key !== undefined && (owned.addedSwitch || owned.earlierSwitch !== undefined);
+  const switched = isSwitched ? withEdit(value, { path: [key], value: owned.earlierSwitch }) : value;
+  return owned.toolLists ? withToolLists(subject.file.location, switched, owned.toolLists) : switched;
+}
+
 export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit>> {
   const { server, limits, equivalents, recipe } = put;
   const { file, name, state } = subject;
@@ -109,6 +129,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     : state.value === undefined
       ? undefined
       : state.owned;
+  const isFirstRewrite = state.value !== undefined && !isOverride && state.owned?.fingerprint === undefined;
   const owned: OwnedEntry = {
     ...ownedOf({ ...subject, state: { ...state, owned: old } }),
     agents: [...new Set([...(old?.agents ?? []), agent.id])],
@@ -118,7 +139,8 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     ownValues: put.ownValues,
     addedNames: put.addedNames,
     verify: put.verify,
-    replaced: wasOurs ? old?.replaced : state.value,
+    replaced: wasOurs && !isFirstRewrite ? old?.replaced : withoutOurSwitches(subject),
+    isAdopted: (wasOurs && (isFirstRewrite || old?.isAdopted || put.isAdopted)) || undefined,
   };
   const conflict: Problem = {
     code: 'conflict',
@@ -148,7 +170,9 @@ function edited(subject: Subject, value: Data): EntryState & { owned: OwnedEntry
   const fingerprint = isOurs(owned, readAs(subject, state.value)?.server)
     ? fingerprintFor(subject, value)
     : owned.fingerprint;
-  return { ...state, value, owned: { ...owned, fingerprint } };
+  // An edit of an adopted entry is the user's choice, so its earlier form must not come back.
+  const replaced = owned.isAdopted && !sameData(value, state.value) ? undefined : owned.replaced;
+  return { ...state, value, owned: { ...owned, fingerprint, replaced } };
 }
 
 export function decideRewrite(
@@ -214,7 +238,7 @@ export function decideRepair(subject: Subject, { fault }: EntryRepair): Outcome<
 
 export function decideRemoval(
   subject: Subject,
-  { equivalents, restores }: Removal,
+  { equivalents, restores, restoresAdopted }: Removal,
   appName: string,
 ): Partial<EntryEdit> {
   const { name, state } = subject;
@@ -227,7 +251,8 @@ export function decideRemoval(
     message: `The server named ${name} was not set up by ${appName}, or has been changed since.`,
     hint: 'Keep it, or remove it anyway.',
   };
-  const replaced = state.value === undefined ? undefined : state.owned?.replaced;
+  const hasEarlier = state.value !== undefined && (restoresAdopted || !state.owned?.isAdopted);
+  const replaced = hasEarlier ? state.owned?.replaced : undefined;
   const earlier = restores ? replaced : undefined;
   return {
     after: { value: earlier, isInLedger: false },
@@ -247,8 +272,29 @@ function withSwitch(subject: Subject, [key, off]: readonly [string, Data], isOn:
   const owned = ownedOf(subject);
   const now = valueAt(state.value, [key]);
   if (sameData(now, off) !== isOn) return state;
-  const value = withEdit(state.value, { path: [key], value: isOn ? (owned.addedSwitch ? undefined : !off) : off });
-  return { ...state, value, owned: { ...owned, addedSwitch: (!isOn && now === undefined) || undefined } };
+  const next = isOn ? (owned.addedSwitch ? undefined : !off) : off;
+  const earlier = owned.addedSwitch ? undefined : (owned.earlierSwitch ?? now);
+  const addedSwitch = (!isOn && now === undefined) || undefined;
+  const earlierSwitch = addedSwitch || sameData(earlier, next) ? undefined : earlier;
+  const value = withEdit(state.value, { path: [key], value: next });
+  return { ...state, value, owned: { ...owned, addedSwitch, earlierSwitch } };
+}
+
+/** A rule or an item of a list that we added goes. An entry of the user's stays, without our switches. */
+export function decideRelease(subject: Subject): Partial<EntryEdit> {
+  const { file, name, state } = subject;
+  const { owned } = state;
+  if (!owned || state.value === undefined) return {};
+  if (owned.toolRule)
+    return switchesOff(file, name, state.value) ? { after: { value: owned.toolRule.earlier, isInLedger: false } } : {};
+  const isItem =
+    file.location.facts.container.nameAt?.length === 0 || !sameData(switchOf(subject), file.location.facts.disabled);
+  if (isItem && owned.addedSwitch) return { after: { isInLedger: false } };
+  const released = { ...owned, addedSwitch: undefined, earlierSwitch: undefined, toolLists: undefined };
+  return {
+    after: { value: withoutOurSwitches(subject), isInLedger: false, owned: released },
+    masked: maskedIn(subject),
+  };
 }
 
 /** Switches by the agent's own key in the entry. If the agent has no such key, the entry moves to the ledger. */

@@ -1,9 +1,9 @@
 // Applies one file's entry edits, and gives its new text and what the ledger should store for them.
-import { sameData } from '../formats/data.ts';
+import { membersOf, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { groupBy } from '../group-by.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
-import { type DisabledEntry, putBack, takeOut } from '../servers/disabled-entry.ts';
+import { type DisabledEntry, putBack, takeOut, withEarlierLines } from '../servers/disabled-entry.ts';
 import {
   addEntries,
   asShorthand,
@@ -18,7 +18,7 @@ import {
 } from '../servers/entries.ts';
 import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
-import { type OwnedEntry, placesOfSecrets } from '../store/owned-entry.ts';
+import { type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
 
 export interface OriginalFile {
   document: Document;
@@ -45,6 +45,7 @@ interface EditedFile {
   document: Document;
   origins: Map<EntryEdit, Origin | undefined>;
   disabledEntries: Map<EntryEdit, DisabledEntry>;
+  replacedLines: Map<EntryEdit, DisabledEntry>;
   emptied: (Origin | undefined)[];
   warnings: Problem[];
 }
@@ -103,6 +104,33 @@ function update(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
   return updateEntries(draft.document, layoutOf(draft, edits[0]), wantedEntries(edits));
 }
 
+function noteReplacedLines(draft: EditedFile, edit: EntryEdit): Outcome<Document> {
+  const layout = layoutOf(draft, edit);
+  const taken = takeOut(draft.document, layout, entryNamed(draft.document, layout, edit.name), new Map());
+  if (taken.ok) draft.replacedLines.set(edit, taken.value.disabledEntry);
+  return succeed(draft.document);
+}
+
+/** The lines may have a switch of ours, which the update takes out. */
+function restoreReplacedLines(draft: EditedFile, edit: EntryEdit): Outcome<Document> {
+  const lines = edit.before.owned?.replacedLines as DisabledEntry;
+  const document = withEarlierLines(draft.document, layoutOf(draft, edit), edit.name, lines) ?? draft.document;
+  return update({ ...draft, document }, [edit]);
+}
+
+/** Whether we made the section that holds a list, and the agent has put nothing of its own into it. */
+function isOnlyOurs(
+  { ownedEntries }: OriginalFile,
+  { parsed }: Document,
+  at: readonly string[],
+  depth: number,
+): boolean {
+  const section = at.slice(0, -1);
+  const isOurList = ([key]: [string, unknown]): boolean =>
+    key === at.at(-1) || ownedEntries.some(({ container }) => sameData(container, [...section, key]));
+  return depth < section.length && membersOf(valueAt(parsed.data, section)).every(isOurList);
+}
+
 /** `willBeInLedger` keeps an emptied container, so that a disabled entry can return to it. */
 function remove(draft: EditedFile, edits: EntryGroup, willBeInLedger: boolean): Outcome<Document> {
   const last = edits.at(-1) ?? edits[0];
@@ -113,11 +141,24 @@ function remove(draft: EditedFile, edits: EntryGroup, willBeInLedger: boolean): 
   if (!withLast.ok) return withLast;
   const origin = last.before.owned?.origin ?? last.after.owned?.origin;
   const keep = willBeInLedger ? layout.container.at.length : origin?.depth;
-  const removed = removeEntry(withLast.value, layout, entryNamed(withLast.value, layout, last.name), keep);
+  const isOurSection = keep !== undefined && isOnlyOurs(draft.original, withLast.value, layout.container.at, keep);
+  const loose = isOurSection ? { ...layout, container: { ...layout.container, required: false } } : layout;
+  const removed = removeEntry(withLast.value, loose, entryNamed(withLast.value, layout, last.name), keep);
   if (removed.ok && origin?.wasShorthand) return asShorthand(removed.value, layout.container);
   if (!removed.ok || willBeInLedger || hasEntries(removed.value, layout)) return removed;
   draft.emptied.push(origin);
   return succeed((origin && documentAtOrigin(withLast.value, removed.value, layout, origin)) ?? removed.value);
+}
+
+/** The file, or the outer keys of a new list, may have been made for another list of ours, which can go first. */
+function withOtherLists(origin: Origin, at: readonly string[], ownedEntries: readonly OwnedEntry[]): Origin {
+  return ownedEntries.reduce((own, { container, origin: other }) => {
+    if (!other || sameData(container, at)) return own;
+    const isOurKey =
+      other.depth < at.length && sameData(container.slice(0, other.depth + 1), at.slice(0, other.depth + 1));
+    const depth = isOurKey ? Math.min(own.depth, other.depth) : own.depth;
+    return other.isNewFile ? { ...own, depth, isNewFile: true, folders: other.folders } : { ...own, depth };
+  }, origin);
 }
 
 /** Every entry of ours records what the file was like before, since any of them may be the last to be removed. */
@@ -133,7 +174,7 @@ function add(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
   const fresh = original.isNewFile
     ? { depth: 0, isNewFile: true }
     : isFirst
-      ? originOf(draft.document, added.value, layout)
+      ? withOtherLists(originOf(draft.document, added.value, layout), layout.container.at, original.ownedEntries)
       : undefined;
   // If our entry was deleted by hand, the ledger still records that we created the file.
   const origin = original.isNewFile || (isFirst && !inherited?.isNewFile) ? fresh : inherited;
@@ -147,11 +188,14 @@ function add(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
 
 /** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored. */
 function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
-  const { after, secrets = [] } = edit;
+  const { after, secrets = [], newKeys = [] } = edit;
   const owned = after.owned && {
     ...after.owned,
     origin: draft.origins.has(edit) ? draft.origins.get(edit) : after.owned.origin,
     disabledEntry: draft.disabledEntries.get(edit),
+    replacedLines:
+      after.owned.replaced === undefined ? undefined : (draft.replacedLines.get(edit) ?? after.owned.replacedLines),
+    hasGainedKey: (!wasAddedByUs(after.owned) && (after.owned.hasGainedKey || newKeys.length > 0)) || undefined,
     secrets: placesOfSecrets(after.value, secrets),
   };
   const isWorthKeeping =
@@ -167,6 +211,7 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
     document: original.document,
     origins: new Map(),
     disabledEntries: new Map(),
+    replacedLines: new Map(),
     emptied: [],
     warnings: [],
   };
@@ -191,15 +236,22 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
 
   const editedInLedger = edits.filter((edit) => edit.before.isInLedger && !leavesLedger(edit));
   const updated = edits.filter(({ before, after }) => before.value !== undefined && after.value !== undefined);
+  const replacing = updated.filter(
+    ({ action, before, after }) =>
+      action !== 'undo' && after.owned?.replaced !== undefined && after.owned.replaced !== before.owned?.replaced,
+  );
+  const restoring = updated.filter(({ action, before }) => action === 'remove' && before.owned?.replacedLines);
   const added = edits.filter(({ before }) => before.value === undefined);
   const removed = edits.filter(({ after }) => after.value === undefined);
   const keptInLedger = edits.filter((edit) => edit.after.isInLedger && !entersLedger(edit));
 
   const before = run(editedInLedger, restoreFromLedger);
   run(edits.filter(leavesLedger), restoreFromLedger);
-  run(byContainer(updated), update);
+  run(replacing, noteReplacedLines);
+  run(byContainer(updated.filter((edit) => !restoring.includes(edit))), update);
   run(byContainer(added), add);
   run(byContainer(removed), (_, group) => remove(draft, group, isInLedgerAfter(group[0])));
+  run(restoring, restoreReplacedLines);
   const after = run(edits.filter(entersLedger), moveToLedger);
   run(keptInLedger, moveToLedger);
   if (failure) return failure;

@@ -14,6 +14,7 @@ import {
   decideListed,
   decidePatch,
   decidePut,
+  decideRelease,
   decideRemoval,
   decideRepair,
   decideRewrite,
@@ -53,9 +54,11 @@ function locate(inventory: Inventory, change: Change): LocatedChange[] {
   const among = (lists: readonly EntryList[]): EntryList | undefined =>
     lists.find(({ ref }) => sameFileRef(ref, change.ref));
   const file =
-    'of' in change
-      ? among(change.kind === 'list-switch' ? switchLists : inventory.ruleLists)
-      : (listAt(inventory, change.ref) ?? (change.kind === 'repair' ? among(inventory.ruleLists) : undefined));
+    change.kind === 'release'
+      ? among([...inventory.lists, ...switchLists, ...inventory.ruleLists])
+      : 'of' in change
+        ? among(change.kind === 'list-switch' ? switchLists : inventory.ruleLists)
+        : (listAt(inventory, change.ref) ?? (change.kind === 'repair' ? among(inventory.ruleLists) : undefined));
   if (!file) return [];
   const own = { ...change, file };
   if (change.kind !== 'remove' && change.kind !== 'switch') return [own];
@@ -115,6 +118,8 @@ function decide(subject: Subject, change: EntryChange, appName: string): Outcome
       return decideRepair(subject, change);
     case 'remove':
       return succeed(decideRemoval(subject, change, appName));
+    case 'release':
+      return succeed(decideRelease(subject));
     case 'switch':
       return succeed(decideSwitch(subject, change));
     case 'list-switch':

@@ -1,15 +1,17 @@
 // Turns the entry edits of one file into one step: one diff and one write.
+import { sameData } from '../formats/data.ts';
 import { type Document, documentBytes } from '../formats/document.ts';
 import { checkWritable, type Snapshot } from '../inventory/config-file.ts';
 import type { RepairedFile } from '../inventory/repair-file.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
-import type { Layout } from '../servers/entries.ts';
+import { entryIn, type Layout } from '../servers/entries.ts';
 import { holdsNothing } from '../servers/origin.ts';
 import { type EntryAction, type EntryEdit, isNoop, valueInFile } from '../store/entry-edit.ts';
 import { serverActions } from '../store/history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { MovedEntry } from '../store/moved.ts';
+import type { OwnedEntry } from '../store/owned-entry.ts';
 import type { Action } from '../store/record.ts';
 import { type Diff, diffDocuments } from './diff.ts';
 import { editFile, type FileEdit } from './edit-file.ts';
@@ -31,6 +33,8 @@ export interface FileJob {
   repaired?: RepairedFile;
   /** A file that gains a key becomes owner-only. */
   protectsKeys?: boolean;
+  /** The file gets back the permissions that it had before we made it owner-only, once our keys have left it. */
+  restoresMode?: boolean;
   /** Whether to drop a byte order mark: `must` even if nothing else changes, `may` only along with another change. */
   dropsBom?: 'must' | 'may';
   replace: boolean;
@@ -48,7 +52,7 @@ export interface FileOutcome extends FileEdit {
   deletion?: { folders: readonly string[] };
   /** The exact bytes to write, when a file is put back as it was before its repair. */
   bytes?: Uint8Array;
-  /** For an undo: the permissions that the file gets back. */
+  /** The earlier permissions that the file gets back. */
   mode?: number;
 }
 
@@ -64,9 +68,25 @@ const FILE_ACTIONS: Record<EntryAction, Action> = {
 
 const UNREPAIRED = 'The file goes back to how it was before its repair, faults included.';
 
-function actionOf({ undo }: FileJob, edits: readonly EntryEdit[]): Action {
-  const [first = undo ? 'undo' : 'repair', second] = new Set(edits.map(({ action }) => FILE_ACTIONS[action]));
+function actionOf({ undo, restoresMode }: FileJob, edits: readonly EntryEdit[]): Action {
+  const [first = undo ? 'undo' : restoresMode ? 'update' : 'repair', second] = new Set(
+    edits.map(({ action }) => FILE_ACTIONS[action]),
+  );
   return second ? 'update' : first;
+}
+
+/** Undefined while an entry may have a key that we wrote, and when the user has set other permissions since. */
+function earlierMode(job: FileJob, edits: readonly EntryEdit[]): number | undefined {
+  const { snapshot, document, layout, ledgerFile, adopted } = job;
+  const tightened = job.restoresMode ? (ledgerFile.tightened ?? adopted?.[0]?.ledgerFile.tightened) : undefined;
+  if (!tightened || snapshot.info?.mode !== tightened.after) return undefined;
+  const stays = ({ name, container }: OwnedEntry): boolean => {
+    const edit = edits.find((own) => own.name === name && sameData(own.container.at, container));
+    const isGone = sameData(container, layout.container.at) && !entryIn(document, layout, name);
+    return edit ? edit.after.owned !== undefined : !isGone;
+  };
+  const holdsKey = ledgerFile.ownedEntries.some((owned) => (owned.fingerprint || owned.hasGainedKey) && stays(owned));
+  return holdsKey ? undefined : tightened.before;
 }
 
 function outcomeOf(job: FileJob, edits: readonly EntryEdit[]): Outcome<FileOutcome> {
@@ -80,7 +100,8 @@ function outcomeOf(job: FileJob, edits: readonly EntryEdit[]): Outcome<FileOutco
   const newFileOrigin = emptied.find((origin) => origin?.isNewFile);
   const mayDelete = emptied.length > 0 && (newFileOrigin !== undefined || isOwnFile) && !snapshot.isLink;
   const isDeleted = mayDelete && holdsNothing(edited.value.document, layout, isOwnFile);
-  const outcome = { ...edited.value, deletion: isDeleted ? { folders: newFileOrigin?.folders ?? [] } : undefined };
+  const deletion = isDeleted ? { folders: newFileOrigin?.folders ?? [] } : undefined;
+  const outcome = { ...edited.value, deletion, mode: earlierMode(job, edits) };
   return succeed(job.undo?.refine(outcome, edits) ?? outcome);
 }
 
@@ -128,7 +149,7 @@ function buildStep(job: FileJob, base: StepBase, edits: readonly EntryEdit[], co
   const outcome = edited.value;
   const { deletion } = outcome;
   const bom = outcome.document.bom && !job.dropsBom;
-  const isRewritten = deletion || job.repaired || outcome.bytes;
+  const isRewritten = deletion || job.repaired || outcome.bytes || (job.restoresMode && outcome.mode !== undefined);
   // Removing a disabled entry from the ledger must not create its missing file again.
   const staysMissing =
     !snapshot.bytes && edits.length > 0 && edits.every(({ after }) => valueInFile(after) === undefined);
@@ -182,7 +203,7 @@ export function planFileStep(job: FileJob, isForced = false): FileStep {
 
   const repairsFile = job.repaired !== undefined || (job.dropsBom === 'must' && job.document.bom);
   const overwritten = conflicting.map(({ name, before }) => [name, before.value]);
-  if (allowed.length > 0 || (!first && (repairsFile || isForced)))
+  if (allowed.length > 0 || (!first && (repairsFile || isForced || earlierMode(job, []) !== undefined)))
     return withPrivateData(buildStep(job, { ...base, heldBack }, allowed), { overwritten });
   if (conflicting.length > 0)
     return withPrivateData(buildStep(job, { ...base, heldBack: others }, conflicting, first), { overwritten });

@@ -17,7 +17,7 @@ import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { asReadBack, writeEntry } from '../servers/write-entry.ts';
-import { belongsToOtherRecipe, isOurs } from '../store/owned-entry.ts';
+import { belongsToOtherRecipe, isOurs, wasAddedByUs } from '../store/owned-entry.ts';
 import { withAddedValues } from './added-values.ts';
 import { carryToolRules } from './carry-tool-rules.ts';
 import type { Equivalent, Put, RuleSwitch } from './change.ts';
@@ -249,6 +249,7 @@ export async function placeIn(placing: Placing, way: Way): Promise<Outcome<Place
         recipe,
         base: addition.base,
         predecessor: renamed?.file.location.facts.forms === file.location.facts.forms ? renamed.raw.value : undefined,
+        isAdopted: renamed && !wasAddedByUs(renamed.owned),
         saved: addition.saved,
         ownValues: addition.ownValues,
         verify: addition.verify,

@@ -108,6 +108,7 @@ async function stepFor(
     isOwnFile,
     edits,
     protectsKeys: host.platform !== 'win32' && !given.writesAsGiven,
+    restoresMode: given.restoresModes,
     repaired: file.repaired,
     dropsBom: facts.rejectsBom ? (isRepairing ? 'must' : 'may') : undefined,
     replace,

@@ -32,6 +32,8 @@ export interface SkillChange extends Omit<SkillWrite, 'files'> {
   wanted: readonly TreeFile[];
   /** By name, the hashes of the files that may be replaced or removed. */
   ours: OwnedSkill['files'];
+  /** The skill goes, and `wanted` are the user's files that it replaced. */
+  isRemoval?: boolean;
 }
 
 type PlannedFile = SkillWrite['files'][number] & { isOurs: boolean };
@@ -84,15 +86,15 @@ function describeChange(file: PlannedFile): SkillFileChange {
   return { name: showInvisible(name), action, isProgram: after?.isExecutable === true, diff: diffOf(file) };
 }
 
-function actionOf({ undoes, wanted }: SkillChange, files: readonly PlannedFile[]): Action {
+function actionOf({ undoes, wanted, isRemoval }: SkillChange, files: readonly PlannedFile[]): Action {
   if (undoes !== undefined) return 'undo';
-  if (wanted.length === 0) return 'remove';
+  if (isRemoval || wanted.length === 0) return 'remove';
   return files.length === wanted.length && files.every(({ before }) => !before.bytes) ? 'add' : 'update';
 }
 
 function conflictOf({ about, path, ownedBefore }: SkillChange, action: Action): Problem {
   const message =
-    ownedBefore || action === 'undo'
+    ownedBefore || action === 'undo' || action === 'remove'
       ? `The skill ${about.name} has been edited since it was set up.`
       : `There is already a different skill named ${about.name}.`;
   const verb = action === 'remove' ? 'remove it anyway' : action === 'undo' ? 'undo anyway' : 'replace it';
@@ -124,13 +126,13 @@ function keyFilesLeftOut({ about: { name, keyFiles = [] } }: SkillChange): Probl
 }
 
 async function compareWithFolder(host: ReadHost, change: SkillChange, given: Consents): Promise<SkillStep> {
-  const { path, target, project, ownedBefore, ownedAfter, undoes } = change;
+  const { path, target, project, ownedBefore, ownedAfter, undoes, former } = change;
   const warnings = keyFilesLeftOut(change);
   const bare = bareSkillStep(change);
   const files = await changedFiles(host, change);
   if (!Array.isArray(files)) return refusedSkill(bare, files);
   // A skill that was deleted by hand must still be removed from the ledger.
-  if (files.length === 0 && (ownedAfter || !ownedBefore)) return bare;
+  if (files.length === 0 && (ownedAfter || !(ownedBefore ?? former))) return bare;
   const isLink = (await host.files.lstat(path))?.kind === 'link' || (await leavesProject(host, project, change));
   const linkTarget = isLink ? target : undefined;
   const isAllowed = ownedBefore?.target === target || consents(given.followLinks, path);
@@ -150,7 +152,7 @@ async function compareWithFolder(host: ReadHost, change: SkillChange, given: Con
   }
   return withPrivateData(
     { ...step, state: 'ready' },
-    { skillWrite: { target, files, project, ownedBefore, ownedAfter, undoes } },
+    { skillWrite: { target, files, project, ownedBefore, ownedAfter, undoes, former } },
   );
 }
 

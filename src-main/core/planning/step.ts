@@ -193,6 +193,8 @@ export interface SkillWrite {
   project?: string;
   ownedBefore?: OwnedSkill;
   ownedAfter?: OwnedSkill;
+  /** For a skill that has moved with its project or home: where the ledger has it, and our folders as they are now. */
+  former?: Pick<OwnedSkill, 'target' | 'folders'>;
   /** For an undo, the id of the record that is undone. */
   undoes?: string;
 }
@@ -296,4 +298,6 @@ export interface PlanConsents extends Consents {
 export interface StepOptions extends PlanConsents {
   /** Required by the companion's protocol: keys are written where asked, permissions stay, no data is moved, and no link is followed. */
   writesAsGiven?: boolean;
+  /** A file that we made owner-only gets its earlier permissions back, once our keys have left it. */
+  restoresModes?: boolean;
 }

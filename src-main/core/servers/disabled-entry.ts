@@ -3,7 +3,7 @@ import { type Data, sameData, withoutEmptyParents } from '../formats/data.ts';
 import { type Document, withText } from '../formats/document.ts';
 import { applySplices, type Span, sharedEnds } from '../formats/text.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { addEntry, entryIn, type Layout, namesIn, type RawEntry, removeEntry } from './entries.ts';
+import { addEntry, entryIn, entryNamed, type Layout, namesIn, type RawEntry, removeEntry } from './entries.ts';
 
 export interface DisabledEntry {
   value: Data;
@@ -90,6 +90,25 @@ function onlyGains(document: Document, candidate: Document, layout: Layout, name
   const without = removeEntry(candidate, layout, raw, layout.container.at.length);
   const rest = ({ parsed }: Document): unknown => withoutEmptyParents(parsed.data, raw.path);
   return without.ok && sameData(rest(without.value), rest(document));
+}
+
+/** Writes an entry as `takeOut` found it, in place of the one that has its name now. Undefined if the lines do not fit. */
+export function withEarlierLines(
+  document: Document,
+  layout: Layout,
+  name: string,
+  earlier: DisabledEntry,
+): Document | undefined {
+  const raw = entryNamed(document, layout, name);
+  const without = removeEntry(document, layout, raw, layout.container.at.length);
+  if (!without.ok) return undefined;
+  const span = document.parsed.spanOf(raw.path);
+  if (span && earlier.source !== undefined) {
+    const spliced = withText(document, applySplices(document.text, [{ ...span, text: earlier.source }]));
+    return spliced && onlyGains(without.value, spliced, layout, name, earlier.value) ? spliced : undefined;
+  }
+  const back = putBack(without.value, layout, name, earlier);
+  return back.ok && !back.value.isRetyped ? back.value.document : undefined;
 }
 
 /** Appends the entry if its old position is gone. `isRetyped` means that its source text could not be reused. */

@@ -19,6 +19,8 @@ export interface LedgerFile {
   ownedEntries: readonly OwnedEntry[];
   /** The ids of the records in earlier formats that have been migrated into this file. */
   migratedIds: readonly string[];
+  /** The config file's permissions before and after we made it owner-only. */
+  tightened?: ChangeRecord['modes'];
 }
 
 type FilePlace = Pick<LedgerFile, 'path' | 'target'>;
@@ -30,6 +32,7 @@ const ledgerFileSchema = z.object({
   revision: wholeNumber,
   holdings: z.array(ownedEntrySchema),
   takenIn: texts,
+  tightened: z.optional(z.object({ before: wholeNumber, after: wholeNumber })),
 });
 
 export function parseLedgerFile(id: string, data: unknown): LedgerFile | undefined {
@@ -60,10 +63,13 @@ export function ownedByKey({ ownedEntries }: LedgerFile): Map<string, OwnedEntry
   return new Map(ownedEntries.map((owned) => [entryKey(owned.container, owned.name), owned]));
 }
 
-export function withRecord(
-  ledgerFile: LedgerFile,
-  { id, path, target, edits, ledgerFile: planned }: ChangeRecord,
-): LedgerFile {
+function tightenedAfter({ tightened }: LedgerFile, { modes, after }: ChangeRecord): LedgerFile['tightened'] {
+  if (!modes) return after === undefined ? undefined : tightened;
+  return (modes.after & ~modes.before) === 0 ? modes : undefined;
+}
+
+export function withRecord(ledgerFile: LedgerFile, record: ChangeRecord): LedgerFile {
+  const { id, path, target, edits, ledgerFile: planned } = record;
   if (planned && planned.revision <= ledgerFile.revision) return ledgerFile;
   const ownedEntries = ownedByKey(ledgerFile);
   for (const { container, name, after } of edits) {
@@ -77,5 +83,6 @@ export function withRecord(
     target,
     revision: planned?.revision ?? ledgerFile.revision,
     ownedEntries: [...ownedEntries.values()],
+    tightened: tightenedAfter(ledgerFile, record),
   };
 }

@@ -1,4 +1,5 @@
-// What the ledger knows about one entry. It holds no secret, except in `replaced` and `disabledEntry`.
+// What the ledger knows about one entry. It holds no secret, except in `replaced`, `replacedLines` and
+// `disabledEntry`.
 import * as z from 'zod/mini';
 import { type Data, type DataPath, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { hashOf } from '../hash.ts';
@@ -42,8 +43,16 @@ export interface OwnedEntry {
   origin?: Origin;
   /** The entry that ours replaced. */
   replaced?: Data;
+  /** How the replaced entry was written, so that it returns with its spacing and comments. */
+  replacedLines?: DisabledEntry;
+  /** The user had this server before we rewrote its entry. `replaced` is then its earlier form, where that is known. */
+  isAdopted?: boolean;
+  /** We wrote a key into the user's own entry, so its file stays owner-only. */
+  hasGainedKey?: boolean;
   /** We added the switch that turns the entry off, so switching on removes it again. */
   addedSwitch?: boolean;
+  /** The value that the entry's own switch had before we moved it. */
+  earlierSwitch?: Data;
   /** We wrote the entry only to switch off the user's server of that name in this project. */
   isOverride?: boolean;
   /** The entry's lists of tools before we first switched one. */
@@ -62,6 +71,16 @@ const form = z.union([
   z.object({ transport: z.literal('stdio'), args: z.array(z.object({ args: z.array(template) })), env: templates }),
   z.object({ transport: z.enum(['http', 'sse']), url: template, query: z.array(template), headers: templates }),
 ]);
+
+const takenOut = z.object({
+  value: z.unknown(),
+  source: optionalText,
+  previous: z.optional(texts),
+  next: z.optional(texts),
+  fromPrevious: z.optional(wholeNumber),
+  fromNext: z.optional(wholeNumber),
+  cut: z.object({ fromStart: wholeNumber, fromEnd: wholeNumber, text, left: text }),
+});
 
 export const ownedEntrySchema = z.object({
   container: texts,
@@ -94,17 +113,8 @@ export const ownedEntrySchema = z.object({
       before: z.optional(z.object({ head: wholeNumber, tail: wholeNumber, text, hash: text })),
     }),
   ),
-  aside: z.optional(
-    z.object({
-      value: z.unknown(),
-      source: optionalText,
-      previous: z.optional(texts),
-      next: z.optional(texts),
-      fromPrevious: z.optional(wholeNumber),
-      fromNext: z.optional(wholeNumber),
-      cut: z.object({ fromStart: wholeNumber, fromEnd: wholeNumber, text, left: text }),
-    }),
-  ),
+  aside: z.optional(takenOut),
+  replacedLines: z.optional(takenOut),
 });
 
 /** The stored form calls `disabledEntry` `aside`. */
@@ -126,6 +136,11 @@ export function fingerprintOf(server: Server): string {
 
 export function isOurs(owned: OwnedEntry | undefined, found: Server | undefined): boolean {
   return owned?.fingerprint !== undefined && found !== undefined && owned.fingerprint === fingerprintOf(found);
+}
+
+/** Whether the server came from Patchbay, and not from the user. Its entry may have been edited since. */
+export function wasAddedByUs(owned: OwnedEntry | undefined): boolean {
+  return owned?.isOverride === true || (owned?.fingerprint !== undefined && !owned.isAdopted);
 }
 
 export function textsIn(data: Data | undefined, at: DataPath = []): { at: DataPath; text: string }[] {

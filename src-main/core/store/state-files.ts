@@ -13,7 +13,8 @@ export function stateFolder(host: ReadHost): string {
 }
 
 /** `history` has the records of 0.1.0, which reports any other format there as damaged. */
-export type StateFolder = 'history' | 'changes' | 'ledger' | 'skills' | 'links';
+export const STATE_FOLDERS = ['history', 'changes', 'ledger', 'skills', 'links'] as const;
+export type StateFolder = (typeof STATE_FOLDERS)[number];
 export const HISTORY_FOLDER = 'changes';
 
 export function statePath(host: ReadHost, folder: StateFolder, name = ''): string {

@@ -18,6 +18,7 @@ import {
   type ServerTest,
   type Step,
 } from '../../../core/operations/index.ts';
+import type { LeavePlan } from '../../../core/operations/leave.ts';
 import { lackInProject } from '../../../core/operations/project-runtime.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import { consentsView, planWithAnswers } from '../consents.ts';
@@ -39,7 +40,7 @@ import { planTask } from './plan-task.ts';
 
 interface PendingPlan {
   task: TaskRequest;
-  plan: Plan;
+  plan: Plan & Partial<LeavePlan>;
   secrets?: readonly string[];
   isApplied?: boolean;
   /** The tests that stopped this plan. Their results are still shown if the user saves anyway. */
@@ -75,10 +76,15 @@ function leftOutOf(context: Context, plan: Plan): LeftOutView[] {
   });
 }
 
-function confirmPlan(context: Context, plan: Plan, paths: readonly string[]): Promise<void> {
+function confirmPlan(context: Context, plan: PendingPlan['plan'], paths: readonly string[]): Promise<void> {
   return requireConfirmation(context, 'Change the settings of your AI agents?', async () => {
     const { launches, actions } = (await import('../../../core/operations/plan-summary.ts')).summarizePlan(plan, paths);
-    return [...(launches.length > 0 ? ['Your agents will run or reach:', ...launches, ''] : []), ...actions];
+    const deleted = (plan.installs ?? []).flatMap(({ folder, data }) => (data.length > 0 ? [] : [`${folder}: delete`]));
+    return [
+      ...(launches.length > 0 ? ['Your agents will run or reach:', ...launches, ''] : []),
+      ...actions,
+      ...deleted,
+    ];
   });
 }
 
@@ -184,6 +190,12 @@ export const CHANGE_REQUESTS = {
         });
       }
       if (result.historyId) ownHistoryIds.add(result.historyId);
+      const { installs } = plan;
+      const obstacle =
+        installs &&
+        (await (
+          await import('../../../core/operations/leave.ts')
+        ).removeInstalls(host, { installs }, { definitions, signal: testing.signal }));
       for (const { agent, state, problem } of result.results)
         context.desktop.log(`${subject} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten, knownLoss } = await import('../../../core/operations/written.ts');
@@ -215,6 +227,7 @@ export const CHANGE_REQUESTS = {
         missing,
         hasDeclinedRuntime: plan.preparations.some(({ kind, state }) => kind === 'runtime' && state === 'declined'),
         leftInProjects,
+        installsLeft: obstacle,
         leftOut: leftOutOf(context, plan),
       });
     },

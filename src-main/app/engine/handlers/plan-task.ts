@@ -10,8 +10,9 @@ import {
   type Scope,
   selectAgents,
 } from '../../../core/operations/index.ts';
+import type { LeaveOptions } from '../../../core/operations/leave.ts';
 import { checkScope, tasksForRecipe } from '../../../core/operations/recipe-tasks.ts';
-import { namesIn, removalTasks } from '../../../core/operations/recipes.ts';
+import { namesIn } from '../../../core/operations/recipes.ts';
 import { formerProjectOf } from '../../../core/operations/servers.ts';
 import type { Task } from '../../../core/operations/task.ts';
 import { planTasks } from '../../../core/operations/tasks.ts';
@@ -24,6 +25,8 @@ import { type Need, requireNeeds } from '../request.ts';
 const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   add: [],
   remove: [],
+  'remove-all': ['tools', 'own-server'],
+  'remove-skill': ['tools', 'own-server'],
   undo: [],
   repair: ['tools'],
   arrange: ['tools'],
@@ -78,13 +81,20 @@ async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]
 
 async function removalOf(context: Context, removal: TaskOf<'remove'>): Promise<Task[]> {
   const { name, scopes, agents, restore, isChosen, isInFormerProject } = removal;
-  const offer = await context.offer();
-  const isOffer = offer !== undefined && namesIn(offer).join(', ') === name;
-  if (offer && !isOffer && context.options.tools === false) refuse('This setup is for one particular server.');
-  const tasks: Task[] = isOffer ? removalTasks(offer, agents, restore) : [{ kind: 'remove', name, agents, restore }];
+  if ((await context.offer()) && context.options.tools === false) refuse('This setup is for one particular server.');
   const places =
     isChosen && !isInFormerProject ? await placesOfPage(context, name, scopes) : scopes.map((scope) => ({ scope }));
-  return places.flatMap((place) => tasks.map((task) => ({ ...task, ...place })));
+  return places.map((place) => ({ kind: 'remove', name, agents, restore, ...place }));
+}
+
+/** Undefined unless the task removes the product that the window is for. For the user, that reaches every project too. */
+async function uninstallOf(context: Context, host: Host, task: TaskRequest): Promise<LeaveOptions | undefined> {
+  const recipe = await context.offer();
+  if (task.kind !== 'remove' || !recipe || namesIn(recipe).join(', ') !== task.name) return undefined;
+  const { name, agents, restore, scopes, isInFormerProject } = task;
+  if (scopes.includes('user')) return { recipe, agents, restore };
+  const former = isInFormerProject && (await formerProjectOf(host, name, context.options));
+  return { recipe, agents, restore, project: former || (await projectFinder(context)('project')) };
 }
 
 async function arrangementOf(placeOf: PlaceOf, arrangement: TaskOf<'arrange'>): Promise<Task[]> {
@@ -111,7 +121,7 @@ async function arrangementOf(placeOf: PlaceOf, arrangement: TaskOf<'arrange'>): 
 
 async function coreTasksOf(
   context: Context,
-  task: Exclude<TaskRequest, { kind: 'repair' | 'undo' | 'copy-all' }>,
+  task: Exclude<TaskRequest, { kind: 'repair' | 'undo' | 'copy-all' | 'remove-all' | 'remove-skill' }>,
 ): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
@@ -191,6 +201,12 @@ export async function planTask(
     const { planCopyAll } = await import('../../../core/operations/copy-all.ts');
     return planCopyAll(host, { ...consents, definitions, agents: [task.agent], test: task.test, bridge: task.bridge });
   }
+  const planLeave = async (part: LeaveOptions): Promise<Plan> =>
+    (await import('../../../core/operations/leave.ts')).planLeave(host, { ...consents, definitions, ...part });
+  if (task.kind === 'remove-all') return planLeave({});
+  if (task.kind === 'remove-skill') return planLeave({ skill: task.name });
+  const uninstall = await uninstallOf(context, host, task);
+  if (uninstall) return planLeave(uninstall);
   const tasks = await coreTasksOf(context, task);
   const inProject = tasks
     .flatMap((own): Place[] => [own, ('source' in own && own.source) || {}])

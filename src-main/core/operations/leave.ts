@@ -1,0 +1,186 @@
+// Removes all that Patchbay added, or all of one product, in one plan.
+import { selectAgents } from '../catalog/catalog.ts';
+import { sameData } from '../formats/data.ts';
+import { installIdsInData } from '../host/data-folder.ts';
+import type { Host, ReadHost } from '../host/host.ts';
+import type { Entry } from '../inventory/entry.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { type OwnedPlaces, readOwnedPlaces } from '../inventory/owned-lists.ts';
+import { checkProject } from '../inventory/project-folder.ts';
+import type { ChangeSet } from '../planning/change-set.ts';
+import { changesToLeave, isInProject, type Part } from '../planning/leaving.ts';
+import { planSkillRemoval } from '../planning/leaving-skills.ts';
+import { planAgent } from '../planning/plan-agent.ts';
+import { planChanges } from '../planning/plan-changes.ts';
+import { withPluginsConsidered } from '../planning/plugins.ts';
+import { bareSkillStep } from '../planning/skill-step.ts';
+import { stillUsed, usersOf } from '../planning/skills.ts';
+import { type Plan, privateDataOf, type SkillStep, type Step } from '../planning/step.ts';
+import { changesToRemove } from '../planning/switch-and-remove.ts';
+import type { Problem } from '../problem.ts';
+import type { Recipe } from '../sources/recipe.ts';
+import { readRecords } from '../store/history-store.ts';
+import { listInstalls } from '../store/installs.ts';
+import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
+import { namesIn } from './recipes.ts';
+import type { TaskOptions } from './tasks.ts';
+import {
+  cleanUpAfterRemoval,
+  describeInstalls,
+  isCopyOf,
+  type RemoveUnusedOptions,
+  type UnusedInstall,
+} from './unused.ts';
+
+export interface LeaveOptions extends Omit<TaskOptions, 'test'>, Pick<Part, 'restore'> {
+  /** Ids or aliases. By default, all agents. */
+  agents?: readonly string[];
+  /** Only what this product set up. */
+  recipe?: Recipe;
+  /** Only the skill of this name. */
+  skill?: string;
+}
+
+export interface LeavePlan extends Plan {
+  /** What no entry starts once the plan is applied. */
+  installs: UnusedInstall[];
+}
+
+export function productOf(recipe: Recipe): NonNullable<Part['product']> {
+  return { id: recipe.id, names: namesIn(recipe) };
+}
+
+/** An entry of the product's name that we did not write is a conflict, so that the user hears of it. */
+function namesakesOf(inventory: Inventory, { agents, project, product, restore = true }: Part): ChangeSet[] {
+  return (product?.names ?? []).map((name) => {
+    const chosen = selectAgents({ ...inventory.query, agents });
+    const selection = { name, agents: chosen, areNamed: agents !== undefined, project };
+    const { changes, leftOut } = changesToRemove(inventory, selection, {
+      restores: restore && 'if-any',
+      recipe: product?.id,
+    });
+    return withPluginsConsidered(inventory, { kind: 'remove', name, agents }, { changes, leftOut });
+  });
+}
+
+async function skillSteps(
+  host: ReadHost,
+  places: OwnedPlaces,
+  skills: readonly OwnedSkill[],
+  part: Part,
+  options: LeaveOptions,
+): Promise<SkillStep[]> {
+  const { inventory, unreachable } = places;
+  const isChosen = (id: string): boolean => part.agents?.includes(id) ?? true;
+  const meant = skills.filter(
+    ({ name, recipe, project }) =>
+      name === (options.skill ?? name) &&
+      (!part.product || (recipe !== undefined && recipe === part.product.id)) &&
+      isInProject(places, part, project) &&
+      !unreachable.includes(project ?? ''),
+  );
+  const records = meant.length > 0 && part.restore !== false ? (await readRecords(host, options)).records : [];
+  const each = meant.map(async (owned): Promise<SkillStep[]> => {
+    const users = await usersOf(host, inventory.ledger, owned, options);
+    const agents = [...new Set([...owned.agents, ...users.map(({ id }) => id)])].filter(isChosen);
+    const staying = users.filter(({ id }) => !isChosen(id));
+    if (agents.length === 0) return [];
+    if (staying.length > 0)
+      return [stillUsed(bareSkillStep({ path: owned.path, agents, about: { name: owned.name } }), staying)];
+    return [await planSkillRemoval(host, owned, { moves: places, records, given: options })];
+  });
+  return (await Promise.all(each)).flat();
+}
+
+async function installsThatGo(
+  host: ReadHost,
+  inventory: Inventory,
+  steps: readonly Step[],
+  part: Part,
+  recipe?: Recipe,
+): Promise<UnusedInstall[]> {
+  const entries = [...inventory.servers, ...inventory.privateServers];
+  const written = steps.flatMap((step) => (step.state === 'ready' && privateDataOf(step).entries) || []);
+  const valueAfter = ({ ref, file, raw }: Entry): unknown => {
+    const own = written.find(
+      ({ file: list, edit }) =>
+        list.target === file.target && edit.name === ref.name && sameData(list.ref.container, ref.container),
+    );
+    return own ? own.edit.after.value : raw.value;
+  };
+  const used = new Set(installIdsInData(entries.map(valueAfter)));
+  const all = await listInstalls(host);
+  for (const { id, needs } of all) if (needs !== undefined && used.has(id)) used.add(needs);
+  const freed = installIdsInData(written.map(({ edit }) => edit.before.value));
+  const isWhole = !recipe && !part.agents && part.project === undefined;
+  const going = all.filter(
+    (install) =>
+      !used.has(install.id) && (isWhole || freed.includes(install.id) || (recipe && isCopyOf(recipe, install))),
+  );
+  return describeInstalls(host, going, recipe);
+}
+
+function notesOf(steps: readonly Step[], installs: readonly UnusedInstall[], isForProduct: boolean): string[] {
+  const edits = steps.flatMap((step) => privateDataOf(step).write?.edits ?? []);
+  const hasProducts = !isForProduct && edits.some(({ before, after }) => before.owned?.recipe && !after.owned);
+  const loses = installs.some(
+    ({ id, data }) => data.length === 0 && installIdsInData(edits.map(({ before }) => before.value)).includes(id),
+  );
+  return [
+    ...(hasProducts
+      ? [
+          'This includes any server that a product’s own installer set up with Patchbay. That installer can set it up again.',
+        ]
+      : []),
+    ...(loses
+      ? ['An entry whose installed files are deleted cannot come back by undo. To get it back, set it up again.']
+      : []),
+  ];
+}
+
+/** With `project`, only that project's part. Installs are removed by `removeInstalls`, after the plan is applied. */
+export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Promise<LeavePlan> {
+  const { definitions, recipe, restore, skill } = options;
+  const project = await checkProject(host, options.project, true);
+  const agents = options.agents && selectAgents(options).map(({ id }) => id);
+  const part: Part = { agents, project, restore, product: recipe && productOf(recipe) };
+  const skills = await listOwnedSkills(host);
+  const places = await readOwnedPlaces(host, { definitions, project, agents }, skills);
+  const { inventory } = places;
+  const changeSets = skill === undefined ? [changesToLeave(host, places, part), ...namesakesOf(inventory, part)] : [];
+  const request = { ...options, intent: 'remove', names: [], restoresModes: true } as const;
+  const ofFiles = await planChanges(host, inventory, changeSets, request);
+  // The ledger also has entries that were deleted by hand, or that are the user's and need no change.
+  const isWorthShowing = ({ state, agents: own }: Step): boolean =>
+    state !== 'noop' || (recipe !== undefined && own.some((id) => agents?.includes(id)));
+  const steps = [...ofFiles.steps.filter(isWorthShowing), ...(await skillSteps(host, places, skills, part, options))];
+  if (steps.length === 0) await checkProject(host, project);
+  const installs = skill === undefined ? await installsThatGo(host, inventory, steps, part, recipe) : [];
+  const servers = steps.flatMap((step) => step.servers.map(({ name }) => name)).filter(Boolean);
+  const skillNames = steps.flatMap((step) => (step.kind === 'skill' ? [step.skill.name] : []));
+  const involved = [...steps.flatMap((step) => step.agents), ...ofFiles.leftOut.map(({ agent }) => agent)];
+  return {
+    ...ofFiles,
+    names: [...new Set(servers.length > 0 ? servers : skillNames)],
+    agents: inventory.agents.filter(({ id }) => involved.includes(id)).map((agent) => planAgent(agent, project, true)),
+    steps,
+    files: steps,
+    notes: [...ofFiles.notes, ...notesOf(steps, installs, recipe !== undefined)],
+    installs,
+  };
+}
+
+/** Gives the reason, if an install stays that no entry names. One with data stays unless `deleteData` has its files. */
+export async function removeInstalls(
+  host: Host,
+  { installs }: Pick<LeavePlan, 'installs'>,
+  options: RemoveUnusedOptions = {},
+): Promise<Problem | undefined> {
+  return installs.length > 0
+    ? cleanUpAfterRemoval(
+        host,
+        installs.map(({ id }) => id),
+        options,
+      )
+    : undefined;
+}
