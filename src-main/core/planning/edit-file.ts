@@ -152,13 +152,14 @@ function remove(draft: EditedFile, edits: EntryGroup, willBeInLedger: boolean): 
 
 /** The file, or the outer keys of a new list, may have been made for another list of ours, which can go first. */
 function withOtherLists(origin: Origin, at: readonly string[], ownedEntries: readonly OwnedEntry[]): Origin {
-  return ownedEntries.reduce((own, { container, origin: other }) => {
-    if (!other || sameData(container, at)) return own;
-    const isOurKey =
-      other.depth < at.length && sameData(container.slice(0, other.depth + 1), at.slice(0, other.depth + 1));
-    const depth = isOurKey ? Math.min(own.depth, other.depth) : own.depth;
-    return other.isNewFile ? { ...own, depth, isNewFile: true, folders: other.folders } : { ...own, depth };
-  }, origin);
+  const others = ownedEntries.flatMap(({ container, origin: own }) =>
+    own && !sameData(container, at) ? [{ ...own, container }] : [],
+  );
+  const outer = others.filter(({ container, depth }) =>
+    sameData(container.slice(0, depth + 1), at.slice(0, depth + 1)),
+  );
+  const { isNewFile, folders } = others.find((other) => other.isNewFile) ?? {};
+  return { ...origin, depth: Math.min(origin.depth, ...outer.map(({ depth }) => depth)), isNewFile, folders };
 }
 
 /** Every entry of ours records what the file was like before, since any of them may be the last to be removed. */
