@@ -140,7 +140,7 @@ test('the second click of a double-click neither writes nor leaves', async ({ sa
   await expect(heading(page)).toHaveText('Review the undo');
 });
 
-test('an uninstall names the project that still has the server, and counts no missing agent', async ({
+test('an uninstall reaches the projects, names an agent that still has the server, and counts no missing agent', async ({
   sampleHome: box,
   launch,
 }) => {
@@ -151,22 +151,22 @@ test('an uninstall names the project that still has the server, and counts no mi
     expect((await box.cli([...add, ...where])).code).toBe(0);
   }
   box.write('projects/newer/.mcp.json', '{}');
+  await box.cli([...add.with(4, 'codex'), '--project', 'projects/notes-app', '--allow-shared-key']);
 
   const { page } = await launch(box, ['--manifest', EXAMPLE_MANIFEST]);
   await expect(page.getByText('in Claude Code. It is also in the project ~/projects/notes-app.')).toBeVisible();
   await press(page, 'Uninstall…');
   await row(page, 'Cursor').getByRole('checkbox').uncheck();
   await press(page, 'Review changes');
-  await changeFiles(page, 1);
+  await changeFiles(page, 2);
   await expect(heading(page)).toHaveText('Acme Notes has been partly removed');
+  const results = page.getByRole('list', { name: 'Results' }).getByRole('listitem');
+  await expect(results).toHaveText([/Claude Code/]);
   await expect(page.getByText('is still set up for ~/projects/notes-app.')).toBeVisible();
   await press(page, 'Remove that too…');
   await changeFiles(page, 1);
-  await expect(page.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveText([
-    /Claude Code/,
-    /VS Code/,
-  ]);
-  expect(box.exists('projects/notes-app/.mcp.json')).toBe(false);
+  await expect(results).toHaveText([/Codex/]);
+  expect(['.mcp.json', '.codex'].map((name) => box.exists(`projects/notes-app/${name}`))).toEqual([false, false]);
 });
 
 test('a second run in a project names only the agents that were chosen', async ({ sampleHome: box, launch }) => {

@@ -40,7 +40,9 @@ test('an installer leaves another product’s change, history and data alone', a
 
   expect(await ours.run('undo --yes', 2)).toContain('The latest change is to theirs');
   expect(await ours.run('history --clear --yes', 2)).toContain('also has the changes to theirs');
-  await theirs.run('uninstall --yes');
+  expect(await theirs.run('uninstall --yes')).toContain('History still has 2 changes to Notes, with every key');
+  await theirs.run('uninstall --yes --clear-history');
+  expect(await ours.run('history')).not.toMatch(/theirs/);
   expect(await ours.run('uninstall --yes')).not.toContain(path.relative(box.home, data[1]));
   await ours.run('clean --delete-data --yes');
   expect(data.map(box.exists)).toEqual([false, true]);
