@@ -9,7 +9,7 @@ import type { Sandbox } from './sandbox.ts';
 export const ACME = { name: 'acme', command: '/opt/acme/bin/acme-mcp', args: ['serve'], env: { MODE: 'write' } };
 
 /** The paths in home.ts hold on any POSIX system, once the host says that it is Linux. */
-export const hostOf = (box: Sandbox) => ({ ...box.host(), platform: 'linux' as const });
+export const hostOf = (box: Sandbox) => ({ ...box.engineHost(), platform: 'linux' as const });
 
 async function applied(box: Sandbox, plan) {
   const { historyId, results } = await applyPlan(hostOf(box), plan);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createHost } from '../../src-main/core/host/node-host.ts';
+import { createBlockingHost, createHost } from '../../src-main/core/host/node-host.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli/patchbay.cjs');
@@ -77,7 +77,13 @@ export function createSandbox(
     /** A shell script, on PATH unless its name has a folder. */
     command: (name: string, script: string) =>
       write(name.includes('/') ? name : `bin/${name}`, `#!/bin/sh\n${script}\n`, 0o755),
+    /** The library's host, whose file calls all go through Node's pool of threads. */
     host: () => createHost({ env, home, cwd: home }),
+    /** The host of the app's engine, which reads on its own thread. A plan then takes half the time. */
+    engineHost: () => ({
+      ...createHost({ env, home, cwd: home }),
+      files: createBlockingHost({ env, cwd: home }).files,
+    }),
     cli: (args: string[], input = '') => runProcess(...commandOf(args), { env, cwd: home, input }),
     companion: (input: string, args: string[] = []) =>
       runProcess(...commandOf(args, COMPANION), { env, cwd: home, input }),

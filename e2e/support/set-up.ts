@@ -8,16 +8,16 @@ function unwrapped(outcome) {
 }
 
 async function applied(box: Sandbox, plan) {
-  const { results, ...rest } = await applyPlan(box.host(), plan);
+  const { results, ...rest } = await applyPlan(box.engineHost(), plan);
   return { ...rest, plan, states: Object.fromEntries(results.map(({ agent, state }) => [agent, state])) };
 }
 
 export const recipeIn = async (box: Sandbox, source = 'v', options = {}) =>
-  unwrapped(await readRecipe(box.host(), source, options));
+  unwrapped(await readRecipe(box.engineHost(), source, options));
 export const planSetup = async (box: Sandbox, options: object) =>
-  unwrapped(await planSetupFile(box.host(), 'v', options));
+  unwrapped(await planSetupFile(box.engineHost(), 'v', options));
 export const setUp = async (box: Sandbox, options: object) => applied(box, await planSetup(box, options));
 
 export async function takeOut(box: Sandbox, { agents = undefined, ...options } = {}) {
-  return applied(box, await planTasks(box.host(), removalTasks(await recipeIn(box), agents), options));
+  return applied(box, await planTasks(box.engineHost(), removalTasks(await recipeIn(box), agents), options));
 }

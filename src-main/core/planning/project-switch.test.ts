@@ -22,14 +22,14 @@ const AGENTS = {
 };
 
 async function run(box, task, options = {}) {
-  const plan = await planTasks(box.host(), [].concat(task), options);
-  await applyPlan(box.host(), plan);
+  const plan = await planTasks(box.engineHost(), [].concat(task), options);
+  await applyPlan(box.engineHost(), plan);
   return plan;
 }
 
 const switching = (isOn, more = {}) => ({ kind: 'switch', name: 'notes', isOn, ...more });
 const listed = async (box, options) =>
-  (await readServers(box.host(), options)).servers.map(({ scope, marks, offIn }) => ({ scope, marks, offIn }));
+  (await readServers(box.engineHost(), options)).servers.map(({ scope, marks, offIn }) => ({ scope, marks, offIn }));
 
 test.each(Object.entries(AGENTS))(
   '%s: a user’s server goes off and on in one project',
@@ -48,7 +48,7 @@ test.each(Object.entries(AGENTS))(
     expect((await run(box, switching(false), { project: 'api' })).steps.map(({ state }) => state)).toEqual(['noop']);
     expect((await run(box, switching(true))).warnings[0].message).toBe(`notes stays off in the project ${offIn}.`);
 
-    await applyPlan(box.host(), (await planUndo(box.host(), {})).value);
+    await applyPlan(box.engineHost(), (await planUndo(box.engineHost(), {})).value);
     expect(isAsBefore()).toBe(true);
     await run(box, switching(false), { project: 'api' });
     await run(box, switching(true), { project: 'api' });
@@ -118,7 +118,7 @@ test('a switch that waits for trust is no server to edit or export', async () =>
   await run(box, switching(false), { project: 'api' });
   const edit = await run(box, { kind: 'edit', name: 'notes', patch: { env: { A: 'b' } } }, { project: 'api' });
   expect(edit.steps).toEqual([]);
-  expect(await exportSetup(box.host(), { project: 'api' })).toMatchObject({ problem: { code: 'no-server' } });
+  expect(await exportSetup(box.engineHost(), { project: 'api' })).toMatchObject({ problem: { code: 'no-server' } });
 });
 
 test('a switch that holds for a whole repository says so', async () => {

@@ -18,8 +18,8 @@ function withSkill(files = {}) {
 }
 
 async function undo(box, options = {}) {
-  const plan = await planUndo(box.host(), options);
-  await applyPlan(box.host(), plan.value);
+  const plan = await planUndo(box.engineHost(), options);
+  await applyPlan(box.engineHost(), plan.value);
   return plan.value;
 }
 
@@ -61,14 +61,14 @@ test('one undo reverts servers and skills, through an update, and can itself be 
   await setUp(box, { agents });
   expect(fs.readdirSync(box.at(CLAUDE)).sort()).toEqual(['SKILL.md', 'logo.png', 'run.sh']);
   const second = outside(box);
-  expect((await listHistory(box.host())).items.map(({ name, files }) => [name, files.length])).toEqual([
+  expect((await listHistory(box.engineHost())).items.map(({ name, files }) => [name, files.length])).toEqual([
     ['notes', 2],
     ['acme', 4],
   ]);
 
   await undo(box);
   expect(outside(box)).toEqual(first);
-  await undo(box, { id: (await listHistory(box.host())).items[0].id });
+  await undo(box, { id: (await listHistory(box.engineHost())).items[0].id });
   expect(outside(box)).toEqual(second);
   await undo(box);
   await undo(box);
@@ -81,7 +81,7 @@ test('an edited skill is a conflict for an update, a removal and an undo, and wh
   const edited = `${skillText('notes')}api_key=sk-made-up-0123456789abcdef\n`;
   box.write(`${CLAUDE}/SKILL.md`, edited);
   box.write('v/notes/SKILL.md', skillText('notes', 'Read first.\n'));
-  const undoing = (await planUndo(box.host())).value.files.map(({ state }) => state);
+  const undoing = (await planUndo(box.engineHost())).value.files.map(({ state }) => state);
   expect(undoing).toEqual(['ready', 'ready', 'conflict', 'ready']);
   const update = await setUp(box, { agents });
   expect(update.states).toEqual({ 'claude-code': 'conflict', codex: 'applied' });
@@ -194,7 +194,7 @@ test('a file that changes after the review is not overwritten', async () => {
   const box = withSkill();
   const plan = await planSetup(box, { agents: ['codex'] });
   box.write(`${SHARED}/SKILL.md`, 'Mine.\n');
-  expect((await applyPlan(box.host(), plan)).results[0].problem.code).toBe('stale');
+  expect((await applyPlan(box.engineHost(), plan)).results[0].problem.code).toBe('stale');
   expect(fs.readdirSync(box.at(SHARED))).toEqual(['SKILL.md']);
 });
 
@@ -203,7 +203,7 @@ test('an update that fails at any write is finished by the next run, with no con
     const box = withSkill();
     await setUp(box, { agents: ['codex'] });
     for (const name of ['SKILL.md', 'docs/more.md']) fs.appendFileSync(box.at(`v/notes/${name}`), 'New.\n');
-    const host = box.host();
+    const host = box.engineHost();
     let renames = 0;
     const rename = (from, to) =>
       ++renames === failAt
@@ -226,7 +226,7 @@ test('an update that fails at any write is finished by the next run, with no con
 test('skills in every agent’s folder leave them all missing', async () => {
   const box = withSkill();
   await setUp(box, { agents: listAgents().map(({ id }) => id) });
-  expect((await detectAgents(box.host())).filter(({ status }) => status !== 'missing')).toEqual([]);
+  expect((await detectAgents(box.engineHost())).filter(({ status }) => status !== 'missing')).toEqual([]);
 });
 
 test.each([
@@ -258,7 +258,7 @@ test.each([
   const box = withSkill({ secret: 'made-up' });
   await setUp(box, { agents });
   fs.symlinkSync(target, box.at('v/notes/link'));
-  expect((await planSetupFile(box.host(), 'v', { agents })).problem.code).toBe(code);
+  expect((await planSetupFile(box.engineHost(), 'v', { agents })).problem.code).toBe(code);
   await takeOut(box);
   expect(box.exists(CLAUDE)).toBe(false);
 });

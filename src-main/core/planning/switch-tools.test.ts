@@ -30,11 +30,11 @@ const droid = (lists) => ({
 const off = (...tools) => ({ kind: 'tools', name: 'notes', off: tools });
 const on = (...tools) => ({ kind: 'tools', name: 'notes', on: tools });
 const dataIn = (box, file) => JSON.parse(box.read(file));
-const undo = async (box, id?) => applyPlan(box.host(), orThrow(await planUndo(box.host(), { id })));
+const undo = async (box, id?) => applyPlan(box.engineHost(), orThrow(await planUndo(box.engineHost(), { id })));
 
 /** In the entry that the agent uses. */
 async function toolsOff(box, { agent = undefined, project = undefined, name = 'notes' } = {}) {
-  const { servers } = await takeInventory(box.host(), { agents: agent && [agent], project });
+  const { servers } = await takeInventory(box.engineHost(), { agents: agent && [agent], project });
   const entry = servers.find(({ ref, overriddenBy }) => ref.name === name && !overriddenBy);
   return TOOLS.filter((tool) => isToolOff(entry, tool));
 }
@@ -92,7 +92,7 @@ test('history tells a switch of tools, by a rule or in the entry, from another u
   const box = sandbox({ ...CLAUDE, ...codex() });
   await perform(box, off('erase'));
   await perform(box, { kind: 'edit', name: 'notes', patch: { env: { MODE: 'read' } } });
-  const { items } = await listHistory(box.host());
+  const { items } = await listHistory(box.engineHost());
   expect(items.map(({ isAboutTools }) => isAboutTools)).toEqual([undefined, true]);
 });
 
@@ -113,8 +113,8 @@ test('every agent switches the tool, or names the step to take', async () => {
   await perform(box, adding(agents, { name: 'notes', ...NOTES }));
   const before = homeOf(box);
   const { results } = await perform(box, { ...off('erase'), agents });
-  const { servers } = await takeInventory(box.host(), { agents });
-  const listed = (await readServers(box.host(), { agents })).servers;
+  const { servers } = await takeInventory(box.engineHost(), { agents });
+  const listed = (await readServers(box.engineHost(), { agents })).servers;
   for (const { agent, state, problem } of results) {
     const { toolStep } = listed.find((server) => server.agent === agent);
     expect([agent, state, problem?.hint]).toEqual([agent, toolStep ? 'skipped' : 'applied', toolStep]);
@@ -168,7 +168,7 @@ test('the user’s own rules for a tool go when it is switched on, and their lis
 test('a rule that fits two servers is named, and stays with the one that it was written for', async () => {
   const box = sandbox({ [FILES.opencode]: json({ mcp: { notes: LOCAL, notes_x: LOCAL } }) });
   expect(warningsOf(await perform(box, off('x_y')))).toMatchObject([{ code: 'tool-rule-shared' }]);
-  const { servers } = JSON.parse(orThrow(await exportSetup(box.host())).text);
+  const { servers } = JSON.parse(orThrow(await exportSetup(box.engineHost())).text);
   expect([servers.notes.blockedTools, servers.notes_x.blockedTools]).toEqual([['x_y'], undefined]);
   expect((await perform(box, { ...on('y'), name: 'notes_x' })).states).toEqual({ opencode: 'failed' });
   await perform(box, { kind: 'remove', name: 'notes_x' }, { replace: true });
@@ -274,7 +274,7 @@ describe('rules follow their server', () => {
     await perform(box, switching('notes', true));
     const copied = await perform(box, { kind: 'copy', name: 'notes', agents: ['opencode', 'codex'] });
     expect(warningsOf(copied)).toEqual([]);
-    const other = sandbox({ 'v/setup.json': orThrow(await exportSetup(box.host())).text });
+    const other = sandbox({ 'v/setup.json': orThrow(await exportSetup(box.engineHost())).text });
     await setUp(other, { agents: [...agents, 'codex'] });
     for (const agent of [...agents, 'codex'])
       for (const home of [box, other]) expect(await toolsOff(home, { agent })).toEqual(['erase', 'a.b']);

@@ -29,7 +29,7 @@ test('in every agent, a renaming keeps the key and the switch, and removal leave
   publish(box, RENAMED);
   const { states } = await setUp(box, { update: true });
   expect(states).toEqual(Object.fromEntries(agents.map((id) => [id, 'applied'])));
-  const { servers } = await readServers(box.host(), { agents });
+  const { servers } = await readServers(box.engineHost(), { agents });
   expect(new Set(servers.map(({ name, marks }) => `${name} ${marks.includes('disabled')}`))).toEqual(
     new Set(['notes true']),
   );
@@ -68,7 +68,7 @@ test('answers follow their inputs when arguments change places, and only the new
     servers: version('${input:plan}', '${input:region}-${input:team}'),
     inputs: [...others, text('plan')],
   });
-  const asked = await planSetupFile(box.host(), 'v', { update: true });
+  const asked = await planSetupFile(box.engineHost(), 'v', { update: true });
   expect(asked.problem.message).toBe('Some answers cannot be used. plan: This is required.');
   await setUp(box, { update: true, answers: { plan: 'pro', team: 'dark-blue' } });
   expect(inCursor(box).acme).toMatchObject({ args: ['pro', 'north-dark-blue'] });
@@ -132,7 +132,9 @@ test('a new input never gets the secret that stood in its place', async () => {
     servers: { acme: { command, args: ['${input:team}'] } },
     inputs: [{ id: 'team', label: 'Team', required: true }],
   });
-  expect((await planSetupFile(box.host(), 'v', { update: true })).problem.message).toContain('team: This is required.');
+  expect((await planSetupFile(box.engineHost(), 'v', { update: true })).problem.message).toContain(
+    'team: This is required.',
+  );
 });
 
 test('from version 1, a key follows its input to another variable', async () => {
@@ -166,7 +168,7 @@ test('another publisher’s server of the same name keeps its entry and its key'
     servers: { acme: { ...FIRST.servers.acme, command: '/opt/other' } },
     inputs,
   });
-  expect((await planSetupFile(box.host(), 'v', { agents: ['cursor'] })).problem.code).toBe('wrong-answers');
+  expect((await planSetupFile(box.engineHost(), 'v', { agents: ['cursor'] })).problem.code).toBe('wrong-answers');
   expect((await setUp(box, { agents: ['cursor'], answers: { key: 'made-up-other' } })).states).toEqual({
     cursor: 'conflict',
   });
@@ -205,7 +207,7 @@ describe('an entry from earlier instructions', () => {
   ])('is left alone when it starts something else: %j', async (servers, state) => {
     const box = cursorWith(servers);
     publish(box, TODAY);
-    expect((await findExistingSetup(box.host(), await recipeIn(box), {})).answers).toEqual({});
+    expect((await findExistingSetup(box.engineHost(), await recipeIn(box), {})).answers).toEqual({});
     expect((await setUp(box, { agents: ['cursor'], answers: { key: 'made-up-other' } })).states).toEqual({
       cursor: state,
     });
@@ -243,7 +245,7 @@ test('an update is due for what the recipe changed, and not for what the user ch
   async function isDue(fields) {
     publish(box, fields);
     const recipe = await recipeIn(box);
-    return isUpdateDue(box.host(), recipe, await findExistingSetup(box.host(), recipe, {}), {});
+    return isUpdateDue(box.engineHost(), recipe, await findExistingSetup(box.engineHost(), recipe, {}), {});
   }
   publish(box, TWO);
   await setUp(box, { agents: ['claude-desktop', 'codex'], answers: { key: KEY }, resolveCommand: false });
