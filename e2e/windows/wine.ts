@@ -1,9 +1,10 @@
 // A throwaway Windows under Wine. It sees only its own files, and has no network but a loopback with the mirror on it.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { cached } from '../clients/cache.ts';
 import { sealedCommand } from '../clients/sealed.ts';
 import { startMirror } from '../mirror/mirror.ts';
 import { windowsNode } from '../mirror/windows-node.ts';
@@ -37,7 +38,36 @@ const WINE_VARIABLES = {
 const USERS_VARIABLES = ['HKCU\\Volatile Environment', 'HKCU\\Environment'];
 const MACHINES_VARIABLES = 'HKLM\\System\\CurrentControlSet\\Control\\Session Manager\\Environment';
 
+/** A Windows that Wine has set up, which takes it seconds and 750 MB. It lies in the root, and so goes with that Wine. */
+const savedPrefix = async () =>
+  cached(path.join(await wineRoot(), 'saved-prefix'), async (folder) => {
+    const wine = await bootWine();
+    await wine.saveAs(folder).finally(wine.stop);
+  });
+
+/** Only Windows' own files are shared. Wine would write through a link to the registry's. */
+function copyPrefix(saved: string, prefix: string): void {
+  execFileSync('cp', ['--archive', '--link', saved, prefix]);
+  for (const name of fs.readdirSync(saved).filter((each) => each.endsWith('.reg'))) {
+    fs.rmSync(path.join(prefix, name));
+    fs.copyFileSync(path.join(saved, name), path.join(prefix, name));
+  }
+}
+
 export async function startWine() {
+  const wine = await bootWine(await savedPrefix());
+  try {
+    for (const key of USERS_VARIABLES) await wine.reg('delete', key, '/f');
+    for (const name of ['PATH', 'PATHEXT', 'TEMP', 'TMP'])
+      await wine.reg('delete', MACHINES_VARIABLES, '/v', name, '/f');
+  } catch (error) {
+    await wine.stop();
+    throw error;
+  }
+  return wine;
+}
+
+async function bootWine(saved?: string) {
   const [root, node] = [await wineRoot(), await windowsNode()];
   // Beside the cache, so that large programs can be hard links.
   const work = fs.mkdtempSync(`${root}-machine-`);
@@ -104,14 +134,21 @@ export async function startWine() {
     fs.rmSync(work, { recursive: true, force: true });
   }
 
+  /** Wine's server writes the registry as it ends. */
+  async function saveAs(folder: string) {
+    for (const flag of ['--kill', '--wait']) await must([...inside([WINESERVER, flag]), { env: WINE_VARIABLES }]);
+    fs.renameSync(path.join(work, 'prefix'), folder);
+  }
+
   try {
-    fs.mkdirSync(local(SYSTEM_FOLDER), { recursive: true });
-    // Debian's Wine gets this library when its package is installed, and it is only unpacked here.
-    fs.copyFileSync(`${root}/usr/x86_64-w64-mingw32/lib/zlib1.dll`, local(`${SYSTEM_FOLDER}\\zlib1.dll`));
+    if (saved) copyPrefix(saved, path.join(work, 'prefix'));
+    else {
+      fs.mkdirSync(local(SYSTEM_FOLDER), { recursive: true });
+      // Debian's Wine gets this library when its package is installed, and it is only unpacked here.
+      fs.copyFileSync(`${root}/usr/x86_64-w64-mingw32/lib/zlib1.dll`, local(`${SYSTEM_FOLDER}\\zlib1.dll`));
+    }
     await must([...inside([WINESERVER, '--persistent']), { env: WINE_VARIABLES }]);
     await must(command(['wineboot', '--init']));
-    for (const key of USERS_VARIABLES) await reg('delete', key, '/f');
-    for (const name of ['PATH', 'PATHEXT', 'TEMP', 'TMP']) await reg('delete', MACHINES_VARIABLES, '/v', name, '/f');
   } catch (error) {
     await stop();
     throw error;
@@ -123,6 +160,7 @@ export async function startWine() {
     local,
     command,
     reg,
+    saveAs,
     stop,
     run: (program: string[], options: RunOptions = {}) => runWithFiles(command(program, options), options.input),
   };
