@@ -1,9 +1,10 @@
-// One real agent and the built command line, in one throwaway home.
+// One real agent and the executable, in one throwaway home.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { ClientId } from '../../scripts/pinned-agents.ts';
-import { CLI, type Sandbox } from '../support/sandbox.ts';
+import { ownExecutable } from '../support/executable.ts';
+import type { Sandbox } from '../support/sandbox.ts';
 import { DRIVERS, PORT } from './drivers.ts';
 import { installClient } from './install.ts';
 import { runSealed } from './sealed.ts';
@@ -39,9 +40,9 @@ export async function createBench(id: ClientId, box: Sandbox) {
     run,
     /** The command line of a local recording server. */
     localServer: (...args: string[]) => [...server, 'stdio', ...args],
-    /** Runs the built command line, and gives its JSON. */
+    /** Gives the JSON of the executable, which starts in half the time that Node takes. */
     async patchbay(verb: string, ...args: string[]) {
-      const { stdout, stderr } = await runSealed([process.execPath, CLI, verb, '--output', 'json', ...args], options);
+      const { stdout, stderr } = await runSealed([await ownExecutable(), verb, '--output', 'json', ...args], options);
       if (stdout === '') throw new Error(stderr);
       return JSON.parse(stdout);
     },

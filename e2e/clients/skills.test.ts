@@ -4,13 +4,14 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { createBench } from './bench.ts';
+import { ORIGIN } from './drivers.ts';
 
 const MANIFEST = path.join(ROOT, 'examples/acme-notes/setup-v2.json');
 
 // Its first line lists the skills. It would then try its made-up key for minutes.
 const CLAUDE_SKILLS = `
   const args = ['-p', 'hi', '--output-format', 'stream-json', '--verbose'];
-  const env = { ...process.env, ANTHROPIC_API_KEY: 'made-up-key' };
+  const env = { ...process.env, ANTHROPIC_API_KEY: 'made-up-key', ANTHROPIC_BASE_URL: '${ORIGIN}' };
   const claude = require('node:child_process').spawn('claude', args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   require('node:readline').createInterface({ input: claude.stdout }).on('line', (line) => {
     const { skills } = JSON.parse(line);
