@@ -29,7 +29,7 @@ function release(box, version: string) {
   return vendorExecutable(write('setup.json', JSON.stringify(manifest)));
 }
 
-test('setup, an upgrade and uninstall, with the installer gone in between', async () => {
+test('a missing temporary folder, setup, an upgrade and uninstall, with the installer gone in between', async () => {
   const box = sandbox({ [FILES.codex]: '# Mine\n' });
   box.env.TMPDIR = box.write(path.join(box.root, 'tmp'), null);
   box.command('codex', 'echo 1.0.0');
@@ -46,6 +46,10 @@ test('setup, an upgrade and uninstall, with the installer gone in between', asyn
   const first = await release(box, '1.0.0');
   expect(path.basename(first)).toBe('acme-setup-1.0.0-linux-x64');
   expect(await start(first, '--version')).toBe('1.0.0\n');
+  expect(await runProcess(first, [], { env: { ...box.env, TMPDIR: box.at('missing') }, cwd: box.home })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('could not be unpacked into ~/missing'),
+  });
   const setup = openTerminal(box, [], undefined, [first]);
   await setup.answer('Acme key', `${KEY}${KEYS.enter}`);
   await setup.answer('Which agents', KEYS.enter);
@@ -78,10 +82,4 @@ test('setup, an upgrade and uninstall, with the installer gone in between', asyn
   expect(await start(second, 'uninstall', '--yes')).toContain('Its data is kept');
   await start(second, 'clean', '--delete-data', '--yes');
   expect(homeOf(box)).toEqual({ ...before, '.local/share': null });
-});
-
-test('a temporary folder that cannot be written is named', async () => {
-  const box = sandbox({}, { TMPDIR: '$HOME/missing' });
-  const { code, stderr } = await runProcess(await release(box, '1.0.0'), [], { env: box.env, cwd: box.home });
-  expect([code, stderr]).toEqual([2, expect.stringContaining('could not be unpacked into ~/missing')]);
 });

@@ -19,8 +19,7 @@ const SNIPPET = `{
 }`;
 const BUNDLE = 'Downloads/everything.mcpb';
 
-// Compressing takes half a minute, and the other .deb covers it.
-const installed = debFixture('patchbay', [], ['DPKG_DEB_COMPRESSOR_TYPE=none']);
+const installed = debFixture('patchbay', []);
 
 async function setUp(page: Page, name: string, expected: RegExp[]) {
   await press(page, 'Choose agents');

@@ -10,7 +10,13 @@ const { devDependencies } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.
 const CONFIG = '# Mine\nmodel = "big"\n';
 
 for (const source of ['tarball', 'git URL']) {
-  test(`installed from a ${source}, the programs and the library work`, async ({ outside, tarball, sandbox }) => {
+  // For a git URL, npm installs all that the build needs and builds twice, as `npm ci` does once.
+  const tag = source === 'git URL' ? '@slow' : [];
+  test(`installed from a ${source}, the programs and the library work`, { tag }, async ({
+    outside,
+    tarball,
+    sandbox,
+  }) => {
     const project = fs.mkdtempSync(path.join(outside, 'consumer-'));
     fs.cpSync(path.join(ROOT, 'e2e/packages/consumer'), project, { recursive: true });
     const repository = `${project}-repository`;

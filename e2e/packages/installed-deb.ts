@@ -11,6 +11,8 @@ import { runTool, test } from './installs.ts';
 
 const isRoot = process.getuid?.() === 0;
 const NOBODY = 65534;
+/** Compressing Electron takes half a minute. wrappers/deb.test.ts compresses a small app. */
+const UNCOMPRESSED = 'DPKG_DEB_COMPRESSOR_TYPE=none';
 
 interface Running {
   app: ChildProcess;
@@ -35,7 +37,7 @@ function debuggingAddress(app: ChildProcess) {
 }
 
 /** `flags` are those of `package`. A vendor's app is built from the tarball, and the plain one in the checkout. The file's tests then run in order. */
-export function debFixture(id: string, flags: string[], variables: string[] = []) {
+export function debFixture(id: string, flags: string[]) {
   let work: string;
   let isInstalled = false;
   const at = (name: string) => path.join(isRoot ? '/' : path.join(work, 'unpacked'), name);
@@ -83,8 +85,8 @@ export function debFixture(id: string, flags: string[], variables: string[] = []
     const inCheckout = ['npm', 'run', '--ignore-scripts', 'package', '--', ...words];
     const electron = `ELECTRON_OVERRIDE_DIST_PATH=${stage().runtime.folder}`;
     const said = flags.includes('--manifest')
-      ? await runTool(repository, 'env', electron, ...variables, 'npx', '--no', 'patchbay', 'package', ...words)
-      : await runTool(ROOT, 'env', ...variables, ...inCheckout);
+      ? await runTool(repository, 'env', electron, UNCOMPRESSED, 'npx', '--no', 'patchbay', 'package', ...words)
+      : await runTool(ROOT, 'env', UNCOMPRESSED, ...inCheckout);
     deb.file = said.trim().split('\n').at(-1);
     expect(fs.existsSync(inApp('')), `${id} is installed already, and this test would remove it`).toBe(false);
     isInstalled = true;
