@@ -21,6 +21,7 @@ const SCHEMAS: Record<string, z.core.$ZodType> = {
   cleared: output.clearedOutput,
   'sign-in': output.signInOutput,
   tools: output.toolsOutput,
+  keys: output.keysOutput,
   unused: output.unusedOutput,
   history: output.historyOutput,
   render: output.renderOutput,

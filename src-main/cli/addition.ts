@@ -14,6 +14,7 @@ import { type CommandContext, canAsk, printProblem, withProgress } from './termi
 export interface AddFlags extends SourceFlags, WriteFlags, TargetFlags {
   replace?: boolean;
   private?: boolean;
+  keychain?: boolean;
   allowAllTools?: boolean;
   resolve: boolean;
   startTimeout?: number;
@@ -95,6 +96,7 @@ export async function confirmAddition(
   const flagged = tasks.map((task) => ({
     ...task,
     isPrivate: flags.private,
+    keychain: flags.keychain ?? task.keychain,
     servers: task.servers.map((wanted) => ({
       ...wanted,
       server: withFlags(wanted.server, flags),

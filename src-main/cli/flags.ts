@@ -74,6 +74,8 @@ export function withAddFlags(command: Command): Command {
   return withKeyFlag(command)
     .option('--check', 'write nothing, and exit with 1 when there is something to change')
     .option('--update', 'only where it is set up already, with the answers in use')
+    .option('--keychain', 'keep its keys in the system’s keychain, and not in the agents’ files')
+    .option('--no-keychain', 'keep a new server’s keys in the agents’ files, though its setup asks for the keychain')
     .option('--replace', 'replace a different server or skill of the same name')
     .addOption(allowScriptsFlag())
     .addOption(olderSdkFlag())

@@ -42,6 +42,7 @@ export const SERVER_COMMANDS: Subcommands = {
 /** The commands that look after what is set up. A vendor's installer has these too. */
 export const MAINTENANCE_COMMANDS: Subcommands = {
   agents: () => import('./commands/agents.ts'),
+  keys: () => import('./commands/keys.ts'),
   login: () => import('./commands/login.ts'),
   clean: () => import('./commands/clean.ts'),
   doctor: () => import('./commands/doctor.ts'),

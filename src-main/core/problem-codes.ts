@@ -32,6 +32,11 @@ export const FINDING_CODES = {
   'not-an-mcp-server': 'error',
   'server-lost': 'error',
   'key-refused': 'error',
+  'key-missing': 'error',
+  'launcher-missing': 'error',
+  'keychain-unavailable': 'error',
+  'keychain-locked': 'error',
+  'keychain-slow': 'warning',
   'config-empty': 'warning',
   'config-not-checked': 'warning',
   'config-not-read': 'warning',
@@ -192,6 +197,11 @@ export type ProblemCode =
   | 'earlier-entry-restored'
   | 'entry-retyped'
   | 'file-shared'
+  | 'key-stays-plain'
+  | 'key-too-long'
+  | 'keys-kept'
+  | 'no-keys'
+  | 'undo-lost'
   | 'folder-moved'
   | 'place-unknown'
   | 'for-other-agents'

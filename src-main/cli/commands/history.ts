@@ -28,16 +28,20 @@ export async function run(context: CommandContext, flags: WriteFlags & { clear?:
   if (flags.clear) return (await import('../clear-history.ts')).clear(context, flags);
   const { items, problems } = await listHistory(context.host);
   if (context.json) {
-    const changes = items.map(({ isAboutTools: _, ...item }) => ({
+    const changes = items.map(({ isAboutTools: _, keyAction: __, ...item }) => ({
       ...item,
       files: item.files.map((file) => ({ ...file, agents: file.agents.map(({ id }) => id) })),
     }));
     printJson({ schema: 'patchbay.history/v1', changes, problems } satisfies HistoryOutput);
     return EXIT.done;
   }
-  const rows = items.flatMap(({ id, time, name, project, servers, isAboutTools, files }) =>
+  const rows = items.flatMap(({ id, time, name, project, servers, isAboutTools, keyAction, files }) =>
     files.map(({ path, action, undone }, index) => {
-      const change = isAboutTools ? 'switch tools' : changeWord(servers, action);
+      const change = isAboutTools
+        ? 'switch tools'
+        : keyAction && action !== 'undo'
+          ? `${keyAction} key`
+          : changeWord(servers, action);
       const isElsewhere = project !== undefined && !isInside(context.host, project, path);
       return [
         ...(index === 0 ? [plain(context, id), localTime(time), plain(context, name)] : ['', '', '']),

@@ -121,7 +121,7 @@ export const changesOutput = z.object({
     .array(
       z.object({
         id: z.string(),
-        kind: z.string().describe('runtime, check, package, bridge, bundle, folder or test.'),
+        kind: z.string().describe('runtime, check, package, bridge, bundle, folder, test or keychain.'),
         state: z.enum(['ready', 'done', 'declined']),
         title: z.string(),
         detail: z.string(),
@@ -217,6 +217,28 @@ export const toolsOutput = z.object({
   tests: z.array(testSchema).describe('One for each agent’s entry.'),
 });
 
+export const keysOutput = z.object({
+  schema: z.literal('patchbay.keys/v1'),
+  keys: z.array(
+    z.object({
+      server: z.string(),
+      name: z.string().describe('The variable, header or flag, or else `argument` or `address`.'),
+      places: z.array(
+        z.object({
+          agent: z.string(),
+          path: z.string(),
+          project: z.string().optional(),
+          in: z.enum(['keychain', 'file']),
+          stays: z.string().optional().describe('Why the key cannot be moved out of this file.'),
+          problem: problem.optional().describe('Why the server would not get the key from the keychain.'),
+        }),
+      ),
+    }),
+  ),
+  history_files: z.int().describe('How many of history’s files have to go for these keys to be in none.'),
+  problems: z.array(problem),
+});
+
 export const unusedOutput = z.object({
   schema: z.literal('patchbay.unused/v1'),
   installs,
@@ -251,6 +273,7 @@ export type ChangesOutput = z.infer<typeof changesOutput>;
 export type ChangesV2Output = z.infer<typeof changesV2Output>;
 export type ClearedOutput = z.infer<typeof clearedOutput>;
 export type HistoryOutput = z.infer<typeof historyOutput>;
+export type KeysOutput = z.infer<typeof keysOutput>;
 export type RenderOutput = z.infer<typeof renderOutput>;
 export type ErrorOutput = z.infer<typeof errorOutput>;
 export type ProjectsOutput = z.infer<typeof projectsOutput>;

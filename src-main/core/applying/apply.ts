@@ -1,7 +1,7 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { type Host, quietly } from '../host/host.ts';
 import { realTarget } from '../inventory/config-file.ts';
-import { type Plan, privateDataOf, type Step } from '../planning/step.ts';
+import { keychainWorkOf, type Plan, privateDataOf, type Step } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
@@ -28,7 +28,8 @@ const SOURCE_CHANGED: Problem = {
 };
 
 async function carryOut(host: Host, job: WriteJob, step: Step): Promise<WriteOutcome> {
-  const { write, skillWrite } = privateDataOf(step);
+  const { write, skillWrite, keyWrite } = privateDataOf(step);
+  if (keyWrite) return (await import('./keychain-writes.ts')).writeKeyStep(host, job, step, keyWrite);
   if (step.kind === 'file' && write) return writeFileStep(host, job, step, write);
   if (step.kind === 'skill' && skillWrite)
     return (await import('./write-skill.ts')).writeSkillStep(host, job, step, skillWrite);
@@ -57,10 +58,12 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
   // Check before any write, since the plan itself may change a source.
   const isSourceUnchanged = plan.steps.map((step) => privateDataOf(step).isSourceUnchanged).find(Boolean);
   const isOutdated = isSourceUnchanged !== undefined && !(await isSourceUnchanged(host));
+  const { moved } = keychainWorkOf(plan) ?? {};
+  const holdsKey = moved && (await import('../store/keys-in-history.ts')).createKeySearch(moved);
   const files: FileResult[] = [];
   for (const [index, step] of plan.steps.entries()) {
     const position = files.filter(({ state }) => state === 'applied').length;
-    const job = { batch, id: `${batch}-${String(index).padStart(3, '0')}`, position, replans, madeFolders };
+    const job = { batch, id: `${batch}-${String(index).padStart(3, '0')}`, position, replans, madeFolders, holdsKey };
     const isConfirmed = step.state === 'ready' && (options.only?.includes(step.path) ?? true);
     const isDone = (path: string): boolean =>
       files.some((file) => file.path === path && (file.state === 'applied' || file.state === 'noop'));

@@ -1,18 +1,18 @@
 // Carries out a file step. The order lets a later run finish one that was killed: write the pending record and the
 // backup, then the file, then the ledger file, and last rename the record.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sameData } from '../formats/data.ts';
+import { type Data, isMap, sameData } from '../formats/data.ts';
 import { digest } from '../hash.ts';
 import { type Host, isInside, pathsOf } from '../host/host.ts';
 import { staleFailure, systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { type FileStep, privateDataOf, type Write } from '../planning/step.ts';
 import type { Failure } from '../problem.ts';
-import { type EntryEdit, valueInFile } from '../store/entry-edit.ts';
+import { type EntryEdit, type EntryState, valueInFile } from '../store/entry-edit.ts';
 import { listUnmergedFiles, readPending } from '../store/history-store.ts';
 import { readLedgerFile, withPending } from '../store/ledger.ts';
 import { type LedgerFile, ownedByKey, withRecord } from '../store/ledger-file.ts';
-import { entryKey, type OwnedEntry } from '../store/owned-entry.ts';
+import { entryKey, type OwnedEntry, textsIn } from '../store/owned-entry.ts';
 import type { ChangeRecord } from '../store/record.ts';
 import { HISTORY_FOLDER, stateFolder } from '../store/state-files.ts';
 import { beginRecord, endRecord, pendingPath } from './history-writes.ts';
@@ -29,6 +29,8 @@ export interface WriteJob {
   replans: boolean;
   /** Every folder that we are known to have created for a config file. Writing adds to this set. */
   madeFolders: Set<string>;
+  /** Set when the change moves keys into the keychain. History must not get them. */
+  holdsKey?(text: string): boolean;
 }
 
 export type WriteOutcome = 'applied' | 'noop' | Failure;
@@ -65,6 +67,25 @@ function withFolders(owned: OwnedEntry | undefined, folders: readonly string[]):
   return owned && origin?.isNewFile && !origin.folders ? { ...owned, origin: { ...origin, folders } } : owned;
 }
 
+/**
+ * The edit as history may have it. An agent that keeps a plain copy of a moved key loses the field that holds it, which
+ * an undo then leaves as it is.
+ */
+function forHistory(edit: EntryEdit, { holdsKey }: WriteJob): EntryEdit {
+  if (!holdsKey) return edit;
+  const hasKey = (data: Data | undefined): boolean =>
+    textsIn(data).some(({ text }) => holdsKey(`${edit.server} ${text}`));
+  const without = ({ value, ...rest }: EntryState): EntryState => ({
+    ...rest,
+    value:
+      isMap(value) && hasKey(edit.after.value)
+        ? Object.fromEntries(Object.entries(value).filter(([, field]) => !hasKey(field)))
+        : value,
+  });
+  const secrets = edit.secrets?.filter((secret) => !hasKey(secret));
+  return { ...edit, before: without(edit.withKeysMoved ?? edit.before), after: without(edit.after), secrets };
+}
+
 async function recordOf(
   host: Host,
   job: WriteJob,
@@ -93,10 +114,10 @@ async function recordOf(
     after: after === 'same' ? was : becomes,
     layout,
     secretKeys,
-    edits: write.edits.map((edit) => ({
-      ...edit,
-      after: { ...edit.after, owned: withFolders(edit.after.owned, folders) },
-    })),
+    edits: write.edits.map((edit) =>
+      forHistory({ ...edit, after: { ...edit.after, owned: withFolders(edit.after.owned, folders) } }, job),
+    ),
+    keyAction: write.edits.every(({ keyAction }) => keyAction) ? write.edits[0]?.keyAction : undefined,
     createdFolders: folders,
     ledgerFile: { id: ledgerFile.id, revision: ledgerFile.revision + 1 },
     undoes,

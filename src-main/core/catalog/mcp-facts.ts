@@ -282,6 +282,8 @@ export interface RemoteForm extends FormBase {
   headersByName?: string;
   /** The key that names the variable with a bearer token. It is a sibling of the headers' key. */
   bearerByName?: string;
+  /** The key of a shell command that prints headers as JSON. They win over the entry's own. */
+  headersHelper?: string;
 }
 
 export type EntryForm = StdioForm | RemoteForm;

@@ -177,7 +177,15 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
   const project = await checkProject(host, options.project);
   const [agents, inventory, folders, onWindows] = await Promise.all([
     known.agents ?? detectAgents(host, options),
-    takeInventory(host, { definitions, agents: options.agents, project, repair, everywhere, detected: known.agents }),
+    takeInventory(host, {
+      definitions,
+      agents: options.agents,
+      project,
+      repair,
+      everywhere,
+      detected: known.agents,
+      readsKeys: true,
+    }),
     unreadableFolders(host),
     agentsOnWindows(host, options),
   ]);

@@ -10,6 +10,8 @@ import { asLoaded } from '../inventory/layers.ts';
 import { hasInlineArguments } from '../masking/harmless.ts';
 import { isSecretName } from '../masking/mask-text.ts';
 import { hiddenValuesOf, spellingsOf } from '../masking/secrets.ts';
+import type { Problem } from '../problem.ts';
+import { keyIdsOf, withKeysFilled } from '../servers/key-reference.ts';
 import { withoutLauncher } from '../servers/launcher.ts';
 import { limitPath } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
@@ -55,6 +57,8 @@ export interface PreparedConnection {
   unset: string[];
   /** It uses something that only the agent can fill in, such as an editor's prompt. */
   needsAgent: boolean;
+  /** Why the server would not get a key from the keychain. */
+  keyProblem?: Problem;
 }
 
 /** The texts of a local entry that may hold a path. */
@@ -74,7 +78,7 @@ export function inheritedSecrets({ env }: ReadHost): string[] {
   );
 }
 
-function inheritedEnvironment(host: ReadHost, mcp: McpFacts | undefined): Environment {
+export function inheritedEnvironment(host: ReadHost, mcp: McpFacts | undefined): Environment {
   const { variables, alsoPasses } = launchFactsOf(mcp);
   const isPassed = (name: string): boolean | undefined =>
     FEW_VARIABLES.test(name) || (variables === 'all' ? !mcp?.withholds?.test(name) : alsoPasses?.test(name));
@@ -157,8 +161,9 @@ export function prepareConnection(host: ReadHost, given: Entry): PreparedConnect
     return value ?? (piece.kind === 'variable' && dialect.variables?.unset === 'empty' ? '' : piece.raw);
   }
 
-  const server = readEntry(dialect, raw.name, raw.value, (pieces) => pieces.map(expand).join(''))?.server;
-  if (!server || !written) return undefined;
+  const read = readEntry(dialect, raw.name, raw.value, (pieces) => pieces.map(expand).join(''))?.server;
+  if (!read || !written) return undefined;
+  const server = withKeysFilled({ ...read, secrets: written.secrets }, entry.keys ?? new Map());
   const writtenFolder = valueAt(raw.value, limitPath(location, form, 'folder') ?? ['cwd']);
   const ownFolder = piecesOfFolder(dialect.variables, writtenFolder)?.map(expand).join('');
   const connection: PreparedConnection['connection'] =
@@ -175,12 +180,16 @@ export function prepareConnection(host: ReadHost, given: Entry): PreparedConnect
     // Finding these is most of the work, and a checkup needs them only for an entry that has a fault.
     get secrets() {
       return [
-        ...hiddenValuesOf({ ...server, secrets: written.secrets }),
+        ...hiddenValuesOf(server),
+        ...keyIdsOf(read)
+          .flatMap((id) => spellingsOf(entry.keys?.get(id) ?? ''))
+          .filter(({ length }) => length >= 4),
         ...[...found.used].flatMap(spellingsOf).filter(({ length }) => length >= 4),
         ...inheritedSecrets(host),
       ];
     },
     unset: [...found.unset],
     needsAgent: found.needsAgent,
+    keyProblem: entry.keyProblem,
   };
 }

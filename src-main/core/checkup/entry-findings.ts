@@ -157,6 +157,14 @@ function sseFindings(entry: Entry): Diagnosis[] {
   return [diagnosis(problem, aboutEntry(entry), canBridge ? offer : undefined)];
 }
 
+function keychainFindings(entry: Entry): Diagnosis[] {
+  const { keyProblem, ref } = entry;
+  const offer: RepairOffer = { label: 'Put the launcher back', repair: { kind: 'key-launcher', at: ref } };
+  return keyProblem
+    ? [diagnosis(keyProblem, aboutEntry(entry), keyProblem.code === 'launcher-missing' ? offer : undefined)]
+    : [];
+}
+
 async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {
   const prepared = prepareConnection(host, entry);
   const { server } = asLoaded(entry);
@@ -164,6 +172,7 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
   const about = aboutEntry(entry);
   const found = [
     ...valueFindings(host, entry, server, about),
+    ...keychainFindings(entry),
     ...prepared.unset.map((name) => diagnosis(unsetVariable(name), about)),
   ];
   const { connection } = prepared;

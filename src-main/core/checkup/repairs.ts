@@ -37,6 +37,8 @@ export type Repair =
   /** Downloads a Node.js or uv, and points the entry at it. */
   | { kind: 'get-runtime'; at: EntryRef }
   | { kind: 'add-launcher'; at: EntryRef }
+  /** Writes the keychain's launcher again, and has the entry name it. */
+  | { kind: 'key-launcher'; at: EntryRef }
   | { kind: 'rename'; at: EntryRef }
   /** From an SSE address that the agent cannot reach, to a local bridge. */
   | { kind: 'bridge'; at: EntryRef }
@@ -171,6 +173,7 @@ export async function changesToRepair(host: ReadHost, inventory: Inventory, repa
   const entry = inventory.servers.find(({ ref }) => sameEntryRef(ref, repair.at));
   if (entry && repair.kind === 'repair-entry')
     return keptOff(entry, await changesToCorrect(host, inventory, entry, repair.fault));
+  if (entry && repair.kind === 'key-launcher') return { changes: [{ kind: 'patch', ref: entry.ref, patch: {} }] };
   if (entry && repair.kind === 'move') return changesToMove(host, inventory, entry);
   if (entry?.server && repair.kind === 'rename') return changesToRename(entry, entry.server);
   if (entry && repair.kind === 'bridge') return changesToBridge(host, inventory, entry);

@@ -1,6 +1,7 @@
 // A bridge that is not signed in opens the browser and answers nothing, so its server is asked first.
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { serverWithKeys } from '../inventory/stored-keys.ts';
 import { describeServer, hiddenValuesOf } from '../masking/secrets.ts';
 import { createLaunchCheck } from './launch-check.ts';
 import type { ServerTest } from './server-test.ts';
@@ -15,8 +16,9 @@ export async function testBehindBridges(
 ): Promise<Map<Entry, ServerTest>> {
   const tests = new Map<Entry, ServerTest>();
   for (const target of entries) {
-    const { original, ref } = target;
-    if (!original || original.transport === 'stdio') continue;
+    const { ref, keyProblem } = target;
+    const original = target.original && serverWithKeys(target);
+    if (keyProblem || !original || original.transport === 'stdio') continue;
     const { transport, url, headers } = original;
     if (Object.values(headers).some((value) => typeof value !== 'string')) continue;
     const connection = { transport, url, headers: headers as Record<string, string>, triesSse: false };

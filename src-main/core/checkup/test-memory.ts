@@ -3,6 +3,7 @@ import { type Data, withEdit } from '../formats/data.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { asLoaded } from '../inventory/layers.ts';
+import { keyIdsOf } from '../servers/key-reference.ts';
 import { limitPath } from '../servers/limits.ts';
 import { prepareConnection } from './connection.ts';
 import { type CheckLaunch, createLaunchCheck } from './launch-check.ts';
@@ -19,7 +20,8 @@ function keyOf({ ref }: Entry): string {
 
 /** Changes when the entry is edited, switched or blocked. It has the entry's secrets in it. */
 export function entryContent(entry: Entry, value: Data | undefined = asLoaded(entry).raw.value): string {
-  const state = [entry.ref, value, entry.disabled, entry.block?.problem.code];
+  const keys = keyIdsOf(asLoaded(entry).server).map((id) => entry.keys?.get(id));
+  const state = [entry.ref, value, entry.disabled, entry.block?.problem.code, keys, entry.keyProblem?.code];
   return JSON.stringify(state, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 

@@ -8,6 +8,7 @@ import { asLoaded } from '../inventory/layers.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isReference, isSecretName } from '../masking/mask-text.ts';
 import { describeValue } from '../masking/secrets.ts';
+import { keyIdsOf } from '../servers/key-reference.ts';
 import { namedValuesOf, type Server, valuesOf } from '../servers/server.ts';
 import type { KeyCheck } from '../servers/wanted.ts';
 import type { PreparedConnection } from './connection.ts';
@@ -64,7 +65,8 @@ function outputReporter(
 }
 
 /** What can be said of a connection without trying it. */
-export function verdictWithoutStart({ connection, needsAgent }: PreparedConnection): Verdict | undefined {
+export function verdictWithoutStart({ connection, needsAgent, keyProblem }: PreparedConnection): Verdict | undefined {
+  if (keyProblem) return verdictOf('failed', keyProblem);
   const isSocket = connection.transport !== 'stdio' && /^(unix|pipe):/.test(connection.url);
   if (needsAgent || isSocket) {
     const message = `Only the agent itself can ${isSocket ? 'reach this address' : 'fill in this server’s values'}.`;
@@ -89,7 +91,7 @@ function hasKeyIn(server: Server): boolean {
   const isFilledIn = valuesOf(server).some((value) => typeof value !== 'string' && isSecretName(value.fromEnv));
   const named = Object.entries(namedValuesOf(server));
   return (
-    keysOf(server).length > 0 ||
+    keysOf(server).length + keyIdsOf(server).length > 0 ||
     isFilledIn ||
     named.some(([name, value]) => isSecretName(name) && isReference(describeValue(value)))
   );

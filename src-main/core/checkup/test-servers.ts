@@ -9,6 +9,7 @@ import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts'
 import { asLoaded } from '../inventory/layers.ts';
 import { rejectionOf } from '../inventory/neighbours.ts';
 import { checkProject } from '../inventory/project-folder.ts';
+import { withStoredKeys } from '../inventory/stored-keys.ts';
 import { describeServer } from '../masking/secrets.ts';
 import { isBareSwitch } from '../servers/rejection.ts';
 import { discoveryOf, forItsAgent } from './agent-verdict.ts';
@@ -42,10 +43,17 @@ function verdictOnEntry(entry: Entry, { approved, confirmed }: Permission): Verd
   return verdictOf('failed', { code: 'wrong-shape', message: `The entry ${why}.`, hint });
 }
 
-function jobOf(host: ReadHost, target: Entry, permission: Permission, options: Testing): TestJob | undefined {
+/** `withKeys` is the target with its keys from the keychain. */
+function jobOf(
+  host: ReadHost,
+  target: Entry,
+  withKeys: Entry,
+  permission: Permission,
+  options: Testing,
+): TestJob | undefined {
   // In a project's folder, `npx` and `python -m` would run the project's code in place of the user's server.
   const isKeptOut = !permission.isProjectTrusted && !permission.confirmed?.has(target);
-  const prepared = prepareConnection(host, isKeptOut ? { ...target, seenFrom: undefined } : target);
+  const prepared = prepareConnection(host, isKeptOut ? { ...withKeys, seenFrom: undefined } : withKeys);
   const { server } = asLoaded(target);
   if (!prepared || !server) return undefined;
   const launch = describeServer({ ...server, secrets: options.secrets ?? server.secrets });
@@ -73,7 +81,10 @@ export async function testEach(
   permission: Permission,
   options: Testing = {},
 ): Promise<Map<Entry, ServerTest>> {
-  const jobs = targets.flatMap((target) => jobOf(host, target, permission, options) ?? []);
+  const withKeys = await withStoredKeys(host, targets);
+  const jobs = targets.flatMap(
+    (target, index) => jobOf(host, target, withKeys[index] as Entry, permission, options) ?? [],
+  );
   const startFor = createStarter(host, options);
   const tests = new Map<Entry, ServerTest>();
   // One server's entries take turns, since it may not run twice at once. A start that asks `server/discover` goes

@@ -61,6 +61,8 @@ export interface Invocation {
   args: readonly string[];
   env: Environment;
   cwd: string;
+  /** For `run`: the text of its standard input. */
+  input?: string;
   /** On Windows, the arguments are joined as they are, without quoting. */
   isVerbatim?: boolean;
   /** It may start the user's browser, which must outlive it. */

@@ -19,7 +19,7 @@ export async function runCommand(
   // execa ends only the process that it started, and at `maxBuffer` it only closes the stream.
   cancelSignal.addEventListener('abort', child.end);
   for (const stream of [child.stdout, child.stderr]) stream.once('close', () => stream.readableEnded || child.end());
-  child.stdin.end();
+  child.stdin.end(invocation.input);
 
   const end = await child.ended;
   clearTimeout(deadline);

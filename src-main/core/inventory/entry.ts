@@ -1,6 +1,8 @@
 // The entries of one list, whoever wrote them, including disabled entries that are saved in the ledger.
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, valueAt } from '../formats/data.ts';
+import type { Keys } from '../keychain/store.ts';
+import type { Problem } from '../problem.ts';
 import { isServerEntry, type RawEntry } from '../servers/entries.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
 import type { Server } from '../servers/server.ts';
@@ -34,6 +36,10 @@ export interface Entry {
   original?: Server;
   /** The entry points to a deleted install, so its original command is unknown. */
   isInstallGone?: boolean;
+  /** The keys that were read from the keychain, by id. Set only on an entry that refers to one, and where they are needed. */
+  keys?: Keys;
+  /** Set with `keys`, when the server would not get one of them. */
+  keyProblem?: Problem;
   /** The entry after merging with the layers below it, for an agent that merges them. */
   loaded?: Pick<Entry, 'raw' | 'server' | 'form'>;
   /** The entry of the same name that the agent uses instead, or merges over this one. */

@@ -35,6 +35,7 @@ import { readProjectSection, readProjectSections } from './project-section.ts';
 import { withProjectSwitches } from './project-switch.ts';
 import { withNameChecked } from './refused-name.ts';
 import { readToolRules } from './rule-lists.ts';
+import { withStoredKeys } from './stored-keys.ts';
 import {
   listedName,
   namesOffInProject,
@@ -69,6 +70,8 @@ export interface InventoryQuery extends InventoryOptions {
   repair?: Consent;
   /** Also look for these servers in the agents' private settings for every other project. */
   privateNames?: readonly string[] | 'all';
+  /** Reads the keys that the entries refer to from the keychain. */
+  readsKeys?: boolean;
   /** Servers to be switched on. Also look for these in history and in projects that have moved. */
   switchingOn?: readonly string[];
   /** Looks through history for ledger files that have been deleted. */
@@ -256,8 +259,7 @@ async function withProjects(own: Inventory, reader: FileReader, toRead: readonly
   };
 }
 
-/** `extent.project` must come from `checkProject`. */
-export async function takeInventory(host: ReadHost, query: InventoryQuery): Promise<Inventory> {
+async function readInventory(host: ReadHost, query: InventoryQuery): Promise<Inventory> {
   const agents = selectAgents(query);
   const { switchingOn = [] } = query;
   const ledger = await readLedger(host, { ...query, checksHistory: query.checksHistory || switchingOn.length > 0 });
@@ -294,6 +296,12 @@ export async function takeInventory(host: ReadHost, query: InventoryQuery): Prom
   if (everywhere) return { ...(await withProjects(own, viewer, toRead)), knownProjects: known };
   const quick = { ...own, query: { ...query, withSwitchLists: false, skipsPolicy: true } };
   return { ...named, elsewhere: (await withProjects(quick, viewer, toRead)).servers };
+}
+
+/** `query.project` must come from `checkProject`. */
+export async function takeInventory(host: ReadHost, query: InventoryQuery): Promise<Inventory> {
+  const inventory = await readInventory(host, query);
+  return query.readsKeys ? { ...inventory, servers: await withStoredKeys(host, inventory.servers) } : inventory;
 }
 
 export function listAt({ lists }: Inventory, ref: FileRef): EntryList | undefined {

@@ -8,7 +8,8 @@ import { findAll } from '../host/path-template.ts';
 import { once } from '../host/remembering-host.ts';
 import { describeValue } from '../masking/secrets.ts';
 import type { Problem } from '../problem.ts';
-import type { Server } from '../servers/server.ts';
+import { withKeyLauncher } from '../servers/key-launcher.ts';
+import { lineOf, type Server } from '../servers/server.ts';
 import type { EntryList } from './entry-list.ts';
 
 /** Why the agent does not start a valid entry. */
@@ -104,16 +105,19 @@ export function blockFor(
   server: Server | undefined,
 ): Block | undefined {
   if (rules.length === 0) return undefined;
-  const words = server?.transport === 'stdio' ? [server.command, ...server.args] : undefined;
   const candidate: PolicySubject = {
     name: (file.location.plugin?.prefix ?? '') + name,
     layer: layerOf(file),
     isInPlugin: file.location.plugin !== undefined,
     isInSuccessor: file.location.successor !== undefined,
-    command: words?.map((word) => expand(host, describeValue(word))),
     url: server && server.transport !== 'stdio' ? expand(host, server.url) : undefined,
   };
-  const blocking = rules.filter((rule) => rule.stops(candidate));
+  // The agent sees the keychain's launcher, but a rule is meant for the server behind it.
+  const forms = server?.keyLauncher ? [server, withKeyLauncher(server)] : [server];
+  const commands = forms.map((form) =>
+    form?.transport === 'stdio' ? lineOf(form).map((word) => expand(host, describeValue(word))) : undefined,
+  );
+  const blocking = rules.filter((rule) => commands.some((command) => rule.stops({ ...candidate, command })));
   const rule = blocking.find(({ isAssumed }) => !isAssumed) ?? blocking[0];
   return rule && { kind: rule.kind, isAssumed: rule.isAssumed, problem: problemOf(host, file, rule) };
 }

@@ -11,7 +11,7 @@ import { dialectOf } from '../servers/read-entry.ts';
 import { checkServer, type Server, type Value } from '../servers/server.ts';
 import { clientPaths } from '../servers/sign-in-client.ts';
 import { piecesOf, piecesOfFolder } from '../servers/values.ts';
-import { ownedPaths, withName } from '../servers/write-entry.ts';
+import { keyHelperPaths, ownedPaths, withName } from '../servers/write-entry.ts';
 import { listOf } from '../words.ts';
 import type { Entry } from './entry.ts';
 import { ruledTools } from './tool-switches.ts';
@@ -62,6 +62,7 @@ function ownKeysOf({ file: { location }, raw, form }: Entry, limits: Limits): st
   const keys = clientKeysOf(location, form);
   const known: DataPath[] = [
     ...ownedPaths(form),
+    ...keyHelperPaths(form, raw.value),
     ...LIMIT_NAMES.flatMap((limit) => {
       const path = limitPath(location, form, limit);
       return path && limits[limit] !== undefined ? [path] : [];

@@ -10,9 +10,9 @@ import { isBareSwitch } from '../servers/rejection.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import type { Entry } from './entry.ts';
 import { isLive } from './entry-list.ts';
-import { originalServer } from './installed-entries.ts';
 import { asLoaded } from './layers.ts';
 import type { FileRole } from './locate.ts';
+import { comparableServer } from './stored-keys.ts';
 import { toolStepOf } from './tool-switches.ts';
 
 export interface ListedServer {
@@ -96,8 +96,10 @@ export function variantsOf(sameName: readonly Entry[]): Entry[][] {
   const live = sameName.filter(({ file, server }) => server && isLive(file));
   if (live.length < 2) return live.length === 0 ? [] : [live];
   // Bridges go last, so that a group's first entry has the server's real address.
-  live.sort((a, b) => Number(a.install?.isBridge ?? false) - Number(b.install?.isBridge ?? false));
-  const groups = groupBy(live, (entry) => unresolvedIdentity(originalServer(entry) as Server));
+  // Before them go those with a plain key, so that a copy takes a reference to the keychain where there is one.
+  const rankOf = ({ install, server }: Entry): number => (install?.isBridge ? 2 : Number(!server?.keyLauncher));
+  live.sort((a, b) => rankOf(a) - rankOf(b));
+  const groups = groupBy(live, (entry) => unresolvedIdentity(comparableServer(entry, live) as Server));
   const hasUserScope = (variant: readonly Entry[]): number => Number(variant.some(({ ref }) => ref.scope === 'user'));
   return [...groups.values()].sort((a, b) => sizeOf(b) - sizeOf(a) || hasUserScope(b) - hasUserScope(a));
 }
@@ -130,9 +132,9 @@ const FIELD_WORDS: Record<Difference['field'], string> = {
 
 /** How an entry differs from the most common variant. Two tied variants are compared with each other. */
 function differencesOf(entry: Entry, variants: readonly Entry[][]): string[] {
-  const server = originalServer(entry);
+  const server = comparableServer(entry, variants.flat());
   const others = variants.flatMap(([first]) => {
-    const other = first && originalServer(first);
+    const other = first && comparableServer(first, variants.flat());
     return server && other ? [differencesBetween(server, other)] : [];
   });
   const real = others

@@ -1,6 +1,6 @@
 // Finds the installs that no entry starts any more. When in doubt, an install counts as used.
 import type { CatalogOptions } from '../catalog/catalog.ts';
-import { installIdsIn, installIdsInData } from '../host/data-folder.ts';
+import { installIdsIn } from '../host/data-folder.ts';
 import { errorCode, isInside, quietly, type ReadHost } from '../host/host.ts';
 import { findPaths } from '../host/path-template.ts';
 import { listProcesses } from '../host/process-list.ts';
@@ -12,13 +12,15 @@ import { indexProjectFiles, type ProjectFileIndex, possibleFiles } from './proje
 
 const MAX_FILE_BYTES = 256 << 20;
 
+type FindIds = (text: string) => string[];
+
 /** Searches the raw text, since a file that does not parse now may be repaired. Undefined if it cannot be read. */
-async function idsInFile(host: ReadHost, path: string): Promise<string[] | undefined> {
+async function idsInFile(host: ReadHost, path: string, idsIn: FindIds): Promise<string[] | undefined> {
   try {
     const bytes = await host.files.read(path, MAX_FILE_BYTES);
     const text = Buffer.from(bytes ?? []).toString('latin1');
     // Dropping zero bytes lets the same search work on UTF-16.
-    return installIdsIn(text.replaceAll('\0', ''));
+    return idsIn(text.replaceAll('\0', ''));
   } catch (error) {
     return ['EFTYPE', 'EISDIR'].includes(errorCode(error)) ? [] : undefined;
   }
@@ -36,8 +38,8 @@ export interface UnusedOptions extends CatalogOptions {
   ignoresUnreadProjects?: boolean;
 }
 
-async function idsInFiles(host: ReadHost, paths: readonly string[]): Promise<string[] | undefined> {
-  const each = await readEach([...new Set(paths)], (path) => idsInFile(host, path));
+async function idsInFiles(host: ReadHost, paths: readonly string[], idsIn: FindIds): Promise<string[] | undefined> {
+  const each = await readEach([...new Set(paths)], (path) => idsInFile(host, path, idsIn));
   return each.includes(undefined) ? undefined : each.flatMap((ids) => ids ?? []);
 }
 
@@ -45,34 +47,44 @@ async function idsInProject(
   host: ReadHost,
   index: ProjectFileIndex,
   project: KnownProject,
+  idsIn: FindIds,
 ): Promise<string[] | undefined> {
   if (project.state === 'unreachable') return undefined;
   const found = await quietly(
     Promise.all(possibleFiles(host, index, project).map(({ path }) => findPaths(host, path))),
   );
-  return found && idsInFiles(host, found.flat());
+  return found && idsInFiles(host, found.flat(), idsIn);
 }
 
 /** Searches all user files, each file that we have written, and every agent's files in each known project. */
-export async function findInstallUse(host: ReadHost, { definitions }: CatalogOptions): Promise<InstallUse> {
+export async function findMentions(
+  host: ReadHost,
+  { definitions }: CatalogOptions,
+  idsIn: FindIds,
+): Promise<InstallUse> {
   const { agents, files, ledger } = await takeInventory(host, { definitions, skipsPolicy: true });
   const [projects, index] = await Promise.all([
     findKnownProjects(host, agents, ledger),
     indexProjectFiles(host, agents),
   ]);
-  const inProjects = await readEach(projects, (project) => idsInProject(host, index, project));
+  const inProjects = await readEach(projects, (project) => idsInProject(host, index, project, idsIn));
   const unreadProjects = projects.flatMap(({ path }, at) => (inProjects[at] ? [] : path));
   const written = ledger.files.filter(({ path }) => !unreadProjects.some((project) => isInside(host, project, path)));
   const inFiles = await idsInFiles(
     host,
     [...files.map(({ ref }) => ref), ...written].map(({ path }) => path),
+    idsIn,
   );
   if (!inFiles || ledger.problems.length > 0) return { unreadProjects };
   const kept = ledger.files.flatMap(({ ownedEntries }) =>
     ownedEntries.map(({ disabledEntry, replaced }) => [disabledEntry?.value, replaced]),
   );
-  const ids = [...inFiles, ...inProjects.flatMap((own) => own ?? []), ...installIdsInData(kept)];
+  const ids = [...inFiles, ...inProjects.flatMap((own) => own ?? []), ...idsIn(JSON.stringify(kept))];
   return { ids: new Set(ids), unreadProjects };
+}
+
+export function findInstallUse(host: ReadHost, options: CatalogOptions): Promise<InstallUse> {
+  return findMentions(host, options, installIdsIn);
 }
 
 /** An install that an agent is still running counts as used, since it may yet write data. */

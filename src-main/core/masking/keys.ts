@@ -2,6 +2,7 @@
 // much more, but only a key is kept out of git and makes its file owner-only.
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
+import { keyIdsIn } from '../servers/key-reference.ts';
 import { lineOf, namedValuesOf, type Server } from '../servers/server.ts';
 import { isHarmlessValue, SETTING_NAME } from './harmless.ts';
 import {
@@ -24,7 +25,8 @@ function hasKeyName(name: string): boolean {
   return isSensitiveName(name) && !isSetting && !SOUNDS_SECRET.test(name);
 }
 
-function keysInWord(word: string, previous: string): string[] {
+/** The keys in one word of a command line, by its shape and the word before it. */
+export function keysInWord(word: string, previous: string): string[] {
   if (/^(~|\.{0,2}|[A-Za-z]:)[\\/]\S*$/.test(word) && !isSecretName(previous)) return [];
   const attached = /^-p(?=.*[A-Z\d])(?=.*[A-Za-z])([^\s=]{6,})$/.exec(word)?.[1];
   if (attached) return [attached];
@@ -65,6 +67,6 @@ export function keysOf(server: Server): readonly string[] {
     const inLine = line.flatMap((word, index) =>
       typeof word === 'string' ? [...knownIn(word, secrets), ...keysInWord(word, scalarText(line[index - 1]))] : [],
     );
-    return [...new Set([...named, ...inLine])].filter((key) => !isReference(key));
+    return [...new Set([...named, ...inLine])].filter((key) => !isReference(key) && keyIdsIn(key).length === 0);
   });
 }

@@ -7,13 +7,13 @@ const SECRET_NAME =
 const CAMEL_CASE_SECRET = /[a-z](Pat|Pass|Pw|Jwt)$|^(--?)?(db|user|admin|root)pass$/;
 const KNOWN_PREFIX =
   /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|ntn|xai|tvly|pplx)[-_][\w-]{12,}|^(hf_|npm_|AKIA|AIza|eyJ)[\w.-]{12,}/;
-const REFERENCE = /^(\w+ )?(\$[A-Z_][A-Z\d_]*|\$?\{(env:|input:)?[\w-]+\}|\$\{\{ ?[\w.]+ ?\}\})$/;
+const REFERENCE = /^(\w+ )?(\$[A-Z_][A-Z\d_]*|\$?\{(env:|input:)?[\w-]+\}|\$\{\{ ?[\w.]+ ?\}\}|__keychain\.[\w.-]+__)$/;
 
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) || CAMEL_CASE_SECRET.test(name);
 }
 
-/** Whether a text only names a variable, in any agent's spelling. */
+/** Whether a text only names a variable, in any agent's spelling, or a key in the keychain. */
 export function isReference(text: string): boolean {
   return REFERENCE.test(text);
 }

@@ -3,8 +3,8 @@
 import { itemsNamed, lookupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { originalServer } from '../inventory/installed-entries.ts';
 import { isFormerEntry } from '../inventory/same-server.ts';
+import { serverWithKeys } from '../inventory/stored-keys.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { sameIdentity } from '../servers/identity.ts';
 import { bareWordsOf } from '../servers/launcher.ts';
@@ -22,7 +22,7 @@ const byHasFormer = lookupBy(({ formerly }: RecipeServer) => formerly !== undefi
 /** Uses the manifest of the version that wrote the entry, since a newer one may put an answer elsewhere. */
 async function answersInBundle(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
   const { install, owned } = entry;
-  const written = originalServer(entry);
+  const written = serverWithKeys(entry);
   if (!written || owned?.recipe !== recipe.id) return undefined;
   const { readUnpackedBundle } = await import('../sources/bundle/unpacked.ts');
   const earlier = (install?.kind === 'bundle' && (await readUnpackedBundle(host, install.folder))) || recipe;
@@ -73,7 +73,7 @@ function startsSameProgram(host: ReadHost, recipe: Recipe, form: RecipeServer, s
 export async function answersInUse(host: ReadHost, recipe: Recipe, entry: Entry): Promise<Answers | undefined> {
   if (recipe.origin === 'bundle') return answersInBundle(host, recipe, entry);
   const { owned, ref } = entry;
-  const server = originalServer(entry);
+  const server = serverWithKeys(entry);
   if (!server) return undefined;
   const forms = itemsNamed(recipe.servers, ref.name);
   const claims = byHasFormer(recipe.servers, true).flatMap((form) =>

@@ -8,7 +8,14 @@ import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { exists, type Host } from '../host/host.ts';
-import { includedSteps, movesOf, type Plan, type Preparation } from '../planning/step.ts';
+import {
+  includedSteps,
+  keychainWorkOf,
+  movesOf,
+  type Plan,
+  type Preparation,
+  privateDataOf,
+} from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
@@ -47,13 +54,7 @@ function stoppedResults(plan: Plan, paths: readonly string[], stopped: Stop): Ap
   return { ...resultsOf(plan, files), stopped };
 }
 
-/** Downloads, checks, installs, tests and moves data, and only then writes. `memory` gets the test's results. */
-export async function applyPlan(
-  host: Host,
-  plan: Plan,
-  options: ApplyOptions = {},
-  memory?: TestMemory,
-): Promise<Applied> {
+async function prepareAndWrite(host: Host, plan: Plan, options: ApplyOptions, memory?: TestMemory): Promise<Applied> {
   const included = includedSteps(plan, options.only);
   const paths = included.map(({ path }) => path);
   // Before the installs and the test, so that the choice also holds for a second try.
@@ -81,4 +82,28 @@ export async function applyPlan(
     return { ...results, ...found, ...(toolChanges && { toolChanges }), ...(warnings.length > 0 && { warnings }) };
   }
   return prepare(host, { preparations, paths, plan }, options, write);
+}
+
+/** Downloads, checks, installs, tests, stores keys and moves data, and only then writes. `memory` gets the test's results. */
+export async function applyPlan(
+  host: Host,
+  plan: Plan,
+  options: ApplyOptions = {},
+  memory?: TestMemory,
+): Promise<Applied> {
+  const applied = await prepareAndWrite(host, plan, options, memory);
+  const restoresKeys = plan.steps.some((step) =>
+    privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore'),
+  );
+  if (applied.stopped || !(restoresKeys || keychainWorkOf(plan))) return applied;
+  const written = applied.results
+    .flatMap(({ files }) => files)
+    .filter(({ state }) => state === 'applied' || state === 'noop');
+  const left = await (await import('./after-keys.ts')).finishKeys(
+    host,
+    plan,
+    written.map(({ path }) => path),
+    options,
+  );
+  return { ...applied, unreached: [...applied.unreached, ...left] };
 }

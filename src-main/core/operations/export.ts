@@ -13,6 +13,7 @@ import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { describeLocation } from '../planning/edit-targets.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { withBareCommand } from '../runtimes/bare-command.ts';
+import { keyIdsOf, withKeysFilled } from '../servers/key-reference.ts';
 import type { Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import type { ManifestV2 } from '../sources/manifest/schema.ts';
@@ -67,6 +68,11 @@ function privateLeftOut({ ref, file }: Entry): Problem {
   };
 }
 
+/** A key in the keychain becomes an input like any other. Its value only tells which entries share it. */
+function withStandIns(server: Server, { keys }: Entry): Server {
+  return withKeysFilled(server, new Map(keyIdsOf(server).map((id) => [id, keys?.get(id) ?? hashOf(id)])));
+}
+
 /** With `project`, that project's servers instead of the user's. */
 export async function exportSetup(host: ReadHost, options: ExportOptions = {}): Promise<Outcome<Exported>> {
   if (options.id !== undefined && !SETUP_ID.test(options.id))
@@ -75,6 +81,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
   const inventory = await takeInventory(host, {
     ...options,
     project,
+    readsKeys: true,
     privateNames: project === undefined ? 'all' : [],
   });
   const leftOut = unreadProblems(inventory).map((problem) => ({
@@ -95,7 +102,7 @@ export async function exportSetup(host: ReadHost, options: ExportOptions = {}): 
     }
     const { server, limits, ownKeys, patterns } = portable.value;
     wanted.push({
-      server: await withBareCommand(host, server),
+      server: await withBareCommand(host, withStandIns(server, entry)),
       agents: [entry.ref.agent],
       limits,
       isOff: entry.disabled,

@@ -2,9 +2,11 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy, itemsNamed } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
+import type { Entry } from '../inventory/entry.ts';
 import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
+import { withStoredKeys } from '../inventory/stored-keys.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
@@ -58,9 +60,13 @@ function belongsTo(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
 }
 
 async function recipeEntriesIn(host: ReadHost, recipe: Recipe, { servers, files }: Inventory): Promise<RecipeEntry[]> {
+  // An answer is checked and filled in like any other, so one that is in the keychain is read from there.
+  const isMeant = ({ owned, ref }: Entry): boolean =>
+    (recipe.id !== undefined && owned?.recipe === recipe.id) || itemsNamed(recipe.servers, ref.name).length > 0;
+  const withKeys = new Map((await withStoredKeys(host, servers.filter(isMeant))).map((entry) => [entry.ref, entry]));
   const each = servers.map(async (entry): Promise<RecipeEntry[]> => {
     const { file, owned, install } = entry;
-    const answers = await answersInUse(host, recipe, entry);
+    const answers = await answersInUse(host, recipe, withKeys.get(entry.ref) ?? entry);
     return answers || (recipe.origin !== 'registry' && belongsTo(recipe, owned))
       ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
       : [];

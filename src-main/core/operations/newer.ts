@@ -15,8 +15,8 @@ import type { Host, ReadHost } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
-import { originalServer } from '../inventory/installed-entries.ts';
 import { type InventoryOptions, takeInventory } from '../inventory/inventory.ts';
+import { serverWithKeys } from '../inventory/stored-keys.ts';
 import { maskText } from '../masking/mask-text.ts';
 import { packageOrigin } from '../planning/preparations.ts';
 import {
@@ -90,7 +90,7 @@ function rowOf(entry: Entry): Row[] {
 }
 
 async function readRows(host: ReadHost, { name, definitions, agents, project }: VersionOptions): Promise<Row[]> {
-  const { servers } = await takeInventory(host, { definitions, agents, project });
+  const { servers } = await takeInventory(host, { definitions, agents, project, readsKeys: true });
   const each = servers.filter(({ ref }) => ref.name === (name ?? ref.name)).flatMap(rowOf);
   const groups = groupBy(each, (row) => JSON.stringify([row.name, row.kind, row.package]));
   return [...groups]
@@ -102,7 +102,7 @@ async function readRows(host: ReadHost, { name, definitions, agents, project }: 
 }
 
 function jobOf({ entry, request }: FixedPackage): Pick<PackageJob, 'request' | 'env'> {
-  return { request, env: installerVariables(originalServer(entry) as StdioServer) };
+  return { request, env: installerVariables(serverWithKeys(entry) as StdioServer) };
 }
 
 function questionOf(fixed: FixedPackage): string {

@@ -1,4 +1,4 @@
-// Carries out what comes before a plan's files are written: its check, its installs in order, its test, and its data moves.
+// Carries out what comes before a plan's files are written: its check, its installs in order, its test, its keys, and its data moves.
 import { moveServerData, withTemporaryData } from '../applying/carry-data.ts';
 import type { PackageCheck } from '../applying/install/check-result.ts';
 import { runInstallStep } from '../applying/install/install.ts';
@@ -10,7 +10,16 @@ import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { dataFolder } from '../host/data-folder.ts';
 import { exists, type Host, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
-import { movesOf, type Plan, type PlannedMove, type Preparation, privateDataOf } from '../planning/step.ts';
+import { plannedEntries } from '../planning/planned-entries.ts';
+import {
+  comingKeysOf,
+  includedSteps,
+  movesOf,
+  type Plan,
+  type PlannedMove,
+  type Preparation,
+  privateDataOf,
+} from '../planning/step.ts';
 import { withhold } from '../planning/withhold.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -167,10 +176,14 @@ async function runAll(
       checked = await checkFirst(host, targets, work, options.signal);
       prepared = { checks: checked.checks, stopped: checked.problem && { step: id, problem: checked.problem } };
     } else if (own.kind === 'install') prepared.stopped = await install(host, id, own.step, work, options, checked);
-    else {
+    else if (own.kind === 'keychain') {
+      const entries = includedSteps(prepared.plan ?? plan, paths).flatMap((step) => plannedEntries(step));
+      const stored = await (await import('./store-keys.ts')).storeKeys(host, entries, own.added);
+      prepared.stopped = stored.ok ? undefined : { step: id, problem: stored.problem };
+    } else {
       const entries = own.entries.filter(({ ref }) => paths.includes(ref.path));
       const former = await testFormer(host, own.former, options);
-      const test = (): Promise<Tested> => testFirst(host, entries, former, options);
+      const test = (): Promise<Tested> => testFirst(host, entries, former, options, comingKeysOf(plan));
       const { failure, withheld, ...tested } = await withTemporaryData(host, movesOf(plan, paths), test);
       prepared = {
         ...prepared,

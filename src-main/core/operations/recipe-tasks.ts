@@ -25,6 +25,8 @@ export interface RecipeChoices extends AnswerOptions, Downloads {
   /** Writes commands so that they also start from the desktop. */
   resolveCommand?: boolean;
   isPrivate?: AddTask['isPrivate'];
+  /** By default, as the recipe asks. */
+  keychain?: boolean;
   /** Replaces the recipe's own start limits. */
   startSeconds?: number;
 }
@@ -119,6 +121,7 @@ export async function tasksForRecipe(
       skills,
       resolveCommand,
       isPrivate: choices.isPrivate,
+      keychain: choices.keychain ?? recipe.keychain,
       getRuntime,
       installPackage,
       bridge,

@@ -33,6 +33,7 @@ export async function secondTryFor(
     });
     return { failed, olderSdk: [] };
   }
+  if (work.kind === 'keychain') return { failed: [], olderSdk: [] };
   if (work.kind !== 'test') {
     const names = work.kind === 'install' ? work.names : [work.move.name];
     return { failed: names.map((name) => ({ name, problem: aboutServer(name, stopped.problem) })), olderSdk: [] };

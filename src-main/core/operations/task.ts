@@ -9,6 +9,7 @@ import type { Downloads } from '../planning/ways.ts';
 import type { ServerInput } from '../servers/server.ts';
 import type { Skill } from '../servers/skill.ts';
 import type { WantedServer } from '../servers/wanted.ts';
+import type { KeyAction } from '../store/entry-edit.ts';
 
 export interface TaskBase {
   /** Ids or aliases. These agents are used whether or not they are installed. */
@@ -29,6 +30,8 @@ export interface AddTask<S extends ServerInput = ServerInput> extends TaskBase, 
   resolveCommand?: boolean;
   /** For a project: into each agent's private settings for it, in place of its shared file. Other agents are left out. */
   isPrivate?: boolean;
+  /** Puts the keys into the keychain. An agent that cannot use it keeps a plain copy, which the plan says. */
+  keychain?: boolean;
   /** The id of a setup.json. What earlier tasks with this id added, and this one does not have, is removed. */
   recipe?: string;
   /** The names of the recipe's servers that the user has left out. Their entries stay as they are. */
@@ -46,6 +49,8 @@ export type Task =
       Pick<Downloads, 'bridge'> & { kind: 'copy'; name: string; agents: readonly string[]; source?: CopySource })
   /** Makes the agents' entries start the same as the source, and adds its limits to theirs. */
   | (TaskBase & { kind: 'align'; name: string; source: CopySource })
+  /** Moves keys into the keychain, or restores them to the files. Without a name, those of every server. */
+  | (TaskBase & { kind: 'keys'; name?: string; action: KeyAction })
   /** Moves the server's installed or pinned package to this version. */
   | (TaskBase & Upgrade & { kind: 'upgrade'; name: string })
   /**

@@ -25,7 +25,7 @@ export interface TaskOptions extends CatalogOptions, PlanConsents {
 
 function namesIn(task: Task): string[] {
   if (task.kind === 'add') return task.servers.map(({ server }) => server.name);
-  return task.kind === 'retire' ? [] : [task.name];
+  return task.kind === 'retire' || task.name === undefined ? [] : [task.name];
 }
 
 function projectsIn(task: Task): string[] {
@@ -35,7 +35,7 @@ function projectsIn(task: Task): string[] {
 /** Whether the task is for the user's entries, and should name the projects that it leaves as they are. */
 function mayLeaveOthers(task: Task, project: string | undefined): boolean {
   const isForUser = task.scope === 'user' || (task.project ?? project) === undefined;
-  return isForUser && (task.kind === 'edit' || task.kind === 'remove' || task.kind === 'switch');
+  return isForUser && ['edit', 'remove', 'switch', 'keys'].includes(task.kind);
 }
 
 function intentOf(task: Task): Intent {
@@ -72,6 +72,10 @@ async function changesOf(
   // Adding is the commonest task, so it does not load the code of the others.
   const { changesToRemove, changesToRetire, changesToSwitch } = await import('../planning/switch-and-remove.ts');
   if (task.kind === 'retire') return changesToRetire(inventory, task.recipe, project, task.restore);
+  if (task.kind === 'keys') {
+    const { changesToMoveKeys } = await import('../planning/keys/moving.ts');
+    return changesToMoveKeys(host, inventory, { name: task.name, agents, areNamed: false, project }, task.action);
+  }
   const selection = { name: task.name, agents, areNamed: task.agents !== undefined, project };
   switch (task.kind) {
     case 'edit':
@@ -115,10 +119,20 @@ function withoutProjectsLeft(task: Task, all: readonly Task[], changeSet: Change
     : changeSet;
 }
 
+/** The servers to look for in the agents' private settings for other projects. */
+function privateNamesOf(tasks: readonly Task[]): string[] | 'all' {
+  if (tasks.some((task) => task.kind === 'keys' && task.name === undefined)) return 'all';
+  return tasks.flatMap((task) =>
+    ['edit', 'switch', 'tools', 'remove', 'keys'].includes(task.kind) ? namesIn(task) : [],
+  );
+}
+
 /** Undefined when a task has to look at every agent. */
 function agentsToRead(tasks: readonly Task[]): string[] | undefined {
-  // Copying and aligning compare the server's entries in all agents.
-  const each = tasks.map(({ kind, agents }) => (kind === 'copy' || kind === 'align' ? undefined : agents));
+  // Copying and aligning compare the server's entries in all agents. A move of keys names those that keep a copy.
+  const each = tasks.map(({ kind, agents }) =>
+    kind === 'copy' || kind === 'align' || kind === 'keys' ? undefined : agents,
+  );
   return each.every((agents) => agents !== undefined) ? each.flat() : undefined;
 }
 
@@ -145,9 +159,11 @@ export async function planCheckedTasks(
     withSwitchLists,
     skipsPolicy: !withSwitchLists,
     repair: options.repair,
-    privateNames: writesAsGiven
-      ? undefined
-      : tasks.flatMap((task) => (['edit', 'switch', 'tools', 'remove'].includes(task.kind) ? namesIn(task) : [])),
+    // A private registry's key is needed for an install, and a project's file takes no reference.
+    readsKeys: tasks.some(
+      (task) => task.kind === 'upgrade' || (task.kind === 'copy' && (task.project ?? project) !== undefined),
+    ),
+    privateNames: writesAsGiven ? undefined : privateNamesOf(tasks),
     looksElsewhere: !writesAsGiven && tasks.some((task) => mayLeaveOthers(task, project)),
     switchingOn: tasks.flatMap((task) => (task.kind === 'switch' && task.isOn ? [task.name] : [])),
   });
@@ -160,7 +176,7 @@ export async function planCheckedTasks(
     tasks.map(async (task) => {
       const own = withoutProjectsLeft(task, tasks, await changesOf(host, inventory, task, tasks, options));
       const changeSet = withPluginsConsidered(inventory, task, own);
-      return 'name' in task && hasSeveral ? namingServer(task.name, changeSet) : changeSet;
+      return 'name' in task && task.name !== undefined && hasSeveral ? namingServer(task.name, changeSet) : changeSet;
     }),
   );
   changeSets.push({ warnings: managedWarnings(inventory, asked) });

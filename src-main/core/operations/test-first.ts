@@ -9,6 +9,8 @@ import { CANCELLED } from '../host/download.ts';
 import type { Host } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { withInstalls } from '../inventory/installed-entries.ts';
+import { withStoredKeys } from '../inventory/stored-keys.ts';
+import type { Keys } from '../keychain/store.ts';
 import type { Withheld } from '../planning/withhold.ts';
 import { aboutServer, type Problem } from '../problem.ts';
 
@@ -90,8 +92,9 @@ export async function testFirst(
   entries: readonly Entry[],
   former: readonly ServerTest[],
   options: TestFirstOptions,
+  comingKeys: Keys,
 ): Promise<Tested> {
-  const planned = await withInstalls(host, entries);
+  const planned = await withStoredKeys(host, await withInstalls(host, entries), comingKeys);
   const refused = await testBehindBridges(host, planned, options);
   const others = planned.filter((entry) => !refused.has(entry));
   const tests = new Map([...refused, ...(await testEach(host, others, { confirmed: new Set(planned) }, options))]);

@@ -19,6 +19,7 @@ interface Additions extends Downloads {
   servers: readonly WantedServer[];
   resolveCommand?: boolean;
   isPrivate?: boolean;
+  keychain?: boolean;
   recipe?: string;
   leftOut?: readonly string[];
 }
@@ -35,6 +36,7 @@ export async function changesToAddAll(
     servers,
     resolveCommand,
     isPrivate,
+    keychain,
     recipe,
     getRuntime,
     installPackage,
@@ -74,6 +76,7 @@ export async function changesToAddAll(
       predecessors: bySuccessor.get(wantedServer)?.map(({ entry }) => entry),
       project,
       isPrivate,
+      keychain,
       resolveCommand,
       finder,
       recipe,

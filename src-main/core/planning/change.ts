@@ -1,13 +1,14 @@
-// The kinds of change that can be asked for, as plain data. A new kind starts here.
+// The kinds of change that can be asked for. A new kind starts here.
 import type { Data, DataMap } from '../formats/data.ts';
 import type { EntryRef, FileRef } from '../inventory/entry-ref.ts';
-import type { Problem } from '../problem.ts';
+import type { Outcome, Problem } from '../problem.ts';
 import type { Limits } from '../servers/limits.ts';
-import type { Patch } from '../servers/patch-entry.ts';
+import type { KeyPatch } from '../servers/patch-entry.ts';
 import type { Server } from '../servers/server.ts';
 import type { ToolLists } from '../servers/tool-lists.ts';
 import type { KeyCheck, OwnValues, SavedAnswers } from '../servers/wanted.ts';
-import type { EntryAction } from '../store/entry-edit.ts';
+import type { EntryAction, EntryEdit, KeyAction } from '../store/entry-edit.ts';
+import type { Subject } from './entry-warnings.ts';
 import type { EntryFault } from './repair-entry.ts';
 
 /** Another form of the server. An entry that has it counts as ours. */
@@ -41,6 +42,8 @@ export interface Put {
   /** The variables or headers of `server` that are the user's own. */
   addedNames?: readonly string[];
   verify?: KeyCheck;
+  /** Its keys go into the keychain, where the agent can use that. */
+  keychain?: boolean;
   /** Shown only if the entry changes. */
   warnings?: readonly Problem[];
 }
@@ -48,7 +51,7 @@ export interface Put {
 export interface PatchChange {
   kind: 'patch';
   ref: EntryRef;
-  patch: Patch;
+  patch: KeyPatch;
   /** Added to the limits that the entry has. */
   limits?: Limits;
 }
@@ -80,6 +83,17 @@ export interface EntryRepair {
 /** Replaces the server in an entry that the user has chosen, whoever wrote the entry. */
 export interface Rewrite extends Pick<Put, 'ref' | 'server' | 'limits' | 'warnings'> {
   kind: 'rewrite';
+}
+
+export type KeysConversion = (subject: Subject) => Outcome<Partial<EntryEdit>>;
+
+/** Moves an entry's keys into the keychain, or back into the entry. */
+export interface KeysChange {
+  kind: 'keys';
+  ref: EntryRef;
+  action: KeyAction;
+  /** Set once the keychain has been asked. */
+  convert?: KeysConversion;
 }
 
 export interface Switch {
@@ -124,7 +138,17 @@ export interface Release extends Pick<ListSwitch, 'ref' | 'of' | 'action'> {
 }
 
 export type EntryChange =
-  Release | Put | Rewrite | Removal | PatchChange | EntryRepair | Switch | ListSwitch | ToolListSwitch | RuleSwitch;
+  | Release
+  | Put
+  | Rewrite
+  | Removal
+  | PatchChange
+  | EntryRepair
+  | KeysChange
+  | Switch
+  | ListSwitch
+  | ToolListSwitch
+  | RuleSwitch;
 
 /** `repair` writes the repaired text that the inventory made when it read the file. */
 export type Change = EntryChange | { kind: 'repair'; ref: FileRef };

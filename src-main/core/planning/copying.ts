@@ -16,6 +16,7 @@ import { fail, type Outcome, orThrow, type Problem, succeed } from '../problem.t
 import { withBareCommand } from '../runtimes/bare-command.ts';
 import { guessTransport } from '../servers/any-form/address.ts';
 import { differencesBetween } from '../servers/compare.ts';
+import { withKeysFilled } from '../servers/key-reference.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { literalParts, namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
@@ -153,7 +154,9 @@ export async function changesToCopy(
   // Use the original command or address: only this user has our installs, and the target may need no bridge.
   const given = project !== undefined || entry.install?.isBridge ? originalEntry(entry) : found;
   if (!given.ok) return given;
-  const server = found.value.isTransportOpen ? withLikelyTransport(given.value.server) : given.value.server;
+  const filled =
+    project !== undefined && entry.keys ? withKeysFilled(given.value.server, entry.keys) : given.value.server;
+  const server = found.value.isTransportOpen ? withLikelyTransport(filled) : filled;
   // A relative path in the source is relative to the folder in which the source starts.
   const cwd = pathsOf(host).resolve(entry.file.project ?? host.home, limits.folder ?? '.');
   const leavesProject = entry.file.project !== undefined && project === undefined && limits.folder !== undefined;

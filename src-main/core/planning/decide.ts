@@ -113,8 +113,10 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const isOverride = isOurOverride(file.location, state.value, state.owned);
   const wasOurs = state.value === undefined || known.length > 0 || isOwn || isOverride;
   const keepsKeys = wasOurs || (found !== undefined && sameProgram(found.server, server));
-  const isUpToDate = known.some((equivalent) => equivalent.isUpToDate);
-  const kept = isUpToDate ? state.value : state.value === undefined ? put.base : undefined;
+  const isUpToDate =
+    known.some((equivalent) => equivalent.isUpToDate) && sameData(found?.server.keyLauncher, server.keyLauncher);
+  const base = sameData(readAs(subject, put.base)?.server.keyLauncher, server.keyLauncher) ? put.base : undefined;
+  const kept = isUpToDate ? state.value : state.value === undefined ? base : undefined;
   const inherited = isMap(put.predecessor) ? renameEntry(file.location.facts, put.predecessor, name) : undefined;
   const earlier = state.value === undefined || isOverride ? inherited : state.value;
   const written = isMap(kept) ? succeed(kept) : rewritten(file, earlier, readAs(subject, earlier), server, keepsKeys);
@@ -164,7 +166,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
 }
 
 /** The entry's state with a new value. Editing the user's entry does not make it ours. */
-function edited(subject: Subject, value: Data): EntryState & { owned: OwnedEntry } {
+export function edited(subject: Subject, value: Data): EntryState & { owned: OwnedEntry } {
   const { state } = subject;
   const owned = ownedOf(subject);
   const fingerprint = isOurs(owned, readAs(subject, state.value)?.server)

@@ -116,6 +116,8 @@ function decide(subject: Subject, change: EntryChange, appName: string): Outcome
       return decidePatch(subject, change);
     case 'repair-entry':
       return decideRepair(subject, change);
+    case 'keys':
+      return change.convert?.(subject) ?? succeed({});
     case 'remove':
       return succeed(decideRemoval(subject, change, appName));
     case 'release':
@@ -137,7 +139,7 @@ function merged(edit: EntryEdit, more: Partial<EntryEdit>): EntryEdit {
   return {
     ...edit,
     after: more.after ?? edit.after,
-    action: isNoop(edit) ? (more.action ?? edit.action) : edit.action,
+    action: isNoop(edit) || edit.keyAction ? (more.action ?? edit.action) : edit.action,
     conflict: edit.conflict ?? more.conflict,
     lostLimit: edit.lostLimit ?? more.lostLimit,
     warnings: both(edit.warnings, warnings),
@@ -145,6 +147,14 @@ function merged(edit: EntryEdit, more: Partial<EntryEdit>): EntryEdit {
     masked: both(edit.masked, more.masked),
     newKeys: both(edit.newKeys, more.newKeys),
   };
+}
+
+/** Notes whether the edit still does nothing but move or restore keys. `next` is `edit` after one more change. */
+function withKeyAction(edit: EntryEdit, next: EntryEdit, { keyAction }: Partial<EntryEdit>): EntryEdit {
+  if (keyAction && (isNoop(edit) || edit.keyAction))
+    return { ...next, keyAction, withKeysMoved: keyAction === 'move' ? next.after : undefined };
+  if (isNoop({ ...next, before: edit.after })) return edit.keyAction ? { ...next, action: edit.action } : next;
+  return { ...next, keyAction: undefined };
 }
 
 /** Several changes to one entry, as from agents that share its file, are made one after the other. */
@@ -177,7 +187,7 @@ export function editOf(
     const subject = { file: change.file, name, state: edit.after };
     const decided = decide(subject, change, appName);
     if (!decided.ok) return { ...edit, problem: decided.problem };
-    edit = merged(edit, { action: actionOf(change), ...decided.value });
+    edit = withKeyAction(edit, merged(edit, { action: actionOf(change), ...decided.value }), decided.value);
     if (change.kind === 'put' || change.kind === 'rewrite' || change.kind === 'patch')
       edit = merged(edit, { warnings: newDoubts(change.file, name, subject.state.value, edit.after.value) });
     if ((change.kind === 'put' || change.kind === 'rewrite') && !isSwitched)

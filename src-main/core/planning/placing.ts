@@ -33,6 +33,8 @@ export interface Addition extends WayRequest, Omit<WantedServer<Server>, 'agents
   /** For a server that starts an install: the original command. Policy is checked against both. */
   original?: Server;
   recipe?: string;
+  /** Puts its keys into the keychain. */
+  keychain?: boolean;
   options?: StepOptions;
   /** As in `Put`: the old entry of a server that is moved. */
   base?: Data;
@@ -201,7 +203,8 @@ export async function placeIn(placing: Placing, way: Way): Promise<Outcome<Place
   const placed: Placed[] = [];
   for (const file of placement?.file ? [placement.file] : files) {
     const written = writeEntry(agent, file.location.facts, server);
-    if (!written.ok) return written;
+    // A key that the agent would misread is no fault once a reference stands for it.
+    if (!written.ok && !(addition.keychain && written.problem.code === 'value-would-change')) return written;
     const first = earlier.find((other) => other.file.target === file.target);
     if (first && !understands(file, server, first)) {
       const message = `${agent.name} reads the same file as ${first.file.location.agent.name}, but needs this server written differently.`;
@@ -253,6 +256,7 @@ export async function placeIn(placing: Placing, way: Way): Promise<Outcome<Place
         saved: addition.saved,
         ownValues: addition.ownValues,
         verify: addition.verify,
+        keychain: addition.keychain,
         warnings,
         overwrites: isForeign ? undefined : owned?.fingerprint,
         lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)

@@ -1,8 +1,10 @@
 import { sameData } from '../formats/data.ts';
-import { isInside, type ReadHost } from '../host/host.ts';
+import { exists, isInside, type ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { entryAt } from '../inventory/entry-ref.ts';
 import { type Inventory, takeInventory } from '../inventory/inventory.ts';
+import { keychainFolder } from '../keychain/folder.ts';
+import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { protectedFolderWarning } from '../runtimes/protected-folder.ts';
 import { readLimits } from '../servers/limits.ts';
@@ -31,6 +33,20 @@ async function areUnchanged(host: ReadHost, { query }: Inventory, entries: reado
   return entries.every(({ ref, raw }) => sameData(entryAt(servers, ref)?.raw.value, raw.value));
 }
 
+/** Most computers have no key in the keychain, and do not load the code for it. */
+async function mayUseKeychain(
+  host: ReadHost,
+  { servers, privateServers }: Inventory,
+  changes: readonly Change[],
+): Promise<boolean> {
+  const isAsked = changes.some((change) => change.kind === 'keys' || (change.kind === 'put' && change.keychain));
+  return (
+    isAsked ||
+    [...servers, ...privateServers].some(({ server }) => server?.keyLauncher) ||
+    exists(host, keychainFolder(host))
+  );
+}
+
 /** Warns of the folders that macOS may keep from the entries that are written. */
 async function folderWarnings(host: ReadHost, steps: readonly Step[], request: PlanRequest): Promise<Problem[]> {
   if (host.platform !== 'darwin' || request.writesAsGiven) return [];
@@ -53,7 +69,12 @@ export async function planChanges(
   changeSets: readonly ChangeSet[],
   request: PlanRequest,
 ): Promise<Plan> {
-  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = joinChangeSets(changeSets);
+  const asked = joinChangeSets(changeSets);
+  const placed =
+    !request.writesAsGiven && (await mayUseKeychain(host, inventory, asked.changes))
+      ? await (await import('./keys/place-keys.ts')).placeKeys(host, inventory, asked)
+      : undefined;
+  const { changes, installs, sources, leftOut, unreached, warnings, notes, nextSteps } = placed?.changeSet ?? asked;
   const steps = await planSteps(host, inventory, [...changes, ...rulesToRemove(inventory, changes)], request);
   const isSourceUnchanged = (later: ReadHost): Promise<boolean> => areUnchanged(later, inventory, sources);
   for (const step of sources.length > 0 ? steps : []) withPrivateData(step, { isSourceUnchanged });
@@ -74,10 +95,13 @@ export async function planChanges(
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
-  // No warning of a key in the project when the key is held back, or goes to private settings.
+  // No warning of a key in the project when the key is held back, or goes to private settings or the keychain.
+  const staysPlain = !placed || changes.some((change) => change.kind === 'put' && keysOf(change.server).length > 0);
   const stillApplies = ({ code }: Problem): boolean =>
-    code !== 'secret-in-project' ||
-    steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path));
+    code === 'secret-in-plain-text'
+      ? staysPlain && !warnings.some((other) => other.code === 'key-stays-plain')
+      : code !== 'secret-in-project' ||
+        (staysPlain && steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path)));
   steps.sort((a, b) => rank(a.agents) - rank(b.agents));
   const plan: Plan = {
     intent: request.intent,
@@ -99,9 +123,12 @@ export async function planChanges(
   };
   if (request.writesAsGiven) return plan;
   const coming = installs.map(({ step }) => step);
-  const complete = await followData(host, plan, coming, inventory.query);
+  const withData = await followData(host, plan, coming, inventory.query);
+  const complete = placed
+    ? await (await import('./keys/keychain-work.ts')).withKeychainWork(host, withData, placed)
+    : withData;
   const mayRunPackage =
-    complete.preparations.some(({ state }) => state === 'ready') || coming.some(({ isReused }) => isReused);
+    withData.preparations.some(({ state }) => state === 'ready') || coming.some(({ isReused }) => isReused);
   if (!mayRunPackage) return complete;
   return (await import('./plan-check.ts')).withCheck(host, complete, request.malwareCheck);
 }

@@ -33,7 +33,7 @@ async function targetsOf(host: ReadHost, preparation: Preparation): Promise<Chec
   const { work } = privateDataOf(preparation);
   if (work?.kind === 'install' && work.step.isReused && work.step.install)
     return [{ name: work.step.install.name, servers: work.names, paths, install: work.step.install }];
-  if (state !== 'ready' || !work || work.kind === 'check') return [];
+  if (state !== 'ready' || !work || work.kind === 'check' || work.kind === 'keychain') return [];
   if (work.kind === 'test') return (await withInstalls(host, work.entries)).flatMap(targetsOfEntry);
   if (work.kind === 'data') {
     // To take a server's data, npx installs the package into its cache.

@@ -14,7 +14,7 @@ import type { Server } from '../servers/server.ts';
 
 export function serverWarnings(server: Server, project: string | undefined): Problem[] {
   if (keysOf(server).length === 0) return [];
-  const hint = 'To keep it out of them, refer to an environment variable instead, where the agent can.';
+  const hint = 'To keep it out of them, move it to the keychain, or refer to an environment variable.';
   if (project === undefined) {
     return [{ code: 'secret-in-plain-text', message: 'Your key is saved as plain text in these files.', hint }];
   }

@@ -7,6 +7,7 @@ import type { Snapshot } from '../inventory/config-file.ts';
 import type { Entry } from '../inventory/entry.ts';
 import type { Consent, EntryList } from '../inventory/entry-list.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
+import type { Keys } from '../keychain/store.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Failure, Problem } from '../problem.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
@@ -15,6 +16,7 @@ import type { MoveKind } from '../store/compare-data.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import type { ServerAction } from '../store/history.ts';
 import type { Install } from '../store/installs.ts';
+import type { MovedKey } from '../store/keys-in-history.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import type { MovedEntry } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
@@ -80,7 +82,7 @@ export type Step = FileStep | SkillStep;
 /** Work that is done before any file is written. If a preparation fails, no file is written. */
 export interface Preparation {
   id: string;
-  kind: 'runtime' | 'check' | 'package' | 'bridge' | 'bundle' | 'folder' | 'test';
+  kind: 'runtime' | 'check' | 'package' | 'bridge' | 'bundle' | 'folder' | 'test' | 'keychain';
   /** `done`: an earlier run already did it. `declined`: it was not allowed, or not asked for. */
   state: 'ready' | 'done' | 'declined';
   title: string;
@@ -123,7 +125,15 @@ type Work =
   | { kind: 'install'; step: InstallStep; names: readonly string[] }
   /** `former` are the versions in use, of the servers that get another. */
   | { kind: 'test'; entries: readonly Entry[]; former: readonly Entry[] }
-  | { kind: 'data'; move: PlannedMove };
+  | { kind: 'data'; move: PlannedMove }
+  | KeychainWork;
+
+/** `added` are the keys to store, by id. `moved` are taken out of history once the files are written. */
+interface KeychainWork {
+  kind: 'keychain';
+  added: Keys;
+  moved: readonly MovedKey[];
+}
 
 /** An agent that gets no change: `skipped` when it cannot take the server, `refused` when a value is at fault. */
 export interface AgentLeftOut {
@@ -199,12 +209,22 @@ export interface SkillWrite {
   undoes?: string;
 }
 
+/** Gives a key in the keychain another value. */
+export interface KeyWrite {
+  server: string;
+  keyId: string;
+  key: string;
+  /** For an undo, the id of the record that is undone. */
+  undoes?: string;
+}
+
 interface PrivateData {
   /** What a preparation does. */
   work?: Work;
   /** For an agent that is left out: the address with its secrets. The other fields belong to steps. */
   address?: string;
   skillWrite?: SkillWrite;
+  keyWrite?: KeyWrite;
   write?: Write;
   snippet?: string;
   /** The data that must be copied before the file is written. */
@@ -244,6 +264,16 @@ export function includedSteps({ steps }: Plan, only?: readonly string[]): Step[]
 /** The data that must be copied before the files at `paths` are written. */
 export function movesOf({ steps }: Plan, paths: readonly string[]): PlannedMove[] {
   return [...new Set(steps.flatMap((step) => (paths.includes(step.path) && privateDataOf(step).moves) || []))];
+}
+
+export function keychainWorkOf({ preparations }: Plan): KeychainWork | undefined {
+  return preparations.map((own) => privateDataOf(own).work).find((work) => work?.kind === 'keychain');
+}
+
+/** The keys that the plan is about to store, by id. */
+export function comingKeysOf(plan: Plan): Keys {
+  const changed = plan.steps.flatMap((step) => privateDataOf(step).keyWrite ?? []);
+  return new Map([...(keychainWorkOf(plan)?.added ?? []), ...changed.map(({ keyId, key }) => [keyId, key] as const)]);
 }
 
 /** The servers of an addition that could be set up under another name. */

@@ -24,6 +24,7 @@ import {
   commentsLost,
   folderGone,
   installGone,
+  keyGone,
   REPAIR_EDITED,
   REPAIR_STAYS,
   withBackupNamed,
@@ -181,7 +182,7 @@ async function reverseEdits(
     const inFile = backup ? entryValueIn(backup, layout, name) : valueInFile(before);
     const owned = before.owned && { origin: now.value.owned?.origin, ...before.owned };
     const reverse = await reverseOf(host, done, now.value, entryState(inFile, owned));
-    const gone = await installGone(host, reverse);
+    const gone = (await installGone(host, reverse)) ?? (await keyGone(host, reverse));
     const edit = { ...reverse, problem: gone && (await withBackupNamed(host, record, gone)) };
     edits.push(
       consents(options.allowSharedKey, path)

@@ -6,6 +6,7 @@ import { valueInFile } from '../store/entry-edit.ts';
 import { editsIn, namesOf, soleProjectOf, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
 import { findHomeMove, movedEntry } from '../store/moved.ts';
+import type { ChangeRecord } from '../store/record.ts';
 import { followData } from './follow-data.ts';
 import { planAgent } from './plan-agent.ts';
 import type { Plan } from './step.ts';
@@ -30,6 +31,7 @@ function historyIncomplete(names: readonly string[]): Problem {
 }
 
 async function inCurrentHome(host: ReadHost, record: AnyRecord): Promise<AnyRecord> {
+  if ('keyId' in record) return record;
   const move = await findHomeMove(host, record.path, record.project);
   if (!move) return record;
   const place = {
@@ -75,31 +77,45 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     return agent.ok ? planAgent(agent.value, soleProjectOf(own), takesAway) : { id: agentId, name: agentId };
   });
   const followed = new Set<string>();
+  const current = await Promise.all(batch.map((stored) => inCurrentHome(host, stored)));
+  const ofKeys = current.filter(
+    (record): record is ChangeRecord => 'edits' in record && record.keyAction !== undefined,
+  );
+  const forKeys =
+    ofKeys.length > 0 ? await (await import('./keys/undo-keys.ts')).planMoveUndo(host, ofKeys, options) : undefined;
   const each = await Promise.all(
-    batch.map(async (stored) => {
-      const record = await inCurrentHome(host, stored);
+    current.map(async (record) => {
+      if ('keyId' in record) {
+        const later = notUndone.filter(({ id }) => id > record.id);
+        return (await import('./keys/undo-keys.ts')).planKeyUndo(host, record, later, options);
+      }
+      if ('edits' in record && record.keyAction) return [];
       return 'skill' in record ? planSkillUndo(host, record, options) : planFileUndos(host, record, followed, options);
     }),
   );
-  const steps = each.flat();
+  const steps = [...each.flat(), ...(forKeys?.steps ?? [])];
   // A repair that stays makes the undo incomplete, so it is reported once for the plan and not on its step.
   const repairs = steps.flatMap(({ warnings, path }) =>
     warnings.flatMap((own) => (own.code === REPAIR_STAYS.code ? [{ ...own, path }] : [])),
   );
   for (const step of steps) step.warnings = step.warnings.filter(({ code }) => code !== REPAIR_STAYS.code);
-  const unreached = [...(isIncomplete(whole, damaged) ? [historyIncomplete(names)] : []), ...repairs];
+  const unreached = [
+    ...(isIncomplete(whole, damaged) ? [historyIncomplete(names)] : []),
+    ...repairs,
+    ...(forKeys?.unreached ?? []),
+  ];
   const plan: Plan = {
     intent: 'undo',
     names,
     project,
     agents,
-    preparations: [],
+    preparations: forKeys?.preparations ?? [],
     steps,
     files: steps,
     leftOut: [],
     unreached,
-    warnings: [],
-    notes: [],
+    warnings: forKeys?.warnings ?? [],
+    notes: forKeys?.notes ?? [],
   };
   return succeed(await followData(host, plan, [], options));
 }

@@ -7,6 +7,7 @@ import { staleFailure } from '../host/system-failure.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { serverWithKeys } from '../inventory/stored-keys.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { findNode, findUv, type RuntimeSearch } from '../runtimes/find-runtime.ts';
 import type { Installer, InstallStep } from '../runtimes/install-job.ts';
@@ -80,7 +81,8 @@ async function stepFor(
   entry: PackageEntry,
   { version, allowScripts, olderSdk }: Upgrade,
 ): Promise<Outcome<InstallStep>> {
-  const server = (olderSdk && withOlderSdk(entry.original, search.host.platform)) || entry.original;
+  const original = serverWithKeys(entry) as StdioServer;
+  const server = (olderSdk && withOlderSdk(original, search.host.platform)) || original;
   // Never undefined, since the install was made from this command.
   const request = atVersion(packageRequestOf(server) as PackageRequest, version);
   const installer = await installerFor(search, request);

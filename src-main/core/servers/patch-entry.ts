@@ -12,8 +12,21 @@ import {
   withEdit,
 } from '../formats/data.ts';
 import { fail, type Outcome, succeed } from '../problem.ts';
-import { type AgentFile, bearerPath, pathIn, type ReadEntry } from './read-entry.ts';
-import { checkServer, type Server, type StdioServer, type Value, type Values } from './server.ts';
+import { headersHelperOf, withKeyLauncher } from './key-launcher.ts';
+import { keyIdsOf } from './key-reference.ts';
+import { type AgentFile, bearerPath, dialectOf, pathIn, type ReadEntry } from './read-entry.ts';
+import {
+  checkServer,
+  type KeyLauncher,
+  lineOf,
+  namedValuesOf,
+  type RemoteServer,
+  type Server,
+  type StdioServer,
+  type Value,
+  type Values,
+} from './server.ts';
+import { piecesOf } from './values.ts';
 import { launchFields } from './write-entry.ts';
 
 /** An omitted field is unchanged. Null removes a variable or a header. */
@@ -26,6 +39,11 @@ export interface Patch {
   headers?: Readonly<Record<string, Value | null>>;
   /** Values to mask wherever they appear, besides those that look secret. */
   secrets?: readonly string[];
+}
+
+/** A patch that may make the entry refer to keys in the keychain. By default the entry keeps the launcher that it has. */
+export interface KeyPatch extends Patch {
+  keyLauncher?: KeyLauncher;
 }
 
 type PatchedValues = NonNullable<Patch['env']>;
@@ -48,6 +66,36 @@ export function patchAsServer(patch: Patch, transport: Server['transport']): Out
   const common = { name: 'server', secrets };
   if (transport === 'stdio') return checkServer({ ...common, command, args, env: withoutNulls(patch.env) });
   return checkServer({ ...common, transport, url, headers: withoutNulls(patch.headers) });
+}
+
+/** The server as it is after the patch. It has a launcher only while it refers to a key. */
+export function patchedServer(server: Server, patch: KeyPatch): Server {
+  const spelled = (name: string): string =>
+    Object.keys(namedValuesOf(server)).find((own) => own.toLowerCase() === name.toLowerCase()) ?? name;
+  const { command, args, url, env, headers = {}, secrets = [] } = patch;
+  const respelled = Object.fromEntries(Object.entries(headers).map(([name, value]) => [spelled(name), value]));
+  const next: Server =
+    server.transport === 'stdio'
+      ? {
+          ...server,
+          command: command ?? server.command,
+          args: args ?? server.args,
+          env: withoutNulls({ ...server.env, ...env }),
+        }
+      : { ...server, url: url ?? server.url, headers: withoutNulls({ ...server.headers, ...respelled }) };
+  const keyLauncher = keyIdsOf(next).length > 0 ? (patch.keyLauncher ?? server.keyLauncher) : undefined;
+  return { ...next, keyLauncher, secrets: [...(server.secrets ?? []), ...secrets] };
+}
+
+/** The patch that turns a server into another of its kind. It names only what differs. */
+export function patchBetween(old: Server, next: Server): KeyPatch {
+  const [was, now] = [namedValuesOf(old), namedValuesOf(next)];
+  const names = Object.keys({ ...was, ...now }).filter((name) => !sameData(was[name], now[name]));
+  const named = Object.fromEntries(names.map((name) => [name, now[name] ?? null]));
+  const common = { secrets: next.secrets, keyLauncher: next.keyLauncher };
+  const isSameLine = sameData(lineOf(old), lineOf(next));
+  if (next.transport !== 'stdio') return { ...common, headers: named, url: isSameLine ? undefined : next.url };
+  return { ...common, env: named, ...(!isSameLine && { command: next.command, args: next.args }) };
 }
 
 /** Sets a map or list, or deletes it if the change empties it. One that was already empty stays. */
@@ -104,19 +152,25 @@ function patchRemote(form: RemoteForm, fields: DataMap, fresh: DataMap, patch: P
   return patch.url === undefined ? result : withEdit(result, { path: [form.url], value: fresh[form.url] });
 }
 
-type Spell = (server: Server) => Outcome<DataMap>;
-
 /** An unchanged word keeps its text, because it may use a variable that only the agent knows. */
 function withLaunch(
+  file: AgentFile,
   form: StdioForm,
   fields: Data | undefined,
   old: StdioServer,
-  { command = old.command, args = old.args }: Patch,
-  spell: Spell,
+  { command, args }: StdioServer,
 ): Outcome<Data | undefined> {
   const [oldValues, oldWords] = [[old.command, ...old.args], wordsIn(form, fields)];
-  const kept = [command, ...args].map((value) => oldWords[oldValues.findIndex((other) => sameData(other, value))]);
-  const fresh = spell({
+  const kept = [command, ...args].map((value, index) => {
+    const at = oldValues.findIndex((other) => sameData(other, value));
+    // Some agents quote arguments and not the command, so plain text that moves between the two is written again.
+    const pieces =
+      (at === 0) === (index === 0)
+        ? undefined
+        : piecesOf(dialectOf(file).variables, at === 0 ? 'command' : 'args', oldWords[at]);
+    return pieces?.every(({ kind }) => kind === 'text') ? undefined : oldWords[at];
+  });
+  const fresh = launchFields(file.agent, file.facts, form, {
     ...old,
     command: kept[0] === undefined ? command : 'server',
     args: args.map((value, index) => (kept[index + 1] === undefined ? value : '')),
@@ -136,23 +190,25 @@ function wrongKind(agent: AgentDefinition, { name, transport }: Server): Outcome
   return fail('other-kind-of-server', `In ${agent.name}, ${name} is a ${is} server, which has no ${lacks}.`, hint);
 }
 
-export function patchEntry(
-  { agent, facts }: AgentFile,
-  entry: Data,
-  { server, form }: ReadEntry,
-  patch: Patch,
-): Outcome<Data> {
+export function patchEntry(file: AgentFile, entry: Data, { server, form }: ReadEntry, patch: KeyPatch): Outcome<Data> {
+  const { agent, facts } = file;
   if (server.transport === 'stdio' ? isForRemote(patch) : isForLocal(patch)) return wrongKind(agent, server);
-  const spell: Spell = (part) => launchFields(agent, facts, form, part);
   const own = patchAsServer({ ...patch, command: undefined, args: undefined }, server.transport);
-  const fresh = own.ok ? spell(own.value) : own;
+  const fresh = own.ok ? launchFields(agent, facts, form, own.value) : own;
   if (!fresh.ok) return fresh;
   const fields = valueAt(entry, pathIn(form)) as DataMap;
   const withFields = (value: Data | undefined): Outcome<Data> =>
     succeed(withEdit(entry, { path: pathIn(form), value }) ?? entry);
-  if (form.transport !== 'stdio') return withFields(patchRemote(form, fields, fresh.value, patch));
+  const next = patchedServer(server, patch);
+  if (form.transport !== 'stdio') {
+    const patched = patchRemote(form, fields, fresh.value, patch);
+    if (!form.headersHelper || !(server.keyLauncher ?? next.keyLauncher)) return withFields(patched);
+    return withFields(withEdit(patched, { path: [form.headersHelper], value: headersHelperOf(next as RemoteServer) }));
+  }
   const named = patchLocal(form, fields, fresh.value, patch);
-  if (patch.command === undefined && patch.args === undefined) return withFields(named);
-  const patched = withLaunch(form, named, server as StdioServer, patch, spell);
+  const isSameLauncher = sameData(server.keyLauncher, next.keyLauncher);
+  if (patch.command === undefined && patch.args === undefined && isSameLauncher) return withFields(named);
+  const [was, now] = [server, next].map(withKeyLauncher) as [StdioServer, StdioServer];
+  const patched = withLaunch(file, form, named, was, now);
   return patched.ok ? withFields(patched.value) : patched;
 }

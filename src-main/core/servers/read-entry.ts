@@ -2,6 +2,7 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isMap, membersOf, scalarText, valueAt } from '../formats/data.ts';
+import { asKeyLauncher, keyLauncherInHelper } from './key-launcher.ts';
 import type { Server, Value } from './server.ts';
 import { literalOrReference, piecesOf, reference, type ValuePiece } from './values.ts';
 
@@ -56,8 +57,14 @@ function readStdio(
   const argsData = form.args === undefined ? undefined : fields[form.args];
   if (form.args ? argsData !== undefined && !Array.isArray(argsData) : !Array.isArray(written)) return undefined;
   if (form.argsRequired && argsData === undefined) return undefined;
-  const [first, ...rest] = form.args ? [written, ...((argsData ?? []) as Data[])] : (written as Data[]);
-  const command = typeof first === 'string' && first !== '' ? read('command', first) : undefined;
+  const words = form.args ? [written, ...((argsData ?? []) as Data[])] : (written as Data[]);
+  const isLaunched = words.length > 2 && typeof words[1] === 'string' && words[1].includes('keychain');
+  const keyLauncher = isLaunched ? asKeyLauncher(read('command', words[0]), read('args', words[1])) : undefined;
+  const [first, ...rest] = keyLauncher ? words.slice(2) : words;
+  // Behind the launcher the command is written as an argument, but it is still no reference.
+  const asArgument = keyLauncher && read('args', first);
+  const asCommand = typeof first === 'string' && first !== '' ? read('command', first) : undefined;
+  const command = typeof asArgument === 'string' ? asArgument : asCommand;
   const args = rest.map((item) => read('args', item));
   const env = readMap(fields[form.env], 'env', read);
   if (typeof command !== 'string' || !env || !args.every((arg) => arg !== undefined)) return undefined;
@@ -65,7 +72,14 @@ function readStdio(
   const forwarded = form.envByName === undefined ? undefined : fields[form.envByName];
   const names = Array.isArray(forwarded) ? forwarded.filter((item) => typeof item === 'string') : [];
   const references = Object.fromEntries(names.map((variable) => [variable, byName(variable)]));
-  return { name, transport: 'stdio', command, args, env: { ...references, ...env } };
+  return {
+    name,
+    transport: 'stdio',
+    command,
+    args,
+    env: { ...references, ...env },
+    ...(keyLauncher && { keyLauncher }),
+  };
 }
 
 /** The path of a field within an entry. Some forms nest their fields under one key. */
@@ -96,7 +110,9 @@ function readRemote(
   const bearerAt = bearerPath(form);
   const bearer = bearerAt && valueAt(fields, bearerAt);
   if (typeof bearer === 'string' && bearer !== '') references.push(['Authorization', byName(bearer, 'Bearer ')]);
-  return { name, transport: form.transport, url, headers: { ...headers, ...Object.fromEntries(references) } };
+  const keyLauncher = form.headersHelper === undefined ? undefined : keyLauncherInHelper(fields[form.headersHelper]);
+  const all = { ...headers, ...Object.fromEntries(references) };
+  return { name, transport: form.transport, url, headers: all, ...(keyLauncher && { keyLauncher }) };
 }
 
 function asSpelledIn(fields: DataMap, form: EntryForm): EntryForm {

@@ -22,8 +22,16 @@ export interface Pasted {
   plainValues?: Readonly<Record<string, string>>;
 }
 
+/** The program and the script that fill in keys from the keychain. */
+export interface KeyLauncher {
+  program: string;
+  script: string;
+}
+
 export interface ServerBase {
   name: string;
+  /** Set on a server that is read from an entry, or written to one, which has its keys filled in by this launcher. */
+  keyLauncher?: KeyLauncher;
   /** Values to mask wherever they appear, besides those that look secret. */
   secrets?: readonly string[];
   pasted?: Pasted;

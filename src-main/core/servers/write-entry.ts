@@ -5,6 +5,7 @@ import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '..
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { remoteHint } from './by-hand.ts';
+import { headersHelperOf, keyLauncherInHelper, withKeyLauncher } from './key-launcher.ts';
 import { type AgentFile, bearerPath, dialectOf, pathIn, readEntry } from './read-entry.ts';
 import type { RemoteServer, Server, StdioServer, Value } from './server.ts';
 import { type SpellingFault, spellValue } from './values.ts';
@@ -63,10 +64,12 @@ function remoteFields(form: RemoteForm, server: RemoteServer, spell: Spell): Dat
   });
   const rest = others.filter(([key]) => !named.some(([other]) => other === key));
   const headers = Object.fromEntries(rest.map(([key, value]) => [key, spell('headers', `the header ${key}`, value)]));
+  const helper = headersHelperOf(server);
   const fields = {
     [form.url]: spell('url', 'the address', server.url),
     ...(!isEmpty(headers) && (withEdit({}, { path: form.headers, value: headers }) as DataMap)),
     ...(form.headersByName && named.length > 0 && { [form.headersByName]: Object.fromEntries(named) }),
+    ...(form.headersHelper && helper !== undefined && { [form.headersHelper]: helper }),
   };
   return bearerAt && bearer !== undefined ? (withEdit(fields, { path: bearerAt, value: bearer }) as DataMap) : fields;
 }
@@ -110,7 +113,7 @@ export function launchFields(
   };
   const fields =
     server.transport === 'stdio'
-      ? stdioFields(form as StdioForm, server, spell)
+      ? stdioFields(form as StdioForm, withKeyLauncher(server), spell)
       : remoteFields(form as RemoteForm, server, spell);
   return failure ?? succeed(fields);
 }
@@ -153,6 +156,12 @@ export function ownedPaths(form: EntryForm): string[][] {
   return paths.filter((path) => path !== undefined).map((path) => pathIn(form, ...path));
 }
 
+/** Where the entry names our launcher as its helper for headers. A helper of the user's own is not ours to change. */
+export function keyHelperPaths(form: EntryForm, entry: Data | undefined): string[][] {
+  const path = form.transport !== 'stdio' && form.headersHelper ? pathIn(form, form.headersHelper) : undefined;
+  return path && keyLauncherInHelper(valueAt(entry, path)) ? [path] : [];
+}
+
 /** An updated entry: our fields from `fresh`, everything else from `old`. */
 export function mergeEntry(file: FileFacts, old: DataMap, oldForm: EntryForm, fresh: DataMap): DataMap {
   const oldPaths = new Set(ownedPaths(oldForm).map((path) => path.join('/')));
@@ -164,6 +173,8 @@ export function mergeEntry(file: FileFacts, old: DataMap, oldForm: EntryForm, fr
     const isDefault = value === undefined && (isEmpty(before) || before === '' || !oldPaths.has(path.join('/')));
     if (!isDefault) merged = withEdit(merged, { path, value });
   }
+  for (const path of forms.flatMap((form) => [...keyHelperPaths(form, old), ...keyHelperPaths(form, fresh)]))
+    merged = withEdit(merged, { path, value: valueAt(fresh, path) });
   return merged as DataMap;
 }
 

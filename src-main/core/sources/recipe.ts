@@ -157,6 +157,8 @@ export interface Recipe {
   /** The agents and scopes that the recipe allows. By default, all. */
   agents?: readonly string[];
   scopes?: readonly ('user' | 'project')[];
+  /** Its publisher asks for its keys to go into the keychain. */
+  keychain?: boolean;
   /** Values to mask, besides the answers to secret inputs. */
   secrets?: readonly string[];
   /** Why the recipe cannot be set up on this computer, whatever the answers. */

@@ -9,6 +9,10 @@ import type { OwnedEntry } from './owned-entry.ts';
 export const ENTRY_ACTIONS = ['add', 'update', 'remove', 'switch-on', 'switch-off', 'repair', 'undo'] as const;
 export type EntryAction = (typeof ENTRY_ACTIONS)[number];
 
+/** Into the keychain, or back into the entry. */
+export const KEY_ACTIONS = ['move', 'restore'] as const;
+export type KeyAction = (typeof KEY_ACTIONS)[number];
+
 export interface EntryState {
   /** Absent when there is no such entry. */
   value?: Data;
@@ -31,6 +35,10 @@ export interface EntryEdit {
   secrets?: readonly string[];
 
   // The other fields are for planning, and are not stored.
+  /** Set when the edit does nothing else. */
+  keyAction?: KeyAction;
+  /** The entry as it was but for its keys, which are moved first. History has this in place of `before`. */
+  withKeysMoved?: EntryState;
   /** Why the edit cannot be made. */
   problem?: Problem;
   /** Set when the edit needs the user's consent to replace an entry. */

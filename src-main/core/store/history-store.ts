@@ -7,6 +7,7 @@ import { digest } from '../hash.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { entryIn, openConfig } from '../servers/entries.ts';
 import { valueInFile } from './entry-edit.ts';
+import { type KeyRecord, parseKeyRecord } from './key-record.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { isAbandoned, OWNER_PATTERN } from './owner.ts';
 import { type ChangeRecord, MAX_FILE_BYTES, parseRecord } from './record.ts';
@@ -57,13 +58,15 @@ export function listUnmergedFiles(host: ReadHost): Promise<HistoryFile[]> {
   return listFiles(host, (name) => name.endsWith('.pending'));
 }
 
-/** What was done to one settings file, or to one skill's folder. */
-export type AnyRecord = ChangeRecord | SkillRecord;
+/** What was done to one settings file, to one skill's folder, or to one key in the keychain. */
+export type AnyRecord = ChangeRecord | SkillRecord | KeyRecord;
 
 async function readAnyRecord(host: ReadHost, { path, id, folder }: HistoryFile): Promise<AnyRecord | undefined> {
   const data = await readStored(host, path);
   const migration = await MIGRATIONS.get(folder)?.();
-  return migration ? migration.parse(id, data) : (parseRecord(id, data) ?? parseSkillRecord(id, data));
+  return migration
+    ? migration.parse(id, data)
+    : (parseRecord(id, data) ?? parseSkillRecord(id, data) ?? parseKeyRecord(id, data));
 }
 
 export async function readRecord(host: ReadHost, file: HistoryFile): Promise<ChangeRecord | undefined> {
@@ -77,12 +80,13 @@ async function wasWritten(host: ReadHost, record: ChangeRecord): Promise<boolean
   const bytes = await quietly(host.files.read(record.target, MAX_FILE_BYTES));
   const now = await digest(bytes);
   if (now === record.before || now === record.after) return now === record.after;
-  const edit = record.edits.find(({ before, after }) => !sameData(valueInFile(before), valueInFile(after)));
+  const isMove = record.keyAction === 'move';
+  const edit = record.edits.find(({ before, after }) => isMove || !sameData(valueInFile(before), valueInFile(after)));
   const layout = { ...record.layout, container: edit?.container ?? record.layout.container };
   const document = await openConfig(bytes, layout);
-  return (
-    !edit || !document.ok || !sameData(entryIn(document.value, layout, edit.name)?.value, valueInFile(edit.before))
-  );
+  if (!edit || !document.ok) return true;
+  // A move's record has only the entry that was written.
+  return sameData(entryIn(document.value, layout, edit.name)?.value, valueInFile(edit.before)) === isMove;
 }
 
 export interface Pending {

@@ -2,7 +2,7 @@ import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
-import type { EntryAction, EntryEdit } from './entry-edit.ts';
+import type { EntryAction, EntryEdit, KeyAction } from './entry-edit.ts';
 import { type AnyRecord, readRecords } from './history-store.ts';
 import type { Action } from './record.ts';
 
@@ -22,6 +22,8 @@ export interface HistoryItem {
   servers: ServerAction[];
   /** It only switched tools off or on. */
   isAboutTools?: boolean;
+  /** It only moved keys into the keychain, restored them to the files, or changed one in the keychain. */
+  keyAction?: KeyAction | 'change';
   /** Set when every file was changed for this one project. */
   project?: string;
   files: { path: string; action: Action; agents: { id: string; name: string }[]; undone: boolean }[];
@@ -53,9 +55,21 @@ export function editsIn(records: readonly AnyRecord[]): EntryEdit[] {
   return records.flatMap((record) => ('edits' in record ? record.edits : []));
 }
 
+function serverEditsIn(records: readonly AnyRecord[]): Pick<EntryEdit, 'server' | 'action'>[] {
+  return [...records.filter((record) => 'keyId' in record), ...editsIn(records)];
+}
+
+/** What a change did in the keychain, if that was all. */
+function keyActionOf(records: readonly AnyRecord[]): HistoryItem['keyAction'] {
+  const [only, ...others] = new Set(
+    records.map((record) => ('keyId' in record ? 'change' : 'edits' in record ? record.keyAction : undefined)),
+  );
+  return others.length > 0 ? undefined : only;
+}
+
 /** The names of the servers that were changed. For a change to skills alone, the skills' names. */
 export function namesOf(records: readonly AnyRecord[]): string[] {
-  const servers = editsIn(records).map(({ server }) => server);
+  const servers = serverEditsIn(records).map(({ server }) => server);
   const skills = records.flatMap((record) => ('skill' in record ? [record.skill] : []));
   return [...new Set(servers.length > 0 ? servers : skills)];
 }
@@ -85,7 +99,8 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
       time,
       name: namesOf(batch).join(', '),
       action: files.some(({ action }) => action === 'add') ? 'add' : lastAction,
-      servers: serverActions(edits),
+      servers: serverActions(serverEditsIn(batch)),
+      keyAction: keyActionOf(batch),
       ...(edits.length > 0 && edits.every(({ isAboutTools }) => isAboutTools) && { isAboutTools: true }),
       project: soleProjectOf(batch),
       files,

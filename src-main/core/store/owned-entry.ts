@@ -53,6 +53,8 @@ export interface OwnedEntry {
   addedSwitch?: boolean;
   /** The value that the entry's own switch had before we moved it. */
   earlierSwitch?: Data;
+  /** We added the list of arguments for the keychain's launcher, so it goes again with that. */
+  addedArguments?: boolean;
   /** We wrote the entry only to switch off the user's server of that name in this project. */
   isOverride?: boolean;
   /** The entry's lists of tools before we first switched one. */
@@ -104,6 +106,7 @@ export const ownedEntrySchema = z.object({
     z.array(z.object({ at: z.array(z.unknown()), head: wholeNumber, tail: wholeNumber, hash: text })),
   ),
   toolLists: z.optional(z.object({ blockedTools: z.optional(texts), allowedTools: z.optional(texts) })),
+  addedArguments: z.optional(z.boolean()),
   isOverride: z.optional(z.boolean()),
   toolRule: z.optional(z.object({ server: text, tool: text })),
   origin: z.optional(

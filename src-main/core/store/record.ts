@@ -5,7 +5,7 @@ import { digest } from '../hash.ts';
 import { quietly, type ReadHost } from '../host/host.ts';
 import type { SecretKeys } from '../masking/secret-keys.ts';
 import type { Layout } from '../servers/entries.ts';
-import { ENTRY_ACTIONS, type EntryEdit, entryState, valueInFile } from './entry-edit.ts';
+import { ENTRY_ACTIONS, type EntryEdit, entryState, KEY_ACTIONS, type KeyAction, valueInFile } from './entry-edit.ts';
 import { anyMap, matches, optionalText, text, texts, time, wholeNumber } from './fields.ts';
 import { ownedEntryFrom, ownedEntrySchema, storedOwnedEntry } from './owned-entry.ts';
 import { HISTORY_FOLDER, type StateFolder, statePath, storedBytes } from './state-files.ts';
@@ -54,6 +54,8 @@ export interface ChangeRecord extends RecordBase {
   ledgerFile?: { id: string; revision: number };
   /** The file was repaired first, so its entries are to be taken from `edits` and not from the backup. */
   isRepaired?: boolean;
+  /** The change only moved keys into the keychain, or restored them. After a move, `before` is as `after`. */
+  keyAction?: KeyAction;
   /** Set when the change altered the file's permissions. */
   modes?: { before: number; after: number };
   /** The state folder that holds the record and its backup. Not stored. */
@@ -87,6 +89,7 @@ const recordSchema = z.object({
   ...COMMON_FIELDS,
   format: z.literal(FORMAT),
   position: wholeNumber,
+  keyAction: z.optional(z.enum(KEY_ACTIONS)),
   isMended: z.optional(z.boolean()),
   page: z.object({ id: text.check(z.regex(/^\w+$/)), revision: wholeNumber }),
   modes: z.optional(z.object({ before: wholeNumber, after: wholeNumber })),

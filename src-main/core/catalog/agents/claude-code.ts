@@ -82,7 +82,11 @@ export const claudeCode: AgentDefinition = {
       format: 'json',
       accepts: STRICT_JSON,
       container: MCP_SERVERS,
-      forms: [STDIO, remote('http', 'http', 'streamable-http'), remote('sse', 'sse')],
+      forms: [
+        STDIO,
+        { ...remote('http', 'http', 'streamable-http'), headersHelper: 'headersHelper' },
+        { ...remote('sse', 'sse'), headersHelper: 'headersHelper' },
+      ],
       rules: { textOnly: TEXT_FIELDS },
       lockFolder: true,
       takesInvalidUtf8: true,

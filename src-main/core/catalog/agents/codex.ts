@@ -74,6 +74,7 @@ export const codex: AgentDefinition = {
         {
           transport: 'http',
           url: 'url',
+          headersHelper: 'http_headers_helper',
           headers: ['http_headers'],
           headersByName: 'env_http_headers',
           bearerByName: 'bearer_token_env_var',

@@ -138,7 +138,7 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, place: Mani
     });
   const launches = manifest.servers.map(([, server]) => launchOn(server, platform, system));
   const servers = launches.map((launch) => serverOf(launch, templateOf));
-  const { id, product, inputs = [], skills = [], agents, scopes } = manifest;
+  const { id, product, inputs = [], skills = [], agents, scopes, keychain } = manifest;
   const icon = product?.icon && folder && pathsOf(host).resolve(folder, product.icon);
   return {
     origin: 'manifest',
@@ -150,6 +150,7 @@ export function recipeOfManifest(host: ReadHost, manifest: Manifest, place: Mani
     folder,
     agents,
     scopes,
+    ...(keychain && { keychain }),
     obstacle: obstacleOf(manifest, launches, lacksFolder || (folder === undefined && skills.length > 0)),
   };
 }

@@ -183,6 +183,10 @@ export const manifestV2Schema = z.strictObject({
   servers: z.record(z.string(), server).describe('The servers, by name.'),
   skills: z.array(z.string().min(1)).max(100).optional().describe('Folders with a SKILL.md, relative to the manifest.'),
   inputs: z.array(input).max(1000).optional().describe('What to ask the user.'),
+  keychain: z
+    .boolean()
+    .optional()
+    .describe('Asks for the keys to be kept in the system’s keychain, and not in the agents’ files.'),
   ...offered,
 });
 

@@ -1,0 +1,76 @@
+// macOS's store, through `security`. An item admits the kind of program that made it, so a key that a library had
+// written would bring a password dialog at every start.
+import pLimit from 'p-limit';
+import type { ReadHost } from '../host/host.ts';
+import { type Outcome, succeed } from '../problem.ts';
+import { shellEcho, shellLauncher } from './shell-launcher.ts';
+import { askStore, type KeyStore, LOCKED, SERVICE, unavailable } from './store.ts';
+
+/** `security` exits with the low byte of the system's status. */
+const NOT_FOUND = 44;
+/** No dialog may be shown (-25308), a wrong password (-25293), or the dialog was cancelled (-128). */
+const IS_LOCKED = [36, 51, 128];
+const AT_ONCE = 8;
+
+const REFUSES = unavailable(
+  'The keychain refused the request.',
+  'Open Keychain Access, and check that it has a login keychain.',
+);
+
+function toolOf({ systemRoot }: ReadHost): string {
+  return `${systemRoot}/usr/bin/security`;
+}
+
+// Keys are stored in Base64, since `security` prints one with a line break or an accent as hex.
+function readKey(host: ReadHost): string {
+  return `  pb_found=$('${toolOf(host)}' find-generic-password -s ${SERVICE} -a "$1" -w 2>/dev/null)
+  case $? in
+    0) printf %s "$pb_found" | base64 --decode 2>/dev/null || pb_stop 'is not in Base64 in the keychain.' ;;
+    ${NOT_FOUND}) pb_stop 'is not in the keychain.' ;;
+    ${IS_LOCKED.join(' | ')}) pb_stop 'cannot be read: the keychain is locked.' ;;
+    *) pb_stop 'cannot be read: the keychain refused.' ;;
+  esac`;
+}
+
+/** Gives what it printed, or undefined when there is no such item. */
+async function security(host: ReadHost, args: string[], input?: string): Promise<Outcome<string | undefined>> {
+  const result = await askStore(host, { file: toolOf(host), args, input });
+  if (!result.ok) return result;
+  const { exitCode, stdout } = result.value;
+  if (exitCode === 0 || exitCode === NOT_FOUND) return succeed(exitCode === 0 ? stdout : undefined);
+  return IS_LOCKED.includes(exitCode ?? 0) ? LOCKED : REFUSES;
+}
+
+export const macosKeychain: KeyStore = {
+  // `security -i` takes lines of 4096 bytes, and Base64 adds a third.
+  maxBytes: 2800,
+  script: (host) => shellLauncher(readKey(host)),
+  echo: shellEcho,
+
+  async read(host, ids) {
+    const find = (id: string): Promise<Outcome<string | undefined>> =>
+      security(host, ['find-generic-password', '-s', SERVICE, '-a', id, '-w']);
+    // The first goes alone, so that a locked keychain shows one dialog and is waited for once.
+    const [id = 'none', ...others] = ids;
+    const first = await find(id);
+    const found = first.ok ? [first, ...(await pLimit(AT_ONCE).map(others, find))] : [first];
+    const keys = new Map<string, string>();
+    for (const [index, own] of found.entries()) {
+      if (!own.ok) return own;
+      if (own.value !== undefined) keys.set(ids[index] ?? id, Buffer.from(own.value, 'base64').toString());
+    }
+    return succeed(keys);
+  },
+
+  // The key goes on standard input, since other users can see arguments.
+  async write(host, id, key) {
+    const line = `add-generic-password -U -s ${SERVICE} -a ${id} -w ${Buffer.from(key).toString('base64')}\n`;
+    const done = await security(host, ['-i'], line);
+    return done.ok ? succeed(undefined) : done;
+  },
+
+  async remove(host, id) {
+    const done = await security(host, ['delete-generic-password', '-s', SERVICE, '-a', id]);
+    return done.ok ? succeed(undefined) : done;
+  },
+};

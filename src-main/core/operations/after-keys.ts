@@ -1,0 +1,43 @@
+// What follows the files of a plan that moves or restores keys.
+import { removeHistoryFiles } from '../applying/history-writes.ts';
+import type { CatalogOptions } from '../catalog/catalog.ts';
+import type { Host } from '../host/host.ts';
+import { plannedEntries } from '../planning/planned-entries.ts';
+import { keychainWorkOf, type Plan, privateDataOf } from '../planning/step.ts';
+import type { Problem } from '../problem.ts';
+import { keyIdsOf } from '../servers/key-reference.ts';
+import { findKeysInHistory } from '../store/keys-in-history.ts';
+import { removeUnusedKeys } from './unused-keys.ts';
+
+/** `written` are the paths of the files that are now as planned. Gives what could not be done. */
+export async function finishKeys(
+  host: Host,
+  plan: Plan,
+  written: readonly string[],
+  { definitions }: CatalogOptions,
+): Promise<Problem[]> {
+  const { moved = [], added = new Map() } = keychainWorkOf(plan) ?? {};
+  const done = plan.steps.filter(({ path }) => written.includes(path));
+  const referred = new Set(done.flatMap((step) => plannedEntries(step)).flatMap(({ server }) => keyIdsOf(server)));
+  const [left] = referred.size > 0 ? await removeHistoryFiles(host, await findKeysInHistory(host, moved)) : [];
+  const problems: Problem[] = left
+    ? [
+        {
+          code: 'history-not-cleared',
+          message: `${left} still holds the key, and could not be deleted.`,
+          hint: 'Delete it yourself.',
+          path: left,
+        },
+      ]
+    : [];
+
+  const restored = done.filter((step) => privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore'));
+  const earlier = restored.flatMap((step) => plannedEntries(step, 'before'));
+  const ids = [
+    ...earlier.flatMap(({ server }) => keyIdsOf(server)),
+    ...[...added.keys()].filter((id) => !referred.has(id)),
+  ];
+  if (earlier.length + ids.length === 0) return problems;
+  const removed = await removeUnusedKeys(host, { definitions, servers: earlier.map(({ ref }) => ref.name), ids });
+  return removed.ok ? problems : [...problems, removed.problem];
+}

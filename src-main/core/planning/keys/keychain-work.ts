@@ -1,0 +1,93 @@
+// What a plan does in the keychain, and to history, besides writing its files.
+import { sameData } from '../../formats/data.ts';
+import { quietly, type ReadHost, readText } from '../../host/host.ts';
+import { launcherScriptPath, storeOf } from '../../keychain/keychain.ts';
+import type { Problem } from '../../problem.ts';
+import { keyIdsOf, labelOfKey } from '../../servers/key-reference.ts';
+import { listHistory } from '../../store/history.ts';
+import type { HistoryFile } from '../../store/history-store.ts';
+import { findKeysInHistory } from '../../store/keys-in-history.ts';
+import { count, listOf } from '../../words.ts';
+import { plannedEntries } from '../planned-entries.ts';
+import { type Plan, type Preparation, privateDataOf, type Step, withPrivateData } from '../step.ts';
+import { planKeyStep } from './key-step.ts';
+import type { PlacedKeys } from './place-keys.ts';
+
+const MOST_NAMED = 8;
+
+function briefly(words: readonly string[]): string {
+  const more = words.length - MOST_NAMED;
+  return listOf(more > 1 ? [...words.slice(0, MOST_NAMED), `${more} more`] : words);
+}
+
+async function undoLost(host: ReadHost, files: readonly HistoryFile[]): Promise<Problem[]> {
+  const batches = new Set(files.filter(({ kind }) => kind !== 'backup').map(({ batch }) => batch));
+  const lost = batches.size > 0 ? (await listHistory(host)).items.filter(({ id }) => batches.has(id)) : [];
+  if (lost.length === 0) return [];
+  const named = lost.map(
+    ({ id, action, name, time }) => `${action} ${briefly(name.split(', '))} (${id}, ${time.slice(0, 10)})`,
+  );
+  const message = `History holds the key in ${count(lost.length, 'earlier change')}, which can then no longer be undone: ${briefly(named)}.`;
+  return [
+    { code: 'undo-lost', message, hint: 'Your servers stay as they are, and you can still change or remove them.' },
+  ];
+}
+
+function idsIn(step: Step, when: 'before' | 'after'): string[] {
+  return plannedEntries(step, when).flatMap(({ server }) => keyIdsOf(server));
+}
+
+async function isLauncherCurrent(host: ReadHost): Promise<boolean> {
+  return (await quietly(readText(host, launcherScriptPath(host), 1 << 20))) === storeOf(host).script(host).text;
+}
+
+function describe(added: readonly string[], historyFiles: number): Pick<Preparation, 'title' | 'detail'> {
+  const labels = [...new Set(added.map(labelOfKey))];
+  const what = added.length > labels.length || labels.length > 3 ? count(added.length, 'key') : listOf(labels);
+  const history =
+    historyFiles > 0
+      ? ` Afterwards, ${count(historyFiles, 'file')} in history with the key in ${historyFiles === 1 ? 'it is' : 'them are'} deleted.`
+      : '';
+  return {
+    title: added.length > 0 ? `Put ${what} into the keychain` : 'Check the keychain',
+    detail: `A small launcher in your own folder hands each key to its server. The keys are read back through it first, and if that fails, nothing is written.${history}`,
+  };
+}
+
+function restoreNotes({ steps }: Plan): string[] {
+  const restores = steps.some((step) =>
+    privateDataOf(step).write?.edits.some(({ keyAction }) => keyAction === 'restore'),
+  );
+  return restores ? ['Afterwards, the keys that no entry refers to any more are deleted from the keychain.'] : [];
+}
+
+export async function withKeychainWork(
+  host: ReadHost,
+  plan: Plan,
+  { added, newValues, moved }: PlacedKeys,
+): Promise<Plan> {
+  const keySteps = newValues.map(({ agents, ...write }) => planKeyStep(write, agents));
+  const steps = [...keySteps, ...plan.steps];
+  const referring = plan.steps.filter((step) => idsIn(step, 'after').length > 0);
+  const isGaining = referring.some((step) => !sameData(idsIn(step, 'before'), idsIn(step, 'after')));
+  const inHistory = referring.length > 0 ? await findKeysInHistory(host, moved) : [];
+  const complete = { ...plan, steps, files: steps, notes: [...plan.notes, ...restoreNotes(plan)] };
+  if (referring.length === 0 || (!isGaining && inHistory.length === 0 && (await isLauncherCurrent(host))))
+    return complete;
+  const used = new Set(referring.flatMap((step) => idsIn(step, 'after')));
+  const preparation: Preparation = {
+    id: 'keychain',
+    kind: 'keychain',
+    state: 'ready',
+    ...describe(
+      [...added.keys()].filter((id) => used.has(id)),
+      inHistory.length,
+    ),
+    paths: referring.map(({ path }) => path),
+  };
+  return {
+    ...complete,
+    preparations: [...plan.preparations, withPrivateData(preparation, { work: { kind: 'keychain', added, moved } })],
+    warnings: [...plan.warnings, ...(await undoLost(host, inHistory))],
+  };
+}

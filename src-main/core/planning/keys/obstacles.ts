@@ -1,0 +1,72 @@
+// Why an entry must keep its key in plain text.
+import { valueAt } from '../../formats/data.ts';
+import type { ReadHost } from '../../host/host.ts';
+import type { Entry } from '../../inventory/entry.ts';
+import { type EntryList, isShared } from '../../inventory/entry-list.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { findKeys } from '../../masking/find-keys.ts';
+import { hasInlineArguments } from '../../masking/harmless.ts';
+import type { Problem } from '../../problem.ts';
+import { withKeyLauncher } from '../../servers/key-launcher.ts';
+import { keyIdsIn } from '../../servers/key-reference.ts';
+import { pathIn } from '../../servers/read-entry.ts';
+import type { KeyLauncher, RemoteServer, Server, StdioServer } from '../../servers/server.ts';
+import { describeLocation } from '../edit-targets.ts';
+import { wouldReachGit } from '../key-in-git.ts';
+import { checkAgainstPolicy } from '../policy.ts';
+
+export const IN_ADDRESS = 'the key is part of the address, which no agent takes from a command';
+
+function forRemote(file: EntryList, server: RemoteServer, old: Entry | undefined): string | undefined {
+  const form = file.location.facts.forms.find(({ transport }) => transport === server.transport);
+  if (!form || form.transport === 'stdio' || !form.headersHelper) return 'it cannot take a header from a command';
+  if (isShared(file)) return 'other agents may read a project’s file too, and cannot take a header from a command';
+  if (old && !old.server?.keyLauncher && valueAt(old.raw.value, pathIn(form, form.headersHelper)) !== undefined)
+    return 'the entry has a command for its headers already';
+  const withKeys = Object.values(server.headers).filter((value) => keyIdsIn(String(value)).length > 0);
+  const isOdd = [...findKeys(server).map(({ text }) => text), ...withKeys].some((text) => /[^ -~]/.test(String(text)));
+  return isOdd ? 'the header has a character that a command cannot hand over' : undefined;
+}
+
+function forLocal({ platform }: ReadHost, { command, env }: StdioServer): string | undefined {
+  if (hasInlineArguments(command)) return 'its command has the arguments in it, and only the agent splits them';
+  // A shell drops a variable whose name it cannot spell, and macOS hides the loader's variables from it.
+  const lost = Object.keys(env).find((name) => !/^[A-Za-z_]\w*$/.test(name) || name.startsWith('DYLD_'));
+  return lost === undefined || platform === 'win32' ? undefined : `the launcher could not pass on the variable ${lost}`;
+}
+
+/** As a phrase. `old` is the entry as it is now, and `server` what it is to start. */
+export async function whyKeptPlain(
+  host: ReadHost,
+  inventory: Inventory,
+  { file, old, server }: { file: EntryList; old?: Entry; server: Server },
+  keyLauncher: KeyLauncher,
+): Promise<string | undefined> {
+  const { plugin, isManaged } = file.location;
+  if (plugin || isManaged)
+    return `the file belongs to ${plugin ? `the ${plugin.kind} ${plugin.name}` : 'an administrator'}`;
+  const own = server.transport === 'stdio' ? forLocal(host, server) : forRemote(file, server, old);
+  if (own) return own;
+  if (isShared(file) && (await wouldReachGit(host, file)))
+    return 'git shares this file, and the launcher is only on this computer';
+  if (server.transport !== 'stdio') return undefined;
+  // Behind a launcher, the server would slip past a rule that blocks it, or miss one that allows it.
+  const variants = [
+    old?.original ?? [],
+    { ...server, keyLauncher: undefined },
+    withKeyLauncher({ ...server, keyLauncher }),
+  ].flat();
+  const allowed = await checkAgainstPolicy(host, inventory, file, variants);
+  return allowed.ok && allowed.value.length === 0
+    ? undefined
+    : 'a rule for its servers goes by their command, which a launcher would change';
+}
+
+export function staysPlain(file: EntryList, name: string, why: string): Problem {
+  return {
+    code: 'key-stays-plain',
+    message: `${describeLocation(file)} keeps a plain copy of the key of ${name}: ${why}.`,
+    hint: 'Do not share that file.',
+    path: file.ref.path,
+  };
+}

@@ -1,0 +1,60 @@
+// A key that is in the keychain leaves a reference in its place, in a variable, an argument or a header.
+import { literalParts, type Server, type Value, type Values, valuesOf } from './server.ts';
+
+/** No agent, shell or URL reads any of these characters as syntax, so a reference is safe wherever a key is. */
+const REFERENCE = /__keychain\.([\w.-]+?)__/g;
+
+export function referenceTo(id: string): string {
+  return `__keychain.${id}__`;
+}
+
+/** The ids that a text refers to. The text may be a value or a whole file. */
+export function keyIdsIn(text: string): string[] {
+  return text.includes('__keychain.') ? [...text.matchAll(REFERENCE)].map((match) => match[1] as string) : [];
+}
+
+export function keyIdsOf(server: Server | undefined): string[] {
+  return server ? [...new Set(valuesOf(server).flatMap(literalParts).flatMap(keyIdsIn))] : [];
+}
+
+/** A name as it stands in an id, which has no dot inside a part and no double underscore. */
+function partOf(name: string): string {
+  return name.replace(/[^A-Za-z\d-]+/g, '_').replace(/^_|_$/g, '') || 'key';
+}
+
+/** `token` tells apart the keys of one server and label, as when two agents use different accounts. */
+export function keyIdFor(server: string, label: string, token: string): string {
+  return `${partOf(server)}.${partOf(label.slice(0, 60))}.${token}`;
+}
+
+/** The part that the ids of a server's keys begin with. */
+export function ownerFor(server: string): string {
+  return partOf(server);
+}
+
+export function keyOwnerOf(id: string): string {
+  return id.split('.')[0] ?? id;
+}
+
+/** The variable, header or flag that the key was stored for. */
+export function labelOfKey(id: string): string {
+  return id.split('.')[1] ?? id;
+}
+
+/** A reference whose key is not in `keys` stays. */
+export function fillKeys(text: string, keys: ReadonlyMap<string, string>): string {
+  return text.replace(REFERENCE, (reference, id: string) => keys.get(id) ?? reference);
+}
+
+/** The server with its keys in plain text, as it is once the launcher has done its work. */
+export function withKeysFilled<Given extends Server>(server: Given, keys: ReadonlyMap<string, string>): Given {
+  const own = keyIdsOf(server).flatMap((id) => keys.get(id) ?? []);
+  if (own.length === 0) return server;
+  const fill = (value: Value): Value => (typeof value === 'string' ? fillKeys(value, keys) : value);
+  const fillAll = (values: Values): Values =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]));
+  const secrets = [...(server.secrets ?? []), ...own];
+  return server.transport === 'stdio'
+    ? { ...server, secrets, args: server.args.map(fill), env: fillAll(server.env) }
+    : { ...server, secrets, url: fillKeys(server.url, keys), headers: fillAll(server.headers) };
+}
