@@ -54,7 +54,11 @@ async function filesOfProduct(
   const isAboutIt = (edit: EntryEdit): boolean =>
     own.includes(edit) || [edit.before, edit.after].some(({ value }) => keys.some((key) => containsText(value, key)));
   const isOwn = (record: AnyRecord): boolean =>
-    'edits' in record ? record.edits.some(isAboutIt) : (recipe.skills ?? []).some(({ name }) => name === record.skill);
+    'edits' in record
+      ? record.edits.some(isAboutIt)
+      : 'keyId' in record
+        ? own.some(({ name }) => name === record.server)
+        : (recipe.skills ?? []).some(({ name }) => name === record.skill);
   const batches = new Set(records.filter(isOwn).map(({ batch }) => batch));
   // A key may be escaped in a file, so its server's name counts too.
   const marks = [...keys, ...own.map(({ name }) => name)];

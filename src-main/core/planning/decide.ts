@@ -154,6 +154,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
     after,
     action: state.value === undefined ? 'add' : 'update',
     conflict: wasOurs ? undefined : conflict,
+    isReplacing: owned.replaced !== undefined && owned.replaced !== old?.replaced,
     warnings: [
       ...droppedLimits(subject, found?.form, form, value),
       ...(sameData(value, state.value) ? [] : (put.warnings ?? [])),

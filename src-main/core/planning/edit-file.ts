@@ -1,6 +1,7 @@
 // Applies one file's entry edits, and gives its new text and what the ledger should store for them.
 import { membersOf, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
+import { mapDeep } from '../formats/map-deep.ts';
 import { groupBy } from '../group-by.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { type DisabledEntry, putBack, takeOut, withEarlierLines } from '../servers/disabled-entry.ts';
@@ -187,6 +188,14 @@ function add(draft: EditedFile, edits: EntryGroup): Outcome<Document> {
   return added;
 }
 
+/** Lines that spell a moved key with escapes are given up, and their entry then returns without its comments. */
+function withoutMovedKeys({ references }: EntryEdit, lines: DisabledEntry | undefined): DisabledEntry | undefined {
+  const pairs = [...(references ?? [])];
+  const isSpelledOut = pairs.every(([key]) => /^[\w.:/+=@-]{8,}$/.test(key) && !lines?.source?.includes('\\'));
+  const text = (given: string): string => pairs.reduce((result, [key, to]) => result.replaceAll(key, to), given);
+  return isSpelledOut ? mapDeep(lines, { text }) : undefined;
+}
+
 /** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored. */
 function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
   const { after, secrets = [], newKeys = [] } = edit;
@@ -195,7 +204,9 @@ function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
     origin: draft.origins.has(edit) ? draft.origins.get(edit) : after.owned.origin,
     disabledEntry: draft.disabledEntries.get(edit),
     replacedLines:
-      after.owned.replaced === undefined ? undefined : (draft.replacedLines.get(edit) ?? after.owned.replacedLines),
+      after.owned.replaced === undefined
+        ? undefined
+        : withoutMovedKeys(edit, draft.replacedLines.get(edit) ?? after.owned.replacedLines),
     hasGainedKey: (!wasAddedByUs(after.owned) && (after.owned.hasGainedKey || newKeys.length > 0)) || undefined,
     secrets: placesOfSecrets(after.value, secrets),
   };
@@ -237,10 +248,7 @@ export function editFile(original: OriginalFile, edits: readonly EntryEdit[]): O
 
   const editedInLedger = edits.filter((edit) => edit.before.isInLedger && !leavesLedger(edit));
   const updated = edits.filter(({ before, after }) => before.value !== undefined && after.value !== undefined);
-  const replacing = updated.filter(
-    ({ action, before, after }) =>
-      action !== 'undo' && after.owned?.replaced !== undefined && after.owned.replaced !== before.owned?.replaced,
-  );
+  const replacing = updated.filter(({ isReplacing }) => isReplacing);
   const restoring = updated.filter(({ action, before }) => action === 'remove' && before.owned?.replacedLines);
   const added = edits.filter(({ before }) => before.value === undefined);
   const removed = edits.filter(({ after }) => after.value === undefined);

@@ -141,6 +141,8 @@ function merged(edit: EntryEdit, more: Partial<EntryEdit>): EntryEdit {
     after: more.after ?? edit.after,
     action: isNoop(edit) || edit.keyAction ? (more.action ?? edit.action) : edit.action,
     conflict: edit.conflict ?? more.conflict,
+    isReplacing: edit.isReplacing || more.isReplacing,
+    references: edit.references ?? more.references,
     lostLimit: edit.lostLimit ?? more.lostLimit,
     warnings: both(edit.warnings, warnings),
     secrets: both(edit.secrets, more.secrets),

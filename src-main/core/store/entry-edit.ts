@@ -39,6 +39,10 @@ export interface EntryEdit {
   keyAction?: KeyAction;
   /** The entry as it was but for its keys, which are moved first. History has this in place of `before`. */
   withKeysMoved?: EntryState;
+  /** By key, the reference that takes its place. */
+  references?: ReadonlyMap<string, string>;
+  /** The entry in the file is the one that the ledger keeps as replaced. */
+  isReplacing?: boolean;
   /** Why the edit cannot be made. */
   problem?: Problem;
   /** Set when the edit needs the user's consent to replace an entry. */

@@ -88,7 +88,11 @@ function decide(subject: Subject, action: KeysChange['action'], convert: Convert
 }
 
 export function moving(moveIn: MoveIn): KeysConversion {
-  return (subject) => decide(subject, 'move', (server) => succeed(withReferences(server, moveIn)));
+  const references = new Map([...moveIn.ids].map(([key, id]) => [key, referenceTo(id)]));
+  return (subject) => {
+    const decided = decide(subject, 'move', (server) => succeed(withReferences(server, moveIn)));
+    return decided.ok ? succeed({ ...decided.value, references }) : decided;
+  };
 }
 
 export function restoring(stored: Outcome<ReadonlyMap<string, string>>): KeysConversion {
