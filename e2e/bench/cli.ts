@@ -6,7 +6,7 @@ import { MAX_RECORDS } from '../../src-main/core/store/record.ts';
 import { FILES } from '../support/home.ts';
 import { CLI, createSandbox, ROOT } from '../support/sandbox.ts';
 import { claudeFile } from './claude-file.ts';
-import { report, takeTurns, timed } from './pairs.ts';
+import { PRINT_PEAK, report, takeTurns, timed } from './pairs.ts';
 
 const node = process.execPath;
 const SERVER = ['npx', '-y', 'acme-mcp', '--dir', '/srv/notes', '--read-only'];
@@ -167,12 +167,9 @@ export async function measureClients({ clients }) {
   box.dispose();
 }
 
-// Loaded into the process, to print its peak memory in KiB.
-const GAUGE = `process.on('exit', () => console.error(/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]));`;
-
 export async function measureLarge() {
   const box = usualHome();
-  const args = ['-r', box.write('gauge.cjs', GAUGE), ...ADD];
+  const args = ['-r', box.write('gauge.cjs', PRINT_PEAK), ...ADD];
   const sides = await takeTurns(5, adding(box, claudeFile(60), args), adding(box, claudeFile(6), args));
   const memory = sides.map((runs) => runs.map(({ stderr }) => Number(stderr) / 1024));
   report('`patchbay add`, a 60 MB file: time', 'a 6 MB file', times(sides), 'ms', 10);

@@ -6,6 +6,7 @@ import { measureInstalled } from './installed.ts';
 import { measurePaste } from './paste.ts';
 import { measureProjects } from './projects.ts';
 import { measureReports } from './reports.ts';
+import { measureScale } from './scale.ts';
 import { measureStalls } from './stalls.ts';
 import { measureStarts } from './starts.ts';
 
@@ -22,6 +23,7 @@ const GROUPS = {
   paste: measurePaste,
   projects: measureProjects,
   reports: measureReports,
+  scale: measureScale,
   stalls: measureStalls,
   starts: measureStarts,
 };

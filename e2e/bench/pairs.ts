@@ -22,8 +22,17 @@ export function report(work: string, against: string, sides: number[][], unit: s
 /** A whole process, from start to exit. It must succeed. */
 export function timed(box, file: string, args: string[], input = '') {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(file, args, { env: box.env, cwd: box.home, input, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(file, args, {
+    env: box.env,
+    cwd: box.home,
+    input,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   const ms = performance.now() - started;
   if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${stdout}${stderr}`);
   return { ms, stdout, stderr };
 }
+
+/** Loaded into a process, to print its peak memory in KiB. */
+export const PRINT_PEAK = `process.on('exit', () => console.error(/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]));`;

@@ -1,4 +1,4 @@
-// `npm run bench [-- cli|clients|app|executable|growth|installed|large|many|paste|projects|reports|stalls|starts]`. It fetches what it needs, and then measures with no network.
+// `npm run bench [-- cli|clients|app|executable|growth|installed|large|many|paste|projects|reports|scale|stalls|starts]`. It fetches what it needs, and then measures with no network.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,6 +26,7 @@ const groups =
         'paste',
         'projects',
         'reports',
+        'scale',
         'stalls',
         'starts',
       ];
@@ -39,7 +40,7 @@ const node24 = groups.includes('cli')
     )
   : undefined;
 const executable = groups.includes('executable') ? await ownExecutable() : undefined;
-const runtime = ['app', 'projects', 'reports', 'stalls'].some((group) => groups.includes(group))
+const runtime = ['app', 'projects', 'reports', 'scale', 'stalls'].some((group) => groups.includes(group))
   ? findElectron()
   : undefined;
 const stage = runtime && (await prepareStage(runtime));

@@ -11,7 +11,7 @@ const ROUNDS = 3;
 const PATIENCE_MS = 300_000;
 
 /** Keeps the longest gap between two turns of `again`, which is source text since it runs in another process. */
-const watchGaps = (again: string) => `{
+export const watchGaps = (again: string) => `{
   let last = performance.now();
   globalThis.longestGap = 0;
   const turn = () => {
