@@ -36,13 +36,11 @@ export function Disclosure({ title, startsOpen = false, children }: DisclosurePr
   );
 }
 
-const PAGE = 50;
-
 /** A long list is shown a page at a time, so that the screen stays quick. */
-export function usePaged<T>(items: readonly T[]): { shown: readonly T[]; more: ReactNode } {
-  const [limit, setLimit] = useState(PAGE);
+export function usePaged<T>(items: readonly T[], page = 50): { shown: readonly T[]; more: ReactNode } {
+  const [limit, setLimit] = useState(page);
   const more = items.length > limit && (
-    <button type="button" className="more" onClick={() => setLimit(limit + 4 * PAGE)}>
+    <button type="button" className="more" onClick={() => setLimit(limit + 4 * page)}>
       Show more ({items.length - limit} left)
     </button>
   );

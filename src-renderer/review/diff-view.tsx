@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Diff, DiffLine } from '../../src-preload/contract.ts';
+import { usePaged } from '../parts/expander.tsx';
 
 const SIGNS: Record<DiffLine['kind'], [sign: string, spoken: string]> = {
   same: ['', ''],
@@ -8,6 +9,8 @@ const SIGNS: Record<DiffLine['kind'], [sign: string, spoken: string]> = {
   'comma-added': ['~', 'Gains a comma'],
   'comma-removed': ['~', 'Loses its comma'],
 };
+
+const LINES_AT_FIRST = 500;
 
 function Line({ line }: { line: DiffLine }): ReactElement {
   const [sign, spoken] = SIGNS[line.kind];
@@ -38,6 +41,10 @@ function Line({ line }: { line: DiffLine }): ReactElement {
 
 export function DiffView({ diff, path }: { diff: Diff; path: string }): ReactElement {
   const keyOf = (line?: DiffLine): string => `${line?.before} ${line?.after}`;
+  const { shown, more } = usePaged(
+    diff.hunks.flatMap((hunk) => hunk.map((line) => ({ hunk, line }))),
+    LINES_AT_FIRST,
+  );
   return (
     <div className="diff">
       {diff.notes.map((note) => (
@@ -47,15 +54,16 @@ export function DiffView({ diff, path }: { diff: Diff; path: string }): ReactEle
       ))}
       {diff.hunks.length > 0 && (
         <table aria-label={`Changes to ${path}`}>
-          {diff.hunks.map((hunk) => (
+          {[...Map.groupBy(shown, ({ hunk }) => hunk)].map(([hunk, lines]) => (
             <tbody key={keyOf(hunk[0])}>
-              {hunk.map((line) => (
+              {lines.map(({ line }) => (
                 <Line key={keyOf(line)} line={line} />
               ))}
             </tbody>
           ))}
         </table>
       )}
+      {more}
     </div>
   );
 }
