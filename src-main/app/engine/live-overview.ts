@@ -38,6 +38,9 @@ interface WatchedReading {
 /** After a reading, the engine rests for this many times as long before a busy file makes it read again. */
 const REST_FACTOR = 20;
 const SHORTEST_REST_MS = 2000;
+/** While tests run, a slower reading than this is followed by a rest, or readings would leave the tests no time. */
+const QUICK_READING_MS = 200;
+const TESTING_REST_FACTOR = 4;
 const JUST_WRITTEN_MS = 1000;
 /** How long a writer may pause between two parts of a file. */
 const WRITE_PAUSE_MS = 200;
@@ -143,7 +146,11 @@ function createLiveOverview(context: Context): LiveOverview {
       // Each agent answers in its own time, and large files should not be read again for each one.
       const hasNewAgents =
         !isDeepStrictEqual(found, watched.found) && (hasRested || !found.agents.some(({ pending }) => pending));
-      const hasNewTests = watched.testing !== runningTestsOf(context).list();
+      const testing = runningTestsOf(context).list();
+      const isMidway = testing.length > 0 && watched.testing.length > 0;
+      const hasNewTests =
+        watched.testing !== testing &&
+        (!isMidway || restedMs > (watched.tookMs - QUICK_READING_MS) * TESTING_REST_FACTOR);
       const isDue =
         hasNewAgents ||
         hasNewTests ||
