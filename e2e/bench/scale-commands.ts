@@ -1,8 +1,7 @@
 // The command line's part of the `scale` group.
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { PRINT_PEAK, timed } from './pairs.ts';
-import type { Sample } from './scale.ts';
-import { TO_AGENTS } from './scale-home.ts';
+import { type Sample, TO_AGENTS } from './scale-home.ts';
 
 const ADD = `${TO_AGENTS.join(' ')} --yes`;
 

@@ -6,6 +6,14 @@ import { FILES } from '../support/home.ts';
 import { CLI, createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { timed } from './pairs.ts';
 
+export interface Sample {
+  work: string;
+  ms: number;
+  mebibytes: number;
+  /** For the window: the longest gap between two frames. */
+  pauseMs?: number;
+}
+
 /** JSON, JSON, TOML and YAML. */
 export const AGENTS = ['claude-code', 'cursor', 'codex', 'continue'] as const;
 export const TO_AGENTS = AGENTS.flatMap((id) => ['--agent', id]);

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { _electron } from '@playwright/test';
 import { ROOT, type Sandbox } from '../support/sandbox.ts';
-import type { Sample } from './scale.ts';
+import type { Sample } from './scale-home.ts';
 import { watchGaps } from './stalls.ts';
 
 const PATIENCE_MS = 300_000;
@@ -94,6 +94,16 @@ export async function timeWindow(box: Sandbox, electron, count: number): Promise
       () => shown('.result:first-child', 'Webflow'),
     );
     await click('Open the result', 'Webflow', () => shown('h1', 'Webflow'));
+    await press('This computer');
+    await upToDate();
+    await press('Test all');
+    await time(
+      'Test all, until the last result',
+      () => press('Start \\d'),
+      () => shown('button', 'Stop testing'),
+      () => shown('button', 'Test all'),
+      () => shown('.server-row', '1 tool'),
+    );
     return samples;
   } finally {
     await app.close();

@@ -1,19 +1,11 @@
 // Every command and every screen's action with 10, 100 and 1,000 servers. It prints the table of docs/speed.md.
 import { median } from './pairs.ts';
 import { timeCommands } from './scale-commands.ts';
-import { saveHome, scaleHome } from './scale-home.ts';
+import { type Sample, saveHome, scaleHome } from './scale-home.ts';
 import { timeWindow } from './scale-window.ts';
 
 const COUNTS = (process.env.PATCHBAY_COUNTS ?? '10,100,1000').split(',').map(Number);
 const ROUNDS = Number(process.env.PATCHBAY_ROUNDS ?? 1);
-
-export interface Sample {
-  work: string;
-  ms: number;
-  mebibytes: number;
-  /** For the window: the longest gap between two frames. */
-  pauseMs?: number;
-}
 
 /** The most that a step to the next count multiplies the cost by. It is bold where that is more than the servers grow. */
 function steepestStep(costs: number[]): string {

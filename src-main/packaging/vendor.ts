@@ -9,7 +9,14 @@ import { PACKAGED_NAMES, VENDOR_FOLDER } from '../core/operations/packaged-sourc
 import { orThrow } from '../core/problem.ts';
 import { readBundle } from '../core/sources/bundle/read-bundle.ts';
 import { COPY_LIMITS } from '../core/sources/permanent-copy.ts';
-import { type Recipe, type RecipeServer, type Template, templatesOf, usesFolder } from '../core/sources/recipe.ts';
+import {
+  type Recipe,
+  type RecipeServer,
+  type Template,
+  templatesOf,
+  templateText,
+  usesFolder,
+} from '../core/sources/recipe.ts';
 import { refuse } from './refuse.ts';
 import { bytesOf, listVendorFiles, type VendorFiles } from './vendor-files.ts';
 
@@ -30,7 +37,7 @@ const MAX_ICON_BYTES = 1 << 20;
 
 /** The file beside the manifest that a value names, as `./name`. */
 function ownFileIn([first, ...rest]: Template, folder: string): string | undefined {
-  const tail = rest.map((part) => (part.kind === 'text' ? part.text : '${')).join('');
+  const tail = templateText(rest, '${');
   if ([first, ...rest].some((part) => part?.kind === 'folder' && part.text === RESOURCES)) {
     if (!`${tail}/`.includes(`/${VENDOR_FOLDER}/`))
       refuse('In this package, ${resources} is not where the manifest’s files are.', 'Write ${manifestDir} instead.');

@@ -42,13 +42,18 @@ export function createStarter(
   const starts = new Map<string, Earlier[]>();
   const retried = new Set<string>();
 
+  async function withFaults(job: TestJob): Promise<TestJob> {
+    const { target, prepared } = job;
+    const { connection } = prepared;
+    if (connection.transport !== 'stdio') return job;
+    const secrets = [...prepared.secrets, ...(options.secrets ?? [])];
+    return { ...job, faults: await launchFaultsOf(host, check, target, { ...prepared, connection, secrets }) };
+  }
+
   /** Jobs with equal keys share one start: they run the same process, and neither has a fault of its own. */
-  async function keyOf({ target, prepared, verify }: TestJob): Promise<string> {
+  async function keyOf({ prepared, verify, faults }: TestJob): Promise<string> {
     const { connection, needsAgent } = prepared;
-    const local = connection.transport === 'stdio' && [
-      await check(connection),
-      await launchFaultsOf(host, check, target, { ...prepared, connection }),
-    ];
+    const local = connection.transport === 'stdio' && [await check(connection), faults];
     return JSON.stringify([needsAgent, verify, local || connection], (key, value) =>
       key === 'offer' ? undefined : isMap(value) ? Object.entries(value).sort() : value,
     );
@@ -77,7 +82,8 @@ export function createStarter(
     return result;
   }
 
-  return async (job, signal) => {
+  return async (given, signal) => {
+    const job = await withFaults(given);
     const key = await keyOf(job);
     const { server } = job.target;
     // Two first downloads of one command at once can break each other's cache.

@@ -13,7 +13,7 @@ import { namedValuesOf, type Server, valuesOf } from '../servers/server.ts';
 import type { KeyCheck } from '../servers/wanted.ts';
 import type { PreparedConnection } from './connection.ts';
 import type { CheckLaunch } from './launch-check.ts';
-import { launchFaultsOf } from './launch-findings.ts';
+import type { LaunchFault } from './launch-findings.ts';
 import { cleanOutput, endOf } from './output.ts';
 import { CANCELLED, judge, type Start, type Verdict, verdictOf, withProblem } from './verdict.ts';
 
@@ -41,6 +41,8 @@ export interface TestJob {
   verify?: KeyCheck;
   /** Asks `server/discover` first, and waits so long for the answer. */
   discoveryWaitMs?: number;
+  /** What the disk shows to be wrong with a local server's command. */
+  faults?: readonly LaunchFault[];
 }
 
 /** Only whole lines, since half a secret would not be masked. */
@@ -104,14 +106,13 @@ export function capabilitiesOf({ file }: Entry): Capabilities | undefined {
 export async function testOne(
   host: ReadHost,
   check: CheckLaunch,
-  { target, prepared, launch, verify, discoveryWaitMs }: TestJob,
+  { target, prepared, launch, verify, discoveryWaitMs, faults = [] }: TestJob,
   options: TestOptions,
 ): Promise<Start> {
   const { signal, onOutput, timeoutMs = DEFAULT_START_TIMEOUT_MS } = options;
   const { connection } = prepared;
   const secrets = [...prepared.secrets, ...(options.secrets ?? [])];
   const isLocal = connection.transport === 'stdio';
-  const faults = isLocal ? await launchFaultsOf(host, check, target, { ...prepared, connection, secrets }) : [];
   const [fault] = faults;
   const invocation = isLocal ? (await check(connection)).invocation : undefined;
   if (isLocal && (!invocation || NOT_WORTH_STARTING.includes(fault?.problem.code ?? '')))

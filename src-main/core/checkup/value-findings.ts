@@ -1,6 +1,7 @@
 // Values that would reach the server as a placeholder, or as a variable's name.
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { placeholdersOf } from '../inventory/placeholders.ts';
 import { isInOwnSyntax } from '../inventory/portable.ts';
 import { keysOf } from '../masking/keys.ts';
 import { isSecretName, maskVariableName } from '../masking/mask-text.ts';
@@ -10,7 +11,7 @@ import type { Problem } from '../problem.ts';
 import { dialectOf } from '../servers/read-entry.ts';
 import { type Server, valuesOf } from '../servers/server.ts';
 import { piecesOf } from '../servers/values.ts';
-import { placeholdersLeftIn, placesOf } from '../sources/placeholders/find.ts';
+import { placesOf } from '../sources/placeholders/find.ts';
 import type { ServerText } from '../sources/placeholders/placeholder.ts';
 import { aboutEntry, type Diagnosis, diagnosis, type Finding } from './finding.ts';
 
@@ -58,7 +59,7 @@ export function valueFindings(host: ReadHost, { file }: Entry, server: Server, a
       LOOKS_LIKE_VARIABLE.test(place.text) &&
       !isFilledInLater(server, place),
   );
-  const placeholders = placeholdersLeftIn(server, host.home).filter(({ place }) => isLiteral(place));
+  const placeholders = placeholdersOf(host, server).filter(({ place }) => isLiteral(place));
   const problems = unexpanded.map(
     ({ label }): Problem => ({
       code: 'variable-not-expanded',

@@ -103,6 +103,24 @@ export function withEntries(path: string, snapshot: Snapshot, document: Document
   return entries.ok ? succeed({ ...snapshot, document, entries: entries.value }) : withPath(path, entries);
 }
 
+/** By path and layout. Both are weak, so a file's text stays no longer than some reading or plan has it anyway. */
+const lastOpened = new Map<string, WeakRef<Document>>();
+const openedFrom = new WeakMap<Document, Uint8Array>();
+
+/** Parsing is much of the cost of a reading, and most files are as they were at the last one. */
+async function openUnlessSame(path: string, { bytes }: Snapshot, layout: Layout): Promise<Outcome<Document>> {
+  const key = JSON.stringify([path, layout.format, layout.accepts, layout.container.at]);
+  const last = lastOpened.get(key)?.deref();
+  const lastBytes = last && openedFrom.get(last);
+  if (bytes && lastBytes && Buffer.compare(lastBytes, bytes) === 0) return succeed(last);
+  const document = await openConfig(bytes, layout);
+  if (bytes && document.ok) {
+    lastOpened.set(key, new WeakRef(document.value));
+    openedFrom.set(document.value, bytes);
+  }
+  return document;
+}
+
 /** A missing file is treated as empty. An unreadable file is a failure. */
 export async function openSnapshot(
   path: string,
@@ -110,7 +128,7 @@ export async function openSnapshot(
   layout: Layout & Pick<FileFacts, 'json5'>,
 ): Promise<Outcome<ConfigFile>> {
   if (!snapshot.ok) return snapshot;
-  const document = await openConfig(snapshot.value.bytes, layout);
+  const document = await openUnlessSame(path, snapshot.value, layout);
   if (!document.ok) return withPath(path, layout.json5 ? asJson5(document) : document);
   return withEntries(path, snapshot.value, document.value, layout);
 }

@@ -4,6 +4,7 @@ import { sameData } from '../formats/data.ts';
 import { itemsNamed } from '../group-by.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import type { Outcome } from '../problem.ts';
+import type { Server } from '../servers/server.ts';
 import { isChosenLink } from '../store/chosen-links.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { type LedgerFile, ledgerFileOf } from '../store/ledger-file.ts';
@@ -62,6 +63,8 @@ export interface FileReader {
   adoptable: readonly MovedProjectEntry[];
   /** Each agent's own lists, which are read once however many projects are. */
   userLists: Map<string, Promise<EntryList[]>>;
+  /** By content. Equal entries share one object, so that what is cached for a server is worked out once for all agents. */
+  servers: Map<string, Server>;
   /** Its lists are only shown, so a project's section of a large file may be read from an excerpt. */
   isForViewing?: boolean;
   snapshotOf(location: Location): Promise<Outcome<Snapshot>>;
@@ -87,7 +90,7 @@ export function createReader(
     const key = `${agent.id} ${path}`;
     return cached(repairs, key, () => import('./repair-file.ts').then(({ repairFile }) => repairFile(bytes, facts)));
   }
-  return { host, ledger, adoptable, userLists: new Map(), snapshotOf, repairedOf };
+  return { host, ledger, adoptable, userLists: new Map(), servers: new Map(), snapshotOf, repairedOf };
 }
 
 export async function readEntryList(

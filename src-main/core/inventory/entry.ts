@@ -1,4 +1,6 @@
 // The entries of one list, whoever wrote them, including disabled entries that are saved in the ledger.
+
+import { cached } from '../cached.ts';
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, valueAt } from '../formats/data.ts';
 import type { Keys } from '../keychain/store.ts';
@@ -9,7 +11,7 @@ import type { Server } from '../servers/server.ts';
 import type { KeyCheck } from '../servers/wanted.ts';
 import type { Install } from '../store/installs.ts';
 import { isOurs, type OwnedEntry, secretsIn } from '../store/owned-entry.ts';
-import { type EntryList, entryRefOf, isForOthers } from './entry-list.ts';
+import { type EntryList, entryRefOf, type FileReader, isForOthers } from './entry-list.ts';
 import type { EntryRef } from './entry-ref.ts';
 import type { Location } from './locate.ts';
 import type { Block } from './policy.ts';
@@ -70,6 +72,7 @@ export function keyCheckOf({ owned, server, loaded }: Entry): KeyCheck | undefin
 
 /** `withSecrets` maps each server name to the owned entries, in any file, that record where a secret is. */
 export function entriesIn(
+  { servers }: FileReader,
   file: EntryList,
   isListedOff: (location: Location, name: string) => boolean,
   withSecrets: ReadonlyMap<string, readonly OwnedEntry[]>,
@@ -92,11 +95,12 @@ export function entriesIn(
       const isInLedger = !present.has(name);
       const found = readEntry(dialectOf(location), name, value);
       const secrets = secretsIn(value, withSecrets.get(name) ?? [], owned);
+      const server = found && secrets.length > 0 ? { ...found.server, secrets } : found?.server;
       return {
         ref: entryRefOf(file, name),
         file,
         raw: entry,
-        server: found && secrets.length > 0 ? { ...found.server, secrets } : found?.server,
+        server: server && cached(servers, JSON.stringify(server), () => server),
         form: found?.form,
         disabled:
           isInLedger || isOffInEntry(location, value) || isListedOff(location, name) || location.plugin?.isOff === true,

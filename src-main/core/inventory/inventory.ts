@@ -21,7 +21,7 @@ import {
   isWorthViewing,
   readEntryList,
 } from './entry-list.ts';
-import { type FileRef, sameFileRef } from './entry-ref.ts';
+import { entriesNamed, type FileRef, sameFileRef } from './entry-ref.ts';
 import type { ProjectToRead } from './everywhere.ts';
 import { withInstalls } from './installed-entries.ts';
 import type { KnownProject } from './known-projects.ts';
@@ -150,7 +150,7 @@ async function inventoryOf(
   const allSections =
     userFile && privateNames.length > 0 ? await readProjectSections(reader, userFile, privateNames) : [];
   const otherSections = allSections.filter(({ ref }) => !local || !sameFileRef(ref, local.file.ref));
-  const inOtherSections = otherSections.flatMap((file) => entriesIn(file, () => false, withSecrets, undefined));
+  const inOtherSections = otherSections.flatMap((file) => entriesIn(reader, file, () => false, withSecrets, undefined));
   const otherSwitches = userFile && withSwitchLists ? await readOurPrivateSwitches(reader, userFile, privateNames) : [];
   const hasAny = [...files, ...section].some(({ read }) => read.ok && read.value.entries.length > 0);
   const [offEverywhere, offHere] = hasAny
@@ -162,12 +162,12 @@ async function inventoryOf(
     isOffHere(location, name) || offEverywhere?.has(listedName(agent, name)) === true;
   const all = [...files, ...section];
   const entriesOf = (file: EntryList, isWanted?: (name: string) => boolean): Entry[] =>
-    entriesIn(file, isListedOff, withSecrets, project, isWanted);
+    entriesIn(reader, file, isListedOff, withSecrets, project, isWanted);
   const ofProject = new Map(all.flatMap((file) => (file.project === undefined ? [] : [[file, entriesOf(file)]])));
   const inProject = [...ofProject.values()].flat();
   // The user's entries have been read already. Among many projects, only those count that this one has a bearing on.
   const mayAllCount = agent.mcp?.file.rules?.stops !== undefined || inProject.some(({ file }) => file.location.plugin);
-  const hasBearing = (name: string): boolean => offHere?.has(name) || inProject.some(({ ref }) => ref.name === name);
+  const hasBearing = (name: string): boolean => offHere?.has(name) || entriesNamed(inProject, name).length > 0;
   const found = all.flatMap(
     (file) =>
       ofProject.get(file) ??

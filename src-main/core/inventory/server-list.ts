@@ -1,5 +1,6 @@
 // Describes entries for display, with secrets masked.
 
+import { cached } from '../cached.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import { describeServer } from '../masking/secrets.ts';
@@ -157,6 +158,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
     [ref.name, seenFrom, file.location.plugin && ref.path].join('\0');
   const byName = groupBy(servers, keyOf);
   const variants = new Map([...byName].map(([name, sameName]) => [name, variantsOf(sameName)]));
+  const launches = new Map<Server, string>();
   return servers.map((item) => {
     const { ref, file, server, block, overriddenBy } = asLoaded(item);
     const { plugin } = file.location;
@@ -173,7 +175,7 @@ export function describeEntries(servers: readonly Entry[]): ListedServer[] {
       offIn: item.offIn && [...item.offIn],
       plugin: plugin && { kind: plugin.kind, name: plugin.name, step: plugin.step },
       transport: server?.transport,
-      launch: server && describeServer(withoutLauncher(server)),
+      launch: server && cached(launches, server, () => describeServer(withoutLauncher(server))),
       settings: Object.keys(server ? namedValuesOf(server) : {}).map(showInvisible),
       marks,
       differences: marks.includes('differs') ? differencesOf(item, ownVariants) : undefined,

@@ -2,6 +2,7 @@
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { inexactNumbers } from '../formats/document.ts';
+import { itemsNamed } from '../group-by.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import type { Location } from '../inventory/locate.ts';
@@ -38,17 +39,18 @@ export function intendedServer(name: string, entry: Data | undefined): Server | 
 
 /** Names what the agent loses. Some agents accept a field of another agent's form, and silently ignore it. */
 export function lostValues(name: string, entry: Data, server: Server | undefined): string | undefined {
-  const meant = server && intendedServer(name, entry);
+  const count = (of: Server): number => Object.values(namedValuesOf(of)).length;
+  const mayLack = server && (count(server) === 0 || (server.transport === 'stdio' && server.args.length === 0));
+  const meant = mayLack && intendedServer(name, entry);
   if (!meant || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return undefined;
   if (meant.transport === 'stdio' && server.transport === 'stdio' && 'args' in (entry as DataMap))
     if (server.args.length === 0 && !isEmpty(valueAt(entry, ['args']))) return 'arguments';
-  const count = (of: Server): number => Object.values(namedValuesOf(of)).length;
   return count(server) === 0 && count(meant) > 0 ? (server.transport === 'stdio' ? 'variables' : 'headers') : undefined;
 }
 
 /** Keeps the written form of numbers in the arguments, variables and headers, which are about to become text. */
 function withNumbersAsWritten({ read }: EntryList, name: string, entry: Data): Data {
-  const own = read.ok ? read.value.entries.find((other) => other.name === name) : undefined;
+  const own = read.ok ? itemsNamed(read.value.entries, name)[0] : undefined;
   const edits = own && read.ok ? inexactNumbers(read.value.document, own.path) : [];
   const isValue = ({ path }: { path: DataPath }): boolean =>
     path.length > 1 && isLaunchKey(String(path.at(-2))) && typeof valueAt(entry, path) === 'number';

@@ -1,4 +1,6 @@
 // Compares two servers field by field. Names, limits and agent-specific keys are ignored.
+
+import { cached } from '../cached.ts';
 import { withoutLauncher } from './launcher.ts';
 import { programName } from './parse-command.ts';
 import { namedValuesOf, type Server, type Value, withoutCmdWrapper, withoutNodeInFront } from './server.ts';
@@ -49,10 +51,14 @@ export function exactIdentity(server: Server): string {
   return JSON.stringify(fieldsOf(server).map(({ field, name, exact }) => [field, name ?? '', exact]));
 }
 
+const unresolvedIdentities = new WeakMap<Server, string>();
+
 /** Equal for servers that differ only in how they were resolved for an agent. */
 export function unresolvedIdentity(server: Server): string {
-  const fields = fieldsOf(server).filter(({ unresolved }) => unresolved !== undefined);
-  return JSON.stringify(fields.map(({ field, name, unresolved }) => [field, name ?? '', unresolved]));
+  return cached(unresolvedIdentities, server, () => {
+    const fields = fieldsOf(server).filter(({ unresolved }) => unresolved !== undefined);
+    return JSON.stringify(fields.map(({ field, name, unresolved }) => [field, name ?? '', unresolved]));
+  });
 }
 
 export function sameServer(left: Server | undefined, right: Server | undefined): boolean {

@@ -68,7 +68,8 @@ export function readStatements(text: string): Statements {
       ? node.key.keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value))
       : [inside?.index ?? 0];
     const path = [...base, ...steps];
-    const member: Member = { ...spanOf(node), path, base, value: spanOf(value), inside };
+    // A literal that begins with a spread is several times slower to build.
+    const member: Member = { path, base, value: spanOf(value), inside, ...spanOf(node) };
     members.push(member);
     if (isPair) tokens.push({ kind: 'key', path, ...spanOf(node.key) });
     const { start, end } = member.value;

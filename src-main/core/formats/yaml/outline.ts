@@ -94,7 +94,8 @@ export function outlineYaml(contents: ParsedNode | null, comments: readonly Span
       const value = isBarePair ? whole : item.value && spanOf([item.value]);
       const collection = walk(isPair(child) ? child.value : child, [...path, key], value);
       const tags = (item.sep ?? item.start).filter(({ type }) => type === 'tag');
-      return { ...whole, key, afterIndicator: indicator && indicator.offset + 1, value, tag: spanOf(tags), collection };
+      // A literal that begins with a spread is several times slower to build.
+      return { key, afterIndicator: indicator && indicator.offset + 1, value, tag: spanOf(tags), collection, ...whole };
     });
     const close = source.type === 'flow-collection' ? source.end[0]?.offset : undefined;
     const brackets = close === undefined ? undefined : { open: source.offset, close, items };
