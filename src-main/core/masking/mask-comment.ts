@@ -1,9 +1,9 @@
 import { MASK, maskText } from './mask-text.ts';
 
 // Strings, because a regex literal with Unicode classes would slow the start of every command.
-const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}_.'’+=@$%!~^&-]*`;
+const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}_.'\u2019+=@$%!~^&-]*`;
 const ORDINARY_WORD = [
-  String.raw`\p{Lu}?[\p{Ll}\p{Lo}]{0,20}([-'’_.]\p{Ll}{1,20})?`,
+  String.raw`\p{Lu}?[\p{Ll}\p{Lo}]{0,20}([-'\u2019_.]\p{Ll}{1,20})?`,
   String.raw`\p{Lu}{1,5}`,
   String.raw`\p{Lu}?\p{Ll}{1,12}\p{Lu}\p{Ll}{2,12}`,
   String.raw`v?[\d.]{1,7}`,
