@@ -45,8 +45,11 @@ test('a missing temporary folder, setup, an upgrade and uninstall, with the inst
 
   const first = await release(box, '1.0.0');
   expect(path.basename(first)).toBe('acme-setup-1.0.0-linux-x64');
-  expect(await start(first, '--version')).toBe('1.0.0\n');
-  expect(await runProcess(first, [], { env: { ...box.env, TMPDIR: box.at('missing') }, cwd: box.home })).toMatchObject({
+  const withoutFolder = (...args: string[]) =>
+    runProcess(first, args, { env: { ...box.env, TMPDIR: box.at('missing') }, cwd: box.home });
+  expect(await withoutFolder('--version')).toEqual({ code: 0, stdout: '1.0.0\n', stderr: '' });
+  expect(await withoutFolder('licenses')).toMatchObject({ code: 0, stdout: expect.stringContaining('MIT') });
+  expect(await withoutFolder()).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('could not be unpacked into ~/missing'),
   });

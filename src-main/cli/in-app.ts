@@ -16,6 +16,7 @@ export function runInApp(app: PackagedApp): Promise<number> {
   const source = findPackagedSource(app.resources);
   return runCommandLine({
     ...app,
+    version: source === undefined ? undefined : app.version,
     async loadProgram(context) {
       // There, Electron has no standard input, and ends at once when a flag follows a web address.
       if (app.platform === 'win32')

@@ -1,6 +1,5 @@
 // The list of commands. Each is one file in `commands`, which is loaded only to run it or to print the help.
 import type { Command } from 'commander';
-import { VERSION } from '../core/operations/index.ts';
 import type { CommandContext } from './terminal.ts';
 
 /** What a file in `commands` exports. */
@@ -16,7 +15,6 @@ export type Subcommands = Record<string, () => Promise<Subcommand>>;
 
 export interface Program {
   description: string;
-  version: string;
   examples: string[];
   commands: Subcommands;
   defaultCommand?: string;
@@ -52,7 +50,6 @@ export const MAINTENANCE_COMMANDS: Subcommands = {
 
 export const PATCHBAY: Program = {
   description: 'Finds the AI coding agents on this computer and safely connects an MCP server to them.',
-  version: VERSION,
   examples: ['agents', 'search browser', 'add playwright', 'add notes -- npx -y notes-mcp', 'doctor', 'undo'],
   commands: { ...SERVER_COMMANDS, ...MAINTENANCE_COMMANDS, package: () => import('./commands/package.ts') },
 };

@@ -16,6 +16,6 @@ export interface RunSetupOptions extends Vendor {
 
 /** The whole setup in a terminal: questions, agents, diffs and the test. Gives the exit code, and never ends the process. */
 export function runSetup(options: RunSetupOptions): Promise<number> {
-  const { command, args, env = process.env } = options;
-  return runCommandLine({ command, args, env, loadProgram: (context) => vendorProgram(options, context) });
+  const { command, args, version, env = process.env } = options;
+  return runCommandLine({ command, args, version, env, loadProgram: (context) => vendorProgram(options, context) });
 }

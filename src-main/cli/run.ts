@@ -9,6 +9,7 @@ import {
   showInvisible,
   systemFailure,
   UsageError,
+  VERSION,
   workingFolder,
 } from '../core/operations/index.ts';
 import { PLAIN_APP } from '../core/operations/wording.ts';
@@ -27,8 +28,10 @@ export interface CommandLine extends Pick<CommandContext, 'openKit'> {
   env: Environment;
   /** What a person types to start it. */
   command: string;
-  /** A vendor's program also sets `context.app`. */
-  loadProgram(context: CommandContext): Program | Promise<Program>;
+  /** What `--version` prints, for which no program is loaded. By default, Patchbay's. */
+  version?: string;
+  /** `named` is the command that was typed, if any. A vendor's program also sets `context.app`. */
+  loadProgram(context: CommandContext, named: string): Program | Promise<Program>;
 }
 
 function terminalHost(env: Environment): Host {
@@ -39,15 +42,11 @@ function terminalHost(env: Environment): Host {
   };
 }
 
-function rootCommand(name: string, program: Program): Command {
+function rootCommand(name: string, version: string): Command {
   const dashesHint = `Put the server’s command after --, as in: ${name} add notes -- npx -y notes-mcp\n`;
-  const root = new Command(name);
-  return root
-    .description(program.description)
-    .version(program.version)
+  return new Command(name)
+    .version(version)
     .addOption(new Option('--output <format>', 'how to print the result').choices(['text', 'json']).default('text'))
-    .addHelpText('after', examples(root, ...program.examples))
-    .addHelpText('after', EXIT_CODES)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({
       writeOut: writeOutput,
@@ -59,14 +58,21 @@ function rootCommand(name: string, program: Program): Command {
     .exitOverride();
 }
 
-async function parseAndRun(context: CommandContext, { args, loadProgram }: CommandLine): Promise<number> {
+async function parseAndRun(
+  context: CommandContext,
+  { args, version = VERSION, loadProgram }: CommandLine,
+): Promise<number> {
   // The words after `--` are a server's command line, not flags of ours.
   const cut = args.includes('--') ? args.indexOf('--') : args.length;
   const [words, commandLine] = [args.slice(0, cut), args.slice(cut + 1)];
-  const program = await loadProgram(context);
-  const root = rootCommand(context.command, program);
-  // Only the command that is named is loaded. The help, and the message for an unknown command, need them all.
+  const root = rootCommand(context.command, version);
   const [named = ''] = root.parseOptions(words).operands;
+  const program = await loadProgram(context, named);
+  root
+    .description(program.description)
+    .addHelpText('after', examples(root, ...program.examples))
+    .addHelpText('after', EXIT_CODES);
+  // Only the command that is named is loaded. The help, and the message for an unknown command, need them all.
   const needsAll = !Object.hasOwn(program.commands, named);
   let exitCode: number = EXIT.done;
   for (const [name, load] of Object.entries(program.commands)) {

@@ -1,6 +1,6 @@
 // The command line under a vendor's name: it sets up one recipe, and looks after it.
 import type { Command } from 'commander';
-import { type Host, orThrow, type Recipe, VERSION, variable, variableFor } from '../core/operations/index.ts';
+import { type Host, orThrow, type Recipe, variable, variableFor } from '../core/operations/index.ts';
 import { type ReadRecipeOptions, readRecipe } from '../core/operations/open-source.ts';
 import { titleOf } from '../core/operations/recipes.ts';
 import { vendorApp } from '../core/operations/wording.ts';
@@ -49,7 +49,6 @@ export async function vendorProgram(vendor: Vendor, context: CommandContext): Pr
   context.host = { ...host, appName: context.app.name };
   return {
     description: `Connects ${title} to the AI agents on this computer.`,
-    version: vendor.version ?? VERSION,
     examples: ['', 'doctor', 'uninstall'],
     commands: {
       setup: async () => withRecipe(recipe, await import('./commands/setup.ts')),

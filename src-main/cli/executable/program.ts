@@ -24,7 +24,7 @@ function licensesCommand({ notices, kit }: Contents): Subcommand {
 }
 
 async function programOf({ vendor, version }: Contents, context: CommandContext): Promise<Program> {
-  if (vendor === undefined) return { ...PATCHBAY, version };
+  if (vendor === undefined) return PATCHBAY;
   const folder = await unpack(vendor);
   const { vendorProgram } = await import('../vendor-program.ts');
   return vendorProgram({ source: findPackagedSource(folder) ?? folder, version, copyFiles: true }, context);
@@ -38,8 +38,10 @@ export function runExecutable(
   return runCommandLine({
     ...line,
     openKit: () => unpack(contents.kit),
-    async loadProgram(context) {
-      const program = await programOf(contents, context);
+    version: contents.version,
+    async loadProgram(context, named) {
+      // The licences need none of the vendor's files, which can be large.
+      const program = named === 'licenses' ? PATCHBAY : await programOf(contents, context);
       return { ...program, commands: { ...program.commands, licenses: async () => licensesCommand(contents) } };
     },
   });
