@@ -1,5 +1,6 @@
 // The requests that a window makes as it opens. Only their code is loaded before its first frame.
 import { INSTALL_REQUESTS } from './handlers/installs.ts';
+import { LEAVING_REQUESTS } from './handlers/leaving.ts';
 import { OVERVIEW_REQUESTS } from './handlers/overview.ts';
 import { PROJECT_REQUESTS } from './handlers/projects.ts';
 import { SCAN_REQUESTS } from './handlers/scan.ts';
@@ -11,4 +12,5 @@ export const OPENING_REQUESTS = {
   ...SCAN_REQUESTS,
   ...OVERVIEW_REQUESTS,
   ...INSTALL_REQUESTS,
+  ...LEAVING_REQUESTS,
 };

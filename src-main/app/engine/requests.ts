@@ -4,7 +4,6 @@
 import { ANSWER_REQUESTS } from './handlers/answers.ts';
 import { CHANGE_REQUESTS } from './handlers/changes.ts';
 import { CORRECTION_REQUESTS } from './handlers/corrections.ts';
-import { LEAVING_REQUESTS } from './handlers/leaving.ts';
 import { MANAGE_REQUESTS } from './handlers/manage.ts';
 import { REPORT_REQUESTS } from './handlers/reports.ts';
 import { SEARCH_REQUESTS } from './handlers/search.ts';
@@ -21,7 +20,6 @@ export const REQUESTS = {
   ...CHANGE_REQUESTS,
   ...CORRECTION_REQUESTS,
   ...MANAGE_REQUESTS,
-  ...LEAVING_REQUESTS,
   ...SIGN_IN_REQUESTS,
   ...REPORT_REQUESTS,
   ...UPDATE_REQUESTS,
