@@ -44,7 +44,11 @@ export default defineConfig({
       minify: true,
       license: bundled.license,
       modulePreload: false,
-      rolldownOptions: { input: 'src-renderer/index.html', output: { minify } },
+      rolldownOptions: {
+        input: 'src-renderer/index.html',
+        // V8 then compiles the whole script while it loads, on another thread, and Chromium's code cache holds all of it.
+        output: { minify, postBanner: '//# allFunctionsCalledOnLoad' },
+      },
     },
   },
 });
