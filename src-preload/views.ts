@@ -244,6 +244,7 @@ export type PlanView = Omit<Plan, 'steps' | 'files' | 'leftOut'> & {
   lack?: ProjectLack;
   /** Set when everything is removed, or all of a product. */
   installs?: LeavePlan['installs'];
+  keys?: LeavePlan['keys'];
   leftOut: LeftOutView[];
   /** The results, should nothing be written. */
   unwritten: Applied['results'];

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
+import { keychainScenarios, playKeychain } from './model/keychain.ts';
 import { lifeScenarios, playLife } from './model/life.ts';
 import { playTable, tableScenarios } from './model/table.ts';
 
@@ -25,3 +26,7 @@ test('the files and the ledger follow the model, and what is all removed leaves 
 test('through installs, repairs and renamed folders, no data is lost, no key gets out, and undo tells the truth', async () => {
   await holds(lifeScenarios, playLife, 30);
 }, 1_800_000);
+
+test('after keys have gone into the keychain and out, removing everything leaves the user’s bytes and no key', async () => {
+  await holds(keychainScenarios, playKeychain, 4);
+}, 600_000);

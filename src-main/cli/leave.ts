@@ -1,7 +1,7 @@
 // `remove --all` and a vendor's `uninstall`: one review, then the installs, then the offer to delete history.
 import { findHistoryPart, forgetHistory, type HistoryPart } from '../core/operations/forget.ts';
-import { count, exists, type Recipe } from '../core/operations/index.ts';
-import { type LeavePlan, planLeave, removeInstalls } from '../core/operations/leave.ts';
+import { count, exists, type Problem, type Recipe } from '../core/operations/index.ts';
+import { type LeavePlan, planLeave, removeLeftovers } from '../core/operations/leave.ts';
 import { titleOf } from '../core/operations/recipes.ts';
 import { confirmAndApply, type WriteFlags } from './confirm-plan.ts';
 import type { ChangesOutput } from './json/schemas.ts';
@@ -16,25 +16,26 @@ export interface LeaveFlags extends WriteFlags, TargetFlags {
   clearHistory?: boolean;
 }
 
-/** The agents no longer have the servers, so files that stay are no failure. */
+/** The agents no longer have the servers, so files that stay are no failure. A key that stays is one. */
 async function cleanUp(
   context: CommandContext,
   plan: LeavePlan,
   flags: LeaveFlags,
-): Promise<ChangesOutput['installs']> {
+): Promise<{ installs: ChangesOutput['installs']; keysLeft?: Problem }> {
   const { host, signal, command } = context;
   const deleteData = await dataToDelete(context, plan.installs, flags);
-  const obstacle = await withProgress((say) =>
-    removeInstalls(host, plan, {
+  const left = await withProgress((say) =>
+    removeLeftovers(host, plan, {
       deleteData,
       signal,
       onProgress: ({ text }) => say(`${text}… Ctrl-C leaves the files.`),
     }),
   );
-  if (obstacle)
+  if (left.keys) warn(context, left.keys, 'Not done: ');
+  if (left.installs)
     warn(
       context,
-      { ...obstacle, hint: `To remove them later: ${command} clean` },
+      { ...left.installs, hint: `To remove them later: ${command} clean` },
       'Note: some of its files are left. ',
     );
   const installs = await Promise.all(
@@ -49,7 +50,9 @@ async function cleanUp(
       ...kept.map((path) => `  ${plain(context, path)}`),
       `To delete it: ${command} clean --delete-data`,
     );
-  return installs;
+  if (!context.json && !left.keys && plan.keys.length > 0)
+    print('The keys that no entry uses are out of the keychain.');
+  return { installs, keysLeft: left.keys };
 }
 
 function historyLines({ changes, backups }: HistoryPart, recipe: Recipe | undefined): string[] {
@@ -95,9 +98,10 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
     restore: flags.restore,
     replace: flags.force,
   });
-  const { steps, installs, unreached, warnings } = plan;
+  const { steps, installs, keys, unreached, warnings } = plan;
+  const leftovers = installs.length + keys.length;
   const isPart = agents !== undefined || flags.project !== undefined;
-  if (steps.length + installs.length + unreached.length + warnings.length === 0 && !json)
+  if (steps.length + leftovers + unreached.length + warnings.length === 0 && !json)
     print(
       plain(
         context,
@@ -108,7 +112,7 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
     );
   const question = flags.clearHistory
     ? 'Go ahead, and delete history?'
-    : installs.length > 0
+    : leftovers > 0
       ? 'Go ahead with all of this?'
       : undefined;
   const review = [
@@ -124,6 +128,7 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
       : []),
   ];
   let isCleared: boolean | undefined = false;
+  let areKeysLeft = false;
   let hasFinished = false;
   const exitCode = await confirmAndApply(context, plan, flags, {
     more: { review, question },
@@ -131,14 +136,15 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
     offersUndo: () => !isCleared,
     async finish() {
       hasFinished = true;
-      const removed = await cleanUp(context, plan, flags);
+      const { installs: removed, keysLeft } = await cleanUp(context, plan, flags);
+      areKeysLeft = keysLeft !== undefined;
       // Whoever takes out only a part goes on using the rest.
       if (!isPart || flags.clearHistory) isCleared = await offerToForget(context, flags, recipe);
       return { installs: removed, history_cleared: isCleared === true };
     },
   });
   // With nothing to remove there was nothing to confirm, and history may still be there.
-  if (!hasFinished && steps.length + installs.length === 0 && !question && !isPart && !flags.dryRun)
+  if (!hasFinished && steps.length === 0 && !question && !isPart && !flags.dryRun)
     isCleared = await offerToForget(context, flags, recipe);
-  return isCleared === undefined ? EXIT.failed : exitCode;
+  return isCleared === undefined || areKeysLeft ? EXIT.failed : exitCode;
 }

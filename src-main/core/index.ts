@@ -1,6 +1,6 @@
 // The library: the functions and types that the docs name.
 
-export { type Cleared, clearHistory } from './applying/clear-history.ts';
+export type { Cleared } from './applying/clear-history.ts';
 export type { PackageCheck } from './applying/install/check-result.ts';
 export type { AgentResult, FileResult } from './applying/results.ts';
 export { type CatalogOptions, findAgent, listAgents } from './catalog/catalog.ts';
@@ -35,10 +35,11 @@ export type { ListedServer } from './inventory/server-list.ts';
 export type { Applied, ApplyOptions } from './operations/apply.ts';
 export { applyPlan } from './operations/apply.ts';
 export { type FixOptions, planRepair } from './operations/checkup.ts';
+export { clearHistory } from './operations/clear-history.ts';
 export { type CopyAllOptions, planCopyAll } from './operations/copy-all.ts';
 export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
 export { forgetHistory } from './operations/forget.ts';
-export { type LeaveOptions, type LeavePlan, planLeave } from './operations/leave.ts';
+export { type LeaveOptions, type LeavePlan, planLeave, removeLeftovers } from './operations/leave.ts';
 export { checkVersions, findNewer, type PackageVersion, type Versions } from './operations/newer.ts';
 export {
   type AddOptions,

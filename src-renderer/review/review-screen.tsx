@@ -144,9 +144,9 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const hasFailedTest = failedId === 'test';
   const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
-  const deletesInstalls = plan?.installs?.some(({ data }) => data.length === 0) === true;
+  const deletesMore = plan?.installs?.some(({ data }) => data.length === 0) || Boolean(plan?.keys?.length);
   const hasNothingToDo =
-    plan !== undefined && files.length === 0 && !deletesInstalls && !plan.files.some(({ state }) => state === 'noop');
+    plan !== undefined && files.length === 0 && !deletesMore && !plan.files.some(({ state }) => state === 'noop');
   // A button that is still to be pressed on a card comes before leaving.
   const hasOffer = plan?.files.length !== 0 || plan.leftOut.some(({ canBridge, address }) => canBridge && !address);
   const isAllGone = hasNothingToDo && plan.files.length + plan.unreached.length === 0;
@@ -167,10 +167,10 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
       ];
     if (applied && stopped) return stopWords(applied, name);
     if (task.kind === 'remove-all') return leavingWords(ownName, isAllGone);
-    if (plan?.files.length === 0 && !deletesInstalls) return emptyWords(plan, name);
+    if (plan?.files.length === 0 && !deletesMore) return emptyWords(plan, name);
     const promise = 'Everything else in these files stays exactly as it is.';
     if (task.kind === 'undo') return ['Review the undo', promise];
-    return ['Review the changes', deletesInstalls ? promise : `${promise} You can undo this later.`];
+    return ['Review the changes', deletesMore ? promise : `${promise} You can undo this later.`];
   }
   function summary(): string | undefined {
     if (progress)
@@ -184,7 +184,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     if (hasNothingToDo) return 'Done';
     if (stopped) return hasToolChanges ? 'Accept and update' : 'Try again';
     if (isPrepared) return CONFIRM_LABELS[task.kind] ?? 'Set it up';
-    if (plan && (task.kind === 'remove-all' || (deletesInstalls && files.length === 0))) return 'Remove it all';
+    if (plan && (task.kind === 'remove-all' || (deletesMore && files.length === 0))) return 'Remove it all';
     return files.length > 0 ? changeTitle(files) : plan ? 'Continue' : 'Change files';
   }
 

@@ -20,7 +20,7 @@ import { OWN, WITH_OWN_ENTRY } from './own-entries.ts';
 const KEPT = 'kept-by-the-user';
 
 /** Every format, every shape of container, and every way to switch a server off. Each may also have no file. */
-const STARTS: Record<string, [path: string, ...texts: string[]]> = {
+export const STARTS: Record<string, [path: string, ...texts: string[]]> = {
   cursor: ['.cursor/mcp.json', '{\n  "mcpServers": {}\n}\n', `{"${KEPT}":1,"mcpServers":{ }}`],
   'claude-code': ['.claude.json', `{\r\n\t"${KEPT}": [1]\r\n}`],
   vscode: ['.config/Code/User/mcp.json', `// ${KEPT}\n{\n  "servers": {\n  },\n}\n`],

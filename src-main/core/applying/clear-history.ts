@@ -14,7 +14,7 @@ import { recoverLedger, updateLedgerFile } from './ledger-writes.ts';
 export interface Cleared {
   /** How many changes can no longer be undone. */
   changes: number;
-  /** Damaged ledger files, which are kept and may hold a key. */
+  /** What is kept and may hold a key: a damaged ledger file, or a keychain that cannot be reached. */
   kept: Problem[];
 }
 
@@ -62,7 +62,7 @@ export async function deleteHistory(host: Host, files: readonly HistoryFile[]): 
     : succeed(finished);
 }
 
-export async function clearHistory(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
+export async function clearRecords(host: Host, options: CatalogOptions = {}): Promise<Outcome<Cleared>> {
   const ledger = await recoverLedger(host, options, await listHistoryFiles(host));
   const superseded = await allSupersededDisabled(host, options, ledger);
   let isSaved = ledger.unsaved.length === 0;

@@ -8,6 +8,7 @@ import type { LedgerFile } from '../store/ledger-file.ts';
 import { type MovedEntry, movedEntry } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import { withoutAbsentReaders } from './absent-readers.ts';
+import { entriesIn } from './entry.ts';
 import { createReader, type EntryList, readEntryList } from './entry-list.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 import { findProjectMoves, type ProjectMoves } from './project-moves.ts';
@@ -70,9 +71,14 @@ async function withUnlistedFiles(host: ReadHost, inventory: Inventory): Promise<
     });
     return [...lists, ...(await Promise.all(more))];
   }
+  const lists = await extended(inventory.lists);
+  const found = lists
+    .slice(inventory.lists.length)
+    .flatMap((list) => entriesIn(reader, list, () => false, inventory.withSecrets, undefined));
   return {
     ...inventory,
-    lists: await extended(inventory.lists),
+    lists,
+    servers: [...inventory.servers, ...found],
     switchLists: await extended(inventory.switchLists),
     ruleLists: await extended(inventory.ruleLists),
   };

@@ -88,8 +88,8 @@ export async function findHistoryPart(host: ReadHost, options: ForgetOptions = {
 
 /** A damaged ledger file counts, since it may have the only copy of a server that is switched off. */
 async function isLedgerNeeded(host: ReadHost, { definitions }: CatalogOptions): Promise<boolean> {
-  const { steps, unreached, warnings } = await planLeave(host, { definitions });
-  return steps.length + unreached.length > 0 || warnings.some(({ code }) => code === 'ledger-damaged');
+  const { steps, keys, unreached, warnings } = await planLeave(host, { definitions });
+  return steps.length + keys.length + unreached.length > 0 || warnings.some(({ code }) => code === 'ledger-damaged');
 }
 
 /** Other files may share the state folder: the window's profile on macOS, and the installs on Windows. */

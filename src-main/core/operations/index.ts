@@ -1,6 +1,5 @@
 // What the doors use of the layers below. They import each operation from its own file, so that it can load late.
 
-export { clearHistory } from '../applying/clear-history.ts';
 export { type AgentResult, resultsOf } from '../applying/results.ts';
 export { cached } from '../cached.ts';
 export { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
@@ -104,3 +103,4 @@ export { settledWarnings, warningsLeft } from '../sources/settled-warnings.ts';
 export { type History, type HistoryItem, listHistory, type ServerAction } from '../store/history.ts';
 export { VERSION } from '../version.ts';
 export { count, listOf, toSnakeCase } from '../words.ts';
+export { clearHistory } from './clear-history.ts';

@@ -4,11 +4,11 @@ import { hostOf } from '../../../e2e/support/changes.ts';
 import { everythingIn, FILES, filesHolding, homeOf } from '../../../e2e/support/home.ts';
 import { adding, perform, switching } from '../../../e2e/support/tasks.ts';
 import { sandbox } from '../../../e2e/support/test-sandbox.ts';
-import { clearHistory } from '../applying/clear-history.ts';
 import { planUndo } from '../planning/undo.ts';
 import { orThrow } from '../problem.ts';
 import { listHistory } from '../store/history.ts';
 import { applyPlan } from './apply.ts';
+import { clearHistory } from './clear-history.ts';
 import { findHistoryPart, forgetHistory } from './forget.ts';
 import { planLeave } from './leave.ts';
 

@@ -1,12 +1,13 @@
 // Removes all that Patchbay added, or all of one product, in one plan.
 import { selectAgents } from '../catalog/catalog.ts';
-import { sameData } from '../formats/data.ts';
+import type { Data } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import type { Host, ReadHost } from '../host/host.ts';
-import type { Entry } from '../inventory/entry.ts';
+import type { EntryList } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type OwnedPlaces, readOwnedPlaces } from '../inventory/owned-lists.ts';
 import { checkProject } from '../inventory/project-folder.ts';
+import { listKeyIds } from '../keychain/folder.ts';
 import type { ChangeSet } from '../planning/change-set.ts';
 import { changesToLeave, isInProject, type Part } from '../planning/leaving.ts';
 import { planSkillRemoval } from '../planning/leaving-skills.ts';
@@ -18,10 +19,13 @@ import { stillUsed, usersOf } from '../planning/skills.ts';
 import { type Plan, privateDataOf, type SkillStep, type Step } from '../planning/step.ts';
 import { changesToRemove } from '../planning/switch-and-remove.ts';
 import type { Problem } from '../problem.ts';
+import { keyIdsIn, keyOwnerOf, ownerFor } from '../servers/key-reference.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { readRecords } from '../store/history-store.ts';
 import { listInstalls } from '../store/installs.ts';
+import { textsIn } from '../store/owned-entry.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
+import { count, listOf } from '../words.ts';
 import { namesIn } from './recipes.ts';
 import type { TaskOptions } from './tasks.ts';
 import {
@@ -31,6 +35,7 @@ import {
   type RemoveUnusedOptions,
   type UnusedInstall,
 } from './unused.ts';
+import { removeUnusedKeys } from './unused-keys.ts';
 
 export interface LeaveOptions extends Omit<TaskOptions, 'test'>, Pick<Part, 'restore'> {
   /** Ids or aliases. By default, all agents. */
@@ -44,6 +49,8 @@ export interface LeaveOptions extends Omit<TaskOptions, 'test'>, Pick<Part, 'res
 export interface LeavePlan extends Plan {
   /** What no entry starts once the plan is applied. */
   installs: UnusedInstall[];
+  /** The ids of the keys in the keychain that no entry refers to then. */
+  keys: string[];
 }
 
 export function productOf(recipe: Recipe): NonNullable<Part['product']> {
@@ -92,32 +99,54 @@ async function skillSteps(
   return (await Promise.all(each)).flat();
 }
 
+/** What all entries hold now that the plan changes, and what all entries hold once it is applied. */
+function valuesAround(
+  { servers, privateServers }: Inventory,
+  steps: readonly Step[],
+): { before: unknown[]; after: unknown[] } {
+  const written = steps.flatMap((step) => (step.state === 'ready' && privateDataOf(step).entries) || []);
+  const placeOf = ({ target, ref }: EntryList, name: string): string => JSON.stringify([target, ref.container, name]);
+  const edits = new Map(written.map(({ file, edit }) => [placeOf(file, edit.name), edit]));
+  const after = [...servers, ...privateServers].map(({ file, ref, raw, owned }) => {
+    const edit = edits.get(placeOf(file, ref.name));
+    return edit ? edit.after.value : [raw.value, owned?.replaced];
+  });
+  return { before: written.map(({ edit }) => edit.before.value), after };
+}
+
+function isWhole({ agents, project, product }: Part): boolean {
+  return !product && !agents && project === undefined;
+}
+
 async function installsThatGo(
   host: ReadHost,
-  inventory: Inventory,
-  steps: readonly Step[],
+  values: ReturnType<typeof valuesAround>,
   part: Part,
   recipe?: Recipe,
 ): Promise<UnusedInstall[]> {
-  const entries = [...inventory.servers, ...inventory.privateServers];
-  const written = steps.flatMap((step) => (step.state === 'ready' && privateDataOf(step).entries) || []);
-  const valueAfter = ({ ref, file, raw }: Entry): unknown => {
-    const own = written.find(
-      ({ file: list, edit }) =>
-        list.target === file.target && edit.name === ref.name && sameData(list.ref.container, ref.container),
-    );
-    return own ? own.edit.after.value : raw.value;
-  };
-  const used = new Set(installIdsInData(entries.map(valueAfter)));
+  const [freed, used] = [installIdsInData(values.before), new Set(installIdsInData(values.after))];
   const all = await listInstalls(host);
   for (const { id, needs } of all) if (needs !== undefined && used.has(id)) used.add(needs);
-  const freed = installIdsInData(written.map(({ edit }) => edit.before.value));
-  const isWhole = !recipe && !part.agents && part.project === undefined;
   const going = all.filter(
     (install) =>
-      !used.has(install.id) && (isWhole || freed.includes(install.id) || (recipe && isCopyOf(recipe, install))),
+      !used.has(install.id) && (isWhole(part) || freed.includes(install.id) || (recipe && isCopyOf(recipe, install))),
   );
   return describeInstalls(host, going, recipe);
+}
+
+/** The keychain is not asked, so a locked one does not hold up the review. */
+async function keysThatGo(host: ReadHost, values: ReturnType<typeof valuesAround>, part: Part): Promise<string[]> {
+  const idsIn = (data: unknown[]): string[] => textsIn(data as Data).flatMap(({ text }) => keyIdsIn(text));
+  const used = new Set(idsIn(values.after));
+  // A server's earlier keys are kept for an undo, and go with its present one.
+  const owners = new Set([...idsIn(values.before).map(keyOwnerOf), ...(part.product?.names.map(ownerFor) ?? [])]);
+  return (await listKeyIds(host)).filter((id) => !used.has(id) && (isWhole(part) || owners.has(keyOwnerOf(id))));
+}
+
+function keysNote(keys: readonly string[]): string[] {
+  const servers = listOf([...new Set(keys.map(keyOwnerOf))]);
+  const note = `The keychain loses ${count(keys.length, 'key')}, of ${servers}. Undo cannot bring back an entry that refers to one.`;
+  return keys.length > 0 ? [note] : [];
 }
 
 function notesOf(steps: readonly Step[], installs: readonly UnusedInstall[], isForProduct: boolean): string[] {
@@ -138,7 +167,7 @@ function notesOf(steps: readonly Step[], installs: readonly UnusedInstall[], isF
   ];
 }
 
-/** With `project`, only that project's part. Installs are removed by `removeInstalls`, after the plan is applied. */
+/** With `project`, only that project's part. Keys and installs are removed by `removeLeftovers`, after the plan is applied. */
 export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Promise<LeavePlan> {
   const { definitions, recipe, restore, skill } = options;
   const project = await checkProject(host, options.project, true);
@@ -155,7 +184,9 @@ export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Pro
     state !== 'noop' || (recipe !== undefined && own.some((id) => agents?.includes(id)));
   const steps = [...ofFiles.steps.filter(isWorthShowing), ...(await skillSteps(host, places, skills, part, options))];
   if (steps.length === 0) await checkProject(host, project);
-  const installs = skill === undefined ? await installsThatGo(host, inventory, steps, part, recipe) : [];
+  const values = valuesAround(inventory, steps);
+  const installs = skill === undefined ? await installsThatGo(host, values, part, recipe) : [];
+  const keys = skill === undefined ? await keysThatGo(host, values, part) : [];
   const servers = steps.flatMap((step) => step.servers.map(({ name }) => name)).filter(Boolean);
   const skillNames = steps.flatMap((step) => (step.kind === 'skill' ? [step.skill.name] : []));
   const involved = [...steps.flatMap((step) => step.agents), ...ofFiles.leftOut.map(({ agent }) => agent)];
@@ -165,22 +196,28 @@ export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Pro
     agents: inventory.agents.filter(({ id }) => involved.includes(id)).map((agent) => planAgent(agent, project, true)),
     steps,
     files: steps,
-    notes: [...ofFiles.notes, ...notesOf(steps, installs, recipe !== undefined)],
+    notes: [...notesOf(steps, installs, recipe !== undefined), ...keysNote(keys)],
     installs,
+    keys,
   };
 }
 
-/** Gives the reason, if an install stays that no entry names. One with data stays unless `deleteData` has its files. */
-export async function removeInstalls(
+/** Why some of a plan's keys or installs stay. */
+export interface Leftovers {
+  keys?: Problem;
+  installs?: Problem;
+}
+
+/** Removes the plan's keys and installs that no entry names. An install with data stays unless `deleteData` has its files. */
+export async function removeLeftovers(
   host: Host,
-  { installs }: Pick<LeavePlan, 'installs'>,
+  { installs, keys }: Pick<LeavePlan, 'installs' | 'keys'>,
   options: RemoveUnusedOptions = {},
-): Promise<Problem | undefined> {
-  return installs.length > 0
-    ? cleanUpAfterRemoval(
-        host,
-        installs.map(({ id }) => id),
-        options,
-      )
-    : undefined;
+): Promise<Leftovers> {
+  const removed = await removeUnusedKeys(host, { definitions: options.definitions, servers: [], ids: keys });
+  const ids = installs.map(({ id }) => id);
+  return {
+    keys: removed.ok || keys.length === 0 ? undefined : removed.problem,
+    installs: ids.length > 0 ? await cleanUpAfterRemoval(host, ids, options) : undefined,
+  };
 }

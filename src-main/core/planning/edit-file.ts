@@ -1,5 +1,5 @@
 // Applies one file's entry edits, and gives its new text and what the ledger should store for them.
-import { membersOf, sameData, valueAt } from '../formats/data.ts';
+import { type Data, membersOf, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { groupBy } from '../group-by.ts';
@@ -17,9 +17,10 @@ import {
   removeEntry,
   updateEntries,
 } from '../servers/entries.ts';
+import { REFERENCE_START } from '../servers/key-reference.ts';
 import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
-import { type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
+import { containsText, type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
 
 export interface OriginalFile {
   document: Document;
@@ -196,9 +197,19 @@ function withoutMovedKeys({ references }: EntryEdit, lines: DisabledEntry | unde
   return isSpelledOut ? mapDeep(lines, { text }) : undefined;
 }
 
-/** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored. */
+function refersToKeys(value: Data | undefined): boolean {
+  return containsText(value, REFERENCE_START);
+}
+
+/** A key that only moves to the keychain, or back, is none that the entry gains. */
+function gainsKey({ before, after, newKeys = [], keyAction }: EntryEdit): boolean {
+  return !keyAction && (newKeys.length > 0 || (refersToKeys(after.value) && !refersToKeys(before.value)));
+}
+
+/** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored,
+ * unless its key is in the keychain: leaving has to find that entry. */
 function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
-  const { after, secrets = [], newKeys = [] } = edit;
+  const { after, secrets = [] } = edit;
   const owned = after.owned && {
     ...after.owned,
     origin: draft.origins.has(edit) ? draft.origins.get(edit) : after.owned.origin,
@@ -207,12 +218,13 @@ function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
       after.owned.replaced === undefined
         ? undefined
         : withoutMovedKeys(edit, draft.replacedLines.get(edit) ?? after.owned.replacedLines),
-    hasGainedKey: (!wasAddedByUs(after.owned) && (after.owned.hasGainedKey || newKeys.length > 0)) || undefined,
+    hasGainedKey: (!wasAddedByUs(after.owned) && (after.owned.hasGainedKey || gainsKey(edit))) || undefined,
     secrets: placesOfSecrets(after.value, secrets),
   };
   const isWorthKeeping =
     after.value !== undefined &&
-    Object.entries(owned ?? {}).some(([key, value]) => value !== undefined && !ALWAYS_KNOWN.includes(key));
+    (refersToKeys(after.value) ||
+      Object.entries(owned ?? {}).some(([key, value]) => value !== undefined && !ALWAYS_KNOWN.includes(key)));
   return { ...edit, after: { ...after, owned: isWorthKeeping ? owned : undefined } };
 }
 

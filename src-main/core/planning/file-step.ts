@@ -83,7 +83,8 @@ function earlierMode(job: FileJob, edits: readonly EntryEdit[]): number | undefi
   const stays = ({ name, container }: OwnedEntry): boolean => {
     const edit = edits.find((own) => own.name === name && sameData(own.container.at, container));
     const isGone = sameData(container, layout.container.at) && !entryIn(document, layout, name);
-    return edit ? edit.after.owned !== undefined : !isGone;
+    const { fingerprint, hasGainedKey } = edit?.after.owned ?? {};
+    return edit ? Boolean(fingerprint || hasGainedKey) : !isGone;
   };
   const holdsKey = ledgerFile.ownedEntries.some((owned) => (owned.fingerprint || owned.hasGainedKey) && stays(owned));
   return holdsKey ? undefined : tightened.before;
@@ -128,7 +129,7 @@ function diffOf(
 
 /** The file's new permissions, with a note for the diff. Undefined when they do not change. */
 function modeChange(
-  { snapshot: { info }, protectsKeys }: FileJob,
+  { snapshot: { info }, protectsKeys, restoresMode }: FileJob,
   edits: readonly EntryEdit[],
   outcome: FileOutcome,
 ): { mode: number; note: string } | undefined {
@@ -136,7 +137,10 @@ function modeChange(
   const octal = (mode: number): string => (mode & 0o777).toString(8);
   if (outcome.mode !== undefined)
     return { mode: outcome.mode, note: `The file gets its earlier permissions back (${octal(outcome.mode)}).` };
-  if (!protectsKeys || (info.mode & 0o077) === 0 || !edits.some(({ newKeys }) => newKeys?.length)) return undefined;
+  // On leaving, a key that the user had in this file returns to it as it was.
+  const gainsKey = ({ newKeys, after }: EntryEdit): unknown =>
+    newKeys?.length && (!restoresMode || after.owned?.hasGainedKey);
+  if (!protectsKeys || (info.mode & 0o077) === 0 || !edits.some(gainsKey)) return undefined;
   const mode = info.mode & ~0o077;
   return { mode, note: `The file gains a key, so from now on only you can read it (permissions ${octal(mode)}).` };
 }

@@ -1,5 +1,6 @@
 // The changes that take out all that the ledger knows of, or one product's part of it.
 import { showInvisible } from '../formats/invisible.ts';
+import { groupBy } from '../group-by.ts';
 import { isInside, type ReadHost } from '../host/host.ts';
 import { type EntryList, entryRefOf } from '../inventory/entry-list.ts';
 import type { EntryRef } from '../inventory/entry-ref.ts';
@@ -7,7 +8,8 @@ import { folderMoved } from '../inventory/moved-projects.ts';
 import { allLists, type OwnedPlaces } from '../inventory/owned-lists.ts';
 import { listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
-import { type OwnedEntry, wasAddedByUs } from '../store/owned-entry.ts';
+import { REFERENCE_START } from '../servers/key-reference.ts';
+import { containsText, type OwnedEntry, wasAddedByUs } from '../store/owned-entry.ts';
 import type { Change, Release, Removal } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 
@@ -68,6 +70,31 @@ function releaseBeside(list: EntryList, owned: OwnedEntry, removals: readonly Re
 function modeOnly(list: EntryList): Release {
   const ref = entryRefOf(list, '');
   return { kind: 'release', ref, of: ref, action: 'update' };
+}
+
+/** The user's entries get their keys back from the keychain, also those that return in place of ours. */
+function keysToRestore(
+  lists: readonly EntryList[],
+  changes: readonly (Removal | Release)[],
+  { product, restore }: Part,
+): Change[] {
+  const removed = new Set(changes.flatMap(({ kind, ref }) => (kind === 'remove' ? [JSON.stringify(ref)] : [])));
+  const each = lists.flatMap((list) => {
+    const inFile = new Map(list.read.ok ? list.read.value.entries.map(({ name, value }) => [name, value]) : []);
+    return [...new Set([...inFile.keys(), ...list.ownedEntries.keys()])].flatMap((name) => {
+      const [ref, owned] = [entryRefOf(list, name), list.ownedEntries.get(name)];
+      const stays = !product && !wasAddedByUs(owned) ? (inFile.get(name) ?? owned?.disabledEntry?.value) : undefined;
+      const value = removed.has(JSON.stringify(ref)) ? restore !== false && owned?.replaced : stays;
+      return containsText(value, REFERENCE_START)
+        ? [{ place: JSON.stringify([list.target, ref.container, name]), ref }]
+        : [];
+    });
+  });
+  return [...groupBy(each, ({ place }) => place).values()].map(([{ ref }]) => ({
+    kind: 'keys',
+    action: 'restore',
+    ref,
+  }));
 }
 
 function leftBehind(host: ReadHost, places: OwnedPlaces, part: Part): ChangeSet {
@@ -135,7 +162,8 @@ export function changesToLeave(host: ReadHost, places: OwnedPlaces, part: Part):
   const beside = (product ? [] : [...inventory.switchLists, ...inventory.ruleLists])
     .filter(isMeant)
     .flatMap((list) => [...list.ownedEntries.values()].map((owned) => releaseBeside(list, owned, removals)));
-  const changes: Change[] = [...ofServers, ...beside];
+  const present = inventory.lists.filter((list) => isMeant(list) && !isIn(gone, list));
+  const changes: Change[] = [...ofServers, ...beside, ...keysToRestore(present, ofServers, part)];
   const changed = new Set(
     allLists(inventory)
       .filter(({ ref }) => changes.some((change) => change.ref.path === ref.path))

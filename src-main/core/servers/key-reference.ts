@@ -4,13 +4,15 @@ import { literalParts, type Server, type Value, type Values, valuesOf } from './
 /** No agent, shell or URL reads any of these characters as syntax, so a reference is safe wherever a key is. */
 const REFERENCE = /__keychain\.([\w.-]+?)__/g;
 
+export const REFERENCE_START = '__keychain.';
+
 export function referenceTo(id: string): string {
   return `__keychain.${id}__`;
 }
 
 /** The ids that a text refers to. The text may be a value or a whole file. */
 export function keyIdsIn(text: string): string[] {
-  return text.includes('__keychain.') ? [...text.matchAll(REFERENCE)].map((match) => match[1] as string) : [];
+  return text.includes(REFERENCE_START) ? [...text.matchAll(REFERENCE)].map((match) => match[1] as string) : [];
 }
 
 export function keyIdsOf(server: Server | undefined): string[] {

@@ -190,12 +190,12 @@ export const CHANGE_REQUESTS = {
         });
       }
       if (result.historyId) ownHistoryIds.add(result.historyId);
-      const { installs } = plan;
-      const obstacle =
+      const { installs, keys = [] } = plan;
+      const left =
         installs &&
         (await (
           await import('../../../core/operations/leave.ts')
-        ).removeInstalls(host, { installs }, { definitions, signal: testing.signal }));
+        ).removeLeftovers(host, { installs, keys }, { definitions, signal: testing.signal }));
       for (const { agent, state, problem } of result.results)
         context.desktop.log(`${subject} in ${agent}: ${state} ${problem?.code ?? ''}`.trimEnd());
       const { findWritten, knownLoss } = await import('../../../core/operations/written.ts');
@@ -227,7 +227,8 @@ export const CHANGE_REQUESTS = {
         missing,
         hasDeclinedRuntime: plan.preparations.some(({ kind, state }) => kind === 'runtime' && state === 'declined'),
         leftInProjects,
-        installsLeft: obstacle,
+        unreached: [...result.unreached, ...(left?.keys ? [left.keys] : [])],
+        installsLeft: left?.installs,
         leftOut: leftOutOf(context, plan),
       });
     },

@@ -194,7 +194,8 @@ function needsStore(
   owners: ReadonlySet<string>,
 ): boolean {
   if (change.kind === 'remove') return false;
-  if (change.kind === 'keys') return isAsked || isInUse;
+  // An entry that comes back in place of a removed one may be the only one with a reference.
+  if (change.kind === 'keys') return isAsked || isInUse || owners.has(ownerFor(name));
   const isNewReference = keyIdsOf(server).some((id) => !keyIdsOf(old?.server).includes(id));
   return isNewReference || (found.length > 0 && (isAsked || isInUse || owners.has(ownerFor(name))));
 }
