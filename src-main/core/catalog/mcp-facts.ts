@@ -284,6 +284,8 @@ export interface RemoteForm extends FormBase {
   bearerByName?: string;
   /** The key of a shell command that prints headers as JSON. They win over the entry's own. */
   headersHelper?: string;
+  /** A header, in lower case, for which a valid value in the entry wins over the helper's. */
+  winsOverHelper?: string;
 }
 
 export type EntryForm = StdioForm | RemoteForm;

@@ -1,8 +1,9 @@
 // How an entry names the launcher that fills in its keys: in front of a local server's command, or as a remote
 // server's helper for headers. Reading an entry takes it off, so that all other code sees the server behind it.
+import type { RemoteForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
 import { keyIdsIn } from './key-reference.ts';
-import type { KeyLauncher, RemoteServer, Server } from './server.ts';
+import type { KeyLauncher, RemoteServer, Server, Value, Values } from './server.ts';
 
 const SCRIPT = /^(\/|[a-z]:\\).*[\\/]patchbay[\\/]keychain[\\/]launch\.(sh|cjs)$/i;
 const PROGRAM = /^\/bin\/sh$|(^|\\)node\.exe$/i;
@@ -41,6 +42,26 @@ export function headersHelperOf({ keyLauncher, headers }: RemoteServer): string 
     typeof value === 'string' && keyIdsIn(value).length > 0 ? [name, value] : [],
   );
   return [quoted(program), quoted(script), '--headers', ...referring.map(quoted)].join(' ');
+}
+
+function withWinnerChanged({ winsOverHelper }: RemoteForm, headers: Values, change: (text: string) => string): Values {
+  const changed = (name: string, value: Value): Value =>
+    name.toLowerCase() === winsOverHelper && typeof value === 'string' && keyIdsIn(value).length > 0
+      ? change(value)
+      : value;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, changed(name, value)]));
+}
+
+/**
+ * Where the agent would send a reference in place of the helper's key, a final line break makes it skip that value.
+ * Deleting the header would do too, but restoring the key could then not give the user's text back.
+ */
+export function yieldingToHelper(form: RemoteForm, headers: Values): Values {
+  return withWinnerChanged(form, headers, (text) => `${text}\n`);
+}
+
+export function withoutYielding(form: RemoteForm, headers: Values): Values {
+  return withWinnerChanged(form, headers, (text) => text.replace(/\n$/, ''));
 }
 
 /** Undefined for a helper that is the user's own. */

@@ -2,7 +2,7 @@
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField, VariableSyntax } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, isMap, membersOf, scalarText, valueAt } from '../formats/data.ts';
-import { asKeyLauncher, keyLauncherInHelper } from './key-launcher.ts';
+import { asKeyLauncher, keyLauncherInHelper, withoutYielding } from './key-launcher.ts';
 import type { Server, Value } from './server.ts';
 import { literalOrReference, piecesOf, reference, type ValuePiece } from './values.ts';
 
@@ -111,7 +111,7 @@ function readRemote(
   const bearer = bearerAt && valueAt(fields, bearerAt);
   if (typeof bearer === 'string' && bearer !== '') references.push(['Authorization', byName(bearer, 'Bearer ')]);
   const keyLauncher = form.headersHelper === undefined ? undefined : keyLauncherInHelper(fields[form.headersHelper]);
-  const all = { ...headers, ...Object.fromEntries(references) };
+  const all = { ...withoutYielding(form, headers), ...Object.fromEntries(references) };
   return { name, transport: form.transport, url, headers: all, ...(keyLauncher && { keyLauncher }) };
 }
 

@@ -5,7 +5,7 @@ import type { EntryForm, FileFacts, RemoteForm, StdioForm, ValueField } from '..
 import { type Data, type DataMap, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { type Failure, fail, type Outcome, succeed } from '../problem.ts';
 import { remoteHint } from './by-hand.ts';
-import { headersHelperOf, keyLauncherInHelper, withKeyLauncher } from './key-launcher.ts';
+import { headersHelperOf, keyLauncherInHelper, withKeyLauncher, yieldingToHelper } from './key-launcher.ts';
 import { type AgentFile, bearerPath, dialectOf, pathIn, readEntry } from './read-entry.ts';
 import type { RemoteServer, Server, StdioServer, Value } from './server.ts';
 import { type SpellingFault, spellValue } from './values.ts';
@@ -57,7 +57,9 @@ function stdioFields(form: StdioForm, server: StdioServer, spell: Spell): DataMa
 function remoteFields(form: RemoteForm, server: RemoteServer, spell: Spell): DataMap {
   const bearerAt = bearerPath(form);
   const bearer = bearerAt && plainVariable(server.headers.Authorization, 'Bearer ');
-  const others = Object.entries(server.headers).filter(([key]) => bearer === undefined || key !== 'Authorization');
+  const others = Object.entries(yieldingToHelper(form, server.headers)).filter(
+    ([key]) => bearer === undefined || key !== 'Authorization',
+  );
   const named = others.flatMap(([key, value]) => {
     const variable = plainVariable(value);
     return form.headersByName !== undefined && variable !== undefined ? [[key, variable]] : [];

@@ -75,6 +75,7 @@ export const codex: AgentDefinition = {
           transport: 'http',
           url: 'url',
           headersHelper: 'http_headers_helper',
+          winsOverHelper: 'authorization',
           headers: ['http_headers'],
           headersByName: 'env_http_headers',
           bearerByName: 'bearer_token_env_var',
