@@ -3,7 +3,7 @@
 import pLimit from 'p-limit';
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { shellEcho, shellLauncher } from './shell-launcher.ts';
+import { LAUNCHER_WAIT_SECONDS, shellEcho, shellLauncher } from './shell-launcher.ts';
 import { askStore, type KeyStore, LOCKED, SERVICE, unavailable } from './store.ts';
 
 /** `security` exits with the low byte of the system's status. */
@@ -22,9 +22,21 @@ function toolOf({ systemRoot }: ReadHost): string {
 }
 
 // Keys are stored in Base64, since `security` prints one with a line break or an accent as hex.
+// macOS has no `timeout`, so a second job ends a request that waits.
 function readKey(host: ReadHost): string {
-  return `  pb_found=$('${toolOf(host)}' find-generic-password -s ${SERVICE} -a "$1" -w 2>/dev/null)
+  return `  pb_found=$(
+    exec 2>/dev/null
+    '${toolOf(host)}' find-generic-password -s ${SERVICE} -a "$1" -w &
+    pb_request=$!
+    (sleep ${LAUNCHER_WAIT_SECONDS} && kill -9 $pb_request) >/dev/null &
+    pb_timer=$!
+    wait $pb_request
+    pb_status=$?
+    kill -9 $pb_timer
+    exit $pb_status
+  )
   case $? in
+    137) pb_stop 'cannot be read: the keychain did not answer, and may be locked.' ;;
     0) printf %s "$pb_found" | base64 --decode 2>/dev/null || pb_stop 'is not in Base64 in the keychain.' ;;
     ${NOT_FOUND}) pb_stop 'is not in the keychain.' ;;
     ${IS_LOCKED.join(' | ')}) pb_stop 'cannot be read: the keychain is locked.' ;;

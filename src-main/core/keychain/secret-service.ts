@@ -2,12 +2,12 @@
 // on the bus.
 import type { ReadHost } from '../host/host.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { shellEcho, shellLauncher } from './shell-launcher.ts';
+import { LAUNCHER_WAIT_SECONDS, shellEcho, shellLauncher } from './shell-launcher.ts';
 import { askStore, type KeyStore, LOCKED, SERVICE, unavailable } from './store.ts';
 
 const FIND_BUS = `  # Some agents do not pass the bus's address on, but have it themselves.
   pb_pid=$PPID
-  while [ -z "$DBUS_SESSION_BUS_ADDRESS" ] && [ ! -S "$XDG_RUNTIME_DIR/bus" ] && [ -r "/proc/$pb_pid/environ" ]; do
+  while [ -z "$DBUS_SESSION_BUS_ADDRESS" ] && [ ! -S "$XDG_RUNTIME_DIR/bus" ] && [ -r "/proc/$pb_pid/status" ]; do
     for pb_pair in $(tr '\\0' '\\n' <"/proc/$pb_pid/environ" | grep -E '^(DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)=[^ ]+$'); do
       export "$pb_pair"
     done
@@ -17,7 +17,7 @@ const FIND_BUS = `  # Some agents do not pass the bus's address on, but have it 
 
 // A lookup fails in the same way for a missing key and a locked one. A search still lists the locked one.
 const READ_KEY = `${FIND_BUS}
-  timeout 10 secret-tool lookup service ${SERVICE} username "$1" 2>/dev/null
+  timeout ${LAUNCHER_WAIT_SECONDS} secret-tool lookup service ${SERVICE} username "$1" 2>/dev/null
   case $? in
     0) return ;;
     124) pb_stop 'cannot be read: the keychain did not answer, and may be locked.' ;;

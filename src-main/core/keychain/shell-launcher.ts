@@ -2,6 +2,9 @@
 // the server. Entries name its path, so a later version must take the same arguments.
 import type { KeyStore } from './store.ts';
 
+/** Time to answer an unlock dialog, yet short of the 10 seconds after which some agents give up without our message. */
+export const LAUNCHER_WAIT_SECONDS = 8;
+
 /**
  * `readKey` is the body of a function that prints the key whose id is `$1`, or calls `pb_stop` with the cause. Every
  * name starts with `pb_`, since a shell variable would overwrite the server's variable of that name.
@@ -26,7 +29,9 @@ pb_fill() {
   pb_rest=$1 pb_text=
   while case $pb_rest in *__keychain.*__*) true ;; *) false ;; esac do
     pb_text=$pb_text\${pb_rest%%__keychain.*} pb_rest=\${pb_rest#*__keychain.}
-    pb_id=\${pb_rest%%__*} pb_rest=\${pb_rest#*__}
+    pb_id=\${pb_rest%%__*}
+    case $pb_id in '' | *[!A-Za-z0-9_.-]*) pb_text=\${pb_text}__keychain.; continue ;; esac
+    pb_rest=\${pb_rest#*__}
     pb_key=$(PATH=$PATH:/usr/bin:/bin; pb_read "$pb_id" </dev/null && echo .) || exit 1
     pb_text=$pb_text\${pb_key%.}
   done
