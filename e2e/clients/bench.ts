@@ -7,7 +7,7 @@ import { ownExecutable } from '../support/executable.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 import { DRIVERS, PORT } from './drivers.ts';
 import { installClient } from './install.ts';
-import { runSealed } from './sealed.ts';
+import { runSealed, type SealedOptions } from './sealed.ts';
 
 const SERVER = fileURLToPath(new URL('recording-server.mjs', import.meta.url));
 const LOG = 'connections.jsonl';
@@ -17,13 +17,13 @@ export type Connection =
   | { transport: 'stdio'; args: string[]; env: Record<string, string> }
   | { transport: 'http' | 'sse'; headers: Record<string, string> };
 
-export async function createBench(id: ClientId, box: Sandbox) {
+export async function createBench(id: ClientId, box: Sandbox, mounts: Pick<SealedOptions, 'run'> = {}) {
   const driver = DRIVERS[id];
   const project = box.write('project', null);
   const folders = [...(await installClient(id)), '/usr/bin', '/bin'];
   const temporary = box.write(path.join(box.root, 'tmp'), null);
   const env = { ...box.env, ...driver.env, PATH: folders.join(':'), TMPDIR: temporary, LANG: 'C.UTF-8' };
-  const options = { env, cwd: project };
+  const options = { env, cwd: project, ...mounts };
   const server = [process.execPath, SERVER, box.at(LOG)];
   driver.prepare?.(box, project);
 

@@ -10,6 +10,8 @@ export interface SealedOptions {
   input?: string;
   /** A folder that the program sees in place of /etc. Nothing outside the run does. */
   etc?: string;
+  /** A folder that the program sees in place of /run, where a session's bus is. */
+  run?: string;
   timeoutMs?: number;
 }
 
@@ -45,8 +47,10 @@ export function sealedCommand(command: readonly string[]): [file: string, args: 
 }
 
 /** `code` is null when the time ran out. */
-export function runSealed(command: readonly string[], { timeoutMs = 90_000, etc, ...options }: SealedOptions) {
-  const mount = etc ? ['/bin/sh', '-c', 'mount --no-mtab --bind "$0" /etc && exec "$@"', etc] : [];
+export function runSealed(command: readonly string[], { timeoutMs = 90_000, etc, run, ...options }: SealedOptions) {
+  const mount = Object.entries({ etc, run }).flatMap(([name, folder]) =>
+    folder ? ['/bin/sh', '-c', `/bin/mount --no-mtab --bind "$0" /${name} && exec "$@"`, folder] : [],
+  );
   return runProcess(...sealedCommand([...mount, ...command]), {
     ...options,
     timeout: timeoutMs,

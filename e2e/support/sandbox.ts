@@ -42,9 +42,10 @@ export function runProcess(file, args, { input = '', ...options }) {
 export function createSandbox(
   files: Record<string, string | Uint8Array | null> = {},
   variables: Record<string, string> = {},
+  homeName = 'home',
 ) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'patchbay-test-')));
-  const home = path.join(root, 'home');
+  const home = path.join(root, homeName);
   const at = (name: string) => path.resolve(home, name);
   fs.mkdirSync(at('bin'), { recursive: true });
   const env: Record<string, string> = {
