@@ -15,7 +15,7 @@ import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts'
 import { replaceOwnFile } from './safe-write.ts';
 import type { WriteJob, WriteOutcome } from './write-file.ts';
 
-async function writeOwnFile(host: Host, path: string, bytes: Uint8Array): Promise<Outcome<undefined>> {
+export async function writeOwnFile(host: Host, path: string, bytes: Uint8Array): Promise<Outcome<undefined>> {
   try {
     await createFolders(host, pathsOf(host).dirname(path));
     await replaceOwnFile(host, path, bytes, newOwner());

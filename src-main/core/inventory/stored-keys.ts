@@ -5,7 +5,7 @@ import { findKeys, replaceKeys } from '../masking/find-keys.ts';
 import type { Problem } from '../problem.ts';
 import { unresolvedIdentity } from '../servers/compare.ts';
 import { keyIdsOf, withKeysFilled } from '../servers/key-reference.ts';
-import type { Server } from '../servers/server.ts';
+import type { KeyLauncher, Server } from '../servers/server.ts';
 import type { Entry } from './entry.ts';
 import { originalServer } from './installed-entries.ts';
 
@@ -17,6 +17,11 @@ export const LAUNCHER_MISSING: Problem = {
 
 function loadedServerOf({ loaded, server }: Entry): Server | undefined {
   return (loaded ?? { server }).server;
+}
+
+/** On Windows its program is a Node.js, which the user may have uninstalled. */
+async function isInPlace(host: ReadHost, { program, script }: KeyLauncher): Promise<boolean> {
+  return (await exists(host, script)) && (!program.includes('\\') || (await exists(host, program)));
 }
 
 /**
@@ -39,8 +44,8 @@ export async function withStoredKeys(host: ReadHost, entries: readonly Entry[], 
     if (own.length === 0) return entry;
     const missing = own.find((id) => !keys.has(id));
     if (missing) return { ...entry, keys, keyProblem: stored?.ok === false ? stored.problem : keyMissing(missing) };
-    const { script } = loadedServerOf(entry)?.keyLauncher ?? {};
-    const hasLauncher = script !== undefined && (coming !== undefined || (await exists(host, script)));
+    const launcher = loadedServerOf(entry)?.keyLauncher;
+    const hasLauncher = launcher !== undefined && (coming !== undefined || (await isInPlace(host, launcher)));
     return { ...entry, keys, keyProblem: hasLauncher ? undefined : LAUNCHER_MISSING };
   });
   return Promise.all(each);

@@ -4,6 +4,7 @@ import { installIdsIn } from '../host/data-folder.ts';
 import { errorCode, isInside, quietly, type ReadHost } from '../host/host.ts';
 import { findPaths } from '../host/path-template.ts';
 import { listProcesses } from '../host/process-list.ts';
+import { listKeyIds } from '../keychain/folder.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
 import { readEach } from '../store/state-files.ts';
 import { takeInventory } from './inventory.ts';
@@ -95,6 +96,9 @@ export async function findUnusedInstalls(host: ReadHost, options: UnusedOptions 
   if (unreadProjects.length > 0 && !options.ignoresUnreadProjects) return [];
   if (!used || installs.every(({ id }) => used.has(id))) return [];
   for (const { installIds } of await listProcesses(host)) for (const id of installIds) used.add(id);
+  // On Windows, a key that no entry refers to any more still needs Node.js to be deleted.
+  const node = host.platform === 'win32' && installs.find(({ kind }) => kind === 'node');
+  if (node && (await listKeyIds(host)).length > 0) used.add(node.id);
   for (const { id, needs } of installs) if (needs !== undefined && used.has(id)) used.add(needs);
   return installs.filter(({ id }) => !used.has(id));
 }

@@ -4,9 +4,10 @@ import { keychainFolder } from './folder.ts';
 import { macosKeychain } from './macos.ts';
 import { secretService } from './secret-service.ts';
 import type { KeyStore } from './store.ts';
+import { credentialManager } from './windows.ts';
 
 export function storeOf({ platform }: ReadHost): KeyStore {
-  return platform === 'darwin' ? macosKeychain : secretService;
+  return { darwin: macosKeychain, linux: secretService, win32: credentialManager }[platform];
 }
 
 export function launcherScriptPath(host: ReadHost): string {

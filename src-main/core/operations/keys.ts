@@ -8,12 +8,11 @@ import { checkProject } from '../inventory/project-folder.ts';
 import { valuePlacesOf } from '../masking/find-keys.ts';
 import { keysOf } from '../masking/keys.ts';
 import { movableKeys } from '../planning/keys/key-changes.ts';
-import { planLauncher } from '../planning/keys/launcher.ts';
+import { type PlannedLauncher, planLauncher } from '../planning/keys/launcher.ts';
 import { IN_ADDRESS, whyKeptPlain } from '../planning/keys/obstacles.ts';
 import { noSuchServer } from '../planning/switch-and-remove.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { keyIdsIn, keyIdsOf } from '../servers/key-reference.ts';
-import type { KeyLauncher } from '../servers/server.ts';
 import { findKeysInHistory } from '../store/keys-in-history.ts';
 
 export interface KeyPlace {
@@ -53,7 +52,7 @@ async function placesIn(
   host: ReadHost,
   inventory: Inventory,
   entry: Entry,
-  launcher: Outcome<KeyLauncher>,
+  launcher: PlannedLauncher,
 ): Promise<[string, KeyPlace][]> {
   const { server, file, ref, keyProblem } = entry;
   if (!server) return [];
@@ -62,8 +61,8 @@ async function placesIn(
   const plain = movableKeys(host, server, entry);
   const isInAddress = server.transport !== 'stdio' && keysOf(server).some((key) => server.url.includes(key));
   const stays =
-    plain.length > 0 && launcher.ok
-      ? await whyKeptPlain(host, inventory, { file, old: entry, server }, launcher.value)
+    plain.length > 0
+      ? await whyKeptPlain(host, inventory, { file, old: entry, server }, launcher.keyLauncherFor(file))
       : undefined;
   return [
     ...stored.map(({ label, text }): [string, KeyPlace] => [
@@ -84,8 +83,7 @@ export async function describeKeys(
   inventory: Inventory,
   entries: readonly Entry[],
 ): Promise<ListedKey[]> {
-  const planned = await planLauncher(host);
-  const launcher = planned.ok ? succeed(planned.value.keyLauncher) : planned;
+  const launcher = await planLauncher(host);
   const each = entries.map(async (entry) =>
     (await placesIn(host, inventory, entry, launcher)).map(([name, place]) => ({
       server: entry.ref.name,

@@ -4,8 +4,7 @@ import { inheritedEnvironment } from '../checkup/connection.ts';
 import { groupBy } from '../group-by.ts';
 import { type Environment, exists, type Host } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
-import { keychainFolder } from '../keychain/folder.ts';
-import { storeOf } from '../keychain/keychain.ts';
+import { launcherScriptPath, storeOf } from '../keychain/keychain.ts';
 import { askStore, type Keys, keyMissing, unavailable } from '../keychain/store.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import { keyIdsOf, labelOfKey, referenceTo } from '../servers/key-reference.ts';
@@ -81,7 +80,7 @@ async function storeAndReadBack(
 
 /** `entries` are as they will be written. After a failure, the keychain and the launcher's folder are as they were. */
 export async function storeKeys(host: Host, entries: readonly Entry[], added: Keys): Promise<Outcome<undefined>> {
-  const hadLauncher = await exists(host, keychainFolder(host));
+  const hadLauncher = await exists(host, launcherScriptPath(host));
   const done: string[] = [];
   const result = await storeAndReadBack(
     host,

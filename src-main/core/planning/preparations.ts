@@ -5,6 +5,7 @@ import { type ReadHost, variable } from '../host/host.ts';
 import { entryAt } from '../inventory/entry-ref.ts';
 import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
 import { listScripts, type ScriptRule, scriptRuleOf } from '../runtimes/install-scripts.ts';
+import { KEYRING_PACKAGE } from '../runtimes/keyring-addon.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
 import { RUNTIME_NAMES, releaseFolders, UV_VERSION } from '../runtimes/official-builds.ts';
 import type { NeededInstall } from './change-set.ts';
@@ -93,9 +94,17 @@ function describeRuntime(host: ReadHost, kind: 'node' | 'uv' | 'python', { insta
   };
 }
 
+async function describeKeyring(host: ReadHost): Promise<Description> {
+  const origin = await packageOrigin(host, { request: KEYRING_PACKAGE, env: {} });
+  const title = `Install ${KEYRING_PACKAGE.name} ${KEYRING_PACKAGE.version}`;
+  const detail = `The launcher reaches Credential Manager through it. From ${origin}, and checked by its SHA-256.`;
+  return { kind: 'runtime', title, detail, origin };
+}
+
 async function describeInstall(host: ReadHost, step: InstallStep): Promise<Description> {
   const { job, state } = step;
   if (job.kind === 'package') return describePackage(host, job, step);
+  if (job.kind === 'keyring') return describeKeyring(host);
   if (job.kind === 'data')
     return {
       kind: 'folder',

@@ -28,6 +28,8 @@ export interface PackageJob {
 export type InstallJob =
   | { kind: 'node'; ranges: readonly string[] }
   | { kind: 'uv' }
+  /** The addon that reaches Windows' Credential Manager. It goes into the keychain's folder. */
+  | { kind: 'keyring' }
   | { kind: 'python'; range: string }
   | { kind: 'bundle'; bundle: Bundle }
   /** An empty folder, for a plugin's own data. */

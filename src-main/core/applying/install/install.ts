@@ -3,14 +3,17 @@ import { dataFolder, installFolder, pluginDataFolder } from '../../host/data-fol
 import { CANCELLED } from '../../host/download.ts';
 import { exists, type Host } from '../../host/host.ts';
 import { systemFailure } from '../../host/system-failure.ts';
+import { addonPath } from '../../keychain/windows.ts';
 import { registryOf } from '../../planning/preparations.ts';
 import { fail, succeed } from '../../problem.ts';
 import type { Installer, InstallStep, PackageJob } from '../../runtimes/install-job.ts';
 import { inEnvironment, startFileOf } from '../../runtimes/install-layout.ts';
+import { KEYRING_PACKAGE } from '../../runtimes/keyring-addon.ts';
 import { runtimeProgram } from '../../runtimes/official-builds.ts';
 import { isBundleIntact } from '../../runtimes/provision.ts';
 import { readInstall } from '../../store/installs.ts';
 import type { InstallerRun } from './installer.ts';
+import { installKeyringAddon } from './keyring-addon.ts';
 import { installNpmPackage } from './npm.ts';
 import type { TreePackage } from './package-tree.ts';
 import { getRuntime } from './runtime.ts';
@@ -73,6 +76,11 @@ async function buildInStage(
     const failure = 'Python could not be installed';
     return installPython(host, job.range, { installer, failure, registry: PUBLIC_URL, stage, signal });
   }
+  if (job.kind === 'keyring')
+    return installKeyringAddon(
+      host,
+      await packageRun(host, { request: KEYRING_PACKAGE, env: {} }, installer, stage, signal),
+    );
   if (job.kind === 'libraries') return installLibraries(host, job.bundle, librariesRun(installer, stage, signal), lock);
   const run = await packageRun(host, job, installer, stage, signal);
   return job.request.runner === 'npx'
@@ -83,6 +91,7 @@ async function buildInStage(
 /** Except for a bundle, that is judged by the file that an entry starts or reads. */
 function isInstallIntact(host: Host, { id, job }: InstallStep): Promise<boolean> {
   const folder = installFolder(host, id);
+  if (job.kind === 'keyring') return exists(host, addonPath(host));
   if (job.kind === 'data') return exists(host, pluginDataFolder(host, folder));
   if (job.kind === 'package') return exists(host, startFileOf(host, job.request, id));
   if (job.kind === 'python') return exists(host, inEnvironment(host, folder, 'python'));

@@ -14,6 +14,7 @@ import type { KeyLauncher, RemoteServer, Server, StdioServer } from '../../serve
 import { describeLocation } from '../edit-targets.ts';
 import { wouldReachGit } from '../key-in-git.ts';
 import { checkAgainstPolicy } from '../policy.ts';
+import { whyPlainOnWindows } from './windows-obstacles.ts';
 
 export const IN_ADDRESS = 'the key is part of the address, which no agent takes from a command';
 
@@ -46,7 +47,8 @@ export async function whyKeptPlain(
   if (plugin || isManaged)
     return `the file belongs to ${plugin ? `the ${plugin.kind} ${plugin.name}` : 'an administrator'}`;
   const own = server.transport === 'stdio' ? forLocal(host, server) : forRemote(file, server, old);
-  if (own) return own;
+  const why = own ?? (await whyPlainOnWindows(host, file, server, keyLauncher));
+  if (why) return why;
   if (isShared(file) && (await wouldReachGit(host, file)))
     return 'git shares this file, and the launcher is only on this computer';
   if (server.transport !== 'stdio') return undefined;

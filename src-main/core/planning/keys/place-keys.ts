@@ -115,13 +115,13 @@ function inPlainText(placing: Placing, keyed: KeyedChange, why: string): ChangeS
 }
 
 /** Moves the plain keys of the entry as it is, first. History then has the entry without them, and can still bring it back. */
-function movingFirst(placing: Placing, { change, name, old }: KeyedChange, more: readonly string[]): Change[] {
+function movingFirst(placing: Placing, { change, name, file, old }: KeyedChange, more: readonly string[]): Change[] {
   const known = idsFor(placing, name);
   const keys = old?.server ? movableKeys(placing.host, old.server, old).map(({ key }) => key) : [];
   const ids = new Map(
     keys.flatMap((key) => (more.includes(key) && known.has(key) ? [[key, known.get(key) as string]] : [])),
   );
-  const { keyLauncher } = placing.launcher;
+  const keyLauncher = placing.launcher.keyLauncherFor(file);
   const convert = moving({ ids, secrets: old?.server?.secrets, keyLauncher });
   return ids.size > 0 || change.kind === 'keys' ? [{ kind: 'keys', action: 'move', ref: change.ref, convert }] : [];
 }
@@ -129,7 +129,7 @@ function movingFirst(placing: Placing, { change, name, old }: KeyedChange, more:
 async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<ChangeSet> {
   const { host, inventory, launcher, stored } = placing;
   const { change, name, file, old, server, found, isAsked } = keyed;
-  const { keyLauncher } = launcher;
+  const keyLauncher = launcher.keyLauncherFor(file);
   if (change.kind === 'keys' && change.action === 'restore')
     return { changes: [{ ...change, convert: restoring(stored) }] };
   const refers = keyIdsOf(server).length > 0;
@@ -179,7 +179,7 @@ function removalOf(placing: Placing, keyed: KeyedChange): ChangeSet {
   const moveIn = {
     ids: idsFor(placing, keyed.name),
     secrets: keyed.server.secrets,
-    keyLauncher: placing.launcher.keyLauncher,
+    keyLauncher: placing.launcher.keyLauncherFor(keyed.file),
   };
   return {
     changes: [
@@ -214,19 +214,11 @@ async function readStored(host: ReadHost, all: readonly KeyedChange[]): Promise<
 export async function placeKeys(host: ReadHost, inventory: Inventory, given: Required<ChangeSet>): Promise<PlacedKeys> {
   const keyed = keyedChanges(host, inventory, given.changes);
   const all = keyed.filter((own) => own !== undefined);
-  const nothing = { added: new Map(), newValues: [], moved: [] };
   const [stored, launcher] = await Promise.all([readStored(host, all), planLauncher(host)]);
-  if (!launcher.ok) {
-    const isConcerned = all.some(({ isAsked, isInUse, change }) => change.kind !== 'remove' && (isAsked || isInUse));
-    return {
-      ...nothing,
-      changeSet: isConcerned ? joinChangeSets([{ ...given, changes: [] }, { unreached: [launcher.problem] }]) : given,
-    };
-  }
   const placing: Placing = {
     host,
     inventory,
-    launcher: launcher.value,
+    launcher,
     stored,
     ids: new Map(),
     added: new Map(),
