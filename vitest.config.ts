@@ -55,6 +55,7 @@ export default defineConfig({
         ],
         setupFiles: 'e2e/executable/setup.ts',
       }),
+      project('keychain', ['e2e/keychain/*.test.ts'], 120_000),
       project('release', ['e2e/release/**/*.test.ts'], 120_000),
       project('unit', ['{src-*,scripts}/**/*.test.ts'], 60_000),
       project('cli', ['e2e/cli/**/*.test.ts'], 120_000),

@@ -7,7 +7,20 @@ const ALL = Object.values(FILES);
 
 test('changing a key edits no file, and can be undone', async () => {
   const box = await computer();
-  expect(await run(box, ['add', 'notes', ...THREE, '--keychain', '--yes', '--env', `NOTES_KEY=${KEY}`, '--', box.show, `--token=${KEY}`])).not.toContain('plain');
+  expect(
+    await run(box, [
+      'add',
+      'notes',
+      ...THREE,
+      '--keychain',
+      '--yes',
+      '--env',
+      `NOTES_KEY=${KEY}`,
+      '--',
+      box.show,
+      `--token=${KEY}`,
+    ]),
+  ).not.toContain('plain');
   const before = ALL.map(box.read);
   const odd = 'a "new" $KEY `x` é\\n';
   await run(box, 'set notes --env-stdin NOTES_KEY --yes', 0, odd);
@@ -16,7 +29,10 @@ test('changing a key edits no file, and can be undone', async () => {
   expect([ALL.map(box.read), box.started(FILES.codex), box.holding()]).toEqual([before, `${KEY}|--token=${KEY}`, []]);
 
   await run(box, `set notes --env NOTES_KEY=${NEW_KEY} --agent codex --yes`);
-  expect([box.started(FILES.codex), box.started(FILES.cursor)]).toEqual([`${NEW_KEY}|--token=${NEW_KEY}`, `${KEY}|--token=${KEY}`]);
+  expect([box.started(FILES.codex), box.started(FILES.cursor)]).toEqual([
+    `${NEW_KEY}|--token=${NEW_KEY}`,
+    `${KEY}|--token=${KEY}`,
+  ]);
   expect([box.holding(), box.holding(NEW_KEY)]).toEqual([[], []]);
 });
 
@@ -25,10 +41,18 @@ test('list, edit, copy and export see the server behind the launcher', async () 
   await box.addNotes('--keychain');
   await run(box, ['set', 'notes', '--env', 'LOG_LEVEL=debug', '--yes', '--', box.show, '--fast']);
   await run(box, 'copy notes --agent gemini-cli --yes');
-  expect([FILES.claude, '.gemini/settings.json'].map((file) => box.started(file))).toEqual(Array(2).fill(`${KEY}|--fast`));
-  expect((await box.json('list')).servers.map(({ launch, marks }) => [launch, marks])).toEqual(Array(4).fill([`${box.show} --fast`, []]));
+  expect([FILES.claude, '.gemini/settings.json'].map((file) => box.started(file))).toEqual(
+    Array(2).fill(`${KEY}|--fast`),
+  );
+  expect((await box.json('list')).servers.map(({ launch, marks }) => [launch, marks])).toEqual(
+    Array(4).fill([`${box.show} --fast`, []]),
+  );
   const exported = (await box.cli(['export'])).stdout;
-  expect(JSON.parse(exported).servers.notes).toMatchObject({ command: 'show', args: ['--fast'], env: { NOTES_KEY: '${input:NOTES_KEY}' } });
+  expect(JSON.parse(exported).servers.notes).toMatchObject({
+    command: 'show',
+    args: ['--fast'],
+    env: { NOTES_KEY: '${input:NOTES_KEY}' },
+  });
   expect(exported).not.toMatch(/keychain|ntn_/);
 
   box.write('work/.git/HEAD', 'ref: refs/heads/main\n');
@@ -42,17 +66,32 @@ test('list, edit, copy and export see the server behind the launcher', async () 
 test('a manifest that asks for the keychain is updated with the key that is there, and takes a new one', async () => {
   const box = await computer();
   const manifest = (version: string) =>
-    box.write('setup.json', JSON.stringify({
-      version: 2, id: 'acme.notes', keychain: true,
-      servers: { notes: { command: box.show, args: [version], env: { NOTES_KEY: '${input:key}' } } },
-      inputs: [{ id: 'key', label: 'Key', type: 'secret', pattern: '^ntn_' }],
-    }));
-  await run(box, ['add', '--from', manifest('v1'), ...THREE, '--input', `key=${KEY}`, '--yes']);
+    box.write(
+      'setup.json',
+      JSON.stringify({
+        version: 2,
+        id: 'acme.notes',
+        keychain: true,
+        servers: { notes: { command: box.show, args: [version], env: { NOTES_KEY: '${input:key}' } } },
+        inputs: [{ id: 'key', label: 'Key', type: 'secret', pattern: '^ntn_.*', message: 'It starts with ntn_.' }],
+      }),
+    );
+  await run(
+    box,
+    ['add', '--from', manifest('v1'), ...THREE, '--inputs-stdin', '--yes'],
+    0,
+    JSON.stringify({ key: KEY }),
+  );
   await run(box, ['add', '--from', manifest('v2'), '--update', '--yes']);
   await run(box, ['add', '--from', manifest('v2'), '--agent', 'gemini-cli', '--no-keychain', '--yes']);
   await run(box, ['add', '--from', manifest('v2'), '--update', '--check']);
   const before = ALL.map(box.read);
-  await run(box, ['add', '--from', manifest('v2'), '--update', '--input', `key=${NEW_KEY}`, '--yes']);
+  await run(
+    box,
+    ['add', '--from', manifest('v2'), '--update', '--inputs-stdin', '--yes'],
+    0,
+    JSON.stringify({ key: NEW_KEY }),
+  );
   expect([ALL.map(box.read), box.started('.gemini/settings.json')]).toEqual([before, `${NEW_KEY}|v2`]);
   expect([box.holding(), box.holding(NEW_KEY)]).toEqual([[], []]);
 });
@@ -68,7 +107,25 @@ test('`add --keychain` over a plain entry can be undone, without its key coming 
 test('a test gets the key before it is stored, hides it, and stores nothing when it fails', async () => {
   const box = await computer();
   const add = (behaviour: string, code: number) =>
-    run(box, ['add', 'notes', '--agent', 'cursor', '--keychain', '--test', '--yes', '--env', `NOTES_KEY=${KEY}`, '--', process.execPath, SERVER, behaviour], code);
+    run(
+      box,
+      [
+        'add',
+        'notes',
+        '--agent',
+        'cursor',
+        '--keychain',
+        '--test',
+        '--yes',
+        '--env',
+        `NOTES_KEY=${KEY}`,
+        '--',
+        process.execPath,
+        SERVER,
+        behaviour,
+      ],
+      code,
+    );
   await add('crash', 1);
   expect([box.keyring.keys(), box.exists('.local/share/patchbay')]).toEqual([[], false]);
   await add('legacy', 0);
@@ -83,8 +140,10 @@ test('a test gets the key before it is stored, hides it, and stores nothing when
 test('`doctor` tells a missing launcher, a missing key and a locked keychain apart', async () => {
   const box = await computer();
   await box.addNotes('--keychain');
-  const errors = async (code = 1) => [...new Set((await box.json('doctor --no-version-probe', code)).findings.filter(({ severity }) => severity === 'error').map(({ code }) => code))];
-  expect(await errors(0)).toEqual([]);
+  const errors = async () => [
+    ...new Set((await box.findings()).filter(({ severity }) => severity === 'error').map(({ code }) => code)),
+  ];
+  expect(await errors()).toEqual([]);
   fs.rmSync(box.at('.local/share/patchbay'), { recursive: true });
   expect(await errors()).toEqual(['launcher-missing']);
   await run(box, 'doctor --no-version-probe --fix --yes');

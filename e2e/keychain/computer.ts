@@ -36,7 +36,10 @@ export async function computer(files = {}) {
       return execFileSync(command, args, { env: { ...box.env, ...env }, encoding: 'utf8' });
     },
     holding: (key = KEY) => filesWith(box.home, key).sort(),
-    addNotes: (...more: string[]) => run(box, ['add', 'notes', ...THREE, '--yes', '--env', `NOTES_KEY=${KEY}`, ...more, '--', show]),
-    json: async (line: string, code = 0) => JSON.parse(await run(box, `${line} --output json`, code)),
+    addNotes: (...more: string[]) =>
+      run(box, ['add', 'notes', ...THREE, '--yes', '--env', `NOTES_KEY=${KEY}`, ...more, '--', show]),
+    json: async (line: string) => JSON.parse(await run(box, `${line} --output json`)),
+    findings: async () =>
+      JSON.parse((await box.cli(['doctor', '--no-version-probe', '--output', 'json'])).stdout).findings,
   };
 }

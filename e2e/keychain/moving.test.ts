@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { BUILT_IN_AGENTS } from '../../src-main/core/catalog/built-in.ts';
 import { run, serversFile } from '../support/commands.ts';
 import { computer, FILES, KEY, NEW_KEY, THREE } from './computer.ts';
 
@@ -10,7 +11,9 @@ test('a move takes the key out of every file, and names the changes that can no 
   await box.addNotes();
   await run(box, ['add', 'other', ...THREE, '--yes', '--', box.show]);
   const [other, notes] = (await box.json('history')).changes.map(({ id }) => id);
-  expect((await box.json('keys')).keys).toMatchObject([{ server: 'notes', name: 'NOTES_KEY', places: Array(3).fill({ in: 'file' }) }]);
+  expect((await box.json('keys')).keys).toMatchObject([
+    { server: 'notes', name: 'NOTES_KEY', places: Array(3).fill({ in: 'file' }) },
+  ]);
 
   const review = await run(box, 'keys notes --move --dry-run');
   expect(review).toContain(`can then no longer be undone: add notes (${notes}`);
@@ -28,31 +31,45 @@ test('a move takes the key out of every file, and names the changes that can no 
   expect([box.started(FILES.codex), box.holding()]).toEqual([`${KEY}|`, []]);
 });
 
-test.each(['keys --restore --yes', 'undo --yes'])('`%s` gives the user’s own files back byte for byte', async (back) => {
-  const files = {
-    [FILES.claude]: `{"mcpServers":{"notes":{"command":"show","env":{"NOTES_KEY":"${KEY}"}},"docs":{"type":"http","url":"https://docs.test/mcp","headers":{"Authorization":"Bearer ${NEW_KEY}","X-Team":"a"}}}}`,
-    [FILES.codex]: `[mcp_servers.notes] # mine\ncommand = 'show'\nargs = [\n  "-v", # loud\n  '--token=${KEY}',\n]\n\n[mcp_servers.notes.env]\nNOTES_KEY = '${KEY}' # from Sam\n`,
-    [FILES.cursor]: `{\r\n\t"mcpServers": {\r\n\t\t"notes": { "command": "show", "args": [], "env": { "NOTES_KEY": "${KEY}" } }\r\n\t}\r\n}\r\n`,
-    '.config/goose/config.yaml': `extensions:\n  notes:\n    name: notes\n    type: stdio\n    enabled: true\n    cmd: show\n    args:\n      - --token\n      - ${KEY}\n    envs:\n      NOTES_KEY: '${KEY}'\n`,
-  };
-  const box = await computer(files);
-  await run(box, 'keys --move --yes');
-  expect([box.holding(), box.holding(NEW_KEY), box.keyring.keys()]).toEqual([[], [], [KEY, NEW_KEY]]);
-  expect(box.started(FILES.codex)).toBe(`${KEY}|-v --token=${KEY}`);
-  await run(box, back);
-  expect(Object.keys(files).map(box.read)).toEqual(Object.values(files));
-  expect([box.keyring.keys(), box.exists('.local/share/patchbay')]).toEqual([[], false]);
+test.each(['keys --restore --yes', 'undo --yes'])(
+  '`%s` gives the user’s own files back byte for byte',
+  async (back) => {
+    const files = {
+      [FILES.claude]: `{"mcpServers":{"notes":{"command":"show","env":{"NOTES_KEY":"${KEY}"}},"docs":{"type":"http","url":"https://docs.test/mcp","headers":{"Authorization":"Bearer ${NEW_KEY}","X-Team":"a"}}}}`,
+      [FILES.codex]: `[mcp_servers.notes] # mine\ncommand = 'show'\nargs = [\n  "-v", # loud\n  '--token=${KEY}',\n]\n\n[mcp_servers.notes.env]\nNOTES_KEY = '${KEY}' # from Sam\n`,
+      [FILES.cursor]: `{\r\n\t"mcpServers": {\r\n\t\t"notes": { "command": "show", "args": [], "env": { "NOTES_KEY": "${KEY}" } }\r\n\t}\r\n}\r\n`,
+      '.config/goose/config.yaml': `extensions:\n  notes:\n    name: notes\n    type: stdio\n    enabled: true\n    cmd: show\n    args:\n      - -y # quietly\n      - --token\n      - ${KEY}\n    envs:\n      NOTES_KEY: '${KEY}'\n`,
+    };
+    const box = await computer(files);
+    await run(box, 'keys --move --yes');
+    expect([box.holding(), box.holding(NEW_KEY), box.keyring.keys()]).toEqual([[], [], [KEY, NEW_KEY]]);
+    expect(box.started(FILES.codex)).toBe(`${KEY}|-v --token=${KEY}`);
+    await run(box, back);
+    expect(Object.keys(files).map(box.read)).toEqual(Object.values(files));
+    expect([box.keyring.keys(), box.exists('.local/share/patchbay')]).toEqual([[], false]);
 
-  await run(box, `undo ${(await box.json('history')).changes[0].id} --yes`);
-  expect([box.holding(), box.started(FILES.cursor)]).toEqual([[], `${KEY}|`]);
-});
+    await run(box, `undo ${(await box.json('history')).changes[0].id} --yes`);
+    expect([box.holding(), box.started(FILES.cursor)]).toEqual([[], `${KEY}|`]);
+  },
+);
 
 test('a remote server uses the agent’s helper, and the others are said to keep a plain copy', async () => {
   const box = await computer();
-  const added = await run(box, ['add', 'docs', ...THREE, '--yes', '--keychain', '--url', 'https://docs.test/mcp', '--header', `Authorization: Bearer ${KEY}`]);
+  const added = await run(box, [
+    'add',
+    'docs',
+    ...THREE,
+    '--yes',
+    '--keychain',
+    '--url',
+    'https://docs.test/mcp',
+    '--header',
+    `Authorization: Bearer ${KEY}`,
+  ]);
   expect(added).toContain('Cursor keeps a plain copy of the key of docs: it cannot take a header from a command');
   expect(box.holding()).toEqual([FILES.cursor]);
-  const helper = (command: string) => JSON.parse(execFileSync('/bin/sh', ['-c', command], { env: box.env, encoding: 'utf8' }));
+  const helper = (command: string) =>
+    JSON.parse(execFileSync('/bin/sh', ['-c', command], { env: box.env, encoding: 'utf8' }));
   expect(helper(box.entry(FILES.claude, 'docs').headersHelper)).toEqual({ Authorization: `Bearer ${KEY}` });
   expect((await box.json('list')).servers.flatMap(({ marks }) => marks)).toEqual([]);
 
@@ -74,7 +91,9 @@ test('a key in the address stays, and so does one behind the user’s own helper
   };
   const box = await computer({ [FILES.claude]: serversFile(servers) });
   const said = await run(box, 'keys --move --yes', 1);
-  expect(said).toMatch(/search: the key is part of the address.*docs: the entry has a command for its headers already/s);
+  expect(said).toMatch(
+    /search: the key is part of the address.*docs: the entry has a command for its headers already/s,
+  );
   expect([box.read(FILES.claude), box.keyring.keys()]).toEqual([serversFile(servers), []]);
 });
 
@@ -90,7 +109,11 @@ test('a password that is also an ordinary word is moved only where it is the pas
 
 test('a move reaches an entry that is off, a private one and one that ours replaced, and names a shared one', async () => {
   const notes = { command: 'show', args: ['old'], env: { NOTES_KEY: KEY } };
-  const box = await computer({ [FILES.cursor]: serversFile({ notes }), 'work/.git/HEAD': 'ref: refs/heads/main\n', 'work/.mcp.json': serversFile({ notes }) });
+  const box = await computer({
+    [FILES.cursor]: serversFile({ notes }),
+    'work/.git/HEAD': 'ref: refs/heads/main\n',
+    'work/.mcp.json': serversFile({ notes }),
+  });
   box.write(FILES.claude, JSON.stringify({ projects: { [box.at('work')]: { mcpServers: { notes } } } }));
   await box.addNotes('--replace', '--agent', 'claude-desktop');
   await run(box, 'disable notes --agent claude-desktop --yes');
@@ -99,19 +122,59 @@ test('a move reaches an entry that is off, a private one and one that ours repla
   expect(await run(box, 'keys notes --move --project work --yes')).toContain('git shares this file');
   await run(box, 'enable notes --agent claude-desktop --yes');
   await run(box, 'remove notes --agent cursor --restore --yes');
-  expect([box.started('.config/Claude/claude_desktop_config.json'), box.started(FILES.cursor)]).toEqual([`${KEY}|`, `${KEY}|old`]);
+  expect([box.started('.config/Claude/claude_desktop_config.json'), box.started(FILES.cursor)]).toEqual([
+    `${KEY}|`,
+    `${KEY}|old`,
+  ]);
   expect(box.holding()).toEqual(['work/.mcp.json']);
 });
 
 test('a launcher neither slips past a rule for commands nor misses one', async () => {
   const box = await computer();
   await box.addNotes();
-  const rule = (name: string) => box.write('../system/etc/claude-code/managed-settings.json', JSON.stringify({ [name]: [{ serverCommand: [box.show] }] }));
+  const rule = (name: string) =>
+    box.write(
+      '../system/etc/claude-code/managed-settings.json',
+      JSON.stringify({ [name]: [{ serverCommand: [box.show] }] }),
+    );
   rule('allowedMcpServers');
   expect(await run(box, 'keys --move --yes')).toContain('Claude Code keeps a plain copy of the key of notes: a rule');
   expect(box.holding()).toEqual([FILES.claude]);
   rule('other');
   await run(box, 'keys --move --yes');
   rule('deniedMcpServers');
-  expect((await box.json('doctor --no-version-probe', 1)).findings).toContainEqual(expect.objectContaining({ code: 'blocked-by-policy', agent: 'claude-code' }));
+  expect(await box.findings()).toContainEqual(
+    expect.objectContaining({ code: 'blocked-by-policy', agent: 'claude-code' }),
+  );
+});
+
+test('every agent’s entry takes the launcher, is read as the same server, and gets its bytes back', async () => {
+  const box = await computer();
+  const agents = BUILT_IN_AGENTS.filter(({ mcp }) => mcp).flatMap(({ id }) => ['--agent', id]);
+  const program = box.command('my tools/notes', 'true');
+  await box.cli([
+    'add',
+    'notes',
+    ...agents,
+    '--yes',
+    '--env',
+    `NOTES_KEY=${KEY}`,
+    '--',
+    program,
+    '--dir',
+    'two words',
+    `--token=${KEY}`,
+  ]);
+  await box.cli(['add', 'lone', ...agents, '--yes', '--env', `NOTES_KEY=${KEY} it's $HOME`, '--', program]);
+  const files = box.holding().filter((file) => !file.includes('patchbay'));
+  const state = async () => [
+    (await box.json('list')).servers.map(({ agent, name, marks }) => [agent, name, marks]),
+    await box.findings(),
+  ];
+  const [texts, before] = [files.map(box.read), await state()];
+  expect(files.length).toBeGreaterThan(35);
+  await run(box, 'keys --move --yes');
+  expect([box.holding(), await state()]).toEqual([[], before]);
+  await run(box, 'keys --restore --yes');
+  expect(files.map(box.read)).toEqual(texts);
 });

@@ -1,6 +1,6 @@
 // Every write to the keychain goes through here. A key's note is written before it and deleted after it.
 import { removeTree } from '../host/folder-trees.ts';
-import { type Host, pathsOf, quietly } from '../host/host.ts';
+import { exists, type Host, pathsOf, quietly } from '../host/host.ts';
 import { systemFailure } from '../host/system-failure.ts';
 import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { keychainFolder, keyNotePath, keyNotesFolder } from '../keychain/folder.ts';
@@ -34,8 +34,15 @@ export async function removeLauncher(host: Host): Promise<void> {
   await removeEmptyFolders(host, [pathsOf(host).dirname(keychainFolder(host))]);
 }
 
+export async function noteKey(host: Host, id: string): Promise<Outcome<undefined>> {
+  const path = keyNotePath(host, id);
+  return (await exists(host, path))
+    ? succeed(undefined)
+    : writeOwnFile(host, path, storedBytes({ format: 'patchbay.key-note/v1' }));
+}
+
 export async function storeKey(host: Host, id: string, key: string): Promise<Outcome<undefined>> {
-  const noted = await writeOwnFile(host, keyNotePath(host, id), storedBytes({ format: 'patchbay.key-note/v1' }));
+  const noted = await noteKey(host, id);
   return noted.ok ? storeOf(host).write(host, id, key) : noted;
 }
 

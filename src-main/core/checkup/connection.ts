@@ -99,7 +99,7 @@ function localConnection(
   const paths = pathsOf(host);
   const withHome = (text: string, field: 'command' | 'folder'): string =>
     launch.tildeIn?.includes(field) ? text.replace(/^~(?=$|[\\/])/, () => host.home) : text;
-  const isSplit = launch.splitsCommand && server === expanded;
+  const isSplit = launch.splitsCommand && server === expanded && !server.keyLauncher;
   const line = isSplit && hasInlineArguments(server.command) ? splitCommand(server.command) : undefined;
   const [command = '', ...args] = [...(line ?? [withHome(server.command, 'command')]), ...(server.args as string[])];
   const ownEnv = { ...location.plugin?.env, ...server.env } as Environment;
@@ -118,7 +118,7 @@ function localConnection(
     isFolderSure: limitPath(location, entry.form, 'folder') !== undefined,
     isStartKnown: !launch.isAssumed && (opened !== undefined || paths.isAbsolute(folder ?? '')),
     launch,
-    loneCommand: expanded.args.length === 0 ? expanded.command : undefined,
+    loneCommand: expanded.args.length === 0 && !expanded.keyLauncher ? expanded.command : undefined,
     quotedArgs,
     agentCommand: commands?.[0]?.name,
   };

@@ -11,6 +11,8 @@ export interface Edit {
   value?: Data;
   /** The list's order does not matter, so the new item may be put before the last one. */
   anyPlace?: boolean;
+  /** The value is the list as it is, with this many new items in front. */
+  inFront?: number;
 }
 
 export function isMap(value: unknown): value is DataMap {
@@ -83,6 +85,14 @@ export function sameData(left: unknown, right: unknown): boolean {
   return Object.is(left, right);
 }
 
+/** How many words a list of them has gained in front, or lost there. Zero when it has rather changed at its end. */
+function shiftBetween(before: readonly Data[], after: readonly Data[]): number {
+  const shift = after.length - before.length;
+  if (![...before, ...after].every((item) => typeof item !== 'object')) return 0;
+  const matches = (by: number): number => before.filter((item, index) => item === after[index + by]).length;
+  return matches(shift) > matches(0) ? shift : 0;
+}
+
 /** The smallest edits that turn one value into another, so that unchanged fields keep their bytes. */
 export function editsBetween(path: DataPath, before: Data | undefined, after: Data | undefined): Edit[] {
   if (sameData(before, after)) return [];
@@ -93,6 +103,13 @@ export function editsBetween(path: DataPath, before: Data | undefined, after: Da
     return keys.flatMap((key) => editsBetween([...path, key], valueAt(before, [key]), valueAt(after, [key])));
   }
   if (Array.isArray(before) && Array.isArray(after)) {
+    const shift = shiftBetween(before, after);
+    if (shift !== 0) {
+      const shifted = shift > 0 ? [...after.slice(0, shift), ...before] : before.slice(-shift);
+      const atFront: Edit[] =
+        shift > 0 ? [{ path, value: shifted, inFront: shift }] : Array(-shift).fill({ path: [...path, 0] });
+      return [...atFront, ...editsBetween(path, shifted, after)];
+    }
     const changed = after.flatMap((item, index) => editsBetween([...path, index], before[index], item));
     const dropped = before.slice(after.length).map((): Edit => ({ path: [...path, after.length] }));
     return [...changed, ...dropped];

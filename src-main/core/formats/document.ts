@@ -20,7 +20,7 @@ import { fold } from './json/fold.ts';
 import { skimJson } from './json/skim.ts';
 import { type Candidates, type Format, faultAt, MAX_ITEMS, type Parse, type Parsed, type Token } from './syntax.ts';
 import { withSyntaxHint } from './syntax-hints.ts';
-import { applySplices, quote } from './text.ts';
+import { applySplices, insertion, lineEnding, lineStart, quote } from './text.ts';
 
 export interface Document {
   bom: boolean;
@@ -152,13 +152,26 @@ function inOldQuotes({ text, parsed }: Document, { path, value }: Edit, usual: C
   const [splice, second] = usual[0] ?? [];
   if (!splice || second || typeof value !== 'string' || typeof valueAt(parsed.data, path) !== 'string') return [];
   if (text[splice.start] === '"') return [[{ ...splice, text: quote(value) }]];
-  const needsNoEscape = /^[ -&(-~]*$/.test(value);
-  return text[splice.start] === "'" && needsNoEscape ? [[{ ...splice, text: `'${value}'` }]] : [];
+  if (text[splice.start] === "'") return /^[ -&(-~]*$/.test(value) ? [[{ ...splice, text: `'${value}'` }]] : [];
+  // YAML needs no quotes around a long word that neither of its versions takes for a number or a date.
+  const isWord = /^[\w-][\w ./@+=-]{6,}\w$/.test(value) && !/^[\d_.eE+-]*$|^[+-]?0[bxo]/.test(value);
+  return isWord ? [[{ ...splice, text: value }]] : [];
+}
+
+/** New items go before the first one, laid out as it is, so that the others keep their lines and comments. */
+function inFrontOfList({ text, parsed }: Document, { path, value, inFront }: Edit): Candidates {
+  const items = inFront && Array.isArray(value) ? value.slice(0, inFront) : [];
+  const rendered = items.flatMap((item) => parsed.replace([...path, 0], item)[0]?.[0] ?? []);
+  const at = rendered[0]?.start;
+  if (at === undefined) return [];
+  const lead = text.slice(lineStart(text, at), at);
+  const gap = /^\s*(-\s+)?$/.test(lead) ? `${lead.includes('-') ? '' : ','}${lineEnding(text)}${lead}` : ', ';
+  return [[insertion(at, rendered.map((own) => own.text + gap).join(''))]];
 }
 
 export function candidatesFor(document: Document, edit: Edit): Candidates {
   const usual = usualCandidates(document.parsed, edit);
-  return [...inOldQuotes(document, edit, usual), ...usual];
+  return [...inFrontOfList(document, edit), ...inOldQuotes(document, edit, usual), ...usual];
 }
 
 function applyEdit(document: Document, edit: Edit): Outcome<Document> {

@@ -1,5 +1,5 @@
 // Puts a plan's keys into the keychain, and reads them back through the launcher before any file refers to them.
-import { removeKey, removeLauncher, storeKey, writeLauncher } from '../applying/keychain-writes.ts';
+import { noteKey, removeKey, removeLauncher, storeKey, writeLauncher } from '../applying/keychain-writes.ts';
 import { inheritedEnvironment } from '../checkup/connection.ts';
 import { groupBy } from '../group-by.ts';
 import { type Environment, exists, type Host } from '../host/host.ts';
@@ -56,9 +56,9 @@ async function storeAndReadBack(
   for (const id of ids) {
     const key = keys.get(id);
     if (key === undefined) return { ok: false, problem: keyMissing(id) };
-    if (!added.has(id)) continue;
-    done.push(id);
-    const written = await storeKey(host, id, key);
+    if (added.has(id)) done.push(id);
+    // The notes go with the launcher's folder when somebody deletes that.
+    const written = await (added.has(id) ? storeKey(host, id, key) : noteKey(host, id));
     if (!written.ok) return written;
   }
   // What matters of an environment is whether it leads to the store, so each kind is tried with the keys of its first

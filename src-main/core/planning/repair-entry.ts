@@ -43,7 +43,12 @@ export function lostValues(name: string, entry: Data, server: Server | undefined
   const mayLack = server && (count(server) === 0 || (server.transport === 'stdio' && server.args.length === 0));
   const meant = mayLack && intendedServer(name, entry);
   if (!meant || (meant.transport === 'stdio') !== (server.transport === 'stdio')) return undefined;
-  if (meant.transport === 'stdio' && server.transport === 'stdio' && 'args' in (entry as DataMap))
+  if (
+    meant.transport === 'stdio' &&
+    server.transport === 'stdio' &&
+    !server.keyLauncher &&
+    'args' in (entry as DataMap)
+  )
     if (server.args.length === 0 && !isEmpty(valueAt(entry, ['args']))) return 'arguments';
   return count(server) === 0 && count(meant) > 0 ? (server.transport === 'stdio' ? 'variables' : 'headers') : undefined;
 }

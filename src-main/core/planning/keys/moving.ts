@@ -14,7 +14,7 @@ import { changesForUnread } from '../editing.ts';
 import { intendedServer } from '../repair-entry.ts';
 import { noSuchServer, type Selection } from '../switch-and-remove.ts';
 import { movableKeys } from './key-changes.ts';
-import { staysPlain } from './obstacles.ts';
+import { noKeyToMove, staysPlain } from './obstacles.ts';
 
 type Action = KeysChange['action'];
 
@@ -39,15 +39,6 @@ function whyLeft({ file, server }: Entry, isOtherServer: boolean): string {
   if (!server) return 'the agent does not understand the entry';
   if (isOtherServer) return 'that server has the same key, and is moved by itself';
   return isShared(file) ? `it is in the project ${file.project}, which is moved by itself` : 'it was not chosen';
-}
-
-function nothingToDo(action: Action, name: string | undefined): Problem {
-  const subject = name === undefined ? 'No server has a key' : `${name} has no key`;
-  return {
-    code: 'no-keys',
-    message: `${subject} ${action === 'move' ? 'that can be moved' : 'in the keychain'}.`,
-    hint: 'The command `keys` shows where each key is.',
-  };
 }
 
 /** Without a name, for every server. The user's own entries include an agent's private ones for single projects. */
@@ -106,6 +97,6 @@ export function changesToMoveKeys(
   return joinChangeSets([
     changesForKeys([...withKeys], action),
     ...unread,
-    { warnings, unreached: isIdle && name !== undefined ? [nothingToDo(action, name)] : [] },
+    { warnings, unreached: isIdle && name !== undefined ? [noKeyToMove(`${name} has no key`)] : [] },
   ]);
 }

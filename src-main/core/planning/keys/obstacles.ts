@@ -72,3 +72,12 @@ export function staysPlain(file: EntryList, name: string, why: string): Problem 
     path: file.ref.path,
   };
 }
+
+/** `subject` says who has none, as in “notes has no key”. */
+export function noKeyToMove(subject: string): Problem {
+  return {
+    code: 'no-keys',
+    message: `${subject} that can be moved.`,
+    hint: 'The command `keys` shows where each key is.',
+  };
+}

@@ -20,7 +20,7 @@ import { type MoveIn, moving, restoring, withPlainKeys, withReferences } from '.
 import { idInPlace, type KeyedChange, keyedChanges, movableKeys } from './key-changes.ts';
 import { type PlannedLauncher, planLauncher } from './launcher.ts';
 import { findNewValues, type NewValue } from './new-values.ts';
-import { IN_ADDRESS, staysPlain, whyKeptPlain } from './obstacles.ts';
+import { IN_ADDRESS, noKeyToMove, staysPlain, whyKeptPlain } from './obstacles.ts';
 
 export interface PlacedKeys {
   changeSet: Required<ChangeSet>;
@@ -243,6 +243,9 @@ export async function placeKeys(host: ReadHost, inventory: Inventory, given: Req
     return placed[index] ?? (own ? removalOf(placing, own) : { changes: [change] });
   });
   const changeSet = joinChangeSets([{ ...given, changes: [] }, ...each]);
+  const isMove = ({ kind }: Change): boolean => kind === 'keys';
+  if (given.changes.some(isMove) && !changeSet.changes.some(isMove) && changeSet.unreached.length === 0)
+    changeSet.unreached.push(noKeyToMove('There is no key'));
   const isRefused = ({ agents }: NewValue): boolean => changeSet.leftOut.some(({ agent }) => agents.includes(agent));
   return {
     changeSet,
