@@ -4,7 +4,7 @@ import { cached } from '../cached.ts';
 import { type CatalogOptions, selectAgents } from '../catalog/catalog.ts';
 import type { AgentDefinition } from '../catalog/definition.ts';
 import type { Detection } from '../detect/detection.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, lookupBy } from '../group-by.ts';
 import { appNameOf, exists, quietly, type ReadHost } from '../host/host.ts';
 import { rememberingHost } from '../host/remembering-host.ts';
 import type { Problem } from '../problem.ts';
@@ -304,8 +304,22 @@ export async function takeInventory(host: ReadHost, query: InventoryQuery): Prom
   return query.readsKeys ? { ...inventory, servers: await withStoredKeys(host, inventory.servers) } : inventory;
 }
 
+const listsAtPath = lookupBy(({ ref }: EntryList) => ref.path);
+
 export function listAt({ lists }: Inventory, ref: FileRef): EntryList | undefined {
-  return lists.find((list) => sameFileRef(list.ref, ref));
+  return listsAtPath(lists, ref.path).find((list) => sameFileRef(list.ref, ref));
+}
+
+const listOrders = new WeakMap<readonly EntryList[], Map<EntryList, number>>();
+const listsReservedFor = lookupBy(({ location, read, ownedEntries }: EntryList) =>
+  read.ok && !read.value.bytes && ownedEntries.size === 0 ? location.forName : undefined,
+);
+
+/** Without the files that other servers would get for themselves, of which a large change has thousands. */
+export function listsFor({ lists }: Inventory, name: string): EntryList[] {
+  const order = cached(listOrders, lists, () => new Map(lists.map((list, index) => [list, index])));
+  const own = [...listsReservedFor(lists, undefined), ...listsReservedFor(lists, name)];
+  return own.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
 }
 
 /** The problems of the files that could not be read, whose servers are missing from the inventory. */

@@ -8,6 +8,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import type { Token } from '../formats/syntax.ts';
 import { quote, type Span } from '../formats/text.ts';
 import { harmlessArguments, harmlessCommand, maskNamedValue } from './harmless.ts';
+import { createSecretFinder } from './known-secrets.ts';
 import { maskComment } from './mask-comment.ts';
 import { hide, isReference, isSecretName, MASK, maskArgument, maskText } from './mask-text.ts';
 import type { SecretKeys } from './secret-keys.ts';
@@ -154,12 +155,14 @@ export function createMasker(document: Document, options: MaskOptions): (span: S
       return !isCovered;
     });
   const secrets = namedSecrets(tokens, options.keys);
+  const knownIn = createSecretFinder(options.known);
   function maskToken(token: Token): MaskedToken {
-    const words = token.kind === 'key' ? [] : text.slice(token.start, token.end).split(/[\s"'=:,]+/);
+    const raw = text.slice(token.start, token.end);
+    const words = token.kind === 'key' ? [] : raw.split(/[\s"'=:,]+/);
     const whole = token.kind === 'value' ? String(token.value) : '';
     const repeated = [whole, ...words].filter((word) => secrets.has(word));
-    const own = repeated.length > 0 ? { ...options, known: [...options.known, ...new Set(repeated)] } : options;
-    return { text: replacementFor(document, token, own), known: own.known };
+    const known = [...new Set([...knownIn(raw), ...knownIn(whole), ...repeated])];
+    return { text: replacementFor(document, token, { ...options, known }), known };
   }
   // Cache by token, since one token may span many lines. Keys are cached by their text, which many entries repeat.
   const maskedTokens = new Map<Token | string, MaskedToken>();

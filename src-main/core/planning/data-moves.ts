@@ -163,11 +163,12 @@ export async function withDataMoves(
   ]);
   const earlier = await readMoves(host);
   const gone = before.filter(({ edit }) => edit.after.value === undefined);
+  const byEdit = groupBy(before, ({ edit }) => edit);
   const lastUsed = new Map<string, Promise<ServerCode | undefined>>();
   const pairs: Pair[] = [];
   for (const side of after) {
     const { edit, code: to } = side;
-    const own = [...before.filter((other) => other.edit === edit), ...gone].find((other) => isSameServer(other, side));
+    const own = [...(byEdit.get(edit) ?? []), ...gone].find((other) => isSameServer(other, side));
     const from = own?.code ?? (await cached(lastUsed, to.folder.path, () => lastUsedCode(host, to, earlier)));
     if (from && from.folder.path !== to.folder.path) pairs.push({ edit, from, to });
   }

@@ -6,7 +6,7 @@ import type { ReadHost } from '../host/host.ts';
 import { type Entry, isOffInEntry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive } from '../inventory/entry-list.ts';
 import { entriesNamed, entryAt } from '../inventory/entry-ref.ts';
-import type { Inventory } from '../inventory/inventory.ts';
+import { type Inventory, listsFor } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { nameBlock } from '../inventory/refused-name.ts';
 import { isSameServer } from '../inventory/same-server.ts';
@@ -61,13 +61,15 @@ export interface Placing {
 
 /** A server is edited where it already is, and otherwise goes into the chosen files. `fits` judges a successor. */
 function filesFor(
-  { lists }: Inventory,
+  inventory: Inventory,
   agent: AgentDefinition,
   name: string,
   project: string | undefined,
   fits: (successor: EntryList) => boolean,
 ): EntryList[] {
-  const own = lists.filter((list) => list.ref.agent === agent.id && list.project === project && isLive(list));
+  const own = listsFor(inventory, name).filter(
+    (list) => list.ref.agent === agent.id && list.project === project && isLive(list),
+  );
   const keptPrivate = own.filter(
     (list) => list.location.isLocal && hasServer(list, name) && list.ownedEntries.get(name)?.fingerprint,
   );
@@ -114,7 +116,7 @@ export function privateFileWithName({
   addition: { server, project, isPrivate },
 }: Placing): EntryList | undefined {
   if (project === undefined || isPrivate) return undefined;
-  return inventory.lists.find(
+  return listsFor(inventory, server.name).find(
     (list) =>
       list.ref.agent === agent.id &&
       list.location.isLocal &&

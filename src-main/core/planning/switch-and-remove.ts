@@ -5,7 +5,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { type EntryList, entryRefOf, hasServer, isLive, isShared, mayHideServer } from '../inventory/entry-list.ts';
 import { entriesNamed } from '../inventory/entry-ref.ts';
 import { originalServerWithFolder } from '../inventory/installed-entries.ts';
-import type { Inventory } from '../inventory/inventory.ts';
+import { type Inventory, listsFor } from '../inventory/inventory.ts';
 import { scopeOf } from '../inventory/locate.ts';
 import { movedProjectProblems } from '../inventory/moved-projects.ts';
 import { isSameServer } from '../inventory/same-server.ts';
@@ -27,8 +27,8 @@ export interface Selection {
   project?: string;
 }
 
-export function listsOf({ lists }: Inventory, agent: AgentDefinition, { project }: Selection): EntryList[] {
-  return lists.filter((list) => list.ref.agent === agent.id && list.project === project);
+export function listsOf(inventory: Inventory, agent: AgentDefinition, { name, project }: Selection): EntryList[] {
+  return listsFor(inventory, name).filter((list) => list.ref.agent === agent.id && list.project === project);
 }
 
 export function noSuchServer(name: string, where = 'No agent has a'): Problem {

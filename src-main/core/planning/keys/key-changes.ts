@@ -1,4 +1,6 @@
 // A change as the keychain sees it: the entry as it is, the server that it is to start, and the keys in question.
+
+import { cached } from '../../cached.ts';
 import { sameData } from '../../formats/data.ts';
 import { groupBy } from '../../group-by.ts';
 import type { ReadHost } from '../../host/host.ts';
@@ -30,11 +32,12 @@ export interface KeyedChange {
   found: FoundKey[];
 }
 
+const realKeys = new WeakMap<Server, FoundKey[]>();
+
 /** The keys that the user can move. A placeholder is none, nor is a value that the agent puts together itself. */
 export function movableKeys(host: ReadHost, server: Server, entry: Entry | undefined): FoundKey[] {
-  return findKeys(server).filter(
-    ({ key, field, text }) => !isPlaceholder(host, key) && !(entry && isInOwnSyntax(entry, field, text)),
-  );
+  const real = cached(realKeys, server, () => findKeys(server).filter(({ key }) => !isPlaceholder(host, key)));
+  return real.filter(({ field, text }) => !(entry && isInOwnSyntax(entry, field, text)));
 }
 
 /** The id of the one key that the old server had in a place. An argument is known by its flag. */
