@@ -1,4 +1,5 @@
 // The command line's part of the `scale` group.
+import { startKeyring } from '../support/keyring.ts';
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { PRINT_PEAK, timed } from './pairs.ts';
 import { type Sample, TO_AGENTS } from './scale-home.ts';
@@ -6,12 +7,15 @@ import { type Sample, TO_AGENTS } from './scale-home.ts';
 const ADD = `${TO_AGENTS.join(' ')} --yes`;
 
 /** `printed` shows that the work was done, and LAST in it is the highest number in a server's name. */
-const COMMANDS: [work: string, line: string, printed: string, before?: string][] = [
+type Row = [work: string, line: string, printed: string, before?: string];
+
+const COMMANDS: Row[] = [
   ['`list`', 'list', 'own-LAST'],
   ['`agents`', 'agents', 'runnable'],
   ['`projects`', 'projects', 'project'],
   ['`history`', 'history', 'added-0'],
   ['`export`', 'export', 'own-LAST'],
+  ['`keys`', 'keys', 'own-LAST'],
   ['`search`', 'search notes', 'notion'],
   ['`render`', 'render one --agent codex -- acme-mcp', 'mcp_servers.one'],
   ['`clean`', 'clean --yes', 'nothing'],
@@ -31,18 +35,38 @@ const COMMANDS: [work: string, line: string, printed: string, before?: string][]
   ['`add --from`, many', `add --from more.json ${ADD}`, 'more-LAST'],
   ['`add --from`, updating many', `add --from update.json ${ADD}`, '@2.0.0'],
   ['`remove --from`, many', 'remove --from setup.json --yes', 'added-LAST'],
+  ['`remove --all`', 'remove --all --yes', 'added-LAST'],
   ['`undo`, many', 'undo --yes', 'added-LAST'],
 ];
 
-export function timeCommands(box: Sandbox, restore: () => void, count: number): Sample[] {
+/** One after the other, on one keyring. */
+const KEY_COMMANDS: Row[] = [
+  ['`keys NAME --move`', 'keys own-0 --move --yes', 'written'],
+  ['`keys --move`, all', 'keys --move --yes', 'own-LAST'],
+  ['`keys`, all in the keychain', 'keys', 'keychain  '],
+  ['`doctor`, all in the keychain', 'doctor', 'own-LAST'],
+  ['`keys --restore`, all', 'keys --restore --yes', 'own-LAST'],
+];
+
+export async function timeCommands(box: Sandbox, restore: () => void, count: number): Promise<Sample[]> {
   const gauge = box.write(`${box.root}/gauge.cjs`, PRINT_PEAK);
-  const run = (line: string) => timed(box, process.execPath, ['-r', gauge, CLI, ...line.split(' ')]);
-  return COMMANDS.map(([work, line, printed, before]) => {
-    restore();
+  function time([work, line, printed, before]: Row): Sample {
+    const run = (words: string) => timed(box, process.execPath, ['-r', gauge, CLI, ...words.split(' ')]);
     if (before) run(before);
     const { ms, stdout, stderr } = run(line);
     if (!stdout.includes(printed.replace('LAST', String(count / 2 - 1))))
       throw new Error(`${line} printed:\n${stdout}`);
     return { work, ms, mebibytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+  }
+  const samples = COMMANDS.map((row) => {
+    restore();
+    return time(row);
   });
+  restore();
+  const keyring = await startKeyring(box);
+  try {
+    return [...samples, ...KEY_COMMANDS.map(time)];
+  } finally {
+    keyring.stop();
+  }
 }

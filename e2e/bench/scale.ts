@@ -21,7 +21,7 @@ export async function measureScale({ electron }) {
     const restore = saveHome(box);
     const samples: Sample[] = [];
     for (let round = 0; round < ROUNDS; round++) {
-      samples.push(...timeCommands(box, restore, count));
+      samples.push(...(await timeCommands(box, restore, count)));
       restore();
       samples.push(...(await timeWindow(box, electron, count)));
     }

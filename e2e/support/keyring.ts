@@ -6,8 +6,9 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from './sandbox.ts';
 
-/** With no folder of services, the bus starts nothing by itself, such as an unlock dialog. */
+/** With no folder of services, the bus starts nothing by itself, such as an unlock dialog. The limits are a desktop's. */
 const busConfig = (socket: string) => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
+<limit name="max_replies_per_connection">50000</limit><limit name="max_match_rules_per_connection">50000</limit>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`;
 
 export type Keyring = Awaited<ReturnType<typeof startKeyring>>;
