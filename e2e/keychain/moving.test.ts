@@ -84,6 +84,22 @@ test('a remote server uses the agent’s helper, and the others are said to keep
   expect(ALL.filter(box.exists)).toEqual([]);
 });
 
+test('a move takes the key out of Claude Code’s own backups, and names a copy that was made by hand', async () => {
+  const box = await computer();
+  await box.addNotes();
+  const backup = box.write('.claude/backups/.claude.json.backup.1798915200000', box.read(FILES.claude));
+  box.write('.cursor/mcp.json.bak', box.read(FILES.cursor));
+  expect(await run(box, 'keys --move --yes')).toContain('~/.cursor/mcp.json.bak looks like a copy');
+  expect(box.holding()).toEqual(['.cursor/mcp.json.bak']);
+
+  box.write(FILES.claude, box.read(backup));
+  await box.cli(['doctor', '--no-version-probe', '--fix', '--yes']);
+  expect(box.started(FILES.claude)).toBe(`${KEY}|`);
+  expect(await run(box, 'set notes --env notes.dir=here --yes', 1)).toContain(
+    'could not pass on the variable notes.dir',
+  );
+});
+
 test('a key in the address stays, and so does one behind the user’s own helper', async () => {
   const servers = {
     search: { type: 'http', url: `https://search.test/mcp?api_key=${KEY}` },

@@ -6,11 +6,14 @@ import { createFolders, removeEmptyFolders } from '../host/write-files.ts';
 import { keychainFolder, keyNotePath, keyNotesFolder } from '../keychain/folder.ts';
 import { launcherScriptPath, storeOf } from '../keychain/keychain.ts';
 import { keyMissing, unavailable } from '../keychain/store.ts';
+import { isDistinctive } from '../masking/find-keys.ts';
 import type { KeyWrite, Step } from '../planning/step.ts';
 import { type Outcome, succeed } from '../problem.ts';
-import { keyIdFor, labelOfKey } from '../servers/key-reference.ts';
+import { keyIdFor, labelOfKey, referenceTo } from '../servers/key-reference.ts';
 import { keyRecordBytes } from '../store/key-record.ts';
+import type { MovedKey } from '../store/keys-in-history.ts';
 import { newOwner, randomToken } from '../store/owner.ts';
+import { MAX_FILE_BYTES } from '../store/record.ts';
 import { HISTORY_FOLDER, statePath, storedBytes } from '../store/state-files.ts';
 import { replaceOwnFile } from './safe-write.ts';
 import type { WriteJob, WriteOutcome } from './write-file.ts';
@@ -52,6 +55,20 @@ export async function removeKey(host: Host, id: string): Promise<Outcome<undefin
   await quietly(host.writer.remove(keyNotePath(host, id)));
   await removeEmptyFolders(host, [keyNotesFolder(host)]);
   return removed;
+}
+
+/**
+ * Puts a reference in each key's place, and gives whether that worked. If the agent ever goes back to this backup, a
+ * checkup offers to put the launcher into the entry.
+ */
+export async function takeKeysOutOf(host: Host, backup: string, moved: readonly MovedKey[]): Promise<boolean> {
+  const bytes = await quietly(host.files.read(backup, MAX_FILE_BYTES));
+  if (!bytes) return !(await exists(host, backup));
+  // Latin-1 keeps every other byte as it is.
+  const spelled = (key: string): string => Buffer.from(JSON.stringify(key).slice(1, -1)).toString('latin1');
+  let text = Buffer.from(bytes).toString('latin1');
+  for (const { key, id = '' } of moved) if (isDistinctive(key)) text = text.replaceAll(spelled(key), referenceTo(id));
+  return (await writeOwnFile(host, backup, Buffer.from(text, 'latin1'))).ok;
 }
 
 /** Keeps the earlier key under an id of its own, for an undo, and puts it back if the new one does not arrive whole. */

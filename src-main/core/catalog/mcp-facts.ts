@@ -58,6 +58,8 @@ export interface McpFacts extends Launching {
   log?: LogFacts;
   signIn?: SignInFacts;
   tools?: ToolFacts;
+  /** The copies of its JSON file that the agent keeps by itself. A key that is moved is taken out of them too. */
+  backups?: readonly PathSpec[];
   /** The agent picks up changes to its files while it runs. */
   watchesFiles?: boolean;
 }

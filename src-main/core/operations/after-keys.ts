@@ -1,13 +1,26 @@
 // What follows the files of a plan that moves or restores keys.
 import { removeHistoryFiles } from '../applying/history-writes.ts';
+import { takeKeysOutOf } from '../applying/keychain-writes.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { Host } from '../host/host.ts';
 import { plannedEntries } from '../planning/planned-entries.ts';
 import { keychainWorkOf, type Plan, privateDataOf } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import { keyIdsOf } from '../servers/key-reference.ts';
-import { findKeysInHistory } from '../store/keys-in-history.ts';
+import { findKeysInHistory, type MovedKey } from '../store/keys-in-history.ts';
 import { removeUnusedKeys } from './unused-keys.ts';
+
+async function takeOutOfCopies(host: Host, moved: readonly MovedKey[], backups: readonly string[]): Promise<Problem[]> {
+  if (moved.length === 0) return [];
+  const left = await removeHistoryFiles(host, await findKeysInHistory(host, moved));
+  for (const backup of backups) if (!(await takeKeysOutOf(host, backup, moved))) left.push(backup);
+  return left.map((path) => ({
+    code: 'history-not-cleared',
+    message: `${path} still holds the key, and could not be changed.`,
+    hint: 'Delete it yourself.',
+    path,
+  }));
+}
 
 /** `written` are the paths of the files that are now as planned. Gives what could not be done. */
 export async function finishKeys(
@@ -16,20 +29,14 @@ export async function finishKeys(
   written: readonly string[],
   { definitions }: CatalogOptions,
 ): Promise<Problem[]> {
-  const { moved = [], added = new Map() } = keychainWorkOf(plan) ?? {};
+  const { moved = [], backups = [], added = new Map() } = keychainWorkOf(plan) ?? {};
   const done = plan.steps.filter(({ path }) => written.includes(path));
   const referred = new Set(done.flatMap((step) => plannedEntries(step)).flatMap(({ server }) => keyIdsOf(server)));
-  const [left] = referred.size > 0 ? await removeHistoryFiles(host, await findKeysInHistory(host, moved)) : [];
-  const problems: Problem[] = left
-    ? [
-        {
-          code: 'history-not-cleared',
-          message: `${left} still holds the key, and could not be deleted.`,
-          hint: 'Delete it yourself.',
-          path: left,
-        },
-      ]
-    : [];
+  const problems = await takeOutOfCopies(
+    host,
+    moved.filter(({ id = '' }) => referred.has(id)),
+    backups,
+  );
 
   const restored = done.filter((step) => privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore'));
   const earlier = restored.flatMap((step) => plannedEntries(step, 'before'));

@@ -6,10 +6,9 @@ import type { Entry } from '../inventory/entry.ts';
 import { type Inventory, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { valuePlacesOf } from '../masking/find-keys.ts';
-import { keysOf } from '../masking/keys.ts';
 import { movableKeys } from '../planning/keys/key-changes.ts';
 import { type PlannedLauncher, planLauncher } from '../planning/keys/launcher.ts';
-import { IN_ADDRESS, whyKeptPlain } from '../planning/keys/obstacles.ts';
+import { hasKeyInAddress, IN_ADDRESS, whyKeptPlain } from '../planning/keys/obstacles.ts';
 import { noSuchServer } from '../planning/switch-and-remove.ts';
 import { type Outcome, type Problem, succeed } from '../problem.ts';
 import { keyIdsIn, keyIdsOf } from '../servers/key-reference.ts';
@@ -59,7 +58,6 @@ async function placesIn(
   const where = { agent: ref.agent, path: ref.path, project: file.project };
   const stored = valuePlacesOf(server).filter(({ text }) => keyIdsIn(text).length > 0);
   const plain = movableKeys(host, server, entry);
-  const isInAddress = server.transport !== 'stdio' && keysOf(server).some((key) => server.url.includes(key));
   const stays =
     plain.length > 0
       ? await whyKeptPlain(host, inventory, { file, old: entry, server }, launcher.keyLauncherFor(file))
@@ -73,7 +71,9 @@ async function placesIn(
       labelled(entry, label, text),
       { ...where, in: 'file', stays },
     ]),
-    ...(isInAddress ? [['address', { ...where, in: 'file', stays: IN_ADDRESS }] as [string, KeyPlace]] : []),
+    ...(hasKeyInAddress(server)
+      ? [['address', { ...where, in: 'file', stays: IN_ADDRESS }] as [string, KeyPlace]]
+      : []),
   ];
 }
 

@@ -118,7 +118,7 @@ export function decidePut(subject: Subject, put: Put): Outcome<Partial<EntryEdit
   const base = sameData(readAs(subject, put.base)?.server.keyLauncher, server.keyLauncher) ? put.base : undefined;
   const kept = isUpToDate ? state.value : state.value === undefined ? base : undefined;
   const inherited = isMap(put.predecessor) ? renameEntry(file.location.facts, put.predecessor, name) : undefined;
-  const earlier = state.value === undefined || isOverride ? inherited : state.value;
+  const earlier = state.value === undefined || isOverride ? (inherited ?? put.base) : state.value;
   const written = isMap(kept) ? succeed(kept) : rewritten(file, earlier, readAs(subject, earlier), server, keepsKeys);
   if (!written.ok) return written;
   const form = readAs(subject, written.value)?.form;

@@ -125,7 +125,7 @@ export async function planChanges(
   const coming = installs.map(({ step }) => step);
   const withData = await followData(host, plan, coming, inventory.query);
   const complete = placed
-    ? await (await import('./keys/keychain-work.ts')).withKeychainWork(host, withData, placed)
+    ? await (await import('./keys/keychain-work.ts')).withKeychainWork(host, inventory, withData, placed)
     : withData;
   const mayRunPackage =
     withData.preparations.some(({ state }) => state === 'ready') || coming.some(({ isReused }) => isReused);

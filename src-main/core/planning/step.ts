@@ -133,6 +133,8 @@ interface KeychainWork {
   kind: 'keychain';
   added: Keys;
   moved: readonly MovedKey[];
+  /** The agents' own backups, in which a reference then takes each key's place. */
+  backups: readonly string[];
 }
 
 /** An agent that gets no change: `skipped` when it cannot take the server, `refused` when a value is at fault. */

@@ -8,6 +8,8 @@ import { MAX_FILE_BYTES } from './record.ts';
 
 export interface MovedKey {
   key: string;
+  /** Its id in the keychain, once it has one. */
+  id?: string;
   /** The server's name. */
   server: string;
 }
@@ -41,25 +43,42 @@ export function createKeySearch(moved: readonly MovedKey[]): (text: string) => b
     distinctive.test(text) || others.some(({ server, pattern }) => text.includes(server) && pattern.test(text));
 }
 
-/**
- * What must be deleted, newest first: each backup that holds one of the keys, and all of each change that has one in a
- * record. A change that loses only a backup can still be undone, entry by entry.
- */
-export async function findKeysInHistory(host: ReadHost, moved: readonly MovedKey[]): Promise<HistoryFile[]> {
+export async function pathsWithKeys(
+  host: ReadHost,
+  paths: readonly string[],
+  moved: readonly MovedKey[],
+): Promise<string[]> {
   if (moved.length === 0) return [];
-  const files = await listHistoryFiles(host);
   const holdsKey = createKeySearch(moved);
-  const found = await pLimit(READ_AT_ONCE).map(files, async ({ path }) => {
+  const each = await pLimit(READ_AT_ONCE).map(paths, async (path) => {
     const bytes = await quietly(host.files.read(path, MAX_FILE_BYTES));
     // Dropping zero bytes lets the same search work on UTF-16.
     return holdsKey(
       Buffer.from(bytes ?? [])
         .toString()
         .replaceAll('\0', ''),
-    );
+    )
+      ? [path]
+      : [];
   });
-  const batches = new Set(
-    files.filter(({ kind }, index) => found[index] && kind !== 'backup').map(({ batch }) => batch),
+  return each.flat();
+}
+
+/**
+ * What must be deleted, newest first: each backup that holds one of the keys, and all of each change that has one in a
+ * record. A change that loses only a backup can still be undone, entry by entry.
+ */
+export async function findKeysInHistory(host: ReadHost, moved: readonly MovedKey[]): Promise<HistoryFile[]> {
+  const files = await listHistoryFiles(host);
+  const found = new Set(
+    await pathsWithKeys(
+      host,
+      files.map(({ path }) => path),
+      moved,
+    ),
   );
-  return files.filter(({ batch }, index) => found[index] || batches.has(batch));
+  const batches = new Set(
+    files.filter(({ kind, path }) => found.has(path) && kind !== 'backup').map(({ batch }) => batch),
+  );
+  return files.filter(({ batch, path }) => found.has(path) || batches.has(batch));
 }

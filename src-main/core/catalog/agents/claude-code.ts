@@ -91,6 +91,7 @@ export const claudeCode: AgentDefinition = {
       lockFolder: true,
       takesInvalidUtf8: true,
     },
+    backups: ['{home}/backups/.claude.json.*', '{home}/.claude.json.backup*', '~/.claude.json.backup*'],
     afterRemoval: 'Start a new Claude Code session.',
     user: {
       files: [

@@ -1,6 +1,8 @@
 // What a plan does in the keychain, and to history, besides writing its files.
 import { sameData } from '../../formats/data.ts';
 import { quietly, type ReadHost, readText } from '../../host/host.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { findAgentBackups, findCopiesBeside } from '../../inventory/key-copies.ts';
 import { launcherScriptPath, storeOf } from '../../keychain/keychain.ts';
 import type { Problem } from '../../problem.ts';
 import { keyIdsOf, labelOfKey } from '../../servers/key-reference.ts';
@@ -41,17 +43,28 @@ async function isLauncherCurrent(host: ReadHost): Promise<boolean> {
   return (await quietly(readText(host, launcherScriptPath(host), 1 << 20))) === storeOf(host).script(host).text;
 }
 
-function describe(added: readonly string[], historyFiles: number): Pick<Preparation, 'title' | 'detail'> {
+function describe(
+  added: readonly string[],
+  historyFiles: number,
+  backups: readonly string[],
+): Pick<Preparation, 'title' | 'detail'> {
   const labels = [...new Set(added.map(labelOfKey))];
   const what = added.length > labels.length || labels.length > 3 ? count(added.length, 'key') : listOf(labels);
-  const history =
-    historyFiles > 0
-      ? ` Afterwards, ${count(historyFiles, 'file')} in history with the key in ${historyFiles === 1 ? 'it is' : 'them are'} deleted.`
-      : '';
+  const sentences = [
+    'A small launcher in your own folder hands each key to its server.',
+    'The keys are read back through it first, and if that fails, nothing is written.',
+    ...(historyFiles > 0 ? [`Afterwards, history loses the ${count(historyFiles, 'file')} with a key.`] : []),
+    ...(backups.length > 0 ? [`The keys are also taken out of the agents’ own backups: ${briefly(backups)}.`] : []),
+  ];
   return {
     title: added.length > 0 ? `Put ${what} into the keychain` : 'Check the keychain',
-    detail: `A small launcher in your own folder hands each key to its server. The keys are read back through it first, and if that fails, nothing is written.${history}`,
+    detail: sentences.join(' '),
   };
+}
+
+function copyWarning(path: string): Problem {
+  const message = `${path} looks like a copy of an agent’s file, and keeps the key in plain text.`;
+  return { code: 'key-stays-plain', message, hint: 'Delete it if you no longer need it.', path };
 }
 
 function restoreNotes({ steps }: Plan): string[] {
@@ -63,31 +76,34 @@ function restoreNotes({ steps }: Plan): string[] {
 
 export async function withKeychainWork(
   host: ReadHost,
+  inventory: Inventory,
   plan: Plan,
   { added, newValues, moved }: PlacedKeys,
 ): Promise<Plan> {
-  const keySteps = newValues.map(({ agents, ...write }) => planKeyStep(write, agents));
-  const steps = [...keySteps, ...plan.steps];
+  const steps = [...newValues.map(({ agents, ...write }) => planKeyStep(write, agents)), ...plan.steps];
   const referring = plan.steps.filter((step) => idsIn(step, 'after').length > 0);
-  const isGaining = referring.some((step) => !sameData(idsIn(step, 'before'), idsIn(step, 'after')));
-  const inHistory = referring.length > 0 ? await findKeysInHistory(host, moved) : [];
   const complete = { ...plan, steps, files: steps, notes: [...plan.notes, ...restoreNotes(plan)] };
-  if (referring.length === 0 || (!isGaining && inHistory.length === 0 && (await isLauncherCurrent(host))))
-    return complete;
+  if (referring.length === 0) return complete;
+  const paths = referring.map(({ path }) => path);
+  const [inHistory, backups, beside] = await Promise.all([
+    findKeysInHistory(host, moved),
+    findAgentBackups(host, inventory.agents, moved),
+    findCopiesBeside(host, moved.length > 0 ? paths : [], moved),
+  ]);
+  const copies = beside.filter(
+    (path) => !backups.includes(path) && !inventory.files.some(({ ref }) => ref.path === path),
+  );
+  const warnings = [...plan.warnings, ...copies.map(copyWarning), ...(await undoLost(host, inHistory))];
+  const isGaining = referring.some((step) => !sameData(idsIn(step, 'before'), idsIn(step, 'after')));
+  if (!isGaining && inHistory.length + backups.length === 0 && (await isLauncherCurrent(host)))
+    return { ...complete, warnings };
   const used = new Set(referring.flatMap((step) => idsIn(step, 'after')));
-  const preparation: Preparation = {
-    id: 'keychain',
-    kind: 'keychain',
-    state: 'ready',
-    ...describe(
-      [...added.keys()].filter((id) => used.has(id)),
-      inHistory.length,
-    ),
-    paths: referring.map(({ path }) => path),
-  };
-  return {
-    ...complete,
-    preparations: [...plan.preparations, withPrivateData(preparation, { work: { kind: 'keychain', added, moved } })],
-    warnings: [...plan.warnings, ...(await undoLost(host, inHistory))],
-  };
+  const words = describe(
+    [...added.keys()].filter((id) => used.has(id)),
+    inHistory.length,
+    backups,
+  );
+  const preparation: Preparation = { id: 'keychain', kind: 'keychain', state: 'ready', ...words, paths };
+  const work = { kind: 'keychain', added, moved, backups } as const;
+  return { ...complete, preparations: [...plan.preparations, withPrivateData(preparation, { work })], warnings };
 }

@@ -14,7 +14,7 @@ import { changesForUnread } from '../editing.ts';
 import { intendedServer } from '../repair-entry.ts';
 import { noSuchServer, type Selection } from '../switch-and-remove.ts';
 import { movableKeys } from './key-changes.ts';
-import { noKeyToMove, staysPlain } from './obstacles.ts';
+import { noKeyToMove, staysPlain, whoseFile } from './obstacles.ts';
 
 type Action = KeysChange['action'];
 
@@ -22,8 +22,8 @@ export function changesForKeys(entries: readonly Entry[], action: Action): Chang
   return { changes: entries.map(({ ref }) => ({ kind: 'keys', action, ref })) };
 }
 
-function isEditable({ file: { location }, server }: Entry): boolean {
-  return server !== undefined && !location.isManaged && !location.plugin;
+function isEditable({ file, server }: Entry): boolean {
+  return server !== undefined && !whoseFile(file);
 }
 
 function plainKeysOf({ server, raw }: Entry): readonly string[] {
@@ -33,9 +33,9 @@ function plainKeysOf({ server, raw }: Entry): readonly string[] {
 
 /** Why an entry that the move does not reach keeps the key. */
 function whyLeft({ file, server }: Entry, isOtherServer: boolean): string {
-  const { plugin, isManaged } = file.location;
-  if (plugin || isManaged)
-    return `the file belongs to ${plugin ? `the ${plugin.kind} ${plugin.name}` : 'an administrator'}`;
+  const owner = whoseFile(file);
+  if (owner) return owner;
+
   if (!server) return 'the agent does not understand the entry';
   if (isOtherServer) return 'that server has the same key, and is moved by itself';
   return isShared(file) ? `it is in the project ${file.project}, which is moved by itself` : 'it was not chosen';

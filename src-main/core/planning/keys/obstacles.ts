@@ -6,7 +6,8 @@ import { type EntryList, isShared } from '../../inventory/entry-list.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { findKeys } from '../../masking/find-keys.ts';
 import { hasInlineArguments } from '../../masking/harmless.ts';
-import type { Problem } from '../../problem.ts';
+import { keysOf } from '../../masking/keys.ts';
+import { type Failure, fail, type Problem } from '../../problem.ts';
 import { withKeyLauncher } from '../../servers/key-launcher.ts';
 import { keyIdsIn } from '../../servers/key-reference.ts';
 import { pathIn } from '../../servers/read-entry.ts';
@@ -17,6 +18,10 @@ import { checkAgainstPolicy } from '../policy.ts';
 import { whyPlainOnWindows } from './windows-obstacles.ts';
 
 export const IN_ADDRESS = 'the key is part of the address, which no agent takes from a command';
+
+export function hasKeyInAddress(server: Server): boolean {
+  return server.transport !== 'stdio' && keysOf(server).some((key) => server.url.includes(key));
+}
 
 function forRemote(file: EntryList, server: RemoteServer, old: Entry | undefined): string | undefined {
   const form = file.location.facts.forms.find(({ transport }) => transport === server.transport);
@@ -36,18 +41,48 @@ function forLocal({ platform }: ReadHost, { command, env }: StdioServer): string
   return lost === undefined || platform === 'win32' ? undefined : `the launcher could not pass on the variable ${lost}`;
 }
 
-/** As a phrase. `old` is the entry as it is now, and `server` what it is to start. */
+/** `old` is the entry as it is now, and `server` what it is to start. */
+interface Subject {
+  file: EntryList;
+  old?: Entry;
+  server: Server;
+}
+
+async function forServer(
+  host: ReadHost,
+  { file, old, server }: Subject,
+  keyLauncher: KeyLauncher,
+): Promise<string | undefined> {
+  const own = server.transport === 'stdio' ? forLocal(host, server) : forRemote(file, server, old);
+  return own ?? whyPlainOnWindows(host, file, server, keyLauncher);
+}
+
+/** For an entry that has the launcher, and would be changed into something that it cannot start. */
+export async function launcherRefuses(
+  host: ReadHost,
+  subject: Subject,
+  keyLauncher: KeyLauncher,
+): Promise<Failure | undefined> {
+  const why = await forServer(host, subject, keyLauncher);
+  const message = `With its key in the keychain, ${subject.server.name} cannot be changed like this: ${why}.`;
+  return why === undefined ? undefined : fail('value-would-change', message, 'Put its key back into the files first.');
+}
+
+/** Undefined for a file that Patchbay may write. */
+export function whoseFile({ location: { plugin, isManaged } }: EntryList): string | undefined {
+  if (plugin) return `the file belongs to the ${plugin.kind} ${plugin.name}`;
+  return isManaged ? 'the file belongs to an administrator' : undefined;
+}
+
+/** As a phrase. */
 export async function whyKeptPlain(
   host: ReadHost,
   inventory: Inventory,
-  { file, old, server }: { file: EntryList; old?: Entry; server: Server },
+  subject: Subject,
   keyLauncher: KeyLauncher,
 ): Promise<string | undefined> {
-  const { plugin, isManaged } = file.location;
-  if (plugin || isManaged)
-    return `the file belongs to ${plugin ? `the ${plugin.kind} ${plugin.name}` : 'an administrator'}`;
-  const own = server.transport === 'stdio' ? forLocal(host, server) : forRemote(file, server, old);
-  const why = own ?? (await whyPlainOnWindows(host, file, server, keyLauncher));
+  const { file, old, server } = subject;
+  const why = whoseFile(file) ?? (await forServer(host, subject, keyLauncher));
   if (why) return why;
   if (isShared(file) && (await wouldReachGit(host, file)))
     return 'git shares this file, and the launcher is only on this computer';

@@ -1,26 +1,23 @@
 // Decides where each key of a plan's changes goes: into the keychain, or into the entry. Every kind of change comes
 // through here, so that no edit, copy or update puts a moved key back into a file unsaid.
-import { cached } from '../../cached.ts';
 import type { ReadHost } from '../../host/host.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
-import { listKeyIds } from '../../keychain/folder.ts';
-import { storeOf } from '../../keychain/keychain.ts';
 import type { Keys } from '../../keychain/store.ts';
-import { type FoundKey, withTexts } from '../../masking/find-keys.ts';
+import { withTexts } from '../../masking/find-keys.ts';
 import { keysOf } from '../../masking/keys.ts';
-import { aboutServer, type Failure, fail, type Outcome, succeed } from '../../problem.ts';
-import { keyIdFor, keyIdsOf, keyOwnerOf, ownerFor, referenceTo } from '../../servers/key-reference.ts';
+import { aboutServer, type Failure, type Outcome, type Problem } from '../../problem.ts';
+import { keyIdsOf, referenceTo } from '../../servers/key-reference.ts';
 import { patchBetween } from '../../servers/patch-entry.ts';
 import type { Server } from '../../servers/server.ts';
 import type { MovedKey } from '../../store/keys-in-history.ts';
-import { randomToken } from '../../store/owner.ts';
 import type { Change, Equivalent } from '../change.ts';
 import { type ChangeSet, joinChangeSets } from '../change-set.ts';
-import { type MoveIn, moving, restoring, withPlainKeys, withReferences } from './decide-keys.ts';
+import { moving, restoring, withPlainKeys, withReferences } from './decide-keys.ts';
 import { idInPlace, type KeyedChange, keyedChanges, movableKeys } from './key-changes.ts';
+import { createKeyIds, type KeyIds, readStoredKeys } from './key-ids.ts';
 import { type PlannedLauncher, planLauncher } from './launcher.ts';
 import { findNewValues, type NewValue } from './new-values.ts';
-import { IN_ADDRESS, noKeyToMove, staysPlain, whyKeptPlain } from './obstacles.ts';
+import { hasKeyInAddress, IN_ADDRESS, launcherRefuses, noKeyToMove, staysPlain, whyKeptPlain } from './obstacles.ts';
 
 export interface PlacedKeys {
   changeSet: Required<ChangeSet>;
@@ -36,43 +33,16 @@ interface Placing {
   inventory: Inventory;
   launcher: PlannedLauncher;
   stored: Outcome<Keys>;
-  /** By the server's part of the id, and then by key: the id that it has, or is to get. */
-  ids: Map<string, Map<string, string>>;
-  added: Map<string, string>;
+  ids: KeyIds;
+  /** By id. */
   moved: Map<string, MovedKey>;
 }
 
-function idsFor({ ids }: Placing, name: string): Map<string, string> {
-  return cached(ids, ownerFor(name), () => new Map<string, string>());
-}
-
-function tooLong({ host }: Placing, { label, key }: FoundKey): Failure | undefined {
-  const { maxBytes } = storeOf(host);
-  const bytes = Buffer.byteLength(key);
-  if (bytes <= maxBytes) return undefined;
-  const message = `${label} is ${bytes} bytes long, and this computer’s keychain takes ${maxBytes} at most.`;
-  return fail('key-too-long', message, 'Keep it in the files, or give the server the path of a file that holds it.');
-}
-
-/** The ids for the change's plain keys. Unless the user asked, or the server uses the keychain, only for a key that is there already. */
-function assignIds(placing: Placing, { name, found, isAsked, isInUse }: KeyedChange): Outcome<Map<string, string>> {
-  const { stored, added } = placing;
-  const known = idsFor(placing, name);
-  const wanted = isAsked || isInUse ? found : found.filter(({ key }) => known.has(key));
-  if (wanted.length > 0 && !stored.ok) return stored;
-  const refusal = wanted.map((own) => tooLong(placing, own)).find(Boolean);
-  if (refusal) return refusal;
-  for (const { key, label } of wanted) {
-    if (known.has(key)) continue;
-    const id = keyIdFor(name, label, randomToken(6));
-    known.set(key, id);
-    added.set(id, key);
-  }
-  return succeed(new Map(wanted.map(({ key }) => [key, known.get(key) as string])));
-}
+/** By key, its id. */
+type Ids = ReadonlyMap<string, string>;
 
 /** An argument that repeats a variable's key follows it to its new id. */
-function withRepeatsFollowing(next: Server, { old, found }: KeyedChange, { ids }: MoveIn): Server {
+function withRepeatsFollowing(next: Server, { old, found }: KeyedChange, ids: Ids): Server {
   const swaps = found.flatMap((own): [string, string][] => {
     const [was, now] = [own.field !== 'args' && idInPlace(old?.server, own), ids.get(own.key)];
     return was && now ? [[referenceTo(was), referenceTo(now)]] : [];
@@ -101,140 +71,89 @@ function notDone({ change, name }: KeyedChange, { problem }: Failure): ChangeSet
 }
 
 /** For an agent that cannot use the launcher. A key that is in the keychain is copied out for it. */
-function inPlainText(placing: Placing, keyed: KeyedChange, why: string): ChangeSet {
+function inPlainText({ stored }: Placing, keyed: KeyedChange, why: string): ChangeSet {
   const { change, name, file, server, isAsked, isInUse } = keyed;
   const warnings = isAsked || isInUse ? [staysPlain(file, name, why)] : [];
   if (change.kind === 'keys') return { warnings: keysOf(server).length > 0 ? warnings : [] };
-  const plain = withPlainKeys(server, placing.stored);
+  const plain = withPlainKeys(server, stored);
   if (!plain.ok) return notDone(keyed, plain);
   const filled = (other: Server): Server => {
-    const own = withPlainKeys(other, placing.stored);
+    const own = withPlainKeys(other, stored);
     return own.ok ? own.value : other;
   };
   return { changes: [keyIdsOf(server).length > 0 ? writing(keyed, plain.value, filled) : change], warnings };
 }
 
-/** Moves the plain keys of the entry as it is, first. History then has the entry without them, and can still bring it back. */
-function movingFirst(placing: Placing, { change, name, file, old }: KeyedChange, more: readonly string[]): Change[] {
-  const known = idsFor(placing, name);
-  const keys = old?.server ? movableKeys(placing.host, old.server, old).map(({ key }) => key) : [];
-  const ids = new Map(
-    keys.flatMap((key) => (more.includes(key) && known.has(key) ? [[key, known.get(key) as string]] : [])),
-  );
-  const keyLauncher = placing.launcher.keyLauncherFor(file);
-  const convert = moving({ ids, secrets: old?.server?.secrets, keyLauncher });
+/**
+ * Moves these keys out of the entry as it is, before anything else is done to it. History then has the entry without
+ * them, and can still bring it back.
+ */
+function movingFirst({ host, launcher }: Placing, { change, file, old }: KeyedChange, keys: Ids): Change[] {
+  const had = old?.server ? movableKeys(host, old.server, old) : [];
+  const ids = new Map([...keys].filter(([key]) => had.some((own) => own.key === key)));
+  const convert = moving({ ids, secrets: old?.server?.secrets, keyLauncher: launcher.keyLauncherFor(file) });
   return ids.size > 0 || change.kind === 'keys' ? [{ kind: 'keys', action: 'move', ref: change.ref, convert }] : [];
+}
+
+function addressWarnings({ file, name, server }: KeyedChange): Problem[] {
+  return hasKeyInAddress(server) ? [staysPlain(file, name, IN_ADDRESS)] : [];
+}
+
+function inKeychain(placing: Placing, keyed: KeyedChange, ids: Ids): ChangeSet {
+  const { launcher, moved } = placing;
+  const { change, name, file, server, isAsked } = keyed;
+  const moveIn = { ids, secrets: server.secrets, keyLauncher: launcher.keyLauncherFor(file) };
+  const next = withRepeatsFollowing(withReferences(server, moveIn), keyed, ids);
+  const keys = new Map([...placing.ids.of(name)].filter(([, id]) => keyIdsOf(next).includes(id)));
+  const first = movingFirst(placing, keyed, keys);
+  if (isAsked || first.length > 0) for (const [key, id] of keys) moved.set(id, { id, key, server: name });
+  return {
+    changes:
+      change.kind === 'keys' ? first : [...first, writing(keyed, next, (other) => withReferences(other, moveIn))],
+    installs: launcher.installs.map((step) => ({ entry: change.ref, step })),
+    warnings: addressWarnings(keyed),
+  };
 }
 
 async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<ChangeSet> {
   const { host, inventory, launcher, stored } = placing;
-  const { change, name, file, old, server, found, isAsked } = keyed;
-  const keyLauncher = launcher.keyLauncherFor(file);
+  const { change, file, old, server, found, isAsked } = keyed;
   if (change.kind === 'keys' && change.action === 'restore')
     return { changes: [{ ...change, convert: restoring(stored) }] };
   const refers = keyIdsOf(server).length > 0;
-  if (found.length === 0 && !refers) {
-    const isInAddress =
-      isAsked && server.transport !== 'stdio' && keysOf(server).some((key) => server.url.includes(key));
-    return {
-      changes: change.kind === 'keys' ? [] : [change],
-      warnings: isInAddress ? [staysPlain(file, name, IN_ADDRESS)] : [],
-    };
-  }
+  if (found.length === 0 && !refers)
+    return { changes: change.kind === 'keys' ? [] : [change], warnings: isAsked ? addressWarnings(keyed) : [] };
   // An entry that has the launcher keeps it, since an edit must not bring its key back into the file.
-  const why =
-    old?.server?.keyLauncher && server.transport === old.server.transport
-      ? undefined
-      : await whyKeptPlain(host, inventory, keyed, keyLauncher);
+  const hasLauncher = old?.server?.keyLauncher !== undefined && server.transport === old.server.transport;
+  const refusal = hasLauncher ? await launcherRefuses(host, keyed, launcher.keyLauncherFor(file)) : undefined;
+  if (refusal) return notDone(keyed, refusal);
+  const why = hasLauncher ? undefined : await whyKeptPlain(host, inventory, keyed, launcher.keyLauncherFor(file));
   if (why) return inPlainText(placing, keyed, why);
-  const ids = assignIds(placing, keyed);
+  const ids = placing.ids.assign(keyed);
   if (!ids.ok) return notDone(keyed, ids);
-  if (ids.value.size === 0 && !refers) return { changes: [change] };
-
-  const moveIn = { ids: ids.value, keyLauncher };
-  const next = withRepeatsFollowing(withReferences(server, moveIn), keyed, moveIn);
-  const inKeychain = [
-    ...ids.value.keys(),
-    ...keyIdsOf(server).flatMap((id) => (stored.ok && stored.value.get(id)) || []),
-  ];
-  const first = movingFirst(placing, keyed, inKeychain);
-  for (const key of isAsked || first.length > 0 ? inKeychain : [])
-    placing.moved.set(`${name} ${key}`, { key, server: name });
-  const isInAddress =
-    next.transport !== 'stdio' && keysOf({ ...next, secrets: inKeychain }).some((key) => next.url.includes(key));
-  return {
-    changes:
-      change.kind === 'keys'
-        ? first
-        : [...first, writing(keyed, next, (other) => withReferences(other, { ...moveIn, secrets: server.secrets }))],
-    installs: launcher.installs.map((step) => ({ entry: change.ref, step })),
-    warnings: isInAddress ? [staysPlain(file, name, IN_ADDRESS)] : [],
-  };
+  return ids.value.size > 0 || refers ? inKeychain(placing, keyed, ids.value) : { changes: [change] };
 }
 
 /** An entry that gives way to a renamed one may hold a key that is being moved. */
 function removalOf(placing: Placing, keyed: KeyedChange): ChangeSet {
-  const moved = [...idsFor(placing, keyed.name).keys()].filter((key) => placing.moved.has(`${keyed.name} ${key}`));
-  const first = movingFirst(placing, keyed, moved);
-  const moveIn = {
-    ids: idsFor(placing, keyed.name),
-    secrets: keyed.server.secrets,
-    keyLauncher: placing.launcher.keyLauncherFor(keyed.file),
-  };
+  const { change, name, file, server } = keyed;
+  const ids = new Map([...placing.ids.of(name)].filter(([, id]) => placing.moved.has(id)));
+  const first = movingFirst(placing, keyed, ids);
+  const moveIn = { ids, secrets: server.secrets, keyLauncher: placing.launcher.keyLauncherFor(file) };
   return {
-    changes: [
-      ...first,
-      first.length > 0 ? writing(keyed, keyed.server, (other) => withReferences(other, moveIn)) : keyed.change,
-    ],
+    changes: [...first, first.length > 0 ? writing(keyed, server, (other) => withReferences(other, moveIn)) : change],
   };
-}
-
-function needsStore(
-  { change, name, server, old, found, isAsked, isInUse }: KeyedChange,
-  owners: ReadonlySet<string>,
-): boolean {
-  if (change.kind === 'remove') return false;
-  // An entry that comes back in place of a removed one may be the only one with a reference.
-  if (change.kind === 'keys') return isAsked || isInUse || owners.has(ownerFor(name));
-  const isNewReference = keyIdsOf(server).some((id) => !keyIdsOf(old?.server).includes(id));
-  return isNewReference || (found.length > 0 && (isAsked || isInUse || owners.has(ownerFor(name))));
-}
-
-/** The keys of these servers. The keychain is not asked for a change that can do without it. */
-async function readStored(host: ReadHost, all: readonly KeyedChange[]): Promise<Outcome<Keys>> {
-  const noted = await listKeyIds(host);
-  const owners = new Set(noted.map(keyOwnerOf));
-  const needing = all.filter((keyed) => needsStore(keyed, owners));
-  if (needing.length === 0) return succeed(new Map());
-  const names = new Set(needing.map(({ name }) => ownerFor(name)));
-  const referred = needing.flatMap(({ server, old }) => [...keyIdsOf(server), ...keyIdsOf(old?.server)]);
-  return storeOf(host).read(host, [...new Set([...noted.filter((id) => names.has(keyOwnerOf(id))), ...referred])]);
 }
 
 export async function placeKeys(host: ReadHost, inventory: Inventory, given: Required<ChangeSet>): Promise<PlacedKeys> {
   const keyed = keyedChanges(host, inventory, given.changes);
   const all = keyed.filter((own) => own !== undefined);
-  const [stored, launcher] = await Promise.all([readStored(host, all), planLauncher(host)]);
-  const placing: Placing = {
-    host,
-    inventory,
-    launcher,
-    stored,
-    ids: new Map(),
-    added: new Map(),
-    moved: new Map(),
-  };
-  const keys = stored.ok ? stored.value : new Map<string, string>();
-  const newValues = stored.ok ? await findNewValues(host, inventory, all, keys) : [];
-  const fresh = new Set(newValues.map(({ keyId }) => keyId));
-  for (const [id, key] of keys)
-    if (!fresh.has(id)) cached(placing.ids, keyOwnerOf(id), () => new Map<string, string>()).set(key, id);
-  // An id that an entry refers to goes before an equal key that is kept for an undo, or under a former name.
-  for (const { name, old, server } of all)
-    for (const id of [...keyIdsOf(server), ...keyIdsOf(old?.server)])
-      if (keys.has(id) && !fresh.has(id)) idsFor(placing, name).set(keys.get(id) as string, id);
-  for (const { server, key, keyId } of newValues) idsFor(placing, server).set(key, keyId);
+  const [stored, launcher] = await Promise.all([readStoredKeys(host, all), planLauncher(host)]);
+  const newValues = stored.ok ? await findNewValues(host, inventory, all, stored.value) : [];
+  const ids = createKeyIds(host, all, stored, newValues);
+  const placing: Placing = { host, inventory, launcher, stored, ids, moved: new Map() };
 
+  // Removals come last, since they depend on which keys the others move.
   const placed: (ChangeSet | undefined)[] = [];
   for (const own of keyed)
     placed.push(own && own.change.kind !== 'remove' ? await placeKeysOf(placing, own) : undefined);
@@ -249,7 +168,7 @@ export async function placeKeys(host: ReadHost, inventory: Inventory, given: Req
   const isRefused = ({ agents }: NewValue): boolean => changeSet.leftOut.some(({ agent }) => agents.includes(agent));
   return {
     changeSet,
-    added: placing.added,
+    added: ids.added,
     newValues: newValues.filter((own) => !isRefused(own)),
     moved: [...placing.moved.values()],
   };
