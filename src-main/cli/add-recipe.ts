@@ -16,14 +16,14 @@ import { type CommandContext, print } from './terminal.ts';
 
 /** Gives the exit code. */
 export async function addRecipe(context: CommandContext, recipe: Recipe, flags: AddFlags): Promise<number> {
-  const { host, signal } = context;
+  const { host, signal, inventories } = context;
   const { project, update } = flags;
   const scope = project === undefined ? 'user' : 'project';
   // Check the scope first, so that the user is not asked for a key that could not be used.
   const allowed = checkScope(recipe, scope);
   if (!allowed.ok)
     wrongUse(allowed.problem.message, scope === 'user' ? 'Add --project FOLDER.' : 'Leave out --project.');
-  const installed = await findEarlierSetup(host, recipe, { project, update });
+  const installed = await findEarlierSetup(host, recipe, { project, update, inventories });
   const current = agentsWithSetup(installed, { project, agents: namedAgents(flags) });
   if (update && current.length === 0) {
     if (!context.json) print('It is not set up in any of these agents, so there is nothing to update.');

@@ -61,8 +61,9 @@ async function choose(
   const candidates = named.length > 0 ? named : recipes;
   const [first] = candidates as [Recipe];
   if (candidates.length === 1) return first;
+  const query = { project: flags.project, inventories: context.inventories };
   if (canAsk(context) && !flags.yes) {
-    const servers = await waysByServer(context.host, candidates, { project: flags.project });
+    const servers = await waysByServer(context.host, candidates, query);
     const all = joinRecipes(servers.flat() as [Recipe]);
     const together = name === undefined && namesIn(all).length > 1 ? all : undefined;
     return (await import('./prompts.ts')).askWhichRecipe(context, servers, together);
@@ -70,7 +71,7 @@ async function choose(
   const usual =
     named.length > 0 && first.origin === 'paste'
       ? succeed(first)
-      : await defaultRecipe(context.host, candidates, { project: flags.project });
+      : await defaultRecipe(context.host, candidates, query);
   if (!usual.ok)
     wrongUse(usual.problem.message, 'Name the one to add, give its number with --pick, or add them all with --all.');
   return { ...usual.value, warnings: [...usual.value.warnings, oneOfSeveral(recipes, usual.value)] };

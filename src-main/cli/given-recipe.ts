@@ -19,7 +19,7 @@ export async function givenRecipe(
   });
   const { readNamesInUse, withCopyNoted } = await import('../core/operations/in-use.ts');
   const chosen = await chooseRecipe(context, orThrow(recipes), flags.as, flags);
-  const noted = withCopyNoted(chosen, await readNamesInUse(context.host, {}));
+  const noted = withCopyNoted(chosen, await readNamesInUse(context.host, { inventories: context.inventories }));
   const [other, another] = (flags.update && flags.as === undefined && noted.copyOf) || [];
   if (another !== undefined)
     wrongUse(`You have this server as ${listOf(noted.copyOf ?? [])}.`, 'Name the one to update with --as NAME.');

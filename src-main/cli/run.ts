@@ -131,6 +131,7 @@ export async function runCommandLine(commandLine: CommandLine): Promise<number> 
     command,
     openKit,
     signal: interruption.signal,
+    inventories: new Map(),
   };
   const finishOutput = watchOutput();
   const exitCode = await runInterruptibly(context, commandLine, () => interruption.abort());

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { type Host, type Problem, type Recipe, showOnOneLine, withTilde } from '../core/operations/index.ts';
+import type { SetupQuery } from '../core/operations/setup-query.ts';
 import { type App, withAdviceFor } from '../core/operations/wording.ts';
 import type { ErrorOutput } from './json/schemas.ts';
 import { writeJsonText, writeOutput } from './output.ts';
@@ -19,6 +20,8 @@ export interface CommandContext {
   signal: AbortSignal;
   /** Gives the folder of Patchbay's built files, in a program that has them. */
   openKit?(): string | Promise<string>;
+  /** The agents' files, read once for all the questions that come before a plan. */
+  inventories: SetupQuery['inventories'];
   /** The terminal itself, once standard input has been used for something else. */
   keyboard?: NodeJS.ReadStream;
 }

@@ -10,7 +10,6 @@ import { withStoredKeys } from '../inventory/stored-keys.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
-import { readLedger } from '../store/ledger.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { answersInUse } from './answers-in-use.ts';
@@ -122,12 +121,13 @@ export async function findExistingSetup(host: ReadHost, recipe: Recipe, options:
   const { definitions } = options;
   const asked = await checkProject(host, options.project);
   if (recipe.servers.length === 0) return findSkillsOnly(host, recipe, { definitions, project: asked });
-  const ledger = await readLedger(host, options);
+  const query = { inventories: new Map(), ...options };
+  const { ledger } = await inventoryFor(host, query, asked);
   const recorded = ledger.files.flatMap(({ ownedEntries }) => ownedEntries.filter((owned) => belongsTo(recipe, owned)));
   const projects = [...new Set(newestFirst(recorded, (owned) => owned).flatMap(({ project }) => project ?? []))];
   let everywhere: RecipeEntry[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MAX_PROJECTS) : [asked]) {
-    everywhere = await recipeEntriesIn(host, recipe, await inventoryFor(host, options, project));
+    everywhere = await recipeEntriesIn(host, recipe, await inventoryFor(host, query, project));
     if (everywhere.some(({ file }) => file.project !== undefined)) break;
   }
   const own = everywhere.filter(({ file }) => file.project === undefined);

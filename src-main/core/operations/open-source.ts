@@ -15,6 +15,7 @@ import { findManifest, type PluginPlace } from '../sources/plugin/manifest.ts';
 import { readSource } from '../sources/read-source.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { numberedList, waysByServer } from './recommend.ts';
+import type { SetupQuery } from './setup-query.ts';
 
 /** A file or a folder; a file's content without its path, as when it is dropped; or pasted text. */
 export type Source = { path: string } | { bytes: Uint8Array; fileName: string } | { text: string };
@@ -125,7 +126,7 @@ export async function openSource(
 export async function defaultRecipe(
   host: ReadHost,
   recipes: readonly Recipe[],
-  options: CatalogOptions & { project?: string },
+  options: SetupQuery,
 ): Promise<Outcome<Recipe>> {
   const recommended = (await waysByServer(host, recipes, options)).map(([first]) => first);
   if (recommended.length === 1) return succeed(recommended[0] as Recipe);

@@ -7,7 +7,7 @@ import { REGISTRY_NAME } from '../sources/publisher.ts';
 import { readSource } from '../sources/read-source.ts';
 import { isNamed } from '../sources/search/rank-list.ts';
 import { LONGEST_SEARCH, wordsOf } from '../sources/search/words.ts';
-import { type FoundServer, listedAtPage, searchList, withoutRecipes } from './search.ts';
+import { describeMatch, type FoundServer, matchPage, matchWords } from './search.ts';
 
 /** The text itself as a server. `line` is what to read as a paste. */
 export interface TypedServer {
@@ -45,11 +45,11 @@ async function typedPackages(host: ReadHost, text: string): Promise<TypedServer[
 /** Undefined for a paste. */
 export async function searchBox(host: ReadHost, given: string): Promise<BoxResults | undefined> {
   const text = given.trim().replace(/^[`"“](.*)[`"”]$/, '$1');
-  const atPage = listedAtPage(host, text);
-  if (atPage.length > 0) return { typed: [], listed: withoutRecipes(atPage), isTypedFirst: false };
+  const atPage = matchPage(text);
+  if (atPage.length > 0) return { typed: [], listed: atPage.map(describeMatch), isTypedFirst: false };
   const isName = mayBePackage(text) || REGISTRY_NAME.test(text);
   if (text.length > LONGEST_SEARCH || !(isName || isWords(text))) return undefined;
-  const listed = REGISTRY_NAME.test(text) ? [] : withoutRecipes(searchList(host, text));
+  const listed = REGISTRY_NAME.test(text) ? [] : matchWords(text).map(describeMatch);
   const [first = '', ...rest] = text.split(/ +/);
   const hasRunner = rest.length > 0 && parseCommand(first, rest).hasRunner;
   const mayBeServer = hasRunner || (isName && wordsOf(text).join('-') !== text);

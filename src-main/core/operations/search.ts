@@ -57,36 +57,44 @@ function runsOf([first]: readonly Recipe[]): FoundServer['runs'] {
   return first && (first.servers[0]?.transport === 'stdio' ? 'local' : 'hosted');
 }
 
-function listedResult(host: ReadHost, server: ListItem, way = 0): SearchResult {
-  const { name, title, description, site, maker } = server;
-  const all = recipesOfListed(host, server);
-  const recipes = [...all.splice(way, 1), ...all];
-  return { name, title, description, publisher: site, maker, runs: runsOf(recipes), recipes };
+/** A server of the list, with the index of the way that the words name. */
+interface Match {
+  server: ListItem;
+  way?: number;
+}
+
+export function describeMatch({ server, way = 0 }: Match): FoundServer {
+  const { name, title, description, site, maker, ways } = server;
+  return { name, title, description, publisher: site, maker, runs: ways[way]?.command ? 'local' : 'hosted' };
 }
 
 /** The list's servers whose maker's home page or repository is at this address. */
-export function listedAtPage(host: ReadHost, address: string): SearchResult[] {
+export function matchPage(address: string): Match[] {
   const pageOf = (url: string): string =>
     url.toLowerCase().replace(/^(https?:\/\/)?(www\.)?|(\.git|\/)?([?#]\S*)?$/g, '');
   const page = pageOf(address);
   // A repository may hold several servers, each in a folder.
   const isAt = ({ site, source }: ListItem): boolean =>
     page === site || [pageOf(source), pageOf(source).replace(/\/(tree|blob)\/.*/, '')].includes(page);
-  return LISTED_SERVERS.filter(isAt).map((server) => listedResult(host, server));
+  return LISTED_SERVERS.filter(isAt).map((server) => ({ server }));
+}
+
+export function matchWords(text: string): Match[] {
+  const named = certainPackage(text);
+  const packages = named ? [named] : (['npm', 'python'] as const).map((kind) => ({ kind, spec: text }));
+  const listed = packages.map((one) => listedWith(LISTED_SERVERS, one)).find(Boolean);
+  if (listed) return [listed];
+  return named ? [] : rankList(LISTED_SERVERS, text).map((server) => ({ server }));
 }
 
 /** The best first. With no words, the whole list, the most wanted first. */
 export function searchList(host: ReadHost, words: string): SearchResult[] {
   const text = words.trim().slice(0, LONGEST_SEARCH);
-  const atPage = listedAtPage(host, text);
-  if (atPage.length > 0) return atPage;
-  const named = certainPackage(text);
-  const packages = named ? [named] : (['npm', 'python'] as const).map((kind) => ({ kind, spec: text }));
-  const listed = packages.map((one) => listedWith(LISTED_SERVERS, one)).find(Boolean);
-  if (named && !listed) return [];
-  return listed
-    ? [listedResult(host, listed.server, listed.way)]
-    : rankList(LISTED_SERVERS, text).map((server) => listedResult(host, server));
+  const atPage = matchPage(text);
+  return (atPage.length > 0 ? atPage : matchWords(text)).map((match) => {
+    const all = recipesOfListed(host, match.server);
+    return { ...describeMatch(match), recipes: [...all.splice(match.way ?? 0, 1), ...all] };
+  });
 }
 
 function notesOn({ name, status }: RegistryRow, site: string): Problem[] {

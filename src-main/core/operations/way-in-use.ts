@@ -2,10 +2,9 @@
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { inputsUsedBy, type Recipe, type RecipeServer } from '../sources/recipe.ts';
-import { readLedger } from '../store/ledger.ts';
 import { readNamesInUse } from './in-use.ts';
 import { findExistingSetup } from './installed.ts';
-import type { SetupQuery } from './setup-query.ts';
+import { inventoryFor, type SetupQuery } from './setup-query.ts';
 
 /** Ways with one address, by sign-in or by key, all count as set up. The ledger's form of the entry tells them apart. */
 function wasWrittenFrom({ servers: [server] }: Recipe, form: RecipeServer): boolean {
@@ -25,7 +24,7 @@ export async function wayInUse(
     return ways.find((way) => namesInUse(way).length > 0);
   }
   if (others.length === 0) return first;
-  const { files } = await readLedger(host, query);
+  const { files } = (await inventoryFor(host, query)).ledger;
   const forms = files
     .flatMap(({ ownedEntries }) => ownedEntries)
     .flatMap(({ recipe, saved, fingerprint }) => (recipe === first.id && saved && fingerprint ? [saved.form] : []));

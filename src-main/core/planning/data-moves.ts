@@ -178,17 +178,18 @@ export async function withDataMoves(
     findInstallUse(host, options),
     foldersInUse(host, pairs, options),
   ]);
+  const byFolder = groupBy(before, ({ code }) => code.folder.path);
+  const runningIn = groupBy(running, (path) => path);
+  const editsOf = new Map(plan.steps.map((step) => [step, new Set(privateDataOf(step).write?.edits)]));
   const preparations = [...plan.preparations];
   const warnings = [...plan.warnings];
   for (const [key, same] of groupBy(pairs, ({ from, to }) => `${from.folder.path} ${to.folder.path}`)) {
     const [{ edit, from, to }] = same;
-    const isInUse = running.includes(to.folder.path) || used?.has(pathsOf(host).basename(to.folder.path));
-    const leaving = before.filter(({ code }) => code.folder.path === from.folder.path);
-    const isSourceInUse = running.filter((path) => path === from.folder.path).length > leaving.length;
+    const isInUse = runningIn.has(to.folder.path) || used?.has(pathsOf(host).basename(to.folder.path));
+    const leaving = byFolder.get(from.folder.path) ?? [];
+    const isSourceInUse = (runningIn.get(from.folder.path) ?? []).length > leaving.length;
     const move: PlannedMove = { name: edit.server, from, to, kind: isInUse ? 'join' : 'switch', isSourceInUse };
-    const steps = plan.steps.filter((step) =>
-      same.some((pair) => privateDataOf(step).write?.edits.includes(pair.edit)),
-    );
+    const steps = plan.steps.filter((step) => same.some((pair) => editsOf.get(step)?.has(pair.edit)));
     for (const step of steps) withPrivateData(step, { moves: [...(privateDataOf(step).moves ?? []), move] });
     const { detail, warnings: own } = await describeMove(host, move, earlier);
     warnings.push(...own);

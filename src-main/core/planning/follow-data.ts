@@ -2,6 +2,7 @@
 import { sameData } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import type { ReadHost } from '../host/host.ts';
+import { rememberingHost } from '../host/remembering-host.ts';
 import type { InventoryOptions } from '../inventory/inventory.ts';
 import type { InstallStep } from '../runtimes/install-job.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
@@ -23,5 +24,6 @@ export async function followData(
 ): Promise<Plan> {
   const edits = plan.steps.flatMap((step) => privateDataOf(step).write?.edits.filter(mayMoveData) ?? []);
   if (edits.length === 0) return plan;
-  return (await import('./data-moves.ts')).withDataMoves(host, plan, edits, coming, options);
+  // Each server's data is looked for in the same few caches, once for each agent.
+  return (await import('./data-moves.ts')).withDataMoves(rememberingHost(host), plan, edits, coming, options);
 }
