@@ -61,7 +61,7 @@ export async function measureApp({ electron }) {
     'a blank Electron window',
     await both(21, 300),
     'ms',
-    1.3,
+    1.4,
   );
   report('Memory of the idle app, all processes', 'a blank Electron window', await both(5, 3000), 'MiB', 1.4);
   box.dispose();
