@@ -39,6 +39,7 @@ export { clearHistory } from './operations/clear-history.ts';
 export { type CopyAllOptions, planCopyAll } from './operations/copy-all.ts';
 export { type Exported, type ExportOptions, exportSetup } from './operations/export.ts';
 export { forgetHistory } from './operations/forget.ts';
+export { listKeys } from './operations/keys.ts';
 export { type LeaveOptions, type LeavePlan, planLeave, removeLeftovers } from './operations/leave.ts';
 export { checkVersions, findNewer, type PackageVersion, type Versions } from './operations/newer.ts';
 export {
