@@ -18,6 +18,7 @@ import type {
   Description,
   Detection,
   FoundPlaceholder,
+  HistoryItem,
   Input,
   Plan,
   Problem,
@@ -29,6 +30,7 @@ import type { ExistingSetup } from '../src-main/core/operations/installed.ts';
 import type { LeavePlan } from '../src-main/core/operations/leave.ts';
 import type { ServerDetail } from '../src-main/core/operations/one-server.ts';
 import type { Overview as CoreOverview } from '../src-main/core/operations/overview.ts';
+import type { KeychainChoice } from '../src-main/core/operations/plan-keys.ts';
 import type { Progress } from '../src-main/core/operations/prepare.ts';
 import type { ProjectLack } from '../src-main/core/operations/project-runtime.ts';
 import type { FoundServer } from '../src-main/core/operations/search.ts';
@@ -227,6 +229,8 @@ export type ServerView = ServerDetail & {
 
 export type FileView = Step & {
   id: string;
+  /** With `change`, it is no file but a key in the keychain. */
+  keyAction?: HistoryItem['keyAction'];
   /** For each consent that the file waits for, the id of that question. */
   questions: Partial<Record<keyof FileConsents, string>>;
   /** The consents that it was planned with. */
@@ -242,6 +246,8 @@ export type PlanView = Omit<Plan, 'steps' | 'files' | 'leftOut'> & {
   contested: string[];
   /** Set when a project's shared file would name a runtime that is not on PATH. */
   lack?: ProjectLack;
+  /** Set for an addition that has a key. */
+  keychain?: KeychainChoice;
   /** Set when everything is removed, or all of a product. */
   installs?: LeavePlan['installs'];
   keys?: LeavePlan['keys'];
@@ -262,6 +268,10 @@ export interface AppliedView extends Applied, Pick<Plan, 'intent' | 'names'>, Pi
   hasDeclinedRuntime?: boolean;
   /** The projects whose own entries the change has left as they were. */
   leftInProjects?: Problem[];
+  /** Set when the change was about keys alone. */
+  keyAction?: HistoryItem['keyAction'];
+  /** Who keeps a key in plain text although the keychain is used, and why. */
+  plainCopies?: Problem[];
   /** Why some of the plan's installs were not removed. */
   installsLeft?: Problem;
   leftOut?: LeftOutView[];

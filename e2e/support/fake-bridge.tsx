@@ -31,6 +31,7 @@ const USUAL: Answers = {
   installed: { agents: [] },
   projects: [],
   skills: [],
+  hasKeyToMove: false,
   historyPart: { changes: 0, backups: 0 },
   search: null,
   searchContext: { site: 'registry.example', isOfficial: true, inUse: [] },

@@ -78,6 +78,7 @@ export async function showComputer(parts, answers = {}, actions = []) {
         entries,
         mainId: entries[0]?.id,
         named: [],
+        keys: [],
         unreadable: [],
         possibleAgents: [],
         data: [],

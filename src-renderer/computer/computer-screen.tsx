@@ -14,6 +14,7 @@ import { AgentCards } from './agent-cards.tsx';
 import { ExportButton } from './export-button.tsx';
 import { summaryOf } from './finding-groups.ts';
 import { Findings } from './findings.tsx';
+import { KeychainOffer } from './keychain-offer.tsx';
 import { PlacePicker } from './place-picker.tsx';
 import { ReportDialog } from './report-dialog.tsx';
 import { ServerList } from './server-list.tsx';
@@ -89,6 +90,7 @@ export function ComputerScreen(): ReactElement {
           <PlacePicker />
         </div>
         {overview && <ServerList overview={overview} onOpen={openServer} />}
+        {overview && <KeychainOffer overview={overview} />}
         {!overview && !error && <Waiting>Reading your agents’ settings…</Waiting>}
       </section>
       {overview && !offer && <SkillList />}

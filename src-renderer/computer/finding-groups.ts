@@ -9,12 +9,12 @@ export interface FindingGroup {
   findings: [OverviewFinding, ...OverviewFinding[]];
 }
 
-/** A fault of a whole file stands alone. So does one with an optional repair, which is decided case by case. */
+/** A fault of a whole file stands alone. So does one with an optional repair, which is decided case by case. Each server's missing key is entered by itself. */
 function groupKey(finding: OverviewFinding): string {
   const { id, server, isFixOptional, fixDownloads, severity, code, message, hint, cause, fix } = finding;
   return server === undefined || (isFixOptional && !fixDownloads)
     ? id
-    : JSON.stringify([severity, code, message, hint, cause, fix]);
+    : JSON.stringify([severity, code, message, hint, cause, fix, code === 'key-missing' && server]);
 }
 
 /** One cause is one group, however many servers and agents it stops. */

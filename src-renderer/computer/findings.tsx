@@ -3,6 +3,7 @@ import type { Overview } from '../../src-preload/contract.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
+import { isAboutKeychain } from '../parts/keychain.ts';
 import { Empty } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { ReviewButton } from '../parts/review-button.tsx';
@@ -60,7 +61,7 @@ function FindingRow(props: FindingsProps & { group: FindingGroup }): ReactElemen
         )}
       </div>
       {!isReadOnly && <RepairButton findings={findings} />}
-      {!canRepair && canOpen && server !== undefined && (
+      {!canRepair && (isReadOnly || !isAboutKeychain(code)) && canOpen && server !== undefined && (
         <button type="button" onClick={() => onOpenServer(server)}>
           Open…
         </button>

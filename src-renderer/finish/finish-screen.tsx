@@ -7,6 +7,7 @@ import { useFlow } from '../flow/store.ts';
 import { ForgetOffer } from '../history/forget-offer.tsx';
 import { AllowScripts, isAboutScripts, withScripts } from '../parts/allow-scripts.tsx';
 import { Notice, Problems } from '../parts/notice.tsx';
+import { PlainCopies } from '../parts/plain-copies.tsx';
 import { SignInAll } from '../parts/sign-in.tsx';
 import { isLost } from '../parts/test-result.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
@@ -168,6 +169,7 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
       {(testNamesScripts || applied.warnings?.some(isAboutScripts)) && (
         <AllowScripts task={task} onAllow={() => review(withScripts(task))} />
       )}
+      <PlainCopies problems={applied.plainCopies} />
       <Problems problems={applied.leftInProjects} />
       <LeftBehind entries={leftBehind} />
       {applied.installsLeft && <Problems problems={[applied.installsLeft]} />}

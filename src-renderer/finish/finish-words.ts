@@ -1,5 +1,6 @@
 import type { AgentResult, AppliedView, Intent, ServerTest, Session, TaskRequest } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
+import { keysOfServers } from '../parts/keychain.ts';
 import { isLost } from '../parts/test-result.tsx';
 import { count, listOf } from '../parts/words.ts';
 
@@ -21,9 +22,20 @@ const DONE: Record<Intent, string> = {
   undo: 'Undone',
 };
 
-export function resultBadge({ intent }: AppliedView, { state, problem, files }: AgentResult): [Tone, string] {
+const KEY_DONE = { move: 'In the keychain', restore: 'In its file', change: 'Gets the new key' };
+
+const KEY_UNDONE = {
+  move: 'The key is in the keychain again.',
+  restore: 'The key is in your agents’ files again, as plain text.',
+  change: 'The keychain has the earlier key again.',
+};
+
+export function resultBadge(
+  { intent, keyAction }: AppliedView,
+  { state, problem, files }: AgentResult,
+): [Tone, string] {
   if (state !== 'applied' && files.some((file) => file.state === 'applied')) return ['warning', 'Partly written'];
-  if (state === 'applied') return ['good', DONE[intent]];
+  if (state === 'applied') return ['good', keyAction && intent === 'edit' ? KEY_DONE[keyAction] : DONE[intent]];
   if (state === 'noop') return ['good', intent === 'add' ? 'Already there' : 'No change needed'];
   if (state === 'failed') return ['error', 'Not written'];
   return ['quiet', state === 'conflict' ? 'Kept its own' : problem ? 'Skipped' : 'Left out'];
@@ -49,7 +61,7 @@ export function leavingHeadline({ results, unreached }: AppliedView, ownName: st
 
 /** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */
 export function headline(
-  { intent, names, results, unreached, nextSteps, launches, remotes }: AppliedView,
+  { intent, names, results, unreached, nextSteps, launches, remotes, keyAction, plainCopies = [] }: AppliedView,
   undoable: readonly string[],
   title: string,
   outcomes: readonly TestOutcome[],
@@ -78,6 +90,7 @@ export function headline(
     const what = intent === 'undo' ? 'The change has been undone in' : `${title} has been removed from`;
     return [`${what} ${done} of ${results.length} agents`, 'The others are as they were.'];
   }
+  if (intent === 'undo' && keyAction) return ['The change has been undone', `${KEY_UNDONE[keyAction]}${trouble}`];
   if (intent === 'undo')
     return ['The change has been undone', `Anything that you changed since is still there.${trouble}`];
   if (intent === 'remove')
@@ -105,13 +118,23 @@ export function headline(
       `${title} is ${intent === 'add' ? 'set up' : 'changed'} in ${done} of ${done + withheld.length + failed + kept} agents`,
       `${listOf(withheld)} would get none of its tools, so nothing was written there.${trouble}`,
     ];
+  if (keyAction && intent === 'edit') {
+    const keys = keysOfServers(names, title);
+    const isPartial = done < results.length + unreached.length || (keyAction === 'move' && plainCopies.length > 0);
+    const where = isPartial ? ` for ${count(written, 'agent')}` : '';
+    if (keyAction === 'change') return [`Changed ${keys}${where}`, `No agent’s file was changed. ${leftToDo}`];
+    return [
+      keyAction === 'move' ? `Moved ${keys} to the keychain${where}` : `Put ${keys} back into the files${where}`,
+      leftToDo,
+    ];
+  }
   if (states.has('oauth'))
     return [`${title} is saved, and needs a sign-in`, `Each agent signs in for itself, below.${trouble}`];
   if (states.has('signed-in') && !states.has('untested'))
     return [`${title} is set up, and you are signed in`, leftToDo];
   if (states.size > 0 && outcomes.every((outcome) => outcome === 'working' || outcome === 'key-untried'))
     return [`${title} is ${states.has('key-untried') ? 'set up' : 'working'}`, leftToDo];
-  if (intent === 'repair') return [`${written === 1 ? 'The repair has' : 'The repairs have'} been made`, leftToDo];
+  if (intent === 'repair') return [`${written <= 1 ? 'The repair has' : 'The repairs have'} been made`, leftToDo];
   if (intent === 'edit') return [`${title} has been changed in ${count(written, 'agent')}`, leftToDo];
   const canBeTested = launches.length + remotes.length > 0;
   return [

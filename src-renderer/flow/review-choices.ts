@@ -24,6 +24,7 @@ function subjectOf(task: TaskRequest): string {
   if (task.kind === 'add') return task.kind;
   if (task.kind === 'undo') return `undo ${task.historyId}`;
   if (task.kind === 'repair') return `repair ${task.findings}`;
+  if (task.kind === 'keys') return `keys ${task.action} ${task.name}`;
   if (task.kind === 'copy-all') return `copy-all ${task.agent}`;
   return task.kind === 'upgrade' || task.kind === 'remove-all' ? task.kind : `${task.kind} ${task.name}`;
 }

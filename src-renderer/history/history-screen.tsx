@@ -22,11 +22,15 @@ const VERBS: Record<ServerAction['action'], string> = {
   undo: 'Undid a change to',
 };
 
-function titleOf({ action, servers, isAboutTools, name: skills }: HistoryItem): string {
+function titleOf({ action, servers, isAboutTools, keyAction, name: skills }: HistoryItem): string {
   const [only = action, another] = new Set(servers.map((server) => server.action));
   const names =
     listOf([...new Set(servers.map(({ name }) => name))]) || (skills ? `the skill ${skills}` : 'a settings file');
   if (isAboutTools) return `Switched tools of ${names}`;
+  if (keyAction === 'move') return `Moved the key of ${names} to the keychain`;
+  if (keyAction === 'restore') return `Put the key of ${names} back into the files`;
+  if (keyAction === 'change')
+    return `${action === 'undo' ? 'Went back to the earlier' : 'Changed the'} key of ${names}`;
   const isAddition = servers.every((server) => server.action === 'add' || server.action === 'update');
   return `${!another ? VERBS[only] : isAddition ? VERBS.add : 'Changed'} ${names}`;
 }
@@ -51,7 +55,9 @@ function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
           {item.project && `, for ${item.project}`}
         </p>
         <p className="code muted">
-          <PathText path={listOf(shown.map(({ path }) => path))} />
+          <PathText
+            path={listOf([...new Set(shown.map(({ path }) => (path.startsWith('Keychain:') ? 'the keychain' : path)))])}
+          />
         </p>
       </div>
       {isPartlyUndone && <Badge tone="warning">Partly undone</Badge>}

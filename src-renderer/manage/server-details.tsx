@@ -5,6 +5,7 @@ import { groupFindings } from '../computer/finding-groups.ts';
 import { RepairButton } from '../computer/repair-button.tsx';
 import { healthOf, runningTestOf } from '../computer/status.ts';
 import type { ServerTab } from '../flow/screens.ts';
+import { isAboutKeychain } from '../parts/keychain.ts';
 import { ProblemNotice } from '../parts/notice.tsx';
 import { SignInAll } from '../parts/sign-in.tsx';
 import { type Tab, Tabs } from '../parts/tabs.tsx';
@@ -40,7 +41,9 @@ interface ServerDetailsProps {
 function findingsOf(overview: Overview, { agent, entry, unreadablePath: path }: Row): OverviewFinding[] {
   if (!entry && path === undefined) return [];
   const { findings, test } = healthOf(overview, entry ?? { agent, path });
-  return findings.filter(({ fix, runtime, code }) => fix || runtime || code !== test?.problem?.code || isLost(test));
+  return findings.filter(
+    ({ fix, runtime, code }) => fix || runtime || isAboutKeychain(code) || code !== test?.problem?.code || isLost(test),
+  );
 }
 
 export function ServerDetails(props: ServerDetailsProps): ReactElement {
@@ -65,11 +68,13 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
   });
   // A fault that reads the same in several agents is shown once, unless each has a repair of its own.
   const shared = groupFindings(
-    rows.flatMap((row) => findingsOf(overview, row)).filter(({ fix, fixDownloads }) => !fix || fixDownloads),
+    rows
+      .flatMap((row) => findingsOf(overview, row))
+      .filter(({ fix, fixDownloads, code }) => !fix || fixDownloads || code === 'launcher-missing'),
   ).filter(({ findings }) => findings.length > 1);
   const isShared = (finding: OverviewFinding): boolean => shared.some(({ findings }) => findings.includes(finding));
   const troubled = tests
-    .filter((test) => test.problem && !test.problem.runtime && !isLost(test))
+    .filter((test) => test.problem && !test.problem.runtime && !isAboutKeychain(test.problem.code) && !isLost(test))
     .map((test) => ({ ...test, warnings: [] }));
 
   const signIns = rows
@@ -132,7 +137,7 @@ export function ServerDetails(props: ServerDetailsProps): ReactElement {
   ];
   return (
     <>
-      {main && <Settings server={server} main={main} revealed={revealed?.[main.id]} />}
+      {main && <Settings overview={overview} server={server} main={main} revealed={revealed} />}
       {shared.map(({ key, findings }) => (
         <ProblemNotice
           key={key}

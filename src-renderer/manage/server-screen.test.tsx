@@ -63,7 +63,7 @@ test('of two entries in one agent, the one that it uses has the switch', async (
 
 test('values that are shown are hidden again when their entry is edited', async () => {
   const masked = { ...inCursor, launch: 'run ••••' };
-  const revealServer = { [masked.id]: { launch: 'run made-up', named: [] } };
+  const revealServer = { [masked.id]: { launch: 'run made-up', named: [], inLine: [] } };
   const bridge = await showNotes({ servers: [masked] }, { revealServer });
   await press('Show values');
   await screen.findByText('run made-up');
@@ -72,9 +72,12 @@ test('values that are shown are hidden again when their entry is edited', async 
 });
 
 test('one value is shown by itself, and the others stay hidden', async () => {
-  const named = ['KEY', 'TOKEN'].map((name) => ({ name, value: '••••', plainFiles: 2 }));
-  const revealServer = { [inCursor.id]: { named: named.map(({ name }) => ({ name, value: `made-up ${name}` })) } };
-  await showNotes({ servers: [inCursor, inZed], detail: { named } }, { revealServer });
+  const named = ['KEY', 'TOKEN'].map((name) => ({ name, value: '••••' }));
+  const keys = [{ name: 'KEY', places: [inCursor, inZed].map((own) => ({ ...own, in: 'file' })) }];
+  const revealServer = {
+    [inCursor.id]: { named: named.map(({ name }) => ({ name, value: `made-up ${name}` })), inLine: [] },
+  };
+  await showNotes({ servers: [inCursor, inZed], detail: { named, keys } }, { revealServer });
   await press('Show KEY');
   expect((await screen.findByText('made-up KEY')).closest('li')).toHaveTextContent('Plain text in 2 files');
   expect(screen.queryByText('made-up TOKEN')).toBeNull();

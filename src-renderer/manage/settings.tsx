@@ -1,15 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
-import type { RevealedEntry, ServerEntry, ServerView } from '../../src-preload/contract.ts';
+import type { ReactElement } from 'react';
+import type { Overview, RevealedEntry, ServerEntry, ServerView } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { KeyCalls } from '../parts/key-calls.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
-import { count, formatSize, isMasked, listOf } from '../parts/words.ts';
+import { count, formatSize, listOf } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
 import { installOf, scopesOf } from './rows.ts';
 import { SettingRow } from './setting-row.tsx';
-import { ValueDialog } from './value-dialog.tsx';
+import { ValueRow } from './value-row.tsx';
 import { VersionLine } from './version-line.tsx';
 
 const SHOWN_FILES = 3;
@@ -48,72 +48,28 @@ function DataRow({
   );
 }
 
-interface ValueRowProps {
-  server: ServerView;
-  pair: ServerView['named'][number];
-  /** Set while the user has all values shown. */
-  revealed?: RevealedEntry;
-  onChange(): void;
-}
-
-function ValueRow({ server, pair, revealed, onChange }: ValueRowProps): ReactElement {
-  const { call } = useBridge();
-  const valueIn = (entry: RevealedEntry | undefined): string | undefined =>
-    entry?.named.find(({ name }) => name === pair.name)?.value;
-  const reveal = useMutation({
-    mutationFn: async () => valueIn((await call('revealServer', { name: server.name }))[server.mainId ?? '']),
-  });
-  const isHidden = isMasked(pair.value);
-  const verb = reveal.isSuccess ? 'Hide' : 'Show';
-  const note = (
-    <>
-      {isHidden && pair.plainFiles > 0 && `Plain text in ${count(pair.plainFiles, 'file')}`}
-      <ErrorNotice error={reveal.error} />
-    </>
-  );
-  return (
-    <SettingRow name={pair.name} note={note}>
-      <code>{valueIn(revealed) ?? reveal.data ?? pair.value}</code>
-      {isHidden && !revealed && (
-        <button
-          type="button"
-          className="link"
-          aria-label={`${verb} ${pair.name}`}
-          onClick={() => (reveal.isSuccess ? reveal.reset() : reveal.mutate())}
-        >
-          {verb}
-        </button>
-      )}
-      {server.edit && (
-        <button type="button" className="link" aria-label={`Change ${pair.name} everywhere…`} onClick={onChange}>
-          Change…
-        </button>
-      )}
-    </SettingRow>
-  );
-}
-
 interface SettingsProps {
+  overview: Overview;
   server: ServerView;
   main: ServerEntry;
-  revealed?: RevealedEntry;
+  revealed?: Readonly<Record<string, RevealedEntry>>;
 }
 
 /** What the main entry starts and, where the server can be edited, the ways to change that in all its entries. */
-export function Settings({ server, main, revealed }: SettingsProps): ReactElement {
+export function Settings({ overview, server, main, revealed }: SettingsProps): ReactElement {
   const dispatch = useDispatch();
-  const [changing, setChanging] = useState<string>();
-  const { name, edit, named, data } = server;
+  const { name, edit, named, keys, data } = server;
   const scopes = scopesOf(server);
   const calls = server.entries.flatMap(({ call }) => call ?? []);
   const installed = installOf(server);
+  const others = main.settings.filter((own) => !keys.some((key) => key.name === own));
   const isAddress = main.transport !== 'stdio' || main.installed?.kind === 'bridge';
   return (
     <section aria-label="Settings">
       <ul className="card rows">
         <SettingRow
           name={isAddress ? 'Address' : 'Runs'}
-          note={<code>{revealed?.launch ?? main.installed?.original ?? main.launch}</code>}
+          note={<code>{revealed?.[main.id]?.launch ?? main.installed?.original ?? main.launch}</code>}
         >
           {edit && (
             <button
@@ -127,17 +83,17 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
         </SettingRow>
         {installed && edit && <VersionLine key={installed.version} name={name} installed={installed} />}
         {main.installed?.original && !edit && <SettingRow name="Installed as" note={<code>{main.launch}</code>} />}
-        {main.settings.length > 0 && !edit && named.length === 0 && (
-          <SettingRow name="Sets" note={<code>{main.settings.join(', ')}</code>} />
+        {others.length > 0 && !edit && named.length === 0 && (
+          <SettingRow name="Sets" note={<code>{others.join(', ')}</code>} />
         )}
-        {named.map((pair) => (
+        {[...new Set([...named, ...keys].map((own) => own.name))].map((valueName) => (
           <ValueRow
             // An edit changes the entry's id, which hides a value that was shown.
-            key={`${main.id} ${pair.name} ${revealed !== undefined}`}
+            key={`${main.id} ${valueName} ${revealed !== undefined}`}
+            overview={overview}
             server={server}
-            pair={pair}
+            name={valueName}
             revealed={revealed}
-            onChange={() => setChanging(pair.name)}
           />
         ))}
         {calls.length > 0 && <SettingRow name="A test tries the key" note={<KeyCalls calls={calls} />} />}
@@ -145,15 +101,6 @@ export function Settings({ server, main, revealed }: SettingsProps): ReactElemen
           <DataRow key={own.folder} name={name} data={own} index={index} />
         ))}
       </ul>
-      {edit && changing !== undefined && (
-        <ValueDialog
-          serverId={edit.serverId}
-          name={changing}
-          scopes={scopes}
-          onChosen={(editId) => dispatch({ type: 'review', task: { kind: 'edit', name, editId, scopes } })}
-          onClose={() => setChanging(undefined)}
-        />
-      )}
     </section>
   );
 }

@@ -16,7 +16,7 @@ function serverIn({ servers }: Overview, name: string): ServerView {
   const entries = servers.filter((entry) => entry.name === name);
   const usable = entries.filter(({ launch, marks }) => launch !== undefined && !marks.includes('unread'));
   const main = usable.find(({ marks }) => !marks.includes('differs')) ?? usable[0];
-  return { name, entries, mainId: main?.id, named: [], unreadable: [], possibleAgents: [], data: [] };
+  return { name, entries, mainId: main?.id, named: [], keys: [], unreadable: [], possibleAgents: [], data: [] };
 }
 
 /** The view of This computer, read only. */

@@ -6,12 +6,15 @@ import { useDispatch } from '../flow/store.ts';
 import { Choice } from '../parts/choice.tsx';
 import { Problems } from '../parts/notice.tsx';
 import { FileCard } from './file-card.tsx';
+import { isKeychainObstacle } from './keychain.tsx';
 import { LeftOutCard } from './left-out-card.tsx';
 import { NameFields } from './name-field.tsx';
 import { SharedCard } from './shared-card.tsx';
 
 /** This warning applies to nearly every setup, so it is shown in the footer and not with the others. */
 export const PLAIN_TEXT = 'secret-in-plain-text';
+export const UNDO_LOST = 'undo-lost';
+const TOLD_ELSEWHERE = [PLAIN_TEXT, UNDO_LOST, 'key-stays-plain'];
 const MOST_OPEN_DIFFS = 4;
 
 function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {
@@ -51,8 +54,12 @@ export function Changes({ task, plan, choices }: ChangesProps): ReactElement {
   // A file that needs a decision comes before the long diffs, and stays there once it is decided.
   const asks = ({ state, allowed }: FileView): number =>
     Number(state === 'conflict' || state === 'refused' || allowed.length > 0);
+  const changesKey = plan.files.some(({ keyAction }) => keyAction === 'change');
   const cards = plan.groups
     .map(({ indexes, notes }) => ({ files: indexes.map((index) => plan.files[index]) as [FileView], notes }))
+    // Beside a new value in the keychain, the files that refer to it are no news.
+    .filter(({ files: [first] }) => !(changesKey && first.state === 'noop'))
+    .filter(({ files: [{ problem }] }) => !(problem && isKeychainObstacle(problem)))
     .sort((a, b) => asks(b.files[0]) - asks(a.files[0]));
   const ready = cards.filter(({ files: [first] }) => first.state === 'ready');
   // A skill is open, since its text should be read before it is confirmed. Dozens of them would bury the rest.
@@ -61,8 +68,8 @@ export function Changes({ task, plan, choices }: ChangesProps): ReactElement {
     (card.files[0].kind === 'skill' && hasFewSkills) || ready.length <= MOST_OPEN_DIFFS || card === ready[0];
   return (
     <div className="stack close">
-      <Problems problems={plan.unreached} tone="error" />
-      <Problems problems={plan.warnings.filter(({ code }) => code !== PLAIN_TEXT)} />
+      <Problems problems={plan.unreached.filter((problem) => !isKeychainObstacle(problem))} tone="error" />
+      <Problems problems={plan.warnings.filter(({ code }) => !TOLD_ELSEWHERE.includes(code))} />
       <NameFields task={task} plan={plan} />
       {cards.map((card) => {
         const { files, notes } = card;
@@ -83,9 +90,11 @@ export function Changes({ task, plan, choices }: ChangesProps): ReactElement {
           </SharedCard>
         );
       })}
-      {plan.leftOut.map((own) => (
-        <LeftOutCard key={`${own.agent} ${own.problem.message}`} task={task} plan={plan} leftOut={own} />
-      ))}
+      {plan.leftOut
+        .filter(({ problem }) => !isKeychainObstacle(problem))
+        .map((own) => (
+          <LeftOutCard key={`${own.agent} ${own.problem.message}`} task={task} plan={plan} leftOut={own} />
+        ))}
       <FullPathChoice task={task} plan={plan} />
       <RestoreChoice task={task} plan={plan} />
       {task.kind !== 'add' &&

@@ -30,16 +30,21 @@ function useAllow({ questions }: FileView): (consent: keyof FileConsents) => voi
 }
 
 function Heading({ plan, file, htmlFor, children }: PropsWithChildren<CardProps & { htmlFor?: string }>): ReactElement {
+  const isKey = file.keyAction === 'change';
   const Name = htmlFor ? 'label' : 'span';
   return (
     <div className="grow">
       <Name {...(htmlFor && { htmlFor })} className="name">
-        {agentNames(plan, file.agents)}
+        {isKey ? 'The keychain' : agentNames(plan, file.agents)}
       </Name>{' '}
       <span className="muted">{children}</span>
-      <p className="code muted">
-        <PathText path={file.linkTarget ? `${file.path} → ${file.linkTarget}` : file.path} />
-      </p>
+      {isKey ? (
+        <p className="muted">For {agentNames(plan, file.agents)}</p>
+      ) : (
+        <p className="code muted">
+          <PathText path={file.linkTarget ? `${file.path} → ${file.linkTarget}` : file.path} />
+        </p>
+      )}
     </div>
   );
 }
@@ -68,7 +73,8 @@ function ReadyCard({
   const dispatch = useDispatch();
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
-  const [isOpen, setOpen] = useState(startsOpen || allowed.length > 0);
+  const hasDiff = file.keyAction !== 'change';
+  const [isOpen, setOpen] = useState(hasDiff && (startsOpen || allowed.length > 0));
   // The button that led here is gone, and focus would go with it.
   useEffect(() => {
     if (wasJustAllowed) box.current?.focus();
@@ -101,7 +107,7 @@ function ReadyCard({
             <span className="spoken"> lines</span>
           </span>
         )}
-        <ExpandButton label={`Changes to ${file.path}`} isOpen={isOpen} onToggle={setOpen} />
+        {hasDiff && <ExpandButton label={`Changes to ${file.path}`} isOpen={isOpen} onToggle={setOpen} />}
       </div>
       {isOpen && <Contents plan={plan} file={file} />}
       {isOpen && plan.intent === 'add' && (
@@ -196,9 +202,11 @@ function RefusedCard({ plan, file }: CardProps): ReactElement {
           {file.problem?.message}
         </Heading>
         <div className="actions">
-          <button type="button" onClick={() => show.mutate()}>
-            Show file
-          </button>
+          {file.keyAction !== 'change' && (
+            <button type="button" onClick={() => show.mutate()}>
+              Show file
+            </button>
+          )}
           <button type="button" onClick={() => (list ? allow(list) : planAgain())}>
             {label}
           </button>
@@ -251,7 +259,14 @@ export function FileCard(props: FileCardProps): ReactElement {
     );
   }
   return (
-    <section className="card" aria-label={`${agentNames(plan, file.agents)}: ${file.path}`}>
+    <section
+      className="card"
+      aria-label={
+        file.keyAction === 'change'
+          ? `The keychain: ${file.diff?.notes[0] ?? subjectOf(file)}`
+          : `${agentNames(plan, file.agents)}: ${file.path}`
+      }
+    >
       {file.state === 'ready' && <ReadyCard {...props} wasJustAllowed={file.allowed.length > allowedAtFirst} />}
       {file.state === 'conflict' && <ConflictCard {...props} />}
       {file.state === 'refused' && <RefusedCard {...props} />}

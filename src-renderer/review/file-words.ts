@@ -65,6 +65,9 @@ export function describeChange({ intent }: PlanView, file: FileView, isReplacing
     return `${isReplacing && file.action === 'update' ? 'Replaces' : SKILL_VERBS[file.action]} the ${subjectOf(file)}`;
   }
   if (file.state === 'noop') return NOTHING_TO_DO[intent](subjectOf(file));
+  if (file.keyAction === 'change') return file.diff?.notes.join(' ') ?? '';
+  if (file.keyAction === 'move') return `Moves the key of ${subjectOf(file)} to the keychain`;
+  if (file.keyAction === 'restore') return `Gets the key of ${subjectOf(file)} back, in plain text`;
   if (file.servers.length === 0) return file.action === 'undo' ? 'Takes back the change' : 'Repairs the file';
   const byAction = Map.groupBy(file.servers, ({ action }) => action);
   return [...byAction]

@@ -6,7 +6,8 @@ import { choicesFor } from '../flow/review-choices.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { ForgetOffer } from '../history/forget-offer.tsx';
-import { ErrorNotice, Notice, Waiting } from '../parts/notice.tsx';
+import { ErrorNotice, Notice, Problems, Waiting } from '../parts/notice.tsx';
+import { PlainCopies } from '../parts/plain-copies.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
 import { count, listOf } from '../parts/words.ts';
 import { Page } from '../shell/page.tsx';
@@ -14,11 +15,12 @@ import { useBridge } from '../state/bridge.ts';
 import { useOwnName, useSession } from '../state/queries.ts';
 import { useForgetSignIns } from '../state/sign-ins.ts';
 import { useCancelWork, useWorkProgress } from '../state/work.ts';
-import { Changes, PLAIN_TEXT } from './changes.tsx';
+import { Changes, PLAIN_TEXT, UNDO_LOST } from './changes.tsx';
 import { CorrectionButton } from './correction.tsx';
 import { agentNames } from './file-words.ts';
 import { GoOnWithout } from './go-on-without.tsx';
 import { InstallList } from './install-list.tsx';
+import { isKeychainObstacle, KeychainChoice, KeychainNotice, keychainObstacleOf, keyTaskWords } from './keychain.tsx';
 import { ProjectRuntime } from './project-runtime.tsx';
 import { isOffered, type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
@@ -26,10 +28,13 @@ import { StopNotice } from './stop-notice.tsx';
 /** For a change that does more than write files. */
 const CONFIRM_LABELS: Partial<Record<TaskRequest['kind'], string>> = { upgrade: 'Update it', undo: 'Undo it' };
 
+const PROGRESS_TITLES: typeof CONFIRM_LABELS = { undo: 'Undoing the change…', keys: 'Moving to the keychain…' };
+
 function changeTitle(confirmed: readonly FileView[]): string {
-  const files = confirmed.filter(({ kind }) => kind === 'file').length;
+  const keys = confirmed.filter(({ keyAction }) => keyAction === 'change').length;
+  const files = confirmed.filter(({ kind }) => kind === 'file').length - keys;
   const skills = new Set(confirmed.flatMap((file) => (file.kind === 'skill' ? [file.skill.name] : []))).size;
-  return `Change ${[files > 0 && count(files, 'file'), skills > 0 && count(skills, 'skill')].filter(Boolean).join(' and ')}`;
+  return `Change ${listOf(Object.entries({ key: keys, file: files, skill: skills }).flatMap(([noun, number]) => (number > 0 ? count(number, noun) : [])))}`;
 }
 
 /** The preparations that the ticked files need or that can be ticked, then the write. Empty when there are only files to write. */
@@ -43,7 +48,7 @@ function stepsOf(
     own.state === 'declined' ? isOffered(own, choices) : own.paths.some((path) => paths.includes(path)),
   );
   if (needed.length === 0 || confirmed.length === 0) return needed;
-  const detail = `Each diff is below.${intent === 'undo' ? '' : ' You can undo this later.'}`;
+  const detail = `Each ${confirmed.some(({ keyAction }) => keyAction === 'change') ? 'change' : 'diff'} is below.${intent === 'undo' ? '' : ' You can undo this later.'}`;
   return [...needed, { id: 'files', kind: 'files', state: 'ready', title: changeTitle(confirmed), detail }];
 }
 
@@ -142,6 +147,10 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const hasToolChanges = stopped?.toolChanges !== undefined;
   const failedId = stopped?.problem.code === 'cancelled' || hasToolChanges ? undefined : stopped?.step;
   const hasFailedTest = failedId === 'test';
+  const obstacle = plan && keychainObstacleOf(plan);
+  const isStoppedByKeychain = stopped !== undefined && isKeychainObstacle(stopped.problem);
+  const keychainProblem = isStoppedByKeychain ? stopped.problem : obstacle;
+  const undoLost = plan?.warnings.filter(({ code }) => code === UNDO_LOST) ?? [];
   const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
   const deletesMore = plan?.installs?.some(({ data }) => data.length === 0) || Boolean(plan?.keys?.length);
@@ -155,6 +164,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     else if (flow.detour) dispatch({ type: 'leave-change' });
     else done(intent, unwritten, []);
   }
+  const waitsForKeychain = hasNothingToDo && obstacle !== undefined;
   const confirm = (skipsTest?: boolean): void =>
     plan && apply.mutate({ planId: plan.id, skipsTest, acceptsToolChanges: hasToolChanges || undefined });
 
@@ -162,14 +172,19 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   function headline(): [title: string, lead: string] {
     if (progress)
       return [
-        task.kind === 'undo' ? 'Undoing the change…' : `Setting up ${name}…`,
+        PROGRESS_TITLES[task.kind] ?? `Setting up ${name}…`,
         'Your agents’ files are changed last, once all the rest has worked.',
       ];
+    if (isStoppedByKeychain || waitsForKeychain)
+      return ['The keychain could not be used', 'None of your agents’ files has been changed.'];
     if (applied && stopped) return stopWords(applied, name);
+    if (task.kind === 'keys' && plan?.files.length !== 0) return keyTaskWords(task, plan);
     if (task.kind === 'remove-all') return leavingWords(ownName, isAllGone);
     if (plan?.files.length === 0 && !deletesMore) return emptyWords(plan, name);
     const promise = 'Everything else in these files stays exactly as it is.';
-    if (task.kind === 'undo') return ['Review the undo', promise];
+    const isKeyOnly = files.length > 0 && files.every(({ keyAction }) => keyAction === 'change');
+    if (task.kind === 'undo') return ['Review the undo', isKeyOnly ? 'No agent’s file changes.' : promise];
+    if (isKeyOnly) return [`Change the key of ${name}`, 'No agent’s file changes. You can undo this later.'];
     return ['Review the changes', deletesMore ? promise : `${promise} You can undo this later.`];
   }
   function summary(): string | undefined {
@@ -177,12 +192,16 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
       return `Step ${toRun.findIndex(({ id }) => id === progress.step) + 1 || toRun.length} of ${toRun.length}`;
     if (apply.isPending) return 'Writing…';
     if (hasNothingToDo) return 'Nothing will be written.';
+    if (undoLost.length > 0 && !stopped) return 'Some earlier changes can then no longer be undone.';
     return files.length > 0 && !stopped ? plan?.warnings.find(({ code }) => code === PLAIN_TEXT)?.message : undefined;
   }
   function confirmLabel(): string {
     if (progress) return 'Cancel';
+    if (waitsForKeychain) return planned.isFetching ? 'Trying…' : 'Try again';
     if (hasNothingToDo) return 'Done';
     if (stopped) return hasToolChanges ? 'Accept and update' : 'Try again';
+    if (task.kind === 'keys') return task.action === 'move' ? 'Move to the keychain' : 'Put back into the files';
+    if (isPrepared && task.kind === 'repair' && files.length === 0) return 'Repair it';
     if (isPrepared) return CONFIRM_LABELS[task.kind] ?? 'Set it up';
     if (plan && (task.kind === 'remove-all' || (deletesMore && files.length === 0))) return 'Remove it all';
     return files.length > 0 ? changeTitle(files) : plan ? 'Continue' : 'Change files';
@@ -192,6 +211,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const correction = hasForm ? applied?.correction : undefined;
   const hasRefusedValue =
     hasNothingToDo &&
+    !obstacle &&
     plan.leftOut.some(({ state, problem }) => state === 'refused' && problem.code !== 'needs-download');
   const suggestsForm =
     correction !== undefined ||
@@ -216,9 +236,15 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
           {/* One button throughout, so that focus stays on it. */}
           <button
             type="button"
-            className={progress || suggestsForm || plan?.lack || (hasNothingToDo && hasOffer) ? undefined : 'primary'}
-            disabled={progress ? progress.step === 'files' : !isSettled}
-            onClick={() => (progress ? cancelWork() : hasNothingToDo ? leave(plan) : confirm())}
+            className={
+              progress || suggestsForm || plan?.lack || (hasNothingToDo && hasOffer && !obstacle)
+                ? undefined
+                : 'primary'
+            }
+            disabled={progress ? progress.step === 'files' : !isSettled && !waitsForKeychain}
+            onClick={() =>
+              progress ? cancelWork() : waitsForKeychain ? planned.refetch() : hasNothingToDo ? leave(plan) : confirm()
+            }
           >
             {confirmLabel()}
           </button>
@@ -238,7 +264,15 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
           return planned.refetch();
         }}
       />
-      {applied && stopped && <StopNotice applied={applied} stopped={stopped} task={task} />}
+      {plan && keychainProblem && !progress && (
+        <KeychainNotice
+          task={task}
+          plan={plan}
+          problem={keychainProblem}
+          onRetry={isStoppedByKeychain || waitsForKeychain ? undefined : () => planned.refetch()}
+        />
+      )}
+      {applied && stopped && !isStoppedByKeychain && <StopNotice applied={applied} stopped={stopped} task={task} />}
       {plan && failedId && <GoOnWithout plan={plan} files={files} failedId={failedId} onLeftOut={apply.reset} />}
       {task.kind === 'remove' && task.isChosen && task.scopes.includes('user') && flow.view === 'project' && (
         <Notice tone="warning">
@@ -247,6 +281,9 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
         </Notice>
       )}
       {plan && !progress && <ProjectRuntime task={task} plan={plan} />}
+      {plan && !progress && <KeychainChoice task={task} plan={plan} />}
+      {!progress && <Problems problems={undoLost} />}
+      {!progress && <PlainCopies problems={plan?.warnings} />}
       {planned.isPending && <Waiting>Working out the changes…</Waiting>}
       {steps.length > 0 && (
         <StepList steps={steps} choices={choices} progress={progress} failedId={failedId} checks={applied?.checks} />

@@ -58,6 +58,8 @@ const setupChoices = z.strictObject({
   resolveCommand: z.boolean(),
   getRuntime: choice,
   isPrivate: choice,
+  /** Left out, it is as the manifest asks. */
+  keychain: choice,
   installPackage: choice,
   /** The agents that get a bridge. */
   bridge: z.optional(arrayOf(word)),
@@ -139,6 +141,14 @@ export const task = z.discriminatedUnion('kind', [
     malwareCheck: choice,
     allowScripts: choice,
     olderSdk: setupChoices.shape.olderSdk,
+  }),
+  z.strictObject({
+    kind: z.literal('keys'),
+    action: z.enum(['move', 'restore']),
+    /** By default every server, or in a vendor's window the vendor's. */
+    name: z.optional(text),
+    /** For the shared files of this project, in place of the user's own. */
+    projectId: z.optional(word),
   }),
   z.strictObject({ kind: z.literal('undo'), historyId: word }),
   z.strictObject({

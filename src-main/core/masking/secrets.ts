@@ -2,6 +2,7 @@
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { replaceReferences } from '../servers/key-reference.ts';
 import { lineOf, literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { type Audience, harmlessArguments, harmlessCommand, hasInlineArguments, maskNamedValue } from './harmless.ts';
@@ -124,9 +125,16 @@ export function describeValue(value: Value): string {
   return typeof value === 'string' ? value : `${value.prefix ?? ''}\${${value.fromEnv}}${value.suffix ?? ''}`;
 }
 
+/** A key that is in the keychain looks like any other hidden key. Only a diff shows the reference. */
+export function maskReferences(text: string): string {
+  return replaceReferences(text, MASK);
+}
+
 /** The command line or address for display, masked unless the audience is `owner`. Not safe to pass to a shell. */
 export function describeServer(server: Server, audience: Audience | 'owner' = 'screen'): string {
-  const words = lineOf(audience === 'owner' ? server : maskServer(server, audience)).map(describeValue);
+  const words = lineOf(audience === 'owner' ? server : maskServer(server, audience))
+    .map(describeValue)
+    .map(maskReferences);
   if (server.transport !== 'stdio') return showInvisible(words.join());
   return showInvisible(
     words.map((word) => (/^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('\n', '\\n')}"`)).join(' '),

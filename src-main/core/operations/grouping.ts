@@ -43,9 +43,9 @@ function meaningOf(reader: AgentFile | undefined, entry: Data | undefined, hasVa
 
 /** Equal for steps that make the same change. It holds secrets. */
 function changeOf(step: Step): unknown {
-  const { write } = privateDataOf(step);
+  const { write, keyWrite } = privateDataOf(step);
   const hasQuestion = step.problem !== undefined || step.heldBack.length > 0 || step.linkTarget !== undefined;
-  if (hasQuestion || write?.isRepaired || write?.edits.length === 0) return step.path;
+  if (hasQuestion || keyWrite || write?.isRepaired || write?.edits.length === 0) return step.path;
   const reader = readerOf(step);
   // What an entry started before matters too, since that is lost. The old values that give way do not.
   const edits = write?.edits.map(({ before, after }) => [

@@ -3,6 +3,7 @@ import { showOnOneLine } from '../formats/invisible.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
+import { isShared } from '../inventory/entry-list.ts';
 import { type Inventory, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { valuePlacesOf } from '../masking/find-keys.ts';
@@ -97,6 +98,18 @@ export async function describeKeys(
     name: showOnOneLine(own[0].name),
     places: [...groupBy(own, ({ place }) => JSON.stringify(place)).values()].map(([{ place }]) => place),
   }));
+}
+
+/** Stops at the first such key, since there may be thousands. A project's shared file is moved by itself. */
+export async function hasKeyToMove(host: ReadHost, inventory: Inventory, entries: readonly Entry[]): Promise<boolean> {
+  const launcher = await planLauncher(host);
+  for (const entry of entries) {
+    const { server, file } = entry;
+    if (!server || isShared(file) || movableKeys(host, server, entry).length === 0) continue;
+    if (!(await whyKeptPlain(host, inventory, { file, old: entry, server }, launcher.keyLauncherFor(file))))
+      return true;
+  }
+  return false;
 }
 
 /** Looks in every project that an agent or the ledger knows. Without a name, at every server. */

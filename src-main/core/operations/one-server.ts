@@ -14,12 +14,15 @@ import { asLoaded } from '../inventory/layers.ts';
 import { findFilledInEntry } from '../inventory/placeholders.ts';
 import { isOverrideEntry } from '../inventory/project-switch.ts';
 import { variantsOf } from '../inventory/server-list.ts';
+import { serverWithKeys, withStoredKeys } from '../inventory/stored-keys.ts';
 import { isToolOff, ruledTools } from '../inventory/tool-switches.ts';
-import { describeServer, describeValue, maskServer } from '../masking/secrets.ts';
+import { describeServer, describeValue, maskReferences, maskServer } from '../masking/secrets.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
 import { describeLimit, LIMIT_NAMES, readLimits } from '../servers/limits.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
 import { count, listOf } from '../words.ts';
+import { describeKeys, type ListedKey } from './keys.ts';
+import { keysInLine } from './line-keys.ts';
 import type { OverviewEntry, Reading } from './overview.ts';
 
 export interface ServerEntry extends OverviewEntry {
@@ -49,8 +52,10 @@ export interface ServerDetail {
   entries: ServerEntry[];
   /** The id of the entry that stands for the server: one of the commonest form. Absent when no agent can use its entry. */
   mainId?: string;
-  /** The main entry's. `plainFiles` counts the files that hold a value under that name, and no reference to one. */
-  named: (NamedValue & { plainFiles: number })[];
+  /** The main entry's. */
+  named: NamedValue[];
+  /** Where each key is. `isInLine`: the main entry has exactly one key of this name, in an argument or its address. */
+  keys: (ListedKey & { isInLine?: boolean })[];
   /** The files that cannot be read and may have the server in them. */
   unreadable: { agent: string; path: string }[];
   /** The installed agents that have settings in the main entry's scope. */
@@ -91,15 +96,7 @@ function toolsBlockedIn(entry: Entry): readonly string[] {
 
 function namedValues(server: Server | undefined): NamedValue[] {
   const named = Object.entries(server ? namedValuesOf(server) : {});
-  return named.map(([name, value]) => ({ name, value: showInvisible(describeValue(value)) }));
-}
-
-function countPlainFiles(entries: readonly Entry[], name: string): number {
-  const plain = entries.filter((entry) => {
-    const server = originalServer(entry);
-    return server && typeof namedValuesOf(server)[name] === 'string';
-  });
-  return new Set(plain.map(({ ref }) => ref.path)).size;
+  return named.map(([name, value]) => ({ name, value: showInvisible(maskReferences(describeValue(value))) }));
 }
 
 /** `name` is as the overview shows it. */
@@ -125,6 +122,7 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
   const meant = main && originalServer(main);
   const server = meant && withoutWrapper(meant);
   const masked = server && maskServer(server);
+  const inLine = server ? keysInLine(server) : [];
   const installed = checkup.agents.filter(isInstalled).map(({ id }) => id);
   const tools = [
     ...new Set(entries.flatMap((entry) => [...(tests.get(entry)?.tools ?? []), ...toolsBlockedIn(entry)])),
@@ -142,7 +140,11 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
       ...tools.filter((tool) => showOnOneLine(tool) !== tool).map(showOnOneLine),
     ],
     mainId: server && found.find(({ entry }) => entry === main)?.listed.id,
-    named: namedValues(masked).map((pair) => ({ ...pair, plainFiles: countPlainFiles(entries, pair.name) })),
+    named: namedValues(masked),
+    keys: (await describeKeys(host, inventory, entries)).map((key) => ({
+      ...key,
+      isInLine: inLine.filter((own) => own.name === key.name).length === 1,
+    })),
     unreadable: inventory.files
       .filter((file) => isLive(file) && mayHideServer(file, name))
       .map(({ ref: { agent, path } }) => ({ agent, path }))
@@ -159,16 +161,35 @@ export async function readOneServer(host: ReadHost, reading: Reading, shownName:
 export interface RevealedEntry {
   launch?: string;
   named: NamedValue[];
+  /** The keys in its arguments or address. */
+  inLine: NamedValue[];
   /** The server's own words in its last failed test. */
   cause?: string;
 }
 
 /** By the entries' ids, for an owner who asks to see the values. */
-export function revealServer(reading: Reading, name: string): Record<string, RevealedEntry> {
-  const revealed = entriesNamed(reading, name).map(({ listed, entry }) => {
-    const server = originalServer(entry);
+export async function revealServer(
+  host: ReadHost,
+  reading: Reading,
+  name: string,
+): Promise<Record<string, RevealedEntry>> {
+  const found = entriesNamed(reading, name);
+  // A key can change in the keychain without any file telling, so it is read again.
+  const fresh = await withStoredKeys(
+    host,
+    found.map(({ entry }) => ({ ...entry, keys: undefined })),
+  );
+  const revealed = found.map(({ listed, entry }, index) => {
+    const server = serverWithKeys(fresh[index] as Entry);
+    const inLine = (server ? keysInLine(server) : []).map((key) => ({
+      name: key.name,
+      value: showInvisible(maskReferences(key.text)),
+    }));
     const cause = plainCauseOf(reading.examination.tests.get(entry)?.problem);
-    return [listed.id, { launch: server && describeServer(server, 'owner'), named: namedValues(server), cause }];
+    return [
+      listed.id,
+      { launch: server && describeServer(server, 'owner'), named: namedValues(server), inLine, cause },
+    ];
   });
   return Object.fromEntries(revealed);
 }

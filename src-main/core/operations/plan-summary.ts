@@ -7,6 +7,7 @@ import { describeCall } from '../planning/plan-test.ts';
 import { plannedEntries } from '../planning/planned-entries.ts';
 import { includedSteps, type Plan, type Step } from '../planning/step.ts';
 import { namedValuesOf, type Server } from '../servers/server.ts';
+import { keyActionOf } from './plan-keys.ts';
 
 /** Masked. A variable can change what a program does, so each is named. */
 function launchLine(server: Server): string {
@@ -34,21 +35,29 @@ function launchesIn(step: Step): string[] {
   return added.length > 0 ? [added.map(({ parts }) => textOfParts(parts).trim()).join(' ')] : [];
 }
 
+function changeLine(step: Step): string {
+  const what = step.kind === 'skill' ? `the skill ${step.skill.name}` : step.servers.map(({ name }) => name).join(', ');
+  const keyAction = keyActionOf([step]);
+  if (keyAction === 'change') return `Keychain: change the key of ${what}`;
+  if (keyAction === 'move') return `${step.path}: move the key of ${what} to the keychain`;
+  if (keyAction === 'restore') return `${step.path}: put the key of ${what} back, in plain text`;
+  return `${step.path}: ${step.action} ${what}`;
+}
+
 /** What applying the files at `paths` would have agents run, install, and change. */
 export function summarizePlan(plan: Plan, paths: readonly string[]): { launches: string[]; actions: string[] } {
   const included = includedSteps(plan, paths);
   const prepared = plan.preparations.filter(
     (own) => own.state === 'ready' && included.some(({ path }) => own.paths.includes(path)),
   );
-  const changes = included
-    .filter(({ state }) => state === 'ready')
-    .map((step) => {
-      const what =
-        step.kind === 'skill' ? `the skill ${step.skill.name}` : step.servers.map(({ name }) => name).join(', ');
-      return `${step.path}: ${step.action} ${what}`;
-    });
+  const changes = included.filter(({ state }) => state === 'ready').map(changeLine);
+  const warnings = plan.warnings.filter(({ code }) => code === 'undo-lost' || code === 'key-stays-plain');
   return {
     launches: [...new Set(included.flatMap(launchesIn))],
-    actions: [...prepared.flatMap(({ title, calls = [] }) => [title, ...calls.map(callLine)]), ...changes],
+    actions: [
+      ...prepared.flatMap(({ title, calls = [] }) => [title, ...calls.map(callLine)]),
+      ...changes,
+      ...warnings.map(({ message }) => message),
+    ],
   };
 }

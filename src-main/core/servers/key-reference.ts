@@ -48,6 +48,10 @@ export function fillKeys(text: string, keys: ReadonlyMap<string, string>): strin
   return text.replace(REFERENCE, (reference, id: string) => keys.get(id) ?? reference);
 }
 
+export function replaceReferences(text: string, replacement: string): string {
+  return text.replace(REFERENCE, replacement);
+}
+
 /** The server with its keys in plain text, as it is once the launcher has done its work. */
 export function withKeysFilled<Given extends Server>(server: Given, keys: ReadonlyMap<string, string>): Given {
   const own = keyIdsOf(server).flatMap((id) => keys.get(id) ?? []);

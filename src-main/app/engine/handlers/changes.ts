@@ -19,6 +19,7 @@ import {
   type Step,
 } from '../../../core/operations/index.ts';
 import type { LeavePlan } from '../../../core/operations/leave.ts';
+import { keyActionOf, keychainChoiceOf } from '../../../core/operations/plan-keys.ts';
 import { lackInProject } from '../../../core/operations/project-runtime.ts';
 import type { Written } from '../../../core/operations/written.ts';
 import { consentsView, planWithAnswers } from '../consents.ts';
@@ -116,9 +117,18 @@ export const CHANGE_REQUESTS = {
       return forDisplay(context, {
         ...rest,
         lack,
+        keychain:
+          task.kind === 'add'
+            ? keychainChoiceOf(context.machine.launched, plan, task.keychain ?? added?.recipe.keychain ?? false)
+            : undefined,
         id,
         warnings: [...twice, ...plan.warnings.filter((warning) => warning !== lack?.problem)],
-        files: steps.map((step) => ({ ...step, id: idOf(step.path), ...consentsView(context, step, consents) })),
+        files: steps.map((step) => ({
+          ...step,
+          id: idOf(step.path),
+          keyAction: keyActionOf([step]),
+          ...consentsView(context, step, consents),
+        })),
         // A file that the user has answered a question about keeps its own card.
         groups: groupSteps(plan, Object.values(consents).flat()),
         contested: contestedNames(plan),
@@ -229,6 +239,8 @@ export const CHANGE_REQUESTS = {
         leftInProjects,
         unreached: [...result.unreached, ...(left?.keys ? [left.keys] : [])],
         installsLeft: left?.installs,
+        keyAction: keyActionOf(plan.steps.filter(({ path }) => only.includes(path))),
+        plainCopies: plan.warnings.filter(({ code }) => code === 'key-stays-plain'),
         leftOut: leftOutOf(context, plan),
       });
     },

@@ -1,6 +1,14 @@
 // A server that is set up, as a form, and the patch that an edit of that form comes to.
 import type { Field, ServerDraft } from '../../../../src-preload/views.ts';
-import { hiddenParts, MASK, type Patch, reference, type Server, type Value } from '../../../core/operations/index.ts';
+import {
+  hiddenParts,
+  MASK,
+  maskReferences,
+  type Patch,
+  reference,
+  type Server,
+  type Value,
+} from '../../../core/operations/index.ts';
 import type { IdCache } from '../id-cache.ts';
 import { fromDraft } from './draft.ts';
 
@@ -24,7 +32,7 @@ function partsOf(server: Server): { target: string; args: readonly Value[]; name
 export function draftOfServer(server: Server, masked: Server, kept: IdCache<string>): ServerDraft {
   const [own, shown] = [partsOf(server), partsOf(masked)];
   function field(value: Value, maskedValue: Value = ''): Field {
-    const [text, maskedText] = [textOf(value), textOf(maskedValue)];
+    const [text, maskedText] = [textOf(value), maskReferences(textOf(maskedValue))];
     if (text !== '' && text === maskedText) return { text, isPlain: true };
     const parts = maskedText === MASK ? [] : hiddenParts(text, maskedText);
     return { text: maskedText, kept: kept.add(text), hidden: parts.map((part) => kept.add(part)) };

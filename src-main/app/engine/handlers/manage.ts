@@ -3,13 +3,23 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServerView } from '../../../../src-preload/views.ts';
 import { type Exported, exportSetup } from '../../../core/operations/export.ts';
-import { clearHistory, fail, orThrow, type Problem, systemFailure } from '../../../core/operations/index.ts';
+import {
+  clearHistory,
+  fail,
+  namedValuesOf,
+  orThrow,
+  type Problem,
+  systemFailure,
+} from '../../../core/operations/index.ts';
+import { hasKeyToMove } from '../../../core/operations/keys.ts';
+import { keysInLine, patchForLineKey } from '../../../core/operations/line-keys.ts';
 import {
   type OneServer,
   type RevealedEntry,
   readOneServer,
   revealServer,
 } from '../../../core/operations/one-server.ts';
+import { namesIn } from '../../../core/operations/recipes.ts';
 import { readServerProjects } from '../../../core/operations/server-projects.ts';
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
@@ -41,11 +51,22 @@ export const MANAGE_REQUESTS = {
         newTools: newToolsOf(context, read.detail),
       });
       // A vendor's window edits no server, so it gets none of their values.
-      if (await context.offer()) return { ...detail, named: [], data: [] };
+      if (await context.offer()) return { ...detail, named: [], keys: isForeign ? [] : detail.keys, data: [] };
       const { main } = read;
       const isEditable = !detail.entries.every(({ plugin }) => plugin);
       const draft = isEditable ? main && draftOfServer(main.server, main.masked, keptOf(context)) : undefined;
       return { ...detail, edit: draft && { serverId: shownOf(context).add(read), draft } };
+    },
+  }),
+
+  /** Whether “Move all keys to the keychain” would move any. */
+  hasKeyToMove: request({
+    needs: ['tools'],
+    async handle(context): Promise<boolean> {
+      const { inventory, entries } = (await liveOverviewOf(context).shown()).examination;
+      const offer = await context.offer();
+      const own = offer ? entries.filter(({ ref }) => namesIn(offer).includes(ref.name)) : entries;
+      return hasKeyToMove(await context.machine.current(), inventory, own);
     },
   }),
 
@@ -55,7 +76,7 @@ export const MANAGE_REQUESTS = {
     needs: ['tools', 'own-server'],
     async handle(context, { name }): Promise<Record<string, RevealedEntry>> {
       await requireConfirmation(context, 'Show this server’s settings with their keys?', () => [name]);
-      return revealServer(await liveOverviewOf(context).shown(), name);
+      return revealServer(await context.machine.current(), await liveOverviewOf(context).shown(), name);
     },
   }),
 
@@ -81,6 +102,9 @@ export const MANAGE_REQUESTS = {
       // A pasted key often brings a space or a line break along.
       const text = edit.value.trim();
       if (text === '') orThrow(fail('invalid-server', 'There is no new value.', 'Type or paste it.'));
+      const inLine = keysInLine(server).find(({ name }) => name === edit.name);
+      if (inLine && !Object.hasOwn(namedValuesOf(server), edit.name))
+        return context.edits.add({ patch: patchForLineKey(server, inLine, text), basis: server });
       const named = { [edit.name]: parseValue(text) };
       return context.edits.add({
         patch: server.transport === 'stdio' ? { env: named } : { headers: named },

@@ -4,6 +4,7 @@ import {
   type Consents,
   groupBy,
   type Host,
+  keysOf,
   orThrow,
   type Plan,
   planUndo,
@@ -31,6 +32,7 @@ const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
   repair: ['tools'],
   arrange: ['tools'],
   tools: ['tools'],
+  keys: ['tools'],
   'copy-all': ['tools', 'own-server'],
   upgrade: ['tools', 'own-server'],
   align: ['tools', 'own-server'],
@@ -119,12 +121,25 @@ async function arrangementOf(placeOf: PlaceOf, arrangement: TaskOf<'arrange'>): 
   return [{ kind: 'copy', name, agents: copyTo, ...(await placeOf(arrangement)), source, bridge }, ...switching];
 }
 
+async function keyTasksOf(context: Context, { action, name, projectId }: TaskOf<'keys'>): Promise<Task[]> {
+  if (name !== undefined && (await isAnotherProduct(context, name))) refuse('This setup is for one particular server.');
+  const place = await placeFinder(context)({ scope: projectId === undefined ? 'user' : 'project', projectId });
+  const offer = await context.offer();
+  if (name !== undefined || !offer) return [{ kind: 'keys', action, name, ...place }];
+  const { entries } = (await liveOverviewOf(context).shown()).examination;
+  const withKeys = namesIn(offer).filter((own) =>
+    entries.some(({ ref, server }) => ref.name === own && server && keysOf(server).length > 0),
+  );
+  return withKeys.map((own) => ({ kind: 'keys', action, name: own, ...place }));
+}
+
 async function coreTasksOf(
   context: Context,
   task: Exclude<TaskRequest, { kind: 'repair' | 'undo' | 'copy-all' | 'remove-all' | 'remove-skill' }>,
 ): Promise<Task[]> {
   if (task.kind === 'add') return additionOf(context, task);
   if (task.kind === 'remove') return removalOf(context, task);
+  if (task.kind === 'keys') return keyTasksOf(context, task);
   const placeOf = placeFinder(context);
   if (task.kind === 'arrange') return arrangementOf(placeOf, task);
   if (task.kind === 'upgrade') {
