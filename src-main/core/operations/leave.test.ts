@@ -88,6 +88,16 @@ test('a server that the user had before it was rewritten is not deleted', async 
   expect(box.read(FILES['gemini-cli'])).toBe(own);
 });
 
+test('a YAML key with nothing after it is bare again, after its servers were off for a while', async () => {
+  const text = 'name: Mine\nmcpServers:\nrules: []\n';
+  const box = sandbox({ [FILES.continue]: text });
+  await perform(box, adding(['continue'], server('notes')));
+  await perform(box, switching('notes', false));
+  await perform(box, adding(['continue'], server('docs')));
+  await leave(box);
+  expect(box.read(FILES.continue)).toBe(text);
+});
+
 test('a renamed project is found, and gets back its switched-off server and its own skill', async () => {
   const box = sandbox({
     'code/shop/.cursor/mcp.json': MINE,

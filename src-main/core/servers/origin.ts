@@ -62,8 +62,12 @@ export function documentAtOrigin(
   { before }: Origin,
 ): Document | undefined {
   if (!before) return undefined;
-  const text = now.text.slice(0, before.head) + before.text + now.text.slice(now.text.length - before.tail);
-  const original = hashOf(text) === before.hash ? withText(now, text) : undefined;
+  const spliced = now.text.slice(0, before.head) + before.text + now.text.slice(now.text.length - before.tail);
+  // A YAML key with nothing after it has gained brackets if its entries were all switched off for a while.
+  const end = layout.format === 'yaml' ? emptied.parsed.spanOf(layout.container.at)?.end : undefined;
+  const bare = end ? [emptied.text.slice(0, end).replace(/ (\[\]|\{\})$/, '') + emptied.text.slice(end)] : [];
+  const text = [spliced, ...bare].find((candidate) => hashOf(candidate) === before.hash);
+  const original = text === undefined ? undefined : withText(now, text);
   if (!original) return undefined;
   const takesEmpty = layout.format === 'json' ? layout.accepts?.empty : layout.container.at.length > 0;
   if (original.parsed.data === undefined && !takesEmpty) return undefined;

@@ -20,6 +20,7 @@ import {
 import type { Collection, Item } from './outline.ts';
 import {
   needsBlock,
+  needsNoQuotes,
   renderBelowKey,
   renderBlock,
   renderBlockItem,
@@ -113,7 +114,8 @@ export function replaceYaml(text: string, root: Collection | undefined, path: Da
   }
   const item = itemAt(root, path);
   if (!item) return [];
-  const flow = renderFlow(value);
+  const wasPlain = item.value !== undefined && /[\w/]/.test(text[item.value.start] ?? '');
+  const flow = wasPlain && typeof value === 'string' && needsNoQuotes(value) ? value : renderFlow(value);
   const inBlock = !collectionAt(root, path.slice(0, -1))?.brackets;
   const candidates: Candidates = [];
   if (inBlock && needsBlock(value) && !item.collection && item.afterIndicator && typeof item.key === 'string') {

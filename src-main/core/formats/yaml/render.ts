@@ -12,11 +12,17 @@ export interface YamlStyle {
   dash: string;
 }
 
+const NUMBER_OR_WORD = /^(0[xob][\da-f_]*|[\d_.]*e[+-]?\d*|y|n|yes|no|on|off|true|false|null)$/i;
+
 // Agents read YAML 1.1 or 1.2, so leave a string unquoted only if both versions parse it as a string.
 function renderString(value: string): string {
-  const isPlain =
-    /^[A-Za-z/][\w./@+-]*$/.test(value) && !/^(y|n|yes|no|on|off|true|false|null|e[+-]?\d*)$/i.test(value);
+  const isPlain = /^[A-Za-z/][\w./@+-]*$/.test(value) && !NUMBER_OR_WORD.test(value);
   return isPlain ? value : quote(value);
+}
+
+/** Wider than what a new string is written as. It lets a string that had no quotes be changed, and changed back. */
+export function needsNoQuotes(value: string): boolean {
+  return /^[\w/][\w./@+=-]*( [\w./@+=-]+)*$/.test(value) && /[a-z]/i.test(value) && !NUMBER_OR_WORD.test(value);
 }
 
 export function renderFlowItem(key: string | number, value: Data): string {
