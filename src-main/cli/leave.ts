@@ -46,7 +46,7 @@ async function cleanUp(
   if (!context.json && removed > 0) print(`Removed ${count(removed, 'installed folder')}.`);
   if (!context.json && kept.length > 0)
     print(
-      'This data is kept, and a new setup finds it again:',
+      `${context.recipe ? 'Its' : 'This'} data is kept, and a new setup finds it again:`,
       ...kept.map((path) => `  ${plain(context, path)}`),
       `To delete it: ${command} clean --delete-data`,
     );
@@ -118,7 +118,7 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
   const review = [
     ...(installs.length > 0
       ? [
-          'These were installed for it, and go too. One that has data stays, unless you agree to lose that.',
+          'These installs go too. One that has data stays, unless you agree to lose that.',
           ...installLines(context, installs),
           '',
         ]
