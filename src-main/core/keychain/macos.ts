@@ -11,6 +11,8 @@ const NOT_FOUND = 44;
 /** No dialog may be shown (-25308), a wrong password (-25293), or the dialog was cancelled (-128). */
 const IS_LOCKED = [36, 51, 128];
 const AT_ONCE = 8;
+/** `security` prints a key with a line break or an accent as hex, so ours are encoded. One typed in by hand is not. */
+const ENCODED = 'base64:';
 
 const REFUSES = unavailable(
   'The keychain refused the request.',
@@ -21,7 +23,6 @@ function toolOf({ systemRoot }: ReadHost): string {
   return `${systemRoot}/usr/bin/security`;
 }
 
-// Keys are stored in Base64, since `security` prints one with a line break or an accent as hex.
 // macOS has no `timeout`, so a second job ends a request that waits.
 function readKey(host: ReadHost): string {
   return `  pb_found=$(
@@ -37,10 +38,14 @@ function readKey(host: ReadHost): string {
   )
   case $? in
     137) pb_stop 'cannot be read: the keychain did not answer, and may be locked.' ;;
-    0) printf %s "$pb_found" | base64 --decode 2>/dev/null || pb_stop 'is not in Base64 in the keychain.' ;;
+    0) ;;
     ${NOT_FOUND}) pb_stop 'is not in the keychain.' ;;
     ${IS_LOCKED.join(' | ')}) pb_stop 'cannot be read: the keychain is locked.' ;;
     *) pb_stop 'cannot be read: the keychain refused.' ;;
+  esac
+  case $pb_found in
+    ${ENCODED}*) printf %s "\${pb_found#${ENCODED}}" | base64 --decode 2>/dev/null || pb_stop 'is damaged in the keychain.' ;;
+    *) printf %s "$pb_found" ;;
   esac`;
 }
 
@@ -51,6 +56,11 @@ async function security(host: ReadHost, args: string[], input?: string): Promise
   const { exitCode, stdout } = result.value;
   if (exitCode === 0 || exitCode === NOT_FOUND) return succeed(exitCode === 0 ? stdout : undefined);
   return IS_LOCKED.includes(exitCode ?? 0) ? LOCKED : REFUSES;
+}
+
+function keyIn(printed: string): string {
+  const text = printed.replace(/\n$/, '');
+  return text.startsWith(ENCODED) ? Buffer.from(text.slice(ENCODED.length), 'base64').toString() : text;
 }
 
 export const macosKeychain: KeyStore = {
@@ -69,14 +79,14 @@ export const macosKeychain: KeyStore = {
     const keys = new Map<string, string>();
     for (const [index, own] of found.entries()) {
       if (!own.ok) return own;
-      if (own.value !== undefined) keys.set(ids[index] ?? id, Buffer.from(own.value, 'base64').toString());
+      if (own.value !== undefined) keys.set(ids[index] ?? id, keyIn(own.value));
     }
     return succeed(keys);
   },
 
   // The key goes on standard input, since other users can see arguments.
   async write(host, id, key) {
-    const line = `add-generic-password -U -s ${SERVICE} -a ${id} -w ${Buffer.from(key).toString('base64')}\n`;
+    const line = `add-generic-password -U -s ${SERVICE} -a ${id} -w ${ENCODED}${Buffer.from(key).toString('base64')}\n`;
     const done = await security(host, ['-i'], line);
     return done.ok ? succeed(undefined) : done;
   },

@@ -14,6 +14,7 @@ export function shellLauncher(readKey: string): ReturnType<KeyStore['script']> {
 # Fills in an MCP server's keys from the keychain. Your agents' settings name this file.
 #   sh launch.sh COMMAND [ARG...]          becomes the server, with the keys in its variables and arguments
 #   sh launch.sh --headers NAME VALUE...   prints the headers as JSON
+#   sh launch.sh --print TEXT...           prints each text, and a null character behind it
 
 pb_stop() {
   printf 'The key %s %s\\n' "$pb_id" "$1" >&2
@@ -32,12 +33,14 @@ pb_fill() {
     pb_id=\${pb_rest%%__*}
     case $pb_id in '' | *[!A-Za-z0-9_.-]*) pb_text=\${pb_text}__keychain.; continue ;; esac
     pb_rest=\${pb_rest#*__}
-    pb_key=$(PATH=$PATH:/usr/bin:/bin; pb_read "$pb_id" </dev/null && echo .) || exit 1
+    [ "$pb_id" = "$pb_last" ] || pb_key=$(PATH=$PATH:/usr/bin:/bin; pb_read "$pb_id" </dev/null && echo .) || exit 1
+    pb_last=$pb_id
     pb_text=$pb_text\${pb_key%.}
   done
   pb_text=$pb_text$pb_rest
 }
 
+pb_last=
 if [ "$1" = --headers ]; then
   PATH=$PATH:/usr/bin:/bin pb_json=
   while shift && [ $# -gt 1 ]; do
@@ -61,12 +64,16 @@ for pb_word do
   shift
   set -- "$@" "$pb_text"
 done
-case $1 in '~'/*) pb_word=$HOME\${1#?}; shift; set -- "$pb_word" "$@" ;; esac
+case $1 in
+  --print) shift; printf '%s\\000' "$@"; exit ;;
+  '~'/*) pb_word=$HOME\${1#?}; shift; set -- "$pb_word" "$@" ;;
+esac
 exec "$@"
 `;
   return { name: 'launch.sh', text };
 }
 
+/** The launcher prints the keys itself, since other users could see them among a program's arguments. */
 export function shellEcho(): string[] {
-  return ['/bin/sh', '-c', 'printf "%s\\000" "$@"', 'sh'];
+  return ['--print'];
 }

@@ -88,9 +88,9 @@ export async function storeKeys(host: Host, entries: readonly Entry[], added: Ke
     added,
     done,
   );
-  // A slow store may still take the key, so its note stays for a later clean-up.
-  if (result.ok || (result.problem.code === 'keychain-slow' && done.length > 0)) return result;
-  for (const id of done) await removeKey(host, id);
+  if (result.ok) return result;
+  // A store that does not answer may still have taken the key, so its note then stays for a later clean-up.
+  for (const id of done) if (!(await removeKey(host, id)).ok) return result;
   if (!hadLauncher) await removeLauncher(host);
   return result;
 }

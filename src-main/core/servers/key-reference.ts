@@ -19,9 +19,9 @@ export function keyIdsOf(server: Server | undefined): string[] {
   return server ? [...new Set(valuesOf(server).flatMap(literalParts).flatMap(keyIdsIn))] : [];
 }
 
-/** A name as it stands in an id, which has no dot inside a part and no double underscore. */
+/** A name as it stands in an id, which has no dot inside a part, no double underscore and no start like a flag's. */
 function partOf(name: string): string {
-  return name.replace(/[^A-Za-z\d-]+/g, '_').replace(/^_|_$/g, '') || 'key';
+  return name.replace(/[^A-Za-z\d-]+/g, '_').replace(/^[_-]+|_$/g, '') || 'key';
 }
 
 /** `token` tells apart the keys of one server and label, as when two agents use different accounts. */

@@ -34,10 +34,13 @@ function forRemote(file: EntryList, server: RemoteServer, old: Entry | undefined
   return isOdd ? 'the header has a character that a command cannot hand over' : undefined;
 }
 
+/** A shell sets these itself, and macOS hides the loader's variables from it. */
+const SHELLS_OWN = /^(DYLD_.*|_|IFS|LINENO|(OLD)?PWD|OPTIND|PPID|PS\d|RANDOM|SHELLOPTS|SHLVL)$/;
+
 function forLocal({ platform }: ReadHost, { command, env }: StdioServer): string | undefined {
   if (hasInlineArguments(command)) return 'its command has the arguments in it, and only the agent splits them';
-  // A shell drops a variable whose name it cannot spell, and macOS hides the loader's variables from it.
-  const lost = Object.keys(env).find((name) => !/^[A-Za-z_]\w*$/.test(name) || name.startsWith('DYLD_'));
+  // A shell drops a variable whose name it cannot spell.
+  const lost = Object.keys(env).find((name) => !/^[A-Za-z_]\w*$/.test(name) || SHELLS_OWN.test(name));
   return lost === undefined || platform === 'win32' ? undefined : `the launcher could not pass on the variable ${lost}`;
 }
 
