@@ -6,7 +6,7 @@ import { startMirror } from '../mirror/mirror.ts';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { report, takeTurns } from './pairs.ts';
 
-const NPX_ARGS = ['-y', '@modelcontextprotocol/server-everything'];
+export const NPX_ARGS = ['-y', '@modelcontextprotocol/server-everything'];
 const INITIALIZE = {
   jsonrpc: '2.0',
   id: 1,
@@ -15,7 +15,7 @@ const INITIALIZE = {
 };
 
 /** From starting the process until its answer. It has ended before the next one starts. */
-async function timeToAnswer(box: Sandbox, { command, args, env = {} }): Promise<number> {
+export async function timeToAnswer(box: Sandbox, { command, args, env = {} }): Promise<number> {
   const started = performance.now();
   const child = spawn(command, args, {
     env: { ...box.env, ...env },

@@ -3,6 +3,7 @@ import { measureApp } from './app.ts';
 import { measureCli, measureClients, measureExecutable, measureLarge, measureMany } from './cli.ts';
 import { measureGrowth } from './growth.ts';
 import { measureInstalled } from './installed.ts';
+import { measureKeychain } from './keychain.ts';
 import { measurePaste } from './paste.ts';
 import { measureProjects } from './projects.ts';
 import { measureReports } from './reports.ts';
@@ -18,6 +19,7 @@ const GROUPS = {
   executable: measureExecutable,
   growth: measureGrowth,
   installed: measureInstalled,
+  keychain: measureKeychain,
   large: measureLarge,
   many: measureMany,
   paste: measurePaste,

@@ -1,4 +1,4 @@
-// `npm run bench [-- cli|clients|app|executable|growth|installed|large|many|paste|projects|reports|scale|stalls|starts]`. It fetches what it needs, and then measures with no network.
+// `npm run bench [-- cli|clients|app|executable|growth|installed|keychain|large|many|paste|projects|reports|scale|stalls|starts]`. It fetches what it needs, and then measures with no network.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,6 +21,7 @@ const groups =
         'executable',
         'growth',
         'installed',
+        'keychain',
         'large',
         'many',
         'paste',
