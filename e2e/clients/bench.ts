@@ -17,13 +17,13 @@ export type Connection =
   | { transport: 'stdio'; args: string[]; env: Record<string, string> }
   | { transport: 'http' | 'sse'; headers: Record<string, string> };
 
-export async function createBench(id: ClientId, box: Sandbox, mounts: Pick<SealedOptions, 'run'> = {}) {
+export async function createBench(id: ClientId, box: Sandbox, mounts: SealedOptions['mounts'] = {}) {
   const driver = DRIVERS[id];
   const project = box.write('project', null);
   const folders = [...(await installClient(id)), '/usr/bin', '/bin'];
   const temporary = box.write(path.join(box.root, 'tmp'), null);
   const env = { ...box.env, ...driver.env, PATH: folders.join(':'), TMPDIR: temporary, LANG: 'C.UTF-8' };
-  const options = { env, cwd: project, ...mounts };
+  const options = { env, cwd: project, mounts };
   const server = [process.execPath, SERVER, box.at(LOG)];
   driver.prepare?.(box, project);
 

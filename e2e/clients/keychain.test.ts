@@ -25,7 +25,7 @@ async function setUp(id: ClientId, { hasAddress = true } = {}) {
   const folder = hasAddress ? box.root : box.write(path.join(run, 'user/0'), null);
   const keyring = await startKeyring({ ...box, env: hasAddress ? box.env : {} }, path.join(folder, 'bus'));
   onTestFinished(keyring.stop);
-  const bench = await createBench(id, box, { run });
+  const bench = await createBench(id, box, { '/run': run });
   async function applies(verb: string, ...args: string[]) {
     const { results } = await bench.patchbay(verb, '--agent', id, '--yes', ...args);
     expect(results).toMatchObject([{ state: 'applied' }]);

@@ -10,8 +10,8 @@ export interface SealedOptions {
   input?: string;
   /** A folder that the program sees in place of /etc. Nothing outside the run does. */
   etc?: string;
-  /** A folder that the program sees in place of /run, where a session's bus is. */
-  run?: string;
+  /** The same for other folders of the system, by their path. */
+  mounts?: Record<string, string>;
   timeoutMs?: number;
 }
 
@@ -47,9 +47,9 @@ export function sealedCommand(command: readonly string[]): [file: string, args: 
 }
 
 /** `code` is null when the time ran out. */
-export function runSealed(command: readonly string[], { timeoutMs = 90_000, etc, run, ...options }: SealedOptions) {
-  const mount = Object.entries({ etc, run }).flatMap(([name, folder]) =>
-    folder ? ['/bin/sh', '-c', `/bin/mount --no-mtab --bind "$0" /${name} && exec "$@"`, folder] : [],
+export function runSealed(command: readonly string[], { timeoutMs = 90_000, etc, mounts, ...options }: SealedOptions) {
+  const mount = Object.entries({ '/etc': etc, ...mounts }).flatMap(([target, folder]) =>
+    folder ? ['/bin/sh', '-c', `/bin/mount --no-mtab --bind "$0" ${target} && exec "$@"`, folder] : [],
   );
   return runProcess(...sealedCommand([...mount, ...command]), {
     ...options,

@@ -1,43 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import path from 'node:path';
-import { build } from 'vite';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ensure } from '../../src-main/core/operations/one-task.ts';
 import { readServers } from '../../src-main/core/operations/servers.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
 import { ACME, add, backdate, hostOf, undo } from '../support/changes.ts';
+import { useFaultyRun } from '../support/faulty-run.ts';
 import { everythingIn, FILES, HISTORY, homeOf, leftoversIn } from '../support/home.ts';
-import { CLI, createSandbox, ROOT, runProcess } from '../support/sandbox.ts';
+import { CLI, runProcess } from '../support/sandbox.ts';
 import { adding, perform, switching } from '../support/tasks.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const OLD = '{\n  "mcpServers": {\n    "files": { "command": "files-mcp" }\n  }\n}\n';
 const addArgs = (name, agent) => ['add', name, '--agent', agent, '--yes', '--output', 'json', '--', ACME.command];
 
-const tools = createSandbox();
-afterAll(tools.dispose);
-beforeAll(() =>
-  build({
-    configFile: false,
-    logLevel: 'error',
-    ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
-    build: {
-      ssr: path.join(ROOT, 'e2e/support/faulty-tasks.ts'),
-      outDir: tools.at('out'),
-      // It is started some hundred times.
-      minify: true,
-      // One file, since a process that has given up root may be unable to load more.
-      rolldownOptions: { output: { entryFileNames: 'tasks.mjs', codeSplitting: false } },
-    },
-  }),
-);
-
-const faultyRun = (box, tasks, step = 0, env = {}) =>
-  runProcess(process.execPath, [tools.at('out/tasks.mjs'), JSON.stringify(tasks), String(step)], {
-    env: { ...box.env, ...env },
-  });
+const faultyRun = useFaultyRun();
 const faultyAdd = (box, agent, step = 0, env = {}) => faultyRun(box, [adding([agent], ACME)], step, env);
 
 test.each([

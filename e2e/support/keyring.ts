@@ -60,6 +60,8 @@ export async function startKeyring(box: Pick<Sandbox, 'root' | 'home' | 'env'>, 
         .map((id) => run('secret-tool', 'lookup', 'service', 'patchbay', 'username', id).stdout)
         .sort(),
     clear: () => run('secret-tool', 'clear', 'service', 'patchbay'),
+    store: (id: string, key: string) =>
+      spawnSync('secret-tool', ['store', '--label=key', 'service', 'patchbay', 'username', id], { env, input: key }),
     lock: () => call('Lock', 'array:objpath:/org/freedesktop/secrets/collection/login'),
     hang: () => daemon.kill('SIGSTOP'),
     resume: () => daemon.kill('SIGCONT'),
