@@ -6,7 +6,7 @@ import { ensure } from '../../src-main/core/operations/one-task.ts';
 import { readServers } from '../../src-main/core/operations/servers.ts';
 import { listHistory } from '../../src-main/core/store/history.ts';
 import { ACME, add, backdate, hostOf, undo } from '../support/changes.ts';
-import { useFaultyRun } from '../support/faulty-run.ts';
+import { buildFaultyRun } from '../support/faulty-run.ts';
 import { everythingIn, FILES, HISTORY, homeOf, leftoversIn } from '../support/home.ts';
 import { CLI, runProcess } from '../support/sandbox.ts';
 import { adding, perform, switching } from '../support/tasks.ts';
@@ -15,7 +15,7 @@ import { sandbox } from '../support/test-sandbox.ts';
 const OLD = '{\n  "mcpServers": {\n    "files": { "command": "files-mcp" }\n  }\n}\n';
 const addArgs = (name, agent) => ['add', name, '--agent', agent, '--yes', '--output', 'json', '--', ACME.command];
 
-const faultyRun = useFaultyRun();
+const faultyRun = buildFaultyRun();
 const faultyAdd = (box, agent, step = 0, env = {}) => faultyRun(box, [adding([agent], ACME)], step, env);
 
 test.each([

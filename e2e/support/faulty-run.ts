@@ -4,7 +4,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { createSandbox, ROOT, runProcess } from './sandbox.ts';
 
 /** Builds faulty-tasks.ts for a file's tests, and gives the function that runs it. */
-export function useFaultyRun() {
+export function buildFaultyRun() {
   const tools = createSandbox();
   afterAll(tools.dispose);
   beforeAll(() =>
