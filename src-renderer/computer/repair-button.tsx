@@ -27,7 +27,8 @@ export function RepairButton({ findings }: { findings: readonly OverviewFinding[
   const [first] = findings;
   if (first?.fix)
     return <ReviewButton task={{ kind: 'repair', findings: findings.map(({ id }) => id) }}>{first.fix}…</ReviewButton>;
-  if (first?.code === 'key-missing' && first.server !== undefined) return <EnterKeyButton name={first.server} />;
+  if (first?.code === 'key-missing' && first.server !== undefined)
+    return <EnterKeyButton name={first.server} message={first.message} />;
   if (first && isStoreFault(first.code)) return <CheckAgainButton />;
   if (first?.runtime) return <DownloadPageButton runtime={first.runtime} />;
   if (!first?.path || (first.server !== undefined && !CORRECTED_BY_HAND.includes(first.code))) return null;

@@ -120,12 +120,11 @@ export function headline(
     ];
   if (keyAction && intent === 'edit') {
     const keys = keysOfServers(names, title);
-    const isPartial = done < results.length + unreached.length || (keyAction === 'move' && plainCopies.length > 0);
-    const where = isPartial ? ` for ${count(written, 'agent')}` : '';
+    const where = done < results.length ? ` for ${done} of ${results.length} agents` : '';
     if (keyAction === 'change') return [`Changed ${keys}${where}`, `No agent’s file was changed. ${leftToDo}`];
     return [
       keyAction === 'move' ? `Moved ${keys} to the keychain${where}` : `Put ${keys} back into the files${where}`,
-      leftToDo,
+      `${plainCopies.length > 0 ? 'Some files keep a plain copy. ' : ''}${leftToDo}`,
     ];
   }
   if (states.has('oauth'))

@@ -4,6 +4,7 @@ import type { HistoryItem, ServerAction } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
+import { keysOfServers } from '../parts/keychain.ts';
 import { Empty, ErrorNotice, ProblemNotice, Waiting } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { formatTime, listOf } from '../parts/words.ts';
@@ -27,8 +28,9 @@ function titleOf({ action, servers, isAboutTools, keyAction, name: skills }: His
   const names =
     listOf([...new Set(servers.map(({ name }) => name))]) || (skills ? `the skill ${skills}` : 'a settings file');
   if (isAboutTools) return `Switched tools of ${names}`;
-  if (keyAction === 'move') return `Moved the key of ${names} to the keychain`;
-  if (keyAction === 'restore') return `Put the key of ${names} back into the files`;
+  const keys = keysOfServers([...new Set(servers.map(({ name }) => name))]);
+  if (keyAction === 'move') return `Moved ${keys} to the keychain`;
+  if (keyAction === 'restore') return `Put ${keys} back into the files`;
   if (keyAction === 'change')
     return `${action === 'undo' ? 'Went back to the earlier' : 'Changed the'} key of ${names}`;
   const isAddition = servers.every((server) => server.action === 'add' || server.action === 'update');

@@ -117,3 +117,30 @@ test('a new key is not promised to the projects’ own files', async () => {
   await press('Change KEY everywhere…');
   expect(screen.getByRole('dialog')).toHaveTextContent('To change a project’s own file too, choose that project');
 });
+
+test('a key that only a project’s file still has is moved there, and the other copies say why they stay', async () => {
+  const shared = entry('notes', 'cursor', { id: 'api', scope: 'project', path: '~/api/mcp.json', projectId: 'p' });
+  const places = [
+    { ...inCursor, in: 'keychain' },
+    { ...inZed, in: 'file', stays: 'it cannot take a header from a command' },
+    { ...shared, in: 'file' },
+  ];
+  const detail = { named: [{ name: 'KEY', value: '••••' }], keys: [{ name: 'KEY', places }] };
+  const bridge = await showNotes({ servers: [inCursor, inZed, shared], detail });
+  await screen.findByText('In the keychain, for Cursor. Plain text in 2 files');
+  expect(screen.getByText('Zed keeps a plain copy: it cannot take a header from a command.')).toBeVisible();
+  await press('Move to the keychain…');
+  expect(bridge.sent('plan').at(-1).task).toEqual({ kind: 'keys', action: 'move', name: 'notes', projectId: 'p' });
+});
+
+test('a keychain that was unlocked is noticed on Check again, though no file has changed', async () => {
+  const servers = [inCursor, inZed];
+  const bridge = await showNotes(
+    { servers, findings: servers.map((own) => finding('keychain-locked', own)) },
+    { hasChanged: false },
+  );
+  await screen.findByText('It has keychain-locked.');
+  bridge.edit({ servers });
+  await press('Check again');
+  await waitFor(() => expect(screen.queryByText('It has keychain-locked.')).toBeNull());
+});

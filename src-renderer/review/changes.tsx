@@ -13,8 +13,7 @@ import { SharedCard } from './shared-card.tsx';
 
 /** This warning applies to nearly every setup, so it is shown in the footer and not with the others. */
 export const PLAIN_TEXT = 'secret-in-plain-text';
-export const UNDO_LOST = 'undo-lost';
-const TOLD_ELSEWHERE = [PLAIN_TEXT, UNDO_LOST, 'key-stays-plain'];
+const TOLD_ELSEWHERE = [PLAIN_TEXT, 'undo-lost', 'key-stays-plain'];
 const MOST_OPEN_DIFFS = 4;
 
 function FullPathChoice({ task, plan }: { task: TaskRequest; plan: PlanView }): ReactElement | null {

@@ -39,7 +39,7 @@ function Heading({ plan, file, htmlFor, children }: PropsWithChildren<CardProps 
       </Name>{' '}
       <span className="muted">{children}</span>
       {isKey ? (
-        <p className="muted">For {agentNames(plan, file.agents)}</p>
+        <p className="muted">{file.state === 'ready' && file.diff?.notes.join(' ')}</p>
       ) : (
         <p className="code muted">
           <PathText path={file.linkTarget ? `${file.path} → ${file.linkTarget}` : file.path} />

@@ -1,4 +1,5 @@
 import type { FileView, Intent, PlanView, ServerAction } from '../../src-preload/contract.ts';
+import { keysOfServers } from '../parts/keychain.ts';
 import { count, listOf } from '../parts/words.ts';
 
 export function agentNames(plan: PlanView, ids: readonly string[]): string {
@@ -59,15 +60,16 @@ function describeAction(
 }
 
 /** What happens to a file, in plain words. */
-export function describeChange({ intent }: PlanView, file: FileView, isReplacing: boolean): string {
+export function describeChange(plan: PlanView, file: FileView, isReplacing: boolean): string {
   if (file.kind === 'skill') {
     if (!file.action) return `The ${subjectOf(file)} stays as it is`;
     return `${isReplacing && file.action === 'update' ? 'Replaces' : SKILL_VERBS[file.action]} the ${subjectOf(file)}`;
   }
-  if (file.state === 'noop') return NOTHING_TO_DO[intent](subjectOf(file));
-  if (file.keyAction === 'change') return file.diff?.notes.join(' ') ?? '';
-  if (file.keyAction === 'move') return `Moves the key of ${subjectOf(file)} to the keychain`;
-  if (file.keyAction === 'restore') return `Gets the key of ${subjectOf(file)} back, in plain text`;
+  if (file.state === 'noop') return NOTHING_TO_DO[plan.intent](subjectOf(file));
+  const keys = keysOfServers([...new Set(file.servers.map(({ name }) => name))]);
+  if (file.keyAction === 'change') return `For ${agentNames(plan, file.agents)}`;
+  if (file.keyAction === 'move') return `Moves ${keys} to the keychain`;
+  if (file.keyAction === 'restore') return `Gets ${keys} back, in plain text`;
   if (file.servers.length === 0) return file.action === 'undo' ? 'Takes back the change' : 'Repairs the file';
   const byAction = Map.groupBy(file.servers, ({ action }) => action);
   return [...byAction]

@@ -1,5 +1,5 @@
 // What Review says and asks about the keychain.
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import type { PlanView, Problem, TaskRequest } from '../../src-preload/contract.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Choice } from '../parts/choice.tsx';
@@ -16,6 +16,13 @@ export function isKeychainObstacle({ code }: Problem): boolean {
 
 export function keychainObstacleOf({ unreached, leftOut, files }: PlanView): Problem | undefined {
   return [...unreached, ...[...leftOut, ...files].flatMap(({ problem }) => problem ?? [])].find(isKeychainObstacle);
+}
+
+/** A change is named with its id and its date, and the id is of use only on the command line. */
+export function undoLostIn({ warnings }: PlanView): Problem[] {
+  return warnings
+    .filter(({ code }) => code === 'undo-lost')
+    .map((problem) => ({ ...problem, message: problem.message.replace(/\(\w+, (?=\d{4}-)/g, '(') }));
 }
 
 export function keyTaskWords({ action, name }: KeyTask, plan: PlanView | undefined): [title: string, lead: string] {
@@ -62,8 +69,14 @@ export function KeychainNotice({ task, plan, problem, onRetry }: KeychainNoticeP
     .filter((own) => own.problem && isKeychainObstacle(own.problem))
     .flatMap((own) => ('agent' in own ? own.agent : own.agents));
   const hasChoice = plan.keychain === 'on' || (task.kind === 'keys' && task.action === 'move');
-  const keepInFiles = (): void =>
+  // The user may have scrolled down to a diff.
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => void top.current?.scrollIntoView({ block: 'nearest' }), []);
+  function keepInFiles(): void {
+    // The button goes, and would take the focus with it.
+    top.current?.closest('main')?.querySelector('h1')?.focus();
     dispatch(task.kind === 'add' ? { type: 'choose-setup', choices: { keychain: false } } : { type: 'back' });
+  }
   const actions = (
     <div className="actions">
       {onRetry && (
@@ -79,11 +92,13 @@ export function KeychainNotice({ task, plan, problem, onRetry }: KeychainNoticeP
     </div>
   );
   return (
-    <Notice tone="error" action={actions}>
-      <strong>{problem.message}</strong> {problem.hint}
-      {skipped.length > 0 &&
-        plan.files.some(({ state }) => state === 'ready') &&
-        ` Until then, nothing is written for ${agentNames(plan, skipped)}.`}
-    </Notice>
+    <div ref={top}>
+      <Notice tone="error" action={actions}>
+        <strong>{problem.message}</strong> {problem.hint}
+        {skipped.length > 0 &&
+          plan.files.some(({ state }) => state === 'ready') &&
+          ` Until then, nothing is written for ${agentNames(plan, skipped)}.`}
+      </Notice>
+    </div>
   );
 }

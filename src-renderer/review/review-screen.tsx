@@ -15,12 +15,19 @@ import { useBridge } from '../state/bridge.ts';
 import { useOwnName, useSession } from '../state/queries.ts';
 import { useForgetSignIns } from '../state/sign-ins.ts';
 import { useCancelWork, useWorkProgress } from '../state/work.ts';
-import { Changes, PLAIN_TEXT, UNDO_LOST } from './changes.tsx';
+import { Changes, PLAIN_TEXT } from './changes.tsx';
 import { CorrectionButton } from './correction.tsx';
 import { agentNames } from './file-words.ts';
 import { GoOnWithout } from './go-on-without.tsx';
 import { InstallList } from './install-list.tsx';
-import { isKeychainObstacle, KeychainChoice, KeychainNotice, keychainObstacleOf, keyTaskWords } from './keychain.tsx';
+import {
+  isKeychainObstacle,
+  KeychainChoice,
+  KeychainNotice,
+  keychainObstacleOf,
+  keyTaskWords,
+  undoLostIn,
+} from './keychain.tsx';
 import { ProjectRuntime } from './project-runtime.tsx';
 import { isOffered, type ListedStep, StepList } from './step-list.tsx';
 import { StopNotice } from './stop-notice.tsx';
@@ -150,7 +157,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
   const obstacle = plan && keychainObstacleOf(plan);
   const isStoppedByKeychain = stopped !== undefined && isKeychainObstacle(stopped.problem);
   const keychainProblem = isStoppedByKeychain ? stopped.problem : obstacle;
-  const undoLost = plan?.warnings.filter(({ code }) => code === UNDO_LOST) ?? [];
+  const undoLost = plan ? undoLostIn(plan) : [];
   const hasForm = task.kind === 'add' && !flow.detour && (!offer || offer.form.inputs.length > 0);
   const isSettled = plan !== undefined && !planned.isFetching && !planned.isError && !apply.isPending;
   const deletesMore = plan?.installs?.some(({ data }) => data.length === 0) || Boolean(plan?.keys?.length);

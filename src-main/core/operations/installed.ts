@@ -7,6 +7,7 @@ import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { withStoredKeys } from '../inventory/stored-keys.ts';
+import { keyIdsIn } from '../servers/key-reference.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
@@ -51,6 +52,12 @@ interface RecipeEntry {
 
 const MAX_PROJECTS = 10;
 
+/** A key that has gone from the keychain is asked for again. */
+function withoutMissingKeys(answers: Answers | undefined, { keyProblem }: Entry): Answers | undefined {
+  if (!answers || keyProblem?.code !== 'key-missing') return answers;
+  return Object.fromEntries(Object.entries(answers).filter(([, answer]) => keyIdsIn(String(answer)).length === 0));
+}
+
 function belongsTo(recipe: Recipe, owned: OwnedEntry | undefined): boolean {
   if (owned?.fingerprint === undefined) return false;
   return owned.recipe === undefined
@@ -65,7 +72,8 @@ async function recipeEntriesIn(host: ReadHost, recipe: Recipe, { servers, files 
   const withKeys = new Map((await withStoredKeys(host, servers.filter(isMeant))).map((entry) => [entry.ref, entry]));
   const each = servers.map(async (entry): Promise<RecipeEntry[]> => {
     const { file, owned, install } = entry;
-    const answers = await answersInUse(host, recipe, withKeys.get(entry.ref) ?? entry);
+    const read = withKeys.get(entry.ref) ?? entry;
+    const answers = withoutMissingKeys(await answersInUse(host, recipe, read), read);
     return answers || (recipe.origin !== 'registry' && belongsTo(recipe, owned))
       ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
       : [];

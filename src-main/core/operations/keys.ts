@@ -6,6 +6,7 @@ import type { Entry } from '../inventory/entry.ts';
 import { isShared } from '../inventory/entry-list.ts';
 import { type Inventory, type InventoryOptions, takeInventory, unreadProblems } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
+import { keyMissing } from '../keychain/store.ts';
 import { valuePlacesOf } from '../masking/find-keys.ts';
 import { movableKeys } from '../planning/keys/key-changes.ts';
 import { type PlannedLauncher, planLauncher } from '../planning/keys/launcher.ts';
@@ -48,13 +49,20 @@ function labelled({ original }: Entry, label: string, text: string): string {
   return headers.find(([, value]) => value === text)?.[0] ?? label;
 }
 
+/** One missing key says nothing about the entry's others. */
+function problemOf({ keys, keyProblem }: Entry, text: string): Problem | undefined {
+  if (keyProblem?.code !== 'key-missing') return keyProblem;
+  const missing = keyIdsIn(text).find((id) => !keys?.has(id));
+  return missing === undefined ? undefined : keyMissing(missing);
+}
+
 async function placesIn(
   host: ReadHost,
   inventory: Inventory,
   entry: Entry,
   launcher: PlannedLauncher,
 ): Promise<[string, KeyPlace][]> {
-  const { server, file, ref, keyProblem } = entry;
+  const { server, file, ref } = entry;
   if (!server) return [];
   const where = { agent: ref.agent, path: ref.path, project: file.project };
   const stored = valuePlacesOf(server).filter(({ text }) => keyIdsIn(text).length > 0);
@@ -66,7 +74,7 @@ async function placesIn(
   return [
     ...stored.map(({ label, text }): [string, KeyPlace] => [
       labelled(entry, label, text),
-      { ...where, in: 'keychain', problem: keyProblem },
+      { ...where, in: 'keychain', problem: problemOf(entry, text) },
     ]),
     ...plain.map(({ label, text }): [string, KeyPlace] => [
       labelled(entry, label, text),

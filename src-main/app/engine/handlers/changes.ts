@@ -240,7 +240,7 @@ export const CHANGE_REQUESTS = {
         unreached: [...result.unreached, ...(left?.keys ? [left.keys] : [])],
         installsLeft: left?.installs,
         keyAction: keyActionOf(plan.steps.filter(({ path }) => only.includes(path))),
-        plainCopies: plan.warnings.filter(({ code }) => code === 'key-stays-plain'),
+        plainCopies: plan.warnings.filter(({ code }) => code === 'key-stays-plain' && intent !== 'repair'),
         leftOut: leftOutOf(context, plan),
       });
     },

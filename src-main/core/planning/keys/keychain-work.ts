@@ -1,6 +1,6 @@
 // What a plan does in the keychain, and to history, besides writing its files.
 import { sameData } from '../../formats/data.ts';
-import { quietly, type ReadHost, readText } from '../../host/host.ts';
+import { exists, quietly, type ReadHost, readText } from '../../host/host.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { findAgentBackups, findCopiesBeside } from '../../inventory/key-copies.ts';
 import { launcherScriptPath, storeOf } from '../../keychain/keychain.ts';
@@ -47,6 +47,7 @@ function describe(
   added: readonly string[],
   historyFiles: number,
   backups: readonly string[],
+  hasLauncher: boolean,
 ): Pick<Preparation, 'title' | 'detail'> {
   const labels = [...new Set(added.map(labelOfKey))];
   const what = added.length > labels.length || labels.length > 3 ? count(added.length, 'key') : listOf(labels);
@@ -57,7 +58,8 @@ function describe(
     ...(backups.length > 0 ? [`The keys are also taken out of the agents’ own backups: ${briefly(backups)}.`] : []),
   ];
   return {
-    title: added.length > 0 ? `Put ${what} into the keychain` : 'Check the keychain',
+    title:
+      added.length > 0 ? `Put ${what} into the keychain` : hasLauncher ? 'Check the keychain' : 'Put the launcher back',
     detail: sentences.join(' '),
   };
 }
@@ -102,6 +104,7 @@ export async function withKeychainWork(
     [...added.keys()].filter((id) => used.has(id)),
     inHistory.length,
     backups,
+    await exists(host, launcherScriptPath(host)),
   );
   const preparation: Preparation = { id: 'keychain', kind: 'keychain', state: 'ready', ...words, paths };
   const work = { kind: 'keychain', added, moved, backups } as const;
