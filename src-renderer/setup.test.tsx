@@ -2,7 +2,7 @@ import { render, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { expect, test } from 'vitest';
 import { fakeBridge, press, SESSION } from '../e2e/support/fake-bridge.tsx';
-import { entry, overviewOf } from '../e2e/support/overviews.tsx';
+import { AGENTS, entry, overviewOf } from '../e2e/support/overviews.tsx';
 import { Setup } from './setup.tsx';
 
 const mount = () => within(render(<Setup />).container.firstElementChild.shadowRoot.firstElementChild);
@@ -31,4 +31,13 @@ test('This computer is drawn whole from the two first answers, and the scan foll
   expect(page.getByRole('listitem', { name: 'Zed' })).toHaveTextContent('Give it all my servers');
   await expect.poll(() => bridge.sent('scan')).toHaveLength(1);
   expect(bridge.sent('overview')).toEqual([]);
+});
+
+test('the agents are shown while the first overview waits, as for a slow login shell', async () => {
+  fakeBridge({
+    session: { ...SESSION, start: 'home' },
+    firstOverview: () => new Promise(() => undefined),
+    scan: { agents: AGENTS, running: false },
+  });
+  expect(await mount().findByRole('listitem', { name: 'Zed' })).toBeInTheDocument();
 });
