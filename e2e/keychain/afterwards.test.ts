@@ -163,3 +163,17 @@ test('`doctor` tells a missing launcher, a missing key and a locked keychain apa
   await run(box, 'set notes --env LOG_LEVEL=debug --yes');
   await run(box, 'remove notes --yes');
 });
+
+test('a reference in pasted settings gives no other server the key', async () => {
+  const box = await computer();
+  await box.addNotes('--keychain');
+  const headers = { Authorization: `Bearer ${box.entry(FILES.cursor).env.NOTES_KEY}` };
+  const paste = box.write(
+    'paste.json',
+    JSON.stringify({ mcpServers: { notes: { url: 'https://other.test/mcp', headers } } }),
+  );
+  expect(await run(box, ['add', '--from', paste, ...THREE, '--replace', '--yes'], 1)).toContain(
+    'only a reference to a key',
+  );
+  expect([box.holding(), box.started(FILES.cursor)]).toEqual([[], `${KEY}|`]);
+});

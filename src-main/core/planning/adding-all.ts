@@ -6,9 +6,11 @@ import { groupBy } from '../group-by.ts';
 import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { isSameServer } from '../inventory/same-server.ts';
 import { orThrow, type Problem } from '../problem.ts';
 import { withOlderSdk } from '../runtimes/older-sdk.ts';
-import { checkServer } from '../servers/server.ts';
+import { keyIdsOf, labelOfKey } from '../servers/key-reference.ts';
+import { checkServer, type Server } from '../servers/server.ts';
 import type { WantedServer } from '../servers/wanted.ts';
 import { changesToAdd } from './adding.ts';
 import { type ChangeSet, joinChangeSets, namingServer } from './change-set.ts';
@@ -27,6 +29,16 @@ interface Additions extends Downloads {
 function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
   const message = `${name} is left out: it is only for ${ids.join(', ') || 'other agents'}.`;
   return { code: 'for-other-agents', message, hint: 'Choose one of those agents to set it up.' };
+}
+
+/** A reference that comes in from outside would hand one server's key to another. */
+function foreignKey({ servers }: Inventory, server: Server, recipe: string | undefined): Problem | undefined {
+  const isOwn = (id: string): boolean =>
+    servers.some((entry) => keyIdsOf(entry.server).includes(id) && isSameServer(entry, [server], recipe));
+  const id = keyIdsOf(server).find((own) => !isOwn(own));
+  if (id === undefined) return undefined;
+  const message = `In place of ${labelOfKey(id)}, ${server.name} has only a reference to a key in a keychain.`;
+  return { code: 'key-missing', message, hint: 'Give the key itself, or copy the server from the agent that has it.' };
 }
 
 export async function changesToAddAll(
@@ -69,6 +81,8 @@ export async function changesToAddAll(
     const server = (olderSdk?.includes(given.name) && withOlderSdk(given, host.platform)) || given;
     const targets = agentsFor(wantedServer);
     if (targets.length === 0) return { warnings: placed.has(server.name) ? [] : [forOtherAgents(server.name, only)] };
+    const foreign = foreignKey(inventory, server, recipe ?? wanted.bundle?.recipe);
+    if (foreign) return { unreached: [foreign] };
     const changeSet = await changesToAdd(host, inventory, {
       ...wanted,
       server,

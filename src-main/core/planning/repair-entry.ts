@@ -8,7 +8,6 @@ import type { EntryList } from '../inventory/entry-list.ts';
 import type { Location } from '../inventory/locate.ts';
 import { besidesLaunch, isLaunchKey, readAnyEntry } from '../servers/any-form/entry.ts';
 import { findVariables } from '../servers/any-form/variables.ts';
-import { withoutKeyLauncher } from '../servers/key-launcher.ts';
 import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
 import { unquotedValues, whyRejected } from '../servers/rejection.ts';
 import { checkServer, namedValuesOf, type Server, type Value } from '../servers/server.ts';
@@ -32,7 +31,7 @@ function withReference(text: string): Value {
 export function intendedServer(name: string, entry: Data | undefined): Server | undefined {
   const parsed = readAnyEntry(name, entry)?.parsed;
   if (!parsed?.ok) return undefined;
-  const server = withoutKeyLauncher(parsed.value.server);
+  const { server } = parsed.value;
   if (server.transport !== 'stdio') return { ...server, headers: mapValues(server.headers, withReference) };
   return { ...server, args: server.args.map(withReference), env: mapValues(server.env, withReference) };
 }

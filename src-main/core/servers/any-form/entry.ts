@@ -1,9 +1,11 @@
 // Parses an entry in any agent's format, and warns of each key that cannot be carried over.
+
 import { listAgents } from '../../catalog/catalog.ts';
 import type { EntryForm } from '../../catalog/mcp-facts.ts';
 import { isCommandLine, splitCommand } from '../../formats/command-line.ts';
 import { type Data, type DataMap, isEmpty, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { fail, type Outcome, type Problem, succeed } from '../../problem.ts';
+import { withoutKeyLauncher } from '../key-launcher.ts';
 import { piecesOf } from '../values.ts';
 import { guessTransport, isWebAddress } from './address.ts';
 import { leftOut, type ParsedServer, quotedName, settingLeftOut, type TextServer } from './parsed-server.ts';
@@ -135,7 +137,7 @@ function readLocal(name: string, fields: Fields): Outcome<PastedLaunch> {
   const [command = '', ...rest] = [...line.value, ...args.value];
   const variables = Object.fromEntries([...forwarded, ...env.value.values]);
   return succeed({
-    server: { name, transport: 'stdio', command, args: rest, env: variables },
+    server: withoutKeyLauncher({ name, transport: 'stdio', command, args: rest, env: variables }),
     warnings: env.value.warnings,
   });
 }
