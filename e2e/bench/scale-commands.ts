@@ -39,9 +39,13 @@ const COMMANDS: Row[] = [
   ['`undo`, many', 'undo --yes', 'added-LAST'],
 ];
 
+const MOVE_ONE: Row = ['`keys NAME --move`', 'keys own-0 --move --yes', 'written'];
+
+/** Each key costs a few runs of secret-tool, so a thousand take minutes. */
+const MOST_KEYS = Number(process.env.PATCHBAY_MOST_KEYS ?? 100);
+
 /** One after the other, on one keyring. */
-const KEY_COMMANDS: Row[] = [
-  ['`keys NAME --move`', 'keys own-0 --move --yes', 'written'],
+const ALL_KEYS: Row[] = [
   ['`keys --move`, all', 'keys --move --yes', 'own-LAST'],
   ['`keys`, all in the keychain', 'keys', 'keychain  '],
   ['`doctor`, all in the keychain', 'doctor', 'own-LAST'],
@@ -65,7 +69,7 @@ export async function timeCommands(box: Sandbox, restore: () => void, count: num
   restore();
   const keyring = await startKeyring(box);
   try {
-    return [...samples, ...KEY_COMMANDS.map(time)];
+    return [...samples, ...[MOVE_ONE, ...(count > MOST_KEYS ? [] : ALL_KEYS)].map(time)];
   } finally {
     keyring.stop();
   }
