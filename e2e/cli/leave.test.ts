@@ -12,6 +12,11 @@ test('remove --all deletes neither data nor history on --yes alone, and with the
   const remove = (flags: string) => box.cli(`remove --all ${flags}`.split(' '));
 
   expect([(await remove('--clear-history')).code, box.exists(FILES.cursor)]).toEqual([2, true]);
+  const written = box.read(FILES.cursor);
+  box.write(FILES.cursor, written.replace('index.js', 'mine.js'));
+  const edited = await remove('--yes --clear-history');
+  expect([edited.code, edited.stdout + edited.stderr]).toEqual([1, expect.stringMatching(/--force.*History is kept/s)]);
+  box.write(FILES.cursor, written);
   const { code, stdout } = await remove('--yes');
   expect([code, box.exists(FILES.cursor), box.exists(data)]).toEqual([0, false, true]);
   expect(stdout).toMatch(/data is kept.*diary\.txt.*History still has 2 changes, with every key.*--clear-history/s);

@@ -95,7 +95,7 @@ export interface Ending {
   /** What the command does besides the plan: more lines for the review, and a question that covers them. */
   more?: { review: readonly string[]; question?: string };
   /** Does that, once the results are shown. Gives more fields for the JSON output. */
-  finish?(): Promise<Ending['json']>;
+  finish?(applied: Applied): Promise<Ending['json']>;
   onApplied?(applied: Applied): void;
   /** Gives the plan to go on with after this one was stopped, if there is one. */
   planAgain?(plan: Plan, applied: Applied): Promise<Plan | undefined>;
@@ -131,7 +131,7 @@ export async function confirmAndApply(
   if ('next' in applied) return confirmAndApply(context, applied.next, flags, ending);
   if (goesAhead) ending.onApplied?.(applied);
   if (!context.json && goesAhead && ready > 0 && !applied.stopped) printResults(context, applied.results);
-  const json = { ...ending.json, ...(goesAhead && (await ending.finish?.())) };
+  const json = { ...ending.json, ...(goesAhead && (await ending.finish?.(applied))) };
   if (context.json) printJson({ ...changesJson(shown, withAdviceFor(context.app, applied), version), ...json });
   if ((toDo > 0 || more?.question) && lacksTerminal(context, flags)) return reportNoTerminal();
   const hasInstalled = goesAhead && !applied.stopped && toDo > ready;

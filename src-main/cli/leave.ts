@@ -1,4 +1,5 @@
 // `remove --all` and a vendor's `uninstall`: one review, then the installs, then the offer to delete history.
+import { isComplete } from '../core/operations/apply.ts';
 import { findHistoryPart, forgetHistory, type HistoryPart } from '../core/operations/forget.ts';
 import { count, exists, type Problem, type Recipe } from '../core/operations/index.ts';
 import { type LeavePlan, planLeave, removeLeftovers } from '../core/operations/leave.ts';
@@ -8,6 +9,12 @@ import type { ChangesOutput } from './json/schemas.ts';
 import { namedAgents, optionsOf, type TargetFlags } from './targets.ts';
 import { ask, type CommandContext, canAsk, EXIT, plain, print, warn, withProgress } from './terminal.ts';
 import { dataToDelete, installLines } from './unused-installs.ts';
+
+const HISTORY_KEPT: Problem = {
+  code: 'history-not-cleared',
+  message: 'History is kept, with its old keys, since not everything was removed.',
+  hint: 'Run this again once the rest can go, or use `history --clear`.',
+};
 
 export interface LeaveFlags extends WriteFlags, TargetFlags {
   force?: boolean;
@@ -124,7 +131,7 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
         ]
       : []),
     ...(flags.clearHistory
-      ? [`${recipe ? 'Its part of history' : 'History'} is then deleted, so nothing of this can be undone.`, '']
+      ? [`${recipe ? 'Its part of history' : 'History'} is deleted at the end, so nothing of this can be undone.`, '']
       : []),
   ];
   let isCleared: boolean | undefined = false;
@@ -134,12 +141,14 @@ export async function leave(context: CommandContext, flags: LeaveFlags, recipe?:
     more: { review, question },
     json: { installs: installs.map((own) => ({ ...own, removed: false })) },
     offersUndo: () => !isCleared,
-    async finish() {
+    async finish(applied) {
       hasFinished = true;
       const { installs: removed, keysLeft } = await cleanUp(context, plan, flags);
       areKeysLeft = keysLeft !== undefined;
+      // History helps to finish the job: it has replaced skills, and tells where a project has moved.
+      if (!recipe && !isComplete(applied)) warn(context, HISTORY_KEPT, 'Note: ');
       // Whoever takes out only a part goes on using the rest.
-      if (!isPart || flags.clearHistory) isCleared = await offerToForget(context, flags, recipe);
+      else if (!isPart || flags.clearHistory) isCleared = await offerToForget(context, flags, recipe);
       return { installs: removed, history_cleared: isCleared === true };
     },
   });

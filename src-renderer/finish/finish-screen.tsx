@@ -16,7 +16,7 @@ import { useBridge } from '../state/bridge.ts';
 import { useOwnName, useSession } from '../state/queries.ts';
 import { useIsSignedIn } from '../state/sign-ins.ts';
 import { CheckResults } from './check-results.tsx';
-import { headline, leavingHeadline, outcomeOf, projectsOf, subjectOf } from './finish-words.ts';
+import { headline, isAllDone, leavingHeadline, outcomeOf, projectsOf, subjectOf } from './finish-words.ts';
 import { LeftBehind, useLeftBehind } from './left-behind.tsx';
 import { NextSteps } from './next-steps.tsx';
 import { ResultRow, signInsOf } from './result-row.tsx';
@@ -55,7 +55,8 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
   const { intent, results } = applied;
   const [isForgotten, setForgotten] = useState(false);
   const historyId = isForgotten ? undefined : run.undoable.at(-1);
-  const isLeaving = task.kind === 'remove-all' || (task.kind === 'remove' && task.name === offer?.form.name);
+  const offersToForget =
+    (task.kind === 'remove-all' && isAllDone(applied)) || (task.kind === 'remove' && task.name === offer?.form.name);
   const outcomes = tested.map((test) => (hasSignedIn(test) ? 'signed-in' : outcomeOf(test)));
   const isLeftElsewhere = leftBehind.length > 0 || Boolean(applied.leftInProjects?.length);
   const subject = subjectOf(applied, offer);
@@ -173,7 +174,7 @@ export function FinishScreen({ screen }: { screen: ScreenOf<'finish'> }): ReactE
       <Problems problems={applied.leftInProjects} />
       <LeftBehind entries={leftBehind} />
       {applied.installsLeft && <Problems problems={[applied.installsLeft]} />}
-      {isLeaving && <ForgetOffer onForgotten={() => setForgotten(true)} />}
+      {offersToForget && <ForgetOffer onForgotten={() => setForgotten(true)} />}
       {slowMs > 0 && task.kind === 'add' && (
         <Notice
           tone="info"

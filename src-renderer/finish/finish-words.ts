@@ -52,11 +52,18 @@ export function projectsOf(task: TaskRequest): number {
   return new Set(task.switches.map(({ projectId }) => projectId)).size;
 }
 
-export function leavingHeadline({ results, unreached }: AppliedView, ownName: string): [title: string, lead: string] {
+export function isAllDone({ results, unreached }: AppliedView): boolean {
   const isDone = ({ state }: { state: AgentResult['state'] }): boolean => state === 'applied' || state === 'noop';
-  return unreached.length === 0 && results.every((result) => isDone(result) && result.files.every(isDone))
+  return unreached.length === 0 && results.every((result) => isDone(result) && result.files.every(isDone));
+}
+
+export function leavingHeadline(applied: AppliedView, ownName: string): [title: string, lead: string] {
+  return isAllDone(applied)
     ? [`Everything that ${ownName} added has been removed`, 'Your own servers are as you left them.']
-    : [`Some of what ${ownName} added is still there`, 'What stayed is named below.'];
+    : [
+        `Some of what ${ownName} added is still there`,
+        'What stayed is named below. History is kept, with its old keys.',
+      ];
 }
 
 /** "Working" is said only of a server that has answered, for every agent that was given it, and has no untried key. */

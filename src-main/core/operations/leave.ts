@@ -145,7 +145,7 @@ async function keysThatGo(host: ReadHost, values: ReturnType<typeof valuesAround
 
 function keysNote(keys: readonly string[]): string[] {
   const servers = listOf([...new Set(keys.map(keyOwnerOf))]);
-  const note = `The keychain loses ${count(keys.length, 'key')}, of ${servers}. Undo cannot bring back an entry that refers to one.`;
+  const note = `The keychain loses ${count(keys.length, 'key')}, of ${servers}. Undo cannot bring back a removed server that needs one.`;
   return keys.length > 0 ? [note] : [];
 }
 
