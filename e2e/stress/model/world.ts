@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { createBlockingHost } from '../../../src-main/core/host/node-host.ts';
 import { takeInventory } from '../../../src-main/core/inventory/inventory.ts';
+import { isOverrideEntry } from '../../../src-main/core/inventory/project-switch.ts';
 import { FILES } from '../../support/home.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { codeOf, installTools } from './servers.ts';
@@ -70,22 +71,25 @@ function contentOf(file: string) {
 export async function stateOf(world: World) {
   const inventory = await takeInventory(world.host(), { agents: AGENTS, project: world.project, skipsGates: true });
   const fileAt = (at: string) => SETTINGS.find((file) => world.pathOf(file) === at);
-  const entries = inventory.servers.map(({ ref, file, server, disabled }) => {
-    const code = codeOf(world.home, server.args);
-    return {
-      ...code,
-      place: `${ref.name} in ${fileAt(ref.path)}${file.location.isLocal ? ` for ${file.project}` : ''}`,
-      file: fileAt(ref.path),
-      agent: ref.agent,
-      name: ref.name,
-      project: file.project,
-      server,
-      launch: [server.command, ...server.args].join(' '),
-      key: server.env.API_KEY,
-      isOn: !disabled,
-      canStart: code.script === undefined || fs.existsSync(code.script),
-    };
-  });
+  // An entry that only switches the user’s server off in a project starts nothing.
+  const entries = inventory.servers
+    .filter((entry) => !isOverrideEntry(entry))
+    .map(({ ref, file, server, disabled }) => {
+      const code = codeOf(world.home, server.args);
+      return {
+        ...code,
+        place: `${ref.name} in ${fileAt(ref.path)}${file.location.isLocal ? ` for ${file.project}` : ''}`,
+        file: fileAt(ref.path),
+        agent: ref.agent,
+        name: ref.name,
+        project: file.project,
+        server,
+        launch: [server.command, ...server.args].join(' '),
+        key: server.env.API_KEY,
+        isOn: !disabled,
+        canStart: code.script === undefined || fs.existsSync(code.script),
+      };
+    });
   return {
     entries,
     at: (place: string) => entries.find((entry) => entry.place === place),
