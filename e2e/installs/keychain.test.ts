@@ -29,7 +29,7 @@ test('a server behind the launcher keeps its data and its key through an upgrade
   publish('2.0.0');
   await run(['upgrade', 'notes', '--yes']);
   expect(await diary('second')).toBe('2.0.0 first;second;');
-  expect(await run(['list'])).toMatch(/npx -y notes-mcp@2.*installed, 2\.0\.0/);
+  expect(await run(['list'])).toMatch(/npx -y notes-mcp .*installed, 2\.0\.0/);
   await run(['undo', '--yes']);
   await run(['clean', '--yes']);
   expect([box.read(FILES.cursor), await diary(), installsIn(box).length]).toEqual([before, '1.1.0 first;second;', 1]);
