@@ -46,13 +46,13 @@ function find(command) {
   const name = command.replace(/^~(?=[\\/])/, () => env.USERPROFILE);
   return [...folders, '.']
     .flatMap((folder) => endings.map((ending) => path.resolve(folder.replaceAll('"', ''), name + ending)))
-    .find((file) => fs.existsSync(file) || isAppAlias(file));
+    .find(isFile);
 }
 
 // The Store's programs, such as its Python, are links that cannot be followed.
-function isAppAlias(file) {
+function isFile(file) {
   try {
-    return /\\WindowsApps\\/i.test(file) && Boolean(fs.lstatSync(file));
+    return !fs.lstatSync(file).isDirectory();
   } catch {
     return false;
   }

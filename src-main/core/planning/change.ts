@@ -44,6 +44,8 @@ export interface Put {
   verify?: KeyCheck;
   /** Its keys go into the keychain, where the agent can use that. */
   keychain?: boolean;
+  /** The user allows no download, so none for the keychain's launcher either. */
+  declinesDownloads?: boolean;
   /** Shown only if the entry changes. */
   warnings?: readonly Problem[];
 }

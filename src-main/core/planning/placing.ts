@@ -259,6 +259,7 @@ export async function placeIn(placing: Placing, way: Way): Promise<Outcome<Place
         ownValues: addition.ownValues,
         verify: addition.verify,
         keychain: addition.keychain,
+        declinesDownloads: addition.getRuntime === false,
         warnings,
         overwrites: isForeign ? undefined : owned?.fingerprint,
         lostLimit: addition.keepsToolLimitsIn?.includes(agent.id)

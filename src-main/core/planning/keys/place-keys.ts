@@ -115,6 +115,15 @@ function inKeychain(placing: Placing, keyed: KeyedChange, ids: Ids): ChangeSet {
   };
 }
 
+/** The declined downloads are listed, so that they can be allowed. */
+function withoutDownloads(placing: Placing, keyed: KeyedChange): ChangeSet {
+  const steps = keyed.isAsked ? placing.launcher.installs : [];
+  return {
+    ...inPlainText(placing, keyed, 'the launcher needs a download that was not allowed'),
+    installs: steps.map((step) => ({ entry: keyed.change.ref, step: { ...step, state: 'declined' } })),
+  };
+}
+
 async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<ChangeSet> {
   const { host, inventory, launcher, stored } = placing;
   const { change, file, old, server, found, isAsked } = keyed;
@@ -129,6 +138,8 @@ async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<Change
   if (refusal) return notDone(keyed, refusal);
   const why = hasLauncher ? undefined : await whyKeptPlain(host, inventory, keyed, launcher.keyLauncherFor(file));
   if (why) return inPlainText(placing, keyed, why);
+  if (change.kind === 'put' && change.declinesDownloads && launcher.installs.length > 0)
+    return withoutDownloads(placing, keyed);
   const ids = placing.ids.assign(keyed);
   if (!ids.ok) return notDone(keyed, ids);
   return ids.value.size > 0 || refers ? inKeychain(placing, keyed, ids.value) : { changes: [change] };

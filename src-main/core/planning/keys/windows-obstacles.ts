@@ -1,4 +1,4 @@
-// Why cmd.exe keeps an entry on Windows from using the launcher.
+// Why an entry on Windows cannot use the launcher.
 import { launchFactsOf } from '../../catalog/launch-facts.ts';
 import { createCommandFinder } from '../../host/find-command.ts';
 import { type Environment, type ReadHost, variable } from '../../host/host.ts';
@@ -21,6 +21,8 @@ async function forLocal(
   server: StdioServer,
   { program, script }: KeyLauncher,
 ): Promise<string | undefined> {
+  if (/\.([cm]?js|py|ps1|vbs|sh)$/i.test(server.command))
+    return 'its command is a script, and only the agent knows which program runs it';
   const unsafe = IS_CMD.test(server.command) ? CMD_CODE : /\.exe$/i.test(server.command) ? undefined : /[\r\n]/;
   if (findKeys(server).some(({ field, key }) => field === 'args' && unsafe?.test(key)))
     return 'the key is an argument, and has a character that cmd.exe would not pass on';
