@@ -95,13 +95,13 @@ export async function planChanges(
     return [{ ...planned, nextStep: nextSteps[agent.id] ?? planned.nextStep }];
   });
   const rank = (ids: readonly string[]): number => agents.findIndex(({ id }) => ids.includes(id));
-  // No warning of a key in the project when the key is held back, or goes to private settings or the keychain.
-  const staysPlain = !placed || changes.some((change) => change.kind === 'put' && keysOf(change.server).length > 0);
+  // No warning of a plain key when it is held back, goes to private settings or the keychain, or has a warning already.
+  const isPlain = !placed || changes.some((change) => change.kind === 'put' && keysOf(change.server).length > 0);
+  const holding = isPlain ? steps.filter(({ state }) => state !== 'refused') : [];
   const stillApplies = ({ code }: Problem): boolean =>
     code === 'secret-in-plain-text'
-      ? staysPlain && !warnings.some((other) => other.code === 'key-stays-plain')
-      : code !== 'secret-in-project' ||
-        (staysPlain && steps.some(({ state, path }) => state !== 'refused' && isInside(host, project ?? path, path)));
+      ? holding.length > 0 && !warnings.some((other) => other.code === 'key-stays-plain')
+      : code !== 'secret-in-project' || holding.some(({ path }) => isInside(host, project ?? path, path));
   steps.sort((a, b) => rank(a.agents) - rank(b.agents));
   const plan: Plan = {
     intent: request.intent,
