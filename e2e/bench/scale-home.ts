@@ -15,7 +15,7 @@ export interface Sample {
 }
 
 /** JSON, JSON, TOML and YAML. */
-export const AGENTS = ['claude-code', 'cursor', 'codex', 'continue'] as const;
+const AGENTS = ['claude-code', 'cursor', 'codex', 'continue'] as const;
 export const TO_AGENTS = AGENTS.flatMap((id) => ['--agent', id]);
 
 /** In the shell's own words, since starting Node a thousand times would hide all else. */
