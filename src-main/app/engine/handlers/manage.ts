@@ -11,7 +11,6 @@ import {
   type Problem,
   systemFailure,
 } from '../../../core/operations/index.ts';
-import { hasKeyToMove } from '../../../core/operations/keys.ts';
 import { keysInLine, patchForLineKey } from '../../../core/operations/line-keys.ts';
 import {
   type OneServer,
@@ -19,7 +18,6 @@ import {
   readOneServer,
   revealServer,
 } from '../../../core/operations/one-server.ts';
-import { namesIn } from '../../../core/operations/recipes.ts';
 import { readServerProjects } from '../../../core/operations/server-projects.ts';
 import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
@@ -56,17 +54,6 @@ export const MANAGE_REQUESTS = {
       const isEditable = !detail.entries.every(({ plugin }) => plugin);
       const draft = isEditable ? main && draftOfServer(main.server, main.masked, keptOf(context)) : undefined;
       return { ...detail, edit: draft && { serverId: shownOf(context).add(read), draft } };
-    },
-  }),
-
-  /** Whether “Move all keys to the keychain” would move any. */
-  hasKeyToMove: request({
-    needs: ['tools'],
-    async handle(context): Promise<boolean> {
-      const { inventory, entries } = (await liveOverviewOf(context).shown()).examination;
-      const offer = await context.offer();
-      const own = offer ? entries.filter(({ ref }) => namesIn(offer).includes(ref.name)) : entries;
-      return hasKeyToMove(await context.machine.current(), inventory, own);
     },
   }),
 

@@ -45,6 +45,18 @@ export const OVERVIEW_REQUESTS = {
     handle: (context): Promise<boolean> => liveOverviewOf(context).hasChanged(),
   }),
 
+  /** Whether “Move all keys to the keychain” would move any. */
+  hasKeyToMove: request({
+    needs: ['tools'],
+    async handle(context): Promise<boolean> {
+      const { inventory, entries } = (await liveOverviewOf(context).shown()).examination;
+      const { hasKeyToMove } = await import('../../../core/operations/keys.ts');
+      const offer = await context.offer();
+      const own = offer ? entries.filter(({ ref }) => offer.servers.some(({ name }) => name === ref.name)) : entries;
+      return hasKeyToMove(await context.machine.current(), inventory, own);
+    },
+  }),
+
   showFileOfFinding: request({
     given: { id: word },
     needs: ['tools'],
