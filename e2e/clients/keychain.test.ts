@@ -57,6 +57,8 @@ for (const id of CLIENT_IDS)
     test('hands a moved key to the server with Patchbay deleted, and then a changed one', async () => {
       const { box, run, applies, addLocal, expectStart, filesWithKeys } = await setUp(id);
       await addLocal();
+      // An agent that has run may keep copies of its settings.
+      await expectStart(FIRST);
       const copy = path.join(box.root, 'patchbay');
       fs.copyFileSync(await ownExecutable(), copy);
       const printed = await run([copy, 'keys', '--move', '--yes']);
