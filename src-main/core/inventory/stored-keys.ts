@@ -9,7 +9,7 @@ import type { KeyLauncher, Server } from '../servers/server.ts';
 import type { Entry } from './entry.ts';
 import { originalServer } from './installed-entries.ts';
 
-export const LAUNCHER_MISSING: Problem = {
+const LAUNCHER_MISSING: Problem = {
   code: 'launcher-missing',
   message: 'Its key is in the keychain, but the launcher that hands it to the server is missing.',
   hint: 'Move its keys to the keychain again, which puts the launcher back.',

@@ -44,7 +44,7 @@ export function labelOfKey(id: string): string {
 }
 
 /** A reference whose key is not in `keys` stays. */
-export function fillKeys(text: string, keys: ReadonlyMap<string, string>): string {
+function fillKeys(text: string, keys: ReadonlyMap<string, string>): string {
   return text.replace(REFERENCE, (reference, id: string) => keys.get(id) ?? reference);
 }
 
