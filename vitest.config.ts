@@ -25,7 +25,7 @@ function project(
       include,
       isolate: ISOLATED.includes(name),
       testTimeout,
-      tags: [{ name: 'slow', description: 'Real agents that .ci/run has no time for.' }],
+      tags: [{ name: 'slow', description: 'Tests that .ci/run has no time for.' }],
       hookTimeout: 20 * testTimeout,
       expect: { requireAssertions: true },
       ...more,
