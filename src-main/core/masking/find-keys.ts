@@ -2,7 +2,7 @@
 // agent lets a command fill one in.
 import { scalarText } from '../formats/data.ts';
 import { literalPattern } from '../pattern.ts';
-import { keyIdsIn } from '../servers/key-reference.ts';
+import { keyIdsIn, referenceTo } from '../servers/key-reference.ts';
 import { namedValuesOf, type Server, type Value, withNamedValues } from '../servers/server.ts';
 import { keysInValue, keysInWord } from './keys.ts';
 import { isReference } from './mask-text.ts';
@@ -63,6 +63,14 @@ export function findKeys(server: Server): FoundKey[] {
     const isAmbiguous = outermost.some((key) => !isDistinctive(key) && text.split(key).length > 2);
     return (isAmbiguous ? [text].filter(isPlain) : outermost).map((key) => ({ ...place, key }));
   });
+}
+
+/** For a key that is in the keychain, gives its reference. */
+export function keysInArguments(server: Server): FoundKey[] {
+  const stored = valuePlacesOf(server).flatMap((place) =>
+    keyIdsIn(place.text).map((id) => ({ ...place, key: referenceTo(id) })),
+  );
+  return [...stored, ...findKeys(server)].filter(({ field }) => field === 'args');
 }
 
 export function withTexts(server: Server, change: (text: string, at: ValuePlace['at']) => string): Server {

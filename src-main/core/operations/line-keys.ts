@@ -1,7 +1,6 @@
 // The keys in a server's command line or address, which have no variable to be shown or changed by.
-import { findKeys, valuePlacesOf, withTexts } from '../masking/find-keys.ts';
+import { keysInArguments, withTexts } from '../masking/find-keys.ts';
 import { keysOf } from '../masking/keys.ts';
-import { keyIdsIn, referenceTo } from '../servers/key-reference.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import type { Server, StdioServer } from '../servers/server.ts';
 
@@ -17,12 +16,7 @@ export interface LineKey {
 export function keysInLine(server: Server): LineKey[] {
   if (server.transport !== 'stdio')
     return keysOf(server).flatMap((text) => (server.url.includes(text) ? { name: 'address', text } : []));
-  const stored = valuePlacesOf(server).flatMap((place) =>
-    keyIdsIn(place.text).map((id) => ({ ...place, key: referenceTo(id) })),
-  );
-  return [...stored, ...findKeys(server)]
-    .filter(({ field }) => field === 'args')
-    .map(({ label, at, key }) => ({ name: label, at, text: key }));
+  return keysInArguments(server).map(({ label, at, key }) => ({ name: label, at, text: key }));
 }
 
 /** Replaces the key alone, and keeps the rest of its argument or address. */

@@ -88,6 +88,18 @@ describe('editing', () => {
       });
     });
 
+    const STORED = '__keychain.notes.token.x7f2qa__';
+    test.each([
+      [STORED, 'made-up-old', '--token=made-up-new', '--token=made-up-new'],
+      ['made-up-old', STORED, '--token=made-up-old', `--token=${STORED}`],
+      [STORED, 'made-up-old', `--key=${STORED}`, '--key=made-up-old'],
+    ])('the key %s stands for its %s', async (shown, own, typed, expected) => {
+      const box = sandbox({ [FILES.cursor]: json({ notes: { ...ENTRY, args: [`--token=${own}`] } }) });
+      const edit = { patch: { args: [typed, '-v'] }, basis: { ...basis, args: [`--token=${shown}`] } };
+      const { unreached } = await perform(box, { kind: 'edit', name: 'notes', ...edit });
+      expect([JSON.parse(box.read(FILES.cursor)).mcpServers.notes.args, unreached]).toEqual([[expected, '-v'], []]);
+    });
+
     test('a variable that is renamed keeps its own value', async () => {
       const { env } = await edited(
         { env: { NOTES_KEY: 'made-up-own' } },

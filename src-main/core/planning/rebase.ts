@@ -1,7 +1,10 @@
 // Carries an edit that was made on one entry over to another entry that has differences of its own.
 import { diffArrays } from 'diff';
 import { sameData } from '../formats/data.ts';
+import { groupBy } from '../group-by.ts';
+import { type FoundKey, keysInArguments } from '../masking/find-keys.ts';
 import { differencesBetween } from '../servers/compare.ts';
+import { keyIdsIn } from '../servers/key-reference.ts';
 import type { Patch } from '../servers/patch-entry.ts';
 import { namedValuesOf, type Server, type Value } from '../servers/server.ts';
 
@@ -35,6 +38,24 @@ function mergeArguments(basis: readonly Value[], edited: readonly Value[], own: 
   return lastFirst.reduce((words, { at, removed, added }) => words.toSpliced(at, removed.length, ...added), [...basis]);
 }
 
+/** Words of `basis`, with each key as `own` has it, where one of the two has a reference to the keychain in its place. */
+function withOwnKeys(words: readonly Value[], basis: Server, own: Server): Value[] {
+  const byFlag = (server: Server): Map<string, FoundKey[]> => groupBy(keysInArguments(server), ({ label }) => label);
+  const theirs = byFlag(own);
+  const swaps = [...byFlag(basis)].flatMap(([label, keys]) =>
+    keys.flatMap(({ key, text }, index) => {
+      const other = theirs.get(label)?.[index]?.key;
+      return other && keyIdsIn(key + other).length > 0 ? [{ key, text, other }] : [];
+    }),
+  );
+  return words.map((word) => {
+    if (typeof word !== 'string') return word;
+    // A new key may have the old one in it, so a plain key is swapped only in the word that it stood in.
+    const inWord = swaps.filter(({ key, text }) => text === word || keyIdsIn(key).length > 0);
+    return inWord.reduce((text, { key, other }) => text.replaceAll(key, () => other), word);
+  });
+}
+
 /** A variable or header that was only renamed keeps this entry's value. */
 function withOwnValues(named: NonNullable<Patch['env']>, basis: Server, own: Server): Patch['env'] {
   const [before, values] = [namedValuesOf(basis), namedValuesOf(own)];
@@ -56,6 +77,7 @@ export function rebasePatch(patch: Patch, basis: Server, own: Server): Patch | u
     return isContested ? undefined : { ...patch, headers: withOwnValues(patch.headers ?? {}, basis, own) };
   }
   if (patch.command !== undefined && differs('command') && own.command !== patch.command) return undefined;
-  const args = patch.args && mergeArguments(basis.args, patch.args, own.args);
+  const args =
+    patch.args && mergeArguments(withOwnKeys(basis.args, basis, own), withOwnKeys(patch.args, basis, own), own.args);
   return patch.args && !args ? undefined : { ...patch, args, env: withOwnValues(patch.env ?? {}, basis, own) };
 }
