@@ -94,6 +94,11 @@ test('a manifest that asks for the keychain is updated with the key that is ther
   );
   expect([ALL.map(box.read), box.started('.gemini/settings.json')]).toEqual([before, `${NEW_KEY}|v2`]);
   expect([box.holding(), box.holding(NEW_KEY)]).toEqual([[], []]);
+
+  box.keyring.lock();
+  await run(box, ['add', '--from', manifest('v2'), '--update', '--check']);
+  const said = await run(box, ['add', '--from', manifest('v2'), '--agent', 'zed', '--yes'], 1);
+  expect(said).toContain('The keychain is locked');
 });
 
 test('`add --keychain` over a plain entry can be undone, without its key coming back into a file', async () => {

@@ -7,6 +7,7 @@ import { createCommandFinder } from '../host/find-command.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isSameServer } from '../inventory/same-server.ts';
+import { listKeyIds } from '../keychain/folder.ts';
 import { orThrow, type Problem } from '../problem.ts';
 import { withOlderSdk } from '../runtimes/older-sdk.ts';
 import { keyIdsOf, labelOfKey } from '../servers/key-reference.ts';
@@ -32,11 +33,20 @@ function forOtherAgents(name: string, ids: readonly string[] = []): Problem {
 }
 
 /** A reference that comes in from outside would hand one server's key to another. */
-function foreignKey({ servers }: Inventory, server: Server, recipe: string | undefined): Problem | undefined {
+async function foreignKey(
+  host: ReadHost,
+  { servers }: Inventory,
+  server: Server,
+  recipe: string | undefined,
+): Promise<Problem | undefined> {
   const isOwn = (id: string): boolean =>
     servers.some((entry) => keyIdsOf(entry.server).includes(id) && isSameServer(entry, [server], recipe));
   const id = keyIdsOf(server).find((own) => !isOwn(own));
   if (id === undefined) return undefined;
+  // A saved answer is left as a reference while the keychain cannot be read.
+  const { storeOf } = await import('../keychain/keychain.ts');
+  const stored = (await listKeyIds(host)).includes(id) ? await storeOf(host).read(host, [id]) : undefined;
+  if (stored?.ok === false) return stored.problem;
   const message = `In place of ${labelOfKey(id)}, ${server.name} has only a reference to a key in a keychain.`;
   return { code: 'key-missing', message, hint: 'Give the key itself, or copy the server from the agent that has it.' };
 }
@@ -81,7 +91,7 @@ export async function changesToAddAll(
     const server = (olderSdk?.includes(given.name) && withOlderSdk(given, host.platform)) || given;
     const targets = agentsFor(wantedServer);
     if (targets.length === 0) return { warnings: placed.has(server.name) ? [] : [forOtherAgents(server.name, only)] };
-    const foreign = foreignKey(inventory, server, recipe ?? wanted.bundle?.recipe);
+    const foreign = await foreignKey(host, inventory, server, recipe ?? wanted.bundle?.recipe);
     if (foreign) return { unreached: [foreign] };
     const changeSet = await changesToAdd(host, inventory, {
       ...wanted,

@@ -3,6 +3,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
 import { MASK } from '../masking/mask-text.ts';
 import type { Problem } from '../problem.ts';
+import { keyIdsIn } from '../servers/key-reference.ts';
 import { findPlaceholders } from './placeholders/find.ts';
 import type { Input, PastedField } from './recipe.ts';
 
@@ -134,6 +135,8 @@ async function checkAnswer(
   if (text === '') return input.required && !(asGiven && input.found) ? { message: 'This is required.' } : {};
   if (input.type === 'boolean') return checkSwitch(text);
   if (input.isMultiple) return checkEach(host, input, text, asGiven);
+  // A saved answer that a locked keychain holds cannot be read. It was checked when it was given.
+  if (keyIdsIn(text).length > 0) return { answer: text };
   if (input.type === 'number') return checkNumber(input, text);
   if (/\p{Cc}/u.test(text)) return { message: 'This must be one line of text.' };
   if (input.pattern && !new RegExp(`^(?:${input.pattern.source})$`).test(text))
