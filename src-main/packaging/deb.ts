@@ -96,7 +96,8 @@ export async function buildDeb(job: Job, app: string, arch: keyof typeof ARCHITE
     `Maintainer: ${brand.publisher}`,
     `Installed-Size: ${settleModes(tree)}`,
     `Depends: ${DEPENDS.join(', ')}`,
-    'Recommends: xdg-utils',
+    // Keys reach the keychain through `secret-tool`.
+    'Recommends: xdg-utils, libsecret-tools',
     'Section: devel',
     'Priority: optional',
     ...(brand.homepage ? [`Homepage: ${brand.homepage}`] : []),

@@ -174,8 +174,8 @@ it('makes a .deb in which every user can run a server that only its builder coul
   const deb = await buildDeb(job, box.at('app'), 'arm64', box.root);
 
   const ask = (...args: string[]) => execFileSync('dpkg-deb', args, { encoding: 'utf8' });
-  expect(ask('--field', deb, 'Version', 'Architecture', 'Description')).toBe(
-    'Version: 2.0.0~beta.1\nArchitecture: arm64\nDescription: Two lines.\n',
+  expect(ask('--field', deb, 'Version', 'Architecture', 'Recommends', 'Description')).toBe(
+    'Version: 2.0.0~beta.1\nArchitecture: arm64\nRecommends: xdg-utils, libsecret-tools\nDescription: Two lines.\n',
   );
   const contents = ask('--contents', deb);
   expect(contents).toMatch(/^-rwxr-xr-x root\/root .* \.\/opt\/acme-notes-setup\/resources\/vendor\/bin\/serve$/m);
