@@ -47,6 +47,11 @@ export function plain({ host }: CommandContext, text: string): string {
   return showOnOneLine(withTilde(host, text));
 }
 
+/** For a file that could not be read. */
+export function fileProblemLine(context: CommandContext, problem: Problem): string {
+  return `${paint('yellow', plain(context, `${problem.path}:`))} ${problemText(context, problem)}`;
+}
+
 export function problemText(context: CommandContext, problem: Problem): string {
   const { message, hint } = withAdviceFor(context.app, problem);
   // Only a message that is a list has several lines, and then it ends with a line break.

@@ -24,4 +24,9 @@ export function lookupBy<T, K = string>(
     (cached(indexes, items, () => groupBy<T, K>(items, keyOf)).get(key) ?? []) as U[];
 }
 
+/** The value that all have, if they agree. */
+export function sole<T>(values: readonly T[]): T | undefined {
+  return new Set(values).size === 1 ? values[0] : undefined;
+}
+
 export const itemsNamed = lookupBy(({ name }: { name: string }) => name);

@@ -8,6 +8,11 @@ export function listOf(words: readonly string[], type: 'conjunction' | 'disjunct
   return `${words.slice(0, -1).join(', ')} ${type === 'conjunction' ? 'and' : 'or'} ${words.at(-1)}`;
 }
 
+/** The first few words, and how many more there are. A single one more is named too. */
+export function firstFew(words: readonly string[], most: number, more = 'more'): readonly string[] {
+  return words.length > most + 1 ? [...words.slice(0, most), `${words.length - most} ${more}`] : words;
+}
+
 export function toSnakeCase(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

@@ -26,9 +26,12 @@ export function request<Reply, F extends FieldSchemas | undefined = undefined>({
   return { ...rest, schema: given ? z.strictObject(given) : z.undefined() };
 }
 
+export const NOT_OFFERED = 'This setup does not offer that.';
+export const FOR_ONE_SERVER = 'This setup is for one particular server.';
+
 export async function requireNeeds(context: Context, needs: readonly Need[]): Promise<void> {
-  if (needs.includes('tools') && context.options.tools === false) refuse('This setup does not offer that.');
-  if (needs.includes('own-server') && (await context.offer())) refuse('This setup is for one particular server.');
+  if (needs.includes('tools') && context.options.tools === false) refuse(NOT_OFFERED);
+  if (needs.includes('own-server') && (await context.offer())) refuse(FOR_ONE_SERVER);
 }
 
 /** State that each mount has for itself. It is made on first use. */

@@ -8,6 +8,7 @@ import { namedAgents, optionsOf, type TargetFlags } from '../targets.ts';
 import {
   type CommandContext,
   EXIT,
+  fileProblemLine,
   paint,
   plain,
   print,
@@ -86,9 +87,7 @@ function printKeys(
   const move = `${context.command} keys ${given ? `${plain(context, given)} ` : ''}--move`;
   const notes = [
     ...new Set(keys.flatMap((key) => notesOn(context, key))),
-    ...problems.map(
-      (problem) => `${paint('yellow', plain(context, `${problem.path}:`))} ${problemText(context, problem)}`,
-    ),
+    ...problems.map((problem) => fileProblemLine(context, problem)),
     ...(historyFiles > 0 ? [`History has a key in plain text too, in ${count(historyFiles, 'file')}.`] : []),
     ...(movable.length > 0 ? [`To move them into the keychain: ${move}`] : []),
     ...(projects.length > 0 ? [plain(context, `For the files of ${listOf(projects)}, add --project FOLDER.`)] : []),

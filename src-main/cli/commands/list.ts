@@ -3,7 +3,7 @@ import { readServers } from '../../core/operations/servers.ts';
 import { examples } from '../flags.ts';
 import type { ServersOutput } from '../json/schemas.ts';
 import { serverTable } from '../print-servers.ts';
-import { type CommandContext, EXIT, paint, plain, print, printJson, problemText } from '../terminal.ts';
+import { type CommandContext, EXIT, fileProblemLine, print, printJson, problemText } from '../terminal.ts';
 
 export function define(command: Command): void {
   command
@@ -29,9 +29,7 @@ export async function run(
         ? ['No server was found in the files that could be read.']
         : serverTable(context, servers, flags.verbose, flags.everywhere)),
       ...new Set(servers.flatMap(({ held }) => (held?.code === 'folder-moved' ? [problemText(context, held)] : []))),
-      ...problems.map(
-        (problem) => `${paint('yellow', plain(context, `${problem.path}:`))} ${problemText(context, problem)}`,
-      ),
+      ...problems.map((problem) => fileProblemLine(context, problem)),
     );
   return EXIT.done;
 }

@@ -4,11 +4,12 @@ import { realTarget } from '../inventory/config-file.ts';
 import { keychainWorkOf, type Plan, privateDataOf, type Step } from '../planning/step.ts';
 import { fail, orThrow, type Problem } from '../problem.ts';
 import { listHistoryFiles } from '../store/history-store.ts';
+import { ownedEntriesOf } from '../store/ledger.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { newBatchId, pruneHistory } from './history-writes.ts';
 import { recoverLedger } from './ledger-writes.ts';
 import { clearLeftovers } from './lock.ts';
-import { type FileResult, notWritten, type Results, resultsOf } from './results.ts';
+import { type FileResult, isInPlace, notWritten, type Results, resultsOf } from './results.ts';
 import { type WriteJob, type WriteOutcome, writeFileStep } from './write-file.ts';
 
 export interface WriteOptions extends CatalogOptions {
@@ -51,7 +52,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
   const batch = newBatchId(history);
   const skills = plan.steps.some(({ kind }) => kind === 'skill') ? await listOwnedSkills(host) : [];
   const madeFolders = new Set([
-    ...ledger.files.flatMap(({ ownedEntries }) => ownedEntries.flatMap(({ origin }) => origin?.folders ?? [])),
+    ...ownedEntriesOf(ledger).flatMap(({ origin }) => origin?.folders ?? []),
     ...skills.flatMap(({ folders }) => folders),
   ]);
   const replans = options.onStale === 'replan';
@@ -65,8 +66,7 @@ export async function applyFileSteps(host: Host, plan: Plan, options: WriteOptio
     const position = files.filter(({ state }) => state === 'applied').length;
     const job = { batch, id: `${batch}-${String(index).padStart(3, '0')}`, position, replans, madeFolders, holdsKey };
     const isConfirmed = step.state === 'ready' && (options.only?.includes(step.path) ?? true);
-    const isDone = (path: string): boolean =>
-      files.some((file) => file.path === path && (file.state === 'applied' || file.state === 'noop'));
+    const isDone = (path: string): boolean => files.some((file) => file.path === path && isInPlace(file));
     if (isConfirmed && isOutdated) files.push({ ...notWritten(step), state: 'failed', problem: SOURCE_CHANGED });
     else files.push(isConfirmed && step.needs.every(isDone) ? await writeStep(host, job, step) : notWritten(step));
     // A run that was killed just after its write leaves a lock and temporary files, though the file is up to date.

@@ -4,7 +4,7 @@ import type { Host } from '../host/host.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { type HistoryFile, listHistoryFiles, readPending } from '../store/history-store.ts';
-import type { Ledger } from '../store/ledger.ts';
+import { type Ledger, ownedEntriesOf } from '../store/ledger.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
 import { entryKey } from '../store/owned-entry.ts';
 import { stateFolder } from '../store/state-files.ts';
@@ -21,9 +21,7 @@ export interface Cleared {
 /** Disabled entries in the ledger whose name has since been written into the file again by hand. */
 async function allSupersededDisabled(host: Host, options: CatalogOptions, ledger: Ledger): Promise<Set<string>> {
   const projects = new Set(
-    ledger.files.flatMap(({ ownedEntries }) =>
-      ownedEntries.filter(({ disabledEntry }) => disabledEntry).map(({ project }) => project),
-    ),
+    ownedEntriesOf(ledger).flatMap(({ disabledEntry, project }) => (disabledEntry ? [project] : [])),
   );
   const inventories = await Promise.all([...projects].map((project) => takeInventory(host, { ...options, project })));
   const entries = inventories

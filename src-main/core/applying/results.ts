@@ -38,6 +38,15 @@ export function notWritten({ path, state, action, problem }: Step): FileResult {
   return { path, state: states[state], action, problem };
 }
 
+/** Whether the file is now as planned. */
+export function isInPlace({ state }: FileResult): boolean {
+  return state === 'applied' || state === 'noop';
+}
+
+export function pathsInPlace({ results }: Results): string[] {
+  return results.flatMap(({ files }) => files.filter(isInPlace)).map(({ path }) => path);
+}
+
 type PartialResult = Omit<FileResult, 'path'>;
 
 /** One result per agent. `files` is in the order of the plan's steps. */

@@ -5,7 +5,7 @@ import { detectAgents } from '../detect/detect.ts';
 import type { Detection } from '../detect/detection.ts';
 import { groupBy } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
-import type { Ledger } from '../store/ledger.ts';
+import { type Ledger, ownedEntriesOf } from '../store/ledger.ts';
 import type { Entry } from './entry.ts';
 import type { EntryList } from './entry-list.ts';
 import { findKnownProjects, type KnownProject } from './known-projects.ts';
@@ -33,7 +33,7 @@ async function agentsInUse(host: ReadHost, own: UserInventory): Promise<AgentDef
   const ids = new Set([
     ...found.flatMap(({ id, status }) => (status === 'missing' ? [] : id)),
     ...own.servers.map(({ ref }) => ref.agent),
-    ...own.ledger.files.flatMap(({ ownedEntries }) => ownedEntries.flatMap((owned) => owned.agents)),
+    ...ownedEntriesOf(own.ledger).flatMap((owned) => owned.agents),
   ]);
   return own.agents.filter(({ id }) => ids.has(id));
 }
@@ -54,10 +54,7 @@ export async function projectsToRead(
     Promise.all(agents.map(({ mcp, home }) => mcp?.plugins?.setIn?.(host, home, present))),
   ]);
   // A server that is switched off may be in the ledger alone.
-  const owned = groupBy(
-    own.ledger.files.flatMap(({ ownedEntries }) => ownedEntries),
-    ({ project }) => project ?? '',
-  );
+  const owned = groupBy(ownedEntriesOf(own.ledger), ({ project }) => project ?? '');
   const each = present.map(async (project): Promise<ProjectToRead> => {
     const withFiles = await agentsWithFiles(host, index, project);
     const isInLedger = owned.get(project.path)?.some(({ disabledEntry }) => disabledEntry);

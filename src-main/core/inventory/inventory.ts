@@ -8,7 +8,7 @@ import { groupBy, lookupBy } from '../group-by.ts';
 import { appNameOf, exists, quietly, type ReadHost } from '../host/host.ts';
 import { rememberingHost } from '../host/remembering-host.ts';
 import type { Problem } from '../problem.ts';
-import { type Ledger, readLedger } from '../store/ledger.ts';
+import { type Ledger, ownedEntriesOf, readLedger } from '../store/ledger.ts';
 import { findMovedProjectEntries, type MovedProjectEntry } from '../store/moved.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { type Entry, entriesIn } from './entry.ts';
@@ -264,7 +264,7 @@ async function readInventory(host: ReadHost, query: InventoryQuery): Promise<Inv
   const { switchingOn = [] } = query;
   const ledger = await readLedger(host, { ...query, checksHistory: query.checksHistory || switchingOn.length > 0 });
   const stranded = await findMovedProjectEntries(host, ledger);
-  const ownedEntries = ledger.files.flatMap((ledgerFile) => ledgerFile.ownedEntries.filter(({ secrets }) => secrets));
+  const ownedEntries = ownedEntriesOf(ledger).filter(({ secrets }) => secrets);
   const withSecrets = groupBy(ownedEntries, ({ name }) => name);
   const adoptable = stranded.filter(({ owned }) => switchingOn.includes(owned.name));
   const reader = createReader(host, ledger, query.repair, adoptable);

@@ -5,7 +5,7 @@ import { readSettings } from '../catalog/read-settings.ts';
 import { groupBy } from '../group-by.ts';
 import { errorCode, pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { resolvePath } from '../host/path-template.ts';
-import type { Ledger } from '../store/ledger.ts';
+import { type Ledger, ownedEntriesOf } from '../store/ledger.ts';
 import { readPlaceChoice } from '../store/place-choice.ts';
 
 export interface KnownProject {
@@ -63,7 +63,7 @@ export async function findKnownProjects(
     readPlaceChoice(host),
     quietly(host.files.realPath(host.home)),
   ]);
-  const owned = ledger.files.flatMap(({ ownedEntries }) => ownedEntries.flatMap(({ project }) => project ?? []));
+  const owned = ownedEntriesOf(ledger).flatMap(({ project }) => project ?? []);
   const mentions = [...recorded.flat(), ...[...owned, ...picked].map((folder) => ({ folder, agent: undefined }))];
   const bySpelling = groupBy(
     mentions.filter(({ folder }) => isAbsolute(folder)),

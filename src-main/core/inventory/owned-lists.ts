@@ -2,10 +2,10 @@
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { sameData } from '../formats/data.ts';
 import { groupBy } from '../group-by.ts';
-import { isInside, pathsOf, quietly, type ReadHost } from '../host/host.ts';
-import { type Ledger, readLedger } from '../store/ledger.ts';
+import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
+import { type Ledger, ownedEntriesOf, readLedger } from '../store/ledger.ts';
 import type { LedgerFile } from '../store/ledger-file.ts';
-import { type MovedEntry, movedEntry } from '../store/moved.ts';
+import { folderMove, type MovedEntry, movedEntry } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import { withoutAbsentReaders } from './absent-readers.ts';
 import { entriesIn } from './entry.ts';
@@ -31,9 +31,7 @@ function entriesOf(files: readonly LedgerFile[]): MovedEntry[] {
 function withMovedEntries(host: ReadHost, list: EntryList, ledger: Ledger, { moved }: ProjectMoves): EntryList {
   const from = [...moved].find(([, to]) => to === list.project)?.[0];
   if (from === undefined) return list;
-  const { join, relative } = pathsOf(host);
-  const move = (old: string): string =>
-    isInside(host, from, old) ? join(list.project ?? '', relative(from, old)) : old;
+  const move = folderMove(host, from, list.project ?? '');
   const adopted = entriesOf(
     ledger.files.filter(({ path }) => path !== list.ref.path && move(path) === list.ref.path),
   ).filter(({ owned }) => sameData(owned.container, list.ref.container) && !list.ownedEntries.has(owned.name));
@@ -98,7 +96,7 @@ export async function readOwnedPlaces(
 ): Promise<OwnedPlaces> {
   const ledger = await readLedger(host, { definitions, checksHistory: true });
   const moves = await findProjectMoves(host, { definitions, project }, ledger, skills);
-  const projects = ledger.files.flatMap(({ ownedEntries }) => ownedEntries.flatMap((owned) => owned.project ?? []));
+  const projects = ownedEntriesOf(ledger).flatMap((owned) => owned.project ?? []);
   const whole = await takeInventory(host, {
     definitions,
     project,

@@ -5,7 +5,7 @@ import { sameData } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost } from '../host/host.ts';
 import { succeed } from '../problem.ts';
-import type { Server } from '../servers/server.ts';
+import { lineOf, type Server } from '../servers/server.ts';
 import type { Entry } from './entry.ts';
 import { type EntryList, type FileReader, isLive, readEntryList } from './entry-list.ts';
 import type { Location } from './locate.ts';
@@ -59,9 +59,7 @@ export async function readPluginLists(
 
 /** Whether an agent takes two servers for one. Their names, variables and headers do not count. */
 export function isDuplicate(left: Server | undefined, right: Server | undefined): boolean {
-  const launchOf = (server: Server): unknown =>
-    server.transport === 'stdio' ? [server.command, ...server.args] : server.url;
-  return left !== undefined && right !== undefined && sameData(launchOf(left), launchOf(right));
+  return left !== undefined && right !== undefined && sameData(lineOf(left), lineOf(right));
 }
 
 /** A plugin's server gives way to a duplicate that is in use: an entry in the settings, or an earlier plugin's. */

@@ -1,12 +1,13 @@
 // The bundles that an agent has installed itself, each read as the entry that its manifest describes.
+
 import type { PluginFacts, PluginFile } from '../catalog/plugin-facts.ts';
 import { readSettings } from '../catalog/read-settings.ts';
 import { type Data, isMap, scalarText, valueAt } from '../formats/data.ts';
 import { createCommandFinder, firstExecutable } from '../host/find-command.ts';
 import { exists, pathsOf, type ReadHost } from '../host/host.ts';
+import { mapValues } from '../map-values.ts';
 import { foldersOf } from '../sources/bundle/inputs.ts';
 import { launchOf, textAt } from '../sources/bundle/manifest.ts';
-import { mapValues } from '../sources/recipe.ts';
 
 type BundleFacts = NonNullable<PluginFacts['bundles']>;
 

@@ -1,4 +1,5 @@
 // Finds the installs that no entry starts any more. When in doubt, an install counts as used.
+
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { installIdsIn } from '../host/data-folder.ts';
 import { errorCode, isInside, quietly, type ReadHost } from '../host/host.ts';
@@ -6,6 +7,7 @@ import { findPaths } from '../host/path-template.ts';
 import { listProcesses } from '../host/process-list.ts';
 import { listKeyIds } from '../keychain/folder.ts';
 import { type Install, listInstalls } from '../store/installs.ts';
+import { ownedEntriesOf } from '../store/ledger.ts';
 import { readEach } from '../store/state-files.ts';
 import { takeInventory } from './inventory.ts';
 import { findKnownProjects, type KnownProject } from './known-projects.ts';
@@ -77,9 +79,7 @@ export async function findMentions(
     idsIn,
   );
   if (!inFiles || ledger.problems.length > 0) return { unreadProjects };
-  const kept = ledger.files.flatMap(({ ownedEntries }) =>
-    ownedEntries.map(({ disabledEntry, replaced }) => [disabledEntry?.value, replaced]),
-  );
+  const kept = ownedEntriesOf(ledger).map(({ disabledEntry, replaced }) => [disabledEntry?.value, replaced]);
   const ids = [...inFiles, ...inProjects.flatMap((own) => own ?? []), ...idsIn(JSON.stringify(kept))];
   return { ids: new Set(ids), unreadProjects };
 }

@@ -1,8 +1,10 @@
 // Where each of a server's keys stands, so that it can be swapped for a reference. An address is not searched, since no
 // agent lets a command fill one in.
+
 import { scalarText } from '../formats/data.ts';
+import { mapValues } from '../map-values.ts';
 import { literalPattern } from '../pattern.ts';
-import { keyIdsIn, referenceTo } from '../servers/key-reference.ts';
+import { keyIdsIn, referenceTo, replaceReferences } from '../servers/key-reference.ts';
 import { namedValuesOf, type Server, type Value, withNamedValues } from '../servers/server.ts';
 import { keysInValue, keysInWord } from './keys.ts';
 import { isReference } from './mask-text.ts';
@@ -57,7 +59,7 @@ export function findKeys(server: Server): FoundKey[] {
   return places.flatMap((place, index) => {
     const { text } = place;
     const all = [...(byLook[index] ?? []), ...repeated, ...unseen.filter((key) => isIn(text, key))];
-    const outside = text.replace(/__keychain\.[\w.-]+?__/g, '\0');
+    const outside = replaceReferences(text, '\0');
     const keys = [...new Set(all)].filter((key) => outside.includes(key));
     const outermost = keys.filter((key) => !keys.some((other) => other !== key && other.includes(key)));
     const isAmbiguous = outermost.some((key) => !isDistinctive(key) && text.split(key).length > 2);
@@ -76,8 +78,7 @@ export function keysInArguments(server: Server): FoundKey[] {
 export function withTexts(server: Server, change: (text: string, at: ValuePlace['at']) => string): Server {
   const changed = (value: Value, at: ValuePlace['at']): Value =>
     typeof value === 'string' ? change(value, at) : value;
-  const named = Object.entries(namedValuesOf(server)).map(([name, value]) => [name, changed(value, name)]);
-  const next = withNamedValues(server, Object.fromEntries(named));
+  const next = withNamedValues(server, mapValues(namedValuesOf(server), changed));
   return next.transport === 'stdio' ? { ...next, args: next.args.map(changed) } : next;
 }
 

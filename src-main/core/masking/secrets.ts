@@ -1,7 +1,9 @@
 // Finds a server's secrets, and masks the server for display.
+
 import { cached } from '../cached.ts';
 import { scalarText } from '../formats/data.ts';
 import { showInvisible } from '../formats/invisible.ts';
+import { mapValues } from '../map-values.ts';
 import { replaceReferences } from '../servers/key-reference.ts';
 import { lineOf, literalParts, namedValuesOf, type Server, type Value, type Values } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
@@ -14,20 +16,14 @@ export const SHORTEST_REPEATED = 6;
 function mapLiterals(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value);
   const { fromEnv, prefix = '', suffix = '' } = value;
-  const isScheme = /^(Bearer|Basic|Token) $/i.test(prefix);
-  return reference(fromEnv, isScheme ? prefix : prefix && change(prefix), suffix && change(suffix));
+  return reference(fromEnv, withoutScheme(prefix) ? change(prefix) : prefix, suffix && change(suffix));
 }
 
 /** Masks only what looks secret in the command line. Comparing the result with the original finds the secrets. */
 function maskWith(server: Server, known: readonly string[] | undefined): Server {
   const { name } = server;
   const maskAll = (values: Values): Values =>
-    Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [
-        key,
-        mapLiterals(value, (text) => maskNamedValue(key, text, known)),
-      ]),
-    );
+    mapValues(values, (value, key) => mapLiterals(value, (text) => maskNamedValue(key, text, known)));
   if (server.transport !== 'stdio') {
     return { name, transport: server.transport, url: maskText(server.url, known), headers: maskAll(server.headers) };
   }

@@ -4,7 +4,7 @@ import { takeKeysOutOf } from '../applying/keychain-writes.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import type { Host } from '../host/host.ts';
 import { plannedEntries } from '../planning/planned-entries.ts';
-import { keychainWorkOf, type Plan, privateDataOf } from '../planning/step.ts';
+import { keychainWorkOf, type Plan, restoresKeys } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import { keyIdsOf } from '../servers/key-reference.ts';
 import { findKeysInHistory, type MovedKey } from '../store/keys-in-history.ts';
@@ -38,8 +38,7 @@ export async function finishKeys(
     backups,
   );
 
-  const restored = done.filter((step) => privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore'));
-  const earlier = restored.flatMap((step) => plannedEntries(step, 'before'));
+  const earlier = done.filter(restoresKeys).flatMap((step) => plannedEntries(step, 'before'));
   const ids = [
     ...earlier.flatMap(({ server }) => keyIdsOf(server)),
     ...[...added.keys()].filter((id) => !referred.has(id)),

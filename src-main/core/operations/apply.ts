@@ -2,20 +2,13 @@
 import { applyFileSteps, type WriteOptions } from '../applying/apply.ts';
 import type { PackageCheck } from '../applying/install/check-result.ts';
 import { rememberLinks } from '../applying/remember-links.ts';
-import { type FileResult, notWritten, type Results, resultsOf } from '../applying/results.ts';
+import { type FileResult, notWritten, pathsInPlace, type Results, resultsOf } from '../applying/results.ts';
 import type { ServerTest } from '../checkup/server-test.ts';
 import type { TestMemory } from '../checkup/test-memory.ts';
 import type { ToolChanges } from '../checkup/tool-changes.ts';
 import { movesFolder } from '../host/data-folder.ts';
 import { exists, type Host } from '../host/host.ts';
-import {
-  includedSteps,
-  keychainWorkOf,
-  movesOf,
-  type Plan,
-  type Preparation,
-  privateDataOf,
-} from '../planning/step.ts';
+import { includedSteps, keychainWorkOf, movesOf, type Plan, type Preparation, restoresKeys } from '../planning/step.ts';
 import type { Problem } from '../problem.ts';
 import type { Prepared, PrepareOptions, Stop } from './prepare.ts';
 
@@ -92,18 +85,7 @@ export async function applyPlan(
   memory?: TestMemory,
 ): Promise<Applied> {
   const applied = await prepareAndWrite(host, plan, options, memory);
-  const restoresKeys = plan.steps.some((step) =>
-    privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore'),
-  );
-  if (applied.stopped || !(restoresKeys || keychainWorkOf(plan))) return applied;
-  const written = applied.results
-    .flatMap(({ files }) => files)
-    .filter(({ state }) => state === 'applied' || state === 'noop');
-  const left = await (await import('./after-keys.ts')).finishKeys(
-    host,
-    plan,
-    written.map(({ path }) => path),
-    options,
-  );
+  if (applied.stopped || !(plan.steps.some(restoresKeys) || keychainWorkOf(plan))) return applied;
+  const left = await (await import('./after-keys.ts')).finishKeys(host, plan, pathsInPlace(applied), options);
   return { ...applied, unreached: [...applied.unreached, ...left] };
 }

@@ -1,11 +1,12 @@
 // A server that is given whole, by flags or by a host. It is used as it is, and what looks wrong only gets a warning.
+import { mapValues } from '../map-values.ts';
 import type { Problem } from '../problem.ts';
 import { guessTransport } from '../servers/any-form/address.ts';
 import { parseCommand } from '../servers/parse-command.ts';
 import { literalParts, type Server, type Value } from '../servers/server.ts';
 import { notStdio } from '../sources/paste/launch-warnings.ts';
 import { placeholdersLeftIn, placeholderWarning } from '../sources/placeholders/find.ts';
-import { literal, mapValues, type Recipe, type RecipeServer, type Template } from '../sources/recipe.ts';
+import { literal, type Recipe, type RecipeServer, type Template } from '../sources/recipe.ts';
 
 export function placeholderWarnings(server: Server, home: string): Problem[] {
   return placeholdersLeftIn(server, home).map(({ place }) => placeholderWarning(place));

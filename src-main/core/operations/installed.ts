@@ -1,4 +1,5 @@
 // Where a recipe is already set up, and with which answers.
+
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy, itemsNamed } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
@@ -11,6 +12,7 @@ import { keyIdsIn } from '../servers/key-reference.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { agentsWhenSaved } from '../sources/saved-answers.ts';
+import { ownedEntriesOf } from '../store/ledger.ts';
 import type { OwnedEntry } from '../store/owned-entry.ts';
 import { listOwnedSkills } from '../store/owned-skill.ts';
 import { answersInUse } from './answers-in-use.ts';
@@ -131,7 +133,7 @@ export async function findExistingSetup(host: ReadHost, recipe: Recipe, options:
   if (recipe.servers.length === 0) return findSkillsOnly(host, recipe, { definitions, project: asked });
   const query = { inventories: new Map(), ...options };
   const { ledger } = await inventoryFor(host, query, asked);
-  const recorded = ledger.files.flatMap(({ ownedEntries }) => ownedEntries.filter((owned) => belongsTo(recipe, owned)));
+  const recorded = ownedEntriesOf(ledger).filter((owned) => belongsTo(recipe, owned));
   const projects = [...new Set(newestFirst(recorded, (owned) => owned).flatMap(({ project }) => project ?? []))];
   let everywhere: RecipeEntry[] = [];
   for (const project of asked === undefined && projects.length > 0 ? projects.slice(0, MAX_PROJECTS) : [asked]) {

@@ -1,6 +1,5 @@
 // Removes all that Patchbay added, or all of one product, in one plan.
 import { selectAgents } from '../catalog/catalog.ts';
-import type { Data } from '../formats/data.ts';
 import { installIdsInData } from '../host/data-folder.ts';
 import type { Host, ReadHost } from '../host/host.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
@@ -19,11 +18,10 @@ import { stillUsed, usersOf } from '../planning/skills.ts';
 import { type Plan, privateDataOf, type SkillStep, type Step } from '../planning/step.ts';
 import { changesToRemove } from '../planning/switch-and-remove.ts';
 import type { Problem } from '../problem.ts';
-import { keyIdsIn, keyOwnerOf, ownerFor } from '../servers/key-reference.ts';
+import { keyIdsInData, keyOwnerOf, ownerFor } from '../servers/key-reference.ts';
 import type { Recipe } from '../sources/recipe.ts';
 import { readRecords } from '../store/history-store.ts';
 import { listInstalls } from '../store/installs.ts';
-import { textsIn } from '../store/owned-entry.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import { count, listOf } from '../words.ts';
 import { namesIn } from './recipes.ts';
@@ -136,10 +134,12 @@ async function installsThatGo(
 
 /** The keychain is not asked, so a locked one does not hold up the review. */
 async function keysThatGo(host: ReadHost, values: ReturnType<typeof valuesAround>, part: Part): Promise<string[]> {
-  const idsIn = (data: unknown[]): string[] => textsIn(data as Data).flatMap(({ text }) => keyIdsIn(text));
-  const used = new Set(idsIn(values.after));
+  const used = new Set(keyIdsInData(values.after));
   // A server's earlier keys are kept for an undo, and go with its present one.
-  const owners = new Set([...idsIn(values.before).map(keyOwnerOf), ...(part.product?.names.map(ownerFor) ?? [])]);
+  const owners = new Set([
+    ...keyIdsInData(values.before).map(keyOwnerOf),
+    ...(part.product?.names.map(ownerFor) ?? []),
+  ]);
   return (await listKeyIds(host)).filter((id) => !used.has(id) && (isWhole(part) || owners.has(keyOwnerOf(id))));
 }
 

@@ -27,7 +27,7 @@ import {
   runtimeSearchOf,
 } from '../planning/upgrading.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
-import type { PackageJob } from '../runtimes/install-job.ts';
+import type { PackageQuery } from '../runtimes/install-job.ts';
 import { installerVariables } from '../runtimes/provision.ts';
 import { unpinnedPackageOf } from '../runtimes/unpinned.ts';
 import type { StdioServer } from '../servers/server.ts';
@@ -101,7 +101,7 @@ async function readRows(host: ReadHost, { name, definitions, agents, project }: 
     }));
 }
 
-function jobOf({ entry, request }: FixedPackage): Pick<PackageJob, 'request' | 'env'> {
+function jobOf({ entry, request }: FixedPackage): PackageQuery {
   return { request, env: installerVariables(serverWithKeys(entry) as StdioServer) };
 }
 

@@ -1,4 +1,5 @@
 // What a plan does with keys, for the words around its diffs. It shows no key.
+import { sole } from '../group-by.ts';
 import type { ReadHost } from '../host/host.ts';
 import type { Entry } from '../inventory/entry.ts';
 import { movableKeys } from '../planning/keys/key-changes.ts';
@@ -9,10 +10,6 @@ import type { HistoryItem } from '../store/history.ts';
 
 /** `in-use`: the server has a key in the keychain already, so there is no choice. */
 export type KeychainChoice = 'off' | 'on' | 'in-use';
-
-function sole<T>(values: readonly T[]): T | undefined {
-  return new Set(values).size === 1 ? values[0] : undefined;
-}
 
 /** Set when these steps do nothing but move keys, restore them, or change them in the keychain. */
 export function keyActionOf(steps: readonly Step[]): HistoryItem['keyAction'] {

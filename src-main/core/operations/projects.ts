@@ -35,8 +35,8 @@ export function projectIdOf(path: string): string {
 }
 
 /** Leaves out the folders that are gone, and the home unless it has servers as a project. */
-export async function listProjects(host: ReadHost, { definitions }: CatalogOptions = {}): Promise<ListedProject[]> {
-  const { servers, knownProjects = [] } = await takeInventory(host, { definitions, everywhere: true });
+export async function listProjects(host: ReadHost): Promise<ListedProject[]> {
+  const { servers, knownProjects = [] } = await takeInventory(host, { everywhere: true });
   const namesOf = (entries: readonly Entry[]): string[] =>
     [...new Set(entries.map(({ ref }) => showInvisible(ref.name)))].sort();
   return knownProjects.flatMap(({ path, state, agents, isHome }) => {

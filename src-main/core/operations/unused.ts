@@ -60,10 +60,6 @@ async function withData(host: ReadHost, installs: readonly Install[]): Promise<(
   return (await Promise.all(each)).flat();
 }
 
-async function findUnused(host: ReadHost, options?: UnusedOptions): Promise<(Install & { data: string[] })[]> {
-  return withData(host, await findUnusedInstalls(host, options));
-}
-
 /** With a `recipe`, an install that has another server's data is not listed. */
 export async function describeInstalls(
   host: ReadHost,
@@ -123,7 +119,10 @@ export async function removeUnused(
     );
   const { join, dirname } = pathsOf(host);
   await catchUpData(host);
-  const [unused, behind] = await Promise.all([findUnused(host, options), notCaughtUp(host)]);
+  const [unused, behind] = await Promise.all([
+    findUnusedInstalls(host, options).then((all) => withData(host, all)),
+    notCaughtUp(host),
+  ]);
   const agreed = new Set(options.deleteData);
   const free = unused.filter(
     ({ id, folder, data }) => ids.includes(id) && !behind.includes(folder) && data.every((path) => agreed.has(path)),

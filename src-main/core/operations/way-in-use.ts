@@ -1,7 +1,9 @@
 // Which of a publisher's ways to one server is set up on this computer.
+
 import { sameData } from '../formats/data.ts';
 import type { ReadHost } from '../host/host.ts';
 import { inputsUsedBy, type Recipe, type RecipeServer } from '../sources/recipe.ts';
+import { ownedEntriesOf } from '../store/ledger.ts';
 import { readNamesInUse } from './in-use.ts';
 import { findExistingSetup } from './installed.ts';
 import { inventoryFor, type SetupQuery } from './setup-query.ts';
@@ -24,9 +26,9 @@ export async function wayInUse(
     return ways.find((way) => namesInUse(way).length > 0);
   }
   if (others.length === 0) return first;
-  const { files } = (await inventoryFor(host, query)).ledger;
-  const forms = files
-    .flatMap(({ ownedEntries }) => ownedEntries)
-    .flatMap(({ recipe, saved, fingerprint }) => (recipe === first.id && saved && fingerprint ? [saved.form] : []));
+  const { ledger } = await inventoryFor(host, query);
+  const forms = ownedEntriesOf(ledger).flatMap(({ recipe, saved, fingerprint }) =>
+    recipe === first.id && saved && fingerprint ? [saved.form] : [],
+  );
   return [first, ...others].find((way) => forms.some((form) => wasWrittenFrom(way, form as RecipeServer))) ?? first;
 }

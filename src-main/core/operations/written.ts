@@ -1,4 +1,5 @@
 // The entries that a change has just written, so that they can be shown and tested.
+import { pathsInPlace } from '../applying/results.ts';
 import type { CatalogOptions } from '../catalog/catalog.ts';
 import { isLost, type ServerTest } from '../checkup/server-test.ts';
 import { recall, remember, type TestMemory } from '../checkup/test-memory.ts';
@@ -35,13 +36,11 @@ export interface Written {
 export async function findWritten(
   host: ReadHost,
   plan: Plan,
-  { results }: Applied,
+  applied: Applied,
   { definitions, secrets }: CatalogOptions & { secrets?: readonly string[] },
 ): Promise<Written> {
   const query = { definitions, agents: plan.agents.map(({ id }) => id), project: plan.project };
-  const paths = results
-    .flatMap(({ files }) => files.filter(({ state }) => state === 'applied' || state === 'noop'))
-    .map(({ path }) => path);
+  const paths = pathsInPlace(applied);
   const isTestable = plan.intent === 'add' || plan.intent === 'edit' || plan.intent === 'repair';
   const { servers } = isTestable ? await takeInventory(host, query) : { servers: [] };
   // Leave out a server that was held back by a conflict: it is somebody else's, and must not be started.

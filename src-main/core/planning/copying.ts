@@ -19,7 +19,7 @@ import { differencesBetween } from '../servers/compare.ts';
 import { withKeysFilled } from '../servers/key-reference.ts';
 import type { Limits } from '../servers/limits.ts';
 import type { Patch } from '../servers/patch-entry.ts';
-import { literalParts, namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
+import { namedValuesOf, type Server, withoutNodeInFront } from '../servers/server.ts';
 import { triesBothTransports } from '../servers/write-entry.ts';
 import { EXPORT_ID_PREFIX, type OwnedEntry } from '../store/owned-entry.ts';
 import { changesToAdd } from './adding.ts';
@@ -136,8 +136,7 @@ function recipeOf({ owned }: Entry): Pick<OwnedEntry, 'recipe' | 'saved'> {
 
 /** As for a pasted address. Written as HTTP, an SSE address fails in an agent that does not try both. */
 function withLikelyTransport(server: Server): Server {
-  if (server.transport !== 'http') return server;
-  return { ...server, transport: guessTransport(literalParts(server.url).join('$')) };
+  return server.transport === 'http' ? { ...server, transport: guessTransport(server.url) } : server;
 }
 
 export async function changesToCopy(

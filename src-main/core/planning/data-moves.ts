@@ -18,7 +18,7 @@ import type { EntryEdit } from '../store/entry-edit.ts';
 import { listInstalls } from '../store/installs.ts';
 import { type FolderContents, lastWriteIn, readContents } from '../store/server-data.ts';
 import { readFileList } from '../store/shipped-files.ts';
-import { listOf } from '../words.ts';
+import { firstFew, listOf } from '../words.ts';
 import { intendedServer } from './repair-entry.ts';
 import { type Plan, type PlannedMove, type Preparation, privateDataOf, withPrivateData } from './step.ts';
 
@@ -38,8 +38,7 @@ interface Pair {
 const SHOWN_FILES = 5;
 
 function fileNames(files: readonly string[]): string {
-  const more = files.length - SHOWN_FILES;
-  return listOf(more > 1 ? [...files.slice(0, SHOWN_FILES), `${more} more files`] : files);
+  return listOf(firstFew(files, SHOWN_FILES, 'more files'));
 }
 
 function codeOfStep(host: ReadHost, { id, job }: InstallStep): ServerCode | undefined {

@@ -1,5 +1,5 @@
 // Applies one file's entry edits, and gives its new text and what the ledger should store for them.
-import { type Data, membersOf, sameData, valueAt } from '../formats/data.ts';
+import { membersOf, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { groupBy } from '../group-by.ts';
@@ -17,10 +17,10 @@ import {
   removeEntry,
   updateEntries,
 } from '../servers/entries.ts';
-import { REFERENCE_START } from '../servers/key-reference.ts';
+import { refersToKeys } from '../servers/key-reference.ts';
 import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
-import { containsText, type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
+import { type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
 
 export interface OriginalFile {
   document: Document;
@@ -195,10 +195,6 @@ function withoutMovedKeys({ references }: EntryEdit, lines: DisabledEntry | unde
   const isSpelledOut = pairs.every(([key]) => /^[\w.:/+=@-]{8,}$/.test(key) && !lines?.source?.includes('\\'));
   const text = (given: string): string => pairs.reduce((result, [key, to]) => result.replaceAll(key, to), given);
   return isSpelledOut ? mapDeep(lines, { text }) : undefined;
-}
-
-function refersToKeys(value: Data | undefined): boolean {
-  return containsText(value, REFERENCE_START);
 }
 
 /** A key that only moves to the keychain, or back, is none that the entry gains. */

@@ -4,23 +4,12 @@ import type { Entry } from '../inventory/entry.ts';
 import { startWordAt } from '../inventory/installed-entries.ts';
 import { bridged, clientArgumentsIn } from '../runtimes/bridge.ts';
 import { withoutWrapper } from '../servers/launcher.ts';
-import { isForRemote, type Patch, withoutNulls } from '../servers/patch-entry.ts';
-import type { RemoteServer, StdioServer, Values } from '../servers/server.ts';
-
-function patchedHeaders({ headers }: RemoteServer, changes: NonNullable<Patch['headers']>): Values {
-  const spelled = (name: string): string =>
-    Object.keys(headers).find((own) => own.toLowerCase() === name.toLowerCase()) ?? name;
-  const respelled = Object.entries(changes).map(([name, value]) => [spelled(name), value]);
-  return withoutNulls({ ...headers, ...Object.fromEntries(respelled) });
-}
+import { isForRemote, type Patch, patchedServer } from '../servers/patch-entry.ts';
+import type { RemoteServer, StdioServer } from '../servers/server.ts';
 
 /** A new address or header becomes the bridge's arguments and variables. */
 function forBridge(server: StdioServer, original: RemoteServer, patch: Patch): Patch {
-  const wanted = {
-    ...original,
-    url: patch.url ?? original.url,
-    headers: patchedHeaders(original, patch.headers ?? {}),
-  };
+  const wanted = patchedServer(original, patch) as RemoteServer;
   const [before, after] = [bridged(original), bridged(wanted)];
   const { port, flags } = clientArgumentsIn(server.args);
   const dropped = Object.keys(before.env).map((name) => [name, null]);

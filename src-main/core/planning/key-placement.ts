@@ -1,13 +1,14 @@
 // When git would take a project's key, writes a reference instead, or uses the agent's private settings.
+
 import type { ReadHost } from '../host/host.ts';
 import { consents, type EntryList, isShared } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { mapValues } from '../map-values.ts';
 import { keysOf } from '../masking/keys.ts';
 import type { Problem } from '../problem.ts';
 import { namedValuesOf, type Server, type Value, valuesOf } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
-import { mapValues } from '../sources/recipe.ts';
 import { hasRealKey, wouldReachGit } from './key-in-git.ts';
 import type { StepOptions } from './step.ts';
 

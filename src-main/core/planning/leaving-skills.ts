@@ -1,9 +1,9 @@
 // Plans the removal of a skill wherever its folder is now, and brings back the user's skill that it replaced.
-import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
+import { exists, type ReadHost } from '../host/host.ts';
 import type { TreeFile } from '../host/read-tree.ts';
 import type { ProjectMoves } from '../inventory/project-moves.ts';
 import type { AnyRecord } from '../store/history-store.ts';
-import { findHomeMove } from '../store/moved.ts';
+import { type FolderMove, findHomeMove, folderMove } from '../store/moved.ts';
 import type { OwnedSkill } from '../store/owned-skill.ts';
 import { readSkillBackup } from '../store/skill-record.ts';
 import { planSkillStep } from './skill-step.ts';
@@ -25,12 +25,11 @@ async function moveOf(
   host: ReadHost,
   { path, project }: OwnedSkill,
   { moved }: ProjectMoves,
-): Promise<((old: string) => string) | undefined> {
+): Promise<FolderMove | undefined> {
   const to = moved.get(project ?? '');
   if (project === undefined || to === undefined)
     return (await exists(host, path)) ? undefined : findHomeMove(host, path, project);
-  const { join, relative } = pathsOf(host);
-  return (old) => (isInside(host, project, old) ? join(to, relative(project, old)) : old);
+  return folderMove(host, project, to);
 }
 
 export async function planSkillRemoval(

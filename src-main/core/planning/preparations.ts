@@ -3,7 +3,7 @@ import { showInvisible } from '../formats/invisible.ts';
 import { originOf } from '../host/download.ts';
 import { type ReadHost, variable } from '../host/host.ts';
 import { entryAt } from '../inventory/entry-ref.ts';
-import type { InstallStep, PackageJob } from '../runtimes/install-job.ts';
+import type { InstallStep, PackageJob, PackageQuery } from '../runtimes/install-job.ts';
 import { listScripts, type ScriptRule, scriptRuleOf } from '../runtimes/install-scripts.ts';
 import { KEYRING_PACKAGE } from '../runtimes/keyring-addon.ts';
 import { readNpmSettings } from '../runtimes/npm-settings.ts';
@@ -16,10 +16,7 @@ import { type Preparation, type Step, withPrivateData } from './step.ts';
 type Description = Pick<Preparation, 'kind' | 'title' | 'detail' | 'origin'>;
 
 /** The address that a package comes from, where it is not the installer's usual one. */
-export async function registryOf(
-  host: ReadHost,
-  { request, env }: Pick<PackageJob, 'request' | 'env'>,
-): Promise<string | undefined> {
+export async function registryOf(host: ReadHost, { request, env }: PackageQuery): Promise<string | undefined> {
   const machine = { ...host, env: { ...host.env, ...env } };
   const flagged = (flag: string): string | undefined =>
     request.options.findLast((option) => option.startsWith(`--${flag}=`))?.slice(flag.length + 3);
@@ -34,7 +31,7 @@ export async function registryOf(
 }
 
 /** Where a package comes from, as it is shown. */
-export async function packageOrigin(host: ReadHost, job: Pick<PackageJob, 'request' | 'env'>): Promise<string> {
+export async function packageOrigin(host: ReadHost, job: PackageQuery): Promise<string> {
   const registry = await registryOf(host, job);
   if (registry !== undefined) return originOf(registry);
   return job.request.runner === 'npx' ? 'the npm registry' : 'the Python package index';

@@ -1,4 +1,5 @@
 // The smallest change to an entry's data that repairs one fault, worked out from the entry as it is now.
+
 import type { EntryForm } from '../catalog/mcp-facts.ts';
 import { type Data, type DataMap, type DataPath, isEmpty, isMap, valueAt, withEdit } from '../formats/data.ts';
 import { inexactNumbers } from '../formats/document.ts';
@@ -6,6 +7,7 @@ import { itemsNamed } from '../group-by.ts';
 import { isOffInEntry } from '../inventory/entry.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import type { Location } from '../inventory/locate.ts';
+import { mapValues } from '../map-values.ts';
 import { besidesLaunch, isLaunchKey, readAnyEntry } from '../servers/any-form/entry.ts';
 import { findVariables } from '../servers/any-form/variables.ts';
 import { dialectOf, isMarkedOff, readEntry } from '../servers/read-entry.ts';
@@ -13,7 +15,6 @@ import { unquotedValues, whyRejected } from '../servers/rejection.ts';
 import { checkServer, namedValuesOf, type Server, type Value } from '../servers/server.ts';
 import { reference } from '../servers/values.ts';
 import { writeEntry } from '../servers/write-entry.ts';
-import { mapValues } from '../sources/recipe.ts';
 
 export type EntryFault =
   | { kind: 'shape' }

@@ -13,7 +13,7 @@ import { realTarget } from '../inventory/config-file.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Problem } from '../problem.ts';
 import type { Skill } from '../servers/skill.ts';
-import type { Ledger } from '../store/ledger.ts';
+import { type Ledger, ownedEntriesOf } from '../store/ledger.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import { listOf } from '../words.ts';
 import { planAgent } from './plan-agent.ts';
@@ -135,9 +135,9 @@ export async function usersOf(
   options: CatalogOptions,
 ): Promise<AgentDefinition[]> {
   const { recipe, project, target } = owned;
-  const ownedEntries = ledger.files
-    .flatMap((ledgerFile) => ledgerFile.ownedEntries)
-    .filter((own) => recipe !== undefined && own.recipe === recipe && own.project === project);
+  const ownedEntries = ownedEntriesOf(ledger).filter(
+    (own) => recipe !== undefined && own.recipe === recipe && own.project === project,
+  );
   const withServer = listAgents(options).filter(({ id }) => ownedEntries.some(({ agents }) => agents.includes(id)));
   const places = await Promise.all(
     withServer.map((agent) => skillFolderOf(host, agent, ownFolder(agent, project), owned)),

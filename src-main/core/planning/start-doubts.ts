@@ -10,14 +10,13 @@ import { guessTransport } from '../servers/any-form/address.ts';
 import { bareWordsOf } from '../servers/launcher.ts';
 import { limitPath } from '../servers/limits.ts';
 import { dialectOf, readEntry } from '../servers/read-entry.ts';
-import { literalParts } from '../servers/server.ts';
 
 /** An address does not prove its transport, so this is only a doubt. */
 export function sseDoubt({ location }: EntryList, name: string, value: Data | undefined): Problem | undefined {
   const server = location.agent.mcp?.lacksSse ? readEntry(dialectOf(location), name, value)?.server : undefined;
   if (!server || server.transport === 'stdio') return undefined;
   const isStated = ['type', 'transport'].some((key) => valueAt(value, [key]) === 'sse');
-  if (!isStated && guessTransport(literalParts(server.url).join('$')) !== 'sse') return undefined;
+  if (!isStated && guessTransport(server.url) !== 'sse') return undefined;
   const sign = isStated ? 'the entry says that the server does' : 'an address that ends in /sse usually does';
   return {
     code: 'sse-not-spoken',

@@ -272,6 +272,10 @@ export function keychainWorkOf({ preparations }: Plan): KeychainWork | undefined
   return preparations.map((own) => privateDataOf(own).work).find((work) => work?.kind === 'keychain');
 }
 
+export function restoresKeys(step: Step): boolean {
+  return privateDataOf(step).entries?.some(({ edit }) => edit.keyAction === 'restore') === true;
+}
+
 /** The keys that the plan is about to store, by id. */
 export function comingKeysOf(plan: Plan): Keys {
   const changed = plan.steps.flatMap((step) => privateDataOf(step).keyWrite ?? []);

@@ -5,7 +5,7 @@ import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import { keyNotePath } from '../keychain/folder.ts';
 import type { Problem } from '../problem.ts';
 import { namesKeyLauncher } from '../servers/key-launcher.ts';
-import { keyIdsIn } from '../servers/key-reference.ts';
+import { keyIdsInData } from '../servers/key-reference.ts';
 import type { EntryEdit } from '../store/entry-edit.ts';
 import { textsIn } from '../store/owned-entry.ts';
 import { backupPath, type ChangeRecord } from '../store/record.ts';
@@ -59,11 +59,10 @@ export async function installGone(host: ReadHost, { before, after, server }: Ent
 
 /** A problem when the entry would refer to a key that the keychain no longer has, or that nothing would fill in. */
 export async function keyGone(host: ReadHost, { before, after, server }: EntryEdit): Promise<Problem | undefined> {
-  const idsIn = (entry: Data | undefined): string[] => textsIn(entry).flatMap(({ text }) => keyIdsIn(text));
-  const ids = idsIn(after.value);
+  const ids = keyIdsInData(after.value);
   if (ids.length === 0) return undefined;
   const isKept = async (id: string): Promise<boolean> =>
-    idsIn(before.value).includes(id) || exists(host, keyNotePath(host, id));
+    keyIdsInData(before.value).includes(id) || exists(host, keyNotePath(host, id));
   const hasLauncher = textsIn(after.value).some(({ text }) => namesKeyLauncher(text));
   if (hasLauncher && !(await Promise.all(ids.map(isKept))).includes(false)) return undefined;
   return {

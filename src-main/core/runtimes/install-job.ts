@@ -25,6 +25,9 @@ export interface PackageJob {
   allowScripts?: boolean;
 }
 
+/** What npm or uv needs to know of a package. */
+export type PackageQuery = Pick<PackageJob, 'request' | 'env'>;
+
 export type InstallJob =
   | { kind: 'node'; ranges: readonly string[] }
   | { kind: 'uv' }

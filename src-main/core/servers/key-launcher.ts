@@ -1,9 +1,11 @@
 // How an entry names the launcher that fills in its keys: in front of a local server's command, or as a remote
 // server's helper for headers. Reading an entry takes it off, so that all other code sees the server behind it.
+
 import type { RemoteForm } from '../catalog/mcp-facts.ts';
 import type { Data } from '../formats/data.ts';
+import { mapValues } from '../map-values.ts';
 import { keyIdsIn } from './key-reference.ts';
-import type { KeyLauncher, RemoteServer, Server, Value, Values } from './server.ts';
+import type { KeyLauncher, RemoteServer, Server, Values } from './server.ts';
 
 const SCRIPT = /^(\/|[a-z]:\\).*[\\/]patchbay[\\/]keychain[\\/]launch\.(sh|cjs)$/i;
 const PROGRAM = /^\/bin\/sh$|(^|\\)node\.exe$/i;
@@ -45,11 +47,11 @@ export function headersHelperOf({ keyLauncher, headers }: RemoteServer): string 
 }
 
 function withWinnerChanged({ winsOverHelper }: RemoteForm, headers: Values, change: (text: string) => string): Values {
-  const changed = (name: string, value: Value): Value =>
+  return mapValues(headers, (value, name) =>
     name.toLowerCase() === winsOverHelper && typeof value === 'string' && keyIdsIn(value).length > 0
       ? change(value)
-      : value;
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, changed(name, value)]));
+      : value,
+  );
 }
 
 /**

@@ -1,10 +1,11 @@
 // A key that is in the keychain leaves a reference in its place, in a variable, an argument or a header.
-import { literalParts, type Server, type Value, type Values, valuesOf } from './server.ts';
+import { mapValues } from '../map-values.ts';
+import { literalParts, type Server, type Value, valuesOf } from './server.ts';
 
 /** No agent, shell or URL reads any of these characters as syntax, so a reference is safe wherever a key is. */
 const REFERENCE = /__keychain\.([\w.-]+?)__/g;
 
-export const REFERENCE_START = '__keychain.';
+const REFERENCE_START = '__keychain.';
 
 export function referenceTo(id: string): string {
   return `__keychain.${id}__`;
@@ -13,6 +14,15 @@ export function referenceTo(id: string): string {
 /** The ids that a text refers to. The text may be a value or a whole file. */
 export function keyIdsIn(text: string): string[] {
   return text.includes(REFERENCE_START) ? [...text.matchAll(REFERENCE)].map((match) => match[1] as string) : [];
+}
+
+export function keyIdsInData(data: unknown): string[] {
+  if (typeof data === 'string') return keyIdsIn(data);
+  return typeof data === 'object' && data !== null ? Object.values(data).flatMap(keyIdsInData) : [];
+}
+
+export function refersToKeys(data: unknown): boolean {
+  return keyIdsInData(data).length > 0;
 }
 
 export function keyIdsOf(server: Server | undefined): string[] {
@@ -57,10 +67,8 @@ export function withKeysFilled<Given extends Server>(server: Given, keys: Readon
   const own = keyIdsOf(server).flatMap((id) => keys.get(id) ?? []);
   if (own.length === 0) return server;
   const fill = (value: Value): Value => (typeof value === 'string' ? fillKeys(value, keys) : value);
-  const fillAll = (values: Values): Values =>
-    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]));
   const secrets = [...(server.secrets ?? []), ...own];
   return server.transport === 'stdio'
-    ? { ...server, secrets, args: server.args.map(fill), env: fillAll(server.env) }
-    : { ...server, secrets, url: fillKeys(server.url, keys), headers: fillAll(server.headers) };
+    ? { ...server, secrets, args: server.args.map(fill), env: mapValues(server.env, fill) }
+    : { ...server, secrets, url: fillKeys(server.url, keys), headers: mapValues(server.headers, fill) };
 }

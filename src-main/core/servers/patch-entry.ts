@@ -48,7 +48,7 @@ export interface KeyPatch extends Patch {
 
 type PatchedValues = NonNullable<Patch['env']>;
 
-export function withoutNulls(named: PatchedValues = {}): Values {
+function withoutNulls(named: PatchedValues = {}): Values {
   return Object.fromEntries(Object.entries(named).filter((pair): pair is [string, Value] => pair[1] !== null));
 }
 

@@ -1,9 +1,11 @@
 // Describes a recipe for display, with its secrets masked and its inputs marked.
+
 import { showInvisible } from '../formats/invisible.ts';
 import { hiddenParts, looksPublic, MASK, maskArgument, maskText } from '../masking/mask-text.ts';
 import { SHORTEST_REPEATED } from '../masking/secrets.ts';
 import { LOOPBACK } from '../servers/any-form/address.ts';
 import { programName } from '../servers/parse-command.ts';
+import { firstFew } from '../words.ts';
 import {
   type ArgumentGroup,
   type Input,
@@ -120,7 +122,7 @@ export function summaryOf({ servers, inputs }: Recipe): string {
   if (!only || another) return [...new Set(servers.map((server) => server.name))].join(', ');
   const { name, launch, named } = describeServer(only, inputs);
   const names = named.map((pair) => pair.name);
-  const listed = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  const listed = firstFew(names, 3);
   const line = launch.map(shownText).join(' ');
   const short = line.length > 120 ? `${line.slice(0, 40)} … ${line.slice(-75)}` : line;
   return `${name}: ${short}${listed.length > 0 ? ` (with ${listed.join(', ')})` : ''}`;

@@ -1,7 +1,7 @@
 // Fills a recipe's templates with the answers, to produce its servers.
 import { pathsOf, type ReadHost } from '../host/host.ts';
 import { isHarmlessValue } from '../masking/harmless.ts';
-import { isReference } from '../masking/mask-text.ts';
+import { isReference, withoutScheme } from '../masking/mask-text.ts';
 import { type Outcome, succeed } from '../problem.ts';
 import type { Bundle } from '../servers/bundle.ts';
 import {
@@ -69,7 +69,7 @@ function secretsIn(recipe: Recipe, server: RecipeServer, answers: Answers): stri
   const answered = allInputsOf({ ...recipe, servers: [server] }).flatMap(({ id, type, pasted }) => {
     const secret = type === 'secret' && pasted?.isKey !== false ? answerTo(answers, id) : undefined;
     if (typeof secret !== 'string' || (pasted && (secret === '' || isReference(secret)))) return [];
-    return [secret, secret.replace(/^(Bearer|Basic|Token) /, ''), ESCAPES.url(secret), ESCAPES.json(secret)];
+    return [secret, withoutScheme(secret), ESCAPES.url(secret), ESCAPES.json(secret)];
   });
   return [...new Set([...(recipe.secrets ?? []), ...answered, ...pastedKeys([server])])];
 }

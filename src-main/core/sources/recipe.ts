@@ -1,6 +1,8 @@
 // A recipe is servers whose inputs are not answered yet. A paste, a server.json, a bundle, a plugin and a setup.json
 // each become one.
+
 import type { Span } from '../formats/text.ts';
+import { mapValues } from '../map-values.ts';
 import type { Problem } from '../problem.ts';
 import type { InputType, ParsedServer } from '../servers/any-form/parsed-server.ts';
 import type { Bundle } from '../servers/bundle.ts';
@@ -212,13 +214,6 @@ export function usesFolder(server: RecipeServer, folder: string): boolean {
 /** The first server's name, or else the recipe's own. */
 export function firstNameOf({ servers, product, id = '' }: Recipe): string {
   return servers[0]?.name ?? product?.name ?? id;
-}
-
-export function mapValues<T, U>(
-  record: Readonly<Record<string, T>>,
-  change: (value: T, name: string) => U,
-): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 }
 
 /** Changes every part of every value. The working folder is not one of them. */

@@ -1,4 +1,5 @@
 // A paste's warnings about its command, which a changed field can put right.
+import { mapValues } from '../map-values.ts';
 import { aboutServer, type Problem } from '../problem.ts';
 import type { Answers } from './answers.ts';
 import { launchWarnings } from './paste/launch-warnings.ts';
@@ -13,7 +14,7 @@ function textOf(template: Template): string {
 function warningsOf(server: RecipeServer): Problem[] {
   if (server.transport !== 'stdio') return [];
   const args = server.args.flatMap((group) => group.args.map(textOf));
-  const env = Object.fromEntries(Object.entries(server.env).map(([name, value]) => [name, textOf(value)]));
+  const env = mapValues(server.env, (value) => textOf(value));
   return launchWarnings(textOf(server.command), args, env);
 }
 

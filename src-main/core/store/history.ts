@@ -1,5 +1,5 @@
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy, sole } from '../group-by.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import type { EntryAction, EntryEdit, KeyAction } from './entry-edit.ts';
@@ -61,10 +61,9 @@ function serverEditsIn(records: readonly AnyRecord[]): Pick<EntryEdit, 'server' 
 
 /** What a change did in the keychain, if that was all. */
 function keyActionOf(records: readonly AnyRecord[]): HistoryItem['keyAction'] {
-  const [only, ...others] = new Set(
+  return sole(
     records.map((record) => ('keyId' in record ? 'change' : 'edits' in record ? record.keyAction : undefined)),
   );
-  return others.length > 0 ? undefined : only;
 }
 
 /** The names of the servers that were changed. For a change to skills alone, the skills' names. */
@@ -76,8 +75,7 @@ export function namesOf(records: readonly AnyRecord[]): string[] {
 
 /** Undefined if some of the records are for all projects, or for another. */
 export function soleProjectOf(records: readonly AnyRecord[]): string | undefined {
-  const projects = new Set(records.map(({ project }) => project));
-  return projects.size === 1 ? records[0]?.project : undefined;
+  return sole(records.map(({ project }) => project));
 }
 
 export async function listHistory(host: ReadHost, options?: CatalogOptions): Promise<History> {

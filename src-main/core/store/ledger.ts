@@ -1,4 +1,5 @@
 // What Patchbay owns now. Unlike history, it is never pruned.
+
 import { type CatalogOptions, listAgents } from '../catalog/catalog.ts';
 import { groupBy } from '../group-by.ts';
 import { appNameOf, quietly, type ReadHost } from '../host/host.ts';
@@ -7,6 +8,7 @@ import { byAge, type HistoryFile, listUnmergedFiles, type Pending, readPending, 
 import { blankLedgerFile, type LedgerFile, ledgerFileOf, parseLedgerFile, withRecord } from './ledger-file.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { withHomeMoved } from './moved.ts';
+import type { OwnedEntry } from './owned-entry.ts';
 import { HISTORY_FOLDER, listState, readEach, readStored, statePath } from './state-files.ts';
 
 export interface Ledger {
@@ -115,4 +117,8 @@ export async function readLedger(host: ReadHost, options: LedgerOptions, known?:
       ...names.filter((name) => name.endsWith('.damaged')).map((name) => statePath(host, 'ledger', name)),
     ].map((path) => damagedFile(host, path)),
   };
+}
+
+export function ownedEntriesOf({ files }: Ledger): OwnedEntry[] {
+  return files.flatMap(({ ownedEntries }) => ownedEntries);
 }

@@ -3,6 +3,14 @@ import { exists, isInside, pathsOf, type ReadHost } from '../host/host.ts';
 import type { LedgerFile } from './ledger-file.ts';
 import type { OwnedEntry } from './owned-entry.ts';
 
+/** Maps a path in a folder that has moved to today's, and leaves any other path as it is. */
+export type FolderMove = (old: string) => string;
+
+export function folderMove(host: ReadHost, from: string, to: string): FolderMove {
+  const { join, relative } = pathsOf(host);
+  return (old) => (isInside(host, from, old) ? join(to, relative(from, old)) : old);
+}
+
 /** The same path in today's home, when it was in a home that has been renamed. */
 async function inNewHome(host: ReadHost, path: string): Promise<string | undefined> {
   if (isInside(host, host.home, path) || (await exists(host, path))) return undefined;
@@ -15,21 +23,19 @@ async function inNewHome(host: ReadHost, path: string): Promise<string | undefin
   return undefined;
 }
 
-/** Gives a function that maps a path in the former home to today's. Undefined when this file has not moved. */
+/** From the former home to today's. Undefined when this file has not moved. */
 export async function findHomeMove(
   host: ReadHost,
   path: string,
   project: string | undefined,
-): Promise<((old: string) => string) | undefined> {
+): Promise<FolderMove | undefined> {
   const anchor = project !== undefined && isInside(host, project, path) ? project : path;
   const moved = await inNewHome(host, anchor);
   if (moved === undefined) return undefined;
-  const { join, relative } = pathsOf(host);
-  const formerHome = anchor.slice(0, -relative(host.home, moved).length);
-  return (old) => (isInside(host, formerHome, old) ? join(host.home, relative(formerHome, old)) : old);
+  return folderMove(host, anchor.slice(0, -pathsOf(host).relative(host.home, moved).length), host.home);
 }
 
-export function movedEntry(owned: OwnedEntry, move: (old: string) => string): OwnedEntry {
+export function movedEntry(owned: OwnedEntry, move: FolderMove): OwnedEntry {
   const { project, origin } = owned;
   return {
     ...owned,
@@ -51,13 +57,13 @@ export async function withHomeMoved(
   return { ...ledgerFile, path: move(ledgerFile.path), target: move(ledgerFile.target), ownedEntries };
 }
 
-/** A disabled entry that the ledger keeps for a project whose folder is gone. */
 /** An entry that is now in another file, with the ledger file that still has it. */
 export interface MovedEntry {
   ledgerFile: LedgerFile;
   owned: OwnedEntry;
 }
 
+/** A disabled entry that the ledger keeps for a project whose folder is gone. */
 export interface MovedProjectEntry extends MovedEntry {
   owned: OwnedEntry & { project: string };
 }

@@ -1,4 +1,5 @@
 // Looking after the servers that are set up: a server's page, edits, the export, and clearing history.
+
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServerView } from '../../../../src-preload/views.ts';
@@ -23,13 +24,13 @@ import { forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { createIdCache } from '../id-cache.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { newToolsOf } from '../new-tools.ts';
+import { keptOf } from '../recipe-views.ts';
 import { perMount, request } from '../request.ts';
 import { index, serverEdit, text, word } from '../schemas.ts';
 import { draftOfServer, parseValue, patchOfDraft } from './edit-draft.ts';
 import { isAnotherProduct } from './plan-task.ts';
 
 const shownOf = perMount(() => createIdCache<OneServer>(10));
-const keptOf = perMount(() => createIdCache<string>(50_000));
 
 export const MANAGE_REQUESTS = {
   /** From the overview that the window has. */

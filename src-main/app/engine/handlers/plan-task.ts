@@ -20,7 +20,7 @@ import { planTasks } from '../../../core/operations/tasks.ts';
 import { type Context, refuse } from '../context.ts';
 import { liveOverviewOf } from '../live-overview.ts';
 import { projectFinder } from '../places.ts';
-import { type Need, requireNeeds } from '../request.ts';
+import { FOR_ONE_SERVER, type Need, NOT_OFFERED, requireNeeds } from '../request.ts';
 
 /** Under a manifest, no window changes what a server runs. */
 const TASK_NEEDS: Record<TaskRequest['kind'], readonly Need[]> = {
@@ -73,8 +73,7 @@ async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]
   const { recipe, answering } = context.servers.get(task.serverId);
   const { definitions, installed } = answering;
   const offered = selectAgents({ definitions, agents: recipe.agents }).map(({ id }) => id);
-  if (!task.agents.every((id) => offered.includes(id)) || !checkScope(recipe, task.scope).ok)
-    refuse('This setup does not offer that.');
+  if (!task.agents.every((id) => offered.includes(id)) || !checkScope(recipe, task.scope).ok) refuse(NOT_OFFERED);
   if (task.names) await requireNeeds(context, ['own-server']);
   // The agents that have it are ticked from the start, so the user has not asked for those.
   const chosenAgents = task.agents.filter((id) => !installed?.agents.some((agent) => agent.id === id));
@@ -83,7 +82,7 @@ async function additionOf(context: Context, task: TaskOf<'add'>): Promise<Task[]
 
 async function removalOf(context: Context, removal: TaskOf<'remove'>): Promise<Task[]> {
   const { name, scopes, agents, restore, isChosen, isInFormerProject } = removal;
-  if ((await context.offer()) && context.options.tools === false) refuse('This setup is for one particular server.');
+  if ((await context.offer()) && context.options.tools === false) refuse(FOR_ONE_SERVER);
   const places =
     isChosen && !isInFormerProject ? await placesOfPage(context, name, scopes) : scopes.map((scope) => ({ scope }));
   return places.map((place) => ({ kind: 'remove', name, agents, restore, ...place }));
@@ -122,7 +121,7 @@ async function arrangementOf(placeOf: PlaceOf, arrangement: TaskOf<'arrange'>): 
 }
 
 async function keyTasksOf(context: Context, { action, name, projectId }: TaskOf<'keys'>): Promise<Task[]> {
-  if (name !== undefined && (await isAnotherProduct(context, name))) refuse('This setup is for one particular server.');
+  if (name !== undefined && (await isAnotherProduct(context, name))) refuse(FOR_ONE_SERVER);
   const place = await placeFinder(context)({ scope: projectId === undefined ? 'user' : 'project', projectId });
   const offer = await context.offer();
   if (name !== undefined || !offer) return [{ kind: 'keys', action, name, ...place }];
@@ -155,7 +154,7 @@ async function coreTasksOf(
   const { name } = task;
   if (task.kind === 'tools') {
     const { off, on, targets } = task;
-    if (await isAnotherProduct(context, name)) refuse('This setup is for one particular server.');
+    if (await isAnotherProduct(context, name)) refuse(FOR_ONE_SERVER);
     const each = [...groupBy(targets, ({ scope, projectId }) => `${scope} ${projectId}`).values()].map(
       async (own): Promise<Task> => ({
         kind: 'tools',

@@ -6,7 +6,7 @@ import { namesIn } from '../../../core/operations/recipes.ts';
 import type { SignIn } from '../../../core/operations/sign-in.ts';
 import { askAboutProject, type Context, forDisplay, refuse, requireConfirmation } from '../context.ts';
 import { projectFinder } from '../places.ts';
-import { request } from '../request.ts';
+import { FOR_ONE_SERVER, request } from '../request.ts';
 import { signInTarget } from '../schemas.ts';
 import { type SignInHooks, signInQueueOf } from '../sign-in-queue.ts';
 
@@ -23,8 +23,7 @@ async function signInFor(
 ): Promise<SignIn> {
   const { name, agent, scope, projectId } = target;
   const offer = await context.offer();
-  if (offer && context.options.tools === false && !namesIn(offer).includes(name))
-    refuse('This setup is for one particular server.');
+  if (offer && context.options.tools === false && !namesIn(offer).includes(name)) refuse(FOR_ONE_SERVER);
   await requireConfirmation(context, 'Start a sign-in?', () => [`${name} in ${agent}`]);
   const { signIn } = await import('../../../core/operations/sign-in.ts');
   const [result = refuse('No agent has signed in.')] = orThrow(

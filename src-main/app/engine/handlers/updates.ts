@@ -2,7 +2,7 @@
 import type { UpdateView } from '../../../../src-preload/views.ts';
 import { originOf, orThrow } from '../../../core/operations/index.ts';
 import { refuse, requireConfirmation } from '../context.ts';
-import { perMount, request } from '../request.ts';
+import { NOT_OFFERED, perMount, request } from '../request.ts';
 
 const lastAnswerOf = perMount((): { url?: string } => ({}));
 
@@ -12,7 +12,7 @@ export const UPDATE_REQUESTS = {
     async handle(context): Promise<UpdateView> {
       const { machine, options, signal } = context;
       const product = (await context.offer())?.product;
-      const address = product?.updates ?? refuse('This setup does not offer that.');
+      const address = product?.updates ?? refuse(NOT_OFFERED);
       await requireConfirmation(context, `Ask ${originOf(address)} for the newest version?`);
       const { checkForUpdate } = await import('../../../core/operations/product-updates.ts');
       const update = orThrow(await checkForUpdate(machine.launched, product, { version: options.version, signal }));

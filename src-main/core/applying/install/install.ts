@@ -6,7 +6,7 @@ import { systemFailure } from '../../host/system-failure.ts';
 import { addonPath } from '../../keychain/windows.ts';
 import { registryOf } from '../../planning/preparations.ts';
 import { fail, succeed } from '../../problem.ts';
-import type { Installer, InstallStep, PackageJob } from '../../runtimes/install-job.ts';
+import type { Installer, InstallStep, PackageQuery } from '../../runtimes/install-job.ts';
 import { inEnvironment, startFileOf } from '../../runtimes/install-layout.ts';
 import { KEYRING_PACKAGE } from '../../runtimes/keyring-addon.ts';
 import { runtimeProgram } from '../../runtimes/official-builds.ts';
@@ -45,7 +45,7 @@ export function librariesRun(installer: Installer, stage: Stage, signal?: AbortS
 
 export async function packageRun(
   host: Host,
-  job: Pick<PackageJob, 'request' | 'env'>,
+  job: PackageQuery,
   installer: Installer,
   stage: Stage,
   signal?: AbortSignal,

@@ -3,18 +3,16 @@ import { membersOf, scalarText, valueAt } from '../../formats/data.ts';
 import { jsonIn, tryParseJson } from '../../formats/json-in-text.ts';
 import { type Host, pathsOf, readText } from '../../host/host.ts';
 import { succeed } from '../../problem.ts';
-import type { PackageJob } from '../../runtimes/install-job.ts';
+import type { PackageQuery } from '../../runtimes/install-job.ts';
 import { type InstallerRun, MAX_LOCK_BYTES, runInstaller } from './installer.ts';
 import { installArguments, LOCK_FLAGS, PROJECT_FLAGS, startNpmProject } from './npm.ts';
 import { type PackageTree, type ReleaseFacts, sourceOf, type TreePackage } from './package-tree.ts';
 import type { InstallResult } from './stage.ts';
 
-type Job = Pick<PackageJob, 'request' | 'env'>;
-
 const DEPENDENCY_FIELDS = ['dependencies', 'optionalDependencies', 'peerDependencies'];
 
 /** `settings` are npm's own, from all its files, variables and flags. */
-export function packagesInLock(lock: unknown, settings: unknown, job: Job): TreePackage[] {
+export function packagesInLock(lock: unknown, settings: unknown, job: PackageQuery): TreePackage[] {
   const locked = new Map(membersOf(valueAt(lock, ['packages'])));
   const field = (path: string, key: string): string => scalarText(valueAt(locked.get(path), [key]));
   const setting = (key: string): string => scalarText(valueAt(settings, [key]));
@@ -44,7 +42,11 @@ export function packagesInLock(lock: unknown, settings: unknown, job: Job): Tree
     .map((path) => ({ name: nameAt(path), version: field(path, 'version'), source: sourceAt(path) }));
 }
 
-export async function resolveNpmTree(host: Host, job: Job, given: InstallerRun): Promise<InstallResult<PackageTree>> {
+export async function resolveNpmTree(
+  host: Host,
+  job: PackageQuery,
+  given: InstallerRun,
+): Promise<InstallResult<PackageTree>> {
   const { name, options } = job.request;
   const run = await startNpmProject(host, job, given);
   const flags = ['--package-lock-only', '--ignore-scripts', ...LOCK_FLAGS];

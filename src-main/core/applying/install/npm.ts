@@ -5,7 +5,7 @@ import { isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { type Host, pathsOf, type ReadHost, withVariables } from '../../host/host.ts';
 import { writeFlushed } from '../../host/write-files.ts';
 import { fail, type Outcome, succeed } from '../../problem.ts';
-import type { PackageJob } from '../../runtimes/install-job.ts';
+import type { PackageJob, PackageQuery } from '../../runtimes/install-job.ts';
 import { LAUNCHER_FILE } from '../../runtimes/install-layout.ts';
 import { scriptsSkipped, skippedInOutput } from '../../runtimes/install-scripts.ts';
 import { npmVariable } from '../../runtimes/npm-settings.ts';
@@ -62,11 +62,7 @@ async function withRegistry(host: ReadHost, run: InstallerRun, { options }: Pack
 }
 
 /** Writes the stage's package.json, and gives the run for npm's commands in it. */
-export async function startNpmProject(
-  host: Host,
-  job: Pick<PackageJob, 'request' | 'env'>,
-  given: InstallerRun,
-): Promise<InstallerRun> {
+export async function startNpmProject(host: Host, job: PackageQuery, given: InstallerRun): Promise<InstallerRun> {
   const allowed = npmVariable({ ...host, env: withVariables(host, job.env) }, 'allow-scripts')?.match(/[^\s,]+/g);
   const manifest = {
     private: true,

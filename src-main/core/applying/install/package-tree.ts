@@ -1,5 +1,5 @@
 // The exact versions that an install would bring, and where each comes from.
-import type { PackageJob } from '../../runtimes/install-job.ts';
+import type { PackageQuery } from '../../runtimes/install-job.ts';
 import { CHOOSES_REGISTRY } from '../../runtimes/provision.ts';
 import type { Release } from './osv.ts';
 
@@ -36,11 +36,7 @@ function placeOf(address: string): string {
 }
 
 /** `usual` is the installer's default registry, and `job` has the server's own flags and variables. */
-export function sourceOf(
-  registry: string,
-  usual: string | undefined,
-  job?: Pick<PackageJob, 'request' | 'env'>,
-): TreePackage['source'] {
+export function sourceOf(registry: string, usual: string | undefined, job?: PackageQuery): TreePackage['source'] {
   const place = placeOf(registry);
   if (PUBLIC_REGISTRY.test(place)) return 'public';
   const variables = Object.entries(job?.env ?? {}).filter(([name]) => CHOOSES_REGISTRY.test(name));

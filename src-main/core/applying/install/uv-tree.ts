@@ -4,7 +4,7 @@ import { parse as parseToml } from 'smol-toml';
 import { scalarText, valueAt } from '../../formats/data.ts';
 import { type Host, pathsOf, readText } from '../../host/host.ts';
 import { fail, succeed } from '../../problem.ts';
-import type { PackageJob } from '../../runtimes/install-job.ts';
+import type { PackageQuery } from '../../runtimes/install-job.ts';
 import { environmentIn } from '../../runtimes/install-layout.ts';
 import { atVersion } from '../../runtimes/package-request.ts';
 import type { Bundle } from '../../servers/bundle.ts';
@@ -16,7 +16,6 @@ import type { InstallResult } from './stage.ts';
 import { unzip } from './unzip.ts';
 import { withEnvironment, writeRequirements } from './uv.ts';
 
-type Job = Pick<PackageJob, 'request' | 'env'>;
 type Resolved = InstallResult<PackageTree>;
 
 /** Whether uv may build this release. */
@@ -46,7 +45,7 @@ async function compile(
   run: InstallerRun,
   specs: readonly string[],
   flags: readonly string[],
-  job?: Job,
+  job?: PackageQuery,
 ): Promise<InstallResult<Compiled>> {
   const input = await writeRequirements(host, run.stage, specs.join('\n'));
   const output = `${input}.out`;
@@ -103,7 +102,7 @@ function buildFlags(built: readonly TreePackage[], noBinary: string): string[] {
 
 export async function resolvePythonTree(
   host: Host,
-  job: Job,
+  job: PackageQuery,
   run: InstallerRun,
   mayBuild: MayBuild,
 ): Promise<Resolved> {

@@ -1,7 +1,6 @@
 // A change as the keychain sees it: the entry as it is, the server that it is to start, and the keys in question.
 
 import { cached } from '../../cached.ts';
-import { sameData } from '../../formats/data.ts';
 import { groupBy } from '../../group-by.ts';
 import type { ReadHost } from '../../host/host.ts';
 import type { Entry } from '../../inventory/entry.ts';
@@ -88,7 +87,7 @@ export function keyedChanges(
     // Unasked, a key that the entry has in plain text stays where it is.
     const had = isAsked || !old?.server ? [] : findKeys(old.server);
     const isPlainEntry = !isAsked && had.length > 0 && keyIdsOf(old?.server).length === 0;
-    const isNew = ({ key }: FoundKey): boolean => !had.some((own) => sameData(own.key, key));
+    const isNew = ({ key }: FoundKey): boolean => !had.some((own) => own.key === key);
     const found = isPlainEntry ? [] : movableKeys(host, server, old).filter(isNew);
     const name = (kind === 'remove' && change.successor?.name) || change.ref.name;
     return { change, name, file, old, server, isAsked, isInUse, found };

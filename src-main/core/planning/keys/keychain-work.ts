@@ -9,7 +9,7 @@ import { keyIdsOf, labelOfKey } from '../../servers/key-reference.ts';
 import { listHistory } from '../../store/history.ts';
 import type { HistoryFile } from '../../store/history-store.ts';
 import { findKeysInHistory } from '../../store/keys-in-history.ts';
-import { count, listOf } from '../../words.ts';
+import { count, firstFew, listOf } from '../../words.ts';
 import { plannedEntries } from '../planned-entries.ts';
 import { type Plan, type Preparation, privateDataOf, type Step, withPrivateData } from '../step.ts';
 import { planKeyStep } from './key-step.ts';
@@ -18,8 +18,7 @@ import type { PlacedKeys } from './place-keys.ts';
 const MOST_NAMED = 8;
 
 function briefly(words: readonly string[]): string {
-  const more = words.length - MOST_NAMED;
-  return listOf(more > 1 ? [...words.slice(0, MOST_NAMED), `${more} more`] : words);
+  return listOf(firstFew(words, MOST_NAMED));
 }
 
 async function undoLost(host: ReadHost, files: readonly HistoryFile[]): Promise<Problem[]> {

@@ -1,11 +1,13 @@
 // Converts a bundle's manifest.json to a recipe. Vendors' manifests rarely pass the official schema, so unknown keys
 // are ignored.
+
 import { JSONC } from '../../catalog/forms.ts';
 import { decodeText } from '../../decode-text.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { openDocument } from '../../formats/document.ts';
 import { hashOf } from '../../hash.ts';
 import { type Platform, pathsOf, type ReadHost } from '../../host/host.ts';
+import { mapValues } from '../../map-values.ts';
 import { type Failure, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { toName } from '../../servers/names.ts';
 import { checkName } from '../../servers/server.ts';
@@ -14,7 +16,6 @@ import {
   type Input,
   inputsIn,
   MAX_INPUTS,
-  mapValues,
   type Recipe,
   type RecipeServer,
   type Template,

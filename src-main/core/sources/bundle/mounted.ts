@@ -1,11 +1,9 @@
 // Shows an archive as a folder, so that what reads a plugin's folder also reads its zip.
+
 import { nameTreeOf } from '../../formats/links.ts';
 import { contentOf, type ZipEntry } from '../../formats/zip.ts';
 import { type FileInfo, type FileReader, isInside, pathsOf, type ReadHost } from '../../host/host.ts';
-
-function systemError(code: string): Error {
-  return Object.assign(new Error(code), { code });
-}
+import { systemError } from '../../host/node-files.ts';
 
 export function withArchiveAt(host: ReadHost, folder: string, entries: readonly ZipEntry[]): ReadHost {
   const { relative, join, sep } = pathsOf(host);

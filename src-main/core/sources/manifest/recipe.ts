@@ -1,11 +1,12 @@
 // A setup.json as a recipe for this computer.
+
 import type { CatalogOptions } from '../../catalog/catalog.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
 import { partsOf, type System, systemOf } from '../../host/system.ts';
+import { mapValues } from '../../map-values.ts';
 import { type Outcome, type Problem, succeed } from '../../problem.ts';
 import {
   type Input,
-  mapValues,
   type Recipe,
   type RecipeServer,
   type Template,

@@ -3,6 +3,7 @@
 import { cached } from '../../cached.ts';
 import { scalarText } from '../../formats/data.ts';
 import { pathsOf, type ReadHost } from '../../host/host.ts';
+import { mapValues } from '../../map-values.ts';
 import { isHarmlessValue } from '../../masking/harmless.ts';
 import { hiddenValuesIn, MASK, withoutScheme } from '../../masking/mask-text.ts';
 import { maskServer, SHORTEST_REPEATED } from '../../masking/secrets.ts';
@@ -10,7 +11,6 @@ import { literalPattern } from '../../pattern.ts';
 import { sameIdentity } from '../../servers/identity.ts';
 import { lineOf, literalParts, namedValuesOf, type Server, type Value } from '../../servers/server.ts';
 import type { WantedServer } from '../../servers/wanted.ts';
-import { mapValues } from '../recipe.ts';
 import type { ManifestInput, ManifestV2 } from './schema.ts';
 
 /** `cwd` is the working folder of a server that does not set its own. */

@@ -1,9 +1,11 @@
 // The servers of a plugin in one of the agents' own layouts. One that cannot be used is skipped alone.
+
 import { namesBundle, pluginVariables, serversIn } from '../../catalog/plugin-layouts.ts';
 import { type Data, type DataMap, isMap, scalarText, valueAt } from '../../formats/data.ts';
 import { showInvisible } from '../../formats/invisible.ts';
 import { readGivenFile } from '../../host/given-file.ts';
 import { exists, isInside, pathsOf, type ReadHost } from '../../host/host.ts';
+import { mapValues } from '../../map-values.ts';
 import { aboutServer, fail, type Outcome, type Problem, succeed } from '../../problem.ts';
 import { readAnyEntry } from '../../servers/any-form/entry.ts';
 import type { TextServer } from '../../servers/any-form/parsed-server.ts';
@@ -16,7 +18,6 @@ import { readJsonFile } from '../json-file.ts';
 import {
   inputsUsedBy,
   mapParts,
-  mapValues,
   type Recipe,
   type RecipeServer,
   type Template,

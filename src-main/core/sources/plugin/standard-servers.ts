@@ -1,10 +1,12 @@
 // Converts an Agent Plugin's mcp.json to a recipe's servers. An invalid server is skipped without affecting the others.
+
 import { exists, pathsOf, type ReadHost } from '../../host/host.ts';
+import { mapValues } from '../../map-values.ts';
 import type { Problem } from '../../problem.ts';
 import { toName } from '../../servers/names.ts';
 import { checkName, checkServer } from '../../servers/server.ts';
 import { readJsonFile } from '../json-file.ts';
-import { literal, mapValues, type RecipeServer, type Template, type TemplatePart } from '../recipe.ts';
+import { literal, type RecipeServer, type Template, type TemplatePart } from '../recipe.ts';
 import { namesFileIn, type PluginFolders, type PluginServers, skipped, staysInside } from './folders.ts';
 import { firstMistake, type LocalServer, serverListSchema, serverSchema } from './schema.ts';
 
