@@ -1,7 +1,7 @@
 // Removes all that Patchbay added, or all of one product, in one plan.
 import { selectAgents } from '../catalog/catalog.ts';
 import { installIdsInData } from '../host/data-folder.ts';
-import type { Host, ReadHost } from '../host/host.ts';
+import { appNameOf, type Host, type ReadHost } from '../host/host.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type OwnedPlaces, readOwnedPlaces } from '../inventory/owned-lists.ts';
@@ -149,7 +149,12 @@ function keysNote(keys: readonly string[]): string[] {
   return keys.length > 0 ? [note] : [];
 }
 
-function notesOf(steps: readonly Step[], installs: readonly UnusedInstall[], isForProduct: boolean): string[] {
+function notesOf(
+  host: ReadHost,
+  steps: readonly Step[],
+  installs: readonly UnusedInstall[],
+  isForProduct: boolean,
+): string[] {
   const edits = steps.flatMap((step) => privateDataOf(step).write?.edits ?? []);
   const hasProducts = !isForProduct && edits.some(({ before, after }) => before.owned?.recipe && !after.owned);
   const loses = installs.some(
@@ -158,7 +163,7 @@ function notesOf(steps: readonly Step[], installs: readonly UnusedInstall[], isF
   return [
     ...(hasProducts
       ? [
-          'This includes any server that a product’s own installer set up with Patchbay. That installer can set it up again.',
+          `This includes any server that a product’s own installer set up with ${appNameOf(host)}. That installer can set it up again.`,
         ]
       : []),
     ...(loses
@@ -196,7 +201,7 @@ export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Pro
     agents: inventory.agents.filter(({ id }) => involved.includes(id)).map((agent) => planAgent(agent, project, true)),
     steps,
     files: steps,
-    notes: [...notesOf(steps, installs, recipe !== undefined), ...keysNote(keys)],
+    notes: [...notesOf(host, steps, installs, recipe !== undefined), ...keysNote(keys)],
     installs,
     keys,
   };
