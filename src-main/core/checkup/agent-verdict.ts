@@ -5,6 +5,7 @@ import { asLoaded } from '../inventory/layers.ts';
 import type { Problem } from '../problem.ts';
 import { readLimits } from '../servers/limits.ts';
 import type { PreparedConnection } from './connection.ts';
+import { NO_KNOWN_VERSION } from './failures.ts';
 import type { TestJob } from './test-one.ts';
 import { unsetVariable } from './value-findings.ts';
 import { type Start, type Verdict, verdictIn } from './verdict.ts';
@@ -67,11 +68,7 @@ function toProtocol({ target: entry, prepared }: TestJob, { protocol = '' }: Sta
 }
 
 const FLAWS: Record<NonNullable<Start['flaw']>, Problem> = {
-  'unknown-version': {
-    code: 'era-mismatch',
-    message: 'The server speaks no version of MCP that this app knows.',
-    hint: 'Use another version of the server.',
-  },
+  'unknown-version': NO_KNOWN_VERSION.problem,
   'null-field': {
     code: 'not-an-mcp-server',
     message:

@@ -12,14 +12,13 @@ import {
 import type { Capabilities } from '../catalog/tool-facts.ts';
 import { type Data, isEmpty, isMap, valueAt } from '../formats/data.ts';
 import { VERSION } from '../version.ts';
-import type { DiscoveryOutcome } from './discovery-outcome.ts';
+import { type DiscoveryOutcome, UNSUPPORTED_VERSION } from './discovery-outcome.ts';
 import type { ObservedTransport } from './stdio-transport.ts';
 
 const MODERN_PROTOCOL = '2026-07-28';
 export const CLIENT = { name: 'patchbay', version: VERSION };
 /** The newest version wants these in a result. Some agents do without them. */
 export const MODERN_FIELDS = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
-const UNSUPPORTED_VERSION = -32022;
 /** Errors that only the newest version has, so they do not mean that the server is an older one. */
 const MODERN_ERRORS: readonly unknown[] = [-32020, -32021, UNSUPPORTED_VERSION];
 const DISCOVER_ID = 'discover';

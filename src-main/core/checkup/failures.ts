@@ -3,6 +3,7 @@ import { scalarText, valueAt } from '../formats/data.ts';
 import { jsonIn } from '../formats/json-in-text.ts';
 import { CERTIFICATE, proxyLoginFailure } from '../host/fetch-on.ts';
 import { type Failure, fail } from '../problem.ts';
+import { UNSUPPORTED_VERSION } from './discovery-outcome.ts';
 import type { Attempt } from './handshake.ts';
 import { asksForSignIn } from './output.ts';
 
@@ -26,8 +27,13 @@ export interface Failed extends Failure {
   said?: string;
 }
 
-const UNSUPPORTED_VERSION = -32022;
 const METHOD_NOT_FOUND = -32601;
+
+export const NO_KNOWN_VERSION = fail(
+  'era-mismatch',
+  'The server speaks no version of MCP that this app knows.',
+  'Use another version of the server.',
+);
 
 /** The command is there, but the engine behind it does not answer. */
 function whyNoEngine(printed: string): Failed | undefined {
@@ -131,10 +137,7 @@ export function whyFailed(attempt: Attempt, circumstances: Circumstances): Faile
     return fail('command-not-executable', message, 'Reinstall it, and check the folder that it starts in.');
   }
   const complaint = refusal?.message ?? (ended ? '' : String(error));
-  if (refusal?.code === UNSUPPORTED_VERSION || /protocol version/i.test(complaint)) {
-    const message = 'The server speaks no version of MCP that this app knows.';
-    return fail('era-mismatch', message, 'Use another version of the server.');
-  }
+  if (refusal?.code === UNSUPPORTED_VERSION || /protocol version/i.test(complaint)) return NO_KNOWN_VERSION;
   const refused = status === undefined ? undefined : whyRefused(status, body, circumstances);
   if (refused) return refused;
   const byProxy = proxyLoginFailure('server-unreachable', networkError ?? status);
