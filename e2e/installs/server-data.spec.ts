@@ -97,6 +97,7 @@ test('server-memory keeps its notes from npx’s cache through install, update, 
     await expect(steps(page)).toContainText(/Take the data of memory along.*memory\.jsonl/);
     await press(page, 'Update it');
     await expect(heading(page)).toHaveText('memory is working', SLOWLY);
+    await expect(page.getByText(/OSV lists no malware/)).toHaveCount(1);
     expect(entryIn(box).args).toEqual([expect.stringContaining(NEWER)]);
   }
 

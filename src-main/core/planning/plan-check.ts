@@ -36,9 +36,9 @@ async function targetsOf(host: ReadHost, preparation: Preparation): Promise<Chec
   if (state !== 'ready' || !work || work.kind === 'check' || work.kind === 'keychain') return [];
   if (work.kind === 'test') return (await withInstalls(host, work.entries)).flatMap(targetsOfEntry);
   if (work.kind === 'data') {
-    // To take a server's data, npx installs the package into its cache.
+    // To take a server's data, npx installs the package into its cache. An install of ours has its own check.
     const { runner, folder } = work.move.to;
-    const isFetched = runner !== undefined && !(await exists(host, folder.path));
+    const isFetched = runner !== undefined && folder.kind !== 'install' && !(await exists(host, folder.path));
     return isFetched ? [{ name: runner.request.name, servers: [work.move.name], paths, runner }] : [];
   }
   const { step, names: servers } = work;
