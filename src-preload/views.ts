@@ -132,7 +132,7 @@ export interface Session {
 }
 
 /** Where the offered server is set up already. */
-export interface InstalledView extends Pick<ExistingSetup, 'agents' | 'project' | 'alsoIn'> {
+export interface InstalledView extends Pick<ExistingSetup, 'agents' | 'project' | 'alsoIn' | 'keyProblem'> {
   /** With the answers that are in use. */
   form?: Form;
 }

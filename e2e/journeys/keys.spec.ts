@@ -227,6 +227,7 @@ test('a vendor’s setup keeps its key in the keychain, and a locked one is no d
     await picture(window, 'keys-vendor-page');
     await enter('Enter the key again…');
     await expect(page.getByLabel('Acme key', { exact: true })).not.toHaveAttribute('placeholder', /Saved/);
+    await expect(page.getByText('The key “ACME_KEY” is no longer in the keychain')).toBeVisible();
     await picture(window, 'keys-vendor-form');
     await answerExample(page, NEW_KEY);
     await enter('Review changes');
@@ -249,6 +250,58 @@ test('a vendor’s setup keeps its key in the keychain, and a locked one is no d
     await inspect(window, 'keys-locked');
     await enter('Keep it in the files instead');
     await expect(page.getByRole('region', { name: 'Settings' })).toContainText('Plain text in 1 file');
+  } finally {
+    keyring.stop();
+  }
+});
+
+test('a vendor’s update with a locked keychain names the lock, and does not blame the key', async ({
+  sandbox,
+  launch,
+}) => {
+  const box = sandbox({ [FILES.cursor]: '{}\n' }, { PATCHBAY_INPUT_KEY: KEY });
+  box.command('cursor', 'echo 1.0.0');
+  fs.cpSync(path.dirname(EXAMPLE_WITH_SKILL), box.at('acme'), { recursive: true });
+  fs.symlinkSync(process.execPath, box.at('bin/node'));
+  const manifest = box.at('acme/setup-v2.json');
+  const keyring = await startKeyring(box);
+  try {
+    expect((await box.cli(['add', '--from', manifest, '--agent', 'cursor', '--keychain', '--yes'])).code).toBe(0);
+    delete box.env.PATCHBAY_INPUT_KEY;
+    box.write(manifest, box.read(manifest).replace('"ACME_KEY"', '"ACME_MODE": "fast", "ACME_KEY"'));
+    keyring.lock();
+    const window = await launch(box, ['--manifest', manifest]);
+    const { page } = window;
+    const enter = keyboardOf(page);
+    await expect(page.getByRole('main')).toContainText('The keychain is locked.');
+    await picture(window, 'keys-vendor-locked');
+    for (const name of ['Update or add agents', 'Review changes', 'Set it up']) await enter(name);
+    await expect(heading(page)).toHaveText('The keychain could not be used');
+    await expect(page.getByRole('button', { name: 'Change the settings' })).toHaveCount(0);
+  } finally {
+    keyring.stop();
+  }
+});
+
+test('a key in an argument changes in the keychain, and in an agent’s plain copy', async ({ sandbox, launch }) => {
+  const box = sandbox();
+  const keyring = await startKeyring(box);
+  try {
+    await box.cli(['add', 'notes', '--yes', ...AGENTS, '--agent', 'gemini-cli', '--', '/bin/sh', '--token', TOKEN]);
+    expect(
+      (await box.cli(['keys', 'notes', '--move', '--yes', '--agent', 'claude-code', '--agent', 'gemini-cli'])).code,
+    ).toBe(0);
+    const { page } = await launch(box);
+    const enter = keyboardOf(page);
+    await upToDate(page);
+    await enter(/^notes/);
+    await enter('Change the token in its command everywhere…');
+    await page.getByLabel(/^New value of/).fill(NEW_TOKEN);
+    await page.keyboard.press('Enter');
+    await enter('Change 1 key and 1 file');
+    await enter('Back to notes');
+    expect(JSON.parse(box.read(FILES.cursor)).mcpServers.notes.args).toEqual(['--token', NEW_TOKEN]);
+    expect(keyring.keys()).toContain(NEW_TOKEN);
   } finally {
     keyring.stop();
   }

@@ -3,7 +3,8 @@ import { type ReactElement, useEffect } from 'react';
 import type { Session } from '../../src-preload/contract.ts';
 import type { Goal, ScreenOf } from '../flow/screens.ts';
 import { useDispatch } from '../flow/store.ts';
-import { ErrorNotice, Notice } from '../parts/notice.tsx';
+import { isStoreFault } from '../parts/keychain.ts';
+import { ErrorNotice, Notice, ProblemNotice } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { useBridge } from '../state/bridge.ts';
 import { useInstalled, useInstalledQuery, useSession } from '../state/queries.ts';
@@ -18,22 +19,25 @@ export function OfferPage({ screen }: { screen: ScreenOf<'offer'> }): ReactEleme
   const queries = useQueryClient();
   const installed = useInstalled();
   const installedQuery = useInstalledQuery();
-  const { agents = [], project, alsoIn } = installed.data ?? {};
+  const { agents = [], project, alsoIn, keyProblem } = installed.data ?? {};
   useEffect(() => {
     const folder = project ?? alsoIn;
     if (folder !== undefined) dispatch({ type: 'set', values: { project: folder } });
   }, [project, alsoIn, dispatch]);
 
   const isSetUp = agents.length > 0;
-  const isUpdateDue = useQuery({
-    queryKey: ['files', 'update-due'],
-    queryFn: () => call('updateDue'),
-    enabled: isSetUp,
-  }).data;
+  const due = useQuery({ queryKey: ['files', 'update-due'], queryFn: () => call('updateDue'), enabled: isSetUp });
+  // A key that has to be entered again counts as due, but is no update.
+  const isUpdateDue = due.data && keyProblem?.code !== 'key-missing';
   const removal: Goal = { kind: 'remove', name: form.name, names: form.names, title: product.name };
   const uninstall = (
     <button type="button" onClick={() => dispatch({ type: 'pursue', goal: removal })}>
       Uninstall…
+    </button>
+  );
+  const checkAgain = (
+    <button type="button" onClick={() => installed.refetch()}>
+      Check again
     </button>
   );
   return (
@@ -48,12 +52,13 @@ export function OfferPage({ screen }: { screen: ScreenOf<'offer'> }): ReactEleme
     >
       <ErrorNotice error={installed.error} onRetry={installed.refetch} />
       {isSetUp && (
-        <Notice tone={isUpdateDue ? 'info' : 'good'}>
+        <Notice tone={isUpdateDue || keyProblem ? 'info' : 'good'}>
           <strong>Already set up</strong> in {listOf(agents.map(({ name }) => name))}
           {project && `, for ${project}`}.{alsoIn && ` It is also in the project ${alsoIn}.`}
           {isUpdateDue && ' An update is due. It keeps your answers.'}
         </Notice>
       )}
+      {keyProblem && <ProblemNotice problem={keyProblem} action={isStoreFault(keyProblem.code) && checkAgain} />}
       {isSetUp && product.updateSite && <UpdateCheck name={product.name} site={product.updateSite} />}
       {form.inputs.length === 0 && (
         <p>

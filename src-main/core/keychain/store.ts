@@ -41,7 +41,7 @@ export function unavailable(message: string, hint: string): Failure {
 export function keyMissing(id: string): Problem {
   return {
     code: 'key-missing',
-    message: `The key ${labelOfKey(id)} is no longer in the keychain, so the server cannot get it.`,
+    message: `The key “${labelOfKey(id)}” is no longer in the keychain, so the server cannot get it.`,
     hint: 'Enter the key again.',
   };
 }

@@ -8,6 +8,7 @@ import { type EntryList, isLive } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { checkProject } from '../inventory/project-folder.ts';
 import { withStoredKeys } from '../inventory/stored-keys.ts';
+import type { Problem } from '../problem.ts';
 import { keyIdsIn } from '../servers/key-reference.ts';
 import type { Answers } from '../sources/answers.ts';
 import type { Recipe } from '../sources/recipe.ts';
@@ -40,6 +41,8 @@ export interface ExistingSetup {
   alsoIn?: string;
   /** The version of the bundle that is in use. */
   version?: string;
+  /** Why a key that it keeps in the keychain cannot be read. */
+  keyProblem?: Problem;
   /** The ledger has the recipe where it was not found, as in a file that only another environment leads to. */
   isIncomplete: boolean;
 }
@@ -50,6 +53,7 @@ interface RecipeEntry {
   /** Absent when the entry is not ours, so that its key is not reused. */
   answers?: Answers;
   version?: string;
+  keyProblem?: Problem;
 }
 
 const MAX_PROJECTS = 10;
@@ -77,7 +81,15 @@ async function recipeEntriesIn(host: ReadHost, recipe: Recipe, { servers, files 
     const read = withKeys.get(entry.ref) ?? entry;
     const answers = withoutMissingKeys(await answersInUse(host, recipe, read), read);
     return answers || (recipe.origin !== 'registry' && belongsTo(recipe, owned))
-      ? [{ file, owned, answers, version: install?.kind === 'bundle' ? install.version : undefined }]
+      ? [
+          {
+            file,
+            owned,
+            answers,
+            keyProblem: read.keyProblem,
+            version: install?.kind === 'bundle' ? install.version : undefined,
+          },
+        ]
       : [];
   });
   const found = (await Promise.all(each)).flat();
@@ -159,6 +171,7 @@ export async function findExistingSetup(host: ReadHost, recipe: Recipe, options:
     project: own.length > 0 ? undefined : project,
     alsoIn: own.length > 0 ? project : undefined,
     version: byPriority.find(({ version }) => version)?.version,
+    keyProblem: entries.find(({ keyProblem }) => keyProblem && keyProblem.code !== 'launcher-missing')?.keyProblem,
     isIncomplete: !recorded.every(isFound),
   };
 }

@@ -46,9 +46,13 @@ export const SESSION_REQUESTS = {
       const offer = await context.offer();
       if (!offer) return { agents: [] };
       context.installed = await findOffer(context.machine, offer, context.options, context.project);
-      const { agents, answers, project, alsoIn } = context.installed;
+      const { agents, answers, project, alsoIn, keyProblem } = context.installed;
       context.project ??= project ?? alsoIn;
-      return { agents, form: formOf(OFFER_FORM, offer, answers), ...forDisplay(context, { project, alsoIn }) };
+      return {
+        agents,
+        form: formOf(OFFER_FORM, offer, answers),
+        ...forDisplay(context, { project, alsoIn, keyProblem }),
+      };
     },
   }),
 

@@ -15,7 +15,7 @@ export function keyStepBase({ server, keyId, undoes }: Omit<KeyWrite, 'key'>, ag
 
 export function planKeyStep(keyWrite: KeyWrite, agents: readonly string[]): FileStep {
   const label = labelOfKey(keyWrite.keyId);
-  const note = `${label} gets its ${keyWrite.undoes ? 'earlier' : 'new'} value in the keychain. The files that refer to it stay as they are.`;
+  const note = `The key “${label}” gets its ${keyWrite.undoes ? 'earlier' : 'new'} value in the keychain. The files that refer to it stay as they are.`;
   const diff = { hunks: [], added: 0, removed: 0, notes: [note] };
   return withPrivateData(stepOf({ ...keyStepBase(keyWrite, agents), diff }, 'ready'), { keyWrite });
 }
