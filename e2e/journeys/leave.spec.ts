@@ -35,7 +35,8 @@ test('a skill and then everything is removed from This computer, by keyboard, wi
   await enter('Back to This computer');
 
   await enter('Remove everything that Patchbay added…');
-  await expect(page.getByRole('region', { name: 'Installed files' })).toContainText('Deleted');
+  await expect(page.getByRole('region', { name: 'Installed files' })).toContainText('To be deleted');
+  await expect(page.getByText('Some of this cannot be undone.')).toBeInViewport();
   await inspect(window, 'leave-review');
   await inspect(window, 'leave-installs', page.getByRole('region', { name: 'Installed files' }));
   await enter('Remove it all');

@@ -26,8 +26,9 @@ export function ClearButton(): ReactElement {
       {isAsking && (
         <Modal title="Clear history?" closeLabel="Cancel" onClose={() => setAsking(false)} actions={confirm}>
           <p>
-            This deletes every record and backup, and with them any old key that they hold. These changes can then no
-            longer be undone, and no entry that was replaced can be put back. Your agents’ settings stay as they are.
+            This deletes every record and backup, with any old key that they hold or that the keychain keeps for them.
+            These changes can then no longer be undone, and no entry that was replaced can be put back. Your agents’
+            settings stay as they are.
           </p>
           {clear.data?.map((problem) => (
             <ProblemNotice key={problem.path} problem={{ ...problem, message: `Kept: ${problem.message}` }} />

@@ -47,6 +47,7 @@ function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
   const [undone, left] = [item.files.filter((file) => file.undone), item.files.filter((file) => !file.undone)];
   const isPartlyUndone = undone.length > 0 && left.length > 0;
   const shown = isPartlyUndone ? left : item.files;
+  const paths = [...new Set(shown.map(({ path }) => path))].filter((path) => !path.startsWith('Keychain:'));
   return (
     <li className="row" aria-label={title}>
       <div className="grow">
@@ -55,12 +56,13 @@ function HistoryRow({ item }: { item: HistoryItem }): ReactElement {
           {isPartlyUndone && `Undone in ${agentsOf(undone)}. Still in `}
           {agentsOf(shown)}
           {item.project && `, for ${item.project}`}
+          {paths.length === 0 && ', in the keychain'}
         </p>
-        <p className="code muted">
-          <PathText
-            path={listOf([...new Set(shown.map(({ path }) => (path.startsWith('Keychain:') ? 'the keychain' : path)))])}
-          />
-        </p>
+        {paths.length > 0 && (
+          <p className="code muted">
+            <PathText path={listOf(paths)} />
+          </p>
+        )}
       </div>
       {isPartlyUndone && <Badge tone="warning">Partly undone</Badge>}
       {item.undone ? (

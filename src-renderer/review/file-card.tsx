@@ -83,7 +83,7 @@ function ReadyCard({
   const [added, removed] = [linesOf(file, 'added'), linesOf(file, 'removed')];
   return (
     <>
-      <div className="row">
+      <div className="row unbroken">
         <input
           ref={box}
           id={id}
@@ -280,7 +280,7 @@ export function FileCard(props: FileCardProps): ReactElement {
       )}
       {file.heldBack.length + file.warnings.length > 0 && (
         <div className="inset padded stack tight">
-          {file.heldBack.map((problem) => (
+          {[...new Map(file.heldBack.map((problem) => [problem.message, problem])).values()].map((problem) => (
             <ProblemNotice
               key={problem.message}
               problem={{ ...problem, message: `Left as it is: ${problem.message}` }}

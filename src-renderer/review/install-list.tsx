@@ -28,7 +28,7 @@ export function InstallList({ installs = [] }: Pick<PlanView, 'installs'>): Reac
                 </div>
               )}
             </div>
-            <span className="whole muted">{data.length > 0 ? 'Kept' : `Deleted, ${formatSize(bytes)}`}</span>
+            <span className="whole muted">{data.length > 0 ? 'Stays' : `To be deleted, ${formatSize(bytes)}`}</span>
           </li>
         ))}
       </ul>

@@ -44,6 +44,14 @@ test('a server that is in the keychain has no such choice, and the agents that m
   expect(screen.getByText('This server already keeps its key in the keychain.')).toBeVisible();
 });
 
+test('a locked keychain that holds back part of a file is named first, with a way to try again', async () => {
+  await showScreen([{ type: 'review', task: { kind: 'remove-all' } }], {
+    plan: planOf([file('Cursor', { heldBack: [LOCKED, LOCKED] })], { intent: 'remove' }),
+  });
+  expect(await screen.findByRole('alert')).toHaveTextContent(/^The keychain is locked\. Try again$/);
+  expect(screen.getAllByText(/^Left as it is/)).toHaveLength(1);
+});
+
 test('a new value is counted apart from the file that keeps a plain copy, and unchanged files stay out of view', async () => {
   const key = file('Keychain: notes.KEY.a1', { agents: ['Zed'], keyAction: 'change' });
   await showScreen([{ type: 'review', task: { kind: 'edit', name: 'notes', editId: 'e', scopes: ['user'] } }], {

@@ -15,7 +15,8 @@ export function isKeychainObstacle({ code }: Problem): boolean {
 }
 
 export function keychainObstacleOf({ unreached, leftOut, files }: PlanView): Problem | undefined {
-  return [...unreached, ...[...leftOut, ...files].flatMap(({ problem }) => problem ?? [])].find(isKeychainObstacle);
+  const refusals = [...leftOut, ...files].flatMap(({ problem }) => problem ?? []);
+  return [...unreached, ...refusals, ...files.flatMap(({ heldBack }) => heldBack)].find(isKeychainObstacle);
 }
 
 /** A change is named with its id and its date, and the id is of use only on the command line. */

@@ -200,6 +200,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     if (apply.isPending) return 'Writing…';
     if (hasNothingToDo) return 'Nothing will be written.';
     if (undoLost.length > 0 && !stopped) return 'Some earlier changes can then no longer be undone.';
+    if (deletesMore && !stopped) return 'Some of this cannot be undone.';
     return files.length > 0 && !stopped ? plan?.warnings.find(({ code }) => code === PLAIN_TEXT)?.message : undefined;
   }
   function confirmLabel(): string {
@@ -222,7 +223,7 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
     plan.leftOut.some(({ state, problem }) => state === 'refused' && problem.code !== 'needs-download');
   const suggestsForm =
     correction !== undefined ||
-    ((hasFailedTest || hasRefusedValue) && hasForm && !plan?.lack && !stopped?.problem.runtime);
+    ((hasFailedTest || hasRefusedValue) && hasForm && !isStoppedByKeychain && !plan?.lack && !stopped?.problem.runtime);
   return (
     <Page
       title={title}
