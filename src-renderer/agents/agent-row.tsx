@@ -6,7 +6,7 @@ import { Disclosure, ExpandButton } from '../parts/expander.tsx';
 import { Fact } from '../parts/fact.tsx';
 import { Problems } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
-import { describeEvidence, describeLogin, LOGINS, STATUSES } from './agent-words.ts';
+import { describeEvidence, describeLogin, LOGINS, statusOf } from './agent-words.ts';
 
 interface AgentRowProps {
   agent: Detection;
@@ -63,7 +63,7 @@ export function AgentRow(props: AgentRowProps): ReactElement {
   const id = useId();
   const [isOpen, setOpen] = useState(false);
   const [strongest] = agent.evidence;
-  const [tone, status] = agent.pending ? (['busy', 'Checking'] as const) : STATUSES[agent.status];
+  const [tone, status] = statusOf(agent);
   const absence = agent.status === 'unknown' ? 'One of its folders could not be read' : 'No sign of it';
   const Title = tick ? 'label' : 'span';
   return (

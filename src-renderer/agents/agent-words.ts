@@ -2,12 +2,16 @@
 import type { Detection, Evidence, Login } from '../../src-preload/contract.ts';
 import type { Tone } from '../parts/badge.tsx';
 
-export const STATUSES: Record<Detection['status'], [Tone, string]> = {
+const STATUSES: Record<Detection['status'], [Tone, string]> = {
   runnable: ['good', 'Runnable'],
   found: ['present', 'Found'],
   missing: ['quiet', 'Missing'],
   unknown: ['warning', 'Unknown'],
 };
+
+export function statusOf({ status, pending }: Pick<Detection, 'status' | 'pending'>): [Tone, string] {
+  return pending ? ['busy', 'Checking'] : STATUSES[status];
+}
 
 export const LOGINS: Record<Login['state'], string> = {
   'logged-in': 'Signed in',

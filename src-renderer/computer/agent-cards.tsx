@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Detection, Overview } from '../../src-preload/contract.ts';
 import { groupOf } from '../agents/agent-groups.tsx';
 import { AgentDetails, AgentRow } from '../agents/agent-row.tsx';
-import { describeEvidence, LOGINS, STATUSES } from '../agents/agent-words.ts';
+import { describeEvidence, LOGINS, statusOf } from '../agents/agent-words.ts';
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { ToneIcon } from '../parts/badge.tsx';
 import { Modal } from '../parts/modal.tsx';
@@ -22,9 +22,9 @@ interface AgentCardProps extends Pick<AgentCardsProps, 'servers'> {
 }
 
 function AgentCard({ agent, servers, onOpen }: AgentCardProps): ReactElement {
-  const { id, name, version, evidence, auth, pending, status } = agent;
+  const { id, name, version, evidence, auth } = agent;
   const [strongest] = evidence;
-  const [tone, label] = pending ? (['busy', 'Checking'] as const) : STATUSES[status];
+  const [tone, label] = statusOf(agent);
   return (
     <li className="card agent-card whole-link" aria-label={name}>
       <AgentLogo id={id} name={name} />

@@ -4,7 +4,7 @@ import type { Detection, ListedServer, Overview } from '../../src-preload/contra
 import { AgentLogo } from '../parts/agent-logo.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
-import { FilterBox } from '../parts/filter-box.tsx';
+import { FilterBox, fitsFilter } from '../parts/filter-box.tsx';
 import { Empty } from '../parts/notice.tsx';
 import { listOf } from '../parts/words.ts';
 import { LatestOutput, RunningStatus } from './running-test.tsx';
@@ -77,7 +77,7 @@ export function ServerList(props: ServerListProps): ReactElement {
     () => [...Map.groupBy(servers, ({ name }) => name)].sort(([a], [b]) => a.localeCompare(b)),
     [servers],
   );
-  const { shown, more } = usePaged(byName.filter(([name]) => name.toLowerCase().includes(filter.trim().toLowerCase())));
+  const { shown, more } = usePaged(byName.filter(([name]) => fitsFilter(name, filter)));
   if (byName.length === 0)
     return (
       <Empty title="No server yet">An MCP server gives agents new tools. Each is listed here, whoever set it up.</Empty>

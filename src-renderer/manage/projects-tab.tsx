@@ -6,7 +6,7 @@ import { agentNames } from '../computer/finding-groups.ts';
 import { useDispatch } from '../flow/store.ts';
 import { Badge } from '../parts/badge.tsx';
 import { usePaged } from '../parts/expander.tsx';
-import { FilterBox } from '../parts/filter-box.tsx';
+import { FilterBox, fitsFilter } from '../parts/filter-box.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { PathText } from '../parts/path-text.tsx';
 import { folderName } from '../parts/words.ts';
@@ -81,9 +81,7 @@ function ProjectRow({
 export function ProjectsTab({ overview, pending, projects, steps }: ProjectsTabProps): ReactElement {
   const [filter, setFilter] = useState('');
   const sorted = projects.toSorted((a, b) => Number(isSpecial(b)) - Number(isSpecial(a)));
-  const { shown, more } = usePaged(
-    sorted.filter(({ path }) => path.toLowerCase().includes(filter.trim().toLowerCase())),
-  );
+  const { shown, more } = usePaged(sorted.filter(({ path }) => fitsFilter(path, filter)));
   return (
     <div className="stack tight">
       {projects.length > 0 && (

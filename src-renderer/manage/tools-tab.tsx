@@ -3,7 +3,7 @@ import type { Overview, ServerView } from '../../src-preload/contract.ts';
 import { agentName, agentNames, agentsDo } from '../computer/finding-groups.ts';
 import { useDispatch } from '../flow/store.ts';
 import { usePaged } from '../parts/expander.tsx';
-import { FilterBox } from '../parts/filter-box.tsx';
+import { FilterBox, fitsFilter } from '../parts/filter-box.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { folderName, formatTokens, listOf } from '../parts/words.ts';
 import { ToolRow } from './tool-row.tsx';
@@ -80,15 +80,11 @@ function StepsNotice({
   );
 }
 
-function matches({ name, description = '' }: ToolView, filter: string): boolean {
-  return `${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase());
-}
-
 export function ToolsTab(props: ToolsTabProps): ReactElement {
   const { overview, users, tools, isListed, pending, newTools, isReadOnly, listButton } = props;
   const dispatch = useDispatch();
   const [filter, setFilter] = useState('');
-  const found = tools.filter((tool) => matches(tool, filter));
+  const found = tools.filter(({ name, description = '' }) => fitsFilter(`${name} ${description}`, filter));
   const { shown, more } = usePaged(found);
   const canSwitch = !isReadOnly && switchable(users).length > 0;
   const mostTokens = Math.max(1, ...tools.map(({ tokens = 0 }) => tokens));

@@ -10,6 +10,10 @@ interface FilterBoxProps {
   onChange(filter: string): void;
 }
 
+export function fitsFilter(text: string, filter: string): boolean {
+  return text.toLowerCase().includes(filter.trim().toLowerCase());
+}
+
 /** Shown for a long list. It stays while it has text, so that a list which has shrunk can still be seen whole. */
 export function FilterBox({ of, total, filter, onChange }: FilterBoxProps): ReactElement | undefined {
   if (total <= FILTER_FROM && filter === '') return undefined;

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Diff, FileView } from '../../src-preload/contract.ts';
 import { ErrorNotice } from '../parts/notice.tsx';
+import { isMasked } from '../parts/words.ts';
 import { RevealButton } from '../server/reveal-button.tsx';
 import { useBridge } from '../state/bridge.ts';
 import { useSession } from '../state/queries.ts';
@@ -12,7 +13,7 @@ export function FileDiff({ planId, file, diff }: { planId: string; file: FileVie
   const { call } = useBridge();
   const { offer } = useSession();
   const reveal = useMutation({ mutationFn: () => call('revealDiff', { planId, fileId: file.id }), gcTime: 0 });
-  const hidesAny = diff.hunks.flat().some(({ parts }) => parts.some(({ text }) => text.includes('•')));
+  const hidesAny = diff.hunks.flat().some(({ parts }) => parts.some(({ text }) => isMasked(text)));
   return (
     <>
       <DiffView diff={{ ...diff, hunks: (reveal.data ?? diff).hunks }} path={file.path} />
