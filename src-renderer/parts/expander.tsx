@@ -39,9 +39,11 @@ export function Disclosure({ title, startsOpen = false, children }: DisclosurePr
 /** A long list is shown a page at a time, so that the screen stays quick. */
 export function usePaged<T>(items: readonly T[], page = 50): { shown: readonly T[]; more: ReactNode } {
   const [limit, setLimit] = useState(page);
-  const more = items.length > limit && (
-    <button type="button" className="more" onClick={() => setLimit(limit + 4 * page)}>
-      Show more ({items.length - limit} left)
+  const left = items.length - limit;
+  // The button stays after the last page, since it has the focus.
+  const more = items.length > page && (
+    <button type="button" className="more" onClick={() => setLimit(left > 0 ? limit + 4 * page : page)}>
+      {left > 0 ? `Show more (${left} left)` : 'Show fewer'}
     </button>
   );
   return { shown: items.slice(0, limit), more };

@@ -12,6 +12,9 @@ test('a long diff is drawn in parts, and says how many lines are left', () => {
   const { container } = render(<DiffView path="mcp.json" diff={{ hunks: [hunk(0), hunk(1000)], notes: [] }} />);
   const lengths = () => [...container.querySelectorAll('tbody')].map(({ children }) => children.length);
   expect(lengths()).toEqual([260, 240]);
-  fireEvent.click(screen.getByText('Show more (20 left)'));
+  const more = screen.getByText('Show more (20 left)');
+  more.focus();
+  fireEvent.click(more);
   expect(lengths()).toEqual([260, 260]);
+  expect(screen.getByText('Show fewer')).toHaveFocus();
 });
