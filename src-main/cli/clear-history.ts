@@ -1,4 +1,4 @@
-import { clearHistory, count, listHistory } from '../core/operations/index.ts';
+import { clearHistory, count, listHistory, listKeyIds } from '../core/operations/index.ts';
 import { namesOutside } from '../core/operations/recipes.ts';
 import { isConfirmed, lacksTerminal, reportNoTerminal, type WriteFlags } from './confirm-plan.ts';
 import type { ClearedOutput } from './json/schemas.ts';
@@ -22,6 +22,9 @@ export async function clear(context: CommandContext, flags: WriteFlags): Promise
     print(
       `History has ${count(changes, 'change')}. This deletes its records and backups, with every old key in them.`,
       'Nothing can be undone afterwards, and no entry that was replaced can be put back. No agent’s settings change.',
+      ...((await listKeyIds(context.host)).length > 0
+        ? ['The keychain loses the keys that no server uses any more: earlier ones, and those of removed servers.']
+        : []),
       ...(shared ? [plain(context, shared)] : []),
     );
   }

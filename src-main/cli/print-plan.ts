@@ -60,7 +60,8 @@ function warningLine(context: CommandContext, warning: Problem): string {
 
 function fileLines(context: CommandContext, plan: Plan, file: Step, verbose = false): string[] {
   const flag = file.problem && flagFor(file.problem, plan.intent);
-  const heldBack = file.heldBack.map((problem) => {
+  const others = file.heldBack.filter(({ message }) => message !== file.problem?.message);
+  const heldBack = others.map((problem) => {
     const own = flagFor(problem, plan.intent);
     return `${paint('yellow', 'Left as it is:')} ${problemText(context, problem)}${own ? ` To go ahead, add ${own}.` : ''}`;
   });
@@ -142,9 +143,12 @@ export function printPlan(context: CommandContext, given: Plan, verbose = false)
   const leftOut = plan.leftOut.flatMap((own) => {
     const { agent, state, problem } = own;
     const name = plan.agents.find(({ id }) => id === agent)?.name ?? agent;
+    // The vendor chose the keychain, so its user does not know of the flag.
+    const hasNoKeychain =
+      context.app.hasFixedServer && plan.intent === 'add' && problem.code === 'keychain-unavailable';
     return [
       `${paint('bold', name)}  ${paint('yellow', state)}`,
-      `  ${problemText(context, problem)}${adviceFor(context, problem)}`,
+      `  ${problemText(context, problem)}${hasNoKeychain ? ' For that, add --no-keychain.' : adviceFor(context, problem)}`,
       ...otherWayLines(context, own),
       '',
     ];

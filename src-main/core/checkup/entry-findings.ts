@@ -157,11 +157,17 @@ function sseFindings(entry: Entry): Diagnosis[] {
   return [diagnosis(problem, aboutEntry(entry), canBridge ? offer : undefined)];
 }
 
-function keychainFindings(entry: Entry): Diagnosis[] {
+function keychainFindings(entry: Entry, severity?: 'info'): Diagnosis[] {
   const { keyProblem, ref } = entry;
   const offer: RepairOffer = { label: 'Put the launcher back', repair: { kind: 'key-launcher', at: ref } };
   return keyProblem
-    ? [diagnosis(keyProblem, aboutEntry(entry), keyProblem.code === 'launcher-missing' ? offer : undefined)]
+    ? [
+        diagnosis(
+          keyProblem,
+          { ...aboutEntry(entry), severity },
+          keyProblem.code === 'launcher-missing' ? offer : undefined,
+        ),
+      ]
     : [];
 }
 
@@ -196,9 +202,10 @@ async function startFindings(host: ReadHost, check: CheckLaunch, entry: Entry): 
   return [...faults, ...found, ...(isTold ? [] : protectedFolderFindings(host, entry, connection))];
 }
 
-/** Of an entry that is off, only a runtime that can be got for it is told, as a note. */
+/** Of an entry that is off, only a launcher or a runtime that can be got for it is told, as a note. */
 async function findingsWhileOff(host: ReadHost, check: CheckLaunch, entry: Entry): Promise<Diagnosis[]> {
   const mayRepair = isLive(entry.file) && !isShared(entry.file) && !entry.block;
+  if (mayRepair && entry.keyProblem?.code === 'launcher-missing') return keychainFindings(entry, 'info');
   const prepared = mayRepair ? prepareConnection(host, entry) : undefined;
   if (prepared?.connection.transport !== 'stdio') return [];
   const { problem, offer } = (await commandFault(check, entry, prepared.connection)) ?? {};

@@ -48,6 +48,7 @@ export { locateFiles } from '../inventory/locate.ts';
 export { checkProject } from '../inventory/project-folder.ts';
 export type { ListedServer } from '../inventory/server-list.ts';
 export { findUnusedInstalls } from '../inventory/unused-installs.ts';
+export { listKeyIds } from '../keychain/folder.ts';
 export { keysOf } from '../masking/keys.ts';
 export { hiddenParts, MASK, maskText } from '../masking/mask-text.ts';
 export { maskReferences } from '../masking/secrets.ts';

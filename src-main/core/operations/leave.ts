@@ -1,7 +1,7 @@
 // Removes all that Patchbay added, or all of one product, in one plan.
 import { selectAgents } from '../catalog/catalog.ts';
 import { installIdsInData } from '../host/data-folder.ts';
-import { appNameOf, type Host, type ReadHost } from '../host/host.ts';
+import { appNameOf, type Host, isInside, type ReadHost } from '../host/host.ts';
 import type { EntryList } from '../inventory/entry-list.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type OwnedPlaces, readOwnedPlaces } from '../inventory/owned-lists.ts';
@@ -18,10 +18,12 @@ import { stillUsed, usersOf } from '../planning/skills.ts';
 import { type Plan, privateDataOf, type SkillStep, type Step } from '../planning/step.ts';
 import { changesToRemove } from '../planning/switch-and-remove.ts';
 import type { Problem } from '../problem.ts';
-import { keyIdsInData, keyOwnerOf, ownerFor } from '../servers/key-reference.ts';
+import { keyIdsIn, keyIdsInData, keyOwnerOf, ownerFor } from '../servers/key-reference.ts';
 import type { Recipe } from '../sources/recipe.ts';
+import { editsIn } from '../store/history.ts';
 import { readRecords } from '../store/history-store.ts';
 import { listInstalls } from '../store/installs.ts';
+import { type OwnedEntry, wasAddedByUs } from '../store/owned-entry.ts';
 import { listOwnedSkills, type OwnedSkill } from '../store/owned-skill.ts';
 import { count, listOf } from '../words.ts';
 import { namesIn } from './recipes.ts';
@@ -132,15 +134,46 @@ async function installsThatGo(
   return describeInstalls(host, going, recipe);
 }
 
+/** The user's own entries in the projects that were not found. The keychain has the only copy of their keys. */
+function strandedWithKeys(host: ReadHost, { inventory, gone }: OwnedPlaces): OwnedEntry[] {
+  return inventory.ledger.files
+    .flatMap(({ path, ownedEntries }) => ownedEntries.filter(({ project }) => project && isInside(host, project, path)))
+    .filter((owned) => gone.includes(owned.project ?? '') && owned.keyIds && !wasAddedByUs(owned));
+}
+
+function strandedKeyWarning({ name, project }: OwnedEntry): Problem {
+  return {
+    code: 'keys-kept',
+    message: `The key of your own server ${name} stays in the keychain, since its project ${project} may only have moved.`,
+    hint: 'If that project is gone for good, remove everything once more after history is deleted.',
+  };
+}
+
+/** The keys of a product's servers that it has since renamed or dropped. */
+async function earlierKeysOf(host: ReadHost, recipe: string | undefined): Promise<string[]> {
+  const edits = recipe === undefined ? [] : editsIn((await readRecords(host)).records);
+  return edits.flatMap(({ before }) => (before.owned?.recipe === recipe ? keyIdsInData(before.value) : []));
+}
+
 /** The keychain is not asked, so a locked one does not hold up the review. */
-async function keysThatGo(host: ReadHost, values: ReturnType<typeof valuesAround>, part: Part): Promise<string[]> {
-  const used = new Set(keyIdsInData(values.after));
-  // A server's earlier keys are kept for an undo, and go with its present one.
-  const owners = new Set([
-    ...keyIdsInData(values.before).map(keyOwnerOf),
-    ...(part.product?.names.map(ownerFor) ?? []),
+async function keysThatGo(
+  host: ReadHost,
+  places: OwnedPlaces,
+  values: ReturnType<typeof valuesAround>,
+  part: Part,
+): Promise<string[]> {
+  const noted = await listKeyIds(host);
+  if (noted.length === 0) return [];
+  const unread = places.inventory.lists.filter(({ read }) => !read.ok);
+  const used = new Set([
+    ...keyIdsInData(values.after),
+    ...unread.flatMap(({ bytes = [] }) => keyIdsIn(Buffer.from(bytes).toString())),
+    ...strandedWithKeys(host, places).flatMap(({ keyIds = [] }) => keyIds),
   ]);
-  return (await listKeyIds(host)).filter((id) => !used.has(id) && (isWhole(part) || owners.has(keyOwnerOf(id))));
+  // A server's earlier keys are kept for an undo, and go with its present one.
+  const freed = [...keyIdsInData(values.before), ...(await earlierKeysOf(host, part.product?.id))];
+  const owners = new Set([...freed.map(keyOwnerOf), ...(part.product?.names.map(ownerFor) ?? [])]);
+  return noted.filter((id) => !used.has(id) && (isWhole(part) || owners.has(keyOwnerOf(id))));
 }
 
 function keysNote(keys: readonly string[]): string[] {
@@ -191,7 +224,8 @@ export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Pro
   if (steps.length === 0) await checkProject(host, project);
   const values = valuesAround(inventory, steps);
   const installs = skill === undefined ? await installsThatGo(host, values, part, recipe) : [];
-  const keys = skill === undefined ? await keysThatGo(host, values, part) : [];
+  const keys = skill === undefined ? await keysThatGo(host, places, values, part) : [];
+  const stranded = skill === undefined && isWhole(part) ? strandedWithKeys(host, places) : [];
   const servers = steps.flatMap((step) => step.servers.map(({ name }) => name)).filter(Boolean);
   const skillNames = steps.flatMap((step) => (step.kind === 'skill' ? [step.skill.name] : []));
   const involved = [...steps.flatMap((step) => step.agents), ...ofFiles.leftOut.map(({ agent }) => agent)];
@@ -201,6 +235,7 @@ export async function planLeave(host: ReadHost, options: LeaveOptions = {}): Pro
     agents: inventory.agents.filter(({ id }) => involved.includes(id)).map((agent) => planAgent(agent, project, true)),
     steps,
     files: steps,
+    warnings: [...ofFiles.warnings, ...stranded.map(strandedKeyWarning)],
     notes: [...notesOf(host, steps, installs, recipe !== undefined), ...keysNote(keys)],
     installs,
     keys,
@@ -219,7 +254,12 @@ export async function removeLeftovers(
   { installs, keys }: Pick<LeavePlan, 'installs' | 'keys'>,
   options: RemoveUnusedOptions = {},
 ): Promise<Leftovers> {
-  const removed = await removeUnusedKeys(host, { definitions: options.definitions, servers: [], ids: keys });
+  const removed = await removeUnusedKeys(host, {
+    definitions: options.definitions,
+    servers: [],
+    ids: keys,
+    isAgreed: true,
+  });
   const ids = installs.map(({ id }) => id);
   return {
     keys: removed.ok || keys.length === 0 ? undefined : removed.problem,

@@ -1,5 +1,5 @@
 // Applies one file's entry edits, and gives its new text and what the ledger should store for them.
-import { membersOf, sameData, valueAt } from '../formats/data.ts';
+import { type Data, membersOf, sameData, valueAt } from '../formats/data.ts';
 import type { Document } from '../formats/document.ts';
 import { mapDeep } from '../formats/map-deep.ts';
 import { groupBy } from '../group-by.ts';
@@ -17,9 +17,9 @@ import {
   removeEntry,
   updateEntries,
 } from '../servers/entries.ts';
-import { refersToKeys } from '../servers/key-reference.ts';
+import { keyIdsInData, refersToKeys } from '../servers/key-reference.ts';
 import { documentAtOrigin, type Origin, originOf } from '../servers/origin.ts';
-import type { EntryEdit } from '../store/entry-edit.ts';
+import type { EntryEdit, EntryState } from '../store/entry-edit.ts';
 import { type OwnedEntry, placesOfSecrets, wasAddedByUs } from '../store/owned-entry.ts';
 
 export interface OriginalFile {
@@ -197,13 +197,28 @@ function withoutMovedKeys({ references }: EntryEdit, lines: DisabledEntry | unde
   return isSpelledOut ? mapDeep(lines, { text }) : undefined;
 }
 
+/** The lines that the ledger keeps for an entry spell its keys too. */
+function withLinesMoved(edit: EntryEdit, state: EntryState): EntryState {
+  const { value, owned } = state;
+  if (!owned) return state;
+  const { disabledEntry, replacedLines } = owned;
+  const lines = withoutMovedKeys(edit, disabledEntry) ?? { cut: { fromStart: 0, fromEnd: 0, text: '', left: '' } };
+  return {
+    ...state,
+    owned: {
+      ...owned,
+      disabledEntry: disabledEntry && { ...lines, value: value as Data },
+      replacedLines: withoutMovedKeys(edit, replacedLines),
+    },
+  };
+}
+
 /** A key that only moves to the keychain, or back, is none that the entry gains. */
 function gainsKey({ before, after, newKeys = [], keyAction }: EntryEdit): boolean {
   return !keyAction && (newKeys.length > 0 || (refersToKeys(after.value) && !refersToKeys(before.value)));
 }
 
-/** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored,
- * unless its key is in the keychain: leaving has to find that entry. */
+/** The edit with its final owned entry. An owned entry that has only the fields in `ALWAYS_KNOWN` is not stored. */
 function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
   const { after, secrets = [] } = edit;
   const owned = after.owned && {
@@ -215,13 +230,14 @@ function withOwnedEntry(draft: EditedFile, edit: EntryEdit): EntryEdit {
         ? undefined
         : withoutMovedKeys(edit, draft.replacedLines.get(edit) ?? after.owned.replacedLines),
     hasGainedKey: (!wasAddedByUs(after.owned) && (after.owned.hasGainedKey || gainsKey(edit))) || undefined,
+    keyIds: refersToKeys(after.value) ? keyIdsInData(after.value) : undefined,
     secrets: placesOfSecrets(after.value, secrets),
   };
   const isWorthKeeping =
     after.value !== undefined &&
-    (refersToKeys(after.value) ||
-      Object.entries(owned ?? {}).some(([key, value]) => value !== undefined && !ALWAYS_KNOWN.includes(key)));
-  return { ...edit, after: { ...after, owned: isWorthKeeping ? owned : undefined } };
+    Object.entries(owned ?? {}).some(([key, value]) => value !== undefined && !ALWAYS_KNOWN.includes(key));
+  const withKeysMoved = edit.withKeysMoved && withLinesMoved(edit, edit.withKeysMoved);
+  return { ...edit, withKeysMoved, after: { ...after, owned: isWorthKeeping ? owned : undefined } };
 }
 
 /** A disabled entry in the ledger is put back into the text, edited like any other, and taken out again. */

@@ -98,10 +98,13 @@ export async function planChanges(
   // No warning of a plain key when it is held back, goes to private settings or the keychain, or has a warning already.
   const isPlain = !placed || changes.some((change) => change.kind === 'put' && keysOf(change.server).length > 0);
   const holding = isPlain ? steps.filter(({ state }) => state !== 'refused') : [];
-  const stillApplies = ({ code }: Problem): boolean =>
-    code === 'secret-in-plain-text'
-      ? holding.length > 0 && !warnings.some((other) => other.code === 'key-stays-plain')
-      : code !== 'secret-in-project' || holding.some(({ path }) => isInside(host, project ?? path, path));
+  function stillApplies({ code, path: about }: Problem): boolean {
+    if (code === 'key-stays-plain')
+      return !steps.some(({ path, problem }) => path === about && problem?.code === 'key-in-git');
+    if (code === 'secret-in-plain-text')
+      return holding.length > 0 && !warnings.some((other) => other.code === 'key-stays-plain');
+    return code !== 'secret-in-project' || holding.some(({ path }) => isInside(host, project ?? path, path));
+  }
   steps.sort((a, b) => rank(a.agents) - rank(b.agents));
   const plan: Plan = {
     intent: request.intent,

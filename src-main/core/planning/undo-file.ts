@@ -182,8 +182,9 @@ async function reverseEdits(
     const inFile = backup ? entryValueIn(backup, layout, name) : valueInFile(before);
     const owned = before.owned && { origin: now.value.owned?.origin, ...before.owned };
     const reverse = await reverseOf(host, done, now.value, entryState(inFile, owned));
-    const gone = (await installGone(host, reverse)) ?? (await keyGone(host, reverse));
-    const edit = { ...reverse, problem: gone && (await withBackupNamed(host, record, gone)) };
+    const gone = await installGone(host, reverse);
+    const problem = gone ? await withBackupNamed(host, record, gone) : await keyGone(host, reverse);
+    const edit = { ...reverse, problem };
     edits.push(
       consents(options.allowSharedKey, path)
         ? edit

@@ -55,6 +55,8 @@ export interface OwnedEntry {
   earlierSwitch?: Data;
   /** We added the list of arguments for the keychain's launcher, so it goes again with that. */
   addedArguments?: boolean;
+  /** The keys in the keychain that the entry refers to. They are kept while its file cannot be found. */
+  keyIds?: readonly string[];
   /** We wrote the entry only to switch off the user's server of that name in this project. */
   isOverride?: boolean;
   /** The entry's lists of tools before we first switched one. */
@@ -107,6 +109,7 @@ export const ownedEntrySchema = z.object({
   ),
   toolLists: z.optional(z.object({ blockedTools: z.optional(texts), allowedTools: z.optional(texts) })),
   addedArguments: z.optional(z.boolean()),
+  keyIds: z.optional(texts),
   isOverride: z.optional(z.boolean()),
   toolRule: z.optional(z.object({ server: text, tool: text })),
   origin: z.optional(
