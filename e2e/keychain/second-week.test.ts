@@ -1,6 +1,8 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { runSetup } from '../../src-main/cli/run-setup.ts';
 import { run, serversFile } from '../support/commands.ts';
+import { KEY_INPUT, publish } from '../support/vendor.ts';
 import { computer, FILES, KEY, NEW_KEY, THREE } from './computer.ts';
 
 const NOTES = { command: 'show', env: { NOTES_KEY: KEY } };
@@ -9,7 +11,7 @@ test.each([KEY, 'a "quoted" key with $igns'])('a move of an entry that is off ca
   const text = serversFile({ notes: { ...NOTES, env: { NOTES_KEY: key } } });
   const box = await computer({ [FILES.cursor]: text });
   await run(box, 'disable notes --yes');
-  await run(box, 'keys --move --yes');
+  expect(await run(box, 'keys --move --yes')).toContain('no longer be undone: switch off notes');
   expect(box.holding(key.slice(-10))).toEqual([]);
   await run(box, 'undo --yes');
   await run(box, 'enable notes --yes');
@@ -72,4 +74,62 @@ test('an agent that is left alone is not said to keep a plain copy, and a cause 
   await run(box, 'keys --move --yes');
   box.keyring.lock();
   expect((await run(box, 'keys --restore --yes', 1)).match(/is locked/g)).toHaveLength(1);
+});
+
+test('leaving takes the launcher off an entry whose key was typed back', async () => {
+  const text = serversFile({ notes: NOTES });
+  const box = await computer({ [FILES.cursor]: text });
+  await run(box, 'keys --move --yes');
+  box.write(FILES.cursor, box.read(FILES.cursor).replace(/__keychain[^"]+/, KEY));
+  await run(box, 'remove --all --yes');
+  expect([box.read(FILES.cursor), box.exists('.local/share/patchbay')]).toEqual([text, false]);
+});
+
+test('`undo` says so when it passes over a damaged record', async () => {
+  const box = await computer();
+  await box.addNotes('--keychain');
+  await run(box, `set notes --env NOTES_KEY=${NEW_KEY} --yes`);
+  box.write(box.holding('patchbay.key-record')[0], '');
+  expect(await run(box, 'undo --dry-run')).toContain('is damaged');
+});
+
+const product = (name: string) => ({
+  keychain: true,
+  servers: { [name]: { command: 'show', env: { NOTES_KEY: '${input:key}' } } },
+  inputs: [KEY_INPUT],
+});
+
+/** Runs a vendor's installer, and gives what it printed. */
+async function installer(box, source: string, line: string, { key = '', code = 0 } = {}) {
+  const write = vi.spyOn(process.stdout, 'write').mockImplementation((...args) => {
+    args.find((arg) => typeof arg === 'function')?.();
+    return true;
+  });
+  const env = { ...box.env, ...(key && { PATCHBAY_INPUT_KEY: key }) };
+  const exit = await runSetup({ source, command: 'setup', env, args: line.split(' ') });
+  const printed = write.mock.calls.map(([text]) => text).join('');
+  write.mockRestore();
+  expect(exit, printed).toBe(code);
+  return printed;
+}
+
+const SETUP = '--agent cursor --yes --no-test';
+
+test('a vendor’s uninstall deletes the keys of a server that it has renamed', async () => {
+  const box = await computer();
+  for (const key of [KEY, NEW_KEY]) await installer(box, publish(box, product('notes')), SETUP, { key });
+  const renamed = publish(box, product('acme'));
+  await installer(box, renamed, SETUP);
+  expect(box.started(FILES.cursor, 'acme')).toBe(`${NEW_KEY}|`);
+  await installer(box, renamed, 'uninstall --yes');
+  expect([box.keyring.keys(), box.exists('.local/share/patchbay')]).toEqual([[], false]);
+});
+
+test('where no keychain runs, a vendor’s installer names the flag that does without', async () => {
+  const box = await computer();
+  box.keyring.stop();
+  const source = publish(box, product('notes'));
+  expect(await installer(box, source, SETUP, { key: KEY, code: 1 })).toContain('add --no-keychain');
+  await installer(box, source, `${SETUP} --no-keychain`, { key: KEY });
+  expect(box.started(FILES.cursor)).toBe(`${KEY}|`);
 });

@@ -135,11 +135,12 @@ export async function confirmAndApply(
   if (context.json) printJson({ ...changesJson(shown, withAdviceFor(context.app, applied), version), ...json });
   if ((toDo > 0 || more?.question) && lacksTerminal(context, flags)) return reportNoTerminal();
   const hasInstalled = goesAhead && !applied.stopped && toDo > ready;
+  const isForKeys = plan.preparations.some(({ kind }) => kind === 'keychain');
   const hasDoneMore = goesAhead && more?.question !== undefined;
   if (!context.json && !applied.historyId && !hasDoneMore)
     print(
       hasInstalled
-        ? 'What was missing has been installed. No settings file was changed.'
+        ? `${isForKeys ? 'That is done' : 'What was missing has been installed'}. No settings file was changed.`
         : verdictLine(toDo, applied, flags),
     );
   else if (!context.json && applied.historyId && (ending.offersUndo?.() ?? true))

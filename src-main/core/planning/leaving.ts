@@ -8,8 +8,9 @@ import { folderMoved } from '../inventory/moved-projects.ts';
 import { allLists, type OwnedPlaces } from '../inventory/owned-lists.ts';
 import { listedName } from '../inventory/switch-list.ts';
 import type { Problem } from '../problem.ts';
+import { namesKeyLauncher } from '../servers/key-launcher.ts';
 import { refersToKeys } from '../servers/key-reference.ts';
-import { type OwnedEntry, wasAddedByUs } from '../store/owned-entry.ts';
+import { type OwnedEntry, textsIn, wasAddedByUs } from '../store/owned-entry.ts';
 import type { Change, Release, Removal } from './change.ts';
 import { type ChangeSet, joinChangeSets } from './change-set.ts';
 
@@ -85,7 +86,10 @@ function keysToRestore(
       const [ref, owned] = [entryRefOf(list, name), list.ownedEntries.get(name)];
       const stays = !product && !wasAddedByUs(owned) ? (inFile.get(name) ?? owned?.disabledEntry?.value) : undefined;
       const value = removed.has(JSON.stringify(ref)) ? restore !== false && owned?.replaced : stays;
-      return refersToKeys(value) ? [{ place: JSON.stringify([list.target, ref.container, name]), ref }] : [];
+      // A key that was typed back by hand leaves its entry with the launcher alone.
+      return textsIn(value).some(({ text }) => refersToKeys(text) || namesKeyLauncher(text))
+        ? [{ place: JSON.stringify([list.target, ref.container, name]), ref }]
+        : [];
     });
   });
   return [...groupBy(each, ({ place }) => place).values()].map(([{ ref }]) => ({

@@ -3,7 +3,7 @@ import { findAgent } from '../catalog/catalog.ts';
 import type { ReadHost } from '../host/host.ts';
 import { fail, type Outcome, type Problem, succeed } from '../problem.ts';
 import { valueInFile } from '../store/entry-edit.ts';
-import { editsIn, namesOf, soleProjectOf, undoneIds } from '../store/history.ts';
+import { damagedRecord, editsIn, namesOf, soleProjectOf, undoneIds } from '../store/history.ts';
 import { type AnyRecord, type HistoryFile, readRecords } from '../store/history-store.ts';
 import { findHomeMove, movedEntry } from '../store/moved.ts';
 import type { ChangeRecord } from '../store/record.ts';
@@ -104,6 +104,8 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     ...repairs,
     ...(forKeys?.unreached ?? []),
   ];
+  // Without an id, the user means the latest change, and must hear that an earlier one is taken.
+  const passedOver = options.id === undefined ? damaged.filter((file) => file.batch > first.batch) : [];
   const plan: Plan = {
     intent: 'undo',
     names,
@@ -114,7 +116,7 @@ export async function planUndo(host: ReadHost, options: UndoOptions = {}): Promi
     files: steps,
     leftOut: [],
     unreached,
-    warnings: forKeys?.warnings ?? [],
+    warnings: [...passedOver.map((file) => damagedRecord(host, file)), ...(forKeys?.warnings ?? [])],
     notes: forKeys?.notes ?? [],
   };
   return succeed(await followData(host, plan, [], options));

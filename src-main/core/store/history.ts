@@ -3,7 +3,7 @@ import { groupBy, sole } from '../group-by.ts';
 import { appNameOf, type ReadHost } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
 import type { EntryAction, EntryEdit, KeyAction } from './entry-edit.ts';
-import { type AnyRecord, readRecords } from './history-store.ts';
+import { type AnyRecord, type HistoryFile, readRecords } from './history-store.ts';
 import type { Action } from './record.ts';
 
 /** What a change does to one server. */
@@ -78,6 +78,15 @@ export function soleProjectOf(records: readonly AnyRecord[]): string | undefined
   return sole(records.map(({ project }) => project));
 }
 
+export function damagedRecord(host: ReadHost, { path }: HistoryFile): Problem {
+  return {
+    code: 'history-damaged',
+    message: `The record ${path} is damaged, or from a later version of ${appNameOf(host)}.`,
+    hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
+    path,
+  };
+}
+
 export async function listHistory(host: ReadHost, options?: CatalogOptions): Promise<History> {
   const { records, damaged } = await readRecords(host);
   const names = new Map(listAgents(options).map(({ id, name }) => [id, name]));
@@ -105,13 +114,5 @@ export async function listHistory(host: ReadHost, options?: CatalogOptions): Pro
       undone: files.every((file) => file.undone),
     };
   });
-  const problems = damaged.map(
-    ({ path }): Problem => ({
-      code: 'history-damaged',
-      message: `The record ${path} is damaged, or from a later version of ${appNameOf(host)}.`,
-      hint: 'That one change cannot be undone here. Its backup, if there is one, stands beside it.',
-      path,
-    }),
-  );
-  return { items, problems };
+  return { items, problems: damaged.map((file) => damagedRecord(host, file)) };
 }

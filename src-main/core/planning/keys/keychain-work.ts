@@ -25,9 +25,10 @@ async function undoLost(host: ReadHost, files: readonly HistoryFile[]): Promise<
   const batches = new Set(files.filter(({ kind }) => kind !== 'backup').map(({ batch }) => batch));
   const lost = batches.size > 0 ? (await listHistory(host)).items.filter(({ id }) => batches.has(id)) : [];
   if (lost.length === 0) return [];
-  const named = lost.map(
-    ({ id, action, name, time }) => `${action} ${briefly(name.split(', '))} (${id}, ${time.slice(0, 10)})`,
-  );
+  const named = lost.map(({ id, action, servers, name, time }) => {
+    const switched = servers.find((server) => server.action.startsWith('switch-'))?.action.replace('-', ' ');
+    return `${(action === 'update' && switched) || action} ${briefly(name.split(', '))} (${id}, ${time.slice(0, 10)})`;
+  });
   const message = `History holds the key in ${count(lost.length, 'earlier change')}, which can then no longer be undone: ${briefly(named)}.`;
   return [
     { code: 'undo-lost', message, hint: 'Your servers stay as they are, and you can still change or remove them.' },
