@@ -125,11 +125,18 @@ test('a vendor’s uninstall deletes the keys of a server that it has renamed', 
   expect([box.keyring.keys(), box.exists('.local/share/patchbay')]).toEqual([[], false]);
 });
 
-test('where no keychain runs, a vendor’s installer names the flag that does without', async () => {
+test('where no keychain runs, a setup that asks for it names the flag that does without', async () => {
   const box = await computer();
   box.keyring.stop();
   const source = publish(box, product('notes'));
   expect(await installer(box, source, SETUP, { key: KEY, code: 1 })).toContain('add --no-keychain');
+  const added = await run(
+    box,
+    ['add', '--from', source, '--agent', 'cursor', '--inputs-stdin', '--yes'],
+    1,
+    JSON.stringify({ key: KEY }),
+  );
+  expect(added).toContain('add --no-keychain');
   await installer(box, source, `${SETUP} --no-keychain`, { key: KEY });
   expect(box.started(FILES.cursor)).toBe(`${KEY}|`);
 });

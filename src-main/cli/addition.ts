@@ -84,6 +84,12 @@ function withWaysForProject(plan: Plan): Problem[] {
   return plan.warnings.map((own) => (own === problem ? { ...own, hint: `${own.hint} ${ways}` } : own));
 }
 
+/** A setup file may have asked for the keychain, and then its user does not know of the flag. */
+function withWayPastKeychain(own: Plan['leftOut'][number]): Plan['leftOut'][number] {
+  if (own.problem.code !== 'keychain-unavailable') return own;
+  return { ...own, problem: { ...own.problem, hint: `${own.problem.hint} To do without, add --no-keychain.` } };
+}
+
 /** `warnings` are about the source. Gives the exit code. */
 export async function confirmAddition(
   context: CommandContext,
@@ -108,7 +114,9 @@ export async function confirmAddition(
   async function planNow(): Promise<Plan> {
     const chosen = flagged.map((task) => ({ ...task, ...cures, ...(cures.allowScripts && { installPackage: true }) }));
     const plan = await planTasks(context.host, chosen, { ...optionsOf(flags), replace, allowAllTools, test });
-    return { ...plan, warnings: [...warnings, ...(flags.private ? plan.warnings : withWaysForProject(plan))] };
+    const leftOut =
+      !flags.keychain && tasks.some(({ keychain }) => keychain) ? plan.leftOut.map(withWayPastKeychain) : plan.leftOut;
+    return { ...plan, leftOut, warnings: [...warnings, ...(flags.private ? plan.warnings : withWaysForProject(plan))] };
   }
   async function planAgain(plan: Plan, applied: Applied): Promise<Plan | undefined> {
     const more = await askForCure(context, flags, cures, plan, applied);

@@ -143,12 +143,9 @@ export function printPlan(context: CommandContext, given: Plan, verbose = false)
   const leftOut = plan.leftOut.flatMap((own) => {
     const { agent, state, problem } = own;
     const name = plan.agents.find(({ id }) => id === agent)?.name ?? agent;
-    // The vendor chose the keychain, so its user does not know of the flag.
-    const hasNoKeychain =
-      context.app.hasFixedServer && plan.intent === 'add' && problem.code === 'keychain-unavailable';
     return [
       `${paint('bold', name)}  ${paint('yellow', state)}`,
-      `  ${problemText(context, problem)}${hasNoKeychain ? ' For that, add --no-keychain.' : adviceFor(context, problem)}`,
+      `  ${problemText(context, problem)}${adviceFor(context, problem)}`,
       ...otherWayLines(context, own),
       '',
     ];

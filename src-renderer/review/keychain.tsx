@@ -23,7 +23,7 @@ export function keychainObstacleOf({ unreached, leftOut, files }: PlanView): Pro
 export function undoLostIn({ warnings }: PlanView): Problem[] {
   return warnings
     .filter(({ code }) => code === 'undo-lost')
-    .map((problem) => ({ ...problem, message: problem.message.replace(/\(\w+, (?=\d{4}-)/g, '(') }));
+    .map((problem) => ({ ...problem, message: problem.message.replace(/\((\w+, )+(?=\d{4}-)/g, '(') }));
 }
 
 export function keyTaskWords({ action, name }: KeyTask, plan: PlanView | undefined): [title: string, lead: string] {

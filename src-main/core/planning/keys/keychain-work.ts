@@ -1,5 +1,6 @@
 // What a plan does in the keychain, and to history, besides writing its files.
 import { sameData } from '../../formats/data.ts';
+import { groupBy } from '../../group-by.ts';
 import { exists, quietly, type ReadHost, readText } from '../../host/host.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { findAgentBackups, findCopiesBeside } from '../../inventory/key-copies.ts';
@@ -25,10 +26,14 @@ async function undoLost(host: ReadHost, files: readonly HistoryFile[]): Promise<
   const batches = new Set(files.filter(({ kind }) => kind !== 'backup').map(({ batch }) => batch));
   const lost = batches.size > 0 ? (await listHistory(host)).items.filter(({ id }) => batches.has(id)) : [];
   if (lost.length === 0) return [];
-  const named = lost.map(({ id, action, servers, name, time }) => {
+  const described = lost.map(({ id, action, servers, name, time }) => {
     const switched = servers.find((server) => server.action.startsWith('switch-'))?.action.replace('-', ' ');
-    return `${(action === 'update' && switched) || action} ${briefly(name.split(', '))} (${id}, ${time.slice(0, 10)})`;
+    const what = `${(action === 'update' && switched) || action} ${briefly(name.split(', '))}`;
+    return { id, what, day: time.slice(0, 10) };
   });
+  const named = [...groupBy(described, ({ what, day }) => what + day).values()].map(
+    (same) => `${same[0].what} (${same.map(({ id }) => id).join(', ')}, ${same[0].day})`,
+  );
   const message = `History holds the key in ${count(lost.length, 'earlier change')}, which can then no longer be undone: ${briefly(named)}.`;
   return [
     { code: 'undo-lost', message, hint: 'Your servers stay as they are, and you can still change or remove them.' },
