@@ -111,6 +111,16 @@ test('Claude Code takes headers from the launcher, over HTTP and SSE and in a pr
   expect(byName((await startServers()).connections).http.authorization).toMatch(/^Bearer __keychain\.http\./);
 });
 
+test('Grok still gets the headers of an entry that it takes from Claude Code’s file', { tags: ['slow'] }, async () => {
+  const { box, project, patchbay, startServers } = await setUp('grok');
+  const entry = (name) => ({ [name]: { type: 'http', url: `${ORIGIN}/mcp`, headers: headersOf(name) } });
+  const projects = { [project]: { mcpServers: entry('private') } };
+  box.write('.claude.json', JSON.stringify({ mcpServers: entry('borrowed'), projects }));
+  await patchbay('keys', '--move', '--yes');
+  const { connections, output } = await startServers([['grok', '--trust', 'mcp', 'doctor']]);
+  expect(byName(connections), output).toMatchObject({ borrowed: headersOf('borrowed'), private: headersOf('private') });
+});
+
 test('Codex takes headers from the launcher, also Authorization, and connects to nothing without it', async () => {
   const { box, keyring, applies, startServers, filesWithKeys } = await setUp('codex');
   const { authorization, 'x-api-key': other } = headersOf('own');

@@ -53,6 +53,27 @@ test.each(['keys --restore --yes', 'undo --yes'])(
   },
 );
 
+test('a header stays in Claude Code’s file while Grok starts that entry too', async () => {
+  const box = await computer();
+  box.command('grok', 'echo "grok 1.0.46 (2765805b9442) [stable]"');
+  box.write('.grok/sessions', null);
+  const add = (name, ...more) =>
+    run(box, [
+      ...`add ${name} --agent claude-code --yes --keychain --url https://${name}.test/mcp`.split(' '),
+      `--header=Authorization: Bearer ${KEY}`,
+      ...more,
+    ]);
+  expect(await add('docs')).toContain('Claude Code keeps a plain copy of the key of docs: Grok starts this entry too');
+  expect(box.entry(FILES.claude, 'docs').headers).toEqual({ Authorization: `Bearer ${KEY}` });
+  expect(await run(box, 'keys')).toContain('stays in plain text for Claude Code: Grok starts this entry too');
+
+  await run(box, 'copy docs --agent grok --yes');
+  await run(box, 'keys --move --yes');
+  await add('wiki', '--agent', 'grok');
+  expect(box.read(FILES.claude)).not.toContain(KEY);
+  expect(box.entry('.grok/config.toml', 'wiki').headers).toEqual({ Authorization: `Bearer ${KEY}` });
+});
+
 test('a remote server uses the agent’s helper, and the others are said to keep a plain copy', async () => {
   const box = await computer();
   const added = await run(box, [

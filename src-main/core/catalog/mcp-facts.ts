@@ -16,6 +16,8 @@ export interface McpFacts extends Launching {
   afterRemoval?: string;
   user: ScopeFacts;
   project?: ScopeFacts & { trustGate: boolean };
+  /** Other agents' files whose servers it starts too, unless it has one of the same name. */
+  alsoStarts?: readonly PathSpec[];
   variables?: VariableSyntax;
   /** Inherited variables that the agent does not pass to servers. */
   withholds?: RegExp;

@@ -41,6 +41,7 @@ export const grok: AgentDefinition = {
       trustGate: true,
       reload: 'Start Grok in this project and trust the folder.',
     },
+    alsoStarts: ['~/.claude.json', '~/.cursor/mcp.json'],
     // Grok turns $$ into $, but that is not an escape: what follows is still expanded.
     variables: { fields: EVERY_FIELD, patterns: [VARIABLE_WITH_DEFAULT, BARE_VARIABLE, /\$\$/], reference: '${NAME}' },
     signIn: { step: 'Open Grok, type /mcps, and press “i” on {name}.', client: { id: ['oauth_client_id'] } },

@@ -12,9 +12,11 @@ import { withKeyLauncher } from '../../servers/key-launcher.ts';
 import { keyIdsIn } from '../../servers/key-reference.ts';
 import { pathIn } from '../../servers/read-entry.ts';
 import type { KeyLauncher, RemoteServer, Server, StdioServer } from '../../servers/server.ts';
+import type { Change } from '../change.ts';
 import { describeLocation } from '../edit-targets.ts';
 import { wouldReachGit } from '../key-in-git.ts';
 import { checkAgainstPolicy } from '../policy.ts';
+import { borrowerOf } from './borrowers.ts';
 import { whyPlainOnWindows } from './windows-obstacles.ts';
 
 export const IN_ADDRESS = 'the key is part of the address, which no agent takes from a command';
@@ -77,19 +79,23 @@ export function whoseFile({ location: { plugin, isManaged } }: EntryList): strin
   return isManaged ? 'the file belongs to an administrator' : undefined;
 }
 
-/** As a phrase. */
+/** As a phrase. `changes` are all those of the plan, if there is one. */
 export async function whyKeptPlain(
   host: ReadHost,
   inventory: Inventory,
   subject: Subject,
   keyLauncher: KeyLauncher,
+  changes: readonly Change[] = [],
 ): Promise<string | undefined> {
   const { file, old, server } = subject;
   const why = whoseFile(file) ?? (await forServer(host, subject, keyLauncher));
   if (why) return why;
   if (isShared(file) && (await wouldReachGit(host, file)))
     return 'git shares this file, and the launcher is only on this computer';
-  if (server.transport !== 'stdio') return undefined;
+  if (server.transport !== 'stdio') {
+    const other = await borrowerOf(host, inventory, file, server.name, changes);
+    return other && `${other.name} starts this entry too, and cannot take a header from a command`;
+  }
   // Behind a launcher, the server would slip past a rule that blocks it, or miss one that allows it.
   const variants = [
     old?.original ?? [],

@@ -31,6 +31,7 @@ export interface PlacedKeys {
 interface Placing {
   host: ReadHost;
   inventory: Inventory;
+  changes: readonly Change[];
   launcher: PlannedLauncher;
   stored: Outcome<Keys>;
   ids: KeyIds;
@@ -125,7 +126,7 @@ function withoutDownloads(placing: Placing, keyed: KeyedChange): ChangeSet {
 }
 
 async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<ChangeSet> {
-  const { host, inventory, launcher, stored } = placing;
+  const { host, inventory, changes, launcher, stored } = placing;
   const { change, file, old, server, found, isAsked } = keyed;
   if (change.kind === 'keys' && change.action === 'restore')
     return { changes: [{ ...change, convert: restoring(stored) }] };
@@ -134,9 +135,10 @@ async function placeKeysOf(placing: Placing, keyed: KeyedChange): Promise<Change
     return { changes: change.kind === 'keys' ? [] : [change], warnings: isAsked ? addressWarnings(keyed) : [] };
   // An entry that has the launcher keeps it, since an edit must not bring its key back into the file.
   const hasLauncher = old?.server?.keyLauncher !== undefined && server.transport === old.server.transport;
-  const refusal = hasLauncher ? await launcherRefuses(host, keyed, launcher.keyLauncherFor(file)) : undefined;
+  const keyLauncher = launcher.keyLauncherFor(file);
+  const refusal = hasLauncher ? await launcherRefuses(host, keyed, keyLauncher) : undefined;
   if (refusal) return notDone(keyed, refusal);
-  const why = hasLauncher ? undefined : await whyKeptPlain(host, inventory, keyed, launcher.keyLauncherFor(file));
+  const why = hasLauncher ? undefined : await whyKeptPlain(host, inventory, keyed, keyLauncher, changes);
   if (why) return inPlainText(placing, keyed, why);
   if (change.kind === 'put' && change.declinesDownloads && launcher.installs.length > 0)
     return withoutDownloads(placing, keyed);
@@ -162,7 +164,7 @@ export async function placeKeys(host: ReadHost, inventory: Inventory, given: Req
   const [stored, launcher] = await Promise.all([readStoredKeys(host, all), planLauncher(host)]);
   const newValues = stored.ok ? await findNewValues(host, inventory, all, stored.value) : [];
   const ids = createKeyIds(host, all, stored, newValues);
-  const placing: Placing = { host, inventory, launcher, stored, ids, moved: new Map() };
+  const placing: Placing = { host, inventory, changes: given.changes, launcher, stored, ids, moved: new Map() };
 
   // Removals come last, since they depend on which keys the others move.
   const placed: (ChangeSet | undefined)[] = [];
