@@ -1,7 +1,8 @@
 // Plans that repair a checkup's findings.
 import { type CheckupOptions, type Examination, examine } from '../checkup/checkup.ts';
 import { type Diagnosis, type Finding, findingId } from '../checkup/finding.ts';
-import { changesToRepair, type Repair } from '../checkup/repairs.ts';
+import { changesToRepair } from '../checkup/repair-changes.ts';
+import type { Repair } from '../checkup/repairs.ts';
 import type { ReadHost } from '../host/host.ts';
 import { sameFileRef } from '../inventory/entry-ref.ts';
 import { takeInventory } from '../inventory/inventory.ts';
