@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { BusyButton } from '../parts/busy-button.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, ProblemNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
@@ -14,9 +15,9 @@ export function ClearButton(): ReactElement {
     onSettled: () => void queries.invalidateQueries({ queryKey: ['files'] }),
   });
   const confirm = (
-    <button type="button" className="primary" disabled={clear.isPending} onClick={() => clear.mutate()}>
+    <BusyButton className="primary" isBusy={clear.isPending} onClick={() => clear.mutate()}>
       Clear history
-    </button>
+    </BusyButton>
   );
   return (
     <>

@@ -1,5 +1,6 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { BusyButton } from '../parts/busy-button.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { count } from '../parts/words.ts';
@@ -41,9 +42,9 @@ export function ForgetOffer({ onForgotten }: { onForgotten?(): void }): ReactEle
     </button>
   );
   const confirm = (
-    <button type="button" className="primary" disabled={forget.isPending} onClick={() => forget.mutate()}>
+    <BusyButton className="primary" isBusy={forget.isPending} onClick={() => forget.mutate()}>
       Delete history
-    </button>
+    </BusyButton>
   );
   return (
     <>

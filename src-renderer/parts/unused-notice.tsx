@@ -2,6 +2,7 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { useBridge } from '../state/bridge.ts';
 import { useWorkProgress } from '../state/work.ts';
+import { BusyButton } from './busy-button.tsx';
 import { Choice } from './choice.tsx';
 import { Modal } from './modal.tsx';
 import { ErrorNotice, Notice } from './notice.tsx';
@@ -37,14 +38,14 @@ export function UnusedNotice(): ReactElement | null {
     </button>
   );
   const confirm = (
-    <button
-      type="button"
+    <BusyButton
       className="primary"
-      disabled={remove.isPending || going.length === 0}
+      isBusy={remove.isPending}
+      disabled={going.length === 0}
       onClick={() => remove.mutate()}
     >
       Remove
-    </button>
+    </BusyButton>
   );
   return (
     <>

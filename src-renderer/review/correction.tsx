@@ -1,8 +1,10 @@
 // After a stop: the button that leads to the value which may be wrong. Review is then planned again with the new one.
+
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { Correction } from '../../src-preload/contract.ts';
 import { useFlow } from '../flow/store.ts';
+import { BusyButton } from '../parts/busy-button.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';
 import { useBridge } from '../state/bridge.ts';
@@ -41,9 +43,9 @@ function CorrectionDialog({ correction, serverId, onClose }: CorrectionProps & {
       closeLabel="Cancel"
       onClose={onClose}
       actions={
-        <button type="button" className="primary" disabled={correct.isPending} onClick={() => correct.mutate()}>
+        <BusyButton className="primary" isBusy={correct.isPending} onClick={() => correct.mutate()}>
           Use this {noun}
-        </button>
+        </BusyButton>
       }
     >
       <label className="field">

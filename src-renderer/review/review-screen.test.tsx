@@ -193,7 +193,11 @@ test('work can be cancelled until the files are being written', async () => {
   expect(bridge.sent('cancelWork')).toHaveLength(before + 1);
   expect(screen.getByText('Step 1 of 2')).toBeVisible();
   bridge.tell('workProgress', { step: 'files' });
-  expect(screen.getByRole('button', { name: 'Cancel' })).toBeDisabled();
+  await press('Cancel');
+  expect(bridge.sent('cancelWork')).toHaveLength(before + 1);
+  // A button that is disabled outright loses the focus.
+  expect(screen.getByRole('button', { name: 'Cancel' })).toBeEnabled();
+  expect(screen.getByRole('button', { name: 'Cancel' })).toHaveAttribute('aria-disabled', 'true');
 });
 
 test('a copy is tested unless that is unticked, lists no step that will not happen, and warns once', async () => {

@@ -6,6 +6,7 @@ import { choicesFor } from '../flow/review-choices.ts';
 import type { ScreenOf } from '../flow/screens.ts';
 import { useFlow } from '../flow/store.ts';
 import { ForgetOffer } from '../history/forget-offer.tsx';
+import { BusyButton } from '../parts/busy-button.tsx';
 import { ErrorNotice, Notice, Problems, Waiting } from '../parts/notice.tsx';
 import { PlainCopies } from '../parts/plain-copies.tsx';
 import { UnusedNotice } from '../parts/unused-notice.tsx';
@@ -242,20 +243,20 @@ export function ReviewScreen({ screen }: { screen: ScreenOf<'review'> }): ReactE
             </button>
           )}
           {/* One button throughout, so that focus stays on it. */}
-          <button
-            type="button"
+          <BusyButton
             className={
               progress || suggestsForm || plan?.lack || (hasNothingToDo && hasOffer && !obstacle)
                 ? undefined
                 : 'primary'
             }
-            disabled={progress ? progress.step === 'files' : !isSettled && !waitsForKeychain}
+            isBusy={progress ? progress.step === 'files' : apply.isPending}
+            disabled={!apply.isPending && !isSettled && !waitsForKeychain}
             onClick={() =>
               progress ? cancelWork() : waitsForKeychain ? planned.refetch() : hasNothingToDo ? leave(plan) : confirm()
             }
           >
             {confirmLabel()}
-          </button>
+          </BusyButton>
           {correction && task.kind === 'add' && <CorrectionButton correction={correction} serverId={task.serverId} />}
           {suggestsForm && !correction && (
             <button type="button" className="primary" onClick={() => dispatch({ type: 'return-to', stage: 'server' })}>
