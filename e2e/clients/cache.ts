@@ -32,20 +32,27 @@ async function takeLock(lock: string): Promise<void> {
   }
 }
 
+export async function withLock(name: string, work: () => Promise<void>): Promise<void> {
+  const lock = path.resolve(CACHE, `${name}.lock`);
+  fs.mkdirSync(CACHE, { recursive: true });
+  await takeLock(lock);
+  try {
+    await work();
+  } finally {
+    fs.unlinkSync(lock);
+  }
+}
+
 /** An install that was cut short has no marker, and is started again. */
 export async function cached(name: string, install: (folder: string) => Promise<void>): Promise<string> {
   const folder = path.resolve(CACHE, name);
   const marker = path.join(folder, '.installed');
   if (fs.existsSync(marker)) return folder;
-  fs.mkdirSync(CACHE, { recursive: true });
-  await takeLock(`${folder}.lock`);
-  try {
-    if (fs.existsSync(marker)) return folder;
+  await withLock(name, async () => {
+    if (fs.existsSync(marker)) return;
     fs.rmSync(folder, { recursive: true, force: true });
     await install(folder);
     fs.writeFileSync(marker, '');
-    return folder;
-  } finally {
-    fs.unlinkSync(`${folder}.lock`);
-  }
+  });
+  return folder;
 }

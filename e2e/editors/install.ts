@@ -1,7 +1,7 @@
 // Installs a pinned agent from conda-forge, and the system packages that it needs.
 
 import { type CondaId, FROM_CONDA } from '../../scripts/pinned-agents.ts';
-import { cached, succeeds } from '../clients/cache.ts';
+import { cached, succeeds, withLock } from '../clients/cache.ts';
 import { installFromCondaForge } from '../support/conda.ts';
 import { runProcess } from '../support/sandbox.ts';
 
@@ -20,6 +20,9 @@ export async function requireSystemPackages(packages: readonly string[]): Promis
   if (trial?.code === 0 && !/^Inst /m.test(trial.stdout)) return;
   const needs = `This test needs Debian or Ubuntu with the packages ${packages.join(' ')}`;
   if (!trial || process.getuid?.() !== 0) throw new Error(`${needs}.`);
-  await succeeds(`${needs}, and updating the lists`, apt('update', '-q'));
-  await succeeds(`${needs}, and installing them`, apt('satisfy', '-y', '-q', ...packages));
+  // apt fails, and does not wait, while another test file's apt runs.
+  await withLock('apt', async () => {
+    await succeeds(`${needs}, and updating the lists`, apt('update', '-q'));
+    await succeeds(`${needs}, and installing them`, apt('satisfy', '-y', '-q', ...packages));
+  });
 }
