@@ -20,9 +20,9 @@ const HEADER_REFERENCES = {
 /** Between them they have every way to switch a server off. */
 const SWITCHED = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'github-copilot', 'qwen-code', 'grok', 'pi'];
 const TRIED_IN_A_PROJECT = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'kilo-code', 'github-copilot', 'droid'];
-const SLOW = ['amp', 'droid', 'qoder', 'augment', 'command-code'];
+const USUAL = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'grok', 'pi'];
 
-for (const id of CLIENT_IDS) describe(id, { tags: SLOW.includes(id) ? ['slow'] : [] }, () => testsOf(id));
+for (const id of CLIENT_IDS) describe(id, { tags: USUAL.includes(id) ? [] : ['slow'] }, () => testsOf(id));
 
 function testsOf(id) {
   const [agent] = selectAgents({ agents: [id] });

@@ -14,7 +14,7 @@ const FILES = {
   '.codex/config.toml': '[mcp_servers.notes]\ncommand = "npx"\nargs = ["-y", "notes-mcp@1.0.0"]\n',
 };
 
-test('“Get it”, and a project’s private entry, give servers that real agents connect to', async ({
+test('“Get it”, and a project’s private entry, give servers that real agents connect to', { tag: '@slow' }, async ({
   sandbox,
   launch,
 }) => {

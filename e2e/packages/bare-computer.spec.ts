@@ -82,7 +82,7 @@ test('a bundle, an npx and a uvx server work, and go on working without the app 
   expect(await connectOffline(uvx.home, 'hello')).toEqual({ claudeCode: 'Connected', codex: ['hello'] });
 });
 
-test('Ansible rolls a setup out to three accounts, with no display', async ({ sandbox }) => {
+test('Ansible rolls a setup out to three accounts, with no display', { tag: '@slow' }, async ({ sandbox }) => {
   const box = sandbox({ 'v/notes/SKILL.md': skillText('notes') });
   box.command('v/serve', 'exit 0');
   publish(box, {

@@ -40,10 +40,9 @@ function wrongPages(bytes: Buffer): number[] {
   });
 }
 
-test('all six executables are built, and those for Windows and macOS go to the signing command', async ({
-  repository,
-  sandbox,
-}) => {
+test('all six executables are built, and those for Windows and macOS go to the signing command', {
+  tag: '@slow',
+}, async ({ repository, sandbox }) => {
   const box = sandbox();
   const signer = box.command('tools/my signer', `echo "$1 $(/usr/bin/basename "$2")" >> '${box.at('signed')}'`);
   const flags = ['--target', 'exe', '--system', 'all', '--out', box.at('out'), '--sign', `"${signer}" --made-up`];

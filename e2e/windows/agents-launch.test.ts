@@ -103,7 +103,7 @@ describe('doctor', () => {
   };
   const installClineCli = (home) => installAgents(home, ['cline']);
 
-  test('npx as node.exe and its script does not start, and is found and cured', async () => {
+  test('npx as node.exe and its script does not start, and is found and cured', { tags: ['slow'] }, async () => {
     const old = { command: NODE, args: [`${NODE_FOLDER}\\node_modules\\npm\\bin\\npx-cli.js`, '-y', 'acme-mcp'] };
     const home = await homeWithServers({
       ...EXTENSIONS,

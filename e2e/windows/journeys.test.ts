@@ -114,7 +114,7 @@ test('a vendor’s .exe gets Node.js and sets its server up; the next version up
   expect(installsOf(home)).toEqual([]);
 });
 
-test('a vendor’s own program needs no download', async () => {
+test('a vendor’s own program needs no download', { tags: ['slow'] }, async () => {
   // Any program would do, and Node.js under another name is one that is at hand.
   fs.copyFileSync(path.join(wine.node.folder, 'node.exe'), vendor.at('v/acme.exe'));
   const installer = await buildInstaller('3.0.0', { platforms: { 'win32-x64': { command: './acme.exe' } } });
@@ -143,7 +143,7 @@ describe('through patchbay.exe', () => {
 
   const FLAGS = ['--install', '--test', '--yes'];
 
-  test('an npx package is installed, upgraded and removed', async () => {
+  test('an npx package is installed, upgraded and removed', { tags: ['slow'] }, async () => {
     function release(version: string) {
       const files = { 'server.js': `#!/usr/bin/env node\n${serverSource(version)}` };
       wine.mirror.publishNpm({ name: 'acme-mcp', version, bin: 'server.js', files });
