@@ -13,7 +13,7 @@ const COMMANDS: Row[] = [
   ['`list`', 'list', 'own-LAST'],
   ['`agents`', 'agents', 'runnable'],
   ['`projects`', 'projects', 'project'],
-  ['`history`', 'history', 'added-0'],
+  ['`history`', 'history', 'added-1'],
   ['`export`', 'export', 'own-LAST'],
   ['`keys`', 'keys', 'own-LAST'],
   ['`search`', 'search notes', 'notion'],

@@ -29,6 +29,13 @@ test('a refusal gives the place and a snippet, and the other agents go on', asyn
   expect([box.read(FILES.codex), box.exists(FILES.cursor)]).toEqual(['model = “big”\n', true]);
 });
 
+test('history names a few of a change’s many servers', async () => {
+  const servers = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`s${at}`, { command: 'acme' }]));
+  const box = sandbox({ [FILES.cursor]: JSON.stringify({ mcpServers: servers }) });
+  await box.cli(['copy', '--all', '--agent', 'codex', '--yes']);
+  expect((await box.cli(['history'])).stdout).toMatch(/ {2}s0, s1, s\d+, 37 more {2}add/);
+});
+
 test('history names the project, where the file’s path does not', async () => {
   const box = sandbox({ work: null });
   const projects = { [box.at('work')]: { mcpServers: { acme: { command: 'acme' } } } };

@@ -1,5 +1,5 @@
 // A skill's text, for the person to read before they confirm it.
-import { count, listOf, type Plan, type SkillFileChange, type SkillStep } from '../core/operations/index.ts';
+import { count, firstFew, listOf, type Plan, type SkillFileChange, type SkillStep } from '../core/operations/index.ts';
 import { diffLines } from './print-diff.ts';
 import { paint } from './terminal.ts';
 
@@ -14,11 +14,8 @@ function fileLines({ name, action, isProgram, diff }: SkillFileChange): string[]
 
 function namesText(files: readonly SkillFileChange[]): string {
   const programsFirst = files.toSorted((a, b) => Number(b.isProgram) - Number(a.isProgram));
-  const names = programsFirst
-    .slice(0, MOST_NAMES)
-    .map(({ name, isProgram }) => (isProgram ? `${name} (a program)` : name));
-  const rest = files.length > MOST_NAMES ? [`${files.length - MOST_NAMES} more`] : [];
-  return `${count(files.length, 'file')} that --verbose shows: ${listOf([...names, ...rest])}`;
+  const names = programsFirst.map(({ name, isProgram }) => (isProgram ? `${name} (a program)` : name));
+  return `${count(files.length, 'file')} that --verbose shows: ${listOf(firstFew(names, MOST_NAMES))}`;
 }
 
 export function skillLines(

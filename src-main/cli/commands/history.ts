@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type HistoryItem, isInside, listHistory } from '../../core/operations/index.ts';
+import { firstFew, type HistoryItem, isInside, listHistory } from '../../core/operations/index.ts';
 import type { WriteFlags } from '../confirm-plan.ts';
 import { examples, withWriteFlags } from '../flags.ts';
 import type { HistoryOutput } from '../json/schemas.ts';
@@ -15,6 +15,11 @@ function changeWord(servers: HistoryItem['servers'], fileAction: string): string
   if (servers.length > 0 && servers.every(({ action }) => action === 'switch-on')) return 'switch on';
   if (servers.length > 0 && servers.every(({ action }) => action === 'switch-off')) return 'switch off';
   return fileAction;
+}
+
+/** Every row is padded to the longest cell, and one change may name hundreds of servers. */
+function namesText(names: string): string {
+  return firstFew(names.split(', '), 3).join(', ');
 }
 
 export function define(command: Command): void {
@@ -44,7 +49,7 @@ export async function run(context: CommandContext, flags: WriteFlags & { clear?:
           : changeWord(servers, action);
       const isElsewhere = project !== undefined && !isInside(context.host, project, path);
       return [
-        ...(index === 0 ? [plain(context, id), localTime(time), plain(context, name)] : ['', '', '']),
+        ...(index === 0 ? [plain(context, id), localTime(time), plain(context, namesText(name))] : ['', '', '']),
         undone ? paint('dim', `${change} (undone)`) : change,
         plain(context, isElsewhere ? `${path}, for ${project}` : path),
       ];

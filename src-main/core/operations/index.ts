@@ -105,5 +105,5 @@ export { allInputsOf, pastedFieldsOf, pastedKeys } from '../sources/recipe-field
 export { settledWarnings, warningsLeft } from '../sources/settled-warnings.ts';
 export { type History, type HistoryItem, listHistory, type ServerAction } from '../store/history.ts';
 export { VERSION } from '../version.ts';
-export { count, listOf, toSnakeCase } from '../words.ts';
+export { count, firstFew, listOf, toSnakeCase } from '../words.ts';
 export { clearHistory } from './clear-history.ts';
