@@ -121,6 +121,23 @@ test('Grok still gets the headers of an entry that it takes from Claude Code’s
   expect(byName(connections), output).toMatchObject({ borrowed: headersOf('borrowed'), private: headersOf('private') });
 });
 
+test('`doctor` warns exactly while Grok sends the reference in place of the key', { tags: ['slow'] }, async () => {
+  const { box, applies, patchbay, startServers } = await setUp('grok');
+  const docs = { type: 'http', url: `${ORIGIN}/mcp`, headers: headersOf('docs') };
+  box.write('.claude.json', JSON.stringify({ mcpServers: { docs } }));
+  async function verdicts() {
+    const { findings } = await patchbay('doctor');
+    const { connections } = await startServers([['grok', '--trust', 'mcp', 'doctor']]);
+    return [findings.some(({ code }) => code === 'key-not-sent'), byName(connections).docs.authorization];
+  }
+  await applies('copy', 'docs');
+  await patchbay('keys', '--move', '--yes');
+  await applies('remove', 'docs');
+  expect(await verdicts()).toEqual([true, expect.stringContaining('__keychain.')]);
+  await applies('copy', 'docs');
+  expect(await verdicts()).toEqual([false, docs.headers.authorization]);
+});
+
 test('Codex takes headers from the launcher, also Authorization, and connects to nothing without it', async () => {
   const { box, keyring, applies, startServers, filesWithKeys } = await setUp('codex');
   const { authorization, 'x-api-key': other } = headersOf('own');

@@ -74,6 +74,33 @@ test('a header stays in Claude Code’s file while Grok starts that entry too', 
   expect(box.entry('.grok/config.toml', 'wiki').headers).toEqual({ Authorization: `Bearer ${KEY}` });
 });
 
+test('`doctor` tells of a Grok that came after the move, until it has its own entry', async () => {
+  const box = await computer();
+  const add = 'add docs --agent claude-code --yes --keychain --url https://docs.test/mcp'.split(' ');
+  await run(box, [...add, `--header=Authorization: Bearer ${KEY}`]);
+  await run(box, [
+    'add',
+    'local',
+    '--agent=claude-code',
+    '--yes',
+    '--keychain',
+    `--env=NOTES_KEY=${KEY}`,
+    '--',
+    box.show,
+  ]);
+  const unsent = async () => (await box.json('doctor')).findings.filter(({ code }) => code === 'key-not-sent');
+  expect(await unsent()).toEqual([]);
+
+  box.command('grok', 'echo "grok 1.0.46 (2765805b9442) [stable]"');
+  box.write('.grok/sessions', null);
+  expect(await unsent()).toMatchObject([
+    { agent: 'claude-code', server: 'docs', hint: 'Copy the server to Grok, or put its key back into the files.' },
+  ]);
+  await run(box, 'copy docs --agent grok --yes');
+  expect(await unsent()).toEqual([]);
+  expect(box.entry('.grok/config.toml', 'docs').headers).toEqual({ Authorization: `Bearer ${KEY}` });
+});
+
 test('a remote server uses the agent’s helper, and the others are said to keep a plain copy', async () => {
   const box = await computer();
   const added = await run(box, [

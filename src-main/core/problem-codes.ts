@@ -37,6 +37,7 @@ export const FINDING_CODES = {
   'keychain-unavailable': 'error',
   'keychain-locked': 'error',
   'keychain-slow': 'warning',
+  'key-not-sent': 'warning',
   'config-empty': 'warning',
   'config-not-checked': 'warning',
   'config-not-read': 'warning',

@@ -22,6 +22,7 @@ import { afterStarts } from './after-start.ts';
 import { agentFindings, logFindings, restartFindings } from './agent-findings.ts';
 import { readLastSeen } from './agent-log.ts';
 import { permissionFor, type TrustOptions } from './approval.ts';
+import { borrowedKeyFindings } from './borrowed-keys.ts';
 import { entryFindings } from './entry-findings.ts';
 import { fileFindings, ruleFileFindings, vanishedEntries, vanishedFindings } from './file-findings.ts';
 import { type Diagnosis, diagnosis, entryKey, type Finding } from './finding.ts';
@@ -210,6 +211,7 @@ export async function examine(host: ReadHost, options: CheckupOptions, known: Kn
     ...(
       await Promise.all(servers.map((server) => entryFindings(host, check, server, byName.get(server.raw.name) ?? [])))
     ).flat(),
+    ...(await Promise.all(servers.map((server) => borrowedKeyFindings(host, inventory, server)))).flat(),
     ...vanished.flatMap((entry) => vanishedFindings(entry, records)),
     ...servers.flatMap((entry) => logFindings(host, entry, lastSeen.get(entry))),
     ...files.flatMap((file) => restartFindings(file, running.get(file.ref.agent), records)),
