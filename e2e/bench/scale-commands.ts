@@ -2,18 +2,21 @@
 import { startKeyring } from '../support/keyring.ts';
 import { CLI, type Sandbox } from '../support/sandbox.ts';
 import { PRINT_PEAK, timed } from './pairs.ts';
-import { type Sample, TO_AGENTS } from './scale-home.ts';
+import { type Sample, singlesOf, TO_AGENTS } from './scale-home.ts';
 
 const ADD = `${TO_AGENTS.join(' ')} --yes`;
 
-/** `printed` shows that the work was done, and LAST in it is the highest number in a server's name. */
+/**
+ * `printed` shows that the work was done. LAST in it is the highest number in a server's name, and NEWEST is the first
+ * number in the newest change.
+ */
 type Row = [work: string, line: string, printed: string, before?: string];
 
 const COMMANDS: Row[] = [
   ['`list`', 'list', 'own-LAST'],
   ['`agents`', 'agents', 'runnable'],
   ['`projects`', 'projects', 'project'],
-  ['`history`', 'history', 'added-1'],
+  ['`history`', 'history', 'added-NEWEST'],
   ['`export`', 'export', 'own-LAST'],
   ['`keys`', 'keys', 'own-LAST'],
   ['`search`', 'search notes', 'notion'],
@@ -58,8 +61,8 @@ export async function timeCommands(box: Sandbox, restore: () => void, count: num
     const run = (words: string) => timed(box, process.execPath, ['-r', gauge, CLI, ...words.split(' ')]);
     if (before) run(before);
     const { ms, stdout, stderr } = run(line);
-    if (!stdout.includes(printed.replace('LAST', String(count / 2 - 1))))
-      throw new Error(`${line} printed:\n${stdout}`);
+    const expected = printed.replace('LAST', `${count / 2 - 1}`).replace('NEWEST', `${singlesOf(count)},`);
+    if (!stdout.includes(expected)) throw new Error(`${line} printed:\n${stdout}`);
     return { work, ms, mebibytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
   }
   const samples = COMMANDS.map((row) => {

@@ -59,6 +59,8 @@ function addByHand(box: Sandbox, own: ReturnType<typeof servers>): void {
   fs.appendFileSync(box.at(FILES.continue), items.replace(/^(?=.)/gm, '  '));
 }
 
+export const singlesOf = (count: number): number => Math.min(Math.ceil(count / 8), 125);
+
 /**
  * Patchbay adds an eighth of the servers one at a time, so that history has a record for every second server, and the
  * rest of its half from `setup.json`. `update.json` has their next version, and `more.json` as many new servers.
@@ -69,7 +71,7 @@ export async function scaleHome(count: number): Promise<Sandbox> {
   box.command('node', 'echo v22.12.0');
   box.command('npm', 'echo 2.0.0');
   for (const name of ['claude', 'cursor', 'codex', 'gemini']) box.command(name, 'echo "2.1.358 (Claude Code)"');
-  const [singles, half] = [Math.min(Math.ceil(count / 8), 125), count / 2];
+  const [singles, half] = [singlesOf(count), count / 2];
   for (const [name, entry] of servers('added', 0, singles))
     await ensure(box.host(), { name, ...entry }, { agents: AGENTS });
   const manifest = (file: string, id: string, entries: ReturnType<typeof servers>) =>
