@@ -21,6 +21,8 @@ type Texts = Partial<Record<Judge, string>>;
 
 export interface VerdictHome {
   name: string;
+  /** CI runs these. The others are tagged slow. */
+  isCommon?: true;
   user?: string;
   /** By default, all three. */
   agents?: readonly Judge[];
@@ -126,6 +128,7 @@ export const HOMES: VerdictHome[] = [
   },
   {
     name: 'a global command’s shim',
+    isCommon: true,
     servers: (home) => ({
       name: { command: 'acme-mcp', startsIn: ALL },
       extension: { command: 'acme-mcp.cmd', args: ['a b'], startsIn: ALL },
@@ -143,6 +146,7 @@ export const HOMES: VerdictHome[] = [
   },
   {
     name: 'cmd /c',
+    isCommon: true,
     servers: (home) => ({
       name: { command: 'cmd', args: ['/c', 'acme-mcp'], startsIn: ALL },
       'two-spaces': { command: 'cmd', args: ['/c', NODE, home.at('server.js')], startsIn: NONE },
@@ -220,6 +224,7 @@ export const HOMES: VerdictHome[] = [
   },
   {
     name: 'Node.js missing from PATH',
+    isCommon: true,
     variables: (home) => ({ Path: `${SYSTEM_FOLDER};${home.at(NPM)}` }),
     servers: (home) => ({
       name: script(home, NONE),
@@ -247,6 +252,7 @@ export const HOMES: VerdictHome[] = [
   },
   {
     name: 'single backslashes',
+    isCommon: true,
     servers: oneScript(NONE),
     files: savedAs((text) => text.replaceAll('\\\\', '\\')),
   },
@@ -257,7 +263,7 @@ export const HOMES: VerdictHome[] = [
       neighbour: script(home, ALL),
     }),
   },
-  { name: 'a byte order mark', servers: oneScript(ALL), files: savedAs((text) => `\uFEFF${text}`) },
+  { name: 'a byte order mark', isCommon: true, servers: oneScript(ALL), files: savedAs((text) => `\uFEFF${text}`) },
   {
     name: 'UTF-16, as > saves it in Windows PowerShell',
     servers: oneScript(NONE),

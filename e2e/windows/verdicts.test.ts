@@ -10,13 +10,6 @@ import { SYSTEM_FOLDER, startWine, type Wine } from './wine.ts';
 vi.setConfig({ maxConcurrency: 2 });
 
 const PATCHBAY = 'C:\\patchbay.exe';
-const USUAL = [
-  'a global command’s shim',
-  'cmd /c',
-  'Node.js missing from PATH',
-  'single backslashes',
-  'a byte order mark',
-];
 
 let wine: Wine;
 beforeAll(async () => {
@@ -48,7 +41,7 @@ function verdictOf(report, id: string, name: string) {
 }
 
 for (const described of HOMES) {
-  test.concurrent(described.name, { tags: USUAL.includes(described.name) ? [] : ['slow'] }, async ({ expect }) => {
+  test.concurrent(described.name, { tags: described.isCommon ? [] : ['slow'] }, async ({ expect }) => {
     const { home, agents, servers } = await layOut(described);
     const folder = described.isInProject ? 'project' : '.';
     const project = described.isInProject ? ['--project', home.at(folder)] : [];
