@@ -75,7 +75,7 @@ test('kept values are named, --input changes one, and an update keeps that chang
     [...ADD.slice(0, -2), '--input', 'team=blue', '--input', 'slim=', '--input', 'AC=sam'],
     version('info'),
   );
-  expect(stdout).toMatch(/Kept as pasted: LEVEL, KEY\..*--input LEVEL=VALUE.*PATCHBAY_INPUT_KEY/s);
+  expect(stdout).toMatch(/Kept as pasted: LEVEL and KEY\..*--input LEVEL=VALUE.*PATCHBAY_INPUT_KEY/s);
   expect(stdout).not.toContain('k8Jx');
   await box.cli([...ADD, '--update'], version('warn'));
   expect(launchOf(entriesIn(box).notes)).toMatchObject({

@@ -1,5 +1,4 @@
 // After a stop: the button that leads to the value which may be wrong. Review is then planned again with the new one.
-
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { Correction } from '../../src-preload/contract.ts';

@@ -5,6 +5,7 @@ import { type Environment, exists, pathsOf, quietly, type ReadHost, withVariable
 import type { Program } from '../host/windows-shim.ts';
 import type { Problem } from '../problem.ts';
 import { readStored } from '../store/state-files.ts';
+import { firstFew, listOf } from '../words.ts';
 import { readNpmSettings } from './npm-settings.ts';
 import type { PackageRequest } from './package-request.ts';
 import { runnerCacheOf } from './runner-cache.ts';
@@ -74,8 +75,7 @@ export async function skippedByNpx(
 }
 
 export function listScripts(skipped: readonly string[]): string {
-  const more = skipped.length > MOST_NAMED ? ` and ${skipped.length - MOST_NAMED} more` : '';
-  return showInvisible(skipped.slice(0, MOST_NAMED).join(', ')) + more;
+  return showInvisible(listOf(firstFew(skipped, MOST_NAMED)));
 }
 
 /** `lead` is the sentence's start, up to “npm skipped”. */

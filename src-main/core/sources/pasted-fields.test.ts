@@ -100,7 +100,7 @@ test('the address cannot be cleared, and a half-edited mask is never written', a
 test('pasted values are no questions, so a thousand of them are within the limit', async () => {
   const recipe = await recipeIn(npx(Array(990).fill('a')));
   expect([recipe.inputs, new Set(pastedFieldsOf(recipe).map(({ id }) => id)).size]).toEqual([[], 990]);
-  expect((await pastedWarnings(host, recipe, {}))[0].message).toMatch(/, and 978 more\.$/);
+  expect((await pastedWarnings(host, recipe, {}))[0].message).toMatch(/ and 978 more\.$/);
 });
 
 test('among several servers, a question keeps its id and each value is changed by itself', async () => {
@@ -119,7 +119,7 @@ test('what is kept is named without its value, and a path only when it is not on
     'KEY=plum-tree-key a-mcp /srv/notes --log /srv/notes/new.log --root /srv/other --team a',
   );
   expect((await pastedWarnings(own, recipe, { team: 'b' })).map(({ message }) => message)).toEqual([
-    'Kept as pasted: argument 1 (folder), --log, --root, KEY.',
+    'Kept as pasted: argument 1 (folder), --log, --root and KEY.',
     'The folder in --root is not on this computer.',
   ]);
   expect(JSON.stringify(describeRecipe(recipe))).not.toContain('plum');

@@ -2,6 +2,7 @@
 import { showInvisible } from '../formats/invisible.ts';
 import { pathsOf, quietly, type ReadHost, variable } from '../host/host.ts';
 import type { Problem } from '../problem.ts';
+import { firstFew, listOf } from '../words.ts';
 import { type Answers, answerTo, expandedPath, variableFor } from './answers.ts';
 import { ESCAPES } from './escapes.ts';
 import {
@@ -143,10 +144,9 @@ function keptAsPasted(kept: readonly PastedField[]): Problem {
   const names = kept.map(({ id, pasted: { name } }) =>
     showInvisible(name.replace(/^-+|^the /, '').replaceAll('-', '_') === id ? name : `${name} (${id})`),
   );
-  const more = names.length > MOST_NAMED ? `, and ${names.length - MOST_NAMED} more` : '';
   return {
     code: 'kept-as-pasted',
-    message: `Kept as pasted: ${names.slice(0, MOST_NAMED).join(', ')}${more}.`,
+    message: `Kept as pasted: ${listOf(firstFew(names, MOST_NAMED))}.`,
     hint: 'Check that each is yours.',
   };
 }
