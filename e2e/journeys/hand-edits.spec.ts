@@ -147,14 +147,21 @@ test('a file that its agent rewrites all the time is read seldom, and draws noth
       });
     });
     await page.locator('.root').evaluate((root) => {
-      globalThis.drawn = 0;
+      globalThis.drawn = [];
       const options = { subtree: true, childList: true, attributes: true, characterData: true };
-      new MutationObserver(() => globalThis.drawn++).observe(root, options);
+      // The opening scan may still turn its icon, so scans are counted by their requests.
+      const scanIcon = root.querySelector('[aria-label="Look again"] svg');
+      new MutationObserver((changes) => {
+        for (const { target } of changes)
+          if (target !== scanIcon) globalThis.drawn.push(target.outerHTML ?? target.data);
+      }).observe(root, options);
     });
     await sleep(5000);
     const asked = () => app.evaluate(() => globalThis.asked.splice(0));
-    expect((await asked()).filter((method) => method === 'overview').length).toBeLessThanOrEqual(3);
-    expect(await page.evaluate(() => globalThis.drawn)).toBe(0);
+    const methods = await asked();
+    expect(methods.filter((method) => method === 'overview').length).toBeLessThanOrEqual(3);
+    expect(methods.filter((method) => method === 'scan').length).toBeLessThanOrEqual(1);
+    expect(await page.evaluate(() => globalThis.drawn)).toEqual([]);
     entries.tasks = entries.notes;
     await expect(row(page, 'tasks')).toBeVisible();
 
